@@ -1,0 +1,34 @@
+"""What tests of every package need: a game on disk, the command line, and other people's lists."""
+
+import subprocess
+import sys
+from pathlib import Path
+from textwrap import dedent
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+
+
+def write_game(files, folder="game"):
+    """Write {file name: text or bytes} into a folder, and return it."""
+    for name, content in files.items():
+        path = Path(folder, name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else dedent(content).lstrip("\n").encode())
+    return Path(folder).resolve()
+
+
+def run(*arguments, **how):
+    """Run the command line as a user does."""
+    command = [sys.executable, "-X", "utf8", "-m", "designkit", *map(str, arguments)]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=300, check=False, **how)
+    assert "Traceback" not in done.stderr, done.stderr
+    return done
+
+
+def real_list(name):
+    path = ROOT.parent / "shared" / "lists" / name
+    if not path.exists():
+        pytest.skip("the real card lists are not beside this checkout")
+    return path
