@@ -1,0 +1,16 @@
+"""How much is read before it is refused: far more than any game, and little enough to refuse at once."""
+
+MEGABYTE = 1_000_000
+
+TEXT_BYTES = 20 * MEGABYTE
+SETTINGS_BYTES = MEGABYTE
+WORKBOOK_BYTES = 100 * MEGABYTE  # pictures pasted into a workbook make it large
+UNPACKED_BYTES = 200 * MEGABYTE
+WORKBOOK_MEMORY = 800 * MEGABYTE
+WORKBOOK_SECONDS = 15
+ROWS = 100_000
+COLUMNS = 500
+CELLS = 2_000_000
+CARDS = 100_000
+SELECTOR_LENGTH = 2_000
+SWEEP_VALUES = 1_000

@@ -1,0 +1,118 @@
+"""What designers call their columns, in the main European languages and a few more."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+_PLAIN = str.maketrans({"ł": "l", "ø": "o", "ı": "i", "đ": "d", "æ": "ae"})
+
+
+@lru_cache(maxsize=4096)
+def words(header: str) -> tuple[str, ...]:
+    """`numCards`, `Ilość w talii` and `@count` as plain lower-case words."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", header[:80]).casefold().replace("#", " # ")
+    letters = unicodedata.normalize("NFKD", spaced.translate(_PLAIN))
+    return tuple(re.findall(r"[^\W_]+|#", "".join(c for c in letters if not unicodedata.combining(c))))
+
+
+def _set(text: str) -> frozenset[str]:
+    return frozenset(words(word)[0] for word in text.split())
+
+
+_NAME = _set("""name names cardname nom nombre nome naam navn namn nimi nafn nazwa imię název jméno názov meno név
+    megnevezés nume denumire ime naziv isim adı ad pavadinimas nosaukums kartenname kaartnaam kortnamn kortnavn
+    bezeichnung название имя наименование назва име όνομα ονομασία 名前 名称 名稱 カード名 이름""")
+_TITLE = _set(
+    "title cardtitle titre título titolo titel tittel tytuł cím otsikko titlu naslov başlık заголовок τίτλος"
+)
+_CARD = _set("card carte carta karte kaart kort kortti karta kártya lap kart карта κάρτα")
+_CARDS = _set("cards cartes cartas karten kaarten karty karet kortit карт карты καρτών cărți")
+_COUNT = _set("""count counts cardcount qty qnt qnty quant quantity quantities copies numcards numcopies
+    duplication duplicates dupes multiplicity quantité qté exemplaires cantidad cant copias ejemplares quantidade qtd
+    qtde quantità qtà copie anzahl anz stückzahl stueckzahl stück kopien exemplare kartenanzahl aantal exemplaren
+    antal antall määrä lukumäärä kpl ilość kopii kopie sztuk szt počet množství množstvo darab darabszám db mennyiség
+    példány cantitate bucăți količina adet kiekis skaits daudzums kogus количество кол колво кількість брой
+    ποσότητα πλήθος αντίτυπα 枚数 数量 數量 수량""")
+# These mean a count unless a plainer word stands beside them.
+_AMOUNT = _set("""amount amt copy repeat repeats repetitions frequency freq occurrences instances times multiplier
+    menge hoeveelheid unidades miktar liczba""")
+# As often a card's rank or serial number as its count.
+_NUMBER = _set("number num no nr nb nbr n # x nombre número numero nummer zahl număr broj szám число")
+_DECK = _set(
+    "deck decks pack mazo baraja baralho mazzo paquet jeu stapel talii balíčku pakliban колоде print box"
+)
+_FILLER = (
+    _CARD
+    | _CARDS
+    | _DECK
+    | _set("""of the in per to total game s de du des la le d dans en el del da do di
+    della nel no im der pro van w v в во kortin""")
+)
+_NAME_FILLER = _FILLER | _set("display full english es fr it pl pt nl")
+_SUIT = _set("suit suits colour color rank couleur farbe palo seme naipe kleur kolor szín")
+_OTHER = _SUIT | _set("""id type kind category class faction set rarity cost price value points vp power attack defense
+    defence health strength level text rules effect ability description flavor flavour notes image art picture icon
+    template back tags texte effet coût valeur typ kosten wert effekt beschreibung bild tipo coste costo custo valor
+    valore texto testo efecto effetto efeito descripción descrizione descrição imagen immagine imagem tekst koszt
+    efekt opis típus szöveg leírás тип текст описание стоимость""")
+_TOTAL = _set("""total totals subtotal sum totaal totale totales totaux totalt somme suma soma somma summe summa
+    gesamt gesamtsumme insgesamt zwischensumme razem łącznie celkem spolu összesen yhteensä ukupno toplam итого всего
+    σύνολο 合計 average""")
+
+
+def name_rank(header: str) -> int:
+    """How surely a header means the card's name; 0 for not at all."""
+    said = set(words(header))
+    if said & _CARDS and "nombre" in said:
+        return 0  # French for "number of cards"
+    for rank, known in ((6, _NAME), (4, _TITLE)):
+        if said & known and said <= known | _NAME_FILLER:
+            return rank - bool(said - known - _CARD)
+    return 1 if said and said <= _CARD else 0
+
+
+def count_rank(header: str) -> int:
+    """How surely a header means the number of copies; 0 for not at all."""
+    said = set(words(re.sub(r"\(\D*\)", "", header)) or words(header))
+    if not said <= _COUNT | _AMOUNT | _NUMBER | _FILLER | {"how", "many"}:
+        return 0
+    if said & _COUNT:
+        return 2 if "total" in said else 3
+    in_deck = said & _DECK and said & {"in", "per", "to", "im", "w", "en"}
+    return 1 if said & _AMOUNT or "many" in said or in_deck or (said & _NUMBER and said & _CARDS) else 0
+
+
+def may_be_count(header: str) -> bool:
+    """`Number`, `#` and `Cards` are a count in some lists and something else in others."""
+    said = words(header)
+    return len(said) == 1 and said[0] in _NUMBER | _CARD | _CARDS | {"total"}
+
+
+def mentions_count(header: str) -> bool:
+    """`Count (2 players)`, `Starter qty`."""
+    return not _COUNT.isdisjoint(words(header))
+
+
+def is_suit(header: str) -> bool:
+    return not _SUIT.isdisjoint(words(header))
+
+
+def is_key_header(cell: str) -> bool:
+    return len(cell) < 40 and bool(name_rank(cell) or count_rank(cell))
+
+
+def is_usual_header(cell: str) -> bool:
+    if not 0 < len(cell) < 40:
+        return False
+    said = set(words(cell))
+    return is_key_header(cell) or may_be_count(cell) or (bool(said & _OTHER) and said <= _OTHER | _CARD)
+
+
+def is_total(cell: str) -> bool:
+    said = set(words(cell))
+    return bool(said & _TOTAL) and said <= _TOTAL | _FILLER | _COUNT | _NUMBER | {
+        "grand",
+        "sub",
+        "all",
+        "size",
+    }

@@ -1,0 +1,121 @@
+"""Excel and OpenDocument workbooks, read in a process of their own.
+
+A few bytes of a workbook can ask for gigabytes, and the reader, which is not Python, then ends its whole process.
+"""
+
+import io
+import json
+import re
+import subprocess
+import sys
+import zipfile
+from contextlib import suppress
+from datetime import datetime, time
+from pathlib import Path
+from typing import Any
+
+from designkit.errors import DesignError, place
+from designkit.source import limits
+
+Sheet = tuple[str, bool, list[list[str]]]  # its name, whether it is hidden, and its rows
+
+_TOO_LARGE = "The workbook unpacks to more than the limits allow"
+_TRIM = "Copy the cards into a new workbook, or save their sheet as CSV."
+_UNCALCULATED = re.compile(rb'<c r="(\w+)"(?![^<>]*t="str")[^<>]*><f[^<>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
+
+
+def read_workbook(data: bytes, path: Path) -> tuple[list[Sheet], list[str]]:
+    """Its sheets, and warnings."""
+    # The child finds the same designkit and libraries as we did, and nothing in the designer's folder.
+    start = f"import sys; sys.path[:] = {[entry for entry in sys.path if entry]!a}; import {__name__} as w; w.serve()"
+    try:
+        command = [sys.executable, "-P", "-c", start]
+        done = subprocess.run(
+            command, input=data, capture_output=True, timeout=limits.WORKBOOK_SECONDS, check=True
+        )
+    except (subprocess.TimeoutExpired, subprocess.CalledProcessError):
+        cause = f"{_TOO_LARGE}. A stray cell far from the cards can do this."
+        raise DesignError(cause, place(path), _TRIM) from None
+    answer = json.loads(done.stdout)
+    if "cause" in answer:
+        raise DesignError(answer["cause"], place(path), answer["remedy"])
+    return answer["sheets"], [f"{place(path)}: {warning}" for warning in answer["warnings"]]
+
+
+def serve() -> None:
+    """The child's side: a workbook on standard input, its cells on standard output."""
+    from python_calamine import PasswordError
+
+    if sys.platform != "win32":
+        import resource
+
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+            resource.setrlimit(resource.RLIMIT_AS, (limits.WORKBOOK_MEMORY, limits.WORKBOOK_MEMORY))
+    data = sys.stdin.buffer.read()
+    answer: dict[str, Any]
+    try:
+        answer = {"warnings": _inspect(data) if data.startswith(b"PK") else [], "sheets": _sheets(data)}
+    except DesignError as error:
+        answer = {"cause": error.cause, "remedy": error.remedy}
+    except PasswordError:
+        answer = {"cause": "The workbook has a password.", "remedy": "Save a copy without one."}
+    except MemoryError:
+        raise
+    except BaseException as error:  # the reader's panics are not Exceptions
+        cause = f"This is damaged, or is not an Excel or OpenDocument workbook ({str(error)[:100]})."
+        answer = {"cause": cause, "remedy": "Open it in your spreadsheet, and save it as xlsx or CSV."}
+    json.dump(answer, sys.stdout)
+
+
+def _inspect(data: bytes) -> list[str]:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if sum(entry.file_size for entry in archive.infolist()) > limits.UNPACKED_BYTES:
+            raise DesignError(f"{_TOO_LARGE}: {limits.UNPACKED_BYTES // limits.MEGABYTE} MB.", remedy=_TRIM)
+        for name in archive.namelist():
+            if name.startswith("xl/worksheets/") and (found := _UNCALCULATED.search(archive.read(name))):
+                return [
+                    f"Formulas, such as the one in {found[1].decode()}, have no saved result and were read as blank. "
+                    "Open the workbook in your spreadsheet and save it."
+                ]
+    return []
+
+
+def _sheets(data: bytes) -> list[Sheet]:
+    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+    workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    sheets, cells, letters = [], 0, 0
+    for about in workbook.sheets_metadata:
+        if about.typ != SheetTypeEnum.WorkSheet:
+            continue
+        sheet = workbook.get_sheet_by_name(about.name)
+        height, width = (last + 1 for last in sheet.end or (0, 0))
+        cells += height * width
+        if height > limits.ROWS or width > limits.COLUMNS or cells > limits.CELLS:
+            cause = f"{_TOO_LARGE}: sheet '{about.name}' reaches row {height:,} and column {width:,}."
+            raise DesignError(cause, remedy=_TRIM)
+        rows = [[_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False)]
+        for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+            # A cell merged downwards belongs to every card beside it.
+            for row in rows[top + 1 : bottom + 1] if left < width else ():
+                if any(row):
+                    row[left] = rows[top][left]
+        letters += sum(len(cell) for row in rows for cell in row)
+        if letters > limits.TEXT_BYTES:
+            raise DesignError(
+                f"{_TOO_LARGE}: {limits.TEXT_BYTES // limits.MEGABYTE} MB of text.", remedy=_TRIM
+            )
+        sheets.append((about.name, about.visible != SheetVisibleEnum.Visible, rows))
+    return sheets
+
+
+def _text(cell: object) -> str:
+    """A cell as the spreadsheet shows it by default."""
+    if isinstance(cell, bool):
+        return str(cell).upper()
+    if isinstance(cell, float):
+        return f"{cell:.15g}"
+    if isinstance(cell, datetime) and cell.time() == time():
+        return str(cell.date())
+    return str(cell)
