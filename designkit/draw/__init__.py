@@ -1,0 +1,40 @@
+"""From a template to the shapes and text of one card, and from those to PDF or pixels."""
+
+from designkit.draw.art import open_art
+from designkit.draw.colours import Colour
+from designkit.draw.fonts import Font, Typeface, icon_font
+from designkit.draw.geometry import outline
+from designkit.draw.marks import Box, Face, Problem
+from designkit.draw.markup import Span
+from designkit.draw.parts import Parts
+from designkit.draw.pdf import draw_text, new_canvas, stamp
+from designkit.draw.raster import to_image, to_images
+from designkit.draw.sandbox import Record, Sandbox
+from designkit.draw.sizes import SAFE_MARGIN, card_size
+from designkit.draw.studio import Studio
+from designkit.draw.theme import Theme
+
+__all__ = [
+    "SAFE_MARGIN",
+    "Box",
+    "Colour",
+    "Face",
+    "Font",
+    "Parts",
+    "Problem",
+    "Record",
+    "Sandbox",
+    "Span",
+    "Studio",
+    "Theme",
+    "Typeface",
+    "card_size",
+    "draw_text",
+    "icon_font",
+    "new_canvas",
+    "open_art",
+    "outline",
+    "stamp",
+    "to_image",
+    "to_images",
+]

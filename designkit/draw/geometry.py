@@ -1,0 +1,119 @@
+"""Boxes, turns and outlines, in millimetres with y downwards. A path is PDF's own operators."""
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+Point = tuple[float, float]
+_KAPPA = 0.5523  # a Bézier curve with handles this long is a quarter circle
+
+
+class Rect(NamedTuple):
+    x: float
+    y: float
+    width: float
+    height: float
+
+    @property
+    def centre(self) -> Point:
+        return self.x + self.width / 2, self.y + self.height / 2
+
+    @property
+    def corners(self) -> list[Point]:
+        """Clockwise from the top left, so that the sides run top, right, bottom, left."""
+        x, y, width, height = self
+        return [(x, y), (x + width, y), (x + width, y + height), (x, y + height)]
+
+    def grown(self, top: float, right: float, bottom: float, left: float) -> "Rect":
+        width, height = self.width + left + right, self.height + top + bottom
+        return Rect(self.x - left, self.y - top, max(0.0, width), max(0.0, height))
+
+    def holds(self, point: Point, slack: float = 0.0) -> bool:
+        x, y = point
+        return -slack <= x - self.x <= self.width + slack and -slack <= y - self.y <= self.height + slack
+
+
+class Matrix(NamedTuple):
+    """PDF's six numbers. Templates only move, turn and scale evenly."""
+
+    a: float = 1
+    b: float = 0
+    c: float = 0
+    d: float = 1
+    e: float = 0
+    f: float = 0
+
+    @property
+    def scale(self) -> float:
+        return math.hypot(self.a, self.b)
+
+    def apply(self, point: Point) -> Point:
+        x, y = point
+        return self.a * x + self.c * y + self.e, self.b * x + self.d * y + self.f
+
+    def within(self, outer: "Matrix") -> "Matrix":
+        linear = outer._replace(e=0, f=0)
+        return Matrix(*linear.apply(self[0:2]), *linear.apply(self[2:4]), *outer.apply(self[4:6]))
+
+
+def turn(degrees: float, centre: Point) -> Matrix:
+    cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+    x, y = centre
+    return Matrix(cos, sin, -sin, cos, x - x * cos + y * sin, y - x * sin - y * cos)
+
+
+def bounds(points: Iterable[Point]) -> Rect:
+    xs, ys = zip(*points, strict=True)
+    return Rect(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))
+
+
+def numbers(*values: float) -> str:
+    return ("%.4f " * len(values) % values).replace("-0.0000", "0.0000")
+
+
+def polygon_path(points: Sequence[Point], closed: bool = True) -> str:
+    steps = "".join(f"{numbers(*point)}{'l' if index else 'm'} " for index, point in enumerate(points))
+    return f"{steps}h " if closed else steps
+
+
+def rect_path(box: Rect, radii: Sequence[float] = (0, 0, 0, 0)) -> str:
+    if not any(radii):
+        return f"{numbers(*box)}re "
+    limit = min(box.width, box.height) / 2
+    return _rounded(box, [(min(radius, limit), min(radius, limit)) for radius in radii])
+
+
+def ellipse_path(box: Rect) -> str:
+    return _rounded(box, [(box.width / 2, box.height / 2)] * 4)
+
+
+def _rounded(box: Rect, radii: Sequence[Point]) -> str:
+    path, rest = "", 1 - _KAPPA
+    headings = [(0, -1), (1, 0), (0, 1), (-1, 0), (0, -1)]
+    for index, ((x, y), (rx, ry)) in enumerate(zip(box.corners, radii, strict=True)):
+        (ax, ay), (bx, by) = ((dx * rx, dy * ry) for dx, dy in headings[index : index + 2])
+        path += f"{numbers(x - ax, y - ay)}{'l' if index else 'm'} "
+        path += f"{numbers(x - ax * rest, y - ay * rest, x + bx * rest, y + by * rest, x + bx, y + by)}c "
+    return f"{path}h "
+
+
+def regular_polygon(box: Rect, sides: int, inner: float | None = None) -> list[Point]:
+    """Corners round the ellipse in `box`, from the top. With `inner`, a star of that many points."""
+    reaches = [1.0] * sides if inner is None else [1.0, inner] * sides
+    (x, y), step = box.centre, math.tau / len(reaches)
+    return [
+        (x + math.sin(n * step) * reach * box.width / 2, y - math.cos(n * step) * reach * box.height / 2)
+        for n, reach in enumerate(reaches)
+    ]
+
+
+def outline(shape: str, width: float, height: float) -> list[Point]:
+    """The cut line as a polygon, clockwise. A hexagon has its points on the longer axis."""
+    if shape == "round":
+        return regular_polygon(Rect(0, 0, width, height), 96)
+    if shape == "hex":
+        unit = [(0.5, 0.0), (1, 0.25), (1, 0.75), (0.5, 1), (0, 0.75), (0, 0.25)]
+        if width >= height:
+            unit = [(1 - y, x) for x, y in unit]
+        return [(x * width, y * height) for x, y in unit]
+    return Rect(0, 0, width, height).corners

@@ -1,0 +1,80 @@
+"""A light version of any card: areas become outlines, and whatever was light on dark becomes dark on white."""
+
+from collections.abc import Iterable
+
+from designkit.draw.colours import WHITE, Colour, average
+from designkit.draw.geometry import Matrix, Rect, bounds
+from designkit.draw.marks import Layer, Lettering, Mark, Picture, Shape
+
+_DETAIL = 3.5  # mm: a shape that fits in this is a dot or an eye, and stays solid
+_LARGE_ICON = 14.0
+_LINE = 0.25
+_FAINT = 0.3  # what is more transparent than this is ornament
+_ART = 0.35  # how much of a picture's ink is kept
+
+_Ground = list[tuple[Rect, Colour]]  # the dark areas so far, on the card
+
+
+def save_ink(marks: Iterable[Mark]) -> list[Mark]:
+    return _lighten(marks, Matrix(), [])
+
+
+def _lighten(marks: Iterable[Mark], matrix: Matrix, ground: _Ground) -> list[Mark]:
+    light: list[Mark] = []
+    for mark in marks:
+        if isinstance(mark, Layer):
+            if mark.opacity > _FAINT:
+                inner = _lighten(mark.marks, mark.matrix.within(matrix), ground)
+                light.append(mark._replace(marks=tuple(inner)))
+        elif isinstance(mark, Picture):
+            small = max(mark.box[2:]) * matrix.scale < _LARGE_ICON
+            light.append(mark if small else Layer((mark,), opacity=_ART))
+        elif isinstance(mark, Shape):
+            light += _shape(mark, matrix, ground)
+        else:
+            light += _lettering(mark, matrix, ground)
+    return light
+
+
+def _readable(colour: Colour, box: Rect, matrix: Matrix, ground: _Ground) -> Colour:
+    """White on red turns red, so that the card keeps its colour."""
+    if colour.luminance > 0.85:
+        centre = matrix.apply(box.centre)
+        colour = next(
+            (under for area, under in reversed(ground) if area.holds(centre)), Colour(0.2, 0.2, 0.2)
+        )
+    return colour.shade(min(0.5, colour.luminance))._replace(alpha=1)
+
+
+def _shape(shape: Shape, matrix: Matrix, ground: _Ground) -> list[Mark]:
+    line = _LINE / matrix.scale
+    fill = average(shape.fill) if shape.fill else None
+    stroke = shape.stroke if shape.stroke and shape.stroke.alpha > _FAINT and shape.stroke_width else None
+    if stroke:
+        stroke = _readable(stroke, shape.box, matrix, ground)
+    shape = shape._replace(fill=None, stroke=stroke, stroke_width=min(shape.stroke_width, 1.6 * line))
+    if fill and fill.alpha > _FAINT and not shape.even_odd:
+        if max(shape.box[2:]) * matrix.scale <= _DETAIL:
+            return [shape._replace(fill=fill)]
+        shape = shape._replace(fill=WHITE._replace(alpha=fill.alpha))
+        if fill.luminance <= 0.85:
+            ground.append((bounds(map(matrix.apply, shape.box.corners)), fill))
+        if not stroke:
+            edge = fill if fill.luminance <= 0.85 else _readable(fill, shape.box, matrix, ground).lighten(0.5)
+            shape = shape._replace(stroke=edge.shade(min(0.75, edge.luminance)), stroke_width=line, dash=())
+    return [shape] if shape.fill or shape.stroke else []
+
+
+def _lettering(lettering: Lettering, matrix: Matrix, ground: _Ground) -> list[Mark]:
+    if (fill := average(lettering.fill)).alpha <= _FAINT:
+        return []
+    if lettering.outline and fill.luminance > 0.85:
+        fill = lettering.outline
+    box, fill = lettering.box, _readable(fill, lettering.box, matrix, ground)
+    runs = tuple(
+        run._replace(colour=run.colour and _readable(run.colour, box, matrix, ground))
+        for run in lettering.runs
+    )
+    if runs and runs[0].size * matrix.scale >= _LARGE_ICON * 1.2:
+        return [Lettering(runs, box, fill.lighten(0.9), fill, 1.6 * _LINE / matrix.scale)]
+    return [Lettering(runs, box, fill)]

@@ -1,0 +1,87 @@
+"""Running card templates, and tracing what they wrote back to the line that wrote it."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from jinja2.ext import Extension
+from jinja2.lexer import Token, TokenStream
+
+from designkit.draw.colours import WHITE, Colour, colour_for
+from designkit.draw.sandbox import Sandbox
+from designkit.draw.theme import Theme
+from designkit.draw.vocabulary import ElementError
+from designkit.errors import DesignError, place
+
+_MARKER = re.compile("\ufdd0(\\d+):([^\ufdd1]*)\ufdd1")
+_LINE_END = re.compile(r"\r\n|[\n\r\x0b]")
+_STARRED = re.compile(r"(?<![\w*}])(\*\*?)(\{\{[^{}\n]*\}\})\1(?![\w*{])")
+
+
+class _SureEmphasis(Extension):
+    """`**{{ name }}**` is bold whatever the cell holds: a blank, a space at its end, stars of its own."""
+
+    def preprocess(self, source: str, name: str | None, filename: str | None = None) -> str:
+        return _STARRED.sub(lambda found: "<{0}>{1}</{0}>".format("ib"[len(found[1]) - 1], found[2]), source)
+
+
+class _LineMarkers(Extension):
+    """Signs each line of output with its source. Only a second run, after an error, pays for that."""
+
+    def filter_stream(self, stream: TokenStream) -> Iterable[Token]:
+        for token in stream:
+            if token.type == "data":
+                lines = enumerate(token.value.split("\n"), token.lineno)
+                signed = "\n".join(f"\ufdd0{number}:{stream.filename}\ufdd1{line}" for number, line in lines)
+                token = Token(token.lineno, "data", signed)
+            yield token
+
+
+def _as_text(value: Any) -> Any:
+    if type(value) is str:
+        return _LINE_END.sub("\u2028", value)
+    return "" if value is None else value
+
+
+class Templates:
+    def __init__(self, folders: Sequence[Path], theme: Theme, words: Mapping[str, str]) -> None:
+        self._folders, self._theme, self._words = folders, theme, words
+        self.sandbox = self._new_sandbox()
+
+    def _new_sandbox(self, *extensions: type[Extension]) -> Sandbox:
+        theme = self._theme
+        sandbox = Sandbox(
+            self._folders, autoescape=True, finalize=_as_text, extensions=[_SureEmphasis, *extensions]
+        )
+        sandbox.filters.update(
+            colour=lambda word: self._any_colour(word).hex,
+            color=lambda word: self._any_colour(word).hex,
+            lighten=lambda word, share: self._any_colour(word).lighten(share).hex,
+            darken=lambda word, share: self._any_colour(word).darken(share).hex,
+            shade=lambda word, lightness: self._any_colour(word).shade(lightness).hex,
+            contrast=lambda word: (theme.ink if self._any_colour(word).luminance > 0.6 else WHITE).hex,
+            translate=lambda phrase: self._words.get(str(phrase), phrase),
+        )
+        sandbox.tests["icon"] = lambda name: bool(theme.icon(str(name)))  # type: ignore[assignment]
+        return sandbox
+
+    def _any_colour(self, word: object) -> Colour:
+        try:
+            return self._theme.colour(str(word).strip() or "accent")
+        except DesignError:
+            return colour_for(str(word))
+
+    def trace(self, fault: ElementError, path: Path, context: Mapping[str, Any], about: str) -> DesignError:
+        """The fault as the designer should see it."""
+        error, where = fault.error, place(path)
+        try:
+            lines = self._new_sandbox(_LineMarkers).render(path, context).split("\n")
+        except DesignError:  # the markers took it past a limit
+            lines = []
+        if lines:
+            *earlier, last = lines[: max(1, fault.line)]
+            found = re.search(rf"<{re.escape(fault.tag)}\b", last) if fault.tag else None
+            if markers := _MARKER.findall("".join([*earlier, last[: found.start() if found else None]])):
+                where = place(markers[-1][1], int(markers[-1][0]))
+        return DesignError(f"{error.cause} ({about})", error.place or where, error.remedy)
