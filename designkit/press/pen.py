@@ -1,0 +1,61 @@
+"""Lines and small print on a page, in millimetres from its top-left corner."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from reportlab.lib.units import mm
+from reportlab.pdfgen.canvas import Canvas
+
+from designkit.draw import Typeface, draw_text
+from designkit.press.geometry import Size
+from designkit.press.margins import Line
+
+
+@dataclass(frozen=True)
+class Pen:
+    canvas: Canvas
+    typeface: Typeface
+    page_height: float
+
+    def lines(self, lines: Iterable[Line], width: float = 0.3, grey: float = 0, dashed: bool = False) -> None:
+        self.canvas.setLineWidth(width)
+        self.canvas.setStrokeGray(grey)
+        self.canvas.setDash([3, 3] if dashed else [])
+        self.canvas.lines([(*self._at(x1, y1), *self._at(x2, y2)) for x1, y1, x2, y2 in lines])
+
+    def text(self, text: str, x: float, y: float, size: float, align: float = 0, grey: float = 0) -> None:
+        """`y` is the baseline. `align` is 0 to start at `x`, 0.5 to centre on it and 1 to end there."""
+        self.canvas.setFillGray(grey)
+        draw_text(self.canvas, self.typeface, text, *self._at(x - align * self.width(text, size), y), size)
+
+    def width(self, text: str, size: float) -> float:
+        return self.typeface.width(text) * size / mm
+
+    @contextmanager
+    def at(self, x: float, y: float, turn: float = 0) -> Iterator["Pen"]:
+        """A pen whose origin is here, turned anticlockwise."""
+        self.canvas.saveState()
+        self.canvas.translate(*self._at(x, y))
+        if turn:
+            self.canvas.rotate(turn)
+        yield Pen(self.canvas, self.typeface, 0)
+        self.canvas.restoreState()
+
+    def _at(self, x: float, y: float) -> tuple[float, float]:
+        return x * mm, (self.page_height - y) * mm
+
+
+@contextmanager
+def new_page(canvas: Canvas, typeface: Typeface, page: Size) -> Iterator[Pen]:
+    canvas.setPageSize((page[0] * mm, page[1] * mm))
+    yield Pen(canvas, typeface, page[1])
+    canvas.showPage()
+
+
+def ask_for_true_size(canvas: Canvas, title: str, flip: str | None) -> None:
+    """Preset the print dialog, in the viewers that listen: no scaling, and one side or two."""
+    canvas.setTitle(title)
+    canvas.setCreator("designkit")
+    canvas.setViewerPreference("PrintScaling", "None")
+    canvas.setViewerPreference("Duplex", f"DuplexFlip{flip.title()}Edge" if flip else "Simplex")

@@ -1,0 +1,189 @@
+"""Pages of cards as a PDF."""
+
+import hashlib
+import io
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from designkit.draw import Face, Studio, new_canvas, outline, stamp
+from designkit.errors import DesignError, place
+from designkit.press.deck import Copy, Progress, draw_copies, faults, must_have_cards
+from designkit.press.geometry import Box, Size
+from designkit.press.margins import CLEARANCE, STRIP, Line, Strip, crop_marks, free_strips
+from designkit.press.pages import Page, Sheet, fill_sheets, lay_out
+from designkit.press.pen import Pen, ask_for_true_size, new_page
+from designkit.press.setup import Setup
+from designkit.source import Project
+
+SMALL_PRINT = 6  # points
+HAIRLINE = 0.25  # points
+
+
+@dataclass(frozen=True)
+class Printout:
+    pdf: bytes
+    layout: str  # as printed: "fronts" for a game without backs
+    cards: int
+    sheets: int
+    pages: int
+    revision: str
+    warnings: list[str]
+    notes: list[str]
+
+
+def open_studio(project: Project, setup: Setup) -> Studio:
+    return Studio(project, lang=setup.lang, ink_saver=setup.ink_saver, size=setup.size)
+
+
+def language_suffix(project: Project, lang: str | None) -> str:
+    return f".{lang}" if lang and lang != project.languages[0] else ""
+
+
+def sheets_name(project: Project, lang: str | None) -> str:
+    return f"cards{language_suffix(project, lang)}.pdf"
+
+
+def revision_of(deck: Sequence[Copy]) -> str:
+    """A short mark of a whole deck, which changes when any card or count does."""
+    keys = "".join(copy.front.key + (copy.back.key if copy.back else "") for copy in deck)
+    return hashlib.sha256(keys.encode()).hexdigest()[:6]
+
+
+def sheets_pdf(project: Project, setup: Setup, *, progress: Progress | None = None) -> Printout:
+    """The whole deck."""
+    studio = open_studio(project, setup)
+    deck = draw_copies(studio, project.designs, setup.numbers, progress)
+    return print_copies(project, studio, deck, setup, revision_of(deck), progress)
+
+
+def print_copies(
+    project: Project,
+    studio: Studio,
+    copies: Sequence[Copy],
+    setup: Setup,
+    revision: str,
+    progress: Progress | None = None,
+) -> Printout:
+    must_have_cards(project, copies)
+    notes = []
+    if setup.layout != "fronts" and not any(copy.back for copy in copies):
+        if setup.layout == "backs":
+            where = place(project.settings_path or project.folder)
+            raise DesignError(
+                "These cards have no backs.", where, "Name a `back` under [cards] in game.toml."
+            )
+        notes.append("These cards have no backs, so only their fronts are printed.")
+        setup = replace(setup, layout="fronts")
+    sheets = fill_sheets(copies, setup)
+    pages = lay_out(sheets, setup)
+
+    file = io.BytesIO()
+    canvas = new_canvas(file, setup.paper)
+    ask_for_true_size(canvas, f"{project.title}: cards", setup.flip if setup.layout == "duplex" else None)
+    crowded = False
+    for done, page in enumerate(pages, 1):
+        label = f"sheet {page.sheet} of {len(sheets)}{page.side and ', ' + page.side} · revision {revision}"
+        with new_page(canvas, studio.theme.body, page.grid.page) as pen:
+            crowded |= not _draw_page(pen, page, setup, project.title, label)
+        if progress:
+            progress("Filling sheets", done, len(pages))
+    canvas.save()
+
+    if crowded:
+        notes.append("The cards leave no room for the footer and the ruler; a larger --margin would.")
+    warnings = [*studio.warnings, *faults(copies, setup.layout != "fronts"), *_drift_warning(sheets, setup)]
+    return Printout(
+        file.getvalue(), setup.layout, len(copies), len(sheets), len(pages), revision, warnings, notes
+    )
+
+
+def _drift_warning(sheets: Sequence[Sheet], setup: Setup) -> list[str]:
+    mixed = len({sheet.grid.landscape for sheet in sheets}) > 1
+    if mixed and any(setup.offset) and setup.layout not in ("fronts", "fold"):
+        return [
+            "Some pages are portrait and some landscape, and one offset cannot suit both: set --orientation."
+        ]
+    return []
+
+
+def _draw_page(pen: Pen, page: Page, setup: Setup, title: str, label: str) -> bool:
+    """Returns whether there was room for the small print."""
+    strips = free_strips(page.grid.page, page.frame.grown(setup.bleed))
+    # Sheets are cut from the front. Marks on the reverse would drift onto the cards' backs.
+    reverse = page.side == "back" and setup.layout != "backs"
+    guided = () if reverse or setup.marks == "none" else page.faces
+    if setup.marks == "crop" and (square := tuple(box for face, box in guided if face.shape == "rect")):
+        pen.lines(_marks(page.grid.page, square, setup.bleed, tuple(strips)), HAIRLINE)
+    if page.grid.fold:
+        _fold_line(pen, page, setup, strips)
+    for face, box in page.faces:
+        corner = (box.right, box.y, 180) if box.turned else (box.x, box.bottom, 0)
+        with pen.at(*corner):
+            stamp(pen.canvas, face, setup.bleed)
+    if cuts := [(face, box) for face, box in guided if setup.marks == "outline" or face.shape != "rect"]:
+        pen.lines((line for face, box in cuts for line in _cut_line(face, box)), HAIRLINE, grey=0.45)
+
+    for strip, is_footer in zip(strips, (True, False), strict=False):
+        box = strip.box
+        with pen.at(*((box.right, box.bottom, 90) if strip.upright else (box.x, box.bottom, 0))) as along:
+            if is_footer:
+                _footer(along, strip.length, title, label)
+            else:
+                _ruler(along, strip.length)
+    return len(strips) == 2
+
+
+@lru_cache(maxsize=8)  # all full sheets have the same marks
+def _marks(page: Size, cards: tuple[Box, ...], bleed: float, strips: tuple[Strip, ...]) -> list[Line]:
+    return crop_marks(page, list(cards), bleed, [strip.box for strip in strips])
+
+
+def _cut_line(face: Face, box: Box) -> list[Line]:
+    points = [(box.x + x, box.y + y) for x, y in outline(face.shape, box.width, box.height)]
+    return [(*a, *b) for a, b in zip(points, [*points[1:], points[0]], strict=True)]
+
+
+def _fold_line(pen: Pen, page: Page, setup: Setup, strips: list[Strip]) -> None:
+    """Dashes along the fold; only beyond the cards, where these reach right up to it."""
+    level = page.grid.fold == "horizontal"
+    width, height = page.grid.page[::-1] if level else page.grid.page
+    frame, last = (box.transposed() if level else box for box in (page.frame, page.grid.slots[-1]))
+    ends = [strip.box.transposed() if level else strip.box for strip in strips if strip.upright == level]
+    top = max((box.bottom + CLEARANCE for box in ends if box.y < frame.y), default=0)
+    bottom = min((box.y - CLEARANCE for box in ends if box.y > frame.y), default=height)
+    clear = setup.bleed + CLEARANCE
+    whole = width / 2 - last.right >= clear
+    spans = [(top, bottom)] if whole else [(top, frame.y - clear), (frame.bottom + clear, bottom)]
+    lines = [
+        (a, width / 2, b, width / 2) if level else (width / 2, a, width / 2, b) for a, b in spans if a < b
+    ]
+    pen.lines(lines, grey=0.3, dashed=True)
+
+
+def _footer(pen: Pen, length: float, title: str, label: str) -> None:
+    room = length - pen.width(label, SMALL_PRINT) - 4
+    title = " ".join(title.split())[:200]
+    while len(title) > 1 and pen.width(title, SMALL_PRINT) > room:
+        title = title[:-2] + "…"
+    if room > 2:
+        pen.text(title, 0, -0.6, SMALL_PRINT, grey=0.25)
+    pen.text(label, length, -0.6, SMALL_PRINT, align=1, grey=0.25)
+
+
+def _ruler(pen: Pen, length: float) -> None:
+    """Centimetres at one end and inches at the other, as long as the paper allows."""
+    cm = min(10, int(length - 12) // 10)
+    inches = min(2, int((length - 10 * cm - 24) / 25.4))
+    scales = [(0.0, cm, 10.0, 10, "cm"), (length - 25.4 * inches - 7, inches, 25.4, 8, "in")]
+    for start, count, unit, parts, name in scales:
+        if count > 0:
+            ticks = [
+                (start + unit * i / parts, 1 if i % parts == 0 else 0.6 if 2 * i % parts == 0 else 0.35)
+                for i in range(count * parts + 1)
+            ]
+            end = start + count * unit
+            pen.lines(
+                [(start, -0.1, end, -0.1), *((x, -0.1, x, -STRIP * tall) for x, tall in ticks)], HAIRLINE
+            )
+            pen.text(f"{count} {name}", end + 1.2, -0.4, SMALL_PRINT, grey=0.25)

@@ -1,0 +1,57 @@
+"""What `print`, `export` and `check` say in the terminal."""
+
+from typing import Any
+
+
+def several(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def print_summary(result: dict[str, Any]) -> str:
+    lines = []
+    for key, heading in (("take_out", "Take out of the deck:"), ("put_in", "Print and put in:")):
+        if result.get(key):
+            lines += [heading, *(f"  {card['count']:>3} × {card['name']}" for card in result[key])]
+    if result["cards"]:
+        lines.append(
+            f"{several(result['cards'], 'card')} on {several(result['sheets'], 'sheet')}, "
+            f"revision {result['revision']}."
+        )
+    if result["pages"]:
+        lines.append(_how_to_print(result))
+    else:
+        lines.append("Nothing to print." if lines else "Nothing has changed since the last print.")
+    return "\n".join(lines)
+
+
+def _how_to_print(result: dict[str, Any]) -> str:
+    sheets, edge = result["sheets"], f"the {result['flip']} edge"
+    first, second = ("1", "2") if sheets == 1 else (f"1–{sheets}", f"{sheets + 1}–{2 * sheets}")
+    page = "page" if sheets == 1 else "pages"
+    return {
+        "fronts": "Print at 100% (actual size), on one side.",
+        "duplex": f"Print at 100% (actual size), on both sides, flipping on {edge}.",
+        "fold": "Print at 100% (actual size), on one side. Fold on the dashes, glue, then cut.",
+        "manual": f"Print {page} {first} at 100% (actual size), turn the paper over on {edge}, "
+        f"and print {page} {second}.",
+        "backs": f"Print at 100% (actual size) on the reverse of the fronts, turned over on {edge}.",
+    }[result["layout"]]
+
+
+def export_summary(result: dict[str, Any]) -> str:
+    return (
+        f"{several(result['cards'], 'card')} as {several(len(result['files']), 'file')} in {result['folder']}"
+    )
+
+
+def check_summary(result: dict[str, Any]) -> str:
+    problems, designs = result["problems"], several(result["designs"], "design")
+    if not problems:
+        return f"No problems in {designs}."
+    width = max(len(problem["kind"]) for problem in problems)
+    lines = []
+    for problem in problems:
+        text = problem["text"].replace("\n", " ")
+        lang = f" ({problem['lang']})" if problem["lang"] not in (None, result["languages"][0]) else ""
+        lines.append(f"{problem['kind']:<{width}}  {text}{lang}")
+    return "\n".join([*lines, f"{several(len(problems), 'problem')} in {designs}."])
