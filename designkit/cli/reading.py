@@ -34,7 +34,7 @@ def with_reading(command: Callable[..., None]) -> Callable[..., None]:
     parameters = [each for each in inspect.signature(command).parameters.values() if each.name != "reading"]
     for name, (kind, metavar, text) in _FLAGS.items():
         option = typer.Option(f"--{name.replace('_', '-')}", metavar=metavar or None, help=text)
-        annotation = Annotated[kind | None, option]
+        annotation = Annotated[kind | None, option]  # type: ignore[valid-type]
         parameters.append(
             inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
         )

@@ -9,8 +9,8 @@ from typing import Any, Literal
 
 from designkit.errors import DesignError, UsageError, place, suggest
 from designkit.source import keys, limits
-from designkit.source.designs import check_total, column_names, read_count
-from designkit.source.model import CardList, Design, Mode, Project, by_players, column_key
+from designkit.source.counts import check_total, read_count
+from designkit.source.model import CardList, Design, Mode, Project, by_players, column_key, column_names
 from designkit.source.modes import pick_mode, with_player_counts
 from designkit.source.numbers import cell_value, count_value
 from designkit.source.selectors import select

@@ -14,6 +14,7 @@ _CODE_PAGES = (
     *(f"cp{number}" for number in (1252, 1250, 1251, 1253, 1254, 1255, 1256, 1257, 874, 932, 949)),
     *("gb18030", "big5", "mac-roman", "iso8859-2", "koi8-r", "cp850"),
 )
+_CONTROL = re.compile("[\0-\x08\x0e-\x19]")
 _STRAY = re.compile("[\udc80-\udcff]")
 _REMEDY = 'Save it as UTF-8, or name its encoding: --encoding cp1250, or encoding = "cp1250" under [cards].'
 
@@ -30,7 +31,7 @@ def decode(data: bytes, path: Path, encoding: str | None = None) -> tuple[str, s
         raise DesignError(f"This is not {name} text.", place(path, line), _REMEDY) from None
     except (LookupError, ValueError):
         raise DesignError(f"There is no encoding called '{encoding}'.", place(path), _REMEDY) from None
-    if "\0" in text.rstrip("\0"):
+    if len(_CONTROL.findall(text[:4000].rstrip("\0"))) > 3:
         raise DesignError("This is not a text file or a workbook.", place(path), "Save it as CSV or xlsx.")
     return text, name
 

@@ -68,7 +68,7 @@ def _edits(old: CardList, new: CardList, spell_out: bool = False) -> Edits:
     for before, after in pairs:
         layout = old.layout_of(before)
         cells = {header: cell for header, cell in after.cells.items() if cell != before.cells[header]}
-        if old.count_column in layout.columns:
+        if old.count_column and old.count_column in layout.columns:
             if spell_out and not after.cells[old.count_column]:
                 cells[old.count_column] = "1"
         elif recounted:

@@ -6,7 +6,7 @@ and nothing can be called, or grow, but what is listed here.
 
 import operator
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, cast
 
 from jinja2 import Environment, TemplateSyntaxError, filters, nodes, tests
 from jinja2.parser import Parser
@@ -68,7 +68,7 @@ _FILTERS: Functions = {
 }
 _TESTS: Functions = {
     **{
-        name: tests.TESTS[name]
+        name: cast(Callable[..., Any], tests.TESTS[name])
         for name in (
             "none",
             "number",
@@ -205,10 +205,9 @@ class Expression:
 
         def value(design: Design) -> Any:
             try:
-                result = function(*(getter(design) for getter in getters))
+                return function(*(getter(design) for getter in getters))
             except (TypeError, ValueError, ArithmeticError, LookupError, AttributeError):
                 return None  # a blank or text where a number should be
-            return result
 
         return value
 

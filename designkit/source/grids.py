@@ -21,7 +21,7 @@ _OTHER_FORMATS = {
     "a PDF": re.compile("%PDF-"),
     "formatted text (RTF)": re.compile(r"\{\\rtf"),
 }
-_INVISIBLE = "\ufeff\u200b\x1a\0"
+_INVISIBLE = "\ufeff\u200b\x1a"
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,8 @@ def text_grid(data: bytes, path: Path, reading: Reading) -> Grid:
         )
     separator = delimited.pick_separator(text, path, reading.separator)
 
-    rows, lines, widths, cells = [], [], [], 0
+    rows: list[Sequence[str]] = []
+    lines, widths, cells, where = [], [], 0, place(path)
     for record in delimited.records(text, separator):
         # Google Sheets writes tab-separated files without quoting, so there a lone quote is text.
         if record.open_quote and separator != "\t" and not record.fields[0].startswith(("#", "//")):
@@ -73,7 +74,9 @@ def text_grid(data: bytes, path: Path, reading: Reading) -> Grid:
         while filled and not record.fields[filled - 1]:
             filled -= 1
         cells += filled
-        _check_size(len(rows) + 1 if filled else len(rows) // 11, filled, cells, place(path, record.line))
+        check_size(len(rows) + 1, limits.ROWS if filled else limits.BLANK_ROWS, "rows", where)
+        check_size(filled, limits.COLUMNS, "columns", where)
+        check_size(cells, limits.CELLS, "cells", where)
         rows.append(_tidy(map(delimited.unquote, record.fields[:filled])))
         lines.append(record.line)
         widths.append(len(record.fields))
@@ -83,16 +86,9 @@ def text_grid(data: bytes, path: Path, reading: Reading) -> Grid:
     return Grid(origin, rows, widths, guesses=guesses, warnings=warnings)
 
 
-def _check_size(rows: int, columns: int, cells: int, where: str) -> None:
-    for size, limit, what in (
-        (rows, limits.ROWS, "rows"),
-        (columns, limits.COLUMNS, "columns"),
-        (cells, limits.CELLS, "cells"),
-    ):
-        if size > limit:
-            raise DesignError(
-                f"The list is past the limit of {limit:,} {what}.", where, "Split it, or trim it."
-            )
+def check_size(size: int, limit: int, what: str, where: str) -> None:
+    if size > limit:
+        raise DesignError(f"The list is past the limit of {limit:,} {what}.", where, "Split it, or trim it.")
 
 
 def _tidy(cells: Iterable[str]) -> Sequence[str]:
@@ -106,4 +102,4 @@ def tidy_cell(cell: str) -> str:
     """Take off what nobody sees or meant: padding, and each system's way with line ends and accents."""
     if "\r" in cell:
         cell = re.sub(r"\r{0,2}\n|\r", "\n", cell)
-    return unicodedata.normalize("NFC", cell.strip().strip(_INVISIBLE).strip())
+    return unicodedata.normalize("NFC", cell.replace("\0", "").strip().strip(_INVISIBLE).strip())

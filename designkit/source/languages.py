@@ -18,7 +18,8 @@ def translate(design: Design, lang: str | None, project: Project) -> tuple[Desig
     is_first = column_key(lang) == column_key(project.languages[0])
     columns = _translations(cards.headers, (*project.languages, lang))
     if lang not in project.languages and lang not in project.words and not _is_translated(project, lang):
-        remedy = f"{suggest(lang, project.languages)} To add it, list it in languages = [...] and add columns like text_{lang}."
+        how = f"To add it, list it under languages in game.toml, and add columns like text_{lang}."
+        remedy = f"{suggest(lang, project.languages)} {how}"
         raise DesignError(f"{project.title} has no language '{lang}'.", remedy=remedy)
     if not columns:
         return design, []
@@ -30,10 +31,9 @@ def translate(design: Design, lang: str | None, project: Project) -> tuple[Desig
             cells[original] = cell
             texts[original] = texts[column_key(original)] = cell
         elif language == lang and design.cells.get(original) and not is_first:
-            warnings.append(
-                f"{cards.place(design, header)}: {design.label} has no '{header}', so its '{original}' is printed."
-            )
-    name = cells[cards.name_column] if cards.name_column in cells else design.name
+            text = f"{design.label} has no '{header}', so its '{original}' is printed."
+            warnings.append(f"{cards.place(design, header)}: {text}")
+    name = cells.get(cards.name_column or "", design.name)
     return replace(design, name=name, cells=cells, texts=texts), warnings
 
 

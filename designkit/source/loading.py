@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from designkit.errors import DesignError, place
-from designkit.source.designs import check_total
+from designkit.source.counts import check_total
 from designkit.source.files import cache_folder, safe_name
 from designkit.source.google import is_address, local_copy
-from designkit.source.lists import read_lists, renamed
 from designkit.source.model import CardList, Project, Reading
 from designkit.source.modes import read_modes
 from designkit.source.settings import key_place, read_settings
+from designkit.source.sheets import read_lists, renamed
 from designkit.source.workspace import RULES, SETTINGS, locate, usual_list, workspace_of
 
 # Reading's fields, by their keys under [cards].
@@ -115,7 +115,9 @@ def _game_lists(folder: Path, entries: Any, flags: Reading) -> Iterator[CardList
             raise DesignError(
                 f"{source or 'The workbook'} has {len(lists)} sheets of cards, but one id.", where, remedy
             )
-        looks = {key: entry[key] or "" for key in ("size", "shape", "template", "back") if key in entry}
+        looks: dict[str, Any] = {
+            key: entry[key] or "" for key in ("size", "shape", "template", "back") if key in entry
+        }
         for cards in lists:
             if cards.id in taken:
                 cards = renamed(cards, f"{cards.id}-{index + 1}")

@@ -1,7 +1,7 @@
 """A game as it was read: parsed once, and trusted from here on."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,14 @@ Value = int | float | str | None
 def column_key(header: str) -> str:
     """The name by which rules and templates reach a column: `Mana cost` is `mana_cost`."""
     return re.sub(r"[\W_]+", "_", header.lower()).strip("_")
+
+
+def column_names(headers: Iterable[str]) -> dict[str, str]:
+    """Every name by which a column is reached, and its header. In a clash the plainest header has the key."""
+    names = {header: header for header in headers}
+    for header in sorted(names, key=lambda header: len(header) - len(column_key(header))):
+        names.setdefault(column_key(header) or header, header)
+    return names
 
 
 def column_letter(index: int) -> str:

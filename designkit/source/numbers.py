@@ -7,9 +7,11 @@ from collections.abc import Iterable
 from designkit.errors import UsageError
 from designkit.source.model import Range, Value
 
-_MINUS = str.maketrans("−–", "--")
+_PLAIN = str.maketrans("−–－＋．，", "---+.,")
 _WHOLE = re.compile(r"[+-]?\d{1,30}")
 _FRACTION = re.compile(r"[+-]?(\d{1,30}[.,]|\.)\d{1,30}")
+_EXPONENT = re.compile(r"[+-]?\d([.,]\d{1,20})?[eE][+-]\d\d?")  # with its sign, or 1e5000 could be a colour
+_SERIES = re.compile(r"\d+(,\d+){2,}")
 _AMBIGUOUS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")  # a thousand, or one?
 _GROUPED = re.compile(r"([+-]?[1-9]\d{0,2}([.,'’ \xa0\u202f])\d{3}(?:\2\d{3}){0,8})(?:(?!\2)[.,](\d{1,30}))?")
 _COUNT = re.compile(r"['x×*]?\s*(.+?)\s?(?:x|×|cop(?:y|ies)|cards?|pcs\.?|szt\.?|stk\.?|db)?", re.IGNORECASE)
@@ -23,10 +25,11 @@ def cell_value(cell: str, decimal: str = ".") -> Value:
         return None
     if not cell[-1].isdecimal():
         return cell
-    text = cell.translate(_MINUS)
+    text = cell if cell.isascii() else cell.translate(_PLAIN)
     if _WHOLE.fullmatch(text):
         return int(text)
-    if _FRACTION.fullmatch(text) and (decimal in text or not _AMBIGUOUS.fullmatch(text)):
+    is_fraction = _FRACTION.fullmatch(text) and (decimal in text or not _AMBIGUOUS.fullmatch(text))
+    if is_fraction or _EXPONENT.fullmatch(text):
         number = float(text.replace(",", "."))
     elif grouped := _GROUPED.fullmatch(text):
         number = float(f"{grouped[1].replace(grouped[2], '')}.{grouped[3] or 0}")
@@ -43,6 +46,10 @@ def is_ambiguous(cell: str) -> bool:
     return bool(_AMBIGUOUS.fullmatch(cell))
 
 
+def is_series(cell: str) -> bool:
+    return "," in cell and bool(_SERIES.fullmatch(cell)) and not is_number(cell)
+
+
 def decimal_marks(cells: Iterable[str]) -> set[str]:
     """The decimal marks in the numbers that can be read only one way."""
     clear = (cell for cell in cells if _FRACTION.fullmatch(cell) and not is_ambiguous(cell))
@@ -51,6 +58,8 @@ def decimal_marks(cells: Iterable[str]) -> set[str]:
 
 def count_value(cell: str, decimal: str = ".") -> int | float | None:
     """The number in `3`, `3.0`, `3x` or `x3`; None for a blank or a word."""
+    if cell.isdecimal() and len(cell) < 10:
+        return int(cell)
     text = " ".join(unicodedata.normalize("NFKC", cell[:80]).split())
     if re.fullmatch(r"-?\d{31,}|-?\d(\.\d+)?e\+?\d\d?", text, re.IGNORECASE):
         return float(text)

@@ -55,6 +55,8 @@ def _syntax_error(message: str, text: str, path: Path) -> DesignError:
     line = lines[number - 1].strip()[:100]
     if re.search("[“”„‘’]", line):
         remedy = 'Use straight quotes (") in place of curly ones.'
+    elif "\xa0" in lines[number - 1]:
+        remedy = "The line holds a no-break space, as text copied from the web may. Type its spaces again."
     elif "\\" in line:
         remedy = "Write paths with / in place of \\."
     elif "overwrite" in message or "twice" in message:

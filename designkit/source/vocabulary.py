@@ -19,47 +19,66 @@ def _set(text: str) -> frozenset[str]:
     return frozenset(words(word)[0] for word in text.split())
 
 
-_NAME = _set("""name names cardname nom nombre nome naam navn namn nimi nafn nazwa imię název jméno názov meno név
-    megnevezés nume denumire ime naziv isim adı ad pavadinimas nosaukums kartenname kaartnaam kortnamn kortnavn
-    bezeichnung название имя наименование назва име όνομα ονομασία 名前 名称 名稱 カード名 이름""")
-_TITLE = _set(
-    "title cardtitle titre título titolo titel tittel tytuł cím otsikko titlu naslov başlık заголовок τίτλος"
-)
+_NAME = _set("""
+    name names cardname nom nombre nome naam navn namn nimi nafn nazwa imię název jméno názov meno
+    név megnevezés nume denumire ime naziv isim adı ad pavadinimas nosaukums kartenname kaartnaam
+    kortnamn kortnavn bezeichnung название имя наименование назва име όνομα ονομασία 名前 名称 名稱 カード名
+    이름
+""")
+_TITLE = _set("""
+    title cardtitle titre título titolo titel tittel tytuł cím otsikko titlu naslov başlık заголовок
+    τίτλος
+""")
 _CARD = _set("card carte carta karte kaart kort kortti karta kártya lap kart карта κάρτα")
 _CARDS = _set("cards cartes cartas karten kaarten karty karet kortit карт карты καρτών cărți")
-_COUNT = _set("""count counts cardcount qty qnt qnty quant quantity quantities copies numcards numcopies
-    duplication duplicates dupes multiplicity quantité qté exemplaires cantidad cant copias ejemplares quantidade qtd
-    qtde quantità qtà copie anzahl anz stückzahl stueckzahl stück kopien exemplare kartenanzahl aantal exemplaren
-    antal antall määrä lukumäärä kpl ilość kopii kopie sztuk szt počet množství množstvo darab darabszám db mennyiség
-    példány cantitate bucăți količina adet kiekis skaits daudzums kogus количество кол колво кількість брой
-    ποσότητα πλήθος αντίτυπα 枚数 数量 數量 수량""")
+_COUNT = _set("""
+    count counts cardcount qty qnt qnty quant quantity quantities copies numcards numcopies
+    duplication duplicates dupes multiplicity quantité qté exemplaires cantidad cant copias
+    ejemplares quantidade qtd qtde quantità qtà copie anzahl anz stückzahl stueckzahl stück kopien
+    exemplare kartenanzahl aantal exemplaren antal antall määrä lukumäärä kpl ilość kopii kopie
+    sztuk szt počet množství množstvo darab darabszám db mennyiség példány cantitate bucăți količina
+    adet kiekis skaits daudzums kogus количество кол колво кількість брой ποσότητα πλήθος αντίτυπα
+    枚数 数量 數量 수량
+""")
 # These mean a count unless a plainer word stands beside them.
-_AMOUNT = _set("""amount amt copy repeat repeats repetitions frequency freq occurrences instances times multiplier
-    menge hoeveelheid unidades miktar liczba""")
+_AMOUNT = _set("""
+    amount amt copy repeat repeats repetition repetitions frequency freq occurrences instances times
+    multiplier menge hoeveelheid unidades miktar liczba
+""")
 # As often a card's rank or serial number as its count.
 _NUMBER = _set("number num no nr nb nbr n # x nombre número numero nummer zahl număr broj szám число")
-_DECK = _set(
-    "deck decks pack mazo baraja baralho mazzo paquet jeu stapel talii balíčku pakliban колоде print box"
-)
+_DECK = _set("""
+    deck decks pack mazo baraja baralho mazzo paquet jeu stapel talii balíčku pakliban колоде print
+    box
+""")
 _FILLER = (
     _CARD
     | _CARDS
     | _DECK
-    | _set("""of the in per to total game s de du des la le d dans en el del da do di
-    della nel no im der pro van w v в во kortin""")
+    | _set("""
+    of the in per to total game initial starting base needed printed physical each main s de du des
+    la le d dans en el del da do di della nel no im der pro van w v в во kortin
+""")
 )
 _NAME_FILLER = _FILLER | _set("display full english es fr it pl pt nl")
 _SUIT = _set("suit suits colour color rank couleur farbe palo seme naipe kleur kolor szín")
-_OTHER = _SUIT | _set("""id type kind category class faction set rarity cost price value points vp power attack defense
-    defence health strength level text rules effect ability description flavor flavour notes image art picture icon
-    template back tags texte effet coût valeur typ kosten wert effekt beschreibung bild tipo coste costo custo valor
-    valore texto testo efecto effetto efeito descripción descrizione descrição imagen immagine imagem tekst koszt
-    efekt opis típus szöveg leírás тип текст описание стоимость""")
-_TOTAL = _set("""total totals subtotal sum totaal totale totales totaux totalt somme suma soma somma summe summa
-    gesamt gesamtsumme insgesamt zwischensumme razem łącznie celkem spolu összesen yhteensä ukupno toplam итого всего
-    σύνολο 合計 average""")
+_OTHER = _SUIT | _set("""
+    id type kind category class faction set rarity cost price value points vp power attack defense
+    defence health strength level text rules effect ability description flavor flavour notes image
+    art picture icon template back tags texte effet coût valeur typ kosten wert effekt beschreibung
+    bild tipo coste costo custo valor valore texto testo efecto effetto efeito descripción
+    descrizione descrição imagen immagine imagem tekst koszt efekt opis típus szöveg leírás тип
+    текст описание стоимость
+""")
+_TOTAL = _set("""
+    total totals subtotal sum totaal totale totales totaux totalt somme suma soma somma summe summa
+    gesamt gesamtsumme insgesamt zwischensumme razem łącznie celkem spolu összesen yhteensä ukupno
+    toplam итого всего σύνολο 合計 average
+""")
+_DATA_TYPES = _set("string str text int integer uint long float double number bool boolean enum list")
 
 
+@lru_cache(maxsize=4096)
 def name_rank(header: str) -> int:
     """How surely a header means the card's name; 0 for not at all."""
     said = set(words(header))
@@ -71,6 +90,7 @@ def name_rank(header: str) -> int:
     return 1 if said and said <= _CARD else 0
 
 
+@lru_cache(maxsize=4096)
 def count_rank(header: str) -> int:
     """How surely a header means the number of copies; 0 for not at all."""
     said = set(words(re.sub(r"\(\D*\)", "", header)) or words(header))
@@ -109,10 +129,16 @@ def is_usual_header(cell: str) -> bool:
 
 
 def is_total(cell: str) -> bool:
-    said = set(words(cell))
+    if len(cell) > 40:
+        return False
+    said = {word for word in words(cell) if not word.isdecimal()}
     return bool(said & _TOTAL) and said <= _TOTAL | _FILLER | _COUNT | _NUMBER | {
         "grand",
         "sub",
         "all",
         "size",
     }
+
+
+def is_data_type(cell: str) -> bool:
+    return cell.lower().removesuffix("[]") in _DATA_TYPES

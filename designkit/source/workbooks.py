@@ -1,6 +1,6 @@
 """Excel and OpenDocument workbooks, read in a process of their own.
 
-A few bytes of a workbook can ask for gigabytes, and the reader, which is not Python, then ends its whole process.
+A few bytes of a workbook can ask for gigabytes, and the reader, which is not Python, then ends its process.
 """
 
 import io
@@ -21,13 +21,20 @@ Sheet = tuple[str, bool, list[list[str]]]  # its name, whether it is hidden, and
 
 _TOO_LARGE = "The workbook unpacks to more than the limits allow"
 _TRIM = "Copy the cards into a new workbook, or save their sheet as CSV."
-_UNCALCULATED = re.compile(rb'<c r="(\w+)"(?![^<>]*t="str")[^<>]*><f[^<>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
+_READ_AS_BLANK = {
+    re.compile(rb'<c r="(\w+)"(?![^<>]*t="str")[^<>]*><f[^<>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>'): (
+        "Formulas, such as the one in cell {cell}, have no saved result and were read as blank. "
+        "Open the workbook in your spreadsheet and save it."
+    ),
+    re.compile(rb'<c r="(\w+)"[^<>]* t="e"'): "Errors, such as the one in cell {cell}, were read as blank.",
+}
 
 
 def read_workbook(data: bytes, path: Path) -> tuple[list[Sheet], list[str]]:
     """Its sheets, and warnings."""
     # The child finds the same designkit and libraries as we did, and nothing in the designer's folder.
-    start = f"import sys; sys.path[:] = {[entry for entry in sys.path if entry]!a}; import {__name__} as w; w.serve()"
+    folders = [entry for entry in sys.path if entry]
+    start = f"import sys; sys.path[:] = {folders!a}; import {__name__} as reader; reader.serve()"
     try:
         command = [sys.executable, "-P", "-c", start]
         done = subprocess.run(
@@ -72,13 +79,13 @@ def _inspect(data: bytes) -> list[str]:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if sum(entry.file_size for entry in archive.infolist()) > limits.UNPACKED_BYTES:
             raise DesignError(f"{_TOO_LARGE}: {limits.UNPACKED_BYTES // limits.MEGABYTE} MB.", remedy=_TRIM)
-        for name in archive.namelist():
-            if name.startswith("xl/worksheets/") and (found := _UNCALCULATED.search(archive.read(name))):
-                return [
-                    f"Formulas, such as the one in {found[1].decode()}, have no saved result and were read as blank. "
-                    "Open the workbook in your spreadsheet and save it."
-                ]
-    return []
+        warnings = {}
+        for name in (name for name in archive.namelist() if name.startswith("xl/worksheets/")):
+            sheet = archive.read(name)
+            for pattern, warning in _READ_AS_BLANK.items():
+                if found := pattern.search(sheet):
+                    warnings[pattern] = warning.format(cell=found[1].decode())
+    return list(warnings.values())
 
 
 def _sheets(data: bytes) -> list[Sheet]:

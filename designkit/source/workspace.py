@@ -45,9 +45,14 @@ def locate(game: str | Path) -> tuple[Path, bool]:
     """A game's folder or a bare list, and whether it is an example that came with designkit."""
     path = Path(os.path.expanduser(game))  # noqa: PTH111 (Path.expanduser raises on "~$cards.xlsx")
     if os.path.isfile(path):  # noqa: PTH113
-        return (
-            path.absolute().parent.resolve() if path.name in (SETTINGS, RULES) else _absolute(path)
-        ), False
+        folder = path.absolute().parent.resolve()
+        if path.suffix.lower() not in (".toml", ".py"):
+            return folder / path.name, False
+        if not any(path.samefile(own) for own in (folder / SETTINGS, folder / RULES) if own.exists()):
+            raise DesignError(
+                "This is not a card list.", place(path), f"A game's settings are called {SETTINGS}."
+            )
+        return folder, False
     here = Path.cwd()
     named = [folder / "cards" / path for folder in (here, *here.parents)] if str(game) == path.name else []
     for folder in (*named[:1], path, *named[1:]):
@@ -61,10 +66,6 @@ def locate(game: str | Path) -> tuple[Path, bool]:
     nearby = [str(path.parent / file.name) for file in _lists_in(path.parent)]
     known = nearby if path.suffix and nearby else [*_games_in(here), *_games_in(BUNDLED), *nearby]
     raise DesignError(f"There is no game or card list called '{game}'.", remedy=suggest(str(game), known))
-
-
-def _absolute(file: Path) -> Path:
-    return file.absolute().parent.resolve() / file.name
 
 
 def workspace_of(folder: Path) -> Path:

@@ -1,37 +1,11 @@
-"""A table's rows as designs."""
+"""What may stand in a cell of counts."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 from designkit.errors import DesignError
 from designkit.source import limits
-from designkit.source.model import Design, column_key
-from designkit.source.numbers import cell_value, count_value, is_ambiguous
-
-
-def column_names(headers: Iterable[str]) -> dict[str, str]:
-    """Every name by which a column is reached, and its header. In a clash the plainest header has the key."""
-    names = {header: header for header in headers}
-    for header in sorted(names, key=lambda header: len(header) - len(column_key(header))):
-        names.setdefault(column_key(header) or header, header)
-    return names
-
-
-def make_design(
-    name: str,
-    count: int,
-    row: int,
-    list_id: str,
-    cells: Mapping[str, str],
-    names: Mapping[str, str],
-    decimal: str,
-    section: str | None = None,
-) -> Design:
-    parsed = {header: cell_value(cell, decimal) for header, cell in cells.items()}
-    texts = {key: cells.get(header, "") for key, header in names.items()}
-    values = {key: parsed.get(header) for key, header in names.items()}
-    if section is not None and "section" not in names:
-        texts["section"], values["section"] = section, section or None
-    return Design(name, count, row, list_id, cells, texts, values)
+from designkit.source.model import Design
+from designkit.source.numbers import count_value, is_ambiguous
 
 
 def read_count(cell: str, decimal: str | None) -> int | None:
