@@ -1,0 +1,81 @@
+"""What a bot makes of the card list: which columns sort cards into categories, and which rank them."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from designkit.engine import Kind
+
+MOST_CATEGORIES = 3
+MOST_NUMBERS = 5
+MOST_RANKS = 2  # of the numbers, those that cards are compared by
+
+# How a design stands to the cards of its category in a pile, as bits of one number.
+COUNT, FIRST_AT, TOP, SIZE, PROBES = 0, 2, 4, 5, 8
+COMPARISONS: dict[str, Callable[[Any], Any]] = {
+    "higher": lambda step: step > 0,
+    "lower": lambda step: step < 0,
+    "equal": lambda step: step == 0,
+    "one more": lambda step: step == 1,
+    "one less": lambda step: step == -1,
+}
+
+
+@dataclass(frozen=True)
+class Likeness:
+    """The designs that share one category with a design, and among them those that differ in some way."""
+
+    category: str
+    same: int
+    probes: tuple[tuple[int, int], ...]  # the bit to set if a pile holds any of these designs
+    higher: int
+
+
+class Columns:
+    """Only columns that the rules mention count: art and flavour would be noise."""
+
+    def __init__(self, kinds: Sequence[Kind], mentioned: Collection[str]) -> None:
+        self.kinds = kinds
+        self.by_name = {kind.name: kind for kind in reversed(kinds)}
+        self.categories: list[str] = []
+        self.scales: dict[str, tuple[float, float]] = {}  # each number's middle and half its range
+        for column in dict.fromkeys(name for kind in kinds for name in kind.values):
+            cells = {kind.values.get(column) for kind in kinds}
+            if column not in mentioned or column in ("name", "count") or len(cells) < 2:
+                continue
+            if not any(isinstance(cell, str) for cell in cells):
+                low, high = (pick(cell or 0 for cell in cells) for pick in (min, max))
+                if len(self.scales) < MOST_NUMBERS:
+                    self.scales[column] = ((low + high) / 2, (high - low) / 2 or 1)
+            elif len(cells) < len(kinds) and len(self.categories) < MOST_CATEGORIES:
+                self.categories.append(column)
+        self.ranks = sorted(self.scales, key=lambda c: -len({k.values.get(c) for k in kinds}))[:MOST_RANKS]
+        self.probe_names = [f"{rank} {name}" for rank in self.ranks for name in COMPARISONS]
+        self.probe_names += ["same design", *(f"other {category}" for category in self.categories)]
+        self._likenesses: dict[int, list[Likeness]] = {}
+
+    def likenesses(self, kind: Kind) -> list[Likeness]:
+        if kind.index not in self._likenesses:
+            self._likenesses[kind.index] = self._compare(kind)
+        return self._likenesses[kind.index]
+
+    def _compare(self, kind: Kind) -> list[Likeness]:
+        def designs(column: str, test: Callable[[Any], Any]) -> int:
+            return sum(1 << other.index for other in self.kinds if test(other.values.get(column)))
+
+        def ranked(column: str, test: Callable[[Any], Any]) -> int:
+            own = kind.values.get(column)
+            return designs(column, lambda cell: None not in (cell, own) and test(cell - own))
+
+        def sharing(column: str) -> int:
+            return designs(column, lambda cell: cell == kind.values.get(column))
+
+        probes = [ranked(rank, test) for rank in self.ranks for test in COMPARISONS.values()]
+        higher = probes[0] if probes else 0
+        probes += [1 << kind.index, *(~sharing(category) for category in self.categories)]
+        everything = (1 << len(self.kinds)) - 1
+        groups = {"any": everything} | {category: sharing(category) for category in self.categories}
+        return [
+            Likeness(name, same, tuple((1 << i, p) for i, p in enumerate(probes, PROBES) if p & same), higher)
+            for name, same in groups.items()
+        ]

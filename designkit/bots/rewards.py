@@ -1,0 +1,61 @@
+"""How much better than expected things went after each decision of a practice game."""
+
+import os
+
+import numpy as np
+
+from designkit.bots.lexicon import Floats
+from designkit.bots.practice import Practice
+
+STAGES = 4  # a lead means more late in a game than early
+FADE = float(os.environ.get("FADE", 3.0))  # how far a decision's share in the result fades over a whole game
+
+
+def advantages(practice: Practice, hint: float) -> tuple[Floats, float]:
+    """The reward is the win. The score adds to it only as far as it has been seen to go with winning.
+
+    Also returns what a point of margin over the others is worth, in wins.
+    """
+    game, seat, turn = practice.decisions.T[:3]
+    won, allies = practice.won, practice.allies
+    together = bool(np.all(won == won[:, :1]))
+    if together:
+        against = np.full_like(allies, 1 / won.shape[1])
+    else:
+        won = won / np.maximum(won.sum(1, keepdims=True), 1)
+        rivals = 1 - allies
+        against = allies / allies.sum(2, keepdims=True) - rivals / np.maximum(rivals.sum(2, keepdims=True), 1)
+    wins = _standard(won)
+    final_leads = (against * practice.final_scores[:, None, :]).sum(2)
+    margins = _standard(final_leads)
+    trust = float((wins * margins).mean()) if wins.any() else 1.0
+    rewards = (wins + hint * trust * margins)[game, seat]
+
+    leads = (against[game, seat] * practice.scores).sum(1)
+    expected = np.zeros(len(game))
+    stages = np.minimum(turn * STAGES // (2 * int(turn.mean()) + 1), STAGES - 1)
+    for stage in range(STAGES):
+        now = stages == stage
+        if now.any():
+            lead = _standard(leads[now])
+            expected[now] = rewards[now].mean() + lead * (lead * rewards[now]).mean()
+    worth = trust * (won.std() or 1) / (final_leads.std() or 1)
+    return _standard(_credit(game * won.shape[1] + seat, expected, rewards)), float(worth)
+
+
+def _credit(hands: np.ndarray, expected: Floats, rewards: Floats) -> Floats:
+    """Generalised advantage estimation, along each player's decisions in each game."""
+    per_hand = len(hands) / len(np.unique(hands))
+    fade = max(0.7, 1 - FADE / per_hand)
+    credit = []
+    later: dict[int, float] = {}
+    for hand, value, reward in zip(*(a[::-1].tolist() for a in (hands, expected, rewards)), strict=True):
+        outcome = later.get(hand, reward)
+        credit.append(outcome - value)
+        later[hand] = value + fade * (outcome - value)
+    return np.array(credit[::-1])
+
+
+def _standard(values: Floats) -> Floats:
+    spread = values.std()
+    return (values - values.mean()) / spread if spread > 1e-9 else np.zeros_like(values)

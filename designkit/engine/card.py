@@ -1,0 +1,91 @@
+"""A card: what is printed on it, where it lies, and who knows it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from designkit.engine.pile import Draw, Pile, Shuffled
+
+
+@dataclass(frozen=True, eq=False)
+class Kind:
+    """A design, as the engine needs it. All of its copies share one."""
+
+    index: int
+    name: str
+    list_id: str
+    count: int
+    values: Mapping[str, Any]  # by header and by column key
+
+
+class Trail:
+    """The piece of cardboard, whatever is printed on it. Seats are bits: seat 1 is 1, seat 3 is 4."""
+
+    __slots__ = ("among", "diary", "draw", "fresh", "lot", "number", "picked_from", "pile", "seen")
+
+    def __init__(self, number: int) -> None:
+        self.number = number
+        self.pile: Pile | None = None
+        self.seen = 0  # who remembers it, besides those who see its pile
+        self.lot = 0  # the shuffle that it was last in
+        self.fresh: Shuffled | None = None  # that shuffle, until the card is moved or looked at
+        self.draw: Draw | None = None  # set between a blind draw and the card's next pile
+        self.picked_from: Pile | None = None  # set between a hidden pile and the card's next one
+        self.among: list[Card] | None = None  # the cards that it was last picked from, unseen
+        self.diary: list[tuple[Card, Pile, int]] | None = None  # while a game is told: moves, and who saw
+
+
+class Card:
+    """One copy of a design. Its columns are read-only; any other attribute is state."""
+
+    __slots__ = ("__dict__", "_trail")
+    __iter__ = None  # or `card[...]` would make it look like a list
+
+    name: str
+    _kind: Kind
+    _bit: int  # its design, so that a set of designs is one number
+    _printed: dict[str, Any]
+    _trail: Trail
+
+    def __init__(self, printed: dict[str, Any], number: int) -> None:
+        # Copies share one dict of columns until one of them is given state, so a new game costs little.
+        object.__setattr__(self, "__dict__", printed)
+        object.__setattr__(self, "_trail", Trail(number))
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name in self._printed:
+            raise AttributeError(
+                f"card.{name} comes from the card list and cannot be changed; "
+                f"keep what changes under another name, such as card.current_{name}"
+            )
+        if self.__dict__ is self._printed:
+            object.__setattr__(self, "__dict__", dict(self._printed))
+        self.__dict__[name] = value
+
+    def __delattr__(self, name: str) -> None:
+        if name in self._printed:
+            raise AttributeError(f"card.{name} comes from the card list and cannot be deleted")
+        object.__delattr__(self, name)
+
+    def __getitem__(self, header: str) -> Any:
+        values = self._kind.values
+        return values[header] if header in values else self._printed[header]
+
+    def __hash__(self) -> int:
+        return self._trail.number  # not the address, so that a set of cards has one order in every run
+
+    def __copy__(self) -> Card:
+        return Card(dict(self.__dict__), self._trail.number)
+
+    def __repr__(self) -> str:
+        return self.name
+
+
+def card_state(card: Card) -> dict[str, Any]:
+    """The attributes that the rules have given a card."""
+    if card.__dict__ is card._printed:
+        return {}
+    return {name: value for name, value in card.__dict__.items() if name not in card._printed}

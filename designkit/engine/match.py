@@ -1,0 +1,128 @@
+"""Playing one game, from set-up to its end."""
+
+from collections.abc import Callable, Mapping, Sequence
+from copy import deepcopy
+from random import Random
+from types import SimpleNamespace
+from typing import Any
+
+from designkit.engine.card import Card, Kind
+from designkit.engine.game import Chance, Game, GameOver, Player
+from designkit.engine.pile import Pile, Shuffled
+
+# Given the player, question, options and `about`, returns the place of an option. None picks at random.
+Chooser = Callable[[Player, str, list[Any], Any], int]
+
+UNFINISHED = "unfinished"
+
+
+class Table:
+    """Rules, cards and options, ready for one game after another. A new game takes back the cards."""
+
+    def __init__(
+        self,
+        rules: type[Game],
+        kinds: Sequence[Kind],
+        options: Mapping[str, Any],
+        players: int,
+        turn_limit: int = 1000,
+    ) -> None:
+        self.rules = rules
+        self.kinds = kinds
+        self.options = options
+        self.players = players
+        self.turn_limit = turn_limit
+        self.cards: list[Card] = []
+        blank = dict.fromkeys(column for kind in kinds for column in kind.values)
+        for kind in kinds:
+            printed = {**blank, **kind.values, "name": kind.name, "list": kind.list_id}
+            printed.update(_kind=kind, _bit=1 << kind.index, _printed=printed)
+            self.cards += [Card(printed, len(self.cards) + copy) for copy in range(kind.count)]
+        self._box = [(card, card._trail, card._printed) for card in self.cards]
+        self._options_can_change = any(isinstance(value, list | dict) for value in options.values())
+
+    def twin(self) -> "Table":
+        return Table(self.rules, self.kinds, self.options, self.players, self.turn_limit)
+
+    def new_deck(self) -> Pile:
+        deck = Pile()
+        list.extend(deck, self.cards)
+        for card, trail, printed in self._box:
+            if card.__dict__ is not printed:
+                object.__setattr__(card, "__dict__", printed)
+            trail.pile = deck
+            trail.seen = trail.lot = 0
+            trail.fresh = trail.draw = trail.picked_from = trail.among = None
+        return deck
+
+    def new_options(self) -> SimpleNamespace:
+        return SimpleNamespace(**(deepcopy(self.options) if self._options_can_change else self.options))
+
+
+class Match:
+    """One game: everything about it that is not the designer's own state."""
+
+    def __init__(self, table: Table, seed: int, choosers: Sequence[Chooser | None] | None = None) -> None:
+        self.table = table
+        self.seed = seed
+        self.turns = 0
+        self.option_counts: list[int] = []  # one for each decision
+        self.answers: list[int] = []
+        self.together: set[int] = set()  # which of the decisions were secret
+        self.shuffles: list[Shuffled] = []
+        self.tracked: dict[str, float] = {}
+        self.reason = UNFINISHED
+        self.winners: list[Player] = []
+        self.scores: list[Any] = []
+        # Bots have chance of their own, so that the same answers always repeat the same game.
+        self.luck = Random(2 * seed + 1).random
+        choosers = choosers or [None] * table.players
+        self.players = [Player(seat, self, chooser) for seat, chooser in enumerate(choosers, 1)]
+        self.game = game = table.rules()
+        game._match = self
+        game.random = chance = Chance(2 * seed)
+        chance.match = self
+        game.options = table.new_options()
+        game.deck = table.new_deck()
+        game.discard = Pile(face_up=True)
+        game.players = list(self.players)
+        game.next_player = self.players[0]
+
+    def play(self, before_turn: Callable[[Player], None] | None = None) -> "Match":
+        game, players = self.game, self.players
+        count, take_turn = len(players), game.turn
+        try:
+            game.setup()
+            for turn in range(1, self.table.turn_limit + 1):
+                player = game.next_player
+                if player.__class__ is not Player:
+                    raise TypeError(f"self.next_player must be a player, not {player!r}")
+                game.next_player = players[player.seat % count]
+                if game.players != players:
+                    game.next_player = self._next_still_playing(player)
+                self.turns = turn
+                if before_turn is not None:
+                    before_turn(player)
+                take_turn(player)
+            game.end(UNFINISHED, winners=[])
+        except GameOver:
+            return self
+
+    def _next_still_playing(self, player: Player) -> Player:
+        """For rules that reverse `self.players`, or take from it those who are out."""
+        playing = self.game.players
+        if player in playing:
+            return playing[(playing.index(player) + 1) % len(playing)]
+        later = self.players[player.seat :] + self.players[: player.seat]
+        return next((other for other in later if other in playing), player)
+
+
+def points(score: Any) -> float | None:
+    """A score as one number. A tuple breaks ties with its later parts, so its first part counts."""
+    if isinstance(score, tuple | list) and score:
+        score = score[0]
+    try:
+        number = float(score)
+    except (TypeError, ValueError):
+        return None
+    return number if number - number == 0 else None

@@ -1,0 +1,242 @@
+"""Piles. Every way to change one notes who saw the card move, and whether it was a blind draw."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, Self, SupportsIndex
+
+from designkit.engine.card import Card
+
+if TYPE_CHECKING:
+    from designkit.engine.game import Player
+    from designkit.engine.match import Match
+
+EVERYONE = -1
+
+# [card, the pile that it entered, the match, decisions made before it left]. The pile stays None unless
+# the draw was blind. A plain list, because one is made for every card dealt.
+Draw = list[Any]
+
+
+class Shuffled:
+    """Cards that lie in a random order, and the order in which they have left it."""
+
+    __slots__ = ("cards", "draws", "match")
+
+    def __init__(self, cards: Iterable[Card], match: Match) -> None:
+        self.cards = list(cards)
+        self.draws: list[Draw] = []
+        self.match = match
+        match.shuffles.append(self)
+        for card in self.cards:
+            trail = card._trail
+            if trail.fresh is not None:
+                unshuffle(card)
+            trail.fresh = self
+
+
+class Pile(list[Card]):
+    """A list of cards whose top is its end. All see it, or its owner, or nobody."""
+
+    _sight = 0  # the seats that see it
+    _owner: Player | None = None
+    _last_top: Card | None = None
+
+    def __init__(self, cards: Iterable[Card] = (), *, face_up: bool = False, owner: Player | None = None):
+        self._owner = owner
+        self._sight = EVERYONE if face_up else owner._bit if owner else 0
+        if cards:
+            self.extend(cards)
+
+    @property
+    def face_up(self) -> bool:
+        return self._sight == EVERYONE
+
+    @face_up.setter
+    def face_up(self, face_up: bool) -> None:
+        for card in self:
+            if card._trail.fresh is None:
+                card._trail.seen |= self._sight
+        self._sight = EVERYONE if face_up else self._owner._bit if self._owner else 0
+
+    @property
+    def owner(self) -> Player | None:
+        return self._owner
+
+    @owner.setter
+    def owner(self, owner: Player | None) -> None:
+        self._owner = owner
+        self.face_up = self.face_up
+
+    @property
+    def top(self) -> Card | None:
+        """The top card, left where it is; None if the pile is empty."""
+        self._last_top = card = self[-1] if self else None
+        return card
+
+    def draw(self) -> Card:
+        """Remove the top card and return it."""
+        if not self:
+            raise IndexError("cannot draw from an empty pile; check `if pile:` first, or use pile.take(1)")
+        card = list.pop(self)
+        self._leave(card, True)
+        return card
+
+    def take(self, n: int) -> list[Card]:
+        """Remove up to n cards from the top, and return them in the order in which they lay."""
+        if n < 0:
+            raise ValueError(f"cannot take {n} cards")
+        cards = self[-n:] if n else []
+        list.__delitem__(self, slice(len(self) - len(cards), None))
+        for card in reversed(cards):
+            self._leave(card, True)
+        return cards
+
+    def give(self, card: Card | Iterable[Card], other: Pile) -> None:
+        """Move a card, or several, from this pile to the top of another."""
+        if not isinstance(card, Card):
+            if card is None:
+                raise ValueError("there is no card to give (it is None); was the pile empty?")
+            for each in list(card):
+                self.give(each, other)
+        else:
+            self.remove(card)
+            other.append(card)
+
+    def where(self, /, **columns: Any) -> list[Card]:
+        """The cards whose columns have these values."""
+        cards: list[Card] = self
+        for name in columns:
+            value = columns[name]
+            cards = [card for card in cards if getattr(card, name) == value]
+        return cards if columns else list(cards)
+
+    def distinct(self) -> list[Card]:
+        """The first card of each design."""
+        first: dict[object, Card] = {}
+        for card in self:
+            first.setdefault(card._kind, card)
+        return list(first.values())
+
+    def _leave(self, card: Card, by_place: bool) -> None:
+        trail = card._trail
+        if trail.pile is not self:
+            return  # it was put on its next pile first
+        trail.pile = None
+        sight = self._sight
+        shuffled = trail.fresh
+        if shuffled is None:
+            trail.seen = sight
+        else:
+            # Nobody follows a card out of a shuffle, even if the pile was face up when it was shuffled.
+            trail.fresh = None
+            draw = [card, None, shuffled.match, len(shuffled.match.option_counts)]
+            shuffled.draws.append(draw)
+            if by_place and not sight:
+                trail.draw = draw
+                return
+        if sight != EVERYONE and (sight or not by_place):
+            trail.picked_from = self
+
+    def _enter(self, card: Card) -> None:
+        trail = card._trail
+        if trail.pile is not None and trail.pile is not self:
+            trail.pile._leave(card, False)
+        trail.pile = self
+        if trail.diary is not None:
+            trail.diary.append((card, self, trail.seen | self._sight))
+        draw = trail.draw
+        if draw is not None:
+            trail.draw = None
+            if draw[3] == len(draw[2].option_counts):  # else somebody may have chosen where it goes
+                draw[1] = self
+        elif trail.picked_from is not None:
+            if self._sight != EVERYONE:
+                self._blur(card, trail.picked_from)
+            trail.picked_from = None
+
+    def _blur(self, card: Card, source: Pile) -> None:
+        """Those who see neither pile cannot tell which of the source's cards has moved."""
+        witnesses = source._sight | self._sight
+        for other in source:
+            other._trail.seen &= witnesses
+        card._trail.among = [card, *source]
+
+    # The methods of list.
+
+    def append(self, card: Card) -> None:
+        self._enter(card)
+        list.append(self, card)
+
+    def insert(self, index: SupportsIndex, card: Card) -> None:
+        self._enter(card)
+        list.insert(self, index, card)
+
+    def extend(self, cards: Iterable[Card]) -> None:
+        cards = list(cards)
+        shuffled_in = [] if self._sight else [_shuffled_in(card) for card in cards]
+        for card in cards:
+            self._enter(card)
+        list.extend(self, cards)
+        if len(shuffled_in) > 1 and all(shuffled_in) and shuffled_in[0]:
+            Shuffled(cards, shuffled_in[0])  # cut from a shuffled pile, and so still shuffled
+
+    def __iadd__(self, cards: Iterable[Card]) -> Self:  # type: ignore[override,misc]
+        self.extend(cards)
+        return self
+
+    def pop(self, index: SupportsIndex = -1) -> Card:
+        card = list.pop(self, index)
+        self._leave(card, index in (0, -1))
+        return card
+
+    def remove(self, card: Card) -> None:
+        try:
+            list.remove(self, card)
+        except ValueError:
+            raise ValueError(f"{card!r} is not in that pile") from None
+        self._leave(card, card is self._last_top)
+
+    def clear(self) -> None:
+        del self[:]
+
+    def __delitem__(self, index: SupportsIndex | slice) -> None:
+        gone = self[index] if isinstance(index, slice) else [self[index]]
+        list.__delitem__(self, index)
+        for card in gone:
+            self._leave(card, False)
+
+    def __setitem__(self, index: Any, value: Any) -> None:
+        before = list(self)
+        list.__setitem__(self, index, value)
+        staying = set(map(id, self))
+        for card in before:
+            if id(card) not in staying:
+                self._leave(card, False)
+        for card in self:
+            if card._trail.pile is not self:
+                self._enter(card)
+        self._arranged()
+
+    def sort(self, *, key: Any = None, reverse: bool = False) -> None:
+        if key is None:
+            raise TypeError("say what to sort the cards by, as in pile.sort(key=lambda card: card.name)")
+        list.sort(self, key=key, reverse=reverse)
+        self._arranged()
+
+    def _arranged(self) -> None:
+        for card in self:
+            unshuffle(card)
+
+
+def _shuffled_in(card: Card) -> Match | None:
+    trail = card._trail
+    return trail.fresh.match if trail.fresh else trail.draw[2] if trail.draw else None
+
+
+def unshuffle(card: Card) -> None:
+    """A card that was looked at or put in its place is no longer a random draw."""
+    trail = card._trail
+    if trail.fresh is not None:
+        trail.fresh.draws.append([card, None])
+        trail.fresh = None

@@ -1,0 +1,1 @@
+"""Many games: loading the rules, and measuring, comparing and tuning what happens."""

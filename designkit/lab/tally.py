@@ -1,0 +1,68 @@
+"""Sums over games. Workers return these, never the games, so a run of any length fits in memory."""
+
+from collections import Counter
+from dataclasses import dataclass, field, fields
+from typing import Any, NamedTuple
+
+from designkit.engine import Match
+from designkit.engine.match import UNFINISHED, points
+
+
+class Outcome(NamedTuple):
+    winners: tuple[int, ...]
+    bots: tuple[str, ...]  # by seat
+    sides: tuple[str | None, ...]
+
+
+def _counter() -> Any:
+    return field(default_factory=Counter)
+
+
+@dataclass
+class Tally:
+    turns: Counter[int] = _counter()
+    endings: Counter[str] = _counter()
+    outcomes: Counter[Outcome] = _counter()
+    decisions: Counter[str] = _counter()  # "made", "options" and "forced"
+    scores: Counter[tuple[int, int]] = _counter()  # by seat and power: 0 counts, 1 sums, 2 sums squares
+    tracked: Counter[tuple[str, int]] = _counter()  # by name and power
+    draws: Counter[tuple[int, str]] = _counter()  # see impact.py
+    choices: Counter[tuple[int, str]] = _counter()
+    offered: Counter[tuple[int, str]] = _counter()  # by design and question
+    picked: Counter[tuple[int, str]] = _counter()
+    takings: Counter[tuple[str, bool]] = _counter()  # by question, and whether the pick was kept
+    leads: Counter[str] = _counter()
+    examples: dict[int | str, int] = field(default_factory=dict)  # the first game of each length
+
+    @property
+    def games(self) -> int:
+        return self.turns.total()
+
+    def count(self, match: Match, game: int, bots: tuple[str, ...]) -> None:
+        self.turns[match.turns] += 1
+        self.endings[match.reason] += 1
+        self.examples.setdefault(UNFINISHED if match.reason == UNFINISHED else match.turns, game)
+        winners = tuple([player.seat for player in match.winners])
+        sides = tuple([None if player.side is None else str(player.side) for player in match.players])
+        self.outcomes[Outcome(winners, bots, sides)] += 1
+        counts = match.option_counts
+        self.decisions["made"] += len(counts)
+        self.decisions["options"] += sum(counts)
+        self.decisions["forced"] += counts.count(1)
+        sums: Any = self.scores
+        for seat, score in enumerate(map(points, match.scores), 1):
+            if score is not None:
+                sums[seat, 0] += 1
+                sums[seat, 1] += score
+                sums[seat, 2] += score * score
+        sums = self.tracked
+        for name, value in match.tracked.items():
+            sums[str(name), 1] += value
+            sums[str(name), 2] += value * value
+
+    def add(self, later: "Tally") -> "Tally":
+        for each in fields(self):
+            if each.name != "examples":
+                getattr(self, each.name).update(getattr(later, each.name))
+        self.examples = later.examples | self.examples
+        return self
