@@ -70,9 +70,18 @@ def _spaced(sizes: Sequence[float], room: float, gap: float, align: float | None
     return starts
 
 
-def _grown(sizes: Sequence[float], claims: Sequence[float], room: float) -> list[float]:
-    share = max(0.0, room - sum(sizes)) / (sum(claims) or 1)
-    return [size + share * claim for size, claim in zip(sizes, claims, strict=True)]
+def _grown(line: Sequence[Element], sizes: Sequence[float], side: str, room: Size, gaps: float) -> list[float]:
+    """Share out the spare width or height. What one part may not take goes to the others."""
+    whole, grown = room[side == "height"], list(sizes)
+    spare = max(0.0, whole - gaps - sum(sizes))
+    claims = {index: claim for index, child in enumerate(line) if (claim := _growth(child, side, room))}
+    limits = {index: max(0.0, line[index].length(f"max-{side}", whole, 1e9) - sizes[index]) for index in claims}
+    unmet = sum(claims.values())
+    for index in sorted(claims, key=lambda index: limits[index] / claims[index]):
+        share = min(limits[index], spare * claims[index] / max(unmet, claims[index]))
+        grown[index] += share
+        spare, unmet = spare - share, unmet - claims[index]
+    return grown
 
 
 class Arranger:
@@ -165,7 +174,7 @@ class Arranger:
         children, gap = column.children, column.length("gap", room[1])
         widths, heights = zip(*(self._measure(child, room, squeeze) for child in children), strict=True)
         gaps = gap * (len(children) - 1)
-        grown = _grown(heights, [_growth(child, "height", room) for child in children], room[1] - gaps)
+        grown = _grown(children, heights, "height", room, gaps)
         boxes = []
         for child, y, height in zip(
             children, _spaced(grown, room[1], gap, column.values.get("valign", 0.0)), grown, strict=True
@@ -192,7 +201,7 @@ class Arranger:
         for line in lines:
             gaps = gap * (len(line) - 1)
             shares = _shared(line, [widths[child] for child in line], room, room[0] - gaps)
-            grown = _grown(shares, [_growth(child, "width", room) for child in line], room[0] - gaps)
+            grown = _grown(line, shares, "width", room, gaps)
             sizes = [self._measure(child, room, squeeze, w) for child, w in zip(line, grown, strict=True)]
             widest = max(
                 widest, gaps + sum(max(share, w) for share, (w, _) in zip(shares, sizes, strict=True))
@@ -200,7 +209,7 @@ class Arranger:
             tallest = max(height for _, height in sizes)
             depth = tallest if len(lines) > 1 else max(tallest, room[1])
             starts = _spaced(grown, room[0], gap, row.values.get("align", 0.0))
-            for child, x, width, (_, height) in zip(line, starts, grown, sizes, strict=True):
+            for x, width, (_, height) in zip(starts, grown, sizes, strict=True):
                 boxes.append(Rect(x, top + (depth - (height or depth)) * valign, width, height or depth))
             top += tallest + gap
         spare = max(0.0, room[1] - (top - gap)) * valign if len(lines) > 1 else 0

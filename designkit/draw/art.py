@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 
-from PIL import Image, ImageOps
+from PIL import Image, ImageOps, UnidentifiedImageError
 
 from designkit.draw.colours import Colour
 from designkit.draw.sizes import INCH
@@ -65,7 +65,7 @@ def _reading(path: Path) -> Iterator[None]:
     except (Image.DecompressionBombError, MemoryError):
         raise _too_large(path, f"{MAX_PIXELS // 10**6} million pixels") from None
     except Exception as error:
-        reason = "it is not a picture" if isinstance(error, Image.UnidentifiedImageError) else error
+        reason = "it is not a picture" if isinstance(error, UnidentifiedImageError) else error
         remedy = "Save it again as PNG, JPEG or plain SVG."
         raise UnreadableArt(f"cannot be read: {reason}", place(path), remedy) from error
 
@@ -124,7 +124,7 @@ def _pixels_for(art: Art, width: float) -> tuple[int, int]:
 
 
 def open_art(path: Path, width: float, height: float) -> Image.Image:
-    """A picture for a box measured in millimetres: upright, in RGB, RGBA or grey, and not needlessly large."""
+    """A picture for a box in millimetres: upright, in RGB, RGBA or grey, and not needlessly large."""
     art = read_art(path)
     with _reading(path):
         return _decode(art, path.read_bytes(), _pixels_for(art, min(width, height * art.width / art.height)))

@@ -1,4 +1,4 @@
-"""A light version of any card: areas become outlines, and whatever was light on dark becomes dark on white."""
+"""A light version of any card: areas become outlines, and light on dark becomes dark on white."""
 
 from collections.abc import Iterable
 

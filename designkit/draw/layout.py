@@ -5,7 +5,7 @@ import unicodedata
 from pathlib import Path
 from typing import NamedTuple
 
-from designkit.draw.arranging import SMALLEST_TYPE, Arranger, padded
+from designkit.draw.arranging import LEADING, SMALLEST_TYPE, Arranger, padded
 from designkit.draw.art import Art, UnreadableArt, read_art, to_bitmap
 from designkit.draw.bleed import Edge
 from designkit.draw.colours import Colour, Paint, average
@@ -141,7 +141,7 @@ class Layout:
         first = y = top + size * (LINE_BOX + cap) / 2
         for index, line in enumerate(block.lines):
             x = box.x + (box.width - line_width(line) * size) * align
-            y = first + index * size * values.get("leading", 1.2)
+            y = first + index * size * values.get("leading", LEADING)
             joins = False
             for count, word in enumerate(line):
                 for piece in (word.space, *word.pieces) if count and word.space else word.pieces:
@@ -207,9 +207,9 @@ class Layout:
     def _icon(self, element: Element, box: Rect, frame: _Frame) -> list[Mark]:
         if not (name := element.values.get("name")):
             return []
-        size = min(element.length("size", min(self._edge.box[2:]), 1e9), box.width, box.height)
-        if (given := element.values.get("size")) and given.percent:
-            size = min(box.width, box.height)
+        size = min(box.width, box.height)
+        if "width" in element.values or "height" in element.values:  # it stands in the middle of that box
+            size = min(size, element.length("size", size, size))
         x, y = box.centre
         square = Rect(x - size / 2, y - size / 2, size, size)
         icon, colour = self._theme.icon(name), element.values.get("color")

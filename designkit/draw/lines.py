@@ -1,4 +1,4 @@
-"""Breaking text into lines, and finding the size at which they fit. Widths are in ems until a size is chosen."""
+"""Breaking text into lines, and finding the size at which they fit. Until then, widths are in ems."""
 
 import re
 from collections.abc import Sequence

@@ -12,13 +12,13 @@ from designkit.source.model import CardList, Design, column_key
 
 # Headers without accents, in the main European languages. The earlier in its line, the surer.
 _HEADERS = {
-    "art": "art image artwork picture illustration img photo portrait icon imagen imagem immagine bild obraz"
-    " grafika afbeelding kep",
+    "art": "art image artwork picture illustration img photo portrait icon imagen imagem immagine"
+    " bild obraz grafika afbeelding kep",
     "colour": "colour color couleur farbe colore cor kolor kleur farg szin barva",
     "cost": "cost mana_cost mana price coste costo custo cout kosten koszt prix precio preis cena kostnad"
     " rank value valor valeur wert valore wartosc",
-    "type": "type type_line kind category class tipo typ art_der soort tipus rodzaj categorie categoria kategorie"
-    " kategoria suit faction race",
+    "type": "type type_line kind category class tipo typ soort tipus rodzaj categorie categoria"
+    " kategorie kategoria suit faction race",
     "flavour": "flavour flavor quote lore fluff ambientacion ambiance citation cita zitat cytat",
     "text": "text rules rule effect effects ability abilities body description desc action texto texte testo tekst"
     " szoveg efecto efeito effet effekt effetto efekt descripcion descricao descrizione beschreibung opis",
@@ -90,9 +90,10 @@ class Roles:
             if header := next((header for header in found if filled[header]), None):
                 self._headers[role] = header
                 self._others.remove(header)
-        self._colours = _deal_colours(
-            filled.get(self._headers.get("colour") or self._headers.get("type", ""), [])
-        )
+        # A designer who has chosen an accent does not want costs in all colours.
+        telling = ("colour", "type") if theme.has_own_accent else ("colour", "type", "cost")
+        self._telling = next((role for role in telling if role in self._headers), "")
+        self._colours = _deal_colours(filled.get(self._headers.get(self._telling, ""), []))
 
     def _is_picture(self, cell: str) -> bool:
         return bool(re.search(r"[/\\]|\.\w{3,4}$", cell) or self._theme.art(cell) or self._theme.icon(cell))
@@ -119,7 +120,7 @@ class Roles:
             flavour=cells.get("flavour", ""),
             art=art,
             icon=icon or self._emblem(design.name, cells.get("type", "")),
-            colour=self._colour(colour or cells.get("type", "")),
+            colour=self._colour(cells.get(self._telling, "")),
             code=code,
             stats=tuple(stats),
             notes=tuple((_label(header), cell) for header, cell in others if header not in self._short),

@@ -27,7 +27,7 @@ _SEAM = 0.06  # mm by which a reflection is tucked under its picture, so that no
 def new_canvas(file: str | IO[bytes], pagesize: tuple[float, float]) -> Canvas:
     """A canvas that gives the same bytes for the same drawing, and names no font that it does not embed."""
     font = built_in_families()["Fira Sans"].font(400, False)
-    return Canvas(file, pagesize, invariant=1, pageCompression=1, initialFontName=font.name)
+    return Canvas(file, pagesize, invariant=1, pageCompression=1, initialFontName=font.name)  # type: ignore[arg-type]
 
 
 def draw_text(canvas: Canvas, typeface: Typeface, text: str, x: float, y: float, size: float) -> None:
@@ -214,7 +214,8 @@ def _shading(gradient: Gradient, box: Rect) -> str:
         dx, dy = math.sin(math.radians(gradient.angle)), -math.cos(math.radians(gradient.angle))
         half = max(abs(dx) * box.width + abs(dy) * box.height, 0.01) / 2
         kind, coords = 2, numbers(x - dx * half, y - dy * half, x + dx * half, y + dy * half)
-    return f"<< /ShadingType {kind} /ColorSpace /DeviceRGB /Coords [{coords}] /Extend [true true] /Function {function} >>"
+    where = f"/Coords [{coords}] /Extend [true true]"
+    return f"<< /ShadingType {kind} /ColorSpace /DeviceRGB {where} /Function {function} >>"
 
 
 def _image(bitmap: Bitmap) -> PDFStream:

@@ -33,7 +33,8 @@ def shape_marks(element: Element, box: Rect, matrix: Matrix, edge: Edge, ink: Co
     pen = stroke, element.length("stroke-width", box.width, STROKE_WIDTH), values.get("dash", ())
 
     if tag == "path":
-        return [Layer((Shape(*values["d"], fill, *pen),), Matrix(e=box.x, f=box.y))]
+        path, extent = values["d"]
+        return [Layer((Shape(path, extent, fill, *pen),), Matrix(e=box.x, f=box.y))]
     if tag == "line":
         across = 0.0 if "x2" in values or "y2" in values else box.width
         x, y = element.length("x1", box.width), element.length("y1", box.height)

@@ -23,7 +23,7 @@ from designkit.source.model import CardList, Design, Project
 
 
 class _This(Record):
-    """The face being drawn. It notes whether the template asks for the number, and finds parts only if asked."""
+    """The face being drawn. It notes whether the number is asked for, and finds parts only on demand."""
 
     numbered = False
 
@@ -39,7 +39,7 @@ class Studio:
     ) -> None:
         self.theme = Theme(project)
         self._project, self._ink_saver = project, ink_saver
-        self._lang, self._language = lang, lang or project.languages[0]
+        self._language = lang or project.languages[0]
         self._templates = Templates(
             template_folders(project), self.theme, project.words.get(self._language, {})
         )
@@ -63,7 +63,7 @@ class Studio:
         return self._templates.sandbox.files | self.theme.files
 
     def front(self, design: Design, number: int | None = None) -> Face:
-        """With a `number`, the face of that copy: numbered at its foot, unless the template shows it itself."""
+        """With a `number`, the face of that copy: numbered at its foot, unless the template does that."""
         return self._face(design, "front", number)
 
     def back(self, design: Design) -> Face | None:
@@ -151,6 +151,7 @@ class Studio:
                 "number": number or self.first_number(design),
                 "total": total,
                 "ink_saver": self._ink_saver,
+                "original": Record("this.original", {"name": design.name, **design.texts}),
                 "parts": lambda: self.parts(design),
             },
         )

@@ -63,7 +63,8 @@ class Templates:
             contrast=lambda word: (theme.ink if self._any_colour(word).luminance > 0.6 else WHITE).hex,
             translate=lambda phrase: self._words.get(str(phrase), phrase),
         )
-        sandbox.tests["icon"] = lambda name: bool(theme.icon(str(name)))  # type: ignore[assignment]
+        sandbox.tests["icon"] = lambda name: bool(theme.icon(str(name)))
+        sandbox.tests["art"] = lambda name: bool(theme.art(str(name)))
         return sandbox
 
     def _any_colour(self, word: object) -> Colour:

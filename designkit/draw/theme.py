@@ -38,6 +38,8 @@ class Theme:
                 self._colours[name] = self.colour(settings.get(name, default))
         self.accent, self.ink, self.paper = (self._colours[name] for name in _COLOURS)
 
+        self.has_own_accent = "accent" in settings
+
         self._icons: dict[str, str | Path] = {}
         for name, text in settings.get("icons", {}).items():
             with self._setting(f"icons.{name}"):

@@ -12,7 +12,7 @@ from designkit.draw.sizes import UNITS
 from designkit.draw.theme import Theme
 from designkit.errors import DesignError, suggest
 
-_BOX = "x y width height grow rotate opacity"
+_BOX = "x y width height grow max-width max-height rotate opacity"
 _PAINT = "fill stroke stroke-width dash"
 _EFFECTS = "outline outline-width shadow shadow-offset"
 _TYPE = "font size min-size weight italic color leading align"
@@ -97,13 +97,14 @@ def _number(lowest: float, highest: float, unit: str = "") -> Callable[[str], fl
     return read
 
 
-def _several(read: Callable[[str], Any], *counts: int) -> Callable[[str], tuple[Any, ...]]:
+def _several(read: Callable[[str], Any], count: int) -> Callable[[str], tuple[Any, ...]]:
+    """Up to `count` values. As in CSS, one that is left out repeats its opposite."""
+
     def read_all(text: str) -> tuple[Any, ...]:
         values = tuple(map(read, text.replace(",", " ").split()))
-        if len(values) not in counts:
-            wanted = " or ".join(map(str, counts))
-            raise DesignError(f"this takes {wanted} values", remedy="Put spaces between them.")
-        return (values * 4)[: counts[-1]]
+        if not 1 <= len(values) <= count:
+            raise DesignError(f"this takes from 1 to {count} values", remedy="Put spaces between them.")
+        return (*values, values[1]) if len(values) == 3 else (values * 4)[:count]
 
     return read_all
 
@@ -127,7 +128,8 @@ def _choice(choices: Mapping[str, Any]) -> Callable[[str], Any]:
 _yes_or_no = _choice({"true": True, "false": False, "yes": True, "no": False})
 _READERS: dict[str, Callable[[str], Any]] = {
     **dict.fromkeys(["x", "y", "x1", "y1", "x2", "y2"], _length),
-    **dict.fromkeys(["width", "height", "radius", "gap", "stroke-width", "outline-width"], _extent),
+    **dict.fromkeys(["width", "height", "max-width", "max-height"], _extent),
+    **dict.fromkeys(["radius", "gap", "stroke-width", "outline-width"], _extent),
     **dict.fromkeys(["size", "min-size"], _number(0.1, 2000, "pt")),
     **dict.fromkeys(["opacity", "inner"], _number(0, 1, "%")),
     **dict.fromkeys(["italic", "wrap", "clip"], _yes_or_no),
@@ -137,9 +139,9 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "scale": _number(0.01, 100, "%"),
     "leading": _number(0.5, 5, "%"),
     "sides": _number(3, 200),
-    "padding": _several(_extent, 1, 2, 4),
-    "dash": _several(_number(0.05, 1000, "mm"), 1, 2),
-    "shadow-offset": _several(_number(-100, 100, "mm"), 1, 2),
+    "padding": _several(_extent, 4),
+    "dash": _several(_number(0.05, 1000, "mm"), 2),
+    "shadow-offset": _several(_number(-100, 100, "mm"), 2),
     "points": _points,
     "d": parse_curves,
     "weight": _choice(WEIGHTS | {"normal": 400} | {str(weight): weight for weight in WEIGHTS.values()}),
@@ -161,7 +163,8 @@ def read_attributes(tag: str, attributes: Mapping[str, str], theme: Theme) -> di
     """The values of an element. A blank one, as from an empty cell, counts as left out."""
     if tag not in ELEMENTS:
         raise DesignError(f"there is no element <{tag}>", remedy=suggest(tag, ELEMENTS))
-    allowed, values = ELEMENTS[tag], {}
+    allowed = ELEMENTS[tag]
+    values: dict[str, Any] = {}
     for written, text in attributes.items():
         name = written if written in allowed else _SYNONYMS.get(written, written)
         if name not in allowed:
