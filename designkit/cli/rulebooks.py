@@ -1,0 +1,36 @@
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer import Option
+
+from designkit.cli.console import finish
+from designkit.cli.lists import Game, Json
+from designkit.cli.reading import with_reading
+
+app = typer.Typer()
+
+
+@app.command()
+@with_reading
+def rulebook(
+    game: Game,
+    *,
+    booklet: Annotated[
+        bool, Option("--booklet", help="Half-size pages, in order to fold and staple.")
+    ] = False,
+    lang: Annotated[str | None, Option(help="Language, such as es.")] = None,
+    paper: Annotated[str | None, Option(help="a4, letter, a3, a5, legal, tabloid or 200x300mm.")] = None,
+    output: Annotated[Path | None, Option("--output", "-o", help="The PDF to write.")] = None,
+    as_json: Json = False,
+    reading: dict[str, Any],
+) -> None:
+    """Typeset the rulebook. If the game has a rules.py, this runs it.
+
+    Example: designkit rulebook michu --lang es --booklet
+    """
+    from designkit.jobs import rulebooks
+    from designkit.report.rulebooks import rulebook_summary
+
+    result = rulebooks.rulebook(game, booklet=booklet, lang=lang, paper=paper, output=output, **reading)
+    finish(result, as_json, rulebook_summary(result))

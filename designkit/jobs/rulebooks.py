@@ -1,0 +1,38 @@
+"""`rulebook`."""
+
+from pathlib import Path
+from typing import Any
+
+from designkit.jobs import Progress, Result
+from designkit.press import read_setup
+from designkit.press.sheets import language_suffix
+from designkit.rulebook import make_rulebook
+from designkit.source import Reading, load, output_folder, reading_notes, write_atomic
+
+
+def rulebook(
+    game: str | Path,
+    *,
+    booklet: bool = False,
+    lang: str | None = None,
+    paper: str | None = None,
+    output: str | Path | None = None,
+    progress: Progress | None = None,
+    **reading: Any,
+) -> Result:
+    """Typeset the rulebook: as pages, or as a booklet to fold and staple."""
+    project = load(game, Reading(**reading))
+    if progress:
+        progress("Setting the rulebook", 0, 1)
+    book = make_rulebook(project, read_setup(project, paper=paper).paper, lang, booklet)
+    name = f"rulebook{'-booklet' if booklet else ''}{language_suffix(project, lang)}.pdf"
+    path = write_atomic(Path(output or output_folder(project) / name), book.pdf)
+    return {
+        "pages": book.pages,
+        "sheets": book.pages // 4 if booklet else book.pages,
+        "booklet": booklet,
+        "lang": lang or project.languages[0],
+        "files": [str(path)],
+        "notes": list(reading_notes(project)),
+        "warnings": [*project.warnings, *book.warnings],
+    }

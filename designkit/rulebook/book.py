@@ -1,0 +1,198 @@
+"""From blocks to a finished PDF: the size of type that fills the pages best, covers, page numbers, bookmarks."""
+
+import io
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from reportlab.pdfbase.pdfdoc import PDFString
+from reportlab.pdfgen.canvas import Canvas
+
+from designkit.draw import Face, Span, new_canvas
+from designkit.errors import DesignError
+from designkit.rulebook.blocks import Block, flow
+from designkit.rulebook.booklet import padding, saddle_stitch
+from designkit.rulebook.boxes import MM, Box, above, beside, draw_box, plate, shrunk, within
+from designkit.rulebook.breaks import Frame, Page, break_pages
+from designkit.rulebook.cover import Cover, contents, cover_panel
+from designkit.rulebook.edition import Edition
+from designkit.rulebook.style import NAME, SMALL, Style
+
+# Sizes of running text in points, the best first. The others are tried only while pages are badly filled.
+_SIZES = (10, 10.4, 9.6, 10.8, 9.3, 11.2, 9.0, 11.6)
+_WELL_FILLED = 0.03
+_LONG = 4  # pages of text, from which there is a table of contents
+_MOST_ENTRIES = 30
+_LEAST_SIDE = 100  # mm
+
+
+@dataclass(frozen=True)
+class Manuscript:
+    cover: Cover
+    body: Sequence[Block]
+    back: Sequence[Block] = ()  # what goes on a booklet's back cover
+    back_faces: Sequence[Face] = ()
+
+
+@dataclass(frozen=True)
+class Leaf:
+    """A page's size and margins, in points."""
+
+    width: float
+    height: float
+
+    @property
+    def margin(self) -> float:
+        return min(17 * MM, self.width * 0.085)
+
+    @property
+    def frame(self) -> Frame:
+        width = self.width - 2 * self.margin
+        return Frame(width, self.height - 2 * self.margin - 5 * MM, 2 if width > 160 * MM else 1, 8 * MM)
+
+    def holding(self, *boxes: tuple[float, Box]) -> Box:
+        """The page, with boxes centred on it, each so far below the top margin."""
+        return Box(
+            self.width,
+            self.height,
+            [((self.width - box.width) / 2, self.margin + y, box) for y, box in boxes],
+        )
+
+
+def leaf_of(paper: tuple[float, float], booklet: bool) -> Leaf:
+    width, height = (paper[1] / 2, paper[0]) if booklet else paper
+    if min(width, height) < _LEAST_SIDE:
+        cause = f"Pages of {width:g} × {height:g} mm are too small for a rulebook."
+        raise DesignError(
+            cause, remedy=f"Choose a --paper that gives each page at least {_LEAST_SIDE} mm a side."
+        )
+    return Leaf(width * MM, height * MM)
+
+
+def bind(edition: Edition, manuscript: Manuscript, leaf: Leaf, booklet: bool) -> tuple[bytes, int, set[str]]:
+    """The PDF, its number of pages (each half of a booklet's sheet is one), and the characters that no font has."""
+    style, body, back = _best_setting(edition, manuscript, leaf, booklet)
+    frame, words = leaf.frame, edition.words
+    # A text that leaves room for it gets the cover as a band across its head.
+    banded = not booklet and len(body) == 1 and body[0].box.height < 0.66 * frame.height
+    first = 1 if banded else 2
+    spare = padding(1 + len(body) + len(back)) if booklet else 0
+    numbered = [*enumerate(body, first), *enumerate(back, first + len(body) + spare)]
+    headings = [
+        (level, text, number, y) for number, page in numbered for level, text, y in page.headings if text
+    ]
+
+    if banded:
+        band = frame.height - body[0].box.height - 2 * style.em
+        panel = cover_panel(manuscript.cover, style, frame.width, band)
+        pages = [leaf.holding((0, panel), (band + 2 * style.em, body[0].box))]
+    else:
+        entries = (
+            [(level, text, number) for level, text, number, _ in headings] if len(numbered) >= _LONG else []
+        )
+        pages = [_front(edition, manuscript.cover, entries, style, leaf, links=not booklet)]
+        notes = Page(_notes(words("Notes") if spare else "", style, frame))
+        for number, page in enumerate(
+            [*body, *[notes] * (spare if back else max(0, spare - 1)), *back[:-1]], first
+        ):
+            pages.append(
+                leaf.holding((0, page.box), (frame.height + 4 * MM, _footer(edition, number, style, frame)))
+            )
+        if back or spare:
+            pages.append(_back(manuscript, back[-1].box if back else Box(), style, leaf))
+
+    file = io.BytesIO()
+    canvas = new_canvas(file, (leaf.width * (1 + booklet), leaf.height))
+    canvas.setTitle(f"{edition.title}: {words('Rulebook')}")
+    canvas.setCatalogEntry("Lang", PDFString(edition.lang))
+    if booklet:
+        _draw_booklet(canvas, pages, leaf)
+    else:
+        _draw_pages(canvas, pages, headings, leaf)
+    canvas.save()
+    return file.getvalue(), len(pages), style.missing
+
+
+def _best_setting(
+    edition: Edition, manuscript: Manuscript, leaf: Leaf, booklet: bool
+) -> tuple[Style, list[Page], list[Page]]:
+    frame, tried = leaf.frame, []
+    for size in _SIZES:
+        style = Style(edition.theme, size * min(1, max(0.85, frame.width / 370)), frame.height)
+        blocks = manuscript.body if booklet else [*manuscript.body, *manuscript.back]
+        body, cost = break_pages(flow(blocks, style, frame), frame)
+        back = break_pages(flow(manuscript.back, style, frame), frame)[0] if booklet else []
+        if booklet:
+            cost += 0.03 * max(0, padding(1 + len(body) + len(back)) - (not back)) + 0.5 * len(back[1:])
+        elif len(body) == 1 and body[0].box.height < 0.66 * frame.height:
+            cost = 0
+        tried.append((cost + 0.008 * abs(size - _SIZES[0]), style, body, back))
+        if cost < _WELL_FILLED or len(body) > 24:
+            break
+    return min(tried, key=lambda setting: setting[0])[1:]
+
+
+def _front(
+    edition: Edition, cover: Cover, entries: list[tuple[int, str, int]], style: Style, leaf: Leaf, links: bool
+) -> Box:
+    if len(entries) > _MOST_ENTRIES:
+        entries = [entry for entry in entries if entry[0] == 1] or entries
+    outset = leaf.margin - 8 * MM
+    width, height = leaf.width - 16 * MM, leaf.height - 16 * MM
+    if len(entries) < 3:
+        return leaf.holding((-outset, cover_panel(cover, style, width, height)))
+    table = contents(edition.words("Contents"), entries, style, leaf.frame.width, links)
+    table = shrunk(table, leaf.frame.width, height * 0.45)
+    height -= table.height + 1.5 * style.em + outset
+    return leaf.holding(
+        (-outset, cover_panel(cover, style, width, height)), (height - outset + 1.5 * style.em, table)
+    )
+
+
+def _back(manuscript: Manuscript, text: Box, style: Style, leaf: Leaf) -> Box:
+    """The back cover: its text, and a panel in the room that is left."""
+    top = text.height + 2 * style.em if text.height else 0
+    room = leaf.height - 2 * leaf.margin - top
+    if room < 20 * MM:
+        return leaf.holding((0, text))
+    cover = replace(manuscript.cover, kind="", badges=(), faces=manuscript.back_faces)
+    cover = cover if room > 50 * MM else replace(cover, tagline="", credits="")
+    return leaf.holding((0, text), (top, cover_panel(cover, style, leaf.frame.width, room)))
+
+
+def _notes(title: str, style: Style, frame: Frame) -> Box:
+    """A ruled page, to fill a booklet's last sheet."""
+    lines = [plate(Box(frame.width, 0.4), style.rule)] * int(frame.height / (8 * MM) - 1)
+    return above([style.text(title, frame.width, replace(NAME, size=1.55)), *lines], 8 * MM - 0.4)
+
+
+def _footer(edition: Edition, number: int, style: Style, frame: Frame) -> Box:
+    """The page's number at its outer corner, with the game's title beside it."""
+    title = style.lines(edition.title, frame.width * 0.8, replace(SMALL, size=0.8, colour="muted"))[:1]
+    parts = [*title, style.chip([Span(str(number))])]
+    return within(
+        beside(parts[:: 1 if number % 2 else -1], 0.6 * style.em, 0.5), frame.width, across=number % 2
+    )
+
+
+def _draw_pages(
+    canvas: Canvas, pages: Sequence[Box], headings: Sequence[tuple[int, str, int, float]], leaf: Leaf
+) -> None:
+    in_part = False
+    for number, page in enumerate(pages, 1):
+        canvas.bookmarkPage(f"page {number}")
+        for index, (level, text, where, y) in enumerate(headings):
+            if where == number:
+                canvas.bookmarkHorizontalAbsolute(f"heading {index}", leaf.height - leaf.margin - y + 6)
+                canvas.addOutlineEntry(text, f"heading {index}", level=int(in_part and level > 1))
+                in_part |= level == 1
+        draw_box(canvas, page, 0, leaf.height)
+        canvas.showPage()
+
+
+def _draw_booklet(canvas: Canvas, pages: Sequence[Box], leaf: Leaf) -> None:
+    canvas.setViewerPreference("Duplex", "DuplexFlipShortEdge")
+    canvas.setViewerPreference("PrintScaling", "None")
+    for side in saddle_stitch(len(pages)):
+        for x, number in zip((0, leaf.width), side, strict=True):
+            draw_box(canvas, pages[number - 1], x, leaf.height)
+        canvas.showPage()
