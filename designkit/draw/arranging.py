@@ -14,6 +14,7 @@ TYPE_SIZE, SMALLEST_TYPE, LEADING = 9.0, 6.0, 1.2
 ICON_SIZE, STROKE_WIDTH = 6.0, 0.3
 SQUEEZES = 16  # the steps by which the texts of a row or column shrink together, from size to min-size
 _MAX_WORK = 2_000_000
+_SELF_SIZING = ("text", "row", "column")
 _NO_PADDING = (Length(0),) * 4
 
 Size = tuple[float, float]
@@ -51,9 +52,7 @@ def _own_size(element: Element, room: Size) -> tuple[float | None, float | None]
 
 def _growth(element: Element, side: str, room: Size) -> float:
     """Its claim on spare room. What has no size of its own, such as a picture, takes what is left."""
-    sizeless = (
-        element.tag not in ("text", "row", "column") and _own_size(element, room)[side == "height"] is None
-    )
+    sizeless = element.tag not in _SELF_SIZING and _own_size(element, room)[side == "height"] is None
     return float(element.values.get("grow", sizeless))
 
 
@@ -70,12 +69,17 @@ def _spaced(sizes: Sequence[float], room: float, gap: float, align: float | None
     return starts
 
 
-def _grown(line: Sequence[Element], sizes: Sequence[float], side: str, room: Size, gaps: float) -> list[float]:
+def _grown(
+    line: Sequence[Element], sizes: Sequence[float], side: str, room: Size, gaps: float
+) -> list[float]:
     """Share out the spare width or height. What one part may not take goes to the others."""
     whole, grown = room[side == "height"], list(sizes)
-    spare = max(0.0, whole - gaps - sum(sizes))
+    if (spare := whole - gaps - sum(sizes)) <= SLACK:
+        return grown
     claims = {index: claim for index, child in enumerate(line) if (claim := _growth(child, side, room))}
-    limits = {index: max(0.0, line[index].length(f"max-{side}", whole, 1e9) - sizes[index]) for index in claims}
+    limits = {
+        index: max(0.0, line[index].length(f"max-{side}", whole, 1e9) - sizes[index]) for index in claims
+    }
     unmet = sum(claims.values())
     for index in sorted(claims, key=lambda index: limits[index] / claims[index]):
         share = min(limits[index], spare * claims[index] / max(unmet, claims[index]))
@@ -90,7 +94,7 @@ class Arranger:
     def __init__(self, theme: Theme) -> None:
         self._theme = theme
         self._words: dict[Element, tuple[Paragraph, ...]] = {}
-        self._sizes: dict[tuple[Element, Size, int], Size] = {}
+        self._sizes: dict[tuple[Element, object, int], list[tuple[float, Size]]] = {}
         self._work = 0
 
     def _spend(self, work: int) -> None:
@@ -132,15 +136,18 @@ class Arranger:
     def stack(self, element: Element, room: Size, squeeze: int) -> tuple[Arrangement, int]:
         """A row or column, squeezed as little as will make it fit."""
 
-        def fits(squeeze: int) -> bool:
-            _, width, height = self._arrange(element, room, squeeze)
-            return height <= room[1] + SLACK and width <= room[0] + SLACK
+        def fits(arrangement: Arrangement) -> bool:
+            return arrangement.width <= room[0] + SLACK and arrangement.height <= room[1] + SLACK
 
-        if not fits(squeeze):
-            too_little, squeeze = squeeze, SQUEEZES
-            while squeeze - too_little > 1:
-                middle = (too_little + squeeze) // 2
-                too_little, squeeze = (too_little, middle) if fits(middle) else (middle, squeeze)
+        if fits(roomy := self._arrange(element, room, squeeze)):
+            return roomy, squeeze
+        too_little, squeeze = squeeze, SQUEEZES
+        while squeeze - too_little > 1:
+            middle = (too_little + squeeze) // 2
+            if fits(self._arrange(element, room, middle)):
+                squeeze = middle
+            else:
+                too_little = middle
         return self._arrange(element, room, squeeze), squeeze
 
     def _measure(self, element: Element, room: Size, squeeze: int, width: float | None = None) -> Size:
@@ -149,20 +156,25 @@ class Arranger:
         if own_width is not None:
             width = own_width
         inner = room[0] if width is None else width, room[1] if height is None else height
-        key = (element, inner, squeeze)
-        if key not in self._sizes:
-            self._spend(10)
-            self._sizes[key] = (0.0, 0.0)
-            if element.tag == "text":
-                self._sizes[key] = self.text(element, (inner[0], 1e9 if height is None else height), squeeze)[
-                    2:
-                ]
-            elif element.tag in ("row", "column"):
-                top, right, bottom, left = _padding(element, inner[0])
-                _, across, down = self._arrange(element, padded(element, Rect(0, 0, *inner))[2:], squeeze)
-                self._sizes[key] = across + left + right, down + top + bottom
-        needed = self._sizes[key]
+        needed = self._needs(element, inner, height, squeeze) if element.tag in _SELF_SIZING else (0.0, 0.0)
         return needed[0] if own_width is None else own_width, needed[1] if height is None else height
+
+    def _needs(self, element: Element, room: Size, height: float | None, squeeze: int) -> Size:
+        # Without percentages, what fitted a wide room fits any narrower one that still holds it.
+        known = self._sizes.setdefault((element, room if element.relative else height, squeeze), [])
+        for width, size in known:
+            if min(width, size[0]) - SLACK <= room[0] <= width:
+                return size
+        self._spend(10)
+        if element.tag == "text":
+            size = self.text(element, (room[0], 1e9 if height is None else height), squeeze)[2:]
+        else:
+            top, right, bottom, left = _padding(element, room[0])
+            inner = max(0.0, room[0] - left - right), max(0.0, room[1] - top - bottom)
+            _, across, down = self._arrange(element, inner, squeeze)
+            size = across + left + right, down + top + bottom
+        known.append((room[0], size))
+        return size
 
     def _arrange(self, element: Element, room: Size, squeeze: int) -> Arrangement:
         self._spend(len(element.children))
@@ -218,6 +230,8 @@ class Arranger:
 
 def _shared(line: Sequence[Element], widths: list[float], room: Size, left: float) -> list[float]:
     """Widths in a crowded row: the widest of those that may give way do so first."""
+    if sum(widths) <= left + SLACK:
+        return widths
     giving = [index for index, child in enumerate(line) if _own_size(child, room)[0] is None]
     left -= sum(widths) - sum(widths[index] for index in giving)
     for done, index in enumerate(sorted(giving, key=widths.__getitem__)):

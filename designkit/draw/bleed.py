@@ -24,6 +24,7 @@ class Edge:
     def __init__(self, shape: str, width: float, height: float) -> None:
         self.box = Rect(0, 0, width, height)
         self.round = shape == "round"
+        self._well_inside = Rect(1, 1, width - 2, height - 2) if shape != "hex" else Rect(0, 0, -1, -1)
         self._sides = _sides(outline("rect" if self.round else shape, width, height))
         self._touchable = _sides(self.box.corners) + (self._sides if shape == "hex" else [])
 
@@ -48,6 +49,8 @@ class Edge:
     def reaches(self, box: Rect, matrix: Matrix) -> tuple[float, float, float, float]:
         """How far each side of a box runs on: top, right, bottom, left."""
         corners = box.corners
+        if all(self._well_inside.holds(matrix.apply(corner)) for corner in corners[::2]):
+            return 0, 0, 0, 0  # every side has one of these two corners
         top, right, bottom, left = (
             max(0.0, round(step[0] * dx + step[1] * dy, 3))
             if (step := self._outwards(corners[index], corners[(index + 1) % 4], matrix))

@@ -4,6 +4,7 @@ import colorsys
 import re
 import zlib
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from PIL import ImageColor
@@ -19,7 +20,7 @@ class Colour(NamedTuple):
 
     @property
     def hex(self) -> str:
-        return "#" + "".join(f"{round(part * 255):02x}" for part in self[: 3 if self.alpha == 1 else 4])
+        return "#" + bytes([round(part * 255) for part in self[: 3 if self.alpha == 1 else 4]]).hex()
 
     @property
     def luminance(self) -> float:
@@ -56,11 +57,14 @@ _RGBA = re.compile(r"rgba\((.*),\s*(0?\.\d+|[01]|1\.0)\s*\)")
 _DIRECTIONS = {"to top": "0", "to right": "90", "to bottom": "180", "to left": "270"}
 
 
-def parse_colour(text: str, names: Mapping[str, Colour]) -> Colour:
+def find_colour(text: str, names: Mapping[str, Colour]) -> Colour | None:
     """One of `names`, a CSS name, `#rrggbb` or `rgb(…)`."""
     word = text.strip().lower()
-    if word in names:
-        return names[word]
+    return names.get(word) or _css_colour(word)
+
+
+@lru_cache(maxsize=1024)
+def _css_colour(word: str) -> Colour | None:
     if word in ("none", "transparent"):
         return CLEAR
     if re.fullmatch(r"[0-9a-f]{6}", word):  # spreadsheets often hold them without the #
@@ -69,12 +73,18 @@ def parse_colour(text: str, names: Mapping[str, Colour]) -> Colour:
     if found := _RGBA.fullmatch(word):  # CSS counts alpha to 1, and Pillow to 255
         word, alpha = f"rgb({found[1]})", float(found[2])
     try:
-        parts = [min(1.0, part / 255) for part in ImageColor.getrgb(word.replace(" ", ""))]
+        parts = [min(1.0, max(0.0, part / 255)) for part in ImageColor.getrgb(word.replace(" ", ""))]
     except ValueError:
-        hint = suggest(word, [*names, *ImageColor.colormap])
-        remedy = f"{hint if hint.startswith('Did') else ''} Write a name such as teal, or #1a7f8e."
-        raise DesignError(f"'{text}' is not a colour", remedy=remedy.strip()) from None
+        return None
     return Colour(*[*parts, alpha][:4])
+
+
+def parse_colour(text: str, names: Mapping[str, Colour]) -> Colour:
+    if colour := find_colour(text, names):
+        return colour
+    hint = suggest(text[:40], [*names, *ImageColor.colormap])
+    remedy = "Write a name such as teal, or #1a7f8e; or give the word a colour under [theme.colours]."
+    raise DesignError(f"'{text[:60]}' is not a colour", remedy=hint if hint.startswith("Did") else remedy)
 
 
 def parse_paint(text: str, names: Mapping[str, Colour]) -> Paint:

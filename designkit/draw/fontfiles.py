@@ -1,6 +1,5 @@
 """Font files: what is in them, and plain TrueType copies of those that ReportLab cannot embed."""
 
-import hashlib
 import io
 import logging
 from collections.abc import Iterator
@@ -10,8 +9,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from designkit.draw.cache import remembered
 from designkit.errors import DesignError, place
-from designkit.source import cache_folder, write_atomic
 
 FONT_SUFFIXES = (".ttf", ".otf", ".ttc", ".woff")
 _RECIPE = 1  # raise it when converted fonts change, so that older ones in the cache are not used
@@ -83,16 +82,9 @@ def truetype(file: FontFile, weight: int) -> bytes:
         data = file.path.read_bytes()
     if file.plain and weight == file.weight:
         return data
-    kept = cache_folder() / "fonts" / f"{hashlib.sha256(data).hexdigest()[:24]}-{weight}-{_RECIPE}.bin"
-    with suppress(OSError):
-        stored = kept.read_bytes()
-        if stored[:32] == hashlib.sha256(stored[32:]).digest():
-            return stored[32:]
+    slot = f"{file.path.name} {len(data)} {weight} {_RECIPE}"
     with reading(file.path):
-        data = _redraw(data, weight if file.weights else None)
-    with suppress(DesignError):  # without a cache we are only slower
-        write_atomic(kept, hashlib.sha256(data).digest() + data)
-    return data
+        return remembered("fonts", slot, data, lambda: _redraw(data, weight if file.weights else None))
 
 
 def _redraw(data: bytes, weight: int | None) -> bytes:

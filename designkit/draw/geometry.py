@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 Point = tuple[float, float]
@@ -80,14 +81,15 @@ def rect_path(box: Rect, radii: Sequence[float] = (0, 0, 0, 0)) -> str:
     if not any(radii):
         return f"{numbers(*box)}re "
     limit = min(box.width, box.height) / 2
-    return _rounded(box, [(min(radius, limit), min(radius, limit)) for radius in radii])
+    return _rounded(box, tuple((min(radius, limit), min(radius, limit)) for radius in radii))
 
 
 def ellipse_path(box: Rect) -> str:
-    return _rounded(box, [(box.width / 2, box.height / 2)] * 4)
+    return _rounded(box, ((box.width / 2, box.height / 2),) * 4)
 
 
-def _rounded(box: Rect, radii: Sequence[Point]) -> str:
+@lru_cache(maxsize=4096)
+def _rounded(box: Rect, radii: tuple[Point, ...]) -> str:
     path, rest = "", 1 - _KAPPA
     headings = [(0, -1), (1, 0), (0, 1), (-1, 0), (0, -1)]
     for index, ((x, y), (rx, ry)) in enumerate(zip(box.corners, radii, strict=True)):

@@ -95,8 +95,7 @@ class Layout:
                 )
                 marks += self._element(child, Rect(x, y, *size), frame._replace(squeeze=squeeze))
             if not any(kind == "overflow" for kind, _ in self.problems[known:]):
-                what = f"the {element.tag} with {_quote(element)}" if _quote(element) else f"a {element.tag}"
-                self._check_room(what, width - inner.width, height - inner.height, frame)
+                self._check_room(element, width - inner.width, height - inner.height, frame)
             return marks
 
         scale, clip, zoom = element.values.get("scale", 1), "", Matrix()
@@ -120,8 +119,11 @@ class Layout:
             marks = [Layer(tuple(marks), zoom)]
         return [Layer(tuple(marks), clip=clip)] if clip else marks
 
-    def _check_room(self, what: str, across: float, down: float, frame: _Frame) -> None:
+    def _check_room(self, element: Element, across: float, down: float, frame: _Frame) -> None:
         if max(across, down) > _HAIR:
+            what = _quote(element)
+            if element.tag != "text":
+                what = f"the {element.tag} with {what}" if what else f"a {element.tag}"
             excess = f"{max(0.1, max(across, down) * frame.matrix.scale):.1f} mm"
             cause = f"{what} overflows its box: it is {excess} too {'tall' if down >= across else 'wide'}"
             self.problems.append(("overflow", f"{cause}. Shorten it, enlarge the box or lower min-size."))
@@ -170,7 +172,7 @@ class Layout:
 
     def _check_text(self, element: Element, block: Block, box: Rect, inked: Rect, frame: _Frame) -> None:
         known = len(self.problems)
-        self._check_room(_quote(element), block.width - box.width, block.height - box.height, frame)
+        self._check_room(element, block.width - box.width, block.height - box.height, frame)
         points = block.size * frame.matrix.scale / POINT
         if points < SMALLEST_TYPE - 0.05:
             cause = f"{_quote(element)} is set in {points:.1f} pt, too small to read"

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from designkit.draw.colours import Colour
-from designkit.errors import DesignError
 
 _TOKEN = re.compile(
     r"""(?P<line>\\n|<br\s*/?>|\r\n?|[\n\u2028])
@@ -29,7 +28,7 @@ class Span(NamedTuple):
 
 
 def parse_markup(
-    text: str, find_icon: Callable[[str], str | Path | None], find_colour: Callable[[str], Colour]
+    text: str, find_icon: Callable[[str], str | Path | None], find_colour: Callable[[str], Colour | None]
 ) -> list[Span]:
     tokens = list(_TOKEN.finditer(text))
     switches = _pair_up(text, tokens, find_colour)
@@ -75,7 +74,7 @@ def icon_names(text: str) -> list[str]:
 
 
 def _pair_up(
-    text: str, tokens: list[re.Match[str]], find_colour: Callable[[str], Colour]
+    text: str, tokens: list[re.Match[str]], find_colour: Callable[[str], Colour | None]
 ) -> dict[int, tuple[str | Colour, int]]:
     """The tokens that switch a style on (+1) or off (-1). One without a partner is plain text."""
     switches: dict[int, tuple[str | Colour, int]] = {}
@@ -97,10 +96,8 @@ def _pair_up(
             kind = style = tag[0].lower()
             opens, closes = bool(token["open"]) and (kind == "c") == bool(token["colour"]), not token["open"]
             if opens and kind == "c":
-                try:
-                    style = find_colour(token["colour"])
-                except DesignError:
-                    opens = False
+                colour = find_colour(token["colour"])
+                style, opens = colour or "", bool(colour)
         else:
             continue
         if closes and waiting.get(kind):

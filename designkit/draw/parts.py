@@ -7,7 +7,6 @@ from dataclasses import dataclass
 
 from designkit.draw.art import ART_SUFFIXES
 from designkit.draw.theme import Theme
-from designkit.errors import DesignError
 from designkit.source.model import CardList, Design, column_key
 
 # Headers without accents, in the main European languages. The earlier in its line, the surer.
@@ -127,10 +126,8 @@ class Roles:
         )
 
     def _colour(self, word: str) -> str:
-        try:
-            return self._theme.colour(word or "accent").hex
-        except DesignError:
-            return self._colours.get(word.lower(), self._theme.accent.hex)
+        named = self._theme.find_colour(word)
+        return named.hex if named else self._colours.get(word.lower(), self._theme.accent.hex)
 
     def _emblem(self, name: str, kind: str) -> str:
         """An icon that the card's name or type happens to name."""

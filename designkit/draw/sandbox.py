@@ -1,20 +1,32 @@
 """Jinja for templates that came from anyone: sandboxed, limited, and failing with a file and line."""
 
+import marshal
 import re
+import sys
 import time
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Mapping, MappingView, Sequence
-from functools import wraps
+from functools import partial, wraps
 from pathlib import Path
 from typing import Any
 
-from jinja2 import BaseLoader, Environment, StrictUndefined, TemplateNotFound, TemplateSyntaxError, nodes
+from jinja2 import (
+    BaseLoader,
+    Environment,
+    StrictUndefined,
+    TemplateNotFound,
+    TemplateSyntaxError,
+    nodes,
+    pass_context,
+)
+from jinja2 import __version__ as jinja_version
 from jinja2.exceptions import SecurityError
 from jinja2.runtime import Context
 from jinja2.sandbox import SandboxedEnvironment
 from jinja2.utils import Namespace, missing
 from jinja2.visitor import NodeTransformer
 
+from designkit.draw.cache import remembered
 from designkit.errors import DesignError, place, suggest
 
 MAX_STEPS = 500_000  # turns of loops, and calls
@@ -171,7 +183,8 @@ class Sandbox(SandboxedEnvironment):
         super().__init__(
             loader=self._files,
             autoescape=autoescape,
-            finalize=lambda value: self._made(finalize(value) if finalize else value),
+            # Asking for the context stops Jinja from working anything out while it compiles.
+            finalize=pass_context(lambda _, value: self._made(finalize(value) if finalize else value)),
             undefined=_Undefined,
             optimized=False,
             auto_reload=False,
@@ -229,6 +242,16 @@ class Sandbox(SandboxedEnvironment):
                     "Check this line, and the cells that it uses.",
                 )
         return DesignError(f"{cause} ({about})" if about else cause, where, remedy)
+
+    def compile(self, source: Any, name: Any = None, filename: Any = None, *args: Any, **kwargs: Any) -> Any:
+        """Compiling a template takes as long as drawing dozens of cards, so its code is kept."""
+        compile_now = partial(super().compile, source, name, filename, *args, **kwargs)
+        if not filename or args or kwargs:
+            return compile_now()
+        settings = self.autoescape, self.trim_blocks, self.lstrip_blocks, self.keep_trailing_newline
+        slot = f"{name} {filename} {settings} {list(self.extensions)} {sys.version} {jinja_version}"
+        prepared = self.preprocess(source, name, filename).encode() + Path(__file__).read_bytes()
+        return marshal.loads(remembered("templates", slot, prepared, lambda: marshal.dumps(compile_now())))
 
     def _parse(self, source: str, name: str | None, filename: str | None) -> nodes.Template:
         tree = super()._parse(source, name, filename)

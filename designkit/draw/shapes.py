@@ -56,7 +56,7 @@ def shape_marks(element: Element, box: Rect, matrix: Matrix, edge: Edge, ink: Co
         own = ellipse_path(box)
         running_on = rect_path(box.grown(*edge.reaches(box, matrix))) if edge.is_rim(box, matrix) else own
     else:
-        own = bleeding_path(element, box, (0, 0, 0, 0))
+        own = bleeding_path(element, box, (0, 0, 0, 0)) if stroke else ""
         running_on = bleeding_path(element, box, edge.reaches(box, matrix))
     if stroke is None or own == running_on:
         return [Shape(running_on, box, fill, *pen)]

@@ -172,7 +172,7 @@ class Studio:
         except ElementError as fault:
             raise self._templates.trace(fault, path, context, about) from fault
         if self._ink_saver:
-            marks = save_ink(marks)
+            marks = save_ink(marks, cards.shape, width, height)
         key = hashlib.sha256(repr((width, height, cards.shape, marks)).encode()).hexdigest()[:24]
         who = f"The back of {design.label}" if side == "back" else design.label
         problems = tuple(Problem(kind, f"{who}: {text}") for kind, text in dict.fromkeys(layout.problems))

@@ -68,10 +68,7 @@ class Templates:
         return sandbox
 
     def _any_colour(self, word: object) -> Colour:
-        try:
-            return self._theme.colour(str(word).strip() or "accent")
-        except DesignError:
-            return colour_for(str(word))
+        return self._theme.find_colour(str(word).strip() or "accent") or colour_for(str(word))
 
     def trace(self, fault: ElementError, path: Path, context: Mapping[str, Any], about: str) -> DesignError:
         """The fault as the designer should see it."""

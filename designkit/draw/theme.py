@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from designkit.draw.art import ART_SUFFIXES
-from designkit.draw.colours import Colour, Paint, parse_colour, parse_paint
+from designkit.draw.colours import Colour, Paint, find_colour, parse_colour, parse_paint
 from designkit.draw.fontfiles import FONT_SUFFIXES, describe, fonts_in
 from designkit.draw.fonts import Family, Typeface, built_in_families, typeface
 from designkit.draw.icons import built_in_icons, icon_key
@@ -68,13 +68,16 @@ class Theme:
     def colour(self, text: str) -> Colour:
         return parse_colour(text, self._colours)
 
+    def find_colour(self, text: str) -> Colour | None:
+        return find_colour(text, self._colours)
+
     def paint(self, text: str) -> Paint:
         if text not in self._paints:
             self._paints[text] = parse_paint(text, self._colours)
         return self._paints[text]
 
     def spans(self, text: str) -> list[Span]:
-        return parse_markup(text, self.icon, self.colour)
+        return parse_markup(text, self.icon, self.find_colour)
 
     def icon(self, name: str) -> str | Path | None:
         """The theme's icon of that name, else a file, else a built-in icon's character."""

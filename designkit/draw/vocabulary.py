@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from designkit.draw.curves import parse_curves
@@ -58,6 +58,15 @@ class Element:
     line: int = 0  # in what the template wrote
     text: str = ""
     children: list["Element"] = field(default_factory=list)
+
+    @cached_property
+    def relative(self) -> bool:
+        """Whether the room that it needs depends on a percentage."""
+        lengths = [*self.values.get("padding", ()), self.values.get("gap")]
+        for child in self.children:
+            lengths += [child.values.get(name) for name in ("width", "height", "max-width", "size", "radius")]
+        stacks = (child for child in self.children if child.tag in ("row", "column"))
+        return any(getattr(length, "percent", False) for length in lengths) or any(s.relative for s in stacks)
 
     def length(self, name: str, whole: float, default: float = 0.0) -> float:
         length: Length | None = self.values.get(name)
