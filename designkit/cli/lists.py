@@ -67,8 +67,12 @@ def cards(
 @with_reading
 def count(
     game: Game,
-    changes: Annotated[list[str], typer.Argument(metavar="CHANGE...", help='"SELECTOR: 6", ": +2" or ": -1".')],
-    build: Annotated[bool, typer.Option("--build", help="Then make cards, rulebook and playtest again.")] = False,
+    changes: Annotated[
+        list[str], typer.Argument(metavar="CHANGE...", help='"SELECTOR: 6", ": +2" or ": -1".')
+    ],
+    build: Annotated[
+        bool, typer.Option("--build", help="Then make cards, rulebook and playtest again.")
+    ] = False,
     as_json: Json = False,
     *,
     reading: dict[str, Any],

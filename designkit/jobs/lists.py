@@ -34,7 +34,9 @@ def cards(game: str | Path, *, by: str | None = None, only: str | None = None, *
             {"id": each.id, "name_column": each.name_column, "count_column": each.count_column}
             for each in project.lists
         ],
-        "cards": [{**_identity(design), "count": design.count, "fields": dict(design.cells)} for design in designs],
+        "cards": [
+            {**_identity(design), "count": design.count, "fields": dict(design.cells)} for design in designs
+        ],
         "notes": reading_notes(project),
         "warnings": project.warnings,
     }
@@ -51,17 +53,26 @@ def _identity(design: Design) -> Result:
 
 def _groups(project: Project, designs: Sequence[Design], column: str) -> list[Result]:
     """Numbers in rising order, then words in the list's order, then blanks."""
-    known = dict.fromkeys([*(name for each in project.lists for name in each.designs[0].values), "name", "count", "list"])
+    known = dict.fromkeys(
+        [*(name for each in project.lists for name in each.designs[0].values), "name", "count", "list"]
+    )
     key = column if column in known else column_key(column)
     if key not in known:
-        raise DesignError(f"There is no column '{column}'.", remedy=suggest(column, filter(str.isidentifier, known)))
+        raise DesignError(
+            f"There is no column '{column}'.", remedy=suggest(column, filter(str.isidentifier, known))
+        )
     groups: dict[Value, list[Design]] = {}
     for design in designs:
         own: dict[str, Value] = {"name": design.name, "count": design.count, "list": design.list_id}
         value = design.count if key == "count" else design.values.get(key, own.get(key))
         groups.setdefault(value, []).append(design)
-    order = sorted(groups, key=lambda value: (2, 0) if value is None else (1, 0) if isinstance(value, str) else (0, value))
-    return [{"value": value, "designs": len(groups[value]), "cards": _total(groups[value])} for value in order]
+    order = sorted(
+        groups,
+        key=lambda value: (2, 0) if value is None else (1, 0) if isinstance(value, str) else (0, value),
+    )
+    return [
+        {"value": value, "designs": len(groups[value]), "cards": _total(groups[value])} for value in order
+    ]
 
 
 def count(
@@ -73,7 +84,7 @@ def count(
 ) -> Result:
     """Change counts in the list itself: `count("my-game", "Swat: 6", "cost > 3: -1")`."""
     project = load(game, Reading(**reading))
-    parsed = [parse_count(text) for text in _flat(changes, "change, such as \"Swat: 6\"")]
+    parsed = [parse_count(text) for text in _flat(changes, 'change, such as "Swat: 6"')]
     after = apply_changes(project, parsed)
     written = write_changes(project, parsed)
     selected = {design for change in parsed for design in select(project.designs, change.target)}
@@ -96,19 +107,27 @@ def _rebuilt(game: str | Path, progress: Progress | None, reading: dict[str, Any
     try:
         built = build(game, progress=progress, **reading)
     except DesignError as error:
-        raise DesignError(error.cause, error.place, f"{error.remedy}\nThe new counts were saved.".strip()) from None
+        raise DesignError(
+            error.cause, error.place, f"{error.remedy}\nThe new counts were saved.".strip()
+        ) from None
     return {key: built[key] for key in ("files", "notes", "warnings") if key in built}
 
 
 def _flat(arguments: Sequence[str | Sequence[str]], what: str) -> list[str]:
-    texts = [text for argument in arguments for text in ([argument] if isinstance(argument, str) else argument)]
+    texts = [
+        text for argument in arguments for text in ([argument] if isinstance(argument, str) else argument)
+    ]
     if not texts:
         raise UsageError(f"Give at least one {what}.")
     return texts
 
 
 def odds(
-    game: str | Path, *conditions: str | Sequence[str], draw: int | str, only: str | None = None, **reading: Any
+    game: str | Path,
+    *conditions: str | Sequence[str],
+    draw: int | str,
+    only: str | None = None,
+    **reading: Any,
 ) -> Result:
     """The exact chance that all the conditions hold in a hand: `odds("my-game", "Swat", draw=5)`."""
     from designkit.lab.odds import chances, parse_condition
@@ -129,7 +148,8 @@ def odds(
         **({"table": table} if ".." in str(draw) else table[0]),
         "deck": _total(deck),
         "conditions": [
-            {"selector": each.selector, "cards": each.cards, "fewest": each.fewest, "most": each.most} for each in parsed
+            {"selector": each.selector, "cards": each.cards, "fewest": each.fewest, "most": each.most}
+            for each in parsed
         ],
         "warnings": project.warnings,
     }

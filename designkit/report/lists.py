@@ -66,7 +66,9 @@ def _listing(cards: list[Result], shown_already: Collection[str]) -> list[str]:
         used += 2 + min(max(map(len, (header, *columns[header]))), 20)
         if used <= room:
             fitting.append(header)
-    rows = [[card["row"], card["count"], card["name"], *(card["fields"][h] for h in fitting)] for card in cards]
+    rows = [
+        [card["row"], card["count"], card["name"], *(card["fields"][h] for h in fitting)] for card in cards
+    ]
     lines = _table([["row", "count", "name", *fitting], *rows], {0, 1}, room)
     if rest := headers[len(fitting) :]:
         lines.append(f"No room for: {_one_line(', '.join(rest))}. --json shows every cell.")
@@ -106,7 +108,9 @@ def odds_summary(result: Result) -> str:
         amount = f"at least {fewest}" if most is None else f"exactly {most}" if fewest == most else amount
         lines.append(f"  {amount} of {_one_line(each['selector'])} ({each['cards']:,} in the deck)")
     if "table" in result:
-        rows = [[row["draw"], _percent(row["probability"]), _bar(row["probability"])] for row in result["table"]]
+        rows = [
+            [row["draw"], _percent(row["probability"]), _bar(row["probability"])] for row in result["table"]
+        ]
         return "\n".join([*lines, "", *_table([["draw", "chance", ""], *rows], {0, 1})])
     chance = result["probability"]
     rarely = f", or about 1 in {1 / chance:,.0f}" if 1e-15 < chance < 0.2 else ""

@@ -5,15 +5,10 @@ import re
 from pathlib import Path
 
 from designkit.errors import DesignError, place
+from designkit.source.codepages import WESTERN, guess_code_page
 
 BOM = "\ufeff"
 _MARKED = ("utf-32-le", "utf-32-be", "utf-8", "utf-16-le", "utf-16-be")
-_WESTERN = "cp1252"
-# What spreadsheets save in, on Windows in each part of the world and on older Macs.
-_CODE_PAGES = (
-    *(f"cp{number}" for number in (1252, 1250, 1251, 1253, 1254, 1255, 1256, 1257, 874, 932, 949)),
-    *("gb18030", "big5", "mac-roman", "iso8859-2", "koi8-r", "cp850"),
-)
 _CONTROL = re.compile("[\0-\x08\x0e-\x19]")
 _STRAY = re.compile("[\udc80-\udcff]")
 _REMEDY = 'Save it as UTF-8, or name its encoding: --encoding cp1250, or encoding = "cp1250" under [cards].'
@@ -42,7 +37,7 @@ def encode(text: str, encoding: str) -> bytes:
 
 def mend_strays(text: str) -> str:
     """Bytes that a Windows program added to a UTF-8 file, as the letters that it meant."""
-    return _STRAY.sub(lambda stray: encode(stray[0], "ascii").decode(_WESTERN, "replace"), text)
+    return _STRAY.sub(lambda stray: encode(stray[0], "ascii").decode(WESTERN, "replace"), text)
 
 
 def first_stray(text: str) -> int | None:
@@ -58,11 +53,4 @@ def _guess(data: bytes) -> str:
     strays = len(data) - len((text := data.decode("utf-8", "ignore")).encode())
     if strays <= len(text) - len(text.encode("ascii", "ignore")):
         return "utf-8"
-    return _code_page(data)
-
-
-def _code_page(data: bytes) -> str:
-    import chardet
-
-    sample = b"\n".join(line for line in data.splitlines() if not line.isascii())[:100_000]
-    return chardet.detect(sample, include_encodings=_CODE_PAGES)["encoding"] or _WESTERN
+    return guess_code_page(data)

@@ -82,6 +82,9 @@ def text_grid(data: bytes, path: Path, reading: Reading) -> Grid:
         widths.append(len(record.fields))
     origin = Origin(path, digest(data), encoding=encoding, separator=separator, lines=lines)
     shown = encoding.upper().replace("CP125", "Windows-125").removesuffix("-LE").removesuffix("-BE")
+    # Code pages are told apart by guesswork, so show a word by which the designer can judge the guess.
+    if not encoding.startswith("utf") and (word := re.search(r"\w{0,12}[^\W\0-\x7f]\w{0,12}", text)):
+        shown += f" (as in '{word[0]}')"
     guesses = [shown, f"{delimited.SEPARATORS.get(separator, repr(separator))}-separated"]
     return Grid(origin, rows, widths, guesses=guesses, warnings=warnings)
 

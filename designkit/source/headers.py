@@ -37,13 +37,8 @@ def _is_sure(cells: Cells) -> bool:
         return False
     if is_comment(cells[0]) and not is_usual_header(cells[0].lstrip("#/ ")):
         return False
-    labelled = [
-        after
-        for cell, after in zip(cells, cells[1:], strict=False)
-        if cell.endswith(":") or count_rank(cell) or name_rank(cell) == 0
-    ]
     has_both = any(map(name_rank, known)) and any(map(count_rank, known))
-    return not any(map(is_number, labelled)) or (has_both and not any(cell.endswith(":") for cell in cells))
+    return not any(map(is_number, cells)) or (has_both and not any(cell.endswith(":") for cell in cells))
 
 
 def first_header(rows: Sequence[Numbered], remarks: Remarks) -> int:
@@ -120,7 +115,6 @@ def starts_table(cells: Cells, first: Cells, apart: bool) -> bool:
         names = [above.casefold() for above in first if name_rank(above) > 1]
         words = [cell.casefold() for cell in cells if cell]
         echo = any(name in (word, word[1:], word[:-1]) for word in words for name in names)
-        found = len(words) > 1 and (
-            _is_sure(cells) or (echo and all(len(word.split()) < 3 for word in words))
-        )
+        is_known = _is_sure(cells) and any(name_rank(cell) > 1 or cell in first for cell in cells if cell)
+        found = len(words) > 1 and (is_known or (echo and all(len(word.split()) < 3 for word in words)))
     return found and all(count_value(cell) is None for cell in cells)

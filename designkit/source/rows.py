@@ -84,19 +84,20 @@ def _totals(rows: list[Row], name: str | None, count: str | None) -> Reasons:
         words = [value for value in values.values() if isinstance(value, str) and not value.endswith("%")]
         numbers = {header: value for header, value in values.items() if isinstance(value, int) and value}
         summed = {count: numbers[count]} if count in numbers else numbers
-        adds_up = index > 1 and any(
-            value in (whole[header], section[header]) for header, value in summed.items()
-        )
+        adds_up = any(value in (whole[header], section[header]) for header, value in summed.items())
         closes = following is None or following.after_gap or len(following.filled) == 1
         if not words:
             is_apart = row.after_gap and following is None
             found = all_named and not row[name] and index > 1 and ((adds_up and closes) or is_apart)
         elif len(words) == 1 and is_total(words[0]):
             # A sum typed by hand is often out of date, so its label and its place are enough.
+            is_sparser = len(values) < len(rows[index - 1].filled)
             more = following is not None and any(map(is_total, following.filled.values()))
-            found = index > 0 and (adds_up or closes or more or row.after_gap or after_total)
+            found = index > 0 and (adds_up or closes or more or row.after_gap or after_total or is_sparser)
         else:  # "Spells total"
-            found = len(words) == 1 and adds_up and closes and any(map(is_total, words[0].split()))
+            found = (
+                len(words) == 1 and index > 1 and adds_up and closes and any(map(is_total, words[0].split()))
+            )
         after_total = found
         if found or row.after_gap or len(values) == 1:
             section = Counter()

@@ -12,7 +12,7 @@ from designkit.source.headers import Cells, Numbered, filled, first_header, is_c
 from designkit.source.model import Origin, Reading, column_key, column_letter
 from designkit.source.numbers import is_number
 from designkit.source.remarks import Remarks, runs
-from designkit.source.vocabulary import name_rank
+from designkit.source.vocabulary import is_total, name_rank
 
 
 @dataclass(frozen=True)
@@ -57,6 +57,8 @@ def find_tables(
         check_size(index, limits.TABLES, "tables", grid.origin.place(head[0]))
         if body:
             yield _table(grid, head, body, reading, remarks)
+        else:
+            remarks.rows_left_out[head[0]] = "a header with no cards under it"
 
 
 def _within(grid: Grid, columns: str | None) -> Iterator[Numbered]:
@@ -102,7 +104,7 @@ def _table(grid: Grid, header: Numbered, body: list[Numbered], reading: Reading,
     used = {index for _, cells in (header, *body) for index, cell in enumerate(cells) if cell}
     titles = [" ".join(title.split()) for title in typed] + [""] * (max(used) + 1 - len(typed))
     if start and reading.columns is None:
-        notes = _side_notes(runs(used), titles, grid.origin.place(start))
+        notes = _side_notes(runs(used), titles, body, grid.origin.place(start))
         remarks.columns_left_out |= notes
         used -= notes
     above = grid.rows[start - 2] if start - 1 in remarks.rows_left_out else ()
@@ -126,8 +128,8 @@ def _table(grid: Grid, header: Numbered, body: list[Numbered], reading: Reading,
     )
 
 
-def _side_notes(blocks: list[list[int]], titles: Cells, where: str) -> set[int]:
-    """The columns that an empty one sets apart from the cards, and that have no headers of their own."""
+def _side_notes(blocks: list[list[int]], titles: Cells, body: list[Numbered], where: str) -> set[int]:
+    """The columns that an empty one sets apart from the cards, and that lack headers or have rows of their own."""
     named = [block for block in blocks if any(name_rank(titles[index]) > 1 for index in block)]
     if len(named) > 1 and len({tuple(titles[index] for index in block[:2]) for block in named}) == 1:
         spans = [f"{column_letter(block[0])}:{column_letter(block[-1])}" for block in named]
@@ -135,11 +137,17 @@ def _side_notes(blocks: list[list[int]], titles: Cells, where: str) -> set[int]:
         raise DesignError(f"Tables stand side by side, in columns {' and '.join(spans)}.", where, remedy)
     main = named[0] if named else max(blocks, key=lambda block: filled([titles[index] for index in block]))
 
-    def is_notes(heads: Cells) -> bool:
-        return not any(heads) or (len(heads) == 2 and is_number(heads[1]))  # Total cards | 54
+    no_cards = [cells for _, cells in body if not any(cells[main[0] : main[-1] + 1])]
 
-    notes = [block for block in blocks if block is not main and is_notes([titles[index] for index in block])]
-    return {index for block in notes for index in block}
+    def is_notes(block: list[int]) -> bool:
+        heads = [titles[index] for index in block]
+        labels = [cells[block[0]] for cells in no_cards if main[0] < block[0] < len(cells)]
+        runs_on = bool(named) and any(
+            label and not is_number(label) and not is_total(label) for label in labels
+        )
+        return not any(heads) or (len(heads) == 2 and is_number(heads[1])) or (runs_on and len(block) <= 4)
+
+    return {index for block in blocks if block is not main and is_notes(block) for index in block}
 
 
 def _name_columns(used: list[int], titles: Cells, above: Cells) -> dict[str, int]:

@@ -75,6 +75,8 @@ _TOTAL = _set("""
     gesamt gesamtsumme insgesamt zwischensumme razem łącznie celkem spolu összesen yhteensä ukupno
     toplam итого всего σύνολο 合計 average
 """)
+_SERIAL = _set("id lp index row serial sorszám")
+_VALUE = _set("value rank power strength attack points vp cost valeur wert valor valore")
 _DATA_TYPES = _set("string str text int integer uint long float double number bool boolean enum list")
 
 
@@ -111,6 +113,12 @@ def may_be_count(header: str) -> bool:
 def mentions_count(header: str) -> bool:
     """`Count (2 players)`, `Starter qty`."""
     return not _COUNT.isdisjoint(words(header))
+
+
+def value_rank(header: str) -> int:
+    """How well a column of numbers would say what a card is worth; 0 for a serial number."""
+    said = set(words(header))
+    return 0 if said & _SERIAL or may_be_count(header) else 2 if said & _VALUE else 1
 
 
 def is_suit(header: str) -> bool:

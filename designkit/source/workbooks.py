@@ -70,6 +70,8 @@ def serve() -> None:
     except MemoryError:
         raise
     except BaseException as error:  # the reader's panics are not Exceptions
+        if "limit exceeded" in str(error).lower():
+            raise
         cause = f"This is damaged, or is not an Excel or OpenDocument workbook ({str(error)[:100]})."
         answer = {"cause": cause, "remedy": "Open it in your spreadsheet, and save it as xlsx or CSV."}
     json.dump(answer, sys.stdout)
