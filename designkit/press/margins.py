@@ -36,12 +36,18 @@ def free_strips(page: Size, used: Box) -> list[Strip]:
 
 def _level_strips(page: Size, used: Box) -> tuple[float, list[Box]]:
     """How far the bottom and top strips keep from the paper's edge, and those of them that fit."""
-    bottom, top = (min(UNPRINTABLE, room - CLEARANCE - STRIP) for room in (page[1] - used.bottom, used.y))
+    bottom, top = _inset(page[1] - used.bottom), _inset(used.y)
     return min(bottom, top), [
         Box(2 * UNPRINTABLE, y, page[0] - 4 * UNPRINTABLE, STRIP)
         for inset, y in ((bottom, page[1] - bottom - STRIP), (top, top))
         if inset >= 1
     ]
+
+
+def _inset(room: float) -> float:
+    """A strip gives way to the crop marks, until it comes within 1 mm of the edge."""
+    most = room - CLEARANCE - STRIP
+    return min(UNPRINTABLE, most, max(1, most - MARK / 2))
 
 
 def crop_marks(page: Size, cards: list[Box], bleed: float, avoid: list[Box]) -> list[Line]:
@@ -68,7 +74,7 @@ def _upright_marks(height: float, cards: list[Box], bleed: float, avoid: list[Bo
         ]
         start, cut_above = 0.0, False
         for top, bottom, cut in [*sorted(spans), (height, height, False)]:
-            if top - start > 0.5:
+            if top - start > 0.3:
                 if cut_above:
                     marks.add((x, start, x, min(start + MARK, top)))
                 if cut:

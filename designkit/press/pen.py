@@ -19,10 +19,12 @@ class Pen:
     page_height: float
 
     def lines(self, lines: Iterable[Line], width: float = 0.3, grey: float = 0, dashed: bool = False) -> None:
+        self.canvas.saveState()  # cards would inherit the dashes
         self.canvas.setLineWidth(width)
         self.canvas.setStrokeGray(grey)
         self.canvas.setDash([3, 3] if dashed else [])
         self.canvas.lines([(*self._at(x1, y1), *self._at(x2, y2)) for x1, y1, x2, y2 in lines])
+        self.canvas.restoreState()
 
     def text(self, text: str, x: float, y: float, size: float, align: float = 0, grey: float = 0) -> None:
         """`y` is the baseline. `align` is 0 to start at `x`, 0.5 to centre on it and 1 to end there."""

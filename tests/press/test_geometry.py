@@ -71,7 +71,7 @@ def test_nothing_on_a_page_touches_anything_else(paper, card, margin, bleed, gap
         assert min(abs(edge - (x1 if x1 == x2 else y1)) for edge in edges) < 0.001
 
 
-@pytest.mark.parametrize("paper", [A4, LETTER])
+@pytest.mark.parametrize("paper", [A4, LETTER, (201, 282)])
 def test_a_full_sheet_has_both_strips_and_a_mark_at_each_end_of_each_cut(paper):
     grid = best_grid(paper, POKER, margin=5)
     strips = free_strips(grid.page, around(list(grid.slots)))

@@ -142,6 +142,17 @@ def test_each_back_is_behind_its_front_when_folded(size, vertical):
     assert_backed([(page, page[:, ::-1] if vertical else page[::-1]) for page in pages], range(5))
 
 
+def test_the_dashes_of_the_fold_stay_off_the_cards():
+    ruled = '<card><rect x="9" y="40" width="40" height="9" stroke="#ff0000" stroke-width="0.3"/></card>'
+    folder = write_game({"cards.csv": rows([0]), "card.xml.j2": ruled, "back.xml.j2": "<card/>"})
+    flat, folded = (
+        pixels(printed(folder, layout=layout), 10)[0].astype(int) for layout in ("fronts", "fold")
+    )
+    assert np.sum(folded[..., 0] - folded[..., 1]) == pytest.approx(
+        np.sum(flat[..., 0] - flat[..., 1]), rel=0.02
+    )
+
+
 def test_an_offset_moves_the_backs_alone_right_and_down():
     plain, moved = (placed(printed(game(2), layout="duplex", offset=offset)) for offset in (None, "1.5,-0.5"))
     assert np.allclose(moved[0], plain[0])
@@ -219,8 +230,8 @@ def test_crop_marks_footer_and_ruler_are_there_and_true():
 @pytest.mark.parametrize("shape", ["round", "hex"])
 def test_a_token_gets_a_cut_line_of_its_own_shape(shape):
     files = {"card.xml.j2": '<card fill="white"/>', "game.toml": f'[cards]\nsize = "40mm"\nshape = "{shape}"'}
-    [page] = pixels(printed(write_game({"cards.csv": rows([0]), **files})))
-    ys, xs = np.nonzero(page[40:-40, 40 - 30 : -10, 0][: 100 * PER_MM] < 250)
+    [page] = pixels(printed(write_game({"cards.csv": rows([0]), **files}), margin=20))
+    ys, xs = np.nonzero(page[40:-40, 40:-40, 0] < 250)
     distance = np.hypot(xs - xs.mean(), ys - ys.mean()) / PER_MM
     assert (distance.min(), distance.max()) == pytest.approx((20, 20 if shape == "round" else 23.1), abs=0.6)
 

@@ -1,0 +1,145 @@
+"""How fast cards print, beside protograf and a bare ReportLab script, and how the cost grows.
+
+    python -m venv rivals && rivals/bin/pip install protograf
+    python benchmarks/printing.py --protograf rivals/bin/python
+
+Each figure is a whole command, start-up included, with an empty cache. The commands take turns, and
+each keeps its best time. Memory is measured on Linux and macOS only.
+"""
+
+import argparse
+import csv
+import os
+import random
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from PIL import Image
+
+RIVALS = Path(__file__).resolve().parent / "printing_rivals"
+PICTURES = 36
+ART = (860, 600)  # pixels: 424 dpi in its box, as art is usually somewhat larger than it needs to be
+WORDS = "draw discard gain pay attack block each player card coin turn then may your next one two"
+
+
+@dataclass
+class Run:
+    folder: Path
+    command: list[str]
+    environment: dict[str, str] = field(default_factory=dict)
+    seconds: float = float("inf")
+    megabytes: float = float("nan")
+
+    def measure(self) -> None:
+        with tempfile.TemporaryDirectory() as cache, tempfile.TemporaryFile() as log:
+            environment = os.environ | self.environment | {"DESIGNKIT_CACHE": cache}
+            started = time.perf_counter()
+            child = subprocess.Popen(self.command, cwd=self.folder, env=environment, stdout=log, stderr=log)
+            if sys.platform != "win32":
+                _, status, usage = os.wait4(child.pid, 0)
+                child.returncode = os.waitstatus_to_exitcode(status)
+                self.megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+            if child.wait():
+                log.seek(0)
+                sys.exit(f"{' '.join(self.command)} failed:\n{log.read().decode(errors='replace')}")
+            self.seconds = min(self.seconds, time.perf_counter() - started)
+
+
+def paint(folder: Path) -> None:
+    """Soft shapes with some grain, which compress about as paintings do. Half are PNG and half JPEG."""
+    dice = random.Random(0)
+    folder.mkdir()
+    for number in range(PICTURES):
+        coarse, fine = (
+            Image.frombytes("RGB", size, dice.randbytes(3 * size[0] * size[1])).resize(
+                ART, Image.Resampling.BICUBIC
+            )
+            for size in ((6, 4), (215, 150))
+        )
+        Image.blend(coarse, fine, 0.08).save(folder / art_name(number), quality=90)
+
+
+def art_name(number: int) -> str:
+    return f"{number % PICTURES}.{'png' if number % 2 else 'jpg'}"
+
+
+def write_deck(root: Path, designs: int, copies: int) -> Path:
+    dice, folder = random.Random(0), root / f"{designs}x{copies}"
+    shutil.copytree(root / "art", folder / "art")
+    shutil.copy(RIVALS / "card.xml.j2", folder)
+    (folder / "rival").mkdir()
+    (folder / "game.toml").write_text('[cards]\nback = false\n[print]\npaper = "a4"\n')
+    with (folder / "cards.csv").open("w", newline="") as file:
+        table = csv.writer(file)
+        table.writerow(["name", "count", "cost", "colour", "art", "text"])
+        for n in range(designs):
+            text = " ".join(dice.choices(WORDS.split(), k=dice.randint(8, 28))).capitalize() + "."
+            table.writerow(
+                [f"Card {n}", copies, n % 9, f"#{dice.randbytes(3).hex()}", f"art/{art_name(n)}", text]
+            )
+    return folder
+
+
+def ours(folder: Path, *command: str) -> Run:
+    return Run(folder, [sys.executable, "-m", "designkit", *command, "."])
+
+
+def show(title: str, runs: dict[str, Run], rounds: int) -> None:
+    """The first run is the one that the others are measured against."""
+    for _ in range(rounds):
+        for run in runs.values():
+            run.measure()
+    first = next(iter(runs.values()))
+    print(f"\n| {title} | seconds | against the first | peak MB |\n|---|---|---|---|")
+    for name, run in runs.items():
+        print(
+            f"| {name} | {run.seconds:.2f} | {run.seconds / first.seconds:.2f}× | {run.megabytes:.0f} |",
+            flush=True,
+        )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--protograf", default=sys.executable, metavar="PYTHON", help="a Python that has it")
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--only", choices=["pdf", "png", "growth"])
+    asked = parser.parse_args()
+
+    with tempfile.TemporaryDirectory() as scratch:
+        root = Path(scratch)
+        paint(root / "art")
+        deck = write_deck(root, 36, 3)
+
+        def protograf(job: str) -> Run:
+            python = str(Path(shutil.which(asked.protograf) or asked.protograf).absolute())
+            return Run(deck, [python, str(RIVALS / "with_protograf.py")], {"JOB": job})
+
+        if asked.only in (None, "pdf"):
+            bare = Run(deck, [sys.executable, str(RIVALS / "with_reportlab.py")])
+            runs = {"designkit": ours(deck, "print"), "bare ReportLab": bare, "protograf": protograf("pdf")}
+            show("PDF of 108 cards, 36 designs", runs, asked.rounds)
+        if asked.only in (None, "png"):
+            runs = {
+                "designkit, a file a design": ours(deck, "export"),
+                "protograf, a file a design": protograf("png-designs"),
+                "protograf, a file a card": protograf("png"),
+            }
+            show("PNG at 300 dpi", runs, asked.rounds)
+        if asked.only in (None, "growth"):
+            decks = {"108 cards": deck, "1,080 cards": write_deck(root, 36, 30)}
+            show(
+                "Copies of 36 designs", {name: ours(at, "print") for name, at in decks.items()}, asked.rounds
+            )
+            few, many = (next(at.glob("output/*/cards.pdf")).stat().st_size for at in decks.values())
+            print(f"\nThe file grows from {few:,} to {many:,} bytes, by {many / few - 1:.1%}.")
+            runs = {f"{n:,} designs": ours(write_deck(root, n, 1), "print") for n in (1000, 10000)}
+            show("One copy of each", runs, asked.rounds)
+
+
+if __name__ == "__main__":
+    main()
