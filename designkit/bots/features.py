@@ -36,7 +36,7 @@ class _Decision:
     def ids(self, slot: int, what: str, which: Any, facts: list[Fact]) -> list[int]:
         return list(map(self.lexicon[self.question, slot, what, which].__getitem__, facts))
 
-    def of_tuple(self, option: tuple[Any, ...]) -> list[int]:
+    def of_tuple(self, option: tuple[Any, ...] | list[Any]) -> list[int]:
         found = self.ids(0, "parts", len(option), self.facts)
         for slot, part in enumerate(option):
             others = [(other, thing) for other, thing in enumerate(option) if other != slot]

@@ -151,15 +151,15 @@ class Lexicon(dict[Subject, _Row]):
             return
         seen = self._values(fact[2]) if fact[0] == "holds" else {"": fact[2]}
         for own_name, mine in own.items():
+            comparable = own_name in ("it", *columns.ranks) and not fact[1].endswith((" size", "round"))
             for seen_name, theirs in seen.items():
                 name = f"{own_name} against {fact[1]} {seen_name}"
                 if isinstance(mine, str):
                     if mine == theirs:
                         yield f"{name} same"
-                elif mine is not None and isinstance(theirs, int | float) and not isinstance(mine, bool):
-                    if own_name in ("it", *columns.ranks) and not fact[1].endswith((" size", "round")):
-                        yield from (f"{name} {label}" for label in _steps(round(mine - theirs)))
-                        yield f"{name} total {round(mine + theirs)}"
+                elif comparable and type(mine) in (int, float) and type(theirs) in (int, float):
+                    yield from (f"{name} {label}" for label in _steps(round(mine - theirs)))
+                    yield f"{name} total {round(mine + theirs)}"
 
     def _values(self, index: int) -> dict[str, Any]:
         kind, columns = self.columns.kinds[index], self.columns

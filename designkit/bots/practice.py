@@ -36,7 +36,8 @@ def practise(lexicon: Lexicon, games: Iterable[int], play: Callable[[int, Choose
     decisions: list[tuple[int, ...]] = []
     scores: list[list[float]] = []
     final_scores: list[list[float]] = []
-    won, allies = [], []
+    won: list[list[bool]] = []
+    allies = []
 
     def choose(player: Player, question: str, options: list[Any], about: Any) -> int:
         notice(player, options, about)

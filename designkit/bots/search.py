@@ -133,7 +133,8 @@ class _Worlds:
     def _result(self, match: Match) -> float:
         me = match.players[self.me.seat - 1]
         scores = [points(score) or 0.0 for score in match.scores]
-        ours, theirs = [], []
+        ours: list[float] = []
+        theirs: list[float] = []
         for player, score in zip(match.players, scores, strict=True):
             ally = player is me or (me.side is not None and player.side == me.side)
             (ours if ally else theirs).append(score)
@@ -145,18 +146,17 @@ def _unseen_lots(me: Player) -> list[list[int]]:
     """Sets of cards that the player cannot tell apart: shuffled together, or picked from one hidden pile."""
     match = me._match
     in_open = {
-        id(thing)
-        for holder in (match.game, *match.players)
-        for _, thing in things(holder)
-        if isinstance(thing, Card) and thing._trail.pile is None
+        id(thing) for _, thing in things(match) if isinstance(thing, Card) and thing._trail.pile is None
     }
     unseen = {}
     for card in match.table.cards:
         trail = card._trail
-        if not (trail.seen | (trail.pile._sight if trail.pile is not None else 0)) & me._bit:
-            # Cards that left the game before any shuffle were picked out by the rules, in the open.
-            if id(card) not in in_open and (trail.lot or trail.pile is not None):
-                unseen[trail.number] = trail
+        if trail.pile is not None:
+            known = knows(me, card)
+        else:  # one that left the game before any shuffle was picked out by the rules, in the open
+            known = bool(trail.seen & me._bit) or id(card) in in_open or not trail.lot
+        if not known:
+            unseen[trail.number] = trail
     lots = defaultdict(list)
     for number, trail in unseen.items():
         lots[trail.lot].append(number)
@@ -169,7 +169,7 @@ def _unseen_lots(me: Player) -> list[list[int]]:
 
 
 def _recall(me: Player, imagined: Match) -> None:
-    """Give the imagined player the real one's memory, since it was not shown the cards that it was asked of."""
+    """Give the imagined player the real one's memory, which includes the loose cards held up to it."""
     for real, card in zip(me._match.table.cards, imagined.table.cards, strict=True):
         card._trail.seen = real._trail.seen
 
@@ -186,6 +186,5 @@ def _sight(me: Player, question: str, options: list[Any], about: Any) -> list[An
             return [shown(part) for part in thing]
         return thing if isinstance(thing, int | float | str) else type(thing)
 
-    match = me._match
-    table = [shown(thing) for holder in (match.game, *match.players) for _, thing in things(holder)]
+    table = [shown(thing) for _, thing in things(me._match)]
     return [question, shown(about), *map(shown, options), *table]

@@ -7,12 +7,13 @@ from typing import Any
 
 from designkit.engine.card import Card, card_state
 from designkit.engine.game import Game, Player
+from designkit.engine.match import Match
 from designkit.engine.pile import Pile
 
 ENGINE_NAMES = frozenset({"players", "next_player", "options", "random", "seat"})
-DEEPEST = 5
+DEEPEST = 6
 
-Path = tuple[Any, ...]  # attribute names, keys and indexes
+Path = tuple[Any, ...]  # players, attribute names, keys, places and cards
 
 
 def knows(player: Player, card: Card) -> bool:
@@ -38,11 +39,12 @@ def notice(player: Player, options: list[Any], about: Any) -> None:
                 card._trail.seen |= player._bit
 
 
-def things(holder: Game | Player) -> Iterator[tuple[Path, Any]]:
-    """Every pile, card, player, number and word that the rules keep on the game or on a player."""
-    for name, value in vars(holder).items():
-        if name[0] != "_" and name not in ENGINE_NAMES:
-            yield from _walk((name,), value)
+def things(match: Match) -> Iterator[tuple[Path, Any]]:
+    """Every pile, card, player, number and word that the rules keep on a player or on the game."""
+    for start, holder in [*(((player,), player) for player in match.players), ((), match.game)]:
+        for name, value in vars(holder).items():
+            if name[0] != "_" and name not in ENGINE_NAMES:
+                yield from _walk((*start, name), value)
 
 
 def _walk(path: Path, value: Any) -> Iterator[tuple[Path, Any]]:
@@ -75,14 +77,12 @@ def parts(value: Any) -> list[tuple[Any, Any]]:
     return [(name, part) for name, part in getattr(value, "__dict__", {}).items() if name[0] != "_"]
 
 
-def holders(game: Game) -> dict[int, Player]:
+def holders(match: Match) -> dict[int, Player]:
     """Whose each pile and loose card is, by its id: kept on a player, or under that player in a dict."""
     found = {}
-    everyone: list[Game | Player] = [game, *game._match.players]
-    for holder in everyone:
-        for path, thing in things(holder):
-            if isinstance(thing, Pile | Card):
-                player = next((step for step in (holder, *path) if isinstance(step, Player)), None)
-                if player := getattr(thing, "_owner", None) or player:
-                    found[id(thing)] = player
+    for path, thing in things(match):
+        if isinstance(thing, Pile | Card):
+            player = next((step for step in path if isinstance(step, Player)), None)
+            if player := getattr(thing, "_owner", None) or player:
+                found[id(thing)] = player
     return found

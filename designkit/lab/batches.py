@@ -23,14 +23,14 @@ def split(games: range, lineup: Lineup) -> Iterator[range]:
     return (games[start : start + size] for start in range(0, len(games), size))
 
 
-def play_batch(setup: Setup, lineup: Lineup, seed: int, purpose: str, games: range, cards: bool) -> Tally:
+def play_batch(setup: Setup, lineup: Lineup, seed: int, games: range, cards: bool) -> Tally:
     """`cards` asks for the figures on each card and on the lead as well."""
     tally, draws = Tally(), Experiments(len(setup.kinds))
     with enter(setup) as room:
         choosers = room.choosers(lineup)
         for game in games:
             bots = lineup.seated(game)
-            match = room.play(seed, purpose, game, [choosers[bot] for bot in bots])
+            match = room.play(seed, "playtest", game, [choosers[bot] for bot in bots])
             tally.count(match, game, bots)
             if cards:
                 draws.count_draws(match)

@@ -18,6 +18,7 @@ class RulesError(DesignError):
     story: Story | None = None
     game = 0
     purpose = ""  # what the game was played for
+    flags: tuple[str, ...] = ()  # those of `replay` that differ from the command's own
 
 
 def blame(error: BaseException, rules: Rules, watchdog: Watchdog, moves: Sequence[str] = ()) -> RulesError:

@@ -52,7 +52,7 @@ class Experiments:
                 if pile is not None:
                     player = pile._owner
                     if player is None:
-                        whose = holders(match.game) if whose is None else whose
+                        whose = holders(match) if whose is None else whose
                         player = whose.get(id(pile))
                     if player is not None:
                         result = results[player.seat]

@@ -18,7 +18,9 @@ class _Enough(BaseException):
     pass
 
 
-def retell(table: Table, seed: int, answers: Sequence[int], turns: int | None = None) -> Story:
+def retell(
+    table: Table, seed: int, answers: Sequence[int], turns: int | None = None, with_scores: bool = False
+) -> Story:
     """The story of a game already played, up to this many turns, or as far as it went before an error."""
 
     def repeat(player: Player, question: str, options: list[Any], about: Any) -> int:
@@ -26,7 +28,9 @@ def retell(table: Table, seed: int, answers: Sequence[int], turns: int | None = 
             raise _Enough
         return answers[len(player._match.answers)]
 
-    narrator = Narrator(table.twin(), seed, [repeat] * table.players, last_turn=turns)
+    narrator = Narrator(
+        table.twin(), seed, [repeat] * table.players, last_turn=turns, with_scores=with_scores
+    )
     with suppress(Exception, SystemExit, _Enough):
         narrator.play()
     return narrator.story()
@@ -39,11 +43,13 @@ class Narrator:
         seed: int,
         choosers: Sequence[Chooser],
         viewer: int | None = None,
-        on_step: Callable[[int, Step], None] | None = None,
+        on_step: Callable[[Step], None] | None = None,
         last_turn: int | None = None,
+        with_scores: bool = False,
     ) -> None:
         self.choosers, self.on_step, self.last_turn = choosers, on_step, last_turn
         self.eyes = -1 if viewer is None else 1 << (viewer - 1)
+        self.with_scores = with_scores
         self.all_seeing = viewer is None
         self.match = Match(table, seed, [self._choose] * table.players)
         self.diary: list[tuple[Card, Pile, int]] = []
@@ -88,8 +94,15 @@ class Narrator:
         if not self.turn[0]:
             self.first_table = self.table
         if self.steps or (self.turn[0] and self.turn[0] <= (self.last_turn or self.turn[0])):
-            self.turns.append(Turn(*self.turn, tuple(self.steps), self.table))
+            self.turns.append(Turn(*self.turn, tuple(self.steps), self.table, self._scores()))
         self.steps = []
+
+    def _scores(self) -> tuple[float | None, ...]:
+        match = self.match
+        if self.with_scores:
+            with suppress(Exception):  # some rules can only be scored at the end
+                return tuple(map(points, match.scores or map(match.game.score, match.players)))
+        return (None,) * len(match.players)
 
     def _choose(self, player: Player, question: str, options: list[Any], about: Any) -> int:
         self._end_step()
@@ -112,7 +125,7 @@ class Narrator:
         if step.question is not None or (self.turn[0] and (step.moves or step.changes)):
             self.steps.append(step)
             if self.on_step:
-                self.on_step(self.turn[0], step)
+                self.on_step(step)
         self.step, self.answer = Step(), []
 
     def _moves(self) -> tuple[Move, ...]:
@@ -136,20 +149,21 @@ class Narrator:
     def look(self) -> TableView:
         piles: dict[int, PileView] = {}
         notes = []
-        for holder in (*self.match.players, self.match.game):
-            for path, thing in things(holder):
-                place = self._place(path, holder.seat if isinstance(holder, Player) else None)
-                if not isinstance(thing, Pile):
-                    notes.append(Note(place, ", ".join(part.text for part in self.name(thing))))
-                elif id(thing) not in piles:
-                    self.places[id(thing)] = place, thing
-                    cards = tuple(card._kind.index if self._sees(card, thing) else None for card in thing)
-                    piles[id(thing)] = PileView(place, cards, thing.face_up, thing._sight > 0)
+        for path, thing in things(self.match):
+            place = self._place(path)
+            if not isinstance(thing, Pile):
+                (named,) = self.name(thing)
+                notes.append(Note(place, named.text, named.kind))
+            elif id(thing) not in piles:
+                self.places[id(thing)] = place, thing
+                cards = tuple(card._kind.index if self._sees(card, thing) else None for card in thing)
+                piles[id(thing)] = PileView(place, cards, thing.face_up, thing._sight > 0)
         shared_first = sorted(piles.values(), key=lambda pile: pile.place.seat or 0)
         return TableView(tuple(shared_first), tuple(notes))
 
-    def _place(self, path: Path, seat: int | None) -> Place:
-        words, on = [], None
+    def _place(self, path: Path) -> Place:
+        words: list[str] = []
+        seat = on = None
         for step in path:
             if isinstance(step, Player):
                 seat = step.seat

@@ -19,7 +19,7 @@ def sample_game(project: Project, mode: Mode, players: int, seed: int = 0, turns
     """Game 1 of a random playtest with this seed, told for so many turns."""
     with enter(make_setup(project, mode, players)) as room:
         match = room.play(seed, "playtest", 1, [None] * players)
-        return retell(room.table, match.seed, match.answers, turns)
+        return retell(room.table, match.seed, match.answers, turns, with_scores=True)
 
 
 def mean_turns(project: Project, mode: Mode, players: int, games: int = 200) -> float:

@@ -13,7 +13,7 @@ from designkit.source import Mode, Project
 
 BUILT_IN = ("learner", "random", "search")
 # Games are played for different purposes, and each has seeds of its own.
-PURPOSES = ("playtest", "training", "trial", "skill")
+PURPOSES = ("playtest", "training", "trial")
 
 
 @dataclass(frozen=True)

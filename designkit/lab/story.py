@@ -34,6 +34,7 @@ class Note:
 
     place: Place
     text: str
+    kind: str  # as of Named
 
 
 @dataclass(frozen=True)
@@ -69,6 +70,7 @@ class Turn:
     seat: int
     steps: tuple[Step, ...]
     table: TableView  # after it
+    scores: tuple[float | None, ...]  # likewise
 
 
 @dataclass(frozen=True)

@@ -96,7 +96,7 @@ def study(played: Match, game: int, tally: Tally) -> None:
 
 def _held(player: Player) -> list[Card]:
     match = player._match
-    whose = holders(match.game)
+    whose = holders(match)
     return [
         c for c in match.table.cards if whose.get(id(c if c._trail.pile is None else c._trail.pile)) is player
     ]

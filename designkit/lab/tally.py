@@ -14,24 +14,24 @@ class Outcome(NamedTuple):
     sides: tuple[str | None, ...]
 
 
-def _counter() -> Any:
-    return field(default_factory=Counter)
-
-
 @dataclass
 class Tally:
-    turns: Counter[int] = _counter()
-    endings: Counter[str] = _counter()
-    outcomes: Counter[Outcome] = _counter()
-    decisions: Counter[str] = _counter()  # "made", "options" and "forced"
-    scores: Counter[tuple[int, int]] = _counter()  # by seat and power: 0 counts, 1 sums, 2 sums squares
-    tracked: Counter[tuple[str, int]] = _counter()  # by name and power
-    draws: Counter[tuple[int, str]] = _counter()  # see impact.py
-    choices: Counter[tuple[int, str]] = _counter()
-    offered: Counter[tuple[int, str]] = _counter()  # by design and question
-    picked: Counter[tuple[int, str]] = _counter()
-    takings: Counter[tuple[str, bool]] = _counter()  # by question, and whether the pick was kept
-    leads: Counter[str] = _counter()
+    turns: Counter[int] = field(default_factory=Counter)
+    endings: Counter[str] = field(default_factory=Counter)
+    outcomes: Counter[Outcome] = field(default_factory=Counter)
+    decisions: Counter[str] = field(default_factory=Counter)  # "made", "options" and "forced"
+    scores: Counter[tuple[int, int]] = field(
+        default_factory=Counter
+    )  # by seat and power: 0 counts, 1 sums, 2 sums squares
+    tracked: Counter[tuple[str, int]] = field(default_factory=Counter)  # by name and power
+    draws: Counter[tuple[int, str]] = field(default_factory=Counter)  # see impact.py
+    choices: Counter[tuple[int, str]] = field(default_factory=Counter)
+    offered: Counter[tuple[int, str]] = field(default_factory=Counter)  # by design and question
+    picked: Counter[tuple[int, str]] = field(default_factory=Counter)
+    takings: Counter[tuple[str, bool]] = field(
+        default_factory=Counter
+    )  # by question, and whether the pick was kept
+    leads: Counter[str] = field(default_factory=Counter)
     examples: dict[int | str, int] = field(default_factory=dict)  # the first game of each length
 
     @property

@@ -1,0 +1,108 @@
+"""`replay` and `play`."""
+
+import secrets
+from collections.abc import Callable
+from pathlib import Path
+
+from designkit.errors import UsageError
+from designkit.jobs import Progress, Result
+from designkit.jobs.request import Request, Several, parse_changes
+from designkit.lab.batches import tell_game
+from designkit.lab.blame import RulesError
+from designkit.lab.playtesting import MOST_GAMES, Plan, prepare
+from designkit.lab.pool import open_pool
+from designkit.lab.seat import take_seat
+from designkit.lab.story import Named, Story, TableView
+from designkit.report import stories
+
+
+def replay(
+    game: str | Path,
+    number: int,
+    *,
+    mode: str | None = None,
+    players: int | None = None,
+    bots: str = "learner",
+    train: int | None = None,
+    seed: int = 0,
+    train_seed: int | None = None,
+    set: Several = None,
+    count: Several = None,
+    jobs: int | None = None,
+    progress: Progress | None = None,
+) -> Result:
+    """Tell one game of the playtest with the same flags. If the rules fail, `error` says how."""
+    if not 1 <= number <= MOST_GAMES:
+        raise UsageError(f"There is no game {number}.", remedy="Games are numbered from 1.")
+    plan = Plan(mode, players, 1, bots, train, seed, train_seed)
+    project = Request(game, plan, parse_changes(count, set)).project()
+    with open_pool(jobs) as pool:
+        bench = prepare(project, plan, pool, progress)
+        try:
+            return _told(pool.run(tell_game, bench.setup, bench.lineup(), seed, number), number)
+        except RulesError as error:
+            if error.story is None:
+                raise
+            notes = ["The rules failed in training, in this game."] if error.purpose == "training" else []
+            return _told(error.story, error.game) | {"error": str(error), "notes": notes}
+
+
+def _told(story: Story, number: int) -> Result:
+    return {"game": number, **_ending(story), "story": stories.story_lines(story)}
+
+
+def _ending(story: Story) -> Result:
+    return {
+        "turns": story.turns[-1].number if story.turns else 0,
+        "ending": story.reason or None,
+        "winners": list(story.winners),
+        "scores": list(story.scores),
+    }
+
+
+def play(
+    game: str | Path,
+    *,
+    seat: int = 1,
+    mode: str | None = None,
+    players: int | None = None,
+    bots: str = "learner",
+    train: int | None = None,
+    seed: int | None = None,
+    set: Several = None,
+    count: Several = None,
+    jobs: int | None = None,
+    show: Callable[[str], None] = print,
+    ask: Callable[[str], str] = input,
+    progress: Progress | None = None,
+) -> Result:
+    """Take a seat against bots. Without a seed, every game is a new one."""
+    plan = Plan(mode, players, 1, bots, train)
+    project = Request(game, plan, parse_changes(count, set)).project()
+    with open_pool(jobs) as pool:
+        bench = prepare(project, plan, pool, progress)
+        if not 1 <= seat <= bench.setup.players:
+            raise UsageError(f"There is no seat {seat}.", "--seat", f"Take 1 to {bench.setup.players}.")
+        lineup = bench.lineup()
+    names = [kind.name for kind in bench.setup.kinds]
+
+    def decide(
+        table: TableView, question: str, options: list[tuple[Named, ...]], about: tuple[Named, ...]
+    ) -> int:
+        show("\n".join(stories.question_lines(table, question, options, about, seat, names)))
+        while (answer := ask(f"Your choice (1-{len(options)}): ").strip()) not in map(
+            str, range(1, len(options) + 1)
+        ):
+            show(f"Type a number from 1 to {len(options)}, or press Ctrl-C to leave.")
+        show("")
+        return int(answer) - 1
+
+    seed = secrets.randbelow(10**6) if seed is None else seed
+    show(
+        f"{project.title}: you have seat {seat} of {bench.setup.players}. (--seed {seed} deals this game again.)"
+    )
+    story = take_seat(
+        bench.setup, lineup, seed, seat, decide, lambda step: show("\n".join(stories.step_lines(step, names)))
+    )
+    show("\n".join(stories.ending_lines(story)))
+    return {"seed": seed, **_ending(story)}

@@ -1,0 +1,77 @@
+"""Estimates and their intervals."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from math import atan, cos, pi, sin, sqrt
+from statistics import NormalDist
+
+CONFIDENCE = 0.95
+
+
+@dataclass(frozen=True)
+class Estimate:
+    value: float
+    low: float
+    high: float
+
+    @property
+    def interval(self) -> list[float]:
+        return [self.low, self.high]
+
+
+def normal_limit(risk: float = 1 - CONFIDENCE, tests: int = 1) -> float:
+    """How many standard errors chance exceeds, either way and in any of the tests, with this risk."""
+    return NormalDist().inv_cdf(1 - risk / (2 * max(tests, 1)))
+
+
+def student_limit(freedom: int, risk: float) -> float:
+    """The same for Student's t, from the series for whole degrees of freedom."""
+
+    def within(t: float) -> float:
+        angle = atan(t / sqrt(freedom))
+        odd = freedom % 2
+        total, term = 0.0, cos(angle) if odd else 1.0
+        for k in range(odd, freedom - 1, 2):
+            total += term
+            term *= cos(angle) ** 2 * (k + 1) / (k + 2)
+        return 2 / pi * (angle + sin(angle) * total) if odd else sin(angle) * total
+
+    low, high = 0.0, 1e6
+    for _ in range(60):
+        middle = (low + high) / 2
+        low, high = (middle, high) if within(middle) < 1 - risk else (low, middle)
+    return high
+
+
+def mean_and_error(count: float, total: float, squares: float) -> tuple[float, float]:
+    mean = total / count
+    return mean, sqrt(max(0.0, squares / count - mean * mean) / max(count - 1, 1))
+
+
+def mean_estimate(count: float, total: float, squares: float) -> Estimate:
+    mean, error = mean_and_error(count, total, squares)
+    reach = error * (student_limit(int(count) - 1, 1 - CONFIDENCE) if 1 < count < 100 else normal_limit())
+    return Estimate(mean, mean - reach, mean + reach)
+
+
+def moments(counts: Mapping[int, int] | Mapping[float, int]) -> tuple[int, float, float]:
+    """The count, sum and sum of squares of values that each came up so many times."""
+    pairs = sorted(counts.items())
+    return sum(n for _, n in pairs), sum(v * n for v, n in pairs), sum(v * v * n for v, n in pairs)
+
+
+def rate(hits: float, count: float) -> Estimate:
+    """Wilson's interval, which holds near 0 and 1 too. For shares of a win it is a little wide."""
+    share, z = hits / count, normal_limit()
+    middle = (share + z * z / (2 * count)) / (1 + z * z / count)
+    reach = z * sqrt(max(0.0, share * (1 - share)) / count + (z / (2 * count)) ** 2) / (1 + z * z / count)
+    return Estimate(share, max(0.0, min(share, middle - reach)), min(1.0, max(share, middle + reach)))
+
+
+def quantile(counts: Mapping[int, int], share: float) -> int:
+    left = share * sum(counts.values())
+    for value in sorted(counts):
+        left -= counts[value]
+        if left <= 0:
+            break
+    return value

@@ -1,0 +1,202 @@
+"""Searching counts, options and cells for the smallest change that meets the goals."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+from math import prod
+from typing import Any
+
+from designkit.engine.match import UNFINISHED
+from designkit.errors import DesignError
+from designkit.lab import metrics
+from designkit.lab.blame import RulesError
+from designkit.lab.playtesting import Bench, playtest_bench, prepare
+from designkit.lab.results import Result
+from designkit.lab.setup import Lineup
+from designkit.lab.stats import Estimate
+from designkit.lab.tally import Tally
+from designkit.source import Change, Project, Range, apply_changes, current_value, select
+
+TRIALS = 60
+STAGES = (0.05, 0.25, 1.0)  # shares of --games; a candidate that clearly misses goes no further
+MOST_CONFIRMED = 3
+FRESH_SEEDS = 1_000_003  # added to the seed for the confirming playtest
+UNPLAYABLE = 1000.0
+
+Candidate = tuple[int, ...]  # for each knob, the place of its value
+
+
+@dataclass(frozen=True)
+class Knob:
+    """One thing to vary. None among its values leaves it as it is."""
+
+    change: Change
+    values: tuple[Any, ...]
+    sizes: tuple[float, ...]  # how big a change each value is
+
+    @property
+    def unchanged(self) -> int:
+        return self.sizes.index(min(self.sizes))
+
+
+@dataclass(frozen=True)
+class Tuned:
+    met: bool
+    changes: list[Change]
+    result: Result
+    tried: int
+    unplayable: list[str]
+
+
+@dataclass
+class _Search:
+    base: Bench
+    knobs: list[Knob]
+    borrowed: Lineup  # the unchanged game's bots
+    misses: dict[Candidate, float] = field(default_factory=dict)  # 0 for those that meet the goals
+    faults: dict[Candidate, DesignError] = field(default_factory=dict)
+
+    def changes(self, candidate: Candidate) -> list[Change]:
+        picked = zip(self.knobs, candidate, strict=True)
+        return [knob.change.with_value(knob.values[at]) for knob, at in picked if knob.sizes[at]]
+
+    def size(self, candidate: Candidate) -> float:
+        return sum(knob.sizes[at] for knob, at in zip(self.knobs, candidate, strict=True))
+
+    def ranked(self) -> list[Candidate]:
+        playable = (candidate for candidate in self.misses if candidate not in self.faults)
+        return sorted(playable, key=lambda candidate: (self.misses[candidate], self.size(candidate)))
+
+    def best(self) -> Candidate | None:
+        return next((candidate for candidate in self.ranked() if not self.misses[candidate]), None)
+
+    def bench(self, candidate: Candidate) -> Bench:
+        base = self.base
+        project = apply_changes(base.project, self.changes(candidate), base.mode.name or None)
+        return with_goals(prepare(project, base.plan, base.pool), base.mode.goals)
+
+    def cost(self, candidate: Candidate) -> float:
+        """Below 1 for what meets the goals, and there lower for a smaller change."""
+        size, best = self.size(candidate), self.best()
+        if candidate not in self.misses and (best is None or size < self.size(best)):
+            try:
+                self.misses[candidate] = self._miss(self.bench(candidate))
+            except DesignError as error:
+                self.misses[candidate], self.faults[candidate] = UNPLAYABLE, error
+        miss = self.misses.get(candidate, 0.0)  # one no smaller than the best cannot win, and is not played
+        return 1 + miss if miss else size / (1 + size)
+
+    def _miss(self, bench: Bench) -> float:
+        goals = bench.mode.goals
+        if "deck_size" in goals and (miss := _distance(metrics.deck_size(bench.setup), goals["deck_size"])):
+            return 1 + miss
+        # Training is the dear part, so the unchanged game's learner plays the early stages.
+        lineup, tally = self.borrowed, Tally()
+        for share in STAGES:
+            if share == STAGES[-1] and lineup.learns:
+                lineup, tally = bench.lineup(), Tally()
+            for part in bench.batches(
+                lineup, range(tally.games + 1, max(30, int(bench.plan.games * share)) + 1)
+            ):
+                tally.add(part)
+                if tally.endings[UNFINISHED] > tally.games / 2:
+                    raise DesignError("Most of its games never end.")
+            measured = metrics.measure(bench.setup, tally, also=goals)
+            estimates = {name: metrics.lookup(measured, name) for name in goals}
+            if any(metrics.verdict(estimates[name], goal) == "missed" for name, goal in goals.items()):
+                break
+        return sum(_distance(estimates[name], goal) for name, goal in goals.items())
+
+
+def with_goals(bench: Bench, goals: Mapping[str, Range]) -> Bench:
+    return replace(bench, mode=replace(bench.mode, goals=goals))
+
+
+def _distance(estimate: Estimate | None, goal: Range) -> float:
+    """How far the interval sticks out of the goal, as a share of the goal's own size."""
+    if estimate is None:
+        return 1.0
+    under = 0.0 if goal.low is None else max(0.0, goal.low - estimate.low)
+    over = 0.0 if goal.high is None else max(0.0, estimate.high - goal.high)
+    return (under + over) / max(abs(goal.low or 0), abs(goal.high or 0), 0.05)
+
+
+def _knob(project: Project, change: Change, mode: str | None, players: int) -> Knob:
+    now = current_value(project, change, mode, players)
+    if now is None:  # the selected cards differ, and leaving them so is a choice too
+        return Knob(change, (None, *change.values), (0.0, *[1.0] * len(change.values)))
+    if not all(type(value) in (int, float) for value in (now, *change.values)):
+        return Knob(change, change.values, tuple(float(value != now) for value in change.values))
+    values = tuple(sorted(change.values))
+    # A count is measured in cards; another number in tenths of what it was, or in ones where it is small.
+    if change.kind == "count":
+        unit = 1 / len(select(project.designs, change.target))
+    else:
+        unit = max(abs(now) / 10, min((b - a for a, b in pairwise(values)), default=1))
+    return Knob(change, values, tuple(abs(value - now) / unit for value in values))
+
+
+def tune_game(base: Bench, ranges: Sequence[Change], trials: int = TRIALS) -> Tuned:
+    mode, players = base.mode.name or None, base.setup.players
+    knobs = [_knob(base.project, change, mode, players) for change in ranges]
+    try:
+        borrowed = base.lineup()
+        base.check_goals(base.gather("Playing", base.batches(borrowed, range(1, 51)), 50))
+    except RulesError:  # a game that is broken as it stands may be just what the search will mend
+        borrowed = Lineup(base.bots)
+    search = _Search(base, knobs, borrowed)
+    _explore(search, trials, lambda done: base.progress("Searching", done, trials))
+    _shrink(search)
+    ranked = search.ranked()
+    if not ranked:
+        raise next(iter(search.faults.values()))
+    confirmed = []
+    for candidate in [each for each in ranked if not search.misses[each]][:MOST_CONFIRMED] or ranked[:1]:
+        bench = search.bench(candidate)
+        fresh = replace(bench.plan, seed=bench.plan.seed + FRESH_SEEDS, games=2 * bench.plan.games)
+        result = playtest_bench(replace(bench, plan=fresh, progress=base.progress))
+        if result.get("interrupted"):
+            raise KeyboardInterrupt
+        met = all(goal["verdict"] == "met" for goal in result["goals"])
+        faults = [
+            f"{', '.join(change.label for change in search.changes(each)) or 'unchanged'}: {error.cause.splitlines()[0]}"
+            for each, error in search.faults.items()
+        ]
+        confirmed.append(Tuned(met, search.changes(candidate), result, len(search.misses), faults))
+        if met:
+            return confirmed[-1]
+    return confirmed[0]
+
+
+def _explore(search: _Search, trials: int, progress: Callable[[int], None]) -> None:
+    import optuna
+
+    knobs = search.knobs
+    optuna.logging.set_verbosity(optuna.logging.ERROR)
+    study = optuna.create_study(sampler=optuna.samplers.TPESampler(seed=search.base.plan.seed % 2**32))
+    start = {str(number): knob.unchanged for number, knob in enumerate(knobs)}
+    ends = [{str(n): end * (len(knob.values) - 1) for n, knob in enumerate(knobs)} for end in (0, 1)]
+    for first in [start, *ends, *(start | {name: end[name]} for end in ends for name in start)][
+        : trials // 2 + 1
+    ]:
+        study.enqueue_trial(first)
+    everything = prod(len(knob.values) for knob in knobs)
+    for _ in range(5 * trials):  # repeats, and candidates too big to win, cost nothing
+        best = search.best()
+        if len(search.misses) >= min(trials, everything) or (best and not search.size(best)):
+            break
+        progress(len(search.misses))
+        trial = study.ask()
+        candidate = tuple(trial.suggest_int(str(n), 0, len(knob.values) - 1) for n, knob in enumerate(knobs))
+        study.tell(trial, search.cost(candidate))
+
+
+def _shrink(search: _Search) -> None:
+    """Undo as much of the best change as the goals allow, a knob at a time."""
+    tried = None
+    while (best := search.best()) != tried and best is not None:
+        tried = best
+        for number, knob in enumerate(search.knobs):
+            at, home = best[number], knob.unchanged
+            for nearer in (home, (at + home) // 2, at + (home > at) - (home < at)):
+                search.cost((*best[:number], nearer, *best[number + 1 :]))
