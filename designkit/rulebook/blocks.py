@@ -34,6 +34,7 @@ class Block:
     needs: float = 0  # the least width, in ems; past a column's, it runs across the page
     leads: bool = False  # stays with what follows
     new_page: bool = False
+    opens_section: bool = False
 
 
 PAGE_BREAK = Block(lambda style, width: [], new_page=True)
@@ -44,17 +45,19 @@ def flow(blocks: Sequence[Block], style: Style, frame: Frame) -> list[Strip]:
     wide = _which_are_wide(blocks, style, frame)
     strips: list[Strip] = []
     held = new_page = False
+    since_heading = inf
     for block, across in zip(blocks, wide, strict=True):
         new_page |= block.new_page
         width = frame.width if across else frame.column
         for index, strip in enumerate(block.typeset(style, width)):
-            room = frame.height - (strip.header.height if strip.header else 0)
-            strip = replace(strip, box=shrunk(strip.box, width, room), wide=across, new_page=new_page)
+            space, cost = strip.space, strip.cost
             if held and index == 0:
-                strip = replace(
-                    strip, cost=NEVER, space=min(strip.space, (1 if strips[-1].wide else 0.55) * style.em)
-                )
-            strips.append(strip)
+                space, cost = min(space, (1 if strips[-1].wide else 0.55) * style.em), NEVER
+            elif since_heading < 9 * style.em and not strip.headings:  # a section should get under way
+                cost += 2 * UNWELCOME
+            box = shrunk(strip.box, width, frame.height - (strip.header.height if strip.header else 0))
+            strips.append(replace(strip, box=box, space=space, cost=cost, wide=across, new_page=new_page))
+            since_heading = 0 if strip.headings else since_heading + space + box.height
             held, new_page = block.leads, False
     return strips
 
@@ -68,10 +71,13 @@ def _which_are_wide(blocks: Sequence[Block], style: Style, frame: Frame) -> list
     # A few lines between wide things would look lost in two columns.
     start = 0
     for end in [*(index for index, across in enumerate(wide) if across), len(blocks)]:
-        if 0 < end - start <= 2:
+        if 0 < end - start <= 3:
             strips = nested(blocks[start:end], style, frame.column)
-            if sum(strip.box.height for strip in strips) < 9.5 * style.em:
+            if sum(strip.box.height for strip in strips) < 18 * style.em:
                 wide[start:end] = [True] * (end - start)
+        # A section that has both columns to itself has its heading over both.
+        if [index for index in range(start, end) if blocks[index].opens_section] == [start]:
+            wide[start] = True
         start = end + 1
     return wide
 
@@ -109,7 +115,7 @@ def heading(level: int, spans: Sequence[Span]) -> Block:
         marks = ((level, plain(spans)),) if level <= 2 else ()
         return [Strip(box, space * em, WELCOME if level <= 2 else FREE, headings=marks)]
 
-    return Block(typeset, needs=inf if level == 1 else 0, leads=True)
+    return Block(typeset, needs=inf if level == 1 else 0, leads=True, opens_section=level <= 2)
 
 
 def indented(strips: Sequence[Strip], marker: Box, indent: float, rise: float = 0) -> list[Strip]:
@@ -154,11 +160,14 @@ def listing(items: Sequence[Sequence[Block]], first: int | None) -> Block:
         strips: list[Strip] = []
         for marker, blocks in zip(markers, items, strict=True):
             item = [
-                replace(strip, cost=max(strip.cost, UNWELCOME))
+                replace(strip, cost=strip.cost + UNWELCOME)
                 for strip in indented(nested(blocks, style, max(width - indent, 6 * em)), marker, indent)
             ]
             space = 0.6 if not strips else 0.3 if first is None else 0.45
-            strips += [replace(item[0], space=space * em, cost=UNWELCOME / 3 if strips else FREE), *item[1:]]
+            strips += [
+                replace(item[0], space=space * em, cost=UNWELCOME * 0.8 if strips else FREE),
+                *item[1:],
+            ]
         return strips
 
     return Block(typeset)
@@ -200,7 +209,7 @@ def figure(picture: Callable[[Style, float], Box], caption: Text = "", needs: fl
         if caption:
             parts.append(style.text(caption, min(width, 44 * style.em), CAPTION))
         box = within(above(parts, 0.55 * style.em, 0.5), width)
-        return [Strip(above([box, Box(0, 0.35 * style.em)]), style.em, UNWELCOME / 3)]
+        return [Strip(above([box, Box(0, 0.35 * style.em)]), 1.1 * style.em, UNWELCOME)]
 
     return Block(typeset, needs)
 

@@ -1,4 +1,4 @@
-"""From blocks to a finished PDF: the size of type that fills the pages best, covers, page numbers, bookmarks."""
+"""From blocks to a finished PDF: a size of type that fills the pages, covers, page numbers and bookmarks."""
 
 import io
 from collections.abc import Sequence
@@ -18,8 +18,8 @@ from designkit.rulebook.edition import Edition
 from designkit.rulebook.style import NAME, SMALL, Style
 
 # Sizes of running text in points, the best first. The others are tried only while pages are badly filled.
-_SIZES = (10, 10.4, 9.6, 10.8, 9.3, 11.2, 9.0, 11.6)
-_WELL_FILLED = 0.03
+_SIZES = (10, 9.5, 10.5, 9.1, 11, 11.5)
+_WELL_FILLED = 0.01
 _LONG = 4  # pages of text, from which there is a table of contents
 _MOST_ENTRIES = 30
 _LEAST_SIDE = 100  # mm
@@ -68,8 +68,8 @@ def leaf_of(paper: tuple[float, float], booklet: bool) -> Leaf:
     return Leaf(width * MM, height * MM)
 
 
-def bind(edition: Edition, manuscript: Manuscript, leaf: Leaf, booklet: bool) -> tuple[bytes, int, set[str]]:
-    """The PDF, its number of pages (each half of a booklet's sheet is one), and the characters that no font has."""
+def bind(edition: Edition, manuscript: Manuscript, leaf: Leaf, booklet: bool) -> tuple[bytes, int]:
+    """The PDF and its number of pages, of which a booklet has four to a sheet."""
     style, body, back = _best_setting(edition, manuscript, leaf, booklet)
     frame, words = leaf.frame, edition.words
     # A text that leaves room for it gets the cover as a band across its head.
@@ -81,24 +81,25 @@ def bind(edition: Edition, manuscript: Manuscript, leaf: Leaf, booklet: bool) ->
         (level, text, number, y) for number, page in numbered for level, text, y in page.headings if text
     ]
 
+    def with_footer(number: int, *boxes: tuple[float, Box]) -> Box:
+        return leaf.holding(*boxes, (frame.height + 5 * MM, _footer(edition, number, style, frame)))
+
     if banded:
         band = frame.height - body[0].box.height - 2 * style.em
         panel = cover_panel(manuscript.cover, style, frame.width, band)
         pages = [leaf.holding((0, panel), (band + 2 * style.em, body[0].box))]
     else:
-        entries = (
-            [(level, text, number) for level, text, number, _ in headings] if len(numbered) >= _LONG else []
-        )
+        entries = [(level, text, number) for level, text, number, _ in headings if len(numbered) >= _LONG]
         pages = [_front(edition, manuscript.cover, entries, style, leaf, links=not booklet)]
-        notes = Page(_notes(words("Notes") if spare else "", style, frame))
-        for number, page in enumerate(
-            [*body, *[notes] * (spare if back else max(0, spare - 1)), *back[:-1]], first
-        ):
-            pages.append(
-                leaf.holding((0, page.box), (frame.height + 4 * MM, _footer(edition, number, style, frame)))
-            )
+        inner = [page.box for page in body]
+        inner += [ruled_page(words("Notes"), style, frame) for _ in range(spare if back else spare - 1)]
+        inner += [page.box for page in back[:-1]]
+        if not booklet and inner and inner[-1].height < 0.78 * frame.height:
+            inner[-1] = _with_tailpiece(inner[-1], manuscript, style, frame)
+        pages += [with_footer(number, (0, box)) for number, box in enumerate(inner, first)]
         if back or spare:
-            pages.append(_back(manuscript, back[-1].box if back else Box(), style, leaf))
+            text = back[-1].box if back else Box()
+            pages.append(leaf.holding((0, _with_tailpiece(text, manuscript, style, frame))))
 
     file = io.BytesIO()
     canvas = new_canvas(file, (leaf.width * (1 + booklet), leaf.height))
@@ -109,7 +110,7 @@ def bind(edition: Edition, manuscript: Manuscript, leaf: Leaf, booklet: bool) ->
     else:
         _draw_pages(canvas, pages, headings, leaf)
     canvas.save()
-    return file.getvalue(), len(pages), style.missing
+    return file.getvalue(), len(pages)
 
 
 def _best_setting(
@@ -117,7 +118,9 @@ def _best_setting(
 ) -> tuple[Style, list[Page], list[Page]]:
     frame, tried = leaf.frame, []
     for size in _SIZES:
-        style = Style(edition.theme, size * min(1, max(0.85, frame.width / 370)), frame.height)
+        style = Style(
+            edition.theme, size * min(1, max(0.85, frame.width / 370)), frame.height, edition.missing_letters
+        )
         blocks = manuscript.body if booklet else [*manuscript.body, *manuscript.back]
         body, cost = break_pages(flow(blocks, style, frame), frame)
         back = break_pages(flow(manuscript.back, style, frame), frame)[0] if booklet else []
@@ -126,7 +129,7 @@ def _best_setting(
         elif len(body) == 1 and body[0].box.height < 0.66 * frame.height:
             cost = 0
         tried.append((cost + 0.008 * abs(size - _SIZES[0]), style, body, back))
-        if cost < _WELL_FILLED or len(body) > 24:
+        if cost < _WELL_FILLED * len(body) or len(body) > 24:
             break
     return min(tried, key=lambda setting: setting[0])[1:]
 
@@ -148,21 +151,25 @@ def _front(
     )
 
 
-def _back(manuscript: Manuscript, text: Box, style: Style, leaf: Leaf) -> Box:
-    """The back cover: its text, and a panel in the room that is left."""
-    top = text.height + 2 * style.em if text.height else 0
-    room = leaf.height - 2 * leaf.margin - top
+def _with_tailpiece(text: Box, manuscript: Manuscript, style: Style, frame: Frame) -> Box:
+    """The last page: its text, and a panel like the cover's in the room that is left."""
+    gap = 2 * style.em if text.height else 0
+    room = frame.height - text.height - gap
     if room < 20 * MM:
-        return leaf.holding((0, text))
+        return text
     cover = replace(manuscript.cover, kind="", badges=(), faces=manuscript.back_faces)
-    cover = cover if room > 50 * MM else replace(cover, tagline="", credits="")
-    return leaf.holding((0, text), (top, cover_panel(cover, style, leaf.frame.width, room)))
+    cover = cover if room > 45 * MM else replace(cover, tagline="", credits="")
+    return above([text, cover_panel(cover, style, frame.width, room)], gap)
 
 
-def _notes(title: str, style: Style, frame: Frame) -> Box:
-    """A ruled page, to fill a booklet's last sheet."""
-    lines = [plate(Box(frame.width, 0.4), style.rule)] * int(frame.height / (8 * MM) - 1)
-    return above([style.text(title, frame.width, replace(NAME, size=1.55)), *lines], 8 * MM - 0.4)
+def ruled_page(title: str, style: Style, frame: Frame) -> Box:
+    """A page for notes, where one is needed to fill a sheet."""
+    head = style.text(title, frame.width, replace(NAME, size=1.55))
+    count = max(1, round((frame.height - head.height) / (8 * MM)))
+    return above(
+        [head, *[plate(Box(frame.width, 0.4), style.rule)] * count],
+        (frame.height - head.height) / count - 0.4,
+    )
 
 
 def _footer(edition: Edition, number: int, style: Style, frame: Frame) -> Box:

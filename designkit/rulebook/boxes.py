@@ -106,7 +106,7 @@ def shrunk(box: Box, width: float, height: float = float("inf")) -> Box:
 
 
 def largest(make: Callable[[float], Box], size: float, width: float, height: float) -> Box:
-    """`make(size)`, or with the largest smaller size that fits. Unlike `shrunk`, this leaves labels legible."""
+    """`make(size)`, or with a smaller size that fits. Unlike `shrunk`, this leaves labels legible."""
     for _ in range(6):
         box = make(size)
         excess = max(box.width / width, box.height / height)

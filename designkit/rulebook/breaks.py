@@ -14,7 +14,7 @@ from math import inf
 from designkit.rulebook.boxes import Box, above
 
 # What a break costs, against 1 for a wholly empty page.
-WELCOME, FREE, UNWELCOME, NEVER = -0.004, 0.0, 0.005, inf
+WELCOME, FREE, UNWELCOME, NEVER = -0.004, 0.0, 0.006, inf
 
 
 @dataclass(frozen=True)
@@ -56,18 +56,15 @@ def break_pages(strips: Sequence[Strip], frame: Frame) -> tuple[list[Page], floa
     count = len(galley.strips)
     best = [(0.0, 0)] + [(inf, 0)] * count  # the cost of the pages before each strip; where the last begins
     for start in range(count):
-        for end in range(start + 1, count + 1):
-            height, ragged = galley.measure(start, end)
-            if height > frame.height and end > start + 1:
-                break
+        if best[start][0] == inf:
+            continue
+        for end, height, ragged in galley.ends(start):
             forced = end < count and galley.strips[end].new_page
             spare = max(0, 1 - height / frame.height)
-            cost = ragged + spare**2 * (0.1 if forced else 0.4 if end == count else 1)
+            cost = ragged + spare**2 * (0.1 if forced else 1)
             if end < count and not forced:
-                cost += min(galley.strips[end].cost, 1)
+                cost += min(1.5 * galley.strips[end].cost, 1)
             best[end] = min(best[end], (best[start][0] + cost, start))
-            if forced:
-                break
     cuts = [count]
     while cuts[-1]:
         cuts.append(best[cuts[-1]][1])
@@ -129,6 +126,20 @@ class _Galley:
             height += self.strips[first].space + band_height
             ragged += cost
         return height, ragged
+
+    def ends(self, start: int) -> Iterator[tuple[int, float, float]]:
+        """Where a page that begins here may end, and its measure: the fullest, and all above half full."""
+        limit = self.depths[start + 1] + (self.frame.height + 60) * self.frame.columns
+        last = min(bisect_left(self.depths, limit) + 1, len(self.strips))
+        last = next((end for end in range(start + 1, last) if self.strips[end].new_page), last)
+        found = False
+        for end in range(last, start, -1):
+            height, ragged = self.measure(start, end)
+            if found and height < 0.5 * self.frame.height:
+                return
+            if height <= self.frame.height or end == start + 1:
+                found |= end == len(self.strips) or self.strips[end].cost < NEVER
+                yield end, height, ragged
 
     def page(self, start: int, end: int) -> Page:
         """Set the strips down, opening the spaces between them a little to reach the foot of the page."""

@@ -8,7 +8,7 @@ from reportlab.lib.colors import Color
 from reportlab.pdfgen.canvas import Canvas
 
 from designkit.draw import Face, Span
-from designkit.rulebook.boxes import Box, above, beside, in_rows, largest, pad, plate, shrunk, within
+from designkit.rulebook.boxes import WHITE, Box, above, beside, in_rows, largest, pad, plate, shrunk, within
 from designkit.rulebook.spreads import card_box, fanned
 from designkit.rulebook.style import NAME, SMALL, Style, Text, Type
 
@@ -36,7 +36,10 @@ def cover_panel(cover: Cover, style: Style, width: float, height: float) -> Box:
 
     def fan(width: float, height: float) -> Box:
         return largest(
-            lambda size: fanned([card_box(face, size) for face in cards], 13, 1.75), 19 * unit, width, height
+            lambda size: fanned([card_box(face, size, WHITE) for face in cards], 13, 1.75),
+            19 * unit,
+            width,
+            height,
         )
 
     if width > 1.45 * height:
@@ -88,9 +91,9 @@ def _titles(cover: Cover, style: Style, width: float, height: float) -> Box:
         or style.text(cover.title, width, kind).height > height * 0.8
     ):
         kind = replace(kind, size=kind.size * 0.92)
-    spaced = [Span("\u2009".join(cover.kind.upper()))]
+    small = [Span(cover.kind.upper())]
     parts = (
-        [style.text(spaced, width, Type(1.05, weight=600, align=0.5), ink.mix(style.strong, 0.2))]
+        [style.text(small, width, Type(1.3, weight=700, align=0.5), ink.mix(style.strong, 0.2))]
         if cover.kind
         else []
     )

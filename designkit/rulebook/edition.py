@@ -1,5 +1,6 @@
 """The game in one language, as the rulebook sees it: its cards, their faces and its words."""
 
+import re
 from collections.abc import Sequence
 from typing import TypeVar
 
@@ -8,6 +9,7 @@ from designkit.rulebook.words import Words
 from designkit.source import Design, Project, translate
 
 Item = TypeVar("Item")
+_LAST_NUMBER = re.compile(r" (?=\d+$)")
 
 
 class Edition:
@@ -22,11 +24,26 @@ class Edition:
         self.title = self.words.find(project.title) or project.title
         self.designs = project.designs
         self.deck = [design for design in self.designs if design.count]
-        self.warnings: list[str] = []
+        self.missing_letters: set[str] = set()  # those that no font had
+        self._warnings: list[str] = []
         self._translated = {}
         for design in self.designs:
             self._translated[design], warnings = translate(design, self.lang, project)
-            self.warnings += warnings if design.count else []
+            self._warnings += warnings if design.count else []
+
+    def warn(self, warning: str) -> None:
+        self._warnings.append(warning)
+
+    @property
+    def warnings(self) -> list[str]:
+        """About all that has been made so far."""
+        warnings = [*self._warnings, *self.words.warnings]
+        if self.missing_letters:
+            warnings.append(
+                f"No font has {' '.join(sorted(self.missing_letters)[:12])}, which the rulebook uses. "
+                "Name one that does in fallback_fonts, under [theme] in game.toml."
+            )
+        return warnings
 
     def translated(self, design: Design) -> Design:
         return self._translated[design]
@@ -36,9 +53,9 @@ class Edition:
         return " ".join(self.translated(design).name.split()) or self.words("Row {n}", n=design.row)
 
     def name(self, design: Design) -> list[Span]:
-        return [
-            span._replace(text=span.text.replace("\n", " ")) for span in self.theme.spans(self.label(design))
-        ]
+        """For running text, where a number should not part from the word before it."""
+        spans = self.theme.spans(self.label(design))
+        return [span._replace(text=_LAST_NUMBER.sub("\xa0", span.text.replace("\n", " "))) for span in spans]
 
     def so_many_cards(self, count: int) -> str:
         return self.words("1 card") if count == 1 else self.words("{n} cards", n=count)

@@ -7,7 +7,7 @@ from designkit.draw import Span
 from designkit.lab.story import Story, TableView, Turn
 from designkit.rulebook.blocks import Block, indented, line_strips
 from designkit.rulebook.boxes import Box, largest, pad, plate, shrunk, within
-from designkit.rulebook.breaks import NEVER, Strip
+from designkit.rulebook.breaks import NEVER, UNWELCOME, Strip
 from designkit.rulebook.edition import Edition
 from designkit.rulebook.narration import Narrator
 from designkit.rulebook.style import NAME, SMALL, Style
@@ -46,13 +46,16 @@ def example(edition: Edition, narrator: Narrator, story: Story, first: int, coun
         if pile.face_up and pile.cards and not pile.place.seat and narrator.shows(pile.place)
     ][:12]
     entries = []
-    for turn, table in zip(turns, tables, strict=False):
-        sentences = narrator.turn(turn)
+    # Scores before the first turn are not known: where all differ from 0 after it, they began so.
+    opening = [turn.scores for turn in played[:1] if all(turn.scores)] or [[0] * len(story.scores)]
+    scores = [*opening, *(turn.scores for turn in played)][start:]
+    for turn, table, before in zip(turns, tables, scores, strict=False):
+        sentences = narrator.turn(turn, before)
         if len(sentences) > _MOST_SENTENCES:
             sentences = [*sentences[: _MOST_SENTENCES - 1], [Span("…")], sentences[-1]]
         if turn is played[-1] and story.reason:
             sentences.append(narrator.ending(story))
-        title = [Span(edition.words("Turn {n}", n=turn.number) + " · "), *narrator.player(turn.seat)]
+        title = edition.words("Turn {n}", n=turn.number)
         text = [span for sentence in sentences for span in (*sentence, Span(" "))]
         entries.append((title, _hand(edition, narrator, turn, table), text))
 
@@ -65,14 +68,14 @@ def example(edition: Edition, narrator: Narrator, story: Story, first: int, coun
             strips.append(
                 Strip(plate(within(pad(piles, 0, 0.7 * em), width), style.tint, 0.7 * em), 0.8 * em)
             )
-        side = min(0.38 * width, 11 * em) if any(hand for _, hand, _ in entries) else 0
+        side = min(0.34 * width, 9.5 * em) if any(hand for _, hand, _ in entries) else 0
         indent = side + 0.9 * em if side else 0
         for title, hand, text in entries:
-            picture = within(shrunk(heap_box(hand, style, 3.3 * em), side), side) if hand else Box()
-            opening, *lines = line_strips(style.lines(text, width - indent, SMALL), 0.1 * em)
-            words = [Strip(style.text(title, width - indent, NAME)), replace(opening, cost=NEVER), *lines]
+            picture = within(shrunk(heap_box(hand, style, 3.3 * em, side), side), side) if hand else Box()
+            top, *lines = line_strips(style.lines(text, width - indent, SMALL), 0.1 * em)
+            words = [Strip(style.text(title, width - indent, NAME)), replace(top, cost=NEVER), *lines]
             head, *rest = indented(words, picture, indent)
-            strips += [replace(head, space=0.9 * em), *rest]
+            strips += [replace(head, space=0.9 * em, cost=UNWELCOME / 2), *rest]
         return strips
 
     return Block(typeset)

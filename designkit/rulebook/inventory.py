@@ -9,13 +9,14 @@ from itertools import groupby
 from designkit.draw import Span
 from designkit.rulebook.blocks import Block, indented, line_strips
 from designkit.rulebook.boxes import Box, above, beside, shrunk, within
-from designkit.rulebook.breaks import NEVER, Strip
+from designkit.rulebook.breaks import NEVER, UNWELCOME, Strip
 from designkit.rulebook.edition import Edition, sample
 from designkit.rulebook.spreads import card_box, fanned
 from designkit.rulebook.style import NAME, SMALL, Style, Text, plain
 from designkit.source import Design
 
 MOST_PICTURES = 150  # a longer list goes without, to stay quick and small
+_TILE = replace(SMALL, size=0.82, leading=1.22, align=0.5)
 _NUMBERED = re.compile(r"(\D*)([1-9]\d{0,8}|0)(\D*)")
 
 
@@ -29,7 +30,7 @@ def _entry(style: Style, width: float, picture: Box, name: Text, texts: Sequence
     if words < picture.height:
         strips[0] = Strip(above([Box(0, (picture.height - words) * 0.4), strips[0].box]))
     first, *rest = indented(strips, picture, indent)
-    return [replace(first, space=0.75 * style.em), *rest]
+    return [replace(first, space=0.75 * style.em, cost=UNWELCOME / 2), *rest]
 
 
 def with_ranges(names: Sequence[str]) -> list[str]:
@@ -47,8 +48,14 @@ def with_ranges(names: Sequence[str]) -> list[str]:
     return shortened
 
 
+def _counted(edition: Edition, design: Design) -> list[Span]:
+    return [Span(f"{design.count}\xa0×\xa0", bold=True), *edition.name(design)]
+
+
 def _contents(edition: Edition, designs: Sequence[Design]) -> list[list[Span]]:
-    """A line for each count: `2 each: Sofa, Basket`."""
+    """A few cards each with its count, or for many a line for each count: `2 each: Sofa, Basket`."""
+    if len(designs) <= 6:
+        return [[span for design in designs for span in (Span(", "), *_counted(edition, design))][1:]]
     by_count: dict[int, list[str]] = {}
     for design in designs:
         by_count.setdefault(design.count, []).append(edition.label(design))
@@ -79,8 +86,8 @@ def grouped_components(edition: Edition, groups: Mapping[str, Sequence[Design]])
     def typeset(style: Style, width: float) -> list[Strip]:
         strips = []
         for name, faces, lines in entries:
-            fan = fanned([card_box(face, 3.1 * style.em) for face in faces], 14, 1.5)
-            picture = within(shrunk(fan, 6.3 * style.em), 6.3 * style.em) if faces else Box()
+            fan = fanned([card_box(face, 2.8 * style.em) for face in faces], 14, 1.5)
+            picture = within(shrunk(fan, 5.6 * style.em), 5.6 * style.em) if faces else Box()
             strips += _entry(style, width, picture, name, lines)
         return strips
 
@@ -90,7 +97,7 @@ def grouped_components(edition: Edition, groups: Mapping[str, Sequence[Design]])
 def plain_components(edition: Edition, designs: Sequence[Design]) -> Block:
     """Each design with its count: a gallery, or a list where they are too many."""
     faces = [edition.front(design) for design in designs] if len(designs) <= MOST_PICTURES else []
-    names = [[Span(f"{design.count}\xa0× ", bold=True), *edition.name(design)] for design in designs]
+    names = [_counted(edition, design) for design in designs]
 
     def typeset(style: Style, width: float) -> list[Strip]:
         em = style.em
@@ -102,7 +109,10 @@ def plain_components(edition: Edition, designs: Sequence[Design]) -> Block:
         tiles = []
         for face, name in zip(faces, names, strict=True):
             card = shrunk(card_box(face, cell * 0.86), cell * 0.92)
-            words = style.text(name, cell * 0.94, replace(SMALL, size=0.82, leading=1.22, align=0.5))
+            words = shrunk(
+                style.text(name, max(cell * 0.94, min(1.4 * cell, style.longest_word(name, _TILE))), _TILE),
+                cell * 0.96,
+            )
             tiles.append(within(above([card, words], 0.35 * em, 0.5), cell))
         rows = (beside(tiles[start : start + across]) for start in range(0, len(tiles), across))
         return [Strip(within(row, width), 0.85 * em) for row in rows]

@@ -62,14 +62,15 @@ def _find_template(edition: Edition) -> Path:
     if not path:
         raise DesignError(f"There is no {_TEMPLATE}.", place(project.folder), "Install designkit again.")
     if lang != project.languages[0] and path.parent.name != "default":
-        edition.warnings.append(
-            f"There is no rulebook.{lang}.md.j2, so the text comes from {place(path)}. Copy it under that name, and translate it."
+        edition.warn(
+            f"There is no rulebook.{lang}.md.j2, so the text comes from {place(path)}. "
+            "Copy it under that name, and translate it."
         )
     return path
 
 
 def _line_with(path: Path, cause: str) -> str:
-    """Markdown is read after the template has run, so the line is found by the words that the cause quotes."""
+    """Markdown is read after the template has run, so the line is found by what the cause quotes."""
     quoted = cause.partition("'")[2].rpartition("'")[0]
     lines = path.read_text(encoding="utf-8", errors="replace").splitlines()
     return place(

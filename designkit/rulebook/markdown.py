@@ -49,7 +49,8 @@ class Inserts:
 class Reader:
     def __init__(self, theme: Theme, words: Words, inserts: Inserts, picture: Callable[[str], Image]) -> None:
         self._theme, self._words, self._inserts, self._picture = theme, words, inserts, picture
-        self._markdown = MarkdownIt("commonmark", {"html": False}).enable("table").disable("code")
+        self._markdown = MarkdownIt("commonmark", {"html": False, "typographer": True})
+        self._markdown.enable(["table", "smartquotes"]).disable("code")
 
     def read(self, text: str) -> tuple[list[Span], list[Block]]:
         """The title, where the text opens with its only `#` heading, and the blocks."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from itertools import groupby
 
 from designkit.draw import Span
@@ -12,7 +13,7 @@ from designkit.rulebook.words import BLANK
 Phrase = list[Span]
 Clause = tuple[int | None, Phrase]  # who does it, if anyone, and what
 
-_MOST_NAMED = 5  # more cards than this are only counted
+_MOST_NAMED = 3  # more cards than this are only counted
 _NOUNS = {"discard": "discard pile", "deck": "deck", "hand": "hand"}
 _PARTICIPLE = re.compile(r"\w\w\wed|won|laid|kept|held|taken|spent|drawn|built|bought|lost|seen")
 
@@ -20,13 +21,12 @@ _PARTICIPLE = re.compile(r"\w\w\wed|won|laid|kept|held|taken|spent|drawn|built|b
 class Narrator:
     def __init__(self, edition: Edition, hidden: Collection[str]) -> None:
         self._edition, self._words, self._hidden = edition, edition.words, hidden
-        self._card_names = {design.name for design in edition.designs}
 
     def shows(self, place: Place) -> bool:
         return place.name not in self._hidden and place.name.rpartition(" ")[0] not in self._hidden
 
     def player(self, seat: int) -> Phrase:
-        return [Span(self._words("Player {n}", n=seat))]
+        return [Span(self._words("Player {n}", n=seat).replace(" ", "\xa0"))]
 
     def pile_name(self, place: Place) -> str:
         stem, _, key = place.name.partition(" ")
@@ -41,31 +41,44 @@ class Narrator:
             else name
         )
 
-    def notes(self, notes: Sequence[Note]) -> Phrase:
-        """`Coins: 3 · Suit: hearts`."""
-        told = [
-            f"{capital(self.pile_name(note.place))}: {self._words(note.text)}"
-            for note in notes
-            if self._tells(note)
-        ]
+    def notes(self, notes: Sequence[Note], seat: int | None = None) -> Phrase:
+        """`Coins: 3 · Suit: hearts`, or for a seat `Player 1’s coins: 3`."""
+        told = []
+        for note in filter(self._tells, notes):
+            name = self.pile_name(note.place)
+            if seat:
+                name = self._words("{player}’s {figure}", player=self.player(seat)[0].text, figure=name)
+            told.append(f"{capital(name)}: {self._words(note.text)}")
         return [Span(" · ".join(told))] if told else []
 
-    def turn(self, turn: Turn) -> list[Phrase]:
-        """A sentence for each run of things that one player does, or that simply happen."""
+    def turn(self, turn: Turn, scores: Sequence[float | None]) -> list[Phrase]:
+        """A sentence for each run of things that one player does, or that simply happen.
+
+        Then the figures that have changed, among them the scores where they differ from those given.
+        """
         clauses = [clause for step in turn.steps for clause in self._step(step)]
         sentences = []
         for seat, group in groupby(clauses, key=lambda clause: clause[0]):
             phrases = [phrase for _, phrase in group]
             if seat is None:
                 sentences += [[*phrase, Span(".")] for phrase in phrases]
-            else:
-                sentences.append([*self.player(seat), Span(" "), *self._joined(phrases), Span(".")])
+                continue
+            for start in range(0, len(phrases), 2):
+                deeds = self._joined(phrases[start : start + 2])
+                if start:
+                    sentences.append(
+                        self._say("{player} then {deeds}.", player=self.player(seat), deeds=deeds)
+                    )
+                else:
+                    sentences.append([*self.player(seat), Span(" "), *deeds, Span(".")])
         changes = {note.place: note for step in turn.steps for note in step.changes if self._tells(note)}
-        for seat in dict.fromkeys(place.seat for place in changes):
-            figures = self.notes([note for place, note in changes.items() if place.seat == seat])
-            sentences.append(
-                [*self.player(seat), Span(" · "), *figures, Span(".")] if seat else [*figures, Span(".")]
-            )
+        for seat, (old, new) in enumerate(zip(scores, turn.scores, strict=False), 1):
+            own = {note.text.lstrip("-") for place, note in changes.items() if place.seat == seat}
+            if new is not None and new != old and f"{abs(new):g}" not in own and "score" not in self._hidden:
+                changes[Place("score", seat)] = Note(Place("score", seat), f"{new:g}", "text")
+        for holder in dict.fromkeys(place.seat for place in changes):
+            figures = self.notes([note for place, note in changes.items() if place.seat == holder], holder)
+            sentences.append([*figures, Span(".")])
         return sentences or [[*self.player(turn.seat), Span(f" {self._words('passes')}.")]]
 
     def ending(self, story: Story) -> Phrase:
@@ -81,15 +94,14 @@ class Narrator:
         ]
 
     def _tells(self, note: Note) -> bool:
-        """Numbers and words on the table are told; flags and remembered cards are the rules' own bookkeeping."""
-        return (
-            self.shows(note.place)
-            and note.text not in ("", "None", "True", "False")
-            and note.text not in self._card_names
-        )
+        """Numbers and words are told; flags, lists and remembered cards are the rules' own bookkeeping."""
+        dull = note.text in ("", "True", "False") or ", " in note.text
+        return self.shows(note.place) and note.kind == "text" and not dull
 
     def _step(self, step: Step) -> list[Clause]:
-        moves = [self._move(move, step.seat) for move in _merged(step.moves)]
+        # A card that only changes places within its pile has not gone anywhere.
+        step = replace(step, moves=tuple(move for move in step.moves if move.source != move.target))
+        moves = [self._move(move, step.seat) for move in step.moves]
         if step.question is None or step.seat is None or _is_evident(step):
             return moves
         question = [Span(self._words(step.question), italic=True)]
@@ -109,7 +121,7 @@ class Narrator:
         if named.kind == "player" and named.seat:
             return self.player(named.seat)
         if named.kind == "pile":
-            name = [Span(self.pile_name(Place(named.text, named.seat, None)), bold=True)]
+            name = [Span(self.pile_name(Place(named.text, named.seat, named.card)), bold=True)]
             return [*name, Span(" · "), *self.player(named.seat)] if named.seat else name
         return [Span(self._words("nothing" if named.kind == "nothing" else named.text), bold=True)]
 
@@ -150,7 +162,7 @@ class Narrator:
         return seat, self._say(phrase, cards=self._cards(move.cards), **places)
 
     def _place(self, way: str, place: Place, seat: int | None) -> Phrase:
-        """`from the deck`. A game may word the whole phrase, for languages whose articles agree with nouns."""
+        """`from the deck`. A game may word the whole phrase, so that its article agrees with its noun."""
         if place.on is not None:
             return self._say("from {card}" if way == "from" else "onto {card}", card=self._cards([place.on]))
         whose = "the" if not place.seat else "their" if place.seat == seat else "{player}’s"
@@ -186,14 +198,6 @@ class Narrator:
                 empty = index + 1 < len(parts) and blanks.get(parts[index + 1]) == []
                 spans.append(Span(part.rstrip() if empty else part))
         return spans
-
-
-def _merged(moves: Sequence[Move]) -> list[Move]:
-    """Cards that go the same way one after another are told together."""
-    return [
-        Move(tuple(card for move in group for card in move.cards), source, target)
-        for (source, target), group in groupby(moves, key=lambda move: (move.source, move.target))
-    ]
 
 
 def _is_evident(step: Step) -> bool:

@@ -13,11 +13,11 @@ from designkit.rulebook.edition import Edition, span
 from designkit.rulebook.example import example, interest
 from designkit.rulebook.narration import Narrator
 from designkit.rulebook.tabletop import table_figure
-from designkit.source import Mode
+from designkit.source import Mode, pick_players
 
 SECONDS_PER_TURN = 15  # where the designer gives none
-_TIMED_GAMES = 30
-_SEEDS_TRIED = 12
+_TIMED_GAMES = 24
+_SEEDS_TRIED = 8
 _MOST_TURNS = 40
 
 
@@ -47,8 +47,15 @@ class Play:
         """From the shortest to the longest way to play, or nothing where random players never finish."""
         times = []
         for mode in self._modes.values():
-            for players in mode.players:
-                if self._mean_turns(mode.name, players) > 0.7 * self._project.turn_limit:
+            for players in dict.fromkeys(mode.players):
+                try:
+                    if self._mean_turns(mode.name, players) > 0.7 * self._project.turn_limit:
+                        return ""
+                except DesignError as error:
+                    self._mean_turns(mode.name, pick_players(mode))  # rules that never run are an error
+                    self._edition.warn(
+                        f"With {players} players the rules fail, so the cover gives no playing time. {error}"
+                    )
                     return ""
                 times.append(self.minutes(mode, players))
         return span(times)

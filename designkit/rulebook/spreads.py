@@ -1,6 +1,6 @@
 """Real card faces on the page: alone, in a row, a fan or a stack, and with labels that point into them."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from math import cos, radians, sin
 
@@ -13,12 +13,12 @@ from designkit.rulebook.boxes import MM, Box, above, beside, draw_box, in_rows, 
 from designkit.rulebook.style import GREEN, LABEL, RED, SMALL, Style, Type
 
 POKER = 63.5 * 88.9  # figures are sized for a card of this area, in mm²
-_GOLD = Colour(1, 0.72, 0.05)
+GOLD = Colour(1, 0.83, 0.2)
 _SIGN = Type(1.5, 1.2, 700, "strong", align=0.5)
 MARKS = {"yes": ("{check-bold}", GREEN), "no": ("{close-thick}", RED)}
 
 
-def card_box(face: Face, size: float, lit: bool = False) -> Box:
+def card_box(face: Face, size: float, rim: Colour | None = None) -> Box:
     """The card as it looks once cut. `size` is the width that a poker card would get."""
     scale = size / 63.5 * (POKER / (face.width * face.height)) ** 0.4
     width, height = face.width * scale, face.height * scale
@@ -42,10 +42,11 @@ def card_box(face: Face, size: float, lit: bool = False) -> Box:
         canvas.setFillColorRGB(0, 0, 0, 0.16)
         canvas.drawPath(path, stroke=0, fill=1)
         canvas.restoreState()
-        if lit:
-            canvas.setStrokeColorRGB(*_GOLD[:3])
-            canvas.setLineWidth(min(5, size / 8))
-            canvas.drawPath(path)
+        if rim:
+            for colour, thickness in ((rim.darken(0.35), 1), (rim, 0)):
+                canvas.setStrokeColorRGB(*colour[:3])
+                canvas.setLineWidth(min(4.6, size / 9 if rim == GOLD else size / 24) + thickness)
+                canvas.drawPath(path)
         canvas.saveState()
         canvas.setFillColorRGB(1, 1, 1)
         canvas.clipPath(path, stroke=0, fill=1)
@@ -69,14 +70,15 @@ def overlapped(cards: Sequence[Box], across: float, down: float = 0) -> Box:
     return Box(width, max((y + card.height for _, y, card in parts), default=0), parts)
 
 
-def fanned(cards: Sequence[Box], step: float = 11, reach: float = 2.3) -> Box:
+def fanned(cards: Sequence[Box], step: float = 11, reach: float = 2.3, raised: Collection[int] = ()) -> Box:
     """Turned about a point `reach` card heights below their tops, `step` degrees apart."""
     step = min(step, 64 / max(1, len(cards) - 1))
-    radius = reach * max((card.height for card in cards), default=0)
+    tallest = max((card.height for card in cards), default=0)
+    radii = [(reach + 0.17 * (index in raised)) * tallest for index in range(len(cards))]
     angles = [(index - (len(cards) - 1) / 2) * step for index in range(len(cards))]
     corners = [
         (x * cos(turn) + y * sin(turn), y * cos(turn) - x * sin(turn))
-        for card, turn in zip(cards, map(radians, angles), strict=True)
+        for card, turn, radius in zip(cards, map(radians, angles), radii, strict=True)
         for x in (-card.width / 2, card.width / 2)
         for y in (radius, radius - card.height)
     ] or [(0, 0)]
@@ -84,7 +86,7 @@ def fanned(cards: Sequence[Box], step: float = 11, reach: float = 2.3) -> Box:
 
     def paint(canvas: Canvas) -> None:
         canvas.translate(-min(xs), -min(ys))
-        for card, angle in zip(cards, angles, strict=True):
+        for card, angle, radius in zip(cards, angles, radii, strict=True):
             canvas.saveState()
             canvas.rotate(-angle)
             draw_box(canvas, card, -card.width / 2, radius)
@@ -99,18 +101,24 @@ class Spread:
 
     layout: str  # row, fan or stack
     faces: Sequence[Face]
-    lit: Sequence[bool]
+    lit: Collection[int] = ()  # positions, from 0
     label: str = ""
     labels: Sequence[str] = ()  # under each card of a row
     mark: str = ""
 
     def cards(self, style: Style, size: float, width: float) -> tuple[Box, float]:
         """The cards without the label, and how far down they reach."""
-        cards = [card_box(face, size, lit) for face, lit in zip(self.faces, self.lit, strict=True)]
+        cards = [
+            card_box(face, size, GOLD if index in self.lit else None) for index, face in enumerate(self.faces)
+        ]
         if self.layout != "row":
-            box = fanned(cards) if self.layout == "fan" else overlapped(cards, 0, 0.27)
+            box = (
+                fanned(cards, 9 if len(cards) > 3 else 13, raised=self.lit)
+                if self.layout == "fan"
+                else overlapped(cards, 0, 0.27)
+            )
             return box, box.height
-        gap, tallest = size / 9, max((card.height for card in cards), default=0)
+        gap, tallest = size / 7, max((card.height for card in cards), default=0)
         for index, text in enumerate(self.labels[: len(cards)]):
             card = cards[index]
             words = style.text(text, max(card.width + gap * 0.7, style.longest_word(text, LABEL)), LABEL)
@@ -149,7 +157,7 @@ def diagram(lines: Sequence[Sequence[Spread | str]], caption: str) -> Block:
         size = 11 if breadth < 1.5 else 4.9 if len(lines) > 1 else 6
         return largest(at, size * style.em, width, 0.8 * style.tallest)
 
-    return figure(picture, caption, needs=3.1 * breadth)
+    return figure(picture, caption, needs=2.7 * breadth)
 
 
 def _line(parts: Sequence[Spread | str], style: Style, size: float, width: float) -> Box:
@@ -169,39 +177,46 @@ def _sign(text: str, style: Style, width: float) -> Box:
 
 
 def annotated(face: Face, pointers: Sequence[tuple[str, float, float]], caption: str) -> Block:
-    """One card with labels at its sides. Each points at a spot, given as shares of its width and height."""
+    """One card with numbered pointers, and their key. A spot is given as shares of its width and height."""
 
     def picture(style: Style, width: float) -> Box:
         em = style.em
-        card = card_box(face, 9 * em)
-        card = card_box(face, 9 * em * min(1, 0.42 * width / card.width))
-        room = min((width - card.width) / 2 - em, 11 * em)
-        sides: tuple[list[tuple[str, float, float]], ...] = ([], [])
-        for pointer in sorted(pointers, key=lambda pointer: pointer[2]):
-            central = abs(pointer[1] - 0.5) < 0.08
-            sides[len(sides[1]) <= len(sides[0]) if central else pointer[1] > 0.5].append(pointer)
-        parts, leaders = [(room + em, 0.0, card)], []
-        for right, side in enumerate(sides):
-            free = 0.0
-            for text, across, down in side:
-                words = above(style.lines(text, room, replace(SMALL, size=0.84)), align=1 - right)
-                top = max(free, down * card.height - 0.56 * em)
-                free = top + words.height + 0.5 * em
-                parts.append((room + 2 * em + card.width if right else room - words.width, top, words))
-                start = room + 1.75 * em + card.width if right else room + 0.25 * em
-                leaders.append((start, top + 0.56 * em, room + em + across * card.width, down * card.height))
-        size = 2 * (room + em) + card.width, max(top + part.height for _, top, part in parts)
+        width = min(width, 30 * em)
+        card = card_box(face, 8.5 * em)
+        card = card_box(face, 8.5 * em * min(1, 0.36 * width / card.width))
+        chips = [style.chip(str(number)) for number in range(1, len(pointers) + 1)]
+        chip = max(chip.width for chip in chips)
+        left, right = (
+            chip + 0.4 * em if any(side == (x > 0.5) for _, x, _ in pointers) else 0 for side in (0, 1)
+        )
+        parts, leaders, free = [], [], [0.0, 0.0]
+        for number, (_, across, down) in sorted(enumerate(pointers), key=lambda pointer: pointer[1][2]):
+            side = across > 0.5
+            x, top = (
+                left + card.width + right - chip if side else 0,
+                max(free[side], down * card.height - chip / 2),
+            )
+            free[side] = top + 1.15 * chip
+            parts.append((x, top, chips[number]))
+            leaders.append((x + chip / 2, top + chip / 2, left + across * card.width, down * card.height))
+        size = left + card.width + right, max(card.height, *free)
 
         def paint(canvas: Canvas) -> None:
             canvas.transform(1, 0, 0, -1, 0, size[1])
-            for colour, thickness in ((style.white, 1.9), (style.ink, 0.7)):
+            for colour, thickness in ((style.white, 2), (style.strong, 0.8)):
                 canvas.setStrokeColorRGB(*colour[:3])
                 canvas.setFillColorRGB(*colour[:3])
                 canvas.setLineWidth(thickness)
                 for leader in leaders:
                     canvas.line(*leader)
-                    canvas.circle(*leader[2:], 1.4, fill=1)
+                    canvas.circle(*leader[2:], 1.2, fill=1)
 
-        return Box(*size, [*parts, (0, 0, Box(*size, paint=paint))])
+        pointed = Box(*size, [(left, 0, card), (0, 0, Box(*size, paint=paint)), *parts])
+        room = width - pointed.width - chip - 1.4 * em
+        key = [
+            beside([number, style.text(text, room, SMALL)], 0.4 * em)
+            for number, (text, _, _) in zip(chips, pointers, strict=True)
+        ]
+        return beside([pointed, above(key, 0.6 * em)], em, 0.5)
 
     return figure(picture, caption)

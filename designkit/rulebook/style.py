@@ -120,7 +120,7 @@ class Style:
                     spot = (x + index * piece.width * size, baseline - 0.14 * size, size, size)
                     canvas.drawImage(art, *spot, mask="auto", preserveAspectRatio=True)
             else:
-                letters = "".join(piece.text for piece in run)
+                letters = "".join(piece.text for piece in run).replace("\xa0", " ")
                 self.missing.update(c for c in set(letters) if not font.has(c) and not c.isspace())
                 pen = canvas.beginText()
                 pen.setTextTransform(1, 0, 0.2 * font.slanted, 1, x, baseline)

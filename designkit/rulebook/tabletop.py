@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from math import ceil, inf
+from math import ceil
 
 from designkit.draw import Face, Span
 from designkit.lab.story import PileView, TableView
@@ -10,7 +10,7 @@ from designkit.rulebook.blocks import Block, figure
 from designkit.rulebook.boxes import Box, above, beside, in_rows, largest, pad, plate, within
 from designkit.rulebook.edition import Edition, capital
 from designkit.rulebook.narration import Narrator
-from designkit.rulebook.spreads import card_box, fanned, overlapped
+from designkit.rulebook.spreads import GOLD, card_box, fanned, overlapped
 from designkit.rulebook.style import LABEL, Style
 
 _MOST_SPREAD = 14  # a larger pile is shown by its top card
@@ -29,20 +29,27 @@ class Heap:
     count: int
     lit: Collection[int] = ()
 
+    @property
+    def breadth(self) -> float:
+        """Roughly, in cards."""
+        return 1.3 + {"hand": 0.3, "row": 1, "stack": 0}[self.layout] * max(0, self.count - 1)
+
 
 def heap_of(edition: Edition, narrator: Narrator, pile: PileView, shown: bool) -> Heap:
     spread = len(pile.cards) <= _MOST_SPREAD and pile.place.name not in ("deck", "discard")
     layout = "hand" if spread and pile.private else "row" if spread and pile.face_up else "stack"
     cards = pile.cards[-3:] if layout == "stack" else pile.cards
     designs = [edition.designs[card] if card is not None else None for card in cards]
-    faces = [design and (edition.front if shown else edition.studio.back)(design) for design in designs]
+    faces = [
+        (edition.front if shown else edition.studio.back)(design) if design else None for design in designs
+    ]
     return Heap(capital(narrator.pile_name(pile.place)), layout, faces, len(pile.cards))
 
 
-def heap_box(heap: Heap, style: Style, size: float) -> Box:
+def heap_box(heap: Heap, style: Style, size: float, width: float) -> Box:
     blank = Box(size, size * 1.4)
     cards = [
-        card_box(face, size, index in heap.lit)
+        card_box(face, size, GOLD if index in heap.lit else None)
         if face
         else plate(blank, style.strong, size / 16, style.white)
         for index, face in enumerate(heap.faces)
@@ -50,19 +57,16 @@ def heap_box(heap: Heap, style: Style, size: float) -> Box:
     if not cards:
         return plate(blank, None, size / 16, style.strong.lighten(0.35), dashed=True)
     if heap.layout == "hand":
-        return fanned(cards, min(8, 40 / len(cards)), 2.5)
+        return fanned(cards, min(8, 40 / len(cards)), 2.5, heap.lit)
     if heap.layout == "row":
-        return (
-            beside(cards, size / 12)
-            if len(cards) <= 4
-            else overlapped(cards, max(0.3, 2.4 / (len(cards) - 1)))
-        )
+        share = (width / cards[0].width - 1) / max(1, len(cards) - 1)
+        return overlapped(cards, 1.08 if share > 0.8 else max(0.28, min(share, 0.6)))
     return overlapped(cards, 0.03, 0.025)
 
 
 def labelled(heaps: Sequence[Heap], style: Style, size: float, width: float) -> Box:
     """Piles side by side, each over its name."""
-    pictures = [heap_box(heap, style, size) for heap in heaps]
+    pictures = [heap_box(heap, style, size, width * (0.55 if len(heaps) > 1 else 1)) for heap in heaps]
     level = max((picture.height for picture in pictures), default=0)
     boxes = []
     for heap, picture in zip(heaps, pictures, strict=True):
@@ -111,8 +115,11 @@ def table_figure(
             return above(parts, 0.4 * em, 0.5)
 
         def side(seats: Sequence[int], size: float) -> Box:
-            areas = [pad(area(seat, size, cell * 1.3), 0.5 * em, 0.5 * em) for seat in seats]
-            broad = max([min(cell, 0.5 * inner), *(box.width for box in areas)])
+            areas = [
+                pad(area(seat, size, cell * 1.3 if across > 1 else cell - em), 0.5 * em, 0.5 * em)
+                for seat in seats
+            ]
+            broad = max([min(cell, 0.6 * inner), *(box.width for box in areas)])
             tall = max((box.height for box in areas), default=0)
             mats = [plate(within(box, broad, tall, down=0), style.white, 0.7 * em) for box in areas]
             rows = [beside(mats[start : start + across], 0.7 * em) for start in range(0, len(mats), across)]
@@ -122,7 +129,9 @@ def table_figure(
             parts = [side(sides[0], size), area(None, size * 1.25, inner * 1.15), side(sides[1], size)]
             return above([part for part in parts if part.height], 0.9 * em, 0.5)
 
-        box = largest(whole, 3.2 * em, inner, 0.7 * style.tallest)
+        box = largest(whole, 3.5 * em, inner, 0.7 * style.tallest)
         return plate(within(pad(box, 0, em), width), style.theme.accent.lighten(0.84), 1.4 * em)
 
-    return figure(picture, caption, needs=inf)
+    breadths = {seat: 0.6 + sum(heap.breadth for heap in own) for seat, own in heaps.items()}
+    widest = max(1.25 * breadths[None], len(far) * max(breadths[seat] for seat in seats))
+    return figure(picture, caption, needs=3.1 * widest)

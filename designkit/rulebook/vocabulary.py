@@ -46,7 +46,7 @@ Cards = str | Card | Iterable[Any] | None  # a selector, a card, or a list of th
 class Vocabulary:
     def __init__(self, edition: Edition, play: Play, text: Callable[[str], str]) -> None:
         self._edition, self._project, self._words = edition, edition.project, edition.words
-        self._text = lambda value: text(str(value))
+        self._text: Callable[[Any], str] = lambda value: text(str(value))
         self._play = play
         self._card = cache(lambda design: Card(design, edition.translated(design)))
         self._select = cache(lambda selector: select(edition.designs, selector))
@@ -122,9 +122,9 @@ class Vocabulary:
         self, by: str | None = None, cards: Cards = None, labels: Mapping[Any, str] | None = None
     ) -> Piece:
         designs = self._designs(cards)
-        if by is None and (by := self._project.rulebook.get("group_by")):
+        if by is None and (usual := self._project.rulebook.get("group_by")):
             try:
-                self._column(by)
+                by = self._column(usual)
             except DesignError as error:
                 raise DesignError(
                     error.cause, setting_place(self._project, "rulebook", "group_by"), error.remedy
@@ -207,8 +207,7 @@ class Vocabulary:
         spread = Spread(
             "row",
             [self._edition.studio.back(design) or self._edition.front(design)],
-            [False],
-            self._text(label),
+            label=self._text(label),
         )
         return Piece(diagram([[spread]], self._text(caption)), spread)
 
@@ -343,9 +342,7 @@ class Vocabulary:
             raise DesignError(
                 "`lit` takes positions", remedy="Count from 1, or from -1 for the last: lit=[1, -1]"
             )
-        glowing = [
-            index + 1 in positions or index - len(designs) in positions for index in range(len(designs))
-        ]
+        glowing = {position - 1 if position > 0 else len(designs) + position for position in positions}
         faces = [self._edition.front(design) for design in designs]
         spread = Spread(
             layout, faces, glowing, self._text(label), [self._text(text) for text in labels], mark

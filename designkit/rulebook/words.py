@@ -1,4 +1,4 @@
-"""Words in the rulebook's language: ours from `languages/<lang>.toml`, and the game's from `[words.<lang>]`."""
+"""Words in the rulebook's language: ours from `languages/`, and the game's from `[words.<lang>]`."""
 
 import re
 import tomllib

@@ -1,0 +1,53 @@
+from typing import Annotated, Any
+
+import typer
+from typer import Argument, Option
+
+from designkit.cli.console import finish, progress_bar
+from designkit.cli.lists import Json
+from designkit.cli.reading import with_reading
+
+app = typer.Typer()
+
+
+@app.command()
+@with_reading
+def build(
+    game: Annotated[
+        list[str] | None,
+        Argument(metavar="[GAME]...", help="Names, folders or card lists. Default: every game."),
+    ] = None,
+    *,
+    paper: Annotated[str | None, Option(help="a4, letter, a3, a5, legal, tabloid or 200x300mm.")] = None,
+    lang: Annotated[str | None, Option(help="Only this language. Default: all of the game's.")] = None,
+    players: Annotated[
+        int | None, Option(help="Players in the playtest. Default: 4, or the nearest.")
+    ] = None,
+    games: Annotated[int | None, Option(min=1, help="Games in each playtest. Default: 2000.")] = None,
+    bots: Annotated[str | None, Option(help="Who plays: learner (the default), random or search.")] = None,
+    seed: Annotated[int | None, Option(help="Another seed plays other games. Default: 0.")] = None,
+    jobs: Annotated[int | None, Option(min=1, help="Processes to play in. Default: one a core.")] = None,
+    as_json: Json = False,
+    reading: dict[str, Any],
+) -> None:
+    """Make cards, rulebook, print-and-play file and playtest report. This runs the game's rules.py.
+
+    Example: designkit build michu --paper letter
+    """
+    from designkit.jobs import building
+    from designkit.report.rulebooks import build_summary
+
+    with progress_bar() as progress:
+        result = building.build(
+            *game or (),
+            paper=paper,
+            lang=lang,
+            players=players,
+            games=games,
+            bots=bots,
+            seed=seed,
+            jobs=jobs,
+            progress=progress,
+            **reading,
+        )
+    finish(result, as_json, build_summary(result))

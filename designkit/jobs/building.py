@@ -1,0 +1,176 @@
+"""`build`: all that a game's files can make."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from designkit.errors import DesignError, UsageError, place
+from designkit.jobs import Progress, Result
+from designkit.press import Setup, read_setup, sheets_name, sheets_pdf
+from designkit.press.setup import PAPERS
+from designkit.press.sheets import language_suffix
+from designkit.rulebook import Edition, make_rulebook
+from designkit.rulebook.handout import Sheets, handout_pdf
+from designkit.source import (
+    Project,
+    Reading,
+    find_games,
+    load,
+    output_folder,
+    reading_notes,
+    safe_name,
+    write_atomic,
+)
+
+
+def build(
+    *game: str | Path,
+    paper: str | None = None,
+    lang: str | None = None,
+    players: int | None = None,
+    games: int | None = None,
+    bots: str | None = None,
+    seed: int | None = None,
+    jobs: int | None = None,
+    progress: Progress | None = None,
+    **reading: Any,
+) -> Result:
+    """Make the cards, rulebook, print-and-play file and playtest reports of these games, or of every game.
+
+    A game's files are replaced only once all of them are made. A game that fails does not stop the others.
+    """
+    given = {"players": players, "games": games, "bots": bots, "seed": seed, "jobs": jobs}
+    flags = {name: value for name, value in given.items() if value is not None} | reading
+    result: Result = {"games": [], "files": [], "notes": [], "warnings": []}
+    failures: dict[str, DesignError] = {}
+    folders: dict[Path, Project] = {}
+    for name in dict.fromkeys(game or find_games()):
+        try:
+            project = load(name, Reading(**reading))
+            if (other := folders.setdefault(output_folder(project), project)) is not project:
+                if other.files == project.files:
+                    continue
+                cause = f"Another of these games is written to {place(output_folder(project))} too."
+                raise DesignError(cause, str(name), "Rename one, or build them from different folders.")
+            made = _build_game(name, project, read_setup(project, paper=paper, lang=lang), flags, progress)
+        except UsageError:
+            raise
+        except DesignError as error:
+            failures[str(name)] = error
+            continue
+        for key in ("files", "notes", "warnings"):
+            result[key] += dict.fromkeys(made.pop(key))
+        result["games"].append(made)
+    if failures:
+        raise _as_one(failures, [made["folder"] for made in result["games"]])
+    return result
+
+
+def _build_game(
+    game: str | Path, project: Project, setup: Setup, flags: Mapping[str, Any], progress: Progress | None
+) -> Result:
+    def stages(what: str) -> Progress | None:
+        return progress and (
+            lambda stage, done, total: progress(f"{what}: {stage[:1].lower()}{stage[1:]}", done, total)
+        )
+
+    made: Result = {
+        "name": project.name,
+        "title": project.title,
+        "folder": str(output_folder(project)),
+        "editions": [],
+        "playtests": [],
+        "notes": list(reading_notes(project)),
+        "warnings": list(project.warnings),
+    }
+    files: dict[str, bytes] = {}
+    languages = [setup.lang] if setup.lang else project.languages
+    for done, lang in enumerate(languages):
+        if tell := stages(project.title):
+            tell("Making cards and rulebook", done, len(languages))
+        files |= _printed_matter(project, replace(setup, lang=lang), made)
+
+    if not project.rules_path:
+        made["notes"].append(f"{project.title} has no rules.py, so there is no playtest.")
+    else:
+        from designkit.jobs.playtests import playtest
+
+        with TemporaryDirectory() as scratch:
+            for mode in project.modes:
+                name = (
+                    "playtest.html" if mode is project.modes[0] else f"playtest-{safe_name(mode.name)}.html"
+                )
+                label = f"{project.title}, {mode.name}" if len(project.modes) > 1 else project.title
+                report = Path(scratch, name)
+                figures = playtest(
+                    game,
+                    mode=mode.name or None,
+                    output=report,
+                    progress=stages(label),
+                    **{**flags, "refresh": False},
+                )
+                files[name] = report.read_bytes()
+                made["warnings"] += figures.get("warnings", ())
+                made["playtests"].append(
+                    {**figures, "mode": mode.name, "files": [str(output_folder(project) / name)]}
+                )
+    made["files"] = list(map(str, _write_all(output_folder(project), files)))
+    return made
+
+
+def _printed_matter(project: Project, setup: Setup, made: Result) -> dict[str, bytes]:
+    """The three PDFs of one language, by name."""
+    cards = sheets_pdf(project, setup)
+    backed = (
+        cards if setup.layout in ("duplex", "fold") else sheets_pdf(project, replace(setup, layout="duplex"))
+    )
+    edition = Edition(project, setup.lang)
+    book = make_rulebook(edition, setup.paper)
+    names = {size: name.title() for name, size in PAPERS.items()}
+    paper = names.get(setup.paper, "{:g} × {:g} mm".format(*setup.paper))
+    handout = handout_pdf(
+        edition, setup.paper, book.pdf, Sheets(backed.pdf, backed.layout, setup.flip, backed.revision, paper)
+    )
+    made["editions"].append(
+        {"lang": edition.lang, "cards": cards.cards, "sheets": cards.sheets, "rulebook_pages": book.pages}
+    )
+    made["notes"] += cards.notes
+    made["warnings"] += [*cards.warnings, *backed.warnings, *edition.warnings]
+    suffix = language_suffix(project, setup.lang)
+    return {
+        sheets_name(project, setup.lang): cards.pdf,
+        f"rulebook{suffix}.pdf": book.pdf,
+        f"print-and-play{suffix}.pdf": handout,
+    }
+
+
+def _write_all(folder: Path, files: Mapping[str, bytes]) -> list[Path]:
+    """Where one file cannot be written, those before it are put back as they were."""
+    earlier: dict[Path, bytes | None] = {}
+    try:
+        for name, data in files.items():
+            path, old = folder / name, None
+            with suppress(OSError):
+                old = path.read_bytes() if path.is_file() else None
+            write_atomic(path, data)
+            earlier[path] = old
+    except BaseException:
+        for path, old in earlier.items():
+            with suppress(OSError, DesignError):
+                if old is None:
+                    path.unlink()
+                else:
+                    write_atomic(path, old)
+        raise
+    return list(earlier)
+
+
+def _as_one(failures: Mapping[str, DesignError], built: list[str]) -> DesignError:
+    first, *others = failures.values()
+    lines = [first.remedy, *(f"Also: {error}" for error in others)]
+    if built:
+        lines.append(f"Not built: {', '.join(failures)}. Built: {', '.join(map(place, built))}.")
+    return DesignError(first.cause, first.place, "\n".join(filter(None, lines)))
