@@ -54,7 +54,7 @@ def flow(blocks: Sequence[Block], style: Style, frame: Frame) -> list[Strip]:
             if held and index == 0:
                 space, cost = min(space, (1 if strips[-1].wide else 0.55) * style.em), NEVER
             elif since_heading < 9 * style.em and not strip.headings:  # a section should get under way
-                cost += 2 * UNWELCOME
+                cost += NEVER if since_heading < 3.4 * style.em else 2 * UNWELCOME
             box = shrunk(strip.box, width, frame.height - (strip.header.height if strip.header else 0))
             strips.append(replace(strip, box=box, space=space, cost=cost, wide=across, new_page=new_page))
             since_heading = 0 if strip.headings else since_heading + space + box.height
@@ -158,16 +158,14 @@ def listing(items: Sequence[Sequence[Block]], first: int | None) -> Block:
             markers = [style.chip(str(first + index)) for index in range(len(items))]
         indent = max(marker.width for marker in markers) + 0.5 * em
         strips: list[Strip] = []
-        for marker, blocks in zip(markers, items, strict=True):
+        for index, (marker, blocks) in enumerate(zip(markers, items, strict=True)):
             item = [
                 replace(strip, cost=strip.cost + UNWELCOME)
                 for strip in indented(nested(blocks, style, max(width - indent, 6 * em)), marker, indent)
             ]
             space = 0.6 if not strips else 0.3 if first is None else 0.45
-            strips += [
-                replace(item[0], space=space * em, cost=UNWELCOME * 0.8 if strips else FREE),
-                *item[1:],
-            ]
+            cost = FREE if not index else UNWELCOME * (2 if index in (1, len(items) - 1) else 0.8)
+            strips += [replace(item[0], space=space * em, cost=cost), *item[1:]]
         return strips
 
     return Block(typeset)
@@ -189,10 +187,10 @@ def callout(kind: str, title: Sequence[Span], blocks: Sequence[Block]) -> Block:
             ]
         # A long call-out becomes several panels, so that it can cross to the next column.
         panels: list[list[Strip]] = [[]]
-        height = 0.0
+        height, long = 0.0, stacked(strips).height > 0.75 * style.tallest
         for strip in strips:
             height += strip.space + strip.box.height
-            if panels[-1] and height > style.tallest * (0.8 if strip.cost > FREE else 0.5):
+            if long and panels[-1] and height > style.tallest * (0.6 if strip.cost > UNWELCOME else 0.3):
                 panels.append([])
                 height = strip.box.height
             panels[-1].append(strip)

@@ -19,6 +19,7 @@ from designkit.rulebook.style import NAME, SMALL, Style
 
 # Sizes of running text in points, the best first. The others are tried only while pages are badly filled.
 _SIZES = (10, 9.5, 10.5, 9.1, 11, 11.5)
+_BOOKLET_SIZES = (9.5, 9, 10, 8.6, 10.5, 11)
 _WELL_FILLED = 0.01
 _LONG = 4  # pages of text, from which there is a table of contents
 _MOST_ENTRIES = 30
@@ -117,18 +118,19 @@ def _best_setting(
     edition: Edition, manuscript: Manuscript, leaf: Leaf, booklet: bool
 ) -> tuple[Style, list[Page], list[Page]]:
     frame, tried = leaf.frame, []
-    for size in _SIZES:
+    sizes = _BOOKLET_SIZES if booklet else _SIZES
+    for size in sizes:
         style = Style(
-            edition.theme, size * min(1, max(0.85, frame.width / 370)), frame.height, edition.missing_letters
+            edition.theme, size * min(1, max(0.85, frame.width / 330)), frame.height, edition.missing_letters
         )
         blocks = manuscript.body if booklet else [*manuscript.body, *manuscript.back]
         body, cost = break_pages(flow(blocks, style, frame), frame)
         back = break_pages(flow(manuscript.back, style, frame), frame)[0] if booklet else []
         if booklet:
-            cost += 0.03 * max(0, padding(1 + len(body) + len(back)) - (not back)) + 0.5 * len(back[1:])
+            cost += 0.05 * max(0, padding(1 + len(body) + len(back)) - (not back)) + 0.5 * len(back[1:])
         elif len(body) == 1 and body[0].box.height < 0.66 * frame.height:
             cost = 0
-        tried.append((cost + 0.008 * abs(size - _SIZES[0]), style, body, back))
+        tried.append((cost + 0.008 * abs(size - sizes[0]), style, body, back))
         if cost < _WELL_FILLED * len(body) or len(body) > 24:
             break
     return min(tried, key=lambda setting: setting[0])[1:]

@@ -63,7 +63,7 @@ def break_pages(strips: Sequence[Strip], frame: Frame) -> tuple[list[Page], floa
             spare = max(0, 1 - height / frame.height)
             cost = ragged + spare**2 * (0.1 if forced else 1)
             if end < count and not forced:
-                cost += min(1.5 * galley.strips[end].cost, 1)
+                cost += min(2.5 * galley.strips[end].cost, 1)
             best[end] = min(best[end], (best[start][0] + cost, start))
     cuts = [count]
     while cuts[-1]:

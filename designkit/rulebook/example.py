@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from designkit.draw import Span
 from designkit.lab.story import Story, TableView, Turn
@@ -34,7 +35,9 @@ def interest(turns: Sequence[Turn]) -> float:
     )
 
 
-def example(edition: Edition, narrator: Narrator, story: Story, first: int, count: int) -> Block:
+def example(
+    edition: Edition, narrator: Narrator, story: Story, players: int, first: int, count: int
+) -> Block:
     """`count` turns from the `first`, or the last ones of a game that is shorter."""
     played = [turn for turn in story.turns if turn.number]
     start = max(0, min(first - 1, len(played) - count))
@@ -45,9 +48,10 @@ def example(edition: Edition, narrator: Narrator, story: Story, first: int, coun
         for pile in tables[0].piles
         if pile.face_up and pile.cards and not pile.place.seat and narrator.shows(pile.place)
     ][:12]
+    following = {turn.number: later.seat for turn, later in pairwise(played)}
     entries = []
     # Scores before the first turn are not known: where all differ from 0 after it, they began so.
-    opening = [turn.scores for turn in played[:1] if all(turn.scores)] or [[0] * len(story.scores)]
+    opening = [turn.scores if all(turn.scores) else (0,) * len(turn.scores) for turn in played[:1]]
     scores = [*opening, *(turn.scores for turn in played)][start:]
     for turn, table, before in zip(turns, tables, scores, strict=False):
         sentences = narrator.turn(turn, before)
@@ -55,6 +59,8 @@ def example(edition: Edition, narrator: Narrator, story: Story, first: int, coun
             sentences = [*sentences[: _MOST_SENTENCES - 1], [Span("…")], sentences[-1]]
         if turn is played[-1] and story.reason:
             sentences.append(narrator.ending(story))
+        elif (seat := following.get(turn.number)) and seat != turn.seat % players + 1:
+            sentences.append(narrator.goes_next(seat))
         title = edition.words("Turn {n}", n=turn.number)
         text = [span for sentence in sentences for span in (*sentence, Span(" "))]
         entries.append((title, _hand(edition, narrator, turn, table), text))

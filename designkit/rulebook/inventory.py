@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from designkit.draw import Span
-from designkit.rulebook.blocks import Block, indented, line_strips
+from designkit.rulebook.blocks import Block, indented, line_strips, stacked
 from designkit.rulebook.boxes import Box, above, beside, shrunk, within
 from designkit.rulebook.breaks import NEVER, UNWELCOME, Strip
 from designkit.rulebook.edition import Edition, sample
@@ -83,13 +83,22 @@ def grouped_components(edition: Edition, groups: Mapping[str, Sequence[Design]])
         for label, designs in groups.items()
     ]
 
-    def typeset(style: Style, width: float) -> list[Strip]:
+    def each(style: Style, width: float) -> list[list[Strip]]:
         strips = []
         for name, faces, lines in entries:
             fan = fanned([card_box(face, 2.8 * style.em) for face in faces], 14, 1.5)
             picture = within(shrunk(fan, 5.6 * style.em), 5.6 * style.em) if faces else Box()
-            strips += _entry(style, width, picture, name, lines)
+            strips.append(_entry(style, width, picture, name, lines))
         return strips
+
+    def typeset(style: Style, width: float) -> list[Strip]:
+        if width > 33 * style.em and len(entries) > 1:  # short entries stand two abreast
+            half = (width - style.em) / 2
+            boxes = [within(stacked(entry), half, across=0) for entry in each(style, half)]
+            if max(box.height for box in boxes) < 7 * style.em:
+                pairs = (beside(boxes[start : start + 2], style.em) for start in range(0, len(boxes), 2))
+                return [Strip(pair, 0.75 * style.em, UNWELCOME) for pair in pairs]
+        return [strip for entry in each(style, width) for strip in entry]
 
     return Block(typeset)
 

@@ -14,8 +14,9 @@ from designkit.rulebook.book import Manuscript
 from designkit.rulebook.cover import Cover
 from designkit.rulebook.edition import Edition, sample, span
 from designkit.rulebook.markdown import Inserts, Reader
+from designkit.rulebook.picking import Card
 from designkit.rulebook.play import Play
-from designkit.rulebook.vocabulary import BACK_COVER, Card, Piece, Vocabulary, functions
+from designkit.rulebook.vocabulary import BACK_COVER, Piece, Vocabulary, functions
 from designkit.source import Design, find_template, template_folders
 
 _TEMPLATE = "rulebook.md.j2"

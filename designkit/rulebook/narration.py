@@ -56,7 +56,7 @@ class Narrator:
 
         Then the figures that have changed, among them the scores where they differ from those given.
         """
-        clauses = [clause for step in turn.steps for clause in self._step(step)]
+        clauses = self._clauses(turn.steps)
         sentences = []
         for seat, group in groupby(clauses, key=lambda clause: clause[0]):
             phrases = [phrase for _, phrase in group]
@@ -65,12 +65,8 @@ class Narrator:
                 continue
             for start in range(0, len(phrases), 2):
                 deeds = self._joined(phrases[start : start + 2])
-                if start:
-                    sentences.append(
-                        self._say("{player} then {deeds}.", player=self.player(seat), deeds=deeds)
-                    )
-                else:
-                    sentences.append([*self.player(seat), Span(" "), *deeds, Span(".")])
+                frame = "{player} then {deeds}." if start else "{player} {deeds}."
+                sentences.append(self._say(frame, player=self.player(seat), deeds=deeds))
         changes = {note.place: note for step in turn.steps for note in step.changes if self._tells(note)}
         for seat, (old, new) in enumerate(zip(scores, turn.scores, strict=False), 1):
             own = {note.text.lstrip("-") for place, note in changes.items() if place.seat == seat}
@@ -79,7 +75,12 @@ class Narrator:
         for holder in dict.fromkeys(place.seat for place in changes):
             figures = self.notes([note for place, note in changes.items() if place.seat == holder], holder)
             sentences.append([*figures, Span(".")])
-        return sentences or [[*self.player(turn.seat), Span(f" {self._words('passes')}.")]]
+        return sentences or [
+            self._say("{player} {deeds}.", player=self.player(turn.seat), deeds=self._say("passes"))
+        ]
+
+    def goes_next(self, seat: int) -> Phrase:
+        return self._say("{player} goes next.", player=self.player(seat))
 
     def ending(self, story: Story) -> Phrase:
         winners = self._joined([self.player(seat) for seat in story.winners])
@@ -98,12 +99,26 @@ class Narrator:
         dull = note.text in ("", "True", "False") or ", " in note.text
         return self.shows(note.place) and note.kind == "text" and not dull
 
-    def _step(self, step: Step) -> list[Clause]:
-        # A card that only changes places within its pile has not gone anywhere.
-        step = replace(step, moves=tuple(move for move in step.moves if move.source != move.target))
-        moves = [self._move(move, step.seat) for move in step.moves]
-        if step.question is None or step.seat is None or _is_evident(step):
-            return moves
+    def _clauses(self, steps: Sequence[Step]) -> list[Clause]:
+        clauses: list[Clause] = []
+        last: Move | None = None  # the move that the last clause tells
+        for step in steps:
+            # A card that only changes places within its pile has not gone anywhere.
+            step = replace(step, moves=tuple(move for move in step.moves if move.source != move.target))
+            if decision := self._decision(step):
+                clauses.append((step.seat, decision))
+                last = None
+            for move in step.moves:
+                if last and (last.source, last.target) == (move.source, move.target):
+                    clauses.pop()
+                    move = replace(move, cards=last.cards + move.cards)
+                clauses.append(self._move(move, step.seat))
+                last = move
+        return clauses
+
+    def _decision(self, step: Step) -> Phrase:
+        if step.question is None or _is_evident(step):
+            return []
         question = [Span(self._words(step.question), italic=True)]
         if step.about:
             question += [Span(": "), *self._joined([self._named(part) for part in step.about])]
@@ -113,7 +128,7 @@ class Narrator:
             clause = self._say(
                 "chooses {answer}", answer=self._joined([self._named(part) for part in step.answer])
             )
-        return [(step.seat, [*clause, Span(" ("), *question, Span(")")]), *moves] if clause else moves
+        return [*clause, Span(" ("), *question, Span(")")] if clause else []
 
     def _named(self, named: Named) -> Phrase:
         if named.kind in ("card", "hidden"):

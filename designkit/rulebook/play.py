@@ -72,8 +72,8 @@ class Play:
         self, mode: Mode, players: int, seed: int | None, start: int, turns: int | None, hide: Collection[str]
     ) -> Block:
         turns = min(turns or _round(players), _MOST_TURNS)
-        story = self._story(mode, players, seed, start + turns - 1)
-        return example(self._edition, Narrator(self._edition, hide), story, start, turns)
+        story = self._story(mode, players, seed, start + turns)  # one more, to say who is next
+        return example(self._edition, Narrator(self._edition, hide), story, players, start, turns)
 
     def _story(self, mode: Mode, players: int, seed: int | None, turns: int) -> Story:
         self._must_have_rules()

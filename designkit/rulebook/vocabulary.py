@@ -1,33 +1,24 @@
 """What a rulebook's template can call. Every public method of `Vocabulary` is listed in docs/rulebooks.md."""
 
 import inspect
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from functools import cache
 from typing import Any
 
-from designkit.draw import Face, Record
+from designkit.draw import Face
 from designkit.errors import DesignError, suggest
 from designkit.rulebook import inventory
 from designkit.rulebook.blocks import PAGE_BREAK, Block
 from designkit.rulebook.edition import Edition, capital, sample, span
+from designkit.rulebook.picking import Card, Cards, Picker
 from designkit.rulebook.play import Play
 from designkit.rulebook.spreads import MARKS, Spread, annotated, diagram
 from designkit.rulebook.tables import table
-from designkit.source import Design, Mode, column_key, pick_mode, pick_players, select, setting_place
+from designkit.source import Design, Mode, pick_mode, pick_players, setting_place
 from designkit.source.model import by_players
 
 _MOST_SHOWN = {"row": 60, "fan": 15, "stack": 15}
 BACK_COVER = Block(lambda style, width: [])
-
-
-class Card(Record):
-    """A design: `card.name`, `card.count`, and its cells as typed."""
-
-    def __init__(self, design: Design, translated: Design) -> None:
-        own = {"name": translated.name, "count": design.count, "list": design.list_id}
-        super().__init__(f"the card {design.label}", {**own, **translated.texts, "count": design.count})
-        self._design = design
 
 
 class Piece:
@@ -40,54 +31,42 @@ class Piece:
         raise DesignError("a figure cannot be used as text", remedy="Print it on a line of its own: {{ … }}")
 
 
-Cards = str | Card | Iterable[Any] | None  # a selector, a card, or a list of these; None is the whole deck
-
-
 class Vocabulary:
     def __init__(self, edition: Edition, play: Play, text: Callable[[str], str]) -> None:
         self._edition, self._project, self._words = edition, edition.project, edition.words
         self._text: Callable[[Any], str] = lambda value: text(str(value))
         self._play = play
-        self._card = cache(lambda design: Card(design, edition.translated(design)))
-        self._select = cache(lambda selector: select(edition.designs, selector))
+        self._picker = Picker(edition, self._text)
         self.on_cover: list[Design] = []
 
     # Numbers and words
 
     def has(self, cards: Cards) -> bool:
-        """The one test that a card which is gone does not fail."""
-        if not isinstance(cards, str):
-            return bool(self._designs(cards))
-        try:
-            return any(design.count for design in select(self._edition.designs, cards, allow_none=True))
-        except DesignError as error:
-            if error.cause.startswith("No card is called"):
-                return False
-            raise
+        return self._picker.has(cards)
 
     def cards(self, cards: Cards = None, /, *, order: str | None = None, **cells: Any) -> list[Card]:
-        designs = self._designs(cards)
+        designs = self._picker.designs(cards)
         for name, value in cells.items():
-            column = self._column(name)
+            column = self._picker.column(name)
             designs = [
                 design for design in designs if value in (design.values.get(column), design.texts.get(column))
             ]
         if order:
             ranks = {value: rank for rank, value in enumerate(self.values(order))}
-            column = self._column(order)
+            column = self._picker.column(order)
             designs.sort(key=lambda design: ranks.get(design.values.get(column), len(ranks)))
-        return [self._card(design) for design in designs]
+        return [self._picker.card(design) for design in designs]
 
     def card(self, cards: Cards) -> Card:
-        return self._card(self._one(cards))
+        return self._picker.card(self._picker.one(cards))
 
     def total(self, cards: Cards = None) -> int:
-        return sum(design.count for design in self._designs(cards))
+        return sum(design.count for design in self._picker.designs(cards))
 
     def values(self, column: str, cards: Cards = None) -> list[Any]:
         """The different values of a column, as rules see them: numbers in order, words as they come."""
-        column = self._column(column)
-        found = dict.fromkeys(design.values.get(column) for design in self._designs(cards))
+        column = self._picker.column(column)
+        found = dict.fromkeys(design.values.get(column) for design in self._picker.designs(cards))
         numbers = sorted(value for value in found if isinstance(value, int | float))
         return [*numbers, *(value for value in found if isinstance(value, str))]
 
@@ -121,17 +100,17 @@ class Vocabulary:
     def components(
         self, by: str | None = None, cards: Cards = None, labels: Mapping[Any, str] | None = None
     ) -> Piece:
-        designs = self._designs(cards)
+        designs = self._picker.designs(cards)
         if by is None and (usual := self._project.rulebook.get("group_by")):
             try:
-                by = self._column(usual)
+                by = self._picker.column(usual)
             except DesignError as error:
                 raise DesignError(
                     error.cause, setting_place(self._project, "rulebook", "group_by"), error.remedy
                 ) from None
         if not by and len({design.list_id for design in designs}) < 2:
             return Piece(inventory.plain_components(self._edition, designs))
-        column = self._column(by) if by else None
+        column = self._picker.column(by) if by else None
         names = {str(value): self._text(label) for value, label in (labels or {}).items()}
         groups: dict[str, list[Design]] = {}
         for design in designs:
@@ -144,8 +123,8 @@ class Vocabulary:
     def texts(self, cards: Cards = None) -> list[Card]:
         """The cards that a glossary would list."""
         return [
-            self._card(design)
-            for design in self._designs(cards)
+            self._picker.card(design)
+            for design in self._picker.designs(cards)
             if inventory.card_text(self._edition, design)
         ]
 
@@ -153,11 +132,13 @@ class Vocabulary:
         def read(design: Design) -> list[tuple[str, str]]:
             if column is None:
                 return inventory.card_text(self._edition, design)
-            cell = self._edition.translated(design).texts.get(self._column(column), "")
+            cell = self._edition.translated(design).texts.get(self._picker.column(column), "")
             return [("", cell)] if cell else []
 
         return Piece(
-            inventory.glossary(self._edition, {design: read(design) for design in self._designs(cards)})
+            inventory.glossary(
+                self._edition, {design: read(design) for design in self._picker.designs(cards)}
+            )
         )
 
     def option_table(self, labels: Mapping[str, str] | None = None, mode: str | None = None) -> Piece:
@@ -203,7 +184,7 @@ class Vocabulary:
         return self._spread("stack", cards, caption, label, lit, mark)
 
     def back(self, cards: Cards = None, *, caption: str = "", label: str = "") -> Piece:
-        design = self._one(cards)
+        design = self._picker.one(cards)
         spread = Spread(
             "row",
             [self._edition.studio.back(design) or self._edition.front(design)],
@@ -213,8 +194,8 @@ class Vocabulary:
 
     def face(self, cards: Cards, labels: Mapping[str, Any] | None = None, *, caption: str = "") -> Piece:
         if not labels:
-            return self.row(self._card(self._one(cards)), caption=caption)
-        face = self._edition.front(self._one(cards))
+            return self.row(self._picker.card(self._picker.one(cards)), caption=caption)
+        face = self._edition.front(self._picker.one(cards))
         pointers = [(self._text(text), *_spot(face, spot)) for text, spot in labels.items()]
         return Piece(annotated(face, pointers, self._text(caption)))
 
@@ -268,7 +249,7 @@ class Vocabulary:
     # Pages
 
     def cover(self, cards: Cards) -> str:
-        self.on_cover = self._designs(cards)
+        self.on_cover = self._picker.designs(cards)
         return ""
 
     def page_break(self) -> Piece:
@@ -299,31 +280,6 @@ class Vocabulary:
             return ", ".join(f"{self._wording(key)}: {self._wording(part)}" for key, part in value.items())
         return ", ".join(map(self._wording, value)) if isinstance(value, list) else self._words(str(value))
 
-    def _column(self, name: str) -> str:
-        headers = [header for cards in self._project.lists for header in cards.headers]
-        if name in headers:
-            return name
-        if column_key(name) in map(column_key, headers):
-            return column_key(name)
-        raise DesignError(f"there is no column '{name}'", remedy=suggest(name, headers))
-
-    def _designs(self, cards: Cards, absent: bool = False) -> list[Design]:
-        """Those that are in the deck: a row with a count of 0 may be named, but is not listed or shown."""
-        if cards is None:
-            found: Iterable[Design] = self._edition.designs
-        elif isinstance(cards, Card):
-            found = [cards._design]
-        elif isinstance(cards, str | int):
-            found = self._select(self._text(cards))
-        else:
-            found = [design for part in cards for design in self._designs(part, absent)]
-        return [design for design in found if design.count or absent]
-
-    def _one(self, cards: Cards) -> Design:
-        if found := self._designs(cards) or self._designs(cards, absent=True):
-            return found[0]
-        raise DesignError("the list of cards is empty", remedy="Test it first, with {% if has(…) %}.")
-
     def _spread(
         self,
         layout: str,
@@ -336,7 +292,7 @@ class Vocabulary:
     ) -> Piece:
         if mark and mark not in MARKS:
             raise DesignError(f"there is no mark '{mark}'", remedy=suggest(mark, MARKS))
-        designs = sample(self._designs(cards), _MOST_SHOWN[layout])
+        designs = sample(self._picker.designs(cards), _MOST_SHOWN[layout])
         positions = [lit] if isinstance(lit, int) else list(lit)
         if not all(isinstance(position, int) for position in positions):
             raise DesignError(
