@@ -10,12 +10,11 @@ from designkit.draw.parts import Parts
 from designkit.draw.pdf import draw_text, new_canvas, stamp
 from designkit.draw.raster import to_image, to_images
 from designkit.draw.sandbox import Record, Sandbox
-from designkit.draw.sizes import SAFE_MARGIN, card_size
+from designkit.draw.sizes import card_size, safe_margin
 from designkit.draw.studio import Studio
 from designkit.draw.theme import Theme
 
 __all__ = [
-    "SAFE_MARGIN",
     "Box",
     "Colour",
     "Face",
@@ -34,6 +33,7 @@ __all__ = [
     "new_canvas",
     "open_art",
     "outline",
+    "safe_margin",
     "stamp",
     "to_image",
     "to_images",

@@ -94,7 +94,7 @@ class Arranger:
     def __init__(self, theme: Theme) -> None:
         self._theme = theme
         self._words: dict[Element, tuple[Paragraph, ...]] = {}
-        self._sizes: dict[tuple[Element, object, int], list[tuple[float, Size]]] = {}
+        self._sizes: dict[tuple[Element, float, float | None, int], list[tuple[float, Size]]] = {}
         self._work = 0
 
     def _spend(self, work: int) -> None:
@@ -155,25 +155,26 @@ class Arranger:
         own_width, height = _own_size(element, room)
         if own_width is not None:
             width = own_width
-        inner = room[0] if width is None else width, room[1] if height is None else height
-        needed = self._needs(element, inner, height, squeeze) if element.tag in _SELF_SIZING else (0.0, 0.0)
+        across = room[0] if width is None else width
+        needed = self._needs(element, across, height, squeeze) if element.tag in _SELF_SIZING else (0.0, 0.0)
         return needed[0] if own_width is None else own_width, needed[1] if height is None else height
 
-    def _needs(self, element: Element, room: Size, height: float | None, squeeze: int) -> Size:
+    def _needs(self, element: Element, width: float, height: float | None, squeeze: int) -> Size:
         # Without percentages, what fitted a wide room fits any narrower one that still holds it.
-        known = self._sizes.setdefault((element, room if element.relative else height, squeeze), [])
-        for width, size in known:
-            if min(width, size[0]) - SLACK <= room[0] <= width:
+        known = self._sizes.setdefault((element, element.relative and width, height, squeeze), [])
+        for room, size in known:
+            if min(room, size[0]) - SLACK <= width <= room:
                 return size
         self._spend(10)
         if element.tag == "text":
-            size = self.text(element, (room[0], 1e9 if height is None else height), squeeze)[2:]
+            size = self.text(element, (width, 1e9 if height is None else height), squeeze)[2:]
         else:
-            top, right, bottom, left = _padding(element, room[0])
-            inner = max(0.0, room[0] - left - right), max(0.0, room[1] - top - bottom)
+            top, right, bottom, left = _padding(element, width)
+            # A share of a height that is not yet known asks for nothing.
+            inner = max(0.0, width - left - right), max(0.0, (height or 0) - top - bottom)
             _, across, down = self._arrange(element, inner, squeeze)
             size = across + left + right, down + top + bottom
-        known.append((room[0], size))
+        known.append((width, size))
         return size
 
     def _arrange(self, element: Element, room: Size, squeeze: int) -> Arrangement:

@@ -62,6 +62,8 @@ def _reading(path: Path) -> Iterator[None]:
     try:
         with warnings.catch_warnings(action="ignore"):
             yield
+    except DesignError:
+        raise
     except (Image.DecompressionBombError, MemoryError):
         raise _too_large(path, f"{MAX_PIXELS // 10**6} million pixels") from None
     except Exception as error:
@@ -133,7 +135,7 @@ def open_art(path: Path, width: float, height: float) -> Image.Image:
 def _decode(art: Art, data: bytes, size: tuple[int, int]) -> Image.Image:
     if art.vector:
         inspect_svg(text := _svg_text(data), _open)  # again, for the file may have changed since
-        return Image.open(draw_svg(text, *size)).convert("RGBA")
+        return Image.open(draw_svg(art.path, text, *size)).convert("RGBA")
     image = _open(data)
     orientation, profile = _orientation(image), image.info.get("icc_profile")
     if orientation >= 5:

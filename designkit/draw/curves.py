@@ -5,15 +5,18 @@ from functools import lru_cache
 from designkit.draw.geometry import Point, Rect, bounds, numbers
 from designkit.errors import DesignError
 
+MAX_LENGTH = 100_000
 _OPERATORS = {"moveTo": "m", "lineTo": "l", "curveTo": "c", "qCurveTo": "c", "closePath": "h", "endPath": ""}
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=256)
 def parse_curves(data: str) -> tuple[str, Rect]:
     """The path, and a box that holds it."""
     from fontTools.pens.recordingPen import RecordingPen
     from fontTools.svgLib.path import parse_path
 
+    if len(data) > MAX_LENGTH:
+        raise DesignError(f"a path may have at most {MAX_LENGTH:,} characters", remedy="Make it an SVG file.")
     pen = RecordingPen()
     path = ""
     seen: list[Point] = []

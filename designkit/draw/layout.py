@@ -201,10 +201,12 @@ class Layout:
             script = unicodedata.name(found[0], "this").split()[0].title()
             cause = f"{script} prints letter by letter, from left to right, in {_quote(element)}"
             self.problems.append(("script", f"{cause}. Put such text on the card as a picture."))
-        for name in icon_names(element.text):
-            if len(name) > 2 and not self._theme.icon(name):
-                cause = f"{{{name}}} is no icon, and prints as typed"
-                self.problems.append(("missing-icon", f"{cause}. {self._theme.suggest_icon(name)}"))
+        # A letter or two in braces is more likely the game's own notation than a slip.
+        for name in [
+            name for name in icon_names(element.text) if len(name) > 2 and not self._theme.icon(name)
+        ][:3]:
+            cause = f"{{{name}}} is no icon, and prints as typed"
+            self.problems.append(("missing-icon", f"{cause}. {self._theme.suggest_icon(name)}"))
 
     def _icon(self, element: Element, box: Rect, frame: _Frame) -> list[Mark]:
         if not (name := element.values.get("name")):

@@ -28,11 +28,11 @@ _FILLER = re.compile(
 )
 _PALETTE = (
     "#2f6690", "#b5473c", "#3d7d54", "#7a4b96", "#b9651b", "#1f7a80",
-    "#a63d6f", "#5b6b2f", "#4a54a3", "#80573a", "#51606e", "#96761a",
+    "#a63d6f", "#5a8a2e", "#4a54a3", "#80573a", "#51606e", "#b8841a",
 )  # fmt: skip
 _SHORT = 10  # characters: a cell that is no longer is a figure, not a sentence
 _NO_EMBLEM = frozenset(
-    ["card", "cards", "text", "title", "new", "set", "tab", "label", "more", "details", "all"]
+    ["card", "cards", "text", "title", "new", "set", "tab", "label", "more", "details", "all", "marker"]
 )
 
 Labelled = tuple[str, str]

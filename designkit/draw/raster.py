@@ -53,8 +53,8 @@ def to_images(
                 paper = (255, 255, 255, 0 if face.shape != "rect" and not bleed else 255)
                 with _pdfium:
                     page = document[index]
-                    bitmap = page.render(fill_color=paper, may_draw_forms=False, prefer_bgrx=True)
-                    image = bitmap.to_pil()
+                    bitmap = page.render(fill_color=paper, may_draw_forms=False)
+                    image = bitmap.to_pil()  # a copy, since it turns BGR to RGB
                     bitmap.close()
                     page.close()
                 yield image

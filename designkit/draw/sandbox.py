@@ -5,8 +5,17 @@ import re
 import sys
 import time
 import traceback
-from collections.abc import Callable, Iterable, Iterator, Mapping, MappingView, Sequence
-from functools import partial, wraps
+from collections.abc import (
+    Callable,
+    Generator,
+    Iterable,
+    Iterator,
+    Mapping,
+    MappingView,
+    MutableMapping,
+    Sequence,
+)
+from functools import cache, partial, wraps
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +23,7 @@ from jinja2 import (
     BaseLoader,
     Environment,
     StrictUndefined,
+    Template,
     TemplateNotFound,
     TemplateSyntaxError,
     nodes,
@@ -32,6 +42,7 @@ from designkit.errors import DesignError, place, suggest
 MAX_STEPS = 500_000  # turns of loops, and calls
 MAX_SIZE = 2_000_000  # of a template, its output, or any one value
 MAX_MADE = 100_000_000  # of all values together
+_TOO_LONG = f"makes more than {MAX_SIZE:,} characters"
 _PADDING = {
     "center",
     "ljust",
@@ -45,6 +56,7 @@ _PADDING = {
     "round",
 }
 _MULTIPLYING = {"join", "replace", "translate", "wordwrap", "indent", "format", "format_map"}
+_FORMAT_SPEC = re.compile(r"%(?:\([^)]*\))?([-+ #*.\d]*)|\{[^{}:]*:([^}]*)")
 _NO_USE_HERE = ("random", "pprint", "urlize", "tojson")  # the same input must give the same cards
 
 
@@ -91,7 +103,7 @@ class _Undefined(StrictUndefined):
             self._undefined_exception = lambda message: _UnknownName(name)  # type: ignore[assignment]
         elif hint is None and isinstance(obj, Record):
             self._undefined_exception = lambda message: DesignError(  # type: ignore[assignment]
-                f"{obj} has no '{name}'", remedy=suggest(str(name), map(str, obj))
+                f"{obj} has no '{name}'", remedy=suggest(str(name), map(str, obj)) or "Add it to game.toml."
             )
 
 
@@ -141,6 +153,12 @@ class _Metered(NodeTransformer):
         return nodes.Filter(node, check, [], [], None, None, lineno=node.lineno)
 
 
+@cache
+def _compiler() -> bytes:
+    """Our own part in compiling. When it changes, the code kept from earlier runs is out of date."""
+    return b"".join(Path(__file__).with_name(name).read_bytes() for name in ("sandbox.py", "templates.py"))
+
+
 def _too_much(what: str) -> DesignError:
     return DesignError(f"the template {what}", remedy="Look for a loop or a number that is far too large.")
 
@@ -155,6 +173,8 @@ def _size(value: Any) -> int:
         elif isinstance(item, list | tuple | set | dict | MappingView):
             total += 4 * len(item) + 1
             waiting.extend([*item, *item.values()] if isinstance(item, dict) else item)  # type: ignore[arg-type]
+        elif isinstance(item, range):
+            total += 4 * len(item)
         elif isinstance(item, int):
             total += item.bit_length() ** 2 // 100  # a huge number costs far more time than room
     return total
@@ -174,7 +194,7 @@ class Sandbox(SandboxedEnvironment):
         *,
         autoescape: bool,
         finalize: Callable[[Any], Any] | None = None,
-        seconds: float = 5,
+        seconds: float = 3,
         **options: Any,
     ) -> None:
         self._files = _Files(folders)
@@ -234,6 +254,8 @@ class Sandbox(SandboxedEnvironment):
                 cause, remedy = "the template nests too deeply", "Does a macro or an include call itself?"
             case SecurityError():
                 cause, remedy = f"a template may not do this: {error}", "Use columns, options and filters."
+            case OverflowError():
+                cause, remedy = "the template counts too far", "A range may hold at most 100,000 numbers."
             case TypeError():
                 cause, remedy = str(error), "Cells are text: to reckon with one, write (cost | int)."
             case _:
@@ -250,8 +272,12 @@ class Sandbox(SandboxedEnvironment):
             return compile_now()
         settings = self.autoescape, self.trim_blocks, self.lstrip_blocks, self.keep_trailing_newline
         slot = f"{name} {filename} {settings} {list(self.extensions)} {sys.version} {jinja_version}"
-        prepared = self.preprocess(source, name, filename).encode() + Path(__file__).read_bytes()
+        prepared = source.encode() + _compiler()
         return marshal.loads(remembered("templates", slot, prepared, lambda: marshal.dumps(compile_now())))
+
+    def _load_template(self, name: str, globals: MutableMapping[str, Any] | None) -> Template:
+        self._step()  # includes can multiply without a loop
+        return super()._load_template(name, globals)
 
     def _parse(self, source: str, name: str | None, filename: str | None) -> nodes.Template:
         tree = super()._parse(source, name, filename)
@@ -274,10 +300,10 @@ class Sandbox(SandboxedEnvironment):
             self._step()
             yield item
 
-    def _allow(self, size: float) -> None:
-        self._total += int(min(max(size, 0), MAX_MADE))
+    def _allow(self, size: int) -> None:
+        self._total += max(size, 0)
         if size > MAX_SIZE or self._total > MAX_MADE:
-            raise _too_much(f"makes more than {MAX_SIZE:,} characters")
+            raise _too_much(_TOO_LONG)
 
     def _made(self, value: Any) -> Any:
         if not isinstance(value, float):
@@ -288,28 +314,30 @@ class Sandbox(SandboxedEnvironment):
         kept, size = [], 0
         for part in parts:
             kept.append(part)
-            if (size := size + len(part)) > MAX_SIZE:
-                break
+            if (size := size + len(part)) > MAX_SIZE and isinstance(parts, Generator):
+                parts.throw(_too_much(_TOO_LONG))  # from within, so that the error has the template's line
         self._allow(size)
         return "".join(kept)
 
     def _foresee(self, name: str, values: Sequence[Any]) -> None:
         """Refuse a call that could build something huge before its result can be measured."""
         self._step()
-        if name in _PADDING or name.startswith("format"):
-            widths = [abs(value) for value in values if isinstance(value, int)]
-            text = next((value for value in values if isinstance(value, str)), "")
-            if name.startswith("format"):
-                widths = widths if re.search(r"%[^a-z]*\*|:[^{}]*\{", text) else []
-                widths += [
-                    int(digits[:12])
-                    for digits in re.findall(r"(?<![\d])\d+", text)
-                    if re.search(r"[%{]", text)
-                ]
-            self._allow(max(widths, default=0) * (1 + sum(map(text.count, "\n\t%{"))))
+        for value in values:
+            if isinstance(value, list | tuple | dict | set):  # its parts may have grown since it was made
+                self._made(value)
+        if name in ("format", "format_map"):
+            specs = "".join(map(" ".join, _FORMAT_SPEC.findall(str(values[0]))))
+            if "*" in specs or "{" in specs:
+                raise SecurityError("a format whose width varies")
+            self._allow(sum(int(width[:12]) for width in re.findall(r"[1-9]\d*", specs)))
+        if name in _PADDING:
+            gaps = sum(value.count("\n") + value.count("\t") for value in values if isinstance(value, str))
+            self._allow(
+                max((abs(value) for value in values if isinstance(value, int)), default=0) * (1 + gaps)
+            )
         if name in _MULTIPLYING:
             sizes = sorted([1, 1, *map(_size, values)])
-            self._allow(sizes[-1] * sizes[-2] / 50)
+            self._allow(sizes[-1] * sizes[-2] // 50)
 
     def _limited(self, name: str, function: Callable[..., Any]) -> Callable[..., Any]:
         @wraps(function)
@@ -324,12 +352,9 @@ class Sandbox(SandboxedEnvironment):
         owner = getattr(getattr(function, "__wrapped__", function), "__self__", None)
         name = getattr(function, "__name__", "") if isinstance(owner, str | bytes | int) else ""
         if name:
-            args = tuple(list(self._turns(arg)) if isinstance(arg, Iterator | range) else arg for arg in args)
+            args = tuple(list(self._turns(arg)) if isinstance(arg, Iterator) else arg for arg in args)
         self._foresee(name, [owner, *args, *kwargs.values()])
-        result = self._made(super().call(context, function, *args, **kwargs))
-        if isinstance(owner, list | dict | set) and args and result is None:  # it may have grown in place
-            self._made(owner)
-        return result
+        return self._made(super().call(context, function, *args, **kwargs))
 
     def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
         if isinstance(left, float) or (isinstance(right, float) and not isinstance(left, str)):
@@ -337,7 +362,8 @@ class Sandbox(SandboxedEnvironment):
         if operator == "**" and isinstance(left, int) and isinstance(right, int):
             self._allow((left.bit_length() * min(max(right, 0), MAX_SIZE)) ** 2 // 100)
         elif operator == "*" and isinstance(left, int) != isinstance(right, int):
-            self._allow(_size(right) * left if isinstance(left, int) else _size(left) * right)
+            times, repeated = (left, right) if isinstance(left, int) else (right, left)
+            self._allow(_size(repeated) * times)
         elif operator == "%" and isinstance(left, str | bytes):
             self._foresee("format", [str(left), *(right if isinstance(right, tuple) else [right])])
         return self._made(self.binop_table[operator](left, right))

@@ -1,6 +1,7 @@
 """The faces of one game's cards."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
@@ -31,6 +32,16 @@ class _This(Record):
         self.numbered |= key == "number"
         value = super().__getitem__(key)
         return value() if key == "parts" else value
+
+
+def _problems(found: list[tuple[str, str]], who: str) -> tuple[Problem, ...]:
+    """A crowded card has the same risk in every line, and three of a kind say enough."""
+    problems, told = [], Counter[str]()
+    for kind, text in dict.fromkeys(found):
+        told[kind] += 1
+        if (problem := Problem(kind, f"{who}: {text}")).serious or told[kind] <= 3:
+            problems.append(problem)
+    return tuple(problems)
 
 
 class Studio:
@@ -175,7 +186,7 @@ class Studio:
             marks = save_ink(marks, cards.shape, width, height)
         key = hashlib.sha256(repr((width, height, cards.shape, marks)).encode()).hexdigest()[:24]
         who = f"The back of {design.label}" if side == "back" else design.label
-        problems = tuple(Problem(kind, f"{who}: {text}") for kind, text in dict.fromkeys(layout.problems))
+        problems = _problems(layout.problems, who)
         face = Face(
             width, height, cards.shape, key, tuple(marks), tuple(layout.boxes), problems, this.numbered
         )

@@ -3,14 +3,19 @@
 import base64
 import io
 import re
+import sys
 from collections.abc import Callable
+from pathlib import Path
 from urllib.parse import unquote
 from xml.parsers import expat
 
+from designkit.draw.cache import remembered
 from designkit.draw.fontfiles import package_folder
 from designkit.draw.sizes import UNITS
+from designkit.errors import DesignError, place
 
 MAX_DEPTH = 200
+SECONDS = 10
 _LENGTH = re.compile(r"\s*([\d.]+(?:e[+-]?\d+)?)\s*(px|mm|cm|in|pt)?\s*")
 
 
@@ -56,23 +61,32 @@ def inspect_svg(text: str, check_picture: Callable[[bytes], object]) -> tuple[fl
     return size[0], size[1]
 
 
-def draw_svg(text: str, width: int, height: int) -> io.BytesIO:
+def draw_svg(path: Path, text: str, width: int, height: int) -> io.BytesIO:
     """As a PNG. Its text is set in the bundled font, so that it is the same on every machine."""
-    import resvg_py
 
-    family = "Fira Sans"
-    png = resvg_py.svg_to_bytes(
-        text,
-        width=width,
-        height=height,
-        dpi=96,
-        skip_system_fonts=True,
-        font_dirs=[str(package_folder("fontpkg_fira_sans") / "files")] if "text" in text else [],
-        font_family=family,
-        serif_family=family,
-        sans_serif_family=family,
-        cursive_family=family,
-        fantasy_family=family,
-        monospace_family=family,
-    )
-    return io.BytesIO(png)
+    def draw() -> bytes:
+        import subprocess
+
+        fonts = package_folder("fontpkg_fira_sans") / "files"
+        command = [
+            sys.executable,
+            "-P",
+            str(Path(__file__).with_name("svg_child.py")),
+            str(width),
+            str(height),
+            str(fonts),
+        ]
+        remedy = "Simplify its filters and patterns, or export it as PNG."
+        try:
+            done = subprocess.run(
+                command, input=text.encode(), capture_output=True, timeout=SECONDS, check=False
+            )
+        except subprocess.TimeoutExpired:
+            raise DesignError(f"this SVG takes over {SECONDS} seconds to draw", place(path), remedy) from None
+        if done.returncode == 1:
+            raise ValueError(done.stderr.decode(errors="replace").strip().rpartition("Error: ")[2])
+        if done.returncode:
+            raise DesignError("this SVG takes too much memory to draw", place(path), remedy)
+        return done.stdout
+
+    return io.BytesIO(remembered("svg", f"{path} {width} {height}", text.encode(), draw))

@@ -1,6 +1,7 @@
 """Running card templates, and tracing what they wrote back to the line that wrote it."""
 
 import re
+import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,7 @@ from designkit.draw.theme import Theme
 from designkit.draw.vocabulary import ElementError
 from designkit.errors import DesignError, place
 
-_MARKER = re.compile("\ufdd0(\\d+):([^\ufdd1]*)\ufdd1")
+_MARKER = re.compile("\ufdd0(\\d+):(\\w+)\ufdd1")
 _LINE_END = re.compile(r"\r\n|[\n\r\x0b]")
 _STARRED = re.compile(r"(?<![\w*}])(\*\*?)(\{\{[^{}\n]*\}\})\1(?![\w*{])")
 
@@ -33,9 +34,15 @@ class _LineMarkers(Extension):
         for token in stream:
             if token.type == "data":
                 lines = enumerate(token.value.split("\n"), token.lineno)
-                signed = "\n".join(f"\ufdd0{number}:{stream.filename}\ufdd1{line}" for number, line in lines)
+                signed = "\n".join(
+                    f"\ufdd0{number}:{_short(stream.filename)}\ufdd1{line}" for number, line in lines
+                )
                 token = Token(token.lineno, "data", signed)
             yield token
+
+
+def _short(path: object) -> str:
+    return f"{zlib.crc32(str(path).encode(errors='replace')):x}"
 
 
 def _as_text(value: Any) -> Any:
@@ -81,5 +88,6 @@ class Templates:
             *earlier, last = lines[: max(1, fault.line)]
             found = re.search(rf"<{re.escape(fault.tag)}\b", last) if fault.tag else None
             if markers := _MARKER.findall("".join([*earlier, last[: found.start() if found else None]])):
-                where = place(markers[-1][1], int(markers[-1][0]))
+                line, file = markers[-1]
+                where = place({_short(each): each for each in self.sandbox.files}.get(file, path), int(line))
         return DesignError(f"{error.cause} ({about})", error.place or where, error.remedy)

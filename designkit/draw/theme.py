@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from designkit.draw.art import ART_SUFFIXES
@@ -20,11 +20,13 @@ _COLOURS = {"accent": "#2f5d8a", "ink": "#22252b", "paper": "#ffffff"}
 
 class Theme:
     def __init__(self, project: Project) -> None:
-        self.files: set[Path] = set()  # those found so far
+        self.files: set[Path] = set()  # those found so far, and where missing art would be
         self._project = project
         homes = [project.folder, *(cards.path.parent for cards in project.lists), *template_folders(project)]
         self._homes = list(dict.fromkeys(homes))
+        self._folders: dict[tuple[str, ...], list[Path]] = {}
         self._found: dict[tuple[str, ...], Path | None] = {}
+        self._hints: dict[str, str] = {}
         self._paints: dict[str, Paint] = {}
         self._typefaces: dict[str, Typeface] = {}
 
@@ -90,9 +92,11 @@ class Theme:
         return own or built_in_icons().get(key)
 
     def suggest_icon(self, name: str) -> str:
-        key = icon_key(name)
-        alike = [known for known in [*self._icons, *built_in_icons()] if known[:1] == key[:1]]
-        hint = suggest(key, alike)
+        # Comparing with thousands of names is slow, and a list may hold a great many unknown ones.
+        if (key := icon_key(name)[:40]) not in self._hints and len(self._hints) < 50:
+            alike = [known for known in [*self._icons, *built_in_icons()] if known[:1] == key[:1]]
+            self._hints[key] = suggest(key, alike)
+        hint = self._hints.get(key, "")
         return hint if hint.startswith("Did") else "Name a Material Design icon, or a picture in icons/."
 
     def art(self, name: str) -> Path | None:
@@ -112,7 +116,7 @@ class Theme:
             file = describe(path)
             kin = [other for other in fonts_in(path.parent) if other.family == file.family]
             return Family((file, *kin), 400 if file.weights else file.weight, file.italic)
-        own = [file for home in self._homes for folder in (home, home / "fonts") for file in fonts_in(folder)]
+        own = [file for folder in self._bases(("", "fonts")) for file in fonts_in(folder)]
         if kin := [file for file in own if file.family.casefold() == name.casefold()]:
             self.files.update(file.path for file in kin)
             return Family(tuple(kin))
@@ -120,21 +124,31 @@ class Theme:
         remedy = f"{hint} For a font of your own, put its .ttf or .otf in the game's fonts folder."
         raise DesignError(f"there is no font '{name}'", remedy=remedy)
 
-    def _file(self, name: str, folders: Sequence[str], suffixes: Sequence[str]) -> Path | None:
+    def _bases(self, folders: tuple[str, ...]) -> list[Path]:
+        """Those folders of these names that exist, in the game's folder and each of its templates' folders."""
+        if folders not in self._folders:
+            self._folders[folders] = [
+                home / name for home in self._homes for name in folders if (home / name).is_dir()
+            ]
+        return self._folders[folders]
+
+    def _file(self, name: str, folders: tuple[str, ...], suffixes: Sequence[str]) -> Path | None:
         key = (name, *folders, *suffixes)
         if key not in self._found:
             self._found[key] = self._search(name.strip().replace("\\", "/"), folders, suffixes)
         return self._found[key]
 
-    def _search(self, name: str, folders: Sequence[str], suffixes: Sequence[str]) -> Path | None:
+    def _search(self, name: str, folders: tuple[str, ...], suffixes: Sequence[str]) -> Path | None:
         if name.startswith("//"):  # on Windows, merely looking for it would reach the network
             return None
-        for home in self._homes:
-            for base in (home / folder for folder in folders):
-                for suffix in suffixes:
-                    # Unlike Path's, this test takes any text at all: too long, or with a NUL in it.
-                    if os.path.isfile(base / (name + suffix)):  # noqa: PTH113
-                        path = inside(self._project, name + suffix, base)
-                        self.files.add(path)
-                        return path
+        for base in self._bases(folders):
+            for suffix in suffixes:
+                # Unlike Path's, this test takes any text at all: too long, or with a NUL in it.
+                if os.path.isfile(base / (name + suffix)):  # noqa: PTH113
+                    path = inside(self._project, name + suffix, base)
+                    self.files.add(path)
+                    return path
+        if name.lower().endswith(ART_SUFFIXES):
+            with suppress(DesignError):
+                self.files.update(inside(self._project, name, self._homes[0] / folder) for folder in folders)
         return None
