@@ -1,17 +1,18 @@
 """What a bot makes of the card list: which columns sort cards into categories, and which rank them."""
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from designkit.engine import Kind
 
 MOST_CATEGORIES = 3
 MOST_NUMBERS = 5
+MOST_REMEMBERED = 1000
 MOST_RANKS = 2  # of the numbers, those that cards are compared by
 
 # How a design stands to the cards of its category in a pile, as bits of one number.
-COUNT, FIRST_AT, TOP, SIZE, PROBES = 0, 2, 4, 5, 8
+# The lowest two count them, and the first probe asks whether one is higher.
+FIRST_AT, TOP, SIZE, PROBES = 2, 4, 5, 8
 COMPARISONS: dict[str, Callable[[Any], Any]] = {
     "higher": lambda step: step > 0,
     "lower": lambda step: step < 0,
@@ -21,14 +22,24 @@ COMPARISONS: dict[str, Callable[[Any], Any]] = {
 }
 
 
-@dataclass(frozen=True)
-class Likeness:
-    """The designs that share one category with a design, and among them those that differ in some way."""
+class Likeness(dict[int, int]):
+    """For one design and one category: from the designs of that category in a pile to a code for them."""
 
-    category: str
-    same: int
-    probes: tuple[tuple[int, int], ...]  # the bit to set if a pile holds any of these designs
-    higher: int
+    def __init__(self, category: str, same: int, probes: list[int]) -> None:
+        self.category = category
+        self.same = same  # the designs that share the category
+        self.probes = [(1 << bit, probe) for bit, probe in enumerate(probes, PROBES) if probe & same]
+
+    def __missing__(self, alike: int) -> int:
+        if len(self) > MOST_REMEMBERED:
+            self.clear()
+        count = alike.bit_count()
+        code = count if count < 3 else 3
+        for bit, probe in self.probes:
+            if alike & probe:
+                code |= bit
+        self[alike] = code
+        return code
 
 
 class Columns:
@@ -71,11 +82,7 @@ class Columns:
             return designs(column, lambda cell: cell == kind.values.get(column))
 
         probes = [ranked(rank, test) for rank in self.ranks for test in COMPARISONS.values()]
-        higher = probes[0] if probes else 0
         probes += [1 << kind.index, *(~sharing(category) for category in self.categories)]
         everything = (1 << len(self.kinds)) - 1
         groups = {"any": everything} | {category: sharing(category) for category in self.categories}
-        return [
-            Likeness(name, same, tuple((1 << i, p) for i, p in enumerate(probes, PROBES) if p & same), higher)
-            for name, same in groups.items()
-        ]
+        return [Likeness(name, same, probes) for name, same in groups.items()]

@@ -1,17 +1,22 @@
 """Each option of a decision as a list of clues: a subject (what is picked) with one fact about the table."""
 
+from itertools import combinations
 from typing import Any
 
-from designkit.bots.columns import FIRST_AT, SIZE, TOP, Columns
+from designkit.bots.columns import FIRST_AT, PROBES, SIZE, TOP, Columns
 from designkit.bots.lexicon import Lexicon
-from designkit.bots.view import SMALL_PILE, Fact, View, designs_in
+from designkit.bots.view import SMALL_PILE, Fact, Name, View, designs_in, named
 from designkit.engine import Card, Kind, Pile, Player
-from designkit.engine.card import card_state
+from designkit.engine.card import card_state, has_state
 from designkit.engine.sight import knows
 
 ALWAYS: Fact = ("always",)
 MOST_PILES = 10
 MOST_SLOTS = 4
+MOST_PAIRED = 4
+BEATEN = 1 << PROBES
+
+Layout = tuple[Name, list[Card], int]  # a pile's name, the cards known in it, and their designs
 
 
 def clues(lexicon: Lexicon, player: Player, question: str, options: list[Any], about: Any) -> list[list[int]]:
@@ -29,7 +34,7 @@ class _Decision:
         self.view = view
         self.question = question
         self.facts = [ALWAYS, *view.facts]
-        self.piles = [(name, cards, designs_in(cards)) for name, cards in view.piles.items()][:MOST_PILES]
+        self.piles = _layouts(view)
         self._contents: list[Fact] | None = None
         self._standings: dict[tuple[int, int], tuple[list[Fact], list[Fact]]] = {}
 
@@ -90,10 +95,10 @@ class _Decision:
             facts += self.looked_up([card, kind.name, *map(kind.values.get, self.columns.categories)])
         if card is not None:
             facts.append(("word", "it lies in", self.view.pile_names.get(key[1])))
-            if card.__dict__ is not card._printed:
+            if has_state(card):
                 own = View(self.view.me)
                 for name, state in card_state(card).items():
-                    own.add("its " + name, state, 0)
+                    own.add(named("its ", name), state)
                 facts += own.facts
         return self.ids(slot, "card", kind.index, facts) + self.ids(slot, "any card", None, fine)
 
@@ -109,15 +114,15 @@ class _Decision:
                 facts.append(("word", f"part {slot} is me", other is self.view.me))
         return facts
 
-    def piles_in(self, others: list[tuple[int, Any]]) -> list[tuple[str, list[Card], int]]:
+    def piles_in(self, others: list[tuple[int, Any]]) -> list[Layout]:
         """The other parts of the same option, and what lies on them, as piles to compare a card with."""
         view = View(self.view.me)
         for slot, other in others[:2]:
             if isinstance(other, Card | Pile):
-                view.add(f"part {slot}", other, 0)
+                view.add(named("part ", str(slot)), other)
             elif isinstance(other, Player):
                 view.look_at(other, f"part {slot} ")
-        return [(name, cards, designs_in(cards)) for name, cards in view.piles.items()]
+        return _layouts(view)
 
     def looked_up(self, keys: list[Any]) -> list[Fact]:
         return [
@@ -128,10 +133,11 @@ class _Decision:
         ]
 
 
-def _contents(piles: dict[str, list[Card]], columns: Columns) -> list[Fact]:
+def _contents(piles: dict[Name, list[Card]], columns: Columns) -> list[Fact]:
     """What the piles hold, for options that are no cards and so cannot be compared with them."""
     facts: list[Fact] = []
-    for name, cards in piles.items():
+    for pile, cards in piles.items():
+        name = pile.text
         if cards:
             facts.append(("holds", name + " top", cards[-1]._kind.index))
         if 1 < len(cards) <= 2 * SMALL_PILE and name.startswith(("my ", "its ", "about")):
@@ -143,49 +149,51 @@ def _contents(piles: dict[str, list[Card]], columns: Columns) -> list[Fact]:
     return facts
 
 
+def _layouts(view: View) -> list[Layout]:
+    return [(name, cards, designs_in(cards)) for name, cards in view.piles.items()][:MOST_PILES]
+
+
 def _standing(
-    columns: Columns, kind: Kind, card: Card | None, piles: list[tuple[str, list[Card], int]]
+    columns: Columns, kind: Kind, card: Card | None, piles: list[Layout]
 ) -> tuple[list[Fact], list[Fact]]:
     """How a design stands to each pile: in detail, and roughly enough to be learned for each design."""
     fine: list[Fact] = []
     coarse: list[Fact] = []
-    others = []
+    anyhow, *likenesses = columns.likenesses(kind)
+    own_pile = card._trail.pile if card else None
     for name, cards, designs in piles:
-        if card is not None and designs & card._bit and card in cards:
+        if cards is own_pile or (card and name.pooled and designs & card._bit):
             cards = [other for other in cards if other is not card]
             designs = designs_in(cards)
-        others.append((name, cards, designs, len(cards)))
-        if cards:
+        if not cards:
+            coarse.append(("rough", name.text, "", 0))
+            continue
+        text, size = name.text, len(cards)
+        near = size <= SMALL_PILE and not name.theirs
+        if not name.theirs and name.text != "my hand":
+            top = cards[-1].__dict__
             for rank in columns.ranks:
-                own, top = kind.values.get(rank), cards[-1].__dict__[rank]
-                if own is not None and top is not None:
-                    fine.append(("step", name, rank, round(own - top)))
-    for likeness in columns.likenesses(kind):
-        category, same, probes = likeness.category, likeness.same, likeness.probes
-        together = []
-        for name, cards, designs, size in others:
-            alike = designs & same
-            code = (size if size < 5 else 5) << SIZE
-            rough = 0
-            if alike:
-                count = alike.bit_count()
-                code |= count if count < 3 else 3
-                for bit, probe in probes:
-                    if alike & probe:
-                        code |= bit
-                rough = 1 if alike & likeness.higher else 2
+                if (own := kind.values.get(rank)) is not None and top[rank] is not None:
+                    fine.append(("step", text, rank, round(own - top[rank])))
+        size = (size if size < 5 else 5) << SIZE
+        if near or not likenesses:
+            fine.append(("standing", text, "any", anyhow[designs] | size))
+        for likeness in likenesses:
+            same = likeness.same
+            code, rough = size, 0
+            if designs & same:
+                code |= likeness[designs & same]
+                rough = 1 if code & BEATEN else 2
                 if cards[0]._bit & same:
                     code |= 1 << FIRST_AT
                     rough += 2
                 elif cards[1]._bit & same:
                     code |= 2 << FIRST_AT
+                    rough += 4
                 if cards[-1]._bit & same:
                     code |= 1 << TOP
-            fine.append(("standing", name, category, code))
-            if category != "any" and size <= SMALL_PILE:
-                coarse.append(("rough", name, category, rough))
-                if not name.startswith("their "):
-                    together.append((name, rough))
-        if len(together) > 1:
-            fine.append(("together", category, *together[:4]))
+            fine.append(("standing", text, likeness.category, code))
+            if near:
+                coarse.append(("rough", text, likeness.category, rough))
+    fine += [("together", *pair) for pair in combinations(coarse[:MOST_PAIRED], 2)]
     return fine, coarse

@@ -7,7 +7,6 @@ Features are named by content, never by place in the list, so what is learned ca
 
 from array import array
 from collections.abc import Iterator, Mapping
-from itertools import combinations
 from math import copysign, log2
 from typing import Any
 
@@ -130,8 +129,6 @@ class Lexicon(dict[Subject, _Row]):
                 return [(f"{name} {rank} {label}", 0.5) for label in _steps(step)]
             case ("standing", name, category, code):
                 return [(f"{name} {category} {label}", 0.7) for label in self._standing(code)]
-            case ("together", category, *piles):
-                return [(f"{category} {pair}", 0.7) for pair in combinations(piles, 2)]
         return [(" ".join(map(str, fact)), 1.0 if len(fact) == 1 else 0.7)]
 
     def _standing(self, code: int) -> list[str]:

@@ -1,17 +1,20 @@
 """The table as one player sees it. This is all that a built-in bot may look at."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from enum import Enum
-from functools import reduce
+from functools import cache, reduce
 from operator import attrgetter, or_
 from typing import Any
 
 from designkit.engine import Card, Pile, Player
-from designkit.engine.card import card_state
+from designkit.engine.card import card_state, has_state
 from designkit.engine.sight import DEEPEST, ENGINE_NAMES, knows, parts
 
 MOST_NAMED = 6  # a list or dict with more parts than this is pooled under one name
+MOST_PARTS = 12
 SMALL_PILE = 12
+THEIR = "their "
 
 Fact = tuple[Any, ...]  # its kind, the name of what it is about, and values
 
@@ -20,6 +23,32 @@ _design_bit = attrgetter("_bit")
 
 def designs_in(cards: Iterable[Card]) -> int:
     return reduce(or_, map(_design_bit, cards), 0)
+
+
+@dataclass(frozen=True, eq=False)
+class Name:
+    """What something on the table is called. Each is made once, and so costs nothing at a decision."""
+
+    text: str
+    size: str
+    theirs: bool  # the rivals' things go together: their cards as one pile, their numbers as the highest
+    pooled: bool
+    depth: int
+
+
+@cache
+def named(prefix: str, key: str, depth: int = 0, pooled: bool = False) -> Name:
+    text = prefix + key
+    return Name(text, f"{text} size", text.startswith(THEIR), pooled, depth)
+
+
+def _part(whole: Name, key: str, pooled: bool) -> Name:
+    return named(whole.text, f" {key}", whole.depth + 1, pooled)
+
+
+@cache
+def _names(prefix: str, keys: tuple[str, ...]) -> list[tuple[str, Name]]:
+    return [(key, named(prefix, key)) for key in keys if key[0] != "_" and key not in ENGINE_NAMES]
 
 
 class View:
@@ -31,7 +60,7 @@ class View:
     def __init__(self, me: Player) -> None:
         self.me = me
         self.facts: list[Fact] = []
-        self.piles: dict[str, list[Card]] = {}
+        self.piles: dict[Name, list[Card]] = {}
         self.pile_names: dict[int, str] = {}
         self.lookups: list[tuple[str, dict[Any, Any]]] = []  # such as a price or a height by colour
         self._their_numbers: dict[str, float] = {}
@@ -44,84 +73,82 @@ class View:
         self.look_at(me, "my ")
         for other in match.players:
             if other is not me:
-                self.look_at(other, "ally " if me.side is not None and other.side == me.side else "their ")
-        for name, most in self._their_numbers.items():
-            self.facts.append(("number", name, most))
+                self.look_at(other, "ally " if me.side is not None and other.side == me.side else THEIR)
+        self.facts += [("number", name, most) for name, most in self._their_numbers.items()]
         if about is not None:
-            self.add("about", about, 0)
+            self.add(named("", "about"), about)
         return self
 
     def look_at(self, holder: Any, prefix: str) -> None:
-        for name, value in holder.__dict__.items():
-            if name[0] != "_" and name not in ENGINE_NAMES:
-                self.add(prefix + name, value, 0)
+        attributes = holder.__dict__
+        for key, name in _names(prefix, tuple(attributes)):
+            value = attributes[key]
+            if value.__class__ is Pile:
+                self._add_pile(name, value)
+            elif value is not None:
+                self.add(name, value)
 
-    def add(self, name: str, value: Any, depth: int) -> None:
-        if isinstance(value, Pile):
-            self._add_pile(name, value, depth)
-        elif value is None:
-            pass
-        elif isinstance(value, int | float):
-            self._add_number(name, value)
-        elif isinstance(value, Card):
+    def add(self, name: Name, value: Any) -> None:
+        if isinstance(value, Card):
             if knows(self.me, value):
-                self._add_cards(name, [value], depth)
+                self._add_cards(name, [value])
+        elif isinstance(value, int | float):
+            self._add_number(name, name.text, value if isinstance(value, int) else round(value, 1))
+        elif isinstance(value, Pile):
+            self._add_pile(name, value)
         elif isinstance(value, str | Enum):
-            self.facts.append(("word", name, str(value)))
+            self.facts.append(("word", name.text, str(value)))
         elif isinstance(value, Player):
-            self.facts.append(("word", name, self.relation(value)))
-        elif depth < DEEPEST:
-            self._add_parts(name, value, depth + 1)
+            self.facts.append(("word", name.text, self.relation(value)))
+        elif value is not None and name.depth < DEEPEST:
+            self._add_parts(name, value)
 
     def relation(self, other: Player) -> str:
         return f"{(other.seat - self.me.seat) % len(other._match.players)} seats on"
 
-    def known(self, pile: Pile) -> list[Card]:
-        bit = self.me._bit
-        return pile if pile._sight & bit else [card for card in pile if card._trail.seen & bit]
+    def _add_number(self, name: Name, text: str, number: float) -> None:
+        if not name.theirs:
+            self.facts.append(("number", text, number))
+        elif number >= self._their_numbers.get(text, number):
+            self._their_numbers[text] = number
 
-    def _add_number(self, name: str, number: float) -> None:
-        if name.startswith("their "):
-            self._their_numbers[name] = max(number, self._their_numbers.get(name, number))
-        else:
-            self.facts.append(("number", name, number if isinstance(number, int) else round(number, 1)))
-
-    def _add_pile(self, name: str, pile: Pile, depth: int) -> None:
-        self.pile_names[id(pile)] = name
-        if not depth or name[-1] != "*":
+    def _add_pile(self, name: Name, pile: Pile) -> None:
+        self.pile_names[id(pile)] = name.text
+        if not name.pooled:
             size = len(pile)
-            self._add_number(name + " size", size if size <= SMALL_PILE else size // 6 * 6)
-        known = self.known(pile)
-        if known or pile._sight & self.me._bit:
-            self._add_cards(name, known, depth)
+            self._add_number(name, name.size, size if size <= SMALL_PILE else size // 6 * 6)
+        bit = self.me._bit
+        if pile._sight & bit:
+            self._add_cards(name, pile)
+        elif remembered := [card for card in pile if card._trail.seen & bit]:
+            self._add_cards(name, remembered)
 
-    def _add_cards(self, name: str, cards: list[Card], depth: int) -> None:
+    def _add_cards(self, name: Name, cards: list[Card]) -> None:
         piles = self.piles
         piles[name] = piles[name] + cards if name in piles else cards
-        if len(cards) <= SMALL_PILE and depth < 2 and not name.startswith("their "):
+        # Where one card of a pile has cards lying on it, most do, so the first and last stand for all.
+        if cards and not name.theirs and not name.pooled and (has_state(cards[0]) or has_state(cards[-1])):
             for card in cards:
-                if card.__dict__ is not card._printed:
-                    for key, state in card_state(card).items():
-                        if isinstance(state, Pile | Card):
-                            self.add(f"{name} {key}*", state, depth + 1)
+                for key, state in card_state(card).items():
+                    if isinstance(state, Pile | Card):
+                        self.add(_part(name, key, True), state)
 
-    def _add_parts(self, name: str, value: Any, depth: int) -> None:
+    def _add_parts(self, name: Name, value: Any) -> None:
         me = self.me
         found = parts(value)
         if isinstance(value, dict) and found and isinstance(found[0][1], int | float):
-            self.lookups.append((name, value))
-        elif isinstance(value, list | set) and found and isinstance(found[0][1], str):
-            return  # a list of words is a fixed vocabulary far more often than it is state
+            self.lookups.append((name.text, value))
         by_seat = len(found) == len(me._match.players) and not isinstance(value, tuple)
+        if len(found) > MOST_PARTS and not isinstance(found[0][1], Card | Pile):
+            found = found[-MOST_NAMED - 1 :]  # a history, of which only the end is news
         for key, part in found:
             if isinstance(key, Player):
-                self.add(("my " if key is me else "their ") + name, part, depth)
-                continue
-            if isinstance(part, Card) and not isinstance(value, tuple | dict):
-                self.add(name, part, depth)
+                self.add(named("my " if key is me else THEIR, name.text, name.depth + 1), part)
+            elif isinstance(part, Card | str) and isinstance(value, list | set):
+                self.add(name, part)
             elif len(found) <= MOST_NAMED and not isinstance(key, Card):
-                self.add(f"{name} {key}", part, depth)
+                self.add(_part(name, str(key), name.pooled), part)
             elif not isinstance(part, int | float | str | Player):
-                self.add(name + "*", part, depth)
-            if by_seat and key == me.seat and not isinstance(part, Card):
-                self.add("my " + name, part, depth)
+                self.add(_part(name, "all", True), part)
+            if by_seat and key == me.seat and not isinstance(part, Card | str):
+                self.add(named("my ", name.text, name.depth + 1), part)

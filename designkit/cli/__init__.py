@@ -1,5 +1,6 @@
 """Arguments in, messages out."""
 
+import gc
 import io
 import sys
 from typing import Annotated
@@ -42,6 +43,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a console that lacks a card's letters must not stop us
+    gc.set_threshold(50_000)  # cards and games make many small objects, and few cycles
     try:
         _app()(prog_name="designkit")
     except DesignError as error:

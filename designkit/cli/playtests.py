@@ -86,9 +86,8 @@ def replay(
     number: Annotated[int, typer.Argument(metavar="K", help="The game's number, from 1.")],
     mode: Mode = None,
     players: Players = None,
-    games: Annotated[
-        int | None, typer.Option(hidden=True)
-    ] = None,  # so that a playtest's flags can be pasted
+    # Unused, and here so that a playtest's flags can be pasted.
+    games: Annotated[int | None, typer.Option(hidden=True)] = None,
     bots: Bots = "learner",
     train: Train = None,
     seed: Seed = 0,
@@ -110,8 +109,8 @@ def replay(
 
     with progress_bar() as progress:
         result = watching.replay(
-            game, number, mode=mode, players=players, bots=bots, train=train, seed=seed, train_seed=train_seed,
-            set=settings, count=count, jobs=jobs, progress=progress,
+            game, number, mode=mode, players=players, bots=bots, train=train, seed=seed,
+            train_seed=train_seed, set=settings, count=count, jobs=jobs, progress=progress,
         )  # fmt: skip
     finish(result, as_json, "\n".join(result["story"]))
     if "error" in result:
@@ -225,6 +224,7 @@ def tune(
     with progress_bar() as progress:
         result = tweaking.tune(
             game, goal=goal, mode=mode, players=players, games=games, bots=bots, train=train, seed=seed,
-            set=settings, count=count, trials=trials, write=write, jobs=jobs, cluster=cluster, progress=progress,
+            set=settings, count=count, trials=trials, write=write, jobs=jobs, cluster=cluster,
+            progress=progress,
         )  # fmt: skip
     finish(result, as_json, tune_summary(result))

@@ -84,8 +84,12 @@ class Card:
         return self.name
 
 
+def has_state(card: Card) -> bool:
+    return card.__dict__ is not card._printed
+
+
 def card_state(card: Card) -> dict[str, Any]:
     """The attributes that the rules have given a card."""
-    if card.__dict__ is card._printed:
+    if not has_state(card):
         return {}
     return {name: value for name, value in card.__dict__.items() if name not in card._printed}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from random import Random
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
@@ -89,15 +90,9 @@ class Chance(Random):
         if not isinstance(x, list) or not (x and isinstance(x[0], Card)):
             super().shuffle(x)
             return
-        chance = self.random
-        list.sort(x, key=lambda _: chance())  # twice as fast as Random.shuffle
-        Shuffled(x, self.match)
-        lot = len(self.match.shuffles)
-        for card in x:
-            trail = card._trail
-            trail.seen = 0
-            trail.lot = lot
-            trail.among = None
+        # Sorting by chance, with no Python in the loop, is three times as fast as Random.shuffle.
+        list.sort(x, key=partial(next, iter(self.random, None)))
+        Shuffled(x, self.match, mixed=True)
 
 
 class Game:
@@ -132,9 +127,7 @@ class Game:
 
     def deal(self, n: int) -> None:
         """Deal n cards to each hand, one at a time, for as long as the deck lasts."""
-        hands = [player.hand for player in self.players]
-        for hand, card in zip(hands * n, reversed(self.deck.take(n * len(hands))), strict=False):
-            hand.append(card)
+        self.deck._deal([player.hand for player in self.players] * n)
 
     def choose_together(self, question: str, options: Mapping[Player, Iterable[T]]) -> dict[Player, T]:
         """Ask several players at once. None of them learns another's answer first."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import takewhile
 from typing import TYPE_CHECKING, Any, Self, SupportsIndex
 
 from designkit.engine.card import Card
@@ -12,6 +13,8 @@ if TYPE_CHECKING:
     from designkit.engine.match import Match
 
 EVERYONE = -1
+
+_append, _pop, _remove = list.append, list.pop, list.remove
 
 # [card, the pile that it entered, the match, decisions made before it left]. The pile stays None unless
 # the draw was blind. A plain list, because one is made for every card dealt.
@@ -23,28 +26,33 @@ class Shuffled:
 
     __slots__ = ("cards", "draws", "match")
 
-    def __init__(self, cards: Iterable[Card], match: Match) -> None:
+    def __init__(self, cards: Iterable[Card], match: Match, mixed: bool) -> None:
+        """`mixed` is for a true shuffle, after which nobody knows the cards, and not for a part of one."""
         self.cards = list(cards)
         self.draws: list[Draw] = []
         self.match = match
         match.shuffles.append(self)
+        lot = len(match.shuffles)
         for card in self.cards:
             trail = card._trail
             if trail.fresh is not None:
                 unshuffle(card)
             trail.fresh = self
+            if mixed:
+                trail.seen = 0
+                trail.lot = lot
+                trail.among = None
 
 
 class Pile(list[Card]):
     """A list of cards whose top is its end. All see it, or its owner, or nobody."""
 
-    _sight = 0  # the seats that see it
-    _owner: Player | None = None
-    _last_top: Card | None = None
+    __slots__ = ("__dict__", "_last_top", "_owner", "_sight")
 
     def __init__(self, cards: Iterable[Card] = (), *, face_up: bool = False, owner: Player | None = None):
         self._owner = owner
-        self._sight = EVERYONE if face_up else owner._bit if owner else 0
+        self._sight = EVERYONE if face_up else owner._bit if owner else 0  # the seats that see it
+        self._last_top: Card | None = None
         if cards:
             self.extend(cards)
 
@@ -78,7 +86,7 @@ class Pile(list[Card]):
         """Remove the top card and return it."""
         if not self:
             raise IndexError("cannot draw from an empty pile; check `if pile:` first, or use pile.take(1)")
-        card = list.pop(self)
+        card = _pop(self)
         self._leave(card, True)
         return card
 
@@ -94,22 +102,46 @@ class Pile(list[Card]):
 
     def give(self, card: Card | Iterable[Card], other: Pile) -> None:
         """Move a card, or several, from this pile to the top of another."""
-        if not isinstance(card, Card):
-            if card is None:
-                raise ValueError("there is no card to give (it is None); was the pile empty?")
-            for each in list(card):
-                self.give(each, other)
+        if isinstance(card, Card):
+            cards: Iterable[Card] = (card,)
+        elif card is None:
+            raise ValueError("there is no card to give (it is None); was the pile empty?")
         else:
-            self.remove(card)
-            other.append(card)
+            cards = list(card)
+        into_view = other.__class__ is Pile and other._sight == EVERYONE
+        for each in cards:
+            try:
+                _remove(self, each)
+            except ValueError:
+                raise ValueError(f"{each!r} is not in that pile") from None
+            trail = each._trail
+            if into_view and trail.fresh is None and trail.diary is None:
+                trail.pile = other  # the commonest move, and one that leaves nothing to note
+                _append(other, each)
+            else:
+                self._leave(each, each is self._last_top)
+                other.append(each)
 
     def where(self, /, **columns: Any) -> list[Card]:
         """The cards whose columns have these values."""
-        cards: list[Card] = self
-        for name in columns:
-            value = columns[name]
-            cards = [card for card in cards if getattr(card, name) == value]
-        return cards if columns else list(cards)
+        if len(columns) == 1:
+            name, value = columns.popitem()
+            return [card for card in self if getattr(card, name) == value]
+        return [card for card in self if all(getattr(card, name) == columns[name] for name in columns)]
+
+    def _deal(self, hands: list[Pile]) -> None:
+        """A card to each of these in turn. The same as `hand.append(self.draw())`, in a third of the time."""
+        for hand in hands[: len(self)]:
+            card = self[-1]
+            trail = card._trail
+            shuffled = trail.fresh
+            if shuffled is None or self._sight or trail.diary is not None or trail.pile is not self:
+                hand.append(self.draw())
+            else:
+                shuffled.draws.append([card, hand])
+                trail.fresh = None
+                trail.pile = hand
+                _append(hand, _pop(self))
 
     def distinct(self) -> list[Card]:
         """The first card of each design."""
@@ -166,7 +198,7 @@ class Pile(list[Card]):
 
     def append(self, card: Card) -> None:
         self._enter(card)
-        list.append(self, card)
+        _append(self, card)
 
     def insert(self, index: SupportsIndex, card: Card) -> None:
         self._enter(card)
@@ -174,27 +206,26 @@ class Pile(list[Card]):
 
     def extend(self, cards: Iterable[Card]) -> None:
         cards = list(cards)
-        shuffled_in = [] if self._sight else [_shuffled_in(card) for card in cards]
+        shuffled_in = [] if self._sight else list(takewhile(bool, map(_shuffled_in, cards)))
         for card in cards:
             self._enter(card)
         list.extend(self, cards)
-        if len(shuffled_in) > 1 and all(shuffled_in) and shuffled_in[0]:
-            Shuffled(cards, shuffled_in[0])  # cut from a shuffled pile, and so still shuffled
+        if len(cards) == len(shuffled_in) > 1 and shuffled_in[0]:
+            Shuffled(cards, shuffled_in[0], mixed=False)  # cut from a shuffled pile, and so still shuffled
 
     def __iadd__(self, cards: Iterable[Card]) -> Self:  # type: ignore[override,misc]
         self.extend(cards)
         return self
 
     def pop(self, index: SupportsIndex = -1) -> Card:
-        card = list.pop(self, index)
+        card = _pop(self, index)
         self._leave(card, index in (0, -1))
         return card
 
     def remove(self, card: Card) -> None:
-        try:
-            list.remove(self, card)
-        except ValueError:
-            raise ValueError(f"{card!r} is not in that pile") from None
+        if card not in self:
+            raise ValueError(f"{card!r} is not in that pile")
+        _remove(self, card)
         self._leave(card, card is self._last_top)
 
     def clear(self) -> None:

@@ -98,9 +98,7 @@ def play(
         return int(answer) - 1
 
     seed = secrets.randbelow(10**6) if seed is None else seed
-    show(
-        f"{project.title}: you have seat {seat} of {bench.setup.players}. (--seed {seed} deals this game again.)"
-    )
+    show(f"{project.title}: you have seat {seat}. To deal this game again, add --seed {seed}")
     story = take_seat(
         bench.setup, lineup, seed, seat, decide, lambda step: show("\n".join(stories.step_lines(step, names)))
     )

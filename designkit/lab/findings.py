@@ -143,7 +143,7 @@ def _outcomes(result: Result) -> Iterator[Finding]:
 def _pace(result: Result) -> Iterator[Finding]:
     turns, decisions = result["turns"], result["decisions"]
     if turns["p90"] > max(3 * turns["p10"], turns["p10"] + 10) and turns["p90"] < turns["limit"]:
-        text = f"Length varies widely: one game in ten is over by turn {turns['p10']}, and one in ten takes {turns['p90']} or more."
+        text = f"Length varies widely: 8 games in 10 take {turns['p10']} to {turns['p90']} turns."
         yield Finding(0.3, "length", None, text, "Add a clock, such as a deck that runs out.")
     if not decisions["per_game"]:
         yield Finding(

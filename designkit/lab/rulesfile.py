@@ -5,7 +5,7 @@ import builtins
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from importlib.util import decode_source
 from itertools import count
 from pathlib import Path
@@ -60,13 +60,18 @@ def _read_script(path: Path) -> Script:
         raise DesignError(f"The file cannot be read: {error.strerror}.", place(path), "Check it.") from None
     except (UnicodeError, SyntaxError):
         raise DesignError("The file is not in UTF-8.", place(path), "Save it again, as UTF-8.") from None
+    return _parse_script(text, place(path))
+
+
+@lru_cache(maxsize=16)
+def _parse_script(text: str, file: str) -> Script:
     try:
         tree = ast.parse(text)
-        compile(tree, path.name, "exec", dont_inherit=True)
+        compile(tree, file, "exec", dont_inherit=True)
     except (SyntaxError, ValueError) as error:
         line = getattr(error, "lineno", None)
         cause = f"Python cannot read this: {getattr(error, 'msg', error)}.{quote(text, line)}"
-        raise DesignError(cause, place(path, line), "Mend this line, or the one before it.") from None
+        raise DesignError(cause, place(file, line), "Mend this line, or the one before it.") from None
     nodes = list(ast.walk(tree))
     imports = {alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names}
     imports |= {node.module or "" for node in nodes if isinstance(node, ast.ImportFrom)}
@@ -76,11 +81,11 @@ def _read_script(path: Path) -> Script:
     for line in _other_chance(tree, bots):
         raise DesignError(
             f"Python's own `random` would make games that cannot be repeated.{quote(text, line)}",
-            place(path, line),
+            place(file, line),
             "Use self.random instead (self.random.choice, self.random.randint), and self.shuffle(pile).",
         )
     return Script(
-        place(path),
+        file,
         text,
         frozenset(imports),
         frozenset(word for word in words if isinstance(word, str)),

@@ -60,6 +60,9 @@ class _Search:
         picked = zip(self.knobs, candidate, strict=True)
         return [knob.change.with_value(knob.values[at]) for knob, at in picked if knob.sizes[at]]
 
+    def label(self, candidate: Candidate) -> str:
+        return ", ".join(change.label for change in self.changes(candidate)) or "the unchanged game"
+
     def size(self, candidate: Candidate) -> float:
         return sum(knob.sizes[at] for knob, at in zip(self.knobs, candidate, strict=True))
 
@@ -159,8 +162,7 @@ def tune_game(base: Bench, ranges: Sequence[Change], trials: int = TRIALS) -> Tu
             raise KeyboardInterrupt
         met = all(goal["verdict"] == "met" for goal in result["goals"])
         faults = [
-            f"{', '.join(change.label for change in search.changes(each)) or 'unchanged'}: {error.cause.splitlines()[0]}"
-            for each, error in search.faults.items()
+            f"{search.label(each)} ({error.cause.splitlines()[0]})" for each, error in search.faults.items()
         ]
         confirmed.append(Tuned(met, search.changes(candidate), result, len(search.misses), faults))
         if met:

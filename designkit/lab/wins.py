@@ -68,7 +68,7 @@ def advantage(outcomes: Outcomes, shares: Shares, who: Any) -> tuple[float, floa
 
 
 def gap(outcomes: Outcomes, shares: Shares) -> Estimate | None:
-    """The best win rate less the worst. Its interval holds for all pairs at once, since chance picks the pair."""
+    """The best win rate less the worst. Chance picks the pair, so the interval holds for all at once."""
     rates = win_rates(outcomes, shares)
     pairs = list(combinations(rates, 2))
     if not pairs:

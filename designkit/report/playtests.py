@@ -35,37 +35,25 @@ def leading(findings: Sequence[Result]) -> tuple[list[Result], list[Result]]:
 def figures(result: Result) -> list[tuple[str, str]]:
     """The main figures as labelled sentences."""
     turns, decisions, leads = result["turns"], result["decisions"], result["leads"]
+    usual = f"8 games in 10 take {turns['p10']} to {turns['p90']}"
     rows = [
-        (
-            "Length",
-            f"{turns['mean']:.1f} turns ({_span(turns['interval'], '.1f')}); 8 games in 10 take {turns['p10']} to {turns['p90']}",
-        ),
+        ("Length", f"{turns['mean']:.1f} turns ({_span(turns['interval'], '.1f')}); {usual}"),
         ("Endings", ", ".join(f"{reason} {percent(share)}" for reason, share in result["endings"].items())),
         ("Won", percent(result["win_rate"])) if result["cooperative"] else ("Ties", percent(result["ties"])),
     ]
-    if decisions["per_game"]:
-        forced = percent(decisions["forced"] / decisions["per_game"])
-        rows.append(
-            (
-                "Choices",
-                f"{decisions['per_game']:.1f} a game, among {decisions['options']:.1f} options; {forced} are forced",
-            )
-        )
+    if made := decisions["per_game"]:
+        forced = f"{percent(decisions['forced'] / made)} are forced"
+        rows.append(("Choices", f"{made:.1f} a game, among {decisions['options']:.1f} options; {forced}"))
     if leads:
         held = leads["half_time_leader_wins"]
         half_time = "" if held is None else f"; the leader at half-time wins {percent(held)}"
         rows.append(("Lead", f"changes {leads['changes']:.1f} times a game{half_time}"))
     for bot, skill in (result["skill"] or {}).items():
         who = f"a table of {bot} bots" if result["cooperative"] else f"one {bot} bot among random players"
-        rows.append(
-            (
-                "Skill",
-                f"{who} wins {percent(skill['win_rate'])} ({_span(skill['interval'], '.0%')}); random play wins {percent(skill['random'])}",
-            )
-        )
-    rows += [
-        ("Tracked", f"{name}: {shown('tracked', mean)} a game") for name, mean in result["tracked"].items()
-    ]
+        wins = f"{percent(skill['win_rate'])} ({_span(skill['interval'], '.0%')})"
+        rows.append(("Skill", f"{who} wins {wins}; random play wins {percent(skill['random'])}"))
+    for name, mean in result["tracked"].items():
+        rows.append(("Tracked", f"{name}: {shown(f'tracked.{name}', mean)} a game"))
     return rows + [("Goal", goal_words(goal)) for goal in result["goals"]]
 
 
@@ -169,9 +157,8 @@ def tune_summary(result: Result) -> str:
     if result["met"]:
         lines = ["The goals are met with:" if changes else "The goals are met as the game stands."]
     else:
-        lines = [
-            f"Nothing that was tried clearly meets the goals. The nearest is{':' if changes else ' the game as it stands.'}"
-        ]
+        nearest = "The nearest is:" if changes else "The game as it stands is nearest."
+        lines = [f"Nothing that was tried clearly meets the goals. {nearest}"]
     lines += [f"  {change}" for change in changes]
     lines += [
         "",
