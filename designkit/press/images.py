@@ -14,9 +14,9 @@ from PIL.Image import Image, Transpose
 from designkit.draw import Face, to_images
 from designkit.errors import UsageError, place
 from designkit.press.deck import Copy, Progress
+from designkit.press.png import DPI, png_bytes
 from designkit.source import safe_name, write_atomic
 
-DPI = 300
 PIXEL = 25.4 / DPI  # mm
 QUANTITIES = "quantities.csv"
 
@@ -87,9 +87,7 @@ def save_pngs(pictures: Iterable[tuple[Path, Image]]) -> Iterator[Path]:
     """Compress on other threads while the next picture is drawn, holding only a few in memory."""
 
     def save(path: Path, image: Image) -> Path:
-        file = io.BytesIO()
-        image.save(file, "PNG", compress_level=1, dpi=(DPI, DPI))
-        return write_atomic(path, file.getvalue())
+        return write_atomic(path, png_bytes(image))
 
     waiting: deque[Future[Path]] = deque()
     with ThreadPoolExecutor(3) as pool:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import lru_cache
 
 from reportlab.lib.units import mm
 from reportlab.pdfgen.canvas import Canvas
@@ -19,12 +20,8 @@ class Pen:
     page_height: float
 
     def lines(self, lines: Iterable[Line], width: float = 0.3, grey: float = 0, dashed: bool = False) -> None:
-        self.canvas.saveState()  # cards would inherit the dashes
-        self.canvas.setLineWidth(width)
-        self.canvas.setStrokeGray(grey)
-        self.canvas.setDash([3, 3] if dashed else [])
-        self.canvas.lines([(*self._at(x1, y1), *self._at(x2, y2)) for x1, y1, x2, y2 in lines])
-        self.canvas.restoreState()
+        path = _path(tuple(lines), self.page_height)
+        self.canvas.addLiteral(f"q {width} w {grey} G [{'3' if dashed else ''}] 0 d {path}S Q")
 
     def text(self, text: str, x: float, y: float, size: float, align: float = 0, grey: float = 0) -> None:
         """`y` is the baseline. `align` is 0 to start at `x`, 0.5 to centre on it and 1 to end there."""
@@ -46,6 +43,14 @@ class Pen:
 
     def _at(self, x: float, y: float) -> tuple[float, float]:
         return x * mm, (self.page_height - y) * mm
+
+
+@lru_cache(maxsize=16)  # every sheet has the same ruler and marks
+def _path(lines: tuple[Line, ...], height: float) -> str:
+    return "".join(
+        f"{x1 * mm:.2f} {(height - y1) * mm:.2f} m {x2 * mm:.2f} {(height - y2) * mm:.2f} l\n"
+        for x1, y1, x2, y2 in lines
+    )
 
 
 @contextmanager

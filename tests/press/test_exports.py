@@ -55,6 +55,13 @@ def test_images_have_the_published_pixels_and_a_true_bleed(to, size, pixels, ble
     assert square == pytest.approx([bleed + 118.1] * 2 + [bleed + 236.2] * 2, abs=1.6)
 
 
+def test_a_token_is_clear_round_its_edge_and_a_png_knows_its_size_on_paper():
+    designkit.export(game(settings='[cards]\nsize = "2in"\nshape = "round"'))
+    with Image.open("output/game/png/Cat.png") as token:
+        assert (token.getpixel((5, 5))[3], token.getpixel((300, 5))) == (0, (*RED, 255))
+        assert token.info["dpi"] == pytest.approx((300, 300), abs=0.01)
+
+
 def test_a_landscape_card_stands_upright_for_a_shop_and_an_unknown_size_is_said_to_be():
     designkit.export(game(), to="tgc", size="3.5x2.5in")
     assert picture("output/game/tgc/Cat.png").size == (825, 1125)

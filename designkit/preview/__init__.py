@@ -1,0 +1,1 @@
+"""The local page that follows the designer's files."""

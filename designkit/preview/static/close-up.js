@@ -1,0 +1,69 @@
+// One card, large, with its back, its problems and its row.
+
+import { $, fillList, make, signed } from "./dom.js";
+import { FaceView, problemsOf } from "./faces.js";
+import { on, sidesOf, state } from "./server.js";
+
+const dialog = $("close-up");
+const views = { front: new FaceView(), back: new FaceView() };
+const mirrors = dialog.querySelectorAll("[data-mirror]");
+let current;
+let neighbours;
+
+export function openCloseUp(id, shownCards) {
+  [current, neighbours] = [id, shownCards];
+  $("pointer").togglePopover(false);
+  dialog.showModal();
+  draw();
+}
+
+function draw() {
+  if (!dialog.open) return;
+  const card = state.cards.find((each) => each.id === current);
+  if (!card) return dialog.close();
+  const sides = sidesOf(card);
+  for (const [side, view] of Object.entries(views)) {
+    view.element.hidden = !sides?.[side];
+    if (sides?.[side]) view.show(sides[side], side === "front" ? 560 : 240);
+  }
+  for (const mirror of mirrors) mirror.checked = $(mirror.dataset.mirror).checked;
+  $("close-up-name").textContent = card.name;
+  fillList($("close-up-problems"), problemsOf(sides).map((problem) => problem.text));
+  $("close-up-impact").textContent = impactOf(card);
+  const cells = card.cells.filter(([, cell]) => cell);
+  $("close-up-cells").replaceChildren(...cells.flatMap(([name, cell]) => [make("dt", {}, name), make("dd", {}, cell)]));
+}
+
+function impactOf(card) {
+  const figures = !state.playtest?.stale && state.playtest?.now?.impacts[card.id];
+  if (!figures) return "";
+  const [impact, low, high] = [figures.impact, ...(figures.interval ?? [])].map((value) => signed(100 * value, 1));
+  const verdict = figures.clear ? "" : " That is within the noise.";
+  return `Getting it moves the chance of winning by ${impact} points${low ? ` (${low} to ${high})` : ""}.${verdict}`;
+}
+
+function step(by) {
+  const cards = neighbours();
+  current = cards.at((cards.findIndex((card) => card.id === current) + by) % cards.length)?.id;
+  draw();
+}
+
+$("close-up-sides").append(views.front.element);
+$("close-up-cells").after(views.back.element);
+$("previous").onclick = () => step(-1);
+$("next").onclick = () => step(1);
+$("close").onclick = () => dialog.close();
+dialog.addEventListener("click", (event) => event.target === dialog && dialog.close());
+dialog.onclose = () => $("pointer").togglePopover(false);
+dialog.onkeydown = (event) => {
+  const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+  if (by) step(by);
+};
+for (const mirror of mirrors) {
+  mirror.oninput = () => {
+    $(mirror.dataset.mirror).checked = mirror.checked;
+    $(mirror.dataset.mirror).dispatchEvent(new Event("input"));
+    draw();
+  };
+}
+on(["cards", "face", "playtest"], draw);

@@ -1,0 +1,80 @@
+// The deck's totals and make-up, and the bar that saves or undoes a draft.
+
+import { $, bar, fillList, fillSelect, make, number, signed } from "./dom.js";
+import { act, counts, on, state } from "./server.js";
+
+const MOST_BARS = 14;
+const MOST_CHANGES = 4;
+const MOST_WARNINGS = 5;
+const order = new Intl.Collator("en", { numeric: true }).compare;
+let chosen;
+let noticeTimer;
+
+const cellOf = (card, header) => card.cells.find(([name]) => name === header)?.[1].trim() || "(blank)";
+
+// The columns that sort the cards into a few groups, those best for bars first.
+function groupings() {
+  const groups = new Map();
+  for (const [header, cell] of state.cards.flatMap((card) => card.cells)) {
+    if (!state.game.counted.includes(header)) groups.set(header, (groups.get(header) ?? new Set()).add(cell));
+  }
+  const suits = (cells) =>
+    cells.size > 1 && cells.size <= MOST_BARS && cells.size < state.cards.length && [...cells].every((cell) => cell.length < 24);
+  return [...groups].sort(([, a], [, b]) => suits(b) - suits(a)).map(([header]) => header);
+}
+
+function showColumns() {
+  const headers = groupings();
+  fillSelect($("by"), headers, headers.includes(chosen) ? chosen : headers[0]);
+  $("by-label").hidden = !headers.length;
+}
+
+function showTotals() {
+  const countOf = counts();
+  const [now, saved] = [countOf, (card) => card.count].map((of) => state.cards.reduce((sum, card) => sum + of(card), 0));
+  $("total").replaceChildren(number(now), now === saved ? "" : make("small", {}, signed(now - saved)));
+  $("designs").textContent = number(state.cards.length);
+
+  const groups = new Map();
+  for (const card of $("by").value ? state.cards : []) {
+    const cell = cellOf(card, $("by").value);
+    groups.set(cell, (groups.get(cell) ?? 0) + countOf(card));
+  }
+  let rows = [...groups];
+  if (rows.length > MOST_BARS) {
+    const rest = rows.sort((a, b) => b[1] - a[1]).splice(MOST_BARS - 1);
+    rows.push([`${number(rest.length)} others`, rest.reduce((sum, [, count]) => sum + count, 0)]);
+  } else {
+    rows = rows.sort(([a], [b]) => (a === "(blank)") - (b === "(blank)") || a - b || order(a, b));
+  }
+  const most = Math.max(1, ...rows.map(([, count]) => count));
+  $("make-up").replaceChildren(...rows.map(([cell, count]) => bar(cell, count / most, number(count))));
+}
+
+function showDraft() {
+  const { changes, undo, notice } = state.draft;
+  const told = changes.slice(0, MOST_CHANGES).map(({ label, from, to }) => `${label}: ${from} → ${to}`);
+  if (changes.length > MOST_CHANGES) told.push(`${changes.length - MOST_CHANGES} more`);
+  $("changes").textContent = [notice, told.join(" · ")].filter(Boolean).join(" ") || "No changes.";
+  $("undo").disabled = !undo;
+  $("save").hidden = $("discard").hidden = !changes.length;
+  $("draft").hidden = !changes.length && !notice && !undo;
+  for (const hint of document.querySelectorAll(".unsaved")) hint.hidden = !changes.length;
+  clearTimeout(noticeTimer);
+  if (!changes.length) noticeTimer = setTimeout(() => ($("draft").hidden = true), 10000);
+}
+
+on(["cards"], showColumns);
+on(["cards", "draft"], showTotals);
+on(["draft"], showDraft);
+on(["sheets"], () => ($("sheets").textContent = state.sheets == null ? "–" : number(state.sheets)));
+on(["warnings"], () => {
+  const more = state.warnings.length - MOST_WARNINGS;
+  const rest = more > 0 ? [`${number(more)} more: designkit check lists them all.`] : [];
+  fillList($("warnings"), [...state.warnings.slice(0, MOST_WARNINGS), ...rest]);
+});
+$("by").onchange = () => {
+  chosen = $("by").value;
+  showTotals();
+};
+for (const action of ["undo", "discard", "save"]) $(action).onclick = () => act(action);

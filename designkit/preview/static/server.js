@@ -1,0 +1,66 @@
+// Talking to designkit: news comes in as named parts, and actions go out one at a time.
+
+import { $, showError } from "./dom.js";
+
+const meta = (name) => document.querySelector(`meta[name=${name}]`).content;
+const listeners = [];
+let queue = Promise.resolve();
+
+export const state = { cards: [], draft: { changes: [], options: [] }, warnings: [], drawing: 0 };
+
+// Calls back when any of these parts has changed. "face" stands for every card's.
+export function on(names, listener) {
+  listeners.push([names, listener]);
+}
+
+function take(parts) {
+  Object.assign(state, parts);
+  const changed = new Set(Object.keys(parts).map((name) => name.split(":")[0]));
+  for (const [names, listener] of listeners) {
+    if (names.some((name) => changed.has(name))) listener();
+  }
+}
+
+export async function follow() {
+  for (let version = 0; ; ) {
+    let news;
+    try {
+      news = await (await fetch(`/news?after=${version}&run=${meta("run")}`)).json();
+    } catch {
+      take({ stopped: true });
+      await new Promise((resume) => setTimeout(resume, 1000));
+      continue;
+    }
+    if (news.restarted) return location.reload();
+    version = news.version;
+    take(state.stopped ? { ...news.parts, stopped: false } : news.parts);
+  }
+}
+
+// The response, or null once a refusal has been shown.
+export async function post(path, body = {}) {
+  let refusal = { place: "", cause: "designkit is not answering.", remedy: "Start `designkit preview` again." };
+  try {
+    const headers = { "Content-Type": "application/json", "X-Token": meta("token") };
+    const response = await fetch(path, { method: "POST", headers, body: JSON.stringify(body) });
+    if (response.ok) return response;
+    refusal = await response.json();
+  } catch {
+    // the refusal above stands
+  }
+  showError($("refusal"), refusal);
+  $("refusal").togglePopover(true);
+  return null;
+}
+
+export function act(action, body) {
+  queue = queue.then(() => post(`/do/${action}`, body));
+  return queue;
+}
+
+export const sidesOf = (card) => state[`face:${card.id}`];
+
+export function counts() {
+  const drafted = new Map(state.draft.changes.map((change) => [change.id, change.to]));
+  return (card) => drafted.get(card.id) ?? card.count;
+}
