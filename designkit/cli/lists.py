@@ -54,7 +54,7 @@ def cards(
     \b
     Examples:
       designkit cards my-list.xlsx
-      designkit cards my-game --by cost
+      designkit cards my-game --by value
     """
     from designkit.jobs import lists
     from designkit.report.lists import cards_summary
@@ -81,7 +81,7 @@ def count(
 
     \b
     Example:
-      designkit count my-game "Otter: 6" "value > 5: -1"
+      designkit count my-game "Owl: 6" "value > 5: -1"
     """
     from designkit.jobs import lists
     from designkit.report.lists import count_summary
@@ -109,7 +109,7 @@ def odds(
 
     \b
     Example:
-      designkit odds my-game Otter "value > 5: 2.." --draw 5
+      designkit odds my-game Owl "value > 5: 2.." --draw 5
     """
     from designkit.jobs import lists
     from designkit.report.lists import odds_summary

@@ -27,10 +27,10 @@ _PICTURES = (".png", ".jpg", ".jpeg", ".svg", ".webp", ".gif")
 
 
 def new(name: str, *, from_: str | Path | None = None, **reading: Any) -> Result:
-    """Make cards/NAME and templates/NAME here: the starter game, a copy of a game, or one round a card list."""
+    """Make cards/NAME and templates/NAME: the starter game, a copy of a game, or one round a list."""
     if not any(map(str.isalnum, name)) or re.search(r"[/\\]", name):
         raise UsageError(f"'{name}' cannot be a game's name.", remedy="Give a plain name, such as my-game.")
-    game = safe_name(name)
+    game = safe_name(name.lower() if " " in name else name)
     title = " ".join(name.split()) if " " in name else title_from(name)
     folder, templates = (Path.cwd() / parent / game for parent in ("cards", "templates"))
     for taken in filter(os.path.lexists, (folder, templates)):

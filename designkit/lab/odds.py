@@ -1,8 +1,8 @@
 """The exact chance that a hand drawn at random meets several conditions, which may overlap.
 
-Cards that meet the same conditions are interchangeable, so the deck falls into a few groups. Going through the
-groups, we count the hands that lead to each tally of matches. The counts for all hand sizes are kept as the
-digits of one large integer, so that a single multiplication joins two groups.
+Cards that meet the same conditions are interchangeable, so the deck falls into a few groups. Going through
+the groups, we count the hands that lead to each tally of matches. The counts for all sizes of hand are kept
+as the digits of one large integer, so that a single multiplication joins two groups.
 """
 
 from collections import Counter, defaultdict
@@ -83,7 +83,7 @@ def _ceiling(condition: Condition) -> int:
 
 
 def _takes(size: int, most: int, enough: int, digit: int) -> Iterator[tuple[int, int]]:
-    """Each number of cards to take from a group, and the ways to do it. The last stands for all above it too."""
+    """Each number of cards to take from a group, and its ways. The last stands for all above it too."""
     ways = [1]
     for taken in range(most):
         ways.append(ways[-1] * (size - taken) // (taken + 1))
@@ -95,7 +95,7 @@ def _takes(size: int, most: int, enough: int, digit: int) -> Iterator[tuple[int,
 def _advance(
     tally: tuple[int, ...], taken: int, met: list[int], conditions: Sequence[Condition], left: list[int]
 ) -> tuple[int, ...] | None:
-    """The tally after taking cards; None once a condition cannot hold. One that is sure to hold is forgotten."""
+    """The tally after taking cards; None once a condition cannot hold. Tallies sure to hold are merged."""
     reached = list(tally)
     for index in met:
         condition, found = conditions[index], tally[index] + taken

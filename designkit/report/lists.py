@@ -93,7 +93,7 @@ def _make_up(result: Result) -> list[str]:
 def count_summary(result: Result) -> str:
     changes = [(change["name"] or f"row {change['row']}", change) for change in result["changes"]]
     rows = [
-        [name, change["before"], change["after"], f"{change['after'] - change['before']:+}"]
+        [name, change["before"], change["after"], f"{change['after'] - change['before']:+}".replace("+0", "")]
         for name, change in [*changes, ("The whole deck", result["total"])]
     ]
     saved = [f"Saved {place(path)}" for path in result["written"]] or ["Nothing changed."]

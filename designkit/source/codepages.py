@@ -1,7 +1,7 @@
 """Which of the old code pages a file is in.
 
-chardet's statistics need much text, and a list may have a single accent: it reads Jalapeño as Polish. So we first
-keep the code pages in which the words are spelt as some language could spell them, and let chardet choose among those.
+chardet's statistics need much text, and a list may have a single accent: it reads Jalapeño as Polish.
+So we keep the code pages in which some language could spell the words, and let chardet choose among those.
 """
 
 import codecs
@@ -34,7 +34,9 @@ def guess_code_page(data: bytes) -> str:
     if len(likely) == 1:
         return likely[0]
     merits = dict.fromkeys(likely, 0.0)
-    for guess in chardet.detect_all(sample, ignore_threshold=True, include_encodings=likely):
+    for guess in chardet.detect_all(
+        sample, ignore_threshold=True, include_encodings=likely, no_match_encoding=likely[0]
+    ):
         page = codecs.lookup(guess["encoding"] or WESTERN).name
         if page in merits:
             merits[page] = max(

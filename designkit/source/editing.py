@@ -197,11 +197,17 @@ def _set_option(table: MutableMapping[str, Any], key: str, value: Any) -> None:
     if by_players(value) and isinstance(old, dict) and set(old) <= set(map(str, value)):
         for players, each in value.items():
             _set_option(old, str(players), each)
-    elif isinstance(value, dict):
-        pairs = (
-            f"{tomlkit.key(str(name)).as_string()} = {tomlkit.item(each).as_string()}"
-            for name, each in value.items()
-        )
-        table[key] = tomlkit.value(f"{{ {', '.join(pairs)} }}")
     elif old != value:
-        table[key] = value
+        table[key] = tomlkit.value(_inline(value))
+
+
+def _inline(value: Any) -> str:
+    """A value as TOML on one line, as in `{ 2 = 20, 3 = 15 }`."""
+    import tomlkit
+
+    if isinstance(value, dict):
+        pairs = (f"{tomlkit.key(str(key)).as_string()} = {_inline(each)}" for key, each in value.items())
+        return f"{{ {', '.join(pairs)} }}"
+    return (
+        f"[{', '.join(map(_inline, value))}]" if isinstance(value, list) else tomlkit.item(value).as_string()
+    )

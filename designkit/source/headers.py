@@ -31,7 +31,7 @@ def is_comment(cell: str) -> bool:
 
 
 def _is_sure(cells: Cells) -> bool:
-    """It names the names or the counts, and more; and is no line of facts, such as `Title: Ponds, Cards: 54`."""
+    """It names the names or counts and more, and is no line of facts like `Title: Pond, Cards: 54`."""
     known = [cell for cell in set(cells) if is_usual_header(cell)]
     if len(known) < 2 or not any(map(is_key_header, known)):
         return False
@@ -106,7 +106,9 @@ def _no_header(number: int, cells: Cells, remarks: Remarks) -> DesignError:
 
 
 def starts_table(cells: Cells, first: Cells, apart: bool) -> bool:
-    """Whether a row below the `first` header is another. `apart`: a blank row or a heading comes before it."""
+    """Whether a row under the `first` header is another. `apart`: it follows a blank row or a heading."""
+    if any(map(str.isdecimal, cells)):
+        return False
     if not apart:
         keys = [cell for cell in cells if is_key_header(cell)]
         found = len(keys) > 1 and any(map(name_rank, keys)) and any(map(count_rank, keys))

@@ -1,8 +1,8 @@
 """Numbers, counts and ranges, as people type them."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 from designkit.errors import UsageError
 from designkit.source.model import Range, Value
@@ -19,6 +19,7 @@ _END = r"\s*([+-]?(?:\d{1,15}(?:\.\d{1,15})?|\.\d{1,15})%?)?\s*"
 _RANGE = re.compile(rf"{_END}(\.\.){_END}|{_END}")
 
 
+@lru_cache(maxsize=4096)
 def cell_value(cell: str, decimal: str = ".") -> Value:
     """What rules see. The decimal mark matters only where a number could be read both ways."""
     if not cell:
@@ -60,7 +61,7 @@ def count_value(cell: str, decimal: str = ".") -> int | float | None:
     """The number in `3`, `3.0`, `3x` or `x3`; None for a blank or a word."""
     if cell.isdecimal() and len(cell) < 10:
         return int(cell)
-    text = " ".join(unicodedata.normalize("NFKC", cell[:80]).split())
+    text = " ".join(cell[:80].split())
     if re.fullmatch(r"-?\d{31,}|-?\d(\.\d+)?e\+?\d\d?", text, re.IGNORECASE):
         return float(text)
     found = _COUNT.fullmatch(text)

@@ -8,7 +8,7 @@ from designkit.source.headers import is_comment
 from designkit.source.numbers import cell_value, count_value, is_number
 from designkit.source.remarks import Remarks
 from designkit.source.tables import Row, Table
-from designkit.source.vocabulary import is_data_type, is_total
+from designkit.source.vocabulary import is_data_type, is_total, may_be_name
 
 Reasons = Iterator[tuple[int, str]]  # rows that are no cards, and what they are
 
@@ -52,8 +52,8 @@ def _comments(rows: list[Row], first: str, count: str | None, remarks: Remarks) 
         if start.startswith("//") or (is_prose and count_value(row[count]) is None):
             yield row.number, "a comment"
         else:
-            text = f"'{start[:40]}' starts with #, but is filled in like a card. To leave it out, start it with //."
-            remarks.warn(text, row.number)
+            text = "starts with #, but is filled in like a card. To leave it out, start it with //."
+            remarks.warn(f"'{start[:40]}' {text}", row.number)
 
 
 def _fillers(rows: list[Row], name: str | None) -> Reasons:
@@ -90,10 +90,8 @@ def _totals(rows: list[Row], name: str | None, count: str | None) -> Reasons:
             is_apart = row.after_gap and following is None
             found = all_named and not row[name] and index > 1 and ((adds_up and closes) or is_apart)
         elif len(words) == 1 and is_total(words[0]):
-            # A sum typed by hand is often out of date, so its label and its place are enough.
-            is_sparser = len(values) < len(rows[index - 1].filled)
-            more = following is not None and any(map(is_total, following.filled.values()))
-            found = index > 0 and (adds_up or closes or more or row.after_gap or after_total or is_sparser)
+            # A sum typed by hand is often out of date, so a plain label is enough.
+            found = index > 0 and (not may_be_name(words[0]) or adds_up or closes or after_total)
         else:  # "Spells total"
             found = (
                 len(words) == 1 and index > 1 and adds_up and closes and any(map(is_total, words[0].split()))
@@ -126,5 +124,5 @@ def _lone_cells(
         elif all_counted or (header != name and header == first and all_named):
             yield row.number, _UNUSED if is_number(cell) and header != name else _HEADING
         elif header == name:
-            text = f"'{cell[:40]}' has only a name, and was read as a card. If it is a heading, start it with //."
-            remarks.warn(text, row.number)
+            text = "has only a name, and was read as a card. If it is a heading, start it with //."
+            remarks.warn(f"'{cell[:40]}' {text}", row.number)

@@ -104,7 +104,7 @@ def _where_it_belongs(key: str, schema: Mapping[str, keys.Schema]) -> str:
 
 
 def key_place(path: Path, at: Keys) -> str:
-    """The file and the line of a key. TOML parsers keep no lines, so find the shortest start that holds it."""
+    """The file and the line of a key. Parsers keep no lines, so find the shortest start that holds it."""
     with suppress(DesignError):
         lines = _text(read_bytes(path, limits.SETTINGS_BYTES), path).split("\n")[:1000]
         word = next(key for key in reversed(at) if isinstance(key, str)).rpartition(".")[2]

@@ -129,7 +129,7 @@ def _table(grid: Grid, header: Numbered, body: list[Numbered], reading: Reading,
 
 
 def _side_notes(blocks: list[list[int]], titles: Cells, body: list[Numbered], where: str) -> set[int]:
-    """The columns that an empty one sets apart from the cards, and that lack headers or have rows of their own."""
+    """The columns, set apart by an empty one, that lack headers or have rows of their own."""
     named = [block for block in blocks if any(name_rank(titles[index]) > 1 for index in block)]
     if len(named) > 1 and len({tuple(titles[index] for index in block[:2]) for block in named}) == 1:
         spans = [f"{column_letter(block[0])}:{column_letter(block[-1])}" for block in named]

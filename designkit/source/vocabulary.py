@@ -4,15 +4,19 @@ import re
 import unicodedata
 from functools import lru_cache
 
+_WORD = re.compile(r"[^\W_]+|#")
+_CAMEL = re.compile("(?<=[a-z])(?=[A-Z][a-z])")
 _PLAIN = str.maketrans({"ł": "l", "ø": "o", "ı": "i", "đ": "d", "æ": "ae"})
 
 
 @lru_cache(maxsize=4096)
 def words(header: str) -> tuple[str, ...]:
     """`numCards`, `Ilość w talii` and `@count` as plain lower-case words."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", header[:80]).casefold().replace("#", " # ")
+    spaced = _CAMEL.sub(" ", header[:80]).casefold().replace("#", " # ")
+    if spaced.isascii():
+        return tuple(_WORD.findall(spaced))
     letters = unicodedata.normalize("NFKD", spaced.translate(_PLAIN))
-    return tuple(re.findall(r"[^\W_]+|#", "".join(c for c in letters if not unicodedata.combining(c))))
+    return tuple(_WORD.findall("".join(c for c in letters if not unicodedata.combining(c))))
 
 
 def _set(text: str) -> frozenset[str]:
@@ -60,6 +64,7 @@ _FILLER = (
     la le d dans en el del da do di della nel no im der pro van w v в во kortin
 """)
 )
+_COUNT_WORDS = _COUNT | _AMOUNT | _NUMBER | _FILLER | {"how", "many"}
 _NAME_FILLER = _FILLER | _set("display full english es fr it pl pt nl")
 _SUIT = _set("suit suits colour color rank couleur farbe palo seme naipe kleur kolor szín")
 _OTHER = _SUIT | _set("""
@@ -95,8 +100,8 @@ def name_rank(header: str) -> int:
 @lru_cache(maxsize=4096)
 def count_rank(header: str) -> int:
     """How surely a header means the number of copies; 0 for not at all."""
-    said = set(words(re.sub(r"\(\D*\)", "", header)) or words(header))
-    if not said <= _COUNT | _AMOUNT | _NUMBER | _FILLER | {"how", "many"}:
+    said = set(words(re.sub(r"\(\D*\)", "", header) if "(" in header else header) or words(header))
+    if not said <= _COUNT_WORDS:
         return 0
     if said & _COUNT:
         return 2 if "total" in said else 3
@@ -146,6 +151,11 @@ def is_total(cell: str) -> bool:
         "all",
         "size",
     }
+
+
+def may_be_name(total: str) -> bool:
+    """A word for a total that some game could have on a card."""
+    return words(total) in (("sum",), ("soma",), ("suma",), ("summa",), ("somme",), ("average",))
 
 
 def is_data_type(cell: str) -> bool:

@@ -113,5 +113,5 @@ def inside(project: Project, relative: str | Path, base: Path) -> Path:
             return path
     raise DesignError(
         f"'{relative}' lies outside the workspace, {project.workspace}.",
-        remedy=f'Move it inside, or allow its folder: allow_folders = ["../art"] in {SETTINGS}, or --allow-folder.',
+        remedy=f"Move it inside, or allow its folder: allow_folders in {SETTINGS}, or --allow-folder.",
     )

@@ -4,11 +4,11 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from workbench import ROOT, write_game
 
 import designkit
 from designkit import DesignError
 from designkit.source import apply_changes, current_value, load, parse_count, parse_set, write_changes
-from workbench import ROOT, write_game
 
 LIST = "name,count,Mana cost\nOtter,3,1\nHeron,,+2\nMr. Toad: Esq,2,5\n"
 SETTINGS = """players = [2, 3]
@@ -100,8 +100,12 @@ def test_saved_options_keep_comments_and_layout(project):
     assert "hand_size   = { 2 = 6, 3 = 5 }  # dealt" in Path("game/game.toml").read_text()
 
 
-def test_an_option_saved_for_one_mode_reads_back_as_it_was_tried(project):
-    changes = [parse_set("target=9"), parse_set("hand_size=2")]
+@pytest.mark.parametrize("target", ["target = 1", "target.2 = 1", "[options.target]\n2 = 1\n3 = 1"])
+@pytest.mark.parametrize("change", ["target=9", "target.3=9", "target={2=4, 3=5}"])
+def test_a_saved_option_reads_back_as_it_was_tried(target, change):
+    settings = f"[options]\nties = 1\n{target}\n[modes.long]\n[modes.quick]\n".replace("\n", "\r\n")
+    project = load(write_game({"cards.csv": LIST, "game.toml": settings.encode("utf-8-sig")}))
+    changes = [parse_set(change)]
     write_changes(project, changes, "quick")
     assert load("game").modes[1] == apply_changes(project, changes, "quick").modes[1]
 

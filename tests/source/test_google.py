@@ -4,10 +4,10 @@ import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
+from workbench import write_game
 
 import designkit
 from designkit import DesignError
-from workbench import write_game
 
 EXPORT = "/spreadsheets/d/abc-1/export?format=csv&gid=7"
 CSV = {"Content-Type": "text/csv"}

@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from workbench import real_list
 
 from designkit import DesignError
 from designkit.source import Reading, load, reading_notes, select
-from workbench import real_list
 
 
 def read(content, **flags):
@@ -23,13 +23,25 @@ def deck(project):
 
 
 REAL = {
-    "love_letter.csv": (8, 16), "spellcrafter.csv": (101, 101), "cardmaker_sample.csv": (4, 18),
-    "lotr.csv": (10, 18), "pycard.csv": (20, 21), "all_your_base.csv": (23, 43), "avenue_empires.csv": (18, 60),
-    "scrapheap.csv": (22, 22), "bills.csv": (3, 96), "karcianka.csv": (80, 125), "stocks.tsv": (48, 87),
-    "waisgame.xlsx": (49, 145), "countersheets.csv": (26, 38), "small/bom_before_count.csv": (2, 5),
-    "small/semicolons_in_text.csv": (2, 2), "small/id_is_no_count.csv": (2, 2), "small/same_name.csv": (4, 5),
+    "love_letter.csv": (8, 16),
+    "spellcrafter.csv": (101, 101),
+    "cardmaker_sample.csv": (4, 18),
+    "lotr.csv": (10, 18),
+    "pycard.csv": (20, 21),
+    "all_your_base.csv": (23, 43),
+    "avenue_empires.csv": (18, 60),
+    "scrapheap.csv": (22, 22),
+    "bills.csv": (3, 96),
+    "karcianka.csv": (80, 125),
+    "stocks.tsv": (48, 87),
+    "waisgame.xlsx": (49, 145),
+    "countersheets.csv": (26, 38),
+    "small/bom_before_count.csv": (2, 5),
+    "small/semicolons_in_text.csv": (2, 2),
+    "small/id_is_no_count.csv": (2, 2),
+    "small/same_name.csv": (4, 5),
     "small/awkward_text.csv": (6, 6),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("name", REAL)
@@ -51,13 +63,13 @@ OTTERS_AND_HERONS = {
     "doubled line ends": "name,count\r\r\nOtter,3\r\r\nHeron,2\r\r\n",
     "padded by hand": 'name , count , text\nOtter ,  3 , "Swim, dive"\nHeron , 2 , Wait\n',
     "a Markdown table": "| Name | Qty |\n|---|---|\n| Otter | 3 |\n| Heron | 2 |\n",
-    "title and notes": "Pond Life v3,,\n\"Prototype, do not share\",,\n,,\nName,Qty,Text\nOtter,3,a\nHeron,2,b\n",
+    "title and notes": 'Pond v3,,\n"Draft, secret",,\n,,\nName,Qty,Text\nOtter,3,a\nHeron,2,b\n',
     "facts above": "Title,Pond Life\nTotal cards,5\nAuthor,Kim\n\nName,Qty\nOtter,3\nHeron,2\n",
     "facts on one line": "Title:,Pond,Count:,5\nName,Qty,Text,Cost\nOtter,3,a,1\nHeron,2,b,1\n",
     "a title with commas": "Pond, the game, by Kim, 2024\nName;Qty\nOtter;3\nHeron;2\n",
     "group labels": "Card,,Cost,\nName,Copies,Wood,Stone\nOtter,3,1,2\nHeron,2,0,1\n",
     "indented by blank columns": ",,,\n,,Name,Qty\n,,Otter,3\n,,Heron,2\n",
-    "comments": '# name, count and "text\nname,count,text\n# Swimmers, divers\nOtter,3,a\n//Pike,9,b\nHeron,2,c\n',
+    "comments": '# name, count and "text\nname,count,text\n# Wet, dry\nOtter,3,a\n//Pike,9,b\nHeron,2,c\n',
     "a header behind a hash": "#name,count\nOtter,3\nHeron,2\n",
     "a serial number called #": "#,Name,Qty\n1,Otter,3\n2,Heron,2\n",
     "ids with a hash": "id,name,count\n#1,Otter,3\n#2a,Heron,2\n",
@@ -69,11 +81,12 @@ OTTERS_AND_HERONS = {
     "a total that is out of date": "name,count\nOtter,3\nHeron,2\nTOTAL CARDS,54\n",
     "a total without a label": "name,count\nOtter,3\nHeron,2\n,5\n",
     "a total labelled in another column": "name,type,count\nOtter,a,3\nHeron,b,2\n,Summe,5\n",
+    "a stale subtotal": "name,count\nOtter,3\nSubtotal,8\nHeron,2\n",
     "subtotals": "name,count\nOtter,3\nSubtotal,3\nHeron,2\nSubtotal,2\nGrand total,5\n",
     "totals and averages": "name,count,cost\nOtter,3,1\nHeron,2,2\nTotal,5,3\nAverage,2.5,1.5\n",
     "notes below": "name,count,text\nOtter,3,a\nHeron,2,b\n\nTo do: more birds,,\n",
     "a summary beside": "name,count,,Total cards,5\nOtter,3,,Mammals,3\nHeron,2,,Birds,2\n,,,Fish,0\n",
-    "a titled summary beside": "name,count,,type,count\nOtter,3,,Mammals,3\nHeron,2,,Birds,2\n,,,Fish,0\n,,,Bugs,7\n",
+    "a titled summary beside": "name,count,,type,count\nOtter,3,,Fur,3\nHeron,2,,Birds,2\n,,,Bugs,7\n",
     "the header again": "name,count\nOtter,3\nname,count\nHeron,2\n",
     "a second table": "Mammals\nname,count,speed\nOtter,3,1\n\nBirds\nQty,Title,Wings\n2,Heron,2\n",
     "rows numbered in advance": "id,name,count\n1,Otter,3\n2,Heron,2\n3,,\n4,,\n",
@@ -100,7 +113,7 @@ OTTERS_AND_HERONS = {
     "quotes escaped by backslashes": 'name,text,count\nOtter,"Say \\"hi\\", dive",3\nHeron,b,2\n',
     "commas in every cell": "name|count|text\nOtter|3|a, b, c, d\nHeron|2|e, f, g, h\n",
     "an end-of-file mark": "name,count\nOtter,3\nHeron,2\n\x1a",
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("mess", OTTERS_AND_HERONS)
@@ -198,6 +211,9 @@ def test_what_cannot_be_read_is_refused_with_its_cause(text, message):
         ("cp1252", "Città", "Pesca più carte"),
         ("cp1252", "Bjørn", "Træk et kort på hånden"),
         ("cp1252", "Dragão", "Compre três cartas de ação"),
+        ("cp1252", "Jalapeño", "Draw a card"),
+        ("cp1252", "Déjà vu", "Play again"),
+        ("mac-roman", "Café", "It’s free"),
         ("cp1252", "Coin", "Pay £2 or €3"),
         ("cp1250", "Żółw", "Dobierz kartę i połóż ją na stół"),
         ("cp1250", "Medvěd", "Lízni si tři karty a jednu zahoď"),
@@ -232,14 +248,16 @@ def test_each_guess_can_be_overridden():
 def test_the_note_says_what_was_guessed_and_left_out():
     project = read("Pond\nName;Qty\nBirds\nHeron;2\nStork;1\n// Pike\nTotal;3\n")
     assert reading_notes(project) == [
-        "Read list.csv: UTF-8, semicolon-separated, header in row 2, names in 'Name', counts in 'Qty'. Left out: "
+        "Read list.csv: UTF-8, semicolon-separated, header in row 2, names in 'Name', counts in 'Qty'. "
+        "Left out: "
         "row 1 (above the header); row 3 (a heading or note); row 6 (a comment); row 7 (a total)."
     ]
     assert len(select(project.designs, "section == 'Birds'")) == 2
 
 
 def test_templates_get_cells_as_typed_and_rules_get_numbers():
-    text = "Name;Mana cost;+Cards;Cards;Code;Odds;Big;Note;Seats;Tint\nA;;+1;2;007;0,25;1.200;3 or 4;3,4;1e5000\n"
+    text = "Name;Mana cost;+Cards;Cards;Code;Odds;Big;Note;Seats;Tint\n"
+    text += "A;;+1;2;007;0,25;1.200;3 or 4;3,4;1e5000\n"
     design = read(text + "B;1;;;;;;;2,3,4;\n").designs[0]
     assert [design.texts[key] for key in ("mana_cost", "+Cards", "cards", "code")] == ["", "+1", "2", "007"]
     keys = ("mana_cost", "+Cards", "cards", "code", "odds", "big", "note", "seats", "tint")
@@ -248,8 +266,12 @@ def test_templates_get_cells_as_typed_and_rules_get_numbers():
 
 def test_repeated_and_missing_headers_lose_no_cell():
     assert read("name,cost,cost,,text\nA,1,2,3,b\n").designs[0].cells == {
-        "name": "A", "cost": "1", "cost 2": "2", "Column D": "3", "text": "b"
-    }  # fmt: skip
+        "name": "A",
+        "cost": "1",
+        "cost 2": "2",
+        "Column D": "3",
+        "text": "b",
+    }
     assert list(read(",Gives,Takes\nname,Wood,Wood\nA,1,2\n").designs[0].cells) == [
         "name",
         "Gives Wood",

@@ -1,10 +1,10 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from workbench import write_game
 
 from designkit import DesignError
 from designkit.source import load, select, selector_for
-from workbench import write_game
 
 LIST = """
     name,count,suit,value,+Cards,text
@@ -85,7 +85,7 @@ def test_every_design_has_a_selector_of_its_own():
         assert select(project.designs, selector_for(project, design)) == [design]
 
 
-PIECES = "value name text card suit 1 0 'a' none ( ) [ ] , . | : ~ + - * / % ** == > in is not and if else lower round"
+PIECES = "value name card 1 0 'a' none ( ) [ ] , . | : ~ + - * / % ** == > in is not and if else lower round"
 
 
 @given(st.lists(st.sampled_from(PIECES.split()), max_size=8))

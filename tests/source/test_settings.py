@@ -1,8 +1,8 @@
 import pytest
+from workbench import write_game
 
 from designkit import DesignError
 from designkit.source import Range, Reading, load, pick_mode, pick_players, translate
-from workbench import write_game
 
 
 def game(settings, cards="name,count\nOtter,3\n", **flags):

@@ -3,11 +3,11 @@ from pathlib import Path
 from xml.sax.saxutils import escape
 
 import pytest
+from workbench import write_game
 
 import designkit
 from designkit import DesignError
 from designkit.source import Reading, load, reading_notes
-from workbench import write_game
 
 MAIN = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
 LINKS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
@@ -35,21 +35,20 @@ def sheet_xml(rows, after=""):
     return f'<worksheet xmlns="{MAIN}"><sheetData>{rows}</sheetData>{after}</worksheet>'
 
 
-def xlsx(sheets, after="", name="book.xlsx", **more):
+def xlsx(sheets, after="", name="book.xlsx"):
     """A workbook of {sheet: rows}. A sheet whose name starts with _ is hidden."""
-    tabs = "".join(
-        f'<sheet name="{sheet}" sheetId="{n}" r:id="r{n}" state="{"hidden" if sheet[0] == "_" else "visible"}"/>'
-        for n, sheet in enumerate(sheets, 1)
-    )
+    tab = '<sheet name="{0}" sheetId="{1}" r:id="r{1}" state="{2}"/>'
+    tabs = "".join(tab.format(s, n, "hidden" if s[0] == "_" else "visible") for n, s in enumerate(sheets, 1))
     link = '<Relationship Id="r{}" Type="' + LINKS + '/{}" Target="{}"/>'
     links = "".join(link.format(n, "worksheet", f"worksheets/s{n}.xml") for n in range(1, len(sheets) + 1))
+    root = link.format(0, "officeDocument", "xl/workbook.xml")
     parts = {
-        "_rels/.rels": f"<Relationships>{link.format(0, 'officeDocument', 'xl/workbook.xml')}</Relationships>",
+        "_rels/.rels": f"<Relationships>{root}</Relationships>",
         "xl/workbook.xml": f'<workbook xmlns="{MAIN}" xmlns:r="{LINKS}"><sheets>{tabs}</sheets></workbook>',
         "xl/_rels/workbook.xml.rels": f"<Relationships>{links}</Relationships>",
     }
     parts |= {f"xl/worksheets/s{n}.xml": sheet_xml(rows, after) for n, rows in enumerate(sheets.values(), 1)}
-    return write_zip(name, parts | more)
+    return write_zip(name, parts)
 
 
 def deck(project):
@@ -72,7 +71,7 @@ def test_an_opendocument_sheet_is_read():
     parts = {
         "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
         "META-INF/manifest.xml": "<manifest:manifest/>",
-        "content.xml": f"<office:document-content><office:body>{table}</office:body></office:document-content>",
+        "content.xml": f"<office:document-content>{table}</office:document-content>",
     }
     assert deck(load(write_zip("pond.ods", parts))) == [("pond", "Otter", 3), ("pond", "Heron", 2)]
 
@@ -127,10 +126,12 @@ def test_a_workbook_is_never_written_and_its_cells_are_named():
 
 
 def test_a_workbook_that_unpacks_hugely_is_refused():
-    with zipfile.ZipFile(xlsx({"Pond": CARDS}), "a", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        with archive.open("xl/sharedStrings.xml", "w") as part:
-            for _ in range(201):
-                part.write(b" " * 1_000_000)
+    with (
+        zipfile.ZipFile(xlsx({"Pond": CARDS}), "a", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+        archive.open("xl/sharedStrings.xml", "w") as part,
+    ):
+        for _ in range(201):
+            part.write(b" " * 1_000_000)
     with pytest.raises(DesignError, match="unpacks to more"):
         load("book.xlsx")
 

@@ -2,10 +2,10 @@ import os
 from pathlib import Path
 
 import pytest
+from workbench import ROOT, write_game
 
 from designkit import DesignError
 from designkit.source import Reading, find_games, find_template, inside, load
-from workbench import ROOT, write_game
 
 LIST = "name\nOtter\n"
 
