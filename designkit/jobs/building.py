@@ -15,13 +15,13 @@ from designkit.press.sheets import language_suffix
 from designkit.rulebook import Edition, make_rulebook
 from designkit.rulebook.handout import Sheets, handout_pdf
 from designkit.source import (
+    Mode,
     Project,
     Reading,
     find_games,
     load,
     output_folder,
     reading_notes,
-    safe_name,
     write_atomic,
 )
 
@@ -43,13 +43,18 @@ def build(
     A game's files are replaced only once all of them are made. A game that fails does not stop the others.
     """
     given = {"players": players, "games": games, "bots": bots, "seed": seed, "jobs": jobs}
-    flags = {name: value for name, value in given.items() if value is not None} | reading
+    flags = {name: value for name, value in given.items() if value is not None}
     result: Result = {"games": [], "files": [], "notes": [], "warnings": []}
     failures: dict[str, DesignError] = {}
     folders: dict[Path, Project] = {}
     for name in dict.fromkeys(game or find_games()):
         try:
             project = load(name, Reading(**reading))
+            if project.rules_path and (overrides := [key for key in reading if key != "refresh"]):
+                cause = (
+                    f"The playtest of {project.title} reads the list as game.toml says, and would disagree."
+                )
+                raise UsageError(cause, f"--{overrides[0].replace('_', '-')}", "Set it in game.toml instead.")
             if (other := folders.setdefault(output_folder(project), project)) is not project:
                 if other.files == project.files:
                     continue
@@ -93,30 +98,12 @@ def _build_game(
             tell("Making cards and rulebook", done, len(languages))
         files |= _printed_matter(project, replace(setup, lang=lang), made)
 
-    if not project.rules_path:
-        made["notes"].append(f"{project.title} has no rules.py, so there is no playtest.")
+    if project.rules_path:
+        for mode in project.modes:
+            label = f"{project.title}, {mode.name}" if len(project.modes) > 1 else project.title
+            files |= _report(game, project, mode, flags, stages(label), made)
     else:
-        from designkit.jobs.playtests import playtest
-
-        with TemporaryDirectory() as scratch:
-            for mode in project.modes:
-                name = (
-                    "playtest.html" if mode is project.modes[0] else f"playtest-{safe_name(mode.name)}.html"
-                )
-                label = f"{project.title}, {mode.name}" if len(project.modes) > 1 else project.title
-                report = Path(scratch, name)
-                figures = playtest(
-                    game,
-                    mode=mode.name or None,
-                    output=report,
-                    progress=stages(label),
-                    **{**flags, "refresh": False},
-                )
-                files[name] = report.read_bytes()
-                made["warnings"] += figures.get("warnings", ())
-                made["playtests"].append(
-                    {**figures, "mode": mode.name, "files": [str(output_folder(project) / name)]}
-                )
+        made["notes"].append(f"{project.title} has no rules.py, so there is no playtest.")
     made["files"] = list(map(str, _write_all(output_folder(project), files)))
     return made
 
@@ -145,6 +132,30 @@ def _printed_matter(project: Project, setup: Setup, made: Result) -> dict[str, b
         f"rulebook{suffix}.pdf": book.pdf,
         f"print-and-play{suffix}.pdf": handout,
     }
+
+
+def _report(
+    game: str | Path,
+    project: Project,
+    mode: Mode,
+    flags: Mapping[str, Any],
+    progress: Progress | None,
+    made: Result,
+) -> dict[str, bytes]:
+    """The playtest report of one mode, by name."""
+    from designkit.jobs.playtests import playtest, report_path  # a game without rules need not wait for these
+
+    path = report_path(project, mode.name)
+    with TemporaryDirectory() as scratch:
+        draft = Path(scratch, path.name)
+        figures = playtest(game, mode=mode.name or None, output=draft, progress=progress, **flags)
+        if figures.get(
+            "interrupted"
+        ):  # alone, a playtest keeps the games that it had; a build is all or nothing
+            raise KeyboardInterrupt
+        made["warnings"] += figures["warnings"]
+        made["playtests"].append(figures | {"mode": mode.name, "files": [str(path)]})
+        return {path.name: draft.read_bytes()}
 
 
 def _write_all(folder: Path, files: Mapping[str, bytes]) -> list[Path]:

@@ -2,101 +2,101 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
+from typing import NamedTuple
 
 from designkit.draw import Span
-from designkit.lab.story import Story, TableView, Turn
+from designkit.lab.story import Place, Story, TableView, Turn
 from designkit.rulebook.blocks import Block, indented, line_strips
 from designkit.rulebook.boxes import Box, largest, pad, plate, shrunk, within
 from designkit.rulebook.breaks import NEVER, UNWELCOME, Strip
-from designkit.rulebook.edition import Edition
-from designkit.rulebook.narration import Narrator
+from designkit.rulebook.narration import is_shared, tell_ending, tell_turn
+from designkit.rulebook.phrases import Phrase, Phrases
 from designkit.rulebook.style import NAME, SMALL, Style
 from designkit.rulebook.tabletop import Heap, heap_box, heap_of, labelled
 
-_MOST_SENTENCES = 14  # of one turn
+_MOST_SENTENCES = 20  # of one turn
+_MOST_PILES = 12
+
+
+class Entry(NamedTuple):
+    title: Phrase
+    hand: Heap | None
+    text: Phrase
 
 
 def interest(turns: Sequence[Turn]) -> float:
-    """How much these turns teach: many kinds of decision and move, and few chances passed up."""
+    """How much these turns teach: many kinds of decision and move, few chances passed up, little repeating."""
     steps = [step for turn in turns for step in turn.steps]
-    ways = {
-        (move.source and move.source.name, move.target and move.target.name)
-        for step in steps
-        for move in step.moves
-    }
+    moves = [move for step in steps for move in step.moves]
+    ways = {(move.source and move.source.name, move.target and move.target.name) for move in moves}
     passed = sum(step.options > 1 and all(part.kind == "nothing" for part in step.answer) for step in steps)
-    questions = {step.question for step in steps}
-    return (
-        len(ways)
-        + len(questions)
-        - 1.5 * passed
-        - 0.3 * max(0, len(steps) - len(turns) * len(questions) / 2 - 2)
-    )
+    return len(ways) + len({step.question for step in steps}) - 1.5 * passed - 0.2 * len(steps)
 
 
-def example(
-    edition: Edition, narrator: Narrator, story: Story, players: int, first: int, count: int
-) -> Block:
+def example(phrases: Phrases, story: Story, players: int, first: int, count: int) -> Block:
     """`count` turns from the `first`, or the last ones of a game that is shorter."""
     played = [turn for turn in story.turns if turn.number]
     start = max(0, min(first - 1, len(played) - count))
-    turns = played[start : start + count]
-    tables = [story.table, *(turn.table for turn in played)][start:]
+    tables = [story.table, *(turn.table for turn in played)]
+    shown = range(start, min(start + count, len(played)))
+    entries = [_entry(phrases, story, played, index, tables[index], players) for index in shown]
     shared = [
-        heap_of(edition, narrator, pile, shown=True)
-        for pile in tables[0].piles
-        if pile.face_up and pile.cards and not pile.place.seat and narrator.shows(pile.place)
-    ][:12]
-    following = {turn.number: later.seat for turn, later in pairwise(played)}
-    entries = []
-    # Scores before the first turn are not known: where all differ from 0 after it, they began so.
-    opening = [turn.scores if all(turn.scores) else (0,) * len(turn.scores) for turn in played[:1]]
-    scores = [*opening, *(turn.scores for turn in played)][start:]
-    for turn, table, before in zip(turns, tables, scores, strict=False):
-        sentences = narrator.turn(turn, before)
-        if len(sentences) > _MOST_SENTENCES:
-            sentences = [*sentences[: _MOST_SENTENCES - 1], [Span("…")], sentences[-1]]
-        if turn is played[-1] and story.reason:
-            sentences.append(narrator.ending(story))
-        elif (seat := following.get(turn.number)) and seat != turn.seat % players + 1:
-            sentences.append(narrator.goes_next(seat))
-        title = edition.words("Turn {n}", n=turn.number)
-        text = [span for sentence in sentences for span in (*sentence, Span(" "))]
-        entries.append((title, _hand(edition, narrator, turn, table), text))
+        heap_of(phrases, pile, shown=True)
+        for pile in tables[start].piles
+        if pile.face_up and pile.cards and not pile.place.seat and phrases.shows(pile.place)
+    ][:_MOST_PILES]
 
     def typeset(style: Style, width: float) -> list[Strip]:
         em, strips = style.em, []
         if shared:
-            piles = largest(
-                lambda size: labelled(shared, style, size, width - em), 3.9 * em, width - em, 20 * em
-            )
-            strips.append(
-                Strip(plate(within(pad(piles, 0, 0.7 * em), width), style.tint, 0.7 * em), 0.8 * em)
-            )
-        side = min(0.34 * width, 9.5 * em) if any(hand for _, hand, _ in entries) else 0
+            room = width - em
+            piles = largest(lambda size: labelled(shared, style, size, 1.3 * room), 3.9 * em, room, 20 * em)
+            panel = plate(within(pad(piles, 0, 0.7 * em), width), style.tint, 0.7 * em)
+            strips.append(Strip(panel, 0.8 * em))
+        side = min(0.34 * width, 9.5 * em) if any(entry.hand for entry in entries) else 0
         indent = side + 0.9 * em if side else 0
         for title, hand, text in entries:
             picture = within(shrunk(heap_box(hand, style, 3.3 * em, side), side), side) if hand else Box()
             top, *lines = line_strips(style.lines(text, width - indent, SMALL), 0.1 * em)
             words = [Strip(style.text(title, width - indent, NAME)), replace(top, cost=NEVER), *lines]
             head, *rest = indented(words, picture, indent)
-            strips += [replace(head, space=0.9 * em, cost=UNWELCOME / 2), *rest]
+            strips.append(replace(head, space=0.9 * em, cost=UNWELCOME / 2))
+            strips += [replace(strip, cost=strip.cost + 2 * UNWELCOME) for strip in rest]
         return strips
 
     return Block(typeset)
 
 
-def _hand(edition: Edition, narrator: Narrator, turn: Turn, table: TableView) -> Heap | None:
+def _entry(
+    phrases: Phrases, story: Story, played: Sequence[Turn], index: int, table: TableView, players: int
+) -> Entry:
+    turn = played[index]
+    # Scores before the first turn are not known. Where none is 0 after it, they are taken to have begun so.
+    opening = turn.scores if all(turn.scores) else (0,) * players
+    sentences = tell_turn(phrases, turn, played[index - 1].scores if index else opening)
+    if len(sentences) > _MOST_SENTENCES:
+        sentences = [*sentences[: _MOST_SENTENCES - 1], [Span("…")], sentences[-1]]
+    if index + 1 == len(played):
+        sentences += tell_ending(phrases, story) if story.reason else []
+    elif (seat := played[index + 1].seat) != turn.seat % players + 1 and not is_shared(turn):
+        sentences.append(phrases.say("{player} goes next.", player=phrases.player(seat)))
+    title = phrases.say("Turn {n}", n=[Span(str(turn.number))])
+    text = [span for sentence in sentences for span in (*sentence, Span(" "))]
+    if is_shared(turn):
+        return Entry(title, None, text)
+    return Entry([*title, Span(" · "), *phrases.player(turn.seat)], _hand(phrases, turn, table), text)
+
+
+def _hand(phrases: Phrases, turn: Turn, table: TableView) -> Heap | None:
     """The player's hand as the turn begins, with the cards that will leave it lit."""
-    pile = next(
-        (pile for pile in table.piles if (pile.place.name, pile.place.seat) == ("hand", turn.seat)), None
-    )
-    if not pile or not pile.cards or not narrator.shows(pile.place):
+    place = Place("hand", turn.seat)
+    pile = next((pile for pile in table.piles if pile.place == place), None)
+    if not pile or not pile.cards or not phrases.shows(place):
         return None
-    heap = heap_of(edition, narrator, pile, shown=True)
-    leaving = [
-        card for step in turn.steps for move in step.moves if move.source == pile.place for card in move.cards
-    ]
-    lit = {pile.cards.index(card) for card in leaving if card in pile.cards}
+    heap = heap_of(phrases, pile, shown=True)
+    moves = [move for step in turn.steps for move in step.moves if move.source == place != move.target]
+    held, lit = list(pile.cards), []
+    for card in (card for move in moves for card in move.cards if card in held):
+        lit.append(held.index(card))
+        held[lit[-1]] = -1  # so that a second copy lights another
     return replace(heap, lit=lit if heap.layout == "hand" else ())

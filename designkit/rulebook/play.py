@@ -11,7 +11,8 @@ from designkit.lab.story import Story
 from designkit.rulebook.blocks import Block
 from designkit.rulebook.edition import Edition, span
 from designkit.rulebook.example import example, interest
-from designkit.rulebook.narration import Narrator
+from designkit.rulebook.narration import is_shared
+from designkit.rulebook.phrases import Phrases
 from designkit.rulebook.tabletop import table_figure
 from designkit.source import Mode, pick_players
 
@@ -64,16 +65,18 @@ class Play:
         self, mode: Mode, players: int, seed: int | None, hide: Collection[str], clockwise: bool, caption: str
     ) -> Block:
         story = self._story(mode, players, seed, 1)
-        return table_figure(
-            self._edition, Narrator(self._edition, hide), story.table, players, clockwise, caption
-        )
+        return table_figure(Phrases(self._edition, hide), story.table, players, clockwise, caption)
 
     def example(
         self, mode: Mode, players: int, seed: int | None, start: int, turns: int | None, hide: Collection[str]
     ) -> Block:
-        turns = min(turns or _round(players), _MOST_TURNS)
+        if turns is None:  # two turns in which everybody acts are as long as a round of single ones
+            turns = (
+                2 if any(map(is_shared, self._story(mode, players, seed, 1).turns[-1:])) else _round(players)
+            )
+        turns = min(turns, _MOST_TURNS)
         story = self._story(mode, players, seed, start + turns)  # one more, to say who is next
-        return example(self._edition, Narrator(self._edition, hide), story, players, start, turns)
+        return example(Phrases(self._edition, hide), story, players, start, turns)
 
     def _story(self, mode: Mode, players: int, seed: int | None, turns: int) -> Story:
         self._must_have_rules()

@@ -8,8 +8,8 @@ from designkit.draw import Face, Span
 from designkit.lab.story import PileView, TableView
 from designkit.rulebook.blocks import Block, figure
 from designkit.rulebook.boxes import Box, above, beside, in_rows, largest, pad, plate, within
-from designkit.rulebook.edition import Edition, capital
-from designkit.rulebook.narration import Narrator
+from designkit.rulebook.edition import capital
+from designkit.rulebook.phrases import Phrases
 from designkit.rulebook.spreads import GOLD, card_box, fanned, overlapped
 from designkit.rulebook.style import LABEL, Style
 
@@ -35,15 +35,19 @@ class Heap:
         return 1.3 + {"hand": 0.3, "row": 1, "stack": 0}[self.layout] * max(0, self.count - 1)
 
 
-def heap_of(edition: Edition, narrator: Narrator, pile: PileView, shown: bool) -> Heap:
+def heap_of(phrases: Phrases, pile: PileView, shown: bool) -> Heap:
+    edition = phrases.edition
     spread = len(pile.cards) <= _MOST_SPREAD and pile.place.name not in ("deck", "discard")
-    layout = "hand" if spread and pile.private else "row" if spread and pile.face_up else "stack"
+    supply = len(pile.cards) > 2 and len(set(pile.cards)) == 1
+    layout = (
+        "hand" if spread and pile.private else "row" if spread and pile.face_up and not supply else "stack"
+    )
     cards = pile.cards[-3:] if layout == "stack" else pile.cards
     designs = [edition.designs[card] if card is not None else None for card in cards]
     faces = [
         (edition.front if shown else edition.studio.back)(design) if design else None for design in designs
     ]
-    return Heap(capital(narrator.pile_name(pile.place)), layout, faces, len(pile.cards))
+    return Heap(capital(phrases.name(pile.place)), layout, faces, len(pile.cards))
 
 
 def heap_box(heap: Heap, style: Style, size: float, width: float) -> Box:
@@ -77,28 +81,28 @@ def labelled(heaps: Sequence[Heap], style: Style, size: float, width: float) -> 
     return in_rows(boxes, width, size / 3, align=0)
 
 
-def _heaps(edition: Edition, narrator: Narrator, table: TableView, seat: int | None) -> list[Heap]:
-    piles = [pile for pile in table.piles if pile.place.seat == seat and narrator.shows(pile.place)]
-    piles = [pile for pile in piles if pile.cards or pile.place.on is None]
+def _heaps(phrases: Phrases, table: TableView, seat: int | None) -> list[Heap]:
+    piles = [pile for pile in table.piles if pile.place.seat == seat and phrases.shows(pile.place)]
+    piles = [
+        pile
+        for pile in piles
+        if pile.cards or (pile.place.on is None and pile.place.name not in ("deck", "hand"))
+    ]
     if sum(not pile.cards for pile in piles) > _MOST_EMPTY:
         piles = [pile for pile in piles if pile.cards]
     if seat is None:  # cards join a row at its right-hand end, so that is where the deck lies
         piles.sort(key=lambda pile: ({"deck": 1, "discard": 2}.get(pile.place.name, 0), bool(pile.cards)))
     return [
-        heap_of(edition, narrator, pile, shown=pile.face_up or (pile.private and seat == 1))
+        heap_of(phrases, pile, shown=pile.face_up or (pile.private and seat == 1))
         for pile in piles[:_MOST_PILES]
     ]
 
 
-def table_figure(
-    edition: Edition, narrator: Narrator, table: TableView, players: int, clockwise: bool, caption: str
-) -> Block:
+def table_figure(phrases: Phrases, table: TableView, players: int, clockwise: bool, caption: str) -> Block:
     """The table as the first player knows it."""
     seats = range(1, players + 1)
-    heaps = {seat: _heaps(edition, narrator, table, seat) for seat in (None, *seats)}
-    notes = {
-        seat: narrator.notes([note for note in table.notes if note.place.seat == seat]) for seat in heaps
-    }
+    heaps = {seat: _heaps(phrases, table, seat) for seat in (None, *seats)}
+    notes = {seat: phrases.notes([note for note in table.notes if note.place.seat == seat]) for seat in heaps}
     far, near = seats[: ceil(players / 2)], seats[ceil(players / 2) :][::-1]
     sides = [far, near] if clockwise else [far[::-1], near[::-1]]
 
@@ -109,7 +113,7 @@ def table_figure(
         cell = (inner - (across - 1) * 0.7 * em) / across - 0.01
 
         def area(seat: int | None, size: float, room: float) -> Box:
-            parts = [style.chip(narrator.player(seat))] if seat else []
+            parts = [style.chip(phrases.player(seat))] if seat else []
             parts += [labelled(heaps[seat], style, size, room)] if heaps[seat] else []
             parts += [style.text(notes[seat], room, _LABEL, style.muted)] if notes[seat] else []
             return above(parts, 0.4 * em, 0.5)
@@ -129,7 +133,7 @@ def table_figure(
             parts = [side(sides[0], size), area(None, size * 1.25, inner * 1.15), side(sides[1], size)]
             return above([part for part in parts if part.height], 0.9 * em, 0.5)
 
-        box = largest(whole, 3.5 * em, inner, 0.7 * style.tallest)
+        box = largest(whole, 3.5 * em, inner, min(0.7 * style.tallest, 38 * em))
         return plate(within(pad(box, 0, em), width), style.theme.accent.lighten(0.84), 1.4 * em)
 
     breadths = {seat: 0.6 + sum(heap.breadth for heap in own) for seat, own in heaps.items()}
