@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import tomlkit
-from jinja2 import Environment, StrictUndefined
+from jinja2 import Environment
 
 from designkit.errors import DesignError, UsageError, place
 from designkit.jobs import Result
@@ -45,10 +45,7 @@ def new(name: str, *, from_: str | Path | None = None, **reading: Any) -> Result
         files = _starter(game, title, folder, templates, source, own=True)
         files |= {folder / path.relative_to(source.folder): _read(path) for path in _art(source)}
         if not source.lists[0].origin.address:
-            notes = [
-                *reading_notes(source),
-                f"The game has its own copy of the list, in {place(folder)}: edit that.",
-            ]
+            notes = [*reading_notes(source), f"From now on, edit the game's own copy in {place(folder)}."]
     else:
         files = _copy(source, title, folder, templates)
 
@@ -76,49 +73,31 @@ def _read(path: Path) -> bytes:
 def _starter(game: str, title: str, folder: Path, templates: Path, source: Project, own: bool) -> Files:
     cards = source.lists[0]
     list_name = cards.path.name if cards.origin.address else f"cards{cards.path.suffix.lower()}"
-    said = {key: getattr(cards.reading, field) for key, field in READING_KEYS.items()}
-    column = _value_column(source) if own else None
-    copies = [design for design in source.designs for _ in range(design.count)]
-    values = [design.values[column] if column else sum(map(str.isalpha, design.name)) for design in copies]
-    numbers = [abs(value) for value in values if isinstance(value, int | float)]
-    # Hands take at most half of a small deck.
-    most_players = min(max(len(copies) // 4, 2), 5)
-    names = {
-        "game": game,
-        "title": title,
-        "own": own,
-        "column": column,
-        "cards": {"list": cards.origin.address or list_name}
-        | {k: v for k, v in said.items() if v is not None},
-        "most_players": most_players,
-        "hand_size": min(max(len(copies) // 2 // most_players, 1), 4),
-        "target": max(round(4 * sum(numbers) / (len(copies) or 1)), 1) if own else 18,
-        "examples": [
-            f"card.{key}" for key in cards.designs[0].values if key.isidentifier() and key.islower()
-        ][:5],
-    }
+    keys = {"list": cards.origin.address or list_name}
+    keys |= {key: getattr(cards.reading, field) for key, field in READING_KEYS.items()}
+    column = _value_column(source)
+    examples = [f"card.{key}" for key in cards.designs[0].values if key.isidentifier() and key.islower()]
+    names = {"game": game, "title": title, "own": own, "column": own and column, "examples": examples[:5]}
+    context = {**names, **_fitting_numbers(source, column), "cards": keys}
+
     # Other brackets than Jinja's own, since the rulebook that comes out is itself a template.
-    jinja = Environment(
-        "[%",
-        "%]",
-        "[[",
-        "]]",
-        "[##",
-        "##]",
-        trim_blocks=True,
-        keep_trailing_newline=True,
-        undefined=StrictUndefined,
-    )
+    jinja = Environment("[%", "%]", "[[", "]]", "[##", "##]", trim_blocks=True, keep_trailing_newline=True)
     jinja.filters["toml"] = lambda value: tomlkit.item(value).as_string()
-    made = {
-        "game.toml.j2": folder / "game.toml",
-        "rules.py.j2": folder / "rules.py",
-        "rulebook.md.j2": templates / "rulebook.md.j2",
-    }
     files = {folder / list_name: _read(cards.path)}
-    for name, path in made.items():
-        files[path] = jinja.from_string((_STARTER / name).read_text("utf-8")).render(names).encode()
+    for path in (folder / "game.toml", folder / "rules.py", templates / "rulebook.md.j2"):
+        template = jinja.from_string((_STARTER / f"{path.name.removesuffix('.j2')}.j2").read_text("utf-8"))
+        files[path] = template.render(context).encode()
     return files
+
+
+def _fitting_numbers(source: Project, column: str | None) -> dict[str, int]:
+    """Hands that take at most half of the deck, and a target that four usual prizes reach."""
+    deck = [design for design in source.designs for _ in range(design.count)]
+    values = [design.values[column] if column else sum(map(str.isalpha, design.name)) for design in deck]
+    worth = sum(abs(value) for value in values if isinstance(value, int | float)) / (len(deck) or 1)
+    players = min(max(len(deck) // 4, 2), 5)
+    hand_size = min(max(len(deck) // 2 // players, 1), 4)
+    return {"most_players": players, "hand_size": hand_size, "target": max(round(4 * worth), 1)}
 
 
 def _value_column(source: Project) -> str | None:
@@ -126,9 +105,8 @@ def _value_column(source: Project) -> str | None:
     keys = {header for cards in source.lists for header in (cards.name_column, cards.count_column)}
     merits = {}
     for header in dict.fromkeys(header for cards in source.lists for header in cards.headers):
-        numbers = [
-            value for design in source.designs if isinstance(value := design.values[header], int | float)
-        ]
+        values = (design.values[header] for design in source.designs)
+        numbers = [value for value in values if isinstance(value, int | float)]
         if header not in keys and value_rank(header) and len(set(numbers)) > 1:
             merits[header] = (len(numbers) * 2 > len(source.designs), value_rank(header), len(numbers))
     return max(merits, key=merits.__getitem__, default=None)
@@ -136,18 +114,9 @@ def _value_column(source: Project) -> str | None:
 
 def _art(source: Project) -> Iterator[Path]:
     """The pictures beside a list, or one folder down, that its cells name; and those named by their path."""
-    cells = {
-        cell.replace("\\", "/")
-        for design in source.designs
-        for cell in design.cells.values()
-        if len(cell) < 200
-    }
+    cells = {cell.replace("\\", "/") for design in source.designs for cell in design.cells.values()}
     cells |= {icon for cell in cells for icon in re.findall(r"\{([^{}]+)\}", cell)}
-    found = {
-        source.folder / cell
-        for cell in cells
-        if cell.lower().endswith(_PICTURES) and not cell.startswith("/")
-    }
+    found = {source.folder / cell for cell in cells if not cell.startswith("/") and "." in cell[-5:]}
     for pattern in ("*", "*/*"):
         found |= {path for path in source.folder.glob(pattern) if cells & {path.name, path.stem}}
     for path in sorted(found):
@@ -162,14 +131,9 @@ def _copy(source: Project, title: str, folder: Path, templates: Path) -> Files:
     for home, target in [(source.folder, folder), *((home, templates) for home in reversed(own_templates))]:
         for path in sorted(home.rglob("*")):
             parts = path.relative_to(home).parts
-            is_made = parts[0] in ("output", "cards") or any(
-                part.startswith((".", "__pycache__")) for part in parts
-            )
-            if (
-                not is_made
-                and path.is_file()
-                and path.resolve().is_relative_to(source.workspace if home == source.folder else home)
-            ):
+            is_own = parts[0] != "output" and not any(part.startswith((".", "__")) for part in parts)
+            # A link could bring in a file that the game itself may not use.
+            if is_own and path.is_file() and path.resolve().is_relative_to(home.resolve()):
                 files[target.joinpath(*parts)] = _read(path)
     path = folder / "game.toml"
     settings = tomlkit.parse(decode(files.get(path, b""), path)[0].lstrip(BOM))

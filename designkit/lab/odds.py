@@ -14,7 +14,8 @@ from math import comb
 from designkit.errors import DesignError, UsageError
 from designkit.source import Design, parse_range, select
 
-_MOST_WORK = 10_000_000  # about as many microseconds
+_MOST_WORK = 5_000_000  # about as many microseconds
+_MOST_BITS = 3_000_000_000
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,6 @@ def chances(designs: Sequence[Design], conditions: Sequence[Condition], draws: r
 
     digit = comb(deck, min(largest, deck // 2)).bit_length() + 1  # bits enough for any count of hands
     mask = (1 << digit * (largest + 1)) - 1
-    cost = 2 + (mask.bit_length() / 1500) ** 1.6  # of one multiplication
     left = [condition.cards for condition in conditions]
     hands = {(0,) * len(conditions): 1}
     work = 0.0
@@ -63,19 +63,28 @@ def chances(designs: Sequence[Design], conditions: Sequence[Condition], draws: r
             left[index] -= size
         # Past this many cards of the group, one more changes no tally.
         enough = max((_ceiling(conditions[index]) for index in met), default=0)
-        work += len(hands) * (min(enough, size, largest) + 1) * (cost + len(met) / 2)
-        if work > _MOST_WORK:
-            cause = "These conditions are past the limit of what can be worked out in seconds."
-            raise DesignError(cause, remedy="Ask for fewer conditions, narrower ranges or a smaller hand.")
         takes = list(_takes(size, min(size, largest), enough, digit))
         following: defaultdict[tuple[int, ...], int] = defaultdict(int)
         for tally, ways in hands.items():
+            work += len(takes) * (1 + len(met) / 2)
             for taken, choices in takes:
                 if (reached := _advance(tally, taken, met, conditions, left)) is not None:
                     following[reached] += (ways * choices << digit * taken) & mask
+                    work += _cost(ways, choices)
+            if work > _MOST_WORK or len(following) * (mask.bit_length() + 4000) > _MOST_BITS:
+                cause = "These conditions are past the limit of what can be worked out in seconds."
+                raise DesignError(
+                    cause, remedy="Ask for fewer conditions, narrower ranges or a smaller hand."
+                )
         hands = {tally: ways for tally, ways in following.items() if ways}
     good = sum(hands.values())
     return [Fraction(good >> digit * draw & (1 << digit) - 1, comb(deck, draw)) for draw in draws]
+
+
+def _cost(first: int, second: int) -> float:
+    """Roughly the microseconds that it takes to multiply two integers."""
+    small, large = sorted((first.bit_length() / 1000, second.bit_length() / 1000))
+    return float(large * (0.2 + 1.5 * min(small, small**0.6 * 1.5)))
 
 
 def _ceiling(condition: Condition) -> int:

@@ -15,7 +15,8 @@ Reasons = Iterator[tuple[int, str]]  # rows that are no cards, and what they are
 _HEADING = "a heading or note"
 _UNUSED = "an unused row"
 _RULE = re.compile(r"[-=_*:+ ]{3,}")
-_FILLERS = {"0", "-", "FALSE", "#N/A", "#DIV/0!", "#VALUE!", "#REF!"}  # what formulas and tick boxes leave
+_UNSET = {"FALSE", "#N/A", "#DIV/0!", "#VALUE!", "#REF!"}  # what tick boxes and formulas show in empty rows
+_FILLERS = _UNSET | {"0", "-"}
 
 
 def card_rows(
@@ -39,7 +40,7 @@ def card_rows(
         if row.number not in reasons:
             yield row, section
         elif reasons[row.number] == _HEADING:
-            section = next(iter(row.filled.values())).strip("-=*#: ")
+            section = min(row.filled.values(), key=_UNSET.__contains__).strip("-=*#: ")
 
 
 def _comments(rows: list[Row], first: str, count: str | None, remarks: Remarks) -> Reasons:
@@ -111,13 +112,16 @@ def _lone_cells(
     rows: list[Row], first: str, name: str | None, count: str | None, remarks: Remarks
 ) -> Reasons:
     """A row with one cell is a heading if the cards around it all have something that it lacks."""
-    fuller = [row for row in rows if len(row.filled) > 1]
+    typed = [
+        [(h, cell) for h, cell in row.filled.items() if cell not in _UNSET or h == count] for row in rows
+    ]
+    fuller = [row for row, cells in zip(rows, typed, strict=True) if len(cells) > 1]
     all_counted = all(row[count] for row in fuller)
     all_named = all(row[name] for row in fuller)
-    for row in rows if fuller else ():
-        if len(row.filled) > 1:
+    for row, cells in zip(rows, typed, strict=True):
+        if len(cells) != 1 or not fuller:
             continue
-        [(header, cell)] = row.filled.items()
+        [(header, cell)] = cells
         if header == count:
             if count_value(cell) is None:
                 yield row.number, _HEADING

@@ -11,6 +11,7 @@ import sys
 import zipfile
 from contextlib import suppress
 from datetime import datetime, time
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
@@ -124,7 +125,7 @@ def _text(cell: object) -> str:
     if isinstance(cell, bool):
         return str(cell).upper()
     if isinstance(cell, float):
-        return f"{cell:.15g}"
+        return f"{Decimal(f'{cell:.15g}'):f}" if 1e-20 < abs(cell) < 1e20 else f"{cell:g}"
     if isinstance(cell, datetime) and cell.time() == time():
         return str(cell.date())
     return str(cell)

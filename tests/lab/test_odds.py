@@ -60,6 +60,20 @@ def test_a_thousand_cards_agree_with_inclusion_and_exclusion(thousand, draw):
     )
 
 
+def test_wide_ranges_that_overlap_agree_with_a_sum_over_the_overlap(thousand):
+    good = sum(
+        comb(100, both)
+        * comb(300, first - both)
+        * comb(100, second - both)
+        * comb(500, 60 - first - second + both)
+        for first in range(20, 31)
+        for second in range(5, 21)
+        for both in range(second + 1)
+    )
+    result = designkit.odds(thousand, "id < 400: 20..30", "300 <= id < 500: 5..20", draw=60)
+    assert result["probability"] == good / comb(1000, 60)
+
+
 def test_only_narrows_the_deck(thousand):
     assert designkit.odds(thousand, "C1", draw=1, only="id < 4")["probability"] == 0.25
 

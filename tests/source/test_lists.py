@@ -91,6 +91,7 @@ OTTERS_AND_HERONS = {
     "a second table": "Mammals\nname,count,speed\nOtter,3,1\n\nBirds\nQty,Title,Wings\n2,Heron,2\n",
     "rows numbered in advance": "id,name,count\n1,Otter,3\n2,Heron,2\n3,,\n4,,\n",
     "tick boxes filled down": "name,count,done,sum\nOtter,3,TRUE,4\nHeron,2,FALSE,1\n,,FALSE,0\n,,FALSE,0\n",
+    "a heading with a tick box": "done,name,count\nFALSE,Wet,\nTRUE,Otter,3\nFALSE,Heron,2\n",
     "a row of types": "name,count,cost\nstring,int,int\nOtter,3,1\nHeron,2,2\n",
     "a row of units": "name,count,weight\n,pcs,kg\nOtter,3,9\nHeron,2,2\n",
     "ragged": "name,count,text,notes\nOtter,3\nHeron,2,a,b,,,\n",
