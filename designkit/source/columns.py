@@ -140,8 +140,12 @@ def _doubtful_count(table: Table, name: str | None, remarks: Remarks) -> str | N
 
 def _is_like_counts(table: Table, header: str, name: str | None, numbers: list[int]) -> bool:
     """Serial numbers fill every row and never repeat; ranks go with suits, or show in the names."""
+    if vocabulary.is_french_count(header) and vocabulary.name_rank(name or ""):
+        return True
     if name is None or any(map(vocabulary.is_suit, table.columns)):
         return False
     if sum(row[header] in row[name].split() for row in table.rows) * 4 > len(numbers):
         return False
-    return len(set(numbers)) <= 0.75 * len(numbers) or len(numbers) * 2 <= len(table.rows)
+    if vocabulary.is_number_header(header) and len(set(numbers)) <= 0.75 * len(numbers):
+        return True
+    return len(numbers) * 2 <= len(table.rows) and vocabulary.name_rank(header) > 0  # `card`, mostly blank

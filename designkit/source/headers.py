@@ -56,6 +56,9 @@ def first_header(rows: Sequence[Numbered], remarks: Remarks) -> int:
     wide = [row for row in rows if filled(row[1]) * 2 > usual]
     named = (row for row in wide[:20] if any(map(is_key_header, row[1])) and not any(map(is_number, row[1])))
     number, cells = max(named, key=lambda row: min(filled(row[1]), usual), default=wide[0])
+    if filled(cells) == 1 and _is_sure(re.split("[,;\t|]", "".join(cells))):
+        remedy = "Split it with Text to Columns in your spreadsheet, and save it again."
+        raise DesignError("Each row is packed into one cell.", remarks.origin.place(number), remedy)
     down = [row[1][0] for row in wide]
     if (
         len(cells) > 2

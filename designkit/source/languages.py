@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from designkit.errors import DesignError, suggest
+from designkit.source import keys
 from designkit.source.model import Design, Project, column_key
 
 
@@ -17,14 +18,16 @@ def translate(design: Design, lang: str | None, project: Project) -> tuple[Desig
     cards = project.list_of(design)
     is_first = column_key(lang) == column_key(project.languages[0])
     columns = _translations(cards.headers, (*project.languages, lang))
-    if lang not in project.languages and lang not in project.words and not _is_translated(project, lang):
-        how = f"To add it, list it under languages in game.toml, and add columns like text_{lang}."
-        remedy = f"{suggest(lang, project.languages)} {how}"
-        raise DesignError(f"{project.title} has no language '{lang}'.", remedy=remedy)
+    if not keys.LANGUAGES.fits([lang]):
+        raise DesignError(f"'{lang}' is not a language's code.", remedy=suggest(lang, project.languages))
+    warnings = []
+    if not (is_first or lang in project.words or _is_translated(project, lang)):
+        text = f"The list has no columns like text_{lang}, so the cards are printed untranslated."
+        warnings.append(f"{cards.origin.place()}: {text}")
     if not columns:
-        return design, []
+        return design, warnings
 
-    cells, texts, warnings = dict(design.cells), dict(design.texts), []
+    cells, texts = dict(design.cells), dict(design.texts)
     for header, (original, language) in columns.items():
         cell = cells.pop(header)
         if language == lang and cell:

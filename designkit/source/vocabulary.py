@@ -50,7 +50,7 @@ _AMOUNT = _set("""
     multiplier menge hoeveelheid unidades miktar liczba
 """)
 # As often a card's rank or serial number as its count.
-_NUMBER = _set("number num no nr nb nbr n # x nombre número numero nummer zahl număr broj szám число")
+_NUMBER = _set("number num no nr nb nbr n # nombre número numero nummer zahl număr broj szám число")
 _DECK = _set("""
     deck decks pack mazo baraja baralho mazzo paquet jeu stapel talii balíčku pakliban колоде print
     box
@@ -80,6 +80,7 @@ _TOTAL = _set("""
     gesamt gesamtsumme insgesamt zwischensumme razem łącznie celkem spolu összesen yhteensä ukupno
     toplam итого всего σύνολο 合計 average
 """)
+_NOT_THE_CARD = _set("file image art icon artist author set deck template font back faction type")
 _SERIAL = _set("id lp index row serial sorszám")
 _VALUE = _set("value rank power strength attack points vp cost valeur wert valor valore")
 _DATA_TYPES = _set("string str text int integer uint long float double number bool boolean enum list")
@@ -94,7 +95,8 @@ def name_rank(header: str) -> int:
     for rank, known in ((6, _NAME), (4, _TITLE)):
         if said & known and said <= known | _NAME_FILLER:
             return rank - bool(said - known - _CARD)
-    return 1 if said and said <= _CARD else 0
+    is_qualified = len(said) == 2 and words(header)[-1] == "name" and not said & _NOT_THE_CARD  # Spell name
+    return 1 if is_qualified or (said and said <= _CARD) else 0
 
 
 @lru_cache(maxsize=4096)
@@ -112,7 +114,16 @@ def count_rank(header: str) -> int:
 def may_be_count(header: str) -> bool:
     """`Number`, `#` and `Cards` are a count in some lists and something else in others."""
     said = words(header)
-    return len(said) == 1 and said[0] in _NUMBER | _CARD | _CARDS | {"total"}
+    return len(said) == 1 and "+" not in header and said[0] in _NUMBER | _CARD | _CARDS | {"total"}
+
+
+def is_number_header(header: str) -> bool:
+    """Of those, the ones that are seldom a figure on the card, as `Cards` (to draw) or `Total` may be."""
+    return may_be_count(header) and words(header)[0] in _NUMBER
+
+
+def is_french_count(header: str) -> bool:
+    return words(header) in (("nombre",), ("nb",), ("nbr",))
 
 
 def mentions_count(header: str) -> bool:

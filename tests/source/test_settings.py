@@ -87,5 +87,8 @@ def test_a_translation_takes_its_columns_place_or_falls_back():
     assert "cell D2" in warning
     english, warnings = translate(project.designs[0], None, project)
     assert (english.cells, warnings) == ({"Name": "Otter", "Text": "Swim"}, [])
-    with pytest.raises(DesignError, match="no language 'fr'"):
-        translate(project.designs[0], "fr", project)
+    french, [warning] = translate(project.designs[0], "fr", project)
+    assert french.cells == english.cells
+    assert "no columns like text_fr" in warning
+    with pytest.raises(DesignError, match="not a language's code"):
+        translate(project.designs[0], "../x", project)
