@@ -6,10 +6,11 @@ from designkit.draw.fonts import Font, Typeface, icon_font
 from designkit.draw.geometry import outline
 from designkit.draw.marks import Box, Face, Problem
 from designkit.draw.markup import Span
+from designkit.draw.names import Record
 from designkit.draw.parts import Parts
 from designkit.draw.pdf import draw_text, new_canvas, stamp
 from designkit.draw.raster import to_image, to_images
-from designkit.draw.sandbox import Record, Sandbox
+from designkit.draw.sandbox import Sandbox
 from designkit.draw.sizes import card_size, safe_margin
 from designkit.draw.studio import Studio
 from designkit.draw.theme import Theme

@@ -1,4 +1,4 @@
-"""Slow results kept on disk between runs. Many programs may share the folder, and any file in it may be damaged."""
+"""Slow results kept on disk between runs. Programs may share the folder, and its files may be damaged."""
 
 import hashlib
 from collections.abc import Callable
@@ -9,7 +9,7 @@ from designkit.source import cache_folder, write_atomic
 
 
 def remembered(kind: str, slot: str, source: bytes, make: Callable[[], bytes]) -> bytes:
-    """What `make` gives for `source`. A slot holds only the latest, so editing a file does not fill the disk."""
+    """What `make` gives for `source`. A slot holds only the latest, so edits do not fill the disk."""
     path = cache_folder() / kind / hashlib.sha256(slot.encode("utf-8", "replace")).hexdigest()[:32]
     with suppress(OSError):
         stored = path.read_bytes()

@@ -3,7 +3,7 @@
 import colorsys
 import re
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -118,8 +118,14 @@ def average(paint: Paint) -> Colour:
     return Colour(*(sum(parts) / len(parts) for parts in zip(*(c for _, c in paint.stops), strict=True)))
 
 
-def colour_for(word: str) -> Colour:
-    """A colour for a word that names none: always the same, and dark enough for white type."""
-    hue = zlib.crc32(word.strip().lower().encode()) % 360 / 360
-    colour = Colour(*colorsys.hls_to_rgb(hue, 0.45, 0.55))
+def colour_for(word: str, taken: Iterable[Colour]) -> Colour:
+    """A colour for a word that names none: always the same, unlike those taken, and fit for white type."""
+    used = [colorsys.rgb_to_hls(*colour[:3])[0] * 360 for colour in taken]
+
+    def room(hue: int) -> float:
+        return min([30, *(abs((hue - other + 180) % 360 - 180) for other in used)])
+
+    start = zlib.crc32(word.strip().lower().encode())
+    hue = max(((start + 137 * step) % 360 for step in range(16)), key=room)
+    colour = Colour(*colorsys.hls_to_rgb(hue / 360, 0.45, 0.55))
     return colour.shade(min(0.45, colour.luminance))

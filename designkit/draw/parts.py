@@ -14,18 +14,20 @@ _HEADERS = {
     "art": "art image artwork picture illustration img photo portrait icon imagen imagem immagine"
     " bild obraz grafika afbeelding kep",
     "colour": "colour color couleur farbe colore cor kolor kleur farg szin barva",
-    "cost": "cost mana_cost mana price coste costo custo cout kosten koszt prix precio preis cena kostnad"
-    " rank value valor valeur wert valore wartosc",
+    "cost": "cost mana_cost mana price coste costo custo cout kosten koszt prix precio"
+    " preis cena kostnad rank value valor valeur wert valore wartosc",
     "type": "type type_line kind category class tipo typ soort tipus rodzaj categorie categoria"
     " kategorie kategoria suit faction race",
     "flavour": "flavour flavor quote lore fluff ambientacion ambiance citation cita zitat cytat",
-    "text": "text rules rule effect effects ability abilities body description desc action texto texte testo tekst"
-    " szoveg efecto efeito effet effekt effetto efekt descripcion descricao descrizione beschreibung opis",
+    "text": "text rules rule effect effects ability abilities body description desc action texto texte"
+    " testo tekst szoveg efecto efeito effet effekt effetto efekt descripcion descricao"
+    " descrizione beschreibung opis",
     "code": "id number no nr num lp code index",
 }
 _FILLER = re.compile(
     r"^(card|main|rules|carta|carte|karten?)_|_(text|file|path|link|url|karty|de_carta|de_carte)$"
 )
+_PATH = re.compile(r"://|\.\w{3,4}$|^\S+[/\\]\S+$")
 _PALETTE = (
     "#2f6690", "#b5473c", "#3d7d54", "#7a4b96", "#b9651b", "#1f7a80",
     "#a63d6f", "#5a8a2e", "#4a54a3", "#80573a", "#51606e", "#b8841a",
@@ -83,7 +85,9 @@ class Roles:
             found = [header for name in names.split() for header in keys if name in keys[header]]
             if role == "art":  # "Art" is also German for a kind, and a column of pictures may have any name
                 files = [h for h in keys if any(cell.lower().endswith(ART_SUFFIXES) for cell in filled[h])]
-                found = [h for h in found if h in files or any(map(self._is_picture, filled[h][:50]))] + files
+                found = [
+                    header for header in found if header in files or self._are_pictures(filled[header][:50])
+                ] + files
             elif role in ("cost", "code"):
                 found = [header for header in found if all(len(cell) <= 24 for cell in filled[header])]
             if header := next((header for header in found if filled[header]), None):
@@ -94,8 +98,11 @@ class Roles:
         self._telling = next((role for role in telling if role in self._headers), "")
         self._colours = _deal_colours(filled.get(self._headers.get(self._telling, ""), []))
 
-    def _is_picture(self, cell: str) -> bool:
-        return bool(re.search(r"[/\\]|\.\w{3,4}$", cell) or self._theme.art(cell) or self._theme.icon(cell))
+    def _are_pictures(self, cells: list[str]) -> bool:
+        """Whether most are paths, files without their ending, or icons' names."""
+        theme = self._theme
+        pictures = [cell for cell in cells if _PATH.search(cell) or theme.art(cell) or theme.icon(cell)]
+        return 2 * len(pictures) > len(cells)
 
     def parts(self, design: Design) -> Parts:
         cells = {role: design.cells.get(header, "").strip() for role, header in self._headers.items()}

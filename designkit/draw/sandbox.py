@@ -1,110 +1,38 @@
 """Jinja for templates that came from anyone: sandboxed, limited, and failing with a file and line."""
 
 import marshal
-import re
 import sys
-import time
 import traceback
 from collections.abc import (
     Callable,
-    Generator,
-    Iterable,
-    Iterator,
     Mapping,
-    MappingView,
-    MutableMapping,
     Sequence,
 )
-from functools import cache, partial, wraps
+from functools import cache, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from jinja2 import (
     BaseLoader,
     Environment,
-    StrictUndefined,
-    Template,
     TemplateNotFound,
     TemplateSyntaxError,
-    nodes,
-    pass_context,
 )
 from jinja2 import __version__ as jinja_version
 from jinja2.exceptions import SecurityError
 from jinja2.runtime import Context
-from jinja2.sandbox import SandboxedEnvironment
-from jinja2.utils import Namespace, missing
-from jinja2.visitor import NodeTransformer
 
 from designkit.draw.cache import remembered
+from designkit.draw.limits import MAX_SIZE, LimitedEnvironment
+from designkit.draw.names import CellAndFunction, Undefined, UnknownName
 from designkit.errors import DesignError, place, suggest
 
-MAX_STEPS = 500_000  # turns of loops, and calls
-MAX_SIZE = 2_000_000  # of a template, its output, or any one value
-MAX_MADE = 100_000_000  # of all values together
-_TOO_LONG = f"makes more than {MAX_SIZE:,} characters"
-_PADDING = {
-    "center",
-    "ljust",
-    "rjust",
-    "zfill",
-    "expandtabs",
-    "indent",
-    "batch",
-    "slice",
-    "to_bytes",
-    "round",
-}
-_MULTIPLYING = {"join", "replace", "translate", "wordwrap", "indent", "format", "format_map"}
-_FORMAT_SPEC = re.compile(r"%(?:\([^)]*\))?([-+ #*.\d]*)|\{[^{}:]*:([^}]*)")
-_NO_USE_HERE = ("random", "pprint", "urlize", "tojson")  # the same input must give the same cards
-
-
-class Record:
-    """Values that a template reaches as `x.key` or `x["key"]`."""
-
-    def __init__(self, name: str, values: Mapping[Any, Any]) -> None:
-        self._name, self._values = name, values
-
-    def __getitem__(self, key: Any) -> Any:
-        return self._values[key]
-
-    def __iter__(self) -> Iterator[Any]:
-        return iter(self._values)
-
-    def __contains__(self, key: Any) -> bool:
-        return key in self._values
-
-    def __len__(self) -> int:
-        return len(self._values)
-
-    def __repr__(self) -> str:
-        return self._name
-
-    def get(self, key: Any, default: Any = "") -> Any:
-        return self._values.get(key, default)
-
-    def items(self) -> list[tuple[Any, Any]]:
-        return list(self._values.items())
-
-
-class _UnknownName(Exception):
-    """Its remedy waits for `render`, which knows the names that there are."""
-
-
-class _Undefined(StrictUndefined):
-    __slots__ = ()
-
-    def __init__(
-        self, hint: str | None = None, obj: Any = missing, name: str | None = None, **rest: Any
-    ) -> None:
-        super().__init__(hint, obj, name, **rest)
-        if hint is None and obj is missing:
-            self._undefined_exception = lambda message: _UnknownName(name)  # type: ignore[assignment]
-        elif hint is None and isinstance(obj, Record):
-            self._undefined_exception = lambda message: DesignError(  # type: ignore[assignment]
-                f"{obj} has no '{name}'", remedy=suggest(str(name), map(str, obj)) or "Add it to game.toml."
-            )
+_NO_USE_HERE = (
+    "random",
+    "pprint",
+    "urlize",
+    "tojson",
+)  # chance would spoil repeatable cards; the rest are for web pages
 
 
 class _Files(BaseLoader):
@@ -134,59 +62,20 @@ class _Files(BaseLoader):
         return text, str(path), None
 
 
-class _Metered(NodeTransformer):
-    """Sends every loop, and every value that the language itself builds, past the limits."""
-
-    def generic_visit(self, node: nodes.Node, *args: Any, **kwargs: Any) -> nodes.Node:
-        node = super().generic_visit(node)
-        if isinstance(node, nodes.For):
-            node.iter = self._through("_turns", node.iter)
-        elif isinstance(node, nodes.Concat):
-            node.nodes = [self._through("_made", part) for part in node.nodes]
-        elif isinstance(node, nodes.List | nodes.Dict) or (
-            isinstance(node, nodes.Tuple | nodes.Getitem) and node.ctx == "load"
-        ):
-            return self._through("_made", node)
-        return node
-
-    def _through(self, check: str, node: nodes.Node) -> nodes.Filter:
-        return nodes.Filter(node, check, [], [], None, None, lineno=node.lineno)
-
-
 @cache
 def _compiler() -> bytes:
     """Our own part in compiling. When it changes, the code kept from earlier runs is out of date."""
-    return b"".join(Path(__file__).with_name(name).read_bytes() for name in ("sandbox.py", "templates.py"))
+    return b"".join(Path(__file__).with_name(name).read_bytes() for name in ("limits.py", "templates.py"))
 
 
-def _too_much(what: str) -> DesignError:
-    return DesignError(f"the template {what}", remedy="Look for a loop or a number that is far too large.")
+class _NotingContext(Context):
+    def resolve_or_missing(self, key: str) -> Any:
+        cast(Sandbox, self.environment).asked.add(key)
+        return super().resolve_or_missing(key)
 
 
-def _size(value: Any) -> int:
-    """Roughly how long a value is when written out. Counting stops at the limit."""
-    total, waiting = 0, [value]
-    while waiting and total <= MAX_SIZE:
-        item = waiting.pop()
-        if isinstance(item, str | bytes):
-            total += len(item) + 1
-        elif isinstance(item, list | tuple | set | dict | MappingView):
-            total += 4 * len(item) + 1
-            waiting.extend([*item, *item.values()] if isinstance(item, dict) else item)  # type: ignore[arg-type]
-        elif isinstance(item, range):
-            total += 4 * len(item)
-        elif isinstance(item, int):
-            total += item.bit_length() ** 2 // 100  # a huge number costs far more time than room
-    return total
-
-
-class _Namespace(Namespace):
-    def __repr__(self) -> str:
-        return "namespace"  # its contents may nest without limit
-
-
-class Sandbox(SandboxedEnvironment):
-    intercepted_binops = frozenset({"+", "*", "**", "%"})
+class Sandbox(LimitedEnvironment):
+    context_class = _NotingContext
 
     def __init__(
         self,
@@ -198,26 +87,12 @@ class Sandbox(SandboxedEnvironment):
         **options: Any,
     ) -> None:
         self._files = _Files(folders)
-        self._seconds = seconds
-        self._start()
-        super().__init__(
-            loader=self._files,
-            autoescape=autoescape,
-            # Asking for the context stops Jinja from working anything out while it compiles.
-            finalize=pass_context(lambda _, value: self._made(finalize(value) if finalize else value)),
-            undefined=_Undefined,
-            optimized=False,
-            auto_reload=False,
-            **options,
-        )
+        self.asked: set[str] = set()  # the names that the last run looked up
+        options.update(loader=self._files, autoescape=autoescape, undefined=Undefined, auto_reload=False)
+        super().__init__(finalize, seconds, **options)
         del self.globals["lipsum"]
-        self.globals["namespace"] = _Namespace
-        self.filters = {
-            name: self._limited(name, function)
-            for name, function in self.filters.items()
-            if name not in _NO_USE_HERE
-        }
-        self.filters.update(_turns=self._turns, _made=self._made)
+        for name in _NO_USE_HERE:
+            del self.filters[name]
 
     @property
     def files(self) -> set[Path]:
@@ -226,9 +101,15 @@ class Sandbox(SandboxedEnvironment):
 
     def render(self, path: Path, context: Mapping[str, Any], about: str = "") -> str:
         self._files.given.add(path)
-        self._start()
+        self.asked.clear()
+        self.restart()
+        cells = {
+            name: CellAndFunction(context[name], self.globals[name])
+            for name in self.globals
+            if isinstance(context.get(name), str)
+        }
         try:
-            return self.get_template(str(path)).render(context)
+            return self.get_template(str(path)).render(context, **cells)
         except Exception as error:  # a template can fail in any way that Python can
             raise self._explain(error, path, context, about) from error
 
@@ -244,7 +125,7 @@ class Sandbox(SandboxedEnvironment):
                 return error
             case DesignError():
                 cause, remedy = error.cause, error.remedy
-            case _UnknownName():
+            case UnknownName():
                 known = [name for name in context if name.isidentifier()]
                 known = [name for name in known if name == name.lower() or name.lower() not in known]
                 cause, remedy = f"'{error}' is undefined", suggest(str(error), known)
@@ -274,96 +155,3 @@ class Sandbox(SandboxedEnvironment):
         slot = f"{name} {filename} {settings} {list(self.extensions)} {sys.version} {jinja_version}"
         prepared = source.encode() + _compiler()
         return marshal.loads(remembered("templates", slot, prepared, lambda: marshal.dumps(compile_now())))
-
-    def _load_template(self, name: str, globals: MutableMapping[str, Any] | None) -> Template:
-        self._step()  # includes can multiply without a loop
-        return super()._load_template(name, globals)
-
-    def _parse(self, source: str, name: str | None, filename: str | None) -> nodes.Template:
-        tree = super()._parse(source, name, filename)
-        _Metered().visit(tree).set_environment(self)
-        return tree
-
-    def _start(self) -> None:
-        self._steps = self._total = 0
-        self._deadline = time.thread_time() + self._seconds
-
-    def _step(self) -> None:
-        self._steps += 1
-        if self._steps > MAX_STEPS:
-            raise _too_much(f"takes more than {MAX_STEPS:,} steps")
-        if self._steps % 16 == 0 and time.thread_time() > self._deadline:
-            raise _too_much(f"runs for more than {self._seconds:g} seconds")
-
-    def _turns(self, items: Iterable[Any]) -> Iterator[Any]:
-        for item in items:
-            self._step()
-            yield item
-
-    def _allow(self, size: int) -> None:
-        self._total += max(size, 0)
-        if size > MAX_SIZE or self._total > MAX_MADE:
-            raise _too_much(_TOO_LONG)
-
-    def _made(self, value: Any) -> Any:
-        if not isinstance(value, float):
-            self._allow(len(value) if isinstance(value, str) else _size(value))
-        return value
-
-    def concat(self, parts: Iterable[str]) -> str:
-        kept, size = [], 0
-        for part in parts:
-            kept.append(part)
-            if (size := size + len(part)) > MAX_SIZE and isinstance(parts, Generator):
-                parts.throw(_too_much(_TOO_LONG))  # from within, so that the error has the template's line
-        self._allow(size)
-        return "".join(kept)
-
-    def _foresee(self, name: str, values: Sequence[Any]) -> None:
-        """Refuse a call that could build something huge before its result can be measured."""
-        self._step()
-        for value in values:
-            if isinstance(value, list | tuple | dict | set):  # its parts may have grown since it was made
-                self._made(value)
-        if name in ("format", "format_map"):
-            specs = "".join(map(" ".join, _FORMAT_SPEC.findall(str(values[0]))))
-            if "*" in specs or "{" in specs:
-                raise SecurityError("a format whose width varies")
-            self._allow(sum(int(width[:12]) for width in re.findall(r"[1-9]\d*", specs)))
-        if name in _PADDING:
-            gaps = sum(value.count("\n") + value.count("\t") for value in values if isinstance(value, str))
-            self._allow(
-                max((abs(value) for value in values if isinstance(value, int)), default=0) * (1 + gaps)
-            )
-        if name in _MULTIPLYING:
-            sizes = sorted([1, 1, *map(_size, values)])
-            self._allow(sizes[-1] * sizes[-2] // 50)
-
-    def _limited(self, name: str, function: Callable[..., Any]) -> Callable[..., Any]:
-        @wraps(function)
-        def limited(*args: Any, **kwargs: Any) -> Any:
-            args = tuple(list(self._turns(arg)) if isinstance(arg, Iterator) else arg for arg in args)
-            self._foresee(name, [*args, *kwargs.values()])
-            return self._made(function(*args, **kwargs))
-
-        return limited
-
-    def call(self, context: Context, function: Any, /, *args: Any, **kwargs: Any) -> Any:
-        owner = getattr(getattr(function, "__wrapped__", function), "__self__", None)
-        name = getattr(function, "__name__", "") if isinstance(owner, str | bytes | int) else ""
-        if name:
-            args = tuple(list(self._turns(arg)) if isinstance(arg, Iterator) else arg for arg in args)
-        self._foresee(name, [owner, *args, *kwargs.values()])
-        return self._made(super().call(context, function, *args, **kwargs))
-
-    def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
-        if isinstance(left, float) or (isinstance(right, float) and not isinstance(left, str)):
-            return self.binop_table[operator](left, right)
-        if operator == "**" and isinstance(left, int) and isinstance(right, int):
-            self._allow((left.bit_length() * min(max(right, 0), MAX_SIZE)) ** 2 // 100)
-        elif operator == "*" and isinstance(left, int) != isinstance(right, int):
-            times, repeated = (left, right) if isinstance(left, int) else (right, left)
-            self._allow(_size(repeated) * times)
-        elif operator == "%" and isinstance(left, str | bytes):
-            self._foresee("format", [str(left), *(right if isinstance(right, tuple) else [right])])
-        return self._made(self.binop_table[operator](left, right))

@@ -24,7 +24,6 @@ SIZES = {
     "jumbo": (88.9, 139.7),
     "domino": (44.45, 88.9),
     "business": (50.8, 88.9),
-    "token": (25.0, 25.0),
 }
 _SIDE = r"(\d+(?:[.,]\d+)?)\s*(mm|cm|in)?"
 _MEASURE = re.compile(rf"{_SIDE}(?:\s*[x×]\s*{_SIDE})?")

@@ -7,13 +7,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from designkit.draw.colours import WHITE
+from designkit.draw.colours import BLACK, WHITE
 from designkit.draw.elements import parse_elements
 from designkit.draw.inksaver import save_ink
 from designkit.draw.layout import Layout
 from designkit.draw.marks import Face, Problem
+from designkit.draw.names import Record
 from designkit.draw.parts import Parts, Roles
-from designkit.draw.sandbox import Record
 from designkit.draw.sizes import card_size, safe_margin
 from designkit.draw.templates import Templates
 from designkit.draw.theme import Theme
@@ -24,12 +24,14 @@ from designkit.source.model import CardList, Design, Project
 
 
 class _This(Record):
-    """The face being drawn. It notes whether the number is asked for, and finds parts only on demand."""
+    """The face being drawn. It notes what the template asks of it, and finds parts only on demand."""
 
-    numbered = False
+    def __init__(self, values: Mapping[str, Any]) -> None:
+        super().__init__("this", values)
+        self.asked: set[str] = set()
 
     def __getitem__(self, key: Any) -> Any:
-        self.numbered |= key == "number"
+        self.asked.add(key)
         value = super().__getitem__(key)
         return value() if key == "parts" else value
 
@@ -60,8 +62,9 @@ class Studio:
         self._paths: dict[str, Path] = {}
         self._roles: dict[str, Roles] = {}
         self._translated: dict[Design, Design] = {}
-        self._faces: dict[tuple[Design, str, int | None], Face] = {}
-        self._backs: dict[tuple[str, str], Face] = {}
+        self._fronts: dict[tuple[Design, int | None], Face] = {}
+        self._backs: dict[Design | str, Face] = {}  # by list, where one serves all its cards
+        self._backs_by_key: dict[str, Face] = {}
 
     @property
     def warnings(self) -> list[str]:
@@ -75,10 +78,19 @@ class Studio:
 
     def front(self, design: Design, number: int | None = None) -> Face:
         """With a `number`, the face of that copy: numbered at its foot, unless the template does that."""
-        return self._face(design, "front", number)
+        if (design, number) not in self._fronts:
+            self._fronts[design, number], _ = self._draw(design, False, number)
+        return self._fronts[design, number]
 
     def back(self, design: Design) -> Face | None:
-        return None if self._project.list_of(design).back == "" else self._face(design, "back", None)
+        if self._project.list_of(design).back == "":
+            return None
+        if face := self._backs.get(design.list_id) or self._backs.get(design):
+            return face
+        face, looked = self._draw(design, True)
+        face = self._backs_by_key.setdefault(face.key, face)  # so that its problems are told once
+        self._backs[design if looked else design.list_id] = face
+        return face
 
     def first_number(self, design: Design) -> int:
         """Cards are numbered through their list, from 1, each copy with a number of its own."""
@@ -103,16 +115,17 @@ class Studio:
                 number += design.count
         return numbers
 
-    @cached_property
-    def _shared_names(self) -> Mapping[str, Any]:
-        project = self._project
-        game = {
-            "title": project.words.get(self._language, {}).get(project.title, project.title),
-            "name": project.name,
-            "players": project.modes[0].players,
-            "lang": self._language,
+    def _names(self, design: Design) -> dict[str, Any]:
+        """The columns, `card`, `game` and `options`. A column with one of those names prints all the same."""
+        project, translated = self._project, self._translate(design)
+        columns = {"name": translated.name, "count": str(design.count), **translated.texts}
+        title = project.words.get(self._language, {}).get(project.title, project.title)
+        records: dict[str, Mapping[str, Any]] = {
+            "card": {"list": design.list_id, **columns},
+            "game": {"title": title, "players": project.modes[0].players, "lang": self._language},
+            "options": project.modes[0].options,
         }
-        return {"game": Record("game", game), "options": Record("options", project.modes[0].options)}
+        return columns | {name: Record(name, values, columns.get(name)) for name, values in records.items()}
 
     def _size(self, cards: CardList, asked: str | None) -> tuple[float, float]:
         try:
@@ -142,60 +155,47 @@ class Studio:
             self._paths[name] = path
         return self._paths[name]
 
-    def _face(self, design: Design, side: str, number: int | None) -> Face:
-        if (design, side, number) not in self._faces:
-            self._faces[design, side, number] = self._draw(design, side, number)
-        return self._faces[design, side, number]
-
-    def _draw(self, design: Design, side: str, number: int | None) -> Face:
-        cards, translated = self._project.list_of(design), self._translate(design)
-        path = self._template(
-            (cards.back or "back.xml.j2") if side == "back" else cards.template or "card.xml.j2"
-        )
+    def _draw(self, design: Design, back: bool, number: int | None = None) -> tuple[Face, bool]:
+        """A face, and whether the template looked at the card to draw it."""
+        cards = self._project.list_of(design)
+        path = self._template((cards.back or "back.xml.j2") if back else cards.template or "card.xml.j2")
+        about = f"{'the back of' if back else 'card'} '{design.label}'"
         (width, height), total = self._sizes[cards.id], self._totals[cards.id]
-        this = _This(
-            "this",
-            {
-                "width": width,
-                "height": height,
-                "shape": cards.shape,
-                "number": number or self.first_number(design),
-                "total": total,
-                "ink_saver": self._ink_saver,
-                "original": Record("this.original", {"name": design.name, **design.texts}),
-                "parts": lambda: self.parts(design),
-            },
+        personal = {
+            "number": number or self.first_number(design),
+            "original": Record("this.original", {"name": design.name, **design.texts}),
+            "parts": lambda: self.parts(design),
+        }
+        common = {"width": width, "height": height, "shape": cards.shape, "total": total}
+        this = _This(personal | common | {"ink_saver": self._ink_saver})
+        context, sandbox = self._names(design) | {"this": this}, self._templates.sandbox
+        xml = sandbox.render(path, context, about)
+        numbered = "number" in this.asked
+        looked = bool(
+            this.asked & personal.keys() or sandbox.asked & {*design.texts, "name", "count", "card"}
         )
-        columns = {"name": translated.name, "count": str(design.count), **translated.texts}
-        card = Record("card", {"list": cards.id, **columns})
-        context = {**columns, **self._shared_names, "card": card, "this": this}
-        about = f"{'the back of' if side == 'back' else 'card'} '{design.label}'"
-        xml = self._templates.sandbox.render(path, context, about)
-        if side == "back" and (cards.id, xml) in self._backs:
-            return self._backs[cards.id, xml]
 
         layout = Layout(self.theme, cards.shape, width, height)
         try:
             tree = parse_elements(xml, self.theme)
-            if number and not this.numbered:
-                tree.children.append(self._footer(f"{number}/{total}", width, height, cards.shape))
+            if number and not numbered:
+                tree.children.append(_footer(f"{number}/{total}", width, height, cards.shape))
             marks = layout.card(tree)
         except ElementError as fault:
             raise self._templates.trace(fault, path, context, about) from fault
         if self._ink_saver:
             marks = save_ink(marks, cards.shape, width, height)
         key = hashlib.sha256(repr((width, height, cards.shape, marks)).encode()).hexdigest()[:24]
-        who = f"The back of {design.label}" if side == "back" else design.label
-        problems = _problems(layout.problems, who)
-        face = Face(
-            width, height, cards.shape, key, tuple(marks), tuple(layout.boxes), problems, this.numbered
-        )
-        if side == "back":
-            self._backs[cards.id, xml] = face
-        return face
+        problems = _problems(layout.problems, f"The back of {design.label}" if back else design.label)
+        return Face(
+            width, height, cards.shape, key, tuple(marks), tuple(layout.boxes), problems, numbered
+        ), looked
 
-    def _footer(self, text: str, width: float, height: float, shape: str) -> Element:
-        """Outlined, to be read on any background."""
-        margin = safe_margin(width, height) * (1 if shape == "rect" else 2)
-        look = {"size": 6, "align": 0.5, "valign": 1, "outline": WHITE, "outline-width": Length(0.3)}
-        return Element("text", {"height": Length(height - margin + 0.4), **look}, text=text)
+
+def _footer(text: str, width: float, height: float, shape: str) -> Element:
+    """On a white label, to be read on any background: at the bottom left, or under the middle of a token."""
+    margin = safe_margin(width, height) * (1 if shape == "rect" else 2)
+    label = {"fill": WHITE, "radius": Length(1.2), "padding": (Length(0.1), Length(0.9)) * 2}
+    number = Element("row", label, children=[Element("text", {"size": 6, "color": BLACK}, text=text)])
+    corner = {"padding": (Length(margin - 0.3),) * 4, "align": 0 if shape == "rect" else 0.5, "valign": 1}
+    return Element("row", corner, children=[number])

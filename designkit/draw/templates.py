@@ -9,7 +9,7 @@ from typing import Any
 from jinja2.ext import Extension
 from jinja2.lexer import Token, TokenStream
 
-from designkit.draw.colours import WHITE, Colour, colour_for
+from designkit.draw.colours import WHITE
 from designkit.draw.sandbox import Sandbox
 from designkit.draw.theme import Theme
 from designkit.draw.vocabulary import ElementError
@@ -46,7 +46,7 @@ def _short(path: object) -> str:
 
 
 def _as_text(value: Any) -> Any:
-    if type(value) is str:
+    if isinstance(value, str) and not hasattr(value, "__html__"):
         return _LINE_END.sub("\u2028", value)
     return "" if value is None else value
 
@@ -62,20 +62,17 @@ class Templates:
             self._folders, autoescape=True, finalize=_as_text, extensions=[_SureEmphasis, *extensions]
         )
         sandbox.filters.update(
-            colour=lambda word: self._any_colour(word).hex,
-            color=lambda word: self._any_colour(word).hex,
-            lighten=lambda word, share: self._any_colour(word).lighten(share).hex,
-            darken=lambda word, share: self._any_colour(word).darken(share).hex,
-            shade=lambda word, lightness: self._any_colour(word).shade(lightness).hex,
-            contrast=lambda word: (theme.ink if self._any_colour(word).luminance > 0.6 else WHITE).hex,
+            colour=lambda word: theme.any_colour(word).hex,
+            color=lambda word: theme.any_colour(word).hex,
+            lighten=lambda word, share: theme.any_colour(word).lighten(share).hex,
+            darken=lambda word, share: theme.any_colour(word).darken(share).hex,
+            shade=lambda word, lightness: theme.any_colour(word).shade(lightness).hex,
+            contrast=lambda word: (theme.ink if theme.any_colour(word).luminance > 0.6 else WHITE).hex,
             translate=lambda phrase: self._words.get(str(phrase), phrase),
         )
         sandbox.tests["icon"] = lambda name: bool(theme.icon(str(name)))
         sandbox.tests["art"] = lambda name: bool(theme.art(str(name)))
         return sandbox
-
-    def _any_colour(self, word: object) -> Colour:
-        return self._theme.find_colour(str(word).strip() or "accent") or colour_for(str(word))
 
     def trace(self, fault: ElementError, path: Path, context: Mapping[str, Any], about: str) -> DesignError:
         """The fault as the designer should see it."""

@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from designkit.draw.art import ART_SUFFIXES
-from designkit.draw.colours import Colour, Paint, find_colour, parse_colour, parse_paint
+from designkit.draw.colours import Colour, Paint, colour_for, find_colour, parse_colour, parse_paint
 from designkit.draw.fontfiles import FONT_SUFFIXES, describe, fonts_in
 from designkit.draw.fonts import Family, Typeface, built_in_families, typeface
 from designkit.draw.icons import built_in_icons, icon_key
@@ -73,6 +73,11 @@ class Theme:
     def find_colour(self, text: str) -> Colour | None:
         return find_colour(text, self._colours)
 
+    def any_colour(self, word: object) -> Colour:
+        """For a suit or a faction, whether or not it names a colour."""
+        name = str(word).strip() or "accent"
+        return self.find_colour(name) or colour_for(name, self._colours.values())
+
     def paint(self, text: str) -> Paint:
         if text not in self._paints:
             self._paints[text] = parse_paint(text, self._colours)
@@ -118,14 +123,14 @@ class Theme:
             return Family((file, *kin), 400 if file.weights else file.weight, file.italic)
         own = [file for folder in self._bases(("", "fonts")) for file in fonts_in(folder)]
         if kin := [file for file in own if file.family.casefold() == name.casefold()]:
-            self.files.update(file.path for file in kin)
+            self.files.update(inside(self._project, file.path, file.path.parent) for file in kin)
             return Family(tuple(kin))
         hint = suggest(name, [*built_in, *(file.family for file in own)])
         remedy = f"{hint} For a font of your own, put its .ttf or .otf in the game's fonts folder."
         raise DesignError(f"there is no font '{name}'", remedy=remedy)
 
     def _bases(self, folders: tuple[str, ...]) -> list[Path]:
-        """Those folders of these names that exist, in the game's folder and each of its templates' folders."""
+        """The folders of these names that exist, beside the game and beside its templates."""
         if folders not in self._folders:
             self._folders[folders] = [
                 home / name for home in self._homes for name in folders if (home / name).is_dir()
