@@ -37,7 +37,7 @@ class Edition:
     @property
     def warnings(self) -> list[str]:
         """About all that has been made so far."""
-        warnings = [*self._warnings, *self.words.warnings]
+        warnings = [*dict.fromkeys(self._warnings), *self.words.warnings]
         if self.missing_letters:
             warnings.append(
                 f"No font has {' '.join(sorted(self.missing_letters)[:12])}, which the rulebook uses. "

@@ -25,7 +25,7 @@ class Entry(NamedTuple):
 
 
 def interest(turns: Sequence[Turn]) -> float:
-    """How much these turns teach: many kinds of decision and move, few chances passed up, little repeating."""
+    """How much these turns teach: many kinds of decision and move in few steps, and few passes."""
     steps = [step for turn in turns for step in turn.steps]
     moves = [move for step in steps for move in step.moves]
     ways = {(move.source and move.source.name, move.target and move.target.name) for move in moves}

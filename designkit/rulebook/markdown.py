@@ -116,7 +116,7 @@ class Reader:
         parts = self._inline(node.children)
         spans = [part for part in parts if isinstance(part, Span)]
         if len(spans) < len(parts):
-            cause = f"a heading or a table's cell can hold only text, but '{plain(spans)}' holds a figure"
+            cause = f"headings and table cells hold only text, but '{plain(spans)}' holds a figure"
             raise DesignError(
                 cause, remedy="Put the figure on a line of its own, with an empty line above it."
             )

@@ -89,6 +89,7 @@ def _deeds(steps: Sequence[Step]) -> list[Deed]:
 def _clauses(phrases: Phrases, turn: Turn) -> list[tuple[int | None, Phrase]]:
     players = {pile.place.seat for pile in turn.table.piles} - {None}
     clauses: list[tuple[int | None, Phrase]] = []
+    chosen = False
     for _, group in groupby(_deeds(turn.steps), key=lambda deed: deed.likeness):
         deeds = list(group)
         seats, first = {deed.seat for deed in deeds}, deeds[0].what
@@ -102,12 +103,18 @@ def _clauses(phrases: Phrases, turn: Turn) -> list[tuple[int | None, Phrase]]:
                 if deed.seat and isinstance(deed.what, Step)
             ]
             clauses.append((None, [*_question(phrases, first), Span(": "), *phrases.joined(answers)]))
-        elif alike and seats == players and isinstance(first, Move) and _is_routine(first):
+        elif (
+            alike
+            and seats == players
+            and isinstance(first, Move)
+            and _is_routine(first, deeds[0].seat, chosen)
+        ):
             clauses.append(
                 (_EVERYONE, _move(phrases, replace(first, cards=(None,) * len(first.cards)), deeds[0].seat))
             )
         else:
             clauses += [(deed.seat, _told(phrases, deed)) for deed in deeds]
+        chosen = alike and isinstance(first, Step) and all(part.kind == "card" for part in first.answer)
     return clauses
 
 
@@ -178,9 +185,12 @@ def _is_nothing(step: Step) -> bool:
     return all(part.kind == "nothing" for part in step.answer)
 
 
-def _is_routine(move: Move) -> bool:
-    """Drawing and discarding, where it does not matter to the story which card it was."""
-    return move.target is not None and move.target.name in ("hand", "discard")
+def _is_routine(move: Move, seat: int | None, chosen: bool) -> bool:
+    """Whether the story can do without the card's name: it is drawn, discarded, or was named as a choice."""
+    private = all(
+        place and place.seat in (None, seat) and place.on is None for place in (move.source, move.target)
+    )
+    return private and (chosen or (move.target is not None and move.target.name in ("hand", "discard")))
 
 
 def _is_evident(step: Step, moves: Sequence[Move]) -> bool:

@@ -102,6 +102,9 @@ class Phrases:
 
     def _word(self, text: str) -> str:
         """A word of the rules' own. One that names a card is translated as the card is."""
+        if re.fullmatch(r"-?\d+\.\d+", text):
+            return f"{round(float(text), 2):.10g}"
+        text = {"True": "yes", "False": "no"}.get(text, text)
         design = self._designs.get(text)
         return self.edition.label(design) if design else self._words(text)
 

@@ -116,7 +116,8 @@ class Vocabulary:
         for design in designs:
             cell = design.texts.get(column, "") if column else design.list_id
             own = self._edition.translated(design).texts.get(column or "", cell)
-            label = names.get(cell) or capital(own if own != cell else self._words(cell or "Other"))
+            label = own if own != cell else self._words(cell or "Other")
+            label = names.get(cell) or (capital(label) if label.replace(" ", "").isalpha() else label)
             groups.setdefault(label, []).append(design)
         return Piece(inventory.grouped_components(self._edition, groups))
 
