@@ -2,7 +2,7 @@
 
 from designkit.draw.art import open_art
 from designkit.draw.colours import Colour
-from designkit.draw.fonts import Font, Typeface, icon_font
+from designkit.draw.fonts import Font, Typeface
 from designkit.draw.geometry import outline
 from designkit.draw.marks import Box, Face, Problem
 from designkit.draw.markup import Span
@@ -30,7 +30,6 @@ __all__ = [
     "Typeface",
     "card_size",
     "draw_text",
-    "icon_font",
     "new_canvas",
     "open_art",
     "outline",

@@ -148,12 +148,6 @@ class Typeface:
         fonts = {c: first if first.has(c) else self._find(c, weight, italic) or first for c in set(text)}
         return [(font, "".join(characters)) for font, characters in groupby(text, fonts.__getitem__)]
 
-    def missing(self, text: str) -> list[str]:
-        runs = self.runs(text)
-        return list(
-            dict.fromkeys(c for font, run in runs for c in run if not font.has(c) and not c.isspace())
-        )
-
     def width(self, text: str) -> float:
         return sum(font.width(run) for font, run in self.runs(text))
 
