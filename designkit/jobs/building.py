@@ -149,9 +149,8 @@ def _report(
     with TemporaryDirectory() as scratch:
         draft = Path(scratch, path.name)
         figures = playtest(game, mode=mode.name or None, output=draft, progress=progress, **flags)
-        if figures.get(
-            "interrupted"
-        ):  # alone, a playtest keeps the games that it had; a build is all or nothing
+        # Alone, a playtest keeps the games that it had played; a build is all or nothing.
+        if figures.get("interrupted"):
             raise KeyboardInterrupt
         made["warnings"] += figures["warnings"]
         made["playtests"].append(figures | {"mode": mode.name, "files": [str(path)]})

@@ -112,8 +112,8 @@ def heading(level: int, spans: Sequence[Span]) -> Block:
             box, space = above([style.text(spans, width, _SECTION), rule], 0.18 * em), 1.6
         else:
             box, space = style.text(spans, width, _SUBSECTION), 1.0
-        marks = ((level, plain(spans)),) if level <= 2 else ()
-        return [Strip(box, space * em, WELCOME if level <= 2 else FREE, headings=marks)]
+        marks = ((level, plain(spans)),) if level <= 2 and plain(spans) else ()
+        return [Strip(box, space * em, WELCOME * {1: 3, 2: 1}.get(level, 0), headings=marks)]
 
     return Block(typeset, needs=inf if level == 1 else 0, leads=True, opens_section=level <= 2)
 

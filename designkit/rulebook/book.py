@@ -3,6 +3,7 @@
 import io
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from reportlab.pdfbase.pdfdoc import PDFString
 from reportlab.pdfgen.canvas import Canvas
@@ -21,6 +22,7 @@ from designkit.rulebook.style import NAME, SMALL, Style
 _SIZES = (10, 9.5, 10.5, 9.1, 11, 11.5)
 _BOOKLET_SIZES = (9.5, 9, 10, 8.6, 10.5, 11)
 _WELL_FILLED = 0.01
+_TAILPIECE_WEIGHT = 0.15  # room on the last page matters little, since a panel takes it
 _LONG = 4  # pages of text, from which there is a table of contents
 _MOST_ENTRIES = 30
 _LEAST_SIDE = 100  # mm
@@ -32,6 +34,13 @@ class Manuscript:
     body: Sequence[Block]
     back: Sequence[Block] = ()  # what goes on a booklet's back cover
     back_faces: Sequence[Face] = ()
+
+
+class Heading(NamedTuple):
+    level: int
+    text: str
+    page: int
+    down: float
 
 
 @dataclass(frozen=True)
@@ -71,40 +80,10 @@ def leaf_of(paper: tuple[float, float], booklet: bool) -> Leaf:
 
 def bind(edition: Edition, manuscript: Manuscript, leaf: Leaf, booklet: bool) -> tuple[bytes, int]:
     """The PDF and its number of pages, of which a booklet has four to a sheet."""
-    style, body, back = _best_setting(edition, manuscript, leaf, booklet)
-    frame, words = leaf.frame, edition.words
-    # A text that leaves room for it gets the cover as a band across its head.
-    banded = not booklet and len(body) == 1 and body[0].box.height < 0.66 * frame.height
-    first = 1 if banded else 2
-    spare = padding(1 + len(body) + len(back)) if booklet else 0
-    numbered = [*enumerate(body, first), *enumerate(back, first + len(body) + spare)]
-    headings = [
-        (level, text, number, y) for number, page in numbered for level, text, y in page.headings if text
-    ]
-
-    def with_footer(number: int, *boxes: tuple[float, Box]) -> Box:
-        return leaf.holding(*boxes, (frame.height + 5 * MM, _footer(edition, number, style, frame)))
-
-    if banded:
-        band = frame.height - body[0].box.height - 2 * style.em
-        panel = cover_panel(manuscript.cover, style, frame.width, band)
-        pages = [leaf.holding((0, panel), (band + 2 * style.em, body[0].box))]
-    else:
-        entries = [(level, text, number) for level, text, number, _ in headings if len(numbered) >= _LONG]
-        pages = [_front(edition, manuscript.cover, entries, style, leaf, links=not booklet)]
-        inner = [page.box for page in body]
-        inner += [ruled_page(words("Notes"), style, frame) for _ in range(spare if back else spare - 1)]
-        inner += [page.box for page in back[:-1]]
-        if not booklet and inner and inner[-1].height < 0.78 * frame.height:
-            inner[-1] = _with_tailpiece(inner[-1], manuscript, style, frame)
-        pages += [with_footer(number, (0, box)) for number, box in enumerate(inner, first)]
-        if back or spare:
-            text = back[-1].box if back else Box()
-            pages.append(leaf.holding((0, _with_tailpiece(text, manuscript, style, frame))))
-
+    pages, headings = _gather(edition, manuscript, leaf, booklet)
     file = io.BytesIO()
     canvas = new_canvas(file, (leaf.width * (1 + booklet), leaf.height))
-    canvas.setTitle(f"{edition.title}: {words('Rulebook')}")
+    canvas.setTitle(f"{edition.title}: {edition.words('Rulebook')}")
     canvas.setCatalogEntry("Lang", PDFString(edition.lang))
     if booklet:
         _draw_booklet(canvas, pages, leaf)
@@ -112,6 +91,44 @@ def bind(edition: Edition, manuscript: Manuscript, leaf: Leaf, booklet: bool) ->
         _draw_pages(canvas, pages, headings, leaf)
     canvas.save()
     return file.getvalue(), len(pages)
+
+
+def _gather(
+    edition: Edition, manuscript: Manuscript, leaf: Leaf, booklet: bool
+) -> tuple[list[Box], list[Heading]]:
+    """Every page in reading order, and where the headings fell."""
+    style, body, back = _best_setting(edition, manuscript, leaf, booklet)
+    frame = leaf.frame
+    if not booklet and _shares_the_cover(body, frame):
+        top = frame.height - body[0].box.height
+        panel = cover_panel(manuscript.cover, style, frame.width, top - 2 * style.em)
+        headings = [Heading(level, text, 1, top + y) for level, text, y in body[0].headings]
+        return [leaf.holding((0, panel), (top, body[0].box))], headings
+
+    spare = padding(1 + len(body) + len(back)) if booklet else 0
+    numbered = [*enumerate(body, 2), *enumerate(back, 2 + len(body) + spare)]
+    headings = [
+        Heading(level, text, number, y) for number, page in numbered for level, text, y in page.headings
+    ]
+    entries = [heading[:3] for heading in headings if len(numbered) >= _LONG]
+    pages = [_front(edition, manuscript.cover, entries, style, leaf, links=not booklet)]
+    inner = [page.box for page in body]
+    inner += [ruled_page(edition.words("Notes"), style, frame) for _ in range(spare if back else spare - 1)]
+    inner += [page.box for page in back[:-1]]
+    if not booklet and inner and inner[-1].height < 0.78 * frame.height:
+        inner[-1] = _with_tailpiece(inner[-1], manuscript, style, frame)
+    for number, box in enumerate(inner, 2):
+        pages.append(leaf.holding((0, box), (frame.height + 5 * MM, _footer(edition, number, style, frame))))
+    if back or spare:
+        pages.append(
+            leaf.holding((0, _with_tailpiece(back[-1].box if back else Box(), manuscript, style, frame)))
+        )
+    return pages, headings
+
+
+def _shares_the_cover(body: Sequence[Page], frame: Frame) -> bool:
+    """A text that leaves room for it gets the cover as a band across its head."""
+    return len(body) == 1 and body[0].box.height < 0.66 * frame.height
 
 
 def _best_setting(
@@ -124,13 +141,13 @@ def _best_setting(
             edition.theme, size * min(1, max(0.85, frame.width / 330)), frame.height, edition.missing_letters
         )
         blocks = manuscript.body if booklet else [*manuscript.body, *manuscript.back]
-        body, cost = break_pages(flow(blocks, style, frame), frame)
+        body, cost = break_pages(flow(blocks, style, frame), frame, 1 if booklet else _TAILPIECE_WEIGHT)
         back = break_pages(flow(manuscript.back, style, frame), frame)[0] if booklet else []
         if booklet:
             cost += 0.05 * max(0, padding(1 + len(body) + len(back)) - (not back)) + 0.5 * len(back[1:])
-        elif len(body) == 1 and body[0].box.height < 0.66 * frame.height:
+        elif _shares_the_cover(body, frame):
             cost = 0
-        tried.append((cost + 0.008 * abs(size - sizes[0]), style, body, back))
+        tried.append((cost + 0.012 * abs(size - sizes[0]), style, body, back))
         if cost < _WELL_FILLED * len(body) or len(body) > 24:
             break
     return min(tried, key=lambda setting: setting[0])[1:]
@@ -183,9 +200,7 @@ def _footer(edition: Edition, number: int, style: Style, frame: Frame) -> Box:
     )
 
 
-def _draw_pages(
-    canvas: Canvas, pages: Sequence[Box], headings: Sequence[tuple[int, str, int, float]], leaf: Leaf
-) -> None:
+def _draw_pages(canvas: Canvas, pages: Sequence[Box], headings: Sequence[Heading], leaf: Leaf) -> None:
     in_part = False
     for number, page in enumerate(pages, 1):
         canvas.bookmarkPage(f"page {number}")

@@ -7,7 +7,7 @@ leaving one of them half empty.
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import lru_cache
 from itertools import accumulate, pairwise
 from math import inf
 
@@ -50,8 +50,11 @@ class Page:
     headings: Sequence[tuple[int, str, float]] = ()  # level, text, and how far down
 
 
-def break_pages(strips: Sequence[Strip], frame: Frame) -> tuple[list[Page], float]:
-    """The pages, and how badly they are filled (0 is best). No strip may be taller than the frame."""
+def break_pages(strips: Sequence[Strip], frame: Frame, last_weight: float = 1) -> tuple[list[Page], float]:
+    """The pages, and how badly they are filled (0 is best). No strip may be taller than the frame.
+
+    `last_weight` says how much room left on the last page counts, against that on any other.
+    """
     galley = _Galley(_joined(strips, frame.height), frame)
     count = len(galley.strips)
     best = [(0.0, 0)] + [(inf, 0)] * count  # the cost of the pages before each strip; where the last begins
@@ -61,7 +64,7 @@ def break_pages(strips: Sequence[Strip], frame: Frame) -> tuple[list[Page], floa
         for end, height, ragged in galley.ends(start):
             forced = end < count and galley.strips[end].new_page
             spare = max(0, 1 - height / frame.height)
-            cost = ragged + spare**2 * (0.1 if forced else 1)
+            cost = ragged + spare**2 * (0.1 if forced else last_weight if end == count else 1)
             if end < count and not forced:
                 cost += min(2.5 * galley.strips[end].cost, 1)
             best[end] = min(best[end], (best[start][0] + cost, start))
@@ -92,7 +95,9 @@ class _Galley:
         self.strips, self.frame = strips, frame
         self.depths = [0, *accumulate(strip.space + strip.box.height for strip in strips)]
         self.edges = [n for n in range(1, len(strips)) if strips[n].wide != strips[n - 1].wide]
-        self.balance = cache(self._balance)
+        self.balance = lru_cache(4096)(self._balance)
+        # A long book has room enough to share without trying emptier pages, which takes time.
+        self.least = (0.5 if len(strips) < 1500 else 0.9) * frame.height
 
     def bands(self, start: int, end: int) -> Iterator[tuple[int, int]]:
         inner = self.edges[bisect_left(self.edges, start + 1) : bisect_left(self.edges, end)]
@@ -116,7 +121,7 @@ class _Galley:
             cost += min(self.strips[cut].cost, 1) if cut < end else 0
             choices.append((max(left, right) > self.frame.height, cost, max(left, right), cut))
         _, cost, height, cut = min(choices)
-        return height, cost, cut
+        return height, cost + 3 * UNWELCOME * (height < 0.15 * self.frame.height), cut  # stubs of columns
 
     def measure(self, start: int, end: int) -> tuple[float, float]:
         """The height of a page that holds these strips, and what its ragged columns cost."""
@@ -128,14 +133,14 @@ class _Galley:
         return height, ragged
 
     def ends(self, start: int) -> Iterator[tuple[int, float, float]]:
-        """Where a page that begins here may end, and its measure: the fullest, and all above half full."""
+        """Where a page from here may end, and its measure: the fullest, and all that are full enough."""
         limit = self.depths[start + 1] + (self.frame.height + 60) * self.frame.columns
         last = min(bisect_left(self.depths, limit) + 1, len(self.strips))
         last = next((end for end in range(start + 1, last) if self.strips[end].new_page), last)
         found = False
         for end in range(last, start, -1):
             height, ragged = self.measure(start, end)
-            if found and height < 0.5 * self.frame.height:
+            if found and height < self.least:
                 return
             if height <= self.frame.height or end == start + 1:
                 found |= end == len(self.strips) or self.strips[end].cost < NEVER

@@ -20,7 +20,7 @@ from designkit.rulebook.vocabulary import BACK_COVER, Piece, Vocabulary, functio
 from designkit.source import Design, find_template, template_folders
 
 _TEMPLATE = "rulebook.md.j2"
-_SECONDS = 60  # a template's own limit is far lower, but this one waits for games to be played
+_SECONDS = 30  # more than a card gets, since a rulebook waits for cards to be drawn and games to be played
 _FAN = 5
 
 
@@ -34,8 +34,9 @@ def read_manuscript(edition: Edition) -> Manuscript:
     sandbox.filters["listed"] = lambda items, last="and": edition.words.listed(
         list(map(_as_text, items)), last
     )
-    sandbox.globals.update(functions(vocabulary))
-    text = sandbox.render(path, {**functions(vocabulary), **_names(edition, vocabulary)})
+    names = functions(vocabulary) | _names(edition, vocabulary)
+    sandbox.globals.update(names)  # for the macros of an imported file
+    text = sandbox.render(path, names)
 
     def picture(name: str) -> Image:
         if art := edition.theme.art(name):

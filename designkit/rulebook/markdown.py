@@ -20,6 +20,7 @@ from designkit.rulebook.style import SMALL, plain
 from designkit.rulebook.tables import table
 from designkit.rulebook.words import Words
 
+MOST_FIGURES = 1000
 _OPEN, _CLOSE = "\ufdd0", "\ufdd1"  # Unicode keeps these for a program's own use
 _MARK = re.compile(rf"{_OPEN}(\d+){_CLOSE}")
 _CALLOUT = re.compile(r"\[!(\w+)\][ \t]*(.*)\n?")
@@ -30,8 +31,13 @@ _ALIGNS = {"text-align:center": 0.5, "text-align:right": 1.0}
 class Inserts:
     def __init__(self) -> None:
         self.values: list[str | Block] = []
+        self._figures = 0
 
     def mark(self, value: str | Block) -> str:
+        self._figures += isinstance(value, Block)
+        if self._figures > MOST_FIGURES:
+            cause = f"a rulebook may hold at most {MOST_FIGURES:,} figures and lists"
+            raise DesignError(cause, remedy="Look for a loop that is far too long.")
         self.values.append(self.text(value) if isinstance(value, str) else value)
         return f"{_OPEN}{len(self.values) - 1}{_CLOSE}"
 

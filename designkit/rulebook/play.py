@@ -16,7 +16,7 @@ from designkit.rulebook.phrases import Phrases
 from designkit.rulebook.tabletop import table_figure
 from designkit.source import Mode, pick_players
 
-SECONDS_PER_TURN = 15  # where the designer gives none
+_SECONDS_PER_TURN = 15  # where the designer gives none
 _TIMED_GAMES = 24
 _SEEDS_TRIED = 8
 _MOST_TURNS = 40
@@ -40,7 +40,7 @@ class Play:
     def minutes(self, mode: Mode, players: int) -> int:
         """The length of a game, rounded as on a box."""
         self._must_have_rules()
-        seconds = self._project.rulebook.get("seconds_per_turn", SECONDS_PER_TURN)
+        seconds = self._project.rulebook.get("seconds_per_turn", _SECONDS_PER_TURN)
         minutes = self._mean_turns(mode.name, players) * seconds / 60
         return int(max(1, round(minutes)) if minutes < 7.5 else 5 * round(minutes / 5))
 
@@ -71,9 +71,8 @@ class Play:
         self, mode: Mode, players: int, seed: int | None, start: int, turns: int | None, hide: Collection[str]
     ) -> Block:
         if turns is None:  # two turns in which everybody acts are as long as a round of single ones
-            turns = (
-                2 if any(map(is_shared, self._story(mode, players, seed, 1).turns[-1:])) else _round(players)
-            )
+            opening = self._story(mode, players, seed, 1).turns[-1:]
+            turns = 2 if any(map(is_shared, opening)) else _round(players)
         turns = min(turns, _MOST_TURNS)
         story = self._story(mode, players, seed, start + turns)  # one more, to say who is next
         return example(Phrases(self._edition, hide), story, players, start, turns)

@@ -157,7 +157,8 @@ def diagram(lines: Sequence[Sequence[Spread | str]], caption: str) -> Block:
         size = 11 if breadth < 1.5 else 4.9 if len(lines) > 1 else 6
         return largest(at, size * style.em, width, 0.8 * style.tallest)
 
-    return figure(picture, caption, needs=2.7 * breadth)
+    alone = sum(map(len, lines)) == 1  # its cards are the point, rather than how they lie
+    return figure(picture, caption, needs=breadth * (4.2 if alone else 2.7))
 
 
 def _line(parts: Sequence[Spread | str], style: Style, size: float, width: float) -> Box:

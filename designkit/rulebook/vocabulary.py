@@ -136,11 +136,8 @@ class Vocabulary:
             cell = self._edition.translated(design).texts.get(self._picker.column(column), "")
             return [("", cell)] if cell else []
 
-        return Piece(
-            inventory.glossary(
-                self._edition, {design: read(design) for design in self._picker.designs(cards)}
-            )
-        )
+        texts = {design: read(design) for design in self._picker.designs(cards)}
+        return Piece(inventory.glossary(self._edition, texts))
 
     def option_table(self, labels: Mapping[str, str] | None = None, mode: str | None = None) -> Piece:
         chosen = self._mode(mode)
@@ -148,16 +145,12 @@ class Vocabulary:
         rows = [(self._text(label), self.option(name, mode)) for name, label in labels.items()]
         counts = sorted({count for _, value in rows if isinstance(value, ByPlayers) for count in value})
         head = [self._words("Players"), *map(str, counts)] if counts else ["", ""]
-        body = [
-            [
-                label,
-                *(
-                    self._wording(value.get(count, "–") if isinstance(value, ByPlayers) else value)
-                    for count in counts or [0]
-                ),
+        body = []
+        for label, value in rows:
+            cells = [
+                value.get(count, "–") if isinstance(value, ByPlayers) else value for count in counts or [0]
             ]
-            for label, value in rows
-        ]
+            body.append([label, *map(self._wording, cells)])
         return Piece(table([head, *body], [0, *[0.5] * (len(head) - 1)], self._edition.theme))
 
     # Cards as pictures

@@ -112,6 +112,7 @@ def test_cells_print_as_typed(book, cell):
         ("{{ example() }}", "no rules.py", "has_rules"),
         ("{{ setup_table(players=9) }}", "not 9", ""),
         ("{{ row('Ant')._block }}", "may not", ""),
+        ("{% for n in range(9999) %}{{ components() }}{% endfor %}", "1,000 figures", "loop"),
         ("{% if %}", "expression", ""),
         ("![x](gone.png)", "gone.png", "art/"),
         ("## See {{ row('Ant') }}", "figure", "line of its own"),
