@@ -16,3 +16,12 @@ def own_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("DESIGNKIT_CACHE", str(tmp_path_factory.mktemp("cache")))
         yield
+
+
+@pytest.fixture(scope="session")
+def pool():
+    """One pool of workers for the tests that call the lab directly."""
+    from designkit.lab.pool import open_pool
+
+    with open_pool(jobs=2) as opened:
+        yield opened

@@ -28,6 +28,12 @@ class Picture:
     height: int
 
 
+class _Environment(Environment):
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        """Keys come before methods, or `card.clear` would be the dict's own."""
+        return self.getitem(obj, attribute)
+
+
 def playtest_page(
     project: Project, results: Sequence[Result], changes: Sequence[str]
 ) -> tuple[str, list[str]]:
@@ -67,7 +73,7 @@ def _pictures(project: Project, cards: Sequence[Result]) -> dict[tuple[str, int]
 
 def _render(template: str, **context: Any) -> str:
     here = Path(__file__).parent
-    environment = Environment(
+    environment = _Environment(
         loader=FileSystemLoader([here / "templates", here / "static"]),
         autoescape=True,
         undefined=StrictUndefined,

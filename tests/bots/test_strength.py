@@ -1,0 +1,69 @@
+import json
+import os
+from pathlib import Path
+
+import pytest
+from tabletop import GAMES, playtested, setup_of
+from workbench import write_game
+
+from designkit.lab.learning import train
+from designkit.lab.pool import open_pool
+
+
+@pytest.mark.parametrize(
+    ("game", "least"),
+    [("deck-builder", 0.8), ("draft", 0.5), ("bluff", 0.32), ("twenty-one", 0.45)],
+)
+def test_the_learner_beats_three_random_players_at_other_kinds_of_game(pool, game, least):
+    result = playtested(pool, GAMES / game, bots="learner,random", games=300, train=300)
+    assert result["bots"]["learner"]["win_rate"] > least
+
+
+def test_learners_play_together_in_a_game_that_random_players_all_but_never_win(pool):
+    result = playtested(pool, GAMES / "co-op", games=100, train=300)
+    assert result["cooperative"]
+    assert result["skill"]["learner"]["random"] < 0.05 and result["win_rate"] > 0.5
+
+
+@pytest.mark.parametrize(("game", "mode"), [("michu", None), ("best-spot", "strategic")])
+def test_a_short_training_already_beats_random_at_the_flagships(pool, game, mode):
+    result = playtested(pool, game, mode=mode, bots="learner,random", games=200, train=200)
+    assert result["bots"]["learner"]["interval"][0] > 0.3
+
+
+def test_search_beats_random_without_any_training(pool):
+    result = playtested(pool, GAMES / "draft", bots="search:24,random", games=60, train=0)
+    assert result["bots"]["search:24"]["interval"][0] > 0.3
+
+
+def test_a_higher_score_is_not_chased_where_the_lowest_wins(pool):
+    rules = """
+        from designkit import Game
+
+        class Golf(Game):
+            def turn(self, player):
+                player.strokes = player.choose("How many?", range(1, 6))
+                if player is self.players[-1]:
+                    self.end("done", winners=[min(self.players, key=self.score)])
+
+            def score(self, player):
+                return getattr(player, "strokes", 0)
+    """
+    game = write_game({"cards.csv": "name\nBall\n", "rules.py": rules})
+    assert playtested(pool, game, games=100, train=300)["seats"][0]["score"] < 1.2
+
+
+def test_training_is_seeded_and_cached_as_data_by_content(pool, monkeypatch):
+    monkeypatch.setenv("DESIGNKIT_CACHE", "first")
+    rounds = []
+    setup = setup_of(GAMES / "draft")
+    policy = train(setup, 60, 0, pool, lambda *done: rounds.append(done))
+    (file,) = Path(os.environ["DESIGNKIT_CACHE"]).rglob("*.*")
+    assert json.loads(file.read_text(encoding="utf-8")) == policy and rounds
+
+    assert train(setup, 60, 0, pool, lambda *_: pytest.fail("trained again")) == policy
+    assert train(setup, 60, 1, pool, lambda *_: None) != policy
+    assert train(setup_of(GAMES / "draft", counts=("Pearl: 5",)), 60, 0, pool, lambda *_: None) != policy
+    file.write_text("{ damaged", encoding="utf-8")
+    with open_pool(jobs=1) as alone:
+        assert train(setup, 60, 0, alone, lambda *_: None) == policy

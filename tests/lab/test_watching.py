@@ -1,0 +1,47 @@
+import re
+
+from tabletop import GAMES
+from workbench import run
+
+import designkit
+
+
+def test_replay_tells_the_very_games_that_the_report_names():
+    flags = {"bots": "learner,random", "train": 40, "seed": 5, "count": "Swat: 1", "players": 3}
+    for example in designkit.playtest("michu", games=60, **flags)["examples"].values():
+        if example:
+            told = designkit.replay("michu", example["game"], **flags)
+            assert (
+                told["turns"] == sum(line.startswith("Turn ") for line in told["story"]) == example["turns"]
+            )
+
+
+def test_play_shows_only_what_the_seat_sees():
+    def transcript(mode):
+        lines = []
+        result = designkit.play(
+            GAMES / "guessing", mode=mode, bots="random", seed=1, show=lines.append, ask=lambda _: "1"
+        )
+        assert result["ending"] == "guessed"
+        return "\n".join(lines)
+
+    assert "secret: 1 hidden card" in transcript("hidden")
+    assert re.search(r"secret: (Owl|Fox|Elk)", transcript("peeked"))
+    assert "Seat 2: Show a sign: in secret" in transcript("rock-paper-scissors")
+
+
+def test_play_never_names_a_card_that_stays_in_a_rivals_hand():
+    lines = []
+    designkit.play("hearts", seat=2, bots="random", seed=4, show=lines.append, ask=lambda _: "1")
+    known = set()
+    for line in "\n".join(lines).splitlines():
+        cards = set(re.findall(r"\w+ of \w+s\b", line))
+        if "Play a card:" in line or "seat 2's hand" in line:
+            known |= cards
+        assert cards <= known, line
+    assert len(known) == 52
+
+
+def test_play_asks_again_after_a_wrong_answer_and_leaves_quietly_at_the_end_of_input():
+    done = run("play", "michu", "--bots", "random", input="9\nx\n1\n")
+    assert done.stdout.count("Type a number from 1 to 2") == 2 and done.returncode != 0

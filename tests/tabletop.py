@@ -1,0 +1,89 @@
+"""Playing games inside a test's own process, and staging a position to play on from."""
+
+from functools import cache
+
+from workbench import ROOT
+
+from designkit.engine import Kind, Match, Table
+from designkit.engine.game import GameOver
+from designkit.lab.playtesting import Plan, playtest_project
+from designkit.lab.room import Room
+from designkit.lab.setup import make_setup
+from designkit.source import apply_changes, load, parse_count, parse_set, pick_mode
+
+GAMES = ROOT / "tests" / "games"
+
+
+@cache
+def setup_of(game, mode=None, players=4, counts=(), settings=()):
+    project = apply_changes(load(game), [*map(parse_count, counts), *map(parse_set, settings)], mode)
+    return make_setup(project, pick_mode(project, mode), players)
+
+
+def table_of(*game, **how):
+    return Room(setup_of(*game, **how)).table
+
+
+def plain_table(rules, players=2, cards=10, **options):
+    kinds = [Kind(n, f"Card {n}", "cards", 1, {"value": n, "+Cards": n % 2}) for n in range(cards)]
+    return Table(rules, kinds, options, players, turn_limit=50)
+
+
+class Staged:
+    """A game just after set-up, whose cards a test lays out and whose questions it answers."""
+
+    def __init__(self, game, mode=None, players=2, **how):
+        self.answers, self.asked = [], []
+        self.match = Match(table_of(game, mode, players, **how), 0, [self._answer] * players)
+        self.game, self.players = self.match.game, self.match.players
+        self.game.setup()
+        self._placed = []
+
+    def lay(self, pile, *names):
+        """Make a pile hold just these cards. Its others go under the deck."""
+        for card in list(pile):
+            pile.remove(card)
+            self.game.deck.insert(0, card)
+        self.add(pile, *names)
+
+    def add(self, pile, *names):
+        for name in names:
+            card = next(c for c in self.match.table.cards if c.name == name and c not in self._placed)
+            self._placed.append(card)
+            if (old := card._trail.pile) is not None:
+                place = old.index(card)
+                old.remove(card)
+                if old is not self.game.deck:
+                    old.insert(place, self.game.deck.pop(0))
+            pile.append(card)
+
+    def turn(self, seat, *answers):
+        """Play a turn. An answer is an option as `asked` shows it. Returns the ending, if it came."""
+        self.answers = list(answers)
+        self.game.next_player = self.players[seat % len(self.players)]
+        try:
+            self.game.turn(self.players[seat - 1])
+        except GameOver:
+            return self.match.reason
+        assert not self.answers
+        return None
+
+    def _answer(self, player, question, options, about):
+        shown = [self._show(option) for option in options]
+        self.asked.append((question, shown))
+        return shown.index(self.answers.pop(0)) if self.answers else 0
+
+    def _show(self, option):
+        if isinstance(option, list):
+            return "deck" if option is self.game.deck else "discard"
+        return tuple(map(str, option)) if isinstance(option, tuple) else option and str(option)
+
+
+def names(cards):
+    return [card.name for card in cards]
+
+
+def playtested(pool, game, *settings, **plan):
+    """A playtest's result, without its report."""
+    project = apply_changes(load(game), map(parse_set, settings))
+    return playtest_project(project, Plan(**plan), pool)
