@@ -60,7 +60,9 @@ def example(phrases: Phrases, story: Story, players: int, first: int, count: int
             top, *lines = line_strips(style.lines(text, width - indent, SMALL), 0.1 * em)
             words = [Strip(style.text(title, width - indent, NAME)), replace(top, cost=NEVER), *lines]
             head, *rest = indented(words, picture, indent)
-            strips.append(replace(head, space=0.9 * em, cost=UNWELCOME / 2))
+            # The piles stay with the first turn, which is read against them.
+            cost = NEVER if shared and len(strips) == 1 else UNWELCOME / 2
+            strips.append(replace(head, space=0.9 * em, cost=cost))
             strips += [replace(strip, cost=strip.cost + 2 * UNWELCOME) for strip in rest]
         return strips
 
