@@ -4,7 +4,7 @@
     python benchmarks/printing.py --protograf rivals/bin/python
 
 Each figure is a whole command, start-up included, with an empty cache. The commands take turns, and
-each keeps its best time. Memory is measured on Linux and macOS only.
+each keeps its best time. CPU time and memory are measured on Linux and macOS only.
 """
 
 import argparse
@@ -33,6 +33,7 @@ class Run:
     command: list[str]
     environment: dict[str, str] = field(default_factory=dict)
     seconds: float = float("inf")
+    processor: float = float("inf")  # seconds of CPU, which a busy machine disturbs less
     megabytes: float = float("nan")
 
     def measure(self) -> None:
@@ -43,6 +44,7 @@ class Run:
             if sys.platform != "win32":
                 _, status, usage = os.wait4(child.pid, 0)
                 child.returncode = os.waitstatus_to_exitcode(status)
+                self.processor = min(self.processor, usage.ru_utime + usage.ru_stime)
                 self.megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
             if child.wait():
                 log.seek(0)
@@ -95,12 +97,11 @@ def show(title: str, runs: dict[str, Run], rounds: int) -> None:
         for run in runs.values():
             run.measure()
     first = next(iter(runs.values()))
-    print(f"\n| {title} | seconds | against the first | peak MB |\n|---|---|---|---|")
+    print(f"\n| {title} | seconds | ratio | CPU seconds | ratio | peak MB |\n{'|---' * 6}|")
     for name, run in runs.items():
-        print(
-            f"| {name} | {run.seconds:.2f} | {run.seconds / first.seconds:.2f}× | {run.megabytes:.0f} |",
-            flush=True,
-        )
+        wall = f"{run.seconds:.2f} | {run.seconds / first.seconds:.1f}×"
+        processor = f"{run.processor:.2f} | {run.processor / first.processor:.1f}×"
+        print(f"| {name} | {wall} | {processor} | {run.megabytes:.0f} |", flush=True)
 
 
 def main() -> None:

@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from designkit.draw import Studio
-from designkit.errors import DesignError, UsageError, place, suggest
+from designkit.errors import DesignError, UsageError, suggest
 from designkit.jobs import Progress, Result
 from designkit.press.calibration import calibration_pdf
 from designkit.press.changes import Printed, as_printed, difference, read_box, write_box
 from designkit.press.checks import check_game
 from designkit.press.deck import Copy, draw_copies, faults, must_have_cards
-from designkit.press.images import SHOPS, export_images
+from designkit.press.images import SHOPS, export_images, spare
 from designkit.press.pages import fill_sheets
 from designkit.press.setup import Setup, read_setup
 from designkit.press.sheets import language_suffix, open_studio, print_copies, revision_of, sheets_name
@@ -148,6 +148,7 @@ def export(
     must_have_cards(project, chosen)
     folder = Path(output) if output else output_folder(project) / (to + language_suffix(project, setup.lang))
     if to == "tts":
+        spare(_sources(project, studio), [folder / f"{project.name}.png"])
         made = export_tabletop(chosen, folder, project.name, project.title, studio.theme.accent.hex, progress)
     else:
         made = export_images(deck, chosen, folder, SHOPS.get(to), _sources(project, studio), progress)
@@ -204,8 +205,7 @@ def _pdf_path(project: Project, studio: Studio, output: str | Path | None, name:
     path = Path(output or output_folder(project) / name)
     if os.path.isdir(path) or str(output).endswith(("/", "\\")):  # noqa: PTH112 (never raises)
         return path / name
-    if path.resolve() in _sources(project, studio):
-        raise UsageError("This is one of the game's own files.", place(path), "Give -o another name.")
+    spare(_sources(project, studio), [path])
     return path
 
 

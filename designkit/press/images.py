@@ -2,6 +2,7 @@
 
 import csv
 import io
+import os
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -83,6 +84,14 @@ def by_deck(copies: Iterable[Copy]) -> dict[str, list[Copy]]:
     return decks
 
 
+def spare(sources: set[Path], outputs: Iterable[Path]) -> None:
+    for path in outputs:
+        if Path(os.path.realpath(path)) in sources:
+            raise UsageError(
+                "This would replace one of the game's own files.", place(path), "Choose another -o."
+            )
+
+
 def save_pngs(pictures: Iterable[tuple[Path, Image]]) -> Iterator[Path]:
     """Compress on other threads while the next picture is drawn, holding only a few in memory."""
 
@@ -108,7 +117,8 @@ def export_images(
     progress: Progress | None = None,
 ) -> Exported:
     """Files are named from the whole deck, so that exporting a few cards replaces the right ones."""
-    files, warnings = [], []
+    files: list[Path] = []
+    warnings: list[str] = []
     decks, wanted, folders = by_deck(deck), by_deck(chosen), Names()
     for list_id, copies in decks.items():
         home = folder / folders.take(list_id) if len(decks) > 1 else folder
@@ -116,10 +126,7 @@ def export_images(
             continue
         names = _file_names(copies)
         faces = {names[key]: face for copy in wanted[list_id] for key, face in _sides(copy)}
-        for name in [*faces, QUANTITIES]:
-            if (home / name).resolve() in sources:
-                cause = "The export would replace this file, which the cards are made from."
-                raise UsageError(cause, place(home / name), "Give -o another folder.")
+        spare(sources, [home / name for name in (*faces, QUANTITIES)])
         pixels = _shop_pixels(shop, copies[0].front, warnings) if shop else None
         for done, path in enumerate(save_pngs(_pictures(faces, home, shop, pixels)), 1):
             files.append(path)
@@ -160,7 +167,7 @@ def _shop_pixels(shop: Shop, face: Face, warnings: list[str]) -> tuple[int, int]
     else:
         pixels = round(short / PIXEL + 2 * shop.bleed), round(long / PIXEL + 2 * shop.bleed)
         warnings.append(
-            f"No size at {shop.name} is known for {short:g} × {long:g} mm. The images are {pixels[0]} × "
+            f"No size at {shop.name} is known for {short:.4g} × {long:.4g} mm. The images are {pixels[0]} × "
             f"{pixels[1]} pixels, with its usual bleed: compare them with its template before ordering."
         )
     return pixels if face.width <= face.height else (pixels[1], pixels[0])

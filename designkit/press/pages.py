@@ -39,7 +39,7 @@ def grid_for(card: Size, setup: Setup, fold: bool = False) -> Grid:
     )
     if not grid.slots:
         raise DesignError(
-            f"A card of {card[0]:g} × {card[1]:g} mm{' and its back' if fold else ''} will not fit "
+            f"A card of {card[0]:.4g} × {card[1]:.4g} mm{' and its back' if fold else ''} will not fit "
             f"on paper of {setup.paper[0]:g} × {setup.paper[1]:g} mm, with a margin of {setup.margin:g} "
             f"and a bleed of {setup.bleed:g}.",
             remedy="Choose a larger --paper, or a smaller --size, --margin or --bleed.",

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from designkit.draw import card_size
+from designkit.draw.sizes import UNITS
 from designkit.errors import DesignError, UsageError, suggest
 from designkit.press.geometry import Size
 from designkit.source import Project, setting_place
@@ -21,7 +22,6 @@ PAPERS: dict[str, Size] = {
     "legal": (215.9, 355.6),
     "tabloid": (279.4, 431.8),
 }
-UNITS = {"mm": 1, "cm": 10, "in": 25.4}
 LETTER_COUNTRIES = {"BZ", "CA", "CL", "CO", "CR", "GT", "MX", "NI", "PA", "PH", "PR", "SV", "US", "VE"}
 CHOICES = {
     "layout": ("fronts", "duplex", "fold", "manual", "backs"),

@@ -121,8 +121,11 @@ def _draw_page(pen: Pen, page: Page, setup: Setup, title: str, label: str) -> bo
         corner = (box.right, box.y, 180) if box.turned else (box.x, box.bottom, 0)
         with pen.at(*corner):
             stamp(pen.canvas, face, setup.bleed)
-    if cuts := [(face, box) for face, box in guided if setup.marks == "outline" or face.shape != "rect"]:
-        pen.lines((line for face, box in cuts for line in _cut_line(face, box)), HAIRLINE, grey=0.45)
+    outlined = [(face, box) for face, box in guided if setup.marks == "outline" or face.shape != "rect"]
+    if cuts := [line for face, box in outlined for line in _cut_line(face, box)]:
+        if setup.bleed:  # so that the line shows on a dark card too
+            pen.lines(cuts, 3 * HAIRLINE, grey=1)
+        pen.lines(cuts, HAIRLINE, grey=0.45)
 
     for strip, is_footer in zip(strips, (True, False), strict=False):
         box = strip.box

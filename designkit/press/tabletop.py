@@ -31,11 +31,11 @@ def export_tabletop(
     """One deck for each list, side by side. `plain_back` is the colour for cards that have no back."""
     files: list[Path] = []
     sheets: dict[str, dict[str, Any]] = {}
-    objects = []
+    objects: list[dict[str, Any]] = []
     decks = by_deck(copies)
     for list_id, deck in decks.items():
         looks = list({_key(copy): (copy.front, copy.back) for copy in deck}.items())
-        ids = {}
+        ids: dict[tuple[object, str], int] = {}
         for start in range(0, len(looks), COLUMNS * ROWS):
             number, batch = len(sheets) + 1, dict(looks[start : start + COLUMNS * ROWS])
             ids |= {key: 100 * number + slot for slot, key in enumerate(batch)}

@@ -109,7 +109,7 @@ def main() -> None:
 
     threading.Thread(target=end_with_the_server, daemon=True).start()
     if sys.platform != "win32" and errand != "download":
-        os.nice(10)  # redrawing cards comes first
+        os.nice(3)  # redrawing comes first; any more, and a busy machine would starve the playtest
     errands: dict[str, Callable[..., None]] = {f.__name__: f for f in (playtest, rulebook_pages, download)}
     try:
         errands[errand](send, **arguments)

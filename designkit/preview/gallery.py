@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections import OrderedDict, deque
+from collections import OrderedDict
 from pathlib import Path
 from typing import Any
 
@@ -13,25 +13,28 @@ from designkit.press.deck import Copy
 from designkit.press.pages import fill_sheets
 from designkit.press.png import png_bytes
 from designkit.press.sheets import open_studio
+from designkit.preview.draft import cards_by_id
 from designkit.source import Design, Project
 
 SLICE = 0.15  # seconds of drawing between looks at the files and the page
-IN_SIGHT = 60  # how many of the cards last asked for count as being on the screen
+LULL = 0.12  # how long after the screen's last need the cards off it wait
 PICTURE_BYTES = 64_000_000
 
 
 class Gallery:
     def __init__(self) -> None:
+        self.in_sight: list[str] = []  # as the page last said
+        self.waiting: dict[str, None] = {}
+        self.error: DesignError | None = None
         self._lock = threading.Lock()  # fonts are shared, and not safe between threads
         self._cards: dict[str, Design] = {}
         self._sides: dict[str, tuple[Face, Face | None]] = {}
-        self._faces: dict[str, tuple[str, Face]] = {}  # by key, with a card that has it
+        self._faces: dict[str, Face] = {}
         self._pictures: OrderedDict[tuple[str, int, float], bytes] = OrderedDict()
-        self._in_sight: deque[str] = deque(maxlen=IN_SIGHT)
         self._studio: Studio | None = None
+        self._culprit = ""  # it goes first next time, so that its error neither lingers nor blinks
         self._failures = 0
-        self.waiting: deque[str] = deque()
-        self.error: Exception | None = None
+        self._needed = 0.0
 
     @property
     def files(self) -> set[Path]:
@@ -41,35 +44,39 @@ class Gallery:
     def warnings(self) -> list[str]:
         return self._studio.warnings if self._studio else []
 
-    def begin(self, project: Project, setup: Setup, cards: dict[str, Design]) -> None:
+    def begin(self, project: Project, setup: Setup) -> None:
         with self._lock:
-            self.waiting.clear()
             self._studio, self._setup = open_studio(project, setup), setup
-            old, self._cards = self._cards, cards
-            edited = [card for card in cards if card in old and old[card].cells != cards[card].cells]
-            added = [card for card in cards if card not in old]
-            # A new column edits every card, so those on the screen still go before most of them.
-            order = [*edited[:12], *added[:12], *self._in_sight, *edited, *added, *cards]
-            self.waiting.extend(card for card in dict.fromkeys(order) if card in cards)
+            old, cards = self._cards, cards_by_id(project)
+            edited = [card for card in cards if card not in old or old[card].cells != cards[card].cells]
+            self._cards, self.waiting = cards, dict.fromkeys([*edited, *cards])
             self._sides = {card: sides for card, sides in self._sides.items() if card in cards}
-            self._faces = {
-                face.key: (card, face) for card, sides in self._sides.items() for face in sides if face
-            }
+            self._faces = {face.key: face for sides in self._sides.values() for face in sides if face}
             self.error, self._failures = None, 0
 
-    def draw_some(self) -> dict[str, Any]:
-        """The parts for the page. A card that cannot be drawn keeps its last good face."""
-        parts, until = {}, time.monotonic() + SLICE
+    def draw_some(self) -> dict[str, Any] | None:
+        """Parts for the page, or None while its pictures come first. A card that fails keeps its face."""
+        urgent = [card for card in dict.fromkeys([self._culprit, *self.in_sight]) if card in self.waiting]
+        if not self._studio or (not urgent and time.monotonic() < self._needed + LULL):
+            return None
+        parts = {}
         with self._lock:
-            while self._studio and self.waiting and time.monotonic() < until:
-                card = self.waiting.popleft()
+            until = time.monotonic() + SLICE
+            for card in urgent or list(self.waiting):
+                del self.waiting[card]
                 try:
                     parts[f"face:{card}"] = self._draw(self._studio, card)
                     self._failures = 0
                 except DesignError as error:
-                    self.error, self._failures = self.error or error, self._failures + 1
+                    if not self.error:
+                        self.error, self._culprit = error, card
+                    self._failures += 1
                     if self._failures == 3:  # the fault is the template's, not one card's
                         self.waiting.clear()
+                if not self.waiting or time.monotonic() > until:
+                    break
+        if urgent:
+            self._needed = time.monotonic()
         return parts
 
     def _draw(self, studio: Studio, card: str) -> dict[str, Any]:
@@ -78,7 +85,7 @@ class Gallery:
         if design.count and (front.numbered or self._setup.numbers):
             front = studio.front(design, studio.first_number(design))
         self._sides[card] = front, back
-        self._faces |= {face.key: (card, face) for face in (front, back) if face}
+        self._faces |= {face.key: face for face in (front, back) if face}
         return {"front": _described(front), "back": back and _described(back)}
 
     def sheets(self) -> int | None:
@@ -95,15 +102,13 @@ class Gallery:
     def picture(self, key: str, width: int, bleed: float) -> bytes | None:
         """A PNG of the face, about this many pixels wide."""
         with self._lock:
-            if key not in self._faces:
+            if not (face := self._faces.get(key)):
                 return None
-            card, face = self._faces[key]
-            if card not in self._in_sight:
-                self._in_sight.append(card)
             if (wanted := (key, width, bleed)) in self._pictures:
                 return self._pictures[wanted]
             dpi = 25.4 * min(width / face.width, 3 * width / face.height)
             image = to_image(face, dpi=dpi, bleed=bleed)
+            self._needed = time.monotonic()
         png = png_bytes(image)
         with self._lock:
             self._pictures[wanted] = png

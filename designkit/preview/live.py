@@ -53,6 +53,7 @@ class Live:
         self._retry = 0.0
         self._cards: dict[str, Design] = {}
         self._drafted_mode = ""
+        self._drawn: object = None
         self._notice = ""
         self._reading_rulebook = False
 
@@ -70,9 +71,7 @@ class Live:
                 if self._outdated.is_set():
                     self._outdated.clear()
                     self._refresh()
-                if self.gallery.waiting:
-                    self._draw()
-                else:
+                if not (self.gallery.waiting and self._draw()):
                     self._outdated.wait(LOOK)
             except Exception as error:
                 self.gallery.waiting.clear()
@@ -189,20 +188,28 @@ class Live:
             )
             if self._reading_rulebook:
                 self.rulebook.follow(self._watch.changes, self.game, self.reading, self.choices["lang"])
+            else:
+                self.rulebook.stop()
             setup = read_setup(project, lang=self.choices["lang"])
-        self.gallery.begin(project, setup, cards_by_id(project))
-        self._draw()
+            subject = (saved, setup, self._draft.changes)
+        if subject != self._drawn:
+            self._drawn = subject
+            self.gallery.begin(project, setup)
 
-    def _draw(self) -> None:
-        parts = self.gallery.draw_some()
+    def _draw(self) -> bool:
+        if (parts := self.gallery.draw_some()) is None:
+            return False
         self._watch.add(self.gallery.files)
         error = self._unreadable or self.gallery.error
-        parts |= {"drawing": len(self.gallery.waiting), "sheets": self.gallery.sheets()}
-        # An error stays until every card has been drawn without one, and so does not flicker.
-        if error or not self.gallery.waiting:
-            warnings = [*(self.saved.warnings if self.saved else []), *self.gallery.warnings]
-            parts |= {"error": error and told(error), "warnings": warnings}
+        parts |= {
+            "drawing": len(self.gallery.waiting),
+            "sheets": self.gallery.sheets(),
+            "error": error and told(error),
+        }
+        if not self.gallery.waiting:
+            parts["warnings"] = [*(self.saved.warnings if self.saved else []), *self.gallery.warnings]
         self.board.post(parts)
+        return True
 
     def act(self, action: str, asked: dict[str, Any]) -> None:
         """Do what a control on the page asks."""

@@ -84,6 +84,12 @@ def make_app(live: Live) -> Flask:
     def rulebook_page(key: str) -> Response:
         return _picture(live.rulebook.pictures.get(key))
 
+    @app.post("/in-sight")
+    def in_sight() -> dict[str, Any]:
+        cards = request.get_json()
+        live.gallery.in_sight = list(map(str, cards)) if isinstance(cards, list) else abort(400)
+        return {}
+
     @app.post("/do/<action>")
     def act(action: str) -> dict[str, Any]:
         live.act(action, request.get_json())

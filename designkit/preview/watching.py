@@ -7,12 +7,16 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
+from designkit.draw.art import ART_SUFFIXES
+from designkit.draw.fontfiles import FONT_SUFFIXES
 from designkit.source import Project, template_folders
+from designkit.source.grids import LIST_SUFFIXES
 
 Stamp = tuple[int, int] | None
 
 NEIGHBOURS = 500  # a bare list may lie in a folder of thousands of downloads
 NOISE = (".", "~$", "__pycache__", "output")  # spreadsheets' locks, editors' backups, and what we write
+KINDS = {"", ".toml", ".py", ".j2", ".md", *ART_SUFFIXES, *FONT_SUFFIXES, *LIST_SUFFIXES}  # "" is a folder
 
 
 def _stamp(path: Path) -> Stamp:
@@ -57,5 +61,5 @@ class Watch:
 def _entries(folder: Path) -> dict[Path, Stamp]:
     with suppress(OSError), os.scandir(folder) as entries:
         paths = [Path(entry) for entry in islice(entries, NEIGHBOURS) if not entry.name.startswith(NOISE)]
-        return {path: _stamp(path) for path in paths}
+        return {path: _stamp(path) for path in paths if path.suffix.lower() in KINDS}
     return {}

@@ -1,6 +1,8 @@
 """The PDF is read back as pixels. Each card is a colour of its own, with a black dot at its top left."""
 
 import json
+import re
+import shlex
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +10,7 @@ import pypdfium2
 import pytest
 from PIL import Image
 from pypdf import PdfReader
-from workbench import real_list, run, write_game
+from workbench import ROOT, real_list, run, write_game
 
 import designkit
 from designkit import DesignError
@@ -333,6 +335,7 @@ def test_the_usual_paper_follows_the_locale(monkeypatch, locale, width):
             {"offset": "9,0", "layout": "duplex", "paper": "letter", "size": "70x80mm", "margin": 0},
             "off the paper",
         ),
+        ({"lang": "../x"}, "language"),
         ({"output": "game/cards.csv"}, "own files"),
     ],
 )
@@ -353,3 +356,14 @@ def test_a_bad_flag_exits_with_2_and_a_bad_setting_with_1():
 def test_a_real_list_prints_every_card(name):
     result = json.loads(run("print", real_list(name), "--json").stdout)
     assert sum(map(len, placed(result["files"][0]))) == designkit.cards(real_list(name))["total"] > 0
+
+
+def test_the_commands_and_settings_in_the_manual_work():
+    manual = (ROOT / "docs/printing.md").read_text("utf-8")
+    settings = re.search(r"```toml\n(.*?)```", manual, re.DOTALL)[1]
+    assert designkit.print(game(1, game_toml=settings))["layout"] == "duplex"
+    commands = re.findall(r"^\$ designkit (.*)", manual, re.MULTILINE)
+    assert len(commands) > 4
+    for command in commands:
+        done = run(*shlex.split(command))
+        assert done.returncode == 0, done.stdout + done.stderr

@@ -75,6 +75,8 @@ def test_a_count_is_a_draft_until_it_is_saved_and_can_be_undone(visit):
     page.get_by_role("button", name="Undo").click()
     expect(page.locator("#total")).to_have_text("11+2")
     expect(page.locator("#sheets")).to_have_text("2")
+    page.get_by_label("Make-up by").select_option("colour")
+    expect(page.locator("#make-up > div")).to_have_text(["#0000ff6", "#ff00005"])
     assert listed.read_bytes() == LIST.encode()
 
     page.get_by_role("button", name="Save").click()
@@ -165,7 +167,7 @@ def test_backs_guides_boxes_and_the_pointer(visit):
     page.get_by_label("Look at Cat").click()
     for toggle in ("Guides", "Boxes"):
         page.get_by_role("dialog").get_by_label(toggle).check()
-    face = page.locator("#close-up-sides")
+    face = page.locator("#close-up-front")
     trim, safe, box = (
         face.locator(part).last.evaluate("(e) => e.getBoundingClientRect().toJSON()")
         for part in (".trim", ".safe", ".box")

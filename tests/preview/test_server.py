@@ -162,6 +162,14 @@ def test_bad_rules_are_told_and_the_page_goes_on(serve):
     assert (playtest["error"], playtest["now"]["turns"]["mean"]) == (None, 1)
 
 
+def test_an_error_in_one_card_leaves_the_others_drawn(serve):
+    card = '<card>{% if name == "Dog" %}{{ nonsense }}{% endif %}</card>'
+    page = Visitor(serve(write_game({"cards.csv": LIST, "card.xml.j2": card})))
+    assert "Dog" in page.until("error")["cause"]
+    page.until("drawing", lambda left: not left)
+    assert [f"face:{card['id']}" in page.parts for card in page.parts["cards"]] == [True, False, True]
+
+
 def test_a_wrong_name_or_a_taken_port_ends_the_command():
     assert run("preview", "nothing-here", "--no-open").returncode == 1
     with socket.create_server(("127.0.0.1", 0)) as taken:

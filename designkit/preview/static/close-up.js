@@ -1,6 +1,6 @@
 // One card, large, with its back, its problems and its row.
 
-import { $, fillList, make, signed } from "./dom.js";
+import { $, fillList, make, showError, signed } from "./dom.js";
 import { FaceView, problemsOf } from "./faces.js";
 import { on, sidesOf, state } from "./server.js";
 
@@ -28,6 +28,7 @@ function draw() {
   }
   for (const mirror of mirrors) mirror.checked = $(mirror.dataset.mirror).checked;
   $("close-up-name").textContent = card.name;
+  showError($("close-up-error"), state.error);
   fillList($("close-up-problems"), problemsOf(sides).map((problem) => problem.text));
   $("close-up-impact").textContent = impactOf(card);
   const cells = card.cells.filter(([, cell]) => cell);
@@ -48,7 +49,7 @@ function step(by) {
   draw();
 }
 
-$("close-up-sides").append(views.front.element);
+$("close-up-front").append(views.front.element);
 $("close-up-cells").after(views.back.element);
 $("previous").onclick = () => step(-1);
 $("next").onclick = () => step(1);
@@ -66,4 +67,4 @@ for (const mirror of mirrors) {
     draw();
   };
 }
-on(["cards", "face", "playtest"], draw);
+on(["cards", "face", "playtest", "error"], draw);

@@ -10,14 +10,17 @@ const order = new Intl.Collator("en", { numeric: true }).compare;
 let chosen;
 let noticeTimer;
 
-const cellOf = (card, header) => card.cells.find(([name]) => name === header)?.[1].trim() || "(blank)";
+const LIST = "(list)";
+const cellsOf = (card) => [[LIST, card.list], ...card.cells];
+const cellOf = (card, header) => cellsOf(card).find(([name]) => name === header)?.[1].trim() || "(blank)";
 
 // The columns that sort the cards into a few groups, those best for bars first.
 function groupings() {
   const groups = new Map();
-  for (const [header, cell] of state.cards.flatMap((card) => card.cells)) {
+  for (const [header, cell] of state.cards.flatMap(cellsOf)) {
     if (!state.game.counted.includes(header)) groups.set(header, (groups.get(header) ?? new Set()).add(cell));
   }
+  if (groups.get(LIST)?.size === 1) groups.delete(LIST);
   const suits = (cells) =>
     cells.size > 1 && cells.size <= MOST_BARS && cells.size < state.cards.length && [...cells].every((cell) => cell.length < 24);
   return [...groups].sort(([, a], [, b]) => suits(b) - suits(a)).map(([header]) => header);

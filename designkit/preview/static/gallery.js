@@ -3,12 +3,13 @@
 import { openCloseUp } from "./close-up.js";
 import { $, make, several, signed } from "./dom.js";
 import { FaceView, problemsOf } from "./faces.js";
-import { act, counts, on, sidesOf, state } from "./server.js";
+import { act, counts, on, send, sidesOf, state } from "./server.js";
 
 const gallery = $("gallery");
 const inSight = new Set();
 const tileAt = new WeakMap();
 let tiles = new Map();
+let telling;
 
 const watcher = new IntersectionObserver(
   (entries) => {
@@ -23,6 +24,11 @@ const watcher = new IntersectionObserver(
         tile.view?.leave();
       }
     }
+    // These are drawn first, now and after the next save.
+    telling ??= setTimeout(() => {
+      telling = null;
+      send("/in-sight", [...inSight].slice(0, 200).map((tile) => tile.card.id)).catch(() => {});
+    }, 80);
   },
   { rootMargin: "250px" },
 );

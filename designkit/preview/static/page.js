@@ -29,7 +29,7 @@ on(["error", "drawing", "stopped", "game"], () => {
   const [look, text] =
     (state.stopped && ["bad", "Stopped"]) ||
     (state.error && ["bad", "Needs mending"]) ||
-    (state.drawing ? ["warn", `Drawing ${number(state.drawing)}`] : ["good", "Live"]);
+    (state.drawing > 100 ? ["warn", `Drawing ${number(state.drawing)}`] : ["good", "Live"]);
   Object.assign($("status"), { className: `chip ${look}`, textContent: text });
 });
 

@@ -80,10 +80,9 @@ function showResults() {
   const goals = now.goals.map(({ metric, goal, verdict }) =>
     make("span", { className: `chip ${verdict}` }, `${metric} ${goal}: ${verdict}`),
   );
+  const told = [findings(now), make("p", { className: "goals" }, ...goals), table(now, saved, compared && !stale)];
   $("results").replaceChildren(
-    findings(now),
-    make("p", { className: "goals" }, ...goals),
-    table(now, saved, compared && !stale),
+    ...(compared ? told.reverse() : told), // with a draft, what it changes comes first
     make("h3", {}, "Wins by seat"),
     seats(now),
     make(

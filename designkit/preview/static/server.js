@@ -37,12 +37,16 @@ export async function follow() {
   }
 }
 
+export function send(path, body) {
+  const headers = { "Content-Type": "application/json", "X-Token": meta("token") };
+  return fetch(path, { method: "POST", headers, body: JSON.stringify(body) });
+}
+
 // The response, or null once a refusal has been shown.
 export async function post(path, body = {}) {
   let refusal = { place: "", cause: "designkit is not answering.", remedy: "Start `designkit preview` again." };
   try {
-    const headers = { "Content-Type": "application/json", "X-Token": meta("token") };
-    const response = await fetch(path, { method: "POST", headers, body: JSON.stringify(body) });
+    const response = await send(path, body);
     if (response.ok) return response;
     refusal = await response.json();
   } catch {
