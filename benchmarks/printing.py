@@ -46,10 +46,12 @@ class Run:
                 child.returncode = os.waitstatus_to_exitcode(status)
                 self.processor = min(self.processor, usage.ru_utime + usage.ru_stime)
                 self.megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-            if child.wait():
-                log.seek(0)
-                sys.exit(f"{' '.join(self.command)} failed:\n{log.read().decode(errors='replace')}")
+            failed = child.wait()
             self.seconds = min(self.seconds, time.perf_counter() - started)
+            log.seek(0)
+            # A warning means that something was left off the cards.
+            if "warning" in (said := log.read().decode(errors="replace")).lower() or failed:
+                sys.exit(f"{' '.join(self.command)} failed:\n{said}")
 
 
 def paint(folder: Path) -> None:
@@ -73,17 +75,15 @@ def art_name(number: int) -> str:
 def write_deck(root: Path, designs: int, copies: int) -> Path:
     dice, folder = random.Random(0), root / f"{designs}x{copies}"
     shutil.copytree(root / "art", folder / "art")
-    shutil.copy(RIVALS / "card.xml.j2", folder)
+    shutil.copytree(RIVALS, folder, dirs_exist_ok=True)  # protograf looks for art beside its script
     (folder / "rival").mkdir()
     (folder / "game.toml").write_text('[cards]\nback = false\n[print]\npaper = "a4"\n')
     with (folder / "cards.csv").open("w", newline="") as file:
         table = csv.writer(file)
-        table.writerow(["name", "count", "cost", "colour", "art", "text"])
+        table.writerow(["name", "count", "cost", "art", "text"])
         for n in range(designs):
             text = " ".join(dice.choices(WORDS.split(), k=dice.randint(8, 28))).capitalize() + "."
-            table.writerow(
-                [f"Card {n}", copies, n % 9, f"#{dice.randbytes(3).hex()}", f"art/{art_name(n)}", text]
-            )
+            table.writerow([f"Card {n}", copies, n % 9, f"art/{art_name(n)}", text])
     return folder
 
 
@@ -118,10 +118,10 @@ def main() -> None:
 
         def protograf(job: str) -> Run:
             python = str(Path(shutil.which(asked.protograf) or asked.protograf).absolute())
-            return Run(deck, [python, str(RIVALS / "with_protograf.py")], {"JOB": job})
+            return Run(deck, [python, "with_protograf.py"], {"JOB": job})
 
         if asked.only in (None, "pdf"):
-            bare = Run(deck, [sys.executable, str(RIVALS / "with_reportlab.py")])
+            bare = Run(deck, [sys.executable, "with_reportlab.py"])
             runs = {"designkit": ours(deck, "print"), "bare ReportLab": bare, "protograf": protograf("pdf")}
             show("PDF of 108 cards, 36 designs", runs, asked.rounds)
         if asked.only in (None, "png"):

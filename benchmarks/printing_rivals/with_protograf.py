@@ -11,7 +11,7 @@ copies = {} if job == "png-designs" else {"copy": "count"}
 Deck(card_size="poker", grid_marks=True, **copies)
 Card(
     "all",
-    rectangle(x=0, y=0, width=6.35, height=8.89, fill=T("{{ colour }}"), stroke=None),
+    rectangle(x=0, y=0, width=6.35, height=8.89, fill="teal", stroke=None),
     rectangle(x=0.3, y=0.3, width=5.75, height=8.29, rounding=0.3, fill="white", stroke=None),
     text(text=T("{{ name }}"), x=0.6, y=0.5, width=4.4, height=0.9, font_size=13, wrap=True, align="left"),
     text(text=T("{{ cost }}"), x=5.4, y=1, font_size=13),

@@ -14,7 +14,7 @@ canvas = Canvas("rival/reportlab.pdf", A4)
 deck = []
 for number, row in enumerate(csv.DictReader(Path("cards.csv").read_text("utf-8").splitlines())):
     canvas.beginForm(f"card{number}")
-    canvas.setFillColor(row["colour"])
+    canvas.setFillColor("teal")
     canvas.rect(0, 0, 63.5 * mm, 88.9 * mm, stroke=0, fill=1)
     canvas.setFillColor("white")
     canvas.roundRect(3 * mm, 3 * mm, 57.5 * mm, 82.9 * mm, 3 * mm, stroke=0, fill=1)

@@ -22,7 +22,7 @@ class Sheet:
 class Page:
     grid: Grid
     sheet: int  # from 1
-    side: str  # "front" or "back"; "" where only one side is printed
+    side: str  # "fronts" or "backs"; "" where only one side is printed
     faces: tuple[tuple[Face, Box], ...]
     frame: Box  # what a full sheet would cover, so that the footer stays in one place
 
@@ -73,7 +73,7 @@ def lay_out(sheets: Sequence[Sheet], setup: Setup) -> list[Page]:
             replace(front, faces=front.faces + back.faces, frame=around([front.frame, back.frame]))
             for front, back in zip(fronts, backs, strict=True)
         ]
-    fronts = [replace(page, side="front") for page in fronts]
+    fronts = [replace(page, side="fronts") for page in fronts]
     if setup.layout == "manual":
         return fronts + backs
     return [page for pair in zip(fronts, backs, strict=True) for page in pair]
@@ -95,7 +95,7 @@ def _backs(sheet: Sheet, number: int, setup: Setup) -> Page:
         for copy, slot in zip(sheet.copies, grid.slots, strict=False)
         if copy.back
     )
-    return Page(grid, number, "back", faces, frame)
+    return Page(grid, number, "backs", faces, frame)
 
 
 def _frame(grid: Grid) -> Box:

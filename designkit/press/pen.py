@@ -12,6 +12,8 @@ from designkit.draw import Typeface, draw_text
 from designkit.press.geometry import Size
 from designkit.press.margins import Line
 
+HAIRLINE = 0.25  # points
+
 
 @dataclass(frozen=True)
 class Pen:

@@ -10,14 +10,12 @@ from designkit.draw import Face, Studio, new_canvas, outline, stamp
 from designkit.errors import DesignError, place
 from designkit.press.deck import Copy, Progress, draw_copies, faults, must_have_cards
 from designkit.press.geometry import Box, Size
-from designkit.press.margins import CLEARANCE, STRIP, Line, Strip, crop_marks, free_strips
+from designkit.press.margins import CLEARANCE, Line, Strip, crop_marks, free_strips
 from designkit.press.pages import Page, Sheet, fill_sheets, lay_out
-from designkit.press.pen import Pen, ask_for_true_size, new_page
+from designkit.press.pen import HAIRLINE, Pen, ask_for_true_size, new_page
 from designkit.press.setup import Setup
+from designkit.press.smallprint import draw_small_print, footer_words
 from designkit.source import Project
-
-SMALL_PRINT = 6  # points
-HAIRLINE = 0.25  # points
 
 
 @dataclass(frozen=True)
@@ -83,9 +81,9 @@ def print_copies(
     ask_for_true_size(canvas, f"{project.title}: cards", setup.flip if setup.layout == "duplex" else None)
     crowded = False
     for done, page in enumerate(pages, 1):
-        label = f"sheet {page.sheet} of {len(sheets)}{page.side and ', ' + page.side} · revision {revision}"
+        footer = footer_words(project, setup.lang, page, len(sheets), revision)
         with new_page(canvas, studio.theme.body, page.grid.page) as pen:
-            crowded |= not _draw_page(pen, page, setup, project.title, label)
+            crowded |= not _draw_page(pen, page, setup, footer)
         if progress:
             progress("Filling sheets", done, len(pages))
     canvas.save()
@@ -107,11 +105,11 @@ def _drift_warning(sheets: Sequence[Sheet], setup: Setup) -> list[str]:
     return []
 
 
-def _draw_page(pen: Pen, page: Page, setup: Setup, title: str, label: str) -> bool:
+def _draw_page(pen: Pen, page: Page, setup: Setup, footer: tuple[str, str]) -> bool:
     """Returns whether there was room for the small print."""
     strips = free_strips(page.grid.page, page.frame.grown(setup.bleed))
     # Sheets are cut from the front. Marks on the reverse would drift onto the cards' backs.
-    reverse = page.side == "back" and setup.layout != "backs"
+    reverse = page.side == "backs" and setup.layout != "backs"
     guided = () if reverse or setup.marks == "none" else page.faces
     if setup.marks == "crop" and (square := tuple(box for face, box in guided if face.shape == "rect")):
         pen.lines(_marks(page.grid.page, square, setup.bleed, tuple(strips)), HAIRLINE)
@@ -127,13 +125,7 @@ def _draw_page(pen: Pen, page: Page, setup: Setup, title: str, label: str) -> bo
             pen.lines(cuts, 3 * HAIRLINE, grey=1)
         pen.lines(cuts, HAIRLINE, grey=0.45)
 
-    for strip, is_footer in zip(strips, (True, False), strict=False):
-        box = strip.box
-        with pen.at(*((box.right, box.bottom, 90) if strip.upright else (box.x, box.bottom, 0))) as along:
-            if is_footer:
-                _footer(along, strip.length, title, label)
-            else:
-                _ruler(along, strip.length)
+    draw_small_print(pen, strips, footer)
     return len(strips) == 2
 
 
@@ -162,31 +154,3 @@ def _fold_line(pen: Pen, page: Page, setup: Setup, strips: list[Strip]) -> None:
         (a, width / 2, b, width / 2) if level else (width / 2, a, width / 2, b) for a, b in spans if a < b
     ]
     pen.lines(lines, grey=0.3, dashed=True)
-
-
-def _footer(pen: Pen, length: float, title: str, label: str) -> None:
-    room = length - pen.width(label, SMALL_PRINT) - 4
-    title = " ".join(title.split())[:200]
-    while len(title) > 1 and pen.width(title, SMALL_PRINT) > room:
-        title = title[:-2] + "…"
-    if room > 2:
-        pen.text(title, 0, -0.6, SMALL_PRINT, grey=0.25)
-    pen.text(label, length, -0.6, SMALL_PRINT, align=1, grey=0.25)
-
-
-def _ruler(pen: Pen, length: float) -> None:
-    """Centimetres at one end and inches at the other, as long as the paper allows."""
-    cm = min(10, int(length - 12) // 10)
-    inches = min(2, int((length - 10 * cm - 24) / 25.4))
-    scales = [(0.0, cm, 10.0, 10, "cm"), (length - 25.4 * inches - 7, inches, 25.4, 8, "in")]
-    for start, count, unit, parts, name in scales:
-        if count > 0:
-            ticks = [
-                (start + unit * i / parts, 1 if i % parts == 0 else 0.6 if 2 * i % parts == 0 else 0.35)
-                for i in range(count * parts + 1)
-            ]
-            end = start + count * unit
-            pen.lines(
-                [(start, -0.1, end, -0.1), *((x, -0.1, x, -STRIP * tall) for x, tall in ticks)], HAIRLINE
-            )
-            pen.text(f"{count} {name}", end + 1.2, -0.4, SMALL_PRINT, grey=0.25)

@@ -294,10 +294,11 @@ def test_copies_add_almost_nothing_to_the_file():
 
 def test_only_numbers_and_language():
     listed = "name,count,name_es\nCat,2,Gato\nDog,2,Perro\nOwl,1,Búho\n"
-    folder = write_game({"cards.csv": listed, "game.toml": 'languages = ["en", "es"]'})
+    folder = write_game({"cards.csv": listed, "game.toml": '[words.es]\nrevision = "versión"'})
     path = printed(folder, only="Dog", numbers=True, lang="es")
     words = PdfReader(path).pages[0].extract_text()
     assert Path(path).name == "cards.es.pdf"
+    assert "hoja 1 de 1 · versión" in words
     assert [word in words for word in ("Perro", "3/5", "4/5", "Gato", "Dog", "2/5")] == [True] * 3 + [
         False
     ] * 3
