@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
-from designkit.source import Change, Design, Project
+from designkit.source import Change, Design, Mode, Project
+from designkit.source.model import by_players
 
 Item = tuple[str, str]  # ("count", a card's id) or ("option", "target.2")
 
@@ -18,6 +19,14 @@ def cards_by_id(project: Project) -> dict[str, Design]:
         seen[design.list_id, design.name] += 1
         cards[json.dumps([design.list_id, design.name, seen[design.list_id, design.name]])] = design
     return cards
+
+
+def saved_values(cards: dict[str, Design], mode: Mode) -> dict[Item, Any]:
+    saved: dict[Item, Any] = {("count", card): design.count for card, design in cards.items()}
+    for key, value in mode.options.items():
+        each = {f"{key}.{n}": own for n, own in value.items()} if by_players(value) else {key: value}
+        saved |= {("option", name): own for name, own in each.items()}
+    return saved
 
 
 class Draft:

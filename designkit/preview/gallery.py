@@ -6,7 +6,7 @@ from collections import OrderedDict
 from pathlib import Path
 from typing import Any
 
-from designkit.draw import Face, Studio, safe_margin, to_image
+from designkit.draw import Face, Studio, to_image
 from designkit.errors import DesignError
 from designkit.press import Setup
 from designkit.press.deck import Copy
@@ -14,6 +14,7 @@ from designkit.press.pages import fill_sheets
 from designkit.press.png import png_bytes
 from designkit.press.sheets import open_studio
 from designkit.preview.draft import cards_by_id
+from designkit.preview.parts import face_part
 from designkit.source import Design, Project
 
 SLICE = 0.15  # seconds of drawing between looks at the files and the page
@@ -86,7 +87,7 @@ class Gallery:
             front = studio.front(design, studio.first_number(design))
         self._sides[card] = front, back
         self._faces |= {face.key: face for face in (front, back) if face}
-        return {"front": _described(front), "back": back and _described(back)}
+        return {"front": face_part(front), "back": back and face_part(back)}
 
     def sheets(self) -> int | None:
         """How many the deck fills; None until a card of every list is drawn, or if one does not fit."""
@@ -115,19 +116,3 @@ class Gallery:
             while sum(map(len, self._pictures.values())) > PICTURE_BYTES:
                 self._pictures.popitem(last=False)
         return png
-
-
-def _described(face: Face) -> dict[str, Any]:
-    return {
-        "key": face.key,
-        "size": [face.width, face.height],
-        "shape": face.shape,
-        "safe": safe_margin(face.width, face.height),
-        "boxes": [
-            [box.tag, *(round(mm, 2) for mm in (box.x, box.y, box.width, box.height)), box.overflows]
-            for box in face.boxes
-        ],
-        "problems": [
-            {"kind": each.kind, "text": each.text, "serious": each.serious} for each in face.problems
-        ],
-    }

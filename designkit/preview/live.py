@@ -1,17 +1,16 @@
 """One game, live: its files, the draft over them, and the designer's choices on the page."""
 
-import json
 import threading
 import time
-from contextlib import suppress
 from typing import Any
 
 from designkit.errors import DesignError, UsageError
-from designkit.lab.rulesfile import own_bots
 from designkit.press import read_setup
 from designkit.preview.board import Board, told
-from designkit.preview.draft import Draft, Item, as_changes, cards_by_id
+from designkit.preview.choices import settle
+from designkit.preview.draft import Draft, Item, as_changes, cards_by_id, saved_values
 from designkit.preview.gallery import Gallery
+from designkit.preview.parts import cards_part, draft_part, game_part, label
 from designkit.preview.playtests import Playtests
 from designkit.preview.rulebooks import Rulebook
 from designkit.preview.watching import Watch
@@ -22,15 +21,12 @@ from designkit.source import (
     apply_changes,
     load,
     parse_set,
-    pick_players,
-    reading_notes,
+    pick_mode,
     write_changes,
 )
-from designkit.source.model import by_players
 
 LOOK = 0.08  # seconds between looks at the files
 SETTLE = 0.04  # for a spreadsheet to finish writing
-BOTS = ("learner", "random", "search")
 
 
 class Live:
@@ -42,7 +38,7 @@ class Live:
         self.gallery = Gallery()
         self.rulebook = Rulebook(self.board)
         self.saved: Project | None = None
-        self.choices: dict[str, Any] = {"lang": None, "mode": None, "players": None, "bots": BOTS[0]}
+        self.choices: dict[str, Any] = {}
         self._playtests = Playtests(self.board)
         self._watch = Watch()
         self._draft = Draft()
@@ -52,7 +48,6 @@ class Live:
         self._unreadable: Exception | None = None
         self._retry = 0.0
         self._cards: dict[str, Design] = {}
-        self._drafted_mode = ""
         self._drawn: object = None
         self._notice = ""
         self._reading_rulebook = False
@@ -99,79 +94,21 @@ class Live:
             self.reading.pop("refresh", None)
             self._follow(project)
 
-    def _follow(self, project: Project) -> None:
+    def _follow(self, project: Project, **chosen: Any) -> None:
         """Bring the choices and the draft in line with the files, and show them."""
-        chosen = self.choices
-        mode = next((mode for mode in project.modes if mode.name == chosen["mode"]), project.modes[0])
-        if mode.name != self._drafted_mode:  # options belong to their mode
-            self._drafted_mode = mode.name
+        mode = self.choices.get("mode")
+        self.choices, menus = settle(project, self.choices | chosen)
+        if self.choices["mode"] != mode:  # options belong to their mode
             self._draft.forget(item for item in self._draft.saved if item[0] == "option")
-        seats = list(range(mode.players[0], mode.players[1] + 1))
-        bots = list(BOTS)
-        with suppress(DesignError):  # the playtest tells what is wrong with rules.py
-            bots += own_bots(project) if project.rules_path else []
-        chosen["mode"] = mode.name
-        chosen["players"] = chosen["players"] if chosen["players"] in seats else pick_players(mode)
-        chosen["bots"] = chosen["bots"] if chosen["bots"] in bots else bots[0]
-        chosen["lang"] = chosen["lang"] if chosen["lang"] in project.languages else read_setup(project).lang
-
         self._cards = cards = cards_by_id(project)
-        saved: dict[Item, Any] = {("count", card): design.count for card, design in cards.items()}
-        for key, value in mode.options.items():
-            each = {f"{key}.{n}": own for n, own in value.items()} if by_players(value) else {key: value}
-            saved |= {("option", name): own for name, own in each.items()}
-        if lost := self._draft.follow(saved):
-            self._notice = (
-                f"The file has changed {', '.join(map(self._label, lost))} too, and its value stands."
-            )
-        game = {
-            "title": project.title,
-            "name": project.name,
-            "notes": reading_notes(project),
-            "languages": project.languages,
-            "modes": [mode.name for mode in project.modes],
-            "counted": [cards.count_column for cards in project.lists],
-            "seats": seats,
-            "bots": bots,
-            "chosen": dict(chosen),
-        }
-        listed = [
-            {
-                "id": card,
-                "name": each.label,
-                "list": each.list_id,
-                "count": each.count,
-                "cells": [*each.cells.items()],
-            }
-            for card, each in cards.items()
-        ]
-        self._show_draft(game=game, cards=listed)
-
-    def _label(self, item: Item) -> str:
-        return self._cards[item[1]].label if item[0] == "count" else item[1]
+        if lost := self._draft.follow(saved_values(cards, pick_mode(project, self.choices["mode"]))):
+            names = ", ".join(label(item, cards) for item in lost)
+            self._notice = f"The file has changed {names} too, and its value stands."
+        self._show_draft(game=game_part(project, self.choices, menus), cards=cards_part(cards))
 
     def _show_draft(self, **more: Any) -> None:
-        draft = self._draft
-        changes = [
-            {
-                "kind": item[0],
-                "id": item[1],
-                "label": self._label(item),
-                "from": draft.saved[item],
-                "to": value,
-            }
-            for item, value in draft.changes.items()
-        ]
-        options = [
-            {
-                "name": name,
-                "value": value if isinstance(value := draft.value((kind, name)), str) else json.dumps(value),
-            }
-            for kind, name in draft.saved
-            if kind == "option" and name.partition(".")[2] in ("", str(self.choices["players"]))
-        ]
-        shown = {"changes": changes, "options": options, "undo": draft.can_undo, "notice": self._notice}
-        self.board.post({"draft": shown, **more})
+        draft = draft_part(self._draft, self._cards, self.choices["players"], self._notice)
+        self.board.post({"draft": draft, **more})
         self._outdated.set()
 
     def _drafted(self, saved: Project, more: dict[Item, Any] | None = None) -> Project:
@@ -220,13 +157,8 @@ class Live:
             match action, asked:
                 case "count", {"card": str(card), "by": int(step)} if card in self._cards:
                     self._try(saved, ("count", card), max(0, self._draft.value(("count", card)) + step))
-                case "option", {"name": str(name), "value": str(text)} if (
-                    "option",
-                    name,
-                ) in self._draft.saved:
-                    item, values = ("option", name), parse_set(f"{name}={text}").values
-                    typed = isinstance(self._draft.saved[item], str) or len(values) != 1
-                    self._try(saved, item, text if typed else values[0])
+                case "option", {"name": str(key), "value": str(text)} if ("option", key) in self._draft.saved:
+                    self._try(saved, ("option", key), self._option(key, text))
                 case "undo", _:
                     self._draft.undo()
                 case "discard", _:
@@ -234,13 +166,19 @@ class Live:
                 case "save", _:
                     self._save(saved)
                 case "choose", {"name": str(name), "value": str(value) | int(value)} if name in self.choices:
-                    self.choices[name] = value
-                    self._follow(saved)
+                    self._follow(saved, **{name: value})
                 case "rulebook", {"open": bool(wanted)}:
                     self._reading_rulebook = wanted
                 case _:
                     raise UsageError("The game has changed since the page showed this.", remedy="Try again.")
             self._show_draft()
+
+    def _option(self, name: str, text: str) -> Any:
+        """A word stays a word; anything else is read as `--set` reads it."""
+        if isinstance(self._draft.saved["option", name], str):
+            return text
+        values = parse_set(f"{name}={text}").values
+        return values[0] if len(values) == 1 else text
 
     def _try(self, saved: Project, item: Item, value: Any) -> None:
         self._drafted(saved, {item: value})  # refuses what `--count` and `--set` would

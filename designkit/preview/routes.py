@@ -104,7 +104,7 @@ def make_app(live: Live) -> Flask:
             game=live.game,
             reading=live.reading,
             what=what,
-            lang=live.choices["lang"],
+            lang=live.choices.get("lang"),
             **flags,
         )
         return Response(base64.b64decode(made["data"]), mimetype="application/octet-stream")

@@ -22,7 +22,7 @@ LOOP = """
     class Stuck(Game):
         def turn(self, player):
             print("noise")
-            Path(f"pid-{os.getpid()}").touch()
+            Path(f"pid-{os.getpid()}-{os.getpgrp()}").touch()
             while True:
                 pass
 """
@@ -74,7 +74,8 @@ def alive(pid):
 
 
 def looping():
-    return {int(path.name[4:]) for path in Path().glob("pid-*")}
+    """Each process that has begun the loop, and the playtest that it belongs to."""
+    return dict(map(int, path.name.split("-")[1:]) for path in Path().glob("pid-*"))
 
 
 def test_strangers_are_refused_and_no_file_is_served(serve):
@@ -140,10 +141,10 @@ def test_a_draft_outlasts_a_half_saved_list_and_a_game_may_start_broken(serve):
 def test_a_newer_change_cancels_an_endless_playtest_and_no_process_is_left(serve, ending):
     server = serve(write_game({"cards.csv": LIST, "rules.py": LOOP}))
     page = Visitor(server)
-    first = eventually(looping)
+    [first] = set(eventually(looping).values())
     page.step("Cat")
-    eventually(lambda: looping() - first)
-    assert not any(map(alive, first))
+    eventually(lambda: set(looping().values()) - {first})
+    assert not any(alive(pid) or alive(first) for pid, playtest in looping().items() if playtest == first)
     server.send_signal(ending)
     assert server.wait(30) == (0 if ending == signal.SIGINT else -ending)
     eventually(lambda: not any(map(alive, looping())))
@@ -168,6 +169,25 @@ def test_an_error_in_one_card_leaves_the_others_drawn(serve):
     assert "Dog" in page.until("error")["cause"]
     page.until("drawing", lambda left: not left)
     assert [f"face:{card['id']}" in page.parts for card in page.parts["cards"]] == [True, False, True]
+
+
+def test_options_follow_the_mode_and_the_number_of_players(serve):
+    settings = "players = [2, 3]\n[modes.slow]\noptions = { pace = 1 }\n"
+    settings += "[modes.race]\noptions = { goal = { 2 = 9, 3 = 7 } }\n"
+    path = write_game({"cards.csv": LIST, "game.toml": settings}) / "game.toml"
+    page = Visitor(serve(path.parent))
+    assert page.until("draft")["options"] == [{"name": "pace", "value": "1"}]
+    page.do("option", name="pace", value="4")
+    page.do("choose", name="mode", value="race")
+    page.do("choose", name="players", value=2)
+    page.until("draft", lambda draft: draft["options"] == [{"name": "goal.2", "value": "9"}])
+    assert [page.do("option", name="goal.2", value=text)[0] for text in ("many", "1..5", "12")] == [
+        409,
+        409,
+        200,
+    ]
+    page.do("save")
+    assert path.read_text() == settings.replace("2 = 9", "2 = 12")
 
 
 def test_a_wrong_name_or_a_taken_port_ends_the_command():

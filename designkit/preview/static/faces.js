@@ -7,9 +7,14 @@ const AT_ONCE = 3; // a browser has six connections to us, and buttons must not 
 const wanted = new Map();
 let loading = 0;
 
+function onScreen(element) {
+  const { top, bottom } = element.getBoundingClientRect();
+  return bottom > 0 && top < innerHeight;
+}
+
 function loadNext() {
   while (loading < AT_ONCE && wanted.size) {
-    const [[view, address]] = wanted;
+    const [view, address] = [...wanted].find(([each]) => onScreen(each.element)) ?? [...wanted][0];
     wanted.delete(view);
     loading += 1;
     const image = make("img", { src: address, alt: "", draggable: false });
@@ -61,12 +66,12 @@ export class FaceView {
       ...(guides ? [edge(face, 0, "halo"), edge(face, 0, "trim")] : []),
       ...(guides ? [edge(face, face.safe, "halo"), edge(face, face.safe, "safe")] : []),
     );
-    const sharp = 120 * Math.ceil((pixels * Math.max(1.5, devicePixelRatio)) / 120);
+    const sharp = 120 * Math.ceil((pixels * Math.max(1.25, devicePixelRatio)) / 120);
     const address = `/faces/${face.key}.png?width=${sharp}&bleed=${this.bleed}`;
     if (address !== this.address) {
       this.address = address;
       wanted.set(this, address);
-      loadNext();
+      queueMicrotask(loadNext); // once all have asked, so that those on the screen go first
     }
   }
 

@@ -15,11 +15,11 @@ function languageName(code) {
 }
 
 on(["game"], () => {
-  const { title, languages, chosen, notes } = state.game;
+  const { title, menus, chosen, notes } = state.game;
   $("title").textContent = title;
   document.title = `${title} · designkit`;
-  $("lang").hidden = languages.length < 2;
-  fillSelect($("lang"), languages, chosen.lang ?? languages[0], languageName);
+  $("lang").hidden = menus.lang.length < 2;
+  fillSelect($("lang"), menus.lang, chosen.lang, languageName);
   $("notes").textContent = notes.join("\n");
 });
 
@@ -61,7 +61,7 @@ async function download(button) {
   const response = await post(`/download/${button.dataset.download}?${flags}`);
   if (response) {
     const href = URL.createObjectURL(await response.blob());
-    const name = [state.game?.name, state.game?.chosen.lang, button.dataset.ending].filter(Boolean).join("-");
+    const name = [state.game?.name, !$("lang").hidden && $("lang").value, button.dataset.ending].filter(Boolean).join("-");
     make("a", { href, download: name }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60000);
   }

@@ -3,6 +3,7 @@
 import { $, bar, fillSelect, make, number, showError, signed } from "./dom.js";
 import { act, on, state } from "./server.js";
 
+const MENUS = ["mode", "players", "bots"];
 const NAMES = { turns: "Turns", seat_gap: "Seat gap", side_gap: "Side gap", win_rate: "Games won", deck_size: "Cards" };
 
 const isShare = (metric) => /^(endings\.|.*_gap$|win_rate$)/.test(metric);
@@ -96,11 +97,9 @@ function showResults() {
 }
 
 function showChoices() {
-  const { modes, seats, bots, chosen } = state.game;
-  $("mode-label").hidden = modes.length < 2;
-  fillSelect($("mode"), modes, chosen.mode);
-  fillSelect($("players"), seats, chosen.players);
-  fillSelect($("bots"), bots, chosen.bots);
+  const { menus, chosen } = state.game;
+  $("mode-label").hidden = menus.mode.length < 2;
+  for (const name of MENUS) fillSelect($(name), menus[name], chosen[name]);
 }
 
 function showOptions() {
@@ -130,6 +129,6 @@ function optionField(name) {
 on(["playtest", "game"], showResults);
 on(["game"], showChoices);
 on(["draft"], showOptions);
-for (const name of ["mode", "players", "bots"]) {
+for (const name of MENUS) {
   $(name).onchange = () => act("choose", { name, value: name === "players" ? Number($(name).value) : $(name).value });
 }

@@ -65,6 +65,6 @@ export function act(action, body) {
 export const sidesOf = (card) => state[`face:${card.id}`];
 
 export function counts() {
-  const drafted = new Map(state.draft.changes.map((change) => [change.id, change.to]));
+  const drafted = new Map(state.draft.changes.map((change) => [change.id, Number(change.to)]));
   return (card) => drafted.get(card.id) ?? card.count;
 }
