@@ -181,11 +181,8 @@ def test_options_follow_the_mode_and_the_number_of_players(serve):
     page.do("choose", name="mode", value="race")
     page.do("choose", name="players", value=2)
     page.until("draft", lambda draft: draft["options"] == [{"name": "goal.2", "value": "9"}])
-    assert [page.do("option", name="goal.2", value=text)[0] for text in ("many", "1..5", "12")] == [
-        409,
-        409,
-        200,
-    ]
+    answers = [page.do("option", name="goal.2", value=text)[0] for text in ("many", "1..5", "12")]
+    assert answers == [409, 409, 200]
     page.do("save")
     assert path.read_text() == settings.replace("2 = 9", "2 = 12")
 
