@@ -48,7 +48,7 @@ def print_(
     lang: Lang = None,
     only: Only = None,
     changed: Annotated[bool, Option("--changed", help="Only what differs from the last print.")] = False,
-    output: Annotated[Path | None, Option("--output", "-o", help="The PDF to write.")] = None,
+    output: Annotated[str | None, Option("--output", "-o", metavar="FILE", help="The PDF to write.")] = None,
     as_json: Json = False,
     reading: dict[str, Any],
 ) -> None:

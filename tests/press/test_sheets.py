@@ -347,6 +347,11 @@ def test_a_refusal_says_why_and_leaves_the_last_sheets_whole(flags, said):
     assert Path("output/game/cards.pdf").read_bytes() == before
 
 
+def test_output_may_name_a_folder():
+    assert run("print", game(1), "-o", "proofs/").returncode == 0
+    assert Path("proofs/cards.pdf").is_file()
+
+
 def test_a_bad_flag_exits_with_2_and_a_bad_setting_with_1():
     assert run("print", game(1), "--flip", "up").returncode == 2
     done = run("print", game(1, game_toml='[print]\nflip = "up"'))
