@@ -7,7 +7,6 @@ from designkit.engine import Kind
 
 MOST_CATEGORIES = 3
 MOST_NUMBERS = 5
-MOST_REMEMBERED = 1000
 MOST_RANKS = 2  # of the numbers, those that cards are compared by
 
 # How a design stands to the cards of its category in a pile, as bits of one number.
@@ -22,23 +21,22 @@ COMPARISONS: dict[str, Callable[[Any], Any]] = {
 }
 
 
-class Likeness(dict[int, int]):
-    """For one design and one category: from the designs of that category in a pile to a code for them."""
+class Likeness:
+    """For one design and one category: the designs that share it, and ways in which those may differ."""
+
+    __slots__ = ("category", "probes", "same")
 
     def __init__(self, category: str, same: int, probes: list[int]) -> None:
         self.category = category
-        self.same = same  # the designs that share the category
+        self.same = same
         self.probes = [(1 << bit, probe) for bit, probe in enumerate(probes, PROBES) if probe & same]
 
-    def __missing__(self, alike: int) -> int:
-        if len(self) > MOST_REMEMBERED:
-            self.clear()
+    def code(self, alike: int) -> int:
         count = alike.bit_count()
         code = count if count < 3 else 3
         for bit, probe in self.probes:
             if alike & probe:
                 code |= bit
-        self[alike] = code
         return code
 
 
@@ -63,14 +61,15 @@ class Columns:
         self.ranks = sorted(self.scales, key=lambda c: -len({k.values.get(c) for k in kinds}))[:MOST_RANKS]
         self.probe_names = [f"{rank} {name}" for rank in self.ranks for name in COMPARISONS]
         self.probe_names += ["same design", *(f"other {category}" for category in self.categories)]
-        self._likenesses: dict[int, list[Likeness]] = {}
+        self._likenesses: dict[int, tuple[Likeness, list[Likeness]]] = {}
 
-    def likenesses(self, kind: Kind) -> list[Likeness]:
+    def likenesses(self, kind: Kind) -> tuple[Likeness, list[Likeness]]:
+        """Among all designs, and within each category."""
         if kind.index not in self._likenesses:
             self._likenesses[kind.index] = self._compare(kind)
         return self._likenesses[kind.index]
 
-    def _compare(self, kind: Kind) -> list[Likeness]:
+    def _compare(self, kind: Kind) -> tuple[Likeness, list[Likeness]]:
         def designs(column: str, test: Callable[[Any], Any]) -> int:
             return sum(1 << other.index for other in self.kinds if test(other.values.get(column)))
 
@@ -83,6 +82,5 @@ class Columns:
 
         probes = [ranked(rank, test) for rank in self.ranks for test in COMPARISONS.values()]
         probes += [1 << kind.index, *(~sharing(category) for category in self.categories)]
-        everything = (1 << len(self.kinds)) - 1
-        groups = {"any": everything} | {category: sharing(category) for category in self.categories}
-        return [Likeness(name, same, probes) for name, same in groups.items()]
+        by_category = [Likeness(category, sharing(category), probes) for category in self.categories]
+        return Likeness("any", -1, probes), by_category

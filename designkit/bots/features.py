@@ -1,199 +1,178 @@
 """Each option of a decision as a list of clues: a subject (what is picked) with one fact about the table."""
 
-from itertools import combinations
+from functools import cached_property
 from typing import Any
 
-from designkit.bots.columns import FIRST_AT, PROBES, SIZE, TOP, Columns
+from designkit.bots.columns import Columns
 from designkit.bots.lexicon import Lexicon
-from designkit.bots.view import SMALL_PILE, Fact, Name, View, designs_in, named
+from designkit.bots.standing import Layout, layouts, standing
+from designkit.bots.view import SMALL_PILE, Fact, View, named
 from designkit.engine import Card, Kind, Pile, Player
 from designkit.engine.card import card_state, has_state
-from designkit.engine.sight import knows
+from designkit.engine.sight import cards_in, knows
 
 ALWAYS: Fact = ("always",)
-MOST_PILES = 10
-MOST_SLOTS = 4
-MOST_PAIRED = 4
-BEATEN = 1 << PROBES
-
-Layout = tuple[Name, list[Card], int]  # a pile's name, the cards known in it, and their designs
+MOST_PARTS = 4  # of a tuple; any further ones count as the last
 
 
-def clues(lexicon: Lexicon, player: Player, question: str, options: list[Any], about: Any) -> list[list[int]]:
-    decision = _Decision(lexicon, View(player).look_around(about), question)
-    return [
-        decision.of_tuple(option) if option.__class__ in (tuple, list) else decision.of_part(option, 0, ())
-        for option in options
-    ]
+class Decision:
+    """A slot is a part's place in a tuple, from 1, or 0 for an option that is no tuple."""
 
-
-class _Decision:
-    def __init__(self, lexicon: Lexicon, view: View, question: str) -> None:
+    def __init__(
+        self, lexicon: Lexicon, player: Player, question: str, options: list[Any], about: Any
+    ) -> None:
         self.lexicon = lexicon
         self.columns = lexicon.columns
-        self.view = view
+        self.view = View(player, lexicon.heeds.get(question, lexicon.heed_all)).look_around(about)
         self.question = question
-        self.facts = [ALWAYS, *view.facts]
-        self.piles = _layouts(view)
-        self._contents: list[Fact] | None = None
-        self._standings: dict[tuple[int, int], tuple[list[Fact], list[Fact]]] = {}
+        self.facts = [ALWAYS, *self.view.facts]
+        self.piles = layouts(self.view)
+        # Tuples share their parts, so each part, and each pair of them, is looked at once.
+        self._known: dict[tuple[int, ...], list[int]] = {}
+        self._lying_on: dict[tuple[int, int], list[Layout]] = {}
+        self._options = options
+        self.clues = [
+            self._of_tuple(o) if o.__class__ in (tuple, list) else self._of_part(o, 0) for o in options
+        ]
 
-    def ids(self, slot: int, what: str, which: Any, facts: list[Fact]) -> list[int]:
+    def _numbered(self, slot: int, what: str, which: Any, facts: list[Fact]) -> list[int]:
         return list(map(self.lexicon[self.question, slot, what, which].__getitem__, facts))
 
-    def of_tuple(self, option: tuple[Any, ...] | list[Any]) -> list[int]:
-        found = self.ids(0, "parts", len(option), self.facts)
-        for slot, part in enumerate(option):
-            others = [(other, thing) for other, thing in enumerate(option) if other != slot]
-            found += self.of_part(part, min(slot + 1, MOST_SLOTS), others)
+    def _of_tuple(self, option: tuple[Any, ...] | list[Any]) -> list[int]:
+        known, size = self._known, len(option)
+        if (size,) not in known:
+            known[size,] = self._numbered(0, "parts", size, self.facts)
+        found = known[size,].copy()
+        for place, part in enumerate(option, 1):
+            slot = min(place, MOST_PARTS)
+            if (key := (slot, id(part))) not in known:
+                known[key] = self._of_part(part, slot)
+            found += known[key]
+            found += self._numbered(slot, *self._subject(part), [("word", "parts", size)])
+            for other_slot, other in enumerate(option[:2], 1):
+                # Two cards are compared once, from the later one.
+                if other_slot < place or (other_slot > place and not isinstance(other, Card)):
+                    if (pair := (*key, other_slot, id(other))) not in known:
+                        known[pair] = self._of_pair(part, slot, other, other_slot)
+                    found += known[pair]
         return found
 
-    def of_part(self, part: Any, slot: int, others: Any) -> list[int]:
-        view, me = self.view, self.view.me
-        beside = self.beside(others) if others else []
+    def _subject(self, part: Any) -> tuple[str, Any]:
         if isinstance(part, Card):
-            if not knows(me, part):
-                return self.ids(slot, "hidden card", None, self.facts)
-            return self.of_card(part._kind, part, slot, others, beside)
+            return ("card", part._kind.index) if knows(self.view.me, part) else ("hidden card", None)
         if isinstance(part, Pile):
-            beside.append(("number", "its size", min(len(part), SMALL_PILE)))
-            found = self.ids(slot, "pile", view.pile_names.get(id(part)), self.facts + beside)
-            if part and knows(me, part[-1]):
-                found += self.of_card(part[-1]._kind, part[-1], slot, others, beside)
-            return found
+            return "pile", self.view.name_of(part)
         if isinstance(part, Player):
-            theirs = View(me)
-            theirs.look_at(part, "its ")
-            facts = [ALWAYS, ("word", "it is", view.relation(part)), *theirs.facts, *beside]
-            facts += _contents(theirs.piles, self.columns)
-            facts += [("word", "it is", f[1]) for f in view.facts if f[2] == view.relation(part)]
-            if me.side is not None:
-                facts.append(("word", "ally", part.side == me.side))
-            return self.ids(slot, "player", part is me, facts + self.looked_up([part]))
-        if isinstance(part, tuple | list):
-            return [clue for inner in part for clue in self.of_part(inner, slot, others)]
-        if not isinstance(part, str | int | float | None):
-            part = getattr(part, "__name__", None) or getattr(part, "name", type(part).__name__)
-        if self._contents is None:
-            self._contents = _contents(view.piles, self.columns)
-        found = self.ids(slot, "value", part, self.facts + self._contents + beside + self.looked_up([part]))
-        if part in self.columns.by_name:
-            found += self.of_card(self.columns.by_name[part], None, slot, others, beside)
-        return found
+            return "player", part is self.view.me
+        if isinstance(part, str | int | float | None):
+            return "value", part
+        return "value", str(getattr(part, "__name__", None) or getattr(part, "name", type(part).__name__))
 
-    def of_card(self, kind: Kind, card: Card | None, slot: int, others: Any, beside: list[Fact]) -> list[int]:
-        key = (kind.index, id(card._trail.pile) if card else 0)
-        if key not in self._standings:
-            self._standings[key] = _standing(self.columns, kind, card, self.piles)
-        fine, coarse = self._standings[key]
-        facts = [*self.facts, *coarse, *beside]
-        if others:
-            close, rough = _standing(self.columns, kind, card, self.piles_in(others))
-            fine = fine + close
-            facts += rough
+    def _of_part(self, part: Any, slot: int) -> list[int]:
+        if isinstance(part, tuple) or part.__class__ is list:
+            return [clue for inner in part for clue in self._of_part(inner, slot)]
+        what, which = self._subject(part)
+        if what == "card":
+            return self._of_card(part._kind, part, slot)
+        facts, card_clues = self.facts, []
+        if what == "pile":
+            facts = [*facts, ("number", "its size", min(len(part), SMALL_PILE))]
+            if part and knows(self.view.me, part[-1]):
+                card_clues = self._of_card(part[-1]._kind, part[-1], slot)
+        elif what == "player":
+            facts = self._about_player(part)
+        elif what == "value":
+            facts = facts + self._looked_up([which])
+            if which in self.columns.by_name:
+                card_clues = self._of_card(self.columns.by_name[which], None, slot)
+            facts += self._contents
+        return self._numbered(slot, what, which, facts) + card_clues
+
+    def _of_card(self, kind: Kind, card: Card | None, slot: int) -> list[int]:
+        fine, facts = standing(self.columns, kind, card, self.piles)
+        facts += self.facts if slot < 3 else [ALWAYS]
         if self.view.lookups:
-            facts += self.looked_up([card, kind.name, *map(kind.values.get, self.columns.categories)])
+            facts += self._looked_up([card, kind.name, *map(kind.values.get, self.columns.categories)])
         if card is not None:
-            facts.append(("word", "it lies in", self.view.pile_names.get(key[1])))
+            if card._trail.pile is not self.view.me.hand:
+                facts.append(("word", "it lies in", self.view.name_of(card._trail.pile)))
             if has_state(card):
-                own = View(self.view.me)
+                own = View(self.view.me, self.lexicon.heed_all)
                 for name, state in card_state(card).items():
                     own.add(named("its ", name), state)
                 facts += own.facts
-        return self.ids(slot, "card", kind.index, facts) + self.ids(slot, "any card", None, fine)
+        return self._numbered(slot, "card", kind.index, facts) + self._numbered(slot, "any card", None, fine)
 
-    def beside(self, others: list[tuple[int, Any]]) -> list[Fact]:
-        """Facts about the other parts of the same option."""
-        facts: list[Fact] = [("word", "parts", len(others))]
-        for slot, other in others[:MOST_SLOTS]:
-            if isinstance(other, int | float):
-                facts.append(("number", f"part {slot}", other))
-            elif isinstance(other, str):
-                facts.append(("word", f"part {slot}", other))
-            elif isinstance(other, Player):
-                facts.append(("word", f"part {slot} is me", other is self.view.me))
-        return facts
+    def _of_pair(self, part: Any, slot: int, other: Any, other_slot: int) -> list[int]:
+        """One part of a tuple beside another, and beside the cards that lie on that one."""
+        what, which = self._subject(part)
+        name = f"part {other_slot}"
+        if not isinstance(other, Card | Pile | Player):
+            value = self._subject(other)[1]
+            return self._numbered(
+                slot, what, which, [("number" if type(value) is int else "word", name, value)]
+            )
+        if (key := (other_slot, id(other))) not in self._lying_on:
+            view = View(self.view.me, self.lexicon.heed_all)
+            if isinstance(other, Player):
+                view.look_at(other, name + " ")
+            else:
+                view.add(named(name, ""), other)
+            self._lying_on[key] = layouts(view)
+        facts: list[Fact] = [("word", name, self._subject(other)[1])] if not isinstance(other, Card) else []
+        fine: list[Fact] = []
+        if what == "card":
+            fine, coarse = standing(self.columns, part._kind, part, self._lying_on[key])
+            facts += coarse
+        else:
+            facts += [
+                ("holds", f"{n.text} top", c[-1]._kind.index) for n, _, c, _ in self._lying_on[key] if c
+            ]
+        return self._numbered(slot, what, which, facts) + self._numbered(slot, "any card", None, fine)
 
-    def piles_in(self, others: list[tuple[int, Any]]) -> list[Layout]:
-        """The other parts of the same option, and what lies on them, as piles to compare a card with."""
-        view = View(self.view.me)
-        for slot, other in others[:2]:
-            if isinstance(other, Card | Pile):
-                view.add(named("part ", str(slot)), other)
-            elif isinstance(other, Player):
-                view.look_at(other, f"part {slot} ")
-        return _layouts(view)
+    def _about_player(self, player: Player) -> list[Fact]:
+        view, me = self.view, self.view.me
+        theirs = View(me, self.lexicon.heed_all)
+        theirs.look_at(player, "its ")
+        relation = view.relation(player)
+        facts = [ALWAYS, ("word", "it is", relation), *theirs.facts, *self._looked_up([player])]
+        facts += [("word", "it is", fact[1]) for fact in view.facts if fact[2] == relation]
+        facts.append(("word", "ally", me.side is not None and player.side == me.side))
+        return facts + _contents(theirs, self.columns)
 
-    def looked_up(self, keys: list[Any]) -> list[Fact]:
+    def _looked_up(self, keys: list[Any]) -> list[Fact]:
         return [
-            ("number", f"its {name}", table[key])
+            ("number", f"its {name}", round(table[key], 1))
             for name, table in self.view.lookups
             for key in keys
             if key is not None and isinstance(table.get(key), int | float)
         ]
 
+    @cached_property
+    def _contents(self) -> list[Fact]:
+        """Where some options are cards, their standings say as much, at less cost."""
+        by_name = self.columns.by_name
+        if any(o in by_name if isinstance(o, str) else any(cards_in(o)) for o in self._options):
+            return []
+        return _contents(self.view, self.columns)
 
-def _contents(piles: dict[Name, list[Card]], columns: Columns) -> list[Fact]:
+
+def _contents(view: View, columns: Columns) -> list[Fact]:
     """What the piles hold, for options that are no cards and so cannot be compared with them."""
     facts: list[Fact] = []
-    for pile, cards in piles.items():
+    for pile, cards in view.piles.items():
         name = pile.text
+        if "contents" not in view.heed[pile]:
+            continue
         if cards:
             facts.append(("holds", name + " top", cards[-1]._kind.index))
-        if 1 < len(cards) <= 2 * SMALL_PILE and name.startswith(("my ", "its ", "about")):
+        if 1 < len(cards) <= SMALL_PILE and name.startswith(("my ", "its ", "about")):
             facts += [("holds", name, card._kind.index) for card in cards]
-        if 0 < len(cards) <= SMALL_PILE:
+        if 0 < len(cards) <= SMALL_PILE and not pile.theirs:
             for rank in columns.ranks:
-                total = sum([card.__dict__[rank] or 0 for card in cards])
-                facts.append(("number", f"{name} total {rank}", total))
+                facts.append(("number", f"{name} total {rank}", round(total(cards, rank), 1)))
     return facts
 
 
-def _layouts(view: View) -> list[Layout]:
-    return [(name, cards, designs_in(cards)) for name, cards in view.piles.items()][:MOST_PILES]
-
-
-def _standing(
-    columns: Columns, kind: Kind, card: Card | None, piles: list[Layout]
-) -> tuple[list[Fact], list[Fact]]:
-    """How a design stands to each pile: in detail, and roughly enough to be learned for each design."""
-    fine: list[Fact] = []
-    coarse: list[Fact] = []
-    anyhow, *likenesses = columns.likenesses(kind)
-    own_pile = card._trail.pile if card else None
-    for name, cards, designs in piles:
-        if cards is own_pile or (card and name.pooled and designs & card._bit):
-            cards = [other for other in cards if other is not card]
-            designs = designs_in(cards)
-        if not cards:
-            coarse.append(("rough", name.text, "", 0))
-            continue
-        text, size = name.text, len(cards)
-        near = size <= SMALL_PILE and not name.theirs
-        if not name.theirs and name.text != "my hand":
-            top = cards[-1].__dict__
-            for rank in columns.ranks:
-                if (own := kind.values.get(rank)) is not None and top[rank] is not None:
-                    fine.append(("step", text, rank, round(own - top[rank])))
-        size = (size if size < 5 else 5) << SIZE
-        if near or not likenesses:
-            fine.append(("standing", text, "any", anyhow[designs] | size))
-        for likeness in likenesses:
-            same = likeness.same
-            code, rough = size, 0
-            if designs & same:
-                code |= likeness[designs & same]
-                rough = 1 if code & BEATEN else 2
-                if cards[0]._bit & same:
-                    code |= 1 << FIRST_AT
-                    rough += 2
-                elif cards[1]._bit & same:
-                    code |= 2 << FIRST_AT
-                    rough += 4
-                if cards[-1]._bit & same:
-                    code |= 1 << TOP
-            fine.append(("standing", text, likeness.category, code))
-            if near:
-                coarse.append(("rough", text, likeness.category, rough))
-    fine += [("together", *pair) for pair in combinations(coarse[:MOST_PAIRED], 2)]
-    return fine, coarse
+def total(cards: list[Card], column: str) -> float:
+    return float(sum([card.__dict__[column] or 0 for card in cards]))

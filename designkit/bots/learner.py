@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from math import exp
 from typing import Any
 
-from designkit.bots.features import clues
+from designkit.bots.features import Decision
 from designkit.bots.lexicon import Lexicon
 from designkit.engine import Player
 from designkit.engine.sight import notice
@@ -25,7 +25,7 @@ class Learner:
         notice(player, options, about)
         if len(options) == 1:
             return 0
-        return sample(self.chances(clues(self.lexicon, player, question, options, about)), player)
+        return sample(self.chances(Decision(self.lexicon, player, question, options, about).clues), player)
 
     def chances(self, options: list[list[int]]) -> list[float]:
         """How much each option is liked; the best has about 1."""

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from designkit.bots.columns import FIRST_AT, PROBES, SIZE, TOP, Columns
-from designkit.bots.view import Fact
+from designkit.bots.view import HEEDED, Fact, Heed
 
 Subject = tuple[str, int, str, Any]  # question, place in a tuple, what is picked, and which one
 Clue = tuple[Subject, Fact]
@@ -43,6 +43,8 @@ class Lexicon(dict[Subject, _Row]):
         self.weights: list[float] = []
         self.features: dict[str, int] = {}
         self.policy: Mapping[str, float] = {}
+        self.heed_all = Heed(columns.categories)
+        self.heeds: dict[str, Heed] = {}  # by question
         self._entries = (array("q"), array("q"), array("d"))
         self._subject_traits: dict[Subject, tuple[Traits, Traits]] = {}
         self._fact_traits: dict[Fact, Traits] = {}
@@ -59,6 +61,11 @@ class Lexicon(dict[Subject, _Row]):
     def use(self, policy: Mapping[str, float]) -> None:
         if policy != self.policy:
             self.policy = policy
+            heeded = [name.split(HEEDED)[1:] for name in policy if name.startswith(HEEDED)]
+            self.heeds = {
+                question: Heed(self.columns.categories, {(n, way) for q, n, way in heeded if q == question})
+                for question, _, _ in heeded
+            }
             clues, features, values = self.matrix()
             weights = np.array([policy.get(name, 0.0) for name in self.features])
             self.weights = np.bincount(clues, weights[features] * values, len(self.clues)).tolist()
@@ -127,9 +134,12 @@ class Lexicon(dict[Subject, _Row]):
                 return [(f"{name} {trait}", value * 0.7) for trait, value in traits]
             case ("step", name, rank, step):
                 return [(f"{name} {rank} {label}", 0.5) for label in _steps(step)]
+            case ("precedence", first, second, _, place, outranked, size):
+                details = ("", f"place {place}", f"size {size} {place > 0}")
+                return [(f"{second} outranks by {first} {outranked} {detail}", 1.0) for detail in details]
             case ("standing", name, category, code):
                 return [(f"{name} {category} {label}", 0.7) for label in self._standing(code)]
-        return [(" ".join(map(str, fact)), 1.0 if len(fact) == 1 else 0.7)]
+        return [(" ".join(map(str, fact)), 2.0 if len(fact) == 1 else 0.7)]
 
     def _standing(self, code: int) -> list[str]:
         place, size = code >> FIRST_AT & 3, code >> SIZE & 7

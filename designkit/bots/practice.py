@@ -2,17 +2,21 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
+from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 
-from designkit.bots.features import clues
+from designkit.bots.features import Decision, total
 from designkit.bots.learner import Learner, sample
 from designkit.bots.lexicon import Clue, Floats, Lexicon
 from designkit.engine import Chooser, Match, Player
 from designkit.engine.match import points
 from designkit.engine.sight import notice
+
+GAUGES = 32
 
 
 @dataclass(frozen=True)
@@ -23,6 +27,7 @@ class Practice:
     chances: Floats  # for each option
     decisions: NDArray[np.int64]  # for each: game, seat from 0, turn, options, the one picked
     scores: Floats  # for each decision: every seat's score at that time
+    gauges: Floats  # for each decision: other numbers that may tell how well the player stands
     final_scores: Floats  # for each game and seat
     won: Floats  # for each game and seat
     allies: Floats  # for each game, seat and seat
@@ -35,6 +40,7 @@ def practise(lexicon: Lexicon, games: Iterable[int], play: Callable[[int, Choose
     all_chances: list[float] = []
     decisions: list[tuple[int, ...]] = []
     scores: list[list[float]] = []
+    gauges: list[list[float]] = []
     final_scores: list[list[float]] = []
     won: list[list[bool]] = []
     allies = []
@@ -43,7 +49,9 @@ def practise(lexicon: Lexicon, games: Iterable[int], play: Callable[[int, Choose
         notice(player, options, about)
         if len(options) == 1:
             return 0
-        found = clues(lexicon, player, question, options, about)
+        seen = Decision(lexicon, player, question, options, about)
+        found = seen.clues
+        gauges.append(_gauges(seen))
         chances = learner.chances(found)
         picked = sample(chances, player)
         for option in found:
@@ -76,10 +84,29 @@ def practise(lexicon: Lexicon, games: Iterable[int], play: Callable[[int, Choose
         np.array(all_chances),
         np.array(decisions, np.int64).reshape(-1, 5),
         np.array(scores).reshape(-1, len(won[0])),
+        np.array(gauges).reshape(-1, GAUGES),
         np.array(final_scores),
         np.array(won, float),
         np.array(allies, float),
     )
+
+
+def _gauges(seen: Decision) -> list[float]:
+    found = [0.0] * GAUGES
+    for kind, name, number in seen.view.facts:
+        if kind == "number":
+            found[_gauge(name)] += number
+    for name, _, cards, _ in seen.piles:
+        if not name.shared and not name.theirs:
+            found[_gauge(name.text)] += len(cards)
+            for column in seen.columns.scales:
+                found[_gauge(name.text + column)] += total(cards, column)
+    return found
+
+
+@cache
+def _gauge(name: str) -> int:
+    return crc32(name.encode(errors="replace")) % GAUGES
 
 
 def _scores_so_far(match: Match) -> list[float]:

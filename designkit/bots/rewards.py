@@ -7,8 +7,9 @@ import numpy as np
 from designkit.bots.lexicon import Floats
 from designkit.bots.practice import Practice
 
-STAGES = 4  # a lead means more late in a game than early
-FADE = float(os.environ.get("FADE", 3.0))  # how far a decision's share in the result fades over a whole game
+CAUTION = float(os.environ.get("CAUTION", 0.3))
+STAGES = 3  # a lead means more late in a game than early
+FADE = float(os.environ.get("FADE", 2.0))  # how far a decision's share in the result fades over a whole game
 
 
 def advantages(practice: Practice, hint: float) -> tuple[Floats, float]:
@@ -37,10 +38,26 @@ def advantages(practice: Practice, hint: float) -> tuple[Floats, float]:
     for stage in range(STAGES):
         now = stages == stage
         if now.any():
-            lead = _standard(leads[now])
-            expected[now] = rewards[now].mean() + lead * (lead * rewards[now]).mean()
+            expected[now] = _forecast([leads[now], *practice.gauges[now].T], rewards[now])
     worth = trust * (won.std() or 1) / (final_leads.std() or 1)
     return _standard(_credit(game * won.shape[1] + seat, expected, rewards)), float(worth)
+
+
+def _forecast(gauges: list[Floats], rewards: Floats) -> Floats:
+    """Ridge regression, a gauge at a time. The first, the lead, is trusted more than the others."""
+    left: Floats = rewards - rewards.mean()
+    useful = [
+        (values, CAUTION if n else 0.0)
+        for n, gauge in enumerate(gauges)
+        if (values := _standard(gauge)).any()
+    ]
+    weights = [0.0] * len(useful)
+    for _ in range(5):
+        for n, (values, caution) in enumerate(useful):
+            weight = (float((values * left).mean()) + weights[n]) / (1 + caution)
+            left = left - (weight - weights[n]) * values
+            weights[n] = weight
+    return rewards - left
 
 
 def _credit(hands: np.ndarray, expected: Floats, rewards: Floats) -> Floats:

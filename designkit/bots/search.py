@@ -10,7 +10,7 @@ from math import ceil, log, log2
 from random import Random
 from typing import Any
 
-from designkit.bots.features import clues
+from designkit.bots.features import Decision
 from designkit.bots.learner import POINT_WORTH, Learner
 from designkit.bots.lexicon import Lexicon
 from designkit.engine import Card, Match, Pile, Player, Table
@@ -41,7 +41,7 @@ class Searcher:
         if len(options) == 1:
             return 0
         lexicon = self.learner.lexicon
-        likings = self.learner.chances(clues(lexicon, player, question, options, about))
+        likings = self.learner.chances(Decision(lexicon, player, question, options, about).clues)
         luck = Random(int(player._match.luck() * 2**48))
         tried = sorted(range(len(options)), key=lambda i: (-likings[i], luck.random()))[:MOST_TRIED]
         worlds = _Worlds(self.twin, player, question, options, about, lexicon.policy.get(POINT_WORTH, 0.0))
@@ -157,15 +157,20 @@ def _unseen_lots(me: Player) -> list[list[int]]:
             known = bool(trail.seen & me._bit) or id(card) in in_open or not trail.lot
         if not known:
             unseen[trail.number] = trail
+    # Unknown cards that are shuffled again tie the two shuffles together: either might hold any of them.
+    group = list(range(len(match.shuffles) + 1))
+    for lot, shuffled in enumerate(match.shuffles, 1):
+        if tied := {group[source] for source, knowers in shuffled.sources if not knowers & me._bit}:
+            group = [lot if each in tied else each for each in group]
     lots = defaultdict(list)
     for number, trail in unseen.items():
-        lots[trail.lot].append(number)
+        lots[group[trail.lot]].append(number)
     mixed = [
         list(dict.fromkeys(card._trail.number for card in trail.among if card._trail.number in unseen))
         for trail in unseen.values()
         if trail.among
     ]
-    return [*lots.values(), *(among for among in mixed if len({unseen[n].lot for n in among}) > 1)]
+    return [*lots.values(), *(among for among in mixed if len({group[unseen[n].lot] for n in among}) > 1)]
 
 
 def _recall(me: Player, imagined: Match) -> None:

@@ -7,9 +7,11 @@ that fit to the weights. Real effects add up round after round, while noise aver
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import fields
+from math import sqrt
 
 import numpy as np
 
+from designkit.bots.attention import Evidence
 from designkit.bots.learner import POINT_WORTH, Policy
 from designkit.bots.lexicon import Floats, Lexicon
 from designkit.bots.practice import Practice
@@ -17,23 +19,43 @@ from designkit.bots.rewards import advantages
 
 E = os.environ.get
 STEP = float(E("STEP", 2.0))
-RIDGE = float(E("RIDGE", 200))
+RIDGE = float(E("RIDGE", 4))
 KEEP = float(E("KEEP", 0.98))  # forgetting a little keeps the learner trying other moves
-HINT = float(E("HINT", 1.5))
+HINT = float(E("HINT", 3))
+LOOKING_GAMES = 280  # played while heeding everything,
+LOOKING_SHARE = 0.25  # or this share of a longer training
 SOLVER_STEPS = int(E("CG", 8))
 
 
-def improve(lexicon: Lexicon, policy: Policy, parts: Sequence[Practice], progress: float) -> Policy:
-    """The policy after one more round. `progress` runs from 0 to 1 over the whole training."""
-    practice = _join(lexicon, parts)
-    if not len(practice.decisions):
-        return policy
-    advantage, point_worth = advantages(practice, HINT * (1 - progress / 2))
-    change = _fit(lexicon, practice, advantage)
-    before = np.array([policy.get(name, 0.0) for name in lexicon.features])
-    after = np.round((KEEP * before + STEP * change) * 2**14) / 2**14
-    weights = {name: weight for name, weight in zip(lexicon.features, after.tolist(), strict=True) if weight}
-    return weights | {POINT_WORTH: point_worth}
+class Trainer:
+    def __init__(self, lexicon: Lexicon, games: int) -> None:
+        self.lexicon = lexicon
+        self.games = games
+        self.played = 0
+        self.policy: Policy = {}
+        self._evidence: Evidence | None = Evidence()
+        self._heeded: dict[str, float] = {}
+
+    def improve(self, parts: Sequence[Practice]) -> None:
+        """Learn from one round of games."""
+        lexicon = self.lexicon
+        lexicon.use(self.policy)
+        practice = _join(lexicon, parts)
+        self.played += len(practice.won)
+        if not len(practice.decisions):
+            return
+        advantage, point_worth = advantages(practice, HINT * (1 - self.played / self.games / 2))
+        change, pulls = _fit(lexicon, practice, advantage)
+        if self._evidence is not None:
+            self._evidence.weigh(lexicon, practice, pulls)
+            if self.played >= max(LOOKING_GAMES, self.games * LOOKING_SHARE):
+                self._heeded, self._evidence = self._evidence.verdict(), None
+        before = np.array([self.policy.get(name, 0.0) for name in lexicon.features])
+        after = np.round((KEEP * before + STEP * change) * 2**14) / 2**14
+        weights = {
+            name: weight for name, weight in zip(lexicon.features, after.tolist(), strict=True) if weight
+        }
+        self.policy = weights | self._heeded | {POINT_WORTH: point_worth}
 
 
 def _join(lexicon: Lexicon, parts: Sequence[Practice]) -> Practice:
@@ -51,7 +73,8 @@ def _join(lexicon: Lexicon, parts: Sequence[Practice]) -> Practice:
     return Practice([], np.concatenate(used), decisions=np.concatenate(decisions), **joined)
 
 
-def _fit(lexicon: Lexicon, practice: Practice, advantage: Floats) -> Floats:
+def _fit(lexicon: Lexicon, practice: Practice, advantage: Floats) -> tuple[Floats, Floats]:
+    """The change to each feature's weight, and how the games pull at each option."""
     clues, features, values = lexicon.matrix()
     used, clue_counts = practice.used, practice.clue_counts
     option_counts, picked = practice.decisions.T[3:]
@@ -71,13 +94,16 @@ def _fit(lexicon: Lexicon, practice: Practice, advantage: Floats) -> Floats:
 
     chances = practice.chances / per_decision(practice.chances)
 
+    ridge = RIDGE * sqrt(len(picked))
+
     def curvature(weights: Floats) -> Floats:
         sums = to_options(weights)
-        return to_features(chances * (sums - per_decision(chances * sums))) + RIDGE * weights
+        return np.add(to_features(chances * (sums - per_decision(chances * sums))), ridge * weights)
 
     surprise = -chances
     surprise[first_options + picked] += 1
-    return _solve(curvature, to_features(surprise * np.repeat(advantage, option_counts)))
+    pulls = surprise * np.repeat(advantage, option_counts)
+    return _solve(curvature, to_features(pulls)), pulls
 
 
 def _solve(times: Callable[[Floats], Floats], target: Floats) -> Floats:

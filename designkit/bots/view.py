@@ -1,6 +1,6 @@
 """The table as one player sees it. This is all that a built-in bot may look at."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from enum import Enum
 from functools import cache, reduce
@@ -15,6 +15,7 @@ MOST_NAMED = 6  # a list or dict with more parts than this is pooled under one n
 MOST_PARTS = 12
 SMALL_PILE = 12
 THEIR = "their "
+HEEDED = "\x1f"  # parts the names of the entries in a policy that say what to look at
 
 Fact = tuple[Any, ...]  # its kind, the name of what it is about, and values
 
@@ -32,6 +33,7 @@ class Name:
     text: str
     size: str
     theirs: bool  # the rivals' things go together: their cards as one pile, their numbers as the highest
+    shared: bool
     pooled: bool
     depth: int
 
@@ -39,16 +41,53 @@ class Name:
 @cache
 def named(prefix: str, key: str, depth: int = 0, pooled: bool = False) -> Name:
     text = prefix + key
-    return Name(text, f"{text} size", text.startswith(THEIR), pooled, depth)
+    return Name(
+        text,
+        f"{text} size",
+        text.startswith(THEIR),
+        not text.startswith((THEIR, "my ", "ally ")),
+        pooled,
+        depth,
+    )
+
+
+ROUND = named("", "round")
 
 
 def _part(whole: Name, key: str, pooled: bool) -> Name:
     return named(whole.text, f" {key}", whole.depth + 1, pooled)
 
 
-@cache
-def _names(prefix: str, keys: tuple[str, ...]) -> list[tuple[str, Name]]:
-    return [(key, named(prefix, key)) for key in keys if key[0] != "_" and key not in ENGINE_NAMES]
+class Heed(dict[Name, frozenset[str]]):
+    """The ways in which each thing on the table is looked at, for one question. By default, in all."""
+
+    def __init__(self, categories: Iterable[str] = (), heeded: Collection[tuple[str, str]] = ()) -> None:
+        self.everything = frozenset(("value", "size", "cards", "contents", "step", "any", *categories))
+        self.heeded = heeded
+        self._attributes: dict[tuple[str, ...], list[tuple[str, Name]]] = {}
+
+    def __missing__(self, name: Name) -> frozenset[str]:
+        ways = {way for text, way in self.heeded if text == name.text}
+        if ways - {"value"}:
+            ways.add("cards")
+        if (name.size, "value") in self.heeded:
+            ways.add("size")
+        if any(text.startswith(f"{name.text} ") and text != name.size for text, _ in self.heeded):
+            ways.add("parts")
+        self[name] = found = frozenset(ways) if self.heeded else self.everything | {"parts"}
+        return found
+
+    def attributes(self, prefix: str, keys: Iterable[str]) -> list[tuple[str, Name]]:
+        found = self._attributes.get(key := (prefix, *keys))
+        if found is None:
+            own = [(k, named(prefix, k)) for k in keys if k[0] != "_" and k not in ENGINE_NAMES]
+            # A dict or list of the game's may hold things under other names, such as "my coins".
+            wanted = [(k, name) for k, name in own if self[name] or (not prefix and self._by_player(k))]
+            found = self._attributes[key] = wanted
+        return found
+
+    def _by_player(self, key: str) -> bool:
+        return any(self[named(prefix, key)] for prefix in ("my ", THEIR))
 
 
 class View:
@@ -57,18 +96,19 @@ class View:
     Names are relative ("my won", "their won"), so that what is learned in one seat holds in all.
     """
 
-    def __init__(self, me: Player) -> None:
+    def __init__(self, me: Player, heed: Heed) -> None:
         self.me = me
+        self.heed = heed
         self.facts: list[Fact] = []
         self.piles: dict[Name, list[Card]] = {}
-        self.pile_names: dict[int, str] = {}
         self.lookups: list[tuple[str, dict[Any, Any]]] = []  # such as a price or a height by colour
         self._their_numbers: dict[str, float] = {}
 
     def look_around(self, about: Any) -> "View":
         me = self.me
         match = me._match
-        self.facts.append(("number", "round", match.turns // len(match.players)))
+        if self.heed[ROUND]:
+            self.facts.append(("number", "round", match.turns // len(match.players)))
         self.look_at(match.game, "")
         self.look_at(me, "my ")
         for other in match.players:
@@ -81,7 +121,7 @@ class View:
 
     def look_at(self, holder: Any, prefix: str) -> None:
         attributes = holder.__dict__
-        for key, name in _names(prefix, tuple(attributes)):
+        for key, name in self.heed.attributes(prefix, attributes):
             value = attributes[key]
             if value.__class__ is Pile:
                 self._add_pile(name, value)
@@ -103,6 +143,21 @@ class View:
         elif value is not None and name.depth < DEEPEST:
             self._add_parts(name, value)
 
+    def name_of(self, pile: Pile | None) -> str | None:
+        """The name of a pile that is offered, or that holds an offered card, whether heeded or not."""
+        me = self.me
+        if pile is None:
+            return None
+        for prefix, holder in (("", me._match.game), ("my ", me), *((THEIR, p) for p in me._match.players)):
+            for key, value in holder.__dict__.items():
+                if value is pile:
+                    return prefix + key
+                if value.__class__ in (dict, list) and key != "players" and len(value) <= MOST_PARTS:
+                    for inner, part in parts(value):
+                        if part is pile:
+                            return f"{prefix}{key} {'of a player' if isinstance(inner, Player) else inner}"
+        return "another"
+
     def relation(self, other: Player) -> str:
         return f"{(other.seat - self.me.seat) % len(other._match.players)} seats on"
 
@@ -113,10 +168,12 @@ class View:
             self._their_numbers[text] = number
 
     def _add_pile(self, name: Name, pile: Pile) -> None:
-        self.pile_names[id(pile)] = name.text
-        if not name.pooled:
+        ways = self.heed[name]
+        if "size" in ways and not name.pooled:
             size = len(pile)
             self._add_number(name, name.size, size if size <= SMALL_PILE else size // 6 * 6)
+        if "cards" not in ways and "parts" not in ways:
+            return
         bit = self.me._bit
         if pile._sight & bit:
             self._add_cards(name, pile)
@@ -124,8 +181,11 @@ class View:
             self._add_cards(name, remembered)
 
     def _add_cards(self, name: Name, cards: list[Card]) -> None:
-        piles = self.piles
-        piles[name] = piles[name] + cards if name in piles else cards
+        piles, ways = self.piles, self.heed[name]
+        if "cards" in ways:
+            piles[name] = piles[name] + cards if name in piles else cards
+        if "parts" not in ways:
+            return
         # Where one card of a pile has cards lying on it, most do, so the first and last stand for all.
         if cards and not name.theirs and not name.pooled and (has_state(cards[0]) or has_state(cards[-1])):
             for card in cards:

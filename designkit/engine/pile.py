@@ -24,12 +24,13 @@ Draw = list[Any]
 class Shuffled:
     """Cards that lie in a random order, and the order in which they have left it."""
 
-    __slots__ = ("cards", "draws", "match")
+    __slots__ = ("cards", "draws", "match", "sources")
 
     def __init__(self, cards: Iterable[Card], match: Match, mixed: bool) -> None:
         """`mixed` is for a true shuffle, after which nobody knows the cards, and not for a part of one."""
         self.cards = list(cards)
         self.draws: list[Draw] = []
+        self.sources: set[tuple[int, int]] = set()  # the cards' earlier lots, and who knew them then
         self.match = match
         match.shuffles.append(self)
         lot = len(match.shuffles)
@@ -39,6 +40,9 @@ class Shuffled:
                 unshuffle(card)
             trail.fresh = self
             if mixed:
+                if trail.lot:
+                    sight = 0 if trail.pile is None else trail.pile._sight
+                    self.sources.add((trail.lot, trail.seen | sight))
                 trail.seen = 0
                 trail.lot = lot
                 trail.among = None

@@ -49,18 +49,19 @@ def _method() -> str:
 def _self_play(
     setup: Setup, games: int, seed: int, pool: Pool, progress: Callable[[int, int], None]
 ) -> Mapping[str, float]:
-    from designkit.bots.training import improve
+    from designkit.bots.training import Trainer
 
-    lexicon = new_lexicon(setup)
-    policy: Mapping[str, float] = {}
+    trainer = Trainer(new_lexicon(setup), games)
     per_round = min(400, max(20, round(float(os.environ.get("ROUND", 2)) * games**0.5)))
     for done in range(0, games, per_round):
         progress(done, games)
         numbers = range(done + 1, min(done + per_round, games) + 1)
         size = -(-len(numbers) // pool.workers)
-        tasks = [(setup, policy, seed, numbers[at : at + size]) for at in range(0, len(numbers), size)]
-        policy = improve(lexicon, policy, list(pool.map(_practise, tasks)), done / games)
-    return policy
+        tasks = [
+            (setup, trainer.policy, seed, numbers[at : at + size]) for at in range(0, len(numbers), size)
+        ]
+        trainer.improve(list(pool.map(_practise, tasks)))
+    return trainer.policy
 
 
 def _practise(setup: Setup, policy: Mapping[str, float], seed: int, games: range) -> "Practice":

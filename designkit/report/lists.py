@@ -3,11 +3,13 @@
 import shutil
 import sys
 from collections.abc import Collection, Sequence
+from typing import Any
 
 from rich.cells import cell_len, set_cell_size
 
 from designkit.errors import place
-from designkit.jobs import Result
+
+Result = dict[str, Any]
 
 _BAR = 40
 _NARROWEST = 8

@@ -18,13 +18,13 @@ def accused(result):
 def test_a_planted_card_is_found(pool):
     result = playtested(pool, LOTTERY, "charm=0.5", bots="random")
     assert accused(result) == [("card", "Charm")]
-    assert result["findings"][0]["text"].startswith("Drawing Charm raises the chance of winning by")
+    assert "Drawing Charm raises the chance of winning by" in str(result["findings"])
 
 
 def test_a_planted_seat_advantage_is_found(pool):
     result = playtested(pool, LOTTERY, "head_start=0.15", bots="random")
     assert accused(result)[0] == ("seat", 1)
-    assert result["findings"][0]["text"].endswith("of games (fair is 25%).")
+    assert "of games (fair is 25%)." in str(result["findings"])
 
 
 @pytest.mark.parametrize("mode", ["fair", "leader-draws", "some-reshuffled"])

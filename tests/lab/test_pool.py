@@ -60,7 +60,10 @@ def test_a_script_needs_no_main_guard():
 @pytest.mark.skipif(sys.platform == "win32", reason="needs process groups")
 @pytest.mark.parametrize("how", ["ctrl-c", "killed"])
 def test_a_stopped_run_leaves_no_process(how):
-    rules = SETS_OF_WORDS + "            if self.random.random() < 0.0001: print('far in')\n"
+    rules = (
+        SETS_OF_WORDS
+        + "\n        def setup(self):\n            self.random.random() < 0.0001 and print('far in')\n"
+    )
     game = write_game({"cards.csv": "name\nOwl\n", "rules.py": rules})
     command = [sys.executable, "-m", "designkit", "playtest", game, "--bots", "random", "--games", "99999999"]
     with Path("log").open("w") as log:
