@@ -1,3 +1,5 @@
+"""`build`."""
+
 from typing import Annotated, Any
 
 import typer
@@ -5,6 +7,7 @@ from typer import Argument, Option
 
 from designkit.cli.console import finish, progress_bar
 from designkit.cli.lists import Json
+from designkit.cli.printing import Paper
 from designkit.cli.reading import with_reading
 
 app = typer.Typer()
@@ -18,7 +21,7 @@ def build(
         Argument(metavar="[GAME]...", help="Names, folders or card lists. Default: every game."),
     ] = None,
     *,
-    paper: Annotated[str | None, Option(help="a4, letter, a3, a5, legal, tabloid or 200x300mm.")] = None,
+    paper: Paper = None,
     lang: Annotated[str | None, Option(help="Only this language. Default: all of the game's.")] = None,
     players: Annotated[
         int | None, Option(help="Players in the playtest. Default: 4, or the nearest.")

@@ -12,6 +12,9 @@ from designkit.cli.reading import with_reading
 
 app = typer.Typer()
 
+Paper = Annotated[str | None, Option(help="a4, letter, a3, a5, legal, tabloid or 200x300mm.")]
+# Text, since a Path would drop the slash that marks a new folder.
+Pdf = Annotated[str | None, Option("--output", "-o", metavar="FILE", help="The PDF to write.")]
 Size = Annotated[str | None, Option(help="Card size: poker, bridge, tarot, mini…, 63x88mm or 2.5x3.5in.")]
 Lang = Annotated[str | None, Option(help="Language: with es, the column text_es replaces text.")]
 Only = Annotated[list[str] | None, Option(metavar="SELECTOR", help="Only these cards. May be repeated.")]
@@ -27,7 +30,7 @@ def _mm(help: str) -> Any:
 def print_(
     game: Game,
     *,
-    paper: Annotated[str | None, Option(help="a4, letter, a3, a5, legal, tabloid or 200x300mm.")] = None,
+    paper: Paper = None,
     layout: Annotated[
         str | None,
         Option(help="fronts (the default), duplex, fold, manual (all fronts, then all backs) or backs."),
@@ -48,7 +51,7 @@ def print_(
     lang: Lang = None,
     only: Only = None,
     changed: Annotated[bool, Option("--changed", help="Only what differs from the last print.")] = False,
-    output: Annotated[str | None, Option("--output", "-o", metavar="FILE", help="The PDF to write.")] = None,
+    output: Pdf = None,
     as_json: Json = False,
     reading: dict[str, Any],
 ) -> None:

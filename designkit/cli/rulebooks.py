@@ -1,4 +1,5 @@
-from pathlib import Path
+"""`rulebook`."""
+
 from typing import Annotated, Any
 
 import typer
@@ -6,6 +7,7 @@ from typer import Option
 
 from designkit.cli.console import finish
 from designkit.cli.lists import Game, Json
+from designkit.cli.printing import Paper, Pdf
 from designkit.cli.reading import with_reading
 
 app = typer.Typer()
@@ -20,8 +22,8 @@ def rulebook(
         bool, Option("--booklet", help="Half-size pages, in order to fold and staple.")
     ] = False,
     lang: Annotated[str | None, Option(help="Language, such as es.")] = None,
-    paper: Annotated[str | None, Option(help="a4, letter, a3, a5, legal, tabloid or 200x300mm.")] = None,
-    output: Annotated[Path | None, Option("--output", "-o", help="The PDF to write.")] = None,
+    paper: Paper = None,
+    output: Pdf = None,
     as_json: Json = False,
     reading: dict[str, Any],
 ) -> None:

@@ -1,6 +1,5 @@
 """`print`, `export` and `check`. None of them runs the game's rules."""
 
-import os
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -25,6 +24,7 @@ from designkit.source import (
     Reading,
     load,
     output_folder,
+    pdf_path,
     reading_notes,
     select,
     write_atomic,
@@ -88,7 +88,7 @@ def print(
         **_told(project),
     }
     name = "calibration.pdf" if calibrate else sheets_name(project, setup.lang)
-    path = _pdf_path(project, studio, output, name)
+    path = pdf_path(project, output, name)
     if calibrate:
         grid = fill_sheets(deck[:1], replace(setup, layout="duplex"))[0].grid
         write_atomic(path, calibration_pdf(grid, setup, studio.theme.body))
@@ -199,14 +199,6 @@ def _selected(project: Project, only: str | Sequence[str]) -> set[Design]:
 
 def _sources(project: Project, studio: Studio) -> set[Path]:
     return {path.resolve() for path in (*project.files, *studio.files, project.rules_path) if path}
-
-
-def _pdf_path(project: Project, studio: Studio, output: str | Path | None, name: str) -> Path:
-    path = Path(output or output_folder(project) / name)
-    if os.path.isdir(path) or str(output).endswith(("/", "\\")):  # noqa: PTH112 (never raises)
-        return path / name
-    spare(_sources(project, studio), [path])
-    return path
 
 
 def _looks(project: Project, setup: Setup, deck: list[Copy]) -> list[Printed]:

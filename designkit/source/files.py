@@ -10,7 +10,7 @@ import unicodedata
 from contextlib import suppress
 from pathlib import Path
 
-from designkit.errors import DesignError, place
+from designkit.errors import DesignError, UsageError, place
 from designkit.source.limits import MEGABYTE
 from designkit.source.model import Project
 
@@ -90,6 +90,19 @@ def safe_name(text: str) -> str:
 
 def output_folder(project: Project) -> Path:
     return Path.cwd() / "output" / project.name
+
+
+def pdf_path(project: Project, output: str | Path | None, name: str) -> Path:
+    """Where -o says to write. A slip of the hand must not replace a list or a template with a PDF."""
+    path = Path(output or output_folder(project) / name)
+    if output and (os.path.isdir(path) or str(output).endswith(("/", "\\"))):  # noqa: PTH112 (never raises)
+        return path / name
+    if path.suffix.lower() != ".pdf" and os.path.isfile(path):  # noqa: PTH113
+        with suppress(OSError), path.open("rb") as file:
+            if file.read(5) not in (b"", b"%PDF-"):
+                cause = "This file is there already, and is no PDF: it may be one of the game's own files."
+                raise UsageError(cause, place(path), "Give -o another name.")
+    return path
 
 
 def cache_folder() -> Path:

@@ -347,9 +347,19 @@ def test_a_refusal_says_why_and_leaves_the_last_sheets_whole(flags, said):
     assert Path("output/game/cards.pdf").read_bytes() == before
 
 
-def test_output_may_name_a_folder():
-    assert run("print", game(1), "-o", "proofs/").returncode == 0
-    assert Path("proofs/cards.pdf").is_file()
+@pytest.mark.parametrize(("command", "name"), [("print", "cards.pdf"), ("rulebook", "rulebook.pdf")])
+def test_output_may_name_a_folder(command, name):
+    assert run(command, game(1), "-o", "proofs/").returncode == 0
+    assert Path("proofs", name).is_file()
+
+
+@pytest.mark.parametrize("command", [designkit.print, designkit.rulebook])
+def test_output_replaces_only_a_pdf(command):
+    folder = game(1, notes_txt="My only copy")
+    with pytest.raises(DesignError, match="no PDF"):
+        command(folder, output=folder / "notes.txt")
+    assert (folder / "notes.txt").read_text() == "My only copy"
+    assert [command(folder, output="proof")["files"] for _ in range(2)] == [["proof"]] * 2
 
 
 def test_a_bad_flag_exits_with_2_and_a_bad_setting_with_1():

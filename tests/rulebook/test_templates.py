@@ -134,6 +134,11 @@ def test_a_broken_template_leaves_the_earlier_rulebook(book):
     assert "line 1" in done.stderr
 
 
+def test_a_bad_size_is_blamed_on_its_line(book):
+    with pytest.raises(DesignError, match=r"game\.toml, line 2: 'huge' is not a card size"):
+        book({"game.toml": '[print]\nsize = "huge"'})
+
+
 def test_output_never_replaces_a_file_of_the_game(book):
     with pytest.raises(DesignError, match="no PDF"):
         book(zoo(), output="game/cards.csv")
