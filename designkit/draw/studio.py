@@ -19,7 +19,7 @@ from designkit.draw.templates import Templates
 from designkit.draw.theme import Theme
 from designkit.draw.vocabulary import Element, ElementError, Length
 from designkit.errors import DesignError, UsageError, place, suggest
-from designkit.source import find_template, template_folders, translate
+from designkit.source import find_template, game_words, template_folders, translate
 from designkit.source.model import CardList, Design, Project
 
 
@@ -53,9 +53,8 @@ class Studio:
         self.theme = Theme(project)
         self._project, self._ink_saver = project, ink_saver
         self._language = lang or project.languages[0]
-        self._templates = Templates(
-            template_folders(project), self.theme, project.words.get(self._language, {})
-        )
+        self._words = game_words(project, self._language)
+        self._templates = Templates(template_folders(project), self.theme, self._words)
         self._sizes = {cards.id: self._size(cards, size) for cards in project.lists}
         self._totals = {cards.id: sum(design.count for design in cards.designs) for cards in project.lists}
         self._warnings: dict[str, None] = {}
@@ -119,7 +118,7 @@ class Studio:
         """The columns, `card`, `game` and `options`. A column with one of those names prints all the same."""
         project, translated = self._project, self._translate(design)
         columns = {"name": translated.name, "count": str(design.count), **translated.texts}
-        title = project.words.get(self._language, {}).get(project.title, project.title)
+        title = self._words.get(project.title, project.title)
         records: dict[str, Mapping[str, Any]] = {
             "card": {"list": design.list_id, **columns},
             "game": {"title": title, "players": project.modes[0].players, "lang": self._language},

@@ -11,7 +11,6 @@ from designkit.errors import DesignError, UsageError, place
 from designkit.jobs import Progress, Result
 from designkit.press import Setup, read_setup, sheets_name, sheets_pdf
 from designkit.press.setup import PAPERS
-from designkit.press.sheets import language_suffix
 from designkit.rulebook import Edition, make_rulebook
 from designkit.rulebook.handout import Sheets, handout_pdf
 from designkit.source import (
@@ -19,6 +18,7 @@ from designkit.source import (
     Project,
     Reading,
     find_games,
+    language_suffix,
     load,
     output_folder,
     reading_notes,

@@ -16,12 +16,13 @@ from designkit.press.deck import Copy, draw_copies, faults, must_have_cards
 from designkit.press.images import SHOPS, export_images, spare
 from designkit.press.pages import fill_sheets
 from designkit.press.setup import Setup, read_setup
-from designkit.press.sheets import language_suffix, open_studio, print_copies, revision_of, sheets_name
+from designkit.press.sheets import open_studio, print_copies, revision_of, sheets_name
 from designkit.press.tabletop import export_tabletop
 from designkit.source import (
     Design,
     Project,
     Reading,
+    language_suffix,
     load,
     output_folder,
     pdf_path,

@@ -5,9 +5,8 @@ from typing import Any
 
 from designkit.jobs import Progress, Result
 from designkit.press import read_setup
-from designkit.press.sheets import language_suffix
 from designkit.rulebook import Edition, make_rulebook
-from designkit.source import Reading, load, pdf_path, reading_notes, write_atomic
+from designkit.source import Reading, language_suffix, load, pdf_path, reading_notes, write_atomic
 
 
 def rulebook(

@@ -15,7 +15,7 @@ from designkit.press.pages import Page, Sheet, fill_sheets, lay_out
 from designkit.press.pen import HAIRLINE, Pen, ask_for_true_size, new_page
 from designkit.press.setup import Setup
 from designkit.press.smallprint import draw_small_print, footer_words
-from designkit.source import Project
+from designkit.source import Project, language_suffix
 
 
 @dataclass(frozen=True)
@@ -32,10 +32,6 @@ class Printout:
 
 def open_studio(project: Project, setup: Setup) -> Studio:
     return Studio(project, lang=setup.lang, ink_saver=setup.ink_saver, size=setup.size)
-
-
-def language_suffix(project: Project, lang: str | None) -> str:
-    return f".{lang}" if lang and lang != project.languages[0] else ""
 
 
 def sheets_name(project: Project, lang: str | None) -> str:

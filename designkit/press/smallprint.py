@@ -1,17 +1,12 @@
 """The footer, and the ruler that shows whether a sheet was printed at its true size."""
 
-import re
-
 from designkit.press.margins import STRIP, Strip
 from designkit.press.pages import Page
 from designkit.press.pen import HAIRLINE, Pen
-from designkit.source import Project
+from designkit.source import Project, game_words, our_words
 
 SMALL_PRINT = 6  # points
 SHEET = "sheet {n} of {total}"
-WORDS = {
-    "es": {SHEET: "hoja {n} de {total}", "fronts": "anversos", "backs": "dorsos", "revision": "revisión"}
-}
 
 
 def footer_words(
@@ -19,8 +14,7 @@ def footer_words(
 ) -> tuple[str, str]:
     """The game's title and the page's label. `[words.LANG]` goes before our own words."""
     lang = lang or project.languages[0]
-    base = re.split("[-_]", lang)[0].lower()
-    words = {**WORDS.get(base, {}), **project.words.get(base, {}), **project.words.get(lang, {})}
+    words = {**our_words(lang), **game_words(project, lang)}
     title, sheet, side, revised = (
         words.get(each, each) for each in (project.title, SHEET, page.side, "revision")
     )

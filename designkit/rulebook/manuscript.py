@@ -17,7 +17,7 @@ from designkit.rulebook.markdown import Inserts, Reader
 from designkit.rulebook.picking import Card
 from designkit.rulebook.play import Play
 from designkit.rulebook.vocabulary import BACK_COVER, Piece, Vocabulary, functions
-from designkit.source import Design, find_template, template_folders
+from designkit.source import Design, base_language, find_template, template_folders
 
 _TEMPLATE = "rulebook.md.j2"
 _SECONDS = 30  # more than a card gets, since a rulebook waits for cards to be drawn and games to be played
@@ -57,7 +57,7 @@ def read_manuscript(edition: Edition) -> Manuscript:
 
 def _find_template(edition: Edition) -> Path:
     project, lang = edition.project, edition.lang
-    for name in dict.fromkeys([lang, lang.split("-")[0]]):
+    for name in dict.fromkeys([lang, base_language(lang)]):
         if path := find_template(project, f"rulebook.{name}.md.j2"):
             return path
     path = find_template(project, _TEMPLATE)

@@ -1,19 +1,10 @@
-"""Words in the rulebook's language: ours from `languages/`, and the game's from `[words.<lang>]`."""
+"""Words in the rulebook's language, and a warning for those that it lacks."""
 
 import re
-import tomllib
-from importlib.resources import files
 
-from designkit.source import Project
+from designkit.source import Project, base_language, game_words, our_words
 
 BLANK = re.compile(r"\{(\w+)\}")
-
-
-def _built_in(lang: str) -> dict[str, str]:
-    for file in (files("designkit.rulebook") / "languages").iterdir():
-        if file.name == f"{lang}.toml":
-            return tomllib.loads(file.read_text(encoding="utf-8"))
-    return {}
 
 
 def _key(phrase: str) -> str:
@@ -25,11 +16,10 @@ class Words:
 
     def __init__(self, project: Project, lang: str) -> None:
         self.lang = lang
-        base = re.split("[-_]", lang)[0].lower()  # es-MX falls back on es
-        tables = (_built_in(base), project.words.get(base, {}), project.words.get(lang, {}))
+        tables = (our_words(lang), game_words(project, lang))
         self._known = {_key(phrase): wording for table in tables for phrase, wording in table.items()}
-        self._ours = set(_built_in("es"))
-        self._is_english, self._is_first = base == "en", lang == project.languages[0]
+        self._ours = set(our_words("es"))  # every phrase of ours has its Spanish
+        self._is_english, self._is_first = base_language(lang) == "en", lang == project.languages[0]
         self._missing: dict[str, None] = {}
 
     def find(self, phrase: str) -> str | None:

@@ -3,13 +3,14 @@
 from designkit.source.changes import Change, apply_changes, current_value, parse_count, parse_set
 from designkit.source.editing import write_changes
 from designkit.source.files import cache_folder, output_folder, pdf_path, safe_name, write_atomic
-from designkit.source.languages import translate
+from designkit.source.languages import language_suffix, translate
 from designkit.source.loading import load, reading_notes
 from designkit.source.model import CardList, Design, Mode, Project, Range, Reading, Value, column_key
 from designkit.source.modes import pick_mode, pick_players
 from designkit.source.numbers import parse_range
 from designkit.source.selectors import select, selector_for
 from designkit.source.settings import setting_place
+from designkit.source.words import base_language, game_words, our_words
 from designkit.source.workspace import find_games, find_template, inside, template_folders
 
 __all__ = [
@@ -22,13 +23,17 @@ __all__ = [
     "Reading",
     "Value",
     "apply_changes",
+    "base_language",
     "cache_folder",
     "column_key",
     "current_value",
     "find_games",
     "find_template",
+    "game_words",
     "inside",
+    "language_suffix",
     "load",
+    "our_words",
     "output_folder",
     "parse_count",
     "parse_range",

@@ -40,6 +40,11 @@ def translate(design: Design, lang: str | None, project: Project) -> tuple[Desig
     return replace(design, name=name, cells=cells, texts=texts), warnings
 
 
+def language_suffix(project: Project, lang: str | None) -> str:
+    """What a file's name gains in this language: `.es`, or nothing in the game's first."""
+    return f".{lang}" if lang and lang != project.languages[0] else ""
+
+
 def _is_translated(project: Project, lang: str) -> bool:
     return any(_translations(cards.headers, (lang,)) for cards in project.lists)
 

@@ -94,6 +94,12 @@ def test_languages(draw):
     assert draw(body, {"name_es": "As"}, settings=settings, lang="es").text == "As Ace es Coste"
 
 
+def test_a_regional_language_falls_back_on_the_words_of_its_base(draw):
+    settings = '[words.es]\nCost = "Coste"\nCar = "Coche"\n[words.es-MX]\nCar = "Carro"'
+    body = '<text>{{ "Cost" | translate }} {{ "Car" | translate }}</text>'
+    assert draw(body, settings=settings, lang="es-MX").text == "Coste Carro"
+
+
 def test_kept_code_holds_nothing_of_the_theme(draw):
     body = """<card fill="{{ 'accent' | darken(0) }}"/>"""
     colours = [draw(body, settings=f'[theme]\naccent = "{name}"').at(5, 5) for name in ("red", "blue")]

@@ -190,8 +190,13 @@ def test_a_template_that_is_not_translated_is_used_with_a_warning(book):
     assert "Sólo español" in book(zoo("Only English") | {"rulebook.es.md.j2": "Sólo español"}, lang="es").text
 
 
+@pytest.mark.parametrize("lang", ["es-MX", "es_MX"])
+def test_a_regional_language_takes_the_template_of_its_base(book, lang):
+    assert "Buenas" in book({"rulebook.md.j2": "Hello", "rulebook.es.md.j2": "Buenas"}, lang=lang).text
+
+
 def test_spanish_keeps_every_blank():
-    phrases = tomllib.loads((ROOT / "designkit/rulebook/languages/es.toml").read_text(encoding="utf-8"))
+    phrases = tomllib.loads((ROOT / "designkit/source/wordings/es.toml").read_text(encoding="utf-8"))
     for phrase, wording in phrases.items():
         assert sorted(re.findall(r"\{\w+\}", phrase)) == sorted(re.findall(r"\{\w+\}", wording))
 
