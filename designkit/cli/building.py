@@ -40,17 +40,21 @@ def build(
     from designkit.jobs import building
     from designkit.report.rulebooks import build_summary
 
-    with progress_bar() as progress:
-        result = building.build(
-            *game or (),
-            paper=paper,
-            lang=lang,
-            players=players,
-            games=games,
-            bots=bots,
-            seed=seed,
-            jobs=jobs,
-            progress=progress,
-            **reading,
-        )
+    try:
+        with progress_bar() as progress:
+            result = building.build(
+                *game or (),
+                paper=paper,
+                lang=lang,
+                players=players,
+                games=games,
+                bots=bots,
+                seed=seed,
+                jobs=jobs,
+                progress=progress,
+                **reading,
+            )
+    except building.Unbuilt as error:
+        finish(error.result, False, "" if as_json else build_summary(error.result))
+        raise
     finish(result, as_json, build_summary(result))

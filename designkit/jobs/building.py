@@ -1,7 +1,6 @@
 """`build`: all that a game's files can make."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -9,8 +8,7 @@ from typing import Any
 
 from designkit.errors import DesignError, UsageError, place
 from designkit.jobs import Progress, Result
-from designkit.press import Setup, read_setup, sheets_name, sheets_pdf
-from designkit.press.setup import PAPERS
+from designkit.press import Setup, paper_name, read_setup, sheets_name, sheets_pdf
 from designkit.rulebook import Edition, make_rulebook
 from designkit.rulebook.handout import Sheets, handout_pdf
 from designkit.source import (
@@ -22,8 +20,24 @@ from designkit.source import (
     load,
     output_folder,
     reading_notes,
-    write_atomic,
+    write_all,
 )
+
+
+class Unbuilt(DesignError):
+    """The faults of the games that failed, as one. `result` is that of the others."""
+
+    result: Result
+
+    @classmethod
+    def of(cls, failures: Mapping[str, DesignError], result: Result) -> "Unbuilt":
+        first, *others = failures.values()
+        lines = [first.remedy, *(f"Also: {error}" for error in others)]
+        if built := [place(made["folder"]) for made in result["games"]]:
+            lines.append(f"Not built: {', '.join(failures)}. Built: {', '.join(built)}.")
+        error = cls(first.cause, first.place, "\n".join(filter(None, lines)))
+        error.result = result
+        return error
 
 
 def build(
@@ -60,7 +74,9 @@ def build(
                     continue
                 cause = f"Another of these games is written to {place(output_folder(project))} too."
                 raise DesignError(cause, str(name), "Rename one, or build them from different folders.")
-            made = _build_game(name, project, read_setup(project, paper=paper, lang=lang), flags, progress)
+            setup = read_setup(project, paper=paper, lang=lang)
+            languages = [lang] if lang else [*project.languages, *filter(None, [setup.lang])]
+            made = _build_game(name, project, setup, list(dict.fromkeys(languages)), flags, progress)
         except UsageError:
             raise
         except DesignError as error:
@@ -70,12 +86,17 @@ def build(
             result[key] += dict.fromkeys(made.pop(key))
         result["games"].append(made)
     if failures:
-        raise _as_one(failures, [made["folder"] for made in result["games"]])
+        raise Unbuilt.of(failures, result)
     return result
 
 
 def _build_game(
-    game: str | Path, project: Project, setup: Setup, flags: Mapping[str, Any], progress: Progress | None
+    game: str | Path,
+    project: Project,
+    setup: Setup,
+    languages: list[str],
+    flags: Mapping[str, Any],
+    progress: Progress | None,
 ) -> Result:
     def stages(what: str) -> Progress | None:
         return progress and (
@@ -92,7 +113,6 @@ def _build_game(
         "warnings": list(project.warnings),
     }
     files: dict[str, bytes] = {}
-    languages = [setup.lang] if setup.lang else project.languages
     for done, lang in enumerate(languages):
         if tell := stages(project.title):
             tell("Making cards and rulebook", done, len(languages))
@@ -104,7 +124,7 @@ def _build_game(
             files |= _report(game, project, mode, flags, stages(label), made)
     else:
         made["notes"].append(f"{project.title} has no rules.py, so there is no playtest.")
-    made["files"] = list(map(str, _write_all(output_folder(project), files)))
+    made["files"] = list(map(str, write_all({output_folder(project) / name: files[name] for name in files})))
     return made
 
 
@@ -116,11 +136,8 @@ def _printed_matter(project: Project, setup: Setup, made: Result) -> dict[str, b
     )
     edition = Edition(project, setup.lang)
     book = make_rulebook(edition, setup.paper)
-    names = {size: name.title() for name, size in PAPERS.items()}
-    paper = names.get(setup.paper, "{:g} × {:g} mm".format(*setup.paper))
-    handout = handout_pdf(
-        edition, setup.paper, book.pdf, Sheets(backed.pdf, backed.layout, setup.flip, backed.revision, paper)
-    )
+    sheets = Sheets(backed.pdf, backed.layout, setup.flip, backed.revision, paper_name(setup.paper))
+    handout = handout_pdf(edition, setup.paper, book.pdf, sheets)
     made["editions"].append(
         {"lang": edition.lang, "cards": cards.cards, "sheets": cards.sheets, "rulebook_pages": book.pages}
     )
@@ -155,32 +172,3 @@ def _report(
         made["warnings"] += figures["warnings"]
         made["playtests"].append(figures | {"mode": mode.name, "files": [str(path)]})
         return {path.name: draft.read_bytes()}
-
-
-def _write_all(folder: Path, files: Mapping[str, bytes]) -> list[Path]:
-    """Where one file cannot be written, those before it are put back as they were."""
-    earlier: dict[Path, bytes | None] = {}
-    try:
-        for name, data in files.items():
-            path, old = folder / name, None
-            with suppress(OSError):
-                old = path.read_bytes() if path.is_file() else None
-            write_atomic(path, data)
-            earlier[path] = old
-    except BaseException:
-        for path, old in earlier.items():
-            with suppress(OSError, DesignError):
-                if old is None:
-                    path.unlink()
-                else:
-                    write_atomic(path, old)
-        raise
-    return list(earlier)
-
-
-def _as_one(failures: Mapping[str, DesignError], built: list[str]) -> DesignError:
-    first, *others = failures.values()
-    lines = [first.remedy, *(f"Also: {error}" for error in others)]
-    if built:
-        lines.append(f"Not built: {', '.join(failures)}. Built: {', '.join(map(place, built))}.")
-    return DesignError(first.cause, first.place, "\n".join(filter(None, lines)))

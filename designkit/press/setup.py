@@ -111,6 +111,11 @@ def paper_size(name: str | None) -> Size:
     return short, long
 
 
+def paper_name(size: Size) -> str:
+    names = {known: name.title() for name, known in PAPERS.items()}
+    return names.get(size, f"{size[0]:g} × {size[1]:g} mm")
+
+
 def _country() -> str:
     name = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_PAPER", "LANG"))), "")
     if sys.platform == "win32" and not name:

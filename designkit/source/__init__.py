@@ -2,7 +2,7 @@
 
 from designkit.source.changes import Change, apply_changes, current_value, parse_count, parse_set
 from designkit.source.editing import write_changes
-from designkit.source.files import cache_folder, output_folder, pdf_path, safe_name, write_atomic
+from designkit.source.files import cache_folder, output_folder, pdf_path, safe_name, write_all, write_atomic
 from designkit.source.languages import language_suffix, translate
 from designkit.source.loading import load, reading_notes
 from designkit.source.model import CardList, Design, Mode, Project, Range, Reading, Value, column_key
@@ -48,6 +48,7 @@ __all__ = [
     "setting_place",
     "template_folders",
     "translate",
+    "write_all",
     "write_atomic",
     "write_changes",
 ]

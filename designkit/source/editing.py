@@ -8,7 +8,7 @@ from typing import Any
 from designkit.errors import DesignError, place
 from designkit.source import decoding, delimited, limits
 from designkit.source.changes import Change, apply_changes, modes_with, option_target
-from designkit.source.files import digest, read_bytes, write_atomic
+from designkit.source.files import digest, read_bytes, write_all
 from designkit.source.grids import text_grid
 from designkit.source.lists import read_list
 from designkit.source.model import CardList, Design, Project, by_players, column_letter
@@ -38,17 +38,9 @@ def write_changes(project: Project, changes: Iterable[Change], mode: str | None 
         options = [change for change in changes if change.kind == "option"]
         files[path] = _edited_settings(_unchanged(path, digests[path]), path, after, options, mode)
 
-    written: dict[Path, bytes] = {}
-    try:
-        for path, data in files.items():
-            before = _unchanged(path, digests[path])
-            write_atomic(path, data)
-            written[path] = before
-    except DesignError:
-        for path, before in written.items():
-            write_atomic(path, before)
-        raise
-    return list(files)
+    for path, known in digests.items():  # again, for editing a long list takes a while
+        _unchanged(path, known)
+    return write_all(files)
 
 
 def _unchanged(path: Path, known: str) -> bytes:

@@ -7,6 +7,7 @@ import re
 import shutil
 import sys
 import unicodedata
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -62,6 +63,27 @@ def write_atomic(path: Path, data: bytes) -> Path:
         with suppress(OSError):
             temporary.unlink()
     return path
+
+
+def write_all(files: Mapping[Path, bytes]) -> list[Path]:
+    """Where one file cannot be written, those before it are put back as they were."""
+    earlier: dict[Path, bytes | None] = {}
+    try:
+        for path, data in files.items():
+            old = None
+            with suppress(OSError):
+                old = path.read_bytes() if path.is_file() else None
+            write_atomic(path, data)
+            earlier[path] = old
+    except BaseException:
+        for path, old in earlier.items():
+            with suppress(OSError, DesignError):
+                if old is None:
+                    path.unlink()
+                else:
+                    write_atomic(path, old)
+        raise
+    return list(earlier)
 
 
 def _why_unwritten(error: OSError, path: Path, renaming: bool) -> tuple[str, str]:

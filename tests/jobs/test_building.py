@@ -149,6 +149,21 @@ def test_a_broken_game_does_not_stop_the_others():
     assert {path.parent.name for path in output()} == {"b"}
 
 
+def test_the_games_that_were_built_are_told_in_full_beside_one_that_failed():
+    write_game({"a.csv": "name,count\nAnt,-1\n", "b.csv": "name,count\nBee,TBD\nCod,2\n"}, ".")
+    done = run("build", "a.csv", "b.csv")
+    assert "3 cards on 1 sheet" in done.stdout
+    assert "'TBD' is not a number" in done.stderr
+    assert [f"Made {path}" in done.stderr for path in output()] == [True] * 3
+    assert run("build", "a.csv", "b.csv", "--json").stdout == ""
+
+
+def test_a_usual_language_for_printing_does_not_narrow_a_build():
+    files = {"cards.csv": GAME["cards.csv"], "game.toml": GAME["game.toml"] + '[print]\nlang = "es"'}
+    [game] = designkit.build(write_game(files), **QUICK)["games"]
+    assert [edition["lang"] for edition in game["editions"]] == ["en", "es"]
+
+
 def test_two_games_cannot_share_an_output_folder():
     write_game({"one/a.csv": "name\nAnt\n", "two/a.csv": "name\nBee\n"}, ".")
     with pytest.raises(DesignError, match="Another of these games"):
