@@ -42,10 +42,16 @@ def read_grids(path: Path, reading: Reading) -> list[Grid]:
 
     from designkit.source.workbooks import read_workbook
 
-    sheets, warnings = read_workbook(data, path)
+    sheets, guesses, warnings = read_workbook(data, path)
     origin = Origin(path, digest(data))
     return [
-        Grid(replace(origin, sheet=name), [_tidy(row) for row in rows], hidden=hidden, warnings=warnings)
+        Grid(
+            replace(origin, sheet=name),
+            [_tidy(row) for row in rows],
+            hidden=hidden,
+            guesses=guesses,
+            warnings=warnings,
+        )
         for name, hidden, rows in sheets
     ]
 

@@ -14,6 +14,7 @@ from datetime import datetime, time
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
+from xml.etree import ElementTree
 
 from designkit.errors import DesignError, place
 from designkit.source import limits
@@ -31,8 +32,8 @@ _READ_AS_BLANK = {
 }
 
 
-def read_workbook(data: bytes, path: Path) -> tuple[list[Sheet], list[str]]:
-    """Its sheets, and warnings."""
+def read_workbook(data: bytes, path: Path) -> tuple[list[Sheet], list[str], list[str]]:
+    """Its sheets, remarks on how it was read, and warnings."""
     # The child finds the same designkit and libraries as we did, and nothing in the designer's folder.
     folders = [entry for entry in sys.path if entry]
     start = f"import sys; sys.path[:] = {folders!a}; import {__name__} as reader; reader.serve()"
@@ -47,7 +48,11 @@ def read_workbook(data: bytes, path: Path) -> tuple[list[Sheet], list[str]]:
     answer = json.loads(done.stdout)
     if "cause" in answer:
         raise DesignError(answer["cause"], place(path), answer["remedy"])
-    return answer["sheets"], [f"{place(path)}: {warning}" for warning in answer["warnings"]]
+    return (
+        answer["sheets"],
+        answer["guesses"],
+        [f"{place(path)}: {warning}" for warning in answer["warnings"]],
+    )
 
 
 def serve() -> None:
@@ -63,7 +68,8 @@ def serve() -> None:
     data = sys.stdin.buffer.read()
     answer: dict[str, Any]
     try:
-        answer = {"warnings": _inspect(data) if data.startswith(b"PK") else [], "sheets": _sheets(data)}
+        guesses, warnings = _inspect(data) if data.startswith(b"PK") else ([], [])
+        answer = {"guesses": guesses, "warnings": warnings, "sheets": _sheets(data)}
     except DesignError as error:
         answer = {"cause": error.cause, "remedy": error.remedy}
     except PasswordError:
@@ -78,17 +84,38 @@ def serve() -> None:
     json.dump(answer, sys.stdout)
 
 
-def _inspect(data: bytes) -> list[str]:
+def _inspect(data: bytes) -> tuple[list[str], list[str]]:
+    """Remarks and warnings about what the reader passes over in silence."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if sum(entry.file_size for entry in archive.infolist()) > limits.UNPACKED_BYTES:
             raise DesignError(f"{_TOO_LARGE}: {limits.UNPACKED_BYTES // limits.MEGABYTE} MB.", remedy=_TRIM)
+        parts = archive.namelist()
+        percentage = _percentage(archive.read("xl/styles.xml") if "xl/styles.xml" in parts else b"")
+        has_percentages = "content.xml" in parts and b'value-type="percentage"' in archive.read("content.xml")
         warnings = {}
-        for name in (name for name in archive.namelist() if name.startswith("xl/worksheets/")):
+        for name in (name for name in parts if name.startswith("xl/worksheets/")):
             sheet = archive.read(name)
+            has_percentages |= bool(percentage and percentage.search(sheet))
             for pattern, warning in _READ_AS_BLANK.items():
                 if found := pattern.search(sheet):
                     warnings[pattern] = warning.format(cell=found[1].decode())
-    return list(warnings.values())
+    return ["percentages as fractions (50% is 0.5)"] * has_percentages, list(warnings.values())
+
+
+def _percentage(styles: bytes) -> re.Pattern[bytes] | None:
+    """What finds, in a sheet of an xlsx file, a number that is shown as a percentage."""
+    try:
+        root = ElementTree.fromstring(styles)
+    except ElementTree.ParseError:
+        return None
+    formats = {"9", "10"}  # built in: 0% and 0.00%
+    for own in root.iterfind("{*}numFmts/{*}numFmt"):
+        if "%" in re.sub(r'"[^"]*"|\\.', "", own.get("formatCode", "")):  # a quoted % is only a label
+            formats.add(own.get("numFmtId", ""))
+    cell_styles = enumerate(root.iterfind("{*}cellXfs/{*}xf"))
+    shown = "|".join(str(number) for number, style in cell_styles if style.get("numFmtId") in formats)
+    cell = rf'<c(?![^<>]* t="[^n])[^<>]* s="(?:{shown})"[^<>/]*>'  # neither text nor empty
+    return re.compile(cell.encode()) if shown else None
 
 
 def _sheets(data: bytes) -> list[Sheet]:
