@@ -17,9 +17,8 @@ _FAINT = 0.3  # what is more transparent than this is ornament
 _ART = 0.35  # how much of a picture's ink is kept
 _FRAME = 1.6  # mm from the cut
 
-_Ground = list[
-    tuple[Rect, Colour | None]
-]  # the dark areas so far, on the card; None for one that stays solid
+# The dark areas so far, on the card; None for one that stays solid.
+_Ground = list[tuple[Rect, Colour | None]]
 
 
 def save_ink(marks: Sequence[Mark], shape: str, width: float, height: float) -> list[Mark]:

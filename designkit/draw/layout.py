@@ -11,7 +11,7 @@ from designkit.draw.bleed import Edge
 from designkit.draw.colours import Colour, Paint, average
 from designkit.draw.fonts import icon_font
 from designkit.draw.geometry import Matrix, Rect, bounds, turn
-from designkit.draw.lines import LINE_BOX, Block, line_width
+from designkit.draw.lines import LINE_BOX, Block, line_pieces, line_width
 from designkit.draw.marks import Box, Layer, Lettering, Mark, Picture, Run, Shape
 from designkit.draw.markup import icon_names
 from designkit.draw.shapes import bleeding_path, shape_marks
@@ -145,17 +145,16 @@ class Layout:
             x = box.x + (box.width - line_width(line) * size) * align
             y = first + index * size * values.get("leading", LEADING)
             joins = False
-            for count, word in enumerate(line):
-                for piece in (word.space, *word.pieces) if count and word.space else word.pieces:
-                    if piece.icon:
-                        square = Rect(x + size * 0.05, y - size * 0.85, size * 0.95, size * 0.95)
-                        pictures += self._own_icon(piece.icon, square, piece.colour, frame)
-                    elif joins and (runs[-1].font, runs[-1].colour) == (piece.font, piece.colour):
-                        runs[-1] = runs[-1]._replace(text=runs[-1].text + piece.text)
-                    else:
-                        runs.append(Run(piece.text, piece.font, size, x, y, piece.colour))
-                    joins = not piece.icon
-                    x += piece.width * size
+            for piece in line_pieces(line):
+                if piece.icon:
+                    square = Rect(x + size * 0.05, y - size * 0.85, size * 0.95, size * 0.95)
+                    pictures += self._own_icon(piece.icon, square, piece.colour, frame)
+                elif joins and (runs[-1].font, runs[-1].colour) == (piece.font, piece.colour):
+                    runs[-1] = runs[-1]._replace(text=runs[-1].text + piece.text)
+                else:
+                    runs.append(Run(piece.text, piece.font, size, x, y, piece.colour))
+                joins = not piece.icon
+                x += piece.width * size
         left = box.x + (box.width - block.width) * align
         inked = Rect(left, first - size * cap, block.width, y - first + size * cap)
         self._check_text(element, block, box, inked, frame)

@@ -2,23 +2,11 @@
 
 import re
 import time
-from collections.abc import (
-    Callable,
-    Generator,
-    Iterable,
-    Iterator,
-    MappingView,
-    MutableMapping,
-    Sequence,
-)
+from collections.abc import Callable, Generator, Iterable, Iterator, MappingView, MutableMapping, Sequence
 from functools import wraps
 from typing import Any
 
-from jinja2 import (
-    Template,
-    nodes,
-    pass_context,
-)
+from jinja2 import Template, nodes, pass_context
 from jinja2.exceptions import SecurityError
 from jinja2.runtime import Context
 from jinja2.sandbox import SandboxedEnvironment

@@ -1,7 +1,7 @@
 """Breaking text into lines, and finding the size at which they fit. Until then, widths are in ems."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -82,6 +82,12 @@ def to_words(spans: tuple[Span, ...], typeface: Typeface, weight: int, italic: b
 @lru_cache(maxsize=16384)
 def _pieces(text: str, typeface: Typeface, weight: int, italic: bool, colour: Colour | None) -> list[Piece]:
     return [Piece(run, font, font.width(run), colour) for font, run in typeface.runs_at(text, weight, italic)]
+
+
+def line_pieces(line: Sequence[Word]) -> Iterator[Piece]:
+    """From left to right, with the spaces between words."""
+    for index, word in enumerate(line):
+        yield from (word.space, *word.pieces) if index and word.space else word.pieces
 
 
 def line_width(line: Sequence[Word]) -> float:

@@ -1,14 +1,9 @@
 """The names that a template sees, and what happens when it asks for one that is not there."""
 
-from collections.abc import (
-    Iterator,
-    Mapping,
-)
+from collections.abc import Iterator, Mapping
 from typing import Any
 
-from jinja2 import (
-    StrictUndefined,
-)
+from jinja2 import StrictUndefined
 from jinja2.utils import missing
 
 from designkit.errors import DesignError, suggest

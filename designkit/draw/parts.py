@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from designkit.draw.art import ART_SUFFIXES
 from designkit.draw.theme import Theme
-from designkit.source.model import CardList, Design, column_key
+from designkit.source import CardList, Design, column_key
 
 # Headers without accents, in the main European languages. The earlier in its line, the surer.
 _HEADERS = {
@@ -32,7 +32,7 @@ _PALETTE = (
     "#2f6690", "#b5473c", "#3d7d54", "#7a4b96", "#b9651b", "#1f7a80",
     "#a63d6f", "#5a8a2e", "#4a54a3", "#80573a", "#51606e", "#b8841a",
 )  # fmt: skip
-_SHORT = 10  # characters: a cell that is no longer is a figure, not a sentence
+_SHORT = 10  # characters: a cell up to this long is a figure, not a sentence
 _NO_EMBLEM = frozenset(
     ["card", "cards", "text", "title", "new", "set", "tab", "label", "more", "details", "all", "marker"]
 )

@@ -3,21 +3,12 @@
 import marshal
 import sys
 import traceback
-from collections.abc import (
-    Callable,
-    Mapping,
-    Sequence,
-)
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache, partial
 from pathlib import Path
 from typing import Any, cast
 
-from jinja2 import (
-    BaseLoader,
-    Environment,
-    TemplateNotFound,
-    TemplateSyntaxError,
-)
+from jinja2 import BaseLoader, Environment, TemplateNotFound, TemplateSyntaxError
 from jinja2 import __version__ as jinja_version
 from jinja2.exceptions import SecurityError
 from jinja2.runtime import Context
@@ -27,12 +18,8 @@ from designkit.draw.limits import MAX_SIZE, LimitedEnvironment
 from designkit.draw.names import CellAndFunction, Undefined, UnknownName
 from designkit.errors import DesignError, place, suggest
 
-_NO_USE_HERE = (
-    "random",
-    "pprint",
-    "urlize",
-    "tojson",
-)  # chance would spoil repeatable cards; the rest are for web pages
+# Chance would spoil repeatable cards; the rest are for web pages.
+_NO_USE_HERE = ("random", "pprint", "urlize", "tojson")
 
 
 class _Files(BaseLoader):

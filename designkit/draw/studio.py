@@ -19,8 +19,7 @@ from designkit.draw.templates import Templates
 from designkit.draw.theme import Theme
 from designkit.draw.vocabulary import Element, ElementError, Length
 from designkit.errors import DesignError, UsageError, place, suggest
-from designkit.source import find_template, game_words, template_folders, translate
-from designkit.source.model import CardList, Design, Project
+from designkit.source import CardList, Design, Project, find_template, game_words, template_folders, translate
 
 
 class _This(Record):

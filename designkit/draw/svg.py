@@ -11,7 +11,7 @@ from xml.parsers import expat
 
 from designkit.draw.cache import remembered
 from designkit.draw.fontfiles import package_folder
-from designkit.draw.sizes import UNITS
+from designkit.draw.sizes import INCH, UNITS
 from designkit.errors import DesignError, place
 
 MAX_DEPTH = 200
@@ -53,7 +53,7 @@ def inspect_svg(text: str, check_picture: Callable[[bytes], object]) -> tuple[fl
     except expat.ExpatError as error:
         raise ValueError(str(error)) from error
     sides = [_LENGTH.fullmatch(roots[0].get(side, "")) for side in ("width", "height")]
-    size = [float(side[1]) * UNITS.get(side[2] or "px", 25.4 / 96) for side in sides if side]
+    size = [float(side[1]) * UNITS.get(side[2] or "px", INCH / 96) for side in sides if side]
     if len(size) < 2:
         size = [float(part) for part in roots[0].get("viewBox", "0 0 1 1").replace(",", " ").split()[2:]]
     if len(size) != 2 or not all(1e-6 < side < 1e9 for side in size):

@@ -17,6 +17,7 @@ def main(width: str, height: str, fonts: str) -> None:
         import resource
 
         with suppress(ValueError, OSError):  # macOS may refuse, and a lower limit stands
+            resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # no dump in the designer's folder
             resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
     text = sys.stdin.buffer.read().decode()
     png = resvg_py.svg_to_bytes(

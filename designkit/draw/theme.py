@@ -12,8 +12,7 @@ from designkit.draw.fonts import Family, Typeface, built_in_families, typeface
 from designkit.draw.icons import built_in_icons, icon_key
 from designkit.draw.markup import Span, parse_markup
 from designkit.errors import DesignError, place, suggest
-from designkit.source import inside, template_folders
-from designkit.source.model import Project
+from designkit.source import Project, inside, template_folders
 
 _COLOURS = {"accent": "#2f5d8a", "ink": "#22252b", "paper": "#ffffff"}
 

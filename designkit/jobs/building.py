@@ -109,7 +109,7 @@ def _build_game(
         "folder": str(output_folder(project)),
         "editions": [],
         "playtests": [],
-        "notes": list(reading_notes(project)),
+        "notes": reading_notes(project),
         "warnings": list(project.warnings),
     }
     files: dict[str, bytes] = {}

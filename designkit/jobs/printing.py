@@ -188,7 +188,7 @@ def check(
 
 
 def _told(project: Project) -> Result:
-    return {"files": [], "notes": list(reading_notes(project)), "warnings": list(project.warnings)}
+    return {"files": [], "notes": reading_notes(project), "warnings": list(project.warnings)}
 
 
 def _selected(project: Project, only: str | Sequence[str]) -> set[Design]:

@@ -34,6 +34,6 @@ def rulebook(
         "booklet": booklet,
         "lang": edition.lang,
         "files": [str(path)],
-        "notes": list(reading_notes(project)),
+        "notes": reading_notes(project),
         "warnings": [*project.warnings, *edition.warnings],
     }

@@ -1,6 +1,7 @@
 """A two-sided page that measures how far a printer's second side drifts."""
 
 import io
+from dataclasses import replace
 
 from designkit.draw import Typeface, new_canvas
 from designkit.press.geometry import Box, Grid, behind
@@ -46,7 +47,7 @@ def calibration_pdf(grid: Grid, setup: Setup, typeface: Typeface) -> bytes:
         mirrored = [behind(tick, grid, setup.flip) for tick in ticks]
         pen.lines(((box.x, box.y, box.right, box.bottom) for box in mirrored), width=0.6)
         front = behind(arrow, grid, setup.flip)
-        _arrow(pen, Box(front.x, front.y, front.width, front.height))
+        _arrow(pen, replace(front, turned=False))
         pen.text("Front", front.x + 5, front.bottom + 7, 12, align=0.5)
 
     with new_page(canvas, typeface, grid.page) as page:

@@ -12,13 +12,13 @@ from pathlib import Path
 
 from PIL.Image import Image, Transpose
 
-from designkit.draw import Face, to_images
+from designkit.draw import INCH, Face, to_images
 from designkit.errors import UsageError, place
 from designkit.press.deck import Copy, Progress
 from designkit.press.png import DPI, png_bytes
 from designkit.source import safe_name, write_atomic
 
-PIXEL = 25.4 / DPI  # mm
+PIXEL = INCH / DPI  # mm
 QUANTITIES = "quantities.csv"
 
 
@@ -92,7 +92,7 @@ def spare(sources: set[Path], outputs: Iterable[Path]) -> None:
             )
 
 
-def save_pngs(pictures: Iterable[tuple[Path, Image]]) -> Iterator[Path]:
+def _save_pngs(pictures: Iterable[tuple[Path, Image]]) -> Iterator[Path]:
     """Compress on other threads while the next picture is drawn, holding only a few in memory."""
 
     def save(path: Path, image: Image) -> Path:
@@ -128,7 +128,7 @@ def export_images(
         faces = {names[key]: face for copy in wanted[list_id] for key, face in _sides(copy)}
         spare(sources, [home / name for name in (*faces, QUANTITIES)])
         pixels = _shop_pixels(shop, copies[0].front, warnings) if shop else None
-        for done, path in enumerate(save_pngs(_pictures(faces, home, shop, pixels)), 1):
+        for done, path in enumerate(_save_pngs(_pictures(faces, home, shop, pixels)), 1):
             files.append(path)
             if progress:
                 progress("Saving images", done, len(faces))

@@ -8,8 +8,7 @@ import sys
 from dataclasses import dataclass
 from typing import Any
 
-from designkit.draw import card_size
-from designkit.draw.sizes import UNITS
+from designkit.draw import UNITS, card_size
 from designkit.errors import DesignError, UsageError, suggest
 from designkit.press.geometry import Size
 from designkit.source import Project, setting_place

@@ -1,5 +1,6 @@
 """The footer, and the ruler that shows whether a sheet was printed at its true size."""
 
+from designkit.draw import INCH
 from designkit.press.margins import STRIP, Strip
 from designkit.press.pages import Page
 from designkit.press.pen import HAIRLINE, Pen
@@ -45,8 +46,8 @@ def _footer(pen: Pen, length: float, title: str, label: str) -> None:
 def _ruler(pen: Pen, length: float) -> None:
     """Centimetres at one end and inches at the other, as long as the paper allows."""
     cm = min(10, int(length - 12) // 10)
-    inches = min(2, int((length - 10 * cm - 24) / 25.4))
-    scales = [(0.0, cm, 10.0, 10, "cm"), (length - 25.4 * inches - 7, inches, 25.4, 8, "in")]
+    inches = min(2, int((length - 10 * cm - 24) / INCH))
+    scales = [(0.0, cm, 10.0, 10, "cm"), (length - INCH * inches - 7, inches, INCH, 8, "in")]
     for start, count, unit, parts, name in scales:
         if count > 0:
             ticks = [

@@ -10,7 +10,8 @@ from PIL import Image, ImageOps
 
 from designkit.draw import Face, to_image, to_images
 from designkit.press.deck import Copy, Progress
-from designkit.press.images import PIXEL, Exported, by_deck, save_pngs
+from designkit.press.images import PIXEL, Exported, by_deck
+from designkit.press.png import png_bytes
 from designkit.source import write_atomic
 
 COLUMNS, ROWS, LONGEST = 10, 7, 4096  # the most that a sheet may have; the last in pixels
@@ -49,7 +50,7 @@ def export_tabletop(
         objects.append(_deck(nickname, cards, sheets, _transform(deck[0].front, 4 * len(objects))))
 
     icon = ImageOps.pad(to_image(copies[0].front, dpi=150).convert("RGBA"), (256, 256))
-    files += save_pngs([(folder / f"{name}.png", icon)])
+    files.append(write_atomic(folder / f"{name}.png", png_bytes(icon)))
     saved = json.dumps({"SaveName": title, "ObjectStates": objects}, indent=1)
     return Exported([*files, write_atomic(folder / f"{name}.json", saved.encode())], [])
 
@@ -72,12 +73,9 @@ def _write_sheet(looks: list[Look], stem: Path, plain_back: str) -> dict[str, An
     unique = len({back and back.key for back in backs}) > 1
     paths = [stem.with_name(f"{stem.name}-{side}.png") for side in ("faces", "backs")]
     # One sheet at a time: each can take 64 MB.
-    list(save_pngs([(paths[0], _tile([front for front, _ in looks], grid, cell, plain_back))]))
-    list(
-        save_pngs(
-            [(paths[1], _tile(backs if unique else backs[:1], grid if unique else (1, 1), cell, plain_back))]
-        )
-    )
+    write_atomic(paths[0], png_bytes(_tile([front for front, _ in looks], grid, cell, plain_back)))
+    back_grid = grid if unique else (1, 1)
+    write_atomic(paths[1], png_bytes(_tile(backs if unique else backs[:1], back_grid, cell, plain_back)))
     return {
         "FaceURL": str(paths[0]),
         "BackURL": str(paths[1]),

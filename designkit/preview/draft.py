@@ -5,8 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
-from designkit.source import Change, Design, Mode, Project
-from designkit.source.model import by_players
+from designkit.source import Change, Design, Mode, Project, by_players
 
 Item = tuple[str, str]  # ("count", a card's id) or ("option", "target.2")
 

@@ -6,7 +6,7 @@ from collections import OrderedDict
 from pathlib import Path
 from typing import Any
 
-from designkit.draw import Face, Studio, to_image
+from designkit.draw import INCH, Face, Studio, to_image
 from designkit.errors import DesignError
 from designkit.press import Setup
 from designkit.press.deck import Copy
@@ -107,7 +107,7 @@ class Gallery:
                 return None
             if (wanted := (key, width, bleed)) in self._pictures:
                 return self._pictures[wanted]
-            dpi = 25.4 * min(width / face.width, 3 * width / face.height)
+            dpi = INCH * min(width / face.width, 3 * width / face.height)
             image = to_image(face, dpi=dpi, bleed=bleed)
             self._needed = time.monotonic()
         png = png_bytes(image)

@@ -9,11 +9,12 @@ from flask import Flask, Response, abort, render_template, request, send_file
 
 from designkit.draw.fonts import built_in_families
 from designkit.errors import DesignError
+from designkit.jobs.printing import EXPORTS
 from designkit.preview.board import told
 from designkit.preview.children import Task
 from designkit.preview.live import Live
 
-DOWNLOADS = ("sheets", "rulebook", "booklet", "png", "tts", "tgc", "mpc")
+DOWNLOADS = ("sheets", "rulebook", "booklet", *EXPORTS)
 POLL = 20  # seconds that a request for news is held open
 DOWNLOAD_PATIENCE = 900
 HEADERS = {

@@ -7,10 +7,8 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-from designkit.draw.art import ART_SUFFIXES
-from designkit.draw.fontfiles import FONT_SUFFIXES
-from designkit.source import Project, template_folders
-from designkit.source.grids import LIST_SUFFIXES
+from designkit.draw import ART_SUFFIXES, FONT_SUFFIXES
+from designkit.source import LIST_SUFFIXES, Project, template_folders
 
 Stamp = tuple[int, int] | None
 

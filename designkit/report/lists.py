@@ -8,15 +8,12 @@ from typing import Any
 from rich.cells import cell_len, set_cell_size
 
 from designkit.errors import place
+from designkit.report.printing import several
 
 Result = dict[str, Any]
 
 _BAR = 40
 _NARROWEST = 8
-
-
-def _plural(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def _one_line(cell: object) -> str:
@@ -46,14 +43,14 @@ def _bar(share: float) -> str:
 
 
 def cards_summary(result: Result) -> str:
-    total = f"{result['title']}: {_plural(result['designs'], 'design')}, {_plural(result['total'], 'card')}."
+    total = f"{result['title']}: {several(result['designs'], 'design')}, {several(result['total'], 'card')}."
     if "groups" in result:
         return "\n".join([*_make_up(result), "", total])
     lines = []
     for about in result["lists"]:
         if cards := [card for card in result["cards"] if card["list"] == about["id"]]:
             if len(result["lists"]) > 1:
-                lines.append(f"{about['id']}: {_plural(sum(card['count'] for card in cards), 'card')}")
+                lines.append(f"{about['id']}: {several(sum(card['count'] for card in cards), 'card')}")
             lines += [*_listing(cards, (about["name_column"], about["count_column"])), ""]
     return "\n".join([*lines, total])
 
@@ -103,7 +100,7 @@ def count_summary(result: Result) -> str:
 
 
 def odds_summary(result: Result) -> str:
-    lines = [f"From {_plural(result['deck'], 'card')}:"]
+    lines = [f"From {several(result['deck'], 'card')}:"]
     for each in result["conditions"]:
         fewest, most = each["fewest"], each["most"]
         amount = f"{fewest} to {most}" if fewest else f"at most {most}"

@@ -8,10 +8,9 @@ from dataclasses import dataclass
 
 from reportlab.pdfgen.canvas import Canvas
 
-from designkit.draw import Colour
+from designkit.draw import INCH, Colour
 
-MM = 72 / 25.4
-WHITE = Colour(1, 1, 1, 1)
+MM = 72 / INCH
 
 
 @dataclass(frozen=True)

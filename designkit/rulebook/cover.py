@@ -7,8 +7,8 @@ from math import ceil, cos, hypot, pi, sin
 from reportlab.lib.colors import Color
 from reportlab.pdfgen.canvas import Canvas
 
-from designkit.draw import Face, Span
-from designkit.rulebook.boxes import WHITE, Box, above, beside, in_rows, largest, pad, plate, shrunk, within
+from designkit.draw import WHITE, Face, Span
+from designkit.rulebook.boxes import Box, above, beside, in_rows, largest, pad, plate, shrunk, within
 from designkit.rulebook.spreads import card_box, fanned
 from designkit.rulebook.style import NAME, SMALL, Style, Text, Type
 

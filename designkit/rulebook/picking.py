@@ -7,7 +7,7 @@ from typing import Any
 from designkit.draw import Record
 from designkit.errors import DesignError, suggest
 from designkit.rulebook.edition import Edition
-from designkit.source import Design, column_key, select
+from designkit.source import Design, NoSuchCardError, column_key, select
 
 
 class Card(Record):
@@ -34,10 +34,8 @@ class Picker:
             return bool(self.designs(cards))
         try:
             return any(design.count for design in select(self._edition.designs, cards, allow_none=True))
-        except DesignError as error:
-            if error.cause.startswith("No card is called"):
-                return False
-            raise
+        except NoSuchCardError:
+            return False
 
     def column(self, name: str) -> str:
         headers = [header for cards in self._project.lists for header in cards.headers]

@@ -8,9 +8,9 @@ from itertools import groupby
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
-from designkit.draw import Colour, Span, Theme, open_art
-from designkit.draw.lines import Line, Paragraph, Piece, line_width, to_words, wrap
-from designkit.rulebook.boxes import MM, WHITE, Box, above, pad, plate, within
+from designkit.draw import FIRST_ICON, WHITE, Colour, Span, Theme, open_art
+from designkit.draw.lines import Line, Paragraph, line_pieces, line_width, to_words, wrap
+from designkit.rulebook.boxes import MM, Box, above, pad, plate, within
 
 Text = str | Sequence[Span]  # a string is read as card text, with its markup and icons
 GREEN, RED, AMBER = Colour(0.16, 0.54, 0.3), Colour(0.78, 0.2, 0.18), Colour(0.72, 0.42, 0.02)
@@ -104,16 +104,11 @@ class Style:
         return to_words(tuple(spans), typeface, kind.weight, kind.italic)
 
     def _paint(self, line: Line, size: float, leading: float, ink: Colour, canvas: Canvas) -> None:
-        pieces = [
-            piece
-            for index, word in enumerate(line)
-            for piece in ((word.space, *word.pieces) if index and word.space else word.pieces)
-        ]
         x, baseline = 0.0, (leading - 0.69) / 2 * size
         for (font, colour, icon), group in groupby(
-            pieces, lambda piece: (piece.font, piece.colour, piece.icon)
+            line_pieces(line), lambda piece: (piece.font, piece.colour, piece.icon)
         ):
-            run: list[Piece] = list(group)
+            run = list(group)
             if icon:
                 art = ImageReader(open_art(icon, 2 * size / MM, 2 * size / MM))
                 for index, piece in enumerate(run):
@@ -138,4 +133,4 @@ class Style:
 
 def plain(spans: Iterable[Span]) -> str:
     """The words alone, for a bookmark: built-in icons are private characters that no viewer shows."""
-    return " ".join("".join(c for span in spans for c in span.text if c < "\U000f0000").split())
+    return " ".join("".join(c for span in spans for c in span.text if c < FIRST_ICON).split())

@@ -14,8 +14,7 @@ from designkit.rulebook.picking import Card, Cards, Picker
 from designkit.rulebook.play import Play
 from designkit.rulebook.spreads import MARKS, Spread, annotated, diagram
 from designkit.rulebook.tables import table
-from designkit.source import Design, Mode, pick_mode, pick_players, setting_place
-from designkit.source.model import by_players
+from designkit.source import Design, Mode, by_players, pick_mode, pick_players, setting_place
 
 _MOST_SHOWN = {"row": 60, "fan": 15, "stack": 15}
 BACK_COVER = Block(lambda style, width: [])

@@ -12,6 +12,10 @@ _ROW = re.compile(r"row (\d{1,9})(?: of (.+))?", re.DOTALL)
 _OPERATORS = re.compile(r"[=<>~\[]| in | is ")
 
 
+class NoSuchCardError(DesignError):
+    """The selector is a name that no card has."""
+
+
 def select(designs: Iterable[Design], selector: str, allow_none: bool = False) -> list[Design]:
     designs, selector = list(designs), tidy_cell(selector)
     if named := [design for design in designs if selector and selector in (design.name, design.label)]:
@@ -26,7 +30,7 @@ def select(designs: Iterable[Design], selector: str, allow_none: bool = False) -
 
     def unknown() -> DesignError:
         names = (design.label for design in designs)
-        return DesignError(f"No card is called '{selector}'.", remedy=suggest(selector, names))
+        return NoSuchCardError(f"No card is called '{selector}'.", remedy=suggest(selector, names))
 
     try:
         expression = Expression(selector, designs)
