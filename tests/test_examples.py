@@ -15,7 +15,7 @@ EVERY_GAME = [
     ("michu", None, (2, 6)),
     ("hearts", None, (4, 4)),
     ("crazy-eights", None, (2, 5)),
-    *((GAMES / name, None, (2, 4)) for name in ("deck-builder", "draft", "bluff", "co-op")),
+    *((GAMES / name, None, (2, 4)) for name in ("deck-builder", "draft", "bluff", "poker", "co-op")),
 ]
 
 

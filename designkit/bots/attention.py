@@ -2,7 +2,7 @@
 
 Looking is what a decision costs. So early in training each aspect of the table (a number, or one way of
 comparing a card with one pile) is put to a test: did what had been learned from it foretell how the next
-games went? For a question that is asked often, only the aspects that did are heeded from then on.
+games went? For a question that costs much, only the aspects that did are heeded from then on.
 """
 
 from collections import Counter, defaultdict
@@ -15,9 +15,10 @@ from designkit.bots.lexicon import Floats, Lexicon
 from designkit.bots.practice import Practice
 from designkit.bots.view import HEEDED, Fact
 
-OFTEN = 15  # times a game
-CONVINCING = 2.0  # standard errors
-ALWAYS_HEEDED = 5
+COSTLY_GAME = 5000  # clues weighed in one game; below this, looking at everything is quick enough
+COSTLY_SHARE = 0.15  # of those, for one question
+CONVINCING = 3.0  # standard errors
+ALWAYS_HEEDED = 4
 
 Aspect = tuple[str, str]  # a name on the table, and the way in which it is looked at
 
@@ -29,7 +30,7 @@ class Evidence:
     sums: dict[tuple[str, tuple[Aspect, ...]], Floats] = field(
         default_factory=lambda: defaultdict(lambda: np.zeros(2))
     )
-    asked: Counter[str] = field(default_factory=Counter)
+    costs: Counter[str] = field(default_factory=Counter)
     games: int = 0
 
     def weigh(self, lexicon: Lexicon, practice: Practice, pulls: Floats) -> None:
@@ -47,15 +48,16 @@ class Evidence:
         table = np.bincount(decision * len(numbers) + groups[used], foretold, len(options) * len(numbers))
         for group, column in zip(numbers, table.reshape(len(options), -1).T, strict=True):
             self.sums[group] += (column.sum(), (column * column).sum())
-        first_clues = (np.cumsum(counts) - counts)[np.cumsum(options) - options]
-        self.asked.update(lexicon.clues[clue][0][0] for clue in used[first_clues].tolist())
+        for (question, _), times in zip(numbers, np.bincount(groups[used], None, len(numbers)), strict=True):
+            self.costs[question] += int(times)
         self.games += len(practice.won)
 
     def verdict(self) -> dict[str, float]:
         """The entries of a policy that say what to heed."""
         heeded: dict[str, float] = {}
-        for question, times in self.asked.items():
-            if times >= OFTEN * self.games:
+        whole = self.costs.total()
+        for question, cost in self.costs.items():
+            if whole >= COSTLY_GAME * self.games and cost >= COSTLY_SHARE * whole:
                 scores = sorted(
                     (-total / squares**0.5, aspects)
                     for (asked, aspects), (total, squares) in self.sums.items()

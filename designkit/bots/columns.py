@@ -21,23 +21,9 @@ COMPARISONS: dict[str, Callable[[Any], Any]] = {
 }
 
 
-class Likeness:
-    """For one design and one category: the designs that share it, and ways in which those may differ."""
-
-    __slots__ = ("category", "probes", "same")
-
-    def __init__(self, category: str, same: int, probes: list[int]) -> None:
-        self.category = category
-        self.same = same
-        self.probes = [(1 << bit, probe) for bit, probe in enumerate(probes, PROBES) if probe & same]
-
-    def code(self, alike: int) -> int:
-        count = alike.bit_count()
-        code = count if count < 3 else 3
-        for bit, probe in self.probes:
-            if alike & probe:
-                code |= bit
-        return code
+# For one design and one category: the designs that share it, and for each way in which those may differ
+# from it, the bit to set and the designs that do.
+Likeness = tuple[int, list[tuple[int, int]]]
 
 
 class Columns:
@@ -46,7 +32,7 @@ class Columns:
     def __init__(self, kinds: Sequence[Kind], mentioned: Collection[str]) -> None:
         self.kinds = kinds
         self.by_name = {kind.name: kind for kind in reversed(kinds)}
-        self.categories: list[str] = []
+        self.categories: tuple[str, ...] = ()
         self.scales: dict[str, tuple[float, float]] = {}  # each number's middle and half its range
         for column in dict.fromkeys(name for kind in kinds for name in kind.values):
             cells = {kind.values.get(column) for kind in kinds}
@@ -57,19 +43,19 @@ class Columns:
                 if len(self.scales) < MOST_NUMBERS:
                     self.scales[column] = ((low + high) / 2, (high - low) / 2 or 1)
             elif len(cells) < len(kinds) and len(self.categories) < MOST_CATEGORIES:
-                self.categories.append(column)
+                self.categories += (column,)
         self.ranks = sorted(self.scales, key=lambda c: -len({k.values.get(c) for k in kinds}))[:MOST_RANKS]
         self.probe_names = [f"{rank} {name}" for rank in self.ranks for name in COMPARISONS]
         self.probe_names += ["same design", *(f"other {category}" for category in self.categories)]
-        self._likenesses: dict[int, tuple[Likeness, list[Likeness]]] = {}
+        self._likenesses: dict[int, list[Likeness]] = {}
 
-    def likenesses(self, kind: Kind) -> tuple[Likeness, list[Likeness]]:
-        """Among all designs, and within each category."""
+    def likenesses(self, kind: Kind) -> list[Likeness]:
+        """Among all designs, and then within each category."""
         if kind.index not in self._likenesses:
             self._likenesses[kind.index] = self._compare(kind)
         return self._likenesses[kind.index]
 
-    def _compare(self, kind: Kind) -> tuple[Likeness, list[Likeness]]:
+    def _compare(self, kind: Kind) -> list[Likeness]:
         def designs(column: str, test: Callable[[Any], Any]) -> int:
             return sum(1 << other.index for other in self.kinds if test(other.values.get(column)))
 
@@ -82,5 +68,7 @@ class Columns:
 
         probes = [ranked(rank, test) for rank in self.ranks for test in COMPARISONS.values()]
         probes += [1 << kind.index, *(~sharing(category) for category in self.categories)]
-        by_category = [Likeness(category, sharing(category), probes) for category in self.categories]
-        return Likeness("any", -1, probes), by_category
+        return [
+            (same, [(1 << bit, probe) for bit, probe in enumerate(probes, PROBES) if probe & same])
+            for same in (-1, *map(sharing, self.categories))
+        ]

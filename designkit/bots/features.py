@@ -5,10 +5,10 @@ from typing import Any
 
 from designkit.bots.columns import Columns
 from designkit.bots.lexicon import Lexicon
-from designkit.bots.standing import Layout, layouts, standing
+from designkit.bots.standing import Piles
 from designkit.bots.view import SMALL_PILE, Fact, View, named
 from designkit.engine import Card, Kind, Pile, Player
-from designkit.engine.card import card_state, has_state
+from designkit.engine.card import card_state
 from designkit.engine.sight import cards_in, knows
 
 ALWAYS: Fact = ("always",)
@@ -26,10 +26,10 @@ class Decision:
         self.view = View(player, lexicon.heeds.get(question, lexicon.heed_all)).look_around(about)
         self.question = question
         self.facts = [ALWAYS, *self.view.facts]
-        self.piles = layouts(self.view)
+        self.piles = Piles(self.columns, self.view)
         # Tuples share their parts, so each part, and each pair of them, is looked at once.
         self._known: dict[tuple[int, ...], list[int]] = {}
-        self._lying_on: dict[tuple[int, int], list[Layout]] = {}
+        self._lying_on: dict[tuple[int, int], tuple[View, Piles]] = {}
         self._options = options
         self.clues = [
             self._of_tuple(o) if o.__class__ in (tuple, list) else self._of_part(o, 0) for o in options
@@ -69,11 +69,11 @@ class Decision:
         return "value", str(getattr(part, "__name__", None) or getattr(part, "name", type(part).__name__))
 
     def _of_part(self, part: Any, slot: int) -> list[int]:
+        if part.__class__ is Card and knows(self.view.me, part):
+            return self._of_card(part._kind, part, slot)
         if isinstance(part, tuple) or part.__class__ is list:
             return [clue for inner in part for clue in self._of_part(inner, slot)]
         what, which = self._subject(part)
-        if what == "card":
-            return self._of_card(part._kind, part, slot)
         facts, card_clues = self.facts, []
         if what == "pile":
             facts = [*facts, ("number", "its size", min(len(part), SMALL_PILE))]
@@ -89,19 +89,21 @@ class Decision:
         return self._numbered(slot, what, which, facts) + card_clues
 
     def _of_card(self, kind: Kind, card: Card | None, slot: int) -> list[int]:
-        fine, facts = standing(self.columns, kind, card, self.piles)
+        fine, facts = self.piles.standing(kind, card)
         facts += self.facts if slot < 3 else [ALWAYS]
         if self.view.lookups:
             facts += self._looked_up([card, kind.name, *map(kind.values.get, self.columns.categories)])
         if card is not None:
             if card._trail.pile is not self.view.me.hand:
                 facts.append(("word", "it lies in", self.view.name_of(card._trail.pile)))
-            if has_state(card):
+            if card.__dict__ is not card._printed:
                 own = View(self.view.me, self.lexicon.heed_all)
                 for name, state in card_state(card).items():
                     own.add(named("its ", name), state)
                 facts += own.facts
-        return self._numbered(slot, "card", kind.index, facts) + self._numbered(slot, "any card", None, fine)
+        own_row = self.lexicon[self.question, slot, "card", kind.index]
+        any_row = self.lexicon[self.question, slot, "any card", None]
+        return [*map(own_row.__getitem__, facts), *map(any_row.__getitem__, fine)]
 
     def _of_pair(self, part: Any, slot: int, other: Any, other_slot: int) -> list[int]:
         """One part of a tuple beside another, and beside the cards that lie on that one."""
@@ -118,16 +120,15 @@ class Decision:
                 view.look_at(other, name + " ")
             else:
                 view.add(named(name, ""), other)
-            self._lying_on[key] = layouts(view)
+            self._lying_on[key] = view, Piles(self.columns, view)
+        view, piles = self._lying_on[key]
         facts: list[Fact] = [("word", name, self._subject(other)[1])] if not isinstance(other, Card) else []
         fine: list[Fact] = []
         if what == "card":
-            fine, coarse = standing(self.columns, part._kind, part, self._lying_on[key])
+            fine, coarse = piles.standing(part._kind, part)
             facts += coarse
         else:
-            facts += [
-                ("holds", f"{n.text} top", c[-1]._kind.index) for n, _, c, _ in self._lying_on[key] if c
-            ]
+            facts += [("holds", f"{n.text} top", c[-1]._kind.index) for n, c in view.piles.items() if c]
         return self._numbered(slot, what, which, facts) + self._numbered(slot, "any card", None, fine)
 
     def _about_player(self, player: Player) -> list[Fact]:

@@ -10,9 +10,12 @@ from designkit.engine import Player
 from designkit.engine.sight import notice
 
 Policy = Mapping[str, float]  # a weight for each feature
-POINT_WORTH = "point worth"  # no feature: the policy's note of how much a point of lead counts, in wins
 
-DECISIVENESS = 3.0  # in training it is 1, so that doubtful moves are tried
+# Notes in a policy that are no features.
+POINT_WORTH = "point worth"  # how much a point of lead counts, in wins
+RIVALRY = "rivalry"  # there if the players do not all win or lose together
+
+DECISIVENESS = 5.0  # in training it is 1, so that doubtful moves are tried
 LEAST_CHANCE = 0.001  # a bot that always repeated itself could go round in circles
 
 

@@ -72,6 +72,7 @@ class Lexicon(dict[Subject, _Row]):
 
     def learn(self, subject: Subject, fact: Fact) -> int:
         clue = len(self.clues)
+        fact = tuple(fact)  # a plain one, that other processes can compare
         self.clues.append((subject, fact))
         clues, features, values = self._entries
         known, policy = self.features, self.policy
@@ -135,7 +136,7 @@ class Lexicon(dict[Subject, _Row]):
             case ("step", name, rank, step):
                 return [(f"{name} {rank} {label}", 0.5) for label in _steps(step)]
             case ("precedence", first, second, _, place, outranked, size):
-                details = ("", f"place {place}", f"size {size} {place > 0}")
+                details = ("", f"place {place}", f"size {size} {place >= 0}")
                 return [(f"{second} outranks by {first} {outranked} {detail}", 1.0) for detail in details]
             case ("standing", name, category, code):
                 return [(f"{name} {category} {label}", 0.7) for label in self._standing(code)]

@@ -10,13 +10,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from designkit.bots.features import Decision, total
-from designkit.bots.learner import Learner, sample
+from designkit.bots.learner import RIVALRY, Learner, sample
 from designkit.bots.lexicon import Clue, Floats, Lexicon
 from designkit.engine import Chooser, Match, Player
 from designkit.engine.match import points
 from designkit.engine.sight import notice
 
 GAUGES = 32
+SPARRING_EVERY = 3
+
+Play = Callable[[int, list[Chooser | None]], Match]
 
 
 @dataclass(frozen=True)
@@ -31,9 +34,10 @@ class Practice:
     final_scores: Floats  # for each game and seat
     won: Floats  # for each game and seat
     allies: Floats  # for each game, seat and seat
+    sparring: Floats  # for each game: 1 if it had random players
 
 
-def practise(lexicon: Lexicon, games: Iterable[int], play: Callable[[int, Chooser], Match]) -> Practice:
+def practise(lexicon: Lexicon, games: Iterable[int], seats: int, play: Play) -> Practice:
     learner = Learner(lexicon, decisiveness=1.0)
     used: list[int] = []
     clue_counts: list[int] = []
@@ -44,6 +48,7 @@ def practise(lexicon: Lexicon, games: Iterable[int], play: Callable[[int, Choose
     final_scores: list[list[float]] = []
     won: list[list[bool]] = []
     allies = []
+    sparring = []
 
     def choose(player: Player, question: str, options: list[Any], about: Any) -> int:
         notice(player, options, about)
@@ -66,7 +71,10 @@ def practise(lexicon: Lexicon, games: Iterable[int], play: Callable[[int, Choose
         return picked
 
     for number in games:
-        match = play(number, choose)
+        # Self-play alone can settle on habits that only work against itself, so some rivals play at random.
+        spars = number % SPARRING_EVERY == 0 and RIVALRY in lexicon.policy
+        match = play(number, [None if spars and (seat + number) % 2 else choose for seat in range(seats)])
+        sparring.append(spars)
         players = match.players
         final_scores.append([points(score) or 0.0 for score in match.scores])
         won.append([player in match.winners for player in players])
@@ -88,6 +96,7 @@ def practise(lexicon: Lexicon, games: Iterable[int], play: Callable[[int, Choose
         np.array(final_scores),
         np.array(won, float),
         np.array(allies, float),
+        np.array(sparring, float),
     )
 
 
@@ -96,7 +105,7 @@ def _gauges(seen: Decision) -> list[float]:
     for kind, name, number in seen.view.facts:
         if kind == "number":
             found[_gauge(name)] += number
-    for name, _, cards, _ in seen.piles:
+    for name, cards in seen.view.piles.items():
         if not name.shared and not name.theirs:
             found[_gauge(name.text)] += len(cards)
             for column in seen.columns.scales:

@@ -1,21 +1,20 @@
 """How much better than expected things went after each decision of a practice game."""
 
-import os
-
 import numpy as np
 
+from designkit.bots.learner import POINT_WORTH, RIVALRY
 from designkit.bots.lexicon import Floats
 from designkit.bots.practice import Practice
 
-CAUTION = float(os.environ.get("CAUTION", 0.3))
 STAGES = 3  # a lead means more late in a game than early
-FADE = float(os.environ.get("FADE", 2.0))  # how far a decision's share in the result fades over a whole game
+CAUTION = 0.3
+FADE = 2.5  # over a whole game, a decision's share in the result fades by e to this power
 
 
-def advantages(practice: Practice, hint: float) -> tuple[Floats, float]:
+def advantages(practice: Practice, hint: float) -> tuple[Floats, dict[str, float]]:
     """The reward is the win. The score adds to it only as far as it has been seen to go with winning.
 
-    Also returns what a point of margin over the others is worth, in wins.
+    Also returns the notes for the policy.
     """
     game, seat, turn = practice.decisions.T[:3]
     won, allies = practice.won, practice.allies
@@ -38,18 +37,19 @@ def advantages(practice: Practice, hint: float) -> tuple[Floats, float]:
     for stage in range(STAGES):
         now = stages == stage
         if now.any():
-            expected[now] = _forecast([leads[now], *practice.gauges[now].T], rewards[now])
+            expected[now] = _forecast(
+                [leads[now], practice.sparring[game][now], *practice.gauges[now].T], rewards[now]
+            )
     worth = trust * (won.std() or 1) / (final_leads.std() or 1)
-    return _standard(_credit(game * won.shape[1] + seat, expected, rewards)), float(worth)
+    notes = {POINT_WORTH: float(worth)} | ({} if together else {RIVALRY: 1.0})
+    return _standard(_credit(game * won.shape[1] + seat, expected, rewards)), notes
 
 
 def _forecast(gauges: list[Floats], rewards: Floats) -> Floats:
-    """Ridge regression, a gauge at a time. The first, the lead, is trusted more than the others."""
+    """Ridge regression, a gauge at a time. The first two are sure to matter; the others may not."""
     left: Floats = rewards - rewards.mean()
     useful = [
-        (values, CAUTION if n else 0.0)
-        for n, gauge in enumerate(gauges)
-        if (values := _standard(gauge)).any()
+        (values, CAUTION * (n > 1)) for n, gauge in enumerate(gauges) if (values := _standard(gauge)).any()
     ]
     weights = [0.0] * len(useful)
     for _ in range(5):

@@ -4,7 +4,6 @@ Rules are straight-line code and cannot be paused or copied. So each play-out is
 second set of cards, with the real game's seed and answers up to the decision. The real game is not touched.
 """
 
-import os
 from collections import defaultdict
 from math import ceil, log, log2
 from random import Random
@@ -19,9 +18,8 @@ from designkit.engine.sight import cards_in, knows, notice, things
 
 PLAY_OUTS = 64
 MOST_TRIED = 6
-HABIT = float(
-    os.environ.get("HABIT", 0.03)
-)  # wins that the play-outs must show to overrule a liking e times as strong
+WORTH_TRYING = 0.05  # an option's liking, against 1 for the learner's favourite
+HABIT = 0.03  # wins that the play-outs must show to overrule a liking e times as strong
 DOUBT = 8  # a handful of play-outs counts for little
 BLIND_TRIES = 4
 
@@ -44,6 +42,9 @@ class Searcher:
         likings = self.learner.chances(Decision(lexicon, player, question, options, about).clues)
         luck = Random(int(player._match.luck() * 2**48))
         tried = sorted(range(len(options)), key=lambda i: (-likings[i], luck.random()))[:MOST_TRIED]
+        tried = [option for option in tried if likings[option] > WORTH_TRYING]
+        if len(tried) == 1:
+            return tried[0]
         worlds = _Worlds(self.twin, player, question, options, about, lexicon.policy.get(POINT_WORTH, 0.0))
         totals = dict.fromkeys(tried, 0.0)
         seen, stages = 0, ceil(log2(len(tried)))

@@ -3,8 +3,7 @@
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from enum import Enum
-from functools import cache, reduce
-from operator import attrgetter, or_
+from functools import cache
 from typing import Any
 
 from designkit.engine import Card, Pile, Player
@@ -18,12 +17,6 @@ THEIR = "their "
 HEEDED = "\x1f"  # parts the names of the entries in a policy that say what to look at
 
 Fact = tuple[Any, ...]  # its kind, the name of what it is about, and values
-
-_design_bit = attrgetter("_bit")
-
-
-def designs_in(cards: Iterable[Card]) -> int:
-    return reduce(or_, map(_design_bit, cards), 0)
 
 
 @dataclass(frozen=True, eq=False)

@@ -21,7 +21,6 @@ def _show_version(wanted: bool) -> None:
 
 def _app() -> typer.Typer:
     from importlib import import_module
-    from importlib.util import find_spec
 
     app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -34,8 +33,7 @@ def _app() -> typer.Typer:
         """From one card list: print the deck, typeset the rulebook and playtest the game."""
 
     for name in COMMANDS:
-        if find_spec(f"designkit.cli.{name}"):
-            app.add_typer(import_module(f"designkit.cli.{name}").app)
+        app.add_typer(import_module(f"designkit.cli.{name}").app)
     return app
 
 

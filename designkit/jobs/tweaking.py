@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from designkit.errors import DesignError, UsageError, place
+from designkit.errors import DesignError, UsageError
 from designkit.jobs import Progress, Result
 from designkit.jobs.request import Request, Several, flag_of, listed, parse_changes
 from designkit.lab.comparing import LEARNERS, Variant, compare_variants
@@ -106,11 +106,6 @@ def tune(
     if trials < 1:
         raise UsageError(f"{trials} trials find nothing.", "--trials", "Give 1 or more.")
     project = load(game)
-    if write and project.bundled:
-        remedy = f"Copy it first: designkit new my-game --from {project.name}"
-        raise DesignError(
-            "This example came with designkit, and is never changed.", place(project.folder), remedy
-        )
     with open_pool(jobs, cluster) as pool, Request(game, plan).offering_replay():
         base = prepare(project, plan, pool, progress)
         for name in asked:
@@ -120,7 +115,11 @@ def tune(
                 "There is no goal.", remedy="Add one, like --goal turns=40..60, or [goals] in game.toml."
             )
         tuned = tune_game(with_goals(base, goals), ranges, trials)
-    written = write_changes(project, tuned.changes, base.mode.name or None) if write and tuned.met else []
+    try:
+        written = write_changes(project, tuned.changes, base.mode.name or None) if write and tuned.met else []
+    except DesignError as error:  # the search took long, and its answer must not be lost with the write
+        found = f"The goals are met with: {', '.join(change.label for change in tuned.changes)}"
+        raise DesignError(error.cause, error.place, f"{error.remedy}\n{found}") from None
     notes = ["Nothing was written, since the goals were not met."] if write and not tuned.met else []
     return {
         "met": tuned.met,

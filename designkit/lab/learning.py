@@ -2,10 +2,9 @@
 
 import hashlib
 import json
-import os
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,7 +17,7 @@ from designkit.source import cache_folder, write_atomic
 if TYPE_CHECKING:
     from designkit.bots.practice import Practice
 
-TRAINING_GAMES = 1200
+TRAINING_GAMES = 800
 MOST_KEPT = 200
 
 
@@ -52,7 +51,7 @@ def _self_play(
     from designkit.bots.training import Trainer
 
     trainer = Trainer(new_lexicon(setup), games)
-    per_round = min(400, max(20, round(float(os.environ.get("ROUND", 2)) * games**0.5)))
+    per_round = min(400, max(20, round(2 * games**0.5)))
     for done in range(0, games, per_round):
         progress(done, games)
         numbers = range(done + 1, min(done + per_round, games) + 1)
@@ -61,7 +60,7 @@ def _self_play(
             (setup, trainer.policy, seed, numbers[at : at + size]) for at in range(0, len(numbers), size)
         ]
         trainer.improve(list(pool.map(_practise, tasks)))
-    return trainer.policy
+    return trainer.result()
 
 
 def _practise(setup: Setup, policy: Mapping[str, float], seed: int, games: range) -> "Practice":
@@ -69,6 +68,4 @@ def _practise(setup: Setup, policy: Mapping[str, float], seed: int, games: range
 
     with enter(setup) as room:
         room.lexicon.use(policy)
-        return practise(
-            room.lexicon, games, lambda k, bot: room.play(seed, "training", k, [bot] * setup.players)
-        )
+        return practise(room.lexicon, games, setup.players, partial(room.play, seed, "training"))

@@ -9,9 +9,10 @@ from typing import Any
 from designkit.errors import UsageError
 from designkit.lab import batches, metrics, wins
 from designkit.lab.blame import RulesError
+from designkit.lab.findings import Result
 from designkit.lab.learning import train
 from designkit.lab.pool import Pool
-from designkit.lab.results import Result, skill_against_random, summarise
+from designkit.lab.results import skill_against_random, summarise
 from designkit.lab.setup import Lineup, Setup, make_setup, parse_bots
 from designkit.lab.study import taking_questions
 from designkit.lab.tally import Tally

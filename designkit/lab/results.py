@@ -1,19 +1,16 @@
 """From the sums of a playtest to its figures, in the shape that `--json` prints."""
 
 from collections import Counter
-from typing import Any
 
 from designkit.engine.match import UNFINISHED
 from designkit.lab import metrics, wins
-from designkit.lab.findings import CARD_RISK, SMALLEST_IMPACT, find
+from designkit.lab.findings import CARD_RISK, SMALLEST_IMPACT, Result, find
 from designkit.lab.impact import impact
 from designkit.lab.setup import Setup
 from designkit.lab.stats import Estimate, mean_estimate, normal_limit, quantile, rate
 from designkit.lab.study import taking_questions
 from designkit.lab.tally import Tally
 from designkit.source import Mode, Project
-
-Result = dict[str, Any]
 
 
 def summarise(

@@ -10,8 +10,8 @@ from designkit.engine.match import UNFINISHED
 from designkit.errors import DesignError
 from designkit.lab import metrics
 from designkit.lab.blame import RulesError
+from designkit.lab.findings import Result
 from designkit.lab.playtesting import Bench, playtest_bench, prepare
-from designkit.lab.results import Result
 from designkit.lab.setup import Lineup
 from designkit.lab.stats import Estimate
 from designkit.lab.tally import Tally

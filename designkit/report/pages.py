@@ -10,10 +10,9 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from designkit.errors import DesignError
-from designkit.lab.findings import percent
+from designkit.lab.findings import Result, percent
 from designkit.lab.metrics import shown
 from designkit.report import charts, playtests
-from designkit.report.playtests import Result
 from designkit.source import Change, Project
 
 MOST_PICTURES = 150
@@ -55,13 +54,13 @@ def compare_page(variants: Sequence[Result], sweeps: Sequence[Change]) -> str:
 
 
 def _pictures(project: Project, cards: Sequence[Result]) -> dict[tuple[str, int], Picture]:
-    from designkit.draw import Studio, to_images
+    from designkit.draw import INCH, Studio, to_images
 
     studio, designs = Studio(project), project.designs
     in_play = [index for index, design in enumerate(designs) if design.count]
     wanted = sorted(in_play, key=lambda index: -abs(cards[index]["impact"] or 0))[:MOST_PICTURES]
     faces = [studio.front(designs[index]) for index in wanted]
-    dpi = round(PICTURE_WIDTH / max(face.width for face in faces) * 25.4)
+    dpi = round(PICTURE_WIDTH / max(face.width for face in faces) * INCH)
     pictures = {}
     for index, image in zip(wanted, to_images(faces, dpi=dpi), strict=True):
         kind, file = "png" if image.mode == "RGBA" else "jpeg", io.BytesIO()

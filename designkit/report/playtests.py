@@ -1,13 +1,10 @@
 """Playtests, comparisons and tuning, in a few lines for the terminal."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from designkit.errors import place
-from designkit.lab.findings import percent
+from designkit.lab.findings import Result, percent
 from designkit.lab.metrics import shown
-
-Result = dict[str, Any]
 
 MOST_OF_A_KIND = 3
 CAVEAT = "Bots are not people: take a finding as something to watch for at the table."

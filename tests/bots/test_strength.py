@@ -12,7 +12,7 @@ from designkit.lab.pool import open_pool
 
 @pytest.mark.parametrize(
     ("game", "least"),
-    [("deck-builder", 0.8), ("draft", 0.5), ("bluff", 0.32), ("twenty-one", 0.45)],
+    [("deck-builder", 0.8), ("draft", 0.5), ("bluff", 0.32), ("poker", 0.28), ("twenty-one", 0.45)],
 )
 def test_the_learner_beats_three_random_players_at_other_kinds_of_game(pool, game, least):
     result = playtested(pool, GAMES / game, bots="learner,random", games=300, train=300)

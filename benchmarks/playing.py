@@ -1,0 +1,125 @@
+"""How fast games are played: beside OpenSpiel and RLCard, on one core and two, and in how much memory.
+
+    pip install open_spiel rlcard
+    python benchmarks/playing.py [speed] [cores] [default] [memory]
+
+Rivals take turns within one run, and each keeps its best round. Memory is measured on Linux and macOS.
+"""
+
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import time
+
+from designkit.lab.playtesting import Plan, playtest_project
+from designkit.lab.pool import open_pool
+from designkit.lab.room import enter
+from designkit.lab.setup import make_setup
+from designkit.source import load
+
+ROUNDS = 3
+HEARTS_GAMES = 20_000
+MEASURE_MEMORY = (
+    "import resource, subprocess, sys; subprocess.run(sys.argv[1:], capture_output=True, check=True); "
+    "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+)
+
+
+def open_spiel_hearts():
+    import pyspiel
+
+    game, decisions = pyspiel.load_game("hearts(pass_cards=false)"), 0
+    for _ in range(HEARTS_GAMES // 2):
+        state = game.new_initial_state()
+        state.apply_action(0)
+        while not state.is_terminal():
+            decisions += not state.is_chance_node()
+            state.apply_action(random.choice(state.legal_actions()))  # every deal is equally likely
+    return decisions
+
+
+def rlcard_uno():
+    import rlcard
+    from rlcard.agents.random_agent import RandomAgent
+
+    game = rlcard.make("uno", config={"seed": 0})
+    game.set_agents([RandomAgent(game.num_actions)] * game.num_players)
+    return sum(len(steps) // 2 for _ in range(1000) for steps in game.run(is_training=True)[0])
+
+
+def bare_hearts(setup):
+    with enter(setup) as room:
+        return sum(len(room.play(0, "playtest", k, [None] * 4).answers) for k in range(HEARTS_GAMES))
+
+
+def speed():
+    hearts = load("hearts")
+    with open_pool(jobs=1) as pool:
+
+        def playtest():
+            result = playtest_project(hearts, Plan(games=HEARTS_GAMES, bots="random"), pool)
+            return result["games"] * result["decisions"]["per_game"]
+
+        rivals = {
+            "designkit, Hearts through `playtest`": playtest,
+            "designkit, Hearts with no metrics": lambda: pool.run(
+                bare_hearts, make_setup(hearts, hearts.modes[0], 4)
+            ),
+            "OpenSpiel, Hearts": open_spiel_hearts,
+            "RLCard, Uno": rlcard_uno,
+        }
+        best = dict.fromkeys(rivals, 0.0)
+        for _ in range(ROUNDS):
+            for name, play in rivals.items():
+                started = time.perf_counter()
+                best[name] = max(best[name], play() / (time.perf_counter() - started))
+    ours = next(iter(best.values()))
+    print("| random play, one core | decisions a second | `playtest` against it |\n|---|---|---|")
+    for name, rate in best.items():
+        print(f"| {name} | {rate:,.0f} | {ours / rate:.2f} |")
+
+
+def command(*arguments):
+    return [sys.executable, "-m", "designkit", "playtest", *map(str, arguments)]
+
+
+def seconds(*arguments, cache=None):
+    with tempfile.TemporaryDirectory() as folder:
+        environment = os.environ | {"DESIGNKIT_CACHE": cache or folder}
+        started = time.perf_counter()
+        subprocess.run(command(*arguments), cwd=folder, env=environment, capture_output=True, check=True)
+        return time.perf_counter() - started
+
+
+def cores():
+    flags = ("hearts", "--bots", "random", "--games", 100_000)
+    one, two = (min(seconds(*flags, "--jobs", jobs) for _ in range(2)) for jobs in (1, 2))
+    print(f"100,000 games of Hearts: {one:.1f} s on one core, {two:.1f} s on two: {one / two:.2f} times")
+
+
+def default():
+    with tempfile.TemporaryDirectory() as cache:
+        first, again = (seconds("michu", "--jobs", 2, cache=cache) for _ in range(2))
+    print(f"`playtest michu` on two cores: {first:.1f} s with training, {again:.1f} s once trained")
+
+
+def memory():
+    for games in (10_000, 1_000_000):
+        with tempfile.TemporaryDirectory() as folder:
+            measured = [
+                sys.executable,
+                "-c",
+                MEASURE_MEMORY,
+                *command("hearts", "--bots", "random", "--games", games),
+            ]
+            peak = int(subprocess.check_output(measured, cwd=folder))
+        megabytes = peak / (2**20 if sys.platform == "darwin" else 2**10)
+        print(f"{games:,} games of Hearts: the largest process takes {megabytes:.0f} MB")
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (speed, cores, default, memory)}
+    for name in sys.argv[1:] or parts:
+        parts[name]()
