@@ -23,9 +23,8 @@ def against_random(pool, games, bot, **plan):
         result = playtest_project(load(game), Plan(mode, 4, bots=f"{bot},random", **plan), pool)
         won = result["bots"][bot]
         low, high = won["interval"]
-        print(
-            f"| {Path(game).name} {mode or ''} | {bot} {plan} | {won['win_rate']:.1%} ({low:.1%} to {high:.1%}) |"
-        )
+        wins = f"{won['win_rate']:.1%} ({low:.1%} to {high:.1%})"
+        print(f"| {Path(game).name} {mode or ''} | {bot} {plan} | {wins} |")
 
 
 def learner(pool):
@@ -53,16 +52,14 @@ def alarms(pool):
 
 def lengths(pool):
     tables = [("best-spot", mode, players) for mode in ("junior", "strategic") for players in (2, 4)]
-    tables += [("michu", None, players) for players in (2, 4, 6)] + [
-        (game, None, 4) for game, _ in OTHERS[1:3]
-    ]
+    tables += [("michu", None, players) for players in (2, 4, 6)]
+    tables += [("hearts", None, 4), ("crazy-eights", None, 4)]
     for game, mode, players in tables:
         result = playtest_project(load(game), Plan(mode, players, 20_000, "random"), pool)
         scores = [round(seat["score"], 2) for seat in result["seats"]]
         figures = {key: result[key] for key in ("endings", "ties", "decisions", "tracked")}
-        print(
-            f"| {game} {mode or ''} | {players} | {result['turns']['mean']:.1f} turns | {scores} | {figures} |"
-        )
+        turns = result["turns"]["mean"]
+        print(f"| {game} {mode or ''} | {players} | {turns:.1f} turns | {scores} | {figures} |")
 
 
 if __name__ == "__main__":
