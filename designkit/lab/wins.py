@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Callable, Mapping
 from itertools import combinations
+from math import fsum, sqrt
+from statistics import fmean
 from typing import Any
 
 from designkit.lab.stats import Estimate, mean_and_error, moments, normal_limit, rate
@@ -58,13 +60,19 @@ def _average(outcomes: Outcomes, value: Callable[[Outcome], float | None]) -> tu
 
 
 def advantage(outcomes: Outcomes, shares: Shares, who: Any) -> tuple[float, float]:
-    """How far a win rate is above an equal share of the games that were won, and its standard error."""
+    """How far a win rate is above an equal share of the games that were won, and its standard error.
 
-    def above(outcome: Outcome) -> float | None:
-        found = shares(outcome)
-        return found[who] - sum(found.values()) / len(found) if who in found else None
-
-    return _average(outcomes, above)
+    The error is that of a fair game, where any rival's result might have been this one's. One taken from
+    its own results shrinks just when it wins seldom, and so accuses unlucky seats too often.
+    """
+    games, above, variance = 0, [], []
+    for outcome, times in outcomes.items():
+        if who in (found := shares(outcome)):
+            fair = fmean(found.values())
+            games += times
+            above.append(times * (found[who] - fair))
+            variance.append(times * fmean((share - fair) ** 2 for share in found.values()))
+    return fsum(above) / games, sqrt(fsum(variance)) / games
 
 
 def gap(outcomes: Outcomes, shares: Shares) -> Estimate | None:
