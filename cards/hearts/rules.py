@@ -38,12 +38,13 @@ class Hearts(Game):
         return [card for card in hand if card.suit != "hearts"] or hand
 
     def take_trick(self, leader):
-        best = self.trick[0]
+        best, penalty = self.trick[0], 0
         for card in self.trick:
+            penalty += card.penalty
             if card.suit == best.suit and card.value > best.value:
                 best = card
         winner = self.next_player = self.players_from(leader)[self.trick.index(best)]
-        winner.penalty += sum(card.penalty for card in self.trick)
+        winner.penalty += penalty
         self.trick.give(self.trick, self.discard)
         if not winner.hand:
             took_all = [player for player in self.players if player.penalty == self.all_penalties]

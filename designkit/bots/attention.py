@@ -16,7 +16,7 @@ from designkit.bots.practice import Practice
 from designkit.bots.view import HEEDED, Fact
 
 COSTLY_GAME = 5000  # clues weighed in one game; below this, looking at everything is quick enough
-COSTLY_SHARE = 0.15  # of those, for one question
+COSTLY_SHARE = 0.03  # of those, for one question
 CONVINCING = 3.0  # standard errors
 ALWAYS_HEEDED = 4
 

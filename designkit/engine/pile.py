@@ -128,10 +128,14 @@ class Pile(list[Card]):
 
     def where(self, /, **columns: Any) -> list[Card]:
         """The cards whose columns have these values."""
-        if len(columns) == 1:
-            name, value = columns.popitem()
-            return [card for card in self if getattr(card, name) == value]
-        return [card for card in self if all(getattr(card, name) == columns[name] for name in columns)]
+        cards: list[Card] = self
+        for name in columns:
+            value, matching = columns[name], []
+            for card in cards:  # for a hand of cards, a plain loop is quicker than a comprehension
+                if getattr(card, name) == value:
+                    matching.append(card)
+            cards = matching
+        return cards if columns else list(self)
 
     def _deal(self, hands: list[Pile]) -> None:
         """A card to each of these in turn. The same as `hand.append(self.draw())`, in a third of the time."""

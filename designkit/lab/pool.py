@@ -85,7 +85,7 @@ def _local(jobs: int | None) -> Iterator[Pool]:
 
 def _start_worker(lifeline: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which reports and ends us
-    gc.set_threshold(20_000)
+    gc.set_threshold(2000)  # finished games are cheapest to collect while the processor's cache holds them
 
     def end_with_parent() -> None:
         try:

@@ -20,17 +20,15 @@ class Tally:
     endings: Counter[str] = field(default_factory=Counter)
     outcomes: Counter[Outcome] = field(default_factory=Counter)
     decisions: Counter[str] = field(default_factory=Counter)  # "made", "options" and "forced"
-    scores: Counter[tuple[int, int]] = field(
-        default_factory=Counter
-    )  # by seat and power: 0 counts, 1 sums, 2 sums squares
+    # By seat and power: 0 counts, 1 sums, 2 sums squares.
+    scores: Counter[tuple[int, int]] = field(default_factory=Counter)
     tracked: Counter[tuple[str, int]] = field(default_factory=Counter)  # by name and power
     draws: Counter[tuple[int, str]] = field(default_factory=Counter)  # see impact.py
     choices: Counter[tuple[int, str]] = field(default_factory=Counter)
     offered: Counter[tuple[int, str]] = field(default_factory=Counter)  # by design and question
     picked: Counter[tuple[int, str]] = field(default_factory=Counter)
-    takings: Counter[tuple[str, bool]] = field(
-        default_factory=Counter
-    )  # by question, and whether the pick was kept
+    # By question, and whether the pick was kept.
+    takings: Counter[tuple[str, bool]] = field(default_factory=Counter)
     leads: Counter[str] = field(default_factory=Counter)
     examples: dict[int | str, int] = field(default_factory=dict)  # the first game of each length
 
