@@ -19,7 +19,7 @@ from designkit.lab.room import enter
 from designkit.lab.setup import make_setup
 from designkit.source import load
 
-ROUNDS = 3
+ROUNDS = 5
 HEARTS_GAMES = 20_000
 MEASURE_MEMORY = (
     "import resource, subprocess, sys; subprocess.run(sys.argv[1:], capture_output=True, check=True); "
@@ -93,15 +93,22 @@ def seconds(*arguments, cache=None):
         return time.perf_counter() - started
 
 
+def best_times(rounds):
+    return map(min, zip(*rounds, strict=True))
+
+
 def cores():
     flags = ("hearts", "--bots", "random", "--games", 100_000)
-    one, two = (min(seconds(*flags, "--jobs", jobs) for _ in range(2)) for jobs in (1, 2))
+    one, two = best_times([seconds(*flags, "--jobs", jobs) for jobs in (1, 2)] for _ in range(3))
     print(f"100,000 games of Hearts: {one:.1f} s on one core, {two:.1f} s on two: {one / two:.2f} times")
 
 
 def default():
-    with tempfile.TemporaryDirectory() as cache:
-        first, again = (seconds("michu", "--jobs", 2, cache=cache) for _ in range(2))
+    def twice():
+        with tempfile.TemporaryDirectory() as cache:
+            return [seconds("michu", "--jobs", 2, cache=cache) for _ in range(2)]
+
+    first, again = best_times(twice() for _ in range(3))
     print(f"`playtest michu` on two cores: {first:.1f} s with training, {again:.1f} s once trained")
 
 
