@@ -18,8 +18,8 @@ LONG_TRAINING = 5000
 RUNS = 400
 
 
-def against_random(pool, games, bot, **plan):
-    for game, mode in games:
+def against_random(pool, tables, bot, **plan):
+    for game, mode in tables:
         result = playtest_project(load(game), Plan(mode, 4, bots=f"{bot},random", **plan), pool)
         won = result["bots"][bot]
         low, high = won["interval"]

@@ -8,6 +8,7 @@ from typing import Any
 
 from designkit.errors import DesignError, UsageError, place
 from designkit.jobs import Progress, Result
+from designkit.jobs.request import Request
 from designkit.press import Setup, paper_name, read_setup, sheets_name, sheets_pdf
 from designkit.rulebook import Edition, make_rulebook
 from designkit.rulebook.handout import Sheets, handout_pdf
@@ -116,7 +117,8 @@ def _build_game(
     for done, lang in enumerate(languages):
         if tell := stages(project.title):
             tell("Making cards and rulebook", done, len(languages))
-        files |= _printed_matter(project, replace(setup, lang=lang), made)
+        with Request(game).offering_replay():
+            files |= _printed_matter(project, replace(setup, lang=lang), made)
 
     if project.rules_path:
         for mode in project.modes:

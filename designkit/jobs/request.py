@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 
 from designkit.errors import UsageError
@@ -17,7 +17,7 @@ Several = str | Sequence[str] | None
 @dataclass(frozen=True)
 class Request:
     game: str | Path
-    plan: Plan
+    plan: Plan = field(default_factory=Plan)
     changes: Sequence[Change] = ()
 
     def project(self) -> Project:
@@ -25,10 +25,10 @@ class Request:
 
     def replay_command(self, number: int | str, flags: Sequence[str] = ()) -> str:
         named = {
-            f"--{field.name.replace('_', '-')}": str(value)
-            for field in fields(self.plan)
-            if (value := getattr(self.plan, field.name)) != field.default
-            and field.name not in ("games", "skill")
+            f"--{flag.name.replace('_', '-')}": str(value)
+            for flag in fields(self.plan)
+            if (value := getattr(self.plan, flag.name)) != flag.default
+            and flag.name not in ("games", "skill")
         }
         pairs = list(zip(flags[::2], flags[1::2], strict=True))
         game = dict(pairs).get("GAME", str(self.game))

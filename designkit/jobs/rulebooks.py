@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from designkit.jobs import Progress, Result
+from designkit.jobs.request import Request
 from designkit.press import read_setup
 from designkit.rulebook import Edition, make_rulebook
 from designkit.source import Reading, language_suffix, load, pdf_path, reading_notes, write_atomic
@@ -25,7 +26,8 @@ def rulebook(
     if progress:
         progress("Setting the rulebook", 0, 1)
     edition = Edition(project, lang)
-    book = make_rulebook(edition, setup.paper, booklet)
+    with Request(game).offering_replay():
+        book = make_rulebook(edition, setup.paper, booklet)
     name = f"rulebook{'-booklet' if booklet else ''}{language_suffix(project, lang)}.pdf"
     path = write_atomic(pdf_path(project, output, name), book.pdf)
     return {

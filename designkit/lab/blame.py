@@ -1,7 +1,8 @@
 """Turning whatever went wrong in the rules into a message about the designer's own line."""
 
 import ast
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from traceback import walk_tb
 from types import SimpleNamespace
 
@@ -19,6 +20,16 @@ class RulesError(DesignError):
     game = 0
     purpose = ""  # what the game was played for
     flags: tuple[str, ...] = ()  # those of `replay` that differ from the command's own
+
+
+@contextmanager
+def replayed_by(*flags: str) -> Iterator[None]:
+    """Note the flags that `replay` needs to repeat a game that fails in here."""
+    try:
+        yield
+    except RulesError as error:
+        error.flags = (*flags, *error.flags)
+        raise
 
 
 def blame(error: BaseException, rules: Rules, watchdog: Watchdog, moves: Sequence[str] = ()) -> RulesError:

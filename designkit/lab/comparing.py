@@ -11,9 +11,10 @@ from itertools import pairwise
 from math import sqrt
 from statistics import fmean
 
+from designkit.lab.blame import replayed_by
 from designkit.lab.findings import Result
 from designkit.lab.metrics import Metrics, measure
-from designkit.lab.playtesting import Bench, replayed_by
+from designkit.lab.playtesting import Bench
 from designkit.lab.results import summarise
 from designkit.lab.setup import Lineup
 from designkit.lab.stats import CONFIDENCE, normal_limit, student_limit

@@ -1,14 +1,13 @@
 """One playtest: train the bots, play the games, try the cards and test for skill."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from time import monotonic
 from typing import Any
 
-from designkit.errors import UsageError
+from designkit.errors import UsageError, place
 from designkit.lab import batches, metrics, wins
-from designkit.lab.blame import RulesError
+from designkit.lab.blame import replayed_by
 from designkit.lab.findings import Result
 from designkit.lab.learning import train
 from designkit.lab.pool import Pool
@@ -85,7 +84,8 @@ class Bench:
 
 def prepare(project: Project, plan: Plan, pool: Pool, progress: Progress | None = None) -> Bench:
     mode = pick_mode(project, plan.mode)
-    setup = make_setup(project, mode, pick_players(mode, plan.players))
+    players = pick_players(mode, plan.players, place(project.settings_path or project.folder))
+    setup = make_setup(project, mode, players)
     bench = Bench(project, mode, setup, parse_bots(plan.bots, setup), plan, pool, progress or _silent)
     bench.check_goals()
     return bench
@@ -161,13 +161,3 @@ def _test_skill(bench: Bench, bot: str, together: bool) -> Result:
     if together:
         return skill_against_random(bot, play(bot, bot), play("random", "random"))
     return skill_against_random(bot, play(bot, "random"), None)
-
-
-@contextmanager
-def replayed_by(*flags: str) -> Iterator[None]:
-    """Note the flags that `replay` needs to repeat a game that fails in here."""
-    try:
-        yield
-    except RulesError as error:
-        error.flags = (*flags, *error.flags)
-        raise

@@ -52,7 +52,7 @@ def pick_mode(project: Project, name: str | None = None) -> Mode:
     )
 
 
-def pick_players(mode: Mode, players: int | None = None) -> int:
+def pick_players(mode: Mode, players: int | None = None, where: str = "") -> int:
     fewest, most = mode.players
     if players is None:
         return min(max(_USUAL_PLAYERS, fewest), most)
@@ -60,7 +60,7 @@ def pick_players(mode: Mode, players: int | None = None) -> int:
         span = f"{fewest} to {most}" if fewest < most else str(most)
         raise DesignError(
             f"{f'The mode {mode.name!r}' if mode.name else 'The game'} is for {span} players, not {players}.",
-            "game.toml",
-            f"Play with {span}, or change players = [{fewest}, {most}] there.",
+            where,
+            f"Play with {span}, or change players = [{fewest}, {most}] in game.toml.",
         )
     return players

@@ -156,12 +156,8 @@ def is_total(cell: str) -> bool:
     if len(cell) > 40:
         return False
     said = {word for word in words(cell) if not word.isdecimal()}
-    return bool(said & _TOTAL) and said <= _TOTAL | _FILLER | _COUNT | _NUMBER | {
-        "grand",
-        "sub",
-        "all",
-        "size",
-    }
+    beside_it = _FILLER | _COUNT | _NUMBER | {"grand", "sub", "all", "size"}
+    return bool(said & _TOTAL) and said <= _TOTAL | beside_it
 
 
 def may_be_name(total: str) -> bool:

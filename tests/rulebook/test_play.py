@@ -1,10 +1,10 @@
 """The table, the example of play and the playing time, which come from running the rules."""
 
 import re
+import shlex
 
 import pytest
-
-from designkit import DesignError
+from workbench import run, write_game
 
 BLANK_CARDS = {"card.xml.j2": "<card/>", "back.xml.j2": "<card/>"}
 # Nothing is shuffled, so the whole game is known: the deck's top is its last row.
@@ -117,9 +117,12 @@ def test_rules_that_fail_only_at_a_full_table_still_get_their_rulebook(book):
     assert "With 9 players" in made.warnings[0]
 
 
-def test_a_bug_in_the_rules_names_its_line(book):
-    with pytest.raises(DesignError, match=r"rules\.py, line 16"):
-        book(relay(rules=RELAY.replace("coins += 2", "cions += 2")))
+@pytest.mark.parametrize("command", ["rulebook", "build"])
+def test_a_bug_in_the_rules_names_its_line_and_the_replay_that_shows_it(command):
+    done = run(command, write_game(relay(rules=RELAY.replace("coins += 2", "cions += 2"))))
+    assert done.returncode == 1 and "rules.py, line 16" in done.stderr
+    replayed = run(*shlex.split(done.stderr.partition("designkit ")[2]))
+    assert "Name a beast" in replayed.stdout and "rules.py, line 16" in replayed.stderr
 
 
 def test_cards_passed_round_the_table_name_who_gets_them(book):
