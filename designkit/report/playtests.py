@@ -98,7 +98,7 @@ def _finding_lines(result: Result, prefix: str = "") -> list[str]:
             lines.append(f"    {finding['advice']}")
             advised.add(finding["advice"])
     if rest:
-        lines.append(f"  * {prefix}{len(rest)} more like these are in the report.")
+        lines.append(f"  * {prefix}The report has {len(rest)} more like these.")
     return lines or [f"  {prefix}Nothing stands out."]
 
 
