@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from tabletop import GAMES
 from workbench import run
 
@@ -45,3 +46,13 @@ def test_play_never_names_a_card_that_stays_in_a_rivals_hand():
 def test_play_asks_again_after_a_wrong_answer_and_leaves_quietly_at_the_end_of_input():
     done = run("play", "michu", "--bots", "random", input="9\nx\n1\n")
     assert done.stdout.count("Type a number from 1 to 2") == 2 and done.returncode != 0
+
+
+@pytest.mark.parametrize("at", ["Seat 1: Play a card\n", "Seat 2: Play a card: "])
+def test_a_closed_terminal_is_not_blamed_on_the_rules(at):
+    def show(text):
+        if at in text:
+            raise BrokenPipeError
+
+    with pytest.raises(BrokenPipeError):
+        designkit.play("michu", bots="random", seed=1, show=show, ask=lambda _: "1")
