@@ -49,6 +49,15 @@ class Columns:
         self.probe_names += ["same design", *(f"other {category}" for category in self.categories)]
         self._likenesses: dict[int, list[Likeness]] = {}
 
+    def same_as(self, other: "Columns") -> bool:
+        """Whether a bot can tell no difference between the designs of the two lists."""
+
+        def seen(columns: Columns) -> str:
+            names = (*columns.categories, *columns.scales)
+            return repr([names, *((kind.name, *map(kind.values.get, names)) for kind in columns.kinds)])
+
+        return seen(self) == seen(other)
+
     def likenesses(self, kind: Kind) -> list[Likeness]:
         """Among all designs, and then within each category."""
         if kind.index not in self._likenesses:

@@ -58,7 +58,10 @@ class Room:
 
     @cached_property
     def lexicon(self) -> "Lexicon":
-        return new_lexicon(self.setup)
+        # Filling one costs as much as hundreds of games, so it is kept while only counts and options change.
+        new, kept = new_lexicon(self.setup), getattr(_kept, "lexicon", None)
+        _kept.lexicon = lexicon = kept if kept is not None and kept.columns.same_as(new.columns) else new
+        return lexicon
 
     def choosers(self, lineup: Lineup) -> dict[str, Chooser | None]:
         if lineup.learns:

@@ -18,7 +18,8 @@ from designkit.lab.tally import Tally
 from designkit.source import Change, Project, Range, apply_changes, current_value, select
 
 TRIALS = 60
-STAGES = (0.05, 0.25, 1.0)  # shares of --games; a candidate that clearly misses goes no further
+# Shares of --games, each with the benefit of the doubt that a candidate gets once another meets the goals.
+STAGES = {0.05: 0.3, 0.15: 0.1, 0.4: 0.0, 1.0: 0.0}
 MOST_CONFIRMED = 3
 FRESH_SEEDS = 1_000_003  # added to the seed for the confirming playtest
 UNPLAYABLE = 1000.0
@@ -52,7 +53,7 @@ class Tuned:
 class _Search:
     base: Bench
     knobs: list[Knob]
-    borrowed: Lineup  # the unchanged game's bots
+    borrowed: Lineup  # training is the dear part, so one learner plays all the candidates
     misses: dict[Candidate, float] = field(default_factory=dict)  # 0 for those that meet the goals
     faults: dict[Candidate, DesignError] = field(default_factory=dict)
 
@@ -93,26 +94,31 @@ class _Search:
         goals = bench.mode.goals
         if "deck_size" in goals and (miss := _distance(metrics.deck_size(bench.setup), goals["deck_size"])):
             return 1 + miss
-        # Training is the dear part, so the unchanged game's learner plays the early stages.
-        lineup, tally = self.borrowed, Tally()
-        for share in STAGES:
-            if share == STAGES[-1] and lineup.learns:
-                lineup, tally = bench.lineup(), Tally()
-            for part in bench.batches(
-                lineup, range(tally.games + 1, max(30, int(bench.plan.games * share)) + 1)
-            ):
+        tally, answered = Tally(), self.best() is not None
+        for share, doubt in STAGES.items():
+            games = range(tally.games + 1, max(30, int(bench.plan.games * share)) + 1)
+            for part in bench.batches(self.borrowed, games):
                 tally.add(part)
                 if tally.endings[UNFINISHED] > tally.games / 2:
                     raise DesignError("Most of its games never end.")
             measured = metrics.measure(bench.setup, tally, also=goals)
             estimates = {name: metrics.lookup(measured, name) for name in goals}
-            if any(metrics.verdict(estimates[name], goal) == "missed" for name, goal in goals.items()):
+            benefit = doubt if answered else 1.0  # haste may lose a smaller change, but never the only one
+            if any(_falls_out(estimates[name], goal, benefit) for name, goal in goals.items()):
                 break
         return sum(_distance(estimates[name], goal) for name, goal in goals.items())
 
 
 def with_goals(bench: Bench, goals: Mapping[str, Range]) -> Bench:
     return replace(bench, mode=replace(bench.mode, goals=goals))
+
+
+def _falls_out(estimate: Estimate | None, goal: Range, doubt: float) -> bool:
+    """Whether a candidate misses a goal, given the benefit of this share of its interval."""
+    if estimate:
+        value = estimate.value
+        estimate = Estimate(value, *(value + doubt * (end - value) for end in estimate.interval))
+    return metrics.verdict(estimate, goal) == "missed"
 
 
 def _distance(estimate: Estimate | None, goal: Range) -> float:
@@ -147,23 +153,38 @@ def tune_game(base: Bench, ranges: Sequence[Change], trials: int = TRIALS) -> Tu
         base.check_goals(base.gather("Playing", base.batches(borrowed, range(1, 51)), 50))
     except RulesError:  # a game that is broken as it stands may be just what the search will mend
         borrowed = Lineup(base.bots)
+    search = _searched(base, knobs, borrowed, trials)
+    tuned = _confirm(search)
+    if not tuned.met and borrowed.learns and (best := search.best()) is not None:
+        # The change alters how the game is best played, so search again with a learner that knows it.
+        again = _confirm(_searched(base, knobs, search.bench(best).lineup(), trials))
+        tuned = replace(again if again.met else tuned, tried=tuned.tried + again.tried)
+    return tuned
+
+
+def _searched(base: Bench, knobs: list[Knob], borrowed: Lineup, trials: int) -> _Search:
     search = _Search(base, knobs, borrowed)
     _explore(search, trials, lambda done: base.progress("Searching", done, trials))
     _shrink(search)
+    return search
+
+
+def _confirm(search: _Search) -> Tuned:
+    """Play the best candidates on fresh seeds, each with a learner of its own, until one holds."""
     ranked = search.ranked()
     if not ranked:
         raise next(iter(search.faults.values()))
+    faults = [
+        f"{search.label(each)} ({error.cause.splitlines()[0]})" for each, error in search.faults.items()
+    ]
     confirmed = []
     for candidate in [each for each in ranked if not search.misses[each]][:MOST_CONFIRMED] or ranked[:1]:
         bench = search.bench(candidate)
         fresh = replace(bench.plan, seed=bench.plan.seed + FRESH_SEEDS, games=2 * bench.plan.games)
-        result = playtest_bench(replace(bench, plan=fresh, progress=base.progress))
+        result = playtest_bench(replace(bench, plan=fresh, progress=search.base.progress))
         if result.get("interrupted"):
             raise KeyboardInterrupt
         met = all(goal["verdict"] == "met" for goal in result["goals"])
-        faults = [
-            f"{search.label(each)} ({error.cause.splitlines()[0]})" for each, error in search.faults.items()
-        ]
         confirmed.append(Tuned(met, search.changes(candidate), result, len(search.misses), faults))
         if met:
             return confirmed[-1]

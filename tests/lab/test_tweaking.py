@@ -1,5 +1,6 @@
 """`compare` and `tune`, on a game whose length can be worked out by hand."""
 
+import shutil
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,8 +10,9 @@ from workbench import run, write_game
 
 import designkit
 from designkit.lab.comparing import Variant, compare_variants
-from designkit.lab.playtesting import Plan, prepare
-from designkit.source import load
+from designkit.lab.playtesting import Plan, playtest_project, prepare
+from designkit.lab.pool import open_pool
+from designkit.source import apply_changes, cache_folder, load, parse_count, parse_set
 
 CARDS = "name,count,steps\r\nWalk,19,1\r\nStop,1,0\r\nRest,0,1\r\n"
 SETTINGS = "[options]\nunread = 1  # by no rule\nslow = 0\n"
@@ -97,3 +99,42 @@ def test_tune_shows_the_nearest_when_the_goals_cannot_be_met(game):
     done = run("tune", game, "--goal", "turns=1..2", "--count", "Stop: 1..4", "--train", 20, "--write")
     assert "nearest" in done.stdout and "Stop: 4" in done.stdout and "Nothing was written" in done.stderr
     assert (game / "cards.csv").read_bytes() == CARDS.encode()
+
+
+def test_tune_trains_few_learners_and_searches_again_when_the_change_alters_play():
+    rules = """
+        from designkit import Game
+
+        class Doors(Game):
+            def turn(self, player):
+                door = player.choose("Open a door", ["left", "right"])
+                self.track("gold", 100 * self.options.flip + self.options.bonus + 5 * (door == "right"))
+                found = door == ["left", "right"][self.options.flip]
+                self.end("opened", winners=[player] if found else self.players[1:])
+    """
+    game = write_game({"cards.csv": CARDS, "game.toml": "[options]\nflip = 0\nbonus = 0", "rules.py": rules})
+    trainings = []
+    result = designkit.tune(
+        game,
+        goal="tracked.gold=106.5..107.5",
+        set=["flip=0..1", "bonus=0..9"],
+        games=200,
+        train=200,
+        progress=lambda stage, done, total: trainings.append((stage, done) == ("Training", 0)),
+    )
+    # The unchanged game's learner goes left, and would need a bonus of 7.
+    assert (result["met"], result["options"]) == (True, {"flip": 1, "bonus": 2})
+    assert sum(trainings) == 3 < result["tried"]
+
+
+@pytest.mark.parametrize("change", [parse_count("Swat: 1"), parse_set("Fish 1.value=12")])
+def test_a_variant_plays_the_same_whatever_its_worker_played_before(change):
+    michu, plan = load("michu"), Plan(games=40, train=40)
+
+    def last_of(*projects):
+        shutil.rmtree(cache_folder() / "learners", ignore_errors=True)
+        with open_pool(jobs=1) as pool:
+            return [playtest_project(project, plan, pool) for project in projects][-1]
+
+    variant = apply_changes(michu, [change])
+    assert last_of(michu, variant) == last_of(variant)
