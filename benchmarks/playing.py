@@ -1,9 +1,10 @@
 """How fast games are played: beside OpenSpiel and RLCard, on one core and two, and in how much memory.
 
     pip install open_spiel rlcard
-    python benchmarks/playing.py [speed] [cores] [default] [memory]
+    python benchmarks/playing.py [speed] [cores] [default] [tune] [memory]
 
-Rivals take turns within one run, and each keeps its best round. Memory is measured on Linux and macOS.
+Rivals take turns within one run, for about as long each, and each keeps its best round.
+Memory is measured on Linux and macOS.
 """
 
 import os
@@ -31,7 +32,7 @@ def open_spiel_hearts():
     import pyspiel
 
     game, decisions = pyspiel.load_game("hearts(pass_cards=false)"), 0
-    for _ in range(HEARTS_GAMES // 2):
+    for _ in range(2 * HEARTS_GAMES):
         state = game.new_initial_state()
         state.apply_action(0)
         while not state.is_terminal():
@@ -46,7 +47,7 @@ def rlcard_uno():
 
     game = rlcard.make("uno", config={"seed": 0})
     game.set_agents([RandomAgent(game.num_actions)] * game.num_players)
-    return sum(len(steps) // 2 for _ in range(1000) for steps in game.run(is_training=True)[0])
+    return sum(len(steps) // 2 for _ in range(4000) for steps in game.run(is_training=True)[0])
 
 
 def bare_hearts(setup):
@@ -82,7 +83,7 @@ def speed():
 
 
 def command(*arguments):
-    return [sys.executable, "-m", "designkit", "playtest", *map(str, arguments)]
+    return [sys.executable, "-m", "designkit", *map(str, arguments)]
 
 
 def seconds(*arguments, cache=None):
@@ -98,7 +99,7 @@ def best_times(rounds):
 
 
 def cores():
-    flags = ("hearts", "--bots", "random", "--games", 100_000)
+    flags = ("playtest", "hearts", "--bots", "random", "--games", 100_000)
     one, two = best_times([seconds(*flags, "--jobs", jobs) for jobs in (1, 2)] for _ in range(3))
     print(f"100,000 games of Hearts: {one:.1f} s on one core, {two:.1f} s on two: {one / two:.2f} times")
 
@@ -106,10 +107,18 @@ def cores():
 def default():
     def twice():
         with tempfile.TemporaryDirectory() as cache:
-            return [seconds("michu", "--jobs", 2, cache=cache) for _ in range(2)]
+            return [seconds("playtest", "michu", "--jobs", 2, cache=cache) for _ in range(2)]
 
     first, again = best_times(twice() for _ in range(3))
     print(f"`playtest michu` on two cores: {first:.1f} s with training, {again:.1f} s once trained")
+
+
+def tune():
+    counts = [f"--count={name}: 0..4" for name in ("Stretch", "Pounce", "Swat")]
+    for bots in ("random", "learner"):
+        flags = ("tune", "michu", "--goal", "turns=45..55", *counts, "--bots", bots, "--jobs", 2)
+        times = ", ".join(f"{seconds(*flags, '--seed', seed):.0f}" for seed in range(3))
+        print(f"`tune michu` with {bots} bots, seeds 0 to 2: {times} s")
 
 
 def memory():
@@ -119,7 +128,7 @@ def memory():
                 sys.executable,
                 "-c",
                 MEASURE_MEMORY,
-                *command("hearts", "--bots", "random", "--games", games),
+                *command("playtest", "hearts", "--bots", "random", "--games", games),
             ]
             peak = int(subprocess.check_output(measured, cwd=folder))
         megabytes = peak / (2**20 if sys.platform == "darwin" else 2**10)
@@ -127,6 +136,6 @@ def memory():
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (speed, cores, default, memory)}
+    parts = {part.__name__: part for part in (speed, cores, default, tune, memory)}
     for name in sys.argv[1:] or parts:
         parts[name]()
