@@ -171,24 +171,32 @@ def _searched(base: Bench, knobs: list[Knob], borrowed: Lineup, trials: int) -> 
 
 def _confirm(search: _Search) -> Tuned:
     """Play the best candidates on fresh seeds, each with a learner of its own, until one holds."""
-    ranked = search.ranked()
-    if not ranked:
+    results: dict[Candidate, Result] = {}
+    for candidate in search.ranked():
+        if results and (len(results) == MOST_CONFIRMED or search.misses[candidate]):
+            break
+        bench = search.bench(candidate)
+        fresh = replace(bench.plan, seed=bench.plan.seed + FRESH_SEEDS, games=2 * bench.plan.games)
+        try:
+            results[candidate] = playtest_bench(replace(bench, plan=fresh, progress=search.base.progress))
+        except RulesError as error:  # training and more games reach corners that the search did not
+            search.faults[candidate] = error
+            continue
+        if results[candidate].get("interrupted"):
+            raise KeyboardInterrupt
+        if _met(results[candidate]):
+            break
+    if not results:
         raise next(iter(search.faults.values()))
+    winner = max(results, key=lambda candidate: _met(results[candidate]))
     faults = [
         f"{search.label(each)} ({error.cause.splitlines()[0]})" for each, error in search.faults.items()
     ]
-    confirmed = []
-    for candidate in [each for each in ranked if not search.misses[each]][:MOST_CONFIRMED] or ranked[:1]:
-        bench = search.bench(candidate)
-        fresh = replace(bench.plan, seed=bench.plan.seed + FRESH_SEEDS, games=2 * bench.plan.games)
-        result = playtest_bench(replace(bench, plan=fresh, progress=search.base.progress))
-        if result.get("interrupted"):
-            raise KeyboardInterrupt
-        met = all(goal["verdict"] == "met" for goal in result["goals"])
-        confirmed.append(Tuned(met, search.changes(candidate), result, len(search.misses), faults))
-        if met:
-            return confirmed[-1]
-    return confirmed[0]
+    return Tuned(_met(results[winner]), search.changes(winner), results[winner], len(search.misses), faults)
+
+
+def _met(result: Result) -> bool:
+    return all(goal["verdict"] == "met" for goal in result["goals"])
 
 
 def _explore(search: _Search, trials: int, progress: Callable[[int], None]) -> None:

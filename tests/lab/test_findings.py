@@ -7,6 +7,8 @@ from tabletop import GAMES, playtested
 from workbench import write_game
 
 from designkit.lab.stats import rate, student_limit
+from designkit.lab.tally import Outcome
+from designkit.lab.wins import advantage, seat_shares
 
 LOTTERY = GAMES / "lottery"
 
@@ -32,6 +34,14 @@ def test_a_fair_game_is_accused_in_about_one_run_in_twenty_at_most(pool, mode):
     runs = [playtested(pool, LOTTERY, mode=mode, bots="random", games=150, seed=seed) for seed in range(60)]
     assert all(run["cards"][-1]["impact"] is not None for run in runs)
     assert sum(bool(accused(run)) for run in runs) <= 6  # at 1 in 20, more come 3 times in 100
+
+
+def test_an_unlucky_seat_is_judged_by_the_same_error_as_a_lucky_one():
+    won = {1: 10, 2: 25, 3: 25, 4: 40}
+    outcomes = {Outcome((seat,), ("random",) * 4, (None,) * 4): games for seat, games in won.items()}
+    binomial = (0.25 * 0.75 / 100) ** 0.5
+    assert advantage(outcomes, seat_shares, 1) == pytest.approx((-0.15, binomial))
+    assert advantage(outcomes, seat_shares, 4) == pytest.approx((0.15, binomial))
 
 
 def test_impact_agrees_with_enumeration(pool):

@@ -138,3 +138,24 @@ def test_a_variant_plays_the_same_whatever_its_worker_played_before(change):
 
     variant = apply_changes(michu, [change])
     assert last_of(michu, variant) == last_of(variant)
+
+
+def test_tune_passes_over_a_winner_that_fails_only_when_it_is_confirmed(game):
+    # The search plays 200 games of a candidate, and confirming it plays 400 more.
+    rules = """
+        from designkit import Game
+
+        played = []
+
+        class Slow(Game):
+            def turn(self, player):
+                played.append(1)
+                assert self.options.slow != 1 or len(played) < 500
+                self.track("slow", self.options.slow)
+                self.end("over", winners=[player])
+    """
+    write_game({"rules.py": rules}, game)
+    flags = {"bots": "random", "games": 200, "jobs": 1}
+    result = designkit.tune(game, goal="tracked.slow=1..", set="slow=0..2", **flags)
+    assert (result["met"], result["options"]) == (True, {"slow": 2})
+    assert [fault.split()[0] for fault in result["unplayable"]] == ["slow=1"]
