@@ -113,6 +113,7 @@ def test_tune_trains_few_learners_and_searches_again_when_the_change_alters_play
                 self.end("opened", winners=[player] if found else self.players[1:])
     """
     game = write_game({"cards.csv": CARDS, "game.toml": "[options]\nflip = 0\nbonus = 0", "rules.py": rules})
+    shutil.rmtree(cache_folder() / "learners", ignore_errors=True)
     trainings = []
     result = designkit.tune(
         game,
@@ -125,6 +126,8 @@ def test_tune_trains_few_learners_and_searches_again_when_the_change_alters_play
     # The unchanged game's learner goes left, and would need a bonus of 7.
     assert (result["met"], result["options"]) == (True, {"flip": 1, "bonus": 2})
     assert sum(trainings) == 3 < result["tried"]
+    # Candidates train without a word, so count the stored learners too: the second search has its own.
+    assert len(list((cache_folder() / "learners").iterdir())) == 4
 
 
 @pytest.mark.parametrize("change", [parse_count("Swat: 1"), parse_set("Fish 1.value=12")])
