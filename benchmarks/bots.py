@@ -6,9 +6,9 @@ python benchmarks/bots.py [learner] [trained] [search] [alarms] [lengths]
 import sys
 from pathlib import Path
 
-from designkit.lab.playtesting import Plan, playtest_project
-from designkit.lab.pool import open_pool
-from designkit.source import load
+from designkit.analysis.playtesting import Plan, playtest_project
+from designkit.project import load
+from designkit.simulation.pool import open_pool
 
 SMALL_GAMES = Path(__file__).resolve().parent.parent / "tests" / "games"
 FLAGSHIPS = [("michu", None), ("best-spot", "strategic")]

@@ -14,11 +14,11 @@ import sys
 import tempfile
 import time
 
-from designkit.lab.playtesting import Plan, playtest_project
-from designkit.lab.pool import open_pool
-from designkit.lab.room import enter
-from designkit.lab.setup import make_setup
-from designkit.source import load
+from designkit.analysis.playtesting import Plan, playtest_project
+from designkit.project import load
+from designkit.simulation.pool import open_pool
+from designkit.simulation.runner import enter
+from designkit.simulation.setup import make_setup
 
 ROUNDS = 5
 HEARTS_GAMES = 20_000

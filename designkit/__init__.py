@@ -3,9 +3,7 @@
 Everything is imported on first use, so that `designkit --help` starts at once.
 """
 
-import sys
 from importlib import import_module
-from types import ModuleType
 from typing import Any
 
 __version__ = "0.1.0"
@@ -17,52 +15,32 @@ _HOMES = {
     "Pile": "engine",
     "Player": "engine",
     "bot": "engine",
-    "build": "jobs.building",
-    "new": "jobs.starting",
-    "cards": "jobs.lists",
-    "count": "jobs.lists",
-    "odds": "jobs.lists",
-    "check": "jobs.printing",
-    "export": "jobs.printing",
-    "print": "jobs.printing",
-    "rulebook": "jobs.rulebooks",
-    "playtest": "jobs.playtests",
-    "replay": "jobs.watching",
-    "play": "jobs.watching",
-    "compare": "jobs.tweaking",
-    "tune": "jobs.tweaking",
-    "preview": "preview.server",
+    "build": "commands.building",
+    "new": "commands.starting",
+    "cards": "commands.lists",
+    "count": "commands.lists",
+    "odds": "commands.lists",
+    "check": "commands.printing",
+    "export": "commands.printing",
+    "print": "commands.printing",
+    "rulebook": "commands.rulebooks",
+    "playtest": "commands.playtests",
+    "replay": "commands.watching",
+    "play": "commands.watching",
+    "compare": "commands.tweaking",
+    "tune": "commands.tweaking",
+    "preview": "web.preview.server",
 }
 
 # A star import must not replace Python's own print.
 __all__ = [name for name in _HOMES if name != "print"]
 
 
-def _find(name: str) -> Any:
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'designkit' has no attribute {name!r}")
     return getattr(import_module(f"designkit.{_HOMES[name]}"), name)
 
 
-class _Command(ModuleType):
-    """A package with a command's name: calling it runs the command."""
-
-    def __call__(self, *args: Any, **flags: Any) -> Any:
-        return _find(self.__name__.rpartition(".")[2])(*args, **flags)
-
-
-class _Designkit(ModuleType):
-    def __getattr__(self, name: str) -> Any:
-        if name not in _HOMES:
-            raise AttributeError(f"module 'designkit' has no attribute {name!r}")
-        return _find(name)
-
-    def __setattr__(self, name: str, value: Any) -> None:
-        # Importing the package `designkit.rulebook` would otherwise hide the function of that name.
-        if name in _HOMES and isinstance(value, ModuleType):
-            value.__class__ = _Command
-        super().__setattr__(name, value)
-
-    def __dir__(self) -> list[str]:
-        return ["__version__", *_HOMES]
-
-
-sys.modules[__name__].__class__ = _Designkit
+def __dir__() -> list[str]:
+    return ["__version__", *_HOMES]

@@ -21,7 +21,7 @@ def own_cache(tmp_path_factory):
 @pytest.fixture(scope="session")
 def pool():
     """One pool of workers for the tests that call the lab directly."""
-    from designkit.lab.pool import open_pool
+    from designkit.simulation.pool import open_pool
 
     with open_pool(jobs=2) as opened:
         yield opened

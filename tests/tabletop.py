@@ -4,12 +4,12 @@ from functools import cache
 
 from workbench import ROOT
 
-from designkit.engine import Kind, Match, Table
+from designkit.analysis.playtesting import Plan, playtest_project
+from designkit.engine import CardDesign, GameSpec, Match
 from designkit.engine.game import GameOver
-from designkit.lab.playtesting import Plan, playtest_project
-from designkit.lab.room import Room
-from designkit.lab.setup import make_setup
-from designkit.source import apply_changes, load, parse_count, parse_set, pick_mode
+from designkit.project import apply_changes, load, parse_count, parse_set, pick_mode
+from designkit.simulation.runner import Runner
+from designkit.simulation.setup import make_setup
 
 GAMES = ROOT / "tests" / "games"
 
@@ -21,12 +21,12 @@ def setup_of(game, mode=None, players=4, counts=(), settings=()):
 
 
 def table_of(*game, **how):
-    return Room(setup_of(*game, **how)).table
+    return Runner(setup_of(*game, **how)).table
 
 
 def plain_table(rules, players=2, cards=10, **options):
-    kinds = [Kind(n, f"Card {n}", "cards", 1, {"value": n, "+Cards": n % 2}) for n in range(cards)]
-    return Table(rules, kinds, options, players, turn_limit=50)
+    kinds = [CardDesign(n, f"Card {n}", "cards", 1, {"value": n, "+Cards": n % 2}) for n in range(cards)]
+    return GameSpec(rules, kinds, options, players, turn_limit=50)
 
 
 class Staged:
@@ -50,7 +50,7 @@ class Staged:
         for name in names:
             card = next(c for c in self.match.table.cards if c.name == name and c not in self._placed)
             self._placed.append(card)
-            if (old := card._trail.pile) is not None:
+            if (old := card._state.pile) is not None:
                 place = old.index(card)
                 old.remove(card)
                 if old is not self.game.deck:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
-from designkit.engine import Kind
+from designkit.engine import CardDesign
 
 MOST_CATEGORIES = 3
 MOST_NUMBERS = 5
@@ -29,7 +29,7 @@ Likeness = tuple[int, list[tuple[int, int]]]
 class Columns:
     """Only columns that the rules mention count: art and flavour would be noise."""
 
-    def __init__(self, kinds: Sequence[Kind], mentioned: Collection[str]) -> None:
+    def __init__(self, kinds: Sequence[CardDesign], mentioned: Collection[str]) -> None:
         self.kinds = kinds
         self.by_name = {kind.name: kind for kind in reversed(kinds)}
         self.categories: tuple[str, ...] = ()
@@ -58,13 +58,13 @@ class Columns:
 
         return seen(self) == seen(other)
 
-    def likenesses(self, kind: Kind) -> list[Likeness]:
+    def likenesses(self, kind: CardDesign) -> list[Likeness]:
         """Among all designs, and then within each category."""
         if kind.index not in self._likenesses:
             self._likenesses[kind.index] = self._compare(kind)
         return self._likenesses[kind.index]
 
-    def _compare(self, kind: Kind) -> list[Likeness]:
+    def _compare(self, kind: CardDesign) -> list[Likeness]:
         def designs(column: str, test: Callable[[Any], Any]) -> int:
             return sum(1 << other.index for other in self.kinds if test(other.values.get(column)))
 

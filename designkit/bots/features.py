@@ -7,7 +7,7 @@ from designkit.bots.columns import Columns
 from designkit.bots.lexicon import Lexicon
 from designkit.bots.standing import Piles
 from designkit.bots.view import SMALL_PILE, Fact, View, named
-from designkit.engine import Card, Kind, Pile, Player
+from designkit.engine import Card, CardDesign, Pile, Player
 from designkit.engine.card import card_state
 from designkit.engine.sight import cards_in, knows
 
@@ -88,14 +88,14 @@ class Decision:
             facts += self._contents
         return self._numbered(slot, what, which, facts) + card_clues
 
-    def _of_card(self, kind: Kind, card: Card | None, slot: int) -> list[int]:
+    def _of_card(self, kind: CardDesign, card: Card | None, slot: int) -> list[int]:
         fine, facts = self.piles.standing(kind, card)
         facts += self.facts if slot < 3 else [ALWAYS]
         if self.view.lookups:
             facts += self._looked_up([card, kind.name, *map(kind.values.get, self.columns.categories)])
         if card is not None:
-            if card._trail.pile is not self.view.me.hand:
-                facts.append(("word", "it lies in", self.view.name_of(card._trail.pile)))
+            if card._state.pile is not self.view.me.hand:
+                facts.append(("word", "it lies in", self.view.name_of(card._state.pile)))
             if card.__dict__ is not card._printed:
                 own = View(self.view.me, self.lexicon.heed_all)
                 for name, state in card_state(card).items():

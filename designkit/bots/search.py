@@ -12,7 +12,7 @@ from typing import Any
 from designkit.bots.features import Decision
 from designkit.bots.learner import POINT_WORTH, Learner
 from designkit.bots.lexicon import Lexicon
-from designkit.engine import Card, Match, Pile, Player, Table
+from designkit.engine import Card, GameSpec, Match, Pile, Player
 from designkit.engine.match import points
 from designkit.engine.sight import cards_in, knows, notice, things
 
@@ -29,7 +29,7 @@ class _Inconsistent(Exception):
 
 
 class Searcher:
-    def __init__(self, table: Table, lexicon: Lexicon, play_outs: int = PLAY_OUTS) -> None:
+    def __init__(self, table: GameSpec, lexicon: Lexicon, play_outs: int = PLAY_OUTS) -> None:
         self.twin = table.twin()
         self.learner = Learner(lexicon, decisiveness=1.0)
         self.play_outs = play_outs
@@ -63,7 +63,7 @@ class _Worlds:
     """The games that the real one might be, for all that the player knows."""
 
     def __init__(
-        self, twin: Table, me: Player, question: str, options: list[Any], about: Any, point_worth: float
+        self, twin: GameSpec, me: Player, question: str, options: list[Any], about: Any, point_worth: float
     ) -> None:
         self.twin, self.me, self.real, self.point_worth = twin, me, me._match, point_worth
         self.sight = _sight(me, question, options, about)
@@ -147,11 +147,11 @@ def _unseen_lots(me: Player) -> list[list[int]]:
     """Sets of cards that the player cannot tell apart: shuffled together, or picked from one hidden pile."""
     match = me._match
     in_open = {
-        id(thing) for _, thing in things(match) if isinstance(thing, Card) and thing._trail.pile is None
+        id(thing) for _, thing in things(match) if isinstance(thing, Card) and thing._state.pile is None
     }
     unseen = {}
     for card in match.table.cards:
-        trail = card._trail
+        trail = card._state
         if trail.pile is not None:
             known = knows(me, card)
         else:  # one that left the game before any shuffle was picked out by the rules, in the open
@@ -167,7 +167,7 @@ def _unseen_lots(me: Player) -> list[list[int]]:
     for number, trail in unseen.items():
         lots[group[trail.lot]].append(number)
     mixed = [
-        list(dict.fromkeys(card._trail.number for card in trail.among if card._trail.number in unseen))
+        list(dict.fromkeys(card._state.number for card in trail.among if card._state.number in unseen))
         for trail in unseen.values()
         if trail.among
     ]
@@ -177,7 +177,7 @@ def _unseen_lots(me: Player) -> list[list[int]]:
 def _recall(me: Player, imagined: Match) -> None:
     """Give the imagined player the real one's memory, which includes the loose cards held up to it."""
     for real, card in zip(me._match.table.cards, imagined.table.cards, strict=True):
-        card._trail.seen = real._trail.seen
+        card._state.seen = real._state.seen
 
 
 def _sight(me: Player, question: str, options: list[Any], about: Any) -> list[Any]:

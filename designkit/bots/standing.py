@@ -12,7 +12,7 @@ from typing import Any
 
 from designkit.bots.columns import FIRST_AT, PROBES, SIZE, TOP, Columns
 from designkit.bots.view import SMALL_PILE, Fact, Name, View
-from designkit.engine import Card, Kind
+from designkit.engine import Card, CardDesign
 
 MOST_PILES = 10
 MOST_PAIRED = 3
@@ -87,12 +87,12 @@ class Piles:
                 if way.place == 1 and name.shared and 0 < count <= SHORT_ROW:
                     self.rows.append((way, cards, designs))
 
-    def standing(self, kind: Kind, card: Card | None) -> tuple[list[Fact], list[Fact]]:
+    def standing(self, kind: CardDesign, card: Card | None) -> tuple[list[Fact], list[Fact]]:
         """The facts in detail, and roughly enough to be learned for each design."""
         fine: list[Fact] = []
         coarse: list[Fact] = []
         likenesses = self.columns.likenesses(kind)
-        own_pile = card._trail.pile if card is not None else None
+        own_pile = card._state.pile if card is not None else None
         for way, cards, designs, first, second, top, code, near in self.looks:
             same, probes = likenesses[way.place]
             alike = designs & same
@@ -145,5 +145,5 @@ class Piles:
                     facts.append(("precedence", *names, place, designs & above != 0, len(others)))
 
 
-def _only_copy(kind: Kind, cards: list[Card], designs: int) -> bool:
+def _only_copy(kind: CardDesign, cards: list[Card], designs: int) -> bool:
     return designs.bit_count() == len(cards) or [card._kind for card in cards].count(kind) == 1

@@ -170,7 +170,7 @@ class View:
         bit = self.me._bit
         if pile._sight & bit:
             self._add_cards(name, pile)
-        elif remembered := [card for card in pile if card._trail.seen & bit]:
+        elif remembered := [card for card in pile if card._state.seen & bit]:
             self._add_cards(name, remembered)
 
     def _add_cards(self, name: Name, cards: list[Card]) -> None:

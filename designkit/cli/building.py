@@ -37,8 +37,8 @@ def build(
 
     Example: designkit build michu --paper letter
     """
-    from designkit.jobs import building
-    from designkit.report.rulebooks import build_summary
+    from designkit.commands import building
+    from designkit.reports.rulebooks import build_summary
 
     try:
         with progress_bar() as progress:

@@ -5,8 +5,8 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from designkit.commands import Progress, Result
 from designkit.errors import place
-from designkit.jobs import Progress, Result
 
 
 def say(message: str) -> None:

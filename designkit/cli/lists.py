@@ -32,8 +32,8 @@ def new(
       designkit new my-game
       designkit new my-game --from my-list.xlsx
     """
-    from designkit.jobs import starting
-    from designkit.report.lists import new_summary
+    from designkit.commands import starting
+    from designkit.reports.lists import new_summary
 
     result = starting.new(name, from_=source, **reading)
     finish(result, as_json, new_summary(result))
@@ -56,8 +56,8 @@ def cards(
       designkit cards my-list.xlsx
       designkit cards my-game --by value
     """
-    from designkit.jobs import lists
-    from designkit.report.lists import cards_summary
+    from designkit.commands import lists
+    from designkit.reports.lists import cards_summary
 
     result = lists.cards(game, by=by, only=only, **reading)
     finish(result, as_json, "" if as_json else cards_summary(result))
@@ -83,8 +83,8 @@ def count(
     Example:
       designkit count my-game "Owl: 6" "value > 5: -1"
     """
-    from designkit.jobs import lists
-    from designkit.report.lists import count_summary
+    from designkit.commands import lists
+    from designkit.reports.lists import count_summary
 
     with progress_bar() as progress:
         result = lists.count(game, *changes, build=build, progress=progress, **reading)
@@ -111,8 +111,8 @@ def odds(
     Example:
       designkit odds my-game Owl "value > 5: 2.." --draw 5
     """
-    from designkit.jobs import lists
-    from designkit.report.lists import odds_summary
+    from designkit.commands import lists
+    from designkit.reports.lists import odds_summary
 
     result = lists.odds(game, *conditions, draw=draw, only=only, **reading)
     finish(result, as_json, odds_summary(result))

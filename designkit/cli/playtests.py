@@ -66,8 +66,8 @@ def playtest(
     Example:
       designkit playtest my-game --players 2..4 --count "Otter: +2"
     """
-    from designkit.jobs import playtests
-    from designkit.report.playtests import playtest_summary
+    from designkit.commands import playtests
+    from designkit.reports.playtests import playtest_summary
 
     with progress_bar() as progress:
         result = playtests.playtest(
@@ -105,7 +105,7 @@ def replay(
     Example:
       designkit replay my-game 17 --bots random
     """
-    from designkit.jobs import watching
+    from designkit.commands import watching
 
     with progress_bar() as progress:
         result = watching.replay(
@@ -136,7 +136,7 @@ def play(
     Example:
       designkit play my-game --players 2 --bots search
     """
-    from designkit.jobs import watching
+    from designkit.commands import watching
 
     with ExitStack() as bar:
 
@@ -178,8 +178,8 @@ def compare(
     Example:
       designkit compare my-game --count "Otter: 0..8" --set target=12
     """
-    from designkit.jobs import tweaking
-    from designkit.report.playtests import compare_summary
+    from designkit.commands import tweaking
+    from designkit.reports.playtests import compare_summary
 
     with progress_bar() as progress:
         result = tweaking.compare(
@@ -218,8 +218,8 @@ def tune(
     Example:
       designkit tune my-game --goal turns=40..60 --count "Otter: 0..8" --set target=10..20
     """
-    from designkit.jobs import tweaking
-    from designkit.report.playtests import tune_summary
+    from designkit.commands import tweaking
+    from designkit.reports.playtests import tune_summary
 
     with progress_bar() as progress:
         result = tweaking.tune(

@@ -25,6 +25,6 @@ def preview(
     Example:
       designkit preview my-game
     """
-    from designkit.preview import server
+    from designkit.web.preview import server
 
     server.preview(game, port=port, open=open, **reading)

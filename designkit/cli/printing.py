@@ -61,8 +61,8 @@ def print_(
     Example:
       designkit print michu --layout duplex --paper letter
     """
-    from designkit.jobs import printing
-    from designkit.report.printing import print_summary
+    from designkit.commands import printing
+    from designkit.reports.printing import print_summary
 
     with progress_bar() as progress:
         result = printing.print(
@@ -113,8 +113,8 @@ def export(
     Example:
       designkit export michu --to tts
     """
-    from designkit.jobs import printing
-    from designkit.report.printing import export_summary
+    from designkit.commands import printing
+    from designkit.reports.printing import export_summary
 
     with progress_bar() as progress:
         result = printing.export(
@@ -144,8 +144,8 @@ def check(
     Example:
       designkit check my-list.xlsx
     """
-    from designkit.jobs import printing
-    from designkit.report.printing import check_summary
+    from designkit.commands import printing
+    from designkit.reports.printing import check_summary
 
     with progress_bar() as progress:
         result = printing.check(game, size=size, lang=lang, progress=progress, **reading)

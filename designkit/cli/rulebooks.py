@@ -31,8 +31,8 @@ def rulebook(
 
     Example: designkit rulebook michu --lang es --booklet
     """
-    from designkit.jobs import rulebooks
-    from designkit.report.rulebooks import rulebook_summary
+    from designkit.commands import rulebooks
+    from designkit.reports.rulebooks import rulebook_summary
 
     result = rulebooks.rulebook(game, booklet=booklet, lang=lang, paper=paper, output=output, **reading)
     finish(result, as_json, rulebook_summary(result))

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, eq=False)
-class Kind:
+class CardDesign:
     """A design, as the engine needs it. All of its copies share one."""
 
     index: int
@@ -21,7 +21,7 @@ class Kind:
     values: Mapping[str, Any]  # by header and by column key
 
 
-class Trail:
+class CardState:
     """The piece of cardboard, whatever is printed on it. Seats are bits: seat 1 is 1, seat 3 is 4."""
 
     __slots__ = ("among", "diary", "draw", "fresh", "lot", "number", "picked_from", "pile", "seen")
@@ -41,19 +41,19 @@ class Trail:
 class Card:
     """One copy of a design. Its columns are read-only; any other attribute is state."""
 
-    __slots__ = ("__dict__", "_trail")
+    __slots__ = ("__dict__", "_state")
     __iter__ = None  # or `card[...]` would make it look like a list
 
     name: str
-    _kind: Kind
+    _kind: CardDesign
     _bit: int  # its design, so that a set of designs is one number
     _printed: dict[str, Any]
-    _trail: Trail
+    _state: CardState
 
     def __init__(self, printed: dict[str, Any], number: int) -> None:
         # Copies share one dict of columns until one of them is given state, so a new game costs little.
         object.__setattr__(self, "__dict__", printed)
-        object.__setattr__(self, "_trail", Trail(number))
+        object.__setattr__(self, "_state", CardState(number))
 
     def __setattr__(self, name: str, value: Any) -> None:
         if name in self._printed:
@@ -75,10 +75,10 @@ class Card:
         return values[header] if header in values else self._printed[header]
 
     def __hash__(self) -> int:
-        return self._trail.number  # not the address, so that a set of cards has one order in every run
+        return self._state.number  # not the address, so that a set of cards has one order in every run
 
     def __copy__(self) -> Card:
-        return Card(dict(self.__dict__), self._trail.number)
+        return Card(dict(self.__dict__), self._state.number)
 
     def __repr__(self) -> str:
         return self.name

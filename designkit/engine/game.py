@@ -71,7 +71,7 @@ class Player:
     def see(self, cards: Card | Iterable[Card]) -> None:
         """Show hidden cards to this player alone."""
         for card in [cards] if isinstance(cards, Card) else cards:
-            card._trail.seen |= self._bit
+            card._state.seen |= self._bit
             unshuffle(card)
 
     def __hash__(self) -> int:

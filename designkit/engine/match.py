@@ -6,7 +6,7 @@ from random import Random
 from types import SimpleNamespace
 from typing import Any
 
-from designkit.engine.card import Card, Kind
+from designkit.engine.card import Card, CardDesign
 from designkit.engine.game import Chance, Game, GameOver, Player
 from designkit.engine.pile import Pile, Shuffled
 
@@ -16,13 +16,13 @@ Chooser = Callable[[Player, str, list[Any], Any], int]
 UNFINISHED = "unfinished"
 
 
-class Table:
+class GameSpec:
     """Rules, cards and options, ready for one game after another. A new game takes back the cards."""
 
     def __init__(
         self,
         rules: type[Game],
-        kinds: Sequence[Kind],
+        kinds: Sequence[CardDesign],
         options: Mapping[str, Any],
         players: int,
         turn_limit: int = 1000,
@@ -38,11 +38,11 @@ class Table:
             printed = {**blank, **kind.values, "name": kind.name, "list": kind.list_id}
             printed.update(_kind=kind, _bit=1 << kind.index, _printed=printed)
             self.cards += [Card(printed, len(self.cards) + copy) for copy in range(kind.count)]
-        self._box = [(card, card._trail, card._printed) for card in self.cards]
+        self._box = [(card, card._state, card._printed) for card in self.cards]
         self._options_can_change = any(isinstance(value, list | dict) for value in options.values())
 
-    def twin(self) -> "Table":
-        return Table(self.rules, self.kinds, self.options, self.players, self.turn_limit)
+    def twin(self) -> "GameSpec":
+        return GameSpec(self.rules, self.kinds, self.options, self.players, self.turn_limit)
 
     def new_deck(self) -> Pile:
         deck = Pile()
@@ -62,7 +62,7 @@ class Table:
 class Match:
     """One game: everything about it that is not the designer's own state."""
 
-    def __init__(self, table: Table, seed: int, choosers: Sequence[Chooser | None] | None = None) -> None:
+    def __init__(self, table: GameSpec, seed: int, choosers: Sequence[Chooser | None] | None = None) -> None:
         self.table = table
         self.seed = seed
         self.turns = 0

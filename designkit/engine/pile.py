@@ -35,7 +35,7 @@ class Shuffled:
         match.shuffles.append(self)
         lot = len(match.shuffles)
         for card in self.cards:
-            trail = card._trail
+            trail = card._state
             if trail.fresh is not None:
                 unshuffle(card)
             trail.fresh = self
@@ -67,8 +67,8 @@ class Pile(list[Card]):
     @face_up.setter
     def face_up(self, face_up: bool) -> None:
         for card in self:
-            if card._trail.fresh is None:
-                card._trail.seen |= self._sight
+            if card._state.fresh is None:
+                card._state.seen |= self._sight
         self._sight = EVERYONE if face_up else self._owner._bit if self._owner else 0
 
     @property
@@ -118,7 +118,7 @@ class Pile(list[Card]):
                 _remove(self, each)
             except ValueError:
                 raise ValueError(f"{each!r} is not in that pile") from None
-            trail = each._trail
+            trail = each._state
             if into_view and trail.fresh is None and trail.diary is None:
                 trail.pile = other  # the commonest move, and one that leaves nothing to note
                 _append(other, each)
@@ -141,7 +141,7 @@ class Pile(list[Card]):
         """A card to each of these in turn. The same as `hand.append(self.draw())`, in a third of the time."""
         for hand in hands[: len(self)]:
             card = self[-1]
-            trail = card._trail
+            trail = card._state
             shuffled = trail.fresh
             if shuffled is None or self._sight or trail.diary is not None or trail.pile is not self:
                 hand.append(self.draw())
@@ -159,7 +159,7 @@ class Pile(list[Card]):
         return list(first.values())
 
     def _leave(self, card: Card, by_place: bool) -> None:
-        trail = card._trail
+        trail = card._state
         if trail.pile is not self:
             return  # it was put on its next pile first
         trail.pile = None
@@ -179,7 +179,7 @@ class Pile(list[Card]):
             trail.picked_from = self
 
     def _enter(self, card: Card) -> None:
-        trail = card._trail
+        trail = card._state
         if trail.pile is not None and trail.pile is not self:
             trail.pile._leave(card, False)
         trail.pile = self
@@ -199,8 +199,8 @@ class Pile(list[Card]):
         """Those who see neither pile cannot tell which of the source's cards has moved."""
         witnesses = source._sight | self._sight
         for other in source:
-            other._trail.seen &= witnesses
-        card._trail.among = [card, *source]
+            other._state.seen &= witnesses
+        card._state.among = [card, *source]
 
     # The methods of list.
 
@@ -253,7 +253,7 @@ class Pile(list[Card]):
             if id(card) not in staying:
                 self._leave(card, False)
         for card in self:
-            if card._trail.pile is not self:
+            if card._state.pile is not self:
                 self._enter(card)
         self._arranged()
 
@@ -269,13 +269,13 @@ class Pile(list[Card]):
 
 
 def _shuffled_in(card: Card) -> Match | None:
-    trail = card._trail
+    trail = card._state
     return trail.fresh.match if trail.fresh else trail.draw[2] if trail.draw else None
 
 
 def unshuffle(card: Card) -> None:
     """A card that was looked at or put in its place is no longer a random draw."""
-    trail = card._trail
+    trail = card._state
     if trail.fresh is not None:
         trail.fresh.draws.append([card, None])
         trail.fresh = None

@@ -18,7 +18,7 @@ Path = tuple[Any, ...]  # players, attribute names, keys, places and cards
 
 def knows(player: Player, card: Card) -> bool:
     """For a card that is offered or kept in an attribute: one that lies in no pile is in the open."""
-    trail = card._trail
+    trail = card._state
     return trail.pile is None or bool((trail.seen | trail.pile._sight) & player._bit)
 
 
@@ -35,8 +35,8 @@ def notice(player: Player, options: list[Any], about: Any) -> None:
     """Cards in no pile are held up to the player who is asked about them, who then remembers them."""
     for option in options if about is None else (*options, about):
         for card in (option,) if option.__class__ is Card else cards_in(option):
-            if card._trail.pile is None:
-                card._trail.seen |= player._bit
+            if card._state.pile is None:
+                card._state.seen |= player._bit
 
 
 def things(match: Match) -> Iterator[tuple[Path, Any]]:

@@ -6,8 +6,8 @@ import pytest
 from tabletop import GAMES, playtested, setup_of
 from workbench import write_game
 
-from designkit.lab.learning import train
-from designkit.lab.pool import open_pool
+from designkit.simulation.learning import train
+from designkit.simulation.pool import open_pool
 
 
 @pytest.mark.parametrize(

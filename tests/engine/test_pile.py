@@ -111,4 +111,4 @@ def test_every_way_of_moving_keeps_track_of_each_card(moves):
         if piles[source]:
             MOVES[name](piles[source], piles[target], n)
     assert sorted(card.value for pile in piles for card in pile) == list(range(10))
-    assert all(card._trail.pile is pile for pile in piles for card in pile)
+    assert all(card._state.pile is pile for pile in piles for card in pile)

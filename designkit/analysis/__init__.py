@@ -1,0 +1,1 @@
+"""Metrics, findings, comparisons, tuning and odds."""

@@ -1,0 +1,141 @@
+"""`new`: a game that already prints and plays."""
+
+import os
+import re
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+from jinja2 import Environment
+
+from designkit.commands import Result
+from designkit.errors import DesignError, UsageError, place
+from designkit.project import Project, Reading, load, reading_notes, safe_name, template_folders, write_atomic
+from designkit.project.files import read_bytes
+from designkit.project.limits import MEGABYTE
+from designkit.project.loading import READING_KEYS, title_from
+from designkit.project.reader.formats.decoding import BOM, decode
+from designkit.project.reader.guessing.header_names import value_rank
+
+Files = dict[Path, bytes]
+
+_STARTER = Path(__file__).parent.parent / "starter"
+_LARGEST_FILE = 500 * MEGABYTE
+_PICTURES = (".png", ".jpg", ".jpeg", ".svg", ".webp", ".gif")
+
+
+def new(name: str, *, from_: str | Path | None = None, **reading: Any) -> Result:
+    """Make cards/NAME and templates/NAME: the starter game, a copy of a game, or one round a list."""
+    if not any(map(str.isalnum, name)) or re.search(r"[/\\]", name):
+        raise UsageError(f"'{name}' cannot be a game's name.", remedy="Give a plain name, such as my-game.")
+    game = safe_name(name.lower() if " " in name else name)
+    title = " ".join(name.split()) if " " in name else title_from(name)
+    folder, templates = (Path.cwd() / parent / game for parent in ("cards", "templates"))
+    for taken in filter(os.path.lexists, (folder, templates)):
+        raise DesignError("This exists already, and stays as it is.", place(taken), "Choose another name.")
+
+    source = None if from_ is None else load(from_, Reading(**reading))
+    notes = []
+    if source is None:
+        files = _starter(game, title, folder, templates, load(_STARTER / "cards.csv"), own=False)
+        files[templates / "card.xml.j2"] = (_STARTER / "card.xml.j2").read_bytes()
+    elif source.bare:
+        files = _starter(game, title, folder, templates, source, own=True)
+        files |= {folder / path.relative_to(source.folder): _read(path) for path in _art(source)}
+        if not source.lists[0].origin.address:
+            notes = [*reading_notes(source), f"From now on, edit the game's own copy in {place(folder)}."]
+    else:
+        files = _copy(source, title, folder, templates)
+
+    try:
+        for path, data in files.items():
+            write_atomic(path, data)
+        made = load(folder)
+    except BaseException:
+        for half_made in (folder, templates):
+            shutil.rmtree(half_made, ignore_errors=True)
+        raise
+    return {
+        "game": game,
+        "title": title,
+        "files": list(map(str, files)),
+        "notes": notes,
+        "warnings": made.warnings,
+    }
+
+
+def _read(path: Path) -> bytes:
+    return read_bytes(path, _LARGEST_FILE)
+
+
+def _starter(game: str, title: str, folder: Path, templates: Path, source: Project, own: bool) -> Files:
+    cards = source.lists[0]
+    list_name = cards.path.name if cards.origin.address else f"cards{cards.path.suffix.lower()}"
+    keys = {"list": cards.origin.address or list_name}
+    keys |= {key: getattr(cards.reading, field) for key, field in READING_KEYS.items()}
+    column = _value_column(source)
+    examples = [f"card.{key}" for key in cards.designs[0].values if key.isidentifier() and key.islower()]
+    names = {"game": game, "title": title, "own": own, "column": own and column, "examples": examples[:5]}
+    context = {**names, **_fitting_numbers(source, column), "cards": keys}
+
+    # Other brackets than Jinja's own, since the rulebook that comes out is itself a template.
+    jinja = Environment("[%", "%]", "[[", "]]", "[##", "##]", trim_blocks=True, keep_trailing_newline=True)
+    jinja.filters["toml"] = lambda value: tomlkit.item(value).as_string()
+    files = {folder / list_name: _read(cards.path)}
+    for path in (folder / "game.toml", folder / "rules.py", templates / "rulebook.md.j2"):
+        template = jinja.from_string((_STARTER / f"{path.name.removesuffix('.j2')}.j2").read_text("utf-8"))
+        files[path] = template.render(context).encode()
+    return files
+
+
+def _fitting_numbers(source: Project, column: str | None) -> dict[str, int]:
+    """Hands that take at most half of the deck, and a target that four usual prizes reach."""
+    deck = [design for design in source.designs for _ in range(design.count)]
+    values = [design.values[column] if column else sum(map(str.isalpha, design.name)) for design in deck]
+    worth = sum(abs(value) for value in values if isinstance(value, int | float)) / (len(deck) or 1)
+    players = min(max(len(deck) // 4, 2), 5)
+    hand_size = min(max(len(deck) // 2 // players, 1), 4)
+    return {"most_players": players, "hand_size": hand_size, "target": max(round(4 * worth), 1)}
+
+
+def _value_column(source: Project) -> str | None:
+    """The column of numbers that best serves to compare cards: no count or serial number, and well filled."""
+    keys = {header for cards in source.lists for header in (cards.name_column, cards.count_column)}
+    merits = {}
+    for header in dict.fromkeys(header for cards in source.lists for header in cards.headers):
+        values = (design.values[header] for design in source.designs)
+        numbers = [value for value in values if isinstance(value, int | float)]
+        if header not in keys and value_rank(header) and len(set(numbers)) > 1:
+            merits[header] = (len(numbers) * 2 > len(source.designs), value_rank(header), len(numbers))
+    return max(merits, key=merits.__getitem__, default=None)
+
+
+def _art(source: Project) -> Iterator[Path]:
+    """The pictures beside a list, or one folder down, that its cells name; and those named by their path."""
+    cells = {cell.replace("\\", "/") for design in source.designs for cell in design.cells.values()}
+    cells |= {icon for cell in cells for icon in re.findall(r"\{([^{}]+)\}", cell)}
+    found = {source.folder / cell for cell in cells if not cell.startswith("/") and "." in cell[-5:]}
+    for pattern in ("*", "*/*"):
+        found |= {path for path in source.folder.glob(pattern) if cells & {path.name, path.stem}}
+    for path in sorted(found):
+        is_picture = path.suffix.lower() in _PICTURES and os.path.isfile(path)  # noqa: PTH113
+        if is_picture and ".." not in path.parts and path.resolve().is_relative_to(source.folder):
+            yield path
+
+
+def _copy(source: Project, title: str, folder: Path, templates: Path) -> Files:
+    own_templates = [home for home in template_folders(source)[1:] if home.name == source.folder.name]
+    files = {}
+    for home, target in [(source.folder, folder), *((home, templates) for home in reversed(own_templates))]:
+        for path in sorted(home.rglob("*")):
+            parts = path.relative_to(home).parts
+            is_own = parts[0] != "output" and not any(part.startswith((".", "__")) for part in parts)
+            # A link could bring in a file that the game itself may not use.
+            if is_own and path.is_file() and path.resolve().is_relative_to(home.resolve()):
+                files[target.joinpath(*parts)] = _read(path)
+    path = folder / "game.toml"
+    settings = tomlkit.parse(decode(files.get(path, b""), path)[0].lstrip(BOM))
+    settings["title"] = title
+    return files | {path: settings.as_string().encode()}

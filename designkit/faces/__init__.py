@@ -1,0 +1,1 @@
+"""From a card's template to its display list."""

@@ -1,0 +1,1 @@
+"""From a template's XML to positioned shapes, text and images."""

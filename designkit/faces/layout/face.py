@@ -1,0 +1,296 @@
+"""From a tree of elements to the marks of one card, noting all that is wrong with it on the way."""
+
+import re
+import unicodedata
+from pathlib import Path
+from typing import NamedTuple
+
+from designkit.errors import DesignError
+from designkit.faces.layout.attributes import CONTAINERS, Element, ElementError
+from designkit.faces.layout.flow import LEADING, SMALLEST_TYPE, Arranger, padded
+from designkit.faces.layout.shapes import bleeding_path, shape_marks
+from designkit.faces.theme import Theme
+from designkit.graphics.bleed import Edge
+from designkit.graphics.colours import Colour, Paint, average
+from designkit.graphics.display_list import ElementBox, ImageMark, Layer, Mark, Run, Shape, TextMark
+from designkit.graphics.geometry import Matrix, Rect, bounds, turn
+from designkit.graphics.images import Art, UnreadableArt, read_art, to_bitmap
+from designkit.graphics.sizes import INCH, POINT, safe_margin
+from designkit.text.fonts import icon_font
+from designkit.text.lines import LINE_BOX, TextBlock, line_pieces, line_width
+from designkit.text.markup import icon_names
+
+LOWEST_DPI = 200
+_HAIR = 0.02  # mm: less than this is rounding, and no overflow
+# Hebrew and Arabic run right to left; the Indic scripts, Myanmar and Khmer reorder and join their letters.
+_NEEDS_SHAPING = re.compile("[\u0590-\u08ff\u0900-\u0dff\u1000-\u109f\u1780-\u17ff]")
+
+
+class _Inherited(NamedTuple):
+    """What an element takes over from those around it."""
+
+    matrix: Matrix = Matrix()  # from its own millimetres to the card's
+    squeeze: int = 0
+    clip: Rect | None = None  # on the card
+
+
+def _quote(element: Element) -> str:
+    """The first words in an element, to tell the designer which one is meant."""
+    if element.tag != "text":
+        return max(map(_quote, element.children), key=len, default="")
+    words = " ".join(re.sub(r"</?[bi]>|\*\*", "", element.text[:200]).split())
+    return f"“{words[:30]}{'…' if len(words) > 30 else ''}”"
+
+
+class FaceLayout:
+    def __init__(self, theme: Theme, shape: str, width: float, height: float) -> None:
+        self.boxes: list[ElementBox] = []
+        self.problems: list[tuple[str, str]] = []  # kind and text
+        self._theme = theme
+        self._edge = Edge(shape, width, height)
+        self._margin = safe_margin(width, height)
+        self._arranger = Arranger(theme)
+
+    def card(self, card: Element) -> list[Mark]:
+        return self._element(card, self._edge.box, _Inherited())
+
+    def _element(self, element: Element, box: Rect, frame: _Inherited) -> list[Mark]:
+        values = element.values
+        rotation = Matrix()
+        if values.get("rotate"):
+            pivot = (box.x, box.y) if element.tag == "path" else box.centre
+            rotation = turn(values["rotate"], pivot)
+            frame = frame._replace(matrix=rotation.within(frame.matrix))
+        known = len(self.problems)
+        try:
+            if element.tag == "text":
+                marks = self._text(element, box, frame)
+            elif element.tag == "icon":
+                marks = self._icon(element, box, frame)
+            elif element.tag == "image":
+                marks = self._image(element, box, frame)
+            else:
+                marks = shape_marks(element, box, frame.matrix, self._edge, self._theme.ink)
+                if element.tag in CONTAINERS:
+                    marks += self._children(element, box, frame)
+        except DesignError as error:
+            raise ElementError(element.line, element.tag, error) from error
+        if element.tag in ("text", "icon", "image", "row", "column", "rect"):
+            overflows = any(kind == "overflow" for kind, _ in self.problems[known:])
+            self.boxes.append(
+                ElementBox(element.tag, *bounds(map(frame.matrix.apply, box.corners)), overflows)
+            )
+        if marks and (values.get("rotate") or "opacity" in values):
+            return [Layer(tuple(marks), rotation, values.get("opacity", 1.0))]
+        return marks
+
+    def _children(self, element: Element, box: Rect, frame: _Inherited) -> list[Mark]:
+        inner, children = padded(element, box), element.children
+        if element.tag in ("row", "column"):
+            (boxes, width, height), squeeze = self._arranger.stack(element, inner[2:], frame.squeeze)
+            marks: list[Mark] = []
+            known = len(self.problems)
+            for child, (x, y, *size) in zip(children, boxes, strict=True):
+                x, y = (
+                    inner.x + x + child.length("x", inner.width),
+                    inner.y + y + child.length("y", inner.height),
+                )
+                marks += self._element(child, Rect(x, y, *size), frame._replace(squeeze=squeeze))
+            if not any(kind == "overflow" for kind, _ in self.problems[known:]):
+                self._check_room(element, width - inner.width, height - inner.height, frame)
+            return marks
+
+        scale, clip, zoom = element.values.get("scale", 1), "", Matrix()
+        if element.values.get("clip"):
+            clip = bleeding_path(element, box, self._edge.reaches(box, frame.matrix))
+            frame = frame._replace(clip=bounds(map(frame.matrix.apply, box.corners)))
+        if scale != 1:
+            zoom = Matrix(scale, 0, 0, scale, inner.x, inner.y)
+            inner = Rect(0, 0, inner.width / scale, inner.height / scale)
+        frame = frame._replace(matrix=zoom.within(frame.matrix), squeeze=0)
+        if not 1e-3 < frame.matrix.scale < 1e3 or max(map(abs, inner)) > 1e5:
+            raise DesignError(
+                "this group is scaled out of all proportion", remedy="Check its size and scale."
+            )
+        marks = [
+            mark
+            for child in children
+            for mark in self._element(child, self._arranger.free_box(child, inner), frame)
+        ]
+        if scale != 1:
+            marks = [Layer(tuple(marks), zoom)]
+        return [Layer(tuple(marks), clip=clip)] if clip else marks
+
+    def _check_room(self, element: Element, across: float, down: float, frame: _Inherited) -> None:
+        if max(across, down) > _HAIR:
+            what = _quote(element)
+            if element.tag != "text":
+                what = f"the {element.tag} with {what}" if what else f"a {element.tag}"
+            excess = f"{max(0.1, max(across, down) * frame.matrix.scale):.1f} mm"
+            cause = f"{what} overflows its box: it is {excess} too {'tall' if down >= across else 'wide'}"
+            self.problems.append(("overflow", f"{cause}. Shorten it, enlarge the box or lower min-size."))
+
+    def _text(self, element: Element, box: Rect, frame: _Inherited) -> list[Mark]:
+        values = element.values
+        block = self._arranger.text(element, box[2:], frame.squeeze)
+        if not block.lines:
+            return []
+        size, align = block.size, values.get("align") or 0
+        cap = (
+            values.get("font", self._theme.body).families[0].font(values.get("weight", 400), False).cap_height
+        )
+        top = box.y + max(0.0, box.height - block.height) * (values.get("valign") or 0)
+        runs: list[Run] = []
+        pictures: list[Mark] = []
+        first = y = top + size * (LINE_BOX + cap) / 2
+        for index, line in enumerate(block.lines):
+            x = box.x + (box.width - line_width(line) * size) * align
+            y = first + index * size * values.get("leading", LEADING)
+            joins = False
+            for piece in line_pieces(line):
+                if piece.icon:
+                    square = Rect(x + size * 0.05, y - size * 0.85, size * 0.95, size * 0.95)
+                    pictures += self._own_icon(piece.icon, square, piece.colour, frame)
+                elif joins and (runs[-1].font, runs[-1].colour) == (piece.font, piece.colour):
+                    runs[-1] = runs[-1]._replace(text=runs[-1].text + piece.text)
+                else:
+                    runs.append(Run(piece.text, piece.font, size, x, y, piece.colour))
+                joins = not piece.icon
+                x += piece.width * size
+        left = box.x + (box.width - block.width) * align
+        inked = Rect(left, first - size * cap, block.width, y - first + size * cap)
+        self._check_text(element, block, box, inked, frame)
+        self._check_characters(element, runs)
+        return [self._lettering(element, runs, inked, values.get("color"), size), *pictures]
+
+    def _lettering(
+        self, element: Element, runs: list[Run], box: Rect, fill: Paint | None, size: float
+    ) -> Mark:
+        values = element.values
+        outline = values.get("outline"), element.length("outline-width", size, size * 0.06)
+        shadow = values.get("shadow"), values.get("shadow-offset", (size * 0.05, size * 0.05))
+        return TextMark(tuple(runs), box, fill or self._theme.ink, *outline, *shadow)
+
+    def _check_text(
+        self, element: Element, block: TextBlock, box: Rect, inked: Rect, frame: _Inherited
+    ) -> None:
+        known = len(self.problems)
+        self._check_room(element, block.width - box.width, block.height - box.height, frame)
+        points = block.size * frame.matrix.scale / POINT
+        if points < SMALLEST_TYPE - 0.05:
+            cause = f"{_quote(element)} is set in {points:.1f} pt, too small to read"
+            self.problems.append(("small-type", f"{cause}. Make room for {SMALLEST_TYPE:g} pt or more."))
+        if any(kind == "overflow" for kind, _ in self.problems[known:]):
+            return
+        corners = [frame.matrix.apply(corner) for corner in inked.corners]
+        depth = min(map(self._edge.depth, corners))
+        if depth < -_HAIR or (frame.clip and not all(frame.clip.holds(corner, _HAIR) for corner in corners)):
+            where = "the card" if depth < -_HAIR else "its group"
+            self.problems.append(
+                ("overflow", f"{_quote(element)} overflows {where} and is cut off. Move it in.")
+            )
+        elif depth < self._margin - 0.05:
+            cause = f"{_quote(element)} is {abs(depth):.1f} mm from the edge, outside the safe margin"
+            self.problems.append(("safe-margin", f"{cause}. Keep text {self._margin:.2g} mm in."))
+
+    def _check_characters(self, element: Element, runs: list[Run]) -> None:
+        remedy = "Name a font that has it in fallback_fonts, under [theme]."
+        lacking = {c: None for run in runs for c in run.text if not run.font.has(c) and not c.isspace()}
+        if lacking:
+            named = ", ".join(f"{c if c.isprintable() else '?'} (U+{ord(c):04X})" for c in list(lacking)[:12])
+            more = f" and {len(lacking) - 12} more" if len(lacking) > 12 else ""
+            self.problems.append(("missing-glyph", f"no font has {named}{more}. {remedy}"))
+        if found := _NEEDS_SHAPING.search(element.text):
+            script = unicodedata.name(found[0], "this").split()[0].title()
+            cause = f"{script} prints letter by letter, from left to right, in {_quote(element)}"
+            self.problems.append(("script", f"{cause}. Put such text on the card as a picture."))
+        # A letter or two in braces is more likely the game's own notation than a slip.
+        for name in [
+            name for name in icon_names(element.text) if len(name) > 2 and not self._theme.icon(name)
+        ][:3]:
+            cause = f"{{{name}}} is no icon, and prints as typed"
+            self.problems.append(("missing-icon", f"{cause}. {self._theme.suggest_icon(name)}"))
+
+    def _icon(self, element: Element, box: Rect, frame: _Inherited) -> list[Mark]:
+        if not (name := element.values.get("name")):
+            return []
+        size = min(box.width, box.height)
+        if "width" in element.values or "height" in element.values:  # it stands in the middle of that box
+            size = min(size, element.length("size", size, size))
+        x, y = box.centre
+        square = Rect(x - size / 2, y - size / 2, size, size)
+        icon, colour = self._theme.icon(name), element.values.get("color")
+        if isinstance(icon, Path):
+            return self._own_icon(icon, square, colour and average(colour), frame)
+        if not icon:
+            self.problems.append(
+                ("missing-icon", f"there is no icon '{name}'. {self._theme.suggest_icon(name)}")
+            )
+            return self._placeholder(element, square, frame)
+        colour = colour or element.values.get("inherited-color")
+        return [self._lettering(element, [_glyph(icon, square)], square, colour, size * 0.6)]
+
+    def _own_icon(self, path: Path, box: Rect, tint: Colour | None, frame: _Inherited) -> list[Mark]:
+        return self._picture(Element("icon", {"fit": "contain"}), path, box, frame, tint)
+
+    def _image(self, element: Element, box: Rect, frame: _Inherited) -> list[Mark]:
+        name = element.values.get("src", "")
+        if re.match(r"[a-z]{3,}://", name, re.IGNORECASE):
+            cause = f"its art is a web address, and nothing is fetched: {name[:80]}. Save it beside the list."
+        elif name and (path := self._theme.art(name)):
+            return self._picture(element, path, box, frame)
+        elif name:
+            cause = f"its art is missing: {name[:200]}. Put it beside the list, or in an art folder there."
+        else:
+            cause = (
+                "its art is missing: the cell is blank. Name a file, or put the <image> inside {% if art %}."
+            )
+        self.problems.append(("missing-art", cause))
+        return self._placeholder(element, box, frame)
+
+    def _picture(
+        self, element: Element, path: Path, box: Rect, frame: _Inherited, tint: Colour | None = None
+    ) -> list[Mark]:
+        if min(box.width, box.height) < _HAIR:
+            return []
+        try:
+            art = read_art(path)
+            whole = _fitted(element, art, box)
+            printed = max(whole.width, whole.height * art.width / art.height) * frame.matrix.scale
+            bitmap = to_bitmap(art, printed, tint)
+        except UnreadableArt as error:
+            self.problems.append(("missing-art", f"{error.place} {error.cause}. {error.remedy}"))
+            return self._placeholder(element, box, frame)
+        if not art.vector and (dpi := art.width / printed * INCH) < LOWEST_DPI - 0.5:
+            wanted = f"{art.width * 300 / dpi:.0f} × {art.height * 300 / dpi:.0f} pixels"
+            self.problems.append(
+                ("low-resolution", f"{path.name} prints at {dpi:.0f} dpi. For 300, use {wanted}.")
+            )
+        shown = whole if element.values.get("fit") == "contain" else box
+        reaches = self._edge.reaches(shown, frame.matrix)
+        picture = ImageMark(bitmap, whole, tuple(map(bool, reaches)))
+        return [Layer((picture,), clip=bleeding_path(element, shown, reaches))]
+
+    def _placeholder(self, element: Element, box: Rect, frame: _Inherited) -> list[Mark]:
+        (x, y), size = box.centre, min(14.0, min(box.width, box.height) * 0.6)
+        square = Rect(x - size / 2, y - size / 2, size, size)
+        path = bleeding_path(element, box, self._edge.reaches(box, frame.matrix))
+        grey = Colour(0.5, 0.52, 0.56)
+        sign = TextMark((_glyph("\U000f0976", square),), square, grey)  # image-outline
+        return [Shape(path, box, Colour(0.93, 0.93, 0.94, 0.85), grey, 0.2, (1.0, 0.7)), sign]
+
+
+def _glyph(icon: str, square: Rect) -> Run:
+    # An icon fills the em, an eighth of which is below the baseline.
+    return Run(icon, icon_font(), square.width, square.x, square.y + square.height * 0.875)
+
+
+def _fitted(element: Element, art: Art, box: Rect) -> Rect:
+    """Where the whole picture lies, with what `cover` crops."""
+    fit = element.values.get("fit", "cover")
+    if fit == "stretch":
+        return box
+    scale = (max if fit == "cover" else min)(box.width / art.width, box.height / art.height)
+    width, height = art.width * scale, art.height * scale
+    across, down = (element.values.get(name, 0.5) or 0 for name in ("align", "valign"))
+    return Rect(box.x + (box.width - width) * across, box.y + (box.height - height) * down, width, height)

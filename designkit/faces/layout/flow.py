@@ -1,0 +1,241 @@
+"""Where elements go: on their own in a box, or sharing a row or a column. Numbers only; nothing is drawn."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from designkit.errors import DesignError
+from designkit.faces.layout.attributes import Element, Length
+from designkit.faces.theme import Theme
+from designkit.graphics.geometry import Rect
+from designkit.graphics.sizes import POINT
+from designkit.text.lines import SLACK, Paragraph, TextBlock, fit, to_words
+
+TYPE_SIZE, SMALLEST_TYPE, LEADING = 9.0, 6.0, 1.2
+ICON_SIZE, STROKE_WIDTH = 6.0, 0.3
+SQUEEZES = 16  # the steps by which the texts of a row or column shrink together, from size to min-size
+_MAX_WORK = 2_000_000
+_SELF_SIZING = ("text", "row", "column")
+_NO_PADDING = (Length(0),) * 4
+
+Size = tuple[float, float]
+
+
+class Arrangement(NamedTuple):
+    boxes: list[Rect]  # one for each child
+    width: float  # that they need
+    height: float
+
+
+def padded(element: Element, box: Rect) -> Rect:
+    return box.grown(*(-side for side in _padding(element, box.width)))
+
+
+def _padding(element: Element, width: float) -> list[float]:
+    return [side.of(width) for side in element.values.get("padding", _NO_PADDING)]
+
+
+def _own_size(element: Element, room: Size) -> tuple[float | None, float | None]:
+    """What an element says of its own width and height."""
+    values = element.values
+    width = values["width"].of(room[0]) if "width" in values else None
+    height = values["height"].of(room[1]) if "height" in values else None
+    if element.tag == "circle" and "radius" in values:
+        return (2 * element.length("radius", min(room)),) * 2
+    if element.tag == "line":
+        return width, element.length("stroke-width", room[0], STROKE_WIDTH)
+    if element.tag == "icon":
+        given = [side for side in (width, height) if side is not None]
+        size = element.length("size", min(room), min(given, default=ICON_SIZE))
+        return size if width is None else width, size if height is None else height
+    return width, height
+
+
+def _growth(element: Element, side: str, room: Size) -> float:
+    """Its claim on spare room. What has no size of its own, such as a picture, takes what is left."""
+    sizeless = element.tag not in _SELF_SIZING and _own_size(element, room)[side == "height"] is None
+    return float(element.values.get("grow", sizeless))
+
+
+def _spaced(sizes: Sequence[float], room: float, gap: float, align: float | None) -> list[float]:
+    """Where each of several things starts along a line."""
+    spare = max(0.0, room - sum(sizes) - gap * (len(sizes) - 1))
+    at = spare * (align or 0)
+    if align is None and len(sizes) > 1:
+        gap += spare / (len(sizes) - 1)
+    starts = []
+    for size in sizes:
+        starts.append(at)
+        at += size + gap
+    return starts
+
+
+def _grown(
+    line: Sequence[Element], sizes: Sequence[float], side: str, room: Size, gaps: float
+) -> list[float]:
+    """Share out the spare width or height. What one part may not take goes to the others."""
+    whole, grown = room[side == "height"], list(sizes)
+    if (spare := whole - gaps - sum(sizes)) <= SLACK:
+        return grown
+    claims = {index: claim for index, child in enumerate(line) if (claim := _growth(child, side, room))}
+    limits = {
+        index: max(0.0, line[index].length(f"max-{side}", whole, 1e9) - sizes[index]) for index in claims
+    }
+    unmet = sum(claims.values())
+    for index in sorted(claims, key=lambda index: limits[index] / claims[index]):
+        share = min(limits[index], spare * claims[index] / max(unmet, claims[index]))
+        grown[index] += share
+        spare, unmet = spare - share, unmet - claims[index]
+    return grown
+
+
+class Arranger:
+    """Measures the elements of one card, and remembers what it has measured."""
+
+    def __init__(self, theme: Theme) -> None:
+        self._theme = theme
+        self._words: dict[Element, tuple[Paragraph, ...]] = {}
+        self._sizes: dict[tuple[Element, float, float | None, int], list[tuple[float, Size]]] = {}
+        self._work = 0
+
+    def _spend(self, work: int) -> None:
+        self._work += work
+        if self._work > _MAX_WORK:
+            raise DesignError("this card is too much to lay out", remedy="Shorten its text, or nest less.")
+
+    def text(self, element: Element, room: Size, squeeze: int) -> TextBlock:
+        values = element.values
+        self._spend(len(element.text))
+        if element not in self._words:
+            style = (
+                values.get("font", self._theme.body),
+                values.get("weight", 400),
+                values.get("italic", False),
+            )
+            self._words[element] = to_words(tuple(self._theme.spans(element.text)), *style)
+        size = values.get("size", TYPE_SIZE)
+        smallest = min(size, values.get("min-size", SMALLEST_TYPE))
+        size -= (size - smallest) * squeeze / SQUEEZES
+        sizes = smallest * POINT, size * POINT
+        return fit(
+            self._words[element], sizes, room, values.get("leading", LEADING), values.get("wrap", True)
+        )
+
+    def free_box(self, element: Element, parent: Rect) -> Rect:
+        """An element placed by its own x and y. Without a size, it reaches to the far side of its parent."""
+        x, y = element.length("x", parent.width), element.length("y", parent.height)
+        width, height = _own_size(element, (parent.width, parent.height))
+        if element.tag == "circle" and "radius" in element.values and width is not None:
+            x = element.length("x", parent.width, parent.width / 2) - width / 2
+            y = element.length("y", parent.height, parent.height / 2) - width / 2
+        if element.tag in ("line", "path") or "points" in element.values:
+            return Rect(parent.x + x, parent.y + y, parent.width if width is None else width, parent.height)
+        width = max(0.0, parent.width - x) if width is None else width
+        height = max(0.0, parent.height - y) if height is None else height
+        return Rect(parent.x + x, parent.y + y, width, height)
+
+    def stack(self, element: Element, room: Size, squeeze: int) -> tuple[Arrangement, int]:
+        """A row or column, squeezed as little as will make it fit."""
+
+        def fits(arrangement: Arrangement) -> bool:
+            return arrangement.width <= room[0] + SLACK and arrangement.height <= room[1] + SLACK
+
+        if fits(roomy := self._arrange(element, room, squeeze)):
+            return roomy, squeeze
+        too_little, squeeze = squeeze, SQUEEZES
+        while squeeze - too_little > 1:
+            middle = (too_little + squeeze) // 2
+            if fits(self._arrange(element, room, middle)):
+                squeeze = middle
+            else:
+                too_little = middle
+        return self._arrange(element, room, squeeze), squeeze
+
+    def _measure(self, element: Element, room: Size, squeeze: int, width: float | None = None) -> Size:
+        """The size that an element needs, in `width` if its row has settled that."""
+        own_width, height = _own_size(element, room)
+        if own_width is not None:
+            width = own_width
+        across = room[0] if width is None else width
+        needed = self._needs(element, across, height, squeeze) if element.tag in _SELF_SIZING else (0.0, 0.0)
+        return needed[0] if own_width is None else own_width, needed[1] if height is None else height
+
+    def _needs(self, element: Element, width: float, height: float | None, squeeze: int) -> Size:
+        # Without percentages, what fitted a wide room fits any narrower one that still holds it.
+        known = self._sizes.setdefault((element, element.relative and width, height, squeeze), [])
+        for room, size in known:
+            if min(room, size[0]) - SLACK <= width <= room:
+                return size
+        self._spend(10)
+        if element.tag == "text":
+            size = self.text(element, (width, 1e9 if height is None else height), squeeze)[2:]
+        else:
+            top, right, bottom, left = _padding(element, width)
+            # A share of a height that is not yet known asks for nothing.
+            inner = max(0.0, width - left - right), max(0.0, (height or 0) - top - bottom)
+            _, across, down = self._arrange(element, inner, squeeze)
+            size = across + left + right, down + top + bottom
+        known.append((width, size))
+        return size
+
+    def _arrange(self, element: Element, room: Size, squeeze: int) -> Arrangement:
+        self._spend(len(element.children))
+        if not element.children:
+            return Arrangement([], 0, 0)
+        return (self._row if element.tag == "row" else self._column)(element, room, squeeze)
+
+    def _column(self, column: Element, room: Size, squeeze: int) -> Arrangement:
+        children, gap = column.children, column.length("gap", room[1])
+        widths, heights = zip(*(self._measure(child, room, squeeze) for child in children), strict=True)
+        gaps = gap * (len(children) - 1)
+        grown = _grown(children, heights, "height", room, gaps)
+        boxes = []
+        for child, y, height in zip(
+            children, _spaced(grown, room[1], gap, column.values.get("valign", 0.0)), grown, strict=True
+        ):
+            width = _own_size(child, room)[0]
+            width = room[0] if width is None else width
+            boxes.append(Rect((room[0] - width) * (column.values.get("align") or 0), y, width, height))
+        return Arrangement(boxes, max(widths), sum(heights) + gaps)
+
+    def _row(self, row: Element, room: Size, squeeze: int) -> Arrangement:
+        gap = row.length("gap", room[0])
+        widths = {child: self._measure(child, room, squeeze)[0] for child in row.children}
+        lines: list[list[Element]] = [[]]
+        used = 0.0
+        for child, width in widths.items():
+            if row.values.get("wrap") and lines[-1] and used + width > room[0] + SLACK:
+                lines.append([])
+                used = 0.0
+            lines[-1].append(child)
+            used += width + gap
+
+        boxes: list[Rect] = []
+        valign, widest, top = row.values.get("valign", 0.5) or 0, 0.0, 0.0
+        for line in lines:
+            gaps = gap * (len(line) - 1)
+            shares = _shared(line, [widths[child] for child in line], room, room[0] - gaps)
+            grown = _grown(line, shares, "width", room, gaps)
+            sizes = [self._measure(child, room, squeeze, w) for child, w in zip(line, grown, strict=True)]
+            widest = max(
+                widest, gaps + sum(max(share, w) for share, (w, _) in zip(shares, sizes, strict=True))
+            )
+            tallest = max(height for _, height in sizes)
+            depth = tallest if len(lines) > 1 else max(tallest, room[1])
+            starts = _spaced(grown, room[0], gap, row.values.get("align", 0.0))
+            for x, width, (_, height) in zip(starts, grown, sizes, strict=True):
+                boxes.append(Rect(x, top + (depth - (height or depth)) * valign, width, height or depth))
+            top += tallest + gap
+        spare = max(0.0, room[1] - (top - gap)) * valign if len(lines) > 1 else 0
+        return Arrangement([box._replace(y=box.y + spare) for box in boxes], widest, top - gap)
+
+
+def _shared(line: Sequence[Element], widths: list[float], room: Size, left: float) -> list[float]:
+    """Widths in a crowded row: the widest of those that may give way do so first."""
+    if sum(widths) <= left + SLACK:
+        return widths
+    giving = [index for index, child in enumerate(line) if _own_size(child, room)[0] is None]
+    left -= sum(widths) - sum(widths[index] for index in giving)
+    for done, index in enumerate(sorted(giving, key=widths.__getitem__)):
+        widths[index] = min(widths[index], max(0.0, left) / (len(giving) - done))
+        left -= widths[index]
+    return widths

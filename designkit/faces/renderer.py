@@ -1,0 +1,209 @@
+"""The faces of one game's cards."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from designkit.errors import DesignError, UsageError, place, suggest
+from designkit.faces.layout.attributes import Element, ElementError, Length
+from designkit.faces.layout.elements import parse_elements
+from designkit.faces.layout.face import FaceLayout
+from designkit.faces.roles import Parts, Roles
+from designkit.faces.templates.card_templates import Templates
+from designkit.faces.templates.names import TemplateRecord
+from designkit.faces.theme import Theme
+from designkit.graphics.colours import BLACK, WHITE
+from designkit.graphics.display_list import Face, Problem
+from designkit.graphics.inksaver import save_ink
+from designkit.graphics.sizes import card_size, safe_margin
+from designkit.project import (
+    CardList,
+    Design,
+    Project,
+    find_template,
+    game_words,
+    template_folders,
+    translate,
+)
+
+
+class _This(TemplateRecord):
+    """The face being drawn. It notes what the template asks of it, and finds parts only on demand."""
+
+    def __init__(self, values: Mapping[str, Any]) -> None:
+        super().__init__("this", values)
+        self.asked: set[str] = set()
+
+    def __getitem__(self, key: Any) -> Any:
+        self.asked.add(key)
+        value = super().__getitem__(key)
+        return value() if key == "parts" else value
+
+
+def _problems(found: list[tuple[str, str]], who: str) -> tuple[Problem, ...]:
+    """A crowded card has the same risk in every line, and three of a kind say enough."""
+    problems, told = [], Counter[str]()
+    for kind, text in dict.fromkeys(found):
+        told[kind] += 1
+        if (problem := Problem(kind, f"{who}: {text}")).serious or told[kind] <= 3:
+            problems.append(problem)
+    return tuple(problems)
+
+
+class CardRenderer:
+    def __init__(
+        self, project: Project, *, lang: str | None = None, ink_saver: bool = False, size: str | None = None
+    ) -> None:
+        self.theme = Theme(project)
+        self._project, self._ink_saver = project, ink_saver
+        self._language = lang or project.languages[0]
+        self._words = game_words(project, self._language)
+        self._templates = Templates(template_folders(project), self.theme, self._words)
+        self._sizes = {cards.id: self._size(cards, size) for cards in project.lists}
+        self._totals = {cards.id: sum(design.count for design in cards.designs) for cards in project.lists}
+        self._warnings: dict[str, None] = {}
+        self._paths: dict[str, Path] = {}
+        self._roles: dict[str, Roles] = {}
+        self._translated: dict[Design, Design] = {}
+        self._fronts: dict[tuple[Design, int | None], Face] = {}
+        self._backs: dict[Design | str, Face] = {}  # by list, where one serves all its cards
+        self._backs_by_key: dict[str, Face] = {}
+
+    @property
+    def warnings(self) -> list[str]:
+        """Translations that the faces so far have lacked."""
+        return list(self._warnings)
+
+    @property
+    def files(self) -> set[Path]:
+        """The templates, art and fonts that the faces so far have read."""
+        return self._templates.sandbox.files | self.theme.files
+
+    def front(self, design: Design, number: int | None = None) -> Face:
+        """With a `number`, the face of that copy: numbered at its foot, unless the template does that."""
+        if (design, number) not in self._fronts:
+            self._fronts[design, number], _ = self._draw(design, False, number)
+        return self._fronts[design, number]
+
+    def back(self, design: Design) -> Face | None:
+        if self._project.list_of(design).back == "":
+            return None
+        if face := self._backs.get(design.list_id) or self._backs.get(design):
+            return face
+        face, looked = self._draw(design, True)
+        face = self._backs_by_key.setdefault(face.key, face)  # so that its problems are told once
+        self._backs[design if looked else design.list_id] = face
+        return face
+
+    def first_number(self, design: Design) -> int:
+        """Cards are numbered through their list, from 1, each copy with a number of its own."""
+        return self._numbers[design.list_id, design.row]
+
+    def parts(self, design: Design) -> Parts:
+        """The design's cells by what they seem to be on a card, translated."""
+        translated = self._translate(design)
+        if design.list_id not in self._roles:
+            self._roles[design.list_id] = Roles(
+                self._project.list_of(design), list(translated.cells), self.theme
+            )
+        return self._roles[design.list_id].parts(translated)
+
+    @cached_property
+    def _numbers(self) -> dict[tuple[str, int], int]:
+        numbers = {}
+        for cards in self._project.lists:
+            number = 1
+            for design in cards.designs:
+                numbers[cards.id, design.row] = number
+                number += design.count
+        return numbers
+
+    def _names(self, design: Design) -> dict[str, Any]:
+        """The columns, `card`, `game` and `options`. A column with one of those names prints all the same."""
+        project, translated = self._project, self._translate(design)
+        columns = {"name": translated.name, "count": str(design.count), **translated.texts}
+        title = self._words.get(project.title, project.title)
+        records: dict[str, Mapping[str, Any]] = {
+            "card": {"list": design.list_id, **columns},
+            "game": {"title": title, "players": project.modes[0].players, "lang": self._language},
+            "options": project.modes[0].options,
+        }
+        return columns | {
+            name: TemplateRecord(name, values, columns.get(name)) for name, values in records.items()
+        }
+
+    def _size(self, cards: CardList, asked: str | None) -> tuple[float, float]:
+        try:
+            return card_size(asked or cards.size, cards.shape)
+        except DesignError as error:
+            if asked:
+                raise UsageError(error.cause, "--size", error.remedy) from error
+            raise DesignError(
+                error.cause, place(self._project.settings_path or cards.path), error.remedy
+            ) from error
+
+    def _translate(self, design: Design) -> Design:
+        if design not in self._translated:
+            self._translated[design], warnings = translate(design, self._language, self._project)
+            self._warnings.update(dict.fromkeys(warnings))
+        return self._translated[design]
+
+    def _template(self, name: str) -> Path:
+        if name not in self._paths:
+            project = self._project
+            if not (path := find_template(project, name) or find_template(project, f"{name}.xml.j2")):
+                known = [
+                    path.name for folder in template_folders(project) for path in folder.glob("*.xml.j2")
+                ]
+                where = place(project.settings_path or project.folder)
+                raise DesignError(f"there is no template '{name}'", where, suggest(name, sorted(known)))
+            self._paths[name] = path
+        return self._paths[name]
+
+    def _draw(self, design: Design, back: bool, number: int | None = None) -> tuple[Face, bool]:
+        """A face, and whether the template looked at the card to draw it."""
+        cards = self._project.list_of(design)
+        path = self._template((cards.back or "back.xml.j2") if back else cards.template or "card.xml.j2")
+        about = f"{'the back of' if back else 'card'} '{design.label}'"
+        (width, height), total = self._sizes[cards.id], self._totals[cards.id]
+        personal = {
+            "number": number or self.first_number(design),
+            "original": TemplateRecord("this.original", {"name": design.name, **design.texts}),
+            "parts": lambda: self.parts(design),
+        }
+        common = {"width": width, "height": height, "shape": cards.shape, "total": total}
+        this = _This(personal | common | {"ink_saver": self._ink_saver})
+        context, sandbox = self._names(design) | {"this": this}, self._templates.sandbox
+        xml = sandbox.render(path, context, about)
+        numbered = "number" in this.asked
+        looked = bool(
+            this.asked & personal.keys() or sandbox.asked & {*design.texts, "name", "count", "card"}
+        )
+
+        layout = FaceLayout(self.theme, cards.shape, width, height)
+        try:
+            tree = parse_elements(xml, self.theme)
+            if number and not numbered:
+                tree.children.append(_footer(f"{number}/{total}", width, height, cards.shape))
+            marks = layout.card(tree)
+        except ElementError as fault:
+            raise self._templates.trace(fault, path, context, about) from fault
+        if self._ink_saver:
+            marks = save_ink(marks, cards.shape, width, height)
+        key = hashlib.sha256(repr((width, height, cards.shape, marks)).encode()).hexdigest()[:24]
+        problems = _problems(layout.problems, f"The back of {design.label}" if back else design.label)
+        return Face(
+            width, height, cards.shape, key, tuple(marks), tuple(layout.boxes), problems, numbered
+        ), looked
+
+
+def _footer(text: str, width: float, height: float, shape: str) -> Element:
+    """On a white label, to be read on any background: at the bottom left, or under the middle of a token."""
+    margin = safe_margin(width, height) * (1 if shape == "rect" else 2)
+    label = {"fill": WHITE, "radius": Length(1.2), "padding": (Length(0.1), Length(0.9)) * 2}
+    number = Element("row", label, children=[Element("text", {"size": 6, "color": BLACK}, text=text)])
+    corner = {"padding": (Length(margin - 0.3),) * 4, "align": 0 if shape == "rect" else 0.5, "valign": 1}
+    return Element("row", corner, children=[number])

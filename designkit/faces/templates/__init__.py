@@ -1,0 +1,1 @@
+"""Running Jinja templates in a sandbox."""

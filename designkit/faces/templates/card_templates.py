@@ -1,0 +1,90 @@
+"""Running card templates, and tracing what they wrote back to the line that wrote it."""
+
+import re
+import zlib
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from jinja2.ext import Extension
+from jinja2.lexer import Token, TokenStream
+
+from designkit.errors import DesignError, place
+from designkit.faces.layout.attributes import ElementError
+from designkit.faces.templates.sandbox import Sandbox
+from designkit.faces.theme import Theme
+from designkit.graphics.colours import WHITE
+
+_MARKER = re.compile("\ufdd0(\\d+):(\\w+)\ufdd1")
+_LINE_END = re.compile(r"\r\n|[\n\r\x0b]")
+_STARRED = re.compile(r"(?<![\w*}])(\*\*?)(\{\{[^{}\n]*\}\})\1(?![\w*{])")
+
+
+class _SureEmphasis(Extension):
+    """`**{{ name }}**` is bold whatever the cell holds: a blank, a space at its end, stars of its own."""
+
+    def preprocess(self, source: str, name: str | None, filename: str | None = None) -> str:
+        return _STARRED.sub(lambda found: "<{0}>{1}</{0}>".format("ib"[len(found[1]) - 1], found[2]), source)
+
+
+class _LineMarkers(Extension):
+    """Signs each line of output with its source. Only a second run, after an error, pays for that."""
+
+    def filter_stream(self, stream: TokenStream) -> Iterable[Token]:
+        for token in stream:
+            if token.type == "data":
+                lines = enumerate(token.value.split("\n"), token.lineno)
+                signed = "\n".join(
+                    f"\ufdd0{number}:{_short(stream.filename)}\ufdd1{line}" for number, line in lines
+                )
+                token = Token(token.lineno, "data", signed)
+            yield token
+
+
+def _short(path: object) -> str:
+    return f"{zlib.crc32(str(path).encode(errors='replace')):x}"
+
+
+def _as_text(value: Any) -> Any:
+    if isinstance(value, str) and not hasattr(value, "__html__"):
+        return _LINE_END.sub("\u2028", value)
+    return "" if value is None else value
+
+
+class Templates:
+    def __init__(self, folders: Sequence[Path], theme: Theme, words: Mapping[str, str]) -> None:
+        self._folders, self._theme, self._words = folders, theme, words
+        self.sandbox = self._new_sandbox()
+
+    def _new_sandbox(self, *extensions: type[Extension]) -> Sandbox:
+        theme = self._theme
+        sandbox = Sandbox(
+            self._folders, autoescape=True, finalize=_as_text, extensions=[_SureEmphasis, *extensions]
+        )
+        sandbox.filters.update(
+            colour=lambda word: theme.any_colour(word).hex,
+            color=lambda word: theme.any_colour(word).hex,
+            lighten=lambda word, share: theme.any_colour(word).lighten(share).hex,
+            darken=lambda word, share: theme.any_colour(word).darken(share).hex,
+            shade=lambda word, lightness: theme.any_colour(word).shade(lightness).hex,
+            contrast=lambda word: (theme.ink if theme.any_colour(word).luminance > 0.6 else WHITE).hex,
+            translate=lambda phrase: self._words.get(str(phrase), phrase),
+        )
+        sandbox.tests["icon"] = lambda name: bool(theme.icon(str(name)))
+        sandbox.tests["art"] = lambda name: bool(theme.art(str(name)))
+        return sandbox
+
+    def trace(self, fault: ElementError, path: Path, context: Mapping[str, Any], about: str) -> DesignError:
+        """The fault as the designer should see it."""
+        error, where = fault.error, place(path)
+        try:
+            lines = self._new_sandbox(_LineMarkers).render(path, context).split("\n")
+        except DesignError:  # the markers took it past a limit
+            lines = []
+        if lines:
+            *earlier, last = lines[: max(1, fault.line)]
+            found = re.search(rf"<{re.escape(fault.tag)}\b", last) if fault.tag else None
+            if markers := _MARKER.findall("".join([*earlier, last[: found.start() if found else None]])):
+                line, file = markers[-1]
+                where = place({_short(each): each for each in self.sandbox.files}.get(file, path), int(line))
+        return DesignError(f"{error.cause} ({about})", error.place or where, error.remedy)

@@ -1,0 +1,146 @@
+"""Jinja for templates that came from anyone: sandboxed, limited, and failing with a file and line."""
+
+import marshal
+import sys
+import traceback
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, partial
+from pathlib import Path
+from typing import Any, cast
+
+from jinja2 import BaseLoader, Environment, TemplateNotFound, TemplateSyntaxError
+from jinja2 import __version__ as jinja_version
+from jinja2.exceptions import SecurityError
+from jinja2.runtime import Context
+
+from designkit.errors import DesignError, place, suggest
+from designkit.faces.templates.limits import MAX_SIZE, LimitedEnvironment
+from designkit.faces.templates.names import CellAndFunction, Undefined, UnknownName
+from designkit.project.cache import remembered
+
+# Chance would spoil repeatable cards; the rest are for web pages.
+_NO_USE_HERE = ("random", "pprint", "urlize", "tojson")
+
+
+class _Files(BaseLoader):
+    def __init__(self, folders: Sequence[Path]) -> None:
+        self.folders = list(folders)
+        self.given: set[Path] = set()  # those that `render` was asked for, wherever they are
+        self.read: set[Path] = set()
+
+    def get_source(self, environment: Environment, template: str) -> tuple[str, str, None]:
+        path = Path(template)
+        if path not in self.given:
+            name = template.replace("\\", "/").lstrip("/")
+            places = (((folder / name).resolve(), folder.resolve()) for folder in self.folders)
+            found = [path for path, folder in places if path.is_relative_to(folder) and path.is_file()]
+            if not found:
+                raise TemplateNotFound(template)
+            path = found[0]
+        self.read.add(path)
+        if path.stat().st_size > MAX_SIZE:
+            raise DesignError(f"a template may hold at most {MAX_SIZE:,} bytes", place(path), "Shorten it.")
+        data = path.read_bytes()
+        try:
+            text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+        except UnicodeDecodeError as error:
+            where = place(path, data.count(b"\n", 0, error.start) + 1)
+            raise DesignError("this template is not in UTF-8", where, "Save it as UTF-8.") from None
+        return text, str(path), None
+
+
+@cache
+def _compiler() -> bytes:
+    """Our own part in compiling. When it changes, the code kept from earlier runs is out of date."""
+    return b"".join(
+        Path(__file__).with_name(name).read_bytes() for name in ("limits.py", "card_templates.py")
+    )
+
+
+class _NotingContext(Context):
+    def resolve_or_missing(self, key: str) -> Any:
+        cast(Sandbox, self.environment).asked.add(key)
+        return super().resolve_or_missing(key)
+
+
+class Sandbox(LimitedEnvironment):
+    context_class = _NotingContext
+
+    def __init__(
+        self,
+        folders: Sequence[Path],
+        *,
+        autoescape: bool,
+        finalize: Callable[[Any], Any] | None = None,
+        seconds: float = 3,
+        **options: Any,
+    ) -> None:
+        self._files = _Files(folders)
+        self.asked: set[str] = set()  # the names that the last run looked up
+        options.update(loader=self._files, autoescape=autoescape, undefined=Undefined, auto_reload=False)
+        super().__init__(finalize, seconds, **options)
+        del self.globals["lipsum"]
+        for name in _NO_USE_HERE:
+            del self.filters[name]
+
+    @property
+    def files(self) -> set[Path]:
+        """The templates read so far."""
+        return self._files.read
+
+    def render(self, path: Path, context: Mapping[str, Any], about: str = "") -> str:
+        self._files.given.add(path)
+        self.asked.clear()
+        self.restart()
+        cells = {
+            name: CellAndFunction(context[name], self.globals[name])
+            for name in self.globals
+            if isinstance(context.get(name), str)
+        }
+        try:
+            return self.get_template(str(path)).render(context, **cells)
+        except Exception as error:  # a template can fail in any way that Python can
+            raise self._explain(error, path, context, about) from error
+
+    def _explain(self, error: Exception, path: Path, context: Mapping[str, Any], about: str) -> DesignError:
+        names = set(map(str, self.files))
+        frames = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
+        where = place(*next((frame for frame in reversed(frames) if frame[0] in names), (path, None)))
+        match error:
+            case TemplateSyntaxError():
+                remedy = "Check the {{ … }} and {% … %} on this line and before it."
+                return DesignError(str(error.message), place(error.filename or path, error.lineno), remedy)
+            case DesignError() if error.place:
+                return error
+            case DesignError():
+                cause, remedy = error.cause, error.remedy
+            case UnknownName():
+                known = [name for name in context if name.isidentifier()]
+                known = [name for name in known if name == name.lower() or name.lower() not in known]
+                cause, remedy = f"'{error}' is undefined", suggest(str(error), known)
+            case TemplateNotFound():
+                cause, remedy = f"there is no template '{error.name}'", "Put it beside this one."
+            case RecursionError():
+                cause, remedy = "the template nests too deeply", "Does a macro or an include call itself?"
+            case SecurityError():
+                cause, remedy = f"a template may not do this: {error}", "Use columns, options and filters."
+            case OverflowError():
+                cause, remedy = "the template counts too far", "A range may hold at most 100,000 numbers."
+            case TypeError():
+                cause, remedy = str(error), "Cells are text: to reckon with one, write (cost | int)."
+            case _:
+                cause, remedy = (
+                    str(error) or type(error).__name__,
+                    "Check this line, and the cells that it uses.",
+                )
+        return DesignError(f"{cause} ({about})" if about else cause, where, remedy)
+
+    def compile(self, source: Any, name: Any = None, filename: Any = None, *args: Any, **kwargs: Any) -> Any:
+        """Compiling a template takes as long as drawing dozens of cards, so its code is kept."""
+        compile_now = partial(super().compile, source, name, filename, *args, **kwargs)
+        if not filename or args or kwargs:
+            return compile_now()
+        settings = self.autoescape, self.trim_blocks, self.lstrip_blocks, self.keep_trailing_newline
+        slot = f"{name} {filename} {settings} {list(self.extensions)} {sys.version} {jinja_version}"
+        prepared = source.encode() + _compiler()
+        return marshal.loads(remembered("templates", slot, prepared, lambda: marshal.dumps(compile_now())))

@@ -1,0 +1,158 @@
+"""A game's look: its colours, fonts and icons, and where its files are found."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from designkit.errors import DesignError, place, suggest
+from designkit.graphics.colours import Colour, Paint, colour_for, find_colour, parse_colour, parse_paint
+from designkit.graphics.images import ART_SUFFIXES
+from designkit.project import Project, inside, template_folders
+from designkit.text.fontfiles import FONT_SUFFIXES, describe, fonts_in
+from designkit.text.fonts import Family, Typeface, built_in_families, typeface
+from designkit.text.icons import built_in_icons, icon_key
+from designkit.text.markup import Span, parse_markup
+
+_COLOURS = {"accent": "#2f5d8a", "ink": "#22252b", "paper": "#ffffff"}
+
+
+class Theme:
+    def __init__(self, project: Project) -> None:
+        self.files: set[Path] = set()  # those found so far, and where missing art would be
+        self._project = project
+        homes = [project.folder, *(cards.path.parent for cards in project.lists), *template_folders(project)]
+        self._homes = list(dict.fromkeys(homes))
+        self._folders: dict[tuple[str, ...], list[Path]] = {}
+        self._found: dict[tuple[str, ...], Path | None] = {}
+        self._hints: dict[str, str] = {}
+        self._paints: dict[str, Paint] = {}
+        self._typefaces: dict[str, Typeface] = {}
+
+        settings = project.theme
+        self._colours: dict[str, Colour] = {}
+        for name, text in settings.get("colours", {}).items():
+            with self._setting(f"colours.{name}"):
+                self._colours[name.lower()] = self.colour(text)
+        for name, default in _COLOURS.items():
+            with self._setting(name):
+                self._colours[name] = self.colour(settings.get(name, default))
+        self.accent, self.ink, self.paper = (self._colours[name] for name in _COLOURS)
+
+        self.has_own_accent = "accent" in settings
+
+        self._icons: dict[str, str | Path] = {}
+        for name, text in settings.get("icons", {}).items():
+            with self._setting(f"icons.{name}"):
+                if not (icon := self.icon(text)):
+                    raise DesignError(f"'{text}' is no icon and no file", remedy=self.suggest_icon(text))
+                self._icons[icon_key(name)] = icon
+
+        with self._setting("fallback_fonts"):
+            self._fallbacks = [self._family(name) for name in settings.get("fallback_fonts", [])]
+        with self._setting("font"):
+            self.body = self.typeface(settings.get("font", "Fira Sans"))
+        with self._setting("heading_font"):
+            self.heading = (
+                self.typeface(settings["heading_font"]) if "heading_font" in settings else self.body
+            )
+        self._typefaces |= {"body": self.body, "heading": self.heading}
+
+    @contextmanager
+    def _setting(self, key: str) -> Iterator[None]:
+        try:
+            yield
+        except DesignError as error:
+            where = error.place or place(self._project.settings_path or "game.toml")
+            raise DesignError(f"[theme] {key}: {error.cause}", where, error.remedy) from error
+
+    def colour(self, text: str) -> Colour:
+        return parse_colour(text, self._colours)
+
+    def find_colour(self, text: str) -> Colour | None:
+        return find_colour(text, self._colours)
+
+    def any_colour(self, word: object) -> Colour:
+        """For a suit or a faction, whether or not it names a colour."""
+        name = str(word).strip() or "accent"
+        return self.find_colour(name) or colour_for(name, self._colours.values())
+
+    def paint(self, text: str) -> Paint:
+        if text not in self._paints:
+            self._paints[text] = parse_paint(text, self._colours)
+        return self._paints[text]
+
+    def spans(self, text: str) -> list[Span]:
+        return parse_markup(text, self.icon, self.find_colour)
+
+    def icon(self, name: str) -> str | Path | None:
+        """The theme's icon of that name, else a file, else a built-in icon's character."""
+        key = icon_key(name)
+        if key in self._icons:
+            return self._icons[key]
+        if name.lower().endswith(ART_SUFFIXES):
+            return self.art(name)
+        own = None if ".." in name else self._file(name, ("icons",), ART_SUFFIXES)
+        return own or built_in_icons().get(key)
+
+    def suggest_icon(self, name: str) -> str:
+        # Comparing with thousands of names is slow, and a list may hold a great many unknown ones.
+        if (key := icon_key(name)[:40]) not in self._hints and len(self._hints) < 50:
+            alike = [known for known in [*self._icons, *built_in_icons()] if known[:1] == key[:1]]
+            self._hints[key] = suggest(key, alike)
+        hint = self._hints.get(key, "")
+        return hint if hint.startswith("Did") else "Name a Material Design icon, or a picture in icons/."
+
+    def art(self, name: str) -> Path | None:
+        return self._file(name, ("", "art", "images", "icons"), ("", *ART_SUFFIXES))
+
+    def typeface(self, name: str) -> Typeface:
+        if name not in self._typefaces:
+            self._typefaces[name] = typeface(self._family(name), *self._fallbacks)
+        return self._typefaces[name]
+
+    def _family(self, name: str) -> Family:
+        """By the name of a file, whose neighbours give bold and italic, or by the family's own name."""
+        built_in = built_in_families()
+        if name in built_in:
+            return built_in[name]
+        if path := self._file(name, ("", "fonts"), ("",) if Path(name).suffix else FONT_SUFFIXES):
+            file = describe(path)
+            kin = [other for other in fonts_in(path.parent) if other.family == file.family]
+            return Family((file, *kin), 400 if file.weights else file.weight, file.italic)
+        own = [file for folder in self._bases(("", "fonts")) for file in fonts_in(folder)]
+        if kin := [file for file in own if file.family.casefold() == name.casefold()]:
+            self.files.update(inside(self._project, file.path, file.path.parent) for file in kin)
+            return Family(tuple(kin))
+        hint = suggest(name, [*built_in, *(file.family for file in own)])
+        remedy = f"{hint} For a font of your own, put its .ttf or .otf in the game's fonts folder."
+        raise DesignError(f"there is no font '{name}'", remedy=remedy)
+
+    def _bases(self, folders: tuple[str, ...]) -> list[Path]:
+        """The folders of these names that exist, beside the game and beside its templates."""
+        if folders not in self._folders:
+            self._folders[folders] = [
+                home / name for home in self._homes for name in folders if (home / name).is_dir()
+            ]
+        return self._folders[folders]
+
+    def _file(self, name: str, folders: tuple[str, ...], suffixes: Sequence[str]) -> Path | None:
+        key = (name, *folders, *suffixes)
+        if key not in self._found:
+            self._found[key] = self._search(name.strip().replace("\\", "/"), folders, suffixes)
+        return self._found[key]
+
+    def _search(self, name: str, folders: tuple[str, ...], suffixes: Sequence[str]) -> Path | None:
+        if name.startswith("//"):  # on Windows, merely looking for it would reach the network
+            return None
+        for base in self._bases(folders):
+            for suffix in suffixes:
+                # Unlike Path's, this test takes any text at all: too long, or with a NUL in it.
+                if os.path.isfile(base / (name + suffix)):  # noqa: PTH113
+                    path = inside(self._project, name + suffix, base)
+                    self.files.add(path)
+                    return path
+        if name.lower().endswith(ART_SUFFIXES):
+            with suppress(DesignError):
+                self.files.update(inside(self._project, name, self._homes[0] / folder) for folder in folders)
+        return None

@@ -1,0 +1,1 @@
+"""The display list, colours and images, and writing them as PDF or pixels."""

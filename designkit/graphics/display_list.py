@@ -1,0 +1,93 @@
+"""A laid-out card: what to draw and where, in millimetres from its top-left corner."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from designkit.graphics.colours import Colour, Paint
+from designkit.graphics.geometry import Matrix, Point, Rect
+from designkit.graphics.images import Bitmap
+from designkit.text.fonts import Font
+
+
+class Shape(NamedTuple):
+    path: str
+    box: Rect  # what a gradient spans
+    fill: Paint | None
+    stroke: Colour | None = None
+    stroke_width: float = 0.0
+    dash: tuple[float, ...] = ()
+    even_odd: bool = False
+
+
+class Run(NamedTuple):
+    """Characters of one font, from a point on their baseline."""
+
+    text: str
+    font: Font
+    size: float
+    x: float
+    y: float
+    colour: Colour | None = None  # of a coloured word
+
+
+class TextMark(NamedTuple):
+    """Text, or an icon."""
+
+    runs: tuple[Run, ...]
+    box: Rect
+    fill: Paint
+    outline: Colour | None = None
+    outline_width: float = 0.0
+    shadow: Colour | None = None
+    shadow_offset: Point = (0.0, 0.0)
+
+
+class ImageMark(NamedTuple):
+    bitmap: Bitmap
+    box: Rect
+    mirrors: tuple[bool, ...] = ()  # the sides (top, right, bottom, left) where its reflection is the bleed
+
+
+class Layer(NamedTuple):
+    marks: tuple["Mark", ...]
+    matrix: Matrix = Matrix()
+    opacity: float = 1.0
+    clip: str = ""
+
+
+Mark = Shape | TextMark | ImageMark | Layer
+
+
+@dataclass(frozen=True)
+class ElementBox:
+    """Where an element of the template ended up."""
+
+    tag: str
+    x: float
+    y: float
+    width: float
+    height: float
+    overflows: bool = False
+
+
+@dataclass(frozen=True)
+class Problem:
+    kind: str
+    text: str
+
+    @property
+    def serious(self) -> bool:
+        """Whether something is lost or wrong on the card, rather than at risk."""
+        return self.kind not in ("small-type", "low-resolution", "safe-margin")
+
+
+@dataclass(frozen=True, eq=False)
+class Face:
+    width: float
+    height: float
+    shape: str
+    key: str  # equal for faces that look the same, on any machine
+    marks: tuple[Mark, ...]
+    boxes: tuple[ElementBox, ...]
+    problems: tuple[Problem, ...]
+    numbered: bool  # the template shows the card's number, so each copy is a face of its own

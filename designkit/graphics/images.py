@@ -1,0 +1,237 @@
+"""The designer's pictures, read safely and made ready for a PDF."""
+
+import hashlib
+import io
+import math
+import struct
+import threading
+import warnings
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
+
+from PIL import Image, ImageOps, UnidentifiedImageError
+
+from designkit.errors import DesignError, place
+from designkit.graphics.colours import Colour
+from designkit.graphics.sizes import INCH
+from designkit.graphics.svg import draw_svg, inspect_svg
+
+ART_SUFFIXES = (".png", ".svg", ".jpg", ".jpeg", ".webp")
+MAX_PIXELS = 64_000_000
+MAX_BYTES = 150_000_000
+MAX_SVG_BYTES = 20_000_000
+DPI = 300
+_FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF")  # none of which starts another program
+_ORIENTATION = 0x0112
+_KEPT_BYTES = 64_000_000
+
+
+class UnreadableArt(DesignError):
+    """A damaged picture. A card gets a placeholder for it, where one that is too large stops the work."""
+
+
+@dataclass(frozen=True)
+class Art:
+    path: Path
+    digest: str
+    width: float  # upright, in pixels; for a drawing only the proportions count
+    height: float
+    vector: bool
+
+
+@dataclass(frozen=True)
+class Bitmap:
+    """Pixels as a PDF holds them."""
+
+    key: str
+    width: int = field(repr=False)
+    height: int = field(repr=False)
+    grey: bool = field(repr=False)
+    jpeg: bool = field(repr=False)  # else the compressed rows of a PNG
+    data: bytes = field(repr=False)
+    alpha: bytes = field(default=b"", repr=False)
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[None]:
+    """Decoders fail on a damaged file in every possible way."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    except DesignError:
+        raise
+    except (Image.DecompressionBombError, MemoryError):
+        raise _too_large(path, f"{MAX_PIXELS // 10**6} million pixels") from None
+    except Exception as error:
+        reason = "it is not a picture" if isinstance(error, UnidentifiedImageError) else error
+        remedy = "Save it again as PNG, JPEG or plain SVG."
+        raise UnreadableArt(f"cannot be read: {reason}", place(path), remedy) from error
+
+
+def _too_large(path: Path, limit: str) -> DesignError:
+    remedy = "Scale it down: 750 × 1050 pixels fill a poker card."
+    return DesignError(f"this picture is over the limit of {limit}", place(path), remedy)
+
+
+def _open(data: bytes) -> Image.Image:
+    image = Image.open(io.BytesIO(data), formats=_FORMATS)
+    if image.width * image.height > MAX_PIXELS:
+        raise Image.DecompressionBombError
+    return image
+
+
+def _orientation(image: Image.Image) -> int:
+    # Asked for EXIF that it has not met yet, a PNG decodes all its pixels in search of it.
+    known = image.format != "PNG" or "exif" in image.info
+    return int(image.getexif().get(_ORIENTATION, 1)) if known else 1
+
+
+def read_art(path: Path) -> Art:
+    with _reading(path):
+        status = path.stat()
+    return _read_art(path, status.st_size, status.st_mtime_ns)
+
+
+@lru_cache(maxsize=4096)
+def _read_art(path: Path, size: int, changed: int) -> Art:
+    vector = path.suffix.lower() == ".svg"
+    if size > (limit := MAX_SVG_BYTES if vector else MAX_BYTES):
+        raise _too_large(path, f"{limit // 10**6} MB")
+    with _reading(path):
+        data = path.read_bytes()
+        if vector:
+            width, height = inspect_svg(_svg_text(data), _open)
+        else:
+            image = _open(data)
+            width, height = image.size[::-1] if _orientation(image) >= 5 else image.size
+    return Art(path, hashlib.sha256(data).hexdigest()[:24], width, height, vector)
+
+
+def _svg_text(data: bytes) -> str:
+    return data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig", "replace")
+
+
+def _pixels_for(art: Art, width: float) -> tuple[int, int]:
+    """How many pixels to keep of art that prints `width` mm wide."""
+    scale = width / INCH * DPI / art.width
+    if art.vector:  # hard edges are worth twice the dots
+        scale = min(2 * scale, 4096 / max(art.width, art.height))
+    elif scale > 2 / 3:  # resampling would cost more than it saves
+        scale = 1
+    return max(1, math.ceil(art.width * scale - 0.01)), max(1, math.ceil(art.height * scale - 0.01))
+
+
+def open_art(path: Path, width: float, height: float) -> Image.Image:
+    """A picture for a box in millimetres: upright, in RGB, RGBA or grey, and not needlessly large."""
+    art = read_art(path)
+    with _reading(path):
+        return _decode(art, path.read_bytes(), _pixels_for(art, min(width, height * art.width / art.height)))
+
+
+def _decode(art: Art, data: bytes, size: tuple[int, int]) -> Image.Image:
+    if art.vector:
+        inspect_svg(text := _svg_text(data), _open)  # again, for the file may have changed since
+        return Image.open(draw_svg(art.path, text, *size)).convert("RGBA")
+    image = _open(data)
+    orientation, profile = _orientation(image), image.info.get("icc_profile")
+    if orientation >= 5:
+        size = size[1], size[0]
+    image.draft(None, size)
+    if image.mode.startswith("I"):  # 16 bits of grey, which converting would clip to white
+        image = image.point(lambda value: value / 257).convert("L")
+    mode = "RGBA" if image.has_transparency_data else "L" if image.mode == "1" else image.mode
+    mode = mode if mode in ("RGBA", "L", "CMYK") else "RGB"
+    if image.mode != mode:
+        image = image.convert(mode)
+    if image.size != size:
+        image = image.resize(size, Image.Resampling.BICUBIC, reducing_gap=2)
+    if mode == "CMYK":
+        image = _from_cmyk(image, profile)
+    if orientation != 1:
+        image.getexif()[_ORIENTATION] = orientation
+        ImageOps.exif_transpose(image, in_place=True)
+    image.load()
+    return image
+
+
+def _from_cmyk(image: Image.Image, profile: bytes | None) -> Image.Image:
+    if profile:
+        from PIL import ImageCms
+
+        screen = ImageCms.createProfile("sRGB")
+        image = ImageCms.profileToProfile(image, io.BytesIO(profile), screen, outputMode="RGB") or image
+    return image.convert("RGB")
+
+
+_kept: dict[str, Bitmap] = {}  # the oldest first; the live page draws the same art again and again
+_keeping = threading.Lock()
+
+
+def to_bitmap(art: Art, width: float, tint: Colour | None = None) -> Bitmap:
+    """The art for printing `width` mm wide. With a tint, only its silhouette."""
+    size = _pixels_for(art, width)
+    key = f"{art.digest}_{size[0]}{tint.hex.replace('#', '_') if tint else ''}"
+    with _keeping:
+        if key not in _kept:
+            with _reading(art.path):
+                _kept[key] = _encode(art, size, tint, key)
+            excess = sum(len(kept.data) + len(kept.alpha) for kept in _kept.values()) - _KEPT_BYTES
+            while len(_kept) > 1 and (excess > 0 or len(_kept) > 2048):
+                oldest = _kept.pop(next(iter(_kept)))
+                excess -= len(oldest.data) + len(oldest.alpha)
+        return _kept[key]
+
+
+def _encode(art: Art, size: tuple[int, int], tint: Colour | None, key: str) -> Bitmap:
+    data = art.path.read_bytes()
+    jpeg = data.startswith(b"\xff\xd8")
+    if not art.vector and not tint:
+        image = _open(data)
+        # Most files already hold their pixels in a form that PDF takes, and are only checked.
+        if image.size == size and image.mode in ("RGB", "L") and _orientation(image) == 1:
+            grey = image.mode == "L"
+            if jpeg:
+                image.draft(None, (1, 1))
+                image.load()
+                return Bitmap(key, *size, grey, True, data)
+            eight_bits_in_order = data[24] == 8 and data[28] == 0
+            if image.format == "PNG" and eight_bits_in_order and not image.has_transparency_data:
+                return Bitmap(key, *size, grey, False, _png_rows(data))
+    image = _decode(art, data, size)
+    alpha = image.getchannel("A") if image.mode == "RGBA" else None
+    if alpha and alpha.getextrema() == (255, 255):
+        alpha = None
+    if tint:
+        alpha = alpha or ImageOps.invert(image.convert("L"))
+        image, jpeg = Image.new("RGB", image.size, tint.hex[:7]), False
+    elif image.mode == "RGBA":
+        image = image.convert("RGB")
+    if jpeg:
+        image.save(output := io.BytesIO(), "JPEG", quality=92, subsampling=0)
+    data = output.getvalue() if jpeg else _compress(image)
+    return Bitmap(key, *image.size, image.mode == "L", jpeg, data, _compress(alpha) if alpha else b"")
+
+
+def _compress(image: Image.Image) -> bytes:
+    image.info.clear()
+    image.save(output := io.BytesIO(), "PNG", compress_level=1)
+    return _png_rows(output.getvalue())
+
+
+def _png_rows(png: bytes) -> bytes:
+    parts, position, kind = [], 8, b""
+    while kind != b"IEND":
+        length, kind = struct.unpack_from(">I4s", png, position)
+        if kind == b"IDAT":
+            parts.append(part := png[position + 8 : position + 8 + length])
+            if (
+                zlib.crc32(part, zlib.crc32(kind)).to_bytes(4)
+                != png[position + 8 + length : position + 12 + length]
+            ):
+                raise ValueError("the file is damaged or cut short")
+        position += length + 12
+    return b"".join(parts)

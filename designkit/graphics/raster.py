@@ -1,0 +1,63 @@
+"""Faces as pixels. They go through a PDF, so that the screen shows just what paper will."""
+
+import io
+import threading
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from PIL import Image
+
+from designkit.errors import DesignError
+from designkit.graphics.display_list import Face
+from designkit.graphics.images import MAX_PIXELS
+from designkit.graphics.pdf import new_canvas, stamp
+from designkit.graphics.sizes import INCH, POINT
+
+_BATCH = 40  # faces that share a PDF, and so the cost of embedding its fonts
+_pdfium = threading.RLock()  # it is not safe in two threads at once
+
+
+def to_image(
+    face: Face, *, dpi: float = 300, bleed: float = 0, pixels: tuple[int, int] | None = None
+) -> Image.Image:
+    (image,) = to_images([face], dpi=dpi, bleed=bleed, pixels=pixels)
+    return image
+
+
+def to_images(
+    faces: Iterable[Face], *, dpi: float = 300, bleed: float = 0, pixels: tuple[int, int] | None = None
+) -> Iterator[Image.Image]:
+    """RGB, but transparent round a token that has no bleed. `pixels` is the exact size, bleed included."""
+    import pypdfium2
+
+    waiting = iter(faces)
+    while batch := list(islice(waiting, _BATCH)):
+        canvas = new_canvas(file := io.BytesIO(), (1, 1))
+        for face in batch:
+            width, height = face.width + 2 * bleed, face.height + 2 * bleed
+            across, down = pixels or (max(1, round(width / INCH * dpi)), max(1, round(height / INCH * dpi)))
+            if across * down > MAX_PIXELS:
+                raise DesignError(
+                    f"an image of {across} × {down} pixels is too large", remedy="Lower the dpi."
+                )
+            canvas.setPageSize((across, down))  # a point to a pixel, so that no rounding changes the size
+            canvas.scale(across / width * POINT, down / height * POINT)
+            canvas.translate(bleed / POINT, bleed / POINT)
+            stamp(canvas, face, bleed)
+            canvas.showPage()
+        canvas.save()
+        with _pdfium:
+            document = pypdfium2.PdfDocument(file.getvalue())
+        try:
+            for index, face in enumerate(batch):
+                paper = (255, 255, 255, 0 if face.shape != "rect" and not bleed else 255)
+                with _pdfium:
+                    page = document[index]
+                    bitmap = page.render(fill_color=paper, may_draw_forms=False)
+                    image = bitmap.to_pil()  # a copy, since it turns BGR to RGB
+                    bitmap.close()
+                    page.close()
+                yield image
+        finally:
+            with _pdfium:
+                document.close()

@@ -1,1 +1,0 @@
-"""Many games: loading the rules, and measuring, comparing and tuning what happens."""

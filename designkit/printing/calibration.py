@@ -1,0 +1,89 @@
+"""A two-sided page that measures how far a printer's second side drifts."""
+
+import io
+from dataclasses import replace
+
+from designkit.graphics.pdf import new_canvas
+from designkit.printing.settings import PrintSettings
+from designkit.printing.sheets.grid import Area, CardGrid, behind
+from designkit.printing.sheets.pen import Pen, ask_for_true_size, new_page
+from designkit.text.fonts import Typeface
+
+STEP = 0.25  # mm of offset from one tick to the next
+PITCH = 7  # mm between ticks: more than the scale's whole range, so that only one pair can meet
+STEPS = 12
+TICK = 7
+EDGE = 24  # from the paper's edges to the scales
+
+HOW = (
+    "Print both pages at 100% on one sheet, just as you will print the cards.",
+    "Hold the sheet to a light, with this side towards you.",
+    "On each scale, find the line that continues the line showing through.",
+    "Add its number to the offset that this page was printed with: {offset}.",
+    "Give the two sums to --offset, across first: --offset 0.5,-1",
+    "If the two arrows point opposite ways, change --flip.",
+)
+
+
+def calibration_pdf(grid: CardGrid, setup: PrintSettings, typeface: Typeface) -> bytes:
+    """Two verniers, on a page that lies as the cards' pages do.
+
+    Behind each tick of the front stands a tick of the back that is out by the number beside it,
+    so the pair that meets on paper names the offset that cancels the drift.
+    """
+    width, height = grid.page
+    across, down = (
+        [(k * STEP, side / 2 + k * PITCH) for k in range(-STEPS, STEPS + 1) if abs(k * PITCH) < side / 2 - 10]
+        for side in grid.page
+    )
+    file = io.BytesIO()
+    canvas = new_canvas(file, grid.page)
+    ask_for_true_size(canvas, "Calibration", setup.flip)
+    arrow = Area(width / 2 + 8, height / 2 - 30, 10, 16)
+
+    with new_page(canvas, typeface, grid.page) as pen:
+        # Drawn from where each must appear on the back: mirroring twice changes nothing.
+        ticks = [Area(x, EDGE - TICK, 0, TICK) for _, x in across]
+        ticks += [Area(EDGE - TICK, y, TICK, 0) for _, y in down if y > EDGE + 16]
+        mirrored = [behind(tick, grid, setup.flip) for tick in ticks]
+        pen.lines(((box.x, box.y, box.right, box.bottom) for box in mirrored), width=0.6)
+        front = behind(arrow, grid, setup.flip)
+        _arrow(pen, replace(front, turned=False))
+        pen.text("Front", front.x + 5, front.bottom + 7, 12, align=0.5)
+
+    with new_page(canvas, typeface, grid.page) as page:
+        with page.at(*setup.offset) as pen:
+            for value, x in across:
+                pen.lines([(x + value, EDGE, x + value, EDGE + TICK)], width=0.6)
+                pen.text(_signed(value), x + value, EDGE + TICK + 3, 6.5, align=0.5)
+            for value, y in down:
+                if y > EDGE + 16:
+                    pen.lines([(EDGE, y + value, EDGE + TICK, y + value)], width=0.6)
+                    pen.text(_signed(value), EDGE + TICK + 1.5, y + value + 0.8, 6.5)
+            pen.text("across", width / 2, EDGE + TICK + 9, 10, align=0.5)
+            pen.text("down", EDGE + TICK + 9, height / 2 + 1, 10)
+            _arrow(
+                pen,
+                Area(
+                    arrow.x - 14, arrow.y, arrow.width, arrow.height, behind(arrow, grid, setup.flip).turned
+                ),
+            )
+        left, offset = EDGE + TICK + 22, ",".join(f"{part:g}" for part in setup.offset)
+        lines = [f"{n}. {line.format(offset=offset)}" for n, line in enumerate(HOW, 1)]
+        size = min(10, (width - left - 8) / max(page.width(line, 1) for line in lines))
+        page.text("Line up the backs", left, height / 2 + 14, size * 1.6)
+        for row, line in enumerate(lines):
+            page.text(line, left, height / 2 + 23 + row * size * 0.6, size)
+    canvas.save()
+    return file.getvalue()
+
+
+def _signed(value: float) -> str:
+    return f"{value:+g}" if value else "0"
+
+
+def _arrow(pen: Pen, box: Area) -> None:
+    """It points to the top of a card."""
+    middle = box.x + box.width / 2
+    tip, tail, barb = (box.bottom, box.y, box.bottom - 5) if box.turned else (box.y, box.bottom, box.y + 5)
+    pen.lines([(middle, tail, middle, tip), (box.x, barb, middle, tip), (box.right, barb, middle, tip)], 2)

@@ -1,0 +1,70 @@
+"""Every problem that can be found before paper is used."""
+
+import ast
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from designkit.errors import DesignError, place
+from designkit.faces.renderer import CardRenderer
+from designkit.printing.deck import Copy, Progress, draw_copies
+from designkit.printing.settings import PrintSettings
+from designkit.printing.sheets.document import open_studio
+from designkit.printing.sheets.pages import fill_sheets
+from designkit.project import Design, Project
+
+
+@dataclass(frozen=True)
+class CheckProblem:
+    kind: str
+    text: str
+    design: Design | None = None
+    lang: str | None = None
+
+
+def check_game(
+    project: Project, setup: PrintSettings, languages: list[str], progress: Progress | None = None
+) -> tuple[list[CheckProblem], list[str]]:
+    """The problems and the warnings. Each is told once, under the first language that has it."""
+    found: dict[str, CheckProblem] = {}
+    warnings = []
+    designs = [design for design in project.designs if design.count]
+    for lang in languages:
+        renderer = open_studio(project, replace(setup, lang=lang))
+        samples: dict[str, Copy] = {}
+        for done, design in enumerate(designs, 1):
+            for finding in _card_findings(renderer, design, setup, samples):
+                found.setdefault(finding.text, replace(finding, lang=lang))
+            if progress:
+                progress("Checking cards", done, len(designs))
+        warnings += renderer.warnings
+        for copy in samples.values():
+            try:
+                fill_sheets([copy], setup)
+            except DesignError as error:
+                found.setdefault(str(error), CheckProblem("paper", str(error)))
+    return [*found.values(), *_rules_findings(project)], list(dict.fromkeys(warnings))
+
+
+def _card_findings(
+    renderer: CardRenderer, design: Design, setup: PrintSettings, samples: dict[str, Copy]
+) -> Iterator[CheckProblem]:
+    try:
+        copies = draw_copies(renderer, [design], setup.numbers)
+    except DesignError as error:
+        yield CheckProblem("template", str(error), design)
+        return
+    samples[design.list_id] = copies[0]
+    for face in [*(copy.front for copy in copies), copies[0].back]:
+        for problem in face.problems if face else ():
+            yield CheckProblem(problem.kind, problem.text, design)
+
+
+def _rules_findings(project: Project) -> Iterator[CheckProblem]:
+    """The rules are parsed and never run."""
+    if project.rules_path:
+        try:
+            ast.parse(project.rules_path.read_bytes())
+        except SyntaxError as error:
+            yield CheckProblem("rules", f"{place(project.rules_path, error.lineno)}: {error.msg}.")
+        except (OSError, ValueError, RecursionError, MemoryError):
+            yield CheckProblem("rules", f"{place(project.rules_path)}: this cannot be read as Python.")

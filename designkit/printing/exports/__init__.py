@@ -1,0 +1,1 @@
+"""Files for print shops and virtual tables, a module for each target."""

@@ -1,0 +1,124 @@
+"""What to print on and how: the flags, over `[print]` in game.toml, over the defaults."""
+
+import locale
+import math
+import os
+import re
+import sys
+from dataclasses import dataclass
+from typing import Any
+
+from designkit.errors import DesignError, UsageError, suggest
+from designkit.graphics.sizes import UNITS, card_size
+from designkit.printing.sheets.grid import Size
+from designkit.project import Project, setting_place
+
+PAPERS: dict[str, Size] = {
+    "a3": (297, 420),
+    "a4": (210, 297),
+    "a5": (148, 210),
+    "letter": (215.9, 279.4),
+    "legal": (215.9, 355.6),
+    "tabloid": (279.4, 431.8),
+}
+LETTER_COUNTRIES = {"BZ", "CA", "CL", "CO", "CR", "GT", "MX", "NI", "PA", "PH", "PR", "SV", "US", "VE"}
+CHOICES = {
+    "layout": ("fronts", "duplex", "fold", "manual", "backs"),
+    "flip": ("long", "short"),
+    "orientation": ("auto", "portrait", "landscape"),
+    "marks": ("crop", "outline", "none"),
+}
+LONGEST = {"margin": 200, "bleed": 20, "gap": 200, "offset": 10}  # mm
+
+
+@dataclass(frozen=True)
+class PrintSettings:
+    paper: Size
+    layout: str = "fronts"
+    flip: str = "long"
+    offset: tuple[float, float] = (0, 0)  # of the backs, to the right and down
+    orientation: str = "auto"
+    size: str | None = None
+    margin: float = 5
+    bleed: float = 0
+    gap: float = 0
+    marks: str = "crop"
+    numbers: bool = False
+    ink_saver: bool = False
+    lang: str | None = None
+
+
+def read_print_settings(project: Project, **flags: Any) -> PrintSettings:
+    """A flag that is None was not given."""
+    given = {key: value for key, value in flags.items() if value is not None}
+    checked: dict[str, Any] = {"paper": paper_size(None)}
+    for key, value in {**project.printing, **given}.items():
+        try:
+            checked[key] = _checked(key, value)
+        except DesignError as error:
+            if key in given:
+                raise UsageError(error.cause, f"--{key}", error.remedy) from None
+            raise DesignError(error.cause, setting_place(project, "print", key), error.remedy) from None
+    return PrintSettings(**checked)
+
+
+def _checked(key: str, value: Any) -> Any:
+    if key in CHOICES:
+        if (word := str(value).strip().lower()) not in CHOICES[key]:
+            raise DesignError(f"'{value}' is unknown.", remedy=f"Choose from: {', '.join(CHOICES[key])}.")
+        return word
+    if key == "paper":
+        return paper_size(value)
+    if key == "offset":
+        return _offset(value)
+    if key == "size":
+        card_size(value)
+    if key in LONGEST and not 0 <= value <= LONGEST[key]:
+        raise DesignError(f"{value:g} is out of range.", remedy=f"Give 0 to {LONGEST[key]} millimetres.")
+    return value
+
+
+def _offset(value: Any) -> tuple[float, float]:
+    try:
+        across, down = map(float, value.split(",") if isinstance(value, str) else value)
+    except (TypeError, ValueError):
+        across = down = math.nan
+    if not (abs(across) <= LONGEST["offset"] and abs(down) <= LONGEST["offset"]):
+        raise DesignError(
+            f"'{value}' is not an offset.",
+            remedy=f"Give millimetres to the right and down, each within {LONGEST['offset']}: 0.5,-1",
+        )
+    return across, down
+
+
+def paper_size(name: str | None) -> Size:
+    """A paper's width and height in millimetres, upright. None is the paper usual in the user's country."""
+    if name is None:
+        return PAPERS["letter" if _country() in LETTER_COUNTRIES else "a4"]
+    word = name.strip().lower()
+    if word in PAPERS:
+        return PAPERS[word]
+    number = r"(\d+(?:[.,]\d+)?)"
+    if not (custom := re.fullmatch(rf"{number}\s*[x×]\s*{number}\s*(mm|cm|in)", word)):
+        raise UsageError(
+            f"There is no paper called '{name}'.",
+            remedy=f"{suggest(word, PAPERS)} A size works too: 200x300mm or 12x18in.",
+        )
+    short, long = sorted(float(side.replace(",", ".")) * UNITS[custom[3]] for side in custom.group(1, 2))
+    if short < 10 or long > 1500:
+        raise UsageError(f"Paper of {name} is out of range.", remedy="Each side is 10 to 1500 mm.")
+    return short, long
+
+
+def paper_name(size: Size) -> str:
+    names = {known: name.title() for name, known in PAPERS.items()}
+    return names.get(size, f"{size[0]:g} × {size[1]:g} mm")
+
+
+def _country() -> str:
+    name = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_PAPER", "LANG"))), "")
+    if sys.platform == "win32" and not name:
+        import ctypes
+
+        name = locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultLCID(), "")
+    return name.partition("_")[2][:2]

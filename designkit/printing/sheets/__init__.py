@@ -1,0 +1,1 @@
+"""Cards arranged on pages for a home printer."""

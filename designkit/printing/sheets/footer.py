@@ -1,0 +1,61 @@
+"""The footer, and the ruler that shows whether a sheet was printed at its true size."""
+
+from designkit.graphics.sizes import INCH
+from designkit.printing.sheets.margins import STRIP, MarginBand
+from designkit.printing.sheets.pages import SheetSide
+from designkit.printing.sheets.pen import HAIRLINE, Pen
+from designkit.project import Project, game_words, our_words
+
+SMALL_PRINT = 6  # points
+SHEET = "sheet {n} of {total}"
+
+
+def footer_words(
+    project: Project, lang: str | None, page: SheetSide, sheets: int, revision: str
+) -> tuple[str, str]:
+    """The game's title and the page's label. `[words.LANG]` goes before our own words."""
+    lang = lang or project.languages[0]
+    words = {**our_words(lang), **game_words(project, lang)}
+    title, sheet, side, revised = (
+        words.get(each, each) for each in (project.title, SHEET, page.side, "revision")
+    )
+    sheet = sheet.replace("{n}", str(page.sheet)).replace("{total}", str(sheets))
+    return title, " · ".join(filter(None, [sheet, side, f"{revised} {revision}"]))
+
+
+def draw_small_print(pen: Pen, strips: list[MarginBand], footer: tuple[str, str]) -> None:
+    for strip, is_footer in zip(strips, (True, False), strict=False):
+        box = strip.box
+        with pen.at(*((box.right, box.bottom, 90) if strip.upright else (box.x, box.bottom, 0))) as along:
+            if is_footer:
+                _footer(along, strip.length, *footer)
+            else:
+                _ruler(along, strip.length)
+
+
+def _footer(pen: Pen, length: float, title: str, label: str) -> None:
+    room = length - pen.width(label, SMALL_PRINT) - 4
+    title = " ".join(title.split())[:200]
+    while len(title) > 1 and pen.width(title, SMALL_PRINT) > room:
+        title = title[:-2] + "…"
+    if room > 2:
+        pen.text(title, 0, -0.6, SMALL_PRINT, grey=0.25)
+    pen.text(label, length, -0.6, SMALL_PRINT, align=1, grey=0.25)
+
+
+def _ruler(pen: Pen, length: float) -> None:
+    """Centimetres at one end and inches at the other, as long as the paper allows."""
+    cm = min(10, int(length - 12) // 10)
+    inches = min(2, int((length - 10 * cm - 24) / INCH))
+    scales = [(0.0, cm, 10.0, 10, "cm"), (length - INCH * inches - 7, inches, INCH, 8, "in")]
+    for start, count, unit, parts, name in scales:
+        if count > 0:
+            ticks = [
+                (start + unit * i / parts, 1 if i % parts == 0 else 0.6 if 2 * i % parts == 0 else 0.35)
+                for i in range(count * parts + 1)
+            ]
+            end = start + count * unit
+            pen.lines(
+                [(start, -0.1, end, -0.1), *((x, -0.1, x, -STRIP * tall) for x, tall in ticks)], HAIRLINE
+            )
+            pen.text(f"{count} {name}", end + 1.2, -0.4, SMALL_PRINT, grey=0.25)

@@ -1,0 +1,92 @@
+"""Where cards and their backs go on a page. Lengths are millimetres from the page's top-left corner."""
+
+from dataclasses import dataclass, replace
+
+Size = tuple[float, float]
+
+TOLERANCE = 0.005  # three 63.5 mm cards fill A4 between 9.75 mm margins, whatever floats say
+FOLD_GUTTER = 3.0  # from the fold to the nearest card, where the paper allows
+
+
+@dataclass(frozen=True)
+class Area:
+    x: float
+    y: float
+    width: float
+    height: float
+    turned: bool = False  # upside down
+
+    @property
+    def right(self) -> float:
+        return self.x + self.width
+
+    @property
+    def bottom(self) -> float:
+        return self.y + self.height
+
+    def grown(self, by: float) -> "Area":
+        return Area(self.x - by, self.y - by, self.width + 2 * by, self.height + 2 * by)
+
+    def moved(self, across: float, down: float) -> "Area":
+        return replace(self, x=self.x + across, y=self.y + down)
+
+    def transposed(self) -> "Area":
+        return Area(self.y, self.x, self.height, self.width)
+
+
+@dataclass(frozen=True)
+class CardGrid:
+    """The places for fronts on one page, in reading order."""
+
+    page: Size
+    slots: tuple[Area, ...]
+    fold: str | None = None  # "vertical" or "horizontal": a line through the middle of the page
+
+    @property
+    def landscape(self) -> bool:
+        return self.page[0] > self.page[1]
+
+
+def around(boxes: list[Area]) -> Area:
+    x, y = min(box.x for box in boxes), min(box.y for box in boxes)
+    return Area(x, y, max(box.right for box in boxes) - x, max(box.bottom for box in boxes) - y)
+
+
+def _starts(page: float, card: float, margin: float, bleed: float, gap: float, fold: bool) -> list[float]:
+    """Where each card begins along one side: centred, or up against the fold."""
+    room = page / 2 - margin if fold else page - 2 * margin
+    pitch = card + 2 * bleed + gap
+    count = max(0, int((room + gap + TOLERANCE) // pitch))
+    spare = room - (count * pitch - gap)
+    first = margin + (spare - min(FOLD_GUTTER, spare / 2) if fold else spare / 2) + bleed
+    return [first + i * pitch for i in range(count)]
+
+
+def best_grid(
+    paper: Size,
+    card: Size,
+    *,
+    margin: float,
+    bleed: float = 0,
+    gap: float = 0,
+    fold: bool = False,
+    orientation: str = "auto",
+) -> CardGrid:
+    """The grid that holds the most cards, which may be none. Ties go to portrait, and to a vertical fold."""
+    short, long = sorted(paper)
+    pages = {"portrait": (short, long), "landscape": (long, short)}
+    grids = []
+    for line in ("vertical", "horizontal") if fold else (None,):
+        for page in pages.values() if orientation == "auto" else [pages[orientation]]:
+            xs = _starts(page[0], card[0], margin, bleed, gap, line == "vertical")
+            ys = _starts(page[1], card[1], margin, bleed, gap, line == "horizontal")
+            grids.append(CardGrid(page, tuple(Area(x, y, *card) for y in ys for x in xs), line))
+    return max(grids, key=lambda grid: len(grid.slots))
+
+
+def behind(front: Area, grid: CardGrid, flip: str) -> Area:
+    """Where a back must go to lie behind its front: mirrored about the page, never about the grid."""
+    sideways = grid.fold == "vertical" if grid.fold else (flip == "long") != grid.landscape
+    if sideways:
+        return replace(front, x=grid.page[0] - front.right)
+    return replace(front, y=grid.page[1] - front.bottom, turned=True)

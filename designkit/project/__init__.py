@@ -1,0 +1,68 @@
+"""Card lists and game.toml: reading them, selecting cards, and changing counts, cells and options."""
+
+from designkit.project.changes import Change, apply_changes, current_value, parse_count, parse_set
+from designkit.project.editing import write_changes
+from designkit.project.files import cache_folder, output_folder, pdf_path, safe_name, write_all, write_atomic
+from designkit.project.languages import language_suffix, translate
+from designkit.project.loading import load, reading_notes
+from designkit.project.model import (
+    CardList,
+    Design,
+    Mode,
+    Project,
+    Range,
+    Reading,
+    Value,
+    by_players,
+    column_key,
+)
+from designkit.project.modes import pick_mode, pick_players
+from designkit.project.numbers import parse_range
+from designkit.project.reader.formats.grids import LIST_SUFFIXES
+from designkit.project.selectors import NoSuchCardError, select, selector_for
+from designkit.project.settings import setting_place
+from designkit.project.translations import base_language, game_words, our_words
+from designkit.project.workspace import find_games, find_template, inside, template_folders
+
+__all__ = [
+    "LIST_SUFFIXES",
+    "CardList",
+    "Change",
+    "Design",
+    "Mode",
+    "NoSuchCardError",
+    "Project",
+    "Range",
+    "Reading",
+    "Value",
+    "apply_changes",
+    "base_language",
+    "by_players",
+    "cache_folder",
+    "column_key",
+    "current_value",
+    "find_games",
+    "find_template",
+    "game_words",
+    "inside",
+    "language_suffix",
+    "load",
+    "our_words",
+    "output_folder",
+    "parse_count",
+    "parse_range",
+    "parse_set",
+    "pdf_path",
+    "pick_mode",
+    "pick_players",
+    "reading_notes",
+    "safe_name",
+    "select",
+    "selector_for",
+    "setting_place",
+    "template_folders",
+    "translate",
+    "write_all",
+    "write_atomic",
+    "write_changes",
+]

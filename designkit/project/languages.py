@@ -1,0 +1,64 @@
+"""Cards in another language: `text_es` takes the place of `text`."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import lru_cache
+
+from designkit.errors import DesignError, suggest
+from designkit.project import schema
+from designkit.project.model import Design, Project, column_key
+
+
+def translate(design: Design, lang: str | None, project: Project) -> tuple[Design, list[str]]:
+    """The design as it prints in a language, and a warning for each cell that lacks its translation.
+
+    `values` stay as they are, since rules and selectors speak the list's own language.
+    """
+    lang = lang or project.languages[0]
+    cards = project.list_of(design)
+    is_first = column_key(lang) == column_key(project.languages[0])
+    columns = _translations(cards.headers, (*project.languages, lang))
+    if not schema.LANGUAGES.fits([lang]):
+        raise DesignError(f"'{lang}' is not a language's code.", remedy=suggest(lang, project.languages))
+    warnings = []
+    if not (is_first or lang in project.words or _is_translated(project, lang)):
+        text = f"The list has no columns like text_{lang}, so the cards are printed untranslated."
+        warnings.append(f"{cards.origin.place()}: {text}")
+    if not columns:
+        return design, warnings
+
+    cells, texts = dict(design.cells), dict(design.texts)
+    for header, (original, language) in columns.items():
+        cell = cells.pop(header)
+        if language == lang and cell:
+            cells[original] = cell
+            texts[original] = texts[column_key(original)] = cell
+        elif language == lang and design.cells.get(original) and not is_first:
+            text = f"{design.label} has no '{header}', so its '{original}' is printed."
+            warnings.append(f"{cards.place(design, header)}: {text}")
+    name = cells.get(cards.name_column or "", design.name)
+    return replace(design, name=name, cells=cells, texts=texts), warnings
+
+
+def language_suffix(project: Project, lang: str | None) -> str:
+    """What a file's name gains in this language: `.es`, or nothing in the game's first."""
+    return f".{lang}" if lang and lang != project.languages[0] else ""
+
+
+def _is_translated(project: Project, lang: str) -> bool:
+    return any(_translations(cards.headers, (lang,)) for cards in project.lists)
+
+
+@lru_cache(maxsize=64)
+def _translations(headers: tuple[str, ...], languages: tuple[str, ...]) -> Mapping[str, tuple[str, str]]:
+    """Each column that is a translation: the header that it stands in for, and its language."""
+    by_key = {column_key(header): header for header in reversed(headers)}
+    found = {}
+    for header in headers:
+        for language in languages:
+            stem = column_key(header).removesuffix(f"_{column_key(language)}")
+            # In a list with text_en and text_es but no text, the first language's column is the original.
+            original = by_key.get(stem) or by_key.get(f"{stem}_{column_key(languages[0])}")
+            if stem != column_key(header) and original and original != header:
+                found[header] = (original, language)
+    return found

@@ -1,0 +1,145 @@
+"""From the GAME on the command line to a Project."""
+
+import os
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+from designkit.errors import DesignError, place
+from designkit.project.counts import check_total
+from designkit.project.files import cache_folder, safe_name
+from designkit.project.model import CardList, Project, Reading
+from designkit.project.modes import read_modes
+from designkit.project.reader.formats.google import is_address, local_copy
+from designkit.project.reader.sheets import read_lists, renamed
+from designkit.project.settings import key_place, read_settings
+from designkit.project.workspace import RULES, SETTINGS, locate, usual_list, workspace_of
+
+# Reading's fields, by their keys under [cards].
+READING_KEYS = {"name": "name_column", "count": "count_column"} | {
+    key: key
+    for key in ("sheet", "header", "columns", "separator", "encoding", "decimal", "keep_rows", "skip_rows")
+}
+
+
+def load(game: str | Path, reading: Reading = Reading()) -> Project:  # noqa: B008 (it is frozen)
+    if is_address(str(game)):
+        lists = _from_address(str(game), cache_folder() / "sheets", reading, "cards")
+        return _bare("sheet", Path.cwd(), lists, reading)
+    path, bundled = locate(game)
+    if not path.is_dir():
+        return _bare(path.stem, path.parent, read_lists(path, reading, path.stem), reading)
+
+    settings_path = path / SETTINGS
+    settings, digest = read_settings(settings_path) if settings_path.exists() else ({}, "")
+    theme = settings.get("theme", {})
+    if "colors" in theme:
+        theme["colours"] = theme.pop("colors") | theme.get("colours", {})
+    project = Project(
+        name=safe_name(path.name),
+        title=settings.get("title") or title_from(path.name),
+        folder=path,
+        workspace=workspace_of(path),
+        lists=tuple(_game_lists(path, settings.get("cards", {}), reading)),
+        modes=read_modes(settings, settings_path),
+        settings_path=settings_path if digest else None,
+        rules_path=path / RULES if (path / RULES).is_file() else None,
+        turn_limit=settings.get("turn_limit", Project.turn_limit),
+        languages=tuple(dict.fromkeys(settings.get("languages", Project.languages))),
+        printing=settings.get("print", {}),
+        theme=theme,
+        rulebook=settings.get("rulebook", {}),
+        words=settings.get("words", {}),
+        bundled=bundled,
+        allowed_folders=_allowed(reading, *(path / folder for folder in settings.get("allow_folders", ()))),
+        settings_digest=digest,
+    )
+    check_total(project.designs, place(project.lists[0].path))
+    return project
+
+
+def title_from(name: str) -> str:
+    return (
+        " ".join(word[0].upper() + word[1:] for word in name.replace("_", " ").replace("-", " ").split())
+        or name
+    )
+
+
+def _bare(name: str, folder: Path, lists: list[CardList], reading: Reading) -> Project:
+    project = Project(
+        name=safe_name(name),
+        title=title_from(name),
+        folder=folder,
+        workspace=workspace_of(folder),
+        lists=tuple(lists),
+        modes=read_modes({}, folder / SETTINGS),
+        bare=True,
+        allowed_folders=_allowed(reading),
+    )
+    check_total(project.designs, place(lists[0].path))
+    return project
+
+
+def _allowed(reading: Reading, *more: Path) -> tuple[Path, ...]:
+    given = reading.allow_folder or ()
+    folders = [given] if isinstance(given, str | Path) else given
+    return tuple(Path(os.path.realpath(folder)) for folder in (*folders, *more))
+
+
+def _from_address(address: str, folder: Path, reading: Reading, list_id: str) -> list[CardList]:
+    lists = read_lists(local_copy(address, folder, reading.refresh), reading, list_id)
+    return [replace(cards, origin=replace(cards.origin, address=address)) for cards in lists]
+
+
+def _game_lists(folder: Path, entries: Any, flags: Reading) -> Iterator[CardList]:
+    taken: set[str] = set()
+    for index, entry in enumerate(entries if isinstance(entries, list) else [entries]):
+        reading = _merged(entry, flags)
+        source = entry.get("list")
+        if source and is_address(source):
+            lists = _from_address(source, folder, reading, entry.get("id", "cards"))
+        else:
+            path = folder / source.replace("\\", "/") if source else usual_list(folder)
+            if source and not os.path.isfile(path):  # noqa: PTH113
+                where = key_place(folder / SETTINGS, ("cards", index, "list"))
+                raise DesignError(
+                    f"The list {place(path)} does not exist.", where, "Check its name and its folder."
+                )
+            lists = read_lists(path, reading, entry.get("id") or str(entry.get("sheet", path.stem)))
+        if "id" in entry and (len(lists) > 1 or entry["id"] in taken):
+            where = key_place(folder / SETTINGS, ("cards", index, "id"))
+            if len(lists) == 1:
+                raise DesignError(f"Two lists have the id '{entry['id']}'.", where, "Give each its own.")
+            remedy = f'Choose one, as in sheet = "{lists[0].id}", or leave out the id to make a list of each.'
+            raise DesignError(
+                f"{source or 'The workbook'} has {len(lists)} sheets of cards, but one id.", where, remedy
+            )
+        looks: dict[str, Any] = {
+            key: entry[key] or "" for key in ("size", "shape", "template", "back") if key in entry
+        }
+        for cards in lists:
+            if cards.id in taken:
+                cards = renamed(cards, f"{cards.id}-{index + 1}")
+            taken.add(cards.id)
+            yield replace(cards, **looks)
+
+
+def _merged(entry: Mapping[str, Any], flags: Reading) -> Reading:
+    """Flags go before the keys in game.toml."""
+    said: dict[str, Any] = {}
+    for key, field in READING_KEYS.items():
+        if (value := entry.get(key)) is not None:
+            text = ", ".join(map(str, value)) if isinstance(value, list) else str(value or "")
+            said[field] = value if key == "header" else text
+    return Reading(**said | {field: value for field, value in asdict(flags).items() if value is not None})
+
+
+def reading_notes(project: Project) -> list[str]:
+    """For each list, a line that says how it was read and which rows were left out."""
+    notes = []
+    for cards in project.lists:
+        copy = " (a copy of the Google Sheet; --refresh fetches it again)" if cards.origin.address else ""
+        left_out = f" Left out: {'; '.join(cards.left_out)}." if cards.left_out else ""
+        notes.append(f"Read {cards.origin.place()}{copy}: {', '.join(cards.guesses)}.{left_out}")
+    return notes

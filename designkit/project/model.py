@@ -1,0 +1,210 @@
+"""A game as it was read: parsed once, and trusted from here on."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from designkit.errors import DesignError, place
+
+Value = int | float | str | None
+
+
+def column_key(header: str) -> str:
+    """The name by which rules and templates reach a column: `Mana cost` is `mana_cost`."""
+    return re.sub(r"[\W_]+", "_", header.lower()).strip("_")
+
+
+def column_names(headers: Iterable[str]) -> dict[str, str]:
+    """Every name by which a column is reached, and its header. In a clash the plainest header has the key."""
+    names = {header: header for header in headers}
+    for header in sorted(names, key=lambda header: len(header) - len(column_key(header))):
+        names.setdefault(column_key(header) or header, header)
+    return names
+
+
+def column_letter(index: int) -> str:
+    """A spreadsheet's name for a column: 0 is A, and 26 is AA."""
+    before, last = divmod(index, 26)
+    return (column_letter(before - 1) if before else "") + chr(ord("A") + last)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What the designer says of a list, in place of our guesses."""
+
+    sheet: str | None = None
+    header: int | None = None  # its row; 0 for a list without one
+    columns: str | None = None  # "A:F"
+    name_column: str | None = None  # a header or a letter; "none" for no such column
+    count_column: str | None = None
+    separator: str | None = None
+    encoding: str | None = None
+    decimal: str | None = None
+    keep_rows: str | None = None  # "7, 12..14"
+    skip_rows: str | None = None
+    allow_folder: Sequence[str | Path] | None = None
+    refresh: bool = False
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where a list's cells came from, so that they can be named and written back."""
+
+    path: Path
+    digest: str = ""
+    sheet: str | None = None  # in a workbook
+    encoding: str | None = None  # in a text file
+    separator: str | None = None
+    address: str | None = None  # where `path` is a copy of a Google Sheet
+    lines: Sequence[int] = ()  # the line on which each row of a text file starts
+
+    def place(self, row: int | None = None, column: int | None = None) -> str:
+        file = place(self.path) + (f", sheet '{self.sheet}'" if self.sheet else "")
+        if row is None:
+            return file
+        spot = f"row {row}" if column is None else f"cell {column_letter(column)}{row}"
+        if not 0 < row <= len(self.lines):
+            return f"{file}, {spot}"
+        line = self.lines[row - 1]
+        return f"{file}, line {line}" + ("" if column is None and line == row else f" ({spot})")
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """One row of a list."""
+
+    name: str
+    count: int
+    row: int  # as the spreadsheet numbers it
+    list_id: str
+    cells: Mapping[str, str]  # header -> cell as typed, in the list's order
+    texts: Mapping[str, str]  # what templates see: cells as typed, by header and by column key
+    values: Mapping[str, Value]  # what rules and selectors see, by the same names
+
+    @property
+    def label(self) -> str:
+        """What to call it in a message, since a name may be blank or run over lines."""
+        return " ".join(self.name.split()) or f"row {self.row}"
+
+
+@dataclass(frozen=True)
+class TableLayout:
+    """Where one table of a list stands. A list has several where new headers follow further down."""
+
+    header_row: int  # 0 for none
+    columns: Mapping[str, int]  # header -> position, from 0
+    width: int  # the first position that no row uses
+
+
+@dataclass(frozen=True, eq=False)
+class CardList:
+    id: str
+    origin: Origin
+    headers: tuple[str, ...]
+    designs: tuple[Design, ...]
+    name_column: str | None = None
+    count_column: str | None = None
+    size: str = "poker"
+    shape: str = "rect"
+    template: str | None = None
+    back: str | None = None  # a template's name; None for the usual one; "" for no back
+    guesses: tuple[str, ...] = ()
+    left_out: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+    layouts: tuple[TableLayout, ...] = ()
+    decimal: str = "."
+    reading: Reading = Reading()
+
+    @property
+    def path(self) -> Path:
+        return self.origin.path
+
+    def layout_of(self, design: Design) -> TableLayout:
+        return next(layout for layout in reversed(self.layouts) if layout.header_row < design.row)
+
+    def place(self, design: Design, header: str | None = None) -> str:
+        return self.origin.place(design.row, self.layout_of(design).columns.get(header or ""))
+
+
+@dataclass(frozen=True)
+class Range:
+    """`40..60`, `..0.05` or `3..`: both ends included, and None for an open one."""
+
+    low: float | None
+    high: float | None
+
+    def __contains__(self, value: float) -> bool:
+        return (self.low is None or self.low <= value) and (self.high is None or value <= self.high)
+
+    def __str__(self) -> str:
+        low, high = ("" if end is None else f"{end:.12g}" for end in (self.low, self.high))
+        return low if low == high else f"{low}..{high}"
+
+
+@dataclass(frozen=True)
+class Mode:
+    """One way to play, with the game's own players, options and goals already merged in."""
+
+    name: str  # "" in a game without modes
+    rules: str | None  # the class in rules.py; None for its only one
+    players: tuple[int, int]
+    options: Mapping[str, Any]  # a value by player count is a dict with int keys
+    goals: Mapping[str, Range]
+
+    def options_for(self, players: int) -> dict[str, Any]:
+        options = dict(self.options)
+        for key, value in options.items():
+            if by_players(value):
+                if players not in value:
+                    remedy = f"Add it: {key} = {{ {players} = …, … }}"
+                    raise DesignError(f"'{key}' has no value for {players} players.", "game.toml", remedy)
+                options[key] = value[players]
+        return options
+
+
+def by_players(option: object) -> bool:
+    return isinstance(option, dict) and bool(option) and all(isinstance(key, int) for key in option)
+
+
+@dataclass(frozen=True, eq=False)
+class Project:
+    """A game's folder, or a bare list."""
+
+    name: str  # safe as a folder's name
+    title: str
+    folder: Path
+    workspace: Path
+    lists: tuple[CardList, ...]
+    modes: tuple[Mode, ...]  # never empty; the first is the default
+    settings_path: Path | None = None
+    rules_path: Path | None = None
+    turn_limit: int = 1000
+    languages: tuple[str, ...] = ("en",)
+    # The tables [print], [theme], [rulebook] and [words], checked for their keys and types.
+    printing: Mapping[str, Any] = field(default_factory=dict)
+    theme: Mapping[str, Any] = field(default_factory=dict)
+    rulebook: Mapping[str, Any] = field(default_factory=dict)
+    words: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    bare: bool = False
+    bundled: bool = False  # an example that came with designkit, and is never written
+    allowed_folders: tuple[Path, ...] = ()
+    settings_digest: str = ""
+
+    @property
+    def designs(self) -> tuple[Design, ...]:
+        return tuple(design for cards in self.lists for design in cards.designs)
+
+    @property
+    def warnings(self) -> list[str]:
+        return list(dict.fromkeys(warning for cards in self.lists for warning in cards.warnings))
+
+    @property
+    def files(self) -> list[Path]:
+        """The files that it was read from."""
+        paths = [self.settings_path, *(cards.path for cards in self.lists)]
+        return list(dict.fromkeys(path for path in paths if path))
+
+    def list_of(self, design: Design) -> CardList:
+        return next(cards for cards in self.lists if cards.id == design.list_id)

@@ -1,0 +1,1 @@
+"""From a CSV file, a workbook or a Google Sheet to card lists."""

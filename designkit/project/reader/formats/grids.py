@@ -1,0 +1,115 @@
+"""Any list file as sheets of rows of text, with nothing yet known of headers or cards."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from designkit.errors import DesignError, place
+from designkit.project import limits
+from designkit.project.files import digest, read_bytes
+from designkit.project.model import Origin, Reading
+from designkit.project.reader.formats import decoding, delimited
+
+WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+LIST_SUFFIXES = (".csv", ".tsv", *WORKBOOK_SUFFIXES, ".txt")
+
+_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_OTHER_FORMATS = {
+    "a web page or XML": re.compile(r"\s*<(!doctype|html|\?xml|table|head|meta)", re.IGNORECASE),
+    "JSON": re.compile(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:'),
+    "a PDF": re.compile("%PDF-"),
+    "formatted text (RTF)": re.compile(r"\{\\rtf"),
+}
+_INVISIBLE = "\ufeff\u200b\x1a"
+
+
+@dataclass(frozen=True)
+class CellGrid:
+    origin: Origin
+    rows: Sequence[Sequence[str]]  # without the blank cells at their ends
+    widths: Sequence[int] = ()  # in a text file, how many cells each row has, blank ones too
+    hidden: bool = False
+    guesses: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+
+def read_grids(path: Path, reading: Reading) -> list[CellGrid]:
+    named_workbook = path.suffix.lower() in WORKBOOK_SUFFIXES
+    data = read_bytes(path, limits.WORKBOOK_BYTES if named_workbook else limits.TEXT_BYTES)
+    if not data.startswith(_WORKBOOK_STARTS):
+        return [text_grid(read_bytes(path, limits.TEXT_BYTES) if named_workbook else data, path, reading)]
+
+    from designkit.project.reader.formats.workbooks import read_workbook
+
+    sheets, guesses, warnings = read_workbook(data, path)
+    origin = Origin(path, digest(data))
+    return [
+        CellGrid(
+            replace(origin, sheet=name),
+            [_tidy(row) for row in rows],
+            hidden=hidden,
+            guesses=guesses,
+            warnings=warnings,
+        )
+        for name, hidden, rows in sheets
+    ]
+
+
+def text_grid(data: bytes, path: Path, reading: Reading) -> CellGrid:
+    text, encoding = decoding.decode(data, path, reading.encoding)
+    for name, start in _OTHER_FORMATS.items():
+        if start.match(text[:1000].lstrip(decoding.BOM)):
+            raise DesignError(f"This is {name}, not a card list.", place(path), "Save it as CSV or xlsx.")
+    warnings = []
+    if line := decoding.first_stray(text):
+        text = decoding.mend_strays(text)
+        warnings.append(
+            f"{place(path, line)}: Some letters are not {encoding}, and were read as Windows-1252."
+        )
+    separator = delimited.pick_separator(text, path, reading.separator)
+
+    rows: list[Sequence[str]] = []
+    lines, widths, cells, where = [], [], 0, place(path)
+    for record in delimited.records(text, separator):
+        # Google Sheets writes tab-separated files without quoting, so there a lone quote is text.
+        if record.open_quote and separator != "\t" and not record.fields[0].startswith(("#", "//")):
+            remedy = 'Close it, and write a quotation mark inside a quoted cell twice: "a 6"" ruler".'
+            raise DesignError("A cell opens a quote that is never closed.", place(path, record.line), remedy)
+        filled = len(record.fields)
+        while filled and not record.fields[filled - 1]:
+            filled -= 1
+        cells += filled
+        check_size(len(rows) + 1, limits.ROWS if filled else limits.BLANK_ROWS, "rows", where)
+        check_size(filled, limits.COLUMNS, "columns", where)
+        check_size(cells, limits.CELLS, "cells", where)
+        rows.append(_tidy(map(delimited.unquote, record.fields[:filled])))
+        lines.append(record.line)
+        widths.append(len(record.fields))
+    origin = Origin(path, digest(data), encoding=encoding, separator=separator, lines=lines)
+    shown = encoding.upper().replace("CP125", "Windows-125").removesuffix("-LE").removesuffix("-BE")
+    # Code pages are told apart by guesswork, so show a word by which the designer can judge the guess.
+    if not encoding.startswith("utf") and (word := re.search(r"\w{0,12}[^\W\0-\x7f]\w{0,12}", text)):
+        shown += f" (as in '{word[0]}')"
+    guesses = [shown, f"{delimited.SEPARATORS.get(separator, repr(separator))}-separated"]
+    return CellGrid(origin, rows, widths, guesses=guesses, warnings=warnings)
+
+
+def check_size(size: int, limit: int, what: str, where: str) -> None:
+    if size > limit:
+        raise DesignError(f"The list is past the limit of {limit:,} {what}.", where, "Split it, or trim it.")
+
+
+def _tidy(cells: Iterable[str]) -> Sequence[str]:
+    row = [tidy_cell(cell) for cell in cells]
+    while row and not row[-1]:
+        row.pop()
+    return row or ()
+
+
+def tidy_cell(cell: str) -> str:
+    """Take off what nobody sees or meant: padding, and each system's way with line ends and accents."""
+    if "\r" in cell:
+        cell = re.sub(r"\r{0,2}\n|\r", "\n", cell)
+    return unicodedata.normalize("NFC", cell.replace("\0", "").strip().strip(_INVISIBLE).strip())

@@ -1,0 +1,158 @@
+"""Excel and OpenDocument workbooks, read in a process of their own.
+
+A few bytes of a workbook can ask for gigabytes, and the reader, which is not Python, then ends its process.
+"""
+
+import io
+import json
+import re
+import subprocess
+import sys
+import zipfile
+from contextlib import suppress
+from datetime import datetime, time
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+from xml.etree import ElementTree
+
+from designkit.errors import DesignError, place
+from designkit.project import limits
+
+Sheet = tuple[str, bool, list[list[str]]]  # its name, whether it is hidden, and its rows
+
+_TOO_LARGE = "The workbook unpacks to more than the limits allow"
+_TRIM = "Copy the cards into a new workbook, or save their sheet as CSV."
+_READ_AS_BLANK = {
+    re.compile(rb'<c r="(\w+)"(?![^<>]*t="str")[^<>]*><f[^<>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>'): (
+        "Formulas, such as the one in cell {cell}, have no saved result and were read as blank. "
+        "Open the workbook in your spreadsheet and save it."
+    ),
+    re.compile(rb'<c r="(\w+)"[^<>]* t="e"'): "Errors, such as the one in cell {cell}, were read as blank.",
+}
+
+
+def read_workbook(data: bytes, path: Path) -> tuple[list[Sheet], list[str], list[str]]:
+    """Its sheets, remarks on how it was read, and warnings."""
+    # The child finds the same designkit and libraries as we did, and nothing in the designer's folder.
+    folders = [entry for entry in sys.path if entry]
+    start = f"import sys; sys.path[:] = {folders!a}; import {__name__} as reader; reader.serve()"
+    try:
+        command = [sys.executable, "-P", "-c", start]
+        done = subprocess.run(
+            command, input=data, capture_output=True, timeout=limits.WORKBOOK_SECONDS, check=True
+        )
+    except (subprocess.TimeoutExpired, subprocess.CalledProcessError):
+        cause = f"{_TOO_LARGE}. A stray cell far from the cards can do this."
+        raise DesignError(cause, place(path), _TRIM) from None
+    answer = json.loads(done.stdout)
+    if "cause" in answer:
+        raise DesignError(answer["cause"], place(path), answer["remedy"])
+    return (
+        answer["sheets"],
+        answer["guesses"],
+        [f"{place(path)}: {warning}" for warning in answer["warnings"]],
+    )
+
+
+def serve() -> None:
+    """The child's side: a workbook on standard input, its cells on standard output."""
+    from python_calamine import PasswordError
+
+    if sys.platform != "win32":
+        import resource
+
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+            resource.setrlimit(resource.RLIMIT_AS, (limits.WORKBOOK_MEMORY, limits.WORKBOOK_MEMORY))
+    data = sys.stdin.buffer.read()
+    answer: dict[str, Any]
+    try:
+        guesses, warnings = _inspect(data) if data.startswith(b"PK") else ([], [])
+        answer = {"guesses": guesses, "warnings": warnings, "sheets": _sheets(data)}
+    except DesignError as error:
+        answer = {"cause": error.cause, "remedy": error.remedy}
+    except PasswordError:
+        answer = {"cause": "The workbook has a password.", "remedy": "Save a copy without one."}
+    except MemoryError:
+        raise
+    except BaseException as error:  # the reader's panics are not Exceptions
+        if "limit exceeded" in str(error).lower():
+            raise
+        cause = f"This is damaged, or is not an Excel or OpenDocument workbook ({str(error)[:100]})."
+        answer = {"cause": cause, "remedy": "Open it in your spreadsheet, and save it as xlsx or CSV."}
+    json.dump(answer, sys.stdout)
+
+
+def _inspect(data: bytes) -> tuple[list[str], list[str]]:
+    """Remarks and warnings about what the reader passes over in silence."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if sum(entry.file_size for entry in archive.infolist()) > limits.UNPACKED_BYTES:
+            raise DesignError(f"{_TOO_LARGE}: {limits.UNPACKED_BYTES // limits.MEGABYTE} MB.", remedy=_TRIM)
+        parts = archive.namelist()
+        percentage = _percentage(archive.read("xl/styles.xml") if "xl/styles.xml" in parts else b"")
+        has_percentages = "content.xml" in parts and b'value-type="percentage"' in archive.read("content.xml")
+        warnings = {}
+        for name in (name for name in parts if name.startswith("xl/worksheets/")):
+            sheet = archive.read(name)
+            has_percentages |= bool(percentage and percentage.search(sheet))
+            for pattern, warning in _READ_AS_BLANK.items():
+                if found := pattern.search(sheet):
+                    warnings[pattern] = warning.format(cell=found[1].decode())
+    return ["percentages as fractions (50% is 0.5)"] * has_percentages, list(warnings.values())
+
+
+def _percentage(styles: bytes) -> re.Pattern[bytes] | None:
+    """What finds, in a sheet of an xlsx file, a number that is shown as a percentage."""
+    try:
+        root = ElementTree.fromstring(styles)
+    except ElementTree.ParseError:
+        return None
+    formats = {"9", "10"}  # built in: 0% and 0.00%
+    for own in root.iterfind("{*}numFmts/{*}numFmt"):
+        if "%" in re.sub(r'"[^"]*"|\\.', "", own.get("formatCode", "")):  # a quoted % is only a label
+            formats.add(own.get("numFmtId", ""))
+    cell_styles = enumerate(root.iterfind("{*}cellXfs/{*}xf"))
+    shown = "|".join(str(number) for number, style in cell_styles if style.get("numFmtId") in formats)
+    cell = rf'<c(?![^<>]* t="[^n])[^<>]* s="(?:{shown})"[^<>/]*>'  # neither text nor empty
+    return re.compile(cell.encode()) if shown else None
+
+
+def _sheets(data: bytes) -> list[Sheet]:
+    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+    workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    sheets, cells, letters = [], 0, 0
+    for about in workbook.sheets_metadata:
+        if about.typ != SheetTypeEnum.WorkSheet:
+            continue
+        sheet = workbook.get_sheet_by_name(about.name)
+        height, width = (last + 1 for last in sheet.end or (0, 0))
+        cells += height * width
+        if height > limits.ROWS or width > limits.COLUMNS or cells > limits.CELLS:
+            cause = f"{_TOO_LARGE}: sheet '{about.name}' reaches row {height:,} and column {width:,}."
+            raise DesignError(cause, remedy=_TRIM)
+        rows = [[_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False)]
+        for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+            # A cell merged downwards belongs to every card beside it.
+            for row in rows[top + 1 : bottom + 1] if left < width else ():
+                if any(row):
+                    row[left] = rows[top][left]
+        letters += sum(len(cell) for row in rows for cell in row)
+        if letters > limits.TEXT_BYTES:
+            raise DesignError(
+                f"{_TOO_LARGE}: {limits.TEXT_BYTES // limits.MEGABYTE} MB of text.", remedy=_TRIM
+            )
+        sheets.append((about.name, about.visible != SheetVisibleEnum.Visible, rows))
+    return sheets
+
+
+def _text(cell: object) -> str:
+    """A cell as the spreadsheet shows it by default."""
+    if isinstance(cell, bool):
+        return str(cell).upper()
+    if isinstance(cell, float):
+        return f"{Decimal(f'{cell:.15g}'):f}" if 1e-20 < abs(cell) < 1e20 else f"{cell:g}"
+    if isinstance(cell, datetime) and cell.time() == time():
+        return str(cell.date())
+    return str(cell)

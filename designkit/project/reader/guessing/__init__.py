@@ -1,0 +1,1 @@
+"""Finding the tables, headers, names and counts among rows of text."""

@@ -1,0 +1,130 @@
+"""Telling a row of headers from the titles above it and the cards below."""
+
+import re
+from collections.abc import Sequence
+
+from designkit.errors import DesignError
+from designkit.project.model import column_letter
+from designkit.project.numbers import count_value, is_number
+from designkit.project.reader.guessing.header_names import (
+    count_rank,
+    is_key_header,
+    is_usual_header,
+    name_rank,
+)
+from designkit.project.reader.guessing.notes import ReadingNotes
+
+Cells = Sequence[str]
+Numbered = tuple[int, Cells]  # a row, after its number
+
+_LOOK_AHEAD = 100  # filled rows in which to look for the first header
+_FILE = re.compile(r"\.(png|jpe?g|svg|gif|webp)$|^https?://", re.IGNORECASE)
+_NO_COMMENT = re.compile(r"# ?\d*|#\d.*|#([\da-fA-F]{3}){1,2}|#[\da-fA-F]{8}|#[A-Z/0]+[!?]|#N/A")
+
+
+def filled(cells: Cells) -> int:
+    return sum(map(bool, cells))
+
+
+def is_file(cell: str) -> bool:
+    return bool(_FILE.search(cell))
+
+
+def is_comment(cell: str) -> bool:
+    """It starts with `//` or `#`, and is no number, colour or spreadsheet's error."""
+    return cell.startswith(("#", "//")) and not _NO_COMMENT.fullmatch(cell)
+
+
+def _is_sure(cells: Cells) -> bool:
+    """It names the names or counts and more, and is no line of facts like `Title: Pond, Cards: 54`."""
+    known = [cell for cell in set(cells) if is_usual_header(cell)]
+    if len(known) < 2 or not any(map(is_key_header, known)):
+        return False
+    if is_comment(cells[0]) and not is_usual_header(cells[0].lstrip("#/ ")):
+        return False
+    has_both = any(map(name_rank, known)) and any(map(count_rank, known))
+    return not any(map(is_number, cells)) or (has_both and not any(cell.endswith(":") for cell in cells))
+
+
+def first_header(rows: Sequence[Numbered], remarks: ReadingNotes) -> int:
+    rows = rows[:_LOOK_AHEAD]
+    for index, (number, cells) in enumerate(rows):
+        # A row of labels over groups of columns has fewer cells than the header under it.
+        under = rows[index + 1][1] if index + 1 < len(rows) else ()
+        if _is_sure(cells) and not (filled(under) > filled(cells) and _is_sure(under)):
+            return number
+
+    rows = [
+        row for row in rows if not is_comment(row[1][0]) or is_key_header(row[1][0].lstrip("#/ "))
+    ] or rows
+    usual = sorted(filled(cells) for _, cells in rows)[len(rows) * 2 // 3]
+    wide = [row for row in rows if filled(row[1]) * 2 > usual]
+    named = (row for row in wide[:20] if any(map(is_key_header, row[1])) and not any(map(is_number, row[1])))
+    number, cells = max(named, key=lambda row: min(filled(row[1]), usual), default=wide[0])
+    if filled(cells) == 1 and _is_sure(re.split("[,;\t|]", "".join(cells))):
+        remedy = "Split it with Text to Columns in your spreadsheet, and save it again."
+        raise DesignError("Each row is packed into one cell.", remarks.origin.place(number), remedy)
+    down = [row[1][0] for row in wide]
+    if (
+        len(cells) > 2
+        and any(map(name_rank, down[:2]))
+        and sum(map(is_usual_header, down)) * 2 > len(down) > 1
+    ):
+        remedy = "Give each card a row: copy the table, then Paste Special with Transpose."
+        raise DesignError(
+            "The cards run across the sheet, one to a column.", remarks.origin.place(number), remedy
+        )
+    if any(map(is_key_header, cells)):
+        return number
+    if _is_like_cards(cells, [row[1] for row in wide if row[0] > number]):
+        raise _no_header(number, cells, remarks)
+    if not any(map(is_usual_header, cells)):
+        text = (
+            f"This row was taken for the header. If it is a card, say --header 0; if not, --header {number}."
+        )
+        remarks.warn(text, number)
+    return number
+
+
+def _is_like_cards(cells: Cells, below: list[Cells]) -> bool:
+    """Headers are words that do not come again below them."""
+    numbers = sum(count_value(cell) is not None for cell in cells)
+    if sum(map(is_usual_header, cells)) > numbers:
+        return False
+    repeats = (
+        sum(index < len(row) and row[index] == cell for row in below)
+        for index, cell in enumerate(cells)
+        if cell
+    )
+    return bool(numbers) or any(map(is_file, cells)) or max(repeats) > 1
+
+
+def _no_header(number: int, cells: Cells, remarks: ReadingNotes) -> DesignError:
+    counts = [index for index, cell in enumerate(cells) if count_value(cell) is not None]
+    names = [index for index, cell in enumerate(cells) if cell and index not in counts and not is_file(cell)]
+    flags = ["--header 0"]
+    flags += [f"--name-column {column_letter(index)}" for index in names[:1]]
+    flags += [f"--count-column {column_letter(index)}" for index in counts[:1]]
+    return DesignError(
+        "The list has no header: its first row looks like a card.",
+        remarks.origin.place(number),
+        f"Add a row that names the columns, or say which is which, such as: {' '.join(flags)}\n"
+        f"If this row is the header after all, say --header {number}.",
+    )
+
+
+def starts_table(cells: Cells, first: Cells, apart: bool) -> bool:
+    """Whether a row under the `first` header is another. `apart`: it follows a blank row or a heading."""
+    if any(map(str.isdecimal, cells)):
+        return False
+    if not apart:
+        keys = [cell for cell in cells if is_key_header(cell)]
+        found = len(keys) > 1 and any(map(name_rank, keys)) and any(map(count_rank, keys))
+    else:
+        # `btitle` under `title`: one-word cells, with the names' header and a letter more among them.
+        names = [above.casefold() for above in first if name_rank(above) > 1]
+        words = [cell.casefold() for cell in cells if cell]
+        echo = any(name in (word, word[1:], word[:-1]) for word in words for name in names)
+        is_known = _is_sure(cells) and any(name_rank(cell) > 1 or cell in first for cell in cells if cell)
+        found = len(words) > 1 and (is_known or (echo and all(len(word.split()) < 3 for word in words)))
+    return found and all(count_value(cell) is None for cell in cells)

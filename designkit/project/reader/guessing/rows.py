@@ -1,0 +1,132 @@
+"""Telling cards from what else stands among them: headings, totals, comments and fillers."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from designkit.project.numbers import cell_value, count_value, is_number
+from designkit.project.reader.guessing.header_names import is_data_type, is_total, may_be_name
+from designkit.project.reader.guessing.headers import is_comment
+from designkit.project.reader.guessing.notes import ReadingNotes
+from designkit.project.reader.guessing.tables import Row, Table
+
+Reasons = Iterator[tuple[int, str]]  # rows that are no cards, and what they are
+
+_HEADING = "a heading or note"
+_UNUSED = "an unused row"
+_RULE = re.compile(r"[-=_*:+ ]{3,}")
+_UNSET = {"FALSE", "#N/A", "#DIV/0!", "#VALUE!", "#REF!"}  # what tick boxes and formulas show in empty rows
+_FILLERS = _UNSET | {"0", "-"}
+
+
+def card_rows(
+    table: Table, name: str | None, count: str | None, keep: set[int], remarks: ReadingNotes
+) -> Iterator[tuple[Row, str]]:
+    """Each row that is a card, with the heading that it stands under."""
+    reasons: dict[int, str] = {}
+
+    def rest() -> list[Row]:
+        return [row for row in table.rows if row.number not in reasons and row.number not in keep]
+
+    first = next(iter(table.columns))
+    reasons.update(_comments(rest(), first, count, remarks))
+    reasons.update(_fillers(rest(), name))
+    reasons.update(_explanation(rest(), name, count))
+    reasons.update(_totals(rest(), name, count))
+    reasons.update(_lone_cells(rest(), first, name, count, remarks))
+    remarks.rows_left_out |= reasons
+    section = ""
+    for row in table.rows:
+        if row.number not in reasons:
+            yield row, section
+        elif reasons[row.number] == _HEADING:
+            section = min(row.filled.values(), key=_UNSET.__contains__).strip("-=*#: ")
+
+
+def _comments(rows: list[Row], first: str, count: str | None, remarks: ReadingNotes) -> Reasons:
+    marked = [row for row in rows if is_comment(row[first])]
+    if len(marked) > max(2, 0.8 * len(rows)):
+        return  # a column of tags
+    for row in marked:
+        start = row[first]
+        is_prose = start[1] in " #" or len(row.filled) == 1 or first == count
+        if start.startswith("//") or (is_prose and count_value(row[count]) is None):
+            yield row.number, "a comment"
+        else:
+            text = "starts with #, but is filled in like a card. To leave it out, start it with //."
+            remarks.warn(f"'{start[:40]}' {text}", row.number)
+
+
+def _fillers(rows: list[Row], name: str | None) -> Reasons:
+    for row in rows:
+        if all(map(_RULE.fullmatch, row.filled.values())):
+            yield row.number, "a ruled line"
+        elif name and not row[name] and _FILLERS.issuperset(row.filled.values()):
+            yield row.number, _UNUSED
+
+
+def _explanation(rows: list[Row], name: str | None, count: str | None) -> Reasons:
+    """Units or data types right under the header: words above every column of numbers."""
+    if len(rows) < 2 or len(rows[0].filled) < 2 or any(map(is_number, rows[0].filled.values())):
+        return
+    row, others = rows[0], rows[1:20]
+    over_numbers = any(all(is_number(other[header]) for other in others) for header in row.filled)
+    is_nameless = not row[name] and count_value(row[count]) is None and all(other[name] for other in others)
+    if all(map(is_data_type, row.filled.values())) or (over_numbers and is_nameless):
+        yield row.number, "units or types"
+
+
+def _totals(rows: list[Row], name: str | None, count: str | None) -> Reasons:
+    whole: Counter[str] = Counter()
+    section: Counter[str] = Counter()
+    all_named, after_total = name is not None, False
+    for index, (row, following) in enumerate(zip(rows, [*rows[1:], None], strict=False)):
+        values = {header: cell_value(cell) for header, cell in row.filled.items()}
+        words = [value for value in values.values() if isinstance(value, str) and not value.endswith("%")]
+        numbers = {header: value for header, value in values.items() if isinstance(value, int) and value}
+        summed = {count: numbers[count]} if count in numbers else numbers
+        adds_up = any(value in (whole[header], section[header]) for header, value in summed.items())
+        closes = following is None or following.after_gap or len(following.filled) == 1
+        if not words:
+            is_apart = row.after_gap and following is None
+            found = all_named and not row[name] and index > 1 and ((adds_up and closes) or is_apart)
+        elif len(words) == 1 and is_total(words[0]):
+            # A sum typed by hand is often out of date, so a plain label is enough.
+            found = index > 0 and (not may_be_name(words[0]) or adds_up or closes or after_total)
+        else:  # "Spells total"
+            found = (
+                len(words) == 1 and index > 1 and adds_up and closes and any(map(is_total, words[0].split()))
+            )
+        after_total = found
+        if found or row.after_gap or len(values) == 1:
+            section = Counter()
+        if found:
+            yield row.number, "a total"
+        else:
+            all_named &= bool(row[name]) or len(values) == 1
+            whole.update(numbers)
+            section.update(numbers)
+
+
+def _lone_cells(
+    rows: list[Row], first: str, name: str | None, count: str | None, remarks: ReadingNotes
+) -> Reasons:
+    """A row with one cell is a heading if the cards around it all have something that it lacks."""
+    typed = [
+        [(h, cell) for h, cell in row.filled.items() if cell not in _UNSET or h == count] for row in rows
+    ]
+    fuller = [row for row, cells in zip(rows, typed, strict=True) if len(cells) > 1]
+    all_counted = all(row[count] for row in fuller)
+    all_named = all(row[name] for row in fuller)
+    for row, cells in zip(rows, typed, strict=True):
+        if len(cells) != 1 or not fuller:
+            continue
+        [(header, cell)] = cells
+        if header == count:
+            if count_value(cell) is None:
+                yield row.number, _HEADING
+        elif all_counted or (header != name and header == first and all_named):
+            yield row.number, _UNUSED if is_number(cell) and header != name else _HEADING
+        elif header == name:
+            text = "has only a name, and was read as a card. If it is a heading, start it with //."
+            remarks.warn(f"'{cell[:40]}' {text}", row.number)

@@ -1,0 +1,177 @@
+"""Finding the tables in a sheet: their headers, their columns, and the rows below them."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from designkit.errors import DesignError
+from designkit.project import limits
+from designkit.project.model import Origin, Reading, column_key, column_letter
+from designkit.project.numbers import is_number
+from designkit.project.reader.formats.grids import CellGrid, check_size
+from designkit.project.reader.guessing.header_names import is_total, name_rank
+from designkit.project.reader.guessing.headers import (
+    Cells,
+    Numbered,
+    filled,
+    first_header,
+    is_comment,
+    starts_table,
+)
+from designkit.project.reader.guessing.notes import ReadingNotes, runs
+
+
+@dataclass(frozen=True)
+class Row:
+    number: int
+    filled: dict[str, str]  # by header
+    after_gap: bool
+
+    def __getitem__(self, header: str | None) -> str:
+        return self.filled.get(header or "", "")
+
+
+@dataclass(frozen=True)
+class Table:
+    origin: Origin
+    header_row: int  # 0 for none
+    columns: dict[str, int]
+    titled: set[str]  # the columns whose header was written, and not made up
+    rows: list[Row]
+
+    def column(self, header: str) -> list[str]:
+        """Its filled cells."""
+        return [row.filled[header] for row in self.rows if header in row.filled]
+
+
+def find_tables(
+    grid: CellGrid, reading: Reading, keep: set[int], skip: set[int], remarks: ReadingNotes
+) -> Iterator[Table]:
+    rows = [row for row in _within(grid, reading.columns) if any(row[1])]
+    remarks.rows_left_out |= {number: "skipped as asked" for number, _ in rows if number in skip}
+    rows = [row for row in rows if row[0] not in skip]
+    if not rows:
+        return
+    start = first_header(rows, remarks) if reading.header is None else reading.header
+    header = dict(rows).get(start, ())
+    if start and not header:
+        remedy = "Give the row that holds the columns' names, or 0 if there is none."
+        raise DesignError(f"Row {start} is empty, so it cannot be the header.", grid.origin.place(), remedy)
+    remarks.rows_left_out |= {number: "above the header" for number, _ in rows if number < start}
+    below = [row for row in rows if row[0] > start]
+    for index, (head, body) in enumerate(_split((start, header), below, keep, remarks), 1):
+        check_size(index, limits.TABLES, "tables", grid.origin.place(head[0]))
+        if body:
+            yield _table(grid, head, body, reading, remarks)
+        else:
+            remarks.rows_left_out[head[0]] = "a header with no cards under it"
+
+
+def _within(grid: CellGrid, columns: str | None) -> Iterator[Numbered]:
+    if columns is None:
+        return enumerate(grid.rows, 1)
+    letters = [column_letter(index) for index in range(limits.COLUMNS)]
+    ends = re.split(r":|\.\.|-", columns.upper().replace(" ", ""))
+    if len(ends) != 2 or not set(ends) <= set(letters):
+        raise DesignError(
+            f"'{columns}' is not a range of columns.", grid.origin.place(), "Write it like A:F."
+        )
+    first, last = sorted(map(letters.index, ends))
+    return enumerate(
+        ([""] * first + list(row[first : last + 1]) if row[first:] else () for row in grid.rows), 1
+    )
+
+
+def _split(
+    header: Numbered, rows: list[Numbered], keep: set[int], remarks: ReadingNotes
+) -> Iterator[tuple[Numbered, list[Numbered]]]:
+    """Each header with the rows under it."""
+    body: list[Numbered] = []
+    last, first = header
+    for number, cells in rows:
+        apart = number > last + 1 or (bool(body) and filled(body[-1][1]) == 1)
+        last = number
+        if number in keep or not first:
+            body.append((number, cells))
+        elif len(cells) == len(header[1]) and list(map(str.casefold, cells)) == list(
+            map(str.casefold, header[1])
+        ):
+            remarks.rows_left_out[number] = "the header again"
+        elif starts_table(cells, first, apart):
+            yield header, body
+            header, body = (number, cells), []
+        else:
+            body.append((number, cells))
+    yield header, body
+
+
+def _table(
+    grid: CellGrid, header: Numbered, body: list[Numbered], reading: Reading, remarks: ReadingNotes
+) -> Table:
+    start, typed = header
+    used = {index for _, cells in (header, *body) for index, cell in enumerate(cells) if cell}
+    titles = [" ".join(title.split()) for title in typed] + [""] * (max(used) + 1 - len(typed))
+    if start and reading.columns is None:
+        notes = _side_notes(runs(used), titles, body, grid.origin.place(start))
+        remarks.columns_left_out |= notes
+        used -= notes
+    above = grid.rows[start - 2] if start - 1 in remarks.rows_left_out else ()
+    columns = _name_columns(sorted(used), titles, above)
+    headers = {index: title for title, index in columns.items()}
+
+    rows, last = [], start
+    for number, cells in body:
+        row = {headers[index]: cell for index, cell in enumerate(cells) if cell and index in headers}
+        if row:
+            rows.append(Row(number, row, after_gap=number > last + 1))
+            last = number
+        spills = start and grid.widths and len(cells) > grid.widths[start - 1] and len(cells) - 1 in used
+        if spills and not is_comment(cells[0]):
+            separator = grid.origin.separator
+            remarks.warn(
+                f"The row is longer than the header. If a cell holds {separator!r}, quote it.", number
+            )
+    return Table(
+        grid.origin, start, columns, {title for index, title in headers.items() if titles[index]}, rows
+    )
+
+
+def _side_notes(blocks: list[list[int]], titles: Cells, body: list[Numbered], where: str) -> set[int]:
+    """The columns, set apart by an empty one, that lack headers or have rows of their own."""
+    named = [block for block in blocks if any(name_rank(titles[index]) > 1 for index in block)]
+    if len(named) > 1 and len({tuple(titles[index] for index in block[:2]) for block in named}) == 1:
+        spans = [f"{column_letter(block[0])}:{column_letter(block[-1])}" for block in named]
+        remedy = f"Put one under the other, or read one at a time: --columns {spans[0]}"
+        raise DesignError(f"Tables stand side by side, in columns {' and '.join(spans)}.", where, remedy)
+    main = named[0] if named else max(blocks, key=lambda block: filled([titles[index] for index in block]))
+
+    no_cards = [cells for _, cells in body if not any(cells[main[0] : main[-1] + 1])]
+
+    def is_notes(block: list[int]) -> bool:
+        heads = [titles[index] for index in block]
+        labels = [cells[block[0]] for cells in no_cards if main[0] < block[0] < len(cells)]
+        runs_on = bool(named) and any(
+            label and not is_number(label) and not is_total(label) for label in labels
+        )
+        return not any(heads) or (len(heads) == 2 and is_number(heads[1])) or (runs_on and len(block) <= 4)
+
+    return {index for block in blocks if block is not main and is_notes(block) for index in block}
+
+
+def _name_columns(used: list[int], titles: Cells, above: Cells) -> dict[str, int]:
+    """A header of its own for each column. A repeated one takes the label above it, or else a number."""
+    times = Counter(titles)
+    labels = [index for index, label in enumerate(above) if label]
+    columns: dict[str, int] = {}
+    for index in used:
+        title = titles[index] or f"Column {column_letter(index)}"
+        label = next((above[at] for at in reversed(labels) if at <= index), "")
+        if titles[index] and times[title] > 1 and len(labels) > 1 and column_key(label):
+            title = f"{' '.join(label.split())} {title}"
+        unique, number = title, 1
+        while unique in columns or (unique != titles[index] and unique in times):
+            number += 1
+            unique = f"{title} {number}"
+        columns[unique] = index
+    return columns

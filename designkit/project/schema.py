@@ -1,0 +1,137 @@
+"""Every key that game.toml may hold, and the kind of value that it takes."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(frozen=True)
+class ValueType:
+    wanted: str
+    fits: Callable[[Any], bool]
+
+
+@dataclass(frozen=True)
+class Each:
+    """A table whose keys the designer chooses."""
+
+    value: "Schema"
+
+
+Schema = ValueType | Each | Mapping[str, "Schema"]
+
+
+def _list_of(kind: ValueType, value: Any) -> bool:
+    return isinstance(value, list) and all(map(kind.fits, value))
+
+
+def _is_players(value: Any) -> bool:
+    counts = value if isinstance(value, list) else [value]
+    return bool(counts) and _list_of(POSITIVE, counts) and counts == sorted(counts) and counts[-1] <= 100
+
+
+def _is_option(value: Any) -> bool:
+    if isinstance(value, dict | list):
+        return all(map(_is_option, value.values() if isinstance(value, dict) else value))
+    return isinstance(value, str | bool) or NUMBER.fits(value)
+
+
+TEXT = ValueType("text in quotes", lambda v: isinstance(v, str) and "\0" not in v)
+TEXTS = ValueType('a list of texts, like ["a", "b"]', lambda v: _list_of(TEXT, v))
+YES_NO = ValueType("true or false", lambda v: isinstance(v, bool))
+NUMBER = ValueType("a number", lambda v: type(v) in (int, float) and abs(v) < 1e30)
+ABOVE_0 = ValueType("a number above 0", lambda v: NUMBER.fits(v) and v > 0)
+WHOLE = ValueType("a whole number, 0 or more", lambda v: type(v) is int and v >= 0)
+POSITIVE = ValueType("a whole number above 0", lambda v: WHOLE.fits(v) and v > 0)
+TEXT_OR_WHOLE = ValueType("text in quotes, or a whole number", lambda v: TEXT.fits(v) or WHOLE.fits(v))
+TEXT_OR_FALSE = ValueType("text in quotes, or false for none", lambda v: TEXT.fits(v) or v is False)
+ROWS = ValueType(
+    'rows, like [7, 12] or "7, 12..14"', lambda v: TEXT_OR_WHOLE.fits(v) or _list_of(TEXT_OR_WHOLE, v)
+)
+PLAYERS = ValueType("the fewest and the most, like [2, 4], from 1 to 100", _is_players)
+OPTION = ValueType("a number, text, true or false, or a list or table of these", _is_option)
+OPTIONS = Each(OPTION)
+GOALS = Each(ValueType('a range in quotes, like "40..60"', lambda v: TEXT.fits(v) or NUMBER.fits(v)))
+LANGUAGES = ValueType(
+    'a list of language codes, like ["en", "es"]',
+    lambda v: (
+        TEXTS.fits(v)
+        and bool(v)
+        and all(re.fullmatch(r"[A-Za-z]{2,8}([-_]\w{2,8}){0,2}", code) for code in v)
+    ),
+)
+
+CARDS: dict[str, Schema] = {
+    "id": TEXT,
+    "list": TEXT,
+    "size": TEXT,
+    "shape": ValueType('"rect", "round" or "hex"', lambda v: v in ("rect", "round", "hex")),
+    "template": TEXT,
+    "back": TEXT_OR_FALSE,
+    "name": TEXT_OR_FALSE,
+    "count": TEXT_OR_FALSE,
+    "sheet": TEXT_OR_WHOLE,
+    "header": WHOLE,
+    "columns": TEXT,
+    "separator": TEXT,
+    "encoding": TEXT,
+    "decimal": TEXT,
+    "keep_rows": ROWS,
+    "skip_rows": ROWS,
+}
+
+PRINT: dict[str, Schema] = {
+    "paper": TEXT,
+    "layout": TEXT,
+    "flip": TEXT,
+    "orientation": TEXT,
+    "marks": TEXT,
+    "size": TEXT,
+    "lang": TEXT,
+    "margin": NUMBER,
+    "bleed": NUMBER,
+    "gap": NUMBER,
+    "offset": ValueType(
+        "two numbers, like [0.5, -1]", lambda v: TEXT.fits(v) or (_list_of(NUMBER, v) and len(v) == 2)
+    ),
+    "numbers": YES_NO,
+    "ink_saver": YES_NO,
+}
+
+THEME: dict[str, Schema] = {
+    "font": TEXT,
+    "heading_font": TEXT,
+    "fallback_fonts": TEXTS,
+    "accent": TEXT,
+    "ink": TEXT,
+    "paper": TEXT,
+    "colours": Each(TEXT),
+    "colors": Each(TEXT),
+    "icons": Each(TEXT),
+}
+
+RULEBOOK: dict[str, Schema] = {
+    "seconds_per_turn": ABOVE_0,
+    "tagline": TEXT,
+    "credits": TEXT,
+    "group_by": TEXT,
+}
+
+MODE: dict[str, Schema] = {"rules": TEXT, "players": PLAYERS, "options": OPTIONS, "goals": GOALS}
+
+GAME: dict[str, Schema] = {
+    "title": TEXT,
+    "players": PLAYERS,
+    "turn_limit": POSITIVE,
+    "languages": LANGUAGES,
+    "allow_folders": TEXTS,
+    "cards": CARDS,
+    "print": PRINT,
+    "theme": THEME,
+    "rulebook": RULEBOOK,
+    "words": Each(Each(TEXT)),
+    "options": OPTIONS,
+    "modes": Each(MODE),
+    "goals": GOALS,
+}

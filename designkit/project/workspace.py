@@ -1,0 +1,117 @@
+"""Where a game, its templates and its art are found."""
+
+import os
+from pathlib import Path, PureWindowsPath
+
+from designkit.errors import DesignError, place, suggest
+from designkit.project.model import Project
+from designkit.project.reader.formats.grids import LIST_SUFFIXES
+
+SETTINGS = "game.toml"
+RULES = "rules.py"
+
+_PACKAGE = Path(__file__).resolve().parent.parent
+# A wheel holds the examples inside the package; a checkout, beside it.
+BUNDLED = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
+
+
+def _entries(folder: Path) -> list[Path]:
+    try:
+        return sorted(path for path in folder.iterdir() if not path.name.startswith((".", "~")))
+    except (OSError, ValueError):
+        return []
+
+
+def _lists_in(folder: Path) -> list[Path]:
+    return [path for path in _entries(folder) if path.suffix.lower() in LIST_SUFFIXES[:-1] and path.is_file()]
+
+
+def _is_game(folder: Path) -> bool:
+    return folder / SETTINGS in _entries(folder) or bool(_lists_in(folder))
+
+
+def _games_in(workspace: Path) -> list[str]:
+    return [folder.name for folder in _entries(workspace / "cards") if _is_game(folder)]
+
+
+def find_games() -> list[str]:
+    """The games that `build` makes when none is named: those here, or else the examples."""
+    if games := _games_in(Path.cwd()):
+        return games
+    return ["."] if Path(SETTINGS).is_file() else _games_in(BUNDLED)
+
+
+def locate(game: str | Path) -> tuple[Path, bool]:
+    """A game's folder or a bare list, and whether it is an example that came with designkit."""
+    path = Path(os.path.expanduser(game))  # noqa: PTH111 (Path.expanduser raises on "~$cards.xlsx")
+    if os.path.isfile(path):  # noqa: PTH113
+        folder = path.absolute().parent.resolve()
+        if path.suffix.lower() not in (".toml", ".py"):
+            return folder / path.name, False
+        if not any(path.samefile(own) for own in (folder / SETTINGS, folder / RULES) if own.exists()):
+            raise DesignError(
+                "This is not a card list.", place(path), f"A game's settings are called {SETTINGS}."
+            )
+        return folder, False
+    here = Path.cwd()
+    named = [folder / "cards" / path for folder in (here, *here.parents)] if str(game) == path.name else []
+    for folder in (*named[:1], path, *named[1:]):
+        if _is_game(folder):
+            return folder.resolve(), False
+    if named and _is_game(BUNDLED / "cards" / path):
+        return BUNDLED / "cards" / path, True
+    if os.path.isdir(path):  # noqa: PTH112
+        remedy = "Add a cards.csv, or start a game with: designkit new NAME"
+        raise DesignError(f"This folder holds no {SETTINGS} and no card list.", place(path), remedy)
+    nearby = [str(path.parent / file.name) for file in _lists_in(path.parent)]
+    known = nearby if path.suffix and nearby else [*_games_in(here), *_games_in(BUNDLED), *nearby]
+    raise DesignError(f"There is no game or card list called '{game}'.", remedy=suggest(str(game), known))
+
+
+def workspace_of(folder: Path) -> Path:
+    return folder.parent.parent if folder.parent.name == "cards" else folder
+
+
+def usual_list(folder: Path) -> Path:
+    """The list of a game that names none: `cards.csv`, or else the only one there is."""
+    found = _lists_in(folder)
+    found = [path for path in found if path.stem.lower() == "cards"] or found
+    if len(found) > 1 and folder / "cards.csv" not in found:
+        cause = f"Any of these could be the card list: {', '.join(path.name for path in found)}."
+        raise DesignError(
+            cause, place(folder), f'Name it in {SETTINGS}, under [cards]: list = "{found[0].name}"'
+        )
+    return found[0] if len(found) == 1 else folder / "cards.csv"
+
+
+def template_folders(project: Project) -> list[Path]:
+    """Where templates are looked for, in order."""
+    own = project.name if project.bare else project.folder.name
+    folders = [project.folder, *(project.workspace / "templates" / name for name in (own, "default"))]
+    if not project.bare:  # somebody's own hearts.csv has other columns than our Hearts
+        folders.append(BUNDLED / "templates" / own)
+    folders.append(BUNDLED / "templates" / "default")
+    return [folder for folder in dict.fromkeys(folders) if folder.is_dir()]
+
+
+def find_template(project: Project, name: str) -> Path | None:
+    for folder in template_folders(project):
+        if os.path.isfile(folder / name.replace("\\", "/")):  # noqa: PTH113
+            return inside(project, name, folder)
+    return None
+
+
+def inside(project: Project, relative: str | Path, base: Path) -> Path:
+    """The file that a cell or a template names, if it lies where the designer allows. It need not exist."""
+    text = str(relative).replace("\\", "/")
+    roots = [project.workspace, BUNDLED / "templates", *project.allowed_folders]
+    # Even looking at another machine's share would reach the network, and C: means nothing off Windows.
+    foreign = text.startswith("//") or (os.name != "nt" and PureWindowsPath(text).is_absolute())
+    if "\0" not in text and (not foreign or any(Path(text).is_relative_to(root) for root in roots)):
+        path = Path(os.path.realpath(base / text))
+        if any(path.is_relative_to(root) for root in roots):
+            return path
+    raise DesignError(
+        f"'{relative}' lies outside the workspace, {project.workspace}.",
+        remedy=f"Move it inside, or allow its folder: allow_folders in {SETTINGS}, or --allow-folder.",
+    )

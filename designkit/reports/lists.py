@@ -1,0 +1,132 @@
+"""The list, its make-up, changes of count and odds, as text for a terminal."""
+
+import shutil
+import sys
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from rich.cells import cell_len, set_cell_size
+
+from designkit.errors import place
+from designkit.reports.printing import several
+
+Result = dict[str, Any]
+
+_BAR = 40
+_NARROWEST = 8
+
+
+def _one_line(cell: object) -> str:
+    """Control characters in a cell must not reach the terminal."""
+    return "".join(letter if letter.isprintable() else " " for letter in " ".join(str(cell).split()))
+
+
+def _table(rows: Sequence[Sequence[object]], right: Collection[int], room: int = 10_000) -> list[str]:
+    """Aligned lines. To fit the room, the widest columns are cut short."""
+    cells = [[_one_line(cell)[:300] for cell in row] for row in rows]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+    while sum(widths) + 2 * len(widths) - 2 > room and max(widths) > _NARROWEST:
+        widths[widths.index(max(widths))] -= 1
+
+    def fitted(index: int, cell: str) -> str:
+        spare = widths[index] - cell_len(cell)
+        if spare < 0:
+            return set_cell_size(cell, widths[index] - 1) + "…"
+        return " " * spare + cell if index in right else cell + " " * spare
+
+    return ["  ".join(fitted(index, cell) for index, cell in enumerate(row)).rstrip() for row in cells]
+
+
+def _bar(share: float) -> str:
+    block = "█" if "█".encode(sys.stdout.encoding or "utf-8", "ignore") else "#"
+    return block * max(round(share * _BAR), share > 0)
+
+
+def cards_summary(result: Result) -> str:
+    total = f"{result['title']}: {several(result['designs'], 'design')}, {several(result['total'], 'card')}."
+    if "groups" in result:
+        return "\n".join([*_make_up(result), "", total])
+    lines = []
+    for about in result["lists"]:
+        if cards := [card for card in result["cards"] if card["list"] == about["id"]]:
+            if len(result["lists"]) > 1:
+                lines.append(f"{about['id']}: {several(sum(card['count'] for card in cards), 'card')}")
+            lines += [*_listing(cards, (about["name_column"], about["count_column"])), ""]
+    return "\n".join([*lines, total])
+
+
+def _listing(cards: list[Result], shown_already: Collection[str]) -> list[str]:
+    """As many of the filled columns as the terminal has room for."""
+    room = shutil.get_terminal_size((160, 24)).columns - 1
+    columns = {header: [card["fields"][header] for card in cards] for header in cards[0]["fields"]}
+    headers = [header for header, cells in columns.items() if header not in shown_already and any(cells)]
+    used, fitting = 36, []
+    for header in headers:
+        used += 2 + min(max(map(len, (header, *columns[header]))), 20)
+        if used <= room:
+            fitting.append(header)
+    rows = [
+        [card["row"], card["count"], card["name"], *(card["fields"][h] for h in fitting)] for card in cards
+    ]
+    lines = _table([["row", "count", "name", *fitting], *rows], {0, 1}, room)
+    if rest := headers[len(fitting) :]:
+        lines.append(f"No room for: {_one_line(', '.join(rest))}. --json shows every cell.")
+    return lines
+
+
+def _make_up(result: Result) -> list[str]:
+    groups = result["groups"]
+    most = max(group["cards"] for group in groups) or 1
+    rows = [
+        [
+            "(blank)" if group["value"] is None else str(group["value"])[:30],
+            group["cards"],
+            f"{group['cards'] / (result['total'] or 1):.0%}",
+            _bar(group["cards"] / most),
+        ]
+        for group in groups
+    ]
+    return _table([[result["by"], "cards", "share", ""], *rows], {1, 2})
+
+
+def count_summary(result: Result) -> str:
+    changes = [(change["name"] or f"row {change['row']}", change) for change in result["changes"]]
+    rows = [
+        [name, change["before"], change["after"], f"{change['after'] - change['before']:+}".replace("+0", "")]
+        for name, change in [*changes, ("The whole deck", result["total"])]
+    ]
+    saved = [f"Saved {place(path)}" for path in result["written"]] or ["Nothing changed."]
+    return "\n".join([*_table([["", "before", "after", ""], *rows], {1, 2, 3}), *saved])
+
+
+def odds_summary(result: Result) -> str:
+    lines = [f"From {several(result['deck'], 'card')}:"]
+    for each in result["conditions"]:
+        fewest, most = each["fewest"], each["most"]
+        amount = f"{fewest} to {most}" if fewest else f"at most {most}"
+        amount = f"at least {fewest}" if most is None else f"exactly {most}" if fewest == most else amount
+        lines.append(f"  {amount} of {_one_line(each['selector'])} ({each['cards']:,} in the deck)")
+    if "table" in result:
+        rows = [
+            [row["draw"], _percent(row["probability"]), _bar(row["probability"])] for row in result["table"]
+        ]
+        return "\n".join([*lines, "", *_table([["draw", "chance", ""], *rows], {0, 1})])
+    chance = result["probability"]
+    rarely = f", or about 1 in {1 / chance:,.0f}" if 1e-15 < chance < 0.2 else ""
+    return "\n".join([*lines, f"{_percent(chance)} in a hand of {result['draw']}{rarely}."])
+
+
+def _percent(chance: float) -> str:
+    """Never 0% or 100% for what is only nearly so."""
+    if 0.9999 < chance < 1:
+        return ">99.99%"
+    return f"{chance * 100:.2g}%" if 0 < chance < 0.0001 else f"{chance:.2%}"
+
+
+def new_summary(result: Result) -> str:
+    game = result["game"] if " " not in result["game"] else f'"{result["game"]}"'
+    return (
+        f"{result['title']} is ready. Change its files, and try:\n"
+        f"  designkit build {game}      cards, rulebook and playtest\n"
+        f"  designkit preview {game}    a page that follows your changes"
+    )

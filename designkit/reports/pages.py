@@ -1,0 +1,88 @@
+"""The reports, each as one HTML file that needs nothing else."""
+
+import io
+from base64 import b64encode
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from designkit.analysis.findings import Result, percent
+from designkit.analysis.metrics import shown
+from designkit.errors import DesignError
+from designkit.project import Change, Project
+from designkit.reports import charts, playtests
+
+MOST_PICTURES = 150
+PICTURE_WIDTH = 200  # pixels
+
+
+@dataclass(frozen=True)
+class Thumbnail:
+    name: str  # of its CSS class, so that it stands once however many tables show it
+    address: str
+    width: int
+    height: int
+
+
+class _Environment(Environment):
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        """Keys come before methods, or `card.clear` would be the dict's own."""
+        return self.getitem(obj, attribute)
+
+
+def playtest_page(
+    project: Project, results: Sequence[Result], changes: Sequence[str]
+) -> tuple[str, list[str]]:
+    """The page, and warnings: a broken card template costs the report its pictures, and no more."""
+    pictures, warnings = {}, []
+    try:
+        pictures = _pictures(project, results[0]["cards"])
+    except DesignError as error:
+        warnings.append(f"The report has no card pictures. {error}")
+    return _render("playtest.html.j2", results=results, pictures=pictures, changes=changes), warnings
+
+
+def compare_page(variants: Sequence[Result], sweeps: Sequence[Change]) -> str:
+    by_label = {variant["label"]: variant for variant in variants}
+    steps = {
+        sweep.target: [(step.values[0], by_label[step.label]) for step in sweep.sweep()] for sweep in sweeps
+    }
+    return _render("compare.html.j2", base=variants[0]["result"], variants=variants[1:], sweeps=steps)
+
+
+def _pictures(project: Project, cards: Sequence[Result]) -> dict[tuple[str, int], Thumbnail]:
+    from designkit.faces.renderer import CardRenderer
+    from designkit.graphics.raster import to_images
+    from designkit.graphics.sizes import INCH
+
+    renderer, designs = CardRenderer(project), project.designs
+    in_play = [index for index, design in enumerate(designs) if design.count]
+    wanted = sorted(in_play, key=lambda index: -abs(cards[index]["impact"] or 0))[:MOST_PICTURES]
+    faces = [renderer.front(designs[index]) for index in wanted]
+    dpi = round(PICTURE_WIDTH / max(face.width for face in faces) * INCH)
+    pictures = {}
+    for index, image in zip(wanted, to_images(faces, dpi=dpi), strict=True):
+        kind, file = "png" if image.mode == "RGBA" else "jpeg", io.BytesIO()
+        image.save(file, kind, quality=85)
+        address = f"data:image/{kind};base64,{b64encode(file.getvalue()).decode()}"
+        pictures[designs[index].list_id, designs[index].row] = Thumbnail(
+            f"card-{index}", address, *image.size
+        )
+    return pictures
+
+
+def _render(template: str, **context: Any) -> str:
+    here = Path(__file__).parent
+    environment = _Environment(
+        loader=FileSystemLoader([here / "templates", here / "static"]),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals.update(charts=charts, words=playtests, shown=shown)
+    environment.filters["percent"] = percent
+    return environment.get_template(template).render(context)

@@ -1,0 +1,82 @@
+"""The game in one language, as the rulebook sees it: its cards, their faces and its words."""
+
+import re
+from collections.abc import Sequence
+from typing import TypeVar
+
+from designkit.faces.renderer import CardRenderer
+from designkit.graphics.display_list import Face
+from designkit.project import Design, Project, translate
+from designkit.rulebooks.words import Words
+from designkit.text.markup import Span
+
+Item = TypeVar("Item")
+_LAST_NUMBER = re.compile(r" (?=\d+$)")
+
+
+class Edition:
+    def __init__(self, project: Project, lang: str | None) -> None:
+        self.project, self.lang = project, lang or project.languages[0]
+        self.ink_saver = bool(project.printing.get("ink_saver"))
+        self.renderer = CardRenderer(
+            project, lang=self.lang, ink_saver=self.ink_saver, size=project.printing.get("size")
+        )
+        self.theme = self.renderer.theme
+        self.words = Words(project, self.lang)
+        self.title = self.words.find(project.title) or project.title
+        self.designs = project.designs
+        self.deck = [design for design in self.designs if design.count]
+        self.missing_letters: set[str] = set()  # those that no font had
+        self._warnings: list[str] = []
+        self._translated = {}
+        for design in self.designs:
+            self._translated[design], warnings = translate(design, self.lang, project)
+            self._warnings += warnings if design.count else []
+
+    def warn(self, warning: str) -> None:
+        self._warnings.append(warning)
+
+    @property
+    def warnings(self) -> list[str]:
+        """About all that has been made so far."""
+        warnings = [*dict.fromkeys(self._warnings), *self.words.warnings]
+        if self.missing_letters:
+            warnings.append(
+                f"No font has {' '.join(sorted(self.missing_letters)[:12])}, which the rulebook uses. "
+                "Name one that does in fallback_fonts, under [theme] in game.toml."
+            )
+        return warnings
+
+    def translated(self, design: Design) -> Design:
+        return self._translated[design]
+
+    def label(self, design: Design) -> str:
+        """Its name on one line."""
+        return " ".join(self.translated(design).name.split()) or self.words("Row {n}", n=design.row)
+
+    def name(self, design: Design) -> list[Span]:
+        """For running text, where a number should not part from the word before it."""
+        spans = self.theme.spans(self.label(design))
+        return [span._replace(text=_LAST_NUMBER.sub("\xa0", span.text.replace("\n", " "))) for span in spans]
+
+    def so_many_cards(self, count: int) -> str:
+        return self.words("1 card") if count == 1 else self.words("{n} cards", n=count)
+
+    def front(self, design: Design) -> Face:
+        return self.renderer.front(design)
+
+
+def sample(items: Sequence[Item], most: int) -> list[Item]:
+    """At most this many, spread evenly from the first to the last."""
+    if len(items) <= most or most < 2:
+        return list(items[:most])
+    return [items[round(index * (len(items) - 1) / (most - 1))] for index in range(most)]
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def span(numbers: Sequence[int]) -> str:
+    """`2–6`, or `4` where all are the same."""
+    return "–".join(map(str, sorted({min(numbers), max(numbers)})))

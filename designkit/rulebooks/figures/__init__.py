@@ -1,0 +1,1 @@
+"""Covers, pictures of cards and of the table, and the list of components."""

@@ -1,0 +1,226 @@
+"""Real card faces on the page: alone, in a row, a fan or a stack, and with labels that point into them."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from math import cos, radians, sin
+
+from reportlab.pdfgen.canvas import Canvas
+from reportlab.pdfgen.pathobject import PDFPathObject
+
+from designkit.graphics.colours import Colour
+from designkit.graphics.display_list import Face
+from designkit.graphics.geometry import outline
+from designkit.graphics.pdf import stamp
+from designkit.rulebooks.layout.blocks import Block, figure
+from designkit.rulebooks.layout.boxes import MM, Box, above, beside, draw_box, in_rows, largest, within
+from designkit.rulebooks.layout.style import GREEN, LABEL, RED, SMALL, Style, TextStyle
+
+POKER = 63.5 * 88.9  # figures are sized for a card of this area, in mm²
+GOLD = Colour(1, 0.83, 0.2)
+_SIGN = TextStyle(1.5, 1.2, 700, "strong", align=0.5)
+MARKS = {"yes": ("{check-bold}", GREEN), "no": ("{close-thick}", RED)}
+
+
+def card_box(face: Face, size: float, rim: Colour | None = None) -> Box:
+    """The card as it looks once cut. `size` is the width that a poker card would get."""
+    scale = size / 63.5 * (POKER / (face.width * face.height)) ** 0.4
+    width, height = face.width * scale, face.height * scale
+
+    def edge(canvas: Canvas) -> PDFPathObject:
+        path = canvas.beginPath()
+        if face.shape == "rect":
+            path.roundRect(0, 0, width, height, min(3 * scale, width / 8, height / 8))
+        else:
+            first, *rest = outline(face.shape, width, height)
+            path.moveTo(*first)
+            for point in rest:
+                path.lineTo(*point)
+            path.close()
+        return path
+
+    def paint(canvas: Canvas) -> None:
+        path = edge(canvas)
+        canvas.saveState()
+        canvas.translate(size / 70, -size / 50)
+        canvas.setFillColorRGB(0, 0, 0, 0.16)
+        canvas.drawPath(path, stroke=0, fill=1)
+        canvas.restoreState()
+        if rim:
+            for colour, thickness in ((rim.darken(0.35), 1), (rim, 0)):
+                canvas.setStrokeColorRGB(*colour[:3])
+                canvas.setLineWidth(min(4.6, size / 9 if rim == GOLD else size / 24) + thickness)
+                canvas.drawPath(path)
+        canvas.saveState()
+        canvas.setFillColorRGB(1, 1, 1)
+        canvas.clipPath(path, stroke=0, fill=1)
+        canvas.scale(scale / MM, scale / MM)
+        stamp(canvas, face)
+        canvas.restoreState()
+        canvas.setStrokeColorRGB(0.1, 0.1, 0.1, 0.45)
+        canvas.setLineWidth(0.35)
+        canvas.drawPath(path)
+
+    return Box(width, height, paint=paint)
+
+
+def overlapped(cards: Sequence[Box], across: float, down: float = 0) -> Box:
+    """Each card on the one before, moved by these shares of that one's size."""
+    parts, x, y = [], 0.0, 0.0
+    for card in cards:
+        parts.append((x, y, card))
+        x, y = x + card.width * across, y + card.height * down
+    width = max((x + card.width for x, _, card in parts), default=0)
+    return Box(width, max((y + card.height for _, y, card in parts), default=0), parts)
+
+
+def fanned(cards: Sequence[Box], step: float = 11, reach: float = 2.3, raised: Collection[int] = ()) -> Box:
+    """Turned about a point `reach` card heights below their tops, `step` degrees apart."""
+    step = min(step, 64 / max(1, len(cards) - 1))
+    tallest = max((card.height for card in cards), default=0)
+    radii = [(reach + 0.17 * (index in raised)) * tallest for index in range(len(cards))]
+    angles = [(index - (len(cards) - 1) / 2) * step for index in range(len(cards))]
+    corners = [
+        (x * cos(turn) + y * sin(turn), y * cos(turn) - x * sin(turn))
+        for card, turn, radius in zip(cards, map(radians, angles), radii, strict=True)
+        for x in (-card.width / 2, card.width / 2)
+        for y in (radius, radius - card.height)
+    ] or [(0, 0)]
+    xs, ys = zip(*corners, strict=True)
+
+    def paint(canvas: Canvas) -> None:
+        canvas.translate(-min(xs), -min(ys))
+        for card, angle, radius in zip(cards, angles, radii, strict=True):
+            canvas.saveState()
+            canvas.rotate(-angle)
+            draw_box(canvas, card, -card.width / 2, radius)
+            canvas.restoreState()
+
+    return Box(max(xs) - min(xs), max(ys) - min(ys), paint=paint)
+
+
+@dataclass(frozen=True)
+class Spread:
+    """Some cards, laid out together."""
+
+    layout: str  # row, fan or stack
+    faces: Sequence[Face]
+    lit: Collection[int] = ()  # positions, from 0
+    label: str = ""
+    labels: Sequence[str] = ()  # under each card of a row
+    mark: str = ""
+
+    def cards(self, style: Style, size: float, width: float) -> tuple[Box, float]:
+        """The cards without the label, and how far down they reach."""
+        cards = [
+            card_box(face, size, GOLD if index in self.lit else None) for index, face in enumerate(self.faces)
+        ]
+        if self.layout != "row":
+            box = (
+                fanned(cards, 9 if len(cards) > 3 else 13, raised=self.lit)
+                if self.layout == "fan"
+                else overlapped(cards, 0, 0.27)
+            )
+            return box, box.height
+        gap, tallest = size / 7, max((card.height for card in cards), default=0)
+        for index, text in enumerate(self.labels[: len(cards)]):
+            card = cards[index]
+            words = style.text(text, max(card.width + gap * 0.7, style.longest_word(text, LABEL)), LABEL)
+            cards[index] = above([card, within(words, card.width)], 0.45 * style.em, 0.5)
+        box = in_rows(cards, width if len(cards) > 7 else 1e6, gap, align=0)
+        return box, tallest
+
+    def box(self, style: Style, size: float, width: float, level: float) -> Box:
+        """With the label, which starts no higher than `level`."""
+        cards, _ = self.cards(style, size, width)
+        parts = [within(cards, height=level, down=0)]
+        if self.mark:
+            parts.append(style.chip(*MARKS[self.mark]))
+        if self.label:
+            room = max(cards.width, 1.3 * size, style.longest_word(self.label, LABEL))
+            parts.append(style.text(self.label, room, LABEL))
+        return above(parts, 0.4 * style.em, 0.5)
+
+    @property
+    def breadth(self) -> float:
+        """Roughly, in cards."""
+        count = len(self.faces)
+        return {"row": 1.1 * min(count, 7), "fan": min(0.7 + 0.55 * count, 4.5), "stack": 1.3}[self.layout]
+
+
+def diagram(lines: Sequence[Sequence[Spread | str]], caption: str) -> Block:
+    """Lines of spreads at one scale, with words or signs between them."""
+    breadth = max(
+        (sum(0.5 if isinstance(p, str) else p.breadth + 0.2 for p in line) for line in lines), default=1
+    )
+
+    def picture(style: Style, width: float) -> Box:
+        def at(size: float) -> Box:
+            return above([_line(line, style, size, width) for line in lines], style.em, 0.5)
+
+        size = 11 if breadth < 1.5 else 4.9 if len(lines) > 1 else 6
+        return largest(at, size * style.em, width, 0.8 * style.tallest)
+
+    alone = sum(map(len, lines)) == 1  # its cards are the point, rather than how they lie
+    return figure(picture, caption, needs=breadth * (4.2 if alone else 2.7))
+
+
+def _line(parts: Sequence[Spread | str], style: Style, size: float, width: float) -> Box:
+    level = max((part.cards(style, size, width)[1] for part in parts if isinstance(part, Spread)), default=0)
+    boxes = [
+        part.box(style, size, width, level)
+        if isinstance(part, Spread)
+        else within(_sign(part, style, width if len(parts) == 1 else 7 * style.em), height=level)
+        for part in parts
+    ]
+    return beside(boxes, size / 6 if any(isinstance(part, str) for part in parts) else size / 3)
+
+
+def _sign(text: str, style: Style, width: float) -> Box:
+    short = sum(len(span.text) for span in style.theme.spans(text)) <= 4
+    return style.text(text, width, _SIGN if short else replace(SMALL, align=0.5))
+
+
+def annotated(face: Face, pointers: Sequence[tuple[str, float, float]], caption: str) -> Block:
+    """One card with numbered pointers, and their key. A spot is given as shares of its width and height."""
+
+    def picture(style: Style, width: float) -> Box:
+        em = style.em
+        width = min(width, 30 * em)
+        card = card_box(face, 8.5 * em)
+        card = card_box(face, 8.5 * em * min(1, 0.36 * width / card.width))
+        chips = [style.chip(str(number)) for number in range(1, len(pointers) + 1)]
+        chip = max(chip.width for chip in chips)
+        left, right = (
+            chip + 0.4 * em if any(side == (x > 0.5) for _, x, _ in pointers) else 0 for side in (0, 1)
+        )
+        parts, leaders, free = [], [], [0.0, 0.0]
+        for number, (_, across, down) in sorted(enumerate(pointers), key=lambda pointer: pointer[1][2]):
+            side = across > 0.5
+            x, top = (
+                left + card.width + right - chip if side else 0,
+                max(free[side], down * card.height - chip / 2),
+            )
+            free[side] = top + 1.15 * chip
+            parts.append((x, top, chips[number]))
+            leaders.append((x + chip / 2, top + chip / 2, left + across * card.width, down * card.height))
+        size = left + card.width + right, max(card.height, *free)
+
+        def paint(canvas: Canvas) -> None:
+            canvas.transform(1, 0, 0, -1, 0, size[1])
+            for colour, thickness in ((style.white, 2), (style.strong, 0.8)):
+                canvas.setStrokeColorRGB(*colour[:3])
+                canvas.setFillColorRGB(*colour[:3])
+                canvas.setLineWidth(thickness)
+                for leader in leaders:
+                    canvas.line(*leader)
+                    canvas.circle(*leader[2:], 1.2, fill=1)
+
+        pointed = Box(*size, [(left, 0, card), (0, 0, Box(*size, paint=paint)), *parts])
+        room = width - pointed.width - chip - 1.4 * em
+        key = [
+            beside([number, style.text(text, room, SMALL)], 0.4 * em)
+            for number, (text, _, _) in zip(chips, pointers, strict=True)
+        ]
+        return beside([pointed, above(key, 0.6 * em)], em, 0.5)
+
+    return figure(picture, caption)

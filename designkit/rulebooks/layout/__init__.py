@@ -1,0 +1,1 @@
+"""Setting text and tables in columns and pages."""

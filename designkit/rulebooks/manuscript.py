@@ -1,0 +1,148 @@
+"""Finding the rulebook's template, and running it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from markupsafe import Markup
+from PIL.Image import Image
+
+from designkit.errors import DesignError, place
+from designkit.faces.templates.names import TemplateRecord
+from designkit.faces.templates.sandbox import Sandbox
+from designkit.graphics.images import open_art
+from designkit.project import Design, base_language, find_template, template_folders
+from designkit.rulebooks.book import Manuscript
+from designkit.rulebooks.card_lookup import TemplateCard
+from designkit.rulebooks.edition import Edition, sample, span
+from designkit.rulebooks.figures.cover import Cover
+from designkit.rulebooks.markdown import Inserts, MarkdownReader
+from designkit.rulebooks.narration.sample_play import SamplePlay
+from designkit.rulebooks.template_functions import BACK_COVER, Insert, TemplateFunctions, functions
+
+_TEMPLATE = "rulebook.md.j2"
+_SECONDS = 30  # more than a card gets, since a rulebook waits for cards to be drawn and games to be played
+_FAN = 5
+
+
+def read_manuscript(edition: Edition) -> Manuscript:
+    path, inserts = _find_template(edition), Inserts()
+    play = SamplePlay(edition)
+    vocabulary = TemplateFunctions(edition, play, inserts.text)
+    sandbox = Sandbox(
+        template_folders(edition.project), autoescape=True, finalize=_printer(inserts), seconds=_SECONDS
+    )
+    sandbox.filters["listed"] = lambda items, last="and": edition.words.listed(
+        list(map(_as_text, items)), last
+    )
+    names = functions(vocabulary) | _names(edition, vocabulary)
+    sandbox.globals.update(names)  # for the macros of an imported file
+    text = sandbox.render(path, names)
+
+    def picture(name: str) -> Image:
+        if art := edition.theme.art(name):
+            return open_art(art, 180, 180)
+        raise DesignError(
+            f"there is no picture '{name}'", remedy="Put it in the game's folder, or in art/ there."
+        )
+
+    try:
+        title, blocks = MarkdownReader(edition.theme, edition.words, inserts, picture).read(text)
+    except DesignError as error:
+        raise DesignError(error.cause, error.place or _line_with(path, error.cause), error.remedy) from None
+    end = next((index for index, block in enumerate(blocks) if block is BACK_COVER), len(blocks))
+    cover = _cover(edition, play, sample(vocabulary.on_cover, 9) or sample(edition.deck, _FAN))
+    backs = [back for design in sample(edition.deck, 3) if (back := edition.renderer.back(design))]
+    return Manuscript(replace(cover, title=title or cover.title), blocks[:end], blocks[end + 1 :], backs)
+
+
+def _find_template(edition: Edition) -> Path:
+    project, lang = edition.project, edition.lang
+    for name in dict.fromkeys([lang, base_language(lang)]):
+        if path := find_template(project, f"rulebook.{name}.md.j2"):
+            return path
+    path = find_template(project, _TEMPLATE)
+    if not path:
+        raise DesignError(f"There is no {_TEMPLATE}.", place(project.folder), "Install designkit again.")
+    if lang != project.languages[0] and path.parent.name != "default":
+        edition.warn(
+            f"There is no rulebook.{lang}.md.j2, so the text comes from {place(path)}. "
+            "Copy it under that name, and translate it."
+        )
+    return path
+
+
+def _line_with(path: Path, cause: str) -> str:
+    """Markdown is read after the template has run, so the line is found by what the cause quotes."""
+    quoted = cause.partition("'")[2].rpartition("'")[0]
+    lines = path.read_text(encoding="utf-8", errors="replace").splitlines()
+    return place(
+        path, next((number for number, line in enumerate(lines, 1) if quoted and quoted in line), None)
+    )
+
+
+def _as_text(value: Any) -> str:
+    if isinstance(value, float):
+        return f"{value:.10g}"
+    return str(value["name"]) if isinstance(value, TemplateCard) else "" if value is None else str(value)
+
+
+def _printer(inserts: Inserts) -> Callable[[Any], Markup]:
+    def printed(value: Any) -> Markup:
+        if isinstance(value, Markup):  # the template's own text, from a macro or a block
+            return value
+        if isinstance(value, Insert):
+            return Markup(inserts.mark(value._block))
+        text = _as_text(value)
+        return Markup(text if not text or (isinstance(value, int) and value >= 0) else inserts.mark(text))
+
+    return printed
+
+
+def _names(edition: Edition, vocabulary: TemplateFunctions) -> dict[str, Any]:
+    project = edition.project
+
+    def options(mode: str) -> TemplateRecord:
+        known = next(each.options for each in project.modes if each.name == mode)
+        return TemplateRecord("options", {name: vocabulary.option(name, mode) for name in known})
+
+    game = {
+        "title": edition.title,
+        "name": project.name,
+        "players": project.modes[0].players,
+        "lang": edition.lang,
+        "has_rules": project.rules_path is not None,
+    }
+    modes = {
+        mode.name: TemplateRecord(
+            "the mode", {"name": mode.name, "players": mode.players, "options": options(mode.name)}
+        )
+        for mode in project.modes
+    }
+    return {
+        "game": TemplateRecord("game", game),
+        "options": options(project.modes[0].name),
+        "modes": TemplateRecord("modes", modes),
+    }
+
+
+def _cover(edition: Edition, play: SamplePlay, designs: list[Design]) -> Cover:
+    project, words = edition.project, edition.words
+    badges = []
+    if project.settings_path or project.rules_path:
+        counts = span([count for mode in project.modes for count in mode.players])
+        players = words("1 player") if counts == "1" else words("{n} players", n=counts)
+        badges.append(f"{{account-multiple}} {players}")
+    if project.rules_path and (minutes := play.box_time()):
+        badges.append(f"{{clock-outline}} {words('{n} min', n=minutes)}")
+    badges.append(f"{{cards}} {edition.so_many_cards(sum(design.count for design in edition.deck))}")
+    return Cover(
+        edition.title,
+        words("Rulebook"),
+        words(project.rulebook.get("tagline", "")),
+        words(project.rulebook.get("credits", "")),
+        [edition.front(design) for design in designs],
+        badges,
+        edition.ink_saver,
+    )

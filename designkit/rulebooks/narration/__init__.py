@@ -1,0 +1,1 @@
+"""Examples of play, told from real games."""

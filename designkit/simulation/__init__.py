@@ -1,0 +1,1 @@
+"""Loading the rules, and playing games in worker processes."""

@@ -1,0 +1,1 @@
+"""Recording a game move by move."""

@@ -1,0 +1,1 @@
+"""What workers count while they play."""

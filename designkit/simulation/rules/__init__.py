@@ -1,0 +1,1 @@
+"""Loading and running the designer's rules.py, and explaining its errors."""

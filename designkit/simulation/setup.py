@@ -1,0 +1,75 @@
+"""All that is needed to play a game somewhere else, and who sits at its table."""
+
+import hashlib
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from designkit.engine import CardDesign
+from designkit.errors import DesignError, UsageError, place, suggest
+from designkit.project import Mode, Project
+from designkit.simulation.rules.loading import Rules, read_rules
+
+BUILT_IN = ("learner", "random", "search")
+# Games are played for different purposes, and each has seeds of its own.
+PURPOSES = ("playtest", "training", "trial")
+
+
+@dataclass(frozen=True)
+class GameSetup:
+    rules: Rules
+    rules_class: str | None
+    kinds: tuple[CardDesign, ...]
+    options: Mapping[str, Any]
+    players: int
+    turn_limit: int
+    key: str  # a digest of all the above
+
+
+@dataclass(frozen=True)
+class Lineup:
+    bots: tuple[str, ...]  # by seat, in game 1
+    policy: Mapping[str, float] = field(default_factory=dict)
+
+    @property
+    def learns(self) -> bool:
+        return any(bot.partition(":")[0] in ("learner", "search") for bot in self.bots)
+
+    def seated(self, game: int) -> tuple[str, ...]:
+        """Each game moves every bot one seat on."""
+        moved = (game - 1) % len(self.bots)
+        return self.bots[-moved:] + self.bots[:-moved] if moved else self.bots
+
+
+def make_setup(project: Project, mode: Mode, players: int) -> GameSetup:
+    rules = read_rules(project)
+    kinds = tuple(
+        CardDesign(index, design.name or design.label, design.list_id, design.count, dict(design.values))
+        for index, design in enumerate(project.designs)
+    )
+    if not any(kind.count for kind in kinds):
+        raise DesignError("Every count is 0: there are no cards.", place(project.lists[0].path), "Raise one.")
+    options = mode.options_for(players)
+    texts = [script.text for script in rules.values()]
+    content = repr((texts, mode.rules, kinds, options, players, project.turn_limit))
+    key = hashlib.sha256(content.encode(errors="replace")).hexdigest()
+    return GameSetup(rules, mode.rules, kinds, options, players, project.turn_limit, key)
+
+
+def parse_bots(text: str, setup: GameSetup) -> tuple[str, ...]:
+    """`learner,random` as one bot for each seat: the last fills the seats that are left."""
+    bots = [bot.strip() for bot in text.split(",")]
+    known = [*BUILT_IN, *(name for script in setup.rules.values() for name in script.bots)]
+    for bot in bots:
+        if bot not in known and not re.fullmatch(r"search:[1-9]\d{0,5}", bot):
+            raise UsageError(f"There is no bot '{bot}'.", "--bots", suggest(bot, [*known, "search:200"]))
+    if len(bots) > setup.players:
+        cause = f"{len(bots)} bots cannot sit at a table of {setup.players}."
+        raise UsageError(cause, "--bots", "Name fewer, or raise --players.")
+    return (*bots, *bots[-1:] * (setup.players - len(bots)))
+
+
+def game_seed(seed: int, purpose: str, game: int) -> int:
+    run = 2 * abs(seed) + (seed < 0)
+    return (run * len(PURPOSES) + PURPOSES.index(purpose)) << 36 | game

@@ -1,0 +1,1 @@
+"""Fonts, icons, markup and line breaking."""

@@ -1,0 +1,64 @@
+"""Noticing that a file was saved, by its time and size."""
+
+import os
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+
+from designkit.graphics.images import ART_SUFFIXES
+from designkit.project import LIST_SUFFIXES, Project, template_folders
+from designkit.text.fontfiles import FONT_SUFFIXES
+
+Stamp = tuple[int, int] | None
+
+NEIGHBOURS = 500  # a bare list may lie in a folder of thousands of downloads
+NOISE = (".", "~$", "__pycache__", "output")  # spreadsheets' locks, editors' backups, and what we write
+KINDS = {"", ".toml", ".py", ".j2", ".md", *ART_SUFFIXES, *FONT_SUFFIXES, *LIST_SUFFIXES}  # "" is a folder
+
+
+def _stamp(path: Path) -> Stamp:
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_mtime_ns, status.st_size
+
+
+class Watch:
+    """The files that a game was made from, and their neighbours, where a missing file may turn up."""
+
+    def __init__(self) -> None:
+        self.changes = 0
+        self._files: dict[Path, Stamp] = {}
+        self._folders: dict[Path, dict[Path, Stamp]] = {}
+        self._looked = 0
+
+    def add_game(self, project: Project) -> None:
+        self.add(project.files)
+        for folder in (*template_folders(project), project.workspace / "templates"):
+            if folder not in self._folders:
+                self._folders[folder] = _entries(folder)
+
+    def add(self, files: Iterable[Path]) -> None:
+        for path in set(files) - self._files.keys():
+            stamp = _stamp(path)
+            # It may have been saved again between our reading it and now.
+            self._files[path] = None if stamp and self._looked < stamp[0] <= time.time_ns() else stamp
+
+    def changed(self) -> bool:
+        self._looked = time.time_ns()
+        before = self._files, self._folders
+        self._files = {path: _stamp(path) for path in self._files}
+        self._folders = {folder: _entries(folder) for folder in self._folders}
+        changed = before != (self._files, self._folders)
+        self.changes += changed
+        return changed
+
+
+def _entries(folder: Path) -> dict[Path, Stamp]:
+    with suppress(OSError), os.scandir(folder) as entries:
+        paths = [Path(entry) for entry in islice(entries, NEIGHBOURS) if not entry.name.startswith(NOISE)]
+        return {path: _stamp(path) for path in paths if path.suffix.lower() in KINDS}
+    return {}

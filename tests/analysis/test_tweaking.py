@@ -1,0 +1,164 @@
+"""`compare` and `tune`, on a game whose length can be worked out by hand."""
+
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from tabletop import GAMES
+from workbench import run, write_game
+
+import designkit
+from designkit.analysis.comparing import Variant, compare_variants
+from designkit.analysis.playtesting import Plan, playtest_project, prepare
+from designkit.project import apply_changes, cache_folder, load, parse_count, parse_set
+from designkit.simulation.pool import open_pool
+
+CARDS = "name,count,steps\r\nWalk,19,1\r\nStop,1,0\r\nRest,0,1\r\n"
+SETTINGS = "[options]\nunread = 1  # by no rule\nslow = 0\n"
+RULES = """
+    from designkit import Game
+
+    class UntilStop(Game):
+        def setup(self):
+            self.shuffle(self.deck)
+            self.wait = self.options.slow
+
+        def turn(self, player):
+            self.wait -= 1
+            if self.wait < 0 and not self.deck.draw().steps:
+                self.end("stopped", winners=[player])
+"""
+
+
+def turns(walks, stops):
+    return (walks + stops + 1) / (stops + 1)
+
+
+@pytest.fixture
+def game():
+    return write_game({"cards.csv": CARDS.encode(), "game.toml": SETTINGS, "rules.py": RULES})
+
+
+def test_compare_finds_the_true_change_of_each_kind_of_variant(game):
+    other = write_game(
+        {"cards.csv": CARDS.replace("19", "9"), "game.toml": SETTINGS, "rules.py": RULES}, "short"
+    )
+    result = designkit.compare(
+        game, other, count="Stop: 1..3", set=["slow=2", "unread=5", "Walk.steps=0"], bots="random"
+    )
+    base, *variants = result["variants"]
+    expected = {f"Stop: {n}": turns(19, n) for n in (1, 2, 3)}
+    expected |= {"slow=2": 12.5, "unread=5": 10.5, "Walk.steps=0": 1, str(other): turns(9, 1)}
+    assert (base["label"], base["changes"]) == ("unchanged", [])
+    assert [variant["label"] for variant in variants] == list(expected)
+    for variant in variants:
+        change, true = variant["changes"][0], expected[variant["label"]] - 10.5
+        assert change["metric"] == "turns" and change["clear"] == (true != 0)
+        assert change["interval"][0] - 1e-9 <= true <= change["interval"][1] + 1e-9
+    page = Path(result["files"][0]).read_text(encoding="utf-8")
+    assert "by Stop" in page and "<circle" in page
+
+
+def test_a_change_that_changes_nothing_is_seldom_clear_with_learners(pool):
+    clear = []
+    for seed in range(4):
+        experiment = prepare(load(GAMES / "twenty-one"), Plan(games=150, train=40, seed=seed), pool)
+        base, *same = compare_variants([Variant(str(n), replace(experiment)) for n in range(6)])
+        assert all(variant["result"]["seats"] != base["result"]["seats"] for variant in same)
+        clear += [any(change["clear"] for change in variant["changes"]) for variant in same]
+    assert sum(clear) <= 3
+
+
+def test_tune_takes_the_smallest_change_repeats_and_writes_only_when_told(game):
+    flags = {
+        "goal": "turns=4.8..5.6",
+        "count": ["Stop: 0..6", "Walk: 5..25"],
+        "bots": "random",
+        "games": 1000,
+    }
+    first = designkit.tune(game, **flags)
+    assert first["met"] and first["counts"] in ({"Stop": 3, "Walk": 17}, {"Stop": 3, "Walk": 18})  # 5.25, 5.5
+    assert first["result"]["seed"] != 0 and first["unplayable"]
+    assert (game / "cards.csv").read_bytes() == CARDS.encode() and not Path("output").exists()
+    second = designkit.tune(game, **flags, write=True, jobs=1)
+    assert second["result"] == first["result"]
+    assert (game / "cards.csv").read_bytes() == CARDS.replace("19", str(first["counts"]["Walk"])).replace(
+        "Stop,1", "Stop,3"
+    ).encode()
+
+
+def test_tune_reaches_a_deck_size_and_an_option(game):
+    goals = ["deck_size=27", "turns=16.5..17.5"]
+    result = designkit.tune(game, goal=goals, count="Rest: 0..9", set="slow=0..9", bots="random", write=True)
+    assert (result["met"], result["counts"], result["options"]) == (True, {"Rest": 7}, {"slow": 3})
+    assert (game / "game.toml").read_text() == SETTINGS.replace("slow = 0", "slow = 3")
+
+
+def test_tune_shows_the_nearest_when_the_goals_cannot_be_met(game):
+    done = run("tune", game, "--goal", "turns=1..2", "--count", "Stop: 1..4", "--train", 20, "--write")
+    assert "nearest" in done.stdout and "Stop: 4" in done.stdout and "Nothing was written" in done.stderr
+    assert (game / "cards.csv").read_bytes() == CARDS.encode()
+
+
+def test_tune_trains_few_learners_and_searches_again_when_the_change_alters_play():
+    rules = """
+        from designkit import Game
+
+        class Doors(Game):
+            def turn(self, player):
+                door = player.choose("Open a door", ["left", "right"])
+                self.track("gold", 100 * self.options.flip + self.options.bonus + 5 * (door == "right"))
+                found = door == ["left", "right"][self.options.flip]
+                self.end("opened", winners=[player] if found else self.players[1:])
+    """
+    game = write_game({"cards.csv": CARDS, "game.toml": "[options]\nflip = 0\nbonus = 0", "rules.py": rules})
+    shutil.rmtree(cache_folder() / "learners", ignore_errors=True)
+    trainings = []
+    result = designkit.tune(
+        game,
+        goal="tracked.gold=106.5..107.5",
+        set=["flip=0..1", "bonus=0..9"],
+        games=200,
+        train=200,
+        progress=lambda stage, done, total: trainings.append((stage, done) == ("Training", 0)),
+    )
+    # The unchanged game's learner goes left, and would need a bonus of 7.
+    assert (result["met"], result["options"]) == (True, {"flip": 1, "bonus": 2})
+    assert sum(trainings) == 3 < result["tried"]
+    # Candidates train without a word, so count the stored learners too: the second search has its own.
+    assert len(list((cache_folder() / "learners").iterdir())) == 4
+
+
+@pytest.mark.parametrize("change", [parse_count("Swat: 1"), parse_set("Fish 1.value=12")])
+def test_a_variant_plays_the_same_whatever_its_worker_played_before(change):
+    michu, plan = load("michu"), Plan(games=40, train=40)
+
+    def last_of(*projects):
+        shutil.rmtree(cache_folder() / "learners", ignore_errors=True)
+        with open_pool(jobs=1) as pool:
+            return [playtest_project(project, plan, pool) for project in projects][-1]
+
+    variant = apply_changes(michu, [change])
+    assert last_of(michu, variant) == last_of(variant)
+
+
+def test_tune_passes_over_a_winner_that_fails_only_when_it_is_confirmed(game):
+    # The search plays 200 games of a candidate, and confirming it plays 400 more.
+    rules = """
+        from designkit import Game
+
+        played = []
+
+        class Slow(Game):
+            def turn(self, player):
+                played.append(1)
+                assert self.options.slow != 1 or len(played) < 500
+                self.track("slow", self.options.slow)
+                self.end("over", winners=[player])
+    """
+    write_game({"rules.py": rules}, game)
+    flags = {"bots": "random", "games": 200, "jobs": 1}
+    result = designkit.tune(game, goal="tracked.slow=1..", set="slow=0..2", **flags)
+    assert (result["met"], result["options"]) == (True, {"slow": 2})
+    assert [fault.split()[0] for fault in result["unplayable"]] == ["slow=1"]

@@ -1,0 +1,191 @@
+import base64
+import io
+import struct
+import zlib
+from pathlib import Path
+
+import pypdf
+import pytest
+from PIL import Image
+from pytest import approx
+
+from designkit.errors import DesignError
+from designkit.graphics import svg
+
+RED, BLUE, WHITE = (255, 0, 0), (0, 0, 255), (255, 255, 255)
+IMAGE = '<image src="{{ art }}" x="10" y="10" width="40" height="20"/>'
+SVG = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 20 10">{}</svg>'
+HALVES = '<rect width="10" height="10" fill="red"/><rect x="10" width="10" height="10" fill="blue"/>'
+
+
+def halves(width=480, height=240):
+    image = Image.new("RGB", (width, height), RED)
+    image.paste(BLUE, (width // 2, 0, width, height))
+    return image
+
+
+def saved(image, kind="PNG", **how):
+    image.save(file := io.BytesIO(), kind, **how)
+    return file.getvalue()
+
+
+def turned(kind):
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    return saved(halves().rotate(90, expand=True), kind, exif=exif)
+
+
+@pytest.mark.parametrize(
+    ("name", "make"),
+    [
+        ("a.png", lambda: saved(halves())),
+        ("large.png", lambda: saved(halves(3000, 1500))),
+        ("palette.png", lambda: saved(halves().convert("P"))),
+        ("turned.png", lambda: turned("PNG")),
+        ("a.jpg", lambda: saved(halves(), "JPEG")),
+        ("large.jpg", lambda: saved(halves(3000, 1500), "JPEG", progressive=True)),
+        ("cmyk.jpg", lambda: saved(halves().convert("CMYK"), "JPEG")),
+        ("turned.jpg", lambda: turned("JPEG")),
+        ("misnamed.png", lambda: saved(halves(), "JPEG")),
+        ("a.webp", lambda: saved(halves(), "WEBP", lossless=True)),
+        ("a.svg", lambda: SVG.format(HALVES).encode()),
+    ],
+)
+def test_art_prints_upright_and_in_its_colours(draw, name, make):
+    card = draw(IMAGE, {"art": f"pictures\\{name}"}, files={f"pictures/{name}": make()})
+    assert card.kinds == []
+    assert card.ink("red") == approx([10, 10, 30, 30], abs=0.3)
+    assert card.ink("blue") == approx([30, 10, 50, 30], abs=0.3)
+
+
+def test_sixteen_bits_of_grey_stay_grey(draw):
+    card = draw(IMAGE, {"art": "a.png"}, files={"a.png": saved(Image.new("I;16", (480, 240), 0x8000))})
+    assert card.at(30, 20) == approx((128, 128, 128), abs=2)
+
+
+@pytest.mark.parametrize(
+    ("data", "colour"),
+    [
+        (saved(Image.new("RGBA", (480, 240), (255, 0, 0, 128))), (128, 0, 127)),
+        (saved(Image.new("LA", (480, 240), (255, 0))), BLUE),
+        (saved(Image.new("P", (480, 240)), transparency=0), BLUE),
+        (saved(Image.new("RGB", (480, 240), RED), transparency=RED), BLUE),
+    ],
+    ids=["alpha", "grey", "palette", "key"],
+)
+def test_transparency(draw, data, colour):
+    card = draw(f'<card fill="blue">{IMAGE}</card>', {"art": "a"}, files={"art/a.png": data})
+    assert card.at(30, 20) == approx(colour, abs=2)
+
+
+@pytest.mark.parametrize(
+    ("how", "red"),
+    [
+        ('fit="cover"', [10, 10, 20, 30]),
+        ('fit="cover" align="left"', [10, 10, 30, 30]),
+        ('fit="contain"', [10, 15, 20, 25]),
+        ('fit="contain" valign="bottom"', [10, 20, 20, 30]),
+    ],
+)
+def test_cover_and_contain(draw, how, red):
+    card = draw(
+        f'<image src="a.png" x="10" y="10" width="20" height="20" {how}/>', files={"a.png": saved(halves())}
+    )
+    assert card.ink("red") == approx(red, abs=0.25)
+
+
+def test_art_at_the_edge_bleeds_without_moving(draw):
+    card = draw('<image src="a.png" height="30"/>', files={"a.png": saved(halves())})
+    row = [card.at(x, -2, bleed=3) for x in (-2.5, 0, 29, 31, 60, 62.5)]
+    assert row == [RED] * 3 + [BLUE] * 3
+    assert card.at(-2, 31, bleed=3) == WHITE
+
+
+def test_large_art_is_scaled_down_and_small_art_is_reported(draw):
+    large = draw(IMAGE, {"art": "a.png"}, files={"a.png": saved(halves(3000, 1500))})
+    assert pypdf.PdfReader(io.BytesIO(large.pdf)).pages[0].images[0].image.width == approx(
+        40 / 25.4 * 300, abs=1
+    )
+    small = draw(IMAGE, {"art": "a.png"}, files={"a.png": saved(halves(200, 100))})
+    assert small.kinds == ["low-resolution"] and "127 dpi" in small.problems
+
+
+def test_the_key_follows_the_art(draw):
+    keys = [
+        draw(IMAGE, {"art": name}, files={name: saved(image)}).face.key
+        for name, image in [("a.png", halves()), ("b.png", halves()), ("a.png", halves(482))]
+    ]
+    assert keys[0] == keys[1] != keys[2]
+
+
+def test_own_files_are_icons_and_can_be_tinted(draw):
+    files = {"icons/flag.svg": SVG.format(HALVES)}
+    inline = draw('<text x="10" y="10" size="30">H{flag}</text>', files=files)
+    assert inline.text == "H" and inline.ink("red")[2] == approx(inline.ink("blue")[0], abs=0.3)
+    tinted = draw('<icon name="flag" x="10" y="10" size="20" color="lime"/>', files=files)
+    assert tinted.ink("lime") == approx([10, 15, 30, 25], abs=0.25)
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "words"),
+    [
+        ("gone.png", None, "missing: gone.png"),
+        ("", None, "blank"),
+        ("https://example.invalid/a.png", None, "nothing is fetched"),
+        ("x" * 400 + ".png", None, "missing"),
+        ("a.png", b"no picture", "not a picture"),
+        ("a.png", saved(halves())[:-60], "cannot be read"),
+        ("a.jpg", saved(halves(), "JPEG")[:-600], "cannot be read"),
+        ("a.svg", b"<svg", "cannot be read"),
+        ("a.svg", SVG.format('<image href="secret.png" width="20" height="10"/>'), "links to 'secret.png'"),
+        ("a.svg", SVG.format('<filter><feImage xmlns:x="x" x:href="secret.png"/></filter>'), "links to"),
+        ("a.svg", '<!DOCTYPE svg [<!ENTITY a SYSTEM "secret.png">]>' + SVG.format("&a;"), "entities"),
+    ],
+    ids=range(11),
+)
+def test_art_that_cannot_be_had_gets_a_placeholder_and_a_warning(draw, name, data, words):
+    card = draw(IMAGE, {"art": name}, files={"secret.png": saved(halves())} | ({name: data} if data else {}))
+    assert card.kinds == ["missing-art"] and words in card.problems
+    assert card.ink() == approx([10, 10, 50, 30], abs=0.4)
+    assert card.ink("red") is None
+
+
+def test_an_svg_may_hold_a_picture(draw):
+    address = "data:image/png;base64," + base64.b64encode(saved(halves())).decode()
+    card = draw(
+        IMAGE,
+        {"art": "a.svg"},
+        files={"a.svg": SVG.format(f'<image href="{address}" width="20" height="10"/>')},
+    )
+    assert card.at(15, 20) == RED
+
+
+@pytest.mark.parametrize("body", [IMAGE, '<icon name="{{ art }}"/>', '<text font="{{ art }}">a</text>'])
+@pytest.mark.parametrize("absolute", [False, True])
+def test_a_path_cannot_leave_the_workspace_unless_allowed(draw, body, absolute):
+    Path("outside").mkdir()
+    Path("outside/a.png").write_bytes(saved(halves()))
+    cells = {"art": str(Path("outside/a.png").resolve()) if absolute else "../outside/a.png"}
+    with pytest.raises(DesignError, match="outside the workspace"):
+        draw(body, cells)
+    assert draw(IMAGE, cells, settings='allow_folders = ["../outside"]').at(15, 20) == RED
+
+
+@pytest.mark.parametrize("side", [8001, 60000])
+def test_too_many_pixels_are_refused_unread(draw, side):
+    png = bytearray(saved(halves()))
+    png[16:24] = struct.pack(">II", side, side)
+    png[29:33] = struct.pack(">I", zlib.crc32(png[12:29]))
+    with pytest.raises(DesignError, match=r"a\.png: .* 64 million pixels"):
+        draw(IMAGE, {"art": "a.png"}, files={"a.png": bytes(png)})
+
+
+def test_an_svg_that_never_ends_is_stopped(draw, monkeypatch):
+    monkeypatch.setattr(svg, "SECONDS", 0.5)
+    noise = '<filter id="f"><feTurbulence numOctaves="999999" baseFrequency="1"/></filter>'
+    with pytest.raises(DesignError, match=r"a\.svg: .* seconds"):
+        draw(
+            IMAGE,
+            {"art": "a.svg"},
+            files={"a.svg": SVG.format(f'{noise}<rect width="9" height="9" filter="url(#f)"/>')},
+        )
