@@ -25,7 +25,7 @@ HOW = (
 )
 
 
-def calibration_pdf(grid: CardGrid, setup: PrintSettings, typeface: Typeface) -> bytes:
+def calibration_pdf(grid: CardGrid, settings: PrintSettings, typeface: Typeface) -> bytes:
     """Two verniers, on a page that lies as the cards' pages do.
 
     Behind each tick of the front stands a tick of the back that is out by the number beside it,
@@ -38,21 +38,21 @@ def calibration_pdf(grid: CardGrid, setup: PrintSettings, typeface: Typeface) ->
     )
     file = io.BytesIO()
     canvas = new_canvas(file, grid.page)
-    ask_for_true_size(canvas, "Calibration", setup.flip)
+    ask_for_true_size(canvas, "Calibration", settings.flip)
     arrow = Area(width / 2 + 8, height / 2 - 30, 10, 16)
 
     with new_page(canvas, typeface, grid.page) as pen:
         # Drawn from where each must appear on the back: mirroring twice changes nothing.
         ticks = [Area(x, EDGE - TICK, 0, TICK) for _, x in across]
         ticks += [Area(EDGE - TICK, y, TICK, 0) for _, y in down if y > EDGE + 16]
-        mirrored = [behind(tick, grid, setup.flip) for tick in ticks]
-        pen.lines(((box.x, box.y, box.right, box.bottom) for box in mirrored), width=0.6)
-        front = behind(arrow, grid, setup.flip)
+        mirrored = [behind(tick, grid, settings.flip) for tick in ticks]
+        pen.lines(((area.x, area.y, area.right, area.bottom) for area in mirrored), width=0.6)
+        front = behind(arrow, grid, settings.flip)
         _arrow(pen, replace(front, turned=False))
         pen.text("Front", front.x + 5, front.bottom + 7, 12, align=0.5)
 
     with new_page(canvas, typeface, grid.page) as page:
-        with page.at(*setup.offset) as pen:
+        with page.at(*settings.offset) as pen:
             for value, x in across:
                 pen.lines([(x + value, EDGE, x + value, EDGE + TICK)], width=0.6)
                 pen.text(_signed(value), x + value, EDGE + TICK + 3, 6.5, align=0.5)
@@ -65,10 +65,14 @@ def calibration_pdf(grid: CardGrid, setup: PrintSettings, typeface: Typeface) ->
             _arrow(
                 pen,
                 Area(
-                    arrow.x - 14, arrow.y, arrow.width, arrow.height, behind(arrow, grid, setup.flip).turned
+                    arrow.x - 14,
+                    arrow.y,
+                    arrow.width,
+                    arrow.height,
+                    behind(arrow, grid, settings.flip).turned,
                 ),
             )
-        left, offset = EDGE + TICK + 22, ",".join(f"{part:g}" for part in setup.offset)
+        left, offset = EDGE + TICK + 22, ",".join(f"{part:g}" for part in settings.offset)
         lines = [f"{n}. {line.format(offset=offset)}" for n, line in enumerate(HOW, 1)]
         size = min(10, (width - left - 8) / max(page.width(line, 1) for line in lines))
         page.text("Line up the backs", left, height / 2 + 14, size * 1.6)
@@ -82,8 +86,10 @@ def _signed(value: float) -> str:
     return f"{value:+g}" if value else "0"
 
 
-def _arrow(pen: Pen, box: Area) -> None:
-    """It points to the top of a card."""
-    middle = box.x + box.width / 2
-    tip, tail, barb = (box.bottom, box.y, box.bottom - 5) if box.turned else (box.y, box.bottom, box.y + 5)
-    pen.lines([(middle, tail, middle, tip), (box.x, barb, middle, tip), (box.right, barb, middle, tip)], 2)
+def _arrow(pen: Pen, area: Area) -> None:
+    """An arrow that points to the top of a card."""
+    middle = area.x + area.width / 2
+    tip, tail, barb = (
+        (area.bottom, area.y, area.bottom - 5) if area.turned else (area.y, area.bottom, area.y + 5)
+    )
+    pen.lines([(middle, tail, middle, tip), (area.x, barb, middle, tip), (area.right, barb, middle, tip)], 2)

@@ -22,34 +22,34 @@ class CheckProblem:
 
 
 def check_game(
-    project: Project, setup: PrintSettings, languages: list[str], progress: Progress | None = None
+    project: Project, settings: PrintSettings, languages: list[str], progress: Progress | None = None
 ) -> tuple[list[CheckProblem], list[str]]:
     """The problems and the warnings. Each is told once, under the first language that has it."""
     found: dict[str, CheckProblem] = {}
     warnings = []
     designs = [design for design in project.designs if design.count]
     for lang in languages:
-        renderer = open_studio(project, replace(setup, lang=lang))
+        renderer = open_studio(project, replace(settings, lang=lang))
         samples: dict[str, Copy] = {}
         for done, design in enumerate(designs, 1):
-            for finding in _card_findings(renderer, design, setup, samples):
-                found.setdefault(finding.text, replace(finding, lang=lang))
+            for problem in _card_problems(renderer, design, settings, samples):
+                found.setdefault(problem.text, replace(problem, lang=lang))
             if progress:
                 progress("Checking cards", done, len(designs))
         warnings += renderer.warnings
         for copy in samples.values():
             try:
-                fill_sheets([copy], setup)
+                fill_sheets([copy], settings)
             except DesignError as error:
                 found.setdefault(str(error), CheckProblem("paper", str(error)))
-    return [*found.values(), *_rules_findings(project)], list(dict.fromkeys(warnings))
+    return [*found.values(), *_rules_problems(project)], list(dict.fromkeys(warnings))
 
 
-def _card_findings(
-    renderer: CardRenderer, design: Design, setup: PrintSettings, samples: dict[str, Copy]
+def _card_problems(
+    renderer: CardRenderer, design: Design, settings: PrintSettings, samples: dict[str, Copy]
 ) -> Iterator[CheckProblem]:
     try:
-        copies = draw_copies(renderer, [design], setup.numbers)
+        copies = draw_copies(renderer, [design], settings.numbers)
     except DesignError as error:
         yield CheckProblem("template", str(error), design)
         return
@@ -59,7 +59,7 @@ def _card_findings(
             yield CheckProblem(problem.kind, problem.text, design)
 
 
-def _rules_findings(project: Project) -> Iterator[CheckProblem]:
+def _rules_problems(project: Project) -> Iterator[CheckProblem]:
     """The rules are parsed and never run."""
     if project.rules_path:
         try:

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from designkit.printing.sheets.grid import Area, around, behind, best_grid
-from designkit.printing.sheets.margins import crop_marks, free_strips
+from designkit.printing.sheets.margins import crop_marks, free_bands
 
 A4, LETTER, POKER = (210, 297), (215.9, 279.4), (63.5, 88.9)
 
@@ -63,7 +63,7 @@ def test_nothing_on_a_page_touches_anything_else(paper, card, margin, bleed, gap
     used = around(inked)
     assert min(used.x, used.y, grid.page[0] - used.right, grid.page[1] - used.bottom) >= margin - 0.01
 
-    inked += (strips := [strip.box for strip in free_strips(grid.page, used)])
+    inked += (strips := [band.area for band in free_bands(grid.page, used)])
     assert not any(overlap(a, b) for i, a in enumerate(inked) for b in inked[:i])
     for x1, y1, x2, y2 in crop_marks(grid.page, cards, bleed, strips):
         assert not any(overlap(Area(x1, y1, x2 - x1, y2 - y1).grown(0.1), box) for box in inked)
@@ -74,6 +74,6 @@ def test_nothing_on_a_page_touches_anything_else(paper, card, margin, bleed, gap
 @pytest.mark.parametrize("paper", [A4, LETTER, (201, 282)])
 def test_a_full_sheet_has_both_strips_and_a_mark_at_each_end_of_each_cut(paper):
     grid = best_grid(paper, POKER, margin=5)
-    strips = free_strips(grid.page, around(list(grid.slots)))
-    assert [strip.upright for strip in strips] == [paper == LETTER] * 2
-    assert len(crop_marks(grid.page, list(grid.slots), 0, [strip.box for strip in strips])) == 2 * (4 + 4)
+    strips = free_bands(grid.page, around(list(grid.slots)))
+    assert [strip.upright for band in strips] == [paper == LETTER] * 2
+    assert len(crop_marks(grid.page, list(grid.slots), 0, [band.area for band in strips])) == 2 * (4 + 4)

@@ -1,7 +1,7 @@
 """The footer, and the ruler that shows whether a sheet was printed at its true size."""
 
 from designkit.graphics.sizes import INCH
-from designkit.printing.sheets.margins import STRIP, MarginBand
+from designkit.printing.sheets.margins import BAND, MarginBand
 from designkit.printing.sheets.pages import SheetSide
 from designkit.printing.sheets.pen import HAIRLINE, Pen
 from designkit.project import Project, game_words, our_words
@@ -23,14 +23,14 @@ def footer_words(
     return title, " · ".join(filter(None, [sheet, side, f"{revised} {revision}"]))
 
 
-def draw_small_print(pen: Pen, strips: list[MarginBand], footer: tuple[str, str]) -> None:
-    for strip, is_footer in zip(strips, (True, False), strict=False):
-        box = strip.box
-        with pen.at(*((box.right, box.bottom, 90) if strip.upright else (box.x, box.bottom, 0))) as along:
+def draw_small_print(pen: Pen, bands: list[MarginBand], footer: tuple[str, str]) -> None:
+    for band, is_footer in zip(bands, (True, False), strict=False):
+        area = band.area
+        with pen.at(*((area.right, area.bottom, 90) if band.upright else (area.x, area.bottom, 0))) as along:
             if is_footer:
-                _footer(along, strip.length, *footer)
+                _footer(along, band.length, *footer)
             else:
-                _ruler(along, strip.length)
+                _ruler(along, band.length)
 
 
 def _footer(pen: Pen, length: float, title: str, label: str) -> None:
@@ -56,6 +56,6 @@ def _ruler(pen: Pen, length: float) -> None:
             ]
             end = start + count * unit
             pen.lines(
-                [(start, -0.1, end, -0.1), *((x, -0.1, x, -STRIP * tall) for x, tall in ticks)], HAIRLINE
+                [(start, -0.1, end, -0.1), *((x, -0.1, x, -BAND * tall) for x, tall in ticks)], HAIRLINE
             )
             pen.text(f"{count} {name}", end + 1.2, -0.4, SMALL_PRINT, grey=0.25)

@@ -47,9 +47,9 @@ class CardGrid:
         return self.page[0] > self.page[1]
 
 
-def around(boxes: list[Area]) -> Area:
-    x, y = min(box.x for box in boxes), min(box.y for box in boxes)
-    return Area(x, y, max(box.right for box in boxes) - x, max(box.bottom for box in boxes) - y)
+def around(areas: list[Area]) -> Area:
+    x, y = min(area.x for area in areas), min(area.y for area in areas)
+    return Area(x, y, max(area.right for area in areas) - x, max(area.bottom for area in areas) - y)
 
 
 def _starts(page: float, card: float, margin: float, bleed: float, gap: float, fold: bool) -> list[float]:

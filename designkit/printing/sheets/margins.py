@@ -8,7 +8,7 @@ Line = tuple[float, float, float, float]
 
 CLEARANCE = 0.8  # between a card's bleed and anything else
 MARK = 3.5
-STRIP = 2.4  # the height of the footer and of the ruler
+BAND = 2.4  # the height of the footer and of the ruler
 UNPRINTABLE = 5.5  # home printers leave about this much of each edge blank
 
 
@@ -16,37 +16,37 @@ UNPRINTABLE = 5.5  # home printers leave about this much of each edge blank
 class MarginBand:
     """A band of the margin that holds one line of small print. An upright one reads from bottom to top."""
 
-    box: Area
+    area: Area
     upright: bool
 
     @property
     def length(self) -> float:
-        return self.box.height if self.upright else self.box.width
+        return self.area.height if self.upright else self.area.width
 
 
-def free_strips(page: Size, used: Area) -> list[MarginBand]:
-    """Up to two facing strips outside the used part of the page, the footer's first."""
-    level_inset, level = _level_strips(page, used)
-    upright_inset, upright = _level_strips((page[1], page[0]), used.transposed())
+def free_bands(page: Size, used: Area) -> list[MarginBand]:
+    """Up to two facing bands outside the used part of the page, the footer's first."""
+    level_inset, level = _level_bands(page, used)
+    upright_inset, upright = _level_bands((page[1], page[0]), used.transposed())
     # Printers drop what lies nearest the edge, so the pair that keeps further from it wins.
     if upright_inset > level_inset + TOLERANCE:
-        return [MarginBand(box.transposed(), True) for box in upright]
-    return [MarginBand(box, False) for box in level]
+        return [MarginBand(area.transposed(), True) for area in upright]
+    return [MarginBand(area, False) for area in level]
 
 
-def _level_strips(page: Size, used: Area) -> tuple[float, list[Area]]:
-    """How far the bottom and top strips keep from the paper's edge, and those of them that fit."""
+def _level_bands(page: Size, used: Area) -> tuple[float, list[Area]]:
+    """How far the bottom and top bands keep from the paper's edge, and those of them that fit."""
     bottom, top = _inset(page[1] - used.bottom), _inset(used.y)
     return min(bottom, top), [
-        Area(2 * UNPRINTABLE, y, page[0] - 4 * UNPRINTABLE, STRIP)
-        for inset, y in ((bottom, page[1] - bottom - STRIP), (top, top))
+        Area(2 * UNPRINTABLE, y, page[0] - 4 * UNPRINTABLE, BAND)
+        for inset, y in ((bottom, page[1] - bottom - BAND), (top, top))
         if inset >= 1
     ]
 
 
 def _inset(room: float) -> float:
-    """A strip gives way to the crop marks, until it comes within 1 mm of the edge."""
-    most = room - CLEARANCE - STRIP
+    """How far a band is from the edge: it moves outwards to leave room for crop marks, down to 1 mm."""
+    most = room - CLEARANCE - BAND
     return min(UNPRINTABLE, most, max(1, most - MARK / 2))
 
 
@@ -54,15 +54,15 @@ def crop_marks(page: Size, cards: list[Area], bleed: float, avoid: list[Area]) -
     """Short lines that continue each card's edges, wherever there is blank paper beside it."""
     upright = _upright_marks(page[1], cards, bleed, avoid)
     level = _upright_marks(
-        page[0], [box.transposed() for box in cards], bleed, [box.transposed() for box in avoid]
+        page[0], [area.transposed() for area in cards], bleed, [area.transposed() for area in avoid]
     )
     return upright + [(y1, x1, y2, x2) for x1, y1, x2, y2 in level]
 
 
 def _upright_marks(height: float, cards: list[Area], bleed: float, avoid: list[Area]) -> list[Line]:
-    taken = [(box.grown(bleed + CLEARANCE), box) for box in cards]
+    taken = [(area.grown(bleed + CLEARANCE), area) for area in cards]
     marks: set[Line] = set()
-    for x in {round(edge, 4) for box in cards for edge in (box.x, box.right)}:
+    for x in {round(edge, 4) for area in cards for edge in (area.x, area.right)}:
         # All that this cut line passes through, from the top, and whether it is cut there.
         spans = [
             (zone.y, zone.bottom, min(abs(x - card.x), abs(x - card.right)) < TOLERANCE)
@@ -70,7 +70,7 @@ def _upright_marks(height: float, cards: list[Area], bleed: float, avoid: list[A
             if zone.x < x < zone.right
         ]
         spans += [
-            (box.y - 0.3, box.bottom + 0.3, False) for box in avoid if box.x - 0.3 < x < box.right + 0.3
+            (area.y - 0.3, area.bottom + 0.3, False) for area in avoid if area.x - 0.3 < x < area.right + 0.3
         ]
         start, cut_above = 0.0, False
         for top, bottom, cut in [*sorted(spans), (height, height, False)]:

@@ -27,54 +27,56 @@ class SheetSide:
     frame: Area  # what a full sheet would cover, so that the footer stays in one place
 
 
-def grid_for(card: Size, setup: PrintSettings, fold: bool = False) -> CardGrid:
+def grid_for(card: Size, settings: PrintSettings, fold: bool = False) -> CardGrid:
     grid = best_grid(
-        setup.paper,
+        settings.paper,
         card,
-        margin=setup.margin,
-        bleed=setup.bleed,
-        gap=setup.gap,
+        margin=settings.margin,
+        bleed=settings.bleed,
+        gap=settings.gap,
         fold=fold,
-        orientation=setup.orientation,
+        orientation=settings.orientation,
     )
     if not grid.slots:
         raise DesignError(
             f"A card of {card[0]:.4g} × {card[1]:.4g} mm{' and its back' if fold else ''} will not fit "
-            f"on paper of {setup.paper[0]:g} × {setup.paper[1]:g} mm, with a margin of {setup.margin:g} "
-            f"and a bleed of {setup.bleed:g}.",
+            f"on paper of {settings.paper[0]:g} × {settings.paper[1]:g} mm, with a margin of {settings.margin:g} "
+            f"and a bleed of {settings.bleed:g}.",
             remedy="Choose a larger --paper, or a smaller --size, --margin or --bleed.",
         )
     return grid
 
 
-def fill_sheets(copies: Sequence[Copy], setup: PrintSettings) -> list[Sheet]:
+def fill_sheets(copies: Sequence[Copy], settings: PrintSettings) -> list[Sheet]:
     """Cards of one size and shape share sheets, whichever deck they belong to."""
-    kinds: dict[tuple[float, float, str], list[Copy]] = {}
+    groups: dict[tuple[float, float, str], list[Copy]] = {}
     for copy in copies:
-        kinds.setdefault((copy.front.width, copy.front.height, copy.front.shape), []).append(copy)
+        groups.setdefault((copy.front.width, copy.front.height, copy.front.shape), []).append(copy)
     sheets = []
-    for (width, height, _), alike in kinds.items():
-        grid = grid_for((width, height), setup, setup.layout == "fold" and any(copy.back for copy in alike))
+    for (width, height, _), alike in groups.items():
+        grid = grid_for(
+            (width, height), settings, settings.layout == "fold" and any(copy.back for copy in alike)
+        )
         each = len(grid.slots)
         sheets += [Sheet(grid, alike[start : start + each]) for start in range(0, len(alike), each)]
     return sheets
 
 
-def lay_out(sheets: Sequence[Sheet], setup: PrintSettings) -> list[SheetSide]:
+def lay_out(sheets: Sequence[Sheet], settings: PrintSettings) -> list[SheetSide]:
     """The pages, in the order in which the printer gets them."""
     fronts = [_fronts(sheet, number) for number, sheet in enumerate(sheets, 1)]
-    if setup.layout == "fronts":
+    if settings.layout == "fronts":
         return fronts
-    backs = [_backs(sheet, number, setup) for number, sheet in enumerate(sheets, 1)]
-    if setup.layout == "backs":
+    backs = [_backs(sheet, number, settings) for number, sheet in enumerate(sheets, 1)]
+    if settings.layout == "backs":
         return backs
-    if setup.layout == "fold":
+    if settings.layout == "fold":
         return [
             replace(front, faces=front.faces + back.faces, frame=around([front.frame, back.frame]))
             for front, back in zip(fronts, backs, strict=True)
         ]
     fronts = [replace(page, side="fronts") for page in fronts]
-    if setup.layout == "manual":
+    if settings.layout == "manual":
         return fronts + backs
     return [page for pair in zip(fronts, backs, strict=True) for page in pair]
 
@@ -84,14 +86,16 @@ def _fronts(sheet: Sheet, number: int) -> SheetSide:
     return SheetSide(sheet.grid, number, "", faces, _frame(sheet.grid))
 
 
-def _backs(sheet: Sheet, number: int, setup: PrintSettings) -> SheetSide:
+def _backs(sheet: Sheet, number: int, settings: PrintSettings) -> SheetSide:
     grid = sheet.grid
-    offset = (0, 0) if setup.layout == "fold" else setup.offset  # one pass through the printer cannot drift
-    frame = behind(_frame(grid), grid, setup.flip).moved(*offset)
+    offset = (
+        (0, 0) if settings.layout == "fold" else settings.offset
+    )  # one pass through the printer cannot drift
+    frame = behind(_frame(grid), grid, settings.flip).moved(*offset)
     if min(frame.x, frame.y, grid.page[0] - frame.right, grid.page[1] - frame.bottom) < -TOLERANCE:
         raise DesignError("The offset would move backs off the paper.", remedy="Choose a larger --margin.")
     faces = tuple(
-        (copy.back, behind(slot, grid, setup.flip).moved(*offset))
+        (copy.back, behind(slot, grid, settings.flip).moved(*offset))
         for copy, slot in zip(sheet.copies, grid.slots, strict=False)
         if copy.back
     )

@@ -64,7 +64,7 @@ def new_page(canvas: Canvas, typeface: Typeface, page: Size) -> Iterator[Pen]:
 
 
 def ask_for_true_size(canvas: Canvas, title: str, flip: str | None) -> None:
-    """Preset the print dialog, in the viewers that listen: no scaling, and one side or two."""
+    """Preset the print dialog, in the viewers that support it: no scaling, and one side or two."""
     canvas.setTitle(title)
     canvas.setCreator("designkit")
     canvas.setViewerPreference("PrintScaling", "None")
