@@ -40,8 +40,8 @@ def grid_for(card: Size, settings: PrintSettings, fold: bool = False) -> CardGri
     if not grid.slots:
         raise DesignError(
             f"A card of {card[0]:.4g} × {card[1]:.4g} mm{' and its back' if fold else ''} will not fit "
-            f"on paper of {settings.paper[0]:g} × {settings.paper[1]:g} mm, with a margin of {settings.margin:g} "
-            f"and a bleed of {settings.bleed:g}.",
+            f"on paper of {settings.paper[0]:g} × {settings.paper[1]:g} mm, "
+            f"with a margin of {settings.margin:g} and a bleed of {settings.bleed:g}.",
             remedy="Choose a larger --paper, or a smaller --size, --margin or --bleed.",
         )
     return grid
