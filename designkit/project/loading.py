@@ -9,6 +9,7 @@ from typing import Any
 from designkit.errors import DesignError, place
 from designkit.project.counts import check_total
 from designkit.project.files import cache_folder, safe_name
+from designkit.project.kinds import KINDS
 from designkit.project.model import CardList, Project, Reading
 from designkit.project.modes import read_modes
 from designkit.project.reader.formats.google import is_address, local_copy
@@ -115,14 +116,25 @@ def _game_lists(folder: Path, entries: Any, flags: Reading) -> Iterator[CardList
             raise DesignError(
                 f"{source or 'The workbook'} has {len(lists)} sheets of cards, but one id.", where, remedy
             )
-        looks: dict[str, Any] = {
-            key: entry[key] or "" for key in ("size", "shape", "template", "back") if key in entry
-        }
         for cards in lists:
             if cards.id in taken:
                 cards = renamed(cards, f"{cards.id}-{index + 1}")
             taken.add(cards.id)
-            yield replace(cards, **looks)
+            yield _as_component(cards, entry)
+
+
+def _as_component(cards: CardList, entry: Mapping[str, Any]) -> CardList:
+    """The list with its kind, size, shape and templates: the entry's, or else those usual for the kind."""
+    name = entry.get("kind", "card")
+    kind = KINDS[name]
+    looks: dict[str, Any] = {
+        key: entry[key] or "" if key in entry else getattr(kind, key)
+        for key in ("size", "shape", "template", "back")
+    }
+    if kind.back_is_front and "back" not in entry:
+        looks["back"] = looks["template"]
+    designs = cards.designs if name == "card" else tuple(replace(each, kind=name) for each in cards.designs)
+    return replace(cards, kind=name, designs=designs, **looks)
 
 
 def _merged(entry: Mapping[str, Any], flags: Reading) -> Reading:

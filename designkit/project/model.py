@@ -82,6 +82,7 @@ class Design:
     cells: Mapping[str, str]  # header -> cell as typed, in the list's order
     texts: Mapping[str, str]  # what templates see: cells as typed, by header and by column key
     values: Mapping[str, Value]  # what rules and selectors see, by the same names
+    kind: str = "card"  # its list's, from `KINDS`
 
     @property
     def label(self) -> str:
@@ -106,6 +107,7 @@ class CardList:
     designs: tuple[Design, ...]
     name_column: str | None = None
     count_column: str | None = None
+    kind: str = "card"
     size: str = "poker"
     shape: str = "rect"
     template: str | None = None
@@ -195,6 +197,11 @@ class Project:
     @property
     def designs(self) -> tuple[Design, ...]:
         return tuple(design for cards in self.lists for design in cards.designs)
+
+    @property
+    def cards(self) -> tuple[Design, ...]:
+        """The designs that are cards, without the tokens, boards and other components."""
+        return tuple(design for design in self.designs if design.kind == "card")
 
     @property
     def warnings(self) -> list[str]:

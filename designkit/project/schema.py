@@ -5,6 +5,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from designkit.project.kinds import KINDS
+
 
 @dataclass(frozen=True)
 class ValueType:
@@ -65,6 +67,7 @@ LANGUAGES = ValueType(
 CARDS: dict[str, Schema] = {
     "id": TEXT,
     "list": TEXT,
+    "kind": ValueType("one of " + ", ".join(f'"{kind}"' for kind in KINDS), lambda v: v in tuple(KINDS)),
     "size": TEXT,
     "shape": ValueType('"rect", "round" or "hex"', lambda v: v in ("rect", "round", "hex")),
     "template": TEXT,

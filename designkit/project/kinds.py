@@ -1,0 +1,29 @@
+"""The kinds of component that a list may hold, and what each is unless game.toml says otherwise."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Kind:
+    plural: str
+    size: str
+    shape: str = "rect"
+    template: str | None = None  # None for the cards' own
+    back: str | None = None  # as `CardList.back`
+    back_is_front: bool = False
+
+
+KINDS = {
+    "card": Kind("cards", "poker"),
+    "token": Kind("tokens", "25.4mm", "round", "token.xml.j2", back_is_front=True),
+    "tile": Kind("tiles", "50.8mm"),
+    "board": Kind("boards", "254mm", template="board.xml.j2", back=""),
+    "standee": Kind("standees", "25x38mm", template="token.xml.j2", back_is_front=True),
+    "die": Kind("dice", "16mm", template="die.xml.j2", back=""),
+    "aid": Kind("aids", "poker", back=""),
+}
+
+
+def counted(count: int, kind: str) -> str:
+    """`1 die`, `54 cards`."""
+    return f"{count:,} {kind if count == 1 else KINDS[kind].plural}"
