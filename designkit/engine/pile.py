@@ -24,7 +24,7 @@ Draw = list[Any]
 class Shuffled:
     """Cards that lie in a random order, and the order in which they have left it."""
 
-    __slots__ = ("cards", "draws", "match", "sources")
+    __slots__ = ("cards", "draws", "known", "match", "sources")
 
     def __init__(self, cards: Iterable[Card], match: Match, mixed: bool) -> None:
         """`mixed` is for a true shuffle, after which nobody knows the cards, and not for a part of one."""
@@ -34,6 +34,7 @@ class Shuffled:
         self.match = match
         match.shuffles.append(self)
         lot = len(match.shuffles)
+        known = EVERYONE
         for card in self.cards:
             trail = card._state
             if trail.fresh is not None:
@@ -43,9 +44,28 @@ class Shuffled:
                 if trail.lot:
                     sight = 0 if trail.pile is None else trail.pile._sight
                     self.sources.add((trail.lot, trail.seen | sight))
+                    if trail.among:
+                        known &= trail.seen | sight
+                elif known:
+                    known &= trail.seen | (0 if trail.pile is None else trail.pile._sight)
                 trail.seen = 0
                 trail.lot = lot
                 trail.among = None
+        self.known = known  # the seats that know which cards these are, though not their order
+        for source, knowers in self.sources:
+            if knowers != EVERYONE:
+                self._take_unseen(source, knowers)
+
+    def _take_unseen(self, source: int, knowers: int) -> None:
+        """A seat that did not see cards leave an earlier shuffle may know them as all that it had left."""
+        earlier = self.match.shuffles[source - 1]
+        deducers = earlier.known
+        for card in earlier.cards if deducers else ():
+            state = card._state
+            if state.lot == source:
+                deducers &= state.seen | (0 if state.pile is None else state.pile._sight)
+        self.known &= knowers | deducers
+        earlier.known &= knowers
 
 
 class Pile(list[Card]):

@@ -1,0 +1,261 @@
+"""What one seat may see of a game, found by walking the attributes that the rules keep."""
+
+from collections import deque
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from enum import Enum
+from functools import cache, partial
+from numbers import Number
+from random import Random
+from types import ModuleType
+from typing import Any
+
+from designkit.engine.card import Card, card_state
+from designkit.engine.game import Game, Player
+from designkit.engine.match import Match
+from designkit.engine.pile import EVERYONE, Pile
+from designkit.engine.places import ROOT, OnCard, Place, Record, Seat, SeenCard, SeenPile, Value
+
+ENGINE_NAMES = frozenset({"players", "next_player", "options", "random", "seat"})
+DEEPEST = 8
+PLAIN: frozenset[Any] = frozenset({type(None), bool, int, float, str})
+
+
+@dataclass(slots=True)
+class Observation:
+    seat: int | None  # None sees every card
+    turn: int
+    piles: dict[Place, SeenPile]  # each once, players' first; a second name for one is among the values
+    values: dict[Place, Value]  # lists, dicts and objects are taken apart, so no tuples and no records
+    options: list[Value]
+    about: Value
+    unread: list[Place]  # what the rules keep there is of no kind that can be shown
+
+
+def observe(match: Match, seat: int | None, options: Sequence[Any] = (), about: Any = None) -> Observation:
+    """The table as a seat sees it, with the options and the `about` of a question to that seat, if any.
+
+    It leaves out attributes whose names start with `_`, the faces of hidden cards, and the state on them.
+    """
+    walk = _Walk(match, seat)
+    shown = [option if option.__class__ in PLAIN else walk.show(option) for option in options]
+    about = None if about is None else walk.show(about)
+    return Observation(seat, match.turns, walk.piles, walk.values, shown, about, walk.unread)
+
+
+def places_by_id(match: Match) -> dict[int, Place]:
+    """Where each pile, loose card and object of the rules is kept, by its `id`."""
+    return _Walk(match, None).places
+
+
+def knows(player: Player, card: Card) -> bool:
+    """For a card that is offered or kept in an attribute: one that lies in no pile is in the open."""
+    state = card._state
+    return state.pile is None or bool((state.seen | state.pile._sight) & player._bit)
+
+
+@cache
+def _seat(number: int) -> tuple[Seat, Place]:
+    return Seat(number), ROOT[Seat(number)]
+
+
+@cache
+def _public(place: Place, names: tuple[str, ...]) -> list[tuple[str, Place]]:
+    return [(name, place[name]) for name in names if name[0] != "_" and name not in ENGINE_NAMES]
+
+
+def _fields(thing: Any) -> dict[str, Any] | None:
+    """The public attributes of one of the designer's objects; None for a thing that has no attributes."""
+    slots = [name for kind in type(thing).__mro__ for name in getattr(kind, "__slots__", ())]
+    if not slots and not hasattr(thing, "__dict__"):
+        return None
+    found = {name: getattr(thing, name, None) for name in slots} | getattr(thing, "__dict__", {})
+    return {name: value for name, value in found.items() if name[0] != "_"}
+
+
+class _Walk:
+    __slots__ = ("bit", "match", "named", "piles", "places", "unread", "values")
+
+    def __init__(self, match: Match, seat: int | None) -> None:
+        self.match = match
+        self.bit = 0 if seat is None else 1 << (seat - 1)
+        self.piles: dict[Place, SeenPile] = {}
+        self.values: dict[Place, Value] = {}
+        self.places: dict[int, Place] = {}
+        self.unread: list[Place] = []
+        self.named: list[tuple[Place, Card]] = []  # shown last, when every pile has its place
+        for player in match.players:
+            self._attributes(_seat(player.seat)[1], player.__dict__)
+        self._attributes(ROOT, match.game.__dict__)
+        for place, card in self.named:
+            self.values[place] = self._card(card) if self._knows(card) else SeenCard(None)
+
+    def _attributes(self, holder: Place, attributes: dict[str, Any]) -> None:
+        for name, place in _public(holder, tuple(attributes)):
+            value = attributes[name]
+            if value.__class__ is Pile:
+                self._pile(place, value)
+            elif value.__class__ in PLAIN:
+                self.values[place] = value
+            else:
+                self._add(place, value)
+
+    def _add(self, place: Place, value: Any) -> None:
+        if isinstance(value, Pile):
+            self._pile(place, value)
+        elif isinstance(value, Card):
+            self.values[place] = None
+            self.named.append((place, value))
+            if value._state.pile is None and self.places.setdefault(id(value), place) is place:
+                self._card_state(place, value, None)
+        elif isinstance(value, Player | Enum | str | Number) or value is None:
+            self.values[place] = self.show(value)
+        elif len(place.path) < DEEPEST:
+            for part, inner in self._parts(place, value):
+                if inner.__class__ in PLAIN:
+                    self.values[part] = inner
+                elif inner.__class__ is Pile:
+                    self._pile(part, inner)
+                else:
+                    self._add(part, inner)
+
+    def _parts(self, place: Place, value: Any) -> Iterable[tuple[Place, Any]]:
+        if isinstance(value, list | tuple | deque):
+            return zip(place.first(len(value)), value, strict=False)
+        if isinstance(value, dict | Mapping):
+            return [
+                (place[key if key.__class__ in PLAIN else self._key(key)], part)
+                for key, part in value.items()
+                if key.__class__ is not Card or self._knows(key)
+            ]
+        if isinstance(value, set | frozenset):
+            return self._parts(place, sorted(value, key=lambda part: repr(self._key(part))))
+        if isinstance(value, Game | Random | ModuleType | type | range):
+            return ()
+        if callable(value):
+            self.values[place] = _function_name(value)
+        elif hasattr(value, "tolist"):  # an array
+            self._add(place, value.tolist())
+        elif (first := self.places.setdefault(id(value), place)) is not place:
+            self.values[place] = first
+        elif (fields := _fields(value)) is None:
+            self.unread.append(place)
+        else:
+            return [(place[name], part) for name, part in fields.items()]
+        return ()
+
+    def _key(self, key: Any) -> Any:
+        if not isinstance(key, Card):
+            shown = self.show(key)
+            return shown.place or shown if isinstance(shown, Record) else shown
+        if not self._knows(key):
+            return OnCard(None)
+        pile = key._state.pile
+        return OnCard(key._kind.index, None if pile is None else pile.index(key))
+
+    def _pile(self, place: Place, pile: Pile) -> None:
+        first = self.places.setdefault(id(pile), place)
+        if first is not place:
+            self.values[place] = first
+            return
+        bit, sight, owner = self.bit, pile._sight, pile._owner
+        self.piles[place] = seen = SeenPile([], sight == EVERYONE, owner.seat if owner else None)
+        cards = seen.cards
+        if sight & bit or not bit:
+            for card in pile:
+                cards.append(card._kind.index)
+                if card.__dict__ is not card._printed:
+                    self._card_state(place, card, len(cards) - 1)
+        elif pile:
+            for card in pile:
+                cards.append(card._kind.index if card._state.seen & bit else None)
+                if card.__dict__ is not card._printed:
+                    self._card_state(place, card, len(cards) - 1)
+            if not sight:
+                seen.unordered = self._unordered(pile)
+
+    def _card_state(self, place: Place, card: Card, position: int | None) -> None:
+        known = self._knows(card)
+        on = place[OnCard(card._kind.index if known else None, position)]
+        for name, value in card_state(card).items():
+            # State would give a hidden card away, but cards that lie on it are there for all to see.
+            if name[0] != "_" and (known or (isinstance(value, Pile) and value)):
+                if value.__class__ in PLAIN:
+                    self.values[on[name]] = value
+                elif len(place.path) < DEEPEST:
+                    self._add(on[name], value)
+
+    def _unordered(self, pile: Pile) -> tuple[int, ...]:
+        """The unknown cards of a pile, if they are all that the seat has yet to see of a shuffle it knew."""
+        bit, lot = self.bit, pile[0]._state.lot or pile[-1]._state.lot
+        if not lot or not self.match.shuffles[lot - 1].known & bit:
+            return ()
+        designs = []
+        for card in self.match.shuffles[lot - 1].cards:
+            state = card._state
+            lying = state.pile
+            if state.lot == lot and not (state.seen | (0 if lying is None else lying._sight)) & bit:
+                if lying is not pile or state.fresh is None:
+                    return ()
+                designs.append(card._kind.index)
+        unknown = sum([not card._state.seen & bit for card in pile])
+        return tuple(sorted(designs)) if len(designs) == unknown else ()
+
+    def _knows(self, card: Card) -> bool:
+        state = card._state
+        return state.pile is None or not self.bit or bool((state.seen | state.pile._sight) & self.bit)
+
+    def _card(self, card: Card) -> SeenCard:
+        pile = card._state.pile
+        design = card._kind.index if self._knows(card) else None
+        place = self.places.get(id(pile))
+        return (
+            SeenCard(design) if place is None or pile is None else SeenCard(design, place, pile.index(card))
+        )
+
+    def show(self, thing: Any, depth: int = 0) -> Value:
+        """An option, or a part of one, as plain data."""
+        if isinstance(thing, Card):
+            return self._card(thing)
+        if thing.__class__ in PLAIN:
+            return thing  # type: ignore[no-any-return]
+        if isinstance(thing, Player):
+            return _seat(thing.seat)[0]
+        if isinstance(thing, Pile):
+            return self.places.get(id(thing)) or Record("a pile")
+        if depth >= DEEPEST:
+            return None
+        if isinstance(thing, tuple | list | deque):
+            return tuple([part if part.__class__ in PLAIN else self.show(part, depth + 1) for part in thing])
+        if isinstance(thing, Enum):
+            return thing.name
+        if isinstance(thing, str):
+            return str(thing)
+        if isinstance(thing, Number):
+            number = complex(thing).real  # type: ignore[call-overload]
+            return int(number) if number.is_integer() else float(number)
+        if isinstance(thing, set | frozenset):
+            return tuple(sorted((self.show(part, depth + 1) for part in thing), key=repr))
+        return self._record(thing, depth + 1)
+
+    def _record(self, thing: Any, depth: int) -> Record:
+        place = self.places.get(id(thing))
+        fields: Mapping[Any, Any]
+        if isinstance(thing, Mapping):
+            name, fields = "", thing
+        elif isinstance(thing, partial):
+            name, fields = _function_name(thing), {**dict(enumerate(thing.args)), **thing.keywords}
+        elif hasattr(thing, "__qualname__"):
+            name, fields = _function_name(thing), {}
+        else:
+            name = type(thing).__name__
+            # An object that the rules keep may lead to every other, so only its own plain fields are shown.
+            fields = {} if isinstance(thing, Game) or (place and depth > 2) else _fields(thing) or {}
+        shown = tuple((self.show(key, depth), self.show(part, depth)) for key, part in fields.items())
+        return Record(name, shown, place)
+
+
+def _function_name(function: Any) -> str:
+    function = getattr(function, "func", function)
+    name = getattr(function, "__name__", type(function).__name__)
+    return f"lambda, line {function.__code__.co_firstlineno}" if name == "<lambda>" else str(name)

@@ -1,0 +1,102 @@
+"""An observation holds all that a seat may see, and nothing else."""
+
+import pickle
+from dataclasses import dataclass
+from functools import partial
+
+from tabletop import plain_table
+
+from designkit import Game, Pile
+from designkit.engine import Match, observe
+from designkit.engine.places import ROOT, OnCard, Position, Record, Seat, SeenCard
+
+HAND = ROOT[Seat(1)]["hand"]
+
+
+def started(cards=10):
+    match = Match(plain_table(Game, cards=cards), 0)
+    return match, match.game, *match.players
+
+
+def test_a_hand_is_seen_by_its_owner_and_counted_by_others():
+    match, game, _, _ = started()
+    game.deal(2)
+    assert observe(match, 1).piles[HAND].cards == observe(match, None).piles[HAND].cards == [9, 7]
+    theirs = observe(match, 2).piles[HAND]
+    assert (theirs.cards, theirs.owner, theirs.face_up) == ([None, None], 1, False)
+
+
+def test_values_are_taken_apart_and_underscores_are_hidden():
+    match, game, first, second = started()
+    game.board = [None] * 40 + [second]
+    game.bids = {first: 3}
+    game._answer = first._role = "spy"
+    game.odd = iter([])
+    seen = observe(match, 2)
+    assert seen.values[ROOT["board"][Position(40)]] == Seat(2)
+    assert seen.values[ROOT["bids"][Seat(1)]] == 3
+    assert "spy" not in seen.values.values()
+    assert seen.unread == [ROOT["odd"]]
+    assert pickle.loads(pickle.dumps(seen)) == seen
+
+
+def test_two_games_that_differ_only_in_secrets_look_the_same():
+    seen = []
+    for seed in range(6):
+        match = Match(plain_table(Game), seed)
+        game, rival = match.game, match.players[1]
+        game.shuffle(game.deck)
+        rival.hand.extend(game.deck.take(3))
+        for card in rival.hand:
+            card.strength = card.value
+        game.culprit = match.table.cards[0]
+        game.suspects = set(rival.hand)
+        game.marks = {card: card.value for card in match.table.cards}
+        seen.append(observe(match, 1, [{"take": card} for card in rival.hand], about=game.deck.top))
+    assert all(each == seen[0] for each in seen)
+
+
+def test_state_on_a_known_card_is_seen():
+    match, game, first, _ = started()
+    game.deal(1)
+    first.hand.top.wounds = 2
+    assert observe(match, 1).values[HAND[OnCard(9, 0)]["wounds"]] == 2
+
+
+def test_a_seat_knows_what_is_left_in_its_own_deck_but_not_the_order():
+    match, game, first, _ = started()
+    first.deck, place = Pile(), ROOT[Seat(1)]["deck"]
+    game.discard.extend(game.deck.take(5))
+    game.discard.give(game.discard, first.deck)
+    game.shuffle(first.deck)
+    assert observe(match, 2).piles[place].unordered == (5, 6, 7, 8, 9)
+    first.hand.extend(first.deck.take(2))
+    for _ in range(2):  # shuffling what is left loses nothing
+        mine = observe(match, 1).piles[place]
+        assert mine.cards == [None] * 3
+        assert mine.unordered == tuple(sorted(card.value for card in first.deck))
+        assert observe(match, 2).piles[place].unordered == ()
+        game.shuffle(first.deck)
+    game.deck.append(first.deck.draw())
+    game.shuffle(game.deck)
+    assert observe(match, 1).piles[place].unordered == observe(match, 1).piles[ROOT["deck"]].unordered == ()
+
+
+def test_options_may_be_piles_dicts_objects_and_functions():
+    @dataclass
+    class Move:
+        card: object
+        _note: str = "secret"
+
+    def rest(turns=1): ...
+
+    match, game, first, second = started()
+    game.deal(1)
+    options = [game.deck, {"hit": second}, Move(first.hand.top), rest, partial(rest, turns=2)]
+    assert observe(match, 1, options).options == [
+        ROOT["deck"],
+        Record("", (("hit", Seat(2)),)),
+        Record("Move", (("card", SeenCard(9, HAND, 0)),)),
+        Record("rest"),
+        Record("rest", (("turns", 2),)),
+    ]
