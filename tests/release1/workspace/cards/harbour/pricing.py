@@ -1,0 +1,2 @@
+def price(cards):
+    return sum(card.value for card in cards)
