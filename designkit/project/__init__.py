@@ -1,8 +1,9 @@
 """Card lists and game.toml: reading them, selecting cards, and changing counts, cells and options."""
 
+from designkit.project.cache import write_cache
 from designkit.project.changes import Change, apply_changes, current_value, parse_count, parse_set
 from designkit.project.editing import write_changes
-from designkit.project.files import cache_folder, output_folder, pdf_path, safe_name, write_all, write_atomic
+from designkit.project.files import cache_folder, output_folder, safe_name
 from designkit.project.languages import language_suffix, translate
 from designkit.project.loading import load, reading_notes
 from designkit.project.model import (
@@ -21,6 +22,9 @@ from designkit.project.numbers import parse_range
 from designkit.project.reader.formats.grids import LIST_SUFFIXES
 from designkit.project.selectors import NoSuchCardError, select, selector_for
 from designkit.project.settings import setting_place
+from designkit.project.storage.outputs import output_path, write_output, write_outputs
+from designkit.project.storage.records import DamagedRecordError, read_record, write_record
+from designkit.project.storage.unguarded import pdf_path, write_all, write_atomic
 from designkit.project.translations import base_language, game_words, our_words
 from designkit.project.workspace import find_games, find_template, inside, template_folders
 
@@ -28,6 +32,7 @@ __all__ = [
     "LIST_SUFFIXES",
     "CardList",
     "Change",
+    "DamagedRecordError",
     "Design",
     "Mode",
     "NoSuchCardError",
@@ -49,12 +54,14 @@ __all__ = [
     "load",
     "our_words",
     "output_folder",
+    "output_path",
     "parse_count",
     "parse_range",
     "parse_set",
     "pdf_path",
     "pick_mode",
     "pick_players",
+    "read_record",
     "reading_notes",
     "safe_name",
     "select",
@@ -64,5 +71,9 @@ __all__ = [
     "translate",
     "write_all",
     "write_atomic",
+    "write_cache",
     "write_changes",
+    "write_output",
+    "write_outputs",
+    "write_record",
 ]

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from designkit.errors import DesignError
-from designkit.project import cache_folder, write_atomic
+from designkit.project.files import cache_folder
+from designkit.project.storage.atomic import remove, replace_file
 
 
 def remembered(kind: str, slot: str, source: bytes, make: Callable[[], bytes]) -> bytes:
@@ -16,6 +17,18 @@ def remembered(kind: str, slot: str, source: bytes, make: Callable[[], bytes]) -
         if stored[:32] == hashlib.sha256(source + stored[32:]).digest():
             return stored[32:]
     result = make()
-    with suppress(DesignError):  # without a cache we are only slower
-        write_atomic(path, hashlib.sha256(source + result).digest() + result)
+    write_cache(kind, path.name, hashlib.sha256(source + result).digest() + result)
     return result
+
+
+def write_cache(kind: str, name: str, data: bytes, most_kept: int | None = None) -> None:
+    """Store `cache_folder() / kind / name`, and drop the oldest files of its kind beyond `most_kept`.
+
+    A failure is ignored, since without a cache designkit is only slower.
+    """
+    folder = cache_folder() / kind
+    with suppress(DesignError, OSError):
+        replace_file(folder / name, data)
+        if most_kept:
+            for old in sorted(folder.glob("[!.]*"), key=lambda file: file.stat().st_mtime)[:-most_kept]:
+                remove(old)

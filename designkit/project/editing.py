@@ -6,14 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from designkit.errors import DesignError, place
-from designkit.project import limits
 from designkit.project.changes import Change, apply_changes, modes_with, option_target
-from designkit.project.files import digest, read_bytes, write_all
 from designkit.project.model import CardList, Design, Project, by_players, column_letter
 from designkit.project.numbers import count_value
 from designkit.project.reader.formats import decoding, delimited
 from designkit.project.reader.formats.grids import text_grid
 from designkit.project.reader.lists import read_list
+from designkit.project.storage.user_files import read_unchanged, save_edits
 
 Edits = dict[tuple[int, int], str]  # (row, column) -> the new cell
 
@@ -31,26 +30,14 @@ def write_changes(project: Project, changes: Iterable[Change], mode: str | None 
     _refuse_workbooks(edited)
 
     digests = {old.path: old.origin.digest for old, _ in edited}
-    files = {path: _unchanged(path, known) for path, known in digests.items()}
+    files = {path: read_unchanged(path, known) for path, known in digests.items()}
     for old, new in edited:
         files[old.path] = _edited_list(files[old.path], old, new)
     if after.modes != project.modes and (path := project.settings_path):
         digests[path] = project.settings_digest
         options = [change for change in changes if change.kind == "option"]
-        files[path] = _edited_settings(_unchanged(path, digests[path]), path, after, options, mode)
-
-    for path, known in digests.items():  # again, for editing a long list takes a while
-        _unchanged(path, known)
-    return write_all(files)
-
-
-def _unchanged(path: Path, known: str) -> bytes:
-    data = read_bytes(path, limits.TEXT_BYTES)
-    if digest(data) != known:
-        raise DesignError(
-            "The file has changed since it was read, so nothing was written.", place(path), "Try again."
-        )
-    return data
+        files[path] = _edited_settings(read_unchanged(path, digests[path]), path, after, options, mode)
+    return save_edits(files, digests)
 
 
 def _edits(old: CardList, new: CardList, spell_out: bool = False) -> Edits:
@@ -111,7 +98,7 @@ def _edited_list(data: bytes, old: CardList, new: CardList) -> bytes:
             again = read_list(text_grid(edited, old.path, old.reading), old.reading, old.id)
         except DesignError:
             continue
-        if _essence(again.designs) == _essence(new.designs):
+        if _rows_and_counts(again.designs) == _rows_and_counts(new.designs):
             return edited
     raise DesignError(
         "With this change the list would be read differently, so nothing was written.",
@@ -120,7 +107,7 @@ def _edited_list(data: bytes, old: CardList, new: CardList) -> bytes:
     )
 
 
-def _essence(designs: Iterable[Design]) -> list[tuple[int, int]]:
+def _rows_and_counts(designs: Iterable[Design]) -> list[tuple[int, int]]:
     return [(design.row, design.count) for design in designs]
 
 
@@ -140,7 +127,7 @@ def _with_cells(data: bytes, cards: CardList, edits: Edits) -> bytes:
 
 
 def _field(old: str, cell: str, separator: str, all_quoted: bool) -> str:
-    """The new cell in the old one's dress: its quotes, its padding, the `x` of `3x`."""
+    """The new cell in the old one's style: its quotes, its padding, the `x` of `3x`."""
     if (
         cell.isdecimal()
         and count_value(delimited.unquote(old)) is not None

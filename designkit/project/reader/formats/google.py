@@ -6,7 +6,8 @@ from urllib.parse import urlsplit
 
 from designkit.errors import DesignError
 from designkit.project import limits
-from designkit.project.files import digest, write_atomic
+from designkit.project.files import digest
+from designkit.project.storage.atomic import replace_file
 
 _SHARE = "In Google Sheets choose Share, then 'Anyone with the link'; or download it as CSV and use the file."
 
@@ -33,7 +34,7 @@ def local_copy(address: str, folder: Path, refresh: bool) -> Path:
         raise DesignError("This is not a web address.", address, "Copy it from your browser again.") from None
     copy = folder / f"sheet-{digest(source.encode(errors='replace'))[:8]}.csv"
     if refresh or not copy.exists():
-        write_atomic(copy, _fetch(source, address, copy.exists()))
+        replace_file(copy, _fetch(source, address, copy.exists()))
     return copy
 
 

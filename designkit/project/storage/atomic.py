@@ -1,0 +1,181 @@
+"""Replacing files all or none. This module does not ask whose they are; its callers in `storage` do."""
+
+import errno
+import os
+import shutil
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from designkit.errors import DesignError, place
+
+# Virus scanners and sync clients lock a new file for a moment. These add up to about a second.
+_RETRY_SECONDS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4)
+_LOCKED = (errno.EACCES, errno.EPERM, errno.EBUSY, errno.ETXTBSY)
+_LEFTOVER_SECONDS = 24 * 3600
+
+
+@dataclass(frozen=True)
+class _Staged:
+    path: Path  # as the caller named it
+    target: Path
+    temporary: Path
+
+
+class Transaction(ExitStack):
+    """Files are written under temporary names, and take their own at `commit`. Use it in a `with`."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._staged: list[_Staged] = []
+
+    def stage(self, path: Path, data: bytes, *, follow_link: bool = True) -> None:
+        target = Path(os.path.realpath(path)) if follow_link else path.absolute()
+        with _explained(path):
+            if target.is_dir():
+                cause = "This is a folder, so no file can take its name."
+                raise DesignError(cause, place(path), "Give a file's name.")
+            if target.is_file() and not os.access(target, os.W_OK):
+                raise DesignError("The file is read-only.", place(path), "Make it writable, and try again.")
+            # Missing folders are made at the commit, so that a refusal leaves none behind.
+            temporary = self._temporary_in(next(folder for folder in target.parents if folder.exists()))
+            _write(temporary, "xb", data)
+        self._staged.append(_Staged(path, target, temporary))
+
+    def commit(self, *, keep_identity: bool = False) -> None:
+        """With `keep_identity`, a file keeps its owner and its hard links as well as its permissions."""
+        with ExitStack() as undo:
+            for file in self._staged:
+                with _explained(file.path):
+                    file.target.parent.mkdir(parents=True, exist_ok=True)
+                    if not file.target.is_file():
+                        _rename(file.temporary, file.target)
+                        undo.callback(remove, file.target)
+                    elif _copy_identity(file.target, file.temporary) or not keep_identity:
+                        backup = self._backup(file.target) if file is not self._staged[-1] else None
+                        _rename(file.temporary, file.target)
+                        if backup:
+                            undo.callback(_restore, backup, file.target)
+                    else:
+                        undo.callback(_restore_bytes, file.target.read_bytes(), file.target)
+                        _write(file.target, "r+b", file.temporary.read_bytes())
+            undo.pop_all()
+
+    def _temporary_in(self, folder: Path) -> Path:
+        path = folder / f".designkit-{os.urandom(6).hex()}.tmp"
+        self.callback(remove, path)
+        return path
+
+    def _backup(self, path: Path) -> Path:
+        backup = self._temporary_in(path.parent)
+        try:
+            backup.hardlink_to(path)
+        except (OSError, NotImplementedError):  # memory sticks have no hard links
+            shutil.copy2(path, backup)
+        return backup
+
+
+def replace_file(path: Path, data: bytes) -> None:
+    """Write a file whose name designkit chose. A link in its place is replaced, not followed."""
+    with Transaction() as transaction:
+        transaction.stage(path, data, follow_link=False)
+        transaction.commit()
+
+
+def write_to_device(path: Path, data: bytes) -> None:
+    with _explained(path):
+        path.write_bytes(data)
+
+
+def remove(path: Path) -> bool:
+    """Whether the file is gone."""
+    for seconds in _RETRY_SECONDS:
+        try:
+            path.unlink(missing_ok=True)
+        except OSError as error:
+            if error.errno not in _LOCKED or not os.path.lexists(path):
+                break
+            time.sleep(seconds)
+        else:
+            break
+    return not os.path.lexists(path)
+
+
+def remove_leftovers(folder: Path) -> None:
+    """Remove the temporary files of a command that was killed."""
+    with suppress(OSError):
+        for path in folder.glob(".designkit-????????????.tmp"):
+            if time.time() - path.stat().st_ctime > _LEFTOVER_SECONDS:
+                remove(path)
+
+
+def _write(path: Path, mode: str, data: bytes) -> None:
+    with path.open(mode) as file:
+        file.write(data)
+        file.truncate()
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def _rename(source: Path, target: Path) -> None:
+    for seconds in (*_RETRY_SECONDS, None):
+        try:
+            source.replace(target)
+        except OSError as error:
+            if error.errno not in _LOCKED:
+                raise
+            if seconds is None:
+                remedy = "Close it in your viewer or spreadsheet, and try again."
+                raise DesignError("Another program holds this file open.", place(target), remedy) from None
+            time.sleep(seconds)
+        else:
+            return
+
+
+def _copy_identity(old: Path, new: Path) -> bool:
+    """Give `new` the permissions and owner of `old`. False if a rename would lose its owner or a link."""
+    before = old.stat()
+    with suppress(OSError):  # memory sticks and shared folders have no modes
+        shutil.copymode(old, new)
+    with suppress(OSError, AttributeError):  # Windows has no chown
+        os.chown(new, before.st_uid, before.st_gid)
+    after = new.stat()
+    return before.st_nlink < 2 and (before.st_uid, before.st_gid) == (after.st_uid, after.st_gid)
+
+
+def _restore(backup: Path, target: Path) -> None:
+    with suppress(OSError, DesignError):
+        _rename(backup, target)
+
+
+def _restore_bytes(data: bytes, target: Path) -> None:
+    with suppress(OSError):
+        _write(target, "r+b", data)
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, ValueError) as error:
+        cause, remedy = _why_unwritten(error)
+        raise DesignError(cause, place(path), remedy) from None
+
+
+def _why_unwritten(error: OSError | ValueError) -> tuple[str, str]:
+    if not isinstance(error, OSError):
+        return "No file can have this name.", "Try another name."
+    if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        return "There is no room for it: the disk is full.", "Free some space, and try again."
+    if isinstance(error, FileExistsError | NotADirectoryError):
+        return "A file stands where its folder should be.", "Move that file, or write somewhere else."
+    if error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
+        if error.filename and Path(error.filename).is_file():
+            return (
+                "Another program holds this file open.",
+                "Close it in your viewer or spreadsheet, and try again.",
+            )
+        return "Its folder is read-only.", "Work in a folder that you may write to, or choose one with -o."
+    return f"It cannot be written: {error.strerror}.", "Try another name or folder."
