@@ -21,12 +21,12 @@ def setup_of(game, mode=None, players=4, counts=(), settings=()):
 
 
 def table_of(*game, **how):
-    return Runner(setup_of(*game, **how)).table
+    return Runner(setup_of(*game, **how)).spec
 
 
 def plain_table(rules, players=2, cards=10, **options):
-    kinds = [CardDesign(n, f"Card {n}", "cards", 1, {"value": n, "+Cards": n % 2}) for n in range(cards)]
-    return GameSpec(rules, kinds, options, players, turn_limit=50)
+    designs = [CardDesign(n, f"Card {n}", "cards", 1, {"value": n, "+Cards": n % 2}) for n in range(cards)]
+    return GameSpec(rules, designs, options, players, turn_limit=50)
 
 
 class Staged:
@@ -48,7 +48,7 @@ class Staged:
 
     def add(self, pile, *names):
         for name in names:
-            card = next(c for c in self.match.table.cards if c.name == name and c not in self._placed)
+            card = next(c for c in self.match.spec.cards if c.name == name and c not in self._placed)
             self._placed.append(card)
             if (old := card._state.pile) is not None:
                 place = old.index(card)

@@ -18,7 +18,7 @@ Metrics = dict[str, Estimate]
 
 
 def deck_size(setup: GameSetup) -> Estimate:
-    size = sum(kind.count for kind in setup.kinds)
+    size = sum(kind.count for kind in setup.designs)
     return Estimate(size, size, size)
 
 

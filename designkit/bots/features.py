@@ -59,7 +59,7 @@ class Decision:
 
     def _subject(self, part: Any) -> tuple[str, Any]:
         if isinstance(part, Card):
-            return ("card", part._kind.index) if knows(self.view.me, part) else ("hidden card", None)
+            return ("card", part._design.index) if knows(self.view.me, part) else ("hidden card", None)
         if isinstance(part, Pile):
             return "pile", self.view.name_of(part)
         if isinstance(part, Player):
@@ -70,7 +70,7 @@ class Decision:
 
     def _of_part(self, part: Any, slot: int) -> list[int]:
         if part.__class__ is Card and knows(self.view.me, part):
-            return self._of_card(part._kind, part, slot)
+            return self._of_card(part._design, part, slot)
         if isinstance(part, tuple) or part.__class__ is list:
             return [clue for inner in part for clue in self._of_part(inner, slot)]
         what, which = self._subject(part)
@@ -78,7 +78,7 @@ class Decision:
         if what == "pile":
             facts = [*facts, ("number", "its size", min(len(part), SMALL_PILE))]
             if part and knows(self.view.me, part[-1]):
-                card_clues = self._of_card(part[-1]._kind, part[-1], slot)
+                card_clues = self._of_card(part[-1]._design, part[-1], slot)
         elif what == "player":
             facts = self._about_player(part)
         elif what == "value":
@@ -125,10 +125,10 @@ class Decision:
         facts: list[Fact] = [("word", name, self._subject(other)[1])] if not isinstance(other, Card) else []
         fine: list[Fact] = []
         if what == "card":
-            fine, coarse = piles.standing(part._kind, part)
+            fine, coarse = piles.standing(part._design, part)
             facts += coarse
         else:
-            facts += [("holds", f"{n.text} top", c[-1]._kind.index) for n, c in view.piles.items() if c]
+            facts += [("holds", f"{n.text} top", c[-1]._design.index) for n, c in view.piles.items() if c]
         return self._numbered(slot, what, which, facts) + self._numbered(slot, "any card", None, fine)
 
     def _about_player(self, player: Player) -> list[Fact]:
@@ -166,9 +166,9 @@ def _contents(view: View, columns: Columns) -> list[Fact]:
         if "contents" not in view.heed[pile]:
             continue
         if cards:
-            facts.append(("holds", name + " top", cards[-1]._kind.index))
+            facts.append(("holds", name + " top", cards[-1]._design.index))
         if 1 < len(cards) <= SMALL_PILE and name.startswith(("my ", "its ", "about")):
-            facts += [("holds", name, card._kind.index) for card in cards]
+            facts += [("holds", name, card._design.index) for card in cards]
         if 0 < len(cards) <= SMALL_PILE and not pile.theirs:
             for rank in columns.ranks:
                 facts.append(("number", f"{name} total {rank}", round(total(cards, rank), 1)))

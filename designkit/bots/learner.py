@@ -39,7 +39,7 @@ class Learner:
 
 
 def sample(chances: list[float], player: Player) -> int:
-    left = player._match.luck() * sum(chances)
+    left = player._match.bot_random() * sum(chances)
     for index, chance in enumerate(chances):
         left -= chance
         if left < 0:

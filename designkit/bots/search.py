@@ -30,7 +30,7 @@ class _Inconsistent(Exception):
 
 class Searcher:
     def __init__(self, table: GameSpec, lexicon: Lexicon, play_outs: int = PLAY_OUTS) -> None:
-        self.twin = table.twin()
+        self.twin = table.copy()
         self.learner = Learner(lexicon, decisiveness=1.0)
         self.play_outs = play_outs
 
@@ -40,7 +40,7 @@ class Searcher:
             return 0
         lexicon = self.learner.lexicon
         likings = self.learner.chances(Decision(lexicon, player, question, options, about).clues)
-        luck = Random(int(player._match.luck() * 2**48))
+        luck = Random(int(player._match.bot_random() * 2**48))
         tried = sorted(range(len(options)), key=lambda i: (-likings[i], luck.random()))[:MOST_TRIED]
         tried = [option for option in tried if likings[option] > WORTH_TRYING]
         if len(tried) == 1:
@@ -66,7 +66,7 @@ class _Worlds:
         self, twin: GameSpec, me: Player, question: str, options: list[Any], about: Any, point_worth: float
     ) -> None:
         self.twin, self.me, self.real, self.point_worth = twin, me, me._match, point_worth
-        self.sight = _sight(me, question, options, about)
+        self.sight = _visible_to(me, question, options, about)
         self.lots = _unseen_lots(me)
         self.blind_tries = BLIND_TRIES
 
@@ -108,10 +108,10 @@ class _Worlds:
                 raise _Inconsistent
             if check:
                 _recall(me, match)
-                if _sight(player, question, options, about) != self.sight:
+                if _visible_to(player, question, options, about) != self.sight:
                     raise _Inconsistent
             match.game.random.seed(luck.getrandbits(48))
-            match.luck = luck.random
+            match.bot_random = luck.random
             for anyone in match.players:
                 anyone._chooser = None
             return option
@@ -150,44 +150,47 @@ def _unseen_lots(me: Player) -> list[list[int]]:
         id(thing) for _, thing in things(match) if isinstance(thing, Card) and thing._state.pile is None
     }
     unseen = {}
-    for card in match.table.cards:
-        trail = card._state
-        if trail.pile is not None:
+    for card in match.spec.cards:
+        state = card._state
+        if state.pile is not None:
             known = knows(me, card)
         else:  # one that left the game before any shuffle was picked out by the rules, in the open
-            known = bool(trail.seen & me._bit) or id(card) in in_open or not trail.lot
+            known = bool(state.seen_by & me._bit) or id(card) in in_open or not state.shuffle_id
         if not known:
-            unseen[trail.number] = trail
+            unseen[state.number] = state
     # Unknown cards that are shuffled again tie the two shuffles together: either might hold any of them.
     group = list(range(len(match.shuffles) + 1))
     for lot, shuffled in enumerate(match.shuffles, 1):
         if tied := {group[source] for source, knowers in shuffled.sources if not knowers & me._bit}:
             group = [lot if each in tied else each for each in group]
     lots = defaultdict(list)
-    for number, trail in unseen.items():
-        lots[group[trail.lot]].append(number)
+    for number, state in unseen.items():
+        lots[group[state.shuffle_id]].append(number)
     mixed = [
-        list(dict.fromkeys(card._state.number for card in trail.among if card._state.number in unseen))
-        for trail in unseen.values()
-        if trail.among
+        list(dict.fromkeys(card._state.number for card in state.candidates if card._state.number in unseen))
+        for state in unseen.values()
+        if state.candidates
     ]
-    return [*lots.values(), *(among for among in mixed if len({group[unseen[n].lot] for n in among}) > 1)]
+    return [
+        *lots.values(),
+        *(among for among in mixed if len({group[unseen[n].shuffle_id] for n in among}) > 1),
+    ]
 
 
 def _recall(me: Player, imagined: Match) -> None:
     """Give the imagined player the real one's memory, which includes the loose cards held up to it."""
-    for real, card in zip(me._match.table.cards, imagined.table.cards, strict=True):
-        card._state.seen = real._state.seen
+    for real, card in zip(me._match.spec.cards, imagined.spec.cards, strict=True):
+        card._state.seen_by = real._state.seen_by
 
 
-def _sight(me: Player, question: str, options: list[Any], about: Any) -> list[Any]:
+def _visible_to(me: Player, question: str, options: list[Any], about: Any) -> list[Any]:
     """All that the player sees, in a form that compares equal between two games."""
 
     def shown(thing: Any) -> Any:
         if isinstance(thing, Pile):
             return [shown(card) for card in thing]
         if isinstance(thing, Card):
-            return thing._kind.index if knows(me, thing) else None
+            return thing._design.index if knows(me, thing) else None
         if any(cards_in(thing)):
             return [shown(part) for part in thing]
         return thing if isinstance(thing, int | float | str) else type(thing)

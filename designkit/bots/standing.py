@@ -135,7 +135,7 @@ class Piles:
             for card in cards:
                 if card._bit & same:
                     break
-                above |= self.columns.likenesses(card._kind)[1][0]
+                above |= self.columns.likenesses(card._design)[1][0]
                 place += 1
             else:
                 place = -1
@@ -146,4 +146,4 @@ class Piles:
 
 
 def _only_copy(kind: CardDesign, cards: list[Card], designs: int) -> bool:
-    return designs.bit_count() == len(cards) or [card._kind for card in cards].count(kind) == 1
+    return designs.bit_count() == len(cards) or [card._design for card in cards].count(kind) == 1

@@ -168,9 +168,9 @@ class View:
         if "cards" not in ways and "parts" not in ways:
             return
         bit = self.me._bit
-        if pile._sight & bit:
+        if pile._visible_to & bit:
             self._add_cards(name, pile)
-        elif remembered := [card for card in pile if card._state.seen & bit]:
+        elif remembered := [card for card in pile if card._state.seen_by & bit]:
             self._add_cards(name, remembered)
 
     def _add_cards(self, name: Name, cards: list[Card]) -> None:

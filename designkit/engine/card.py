@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
-    from designkit.engine.pile import Draw, Pile, Shuffled
+    from designkit.engine.match import GameSpec
+    from designkit.engine.pile import Draw, Pile, Shuffle
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,21 +23,29 @@ class CardDesign:
     values: Mapping[str, Any]  # by header and by column key
 
 
-class CardState:
-    """The piece of cardboard, whatever is printed on it. Seats are bits: seat 1 is 1, seat 3 is 4."""
+class CardMove(NamedTuple):
+    card: Card
+    target: Pile
+    seen_by: int  # seats, as bits
 
-    __slots__ = ("among", "diary", "draw", "fresh", "lot", "number", "picked_from", "pile", "seen")
+
+class CardState:
+    """Where one copy of a card is, and which seats know it. Seats are bits: seat 1 is 1, seat 3 is 4."""
+
+    __slots__ = (
+        "candidates", "draw", "move_log", "number", "picked_from", "pile", "seen_by", "shuffle", "shuffle_id"
+    )  # fmt: skip
 
     def __init__(self, number: int) -> None:
         self.number = number
         self.pile: Pile | None = None
-        self.seen = 0  # who remembers it, besides those who see its pile
-        self.lot = 0  # the shuffle that it was last in
-        self.fresh: Shuffled | None = None  # that shuffle, until the card is moved or looked at
+        self.seen_by = 0  # who remembers it, besides those who see its pile
+        self.shuffle_id = 0  # the shuffle that it was last in
+        self.shuffle: Shuffle | None = None  # that shuffle, until the card is moved or looked at
         self.draw: Draw | None = None  # set between a blind draw and the card's next pile
         self.picked_from: Pile | None = None  # set between a hidden pile and the card's next one
-        self.among: list[Card] | None = None  # the cards that it was last picked from, unseen
-        self.diary: list[tuple[Card, Pile, int]] | None = None  # while a game is told: moves, and who saw
+        self.candidates: list[Card] | None = None  # the cards that it was last picked from, unseen
+        self.move_log: list[CardMove] | None = None  # shared by all cards while a game is recorded
 
 
 class Card:
@@ -45,10 +55,15 @@ class Card:
     __iter__ = None  # or `card[...]` would make it look like a list
 
     name: str
-    _kind: CardDesign
+    _design: CardDesign
     _bit: int  # its design, so that a set of designs is one number
     _printed: dict[str, Any]
+    _spec: GameSpec
     _state: CardState
+
+    if TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any: ...
 
     def __init__(self, printed: dict[str, Any], number: int) -> None:
         # Copies share one dict of columns until one of them is given state, so a new game costs little.
@@ -71,7 +86,7 @@ class Card:
         object.__delattr__(self, name)
 
     def __getitem__(self, header: str) -> Any:
-        values = self._kind.values
+        values = self._design.values
         return values[header] if header in values else self._printed[header]
 
     def __hash__(self) -> int:
@@ -82,6 +97,12 @@ class Card:
 
     def __repr__(self) -> str:
         return self.name
+
+
+# Other packages read these through functions, since any public attribute could clash with a column.
+design_of: Callable[[Card], CardDesign] = attrgetter("_design")
+design_index: Callable[[Card], int] = attrgetter("_design.index")
+pile_of: Callable[[Card], Pile | None] = attrgetter("_state.pile")
 
 
 def has_state(card: Card) -> bool:

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Mapping
-from functools import partial
+from functools import cached_property, partial
+from operator import attrgetter
 from random import Random
 from types import SimpleNamespace
-from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, TypeVar
 
 from designkit.engine.card import Card
-from designkit.engine.pile import Pile, Shuffled, unshuffle
+from designkit.engine.pile import Pile, Shuffle, unshuffle
 
 if TYPE_CHECKING:
     from designkit.engine.match import Chooser, Match
@@ -32,14 +34,61 @@ class _Hand:
         player.__dict__["hand"] = hand
 
 
+class _Opponent:
+    """`player.opponent`. It has no __set__, so rules may assign their own."""
+
+    def __get__(self, player: Player | None, owner: type) -> Any:
+        if player is None:
+            return self
+        seated = player._match.players
+        others = [p for p in (seated if len(seated) == 2 else player._match.game.players) if p is not player]
+        if len(others) != 1:
+            raise AttributeError(
+                f"player.opponent needs exactly one other player, and there are {len(others)}; "
+                "self.players_from(player)[1:] lists the others",
+                name="",
+            )
+        return others[0]
+
+
+class Question(NamedTuple):
+    """What a player is asked. Its fields are the arguments of a `Chooser`."""
+
+    player: Player
+    text: str
+    options: list[Any]
+    about: Any
+
+
+def _option_list(player: Player, question: str, options: Iterable[T]) -> list[T]:
+    """The options as a list, once the question is known to be one that can be answered."""
+    if question.__class__ is not str:
+        raise TypeError('the question comes first, as in player.choose("Play a card", player.hand)')
+    if not isinstance(options, list):
+        # A set of words has another order in every run of Python.
+        options = sorted(options, key=repr) if isinstance(options, set | frozenset) else list(options)
+    if not options:
+        raise ValueError(
+            f"{player} was asked '{question}' with nothing to choose from; "
+            "check for that first, or offer None as a way to pass"
+        )
+    return options
+
+
 class Player:
     """A seat at the table. Rules may give it any attributes."""
 
     side: Any = None
     if TYPE_CHECKING:
         hand: Pile
+        opponent: Player
+
+        def __getattr__(self, name: str) -> Any: ...
+        def __setattr__(self, name: str, value: Any) -> None: ...
+
     else:
         hand = _Hand()
+        opponent = _Opponent()
 
     def __init__(self, seat: int, match: Match, chooser: Chooser | None) -> None:
         self.seat = seat
@@ -50,28 +99,24 @@ class Player:
 
     def choose(self, question: str, options: Iterable[T], about: Any = None) -> T:
         """Ask this player, and return the option that they pick."""
-        if not isinstance(options, list):
-            # A set of words has another order in every run of Python.
-            options = sorted(options, key=repr) if isinstance(options, set | frozenset) else list(options)
-        if question.__class__ is not str:
-            raise TypeError('the question comes first, as in player.choose("Play a card", player.hand)')
-        count = len(options)
-        if not count:
-            raise ValueError(
-                f"{self} was asked '{question}' with nothing to choose from; "
-                "check for that first, or offer None as a way to pass"
-            )
         match = self._match
+        if match.over:
+            raise GameOver
+        if not (isinstance(options, list) and options and question.__class__ is str):
+            options = _option_list(self, question, options)
+        count = len(options)
         match.option_counts.append(count)
         chooser = self._chooser
-        answer = int(match.luck() * count) if chooser is None else chooser(self, question, options, about)
+        answer = (
+            int(match.bot_random() * count) if chooser is None else chooser(self, question, options, about)
+        )
         match.answers.append(answer)
         return options[answer]
 
     def see(self, cards: Card | Iterable[Card]) -> None:
         """Show hidden cards to this player alone."""
         for card in [cards] if isinstance(cards, Card) else cards:
-            card._state.seen |= self._bit
+            card._state.seen_by |= self._bit
             unshuffle(card)
 
     def __hash__(self) -> int:
@@ -81,7 +126,36 @@ class Player:
         return f"Seat {self.seat}"
 
 
-class Chance(Random):
+match_of: Callable[[Player], Match] = attrgetter("_match")
+
+
+class Decks:
+    """`self.decks.ID`: a face-down pile of one list's cards, taken from `self.deck` on first use."""
+
+    __slots__ = ("__dict__", "_match")
+
+    def __init__(self, match: Match) -> None:
+        self._match = match
+
+    def __getattr__(self, name: str) -> Pile:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        ids = {re.sub(r"\W", "_", design.list_id): design.list_id for design in self._match.spec.designs}
+        if name not in ids:
+            raise AttributeError(f"there is no list '{name}'; the lists are {', '.join(ids)}", name="")
+        deck = self._match.first_deck
+        cards = [card for card in deck if card._design.list_id == ids[name]]
+        pile = self.__dict__[name] = Pile(cards)
+        for card in cards:
+            list.remove(deck, card)
+        return pile
+
+    def __getitem__(self, list_id: str) -> Pile:
+        pile: Pile = getattr(self, re.sub(r"\W", "_", list_id))
+        return pile
+
+
+class GameRandom(Random):
     """`self.random`: its shuffle hides the cards just as the game's does."""
 
     match: Match
@@ -92,7 +166,7 @@ class Chance(Random):
             return
         # Sorting by chance, with no Python in the loop, is three times as fast as Random.shuffle.
         list.sort(x, key=partial(next, iter(self.random, None)))
-        Shuffled(x, self.match, mixed=True)
+        Shuffle(x, self.match, mixed=True)
 
 
 class Game:
@@ -105,6 +179,16 @@ class Game:
     options: SimpleNamespace
     random: Random
     _match: Match
+
+    if TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any: ...
+        def __setattr__(self, name: str, value: Any) -> None: ...
+
+    @cached_property
+    def decks(self) -> Decks:
+        """A pile for each card list, by the list's id."""
+        return Decks(self._match)
 
     def setup(self) -> None:
         """Lay out the table."""
@@ -131,13 +215,21 @@ class Game:
 
     def choose_together(self, question: str, options: Mapping[Player, Iterable[T]]) -> dict[Player, T]:
         """Ask several players at once. None of them learns another's answer first."""
-        made = len(self._match.answers)
-        self._match.together.update(range(made, made + len(options)))
-        return {player: player.choose(question, theirs) for player, theirs in options.items()}
+        match = self._match
+        if match.over:
+            raise GameOver
+        asked = [Question(p, question, _option_list(p, question, its), None) for p, its in options.items()]
+        made = len(match.answers)
+        match.together.update(range(made, made + len(asked)))
+        if match.before_together is not None:
+            match.before_together(asked)
+        return {each.player: each.player.choose(question, each.options) for each in asked}
 
     def end(self, reason: str, winners: Player | Iterable[Player] | None = None) -> NoReturn:
         """Stop at once. The highest scores share the win, unless the winners are named."""
         match = self._match
+        if match.over:  # the rules caught the first ending, which stands
+            raise GameOver
         match.scores = [self.score(player) for player in match.players]
         if winners is None:
             if None in match.scores:
@@ -153,14 +245,16 @@ class Game:
                 raise TypeError(f"winners must be players, and {winner!r} is not one")
         match.reason = str(reason)
         match.winners = [player for player in match.players if player in named]
+        match.over = True
         raise GameOver
 
     def track(self, name: str, value: float = 1) -> None:
         """Add to a figure that the report shows per game."""
         if value - value != 0:
             raise ValueError(f"cannot track {value}; it must be an ordinary number")
-        tracked = self._match.tracked
-        tracked[name] = tracked.get(name, 0) + value
+        if not self._match.over:
+            tracked = self._match.tracked
+            tracked[name] = tracked.get(name, 0) + value
 
 
 def bot(function: Callable[..., T]) -> Callable[..., T]:

@@ -7,8 +7,8 @@ from types import SimpleNamespace
 from typing import Any
 
 from designkit.engine.card import Card, CardDesign
-from designkit.engine.game import Chance, Game, GameOver, Player
-from designkit.engine.pile import Pile, Shuffled
+from designkit.engine.game import Game, GameOver, GameRandom, Player, Question
+from designkit.engine.pile import Pile, Shuffle
 
 # Given the player, question, options and `about`, returns the place of an option. None picks at random.
 Chooser = Callable[[Player, str, list[Any], Any], int]
@@ -19,40 +19,42 @@ UNFINISHED = "unfinished"
 class GameSpec:
     """Rules, cards and options, ready for one game after another. A new game takes back the cards."""
 
+    match: "Match"  # the latest game, which has the cards
+
     def __init__(
         self,
         rules: type[Game],
-        kinds: Sequence[CardDesign],
+        designs: Sequence[CardDesign],
         options: Mapping[str, Any],
         players: int,
         turn_limit: int = 1000,
     ) -> None:
         self.rules = rules
-        self.kinds = kinds
+        self.designs = designs
         self.options = options
         self.players = players
         self.turn_limit = turn_limit
         self.cards: list[Card] = []
-        blank = dict.fromkeys(column for kind in kinds for column in kind.values)
-        for kind in kinds:
-            printed = {**blank, **kind.values, "name": kind.name, "list": kind.list_id}
-            printed.update(_kind=kind, _bit=1 << kind.index, _printed=printed)
-            self.cards += [Card(printed, len(self.cards) + copy) for copy in range(kind.count)]
+        blank = dict.fromkeys(column for design in designs for column in design.values)
+        for design in designs:
+            printed = {**blank, **design.values, "name": design.name, "list": design.list_id}
+            printed.update(_design=design, _bit=1 << design.index, _printed=printed, _spec=self)
+            self.cards += [Card(printed, len(self.cards) + copy) for copy in range(design.count)]
         self._box = [(card, card._state, card._printed) for card in self.cards]
         self._options_can_change = any(isinstance(value, list | dict) for value in options.values())
 
-    def twin(self) -> "GameSpec":
-        return GameSpec(self.rules, self.kinds, self.options, self.players, self.turn_limit)
+    def copy(self) -> "GameSpec":
+        return GameSpec(self.rules, self.designs, self.options, self.players, self.turn_limit)
 
     def new_deck(self) -> Pile:
         deck = Pile()
         list.extend(deck, self.cards)
-        for card, trail, printed in self._box:
+        for card, state, printed in self._box:
             if card.__dict__ is not printed:
                 object.__setattr__(card, "__dict__", printed)
-            trail.pile = deck
-            trail.seen = trail.lot = 0
-            trail.fresh = trail.draw = trail.picked_from = trail.among = None
+            state.pile = deck
+            state.seen_by = state.shuffle_id = 0
+            state.shuffle = state.draw = state.picked_from = state.candidates = None
         return deck
 
     def new_options(self) -> SimpleNamespace:
@@ -62,28 +64,31 @@ class GameSpec:
 class Match:
     """One game: everything about it that is not the designer's own state."""
 
-    def __init__(self, table: GameSpec, seed: int, choosers: Sequence[Chooser | None] | None = None) -> None:
-        self.table = table
+    def __init__(self, spec: GameSpec, seed: int, choosers: Sequence[Chooser | None] | None = None) -> None:
+        self.spec = spec
+        spec.match = self
+        self.over = False
+        self.before_together: Callable[[list[Question]], None] | None = None
         self.seed = seed
         self.turns = 0
         self.option_counts: list[int] = []  # one for each decision
         self.answers: list[int] = []
         self.together: set[int] = set()  # which of the decisions were secret
-        self.shuffles: list[Shuffled] = []
+        self.shuffles: list[Shuffle] = []
         self.tracked: dict[str, float] = {}
         self.reason = UNFINISHED
         self.winners: list[Player] = []
         self.scores: list[Any] = []
         # Bots have chance of their own, so that the same answers always repeat the same game.
-        self.luck = Random(2 * seed + 1).random
-        choosers = choosers or [None] * table.players
+        self.bot_random = Random(2 * seed + 1).random
+        choosers = choosers or [None] * spec.players
         self.players = [Player(seat, self, chooser) for seat, chooser in enumerate(choosers, 1)]
-        self.game = game = table.rules()
+        self.game = game = spec.rules()
         game._match = self
-        game.random = chance = Chance(2 * seed)
+        game.random = chance = GameRandom(2 * seed)
         chance.match = self
-        game.options = table.new_options()
-        game.deck = table.new_deck()
+        game.options = spec.new_options()
+        game.deck = self.first_deck = spec.new_deck()
         game.discard = Pile(face_up=True)
         game.players = list(self.players)
         game.next_player = self.players[0]
@@ -93,7 +98,9 @@ class Match:
         count, take_turn = len(players), game.turn
         try:
             game.setup()
-            for turn in range(1, self.table.turn_limit + 1):
+            for turn in range(1, self.spec.turn_limit + 1):
+                if self.over:
+                    break
                 player = game.next_player
                 if player.__class__ is not Player:
                     raise TypeError(f"self.next_player must be a player, not {player!r}")
@@ -106,7 +113,11 @@ class Match:
                 take_turn(player)
             game.end(UNFINISHED, winners=[])
         except GameOver:
-            return self
+            pass
+        except Exception:
+            if not self.over:  # rules that caught their own ending may fail after it
+                raise
+        return self
 
     def _next_still_playing(self, player: Player) -> Player:
         """For rules that reverse `self.players`, or take from it those who are out."""
@@ -115,6 +126,11 @@ class Match:
             return playing[(playing.index(player) + 1) % len(playing)]
         later = self.players[player.seat :] + self.players[: player.seat]
         return next((other for other in later if other in playing), player)
+
+
+def choose_at_random(player: Player, question: str, options: list[Any], about: Any) -> int:
+    """What a seat with no chooser does, as a chooser."""
+    return int(player._match.bot_random() * len(options))
 
 
 def points(score: Any) -> float | None:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from itertools import takewhile
 from typing import TYPE_CHECKING, Any, Self, SupportsIndex
 
-from designkit.engine.card import Card
+from designkit.engine.card import Card, CardMove
 
 if TYPE_CHECKING:
     from designkit.engine.game import Player
@@ -21,7 +21,7 @@ _append, _pop, _remove = list.append, list.pop, list.remove
 Draw = list[Any]
 
 
-class Shuffled:
+class Shuffle:
     """Cards that lie in a random order, and the order in which they have left it."""
 
     __slots__ = ("cards", "draws", "known", "match", "sources")
@@ -30,27 +30,27 @@ class Shuffled:
         """`mixed` is for a true shuffle, after which nobody knows the cards, and not for a part of one."""
         self.cards = list(cards)
         self.draws: list[Draw] = []
-        self.sources: set[tuple[int, int]] = set()  # the cards' earlier lots, and who knew them then
+        self.sources: set[tuple[int, int]] = set()  # the cards' earlier shuffles, and who knew them then
         self.match = match
         match.shuffles.append(self)
-        lot = len(match.shuffles)
+        shuffle_id = len(match.shuffles)
         known = EVERYONE
         for card in self.cards:
-            trail = card._state
-            if trail.fresh is not None:
+            state = card._state
+            if state.shuffle is not None:
                 unshuffle(card)
-            trail.fresh = self
+            state.shuffle = self
             if mixed:
-                if trail.lot:
-                    sight = 0 if trail.pile is None else trail.pile._sight
-                    self.sources.add((trail.lot, trail.seen | sight))
-                    if trail.among:
-                        known &= trail.seen | sight
+                if state.shuffle_id:
+                    visible_to = 0 if state.pile is None else state.pile._visible_to
+                    self.sources.add((state.shuffle_id, state.seen_by | visible_to))
+                    if state.candidates:
+                        known &= state.seen_by | visible_to
                 elif known:
-                    known &= trail.seen | (0 if trail.pile is None else trail.pile._sight)
-                trail.seen = 0
-                trail.lot = lot
-                trail.among = None
+                    known &= state.seen_by | (0 if state.pile is None else state.pile._visible_to)
+                state.seen_by = 0
+                state.shuffle_id = shuffle_id
+                state.candidates = None
         self.known = known  # the seats that know which cards these are, though not their order
         for source, knowers in self.sources:
             if knowers != EVERYONE:
@@ -62,8 +62,8 @@ class Shuffled:
         deducers = earlier.known
         for card in earlier.cards if deducers else ():
             state = card._state
-            if state.lot == source:
-                deducers &= state.seen | (0 if state.pile is None else state.pile._sight)
+            if state.shuffle_id == source:
+                deducers &= state.seen_by | (0 if state.pile is None else state.pile._visible_to)
         self.known &= knowers | deducers
         earlier.known &= knowers
 
@@ -71,25 +71,25 @@ class Shuffled:
 class Pile(list[Card]):
     """A list of cards whose top is its end. All see it, or its owner, or nobody."""
 
-    __slots__ = ("__dict__", "_last_top", "_owner", "_sight")
+    __slots__ = ("__dict__", "_last_top", "_owner", "_visible_to")
 
     def __init__(self, cards: Iterable[Card] = (), *, face_up: bool = False, owner: Player | None = None):
         self._owner = owner
-        self._sight = EVERYONE if face_up else owner._bit if owner else 0  # the seats that see it
+        self._visible_to = EVERYONE if face_up else owner._bit if owner else 0  # the seats that see it
         self._last_top: Card | None = None
         if cards:
             self.extend(cards)
 
     @property
     def face_up(self) -> bool:
-        return self._sight == EVERYONE
+        return self._visible_to == EVERYONE
 
     @face_up.setter
     def face_up(self, face_up: bool) -> None:
         for card in self:
-            if card._state.fresh is None:
-                card._state.seen |= self._sight
-        self._sight = EVERYONE if face_up else self._owner._bit if self._owner else 0
+            if card._state.shuffle is None:
+                card._state.seen_by |= self._visible_to
+        self._visible_to = EVERYONE if face_up else self._owner._bit if self._owner else 0
 
     @property
     def owner(self) -> Player | None:
@@ -106,13 +106,22 @@ class Pile(list[Card]):
         self._last_top = card = self[-1] if self else None
         return card
 
-    def draw(self) -> Card:
-        """Remove the top card and return it."""
+    def draw(self, refill: Pile | None = None) -> Card:
+        """Remove the top card and return it. If the pile is empty, `refill` is shuffled into it first."""
         if not self:
-            raise IndexError("cannot draw from an empty pile; check `if pile:` first, or use pile.take(1)")
+            self._refill(refill)
         card = _pop(self)
         self._leave(card, True)
         return card
+
+    def _refill(self, source: Pile | None) -> None:
+        if source is None:
+            raise IndexError("cannot draw from an empty pile; check `if pile:` first, or use pile.take(1)")
+        if not source:
+            raise IndexError("cannot draw: the pile and its refill are both empty; check for that first")
+        self.extend(source)
+        source.clear()
+        self[0]._spec.match.game.shuffle(self)
 
     def take(self, n: int) -> list[Card]:
         """Remove up to n cards from the top, and return them in the order in which they lay."""
@@ -132,15 +141,15 @@ class Pile(list[Card]):
             raise ValueError("there is no card to give (it is None); was the pile empty?")
         else:
             cards = list(card)
-        into_view = other.__class__ is Pile and other._sight == EVERYONE
+        into_view = other.__class__ is Pile and other._visible_to == EVERYONE
         for each in cards:
             try:
                 _remove(self, each)
             except ValueError:
                 raise ValueError(f"{each!r} is not in that pile") from None
-            trail = each._state
-            if into_view and trail.fresh is None and trail.diary is None:
-                trail.pile = other  # the commonest move, and one that leaves nothing to note
+            state = each._state
+            if into_view and state.shuffle is None and state.move_log is None:
+                state.pile = other  # the commonest move, and one that leaves nothing to note
                 _append(other, each)
             else:
                 self._leave(each, each is self._last_top)
@@ -161,66 +170,66 @@ class Pile(list[Card]):
         """A card to each of these in turn. The same as `hand.append(self.draw())`, in a third of the time."""
         for hand in hands[: len(self)]:
             card = self[-1]
-            trail = card._state
-            shuffled = trail.fresh
-            if shuffled is None or self._sight or trail.diary is not None or trail.pile is not self:
+            state = card._state
+            shuffled = state.shuffle
+            if shuffled is None or self._visible_to or state.move_log is not None or state.pile is not self:
                 hand.append(self.draw())
             else:
                 shuffled.draws.append([card, hand])
-                trail.fresh = None
-                trail.pile = hand
+                state.shuffle = None
+                state.pile = hand
                 _append(hand, _pop(self))
 
     def distinct(self) -> list[Card]:
         """The first card of each design."""
         first: dict[object, Card] = {}
         for card in self:
-            first.setdefault(card._kind, card)
+            first.setdefault(card._design, card)
         return list(first.values())
 
     def _leave(self, card: Card, by_place: bool) -> None:
-        trail = card._state
-        if trail.pile is not self:
+        state = card._state
+        if state.pile is not self:
             return  # it was put on its next pile first
-        trail.pile = None
-        sight = self._sight
-        shuffled = trail.fresh
+        state.pile = None
+        visible_to = self._visible_to
+        shuffled = state.shuffle
         if shuffled is None:
-            trail.seen = sight
+            state.seen_by = visible_to
         else:
             # Nobody follows a card out of a shuffle, even if the pile was face up when it was shuffled.
-            trail.fresh = None
+            state.shuffle = None
             draw = [card, None, shuffled.match, len(shuffled.match.option_counts)]
             shuffled.draws.append(draw)
-            if by_place and not sight:
-                trail.draw = draw
+            if by_place and not visible_to:
+                state.draw = draw
                 return
-        if sight != EVERYONE and (sight or not by_place):
-            trail.picked_from = self
+        if visible_to != EVERYONE and (visible_to or not by_place):
+            state.picked_from = self
 
     def _enter(self, card: Card) -> None:
-        trail = card._state
-        if trail.pile is not None and trail.pile is not self:
-            trail.pile._leave(card, False)
-        trail.pile = self
-        if trail.diary is not None:
-            trail.diary.append((card, self, trail.seen | self._sight))
-        draw = trail.draw
+        state = card._state
+        if state.pile is not None and state.pile is not self:
+            state.pile._leave(card, False)
+        state.pile = self
+        if state.move_log is not None:
+            state.move_log.append(CardMove(card, self, state.seen_by | self._visible_to))
+        draw = state.draw
         if draw is not None:
-            trail.draw = None
+            state.draw = None
             if draw[3] == len(draw[2].option_counts):  # else somebody may have chosen where it goes
                 draw[1] = self
-        elif trail.picked_from is not None:
-            if self._sight != EVERYONE:
-                self._blur(card, trail.picked_from)
-            trail.picked_from = None
+        elif state.picked_from is not None:
+            if self._visible_to != EVERYONE:
+                self._blur(card, state.picked_from)
+            state.picked_from = None
 
     def _blur(self, card: Card, source: Pile) -> None:
         """Those who see neither pile cannot tell which of the source's cards has moved."""
-        witnesses = source._sight | self._sight
+        witnesses = source._visible_to | self._visible_to
         for other in source:
-            other._state.seen &= witnesses
-        card._state.among = [card, *source]
+            other._state.seen_by &= witnesses
+        card._state.candidates = [card, *source]
 
     # The methods of list.
 
@@ -234,12 +243,12 @@ class Pile(list[Card]):
 
     def extend(self, cards: Iterable[Card]) -> None:
         cards = list(cards)
-        shuffled_in = [] if self._sight else list(takewhile(bool, map(_shuffled_in, cards)))
+        shuffled_in = [] if self._visible_to else list(takewhile(bool, map(_shuffled_in, cards)))
         for card in cards:
             self._enter(card)
         list.extend(self, cards)
         if len(cards) == len(shuffled_in) > 1 and shuffled_in[0]:
-            Shuffled(cards, shuffled_in[0], mixed=False)  # cut from a shuffled pile, and so still shuffled
+            Shuffle(cards, shuffled_in[0], mixed=False)  # cut from a shuffled pile, and so still shuffled
 
     def __iadd__(self, cards: Iterable[Card]) -> Self:  # type: ignore[override,misc]
         self.extend(cards)
@@ -289,13 +298,13 @@ class Pile(list[Card]):
 
 
 def _shuffled_in(card: Card) -> Match | None:
-    trail = card._state
-    return trail.fresh.match if trail.fresh else trail.draw[2] if trail.draw else None
+    state = card._state
+    return state.shuffle.match if state.shuffle else state.draw[2] if state.draw else None
 
 
 def unshuffle(card: Card) -> None:
     """A card that was looked at or put in its place is no longer a random draw."""
-    trail = card._state
-    if trail.fresh is not None:
-        trail.fresh.draws.append([card, None])
-        trail.fresh = None
+    state = card._state
+    if state.shuffle is not None:
+        state.shuffle.draws.append([card, None])
+        state.shuffle = None

@@ -18,8 +18,8 @@ Path = tuple[Any, ...]  # players, attribute names, keys, places and cards
 
 def knows(player: Player, card: Card) -> bool:
     """For a card that is offered or kept in an attribute: one that lies in no pile is in the open."""
-    trail = card._state
-    return trail.pile is None or bool((trail.seen | trail.pile._sight) & player._bit)
+    state = card._state
+    return state.pile is None or bool((state.seen_by | state.pile._visible_to) & player._bit)
 
 
 def cards_in(thing: Any) -> Iterator[Card]:
@@ -36,7 +36,7 @@ def notice(player: Player, options: list[Any], about: Any) -> None:
     for option in options if about is None else (*options, about):
         for card in (option,) if option.__class__ is Card else cards_in(option):
             if card._state.pile is None:
-                card._state.seen |= player._bit
+                card._state.seen_by |= player._bit
 
 
 def things(match: Match) -> Iterator[tuple[Path, Any]]:

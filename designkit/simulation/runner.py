@@ -1,5 +1,6 @@
 """Where games are played: the loaded rules, their cards, and bots for the seats."""
 
+import inspect
 import random
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -7,7 +8,7 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from designkit.engine import Chooser, GameSpec, Match, Player
+from designkit.engine import Chooser, GameSpec, Match, Player, match_of
 from designkit.errors import DesignError
 from designkit.simulation.logs.recorder import retell
 from designkit.simulation.logs.wording import decision_words
@@ -29,7 +30,7 @@ _global_random = threading.Lock()
 @contextmanager
 def enter(setup: GameSetup) -> Iterator["Runner"]:
     """The room for a game, kept from one batch to the next, with a watchdog on it."""
-    runner: Runner | None = getattr(_kept, "room", None)
+    runner: Runner | None = getattr(_kept, "runner", None)
     if runner is None or runner.setup.key != setup.key or runner.setup.rules != setup.rules:
         runner = _kept.runner = Runner(setup)
     with runner.watchdog.watching():
@@ -40,7 +41,7 @@ def new_lexicon(setup: GameSetup) -> "Lexicon":
     from designkit.bots.columns import Columns
     from designkit.bots.lexicon import Lexicon
 
-    return Lexicon(Columns(setup.kinds, {word for script in setup.rules.values() for word in script.words}))
+    return Lexicon(Columns(setup.designs, {word for script in setup.rules.values() for word in script.words}))
 
 
 class Runner:
@@ -54,7 +55,7 @@ class Runner:
             raise blame(error, setup.rules, self.watchdog) from None
         rules = game_class(module, setup.rules_class, setup.rules["rules"].place)
         self.own_bots = bots_in(module)
-        self.table = GameSpec(rules, setup.kinds, setup.options, setup.players, setup.turn_limit)
+        self.spec = GameSpec(rules, setup.designs, setup.options, setup.players, setup.turn_limit)
 
     @cached_property
     def lexicon(self) -> "Lexicon":
@@ -78,12 +79,12 @@ class Runner:
 
         if name == "learner":
             return Learner(self.lexicon)
-        return Searcher(self.table, self.lexicon, int(name.partition(":")[2] or PLAY_OUTS))
+        return Searcher(self.spec, self.lexicon, int(name.partition(":")[2] or PLAY_OUTS))
 
     def play(self, seed: int, purpose: str, game: int, choosers: Sequence[Chooser | None]) -> Match:
         match = None
         try:
-            match = Match(self.table, game_seed(seed, purpose, game), choosers)
+            match = Match(self.spec, game_seed(seed, purpose, game), choosers)
             return match.play()
         except FAULTS as error:
             failure = self.failure(error, match)
@@ -95,7 +96,7 @@ class Runner:
             return blame(error, self.setup.rules, self.watchdog)
         # The turn that never ended cannot be played again.
         turns = match.turns - isinstance(error, Stuck)
-        story = retell(self.table, match.seed, match.answers, turns) if turns >= 0 else None
+        story = retell(self.spec, match.seed, match.answers, turns) if turns >= 0 else None
         steps = [step for turn in story.turns for step in turn.steps if step.question] if story else []
         moves = [decision_words(step, story.names) for step in steps[-LAST_MOVES:] if story]
         failure = blame(error, self.setup.rules, self.watchdog, moves)
@@ -106,15 +107,18 @@ class Runner:
 
 
 def _own(function: Callable[..., Any], file: str) -> Chooser:
+    takes_about = "about" in inspect.signature(function).parameters
+
     def choose(player: Player, question: str, options: list[Any], about: Any) -> int:
-        match = player._match
+        match = match_of(player)
         game, rules_chance = match.game, match.game.random
         with _global_random:
             # Whichever chance the bot uses, it repeats with the seed and leaves the game's own alone.
-            random.seed(int(match.luck() * 2**48))
+            random.seed(int(match.bot_random() * 2**48))
             game.random = random  # type: ignore[assignment]
             try:
-                answer = function(game, player, question, list(options))
+                extra = {"about": about} if takes_about else {}
+                answer = function(game, player, question, list(options), **extra)
             finally:
                 game.random = rules_chance
         for same in (lambda option: option is answer, lambda option: option == answer):
@@ -128,8 +132,3 @@ def _own(function: Callable[..., Any], file: str) -> Chooser:
         )
 
     return choose
-
-
-def at_random(player: Player, question: str, options: list[Any], about: Any) -> int:
-    """What the engine does for a seat with no chooser, for those who must wrap one."""
-    return int(player._match.luck() * len(options))

@@ -14,7 +14,7 @@ from designkit.simulation.setup import make_setup
 def describe(project: Project, mode: Mode) -> str:
     """The docstring of the mode's rules."""
     with enter(make_setup(project, mode, mode.players[0])) as runner:
-        return cleandoc(runner.table.rules.__doc__ or "")
+        return cleandoc(runner.spec.rules.__doc__ or "")
 
 
 def sample_game(
@@ -23,7 +23,7 @@ def sample_game(
     """Game 1 of a random playtest with this seed, told for so many turns."""
     with enter(make_setup(project, mode, players)) as runner:
         match = _play(runner, mode, seed, 1)
-        return retell(runner.table, match.seed, match.answers, turns, with_scores=True)
+        return retell(runner.spec, match.seed, match.answers, turns, with_scores=True)
 
 
 def mean_turns(project: Project, mode: Mode, players: int, games: int = 200) -> float:

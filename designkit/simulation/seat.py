@@ -4,11 +4,11 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from designkit.engine import Player
+from designkit.engine import Player, choose_at_random
 from designkit.engine.sight import notice
 from designkit.simulation.logs.game_log import GameLog, Named, Step, TableView
 from designkit.simulation.logs.recorder import Recorder
-from designkit.simulation.runner import FAULTS, at_random, enter
+from designkit.simulation.runner import FAULTS, enter
 from designkit.simulation.setup import GameSetup, Lineup, game_seed
 
 Decide = Callable[[TableView, str, list[tuple[Named, ...]], tuple[Named, ...]], int]
@@ -40,10 +40,10 @@ def take_seat(
 
     with enter(setup) as runner:
         bots = runner.choosers(lineup)
-        choosers = [bots[name] or at_random for name in lineup.bots[:-1]]
+        choosers = [bots[name] or choose_at_random for name in lineup.bots[:-1]]
         choosers.insert(seat - 1, person)
         recorder = Recorder(
-            runner.table.twin(), game_seed(seed, "playtest", 1), choosers, seat, partial(at_terminal, tell)
+            runner.spec.copy(), game_seed(seed, "playtest", 1), choosers, seat, partial(at_terminal, tell)
         )
         try:
             recorder.play()

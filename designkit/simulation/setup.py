@@ -20,11 +20,15 @@ PURPOSES = ("playtest", "training", "trial")
 class GameSetup:
     rules: Rules
     rules_class: str | None
-    kinds: tuple[CardDesign, ...]
+    designs: tuple[CardDesign, ...]
     options: Mapping[str, Any]
     players: int
     turn_limit: int
     key: str  # a digest of all the above
+
+    @property
+    def kinds(self) -> tuple[CardDesign, ...]:
+        return self.designs
 
 
 @dataclass(frozen=True)
@@ -44,17 +48,17 @@ class Lineup:
 
 def make_setup(project: Project, mode: Mode, players: int) -> GameSetup:
     rules = read_rules(project)
-    kinds = tuple(
+    designs = tuple(
         CardDesign(index, design.name or design.label, design.list_id, design.count, dict(design.values))
         for index, design in enumerate(project.designs)
     )
-    if not any(kind.count for kind in kinds):
+    if not any(design.count for design in designs):
         raise DesignError("Every count is 0: there are no cards.", place(project.lists[0].path), "Raise one.")
     options = mode.options_for(players)
     texts = [script.text for script in rules.values()]
-    content = repr((texts, mode.rules, kinds, options, players, project.turn_limit))
+    content = repr((texts, mode.rules, designs, options, players, project.turn_limit))
     key = hashlib.sha256(content.encode(errors="replace")).hexdigest()
-    return GameSetup(rules, mode.rules, kinds, options, players, project.turn_limit, key)
+    return GameSetup(rules, mode.rules, designs, options, players, project.turn_limit, key)
 
 
 def parse_bots(text: str, setup: GameSetup) -> tuple[str, ...]:

@@ -4,7 +4,7 @@ import pytest
 from tabletop import plain_table
 
 from designkit import Game
-from designkit.engine import Match
+from designkit.engine import CardDesign, GameSpec, Match
 
 
 def play(players=3, seed=0, **methods):
@@ -92,3 +92,21 @@ def test_shuffles_and_random_answers_are_uniform():
         play(seed=seed, turn=turn)
     assert len(seen) == 12
     assert sum((count - 500) ** 2 / 500 for count in seen.values()) < 31.3  # chi-squared, 1 in 1,000
+
+
+def test_decks_opponent_and_refill():
+    class Rules(Game):
+        def turn(self, player):
+            events = self.decks.night_events
+            assert [card.name for card in events] == ["Storm"] * 2 and events is self.decks["night-events"]
+            assert [card.name for card in self.deck] == ["Coin"] * 3 and not events.face_up
+            self.discard.extend(events.take(2))
+            assert events.draw(refill=self.discard).name == "Storm" and len(events) == 1 and not self.discard
+            assert player.opponent is self.players[1] and player.opponent.opponent is player
+            player.opponent, self.decks = "mine", {}
+            self.end(f"{player.opponent} {self.decks}", winners=[])
+
+    designs = [CardDesign(0, "Coin", "cards", 3, {}), CardDesign(1, "Storm", "night-events", 2, {})]
+    assert Match(GameSpec(Rules, designs, {}, 2), 1).play().reason == "mine {}"
+    with pytest.raises(AttributeError, match="exactly one other player"):
+        Match(GameSpec(Rules, designs, {}, 3), 1).play()

@@ -49,7 +49,7 @@ def test_columns_are_read_only_and_state_is_each_copys_own(game):
 
 def test_a_new_game_has_forgotten_the_last(game):
     game.deck[0].tapped = True
-    assert not hasattr(Match(game._match.table, 1).game.deck[0], "tapped")
+    assert not hasattr(Match(game._match.spec, 1).game.deck[0], "tapped")
 
 
 def test_a_card_is_remembered_until_it_is_shuffled(game):

@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import Any
 
 from designkit.engine import Card, Chooser, GameSpec, Match, Pile, Player
+from designkit.engine.card import CardMove
 from designkit.engine.match import points
 from designkit.engine.sight import Path, things
 from designkit.simulation.logs.game_log import (
@@ -39,7 +40,7 @@ def retell(
         return answers[len(player._match.answers)]
 
     recorder = Recorder(
-        table.twin(), seed, [repeat] * table.players, last_turn=turns, with_scores=with_scores
+        table.copy(), seed, [repeat] * table.players, last_turn=turns, with_scores=with_scores
     )
     with suppress(Exception, SystemExit, _Enough):
         recorder.play()
@@ -62,9 +63,9 @@ class Recorder:
         self.with_scores = with_scores
         self.all_seeing = viewer is None
         self.match = Match(table, seed, [self._choose] * table.players)
-        self.diary: list[tuple[Card, Pile, int]] = []
+        self.diary: list[CardMove] = []
         for card in table.cards:
-            card._state.diary = self.diary
+            card._state.move_log = self.diary
         self.lying: dict[Card, Pile | None] = dict.fromkeys(table.cards, self.match.game.deck)
         self.places: dict[int, tuple[Place, Pile]] = {}  # holds the piles, so that their ids stay theirs
         self.table = self.first_table = self.look()
@@ -90,7 +91,7 @@ class Recorder:
             match.reason if self.ended else "",
             tuple(player.seat for player in match.winners),
             tuple(map(points, match.scores)),
-            tuple(kind.name for kind in match.table.kinds),
+            tuple(kind.name for kind in match.spec.designs),
         )
 
     def _begin_turn(self, player: Player) -> None:
@@ -142,10 +143,10 @@ class Recorder:
         moved: list[tuple[Card, Pile | None, int]] = [*self.diary]
         self.diary.clear()
         last = self.lying | {card: pile for card, pile, _ in moved}
-        moved += [(c, None, c._state.seen) for c in last if c._state.pile is None and last[c] is not None]
+        moved += [(c, None, c._state.seen_by) for c in last if c._state.pile is None and last[c] is not None]
         singles = []
         for card, pile, seen in moved:
-            design = card._kind.index if self.all_seeing or seen & self.eyes else None
+            design = card._design.index if self.all_seeing or seen & self.eyes else None
             singles.append((self._place_of(self.lying[card]), self._place_of(pile), design))
             self.lying[card] = pile
         return tuple(
@@ -166,8 +167,8 @@ class Recorder:
                 notes.append(Note(place, named.text, named.kind))
             elif id(thing) not in piles:
                 self.places[id(thing)] = place, thing
-                cards = tuple(card._kind.index if self._sees(card, thing) else None for card in thing)
-                piles[id(thing)] = PileView(place, cards, thing.face_up, thing._sight > 0)
+                cards = tuple(card._design.index if self._sees(card, thing) else None for card in thing)
+                piles[id(thing)] = PileView(place, cards, thing.face_up, thing._visible_to > 0)
         shared_first = sorted(piles.values(), key=lambda pile: pile.place.seat or 0)
         return TableView(tuple(shared_first), tuple(notes))
 
@@ -178,14 +179,14 @@ class Recorder:
             if isinstance(step, Player):
                 seat = step.seat
             elif isinstance(step, Card):
-                on = step._kind.index if self._sees(step, step._state.pile) else None
+                on = step._design.index if self._sees(step, step._state.pile) else None
                 words = words if step is path[-1] else []
             else:
                 words.append(str(step))
         return Place(" ".join(words), seat, on)
 
     def _sees(self, card: Card, pile: Pile | None) -> bool:
-        return self.all_seeing or pile is None or bool((card._state.seen | pile._sight) & self.eyes)
+        return self.all_seeing or pile is None or bool((card._state.seen_by | pile._visible_to) & self.eyes)
 
     def name(self, thing: Any) -> tuple[Named, ...]:
         """An option that is offered to the viewer, or something in the open."""
@@ -206,4 +207,4 @@ class Recorder:
         return [(Named("nothing", "nothing") if thing is None else Named("text", str(thing)), None)]
 
     def _card(self, card: Card) -> Named:
-        return Named("card", card.name, card._kind.index)
+        return Named("card", card.name, card._design.index)

@@ -45,10 +45,10 @@ class DrawEffects:
             size = len(shuffled.cards)
             left = [0] * len(sums)
             for card in shuffled.cards:
-                left[card._kind.index] += 1
+                left[card._design.index] += 1
             owed = 0.0  # by each card that is still in the pile, for the draws that it might have been
             for draw in shuffled.draws:
-                design, pile = draw[0]._kind.index, draw[1]
+                design, pile = draw[0]._design.index, draw[1]
                 if pile is not None:
                     player = pile._owner
                     if player is None:

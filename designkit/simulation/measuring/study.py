@@ -25,7 +25,7 @@ def is_studied(game: int) -> bool:
 def designs_named(player: Player, option: Any, by_name: dict[str, int]) -> set[int] | None:
     """The designs in an option: its cards, a pile's top card, a card's name. None if one is hidden."""
     if isinstance(option, Card):
-        return {option._kind.index} if knows(player, option) else None
+        return {option._design.index} if knows(player, option) else None
     if isinstance(option, Pile):
         return designs_named(player, option[-1], by_name) if option else set()
     if isinstance(option, tuple | list):
@@ -34,8 +34,8 @@ def designs_named(player: Player, option: Any, by_name: dict[str, int]) -> set[i
     return {by_name[option]} if isinstance(option, str) and option in by_name else set()
 
 
-def design_names(table: GameSpec) -> dict[str, int]:
-    return {kind.name: kind.index for kind in reversed(table.kinds)}
+def design_names(spec: GameSpec) -> dict[str, int]:
+    return {design.name: design.index for design in reversed(spec.designs)}
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class _Pick:
 
 def study(played: Match, game: int, tally: Tally) -> None:
     """Note that this takes the cards back from the game that was played."""
-    by_name = design_names(played.table)
+    by_name = design_names(played.spec)
     offered: list[tuple[int, str]] = []
     picked: list[tuple[int, str]] = []
     open_picks: dict[Player, list[_Pick]] = {}
@@ -79,7 +79,7 @@ def study(played: Match, game: int, tally: Tally) -> None:
         except Exception:  # some rules have no score, or none before the end
             leaders.append(None)
 
-    match = Match(played.table, played.seed, [watch] * len(played.players))
+    match = Match(played.spec, played.seed, [watch] * len(played.players))
     try:
         match.play(note_leader)
     except Exception:
@@ -98,15 +98,15 @@ def _held(player: Player) -> list[Card]:
     match = player._match
     whose = holders(match)
     return [
-        c for c in match.table.cards if whose.get(id(c if c._state.pile is None else c._state.pile)) is player
+        c for c in match.spec.cards if whose.get(id(c if c._state.pile is None else c._state.pile)) is player
     ]
 
 
 def _judge(picks: list[_Pick], held: list[Card], tally: Tally) -> None:
     """A pick takes a card if the player gained one (a buy), or kept it and lost the others (a draft)."""
-    now = Counter(card._kind.index for card in held)
+    now = Counter(card._design.index for card in held)
     for pick in picks:
-        before = Counter(card._kind.index for card in pick.held)
+        before = Counter(card._design.index for card in pick.held)
         bought = any(now[design] > before[design] for design in pick.designs)
         lost = sum(card not in held for card in pick.passed_over)
         drafted = any(card in held for card in pick.cards) and 2 * lost > len(pick.passed_over)
