@@ -51,7 +51,7 @@ def places_by_id(match: Match) -> dict[int, Place]:
 def knows(player: Player, card: Card) -> bool:
     """For a card that is offered or kept in an attribute: one that lies in no pile is in the open."""
     state = card._state
-    return state.pile is None or bool((state.seen | state.pile._sight) & player._bit)
+    return state.pile is None or bool((state.seen_by | state.pile._visible_to) & player._bit)
 
 
 @cache
@@ -151,32 +151,32 @@ class _Walk:
         if not self._knows(key):
             return OnCard(None)
         pile = key._state.pile
-        return OnCard(key._kind.index, None if pile is None else pile.index(key))
+        return OnCard(key._design.index, None if pile is None else pile.index(key))
 
     def _pile(self, place: Place, pile: Pile) -> None:
         first = self.places.setdefault(id(pile), place)
         if first is not place:
             self.values[place] = first
             return
-        bit, sight, owner = self.bit, pile._sight, pile._owner
-        self.piles[place] = seen = SeenPile([], sight == EVERYONE, owner.seat if owner else None)
+        bit, visible_to, owner = self.bit, pile._visible_to, pile._owner
+        self.piles[place] = seen = SeenPile([], visible_to == EVERYONE, owner.seat if owner else None)
         cards = seen.cards
-        if sight & bit or not bit:
+        if visible_to & bit or not bit:
             for card in pile:
-                cards.append(card._kind.index)
+                cards.append(card._design.index)
                 if card.__dict__ is not card._printed:
                     self._card_state(place, card, len(cards) - 1)
         elif pile:
             for card in pile:
-                cards.append(card._kind.index if card._state.seen & bit else None)
+                cards.append(card._design.index if card._state.seen_by & bit else None)
                 if card.__dict__ is not card._printed:
                     self._card_state(place, card, len(cards) - 1)
-            if not sight:
+            if not visible_to:
                 seen.unordered = self._unordered(pile)
 
     def _card_state(self, place: Place, card: Card, position: int | None) -> None:
         known = self._knows(card)
-        on = place[OnCard(card._kind.index if known else None, position)]
+        on = place[OnCard(card._design.index if known else None, position)]
         for name, value in card_state(card).items():
             # State would give a hidden card away, but cards that lie on it are there for all to see.
             if name[0] != "_" and (known or (isinstance(value, Pile) and value)):
@@ -187,27 +187,30 @@ class _Walk:
 
     def _unordered(self, pile: Pile) -> tuple[int, ...]:
         """The unknown cards of a pile, if they are all that the seat has yet to see of a shuffle it knew."""
-        bit, lot = self.bit, pile[0]._state.lot or pile[-1]._state.lot
-        if not lot or not self.match.shuffles[lot - 1].known & bit:
+        bit, shuffle_id = self.bit, pile[0]._state.shuffle_id or pile[-1]._state.shuffle_id
+        if not shuffle_id or not self.match.shuffles[shuffle_id - 1].known & bit:
             return ()
         designs = []
-        for card in self.match.shuffles[lot - 1].cards:
+        for card in self.match.shuffles[shuffle_id - 1].cards:
             state = card._state
             lying = state.pile
-            if state.lot == lot and not (state.seen | (0 if lying is None else lying._sight)) & bit:
-                if lying is not pile or state.fresh is None:
+            if (
+                state.shuffle_id == shuffle_id
+                and not (state.seen_by | (0 if lying is None else lying._visible_to)) & bit
+            ):
+                if lying is not pile or state.shuffle is None:
                     return ()
-                designs.append(card._kind.index)
-        unknown = sum([not card._state.seen & bit for card in pile])
+                designs.append(card._design.index)
+        unknown = sum([not card._state.seen_by & bit for card in pile])
         return tuple(sorted(designs)) if len(designs) == unknown else ()
 
     def _knows(self, card: Card) -> bool:
         state = card._state
-        return state.pile is None or not self.bit or bool((state.seen | state.pile._sight) & self.bit)
+        return state.pile is None or not self.bit or bool((state.seen_by | state.pile._visible_to) & self.bit)
 
     def _card(self, card: Card) -> SeenCard:
         pile = card._state.pile
-        design = card._kind.index if self._knows(card) else None
+        design = card._design.index if self._knows(card) else None
         place = self.places.get(id(pile))
         return (
             SeenCard(design) if place is None or pile is None else SeenCard(design, place, pile.index(card))

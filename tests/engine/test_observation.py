@@ -49,9 +49,9 @@ def test_two_games_that_differ_only_in_secrets_look_the_same():
         rival.hand.extend(game.deck.take(3))
         for card in rival.hand:
             card.strength = card.value
-        game.culprit = match.table.cards[0]
+        game.culprit = match.spec.cards[0]
         game.suspects = set(rival.hand)
-        game.marks = {card: card.value for card in match.table.cards}
+        game.marks = {card: card.value for card in match.spec.cards}
         seen.append(observe(match, 1, [{"take": card} for card in rival.hand], about=game.deck.top))
     assert all(each == seen[0] for each in seen)
 
