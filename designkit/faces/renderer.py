@@ -3,6 +3,7 @@
 import hashlib
 from collections import Counter
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -18,16 +19,19 @@ from designkit.faces.theme import Theme
 from designkit.graphics.colours import BLACK, WHITE
 from designkit.graphics.display_list import Face, Problem
 from designkit.graphics.inksaver import save_ink
-from designkit.graphics.sizes import card_size, safe_margin
+from designkit.graphics.sizes import LARGEST, LARGEST_BOARD, card_size, safe_margin
 from designkit.project import (
     CardList,
     Design,
     Project,
+    column_key,
     find_template,
     game_words,
+    select,
     template_folders,
     translate,
 )
+from designkit.project.kinds import die_faces
 
 
 class _This(TemplateRecord):
@@ -61,8 +65,10 @@ class CardRenderer:
         self._project, self._ink_saver = project, ink_saver
         self._language = lang or project.languages[0]
         self._words = game_words(project, self._language)
-        self._templates = Templates(template_folders(project), self.theme, self._words)
-        self._sizes = {cards.id: self._size(cards, size) for cards in project.lists}
+        self._templates = Templates(template_folders(project), self.theme, self._words, self._cards)
+        self._sizes = {
+            cards.id: self._size(cards, size if cards.kind == "card" else None) for cards in project.lists
+        }
         self._totals = {cards.id: sum(design.count for design in cards.designs) for cards in project.lists}
         self._warnings: dict[str, None] = {}
         self._paths: dict[str, Path] = {}
@@ -71,6 +77,7 @@ class CardRenderer:
         self._fronts: dict[tuple[Design, int | None], Face] = {}
         self._backs: dict[Design | str, Face] = {}  # by list, where one serves all its cards
         self._backs_by_key: dict[str, Face] = {}
+        self._in_face = False  # while drawing the card that a <face> shows
 
     @property
     def warnings(self) -> list[str]:
@@ -98,6 +105,26 @@ class CardRenderer:
         self._backs[design if looked else design.list_id] = face
         return face
 
+    def die(self, design: Design) -> tuple[Face, ...]:
+        """The six faces of a die. The first is also its `front`."""
+        return tuple(self._draw(design, False, side=side)[0] for side in range(6))
+
+    def panel(self, template: str, width: float, height: float, name: str, values: Mapping[str, Any]) -> Face:
+        """A face that belongs to no card, such as a side of the box. `values` go into `this`."""
+        this = _This(
+            {"width": width, "height": height, "shape": "rect", "ink_saver": self._ink_saver, **values}
+        )
+        context = {key: TemplateRecord(key, each) for key, each in self._game_names().items()} | {
+            "this": this
+        }
+        path = self._template(template)
+        xml = self._templates.sandbox.render(path, context, name)
+        return self._lay_out(xml, path, context, name, name.capitalize())
+
+    def name(self, design: Design) -> str:
+        """The design's name in the language being drawn."""
+        return self._translate(design).name
+
     def first_number(self, design: Design) -> int:
         """Cards are numbered through their list, from 1, each copy with a number of its own."""
         return self._numbers[design.list_id, design.row]
@@ -123,21 +150,67 @@ class CardRenderer:
 
     def _names(self, design: Design) -> dict[str, Any]:
         """The columns, `card`, `game` and `options`. A column with one of those names prints all the same."""
-        project, translated = self._project, self._translate(design)
-        columns = {"name": translated.name, "count": str(design.count), **translated.texts}
-        title = self._words.get(project.title, project.title)
-        records: dict[str, Mapping[str, Any]] = {
-            "card": {"list": design.list_id, **columns},
-            "game": {"title": title, "players": project.modes[0].players, "lang": self._language},
-            "options": project.modes[0].options,
-        }
+        columns = self._columns(design)
+        records = {"card": {"list": design.list_id, **columns}, **self._game_names()}
         return columns | {
             name: TemplateRecord(name, values, columns.get(name)) for name, values in records.items()
         }
 
+    def _columns(self, design: Design) -> dict[str, str]:
+        translated = self._translate(design)
+        return {"name": translated.name, "count": str(design.count), **translated.texts}
+
+    def _game_names(self) -> dict[str, Mapping[str, Any]]:
+        project = self._project
+        title = self._words.get(project.title, project.title)
+        return {
+            "game": {"title": title, "players": project.modes[0].players, "lang": self._language},
+            "options": project.modes[0].options,
+        }
+
+    def _cards(self, selector: str | None = None) -> list[TemplateRecord]:
+        """A template's `cards()`: the deck's designs, or whatever a selector picks, each like `card`."""
+        project = self._project
+        designs = (
+            project.cards if selector is None else select(project.designs, str(selector), allow_none=True)
+        )
+        return [
+            TemplateRecord("card", {"list": design.list_id, **self._columns(design)}, self.name(design))
+            for design in designs
+            if design.count
+        ]
+
+    def _find_face(self, selector: str, back: bool) -> Face:
+        if self._in_face:
+            raise DesignError(
+                "a <face> cannot show a card that has a <face> itself", remedy="Choose another."
+            )
+        designs = self._project.designs
+        named = [design for design in designs if self.name(design) == selector]  # as `cards()` gives it
+        design = (named or select(designs, selector))[0]
+        self._in_face = True
+        try:
+            face = self.back(design) if back else self.front(design)
+        finally:
+            self._in_face = False
+        if not face:
+            raise DesignError(f"'{design.label}' has no back", remedy='Leave out back="true".')
+        return face
+
+    def _die_faces(self, design: Design) -> list[str]:
+        try:
+            return die_faces(self._translate(design).texts.get("faces", ""))
+        except DesignError as error:
+            header = next(header for header in design.cells if column_key(header) == "faces")
+            raise DesignError(
+                error.cause, self._project.list_of(design).place(design, header), error.remedy
+            ) from None
+
     def _size(self, cards: CardList, asked: str | None) -> tuple[float, float]:
         try:
-            return card_size(asked or cards.size, cards.shape)
+            return card_size(
+                asked or cards.size, cards.shape, LARGEST_BOARD if cards.kind == "board" else LARGEST
+            )
         except DesignError as error:
             if asked:
                 raise UsageError(error.cause, "--size", error.remedy) from error
@@ -163,7 +236,9 @@ class CardRenderer:
             self._paths[name] = path
         return self._paths[name]
 
-    def _draw(self, design: Design, back: bool, number: int | None = None) -> tuple[Face, bool]:
+    def _draw(
+        self, design: Design, back: bool, number: int | None = None, side: int = 0
+    ) -> tuple[Face, bool]:
         """A face, and whether the template looked at the card to draw it."""
         cards = self._project.list_of(design)
         path = self._template((cards.back or "back.xml.j2") if back else cards.template or "card.xml.j2")
@@ -174,6 +249,8 @@ class CardRenderer:
             "original": TemplateRecord("this.original", {"name": design.name, **design.texts}),
             "parts": lambda: self.parts(design),
         }
+        if design.kind == "die":
+            personal["face"] = self._die_faces(design)[side]
         common = {"width": width, "height": height, "shape": cards.shape, "total": total}
         this = _This(personal | common | {"ink_saver": self._ink_saver})
         context, sandbox = self._names(design) | {"this": this}, self._templates.sandbox
@@ -182,22 +259,27 @@ class CardRenderer:
         looked = bool(
             this.asked & personal.keys() or sandbox.asked & {*design.texts, "name", "count", "card"}
         )
+        who = f"The back of {design.label}" if back else design.label
+        footer = f"{number}/{total}" if number and not numbered else ""
+        return replace(self._lay_out(xml, path, context, about, who, footer), numbered=numbered), looked
 
-        layout = FaceLayout(self.theme, cards.shape, width, height)
+    def _lay_out(
+        self, xml: str, path: Path, context: Mapping[str, Any], about: str, who: str, footer: str = ""
+    ) -> Face:
+        width, height, shape = (context["this"][key] for key in ("width", "height", "shape"))
+        layout = FaceLayout(self.theme, shape, width, height, self._find_face)
         try:
             tree = parse_elements(xml, self.theme)
-            if number and not numbered:
-                tree.children.append(_footer(f"{number}/{total}", width, height, cards.shape))
+            if footer:
+                tree.children.append(_footer(footer, width, height, shape))
             marks = layout.card(tree)
         except ElementError as fault:
             raise self._templates.trace(fault, path, context, about) from fault
         if self._ink_saver:
-            marks = save_ink(marks, cards.shape, width, height)
-        key = hashlib.sha256(repr((width, height, cards.shape, marks)).encode()).hexdigest()[:24]
-        problems = _problems(layout.problems, f"The back of {design.label}" if back else design.label)
-        return Face(
-            width, height, cards.shape, key, tuple(marks), tuple(layout.boxes), problems, numbered
-        ), looked
+            marks = save_ink(marks, shape, width, height)
+        key = hashlib.sha256(repr((width, height, shape, marks)).encode()).hexdigest()[:24]
+        problems = _problems(layout.problems, who)
+        return Face(width, height, shape, key, tuple(marks), tuple(layout.boxes), problems, False)
 
 
 def _footer(text: str, width: float, height: float, shape: str) -> Element:

@@ -9,7 +9,7 @@ INCH = 25.4
 POINT = INCH / 72
 UNITS = {"": 1.0, "mm": 1.0, "cm": 10.0, "in": INCH, "pt": POINT}
 SAFE_MARGIN = 3.0
-SMALLEST, LARGEST = 5, 600
+SMALLEST, LARGEST, LARGEST_BOARD = 5, 600, 1200
 
 SIZES = {
     "poker": (63.5, 88.9),
@@ -29,7 +29,7 @@ _SIDE = r"(\d+(?:[.,]\d+)?)\s*(mm|cm|in)?"
 _MEASURE = re.compile(rf"{_SIDE}(?:\s*[x×]\s*{_SIDE})?")
 
 
-def card_size(text: str, shape: str = "rect") -> tuple[float, float]:
+def card_size(text: str, shape: str = "rect", largest: float = LARGEST) -> tuple[float, float]:
     """Width and height in millimetres of `poker`, `poker landscape`, `63x88mm` or `25mm`."""
     name, landscape = re.subn(r"[\s,_-]*landscape[\s,_-]*", "", text.strip().lower())
     if found := _MEASURE.fullmatch(name):
@@ -41,10 +41,10 @@ def card_size(text: str, shape: str = "rect") -> tuple[float, float]:
     else:
         remedy = f"{suggest(name, SIZES)} Or measure it: 63x88mm, 2.5x3.5in."
         raise DesignError(f"'{text}' is not a card size", remedy=remedy)
-    if not SMALLEST <= min(width, height) <= max(width, height) <= LARGEST:
+    if not SMALLEST <= min(width, height) <= max(width, height) <= largest:
         raise DesignError(
             f"a card cannot be {width:g} × {height:g} mm",
-            remedy=f"Keep each side between {SMALLEST} and {LARGEST} mm. For inches, write 2.5x3.5in.",
+            remedy=f"Keep each side between {SMALLEST} and {largest:g} mm. For inches, write 2.5x3.5in.",
         )
     if shape == "hex" and width == height:
         height *= 2 / math.sqrt(3)  # a regular hexagon, measured across its flats

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from designkit.errors import DesignError
+
 
 @dataclass(frozen=True)
 class Kind:
@@ -27,3 +29,16 @@ KINDS = {
 def counted(count: int, kind: str) -> str:
     """`1 die`, `54 cards`."""
     return f"{count:,} {kind if count == 1 else KINDS[kind].plural}"
+
+
+def die_faces(cell: str) -> list[str]:
+    """What is on the six faces of a die, from its cell in the column `faces`. A blank cell is 1 to 6."""
+    faces = (
+        [face.strip() for face in cell.split("|" if "|" in cell else ",")] if cell.strip() else [*"123456"]
+    )
+    if len(faces) != 6:
+        raise DesignError(
+            f"A die has 6 faces, and this cell names {len(faces)}.",
+            remedy="Put commas between them, or | if one holds a comma: 1, 1, 2, 2, 3, {star}",
+        )
+    return faces

@@ -12,11 +12,12 @@ from designkit.graphics.curves import parse_curves
 from designkit.graphics.sizes import UNITS
 from designkit.text.fonts import WEIGHTS
 
-_BOX = "x y width height grow max-width max-height rotate opacity"
+_BOX = "x y right bottom inset width height grow max-width max-height rotate opacity"
 _PAINT = "fill stroke stroke-width dash"
 _EFFECTS = "outline outline-width shadow shadow-offset"
 _TYPE = "font size min-size weight italic color leading align"
 _PANEL = f"{_BOX} {_PAINT} {_TYPE} radius padding"
+_SPACES = f"{_BOX} {_PAINT} {_TYPE} radius gap shape columns labels highlight highlight-fill"
 ELEMENTS = {
     tag: frozenset(names.split())
     for tag, names in {
@@ -32,11 +33,19 @@ ELEMENTS = {
         "text": f"{_BOX} {_TYPE} {_EFFECTS} valign wrap",
         "icon": f"{_BOX} {_EFFECTS} name size color",
         "image": f"{_BOX} src fit radius align valign",
+        "face": f"{_BOX} card back radius",
+        "grid": f"{_SPACES} rows",
+        "track": f"{_SPACES} from to route link start finish end-fill",
     }.items()
 }
 CONTAINERS = ("card", "group", "row", "column")
 INHERITED = frozenset(_TYPE.split())
-_REQUIRED = {"path": ["d"], "polygon": ["points", "sides"]}
+_REQUIRED = {
+    "path": ["d"],
+    "polygon": ["points", "sides"],
+    "grid": ["columns", "rows"],
+    "track": ["to"],
+}
 # Other spellings, and what those who know SVG will try.
 _SYNONYMS = {"colour": "color", "fill": "color", "cx": "x", "cy": "y", "r": "radius", "font-size": "size"}
 _NUMBER = re.compile(r"([+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?)\s*(%|mm|cm|in|pt|)")
@@ -106,6 +115,15 @@ def _number(lowest: float, highest: float, unit: str = "") -> Callable[[str], fl
     return read
 
 
+def _whole(lowest: int, highest: int) -> Callable[[str], int]:
+    def read(text: str) -> int:
+        if (value := _number(lowest, highest)(text)) != int(value):
+            raise DesignError("this is not a whole number", remedy="Round it.")
+        return int(value)
+
+    return read
+
+
 def _several(read: Callable[[str], Any], count: int) -> Callable[[str], tuple[Any, ...]]:
     """Up to `count` values. As in CSS, one that is left out repeats its opposite."""
 
@@ -136,13 +154,19 @@ def _choice(choices: Mapping[str, Any]) -> Callable[[str], Any]:
 
 _yes_or_no = _choice({"true": True, "false": False, "yes": True, "no": False})
 _READERS: dict[str, Callable[[str], Any]] = {
-    **dict.fromkeys(["x", "y", "x1", "y1", "x2", "y2"], _length),
+    **dict.fromkeys(["x", "y", "right", "bottom", "x1", "y1", "x2", "y2"], _length),
     **dict.fromkeys(["width", "height", "max-width", "max-height"], _extent),
     **dict.fromkeys(["radius", "gap", "stroke-width", "outline-width"], _extent),
     **dict.fromkeys(["size", "min-size"], _number(0.1, 2000, "pt")),
     **dict.fromkeys(["opacity", "inner"], _number(0, 1, "%")),
-    **dict.fromkeys(["italic", "wrap", "clip"], _yes_or_no),
-    **dict.fromkeys(["name", "src"], str),
+    **dict.fromkeys(["italic", "wrap", "clip", "back", "labels"], _yes_or_no),
+    **dict.fromkeys(["name", "src", "card", "start", "finish"], str),
+    **dict.fromkeys(["columns", "rows"], _whole(1, 1000)),
+    **dict.fromkeys(["from", "to"], _whole(-100_000, 100_000)),
+    "highlight": lambda text: tuple(re.findall(r"-?\w+", text.upper())),  # a list may come in its brackets
+    "shape": _choice({shape: shape for shape in ("square", "round", "hex")}),
+    "route": _choice({route: route for route in ("snake", "rows", "loop")}),
+    "inset": _several(_length, 4),
     "grow": _number(0, 1000),
     "rotate": _number(-3600, 3600),
     "scale": _number(0.01, 100, "%"),
@@ -183,9 +207,9 @@ def read_attributes(tag: str, attributes: Mapping[str, str], theme: Theme) -> di
         if not (text := text.strip()):
             continue
         try:
-            if name in ("fill", "color"):
+            if name in ("fill", "color", "highlight-fill", "end-fill"):
                 values[name] = theme.paint(text)
-            elif name in ("stroke", "outline", "shadow"):
+            elif name in ("stroke", "outline", "shadow", "link"):
                 values[name] = theme.colour(text)
             else:
                 values[name] = theme.typeface(text) if name == "font" else _read(tag, name, text)

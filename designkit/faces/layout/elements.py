@@ -71,7 +71,7 @@ def parse_elements(xml: str, theme: Theme) -> Element:
             values = read_attributes(tag, attributes, theme)
         except DesignError as error:
             raise ElementError(parser.CurrentLineNumber, tag, error) from error
-        if tag == "text" or tag in CONTAINERS:
+        if tag in ("text", "grid", "track", *CONTAINERS):
             values = {name: value for name, value in parent.values.items() if name in INHERITED} | values
         elif tag == "icon" and "color" in parent.values:
             values["inherited-color"] = parent.values["color"]

@@ -2,18 +2,20 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
 from designkit.errors import DesignError
 from designkit.faces.layout.attributes import CONTAINERS, Element, ElementError
-from designkit.faces.layout.flow import LEADING, SMALLEST_TYPE, Arranger, padded
+from designkit.faces.layout.flow import FROM_EDGES, LEADING, SMALLEST_TYPE, Arranger, padded
 from designkit.faces.layout.shapes import bleeding_path, shape_marks
+from designkit.faces.layout.spaces import expand_spaces
 from designkit.faces.theme import Theme
 from designkit.graphics.bleed import Edge
-from designkit.graphics.colours import Colour, Paint, average
-from designkit.graphics.display_list import ElementBox, ImageMark, Layer, Mark, Run, Shape, TextMark
-from designkit.graphics.geometry import Matrix, Rect, bounds, turn
+from designkit.graphics.colours import WHITE, Colour, Paint, average
+from designkit.graphics.display_list import ElementBox, Face, ImageMark, Layer, Mark, Run, Shape, TextMark
+from designkit.graphics.geometry import Matrix, Rect, bounds, outline, polygon_path, rect_path, turn
 from designkit.graphics.images import Art, UnreadableArt, read_art, to_bitmap
 from designkit.graphics.sizes import INCH, POINT, safe_margin
 from designkit.text.fonts import icon_font
@@ -43,7 +45,11 @@ def _quote(element: Element) -> str:
 
 
 class FaceLayout:
-    def __init__(self, theme: Theme, shape: str, width: float, height: float) -> None:
+    def __init__(
+        self, theme: Theme, shape: str, width: float, height: float, find_face: Callable[[str, bool], Face]
+    ) -> None:
+        """`find_face` gives the front, or else the back, of the card that a selector names."""
+        self._find_face = find_face
         self.boxes: list[ElementBox] = []
         self.problems: list[tuple[str, str]] = []  # kind and text
         self._theme = theme
@@ -69,6 +75,10 @@ class FaceLayout:
                 marks = self._icon(element, box, frame)
             elif element.tag == "image":
                 marks = self._image(element, box, frame)
+            elif element.tag == "face":
+                marks = self._face(element, box)
+            elif element.tag in ("grid", "track"):
+                marks = self._children(expand_spaces(element, *box[2:], self._theme.ink), box, frame)
             else:
                 marks = shape_marks(element, box, frame.matrix, self._edge, self._theme.ink)
                 if element.tag in CONTAINERS:
@@ -91,6 +101,10 @@ class FaceLayout:
             marks: list[Mark] = []
             known = len(self.problems)
             for child, (x, y, *size) in zip(children, boxes, strict=True):
+                if edge := next((name for name in FROM_EDGES if name in child.values), None):
+                    cause = f"<{child.tag}> cannot have '{edge}' inside a <{element.tag}>, which places it"
+                    error = DesignError(cause, remedy=f"Use the {element.tag}'s padding, align and valign.")
+                    raise ElementError(child.line, child.tag, error)
                 x, y = (
                     inner.x + x + child.length("x", inner.width),
                     inner.y + y + child.length("y", inner.height),
@@ -229,6 +243,19 @@ class FaceLayout:
             return self._placeholder(element, square, frame)
         colour = colour or element.values.get("inherited-color")
         return [self._lettering(element, [_glyph(icon, square)], square, colour, size * 0.6)]
+
+    def _face(self, element: Element, box: Rect) -> list[Mark]:
+        """Another card, as large as the box allows."""
+        if "card" not in element.values or min(box.width, box.height) < _HAIR:
+            return []
+        face = self._find_face(element.values["card"], element.values.get("back", False))
+        scale = min(box.width / face.width, box.height / face.height)
+        whole, (x, y) = Rect(0, 0, face.width, face.height), box.centre
+        edge = polygon_path(outline(face.shape, face.width, face.height))
+        if face.shape == "rect":
+            edge = rect_path(whole, [element.length("radius", min(box[2:]), 3 * scale) / scale] * 4)
+        matrix = Matrix(scale, 0, 0, scale, x - face.width * scale / 2, y - face.height * scale / 2)
+        return [Layer((Shape(edge, whole, WHITE), *face.marks), matrix, clip=edge)]
 
     def _own_icon(self, path: Path, box: Rect, tint: Colour | None, frame: _Inherited) -> list[Mark]:
         return self._picture(Element("icon", {"fit": "contain"}), path, box, frame, tint)

@@ -13,6 +13,7 @@ from designkit.text.lines import SLACK, Paragraph, TextBlock, fit, to_words
 TYPE_SIZE, SMALLEST_TYPE, LEADING = 9.0, 6.0, 1.2
 ICON_SIZE, STROKE_WIDTH = 6.0, 0.3
 SQUEEZES = 16  # the steps by which the texts of a row or column shrink together, from size to min-size
+FROM_EDGES = ("right", "bottom", "inset")
 _MAX_WORK = 2_000_000
 _SELF_SIZING = ("text", "row", "column")
 _NO_PADDING = (Length(0),) * 4
@@ -122,6 +123,8 @@ class Arranger:
 
     def free_box(self, element: Element, parent: Rect) -> Rect:
         """An element placed by its own x and y. Without a size, it reaches to the far side of its parent."""
+        if not element.values.keys().isdisjoint(FROM_EDGES):
+            return self._box_from_edges(element, parent)
         x, y = element.length("x", parent.width), element.length("y", parent.height)
         width, height = _own_size(element, (parent.width, parent.height))
         if element.tag == "circle" and "radius" in element.values and width is not None:
@@ -132,6 +135,35 @@ class Arranger:
         width = max(0.0, parent.width - x) if width is None else width
         height = max(0.0, parent.height - y) if height is None else height
         return Rect(parent.x + x, parent.y + y, width, height)
+
+    def _box_from_edges(self, element: Element, parent: Rect) -> Rect:
+        """With `right`, `bottom` or `inset`. Held by a far edge only, a text takes its own size."""
+        values, room = element.values, (parent.width, parent.height)
+        top, right, bottom, left = values.get("inset", (None,) * 4)
+        own = _own_size(element, room)
+        centred = element.tag == "circle" and "radius" in values  # its distances are to its centre
+        starts: list[float] = []
+        sizes: list[float] = []
+        for axis, (near, far, inset) in enumerate(
+            [("x", "right", (left, right)), ("y", "bottom", (top, bottom))]
+        ):
+            whole, size = room[axis], own[axis]
+            before, after = (
+                edge and edge.of(whole) for edge in (values.get(near, inset[0]), values.get(far, inset[1]))
+            )
+            from_far = far in values and near not in values
+            if size is None:
+                size = max(0.0, whole - (before or 0) - (after or 0))
+                if from_far and before is None and element.tag in _SELF_SIZING:
+                    width = sizes[0] if axis else size
+                    size = min(size, self._measure(element, (width, room[1]), 0, width)[axis])
+            reach = size / 2 if centred else 0
+            if from_far:
+                starts.append(whole - (after or 0) - size + reach)
+            else:
+                starts.append((whole / 2 * centred if before is None else before) - reach)
+            sizes.append(size)
+        return Rect(parent.x + starts[0], parent.y + starts[1], *sizes)
 
     def stack(self, element: Element, room: Size, squeeze: int) -> tuple[Arrangement, int]:
         """A row or column, squeezed as little as will make it fit."""

@@ -2,7 +2,7 @@
 
 import re
 import zlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -52,7 +52,10 @@ def _as_text(value: Any) -> Any:
 
 
 class Templates:
-    def __init__(self, folders: Sequence[Path], theme: Theme, words: Mapping[str, str]) -> None:
+    def __init__(
+        self, folders: Sequence[Path], theme: Theme, words: Mapping[str, str], cards: Callable[..., Any]
+    ) -> None:
+        self._cards = cards
         self._folders, self._theme, self._words = folders, theme, words
         self.sandbox = self._new_sandbox()
 
@@ -70,6 +73,7 @@ class Templates:
             contrast=lambda word: (theme.ink if theme.any_colour(word).luminance > 0.6 else WHITE).hex,
             translate=lambda phrase: self._words.get(str(phrase), phrase),
         )
+        sandbox.globals["cards"] = self._cards
         sandbox.tests["icon"] = lambda name: bool(theme.icon(str(name)))
         sandbox.tests["art"] = lambda name: bool(theme.art(str(name)))
         return sandbox
