@@ -89,8 +89,16 @@ def _allowed(reading: Reading, *more: Path) -> tuple[Path, ...]:
 
 
 def _from_address(address: str, folder: Path, reading: Reading, list_id: str) -> list[CardList]:
-    lists = read_lists(local_copy(address, folder, reading.refresh), reading, list_id)
-    return [replace(cards, origin=replace(cards.origin, address=address)) for cards in lists]
+    copy = local_copy(address, folder, reading.refresh, reading.sheet)
+    return [
+        replace(
+            cards,
+            origin=replace(cards.origin, address=address),
+            guesses=(*copy.notes, *cards.guesses),
+            warnings=(*copy.warnings, *cards.warnings),
+        )
+        for cards in read_lists(copy.path, reading, list_id)
+    ]
 
 
 def _game_lists(folder: Path, entries: Any, flags: Reading) -> Iterator[CardList]:

@@ -1,13 +1,19 @@
 """Google Sheets, played by a server of our own on loopback."""
 
+import io
+import ssl
 import threading
+import urllib.request
+import zipfile
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
+import truststore
 from workbench import write_game
 
 import designkit
 from designkit import DesignError
+from designkit.project.reader.formats.google import download_for
 
 EXPORT = "/spreadsheets/d/abc-1/export?format=csv&gid=7"
 CSV = {"Content-Type": "text/csv"}
@@ -87,3 +93,76 @@ def test_a_count_is_changed_in_the_sheet_and_not_in_its_copy(google):
     with pytest.raises(DesignError, match=r"cell B2 \(Otter\): 4"):
         designkit.count("game", "Otter: 4")
     assert designkit.cards("game")["total"] == 3
+
+
+def workbook(tabs):
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as book:
+        sheets = "".join(f'<sheet name="{name}" r:id="{name}"/>' for name in tabs)
+        book.writestr("xl/workbook.xml", f'<workbook xmlns:r="r"><sheets>{sheets}</sheets></workbook>')
+        kind = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+        links = "".join(f'<Relationship Id="{n}" Type="{kind}/worksheet" Target="{n}.xml"/>' for n in tabs)
+        book.writestr("xl/_rels/workbook.xml.rels", f"<Relationships>{links}</Relationships>")
+        main = f'<Relationship Id="1" Type="{kind}/officeDocument" Target="xl/workbook.xml"/>'
+        book.writestr("_rels/.rels", f"<Relationships>{main}</Relationships>")
+        for name, cells in tabs.items():
+            rows = "".join(f'<row><c t="inlineStr"><is><t>{cell}</t></is></c></row>' for cell in cells)
+            book.writestr(f"xl/{name}.xml", f"<worksheet><sheetData>{rows}</sheetData></worksheet>")
+    return file.getvalue()
+
+
+def test_sheet_chooses_the_tab(google):
+    tabs = {"Beasts": ["name", "Otter"], "Tools": ["name", "Axe", "Saw"]}
+    google.pages["/spreadsheets/d/abc-1/export?format=xlsx"] = (200, {}, workbook(tabs))
+    assert designkit.cards("game", sheet="Tools")["total"] == 2
+    with pytest.raises(DesignError, match="Did you mean 'Tools'"):
+        designkit.cards("game", sheet="Tols")
+
+
+def test_where_sheet_cannot_be_honoured_it_is_said(google):
+    google.pages["/list.csv"] = google.pages[EXPORT]
+    plain = google.sheets.replace("spreadsheets/d", "list.csv")
+    assert "sheet 'Tools' is ignored" in designkit.cards(plain, sheet="Tools")["warnings"][0]
+    with pytest.raises(DesignError, match="404"):
+        designkit.cards("game", sheet="Tools")
+    designkit.cards("game")  # the copy that release 1 kept
+    assert "in place of sheet 'Tools'" in designkit.cards("game", sheet="Tools")["warnings"][0]
+
+
+def test_an_address_without_a_tab_says_that_the_first_is_read(google):
+    google.pages["/spreadsheets/d/abc-1/export?format=csv"] = google.pages[EXPORT]
+    assert "the first tab" in designkit.cards(f"{google.sheets}/abc-1/edit")["notes"][0]
+    assert "the first tab" not in designkit.cards("game")["notes"][0]
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "/file/d/abc-1/view?resourcekey=0-k_1#gid=7",
+        "/file/u/1/d/abc-1/view?gid=7&resourcekey=0-k_1",
+        "/open?id=abc-1&resourcekey=0-k_1&gid=7",
+        "/a/school.example/open?id=abc-1&resourcekey=0-k_1&gid=7",
+        "/a/school.example/spreadsheets/d/abc-1/edit?resourcekey=0-k_1#gid=7",
+        "/spreadsheets/u/2/d/abc-1/edit#gid=7&resourcekey=0-k_1",
+    ],
+)
+def test_every_form_of_link_is_read_with_its_resource_key(google, path):
+    google.pages = {f"{EXPORT}&resourcekey=0-k_1": google.pages[EXPORT]}
+    assert designkit.cards(google.sheets.replace("/spreadsheets/d", path))["total"] == 3
+
+
+def test_a_drive_link_to_something_else_is_not_called_private(google):
+    assert download_for("https://drive.google.com/open?id=x").url.startswith("https://docs.google.com/spr")
+    google.pages["/spreadsheets/d/photo/export?format=csv"] = (200, {"Content-Type": "text/html"}, SIGN_IN)
+    with pytest.raises(DesignError, match="may be no Google Sheet") as caught:
+        designkit.cards(google.sheets.replace("/spreadsheets/d", "/file/d/photo/view"))
+    assert "not shared" not in str(caught.value)
+
+
+def test_certificates_are_checked_against_the_systems_own(google, monkeypatch):
+    contexts, urlopen = [], urllib.request.urlopen
+    monkeypatch.setattr(
+        urllib.request, "urlopen", lambda url, **how: contexts.append(how["context"]) or urlopen(url, **how)
+    )
+    designkit.cards("game")
+    assert isinstance(contexts[0], truststore.SSLContext)
+    assert (contexts[0].verify_mode, contexts[0].check_hostname) == (ssl.CERT_REQUIRED, True)
