@@ -89,10 +89,11 @@ class _Guard:
 
     def stale(self, written: Iterable[Entry]) -> Iterator[Path]:
         """The files of this game's earlier export that are not in this one, and are as they were made."""
-        keep = self._sources | {file_id(self.folder / entry.name) for entry in written}
+        shared = (entry for entry in self._listed if not self._is_ours(entry))
+        keep = self._sources | {file_id(self.folder / entry.name) for entry in (*written, *shared)}
         for entry in self.entries:
             path = self.folder / entry.name
-            if entry.export == self.export and file_id(path) not in keep and self._is_ours(entry):
+            if entry.export == self.export and file_id(path) not in keep:
                 is_inside = Path(os.path.realpath(path)).is_relative_to(self.folder) and not path.is_symlink()
                 if is_inside and file_digest(path) == entry.digest:
                     yield path
