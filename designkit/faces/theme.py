@@ -111,6 +111,10 @@ class Theme:
             self._typefaces[name] = typeface(self._family(name), *self._fallbacks)
         return self._typefaces[name]
 
+    def own_font_files(self, name: str) -> list[Path]:
+        """The designer's files for a font; none for a built-in one."""
+        return [] if name in built_in_families() else [file.path for file in self._family(name).files]
+
     def _family(self, name: str) -> Family:
         """By the name of a file, whose neighbours give bold and italic, or by the family's own name."""
         built_in = built_in_families()

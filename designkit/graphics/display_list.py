@@ -91,3 +91,4 @@ class Face:
     boxes: tuple[ElementBox, ...]
     problems: tuple[Problem, ...]
     numbered: bool  # the template shows the card's number, so each copy is a face of its own
+    source: str = ""  # the XML that its template wrote
