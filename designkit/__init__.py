@@ -4,43 +4,68 @@ Everything is imported on first use, so that `designkit --help` starts at once.
 """
 
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING
 
 __version__ = "0.1.0"
 
-_HOMES = {
+# The module of each command, in the order of `designkit --help`.
+_COMMANDS = {
+    "build": "commands.build",
+    "new": "commands.new",
+    "cards": "commands.cards",
+    "count": "commands.count",
+    "odds": "commands.odds",
+    "print": "commands.print",
+    "export": "commands.export",
+    "check": "commands.check",
+    "rulebook": "commands.rulebook",
+    "playtest": "commands.playtest",
+    "replay": "commands.replay",
+    "play": "commands.play",
+    "compare": "commands.compare",
+    "tune": "commands.tune",
+    "preview": "web.commands",
+}
+_MODULES = {
     "DesignError": "errors",
     "Card": "engine",
     "Game": "engine",
     "Pile": "engine",
     "Player": "engine",
     "bot": "engine",
-    "build": "commands.building",
-    "new": "commands.starting",
-    "cards": "commands.lists",
-    "count": "commands.lists",
-    "odds": "commands.lists",
-    "check": "commands.printing",
-    "export": "commands.printing",
-    "print": "commands.printing",
-    "rulebook": "commands.rulebooks",
-    "playtest": "commands.playtests",
-    "replay": "commands.watching",
-    "play": "commands.watching",
-    "compare": "commands.tweaking",
-    "tune": "commands.tweaking",
-    "preview": "web.preview.server",
+    **_COMMANDS,
 }
 
-# A star import must not replace Python's own print.
-__all__ = [name for name in _HOMES if name != "print"]
+if TYPE_CHECKING:  # the same names again, for editors and mypy
+    from designkit.commands.build import build as build
+    from designkit.commands.cards import cards as cards
+    from designkit.commands.check import check as check
+    from designkit.commands.compare import compare as compare
+    from designkit.commands.count import count as count
+    from designkit.commands.export import export as export
+    from designkit.commands.new import new as new
+    from designkit.commands.odds import odds as odds
+    from designkit.commands.play import play as play
+    from designkit.commands.playtest import playtest as playtest
+    from designkit.commands.print import print as print
+    from designkit.commands.replay import replay as replay
+    from designkit.commands.rulebook import rulebook as rulebook
+    from designkit.commands.tune import tune as tune
+    from designkit.engine import Card as Card
+    from designkit.engine import Game as Game
+    from designkit.engine import Pile as Pile
+    from designkit.engine import Player as Player
+    from designkit.engine import bot as bot
+    from designkit.errors import DesignError as DesignError
+    from designkit.web.commands import preview as preview
+else:
+    # A star import must not replace Python's own print.
+    __all__ = [name for name in _MODULES if name != "print"]
 
+    def __getattr__(name: str) -> object:
+        if name not in _MODULES:
+            raise AttributeError(f"module 'designkit' has no attribute {name!r}")
+        return getattr(import_module(f"designkit.{_MODULES[name]}"), name)
 
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'designkit' has no attribute {name!r}")
-    return getattr(import_module(f"designkit.{_HOMES[name]}"), name)
-
-
-def __dir__() -> list[str]:
-    return ["__version__", *_HOMES]
+    def __dir__() -> list[str]:
+        return ["__version__", *_MODULES]

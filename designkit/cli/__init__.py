@@ -1,16 +1,16 @@
-"""Arguments in, messages out."""
+"""Arguments in, messages out. The commands and their flags are declared in `commands` and `options`."""
 
 import gc
-import io
+import os
 import sys
 from typing import Annotated
 
 import typer
 
 import designkit
+from designkit.cli.arguments import add_command
+from designkit.cli.console import say, set_encodings
 from designkit.errors import DesignError, UsageError
-
-COMMANDS = ("building", "lists", "printing", "rulebooks", "playtests", "previewing")
 
 
 def _show_version(wanted: bool) -> None:
@@ -20,8 +20,6 @@ def _show_version(wanted: bool) -> None:
 
 
 def _app() -> typer.Typer:
-    from importlib import import_module
-
     app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 
     @app.callback()
@@ -32,18 +30,19 @@ def _app() -> typer.Typer:
     ) -> None:
         """From one card list: print the deck, typeset the rulebook and playtest the game."""
 
-    for name in COMMANDS:
-        app.add_typer(import_module(f"designkit.cli.{name}").app)
+    # For a quick start, only the command that is named gets its flags. Shell completion needs them all.
+    named = [name for name in sys.argv[1:2] if name in designkit._COMMANDS]
+    for name in named or designkit._COMMANDS:
+        with_flags = name in sys.argv or "_DESIGNKIT_COMPLETE" in os.environ
+        add_command(app, name, getattr(designkit, name).command, with_flags)
     return app
 
 
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # a console that lacks a card's letters must not stop us
+    set_encodings()
     gc.set_threshold(50_000)  # cards and games make many small objects, and few cycles
     try:
         _app()(prog_name="designkit")
     except DesignError as error:
-        print(f"Error: {error}", file=sys.stderr)
+        say(f"Error: {error}")
         sys.exit(2 if isinstance(error, UsageError) else 1)

@@ -1,31 +1,46 @@
 """Messages and progress on standard error, results on standard output."""
 
+import io
 import json
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
-from designkit.commands import Progress, Result
+from designkit.commands.shared.declaration import Output
 from designkit.errors import place
+from designkit.options import Progress
+
+
+def set_encodings() -> None:
+    """Files and pipes get UTF-8. A terminal keeps its encoding, and shows ? for a letter that it lacks."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
 
 
 def say(message: str) -> None:
     print(message, file=sys.stderr)
 
 
-def finish(result: Result, as_json: bool, summary: str = "") -> None:
-    """Show a job's result: its notes and warnings, then the JSON or the summary, then the files made."""
+def show_output(output: Output[Any], as_json: bool) -> None:
+    """Show the notes and warnings, then the JSON or the summary, then the files that were made."""
+    result = output.result or {}
     for note in result.get("notes", ()):
         say(note)
     for warning in result.get("warnings", ()):
         say(f"Warning: {warning}")
-    if as_json:
+    if not as_json:
+        if summary := output.summary():
+            print(summary)
+    elif not output.failure:
         print(json.dumps(result, indent=2, allow_nan=False))
-    elif summary:
-        print(summary)
     sys.stdout.flush()
-    for path in result.get("files", ()):
-        say(f"Made {place(path)}")
+    if output.list_files or as_json:
+        for path in result.get("files", ()):
+            say(f"Made {place(path)}")
+    if output.last_message:
+        say(output.last_message)
 
 
 @contextmanager

@@ -1,7 +1,4 @@
-"""One function for each command. Each returns what `--json` prints, and reports progress by callback."""
+"""One module for each command, named after it.
 
-from collections.abc import Callable
-from typing import Any
-
-Result = dict[str, Any]
-Progress = Callable[[str, int, int], None]  # what is being done, how much is done, and of how much
+`--help` imports every one of them, so each imports the rest of the package inside its functions.
+"""

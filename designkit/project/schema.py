@@ -1,10 +1,11 @@
 """Every key that game.toml may hold, and the kind of value that it takes."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from designkit.options import print_setting_types
 from designkit.project.kinds import KINDS
 
 
@@ -84,23 +85,17 @@ CARDS: dict[str, Schema] = {
     "skip_rows": ROWS,
 }
 
-PRINT: dict[str, Schema] = {
-    "paper": TEXT,
-    "layout": TEXT,
-    "flip": TEXT,
-    "orientation": TEXT,
-    "marks": TEXT,
-    "size": TEXT,
-    "lang": TEXT,
-    "margin": NUMBER,
-    "bleed": NUMBER,
-    "gap": NUMBER,
-    "offset": ValueType(
+# [print] has the keys of options.PrintOptions, each checked according to its Python type.
+_BY_TYPE: dict[object, ValueType] = {
+    str | None: TEXT,
+    float | None: NUMBER,
+    int | None: WHOLE,
+    bool | None: YES_NO,
+    str | Sequence[float] | None: ValueType(
         "two numbers, like [0.5, -1]", lambda v: TEXT.fits(v) or (_list_of(NUMBER, v) and len(v) == 2)
     ),
-    "numbers": YES_NO,
-    "ink_saver": YES_NO,
 }
+PRINT: dict[str, Schema] = {key: _BY_TYPE[kind] for key, kind in print_setting_types().items()}
 
 THEME: dict[str, Schema] = {
     "font": TEXT,

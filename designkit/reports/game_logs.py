@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from designkit.results import GameEnding
 from designkit.simulation.logs.game_log import GameLog, Named, Step, TableView
 from designkit.simulation.logs.wording import (
     card_words,
@@ -13,6 +14,15 @@ from designkit.simulation.logs.wording import (
 )
 
 MOST_SHOWN = 12  # of a shared pile's cards, when a person is asked
+
+
+def game_ending(log: GameLog) -> GameEnding:
+    return {
+        "turns": log.turns[-1].number if log.turns else 0,
+        "ending": log.reason or None,
+        "winners": list(log.winners),
+        "scores": list(log.scores),
+    }
 
 
 def story_lines(story: GameLog) -> list[str]:

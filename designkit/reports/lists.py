@@ -3,14 +3,12 @@
 import shutil
 import sys
 from collections.abc import Collection, Sequence
-from typing import Any
 
 from rich.cells import cell_len, set_cell_size
 
 from designkit.errors import place
 from designkit.reports.printing import several
-
-Result = dict[str, Any]
+from designkit.results import BeforeAndAfter, CardsResult, CountResult, ListedCard, NewResult, OddsResult
 
 _BAR = 40
 _NARROWEST = 8
@@ -42,7 +40,7 @@ def _bar(share: float) -> str:
     return block * max(round(share * _BAR), share > 0)
 
 
-def cards_summary(result: Result) -> str:
+def cards_summary(result: CardsResult) -> str:
     total = f"{result['title']}: {several(result['designs'], 'design')}, {several(result['total'], 'card')}."
     if "groups" in result:
         return "\n".join([*_make_up(result), "", total])
@@ -55,7 +53,7 @@ def cards_summary(result: Result) -> str:
     return "\n".join([*lines, total])
 
 
-def _listing(cards: list[Result], shown_already: Collection[str]) -> list[str]:
+def _listing(cards: list[ListedCard], shown_already: Collection[str | None]) -> list[str]:
     """As many of the filled columns as the terminal has room for."""
     room = shutil.get_terminal_size((160, 24)).columns - 1
     columns = {header: [card["fields"][header] for card in cards] for header in cards[0]["fields"]}
@@ -74,7 +72,7 @@ def _listing(cards: list[Result], shown_already: Collection[str]) -> list[str]:
     return lines
 
 
-def _make_up(result: Result) -> list[str]:
+def _make_up(result: CardsResult) -> list[str]:
     groups = result["groups"]
     most = max(group["cards"] for group in groups) or 1
     rows = [
@@ -89,8 +87,10 @@ def _make_up(result: Result) -> list[str]:
     return _table([[result["by"], "cards", "share", ""], *rows], {1, 2})
 
 
-def count_summary(result: Result) -> str:
-    changes = [(change["name"] or f"row {change['row']}", change) for change in result["changes"]]
+def count_summary(result: CountResult) -> str:
+    changes: list[tuple[str, BeforeAndAfter]] = [
+        (change["name"] or f"row {change['row']}", change) for change in result["changes"]
+    ]
     rows = [
         [name, change["before"], change["after"], f"{change['after'] - change['before']:+}".replace("+0", "")]
         for name, change in [*changes, ("The whole deck", result["total"])]
@@ -99,7 +99,7 @@ def count_summary(result: Result) -> str:
     return "\n".join([*_table([["", "before", "after", ""], *rows], {1, 2, 3}), *saved])
 
 
-def odds_summary(result: Result) -> str:
+def odds_summary(result: OddsResult) -> str:
     lines = [f"From {several(result['deck'], 'card')}:"]
     for each in result["conditions"]:
         fewest, most = each["fewest"], each["most"]
@@ -123,7 +123,7 @@ def _percent(chance: float) -> str:
     return f"{chance * 100:.2g}%" if 0 < chance < 0.0001 else f"{chance:.2%}"
 
 
-def new_summary(result: Result) -> str:
+def new_summary(result: NewResult) -> str:
     game = result["game"] if " " not in result["game"] else f'"{result["game"]}"'
     return (
         f"{result['title']} is ready. Change its files, and try:\n"

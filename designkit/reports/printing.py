@@ -1,17 +1,18 @@
 """What `print`, `export` and `check` say in the terminal."""
 
-from typing import Any
+from designkit.results import CheckResult, ExportResult, PrintResult
 
 
 def several(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def print_summary(result: dict[str, Any]) -> str:
+def print_summary(result: PrintResult) -> str:
     lines = []
-    for key, heading in (("take_out", "Take out of the deck:"), ("put_in", "Print and put in:")):
-        if result.get(key):
-            lines += [heading, *(f"  {card['count']:>3} × {card['name']}" for card in result[key])]
+    swaps = {"Take out of the deck:": result.get("take_out"), "Print and put in:": result.get("put_in")}
+    for heading, cards in swaps.items():
+        if cards:
+            lines += [heading, *(f"  {card['count']:>3} × {card['name']}" for card in cards)]
     if result["cards"]:
         lines.append(
             f"{several(result['cards'], 'card')} on {several(result['sheets'], 'sheet')}, "
@@ -24,7 +25,7 @@ def print_summary(result: dict[str, Any]) -> str:
     return "\n".join(lines)
 
 
-def _how_to_print(result: dict[str, Any]) -> str:
+def _how_to_print(result: PrintResult) -> str:
     sheets, edge = result["sheets"], f"the {result['flip']} edge"
     first, second = ("1", "2") if sheets == 1 else (f"1–{sheets}", f"{sheets + 1}–{2 * sheets}")
     page = "page" if sheets == 1 else "pages"
@@ -38,13 +39,13 @@ def _how_to_print(result: dict[str, Any]) -> str:
     }[result["layout"]]
 
 
-def export_summary(result: dict[str, Any]) -> str:
+def export_summary(result: ExportResult) -> str:
     return (
         f"{several(result['cards'], 'card')} as {several(len(result['files']), 'file')} in {result['folder']}"
     )
 
 
-def check_summary(result: dict[str, Any]) -> str:
+def check_summary(result: CheckResult) -> str:
     problems, designs = result["problems"], several(result["designs"], "design")
     if not problems:
         return f"No problems in {designs}."

@@ -1,11 +1,10 @@
 """What `rulebook` and `build` say when they are done."""
 
-from typing import Any
-
 from designkit.reports.printing import several
+from designkit.results import BuildResult, RulebookResult
 
 
-def rulebook_summary(result: dict[str, Any]) -> str:
+def rulebook_summary(result: RulebookResult) -> str:
     pages, sheets = result["pages"], result["sheets"]
     if not result["booklet"]:
         return f"{several(pages, 'page')}."
@@ -15,7 +14,7 @@ def rulebook_summary(result: dict[str, Any]) -> str:
     )
 
 
-def build_summary(result: dict[str, Any]) -> str:
+def build_summary(result: BuildResult) -> str:
     lines = []
     for game in result["games"]:
         first, languages = game["editions"][0], ", ".join(edition["lang"] for edition in game["editions"])

@@ -1,23 +1,24 @@
-"""`new`: a game that already prints and plays."""
+"""Making the files of a new game, which already prints and plays."""
 
 import os
 import re
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import tomlkit
 from jinja2 import Environment
 
-from designkit.commands import Result
 from designkit.errors import DesignError, UsageError, place
-from designkit.project import Project, Reading, load, reading_notes, safe_name, template_folders, write_atomic
-from designkit.project.files import read_bytes
+from designkit.project.files import read_bytes, safe_name
 from designkit.project.limits import MEGABYTE
-from designkit.project.loading import READING_KEYS, title_from
+from designkit.project.loading import READING_KEYS, load, reading_notes, title_from
+from designkit.project.model import Project, Reading
 from designkit.project.reader.formats.decoding import BOM, decode
 from designkit.project.reader.guessing.header_names import value_rank
+from designkit.project.storage.unguarded import write_atomic
+from designkit.project.workspace import template_folders
+from designkit.results import NewResult
 
 Files = dict[Path, bytes]
 
@@ -26,7 +27,7 @@ _LARGEST_FILE = 500 * MEGABYTE
 _PICTURES = (".png", ".jpg", ".jpeg", ".svg", ".webp", ".gif")
 
 
-def new(name: str, *, from_: str | Path | None = None, **reading: Any) -> Result:
+def start_game(name: str, from_: str | Path | None, reading: Reading) -> NewResult:
     """Make cards/NAME and templates/NAME: the starter game, a copy of a game, or one round a list."""
     if not any(map(str.isalnum, name)) or re.search(r"[/\\]", name):
         raise UsageError(f"'{name}' cannot be a game's name.", remedy="Give a plain name, such as my-game.")
@@ -36,7 +37,7 @@ def new(name: str, *, from_: str | Path | None = None, **reading: Any) -> Result
     for taken in filter(os.path.lexists, (folder, templates)):
         raise DesignError("This exists already, and stays as it is.", place(taken), "Choose another name.")
 
-    source = None if from_ is None else load(from_, Reading(**reading))
+    source = None if from_ is None else load(from_, reading)
     notes = []
     if source is None:
         files = _starter(game, title, folder, templates, load(_STARTER / "cards.csv"), own=False)

@@ -1,0 +1,161 @@
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Unpack
+
+from designkit.commands.playtest import playtest, report_path
+from designkit.commands.shared.declaration import Output, command
+from designkit.errors import DesignError, UsageError, place
+from designkit.options import Flag, Paper, Progress, ReadingOptions, reading_options
+from designkit.results import BuildResult, BuiltGame, Messages
+
+if TYPE_CHECKING:
+    from designkit.printing import PrintSettings
+    from designkit.project import Project
+
+
+class BuildOptions(ReadingOptions, total=False):
+    """Those that are given are passed on to `playtest`."""
+
+    players: Annotated[int | None, Flag("Players in the playtest. Default: 4, or the nearest.", "N")]
+    games: Annotated[int | None, Flag("Games in each playtest. Default: 2000.", "N", minimum=1)]
+    bots: Annotated[str | None, Flag("Who plays: learner (the default), random or search.", "NAMES")]
+    seed: Annotated[int | None, Flag("Another seed plays other games. Default: 0.", "N")]
+    jobs: Annotated[int | None, Flag("Processes to play in. Default: one a core.", "N", minimum=1)]
+
+
+class BuildError(DesignError):
+    """The errors of the games that failed, as one. `result` is that of the others."""
+
+    result: BuildResult
+
+    @classmethod
+    def of(cls, failures: Mapping[str, DesignError], result: BuildResult) -> "BuildError":
+        first, *others = failures.values()
+        lines = [first.remedy, *(f"Also: {error}" for error in others)]
+        if built := [place(made["folder"]) for made in result["games"]]:
+            lines.append(f"Not built: {', '.join(failures)}. Built: {', '.join(built)}.")
+        error = cls(first.cause, first.place, "\n".join(filter(None, lines)))
+        error.result = result
+        return error
+
+
+@command("build michu --paper letter")
+def build(
+    *game: Annotated[str | Path, Flag("Names, folders or card lists. Default: every game.", "[GAME]...")],
+    paper: Paper = None,
+    lang: Annotated[str | None, Flag("Only this language. Default: all of the game's.")] = None,
+    progress: Progress | None = None,
+    **options: Unpack[BuildOptions],
+) -> Output[BuildResult]:
+    """Make cards, rulebook, print-and-play file and playtest report. This runs the game's rules.py.
+
+    A game's files are replaced only once all of them are made. A game that fails does not stop the others.
+    """
+    from designkit.commands.shared.lists import load_game, reading_messages
+    from designkit.printing import read_print_settings
+    from designkit.project import find_games, output_folder
+    from designkit.reports.rulebooks import build_summary
+
+    # The list is fetched once, here, and not again for each playtest.
+    flags = {name: value for name, value in options.items() if value is not None and name != "refresh"}
+    result: BuildResult = {"games": [], "files": [], "notes": [], "warnings": []}
+    failures: dict[str, DesignError] = {}
+    folders: dict[Path, Project] = {}
+    for name in dict.fromkeys(game or find_games()):
+        try:
+            project = load_game(name, options)
+            if (other := folders.setdefault(output_folder(project), project)) is not project:
+                if other.files == project.files:
+                    continue
+                cause = f"Another of these games is written to {place(output_folder(project))} too."
+                raise DesignError(cause, str(name), "Rename one, or build them from different folders.")
+            setup = read_print_settings(project, paper=paper, lang=lang)
+            languages = [lang] if lang else [*project.languages, *filter(None, [setup.lang])]
+            setups = [replace(setup, lang=each) for each in dict.fromkeys(languages)]
+            messages = reading_messages(project)
+            result["games"].append(_build_game(name, project, setups, flags, progress, messages))
+        except UsageError:
+            raise
+        except DesignError as error:
+            failures[str(name)] = error
+            continue
+        for key in ("files", "notes", "warnings"):
+            result[key] += dict.fromkeys(messages[key])
+    failure = BuildError.of(failures, result) if failures else None
+    return Output(result, lambda: build_summary(result), failure=failure)
+
+
+def _build_game(
+    game: str | Path,
+    project: "Project",
+    setups: list["PrintSettings"],
+    flags: Mapping[str, Any],
+    progress: Progress | None,
+    messages: Messages,
+) -> BuiltGame:
+    from tempfile import TemporaryDirectory
+
+    from designkit.commands.shared.request import Request
+    from designkit.project import output_folder, write_all
+
+    def stages(what: str) -> Progress | None:
+        return progress and (
+            lambda stage, done, total: progress(f"{what}: {stage[:1].lower()}{stage[1:]}", done, total)
+        )
+
+    folder = output_folder(project)
+    made = BuiltGame(name=project.name, title=project.title, folder=str(folder), editions=[], playtests=[])
+    files: dict[str, bytes] = {}
+    for done, setup in enumerate(setups):
+        if tell := stages(project.title):
+            tell("Making cards and rulebook", done, len(setups))
+        with Request.of(game, reading_options(flags)).offering_replay():
+            files |= _pdfs(project, setup, made, messages)
+
+    if not project.rules_path:
+        messages["notes"].append(f"{project.title} has no rules.py, so there is no playtest.")
+    for mode in project.modes if project.rules_path else ():
+        label = f"{project.title}, {mode.name}" if len(project.modes) > 1 else project.title
+        path = report_path(project, mode.name)
+        with TemporaryDirectory() as scratch:
+            draft = Path(scratch, path.name)
+            figures = playtest(game, mode=mode.name or None, output=draft, progress=stages(label), **flags)
+            files[path.name] = draft.read_bytes()
+        # Alone, a playtest keeps the games that it had played; a build is all or nothing.
+        if figures.get("interrupted"):
+            raise KeyboardInterrupt
+        messages["warnings"] += figures["warnings"]
+        made["playtests"].append({**figures, "mode": mode.name, "files": [str(path)]})
+    messages["files"] += map(str, write_all({folder / name: data for name, data in files.items()}))
+    return made
+
+
+def _pdfs(
+    project: "Project", setup: "PrintSettings", made: BuiltGame, messages: Messages
+) -> dict[str, bytes]:
+    """The three PDFs of one language, by name."""
+    from designkit.printing import paper_name, sheets_name, sheets_pdf
+    from designkit.project import language_suffix
+    from designkit.rulebooks import Edition, make_rulebook
+    from designkit.rulebooks.handout import Sheets, handout_pdf
+
+    cards = sheets_pdf(project, setup)
+    backed = (
+        cards if setup.layout in ("duplex", "fold") else sheets_pdf(project, replace(setup, layout="duplex"))
+    )
+    edition = Edition(project, setup.lang)
+    book = make_rulebook(edition, setup.paper)
+    sheets = Sheets(backed.pdf, backed.layout, setup.flip, backed.revision, paper_name(setup.paper))
+    handout = handout_pdf(edition, setup.paper, book.pdf, sheets)
+    made["editions"].append(
+        {"lang": edition.lang, "cards": cards.cards, "sheets": cards.sheets, "rulebook_pages": book.pages}
+    )
+    messages["notes"] += cards.notes
+    messages["warnings"] += [*cards.warnings, *backed.warnings, *edition.warnings]
+    suffix = language_suffix(project, setup.lang)
+    return {
+        sheets_name(project, setup.lang): cards.pdf,
+        f"rulebook{suffix}.pdf": book.pdf,
+        f"print-and-play{suffix}.pdf": handout,
+    }

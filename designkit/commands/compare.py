@@ -1,0 +1,68 @@
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Any, Unpack
+
+from designkit.commands.shared.declaration import Output, command
+from designkit.errors import UsageError
+from designkit.options import Flag, GameName, Players, PlaytestOptions, Progress, ReportPath
+from designkit.results import CompareResult
+
+FEWEST_GAMES = 60
+FEWEST_LEARNERS = 3
+
+
+@command('compare my-game --count "Otter: 0..8" --set target=12')
+def compare(
+    game: GameName,
+    *others: Annotated[str | Path, Flag("Other games, each a variant.", "[OTHER]...")],
+    players: Players = None,
+    learners: Annotated[int, Flag("Learners to train for each variant.", "N")] = FEWEST_LEARNERS,
+    output: ReportPath = None,
+    progress: Progress | None = None,
+    **options: Unpack[PlaytestOptions],
+) -> Output[CompareResult]:
+    """Show what each change would do, and which effects are clear. Runs rules.py.
+
+    Each --count and --set is a variant of its own, and a range is one for each step.
+    """
+    from designkit.analysis.comparing import Variant, compare_variants
+    from designkit.analysis.playtesting import prepare
+    from designkit.commands.shared.request import Request, flag_of
+    from designkit.project import Project, apply_changes, load, output_folder, write_atomic
+    from designkit.reports.pages import compare_page
+    from designkit.reports.playtests import compare_summary
+    from designkit.simulation.pool import open_pool
+
+    request = Request.of(game, options, players=players)
+    plan, changes = request.plan, request.changes
+    if not changes and not others:
+        raise UsageError(
+            "There is nothing to compare with.", remedy="Add a --count, a --set or another game."
+        )
+    if plan.games < FEWEST_GAMES:
+        cause = f"{plan.games} games are too few to compare."
+        raise UsageError(cause, "--games", f"Give {FEWEST_GAMES} or more.")
+    if learners < FEWEST_LEARNERS:
+        cause = "So few learners cannot show the luck of training."
+        raise UsageError(cause, "--learners", f"Give {FEWEST_LEARNERS} or more.")
+    project = load(game, request.reading)
+    steps = [step for change in changes for step in change.sweep()]
+    versions: list[tuple[str, Project, tuple[str, ...]]] = [("unchanged", project, ())]
+    versions += [(step.label, apply_changes(project, [step], plan.mode), flag_of(step)) for step in steps]
+    versions += [(str(other), load(other, request.reading), ("GAME", str(other))) for other in others]
+    unchanged = replace(request, changes=())
+    with open_pool(options["jobs"], options["cluster"]) as pool, unchanged.offering_replay():
+        variants = [
+            Variant(label, prepare(version, plan, pool, _labelled(progress, label)), flags)
+            for label, version, flags in versions
+        ]
+        results = compare_variants(variants, learners)
+    sweeps = [change for change in changes if len(change.values) > 1]
+    page = compare_page(results, sweeps)
+    path = write_atomic(Path(output) if output else output_folder(project) / "compare.html", page.encode())
+    result: Any = {"variants": results, "warnings": project.warnings, "files": [str(path)]}
+    return Output(result, lambda: compare_summary(result))
+
+
+def _labelled(progress: Progress | None, label: str) -> Progress | None:
+    return progress and (lambda stage, done, total: progress(f"{stage} ({label})", done, total))

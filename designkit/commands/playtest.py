@@ -1,0 +1,80 @@
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Unpack
+
+from designkit.commands.shared.declaration import Output, command
+from designkit.errors import UsageError
+from designkit.options import Flag, GameName, PlaytestOptions, Progress, ReportPath
+from designkit.results import PlaytestResult
+
+if TYPE_CHECKING:
+    from designkit.project import Project
+
+INTERRUPTED = 130  # the exit code
+
+
+@command('playtest my-game --players 2..4 --count "Otter: +2"')
+def playtest(
+    game: GameName,
+    *,
+    players: Annotated[int | str | None, Flag("By default 4; 2..6 gives a table.", "N")] = None,
+    skill: Annotated[str | None, Flag("Also measure this bot against random players.", "BOT")] = None,
+    output: ReportPath = None,
+    progress: Progress | None = None,
+    **options: Unpack[PlaytestOptions],
+) -> Output[PlaytestResult]:
+    """Play thousands of games, and say what is wrong. Runs rules.py."""
+    from designkit.analysis.playtesting import prepare, run_playtest
+    from designkit.commands.shared.request import Request
+    from designkit.project import write_atomic
+    from designkit.reports.pages import playtest_page
+    from designkit.reports.playtests import playtest_summary
+    from designkit.simulation.pool import open_pool
+
+    requests = [Request.of(game, options, players=number, skill=skill) for number in _player_counts(players)]
+    project = requests[0].project()
+    results = []
+    with open_pool(options["jobs"], options["cluster"]) as pool:
+        experiments = [prepare(project, request.plan, pool, progress) for request in requests]
+        for request, experiment in zip(requests, experiments, strict=True):
+            try:
+                with request.offering_replay():
+                    results.append(run_playtest(experiment))
+            except KeyboardInterrupt:
+                if not results:
+                    raise
+                results[-1]["interrupted"] = True
+            else:
+                results[-1]["replay"] = request.replay_command("K")
+            if results[-1].get("interrupted"):
+                break
+    page, warnings = playtest_page(project, results, [change.label for change in requests[0].changes])
+    path = write_atomic(Path(output) if output else report_path(project, options["mode"]), page.encode())
+    result: Any = results[0] if len(requests) == 1 else {"results": results}
+    if results[-1].get("interrupted"):
+        result["interrupted"] = True
+    result.update({"warnings": project.warnings + warnings, "files": [str(path)]})
+    if result.get("interrupted"):
+        message = "Stopped early: these are the games that had finished."
+        return Output(result, lambda: playtest_summary(result), INTERRUPTED, message)
+    return Output(result, lambda: playtest_summary(result))
+
+
+def report_path(project: "Project", mode: str | None) -> Path:
+    from designkit.project import output_folder, pick_mode, safe_name
+
+    chosen = pick_mode(project, mode)
+    suffix = "" if chosen is project.modes[0] else f"-{safe_name(chosen.name)}"
+    return output_folder(project) / f"playtest{suffix}.html"
+
+
+def _player_counts(players: int | str | None) -> list[int | None]:
+    """`4`, or `2..6`."""
+    from designkit.project import parse_range
+
+    if not isinstance(players, str):
+        return [players]
+    if not re.fullmatch(r"\s*\d{1,4}\s*(\.\.\s*\d{1,4}\s*)?", players):
+        raise UsageError(f"'{players}' is not a number of players.", "--players", "Write it like 4 or 2..6")
+    span = parse_range(players)
+    return list(range(int(span.low or 0), int(span.high or 0) + 1))

@@ -1,0 +1,95 @@
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Annotated, Unpack
+
+from designkit.commands.shared.declaration import Output, command
+from designkit.errors import DesignError
+from designkit.options import Flag, GameName, Only, PdfPath, PrintOptions, Progress, print_options
+from designkit.results import NamedCount, PrintResult
+
+
+@command("print michu --layout duplex --paper letter")
+def print(
+    game: GameName,
+    *,
+    only: Only = (),
+    changed: Annotated[bool, Flag("Only what differs from the last print.")] = False,
+    calibrate: Annotated[bool, Flag("Make a page that measures --offset.")] = False,
+    output: PdfPath = None,
+    progress: Progress | None = None,
+    **options: Unpack[PrintOptions],
+) -> Output[PrintResult]:
+    """Make sheets of cards to print and cut.
+
+    A flag that is left out takes its value from [print] in game.toml.
+    """
+    from designkit.commands.shared.lists import load_game, selected
+    from designkit.printing.calibration import calibration_pdf
+    from designkit.printing.changes import as_printed, difference, read_box, write_box
+    from designkit.printing.deck import draw_copies, must_have_cards
+    from designkit.printing.settings import read_print_settings
+    from designkit.printing.sheets.document import open_studio, print_copies, revision_of, sheets_name
+    from designkit.printing.sheets.pages import fill_sheets
+    from designkit.project import language_suffix, output_folder, pdf_path, reading_notes, write_atomic
+    from designkit.reports.printing import print_summary
+
+    project = load_game(game, options)
+    setup = read_print_settings(project, **print_options(options))
+    wanted = selected(project, only)
+    renderer = open_studio(project, setup)
+    deck = draw_copies(renderer, project.designs, setup.numbers, progress)
+    must_have_cards(project, deck)
+    result: PrintResult = {
+        "cards": 0,
+        "sheets": 0,
+        "pages": 0,
+        "layout": setup.layout,
+        "flip": setup.flip,
+        "revision": revision_of(deck),
+        "files": [],
+        "notes": reading_notes(project),
+        "warnings": list(project.warnings),
+    }
+    name = "calibration.pdf" if calibrate else sheets_name(project, setup.lang)
+    path = pdf_path(project, output, name)
+    if calibrate:
+        grid = fill_sheets(deck[:1], replace(setup, layout="duplex"))[0].grid
+        write_atomic(path, calibration_pdf(grid, setup, renderer.theme.body))
+        layout = "manual" if setup.layout in ("manual", "backs") else "duplex"
+        result.update({"sheets": 1, "pages": 2, "layout": layout, "files": [str(path)]})
+        return Output(result, lambda: print_summary(result))
+
+    record = output_folder(project) / f"last-print{language_suffix(project, setup.lang)}.json"
+    box = read_box(record) if changed else None
+    if changed and box is None:
+        result["notes"].append("This game has not been printed from this folder yet, so every card is new.")
+    plain_deck = deck
+    if setup.ink_saver or setup.numbers:  # for --changed, neither of these alters a card
+        plain_deck = draw_copies(open_studio(project, replace(setup, ink_saver=False)), project.designs)
+    looks = [as_printed(copy, setup.layout != "fronts") for copy in plain_deck]
+    since = difference(box or (), looks)
+    fresh = [position for position in since.fresh if deck[position].design in wanted]
+    if changed:
+        names = {design.label for design in wanted}
+        result["take_out"] = _counted(card.name for card in since.take_out if not only or card.name in names)
+        result["put_in"] = _counted(looks[position].name for position in fresh)
+
+    if fresh or not changed:
+        copies = [deck[position] for position in fresh]
+        out = print_copies(project, renderer, copies, setup, result["revision"], progress)
+        write_atomic(path, out.pdf)
+        result.update({"cards": out.cards, "sheets": out.sheets, "pages": out.pages, "layout": out.layout})
+        result["files"].append(str(path))
+        result["notes"] += out.notes
+        result["warnings"] += out.warnings
+    if not only and setup.layout != "backs":  # backs alone put no card in the box
+        try:
+            write_box(record, since.box)
+        except DesignError as error:
+            result["warnings"].append(f"--changed will not know of this print. {error}")
+    return Output(result, lambda: print_summary(result))
+
+
+def _counted(names: Iterable[str]) -> list[NamedCount]:
+    return [{"name": name, "count": count} for name, count in Counter(names).items()]

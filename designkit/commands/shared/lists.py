@@ -1,0 +1,43 @@
+"""Loading a game as the flags say, and what results tell of its list."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from designkit.errors import UsageError
+from designkit.options import reading_options
+from designkit.project import Design, Project, Reading, load, reading_notes, select
+from designkit.results import CardRow, Messages
+
+
+def load_game(game: str | Path, options: Mapping[str, object]) -> Project:
+    return load(game, Reading(**reading_options(options)))
+
+
+def reading_messages(project: Project) -> Messages:
+    return {"files": [], "notes": reading_notes(project), "warnings": list(project.warnings)}
+
+
+def selected(project: Project, only: str | Sequence[str]) -> set[Design]:
+    """The designs that any of the selectors matches; all of them if there is none."""
+    if not only:
+        return set(project.designs)
+    selectors = [only] if isinstance(only, str) else only
+    return {design for selector in selectors for design in select(project.designs, selector)}
+
+
+def total(designs: Sequence[Design]) -> int:
+    return sum(design.count for design in designs)
+
+
+def card_row(design: Design) -> CardRow:
+    return {"name": design.name, "list": design.list_id, "row": design.row}
+
+
+def flattened(arguments: Sequence[str | Sequence[str]], what: str) -> list[str]:
+    """Arguments that may each be a text or a list of texts. There must be at least one."""
+    texts = [
+        text for argument in arguments for text in ([argument] if isinstance(argument, str) else argument)
+    ]
+    if not texts:
+        raise UsageError(f"Give at least one {what}.")
+    return texts

@@ -1,0 +1,78 @@
+"""What every command that plays starts from: the game, its changes, and the flags that repeat a run."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any
+
+from designkit.analysis.playtesting import Plan
+from designkit.options import Repeated, flag_name, reading_options
+from designkit.project import Change, Project, Reading, apply_changes, load, parse_count, parse_set
+from designkit.simulation.rules.errors import RulesError
+
+_NOT_REPLAYED = ("games", "skill", "refresh")  # these do not change how one game goes
+
+
+@dataclass(frozen=True)
+class Request:
+    game: str | Path
+    reading: Reading
+    plan: Plan
+    changes: Sequence[Change]
+
+    @classmethod
+    def of(cls, game: str | Path, options: Mapping[str, Any], **own_flags: object) -> "Request":
+        flags = {**options, **own_flags}
+        plan = Plan(**{field.name: flags[field.name] for field in fields(Plan) if field.name in flags})
+        changes = [*map(parse_count, listed(flags.get("count"))), *map(parse_set, listed(flags.get("set")))]
+        return cls(game, Reading(**reading_options(flags)), plan, changes)
+
+    def project(self) -> Project:
+        return apply_changes(load(self.game, self.reading), self.changes, self.plan.mode)
+
+    def replay_command(self, number: int | str, flags: Sequence[str] = ()) -> str:
+        """`flags` holds pairs of a flag (or GAME) and its value, which override the request's own."""
+        pairs = list(zip(flags[::2], flags[1::2], strict=True))
+        game = dict(pairs).get("GAME", str(self.game))
+        kept = [pair for pair in (*_flags(self.plan), *_flags(self.reading)) if pair[0] not in dict(pairs)]
+        kept += [*map(flag_of, self.changes), *(pair for pair in pairs if pair[0] != "GAME")]
+        words = ["designkit", "replay", game, str(number), *(word for pair in kept for word in pair)]
+        return " ".join(map(_quoted, words))
+
+    @contextmanager
+    def offering_replay(self) -> Iterator[None]:
+        """Add the command that shows the failing game to an error in the rules."""
+        try:
+            yield
+        except RulesError as error:
+            if error.purpose == "trial":
+                offer = "It came up when chance took some of the cards. Look for it with --bots random."
+            else:
+                offer = f"To see the whole game: {self.replay_command(error.game, error.flags)}"
+            if error.game:
+                error.remedy = f"{error.remedy}\n{offer}".strip()
+            raise
+
+
+def listed(texts: Repeated) -> list[str]:
+    return [texts] if isinstance(texts, str) else list(texts or ())
+
+
+def flag_of(change: Change) -> tuple[str, str]:
+    return "--count" if change.kind == "count" else "--set", change.label
+
+
+def _flags(settings: Plan | Reading) -> Iterator[tuple[str, str]]:
+    """The fields that differ from their defaults, each as a flag and its value."""
+    for field in fields(settings):
+        value = getattr(settings, field.name)
+        if value != field.default and field.name not in _NOT_REPLAYED:
+            for each in value if isinstance(value, list | tuple) else [value]:
+                yield flag_name(field.name), str(each)
+
+
+def _quoted(word: str) -> str:
+    """Double quotes work in the shells of Windows too."""
+    return word if re.fullmatch(r"[\w./,:=@+-]+", word) else '"' + word.replace('"', '\\"') + '"'

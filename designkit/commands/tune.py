@@ -1,0 +1,76 @@
+from dataclasses import replace
+from typing import Annotated, Any, Unpack
+
+from designkit.commands.shared.declaration import Output, command
+from designkit.errors import DesignError, UsageError
+from designkit.options import Flag, GameName, Players, PlaytestOptions, Progress, Repeated
+from designkit.results import TuneResult
+
+
+@command('tune my-game --goal turns=40..60 --count "Otter: 0..8" --set target=10..20')
+def tune(
+    game: GameName,
+    *,
+    goal: Annotated[Repeated, Flag("Besides the [goals] of game.toml.", "KEY=RANGE")] = None,
+    players: Players = None,
+    trials: Annotated[int, Flag("How many candidates to try.", "N")] = 60,
+    write: Annotated[bool, Flag("Put the change into the list and game.toml.")] = False,
+    progress: Progress | None = None,
+    **options: Unpack[PlaytestOptions],
+) -> Output[TuneResult]:
+    """Find the smallest change within the ranges that meets the goals. Runs rules.py."""
+    from designkit.analysis.metrics import check_goal
+    from designkit.analysis.playtesting import prepare
+    from designkit.analysis.tuning import tune_game, with_goals
+    from designkit.commands.shared.request import Request, listed
+    from designkit.project import load, parse_range, write_changes
+    from designkit.reports.playtests import tune_summary
+    from designkit.simulation.pool import open_pool
+
+    request = Request.of(game, options, players=players)
+    asked = {name: parse_range(span) for name, span in map(_split_goal, listed(goal))}
+    if not request.changes:
+        raise UsageError(
+            "There is nothing to vary.",
+            remedy='Add a range, like --count "Otter: 0..8" or --set target=15..25',
+        )
+    if trials < 1:
+        raise UsageError(f"{trials} trials find nothing.", "--trials", "Give 1 or more.")
+    project = load(game, request.reading)
+    unchanged = replace(request, changes=())
+    with open_pool(options["jobs"], options["cluster"]) as pool, unchanged.offering_replay():
+        base = prepare(project, request.plan, pool, progress)
+        for name in asked:
+            check_goal(name, base.setup, None, "--goal")
+        if not (goals := {**base.mode.goals, **asked}):
+            raise UsageError(
+                "There is no goal.", remedy="Add one, like --goal turns=40..60, or [goals] in game.toml."
+            )
+        tuned = tune_game(with_goals(base, goals), request.changes, trials)
+    try:
+        written = write_changes(project, tuned.changes, base.mode.name or None) if write and tuned.met else []
+    except DesignError as error:  # the search took long, and its answer must not be lost with the write
+        found = f"The goals are met with: {', '.join(change.label for change in tuned.changes)}"
+        raise DesignError(error.cause, error.place, f"{error.remedy}\n{found}") from None
+    result: Any = {
+        "met": tuned.met,
+        "counts": {change.target: change.values[0] for change in tuned.changes if change.kind == "count"},
+        "options": {change.target: change.values[0] for change in tuned.changes if change.kind != "count"},
+        "changes": [change.label for change in tuned.changes],
+        "result": tuned.result,
+        "tried": tuned.tried,
+        "unplayable": tuned.unplayable,
+        "written": [str(path) for path in written],
+        "notes": ["Nothing was written, since the goals were not met."] if write and not tuned.met else [],
+        "warnings": project.warnings,
+    }
+    return Output(result, lambda: tune_summary(result))
+
+
+def _split_goal(text: str) -> tuple[str, str]:
+    name, _, span = text.rpartition("=")
+    if not name.strip():
+        raise UsageError(
+            f"'{text}' is not a goal.", "--goal", "Write it like turns=40..60 or seat_gap=..0.05"
+        )
+    return name.strip(), span

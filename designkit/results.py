@@ -1,0 +1,310 @@
+"""The shapes of what the commands return and `--json` prints."""
+
+from typing import Literal, NotRequired, TypedDict
+
+Interval = list[float]  # the low and the high end, at 95% confidence
+CellValue = int | float | str | None
+
+
+class Messages(TypedDict):
+    files: list[str]
+    notes: list[str]
+    warnings: list[str]
+
+
+class NewResult(Messages):
+    game: str
+    title: str
+
+
+class ListColumns(TypedDict):
+    id: str
+    name_column: str | None
+    count_column: str | None
+
+
+class CardRow(TypedDict):
+    name: str
+    list: str
+    row: int
+
+
+class ListedCard(CardRow):
+    count: int
+    fields: dict[str, str]
+
+
+class CardGroup(TypedDict):
+    value: CellValue
+    designs: int
+    cards: int
+
+
+class CardsResult(TypedDict):
+    title: str
+    designs: int
+    total: int
+    lists: list[ListColumns]
+    cards: list[ListedCard]
+    notes: list[str]
+    warnings: list[str]
+    by: NotRequired[str]
+    groups: NotRequired[list[CardGroup]]
+
+
+class BeforeAndAfter(TypedDict):
+    before: int
+    after: int
+
+
+class ChangedCount(CardRow, BeforeAndAfter):
+    pass
+
+
+class CountResult(TypedDict):
+    changes: list[ChangedCount]
+    total: BeforeAndAfter
+    written: list[str]
+    warnings: list[str]
+    files: NotRequired[list[str]]
+    notes: NotRequired[list[str]]
+
+
+class DrawChance(TypedDict):
+    draw: int
+    probability: float
+
+
+class HandCondition(TypedDict):
+    selector: str
+    cards: int
+    fewest: int
+    most: int | None
+
+
+class OddsResult(TypedDict):
+    draw: NotRequired[int]
+    probability: NotRequired[float]
+    table: NotRequired[list[DrawChance]]
+    deck: int
+    conditions: list[HandCondition]
+    warnings: list[str]
+
+
+class NamedCount(TypedDict):
+    name: str
+    count: int
+
+
+class PrintResult(Messages):
+    cards: int
+    sheets: int
+    pages: int
+    layout: str
+    flip: str
+    revision: str
+    take_out: NotRequired[list[NamedCount]]
+    put_in: NotRequired[list[NamedCount]]
+
+
+class ExportResult(Messages):
+    cards: int
+    folder: str
+
+
+class CheckProblem(TypedDict):
+    kind: str
+    text: str
+    card: str | None
+    row: int | None
+    lang: str | None
+
+
+class CheckResult(Messages):
+    designs: int
+    languages: list[str]
+    problems: list[CheckProblem]
+
+
+class RulebookResult(Messages):
+    pages: int
+    sheets: int
+    booklet: bool
+    lang: str
+
+
+class GameEnding(TypedDict):
+    turns: int
+    ending: str | None
+    winners: list[int]
+    scores: list[float | None]
+
+
+class ReplayFailure(TypedDict, total=False):
+    error: str
+    notes: list[str]
+
+
+class ReplayResult(GameEnding, ReplayFailure):
+    game: int
+    story: list[str]
+
+
+class PlayResult(GameEnding):
+    seed: int
+
+
+class TurnFigures(TypedDict):
+    mean: float
+    interval: Interval
+    median: int
+    p10: int
+    p90: int
+    limit: int
+    histogram: list[list[float]]
+
+
+class DecisionFigures(TypedDict):
+    per_game: float
+    options: float | None
+    forced: float
+
+
+class WinFigures(TypedDict):
+    win_rate: float
+    interval: Interval
+
+
+class SeatFigures(WinFigures):
+    seat: int
+    score: float | None
+    score_interval: Interval | None
+
+
+class SkillFigures(WinFigures):
+    random: float
+    games: int
+
+
+class LeadFigures(TypedDict):
+    changes: float
+    half_time_leader_wins: float | None
+    interval: Interval | None
+    games: int
+
+
+class CardFigures(CardRow):
+    count: int
+    picks: dict[str, float]
+    impact: float | None
+    interval: Interval | None
+    by: Literal["choice", "draw"] | None
+    clear: bool
+
+
+class MetricFigures(TypedDict):
+    value: float
+    interval: Interval
+
+
+class GoalFigures(TypedDict):
+    metric: str
+    goal: str
+    value: float | None
+    interval: Interval | None
+    verdict: Literal["met", "missed", "unclear"]
+
+
+class ExampleGame(TypedDict):
+    game: int
+    turns: int
+
+
+class FindingText(TypedDict):
+    kind: str
+    subject: str | int | None
+    text: str
+    advice: str
+
+
+class PlaytestResult(TypedDict, total=False):
+    """One playtest. With a range of players it holds only `results`, `warnings` and `files`."""
+
+    game: str
+    mode: str | None
+    games: int
+    players: int
+    win_rate: float
+    cooperative: bool
+    ties: float
+    turns: TurnFigures
+    decisions: DecisionFigures
+    endings: dict[str, float]
+    tracked: dict[str, float]
+    seats: list[SeatFigures]
+    sides: dict[str, WinFigures]
+    bots: dict[str, WinFigures]
+    leads: LeadFigures | None
+    skill: dict[str, SkillFigures] | None
+    cards: list[CardFigures]
+    metrics: dict[str, MetricFigures]
+    goals: list[GoalFigures]
+    examples: dict[str, ExampleGame | None]
+    findings: list[FindingText]
+    seed: int
+    interrupted: bool
+    replay: str
+    results: list["PlaytestResult"]
+    warnings: list[str]
+    files: list[str]
+
+
+class ChangeFigures(TypedDict):
+    metric: str
+    change: float
+    interval: Interval
+    clear: bool
+
+
+class VariantFigures(TypedDict):
+    label: str
+    result: PlaytestResult
+    changes: list[ChangeFigures]
+
+
+class CompareResult(TypedDict):
+    variants: list[VariantFigures]
+    warnings: list[str]
+    files: list[str]
+
+
+class TuneResult(TypedDict):
+    met: bool
+    counts: dict[str, CellValue]
+    options: dict[str, CellValue]
+    changes: list[str]
+    result: PlaytestResult
+    tried: int
+    unplayable: int
+    written: list[str]
+    notes: list[str]
+    warnings: list[str]
+
+
+class BuiltEdition(TypedDict):
+    lang: str
+    cards: int
+    sheets: int
+    rulebook_pages: int
+
+
+class BuiltGame(TypedDict):
+    name: str
+    title: str
+    folder: str
+    editions: list[BuiltEdition]
+    playtests: list[PlaytestResult]
+
+
+class BuildResult(Messages):
+    games: list[BuiltGame]
