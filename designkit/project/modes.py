@@ -21,7 +21,8 @@ def read_modes(settings: Mapping[str, Any], path: Path) -> tuple[Mode, ...]:
         options = settings.get("options", {}) | own.get("options", {})
         goals = _goals(settings, ("goals",), path) | _goals(own, ("modes", name, "goals"), path)
         options = {key: with_player_counts(value) for key, value in options.items()}
-        modes.append(Mode(name, own.get("rules"), (players[0], players[-1]), options, goals))
+        span, own_options = (players[0], players[-1]), tuple(own.get("options", {}))
+        modes.append(Mode(name, own.get("rules"), span, options, goals, own_options))
     return tuple(modes)
 
 
