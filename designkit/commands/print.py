@@ -26,12 +26,12 @@ def print(
     """
     from designkit.commands.shared.lists import load_game, selected
     from designkit.printing.calibration import calibration_pdf
-    from designkit.printing.changes import as_printed, difference, read_box, write_box
+    from designkit.printing.changes import UPGRADED, as_printed, difference, read_last_print, write_last_print
     from designkit.printing.deck import draw_copies, must_have_cards
     from designkit.printing.settings import read_print_settings
     from designkit.printing.sheets.document import open_studio, print_copies, revision_of, sheets_name
     from designkit.printing.sheets.pages import fill_sheets
-    from designkit.project import language_suffix, output_folder, pdf_path, reading_notes, write_atomic
+    from designkit.project import language_suffix, output_folder, output_path, reading_notes, write_output
     from designkit.reports.printing import print_summary
 
     project = load_game(game, options)
@@ -52,23 +52,24 @@ def print(
         "warnings": list(project.warnings),
     }
     name = "calibration.pdf" if calibrate else sheets_name(project, setup.lang)
-    path = pdf_path(project, output, name)
+    path = output_path(project, output, name)
     if calibrate:
         grid = fill_sheets(deck[:1], replace(setup, layout="duplex"))[0].grid
-        write_atomic(path, calibration_pdf(grid, setup, renderer.theme.body))
+        write_output(project, path, calibration_pdf(grid, setup, renderer.theme.body))
         layout = "manual" if setup.layout in ("manual", "backs") else "duplex"
         result.update({"sheets": 1, "pages": 2, "layout": layout, "files": [str(path)]})
         return Output(result, lambda: print_summary(result))
 
     record = output_folder(project) / f"last-print{language_suffix(project, setup.lang)}.json"
-    box = read_box(record) if changed else None
-    if changed and box is None:
+    plain, plain_deck = renderer, deck
+    if setup.ink_saver:  # for --changed, saving ink alters no card
+        plain = open_studio(project, replace(setup, ink_saver=False))
+        plain_deck = draw_copies(plain, project.designs)
+    looks = as_printed(project, plain, plain_deck, setup.layout != "fronts")
+    last = read_last_print(record, looks) if changed else None
+    if changed and last is None:
         result["notes"].append("This game has not been printed from this folder yet, so every card is new.")
-    plain_deck = deck
-    if setup.ink_saver or setup.numbers:  # for --changed, neither of these alters a card
-        plain_deck = draw_copies(open_studio(project, replace(setup, ink_saver=False)), project.designs)
-    looks = [as_printed(copy, setup.layout != "fronts") for copy in plain_deck]
-    since = difference(box or (), looks)
+    since = difference(last.cards if last else (), looks)
     fresh = [position for position in since.fresh if deck[position].design in wanted]
     if changed:
         names = {design.label for design in wanted}
@@ -78,16 +79,21 @@ def print(
     if fresh or not changed:
         copies = [deck[position] for position in fresh]
         out = print_copies(project, renderer, copies, setup, result["revision"], progress)
-        write_atomic(path, out.pdf)
+        write_output(project, path, out.pdf)
         result.update({"cards": out.cards, "sheets": out.sheets, "pages": out.pages, "layout": out.layout})
         result["files"].append(str(path))
         result["notes"] += out.notes
         result["warnings"] += out.warnings
-    if not only and setup.layout != "backs":  # backs alone put no card in the box
-        try:
-            write_box(record, since.box)
-        except DesignError as error:
-            result["warnings"].append(f"--changed will not know of this print. {error}")
+    is_whole = not only and setup.layout != "backs"  # backs alone add no card to the deck
+    try:
+        if is_whole:
+            write_last_print(record, since.record)
+        elif last and last.upgraded:
+            write_last_print(record, last.cards)
+    except DesignError as error:
+        result["warnings"].append(f"--changed will not know of this print. {error}")
+    if last and last.upgraded:
+        result["notes"].append(UPGRADED)
     return Output(result, lambda: print_summary(result))
 
 

@@ -20,7 +20,7 @@ def rulebook(
     from designkit.commands.shared.lists import load_game
     from designkit.commands.shared.request import Request
     from designkit.printing import read_print_settings
-    from designkit.project import language_suffix, pdf_path, reading_notes, write_atomic
+    from designkit.project import language_suffix, output_path, reading_notes, write_output
     from designkit.reports.rulebooks import rulebook_summary
     from designkit.rulebooks import Edition, make_rulebook
 
@@ -32,7 +32,7 @@ def rulebook(
     with Request.of(game, options).offering_replay():
         book = make_rulebook(edition, setup.paper, booklet)
     name = f"rulebook{'-booklet' if booklet else ''}{language_suffix(project, lang)}.pdf"
-    path = write_atomic(pdf_path(project, output, name), book.pdf)
+    path = write_output(project, output_path(project, output, name), book.pdf)
     result: RulebookResult = {
         "pages": book.pages,
         "sheets": book.pages // 4 if booklet else book.pages,

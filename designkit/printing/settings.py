@@ -1,15 +1,13 @@
 """What to print on and how: the flags, over `[print]` in game.toml, over the defaults."""
 
-import locale
 import math
-import os
 import re
-import sys
 from dataclasses import dataclass
 from typing import Any
 
 from designkit.errors import DesignError, UsageError, suggest
 from designkit.graphics.sizes import UNITS, card_size
+from designkit.printing.region import user_country
 from designkit.printing.sheets.grid import Size
 from designkit.project import Project, setting_place
 
@@ -94,7 +92,7 @@ def _offset(value: Any) -> tuple[float, float]:
 def paper_size(name: str | None) -> Size:
     """A paper's width and height in millimetres, upright. None is the paper usual in the user's country."""
     if name is None:
-        return PAPERS["letter" if _country() in LETTER_COUNTRIES else "a4"]
+        return PAPERS["letter" if user_country() in LETTER_COUNTRIES else "a4"]
     word = name.strip().lower()
     if word in PAPERS:
         return PAPERS[word]
@@ -113,12 +111,3 @@ def paper_size(name: str | None) -> Size:
 def paper_name(size: Size) -> str:
     names = {known: name.title() for name, known in PAPERS.items()}
     return names.get(size, f"{size[0]:g} × {size[1]:g} mm")
-
-
-def _country() -> str:
-    name = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_PAPER", "LANG"))), "")
-    if sys.platform == "win32" and not name:
-        import ctypes
-
-        name = locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultLCID(), "")
-    return name.partition("_")[2][:2]

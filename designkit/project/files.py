@@ -4,6 +4,7 @@ import hashlib
 import os
 import re
 import unicodedata
+from contextlib import suppress
 from pathlib import Path
 
 from designkit.errors import DesignError, place
@@ -57,6 +58,36 @@ def file_id(path: Path) -> tuple[int, int] | str:
 
 def same_file(one: Path, other: Path) -> bool:
     return file_id(one) == file_id(other)
+
+
+def fold_name(name: str) -> str:
+    """Equal for names that differ only in case, or in how their accents are encoded."""
+    return unicodedata.normalize("NFC", name).casefold()
+
+
+class FileFinder:
+    """Finds files by `fold_name`, so that a game finds its art on every system. Folders are listed once."""
+
+    def __init__(self) -> None:
+        self._listings: dict[Path, dict[str, str]] = {}
+
+    def find(self, folder: Path, relative: str) -> Path | None:
+        if is_file(path := folder / relative):
+            return path
+        for part in relative.split("/"):
+            if not (name := part if part in (".", "..") else self._listing(folder).get(fold_name(part))):
+                return None
+            folder /= name
+        return folder if is_file(folder) else None
+
+    def _listing(self, folder: Path) -> dict[str, str]:
+        if folder not in self._listings:
+            self._listings[folder] = {}
+            with suppress(OSError):
+                self._listings[folder] = {
+                    fold_name(path.name): path.name for path in sorted(folder.iterdir())
+                }
+        return self._listings[folder]
 
 
 def safe_name(text: str) -> str:

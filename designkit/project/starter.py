@@ -1,22 +1,20 @@
 """Making the files of a new game, which already prints and plays."""
 
-import os
 import re
-import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
 import tomlkit
 from jinja2 import Environment
 
-from designkit.errors import DesignError, UsageError, place
-from designkit.project.files import read_bytes, safe_name
+from designkit.errors import UsageError, place
+from designkit.project.files import FileFinder, fold_name, is_file, read_bytes, safe_name
 from designkit.project.limits import MEGABYTE
 from designkit.project.loading import READING_KEYS, load, reading_notes, title_from
 from designkit.project.model import Project, Reading
 from designkit.project.reader.formats.decoding import BOM, decode
 from designkit.project.reader.guessing.header_names import value_rank
-from designkit.project.storage.unguarded import write_atomic
+from designkit.project.storage.user_files import new_folders, refuse_existing
 from designkit.project.workspace import template_folders
 from designkit.results import NewResult
 
@@ -28,14 +26,13 @@ _PICTURES = (".png", ".jpg", ".jpeg", ".svg", ".webp", ".gif")
 
 
 def start_game(name: str, from_: str | Path | None, reading: Reading) -> NewResult:
-    """Make cards/NAME and templates/NAME: the starter game, a copy of a game, or one round a list."""
+    """Make cards/NAME and templates/NAME: the starter game, a copy of a game, or one made from a list."""
     if not any(map(str.isalnum, name)) or re.search(r"[/\\]", name):
         raise UsageError(f"'{name}' cannot be a game's name.", remedy="Give a plain name, such as my-game.")
     game = safe_name(name.lower() if " " in name else name)
     title = " ".join(name.split()) if " " in name else title_from(name)
     folder, templates = (Path.cwd() / parent / game for parent in ("cards", "templates"))
-    for taken in filter(os.path.lexists, (folder, templates)):
-        raise DesignError("This exists already, and stays as it is.", place(taken), "Choose another name.")
+    refuse_existing([folder, templates])
 
     source = None if from_ is None else load(from_, reading)
     notes = []
@@ -50,14 +47,8 @@ def start_game(name: str, from_: str | Path | None, reading: Reading) -> NewResu
     else:
         files = _copy(source, title, folder, templates)
 
-    try:
-        for path, data in files.items():
-            write_atomic(path, data)
+    with new_folders([folder, templates], files):
         made = load(folder)
-    except BaseException:
-        for half_made in (folder, templates):
-            shutil.rmtree(half_made, ignore_errors=True)
-        raise
     return {
         "game": game,
         "title": title,
@@ -115,13 +106,22 @@ def _value_column(source: Project) -> str | None:
 
 def _art(source: Project) -> Iterator[Path]:
     """The pictures beside a list, or one folder down, that its cells name; and those named by their path."""
-    cells = {cell.replace("\\", "/") for design in source.designs for cell in design.cells.values()}
-    cells |= {icon for cell in cells for icon in re.findall(r"\{([^{}]+)\}", cell)}
-    found = {source.folder / cell for cell in cells if not cell.startswith("/") and "." in cell[-5:]}
-    for pattern in ("*", "*/*"):
-        found |= {path for path in source.folder.glob(pattern) if cells & {path.name, path.stem}}
-    for path in sorted(found):
-        is_picture = path.suffix.lower() in _PICTURES and os.path.isfile(path)  # noqa: PTH113
+    cells = {cell.strip().replace("\\", "/") for design in source.designs for cell in design.cells.values()}
+    for pattern in (r"\{([^{}]+)\}", r"""\bsrc=["']?([^"'>]+)"""):  # icons and <img> within a text
+        cells |= {name for cell in cells for name in re.findall(pattern, cell)}
+    finder, names = FileFinder(), set(map(fold_name, cells))
+    found = {
+        finder.find(home, cell + suffix)
+        for cell in cells
+        if "/" in cell and not cell.startswith("/")
+        for home in (source.folder, source.folder / "art", source.folder / "images")
+        for suffix in ("", *_PICTURES)
+    }
+    for path in (*source.folder.glob("*"), *source.folder.glob("*/*")):
+        if fold_name(path.name) in names or fold_name(path.stem) in names:
+            found.add(path)
+    for path in sorted(filter(None, found)):
+        is_picture = path.suffix.lower() in _PICTURES and is_file(path)
         if is_picture and ".." not in path.parts and path.resolve().is_relative_to(source.folder):
             yield path
 

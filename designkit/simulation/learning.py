@@ -8,8 +8,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from designkit.errors import DesignError
-from designkit.project import cache_folder, write_atomic
+from designkit.project import cache_folder, write_cache
 from designkit.simulation.pool import Pool
 from designkit.simulation.runner import enter, new_lexicon
 from designkit.simulation.setup import GameSetup
@@ -30,10 +29,7 @@ def train(
     with suppress(OSError, ValueError, TypeError, AttributeError):  # a damaged file is only a miss
         return {feature: float(weight) for feature, weight in json.loads(path.read_bytes()).items()}
     policy = _self_play(setup, games, seed, pool, progress)
-    with suppress(OSError, DesignError):
-        write_atomic(path, json.dumps(policy).encode())
-        for old in sorted(path.parent.glob("*.json"), key=lambda file: file.stat().st_mtime)[:-MOST_KEPT]:
-            old.unlink()
+    write_cache("learners", path.name, json.dumps(policy).encode(), MOST_KEPT)
     return policy
 
 

@@ -3,6 +3,7 @@
 import json
 import re
 import shlex
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -316,6 +317,7 @@ def test_flags_win_over_game_toml():
     assert PdfReader("output/game/cards.pdf").pages[0].mediabox.width == 612
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere the system's region comes first")
 @pytest.mark.parametrize(("locale", "width"), [("en_US.UTF-8", 612), ("es_ES.UTF-8", 595.28), ("C", 595.28)])
 def test_the_usual_paper_follows_the_locale(monkeypatch, locale, width):
     monkeypatch.setenv("LC_ALL", locale)
