@@ -1,8 +1,8 @@
 """Card lists and game.toml: reading them, selecting cards, and changing counts, cells and options."""
 
 from designkit.project.cache import write_cache
-from designkit.project.changes import Change, apply_changes, current_value, parse_count, parse_set
-from designkit.project.editing import write_changes
+from designkit.project.changes.in_memory import Change, apply_changes, current_value, parse_count, parse_set
+from designkit.project.changes.saving import write_changes
 from designkit.project.files import cache_folder, output_folder, safe_name
 from designkit.project.languages import language_suffix, translate
 from designkit.project.loading import load, reading_notes
@@ -20,8 +20,8 @@ from designkit.project.model import (
 from designkit.project.modes import pick_mode, pick_players
 from designkit.project.numbers import parse_range
 from designkit.project.reader.formats.grids import LIST_SUFFIXES
-from designkit.project.selectors import NoSuchCardError, select, selector_for
-from designkit.project.settings import setting_place
+from designkit.project.selectors.selecting import NoSuchCardError, select, selector_for
+from designkit.project.settings.parsing import setting_place
 from designkit.project.storage.outputs import output_path, write_output, write_outputs
 from designkit.project.storage.records import DamagedRecordError, read_record, write_record
 from designkit.project.storage.unguarded import pdf_path, write_all, write_atomic

@@ -8,16 +8,18 @@ from designkit.errors import DesignError
 from designkit.project.files import cache_folder
 from designkit.project.storage.atomic import remove, replace_file
 
+_VERSION = b"1:"  # of the format; a file of another version is only a miss
+
 
 def remembered(kind: str, slot: str, source: bytes, make: Callable[[], bytes]) -> bytes:
     """What `make` gives for `source`. A slot holds only the latest, so edits do not fill the disk."""
     path = cache_folder() / kind / hashlib.sha256(slot.encode("utf-8", "replace")).hexdigest()[:32]
     with suppress(OSError):
         stored = path.read_bytes()
-        if stored[:32] == hashlib.sha256(source + stored[32:]).digest():
+        if stored[:32] == hashlib.sha256(_VERSION + source + stored[32:]).digest():
             return stored[32:]
     result = make()
-    write_cache(kind, path.name, hashlib.sha256(source + result).digest() + result)
+    write_cache(kind, path.name, hashlib.sha256(_VERSION + source + result).digest() + result)
     return result
 
 

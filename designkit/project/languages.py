@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import lru_cache
 
 from designkit.errors import DesignError, suggest
-from designkit.project import schema
 from designkit.project.model import Design, Project, column_key
+from designkit.project.settings import schema
 
 
 def translate(design: Design, lang: str | None, project: Project) -> tuple[Design, list[str]]:

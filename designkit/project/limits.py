@@ -1,4 +1,4 @@
-"""How much is read before it is refused: far more than any game, and little enough to refuse at once."""
+"""Limits on input: far above what a game needs, and low enough to refuse a file quickly."""
 
 MEGABYTE = 1_000_000
 

@@ -7,14 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from designkit.errors import DesignError, place
-from designkit.project.counts import check_total
 from designkit.project.files import cache_folder, safe_name
 from designkit.project.kinds import KINDS
 from designkit.project.model import CardList, Project, Reading
 from designkit.project.modes import read_modes
+from designkit.project.reader.counts import check_total
 from designkit.project.reader.formats.google import is_address, local_copy
 from designkit.project.reader.sheets import read_lists, renamed
-from designkit.project.settings import key_place, read_settings
+from designkit.project.settings.parsing import key_place, read_settings
 from designkit.project.workspace import RULES, SETTINGS, locate, usual_list, workspace_of
 
 # Reading's fields, by their keys under [cards].

@@ -1,4 +1,4 @@
-"""A game as it was read: parsed once, and trusted from here on."""
+"""The dataclasses of a game: its lists, designs and modes, checked when they are read."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -32,7 +32,7 @@ def column_letter(index: int) -> str:
 
 @dataclass(frozen=True)
 class Reading:
-    """What the designer says of a list, in place of our guesses."""
+    """The flags and keys that say how to read a list, in place of guesses."""
 
     sheet: str | None = None
     header: int | None = None  # its row; 0 for a list without one

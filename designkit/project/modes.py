@@ -1,4 +1,4 @@
-"""A game's ways to play: reading them from the settings, and choosing among them."""
+"""A game's modes: reading them from the settings, and choosing among them."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -7,7 +7,7 @@ from typing import Any
 from designkit.errors import DesignError, UsageError, suggest
 from designkit.project.model import Mode, Project, Range
 from designkit.project.numbers import parse_range
-from designkit.project.settings import Keys, key_place
+from designkit.project.settings.parsing import Keys, key_place
 
 _USUAL_PLAYERS = 4
 _DEFAULT_PLAYERS = [2, 6]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from designkit.project.changes import Change, option_target
+from designkit.project.changes.in_memory import Change, option_target
 from designkit.project.model import Mode, Project
 
 

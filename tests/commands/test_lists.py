@@ -9,7 +9,7 @@ import pytest
 from pypdf import PdfReader
 from workbench import ROOT, run, write_game
 
-from designkit.project import schema
+from designkit.project.settings import schema
 
 LIST = "name,count,cost\nOtter,3,10\nHeron,2,2\nPike,1,\n"
 

@@ -92,3 +92,11 @@ def test_a_translation_takes_its_columns_place_or_falls_back():
     assert "no columns like text_fr" in warning
     with pytest.raises(DesignError, match="not a language's code"):
         translate(project.designs[0], "../x", project)
+
+
+def test_the_version_of_the_format_is_optional_and_a_later_one_is_named_before_its_keys():
+    assert load(write_game({"cards.csv": "name\nA\n", "game.toml": "version = 1"})).title == "Game"
+    with pytest.raises(DesignError, match=r"line 2: This file is from a later release"):
+        load(write_game({"game.toml": "holograms = true\nversion = 2"}))
+    with pytest.raises(DesignError, match="this file's format, which is 1"):
+        load(write_game({"game.toml": 'version = "0.3 beta"'}))

@@ -6,9 +6,9 @@ from textwrap import shorten
 
 from designkit.errors import DesignError
 from designkit.project import limits
-from designkit.project.counts import read_count
 from designkit.project.model import CardList, Design, Reading, TableLayout, column_names
 from designkit.project.numbers import cell_value, decimal_marks, is_ambiguous, is_series, parse_range
+from designkit.project.reader.counts import read_count
 from designkit.project.reader.formats.grids import CellGrid, check_size
 from designkit.project.reader.guessing.columns import key_columns
 from designkit.project.reader.guessing.notes import ReadingNotes, name_rows
@@ -25,7 +25,7 @@ class NoCardsError(DesignError):
 
 @dataclass(frozen=True)
 class _Entry:
-    """A card's row, before its cells are understood."""
+    """A card's row, before its cells are parsed."""
 
     row: int
     cells: Mapping[str, str]
@@ -104,7 +104,7 @@ def _row_numbers(text: str | None, last: int) -> set[int]:
 
 
 def _decimal_mark(entries: Sequence[_Entry], reading: Reading, remarks: ReadingNotes) -> tuple[str, bool]:
-    """The mark, and whether we are sure of it."""
+    """The list's decimal mark, and whether it is certain."""
     origin = remarks.origin
     if reading.decimal is not None:
         mark = {"comma": ",", "point": ".", "dot": "."}.get(reading.decimal, reading.decimal)

@@ -56,7 +56,7 @@ def _has_headers(grid: CellGrid) -> bool:
 
 
 def _card_sheets(lists: list[CardList]) -> list[CardList]:
-    """Leave out notes and summaries: the sheets that have neither names nor the look of those that do."""
+    """Leave out notes and summaries: sheets without names whose columns differ from those of the others."""
     named = [cards for cards in lists if name_rank(cards.name_column or "")]
     named = named or [cards for cards in lists if count_rank(cards.count_column or "")] or lists
     usual = set(map(column_key, named[0].headers))

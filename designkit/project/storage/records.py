@@ -16,14 +16,13 @@ class DamagedRecordError(DesignError):
     """The file is not a record at all. Its owner may write it anew."""
 
 
-def check_version(found: int, supported: int, where: str) -> None:
-    if found > supported:
-        raise DesignError(
-            f"This file is from a later release of designkit: its format is version {found}, "
-            f"and this release reads up to {supported}.",
-            where,
-            "Update designkit: python -m pip install --upgrade designkit",
-        )
+def later_release(found: int, supported: int, where: str, more_remedy: str = "") -> DesignError:
+    return DesignError(
+        f"This file is from a later release of designkit: its format is version {found}, "
+        f"and this release reads up to {supported}.",
+        where,
+        f"Update designkit. {more_remedy}".strip(),
+    )
 
 
 def read_record(path: Path, version: int) -> dict[str, Any] | None:
@@ -37,7 +36,8 @@ def read_record(path: Path, version: int) -> dict[str, Any] | None:
         record = json.loads(read_bytes(path, RECORD_BYTES))
     if not isinstance(record, dict) or type(found := record.setdefault("version", 1)) is not int or found < 1:
         raise DamagedRecordError("This file is damaged, or cannot be read.", place(path), "Delete it.")
-    check_version(found, version, place(path))
+    if found > version:
+        raise later_release(found, version, place(path))
     return record
 
 

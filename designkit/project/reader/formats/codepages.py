@@ -21,40 +21,40 @@ _ALPHABETS = """
 _LATIN = [frozenset(letters) for letters in _ALPHABETS.split()]
 _WORD = re.compile(r"[A-Za-z\x80-\U0010ffff]+")
 _PUNCTUATION = re.compile("[’‘“”„«»…–—•·\xa0×°®™©€£]|^[¿¡]|^[^\\w]+$|^[½¼¾²³]+$")
-_WESTERN_FAVOUR = 1.3  # since most such files are Western
+_WESTERN_WEIGHT = 1.3  # since most such files are Western
 
 
 def guess_code_page(data: bytes) -> str:
     import chardet
 
     sample = b"\n".join(line for line in data.splitlines() if not line.isascii())[:20_000]
-    oddities = {page: _oddity(sample.decode(page, "replace")) for page in _CODE_PAGES}
-    fewest = min(oddities.values())
-    likely = [page for page in _CODE_PAGES if oddities[page] <= fewest * 1.2]
+    misspelled = {page: _misspelled_words(sample.decode(page, "replace")) for page in _CODE_PAGES}
+    fewest = min(misspelled.values())
+    likely = [page for page in _CODE_PAGES if misspelled[page] <= fewest * 1.2]
     if len(likely) == 1:
         return likely[0]
-    merits = dict.fromkeys(likely, 0.0)
+    scores = dict.fromkeys(likely, 0.0)
     for guess in chardet.detect_all(
         sample, ignore_threshold=True, include_encodings=likely, no_match_encoding=likely[0]
     ):
         page = codecs.lookup(guess["encoding"] or WESTERN).name
-        if page in merits:
-            merits[page] = max(
-                merits[page], guess["confidence"] * (_WESTERN_FAVOUR if page == WESTERN else 1)
+        if page in scores:
+            scores[page] = max(
+                scores[page], guess["confidence"] * (_WESTERN_WEIGHT if page == WESTERN else 1)
             )
-    return max(merits, key=merits.__getitem__)
+    return max(scores, key=scores.__getitem__)
 
 
-def _oddity(text: str) -> int:
+def _misspelled_words(text: str) -> int:
     """How many of the words no language would spell so."""
     words = {part for word in _WORD.findall(text) for part in _PUNCTUATION.split(word) if not part.isascii()}
     foreign = [word for word in words if not any(letter.isascii() for letter in word)]
     # Another script shows in whole words; lone letters of it are some Latin language's à or è.
     has_script = any(len(word) > 1 for word in foreign)
-    return text.count("\ufffd") + sum(_is_odd(word, has_script) for word in words)
+    return text.count("\ufffd") + sum(_is_misspelled(word, has_script) for word in words)
 
 
-def _is_odd(word: str, has_script: bool) -> bool:
+def _is_misspelled(word: str, has_script: bool) -> bool:
     accents = {letter for letter in word.replace("İ", "I").lower() if not letter.isascii()}
     if word[1:] != word[1:].lower() and word != word.upper():
         return True

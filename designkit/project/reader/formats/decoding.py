@@ -35,12 +35,12 @@ def encode(text: str, encoding: str) -> bytes:
     return text.encode(encoding, "surrogateescape")
 
 
-def mend_strays(text: str) -> str:
-    """Bytes that a Windows program added to a UTF-8 file, as the letters that it meant."""
+def repair_stray_bytes(text: str) -> str:
+    """Decode as Windows-1252 the invalid bytes that a Windows program added to a UTF-8 file."""
     return _STRAY.sub(lambda stray: encode(stray[0], "ascii").decode(WESTERN, "replace"), text)
 
 
-def first_stray(text: str) -> int | None:
+def first_stray_line(text: str) -> int | None:
     found = _STRAY.search(text)
     return text.count("\n", 0, found.start()) + 1 if found else None
 

@@ -1,6 +1,6 @@
-"""CSV and its kin, split so that joining the pieces gives back the very same text.
+"""CSV and other delimited text, split so that joining the pieces gives back the very same text.
 
-Python's `csv` forgets quotes and line ends, and so could not change one cell and leave the rest.
+Python's `csv` discards quotes and line ends, so it cannot change one cell and leave the rest.
 """
 
 import re
@@ -104,7 +104,7 @@ def pick_separator(text: str, path: Path, chosen: str | None) -> str:
 def _guess_separator(text: str, path: Path) -> str:
     """The separator that reveals known headers, or else that cuts the most rows alike."""
 
-    def merit(separator: str) -> tuple[int, float, int]:
+    def score(separator: str) -> tuple[int, float, int]:
         rows = [row for row in islice(records(text, separator), 300) if "".join(row.fields).strip()]
         split = [row.fields[: limits.COLUMNS] for row in rows if len(row.fields) > 1]
         if not split:
@@ -115,10 +115,10 @@ def _guess_separator(text: str, path: Path) -> str:
         share = (len(split) + alike - torn) / len(rows) / 2
         return min(known, 2) if known > 1 or share > 0.3 else 0, share, width
 
-    merits = {separator: merit(separator) for separator in SEPARATORS}
-    best = max(merits, key=merits.__getitem__)
-    if merits[best] > (0, 0.5, limits.CELLS):
+    scores = {separator: score(separator) for separator in SEPARATORS}
+    best = max(scores, key=scores.__getitem__)
+    if scores[best] > (0, 0.5, limits.CELLS):
         return best
     # One column. A comma in it is then part of the text, so take a separator that splits nothing.
     usual = "\t" if path.suffix.lower() == ".tsv" else ","
-    return next((mark for mark in (usual, ";", "\t", "|") if not merits[mark][2]), usual)
+    return next((mark for mark in (usual, ";", "\t", "|") if not scores[mark][2]), usual)

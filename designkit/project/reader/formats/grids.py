@@ -63,8 +63,8 @@ def text_grid(data: bytes, path: Path, reading: Reading) -> CellGrid:
         if start.match(text[:1000].lstrip(decoding.BOM)):
             raise DesignError(f"This is {name}, not a card list.", place(path), "Save it as CSV or xlsx.")
     warnings = []
-    if line := decoding.first_stray(text):
-        text = decoding.mend_strays(text)
+    if line := decoding.first_stray_line(text):
+        text = decoding.repair_stray_bytes(text)
         warnings.append(
             f"{place(path, line)}: Some letters are not {encoding}, and were read as Windows-1252."
         )
@@ -109,7 +109,7 @@ def _tidy(cells: Iterable[str]) -> Sequence[str]:
 
 
 def tidy_cell(cell: str) -> str:
-    """Take off what nobody sees or meant: padding, and each system's way with line ends and accents."""
+    """Strip padding and invisible characters, and normalise line ends and accents."""
     if "\r" in cell:
         cell = re.sub(r"\r{0,2}\n|\r", "\n", cell)
     return unicodedata.normalize("NFC", cell.replace("\0", "").strip().strip(_INVISIBLE).strip())

@@ -47,14 +47,14 @@ def _guess_name(table: Table, count: str | None) -> str | None:
     others = {header: table.column(header) for header in table.columns if header != count}
 
     def certainty(header: str) -> tuple[bool, int, bool]:
-        return _is_wordy(others[header]), header_names.name_rank(header), column_key(header) == "name"
+        return _is_mostly_text(others[header]), header_names.name_rank(header), column_key(header) == "name"
 
     best = max(filter(header_names.name_rank, others), key=certainty, default=None)
     # "Card" or "Nombre" over numbers is a serial number or a count, if another column can be the name.
-    if best and (_is_wordy(others[best]) or not header_names.may_be_count(best)):
+    if best and (_is_mostly_text(others[best]) or not header_names.may_be_count(best)):
         return best
 
-    def merit(header: str) -> tuple[bool, float]:
+    def score(header: str) -> tuple[bool, float]:
         cells = others[header]
         is_code = sum(any(map(str.isdigit, cell)) and " " not in cell for cell in cells) * 2 > len(cells)
         return not is_code, min(len(set(cells)) / len(table.rows), _VARIED)
@@ -62,18 +62,18 @@ def _guess_name(table: Table, count: str | None) -> str | None:
     short = [header for header, cells in others.items() if _could_be_names(cells)]
     # A suit or a type that many cards share names none of them.
     short = [
-        header for header in short if merit(header)[1] == _VARIED or not header_names.is_usual_header(header)
+        header for header in short if score(header)[1] == _VARIED or not header_names.is_usual_header(header)
     ]
-    return max(short, key=merit, default=best)
+    return max(short, key=score, default=best)
 
 
-def _is_wordy(cells: list[str]) -> bool:
+def _is_mostly_text(cells: list[str]) -> bool:
     return sum(not is_number(cell) for cell in cells) * 2 > len(cells)
 
 
 def _could_be_names(cells: list[str]) -> bool:
     fit = sum(len(cell) <= _LONGEST_NAME and not is_file(cell) and cell[-1] not in ".?" for cell in cells)
-    return _is_wordy(cells) and fit >= 0.8 * len(cells)
+    return _is_mostly_text(cells) and fit >= 0.8 * len(cells)
 
 
 def _guess_count(table: Table, taken: str | None) -> str | None:

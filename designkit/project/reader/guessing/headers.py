@@ -35,8 +35,8 @@ def is_comment(cell: str) -> bool:
     return cell.startswith(("#", "//")) and not _NO_COMMENT.fullmatch(cell)
 
 
-def _is_sure(cells: Cells) -> bool:
-    """It names the names or counts and more, and is no line of facts like `Title: Pond, Cards: 54`."""
+def _is_clear_header(cells: Cells) -> bool:
+    """The row has a header for names or counts among others, and is not like `Title: Pond, Cards: 54`."""
     known = [cell for cell in set(cells) if is_usual_header(cell)]
     if len(known) < 2 or not any(map(is_key_header, known)):
         return False
@@ -51,7 +51,7 @@ def first_header(rows: Sequence[Numbered], remarks: ReadingNotes) -> int:
     for index, (number, cells) in enumerate(rows):
         # A row of labels over groups of columns has fewer cells than the header under it.
         under = rows[index + 1][1] if index + 1 < len(rows) else ()
-        if _is_sure(cells) and not (filled(under) > filled(cells) and _is_sure(under)):
+        if _is_clear_header(cells) and not (filled(under) > filled(cells) and _is_clear_header(under)):
             return number
 
     rows = [
@@ -61,7 +61,7 @@ def first_header(rows: Sequence[Numbered], remarks: ReadingNotes) -> int:
     wide = [row for row in rows if filled(row[1]) * 2 > usual]
     named = (row for row in wide[:20] if any(map(is_key_header, row[1])) and not any(map(is_number, row[1])))
     number, cells = max(named, key=lambda row: min(filled(row[1]), usual), default=wide[0])
-    if filled(cells) == 1 and _is_sure(re.split("[,;\t|]", "".join(cells))):
+    if filled(cells) == 1 and _is_clear_header(re.split("[,;\t|]", "".join(cells))):
         remedy = "Split it with Text to Columns in your spreadsheet, and save it again."
         raise DesignError("Each row is packed into one cell.", remarks.origin.place(number), remedy)
     down = [row[1][0] for row in wide]
@@ -125,6 +125,8 @@ def starts_table(cells: Cells, first: Cells, apart: bool) -> bool:
         names = [above.casefold() for above in first if name_rank(above) > 1]
         words = [cell.casefold() for cell in cells if cell]
         echo = any(name in (word, word[1:], word[:-1]) for word in words for name in names)
-        is_known = _is_sure(cells) and any(name_rank(cell) > 1 or cell in first for cell in cells if cell)
+        is_known = _is_clear_header(cells) and any(
+            name_rank(cell) > 1 or cell in first for cell in cells if cell
+        )
         found = len(words) > 1 and (is_known or (echo and all(len(word.split()) < 3 for word in words)))
     return found and all(count_value(cell) is None for cell in cells)

@@ -1,4 +1,4 @@
-"""What the designer should know of how a sheet was read."""
+"""Notes and warnings about how a sheet was read."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field

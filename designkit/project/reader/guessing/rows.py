@@ -1,4 +1,4 @@
-"""Telling cards from what else stands among them: headings, totals, comments and fillers."""
+"""Separating the rows of cards from the others: headings, totals, comments and fillers."""
 
 import re
 from collections import Counter

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from designkit.errors import DesignError, place
-from designkit.project.changes import Change, apply_changes, modes_with, option_target
+from designkit.project.changes.in_memory import Change, apply_changes, modes_with, option_target
 from designkit.project.model import CardList, Design, Project, by_players, column_letter
 from designkit.project.numbers import count_value
 from designkit.project.reader.formats import decoding, delimited

@@ -9,16 +9,17 @@ from typing import Any
 
 from designkit.errors import DesignError, place, suggest
 from designkit.project import limits
-from designkit.project import schema as keys
 from designkit.project.files import digest, read_bytes
 from designkit.project.model import Project
 from designkit.project.reader.formats import decoding
+from designkit.project.settings import schema as keys
+from designkit.project.storage.records import later_release
 
 Keys = tuple[str | int, ...]
 
 
 def _text(data: bytes, path: Path) -> str:
-    text = decoding.mend_strays(decoding.decode(data, path)[0])
+    text = decoding.repair_stray_bytes(decoding.decode(data, path)[0])
     return re.sub(r"\r{0,2}\n|\r", "\n", text.lstrip(decoding.BOM))
 
 
@@ -28,6 +29,10 @@ def read_settings(path: Path) -> tuple[dict[str, Any], str]:
     text = _text(data, path)
     try:
         settings = tomllib.loads(text)
+        # First, since a later release may have keys that this one would call unknown.
+        if keys.POSITIVE.fits(version := settings.get("version", 1)) and version != keys.VERSION:
+            other_use = "If you meant the version of your game, put that in its title or under [options]."
+            raise later_release(version, keys.VERSION, key_place(path, ("version",)), other_use)
         if isinstance(settings.get("goals"), dict):
             settings["goals"] = dict(_dotted(settings["goals"]))
         for mode in settings["modes"].values() if isinstance(settings.get("modes"), dict) else ():

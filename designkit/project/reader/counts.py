@@ -1,4 +1,4 @@
-"""What may stand in a cell of counts."""
+"""Parsing a cell of counts, and limiting their total."""
 
 from collections.abc import Iterable
 

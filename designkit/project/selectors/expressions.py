@@ -1,7 +1,7 @@
 """Jinja expressions over a design's columns.
 
-Jinja parses them, and we work them out: so a blank cell makes a comparison false where Python would raise,
-and nothing can be called, or grow, but what is listed here.
+Jinja parses them, and this module evaluates them. A blank cell makes a comparison false where Python would
+raise, and only the operations listed here can run.
 """
 
 import operator

@@ -1,4 +1,7 @@
-"""Every key that game.toml may hold, and the kind of value that it takes."""
+"""Every key that game.toml may hold, and the kind of value that it takes.
+
+These are plain tables, because importing pydantic would add about 60 ms to every command.
+"""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -118,7 +121,10 @@ RULEBOOK: dict[str, Schema] = {
 
 MODE: dict[str, Schema] = {"rules": TEXT, "players": PLAYERS, "options": OPTIONS, "goals": GOALS}
 
+VERSION = 1  # of the format; raise it when a key changes its meaning
+
 GAME: dict[str, Schema] = {
+    "version": ValueType(f"the version of this file's format, which is {VERSION}", POSITIVE.fits),
     "title": TEXT,
     "players": PLAYERS,
     "turn_limit": POSITIVE,

@@ -1,4 +1,4 @@
-"""What-ifs: another count, option or cell, tried in memory."""
+"""Parsing `--count` and `--set`, and applying them to a game in memory."""
 
 import re
 import tomllib
@@ -8,12 +8,13 @@ from decimal import Decimal
 from typing import Any, Literal
 
 from designkit.errors import DesignError, UsageError, place, suggest
-from designkit.project import limits, schema
-from designkit.project.counts import check_total, read_count
+from designkit.project import limits
 from designkit.project.model import CardList, Design, Mode, Project, by_players, column_key, column_names
 from designkit.project.modes import pick_mode, with_player_counts
 from designkit.project.numbers import cell_value, count_value
-from designkit.project.selectors import select
+from designkit.project.reader.counts import check_total, read_count
+from designkit.project.selectors.selecting import select
+from designkit.project.settings import schema
 
 _NUMBER = r"([+-]?\d{1,12}(?:\.\d{1,6})?)"
 _SWEEP = re.compile(rf"{_NUMBER} *\.\. *{_NUMBER}(?: +step +{_NUMBER})?")

@@ -26,7 +26,7 @@ def select(designs: Iterable[Design], selector: str, allow_none: bool = False) -
     if row := _ROW.fullmatch(selector):
         return _in_row(designs, int(row[1]), row[2])
 
-    from designkit.project.expressions import Expression
+    from designkit.project.selectors.expressions import Expression
 
     def unknown() -> DesignError:
         names = (design.label for design in designs)

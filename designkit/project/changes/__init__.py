@@ -1,0 +1,1 @@
+"""Changes to counts, cells and options: applied in memory, or saved to the designer's files."""

@@ -1,0 +1,1 @@
+"""Choosing cards, as `--only` and `--count` do."""
