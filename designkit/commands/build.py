@@ -146,8 +146,8 @@ def _pdfs(
     )
     edition = Edition(project, setup.lang)
     book = make_rulebook(edition, setup.paper)
-    sheets = Sheets(backed.pdf, backed.layout, setup.flip, backed.revision, paper_name(setup.paper))
-    handout = handout_pdf(edition, setup.paper, book.pdf, sheets)
+    sheets = Sheets(backed.printed, backed.layout, setup.flip, backed.revision, paper_name(setup.paper))
+    handout = handout_pdf(edition, setup.paper, book.printed, sheets)
     made["editions"].append(
         {"lang": edition.lang, "cards": cards.cards, "sheets": cards.sheets, "rulebook_pages": book.pages}
     )

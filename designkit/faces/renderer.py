@@ -18,7 +18,7 @@ from designkit.faces.templates.names import TemplateRecord
 from designkit.faces.theme import Theme
 from designkit.graphics.colours import BLACK, WHITE
 from designkit.graphics.display_list import Face, Problem
-from designkit.graphics.inksaver import save_ink
+from designkit.graphics.ink_saver import save_ink
 from designkit.graphics.sizes import LARGEST, LARGEST_BOARD, card_size, safe_margin
 from designkit.project import (
     CardList,

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from designkit.errors import DesignError, place, suggest
 from designkit.graphics.colours import Colour, Paint, colour_for, find_colour, parse_colour, parse_paint
-from designkit.graphics.images import ART_SUFFIXES
+from designkit.graphics.images import ART_SUFFIXES, Art, read_art
 from designkit.project import Project, inside, template_folders
 from designkit.text.fontfiles import FONT_SUFFIXES, describe, fonts_in
 from designkit.text.fonts import Family, Typeface, built_in_families, typeface
@@ -25,6 +25,7 @@ class Theme:
         self._homes = list(dict.fromkeys(homes))
         self._folders: dict[tuple[str, ...], list[Path]] = {}
         self._found: dict[tuple[str, ...], Path | None] = {}
+        self._pictures: dict[Path, Art] = {}
         self._hints: dict[str, str] = {}
         self._paints: dict[str, Paint] = {}
         self._typefaces: dict[str, Typeface] = {}
@@ -105,6 +106,12 @@ class Theme:
 
     def art(self, name: str) -> Path | None:
         return self._file(name, ("", "art", "images", "icons"), ("", *ART_SUFFIXES))
+
+    def picture(self, path: Path) -> Art:
+        """Read once for each theme, so that a new theme sees a file that has changed."""
+        if path not in self._pictures:
+            self._pictures[path] = read_art(path)
+        return self._pictures[path]
 
     def typeface(self, name: str) -> Typeface:
         if name not in self._typefaces:

@@ -1,12 +1,13 @@
-"""A laid-out card: what to draw and where, in millimetres from its top-left corner."""
+"""The display list: what to draw on a card or a page, in millimetres from its top-left corner."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from designkit.graphics.colours import Colour, Paint
+from designkit.graphics.font import Font, Glyph
 from designkit.graphics.geometry import Matrix, Point, Rect
 from designkit.graphics.images import Bitmap
-from designkit.text.fonts import Font
 
 
 class Shape(NamedTuple):
@@ -17,12 +18,13 @@ class Shape(NamedTuple):
     stroke_width: float = 0.0
     dash: tuple[float, ...] = ()
     even_odd: bool = False
+    round_ends: bool | None = None  # of the stroke; by default they are round unless it is dashed
 
 
 class Run(NamedTuple):
-    """Characters of one font, from a point on their baseline."""
+    """Glyphs of one font, from left to right, starting at a point on their baseline."""
 
-    text: str
+    glyphs: tuple[Glyph, ...]
     font: Font
     size: float
     x: float
@@ -55,7 +57,37 @@ class Layer(NamedTuple):
     clip: str = ""
 
 
-Mark = Shape | TextMark | ImageMark | Layer
+class FaceMark(NamedTuple):
+    """A whole face, with the top-left corner of its trim at the origin, and `bleed` mm beyond the trim."""
+
+    face: "Face"
+    bleed: float = 0.0
+
+
+class Link(NamedTuple):
+    """An area of a page that leads to another when it is clicked."""
+
+    box: Rect
+    target: str  # that page's name
+
+
+Mark = Shape | TextMark | ImageMark | Layer | FaceMark | Link
+
+
+class Bookmark(NamedTuple):
+    title: str
+    level: int = 0
+    y: float = 0.0
+
+
+@dataclass(frozen=True)
+class Page:
+    width: float
+    height: float
+    marks: Sequence[Mark]
+    trim: Rect | None = None  # where a print shop cuts; the rest of the page is bleed
+    bookmarks: Sequence[Bookmark] = ()
+    name: str = ""  # for links
 
 
 @dataclass(frozen=True)

@@ -35,7 +35,7 @@ class Rect(NamedTuple):
 
 
 class Matrix(NamedTuple):
-    """PDF's six numbers. Templates only move, turn and scale evenly."""
+    """A transformation, as PDF's six numbers."""
 
     a: float = 1
     b: float = 0
@@ -46,6 +46,7 @@ class Matrix(NamedTuple):
 
     @property
     def scale(self) -> float:
+        """Of a matrix that scales both ways alike, as those of templates do."""
         return math.hypot(self.a, self.b)
 
     def apply(self, point: Point) -> Point:

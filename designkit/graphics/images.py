@@ -17,7 +17,10 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 
 from designkit.errors import DesignError, place
 from designkit.graphics.colours import Colour
+from designkit.graphics.digests import content_digest
+from designkit.graphics.profiles import needs_conversion, to_srgb
 from designkit.graphics.sizes import INCH
+from designkit.graphics.spool import Spooled
 from designkit.graphics.svg import draw_svg, inspect_svg
 
 ART_SUFFIXES = (".png", ".svg", ".jpg", ".jpeg", ".webp")
@@ -27,7 +30,7 @@ MAX_SVG_BYTES = 20_000_000
 DPI = 300
 _FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF")  # none of which starts another program
 _ORIENTATION = 0x0112
-_KEPT_BYTES = 64_000_000
+_CACHE_BYTES = 256_000_000  # on disk
 
 
 class UnreadableArt(DesignError):
@@ -50,10 +53,15 @@ class Bitmap:
     key: str
     width: int = field(repr=False)
     height: int = field(repr=False)
-    grey: bool = field(repr=False)
+    channels: int = field(repr=False)  # 1 for grey, 3 for RGB, 4 for CMYK
     jpeg: bool = field(repr=False)  # else the compressed rows of a PNG
-    data: bytes = field(repr=False)
-    alpha: bytes = field(default=b"", repr=False)
+    data: Spooled = field(repr=False)
+    alpha: Spooled | None = field(default=None, repr=False)
+
+    @property
+    def size(self) -> int:
+        """In bytes."""
+        return self.data.size + (self.alpha.size if self.alpha else 0)
 
 
 @contextmanager
@@ -91,24 +99,22 @@ def _orientation(image: Image.Image) -> int:
 
 
 def read_art(path: Path) -> Art:
+    vector = path.suffix.lower() == ".svg"
     with _reading(path):
-        status = path.stat()
-    return _read_art(path, status.st_size, status.st_mtime_ns)
+        if path.stat().st_size > (limit := MAX_SVG_BYTES if vector else MAX_BYTES):
+            raise _too_large(path, f"{limit // 10**6} MB")
+        return _read_art(path, content_digest(path), vector)
 
 
 @lru_cache(maxsize=4096)
-def _read_art(path: Path, size: int, changed: int) -> Art:
-    vector = path.suffix.lower() == ".svg"
-    if size > (limit := MAX_SVG_BYTES if vector else MAX_BYTES):
-        raise _too_large(path, f"{limit // 10**6} MB")
-    with _reading(path):
-        data = path.read_bytes()
-        if vector:
-            width, height = inspect_svg(_svg_text(data), _open)
-        else:
-            image = _open(data)
-            width, height = image.size[::-1] if _orientation(image) >= 5 else image.size
-    return Art(path, hashlib.sha256(data).hexdigest()[:24], width, height, vector)
+def _read_art(path: Path, digest: str, vector: bool) -> Art:
+    data = path.read_bytes()
+    if vector:
+        width, height = inspect_svg(_svg_text(data), _open)
+    else:
+        image = _open(data)
+        width, height = image.size[::-1] if _orientation(image) >= 5 else image.size
+    return Art(path, digest, width, height, vector)
 
 
 def _svg_text(data: bytes) -> str:
@@ -123,13 +129,6 @@ def _pixels_for(art: Art, width: float) -> tuple[int, int]:
     elif scale > 2 / 3:  # resampling would cost more than it saves
         scale = 1
     return max(1, math.ceil(art.width * scale - 0.01)), max(1, math.ceil(art.height * scale - 0.01))
-
-
-def open_art(path: Path, width: float, height: float) -> Image.Image:
-    """A picture for a box in millimetres: upright, in RGB, RGBA or grey, and not needlessly large."""
-    art = read_art(path)
-    with _reading(path):
-        return _decode(art, path.read_bytes(), _pixels_for(art, min(width, height * art.width / art.height)))
 
 
 def _decode(art: Art, data: bytes, size: tuple[int, int]) -> Image.Image:
@@ -149,8 +148,7 @@ def _decode(art: Art, data: bytes, size: tuple[int, int]) -> Image.Image:
         image = image.convert(mode)
     if image.size != size:
         image = image.resize(size, Image.Resampling.BICUBIC, reducing_gap=2)
-    if mode == "CMYK":
-        image = _from_cmyk(image, profile)
+    image = to_srgb(image, profile)
     if orientation != 1:
         image.getexif()[_ORIENTATION] = orientation
         ImageOps.exif_transpose(image, in_place=True)
@@ -158,32 +156,22 @@ def _decode(art: Art, data: bytes, size: tuple[int, int]) -> Image.Image:
     return image
 
 
-def _from_cmyk(image: Image.Image, profile: bytes | None) -> Image.Image:
-    if profile:
-        from PIL import ImageCms
-
-        screen = ImageCms.createProfile("sRGB")
-        image = ImageCms.profileToProfile(image, io.BytesIO(profile), screen, outputMode="RGB") or image
-    return image.convert("RGB")
-
-
-_kept: dict[str, Bitmap] = {}  # the oldest first; the live page draws the same art again and again
-_keeping = threading.Lock()
+_cache: dict[str, Bitmap] = {}  # the oldest first; the live page draws the same art again and again
+_cache_lock = threading.Lock()
 
 
 def to_bitmap(art: Art, width: float, tint: Colour | None = None) -> Bitmap:
     """The art for printing `width` mm wide. With a tint, only its silhouette."""
     size = _pixels_for(art, width)
     key = f"{art.digest}_{size[0]}{tint.hex.replace('#', '_') if tint else ''}"
-    with _keeping:
-        if key not in _kept:
+    with _cache_lock:
+        if key not in _cache:
             with _reading(art.path):
-                _kept[key] = _encode(art, size, tint, key)
-            excess = sum(len(kept.data) + len(kept.alpha) for kept in _kept.values()) - _KEPT_BYTES
-            while len(_kept) > 1 and (excess > 0 or len(_kept) > 2048):
-                oldest = _kept.pop(next(iter(_kept)))
-                excess -= len(oldest.data) + len(oldest.alpha)
-        return _kept[key]
+                _cache[key] = _encode(art, size, tint, key)
+            excess = sum(bitmap.size for bitmap in _cache.values()) - _CACHE_BYTES
+            while len(_cache) > 1 and (excess > 0 or len(_cache) > 2048):
+                excess -= _cache.pop(next(iter(_cache))).size
+        return _cache[key]
 
 
 def _encode(art: Art, size: tuple[int, int], tint: Colour | None, key: str) -> Bitmap:
@@ -192,15 +180,15 @@ def _encode(art: Art, size: tuple[int, int], tint: Colour | None, key: str) -> B
     if not art.vector and not tint:
         image = _open(data)
         # Most files already hold their pixels in a form that PDF takes, and are only checked.
-        if image.size == size and image.mode in ("RGB", "L") and _orientation(image) == 1:
-            grey = image.mode == "L"
+        as_it_is = image.size == size and image.mode in ("RGB", "L") and _orientation(image) == 1
+        if as_it_is and not needs_conversion(image.info.get("icc_profile")):
             if jpeg:
                 image.draft(None, (1, 1))
                 image.load()
-                return Bitmap(key, *size, grey, True, data)
+                return Bitmap(key, *size, len(image.mode), True, Spooled(data))
             eight_bits_in_order = data[24] == 8 and data[28] == 0
             if image.format == "PNG" and eight_bits_in_order and not image.has_transparency_data:
-                return Bitmap(key, *size, grey, False, _png_rows(data))
+                return Bitmap(key, *size, len(image.mode), False, Spooled(_png_rows(data)))
     image = _decode(art, data, size)
     alpha = image.getchannel("A") if image.mode == "RGBA" else None
     if alpha and alpha.getextrema() == (255, 255):
@@ -210,13 +198,25 @@ def _encode(art: Art, size: tuple[int, int], tint: Colour | None, key: str) -> B
         image, jpeg = Image.new("RGB", image.size, tint.hex[:7]), False
     elif image.mode == "RGBA":
         image = image.convert("RGB")
+    return _bitmap(key, image, jpeg, alpha)
+
+
+def image_bitmap(image: Image.Image, jpeg: bool = False) -> Bitmap:
+    """Pixels that were made rather than read from a file: grey, RGB or CMYK."""
+    digest = hashlib.sha256(image.tobytes()).hexdigest()[:24]
+    return _bitmap(f"{digest}_{image.width}_{image.mode}_{jpeg}", image, jpeg)
+
+
+def _bitmap(key: str, image: Image.Image, jpeg: bool, alpha: Image.Image | None = None) -> Bitmap:
     if jpeg:
         image.save(output := io.BytesIO(), "JPEG", quality=92, subsampling=0)
-    data = output.getvalue() if jpeg else _compress(image)
-    return Bitmap(key, *image.size, image.mode == "L", jpeg, data, _compress(alpha) if alpha else b"")
+    data = Spooled(output.getvalue() if jpeg else _compress(image))
+    return Bitmap(key, *image.size, len(image.mode), jpeg, data, Spooled(_compress(alpha)) if alpha else None)
 
 
 def _compress(image: Image.Image) -> bytes:
+    if image.mode == "CMYK":  # PNG has no CMYK, but packs any four channels alike
+        image = Image.merge("RGBA", image.split())
     image.info.clear()
     image.save(output := io.BytesIO(), "PNG", compress_level=1)
     return _png_rows(output.getvalue())

@@ -1,6 +1,5 @@
 """Faces as pixels. They go through a PDF, so that the screen shows just what paper will."""
 
-import io
 import threading
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -8,9 +7,10 @@ from itertools import islice
 from PIL import Image
 
 from designkit.errors import DesignError
-from designkit.graphics.display_list import Face
+from designkit.graphics.display_list import Face, FaceMark, Layer, Page
+from designkit.graphics.geometry import Matrix
 from designkit.graphics.images import MAX_PIXELS
-from designkit.graphics.pdf import new_canvas, stamp
+from designkit.graphics.pdf import pdf_bytes
 from designkit.graphics.sizes import INCH, POINT
 
 _BATCH = 40  # faces that share a PDF, and so the cost of embedding its fonts
@@ -32,22 +32,9 @@ def to_images(
 
     waiting = iter(faces)
     while batch := list(islice(waiting, _BATCH)):
-        canvas = new_canvas(file := io.BytesIO(), (1, 1))
-        for face in batch:
-            width, height = face.width + 2 * bleed, face.height + 2 * bleed
-            across, down = pixels or (max(1, round(width / INCH * dpi)), max(1, round(height / INCH * dpi)))
-            if across * down > MAX_PIXELS:
-                raise DesignError(
-                    f"an image of {across} × {down} pixels is too large", remedy="Lower the dpi."
-                )
-            canvas.setPageSize((across, down))  # a point to a pixel, so that no rounding changes the size
-            canvas.scale(across / width * POINT, down / height * POINT)
-            canvas.translate(bleed / POINT, bleed / POINT)
-            stamp(canvas, face, bleed)
-            canvas.showPage()
-        canvas.save()
+        data = pdf_bytes(_page(face, dpi, bleed, pixels) for face in batch)
         with _pdfium:
-            document = pypdfium2.PdfDocument(file.getvalue())
+            document = pypdfium2.PdfDocument(data)
         try:
             for index, face in enumerate(batch):
                 paper = (255, 255, 255, 0 if face.shape != "rect" and not bleed else 255)
@@ -61,3 +48,14 @@ def to_images(
         finally:
             with _pdfium:
                 document.close()
+
+
+def _page(face: Face, dpi: float, bleed: float, pixels: tuple[int, int] | None) -> Page:
+    """A page with a point for each pixel, so that no rounding changes the size."""
+    width, height = face.width + 2 * bleed, face.height + 2 * bleed
+    across, down = pixels or (max(1, round(width / INCH * dpi)), max(1, round(height / INCH * dpi)))
+    if across * down > MAX_PIXELS:
+        raise DesignError(f"an image of {across} × {down} pixels is too large", remedy="Lower the dpi.")
+    wider, taller = across * POINT / width, down * POINT / height
+    matrix = Matrix(wider, 0, 0, taller, bleed * wider, bleed * taller)
+    return Page(across * POINT, down * POINT, [Layer((FaceMark(face, bleed),), matrix)])

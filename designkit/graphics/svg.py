@@ -1,21 +1,23 @@
-"""SVG art, drawn to pixels once it is known to reach nothing outside itself."""
+"""SVG art, drawn to pixels after a check that it uses no other files."""
 
 import base64
 import io
 import re
-import sys
 from collections.abc import Callable
 from pathlib import Path
 from urllib.parse import unquote
 from xml.parsers import expat
 
+from designkit.child_process import TooLarge, TooSlow, run_limited
 from designkit.errors import DesignError, place
+from designkit.graphics.font import font_package
 from designkit.graphics.sizes import INCH, UNITS
+from designkit.graphics.svg_renderer import render_svg
 from designkit.project.cache import remembered
-from designkit.text.fontfiles import package_folder
 
 MAX_DEPTH = 200
 SECONDS = 10
+MEMORY = 900 * 2**20
 _LENGTH = re.compile(r"\s*([\d.]+(?:e[+-]?\d+)?)\s*(px|mm|cm|in|pt)?\s*")
 
 
@@ -65,28 +67,15 @@ def draw_svg(path: Path, text: str, width: int, height: int) -> io.BytesIO:
     """As a PNG. Its text is set in the bundled font, so that it is the same on every machine."""
 
     def draw() -> bytes:
-        import subprocess
-
-        fonts = package_folder("fontpkg_fira_sans") / "files"
-        command = [
-            sys.executable,
-            "-P",
-            str(Path(__file__).with_name("svg_child.py")),
-            str(width),
-            str(height),
-            str(fonts),
-        ]
+        fonts = str(font_package("fontpkg_fira_sans") / "files")
         remedy = "Simplify its filters and patterns, or export it as PNG."
         try:
-            done = subprocess.run(
-                command, input=text.encode(), capture_output=True, timeout=SECONDS, check=False
+            return run_limited(
+                render_svg, text.encode(), width, height, fonts, seconds=SECONDS, memory=MEMORY
             )
-        except subprocess.TimeoutExpired:
+        except TooSlow:
             raise DesignError(f"this SVG takes over {SECONDS} seconds to draw", place(path), remedy) from None
-        if done.returncode == 1:
-            raise ValueError(done.stderr.decode(errors="replace").strip().rpartition("Error: ")[2])
-        if done.returncode:
-            raise DesignError("this SVG takes too much memory to draw", place(path), remedy)
-        return done.stdout
+        except TooLarge:
+            raise DesignError("this SVG takes too much memory to draw", place(path), remedy) from None
 
     return io.BytesIO(remembered("svg", f"{path} {width} {height}", text.encode(), draw))

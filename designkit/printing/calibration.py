@@ -1,12 +1,11 @@
 """A two-sided page that measures how far a printer's second side drifts."""
 
-import io
 from dataclasses import replace
 
-from designkit.graphics.pdf import new_canvas
+from designkit.graphics.pdf import DocumentInfo, pdf_bytes
 from designkit.printing.settings import PrintSettings
 from designkit.printing.sheets.grid import Area, CardGrid, behind
-from designkit.printing.sheets.pen import Pen, ask_for_true_size, new_page
+from designkit.printing.sheets.pen import Pen
 from designkit.text.fonts import Typeface
 
 STEP = 0.25  # mm of offset from one tick to the next
@@ -36,50 +35,47 @@ def calibration_pdf(grid: CardGrid, settings: PrintSettings, typeface: Typeface)
         [(k * STEP, side / 2 + k * PITCH) for k in range(-STEPS, STEPS + 1) if abs(k * PITCH) < side / 2 - 10]
         for side in grid.page
     )
-    file = io.BytesIO()
-    canvas = new_canvas(file, grid.page)
-    ask_for_true_size(canvas, "Calibration", settings.flip)
     arrow = Area(width / 2 + 8, height / 2 - 30, 10, 16)
 
-    with new_page(canvas, typeface, grid.page) as pen:
-        # Drawn from where each must appear on the back: mirroring twice changes nothing.
-        ticks = [Area(x, EDGE - TICK, 0, TICK) for _, x in across]
-        ticks += [Area(EDGE - TICK, y, TICK, 0) for _, y in down if y > EDGE + 16]
-        mirrored = [behind(tick, grid, settings.flip) for tick in ticks]
-        pen.lines(((area.x, area.y, area.right, area.bottom) for area in mirrored), width=0.6)
-        front = behind(arrow, grid, settings.flip)
-        _arrow(pen, replace(front, turned=False))
-        pen.text("Front", front.x + 5, front.bottom + 7, 12, align=0.5)
+    pen = first = Pen(typeface)
+    # Drawn from where each must appear on the back: mirroring twice changes nothing.
+    ticks = [Area(x, EDGE - TICK, 0, TICK) for _, x in across]
+    ticks += [Area(EDGE - TICK, y, TICK, 0) for _, y in down if y > EDGE + 16]
+    mirrored = [behind(tick, grid, settings.flip) for tick in ticks]
+    pen.lines(((area.x, area.y, area.right, area.bottom) for area in mirrored), width=0.6)
+    front = behind(arrow, grid, settings.flip)
+    _arrow(pen, replace(front, turned=False))
+    pen.text("Front", front.x + 5, front.bottom + 7, 12, align=0.5)
 
-    with new_page(canvas, typeface, grid.page) as page:
-        with page.at(*settings.offset) as pen:
-            for value, x in across:
-                pen.lines([(x + value, EDGE, x + value, EDGE + TICK)], width=0.6)
-                pen.text(_signed(value), x + value, EDGE + TICK + 3, 6.5, align=0.5)
-            for value, y in down:
-                if y > EDGE + 16:
-                    pen.lines([(EDGE, y + value, EDGE + TICK, y + value)], width=0.6)
-                    pen.text(_signed(value), EDGE + TICK + 1.5, y + value + 0.8, 6.5)
-            pen.text("across", width / 2, EDGE + TICK + 9, 10, align=0.5)
-            pen.text("down", EDGE + TICK + 9, height / 2 + 1, 10)
-            _arrow(
-                pen,
-                Area(
-                    arrow.x - 14,
-                    arrow.y,
-                    arrow.width,
-                    arrow.height,
-                    behind(arrow, grid, settings.flip).turned,
-                ),
-            )
-        left, offset = EDGE + TICK + 22, ",".join(f"{part:g}" for part in settings.offset)
-        lines = [f"{n}. {line.format(offset=offset)}" for n, line in enumerate(HOW, 1)]
-        size = min(10, (width - left - 8) / max(page.width(line, 1) for line in lines))
-        page.text("Line up the backs", left, height / 2 + 14, size * 1.6)
-        for row, line in enumerate(lines):
-            page.text(line, left, height / 2 + 23 + row * size * 0.6, size)
-    canvas.save()
-    return file.getvalue()
+    page = Pen(typeface)
+    with page.at(*settings.offset) as pen:
+        for value, x in across:
+            pen.lines([(x + value, EDGE, x + value, EDGE + TICK)], width=0.6)
+            pen.text(_signed(value), x + value, EDGE + TICK + 3, 6.5, align=0.5)
+        for value, y in down:
+            if y > EDGE + 16:
+                pen.lines([(EDGE, y + value, EDGE + TICK, y + value)], width=0.6)
+                pen.text(_signed(value), EDGE + TICK + 1.5, y + value + 0.8, 6.5)
+        pen.text("across", width / 2, EDGE + TICK + 9, 10, align=0.5)
+        pen.text("down", EDGE + TICK + 9, height / 2 + 1, 10)
+        _arrow(
+            pen,
+            Area(
+                arrow.x - 14,
+                arrow.y,
+                arrow.width,
+                arrow.height,
+                behind(arrow, grid, settings.flip).turned,
+            ),
+        )
+    left, offset = EDGE + TICK + 22, ",".join(f"{part:g}" for part in settings.offset)
+    lines = [f"{n}. {line.format(offset=offset)}" for n, line in enumerate(HOW, 1)]
+    size = min(10, (width - left - 8) / max(page.width(line, 1) for line in lines))
+    page.text("Line up the backs", left, height / 2 + 14, size * 1.6)
+    for row, line in enumerate(lines):
+        page.text(line, left, height / 2 + 23 + row * size * 0.6, size)
+    info = DocumentInfo("Calibration", "en", true_size=True, duplex=settings.flip)
+    return pdf_bytes([first.page(grid.page), page.page(grid.page)], info)
 
 
 def _signed(value: float) -> str:

@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
-from designkit.rulebooks.book import bind, page_format
+from designkit.graphics.display_list import Page
+from designkit.graphics.pdf import DocumentInfo, pdf_bytes
+from designkit.rulebooks.book import make_pages, page_format
 from designkit.rulebooks.edition import Edition
 from designkit.rulebooks.manuscript import read_manuscript
 
@@ -11,11 +13,19 @@ __all__ = ["Edition", "Rulebook", "make_rulebook"]
 
 @dataclass(frozen=True)
 class Rulebook:
-    pdf: bytes
+    printed: list[Page]
+    info: DocumentInfo
     pages: int  # as they are numbered: each side of a booklet's sheet holds two
+
+    @property
+    def pdf(self) -> bytes:
+        return pdf_bytes(self.printed, self.info)
 
 
 def make_rulebook(edition: Edition, paper: tuple[float, float], booklet: bool = False) -> Rulebook:
     """`paper` is in millimetres, upright. Nothing is written, and warnings gather in the edition."""
-    leaf = page_format(paper, booklet)
-    return Rulebook(*bind(edition, read_manuscript(edition), leaf, booklet))
+    page_size = page_format(paper, booklet)
+    printed = make_pages(edition, read_manuscript(edition), page_size, booklet)
+    title = f"{edition.title}: {edition.words('Rulebook')}"
+    info = DocumentInfo(title, edition.lang, true_size=booklet, duplex="short" if booklet else None)
+    return Rulebook(printed, info, len(printed) * (1 + booklet))

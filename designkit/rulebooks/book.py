@@ -1,22 +1,18 @@
-"""From blocks to a finished PDF: a size of type that fills the pages, covers, page numbers and bookmarks."""
+"""From blocks to finished pages: a size of type that fills the pages, covers, page numbers and bookmarks."""
 
-import io
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from reportlab.pdfbase.pdfdoc import PDFString
-from reportlab.pdfgen.canvas import Canvas
-
 from designkit.errors import DesignError
-from designkit.graphics.display_list import Face
-from designkit.graphics.pdf import new_canvas
+from designkit.graphics.display_list import Bookmark, Face, Layer, Page
+from designkit.graphics.geometry import Matrix
 from designkit.rulebooks.edition import Edition
 from designkit.rulebooks.figures.cover import Cover, contents, cover_panel
 from designkit.rulebooks.layout.blocks import Block, flow
 from designkit.rulebooks.layout.booklet import padding, saddle_stitch
-from designkit.rulebooks.layout.boxes import MM, Box, above, beside, draw_box, plate, shrunk, within
-from designkit.rulebooks.layout.breaks import Frame, Page, break_pages
+from designkit.rulebooks.layout.boxes import MM, Box, above, beside, box_marks, plate, shrunk, within
+from designkit.rulebooks.layout.breaks import Frame, TextPage, break_pages
 from designkit.rulebooks.layout.style import NAME, SMALL, Style
 from designkit.text.markup import Span
 
@@ -24,7 +20,7 @@ from designkit.text.markup import Span
 _SIZES = (10, 9.5, 10.5, 9.1, 11, 11.5)
 _BOOKLET_SIZES = (9.5, 9, 10, 8.6, 10.5, 11)
 _WELL_FILLED = 0.01
-_TAILPIECE_WEIGHT = 0.15  # room on the last page matters little, since a panel takes it
+_LAST_PAGE_WEIGHT = 0.15  # room on the last page matters little, since a panel takes it
 _LONG = 4  # pages of text, from which there is a table of contents
 _MOST_ENTRIES = 30
 _LEAST_SIDE = 100  # mm
@@ -70,6 +66,11 @@ class PageFormat:
         )
 
 
+def to_page(box: Box) -> Page:
+    """The box as a page of the display list, whose lengths are millimetres."""
+    return Page(box.width / MM, box.height / MM, [Layer(tuple(box_marks(box)), Matrix(1 / MM, 0, 0, 1 / MM))])
+
+
 def page_format(paper: tuple[float, float], booklet: bool) -> PageFormat:
     width, height = (paper[1] / 2, paper[0]) if booklet else paper
     if min(width, height) < _LEAST_SIDE:
@@ -80,32 +81,31 @@ def page_format(paper: tuple[float, float], booklet: bool) -> PageFormat:
     return PageFormat(width * MM, height * MM)
 
 
-def bind(edition: Edition, manuscript: Manuscript, leaf: PageFormat, booklet: bool) -> tuple[bytes, int]:
-    """The PDF and its number of pages, of which a booklet has four to a sheet."""
-    pages, headings = _gather(edition, manuscript, leaf, booklet)
-    file = io.BytesIO()
-    canvas = new_canvas(file, (leaf.width * (1 + booklet), leaf.height))
-    canvas.setTitle(f"{edition.title}: {edition.words('Rulebook')}")
-    canvas.setCatalogEntry("Lang", PDFString(edition.lang))
+def make_pages(edition: Edition, manuscript: Manuscript, page_size: PageFormat, booklet: bool) -> list[Page]:
+    """The pages to print. Each of a booklet's holds two of the book's."""
+    pages, headings = _compose(edition, manuscript, page_size, booklet)
     if booklet:
-        _draw_booklet(canvas, pages, leaf)
-    else:
-        _draw_pages(canvas, pages, headings, leaf)
-    canvas.save()
-    return file.getvalue(), len(pages)
+        return [to_page(beside([pages[number - 1] for number in side])) for side in saddle_stitch(len(pages))]
+    bookmarks: dict[int, list[Bookmark]] = {}
+    for level, text, number, y in headings:
+        bookmarks.setdefault(number, []).append(Bookmark(text, level, (page_size.margin + y - 6) / MM))
+    return [
+        replace(to_page(page), bookmarks=bookmarks.get(number, ()), name=f"page {number}")
+        for number, page in enumerate(pages, 1)
+    ]
 
 
-def _gather(
-    edition: Edition, manuscript: Manuscript, leaf: PageFormat, booklet: bool
+def _compose(
+    edition: Edition, manuscript: Manuscript, page_size: PageFormat, booklet: bool
 ) -> tuple[list[Box], list[Heading]]:
     """Every page in reading order, and where the headings fell."""
-    style, body, back = _best_setting(edition, manuscript, leaf, booklet)
-    frame = leaf.frame
+    style, body, back = _best_setting(edition, manuscript, page_size, booklet)
+    frame = page_size.frame
     if not booklet and _shares_the_cover(body, frame):
         top = frame.height - body[0].box.height
         panel = cover_panel(manuscript.cover, style, frame.width, top - 2 * style.em)
         headings = [Heading(level, text, 1, top + y) for level, text, y in body[0].headings]
-        return [leaf.holding((0, panel), (top, body[0].box))], headings
+        return [page_size.holding((0, panel), (top, body[0].box))], headings
 
     spare = padding(1 + len(body) + len(back)) if booklet else 0
     numbered = [*enumerate(body, 2), *enumerate(back, 2 + len(body) + spare)]
@@ -113,37 +113,41 @@ def _gather(
         Heading(level, text, number, y) for number, page in numbered for level, text, y in page.headings
     ]
     entries = [heading[:3] for heading in headings if len(numbered) >= _LONG]
-    pages = [_front(edition, manuscript.cover, entries, style, leaf, links=not booklet)]
+    pages = [_front(edition, manuscript.cover, entries, style, page_size, links=not booklet)]
     inner = [page.box for page in body]
     inner += [ruled_page(edition.words("Notes"), style, frame) for _ in range(spare if back else spare - 1)]
     inner += [page.box for page in back[:-1]]
     if not booklet and inner and inner[-1].height < 0.78 * frame.height:
-        inner[-1] = _with_tailpiece(inner[-1], manuscript, style, frame)
+        inner[-1] = _with_closing_panel(inner[-1], manuscript, style, frame)
     for number, box in enumerate(inner, 2):
-        pages.append(leaf.holding((0, box), (frame.height + 5 * MM, _footer(edition, number, style, frame))))
+        pages.append(
+            page_size.holding((0, box), (frame.height + 5 * MM, _footer(edition, number, style, frame)))
+        )
     if back or spare:
         pages.append(
-            leaf.holding((0, _with_tailpiece(back[-1].box if back else Box(), manuscript, style, frame)))
+            page_size.holding(
+                (0, _with_closing_panel(back[-1].box if back else Box(), manuscript, style, frame))
+            )
         )
     return pages, headings
 
 
-def _shares_the_cover(body: Sequence[Page], frame: Frame) -> bool:
+def _shares_the_cover(body: Sequence[TextPage], frame: Frame) -> bool:
     """A text that leaves room for it gets the cover as a band across its head."""
     return len(body) == 1 and body[0].box.height < 0.66 * frame.height
 
 
 def _best_setting(
-    edition: Edition, manuscript: Manuscript, leaf: PageFormat, booklet: bool
-) -> tuple[Style, list[Page], list[Page]]:
-    frame, tried = leaf.frame, []
+    edition: Edition, manuscript: Manuscript, page_size: PageFormat, booklet: bool
+) -> tuple[Style, list[TextPage], list[TextPage]]:
+    frame, tried = page_size.frame, []
     sizes = _BOOKLET_SIZES if booklet else _SIZES
     for size in sizes:
         style = Style(
             edition.theme, size * min(1, max(0.85, frame.width / 330)), frame.height, edition.missing_letters
         )
         blocks = manuscript.body if booklet else [*manuscript.body, *manuscript.back]
-        body, cost = break_pages(flow(blocks, style, frame), frame, 1 if booklet else _TAILPIECE_WEIGHT)
+        body, cost = break_pages(flow(blocks, style, frame), frame, 1 if booklet else _LAST_PAGE_WEIGHT)
         back = break_pages(flow(manuscript.back, style, frame), frame)[0] if booklet else []
         if booklet:
             cost += 0.05 * max(0, padding(1 + len(body) + len(back)) - (not back)) + 0.5 * len(back[1:])
@@ -160,24 +164,24 @@ def _front(
     cover: Cover,
     entries: list[tuple[int, str, int]],
     style: Style,
-    leaf: PageFormat,
+    page_size: PageFormat,
     links: bool,
 ) -> Box:
     if len(entries) > _MOST_ENTRIES:
         entries = [entry for entry in entries if entry[0] == 1] or entries
-    outset = leaf.margin - 8 * MM
-    width, height = leaf.width - 16 * MM, leaf.height - 16 * MM
+    outset = page_size.margin - 8 * MM
+    width, height = page_size.width - 16 * MM, page_size.height - 16 * MM
     if len(entries) < 3:
-        return leaf.holding((-outset, cover_panel(cover, style, width, height)))
-    table = contents(edition.words("Contents"), entries, style, leaf.frame.width, links)
-    table = shrunk(table, leaf.frame.width, height * 0.45)
+        return page_size.holding((-outset, cover_panel(cover, style, width, height)))
+    table = contents(edition.words("Contents"), entries, style, page_size.frame.width, links)
+    table = shrunk(table, page_size.frame.width, height * 0.45)
     height -= table.height + 1.5 * style.em + outset
-    return leaf.holding(
+    return page_size.holding(
         (-outset, cover_panel(cover, style, width, height)), (height - outset + 1.5 * style.em, table)
     )
 
 
-def _with_tailpiece(text: Box, manuscript: Manuscript, style: Style, frame: Frame) -> Box:
+def _with_closing_panel(text: Box, manuscript: Manuscript, style: Style, frame: Frame) -> Box:
     """The last page: its text, and a panel like the cover's in the room that is left."""
     gap = 2 * style.em if text.height else 0
     room = frame.height - text.height - gap
@@ -205,25 +209,3 @@ def _footer(edition: Edition, number: int, style: Style, frame: Frame) -> Box:
     return within(
         beside(parts[:: 1 if number % 2 else -1], 0.6 * style.em, 0.5), frame.width, across=number % 2
     )
-
-
-def _draw_pages(canvas: Canvas, pages: Sequence[Box], headings: Sequence[Heading], leaf: PageFormat) -> None:
-    in_part = False
-    for number, page in enumerate(pages, 1):
-        canvas.bookmarkPage(f"page {number}")
-        for index, (level, text, where, y) in enumerate(headings):
-            if where == number:
-                canvas.bookmarkHorizontalAbsolute(f"heading {index}", leaf.height - leaf.margin - y + 6)
-                canvas.addOutlineEntry(text, f"heading {index}", level=int(in_part and level > 1))
-                in_part |= level == 1
-        draw_box(canvas, page, 0, leaf.height)
-        canvas.showPage()
-
-
-def _draw_booklet(canvas: Canvas, pages: Sequence[Box], leaf: PageFormat) -> None:
-    canvas.setViewerPreference("Duplex", "DuplexFlipShortEdge")
-    canvas.setViewerPreference("PrintScaling", "None")
-    for side in saddle_stitch(len(pages)):
-        for x, number in zip((0, leaf.width), side, strict=True):
-            draw_box(canvas, pages[number - 1], x, leaf.height)
-        canvas.showPage()

@@ -1,18 +1,16 @@
 """One PDF to hand to playtesters: how to print and cut, the rules, then the sheets of cards."""
 
-import io
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from pypdf import PdfReader, PdfWriter
-from pypdf.generic import NameObject
-
-from designkit.graphics.pdf import new_canvas
-from designkit.rulebooks.book import page_format, ruled_page
+from designkit.graphics.display_list import Bookmark, Page
+from designkit.graphics.pdf import DocumentInfo, pdf_bytes
+from designkit.rulebooks.book import page_format, ruled_page, to_page
 from designkit.rulebooks.edition import Edition, sample, span
 from designkit.rulebooks.figures.cover import Cover, cover_panel
 from designkit.rulebooks.layout import blocks
 from designkit.rulebooks.layout.blocks import Block
-from designkit.rulebooks.layout.boxes import MM, Box, above, draw_box, shrunk
+from designkit.rulebooks.layout.boxes import MM, Box, above, shrunk
 from designkit.rulebooks.layout.breaks import Frame
 from designkit.rulebooks.layout.style import Style
 from designkit.rulebooks.layout.tables import table
@@ -29,47 +27,40 @@ _QUESTIONS = (
 
 @dataclass(frozen=True)
 class Sheets:
-    pdf: bytes
+    pages: Sequence[Page]
     layout: str  # fronts, duplex or fold
     flip: str  # long or short
     revision: str
     paper: str  # its name
 
 
-def handout_pdf(edition: Edition, paper: tuple[float, float], rulebook: bytes, sheets: Sheets) -> bytes:
+def handout_pdf(edition: Edition, paper: tuple[float, float], rules: Sequence[Page], sheets: Sheets) -> bytes:
     """Each part begins on a new piece of paper, so that two-sided printing keeps backs behind fronts."""
-    leaf, words = page_format(paper, booklet=False), edition.words
-    style = Style(edition.theme, 10.5, leaf.frame.height)
-    rules, cards = PdfReader(io.BytesIO(rulebook)), PdfReader(io.BytesIO(sheets.pdf))
-    filler = len(rules.pages) % 2
-    first = _GUIDE_PAGES + len(rules.pages) + filler + 1
-    guide = _guide(edition, sheets, len(rules.pages), range(first, first + len(cards.pages)))
+    page_size, words = page_format(paper, booklet=False), edition.words
+    style = Style(edition.theme, 10.5, page_size.frame.height)
+    filler = len(rules) % 2
+    first = _GUIDE_PAGES + len(rules) + filler + 1
+    guide = _guide(edition, sheets, len(rules), range(first, first + len(sheets.pages)))
+    *own, notes = (
+        to_page(page_size.holding((0, box)))
+        for box in (
+            _first_page(edition, guide, style, page_size.frame),
+            _form(edition, style, page_size.frame),
+            ruled_page(words("Notes"), style, page_size.frame),
+        )
+    )
+    pages = [
+        *_bookmarked(words("How to print"), own),
+        *_bookmarked(words("Rulebook"), rules),
+        *[notes] * filler,
+        *_bookmarked(words("Cards"), sheets.pages),
+    ]
+    title, duplex = f"{edition.title}: {words('Print and play')}", sheets.layout == "duplex"
+    return pdf_bytes(pages, DocumentInfo(title, edition.lang, True, sheets.flip if duplex else None))
 
-    file = io.BytesIO()
-    canvas = new_canvas(file, (leaf.width, leaf.height))
-    for page in (
-        _first_page(edition, guide, style, leaf.frame),
-        _form(edition, style, leaf.frame),
-        ruled_page(words("Notes"), style, leaf.frame),
-    ):
-        draw_box(canvas, leaf.holding((0, page)), 0, leaf.height)
-        canvas.showPage()
-    canvas.save()
-    own = PdfReader(file)
 
-    writer = PdfWriter()
-    writer.append(own, outline_item=words("How to print"), pages=(0, _GUIDE_PAGES))
-    writer.append(rules, outline_item=words("Rulebook"))
-    if filler:
-        writer.add_page(own.pages[_GUIDE_PAGES])
-    writer.append(cards, outline_item=words("Cards"))
-    writer.add_metadata({"/Title": f"{edition.title}: {words('Print and play')}"})
-    preferences = writer.create_viewer_preferences()
-    preferences[NameObject("/PrintScaling")] = NameObject("/None")
-    if sheets.layout == "duplex":
-        preferences[NameObject("/Duplex")] = NameObject(f"/DuplexFlip{sheets.flip.title()}Edge")
-    writer.write(joined := io.BytesIO())
-    return joined.getvalue()
+def _bookmarked(title: str, pages: Sequence[Page]) -> list[Page]:
+    return [replace(pages[0], bookmarks=[Bookmark(title), *pages[0].bookmarks]), *pages[1:]]
 
 
 def _guide(edition: Edition, sheets: Sheets, rules: int, pages: range) -> list[Block]:

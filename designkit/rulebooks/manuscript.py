@@ -6,12 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from markupsafe import Markup
-from PIL.Image import Image
 
 from designkit.errors import DesignError, place
 from designkit.faces.templates.names import TemplateRecord
 from designkit.faces.templates.sandbox import Sandbox
-from designkit.graphics.images import open_art
+from designkit.graphics.images import Bitmap, to_bitmap
 from designkit.project import Design, base_language, find_template, template_folders
 from designkit.rulebooks.book import Manuscript
 from designkit.rulebooks.card_lookup import TemplateCard
@@ -40,9 +39,10 @@ def read_manuscript(edition: Edition) -> Manuscript:
     sandbox.globals.update(names)  # for the macros of an imported file
     text = sandbox.render(path, names)
 
-    def picture(name: str) -> Image:
+    def picture(name: str) -> Bitmap:
         if art := edition.theme.art(name):
-            return open_art(art, 180, 180)
+            photo = edition.theme.picture(art)
+            return to_bitmap(photo, 180 * min(1, photo.width / photo.height))
         raise DesignError(
             f"there is no picture '{name}'", remedy="Put it in the game's folder, or in art/ there."
         )

@@ -10,10 +10,10 @@ from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
-from PIL.Image import Image
 
 from designkit.errors import DesignError
 from designkit.faces.theme import Theme
+from designkit.graphics.images import Bitmap
 from designkit.rulebooks.layout import blocks
 from designkit.rulebooks.layout.blocks import Block
 from designkit.rulebooks.layout.style import SMALL, plain
@@ -54,7 +54,9 @@ class Inserts:
 
 
 class MarkdownReader:
-    def __init__(self, theme: Theme, words: Words, inserts: Inserts, picture: Callable[[str], Image]) -> None:
+    def __init__(
+        self, theme: Theme, words: Words, inserts: Inserts, picture: Callable[[str], Bitmap]
+    ) -> None:
         self._theme, self._words, self._inserts, self._picture = theme, words, inserts, picture
         self._markdown = MarkdownIt("commonmark", {"html": False, "typographer": True})
         self._markdown.enable(["table", "smartquotes"]).disable("code")

@@ -4,7 +4,7 @@ import re
 from functools import cache
 from pathlib import Path
 
-from designkit.text.fontfiles import package_folder
+from designkit.graphics.font import font_package
 
 FIRST_ICON = "\U000f0000"
 
@@ -28,14 +28,14 @@ STAND_INS = {
 
 
 def icon_font_path() -> Path:
-    return package_folder("fonticon_mdi7") / "fonts" / "materialdesignicons-webfont.ttf"
+    return font_package("fonticon_mdi7") / "fonts" / "materialdesignicons-webfont.ttf"
 
 
 @cache
 def built_in_icons() -> dict[str, str]:
     """Each icon's character, by name."""
     # Importing the package builds an enum of 7,000 members; reading its text is far quicker.
-    text = (package_folder("fonticon_mdi7") / "mdi7.py").read_text(encoding="utf-8").replace("_", "-")
+    text = (font_package("fonticon_mdi7") / "mdi7.py").read_text(encoding="utf-8").replace("_", "-")
     return {name.rstrip("-"): chr(int(code, 16)) for name, code in re.findall(r'  (\S+) = "\\U(\w+)"', text)}
 
 

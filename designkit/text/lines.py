@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from designkit.graphics.colours import Colour
-from designkit.text.fonts import Font, Typeface
+from designkit.graphics.font import Font
+from designkit.text.fonts import Typeface, text_width
 from designkit.text.markup import Span
 
 LINE_BOX = 1.1  # the height of a single line
@@ -84,7 +85,8 @@ def _pieces(
     text: str, typeface: Typeface, weight: int, italic: bool, colour: Colour | None
 ) -> list[Fragment]:
     return [
-        Fragment(run, font, font.width(run), colour) for font, run in typeface.runs_at(text, weight, italic)
+        Fragment(run, font, text_width(run, font), colour)
+        for font, run in typeface.runs_at(text, weight, italic)
     ]
 
 
@@ -119,7 +121,7 @@ def wrap(paragraphs: Sequence[Paragraph], width: float) -> list[Line]:
 def _letters(word: Word) -> list[Word]:
     """A word that is longer than a line breaks anywhere."""
     pieces = [
-        piece._replace(text=letter, width=piece.font.width(letter)) if letter else piece
+        piece._replace(text=letter, width=text_width(letter, piece.font)) if letter else piece
         for piece in word.pieces
         for letter in piece.text or [""]
     ]

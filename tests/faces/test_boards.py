@@ -65,7 +65,7 @@ def test_a_grid_has_regular_spaces_and_hexagons_leave_no_gaps(draw):
     assert hexes.image().crop((130, 150, 470, 650)).convert("L").getextrema()[1] < 60
 
 
-def test_an_aid_lists_the_deck_and_shows_its_cards():
+def test_an_aid_lists_the_deck_and_shows_its_cards(printed):
     files = {
         "cards.csv": "name,name_es,count,colour\nCat,Gato,2,#ff0000\nGone,,0,blue\nDog,Perro,3,blue\n",
         "aids.csv": "name,cards\nAid,many\n",
@@ -77,9 +77,9 @@ def test_an_aid_lists_the_deck_and_shows_its_cards():
         'kind = "aid"\ntemplate = "aid"',
     }
     project = load(write_game(files))
-    drawn = repr(CardRenderer(project, lang="es").front(project.designs[-1]).marks)
-    assert "many: Gato=2 Perro=3 Perro" in drawn
-    assert "red=1.0, green=0.0, blue=0.0" in drawn
+    aid = printed(CardRenderer(project, lang="es").front(project.designs[-1]))
+    assert "many: Gato=2 Perro=3 Perro" in aid.text
+    assert aid.ink("red")
 
 
 @pytest.mark.parametrize(

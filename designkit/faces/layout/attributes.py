@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from designkit.errors import DesignError, suggest
 from designkit.faces.theme import Theme
-from designkit.graphics.curves import parse_curves
 from designkit.graphics.sizes import UNITS
+from designkit.graphics.svg_paths import parse_svg_path
 from designkit.text.fonts import WEIGHTS
 
 _BOX = "x y right bottom inset width height grow max-width max-height rotate opacity"
@@ -176,7 +176,7 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "dash": _several(_number(0.05, 1000, "mm"), 2),
     "shadow-offset": _several(_number(-100, 100, "mm"), 2),
     "points": _points,
-    "d": parse_curves,
+    "d": parse_svg_path,
     "weight": _choice(WEIGHTS | {"normal": 400} | {str(weight): weight for weight in WEIGHTS.values()}),
     "fit": _choice({fit: fit for fit in ("cover", "contain", "stretch")}),
     # The share of the spare room that comes first; None spreads it between the parts.

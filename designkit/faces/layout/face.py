@@ -16,9 +16,9 @@ from designkit.graphics.bleed import Edge
 from designkit.graphics.colours import WHITE, Colour, Paint, average
 from designkit.graphics.display_list import ElementBox, Face, ImageMark, Layer, Mark, Run, Shape, TextMark
 from designkit.graphics.geometry import Matrix, Rect, bounds, outline, polygon_path, rect_path, turn
-from designkit.graphics.images import Art, UnreadableArt, read_art, to_bitmap
+from designkit.graphics.images import Art, UnreadableArt, to_bitmap
 from designkit.graphics.sizes import INCH, POINT, safe_margin
-from designkit.text.fonts import icon_font
+from designkit.text.fonts import glyphs_of, icon_font
 from designkit.text.lines import LINE_BOX, TextBlock, line_pieces, line_width
 from designkit.text.markup import icon_names
 
@@ -166,18 +166,18 @@ class FaceLayout:
                     square = Rect(x + size * 0.05, y - size * 0.85, size * 0.95, size * 0.95)
                     pictures += self._own_icon(piece.icon, square, piece.colour, frame)
                 elif joins and (runs[-1].font, runs[-1].colour) == (piece.font, piece.colour):
-                    runs[-1] = runs[-1]._replace(text=runs[-1].text + piece.text)
+                    runs[-1] = runs[-1]._replace(glyphs=runs[-1].glyphs + glyphs_of(piece.text, piece.font))
                 else:
-                    runs.append(Run(piece.text, piece.font, size, x, y, piece.colour))
+                    runs.append(Run(glyphs_of(piece.text, piece.font), piece.font, size, x, y, piece.colour))
                 joins = not piece.icon
                 x += piece.width * size
         left = box.x + (box.width - block.width) * align
         inked = Rect(left, first - size * cap, block.width, y - first + size * cap)
         self._check_text(element, block, box, inked, frame)
         self._check_characters(element, runs)
-        return [self._lettering(element, runs, inked, values.get("color"), size), *pictures]
+        return [self._text_mark(element, runs, inked, values.get("color"), size), *pictures]
 
-    def _lettering(
+    def _text_mark(
         self, element: Element, runs: list[Run], box: Rect, fill: Paint | None, size: float
     ) -> Mark:
         values = element.values
@@ -209,7 +209,7 @@ class FaceLayout:
 
     def _check_characters(self, element: Element, runs: list[Run]) -> None:
         remedy = "Name a font that has it in fallback_fonts, under [theme]."
-        lacking = {c: None for run in runs for c in run.text if not run.font.has(c) and not c.isspace()}
+        lacking = {g.text: None for run in runs for g in run.glyphs if not g.id and not g.text.isspace()}
         if lacking:
             named = ", ".join(f"{c if c.isprintable() else '?'} (U+{ord(c):04X})" for c in list(lacking)[:12])
             more = f" and {len(lacking) - 12} more" if len(lacking) > 12 else ""
@@ -242,7 +242,7 @@ class FaceLayout:
             )
             return self._placeholder(element, square, frame)
         colour = colour or element.values.get("inherited-color")
-        return [self._lettering(element, [_glyph(icon, square)], square, colour, size * 0.6)]
+        return [self._text_mark(element, [_glyph(icon, square)], square, colour, size * 0.6)]
 
     def _face(self, element: Element, box: Rect) -> list[Mark]:
         """Another card, as large as the box allows."""
@@ -281,7 +281,7 @@ class FaceLayout:
         if min(box.width, box.height) < _HAIR:
             return []
         try:
-            art = read_art(path)
+            art = self._theme.picture(path)
             whole = _fitted(element, art, box)
             printed = max(whole.width, whole.height * art.width / art.height) * frame.matrix.scale
             bitmap = to_bitmap(art, printed, tint)
@@ -309,7 +309,9 @@ class FaceLayout:
 
 def _glyph(icon: str, square: Rect) -> Run:
     # An icon fills the em, an eighth of which is below the baseline.
-    return Run(icon, icon_font(), square.width, square.x, square.y + square.height * 0.875)
+    return Run(
+        glyphs_of(icon, icon_font()), icon_font(), square.width, square.x, square.y + square.height * 0.875
+    )
 
 
 def _fitted(element: Element, art: Art, box: Rect) -> Rect:

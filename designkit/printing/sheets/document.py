@@ -1,29 +1,29 @@
 """Pages of cards as a PDF."""
 
 import hashlib
-import io
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from designkit.errors import DesignError, place
 from designkit.faces.renderer import CardRenderer
-from designkit.graphics.display_list import Face
+from designkit.graphics.display_list import Face, Page
 from designkit.graphics.geometry import outline
-from designkit.graphics.pdf import new_canvas, stamp
+from designkit.graphics.pdf import DocumentInfo, pdf_bytes
 from designkit.printing.deck import Copy, Progress, draw_copies, faults, must_have_cards
 from designkit.printing.settings import PrintSettings
 from designkit.printing.sheets.footer import draw_small_print, footer_words
 from designkit.printing.sheets.grid import Area, Size
 from designkit.printing.sheets.margins import CLEARANCE, Line, MarginBand, crop_marks, free_bands
 from designkit.printing.sheets.pages import Sheet, SheetSide, fill_sheets, lay_out
-from designkit.printing.sheets.pen import HAIRLINE, Pen, ask_for_true_size, new_page
+from designkit.printing.sheets.pen import HAIRLINE, Pen
 from designkit.project import Project, language_suffix
 
 
 @dataclass(frozen=True)
 class Printout:
-    pdf: bytes
+    printed: list[Page]
+    info: DocumentInfo
     layout: str  # as printed: "fronts" for a game without backs
     cards: int
     sheets: int
@@ -31,6 +31,10 @@ class Printout:
     revision: str
     warnings: list[str]
     notes: list[str]
+
+    @property
+    def pdf(self) -> bytes:
+        return pdf_bytes(self.printed, self.info)
 
 
 def open_studio(project: Project, settings: PrintSettings) -> CardRenderer:
@@ -75,19 +79,17 @@ def print_copies(
     sheets = fill_sheets(copies, settings)
     pages = lay_out(sheets, settings)
 
-    file = io.BytesIO()
-    canvas = new_canvas(file, settings.paper)
-    ask_for_true_size(
-        canvas, f"{project.title}: cards", settings.flip if settings.layout == "duplex" else None
-    )
+    flip = settings.flip if settings.layout == "duplex" else None
+    info = DocumentInfo(f"{project.title}: cards", settings.lang or project.languages[0], True, flip)
+    printed = []
     crowded = False
     for done, page in enumerate(pages, 1):
         footer = footer_words(project, settings.lang, page, len(sheets), revision)
-        with new_page(canvas, renderer.theme.body, page.grid.page) as pen:
-            crowded |= not _draw_page(pen, page, settings, footer)
+        pen = Pen(renderer.theme.body)
+        crowded |= not _draw_page(pen, page, settings, footer)
+        printed.append(pen.page(page.grid.page))
         if progress:
             progress("Filling sheets", done, len(pages))
-    canvas.save()
 
     if crowded:
         notes.append("The cards leave no room for the footer and the ruler; a larger --margin would.")
@@ -97,7 +99,7 @@ def print_copies(
         *_drift_warning(sheets, settings),
     ]
     return Printout(
-        file.getvalue(), settings.layout, len(copies), len(sheets), len(pages), revision, warnings, notes
+        printed, info, settings.layout, len(copies), len(sheets), len(pages), revision, warnings, notes
     )
 
 
@@ -121,9 +123,9 @@ def _draw_page(pen: Pen, page: SheetSide, settings: PrintSettings, footer: tuple
     if page.grid.fold:
         _fold_line(pen, page, settings, bands)
     for face, area in page.faces:
-        corner = (area.right, area.y, 180) if area.turned else (area.x, area.bottom, 0)
-        with pen.at(*corner):
-            stamp(pen.canvas, face, settings.bleed)
+        corner = (area.right, area.bottom, 180) if area.turned else (area.x, area.y, 0)
+        with pen.at(*corner) as placed:
+            placed.face(face, settings.bleed)
     outlined = [(face, area) for face, area in guided if settings.marks == "outline" or face.shape != "rect"]
     if cuts := [line for face, area in outlined for line in _cut_line(face, area)]:
         if settings.bleed:  # so that the line shows on a dark card too

@@ -1,14 +1,12 @@
 """The coloured panels of the front and back covers, and the table of contents."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from math import ceil, cos, hypot, pi, sin
 
-from reportlab.lib.colors import Color
-from reportlab.pdfgen.canvas import Canvas
-
-from designkit.graphics.colours import WHITE
-from designkit.graphics.display_list import Face
+from designkit.graphics.colours import WHITE, Gradient
+from designkit.graphics.display_list import Face, Layer, Link, Mark, Shape
+from designkit.graphics.geometry import Rect, polygon_path, rect_path
 from designkit.rulebooks.figures.spreads import card_box, fanned
 from designkit.rulebooks.layout.boxes import Box, above, beside, in_rows, largest, pad, plate, shrunk, within
 from designkit.rulebooks.layout.style import NAME, SMALL, Style, Text, TextStyle
@@ -53,7 +51,7 @@ def cover_panel(cover: Cover, style: Style, width: float, height: float) -> Box:
         )
         halves = [within(shrunk(words, room * share, tall), room * share)]
         content = beside([*halves, fan(room * 0.41, tall)] if cards else halves, room * 0.03, 0.5)
-        sun = (0.77 if cards else 0.5, 0.3)
+        centre = (0.77 if cards else 0.5, 0.7)
     else:
         titles, facts = (
             shrunk(_titles(cover, style, room, tall * 0.32), room, tall * 0.45),
@@ -63,24 +61,23 @@ def cover_panel(cover: Cover, style: Style, width: float, height: float) -> Box:
         picture = fan(room, tall - titles.height - facts.height - 4 * unit)
         gap = (tall - titles.height - facts.height - picture.height) / 3.1
         content = above([Box(0, 0.75 * gap), above([titles, picture, facts], gap, 0.5)])
-        sun = (0.5, 0.36)
+        centre = (0.5, 0.64)
 
-    def paint(canvas: Canvas) -> None:
-        edge = canvas.beginPath()
-        edge.roundRect(0, 0, width, height, 12)
-        canvas.clipPath(edge, stroke=0)
+    def paint() -> Iterator[Mark]:
         deep = style.tint if cover.pale else style.strong.darken(0.22)
         glow = style.white if cover.pale else style.strong.lighten(0.16)
-        x, y, reach = sun[0] * width, sun[1] * height, hypot(width, height)
-        canvas.radialGradient(x, y, reach * 0.62, (Color(*glow[:3]), Color(*deep[:3])))
-        rays = canvas.beginPath()
+        x, y, reach = centre[0] * width, centre[1] * height, hypot(width, height)
+        rays = ""
         for ray in range(_RAYS):
-            rays.moveTo(x, y)
-            for turn in ((2 * ray + side) * pi / _RAYS for side in (-0.5, 0.5)):
-                rays.lineTo(x + reach * sin(turn), y + reach * cos(turn))
-            rays.close()
-        canvas.setFillColorRGB(1, 1, 1, 0.055)
-        canvas.drawPath(rays, stroke=0, fill=1)
+            turns = ((2 * ray + side) * pi / _RAYS for side in (-0.5, 0.5))
+            rays += polygon_path(
+                [(x, y), *((x + reach * sin(turn), y - reach * cos(turn)) for turn in turns)]
+            )
+        area, lit = Rect(0, 0, width, height), Rect(x, y, 0, 0).grown(*[reach * 0.62] * 4)
+        background = Shape(rect_path(area.grown(1, 1, 1, 1)), lit, Gradient(None, ((0, glow), (1, deep))))
+        yield Layer(
+            (background, Shape(rays, area, WHITE._replace(alpha=0.055))), clip=rect_path(area, [12] * 4)
+        )
 
     return replace(within(content, width, height), paint=paint)
 
@@ -140,14 +137,14 @@ def contents(
         words = style.lines([Span(text)], column - number.width - em, kind) or [Box()]
         height = max(number.height, sum(line.height for line in words))
 
-        def paint(canvas: Canvas) -> None:
-            canvas.setStrokeColorRGB(*style.strong.lighten(0.4)[:3])
-            canvas.setLineCap(1)
-            canvas.setLineWidth(0.8)
-            canvas.setDash([0.01, 3])
-            canvas.line(column - number.width - 0.4 * em, 0.3 * em, words[-1].width + 0.3 * em, 0.3 * em)
+        def paint() -> Iterator[Mark]:
+            area, y = Rect(0, 0, column, height), height - 0.3 * em
+            dots = polygon_path(
+                [(column - number.width - 0.4 * em, y), (words[-1].width + 0.3 * em, y)], False
+            )
+            yield Shape(dots, area, None, style.strong.lighten(0.4), 0.8, (0.01, 3), round_ends=True)
             if links:
-                canvas.linkRect("", f"page {page}", (0, 0, column, height), relative=1)
+                yield Link(area, f"page {page}")
 
         return Box(
             column,

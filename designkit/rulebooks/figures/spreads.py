@@ -1,18 +1,13 @@
 """Real card faces on the page: alone, in a row, a fan or a stack, and with labels that point into them."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
-from math import cos, radians, sin
 
-from reportlab.pdfgen.canvas import Canvas
-from reportlab.pdfgen.pathobject import PDFPathObject
-
-from designkit.graphics.colours import Colour
-from designkit.graphics.display_list import Face
-from designkit.graphics.geometry import outline
-from designkit.graphics.pdf import stamp
+from designkit.graphics.colours import WHITE, Colour
+from designkit.graphics.display_list import Face, FaceMark, Layer, Mark, Shape
+from designkit.graphics.geometry import Matrix, Rect, ellipse_path, outline, polygon_path, rect_path, turn
 from designkit.rulebooks.layout.blocks import Block, figure
-from designkit.rulebooks.layout.boxes import MM, Box, above, beside, draw_box, in_rows, largest, within
+from designkit.rulebooks.layout.boxes import Box, above, beside, box_marks, in_rows, largest, within
 from designkit.rulebooks.layout.style import GREEN, LABEL, RED, SMALL, Style, TextStyle
 
 POKER = 63.5 * 88.9  # figures are sized for a card of this area, in mm²
@@ -26,39 +21,19 @@ def card_box(face: Face, size: float, rim: Colour | None = None) -> Box:
     scale = size / 63.5 * (POKER / (face.width * face.height)) ** 0.4
     width, height = face.width * scale, face.height * scale
 
-    def edge(canvas: Canvas) -> PDFPathObject:
-        path = canvas.beginPath()
+    def paint() -> Iterator[Mark]:
+        area = Rect(0, 0, width, height)
+        path = polygon_path(outline(face.shape, width, height))
         if face.shape == "rect":
-            path.roundRect(0, 0, width, height, min(3 * scale, width / 8, height / 8))
-        else:
-            first, *rest = outline(face.shape, width, height)
-            path.moveTo(*first)
-            for point in rest:
-                path.lineTo(*point)
-            path.close()
-        return path
-
-    def paint(canvas: Canvas) -> None:
-        path = edge(canvas)
-        canvas.saveState()
-        canvas.translate(size / 70, -size / 50)
-        canvas.setFillColorRGB(0, 0, 0, 0.16)
-        canvas.drawPath(path, stroke=0, fill=1)
-        canvas.restoreState()
+            path = rect_path(area, [min(3 * scale, width / 8, height / 8)] * 4)
+        yield Layer((Shape(path, area, Colour(0, 0, 0, 0.16)),), Matrix(e=size / 70, f=size / 50))
         if rim:
-            for colour, thickness in ((rim.darken(0.35), 1), (rim, 0)):
-                canvas.setStrokeColorRGB(*colour[:3])
-                canvas.setLineWidth(min(4.6, size / 9 if rim == GOLD else size / 24) + thickness)
-                canvas.drawPath(path)
-        canvas.saveState()
-        canvas.setFillColorRGB(1, 1, 1)
-        canvas.clipPath(path, stroke=0, fill=1)
-        canvas.scale(scale / MM, scale / MM)
-        stamp(canvas, face)
-        canvas.restoreState()
-        canvas.setStrokeColorRGB(0.1, 0.1, 0.1, 0.45)
-        canvas.setLineWidth(0.35)
-        canvas.drawPath(path)
+            thickness = min(4.6, size / 9 if rim == GOLD else size / 24)
+            yield Shape(path, area, None, rim.darken(0.35), thickness + 1)
+            yield Shape(path, area, None, rim, thickness)
+        yield Shape(path, area, WHITE)
+        yield Layer((Layer((FaceMark(face),), Matrix(scale, 0, 0, scale)),), clip=path)
+        yield Shape(path, area, None, Colour(0.1, 0.1, 0.1, 0.45), 0.35)
 
     return Box(width, height, paint=paint)
 
@@ -80,20 +55,17 @@ def fanned(cards: Sequence[Box], step: float = 11, reach: float = 2.3, raised: C
     radii = [(reach + 0.17 * (index in raised)) * tallest for index in range(len(cards))]
     angles = [(index - (len(cards) - 1) / 2) * step for index in range(len(cards))]
     corners = [
-        (x * cos(turn) + y * sin(turn), y * cos(turn) - x * sin(turn))
-        for card, turn, radius in zip(cards, map(radians, angles), radii, strict=True)
+        turn(angle, (0, 0)).apply((x, y))
+        for card, angle, radius in zip(cards, angles, radii, strict=True)
         for x in (-card.width / 2, card.width / 2)
-        for y in (radius, radius - card.height)
+        for y in (-radius, card.height - radius)
     ] or [(0, 0)]
     xs, ys = zip(*corners, strict=True)
 
-    def paint(canvas: Canvas) -> None:
-        canvas.translate(-min(xs), -min(ys))
+    def paint() -> Iterator[Mark]:
         for card, angle, radius in zip(cards, angles, radii, strict=True):
-            canvas.saveState()
-            canvas.rotate(-angle)
-            draw_box(canvas, card, -card.width / 2, radius)
-            canvas.restoreState()
+            matrix = turn(angle, (0, 0)).within(Matrix(e=-min(xs), f=-min(ys)))
+            yield Layer(tuple(box_marks(card, -card.width / 2, -radius)), matrix)
 
     return Box(max(xs) - min(xs), max(ys) - min(ys), paint=paint)
 
@@ -205,15 +177,12 @@ def annotated(face: Face, pointers: Sequence[tuple[str, float, float]], caption:
             leaders.append((x + chip / 2, top + chip / 2, left + across * card.width, down * card.height))
         size = left + card.width + right, max(card.height, *free)
 
-        def paint(canvas: Canvas) -> None:
-            canvas.transform(1, 0, 0, -1, 0, size[1])
+        def paint() -> Iterator[Mark]:
             for colour, thickness in ((style.white, 2), (style.strong, 0.8)):
-                canvas.setStrokeColorRGB(*colour[:3])
-                canvas.setFillColorRGB(*colour[:3])
-                canvas.setLineWidth(thickness)
                 for leader in leaders:
-                    canvas.line(*leader)
-                    canvas.circle(*leader[2:], 1.2, fill=1)
+                    dot = Rect(*leader[2:], 0, 0).grown(*[1.2] * 4)
+                    yield Shape(polygon_path([leader[:2], leader[2:]], False), dot, None, colour, thickness)
+                    yield Shape(ellipse_path(dot), dot, colour, colour, thickness)
 
         pointed = Box(*size, [(left, 0, card), (0, 0, Box(*size, paint=paint)), *parts])
         room = width - pointed.width - chip - 1.4 * em

@@ -4,10 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from math import inf
 
-from PIL.Image import Image
-from reportlab.lib.utils import ImageReader
-from reportlab.pdfgen.canvas import Canvas
-
+from designkit.graphics.display_list import ImageMark
+from designkit.graphics.geometry import Rect
+from designkit.graphics.images import Bitmap
 from designkit.rulebooks.layout.boxes import Box, above, beside, pad, plate, shrunk, within
 from designkit.rulebooks.layout.breaks import FREE, NEVER, UNWELCOME, WELCOME, Frame, Strip
 from designkit.rulebooks.layout.style import AMBER, BODY, CAPTION, GREEN, NAME, Style, Text, TextStyle, plain
@@ -212,17 +211,13 @@ def figure(picture: Callable[[Style, float], Box], caption: Text = "", needs: fl
     return Block(typeset, needs)
 
 
-def photo(image: Image, caption: Text) -> Block:
+def photo(image: Bitmap, caption: Text) -> Block:
     """The designer's own picture, as large as the column but never coarser than 120 dpi."""
 
     def picture(style: Style, width: float) -> Box:
         scale = min(72 / 120, width / image.width, 0.55 * style.tallest / image.height)
         size = image.width * scale, image.height * scale
-
-        def paint(canvas: Canvas) -> None:
-            canvas.drawImage(ImageReader(image), 0, 0, *size, mask="auto")
-
-        return Box(*size, paint=paint)
+        return Box(*size, paint=lambda: [ImageMark(image, Rect(0, 0, *size))])
 
     return figure(picture, caption, needs=inf if image.width > 2.2 * image.height > 600 else 0)
 

@@ -3,12 +3,12 @@
 Lengths are points, measured from a box's top-left corner.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from reportlab.pdfgen.canvas import Canvas
-
 from designkit.graphics.colours import Colour
+from designkit.graphics.display_list import Layer, Mark, Shape
+from designkit.graphics.geometry import Matrix, Rect, rect_path
 from designkit.graphics.sizes import INCH
 
 MM = 72 / INCH
@@ -19,17 +19,15 @@ class Box:
     width: float = 0
     height: float = 0
     parts: Sequence[tuple[float, float, "Box"]] = ()
-    paint: Callable[[Canvas], None] | None = None  # under the parts, with the origin at the bottom left
+    paint: Callable[[], Iterable[Mark]] | None = None  # what lies under the parts
 
 
-def draw_box(canvas: Canvas, box: Box, x: float, top: float) -> None:
-    if box.paint:
-        canvas.saveState()
-        canvas.translate(x, top - box.height)
-        box.paint(canvas)
-        canvas.restoreState()
+def box_marks(box: Box, x: float = 0, y: float = 0) -> Iterator[Mark]:
+    """The display list of a box whose top-left corner is here."""
+    if box.paint and (marks := tuple(box.paint())):
+        yield Layer(marks, Matrix(e=x, f=y))
     for right, down, part in box.parts:
-        draw_box(canvas, part, x + right, top - down)
+        yield from box_marks(part, x + right, y + down)
 
 
 def beside(boxes: Sequence[Box], gap: float = 0, align: float = 0) -> Box:
@@ -77,23 +75,18 @@ def plate(
 ) -> Box:
     """The box on a coloured rectangle of its own size."""
 
-    def paint(canvas: Canvas) -> None:
-        if fill:
-            canvas.setFillColorRGB(*fill[:3])
-        if edge:
-            canvas.setStrokeColorRGB(*edge[:3])
-            canvas.setLineWidth(0.7)
-            canvas.setDash([2.5, 2] if dashed else [])
-        corner = min(radius, box.width / 2, box.height / 2)
-        canvas.roundRect(0, 0, box.width, box.height, corner, stroke=bool(edge), fill=bool(fill))
+    def paint() -> Iterator[Mark]:
+        area = Rect(0, 0, box.width, box.height)
+        radii = [max(radius, 0.001)] * 4  # viewers thicken a plain rectangle to whole pixels
+        if fill or edge:
+            yield Shape(rect_path(area, radii), area, fill, edge, 0.7, (2.5, 2) * dashed)
 
     return Box(box.width, box.height, [(0, 0, box)], paint)
 
 
 def scaled(box: Box, factor: float) -> Box:
-    def paint(canvas: Canvas) -> None:
-        canvas.scale(factor, factor)
-        draw_box(canvas, box, 0, box.height)
+    def paint() -> Iterator[Mark]:
+        yield Layer(tuple(box_marks(box)), Matrix(factor, 0, 0, factor))
 
     return Box(box.width * factor, box.height * factor, paint=paint)
 

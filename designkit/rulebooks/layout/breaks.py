@@ -45,33 +45,35 @@ class Frame:
 
 
 @dataclass(frozen=True)
-class Page:
+class TextPage:
     box: Box
     headings: Sequence[tuple[int, str, float]] = ()  # level, text, and how far down
 
 
-def break_pages(strips: Sequence[Strip], frame: Frame, last_weight: float = 1) -> tuple[list[Page], float]:
+def break_pages(
+    strips: Sequence[Strip], frame: Frame, last_weight: float = 1
+) -> tuple[list[TextPage], float]:
     """The pages, and how badly they are filled (0 is best). No strip may be taller than the frame.
 
     `last_weight` says how much room left on the last page counts, against that on any other.
     """
-    galley = _ColumnBreaker(_joined(strips, frame.height), frame)
-    count = len(galley.strips)
+    breaker = _ColumnBreaker(_joined(strips, frame.height), frame)
+    count = len(breaker.strips)
     best = [(0.0, 0)] + [(inf, 0)] * count  # the cost of the pages before each strip; where the last begins
     for start in range(count):
         if best[start][0] == inf:
             continue
-        for end, height, ragged in galley.ends(start):
-            forced = end < count and galley.strips[end].new_page
+        for end, height, ragged in breaker.ends(start):
+            forced = end < count and breaker.strips[end].new_page
             spare = max(0, 1 - height / frame.height)
             cost = ragged + spare**2 * (0.1 if forced else last_weight if end == count else 1)
             if end < count and not forced:
-                cost += min(2.5 * galley.strips[end].cost, 1)
+                cost += min(2.5 * breaker.strips[end].cost, 1)
             best[end] = min(best[end], (best[start][0] + cost, start))
     cuts = [count]
     while cuts[-1]:
         cuts.append(best[cuts[-1]][1])
-    return [galley.page(start, end) for start, end in pairwise(reversed(cuts))], best[count][0]
+    return [breaker.page(start, end) for start, end in pairwise(reversed(cuts))], best[count][0]
 
 
 def _joined(strips: Sequence[Strip], height: float) -> list[Strip]:
@@ -146,7 +148,7 @@ class _ColumnBreaker:
                 found |= end == len(self.strips) or self.strips[end].cost < NEVER
                 yield end, height, ragged
 
-    def page(self, start: int, end: int) -> Page:
+    def page(self, start: int, end: int) -> TextPage:
         """Set the strips down, opening the spaces between them a little to reach the foot of the page."""
         height = self.measure(start, end)[0]
         growth = min(max(1, self.frame.height / max(height, 1)), 1.12)
@@ -173,4 +175,4 @@ class _ColumnBreaker:
                     y += strip.box.height
                 bottom = max(bottom, y)
             top = bottom
-        return Page(Box(self.frame.width, top, parts), headings)
+        return TextPage(Box(self.frame.width, top, parts), headings)

@@ -1,17 +1,17 @@
 """The book's type and colours, which are the cards' own, and text set in them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from itertools import groupby
 
-from reportlab.lib.utils import ImageReader
-from reportlab.pdfgen.canvas import Canvas
-
 from designkit.faces.theme import Theme
 from designkit.graphics.colours import WHITE, Colour
-from designkit.graphics.images import open_art
+from designkit.graphics.display_list import ImageMark, Mark, Run, TextMark
+from designkit.graphics.geometry import Rect
+from designkit.graphics.images import to_bitmap
 from designkit.rulebooks.layout.boxes import MM, Box, above, pad, plate, within
+from designkit.text.fonts import glyphs_of
 from designkit.text.icons import FIRST_ICON
 from designkit.text.lines import Line, Paragraph, line_pieces, line_width, to_words, wrap
 from designkit.text.markup import Span
@@ -53,12 +53,13 @@ class Style:
     @cached_property
     def ink(self) -> Colour:
         """The theme's ink, unless it is meant for dark cards: pages are white."""
-        return self.theme.ink if self.theme.ink.luminance < 0.4 else Colour(0.13, 0.14, 0.17)
+        ink = self.theme.ink._replace(alpha=1)
+        return ink if ink.luminance < 0.4 else Colour(0.13, 0.14, 0.17)
 
     @cached_property
     def strong(self) -> Colour:
         """The accent, dark enough to read on white and to carry white type."""
-        accent = self.theme.accent
+        accent = self.theme.accent._replace(alpha=1)
         return accent.darken(1 - 0.44 / max(0.44, accent.luminance))
 
     @cached_property
@@ -67,7 +68,7 @@ class Style:
 
     @cached_property
     def tint(self) -> Colour:
-        return self.theme.accent.lighten(0.91)
+        return self.theme.accent._replace(alpha=1).lighten(0.91)
 
     @cached_property
     def rule(self) -> Colour:
@@ -111,31 +112,23 @@ class Style:
         typeface = self.theme.heading if kind.display else self.theme.body
         return to_words(tuple(spans), typeface, kind.weight, kind.italic)
 
-    def _paint(self, line: Line, size: float, leading: float, ink: Colour, canvas: Canvas) -> None:
-        x, baseline = 0.0, (leading - 0.69) / 2 * size
+    def _paint(self, line: Line, size: float, leading: float, ink: Colour) -> Iterator[Mark]:
+        x, baseline = 0.0, (leading + 0.69) / 2 * size
         for (font, colour, icon), group in groupby(
             line_pieces(line), lambda piece: (piece.font, piece.colour, piece.icon)
         ):
             run = list(group)
             if icon:
-                art = ImageReader(open_art(icon, 2 * size / MM, 2 * size / MM))
+                art = self.theme.picture(icon)
+                width, height = (size * side / max(art.width, art.height) for side in (art.width, art.height))
                 for index, piece in enumerate(run):
-                    spot = (x + index * piece.width * size, baseline - 0.14 * size, size, size)
-                    canvas.drawImage(art, *spot, mask="auto", preserveAspectRatio=True)
+                    left = x + index * piece.width * size + (size - width) / 2
+                    box = Rect(left, baseline - 0.36 * size - height / 2, width, height)
+                    yield ImageMark(to_bitmap(art, 2 * width / MM), box)
             else:
-                letters = "".join(piece.text for piece in run).replace("\xa0", " ")
-                self.missing.update(c for c in set(letters) if not font.has(c) and not c.isspace())
-                pen = canvas.beginText()
-                pen.setTextTransform(1, 0, 0.2 * font.slanted, 1, x, baseline)
-                pen.setFont(font.name, size)
-                pen.setFillColorRGB(*(colour or ink)[:3])
-                if font.thickened:
-                    canvas.setLineWidth(size / 35)
-                    pen.setStrokeColorRGB(*(colour or ink)[:3])
-                    pen.setTextRenderMode(2)
-                pen.textOut(letters)
-                pen.setTextRenderMode(0)
-                canvas.drawText(pen)
+                glyphs = glyphs_of("".join(piece.text for piece in run), font)
+                self.missing.update(g.text for g in glyphs if not g.id and not g.text.isspace())
+                yield TextMark((Run(glyphs, font, size, x, baseline),), Rect(x, 0, 0, 0), colour or ink)
             x += sum(piece.width for piece in run) * size
 
 

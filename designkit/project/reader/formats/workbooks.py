@@ -1,21 +1,16 @@
-"""Excel and OpenDocument workbooks, read in a process of their own.
-
-A few bytes of a workbook can ask for gigabytes, and the reader, which is not Python, then ends its process.
-"""
+"""Excel and OpenDocument workbooks, read in a child process with limits of time and memory."""
 
 import io
 import json
 import re
-import subprocess
-import sys
 import zipfile
-from contextlib import suppress
 from datetime import datetime, time
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
+from designkit.child_process import TooLarge, TooSlow, run_limited
 from designkit.errors import DesignError, place
 from designkit.project import limits
 
@@ -34,18 +29,14 @@ _READ_AS_BLANK = {
 
 def read_workbook(data: bytes, path: Path) -> tuple[list[Sheet], list[str], list[str]]:
     """Its sheets, remarks on how it was read, and warnings."""
-    # The child finds the same designkit and libraries as we did, and nothing in the designer's folder.
-    folders = [entry for entry in sys.path if entry]
-    start = f"import sys; sys.path[:] = {folders!a}; import {__name__} as reader; reader.serve()"
     try:
-        command = [sys.executable, "-P", "-c", start]
-        done = subprocess.run(
-            command, input=data, capture_output=True, timeout=limits.WORKBOOK_SECONDS, check=True
+        result = run_limited(
+            _read_as_json, data, seconds=limits.WORKBOOK_SECONDS, memory=limits.WORKBOOK_MEMORY
         )
-    except (subprocess.TimeoutExpired, subprocess.CalledProcessError):
+    except (TooSlow, TooLarge, ValueError):
         cause = f"{_TOO_LARGE}. A stray cell far from the cards can do this."
         raise DesignError(cause, place(path), _TRIM) from None
-    answer = json.loads(done.stdout)
+    answer = json.loads(result)
     if "cause" in answer:
         raise DesignError(answer["cause"], place(path), answer["remedy"])
     return (
@@ -55,17 +46,10 @@ def read_workbook(data: bytes, path: Path) -> tuple[list[Sheet], list[str], list
     )
 
 
-def serve() -> None:
-    """The child's side: a workbook on standard input, its cells on standard output."""
+def _read_as_json(data: bytes) -> bytes:
+    """This runs in the child."""
     from python_calamine import PasswordError
 
-    if sys.platform != "win32":
-        import resource
-
-        with suppress(ValueError, OSError):
-            resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-            resource.setrlimit(resource.RLIMIT_AS, (limits.WORKBOOK_MEMORY, limits.WORKBOOK_MEMORY))
-    data = sys.stdin.buffer.read()
     answer: dict[str, Any]
     try:
         guesses, warnings = _inspect(data) if data.startswith(b"PK") else ([], [])
@@ -81,7 +65,7 @@ def serve() -> None:
             raise
         cause = f"This is damaged, or is not an Excel or OpenDocument workbook ({str(error)[:100]})."
         answer = {"cause": cause, "remedy": "Open it in your spreadsheet, and save it as xlsx or CSV."}
-    json.dump(answer, sys.stdout)
+    return json.dumps(answer).encode()
 
 
 def _inspect(data: bytes) -> tuple[list[str], list[str]]:

@@ -10,7 +10,7 @@ _OPERATORS = {"moveTo": "m", "lineTo": "l", "curveTo": "c", "qCurveTo": "c", "cl
 
 
 @lru_cache(maxsize=256)
-def parse_curves(data: str) -> tuple[str, Rect]:
+def parse_svg_path(data: str) -> tuple[str, Rect]:
     """The path, and a box that holds it."""
     from fontTools.pens.recordingPen import RecordingPen
     from fontTools.svgLib.path import parse_path

@@ -1,14 +1,19 @@
 import base64
 import io
+import os
 import struct
+import tracemalloc
 import zlib
 from pathlib import Path
 
+import numpy as np
 import pypdf
 import pytest
 from PIL import Image
 from pytest import approx
+from workbench import write_game
 
+import designkit
 from designkit.errors import DesignError
 from designkit.graphics import svg
 
@@ -189,3 +194,81 @@ def test_an_svg_that_never_ends_is_stopped(draw, monkeypatch):
             {"art": "a.svg"},
             files={"a.svg": SVG.format(f'{noise}<rect width="9" height="9" filter="url(#f)"/>')},
         )
+
+
+@pytest.mark.parametrize("settled", [0, 3])
+def test_art_replaced_by_a_file_of_the_same_size_and_time_prints_anew(draw, monkeypatch, settled):
+    monkeypatch.setattr("designkit.graphics.digests._SETTLED", settled)
+    red, blue = (saved(Image.new("RGB", (480, 240), colour), compress_level=0) for colour in (RED, BLUE))
+    assert len(red) == len(blue)
+    assert draw(IMAGE, {"art": "a.png"}, files={"a.png": red}).at(30, 20) == RED
+    before = (path := Path("game/a.png")).stat()
+    path.write_bytes(blue)
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert draw(IMAGE, {"art": "a.png"}).at(30, 20) == BLUE
+
+
+def test_memory_does_not_grow_with_the_number_of_pictures():
+    def peak(count):
+        noise = np.random.default_rng(count).integers(0, 256, (count, 240, 480, 3), dtype="uint8")
+        files = {f"{n}.png": saved(Image.fromarray(noise[n]), compress_level=0) for n in range(count)}
+        files["cards.csv"] = "name,art\n" + "".join(f"Card {n},{n}.png\n" for n in range(count))
+        folder = write_game({**files, "card.xml.j2": f"<card>{IMAGE}</card>"}, f"game{count}")
+        tracemalloc.start()
+        try:
+            assert Path(designkit.print(folder)["files"][0]).stat().st_size > noise.size
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    designkit.print(write_game({"cards.csv": "name\nAce\n"}))  # imports are not measured
+    assert peak(40) < peak(4) + 3 * 480 * 240 * 3
+
+
+# The red, green and blue of three colour spaces in XYZ under D50, from their specifications.
+SRGB = [(0.43607, 0.22249, 0.01392), (0.38515, 0.71687, 0.09708), (0.14307, 0.06061, 0.71410)]
+ADOBE = [(0.60974, 0.31111, 0.01947), (0.20528, 0.62567, 0.06087), (0.14919, 0.06322, 0.74457)]
+PROPHOTO = [(0.79767, 0.28804, 0.0), (0.13519, 0.71188, 0.0), (0.03134, 0.00009, 0.82491)]
+
+
+def icc_profile(primaries, gamma):
+    """Of a grey picture, where there are no primaries."""
+
+    def xyz(values):
+        return b"XYZ \0\0\0\0" + struct.pack(">3i", *(round(value * 65536) for value in values))
+
+    white, curve = xyz((0.9642, 1, 0.8249)), struct.pack(">4s4xIH2x", b"curv", 1, round(gamma * 256))
+    tags = {"wtpt": white} if primaries else {"wtpt": white, "kTRC": curve}
+    for letter, primary in zip("rgb", primaries, strict=False):
+        tags |= {f"{letter}XYZ": xyz(primary), f"{letter}TRC": curve}
+    table, at = len(tags).to_bytes(4), 132 + 12 * len(tags)
+    for name, data in tags.items():
+        table += struct.pack(">4sII", name.encode(), at, len(data))
+        at += len(data)
+    space = b"RGB " if primaries else b"GRAY"
+    header = struct.pack(">I4xI4s4s4s12x4s28x", at, 0x02100000, b"mntr", space, b"XYZ ", b"acsp") + white[8:]
+    return header.ljust(128, b"\0") + table + b"".join(tags.values())
+
+
+def linear(srgb):
+    return ((np.array(srgb) / 255 + 0.055) / 1.055) ** 2.4
+
+
+@pytest.mark.parametrize(("primaries", "gamma"), [(ADOBE, 2.2), (PROPHOTO, 1.8)])
+@pytest.mark.parametrize(
+    ("kind", "mode", "width"),
+    [("JPEG", "RGB", 480), ("PNG", "RGB", 480), ("PNG", "RGBA", 900), ("WEBP", "RGB", 480)],
+)
+def test_a_colour_profile_is_converted(draw, primaries, gamma, kind, mode, width):
+    green = (40, 170, 70)
+    stored = np.linalg.solve(np.transpose(primaries), np.transpose(SRGB) @ linear(green)) ** (1 / gamma)
+    image = Image.new(mode, (width, width // 2), tuple(round(255 * part) for part in stored))
+    data = saved(image, kind, icc_profile=icc_profile(primaries, gamma), lossless=True, quality=100)
+    assert draw(IMAGE, {"art": "a.png"}, files={"a.png": data}).at(30, 20) == approx(green, abs=6)
+
+
+def test_a_grey_profile_is_converted_and_a_damaged_one_is_ignored(draw):
+    grey = Image.new("L", (480, 240), round(255 * float(linear(128))))
+    for profile, expected in [(icc_profile([], 1), 128), (icc_profile([], 1)[:140], 55)]:
+        card = draw(IMAGE, {"art": "a.png"}, files={"a.png": saved(grey, icc_profile=profile)})
+        assert card.at(30, 20) == approx((expected,) * 3, abs=2)

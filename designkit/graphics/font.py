@@ -1,0 +1,74 @@
+"""One font at one weight, and the glyphs that are drawn from it."""
+
+import re
+import struct
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from importlib.util import find_spec
+from pathlib import Path
+from typing import NamedTuple
+
+import uharfbuzz as hb
+
+from designkit.errors import DesignError
+
+_NO_EMBEDDING, _NO_SUBSETS = 0x0002, 0x0300  # in the OS/2 table's fsType
+
+
+class Glyph(NamedTuple):
+    """A glyph of a font. Lengths are in ems, with y upwards."""
+
+    id: int
+    text: str  # what a search finds; the other glyphs of the same cluster have none
+    advance: float
+    x_offset: float = 0.0
+    y_offset: float = 0.0
+
+
+@dataclass(frozen=True, eq=False)
+class Font:
+    name: str  # differs between fonts whose outlines differ
+    harfbuzz: hb.Font = field(repr=False)
+    weight: int | None = field(repr=False)  # on the weight axis of a variable font
+    cap_height: float = field(repr=False)
+    thickened: bool = False  # the family has no bold, so drawing imitates it
+    slanted: bool = False  # the same for italic
+    aliases: Mapping[int, int] = field(default_factory=dict, repr=False)  # characters printed as others
+
+    def has(self, character: str) -> bool:
+        code = ord(character)
+        return bool(self.harfbuzz.get_nominal_glyph(self.aliases.get(code, code)))
+
+    def advance(self, glyph: int) -> float:
+        """In ems, without kerning."""
+        return float(self.harfbuzz.get_glyph_h_advance(glyph) / self.harfbuzz.face.upem)
+
+
+def open_font(source: bytes | Path, version: str, weight: int | None = None, index: int = 0) -> Font:
+    """Raises ValueError if it is damaged or may not be embedded.
+
+    `version` tells it from other fonts of its name. A path is mapped into memory, and must not change.
+    """
+    face = hb.Face(hb.Blob.from_file_path(source) if isinstance(source, Path) else source, index)
+    if not face.glyph_count or not any(map(face.reference_table, ("glyf", "CFF ", "CFF2"))):
+        raise ValueError("it has no outlines")
+    details = face.reference_table("OS/2").data.ljust(90, b"\0")
+    permissions, cap_height = struct.unpack_from(">8xH78xh", details)
+    if permissions == _NO_EMBEDDING or permissions & _NO_SUBSETS:
+        raise ValueError("it does not allow embedding")
+    font = hb.Font(face)
+    if weight:
+        font.set_variations({"wght": weight})
+    name = re.sub(r"[^A-Za-z0-9-]", "", face.get_name(hb.OTNameIdPredefined.POSTSCRIPT_NAME) or "Font")[:60]
+    cap_height /= face.upem
+    return Font(
+        f"{name}{weight or ''}-{version}", font, weight, cap_height if 0.4 < cap_height < 0.85 else 0.7
+    )
+
+
+def font_package(name: str) -> Path:
+    """The folder of an installed package of fonts. Importing it would be slow."""
+    spec = find_spec(name)
+    if not spec or not spec.origin:
+        raise DesignError(f"the package {name} is missing", remedy="Install designkit again.")
+    return Path(spec.origin).parent

@@ -1,0 +1,6 @@
+"""The one PDF writer: pages of the display list in, a file out."""
+
+from designkit.graphics.pdf.content import PressSetup
+from designkit.graphics.pdf.document import DocumentInfo, pdf_bytes, write_pdf
+
+__all__ = ["DocumentInfo", "PressSetup", "pdf_bytes", "write_pdf"]

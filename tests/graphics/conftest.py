@@ -1,0 +1,1 @@
+from drawing import draw, printed  # noqa: F401
