@@ -12,6 +12,7 @@ from designkit.results import BuildResult, BuiltGame, Messages
 if TYPE_CHECKING:
     from designkit.printing import PrintSettings
     from designkit.project import Project
+    from designkit.project.storage.atomic import Content
 
 
 class BuildOptions(ReadingOptions, total=False):
@@ -97,7 +98,7 @@ def _build_game(
     from tempfile import TemporaryDirectory
 
     from designkit.commands.shared.request import Request
-    from designkit.project import output_folder, write_all
+    from designkit.project import output_folder, write_outputs
 
     def stages(what: str) -> Progress | None:
         return progress and (
@@ -106,7 +107,7 @@ def _build_game(
 
     folder = output_folder(project)
     made = BuiltGame(name=project.name, title=project.title, folder=str(folder), editions=[], playtests=[])
-    files: dict[str, bytes] = {}
+    files: dict[str, Content] = {}
     for done, setup in enumerate(setups):
         if tell := stages(project.title):
             tell("Making cards and rulebook", done, len(setups))
@@ -127,18 +128,18 @@ def _build_game(
             raise KeyboardInterrupt
         messages["warnings"] += figures["warnings"]
         made["playtests"].append({**figures, "mode": mode.name, "files": [str(path)]})
-    messages["files"] += map(str, write_all({folder / name: data for name, data in files.items()}))
+    messages["files"] += map(str, write_outputs(project, folder, files.items()))
     return made
 
 
 def _pdfs(
     project: "Project", setup: "PrintSettings", made: BuiltGame, messages: Messages
-) -> dict[str, bytes]:
+) -> "dict[str, Content]":
     """The three PDFs of one language, by name."""
     from designkit.printing import paper_name, sheets_name, sheets_pdf
     from designkit.project import language_suffix
     from designkit.rulebooks import Edition, make_rulebook
-    from designkit.rulebooks.handout import Sheets, handout_pdf
+    from designkit.rulebooks.handout import Sheets, make_handout
 
     cards = sheets_pdf(project, setup)
     backed = (
@@ -147,7 +148,7 @@ def _pdfs(
     edition = Edition(project, setup.lang)
     book = make_rulebook(edition, setup.paper)
     sheets = Sheets(backed.printed, backed.layout, setup.flip, backed.revision, paper_name(setup.paper))
-    handout = handout_pdf(edition, setup.paper, book.printed, sheets)
+    handout = make_handout(edition, setup.paper, book.printed, sheets)
     made["editions"].append(
         {"lang": edition.lang, "cards": cards.cards, "sheets": cards.sheets, "rulebook_pages": book.pages}
     )
@@ -155,7 +156,7 @@ def _pdfs(
     messages["warnings"] += [*cards.warnings, *backed.warnings, *edition.warnings]
     suffix = language_suffix(project, setup.lang)
     return {
-        sheets_name(project, setup.lang): cards.pdf,
+        sheets_name(project, setup.lang): cards.write,
         f"rulebook{suffix}.pdf": book.pdf,
         f"print-and-play{suffix}.pdf": handout,
     }

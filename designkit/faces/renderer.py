@@ -279,7 +279,7 @@ class CardRenderer:
             marks = save_ink(marks, shape, width, height)
         key = hashlib.sha256(repr((width, height, shape, marks)).encode()).hexdigest()[:24]
         problems = _problems(layout.problems, who)
-        return Face(width, height, shape, key, tuple(marks), tuple(layout.boxes), problems, False)
+        return Face(width, height, shape, key, tuple(marks), tuple(layout.boxes), problems, False, source=xml)
 
 
 def _footer(text: str, width: float, height: float, shape: str) -> Element:

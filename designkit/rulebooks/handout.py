@@ -1,10 +1,11 @@
 """One PDF to hand to playtesters: how to print and cut, the rules, then the sheets of cards."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import IO
 
 from designkit.graphics.display_list import Bookmark, Page
-from designkit.graphics.pdf import DocumentInfo, pdf_bytes
+from designkit.graphics.pdf import DocumentInfo, write_pdf
 from designkit.rulebooks.book import page_format, ruled_page, to_page
 from designkit.rulebooks.edition import Edition, sample, span
 from designkit.rulebooks.figures.cover import Cover, cover_panel
@@ -34,8 +35,10 @@ class Sheets:
     paper: str  # its name
 
 
-def handout_pdf(edition: Edition, paper: tuple[float, float], rules: Sequence[Page], sheets: Sheets) -> bytes:
-    """Each part begins on a new piece of paper, so that two-sided printing keeps backs behind fronts."""
+def make_handout(
+    edition: Edition, paper: tuple[float, float], rules: Sequence[Page], sheets: Sheets
+) -> Callable[[IO[bytes]], None]:
+    """A function that writes it. Each part begins on new paper, so that backs stay behind their fronts."""
     page_size, words = page_format(paper, booklet=False), edition.words
     style = Style(edition.theme, 10.5, page_size.frame.height)
     filler = len(rules) % 2
@@ -56,7 +59,9 @@ def handout_pdf(edition: Edition, paper: tuple[float, float], rules: Sequence[Pa
         *_bookmarked(words("Cards"), sheets.pages),
     ]
     title, duplex = f"{edition.title}: {words('Print and play')}", sheets.layout == "duplex"
-    return pdf_bytes(pages, DocumentInfo(title, edition.lang, True, sheets.flip if duplex else None))
+    return lambda file: write_pdf(
+        file, pages, DocumentInfo(title, edition.lang, True, sheets.flip if duplex else None)
+    )
 
 
 def _bookmarked(title: str, pages: Sequence[Page]) -> list[Page]:

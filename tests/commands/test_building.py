@@ -36,7 +36,7 @@ def pages(path):
 
 
 def output():
-    return {path: path.read_bytes() for path in Path("output").rglob("*") if path.is_file()}
+    return {path: path.read_bytes() for path in Path("output").rglob("[!.]*") if path.is_file()}
 
 
 def test_one_count_changes_sheets_components_and_playtest():
@@ -132,7 +132,8 @@ def test_a_fault_replaces_nothing(damage, flags, message):
 
 
 def test_a_file_that_cannot_be_written_puts_the_others_back():
-    write_game({"cards.pdf": b"earlier", "playtest.html/in the way": b""}, "output/game")
+    designkit.print(write_game(GAME), size="mini")
+    write_game({"playtest.html/in the way": b""}, "output/game")
     before = output()
     with pytest.raises(DesignError, match=r"playtest\.html"):
         designkit.build(write_game(GAME), **QUICK)

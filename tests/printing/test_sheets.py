@@ -218,9 +218,8 @@ def test_crop_marks_footer_and_ruler_are_there_and_true():
     words = pdf.pages[1].extract_text()
     assert all(part in words for part in ("Żółć & <Co>", "sheet 2 of 2", result["revision"], "10 cm", "2 in"))
     assert pdf.trailer["/Root"]["/ViewerPreferences"]["/PrintScaling"] == "/None"
-    assert all(
-        "/FontDescriptor" in font.get_object() for font in pdf.pages[0]["/Resources"]["/Font"].values()
-    )
+    fonts = pdf.pages[0]["/Resources"]["/Font"].values()
+    assert all("/FontFile2" in font["/DescendantFonts"][0]["/FontDescriptor"] for font in fonts)
 
     page = pixels(result["files"][0], 12)[0][..., 0] < 160
     marks, tall_ticks = (
@@ -358,7 +357,7 @@ def test_output_may_name_a_folder(command, name):
 @pytest.mark.parametrize("command", [designkit.print, designkit.rulebook])
 def test_output_replaces_only_a_pdf(command):
     folder = game(1, notes_txt="My only copy")
-    with pytest.raises(DesignError, match="no PDF"):
+    with pytest.raises(DesignError, match="did not make it"):
         command(folder, output=folder / "notes.txt")
     assert (folder / "notes.txt").read_text() == "My only copy"
     assert [command(folder, output="proof")["files"] for _ in range(2)] == [["proof"]] * 2

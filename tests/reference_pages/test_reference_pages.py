@@ -15,7 +15,7 @@ from PIL import Image
 
 import designkit
 
-WIDTH = 420  # pixels
+WIDTH = 419  # pixels; at 420 the edges of cards fall exactly between two, and rounding decides
 FOOTER = 0.965  # of a sheet's height: the revision below this is no part of the look
 
 

@@ -4,12 +4,13 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import IO
 
 from designkit.errors import DesignError, place
 from designkit.faces.renderer import CardRenderer
 from designkit.graphics.display_list import Face, Page
 from designkit.graphics.geometry import outline
-from designkit.graphics.pdf import DocumentInfo, pdf_bytes
+from designkit.graphics.pdf import DocumentInfo, pdf_bytes, write_pdf
 from designkit.printing.deck import Copy, Progress, draw_copies, faults, must_have_cards
 from designkit.printing.settings import PrintSettings
 from designkit.printing.sheets.footer import draw_small_print, footer_words
@@ -35,6 +36,10 @@ class Printout:
     @property
     def pdf(self) -> bytes:
         return pdf_bytes(self.printed, self.info)
+
+    def write(self, file: IO[bytes]) -> None:
+        """The same as `pdf`, without holding it all in memory."""
+        write_pdf(file, self.printed, self.info)
 
 
 def open_studio(project: Project, settings: PrintSettings) -> CardRenderer:

@@ -4,12 +4,15 @@ import errno
 import os
 import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import IO
 
 from designkit.errors import DesignError, place
+
+Content = bytes | Callable[[IO[bytes]], None]  # a function writes what is too large to hold in memory
 
 # Virus scanners and sync clients lock a new file for a moment. These add up to about a second.
 _RETRY_SECONDS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4)
@@ -31,7 +34,8 @@ class Transaction(ExitStack):
         super().__init__()
         self._staged: list[_Staged] = []
 
-    def stage(self, path: Path, data: bytes, *, follow_link: bool = True) -> None:
+    def stage(self, path: Path, data: Content, *, follow_link: bool = True) -> Path:
+        """Returns the temporary file."""
         target = Path(os.path.realpath(path)) if follow_link else path.absolute()
         with _explained(path):
             if target.is_dir():
@@ -43,6 +47,7 @@ class Transaction(ExitStack):
             temporary = self._temporary_in(next(folder for folder in target.parents if folder.exists()))
             _write(temporary, "xb", data)
         self._staged.append(_Staged(path, target, temporary))
+        return temporary
 
     def commit(self, *, keep_identity: bool = False) -> None:
         """With `keep_identity`, a file keeps its owner and its hard links as well as its permissions."""
@@ -84,9 +89,9 @@ def replace_file(path: Path, data: bytes) -> None:
         transaction.commit()
 
 
-def write_to_device(path: Path, data: bytes) -> None:
-    with _explained(path):
-        path.write_bytes(data)
+def write_to_device(path: Path, data: Content) -> None:
+    with _explained(path), path.open("wb") as file:
+        _fill(file, data)
 
 
 def remove(path: Path) -> bool:
@@ -111,9 +116,16 @@ def remove_leftovers(folder: Path) -> None:
                 remove(path)
 
 
-def _write(path: Path, mode: str, data: bytes) -> None:
-    with path.open(mode) as file:
+def _fill(file: IO[bytes], data: Content) -> None:
+    if callable(data):
+        data(file)
+    else:
         file.write(data)
+
+
+def _write(path: Path, mode: str, data: Content) -> None:
+    with path.open(mode) as file:
+        _fill(file, data)
         file.truncate()
         file.flush()
         os.fsync(file.fileno())

@@ -11,6 +11,7 @@ from designkit.errors import DesignError, UsageError, place
 from designkit.project.files import digest, file_digest, file_id, is_file, output_folder
 from designkit.project.model import Project
 from designkit.project.storage import atomic, manifest, release1
+from designkit.project.storage.atomic import Content
 from designkit.project.storage.locks import locked
 from designkit.project.storage.manifest import Entry
 
@@ -28,7 +29,7 @@ def output_path(project: Project, output: str | Path | None, name: str) -> Path:
     return path
 
 
-def write_output(project: Project, path: Path, data: bytes) -> Path:
+def write_output(project: Project, path: Path, data: Content) -> Path:
     """Write one file for a game."""
     if _is_device(path):  # renaming over /dev/null would replace it
         atomic.write_to_device(path, data)
@@ -41,7 +42,7 @@ def write_output(project: Project, path: Path, data: bytes) -> Path:
 def write_outputs(
     project: Project,
     folder: Path,
-    files: Iterable[tuple[str, bytes]],
+    files: Iterable[tuple[str, Content]],
     *,
     export: str = "",
     partial: bool = False,
@@ -136,14 +137,13 @@ class _Guard:
         return "This file is there already, and designkit did not make it for this game."
 
 
-def _write(guard: _Guard, files: Iterable[tuple[str, Path, bytes]], remove_stale: bool) -> list[Path]:
+def _write(guard: _Guard, files: Iterable[tuple[str, Path, Content]], remove_stale: bool) -> list[Path]:
     folder = guard.folder
     written: dict[Path, Entry] = {}
     with atomic.Transaction() as transaction:
         for name, path, data in files:
-            written[path] = guard.entry(name, digest(data))
+            written[path] = guard.entry(name, file_digest(transaction.stage(path, data)))
             guard.check(name, path, written[path].digest)
-            transaction.stage(path, data)
         with locked("outputs"):
             guard.reload()  # making the files takes a while, and another command may have written
             for path, entry in written.items():
