@@ -267,7 +267,14 @@ class CardRenderer:
         self, xml: str, path: Path, context: Mapping[str, Any], about: str, who: str, footer: str = ""
     ) -> Face:
         width, height, shape = (context["this"][key] for key in ("width", "height", "shape"))
-        layout = FaceLayout(self.theme, shape, width, height, self._find_face)
+        sources = [xml]
+
+        def find_face(selector: str, back: bool) -> Face:
+            face = self._find_face(selector, back)
+            sources.append(face.source)
+            return face
+
+        layout = FaceLayout(self.theme, shape, width, height, find_face)
         try:
             tree = parse_elements(xml, self.theme)
             if footer:
@@ -279,7 +286,9 @@ class CardRenderer:
             marks = save_ink(marks, shape, width, height)
         key = hashlib.sha256(repr((width, height, shape, marks)).encode()).hexdigest()[:24]
         problems = _problems(layout.problems, who)
-        return Face(width, height, shape, key, tuple(marks), tuple(layout.boxes), problems, False, source=xml)
+        return Face(
+            width, height, shape, key, tuple(marks), tuple(layout.boxes), problems, False, "".join(sources)
+        )
 
 
 def _footer(text: str, width: float, height: float, shape: str) -> Element:

@@ -1,6 +1,5 @@
 """A game's look: its colours, fonts and icons, and where its files are found."""
 
-import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -9,6 +8,7 @@ from designkit.errors import DesignError, place, suggest
 from designkit.graphics.colours import Colour, Paint, colour_for, find_colour, parse_colour, parse_paint
 from designkit.graphics.images import ART_SUFFIXES, Art, read_art
 from designkit.project import Project, inside, template_folders
+from designkit.project.files import NameIndex, is_file
 from designkit.text.fontfiles import FONT_SUFFIXES, describe, fonts_in
 from designkit.text.fonts import Family, Typeface, built_in_families, typeface
 from designkit.text.icons import built_in_icons, icon_key
@@ -26,6 +26,7 @@ class Theme:
         self._folders: dict[tuple[str, ...], list[Path]] = {}
         self._found: dict[tuple[str, ...], Path | None] = {}
         self._pictures: dict[Path, Art] = {}
+        self._names = NameIndex()
         self._hints: dict[str, str] = {}
         self._paints: dict[str, Paint] = {}
         self._typefaces: dict[str, Typeface] = {}
@@ -156,13 +157,14 @@ class Theme:
     def _search(self, name: str, folders: tuple[str, ...], suffixes: Sequence[str]) -> Path | None:
         if name.startswith("//"):  # on Windows, merely looking for it would reach the network
             return None
-        for base in self._bases(folders):
-            for suffix in suffixes:
-                # Unlike Path's, this test takes any text at all: too long, or with a NUL in it.
-                if os.path.isfile(base / (name + suffix)):  # noqa: PTH113
-                    path = inside(self._project, name + suffix, base)
-                    self.files.add(path)
-                    return path
+        for exact in (True, False):
+            for base in self._bases(folders):
+                for suffix in suffixes:
+                    relative = name + suffix if exact else self._names.on_disk(base, name + suffix)
+                    if relative and is_file(base / relative):
+                        path = inside(self._project, relative, base)
+                        self.files.add(path)
+                        return path
         if name.lower().endswith(ART_SUFFIXES):
             with suppress(DesignError):
                 self.files.update(inside(self._project, name, self._homes[0] / folder) for folder in folders)

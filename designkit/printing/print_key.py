@@ -36,7 +36,7 @@ class PrintKeys:
 
     def key(self, face: Face) -> str:
         if face not in self._keys:
-            xml = _normalised(face.source or face.key)
+            xml = _normalised(face.source)
             size = [f"{face.width:.2f}", f"{face.height:.2f}", face.shape]
             given = [size, xml, sorted(set(self._named_by(html.unescape(xml))))]
             self._keys[face] = digest(json.dumps(given).encode())[:24]

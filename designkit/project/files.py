@@ -65,20 +65,21 @@ def fold_name(name: str) -> str:
     return unicodedata.normalize("NFC", name).casefold()
 
 
-class FileFinder:
+class NameIndex:
     """Finds files by `fold_name`, so that a game finds its art on every system. Folders are listed once."""
 
     def __init__(self) -> None:
         self._listings: dict[Path, dict[str, str]] = {}
 
-    def find(self, folder: Path, relative: str) -> Path | None:
-        if is_file(path := folder / relative):
-            return path
+    def on_disk(self, folder: Path, relative: str) -> str | None:
+        """The path as the disk spells it, or None if there is no such file or folder."""
+        names = []
         for part in relative.split("/"):
             if not (name := part if part in (".", "..") else self._listing(folder).get(fold_name(part))):
                 return None
+            names.append(name)
             folder /= name
-        return folder if is_file(folder) else None
+        return "/".join(names)
 
     def _listing(self, folder: Path) -> dict[str, str]:
         if folder not in self._listings:

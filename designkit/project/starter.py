@@ -8,7 +8,7 @@ import tomlkit
 from jinja2 import Environment
 
 from designkit.errors import UsageError, place
-from designkit.project.files import FileFinder, fold_name, is_file, read_bytes, safe_name
+from designkit.project.files import NameIndex, fold_name, is_file, read_bytes, safe_name
 from designkit.project.limits import MEGABYTE
 from designkit.project.loading import READING_KEYS, load, reading_notes, title_from
 from designkit.project.model import Project, Reading
@@ -109,18 +109,19 @@ def _art(source: Project) -> Iterator[Path]:
     cells = {cell.strip().replace("\\", "/") for design in source.designs for cell in design.cells.values()}
     for pattern in (r"\{([^{}]+)\}", r"""\bsrc=["']?([^"'>]+)"""):  # icons and <img> within a text
         cells |= {name for cell in cells for name in re.findall(pattern, cell)}
-    finder, names = FileFinder(), set(map(fold_name, cells))
+    index, names = NameIndex(), set(map(fold_name, cells))
     found = {
-        finder.find(home, cell + suffix)
+        home / relative
         for cell in cells
-        if "/" in cell and not cell.startswith("/")
+        if "/" in cell
         for home in (source.folder, source.folder / "art", source.folder / "images")
         for suffix in ("", *_PICTURES)
+        if (relative := index.on_disk(home, cell + suffix))
     }
     for path in (*source.folder.glob("*"), *source.folder.glob("*/*")):
         if fold_name(path.name) in names or fold_name(path.stem) in names:
             found.add(path)
-    for path in sorted(filter(None, found)):
+    for path in sorted(found):
         is_picture = path.suffix.lower() in _PICTURES and is_file(path)
         if is_picture and ".." not in path.parts and path.resolve().is_relative_to(source.folder):
             yield path

@@ -83,3 +83,13 @@ def test_a_game_that_cannot_be_made_leaves_all_as_it_was(name, source, message):
     assert [(path.as_posix(), path.read_text()) for path in Path().rglob("*.*")] == [
         ("cards/old/cards.csv", "mine")
     ]
+
+
+def test_art_comes_along_and_prints_however_its_name_is_spelled():
+    dot = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9"><circle r="4"/></svg>'
+    pictures = ["Otter.svg", "art/drago\u0301n.svg", "Art2/Deep/HERON.SVG"]
+    cards = "name,art\nA,otter\nB,drag\xf3n.svg\nC,art2/deep/heron\n"
+    designkit.new("pond", from_=write_game({"mine.csv": cards} | dict.fromkeys(pictures, dot)) / "mine.csv")
+    assert all(Path("cards/pond", name).exists() for name in pictures)
+    write_game({"card.xml.j2": '<card><image src="{{ art }}"/></card>'}, "templates/pond")
+    assert designkit.print("pond")["warnings"] == []

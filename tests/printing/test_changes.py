@@ -1,3 +1,5 @@
+import json
+import shutil
 from pathlib import Path
 
 import pytest
@@ -5,6 +7,8 @@ from pypdf import PdfReader
 from workbench import run, write_game
 
 import designkit
+from designkit.faces.layout.face import FaceLayout
+from designkit.text.fonts import built_in_families
 
 FIRST = "name,count,text,notes\nCat,3,Purr,\nDog,2,Bark,\nOwl,2,Hoot,\nFox,1,Yip,\nElk,1,Low,\n"
 SECOND = "name,count,text,notes\nBee,1,Buzz,\nElk,1,Low,unseen\nCat,5,Purr,\nDog,2,Growl,\nOwl,1,Hoot,\n"
@@ -68,3 +72,83 @@ def test_a_damaged_record_is_refused_until_the_next_whole_print():
         changes("game")
     designkit.print("game")
     assert changes("game") == [{}, {}]
+
+
+RECORD = Path("output/game/last-print.json")
+DOT = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9"><circle r="{}"/></svg>'
+THEME = '[theme]\nheading_font = "own.ttf"\ncolours = { fur = "red" }\nicons = { paw = "star" }\n'
+DRESSED = {
+    "game.toml": THEME,
+    "cards.csv": "name,art,text,fill,font\nArt,a.svg,,,\nIcon,,{dot},,\nAlias,,{paw},,\n"
+    "Fill,,,fur,\nWord,,<color=fur>Hi</color>,,\nFont,,Hi,,heading\nPlain,,Soft fur,,\n",
+    "card.xml.j2": '<card fill="{{ fill }}">\n{% if art %}<image src="{{ art }}"/>{% endif %}\n'
+    '<text x="{{ 0.1 + 0.2 }}" font="{{ font }}">{{ name }} {{ text }}</text></card>',
+    "a.svg": DOT.format(1),
+    "icons/dot.svg": DOT.format(2),
+    "own.ttf": built_in_families()["Fira Sans"].files[0].path.read_bytes(),
+}
+
+
+@pytest.mark.parametrize(
+    ("edit", "altered"),
+    [
+        ({"a.svg": DOT.format(3)}, ["Art"]),
+        ({"icons/dot.svg": DOT.format(3)}, ["Icon"]),
+        ({"own.ttf": built_in_families()["Fira Sans"].files[1].path.read_bytes()}, ["Font"]),
+        ({"game.toml": THEME.replace("red", "blue")}, ["Fill", "Word"]),
+        ({"game.toml": THEME.replace("star", "heart")}, ["Alias"]),
+        ({"game.toml": THEME + 'ink = "blue"'}, ["Art", "Icon", "Alias", "Fill", "Word", "Font", "Plain"]),
+        ({"game.toml": THEME + 'accent = "blue"'}, []),
+        ({"card.xml.j2": DRESSED["card.xml.j2"].replace("\n", "\r\n  <!-- a note -->")}, []),
+        ({"card.xml.j2": DRESSED["card.xml.j2"].replace("0.1 + 0.2", "0.3")}, []),
+    ],
+)
+def test_a_card_is_altered_by_just_what_it_uses(edit, altered):
+    designkit.print(write_game(DRESSED))
+    assert list(changes(write_game(edit))[0]) == altered
+
+
+def test_a_card_that_shows_another_is_altered_with_it():
+    template = f'{{% if name == "Elk" %}}<card><face card="Dog"/></card>{{% else %}}{CARD}{{% endif %}}'
+    designkit.print(write_game({"cards.csv": FIRST, "card.xml.j2": template}))
+    assert list(changes(write_game({"cards.csv": FIRST.replace("Bark", "Woof")}))[0]) == ["Dog", "Elk"]
+
+
+def test_neither_our_drawing_nor_the_games_place_alters_a_card(monkeypatch):
+    designkit.print(write_game(DRESSED), layout="duplex")
+    draw = FaceLayout.card
+    monkeypatch.setattr(FaceLayout, "card", lambda *arguments: draw(*arguments) * 2)
+    Path("moved").mkdir()
+    assert changes(shutil.move("game", "moved"), layout="duplex") == [{}, {}]
+
+
+def test_the_keys_are_those_that_records_hold():
+    """If this fails, every designer would reprint every card: keep the recipe, or raise the version."""
+    designkit.print(write_game(DRESSED | {"game.toml": THEME.replace("own.ttf", "Baloo 2")}))
+    record = json.loads(RECORD.read_text())
+    assert (record["version"], " ".join(card["front"][:6] for card in record["cards"])) == (
+        2,
+        "dfb562 1f5201 f99a4c ada480 b6e375 31913d c6ab80",
+    )
+
+
+@pytest.mark.parametrize("only", [[], ["Cat"]])
+def test_a_record_of_release_1_is_compared_by_name_and_count_and_upgraded(only):
+    old = {"Cat": 1, "Dog": 3, "Owl": 2, "Fox": 1, "Elk": 1, "Yak": 1}
+    cards = [{"name": name, "front": name[::-1], "back": None, "count": n} for name, n in old.items()]
+    write_game({RECORD.name: json.dumps({"cards": cards})}, RECORD.parent)
+    first = designkit.print(game(), changed=True, only=only)
+    assert first["put_in"] == [{"name": "Cat", "count": 2}]
+    assert [card["name"] for card in first["take_out"]] == ([] if only else ["Dog", "Yak"])
+    assert sum("name and count" in note for note in first["notes"]) == 1
+    second = designkit.print(game(FIRST.replace("Hoot", "Screech")), changed=True)
+    assert [card["name"] for card in second["put_in"]] == (["Cat", "Owl"] if only else ["Owl"])
+    assert not any("name and count" in note for note in second["notes"])
+
+
+def test_a_record_from_a_later_release_is_refused_and_kept():
+    write_game({RECORD.name: '{"version": 3}'}, RECORD.parent)
+    with pytest.raises(designkit.DesignError, match="later release"):
+        changes(game())
+    assert "later release" in designkit.print("game")["warnings"][0]
+    assert RECORD.read_text() == '{"version": 3}'

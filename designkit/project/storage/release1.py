@@ -101,7 +101,8 @@ def _pdf_title(data: bytes) -> str | None:
         if about and about.title:
             undated = "ReportLab" in (about.producer or "") and "20000101" in (about.creation_date_raw or "")
             joined = about.producer == "pypdf" and ": " in about.title and len(about) == 2
-            return about.title if undated or joined else None
+            # A later PDF is known too, for a folder that was copied without its hidden files.
+            return about.title if undated or joined or about.producer == "designkit" else None
     return None
 
 
