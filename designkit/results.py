@@ -44,6 +44,7 @@ class CardsResult(TypedDict):
     title: str
     designs: int
     total: int
+    components: NotRequired[dict[str, int]]
     lists: list[ListColumns]
     cards: list[ListedCard]
     notes: list[str]
@@ -96,8 +97,12 @@ class NamedCount(TypedDict):
     count: int
 
 
-class PrintResult(Messages):
+class PieceCounts(TypedDict):
     cards: int
+    components: NotRequired[dict[str, int]]  # the other kinds, if there are any
+
+
+class PrintResult(Messages, PieceCounts):
     sheets: int
     pages: int
     layout: str
@@ -107,8 +112,7 @@ class PrintResult(Messages):
     put_in: NotRequired[list[NamedCount]]
 
 
-class ExportResult(Messages):
-    cards: int
+class ExportResult(Messages, PieceCounts):
     folder: str
 
 

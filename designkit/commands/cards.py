@@ -19,16 +19,17 @@ def cards(
     **options: Unpack[ReadingOptions],
 ) -> Output[CardsResult]:
     """Show the card list as it was read."""
-    from designkit.commands.shared.lists import card_row, load_game, total
+    from designkit.commands.shared.lists import card_row, deck_of, load_game, piece_counts
     from designkit.project import reading_notes, select
     from designkit.reports.lists import cards_summary
 
     project = load_game(game, options)
     designs = project.designs if only is None else select(project.designs, only)
+    counts = piece_counts(design.kind for design in designs for _ in range(design.count))
     result: CardsResult = {
         "title": project.title,
         "designs": len(designs),
-        "total": total(designs),
+        "total": counts["cards"],
         "lists": [
             {"id": each.id, "name_column": each.name_column, "count_column": each.count_column}
             for each in project.lists
@@ -39,8 +40,10 @@ def cards(
         "notes": reading_notes(project),
         "warnings": project.warnings,
     }
+    if "components" in counts:
+        result["components"] = counts["components"]
     if by is not None:
-        result.update({"by": by, "groups": _groups(project, designs, by)})
+        result.update({"by": by, "groups": _groups(project, deck_of(project, only), by)})
     return Output(result, lambda: cards_summary(result))
 
 

@@ -19,9 +19,9 @@ def check(
     from designkit.reports.printing import check_summary
 
     project = load_game(game, options)
-    setup = read_print_settings(project, **print_options(options))
+    settings = read_print_settings(project, **print_options(options))
     languages = [options["lang"]] if options["lang"] else list(project.languages)
-    problems, warnings = check_game(project, setup, languages, progress)
+    problems, warnings = check_game(project, settings, languages, progress)
     result: CheckResult = {
         "designs": len(project.designs),
         "languages": languages,

@@ -32,7 +32,7 @@ def count(
             for old, new in zip(project.designs, after.designs, strict=True)
             if old in selected
         ],
-        "total": {"before": total(project.designs), "after": total(after.designs)},
+        "total": {"before": total(project.cards), "after": total(after.cards)},
         "written": list(map(str, written)),
         "warnings": load_game(game, options).warnings if written else project.warnings,
     }

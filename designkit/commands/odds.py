@@ -19,15 +19,15 @@ def odds(
 ) -> Output[OddsResult]:
     """Work out the exact chance of drawing a hand."""
     from designkit.analysis.odds import chances, parse_condition
-    from designkit.commands.shared.lists import flattened, load_game, total
-    from designkit.project import parse_range, select
+    from designkit.commands.shared.lists import deck_of, flattened, load_game, total
+    from designkit.project import parse_range
     from designkit.reports.lists import odds_summary
 
     span = parse_range(str(draw))
     if any(end is not None and (end < 0 or end != int(end)) for end in (span.low, span.high)):
         raise UsageError(f"'{draw}' is not a number of cards to draw.", remedy="Write it like 5, or 1..10")
     project = load_game(game, options)
-    deck = project.designs if only is None else select(project.designs, only)
+    deck = deck_of(project, only)
     texts = flattened(conditions, "condition, such as a card's name")
     parsed = [parse_condition(text, deck) for text in texts]
     first = 1 if span.low is None else int(span.low)

@@ -27,45 +27,45 @@ def print(
     from designkit.commands.shared.lists import load_game, selected
     from designkit.printing.calibration import calibration_pdf
     from designkit.printing.changes import UPGRADED, as_printed, difference, read_last_print, write_last_print
-    from designkit.printing.deck import draw_copies, must_have_cards
+    from designkit.printing.deck import draw_copies, must_have_cards, renderer_for
     from designkit.printing.settings import read_print_settings
-    from designkit.printing.sheets.document import open_studio, print_copies, revision_of, sheets_name
+    from designkit.printing.sheets.document import print_copies, revision_of, sheets_name
     from designkit.printing.sheets.pages import fill_sheets
     from designkit.project import language_suffix, output_folder, output_path, reading_notes, write_output
     from designkit.reports.printing import print_summary
 
     project = load_game(game, options)
-    setup = read_print_settings(project, **print_options(options))
+    settings = read_print_settings(project, **print_options(options))
     wanted = selected(project, only)
-    renderer = open_studio(project, setup)
-    deck = draw_copies(renderer, project.designs, setup.numbers, progress)
+    renderer = renderer_for(project, settings)
+    deck = draw_copies(renderer, project.designs, settings.numbers, progress)
     must_have_cards(project, deck)
     result: PrintResult = {
         "cards": 0,
         "sheets": 0,
         "pages": 0,
-        "layout": setup.layout,
-        "flip": setup.flip,
+        "layout": settings.layout,
+        "flip": settings.flip,
         "revision": revision_of(deck),
         "files": [],
         "notes": reading_notes(project),
         "warnings": list(project.warnings),
     }
-    name = "calibration.pdf" if calibrate else sheets_name(project, setup.lang)
+    name = "calibration.pdf" if calibrate else sheets_name(project, settings.lang)
     path = output_path(project, output, name)
     if calibrate:
-        grid = fill_sheets(deck[:1], replace(setup, layout="duplex"))[0].grid
-        write_output(project, path, calibration_pdf(grid, setup, renderer.theme.body))
-        layout = "manual" if setup.layout in ("manual", "backs") else "duplex"
+        grid = fill_sheets(deck[:1], replace(settings, layout="duplex"))[0].grid
+        write_output(project, path, calibration_pdf(grid, settings, renderer.theme.body))
+        layout = "manual" if settings.layout in ("manual", "backs") else "duplex"
         result.update({"sheets": 1, "pages": 2, "layout": layout, "files": [str(path)]})
         return Output(result, lambda: print_summary(result))
 
-    record = output_folder(project) / f"last-print{language_suffix(project, setup.lang)}.json"
+    record = output_folder(project) / f"last-print{language_suffix(project, settings.lang)}.json"
     plain, plain_deck = renderer, deck
-    if setup.ink_saver:  # for --changed, saving ink alters no card
-        plain = open_studio(project, replace(setup, ink_saver=False))
+    if settings.ink_saver:  # for --changed, saving ink alters no card
+        plain = renderer_for(project, replace(settings, ink_saver=False))
         plain_deck = draw_copies(plain, project.designs)
-    looks = as_printed(project, plain, plain_deck, setup.layout != "fronts")
+    looks = as_printed(project, plain, plain_deck, settings.layout != "fronts")
     last = read_last_print(record, looks) if changed else None
     if changed and last is None:
         result["notes"].append("This game has not been printed from this folder yet, so every card is new.")
@@ -78,13 +78,13 @@ def print(
 
     if fresh or not changed:
         copies = [deck[position] for position in fresh]
-        out = print_copies(project, renderer, copies, setup, result["revision"], progress)
-        write_output(project, path, out.pdf)
+        out = print_copies(project, renderer, copies, settings, result["revision"], progress)
+        write_output(project, path, out.write)
         result.update({"cards": out.cards, "sheets": out.sheets, "pages": out.pages, "layout": out.layout})
         result["files"].append(str(path))
         result["notes"] += out.notes
         result["warnings"] += out.warnings
-    is_whole = not only and setup.layout != "backs"  # backs alone add no card to the deck
+    is_whole = not only and settings.layout != "backs"  # backs alone add no card to the deck
     try:
         if is_whole:
             write_last_print(record, since.record)

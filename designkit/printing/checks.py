@@ -6,9 +6,8 @@ from dataclasses import dataclass, replace
 
 from designkit.errors import DesignError, place
 from designkit.faces.renderer import CardRenderer
-from designkit.printing.deck import Copy, Progress, draw_copies
+from designkit.printing.deck import Copy, Progress, draw_copies, renderer_for
 from designkit.printing.settings import PrintSettings
-from designkit.printing.sheets.document import open_studio
 from designkit.printing.sheets.pages import fill_sheets
 from designkit.project import Design, Project
 
@@ -29,7 +28,7 @@ def check_game(
     warnings = []
     designs = [design for design in project.designs if design.count]
     for lang in languages:
-        renderer = open_studio(project, replace(settings, lang=lang))
+        renderer = renderer_for(project, replace(settings, lang=lang))
         samples: dict[str, Copy] = {}
         for done, design in enumerate(designs, 1):
             for problem in _card_problems(renderer, design, settings, samples):

@@ -1,11 +1,16 @@
-"""The physical cards that a list stands for."""
+"""The physical cards and other pieces that the lists stand for."""
 
+import hashlib
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from designkit.errors import DesignError, place
 from designkit.faces.renderer import CardRenderer
-from designkit.graphics.display_list import Face
+from designkit.graphics.bleed import REACH
+from designkit.graphics.colours import Colour
+from designkit.graphics.display_list import Face, Mark, Shape
+from designkit.graphics.geometry import Rect, rect_path
+from designkit.printing.settings import PrintSettings
 from designkit.project import Design, Project
 
 Progress = Callable[[str, int, int], None]
@@ -16,6 +21,20 @@ class Copy:
     design: Design
     front: Face
     back: Face | None
+    die: tuple[Face, ...] = ()  # all six faces, if it is one
+
+    @property
+    def kind(self) -> str:
+        return self.design.kind
+
+    @property
+    def is_card_stock(self) -> bool:
+        """Whether it is printed and ordered as a card is."""
+        return self.kind in ("card", "aid")
+
+
+def renderer_for(project: Project, settings: PrintSettings) -> CardRenderer:
+    return CardRenderer(project, lang=settings.lang, ink_saver=settings.ink_saver, size=settings.size)
 
 
 def draw_copies(
@@ -24,9 +43,12 @@ def draw_copies(
     """Every card of these designs, in the list's order."""
     copies: list[Copy] = []
     for done, design in enumerate(designs, 1):
-        if design.count:
+        if design.count and design.kind == "die":
+            die = renderer.die(design)
+            copies += [Copy(design, die[0], None, die)] * design.count
+        elif design.count:
             front, back = renderer.front(design), renderer.back(design)
-            if numbers or front.numbered:
+            if (numbers and design.kind == "card") or front.numbered:
                 first = renderer.first_number(design)
                 copies += (Copy(design, renderer.front(design, first + i), back) for i in range(design.count))
             else:
@@ -34,6 +56,33 @@ def draw_copies(
         if progress:
             progress("Drawing cards", done, len(designs))
     return copies
+
+
+def dice_as_stickers(copies: Iterable[Copy]) -> list[Copy]:
+    """The same pieces, with six flat ones in place of each die."""
+    return [
+        flat for copy in copies for flat in ([Copy(copy.design, face, None) for face in copy.die] or [copy])
+    ]
+
+
+def by_list(copies: Iterable[Copy]) -> dict[str, list[Copy]]:
+    lists: dict[str, list[Copy]] = {}
+    for copy in copies:
+        lists.setdefault(copy.design.list_id, []).append(copy)
+    return lists
+
+
+def plain_face(width: float, height: float, shape: str, colour: Colour) -> Face:
+    """One colour all over, for a side that must have a picture and has none."""
+    whole = Rect(0, 0, width, height).grown(REACH, REACH, REACH, REACH)
+    return composed_face(width, height, [Shape(rect_path(whole), whole, colour)], shape)
+
+
+def composed_face(width: float, height: float, marks: Iterable[Mark], shape: str = "rect") -> Face:
+    """A face that no template drew."""
+    marks = tuple(marks)
+    key = hashlib.sha256(repr((width, height, shape, marks)).encode()).hexdigest()[:24]
+    return Face(width, height, shape, key, marks, (), (), False)
 
 
 def must_have_cards(project: Project, copies: Sequence[Copy]) -> None:
@@ -44,5 +93,6 @@ def must_have_cards(project: Project, copies: Sequence[Copy]) -> None:
 
 def faults(copies: Iterable[Copy], with_backs: bool = True) -> list[str]:
     """What would spoil these cards, each told once."""
-    faces = (face for copy in copies for face in (copy.front, copy.back if with_backs else None) if face)
+    sides = ((copy.front, *copy.die, copy.back if with_backs else None) for copy in copies)
+    faces = (face for each in sides for face in each if face)
     return list(dict.fromkeys(problem.text for face in faces for problem in face.problems if problem.serious))

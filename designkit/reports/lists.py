@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 from rich.cells import cell_len, set_cell_size
 
 from designkit.errors import place
-from designkit.reports.printing import several
+from designkit.reports.printing import pieces, several
 from designkit.results import BeforeAndAfter, CardsResult, CountResult, ListedCard, NewResult, OddsResult
 
 _BAR = 40
@@ -41,7 +41,8 @@ def _bar(share: float) -> str:
 
 
 def cards_summary(result: CardsResult) -> str:
-    total = f"{result['title']}: {several(result['designs'], 'design')}, {several(result['total'], 'card')}."
+    counts = pieces(result["total"], result.get("components"))
+    total = f"{result['title']}: {several(result['designs'], 'design')}, {counts}."
     if "groups" in result:
         return "\n".join([*_make_up(result), "", total])
     lines = []
@@ -79,7 +80,7 @@ def _make_up(result: CardsResult) -> list[str]:
         [
             "(blank)" if group["value"] is None else str(group["value"])[:30],
             group["cards"],
-            f"{group['cards'] / (result['total'] or 1):.0%}",
+            f"{group['cards'] / (sum(each['cards'] for each in result['groups']) or 1):.0%}",
             _bar(group["cards"] / most),
         ]
         for group in groups

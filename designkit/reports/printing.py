@@ -1,10 +1,20 @@
 """What `print`, `export` and `check` say in the terminal."""
 
+from collections.abc import Mapping
+
+from designkit.project.kinds import counted
 from designkit.results import CheckResult, ExportResult, PrintResult
 
 
 def several(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def pieces(cards: int, components: Mapping[str, int] | None) -> str:
+    """`54 cards, 15 tokens and 1 board`."""
+    counts = ({"card": cards} if cards or not components else {}) | dict(components or {})
+    *others, last = (counted(count, kind) for kind, count in counts.items())
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def print_summary(result: PrintResult) -> str:
@@ -13,9 +23,9 @@ def print_summary(result: PrintResult) -> str:
     for heading, cards in swaps.items():
         if cards:
             lines += [heading, *(f"  {card['count']:>3} × {card['name']}" for card in cards)]
-    if result["cards"]:
+    if result["cards"] or "components" in result:
         lines.append(
-            f"{several(result['cards'], 'card')} on {several(result['sheets'], 'sheet')}, "
+            f"{pieces(result['cards'], result.get('components'))} on {several(result['sheets'], 'sheet')}, "
             f"revision {result['revision']}."
         )
     if result["pages"]:
@@ -40,9 +50,9 @@ def _how_to_print(result: PrintResult) -> str:
 
 
 def export_summary(result: ExportResult) -> str:
-    return (
-        f"{several(result['cards'], 'card')} as {several(len(result['files']), 'file')} in {result['folder']}"
-    )
+    files = result["files"]
+    where = files[0] if len(files) == 1 else f"{several(len(files), 'file')} in {result['folder']}"
+    return f"{pieces(result['cards'], result.get('components'))} as {where}"
 
 
 def check_summary(result: CheckResult) -> str:

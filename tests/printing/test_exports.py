@@ -34,6 +34,7 @@ def quantities(folder):
         ("tgc", "bridge", (750, 1125), 37.5),
         ("tgc", "tarot", (900, 1500), 37.5),
         ("tgc", "mini", (600, 825), 37.5),
+        ("tgc", "63x88mm", (825, 1125), None),
         ("mpc", "poker", (822, 1122), 36),
         ("mpc", "bridge", (747, 1122), 36),
         ("mpc", "tarot", (897, 1497), 36),
@@ -52,7 +53,8 @@ def test_images_have_the_published_pixels_and_a_true_bleed(to, size, pixels, ble
     assert back.getcolors() == [(pixels[0] * pixels[1], BLUE)]
     # The square stands 10 mm inside the trim: the card was extended, not stretched.
     square = face.getchannel("R").point(lambda value: 255 * (value < 128)).getbbox()
-    assert square == pytest.approx([bleed + 118.1] * 2 + [bleed + 236.2] * 2, abs=1.6)
+    left, top = (bleed, bleed) if bleed is not None else ((825 - 744.1) / 2, (1125 - 1039.4) / 2)
+    assert square == pytest.approx([left + 118.1, top + 118.1, left + 236.2, top + 236.2], abs=1.6)
 
 
 def test_a_token_is_clear_round_its_edge_and_a_png_knows_its_size_on_paper():
@@ -65,7 +67,7 @@ def test_a_token_is_clear_round_its_edge_and_a_png_knows_its_size_on_paper():
 def test_a_landscape_card_stands_upright_for_a_shop_and_an_unknown_size_is_said_to_be():
     designkit.export(game(), to="tgc", size="3.5x2.5in")
     assert picture("output/game/tgc/Cat.png").size == (825, 1125)
-    assert "before ordering" in designkit.export(game(), to="tgc", size="63x88mm")["warnings"][0]
+    assert "before ordering" in designkit.export(game(), to="tgc", size="60x88mm")["warnings"][0]
 
 
 def test_every_design_gets_a_safe_file_of_its_own():
@@ -94,7 +96,7 @@ def test_a_new_export_removes_only_its_own_stale_images():
 def test_an_export_never_replaces_the_art():
     folder = write_game({"cards.csv": "name,art\nCat,Cat.png\n"})
     Image.new("RGB", (9, 9)).save(folder / "Cat.png")
-    with pytest.raises(designkit.DesignError, match="would replace"):
+    with pytest.raises(designkit.DesignError, match="own files"):
         designkit.export(folder, output=folder)
     assert picture(folder / "Cat.png").size == (9, 9)
 

@@ -1,12 +1,13 @@
 """Loading a game as the flags say, and what results tell of its list."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from designkit.errors import UsageError
 from designkit.options import reading_options
 from designkit.project import Design, Project, Reading, load, reading_notes, select
-from designkit.results import CardRow, Messages
+from designkit.results import CardRow, Messages, PieceCounts
 
 
 def load_game(game: str | Path, options: Mapping[str, object]) -> Project:
@@ -27,6 +28,21 @@ def selected(project: Project, only: str | Sequence[str]) -> set[Design]:
 
 def total(designs: Sequence[Design]) -> int:
     return sum(design.count for design in designs)
+
+
+def deck_of(project: Project, only: str | None) -> Sequence[Design]:
+    """The cards, or those that a selector picks. One that picks only other components gets those."""
+    if only is None:
+        return project.cards
+    picked = select(project.designs, only)
+    return [design for design in picked if design.kind == "card"] or picked
+
+
+def piece_counts(kinds: Iterable[str]) -> PieceCounts:
+    """How many cards and other components there are, given the kind of each."""
+    counts = Counter(kinds)
+    cards = counts.pop("card", 0)
+    return {"cards": cards, "components": dict(counts)} if counts else {"cards": cards}
 
 
 def card_row(design: Design) -> CardRow:
