@@ -1,6 +1,6 @@
 """The shapes of what the commands return and `--json` prints."""
 
-from typing import Literal, NotRequired, TypedDict
+from typing import Any, Literal, NotRequired, TypedDict
 
 Interval = list[float]  # the low and the high end, at 95% confidence
 CellValue = int | float | str | None
@@ -284,12 +284,12 @@ class CompareResult(TypedDict):
 
 class TuneResult(TypedDict):
     met: bool
-    counts: dict[str, CellValue]
-    options: dict[str, CellValue]
+    counts: dict[str, int]
+    options: dict[str, Any]  # whatever game.toml or a cell may hold
     changes: list[str]
     result: PlaytestResult
     tried: int
-    unplayable: int
+    unplayable: list[str]
     written: list[str]
     notes: list[str]
     warnings: list[str]

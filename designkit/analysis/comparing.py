@@ -11,16 +11,15 @@ from itertools import pairwise
 from math import sqrt
 from statistics import fmean
 
-from designkit.analysis.findings import Result
-from designkit.analysis.metrics import Metrics, measure
+from designkit.analysis.metrics import METRICS, measure
+from designkit.analysis.metrics.metric import Estimates
 from designkit.analysis.playtesting import Experiment
-from designkit.analysis.results import summarise
-from designkit.analysis.stats import CONFIDENCE, normal_limit, student_limit
+from designkit.analysis.stats import CONFIDENCE, Estimate, normal_limit, student_limit
+from designkit.analysis.summary import Playtest
 from designkit.simulation.measuring.tally import Tally
 from designkit.simulation.rules.errors import replayed_by
 from designkit.simulation.setup import Lineup
 
-LEARNERS = 3
 BLOCKS = 20  # with bots that do not learn
 
 
@@ -31,7 +30,21 @@ class Variant:
     flags: tuple[str, ...] = ()  # that make it from the unchanged game
 
 
-def compare_variants(variants: Sequence[Variant], learners: int = LEARNERS) -> list[Result]:
+@dataclass(frozen=True)
+class MetricChange:
+    metric: str
+    size: Estimate  # the variant's figure less the unchanged game's
+    clear: bool
+
+
+@dataclass(frozen=True)
+class ComparedVariant:
+    label: str
+    playtest: Playtest
+    changes: list[MetricChange]
+
+
+def compare_variants(variants: Sequence[Variant], learners: int) -> list[ComparedVariant]:
     """The first is the unchanged game."""
     learns = Lineup(variants[0].experiment.bots).learns
     count = min(variants[0].experiment.plan.games, learners if learns else BLOCKS)
@@ -44,10 +57,7 @@ def compare_variants(variants: Sequence[Variant], learners: int = LEARNERS) -> l
             if blocks is played[0]
             else _changes(variants[0].experiment, played[0], experiment, blocks, learns)
         )
-        result = summarise(experiment.project, experiment.mode, experiment.setup, whole) | {
-            "seed": experiment.plan.seed
-        }
-        results.append({"label": variant.label, "result": result, "changes": changes})
+        results.append(ComparedVariant(variant.label, experiment.summarise(whole), changes))
     variants[0].experiment.check_goals(_total(played[0]))
     return results
 
@@ -71,7 +81,7 @@ def _play_blocks(variant: Variant, number: int, count: int) -> list[Tally]:
         seed = (experiment.plan.seed * 1000 + number) * 1000 + index + 1
         with replayed_by(*variant.flags, "--train-seed", str(seed)):
             lineup = replace(experiment, plan=replace(experiment.plan, train_seed=seed)).lineup()
-            parts = experiment.batches(lineup, block, cards=True)
+            parts = experiment.batches(lineup, block, detailed=True)
             tallies.append(experiment.gather("Playing", parts, len(block)))
     return tallies
 
@@ -82,11 +92,11 @@ def _total(blocks: Sequence[Tally]) -> Tally:
 
 def _changes(
     base: Experiment, before: list[Tally], experiment: Experiment, after: list[Tally], learns: bool
-) -> list[Result]:
+) -> list[MetricChange]:
     names = list(measure(base.setup, _total(before)) | measure(experiment.setup, _total(after)))
 
-    def each_left_out(of: Experiment, blocks: list[Tally]) -> list[Metrics]:
-        light = [Tally(b.turns, b.endings, b.outcomes, tracked=b.tracked) for b in blocks]
+    def each_left_out(of: Experiment, blocks: list[Tally]) -> list[Estimates]:
+        light = [block.only(METRICS) for block in blocks]
         return [measure(of.setup, _total(light[:i] + light[i + 1 :]), names) for i in range(len(light))]
 
     old, new = measure(base.setup, _total(before), names), measure(experiment.setup, _total(after), names)
@@ -107,10 +117,8 @@ def _changes(
     changes = []
     for name, error in errors.items():
         change, reach = new[name].value - old[name].value, limit * error
-        interval = [change - reach, change + reach]
-        changes.append(
-            {"metric": name, "change": change, "interval": interval, "clear": abs(change) > reach + 1e-9}
-        )
+        size = Estimate(change, change - reach, change + reach)
+        changes.append(MetricChange(name, size, clear=abs(change) > reach + 1e-9))
     return changes
 
 

@@ -1,24 +1,27 @@
 """One playtest: train the bots, play the games, try the cards and test for skill."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from time import monotonic
-from typing import Any
 
-from designkit.analysis import metrics, wins
-from designkit.analysis.findings import Result
-from designkit.analysis.results import skill_against_random, summarise
+from designkit.analysis import metrics
+from designkit.analysis.findings import with_findings
+from designkit.analysis.goals import check_goal
+from designkit.analysis.metrics.impact import try_choices
+from designkit.analysis.metrics.picks import TakingQuestions
+from designkit.analysis.metrics.wins import Wins
+from designkit.analysis.summary import Playtest, Skill
+from designkit.analysis.to_json import playtest_json
 from designkit.errors import UsageError, place
+from designkit.options import DEFAULT_BOTS, DEFAULT_GAMES, Progress
 from designkit.project import Mode, Project, pick_mode, pick_players, setting_place
+from designkit.results import PlaytestResult
 from designkit.simulation import batches
 from designkit.simulation.learning import train
-from designkit.simulation.measuring.study import taking_questions
 from designkit.simulation.measuring.tally import Tally
 from designkit.simulation.pool import Pool
 from designkit.simulation.rules.errors import replayed_by
 from designkit.simulation.setup import GameSetup, Lineup, make_setup, parse_bots
-
-Progress = Callable[[str, int, int], None]
 
 MOST_GAMES = 10**9
 SKILL_GAMES = {"learner": 400, "search": 100}
@@ -27,10 +30,12 @@ SECONDS_BETWEEN_PARTIALS = 0.5
 
 @dataclass(frozen=True)
 class Plan:
+    """How to play. Each field is set by the flag of its name."""
+
     mode: str | None = None
     players: int | None = None
-    games: int = 2000
-    bots: str = "learner"
+    games: int = DEFAULT_GAMES
+    bots: str = DEFAULT_BOTS
     train: int | None = None
     seed: int = 0
     train_seed: int | None = None
@@ -63,13 +68,14 @@ class Experiment:
         policy = train(self.setup, self.plan.train, seed, self.pool, lambda *n: self.progress("Training", *n))
         return replace(lineup, policy=policy)
 
-    def batches(self, lineup: Lineup, games: range, cards: bool = False) -> Iterator[Tally]:
-        return self.play_each(lineup, batches.split(games, lineup), cards)
+    def batches(self, lineup: Lineup, games: range, detailed: bool = False) -> Iterator[Tally]:
+        """`detailed` asks for the figures on each card and on the lead as well."""
+        return self.play_each(lineup, batches.split(games, lineup), detailed)
 
-    def play_each(self, lineup: Lineup, parts: Iterable[range], cards: bool = True) -> Iterator[Tally]:
-        return self.pool.map(
-            batches.play_batch, ((self.setup, lineup, self.plan.seed, p, cards) for p in parts)
-        )
+    def play_each(self, lineup: Lineup, parts: Iterable[range], detailed: bool = True) -> Iterator[Tally]:
+        listeners = metrics.listeners(detailed)
+        tasks = ((self.setup, lineup, self.plan.seed, part, listeners) for part in parts)
+        return self.pool.map(batches.play_batch, tasks)
 
     def gather(self, stage: str, parts: Iterable[Tally], games: int) -> Tally:
         tally = Tally()
@@ -80,7 +86,11 @@ class Experiment:
 
     def check_goals(self, tally: Tally | None = None) -> None:
         for name in self.mode.goals:
-            metrics.check_goal(name, self.setup, tally, setting_place(self.project, "goals", name))
+            check_goal(name, self.setup, tally, setting_place(self.project, "goals", name))
+
+    def summarise(self, tally: Tally, skill: Mapping[str, Skill] | None = None) -> Playtest:
+        playtest = Playtest(self.project, self.mode, self.setup, self.plan.seed, tally, dict(skill or {}))
+        return with_findings(playtest)
 
 
 def prepare(project: Project, plan: Plan, pool: Pool, progress: Progress | None = None) -> Experiment:
@@ -103,66 +113,65 @@ def playtest_project(
     plan: Plan,
     pool: Pool,
     progress: Progress | None = None,
-    on_partial: Callable[[Result], None] | None = None,
-) -> Result:
+    on_partial: Callable[[PlaytestResult], None] | None = None,
+) -> PlaytestResult:
+    """`run_playtest` for callers that want plain data."""
+    experiment = prepare(project, plan, pool, progress)
+    report = (lambda partial: on_partial(playtest_json(partial))) if on_partial else None
+    return playtest_json(run_playtest(experiment, report))
+
+
+def run_playtest(experiment: Experiment, on_partial: Callable[[Playtest], None] | None = None) -> Playtest:
     """After Ctrl-C the result holds the games finished so far, and says `interrupted`."""
-    return run_playtest(prepare(project, plan, pool, progress), on_partial)
-
-
-def run_playtest(experiment: Experiment, on_partial: Callable[[Result], None] | None = None) -> Result:
     plan = experiment.plan
     testers = ["learner"] if Lineup(experiment.bots).learns else []
     if plan.skill:
         testers += parse_bots(plan.skill, experiment.setup)[:1]
     tally = Tally()
-    skill: dict[str, Result] = {}
-
-    def so_far() -> Result:
-        return summarise(experiment.project, experiment.mode, experiment.setup, tally, skill) | {
-            "seed": plan.seed
-        }
-
+    skill: dict[str, Skill] = {}
     lineup = experiment.lineup()
     try:
         experiment.progress("Playing", 0, plan.games)
         shown = 0.0
-        for part in experiment.batches(lineup, range(1, plan.games + 1), cards=True):
+        for part in experiment.batches(lineup, range(1, plan.games + 1), detailed=True):
             tally = Tally().add(tally).add(part)  # in one step, so that Ctrl-C never leaves half a batch
             experiment.progress("Playing", tally.games, plan.games)
             if on_partial and monotonic() - shown > SECONDS_BETWEEN_PARTIALS:
-                on_partial(so_far())
+                on_partial(experiment.summarise(tally, skill))
                 shown = monotonic()
         experiment.check_goals(tally)
-        tally.choices = _try_choices(experiment, lineup, taking_questions(tally))
+        tally.add(_try_choices(experiment, lineup, tally[TakingQuestions].questions()))
         for bot in dict.fromkeys(testers):
-            skill[bot] = _test_skill(experiment, bot, wins.cooperative(tally.outcomes))
+            skill[bot] = _test_skill(experiment, bot, tally[Wins].cooperative())
     except KeyboardInterrupt:
         if not tally.games:
             raise
-        return so_far() | {"interrupted": True}
-    return so_far()
+        return replace(experiment.summarise(tally, skill), interrupted=True)
+    return experiment.summarise(tally, skill)
 
 
-def _try_choices(experiment: Experiment, lineup: Lineup, questions: frozenset[str]) -> Any:
+def _try_choices(experiment: Experiment, lineup: Lineup, questions: frozenset[str]) -> Tally:
     tally = Tally()
     if questions:
         parts = list(batches.split(range(1, experiment.plan.games // 2 + 1), lineup))
         tasks = ((experiment.setup, lineup, experiment.plan.seed, part, questions) for part in parts)
-        for part, tried in zip(parts, experiment.pool.map(batches.try_choices, tasks), strict=True):
+        for part, tried in zip(parts, experiment.pool.map(try_choices, tasks), strict=True):
             tally.add(tried)
             experiment.progress("Trying each card", part[-1], parts[-1][-1])
-    return tally.choices
+    return tally
 
 
-def _test_skill(experiment: Experiment, bot: str, together: bool) -> Result:
+def _test_skill(experiment: Experiment, bot: str, cooperative: bool) -> Skill:
+    """One such bot among random players; or, in a cooperative game, a whole table of each."""
     count = min(experiment.plan.games, SKILL_GAMES.get(bot.partition(":")[0], SKILL_GAMES["learner"]))
 
-    def play(first: str, others: str) -> Tally:
+    def play(first: str, others: str) -> Wins:
         bots = (first, *[others] * (experiment.setup.players - 1))
         with replayed_by("--bots", ",".join(bots)):
             parts = experiment.batches(experiment.lineup(bots), range(1, count + 1))
-            return experiment.gather("Weighing skill against luck", parts, count)
+            return experiment.gather("Weighing skill against luck", parts, count)[Wins]
 
-    if together:
-        return skill_against_random(bot, play(bot, bot), play("random", "random"))
-    return skill_against_random(bot, play(bot, "random"), None)
+    if cooperative:
+        return Skill(play(bot, bot).win_rate(), play("random", "random").win_rate().value, count)
+    wins = play(bot, "random")
+    return Skill(wins.bot_rates()[bot], wins.win_rate().value / experiment.setup.players, count)

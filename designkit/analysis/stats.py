@@ -19,6 +19,32 @@ class Estimate:
         return [self.low, self.high]
 
 
+@dataclass
+class Sums:
+    """Enough about some values to estimate their mean."""
+
+    count: int = 0
+    total: float = 0
+    squares: float = 0
+
+    def record(self, value: float) -> None:
+        self.count += 1
+        self.total += value
+        self.squares += value * value
+
+    def __add__(self, other: "Sums") -> "Sums":
+        return Sums(self.count + other.count, self.total + other.total, self.squares + other.squares)
+
+    def mean(self) -> Estimate:
+        return mean_estimate(self.count, self.total, self.squares)
+
+
+def percent(share: float) -> str:
+    """Whole percentages, with a decimal where rounding would mislead."""
+    whole = f"{share:.0%}"
+    return f"{share:.1%}" if (0 < share < 0.095) or (whole == "100%" and share < 1) else whole
+
+
 def normal_limit(risk: float = 1 - CONFIDENCE, tests: int = 1) -> float:
     """How many standard errors chance exceeds, either way and in any of the tests, with this risk."""
     return NormalDist().inv_cdf(1 - risk / (2 * max(tests, 1)))

@@ -3,28 +3,31 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
-from math import prod
+from math import inf, prod
+from random import Random
 from typing import Any
 
 from designkit.analysis import metrics
-from designkit.analysis.findings import Result
+from designkit.analysis.goals import verdict
+from designkit.analysis.metrics.deck_size import DeckSize
+from designkit.analysis.metrics.endings import Endings
 from designkit.analysis.playtesting import Experiment, prepare, run_playtest
 from designkit.analysis.stats import Estimate
-from designkit.engine.match import UNFINISHED
+from designkit.analysis.summary import Playtest
 from designkit.errors import DesignError
 from designkit.project import Change, Project, Range, apply_changes, current_value, select
 from designkit.simulation.measuring.tally import Tally
 from designkit.simulation.rules.errors import RulesError
 from designkit.simulation.setup import Lineup
 
-TRIALS = 60
 # Shares of --games, each with the benefit of the doubt that a candidate gets once another meets the goals.
 STAGES = {0.05: 0.3, 0.15: 0.1, 0.4: 0.0, 1.0: 0.0}
 MOST_CONFIRMED = 3
+PROPOSALS_PER_TRIAL = 20  # repeats, and candidates too big to win, are not played
 FRESH_SEEDS = 1_000_003  # added to the seed for the confirming playtest
 UNPLAYABLE = 1000.0
 
-Candidate = tuple[int, ...]  # for each knob, the place of its value
+Candidate = tuple[int, ...]  # for each parameter, the index of its value
 
 
 @dataclass(frozen=True)
@@ -44,7 +47,7 @@ class Parameter:
 class Tuned:
     met: bool
     changes: list[Change]
-    result: Result
+    playtest: Playtest  # on fresh seeds
     tried: int
     unplayable: list[str]
 
@@ -53,7 +56,7 @@ class Tuned:
 class _Search:
     base: Experiment
     parameters: list[Parameter]
-    borrowed: Lineup  # training is the dear part, so one learner plays all the candidates
+    lineup: Lineup  # training is slow, so one learner plays all the candidates
     misses: dict[Candidate, float] = field(default_factory=dict)  # 0 for those that meet the goals
     faults: dict[Candidate, DesignError] = field(default_factory=dict)
 
@@ -97,20 +100,22 @@ class _Search:
     def _miss(self, experiment: Experiment) -> float:
         goals = experiment.mode.goals
         if "deck_size" in goals and (
-            miss := _distance(metrics.deck_size(experiment.setup), goals["deck_size"])
+            miss := _distance(DeckSize().estimates(experiment.setup)["deck_size"], goals["deck_size"])
         ):
             return 1 + miss
         tally, answered = Tally(), self.best() is not None
         for share, doubt in STAGES.items():
             games = range(tally.games + 1, max(30, int(experiment.plan.games * share)) + 1)
-            for part in experiment.batches(self.borrowed, games):
+            for part in experiment.batches(self.lineup, games):
                 tally.add(part)
-                if tally.endings[UNFINISHED] > tally.games / 2:
+                if tally[Endings].unfinished > tally.games / 2:
                     raise DesignError("Most of its games never end.")
             measured = metrics.measure(experiment.setup, tally, also=goals)
             estimates = {name: metrics.lookup(measured, name) for name in goals}
-            benefit = doubt if answered else 1.0  # haste may lose a smaller change, but never the only one
-            if any(_falls_out(estimates[name], goal, benefit) for name, goal in goals.items()):
+            benefit = (
+                doubt if answered else 1.0
+            )  # stopping early may lose a smaller change, but never the only one
+            if any(_clearly_misses(estimates[name], goal, benefit) for name, goal in goals.items()):
                 break
         return sum(_distance(estimates[name], goal) for name, goal in goals.items())
 
@@ -119,16 +124,16 @@ def with_goals(experiment: Experiment, goals: Mapping[str, Range]) -> Experiment
     return replace(experiment, mode=replace(experiment.mode, goals=goals))
 
 
-def _falls_out(estimate: Estimate | None, goal: Range, doubt: float) -> bool:
+def _clearly_misses(estimate: Estimate | None, goal: Range, doubt: float) -> bool:
     """Whether a candidate misses a goal, given the benefit of this share of its interval."""
     if estimate:
         value = estimate.value
         estimate = Estimate(value, *(value + doubt * (end - value) for end in estimate.interval))
-    return metrics.verdict(estimate, goal) == "missed"
+    return verdict(estimate, goal) == "missed"
 
 
 def _distance(estimate: Estimate | None, goal: Range) -> float:
-    """How far the interval sticks out of the goal, as a share of the goal's own size."""
+    """How far the interval lies outside the goal, as a share of the goal's own size."""
     if estimate is None:
         return 1.0
     under = 0.0 if goal.low is None else max(0.0, goal.low - estimate.low)
@@ -136,7 +141,7 @@ def _distance(estimate: Estimate | None, goal: Range) -> float:
     return (under + over) / max(abs(goal.low or 0), abs(goal.high or 0), 0.05)
 
 
-def _knob(project: Project, change: Change, mode: str | None, players: int) -> Parameter:
+def _parameter(project: Project, change: Change, mode: str | None, players: int) -> Parameter:
     now = current_value(project, change, mode, players)
     if now is None:  # the selected cards differ, and leaving them so is a choice too
         return Parameter(change, (None, *change.values), (0.0, *[1.0] * len(change.values)))
@@ -151,25 +156,25 @@ def _knob(project: Project, change: Change, mode: str | None, players: int) -> P
     return Parameter(change, values, tuple(abs(value - now) / unit for value in values))
 
 
-def tune_game(base: Experiment, ranges: Sequence[Change], trials: int = TRIALS) -> Tuned:
+def tune_game(base: Experiment, ranges: Sequence[Change], trials: int) -> Tuned:
     mode, players = base.mode.name or None, base.setup.players
-    parameters = [_knob(base.project, change, mode, players) for change in ranges]
+    parameters = [_parameter(base.project, change, mode, players) for change in ranges]
     try:
-        borrowed = base.lineup()
-        base.check_goals(base.gather("Playing", base.batches(borrowed, range(1, 51)), 50))
+        lineup = base.lineup()
+        base.check_goals(base.gather("Playing", base.batches(lineup, range(1, 51)), 50))
     except RulesError:  # a game that is broken as it stands may be just what the search will mend
-        borrowed = Lineup(base.bots)
-    search = _searched(base, parameters, borrowed, trials)
+        lineup = Lineup(base.bots)
+    search = _searched(base, parameters, lineup, trials)
     tuned = _confirm(search)
-    if not tuned.met and borrowed.learns and (best := search.best()) is not None:
+    if not tuned.met and lineup.learns and (best := search.best()) is not None:
         # The change alters how the game is best played, so search again with a learner that knows it.
         again = _confirm(_searched(base, parameters, search.experiment(best).lineup(), trials))
         tuned = replace(again if again.met else tuned, tried=tuned.tried + again.tried)
     return tuned
 
 
-def _searched(base: Experiment, parameters: list[Parameter], borrowed: Lineup, trials: int) -> _Search:
-    search = _Search(base, parameters, borrowed)
+def _searched(base: Experiment, parameters: list[Parameter], lineup: Lineup, trials: int) -> _Search:
+    search = _Search(base, parameters, lineup)
     _explore(search, trials, lambda done: base.progress("Searching", done, trials))
     _shrink(search)
     return search
@@ -177,7 +182,7 @@ def _searched(base: Experiment, parameters: list[Parameter], borrowed: Lineup, t
 
 def _confirm(search: _Search) -> Tuned:
     """Play the best candidates on fresh seeds, each with a learner of its own, until one holds."""
-    results: dict[Candidate, Result] = {}
+    results: dict[Candidate, Playtest] = {}
     for candidate in search.ranked():
         if results and (len(results) == MOST_CONFIRMED or search.misses[candidate]):
             break
@@ -187,10 +192,10 @@ def _confirm(search: _Search) -> Tuned:
         )
         try:
             results[candidate] = run_playtest(replace(experiment, plan=fresh, progress=search.base.progress))
-        except RulesError as error:  # training and more games reach corners that the search did not
+        except RulesError as error:  # training and more games reach situations that the search did not
             search.faults[candidate] = error
             continue
-        if results[candidate].get("interrupted"):
+        if results[candidate].interrupted:
             raise KeyboardInterrupt
         if _met(results[candidate]):
             break
@@ -203,44 +208,45 @@ def _confirm(search: _Search) -> Tuned:
     return Tuned(_met(results[winner]), search.changes(winner), results[winner], len(search.misses), faults)
 
 
-def _met(result: Result) -> bool:
-    return all(goal["verdict"] == "met" for goal in result["goals"])
+def _met(playtest: Playtest) -> bool:
+    return all(goal.verdict == "met" for goal in playtest.goals)
 
 
 def _explore(search: _Search, trials: int, progress: Callable[[int], None]) -> None:
-    import optuna
-
-    parameters = search.parameters
-    optuna.logging.set_verbosity(optuna.logging.ERROR)
-    study = optuna.create_study(sampler=optuna.samplers.TPESampler(seed=search.base.plan.seed % 2**32))
-    start = {str(number): parameter.unchanged for number, parameter in enumerate(parameters)}
-    ends = [
-        {str(n): end * (len(parameter.values) - 1) for n, parameter in enumerate(parameters)}
-        for end in (0, 1)
-    ]
-    for first in [start, *ends, *(start | {name: end[name]} for end in ends for name in start)][
-        : trials // 2 + 1
-    ]:
-        study.enqueue_trial(first)
+    """Try the ends of the ranges, then climb: each step tries a random neighbour of the best so far."""
+    parameters, random = search.parameters, Random(search.base.plan.seed)
+    start = tuple(parameter.unchanged for parameter in parameters)
+    ends = [tuple(end * (len(parameter.values) - 1) for parameter in parameters) for end in (0, 1)]
+    one_end = [(*start[:n], end[n], *start[n + 1 :]) for end in ends for n in range(len(start))]
+    first = [start, *ends, *one_end][: trials // 2 + 1]
     everything = prod(len(parameter.values) for parameter in parameters)
-    for _ in range(5 * trials):  # repeats, and candidates too big to win, cost nothing
+    current, lowest = start, inf
+    for step in range(PROPOSALS_PER_TRIAL * trials):
         best = search.best()
         if len(search.misses) >= min(trials, everything) or (best and not search.size(best)):
             break
         progress(len(search.misses))
-        trial = study.ask()
-        candidate = tuple(
-            trial.suggest_int(str(n), 0, len(parameter.values) - 1) for n, parameter in enumerate(parameters)
-        )
-        study.tell(trial, search.cost(candidate))
+        candidate = first[step] if step < len(first) else _neighbour(current, parameters, random)
+        if (cost := search.cost(candidate)) <= lowest:
+            current, lowest = candidate, cost
+
+
+def _neighbour(candidate: Candidate, parameters: list[Parameter], random: Random) -> Candidate:
+    """Move one to three parameters, mostly by a little and sometimes across their range."""
+    moved = list(candidate)
+    for number in random.sample(range(len(moved)), min(len(moved), random.choice((1, 2, 2, 3)))):
+        last = len(parameters[number].values) - 1
+        distance = int((last + 1) ** random.random())
+        moved[number] = min(max(moved[number] + random.choice((-distance, distance)), 0), last)
+    return tuple(moved)
 
 
 def _shrink(search: _Search) -> None:
-    """Undo as much of the best change as the goals allow, a knob at a time."""
+    """Undo as much of the best change as the goals allow, one parameter at a time."""
     tried = None
     while (best := search.best()) != tried and best is not None:
         tried = best
         for number, parameter in enumerate(search.parameters):
-            at, home = best[number], parameter.unchanged
-            for nearer in (home, (at + home) // 2, at + (home > at) - (home < at)):
+            at, start = best[number], parameter.unchanged
+            for nearer in (start, (at + start) // 2, at + (start > at) - (start < at)):
                 search.cost((*best[:number], nearer, *best[number + 1 :]))

@@ -1,6 +1,6 @@
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any, Unpack
+from typing import Annotated, Unpack
 
 from designkit.commands.shared.declaration import Output, command
 from designkit.errors import UsageError
@@ -27,10 +27,11 @@ def compare(
     """
     from designkit.analysis.comparing import Variant, compare_variants
     from designkit.analysis.playtesting import prepare
+    from designkit.analysis.to_json import playtest_json
     from designkit.commands.shared.request import Request, flag_of
-    from designkit.project import Project, apply_changes, load, output_folder, write_atomic
+    from designkit.project import Project, apply_changes, load, output_path, write_output
+    from designkit.reports.balancing import compare_summary
     from designkit.reports.pages import compare_page
-    from designkit.reports.playtests import compare_summary
     from designkit.simulation.pool import open_pool
 
     request = Request.of(game, options, players=players)
@@ -46,6 +47,7 @@ def compare(
         cause = "So few learners cannot show the luck of training."
         raise UsageError(cause, "--learners", f"Give {FEWEST_LEARNERS} or more.")
     project = load(game, request.reading)
+    path = output_path(project, output, "compare.html")
     steps = [step for change in changes for step in change.sweep()]
     versions: list[tuple[str, Project, tuple[str, ...]]] = [("unchanged", project, ())]
     versions += [(step.label, apply_changes(project, [step], plan.mode), flag_of(step)) for step in steps]
@@ -56,12 +58,30 @@ def compare(
             Variant(label, prepare(version, plan, pool, _labelled(progress, label)), flags)
             for label, version, flags in versions
         ]
-        results = compare_variants(variants, learners)
+        compared = compare_variants(variants, learners)
     sweeps = [change for change in changes if len(change.values) > 1]
-    page = compare_page(results, sweeps)
-    path = write_atomic(Path(output) if output else output_folder(project) / "compare.html", page.encode())
-    result: Any = {"variants": results, "warnings": project.warnings, "files": [str(path)]}
-    return Output(result, lambda: compare_summary(result))
+    write_output(project, path, compare_page(compared, sweeps).encode())
+    result: CompareResult = {
+        "variants": [
+            {
+                "label": variant.label,
+                "result": playtest_json(variant.playtest),
+                "changes": [
+                    {
+                        "metric": c.metric,
+                        "change": c.size.value,
+                        "interval": c.size.interval,
+                        "clear": c.clear,
+                    }
+                    for c in variant.changes
+                ],
+            }
+            for variant in compared
+        ],
+        "warnings": project.warnings,
+        "files": [str(path)],
+    }
+    return Output(result, lambda: compare_summary(compared))
 
 
 def _labelled(progress: Progress | None, label: str) -> Progress | None:

@@ -1,6 +1,7 @@
 import re
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Unpack
+from typing import TYPE_CHECKING, Annotated, Unpack
 
 from designkit.commands.shared.declaration import Output, command
 from designkit.errors import UsageError
@@ -25,39 +26,47 @@ def playtest(
 ) -> Output[PlaytestResult]:
     """Play thousands of games, and say what is wrong. Runs rules.py."""
     from designkit.analysis.playtesting import prepare, run_playtest
+    from designkit.analysis.summary import Playtest
+    from designkit.analysis.to_json import playtest_json
     from designkit.commands.shared.request import Request
-    from designkit.project import write_atomic
+    from designkit.project import output_path, write_output
     from designkit.reports.pages import playtest_page
-    from designkit.reports.playtests import playtest_summary
+    from designkit.reports.playtests import playtest_summary, tables_summary
     from designkit.simulation.pool import open_pool
 
     requests = [Request.of(game, options, players=number, skill=skill) for number in _player_counts(players)]
     project = requests[0].project()
-    results = []
+    path = output_path(project, output, report_path(project, options["mode"]).name)
+    playtests: list[Playtest] = []
     with open_pool(options["jobs"], options["cluster"]) as pool:
         experiments = [prepare(project, request.plan, pool, progress) for request in requests]
         for request, experiment in zip(requests, experiments, strict=True):
             try:
                 with request.offering_replay():
-                    results.append(run_playtest(experiment))
+                    playtests.append(run_playtest(experiment))
             except KeyboardInterrupt:
-                if not results:
+                if not playtests:
                     raise
-                results[-1]["interrupted"] = True
-            else:
-                results[-1]["replay"] = request.replay_command("K")
-            if results[-1].get("interrupted"):
+                playtests[-1] = replace(playtests[-1], interrupted=True)
+            if playtests[-1].interrupted:
                 break
-    page, warnings = playtest_page(project, results, [change.label for change in requests[0].changes])
-    path = write_atomic(Path(output) if output else report_path(project, options["mode"]), page.encode())
-    result: Any = results[0] if len(requests) == 1 else {"results": results}
-    if results[-1].get("interrupted"):
-        result["interrupted"] = True
+    replays = [request.replay_command("K") for request in requests[: len(playtests)]]
+    page, warnings = playtest_page(playtests, replays, [change.label for change in requests[0].changes])
+    write_output(project, path, page.encode())
+
+    tables: list[PlaytestResult] = [
+        {**playtest_json(each), "replay": replay} for each, replay in zip(playtests, replays, strict=True)
+    ]
+    result: PlaytestResult = tables[0] if len(requests) == 1 else {"results": tables}
     result.update({"warnings": project.warnings + warnings, "files": [str(path)]})
-    if result.get("interrupted"):
-        message = "Stopped early: these are the games that had finished."
-        return Output(result, lambda: playtest_summary(result), INTERRUPTED, message)
-    return Output(result, lambda: playtest_summary(result))
+
+    def summary() -> str:
+        return playtest_summary(playtests[0], replays[0]) if len(requests) == 1 else tables_summary(playtests)
+
+    if playtests[-1].interrupted:
+        result["interrupted"] = True
+        return Output(result, summary, INTERRUPTED, "Stopped early: these are the games that had finished.")
+    return Output(result, summary)
 
 
 def report_path(project: "Project", mode: str | None) -> Path:

@@ -1,5 +1,5 @@
 from dataclasses import replace
-from typing import Annotated, Any, Unpack
+from typing import Annotated, Unpack
 
 from designkit.commands.shared.declaration import Output, command
 from designkit.errors import DesignError, UsageError
@@ -19,12 +19,13 @@ def tune(
     **options: Unpack[PlaytestOptions],
 ) -> Output[TuneResult]:
     """Find the smallest change within the ranges that meets the goals. Runs rules.py."""
-    from designkit.analysis.metrics import check_goal
+    from designkit.analysis.goals import check_goal
     from designkit.analysis.playtesting import prepare
+    from designkit.analysis.to_json import playtest_json
     from designkit.analysis.tuning import tune_game, with_goals
     from designkit.commands.shared.request import Request, listed
     from designkit.project import load, parse_range, write_changes
-    from designkit.reports.playtests import tune_summary
+    from designkit.reports.balancing import tune_summary
     from designkit.simulation.pool import open_pool
 
     request = Request.of(game, options, players=players)
@@ -52,19 +53,19 @@ def tune(
     except DesignError as error:  # the search took long, and its answer must not be lost with the write
         found = f"The goals are met with: {', '.join(change.label for change in tuned.changes)}"
         raise DesignError(error.cause, error.place, f"{error.remedy}\n{found}") from None
-    result: Any = {
+    result: TuneResult = {
         "met": tuned.met,
         "counts": {change.target: change.values[0] for change in tuned.changes if change.kind == "count"},
         "options": {change.target: change.values[0] for change in tuned.changes if change.kind != "count"},
         "changes": [change.label for change in tuned.changes],
-        "result": tuned.result,
+        "result": playtest_json(tuned.playtest),
         "tried": tuned.tried,
         "unplayable": tuned.unplayable,
         "written": [str(path) for path in written],
         "notes": ["Nothing was written, since the goals were not met."] if write and not tuned.met else [],
         "warnings": project.warnings,
     }
-    return Output(result, lambda: tune_summary(result))
+    return Output(result, lambda: tune_summary(tuned, written))
 
 
 def _split_goal(text: str) -> tuple[str, str]:

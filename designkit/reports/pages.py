@@ -9,11 +9,14 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from designkit.analysis.findings import Result, percent
-from designkit.analysis.metrics import shown
+from designkit.analysis.comparing import ComparedVariant
+from designkit.analysis.metrics import format_metric
+from designkit.analysis.stats import percent
+from designkit.analysis.summary import CardStats, Playtest
 from designkit.errors import DesignError
 from designkit.project import Change, Project
-from designkit.reports import charts, playtests
+from designkit.reports import balancing, charts
+from designkit.reports import playtests as words
 
 MOST_PICTURES = 150
 PICTURE_WIDTH = 200  # pixels
@@ -27,40 +30,36 @@ class Thumbnail:
     height: int
 
 
-class _Environment(Environment):
-    def getattr(self, obj: Any, attribute: str) -> Any:
-        """Keys come before methods, or `card.clear` would be the dict's own."""
-        return self.getitem(obj, attribute)
-
-
 def playtest_page(
-    project: Project, results: Sequence[Result], changes: Sequence[str]
+    playtests: Sequence[Playtest], replays: Sequence[str], changes: Sequence[str]
 ) -> tuple[str, list[str]]:
-    """The page, and warnings: a broken card template costs the report its pictures, and no more."""
+    """The page, and warnings: with a broken card template, the report only lacks its pictures."""
     pictures, warnings = {}, []
     try:
-        pictures = _pictures(project, results[0]["cards"])
+        pictures = _pictures(playtests[0].project, playtests[0].cards)
     except DesignError as error:
         warnings.append(f"The report has no card pictures. {error}")
-    return _render("playtest.html.j2", results=results, pictures=pictures, changes=changes), warnings
+    page = _render("playtest.html.j2", results=playtests, replays=replays, pictures=pictures, changes=changes)
+    return page, warnings
 
 
-def compare_page(variants: Sequence[Result], sweeps: Sequence[Change]) -> str:
-    by_label = {variant["label"]: variant for variant in variants}
+def compare_page(variants: Sequence[ComparedVariant], sweeps: Sequence[Change]) -> str:
+    by_label = {variant.label: variant for variant in variants}
     steps = {
         sweep.target: [(step.values[0], by_label[step.label]) for step in sweep.sweep()] for sweep in sweeps
     }
-    return _render("compare.html.j2", base=variants[0]["result"], variants=variants[1:], sweeps=steps)
+    return _render("compare.html.j2", base=variants[0].playtest, variants=variants[1:], sweeps=steps)
 
 
-def _pictures(project: Project, cards: Sequence[Result]) -> dict[tuple[str, int], Thumbnail]:
+def _pictures(project: Project, cards: Sequence[CardStats]) -> dict[tuple[str, int], Thumbnail]:
     from designkit.faces.renderer import CardRenderer
     from designkit.graphics.raster import to_images
     from designkit.graphics.sizes import INCH
 
     renderer, designs = CardRenderer(project), project.designs
     in_play = [index for index, design in enumerate(designs) if design.count]
-    wanted = sorted(in_play, key=lambda index: -abs(cards[index]["impact"] or 0))[:MOST_PICTURES]
+    sizes = [abs(card.impact.value) if card.impact else 0 for card in cards]
+    wanted = sorted(in_play, key=lambda index: -sizes[index])[:MOST_PICTURES]
     faces = [renderer.front(designs[index]) for index in wanted]
     dpi = round(PICTURE_WIDTH / max(face.width for face in faces) * INCH)
     pictures = {}
@@ -76,13 +75,13 @@ def _pictures(project: Project, cards: Sequence[Result]) -> dict[tuple[str, int]
 
 def _render(template: str, **context: Any) -> str:
     here = Path(__file__).parent
-    environment = _Environment(
+    environment = Environment(
         loader=FileSystemLoader([here / "templates", here / "static"]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(charts=charts, words=playtests, shown=shown)
+    environment.globals.update(charts=charts, words=words, balancing=balancing, format_metric=format_metric)
     environment.filters["percent"] = percent
     return environment.get_template(template).render(context)

@@ -1,18 +1,13 @@
 """Batches of games, as a worker plays them."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterator, Sequence
 
-from designkit.engine import Chooser, Player, choose_at_random
 from designkit.simulation.logs.game_log import GameLog
 from designkit.simulation.logs.recorder import retell
-from designkit.simulation.measuring.impact import DrawEffects
-from designkit.simulation.measuring.study import design_names, designs_named, is_studied, study
+from designkit.simulation.measuring.listener import Listener, MoveListener, PlayedGame, follow_moves
 from designkit.simulation.measuring.tally import Tally
 from designkit.simulation.runner import enter
 from designkit.simulation.setup import GameSetup, Lineup
-
-RANDOMISED_SHARE = 0.2
 
 
 def split(games: range, lineup: Lineup) -> Iterator[range]:
@@ -23,49 +18,26 @@ def split(games: range, lineup: Lineup) -> Iterator[range]:
     return (games[start : start + size] for start in range(0, len(games), size))
 
 
-def play_batch(setup: GameSetup, lineup: Lineup, seed: int, games: range, cards: bool) -> Tally:
-    """`cards` asks for the figures on each card and on the lead as well."""
-    tally, draws = Tally(), DrawEffects(len(setup.designs))
+def play_batch(
+    setup: GameSetup, lineup: Lineup, seed: int, games: range, kinds: Sequence[type[Listener]]
+) -> Tally:
+    """Play the games, with a listener of each kind."""
+    tally = Tally(len(games))
+    move_kinds = [kind for kind in kinds if issubclass(kind, MoveListener)]
+    listeners = [tally[kind] for kind in kinds if kind not in move_kinds]
     with enter(setup) as runner:
         choosers = runner.choosers(lineup)
-        for game in games:
-            bots = lineup.seated(game)
-            match = runner.play(seed, "playtest", game, [choosers[bot] for bot in bots])
-            tally.count(match, game, bots)
-            if cards:
-                draws.count_draws(match)
-                if is_studied(game):
-                    study(match, game, tally)
-    tally.draws = draws.sums()
+        for number in games:
+            bots = lineup.seated(number)
+            match = runner.play(seed, "playtest", number, [choosers[bot] for bot in bots])
+            game = PlayedGame(match, number, bots)
+            for listener in listeners:
+                listener.game_over(game)
+            for listener in follow_moves(game, move_kinds):
+                tally[type(listener)].add(listener)
+    for listener in listeners:
+        listener.batch_over()
     return tally
-
-
-def try_choices(
-    setup: GameSetup, lineup: Lineup, seed: int, games: range, questions: frozenset[str]
-) -> Tally:
-    """Games in which chance makes some of the choices that take a card. They count for nothing else."""
-    experiments = DrawEffects(len(setup.designs))
-    made: list[tuple[int, list[set[int]], int]] = []
-
-    def meddling(bot: Chooser) -> Chooser:
-        def choose(player: Player, question: str, options: list[Any], about: Any) -> int:
-            if question in questions and len(options) > 1 and player._match.bot_random() < RANDOMISED_SHARE:
-                picked = choose_at_random(player, question, options, about)
-                named = [designs_named(player, option, by_name) or set() for option in options]
-                made.append((player.seat, named, picked))
-                return picked
-            return bot(player, question, options, about)
-
-        return choose
-
-    with enter(setup) as runner:
-        by_name = design_names(runner.spec)
-        choosers = {name: meddling(bot or choose_at_random) for name, bot in runner.choosers(lineup).items()}
-        for game in games:
-            made.clear()
-            match = runner.play(seed, "trial", game, [choosers[bot] for bot in lineup.seated(game)])
-            experiments.count_choices(match, made)
-    return Tally(choices=experiments.sums())
 
 
 def tell_game(setup: GameSetup, lineup: Lineup, seed: int, game: int) -> GameLog:

@@ -1,14 +1,14 @@
 """What is planted is found, and a fair game is seldom accused."""
 
+from collections import Counter
 from itertools import product
 
 import pytest
 from tabletop import GAMES, playtested
 from workbench import write_game
 
+from designkit.analysis.metrics.wins import Outcome, Wins, seat_shares
 from designkit.analysis.stats import rate, student_limit
-from designkit.analysis.wins import advantage, seat_shares
-from designkit.simulation.measuring.tally import Outcome
 
 LOTTERY = GAMES / "lottery"
 
@@ -40,8 +40,8 @@ def test_an_unlucky_seat_is_judged_by_the_same_error_as_a_lucky_one():
     won = {1: 10, 2: 25, 3: 25, 4: 40}
     outcomes = {Outcome((seat,), ("random",) * 4, (None,) * 4): games for seat, games in won.items()}
     binomial = (0.25 * 0.75 / 100) ** 0.5
-    assert advantage(outcomes, seat_shares, 1) == pytest.approx((-0.15, binomial))
-    assert advantage(outcomes, seat_shares, 4) == pytest.approx((0.15, binomial))
+    assert Wins(Counter(outcomes)).advantage(seat_shares, 1) == pytest.approx((-0.15, binomial))
+    assert Wins(Counter(outcomes)).advantage(seat_shares, 4) == pytest.approx((0.15, binomial))
 
 
 def test_impact_agrees_with_enumeration(pool):

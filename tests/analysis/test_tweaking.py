@@ -64,9 +64,9 @@ def test_a_change_that_changes_nothing_is_seldom_clear_with_learners(pool):
     clear = []
     for seed in range(4):
         experiment = prepare(load(GAMES / "twenty-one"), Plan(games=150, train=40, seed=seed), pool)
-        base, *same = compare_variants([Variant(str(n), replace(experiment)) for n in range(6)])
-        assert all(variant["result"]["seats"] != base["result"]["seats"] for variant in same)
-        clear += [any(change["clear"] for change in variant["changes"]) for variant in same]
+        base, *same = compare_variants([Variant(str(n), replace(experiment)) for n in range(6)], learners=3)
+        assert all(variant.playtest.seats != base.playtest.seats for variant in same)
+        clear += [any(change.clear for change in variant.changes) for variant in same]
     assert sum(clear) <= 3
 
 

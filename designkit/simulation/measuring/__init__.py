@@ -1,1 +1,1 @@
-"""What workers count while they play."""
+"""Listeners, which count what happens while workers play. The metrics are built on them."""

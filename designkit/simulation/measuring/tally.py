@@ -1,66 +1,30 @@
-"""Sums over games. Workers return these, never the games, so a run of any length fits in memory."""
+"""The listeners of some games. Workers return this and never the games, so any run fits in memory."""
 
-from collections import Counter
-from dataclasses import dataclass, field, fields
-from typing import Any, NamedTuple
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import TypeVar, cast
 
-from designkit.engine import Match
-from designkit.engine.match import UNFINISHED, points
+from designkit.simulation.measuring.listener import Listener
 
-
-class Outcome(NamedTuple):
-    winners: tuple[int, ...]
-    bots: tuple[str, ...]  # by seat
-    sides: tuple[str | None, ...]
+L = TypeVar("L", bound=Listener)
 
 
 @dataclass
 class Tally:
-    turns: Counter[int] = field(default_factory=Counter)
-    endings: Counter[str] = field(default_factory=Counter)
-    outcomes: Counter[Outcome] = field(default_factory=Counter)
-    decisions: Counter[str] = field(default_factory=Counter)  # "made", "options" and "forced"
-    # By seat and power: 0 counts, 1 sums, 2 sums squares.
-    scores: Counter[tuple[int, int]] = field(default_factory=Counter)
-    tracked: Counter[tuple[str, int]] = field(default_factory=Counter)  # by name and power
-    draws: Counter[tuple[int, str]] = field(default_factory=Counter)  # see impact.py
-    choices: Counter[tuple[int, str]] = field(default_factory=Counter)
-    offered: Counter[tuple[int, str]] = field(default_factory=Counter)  # by design and question
-    picked: Counter[tuple[int, str]] = field(default_factory=Counter)
-    # By question, and whether the pick was kept.
-    takings: Counter[tuple[str, bool]] = field(default_factory=Counter)
-    leads: Counter[str] = field(default_factory=Counter)
-    examples: dict[int | str, int] = field(default_factory=dict)  # the first game of each length
+    games: int = 0
+    listeners: dict[type[Listener], Listener] = field(default_factory=dict)
 
-    @property
-    def games(self) -> int:
-        return self.turns.total()
-
-    def count(self, match: Match, game: int, bots: tuple[str, ...]) -> None:
-        self.turns[match.turns] += 1
-        self.endings[match.reason] += 1
-        self.examples.setdefault(UNFINISHED if match.reason == UNFINISHED else match.turns, game)
-        winners = tuple([player.seat for player in match.winners])
-        sides = tuple([None if player.side is None else str(player.side) for player in match.players])
-        self.outcomes[Outcome(winners, bots, sides)] += 1
-        counts = match.option_counts
-        self.decisions["made"] += len(counts)
-        self.decisions["options"] += sum(counts)
-        self.decisions["forced"] += counts.count(1)
-        sums: Any = self.scores
-        for seat, score in enumerate(map(points, match.scores), 1):
-            if score is not None:
-                sums[seat, 0] += 1
-                sums[seat, 1] += score
-                sums[seat, 2] += score * score
-        sums = self.tracked
-        for name, value in match.tracked.items():
-            sums[str(name), 1] += value
-            sums[str(name), 2] += value * value
+    def __getitem__(self, kind: type[L]) -> L:
+        """The listener of this class; an empty one if it heard no game."""
+        if kind not in self.listeners:
+            self.listeners[kind] = kind()
+        return cast(L, self.listeners[kind])
 
     def add(self, later: "Tally") -> "Tally":
-        for each in fields(self):
-            if each.name != "examples":
-                getattr(self, each.name).update(getattr(later, each.name))
-        self.examples = later.examples | self.examples
+        self.games += later.games
+        for kind, listener in later.listeners.items():
+            self[kind].add(listener)
         return self
+
+    def only(self, kinds: Iterable[type[Listener]]) -> "Tally":
+        return Tally(self.games, {kind: self[kind] for kind in kinds})

@@ -1,0 +1,59 @@
+"""Goals: a range that a metric should lie in."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from designkit.analysis.metrics import METRICS, lookup, metric_of
+from designkit.analysis.metrics.metric import Estimates
+from designkit.analysis.stats import Estimate
+from designkit.errors import DesignError, suggest
+from designkit.project import Range, column_key
+from designkit.simulation.measuring.tally import Tally
+from designkit.simulation.setup import GameSetup
+
+Verdict = Literal["met", "missed", "unclear"]
+
+
+@dataclass(frozen=True)
+class JudgedGoal:
+    metric: str
+    range: Range
+    estimate: Estimate | None  # None if the game has no such figure
+
+    @property
+    def value(self) -> float | None:
+        return self.estimate.value if self.estimate else None
+
+    @property
+    def verdict(self) -> Verdict:
+        return verdict(self.estimate, self.range)
+
+
+def judge(estimates: Estimates, goals: Mapping[str, Range]) -> list[JudgedGoal]:
+    return [JudgedGoal(name, goal, lookup(estimates, name)) for name, goal in goals.items()]
+
+
+def verdict(estimate: Estimate | None, goal: Range) -> Verdict:
+    if estimate is None:
+        return "unclear"
+    if estimate.low in goal and estimate.high in goal:
+        return "met"
+    below = goal.low is not None and estimate.high < goal.low
+    return "missed" if below or (goal.high is not None and estimate.low > goal.high) else "unclear"
+
+
+def check_goal(name: str, setup: GameSetup, tally: Tally | None, where: str) -> None:
+    """Refuse a misspelt name. An ending that never came up has a share of 0, and must be told from one."""
+    if (metric := metric_of(name)) is None:
+        remedy = suggest(name, [own for each in METRICS for own in each.names])
+        raise DesignError(f"There is no metric '{name}'.", where, remedy)
+    family, _, part = name.partition(".")
+    if part and tally is not None:
+        seen = list(tally[metric].known_parts())
+        written = [word for script in setup.rules.values() for word in script.words]
+        if column_key(part) not in map(column_key, [*seen, *written]):
+            remedy = suggest(name, [f"{family}.{each}" for each in seen]) or "Use a name from self.track(…)."
+            raise DesignError(
+                f"The rules have nothing called '{part}', for the goal '{name}'.", where, remedy
+            )

@@ -1,0 +1,17 @@
+"""How many cards the game has."""
+
+from designkit.analysis.metrics.metric import Estimates, Metric
+from designkit.analysis.stats import Estimate
+from designkit.simulation.setup import GameSetup
+
+
+class DeckSize(Metric):
+    names = ("deck_size",)
+
+    def estimates(self, setup: GameSetup) -> Estimates:
+        size = sum(design.count for design in setup.designs)
+        return {"deck_size": Estimate(size, size, size)}
+
+    @staticmethod
+    def number_format(value: float) -> str:
+        return ".0f"
