@@ -15,7 +15,8 @@ def preview(
     **options: Unpack[ReadingOptions],
 ) -> Output[None]:
     """Open a page that redraws and playtests the game whenever you save."""
-    from designkit.web.preview import server
+    from designkit.project import Reading
+    from designkit.web.preview.server import serve
 
-    server.preview(game, port=port, open=open, **options)
+    serve(game, Reading(**options), port, open)
     return Output(None)

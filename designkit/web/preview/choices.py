@@ -1,26 +1,44 @@
 """The page's menus: language, mode, players and bots."""
 
 from contextlib import suppress
-from typing import Any
 
 from designkit.errors import DesignError
-from designkit.project import Project, pick_players
+from designkit.project import Mode, Project, pick_mode, pick_players
 from designkit.simulation.rules.loading import own_bots
+from designkit.web.preview.state import MenuState
 
 BOTS = ("learner", "random", "search")
 
 
-def settle(project: Project, chosen: dict[str, Any]) -> tuple[dict[str, Any], dict[str, list[Any]]]:
-    """The choices that still stand, with the usual ones for the rest; and what each menu offers."""
-    mode = next((mode for mode in project.modes if mode.name == chosen.get("mode")), project.modes[0])
-    lang = project.printing.get("lang", project.languages[0])
-    menus: dict[str, list[Any]] = {
-        "lang": list(dict.fromkeys([*project.languages, lang])),
-        "mode": [each.name for each in project.modes],
-        "players": list(range(mode.players[0], mode.players[1] + 1)),
-        "bots": list(BOTS),
-    }
-    with suppress(DesignError):  # the playtest tells what is wrong with rules.py
-        menus["bots"] += own_bots(project) if project.rules_path else []
-    usual = {"lang": lang, "mode": mode.name, "players": pick_players(mode), "bots": BOTS[0]}
-    return usual | {name: value for name, value in chosen.items() if value in menus[name]}, menus
+class Menus:
+    """A choice is remembered while a broken or half-saved file does not offer it."""
+
+    mode: Mode
+
+    def __init__(self) -> None:
+        self.wanted: dict[str, str] = {}
+        self.state: dict[str, MenuState] = {}
+        self._own_bots: list[str] = []
+
+    def follow(self, project: Project) -> None:
+        with suppress(DesignError):  # the playtest reports what is wrong with rules.py
+            self._own_bots = own_bots(project) if project.rules_path else []
+        self._offer("bots", [*BOTS, *self._own_bots], BOTS[0])
+        self._offer("mode", [mode.name for mode in project.modes], project.modes[0].name)
+        self.mode = pick_mode(project, self.chosen("mode"))
+        fewest, most = self.mode.players
+        self._offer("players", list(map(str, range(fewest, most + 1))), str(pick_players(self.mode)))
+        lang = project.printing.get("lang", project.languages[0])
+        self._offer("lang", [*project.languages, lang], lang)
+
+    def chosen(self, menu: str) -> str:
+        return self.state[menu]["chosen"]
+
+    @property
+    def players(self) -> int:
+        return int(self.chosen("players"))
+
+    def _offer(self, menu: str, offered: list[str], default: str) -> None:
+        wanted = self.wanted.get(menu, default)
+        chosen = wanted if wanted in offered else default
+        self.state = self.state | {menu: {"offered": list(dict.fromkeys(offered)), "chosen": chosen}}

@@ -1,10 +1,10 @@
-"""The cards' faces: laid out a few at a time, those that matter first, and turned to pixels on request."""
+"""The cards' faces: laid out a few at a time, those on the screen first, and turned to pixels on request."""
 
 import threading
 import time
 from collections import OrderedDict
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 from designkit.errors import DesignError
 from designkit.faces.renderer import CardRenderer
@@ -17,91 +17,108 @@ from designkit.printing.deck import Copy
 from designkit.printing.sheets.document import open_studio
 from designkit.printing.sheets.pages import fill_sheets
 from designkit.project import Design, Project
-from designkit.web.preview.draft import cards_by_id
-from designkit.web.preview.parts import face_part
+from designkit.web.preview.parts import face_state
+from designkit.web.preview.state import ErrorState, SidesState, error_state
 
-SLICE = 0.15  # seconds of drawing between looks at the files and the page
-LULL = 0.12  # how long after the screen's last need the cards off it wait
+SLICE_SECONDS = 0.15  # of drawing, between checks of the files and the page
+IDLE_SECONDS = 0.12  # cards off the screen wait this long after the last work for the screen
 PICTURE_BYTES = 64_000_000
+FAILURES_IN_A_ROW = 30  # with no card drawn, enough to blame the template before the rest are tried
 
 
 class Gallery:
     def __init__(self) -> None:
         self.in_sight: list[str] = []  # as the page last said
         self.waiting: dict[str, None] = {}
-        self.error: DesignError | None = None
+        self.error: ErrorState | None = None  # set while no card at all can be drawn
         self._lock = threading.Lock()  # fonts are shared, and not safe between threads
         self._cards: dict[str, Design] = {}
         self._sides: dict[str, tuple[Face, Face | None]] = {}
         self._faces: dict[str, Face] = {}
         self._pictures: OrderedDict[tuple[str, int, float], bytes] = OrderedDict()
-        self._studio: CardRenderer | None = None
-        self._culprit = ""  # it goes first next time, so that its error neither lingers nor blinks
-        self._failures = 0
-        self._needed = 0.0
+        self._renderer: CardRenderer | None = None
+        self._failures: list[DesignError] = []
+        self._drew_any = False
+        self._screen_served_at = 0.0
 
     @property
     def files(self) -> set[Path]:
-        return self._studio.files if self._studio else set()
+        return self._renderer.files if self._renderer else set()
 
     @property
     def warnings(self) -> list[str]:
-        return self._studio.warnings if self._studio else []
+        return self._renderer.warnings if self._renderer else []
 
-    def begin(self, project: Project, setup: PrintSettings) -> None:
+    def begin(self, project: Project, ids: Sequence[str], settings: PrintSettings) -> None:
         with self._lock:
-            self._studio, self._setup = open_studio(project, setup), setup
-            old, cards = self._cards, cards_by_id(project)
+            self._renderer, self._project, self._settings = open_studio(project, settings), project, settings
+            old, cards = self._cards, dict(zip(ids, project.designs, strict=True))
             edited = [card for card in cards if card not in old or old[card].cells != cards[card].cells]
             self._cards, self.waiting = cards, dict.fromkeys([*edited, *cards])
             self._sides = {card: sides for card, sides in self._sides.items() if card in cards}
             self._faces = {face.key: face for sides in self._sides.values() for face in sides if face}
-            self.error, self._failures = None, 0
+            self._failures, self._drew_any = [], False
 
-    def draw_some(self) -> dict[str, Any] | None:
-        """Parts for the page, or None while its pictures come first. A card that fails keeps its face."""
-        urgent = [card for card in dict.fromkeys([self._culprit, *self.in_sight]) if card in self.waiting]
-        if not self._studio or (not urgent and time.monotonic() < self._needed + LULL):
+    def draw_some(self) -> dict[str, SidesState] | None:
+        """The cards just drawn, or None while pictures for the screen come first."""
+        urgent = [card for card in dict.fromkeys(self.in_sight) if card in self.waiting]
+        if not self._renderer or (not urgent and time.monotonic() < self._screen_served_at + IDLE_SECONDS):
             return None
-        parts = {}
+        drawn = {}
         with self._lock:
-            until = time.monotonic() + SLICE
+            until = time.monotonic() + SLICE_SECONDS
             for card in urgent or list(self.waiting):
                 del self.waiting[card]
-                try:
-                    parts[f"face:{card}"] = self._draw(self._studio, card)
-                    self._failures = 0
-                except DesignError as error:
-                    if not self.error:
-                        self.error, self._culprit = error, card
-                    self._failures += 1
-                    if self._failures == 3:  # the fault is the template's, not one card's
-                        self.waiting.clear()
-                if not self.waiting or time.monotonic() > until:
+                drawn[card] = self._draw(self._renderer, card)
+                if time.monotonic() > until:
                     break
+        if self._drew_any:
+            self.error = None
+        elif not self.waiting or len(self._failures) >= FAILURES_IN_A_ROW:
+            self.error = error_state(self._failures[0])
         if urgent:
-            self._needed = time.monotonic()
-        return parts
+            self._screen_served_at = time.monotonic()
+        return drawn
 
-    def _draw(self, renderer: CardRenderer, card: str) -> dict[str, Any]:
-        design = self._cards[card]
-        front, back = renderer.front(design), renderer.back(design)
-        if design.count and (front.numbered or self._setup.numbers):
-            front = renderer.front(design, renderer.first_number(design))
-        self._sides[card] = front, back
-        self._faces |= {face.key: face for face in (front, back) if face}
-        return {"front": face_part(front), "back": back and face_part(back)}
+    def _draw(self, renderer: CardRenderer, card: str) -> SidesState:
+        design, failure = self._cards[card], None
+        try:
+            front, back = renderer.front(design), renderer.back(design)
+            if design.count and (front.numbered or self._settings.numbers):
+                front = renderer.front(design, renderer.first_number(design))
+            self._sides[card], self._drew_any = (front, back), True
+            self._faces |= {face.key: face for face in (front, back) if face}
+        except DesignError as error:
+            self._failures.append(error)
+            failure = self._failure(design, error)
+        faces = [face_state(face) if face else None for face in self._sides.get(card, (None, None))]
+        return {"front": faces[0], "back": faces[1], "failure": failure}
 
-    def sheets(self) -> int | None:
-        """How many the deck fills; None until a card of every list is drawn, or if one does not fit."""
+    def _failure(self, design: Design, error: DesignError) -> ErrorState:
+        """The error at the card's own row, and at its cell if the error quotes one."""
+        quoted = (
+            header
+            for header, cell in design.cells.items()
+            if cell != design.name and (f"'{cell}'" in error.cause or f'"{cell}"' in error.cause)
+        )
+        return {
+            "place": self._project.list_of(design).place(design, next(quoted, None)),
+            "cause": error.cause,
+            "remedy": f"{error.remedy} See {error.place}.".strip() if error.place else error.remedy,
+        }
+
+    def sheets(self) -> tuple[int | None, list[str]]:
+        """How many the deck fills, once a card of every list is drawn; or a warning that it does not fit."""
         samples = {self._cards[card].list_id: sides for card, sides in self._sides.items()}
         copies: list[Copy] = []
+        for design in self._cards.values():
+            if design.list_id not in samples:
+                return None, []
+            copies += [Copy(design, *samples[design.list_id])] * design.count
         try:
-            for design in self._cards.values():
-                copies += [Copy(design, *samples[design.list_id])] * design.count
-            return len(fill_sheets(copies, self._setup))
-        except (KeyError, DesignError):
-            return None
+            return len(fill_sheets(copies, self._settings)), []
+        except DesignError as error:
+            return None, [str(error)]
 
     def picture(self, key: str, width: int, bleed: float) -> bytes | None:
         """A PNG of the face, about this many pixels wide."""
@@ -112,7 +129,7 @@ class Gallery:
                 return self._pictures[wanted]
             dpi = INCH * min(width / face.width, 3 * width / face.height)
             image = to_image(face, dpi=dpi, bleed=bleed)
-            self._needed = time.monotonic()
+            self._screen_served_at = time.monotonic()
         png = png_bytes(image)
         with self._lock:
             self._pictures[wanted] = png

@@ -1,70 +1,104 @@
 """The game, its cards and the draft, as the page's scripts take them."""
 
-import json
-from typing import Any
+from collections.abc import Mapping
 
 from designkit.graphics.display_list import Face
 from designkit.graphics.sizes import safe_margin
 from designkit.project import Design, Project, reading_notes
-from designkit.web.preview.draft import Draft, Item
+from designkit.project.option_scope import option_notes
+from designkit.web.preview.choices import Menus
+from designkit.web.preview.draft.edits import Draft
+from designkit.web.preview.draft.fields import as_typed
+from designkit.web.preview.state import (
+    CardRowState,
+    ChangeState,
+    FaceState,
+    GameState,
+    HeldState,
+    OptionState,
+)
+
+HELD_REASONS = {
+    "overwritten": "The file has lost what you saved here. A spreadsheet may have saved its older copy: "
+    "put yours back and save, then open the file again in the spreadsheet.",
+    "conflict": "The file has changed these too, so its values stand.",
+    "doubt": "More than one row could now be the one that you changed, so this will not be saved. "
+    "Make the change again on the card that you mean.",
+    "gone": "These are no longer in the files, or have changed too much to be recognised. "
+    "They will not be saved unless they come back.",
+}
 
 
-def game_part(project: Project, chosen: dict[str, Any], menus: dict[str, list[Any]]) -> dict[str, Any]:
+def game_state(project: Project, menus: Menus) -> GameState:
     return {
         "title": project.title,
-        "name": project.name,
         "notes": reading_notes(project),
-        "counted": [cards.count_column for cards in project.lists],
-        "menus": menus,
-        "chosen": chosen,
+        "count_columns": [cards.count_column for cards in project.lists],
+        "menus": menus.state,
     }
 
 
-def cards_part(cards: dict[str, Design]) -> list[dict[str, Any]]:
+def card_states(cards: Mapping[str, Design]) -> list[CardRowState]:
     return [
-        {
-            "id": card,
-            "name": design.label,
-            "list": design.list_id,
-            "count": design.count,
-            "cells": list(design.cells.items()),
-        }
-        for card, design in cards.items()
+        {"id": card, "name": d.label, "list_id": d.list_id, "count": d.count, "cells": list(d.cells.items())}
+        for card, d in cards.items()
     ]
 
 
-def label(item: Item, cards: dict[str, Design]) -> str:
-    return cards[item[1]].label if item[0] == "count" else item[1]
+def change_states(draft: Draft) -> list[ChangeState]:
+    states: list[ChangeState] = []
+    for key, value in draft.changes.items():
+        now, was = draft.fields[key], draft.edits[key].label
+        label = now.label if now.label == was or now.kind == "option" else f"{now.label} (was {was})"
+        states.append({"id": key, "label": label, "saved": as_typed(now.value), "wanted": as_typed(value)})
+    return states
 
 
-def draft_part(draft: Draft, cards: dict[str, Design], players: int, notice: str) -> dict[str, Any]:
-    changes = [
-        {"id": item[1], "label": label(item, cards), "from": _typed(draft.saved[item]), "to": _typed(value)}
-        for item, value in draft.changes.items()
+def option_states(draft: Draft, menus: Menus) -> list[OptionState]:
+    """The options of the chosen mode and number of players."""
+    return [
+        {"id": key, "name": field.target, "value": as_typed(draft.value(key))}
+        for key, field in draft.fields.items()
+        if menus.mode.name in field.modes and field.target.partition(".")[2] in ("", str(menus.players))
     ]
-    options = [
-        {"name": name, "value": _typed(draft.value((kind, name)))}
-        for kind, name in draft.saved
-        if kind == "option" and name.partition(".")[2] in ("", str(players))
-    ]
-    return {"changes": changes, "options": options, "undo": draft.can_undo, "notice": notice}
 
 
-def _typed(value: Any) -> str:
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+def held_states(draft: Draft) -> list[HeldState]:
+    groups: dict[str, HeldState] = {}
+    for key, held in draft.held.items():
+        edit, now = held.edit, draft.fields.get(key)
+        if now:
+            line = f"{now.label}: {as_typed(now.value)} in the file, yours is {as_typed(edit.wanted)}"
+        else:
+            line = f"{edit.label}: {as_typed(edit.base)} → {as_typed(edit.wanted)}"
+        empty = HeldState(text=HELD_REASONS[held.reason], ids=[], lines=[], restorable=bool(now))
+        group = groups.setdefault(held.reason, empty)
+        group["ids"].append(key)
+        group["lines"].append(line)
+    return list(groups.values())
 
 
-def face_part(face: Face) -> dict[str, Any]:
+def draft_notes(project: Project, draft: Draft, menus: Menus) -> list[str]:
+    """Notes on drafted options that reach other modes too, or do not reach the game being played."""
+    notes = []
+    for key, value in draft.changes.items():
+        field = draft.fields[key]
+        if menus.mode.name in field.modes:
+            notes += option_notes(project, [field.change(value)], menus.mode, menus.players)
+        elif field.modes:
+            notes.append(f"{field.label} does nothing in the mode '{menus.mode.name}', but Save writes it.")
+    return list(dict.fromkeys(notes))
+
+
+def face_state(face: Face) -> FaceState:
     return {
         "key": face.key,
-        "size": [face.width, face.height],
+        "size": (face.width, face.height),
         "shape": face.shape,
         "safe": safe_margin(face.width, face.height),
         "boxes": [
-            [box.tag, *(round(mm, 2) for mm in (box.x, box.y, box.width, box.height)), box.overflows]
-            for box in face.boxes
+            (b.tag, round(b.x, 2), round(b.y, 2), round(b.width, 2), round(b.height, 2), b.overflows)
+            for b in face.boxes
         ],
-        "problems": [
-            {"kind": each.kind, "text": each.text, "serious": each.serious} for each in face.problems
-        ],
+        "problems": [{"kind": p.kind, "text": p.text, "serious": p.serious} for p in face.problems],
     }

@@ -1,22 +1,22 @@
 """The page's addresses, and who may use them. No address names a file, so none can be reached through one."""
 
-import base64
+import io
 import secrets
 from pathlib import Path
-from typing import Any
 
 from flask import Flask, Response, abort, render_template, request, send_file
 
-from designkit.commands.printing import EXPORTS
+from designkit.commands.export import EXPORTS
 from designkit.errors import DesignError
 from designkit.text.fonts import built_in_families
-from designkit.web.preview.live import Live
-from designkit.web.preview.state import told
-from designkit.web.preview.tasks import Task
+from designkit.web.preview.background.jobs import DownloadFile, DownloadJob
+from designkit.web.preview.background.tasks import Task
+from designkit.web.preview.session import PreviewSession
+from designkit.web.preview.state import DownloadState, ErrorState, error_state
 
 DOWNLOADS = ("sheets", "rulebook", "booklet", *EXPORTS)
-POLL = 20  # seconds that a request for news is held open
-DOWNLOAD_PATIENCE = 900
+POLL_SECONDS = 20  # how long a request for news is held open
+DOWNLOAD_SECONDS = 900
 HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
@@ -25,15 +25,16 @@ HEADERS = {
 }
 
 
-def make_app(live: Live) -> Flask:
+def make_app(session: PreviewSession) -> Flask:
     app = Flask(__name__, template_folder=".")
     app.config["MAX_CONTENT_LENGTH"] = 100_000
     app.json.sort_keys = False  # type: ignore[attr-defined]
     token = secrets.token_urlsafe(24)
     run = secrets.token_hex(4)  # tells a page left open that the server is a new one
+    downloads: dict[str, DownloadFile] = {}  # made, and not yet fetched
 
     @app.before_request
-    def refuse_strangers() -> None:
+    def refuse_other_sites() -> None:
         """Another site can make a browser call us, by its own name (Host) or from its page (Origin)."""
         host, port = request.headers.get("Host", ""), request.environ["SERVER_PORT"]
         own = host.removesuffix(f":{port}") in ("127.0.0.1", "localhost")
@@ -54,8 +55,8 @@ def make_app(live: Live) -> Flask:
         return response
 
     @app.errorhandler(DesignError)
-    def explain(error: DesignError) -> tuple[dict[str, str], int]:
-        return told(error), 409
+    def explain(error: DesignError) -> tuple[ErrorState, int]:
+        return error_state(error), 409
 
     @app.get("/")
     def page() -> str:
@@ -71,44 +72,46 @@ def make_app(live: Live) -> Flask:
         return send_file(next(file.path for file in files if file.weight == int(weight) and not file.italic))
 
     @app.get("/news")
-    def news() -> dict[str, Any]:
+    def news() -> dict[str, object]:
         if request.args.get("run", run) != run:
             return {"restarted": True}
-        return live.store.since(request.args.get("after", 0, int), POLL)
+        version, parts = session.store.since(request.args.get("after", 0, int), POLL_SECONDS)
+        return {"version": version, "parts": parts}
 
     @app.get("/faces/<key>.png")
     def face(key: str) -> Response:
         width = min(max(request.args.get("width", 360, int), 60), 2400)
-        return _picture(live.gallery.picture(key, width, min(max(request.args.get("bleed", 0, int), 0), 5)))
+        return _picture(
+            session.gallery.picture(key, width, min(max(request.args.get("bleed", 0, int), 0), 5))
+        )
 
     @app.get("/pages/<key>.png")
     def rulebook_page(key: str) -> Response:
-        return _picture(live.rulebook.pictures.get(key))
+        return _picture(session.rulebook.pictures.get(key))
 
     @app.post("/in-sight")
-    def in_sight() -> dict[str, Any]:
+    def in_sight() -> dict[str, object]:
         cards = request.get_json()
-        live.gallery.in_sight = list(map(str, cards)) if isinstance(cards, list) else abort(400)
+        session.gallery.in_sight = list(map(str, cards)) if isinstance(cards, list) else abort(400)
         return {}
 
     @app.post("/do/<action>")
-    def act(action: str) -> dict[str, Any]:
-        live.act(action, request.get_json())
+    def act(action: str) -> dict[str, object]:
+        body = request.get_json()
+        session.act(action, body if isinstance(body, dict) else abort(400))
         return {}
 
     @app.post(f"/download/<any({', '.join(DOWNLOADS)}):what>")
-    def download(what: str) -> Response:
-        flags = {name: request.args.get(name) or None for name in ("paper", "layout")}
-        [made] = Task().run(
-            "download",
-            patience=DOWNLOAD_PATIENCE,
-            game=live.game,
-            reading=live.reading,
-            what=what,
-            lang=live.choices.get("lang"),
-            **flags,
-        )
-        return Response(base64.b64decode(made["data"]), mimetype="application/octet-stream")
+    def make_download(what: str) -> DownloadState:
+        flags = (request.args.get(name) or None for name in ("lang", "paper", "layout"))
+        [made] = Task().run(DownloadJob(session.game, session.reading, what, *flags), DOWNLOAD_SECONDS)
+        downloads[key := secrets.token_urlsafe(24)] = made
+        return {"key": key, "name": made.name, "warnings": made.warnings}
+
+    @app.get("/downloads/<key>")
+    def fetch_download(key: str) -> Response:
+        made = downloads.pop(key, None) or abort(404)
+        return send_file(io.BytesIO(made.data), as_attachment=True, download_name=made.name)
 
     return app
 

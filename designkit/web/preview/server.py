@@ -12,40 +12,37 @@ from typing import Any
 from werkzeug.serving import WSGIRequestHandler, make_server
 
 from designkit.errors import UsageError
-from designkit.project.reader.formats.google import is_address
-from designkit.project.workspace import locate
-from designkit.web.preview.live import Live
+from designkit.project import Reading
 from designkit.web.preview.routes import make_app
+from designkit.web.preview.session import PreviewSession
 
 LOOPBACK = "127.0.0.1"
-USUAL_PORT = 8023  # the same each time, so that a page left open comes back to life
+USUAL_PORT = 8023  # the same each time, so that a page left open reconnects
 
 
-class _Quiet(WSGIRequestHandler):
+class _QuietHandler(WSGIRequestHandler):
     def log_request(self, *_: Any, **__: Any) -> None:
         pass
 
 
-def preview(game: str | Path, *, port: int | None = None, open: bool = True, **reading: Any) -> None:
-    """Serve the live page until Ctrl-C. With no port, or 0, a free one is found."""
-    if not is_address(str(game)):
-        locate(game)  # a wrong name ends the command; a broken file is shown on the page
-    live = Live(os.fspath(game), reading)
+def serve(game: str | Path, reading: Reading, port: int | None, open_browser: bool) -> None:
+    """Serve the live page until Ctrl-C. A wrong name raises; a broken file is shown on the page."""
+    session = PreviewSession(os.fspath(game), reading)
     with _listen(port) as listener:
         port = listener.getsockname()[1]
         server = make_server(
-            LOOPBACK, port, make_app(live), True, request_handler=_Quiet, fd=listener.fileno()
+            LOOPBACK, port, make_app(session), True, request_handler=_QuietHandler, fd=listener.fileno()
         )
-    threading.Thread(target=live.run, daemon=True).start()
+    threading.Thread(target=session.run, daemon=True).start()
     address = f"http://{LOOPBACK}:{port}/"
     try:
         print(f"The page is at {address}  Press Ctrl-C to stop.", file=sys.stderr, flush=True)
-        if open:
+        if open_browser:
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
         with suppress(KeyboardInterrupt):
             server.serve_forever()
     finally:
-        live.close()
+        session.close()
         server.server_close()
 
 

@@ -1,19 +1,179 @@
 """What the page shows, as named parts that it asks for again only when they change."""
 
 import threading
-from collections.abc import Mapping
-from typing import Any
+from typing import TypedDict
 
 from designkit.errors import DesignError
 
 
+class ErrorState(TypedDict):
+    place: str
+    cause: str
+    remedy: str
+
+
+class MenuState(TypedDict):
+    offered: list[str]
+    chosen: str
+
+
+class GameState(TypedDict):
+    title: str
+    notes: list[str]
+    count_columns: list[str | None]
+    menus: dict[str, MenuState]
+
+
+class CardRowState(TypedDict):
+    id: str
+    name: str
+    list_id: str
+    count: int
+    cells: list[tuple[str, str]]
+
+
+class ChangeState(TypedDict):
+    id: str
+    label: str
+    saved: str
+    wanted: str
+
+
+class OptionState(TypedDict):
+    id: str
+    name: str
+    value: str
+
+
+class HeldState(TypedDict):
+    """The held edits that have one reason."""
+
+    text: str
+    ids: list[str]
+    lines: list[str]
+    restorable: bool
+
+
+class DraftState(TypedDict):
+    changes: list[ChangeState]
+    options: list[OptionState]
+    held: list[HeldState]
+    notes: list[str]
+    can_undo: bool
+    saved: str  # what the last Save wrote, until anything changes
+    refusal: ErrorState | None  # why it wrote nothing
+
+
+class ProblemState(TypedDict):
+    kind: str
+    text: str
+    serious: bool
+
+
+class FaceState(TypedDict):
+    key: str
+    size: tuple[float, float]
+    shape: str
+    safe: float
+    boxes: list[tuple[str, float, float, float, float, bool]]  # tag, x, y, width, height, overflows
+    problems: list[ProblemState]
+
+
+class SidesState(TypedDict):
+    """A card that cannot be drawn has a `failure`, and keeps its last good faces."""
+
+    front: FaceState | None
+    back: FaceState | None
+    failure: ErrorState | None
+
+
+class MeasureState(TypedDict):
+    value: float
+    interval: tuple[float, float] | None
+
+
+class MetricState(TypedDict):
+    name: str
+    now: MeasureState | None
+    saved: MeasureState | None
+    clear: bool  # the two intervals do not overlap
+
+
+class ImpactState(MeasureState):
+    clear: bool
+
+
+class FindingState(TypedDict):
+    text: str
+    advice: str
+
+
+class GoalState(TypedDict):
+    metric: str
+    goal: str
+    verdict: str
+
+
+class FiguresState(TypedDict):
+    games: int
+    checked: bool  # every check has run, so having no findings means that nothing was found
+    metrics: dict[str, MeasureState]
+    seats: list[MeasureState]
+    impacts: list[ImpactState | None]  # one for each design
+    findings: list[FindingState]
+    goals: list[GoalState]
+
+
+class PlaytestErrorState(ErrorState):
+    whose: str
+
+
+class PlaytestState(TypedDict):
+    now: FiguresState | None  # of the draft, if there is one
+    card_ids: list[str]  # in the order of its impacts
+    table: list[MetricState]
+    compared: bool
+    stale: bool  # `now` is from before the last change
+    stage: str | None
+    share: float
+    errors: list[PlaytestErrorState]
+
+
+class RulebookState(TypedDict):
+    pages: list[str]
+    warnings: list[str]
+    busy: bool
+    error: ErrorState | None
+
+
+class DownloadState(TypedDict):
+    key: str
+    name: str
+    warnings: list[str]
+
+
+class PageState(TypedDict, total=False):
+    game: GameState
+    cards: list[CardRowState]
+    draft: DraftState
+    sides: dict[str, SidesState]  # sent one card at a time, as "sides:ID"
+    drawing: int  # cards that wait to be drawn
+    sheets: int | None
+    warnings: list[str]
+    error: ErrorState | None
+    playtest: PlaytestState | None
+    rulebook: RulebookState
+
+
 class StateStore:
     def __init__(self) -> None:
-        self._parts: dict[str, tuple[int, Any]] = {}
+        self._parts: dict[str, tuple[int, object]] = {}
         self._version = 0
         self._changed = threading.Condition()
 
-    def post(self, parts: Mapping[str, Any]) -> None:
+    def post(self, state: PageState) -> None:
+        parts = {name: part for name, part in state.items() if name != "sides"}
+        parts |= {f"sides:{card}": sides for card, sides in state.get("sides", {}).items()}
         with self._changed:
             news = {name: part for name, part in parts.items() if self._parts.get(name, (0, None))[1] != part}
             if news:
@@ -21,20 +181,15 @@ class StateStore:
                 self._parts |= {name: (self._version, part) for name, part in news.items()}
                 self._changed.notify_all()
 
-    def since(self, version: int, patience: float) -> dict[str, Any]:
-        """The parts that are newer than a version, waiting a while if there are none."""
+    def since(self, version: int, timeout: float) -> tuple[int, dict[str, object]]:
+        """The latest version and the parts that are newer than `version`, waiting if there are none."""
         with self._changed:
-            self._changed.wait_for(lambda: self._version > version, patience)
-            parts = {name: part for name, (posted, part) in self._parts.items() if posted > version}
-            return {"version": self._version, "parts": parts}
+            self._changed.wait_for(lambda: self._version > version, timeout)
+            return self._version, {name: part for name, (at, part) in self._parts.items() if at > version}
 
 
-def told(error: Exception) -> dict[str, str]:
-    """An error as the page shows it. Whatever goes wrong, the page stays up."""
+def error_state(error: Exception) -> ErrorState:
     if isinstance(error, DesignError):
         return {"place": error.place, "cause": error.cause, "remedy": error.remedy}
-    return {
-        "place": "",
-        "cause": f"{type(error).__name__}: {error}",
-        "remedy": "This is a fault in designkit.",
-    }
+    cause = f"{type(error).__name__}: {error}"
+    return {"place": "", "cause": cause, "remedy": "This is a fault in designkit."}

@@ -13,9 +13,9 @@ from designkit.text.fontfiles import FONT_SUFFIXES
 
 Stamp = tuple[int, int] | None
 
-NEIGHBOURS = 500  # a bare list may lie in a folder of thousands of downloads
-NOISE = (".", "~$", "__pycache__", "output")  # spreadsheets' locks, editors' backups, and what we write
-KINDS = {"", ".toml", ".py", ".j2", ".md", *ART_SUFFIXES, *FONT_SUFFIXES, *LIST_SUFFIXES}  # "" is a folder
+MOST_ENTRIES = 500  # a bare list may lie in a folder of thousands of downloads
+IGNORED = (".", "~$", "__pycache__", "output")  # spreadsheets' locks, editors' backups, and what we write
+SUFFIXES = {"", ".toml", ".py", ".j2", ".md", *ART_SUFFIXES, *FONT_SUFFIXES, *LIST_SUFFIXES}  # "" is a folder
 
 
 def _stamp(path: Path) -> Stamp:
@@ -26,14 +26,14 @@ def _stamp(path: Path) -> Stamp:
     return status.st_mtime_ns, status.st_size
 
 
-class Watch:
-    """The files that a game was made from, and their neighbours, where a missing file may turn up."""
+class FileWatcher:
+    """The files that a game was made from, and their folders, where a missing file may appear."""
 
     def __init__(self) -> None:
         self.changes = 0
         self._files: dict[Path, Stamp] = {}
         self._folders: dict[Path, dict[Path, Stamp]] = {}
-        self._looked = 0
+        self._checked_at = 0
 
     def add_game(self, project: Project) -> None:
         self.add(project.files)
@@ -45,10 +45,10 @@ class Watch:
         for path in set(files) - self._files.keys():
             stamp = _stamp(path)
             # It may have been saved again between our reading it and now.
-            self._files[path] = None if stamp and self._looked < stamp[0] <= time.time_ns() else stamp
+            self._files[path] = None if stamp and self._checked_at < stamp[0] <= time.time_ns() else stamp
 
     def changed(self) -> bool:
-        self._looked = time.time_ns()
+        self._checked_at = time.time_ns()
         before = self._files, self._folders
         self._files = {path: _stamp(path) for path in self._files}
         self._folders = {folder: _entries(folder) for folder in self._folders}
@@ -59,6 +59,6 @@ class Watch:
 
 def _entries(folder: Path) -> dict[Path, Stamp]:
     with suppress(OSError), os.scandir(folder) as entries:
-        paths = [Path(entry) for entry in islice(entries, NEIGHBOURS) if not entry.name.startswith(NOISE)]
-        return {path: _stamp(path) for path in paths if path.suffix.lower() in KINDS}
+        paths = [Path(entry) for entry in islice(entries, MOST_ENTRIES) if not entry.name.startswith(IGNORED)]
+        return {path: _stamp(path) for path in paths if path.suffix.lower() in SUFFIXES}
     return {}

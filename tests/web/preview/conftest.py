@@ -7,7 +7,67 @@ import sys
 
 import pytest
 
+from designkit.project import Reading
+from designkit.web.preview.session import PreviewSession
+
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+
+
+class Driver:
+    """A session in this process, with no server and no thread. `driver["draft"]` is that part of the page."""
+
+    def __init__(self, game):
+        self.game, self.session = game, None
+        self.restart()
+
+    def __getitem__(self, part):
+        return self.session.store.since(0, 0)[1].get(part)
+
+    def restart(self):
+        self.close()
+        self.session = PreviewSession(str(self.game), Reading())
+        self.session.read()
+
+    def close(self):
+        if self.session:
+            self.session.close()
+
+    def write(self, name, text):
+        (self.game / name).write_bytes(text.encode())
+        self.session.read()
+
+    def do(self, action, **body):
+        self.session.act(action, body)
+
+    def step(self, cell, by=1):
+        """Step the one card that has this cell."""
+        [card] = (card for card in self["cards"] if cell in dict(card["cells"]).values())
+        self.do("count", id=card["id"], by=by)
+
+    def option(self, name, value):
+        [option] = (option for option in self["draft"]["options"] if option["name"] == name)
+        self.do("option", id=option["id"], value=value)
+
+    def draw(self):
+        self.session.work()
+        while self.session.gallery.waiting:
+            self.session.work()
+
+    @property
+    def changes(self):
+        return [f"{each['label']}: {each['saved']} → {each['wanted']}" for each in self["draft"]["changes"]]
+
+    @property
+    def held(self):
+        return [line for group in self["draft"]["held"] for line in group["lines"]]
+
+
+@pytest.fixture
+def drive():
+    drivers = []
+    yield lambda game: drivers.append(Driver(game)) or drivers[-1]
+    for driver in drivers:
+        driver.close()
 
 
 @pytest.fixture

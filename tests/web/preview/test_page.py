@@ -55,6 +55,8 @@ def test_saving_the_list_or_the_art_redraws_that_card_alone(visit):
     page = visit(folder)
     assert colour(page, "Cat") == (255, 0, 0)
     expect(page.locator(".problem")).to_have_text("missing art")
+    page.locator("#problem-filter").select_option("missing-art")
+    expect(page.locator(".tile:visible .name")).to_have_text(["Dog"])
     for paint in ((9, 200, 9), (200, 200, 9)):
         art = Image.new("RGB", (600, 600), paint)
         assert after_redraw(page, "Dog", lambda art=art: art.save(folder / "art" / "dog.png")) == paint
@@ -65,11 +67,20 @@ def test_saving_the_list_or_the_art_redraws_that_card_alone(visit):
     assert after_redraw(page, "Cat", lambda: (folder / "cards.csv").write_bytes(edited)) == (255, 0, 255)
     assert len(fetched) == 1
 
+    (folder / "art" / "dog.png").unlink()  # the filter stays off when a problem returns
+    expect(page.locator(".problem")).to_have_text("missing art")
+    expect(page.locator(".tile:visible .name")).to_have_text(["Cat", "Dog"])
+
 
 def test_a_count_is_a_draft_until_it_is_saved_and_can_be_undone(visit):
     listed = game() / "cards.csv"
     page = visit(listed.parent)
     expect(page.locator("#sheets")).to_have_text("1")
+
+    def places():
+        return [page.locator(f"#{button}").bounding_box() for button in ("undo", "discard", "save")]
+
+    at_first = places()
     for _ in range(3):
         page.get_by_label("One more Cat").click()
     page.get_by_role("button", name="Undo").click()
@@ -84,6 +95,14 @@ def test_a_count_is_a_draft_until_it_is_saved_and_can_be_undone(visit):
     assert listed.read_bytes() == LIST.replace("Cat;3", "Cat;5").encode()
     page.keyboard.press("Control+z")
     expect(page.locator("#changes")).to_have_text("Cat: 5 → 4")
+    assert places() == at_first
+
+    page.get_by_role("button", name="Discard").click()
+    listed.write_bytes(LIST.encode())  # the spreadsheet saves its older copy
+    page.get_by_role("button", name="Put mine back").click()
+    expect(page.locator("#changes")).to_have_text("Cat: 3 → 5")
+    expect(page.locator("#tray")).to_be_hidden()
+    assert places() == at_first
 
 
 def test_a_broken_file_shows_its_error_over_the_last_good_cards_until_it_is_mended(visit):
@@ -110,14 +129,19 @@ def test_the_rulebook_is_shown_and_the_buttons_download_files(visit):
     page = visit(game(game_toml=SETTINGS))
     page.get_by_label("Language").select_option("es")
     page.get_by_role("button", name="Rulebook", exact=True).click()
+    page.reload()
     page.wait_for_function("() => document.querySelector('#pages img')?.naturalWidth > 0")
+    assert page.locator("#pages img").first.bounding_box()["width"] >= 794  # A4 at its true size
     page.get_by_role("button", name="Download").click()
     page.locator("#layout").select_option("duplex")
     files = []
     for button in ("Card sheets", "Folded booklet", "The Game Crafter"):
         with page.expect_download() as download:
             page.get_by_role("button", name=button).click()
+            page.get_by_label("Language").select_option("en")
+        assert download.value.suggested_filename.startswith("game-es-")
         files.append(download.value.path())
+        page.get_by_label("Language").select_option("es")
     sheets, booklet = PdfReader(files[0]).pages, PdfReader(files[1]).pages
     assert (len(sheets), sheets[0].extract_text().count("Ladra")) == (2, 6)
     assert booklet[0].mediabox.width > booklet[0].mediabox.height
@@ -144,18 +168,24 @@ def test_the_playtest_sets_the_draft_against_the_saved_game(visit):
 
 def test_a_bare_list_works_by_keyboard_in_a_narrow_window_and_its_cells_stay_text(visit):
     name = "<img src=x onerror=alert(1)> {{ 7*7 }}"
-    page = visit(write_game({"list.csv": f"name,text\nOwl,Hoot\n{name},<b>Żółć</b>\n"}) / "list.csv")
+    page = visit(
+        write_game({"list.csv": f"name,text\nOwl,Hoot Straße Øl Æble Đak\n{name},<b>Żółć</b>\n"}) / "list.csv"
+    )
     page.set_viewport_size({"width": 380, "height": 700})
     expect(page.locator(".name")).to_have_text(["Owl", name])
     page.get_by_label("Look at Owl").focus()
     for key in ("ArrowRight", "+", "Enter"):
         page.keyboard.press(key)
     expect(page.locator("#close-up-cells dd")).to_have_text([name, "<b>Żółć</b>"])
+    page.keyboard.press("ArrowLeft")
+    page.get_by_role("dialog").get_by_label("One more Owl").click()
     page.keyboard.press("Escape")
-    expect(page.locator("#changes")).to_have_text(f"{name}: 1 → 2")
+    expect(page.get_by_label("Look at Owl")).to_be_focused()
+    expect(page.locator("#changes")).to_have_text(f"2 changes · {name}: 1 → 2 · Owl: 1 → 2")
     page.keyboard.press("/")
-    page.keyboard.type("hoot")
-    expect(page.locator(".tile:visible .name")).to_have_text(["Owl"])
+    for words, found in (("zolc", name), ("hoot strasse ol aeble dak", "Owl")):
+        page.locator("#search").fill(words)
+        expect(page.locator(".tile:visible .name")).to_have_text([found])
     assert page.evaluate("() => document.documentElement.scrollWidth") <= 380
     page.get_by_role("button", name="Deck & playtest").click()
     expect(page.locator("#no-rules")).to_be_visible()

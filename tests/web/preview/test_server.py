@@ -4,6 +4,7 @@ import http.client
 import json
 import os
 import re
+import shlex
 import signal
 import socket
 import sys
@@ -25,6 +26,12 @@ LOOP = """
             Path(f"pid-{os.getpid()}-{os.getpgrp()}").touch()
             while True:
                 pass
+"""
+BUG_WITH_TEN_CARDS = """from designkit import Game
+class G(Game):
+    def turn(self, player):
+        1 / (len(self.deck) - 10)
+        self.end("done", [player])
 """
 posix = pytest.mark.skipif(sys.platform == "win32", reason="looks for processes by signal")
 
@@ -54,7 +61,7 @@ class Visitor:
 
     def step(self, name, by=1):
         [card] = (card for card in self.until("cards") if card["name"] == name)
-        assert self.do("count", card=card["id"], by=by)[0] == 200
+        assert self.do("count", id=card["id"], by=by)[0] == 200
 
 
 def eventually(holds):
@@ -78,7 +85,7 @@ def looping():
     return dict(map(int, path.name.split("-")[1:]) for path in Path().glob("pid-*"))
 
 
-def test_strangers_are_refused_and_no_file_is_served(serve):
+def test_other_sites_are_refused_and_no_file_is_served(serve):
     folder = write_game({"cards.csv": LIST, "secret.txt": "secret"})
     page = Visitor(serve(folder))
     page.step("Cat")
@@ -89,51 +96,15 @@ def test_strangers_are_refused_and_no_file_is_served(serve):
     for path in ("/do/save", "/download/png"):
         assert page.ask("POST", path, {})[0] == page.ask("POST", path, {}, X_Token="guéss")[0] == 403
         assert page.ask("GET", path)[0] == 405
-    for path in ("/secret.txt", "/static/../live.py", "/static/%2e%2e/live.py", "/faces/..%2fsecret.txt.png"):
+    for path in (
+        "/secret.txt",
+        "/static/../session.py",
+        "/static/%2e%2e/session.py",
+        "/faces/..%2fsecret.txt.png",
+    ):
         assert page.ask("GET", path)[0] == 404
     assert (folder / "cards.csv").read_text() == LIST
     assert page.ask("GET", "/", Host=f"localhost:{port}")[0] == 200
-
-
-def test_a_change_on_disk_is_never_overwritten(serve):
-    listed = write_game({"cards.csv": LIST}) / "cards.csv"
-    page = Visitor(serve(listed.parent))
-    page.step("Cat")
-    page.step("Dog", -1)
-    listed.write_text("name,count\nBee,2\nOwl,8\nDog,6\nCat,9\n")
-    draft = page.until("draft", lambda draft: draft["notice"])
-    assert "Cat" in draft["notice"] and [change["label"] for change in draft["changes"]] == ["Dog"]
-    assert page.do("save")[0] == 200
-    assert listed.read_text() == "name,count\nBee,2\nOwl,8\nDog,5\nCat,9\n"
-
-    # Even a change that the watcher cannot see, with the same size and time.
-    page.step("Dog")
-    page.until("drawing", lambda left: not left)
-    time.sleep(0.5)
-    status, unseen = listed.stat(), listed.with_name(".unseen")
-    unseen.write_bytes(listed.read_bytes().replace(b"Bee", b"Ant"))
-    os.utime(unseen, ns=(status.st_atime_ns, status.st_mtime_ns))
-    unseen.replace(listed)
-    page.do("save")
-    assert "Ant,2" in listed.read_text()
-
-
-def test_a_draft_outlasts_a_half_saved_list_and_a_game_may_start_broken(serve):
-    listed = write_game({"cards.csv": "name,count\nCat,-1\n"}) / "cards.csv"
-    page = Visitor(serve(listed.parent))
-    assert "line 2" in page.until("error")["place"]
-    listed.write_text(LIST)
-    page.until("error", lambda error: not error)
-    page.step("Owl")
-    listed.write_text(LIST[:17])
-    page.until("cards", lambda cards: len(cards) == 1)
-    listed.write_text("")
-    page.until("error")
-    assert page.do("save")[0] == 409
-    listed.write_text(LIST)
-    page.until("cards", lambda cards: len(cards) == 3)
-    page.do("save")
-    assert listed.read_text() == LIST.replace("Owl,1", "Owl,2")
 
 
 @posix
@@ -150,41 +121,28 @@ def test_a_newer_change_cancels_an_endless_playtest_and_no_process_is_left(serve
     eventually(lambda: not any(map(alive, looping())))
 
 
-def test_bad_rules_are_told_and_the_page_goes_on(serve):
+def test_an_error_in_the_rules_says_whose_it_is_and_how_to_replay_it(serve):
     rules = write_game({"cards.csv": LIST, "rules.py": "import os\nos._exit(3)\n"}) / "rules.py"
     page = Visitor(serve(rules.parent))
-    page.until("playtest", lambda playtest: playtest and playtest["error"])
-    rules.write_text(
-        "from designkit import Game\nclass G(Game):\n    def turn(self, player):\n        1 / 0\n"
-    )
-    page.until("playtest", lambda playtest: playtest["error"] and "line 4" in playtest["error"]["place"])
-    rules.write_text(rules.read_text().replace("1 / 0", "self.end('done', [player])"))
-    playtest = page.until("playtest", lambda playtest: playtest["now"] and not playtest["stage"])
-    assert (playtest["error"], playtest["now"]["turns"]["mean"]) == (None, 1)
+    page.until("playtest", lambda playtest: playtest and playtest["errors"])
+    page.do("choose", menu="bots", value="random")
+    page.step("Owl")
+    rules.write_text(BUG_WITH_TEN_CARDS)
 
+    def failed_at_line_4(playtest):
+        return not playtest["stage"] and any("line 4" in error["place"] for error in playtest["errors"])
 
-def test_an_error_in_one_card_leaves_the_others_drawn(serve):
-    card = '<card>{% if name == "Dog" %}{{ nonsense }}{% endif %}</card>'
-    page = Visitor(serve(write_game({"cards.csv": LIST, "card.xml.j2": card})))
-    assert "Dog" in page.until("error")["cause"]
-    page.until("drawing", lambda left: not left)
-    assert [f"face:{card['id']}" in page.parts for card in page.parts["cards"]] == [True, False, True]
+    playtest = page.until("playtest", failed_at_line_4)
+    [error] = playtest["errors"]
+    assert error["whose"] == "The saved game"
+    assert "designkit replay" in error["remedy"] and "--count" not in error["remedy"]
+    assert playtest["now"]["checked"] and playtest["now"]["metrics"]["turns"]["value"] == 1
 
-
-def test_options_follow_the_mode_and_the_number_of_players(serve):
-    settings = "players = [2, 3]\n[modes.slow]\noptions = { pace = 1 }\n"
-    settings += "[modes.race]\noptions = { goal = { 2 = 9, 3 = 7 } }\n"
-    path = write_game({"cards.csv": LIST, "game.toml": settings}) / "game.toml"
-    page = Visitor(serve(path.parent))
-    assert page.until("draft")["options"] == [{"name": "pace", "value": "1"}]
-    page.do("option", name="pace", value="4")
-    page.do("choose", name="mode", value="race")
-    page.do("choose", name="players", value=2)
-    page.until("draft", lambda draft: draft["options"] == [{"name": "goal.2", "value": "9"}])
-    answers = [page.do("option", name="goal.2", value=text)[0] for text in ("many", "1..5", "12")]
-    assert answers == [409, 409, 200]
-    page.do("save")
-    assert path.read_text() == settings.replace("2 = 9", "2 = 12")
+    rules.write_text(BUG_WITH_TEN_CARDS.replace("10", "11"))
+    playtest = page.until("playtest", lambda now: [e["whose"] for e in now["errors"]] == ["The draft"])
+    assert playtest["now"] is None
+    command = shlex.split(playtest["errors"][0]["remedy"].rpartition("designkit replay")[2])
+    assert "ZeroDivisionError" in run("replay", *command, "--jobs", 1).stderr
 
 
 def test_a_wrong_name_or_a_taken_port_ends_the_command():

@@ -1,17 +1,21 @@
 // One card, large, with its back, its problems and its row.
 
 import { $, fillList, make, showError, signed } from "./dom.js";
-import { FaceView, problemsOf } from "./faces.js";
-import { on, sidesOf, state } from "./server.js";
+import { FaceView, failureOf, problemsOf } from "./faces.js";
+import { impactOf } from "./playtest.js";
+import { counts, on, sidesOf, state } from "./server.js";
+import { Stepper } from "./stepper.js";
 
 const dialog = $("close-up");
 const views = { front: new FaceView(), back: new FaceView() };
 const mirrors = dialog.querySelectorAll("[data-mirror]");
+const stepper = new Stepper();
 let current;
 let neighbours;
+let onClose;
 
-export function openCloseUp(id, shownCards) {
-  [current, neighbours] = [id, shownCards];
+export function openCloseUp(id, shownCards, focusCard) {
+  [current, neighbours, onClose] = [id, shownCards, focusCard];
   $("pointer").togglePopover(false);
   dialog.showModal();
   draw();
@@ -28,17 +32,18 @@ function draw() {
   }
   for (const mirror of mirrors) mirror.checked = $(mirror.dataset.mirror).checked;
   $("close-up-name").textContent = card.name;
-  showError($("close-up-error"), state.error);
-  fillList($("close-up-problems"), problemsOf(sides).map((problem) => problem.text));
-  $("close-up-impact").textContent = impactOf(card);
+  showError($("close-up-error"), state.error ?? failureOf(sides));
+  stepper.show(card, counts()(card));
+  fillList($("close-up-problems"), (failureOf(sides) ? [] : problemsOf(sides)).map((problem) => problem.text));
+  $("close-up-impact").textContent = impactText(card);
   const cells = card.cells.filter(([, cell]) => cell);
   $("close-up-cells").replaceChildren(...cells.flatMap(([name, cell]) => [make("dt", {}, name), make("dd", {}, cell)]));
 }
 
-function impactOf(card) {
-  const figures = !state.playtest?.stale && state.playtest?.now?.impacts[card.id];
+function impactText(card) {
+  const figures = impactOf(card);
   if (!figures) return "";
-  const [impact, low, high] = [figures.impact, ...(figures.interval ?? [])].map((value) => signed(100 * value, 1));
+  const [impact, low, high] = [figures.value, ...(figures.interval ?? [])].map((value) => signed(100 * value, 1));
   const verdict = figures.clear ? "" : " That is within the noise.";
   return `Getting it moves the chance of winning by ${impact} points${low ? ` (${low} to ${high})` : ""}.${verdict}`;
 }
@@ -51,14 +56,19 @@ function step(by) {
 
 $("close-up-front").append(views.front.element);
 $("close-up-cells").after(views.back.element);
+$("close-up-count").append(stepper.element);
 $("previous").onclick = () => step(-1);
 $("next").onclick = () => step(1);
 $("close").onclick = () => dialog.close();
 dialog.addEventListener("click", (event) => event.target === dialog && dialog.close());
-dialog.onclose = () => $("pointer").togglePopover(false);
+dialog.onclose = () => {
+  $("pointer").togglePopover(false);
+  onClose(current);
+};
 dialog.onkeydown = (event) => {
   const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
   if (by) step(by);
+  else stepper.onKey(event);
 };
 for (const mirror of mirrors) {
   mirror.oninput = () => {
@@ -67,4 +77,4 @@ for (const mirror of mirrors) {
     draw();
   };
 }
-on(["cards", "face", "playtest", "error"], draw);
+on(["cards", "sides", "draft", "playtest", "error"], draw);

@@ -1,24 +1,21 @@
-// The deck's totals and make-up, and the bar that saves or undoes a draft.
+// The deck's totals and make-up.
 
-import { $, bar, fillList, fillSelect, make, number, signed } from "./dom.js";
-import { act, counts, on, state } from "./server.js";
+import { $, bar, fillSelect, make, number, signed } from "./dom.js";
+import { counts, on, state } from "./server.js";
 
 const MOST_BARS = 14;
-const MOST_CHANGES = 4;
-const MOST_WARNINGS = 5;
 const order = new Intl.Collator("en", { numeric: true }).compare;
 let chosen;
-let noticeTimer;
 
 const LIST = "(list)";
-const cellsOf = (card) => [[LIST, card.list], ...card.cells];
+const cellsOf = (card) => [[LIST, card.list_id], ...card.cells];
 const cellOf = (card, header) => cellsOf(card).find(([name]) => name === header)?.[1].trim() || "(blank)";
 
 // The columns that sort the cards into a few groups, those best for bars first.
 function groupings() {
   const groups = new Map();
   for (const [header, cell] of state.cards.flatMap(cellsOf)) {
-    if (!state.game.counted.includes(header)) groups.set(header, (groups.get(header) ?? new Set()).add(cell));
+    if (!state.game.count_columns.includes(header)) groups.set(header, (groups.get(header) ?? new Set()).add(cell));
   }
   if (groups.get(LIST)?.size === 1) groups.delete(LIST);
   const suits = (cells) =>
@@ -54,30 +51,10 @@ function showTotals() {
   $("make-up").replaceChildren(...rows.map(([cell, count]) => bar(cell, count / most, number(count))));
 }
 
-function showDraft() {
-  const { changes, undo, notice } = state.draft;
-  const told = changes.slice(0, MOST_CHANGES).map(({ label, from, to }) => `${label}: ${from} → ${to}`);
-  if (changes.length > MOST_CHANGES) told.push(`${changes.length - MOST_CHANGES} more`);
-  $("changes").textContent = [notice, told.join(" · ")].filter(Boolean).join(" ") || "No changes.";
-  $("undo").disabled = !undo;
-  $("save").hidden = $("discard").hidden = !changes.length;
-  $("draft").hidden = !changes.length && !notice && !undo;
-  for (const hint of document.querySelectorAll(".unsaved")) hint.hidden = !changes.length;
-  clearTimeout(noticeTimer);
-  if (!changes.length) noticeTimer = setTimeout(() => ($("draft").hidden = true), 10000);
-}
-
 on(["cards"], showColumns);
 on(["cards", "draft"], showTotals);
-on(["draft"], showDraft);
 on(["sheets"], () => ($("sheets").textContent = state.sheets == null ? "–" : number(state.sheets)));
-on(["warnings"], () => {
-  const more = state.warnings.length - MOST_WARNINGS;
-  const rest = more > 0 ? [`${number(more)} more: designkit check lists them all.`] : [];
-  fillList($("warnings"), [...state.warnings.slice(0, MOST_WARNINGS), ...rest]);
-});
 $("by").onchange = () => {
   chosen = $("by").value;
   showTotals();
 };
-for (const action of ["undo", "discard", "save"]) $(action).onclick = () => act(action);

@@ -20,11 +20,7 @@ export const several = (count, noun) => `${number(count)} ${noun}${count === 1 ?
 export const signed = (value, digits = 0) => (value < 0 ? "−" : "+") + Math.abs(value).toFixed(digits);
 
 export function fillSelect(select, values, chosen, label = String) {
-  const listed = JSON.stringify(values);
-  if (select.dataset.listed !== listed) {
-    select.dataset.listed = listed;
-    select.replaceChildren(...values.map((value) => new Option(label(value), value)));
-  }
+  fillWhenChanged(select, values.map(label), () => values.map((value) => new Option(label(value), value)));
   select.value = chosen;
 }
 
@@ -36,6 +32,30 @@ export function showError(box, error) {
   box.hidden = !error;
   if (!error) return;
   box.replaceChildren(make("strong", {}, error.place), make("span", {}, error.cause), make("small", {}, error.remedy));
+}
+
+// A box of text with buttons. Long lines scroll within it, and can be copied.
+export function message(look, heading, text, lines = "", buttons = {}) {
+  const all = { ...buttons, ...(lines.includes("\n") && { Copy: () => navigator.clipboard.writeText(lines) }) };
+  const row = Object.entries(all).map(([label, onclick]) => make("button", { onclick }, label));
+  return make(
+    "div",
+    { className: `message ${look}` },
+    heading ? make("strong", {}, heading) : null,
+    text ? make("span", {}, text) : null,
+    lines ? make("div", { className: "lines", tabIndex: 0 }, lines) : null,
+    row.length > 0 && make("div", { className: "buttons" }, ...row),
+  );
+}
+
+export const errorMessage = ({ place, cause, remedy }, buttons) => message("bad", place, cause, remedy, buttons);
+
+// Rebuilds a box only when its data has changed, so that scrolling and selected text stay.
+export function fillWhenChanged(box, data, build) {
+  const listed = JSON.stringify(data);
+  if (box.dataset.listed === listed) return;
+  box.dataset.listed = listed;
+  box.replaceChildren(...build());
 }
 
 export function bar(label, share, figure) {

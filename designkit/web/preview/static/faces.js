@@ -1,6 +1,7 @@
 // One side of one card: its picture, its guides and boxes, and the pointer's place on it.
 
 import { $, make, shape } from "./dom.js";
+import { state } from "./server.js";
 
 const BLEED = 3; // mm shown round a card with its guides
 const AT_ONCE = 3; // a browser has six connections to us, and buttons must not wait behind pictures
@@ -105,4 +106,11 @@ export class FaceView {
   }
 }
 
-export const problemsOf = (sides) => (sides ? [...sides.front.problems, ...(sides.back?.problems ?? [])] : []);
+// When no card at all can be drawn, the banner says why and the cards keep their last faces.
+export const failureOf = (sides) => (state.error ? null : sides?.failure);
+
+export function problemsOf(sides) {
+  const failure = failureOf(sides);
+  if (failure) return [{ kind: "not-drawn", text: `${failure.place}: ${failure.cause}`, serious: true }];
+  return [sides?.front, sides?.back].flatMap((face) => face?.problems ?? []);
+}

@@ -1,15 +1,18 @@
 // Every card, with its count. A card is an empty frame until it scrolls into sight, so thousands stay smooth.
 
 import { openCloseUp } from "./close-up.js";
-import { $, make, several, signed } from "./dom.js";
-import { FaceView, problemsOf } from "./faces.js";
-import { act, counts, on, send, sidesOf, state } from "./server.js";
+import { $, fillSelect, make, several, signed } from "./dom.js";
+import { FaceView, failureOf, problemsOf } from "./faces.js";
+import { impactOf } from "./playtest.js";
+import { searchable } from "./search.js";
+import { counts, on, send, sidesOf, state } from "./server.js";
+import { Stepper } from "./stepper.js";
 
 const gallery = $("gallery");
 const inSight = new Set();
 const tileAt = new WeakMap();
 let tiles = new Map();
-let telling;
+let reportTimer;
 
 const watcher = new IntersectionObserver(
   (entries) => {
@@ -25,8 +28,8 @@ const watcher = new IntersectionObserver(
       }
     }
     // These are drawn first, now and after the next save.
-    telling ??= setTimeout(() => {
-      telling = null;
+    reportTimer ??= setTimeout(() => {
+      reportTimer = null;
       send("/in-sight", [...inSight].slice(0, 200).map((tile) => tile.card.id)).catch(() => {});
     }, 80);
   },
@@ -41,21 +44,14 @@ class Tile {
   }
 
   build() {
-    const step = (by) => act("count", { card: this.card.id, by });
     this.view = new FaceView();
     this.badges = make("span", { className: "badges" });
     this.opener = make("button", { className: "opener" }, this.view.element, this.badges);
-    this.opener.onclick = () => openCloseUp(this.card.id, () => shown().map((tile) => tile.card));
+    this.opener.onclick = () => openCloseUp(this.card.id, () => shown().map((tile) => tile.card), focusCard);
     this.name = make("span", { className: "name" });
-    this.fewer = make("button", { onclick: () => step(-1) }, "−");
-    this.count = make("span", { className: "count" });
-    this.more = make("button", { onclick: () => step(1) }, "+");
-    const stepper = make("span", { className: "stepper" }, this.fewer, this.count, this.more);
-    this.element.append(this.opener, make("div", { className: "caption" }, this.name, stepper));
-    this.element.onkeydown = (event) => {
-      const by = { "+": 1, "=": 1, "-": -1 }[event.key];
-      if (by && !event.ctrlKey && !event.metaKey) step(by);
-    };
+    this.stepper = new Stepper();
+    this.element.append(this.opener, make("div", { className: "caption" }, this.name, this.stepper.element));
+    this.element.onkeydown = (event) => this.stepper.onKey(event);
   }
 
   draw(countOf) {
@@ -64,16 +60,22 @@ class Tile {
     const [sides, count] = [sidesOf(card), countOf(card)];
     const face = sides && ($("backs").checked ? sides.back : sides.front);
     if (face) this.view.show(face, Number($("zoom").value) * 1.15);
-    this.element.classList.toggle("backless", Boolean(sides) && !face);
-    this.element.classList.toggle("drafted", count !== card.count);
+    const failure = failureOf(sides);
+    this.element.classList.toggle("backless", Boolean(sides?.front) && !face && !failure);
+    this.element.classList.toggle("failed", Boolean(failure));
     this.element.classList.toggle("unused", count === 0);
     this.name.textContent = this.name.title = card.name;
-    this.count.textContent = count;
+    this.stepper.show(card, count);
     this.opener.ariaLabel = `Look at ${card.name}`;
-    this.fewer.ariaLabel = `One fewer ${card.name}`;
-    this.more.ariaLabel = `One more ${card.name}`;
-    this.badges.replaceChildren(...problemBadges(sides), ...impactBadges(card));
+    this.badges.replaceChildren(...failureNotes(card, failure), ...problemBadges(sides), ...impactBadges(card));
   }
+}
+
+function failureNotes(card, failure) {
+  if (!failure) return [];
+  const cells = card.cells.filter(([, cell]) => cell).map(([header, cell]) => `${header}: ${cell}`);
+  const lines = [make("strong", {}, failure.place), make("span", {}, failure.cause), make("span", { className: "soft" }, cells.join(" · "))];
+  return [make("span", { className: "failure" }, ...lines)];
 }
 
 function problemBadges(sides) {
@@ -85,14 +87,20 @@ function problemBadges(sides) {
 }
 
 function impactBadges(card) {
-  const figures = !state.playtest?.stale && state.playtest?.now?.impacts[card.id];
+  const figures = impactOf(card);
   if (!figures) return [];
-  const className = `chip impact ${figures.clear ? (figures.impact > 0 ? "good" : "bad") : "noise"}`;
+  const className = `chip impact ${figures.clear ? (figures.value > 0 ? "good" : "bad") : "noise"}`;
   const title = `Points of winning chance from getting this card${figures.clear ? "" : ": within the noise"}`;
-  return [make("span", { className, title }, signed(100 * figures.impact, 1))];
+  return [make("span", { className, title }, signed(100 * figures.value, 1))];
 }
 
 const shown = () => [...tiles.values()].filter((tile) => !tile.element.hidden);
+
+function focusCard(id) {
+  const tile = tiles.get(id);
+  tile?.draw(counts());
+  tile?.opener.focus();
+}
 
 function list() {
   const old = tiles;
@@ -108,22 +116,35 @@ function list() {
   for (const card of state.cards) {
     const tile = tiles.get(card.id);
     tile.card = card;
-    tile.words = plain([card.name, ...card.cells.map(([, cell]) => cell)].join("\n"));
+    tile.words = searchable([card.name, ...card.cells.map(([, cell]) => cell)].join("\n"));
     if (tile.element === next) next = next.nextSibling;
     else gallery.insertBefore(tile.element, next);
   }
 }
 
-const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+// Offers each kind of problem that there is. Once a kind is mended, the menu goes back to all cards for good.
+function problemFilter() {
+  const cardsWith = new Map();
+  for (const card of state.cards) {
+    for (const { kind } of problemsOf(sidesOf(card))) {
+      for (const key of ["any", kind]) cardsWith.set(key, (cardsWith.get(key) ?? new Set()).add(card));
+    }
+  }
+  const menu = $("problem-filter");
+  const chosen = cardsWith.has(menu.value) ? menu.value : "";
+  const label = (kind) =>
+    (kind === "" && (chosen ? "All cards" : `${cardsWith.get("any")?.size ?? 0} with problems`)) ||
+    `${kind === "any" ? "Any problem" : kind.replaceAll("-", " ")} (${cardsWith.get(kind).size})`;
+  fillSelect(menu, ["", ...cardsWith.keys()], chosen, label);
+  menu.hidden = !cardsWith.size;
+  return cardsWith.get(chosen);
+}
 
 function filter() {
-  const words = plain($("search").value).split(/\s+/);
-  const troubled = new Set(state.cards.filter((card) => problemsOf(sidesOf(card)).length));
-  $("troubled-label").hidden = !troubled.size;
-  $("troubles").textContent = `${troubled.size} with problems`;
-  const onlyTroubled = $("troubled").checked && troubled.size > 0;
+  const words = searchable($("search").value).split(/\s+/);
+  const only = problemFilter();
   for (const tile of tiles.values()) {
-    const hidden = !words.every((word) => tile.words.includes(word)) || (onlyTroubled && !troubled.has(tile.card));
+    const hidden = !words.every((word) => tile.words.includes(word)) || Boolean(only && !only.has(tile.card));
     if (tile.element.hidden !== hidden) tile.element.hidden = hidden;
   }
   $("none").hidden = shown().length > 0 || !tiles.size;
@@ -131,7 +152,7 @@ function filter() {
 
 function draw() {
   const countOf = counts();
-  const first = state.cards.map(sidesOf).find(Boolean)?.front;
+  const first = state.cards.map((card) => sidesOf(card)?.front).find(Boolean);
   if (first) gallery.style.setProperty("--ratio", first.size[0] / first.size[1]);
   gallery.style.setProperty("--tile", `${$("zoom").value}px`);
   for (const tile of inSight) tile.draw(countOf);
@@ -144,12 +165,11 @@ gallery.addEventListener("keydown", (event) => {
   const all = shown();
   const tile = all[all.indexOf(tileAt.get(event.target.closest("li"))) + step];
   event.preventDefault();
-  tile?.draw(counts());
-  tile?.opener.focus();
+  focusCard(tile?.card.id);
 });
 
 on(["cards"], list);
-on(["cards", "face"], filter);
-on(["cards", "face", "draft", "playtest"], draw);
-for (const id of ["search", "troubled"]) $(id).addEventListener("input", filter);
+on(["cards", "sides", "error"], filter);
+on(["cards", "sides", "error", "draft", "playtest"], draw);
+for (const id of ["search", "problem-filter"]) $(id).addEventListener("input", filter);
 for (const id of ["backs", "guides", "boxes", "zoom"]) $(id).addEventListener("input", draw);

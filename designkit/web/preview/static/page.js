@@ -1,9 +1,11 @@
-// The frame of the page: its title and state, the views, the rulebook, downloads and keys.
+// The frame of the page: its title and state, warnings, the views, downloads and keys.
 
 import "./deck.js";
+import "./draft.js";
 import "./gallery.js";
 import "./playtest.js";
-import { $, fillList, fillSelect, make, number, showError } from "./dom.js";
+import { $, fillList, fillSelect, make, message, number, several, showError } from "./dom.js";
+import { followRulebook } from "./rulebook.js";
 import { act, follow, on, post, state } from "./server.js";
 
 function languageName(code) {
@@ -15,41 +17,36 @@ function languageName(code) {
 }
 
 on(["game"], () => {
-  const { title, menus, chosen, notes } = state.game;
+  const { title, menus, notes } = state.game;
   $("title").textContent = title;
   document.title = `${title} · designkit`;
-  $("lang").hidden = menus.lang.length < 2;
-  fillSelect($("lang"), menus.lang, chosen.lang, languageName);
+  $("lang").hidden = menus.lang.offered.length < 2;
+  fillSelect($("lang"), menus.lang.offered, menus.lang.chosen, languageName);
   $("notes").textContent = notes.join("\n");
 });
 
 on(["error"], () => showError($("error"), state.error));
 
-on(["error", "drawing", "stopped", "game"], () => {
+on(["error", "drawing", "stopped", "game", "playtest"], () => {
   const [look, text] =
     (state.stopped && ["bad", "Stopped"]) ||
     (state.error && ["bad", "Needs mending"]) ||
+    (state.playtest?.errors.length && ["bad", `${state.playtest.errors[0].whose} fails`]) ||
     (state.drawing > 100 ? ["warn", `Drawing ${number(state.drawing)}`] : ["good", "Live"]);
   Object.assign($("status"), { className: `chip ${look}`, textContent: text });
 });
 
-on(["rulebook"], () => {
-  const { pages, warnings, busy, error } = state.rulebook;
-  showError($("rulebook-error"), error);
-  fillList($("rulebook-warnings"), warnings);
-  $("typesetting").hidden = !busy || pages.length > 0;
-  $("pages").classList.toggle("stale", busy || Boolean(error));
-  pages.forEach((key, index) => {
-    const image = $("pages").children[index] ?? $("pages").appendChild(make("img", { alt: `Page ${index + 1}` }));
-    if (!image.src.includes(key)) image.src = `/pages/${key}.png`;
-  });
-  while ($("pages").children.length > pages.length) $("pages").lastChild.remove();
+on(["warnings"], () => {
+  fillList($("warnings"), state.warnings);
+  $("warning-count").textContent = several(state.warnings.length, "warning");
+  $("warning-count").hidden = !state.warnings.length;
 });
 
 const viewButtons = document.querySelectorAll("nav button");
 
 function showView(view) {
-  if ([view, document.body.dataset.view].includes("rulebook")) act("rulebook", { open: view === "rulebook" });
+  followRulebook(view === "rulebook");
+  history.replaceState(null, "", view === "cards" ? "/" : `#${view}`); // so that reloading stays here
   document.body.dataset.view = view;
   for (const button of viewButtons) button.ariaPressed = button.dataset.view === view;
 }
@@ -57,20 +54,18 @@ function showView(view) {
 async function download(button) {
   if (button.ariaBusy === "true") return;
   button.ariaBusy = true;
-  const flags = new URLSearchParams({ paper: $("paper").value, layout: $("layout").value });
-  const response = await post(`/download/${button.dataset.download}?${flags}`);
-  if (response) {
-    const href = URL.createObjectURL(await response.blob());
-    const name = [state.game?.name, !$("lang").hidden && $("lang").value, button.dataset.ending].filter(Boolean).join("-");
-    make("a", { href, download: name }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60000);
-  }
+  const flags = new URLSearchParams({ lang: $("lang").value, paper: $("paper").value, layout: $("layout").value });
+  const made = await post(`/download/${button.dataset.download}?${flags}`);
+  if (made) make("a", { href: `/downloads/${made.key}`, download: made.name }).click();
+  const close = () => $("download-message").replaceChildren();
+  close();
+  if (made?.warnings.length) $("download-message").append(message("", made.name, "", made.warnings.join("\n"), { Close: close }));
   button.ariaBusy = false;
 }
 
 for (const button of viewButtons) button.onclick = () => showView(button.dataset.view);
 for (const button of document.querySelectorAll("[data-download]")) button.onclick = () => download(button);
-$("lang").onchange = () => act("choose", { name: "lang", value: $("lang").value });
+$("lang").onchange = () => act("choose", { menu: "lang", value: $("lang").value });
 
 document.addEventListener("keydown", (event) => {
   const typing = event.target.matches("input[type=text], input[type=search]");
@@ -89,9 +84,13 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
 });
 
-// Sticky parts sit below the header, whose height changes with an error and with the window.
-new ResizeObserver(([entry]) => {
-  document.documentElement.style.setProperty("--header", `${entry.target.offsetHeight}px`);
-}).observe(document.querySelector("header"));
+// Sticky parts sit between the header and the footer, whose heights change with messages and with the window.
+for (const part of ["header", "footer"]) {
+  new ResizeObserver(([entry]) => {
+    document.documentElement.style.setProperty(`--${part}`, `${entry.target.offsetHeight}px`);
+  }).observe(document.querySelector(part));
+}
 
+const lastView = location.hash.slice(1);
+if ([...viewButtons].some((button) => button.dataset.view === lastView)) showView(lastView);
 follow();

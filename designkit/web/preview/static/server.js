@@ -1,14 +1,14 @@
 // Talking to designkit: news comes in as named parts, and actions go out one at a time.
 
-import { $, showError } from "./dom.js";
+import { $, errorMessage } from "./dom.js";
 
 const meta = (name) => document.querySelector(`meta[name=${name}]`).content;
 const listeners = [];
 let queue = Promise.resolve();
 
-export const state = { cards: [], draft: { changes: [], options: [] }, warnings: [], drawing: 0 };
+export const state = { cards: [], draft: { changes: [], options: [], held: [], notes: [] }, warnings: [], drawing: 0 };
 
-// Calls back when any of these parts has changed. "face" stands for every card's.
+// Calls back when any of these parts has changed. "sides" stands for every card's.
 export function on(names, listener) {
   listeners.push([names, listener]);
 }
@@ -39,32 +39,37 @@ export async function follow() {
 
 export function send(path, body) {
   const headers = { "Content-Type": "application/json", "X-Token": meta("token") };
-  return fetch(path, { method: "POST", headers, body: JSON.stringify(body) });
+  return fetch(path, { method: "POST", headers, body: JSON.stringify(body), keepalive: path === "/do/rulebook" });
 }
 
-// The response, or null once a refusal has been shown.
+const clearRefusal = () => $("request-message").replaceChildren();
+on(["cards"], clearRefusal);
+
+// The answer, or null once a refusal has been shown. That stays until something succeeds.
 export async function post(path, body = {}) {
   let refusal = { place: "", cause: "designkit is not answering.", remedy: "Start `designkit preview` again." };
   try {
     const response = await send(path, body);
-    if (response.ok) return response;
+    if (response.ok) {
+      clearRefusal();
+      return await response.json();
+    }
     refusal = await response.json();
   } catch {
     // the refusal above stands
   }
-  showError($("refusal"), refusal);
-  $("refusal").togglePopover(true);
+  $("request-message").replaceChildren(errorMessage(refusal, { Close: clearRefusal }));
   return null;
 }
 
-export function act(action, body) {
+export function act(action, body = {}) {
   queue = queue.then(() => post(`/do/${action}`, body));
   return queue;
 }
 
-export const sidesOf = (card) => state[`face:${card.id}`];
+export const sidesOf = (card) => state[`sides:${card.id}`];
 
 export function counts() {
-  const drafted = new Map(state.draft.changes.map((change) => [change.id, Number(change.to)]));
+  const drafted = new Map(state.draft.changes.map((change) => [change.id, Number(change.wanted)]));
   return (card) => drafted.get(card.id) ?? card.count;
 }

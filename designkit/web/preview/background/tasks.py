@@ -1,6 +1,5 @@
 """Whatever runs rules.py, or takes long, runs in a child process that can be ended at any moment."""
 
-import json
 import os
 import pickle
 import signal
@@ -9,11 +8,19 @@ import sys
 import threading
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
-from typing import Any
+from typing import Protocol, TypeVar
 
+from designkit.child_process import python_command
 from designkit.errors import DesignError
 
-PAUSE = 0.3  # seconds before work starts, so that a run of clicks starts it once
+DELAY_SECONDS = 0.3  # seconds before work starts, so that a run of clicks starts it once
+
+
+Message = TypeVar("Message", covariant=True)
+
+
+class Job(Protocol[Message]):
+    def run(self, send: Callable[[Message], None]) -> None: ...
 
 
 class Cancelled(Exception):
@@ -21,37 +28,36 @@ class Cancelled(Exception):
 
 
 class Task:
-    """Errands, one after another, until it is cancelled."""
+    """Runs jobs, each in a child process of its own, until it is cancelled."""
 
     def __init__(self) -> None:
         self.cancelled = threading.Event()
         self._lock = threading.Lock()
         self._child: subprocess.Popen[bytes] | None = None
 
-    def run(
-        self, errand: str, *, patience: float | None = None, **arguments: Any
-    ) -> Iterator[dict[str, Any]]:
-        """The messages of one of the functions in `errands`."""
+    def run(self, job: Job[Message], timeout: float | None = None) -> Iterator[Message]:
+        """The messages that the job sends."""
         with self._lock:
             if self.cancelled.is_set():
                 raise Cancelled
             child = self._child = _start()
         assert child.stdin and child.stdout
-        timer = threading.Timer(patience or threading.TIMEOUT_MAX, self._end)
+        timer = threading.Timer(timeout or threading.TIMEOUT_MAX, self._end)
         timer.daemon = True
         timer.start()
         try:
-            with suppress(OSError):  # it has died already, which is told below
-                pickle.dump((errand, arguments), child.stdin)
+            with suppress(OSError):  # it has died already, which is reported below
+                pickle.dump(job, child.stdin)
                 child.stdin.flush()
-            for line in child.stdout:
-                if self.cancelled.is_set() or not line.endswith(b"\n"):
+            while not self.cancelled.is_set():
+                try:
+                    message = pickle.load(child.stdout)
+                except (EOFError, pickle.UnpicklingError):
                     break
-                message = json.loads(line)
-                if "error" in message:
-                    raise DesignError(**message["error"])
-                if "finished" in message:
+                if message is None:
                     return
+                if isinstance(message, DesignError):
+                    raise message
                 yield message
             if self.cancelled.is_set():
                 raise Cancelled
@@ -82,14 +88,13 @@ class Task:
 
 
 def _start() -> "subprocess.Popen[bytes]":
-    # A group of its own can be ended with all its workers, and does not hear the terminal's Ctrl-C.
+    # A group of its own can be ended with all its workers, and does not get the terminal's Ctrl-C.
     flags = ("CREATE_NEW_PROCESS_GROUP", "BELOW_NORMAL_PRIORITY_CLASS")
     return subprocess.Popen(
-        [sys.executable, "-P", "-m", "designkit.web.preview.worker"],
+        python_command("designkit.web.preview.background.worker", "main()"),
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
-        env={**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
         start_new_session=True,
         creationflags=sum(getattr(subprocess, flag, 0) for flag in flags),
     )
@@ -99,25 +104,25 @@ class LatestTask:
     """One piece of background work at a time: a newer one cancels the older."""
 
     def __init__(self) -> None:
-        self._subject: Hashable = None
+        self._key: Hashable = None
         self._task = Task()
 
-    def turn_to(self, subject: Hashable) -> bool:
+    def switch_to(self, key: Hashable) -> bool:
         """Returns whether this is new, in which case the old work has been stopped."""
-        if subject == self._subject:
+        if key == self._key:
             return False
-        self._subject = subject
+        self._key = key
         self._task.cancel()
         return True
 
     def start(self, work: Callable[[Task], None]) -> None:
-        def soon(task: Task) -> None:
-            if not task.cancelled.wait(PAUSE):
+        def delayed(task: Task) -> None:
+            if not task.cancelled.wait(DELAY_SECONDS):
                 with suppress(Cancelled):
                     work(task)
 
         self._task = Task()
-        threading.Thread(target=soon, args=[self._task], daemon=True).start()
+        threading.Thread(target=delayed, args=[self._task], daemon=True).start()
 
     def stop(self) -> None:
-        self.turn_to(None)
+        self.switch_to(None)

@@ -1,0 +1,1 @@
+"""Playtests, rulebooks and downloads, which run in child processes."""

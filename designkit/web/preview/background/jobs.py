@@ -1,0 +1,128 @@
+"""The work that a child process can be given. Each job's `run` reports through `send`."""
+
+import io
+import tempfile
+import zipfile
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from designkit.project import Change, Project, Reading, load
+from designkit.web.preview.state import FiguresState
+
+PAGE_WIDTH = 1600  # pixels
+
+
+@dataclass(frozen=True)
+class StageReport:
+    stage: str
+    share: float
+
+
+@dataclass(frozen=True)
+class PlaytestJob:
+    game: str
+    reading: Reading
+    project: Project
+    changes: tuple[Change, ...]  # already applied to the project; they go into the replay command
+    mode: str
+    players: int
+    bots: str
+
+    def run(self, send: Callable[[StageReport | FiguresState], None]) -> None:
+        from designkit.analysis.playtesting import Plan, playtest_project
+        from designkit.commands.shared.request import Request
+        from designkit.simulation.pool import open_pool
+        from designkit.web.preview.background.figures import figures_state
+
+        plan = Plan(mode=self.mode or None, players=self.players, bots=self.bots)
+        with open_pool() as pool, Request(self.game, self.reading, plan, self.changes).offering_replay():
+            result = playtest_project(
+                self.project,
+                plan,
+                pool,
+                progress=lambda stage, done, total: send(StageReport(stage, done / max(total, 1))),
+                on_partial=lambda partial: send(figures_state(partial, checked=False)),
+            )
+            send(figures_state(result, checked=True))
+
+
+@dataclass(frozen=True)
+class RulebookImages:
+    pages: list[bytes]
+    warnings: list[str]
+
+
+@dataclass(frozen=True)
+class RulebookJob:
+    game: str
+    reading: Reading
+    lang: str
+
+    def run(self, send: Callable[[RulebookImages], None]) -> None:
+        import pypdfium2
+
+        data, warnings = _rulebook(self.game, self.reading, lang=self.lang)
+        pages = []
+        for page in pypdfium2.PdfDocument(data):
+            image = page.render(PAGE_WIDTH / page.get_width()).to_pil()
+            image.save(file := io.BytesIO(), "PNG", compress_level=1)
+            pages.append(file.getvalue())
+        send(RulebookImages(pages, warnings))
+
+
+@dataclass(frozen=True)
+class DownloadFile:
+    name: str
+    data: bytes
+    warnings: list[str]
+
+
+@dataclass(frozen=True)
+class DownloadJob:
+    game: str
+    reading: Reading
+    what: str  # sheets, rulebook, booklet or an export's target
+    lang: str | None
+    paper: str | None = None
+    layout: str | None = None
+
+    def run(self, send: Callable[[DownloadFile], None]) -> None:
+        project = load(self.game, self.reading)
+        if self.what == "sheets":
+            ending, (data, warnings) = "cards.pdf", self._sheets(project)
+        elif self.what in ("rulebook", "booklet"):
+            ending, booklet = f"{self.what}.pdf", self.what == "booklet"
+            data, warnings = _rulebook(
+                self.game, self.reading, lang=self.lang, paper=self.paper, booklet=booklet
+            )
+        else:
+            ending, (data, warnings) = f"{self.what}.zip", self._export()
+        lang = self.lang if len(project.languages) > 1 else None
+        send(DownloadFile("-".join(filter(None, [project.name, lang, ending])), data, warnings))
+
+    def _sheets(self, project: Project) -> tuple[bytes, list[str]]:
+        from designkit.printing import read_print_settings, sheets_pdf
+
+        settings = read_print_settings(project, lang=self.lang, paper=self.paper, layout=self.layout)
+        printout = sheets_pdf(project, settings)
+        return printout.pdf, [*project.warnings, *printout.warnings, *printout.notes]
+
+    def _export(self) -> tuple[bytes, list[str]]:
+        from designkit.commands.export import export
+
+        # Into output/ as well, since a saved object for Tabletop Simulator points at its images there.
+        result = export(self.game, to=self.what, lang=self.lang, **asdict(self.reading))
+        with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+            for path in map(Path, result["files"]):
+                archive.write(path, path.resolve().relative_to(Path(result["folder"]).resolve()))
+        return file.getvalue(), result["warnings"]
+
+
+def _rulebook(game: str, reading: Reading, **flags: Any) -> tuple[bytes, list[str]]:
+    from designkit.commands.rulebook import rulebook
+
+    with tempfile.TemporaryDirectory() as folder:
+        result = rulebook(game, output=Path(folder, "rulebook.pdf"), **flags, **asdict(reading))
+        return Path(result["files"][-1]).read_bytes(), result["warnings"]

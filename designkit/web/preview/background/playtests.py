@@ -1,0 +1,114 @@
+"""Keeps the playtests of the saved game and of the draft up to date."""
+
+import hashlib
+import threading
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from designkit.errors import DesignError
+from designkit.project import pick_mode
+from designkit.web.preview.background.figures import metric_table
+from designkit.web.preview.background.jobs import PlaytestJob, StageReport
+from designkit.web.preview.background.tasks import LatestTask, Task
+from designkit.web.preview.state import ErrorState, FiguresState, StateStore, error_state
+
+REMEMBERED = 20  # finished playtests, so that Save and Undo need no new one
+
+
+@dataclass
+class _Run:
+    whose: str
+    job: PlaytestJob
+    key: str = field(init=False)
+    figures: FiguresState | None = None
+    error: ErrorState | None = None
+
+    def __post_init__(self) -> None:
+        """The key covers all that a playtest depends on, so a new colour in a template starts none."""
+        job, project, digest = self.job, self.job.project, hashlib.sha256()
+        for path in sorted(project.folder.glob("*.py")):
+            with suppress(OSError):
+                digest.update(path.read_bytes())
+        cards = [(design.list_id, design.name, design.count, design.cells) for design in project.designs]
+        mode = pick_mode(project, job.mode)
+        digest.update(ascii((cards, mode, project.turn_limit, job.players, job.bots)).encode())
+        self.key = digest.hexdigest()
+
+
+class Playtests:
+    def __init__(self, store: StateStore) -> None:
+        self._store = store
+        self._task = LatestTask()
+        self._lock = threading.Lock()
+        self._finished: dict[str, FiguresState] = {}
+        self._runs: list[_Run] = []  # the draft, if there is one, and the saved game
+        self._card_ids: list[str] = []
+        self._last_figures: FiguresState | None = None  # shown in grey until there are new ones
+        self._stage: StageReport | None = None
+
+    def follow(self, saved: PlaytestJob, draft: PlaytestJob, card_ids: list[str]) -> None:
+        if not saved.project.rules_path:
+            self.stop()
+            self._store.post({"playtest": None})
+            return
+        runs = [_Run("The draft", draft), _Run("The saved game", saved)]
+        if runs[0].key == runs[1].key:
+            del runs[0]
+        with self._lock:
+            self._card_ids = card_ids
+            if self._task.switch_to(tuple(run.key for run in runs)):
+                for run in runs:
+                    run.figures = self._finished.get(run.key)
+                waiting = [run for run in runs if not run.figures]
+                self._runs, self._stage = runs, StageReport("Starting", 0) if waiting else None
+                if waiting:
+                    self._task.start(lambda task: self._play(task, waiting))
+            self._show()
+
+    def stop(self) -> None:
+        self._task.stop()
+
+    def _play(self, task: Task, runs: list[_Run]) -> None:
+        """An error in one version does not keep the other from being played."""
+
+        def show(stage: StageReport | None) -> None:
+            with self._lock:
+                if not task.cancelled.is_set():
+                    self._stage = stage
+                    self._show()
+
+        for run in runs:
+            stage, suffix = self._stage, "" if run is self._runs[0] else ": the saved game"
+            try:
+                for message in task.run(run.job):
+                    if isinstance(message, StageReport):
+                        stage = StageReport(message.stage + suffix, round(message.share, 2))
+                    else:
+                        run.figures = message
+                    show(stage)
+            except (DesignError, OSError) as error:
+                run.figures, run.error = None, error_state(error)
+                show(stage)
+            if run.figures:
+                with self._lock:
+                    self._finished = dict([*self._finished.items(), (run.key, run.figures)][-REMEMBERED:])
+        show(None)
+
+    def _show(self) -> None:
+        now, compared = self._runs[0].figures, len(self._runs) > 1
+        shown = self._last_figures = None if self._runs[0].error else now or self._last_figures
+        saved = self._runs[1].figures if compared and now else None
+        self._store.post(
+            {
+                "playtest": {
+                    "now": shown,
+                    "card_ids": self._card_ids,
+                    "table": metric_table(shown, saved) if shown else [],
+                    "compared": compared,
+                    "stale": not now,
+                    "stage": self._stage.stage if self._stage else None,
+                    "share": self._stage.share if self._stage else 0,
+                    "errors": [{"whose": run.whose, **run.error} for run in self._runs if run.error],
+                }
+            }
+        )

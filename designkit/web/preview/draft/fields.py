@@ -1,0 +1,62 @@
+"""The counts and options that the page can change, as the files have them."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from designkit.project import Change, Design, Project, apply_changes, by_players
+from designkit.project.modes import with_player_counts
+from designkit.project.option_scope import modes_sharing
+
+
+@dataclass(frozen=True)
+class DraftField:
+    kind: Literal["count", "option"]
+    target: str  # as a Change names it
+    label: str
+    value: Any
+    modes: tuple[str, ...] = ()  # those that take an option from this line of game.toml
+    assumed: bool = False  # a count of 1 that comes from finding no column of counts
+
+    def change(self, value: Any) -> Change:
+        return Change(self.kind, self.target, (with_player_counts(value),))
+
+
+def read_fields(project: Project, cards: Mapping[str, Design]) -> dict[str, DraftField]:
+    """A count's key is its row's id. An option has one key for all the modes that share it."""
+    uncounted = {each.id for each in project.lists if not each.count_column}
+    fields = {
+        row_id: DraftField(
+            "count", f"row {d.row} of {d.list_id}", d.label, d.count, assumed=d.list_id in uncounted
+        )
+        for row_id, d in cards.items()
+    }
+    for mode in project.modes:
+        for option, values in mode.options.items():
+            owner = mode.name if option in mode.own_options else ""
+            for players, value in values.items() if by_players(values) else [(None, values)]:
+                name = f"{option}.{players}" if players else option
+                modes = tuple(
+                    each.name
+                    for each in modes_sharing(project, mode, option)
+                    if not players or each.players[0] <= players <= each.players[1]
+                )
+                label = f"{name} ({owner})" if owner and len(project.modes) > 1 else name
+                if modes:
+                    fields[json.dumps([owner, name])] = DraftField("option", name, label, value, modes)
+    return fields
+
+
+def apply_draft(project: Project, fields: Mapping[str, DraftField], values: Mapping[str, Any]) -> Project:
+    """The game with these values, by their fields' keys."""
+    counts = [fields[key].change(value) for key, value in values.items() if fields[key].kind == "count"]
+    project = apply_changes(project, counts)
+    for key, value in values.items():
+        for mode in fields[key].modes:
+            project = apply_changes(project, [fields[key].change(value)], mode or None)
+    return project
+
+
+def as_typed(value: Any) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

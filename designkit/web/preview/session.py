@@ -1,0 +1,257 @@
+"""One game being previewed: its files, the draft over them, and the choices made on the page."""
+
+import threading
+import time
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from designkit.errors import DesignError, UsageError
+from designkit.printing import read_print_settings
+from designkit.project import Project, Reading, load, parse_set, write_changes
+from designkit.web.preview import parts
+from designkit.web.preview.background.jobs import PlaytestJob, RulebookJob
+from designkit.web.preview.background.playtests import Playtests
+from designkit.web.preview.background.rulebooks import RulebookPages
+from designkit.web.preview.choices import Menus
+from designkit.web.preview.draft.edits import Draft
+from designkit.web.preview.draft.fields import apply_draft
+from designkit.web.preview.draft.storage import draft_path, read_draft, write_draft
+from designkit.web.preview.gallery import Gallery
+from designkit.web.preview.state import DraftState, ErrorState, PageState, StateStore, error_state
+from designkit.web.preview.watching import FileWatcher
+
+POLL_SECONDS = 0.08
+SETTLE_SECONDS = 0.04  # for a spreadsheet to finish writing
+
+
+class PreviewSession:
+    """`run` has a thread to itself, and does the slow work. Requests only change state, and wake it."""
+
+    def __init__(self, game: str, reading: Reading) -> None:
+        self.game, self.reading = game, reading
+        self.store = StateStore()
+        self.gallery = Gallery()
+        self.rulebook = RulebookPages(self.store)
+        self._playtests = Playtests(self.store)
+        self._watcher = FileWatcher()
+        self._menus = Menus()
+        self._lock = threading.RLock()
+        self._outdated = threading.Event()
+        self._closed = False
+        self._saved: Project | None = None  # as last read without an error
+        self._read_error: ErrorState | None = None
+        self._retry_at = 0.0
+        self._drawn: object = None
+        self._rulebook_tabs: set[str] = set()
+        self._saved_notice = ""
+        self._refusal: ErrorState | None = None
+        self._storage_note = ""
+        self._draft_path = draft_path(game)
+        try:
+            self._draft = read_draft(self._draft_path)
+        except DesignError as error:
+            self._draft = Draft()
+            self._storage_note = f"The last draft could not be opened. {error.place}: {error.cause}"
+
+    def run(self) -> None:
+        poll_at = 0.0
+        while not self._closed:
+            try:
+                if (started := time.monotonic()) >= poll_at:
+                    if changed := self._watcher.changed():
+                        time.sleep(SETTLE_SECONDS)
+                        self._watcher.changed()
+                    spent = time.monotonic() - started - SETTLE_SECONDS * changed
+                    poll_at = started + max(POLL_SECONDS, 5 * spent)
+                    if changed or started >= self._retry_at:
+                        self.read()
+                if not self.work():
+                    self._outdated.wait(POLL_SECONDS)
+            except Exception as error:  # whatever goes wrong, the page stays up
+                self.gallery.waiting.clear()
+                self.store.post({"error": error_state(error), "drawing": 0})
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            self._playtests.stop()
+            self.rulebook.stop()
+
+    def read(self) -> None:
+        """Read the game's files again. If they have an error, the last good version stays on the page."""
+        started = time.monotonic()
+        with self._lock:
+            try:
+                project = load(self.game, self.reading)
+                self._watcher.add_game(project)
+                read_print_settings(project)
+            except Exception as error:
+                # We may not know which file to watch, so try again, without keeping a core busy.
+                self._retry_at = started + max(1, 10 * (time.monotonic() - started))
+                self._read_error = error_state(error)
+                self.store.post({"error": self._read_error})
+                return
+            edited = not self._saved or self._read_error or _digests(project) != _digests(self._saved)
+            self._saved, self._read_error, self._retry_at = project, None, float("inf")
+            self.reading = replace(self.reading, refresh=False)
+            self._menus.follow(project)
+            self._draft.follow(project)
+            if edited:
+                self._saved_notice = ""
+                self._refusal = self._refusal and self._workbook_cells(project)
+                self._store_draft()
+            self._show(project, {"cards": parts.card_states(self._draft.cards)})
+
+    def work(self) -> bool:
+        """Start whatever is out of date, and draw a few cards. Returns whether any were drawn."""
+        if self._outdated.is_set():
+            self._outdated.clear()
+            self._refresh()
+        if not self.gallery.waiting or (sides := self.gallery.draw_some()) is None:
+            return False
+        self._watcher.add(self.gallery.files)
+        sheets, paper_warnings = self.gallery.sheets()
+        news: PageState = {
+            "sides": sides,
+            "drawing": len(self.gallery.waiting),
+            "sheets": sheets,
+            "error": self._read_error or self.gallery.error,
+        }
+        if self._saved and not self.gallery.waiting:
+            news["warnings"] = [*self._saved.warnings, *self.gallery.warnings, *paper_warnings]
+        self.store.post(news)
+        return True
+
+    def act(self, action: str, body: Mapping[str, object]) -> None:
+        """Do what a control on the page asks."""
+        with self._lock:
+            if action == "rulebook":
+                tabs = self._rulebook_tabs
+                (tabs.add if body.get("open") else tabs.discard)(str(body.get("tab")))
+                self._outdated.set()
+                return
+            if not self._saved:
+                raise DesignError("The game has not been read yet.", remedy="Mend the error first.")
+            if action == "choose":
+                self._menus.wanted[str(body.get("menu"))] = str(body.get("value"))
+                self._menus.follow(self._saved)
+            else:
+                self._saved_notice, self._refusal, self._storage_note = "", None, ""
+                self._edit(self._saved, action, body)
+                self._store_draft()
+            self._show(self._saved, {})
+
+    def _edit(self, saved: Project, action: str, body: Mapping[str, object]) -> None:
+        draft = self._draft
+        match action, body:
+            case "count", {"id": str(key), "by": int(step)} if key in draft.cards:
+                self._set(saved, key, max(0, draft.value(key) + step))
+            case "option", {"id": str(key), "value": str(text)} if key in draft.fields.keys() - draft.cards:
+                is_word = isinstance(draft.fields[key].value, str)
+                values = (text,) if is_word else parse_set(f"option={text}").values
+                self._set(saved, key, values[0] if len(values) == 1 else text)
+            case "undo", _:
+                draft.undo()
+            case "restore", {"ids": list(keys)}:
+                draft.restore(list(map(str, keys)))
+            case "discard", {"ids": list(keys)}:
+                draft.discard(list(map(str, keys)))
+            case "discard", _:
+                draft.discard()
+            case "save", _:
+                try:
+                    self._save()
+                except DesignError as error:
+                    self._refusal = error_state(error)
+            case _:
+                raise UsageError("The game has changed since the page showed this.", remedy="Try again.")
+
+    def _set(self, saved: Project, key: str, value: Any) -> None:
+        apply_draft(saved, self._draft.fields, self._draft.changes | {key: value})  # refuses as --set would
+        self._draft.set(key, value)
+
+    def _save(self) -> None:
+        """`write_changes` takes one mode, so the options of each further mode are a write of their own."""
+        written: list[Path] = []
+        self.read()
+        while not self._read_error and self._saved and (changes := self._draft.changes):
+            fields = self._draft.fields
+            mode = next((fields[key].modes[0] for key in changes if fields[key].modes), "")
+            keys = [key for key in changes if fields[key].modes[:1] in ((), (mode,))]
+            written += write_changes(self._saved, [fields[k].change(changes[k]) for k in keys], mode or None)
+            self._draft.mark_saved(keys)
+            self.read()
+        if self._read_error:
+            raise DesignError("The draft is not saved, as a file has an error.", remedy="Mend that first.")
+        if written:
+            self._saved_notice = f"Saved {' and '.join(dict.fromkeys(path.name for path in written))}."
+
+    def _workbook_cells(self, project: Project) -> ErrorState | None:
+        """The cells that are still to be changed by hand. Asking to write them is refused with their list."""
+        by_hand = {each.id for each in project.lists if each.origin.sheet is not None or each.origin.address}
+        cards, fields = self._draft.cards, self._draft.fields
+        changes = [
+            fields[key].change(value)
+            for key, value in self._draft.changes.items()
+            if key in cards and cards[key].list_id in by_hand
+        ]
+        try:
+            if changes:
+                write_changes(project, changes)
+        except DesignError as error:
+            return error_state(error)
+        return None
+
+    def _store_draft(self) -> None:
+        try:
+            write_draft(self._draft_path, self._draft)
+        except DesignError as error:
+            self._storage_note = f"The draft will not outlast a restart. {error}"
+
+    def _show(self, project: Project, more: PageState) -> None:
+        notes = [self._storage_note, *parts.draft_notes(project, self._draft, self._menus)]
+        draft: DraftState = {
+            "changes": parts.change_states(self._draft),
+            "options": parts.option_states(self._draft, self._menus),
+            "held": parts.held_states(self._draft),
+            "notes": list(filter(None, notes)),
+            "can_undo": bool(self._draft.history),
+            "saved": self._saved_notice,
+            "refusal": self._refusal,
+        }
+        self.store.post({"game": parts.game_state(project, self._menus), "draft": draft, **more})
+        self._outdated.set()
+
+    def _refresh(self) -> None:
+        with self._lock:
+            if self._closed or not (saved := self._saved):
+                return
+            menus, fields, changes = self._menus, self._draft.fields, self._draft.changes
+            project, ids, lang = (
+                apply_draft(saved, fields, changes),
+                list(self._draft.cards),
+                menus.chosen("lang"),
+            )
+            played = tuple(
+                fields[key].change(value)
+                for key, value in changes.items()
+                if fields[key].kind == "count" or menus.mode.name in fields[key].modes
+            )
+            job = PlaytestJob(
+                self.game, self.reading, saved, (), menus.mode.name, menus.players, menus.chosen("bots")
+            )
+            self._playtests.follow(job, replace(job, project=project, changes=played), ids)
+            if self._rulebook_tabs:
+                self.rulebook.follow(self._watcher.changes, RulebookJob(self.game, self.reading, lang))
+            else:
+                self.rulebook.stop()
+            settings = read_print_settings(project, lang=lang)
+        if (subject := (saved, settings, changes)) != self._drawn:
+            self._drawn = subject
+            self.gallery.begin(project, ids, settings)
+
+
+def _digests(project: Project) -> list[str]:
+    return [project.settings_digest, *(cards.origin.digest for cards in project.lists)]

@@ -1,0 +1,30 @@
+// A card's count, between − and +.
+
+import { make } from "./dom.js";
+import { act } from "./server.js";
+
+export class Stepper {
+  constructor() {
+    this.fewer = make("button", { onclick: () => this.step(-1) }, "−");
+    this.count = make("span", { className: "count" });
+    this.more = make("button", { onclick: () => this.step(1) }, "+");
+    this.element = make("span", { className: "stepper" }, this.fewer, this.count, this.more);
+  }
+
+  show(card, count) {
+    this.id = card.id;
+    this.count.textContent = count;
+    this.fewer.ariaLabel = `One fewer ${card.name}`;
+    this.more.ariaLabel = `One more ${card.name}`;
+    this.element.classList.toggle("drafted", count !== card.count);
+  }
+
+  step(by) {
+    act("count", { id: this.id, by });
+  }
+
+  onKey(event) {
+    const by = { "+": 1, "=": 1, "-": -1 }[event.key];
+    if (by && !event.ctrlKey && !event.metaKey) this.step(by);
+  }
+}
