@@ -20,9 +20,10 @@ from designkit.project.files import digest, file_digest
 
 _COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
 _TAG = re.compile(r"<[^<>]*>")
-_LONG_DECIMAL = re.compile(r"(?<!\d)\d+\.\d{5,}")
-_BETWEEN_ELEMENTS = re.compile(r"(?<!</[bi])> <")
-_NAMING_ATTRIBUTE = re.compile(r"""\b(src|name|font) ?= ?(?:"([^"]*)"|'([^']*)')""")
+_LONG_DECIMAL = re.compile(r"(?<!\d)\d+\.\d{5,}+(?=[^<>]*>)")  # within a tag
+_HAS_LONG_DECIMAL = re.compile(r"\.\d{5}")  # many times faster to search for
+_BETWEEN_ELEMENTS = re.compile(r"> <(?<!</[bi]> <)")
+_NAMING_ATTRIBUTE = re.compile(r""" (src|name|font) ?= ?(?:"([^"]*)"|'([^']*)')""")
 _INLINE_ICON = re.compile(r"\{([^{}]{1,100})\}")
 
 
@@ -45,9 +46,12 @@ class PrintKeys:
     def _named_by(self, xml: str) -> Iterator[str]:
         """What each name in the template stands for in this game."""
         tags = " ".join(_TAG.findall(xml))
+        lowered = tags.lower()
         for name in self._colour_names:
             is_default = name == "paper" or (name == "ink" and re.search("<(text|icon|line|path)", tags))
-            if is_default or re.search(rf"(?<![\w-]){re.escape(name)}(?![\w-])", tags, re.IGNORECASE):
+            if is_default or (
+                name in lowered and re.search(rf"(?<![\w-]){re.escape(name)}(?![\w-])", lowered)
+            ):
                 yield f"colour {name} {self._theme.colour(name).hex}"
         names = {(kind, (one or other).strip()) for kind, one, other in _NAMING_ATTRIBUTE.findall(tags)}
         names |= {("name", name) for name in _INLINE_ICON.findall(xml)}
@@ -83,8 +87,10 @@ def _icon_word(name: str) -> str:
 
 def _normalised(xml: str) -> str:
     """Without comments and indentation, and without the last digits of computed lengths."""
-    xml = re.sub(r"[ \t\r\n]+", " ", _COMMENT.sub("", xml)).strip()
-    xml = _TAG.sub(lambda tag: _LONG_DECIMAL.sub(_rounded, tag[0]), xml)
+    words = _COMMENT.sub("", xml).encode(errors="replace").split()  # as bytes, a no-break space stays
+    xml = b" ".join(words).decode()
+    if _HAS_LONG_DECIMAL.search(xml):
+        xml = _LONG_DECIMAL.sub(_rounded, xml)
     return _BETWEEN_ELEMENTS.sub("><", xml)
 
 
