@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from copy import deepcopy
 from dataclasses import dataclass
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -94,6 +95,12 @@ class Card:
 
     def __copy__(self) -> Card:
         return Card(dict(self.__dict__), self._state.number)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Card:
+        card = memo[id(self)] = Card(self._printed, self._state.number)
+        for name, value in card_state(self).items():
+            setattr(card, name, deepcopy(value, memo))
+        return card
 
     def __repr__(self) -> str:
         return self.name

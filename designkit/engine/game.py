@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Mapping
+from copy import copy, deepcopy
 from functools import cached_property, partial
 from operator import attrgetter
 from random import Random
@@ -119,11 +120,25 @@ class Player:
             card._state.seen_by |= self._bit
             unshuffle(card)
 
+    def __deepcopy__(self, memo: dict[int, Any]) -> Player:
+        """A player whom a copied pile, card or dict refers to stays the same player."""
+        if memo and id(self._match) not in memo:
+            return self
+        player = memo[id(self)] = copy(self)
+        if id(self._match) in memo:
+            player._match, player._chooser = memo[id(self._match)], None
+        player.__dict__.update(deepcopy(_own_attributes(self), memo))
+        return player
+
     def __hash__(self) -> int:
         return self._bit
 
     def __repr__(self) -> str:
         return f"Seat {self.seat}"
+
+
+def _own_attributes(holder: Player | Game) -> dict[str, Any]:
+    return {name: value for name, value in vars(holder).items() if name not in ("_match", "_chooser")}
 
 
 match_of: Callable[[Player], Match] = attrgetter("_match")
@@ -190,6 +205,20 @@ class Game:
         """A pile for each card list, by the list's id."""
         return Decks(self._match)
 
+    def __deepcopy__(self, memo: dict[int, Any]) -> Game:
+        """A game to try moves in. Its players choose at random, and nothing in it reaches the real one."""
+        if memo:
+            return self
+        match = memo[id(self._match)] = self._match.detached()
+        game = match.game = memo[id(self)] = copy(self)
+        game._match = match
+        match.players, match.first_deck = deepcopy((match.players, match.first_deck), memo)
+        game.random = memo[id(self.random)] = chance = GameRandom()
+        chance.setstate(self.random.getstate())
+        chance.match = match
+        game.__dict__.update(deepcopy(_own_attributes(self), memo))
+        return game
+
     def setup(self) -> None:
         """Lay out the table."""
 
@@ -231,12 +260,15 @@ class Game:
         if match.over:  # the rules caught the first ending, which stands
             raise GameOver
         match.scores = [self.score(player) for player in match.players]
+        match.winners_named = winners is not None
         if winners is None:
             if None in match.scores:
                 raise ValueError(
                     "there is no score to find the winner by; return a number from "
                     "`def score(self, player):`, or name the winners: self.end(reason, winners=[player])"
                 )
+            for score in match.scores:
+                _check_score(score)
             best = max(match.scores)
             winners = [p for p, score in zip(match.players, match.scores, strict=True) if score == best]
         named = [winners] if isinstance(winners, Player) else list(winners)
@@ -246,7 +278,7 @@ class Game:
         match.reason = str(reason)
         match.winners = [player for player in match.players if player in named]
         match.over = True
-        raise GameOver
+        raise GameOver(match)
 
     def track(self, name: str, value: float = 1) -> None:
         """Add to a figure that the report shows per game."""
@@ -255,6 +287,19 @@ class Game:
         if not self._match.over:
             tracked = self._match.tracked
             tracked[name] = tracked.get(name, 0) + value
+
+
+def _check_score(score: Any) -> None:
+    """Refuse what Python compares without complaint, but not by size."""
+    if score.__class__ is int:
+        return
+    first, *later = score if isinstance(score, tuple | list) and score else [score]
+    digits = any(isinstance(part, str) and re.fullmatch(r"-?[\d.]+", part) for part in later)
+    if digits or isinstance(first, str | bytes | set | frozenset) or first != first:
+        raise TypeError(
+            f"`score` returned {score!r:.60}, which is not a number; as text, '9' would beat '10'. "
+            "Return a number, or a tuple of numbers"
+        )
 
 
 def bot(function: Callable[..., T]) -> Callable[..., T]:

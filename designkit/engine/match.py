@@ -1,7 +1,7 @@
 """Playing one game, from set-up to its end."""
 
 from collections.abc import Callable, Mapping, Sequence
-from copy import deepcopy
+from copy import copy, deepcopy
 from random import Random
 from types import SimpleNamespace
 from typing import Any
@@ -78,6 +78,7 @@ class Match:
         self.tracked: dict[str, float] = {}
         self.reason = UNFINISHED
         self.winners: list[Player] = []
+        self.winners_named = False  # by the rules, rather than found from the scores
         self.scores: list[Any] = []
         # Bots have chance of their own, so that the same answers always repeat the same game.
         self.bot_random = Random(2 * seed + 1).random
@@ -112,12 +113,25 @@ class Match:
                     before_turn(player)
                 take_turn(player)
             game.end(UNFINISHED, winners=[])
-        except GameOver:
-            pass
+        except GameOver as ending:
+            if ending.args and ending.args[0] is not self:
+                error = RuntimeError("a copy of the game ended; call `end` only on the game itself")
+                raise error.with_traceback(ending.__traceback__) from None
         except Exception:
             if not self.over:  # rules that caught their own ending may fail after it
                 raise
         return self
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "Match":
+        return self  # only `Game.__deepcopy__` copies one
+
+    def detached(self) -> "Match":
+        """The match of a deep copy of the game."""
+        match = copy(self)
+        match.option_counts, match.answers, match.shuffles = [], [], []
+        match.together, match.tracked, match.before_together = set(), {}, None
+        match.bot_random = Random(2 * self.seed + len(self.answers)).random
+        return match
 
     def _next_still_playing(self, player: Player) -> Player:
         """For rules that reverse `self.players`, or take from it those who are out."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from copy import deepcopy
 from itertools import takewhile
 from typing import TYPE_CHECKING, Any, Self, SupportsIndex
 
@@ -72,6 +73,11 @@ class Pile(list[Card]):
     """A list of cards whose top is its end. All see it, or its owner, or nobody."""
 
     __slots__ = ("__dict__", "_last_top", "_owner", "_visible_to")
+
+    if TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any: ...
+        def __setattr__(self, name: str, value: Any) -> None: ...
 
     def __init__(self, cards: Iterable[Card] = (), *, face_up: bool = False, owner: Player | None = None):
         self._owner = owner
@@ -230,6 +236,28 @@ class Pile(list[Card]):
         for other in source:
             other._state.seen_by &= witnesses
         card._state.candidates = [card, *source]
+
+    def __copy__(self) -> Self:
+        """Another list of the same cards, which still lie in this pile."""
+        pile = self._empty_copy()
+        pile.__dict__.update(self.__dict__)
+        list.extend(pile, self)
+        return pile
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        pile = memo[id(self)] = self._empty_copy()
+        pile._owner = deepcopy(self._owner, memo)
+        pile.__dict__.update(deepcopy(self.__dict__, memo))
+        for card in self:
+            _append(pile, copied := deepcopy(card, memo))
+            if card._state.pile is self:
+                copied._state.pile = pile
+        return pile
+
+    def _empty_copy(self) -> Self:
+        pile = list.__new__(type(self))
+        Pile.__init__(pile, face_up=self.face_up, owner=self._owner)
+        return pile
 
     # The methods of list.
 

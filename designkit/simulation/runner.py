@@ -4,16 +4,20 @@ import inspect
 import random
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from functools import cached_property
+from io import StringIO
 from typing import TYPE_CHECKING, Any
 
 from designkit.engine import Chooser, GameSpec, Match, Player, match_of
 from designkit.errors import DesignError
 from designkit.simulation.logs.recorder import retell
 from designkit.simulation.logs.wording import decision_words
-from designkit.simulation.rules.errors import RulesError, blame
-from designkit.simulation.rules.loading import bots_in, game_class, run_rules
+from designkit.simulation.rules.cells import text_used_as_number
+from designkit.simulation.rules.data_files import localise, working_folder
+from designkit.simulation.rules.errors import RulesError, rules_error
+from designkit.simulation.rules.importing import RulesModules, game_class
+from designkit.simulation.rules.repeatability import Trace, enough, not_repeatable, trace_game, variables
 from designkit.simulation.rules.watchdog import Stuck, Watchdog
 from designkit.simulation.setup import GameSetup, Lineup, game_seed
 
@@ -24,17 +28,27 @@ LAST_MOVES = 5
 FAULTS = (Exception, SystemExit, Stuck)
 
 _kept = threading.local()  # a cluster's worker may play in several threads
-_global_random = threading.Lock()
+_process_state = threading.Lock()  # guards Python's own `random`, and standard output
+_repeatable: set[str] = set()  # the keys of the setups that have passed the check
 
 
 @contextmanager
 def enter(setup: GameSetup) -> Iterator["Runner"]:
-    """The room for a game, kept from one batch to the next, with a watchdog on it."""
+    """The runner of a game, kept between batches. Every game is played through here, and so is checked."""
     runner: Runner | None = getattr(_kept, "runner", None)
-    if runner is None or runner.setup.key != setup.key or runner.setup.rules != setup.rules:
-        runner = _kept.runner = Runner(setup)
-    with runner.watchdog.watching():
+    if runner is None or _identity(runner.setup) != _identity(setup):
+        runner = Runner(setup)
+        if setup.key not in _repeatable:
+            runner.check_repeats()
+            _repeatable.add(setup.key)
+        _kept.runner = runner
+    runner.setup = setup
+    with runner.running():
         yield runner
+
+
+def _identity(setup: GameSetup) -> tuple[Any, ...]:
+    return setup.key, setup.rules, setup.data.folder, setup.data.start
 
 
 def new_lexicon(setup: GameSetup) -> "Lexicon":
@@ -47,15 +61,47 @@ def new_lexicon(setup: GameSetup) -> "Lexicon":
 class Runner:
     def __init__(self, setup: GameSetup) -> None:
         self.setup = setup
-        self.watchdog = Watchdog({script.place for script in setup.rules.values()})
+        self.data = localise(setup.data)
+        self.watchdog = Watchdog({script.place: script.text for script in setup.rules.values()})
         try:
-            with self.watchdog.watching():
-                module = run_rules(setup.rules)
+            with self.running():
+                self.modules = RulesModules(setup.rules, self.data.folder)
+                self.own_bots = self.modules.bots()
         except FAULTS as error:
-            raise blame(error, setup.rules, self.watchdog) from None
-        rules = game_class(module, setup.rules_class, setup.rules["rules"].place)
-        self.own_bots = bots_in(module)
+            raise rules_error(error, setup.rules, self.watchdog) from None
+        rules = game_class(self.modules.main, setup.rules_class, setup.rules["rules"].place)
         self.spec = GameSpec(rules, setup.designs, setup.options, setup.players, setup.turn_limit)
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """The rules run in here: in their own folder, and under the watchdog."""
+        with working_folder(self.data), self.watchdog.watching():
+            yield
+
+    def check_repeats(self) -> None:
+        """Play a few games, and then again in reverse order with the rules loaded afresh."""
+        with _process_state, redirect_stdout(StringIO()):
+            states = [variables(self.modules)]
+            first: list[Trace] = []
+            with self.running():
+                while not enough(first):
+                    first.append(self.trace(len(first) + 1))
+                    if len(first) == 1:
+                        states.append(variables(self.modules))
+            again = Runner(self.setup)
+            with again.running():
+                second = [again.trace(game) for game in range(len(first), 0, -1)]
+        if first != second[::-1]:
+            raise not_repeatable(self.modules, [*states, variables(self.modules)])
+
+    def trace(self, game: int) -> Trace:
+        try:
+            return trace_game(self.spec, game_seed(0, "playtest", game))
+        except Stuck as error:
+            failure = self.failure(error, self.spec.match)
+            failure.game, failure.purpose = game, "playtest"
+            failure.flags = ("--players", str(self.setup.players), "--bots", "random", "--seed", "0")
+            raise failure from None
 
     @cached_property
     def lexicon(self) -> "Lexicon":
@@ -71,7 +117,7 @@ class Runner:
 
     def _chooser(self, name: str) -> Chooser | None:
         if name in self.own_bots:
-            return _own(self.own_bots[name], self.setup.rules["rules"].place)
+            return _own(self.own_bots[name])
         if name == "random":
             return None
         from designkit.bots.learner import Learner
@@ -93,26 +139,29 @@ class Runner:
 
     def failure(self, error: BaseException, match: Match | None) -> RulesError:
         if match is None:
-            return blame(error, self.setup.rules, self.watchdog)
+            return rules_error(error, self.setup.rules, self.watchdog)
         # The turn that never ended cannot be played again.
         turns = match.turns - isinstance(error, Stuck)
-        story = retell(self.spec, match.seed, match.answers, turns) if turns >= 0 else None
-        steps = [step for turn in story.turns for step in turn.steps if step.question] if story else []
-        moves = [decision_words(step, story.names) for step in steps[-LAST_MOVES:] if story]
-        failure = blame(error, self.setup.rules, self.watchdog, moves)
+        log = retell(self.spec, match.seed, match.answers, turns) if turns >= 0 else None
+        steps = [step for turn in log.turns for step in turn.steps if step.question] if log else []
+        moves = [decision_words(step, log.names) for step in steps[-LAST_MOVES:] if log]
+        cell = (
+            text_used_as_number(match, self.setup.rows) if isinstance(error, TypeError | ValueError) else None
+        )
+        failure = rules_error(error, self.setup.rules, self.watchdog, moves, cell)
         if isinstance(error, DesignError):
             failure = RulesError(error.cause, error.place, error.remedy)
-        failure.story = story
+        failure.story = log
         return failure
 
 
-def _own(function: Callable[..., Any], file: str) -> Chooser:
+def _own(function: Callable[..., Any]) -> Chooser:
     takes_about = "about" in inspect.signature(function).parameters
 
     def choose(player: Player, question: str, options: list[Any], about: Any) -> int:
         match = match_of(player)
-        game, rules_chance = match.game, match.game.random
-        with _global_random:
+        game, rules_random = match.game, match.game.random
+        with _process_state:
             # Whichever chance the bot uses, it repeats with the seed and leaves the game's own alone.
             random.seed(int(match.bot_random() * 2**48))
             game.random = random  # type: ignore[assignment]
@@ -120,14 +169,14 @@ def _own(function: Callable[..., Any], file: str) -> Chooser:
                 extra = {"about": about} if takes_about else {}
                 answer = function(game, player, question, list(options), **extra)
             finally:
-                game.random = rules_chance
+                game.random = rules_random
         for same in (lambda option: option is answer, lambda option: option == answer):
             for index, option in enumerate(options):
                 if same(option):
                     return index
         raise DesignError(
             f"The bot {function.__name__} answered {answer!r:.80} to '{question}', which was not on offer.",
-            f"{file}, line {function.__code__.co_firstlineno}",
+            f"{function.__code__.co_filename}, line {function.__code__.co_firstlineno}",
             "Return one of `options`, for every question.",
         )
 

@@ -1,4 +1,4 @@
-"""All that is needed to play a game somewhere else, and who sits at its table."""
+"""All that is needed to play a game somewhere else, and the bots that play it."""
 
 import hashlib
 import re
@@ -8,7 +8,9 @@ from typing import Any
 
 from designkit.engine import CardDesign
 from designkit.errors import DesignError, UsageError, place, suggest
-from designkit.project import Mode, Project
+from designkit.project import Design, Mode, Project
+from designkit.simulation.rules.cells import SourceRow, rules_value, source_rows
+from designkit.simulation.rules.data_files import DataFiles, find_data
 from designkit.simulation.rules.loading import Rules, read_rules
 
 BUILT_IN = ("learner", "random", "search")
@@ -24,7 +26,9 @@ class GameSetup:
     options: Mapping[str, Any]
     players: int
     turn_limit: int
-    key: str  # a digest of all the above
+    data: DataFiles
+    key: str  # a digest of all the above: the identity of this game, for caches
+    rows: tuple[SourceRow, ...]  # by design
 
     @property
     def kinds(self) -> tuple[CardDesign, ...]:
@@ -49,16 +53,23 @@ class Lineup:
 def make_setup(project: Project, mode: Mode, players: int) -> GameSetup:
     rules = read_rules(project)
     designs = tuple(
-        CardDesign(index, design.name or design.label, design.list_id, design.count, dict(design.values))
+        CardDesign(index, design.name or design.label, design.list_id, design.count, _values(design))
         for index, design in enumerate(project.designs)
     )
     if not any(design.count for design in designs):
         raise DesignError("Every count is 0: there are no cards.", place(project.lists[0].path), "Raise one.")
     options = mode.options_for(players)
-    texts = [script.text for script in rules.values()]
-    content = repr((texts, mode.rules, designs, options, players, project.turn_limit))
+    texts = {name: script.text for name, script in rules.items()}
+    data = find_data(project, rules)
+    content = repr((texts, mode.rules, designs, options, players, project.turn_limit, data.digest))
     key = hashlib.sha256(content.encode(errors="replace")).hexdigest()
-    return GameSetup(rules, mode.rules, designs, options, players, project.turn_limit, key)
+    return GameSetup(
+        rules, mode.rules, designs, options, players, project.turn_limit, data, key, source_rows(project)
+    )
+
+
+def _values(design: Design) -> dict[str, Any]:
+    return {column: rules_value(value) for column, value in design.values.items()}
 
 
 def parse_bots(text: str, setup: GameSetup) -> tuple[str, ...]:

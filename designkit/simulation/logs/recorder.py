@@ -1,15 +1,26 @@
-"""Writing a game down as it is played: all of it, or only what one seat sees."""
+"""Recording a game as it is played: all of it, or only what one seat sees."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
-from designkit.engine import Card, Chooser, GameSpec, Match, Pile, Player
-from designkit.engine.card import CardMove
+from designkit.engine import (
+    Card,
+    GameSpec,
+    Pile,
+    Player,
+    Question,
+    ResumableGame,
+    design_index,
+    observe,
+    pile_of,
+    places,
+)
 from designkit.engine.match import points
-from designkit.engine.sight import Path, things
+from designkit.engine.moves import MoveLog, SeenMove
+from designkit.engine.observation import places_by_id
 from designkit.simulation.logs.game_log import (
     GameLog,
     Move,
@@ -23,188 +34,183 @@ from designkit.simulation.logs.game_log import (
 )
 
 MOST_STEPS = 500  # in one turn, past which it is surely an endless loop
+HIDDEN = Named("hidden", "a hidden card")
 
 
-class _Enough(BaseException):
-    pass
+class _Stop(BaseException):
+    """Enough of the game is recorded."""
 
 
 def retell(
-    table: GameSpec, seed: int, answers: Sequence[int], turns: int | None = None, with_scores: bool = False
+    spec: GameSpec, seed: int, answers: Sequence[int], turns: int | None = None, with_scores: bool = False
 ) -> GameLog:
-    """The story of a game already played, up to this many turns, or as far as it went before an error."""
-
-    def repeat(player: Player, question: str, options: list[Any], about: Any) -> int:
-        if len(recorder.steps) > MOST_STEPS:
-            raise _Enough
-        return answers[len(player._match.answers)]
-
-    recorder = Recorder(
-        table.copy(), seed, [repeat] * table.players, last_turn=turns, with_scores=with_scores
-    )
-    with suppress(Exception, SystemExit, _Enough):
-        recorder.play()
-    return recorder.story()
+    """The log of a game already played, up to this many turns, or as far as it went before an error."""
+    game = ResumableGame(spec, seed, answers=answers)
+    recorder = Recorder(game, last_turn=turns, with_scores=with_scores, most_steps=MOST_STEPS)
+    with suppress(Exception, SystemExit, _Stop):
+        recorder.start()
+    log = recorder.finish(ended=game.match.over)
+    game.close()
+    return log
 
 
 class Recorder:
+    """Make it before the game starts, and start the game with `start`. Seat None sees every card."""
+
     def __init__(
         self,
-        table: GameSpec,
-        seed: int,
-        choosers: Sequence[Chooser],
-        viewer: int | None = None,
-        on_step: Callable[[Step], None] | None = None,
+        game: ResumableGame,
+        seat: int | None = None,
         last_turn: int | None = None,
         with_scores: bool = False,
+        most_steps: int | None = None,
     ) -> None:
-        self.choosers, self.on_step, self.last_turn = choosers, on_step, last_turn
-        self.eyes = -1 if viewer is None else 1 << (viewer - 1)
-        self.with_scores = with_scores
-        self.all_seeing = viewer is None
-        self.match = Match(table, seed, [self._choose] * table.players)
-        self.diary: list[CardMove] = []
-        for card in table.cards:
-            card._state.move_log = self.diary
-        self.lying: dict[Card, Pile | None] = dict.fromkeys(table.cards, self.match.game.deck)
-        self.places: dict[int, tuple[Place, Pile]] = {}  # holds the piles, so that their ids stay theirs
-        self.table = self.first_table = self.look()
-        self.turns: list[Turn] = []
-        self.steps: list[Step] = []
-        self.turn = (0, 1)
-        self.step = Step()
-        self.answer: list[tuple[Named, Card | None]] = []
-        self.ended = False
+        self.game, self._match, self._seat = game, game.match, seat
+        self._last_turn, self._with_scores, self._most_steps = last_turn, with_scores, most_steps
+        self._names = tuple(design.name for design in game.match.spec.designs)
+        self._move_log = MoveLog(game.match, seat)
+        self._places: dict[int, Place] = {}  # of the piles that the rules keep now, by id
+        self._named: dict[int, tuple[Pile, Place]] = {}  # of piles named earlier, which they may have dropped
+        self.table = self._first_table = self._look()
+        self._turns: list[Turn] = []
+        self._steps: list[Step] = []  # of this turn
+        self._unread: list[Step] = []
+        self._turn = (0, 1)  # its number and seat
+        self._step = Step()
+        self._answer: list[tuple[Named, Card | None]] = []
 
-    def play(self) -> None:
-        try:
-            self.match.play(self._begin_turn)
-            self.ended = True
-        finally:
-            self._end_turn()
+    def start(self) -> None:
+        self.game.start(self._begin_turn, self._begin_step)
 
-    def story(self) -> GameLog:
-        match = self.match
-        return GameLog(
-            self.first_table,
-            tuple(self.turns),
-            match.reason if self.ended else "",
-            tuple(player.seat for player in match.winners),
-            tuple(map(points, match.scores)),
-            tuple(kind.name for kind in match.spec.designs),
-        )
+    def new_steps(self) -> list[Step]:
+        """What has happened since the last call. It also brings `table` up to date."""
+        self._end_step()
+        steps, self._unread = self._unread, []
+        return steps
+
+    def finish(self, ended: bool) -> GameLog:
+        self._end_turn()
+        match = self._match
+        winners = tuple(player.seat for player in match.winners)
+        scores = tuple(map(points, match.scores))
+        reason = match.reason if ended else ""
+        return GameLog(self._first_table, tuple(self._turns), reason, winners, scores, self._names)
+
+    def name_options(self, question: Question) -> tuple[list[tuple[Named, ...]], tuple[Named, ...]]:
+        """The options and the `about` of a question to the seat."""
+        *options, about = (tuple(named for named, _ in parts) for parts in self._option_parts(question))
+        return options, () if question.about is None else about
 
     def _begin_turn(self, player: Player) -> None:
+        if self._last_turn is not None and self._match.turns > self._last_turn:
+            raise _Stop
         self._end_turn()
-        self.turn = (self.match.turns, player.seat)
-        if self.last_turn is not None and self.match.turns > self.last_turn:
-            raise _Enough
+        self._turn = (self._match.turns, player.seat)
 
     def _end_turn(self) -> None:
         self._end_step()
-        if not self.turn[0]:
-            self.first_table = self.table
-        if self.steps or (self.turn[0] and self.turn[0] <= (self.last_turn or self.turn[0])):
-            self.turns.append(Turn(*self.turn, tuple(self.steps), self.table, self._scores()))
-        self.steps = []
+        if not self._turn[0]:
+            self._first_table = self.table
+        if self._steps or self._turn[0]:
+            self._turns.append(Turn(*self._turn, tuple(self._steps), self.table, self._scores()))
+        self._steps = []
 
     def _scores(self) -> tuple[float | None, ...]:
-        match = self.match
-        if self.with_scores:
+        match = self._match
+        if self._with_scores:
             with suppress(Exception):  # some rules can only be scored at the end
                 return tuple(map(points, match.scores or map(match.game.score, match.players)))
         return (None,) * len(match.players)
 
-    def _choose(self, player: Player, question: str, options: list[Any], about: Any) -> int:
+    def _begin_step(self, question: Question, index: int) -> None:
         self._end_step()
-        index = self.choosers[player.seat - 1](player, question, options, about)
-        mine = bool(player._bit & self.eyes)
-        self.step = Step(player.seat, question, (), self.name(about) if mine and about is not None else ())
-        self.step = replace(self.step, options=len(options) if mine else 0)
-        if mine or len(self.match.answers) not in self.match.together:
-            self.answer = self._parts(options[index], offered=mine)
-        else:
-            self.answer = [(Named("hidden", "in secret"), None)]
-        return index
+        if self._most_steps is not None and len(self._steps) > self._most_steps:
+            raise _Stop
+        seat = question.player.seat
+        answer, about = self._option_parts(question._replace(options=[question.options[index]]))
+        self._step = Step(seat, question.text)
+        if self._seat in (None, seat):
+            shown = () if question.about is None else tuple(named for named, _ in about)
+            self._step, self._answer = replace(self._step, about=shown, options=len(question.options)), answer
+        elif len(self._match.answers) in self._match.together:
+            self._answer = [(Named("hidden", "in secret"), None)]
+        else:  # a card in no pile is shown only to the player who is asked about it
+            self._answer = [
+                (HIDDEN if card and pile_of(card) is None else named, card) for named, card in answer
+            ]
 
     def _end_step(self) -> None:
-        before, self.table = self.table, self.look()
-        shown = {card for card, _, seen in self.diary if seen & self.eyes}
-        answer = tuple(self._card(card) if card in shown and card else named for named, card in self.answer)
+        before, self.table = self.table, self._look()
+        moves = self._move_log.take()
+        shown = {move.card for move in moves if move.seen and move.target is not None}
+        answer = tuple(
+            self._card(design_index(card)) if card in shown and card else named
+            for named, card in self._answer
+        )
         changes = tuple(note for note in self.table.notes if note not in before.notes)
-        step = replace(self.step, answer=answer, moves=self._moves(), changes=changes)
-        if step.question is not None or (self.turn[0] and (step.moves or step.changes)):
-            self.steps.append(step)
-            if self.on_step:
-                self.on_step(step)
-        self.step, self.answer = Step(), []
+        step = replace(self._step, answer=answer, moves=self._grouped(moves), changes=changes)
+        if step.question is not None or (self._turn[0] and (step.moves or step.changes)):
+            self._steps.append(step)
+            self._unread.append(step)
+        self._step, self._answer = Step(), []
 
-    def _moves(self) -> tuple[Move, ...]:
-        moved: list[tuple[Card, Pile | None, int]] = [*self.diary]
-        self.diary.clear()
-        last = self.lying | {card: pile for card, pile, _ in moved}
-        moved += [(c, None, c._state.seen_by) for c in last if c._state.pile is None and last[c] is not None]
-        singles = []
-        for card, pile, seen in moved:
-            design = card._design.index if self.all_seeing or seen & self.eyes else None
-            singles.append((self._place_of(self.lying[card]), self._place_of(pile), design))
-            self.lying[card] = pile
+    def _grouped(self, moves: list[SeenMove]) -> tuple[Move, ...]:
+        groups = groupby(moves, lambda move: (self._place_of(move.source), self._place_of(move.target)))
         return tuple(
-            Move(tuple(design for *_, design in group), *ends)
-            for ends, group in groupby(singles, key=lambda single: single[:2])
+            Move(tuple(design_index(move.card) if move.seen else None for move in group), *ends)
+            for ends, group in groups
         )
 
     def _place_of(self, pile: Pile | None) -> Place | None:
-        return None if pile is None else self.places.get(id(pile), (Place("a pile"),))[0]
+        if pile is None:
+            return None
+        if id(pile) in self._places:
+            self._named[id(pile)] = pile, self._places[id(pile)]
+        return self._named[id(pile)][1] if id(pile) in self._named else Place("a pile")
 
-    def look(self) -> TableView:
-        piles: dict[int, PileView] = {}
+    def _look(self) -> TableView:
+        seen = observe(self._match, self._seat)
+        piles = []
+        for place, pile in seen.piles.items():
+            private = pile.owner is not None and not pile.face_up
+            piles.append(PileView(_plain(place), tuple(pile.cards), pile.face_up, private))
+        self._places = {  # the seat knows a pile that lies on a hidden card by another place
+            key: _plain(place) if place in seen.piles else replace(_plain(place), on=None)
+            for key, place in places_by_id(self._match).items()
+        }
         notes = []
-        for path, thing in things(self.match):
-            place = self._place(path)
-            if not isinstance(thing, Pile):
-                (named,) = self.name(thing)
-                notes.append(Note(place, named.text, named.kind))
-            elif id(thing) not in piles:
-                self.places[id(thing)] = place, thing
-                cards = tuple(card._design.index if self._sees(card, thing) else None for card in thing)
-                piles[id(thing)] = PileView(place, cards, thing.face_up, thing._visible_to > 0)
-        shared_first = sorted(piles.values(), key=lambda pile: pile.place.seat or 0)
-        return TableView(tuple(shared_first), tuple(notes))
+        for place, value in seen.values.items():
+            if not isinstance(value, places.Place):  # else it is a second name for a pile or an object
+                named = self._name(value, value)
+                notes.append(Note(_plain(place), named.text, named.kind))
+        return TableView(tuple(sorted(piles, key=lambda pile: pile.place.seat or 0)), tuple(notes))
 
-    def _place(self, path: Path) -> Place:
-        words: list[str] = []
-        seat = on = None
-        for step in path:
-            if isinstance(step, Player):
-                seat = step.seat
-            elif isinstance(step, Card):
-                on = step._design.index if self._sees(step, step._state.pile) else None
-                words = words if step is path[-1] else []
-            else:
-                words.append(str(step))
-        return Place(" ".join(words), seat, on)
+    def _option_parts(self, question: Question) -> list[list[tuple[Named, Card | None]]]:
+        """For each option, and last for `about`: its parts, each with the card that it is, if any."""
+        seen = observe(self._match, self._seat, question.options, question.about)
+        pairs = [*zip(question.options, seen.options, strict=True), (question.about, seen.about)]
+        return [list(self._parts(*pair)) for pair in pairs]
 
-    def _sees(self, card: Card, pile: Pile | None) -> bool:
-        return self.all_seeing or pile is None or bool((card._state.seen_by | pile._visible_to) & self.eyes)
+    def _parts(self, option: Any, seen: places.Value) -> Iterator[tuple[Named, Card | None]]:
+        if isinstance(option, Pile):
+            place = self._place_of(option) or Place("")
+            yield Named("pile", place.name, place.on, place.seat), None
+        elif isinstance(option, tuple | list) and isinstance(seen, tuple):
+            for pair in zip(option, seen, strict=True):
+                yield from self._parts(*pair)
+        else:
+            yield self._name(option, seen), option if isinstance(option, Card) else None
 
-    def name(self, thing: Any) -> tuple[Named, ...]:
-        """An option that is offered to the viewer, or something in the open."""
-        return tuple(named for named, _ in self._parts(thing, offered=True))
+    def _name(self, thing: Any, seen: places.Value) -> Named:
+        if isinstance(seen, places.SeenCard):
+            return HIDDEN if seen.design is None else self._card(seen.design)
+        if isinstance(seen, places.Seat):
+            return Named("player", f"Seat {seen.number}", seat=seen.number)
+        return Named("nothing", "nothing") if thing is None else Named("text", str(thing))
 
-    def _parts(self, thing: Any, offered: bool) -> list[tuple[Named, Card | None]]:
-        if isinstance(thing, Card):
-            pile = thing._state.pile
-            seen = self._sees(thing, pile) and (offered or pile is not None)
-            return [(self._card(thing) if seen else Named("hidden", "a hidden card"), thing)]
-        if isinstance(thing, Pile):
-            place = self._place_of(thing) or Place("")
-            return [(Named("pile", place.name, place.on, place.seat), None)]
-        if isinstance(thing, tuple | list):
-            return [named for part in thing for named in self._parts(part, offered)]
-        if isinstance(thing, Player):
-            return [(Named("player", str(thing), seat=thing.seat), None)]
-        return [(Named("nothing", "nothing") if thing is None else Named("text", str(thing)), None)]
+    def _card(self, design: int) -> Named:
+        return Named("card", self._names[design], design)
 
-    def _card(self, card: Card) -> Named:
-        return Named("card", card.name, card._design.index)
+
+def _plain(place: places.Place) -> Place:
+    return Place(place.name, place.seat, place.on.design if place.on else None)

@@ -32,8 +32,11 @@ def replayed_by(*flags: str) -> Iterator[None]:
         raise
 
 
-def blame(error: BaseException, rules: Rules, watchdog: Watchdog, moves: Sequence[str] = ()) -> RulesError:
-    texts = {script.place: script.text for script in rules.values()}
+def rules_error(
+    error: BaseException, rules: Rules, watchdog: Watchdog, moves: Sequence[str] = (), cell: str | None = None
+) -> RulesError:
+    """`cell` describes a cell of text that the rules used as a number."""
+    texts = watchdog.files
     line: int | None
     if isinstance(error, Stuck):
         file, line = watchdog.file, _loop_line(texts[watchdog.file], watchdog.lines)
@@ -43,6 +46,9 @@ def blame(error: BaseException, rules: Rules, watchdog: Watchdog, moves: Sequenc
         frames = [(f.f_code.co_filename, number) for f, number in walk_tb(error.__traceback__)]
         file, line = next((at for at in reversed(frames) if at[0] in texts), (rules["rules"].place, None))
         cause, remedy = _explain(error)
+        if cell:
+            cause = f"{cell}\n{cause}"
+            remedy = "Put a number in that cell, or let the rules test for this text before they use it."
     cause += quote(texts[file], line)
     if moves:
         cause += "\nThe last moves:" + "".join(f"\n    {move}" for move in moves)
@@ -62,6 +68,8 @@ def _explain(error: BaseException) -> tuple[str, str]:
             return f"The card {error.obj} has no column or state '{error.name}'.", suggest(error.name, known)
     if isinstance(error, TypeError) and "NoneType" in str(error):
         return f"TypeError: {error}", "A blank cell is None, and so is the top of an empty pile."
+    if isinstance(error, EOFError):
+        return "The rules called input(), but nobody is at the keyboard.", "Ask with player.choose instead."
     if isinstance(error, SystemExit):
         return "The rules called exit().", 'End a game with self.end("a reason").'
     return f"{type(error).__name__}: {error}", ""

@@ -1,34 +1,27 @@
-"""The designer's rules.py: read here, and run wherever games are played."""
+"""Reading rules.py and the modules that it imports, without running them."""
 
 import ast
-import builtins
-import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import lru_cache
 from importlib.util import decode_source
-from itertools import count
 from pathlib import Path
-from types import ModuleType
-from typing import Any
 
-from designkit.engine import Game
-from designkit.errors import DesignError, place, suggest
+from designkit.errors import DesignError, place
 from designkit.project import Project
-
-_loaded = count()
 
 
 @dataclass(frozen=True)
 class Script:
     place: str  # its file, as messages name it
     text: str
-    imports: frozenset[str]
+    imports: frozenset[str]  # names that may be modules; a relative one starts with dots
     words: frozenset[str]  # every attribute, keyword and string in it: among them, the columns that it reads
     bots: tuple[str, ...]
+    is_package: bool = False
 
 
-Rules = Mapping[str, Script]  # "rules", and the modules beside it that it imports
+Rules = Mapping[str, Script]  # by module name: "rules", and the modules in its folder that it imports
 
 
 def read_rules(project: Project) -> Rules:
@@ -39,18 +32,34 @@ def read_rules(project: Project) -> Rules:
             place(project.lists[0].path if project.bare else project.folder),
             "`designkit new NAME --from LIST` makes a game round a list, with rules to change.",
         )
-    rules: dict[str, Script] = {}
-    waiting = [("rules", project.rules_path)]
+    folder = project.rules_path.parent
+    rules = {"rules": _read_script(project.rules_path)}
+    waiting = ["rules"]
     while waiting:
-        name, path = waiting.pop()
-        if name not in rules and (path.is_file() or name == "rules"):
-            rules[name] = _read_script(path)
-            waiting += [(other, path.with_name(f"{other}.py")) for other in sorted(rules[name].imports)]
+        for name in _imported(importer := waiting.pop(), rules[importer]):
+            if name not in rules and (path := _module_file(folder, name)):
+                rules[name] = _read_script(path)
+                waiting.append(name)
     return rules
 
 
+def _imported(name: str, script: Script) -> Iterator[str]:
+    """The full name of each module that a script may import, and of the packages above it."""
+    package = name.split(".")[: None if script.is_package else -1]
+    for imported in sorted(script.imports):
+        parts = imported.lstrip(".").split(".")
+        if level := len(imported) - len(imported.lstrip(".")):
+            parts = package[: max(0, len(package) - level + 1)] + parts
+        yield from (".".join(parts[:end]) for end in range(1, len(parts) + 1) if parts[end - 1] != "*")
+
+
+def _module_file(folder: Path, name: str) -> Path | None:
+    path = folder.joinpath(*name.split("."))
+    return next((file for file in (path.with_suffix(".py"), path / "__init__.py") if file.is_file()), None)
+
+
 def own_bots(project: Project) -> list[str]:
-    return list(read_rules(project)["rules"].bots)
+    return [name for script in read_rules(project).values() for name in script.bots]
 
 
 def _read_script(path: Path) -> Script:
@@ -60,11 +69,11 @@ def _read_script(path: Path) -> Script:
         raise DesignError(f"The file cannot be read: {error.strerror}.", place(path), "Check it.") from None
     except (UnicodeError, SyntaxError):
         raise DesignError("The file is not in UTF-8.", place(path), "Save it again, as UTF-8.") from None
-    return _parse_script(text, place(path))
+    return _parse_script(text, place(path), path.name == "__init__.py")
 
 
 @lru_cache(maxsize=16)
-def _parse_script(text: str, file: str) -> Script:
+def _parse_script(text: str, file: str, is_package: bool = False) -> Script:
     try:
         tree = ast.parse(text)
         compile(tree, file, "exec", dont_inherit=True)
@@ -74,7 +83,10 @@ def _parse_script(text: str, file: str) -> Script:
         raise DesignError(cause, place(file, line), "Mend this line, or the one before it.") from None
     nodes = list(ast.walk(tree))
     imports = {alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names}
-    imports |= {node.module or "" for node in nodes if isinstance(node, ast.ImportFrom)}
+    for node in nodes:
+        if isinstance(node, ast.ImportFrom):
+            start = "." * node.level + (f"{node.module}." if node.module else "")
+            imports |= {start + alias.name for alias in node.names}
     words = {getattr(node, field, None) for node in nodes for field in ("attr", "arg")}
     words |= {node.value for node in nodes if isinstance(node, ast.Constant)}
     bots = [node for node in tree.body if isinstance(node, ast.FunctionDef) and _is_bot(node)]
@@ -90,6 +102,7 @@ def _parse_script(text: str, file: str) -> Script:
         frozenset(imports),
         frozenset(word for word in words if isinstance(word, str)),
         tuple(bot.name for bot in bots),
+        is_package,
     )
 
 
@@ -117,52 +130,3 @@ def _other_chance(tree: ast.Module, bots: list[ast.FunctionDef]) -> Iterator[int
 def quote(text: str, line: int | None) -> str:
     lines = text.split("\n")
     return f"\n    {lines[line - 1].strip()}" if line and line <= len(lines) else ""
-
-
-def run_rules(rules: Rules) -> ModuleType:
-    """Run the rules from their text, since a worker on another machine does not have the files."""
-    modules: dict[str, ModuleType] = {}
-
-    def run(name: str) -> ModuleType:
-        if name not in modules:
-            modules[name] = module = ModuleType(f"designkit_{name}_{next(_loaded)}")
-            module.__dict__.update(__builtins__=own_builtins, __file__=rules[name].place)
-            sys.modules[module.__name__] = module  # dataclasses look for their module there
-            try:
-                exec(compile(rules[name].text, rules[name].place, "exec", dont_inherit=True), module.__dict__)
-            finally:
-                del sys.modules[module.__name__]
-        return modules[name]
-
-    def import_beside(name: str, *rest: Any, **named: Any) -> ModuleType:
-        return run(name) if name in rules else __import__(name, *rest, **named)
-
-    # Standard output is kept for results.
-    own_builtins = vars(builtins) | {"__import__": import_beside, "print": partial(print, file=sys.stderr)}
-    return run("rules")
-
-
-def game_class(module: ModuleType, name: str | None, where: str) -> type[Game]:
-    classes = {
-        key: value
-        for key, value in vars(module).items()
-        if isinstance(value, type) and issubclass(value, Game) and value is not Game
-    }
-    if name is not None:
-        if name not in classes:
-            cause = f"game.toml asks for the class '{name}', which is not here."
-            raise DesignError(cause, where, suggest(name, classes) or f"Add `class {name}(Game):`.")
-        return classes[name]
-    finished = {cls for cls in classes.values() if not any(cls in o.__mro__[1:] for o in classes.values())}
-    if not finished:
-        remedy = "Begin with `from designkit import Game`, then `class MyGame(Game):`."
-        raise DesignError("There is no game in this file.", where, remedy)
-    if len(finished) > 1:
-        cause = f"There are several games in this file: {', '.join(classes)}."
-        remedy = f'Give each a mode in game.toml: [modes.first], with rules = "{next(iter(classes))}".'
-        raise DesignError(cause, where, remedy)
-    return finished.pop()
-
-
-def bots_in(module: ModuleType) -> dict[str, Callable[..., Any]]:
-    return {name: value for name, value in vars(module).items() if getattr(value, "is_bot", None) is True}
