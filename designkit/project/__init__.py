@@ -24,7 +24,6 @@ from designkit.project.selectors.selecting import NoSuchCardError, select, selec
 from designkit.project.settings.parsing import setting_place
 from designkit.project.storage.outputs import output_path, write_output, write_outputs
 from designkit.project.storage.records import DamagedRecordError, read_record, write_record
-from designkit.project.storage.unguarded import pdf_path, write_all, write_atomic
 from designkit.project.translations import base_language, game_words, our_words
 from designkit.project.workspace import find_games, find_template, inside, template_folders
 
@@ -58,7 +57,6 @@ __all__ = [
     "parse_count",
     "parse_range",
     "parse_set",
-    "pdf_path",
     "pick_mode",
     "pick_players",
     "read_record",
@@ -69,8 +67,6 @@ __all__ = [
     "setting_place",
     "template_folders",
     "translate",
-    "write_all",
-    "write_atomic",
     "write_cache",
     "write_changes",
     "write_output",
