@@ -96,7 +96,7 @@ class Roles:
         # A designer who has chosen an accent does not want costs in all colours.
         telling = ("colour", "type") if theme.has_own_accent else ("colour", "type", "cost")
         self._telling = next((role for role in telling if role in self._headers), "")
-        self._colours = _deal_colours(filled.get(self._headers.get(self._telling, ""), []))
+        self._colours = _assign_colours(filled.get(self._headers.get(self._telling, ""), []))
 
     def _are_pictures(self, cells: list[str]) -> bool:
         """Whether most are paths, files without their ending, or icons' names."""
@@ -143,12 +143,12 @@ class Roles:
         return next((form for form in forms if form not in _NO_EMBLEM and self._theme.icon(form)), "")
 
 
-def _deal_colours(words: list[str]) -> dict[str, str]:
+def _assign_colours(words: list[str]) -> dict[str, str]:
     """A different colour for each kind. It depends on the word, so a new kind seldom repaints the others."""
-    dealt: dict[str, str] = {}
+    assigned: dict[str, str] = {}
     for word in dict.fromkeys(map(str.lower, words)):
         start = zlib.crc32(word.encode()) % len(_PALETTE)
         choices = _PALETTE[start:] + _PALETTE[:start]
-        taken = dealt.values() if len(dealt) < len(_PALETTE) else ()
-        dealt[word] = next(colour for colour in choices if colour not in taken)
-    return dealt
+        taken = assigned.values() if len(assigned) < len(_PALETTE) else ()
+        assigned[word] = next(colour for colour in choices if colour not in taken)
+    return assigned

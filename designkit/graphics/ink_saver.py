@@ -24,7 +24,7 @@ _Backgrounds = list[tuple[Rect, Colour | None]]
 def save_ink(marks: Sequence[Mark], shape: str, width: float, height: float) -> list[Mark]:
     """A coloured background becomes a thin frame, for its colour may be what tells the suits apart."""
     backgrounds: _Backgrounds = []
-    light = _lighten(marks, Matrix(), backgrounds)
+    light = _light_marks(marks, Matrix(), backgrounds)
     card = Rect(0, 0, width, height)
     if colour := next(
         (
@@ -41,12 +41,12 @@ def save_ink(marks: Sequence[Mark], shape: str, width: float, height: float) -> 
     return light
 
 
-def _lighten(marks: Iterable[Mark], matrix: Matrix, backgrounds: _Backgrounds) -> list[Mark]:
+def _light_marks(marks: Iterable[Mark], matrix: Matrix, backgrounds: _Backgrounds) -> list[Mark]:
     light: list[Mark] = []
     for mark in marks:
         if isinstance(mark, Layer):
             if mark.opacity > _FAINT:
-                inner = _lighten(mark.marks, mark.matrix.within(matrix), backgrounds)
+                inner = _light_marks(mark.marks, mark.matrix.within(matrix), backgrounds)
                 light.append(mark._replace(marks=tuple(inner)))
         elif isinstance(mark, ImageMark):
             small = max(mark.box[2:]) * matrix.scale < _LARGE_ICON

@@ -57,7 +57,7 @@ class PageFormat:
         width = self.width - 2 * self.margin
         return Frame(width, self.height - 2 * self.margin - 5 * MM, 2 if width > 160 * MM else 1, 8 * MM)
 
-    def holding(self, *boxes: tuple[float, Box]) -> Box:
+    def with_boxes(self, *boxes: tuple[float, Box]) -> Box:
         """The page, with boxes centred on it, each so far below the top margin."""
         return Box(
             self.width,
@@ -99,13 +99,13 @@ def _compose(
     edition: Edition, manuscript: Manuscript, page_size: PageFormat, booklet: bool
 ) -> tuple[list[Box], list[Heading]]:
     """Every page in reading order, and where the headings fell."""
-    style, body, back = _best_setting(edition, manuscript, page_size, booklet)
+    style, body, back = _best_type_size(edition, manuscript, page_size, booklet)
     frame = page_size.frame
     if not booklet and _shares_the_cover(body, frame):
         top = frame.height - body[0].box.height
         panel = cover_panel(manuscript.cover, style, frame.width, top - 2 * style.em)
         headings = [Heading(level, text, 1, top + y) for level, text, y in body[0].headings]
-        return [page_size.holding((0, panel), (top, body[0].box))], headings
+        return [page_size.with_boxes((0, panel), (top, body[0].box))], headings
 
     spare = padding(1 + len(body) + len(back)) if booklet else 0
     numbered = [*enumerate(body, 2), *enumerate(back, 2 + len(body) + spare)]
@@ -121,11 +121,11 @@ def _compose(
         inner[-1] = _with_closing_panel(inner[-1], manuscript, style, frame)
     for number, box in enumerate(inner, 2):
         pages.append(
-            page_size.holding((0, box), (frame.height + 5 * MM, _footer(edition, number, style, frame)))
+            page_size.with_boxes((0, box), (frame.height + 5 * MM, _footer(edition, number, style, frame)))
         )
     if back or spare:
         pages.append(
-            page_size.holding(
+            page_size.with_boxes(
                 (0, _with_closing_panel(back[-1].box if back else Box(), manuscript, style, frame))
             )
         )
@@ -137,7 +137,7 @@ def _shares_the_cover(body: Sequence[TextPage], frame: Frame) -> bool:
     return len(body) == 1 and body[0].box.height < 0.66 * frame.height
 
 
-def _best_setting(
+def _best_type_size(
     edition: Edition, manuscript: Manuscript, page_size: PageFormat, booklet: bool
 ) -> tuple[Style, list[TextPage], list[TextPage]]:
     frame, tried = page_size.frame, []
@@ -172,11 +172,11 @@ def _front(
     outset = page_size.margin - 8 * MM
     width, height = page_size.width - 16 * MM, page_size.height - 16 * MM
     if len(entries) < 3:
-        return page_size.holding((-outset, cover_panel(cover, style, width, height)))
+        return page_size.with_boxes((-outset, cover_panel(cover, style, width, height)))
     table = contents(edition.words("Contents"), entries, style, page_size.frame.width, links)
     table = shrunk(table, page_size.frame.width, height * 0.45)
     height -= table.height + 1.5 * style.em + outset
-    return page_size.holding(
+    return page_size.with_boxes(
         (-outset, cover_panel(cover, style, width, height)), (height - outset + 1.5 * style.em, table)
     )
 

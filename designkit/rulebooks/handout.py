@@ -45,7 +45,7 @@ def make_handout(
     first = _GUIDE_PAGES + len(rules) + filler + 1
     guide = _guide(edition, sheets, len(rules), range(first, first + len(sheets.pages)))
     *own, notes = (
-        to_page(page_size.holding((0, box)))
+        to_page(page_size.with_boxes((0, box)))
         for box in (
             _first_page(edition, guide, style, page_size.frame),
             _form(edition, style, page_size.frame),

@@ -28,14 +28,14 @@ _FAN = 5
 def read_manuscript(edition: Edition) -> Manuscript:
     path, inserts = _find_template(edition), Inserts()
     play = SamplePlay(edition)
-    vocabulary = TemplateFunctions(edition, play, inserts.text)
+    template_functions = TemplateFunctions(edition, play, inserts.text)
     sandbox = Sandbox(
         template_folders(edition.project), autoescape=True, finalize=_printer(inserts), seconds=_SECONDS
     )
     sandbox.filters["listed"] = lambda items, last="and": edition.words.listed(
         list(map(_as_text, items)), last
     )
-    names = functions(vocabulary) | _names(edition, vocabulary)
+    names = functions(template_functions) | _names(edition, template_functions)
     sandbox.globals.update(names)  # for the macros of an imported file
     text = sandbox.render(path, names)
 
@@ -52,7 +52,7 @@ def read_manuscript(edition: Edition) -> Manuscript:
     except DesignError as error:
         raise DesignError(error.cause, error.place or _line_with(path, error.cause), error.remedy) from None
     end = next((index for index, block in enumerate(blocks) if block is BACK_COVER), len(blocks))
-    cover = _cover(edition, play, sample(vocabulary.on_cover, 9) or sample(edition.deck, _FAN))
+    cover = _cover(edition, play, sample(template_functions.on_cover, 9) or sample(edition.deck, _FAN))
     backs = [back for design in sample(edition.deck, 3) if (back := edition.renderer.back(design))]
     return Manuscript(replace(cover, title=title or cover.title), blocks[:end], blocks[end + 1 :], backs)
 
@@ -100,12 +100,12 @@ def _printer(inserts: Inserts) -> Callable[[Any], Markup]:
     return printed
 
 
-def _names(edition: Edition, vocabulary: TemplateFunctions) -> dict[str, Any]:
+def _names(edition: Edition, template_functions: TemplateFunctions) -> dict[str, Any]:
     project = edition.project
 
     def options(mode: str) -> TemplateRecord:
         known = next(each.options for each in project.modes if each.name == mode)
-        return TemplateRecord("options", {name: vocabulary.option(name, mode) for name in known})
+        return TemplateRecord("options", {name: template_functions.option(name, mode) for name in known})
 
     game = {
         "title": edition.title,

@@ -1,4 +1,4 @@
-"""What a rulebook's template can call. Every public method of `Vocabulary` is listed in docs/rulebooks.md."""
+"""What a rulebook's template can call. Every public method here is listed in docs/rulebooks.md."""
 
 import inspect
 from collections.abc import Callable, Mapping, Sequence
@@ -291,10 +291,10 @@ class TemplateFunctions:
             raise DesignError(
                 "`lit` takes positions", remedy="Count from 1, or from -1 for the last: lit=[1, -1]"
             )
-        glowing = {position - 1 if position > 0 else len(designs) + position for position in positions}
+        highlighted = {position - 1 if position > 0 else len(designs) + position for position in positions}
         faces = [self._edition.front(design) for design in designs]
         spread = Spread(
-            layout, faces, glowing, self._text(label), [self._text(text) for text in labels], mark
+            layout, faces, highlighted, self._text(label), [self._text(text) for text in labels], mark
         )
         return Insert(
             diagram([[spread]], self._text(caption)) if designs else Block(lambda style, width: []), spread

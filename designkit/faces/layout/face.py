@@ -23,7 +23,7 @@ from designkit.text.lines import LINE_BOX, TextBlock, line_pieces, line_width
 from designkit.text.markup import icon_names
 
 LOWEST_DPI = 200
-_HAIR = 0.02  # mm: less than this is rounding, and no overflow
+_TOLERANCE = 0.02  # mm: less than this is rounding, and no overflow
 # Hebrew and Arabic run right to left; the Indic scripts, Myanmar and Khmer reorder and join their letters.
 _NEEDS_SHAPING = re.compile("[\u0590-\u08ff\u0900-\u0dff\u1000-\u109f\u1780-\u17ff]")
 
@@ -32,7 +32,7 @@ class _Inherited(NamedTuple):
     """What an element takes over from those around it."""
 
     matrix: Matrix = Matrix()  # from its own millimetres to the card's
-    squeeze: int = 0
+    shrink: int = 0
     clip: Rect | None = None  # on the card
 
 
@@ -97,7 +97,7 @@ class FaceLayout:
     def _children(self, element: Element, box: Rect, frame: _Inherited) -> list[Mark]:
         inner, children = padded(element, box), element.children
         if element.tag in ("row", "column"):
-            (boxes, width, height), squeeze = self._arranger.stack(element, inner[2:], frame.squeeze)
+            (boxes, width, height), shrink = self._arranger.stack(element, inner[2:], frame.shrink)
             marks: list[Mark] = []
             known = len(self.problems)
             for child, (x, y, *size) in zip(children, boxes, strict=True):
@@ -109,7 +109,7 @@ class FaceLayout:
                     inner.x + x + child.length("x", inner.width),
                     inner.y + y + child.length("y", inner.height),
                 )
-                marks += self._element(child, Rect(x, y, *size), frame._replace(squeeze=squeeze))
+                marks += self._element(child, Rect(x, y, *size), frame._replace(shrink=shrink))
             if not any(kind == "overflow" for kind, _ in self.problems[known:]):
                 self._check_room(element, width - inner.width, height - inner.height, frame)
             return marks
@@ -121,7 +121,7 @@ class FaceLayout:
         if scale != 1:
             zoom = Matrix(scale, 0, 0, scale, inner.x, inner.y)
             inner = Rect(0, 0, inner.width / scale, inner.height / scale)
-        frame = frame._replace(matrix=zoom.within(frame.matrix), squeeze=0)
+        frame = frame._replace(matrix=zoom.within(frame.matrix), shrink=0)
         if not 1e-3 < frame.matrix.scale < 1e3 or max(map(abs, inner)) > 1e5:
             raise DesignError(
                 "this group is scaled out of all proportion", remedy="Check its size and scale."
@@ -136,7 +136,7 @@ class FaceLayout:
         return [Layer(tuple(marks), clip=clip)] if clip else marks
 
     def _check_room(self, element: Element, across: float, down: float, frame: _Inherited) -> None:
-        if max(across, down) > _HAIR:
+        if max(across, down) > _TOLERANCE:
             what = _quote(element)
             if element.tag != "text":
                 what = f"the {element.tag} with {what}" if what else f"a {element.tag}"
@@ -146,7 +146,7 @@ class FaceLayout:
 
     def _text(self, element: Element, box: Rect, frame: _Inherited) -> list[Mark]:
         values = element.values
-        block = self._arranger.text(element, box[2:], frame.squeeze)
+        block = self._arranger.text(element, box[2:], frame.shrink)
         if not block.lines:
             return []
         size, align = block.size, values.get("align") or 0
@@ -172,10 +172,10 @@ class FaceLayout:
                 joins = not piece.icon
                 x += piece.width * size
         left = box.x + (box.width - block.width) * align
-        inked = Rect(left, first - size * cap, block.width, y - first + size * cap)
-        self._check_text(element, block, box, inked, frame)
+        text_box = Rect(left, first - size * cap, block.width, y - first + size * cap)
+        self._check_text(element, block, box, text_box, frame)
         self._check_characters(element, runs)
-        return [self._text_mark(element, runs, inked, values.get("color"), size), *pictures]
+        return [self._text_mark(element, runs, text_box, values.get("color"), size), *pictures]
 
     def _text_mark(
         self, element: Element, runs: list[Run], box: Rect, fill: Paint | None, size: float
@@ -186,7 +186,7 @@ class FaceLayout:
         return TextMark(tuple(runs), box, fill or self._theme.ink, *outline, *shadow)
 
     def _check_text(
-        self, element: Element, block: TextBlock, box: Rect, inked: Rect, frame: _Inherited
+        self, element: Element, block: TextBlock, box: Rect, text_box: Rect, frame: _Inherited
     ) -> None:
         known = len(self.problems)
         self._check_room(element, block.width - box.width, block.height - box.height, frame)
@@ -196,10 +196,12 @@ class FaceLayout:
             self.problems.append(("small-type", f"{cause}. Make room for {SMALLEST_TYPE:g} pt or more."))
         if any(kind == "overflow" for kind, _ in self.problems[known:]):
             return
-        corners = [frame.matrix.apply(corner) for corner in inked.corners]
+        corners = [frame.matrix.apply(corner) for corner in text_box.corners]
         depth = min(map(self._edge.depth, corners))
-        if depth < -_HAIR or (frame.clip and not all(frame.clip.holds(corner, _HAIR) for corner in corners)):
-            where = "the card" if depth < -_HAIR else "its group"
+        if depth < -_TOLERANCE or (
+            frame.clip and not all(frame.clip.holds(corner, _TOLERANCE) for corner in corners)
+        ):
+            where = "the card" if depth < -_TOLERANCE else "its group"
             self.problems.append(
                 ("overflow", f"{_quote(element)} overflows {where} and is cut off. Move it in.")
             )
@@ -246,7 +248,7 @@ class FaceLayout:
 
     def _face(self, element: Element, box: Rect) -> list[Mark]:
         """Another card, as large as the box allows."""
-        if "card" not in element.values or min(box.width, box.height) < _HAIR:
+        if "card" not in element.values or min(box.width, box.height) < _TOLERANCE:
             return []
         face = self._find_face(element.values["card"], element.values.get("back", False))
         scale = min(box.width / face.width, box.height / face.height)
@@ -278,7 +280,7 @@ class FaceLayout:
     def _picture(
         self, element: Element, path: Path, box: Rect, frame: _Inherited, tint: Colour | None = None
     ) -> list[Mark]:
-        if min(box.width, box.height) < _HAIR:
+        if min(box.width, box.height) < _TOLERANCE:
             return []
         try:
             art = self._theme.picture(path)

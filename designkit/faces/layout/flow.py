@@ -12,7 +12,7 @@ from designkit.text.lines import SLACK, Paragraph, TextBlock, fit, to_words
 
 TYPE_SIZE, SMALLEST_TYPE, LEADING = 9.0, 6.0, 1.2
 ICON_SIZE, STROKE_WIDTH = 6.0, 0.3
-SQUEEZES = 16  # the steps by which the texts of a row or column shrink together, from size to min-size
+SHRINK_STEPS = 16  # the steps by which the texts of a row or column shrink together, from size to min-size
 FROM_EDGES = ("right", "bottom", "inset")
 _MAX_WORK = 2_000_000
 _SELF_SIZING = ("text", "row", "column")
@@ -98,14 +98,14 @@ class Arranger:
         self._sizes: dict[tuple[Element, float, float | None, int], list[tuple[float, Size]]] = {}
         self._work = 0
 
-    def _spend(self, work: int) -> None:
+    def _count_work(self, work: int) -> None:
         self._work += work
         if self._work > _MAX_WORK:
             raise DesignError("this card is too much to lay out", remedy="Shorten its text, or nest less.")
 
-    def text(self, element: Element, room: Size, squeeze: int) -> TextBlock:
+    def text(self, element: Element, room: Size, shrink: int) -> TextBlock:
         values = element.values
-        self._spend(len(element.text))
+        self._count_work(len(element.text))
         if element not in self._words:
             style = (
                 values.get("font", self._theme.body),
@@ -115,7 +115,7 @@ class Arranger:
             self._words[element] = to_words(tuple(self._theme.spans(element.text)), *style)
         size = values.get("size", TYPE_SIZE)
         smallest = min(size, values.get("min-size", SMALLEST_TYPE))
-        size -= (size - smallest) * squeeze / SQUEEZES
+        size -= (size - smallest) * shrink / SHRINK_STEPS
         sizes = smallest * POINT, size * POINT
         return fit(
             self._words[element], sizes, room, values.get("leading", LEADING), values.get("wrap", True)
@@ -165,59 +165,59 @@ class Arranger:
             sizes.append(size)
         return Rect(parent.x + starts[0], parent.y + starts[1], *sizes)
 
-    def stack(self, element: Element, room: Size, squeeze: int) -> tuple[Arrangement, int]:
-        """A row or column, squeezed as little as will make it fit."""
+    def stack(self, element: Element, room: Size, shrink: int) -> tuple[Arrangement, int]:
+        """A row or column, with its text shrunk as little as will make it fit."""
 
         def fits(arrangement: Arrangement) -> bool:
             return arrangement.width <= room[0] + SLACK and arrangement.height <= room[1] + SLACK
 
-        if fits(roomy := self._arrange(element, room, squeeze)):
-            return roomy, squeeze
-        too_little, squeeze = squeeze, SQUEEZES
-        while squeeze - too_little > 1:
-            middle = (too_little + squeeze) // 2
+        if fits(roomy := self._arrange(element, room, shrink)):
+            return roomy, shrink
+        too_little, shrink = shrink, SHRINK_STEPS
+        while shrink - too_little > 1:
+            middle = (too_little + shrink) // 2
             if fits(self._arrange(element, room, middle)):
-                squeeze = middle
+                shrink = middle
             else:
                 too_little = middle
-        return self._arrange(element, room, squeeze), squeeze
+        return self._arrange(element, room, shrink), shrink
 
-    def _measure(self, element: Element, room: Size, squeeze: int, width: float | None = None) -> Size:
+    def _measure(self, element: Element, room: Size, shrink: int, width: float | None = None) -> Size:
         """The size that an element needs, in `width` if its row has settled that."""
         own_width, height = _own_size(element, room)
         if own_width is not None:
             width = own_width
         across = room[0] if width is None else width
-        needed = self._needs(element, across, height, squeeze) if element.tag in _SELF_SIZING else (0.0, 0.0)
+        needed = self._needs(element, across, height, shrink) if element.tag in _SELF_SIZING else (0.0, 0.0)
         return needed[0] if own_width is None else own_width, needed[1] if height is None else height
 
-    def _needs(self, element: Element, width: float, height: float | None, squeeze: int) -> Size:
+    def _needs(self, element: Element, width: float, height: float | None, shrink: int) -> Size:
         # Without percentages, what fitted a wide room fits any narrower one that still holds it.
-        known = self._sizes.setdefault((element, element.relative and width, height, squeeze), [])
+        known = self._sizes.setdefault((element, element.relative and width, height, shrink), [])
         for room, size in known:
             if min(room, size[0]) - SLACK <= width <= room:
                 return size
-        self._spend(10)
+        self._count_work(10)
         if element.tag == "text":
-            size = self.text(element, (width, 1e9 if height is None else height), squeeze)[2:]
+            size = self.text(element, (width, 1e9 if height is None else height), shrink)[2:]
         else:
             top, right, bottom, left = _padding(element, width)
             # A share of a height that is not yet known asks for nothing.
             inner = max(0.0, width - left - right), max(0.0, (height or 0) - top - bottom)
-            _, across, down = self._arrange(element, inner, squeeze)
+            _, across, down = self._arrange(element, inner, shrink)
             size = across + left + right, down + top + bottom
         known.append((width, size))
         return size
 
-    def _arrange(self, element: Element, room: Size, squeeze: int) -> Arrangement:
-        self._spend(len(element.children))
+    def _arrange(self, element: Element, room: Size, shrink: int) -> Arrangement:
+        self._count_work(len(element.children))
         if not element.children:
             return Arrangement([], 0, 0)
-        return (self._row if element.tag == "row" else self._column)(element, room, squeeze)
+        return (self._row if element.tag == "row" else self._column)(element, room, shrink)
 
-    def _column(self, column: Element, room: Size, squeeze: int) -> Arrangement:
+    def _column(self, column: Element, room: Size, shrink: int) -> Arrangement:
         children, gap = column.children, column.length("gap", room[1])
-        widths, heights = zip(*(self._measure(child, room, squeeze) for child in children), strict=True)
+        widths, heights = zip(*(self._measure(child, room, shrink) for child in children), strict=True)
         gaps = gap * (len(children) - 1)
         grown = _grown(children, heights, "height", room, gaps)
         boxes = []
@@ -229,9 +229,9 @@ class Arranger:
             boxes.append(Rect((room[0] - width) * (column.values.get("align") or 0), y, width, height))
         return Arrangement(boxes, max(widths), sum(heights) + gaps)
 
-    def _row(self, row: Element, room: Size, squeeze: int) -> Arrangement:
+    def _row(self, row: Element, room: Size, shrink: int) -> Arrangement:
         gap = row.length("gap", room[0])
-        widths = {child: self._measure(child, room, squeeze)[0] for child in row.children}
+        widths = {child: self._measure(child, room, shrink)[0] for child in row.children}
         lines: list[list[Element]] = [[]]
         used = 0.0
         for child, width in widths.items():
@@ -247,7 +247,7 @@ class Arranger:
             gaps = gap * (len(line) - 1)
             shares = _shared(line, [widths[child] for child in line], room, room[0] - gaps)
             grown = _grown(line, shares, "width", room, gaps)
-            sizes = [self._measure(child, room, squeeze, w) for child, w in zip(line, grown, strict=True)]
+            sizes = [self._measure(child, room, shrink, w) for child, w in zip(line, grown, strict=True)]
             widest = max(
                 widest, gaps + sum(max(share, w) for share, (w, _) in zip(shares, sizes, strict=True))
             )

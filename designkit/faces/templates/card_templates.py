@@ -20,7 +20,7 @@ _LINE_END = re.compile(r"\r\n|[\n\r\x0b]")
 _STARRED = re.compile(r"(?<![\w*}])(\*\*?)(\{\{[^{}\n]*\}\})\1(?![\w*{])")
 
 
-class _SureEmphasis(Extension):
+class _CellEmphasis(Extension):
     """`**{{ name }}**` is bold whatever the cell holds: a blank, a space at its end, stars of its own."""
 
     def preprocess(self, source: str, name: str | None, filename: str | None = None) -> str:
@@ -28,16 +28,16 @@ class _SureEmphasis(Extension):
 
 
 class _LineMarkers(Extension):
-    """Signs each line of output with its source. Only a second run, after an error, pays for that."""
+    """Marks each line of output with its source. It is used only in a second run, after an error."""
 
     def filter_stream(self, stream: TokenStream) -> Iterable[Token]:
         for token in stream:
             if token.type == "data":
                 lines = enumerate(token.value.split("\n"), token.lineno)
-                signed = "\n".join(
+                marked = "\n".join(
                     f"\ufdd0{number}:{_short(stream.filename)}\ufdd1{line}" for number, line in lines
                 )
-                token = Token(token.lineno, "data", signed)
+                token = Token(token.lineno, "data", marked)
             yield token
 
 
@@ -62,7 +62,7 @@ class Templates:
     def _new_sandbox(self, *extensions: type[Extension]) -> Sandbox:
         theme = self._theme
         sandbox = Sandbox(
-            self._folders, autoescape=True, finalize=_as_text, extensions=[_SureEmphasis, *extensions]
+            self._folders, autoescape=True, finalize=_as_text, extensions=[_CellEmphasis, *extensions]
         )
         sandbox.filters.update(
             colour=lambda word: theme.any_colour(word).hex,

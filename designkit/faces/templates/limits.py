@@ -35,22 +35,22 @@ _MULTIPLYING = {"join", "replace", "translate", "wordwrap", "indent", "format", 
 _FORMAT_SPEC = re.compile(r"%(?:\([^)]*\))?([-+ #*.\d]*)|\{[^{}:]*:([^}]*)")
 
 
-class _Metered(NodeTransformer):
-    """Sends every loop, and every value that the language itself builds, past the limits."""
+class _LimitInserter(NodeTransformer):
+    """Adds a check of the limits to every loop, and to every value that the language itself builds."""
 
     def generic_visit(self, node: nodes.Node, *args: Any, **kwargs: Any) -> nodes.Node:
         node = super().generic_visit(node)
         if isinstance(node, nodes.For):
-            node.iter = self._through("_turns", node.iter)
+            node.iter = self._wrap_in_call("_counted_loop", node.iter)
         elif isinstance(node, nodes.Concat):
-            node.nodes = [self._through("_made", part) for part in node.nodes]
+            node.nodes = [self._wrap_in_call("_counted_value", part) for part in node.nodes]
         elif isinstance(node, nodes.List | nodes.Dict) or (
             isinstance(node, nodes.Tuple | nodes.Getitem) and node.ctx == "load"
         ):
-            return self._through("_made", node)
+            return self._wrap_in_call("_counted_value", node)
         return node
 
-    def _through(self, check: str, node: nodes.Node) -> nodes.Filter:
+    def _wrap_in_call(self, check: str, node: nodes.Node) -> nodes.Filter:
         return nodes.Filter(node, check, [], [], None, None, lineno=node.lineno)
 
 
@@ -87,11 +87,11 @@ class LimitedEnvironment(SandboxedEnvironment):
         self._seconds = seconds
         self.restart()
         # Asking for the context stops Jinja from working anything out while it compiles.
-        measured = pass_context(lambda _, value: self._made(finalize(value) if finalize else value))
+        measured = pass_context(lambda _, value: self._counted_value(finalize(value) if finalize else value))
         super().__init__(finalize=measured, optimized=False, **options)
         self.globals["namespace"] = _Namespace
         self.filters = {name: self._limited(name, function) for name, function in self.filters.items()}
-        self.filters.update(_turns=self._turns, _made=self._made)
+        self.filters.update(_counted_loop=self._counted_loop, _counted_value=self._counted_value)
 
     def _load_template(self, name: str, globals: MutableMapping[str, Any] | None) -> Template:
         self._step()  # includes can multiply without a loop
@@ -99,7 +99,7 @@ class LimitedEnvironment(SandboxedEnvironment):
 
     def _parse(self, source: str, name: str | None, filename: str | None) -> nodes.Template:
         tree = super()._parse(source, name, filename)
-        _Metered().visit(tree).set_environment(self)
+        _LimitInserter().visit(tree).set_environment(self)
         return tree
 
     def restart(self) -> None:
@@ -113,21 +113,21 @@ class LimitedEnvironment(SandboxedEnvironment):
         if self._steps % 16 == 0 and time.thread_time() > self._deadline:
             raise _too_much(f"runs for more than {self._seconds:g} seconds")
 
-    def _turns(self, items: Iterable[Any]) -> Iterator[Any]:
+    def _counted_loop(self, items: Iterable[Any]) -> Iterator[Any]:
         for item in items:
             self._step()
             yield item
 
-    def _allow(self, size: int) -> None:
+    def _check_size(self, size: int) -> None:
         self._total += max(size, 0)
         if size > MAX_SIZE:
             raise _too_much(_TOO_LONG)
         if self._total > MAX_MADE:
             raise _too_much(f"works through more than {MAX_MADE:,} characters")
 
-    def _made(self, value: Any) -> Any:
+    def _counted_value(self, value: Any) -> Any:
         if not isinstance(value, float | range):
-            self._allow(len(value) if isinstance(value, str) else _size(value))
+            self._check_size(len(value) if isinstance(value, str) else _size(value))
         return value
 
     def concat(self, parts: Iterable[str]) -> str:
@@ -136,35 +136,35 @@ class LimitedEnvironment(SandboxedEnvironment):
             kept.append(part)
             if (size := size + len(part)) > MAX_SIZE and isinstance(parts, Generator):
                 parts.throw(_too_much(_TOO_LONG))  # from within, so that the error has the template's line
-        self._allow(size)
+        self._check_size(size)
         return "".join(kept)
 
-    def _foresee(self, name: str, values: Sequence[Any]) -> None:
+    def _check_before_call(self, name: str, values: Sequence[Any]) -> None:
         """Refuse a call that could build something huge before its result can be measured."""
         self._step()
         for value in values:
             if isinstance(value, list | tuple | dict | set):  # its parts may have grown since it was made
-                self._made(value)
+                self._counted_value(value)
         if name in ("format", "format_map"):
             specs = "".join(map(" ".join, _FORMAT_SPEC.findall(str(values[0]))))
             if "*" in specs or "{" in specs:
                 raise SecurityError("a format whose width varies")
-            self._allow(sum(int(width[:12]) for width in re.findall(r"[1-9]\d*", specs)))
+            self._check_size(sum(int(width[:12]) for width in re.findall(r"[1-9]\d*", specs)))
         if name in _PADDING:
             gaps = sum(value.count("\n") + value.count("\t") for value in values if isinstance(value, str))
-            self._allow(
+            self._check_size(
                 max((abs(value) for value in values if isinstance(value, int)), default=0) * (1 + gaps)
             )
         if name in _MULTIPLYING:
             sizes = sorted([1, 1, *map(_size, values)])
-            self._allow(sizes[-1] * sizes[-2] // 50)
+            self._check_size(sizes[-1] * sizes[-2] // 50)
 
     def _limited(self, name: str, function: Callable[..., Any]) -> Callable[..., Any]:
         @wraps(function)
         def limited(*args: Any, **kwargs: Any) -> Any:
-            args = tuple(list(self._turns(arg)) if isinstance(arg, Iterator) else arg for arg in args)
-            self._foresee(name, [*args, *kwargs.values()])
-            return self._made(function(*args, **kwargs))
+            args = tuple(list(self._counted_loop(arg)) if isinstance(arg, Iterator) else arg for arg in args)
+            self._check_before_call(name, [*args, *kwargs.values()])
+            return self._counted_value(function(*args, **kwargs))
 
         return limited
 
@@ -172,18 +172,18 @@ class LimitedEnvironment(SandboxedEnvironment):
         owner = getattr(getattr(function, "__wrapped__", function), "__self__", None)
         name = getattr(function, "__name__", "") if isinstance(owner, str | bytes | int) else ""
         if name:
-            args = tuple(list(self._turns(arg)) if isinstance(arg, Iterator) else arg for arg in args)
-        self._foresee(name, [owner, *args, *kwargs.values()])
-        return self._made(super().call(context, function, *args, **kwargs))
+            args = tuple(list(self._counted_loop(arg)) if isinstance(arg, Iterator) else arg for arg in args)
+        self._check_before_call(name, [owner, *args, *kwargs.values()])
+        return self._counted_value(super().call(context, function, *args, **kwargs))
 
     def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
         if isinstance(left, float) or (isinstance(right, float) and not isinstance(left, str)):
             return self.binop_table[operator](left, right)
         if operator == "**" and isinstance(left, int) and isinstance(right, int):
-            self._allow((left.bit_length() * min(max(right, 0), MAX_SIZE)) ** 2 // 100)
+            self._check_size((left.bit_length() * min(max(right, 0), MAX_SIZE)) ** 2 // 100)
         elif operator == "*" and isinstance(left, int) != isinstance(right, int):
             times, repeated = (left, right) if isinstance(left, int) else (right, left)
-            self._allow(_size(repeated) * times)
+            self._check_size(_size(repeated) * times)
         elif operator == "%" and isinstance(left, str | bytes):
-            self._foresee("format", [str(left), *(right if isinstance(right, tuple) else [right])])
-        return self._made(self.binop_table[operator](left, right))
+            self._check_before_call("format", [str(left), *(right if isinstance(right, tuple) else [right])])
+        return self._counted_value(self.binop_table[operator](left, right))

@@ -41,7 +41,7 @@ class TemplateRecord:
 
 
 class UnknownName(Exception):
-    """Its remedy waits for the sandbox, which knows the names that there are."""
+    """The sandbox fills in its remedy when it catches it, since only the sandbox knows the names."""
 
 
 class Undefined(StrictUndefined):

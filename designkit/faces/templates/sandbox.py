@@ -22,7 +22,7 @@ from designkit.project.cache import remembered
 _NO_USE_HERE = ("random", "pprint", "urlize", "tojson")
 
 
-class _Files(BaseLoader):
+class _TemplateLoader(BaseLoader):
     def __init__(self, folders: Sequence[Path]) -> None:
         self.folders = list(folders)
         self.given: set[Path] = set()  # those that `render` was asked for, wherever they are
@@ -50,21 +50,21 @@ class _Files(BaseLoader):
 
 
 @cache
-def _compiler() -> bytes:
-    """Our own part in compiling. When it changes, the code kept from earlier runs is out of date."""
+def _compiler_version() -> bytes:
+    """Identifies our changes to compiling, so that cached code is not used after they change."""
     return b"".join(
         Path(__file__).with_name(name).read_bytes() for name in ("limits.py", "card_templates.py")
     )
 
 
-class _NotingContext(Context):
+class _RecordingContext(Context):
     def resolve_or_missing(self, key: str) -> Any:
         cast(Sandbox, self.environment).asked.add(key)
         return super().resolve_or_missing(key)
 
 
 class Sandbox(LimitedEnvironment):
-    context_class = _NotingContext
+    context_class = _RecordingContext
 
     def __init__(
         self,
@@ -75,7 +75,7 @@ class Sandbox(LimitedEnvironment):
         seconds: float = 3,
         **options: Any,
     ) -> None:
-        self._files = _Files(folders)
+        self._files = _TemplateLoader(folders)
         self.asked: set[str] = set()  # the names that the last run looked up
         options.update(loader=self._files, autoescape=autoescape, undefined=Undefined, auto_reload=False)
         super().__init__(finalize, seconds, **options)
@@ -142,5 +142,5 @@ class Sandbox(LimitedEnvironment):
             return compile_now()
         settings = self.autoescape, self.trim_blocks, self.lstrip_blocks, self.keep_trailing_newline
         slot = f"{name} {filename} {settings} {list(self.extensions)} {sys.version} {jinja_version}"
-        prepared = source.encode() + _compiler()
+        prepared = source.encode() + _compiler_version()
         return marshal.loads(remembered("templates", slot, prepared, lambda: marshal.dumps(compile_now())))

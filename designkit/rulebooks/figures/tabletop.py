@@ -36,8 +36,8 @@ class PileFigure:
         return 1.3 + {"hand": 0.3, "row": 1, "stack": 0}[self.layout] * max(0, self.count - 1)
 
 
-def heap_of(phrases: GameNames, pile: PileView, shown: bool) -> PileFigure:
-    edition = phrases.edition
+def pile_figure(names: GameNames, pile: PileView, shown: bool) -> PileFigure:
+    edition = names.edition
     spread = len(pile.cards) <= _MOST_SPREAD and pile.place.name not in ("deck", "discard")
     supply = len(pile.cards) > 2 and len(set(pile.cards)) == 1
     layout = (
@@ -48,42 +48,44 @@ def heap_of(phrases: GameNames, pile: PileView, shown: bool) -> PileFigure:
     faces = [
         (edition.front if shown else edition.renderer.back)(design) if design else None for design in designs
     ]
-    return PileFigure(capital(phrases.name(pile.place)), layout, faces, len(pile.cards))
+    return PileFigure(capital(names.name(pile.place)), layout, faces, len(pile.cards))
 
 
-def heap_box(heap: PileFigure, style: Style, size: float, width: float) -> Box:
+def pile_box(pile: PileFigure, style: Style, size: float, width: float) -> Box:
     blank = Box(size, size * 1.4)
     cards = [
-        card_box(face, size, GOLD if index in heap.lit else None)
+        card_box(face, size, GOLD if index in pile.lit else None)
         if face
         else plate(blank, style.strong, size / 16, style.white)
-        for index, face in enumerate(heap.faces)
+        for index, face in enumerate(pile.faces)
     ]
     if not cards:
         return plate(blank, None, size / 16, style.strong.lighten(0.35), dashed=True)
-    if heap.layout == "hand":
-        return fanned(cards, min(8, 40 / len(cards)), 2.5, heap.lit)
-    if heap.layout == "row":
+    if pile.layout == "hand":
+        return fanned(cards, min(8, 40 / len(cards)), 2.5, pile.lit)
+    if pile.layout == "row":
         share = (width / cards[0].width - 1) / max(1, len(cards) - 1)
         return overlapped(cards, 1.08 if share > 0.8 else max(0.28, min(share, 0.6)))
     return overlapped(cards, 0.03, 0.025)
 
 
-def labelled(heaps: Sequence[PileFigure], style: Style, size: float, width: float) -> Box:
+def labelled(shown_piles: Sequence[PileFigure], style: Style, size: float, width: float) -> Box:
     """Piles side by side, each over its name."""
-    pictures = [heap_box(heap, style, size, width * (0.55 if len(heaps) > 1 else 1)) for heap in heaps]
+    pictures = [
+        pile_box(pile, style, size, width * (0.55 if len(shown_piles) > 1 else 1)) for pile in shown_piles
+    ]
     level = max((picture.height for picture in pictures), default=0)
     boxes = []
-    for heap, picture in zip(heaps, pictures, strict=True):
-        counted = heap.count > (1 if heap.layout == "stack" else 6)
-        text = [Span(f"{heap.label} ({heap.count})" if counted else heap.label)]
+    for pile, picture in zip(shown_piles, pictures, strict=True):
+        counted = pile.count > (1 if pile.layout == "stack" else 6)
+        text = [Span(f"{pile.label} ({pile.count})" if counted else pile.label)]
         words = style.text(text, max(picture.width + size / 2, style.longest_word(text, _LABEL) + 1), _LABEL)
         boxes.append(above([within(picture, height=level), words], 0.3 * style.em, 0.5))
     return in_rows(boxes, width, size / 3, align=0)
 
 
-def _heaps(phrases: GameNames, table: TableView, seat: int | None) -> list[PileFigure]:
-    piles = [pile for pile in table.piles if pile.place.seat == seat and phrases.shows(pile.place)]
+def _pile_figures(names: GameNames, table: TableView, seat: int | None) -> list[PileFigure]:
+    piles = [pile for pile in table.piles if pile.place.seat == seat and names.shows(pile.place)]
     piles = [
         pile
         for pile in piles
@@ -94,16 +96,18 @@ def _heaps(phrases: GameNames, table: TableView, seat: int | None) -> list[PileF
     if seat is None:  # cards join a row at its right-hand end, so that is where the deck lies
         piles.sort(key=lambda pile: ({"deck": 1, "discard": 2}.get(pile.place.name, 0), bool(pile.cards)))
     return [
-        heap_of(phrases, pile, shown=pile.face_up or (pile.private and seat == 1))
+        pile_figure(names, pile, shown=pile.face_up or (pile.private and seat == 1))
         for pile in piles[:_MOST_PILES]
     ]
 
 
-def table_figure(phrases: GameNames, table: TableView, players: int, clockwise: bool, caption: str) -> Block:
+def table_figure(names: GameNames, table: TableView, players: int, clockwise: bool, caption: str) -> Block:
     """The table as the first player knows it."""
     seats = range(1, players + 1)
-    heaps = {seat: _heaps(phrases, table, seat) for seat in (None, *seats)}
-    notes = {seat: phrases.notes([note for note in table.notes if note.place.seat == seat]) for seat in heaps}
+    shown_piles = {seat: _pile_figures(names, table, seat) for seat in (None, *seats)}
+    notes = {
+        seat: names.notes([note for note in table.notes if note.place.seat == seat]) for seat in shown_piles
+    }
     far, near = seats[: ceil(players / 2)], seats[ceil(players / 2) :][::-1]
     sides = [far, near] if clockwise else [far[::-1], near[::-1]]
 
@@ -114,8 +118,8 @@ def table_figure(phrases: GameNames, table: TableView, players: int, clockwise: 
         cell = (inner - (across - 1) * 0.7 * em) / across - 0.01
 
         def area(seat: int | None, size: float, room: float) -> Box:
-            parts = [style.chip(phrases.player(seat))] if seat else []
-            parts += [labelled(heaps[seat], style, size, room)] if heaps[seat] else []
+            parts = [style.chip(names.player(seat))] if seat else []
+            parts += [labelled(shown_piles[seat], style, size, room)] if shown_piles[seat] else []
             parts += [style.text(notes[seat], room, _LABEL, style.muted)] if notes[seat] else []
             return above(parts, 0.4 * em, 0.5)
 
@@ -137,6 +141,6 @@ def table_figure(phrases: GameNames, table: TableView, players: int, clockwise: 
         box = largest(whole, 3.5 * em, inner, min(0.7 * style.tallest, 38 * em))
         return plate(within(pad(box, 0, em), width), style.theme.accent.lighten(0.84), 1.4 * em)
 
-    breadths = {seat: 0.6 + sum(heap.breadth for heap in own) for seat, own in heaps.items()}
+    breadths = {seat: 0.6 + sum(pile.breadth for pile in own) for seat, own in shown_piles.items()}
     widest = max(1.25 * breadths[None], len(far) * max(breadths[seat] for seat in seats))
     return figure(picture, caption, needs=3.1 * widest)

@@ -64,20 +64,20 @@ class SamplePlay:
     def table(
         self, mode: Mode, players: int, seed: int | None, hide: Collection[str], clockwise: bool, caption: str
     ) -> Block:
-        story = self._story(mode, players, seed, 1)
-        return table_figure(GameNames(self._edition, hide), story.table, players, clockwise, caption)
+        log = self._game_log(mode, players, seed, 1)
+        return table_figure(GameNames(self._edition, hide), log.table, players, clockwise, caption)
 
     def example(
         self, mode: Mode, players: int, seed: int | None, start: int, turns: int | None, hide: Collection[str]
     ) -> Block:
         if turns is None:  # two turns in which everybody acts are as long as a round of single ones
-            opening = self._story(mode, players, seed, 1).turns[-1:]
+            opening = self._game_log(mode, players, seed, 1).turns[-1:]
             turns = 2 if any(map(is_shared, opening)) else _round(players)
         turns = min(turns, _MOST_TURNS)
-        story = self._story(mode, players, seed, start + turns)  # one more, to say who is next
-        return example(GameNames(self._edition, hide), story, players, start, turns)
+        log = self._game_log(mode, players, seed, start + turns)  # one more, to say who is next
+        return example(GameNames(self._edition, hide), log, players, start, turns)
 
-    def _story(self, mode: Mode, players: int, seed: int | None, turns: int) -> GameLog:
+    def _game_log(self, mode: Mode, players: int, seed: int | None, turns: int) -> GameLog:
         self._must_have_rules()
         seed = self._best_seed(mode.name, players) if seed is None else seed
         return samples.sample_game(self._project, mode, players, seed, turns=turns)
@@ -85,7 +85,7 @@ class SamplePlay:
     def _find_best_seed(self, mode: str, players: int) -> int:
         """Random players are often dull, so the game shown is that of a few whose opening teaches most."""
         openings = [
-            self._story(self._modes[mode], players, seed, _round(players)) for seed in range(_SEEDS_TRIED)
+            self._game_log(self._modes[mode], players, seed, _round(players)) for seed in range(_SEEDS_TRIED)
         ]
         return max(range(_SEEDS_TRIED), key=lambda seed: interest(openings[seed].turns))
 

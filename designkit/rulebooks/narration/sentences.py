@@ -18,7 +18,7 @@ class Action:
     what: Step | Move
 
     @property
-    def likeness(self) -> object:
+    def group_key(self) -> object:
         """The same for what several players do alike: answer one question, or each draw a card."""
         if isinstance(self.what, Step):
             return self.what.question
@@ -35,7 +35,7 @@ def is_shared(turn: Turn) -> bool:
     )
 
 
-def tell_turn(phrases: GameNames, turn: Turn, scores: Sequence[float | None]) -> list[Phrase]:
+def describe_turn(phrases: GameNames, turn: Turn, scores: Sequence[float | None]) -> list[Phrase]:
     """What is done in the turn, then the figures that changed. `scores` are those before it."""
     sentences, subject = [], None if is_shared(turn) else turn.seat
     for seat, group in groupby(_clauses(phrases, turn), key=lambda clause: clause[0]):
@@ -44,28 +44,28 @@ def tell_turn(phrases: GameNames, turn: Turn, scores: Sequence[float | None]) ->
             sentences += clauses
             continue
         for start in range(0, len(clauses), 2):
-            deeds = phrases.joined(clauses[start : start + 2])
+            actions = phrases.joined(clauses[start : start + 2])
             if seat == _EVERYONE:
-                deeds = phrases.say("each player {deeds}", deeds=deeds)
+                actions = phrases.say("each player {deeds}", deeds=actions)
             elif seat != subject:  # a player is named only when the story turns to them
-                deeds = phrases.say("{player} {deeds}", player=phrases.player(seat), deeds=deeds)
-            sentences.append(deeds)
+                actions = phrases.say("{player} {deeds}", player=phrases.player(seat), deeds=actions)
+            sentences.append(actions)
             subject = seat
     sentences += _changes(phrases, turn, scores)
     return [_sentence(phrase) for phrase in sentences or [phrases.say("passes")]]
 
 
-def tell_ending(phrases: GameNames, story: GameLog) -> list[Phrase]:
+def describe_ending(phrases: GameNames, log: GameLog) -> list[Phrase]:
     verdicts = ("Nobody wins.", "{players} wins.", "{players} share the win.")
-    winners = phrases.joined([phrases.player(seat) for seat in story.winners])
+    winners = phrases.joined([phrases.player(seat) for seat in log.winners])
     return [
-        phrases.say("The game ends: {reason}.", reason=phrases.say(story.reason)),
-        phrases.say(verdicts[min(len(story.winners), 2)], players=winners),
+        phrases.say("The game ends: {reason}.", reason=phrases.say(log.reason)),
+        phrases.say(verdicts[min(len(log.winners), 2)], players=winners),
     ]
 
 
-def _deeds(steps: Sequence[Step]) -> list[Action]:
-    deeds: list[Action] = []
+def _actions(steps: Sequence[Step]) -> list[Action]:
+    actions: list[Action] = []
     for index, step in enumerate(steps):
         # A card that only changes places within its pile has not gone anywhere.
         moves = [move for move in step.moves if move.source != move.target]
@@ -75,53 +75,55 @@ def _deeds(steps: Sequence[Step]) -> list[Action]:
             and not idle
             and (not _is_evident(step, moves) or (index and _at_once(steps[index - 1], step)))
         ):
-            deeds.append(Action(step.seat, step))
+            actions.append(Action(step.seat, step))
         for move in moves:
-            last = deeds[-1].what if deeds else None
+            last = actions[-1].what if actions else None
             if isinstance(last, Move) and (last.source, last.target) == (move.source, move.target):
-                deeds[-1] = replace(deeds[-1], what=replace(last, cards=last.cards + move.cards))
+                actions[-1] = replace(actions[-1], what=replace(last, cards=last.cards + move.cards))
             else:
                 holders = [place.seat for place in (move.source, move.target) if place and place.seat]
-                deeds.append(Action(step.seat if step.seat in holders else next(iter(holders), None), move))
-    return deeds
+                actions.append(Action(step.seat if step.seat in holders else next(iter(holders), None), move))
+    return actions
 
 
 def _clauses(phrases: GameNames, turn: Turn) -> list[tuple[int | None, Phrase]]:
     players = {pile.place.seat for pile in turn.table.piles} - {None}
     clauses: list[tuple[int | None, Phrase]] = []
     chosen = False
-    for _, group in groupby(_deeds(turn.steps), key=lambda deed: deed.likeness):
-        deeds = list(group)
-        seats, first = {deed.seat for deed in deeds}, deeds[0].what
-        alike = len(seats) == len(deeds) > 1
+    for _, group in groupby(_actions(turn.steps), key=lambda action: action.group_key):
+        actions = list(group)
+        seats, first = {action.seat for action in actions}, actions[0].what
+        alike = len(seats) == len(actions) > 1
         if alike and isinstance(first, Step):
             answers = [
                 phrases.say(
-                    "{player} {deeds}", player=phrases.player(deed.seat), deeds=_choice(phrases, deed.what)
+                    "{player} {deeds}",
+                    player=phrases.player(action.seat),
+                    deeds=_choice(phrases, action.what),
                 )
-                for deed in deeds
-                if deed.seat and isinstance(deed.what, Step)
+                for action in actions
+                if action.seat and isinstance(action.what, Step)
             ]
             clauses.append((None, [*_question(phrases, first), Span(": "), *phrases.joined(answers)]))
         elif (
             alike
             and seats == players
             and isinstance(first, Move)
-            and _is_routine(first, deeds[0].seat, chosen)
+            and _is_routine(first, actions[0].seat, chosen)
         ):
             clauses.append(
-                (_EVERYONE, _move(phrases, replace(first, cards=(None,) * len(first.cards)), deeds[0].seat))
+                (_EVERYONE, _move(phrases, replace(first, cards=(None,) * len(first.cards)), actions[0].seat))
             )
         else:
-            clauses += [(deed.seat, _told(phrases, deed)) for deed in deeds]
+            clauses += [(action.seat, _describe_step(phrases, action)) for action in actions]
         chosen = alike and isinstance(first, Step) and all(part.kind == "card" for part in first.answer)
     return clauses
 
 
-def _told(phrases: GameNames, deed: Action) -> Phrase:
-    if isinstance(deed.what, Move):
-        return _move(phrases, deed.what, deed.seat)
-    return [*_choice(phrases, deed.what), Span(" ("), *_question(phrases, deed.what), Span(")")]
+def _describe_step(phrases: GameNames, action: Action) -> Phrase:
+    if isinstance(action.what, Move):
+        return _move(phrases, action.what, action.seat)
+    return [*_choice(phrases, action.what), Span(" ("), *_question(phrases, action.what), Span(")")]
 
 
 def _question(phrases: GameNames, step: Step) -> Phrase:
@@ -186,7 +188,7 @@ def _is_nothing(step: Step) -> bool:
 
 
 def _is_routine(move: Move, seat: int | None, chosen: bool) -> bool:
-    """Whether the story can do without the card's name: it is drawn, discarded, or was named as a choice."""
+    """Whether the card's name can be left out: it is drawn, discarded, or was named as a choice."""
     private = all(
         place and place.seat in (None, seat) and place.on is None for place in (move.source, move.target)
     )
