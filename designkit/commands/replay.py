@@ -24,7 +24,7 @@ def replay(
     from designkit.analysis.playtesting import MOST_GAMES, prepare
     from designkit.commands.shared.request import Request
     from designkit.reports.game_logs import game_ending, story_lines
-    from designkit.simulation.batches import tell_game
+    from designkit.simulation.batches import record_game
     from designkit.simulation.pool import open_pool
     from designkit.simulation.rules.errors import RulesError
 
@@ -36,11 +36,11 @@ def replay(
     with open_pool(options["jobs"]) as pool:
         experiment = prepare(project, request.plan, pool, progress)
         try:
-            log = pool.run(tell_game, experiment.setup, experiment.lineup(), seed, number)
+            log = pool.run(record_game, experiment.setup, experiment.lineup(), seed, number)
         except RulesError as error:
-            if error.story is None:
+            if error.log is None:
                 raise
-            log, number, failure = error.story, error.game, error
+            log, number, failure = error.log, error.game, error
     lines, error_keys = story_lines(log), ReplayFailure()
     if failure:
         notes = ["The rules failed in training, in this game."] if failure.purpose == "training" else []

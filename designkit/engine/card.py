@@ -1,4 +1,4 @@
-"""A card: what is printed on it, where it lies, and who knows it."""
+"""Cards: their columns, their piles, and which seats know them."""
 
 from __future__ import annotations
 

@@ -12,6 +12,7 @@ from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, TypeVar
 
 from designkit.engine.card import Card
+from designkit.engine.decks import Decks
 from designkit.engine.pile import Pile, Shuffle, unshuffle
 
 if TYPE_CHECKING:
@@ -77,7 +78,7 @@ def _option_list(player: Player, question: str, options: Iterable[T]) -> list[T]
 
 
 class Player:
-    """A seat at the table. Rules may give it any attributes."""
+    """One of the players. Rules may give it any attributes."""
 
     side: Any = None
     if TYPE_CHECKING:
@@ -108,9 +109,10 @@ class Player:
         count = len(options)
         match.option_counts.append(count)
         chooser = self._chooser
-        answer = (
-            int(match.bot_random() * count) if chooser is None else chooser(self, question, options, about)
-        )
+        if chooser is None:
+            answer = int(match.bot_random() * count)
+        else:
+            answer = chooser(self, question, options, about)
         match.answers.append(answer)
         return options[answer]
 
@@ -144,32 +146,6 @@ def _own_attributes(holder: Player | Game) -> dict[str, Any]:
 match_of: Callable[[Player], Match] = attrgetter("_match")
 
 
-class Decks:
-    """`self.decks.ID`: a face-down pile of one list's cards, taken from `self.deck` on first use."""
-
-    __slots__ = ("__dict__", "_match")
-
-    def __init__(self, match: Match) -> None:
-        self._match = match
-
-    def __getattr__(self, name: str) -> Pile:
-        if name.startswith("_"):
-            raise AttributeError(name)
-        ids = {re.sub(r"\W", "_", design.list_id): design.list_id for design in self._match.spec.designs}
-        if name not in ids:
-            raise AttributeError(f"there is no list '{name}'; the lists are {', '.join(ids)}", name="")
-        deck = self._match.first_deck
-        cards = [card for card in deck if card._design.list_id == ids[name]]
-        pile = self.__dict__[name] = Pile(cards)
-        for card in cards:
-            list.remove(deck, card)
-        return pile
-
-    def __getitem__(self, list_id: str) -> Pile:
-        pile: Pile = getattr(self, re.sub(r"\W", "_", list_id))
-        return pile
-
-
 class GameRandom(Random):
     """`self.random`: its shuffle hides the cards just as the game's does."""
 
@@ -179,7 +155,7 @@ class GameRandom(Random):
         if not isinstance(x, list) or not (x and isinstance(x[0], Card)):
             super().shuffle(x)
             return
-        # Sorting by chance, with no Python in the loop, is three times as fast as Random.shuffle.
+        # Sorting by random keys, with no Python in the loop, is three times as fast as Random.shuffle.
         list.sort(x, key=partial(next, iter(self.random, None)))
         Shuffle(x, self.match, mixed=True)
 
@@ -206,16 +182,16 @@ class Game:
         return Decks(self._match)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Game:
-        """A game to try moves in. Its players choose at random, and nothing in it reaches the real one."""
+        """A game to try moves in. Its players choose at random."""
         if memo:
             return self
         match = memo[id(self._match)] = self._match.detached()
         game = match.game = memo[id(self)] = copy(self)
         game._match = match
         match.players, match.first_deck = deepcopy((match.players, match.first_deck), memo)
-        game.random = memo[id(self.random)] = chance = GameRandom()
-        chance.setstate(self.random.getstate())
-        chance.match = match
+        game.random = memo[id(self.random)] = generator = GameRandom()
+        generator.setstate(self.random.getstate())
+        generator.match = match
         game.__dict__.update(deepcopy(_own_attributes(self), memo))
         return game
 

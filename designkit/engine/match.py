@@ -10,14 +10,14 @@ from designkit.engine.card import Card, CardDesign
 from designkit.engine.game import Game, GameOver, GameRandom, Player, Question
 from designkit.engine.pile import Pile, Shuffle
 
-# Given the player, question, options and `about`, returns the place of an option. None picks at random.
+# Given the player, question, options and `about`, returns the index of an option. None picks at random.
 Chooser = Callable[[Player, str, list[Any], Any], int]
 
 UNFINISHED = "unfinished"
 
 
 class GameSpec:
-    """Rules, cards and options, ready for one game after another. A new game takes back the cards."""
+    """Rules, cards and options, ready for one game after another. Each new game resets the same cards."""
 
     match: "Match"  # the latest game, which has the cards
 
@@ -39,8 +39,8 @@ class GameSpec:
         for design in designs:
             printed = {**blank, **design.values, "name": design.name, "list": design.list_id}
             printed.update(_design=design, _bit=1 << design.index, _printed=printed, _spec=self)
-            self.cards += [Card(printed, len(self.cards) + copy) for copy in range(design.count)]
-        self._box = [(card, card._state, card._printed) for card in self.cards]
+            self.cards += [Card(printed, len(self.cards) + n) for n in range(design.count)]
+        self._card_parts = [(card, card._state, card._printed) for card in self.cards]
         self._options_can_change = any(isinstance(value, list | dict) for value in options.values())
 
     def copy(self) -> "GameSpec":
@@ -49,7 +49,7 @@ class GameSpec:
     def new_deck(self) -> Pile:
         deck = Pile()
         list.extend(deck, self.cards)
-        for card, state, printed in self._box:
+        for card, state, printed in self._card_parts:
             if card.__dict__ is not printed:
                 object.__setattr__(card, "__dict__", printed)
             state.pile = deck
@@ -80,14 +80,14 @@ class Match:
         self.winners: list[Player] = []
         self.winners_named = False  # by the rules, rather than found from the scores
         self.scores: list[Any] = []
-        # Bots have chance of their own, so that the same answers always repeat the same game.
+        # Bots have their own generator, so that the same answers always repeat the same game.
         self.bot_random = Random(2 * seed + 1).random
         choosers = choosers or [None] * spec.players
         self.players = [Player(seat, self, chooser) for seat, chooser in enumerate(choosers, 1)]
         self.game = game = spec.rules()
         game._match = self
-        game.random = chance = GameRandom(2 * seed)
-        chance.match = self
+        game.random = generator = GameRandom(2 * seed)
+        generator.match = self
         game.options = spec.new_options()
         game.deck = self.first_deck = spec.new_deck()
         game.discard = Pile(face_up=True)

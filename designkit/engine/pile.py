@@ -107,7 +107,7 @@ class Pile(list[Card]):
         self.face_up = self.face_up
 
     @property
-    def top(self) -> Card | None:
+    def top(self) -> Card | Any:  # not `None`, so that rules pass mypy without a test for it
         """The top card, left where it is; None if the pile is empty."""
         self._last_top = card = self[-1] if self else None
         return card
@@ -227,10 +227,10 @@ class Pile(list[Card]):
                 draw[1] = self
         elif state.picked_from is not None:
             if self._visible_to != EVERYONE:
-                self._blur(card, state.picked_from)
+                self._hide_which_moved(card, state.picked_from)
             state.picked_from = None
 
-    def _blur(self, card: Card, source: Pile) -> None:
+    def _hide_which_moved(self, card: Card, source: Pile) -> None:
         """Those who see neither pile cannot tell which of the source's cards has moved."""
         witnesses = source._visible_to | self._visible_to
         for other in source:
@@ -312,15 +312,15 @@ class Pile(list[Card]):
         for card in self:
             if card._state.pile is not self:
                 self._enter(card)
-        self._arranged()
+        self._unshuffle_all()
 
     def sort(self, *, key: Any = None, reverse: bool = False) -> None:
         if key is None:
             raise TypeError("say what to sort the cards by, as in pile.sort(key=lambda card: card.name)")
         list.sort(self, key=key, reverse=reverse)
-        self._arranged()
+        self._unshuffle_all()
 
-    def _arranged(self) -> None:
+    def _unshuffle_all(self) -> None:
         for card in self:
             unshuffle(card)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from designkit.simulation.logs.game_log import GameLog
-from designkit.simulation.logs.recorder import retell
+from designkit.simulation.logs.recorder import record
 from designkit.simulation.measuring.listener import Listener, MoveListener, PlayedGame, follow_moves
 from designkit.simulation.measuring.tally import Tally
 from designkit.simulation.runner import enter
@@ -19,12 +19,12 @@ def split(games: range, lineup: Lineup) -> Iterator[range]:
 
 
 def play_batch(
-    setup: GameSetup, lineup: Lineup, seed: int, games: range, kinds: Sequence[type[Listener]]
+    setup: GameSetup, lineup: Lineup, seed: int, games: range, classes: Sequence[type[Listener]]
 ) -> Tally:
-    """Play the games, with a listener of each kind."""
+    """Play the games, with a listener of each class."""
     tally = Tally(len(games))
-    move_kinds = [kind for kind in kinds if issubclass(kind, MoveListener)]
-    listeners = [tally[kind] for kind in kinds if kind not in move_kinds]
+    move_classes = [cls for cls in classes if issubclass(cls, MoveListener)]
+    listeners = [tally[cls] for cls in classes if cls not in move_classes]
     with enter(setup) as runner:
         choosers = runner.choosers(lineup)
         for number in games:
@@ -33,15 +33,15 @@ def play_batch(
             game = PlayedGame(match, number, bots)
             for listener in listeners:
                 listener.game_over(game)
-            for listener in follow_moves(game, move_kinds):
+            for listener in follow_moves(game, move_classes):
                 tally[type(listener)].add(listener)
     for listener in listeners:
         listener.batch_over()
     return tally
 
 
-def tell_game(setup: GameSetup, lineup: Lineup, seed: int, game: int) -> GameLog:
+def record_game(setup: GameSetup, lineup: Lineup, seed: int, game: int) -> GameLog:
     with enter(setup) as runner:
         choosers = runner.choosers(lineup)
         match = runner.play(seed, "playtest", game, [choosers[bot] for bot in lineup.seated(game)])
-        return retell(runner.spec, match.seed, match.answers)
+        return record(runner.spec, match.seed, match.answers)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from designkit.engine import Chooser, GameSpec, Match, Player, match_of
 from designkit.errors import DesignError
-from designkit.simulation.logs.recorder import retell
+from designkit.simulation.logs.recorder import record
 from designkit.simulation.logs.wording import decision_words
 from designkit.simulation.rules.cells import text_used_as_number
 from designkit.simulation.rules.data_files import localise, working_folder
@@ -142,7 +142,7 @@ class Runner:
             return rules_error(error, self.setup.rules, self.watchdog)
         # The turn that never ended cannot be played again.
         turns = match.turns - isinstance(error, Stuck)
-        log = retell(self.spec, match.seed, match.answers, turns) if turns >= 0 else None
+        log = record(self.spec, match.seed, match.answers, turns) if turns >= 0 else None
         steps = [step for turn in log.turns for step in turn.steps if step.question] if log else []
         moves = [decision_words(step, log.names) for step in steps[-LAST_MOVES:] if log]
         cell = (
@@ -151,7 +151,7 @@ class Runner:
         failure = rules_error(error, self.setup.rules, self.watchdog, moves, cell)
         if isinstance(error, DesignError):
             failure = RulesError(error.cause, error.place, error.remedy)
-        failure.story = log
+        failure.log = log
         return failure
 
 
@@ -162,7 +162,7 @@ def _own(function: Callable[..., Any]) -> Chooser:
         match = match_of(player)
         game, rules_random = match.game, match.game.random
         with _process_state:
-            # Whichever chance the bot uses, it repeats with the seed and leaves the game's own alone.
+            # Whichever generator the bot uses, it repeats with the seed and leaves the game's own alone.
             random.seed(int(match.bot_random() * 2**48))
             game.random = random  # type: ignore[assignment]
             try:

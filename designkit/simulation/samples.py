@@ -4,7 +4,7 @@ from inspect import cleandoc
 
 from designkit.project import Mode, Project
 from designkit.simulation.logs.game_log import GameLog
-from designkit.simulation.logs.recorder import retell
+from designkit.simulation.logs.recorder import record
 from designkit.simulation.pool import run_in_worker
 from designkit.simulation.rules.errors import replayed_by
 from designkit.simulation.runner import Runner, enter
@@ -41,7 +41,7 @@ def _docstring(setup: GameSetup) -> str:
 def _first_game(setup: GameSetup, seed: int, turns: int | None) -> GameLog:
     with enter(setup) as runner:
         match = runner.play(seed, "playtest", 1, [None] * setup.players)
-        return retell(runner.spec, match.seed, match.answers, turns, with_scores=True)
+        return record(runner.spec, match.seed, match.answers, turns, with_scores=True)
 
 
 def _mean_turns(setup: GameSetup, games: int) -> float:

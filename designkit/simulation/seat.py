@@ -29,13 +29,13 @@ _recorders: list[Recorder] = []  # in the worker: that of the game in play
 
 
 def take_seat(
-    setup: GameSetup, lineup: Lineup, seed: int, seat: int, decide: Decide, tell: Callable[[Step], None]
+    setup: GameSetup, lineup: Lineup, seed: int, seat: int, decide: Decide, on_step: Callable[[Step], None]
 ) -> GameLog:
     with open_pool(1) as pool:
         steps, state = pool.run(_start, setup, lineup, seed, seat)
         while True:
             for step in steps:
-                tell(step)
+                on_step(step)
             if isinstance(state, GameLog):
                 return state
             if isinstance(state, DesignError):

@@ -30,10 +30,6 @@ class GameSetup:
     key: str  # a digest of all the above: the identity of this game, for caches
     rows: tuple[SourceRow, ...]  # by design
 
-    @property
-    def kinds(self) -> tuple[CardDesign, ...]:
-        return self.designs
-
 
 @dataclass(frozen=True)
 class Lineup:

@@ -14,6 +14,7 @@ from tabletop import GAMES
 from workbench import run, write_game
 
 import designkit
+from designkit.simulation import pool as pools
 
 SETS_OF_WORDS = """
     from designkit import Game
@@ -127,3 +128,18 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_result(monkeypatch):
             process.wait()
     monkeypatch.setenv("DESIGNKIT_CACHE", "local")
     assert remote == designkit.playtest(game, games=600, train=100)
+
+
+@pytest.mark.parametrize(("lost", "words"), [("worker", "no worker"), ("scheduler", "scheduler was lost")])
+def test_a_cluster_that_can_no_longer_play_is_explained(monkeypatch, lost, words):
+    distributed = pytest.importorskip("distributed", reason="needs the extra 'cluster'")
+    monkeypatch.setattr(pools, "WORKER_WAIT", 1.5)
+    local = {"processes": False, "protocol": "tcp", "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with (
+        distributed.LocalCluster(n_workers=1, threads_per_worker=1, **local) as cluster,
+        pytest.raises(designkit.DesignError, match=words),
+        pools.open_pool(cluster=cluster.scheduler_address) as pool,
+    ):
+        assert pool.run(abs, -1) == 1
+        cluster.sync((cluster.workers[0] if lost == "worker" else cluster.scheduler).close)
+        pool.run(abs, -1)

@@ -23,7 +23,10 @@ def no_winner(playtest: Playtest) -> Iterator[Finding]:
 
 def ties(playtest: Playtest) -> Iterator[Finding]:
     share = playtest.ties
-    if rate(share * playtest.games, playtest.games).low > 0.1:
+    if share == 1 and rate(playtest.games, playtest.games).low > 0.1:
+        advice = "Check that `score` differs between players. If they win together, name them in `self.end`."
+        yield Finding(1.5, "ties", None, "Every game is a tie.", advice)
+    elif rate(share * playtest.games, playtest.games).low > 0.1:
         text = f"{percent(share)} of games end in a tie."
         yield Finding(1.5 * share, "ties", None, text, "Add a tie-breaker.")
 

@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeVar
 
 from designkit.analysis.metrics.metric import Estimates, Metric
 from designkit.analysis.stats import Estimate, mean_and_error, moments, normal_limit, rate
+from designkit.engine.match import UNFINISHED
 from designkit.simulation.measuring.listener import PlayedGame
 from designkit.simulation.setup import GameSetup
 
@@ -18,6 +19,7 @@ class Outcome(NamedTuple):
     winners: tuple[int, ...]
     bots: tuple[str, ...]  # by seat
     sides: tuple[str | None, ...]
+    undecided: bool = False  # the game was unfinished, or rivals all had the same score
 
 
 Who = TypeVar("Who", int, str)  # a seat or a side
@@ -44,7 +46,10 @@ class Wins(Metric):
     def game_over(self, game: PlayedGame) -> None:
         winners = tuple([player.seat for player in game.match.winners])
         sides = tuple([None if player.side is None else str(player.side) for player in game.match.players])
-        self.games[Outcome(winners, game.bots, sides)] += 1
+        rivals = len(sides) > 1 and (None in sides or len(set(sides)) > 1)
+        all_tied = len(winners) == len(sides) and not game.match.winners_named
+        undecided = rivals and (all_tied or game.match.reason == UNFINISHED)
+        self.games[Outcome(winners, game.bots, sides, undecided)] += 1
 
     def estimates(self, setup: GameSetup) -> Estimates:
         gaps = {"seat_gap": self.gap(seat_shares), "side_gap": self.gap(side_shares)}
@@ -122,5 +127,6 @@ class Wins(Metric):
         return sum(games for outcome, games in self.games.items() if tied(outcome))
 
     def cooperative(self) -> bool:
-        """All win or all lose, every time."""
-        return all(len(outcome.winners) in (0, len(outcome.bots)) for outcome in self.games)
+        """All win or all lose, every time, and not only because their scores are equal."""
+        together = all(len(outcome.winners) in (0, len(outcome.bots)) for outcome in self.games)
+        return together and not all(outcome.undecided for outcome in self.games)

@@ -41,7 +41,7 @@ class _Stop(BaseException):
     """Enough of the game is recorded."""
 
 
-def retell(
+def record(
     spec: GameSpec, seed: int, answers: Sequence[int], turns: int | None = None, with_scores: bool = False
 ) -> GameLog:
     """The log of a game already played, up to this many turns, or as far as it went before an error."""

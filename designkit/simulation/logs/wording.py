@@ -1,4 +1,4 @@
-"""A story's parts in plain words, for `replay`, `play` and the message of an error in the rules."""
+"""The parts of a game's log in plain words, for `replay`, `play` and the message of an error in the rules."""
 
 from collections.abc import Sequence
 

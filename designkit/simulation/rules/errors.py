@@ -16,7 +16,7 @@ from designkit.simulation.rules.watchdog import PATIENCE, Stuck, Watchdog
 class RulesError(DesignError):
     """A fault in the rules, with the game that led to it."""
 
-    story: GameLog | None = None
+    log: GameLog | None = None
     game = 0
     purpose = ""  # what the game was played for
     flags: tuple[str, ...] = ()  # those of `replay` that differ from the command's own

@@ -90,7 +90,7 @@ def _parse_script(text: str, file: str, is_package: bool = False) -> Script:
     words = {getattr(node, field, None) for node in nodes for field in ("attr", "arg")}
     words |= {node.value for node in nodes if isinstance(node, ast.Constant)}
     bots = [node for node in tree.body if isinstance(node, ast.FunctionDef) and _is_bot(node)]
-    for line in _other_chance(tree, bots):
+    for line in _random_calls(tree, bots):
         raise DesignError(
             f"Python's own `random` would make games that cannot be repeated.{quote(text, line)}",
             place(file, line),
@@ -110,7 +110,7 @@ def _is_bot(function: ast.FunctionDef) -> bool:
     return any(ast.unparse(mark).rpartition(".")[2] == "bot" for mark in function.decorator_list)
 
 
-def _other_chance(tree: ast.Module, bots: list[ast.FunctionDef]) -> Iterator[int]:
+def _random_calls(tree: ast.Module, bots: list[ast.FunctionDef]) -> Iterator[int]:
     """Lines that call the `random` module. A bot may: it is seeded for each of its decisions."""
     modules, functions = set(), set()
     for node in ast.walk(tree):
