@@ -94,7 +94,7 @@ class Watchdog:
         checks = 0
         while not done.wait(1 / CHECKS_A_SECOND):
             _set_timer(KILL_AFTER)
-            frames = self._rules_frames(sys._current_frames().get(thread))
+            frames = self._rules_frames(sys._current_frames().get(thread))  # noqa: SLF001
             still = {frame: lasting[frame] for frame in frames if frame in lasting}
             checks = checks + 1 if still else 0
             lasting = still or {frame: set() for frame in frames}
