@@ -127,6 +127,9 @@ _WRITING_FUNCTIONS = re.compile(
 ALLOWED = {
     "project/cache.py": "only inside the cache folder",
     "project/reader/formats/google.py": "only the copy of a sheet, under a name made from its address",
+    "simulation/pool.py": "only removes the temporary folder that it made",
+    "simulation/rules/watchdog.py": "only inside the pool's temporary folder",
+    "simulation/rules/data_files.py": "only a worker's copies, in a temporary folder of its own",
 }
 
 

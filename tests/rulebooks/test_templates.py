@@ -140,7 +140,7 @@ def test_a_bad_size_is_blamed_on_its_line(book):
 
 
 def test_output_never_replaces_a_file_of_the_game(book):
-    with pytest.raises(DesignError, match="no PDF"):
+    with pytest.raises(DesignError, match="one of the game's own files"):
         book(zoo(), output="game/cards.csv")
     assert book(zoo(), output="elsewhere/").path == Path("elsewhere/rulebook.pdf")
 

@@ -82,7 +82,7 @@ def alive(pid):
 
 def looping():
     """Each process that has begun the loop, and the playtest that it belongs to."""
-    return dict(map(int, path.name.split("-")[1:]) for path in Path().glob("pid-*"))
+    return dict(map(int, path.name.split("-")[1:]) for path in Path().rglob("pid-*"))
 
 
 def test_other_sites_are_refused_and_no_file_is_served(serve):
