@@ -30,6 +30,7 @@ def compare(
     from designkit.analysis.to_json import playtest_json
     from designkit.commands.shared.request import Request, flag_of
     from designkit.project import Project, apply_changes, load, output_path, write_output
+    from designkit.project.option_scope import option_notes
     from designkit.reports.balancing import compare_summary
     from designkit.reports.pages import compare_page
     from designkit.simulation.pool import open_pool
@@ -60,7 +61,9 @@ def compare(
         ]
         compared = compare_variants(variants, learners)
     sweeps = [change for change in changes if len(change.values) > 1]
-    write_output(project, path, compare_page(compared, sweeps).encode())
+    base = compared[0].playtest
+    notes = option_notes(project, changes, base.mode, base.players)
+    write_output(project, path, compare_page(compared, sweeps, notes).encode())
     result: CompareResult = {
         "variants": [
             {
@@ -78,7 +81,7 @@ def compare(
             }
             for variant in compared
         ],
-        "warnings": project.warnings,
+        "warnings": project.warnings + notes,
         "files": [str(path)],
     }
     return Output(result, lambda: compare_summary(compared))

@@ -43,12 +43,14 @@ def playtest_page(
     return page, warnings
 
 
-def compare_page(variants: Sequence[ComparedVariant], sweeps: Sequence[Change]) -> str:
+def compare_page(variants: Sequence[ComparedVariant], sweeps: Sequence[Change], notes: Sequence[str]) -> str:
     by_label = {variant.label: variant for variant in variants}
     steps = {
         sweep.target: [(step.values[0], by_label[step.label]) for step in sweep.sweep()] for sweep in sweeps
     }
-    return _render("compare.html.j2", base=variants[0].playtest, variants=variants[1:], sweeps=steps)
+    return _render(
+        "compare.html.j2", base=variants[0].playtest, variants=variants[1:], sweeps=steps, notes=notes
+    )
 
 
 def _pictures(project: Project, cards: Sequence[CardStats]) -> dict[tuple[str, int], Thumbnail]:

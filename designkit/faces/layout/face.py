@@ -202,9 +202,11 @@ class FaceLayout:
             frame.clip and not all(frame.clip.holds(corner, _TOLERANCE) for corner in corners)
         ):
             where = "the card" if depth < -_TOLERANCE else "its group"
-            self.problems.append(
-                ("overflow", f"{_quote(element)} overflows {where} and is cut off. Move it in.")
-            )
+            # Text with a corner still in view may be too long, rather than in the wrong place.
+            in_view = any(self._edge.depth(corner) > 0 for corner in corners)
+            remedy = "Shorten it, or move it to where it has room." if in_view else "Move it in."
+            cause = f"{_quote(element)} overflows {where} and is cut off"
+            self.problems.append(("overflow", f"{cause}. {remedy}"))
         elif depth < self._margin - 0.05:
             cause = f"{_quote(element)} is {abs(depth):.1f} mm from the edge, outside the safe margin"
             self.problems.append(("safe-margin", f"{cause}. Keep text {self._margin:.2g} mm in."))

@@ -40,7 +40,14 @@ def game_state(project: Project, menus: Menus) -> GameState:
 
 def card_states(cards: Mapping[str, Design]) -> list[CardRowState]:
     return [
-        {"id": card, "name": d.label, "list_id": d.list_id, "count": d.count, "cells": list(d.cells.items())}
+        {
+            "id": card,
+            "name": d.label,
+            "list_id": d.list_id,
+            "kind": d.kind,
+            "count": d.count,
+            "cells": list(d.cells.items()),
+        }
         for card, d in cards.items()
     ]
 

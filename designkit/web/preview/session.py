@@ -43,6 +43,7 @@ class PreviewSession:
         self._saved: Project | None = None  # as last read without an error
         self._read_error: ErrorState | None = None
         self._retry_at = 0.0
+        self._rules_digest = ""
         self._drawn: object = None
         self._rulebook_tabs: set[str] = set()
         self._saved_notice = ""
@@ -86,6 +87,7 @@ class PreviewSession:
             try:
                 project = load(self.game, self.reading)
                 self._watcher.add_game(project)
+                self._rules_digest = self._watcher.add_rules(project, self._playtests.playing)
                 read_print_settings(project)
             except Exception as error:
                 # We may not know which file to watch, so try again, without keeping a core busy.
@@ -138,8 +140,12 @@ class PreviewSession:
                 self._menus.wanted[str(body.get("menu"))] = str(body.get("value"))
                 self._menus.follow(self._saved)
             else:
-                self._saved_notice, self._refusal, self._storage_note = "", None, ""
-                self._edit(self._saved, action, body)
+                self._saved_notice = self._storage_note = ""
+                if action == "save":
+                    self._refusal = self._try_saving()
+                else:
+                    self._edit(self._saved, action, body)
+                    self._refusal = self._refusal and self._workbook_cells(self._saved)
                 self._store_draft()
             self._show(self._saved, {})
 
@@ -160,17 +166,19 @@ class PreviewSession:
                 draft.discard(list(map(str, keys)))
             case "discard", _:
                 draft.discard()
-            case "save", _:
-                try:
-                    self._save()
-                except DesignError as error:
-                    self._refusal = error_state(error)
             case _:
                 raise UsageError("The game has changed since the page showed this.", remedy="Try again.")
 
     def _set(self, saved: Project, key: str, value: Any) -> None:
         apply_draft(saved, self._draft.fields, self._draft.changes | {key: value})  # refuses as --set would
         self._draft.set(key, value)
+
+    def _try_saving(self) -> ErrorState | None:
+        try:
+            self._save()
+        except DesignError as error:
+            return error_state(error)
+        return None
 
     def _save(self) -> None:
         """`write_changes` takes one mode, so the options of each further mode are a write of their own."""
@@ -242,7 +250,9 @@ class PreviewSession:
             job = PlaytestJob(
                 self.game, self.reading, saved, (), menus.mode.name, menus.players, menus.chosen("bots")
             )
-            self._playtests.follow(job, replace(job, project=project, changes=played), ids)
+            self._playtests.follow(
+                job, replace(job, project=project, changes=played), self._rules_digest, ids
+            )
             if self._rulebook_tabs:
                 self.rulebook.follow(self._watcher.changes, RulebookJob(self.game, self.reading, lang))
             else:

@@ -28,6 +28,7 @@ class CardRowState(TypedDict):
     id: str
     name: str
     list_id: str
+    kind: str
     count: int
     cells: list[tuple[str, str]]
 
@@ -89,7 +90,7 @@ class SidesState(TypedDict):
 
 class MeasureState(TypedDict):
     value: float
-    interval: tuple[float, float] | None
+    interval: tuple[float, float]
 
 
 class MetricState(TypedDict):

@@ -1,21 +1,38 @@
 """Noticing that a file was saved, by its time and size."""
 
+import hashlib
 import os
+import re
 import time
 from collections.abc import Iterable
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
+from designkit.errors import DesignError
 from designkit.graphics.images import ART_SUFFIXES
 from designkit.project import LIST_SUFFIXES, Project, template_folders
+from designkit.simulation.rules.data_files import find_data
+from designkit.simulation.rules.loading import read_rules
 from designkit.text.fontfiles import FONT_SUFFIXES
 
 Stamp = tuple[int, int] | None
 
 MOST_ENTRIES = 500  # a bare list may lie in a folder of thousands of downloads
 IGNORED = (".", "~$", "__pycache__", "output")  # spreadsheets' locks, editors' backups, and what we write
-SUFFIXES = {"", ".toml", ".py", ".j2", ".md", *ART_SUFFIXES, *FONT_SUFFIXES, *LIST_SUFFIXES}  # "" is a folder
+SUFFIXES = {
+    "",
+    ".toml",
+    ".py",
+    ".j2",
+    ".md",
+    ".json",
+    ".txt",
+    *ART_SUFFIXES,
+    *FONT_SUFFIXES,
+    *LIST_SUFFIXES,
+}  # "" is a folder
+WRITES_FILES = re.compile(r"\.(write\w*|touch|dump|save\w*|to_csv)\(|\bfile *=|\blogging\b")
 
 
 def _stamp(path: Path) -> Stamp:
@@ -34,12 +51,35 @@ class FileWatcher:
         self._files: dict[Path, Stamp] = {}
         self._folders: dict[Path, dict[Path, Stamp]] = {}
         self._checked_at = 0
+        self._data: dict[Path, bytes] = {}
+        self._logs: set[Path] = set()
 
     def add_game(self, project: Project) -> None:
         self.add(project.files)
         for folder in (*template_folders(project), project.workspace / "templates"):
             if folder not in self._folders:
                 self._folders[folder] = _entries(folder)
+
+    def add_rules(self, project: Project, playing: bool) -> str:
+        """Watch the rules, and the modules and data files that they use. Returns a digest of them all.
+
+        If the rules write files, one that changes during play is taken for their own log, and left out.
+        Otherwise each playtest would start the next.
+        """
+        try:
+            rules = read_rules(project)
+        except DesignError as error:
+            self.add([Path(error.place.partition(", line ")[0])] if project.rules_path else [])
+            return str(error)
+        texts, found = [script.text for script in rules.values()], find_data(project, rules)
+        data = {
+            found.folder / name: hashlib.sha256(content).digest() for name, content in found.contents.items()
+        }
+        if playing and any(map(WRITES_FILES.search, texts)):
+            self._logs |= {path for path in data if data[path] != self._data.get(path)}
+        self._data = {path: digest for path, digest in data.items() if path not in self._logs}
+        self.add([*(Path(script.place) for script in rules.values()), *self._data])
+        return hashlib.sha256(ascii((texts, self._data)).encode()).hexdigest()
 
     def add(self, files: Iterable[Path]) -> None:
         for path in set(files) - self._files.keys():

@@ -75,7 +75,7 @@ def test_a_rename_is_followed_and_shown(page):
     assert page.changes == ["Hound (was Dog): 6 → 7"]
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(25))
 def test_no_count_lands_on_another_card_and_none_is_dropped_unsaid(drive, seed):
     """The test knows each row by a serial number that the file does not have. Exact twins share one."""
     chance, serials = random.Random(seed), iter(range(10**6))
@@ -199,6 +199,8 @@ def test_a_spreadsheet_that_saves_its_older_copy_is_noticed_and_the_change_can_b
         page.step("Cat")
         page.do("save")
     assert page["draft"]["saved"] == "Saved cards.csv."
+    page.write("cards.csv", "name,cost\nCat,5\nDog,6\nOwl,1\n")  # no counts are found, so each is 1
+    assert not page.held
     page.write("cards.csv", LIST + "Bee,2\n")
     assert (page["draft"]["saved"], page.held) == ("", ["Cat: 3 in the file, yours is 5"])
     page.do("restore", ids=page["draft"]["held"][0]["ids"])

@@ -2,9 +2,11 @@
 
 from workbench import write_game
 
-from designkit.project import Reading
+import designkit
+from designkit.project import Reading, load
 from designkit.web.preview.background.figures import metric_table
 from designkit.web.preview.background.jobs import DownloadJob
+from designkit.web.preview.watching import FileWatcher
 
 LIST = "name,count\nCat,3\nDog,6\n"
 RULES = """
@@ -48,13 +50,53 @@ def test_a_card_too_large_for_the_paper_is_warned_of(drive):
     assert page["sheets"] is None and "fit" in page["warnings"][0]
 
 
-def test_a_download_carries_the_warnings_of_its_command():
-    from designkit import export
+def test_the_page_shows_all_that_check_reports(drive):
+    rows = f"Cat,3,{'word ' * 900},,\nDog,1,{{nonesuch}},,dog.png\nCat,1,Purr,Ronronea,\n"
+    page = drive(
+        write_game(
+            {"cards.csv": f"name,count,text,text_es,art\n{rows}", "game.toml": 'languages = ["en", "es"]'}
+        )
+    )
+    page.do("choose", menu="lang", value="es")
+    page.draw()
+    checked = designkit.check(page.game, lang="es")
+    faces = [page[f"sides:{card['id']}"][side] for card in page["cards"] for side in ("front", "back")]
+    shown = {problem["text"] for face in faces for problem in face["problems"]}
+    assert shown == {problem["text"] for problem in checked["problems"]} != set()
+    assert set(page["warnings"]) == set(checked["warnings"]) != set()
 
+
+def test_the_modules_and_data_files_of_the_rules_are_followed():
+    rules = f"from lib.effects import draw\nopen('data/table.dat')\n{RULES}"
+    files = {"cards.csv": LIST, "rules.py": rules, "lib/effects.py": "draw = 1", "data/table.dat": "1"}
+    project, watcher = load(write_game(files)), FileWatcher()
+    digests = {watcher.add_rules(project, playing=True)}
+    for name, text in (
+        ("lib/effects.py", "draw = ("),
+        ("lib/effects.py", "draw = 200"),
+        ("data/table.dat", "20"),
+    ):
+        watcher.changed()
+        (project.folder / name).write_text(text)
+        assert watcher.changed()
+        digests.add(watcher.add_rules(project, playing=True))
+    assert len(digests) == 4
+
+
+def test_a_log_that_the_rules_write_starts_no_new_playtest():
+    game = write_game({"cards.csv": LIST, "rules.py": f"open('log.txt', 'a').write('x')\n{RULES}"})
+    project, watcher = load(game), FileWatcher()
+    before = watcher.add_rules(project, playing=False)
+    for text, playing in (("x", True), ("xx", False)):
+        (game / "log.txt").write_text(text)
+        assert watcher.add_rules(project, playing) == before
+
+
+def test_a_download_carries_the_warnings_of_its_command():
     game = write_game({"cards.csv": LIST, "card.xml.j2": "<card/>", "game.toml": '[cards]\nsize = "31x47mm"'})
     made = []
     DownloadJob(str(game), Reading(), "tgc", "en").run(made.append)
-    assert made[0].warnings == export(game, to="tgc")["warnings"] != []
+    assert made[0].warnings == designkit.export(game, to="tgc")["warnings"] != []
 
 
 def test_a_typo_in_the_rules_leaves_the_bots_menu_alone(drive):

@@ -1,29 +1,31 @@
 """A playtest's figures as the page shows them, and the table that compares the draft with the saved game."""
 
-from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING
 
-from designkit.analysis.stats import rate
+from designkit.analysis.stats import Estimate, rate
 from designkit.web.preview.state import FiguresState, MeasureState, MetricState
 
+if TYPE_CHECKING:
+    from designkit.analysis.summary import Playtest
 
-def figures_state(result: Mapping[str, Any], checked: bool) -> FiguresState:
+
+def figures_state(playtest: "Playtest", checked: bool) -> FiguresState:
     return {
-        "games": result["games"],
+        "games": playtest.games,
         "checked": checked,
-        "metrics": {name: m for name, m in result["metrics"].items() if m["value"] is not None},
-        "seats": [{"value": seat["win_rate"], "interval": seat["interval"]} for seat in result["seats"]],
+        "metrics": {name: _measure_state(estimate) for name, estimate in playtest.metrics.items()},
+        "seats": [_measure_state(estimate) for estimate in playtest.seats.values()],
         "impacts": [
-            None
-            if c["impact"] is None
-            else {"value": c["impact"], "interval": c["interval"], "clear": c["clear"]}
-            for c in result["cards"]
+            {**_measure_state(card.impact), "clear": card.clear} if card.impact else None
+            for card in playtest.cards
         ],
-        "findings": [{"text": each["text"], "advice": each["advice"]} for each in result["findings"]],
-        "goals": [
-            {"metric": g["metric"], "goal": g["goal"], "verdict": g["verdict"]} for g in result["goals"]
-        ],
+        "findings": [{"text": each.text, "advice": each.advice} for each in playtest.findings],
+        "goals": [{"metric": g.metric, "goal": str(g.range), "verdict": g.verdict} for g in playtest.goals],
     }
+
+
+def _measure_state(estimate: Estimate) -> MeasureState:
+    return {"value": estimate.value, "interval": (estimate.low, estimate.high)}
 
 
 def metric_table(now: FiguresState, saved: FiguresState | None) -> list[MetricState]:
@@ -44,11 +46,10 @@ def metric_table(now: FiguresState, saved: FiguresState | None) -> list[MetricSt
 def _measure(figures: FiguresState, name: str) -> MeasureState | None:
     """An ending that never came up has a share of 0."""
     if name not in figures["metrics"] and name.startswith("endings."):
-        never = rate(0, figures["games"])
-        return {"value": 0, "interval": (never.low, never.high)}
+        return _measure_state(rate(0, figures["games"]))
     return figures["metrics"].get(name)
 
 
 def _apart(*measures: MeasureState) -> bool:
-    first, second = sorted(tuple(m["interval"] or (m["value"], m["value"])) for m in measures)
+    first, second = sorted(m["interval"] for m in measures)
     return first[1] < second[0]

@@ -31,21 +31,21 @@ class PlaytestJob:
     bots: str
 
     def run(self, send: Callable[[StageReport | FiguresState], None]) -> None:
-        from designkit.analysis.playtesting import Plan, playtest_project
+        from designkit.analysis.playtesting import Plan, prepare, run_playtest
         from designkit.commands.shared.request import Request
         from designkit.simulation.pool import open_pool
         from designkit.web.preview.background.figures import figures_state
 
         plan = Plan(mode=self.mode or None, players=self.players, bots=self.bots)
         with open_pool() as pool, Request(self.game, self.reading, plan, self.changes).offering_replay():
-            result = playtest_project(
+            experiment = prepare(
                 self.project,
                 plan,
                 pool,
-                progress=lambda stage, done, total: send(StageReport(stage, done / max(total, 1))),
-                on_partial=lambda partial: send(figures_state(partial, checked=False)),
+                lambda stage, done, total: send(StageReport(stage, done / max(total, 1))),
             )
-            send(figures_state(result, checked=True))
+            playtest = run_playtest(experiment, lambda partial: send(figures_state(partial, checked=False)))
+            send(figures_state(playtest, checked=True))
 
 
 @dataclass(frozen=True)

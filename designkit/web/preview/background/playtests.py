@@ -2,8 +2,8 @@
 
 import hashlib
 import threading
-from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
 
 from designkit.errors import DesignError
 from designkit.project import pick_mode
@@ -19,20 +19,17 @@ REMEMBERED = 20  # finished playtests, so that Save and Undo need no new one
 class _Run:
     whose: str
     job: PlaytestJob
-    key: str = field(init=False)
+    rules_digest: str
     figures: FiguresState | None = None
     error: ErrorState | None = None
 
-    def __post_init__(self) -> None:
-        """The key covers all that a playtest depends on, so a new colour in a template starts none."""
-        job, project, digest = self.job, self.job.project, hashlib.sha256()
-        for path in sorted(project.folder.glob("*.py")):
-            with suppress(OSError):
-                digest.update(path.read_bytes())
+    @cached_property
+    def key(self) -> str:
+        """All that a playtest depends on, so that a new colour in a template starts none."""
+        job, project = self.job, self.job.project
         cards = [(design.list_id, design.name, design.count, design.cells) for design in project.designs]
-        mode = pick_mode(project, job.mode)
-        digest.update(ascii((cards, mode, project.turn_limit, job.players, job.bots)).encode())
-        self.key = digest.hexdigest()
+        settings = (pick_mode(project, job.mode), project.turn_limit, job.players, job.bots)
+        return hashlib.sha256(ascii((self.rules_digest, cards, settings)).encode()).hexdigest()
 
 
 class Playtests:
@@ -46,12 +43,16 @@ class Playtests:
         self._last_figures: FiguresState | None = None  # shown in grey until there are new ones
         self._stage: StageReport | None = None
 
-    def follow(self, saved: PlaytestJob, draft: PlaytestJob, card_ids: list[str]) -> None:
+    @property
+    def playing(self) -> bool:
+        return self._stage is not None
+
+    def follow(self, saved: PlaytestJob, draft: PlaytestJob, rules_digest: str, card_ids: list[str]) -> None:
         if not saved.project.rules_path:
             self.stop()
             self._store.post({"playtest": None})
             return
-        runs = [_Run("The draft", draft), _Run("The saved game", saved)]
+        runs = [_Run("The draft", draft, rules_digest), _Run("The saved game", saved, rules_digest)]
         if runs[0].key == runs[1].key:
             del runs[0]
         with self._lock:

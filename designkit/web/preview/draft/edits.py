@@ -74,7 +74,7 @@ class Draft:
         held = {
             key: HeldEdit("overwritten", saved.edit)
             for key, saved in self.saves.items()
-            if key in self.fields and key not in self.edits and self.fields[key].value != saved.edit.wanted
+            if key in self.fields and key not in self.edits and self.fields[key].value in saved.replaced
         }
         for key, edit in self.edits.items():
             if key not in self.fields:
@@ -118,7 +118,7 @@ class Draft:
         """The file has the edit's value now, so earlier steps start from that value."""
         edit = self.edits.pop(key)
         replaced = self.saves[key].replaced if key in self.saves else []
-        self.saves[key] = SavedEdit(edit, [*replaced, edit.base])
+        self.saves[key] = SavedEdit(edit, [value for value in (*replaced, edit.base) if value != edit.wanted])
         for step in self.history:
             if key in step:
                 wanted = earlier.wanted if (earlier := step[key]) else edit.base

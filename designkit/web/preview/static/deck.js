@@ -31,12 +31,13 @@ function showColumns() {
 
 function showTotals() {
   const countOf = counts();
-  const [now, saved] = [countOf, (card) => card.count].map((of) => state.cards.reduce((sum, card) => sum + of(card), 0));
+  const cards = state.cards.filter((card) => card.kind === "card"); // tokens and the like are not in the deck
+  const [now, saved] = [countOf, (card) => card.count].map((of) => cards.reduce((sum, card) => sum + of(card), 0));
   $("total").replaceChildren(number(now), now === saved ? "" : make("small", {}, signed(now - saved)));
-  $("designs").textContent = number(state.cards.length);
+  $("designs").textContent = number(cards.length);
 
   const groups = new Map();
-  for (const card of $("by").value ? state.cards : []) {
+  for (const card of $("by").value ? cards : []) {
     const cell = cellOf(card, $("by").value);
     groups.set(cell, (groups.get(cell) ?? 0) + countOf(card));
   }
