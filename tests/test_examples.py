@@ -15,6 +15,7 @@ EVERY_GAME = [
     ("michu", None, (2, 6)),
     ("hearts", None, (4, 4)),
     ("crazy-eights", None, (2, 5)),
+    ("berry-bears", None, (2, 5)),
     *((GAMES / name, None, (2, 4)) for name in ("deck-builder", "draft", "bluff", "poker", "co-op")),
 ]
 
@@ -30,6 +31,7 @@ def test_no_card_appears_or_vanishes_and_a_seed_repeats(game, mode, seats, seed,
 
     def census(_=None):
         piles = {id(pile): pile for _, pile in things(match) if isinstance(pile, Pile)}
+        piles[id(match.box)] = match.box
         seen.append(sorted(id(card) for pile in piles.values() for card in pile))
 
     match.play(lambda _: match.turns % 7 == 1 and census())

@@ -22,6 +22,7 @@ class CardDesign:
     list_id: str
     count: int
     values: Mapping[str, Any]  # by header and by column key
+    kind: str = "card"  # or another kind of component, which is no part of the deck
 
 
 class CardMove(NamedTuple):

@@ -188,7 +188,8 @@ class Game:
         match = memo[id(self._match)] = self._match.detached()
         game = match.game = memo[id(self)] = copy(self)
         game._match = match
-        match.players, match.first_deck = deepcopy((match.players, match.first_deck), memo)
+        piles = match.first_deck, match.box
+        match.players, (match.first_deck, match.box) = deepcopy((match.players, piles), memo)
         game.random = memo[id(self.random)] = generator = GameRandom()
         generator.setstate(self.random.getstate())
         generator.match = match

@@ -41,6 +41,8 @@ class GameSpec:
             printed.update(_design=design, _bit=1 << design.index, _printed=printed, _spec=self)
             self.cards += [Card(printed, len(self.cards) + n) for n in range(design.count)]
         self._card_parts = [(card, card._state, card._printed) for card in self.cards]
+        self._deck = [card for card in self.cards if card._design.kind == "card"]
+        self._components = [card for card in self.cards if card._design.kind != "card"]
         self._options_can_change = any(isinstance(value, list | dict) for value in options.values())
 
     def copy(self) -> "GameSpec":
@@ -48,7 +50,7 @@ class GameSpec:
 
     def new_deck(self) -> Pile:
         deck = Pile()
-        list.extend(deck, self.cards)
+        list.extend(deck, self._deck)
         for card, state, printed in self._card_parts:
             if card.__dict__ is not printed:
                 object.__setattr__(card, "__dict__", printed)
@@ -56,6 +58,14 @@ class GameSpec:
             state.seen_by = state.shuffle_id = 0
             state.shuffle = state.draw = state.picked_from = state.candidates = None
         return deck
+
+    def new_box(self) -> Pile:
+        """The components that are not cards, which wait here until the rules name their list."""
+        box = Pile(face_up=True)
+        list.extend(box, self._components)
+        for component in box:
+            component._state.pile = box
+        return box
 
     def new_options(self) -> SimpleNamespace:
         return SimpleNamespace(**(deepcopy(self.options) if self._options_can_change else self.options))
@@ -90,6 +100,7 @@ class Match:
         generator.match = self
         game.options = spec.new_options()
         game.deck = self.first_deck = spec.new_deck()
+        self.box = spec.new_box()
         game.discard = Pile(face_up=True)
         game.players = list(self.players)
         game.next_player = self.players[0]

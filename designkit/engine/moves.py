@@ -21,6 +21,7 @@ class MoveLog:
         self._bit = None if seat is None else 1 << (seat - 1)
         self._entered: list[CardMove] = []
         self._piles: dict[Card, Pile | None] = dict.fromkeys(match.spec.cards, match.first_deck)
+        self._piles.update(dict.fromkeys(match.box, match.box))
         for card in match.spec.cards:
             card._state.move_log = self._entered
 

@@ -49,7 +49,9 @@ class Lineup:
 def make_setup(project: Project, mode: Mode, players: int) -> GameSetup:
     rules = read_rules(project)
     designs = tuple(
-        CardDesign(index, design.name or design.label, design.list_id, design.count, _values(design))
+        CardDesign(
+            index, design.name or design.label, design.list_id, design.count, _values(design), design.kind
+        )
         for index, design in enumerate(project.designs)
     )
     if not any(design.count for design in designs):

@@ -1,4 +1,5 @@
 from collections import Counter
+from copy import deepcopy
 
 import pytest
 from tabletop import plain_table
@@ -110,3 +111,23 @@ def test_decks_opponent_and_refill():
     assert Match(GameSpec(Rules, designs, {}, 2), 1).play().reason == "mine {}"
     with pytest.raises(AttributeError, match="exactly one other player"):
         Match(GameSpec(Rules, designs, {}, 3), 1).play()
+
+
+def test_only_cards_are_in_the_deck_and_other_components_come_by_their_list():
+    class Rules(Game):
+        def turn(self, player):
+            assert [card.name for card in self.deck] == ["Coin"] * 3
+            trial = deepcopy(self)
+            trial.discard.append(trial.decks.gems.draw())
+            gems, land = self.decks.gems, self.decks.land
+            assert (len(gems), gems.face_up, len(land), land.face_up) == (4, True, 2, False)
+            self.discard.append(gems.draw())
+            self.end("checked", winners=[])
+
+    designs = [
+        CardDesign(0, "Gem", "gems", 4, {}, "token"),
+        CardDesign(1, "Coin", "cards", 3, {}),
+        CardDesign(2, "Hill", "land", 2, {}, "tile"),
+    ]
+    spec = GameSpec(Rules, designs, {}, 2)
+    assert [Match(spec, seed).play().reason for seed in (1, 2)] == ["checked"] * 2
