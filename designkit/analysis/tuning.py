@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
-from math import inf, prod
+from math import prod
 from random import Random
 from typing import Any
 
@@ -23,6 +23,8 @@ from designkit.simulation.setup import Lineup
 # Shares of --games, each with the benefit of the doubt that a candidate gets once another meets the goals.
 STAGES = {0.05: 0.3, 0.15: 0.1, 0.4: 0.0, 1.0: 0.0}
 MOST_CONFIRMED = 3
+PARENTS = 3  # the search goes on from any of the best few, since their figures are noisy
+RANDOM_SHARE = 0.2  # of the proposals come from anywhere in the ranges
 PROPOSALS_PER_TRIAL = 20  # repeats, and candidates too big to win, are not played
 FRESH_SEEDS = 1_000_003  # added to the seed for the confirming playtest
 UNPLAYABLE = 1000.0
@@ -59,6 +61,7 @@ class _Search:
     lineup: Lineup  # training is slow, so one learner plays all the candidates
     misses: dict[Candidate, float] = field(default_factory=dict)  # 0 for those that meet the goals
     faults: dict[Candidate, DesignError] = field(default_factory=dict)
+    played: int = 0  # a candidate with the wrong deck size is turned down without a game
 
     def changes(self, candidate: Candidate) -> list[Change]:
         picked = zip(self.parameters, candidate, strict=True)
@@ -80,6 +83,13 @@ class _Search:
 
     def best(self) -> Candidate | None:
         return next((candidate for candidate in self.ranked() if not self.misses[candidate]), None)
+
+    def promising(self) -> list[Candidate]:
+        """The best candidate, and the smaller ones by how near they came."""
+        best = self.best()
+        return [
+            each for each in self.ranked() if not best or each == best or self.size(each) < self.size(best)
+        ]
 
     def experiment(self, candidate: Candidate) -> Experiment:
         base = self.base
@@ -103,6 +113,7 @@ class _Search:
             miss := _distance(DeckSize().estimates(experiment.setup)["deck_size"], goals["deck_size"])
         ):
             return 1 + miss
+        self.played += 1
         tally, answered = Tally(), self.best() is not None
         for share, doubt in STAGES.items():
             games = range(tally.games + 1, max(30, int(experiment.plan.games * share)) + 1)
@@ -205,7 +216,7 @@ def _confirm(search: _Search) -> Tuned:
     faults = [
         f"{search.label(each)} ({error.cause.splitlines()[0]})" for each, error in search.faults.items()
     ]
-    return Tuned(_met(results[winner]), search.changes(winner), results[winner], len(search.misses), faults)
+    return Tuned(_met(results[winner]), search.changes(winner), results[winner], search.played, faults)
 
 
 def _met(playtest: Playtest) -> bool:
@@ -213,22 +224,25 @@ def _met(playtest: Playtest) -> bool:
 
 
 def _explore(search: _Search, trials: int, progress: Callable[[int], None]) -> None:
-    """Try the ends of the ranges, then climb: each step tries a random neighbour of the best so far."""
+    """Try the ends of the ranges, then random neighbours of the best candidates so far."""
     parameters, random = search.parameters, Random(search.base.plan.seed)
     start = tuple(parameter.unchanged for parameter in parameters)
     ends = [tuple(end * (len(parameter.values) - 1) for parameter in parameters) for end in (0, 1)]
     one_end = [(*start[:n], end[n], *start[n + 1 :]) for end in ends for n in range(len(start))]
     first = [start, *ends, *one_end][: trials // 2 + 1]
     everything = prod(len(parameter.values) for parameter in parameters)
-    current, lowest = start, inf
     for step in range(PROPOSALS_PER_TRIAL * trials):
         best = search.best()
-        if len(search.misses) >= min(trials, everything) or (best and not search.size(best)):
+        if search.played >= trials or len(search.misses) == everything or (best and not search.size(best)):
             break
-        progress(len(search.misses))
-        candidate = first[step] if step < len(first) else _neighbour(current, parameters, random)
-        if (cost := search.cost(candidate)) <= lowest:
-            current, lowest = candidate, cost
+        progress(search.played)
+        if step < len(first):
+            candidate = first[step]
+        elif (parents := search.promising()[:PARENTS]) and random.random() > RANDOM_SHARE:
+            candidate = _neighbour(random.choice(parents), parameters, random)
+        else:
+            candidate = tuple(random.randrange(len(parameter.values)) for parameter in parameters)
+        search.cost(candidate)
 
 
 def _neighbour(candidate: Candidate, parameters: list[Parameter], random: Random) -> Candidate:
