@@ -11,7 +11,7 @@ from designkit.analysis.metrics.decisions import Decisions
 from designkit.analysis.metrics.endings import Endings
 from designkit.analysis.metrics.impact import ChoiceImpact, DrawImpact
 from designkit.analysis.metrics.leads import Leads
-from designkit.analysis.metrics.length import ExampleGames, GameLength, Length
+from designkit.analysis.metrics.length import ExampleGames, GameLength, Turns
 from designkit.analysis.metrics.metric import Estimates
 from designkit.analysis.metrics.picks import Picks
 from designkit.analysis.metrics.scores import Scores
@@ -110,8 +110,8 @@ class Playtest:
         return self.tally[Scores].mean(seat)
 
     @property
-    def length(self) -> Length:
-        return self.tally[Length]
+    def length(self) -> Turns:
+        return self.tally[Turns]
 
     @property
     def decisions(self) -> Decisions:

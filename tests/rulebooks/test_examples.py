@@ -17,7 +17,7 @@ def edit(path, pattern, replacement):
     ("game", "lang", "words"),
     [
         ("michu", "en", ["unofficial edition", "Rules that we assumed", "passes to the left", "exactly 23"]),
-        ("michu", "es", ["edición no oficial", "hemos supuesto", "hacia la derecha", "Zarpazo", "del mazo"]),
+        ("michu", "es", ["edición no oficial", "hemos supuesto", "La inglesa dice", "Zarpazo", "del mazo"]),
         ("best-spot", "en", ["unofficial edition", "What we assumed", "Points to win 20 15 10", "Scores 0"]),
         ("hearts", "en", ["deal 13", "Each heart 1", "all 26"]),
         ("crazy-eights", "en", ["deal 5", "8 50", "J, Q, K or A 10"]),

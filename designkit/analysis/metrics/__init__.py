@@ -7,7 +7,7 @@ from designkit.analysis.metrics.deck_size import DeckSize
 from designkit.analysis.metrics.endings import Endings
 from designkit.analysis.metrics.impact import DrawImpact
 from designkit.analysis.metrics.leads import Leads
-from designkit.analysis.metrics.length import ExampleGames, Length
+from designkit.analysis.metrics.length import ExampleGames, Turns
 from designkit.analysis.metrics.metric import Estimates, Metric
 from designkit.analysis.metrics.picks import Picks, TakingQuestions
 from designkit.analysis.metrics.scores import Scores
@@ -20,7 +20,7 @@ from designkit.simulation.measuring.tally import Tally
 from designkit.simulation.setup import GameSetup
 
 LISTENERS: tuple[type[Listener], ...] = (
-    Length,
+    Turns,
     Wins,
     DeckSize,
     Endings,

@@ -12,7 +12,7 @@ from designkit.simulation.setup import GameSetup
 
 
 @dataclass
-class Length(Metric):
+class Turns(Metric):
     names = ("turns",)
 
     games: Counter[int] = field(default_factory=Counter)  # by their number of turns
