@@ -55,6 +55,10 @@ class ReadingOptions(TypedDict, total=False):
         Flag("Let cells and templates use files in this folder.", "FOLDER"),
     ]
     refresh: Annotated[bool, Flag("Fetch a Google Sheet again.", default=False)]
+    look: Annotated[
+        str | None, Flag("default, fantasy, sci-fi, party, full-art, playing-card or plain.", "NAME")
+    ]
+    role: Annotated[Repeated, Flag("What a column is on the card: cost=Mana, hide=Notes.", "ROLE=COLUMN")]
 
 
 class CardOptions(ReadingOptions, total=False):

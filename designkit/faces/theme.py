@@ -9,6 +9,7 @@ from designkit.graphics.colours import Colour, Paint, colour_for, find_colour, p
 from designkit.graphics.images import ART_SUFFIXES, Art, read_art
 from designkit.project import Project, inside, template_folders
 from designkit.project.files import NameIndex, is_file
+from designkit.project.markup import from_html
 from designkit.text.fontfiles import FONT_SUFFIXES, describe, fonts_in
 from designkit.text.fonts import Family, Typeface, built_in_families, typeface
 from designkit.text.icons import built_in_icons, icon_key
@@ -85,7 +86,7 @@ class Theme:
         return self._paints[text]
 
     def spans(self, text: str) -> list[Span]:
-        return parse_markup(text, self.icon, self.find_colour)
+        return parse_markup(from_html(text), self.icon, self.find_colour)
 
     def icon(self, name: str) -> str | Path | None:
         """The theme's icon of that name, else a file, else a built-in icon's character."""

@@ -6,14 +6,16 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-from designkit.errors import DesignError, place
+from designkit.errors import DesignError, UsageError, place
 from designkit.project.files import cache_folder, safe_name
 from designkit.project.kinds import KINDS
+from designkit.project.looks import find_look
 from designkit.project.model import CardList, Project, Reading
 from designkit.project.modes import read_modes
 from designkit.project.reader.counts import check_total
 from designkit.project.reader.formats.google import is_address, local_copy
 from designkit.project.reader.sheets import read_lists, renamed
+from designkit.project.roles import parse_role, role_pairs, unknown_columns, with_roles
 from designkit.project.settings.parsing import key_place, read_settings
 from designkit.project.workspace import RULES, SETTINGS, locate, usual_list, workspace_of
 
@@ -42,7 +44,7 @@ def load(game: str | Path, reading: Reading = Reading()) -> Project:  # noqa: B0
         title=settings.get("title") or title_from(path.name),
         folder=path,
         workspace=workspace_of(path),
-        lists=tuple(_game_lists(path, settings.get("cards", {}), reading)),
+        lists=_as_flags_say(list(_game_lists(path, settings.get("cards", {}), reading)), reading),
         modes=read_modes(settings, settings_path),
         settings_path=settings_path if digest else None,
         rules_path=path / RULES if (path / RULES).is_file() else None,
@@ -52,6 +54,8 @@ def load(game: str | Path, reading: Reading = Reading()) -> Project:  # noqa: B0
         theme=theme,
         rulebook=settings.get("rulebook", {}),
         words=settings.get("words", {}),
+        kit=settings.get("kit"),
+        phrases=settings.get("phrases", {}),
         bundled=bundled,
         allowed_folders=_allowed(reading, *(path / folder for folder in settings.get("allow_folders", ()))),
         settings_digest=digest,
@@ -73,7 +77,7 @@ def _bare(name: str, folder: Path, lists: list[CardList], reading: Reading) -> P
         title=title_from(name),
         folder=folder,
         workspace=workspace_of(folder),
-        lists=tuple(lists),
+        lists=_as_flags_say(lists, reading),
         modes=read_modes({}, folder / SETTINGS),
         bare=True,
         allowed_folders=_allowed(reading),
@@ -124,11 +128,33 @@ def _game_lists(folder: Path, entries: Any, flags: Reading) -> Iterator[CardList
             raise DesignError(
                 f"{source or 'The workbook'} has {len(lists)} sheets of cards, but one id.", where, remedy
             )
+        roles = role_pairs(entry.get("roles", {}))
+        # Only a warning, so that renaming a column in the spreadsheet stops nothing.
+        for cause, remedy in unknown_columns(lists, roles):
+            warning = f"{key_place(folder / SETTINGS, ('cards', index, 'roles'))}: {cause} {remedy}"
+            lists[0] = replace(lists[0], warnings=(*lists[0].warnings, warning))
         for cards in lists:
             if cards.id in taken:
                 cards = renamed(cards, f"{cards.id}-{index + 1}")
             taken.add(cards.id)
-            yield _as_component(cards, entry)
+            yield _as_component(with_roles(cards, roles), entry)
+
+
+def _as_flags_say(lists: list[CardList], flags: Reading) -> tuple[CardList, ...]:
+    """With `--role`, and with `--look` in place of the cards' own templates."""
+    roles = list(map(parse_role, [flags.role] if isinstance(flags.role, str) else flags.role or ()))
+    for cause, remedy in unknown_columns(lists, roles):
+        raise UsageError(cause, "--role", remedy)
+    lists = [with_roles(cards, roles) for cards in lists]
+    if flags.look is None:
+        return tuple(lists)
+    look = find_look(flags.look).name
+    return tuple(
+        replace(cards, look=look, template=None, back="" if cards.back == "" else None)
+        if cards.kind == "card"
+        else cards
+        for cards in lists
+    )
 
 
 def _as_component(cards: CardList, entry: Mapping[str, Any]) -> CardList:
@@ -142,7 +168,7 @@ def _as_component(cards: CardList, entry: Mapping[str, Any]) -> CardList:
     if kind.back_is_front and "back" not in entry:
         looks["back"] = looks["template"]
     designs = cards.designs if name == "card" else tuple(replace(each, kind=name) for each in cards.designs)
-    return replace(cards, kind=name, designs=designs, **looks)
+    return replace(cards, kind=name, designs=designs, look=entry.get("look"), **looks)
 
 
 def _merged(entry: Mapping[str, Any], flags: Reading) -> Reading:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from designkit.errors import DesignError, place
+from designkit.project.markup import plain_text
 
 Value = int | float | str | None
 
@@ -46,6 +47,8 @@ class Reading:
     skip_rows: str | None = None
     allow_folder: Sequence[str | Path] | None = None
     refresh: bool = False
+    look: str | None = None
+    role: str | Sequence[str] | None = None  # "cost=Mana"
 
 
 @dataclass(frozen=True)
@@ -86,8 +89,8 @@ class Design:
 
     @property
     def label(self) -> str:
-        """What to call it in a message, since a name may be blank or run over lines."""
-        return " ".join(self.name.split()) or f"row {self.row}"
+        """What to call it in a message, since a name may be blank, hold markup or run over lines."""
+        return " ".join(plain_text(self.name).split()) or f"row {self.row}"
 
 
 @dataclass(frozen=True)
@@ -112,6 +115,9 @@ class CardList:
     shape: str = "rect"
     template: str | None = None
     back: str | None = None  # a template's name; None for the usual one; "" for no back
+    look: str | None = None  # from `LOOKS`, if one was chosen
+    roles: Mapping[str, str] = field(default_factory=dict)  # chosen: role -> header, or "" for no column
+    printed: Mapping[str, bool] = field(default_factory=dict)  # chosen: whether a column is on the card
     guesses: tuple[str, ...] = ()
     left_out: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
@@ -190,6 +196,8 @@ class Project:
     theme: Mapping[str, Any] = field(default_factory=dict)
     rulebook: Mapping[str, Any] = field(default_factory=dict)
     words: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    kit: str | None = None
+    phrases: Mapping[str, str] = field(default_factory=dict)
     bare: bool = False
     bundled: bool = False  # an example that came with designkit, and is never written
     allowed_folders: tuple[Path, ...] = ()
@@ -203,6 +211,11 @@ class Project:
     def cards(self) -> tuple[Design, ...]:
         """The designs that are cards, without the tokens, boards and other components."""
         return tuple(design for design in self.designs if design.kind == "card")
+
+    @property
+    def look(self) -> str | None:
+        """The game's look: that of the first list that has one."""
+        return next((cards.look for cards in self.lists if cards.look), None)
 
     @property
     def warnings(self) -> list[str]:

@@ -10,6 +10,8 @@ from typing import Any
 
 from designkit.options import print_setting_types
 from designkit.project.kinds import KINDS
+from designkit.project.looks import LOOKS
+from designkit.project.roles import HIDE, ROLES, SHOW
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,7 @@ TEXT_OR_FALSE = ValueType("text in quotes, or false for none", lambda v: TEXT.fi
 ROWS = ValueType(
     'rows, like [7, 12] or "7, 12..14"', lambda v: TEXT_OR_WHOLE.fits(v) or _list_of(TEXT_OR_WHOLE, v)
 )
+COLUMNS = ValueType('headers, like ["Notes", "Artist"]', lambda v: TEXT.fits(v) or TEXTS.fits(v))
 PLAYERS = ValueType("the fewest and the most, like [2, 4], from 1 to 100", _is_players)
 OPTION = ValueType("a number, text, true or false, or a list or table of these", _is_option)
 OPTIONS = Each(OPTION)
@@ -74,6 +77,8 @@ CARDS: dict[str, Schema] = {
     "kind": ValueType("one of " + ", ".join(f'"{kind}"' for kind in KINDS), lambda v: v in tuple(KINDS)),
     "size": TEXT,
     "shape": ValueType('"rect", "round" or "hex"', lambda v: v in ("rect", "round", "hex")),
+    "look": ValueType("one of " + ", ".join(f'"{look}"' for look in LOOKS), lambda v: v in tuple(LOOKS)),
+    "roles": dict.fromkeys([*ROLES, "color", "flavor"], TEXT_OR_FALSE) | {HIDE: COLUMNS, SHOW: COLUMNS},
     "template": TEXT,
     "back": TEXT_OR_FALSE,
     "name": TEXT_OR_FALSE,
@@ -135,6 +140,8 @@ GAME: dict[str, Schema] = {
     "theme": THEME,
     "rulebook": RULEBOOK,
     "words": Each(Each(TEXT)),
+    "kit": TEXT,
+    "phrases": Each(TEXT),
     "options": OPTIONS,
     "modes": Each(MODE),
     "goals": GOALS,

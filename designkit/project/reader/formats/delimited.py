@@ -26,7 +26,7 @@ _WHOLLY_BACKSLASHED = re.compile(_BACKSLASHED)
 
 
 @dataclass
-class Record:
+class CsvRecord:
     fields: list[str]  # as they stand in the file, with their quotes and padding
     end: str
     line: int
@@ -40,7 +40,7 @@ def preamble(text: str) -> tuple[str, str | None]:
     return found[0], found[1]
 
 
-def records(text: str, separator: str) -> Iterator[Record]:
+def records(text: str, separator: str) -> Iterator[CsvRecord]:
     mark = re.escape(separator)
     field = re.compile(
         rf" *+(?:{_QUOTED}|{_BACKSLASHED}) *+(?=[{mark}\r\n]|\Z)"
@@ -64,7 +64,7 @@ def records(text: str, separator: str) -> Iterator[Record]:
                     break
             rest = _match(_LINE, text, found.end())
         position = rest.end()
-        yield Record(fields, rest[2], line, open_quote)
+        yield CsvRecord(fields, rest[2], line, open_quote)
         line += max(1, text.count("\n", start, position) or text.count("\r", start, position))
 
 
