@@ -12,6 +12,7 @@ __version__ = "0.1.0"
 _COMMANDS = {
     "build": "commands.build",
     "new": "commands.new",
+    "list_kits": "commands.kits",  # `designkit kits`; in Python, that name is the package's
     "cards": "commands.cards",
     "count": "commands.count",
     "odds": "commands.odds",
@@ -33,6 +34,7 @@ _MODULES = {
     "Pile": "engine",
     "Player": "engine",
     "bot": "engine",
+    "phrase": "kits.phrases.vocabulary",
     **_COMMANDS,
 }
 
@@ -43,6 +45,7 @@ if TYPE_CHECKING:  # the same names again, for editors and mypy
     from designkit.commands.compare import compare as compare
     from designkit.commands.count import count as count
     from designkit.commands.export import export as export
+    from designkit.commands.kits import list_kits as list_kits
     from designkit.commands.new import new as new
     from designkit.commands.odds import odds as odds
     from designkit.commands.play import play as play
@@ -57,6 +60,7 @@ if TYPE_CHECKING:  # the same names again, for editors and mypy
     from designkit.engine import Player as Player
     from designkit.engine import bot as bot
     from designkit.errors import DesignError as DesignError
+    from designkit.kits.phrases.vocabulary import phrase as phrase
     from designkit.web.commands import preview as preview
 else:
     # A star import must not replace Python's own print.

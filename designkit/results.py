@@ -17,6 +17,39 @@ class NewResult(Messages):
     title: str
 
 
+class KitOptionFacts(TypedDict):
+    name: str
+    default: int | bool | str
+    help: str
+
+
+class KitColumnFacts(TypedDict):
+    name: str
+    needed: bool
+    help: str
+
+
+class KitFacts(TypedDict):
+    name: str
+    summary: str
+    players: list[int]
+    options: list[KitOptionFacts]
+    columns: list[KitColumnFacts]
+    phrases: list[str]
+    keywords: list[str]
+    triggers: list[str]
+    examples: list[str]
+
+
+class KitsResult(TypedDict):
+    kits: list[KitFacts]
+
+
+class UnplayedText(TypedDict):
+    name: str
+    text: str
+
+
 class ListColumns(TypedDict):
     id: str
     name_column: str | None
@@ -234,6 +267,7 @@ class FindingText(TypedDict):
 class PlaytestResult(TypedDict, total=False):
     """One playtest. With a range of players it holds only `results`, `warnings` and `files`."""
 
+    unplayed: list[UnplayedText]
     game: str
     mode: str | None
     games: int

@@ -83,7 +83,8 @@ def test_links_lead_somewhere(page):
 
 def test_every_command_has_an_example_and_a_function():
     commands = re.findall(r"^  ([a-z]+)  ", run("--help").stdout.split("Commands:")[1], re.MULTILINE)
-    assert len(commands) == 15
+    assert len(commands) == 16
     for name in commands:
         assert f"designkit {name}" in run(name, "--help").stdout.split("Example")[1]
-        assert callable(getattr(designkit, name)) and f"`{name}`" in read("python.md")
+        function = {"kits": "list_kits"}.get(name, name)
+        assert callable(getattr(designkit, function)) and f"`{function}`" in read("python.md")

@@ -31,10 +31,11 @@ def _app() -> typer.Typer:
         """From one card list: print the deck, typeset the rulebook and playtest the game."""
 
     # For a quick start, only the command that is named gets its flags. Shell completion needs them all.
-    named = [name for name in sys.argv[1:2] if name in designkit._COMMANDS]
-    for name in named or designkit._COMMANDS:
+    functions = {function.removeprefix("list_"): function for function in designkit._COMMANDS}
+    named = [name for name in sys.argv[1:2] if name in functions]
+    for name in named or functions:
         with_flags = name in sys.argv or "_DESIGNKIT_COMPLETE" in os.environ
-        add_command(app, name, getattr(designkit, name).command, with_flags)
+        add_command(app, name, getattr(designkit, functions[name]).command, with_flags)
     return app
 
 

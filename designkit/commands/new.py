@@ -6,17 +6,21 @@ from designkit.options import Flag, ReadingOptions
 from designkit.results import NewResult
 
 
-@command("new my-game", "new my-game --from my-list.xlsx")
+@command("new my-game --kit duel", "new my-game --kit duel --from my-list.xlsx")
 def new(
     name: Annotated[str, Flag("What the game is called.", "NAME")],
     *,
     from_: Annotated[str | Path | None, Flag("An example to copy, or your own card list.", "GAME")] = None,
+    kit: Annotated[str | None, Flag("Ready-made rules; `designkit kits` lists them.", "KIT")] = None,
+    python: Annotated[bool, Flag("Add the kit's rules as a rules.py to change.")] = False,
     **options: Unpack[ReadingOptions],
 ) -> Output[NewResult]:
     """Start a game that already prints and plays."""
-    from designkit.project import Reading
+    from designkit.project import Reading, load
     from designkit.project.starter import start_game
     from designkit.reports.lists import new_summary
+    from designkit.simulation.rules.card_text import first_problems, needed_options
 
-    result = start_game(name, from_, Reading(**options))
+    result = start_game(name, from_, Reading(**options), kit, python, needed_options)
+    result["warnings"] += first_problems(load(Path("cards", result["game"])))
     return Output(result, lambda: new_summary(result))

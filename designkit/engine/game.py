@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+TEXT = "_text"  # among a design's values: its text, ready to be played
+
 
 class GameOver(BaseException):
     """Raised by `end`. Not an Exception, so that a designer's `except Exception` lets it pass."""
@@ -230,6 +232,13 @@ class Game:
         if match.before_together is not None:
             match.before_together(asked)
         return {each.player: each.player.choose(question, each.options) for each in asked}
+
+    def resolve(
+        self, card: Card, player: Player, trigger: str = "play", amount: int = 0, about: Card | None = None
+    ) -> None:
+        """Do what a card's text says for this moment. `amount` is its "that much", and `about` its "it"."""
+        if (text := card._printed.get(TEXT)) is not None:
+            text.resolve(self, card, player, trigger, amount, about)
 
     def end(self, reason: str, winners: Player | Iterable[Player] | None = None) -> NoReturn:
         """Stop at once. The highest scores share the win, unless the winners are named."""

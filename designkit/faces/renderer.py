@@ -32,6 +32,7 @@ from designkit.project import (
     translate,
 )
 from designkit.project.kinds import die_faces
+from designkit.text.placeholders import Placeholders
 
 
 class _This(TemplateRecord):
@@ -70,6 +71,7 @@ class CardRenderer:
             cards.id: self._size(cards, size if cards.kind == "card" else None) for cards in project.lists
         }
         self._totals = {cards.id: sum(design.count for design in cards.designs) for cards in project.lists}
+        self._placeholders = Placeholders(project)
         self._warnings: dict[str, None] = {}
         self._paths: dict[str, Path] = {}
         self._roles: dict[str, Roles] = {}
@@ -220,7 +222,8 @@ class CardRenderer:
 
     def _translate(self, design: Design) -> Design:
         if design not in self._translated:
-            self._translated[design], warnings = translate(design, self._language, self._project)
+            translated, warnings = translate(design, self._language, self._project)
+            self._translated[design] = self._placeholders.filled(translated)
             self._warnings.update(dict.fromkeys(warnings))
         return self._translated[design]
 

@@ -9,6 +9,7 @@ from typing import Any
 from designkit.errors import DesignError, UsageError, place
 from designkit.project.files import cache_folder, safe_name
 from designkit.project.kinds import KINDS
+from designkit.project.kits import kit_spec, with_kit
 from designkit.project.looks import find_look
 from designkit.project.model import CardList, Project, Reading
 from designkit.project.modes import read_modes
@@ -36,6 +37,8 @@ def load(game: str | Path, reading: Reading = Reading()) -> Project:  # noqa: B0
 
     settings_path = path / SETTINGS
     settings, digest = read_settings(settings_path) if settings_path.exists() else ({}, "")
+    settings = with_kit(settings, settings_path, path / RULES)
+    kit_rules = kit_spec(settings["kit"]).rules if "kit" in settings else None
     theme = settings.get("theme", {})
     if "colors" in theme:
         theme["colours"] = theme.pop("colors") | theme.get("colours", {})
@@ -47,7 +50,7 @@ def load(game: str | Path, reading: Reading = Reading()) -> Project:  # noqa: B0
         lists=_as_flags_say(list(_game_lists(path, settings.get("cards", {}), reading)), reading),
         modes=read_modes(settings, settings_path),
         settings_path=settings_path if digest else None,
-        rules_path=path / RULES if (path / RULES).is_file() else None,
+        rules_path=path / RULES if (path / RULES).is_file() else kit_rules,
         turn_limit=settings.get("turn_limit", Project.turn_limit),
         languages=tuple(dict.fromkeys(settings.get("languages", Project.languages))),
         printing=settings.get("print", {}),

@@ -1,17 +1,21 @@
 """Making the files of a new game, which already prints and plays."""
 
 import re
-from collections.abc import Iterator
+import tomllib
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import tomlkit
 from jinja2 import Environment
 
 from designkit.errors import UsageError, place
 from designkit.project.files import NameIndex, fold_name, is_file, read_bytes, safe_name
+from designkit.project.kits import KitSpec, fitting_kit, kit_named, kit_spec
 from designkit.project.limits import MEGABYTE
 from designkit.project.loading import READING_KEYS, load, reading_notes, title_from
-from designkit.project.model import Project, Reading
+from designkit.project.model import CardList, Project, Reading
 from designkit.project.reader.formats.decoding import BOM, decode
 from designkit.project.reader.guessing.header_names import value_rank
 from designkit.project.storage.user_files import new_folders, refuse_existing
@@ -25,8 +29,21 @@ _LARGEST_FILE = 500 * MEGABYTE
 _PICTURES = (".png", ".jpg", ".jpeg", ".svg", ".webp", ".gif")
 
 
-def start_game(name: str, from_: str | Path | None, reading: Reading) -> NewResult:
-    """Make cards/NAME and templates/NAME: the starter game, a copy of a game, or one made from a list."""
+def start_game(
+    name: str,
+    from_: str | Path | None,
+    reading: Reading,
+    kit: str | None,
+    python: bool,
+    needed_options: Callable[[Project], Mapping[str, int]],
+) -> NewResult:
+    """Make cards/NAME and templates/NAME: a starter game, a copy of a game, or one made from a list.
+
+    `needed_options` gives the options of a kit that a list's text calls for.
+    """
+    if python and not kit:
+        raise UsageError("--python adds a kit's rules, but no kit is named.", remedy="Add --kit KIT.")
+    spec = kit_spec(kit_named(kit)) if kit else None
     if not any(map(str.isalnum, name)) or re.search(r"[/\\]", name):
         raise UsageError(f"'{name}' cannot be a game's name.", remedy="Give a plain name, such as my-game.")
     game = safe_name(name.lower() if " " in name else name)
@@ -36,16 +53,29 @@ def start_game(name: str, from_: str | Path | None, reading: Reading) -> NewResu
 
     source = None if from_ is None else load(from_, reading)
     notes = []
-    if source is None:
+    if spec and source and not source.bare:
+        remedy = f'Name its list instead: --from "{place(source.lists[0].path)}".'
+        raise UsageError(f"--kit starts from a card list, and {from_} is a whole game.", remedy=remedy)
+    if spec and source is None:
+        files = _kit_game(game, title, folder, templates, load(spec.folder / "cards.csv"), spec, None)
+    elif source is None:
         files = _starter(game, title, folder, templates, load(_STARTER / "cards.csv"), own=False)
         files[templates / "card.xml.j2"] = (_STARTER / "card.xml.j2").read_bytes()
     elif source.bare:
-        files = _starter(game, title, folder, templates, source, own=True)
+        if spec:
+            options = needed_options(replace(source, kit=spec.name, rules_path=spec.rules))
+            files = _kit_game(game, title, folder, templates, source, spec, options)
+        else:
+            files = _starter(game, title, folder, templates, source, own=True)
         files |= {folder / path.relative_to(source.folder): _read(path) for path in _art(source)}
         if not source.lists[0].origin.address:
             notes = [*reading_notes(source), f"From now on, edit the game's own copy in {place(folder)}."]
+        if not spec and (fitting := fitting_kit(source.lists)):
+            notes.append(f"Its rules.py is a stand-in. To have your cards' text played, use --kit {fitting}.")
     else:
         files = _copy(source, title, folder, templates)
+    if spec and python:
+        files[folder / "rules.py"] = spec.rules.read_bytes()
 
     with new_folders([folder, templates], files):
         made = load(folder)
@@ -62,23 +92,64 @@ def _read(path: Path) -> bytes:
     return read_bytes(path, _LARGEST_FILE)
 
 
+def _list_keys(cards: CardList) -> tuple[str, dict[str, Any]]:
+    """The name of the list's copy, and the keys under [cards]."""
+    name = cards.path.name if cards.origin.address else f"cards{cards.path.suffix.lower()}"
+    keys = {key: getattr(cards.reading, field) for key, field in READING_KEYS.items()}
+    return name, {"list": cards.origin.address or name, **keys}
+
+
+def _render(name: str, context: Mapping[str, Any]) -> bytes:
+    # Other brackets than Jinja's own, since the rulebook that comes out is itself a template.
+    jinja = Environment("[%", "%]", "[[", "]]", "[##", "##]", trim_blocks=True, keep_trailing_newline=True)
+    jinja.filters["toml"] = _as_toml
+    return jinja.from_string((_STARTER / f"{name}.j2").read_text("utf-8")).render(context).encode()
+
+
+def _as_toml(value: Any) -> str:
+    if isinstance(value, dict):
+        return (
+            "{ "
+            + ", ".join(f"{tomlkit.key(key).as_string()} = {_as_toml(each)}" for key, each in value.items())
+            + " }"
+        )
+    return str(tomlkit.item(value).as_string())
+
+
+def _kit_game(
+    game: str,
+    title: str,
+    folder: Path,
+    templates: Path,
+    source: Project,
+    kit: KitSpec,
+    options: Mapping[str, int] | None,
+) -> Files:
+    """With `options` for a designer's own list, and None for the kit's."""
+    starter = tomllib.loads((kit.folder / "game.toml").read_text("utf-8"))
+    list_name, keys = _list_keys(source.lists[0])
+    context = {"game": game, "title": title, "kit": kit, "starter": starter, "own": options is not None}
+    context["cards"] = starter.get("cards", {}) | {
+        key: each for key, each in keys.items() if each is not None
+    }
+    context["options"] = starter.get("options", {}) if options is None else options
+    return {
+        folder / list_name: _read(source.lists[0].path),
+        folder / "game.toml": _render("kit.toml", context),
+        templates / "rulebook.md.j2": kit.rulebook.read_bytes(),
+    }
+
+
 def _starter(game: str, title: str, folder: Path, templates: Path, source: Project, own: bool) -> Files:
     cards = source.lists[0]
-    list_name = cards.path.name if cards.origin.address else f"cards{cards.path.suffix.lower()}"
-    keys = {"list": cards.origin.address or list_name}
-    keys |= {key: getattr(cards.reading, field) for key, field in READING_KEYS.items()}
+    list_name, keys = _list_keys(cards)
     column = _value_column(source)
     examples = [f"card.{key}" for key in cards.designs[0].values if key.isidentifier() and key.islower()]
     names = {"game": game, "title": title, "own": own, "column": own and column, "examples": examples[:5]}
     context = {**names, **_fitting_numbers(source, column), "cards": keys}
-
-    # Other brackets than Jinja's own, since the rulebook that comes out is itself a template.
-    jinja = Environment("[%", "%]", "[[", "]]", "[##", "##]", trim_blocks=True, keep_trailing_newline=True)
-    jinja.filters["toml"] = lambda value: tomlkit.item(value).as_string()
     files = {folder / list_name: _read(cards.path)}
     for path in (folder / "game.toml", folder / "rules.py", templates / "rulebook.md.j2"):
-        template = jinja.from_string((_STARTER / f"{path.name.removesuffix('.j2')}.j2").read_text("utf-8"))
-        files[path] = template.render(context).encode()
+        files[path] = _render(path.name.removesuffix(".j2"), context)
     return files
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,8 @@ from designkit.faces.templates.names import TemplateRecord
 from designkit.faces.templates.sandbox import Sandbox
 from designkit.graphics.images import Bitmap, to_bitmap
 from designkit.project import Design, base_language, find_template, template_folders
+from designkit.project.kits import kit_spec
+from designkit.project.workspace import BUNDLED
 from designkit.rulebooks.book import Manuscript
 from designkit.rulebooks.card_lookup import TemplateCard
 from designkit.rulebooks.edition import Edition, sample, span
@@ -19,6 +22,7 @@ from designkit.rulebooks.figures.cover import Cover
 from designkit.rulebooks.markdown import Inserts, MarkdownReader
 from designkit.rulebooks.narration.sample_play import SamplePlay
 from designkit.rulebooks.template_functions import BACK_COVER, Insert, TemplateFunctions, functions
+from designkit.simulation.rules.card_text import read_card_text
 
 _TEMPLATE = "rulebook.md.j2"
 _SECONDS = 30  # more than a card gets, since a rulebook waits for cards to be drawn and games to be played
@@ -63,6 +67,15 @@ def _find_template(edition: Edition) -> Path:
         if path := find_template(project, f"rulebook.{name}.md.j2"):
             return path
     path = find_template(project, _TEMPLATE)
+    if (
+        project.kit
+        and path
+        and (
+            path.parent.name == "default"
+            or (path.is_relative_to(BUNDLED / "templates") and project.workspace != BUNDLED)
+        )
+    ):
+        path = kit_spec(project.kit).rulebook
     if not path:
         raise DesignError(f"There is no {_TEMPLATE}.", place(project.folder), "Install designkit again.")
     if lang != project.languages[0] and path.parent.name != "default":
@@ -124,7 +137,23 @@ def _names(edition: Edition, template_functions: TemplateFunctions) -> dict[str,
         "game": TemplateRecord("game", game),
         "options": options(project.modes[0].name),
         "modes": TemplateRecord("modes", modes),
+        "kit_cards": _kit_cards(edition),
     }
+
+
+def _kit_cards(edition: Edition) -> Callable[[str], list[TemplateRecord]]:
+    played = cache(lambda: read_card_text(edition.project, edition.project.modes[0]))
+
+    def kit_cards(column: str) -> list[TemplateRecord]:
+        """The cards that have anything in one of the kit's columns, be it from a cell or from their text."""
+        read = played()
+        return [
+            TemplateRecord("the card", {"name": edition.renderer.name(each.design), "value": value})
+            for each in (read.designs if read else ())
+            if each.design.count and (value := each.values.get(column))
+        ]
+
+    return kit_cards
 
 
 def _cover(edition: Edition, play: SamplePlay, designs: list[Design]) -> Cover:

@@ -2,13 +2,15 @@
 
 import hashlib
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from designkit.engine import CardDesign
 from designkit.errors import DesignError, UsageError, place, suggest
+from designkit.kits.options import check_kit
 from designkit.project import Design, Mode, Project
+from designkit.simulation.rules.card_text import read_card_text
 from designkit.simulation.rules.cells import SourceRow, rules_value, source_rows
 from designkit.simulation.rules.data_files import DataFiles, find_data
 from designkit.simulation.rules.loading import Rules, read_rules
@@ -29,6 +31,8 @@ class GameSetup:
     data: DataFiles
     key: str  # a digest of all the above: the identity of this game, for caches
     rows: tuple[SourceRow, ...]  # by design
+    unplayed: Mapping[int, Sequence[str]] = field(default_factory=dict)  # sentences, by design
+    unread: Sequence[str] = ()  # columns of numbers that the game's kit makes nothing of
 
 
 @dataclass(frozen=True)
@@ -48,9 +52,16 @@ class Lineup:
 
 def make_setup(project: Project, mode: Mode, players: int) -> GameSetup:
     rules = read_rules(project)
+    played = read_card_text(project, mode, rules)
+    if played and project.kit:
+        check_kit(project, mode, players, played)
+    texts_read = played.designs if played else ()
+    values = [*map(_values, project.designs)]
+    for own, each in zip(values, texts_read, strict=False):
+        own.update(each.values)
     designs = tuple(
         CardDesign(
-            index, design.name or design.label, design.list_id, design.count, _values(design), design.kind
+            index, design.name or design.label, design.list_id, design.count, values[index], design.kind
         )
         for index, design in enumerate(project.designs)
     )
@@ -61,8 +72,10 @@ def make_setup(project: Project, mode: Mode, players: int) -> GameSetup:
     data = find_data(project, rules)
     content = repr((texts, mode.rules, designs, options, players, project.turn_limit, data.digest))
     key = hashlib.sha256(content.encode(errors="replace")).hexdigest()
+    rows, unread = source_rows(project), played.unread if played else ()
+    unplayed = {i: each.unplayed for i, each in enumerate(texts_read) if each.unplayed and each.design.count}
     return GameSetup(
-        rules, mode.rules, designs, options, players, project.turn_limit, data, key, source_rows(project)
+        rules, mode.rules, designs, options, players, project.turn_limit, data, key, rows, unplayed, unread
     )
 
 

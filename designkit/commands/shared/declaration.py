@@ -73,8 +73,9 @@ def command(*examples: str, json: bool = True) -> Callable[[Callable[P, Output[R
 
 def _signature_and_flags(body: Callable[..., Any]) -> tuple[inspect.Signature, dict[str, Flag]]:
     written = inspect.signature(body)
-    *parameters, options = written.parameters.values()
-    group = get_args(options.annotation)[0].__annotations__
+    parameters, group = list(written.parameters.values()), {}
+    if parameters[-1].kind is Parameter.VAR_KEYWORD:
+        group = get_args(parameters.pop().annotation)[0].__annotations__
     for key in sorted(group, key=lambda key: key in ReadingOptions.__annotations__):
         default = get_args(group[key])[1].default
         parameters.append(Parameter(key, Parameter.KEYWORD_ONLY, default=default, annotation=group[key]))

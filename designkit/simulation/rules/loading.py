@@ -9,6 +9,7 @@ from pathlib import Path
 
 from designkit.errors import DesignError, place
 from designkit.project import Project
+from designkit.project.kits import fitting_kit, kit_spec
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ def read_rules(project: Project) -> Rules:
         raise DesignError(
             f"{project.title} has no rules.py, so it can be printed but not played.",
             place(project.lists[0].path if project.bare else project.folder),
-            "`designkit new NAME --from LIST` makes a game round a list, with rules to change.",
+            _how_to_play(project),
         )
     folder = project.rules_path.parent
     rules = {"rules": _read_script(project.rules_path)}
@@ -40,7 +41,41 @@ def read_rules(project: Project) -> Rules:
             if name not in rules and (path := _module_file(folder, name)):
                 rules[name] = _read_script(path)
                 waiting.append(name)
-    return rules
+    return (
+        _with_kit(rules, project.kit)
+        if project.kit and project.rules_path != kit_spec(project.kit).rules
+        else rules
+    )
+
+
+def _how_to_play(project: Project) -> str:
+    kit = fitting_kit(project.lists)
+    if kit is None:
+        return (
+            "`designkit kits` lists ready-made rules. `designkit new NAME --from LIST` gives rules to change."
+        )
+    start = (
+        f"run `designkit new NAME --kit {kit} --from LIST`"
+        if project.bare
+        else f'write kit = "{kit}" at the top of game.toml'
+    )
+    return f"Its cards suit the {kit} kit, which needs no Python: {start}."
+
+
+def _with_kit(rules: Rules, kit: str) -> Rules:
+    """Beside `kit`, rules.py may build on that kit, or hold bots alone."""
+    own = rules["rules"]
+    classes = [node for node in ast.parse(own.text).body if isinstance(node, ast.ClassDef) and node.bases]
+    builds_on_it = any(name.startswith("designkit.kits") for each in rules.values() for name in each.imports)
+    if builds_on_it and (classes or not own.bots):
+        return rules
+    if any("Game" in ast.unparse(base) for node in classes for base in node.bases):
+        raise DesignError(
+            f"game.toml names the {kit} kit, but this file holds other rules.",
+            own.place,
+            "To play the kit, delete or rename this file. To play these rules, delete `kit` in game.toml.",
+        )
+    return {**rules, "rules": _read_script(kit_spec(kit).rules), "rules_bots": own}
 
 
 def _imported(name: str, script: Script) -> Iterator[str]:

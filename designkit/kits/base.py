@@ -1,0 +1,177 @@
+"""What the kits share: ways to ask and to score, and the phrases for hands and for turns."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+from designkit.engine import Card, Game, Pile, Player
+from designkit.engine.game import TEXT
+from designkit.kits.phrases.playing import Selection, stop_endless
+from designkit.kits.phrases.vocabulary import phrase
+
+__all__ = ["HandPhrases", "Kit", "Selection", "TurnPhrases"]
+
+MOST_PLAYS = 500  # in one turn
+
+
+class Kit(Game):
+    def keep_asking(
+        self, player: Player, question: str, options: Callable[[Player], list[Card]]
+    ) -> Iterator[Card]:
+        """Cards that the player picks, until they pass or have none to pick from."""
+        picked: list[Card] = []
+        while (cards := options(player)) and (card := player.choose(question, [None, *cards])):
+            picked.append(card)
+            if len(picked) > MOST_PLAYS:
+                stop_endless(self, picked[MOST_PLAYS // 2 :])
+            yield card
+
+    def worth(self, player: Player, cards: Iterable[Card], trigger: str = "score") -> int:
+        """What the text of these cards scores, beyond their plain points."""
+        sets: set[Any] = set()
+        scoring = (card for card in cards if card.on_score or card.on_score_everyone)
+        return int(sum(card[TEXT].points(self, card, player, trigger, sets) for card in scoring))
+
+    def pile(self, player: Player, name: str) -> Pile:
+        """The player's own deck or discard pile, or else the common one."""
+        pile: Pile = getattr(player if hasattr(player, name) else self, name)
+        return pile
+
+    def restock(self, player: Player, n: int) -> None:
+        """If the deck has fewer than n cards, shuffle the discard pile and put it underneath."""
+        deck, discard = self.pile(player, "deck"), self.pile(player, "discard")
+        if len(deck) < n and discard:
+            top = deck.take(len(deck))
+            discard.give(discard, deck)
+            self.shuffle(deck)
+            deck.extend(top)
+
+    @phrase("Choose {who}")
+    def choose_player(self, player: Player, who: list[Player]) -> None:
+        """A later sentence says what becomes of them."""
+
+    @phrase("Look at {cards:named deck discard}")
+    def look(self, player: Player, cards: Selection) -> None:
+        player.see(list(cards.pick("Look at a card")))
+
+    @phrase("Put {cards:named deck hand discard in_play} [on top of|onto|on] your deck")
+    def put_on_deck(self, player: Player, cards: Selection) -> None:
+        for card in cards.pick("Put a card on top of the deck", in_any_order=True):
+            cards.pile(card).give(card, self.pile(cards.owner(card), "deck"))
+
+    @phrase("Put {cards:named deck hand discard} [on the bottom of|at the bottom of|under] your deck")
+    def put_under_deck(self, player: Player, cards: Selection) -> None:
+        for card in cards.pick("Put a card under the deck"):
+            cards.pile(card).remove(card)
+            self.pile(cards.owner(card), "deck").insert(0, card)
+
+    @phrase("Shuffle your deck")
+    def shuffle_deck(self, player: Player) -> None:
+        self.shuffle(self.pile(player, "deck"))
+
+    @phrase("Win the game")
+    def win(self, player: Player, card: Card) -> None:
+        self.end(f"won by {card.name}", winners=[player])
+
+
+class HandPhrases(Kit):
+    """For games in which each player has a hand of their own."""
+
+    @phrase("Draw {n} cards")
+    def draw(self, player: Player, n: int) -> list[Card]:
+        deck, hand, drawn = self.pile(player, "deck"), player.hand, []
+        for _ in range(n):
+            if not deck:
+                self.restock(player, 1)
+                if not deck:
+                    break
+            drawn.append(deck.draw())
+            hand.append(drawn[-1])
+        return drawn
+
+    @phrase("Draw [until you have|up to a hand of] {size} cards (in (your) hand)")
+    def draw_up_to(self, player: Player, size: int) -> list[Card]:
+        return self.draw(player, size - len(player.hand))
+
+    @phrase("Discard {cards:hand deck}")
+    def discard_cards(self, player: Player, cards: Selection) -> None:
+        for card in cards.pick("Discard a card"):
+            cards.pile(card).give(card, self.pile(cards.owner(card), "discard"))
+
+    @phrase("Discard down to {size} (cards) (in (your) hand)")
+    def discard_down_to(self, player: Player, size: int) -> None:
+        while len(player.hand) > size:
+            player.hand.give(
+                player.choose("Discard a card", player.hand.distinct()), self.pile(player, "discard")
+            )
+
+    @phrase("Reveal {cards:hand deck}")
+    def reveal(self, player: Player, cards: Selection) -> None:
+        shown = list(cards.pick("Reveal a card"))
+        for other in self.players:
+            other.see(shown)
+
+    @phrase("Look at {who}'s hand")
+    def look_at_hand(self, player: Player, who: list[Player]) -> None:
+        for other in who:
+            player.see(other.hand)
+
+    @phrase("Put {cards:named deck discard trash} [into|in] your hand")
+    def take_into_hand(self, player: Player, cards: Selection) -> None:
+        cards.move("Take a card into your hand", player.hand)
+
+    @phrase("Search your deck for {cards:deck} [and|,] put [it|them] [into|in] your hand")
+    def search(self, player: Player, cards: Selection) -> None:
+        player.see(self.pile(player, "deck"))
+        cards.move("Take a card from the deck", player.hand)
+        self.shuffle_deck(player)
+
+    @phrase("Shuffle {cards:hand discard} into your deck")
+    def shuffle_in(self, player: Player, cards: Selection) -> None:
+        cards.move("Shuffle a card into the deck", self.pile(player, "deck"))
+        self.shuffle_deck(player)
+
+    @phrase("Steal {n} random cards from {who}")
+    def steal_cards(self, player: Player, n: int, who: list[Player]) -> list[Card]:
+        stolen = []
+        for other in who:
+            stolen += (cards := self.random.sample(other.hand, min(n, len(other.hand))))
+            other.hand.give(cards, player.hand)
+        return stolen
+
+    @phrase("Give {cards:hand} to {who}")
+    def give_cards(self, player: Player, cards: Selection, who: list[Player]) -> None:
+        for other in who:
+            cards.move("Give a card away", other.hand)
+
+    @phrase("Swap hands with {who}")
+    def swap_hands(self, player: Player, who: list[Player]) -> None:
+        for other in who:
+            mine = list(player.hand)
+            other.hand.give(other.hand, player.hand)
+            player.hand.give(mine, other.hand)
+
+
+class TurnPhrases(Kit):
+    """For games of one turn after another. The rules call `pass_turn` at the end of each."""
+
+    def pass_turn(self, player: Player) -> None:
+        if player.extra_turns and player in self.players:
+            player.extra_turns -= 1
+            self.next_player = player
+        while self.next_player.skips:
+            self.next_player.skips -= 1
+            self.next_player = self.players_from(self.next_player)[1 % len(self.players)]
+
+    @phrase("Skip your next turn")
+    def skip(self, player: Player) -> None:
+        player.skips += 1
+
+    @phrase("Take another turn")
+    def take_another_turn(self, player: Player) -> None:
+        player.extra_turns += 1
+
+    @phrase("Reverse the order of play")
+    def reverse(self, player: Player) -> None:
+        now = self.players_from(self.next_player)[-1]
+        self.players.reverse()
+        self.next_player = self.players_from(now)[1 % len(self.players)]

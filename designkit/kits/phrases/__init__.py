@@ -1,0 +1,1 @@
+"""From a card's printed text to effects that can be played."""

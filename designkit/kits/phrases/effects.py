@@ -1,0 +1,171 @@
+"""What a card's text was read as. Plain data, parsed once for each design."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Limit:
+    """`costing up to 4`, or `costing 2 more than the trashed card`."""
+
+    column: str
+    low: int | None
+    high: int | None
+    above: str = ""  # the earlier card whose column is added to both ends
+
+
+@dataclass(frozen=True)
+class Description:
+    """`up to 2 other friendly units`: which cards or heroes are meant, where they lie, and how many."""
+
+    designs: frozenset[int] = frozenset()
+    heroes: bool = False
+    count: int | Amount | None = None  # None for all
+    optional: bool = False  # fewer will do
+    random: bool = False
+    top: bool = False
+    other: bool = False
+    different: bool = False
+    side: str = ""  # "own", "enemy", or "" for anybody's
+    places: tuple[str, ...] = ()
+    among: str = ""  # "this", "it", "rest", or the verb of an earlier step
+    limits: tuple[Limit, ...] = ()
+
+
+@dataclass(frozen=True)
+class Amount:
+    """A number that is known only in play: of cards, of one card's column, or else `that much`."""
+
+    cards: Description | None = None
+    column: str = ""
+    times: int = 1
+    every: int = 1
+
+
+@dataclass(frozen=True)
+class Who:
+    name: str  # a key of `descriptions.PLAYERS`
+
+
+Argument = int | str | tuple[int, ...] | Amount | Description | Who
+
+
+@dataclass(frozen=True)
+class Step:
+    """A call of one of the rules' phrases."""
+
+    method: str
+    verb: str
+    arguments: tuple[tuple[str, Argument], ...]
+    takes_card: bool = False
+    gives_cards: bool = False
+    scores: str = ""  # for each "card"; once for a "set"; or once for "everyone", with the card or not
+
+
+@dataclass(frozen=True)
+class Holds:
+    """A condition: there are this many such cards."""
+
+    cards: Description
+    low: int
+    high: int | None
+
+
+@dataclass(frozen=True)
+class InTurn:
+    effects: tuple[Effect, ...]
+
+
+@dataclass(frozen=True)
+class Choice:
+    """`Choose one`; and `you may`, whose other option is nothing."""
+
+    options: tuple[tuple[str, Effect | None], ...]
+    count: int = 1
+
+
+@dataclass(frozen=True)
+class If:
+    condition: Step | Holds | Literal["done"]
+    then: Effect | None
+    otherwise: Effect | None = None
+
+
+@dataclass(frozen=True)
+class Repeat:
+    times: int | Amount
+    effect: Effect
+    scaled: tuple[str, ...] = ()  # the step's numbers that are multiplied, in place of repeating it
+
+
+@dataclass(frozen=True)
+class ForPlayers:
+    who: Who
+    effect: Effect
+
+
+Effect = Step | InTurn | Choice | If | Repeat | ForPlayers
+
+
+def within(effect: Effect) -> list[Effect]:
+    match effect:
+        case InTurn():
+            return list(effect.effects)
+        case Choice():
+            return [option for _, option in effect.options if option]
+        case If():
+            return [branch for branch in (effect.then, effect.otherwise) if branch]
+        case Repeat() | ForPlayers():
+            return [effect.effect]
+    return []
+
+
+def steps(effect: Effect) -> Iterator[Step]:
+    if isinstance(effect, Step):
+        yield effect
+    for inner in within(effect):
+        yield from steps(inner)
+
+
+def follows(effect: Effect, known: set[str]) -> bool:
+    """Whether each `it`, `that many` and `if you do` has something before it. Adds to what is known."""
+    match effect:
+        case Step(arguments=arguments):
+            if not all(_references(value) <= known for _, value in arguments):
+                return False
+            if effect.gives_cards or any(isinstance(value, Description) for _, value in arguments):
+                known |= {"it", "rest", "that", effect.verb}
+            known |= {"that" for name, _ in arguments if name == "n"}
+            known |= {"them" for _, value in arguments if isinstance(value, Who)} | {"done"}
+            return True
+        case If(condition=Step(arguments=arguments)):
+            needed = {name for _, value in arguments for name in _references(value)}
+        case If(condition=Holds(cards=cards)):
+            needed = _references(cards)
+        case If():
+            needed = {"done"}
+        case Repeat():
+            needed = _references(effect.times)
+        case ForPlayers():  # what others did to their cards is not there to refer to afterwards
+            fine = _references(effect.who) <= known and follows(effect.effect, set(known))
+            known.clear()
+            known.add("them")
+            return fine
+        case _:
+            needed = set()
+    return needed <= known and all(follows(inner, known) for inner in within(effect))
+
+
+def _references(value: Argument | None) -> set[str]:
+    match value:
+        case Description():
+            names = {value.among, *(limit.above for limit in value.limits)} - {"", "this"}
+            return names | _references(value.count)
+        case Amount():
+            return _references(value.cards) if value.cards else {"that"}
+        case Who(name="them"):
+            return {"them"}
+    return set()

@@ -1,0 +1,152 @@
+"""What each kit declares in its kit.toml: its options, the columns that it reads, and its wordings."""
+
+import re
+import tomllib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from designkit.errors import DesignError, UsageError, suggest
+from designkit.project.model import CardList
+from designkit.project.roles import headers_named
+from designkit.project.settings.parsing import key_place
+
+KITS = ("deck-builder", "duel", "tricks", "shedding", "draft", "push-your-luck")
+KITS_FOLDER = Path(__file__).resolve().parent.parent / "kits"
+
+
+@dataclass(frozen=True)
+class KitOption:
+    default: int | bool | str
+    help: str
+    least: int = 0
+    choices: Sequence[str] = ()
+    names: str = ""  # the column whose cells it may also be
+    needed_by: Sequence[str] = ()  # the methods of phrases that do nothing while it is 0
+    usual: int = 0  # where it is needed
+
+    @property
+    def explained(self) -> str:
+        choices = ", ".join(f'"{choice}"' for choice in self.choices)
+        return f"{self.help} ({choices})" if choices else self.help
+
+
+@dataclass(frozen=True)
+class Column:
+    help: str = ""  # a column without any is not shown to designers
+    kind: str = "number"  # or "rank", "text" or "flag"
+    headers: str = ""  # other names for it
+    default: int = 0
+    needed: bool = False
+    per_player: bool = False  # it counts copies that each player gets
+    fallback: str = ""  # the column that stands in for it
+    phrases: Sequence[str] = ()  # by which a card's text may state it
+    plays: str = ""  # the sentence that it stands for
+    needs: str = ""  # a column without which it would mean nothing
+    nouns: Sequence[str] = ()  # for the cards that have it
+    types: Sequence[str] = ()  # that switch it on
+    only: Sequence[str] = ()  # it is also on for a card with none but these effects
+    unless: str = ""  # a flag that keeps the last two from switching it on
+
+
+@dataclass(frozen=True)
+class Trigger:
+    phrases: Sequence[str]
+    needs: str = ""
+    gives: Sequence[str] = ()  # "it" for a card, and "that" for a number
+
+
+@dataclass(frozen=True)
+class KitSpec:
+    name: str
+    summary: str
+    players: tuple[int, int]
+    options: Mapping[str, KitOption]
+    columns: Mapping[str, Column]
+    triggers: Mapping[str, Trigger]
+    places: Mapping[str, str]  # where cards can lie, with the column that a card needs to lie there
+    phrases: Mapping[str, str]  # other wordings, as under [phrases] in game.toml
+    synonyms: Mapping[str, str]
+    signs: Mapping[str, int] = field(default_factory=dict)  # headers and words that suggest it, by weight
+    examples: Sequence[str] = ()  # of text that it plays
+    scored_places: Sequence[str] = ()
+    never_played: str = ""  # the flag of cards whose text can only score
+    lasting: Mapping[str, str] = field(default_factory=dict)  # effects that would be lasting on such cards
+
+    @property
+    def folder(self) -> Path:
+        return KITS_FOLDER / self.name.replace("-", "_")
+
+    @property
+    def rules(self) -> Path:
+        return self.folder / "rules.py"
+
+    @property
+    def rulebook(self) -> Path:
+        return self.folder / "rulebook.md.j2"
+
+
+def kit_named(text: str, where: str = "") -> str:
+    name = re.sub(r"[\W_]+", "-", text.strip().lower())
+    found = next((kit for kit in KITS if kit.replace("-", "") == name.replace("-", "")), None)
+    if found is None:
+        error = DesignError if where else UsageError
+        raise error(f"There is no kit '{text:.60}'.", where, suggest(name, KITS))
+    return found
+
+
+@cache
+def kit_spec(name: str | None) -> KitSpec:
+    """With no name: what is common to all, which rules of the designer's own have too."""
+    data = tomllib.loads((KITS_FOLDER / "common.toml").read_text(encoding="utf-8"))
+    if name is not None:
+        own = tomllib.loads((KITS_FOLDER / name.replace("-", "_") / "kit.toml").read_text(encoding="utf-8"))
+        merged = ("columns", "triggers", "phrases", "synonyms")
+        for key in merged:  # the kit's own go first
+            own[key] = own.get(key, {}) | {k: v for k, v in data[key].items() if k not in own.get(key, {})}
+        data |= own
+    for key, kind in (("options", KitOption), ("columns", Column), ("triggers", Trigger)):
+        data[key] = {each: kind(**said) for each, said in data.get(key, {}).items()}
+    data["players"] = tuple(data["players"])
+    return KitSpec(name or "", **data)
+
+
+def with_kit(settings: dict[str, Any], path: Path, rules: Path) -> dict[str, Any]:
+    """The settings over their kit's defaults. Rules that build on a kit need not name it."""
+    if "kit" not in settings and rules.is_file():
+        try:
+            text = rules.read_bytes().decode(errors="replace")
+        except OSError:
+            return settings  # said when the rules are read
+        imported = " ".join(re.findall(r"^from designkit\.kits import (\([^)]*|.*)", text, re.MULTILINE))
+        imported += " " + " ".join(re.findall(r"\bkits\.(\w+)", text))
+        for name in KITS:
+            if re.search(rf"\b{name.title().replace('-', '')}\b", imported):
+                settings = {"kit": name} | settings
+    if "kit" not in settings:
+        return settings
+    kit = kit_spec(
+        kit_named(settings["kit"], key_place(path, ("kit",)) if settings["kit"] not in KITS else "")
+    )
+    options = {name: option.default for name, option in kit.options.items()} | settings.get("options", {})
+    return {"players": list(kit.players)} | settings | {"kit": kit.name, "options": options}
+
+
+def fitting_kit(lists: Sequence[CardList]) -> str | None:
+    """The kit that the lists' headers and words point to, if they point to any."""
+    headers = [header for cards in lists for header in cards.headers]
+    cells = (cell for cards in lists for design in cards.designs[:500] for cell in design.cells.values())
+    text = " ".join(cell[:300] for cell in cells).lower()
+
+    def weight(name: str) -> int:
+        signs = kit_spec(name).signs.items()
+        return sum(
+            weight
+            for sign, weight in signs
+            if (re.search(rf"\b{sign[1:]}", text) if sign[0] == "~" else headers_named(sign, headers))
+        )
+
+    best = max(KITS, key=weight)
+    return best if weight(best) >= 3 else None
