@@ -19,6 +19,20 @@ _END = r"\s*([+-]?(?:\d{1,15}(?:\.\d{1,15})?|\.\d{1,15})%?)?\s*"
 _RANGE = re.compile(rf"{_END}(\.\.){_END}|{_END}")
 
 
+class ShownNumber(str):
+    """A workbook's cell as its format shows it, such as `25%`. `float()` still gives the number."""
+
+    plain: str
+
+    def __new__(cls, shown: str, plain: str = "") -> "ShownNumber":
+        cell = super().__new__(cls, shown)
+        cell.plain = plain
+        return cell
+
+    def __float__(self) -> float:
+        return float(self.plain)
+
+
 @lru_cache(maxsize=4096)
 def cell_value(cell: str, decimal: str = ".") -> Value:
     """What rules see. The decimal mark matters only where a number could be read both ways."""

@@ -59,27 +59,6 @@ def test_numbers_read_as_the_spreadsheet_shows_them():
     assert load(xlsx({"Sheet1": CARDS})).designs[0].cells == {"Name": "Otter", "Qty": "3", "Odds": "0.3"}
 
 
-@pytest.mark.parametrize(
-    ("number", "cell", "told"),
-    [
-        (9, '<c r="C2" s="1"><v>0.5</v></c>', True),
-        (164, '<c r="C2" s="1" t="n"><v>0.5</v></c>', True),
-        (165, '<c r="C2" s="1"><v>0.5</v></c>', False),
-        (9, '<c r="C2" s="0"><v>0.5</v></c><c r="D2" s="1"/>', False),
-    ],
-)
-def test_a_percentage_is_not_a_fraction_in_silence(number, cell, told):
-    rows = sheet_xml([["Name", "Qty", "Odds"], ["Otter", 3, 7]]).split("sheetData>")[1][:-2]
-    styles = f"""<styleSheet xmlns="{MAIN}"><numFmts>
-        <numFmt numFmtId="164" formatCode="0.0%"/><numFmt numFmtId="165" formatCode="0.0&quot;%&quot;"/>
-        </numFmts><cellXfs><xf numFmtId="0"/><xf numFmtId="{number}"/></cellXfs></styleSheet>"""
-    with zipfile.ZipFile(xlsx({"Pond": rows.replace('<c r="C2"><v>7</v></c>', cell)}), "a") as archive:
-        archive.writestr("xl/styles.xml", styles)
-    project = load("book.xlsx")
-    assert project.designs[0].cells["Odds"] == "0.5"
-    assert ("50% is 0.5" in reading_notes(project)[0]) == told
-
-
 def test_an_old_excel_workbook_is_read():
     book = pytest.importorskip("xlwt").Workbook()
     for name, rows in {"Pond": [*CARDS, ["Żółw", 1, 2]], "Old": CARDS}.items():
@@ -110,11 +89,6 @@ def test_an_opendocument_sheet_is_read():
         "content.xml": f"<office:document-content>{table}</office:document-content>",
     }
     assert deck(load(write_zip("pond.ods", parts))) == [("pond", "Otter", 3), ("pond", "Heron", 2)]
-    assert "50% is 0.5" not in reading_notes(load("pond.ods"))[0]
-    parts["content.xml"] = parts["content.xml"].replace(
-        '"float" office:value="1"', '"percentage" office:value="1"'
-    )
-    assert "50% is 0.5" in reading_notes(load(write_zip("pond.ods", parts)))[0]
 
 
 def test_each_sheet_of_cards_is_a_list_and_the_others_are_named():

@@ -2,17 +2,27 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import PurePosixPath
 from textwrap import shorten
 
 from designkit.errors import DesignError
 from designkit.project import limits
 from designkit.project.model import CardList, Design, Reading, TableLayout, column_names
-from designkit.project.numbers import cell_value, decimal_marks, is_ambiguous, is_series, parse_range
+from designkit.project.numbers import (
+    ShownNumber,
+    cell_value,
+    decimal_marks,
+    is_ambiguous,
+    is_series,
+    parse_range,
+)
 from designkit.project.reader.counts import read_count
 from designkit.project.reader.formats.grids import CellGrid, check_size
+from designkit.project.reader.guessing.cells import is_file, is_machine_text
 from designkit.project.reader.guessing.columns import key_columns
 from designkit.project.reader.guessing.notes import ReadingNotes, name_rows
 from designkit.project.reader.guessing.rows import card_rows
+from designkit.project.reader.guessing.slips import warn_of_slips
 from designkit.project.reader.guessing.tables import find_tables
 
 
@@ -51,7 +61,9 @@ def read_list(grid: CellGrid, reading: Reading, list_id: str) -> CardList:
     ]
     decimal, is_sure = _decimal_mark(entries, reading, remarks)
     counts = [_count(entry, count, decimal if is_sure else None, remarks) for entry in entries]
-    designs = tuple(_designs(entries, counts, headers, name, count, list_id, decimal))
+    names_at = layouts[0].columns.get(name or "")
+    warn_of_slips(grid, (entry.row for entry in entries), names_at, remarks)
+    designs = tuple(_designs(grid, entries, counts, headers, name, count, list_id, decimal))
     return CardList(
         id=list_id,
         origin=grid.origin,
@@ -61,7 +73,7 @@ def read_list(grid: CellGrid, reading: Reading, list_id: str) -> CardList:
         count_column=count,
         guesses=tuple(remarks.guesses),
         left_out=tuple(remarks.left_out()),
-        warnings=remarks.first_warnings(),
+        warnings=remarks.told_once(),
         layouts=tuple(layouts),
         decimal=decimal,
         reading=reading,
@@ -140,6 +152,7 @@ def _count(entry: _Entry, header: str | None, decimal: str | None, remarks: Read
 
 
 def _designs(
+    grid: CellGrid,
     entries: Sequence[_Entry],
     counts: Sequence[int],
     headers: Sequence[str],
@@ -154,6 +167,10 @@ def _designs(
     series = {header for entry in entries for header, cell in entry.cells.items() if is_series(cell)}
     for entry, copies in zip(entries, counts, strict=True):
         cells = {header: entry.cells.get(header, "") for header in headers}
+        for header, cell in entry.cells.items() if grid.formatting.shown else ():
+            shown = grid.formatting.shown.get((entry.row, entry.layout.columns[header]), cell)
+            if shown != cell and header != count:
+                cells[header] = ShownNumber(shown, cell)
         parsed = {
             header: cell if header in series and "," in cell else cell_value(cell, decimal)
             for header, cell in entry.cells.items()
@@ -162,12 +179,14 @@ def _designs(
         values = {key: parsed.get(header) for key, header in names.items()}
         if has_sections:
             texts["section"], values["section"] = entry.section, entry.section or None
-        title = cells[name] if name else _stand_in_name(entry.cells, count)
+        title = cells[name] if name else _stand_in_name(cells, count)
         yield Design(title, copies, entry.row, list_id, cells, texts, values)
 
 
 def _stand_in_name(cells: Mapping[str, str], count: str | None) -> str:
     """Reports and selectors need a name even where the cards have none."""
-    words = " ".join(cell[:200] for header, cell in cells.items() if header != count)
+    own = [cell[:200] for header, cell in cells.items() if cell and header != count]
+    stems = [PurePosixPath(cell.replace("\\", "/")).stem for cell in own if is_file(cell)]
+    words = " ".join([*(cell for cell in own if not is_machine_text(cell)), *stems[:1]] or own)
     short = shorten(words, 40, placeholder="…")
     return short if short != "…" else words[:39] + "…"

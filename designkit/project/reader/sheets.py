@@ -5,16 +5,19 @@ from pathlib import Path
 
 from designkit.errors import DesignError, place, suggest
 from designkit.project import limits
-from designkit.project.model import CardList, Design, Reading, column_key
+from designkit.project.model import CardList, Design, Reading
 from designkit.project.reader.formats.grids import CellGrid, check_size, read_grids
-from designkit.project.reader.guessing.header_names import count_rank, is_key_header, name_rank
+from designkit.project.reader.guessing.header_names import is_key_header
+from designkit.project.reader.guessing.tabs import doubts, other_sheets
 from designkit.project.reader.lists import NoCardsError, read_list
 
 
 def read_lists(path: Path, reading: Reading, list_id: str) -> list[CardList]:
     grids = read_grids(path, reading)
     if reading.sheet is not None and grids and grids[0].origin.sheet is not None:
-        grids = [_chosen_sheet(grids, reading.sheet)]
+        grids = _chosen_sheets(grids, reading.sheet)
+        if len(grids) > 1:
+            return _share_columns([read_list(grid, reading, grid.origin.sheet or "") for grid in grids])
     if len(grids) == 1:
         return [read_list(grids[0], reading, list_id)]
 
@@ -34,39 +37,32 @@ def read_lists(path: Path, reading: Reading, list_id: str) -> list[CardList]:
             left_out[sheet] = "no table of cards"
     if not found:
         raise faults[0] if faults else NoCardsError.at(place(path))
-    lists = _card_sheets(found)
-    left_out |= {cards.id: "no column of names" for cards in found if cards not in lists}
+    left_out |= other_sheets(found)
+    lists = [cards for cards in found if cards.id not in left_out]
     notes = tuple(f"sheet '{sheet}' ({why}; --sheet reads it)" for sheet, why in left_out.items())
-    lists[0] = replace(lists[0], left_out=lists[0].left_out + notes)
+    lists[0] = replace(
+        lists[0], left_out=lists[0].left_out + notes, warnings=(*lists[0].warnings, *doubts(lists))
+    )
     return _share_columns(lists) if len(lists) > 1 else [renamed(lists[0], list_id)]
 
 
-def _chosen_sheet(grids: list[CellGrid], wanted: str) -> CellGrid:
+def _chosen_sheets(grids: list[CellGrid], wanted: str) -> list[CellGrid]:
+    """By names or numbers, with commas between them."""
     sheets = {grid.origin.sheet or "": grid for grid in grids}
-    known = {str(number): grid for number, grid in enumerate(grids, 1)}
-    known |= {name.strip().casefold(): grid for name, grid in sheets.items()}
-    if grid := known.get(wanted.strip().casefold()):
-        return grid
-    raise DesignError(f"There is no sheet '{wanted}'.", place(grids[0].origin.path), suggest(wanted, sheets))
+    known = {str(number): name for number, name in enumerate(sheets, 1)}
+    known |= {name.strip().casefold(): name for name in sheets}
+    chosen = {}
+    for each in [wanted] if wanted.strip().casefold() in known else wanted.split(","):
+        if (name := known.get(each.strip().casefold())) is None:
+            where = place(grids[0].origin.path)
+            raise DesignError(f"There is no sheet '{each.strip()}'.", where, suggest(each, sheets))
+        chosen[name] = sheets[name]
+    return list(chosen.values())
 
 
 def _has_headers(grid: CellGrid) -> bool:
     rows = grid.rows[:10]
     return any(any(map(is_key_header, row)) and not any(map(str.isdecimal, row)) for row in rows)
-
-
-def _card_sheets(lists: list[CardList]) -> list[CardList]:
-    """Leave out notes and summaries: sheets without names whose columns differ from those of the others."""
-    named = [cards for cards in lists if name_rank(cards.name_column or "")]
-    named = named or [cards for cards in lists if count_rank(cards.count_column or "")] or lists
-    usual = set(map(column_key, named[0].headers))
-
-    def is_alike(cards: CardList) -> bool:
-        shared = usual.intersection(map(column_key, cards.headers))
-        has_words = any(isinstance(value, str) for value in list(cards.designs[0].values.values())[1:3])
-        return len(shared) >= 3 or (cards.count_column is not None and len(cards.headers) > 2 and has_words)
-
-    return [cards for cards in lists if cards in named or is_alike(cards)]
 
 
 def renamed(cards: CardList, list_id: str) -> CardList:

@@ -11,6 +11,7 @@ from designkit.project import limits
 from designkit.project.files import digest, read_bytes
 from designkit.project.model import Origin, Reading
 from designkit.project.reader.formats import decoding, delimited
+from designkit.project.reader.formats.formatting import Formatting
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 LIST_SUFFIXES = (".csv", ".tsv", *WORKBOOK_SUFFIXES, ".txt")
@@ -33,6 +34,8 @@ class CellGrid:
     hidden: bool = False
     guesses: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    too_wide: Sequence[int] = ()  # the rows that were cut off at the limit of columns
+    formatting: Formatting = field(default_factory=Formatting)
 
 
 def read_grids(path: Path, reading: Reading) -> list[CellGrid]:
@@ -43,17 +46,18 @@ def read_grids(path: Path, reading: Reading) -> list[CellGrid]:
 
     from designkit.project.reader.formats.workbooks import read_workbook
 
-    sheets, guesses, warnings = read_workbook(data, path)
+    sheets, warnings = read_workbook(data, path)
     origin = Origin(path, digest(data))
     return [
         CellGrid(
-            replace(origin, sheet=name),
-            [_tidy(row) for row in rows],
-            hidden=hidden,
-            guesses=guesses,
+            replace(origin, sheet=sheet.name),
+            [_tidy(row) for row in sheet.rows],
+            hidden=sheet.hidden,
             warnings=warnings,
+            too_wide=sheet.too_wide,
+            formatting=sheet.formatting,
         )
-        for name, hidden, rows in sheets
+        for sheet in sheets
     ]
 
 
@@ -71,7 +75,7 @@ def text_grid(data: bytes, path: Path, reading: Reading) -> CellGrid:
     separator = delimited.pick_separator(text, path, reading.separator)
 
     rows: list[Sequence[str]] = []
-    lines, widths, cells, where = [], [], 0, place(path)
+    lines, widths, too_wide, cells, where = [], [], [], 0, place(path)
     for record in delimited.records(text, separator):
         # Google Sheets writes tab-separated files without quoting, so there a lone quote is text.
         if record.open_quote and separator != "\t" and not record.fields[0].startswith(("#", "//")):
@@ -80,9 +84,11 @@ def text_grid(data: bytes, path: Path, reading: Reading) -> CellGrid:
         filled = len(record.fields)
         while filled and not record.fields[filled - 1]:
             filled -= 1
+        if filled > limits.COLUMNS:
+            too_wide.append(len(rows) + 1)
+            filled = limits.COLUMNS
         cells += filled
         check_size(len(rows) + 1, limits.ROWS if filled else limits.BLANK_ROWS, "rows", where)
-        check_size(filled, limits.COLUMNS, "columns", where)
         check_size(cells, limits.CELLS, "cells", where)
         rows.append(_tidy(map(delimited.unquote, record.fields[:filled])))
         lines.append(record.line)
@@ -93,7 +99,7 @@ def text_grid(data: bytes, path: Path, reading: Reading) -> CellGrid:
     if not encoding.startswith("utf") and (word := re.search(r"\w{0,12}[^\W\0-\x7f]\w{0,12}", text)):
         shown += f" (as in '{word[0]}')"
     guesses = [shown, f"{delimited.SEPARATORS.get(separator, repr(separator))}-separated"]
-    return CellGrid(origin, rows, widths, guesses=guesses, warnings=warnings)
+    return CellGrid(origin, rows, widths, guesses=guesses, warnings=warnings, too_wide=too_wide)
 
 
 def check_size(size: int, limit: int, what: str, where: str) -> None:

@@ -7,14 +7,21 @@ import zipfile
 from datetime import datetime, time
 from decimal import Decimal
 from pathlib import Path
-from typing import Any
-from xml.etree import ElementTree
+from typing import Any, NamedTuple
 
 from designkit.child_process import TooLarge, TooSlow, run_limited
 from designkit.errors import DesignError, place
 from designkit.project import limits
+from designkit.project.reader.formats.formatting import Formatting, read_formatting
 
-Sheet = tuple[str, bool, list[list[str]]]  # its name, whether it is hidden, and its rows
+
+class Sheet(NamedTuple):
+    name: str
+    hidden: bool
+    rows: list[list[str]]
+    too_wide: list[int]  # the rows that had cells past the limit of columns
+    formatting: Formatting
+
 
 _TOO_LARGE = "The workbook unpacks to more than the limits allow"
 _TRIM = "Copy the cards into a new workbook, or save their sheet as CSV."
@@ -27,8 +34,8 @@ _READ_AS_BLANK = {
 }
 
 
-def read_workbook(data: bytes, path: Path) -> tuple[list[Sheet], list[str], list[str]]:
-    """Its sheets, remarks on how it was read, and warnings."""
+def read_workbook(data: bytes, path: Path) -> tuple[list[Sheet], list[str]]:
+    """Its sheets, and warnings."""
     try:
         result = run_limited(
             _read_as_json, data, seconds=limits.WORKBOOK_SECONDS, memory=limits.WORKBOOK_MEMORY
@@ -39,11 +46,16 @@ def read_workbook(data: bytes, path: Path) -> tuple[list[Sheet], list[str], list
     answer = json.loads(result)
     if "cause" in answer:
         raise DesignError(answer["cause"], place(path), answer["remedy"])
-    return (
-        answer["sheets"],
-        answer["guesses"],
-        [f"{place(path)}: {warning}" for warning in answer["warnings"]],
-    )
+    sheets = []
+    for name, is_hidden, rows, too_wide in answer["sheets"]:
+        shown, hidden_rows, struck = answer["formatting"].get(name, ((), (), ()))
+        formatting = Formatting(
+            {(row, column): text for (row, column), text in shown if text},
+            set(hidden_rows),
+            {(row, column) for row, column in struck},
+        )
+        sheets.append(Sheet(name, is_hidden, rows, too_wide, formatting))
+    return sheets, [f"{place(path)}: {warning}" for warning in answer["warnings"]]
 
 
 def _read_as_json(data: bytes) -> bytes:
@@ -52,8 +64,11 @@ def _read_as_json(data: bytes) -> bytes:
 
     answer: dict[str, Any]
     try:
-        guesses, warnings = _inspect(data) if data.startswith(b"PK") else ([], [])
-        answer = {"guesses": guesses, "warnings": warnings, "sheets": _sheets(data)}
+        answer = {"warnings": _inspect(data) if data.startswith(b"PK") else [], "sheets": _sheets(data)}
+        answer["formatting"] = {
+            name: (list(found.shown.items()), list(found.hidden_rows), list(found.struck))
+            for name, found in read_formatting(data).items()
+        }
     except DesignError as error:
         answer = {"cause": error.cause, "remedy": error.remedy}
     except PasswordError:
@@ -68,41 +83,21 @@ def _read_as_json(data: bytes) -> bytes:
     return json.dumps(answer).encode()
 
 
-def _inspect(data: bytes) -> tuple[list[str], list[str]]:
-    """Remarks and warnings about what the reader passes over in silence."""
+def _inspect(data: bytes) -> list[str]:
+    """Warnings about what the reader passes over in silence."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if sum(entry.file_size for entry in archive.infolist()) > limits.UNPACKED_BYTES:
             raise DesignError(f"{_TOO_LARGE}: {limits.UNPACKED_BYTES // limits.MEGABYTE} MB.", remedy=_TRIM)
-        parts = archive.namelist()
-        percentage = _percentage(archive.read("xl/styles.xml") if "xl/styles.xml" in parts else b"")
-        has_percentages = "content.xml" in parts and b'value-type="percentage"' in archive.read("content.xml")
         warnings = {}
-        for name in (name for name in parts if name.startswith("xl/worksheets/")):
+        for name in (name for name in archive.namelist() if name.startswith("xl/worksheets/")):
             sheet = archive.read(name)
-            has_percentages |= bool(percentage and percentage.search(sheet))
             for pattern, warning in _READ_AS_BLANK.items():
                 if found := pattern.search(sheet):
                     warnings[pattern] = warning.format(cell=found[1].decode())
-    return ["percentages as fractions (50% is 0.5)"] * has_percentages, list(warnings.values())
+    return list(warnings.values())
 
 
-def _percentage(styles: bytes) -> re.Pattern[bytes] | None:
-    """What finds, in a sheet of an xlsx file, a number that is shown as a percentage."""
-    try:
-        root = ElementTree.fromstring(styles)
-    except ElementTree.ParseError:
-        return None
-    formats = {"9", "10"}  # built in: 0% and 0.00%
-    for own in root.iterfind("{*}numFmts/{*}numFmt"):
-        if "%" in re.sub(r'"[^"]*"|\\.', "", own.get("formatCode", "")):  # a quoted % is only a label
-            formats.add(own.get("numFmtId", ""))
-    cell_styles = enumerate(root.iterfind("{*}cellXfs/{*}xf"))
-    shown = "|".join(str(number) for number, style in cell_styles if style.get("numFmtId") in formats)
-    cell = rf'<c(?![^<>]* t="[^n])[^<>]* s="(?:{shown})"[^<>/]*>'  # neither text nor empty
-    return re.compile(cell.encode()) if shown else None
-
-
-def _sheets(data: bytes) -> list[Sheet]:
+def _sheets(data: bytes) -> list[tuple[str, bool, list[list[str]], list[int]]]:
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
@@ -112,14 +107,16 @@ def _sheets(data: bytes) -> list[Sheet]:
             continue
         sheet = workbook.get_sheet_by_name(about.name)
         height, width = (last + 1 for last in sheet.end or (0, 0))
-        cells += height * width
-        if height > limits.ROWS or width > limits.COLUMNS or cells > limits.CELLS:
+        cells += height * min(width, limits.COLUMNS)
+        if height > limits.ROWS or cells > limits.CELLS:
             cause = f"{_TOO_LARGE}: sheet '{about.name}' reaches row {height:,} and column {width:,}."
             raise DesignError(cause, remedy=_TRIM)
-        rows = [[_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False)]
+        whole = sheet.to_python(skip_empty_area=False)
+        too_wide = [number for number, row in enumerate(whole, 1) if any(row[limits.COLUMNS :])]
+        rows = [[_text(cell) for cell in row[: limits.COLUMNS]] for row in whole]
         for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
             # A cell merged downwards belongs to every card beside it.
-            for row in rows[top + 1 : bottom + 1] if left < width else ():
+            for row in rows[top + 1 : bottom + 1] if left < min(width, limits.COLUMNS) else ():
                 if any(row):
                     row[left] = rows[top][left]
         letters += sum(len(cell) for row in rows for cell in row)
@@ -127,7 +124,7 @@ def _sheets(data: bytes) -> list[Sheet]:
             raise DesignError(
                 f"{_TOO_LARGE}: {limits.TEXT_BYTES // limits.MEGABYTE} MB of text.", remedy=_TRIM
             )
-        sheets.append((about.name, about.visible != SheetVisibleEnum.Visible, rows))
+        sheets.append((about.name, about.visible != SheetVisibleEnum.Visible, rows, too_wide))
     return sheets
 
 

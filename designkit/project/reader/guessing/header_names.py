@@ -16,42 +16,42 @@ def words(header: str) -> tuple[str, ...]:
     if spaced.isascii():
         return tuple(_WORD.findall(spaced))
     letters = unicodedata.normalize("NFKD", spaced.translate(_PLAIN))
-    return tuple(_WORD.findall("".join(c for c in letters if not unicodedata.combining(c))))
+    return tuple(_WORD.findall("".join(c for c in letters if unicodedata.category(c)[0] != "M")))
 
 
-def _set(text: str) -> frozenset[str]:
+def word_set(text: str) -> frozenset[str]:
     return frozenset(words(word)[0] for word in text.split())
 
 
-_NAME = _set("""
+_NAME = word_set("""
     name names cardname nom nombre nome naam navn namn nimi nafn nazwa imię název jméno názov meno
     név megnevezés nume denumire ime naziv isim adı ad pavadinimas nosaukums kartenname kaartnaam
     kortnamn kortnavn bezeichnung название имя наименование назва име όνομα ονομασία 名前 名称 名稱 カード名
-    이름
+    이름 牌名 卡名 名字 卡牌名 卡牌名称 卡牌名稱 卡片名称 卡片名稱 카드명 اسم الاسم שם नाम ชื่อ tên nama
 """)
-_TITLE = _set("""
+_TITLE = word_set("""
     title cardtitle titre título titolo titel tittel tytuł cím otsikko titlu naslov başlık заголовок
-    τίτλος
+    τίτλος 标题 標題 タイトル 제목 عنوان العنوان כותרת शीर्षक
 """)
-_CARD = _set("card carte carta karte kaart kort kortti karta kártya lap kart карта κάρτα")
-_CARDS = _set("cards cartes cartas karten kaarten karty karet kortit карт карты καρτών cărți")
-_COUNT = _set("""
+_CARD = word_set("card carte carta karte kaart kort kortti karta kártya lap kart карта κάρτα")
+_CARDS = word_set("cards cartes cartas karten kaarten karty karet kortit карт карты καρτών cărți")
+_COUNT = word_set("""
     count counts cardcount qty qnt qnty quant quantity quantities copies numcards numcopies
     duplication duplicates dupes multiplicity quantité qté exemplaires cantidad cant copias
     ejemplares quantidade qtd qtde quantità qtà copie anzahl anz stückzahl stueckzahl stück kopien
     exemplare kartenanzahl aantal exemplaren antal antall määrä lukumäärä kpl ilość kopii kopie
     sztuk szt počet množství množstvo darab darabszám db mennyiség példány cantitate bucăți količina
     adet kiekis skaits daudzums kogus количество кол колво кількість брой ποσότητα πλήθος αντίτυπα
-    枚数 数量 數量 수량
+    枚数 数量 數量 张数 張數 份数 수량 매수 كمية الكمية כמות עותקים मात्रा จำนวน
 """)
 # These mean a count unless a plainer word stands beside them.
-_AMOUNT = _set("""
+_AMOUNT = word_set("""
     amount amt copy repeat repeats repetition repetitions frequency freq occurrences instances times
     multiplier menge hoeveelheid unidades miktar liczba
 """)
 # As often a card's rank or serial number as its count.
-_NUMBER = _set("number num no nr nb nbr n # nombre número numero nummer zahl număr broj szám число")
-_DECK = _set("""
+_NUMBER = word_set("number num no nr nb nbr n # nombre número numero nummer zahl număr broj szám число")
+_DECK = word_set("""
     deck decks pack mazo baraja baralho mazzo paquet jeu stapel talii balíčku pakliban колоде print
     box
 """)
@@ -59,31 +59,56 @@ _FILLER = (
     _CARD
     | _CARDS
     | _DECK
-    | _set("""
+    | word_set("""
     of the in per to total game initial starting base needed printed physical each main s de du des
     la le d dans en el del da do di della nel no im der pro van w v в во kortin
 """)
 )
 _COUNT_WORDS = _COUNT | _AMOUNT | _NUMBER | _FILLER | {"how", "many"}
-_NAME_FILLER = _FILLER | _set("display full english es fr it pl pt nl")
-_SUIT = _set("suit suits colour color rank couleur farbe palo seme naipe kleur kolor szín")
-_OTHER = _SUIT | _set("""
+_NAME_FILLER = _FILLER | word_set("display full english es fr it pl pt nl")
+_SUIT = word_set("suit suits colour color rank couleur farbe palo seme naipe kleur kolor szín")
+_OTHER = _SUIT | word_set("""
     id type kind category class faction set rarity cost price value points vp power attack defense
     defence health strength level text rules effect ability description flavor flavour notes image
     art picture icon template back tags texte effet coût valeur typ kosten wert effekt beschreibung
     bild tipo coste costo custo valor valore texto testo efecto effetto efeito descripción
     descrizione descrição imagen immagine imagem tekst koszt efekt opis típus szöveg leírás тип
-    текст описание стоимость
+    текст описание стоимость 费用 費用 效果 描述 类型 類型 効果 コスト 種類 효과 비용
 """)
-_TOTAL = _set("""
+_TOTAL = word_set("""
     total totals subtotal sum totaal totale totales totaux totalt somme suma soma somma summe summa
     gesamt gesamtsumme insgesamt zwischensumme razem łącznie celkem spolu összesen yhteensä ukupno
     toplam итого всего σύνολο 合計 average
 """)
-_NOT_THE_CARD = _set("file image art icon artist author set deck template font back faction type")
-_SERIAL = _set("id lp index row serial sorszám")
-_VALUE = _set("value rank power strength attack points vp cost valeur wert valor valore")
-_DATA_TYPES = _set("string str text int integer uint long float double number bool boolean enum list")
+_NOT_THE_CARD = word_set("file image art icon artist author set deck template font back faction type")
+_SERIAL = word_set("id lp index row serial sorszám")
+_VALUE = word_set("value rank power strength attack points vp cost valeur wert valor valore")
+# The figures that games print on cards. A column of small numbers under any other header may be the count.
+_FIGURE = (
+    _VALUE
+    | _SERIAL
+    | _SUIT
+    | word_set("""
+    price mana energy gold coin coins money atk att def defense defence toughness health hp life lives
+    damage dmg armor armour shield block speed move movement range level lvl tier age era phase stage
+    round turn turns initiative score point victory xp str dex int agility magic size weight rarity
+    difficulty players player draw actions action buys wood stone food income influence bonus heal time
+    duration priority year height width x y scale set type kind version pips wild
+    kosten angriff verteidigung leben punkte stärke coût prix attaque défense vie force coste costo custo
+    ataque defensa vida puntos fuerza koszt atak obrona punkty siła стоимость атака защита здоровье сила
+    очки 费用 費用 攻击 攻擊 攻击力 生命 防御 コスト 攻撃力 비용 공격력 체력
+""")
+)
+_BOOKKEEPING = (
+    _SERIAL
+    | _NUMBER
+    | word_set("""
+    code uid uuid key slot collector set expansion edition series pack rarity rare version status done
+    artist illustrator author designer copyright template layout frame back sheet page lang language
+    rareté seltenheit rareza rzadkość редкость 稀有度 编号
+""")
+)
+_DATA_TYPES = word_set("string str text int integer uint long float double number bool boolean enum list")
 
 
 @lru_cache(maxsize=4096)
@@ -135,6 +160,18 @@ def value_rank(header: str) -> int:
     """How well a column of numbers would say what a card is worth; 0 for a serial number."""
     said = set(words(header))
     return 0 if said & _SERIAL or may_be_count(header) else 2 if said & _VALUE else 1
+
+
+def is_figure_header(header: str) -> bool:
+    """A cost, a strength or the like."""
+    said = set(words(header))
+    return bool(said & _FIGURE) or "+" in header or not any(map(str.isalpha, said))
+
+
+def is_bookkeeping(header: str) -> bool:
+    """A serial number, a set, a rarity: what is filled in before a card is designed."""
+    said = set(words(header))
+    return bool(said & _BOOKKEEPING) and said <= _BOOKKEEPING | _CARD | _NAME
 
 
 def is_suit(header: str) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from designkit.errors import DesignError
 from designkit.project.model import column_letter
 from designkit.project.numbers import count_value, is_number
+from designkit.project.reader.guessing.cells import is_file, is_sentence
 from designkit.project.reader.guessing.header_names import (
     count_rank,
     is_key_header,
@@ -18,16 +19,11 @@ Cells = Sequence[str]
 Numbered = tuple[int, Cells]  # a row, after its number
 
 _LOOK_AHEAD = 100  # filled rows in which to look for the first header
-_FILE = re.compile(r"\.(png|jpe?g|svg|gif|webp)$|^https?://", re.IGNORECASE)
 _NO_COMMENT = re.compile(r"# ?\d*|#\d.*|#([\da-fA-F]{3}){1,2}|#[\da-fA-F]{8}|#[A-Z/0]+[!?]|#N/A")
 
 
 def filled(cells: Cells) -> int:
     return sum(map(bool, cells))
-
-
-def is_file(cell: str) -> bool:
-    return bool(_FILE.search(cell))
 
 
 def is_comment(cell: str) -> bool:
@@ -54,6 +50,8 @@ def first_header(rows: Sequence[Numbered], remarks: ReadingNotes) -> int:
         if _is_clear_header(cells) and not (filled(under) > filled(cells) and _is_clear_header(under)):
             return number
 
+    if hashed := _header_in_comment(rows):
+        return hashed
     rows = [
         row for row in rows if not is_comment(row[1][0]) or is_key_header(row[1][0].lstrip("#/ "))
     ] or rows
@@ -76,14 +74,38 @@ def first_header(rows: Sequence[Numbered], remarks: ReadingNotes) -> int:
         )
     if any(map(is_key_header, cells)):
         return number
-    if _is_like_cards(cells, [row[1] for row in wide if row[0] > number]):
+    below = [row[1] for row in wide if row[0] > number]
+    if _is_like_cards(cells, below):
         raise _no_header(number, cells, remarks)
-    if not any(map(is_usual_header, cells)):
+    if not any(map(is_usual_header, cells)) and not _labels_sentences(cells, below):
         text = (
             f"This row was taken for the header. If it is a card, say --header 0; if not, --header {number}."
         )
         remarks.warn(text, number)
     return number
+
+
+def _labels_sentences(cells: Cells, below: list[Cells]) -> bool:
+    """One of its cells is a word or two above a column of sentences."""
+    return len(below) > 1 and any(
+        cell and not is_sentence(cell) and all(is_sentence("".join(row[at : at + 1])) for row in below)
+        for at, cell in enumerate(cells)
+    )
+
+
+def _header_in_comment(rows: Sequence[Numbered]) -> int | None:
+    """`#kind, power, text`: a comment with a word for each column, above rows that have no other header."""
+    body = [row for row in rows if not is_comment(row[1][0])]
+    if not body or sum(map(is_usual_header, body[0][1])) * 2 > filled(body[0][1]):
+        return None
+    width = sorted(len(cells) for _, cells in body)[len(body) // 2]
+    for number, cells in reversed([row for row in rows if row[0] < body[0][0]]):
+        are_words = not any(is_number(cell) or is_sentence(cell) for cell in cells)
+        if are_words and filled(cells) >= max(2, width):
+            is_known = any(is_usual_header(cell.lstrip("#/ ")) for cell in cells)
+            if is_known or _is_like_cards(body[0][1], [row[1] for row in body[1:]]):
+                return number
+    return None
 
 
 def _is_like_cards(cells: Cells, below: list[Cells]) -> bool:

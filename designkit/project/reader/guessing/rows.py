@@ -3,11 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 
 from designkit.project.numbers import cell_value, count_value, is_number
-from designkit.project.reader.guessing.header_names import is_data_type, is_total, may_be_name
+from designkit.project.reader.guessing.cells import is_nothing, is_sentence, tick
+from designkit.project.reader.guessing.header_names import is_bookkeeping, is_data_type, is_total, may_be_name
 from designkit.project.reader.guessing.headers import is_comment
-from designkit.project.reader.guessing.notes import ReadingNotes
+from designkit.project.reader.guessing.notes import ReadingNotes, name_rows, row_ranges
 from designkit.project.reader.guessing.tables import Row, Table
 
 Reasons = Iterator[tuple[int, str]]  # rows that are no cards, and what they are
@@ -34,6 +36,7 @@ def card_rows(
     reasons.update(_explanation(rest(), name, count))
     reasons.update(_totals(rest(), name, count))
     reasons.update(_lone_cells(rest(), first, name, count, remarks))
+    reasons.update(_unwritten(table, rest(), name, count, remarks))
     remarks.rows_left_out |= reasons
     section = ""
     for row in table.rows:
@@ -63,6 +66,49 @@ def _fillers(rows: list[Row], name: str | None) -> Reasons:
             yield row.number, "a ruled line"
         elif name and not row[name] and _FILLERS.issuperset(row.filled.values()):
             yield row.number, _UNUSED
+
+
+def _unwritten(
+    table: Table, rows: list[Row], name: str | None, count: str | None, remarks: ReadingNotes
+) -> Reasons:
+    """Among named cards, rows that were prepared and never written: a serial number, a set, a rarity."""
+    named, nameless = [row for row in rows if row[name]], [row for row in rows if not row[name]]
+    if not named or not nameless:
+        return
+
+    def is_prepared(header: str) -> bool:
+        """The named cards have it too, and it is bookkeeping, counts up, or is the same for all."""
+        cells = table.column(header)
+        if sum(bool(row[header]) for row in named) * 2 <= len(named) or any(map(is_sentence, cells)):
+            return False
+        counts_up = len(cells) >= max(4, len(rows)) and all(map(str.isdecimal, cells)) and _counts_up(cells)
+        return is_bookkeeping(header) or counts_up or (len(set(cells)) == 1 and len(named) > 1)
+
+    prepared = set(filter(is_prepared, {header for row in nameless for header in row.filled} - {count or ""}))
+    bare = []
+    for row in nameless:
+        if count_value(row[count]) not in (None, 0, 1) or set(row.filled) == {count}:
+            continue
+        own = [
+            cell
+            for header, cell in row.filled.items()
+            if header not in prepared and header != count and not _is_unset(cell)
+        ]
+        if not own:
+            yield row.number, "no name and nothing to print"
+        elif len(own) < 3 and all(cell.isalpha() and len(cell) < 15 for cell in own):
+            bare.append(row.number)
+    if bare:
+        text = f"Read as cards, though they have no name and no text: {name_rows(bare)}."
+        remarks.warn(f"{text} To leave them out, say --skip-rows {row_ranges(bare)}", 0)
+
+
+def _counts_up(cells: list[str]) -> bool:
+    return all(int(after[:20]) == int(before[:20]) + 1 for before, after in pairwise(cells))
+
+
+def _is_unset(cell: str) -> bool:
+    return is_nothing(cell) or cell_value(cell.strip("$€£% ")) == 0 or (len(cell) > 1 and tick(cell) is False)
 
 
 def _explanation(rows: list[Row], name: str | None, count: str | None) -> Reasons:

@@ -4,13 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from designkit.errors import DesignError
 from designkit.project import limits
 from designkit.project.model import Origin, Reading, column_key, column_letter
 from designkit.project.numbers import is_number
 from designkit.project.reader.formats.grids import CellGrid, check_size
-from designkit.project.reader.guessing.header_names import is_total, name_rank
+from designkit.project.reader.guessing.header_names import is_total, is_usual_header, name_rank
 from designkit.project.reader.guessing.headers import (
     Cells,
     Numbered,
@@ -19,7 +20,9 @@ from designkit.project.reader.guessing.headers import (
     is_comment,
     starts_table,
 )
-from designkit.project.reader.guessing.notes import ReadingNotes, runs
+from designkit.project.reader.guessing.notes import ReadingNotes, name_rows, runs
+
+_MOST_SPILLED = 8  # cells past the header that unquoted commas in a text could explain
 
 
 @dataclass(frozen=True)
@@ -58,6 +61,8 @@ def find_tables(
     if start and not header:
         remedy = "Give the row that holds the columns' names, or 0 if there is none."
         raise DesignError(f"Row {start} is empty, so it cannot be the header.", grid.origin.place(), remedy)
+    if (start or rows[0][0]) in grid.too_wide and reading.columns is None and all(header[-20:]):
+        check_size(limits.COLUMNS + 1, limits.COLUMNS, "columns", grid.origin.place())
     remarks.rows_left_out |= {number: "above the header" for number, _ in rows if number < start}
     below = [row for row in rows if row[0] > start]
     for index, (head, body) in enumerate(_split((start, header), below, keep, remarks), 1):
@@ -113,9 +118,16 @@ def _table(
     used = {index for _, cells in (header, *body) for index, cell in enumerate(cells) if cell}
     titles = [" ".join(title.split()) for title in typed] + [""] * (max(used) + 1 - len(typed))
     if start and reading.columns is None:
-        notes = _side_notes(runs(used), titles, body, grid.origin.place(start))
-        remarks.columns_left_out |= notes
-        used -= notes
+        strays = _strays(used, titles, body)
+        notes = _side_notes(runs(used - strays), titles, body)
+        used -= strays | notes
+        _refuse_side_by_side(sorted(used), titles, body, grid.origin.place(start))
+        remarks.columns_left_out |= dict.fromkeys(notes, "notes beside the table")
+        remarks.columns_left_out |= dict.fromkeys(strays, "stray cells under no header")
+    far = [number for number, _ in body if number in grid.too_wide]
+    if far and reading.columns is None:
+        limit = column_letter(limits.COLUMNS - 1)
+        remarks.other_left_out.append(f"cells past column {limit} in {name_rows(far)}")
     above = grid.rows[start - 2] if start - 1 in remarks.rows_left_out else ()
     columns = _name_columns(sorted(used), titles, above)
     headers = {index: title for title, index in columns.items()}
@@ -137,19 +149,57 @@ def _table(
     )
 
 
-def _side_notes(blocks: list[list[int]], titles: Cells, body: list[Numbered], where: str) -> set[int]:
+def _strays(used: set[int], titles: Cells, body: list[Numbered]) -> set[int]:
+    """Columns past the last header that few rows reach, as when a cell is dragged or pasted across."""
+    last = max(index for index, title in enumerate(titles) if title)
+    beyond = {index for index in used if index > last}
+    rows = [cells[last + 1 :] for _, cells in body if len(cells) > last + 1]
+    is_dragged = len(beyond) > 2 and all(len(set(cells) - {""}) == 1 < filled(cells) for cells in rows)
+    if is_dragged or (len(beyond) > _MOST_SPILLED and len(rows) <= max(1, len(body) // 5)):
+        return beyond
+    reached = Counter(index for cells in rows for index, cell in enumerate(cells, last + 1) if cell)
+    return {index for index in beyond if index > last + _MOST_SPILLED and reached[index] * 2 <= len(body)}
+
+
+def _refuse_side_by_side(used: list[int], titles: Cells, body: list[Numbered], where: str) -> None:
+    """Tables side by side repeat their headers, from the names on, with or without a gap between them."""
+    with_cells = {index for _, cells in body for index, cell in enumerate(cells) if cell}
+    keys = {index: titles[index].casefold() for index in used if index in with_cells and titles[index]}
+    order, heads = list(keys), list(keys.values())
+    if not heads:
+        return
+    anchor = next((head for head in heads if name_rank(head) > 1), heads[0])
+    starts = [at - heads.index(anchor) for at, head in enumerate(heads) if head == anchor]
+    blocks = [heads[start:end] for start, end in pairwise([*starts, len(heads)])]
+    spans = [(order[start], order[end - 1]) for start, end in pairwise([*starts, len(heads)])]
+    has_names = name_rank(anchor) > 1
+    is_apart = all(after[0] - before[1] > 1 for before, after in pairwise(spans))
+    is_repeated = all(block == blocks[0] for block in blocks) and (
+        has_names or any(map(is_usual_header, heads))
+    )
+    is_alike = has_names and (is_apart or all(len(set(block) & set(blocks[0])) > 2 for block in blocks))
+    if len(blocks) > 1 and min(map(len, blocks)) > 1 and (is_repeated or is_alike):
+        ranges = [f"{column_letter(first)}:{column_letter(last)}" for first, last in spans]
+        whole = f"{column_letter(order[0])}:{column_letter(order[-1])}"
+        raise DesignError(
+            f"Tables stand side by side, in columns {' and '.join(ranges)}.",
+            where,
+            f"Put one under the other, or read one at a time: --columns {ranges[0]}\n"
+            f"If each row is one card after all, say --columns {whole}",
+        )
+
+
+def _side_notes(blocks: list[list[int]], titles: Cells, body: list[Numbered]) -> set[int]:
     """The columns, set apart by an empty one, that lack headers or have rows of their own."""
     named = [block for block in blocks if any(name_rank(titles[index]) > 1 for index in block)]
-    if len(named) > 1 and len({tuple(titles[index] for index in block[:2]) for block in named}) == 1:
-        spans = [f"{column_letter(block[0])}:{column_letter(block[-1])}" for block in named]
-        remedy = f"Put one under the other, or read one at a time: --columns {spans[0]}"
-        raise DesignError(f"Tables stand side by side, in columns {' and '.join(spans)}.", where, remedy)
     main = named[0] if named else max(blocks, key=lambda block: filled([titles[index] for index in block]))
 
     no_cards = [cells for _, cells in body if not any(cells[main[0] : main[-1] + 1])]
 
     def is_notes(block: list[int]) -> bool:
         heads = [titles[index] for index in block]
+        if heads[:2] == [titles[index] for index in main[:2]]:  # a second table
+            return False
         labels = [cells[block[0]] for cells in no_cards if main[0] < block[0] < len(cells)]
         runs_on = bool(named) and any(
             label and not is_number(label) and not is_total(label) for label in labels

@@ -1,0 +1,189 @@
+"""What a workbook's formatting says beyond its values: number formats, hidden rows, struck-through text."""
+
+import io
+import re
+import zipfile
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from posixpath import join, normpath
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
+
+from designkit.project import limits
+
+Cell = tuple[int, int]  # its row from 1, and its column from 0
+
+# Excel's numbered formats. Those for currencies and short dates depend on the reader's country.
+_BUILT_IN = {
+    1: "0", 2: "0.00", 3: "#,##0", 4: "#,##0.00", 9: "0%", 10: "0.00%", 11: "0.00E+00", 12: "# ?/?",
+    13: "# ??/??", 15: "d-mmm-yy", 16: "d-mmm", 17: "mmm-yy", 18: "h:mm AM/PM", 19: "h:mm:ss AM/PM",
+    20: "h:mm", 21: "h:mm:ss", 37: "#,##0;(#,##0)", 38: "#,##0;(#,##0)", 39: "#,##0.00;(#,##0.00)",
+    40: "#,##0.00;(#,##0.00)", 45: "mm:ss", 46: "[h]:mm:ss",
+}  # fmt: skip
+_PLACE = re.compile(r"([A-Z]{1,3})(\d{1,7})")
+_HIDDEN = re.compile(rb'<(?:\w+:)?row [^<>]*hidden="(?:1|true)"')
+_ODF = "{urn:oasis:names:tc:opendocument:xmlns:%s:1.0}%s"
+
+
+@dataclass
+class Formatting:
+    """Of one sheet."""
+
+    shown: dict[Cell, str] = field(default_factory=dict)  # numbers and dates, as the sheet shows them
+    hidden_rows: set[int] = field(default_factory=set)
+    struck: set[Cell] = field(default_factory=set)
+
+
+def read_formatting(data: bytes) -> dict[str, Formatting]:
+    """By sheet. Formatting that cannot be read is passed over, since the values are whole without it."""
+    try:
+        if not data.startswith(b"PK"):
+            return dict(_of_xls(data))
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            parts = archive.namelist()
+            return dict(_of_ods(archive) if "content.xml" in parts else _of_xlsx(archive))
+    except MemoryError:
+        raise
+    except Exception:
+        return {}
+
+
+def _formatted(number: float, code: str, from_1904: bool) -> str:
+    """Without the padding by which accounts line up; "" for a format that cannot be applied."""
+    from xlfmt import format_value  # type: ignore[import-untyped]
+
+    try:
+        return " ".join(str(format_value(number, code, date1904=from_1904)).split())
+    except (ValueError, ArithmeticError):
+        return ""
+
+
+def _is_struck(font: Element | None) -> bool:
+    strike = None if font is None else font.find("{*}strike")
+    return strike is not None and strike.get("val") not in ("0", "false")
+
+
+def _has_struck_run(text: Element) -> bool:
+    return any(_is_struck(run) for run in text.iterfind(".//{*}rPr"))
+
+
+def _of_xlsx(archive: zipfile.ZipFile) -> Iterator[tuple[str, Formatting]]:
+    def part(name: str) -> bytes:
+        return archive.read(name) if name in archive.namelist() else b"<none/>"
+
+    styles, book = (ElementTree.fromstring(part(f"xl/{name}.xml")) for name in ("styles", "workbook"))
+    codes = _BUILT_IN | {
+        int(own.attrib["numFmtId"]): own.attrib["formatCode"]
+        for own in styles.iterfind("{*}numFmts/{*}numFmt")
+        if own.attrib["formatCode"].lower() not in ("general", "@")
+    }
+    fonts = list(map(_is_struck, styles.iterfind("{*}fonts/{*}font")))
+    formats, struck = {}, set()
+    for number, xf in enumerate(styles.iterfind("{*}cellXfs/{*}xf")):
+        if code := codes.get(int(xf.get("numFmtId", 0))):
+            formats[str(number)] = code
+        if any(fonts[int(xf.get("fontId", 0)) :][:1]):
+            struck.add(str(number))
+    texts = part("xl/sharedStrings.xml")
+    shared = ElementTree.fromstring(texts).iterfind("{*}si") if b"strike" in texts else ()
+    struck_texts = {str(number) for number, text in enumerate(shared) if _has_struck_run(text)}
+    from_1904 = any(each.get("date1904") in ("1", "true") for each in book.iterfind("{*}workbookPr"))
+    links = {
+        e.get("Id"): e.get("Target", "") for e in ElementTree.fromstring(part("xl/_rels/workbook.xml.rels"))
+    }
+
+    for tab in book.iterfind("{*}sheets/{*}sheet"):
+        link = next(value for key, value in tab.attrib.items() if key.endswith("}id"))
+        sheet, found = part(normpath(join("/xl", links[link])).lstrip("/")), Formatting()
+        if not (formats or struck or struck_texts or b"strike" in sheet or _HIDDEN.search(sheet)):
+            continue
+        for at, cell in _xlsx_cells(sheet, found.hidden_rows):
+            style, kind, value = cell.get("s", "0"), cell.get("t", "n"), cell.findtext("{*}v")
+            if kind == "n" and value and style in formats:
+                found.shown[at] = _formatted(float(value), formats[style], from_1904)
+            if (
+                style in struck
+                or (kind == "s" and value in struck_texts)
+                or (kind == "inlineStr" and _has_struck_run(cell))
+            ):
+                found.struck.add(at)
+        yield tab.attrib["name"], found
+
+
+def _xlsx_cells(sheet: bytes, hidden_rows: set[int]) -> Iterator[tuple[Cell, Element]]:
+    """The cells that hold something. Hidden rows are added to the set on the way."""
+    number = 0
+    for _, row in ElementTree.iterparse(io.BytesIO(sheet)):
+        if row.tag.endswith("}row"):
+            number, column = int(row.get("r", number + 1)), -1
+            if row.get("hidden") in ("1", "true"):
+                hidden_rows.add(number)
+            for cell in row:
+                place = _PLACE.fullmatch(cell.get("r", ""))
+                column = _column_index(place[1]) if place else column + 1
+                if len(cell):
+                    yield (number, column), cell
+            row.clear()
+
+
+def _column_index(letters: str) -> int:
+    return sum((ord(letter) - 64) * 26**power for power, letter in enumerate(reversed(letters))) - 1
+
+
+def _of_ods(archive: zipfile.ZipFile) -> Iterator[tuple[str, Formatting]]:
+    """OpenDocument stores each number with the text that it shows."""
+    content = ElementTree.fromstring(archive.read("content.xml"))
+    struck = {
+        style.get(_ODF % ("style", "name"))
+        for style in content.iterfind(".//{*}style")
+        if any(each.get(_ODF % ("style", "text-line-through-style"), "none") != "none" for each in style)
+    }
+
+    def repeats(element: Element, what: str) -> int:
+        return int(element.get(_ODF % ("table", f"number-{what}-repeated"), 1))
+
+    for table in content.iterfind(".//{*}spreadsheet/{*}table"):
+        found, top = Formatting(), 1
+        for row in table.iterfind(".//{*}table-row"):
+            rows = range(top, min(top + repeats(row, "rows"), limits.ROWS + 1))
+            top, left = top + repeats(row, "rows"), 0
+            if row.get(_ODF % ("table", "visibility"), "visible") != "visible":
+                found.hidden_rows.update(rows)
+            for cell in row:
+                columns = range(left, min(left + repeats(cell, "columns"), limits.COLUMNS))
+                left += repeats(cell, "columns")
+                if (text := cell.find("{*}p")) is None:
+                    continue
+                places = [(number, column) for number in rows for column in columns]
+                if cell.get(_ODF % ("office", "value-type")) not in ("string", "boolean", None):
+                    found.shown |= dict.fromkeys(places, " ".join("".join(text.itertext()).split()))
+                names = (
+                    v for each in cell.iter() for k, v in each.attrib.items() if k.endswith("}style-name")
+                )
+                if struck.intersection(names):
+                    found.struck.update(places)
+        yield table.get(_ODF % ("table", "name"), ""), found
+
+
+def _of_xls(data: bytes) -> Iterator[tuple[str, Formatting]]:
+    import xlrd  # type: ignore[import-untyped]
+
+    book = xlrd.open_workbook(
+        file_contents=data, formatting_info=True, logfile=io.StringIO(), ragged_rows=True
+    )
+    codes: dict[int, str] = defaultdict(str, _BUILT_IN)
+    codes |= {key: each.format_str for key, each in book.format_map.items() if key >= 164}
+    for sheet in book.sheets():
+        found = Formatting(hidden_rows={row + 1 for row, about in sheet.rowinfo_map.items() if about.hidden})
+        for row in range(sheet.nrows):
+            for column, cell in enumerate(sheet.row(row)):
+                style = book.xf_list[cell.xf_index]
+                code = codes[style.format_key]
+                is_number = cell.ctype in (xlrd.XL_CELL_NUMBER, xlrd.XL_CELL_DATE)
+                if is_number and code.lower() not in ("", "general", "@"):
+                    found.shown[row + 1, column] = _formatted(cell.value, code, bool(book.datemode))
+                runs = sheet.rich_text_runlist_map.get((row, column), ())
+                if any(book.font_list[font].struck_out for font in [style.font_index, *(f for _, f in runs)]):
+                    found.struck.add((row + 1, column))
+        yield sheet.name, found
