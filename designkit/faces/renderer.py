@@ -32,6 +32,7 @@ from designkit.project import (
     translate,
 )
 from designkit.project.kinds import die_faces
+from designkit.text.direction import is_mostly_rtl, is_rtl_language
 from designkit.text.placeholders import Placeholders
 
 
@@ -62,9 +63,9 @@ class CardRenderer:
     def __init__(
         self, project: Project, *, lang: str | None = None, ink_saver: bool = False, size: str | None = None
     ) -> None:
-        self.theme = Theme(project)
         self._project, self._ink_saver = project, ink_saver
         self._language = lang or project.languages[0]
+        self.theme = Theme(project, self._language)
         self._words = game_words(project, self._language)
         self._templates = Templates(template_folders(project), self.theme, self._words, self._cards)
         self._sizes = {
@@ -74,6 +75,7 @@ class CardRenderer:
         self._placeholders = Placeholders(project)
         self._warnings: dict[str, None] = {}
         self._paths: dict[str, Path] = {}
+        self._rtl: dict[str, bool] = {}
         self._roles: dict[str, Roles] = {}
         self._translated: dict[Design, Design] = {}
         self._fronts: dict[tuple[Design, int | None], Face] = {}
@@ -114,7 +116,13 @@ class CardRenderer:
     def panel(self, template: str, width: float, height: float, name: str, values: Mapping[str, Any]) -> Face:
         """A face that belongs to no card, such as a side of the box. `values` go into `this`."""
         this = _This(
-            {"width": width, "height": height, "shape": "rect", "ink_saver": self._ink_saver, **values}
+            {
+                "width": width,
+                "height": height,
+                "shape": "rect",
+                **self._settings(self._project.lists[0]),
+                **values,
+            }
         )
         context = {key: TemplateRecord(key, each) for key, each in self._game_names().items()} | {
             "this": this
@@ -157,6 +165,14 @@ class CardRenderer:
         return columns | {
             name: TemplateRecord(name, values, columns.get(name)) for name, values in records.items()
         }
+
+    def _settings(self, cards: CardList) -> dict[str, Any]:
+        """What `this` holds alike for all of a list."""
+        if cards.id not in self._rtl:
+            some = (translate(design, self._language, self._project)[0] for design in cards.designs[:20])
+            words = "".join(design.name + max(design.cells.values(), key=len, default="") for design in some)
+            self._rtl[cards.id] = is_rtl_language(self._language) or is_mostly_rtl(words)
+        return {"ink_saver": self._ink_saver, "direction": "rtl" if self._rtl[cards.id] else "ltr"}
 
     def _columns(self, design: Design) -> dict[str, str]:
         translated = self._translate(design)
@@ -255,7 +271,7 @@ class CardRenderer:
         if design.kind == "die":
             personal["face"] = self._die_faces(design)[side]
         common = {"width": width, "height": height, "shape": cards.shape, "total": total}
-        this = _This(personal | common | {"ink_saver": self._ink_saver})
+        this = _This(personal | common | self._settings(cards))
         context, sandbox = self._names(design) | {"this": this}, self._templates.sandbox
         xml = sandbox.render(path, context, about)
         numbered = "number" in this.asked
@@ -289,6 +305,7 @@ class CardRenderer:
             marks = save_ink(marks, shape, width, height)
         key = hashlib.sha256(repr((width, height, shape, marks)).encode()).hexdigest()[:24]
         problems = _problems(layout.problems, who)
+        problems += tuple(Problem("missing-glyph", text) for text in dict.fromkeys(layout.missing_fonts))
         return Face(
             width, height, shape, key, tuple(marks), tuple(layout.boxes), problems, False, "".join(sources)
         )

@@ -6,24 +6,28 @@ from pathlib import Path
 
 from designkit.errors import DesignError, place, suggest
 from designkit.graphics.colours import Colour, Paint, colour_for, find_colour, parse_colour, parse_paint
-from designkit.graphics.images import ART_SUFFIXES, Art, read_art
+from designkit.graphics.images import ART_SUFFIXES, Art, UnreadableArt, read_art
 from designkit.project import Project, inside, template_folders
 from designkit.project.files import NameIndex, is_file
 from designkit.project.markup import from_html
 from designkit.text.fontfiles import FONT_SUFFIXES, describe, fonts_in
 from designkit.text.fonts import Family, Typeface, built_in_families, typeface
-from designkit.text.icons import built_in_icons, icon_key
+from designkit.text.icon_sets import Credit, IconLibrary, SetIcon, to_icon
+from designkit.text.icons import Icon, built_in_icons, icon_key
 from designkit.text.markup import Span, parse_markup
 
 _COLOURS = {"accent": "#2f5d8a", "ink": "#22252b", "paper": "#ffffff"}
+_ALWAYS_BUILT_IN = ("Fira Sans", "Baloo 2")  # the others give way to a font of the game that has their name
 
 
 class Theme:
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, lang: str) -> None:
+        self.credits: set[Credit] = set()  # for the icons of sets that have been used so far
         self.files: set[Path] = set()  # those found so far, and where missing art would be
-        self._project = project
+        self._project, self._lang = project, lang
         homes = [project.folder, *(cards.path.parent for cards in project.lists), *template_folders(project)]
         self._homes = list(dict.fromkeys(homes))
+        self._sets = IconLibrary(self._homes, self._admit)
         self._folders: dict[tuple[str, ...], list[Path]] = {}
         self._found: dict[tuple[str, ...], Path | None] = {}
         self._pictures: dict[Path, Art] = {}
@@ -44,7 +48,7 @@ class Theme:
 
         self.has_own_accent = "accent" in settings
 
-        self._icons: dict[str, str | Path] = {}
+        self._icons: dict[str, str | Path | SetIcon] = {}
         for name, text in settings.get("icons", {}).items():
             with self._setting(f"icons.{name}"):
                 if not (icon := self.icon(text)):
@@ -86,48 +90,84 @@ class Theme:
         return self._paints[text]
 
     def spans(self, text: str) -> list[Span]:
-        return parse_markup(from_html(text), self.icon, self.find_colour)
+        return parse_markup(from_html(text), self._inline_icon, self.find_colour)
 
-    def icon(self, name: str) -> str | Path | None:
-        """The theme's icon of that name, else a file, else a built-in icon's character."""
+    def icon(self, name: str) -> str | Path | SetIcon | None:
+        """The theme's icon of that name, else a file, else one of a set, else a built-in icon's character."""
         key = icon_key(name)
         if key in self._icons:
             return self._icons[key]
         if name.lower().endswith(ART_SUFFIXES):
             return self.art(name)
         own = None if ".." in name else self._file(name, ("icons",), ART_SUFFIXES)
-        return own or built_in_icons().get(key)
+        return own or self._sets.find(name) or built_in_icons().get(key.removeprefix("mdi:"))
+
+    def use(self, icon: Path | SetIcon) -> Icon:
+        """An icon that is about to be drawn."""
+        if isinstance(icon, SetIcon):
+            self.credits.add(icon.credit)
+            return to_icon(icon)
+        try:
+            art = self.picture(icon)
+        except UnreadableArt:  # which is reported where it is drawn
+            return Icon(icon)
+        return Icon(icon, art.width / art.height)
+
+    def _inline_icon(self, name: str) -> str | Icon | None:
+        found = self.icon(name)
+        return self.use(found) if isinstance(found, Path | SetIcon) else found
+
+    def lacks_icon(self, name: str) -> bool:
+        """A letter or two in braces, or `{T:draw}`, is more likely the game's own notation than a slip."""
+        prefix, colon, _ = name.lower().partition(":")
+        prefixes = "mdi", "game-icons", *(each.prefix for each in self._sets.sets)
+        is_name = prefix in prefixes if colon else len(name) > 2
+        return is_name and not self.icon(name)
+
+    @property
+    def has_icon_sets(self) -> bool:
+        return bool(self._sets.sets)
+
+    def _admit(self, path: Path) -> None:
+        self.files.add(inside(self._project, path.name, path.parent))
 
     def suggest_icon(self, name: str) -> str:
         # Comparing with thousands of names is slow, and a list may hold a great many unknown ones.
         if (key := icon_key(name)[:40]) not in self._hints and len(self._hints) < 50:
-            alike = [known for known in [*self._icons, *built_in_icons()] if known[:1] == key[:1]]
+            names = [*self._icons, *self._sets.names(":" in key), *built_in_icons()]
+            alike = [known for known in names if known[:1] == key[:1]]
             self._hints[key] = suggest(key, alike)
         hint = self._hints.get(key, "")
-        return hint if hint.startswith("Did") else "Name a Material Design icon, or a picture in icons/."
+        return (
+            hint
+            if hint.startswith("Did")
+            else "Name a Material Design icon, or put a picture or a set of icons in icons/."
+        )
 
     def art(self, name: str) -> Path | None:
         return self._file(name, ("", "art", "images", "icons"), ("", *ART_SUFFIXES))
 
-    def picture(self, path: Path) -> Art:
+    def picture(self, path: Path | Art) -> Art:
         """Read once for each theme, so that a new theme sees a file that has changed."""
+        if isinstance(path, Art):
+            return path
         if path not in self._pictures:
             self._pictures[path] = read_art(path)
         return self._pictures[path]
 
     def typeface(self, name: str) -> Typeface:
         if name not in self._typefaces:
-            self._typefaces[name] = typeface(self._family(name), *self._fallbacks)
+            self._typefaces[name] = typeface(self._family(name), *self._fallbacks, lang=self._lang)
         return self._typefaces[name]
 
     def own_font_files(self, name: str) -> list[Path]:
         """The designer's files for a font; none for a built-in one."""
-        return [] if name in built_in_families() else [file.path for file in self._family(name).files]
+        return [file.path for file in self._family(name).files if file.digest]
 
     def _family(self, name: str) -> Family:
         """By the name of a file, whose neighbours give bold and italic, or by the family's own name."""
         built_in = built_in_families()
-        if name in built_in:
+        if name in _ALWAYS_BUILT_IN:
             return built_in[name]
         if path := self._file(name, ("", "fonts"), ("",) if Path(name).suffix else FONT_SUFFIXES):
             file = describe(path)
@@ -137,6 +177,8 @@ class Theme:
         if kin := [file for file in own if file.family.casefold() == name.casefold()]:
             self.files.update(inside(self._project, file.path, file.path.parent) for file in kin)
             return Family(tuple(kin))
+        if name in built_in:
+            return built_in[name]
         hint = suggest(name, [*built_in, *(file.family for file in own)])
         remedy = f"{hint} For a font of your own, put its .ttf or .otf in the game's fonts folder."
         raise DesignError(f"there is no font '{name}'", remedy=remedy)

@@ -30,6 +30,7 @@ class Run(NamedTuple):
     x: float
     y: float
     colour: Colour | None = None  # of a coloured word
+    rtl: bool = False  # it is read from its last glyph to its first
 
 
 class TextMark(NamedTuple):

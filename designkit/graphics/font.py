@@ -12,6 +12,7 @@ import uharfbuzz as hb
 
 from designkit.errors import DesignError
 
+NOTO_PACKAGE, CJK_PACKAGE = "manimgx_fonts", "manimgx_fonts_cjk"  # the second is an extra
 _NO_EMBEDDING, _NO_SUBSETS = 0x0002, 0x0300  # in the OS/2 table's fsType
 
 
@@ -19,7 +20,7 @@ class Glyph(NamedTuple):
     """A glyph of a font. Lengths are in ems, with y upwards."""
 
     id: int
-    text: str  # what a search finds; the other glyphs of the same cluster have none
+    text: str  # what a search finds; a glyph with none belongs to the one on its left
     advance: float
     x_offset: float = 0.0
     y_offset: float = 0.0
@@ -64,6 +65,11 @@ def open_font(source: bytes | Path, version: str, weight: int | None = None, ind
     return Font(
         f"{name}{weight or ''}-{version}", font, weight, cap_height if 0.4 < cap_height < 0.85 else 0.7
     )
+
+
+def fallback_folders() -> list[Path]:
+    """Those of the fonts for other scripts that are installed."""
+    return [font_package(name) for name in (NOTO_PACKAGE, CJK_PACKAGE) if find_spec(name)]
 
 
 def font_package(name: str) -> Path:

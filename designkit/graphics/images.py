@@ -9,7 +9,7 @@ import warnings
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -44,6 +44,7 @@ class Art:
     width: float  # upright, in pixels; for a drawing only the proportions count
     height: float
     vector: bool
+    data: bytes | None = field(default=None, repr=False, compare=False)  # of one that is no file of its own
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,7 @@ class Bitmap:
     jpeg: bool = field(repr=False)  # else the compressed rows of a PNG
     data: Spooled = field(repr=False)
     alpha: Spooled | None = field(default=None, repr=False)
+    tint: Colour | None = field(default=None, repr=False)  # the one colour of a silhouette
 
     @property
     def size(self) -> int:
@@ -85,7 +87,7 @@ def _too_large(path: Path, limit: str) -> DesignError:
     return DesignError(f"this picture is over the limit of {limit}", place(path), remedy)
 
 
-def _open(data: bytes) -> Image.Image:
+def open_picture(data: bytes) -> Image.Image:
     image = Image.open(io.BytesIO(data), formats=_FORMATS)
     if image.width * image.height > MAX_PIXELS:
         raise Image.DecompressionBombError
@@ -106,13 +108,23 @@ def read_art(path: Path) -> Art:
         return _read_art(path, content_digest(path), vector)
 
 
+def art_from_bytes(path: Path, data: bytes) -> Art:
+    """A picture from inside another file. The path only names it."""
+    with _reading(path):
+        digest = hashlib.sha256(data).hexdigest()[:24]
+        return replace(_inspect(path, digest, path.suffix.lower() == ".svg", data), data=data)
+
+
 @lru_cache(maxsize=4096)
 def _read_art(path: Path, digest: str, vector: bool) -> Art:
-    data = path.read_bytes()
+    return _inspect(path, digest, vector, path.read_bytes())
+
+
+def _inspect(path: Path, digest: str, vector: bool, data: bytes) -> Art:
     if vector:
-        width, height = inspect_svg(_svg_text(data), _open)
+        width, height = inspect_svg(_svg_text(data), open_picture)
     else:
-        image = _open(data)
+        image = open_picture(data)
         width, height = image.size[::-1] if _orientation(image) >= 5 else image.size
     return Art(path, digest, width, height, vector)
 
@@ -133,9 +145,9 @@ def _pixels_for(art: Art, width: float) -> tuple[int, int]:
 
 def _decode(art: Art, data: bytes, size: tuple[int, int]) -> Image.Image:
     if art.vector:
-        inspect_svg(text := _svg_text(data), _open)  # again, for the file may have changed since
+        inspect_svg(text := _svg_text(data), open_picture)  # again, for the file may have changed since
         return Image.open(draw_svg(art.path, text, *size)).convert("RGBA")
-    image = _open(data)
+    image = open_picture(data)
     orientation, profile = _orientation(image), image.info.get("icc_profile")
     if orientation >= 5:
         size = size[1], size[0]
@@ -175,10 +187,10 @@ def to_bitmap(art: Art, width: float, tint: Colour | None = None) -> Bitmap:
 
 
 def _encode(art: Art, size: tuple[int, int], tint: Colour | None, key: str) -> Bitmap:
-    data = art.path.read_bytes()
+    data = art.data or art.path.read_bytes()
     jpeg = data.startswith(b"\xff\xd8")
     if not art.vector and not tint:
-        image = _open(data)
+        image = open_picture(data)
         # Most files already hold their pixels in a form that PDF takes, and are only checked.
         as_it_is = image.size == size and image.mode in ("RGB", "L") and _orientation(image) == 1
         if as_it_is and not needs_conversion(image.info.get("icc_profile")):
@@ -198,7 +210,12 @@ def _encode(art: Art, size: tuple[int, int], tint: Colour | None, key: str) -> B
         image, jpeg = Image.new("RGB", image.size, tint.hex[:7]), False
     elif image.mode == "RGBA":
         image = image.convert("RGB")
-    return _bitmap(key, image, jpeg, alpha)
+    return replace(_bitmap(key, image, jpeg, alpha), tint=tint)
+
+
+def recoloured(silhouette: Bitmap, tint: Colour) -> Bitmap:
+    pixels = Spooled(_compress(Image.new("RGB", (silhouette.width, silhouette.height), tint.hex[:7])))
+    return replace(silhouette, key=silhouette.key + tint.hex.replace("#", "_"), data=pixels, tint=tint)
 
 
 def image_bitmap(image: Image.Image, jpeg: bool = False) -> Bitmap:

@@ -6,6 +6,7 @@ from designkit.graphics.bleed import with_bleed
 from designkit.graphics.colours import WHITE, Colour, average
 from designkit.graphics.display_list import ImageMark, Layer, Mark, Shape, TextMark
 from designkit.graphics.geometry import Matrix, Rect, bounds, polygon_path, rect_path
+from designkit.graphics.images import recoloured
 
 _DETAIL = 6.0  # mm: a shape that fits in this is a pip or an eye, and stays solid
 _STROKE = 1.8  # mm: a shape this thin is as good as a line
@@ -49,6 +50,10 @@ def _light_marks(marks: Iterable[Mark], matrix: Matrix, backgrounds: _Background
                 inner = _light_marks(mark.marks, mark.matrix.within(matrix), backgrounds)
                 light.append(mark._replace(marks=tuple(inner)))
         elif isinstance(mark, ImageMark):
+            if tint := mark.bitmap.tint:  # a white icon would vanish with its background
+                mark = mark._replace(
+                    bitmap=recoloured(mark.bitmap, _readable(tint, mark.box, matrix, backgrounds))
+                )
             small = max(mark.box[2:]) * matrix.scale < _LARGE_ICON
             light.append(mark if small else Layer((mark,), opacity=_ART))
         elif isinstance(mark, Shape):

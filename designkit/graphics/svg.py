@@ -10,7 +10,7 @@ from xml.parsers import expat
 
 from designkit.child_process import TooLarge, TooSlow, run_limited
 from designkit.errors import DesignError, place
-from designkit.graphics.font import font_package
+from designkit.graphics.font import fallback_folders, font_package
 from designkit.graphics.sizes import INCH, UNITS
 from designkit.graphics.svg_renderer import render_svg
 from designkit.project.cache import remembered
@@ -64,14 +64,14 @@ def inspect_svg(text: str, check_picture: Callable[[bytes], object]) -> tuple[fl
 
 
 def draw_svg(path: Path, text: str, width: int, height: int) -> io.BytesIO:
-    """As a PNG. Its text is set in the bundled font, so that it is the same on every machine."""
+    """As a PNG. Its text is set in the bundled fonts, so that it is the same on every machine."""
 
     def draw() -> bytes:
-        fonts = str(font_package("fontpkg_fira_sans") / "files")
+        fonts = map(str, [font_package("fontpkg_fira_sans") / "files", *fallback_folders()])
         remedy = "Simplify its filters and patterns, or export it as PNG."
         try:
             return run_limited(
-                render_svg, text.encode(), width, height, fonts, seconds=SECONDS, memory=MEMORY
+                render_svg, text.encode(), width, height, *fonts, seconds=SECONDS, memory=MEMORY
             )
         except TooSlow:
             raise DesignError(f"this SVG takes over {SECONDS} seconds to draw", place(path), remedy) from None

@@ -3,7 +3,7 @@
 FAMILY = "Fira Sans"
 
 
-def render_svg(data: bytes, width: int, height: int, fonts: str) -> bytes:
+def render_svg(data: bytes, width: int, height: int, *fonts: str) -> bytes:
     import resvg_py
 
     text = data.decode()
@@ -13,7 +13,7 @@ def render_svg(data: bytes, width: int, height: int, fonts: str) -> bytes:
         height=height,
         dpi=96,
         skip_system_fonts=True,
-        font_dirs=[fonts] if "text" in text else [],
+        font_dirs=list(fonts) if "text" in text else [],
         font_family=FAMILY,
         serif_family=FAMILY,
         sans_serif_family=FAMILY,

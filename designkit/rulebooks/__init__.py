@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from designkit.graphics.display_list import Page
 from designkit.graphics.pdf import DocumentInfo, pdf_bytes
 from designkit.rulebooks.book import make_pages, page_format
+from designkit.rulebooks.credits import with_icon_credits
 from designkit.rulebooks.edition import Edition
 from designkit.rulebooks.manuscript import read_manuscript
 
@@ -25,7 +26,9 @@ class Rulebook:
 def make_rulebook(edition: Edition, paper: tuple[float, float], booklet: bool = False) -> Rulebook:
     """`paper` is in millimetres, upright. Nothing is written, and warnings gather in the edition."""
     page_size = page_format(paper, booklet)
-    printed = make_pages(edition, read_manuscript(edition), page_size, booklet)
+    printed = make_pages(edition, with_icon_credits(edition, read_manuscript(edition)), page_size, booklet)
     title = f"{edition.title}: {edition.words('Rulebook')}"
-    info = DocumentInfo(title, edition.lang, true_size=booklet, duplex="short" if booklet else None)
+    info = DocumentInfo(
+        title, edition.lang, booklet, "short" if booklet else None, edition.rtl and not booklet
+    )
     return Rulebook(printed, info, len(printed) * (1 + booklet))

@@ -11,7 +11,17 @@ from designkit.rulebooks.edition import Edition
 from designkit.rulebooks.figures.cover import Cover, contents, cover_panel
 from designkit.rulebooks.layout.blocks import Block, flow
 from designkit.rulebooks.layout.booklet import padding, saddle_stitch
-from designkit.rulebooks.layout.boxes import MM, Box, above, beside, box_marks, plate, shrunk, within
+from designkit.rulebooks.layout.boxes import (
+    MM,
+    Box,
+    above,
+    beside,
+    box_marks,
+    mirrored,
+    plate,
+    shrunk,
+    within,
+)
 from designkit.rulebooks.layout.breaks import Frame, TextPage, break_pages
 from designkit.rulebooks.layout.style import NAME, SMALL, Style
 from designkit.text.markup import Span
@@ -84,8 +94,11 @@ def page_format(paper: tuple[float, float], booklet: bool) -> PageFormat:
 def make_pages(edition: Edition, manuscript: Manuscript, page_size: PageFormat, booklet: bool) -> list[Page]:
     """The pages to print. Each of a booklet's holds two of the book's."""
     pages, headings = _compose(edition, manuscript, page_size, booklet)
+    if edition.rtl:
+        pages = list(map(mirrored, pages))
     if booklet:
-        return [to_page(beside([pages[number - 1] for number in side])) for side in saddle_stitch(len(pages))]
+        sides = saddle_stitch(len(pages), edition.rtl)
+        return [to_page(beside([pages[number - 1] for number in side])) for side in sides]
     bookmarks: dict[int, list[Bookmark]] = {}
     for level, text, number, y in headings:
         bookmarks.setdefault(number, []).append(Bookmark(text, level, (page_size.margin + y - 6) / MM))
@@ -143,9 +156,8 @@ def _best_type_size(
     frame, tried = page_size.frame, []
     sizes = _BOOKLET_SIZES if booklet else _SIZES
     for size in sizes:
-        style = Style(
-            edition.theme, size * min(1, max(0.85, frame.width / 330)), frame.height, edition.missing_letters
-        )
+        em = size * min(1, max(0.85, frame.width / 330))
+        style = Style(edition.theme, em, frame.height, edition.missing_letters, edition.rtl)
         blocks = manuscript.body if booklet else [*manuscript.body, *manuscript.back]
         body, cost = break_pages(flow(blocks, style, frame), frame, 1 if booklet else _LAST_PAGE_WEIGHT)
         back = break_pages(flow(manuscript.back, style, frame), frame)[0] if booklet else []

@@ -8,7 +8,10 @@ from designkit.faces.renderer import CardRenderer
 from designkit.graphics.display_list import Face
 from designkit.project import Design, Project, translate
 from designkit.rulebooks.words import Words
+from designkit.text.direction import is_rtl_language
 from designkit.text.markup import Span
+from designkit.text.missing import explain_missing
+from designkit.text.placeholders import Placeholders
 
 Item = TypeVar("Item")
 _LAST_NUMBER = re.compile(r" (?=\d+$)")
@@ -26,11 +29,13 @@ class Edition:
         self.title = self.words.find(project.title) or project.title
         self.designs = project.designs
         self.deck = [design for design in self.designs if design.count]
+        self.rtl = is_rtl_language(self.lang)  # or once the text has turned out to be in such a language
         self.missing_letters: set[str] = set()  # those that no font had
         self._warnings: list[str] = []
-        self._translated = {}
+        self._translated, placeholders = {}, Placeholders(project)
         for design in self.designs:
-            self._translated[design], warnings = translate(design, self.lang, project)
+            translated, warnings = translate(design, self.lang, project)
+            self._translated[design] = placeholders.filled(translated)
             self._warnings += warnings if design.count else []
 
     def warn(self, warning: str) -> None:
@@ -40,12 +45,8 @@ class Edition:
     def warnings(self) -> list[str]:
         """About all that has been made so far."""
         warnings = [*dict.fromkeys(self._warnings), *self.words.warnings]
-        if self.missing_letters:
-            warnings.append(
-                f"No font has {' '.join(sorted(self.missing_letters)[:12])}, which the rulebook uses. "
-                "Name one that does in fallback_fonts, under [theme] in game.toml."
-            )
-        return warnings
+        scripts, others = explain_missing(sorted(self.missing_letters))
+        return [*warnings, *scripts, *([f"The rulebook: {others}"] if others else [])]
 
     def translated(self, design: Design) -> Design:
         return self._translated[design]

@@ -11,10 +11,11 @@ from designkit.rulebooks.edition import Edition, sample, span
 from designkit.rulebooks.figures.cover import Cover, cover_panel
 from designkit.rulebooks.layout import blocks
 from designkit.rulebooks.layout.blocks import Block
-from designkit.rulebooks.layout.boxes import MM, Box, above, shrunk
+from designkit.rulebooks.layout.boxes import MM, Box, above, mirrored, shrunk
 from designkit.rulebooks.layout.breaks import Frame
 from designkit.rulebooks.layout.style import Style
 from designkit.rulebooks.layout.tables import table
+from designkit.text.direction import is_mostly_rtl
 
 _GUIDE_PAGES = 2
 _QUESTIONS = (
@@ -40,12 +41,13 @@ def make_handout(
 ) -> Callable[[IO[bytes]], None]:
     """A function that writes it. Each part begins on new paper, so that backs stay behind their fronts."""
     page_size, words = page_format(paper, booklet=False), edition.words
-    style = Style(edition.theme, 10.5, page_size.frame.height)
+    rtl = is_mostly_rtl(words("How to print"))  # the guide is in English until it has been translated
+    style = Style(edition.theme, 10.5, page_size.frame.height, edition.missing_letters, rtl)
     filler = len(rules) % 2
     first = _GUIDE_PAGES + len(rules) + filler + 1
     guide = _guide(edition, sheets, len(rules), range(first, first + len(sheets.pages)))
     *own, notes = (
-        to_page(page_size.with_boxes((0, box)))
+        to_page(page_size.with_boxes((0, mirrored(box) if rtl else box)))
         for box in (
             _first_page(edition, guide, style, page_size.frame),
             _form(edition, style, page_size.frame),

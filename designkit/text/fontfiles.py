@@ -22,6 +22,7 @@ class FontFile(NamedTuple):
     italic: bool = False
     weights: tuple[int, int] | None = None  # the range of a variable font
     digest: str = ""  # of a designer's file, so that it is read again when it changes
+    number: int = 0  # in a collection
 
 
 @contextmanager
@@ -72,7 +73,7 @@ def load_font(file: FontFile, weight: int) -> Font:
     with _reading(file.path):
         source = _unpacked(file.path.read_bytes()) if file.digest else file.path
         version = file.digest[:8] or str(file.path.stat().st_size)
-        return open_font(source, version, weight if file.weights else None)
+        return open_font(source, version, weight if file.weights else None, file.number)
 
 
 def _unpacked(data: bytes) -> bytes:

@@ -4,40 +4,25 @@ import re
 import unicodedata
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
-from itertools import groupby
+from itertools import pairwise
 
-from designkit.graphics.font import Font, Glyph, font_package
+from designkit.graphics.font import Font, font_package
+from designkit.text.breaks import continues_letter
+from designkit.text.fallback import cjk_region, last_resort
 from designkit.text.fontfiles import FontFile, load_font
-from designkit.text.icons import FIRST_ICON, STAND_INS, built_in_icons, icon_font_path
+from designkit.text.icons import FIRST_ICON
 
 WEIGHTS = {
     "thin": 100, "extralight": 200, "light": 300, "regular": 400, "medium": 500,
     "semibold": 600, "bold": 700, "extrabold": 800, "black": 900,
 }  # fmt: skip
-# Joiners, direction marks, soft hyphens, variation selectors and skin tones have no shape of their own.
-_INVISIBLE = re.compile("[\x00-\x08\x7f-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060\ufe00-\ufe0f\ufeff🏻-🏿]")
-
-
-def glyphs_of(text: str, font: Font) -> tuple[Glyph, ...]:
-    return tuple(_glyph(character, font) for character in text)
-
-
-@lru_cache(maxsize=8192)
-def _glyph(character: str, font: Font) -> Glyph:
-    code = ord(character.replace("\xa0", " "))
-    glyph = font.harfbuzz.get_nominal_glyph(font.aliases.get(code, code)) or 0
-    return Glyph(glyph, " " if character >= FIRST_ICON else chr(code), font.advance(glyph))
-
-
-def text_width(text: str, font: Font) -> float:
-    """In ems."""
-    return sum(glyph.advance for glyph in glyphs_of(text, font))
-
-
-@cache
-def icon_font() -> Font:
-    aliases = {ord(symbol): ord(built_in_icons()[name]) for symbol, name in STAND_INS.items()}
-    return replace(load_font(FontFile(icon_font_path(), "icons"), 400), aliases=aliases)
+# Each is the package fontpkg-NAME. A variable font has its range of weights here.
+_BUILT_IN = {
+    "Fira Sans": None, "Baloo 2": (400, 800), "Chakra Petch": None, "Cinzel": (400, 900),
+    "DM Serif Display": None, "Oswald": (200, 700), "PT Serif": None,
+}  # fmt: skip
+# Joiners, direction marks, soft hyphens and variation selectors need no glyph.
+_INVISIBLE = re.compile("[\xad\u061c\u200b-\u200f\u202a-\u202e\u2060\ufe00-\ufe0f\U000e0000-\U000e01ef]")
 
 
 @dataclass(frozen=True)
@@ -63,25 +48,15 @@ def _choose(family: Family, weight: int, italic: bool) -> Font:
 
 @cache
 def built_in_families() -> dict[str, Family]:
-    fira = []
-    for path in sorted((font_package("fontpkg_fira_sans") / "files").glob("*.ttf")):
-        style = path.stem.partition("-")[2].lower()
-        fira.append(
-            FontFile(path, "Fira Sans", WEIGHTS[style.removesuffix("italic") or "regular"], "italic" in style)
-        )
-    baloo = font_package("fontpkg_baloo_2") / "files" / "Baloo2[wght].ttf"
-    return {
-        "Fira Sans": Family(tuple(fira)),
-        "Baloo 2": Family((FontFile(baloo, "Baloo 2", weights=(400, 800)),)),
-    }
-
-
-@cache
-def _noto_files() -> list[FontFile]:
-    first = ("NotoEmoji[", "NotoSansSymbols[", "NotoSans[")
-    paths = [path for path in font_package("manimgx_fonts").glob("*.ttf") if "Italic" not in path.name]
-    paths.sort(key=lambda path: (not path.name.startswith(first), path.name))
-    return [FontFile(path, path.stem) for path in paths]
+    families = {}
+    for name, weights in _BUILT_IN.items():
+        files = []
+        for path in sorted(font_package(f"fontpkg_{name.lower().replace(' ', '_')}").glob("files/*.ttf")):
+            style = "" if weights else path.stem.rpartition("-")[2].lower()
+            weight = WEIGHTS[style.removesuffix("italic") or "regular"]
+            files.append(FontFile(path, name, weight, "italic" in style, weights))
+        families[name] = Family(tuple(files))
+    return families
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,43 +64,39 @@ class Typeface:
     """A family, and those that stand in for the characters it lacks."""
 
     families: tuple[Family, ...]
+    lang: str  # for the forms of its letters, and for hyphenation
 
-    def font(self, bold: bool = False, italic: bool = False) -> Font:
-        return self.families[0].font(700 if bold else 400, italic)
+    def fonts_for(self, text: str, weight: int, italic: bool, paragraph: str) -> list[Font]:
+        """A font for each character. A letter and its accents get the same one."""
+        first = self.families[0].font(weight, italic)
+        if all(map(first.has, set(text))):
+            return [first] * len(text)
+        region = cjk_region(self.lang, paragraph)
+        starts = [at for at in range(len(text)) if not at or not continues_letter(text, at)]
+        fonts: list[Font] = []
+        for start, end in pairwise([*starts, len(text)]):
+            letter = _INVISIBLE.sub("", text[start:end]) or " "
+            # A space, or a sign that the main font lacks, stays in the font of the word before it.
+            follows = letter == " " or (_category(letter[0]) == "P" and not first.has(letter[0]))
+            font = fonts[-1] if follows and fonts and _category(text[start - 1]) in "LM" else None
+            if not (font and font.has(letter[0])):
+                font = self._find(letter, weight, italic, region) or self._find(
+                    letter[0], weight, italic, region
+                )
+            fonts += [font or first] * (end - start)
+        return fonts
 
-    def runs(self, text: str, bold: bool = False, italic: bool = False) -> list[tuple[Font, str]]:
-        return self.runs_at(text, 700 if bold else 400, italic)
-
-    def runs_at(self, text: str, weight: int, italic: bool) -> list[tuple[Font, str]]:
-        text, first = _visible(text), self.families[0].font(weight, italic)
-        fonts = {c: first if first.has(c) else self._find(c, weight, italic) or first for c in set(text)}
-        return [(font, "".join(characters)) for font, characters in groupby(text, fonts.__getitem__)]
-
-    def width(self, text: str) -> float:
-        return sum(text_width(run, font) for font, run in self.runs(text))
-
-    def _find(self, character: str, weight: int, italic: bool) -> Font | None:
-        if character < FIRST_ICON:
-            for family in self.families[1:]:
-                if (font := family.font(weight, italic)).has(character):
-                    return font
-        return _last_resort(character)
+    def _find(self, characters: str, weight: int, italic: bool, region: int) -> Font | None:
+        fonts = (family.font(weight, italic) for family in self.families if characters < FIRST_ICON)
+        own = next((font for font in fonts if all(map(font.has, characters))), None)
+        return own or last_resort(characters, weight, italic, region)
 
 
-@lru_cache(maxsize=4096)
-def _last_resort(character: str) -> Font | None:
-    if character >= FIRST_ICON or character in STAND_INS:
-        return icon_font() if icon_font().has(character) else None
-    if character == "\n":
-        return None
-    return next((font for file in _noto_files() if (font := load_font(file, 400)).has(character)), None)
+def _category(character: str) -> str:
+    return unicodedata.category(character)[0]
 
 
 @lru_cache(maxsize=64)
-def typeface(*families: Family) -> Typeface:
+def typeface(*families: Family, lang: str = "en") -> Typeface:
     """The same object each time, so that text measured once is remembered from one drawing to the next."""
-    return Typeface((*families, built_in_families()["Fira Sans"]))
-
-
-def _visible(text: str) -> str:
-    return unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+    return Typeface((*families, built_in_families()["Fira Sans"]), lang)

@@ -1,12 +1,15 @@
-"""The built-in icons: Material Design Icons, as characters of one font."""
+"""Icons. The built-in ones are Material Design Icons, as characters of one font."""
 
 import re
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from designkit.graphics.font import font_package
+from designkit.graphics.font import Font, font_package
+from designkit.graphics.images import Art
 
 FIRST_ICON = "\U000f0000"
+PICTURE = "\ufffc"  # holds the place of any other icon in a paragraph's text
 
 # Symbols common on cards that no bundled text font has, and the icons that print them.
 _PIECES = ["king", "queen", "rook", "bishop", "knight", "pawn"]
@@ -25,6 +28,15 @@ STAND_INS = {
     "↻": "rotate-right", "↺": "rotate-left", "⟳": "rotate-right", "⟲": "rotate-left",
     "⇒": "arrow-right-thick", "➔": "arrow-right-thick", "➜": "arrow-right-thick", "⇄": "swap-horizontal",
 }  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Icon:
+    """An icon that is not built in: a picture, or a font whose one glyph stands for PICTURE."""
+
+    source: Path | Art | Font
+    aspect: float = 1.0  # its width over its height
+    takes_colour: bool = False  # of the text around it; a picture otherwise keeps its own
 
 
 def icon_font_path() -> Path:

@@ -1,151 +1,158 @@
-"""Breaking text into lines, and finding the size at which they fit. Until then, widths are in ems."""
+"""Breaking paragraphs into lines, and finding the size at which they fit. Until then, widths are in ems."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
-from pathlib import Path
+from itertools import pairwise
+from math import inf
 from typing import NamedTuple
 
-from designkit.graphics.colours import Colour
-from designkit.graphics.font import Font
-from designkit.text.fonts import Typeface, text_width
-from designkit.text.markup import Span
+from designkit.graphics.sizes import POINT
+from designkit.text.breaks import continues_letter, hyphen_points
+from designkit.text.paragraphs import Paragraph
 
-LINE_BOX = 1.1  # the height of a single line
 SLACK = 1e-4
-_WIDE = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef"  # scripts that break between any two characters
-_CLOSING = "、。，．！？：；）」』ー"
-_CHUNK = re.compile(
-    rf"\n|[ \t]+|[{_WIDE}][{_CLOSING}]*|[^\n \t{_WIDE}]+?(?:(?<=\w[-–—/])(?=[^\W\d])|(?=[\n \t{_WIDE}])|$)"
-)
-_BREAK_AFTER = re.compile(rf"(?:\w[-–—/]|[{_WIDE}])$")
+SMALLEST_TYPE = 6.0  # points
+_SHRINK_FOR_A_WORD = 0.8  # running text shrinks no further to keep one word whole
+_TITLE_WORDS = 3
+# Arabic and the scripts of South and South-East Asia stack their marks, and Hebrew has points.
+_STACKED = re.compile("[\u05b0-\u05bc\u0620-\u065f\u066e-\u06d3\u0750-\u109f\u1780-\u17ff]")
+_FULL_HEIGHT = re.compile("[\u3040-\u9fff\uac00-\ud7af]")  # Chinese, Japanese and Korean
+_UNSPACED = re.compile(
+    "[\u0e80-\u109f\u1780-\u17ff]"
+)  # Lao, Tibetan, Burmese and Khmer: their words are not known
 
 
-class Fragment(NamedTuple):
-    text: str
-    font: Font
+class Spacing(NamedTuple):
+    """In ems."""
+
+    leading: float
+    line_box: float  # the height of a single line
+
+
+class Line(NamedTuple):
+    paragraph: Paragraph
+    start: int
+    end: int
     width: float
-    colour: Colour | None
-    icon: Path | None = None
-
-
-class Word(NamedTuple):
-    pieces: tuple[Fragment, ...]
-    width: float
-    space: Fragment | None = None  # before it, unless it starts a line
-
-
-Paragraph = tuple[Word, ...]
-Line = list[Word]
+    hyphenated: bool = False
 
 
 class TextBlock(NamedTuple):
     lines: list[Line]
     size: float
+    spacing: Spacing
     width: float
     height: float
 
 
-@lru_cache(maxsize=4096)
-def to_words(spans: tuple[Span, ...], typeface: Typeface, weight: int, italic: bool) -> tuple[Paragraph, ...]:
-    paragraphs: list[list[Word]] = [[]]
-    pieces: list[Fragment] = []
-    space: Fragment | None = None
-
-    def end_word() -> None:
-        nonlocal space
-        if pieces:
-            paragraphs[-1].append(Word(tuple(pieces), sum(piece.width for piece in pieces), space))
-            pieces.clear()
-            space = None
-
-    for span in spans:
-        style = max(700, weight) if span.bold else weight, italic or span.italic
-        font = typeface.families[0].font(*style)
-        if span.icon:
-            pieces.append(Fragment("", font, 1.05, span.colour, span.icon))
-        for chunk in _CHUNK.findall(span.text):
-            if chunk == "\n":
-                end_word()
-                paragraphs.append([])
-            elif chunk[0] in " \t":
-                end_word()
-                space = _pieces(" ", typeface, *style, span.colour)[0]
-            else:
-                pieces += _pieces(chunk, typeface, *style, span.colour)
-                if _BREAK_AFTER.match(chunk[-2:]) or _BREAK_AFTER.match(chunk[-1]):
-                    end_word()
-    end_word()
-    filled = [index for index, words in enumerate(paragraphs) if words]
-    return tuple(map(tuple, paragraphs[filled[0] : filled[-1] + 1])) if filled else ()
+def line_spacing(paragraphs: Sequence[Paragraph], leading: float | None = None) -> Spacing:
+    """The leading that was asked for, or the script's usual one; but stacked marks must not collide."""
+    text = "".join(paragraph.text for paragraph in paragraphs)
+    if _STACKED.search(text):
+        return Spacing(max(leading or 1.5, 1.35), 1.35)
+    return Spacing(leading or (1.4 if _FULL_HEIGHT.search(text) else 1.2), 1.1)
 
 
-@lru_cache(maxsize=16384)
-def _pieces(
-    text: str, typeface: Typeface, weight: int, italic: bool, colour: Colour | None
-) -> list[Fragment]:
-    return [
-        Fragment(run, font, text_width(run, font), colour)
-        for font, run in typeface.runs_at(text, weight, italic)
-    ]
+def wrap(paragraphs: Sequence[Paragraph], width: float, widest_gap: float = inf) -> list[Line]:
+    """A word is hyphenated if it is longer than a line, or would leave more than `widest_gap` empty."""
+    return [line for paragraph in paragraphs for line in _lines(paragraph, width + SLACK, widest_gap)]
 
 
-def line_pieces(line: Sequence[Word]) -> Iterator[Fragment]:
-    """From left to right, with the spaces between words."""
-    for index, word in enumerate(line):
-        yield from (word.space, *word.pieces) if index and word.space else word.pieces
+def _lines(paragraph: Paragraph, width: float, widest_gap: float) -> Iterator[Line]:
+    start = 0
+    while True:
+        yield (line := _next_line(paragraph, start, width, widest_gap))
+        start = line.end + paragraph.text.startswith(" ", line.end)
+        if start >= len(paragraph.text):
+            return
 
 
-def line_width(line: Sequence[Word]) -> float:
-    return sum(
-        word.width + (word.space.width if index and word.space else 0) for index, word in enumerate(line)
-    )
+def _next_line(paragraph: Paragraph, start: int, width: float, widest_gap: float) -> Line:
+    breaks, left = paragraph.breaks, paragraph.offsets[start]
+    if (rest := paragraph.width(start, len(paragraph.text))) <= width:
+        return Line(paragraph, start, len(paragraph.text), rest)
+    first = bisect_right(breaks, start)
+    word = bisect_right(
+        paragraph.break_offsets, left + width, first, len(breaks) - 1
+    )  # the first that won't fit
+    end, used = (breaks[word - 1], paragraph.break_offsets[word - 1] - left) if word > first else (start, 0)
+    if paragraph.word_widths[word] > width or (width - used > widest_gap and word < len(breaks) - 1):
+        for point in reversed(_hyphen_points(paragraph, word, end + 200)):
+            if point > start and (with_part := paragraph.width(start, point, True)) <= width:
+                return Line(paragraph, start, point, with_part, True)
+    if end > start:
+        return Line(paragraph, start, end, used, paragraph.ends_in_soft_hyphen(end))
+    end = _last_letter_that_fits(paragraph, start, breaks[word], width)
+    return Line(paragraph, start, end, paragraph.width(start, end), paragraph.ends_in_soft_hyphen(end))
 
 
-def wrap(paragraphs: Sequence[Paragraph], width: float) -> list[Line]:
-    lines: list[Line] = []
-    width += SLACK
+def _hyphen_points(paragraph: Paragraph, word: int, limit: float = inf) -> list[int]:
+    """Of one word. One that ends past the limit has none, or it would be read again for every line."""
+    start, end = paragraph.breaks[word - 1] if word else 0, paragraph.breaks[word]
+    if end > limit:
+        return []
+    return hyphen_points(paragraph.text, start, end, paragraph.style.typeface.lang)
+
+
+def _last_letter_that_fits(paragraph: Paragraph, start: int, limit: int, width: float) -> int:
+    """A word that is longer than a line, and cannot be hyphenated, breaks between any two letters."""
+    fitting = bisect_right(paragraph.offsets, paragraph.offsets[start] + width, start + 1, limit) - 1
+    for ends in (range(fitting, start, -1), range(fitting + 1, limit)):
+        for end in ends:
+            if not continues_letter(paragraph.text, end):
+                return end
+    return limit
+
+
+def longest_word(paragraphs: Sequence[Paragraph]) -> float:
+    return max((max(paragraph.word_widths) for paragraph in paragraphs), default=0)
+
+
+def _longest_syllable(paragraphs: Sequence[Paragraph], longer_than: float) -> float:
+    """The widest part that is left when the words over this width are hyphenated."""
+    widest = longer_than
     for paragraph in paragraphs:
-        lines.append([])
-        used = 0.0
-        for whole in paragraph:
-            for word in [whole] if whole.width <= width else _letters(whole):
-                step = word.width + (word.space.width if word.space else 0)
-                if lines[-1] and used + step > width:
-                    lines.append([])
-                used = used + step if lines[-1] else word.width
-                lines[-1].append(word)
-    return lines
+        for word, (start, end) in enumerate(pairwise([0, *paragraph.breaks])):
+            if paragraph.word_widths[word] > longer_than:
+                parts = pairwise([start, *_hyphen_points(paragraph, word), end])
+                widest = max(widest, *(paragraph.width(a, b, b < end) for a, b in parts))
+    return widest
 
 
-def _letters(word: Word) -> list[Word]:
-    """A word that is longer than a line breaks anywhere."""
-    pieces = [
-        piece._replace(text=letter, width=text_width(letter, piece.font)) if letter else piece
-        for piece in word.pieces
-        for letter in piece.text or [""]
-    ]
-    return [Word((piece,), piece.width, None if index else word.space) for index, piece in enumerate(pieces)]
+def _size_for_words(paragraphs: Sequence[Paragraph], size: float, width: float) -> float:
+    """Shrinking comes before hyphenating while the text is legible, and before breaking anywhere."""
+    whole = width / max(longest_word(paragraphs), SLACK)
+    if whole >= size or any(_UNSPACED.search(paragraph.text) for paragraph in paragraphs):
+        return size
+    is_title = sum(len(paragraph.text.split()) for paragraph in paragraphs) <= _TITLE_WORDS
+    if whole >= max(SMALLEST_TYPE * POINT, 0 if is_title else _SHRINK_FOR_A_WORD * size):
+        return whole
+    return width / max(_longest_syllable(paragraphs, width / size), SLACK)
 
 
 def fit(
     paragraphs: Sequence[Paragraph],
     sizes: tuple[float, float],
     room: tuple[float, float],
-    leading: float,
+    spacing: Spacing,
     wraps: bool = True,
+    hyphenates: bool = False,
 ) -> TextBlock:
-    """The text at the largest size from `sizes` that fits the room, or else at the smallest."""
+    """The text at the largest size from `sizes` that fits the room, or else at the smallest. In mm."""
     (smallest, largest), (width, height) = sizes, room
 
     def block(size: float) -> TextBlock:
-        lines = wrap(paragraphs, width / size) if wraps else [list(words) for words in paragraphs]
-        ems = (len(lines) - 1) * leading + LINE_BOX if lines else 0
-        return TextBlock(lines, size, max(map(line_width, lines), default=0) * size, ems * size)
+        lines = wrap(paragraphs, width / size if wraps else inf, 0 if hyphenates else inf)
+        ems = (len(lines) - 1) * spacing.leading + spacing.line_box if lines else 0
+        return TextBlock(
+            lines, size, spacing, max((line.width for line in lines), default=0) * size, ems * size
+        )
 
-    # Shrinking comes before breaking a word.
-    widths = (word.width for words in paragraphs for word in words) if wraps else map(line_width, paragraphs)
-    largest = max(smallest, min(largest, width / (max(widths, default=0) or SLACK)))
+    if wraps:
+        largest = max(smallest, _size_for_words(paragraphs, largest, width))
+    else:
+        largest = max(smallest, min(largest, width / max(block(1).width, SLACK)))
     best = block(largest)
     if best.height <= height + SLACK or largest == smallest:
         return best

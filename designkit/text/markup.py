@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Callable
-from pathlib import Path
 from typing import NamedTuple
 
 from designkit.graphics.colours import Colour
+from designkit.text.icons import Icon
 
 _TOKEN = re.compile(
     r"""(?P<line>\\n|<br\s*/?>|\r\n?|[\n\u2028])
@@ -13,7 +13,8 @@ _TOKEN = re.compile(
       | <(?P<open>[bi]|colou?r)(?:\s*=\s*["']?(?P<colour>[^<>"']{1,40})["']?)?>
       | </(?P<close>[bi]|colou?r)>
       | \{\{[^{}]{0,200}\}\}  # another tool's placeholder
-      | \{(?P<icon>\w[\w./-]{0,99})\}""",
+      | \{(?P<icon>(?:[a-z][a-z\d-]{0,39}:)?\w[\w./-]{0,99}  # with the prefix of its set
+                  |[\w.][^{}<>*\n]{0,199}\.(?:png|svg|jpe?g|webp))\}""",
     re.VERBOSE | re.IGNORECASE,
 )
 _STARS = {1: "i", 2: "b", 3: "bi"}
@@ -24,11 +25,11 @@ class Span(NamedTuple):
     bold: bool = False
     italic: bool = False
     colour: Colour | None = None
-    icon: Path | None = None  # the designer's own picture, in place of text
+    icon: Icon | None = None  # in place of text
 
 
 def parse_markup(
-    text: str, find_icon: Callable[[str], str | Path | None], find_colour: Callable[[str], Colour | None]
+    text: str, find_icon: Callable[[str], str | Icon | None], find_colour: Callable[[str], Colour | None]
 ) -> list[Span]:
     tokens = list(_TOKEN.finditer(text))
     switches = _pair_up(text, tokens, find_colour)
@@ -37,7 +38,7 @@ def parse_markup(
     bold = italic = position = 0
     colours: list[Colour] = []
 
-    def flush(icon: Path | None = None) -> None:
+    def flush(icon: Icon | None = None) -> None:
         style = bold > 0, italic > 0, colours[-1] if colours else None
         if words := "".join(pending):
             spans.append(Span(words, *style))
@@ -58,7 +59,7 @@ def parse_markup(
             else:
                 colours.pop()
         elif token["icon"] and (icon := find_icon(token["icon"])):
-            if isinstance(icon, Path):
+            if isinstance(icon, Icon):
                 flush(icon)
             else:
                 pending.append(icon)
@@ -71,6 +72,13 @@ def parse_markup(
 
 def icon_names(text: str) -> list[str]:
     return [token["icon"] for token in _TOKEN.finditer(text) if token["icon"]]
+
+
+def _is_in_word(character: str) -> bool:
+    """From Hebrew on, scripts put no space between words, or between a word and its particles."""
+    return character.isalnum() and (
+        character < "\u0590" or character.isdigit() or "\u1e00" <= character < "\u2000"
+    )
 
 
 def _pair_up(
@@ -86,8 +94,8 @@ def _pair_up(
             before = text[max(0, token.start() - 2) : token.start()].replace("\\n", " ")[-1:] or " "
             after = text[token.end() : token.end() + 1] or " "
             kind, style = stars, _STARS.get(len(stars), "")
-            opens = bool(style) and not before.isalnum() and not after.isspace()
-            closes = not before.isspace() and not after.isalnum()
+            opens = bool(style) and not _is_in_word(before) and not after.isspace()
+            closes = not before.isspace() and not _is_in_word(after)
             if closes and len(stars) == 3 and waiting.get("*") and waiting.get("**"):  # **bold *both***
                 switches[waiting["*"].pop()[0]], switches[waiting["**"].pop()[0]] = ("i", 1), ("b", 1)
                 switches[index] = ("bi", -1)

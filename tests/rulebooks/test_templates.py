@@ -162,7 +162,7 @@ def test_a_picture_cannot_come_from_outside_the_workspace(book):
 
 
 def test_a_letter_that_no_font_has_is_reported(book):
-    assert "漢" in book(zoo("漢")).warnings[0]
+    assert "⯑" in book(zoo("⯑")).warnings[0]
 
 
 def test_the_default_rulebook_in_two_languages(book):

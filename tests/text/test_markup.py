@@ -20,6 +20,8 @@ def spans(text):
         ("**a *b***", [Span("a ", True), Span("b", True, True)]),
         ("<B>a<i>b</B></i>", [Span("a", True), Span("b", True, True)]),
         (r"a\n**b**<br/>c", [Span("a\n"), Span("b", True), Span("\nc")]),
+        ("次の**敵**を", [Span("次の"), Span("敵", True), Span("を")]),
+        ("ו**הקלף**", [Span("ו"), Span("הקלף", True)]),
         ("é{cat}<color=red>{cat}</color>", [Span("é@"), Span("@", colour=RED)]),
     ],
 )

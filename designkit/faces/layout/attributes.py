@@ -15,7 +15,7 @@ from designkit.text.fonts import WEIGHTS
 _BOX = "x y right bottom inset width height grow max-width max-height rotate opacity"
 _PAINT = "fill stroke stroke-width dash"
 _EFFECTS = "outline outline-width shadow shadow-offset"
-_TYPE = "font size min-size weight italic color leading align"
+_TYPE = "font size min-size weight italic color leading letter-spacing hyphenate align direction"
 _PANEL = f"{_BOX} {_PAINT} {_TYPE} radius padding"
 _SPACES = f"{_BOX} {_PAINT} {_TYPE} radius gap shape columns labels highlight highlight-fill"
 ELEMENTS = {
@@ -77,6 +77,15 @@ class Element:
         stacks = (child for child in self.children if child.tag in ("row", "column"))
         return any(getattr(length, "percent", False) for length in lengths) or any(s.relative for s in stacks)
 
+    @property
+    def rtl(self) -> bool:
+        return self.values.get("direction") == "rtl"
+
+    def align(self, rtl: bool, default: float | str = "start") -> float | None:
+        """The share of the spare width that lies to its left; None spreads it."""
+        align: float | str | None = self.values.get("align", default)
+        return float(rtl == (align == "start")) if isinstance(align, str) else align
+
     def length(self, name: str, whole: float, default: float = 0.0) -> float:
         length: Length | None = self.values.get(name)
         return default if length is None else length.of(whole)
@@ -102,6 +111,16 @@ def _length(text: str, lowest: float = -_FURTHEST) -> Length:
 
 def _extent(text: str) -> Length:
     return _length(text, 0)
+
+
+def _letter_spacing(text: str) -> Length:
+    """A length, or a share of the type's size: `0.1em` is `10%`."""
+    in_ems = text.endswith("em")
+    if not _NUMBER.fullmatch(text := text.removesuffix("em") + "%" * in_ems):
+        remedy = "Write millimetres, such as 0.3, or a share of the type's size, such as 0.1em."
+        raise DesignError("this is not a length", remedy=remedy)
+    length = _length(text)
+    return length._replace(value=length.value * 100) if in_ems else length
 
 
 def _number(lowest: float, highest: float, unit: str = "") -> Callable[[str], float]:
@@ -159,7 +178,7 @@ _READERS: dict[str, Callable[[str], Any]] = {
     **dict.fromkeys(["radius", "gap", "stroke-width", "outline-width"], _extent),
     **dict.fromkeys(["size", "min-size"], _number(0.1, 2000, "pt")),
     **dict.fromkeys(["opacity", "inner"], _number(0, 1, "%")),
-    **dict.fromkeys(["italic", "wrap", "clip", "back", "labels"], _yes_or_no),
+    **dict.fromkeys(["italic", "wrap", "clip", "back", "labels", "hyphenate"], _yes_or_no),
     **dict.fromkeys(["name", "src", "card", "start", "finish"], str),
     **dict.fromkeys(["columns", "rows"], _whole(1, 1000)),
     **dict.fromkeys(["from", "to"], _whole(-100_000, 100_000)),
@@ -171,6 +190,8 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "rotate": _number(-3600, 3600),
     "scale": _number(0.01, 100, "%"),
     "leading": _number(0.5, 5, "%"),
+    "letter-spacing": _letter_spacing,
+    "direction": _choice({direction: direction for direction in ("ltr", "rtl")}),
     "sides": _number(3, 200),
     "padding": _several(_extent, 4),
     "dash": _several(_number(0.05, 1000, "mm"), 2),
@@ -180,7 +201,17 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "weight": _choice(WEIGHTS | {"normal": 400} | {str(weight): weight for weight in WEIGHTS.values()}),
     "fit": _choice({fit: fit for fit in ("cover", "contain", "stretch")}),
     # The share of the spare room that comes first; None spreads it between the parts.
-    "align": _choice({"left": 0.0, "center": 0.5, "centre": 0.5, "right": 1.0, "spread": None}),
+    "align": _choice(
+        {
+            "left": 0.0,
+            "center": 0.5,
+            "centre": 0.5,
+            "right": 1.0,
+            "spread": None,
+            "start": "start",
+            "end": "end",
+        }
+    ),
     "valign": _choice(
         {"top": 0.0, "middle": 0.5, "center": 0.5, "centre": 0.5, "bottom": 1.0, "spread": None}
     ),

@@ -1,31 +1,32 @@
 """From a tree of elements to the marks of one card, noting all that is wrong with it on the way."""
 
 import re
-import unicodedata
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
 from designkit.errors import DesignError
 from designkit.faces.layout.attributes import CONTAINERS, Element, ElementError
-from designkit.faces.layout.flow import FROM_EDGES, LEADING, SMALLEST_TYPE, Arranger, padded
+from designkit.faces.layout.flow import FROM_EDGES, Arranger, padded
 from designkit.faces.layout.shapes import bleeding_path, shape_marks
 from designkit.faces.layout.spaces import expand_spaces
 from designkit.faces.theme import Theme
 from designkit.graphics.bleed import Edge
 from designkit.graphics.colours import WHITE, Colour, Paint, average
 from designkit.graphics.display_list import ElementBox, Face, ImageMark, Layer, Mark, Run, Shape, TextMark
+from designkit.graphics.font import Font
 from designkit.graphics.geometry import Matrix, Rect, bounds, outline, polygon_path, rect_path, turn
 from designkit.graphics.images import Art, UnreadableArt, to_bitmap
 from designkit.graphics.sizes import INCH, POINT, safe_margin
-from designkit.text.fonts import glyphs_of, icon_font
-from designkit.text.lines import LINE_BOX, TextBlock, line_pieces, line_width
+from designkit.text.fallback import icon_font
+from designkit.text.icons import PICTURE, Icon
+from designkit.text.lines import SMALLEST_TYPE, TextBlock
 from designkit.text.markup import icon_names
+from designkit.text.missing import explain_missing, missing_characters
+from designkit.text.placing import icon_run, place_line
 
 LOWEST_DPI = 200
 _TOLERANCE = 0.02  # mm: less than this is rounding, and no overflow
-# Hebrew and Arabic run right to left; the Indic scripts, Myanmar and Khmer reorder and join their letters.
-_NEEDS_SHAPING = re.compile("[\u0590-\u08ff\u0900-\u0dff\u1000-\u109f\u1780-\u17ff]")
 
 
 class _Inherited(NamedTuple):
@@ -52,6 +53,7 @@ class FaceLayout:
         self._find_face = find_face
         self.boxes: list[ElementBox] = []
         self.problems: list[tuple[str, str]] = []  # kind and text
+        self.missing_fonts: list[str] = []  # told in the same words for every card, and so only once
         self._theme = theme
         self._edge = Edge(shape, width, height)
         self._margin = safe_margin(width, height)
@@ -149,30 +151,26 @@ class FaceLayout:
         block = self._arranger.text(element, box[2:], frame.shrink)
         if not block.lines:
             return []
-        size, align = block.size, values.get("align") or 0
-        cap = (
-            values.get("font", self._theme.body).families[0].font(values.get("weight", 400), False).cap_height
-        )
+        size, (leading, line_box) = block.size, block.spacing
+        style = block.lines[0].paragraph.style
+        cap = style.typeface.families[0].font(style.weight, False).cap_height
         top = box.y + max(0.0, box.height - block.height) * (values.get("valign") or 0)
         runs: list[Run] = []
         pictures: list[Mark] = []
-        first = y = top + size * (LINE_BOX + cap) / 2
+        ends: list[float] = []
+        first = y = top + size * (line_box + cap) / 2
         for index, line in enumerate(block.lines):
-            x = box.x + (box.width - line_width(line) * size) * align
-            y = first + index * size * values.get("leading", LEADING)
-            joins = False
-            for piece in line_pieces(line):
-                if piece.icon:
-                    square = Rect(x + size * 0.05, y - size * 0.85, size * 0.95, size * 0.95)
-                    pictures += self._own_icon(piece.icon, square, piece.colour, frame)
-                elif joins and (runs[-1].font, runs[-1].colour) == (piece.font, piece.colour):
-                    runs[-1] = runs[-1]._replace(glyphs=runs[-1].glyphs + glyphs_of(piece.text, piece.font))
-                else:
-                    runs.append(Run(glyphs_of(piece.text, piece.font), piece.font, size, x, y, piece.colour))
-                joins = not piece.icon
-                x += piece.width * size
-        left = box.x + (box.width - block.width) * align
-        text_box = Rect(left, first - size * cap, block.width, y - first + size * cap)
+            x = box.x + (box.width - line.width * size) * (
+                element.align(element.rtl or line.paragraph.rtl) or 0
+            )
+            y = first + index * size * leading
+            ends += [x, x + line.width * size]
+            glyphs, icons = place_line(line, size, x, y)
+            runs += glyphs
+            for picture, area, colour, takes_colour in icons:
+                paint = colour or (values.get("color", self._theme.ink) if takes_colour else None)
+                pictures += self._icon_picture(picture, area, paint, frame)
+        text_box = Rect(min(ends), first - size * cap, max(ends) - min(ends), y - first + size * cap)
         self._check_text(element, block, box, text_box, frame)
         self._check_characters(element, runs)
         return [self._text_mark(element, runs, text_box, values.get("color"), size), *pictures]
@@ -212,20 +210,11 @@ class FaceLayout:
             self.problems.append(("safe-margin", f"{cause}. Keep text {self._margin:.2g} mm in."))
 
     def _check_characters(self, element: Element, runs: list[Run]) -> None:
-        remedy = "Name a font that has it in fallback_fonts, under [theme]."
-        lacking = {g.text: None for run in runs for g in run.glyphs if not g.id and not g.text.isspace()}
-        if lacking:
-            named = ", ".join(f"{c if c.isprintable() else '?'} (U+{ord(c):04X})" for c in list(lacking)[:12])
-            more = f" and {len(lacking) - 12} more" if len(lacking) > 12 else ""
-            self.problems.append(("missing-glyph", f"no font has {named}{more}. {remedy}"))
-        if found := _NEEDS_SHAPING.search(element.text):
-            script = unicodedata.name(found[0], "this").split()[0].title()
-            cause = f"{script} prints letter by letter, from left to right, in {_quote(element)}"
-            self.problems.append(("script", f"{cause}. Put such text on the card as a picture."))
-        # A letter or two in braces is more likely the game's own notation than a slip.
-        for name in [
-            name for name in icon_names(element.text) if len(name) > 2 and not self._theme.icon(name)
-        ][:3]:
+        if lacking := missing_characters(runs):
+            scripts, others = explain_missing(lacking)
+            self.missing_fonts += scripts
+            self.problems += [("missing-glyph", others)] if others else []
+        for name in [name for name in icon_names(element.text) if self._theme.lacks_icon(name)][:3]:
             cause = f"{{{name}}} is no icon, and prints as typed"
             self.problems.append(("missing-icon", f"{cause}. {self._theme.suggest_icon(name)}"))
 
@@ -233,20 +222,28 @@ class FaceLayout:
         if not (name := element.values.get("name")):
             return []
         size = min(box.width, box.height)
-        if "width" in element.values or "height" in element.values:  # it stands in the middle of that box
+        if element.values.keys() & {"width", "height", *FROM_EDGES}:  # it stands in the middle of that box
             size = min(size, element.length("size", size, size))
         x, y = box.centre
         square = Rect(x - size / 2, y - size / 2, size, size)
-        icon, colour = self._theme.icon(name), element.values.get("color")
-        if isinstance(icon, Path):
-            return self._own_icon(icon, square, colour and average(colour), frame)
-        if not icon:
+        found, colour = self._theme.icon(name), element.values.get("color")
+        if not found:
             self.problems.append(
                 ("missing-icon", f"there is no icon '{name}'. {self._theme.suggest_icon(name)}")
             )
             return self._placeholder(element, square, frame)
-        colour = colour or element.values.get("inherited-color")
-        return [self._text_mark(element, [_glyph(icon, square)], square, colour, size * 0.6)]
+        character, icon = (
+            (found, Icon(icon_font(), 1, True))
+            if isinstance(found, str)
+            else (PICTURE, self._theme.use(found))
+        )
+        if icon.takes_colour:
+            colour = colour or element.values.get("inherited-color", self._theme.ink)
+        if not isinstance(icon.source, Font):
+            return self._icon_picture(icon.source, square, colour, frame)
+        return [
+            self._text_mark(element, [icon_run(icon.source, character, square)], square, colour, size * 0.6)
+        ]
 
     def _face(self, element: Element, box: Rect) -> list[Mark]:
         """Another card, as large as the box allows."""
@@ -261,8 +258,10 @@ class FaceLayout:
         matrix = Matrix(scale, 0, 0, scale, x - face.width * scale / 2, y - face.height * scale / 2)
         return [Layer((Shape(edge, whole, WHITE), *face.marks), matrix, clip=edge)]
 
-    def _own_icon(self, path: Path, box: Rect, tint: Colour | None, frame: _Inherited) -> list[Mark]:
-        return self._picture(Element("icon", {"fit": "contain"}), path, box, frame, tint)
+    def _icon_picture(
+        self, picture: Path | Art, box: Rect, tint: Paint | None, frame: _Inherited
+    ) -> list[Mark]:
+        return self._picture(Element("icon", {"fit": "contain"}), picture, box, frame, tint and average(tint))
 
     def _image(self, element: Element, box: Rect, frame: _Inherited) -> list[Mark]:
         name = element.values.get("src", "")
@@ -280,12 +279,12 @@ class FaceLayout:
         return self._placeholder(element, box, frame)
 
     def _picture(
-        self, element: Element, path: Path, box: Rect, frame: _Inherited, tint: Colour | None = None
+        self, element: Element, picture: Path | Art, box: Rect, frame: _Inherited, tint: Colour | None = None
     ) -> list[Mark]:
         if min(box.width, box.height) < _TOLERANCE:
             return []
         try:
-            art = self._theme.picture(path)
+            art = self._theme.picture(picture)
             whole = _fitted(element, art, box)
             printed = max(whole.width, whole.height * art.width / art.height) * frame.matrix.scale
             bitmap = to_bitmap(art, printed, tint)
@@ -295,27 +294,20 @@ class FaceLayout:
         if not art.vector and (dpi := art.width / printed * INCH) < LOWEST_DPI - 0.5:
             wanted = f"{art.width * 300 / dpi:.0f} × {art.height * 300 / dpi:.0f} pixels"
             self.problems.append(
-                ("low-resolution", f"{path.name} prints at {dpi:.0f} dpi. For 300, use {wanted}.")
+                ("low-resolution", f"{art.path.name} prints at {dpi:.0f} dpi. For 300, use {wanted}.")
             )
         shown = whole if element.values.get("fit") == "contain" else box
         reaches = self._edge.reaches(shown, frame.matrix)
-        picture = ImageMark(bitmap, whole, tuple(map(bool, reaches)))
-        return [Layer((picture,), clip=bleeding_path(element, shown, reaches))]
+        image = ImageMark(bitmap, whole, tuple(map(bool, reaches)))
+        return [Layer((image,), clip=bleeding_path(element, shown, reaches))]
 
     def _placeholder(self, element: Element, box: Rect, frame: _Inherited) -> list[Mark]:
         (x, y), size = box.centre, min(14.0, min(box.width, box.height) * 0.6)
         square = Rect(x - size / 2, y - size / 2, size, size)
         path = bleeding_path(element, box, self._edge.reaches(box, frame.matrix))
         grey = Colour(0.5, 0.52, 0.56)
-        sign = TextMark((_glyph("\U000f0976", square),), square, grey)  # image-outline
+        sign = TextMark((icon_run(icon_font(), "\U000f0976", square),), square, grey)  # image-outline
         return [Shape(path, box, Colour(0.93, 0.93, 0.94, 0.85), grey, 0.2, (1.0, 0.7)), sign]
-
-
-def _glyph(icon: str, square: Rect) -> Run:
-    # An icon fills the em, an eighth of which is below the baseline.
-    return Run(
-        glyphs_of(icon, icon_font()), icon_font(), square.width, square.x, square.y + square.height * 0.875
-    )
 
 
 def _fitted(element: Element, art: Art, box: Rect) -> Rect:
@@ -325,5 +317,5 @@ def _fitted(element: Element, art: Art, box: Rect) -> Rect:
         return box
     scale = (max if fit == "cover" else min)(box.width / art.width, box.height / art.height)
     width, height = art.width * scale, art.height * scale
-    across, down = (element.values.get(name, 0.5) or 0 for name in ("align", "valign"))
+    across, down = element.align(False, 0.5) or 0, element.values.get("valign", 0.5) or 0
     return Rect(box.x + (box.width - width) * across, box.y + (box.height - height) * down, width, height)

@@ -8,9 +8,11 @@ from designkit.faces.layout.attributes import Element, Length
 from designkit.faces.theme import Theme
 from designkit.graphics.geometry import Rect
 from designkit.graphics.sizes import POINT
-from designkit.text.lines import SLACK, Paragraph, TextBlock, fit, to_words
+from designkit.text.lines import SLACK, SMALLEST_TYPE, TextBlock, fit, line_spacing
+from designkit.text.paragraphs import Paragraph, TypeStyle, to_paragraphs
 
-TYPE_SIZE, SMALLEST_TYPE, LEADING = 9.0, 6.0, 1.2
+TYPE_SIZE = 9.0
+_TIGHTEST = -0.2  # ems of letter spacing; with less, narrow letters would step backwards
 ICON_SIZE, STROKE_WIDTH = 6.0, 0.3
 SHRINK_STEPS = 16  # the steps by which the texts of a row or column shrink together, from size to min-size
 FROM_EDGES = ("right", "bottom", "inset")
@@ -70,6 +72,15 @@ def _spaced(sizes: Sequence[float], room: float, gap: float, align: float | None
     return starts
 
 
+def _row_starts(row: Element, widths: Sequence[float], room: float, gap: float) -> list[float]:
+    """The left edge of each child. Right to left, the first is the rightmost."""
+    align = row.align(row.rtl)
+    if not row.rtl:
+        return _spaced(widths, room, gap, align)
+    starts = _spaced(widths, room, gap, None if align is None else 1 - align)
+    return [room - start - width for start, width in zip(starts, widths, strict=True)]
+
+
 def _grown(
     line: Sequence[Element], sizes: Sequence[float], side: str, room: Size, gaps: float
 ) -> list[float]:
@@ -94,7 +105,7 @@ class Arranger:
 
     def __init__(self, theme: Theme) -> None:
         self._theme = theme
-        self._words: dict[Element, tuple[Paragraph, ...]] = {}
+        self._paragraphs: dict[Element, tuple[Paragraph, ...]] = {}
         self._sizes: dict[tuple[Element, float, float | None, int], list[tuple[float, Size]]] = {}
         self._work = 0
 
@@ -106,20 +117,20 @@ class Arranger:
     def text(self, element: Element, room: Size, shrink: int) -> TextBlock:
         values = element.values
         self._count_work(len(element.text))
-        if element not in self._words:
-            style = (
+        size = values.get("size", TYPE_SIZE)
+        if element not in self._paragraphs:
+            style = TypeStyle(
                 values.get("font", self._theme.body),
                 values.get("weight", 400),
                 values.get("italic", False),
+                max(_TIGHTEST, element.length("letter-spacing", size * POINT) / (size * POINT)),
+                element.rtl,
             )
-            self._words[element] = to_words(tuple(self._theme.spans(element.text)), *style)
-        size = values.get("size", TYPE_SIZE)
-        smallest = min(size, values.get("min-size", SMALLEST_TYPE))
+            self._paragraphs[element] = to_paragraphs(tuple(self._theme.spans(element.text)), style)
+        paragraphs, smallest = self._paragraphs[element], min(size, values.get("min-size", SMALLEST_TYPE))
         size -= (size - smallest) * shrink / SHRINK_STEPS
-        sizes = smallest * POINT, size * POINT
-        return fit(
-            self._words[element], sizes, room, values.get("leading", LEADING), values.get("wrap", True)
-        )
+        sizes, spacing = (smallest * POINT, size * POINT), line_spacing(paragraphs, values.get("leading"))
+        return fit(paragraphs, sizes, room, spacing, values.get("wrap", True), values.get("hyphenate", False))
 
     def free_box(self, element: Element, parent: Rect) -> Rect:
         """An element placed by its own x and y. Without a size, it reaches to the far side of its parent."""
@@ -152,6 +163,9 @@ class Arranger:
                 edge and edge.of(whole) for edge in (values.get(near, inset[0]), values.get(far, inset[1]))
             )
             from_far = far in values and near not in values
+            between = before is not None and after is not None and not from_far
+            if element.tag == "icon" and between and ("width", "height")[axis] not in values:
+                size = None  # it stands in the middle of the room that is left
             if size is None:
                 size = max(0.0, whole - (before or 0) - (after or 0))
                 if from_far and before is None and element.tag in _SELF_SIZING:
@@ -199,7 +213,8 @@ class Arranger:
                 return size
         self._count_work(10)
         if element.tag == "text":
-            size = self.text(element, (width, 1e9 if height is None else height), shrink)[2:]
+            block = self.text(element, (width, 1e9 if height is None else height), shrink)
+            size = block.width, block.height
         else:
             top, right, bottom, left = _padding(element, width)
             # A share of a height that is not yet known asks for nothing.
@@ -226,7 +241,7 @@ class Arranger:
         ):
             width = _own_size(child, room)[0]
             width = room[0] if width is None else width
-            boxes.append(Rect((room[0] - width) * (column.values.get("align") or 0), y, width, height))
+            boxes.append(Rect((room[0] - width) * (column.align(column.rtl) or 0), y, width, height))
         return Arrangement(boxes, max(widths), sum(heights) + gaps)
 
     def _row(self, row: Element, room: Size, shrink: int) -> Arrangement:
@@ -253,7 +268,7 @@ class Arranger:
             )
             tallest = max(height for _, height in sizes)
             depth = tallest if len(lines) > 1 else max(tallest, room[1])
-            starts = _spaced(grown, room[0], gap, row.values.get("align", 0.0))
+            starts = _row_starts(row, grown, room[0], gap)
             for x, width, (_, height) in zip(starts, grown, sizes, strict=True):
                 boxes.append(Rect(x, top + (depth - (height or depth)) * valign, width, height or depth))
             top += tallest + gap

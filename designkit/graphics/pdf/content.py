@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import groupby, pairwise, product
+from itertools import pairwise, product
 
 from designkit.graphics.bleed import with_bleed
 from designkit.graphics.colours import WHITE, Colour, Gradient, Paint
@@ -211,12 +211,9 @@ class ContentStream:
 
     def _glyphs(self, run: Run, mode: int) -> str:
         font = self._shared.font(run.font)
-        shown = "".join(
-            f"{rise * run.size:.4f} Ts [<{''.join(map(font.__getitem__, glyphs))}>] TJ "
-            for rise, glyphs in groupby(run.glyphs, lambda glyph: glyph.y_offset)
-        )
         start = f"1 0 {0.2 if run.font.slanted else 0} -1 {numbers(run.x, run.y)}Tm"
-        return f"BT {mode} Tr {start} {self._name('Font', font.reference)} {run.size:.4f} Tf {shown}ET"
+        chosen = f"{self._name('Font', font.reference)} {run.size:.4f} Tf"
+        return f"BT {mode} Tr {start} {chosen} [<{font.show(run)}>] TJ ET"
 
     def _image(self, image: ImageMark, alpha: float) -> None:
         name = self._name("XObject", self._shared.image(image.bitmap))

@@ -1,14 +1,20 @@
-"""Fonts in a PDF: the glyphs that were used, and the text that each stands for."""
+"""Fonts in a PDF: the glyphs that were used, and the text that each stands for.
+
+Viewers find and copy text well only if each glyph is a piece of text, and lies on the baseline. So the glyphs
+of a cluster, such as a letter and its marks, are embedded as one.
+"""
 
 import io
 import struct
 import zlib
 from collections.abc import Sequence
-from functools import lru_cache
-from typing import Any
+from functools import cache, lru_cache
+from itertools import accumulate, pairwise
+from typing import Any, NamedTuple
 
 import uharfbuzz as hb
 
+from designkit.graphics.display_list import Run
 from designkit.graphics.font import Font, Glyph
 from designkit.graphics.pdf.objects import ObjectWriter, utf16
 
@@ -34,24 +40,69 @@ _MAP_START = (
 _MAP_END = "endcmap\nCMapName currentdict /CMap defineresource pop\nend\nend\n"
 
 
-class EmbeddedFont(dict[Glyph, str]):
-    """Maps a glyph to its part of a `TJ` array. A glyph gets a code for each text that it stands for."""
+class _Outline(NamedTuple):
+    """A glyph of the embedded font. Lengths are in ems."""
+
+    parts: tuple[tuple[int, float, float], ...]  # each a glyph of the original, with its x and y
+    width: float
+
+
+class EmbeddedFont:
+    """An outline gets a code for each text that it stands for."""
 
     def __init__(self, font: Font, reference: str) -> None:
         self.font, self.reference = font, reference
-        self._codes: dict[tuple[int, str], int] = {}
+        self._codes: dict[tuple[_Outline, str], int] = {}
+        self._glyph, self._cluster = cache(self._show_glyph), cache(self._show_cluster)
 
-    def __missing__(self, glyph: Glyph) -> str:
-        code = self._codes.setdefault((glyph.id, glyph.text), len(self._codes) + 1)
-        before = -glyph.x_offset * 1000
-        after = (self.font.advance(glyph.id) - glyph.advance + glyph.x_offset) * 1000
-        self[glyph] = f"{_move(before)}{code:04X}{_move(after)}"
-        return self[glyph]
+    def show(self, run: Run) -> str:
+        """The inside of a `TJ` array, without its first `<` and last `>`."""
+        glyphs = run.glyphs
+        starts = [at for at, glyph in enumerate(glyphs) if glyph.text or not at]
+        if len(starts) == len(glyphs) and not run.rtl:
+            return "".join(map(self._glyph, glyphs))
+        return "".join(self._cluster(glyphs[a:b], run.rtl) for a, b in pairwise([*starts, len(glyphs)]))
+
+    def _show_glyph(self, glyph: Glyph) -> str:
+        if glyph.y_offset:
+            return self._show_cluster((glyph,), False)
+        code, after = (
+            self._code(self._plain(glyph.id), glyph.text),
+            self.font.advance(glyph.id) - glyph.advance,
+        )
+        return f"{_move(-glyph.x_offset)}{code}{_move(after + glyph.x_offset)}"
+
+    def _show_cluster(self, glyphs: tuple[Glyph, ...], rtl: bool) -> str:
+        # Viewers reverse right-to-left text letter by letter, so each has a code; all but one are blank.
+        first, *others = list(glyphs[0].text[::-1]) if rtl and glyphs[0].text else [glyphs[0].text]
+        if len(glyphs) == 1 and not others and not glyphs[0].y_offset:
+            return self._glyph(glyphs[0])
+        *lefts, width = accumulate((glyph.advance for glyph in glyphs), initial=0.0)
+        parts = tuple((g.id, left + g.x_offset, g.y_offset) for g, left in zip(glyphs, lefts, strict=True))
+        share = max(0.0, round(width / (1 + len(others)), 3))
+        codes = [
+            self._code(_Outline(parts, share), first),
+            *(self._code(_Outline((), share), c) for c in others),
+        ]
+        return "".join(codes) + _move(share * len(codes) - width)
+
+    def _plain(self, glyph: int) -> _Outline:
+        return _Outline(((glyph, 0, 0),), self.font.advance(glyph))
+
+    def _code(self, outline: _Outline, text: str) -> str:
+        return f"{self._codes.setdefault((outline, text), len(self._codes) + 1):04X}"
+
+    def _program(self, outlines: Sequence[_Outline]) -> tuple[bytes, list[int]]:
+        """A TrueType font, and each outline's glyph in it."""
+        ids = [outline.parts[0][0] if outline.parts else 0 for outline in outlines]
+        if list(map(self._plain, ids)) == outlines and (subset := _subset(self.font, sorted(set(ids)))):
+            return subset[0], [subset[1].get(glyph, 0) for glyph in ids]
+        places = {outline: index for index, outline in enumerate(dict.fromkeys(outlines))}
+        return _trace(self.font, list(places)), [places[outline] for outline in outlines]
 
     def write(self, objects: ObjectWriter) -> None:
-        font, used = self.font, [glyph for glyph, _ in self._codes]
-        glyphs = sorted({0, *used})
-        program, new_ids = _subset(font, glyphs) or _trace(font, glyphs)
+        font, used = self.font, [outline for outline, _ in self._codes]
+        program, ids = self._program([self._plain(0), *used])
         tag = "".join(chr(65 + byte % 26) for byte in zlib.crc32(program).to_bytes(4) + len(used).to_bytes(2))
         name, scale = f"/{tag}+{font.name}", 1000 / font.harfbuzz.face.upem
         limits = struct.unpack_from(">36x4h", font.harfbuzz.face.reference_table("head").data)
@@ -63,8 +114,8 @@ class EmbeddedFont(dict[Glyph, str]):
             f" /CapHeight {round(font.cap_height * 1000)}"
             f" /FontFile2 {objects.add_compressed(f'/Length1 {len(program)}', program)}"
         )
-        glyph_map = b"".join(new_ids.get(glyph, 0).to_bytes(2) for glyph in [0, *used])
-        widths = " ".join(f"{font.advance(glyph) * 1000:g}" for glyph in used)
+        glyph_map = b"".join(glyph.to_bytes(2) for glyph in ids)
+        widths = " ".join(f"{outline.width * 1000:g}" for outline in used)
         descendant = objects.add(
             f"/Type /Font /Subtype /CIDFontType2 /BaseFont {name} /FontDescriptor {descriptor}"
             f" /W [1 [{widths}]]"
@@ -85,8 +136,9 @@ class EmbeddedFont(dict[Glyph, str]):
         return f"{_MAP_START}{body}{_MAP_END}".encode("ascii")
 
 
-def _move(thousandths: float) -> str:
-    return f">{round(thousandths, 2):g}<" if abs(thousandths) >= 0.01 else ""
+def _move(ems: float) -> str:
+    """To the left."""
+    return f">{round(ems * 1000, 2):g}<" if abs(ems) >= 1e-5 else ""
 
 
 def _subset(font: Font, glyphs: Sequence[int]) -> tuple[bytes, dict[int, int]] | None:
@@ -109,12 +161,12 @@ def _subset(font: Font, glyphs: Sequence[int]) -> tuple[bytes, dict[int, int]] |
         return None
 
 
-def _trace(font: Font, glyphs: Sequence[int]) -> tuple[bytes, dict[int, int]]:
-    """The same from any outlines, by converting them to TrueType's curves."""
+def _trace(font: Font, wanted: Sequence[_Outline]) -> bytes:
+    """A TrueType font of these outlines in this order, whatever curves the original has."""
     from fontTools.fontBuilder import FontBuilder
 
     em, extents = font.harfbuzz.face.upem, font.harfbuzz.get_font_extents("ltr")
-    outlines = {f"g{glyph}" if glyph else ".notdef": _outline(font, glyph) for glyph in glyphs}
+    outlines = {f"g{at}" if at else ".notdef": _draw(font, each) for at, each in enumerate(wanted)}
     builder = FontBuilder(em, isTTF=True)
     builder.updateHead(created=0, modified=0)
     builder.font.recalcTimestamp = False
@@ -123,26 +175,29 @@ def _trace(font: Font, glyphs: Sequence[int]) -> tuple[bytes, dict[int, int]]:
     builder.setupGlyf(outlines, calcGlyphBounds=False)
     builder.setupHorizontalMetrics(
         {
-            name: (round(font.advance(glyph) * em), outline.xMin)
-            for glyph, (name, outline) in zip(glyphs, outlines.items(), strict=True)
+            name: (round(each.width * em), outline.xMin)
+            for each, (name, outline) in zip(wanted, outlines.items(), strict=True)
         }
     )
     builder.setupHorizontalHeader(ascent=extents.ascender, descent=extents.descender)
     builder.setupNameTable({"familyName": font.name, "styleName": "Regular", "psName": font.name})
     builder.setupPost(keepGlyphNames=False)
     builder.save(output := io.BytesIO())
-    return output.getvalue(), {glyph: index for index, glyph in enumerate(glyphs)}
+    return output.getvalue()
 
 
 @lru_cache(maxsize=4096)
-def _outline(font: Font, glyph: int) -> Any:
+def _draw(font: Font, wanted: _Outline) -> Any:
     from fontTools.pens.cu2quPen import Cu2QuPen
+    from fontTools.pens.transformPen import TransformPen
     from fontTools.pens.ttGlyphPen import TTGlyphPen
 
-    pen = TTGlyphPen(None)
-    font.harfbuzz.draw_glyph_with_pen(
-        glyph, Cu2QuPen(pen, font.harfbuzz.face.upem / 1000, reverse_direction=True)
-    )
+    pen, face = TTGlyphPen(None), font.harfbuzz.face
+    curves = Cu2QuPen(pen, face.upem / 1000, reverse_direction=not face.reference_table("glyf"))
+    for glyph, x, y in wanted.parts:
+        font.harfbuzz.draw_glyph_with_pen(
+            glyph, TransformPen(curves, (1, 0, 0, 1, x * face.upem, y * face.upem))
+        )
     outline = pen.glyph()
     outline.recalcBounds(None)
     return outline

@@ -202,7 +202,8 @@ def callout(kind: str, title: Sequence[Span], blocks: Sequence[Block]) -> Block:
 
 def figure(picture: Callable[[Style, float], Box], caption: Text = "", needs: float = 0) -> Block:
     def typeset(style: Style, width: float) -> list[Strip]:
-        parts = [picture(style, width)]
+        # Mirrored, a table would run anticlockwise, and the leftmost card would be another.
+        parts = [replace(picture(style, width), keeps_sides=True)]
         if caption:
             parts.append(style.text(caption, min(width, 44 * style.em), CAPTION))
         box = within(above(parts, 0.55 * style.em, 0.5), width)

@@ -6,9 +6,9 @@ def padding(pages: int) -> int:
     return -pages % 4
 
 
-def saddle_stitch(pages: int) -> list[tuple[int, int]]:
+def saddle_stitch(pages: int, binds_right: bool = False) -> list[tuple[int, int]]:
     """The left and right page, from 1, on each side of each sheet. `pages` is a multiple of 4."""
     sides = []
     for sheet in range(pages // 4):
         sides += [(pages - 2 * sheet, 2 * sheet + 1), (2 * sheet + 2, pages - 2 * sheet - 1)]
-    return sides
+    return [(right, left) for left, right in sides] if binds_right else sides

@@ -4,7 +4,7 @@ Lengths are points, measured from a box's top-left corner.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from designkit.graphics.colours import Colour
 from designkit.graphics.display_list import Layer, Mark, Shape
@@ -20,14 +20,33 @@ class Box:
     height: float = 0
     parts: Sequence[tuple[float, float, "Box"]] = ()
     paint: Callable[[], Iterable[Mark]] | None = None  # what lies under the parts
+    scale: float = 1  # of its parts
+    keeps_sides: bool = False  # its left stays on the left in a right-to-left book
 
 
 def box_marks(box: Box, x: float = 0, y: float = 0) -> Iterator[Mark]:
     """The display list of a box whose top-left corner is here."""
     if box.paint and (marks := tuple(box.paint())):
         yield Layer(marks, Matrix(e=x, f=y))
+    if box.scale != 1:
+        inner = tuple(box_marks(Box(parts=box.parts)))
+        yield Layer(inner, Matrix(box.scale, 0, 0, box.scale, x, y))
+        return
     for right, down, part in box.parts:
         yield from box_marks(part, x + right, y + down)
+
+
+def mirrored(box: Box) -> Box:
+    """With its parts in the opposite order. A box without parts, such as a line or a card, stays readable."""
+    if box.keeps_sides or not box.parts:
+        return box
+
+    def paint() -> Iterator[Mark]:
+        if box.paint:
+            yield Layer(tuple(box.paint()), Matrix(-1, 0, 0, 1, box.width, 0))
+
+    parts = [(box.width / box.scale - x - part.width, y, mirrored(part)) for x, y, part in box.parts]
+    return replace(box, parts=parts, paint=paint)
 
 
 def beside(boxes: Sequence[Box], gap: float = 0, align: float = 0) -> Box:
@@ -85,10 +104,7 @@ def plate(
 
 
 def scaled(box: Box, factor: float) -> Box:
-    def paint() -> Iterator[Mark]:
-        yield Layer(tuple(box_marks(box)), Matrix(factor, 0, 0, factor))
-
-    return Box(box.width * factor, box.height * factor, paint=paint)
+    return Box(box.width * factor, box.height * factor, [(0, 0, box)], scale=factor)
 
 
 def shrunk(box: Box, width: float, height: float = float("inf")) -> Box:

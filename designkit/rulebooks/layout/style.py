@@ -3,18 +3,20 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
-from itertools import groupby
+from math import inf
 
 from designkit.faces.theme import Theme
 from designkit.graphics.colours import WHITE, Colour
-from designkit.graphics.display_list import ImageMark, Mark, Run, TextMark
+from designkit.graphics.display_list import ImageMark, Mark, TextMark
 from designkit.graphics.geometry import Rect
 from designkit.graphics.images import to_bitmap
 from designkit.rulebooks.layout.boxes import MM, Box, above, pad, plate, within
-from designkit.text.fonts import glyphs_of
 from designkit.text.icons import FIRST_ICON
-from designkit.text.lines import Line, Paragraph, line_pieces, line_width, to_words, wrap
+from designkit.text.lines import Line, line_spacing, longest_word, wrap
 from designkit.text.markup import Span
+from designkit.text.missing import missing_characters
+from designkit.text.paragraphs import Paragraph, TypeStyle, to_paragraphs
+from designkit.text.placing import PlacedIcon, place_line
 
 Text = str | Sequence[Span]  # a string is read as card text, with its markup and icons
 GREEN, RED, AMBER = Colour(0.16, 0.54, 0.3), Colour(0.78, 0.2, 0.18), Colour(0.72, 0.42, 0.02)
@@ -31,9 +33,10 @@ class TextStyle:
     italic: bool = False
     display: bool = False  # in the theme's heading font
     align: float = 0
+    widest_gap: float = inf  # in ems: a word is hyphenated rather than leave more at the end of a line
 
 
-BODY = TextStyle()
+BODY = TextStyle(widest_gap=6)
 SMALL = TextStyle(0.9, 1.34)
 CAPTION = TextStyle(0.88, 1.34, colour="muted", italic=True, align=0.5)
 LABEL = TextStyle(0.8, 1.22, 500, align=0.5)
@@ -47,6 +50,7 @@ class Style:
     em: float  # the size of running text
     tallest: float  # the height of the page's frame
     missing: set[str] = field(default_factory=set)  # characters that no font had
+    rtl: bool = False  # the book runs right to left
 
     white = WHITE
 
@@ -78,10 +82,19 @@ class Style:
         self, text: Text, width: float, kind: TextStyle = BODY, colour: Colour | None = None
     ) -> list[Box]:
         """The text broken to the width, one box a line, each as wide as its words."""
-        size, boxes = kind.size * self.em, []
-        for line in wrap(self._words(text, kind), max(width, size) / size):
-            paint = partial(self._paint, line, size, kind.leading, colour or getattr(self, kind.colour))
-            boxes.append(Box(line_width(line) * size, kind.leading * size, paint=paint))
+        size, paragraphs = kind.size * self.em, self._paragraphs(text, kind)
+        lines = wrap(paragraphs, max(width, size) / size, kind.widest_gap)
+        leading, widest = (
+            line_spacing(paragraphs, kind.leading).leading,
+            max((0, *(line.width for line in lines))),
+        )
+        boxes = []
+        for line in lines:
+            paint = partial(self._paint, line, size, leading, colour or getattr(self, kind.colour))
+            box = Box(line.width * size, leading * size, paint=paint)
+            # Lines that run against the book are flush on their own side.
+            against = line.paragraph.rtl != self.rtl and not kind.align
+            boxes.append(within(box, widest * size, across=1) if against else box)
         return boxes
 
     def text(
@@ -97,8 +110,7 @@ class Style:
         return above(lines, align=kind.align)
 
     def longest_word(self, text: Text, kind: TextStyle = BODY) -> float:
-        widths = (word.width for words in self._words(text, kind) for word in words)
-        return max(widths, default=0) * kind.size * self.em
+        return longest_word(self._paragraphs(text, kind)) * kind.size * self.em
 
     def chip(self, text: Text, fill: Colour | None = None) -> Box:
         """A number or a sign, white on a disc that grows to hold it."""
@@ -107,29 +119,23 @@ class Style:
             within(pad(self.text(text, kind=ON_COLOUR), side / 4), side, side), fill or self.strong, side
         )
 
-    def _words(self, text: Text, kind: TextStyle) -> tuple[Paragraph, ...]:
+    def _paragraphs(self, text: Text, kind: TextStyle) -> tuple[Paragraph, ...]:
         spans = self.theme.spans(text) if isinstance(text, str) else text
         typeface = self.theme.heading if kind.display else self.theme.body
-        return to_words(tuple(spans), typeface, kind.weight, kind.italic)
+        return to_paragraphs(tuple(spans), TypeStyle(typeface, kind.weight, kind.italic, among_rtl=self.rtl))
 
     def _paint(self, line: Line, size: float, leading: float, ink: Colour) -> Iterator[Mark]:
-        x, baseline = 0.0, (leading + 0.69) / 2 * size
-        for (font, colour, icon), group in groupby(
-            line_pieces(line), lambda piece: (piece.font, piece.colour, piece.icon)
-        ):
-            run = list(group)
-            if icon:
-                art = self.theme.picture(icon)
-                width, height = (size * side / max(art.width, art.height) for side in (art.width, art.height))
-                for index, piece in enumerate(run):
-                    left = x + index * piece.width * size + (size - width) / 2
-                    box = Rect(left, baseline - 0.36 * size - height / 2, width, height)
-                    yield ImageMark(to_bitmap(art, 2 * width / MM), box)
-            else:
-                glyphs = glyphs_of("".join(piece.text for piece in run), font)
-                self.missing.update(g.text for g in glyphs if not g.id and not g.text.isspace())
-                yield TextMark((Run(glyphs, font, size, x, baseline),), Rect(x, 0, 0, 0), colour or ink)
-            x += sum(piece.width for piece in run) * size
+        runs, icons = place_line(line, size, 0, (leading + 0.69) / 2 * size)
+        self.missing.update(missing_characters(runs))
+        yield TextMark(tuple(runs), Rect(0, 0, line.width * size, leading * size), ink)
+        yield from (self._picture(icon, ink) for icon in icons)
+
+    def _picture(self, placed: PlacedIcon, ink: Colour) -> Mark:
+        picture, box, colour, takes_colour = placed
+        art = self.theme.picture(picture)
+        height = box.width * art.height / art.width
+        bitmap = to_bitmap(art, 2 * box.width / MM, colour or (ink if takes_colour else None))
+        return ImageMark(bitmap, Rect(box.x, box.centre[1] - height / 2, box.width, height))
 
 
 def plain(spans: Iterable[Span]) -> str:

@@ -15,6 +15,7 @@ from designkit.project import LIST_SUFFIXES, Project, template_folders
 from designkit.simulation.rules.data_files import find_data
 from designkit.simulation.rules.loading import read_rules
 from designkit.text.fontfiles import FONT_SUFFIXES
+from designkit.text.icon_sets import SET_SUFFIXES
 
 Stamp = tuple[int, int] | None
 
@@ -26,10 +27,10 @@ SUFFIXES = {
     ".py",
     ".j2",
     ".md",
-    ".json",
     ".txt",
     *ART_SUFFIXES,
     *FONT_SUFFIXES,
+    *SET_SUFFIXES,
     *LIST_SUFFIXES,
 }  # "" is a folder
 WRITES_FILES = re.compile(r"\.(write\w*|touch|dump|save\w*|to_csv)\(|\bfile *=|\blogging\b")

@@ -1,0 +1,108 @@
+"""Where a line may break: Unicode's rules (UAX #14), the words of Thai, and hyphenation."""
+
+import re
+import unicodedata
+from functools import cache, lru_cache
+from itertools import accumulate
+from typing import Any
+
+from designkit.text.icons import FIRST_ICON, PICTURE
+
+SOFT_HYPHEN = "\xad"
+_TOKEN = re.compile("[^ ]+")
+_LETTERS = rf"0-9A-Za-z\xa0\xc0-\u024f\u0391-\u0481'’{PICTURE}{FIRST_ICON}-\U000ffffd"
+_OPENS, _CLOSES = r"""[("“‘«+−×]*""", r"""[.,;:!?)"”»%]*"""
+# Most words need no library, which is slow to load: they do not break at all.
+_PLAIN_WORD = re.compile(
+    rf"{_OPENS}(?:[{_LETTERS}]+(?:[-–/][-+−]?\d+)*)?{_CLOSES}|[-+−]\d+(?:/[-+−]\d+)?{_CLOSES}"
+)
+_PLAIN_START = re.compile(rf"{_OPENS}[{_LETTERS}]|[×·•&=]")
+_PLAIN_END = re.compile(rf"[{_LETTERS}.,;:!?)”»%×·•&=]")
+_HANGUL = re.compile("[\uac00-\ud7af]")
+_THAI = re.compile("[\u0e01-\u0e4e]{2,}")
+_THAI_JOINED = re.compile("[\u0e40-\u0e44].|.[\u0e2f-\u0e3a\u0e45-\u0e4e]")  # a vowel and its consonant
+_WITHIN_FIGURE = re.compile(r"[-–/][-+−\d]")  # as in 2–6, level-2 and +1/+1
+_WORD = re.compile(r"[^\W\d_]{6,80}")
+
+
+def break_points(text: str) -> list[int]:
+    """The positions at which a new line may start, other than the first."""
+    points: list[int] = []
+    before = ""
+    for found in _TOKEN.finditer(text):
+        token, start = found[0], found.start()
+        if before and _breaks_at_space(before[-1], token[:2]):
+            points.append(start)
+        if not _PLAIN_WORD.fullmatch(token):
+            points += [start + at for at in _breaks_within(token)]
+        before = token
+    return points
+
+
+@lru_cache(maxsize=8192)
+def _breaks_at_space(before: str, after: str) -> bool:
+    if _PLAIN_END.match(before) and _PLAIN_START.match(after):
+        return True
+    return 2 in _unicode_breaks(f"{before} {after}")
+
+
+@lru_cache(maxsize=8192)
+def _breaks_within(token: str) -> list[int]:
+    points = {at for at in _unicode_breaks(token) if not _WITHIN_FIGURE.match(token, at - 1)}
+    # Thai has no spaces between its words, so they are guessed, unless zero-width spaces mark them.
+    for run in _THAI.finditer("" if "\u200b" in token else token):
+        ends = (run.start() + end for end in accumulate(map(len, _thai_parser().parse(run[0])[:-1])))
+        points.update(at for at in ends if not _THAI_JOINED.match(token, at - 1))
+    return sorted(points)
+
+
+def _unicode_breaks(text: str) -> list[int]:
+    from uniseg.linebreak import line_break_breakables
+
+    # An icon or an emoji stays with the number or word that touches it, as a letter would.
+    letters = "".join(
+        "a" if c >= FIRST_ICON or c == PICTURE or unicodedata.category(c) == "So" else c for c in text
+    )
+    letters = _HANGUL.sub("a", letters)  # Korean reads best with its words whole
+    # The library's time grows with the square of a text's length, so it gets overlapping parts.
+    points = []
+    for start in range(0, len(text), 100):
+        first = max(0, start - 10)
+        allowed = enumerate(line_break_breakables(letters[first : start + 110]), first)
+        points += [at for at, may_break in allowed if may_break and at and start <= at < start + 100]
+    return points
+
+
+@cache
+def _thai_parser() -> Any:
+    import budoux
+
+    return budoux.load_default_thai_parser()
+
+
+def hyphen_points(text: str, start: int, end: int, lang: str) -> list[int]:
+    """Where the words from `start` to `end` may be hyphenated. One with a soft hyphen has its own points."""
+    words = list(_WORD.finditer(text, start, end))
+    if not words or SOFT_HYPHEN in text[max(0, start - 1) : end] or not (patterns := _patterns(lang)):
+        return []
+    # A point with `data` changes the spelling, as some in Hungarian do.
+    return [word.start() + at for word in words for at in patterns.positions(word[0]) if not at.data]
+
+
+@cache
+def _patterns(lang: str) -> Any:
+    import pyphen
+
+    known = pyphen.language_fallback(lang.replace("-", "_").lower())
+    return pyphen.Pyphen(lang=known, left=2, right=3) if known and not known.startswith("th") else None
+
+
+def continues_letter(text: str, at: int) -> bool:
+    """Whether this character is part of the one before it: an accent, a vowel sign, or half of a conjunct."""
+    character, before = text[at], text[at - 1]
+    return (
+        unicodedata.category(character) in ("Mn", "Mc", "Me", "Cf")
+        or "🏻" <= character <= "🏿"
+        or before == "\u200d"
+        or (unicodedata.combining(before) == 9 and character.isalpha())  # a virama
+    )

@@ -1,0 +1,48 @@
+"""An icon set, whatever file it came in."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from designkit.errors import DesignError, place
+
+DOWNLOAD_AGAIN = "Download the set again, or take it out of the game's folder."
+
+# The files of an archive or a folder, by their paths within it, each with a function that reads it.
+Members = Mapping[str, Callable[[], bytes]]
+
+
+class Credit(NamedTuple):
+    """Who made an icon. A part that its set does not state is empty."""
+
+    source: str  # the set's name
+    artist: str
+    licence: str
+    licence_url: str
+
+
+@dataclass(frozen=True)
+class SetIcon:
+    path: Path  # the set's file, followed by the icon's name
+    data: bytes = field(repr=False)  # an SVG or a PNG
+    one_colour: bool  # and so takes the colour of the text around it
+    credit: Credit
+
+
+class IconSet(NamedTuple):
+    path: Path
+    prefix: str
+    icons: Mapping[str, Callable[[], SetIcon]]
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Archives and JSON fail in every possible way when they are damaged."""
+    try:
+        yield
+    except DesignError:
+        raise
+    except Exception as error:
+        raise DesignError(f"these icons cannot be read ({error})", place(path), DOWNLOAD_AGAIN) from error
