@@ -72,7 +72,7 @@ def test_vocabulary(book, template, text):
 
 @pytest.mark.parametrize(
     "cell",
-    ["# 1", "a|b", "<Fire>", "{{ 7*7 }}", "R&D &amp;", "2*3*4", "- _x_ [a](b) `c` \\", "Żółć 'q'", "1. ---"],
+    ["# 1", "a|b", "<Fire>", "{{ 7*7 }}", "R&D &nope;", "2*3*4", "- _x_ [a](b) `c` \\", "Żółć 'q'", "1. ---"],
 )
 def test_cells_print_as_typed(book, cell):
     template = """

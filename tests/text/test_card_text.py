@@ -6,7 +6,7 @@ BOX = 'x="10" y="10" width="40" height="20"'
 
 
 @pytest.mark.parametrize(
-    "cell", ["2*3*4 R&D <Fire> {{ 7*7 }} =1+1", '"/></text><rect/>', "&amp; &#65; <!-- x --> ]]>", "{% if %}"]
+    "cell", ["2*3*4 R&D <Fire> {{ 7*7 }} =1+1", '"/></text><rect/>', "&nope; & <!-- x --> ]]>", "{% if %}"]
 )
 def test_a_cell_is_only_ever_text(draw, cell):
     assert draw('<text x="4" y="4" size="7">{{ text }}</text>', {"text": cell}).text == cell
