@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from tabletop import GAMES, Staged, names, table_of
 
 import designkit
-from designkit.engine import Match, Pile
-from designkit.engine.sight import things
+from designkit.engine import Match, pile_of
+from designkit.engine.observation import places_by_id
 
 EVERY_GAME = [
     ("best-spot", "junior", (2, 4)),
@@ -30,7 +30,8 @@ def test_no_card_appears_or_vanishes_and_a_seed_repeats(game, mode, seats, seed,
     seen = []
 
     def census(_=None):
-        piles = {id(pile): pile for _, pile in things(match) if isinstance(pile, Pile)}
+        kept = places_by_id(match)
+        piles = {id(pile): pile for pile in map(pile_of, match.spec.cards) if id(pile) in kept}
         piles[id(match.box)] = match.box
         seen.append(sorted(id(card) for pile in piles.values() for card in pile))
 

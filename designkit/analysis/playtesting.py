@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from time import monotonic
+from typing import TYPE_CHECKING
 
 from designkit.analysis import metrics
 from designkit.analysis.findings import with_findings
@@ -12,16 +14,19 @@ from designkit.analysis.metrics.picks import TakingQuestions
 from designkit.analysis.metrics.wins import Wins
 from designkit.analysis.summary import Playtest, Skill
 from designkit.analysis.to_json import playtest_json
-from designkit.errors import UsageError, place
+from designkit.bots.effort import DECISIONS, Effort
+from designkit.errors import UsageError, place, suggest
 from designkit.options import DEFAULT_BOTS, DEFAULT_GAMES, Progress
 from designkit.project import Mode, Project, pick_mode, pick_players, setting_place
 from designkit.results import PlaytestResult
 from designkit.simulation import batches
-from designkit.simulation.learning import train
 from designkit.simulation.measuring.tally import Tally
 from designkit.simulation.pool import Pool
 from designkit.simulation.rules.errors import replayed_by
 from designkit.simulation.setup import GameSetup, Lineup, make_setup, parse_bots
+
+if TYPE_CHECKING:
+    from designkit.bots.policy import Policy
 
 MOST_GAMES = 10**9
 SKILL_GAMES = {"learner": 400, "search": 100}
@@ -36,6 +41,7 @@ class Plan:
     players: int | None = None
     games: int = DEFAULT_GAMES
     bots: str = DEFAULT_BOTS
+    effort: str = "normal"
     train: int | None = None
     seed: int = 0
     train_seed: int | None = None
@@ -46,6 +52,10 @@ class Plan:
             raise UsageError(f"{self.games} games cannot be played.", "--games", f"Give 1 to {MOST_GAMES:,}.")
         if self.train is not None and not 0 <= self.train <= MOST_GAMES:
             raise UsageError(f"{self.train} games cannot be played.", "--train", f"Give 0 to {MOST_GAMES:,}.")
+        if self.effort not in DECISIONS:
+            raise UsageError(
+                f"There is no effort '{self.effort}'.", "--effort", suggest(self.effort, DECISIONS)
+            )
 
 
 @dataclass(frozen=True)
@@ -59,14 +69,23 @@ class Experiment:
     plan: Plan
     pool: Pool
     progress: Progress
+    unchanged: GameSetup | None = None  # for a variant: the game whose learner its own starts from
 
     def lineup(self, bots: tuple[str, ...] | None = None) -> Lineup:
         lineup = Lineup(bots or self.bots)
-        if not lineup.learns:
-            return lineup
-        seed = self.plan.seed if self.plan.train_seed is None else self.plan.train_seed
-        policy = train(self.setup, self.plan.train, seed, self.pool, lambda *n: self.progress("Training", *n))
-        return replace(lineup, policy=policy)
+        return replace(lineup, policy=self.policy()) if lineup.learns else lineup
+
+    def policy(self) -> "Policy":
+        """The trained learner. It is cached on disk, so asking again is quick."""
+        from designkit.simulation.learning import train
+
+        plan, report = self.plan, partial(self.progress, "Training")
+        effort, seed = (
+            Effort(plan.effort, plan.train),
+            plan.seed if plan.train_seed is None else plan.train_seed,
+        )
+        start = train(self.unchanged, effort, plan.seed, self.pool, report) if self.unchanged else None
+        return train(self.setup, effort, seed, self.pool, report, start)
 
     def batches(self, lineup: Lineup, games: range, detailed: bool = False) -> Iterator[Tally]:
         """`detailed` asks for the figures on each card and on the lead as well."""
@@ -117,7 +136,7 @@ def playtest_project(
 ) -> PlaytestResult:
     """`run_playtest` for callers that want plain data."""
     experiment = prepare(project, plan, pool, progress)
-    report = (lambda partial: on_partial(playtest_json(partial))) if on_partial else None
+    report = (lambda so_far: on_partial(playtest_json(so_far))) if on_partial else None
     return playtest_json(run_playtest(experiment, report))
 
 

@@ -1,47 +1,161 @@
-"""The learner at the table: it weighs each option's clues, and picks the heavier ones more often."""
+"""The learner at the table. It knows a game only through `observe`."""
 
-from collections.abc import Mapping
-from math import exp
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
-from designkit.bots.features import Decision
-from designkit.bots.lexicon import Lexicon
-from designkit.engine import Player
+import numpy as np
+
+from designkit.bots.features.encoding import Decisions, Encoded, Encoder
+from designkit.bots.features.index import FeatureIndex
+from designkit.bots.features.inputs import InputMaker
+from designkit.bots.network import MARGIN, WIN, Floats, Inputs, Ints, Network, Pass, log_softmax
+from designkit.bots.policy import Policy
+from designkit.engine import CardDesign, Match, Player, match_of, observe
+from designkit.engine.match import points
+from designkit.engine.side_by_side import ask
 from designkit.engine.sight import notice
 
-Policy = Mapping[str, float]  # a weight for each feature
+LARGEST_INPUT = 8
+MANY_OPTIONS = 200  # such a decision is a batch by itself, which bounds the memory
+LEAST_CHANCE = 1e-4  # a bot that always repeated itself could go round in circles
 
-# Notes in a policy that are no features.
-POINT_WORTH = "point worth"  # how much a point of lead counts, in wins
-RIVALRY = "rivalry"  # there if the players do not all win or lose together
+_kept = threading.local()
 
-DECISIVENESS = 5.0  # in training it is 1, so that doubtful moves are tried
-LEAST_CHANCE = 0.001  # a bot that always repeated itself could go round in circles
+
+def features_for(
+    index: FeatureIndex, designs: Sequence[CardDesign], players: int
+) -> tuple[Encoder, InputMaker]:
+    """Kept from one batch to the next, since an encoder is quick only once it has met a game's names."""
+    key = (index, players, [(design.list_id, design.name, design.values) for design in designs])
+    kept: list[tuple[object, tuple[Encoder, InputMaker]]] = _kept.__dict__.setdefault("features", [])
+    for other, features in kept:
+        if other == key:
+            return features
+    encoder = Encoder(index, designs, players)
+    kept[:] = [(key, (encoder, InputMaker(encoder))), *kept[:3]]
+    return kept[0][1]
+
+
+@dataclass(frozen=True)
+class Assessment:
+    chances: list[float]  # of each option, as in training
+    win: float  # the share of the win that the seat expects, from 0 to 1
+    worth: float  # the same with a little for the margin, which tells apart games that are all but decided
 
 
 class Learner:
-    def __init__(self, lexicon: Lexicon, decisiveness: float = DECISIVENESS) -> None:
-        self.lexicon = lexicon
-        self.decisiveness = decisiveness
+    def __init__(self, policy: Policy, designs: Sequence[CardDesign], players: int) -> None:
+        self.policy, self.players = policy, players
+        self.encoder, self._make_inputs = features_for(policy.index, designs, players)
+        self.network = Network(len(policy.state_scale), len(policy.option_scale), policy.weights)
 
-    def __call__(self, player: Player, question: str, options: list[Any], about: Any) -> int:
+    def choose(self, player: Player, question: str, options: list[Any], about: Any) -> int:
         notice(player, options, about)
         if len(options) == 1:
             return 0
-        return sample(self.chances(Decision(self.lexicon, player, question, options, about).clues), player)
+        match = match_of(player)
+        request = (
+            self.encoder.encode(question, observe(match, player.seat, options, about)),
+            match.bot_random(),
+        )
+        if len(options) > MANY_OPTIONS:
+            return self._choose_all([request])[0]
+        return ask(match, self._choose_all, request)
 
-    def chances(self, options: list[list[int]]) -> list[float]:
-        """How much each option is liked; the best has about 1."""
-        weight = self.lexicon.weights.__getitem__
-        sums = [sum(map(weight, option)) for option in options]
-        best = max(sums)
-        return [exp((total - best) * self.decisiveness) + LEAST_CHANCE for total in sums]
+    def assess(self, player: Player, question: str, options: list[Any], about: Any) -> Assessment:
+        """What the learner makes of a decision. It leaves the game as it is."""
+        match = match_of(player)
+        request = (
+            self.encoder.encode(question, observe(match, player.seat, options, about)),
+            self.lead(match, player),
+        )
+        if len(options) > MANY_OPTIONS:
+            return self._assess_all([request])[0]
+        return ask(match, self._assess_all, request)
+
+    def _choose_all(self, requests: list[tuple[Encoded, float]]) -> list[int]:
+        encoded, draws = zip(*requests, strict=True)
+        inputs = self.inputs(self.encoder.batch(encoded))
+        logits = Pass(self.network, inputs).logits()
+        logits -= np.maximum.reduceat(logits, inputs.starts)[inputs.rows]
+        chances = np.exp(logits * self.policy.sharpness) + LEAST_CHANCE
+        return sample(chances, inputs.starts, draws).tolist()  # type: ignore[no-any-return]
+
+    def _assess_all(self, requests: list[tuple[Encoded, float]]) -> list[Assessment]:
+        encoded, leads = zip(*requests, strict=True)
+        inputs = self.inputs(self.encoder.batch(encoded))
+        forward = Pass(self.network, inputs)
+        chances = np.exp(log_softmax(forward.logits(), inputs.rows, inputs.starts)).tolist()
+        values = forward.values(np.array(leads, np.float32))
+        wins = (1 / self.players + values[:, WIN] / 2).clip(0, 1)
+        starts = inputs.starts.tolist()
+        return [
+            Assessment(chances[start:end], win, self.worth(win, margin))
+            for start, end, win, margin in zip(
+                starts, [*starts[1:], None], wins.tolist(), values[:, MARGIN].tolist(), strict=True
+            )
+        ]
+
+    def final_worth(self, match: Match, player: Player) -> float:
+        return self.worth(win_share(match, player, self.policy.traits.cooperative), self.lead(match, player))
+
+    def worth(self, win: float, margin: float) -> float:
+        return win + 0.5 * self.policy.record.margin_worth * margin
+
+    def inputs(self, decisions: Decisions) -> Inputs:
+        inputs, policy = self._make_inputs(decisions), self.policy
+        state, options = inputs.state, inputs.options
+        state -= policy.state_mean
+        state *= policy.state_scale
+        options *= policy.option_scale
+        np.clip(state, -LARGEST_INPUT, LARGEST_INPUT, out=state)
+        np.clip(options, -LARGEST_INPUT, LARGEST_INPUT, out=options)
+        return inputs
+
+    def lead(self, match: Match, player: Player) -> float:
+        traits = self.policy.traits
+        return max(
+            -LARGEST_INPUT, min(LARGEST_INPUT, lead(match, player, traits.cooperative) / traits.score_scale)
+        )
 
 
-def sample(chances: list[float], player: Player) -> int:
-    left = player._match.bot_random() * sum(chances)
-    for index, chance in enumerate(chances):
-        left -= chance
-        if left < 0:
-            return index
-    return len(chances) - 1
+def lead(match: Match, player: Player, cooperative: bool) -> float:
+    """The mean score of a player's side, less that of its rivals."""
+    players = match.players
+    try:
+        scores = [
+            score if score.__class__ is int else points(score) or 0.0
+            for score in match.scores or map(match.game.score, players)
+        ]
+    except Exception:  # some rules can be scored only at the end
+        return 0.0
+    total: float = sum(scores)
+    if player.side is None and not cooperative:
+        ours = [scores[player.seat - 1]]
+    else:
+        ours = [
+            score
+            for other, score in zip(players, scores, strict=True)
+            if cooperative or other.side == player.side
+        ]
+    own: float = sum(ours)
+    return own / len(ours) - (total - own) / max(1, len(players) - len(ours))
+
+
+def win_share(match: Match, player: Player, cooperative: bool) -> float:
+    return (player in match.winners) / (1 if cooperative else len(match.winners) or 1)
+
+
+def sample(chances: Floats, starts: Ints, draws: Sequence[float]) -> Ints:
+    """One option for each decision, in proportion to the chances, by a draw from 0 to 1 for each."""
+    running = np.concatenate([[0], chances], dtype=float).cumsum()
+    ends = np.append(starts[1:], len(chances))
+    before = running[starts]
+    chosen: Ints = (
+        running.searchsorted(before + draws * (running[ends] - before), "right").clip(starts + 1, ends)
+        - 1
+        - starts
+    )
+    return chosen

@@ -1,199 +1,106 @@
-"""The searcher: it imagines the cards that it cannot see, tries each likely option and plays on at random.
+"""The `search` bot: it tries the learner's likeliest options in imagined games, before it chooses.
 
-Rules are straight-line code and cannot be paused or copied. So each play-out is a game of its own, on a
-second set of cards, with the real game's seed and answers up to the decision. The real game is not touched.
+The learner plays on for every seat until the searcher's next turn, and its value then stands for the rest.
 """
 
-from collections import defaultdict
+from collections.abc import Callable
 from math import ceil, log, log2
 from random import Random
 from typing import Any
 
-from designkit.bots.features import Decision
-from designkit.bots.learner import POINT_WORTH, Learner
-from designkit.bots.lexicon import Lexicon
-from designkit.engine import Card, GameSpec, Match, Pile, Player
-from designkit.engine.match import points
-from designkit.engine.sight import cards_in, knows, notice, things
+from designkit.bots.learner import Learner
+from designkit.bots.tree_search import best_in_tree
+from designkit.engine import GameSpec, Player, Question, match_of
+from designkit.engine.imagining import Twin, stop
+from designkit.engine.sight import notice
 
-PLAY_OUTS = 64
-MOST_TRIED = 6
-WORTH_TRYING = 0.05  # an option's liking, against 1 for the learner's favourite
-HABIT = 0.03  # wins that the play-outs must show to overrule a liking e times as strong
-DOUBT = 8  # a handful of play-outs counts for little
-BLIND_TRIES = 4
-
-
-class _Inconsistent(Exception):
-    """The imagined game did not reach the decision that the real one is at."""
+PLAY_OUTS = 32
+MOST_TRIED = 4
+WORTH_TRYING = 0.15  # an option's chance, against that of the learner's favourite
+HABIT = 0.02  # wins that the play-outs must show to overrule a chance e times as great
+DOUBT = 4  # a handful of play-outs counts for little
+MOST_STEPS = 30  # decisions in a play-out, after which the searcher's next one ends it
+TRUSTED_AFTER = 5000  # decisions of training; with fewer, play-outs go on to the end of the game
+MOST_FAILURES = 24  # imagined games that contradict what the seat sees
+MOST_TWINS = 512
 
 
 class Searcher:
-    def __init__(self, table: GameSpec, lexicon: Lexicon, play_outs: int = PLAY_OUTS) -> None:
-        self.twin = table.copy()
-        self.learner = Learner(lexicon, decisiveness=1.0)
-        self.play_outs = play_outs
+    def __init__(
+        self, learner: Learner, separate_spec: Callable[[], tuple[GameSpec, bool]], play_outs: int
+    ) -> None:
+        self.learner, self.separate_spec, self.play_outs = learner, separate_spec, play_outs
+        self.twins: dict[tuple[GameSpec, int], Twin] = {}
 
-    def __call__(self, player: Player, question: str, options: list[Any], about: Any) -> int:
+    def choose(self, player: Player, question: str, options: list[Any], about: Any) -> int:
         notice(player, options, about)
         if len(options) == 1:
             return 0
-        lexicon = self.learner.lexicon
-        likings = self.learner.chances(Decision(lexicon, player, question, options, about).clues)
-        luck = Random(int(player._match.bot_random() * 2**48))
-        tried = sorted(range(len(options)), key=lambda i: (-likings[i], luck.random()))[:MOST_TRIED]
-        tried = [option for option in tried if likings[option] > WORTH_TRYING]
-        if len(tried) == 1:
+        luck = Random(int(match_of(player).bot_random() * 2**48))
+        chances = self.learner.assess(player, question, options, about).chances
+        tried = sorted(range(len(options)), key=lambda option: (-chances[option], luck.random()))[:MOST_TRIED]
+        tried = [option for option in tried if chances[option] >= WORTH_TRYING * chances[tried[0]]]
+        no_chance = not self.learner.policy.traits.chance
+        if len(tried) == 1 and not no_chance:
             return tried[0]
-        worlds = _Worlds(self.twin, player, question, options, about, lexicon.policy.get(POINT_WORTH, 0.0))
+        twin = self._twin(player)
+        if twin.prepare(Question(player, question, options, about)):
+            if no_chance and twin.certain:
+                return best_in_tree(self.learner, twin, chances, self.play_outs)
+            if (best := self._race(twin, tried, chances, luck)) is not None:
+                return best
+        return self.learner.choose(player, question, options, about)
+
+    def _twin(self, player: Player) -> Twin:
+        key = match_of(player).spec, player.seat
+        twin = self.twins.get(key)
+        if twin is None or twin.me is not player:
+            if len(self.twins) > MOST_TWINS:
+                self.twins.clear()
+            spec, can_restore = (twin.release(), twin.can_restore) if twin else self.separate_spec()
+            twin = self.twins[key] = Twin(spec, player, can_restore)
+        return twin
+
+    def _race(self, twin: Twin, tried: list[int], chances: list[float], luck: Random) -> int | None:
+        """Successive halving, in which every option meets the same imagined games. None if there are none."""
         totals = dict.fromkeys(tried, 0.0)
-        seen, stages = 0, ceil(log2(len(tried)))
-        for _ in range(stages):  # successive halving; every option meets the same imagined cards
-            for _ in range(max(1, self.play_outs // stages // len(tried))):
-                results = worlds.compare(tried, luck.getrandbits(48))
-                seen += bool(results)
-                for option, result in results.items():
-                    totals[option] += result
-            tried.sort(key=lambda i: -totals[i] / (seen + DOUBT) - HABIT * log(likings[i]))
+        seen, failures, stages = 0, 0, ceil(log2(len(tried)))
+        for _ in range(stages):
+            goal = seen + max(1, self.play_outs // stages // len(tried))
+            while seen < goal and failures < MOST_FAILURES:
+                if worths := self._try_each(twin, tried, luck.getrandbits(48)):
+                    seen += 1
+                    for option, worth in zip(tried, worths, strict=True):
+                        totals[option] += worth
+                else:
+                    failures += 1
+            tried.sort(key=lambda option: -totals[option] / (seen + DOUBT) - HABIT * log(chances[option]))
             del tried[(len(tried) + 1) // 2 :]
-        return tried[0]
+        return tried[0] if seen else None
 
+    def _try_each(self, twin: Twin, options: list[int], seed: int) -> list[float] | None:
+        worths = []
+        for option in options:
+            if (worth := self._play_out(twin, option, seed, check=option == options[0])) is None:
+                return None
+            worths.append(worth)
+        return worths
 
-class _Worlds:
-    """The games that the real one might be, for all that the player knows."""
+    def _play_out(self, twin: Twin, option: int, seed: int, check: bool) -> float | None:
+        learner, seat, real = self.learner, twin.me.seat, twin.real
+        trusted = learner.policy.record.decisions >= TRUSTED_AFTER
+        worths = []
 
-    def __init__(
-        self, twin: GameSpec, me: Player, question: str, options: list[Any], about: Any, point_worth: float
-    ) -> None:
-        self.twin, self.me, self.real, self.point_worth = twin, me, me._match, point_worth
-        self.sight = _visible_to(me, question, options, about)
-        self.lots = _unseen_lots(me)
-        self.blind_tries = BLIND_TRIES
+        def play_on(player: Player, question: str, options: list[Any], about: Any) -> int:
+            match = match_of(player)
+            steps = len(match.answers) - len(real.answers)
+            if not trusted:
+                return int(match.bot_random() * len(options))
+            if player.seat == seat and len(options) > 1 and (match.turns > real.turns or steps > MOST_STEPS):
+                worths.append(learner.assess(player, question, options, about).worth)
+                stop(match)
+            return learner.choose(player, question, options, about)
 
-    def compare(self, options: list[int], seed: int) -> dict[int, float]:
-        while True:
-            try:
-                return {option: self._play_out(option, seed, option == options[0]) for option in options}
-            except Exception:  # imagined cards may lead the rules where real ones never would
-                if not self.blind_tries:
-                    return {}
-                self.blind_tries -= 1
-                seed += 1
-
-    def _play_out(self, option: int, seed: int, check: bool) -> float:
-        real, me = self.real, self.me
-        luck = Random(seed)
-        answers, now = real.answers, len(real.answers)
-        # Dice and secret answers of this turn may be known only to the rules. They are drawn afresh,
-        # unless that keeps contradicting what the player sees, which shows that they were open.
-        blind = self.blind_tries > 0
-        pending = now
-        while pending in real.together and pending - 1 in real.together:
-            pending -= 1
-
-        def imagine(_: Player | None = None) -> None:
-            if match.turns == real.turns:
-                self._swap_unseen(luck)
-                if blind:
-                    match.game.random.seed(luck.getrandbits(48))
-
-        def choose(player: Player, question: str, options: list[Any], about: Any) -> int:
-            made = len(match.answers)
-            if made < now:
-                secret = made in real.together and player.seat != me.seat and match.turns == real.turns
-                return (
-                    luck.randrange(len(options)) if secret and (blind or made >= pending) else answers[made]
-                )
-            if player.seat != me.seat:
-                raise _Inconsistent
-            if check:
-                _recall(me, match)
-                if _visible_to(player, question, options, about) != self.sight:
-                    raise _Inconsistent
-            match.game.random.seed(luck.getrandbits(48))
-            match.bot_random = luck.random
-            for anyone in match.players:
-                anyone._chooser = None
-            return option
-
-        match = Match(self.twin, real.seed, [choose] * len(real.players))
-        imagine()
-        match.play(imagine)
-        if len(match.answers) <= now:
-            raise _Inconsistent
-        return self._result(match)
-
-    def _swap_unseen(self, luck: Random) -> None:
-        cards = self.twin.cards
-        for lot in self.lots:
-            faces = [cards[number].__dict__ for number in lot]
-            faces.sort(key=lambda _: luck.random())
-            for number, face in zip(lot, faces, strict=True):
-                object.__setattr__(cards[number], "__dict__", face)
-
-    def _result(self, match: Match) -> float:
-        me = match.players[self.me.seat - 1]
-        scores = [points(score) or 0.0 for score in match.scores]
-        ours: list[float] = []
-        theirs: list[float] = []
-        for player, score in zip(match.players, scores, strict=True):
-            ally = player is me or (me.side is not None and player.side == me.side)
-            (ours if ally else theirs).append(score)
-        lead = sum(ours) / len(ours) - (sum(theirs) / len(theirs) if theirs else 0)
-        return (me in match.winners) / (len(match.winners) or 1) + self.point_worth * lead
-
-
-def _unseen_lots(me: Player) -> list[list[int]]:
-    """Sets of cards that the player cannot tell apart: shuffled together, or picked from one hidden pile."""
-    match = me._match
-    in_open = {
-        id(thing) for _, thing in things(match) if isinstance(thing, Card) and thing._state.pile is None
-    }
-    unseen = {}
-    for card in match.spec.cards:
-        state = card._state
-        if state.pile is not None:
-            known = knows(me, card)
-        else:  # one that left the game before any shuffle was picked out by the rules, in the open
-            known = bool(state.seen_by & me._bit) or id(card) in in_open or not state.shuffle_id
-        if not known:
-            unseen[state.number] = state
-    # Unknown cards that are shuffled again tie the two shuffles together: either might hold any of them.
-    group = list(range(len(match.shuffles) + 1))
-    for lot, shuffled in enumerate(match.shuffles, 1):
-        if tied := {group[source] for source, knowers in shuffled.sources if not knowers & me._bit}:
-            group = [lot if each in tied else each for each in group]
-    lots = defaultdict(list)
-    for number, state in unseen.items():
-        lots[group[state.shuffle_id]].append(number)
-    mixed = [
-        list(dict.fromkeys(card._state.number for card in state.candidates if card._state.number in unseen))
-        for state in unseen.values()
-        if state.candidates
-    ]
-    return [
-        *lots.values(),
-        *(among for among in mixed if len({group[unseen[n].shuffle_id] for n in among}) > 1),
-    ]
-
-
-def _recall(me: Player, imagined: Match) -> None:
-    """Give the imagined player the real one's memory, which includes the loose cards held up to it."""
-    for real, card in zip(me._match.spec.cards, imagined.spec.cards, strict=True):
-        card._state.seen_by = real._state.seen_by
-
-
-def _visible_to(me: Player, question: str, options: list[Any], about: Any) -> list[Any]:
-    """All that the player sees, in a form that compares equal between two games."""
-
-    def shown(thing: Any) -> Any:
-        if isinstance(thing, Pile):
-            return [shown(card) for card in thing]
-        if isinstance(thing, Card):
-            return thing._design.index if knows(me, thing) else None
-        if any(cards_in(thing)):
-            return [shown(part) for part in thing]
-        return thing if isinstance(thing, int | float | str) else type(thing)
-
-    table = [shown(thing) for _, thing in things(me._match)]
-    return [question, shown(about), *map(shown, options), *table]
+        if (match := twin.play_out(seed, option, play_on, check)) is None:
+            return None
+        return worths[0] if worths else learner.final_worth(match, match.players[seat - 1])

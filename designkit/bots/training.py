@@ -1,157 +1,150 @@
-"""Improving the learner from its practice games, by natural policy gradient.
+"""The course of one training: what to play next, how fast to learn from it, and when to stop."""
 
-Each round fits, by ridge regression, how much better each option did than the others on offer, and adds
-that fit to the weights. Real effects add up round after round, while noise averages out.
-"""
-
-from collections.abc import Callable, Sequence
-from dataclasses import fields
-from math import sqrt
+from dataclasses import replace
 
 import numpy as np
 
-from designkit.bots.attention import Evidence
-from designkit.bots.learner import Policy
-from designkit.bots.lexicon import Floats, Lexicon
-from designkit.bots.practice import Practice
-from designkit.bots.rewards import advantages
+from designkit.bots.effort import RESUMED_SHARE, Effort
+from designkit.bots.gains import Gain
+from designkit.bots.learner import Learner
+from designkit.bots.network import MARGIN, WIN, Floats, Ints, Network, Pass, log_softmax
+from designkit.bots.optimiser import Optimiser
+from designkit.bots.policy import SHARPNESS, Policy, TrainingRecord
+from designkit.bots.ppo import Minibatch, find_gradient
+from designkit.bots.self_play import Trajectories
 
-STEP = 3.0
-LARGEST_STEP = 0.05  # in nats a decision: a clear lesson must not be overlearned in one round
-RIDGE = 4.0  # times the root of the number of decisions
-SOLVER_STEPS = 12
-KEEP = 0.95  # forgetting a little keeps the learner trying other moves
-KEEP_REFUTED = 0.3
-HINT = 3.0  # the score's weight beside the win's, falling to half by the end
-LOOKING_GAMES = 250  # played while heeding everything,
-LOOKING_SHARE = 0.25  # or this share of a longer training
-AVERAGED_SHARE = 0.5
-GRAIN = 2**14  # weights are multiples of one over this, which keeps their sums exact
+ROUND = 2500  # decisions
+FEWEST_GAMES = 16  # in a round, since few games side by side play slowly
+FEWEST_ROUNDS = 30
+BATCH = 192
+PASSES = 2
+# Each at the start of training, and at its end.
+STEP = 0.002, 0.0002
+ENTROPY = 0.04, 0.01
+MARGIN_SHARE = 1.0, 0.3
+
+STAGES = 5  # in each, the learner is measured against itself at the start of the stage before
+LEAST_GAIN = 0.01  # in wins a game; a stage that surely gained less brings training to an end
+COOLING = 0.1  # the share of the training that is then still played, with the step falling to its last
+RESUMED_AT = 0.5  # how far along the schedules a variant starts
 
 
 class Trainer:
-    def __init__(self, lexicon: Lexicon, games: int) -> None:
-        self.lexicon = lexicon
-        self.games = games
-        self.played = 0
-        self.policy: Policy = {}
-        self._evidence: Evidence | None = Evidence()
-        self._settled: list[Policy] = []
-        self._heeded: dict[str, float] = {}
+    """Changes a learner's weights in place."""
 
-    def improve(self, parts: Sequence[Practice]) -> None:
-        """Learn from one round of games."""
-        lexicon = self.lexicon
-        lexicon.use(self.policy)
-        practice = _join(lexicon, parts)
-        self.played += len(practice.won)
-        if not len(practice.decisions):
-            return
-        advantage, notes = advantages(practice, HINT * (1 - self.played / self.games / 2))
-        change, pulls = _fit(lexicon, practice, advantage)
-        if self._evidence is not None:
-            self._evidence.weigh(lexicon, practice, pulls)
-            if self.played >= max(LOOKING_GAMES, self.games * LOOKING_SHARE):
-                self._heeded, self._evidence = self._evidence.verdict(), None
-        before = np.array([self.policy.get(name, 0.0) for name in lexicon.features])
-        if refuted := _refuted(lexicon, practice, pulls):
-            before[[name.startswith(refuted) for name in lexicon.features]] *= KEEP_REFUTED
-        after = np.round((KEEP * before + change) * GRAIN) / GRAIN
-        weights = {
-            name: weight for name, weight in zip(lexicon.features, after.tolist(), strict=True) if weight
-        }
-        self.policy = weights | self._heeded | notes
-        if self.played > self.games * (1 - AVERAGED_SHARE):
-            self._settled.append(weights)
+    def __init__(self, learner: Learner, effort: Effort, seed: int, resumed: bool) -> None:
+        self.learner, self.by_games, self.resumed = learner, effort.games is not None, resumed
+        self.per_game = learner.policy.traits.decisions
+        self.budget = effort.decisions(self.per_game) if effort.games is None else effort.games
+        self.budget *= RESUMED_SHARE if resumed else 1
+        self.done = 0.0  # in the budget's unit
+        self.progress = 0.0
+        self.random = np.random.default_rng(abs(seed))
+        self.optimiser = Optimiser(learner.network)
+        self.record = TrainingRecord(margin_worth=learner.policy.record.margin_worth)
+        self.recent: list[list[Minibatch]] = []
+        self.results = np.zeros((0, 2))  # of the latest games
+        self.stage = 0
+        self.checkpoints = [self._checkpoint()]
+        self.gain, self.sharpening = Gain(), Gain()
+        self.pending: list[float] = []
+
+    def next_games(self) -> int:
+        """How many games the next round has; 0 at the end."""
+        unit = 1 if self.by_games else self.per_game
+        left = (self.budget - self.done - sum(self.pending)) / unit
+        games = min(
+            round(left),
+            max(4, round(min(max(FEWEST_GAMES, ROUND / self.per_game), self.budget / unit / FEWEST_ROUNDS))),
+        )
+        self.pending.append(games * unit)
+        return max(0, games)
+
+    def policy(self) -> Policy:
+        return replace(self.learner.policy, weights=self.learner.network.weights.copy(), record=self.record)
 
     def result(self) -> Policy:
-        """The average of the last rounds, which is steadier than any one of them."""
-        sums: dict[str, float] = {}
-        for weights in self._settled:
-            for name, weight in weights.items():
-                sums[name] = sums.get(name, 0.0) + weight
-        return {**self.policy, **{n: round(w / len(self._settled) * GRAIN) / GRAIN for n, w in sums.items()}}
+        mixes = self.learner.policy.traits.chance and self.sharpening.size <= 2 * self.sharpening.error
+        gain = (self.gain.size, self.gain.error) if self.gain.seats else (0.0, 0.0)
+        self.record = replace(self.record, gain=gain[0], gain_error=gain[1])
+        return replace(self.policy(), sharpness=1.0 if mixes else SHARPNESS)
 
+    def learn(self, played: Trajectories) -> None:
+        """One pass over this round, mixed with a second over the round before."""
+        self.pending.pop(0)
+        self.per_game = (self.per_game + played.cost / played.games) / 2
+        step = played.games if self.by_games else played.cost
+        self.progress += (1 - self.progress) * step / max(step, self.budget - self.done)
+        self.done += step
+        count = len(played.chosen)
+        record = self.record
+        self.record = replace(record, games=record.games + played.games, decisions=record.decisions + count)
+        if not count:
+            return
+        self._weigh_margin(played)
+        batches = self._minibatches(played)
+        self._next_stage()
+        self.recent = [batches, *self.recent[: PASSES - 1]]
+        both = [batch for each in self.recent for batch in each]
+        for number in self.random.permutation(len(both)):
+            find_gradient(self.learner.network, both[number], self._now(ENTROPY), self.optimiser.gradient)
+            self.optimiser.step(self._now(STEP))
 
-def _refuted(lexicon: Lexicon, practice: Practice, pulls: Floats) -> tuple[str, ...]:
-    """The questions whose favourite answers now clearly do worse, as when rivals have seen through a bluff.
+    def _now(self, ends: tuple[float, float]) -> float:
+        along = RESUMED_AT + (1 - RESUMED_AT) * self.progress if self.resumed else self.progress
+        return ends[0] + (ends[1] - ends[0]) * along
 
-    Unlearning them at the usual pace would swing past the right mixture, round after round.
-    """
-    counts, options = practice.clue_counts, practice.decisions[:, 3]
-    first_clues, first_options = np.cumsum(counts) - counts, np.cumsum(options) - options
-    liked = np.add.reduceat(np.array(lexicon.weights)[practice.used], first_clues)
-    borne_out = np.add.reduceat(liked * pulls, first_options)
-    asked = np.array(
-        [lexicon.clues[clue][0][0] for clue in practice.used[first_clues[first_options]].tolist()]
-    )
-    results = {question: borne_out[asked == question] for question in np.unique(asked)}
-    return tuple(f"{q}|" for q, each in results.items() if each.sum() < -2 * sqrt((each * each).sum()))
+    def _weigh_margin(self, played: Trajectories) -> None:
+        """The reward is the win. The margin adds to it only as far as it has been seen to go with winning."""
+        self.results = np.vstack([self.results, played.results])[-2000:]
+        centred = self.results - self.results.mean(0)
+        win, margin = centred.std(0)
+        if margin < 1e-6:
+            worth = 0.0
+        elif win < 1e-6:  # nobody has won yet, or all have
+            worth = self.record.margin_worth or 0.5 / margin
+        else:
+            worth = (centred[:, WIN] * centred[:, MARGIN]).mean() / margin**2 / 2
+        self.record = replace(self.record, margin_worth=float(worth))
 
+    def _minibatches(self, played: Trajectories) -> list[Minibatch]:
+        wins, margins = played.advantages[:, WIN] / 2, self.record.margin_worth * played.advantages[:, MARGIN]
+        mixed = wins + self._now(MARGIN_SHARE) * margins
+        advantages = ((mixed - mixed.mean()) / max(mixed.std(), 0.01)).astype(np.float32)
+        count, batches = len(advantages), []
+        for rows in np.array_split(self.random.permutation(count), max(1, round(count / BATCH))):
+            inputs = self.learner.inputs(played.decisions.take(rows))
+            chosen, logs = inputs.starts + played.chosen[rows], played.log_chances[rows]
+            batch = Minibatch(
+                inputs, chosen, logs, played.leads[rows], advantages[rows], played.returns[rows]
+            )
+            batches.append(batch)
+            if self.stage:
+                self._measure(batch, played, rows, wins[rows] if wins.any() else margins[rows])
+        return batches
 
-def _join(lexicon: Lexicon, parts: Sequence[Practice]) -> Practice:
-    joined = {
-        field.name: np.concatenate([getattr(part, field.name) for part in parts])
-        for field in fields(Practice)
-        if field.name not in ("clues", "used", "decisions")
-    }
-    used, decisions, games = [], [], 0
-    for part in parts:
-        numbers = np.array([lexicon[subject][fact] for subject, fact in part.clues], np.int64)
-        used.append(numbers[part.used])
-        decisions.append(part.decisions + np.array([games, 0, 0, 0, 0]))
-        games += len(part.won)
-    return Practice([], np.concatenate(used), decisions=np.concatenate(decisions), **joined)
+    def _measure(self, batch: Minibatch, played: Trajectories, rows: Ints, advantages: Floats) -> None:
+        inputs, seats = batch.inputs, len(played.results) * len(rows) / len(played.chosen)
+        logits = SHARPNESS * Pass(self.checkpoints[0], inputs).logits()
+        earlier = log_softmax(logits, inputs.rows, inputs.starts)[batch.chosen]
+        now = played.sharp_log_chances[rows]
+        self.gain.add(now, earlier, batch.log_chances, advantages, seats)
+        if self.progress > 0.6:
+            self.sharpening.add(now, batch.log_chances, batch.log_chances, advantages, seats)
 
+    def _next_stage(self) -> None:
+        if self.record.stopped_early or self.stage >= min(STAGES - 1, int(self.progress * STAGES)):
+            return
+        print(
+            "   stage", self.stage, round(self.gain.size, 3), round(self.gain.error, 3), round(self.per_game)
+        )
+        if not self.by_games and self.stage > 1 and self.gain.size + 2 * self.gain.error < LEAST_GAIN:
+            self.budget = min(self.budget, self.done + COOLING * self.budget)
+            self.record = replace(self.record, stopped_early=True)
+        else:
+            self.stage += 1
+            self.checkpoints = [self.checkpoints[-1], self._checkpoint()]
+            self.gain = Gain()
 
-def _fit(lexicon: Lexicon, practice: Practice, advantage: Floats) -> tuple[Floats, Floats]:
-    """The change to each feature's weight, and how the games pull at each option."""
-    clues, features, values = lexicon.matrix()
-    used, clue_counts = practice.used, practice.clue_counts
-    option_counts, picked = practice.decisions.T[3:]
-    first_clues = np.cumsum(clue_counts) - clue_counts
-    first_options = np.cumsum(option_counts) - option_counts
-
-    def per_decision(of_options: Floats) -> Floats:
-        return np.repeat(np.add.reduceat(of_options, first_options), option_counts)
-
-    def to_options(weights: Floats) -> Floats:
-        of_clues = np.bincount(clues, weights[features] * values, len(lexicon.clues))
-        return np.add.reduceat(of_clues[used], first_clues)
-
-    def to_features(of_options: Floats) -> Floats:
-        of_clues = np.bincount(used, np.repeat(of_options, clue_counts), len(lexicon.clues))
-        return np.bincount(features, of_clues[clues] * values, len(lexicon.features)).astype(float)
-
-    chances = practice.chances / per_decision(practice.chances)
-
-    ridge = RIDGE * sqrt(len(picked))
-
-    def curvature(weights: Floats) -> Floats:
-        sums = to_options(weights)
-        return np.add(to_features(chances * (sums - per_decision(chances * sums))), ridge * weights)
-
-    surprise = -chances
-    surprise[first_options + picked] += 1
-    pulls = surprise * np.repeat(advantage, option_counts)
-    change = STEP * _solve(curvature, to_features(pulls))
-    moved = to_options(change)
-    divergence = (chances * (moved - per_decision(chances * moved)) ** 2).sum() / len(picked) / 2
-    return change * min(1.0, sqrt(LARGEST_STEP / (divergence + 1e-12))), pulls
-
-
-def _solve(times: Callable[[Floats], Floats], target: Floats) -> Floats:
-    """Conjugate gradients. Plain sums stand in for dot products, whose last digits vary with the threads."""
-    answer = np.zeros_like(target)
-    left, direction = target, target
-    size = (left * left).sum()
-    for _ in range(SOLVER_STEPS):
-        if size < 1e-12:
-            break
-        moved = times(direction)
-        step = size / (direction * moved).sum()
-        answer = answer + step * direction
-        left = left - step * moved
-        size, before = (left * left).sum(), size
-        direction = left + size / before * direction
-    return answer
+    def _checkpoint(self) -> Network:
+        return Network(*self.learner.network.widths, self.learner.network.weights.copy())

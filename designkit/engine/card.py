@@ -53,12 +53,12 @@ class CardState:
 class Card:
     """One copy of a design. Its columns are read-only; any other attribute is state."""
 
-    __slots__ = ("__dict__", "_state")
+    __slots__ = ("__dict__", "_index", "_state")
     __iter__ = None  # or `card[...]` would make it look like a list
 
     name: str
     _design: CardDesign
-    _bit: int  # its design, so that a set of designs is one number
+    _index: int  # of its design, in a slot for speed
     _printed: dict[str, Any]
     _spec: GameSpec
     _state: CardState
@@ -70,6 +70,7 @@ class Card:
     def __init__(self, printed: dict[str, Any], number: int) -> None:
         # Copies share one dict of columns until one of them is given state, so a new game costs little.
         object.__setattr__(self, "__dict__", printed)
+        object.__setattr__(self, "_index", printed["_design"].index)
         object.__setattr__(self, "_state", CardState(number))
 
     def __setattr__(self, name: str, value: Any) -> None:
@@ -80,6 +81,7 @@ class Card:
             )
         if self.__dict__ is self._printed:
             object.__setattr__(self, "__dict__", dict(self._printed))
+            self._spec.with_state.append(self)
         self.__dict__[name] = value
 
     def __delattr__(self, name: str) -> None:
@@ -109,7 +111,7 @@ class Card:
 
 # Other packages read these through functions, since any public attribute could clash with a column.
 design_of: Callable[[Card], CardDesign] = attrgetter("_design")
-design_index: Callable[[Card], int] = attrgetter("_design.index")
+design_index: Callable[[Card], int] = attrgetter("_index")
 pile_of: Callable[[Card], Pile | None] = attrgetter("_state.pile")
 
 

@@ -122,6 +122,8 @@ class Player:
         """Show hidden cards to this player alone."""
         for card in [cards] if isinstance(cards, Card) else cards:
             card._state.seen_by |= self._bit
+            if card._state.pile is not None:
+                card._state.pile._remembered = True
             unshuffle(card)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Player:
@@ -158,8 +160,10 @@ class GameRandom(Random):
             super().shuffle(x)
             return
         # Sorting by random keys, with no Python in the loop, is three times as fast as Random.shuffle.
-        list.sort(x, key=partial(next, iter(self.random, None)))
+        list.sort(x, key=partial(next, iter(super().random, None)))
         Shuffle(x, self.match, mixed=True)
+        if isinstance(x, Pile):
+            x._remembered = False
 
 
 class Game:

@@ -38,9 +38,10 @@ class GameSpec:
         blank = dict.fromkeys(column for design in designs for column in design.values)
         for design in designs:
             printed = {**blank, **design.values, "name": design.name, "list": design.list_id}
-            printed.update(_design=design, _bit=1 << design.index, _printed=printed, _spec=self)
+            printed.update(_design=design, _printed=printed, _spec=self)
             self.cards += [Card(printed, len(self.cards) + n) for n in range(design.count)]
-        self._card_parts = [(card, card._state, card._printed) for card in self.cards]
+        self.with_state: list[Card] = []  # those that the rules have given attributes in this game
+        self._states = [card._state for card in self.cards]
         self._deck = [card for card in self.cards if card._design.kind == "card"]
         self._components = [card for card in self.cards if card._design.kind != "card"]
         self._options_can_change = any(isinstance(value, list | dict) for value in options.values())
@@ -51,9 +52,10 @@ class GameSpec:
     def new_deck(self) -> Pile:
         deck = Pile()
         list.extend(deck, self._deck)
-        for card, state, printed in self._card_parts:
-            if card.__dict__ is not printed:
-                object.__setattr__(card, "__dict__", printed)
+        for card in self.with_state:
+            object.__setattr__(card, "__dict__", card._printed)
+        self.with_state = []
+        for state in self._states:
             state.pile = deck
             state.seen_by = state.shuffle_id = 0
             state.shuffle = state.draw = state.picked_from = state.candidates = None
@@ -105,12 +107,14 @@ class Match:
         game.players = list(self.players)
         game.next_player = self.players[0]
 
-    def play(self, before_turn: Callable[[Player], None] | None = None) -> "Match":
+    def play(self, before_turn: Callable[[Player], None] | None = None, resumed: bool = False) -> "Match":
+        """`resumed` goes on with the turn after `self.turns`."""
         game, players = self.game, self.players
         count, take_turn = len(players), game.turn
         try:
-            game.setup()
-            for turn in range(1, self.spec.turn_limit + 1):
+            if not resumed:
+                game.setup()
+            for turn in range(self.turns + 1, self.spec.turn_limit + 1):
                 if self.over:
                     break
                 player = game.next_player

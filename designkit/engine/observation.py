@@ -5,19 +5,22 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from functools import cache, partial
+from itertools import islice
 from numbers import Number
 from random import Random
 from types import ModuleType
 from typing import Any
 
-from designkit.engine.card import Card, card_state
+from designkit.engine.card import Card
 from designkit.engine.game import Game, Player
 from designkit.engine.match import Match
 from designkit.engine.pile import EVERYONE, Pile
 from designkit.engine.places import ROOT, OnCard, Place, Record, Seat, SeenCard, SeenPile, Value
 
 ENGINE_NAMES = frozenset({"players", "next_player", "options", "random", "seat"})
+_new = object.__new__
 DEEPEST = 8
+SEQUENCES = (list, tuple, deque)
 PLAIN: frozenset[Any] = frozenset({type(None), bool, int, float, str})
 
 
@@ -38,7 +41,10 @@ def observe(match: Match, seat: int | None, options: Sequence[Any] = (), about: 
     It leaves out attributes whose names start with `_`, the faces of hidden cards, and the state on them.
     """
     walk = _Walk(match, seat)
-    shown = [option if option.__class__ in PLAIN else walk.show(option) for option in options]
+    shown = [
+        walk._card(each) if each.__class__ is Card else each if each.__class__ in PLAIN else walk.show(each)
+        for each in options
+    ]
     about = None if about is None else walk.show(about)
     return Observation(seat, match.turns, walk.piles, walk.values, shown, about, walk.unread)
 
@@ -74,7 +80,7 @@ def _fields(thing: Any) -> dict[str, Any] | None:
 
 
 class _Walk:
-    __slots__ = ("bit", "match", "named", "piles", "places", "unread", "values")
+    __slots__ = ("bit", "hold_state", "match", "named", "piles", "places", "unread", "values")
 
     def __init__(self, match: Match, seat: int | None) -> None:
         self.match = match
@@ -83,34 +89,45 @@ class _Walk:
         self.values: dict[Place, Value] = {}
         self.places: dict[int, Place] = {}
         self.unread: list[Place] = []
+        marked = match.spec.with_state
+        self.hold_state = {id(card._state.pile) for card in marked} if marked else ()  # ids of piles
         self.named: list[tuple[Place, Card]] = []  # shown last, when every pile has its place
-        for player in match.players:
-            self._attributes(_seat(player.seat)[1], player.__dict__)
-        self._attributes(ROOT, match.game.__dict__)
+        self._attributes([*[(_seat(player.seat)[1], player) for player in match.players], (ROOT, match.game)])
         for place, card in self.named:
-            self.values[place] = self._card(card) if self._knows(card) else SeenCard(None)
+            shown = self._card(card)
+            self.values[place] = SeenCard(None) if shown.design is None else shown
 
-    def _attributes(self, holder: Place, attributes: dict[str, Any]) -> None:
-        for name, place in _public(holder, tuple(attributes)):
-            value = attributes[name]
-            if value.__class__ is Pile:
-                self._pile(place, value)
-            elif value.__class__ in PLAIN:
-                self.values[place] = value
-            else:
-                self._add(place, value)
+    def _attributes(self, holders: list[tuple[Place, Player | Game]]) -> None:
+        values, add_pile = self.values, self._pile
+        for root, holder in holders:
+            attributes = holder.__dict__
+            for name, place in _public(root, tuple(attributes)):
+                value = attributes[name]
+                kind = value.__class__
+                if kind is Pile:
+                    add_pile(place, value)
+                elif kind in PLAIN:
+                    values[place] = value
+                else:
+                    self._add(place, value)
 
     def _add(self, place: Place, value: Any) -> None:
-        if isinstance(value, Pile):
-            self._pile(place, value)
+        if value.__class__ is dict or value.__class__ is list:
+            self._add_parts(place, value)
         elif isinstance(value, Card):
             self.values[place] = None
             self.named.append((place, value))
             if value._state.pile is None and self.places.setdefault(id(value), place) is place:
                 self._card_state(place, value, None)
-        elif isinstance(value, Player | Enum | str | Number) or value is None:
+        elif isinstance(value, Pile):
+            self._pile(place, value)
+        elif isinstance(value, (Player, Enum, str, Number)) or value is None:
             self.values[place] = self.show(value)
-        elif len(place.path) < DEEPEST:
+        else:
+            self._add_parts(place, value)
+
+    def _add_parts(self, place: Place, value: Any) -> None:
+        if len(place.path) < DEEPEST:
             for part, inner in self._parts(place, value):
                 if inner.__class__ in PLAIN:
                     self.values[part] = inner
@@ -120,7 +137,11 @@ class _Walk:
                     self._add(part, inner)
 
     def _parts(self, place: Place, value: Any) -> Iterable[tuple[Place, Any]]:
-        if isinstance(value, list | tuple | deque):
+        if value.__class__ is dict:
+            known = [*map(place.parts.get, value)]
+            if all(known):  # each key is a word or a number that has been met before
+                return zip(known, value.values(), strict=True)  # type: ignore[arg-type]
+        if isinstance(value, SEQUENCES):
             return zip(place.first(len(value)), value, strict=False)
         if isinstance(value, dict | Mapping):
             return [
@@ -151,37 +172,48 @@ class _Walk:
         if not self._knows(key):
             return OnCard(None)
         pile = key._state.pile
-        return OnCard(key._design.index, None if pile is None else pile.index(key))
+        return OnCard(key._index, None if pile is None else pile.index(key))
 
     def _pile(self, place: Place, pile: Pile) -> None:
         first = self.places.setdefault(id(pile), place)
         if first is not place:
             self.values[place] = first
             return
-        bit, visible_to, owner = self.bit, pile._visible_to, pile._owner
-        self.piles[place] = seen = SeenPile([], visible_to == EVERYONE, owner.seat if owner else None)
-        cards = seen.cards
+        bit, visible_to = self.bit, pile._visible_to
+        self.piles[place] = seen = _new(SeenPile)  # in half the time that `__init__` takes
+        seen.face_up = visible_to == EVERYONE
+        seen.owner = None if pile._owner is None else pile._owner.seat
+        seen.unordered = ()
+        if not pile:
+            seen.cards = []
+            return
         if visible_to & bit or not bit:
-            for card in pile:
-                cards.append(card._design.index)
-                if card.__dict__ is not card._printed:
-                    self._card_state(place, card, len(cards) - 1)
-        elif pile:
-            for card in pile:
-                cards.append(card._design.index if card._state.seen_by & bit else None)
-                if card.__dict__ is not card._printed:
-                    self._card_state(place, card, len(cards) - 1)
+            if (last := pile._last_seen) is None or last[0] != pile:
+                pile._last_seen = last = [*pile], [card._index for card in pile]
+            seen.cards = last[1]
+        else:
+            if pile._remembered:
+                seen.cards = [card._index if card._state.seen_by & bit else None for card in pile]
+            else:
+                seen.cards = [None] * len(pile)
             if not visible_to:
                 seen.unordered = self._unordered(pile)
+        if id(pile) in self.hold_state:
+            for position, card in enumerate(pile):
+                if card.__dict__ is not card._printed:
+                    self._card_state(place, card, position)
 
     def _card_state(self, place: Place, card: Card, position: int | None) -> None:
         known = self._knows(card)
-        on = place[OnCard(card._design.index if known else None, position)]
-        for name, value in card_state(card).items():
+        on = place.on_card(card._index if known else None, position)
+        # State follows the columns in a card's dict.
+        for name, value in [
+            *islice(reversed(card.__dict__.items()), len(card.__dict__) - len(card._printed))
+        ][::-1]:
             # State would give a hidden card away, but cards that lie on it are there for all to see.
             if name[0] != "_" and (known or (isinstance(value, Pile) and value)):
                 if value.__class__ in PLAIN:
-                    self.values[on[name]] = value
+                    self.values[on.parts.get(name) or on[name]] = value
                 elif len(place.path) < DEEPEST:
                     self._add(on[name], value)
 
@@ -200,7 +232,7 @@ class _Walk:
             ):
                 if lying is not pile or state.shuffle is None:
                     return ()
-                designs.append(card._design.index)
+                designs.append(card._index)
         unknown = sum([not card._state.seen_by & bit for card in pile])
         return tuple(sorted(designs)) if len(designs) == unknown else ()
 
@@ -209,12 +241,13 @@ class _Walk:
         return state.pile is None or not self.bit or bool((state.seen_by | state.pile._visible_to) & self.bit)
 
     def _card(self, card: Card) -> SeenCard:
-        pile = card._state.pile
-        design = card._design.index if self._knows(card) else None
+        state, bit = card._state, self.bit
+        pile = state.pile
+        if pile is None:
+            return SeenCard(card._index)
+        design = card._index if not bit or (state.seen_by | pile._visible_to) & bit else None
         place = self.places.get(id(pile))
-        return (
-            SeenCard(design) if place is None or pile is None else SeenCard(design, place, pile.index(card))
-        )
+        return SeenCard(design) if place is None else SeenCard(design, place, pile.index(card))
 
     def show(self, thing: Any, depth: int = 0) -> Value:
         """An option, or a part of one, as plain data."""
@@ -228,7 +261,7 @@ class _Walk:
             return self.places.get(id(thing)) or Record("a pile")
         if depth >= DEEPEST:
             return None
-        if isinstance(thing, tuple | list | deque):
+        if isinstance(thing, SEQUENCES):
             return tuple([part if part.__class__ in PLAIN else self.show(part, depth + 1) for part in thing])
         if isinstance(thing, Enum):
             return thing.name

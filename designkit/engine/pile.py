@@ -72,7 +72,7 @@ class Shuffle:
 class Pile(list[Card]):
     """A list of cards whose top is its end. All see it, or its owner, or nobody."""
 
-    __slots__ = ("__dict__", "_last_top", "_owner", "_visible_to")
+    __slots__ = ("__dict__", "_last_seen", "_last_top", "_owner", "_remembered", "_visible_to")
 
     if TYPE_CHECKING:
 
@@ -83,6 +83,9 @@ class Pile(list[Card]):
         self._owner = owner
         self._visible_to = EVERYONE if face_up else owner._bit if owner else 0  # the seats that see it
         self._last_top: Card | None = None
+        # These two only make `observe` quicker.
+        self._remembered = False  # whether any card here may have a `seen_by`
+        self._last_seen: tuple[list[Card], list[int | None]] | None = None  # its cards, and their designs
         if cards:
             self.extend(cards)
 
@@ -92,6 +95,7 @@ class Pile(list[Card]):
 
     @face_up.setter
     def face_up(self, face_up: bool) -> None:
+        self._remembered = True
         for card in self:
             if card._state.shuffle is None:
                 card._state.seen_by |= self._visible_to
@@ -174,6 +178,8 @@ class Pile(list[Card]):
 
     def _deal(self, hands: list[Pile]) -> None:
         """A card to each of these in turn. The same as `hand.append(self.draw())`, in a third of the time."""
+        for hand in hands if self._remembered else ():
+            hand._remembered = True
         for hand in hands[: len(self)]:
             card = self[-1]
             state = card._state
@@ -218,6 +224,8 @@ class Pile(list[Card]):
         if state.pile is not None and state.pile is not self:
             state.pile._leave(card, False)
         state.pile = self
+        if state.seen_by:
+            self._remembered = True
         if state.move_log is not None:
             state.move_log.append(CardMove(card, self, state.seen_by | self._visible_to))
         draw = state.draw

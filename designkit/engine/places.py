@@ -60,6 +60,11 @@ class Place:
             part = self.parts.setdefault(step, Place((*self.path, step)))
         return part
 
+    def on_card(self, design: int | None, position: int | None) -> Place:
+        """The same as `self[OnCard(design, position)]`, but quicker."""
+        key = OnCard, design, position
+        return self.parts.get(key) or self.parts.setdefault(key, self[OnCard(design, position)])
+
     def first(self, count: int) -> list[Place]:
         """The places of at least so many positions."""
         if len(self.positions) < count:
@@ -94,7 +99,7 @@ class SeenCard:
 
 @dataclass(slots=True)
 class SeenPile:
-    cards: list[int | None]  # the design of each, with the top last; None where the seat does not know
+    cards: list[int | None]  # the design of each, top last; None where the seat does not know. Read-only
     face_up: bool
     owner: int | None  # the seat that alone may look at it; `Place.seat` says who keeps it
     unordered: tuple[int, ...] = ()  # the designs of the unknown cards, sorted, if the seat can tell

@@ -13,7 +13,7 @@ from designkit.simulation.setup import GameSetup, Lineup
 def split(games: range, lineup: Lineup) -> Iterator[range]:
     """Batches do not depend on the workers, so that sums are added up in one order on any machine."""
     searching = any(bot.startswith("search") for bot in lineup.bots)
-    least, most = (2, 4) if searching else (25, 200) if lineup.learns else (50, 1000)
+    least, most = (16, 32) if searching else (128, 256) if lineup.learns else (50, 1000)
     size = max(least, min(most, len(games) // 40))
     return (games[start : start + size] for start in range(0, len(games), size))
 
@@ -27,7 +27,8 @@ def play_batch(
     listeners = [tally[cls] for cls in classes if cls not in move_classes]
     with enter(setup) as runner:
         choosers = runner.choosers(lineup)
-        for number in games:
+
+        def play(number: int) -> None:
             bots = lineup.seated(number)
             match = runner.play(seed, "playtest", number, [choosers[bot] for bot in bots])
             game = PlayedGame(match, number, bots)
@@ -35,6 +36,8 @@ def play_batch(
                 listener.game_over(game)
             for listener in follow_moves(game, move_classes):
                 tally[type(listener)].add(listener)
+
+        runner.each(play, games, lineup)
     for listener in listeners:
         listener.batch_over()
     return tally

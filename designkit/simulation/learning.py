@@ -1,35 +1,62 @@
-"""Training the learner on the pool, and keeping what it learned."""
+"""Training the learner: workers play, while this process learns from the games before. Results are cached."""
 
 import hashlib
-import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import cache, partial
+from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
+from threadpoolctl import threadpool_limits
+
+from designkit.bots.effort import Effort
+from designkit.bots.learner import Learner
+from designkit.bots.policy import Policy
+from designkit.bots.self_play import SelfPlay, Trajectories
+from designkit.bots.training import Trainer
+from designkit.bots.untrained import Sample
+from designkit.engine import Chooser
 from designkit.project import cache_folder, write_cache
 from designkit.simulation.pool import Pool
-from designkit.simulation.runner import enter, new_lexicon
-from designkit.simulation.setup import GameSetup
+from designkit.simulation.runner import enter
+from designkit.simulation.setup import GameSetup, Lineup
 
-if TYPE_CHECKING:
-    from designkit.bots.practice import Practice
-
-TRAINING_GAMES = 800
 MOST_KEPT = 200
+FIRST_TRAINING_GAME = 1000  # those before it are the sample's
+
+
+@dataclass(frozen=True)
+class Constraints:
+    """Each lays a strategy over a chooser. It must be picklable, with a `repr` that tells it apart."""
+
+    within: Callable[[Chooser], Chooser] | None = None  # for every seat that learns
+    against: Callable[[Chooser], Chooser] | None = None  # for one seat of every other game
+
+
+NO_CONSTRAINTS = Constraints()
 
 
 def train(
-    setup: GameSetup, games: int | None, seed: int, pool: Pool, progress: Callable[[int, int], None]
-) -> Mapping[str, float]:
-    games = TRAINING_GAMES if games is None else games
-    name = hashlib.sha256(f"{setup.key} {games} {seed} {_method()}".encode()).hexdigest()[:32]
-    path = cache_folder() / "learners" / f"{name}.json"
-    with suppress(OSError, ValueError, TypeError, AttributeError):  # a damaged file is only a miss
-        return {feature: float(weight) for feature, weight in json.loads(path.read_bytes()).items()}
-    policy = _self_play(setup, games, seed, pool, progress)
-    write_cache("learners", path.name, json.dumps(policy).encode(), MOST_KEPT)
+    setup: GameSetup,
+    effort: Effort,
+    seed: int,
+    pool: Pool,
+    progress: Callable[[int, int], None],
+    start: Policy | None = None,
+    constraints: Constraints = NO_CONSTRAINTS,
+) -> Policy:
+    """From nothing, or more briefly from `start`, which is the policy of a game much like this one."""
+    digest = hashlib.sha256(f"{setup.key} {effort} {seed} {constraints} {_method()}".encode())
+    digest.update(b"" if start is None else start.weights.tobytes())
+    path = cache_folder() / "learners" / f"{digest.hexdigest()[:32]}.npz"
+    with suppress(OSError):
+        if policy := Policy.from_bytes(path.read_bytes()):
+            return policy
+    progress(0, 100)
+    with threadpool_limits(1):  # or the last digits would depend on the number of cores
+        policy = _self_play(setup, effort, seed, pool, progress, start, constraints)
+    write_cache("learners", path.name, policy.to_bytes(), MOST_KEPT)
     return policy
 
 
@@ -37,31 +64,64 @@ def train(
 def _method() -> str:
     """A digest of the code that trains, so that a new release never plays with an old one's weights."""
     package = Path(__file__).parent.parent
-    files = sorted([*package.glob("bots/*.py"), *package.glob("engine/*.py"), Path(__file__)])
+    files = sorted(
+        [
+            *package.glob("bots/**/*.py"),
+            *package.glob("engine/*.py"),
+            *package.glob("kits/**/*.py"),
+            Path(__file__),
+        ]
+    )
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
 
 
 def _self_play(
-    setup: GameSetup, games: int, seed: int, pool: Pool, progress: Callable[[int, int], None]
-) -> Mapping[str, float]:
-    from designkit.bots.training import Trainer
+    setup: GameSetup,
+    effort: Effort,
+    seed: int,
+    pool: Pool,
+    progress: Callable[[int, int], None],
+    start: Policy | None,
+    constraints: Constraints,
+) -> Policy:
+    policy = pool.run(_untrained, setup, seed) if start is None else start
+    learner = Learner(replace(policy, weights=policy.weights.copy()), setup.designs, setup.players)
+    trainer = Trainer(learner, effort, seed, resumed=start is not None)
 
-    trainer = Trainer(new_lexicon(setup), games)
-    per_round = min(400, max(20, round(2 * games**0.5)))
-    for done in range(0, games, per_round):
-        progress(done, games)
-        numbers = range(done + 1, min(done + per_round, games) + 1)
-        size = -(-len(numbers) // pool.workers)
-        tasks = [
-            (setup, trainer.policy, seed, numbers[at : at + size]) for at in range(0, len(numbers), size)
-        ]
-        trainer.improve(list(pool.map(_practise, tasks)))
+    def tasks() -> Iterator[tuple[Any, ...]]:
+        first = FIRST_TRAINING_GAME
+        while games := trainer.next_games():
+            yield setup, trainer.policy(), seed, range(first, first + games), constraints
+            first += games
+
+    # How far play runs ahead of learning is fixed, so that the result does not depend on the workers.
+    for played in pool.map(_practise, tasks(), ahead=effort.rounds_ahead):
+        trainer.learn(played)
+        progress(int(100 * trainer.progress), 100)
     return trainer.result()
 
 
-def _practise(setup: GameSetup, policy: Mapping[str, float], seed: int, games: range) -> "Practice":
-    from designkit.bots.practice import practise
-
+def _untrained(setup: GameSetup, seed: int) -> Policy:
+    sample = Sample()
     with enter(setup) as runner:
-        runner.lexicon.use(policy)
-        return practise(runner.lexicon, games, setup.players, partial(runner.play, seed, "training"))
+        while not sample.enough:
+            sample.finish(runner.play(seed, "training", sample.games + 1, [sample.choose] * setup.players))
+        mentioned = {word for script in setup.rules.values() for word in script.words}
+        return sample.policy(runner.spec, mentioned, seed)
+
+
+def _practise(
+    setup: GameSetup, policy: Policy, seed: int, games: range, constraints: Constraints
+) -> Trajectories:
+    with enter(setup) as runner:
+        play = SelfPlay(runner.learner(policy))
+        learning = constraints.within(play.choose) if constraints.within else play.choose
+
+        def play_game(game: int) -> None:
+            seats = [learning] * setup.players
+            if constraints.against and game % 2:
+                seats[game // 2 % setup.players] = constraints.against(play.learner.choose)
+            play.finish(runner.play(seed, "training", game, seats))
+
+        runner.each(play_game, games, Lineup(("learner",), policy))
+    return play.trajectories()

@@ -41,16 +41,18 @@ class Pool:
     stack_folder: Path | None = None  # where a worker that its watchdog ends leaves the cause
     check: Callable[[], None] | None = None  # called during long waits; raises if no result can come
 
-    def map(self, work: Callable[..., T], tasks: Iterable[tuple[Any, ...]]) -> Iterator[T]:
-        """Results in the order of the tasks. Only a few are under way at once, so memory stays flat."""
+    def map(self, work: Callable[..., T], tasks: Iterable[tuple[Any, ...]], ahead: int = 0) -> Iterator[T]:
+        """Results in the order of the tasks. Only a few are under way at once, so memory stays flat.
+
+        `ahead` sets how many, for tasks that depend on the results so far.
+        """
         submitted = (self.executor.submit(work, *task) for task in tasks)
         waiting: deque[Future[T]] = deque()
         try:
-            waiting.extend(islice(submitted, 3 * self.workers))
+            waiting.extend(islice(submitted, ahead or 3 * self.workers))
             while waiting:
-                result = self._wait(waiting.popleft())
+                yield self._wait(waiting.popleft())
                 waiting.extend(islice(submitted, 1))
-                yield result
         except BrokenExecutor:
             if self.stack_folder and (error := watchdog.killed_error(self.stack_folder)):
                 raise error from None

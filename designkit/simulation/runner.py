@@ -7,9 +7,11 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
 from functools import cached_property
 from io import StringIO
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
+from designkit.bots.registry import BOTS, BotContext
 from designkit.engine import Chooser, GameSpec, Match, Player, match_of
+from designkit.engine.side_by_side import current_spec, side_by_side
 from designkit.errors import DesignError
 from designkit.simulation.logs.recorder import record
 from designkit.simulation.logs.wording import decision_words
@@ -17,14 +19,25 @@ from designkit.simulation.rules.cells import text_used_as_number
 from designkit.simulation.rules.data_files import localise, working_folder
 from designkit.simulation.rules.errors import RulesError, rules_error
 from designkit.simulation.rules.importing import RulesModules, game_class
-from designkit.simulation.rules.repeatability import Trace, enough, not_repeatable, trace_game, variables
+from designkit.simulation.rules.repeatability import (
+    Trace,
+    enough,
+    not_repeatable,
+    plays_side_by_side,
+    trace_game,
+    variables,
+)
 from designkit.simulation.rules.watchdog import Stuck, Watchdog
 from designkit.simulation.setup import GameSetup, Lineup, game_seed
 
 if TYPE_CHECKING:
-    from designkit.bots.lexicon import Lexicon
+    from designkit.bots.learner import Learner
+    from designkit.bots.policy import Policy
+
+T = TypeVar("T")
 
 LAST_MOVES = 5
+MOST_LANES = 64
 FAULTS = (Exception, SystemExit, Stuck)
 
 _kept = threading.local()  # a cluster's worker may play in several threads
@@ -51,13 +64,6 @@ def _identity(setup: GameSetup) -> tuple[Any, ...]:
     return setup.key, setup.rules, setup.data.folder, setup.data.start
 
 
-def new_lexicon(setup: GameSetup) -> "Lexicon":
-    from designkit.bots.columns import Columns
-    from designkit.bots.lexicon import Lexicon
-
-    return Lexicon(Columns(setup.designs, {word for script in setup.rules.values() for word in script.words}))
-
-
 class Runner:
     def __init__(self, setup: GameSetup) -> None:
         self.setup = setup
@@ -71,6 +77,7 @@ class Runner:
             raise rules_error(error, setup.rules, self.watchdog) from None
         rules = game_class(self.modules.main, setup.rules_class, setup.rules["rules"].place)
         self.spec = GameSpec(rules, setup.designs, setup.options, setup.players, setup.turn_limit)
+        self._lanes: list[GameSpec] = []
 
     @contextmanager
     def running(self) -> Iterator[None]:
@@ -103,34 +110,50 @@ class Runner:
             failure.flags = ("--players", str(self.setup.players), "--bots", "random", "--seed", "0")
             raise failure from None
 
-    @cached_property
-    def lexicon(self) -> "Lexicon":
-        # Filling one costs as much as hundreds of games, so it is kept while only counts and options change.
-        new, kept = new_lexicon(self.setup), getattr(_kept, "lexicon", None)
-        _kept.lexicon = lexicon = kept if kept is not None and kept.columns.same_as(new.columns) else new
-        return lexicon
+    def learner(self, policy: "Policy") -> "Learner":
+        from designkit.bots.learner import Learner
+
+        return Learner(policy, self.setup.designs, self.setup.players)
 
     def choosers(self, lineup: Lineup) -> dict[str, Chooser | None]:
-        if lineup.learns:
-            self.lexicon.use(lineup.policy)
-        return {name: self._chooser(name) for name in lineup.bots}
+        return {name: self._chooser(name, lineup) for name in lineup.bots}
 
-    def _chooser(self, name: str) -> Chooser | None:
+    def _chooser(self, name: str, lineup: Lineup) -> Chooser | None:
         if name in self.own_bots:
             return _own(self.own_bots[name])
-        if name == "random":
+        kind, _, amount = name.partition(":")
+        if (make := BOTS[kind].make) is None:
             return None
-        from designkit.bots.learner import Learner
-        from designkit.bots.search import PLAY_OUTS, Searcher
+        learner = None if lineup.policy is None else self.learner(lineup.policy)
+        return make(BotContext(learner, int(amount) if amount else None, self._separate_spec))
 
-        if name == "learner":
-            return Learner(self.lexicon)
-        return Searcher(self.spec, self.lexicon, int(name.partition(":")[2] or PLAY_OUTS))
+    def _separate_spec(self) -> tuple[GameSpec, bool]:
+        """Cards and rules for games that must not disturb the one in play."""
+        return self.spec.copy() if self.independent else Runner(self.setup).spec, self.independent
+
+    @cached_property
+    def independent(self) -> bool:
+        """Whether games can be played side by side, which they cannot if they share a variable."""
+        return plays_side_by_side(self.spec, self.modules)
+
+    def each(self, work: Callable[[T], object], jobs: Sequence[T], lineup: Lineup) -> None:
+        """Call `work`, which plays games, for each job. Where bots learn, many jobs are under way at once.
+
+        So they finish in another order, though always the same one, and `work` must keep what belongs to
+        one game in its own variables. A match's cards are reused once `work` returns.
+        """
+        lanes = min(len(jobs), MOST_LANES) if lineup.learns and self.independent else 1
+        self._lanes += [self.spec.copy() for _ in range(lanes - len(self._lanes))]
+        if lanes > 1:
+            side_by_side(work, jobs, self._lanes[:lanes])
+        else:
+            for job in jobs:
+                work(job)
 
     def play(self, seed: int, purpose: str, game: int, choosers: Sequence[Chooser | None]) -> Match:
         match = None
         try:
-            match = Match(self.spec, game_seed(seed, purpose, game), choosers)
+            match = Match(current_spec(self.spec), game_seed(seed, purpose, game), choosers)
             return match.play()
         except FAULTS as error:
             failure = self.failure(error, match)
@@ -142,7 +165,7 @@ class Runner:
             return rules_error(error, self.setup.rules, self.watchdog)
         # The turn that never ended cannot be played again.
         turns = match.turns - isinstance(error, Stuck)
-        log = record(self.spec, match.seed, match.answers, turns) if turns >= 0 else None
+        log = record(match.spec, match.seed, match.answers, turns) if turns >= 0 else None
         steps = [step for turn in log.turns for step in turn.steps if step.question] if log else []
         moves = [decision_words(step, log.names) for step in steps[-LAST_MOVES:] if log]
         cell = (

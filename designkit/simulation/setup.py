@@ -4,8 +4,9 @@ import hashlib
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from designkit.bots.registry import BOTS
 from designkit.engine import CardDesign
 from designkit.errors import DesignError, UsageError, place, suggest
 from designkit.kits.options import check_kit
@@ -15,7 +16,9 @@ from designkit.simulation.rules.cells import SourceRow, rules_value, source_rows
 from designkit.simulation.rules.data_files import DataFiles, find_data
 from designkit.simulation.rules.loading import Rules, read_rules
 
-BUILT_IN = ("learner", "random", "search")
+if TYPE_CHECKING:
+    from designkit.bots.policy import Policy
+
 # Games are played for different purposes, and each has seeds of its own.
 PURPOSES = ("playtest", "training", "trial")
 
@@ -38,11 +41,13 @@ class GameSetup:
 @dataclass(frozen=True)
 class Lineup:
     bots: tuple[str, ...]  # by seat, in game 1
-    policy: Mapping[str, float] = field(default_factory=dict)
+    policy: "Policy | None" = None  # there if any of them learns
 
     @property
     def learns(self) -> bool:
-        return any(bot.partition(":")[0] in ("learner", "search") for bot in self.bots)
+        return any(
+            name in BOTS and BOTS[name].learns for name in (bot.partition(":")[0] for bot in self.bots)
+        )
 
     def seated(self, game: int) -> tuple[str, ...]:
         """Each game moves every bot one seat on."""
@@ -86,10 +91,13 @@ def _values(design: Design) -> dict[str, Any]:
 def parse_bots(text: str, setup: GameSetup) -> tuple[str, ...]:
     """`learner,random` as one bot for each seat: the last fills the seats that are left."""
     bots = [bot.strip() for bot in text.split(",")]
-    known = [*BUILT_IN, *(name for script in setup.rules.values() for name in script.bots)]
+    known = [*BOTS, *(name for script in setup.rules.values() for name in script.bots)]
+    examples = {name: f"{name}:{bot.example_amount}" for name, bot in BOTS.items() if bot.example_amount}
     for bot in bots:
-        if bot not in known and not re.fullmatch(r"search:[1-9]\d{0,5}", bot):
-            raise UsageError(f"There is no bot '{bot}'.", "--bots", suggest(bot, [*known, "search:200"]))
+        if bot not in known and re.sub(r":[1-9]\d{0,5}$", "", bot) not in examples:
+            raise UsageError(
+                f"There is no bot '{bot}'.", "--bots", suggest(bot, [*known, *examples.values()])
+            )
     if len(bots) > setup.players:
         cause = f"{len(bots)} bots cannot sit at a table of {setup.players}."
         raise UsageError(cause, "--bots", "Name fewer, or raise --players.")

@@ -1,11 +1,12 @@
-import json
 import os
 from pathlib import Path
 
+import numpy as np
 import pytest
 from tabletop import GAMES, playtested, setup_of
 from workbench import write_game
 
+from designkit.bots.effort import Effort
 from designkit.simulation.learning import train
 from designkit.simulation.pool import open_pool
 
@@ -57,13 +58,17 @@ def test_training_is_seeded_and_cached_as_data_by_content(pool, monkeypatch):
     monkeypatch.setenv("DESIGNKIT_CACHE", "first")
     rounds = []
     setup = setup_of(GAMES / "draft")
-    policy = train(setup, 60, 0, pool, lambda *done: rounds.append(done))
-    (file,) = Path(os.environ["DESIGNKIT_CACHE"]).rglob("*.*")
-    assert json.loads(file.read_text(encoding="utf-8")) == policy and rounds
 
-    assert train(setup, 60, 0, pool, lambda *_: pytest.fail("trained again")) == policy
-    assert train(setup, 60, 1, pool, lambda *_: None) != policy
-    assert train(setup_of(GAMES / "draft", counts=("Pearl: 5",)), 60, 0, pool, lambda *_: None) != policy
+    def weights(setup, seed, pool, progress=lambda *_: None):
+        return train(setup, Effort(games=60), seed, pool, progress).weights.tobytes()
+
+    first = weights(setup, 0, pool, lambda *done: rounds.append(done))
+    (file,) = Path(os.environ["DESIGNKIT_CACHE"]).rglob("*.*")
+    assert np.load(file, allow_pickle=False)["weights"].tobytes() == first and rounds
+
+    assert weights(setup, 0, pool, lambda *_: pytest.fail("trained again")) == first
+    assert weights(setup, 1, pool) != first
+    assert weights(setup_of(GAMES / "draft", counts=("Pearl: 5",)), 0, pool) != first
     file.write_text("{ damaged", encoding="utf-8")
     with open_pool(jobs=1) as alone:
-        assert train(setup, 60, 0, alone, lambda *_: None) == policy
+        assert weights(setup, 0, alone) == first

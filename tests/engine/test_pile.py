@@ -7,7 +7,7 @@ from tabletop import plain_table
 
 from designkit import Game, Pile
 from designkit.engine import Match
-from designkit.engine.sight import knows
+from designkit.engine.observation import knows
 
 
 @pytest.fixture

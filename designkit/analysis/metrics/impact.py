@@ -141,9 +141,8 @@ def try_choices(
 ) -> Tally:
     """Play games in which some of these questions are answered at random. They count for nothing else."""
     tally = Tally()
-    made: list[RandomChoice] = []
 
-    def sometimes_random(bot: Chooser) -> Chooser:
+    def sometimes_random(bot: Chooser, made: list[RandomChoice]) -> Chooser:
         def choose(player: Player, question: str, options: list[Any], about: Any) -> int:
             applies = question in questions and len(options) > 1
             if applies and match_of(player).bot_random() < RANDOMISED_SHARE:
@@ -158,10 +157,12 @@ def try_choices(
     with enter(setup) as runner:
         by_name = designs_by_name(runner.spec)
         bots = runner.choosers(lineup)
-        choosers = {name: sometimes_random(bot or choose_at_random) for name, bot in bots.items()}
-        for game in games:
-            made.clear()
-            match = runner.play(seed, "trial", game, [choosers[bot] for bot in lineup.seated(game)])
-            tally[ChoiceImpact].record(match, made)
+
+        def play(game: int) -> None:
+            made: list[RandomChoice] = []
+            seats = [sometimes_random(bots[bot] or choose_at_random, made) for bot in lineup.seated(game)]
+            tally[ChoiceImpact].record(runner.play(seed, "trial", game, seats), made)
+
+        runner.each(play, games, lineup)
     tally[ChoiceImpact].batch_over()
     return tally

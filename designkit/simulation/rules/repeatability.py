@@ -7,14 +7,16 @@ from collections.abc import Iterator
 from types import FunctionType, ModuleType
 from typing import Any, NamedTuple
 
-from designkit.engine import GameSpec, Match, Player, choose_at_random, design_index
+from designkit.engine import GameSpec, Match, Player, choose_at_random, design_index, match_of
 from designkit.engine.match import points
+from designkit.engine.side_by_side import ask, current_spec, side_by_side
 from designkit.engine.sight import cards_in
 from designkit.errors import DesignError
 from designkit.simulation.rules.importing import RulesModules
 from designkit.simulation.rules.loading import quote
 
 MOST_GAMES = 20
+GAMES_AT_ONCE = 3
 ENOUGH_DECISIONS = 2000
 OTHER_CHANCE = re.compile(
     r"^\s*from\s+(numpy\.random|random|secrets|uuid)\s+import|^\s*from\s+numpy\s+import.*\brandom\b"
@@ -35,6 +37,7 @@ def trace_game(spec: GameSpec, seed: int) -> Trace:
     decisions: list[Any] = []
 
     def choose(player: Player, question: str, options: list[Any], about: Any) -> int:
+        ask(match_of(player), list, None)  # among games side by side, the others move now
         index = choose_at_random(player, question, options, about)
         decisions.append((player.seat, len(options), [*map(design_index, cards_in(options[index]))]))
         return index
@@ -49,6 +52,20 @@ def trace_game(spec: GameSpec, seed: int) -> Trace:
     sides = [player.side if isinstance(player.side, str | int) else None for player in match.players]
     scores = [*map(points, match.scores)]
     return Trace(decisions, (match.turns, match.reason, winners, sides, scores, match.tracked))
+
+
+def plays_side_by_side(spec: GameSpec, modules: RulesModules) -> bool:
+    """Whether games leave the rules' variables alone, and go the same when they take turns to move."""
+    before = variables(modules)
+    alone = [trace_game(spec.copy(), seed) for seed in range(GAMES_AT_ONCE)]
+    together: dict[int, Trace] = {}
+
+    def play(seed: int) -> None:
+        together[seed] = trace_game(current_spec(spec), seed)
+
+    if variables(modules) == before:
+        side_by_side(play, range(GAMES_AT_ONCE), [spec.copy() for _ in alone])
+    return together == dict(enumerate(alone))
 
 
 def enough(traces: list[Trace]) -> bool:

@@ -36,7 +36,7 @@ class PlaytestJob:
         from designkit.simulation.pool import open_pool
         from designkit.web.preview.background.figures import figures_state
 
-        plan = Plan(mode=self.mode or None, players=self.players, bots=self.bots)
+        plan = Plan(mode=self.mode or None, players=self.players, bots=self.bots, effort="quick")
         with open_pool() as pool, Request(self.game, self.reading, plan, self.changes).offering_replay():
             experiment = prepare(
                 self.project,

@@ -1,0 +1,23 @@
+"""How long the learner trains. It is counted in decisions and not in seconds, so that a seed repeats."""
+
+from dataclasses import dataclass
+
+# For a game of typical length.
+DECISIONS = {"quick": 120_000, "normal": 450_000, "thorough": 2_500_000}
+TYPICAL_GAME = 100  # decisions
+RESUMED_SHARE = 0.25  # for a variant, which starts from the unchanged game's learner
+
+
+@dataclass(frozen=True)
+class Effort:
+    name: str = "normal"
+    games: int | None = None  # `--train`, which overrides the name
+
+    @property
+    def rounds_ahead(self) -> int:
+        """How many rounds of games are played at once, and so how many workers training can use."""
+        return 6 if self.name == "thorough" else 3
+
+    def decisions(self, per_game: float) -> float:
+        """Longer games get more, since each decision tells less about the result."""
+        return float(DECISIONS[self.name] * min(2, max(0.3, (per_game / TYPICAL_GAME) ** 0.5)))

@@ -1,0 +1,193 @@
+"""The network's inputs: one row for each decision's state, and one for each option."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+
+from designkit.bots.features.costs import Costs
+from designkit.bots.features.encoding import Decisions, Encoder
+from designkit.bots.features.names import ABOUT, ANY, FIRST, HAND, ME, SECOND
+from designkit.bots.network import Floats, Inputs, Ints
+
+END_COLUMNS = 12  # of the columns, how many are read for a pile's top and bottom
+FOCUS = (ABOUT,)
+FEW_KINDS = 20
+MOST_LOOKUPS = 160
+REACH = 3  # an option that is a position sees this far along a list; one less on a grid
+OPTIONS_AT_ONCE = 128
+
+
+class InputMaker:
+    def __init__(self, encoder: Encoder) -> None:
+        self.index = index = encoder.index
+        self.tables = tables = encoder.tables
+        facts = encoder.fact_numbers
+        self.step_facts = np.array([facts[name] for name, steps in index.steps.items() for _ in steps], int)
+        self.steps = np.array([step for steps in index.steps.values() for step in steps], np.float32)
+        # Two more zones: all that the seat holds, and all that it sees.
+        self.unions = np.zeros((2, encoder.zones), np.float32)
+        self.unions[0, : index.long] = [name.startswith(ME) for name in index.piles[: index.long]]
+        self.unions[1, : index.long] = 1
+        self.focus = [encoder.pile_numbers[name] + 2 for name in FOCUS if name in index.piles]
+        # Cards are counted one design at a time only where that takes few inputs, or matters most.
+        few = tables.kinds <= FEW_KINDS
+        self.counted = [
+            0,
+            1,
+            *(zone for zone, name in enumerate(index.piles, 2) if few or name in (HAND, ABOUT)),
+        ]
+        self.pairs = tables.relations[:-1].reshape(tables.kinds, -1)
+        identities = np.eye(tables.kinds + 1, tables.kinds, dtype=np.float32)[tables.kind_of]
+        self.cards = np.hstack([identities, tables.by_design])
+        sums = [f"{pile}/sum/{column}" for pile in index.piles for column in index.columns.numbers]
+        self.lookups = _lookups(
+            [*index.facts, *[""] * (encoder.no_fact + 1 - len(index.facts)), *sums],
+            index.keys,
+            encoder.no_fact,
+        )
+        self.by_seat = _by_seat(facts, index.players)
+        self.seat_facts = [
+            facts.get(f"seat/#{seat}", encoder.no_fact) for seat in range(1, index.players + 1)
+        ]
+        self.costs = Costs.found_in(encoder)
+
+    def __call__(self, decisions: Decisions) -> Inputs:
+        index, tables, facts, sizes = self.index, self.tables, decisions.facts, decisions.sizes
+        count, whole = len(sizes), len(index.piles) + 2
+        rows = np.arange(count).repeat(sizes)
+        starts = sizes.cumsum() - sizes
+        counts = np.empty((count, decisions.counts.shape[1] + 2, tables.kinds), np.float32)
+        counts[:, 2:] = decisions.counts
+        counts[:, :2] = self.unions @ counts[:, 2:]
+        columns = (counts.reshape(-1, tables.kinds) @ tables.by_kind).reshape(
+            count, counts.shape[1], tables.by_kind.shape[1]
+        )
+        sums = columns[:, :whole]
+        state = [
+            facts,
+            facts[:, self.step_facts] > self.steps,
+            np.sqrt(counts[:, self.counted]),
+            sums,
+            columns[:, whole:, :END_COLUMNS],
+        ]
+        for zone in self.focus:
+            related = (counts[:, zone] @ self.pairs).reshape(count, tables.kinds, -1)
+            state.append(_squashed(counts @ related))
+        if self.by_seat.size:
+            seats = facts[:, self.seat_facts].argmax(1)
+            state.append(np.take_along_axis(facts, self.by_seat[seats], 1))
+
+        roles = len(index.roles)
+        numbers = decisions.options[:, : roles + index.keys_each].astype(np.intp)
+        keys = numbers[:, roles:]
+        position = np.arange(len(rows)) - starts[rows]
+        options = [
+            decisions.options[:, roles + index.keys_each :],
+            position == 0,
+            position == sizes[rows] - 1,
+            position / sizes[rows],
+        ]
+        for role, designs in zip(index.roles, numbers.T, strict=False):
+            if role in (FIRST, SECOND):
+                options += [
+                    (self.cards if role == FIRST else tables.by_design)[designs],
+                    self._relations(counts, rows, tables.kind_of[designs]),
+                ]
+            else:
+                options.append(tables.by_design[designs])
+        if SECOND in index.roles and FIRST in index.roles:
+            options.append(
+                tables.relations[tables.kind_of[numbers[:, 0]], tables.kind_of[numbers[:, 1]] % tables.kinds]
+                * (numbers[:, 1:2] >= 0)
+            )
+        if self.lookups.size:
+            known = np.hstack([facts, sums[:, 2:, : len(index.columns.numbers)].reshape(count, -1)])
+            options.append(known.take(self.lookups[keys] + (rows * known.shape[1])[:, None, None]).sum(1))
+        if self.costs:
+            kinds = tables.kind_of[numbers[:, 0]] if FIRST in index.roles else np.full(len(rows), -1)
+            for_state, for_options = self.costs.features(facts, counts[:, 2:], rows, keys, kinds)
+            state += for_state
+            options += for_options
+        return Inputs(_side_by_side(state), _side_by_side(options), rows, starts)
+
+    def _relations(self, counts: Floats, rows: Ints, kinds: Ints) -> Floats:
+        """How each option's card stands to the cards of every zone."""
+        relations = self.tables.relations
+        found = np.zeros((len(rows), counts.shape[1], relations.shape[2]), np.float32)
+        with_card = (kinds < self.tables.kinds).nonzero()[0]
+        for start in range(0, len(with_card), OPTIONS_AT_ONCE):
+            part = with_card[start : start + OPTIONS_AT_ONCE]
+            found[part] = _squashed(counts[rows[part]] @ relations[kinds[part]])
+        return found
+
+
+def _squashed(amounts: Floats) -> Floats:
+    """The step from none to one matters more than that from five to six."""
+    scale = np.abs(amounts)
+    scale *= 0.25
+    scale += 0.75
+    amounts /= scale
+    return amounts
+
+
+def _side_by_side(parts: list[np.ndarray]) -> Floats:
+    count = len(parts[0])
+    return np.concatenate([part.reshape(count, -1) for part in parts], axis=1, dtype=np.float32)
+
+
+def _lookups(names: list[str], keys: list[str], nothing: int) -> Ints:
+    """[key, n] is the n-th number on the table that has this key in its name, as `gems/red` has `red`.
+
+    A column holds one pattern, such as `gems/*`, so that all keys share its weights. A position also finds
+    its neighbours, which makes this a convolution over a board.
+    """
+    numbers = {key: n for n, key in enumerate(keys)}
+    patterns: defaultdict[tuple[int, str], dict[int, int]] = defaultdict(dict)
+    for column, name in enumerate(names):
+        for key, distance, pattern in _patterns(name.split("/")):
+            if key in numbers:
+                patterns[distance, pattern][numbers[key]] = column
+    shared = [patterns[pattern] for pattern in sorted(patterns) if len(patterns[pattern]) > 1][:MOST_LOOKUPS]
+    table = np.full((len(keys) + 1, len(shared)), nothing)
+    for column, found in enumerate(shared):
+        table[list(found), column] = list(found.values())
+    return table
+
+
+def _patterns(steps: list[str]) -> Iterator[tuple[str, int, str]]:
+    """For each key that finds this name: the key, how far it lies from it, and the name without it."""
+
+    def without(at: int, length: int, offset: object) -> str:
+        return "/".join([*steps[:at], f"{ANY}{offset}", *steps[at + length :]])
+
+    for at, step in enumerate(steps):
+        yield step.removeprefix("="), 0, without(at, 1, step[:1] == "=")
+        if (here := _position(step)) is not None:
+            for offset in (*range(-REACH, 0), *range(1, REACH + 1)):
+                yield f"#{here - offset}", abs(offset), without(at, 1, offset)
+    for at, (row, column) in enumerate(pairwise(map(_position, steps))):
+        if row is not None and column is not None:
+            for down in range(1 - REACH, REACH):
+                for across in range(1 - REACH, REACH):
+                    yield (
+                        f"#{row - down}/#{column - across}",
+                        max(abs(down), abs(across)) - 1,
+                        without(at, 2, (down, across)),
+                    )
+
+
+def _position(step: str) -> int | None:
+    return int(step[1:]) if step[:1] == "#" and step[1:].isdecimal() else None
+
+
+def _by_seat(facts: dict[str, int], players: int) -> Ints:
+    """[seat, n]: the numbers of lists that have one entry for each player, counted from that seat."""
+    lists = defaultdict(list)
+    for name, number in facts.items():
+        head, _, last = name.rpartition("/")
+        if (position := _position(last)) is not None and not head.startswith("seat"):
+            lists[head].append((position, number))
+    found = [[number for _, number in sorted(own)] for own in lists.values() if len(own) == players]
+    return np.array([[n for own in found for n in own[seat:] + own[:seat]] for seat in range(players)], int)

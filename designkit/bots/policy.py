@@ -1,0 +1,77 @@
+"""What training leaves: the features, the weights, and a note of how it went. It is stored as data only."""
+
+import io
+import json
+from dataclasses import asdict, dataclass
+
+import numpy as np
+
+from designkit.bots.features.columns import Columns
+from designkit.bots.features.index import FeatureIndex
+from designkit.bots.network import Floats
+
+FORMAT = 1
+SHARPNESS = 3.0  # after training, chances are raised to this power, unless mixing is worth as much
+_ARRAYS = ("state_mean", "state_scale", "option_scale", "weights")
+
+
+@dataclass(frozen=True)
+class GameTraits:
+    """What a sample of random games showed."""
+
+    cooperative: bool  # all win or lose together
+    score_scale: float  # a typical final lead
+    decisions: float  # a game, with more than one option
+    chance: bool  # it has shuffles, dice or secret choices, and so it may pay to mix one's play
+
+
+@dataclass(frozen=True)
+class TrainingRecord:
+    decisions: int = 0
+    games: int = 0
+    margin_worth: float = 0.0  # in wins, for a lead of `score_scale`; below 0 where the lowest score wins
+    # In wins a game: how far the learner beats itself of a little earlier, and the standard error of that.
+    gain: float = 0.0
+    gain_error: float = 0.0
+    stopped_early: bool = False
+
+    @property
+    def still_gaining(self) -> bool:
+        return self.gain > max(0.03, 2 * self.gain_error)
+
+
+@dataclass(frozen=True, eq=False)
+class Policy:
+    index: FeatureIndex
+    traits: GameTraits
+    record: TrainingRecord
+    state_mean: Floats
+    state_scale: Floats
+    option_scale: Floats
+    weights: Floats
+    sharpness: float = 1.0
+
+    def to_bytes(self) -> bytes:
+        notes = [FORMAT, asdict(self.index), asdict(self.traits), asdict(self.record), self.sharpness]
+        file = io.BytesIO()
+        np.savez(
+            file,
+            notes=np.frombuffer(json.dumps(notes).encode(), np.uint8),
+            **{name: getattr(self, name) for name in _ARRAYS},
+        )
+        return file.getvalue()
+
+    @staticmethod
+    def from_bytes(data: bytes) -> "Policy | None":
+        """None for a file that is damaged, or of another format."""
+        try:
+            arrays = np.load(io.BytesIO(data), allow_pickle=False)
+            version, index, traits, record, sharpness = json.loads(arrays["notes"].tobytes())
+            index = FeatureIndex(**{**index, "columns": Columns(**index["columns"])})
+            stored = {name: arrays[name] for name in _ARRAYS}
+            policy = Policy(
+                index, GameTraits(**traits), TrainingRecord(**record), sharpness=sharpness, **stored
+            )
+        except Exception:  # zipfile, zlib and numpy each have errors of their own
+            return None
+        return policy if version == FORMAT else None

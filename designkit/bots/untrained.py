@@ -1,0 +1,89 @@
+"""A policy to start training from, shaped by a sample of random games."""
+
+from collections.abc import Collection
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from designkit.bots.features.index import survey
+from designkit.bots.learner import features_for, lead
+from designkit.bots.network import Network
+from designkit.bots.policy import GameTraits, Policy, TrainingRecord
+from designkit.bots.self_play import cost, few_options
+from designkit.engine import GameSpec, Match, Observation, Player, choose_at_random, match_of, observe
+from designkit.engine.imagining import had_chance
+from designkit.engine.match import UNFINISHED
+
+DECISIONS = 6000
+MOST_LOOKS = 900
+MOST_OPTIONS_KEPT = 12_000
+GAMES = 12, 300  # at least, and at most
+
+
+class Sample:
+    """A chooser that plays at random, and keeps some of what it sees."""
+
+    def __init__(self) -> None:
+        self.random = Random(0)
+        self.seen: dict[str, list[tuple[str, Observation]]] = {}  # by question, so that rare ones are kept
+        self.asked: dict[str, int] = {}
+        self.leads: list[tuple[float, float]] = []  # as rivals and as a team
+        self.endings: set[str] = set()
+        self.games = self.decisions = 0
+        self.cost = 0.0
+        self.chance = False
+
+    @property
+    def enough(self) -> bool:
+        return self.games >= GAMES[self.cost < DECISIONS]
+
+    def choose(self, player: Player, question: str, options: list[Any], about: Any) -> int:
+        if len(options) > 1:
+            self.decisions += 1
+            asked = self.asked[question] = self.asked.get(question, 0) + 1
+            if self.random.random() * asked < MOST_LOOKS / 4 and self.decisions < 20 * DECISIONS:
+                match = match_of(player)
+                offered = [options[index] for index in few_options(match, len(options))]
+                self.seen.setdefault(question, []).append(
+                    (question, observe(match, player.seat, offered, about))
+                )
+        return choose_at_random(player, question, options, about)
+
+    def finish(self, match: Match) -> None:
+        self.games += 1
+        self.cost += cost(match)
+        self.chance = self.chance or had_chance(match)
+        self.leads += [(lead(match, player, False), lead(match, player, True)) for player in match.players]
+        if 0 < len(match.winners) < len(match.players):
+            self.endings.add("apart")
+        elif not match.winners and match.reason != UNFINISHED:
+            self.endings.add("all lost")
+
+    def policy(self, spec: GameSpec, mentioned: Collection[str], seed: int) -> Policy:
+        seen = [decision for own in self.seen.values() for decision in own]
+        seen = self.random.sample(seen, min(len(seen), 2 * MOST_LOOKS))
+        index = survey(seen, spec.designs, mentioned, spec.players)
+        apart, together = np.std(self.leads, axis=0)
+        cooperative = spec.players == 1 or (
+            "apart" not in self.endings and ("all lost" in self.endings or together > apart == 0)
+        )
+        scale = float(together if cooperative else apart) or 1.0
+        traits = GameTraits(bool(cooperative), scale, self.cost / self.games, self.chance)
+
+        encoder, make_inputs = features_for(index, spec.designs, spec.players)
+        encoded = [encoder.encode(*decision) for decision in seen]
+        del encoded[np.searchsorted(np.cumsum([each[-1] for each in encoded]), MOST_OPTIONS_KEPT) :]
+        inputs = make_inputs(encoder.batch(encoded))
+        # Large inputs are shrunk. Rare ones are not magnified, since random play misses much.
+        state_spread, option_size = inputs.state.std(0), np.sqrt(np.square(inputs.options).mean(0))
+        state_scale, option_scale = 1 / np.maximum(state_spread, 1), 1 / np.maximum(option_size, 1)
+        network = Network(len(state_scale), len(option_scale))
+        norms = [
+            max(1, float(np.linalg.norm(each)))
+            for each in (state_spread * state_scale, option_size * option_scale)
+        ]
+        network.randomise(np.random.default_rng(abs(seed)), *norms)
+        return Policy(
+            index, traits, TrainingRecord(), inputs.state.mean(0), state_scale, option_scale, network.weights
+        )
