@@ -4,6 +4,7 @@ import re
 import struct
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
@@ -24,6 +25,10 @@ class Glyph(NamedTuple):
     advance: float
     x_offset: float = 0.0
     y_offset: float = 0.0
+
+    @lru_cache(maxsize=4096)  # noqa: B019  (a face's key is a digest of its marks' repr)
+    def __repr__(self) -> str:
+        return tuple.__repr__(self)
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,6 +7,7 @@ from itertools import accumulate
 from typing import Any
 
 from designkit.text.icons import FIRST_ICON, PICTURE
+from designkit.text.scripts import HANGUL, uses
 
 SOFT_HYPHEN = "\xad"
 _TOKEN = re.compile("[^ ]+")
@@ -18,7 +19,6 @@ _PLAIN_WORD = re.compile(
 )
 _PLAIN_START = re.compile(rf"{_OPENS}[{_LETTERS}]|[×·•&=]")
 _PLAIN_END = re.compile(rf"[{_LETTERS}.,;:!?)”»%×·•&=]")
-_HANGUL = re.compile("[\uac00-\ud7af]")
 _THAI = re.compile("[\u0e01-\u0e4e]{2,}")
 _THAI_JOINED = re.compile("[\u0e40-\u0e44].|.[\u0e2f-\u0e3a\u0e45-\u0e4e]")  # a vowel and its consonant
 _WITHIN_FIGURE = re.compile(r"[-–/][-+−\d]")  # as in 2–6, level-2 and +1/+1
@@ -31,7 +31,7 @@ def break_points(text: str) -> list[int]:
     before = ""
     for found in _TOKEN.finditer(text):
         token, start = found[0], found.start()
-        if before and _breaks_at_space(before[-1], token[:2]):
+        if before and _breaks_at_space(before[-2:], token[:2]):
             points.append(start)
         if not _PLAIN_WORD.fullmatch(token):
             points += [start + at for at in _breaks_within(token)]
@@ -41,9 +41,9 @@ def break_points(text: str) -> list[int]:
 
 @lru_cache(maxsize=8192)
 def _breaks_at_space(before: str, after: str) -> bool:
-    if _PLAIN_END.match(before) and _PLAIN_START.match(after):
+    if _PLAIN_END.match(before[-1]) and _PLAIN_START.match(after):
         return True
-    return 2 in _unicode_breaks(f"{before} {after}")
+    return len(before) + 1 in _unicode_breaks(f"{before} {after}")
 
 
 @lru_cache(maxsize=8192)
@@ -63,7 +63,8 @@ def _unicode_breaks(text: str) -> list[int]:
     letters = "".join(
         "a" if c >= FIRST_ICON or c == PICTURE or unicodedata.category(c) == "So" else c for c in text
     )
-    letters = _HANGUL.sub("a", letters)  # Korean reads best with its words whole
+    if uses(HANGUL, letters):  # Korean reads best with its words whole
+        letters = re.sub(HANGUL, "a", letters)
     # The library's time grows with the square of a text's length, so it gets overlapping parts.
     points = []
     for start in range(0, len(text), 100):

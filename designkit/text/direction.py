@@ -7,8 +7,8 @@ from functools import cache
 from typing import Any
 
 from designkit.text.icons import FIRST_ICON
+from designkit.text.scripts import RIGHT_TO_LEFT, uses
 
-_RTL = re.compile("[\u0590-\u08ff\u200f\u202b\u202e\ufb1d-\ufdcf\ufdf0-\ufdff\ufe70-\ufefc]")
 _RTL_LANGUAGES = {"ar", "arc", "ckb", "dv", "fa", "he", "iw", "ks", "ps", "sd", "syr", "ug", "ur", "yi"}
 _SCRIPT_IS_RTL = {"arab": True, "hebr": True, "latn": False, "deva": False, "cyrl": False}
 _STRONG = {"L": "L", "R": "R", "EN": "R", "AN": "R"}  # as brackets see them
@@ -23,8 +23,8 @@ def is_rtl_language(lang: str) -> bool:
 
 
 def is_mostly_rtl(text: str) -> bool:
-    letters = "".join(filter(str.isalpha, text)) if _RTL.search(text) else ""
-    return 2 * len(_RTL.findall(letters)) > len(letters)
+    letters = "".join(filter(str.isalpha, text)) if uses(RIGHT_TO_LEFT, text) else ""
+    return bool(letters) and 2 * len(re.findall(RIGHT_TO_LEFT, letters)) > len(letters)
 
 
 def runs_rtl(text: str, among_rtl: bool) -> bool:
@@ -32,7 +32,7 @@ def runs_rtl(text: str, among_rtl: bool) -> bool:
 
     One with no such letters runs left to right, so that `-1` and `2–6` read as they were typed.
     """
-    if not _RTL.search(text):
+    if not uses(RIGHT_TO_LEFT, text):
         return False
     first = next((kind for kind in map(_kind, text) if kind in ("L", "R", "AL")), "R")
     return first != "L" or (text[0] != "\u200e" and (among_rtl or is_mostly_rtl(text)))
@@ -40,7 +40,7 @@ def runs_rtl(text: str, among_rtl: bool) -> bool:
 
 def embedding_levels(text: str, rtl: bool) -> list[int]:
     """One for each character. Those with an odd level run right to left."""
-    if not rtl and (text.isascii() or not _RTL.search(text)):
+    if not rtl and not uses(RIGHT_TO_LEFT, text):
         return [0] * len(text)
     from bidi import algorithm
 

@@ -9,11 +9,8 @@ from pathlib import Path
 from designkit.graphics.font import CJK_PACKAGE, NOTO_PACKAGE, Font, font_package
 from designkit.text.fontfiles import FontFile, load_font
 from designkit.text.icons import FIRST_ICON, STAND_INS, built_in_icons, icon_font_path
+from designkit.text.scripts import CJK, HANGUL, KANA, uses
 
-_CJK = re.compile(
-    "[\u1100-\u11ff\u2e80-\u9fff\ua960-\ua97f\uac00-\ud7ff\uf900-\ufaff\ufe10-\ufe1f\ufe30-\ufe6f"
-    "\uff00-\uffef\U00020000-\U0003ffff]"
-)
 # Each region draws some characters its own way, and has a font of its own in the collection.
 _REGIONS = {
     r"ja\b": 0,
@@ -22,7 +19,6 @@ _REGIONS = {
     r"zh\b.*\b(hant|tw)\b": 3,
     r"zh\b": 2,
 }
-_KANA, _HANGUL = re.compile("[\u3041-\u30fa]"), re.compile("[\uac00-\ud7af]")
 _PICTORIAL = ("NotoEmoji[", "NotoSansSymbols[")
 
 
@@ -32,10 +28,6 @@ def icon_font() -> Font:
     return replace(load_font(FontFile(icon_font_path(), "icons"), 400), aliases=aliases)
 
 
-def is_cjk(character: str) -> bool:
-    return bool(_CJK.match(character))
-
-
 def cjk_font_path() -> Path | None:
     return font_package(CJK_PACKAGE) / "NotoSansCJK-VF.otf.ttc" if find_spec(CJK_PACKAGE) else None
 
@@ -43,7 +35,7 @@ def cjk_font_path() -> Path | None:
 def cjk_region(lang: str, text: str) -> int:
     """By the language, or else by the letters of the text."""
     lang = lang.lower().replace("_", "-")
-    guess = 0 if _KANA.search(text) else 1 if _HANGUL.search(text) else 2
+    guess = 0 if uses(KANA, text) else 1 if uses(HANGUL, text) else 2
     return next((region for pattern, region in _REGIONS.items() if re.match(pattern, lang)), guess)
 
 
@@ -55,7 +47,7 @@ def last_resort(characters: str, weight: int, italic: bool, region: int) -> Font
     files = _noto_files()
     if path := cjk_font_path():
         cjk = FontFile(path, "Noto Sans CJK", weights=(100, 900), number=region)
-        files = [cjk, *files] if is_cjk(characters[0]) else [*files, cjk]
+        files = [cjk, *files] if uses(CJK, characters[0]) else [*files, cjk]
     found = (file for file in files if all(map(load_font(file, 400).has, characters)))
     return next((_styled(file, weight, italic) for file in found), None)
 

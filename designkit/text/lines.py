@@ -1,6 +1,5 @@
 """Breaking paragraphs into lines, and finding the size at which they fit. Until then, widths are in ems."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -10,17 +9,12 @@ from typing import NamedTuple
 from designkit.graphics.sizes import POINT
 from designkit.text.breaks import continues_letter, hyphen_points
 from designkit.text.paragraphs import Paragraph
+from designkit.text.scripts import CJK, STACKED, UNSPACED, uses
 
 SLACK = 1e-4
 SMALLEST_TYPE = 6.0  # points
 _SHRINK_FOR_A_WORD = 0.8  # running text shrinks no further to keep one word whole
 _TITLE_WORDS = 3
-# Arabic and the scripts of South and South-East Asia stack their marks, and Hebrew has points.
-_STACKED = re.compile("[\u05b0-\u05bc\u0620-\u065f\u066e-\u06d3\u0750-\u109f\u1780-\u17ff]")
-_FULL_HEIGHT = re.compile("[\u3040-\u9fff\uac00-\ud7af]")  # Chinese, Japanese and Korean
-_UNSPACED = re.compile(
-    "[\u0e80-\u109f\u1780-\u17ff]"
-)  # Lao, Tibetan, Burmese and Khmer: their words are not known
 
 
 class Spacing(NamedTuple):
@@ -49,9 +43,9 @@ class TextBlock(NamedTuple):
 def line_spacing(paragraphs: Sequence[Paragraph], leading: float | None = None) -> Spacing:
     """The leading that was asked for, or the script's usual one; but stacked marks must not collide."""
     text = "".join(paragraph.text for paragraph in paragraphs)
-    if _STACKED.search(text):
+    if uses(STACKED, text):
         return Spacing(max(leading or 1.5, 1.35), 1.35)
-    return Spacing(leading or (1.4 if _FULL_HEIGHT.search(text) else 1.2), 1.1)
+    return Spacing(leading or (1.4 if uses(CJK, text) else 1.2), 1.1)
 
 
 def wrap(paragraphs: Sequence[Paragraph], width: float, widest_gap: float = inf) -> list[Line]:
@@ -69,9 +63,9 @@ def _lines(paragraph: Paragraph, width: float, widest_gap: float) -> Iterator[Li
 
 
 def _next_line(paragraph: Paragraph, start: int, width: float, widest_gap: float) -> Line:
-    breaks, left = paragraph.breaks, paragraph.offsets[start]
     if (rest := paragraph.width(start, len(paragraph.text))) <= width:
         return Line(paragraph, start, len(paragraph.text), rest)
+    breaks, left = paragraph.breaks, paragraph.offsets[start]
     first = bisect_right(breaks, start)
     word = bisect_right(
         paragraph.break_offsets, left + width, first, len(breaks) - 1
@@ -122,8 +116,10 @@ def _longest_syllable(paragraphs: Sequence[Paragraph], longer_than: float) -> fl
 
 def _size_for_words(paragraphs: Sequence[Paragraph], size: float, width: float) -> float:
     """Shrinking comes before hyphenating while the text is legible, and before breaking anywhere."""
+    if all(paragraph.offsets[-1] * size <= width for paragraph in paragraphs):
+        return size
     whole = width / max(longest_word(paragraphs), SLACK)
-    if whole >= size or any(_UNSPACED.search(paragraph.text) for paragraph in paragraphs):
+    if whole >= size or any(uses(UNSPACED, paragraph.text) for paragraph in paragraphs):
         return size
     is_title = sum(len(paragraph.text.split()) for paragraph in paragraphs) <= _TITLE_WORDS
     if whole >= max(SMALLEST_TYPE * POINT, 0 if is_title else _SHRINK_FOR_A_WORD * size):

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from operator import attrgetter
 
 from designkit.graphics.display_list import Run
-from designkit.text.fallback import cjk_font_path, is_cjk
+from designkit.text.fallback import cjk_font_path
+from designkit.text.scripts import CJK, uses
 
 _NAME_A_FONT = "Name a font that has {} in fallback_fonts, under [theme] in game.toml."
 _INSTALL = (
@@ -32,7 +33,7 @@ def explain_missing(characters: Iterable[str]) -> tuple[list[str], str]:
     scripts: dict[str, None] = {}
     others = []
     for character in dict.fromkeys(characters):
-        if is_cjk(character) and not cjk_font_path():
+        if uses(CJK, character) and not cjk_font_path():
             scripts[_INSTALL] = None
         elif script(character) not in ("Zyyy", "Zinh", "Zzzz", "Latn", "Hani"):
             name = script_name(script(character))

@@ -13,13 +13,13 @@ from designkit.text.direction import embedding_levels, is_rtl_language, runs_rtl
 from designkit.text.fonts import Typeface
 from designkit.text.icons import PICTURE
 from designkit.text.markup import Span
+from designkit.text.scripts import scripts_of
 from designkit.text.shaping import Shaper, advances
 
 ICON_HEIGHT, ICON_MARGIN = 0.95, 0.05
 _WIDEST_ICON = 12  # times its height
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2066-\u2069\ud800-\udfff\ufeff\ufffc]")
 _SPACES = re.compile("[ \t]+")
-_NO_SCRIPT = ("Zyyy", "Zinh", "Zzzz")  # punctuation, digits, accents and icons
 
 
 class TypeStyle(NamedTuple):
@@ -53,7 +53,10 @@ class Paragraph:
 
     @cached_property
     def break_offsets(self) -> list[float]:
-        return [self.width(0, end) for end in self.breaks]
+        text, offsets = self.text, self.offsets
+        if SOFT_HYPHEN in text or self.style.letter_spacing:
+            return [self.width(0, end) for end in self.breaks]
+        return [offsets[end - (text[end - 1 : end] == " ")] for end in self.breaks]
 
     @cached_property
     def word_widths(self) -> list[float]:
@@ -135,7 +138,7 @@ def _measure(spans: Sequence[Span], text: str, style: TypeStyle, rtl: bool) -> P
 
 
 def _runs(spans: Sequence[Span], text: str, style: TypeStyle, rtl: bool) -> Iterator[TextRun]:
-    levels, scripts, start = embedding_levels(text, rtl), _scripts(text), 0
+    levels, scripts, start = embedding_levels(text, rtl), scripts_of(text), 0
     lang = style.typeface.lang
     for span in _merged(spans):
         weight, italic = max(700, style.weight) if span.bold else style.weight, style.italic or span.italic
@@ -159,14 +162,3 @@ def _merged(spans: Sequence[Span]) -> list[Span]:
             span = span._replace(text=merged.pop().text + span.text)
         merged.append(span)
     return merged
-
-
-def _scripts(text: str) -> list[str]:
-    """Each character's script. One that has none takes that of the letters before it, or else after it."""
-    if text.isascii():
-        return ["Latn"] * len(text)
-    from fontTools.unicodedata import script
-
-    known = {character: script(character).replace("Hira", "Kana") for character in set(text)}
-    last = next((known[character] for character in text if known[character] not in _NO_SCRIPT), "Latn")
-    return [last := last if known[character] in _NO_SCRIPT else known[character] for character in text]

@@ -39,6 +39,7 @@ def advances(shaper: Shaper, text: str, start: int, end: int) -> list[float]:
     return [width and width + spacing for width in widths] if (spacing := shaper.spacing) else widths
 
 
+@lru_cache(maxsize=512)
 def shape(shaper: Shaper, text: str, start: int, end: int) -> tuple[Glyph, ...]:
     """The glyphs of `text[start:end]`, from left to right. The text around it decides how its ends join."""
     buffer, first = _shaped(shaper, text, start, end)

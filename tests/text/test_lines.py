@@ -3,7 +3,7 @@
 from itertools import groupby
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from uniseg.linebreak import line_break_breakables
 
@@ -34,6 +34,7 @@ def words(*arguments, **how):
         ("a well-known cat", "a |well-|known |cat"),
         ("gets +1/+1 for 2–6 turns", "gets |+1/+1 |for |2–6 |turns"),
         ("ten\xa0coins ! Oui", "ten\xa0coins ! |Oui"),
+        ("die „Karte“ und « la carte »", "die |„Karte“ |und |« la |carte »"),
         ("抽两张「牌」。好", "抽|两|张|「牌」。|好"),
         ("카드를 뽑는다", "카드를 |뽑는다"),
         ("ผู้เล่นต้องทิ้งการ์ด", "ผู้|เล่น|ต้อง|ทิ้ง|การ์ด"),
@@ -46,12 +47,15 @@ def test_where_a_line_may_break(text, parts):
     assert "".join("|" * (at in points) + letter for at, letter in enumerate(text)) == parts
 
 
-@settings(max_examples=150)
-@given(st.lists(st.text("aÉя7.,!)(\"“”'’%×·&«»", min_size=1, max_size=4), min_size=1, max_size=4))
+WORD = st.from_regex(r"""[("“«]?[aÉя7]{1,2}(['’.][aя])?[.,!%]?[)"”“»]?|[×·&!«»]""", fullmatch=True)
+
+
+@given(st.lists(WORD, min_size=1, max_size=8))
 def test_the_short_cuts_for_plain_words_agree_with_unicodes_rules(tokens):
     text = " ".join(tokens)
-    allowed = [at for at, may_break in enumerate(line_break_breakables(text)) if may_break and at]
-    assert set(allowed) >= {at for at in break_points(text) if text[at - 1] == " " and text[at].isalnum()}
+    assert break_points(text) == [
+        at for at, allowed in enumerate(line_break_breakables(text)) if allowed and at
+    ]
 
 
 @pytest.mark.parametrize(
