@@ -17,6 +17,7 @@ _COMMANDS = {
     "count": "commands.count",
     "odds": "commands.odds",
     "print": "commands.print",
+    "box": "commands.box",
     "export": "commands.export",
     "check": "commands.check",
     "rulebook": "commands.rulebook",
@@ -39,6 +40,7 @@ _MODULES = {
 }
 
 if TYPE_CHECKING:  # the same names again, for editors and mypy
+    from designkit.commands.box import box as box
     from designkit.commands.build import build as build
     from designkit.commands.cards import cards as cards
     from designkit.commands.check import check as check

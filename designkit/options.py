@@ -31,6 +31,9 @@ Deck = Annotated[str | None, Flag("Take only these cards for the deck.", "SELECT
 Only = Annotated[str | Sequence[str], Flag("Only these cards. May be repeated.", "SELECTOR")]
 Paper = Annotated[str | None, Flag("a4, letter, a3, a5, legal, tabloid or 200x300mm.")]
 Numbers = Annotated[bool | None, Flag("Put 7/54 at the foot of each card.")]
+Cutter = Annotated[
+    str | None, Flag("Add files for a cutting machine: silhouette, silhouette-4 or outlines.", "MACHINE")
+]
 PdfPath = Annotated[str | Path | None, Flag("The PDF to write.", "FILE", short="-o")]
 ReportPath = Annotated[str | Path | None, Flag("Where to write the report.", "FILE", short="-o")]
 Players = Annotated[int | None, Flag("By default 4, or the nearest allowed.", "N")]
@@ -82,6 +85,13 @@ class PrintOptions(CardOptions, total=False):
     bleed: Annotated[float | None, Flag("How far each card runs past its cut. Default: 0.", "MM")]
     gap: Annotated[float | None, Flag("Blank paper between cards. Default: 0.", "MM")]
     marks: Annotated[str | None, Flag("Cutting guides: crop, outline or none.")]
+    overlap: Annotated[float | None, Flag("Of the parts of a large board. Default: 10.", "MM")]
+    dice: Annotated[str | None, Flag("stickers (the default), or a net to fold.")]
+    cutter: Cutter
+    registration: Annotated[
+        str | None,
+        Flag("The inset, length and thickness of Silhouette's marks. Default: 10,8.9,1.", "MM,MM,MM"),
+    ]
     numbers: Numbers
     ink_saver: Annotated[bool | None, Flag("A light version of the cards.")]
 

@@ -145,6 +145,14 @@ class PrintResult(Messages, PieceCounts):
     put_in: NotRequired[list[NamedCount]]
 
 
+class BoxResult(Messages, PieceCounts):
+    width: float  # from fold to fold, in mm
+    height: float
+    depth: float
+    thickness: float  # of the deck
+    sheets: int
+
+
 class ExportResult(Messages, PieceCounts):
     folder: str
 
@@ -329,9 +337,8 @@ class TuneResult(TypedDict):
     warnings: list[str]
 
 
-class BuiltEdition(TypedDict):
+class BuiltEdition(PieceCounts):
     lang: str
-    cards: int
     sheets: int
     rulebook_pages: int
 

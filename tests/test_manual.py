@@ -83,7 +83,7 @@ def test_links_lead_somewhere(page):
 
 def test_every_command_has_an_example_and_a_function():
     commands = re.findall(r"^  ([a-z]+)  ", run("--help").stdout.split("Commands:")[1], re.MULTILINE)
-    assert len(commands) == 16
+    assert len(commands) == 17
     for name in commands:
         assert f"designkit {name}" in run(name, "--help").stdout.split("Example")[1]
         function = {"kits": "list_kits"}.get(name, name)

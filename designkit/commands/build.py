@@ -135,28 +135,44 @@ def _build_game(
 def _pdfs(
     project: "Project", setup: "PrintSettings", made: BuiltGame, messages: Messages
 ) -> "dict[str, Content]":
-    """The three PDFs of one language, by name."""
+    """The PDFs of one language, by name. A game with components or a [box] table gets a box."""
+    from designkit.commands.shared.lists import piece_counts
     from designkit.printing import paper_name, sheets_name, sheets_pdf
+    from designkit.printing.box.sheets import box_options, make_box
     from designkit.project import language_suffix
     from designkit.rulebooks import Edition, make_rulebook
     from designkit.rulebooks.handout import Sheets, make_handout
 
     cards = sheets_pdf(project, setup)
-    backed = (
-        cards if setup.layout in ("duplex", "fold") else sheets_pdf(project, replace(setup, layout="duplex"))
-    )
+    # Playtesters cut by hand, and want backs.
+    by_hand = replace(setup, layout="fold" if setup.layout == "fold" else "duplex", cutter="none")
+    backed = cards if by_hand == setup else sheets_pdf(project, by_hand)
     edition = Edition(project, setup.lang)
     book = make_rulebook(edition, setup.paper)
-    sheets = Sheets(backed.printed, backed.layout, setup.flip, backed.revision, paper_name(setup.paper))
+    sheets = Sheets(
+        backed.printed, backed.layout, setup.flip, backed.revision, paper_name(setup.paper), backed.methods
+    )
     handout = make_handout(edition, setup.paper, book.printed, sheets)
     made["editions"].append(
-        {"lang": edition.lang, "cards": cards.cards, "sheets": cards.sheets, "rulebook_pages": book.pages}
+        {
+            "lang": edition.lang,
+            **piece_counts(cards.kinds.elements()),
+            "sheets": cards.sheets,
+            "rulebook_pages": book.pages,
+        }
     )
     messages["notes"] += cards.notes
     messages["warnings"] += [*cards.warnings, *backed.warnings, *edition.warnings]
     suffix = language_suffix(project, setup.lang)
-    return {
+    files: dict[str, Content] = {
         sheets_name(project, setup.lang): cards.write,
+        **dict(cards.cut_files(f"cards{suffix}")),
         f"rulebook{suffix}.pdf": book.pdf,
         f"print-and-play{suffix}.pdf": handout,
     }
+    if project.box is not None or (cards.kinds["card"] and len(cards.kinds) > 1):
+        box = make_box(project, setup, box_options(project)).printout
+        messages["notes"] += box.notes
+        messages["warnings"] += box.warnings
+        files |= {f"box{suffix}.pdf": box.write, **dict(box.cut_files(f"box{suffix}"))}
+    return files

@@ -14,7 +14,7 @@ def check(
     Every language is checked, unless one is named.
     """
     from designkit.commands.shared.lists import load_game, reading_messages
-    from designkit.printing.checks import CheckProblem, check_game
+    from designkit.printing.checks import DeckProblem, check_game
     from designkit.printing.settings import read_print_settings
     from designkit.reports.printing import check_summary
     from designkit.simulation.rules.card_text import text_problems
@@ -24,7 +24,7 @@ def check(
     languages = [options["lang"]] if options["lang"] else list(project.languages)
     problems, warnings = check_game(project, settings, languages, progress)
     problems += [
-        CheckProblem(each.kind, each.text, each.design) for each in dict.fromkeys(text_problems(project))
+        DeckProblem(each.kind, each.text, each.design) for each in dict.fromkeys(text_problems(project))
     ]
     result: CheckResult = {
         "designs": len(project.designs),

@@ -20,11 +20,12 @@ def print(
     progress: Progress | None = None,
     **options: Unpack[PrintOptions],
 ) -> Output[PrintResult]:
-    """Make sheets of cards to print and cut.
+    """Make sheets of cards and other components to print and cut.
 
     A flag that is left out takes its value from [print] in game.toml.
     """
-    from designkit.commands.shared.lists import load_game, selected
+    from designkit.commands.shared.lists import load_game, piece_counts, selected
+    from designkit.commands.shared.sheets import write_sheets
     from designkit.printing.calibration import calibration_pdf
     from designkit.printing.changes import UPGRADED, as_printed, difference, read_last_print, write_last_print
     from designkit.printing.deck import draw_copies, must_have_cards, renderer_for
@@ -79,9 +80,9 @@ def print(
     if fresh or not changed:
         copies = [deck[position] for position in fresh]
         out = print_copies(project, renderer, copies, settings, result["revision"], progress)
-        write_output(project, path, out.write)
-        result.update({"cards": out.cards, "sheets": out.sheets, "pages": out.pages, "layout": out.layout})
-        result["files"].append(str(path))
+        result["files"] += write_sheets(project, path, out)
+        counts = piece_counts(out.kinds.elements())
+        result = {**result, **counts, "sheets": out.sheets, "pages": out.pages, "layout": out.layout}
         result["notes"] += out.notes
         result["warnings"] += out.warnings
     is_whole = not only and settings.layout != "backs"  # backs alone add no card to the deck

@@ -101,6 +101,7 @@ class ElementBox:
     width: float
     height: float
     overflows: bool = False
+    name: str = ""  # of a space on a track or a grid, whose tag is "space"
 
 
 @dataclass(frozen=True)

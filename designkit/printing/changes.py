@@ -47,7 +47,7 @@ def as_printed(
 
     def printed(copy: Copy) -> Printed:
         fronts = renderer.die(copy.design) if copy.design.kind == "die" else (copy.front,)
-        back = keys.key(copy.back) if with_backs and copy.back else None
+        back = keys.key(copy.back) if copy.back and (with_backs or copy.always_backed) else None
         return Printed(copy.design.label, "".join(map(keys.key, fronts)), back)
 
     return list(map(printed, deck))

@@ -13,7 +13,7 @@ from designkit.project import Design, Project
 
 
 @dataclass(frozen=True)
-class CheckProblem:
+class DeckProblem:
     kind: str
     text: str
     design: Design | None = None
@@ -22,9 +22,9 @@ class CheckProblem:
 
 def check_game(
     project: Project, settings: PrintSettings, languages: list[str], progress: Progress | None = None
-) -> tuple[list[CheckProblem], list[str]]:
+) -> tuple[list[DeckProblem], list[str]]:
     """The problems and the warnings. Each is told once, under the first language that has it."""
-    found: dict[str, CheckProblem] = {}
+    found: dict[str, DeckProblem] = {}
     warnings = []
     designs = [design for design in project.designs if design.count]
     for lang in languages:
@@ -40,30 +40,30 @@ def check_game(
             try:
                 fill_sheets([copy], settings)
             except DesignError as error:
-                found.setdefault(str(error), CheckProblem("paper", str(error)))
+                found.setdefault(str(error), DeckProblem("paper", str(error)))
     return [*found.values(), *_rules_problems(project)], list(dict.fromkeys(warnings))
 
 
 def _card_problems(
     renderer: CardRenderer, design: Design, settings: PrintSettings, samples: dict[str, Copy]
-) -> Iterator[CheckProblem]:
+) -> Iterator[DeckProblem]:
     try:
         copies = draw_copies(renderer, [design], settings.numbers)
     except DesignError as error:
-        yield CheckProblem("template", str(error), design)
+        yield DeckProblem("template", str(error), design)
         return
     samples[design.list_id] = copies[0]
     for face in [*(copy.front for copy in copies), copies[0].back]:
         for problem in face.problems if face else ():
-            yield CheckProblem(problem.kind, problem.text, design)
+            yield DeckProblem(problem.kind, problem.text, design)
 
 
-def _rules_problems(project: Project) -> Iterator[CheckProblem]:
+def _rules_problems(project: Project) -> Iterator[DeckProblem]:
     """The rules are parsed and never run."""
     if project.rules_path:
         try:
             ast.parse(project.rules_path.read_bytes())
         except SyntaxError as error:
-            yield CheckProblem("rules", f"{place(project.rules_path, error.lineno)}: {error.msg}.")
+            yield DeckProblem("rules", f"{place(project.rules_path, error.lineno)}: {error.msg}.")
         except (OSError, ValueError, RecursionError, MemoryError):
-            yield CheckProblem("rules", f"{place(project.rules_path)}: this cannot be read as Python.")
+            yield DeckProblem("rules", f"{place(project.rules_path)}: this cannot be read as Python.")

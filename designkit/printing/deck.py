@@ -2,14 +2,15 @@
 
 import hashlib
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from designkit.errors import DesignError, place
 from designkit.faces.renderer import CardRenderer
 from designkit.graphics.bleed import REACH
 from designkit.graphics.colours import Colour
-from designkit.graphics.display_list import Face, Mark, Shape
+from designkit.graphics.display_list import Face, FaceMark, Layer, Mark, Shape
 from designkit.graphics.geometry import Rect, rect_path
+from designkit.graphics.raster import to_image
 from designkit.printing.settings import PrintSettings
 from designkit.project import Design, Project
 
@@ -22,10 +23,16 @@ class Copy:
     front: Face
     back: Face | None
     die: tuple[Face, ...] = ()  # all six faces, if it is one
+    name: str = ""  # in the language being drawn
 
     @property
     def kind(self) -> str:
         return self.design.kind
+
+    @property
+    def always_backed(self) -> bool:
+        """Whether its back may be printed even where sheets have only one side."""
+        return self.kind in ("standee", "board")
 
     @property
     def is_card_stock(self) -> bool:
@@ -43,16 +50,20 @@ def draw_copies(
     """Every card of these designs, in the list's order."""
     copies: list[Copy] = []
     for done, design in enumerate(designs, 1):
+        name = replace(design, name=renderer.name(design)).label if design.count else ""
         if design.count and design.kind == "die":
             die = renderer.die(design)
-            copies += [Copy(design, die[0], None, die)] * design.count
+            copies += [Copy(design, die[0], None, die, name)] * design.count
         elif design.count:
             front, back = renderer.front(design), renderer.back(design)
             if (numbers and design.kind == "card") or front.numbered:
                 first = renderer.first_number(design)
-                copies += (Copy(design, renderer.front(design, first + i), back) for i in range(design.count))
+                copies += (
+                    Copy(design, renderer.front(design, first + i), back, name=name)
+                    for i in range(design.count)
+                )
             else:
-                copies += [Copy(design, front, back)] * design.count
+                copies += [Copy(design, front, back, name=name)] * design.count
         if progress:
             progress("Drawing cards", done, len(designs))
     return copies
@@ -74,15 +85,40 @@ def by_list(copies: Iterable[Copy]) -> dict[str, list[Copy]]:
 
 def plain_face(width: float, height: float, shape: str, colour: Colour) -> Face:
     """One colour all over, for a side that must have a picture and has none."""
+    return composed_face(width, height, [plain_ground(width, height, colour)], shape)
+
+
+def plain_ground(width: float, height: float, colour: Colour) -> Shape:
     whole = Rect(0, 0, width, height).grown(REACH, REACH, REACH, REACH)
-    return composed_face(width, height, [Shape(rect_path(whole), whole, colour)], shape)
+    return Shape(rect_path(whole), whole, colour)
+
+
+def main_colour(face: Face) -> Colour:
+    """The colour that most of it has."""
+    few = to_image(face, bleed=0.1, pixels=(48, 48)).quantize(4)
+    _, index = max(few.getcolors() or [])
+    assert isinstance(index, int)
+    red, green, blue = (few.getpalette() or [])[3 * index : 3 * index + 3]
+    return Colour(red / 255, green / 255, blue / 255)
 
 
 def composed_face(width: float, height: float, marks: Iterable[Mark], shape: str = "rect") -> Face:
     """A face that no template drew."""
     marks = tuple(marks)
-    key = hashlib.sha256(repr((width, height, shape, marks)).encode()).hexdigest()[:24]
+    key = hashlib.sha256(repr((width, height, shape, _by_key(marks))).encode()).hexdigest()[:24]
     return Face(width, height, shape, key, marks, (), (), False)
+
+
+def _by_key(marks: Iterable[Mark]) -> list[object]:
+    """The marks, with each face among them as its key."""
+    return [
+        (mark.face.key, mark.bleed)
+        if isinstance(mark, FaceMark)
+        else (_by_key(mark.marks), *mark[1:])
+        if isinstance(mark, Layer)
+        else mark
+        for mark in marks
+    ]
 
 
 def must_have_cards(project: Project, copies: Sequence[Copy]) -> None:
@@ -93,6 +129,8 @@ def must_have_cards(project: Project, copies: Sequence[Copy]) -> None:
 
 def faults(copies: Iterable[Copy], with_backs: bool = True) -> list[str]:
     """What would spoil these cards, each told once."""
-    sides = ((copy.front, *copy.die, copy.back if with_backs else None) for copy in copies)
+    sides = (
+        (copy.front, *copy.die, copy.back if with_backs or copy.always_backed else None) for copy in copies
+    )
     faces = (face for each in sides for face in each if face)
     return list(dict.fromkeys(problem.text for face in faces for problem in face.problems if problem.serious))

@@ -17,6 +17,7 @@ from designkit.faces.theme import Theme
 from designkit.graphics.display_list import Face
 from designkit.project import Project
 from designkit.project.files import digest, file_digest
+from designkit.text.icon_sets import SetIcon
 
 _COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
 _TAG = re.compile(r"<[^<>]*>")
@@ -71,6 +72,8 @@ class PrintKeys:
         found = self._theme.art(name) if kind == "src" else self._theme.icon(name)
         if isinstance(found, Path):
             return self._digest(found)
+        if isinstance(found, SetIcon):
+            return digest(found.data)
         # A built-in icon is known by its name, which [theme.icons] may stand another name for.
         aliases = {_icon_word(alias): icon for alias, icon in self._settings.get("icons", {}).items()}
         return str(aliases.get(_icon_word(name), ""))

@@ -25,8 +25,10 @@ CHOICES = {
     "flip": ("long", "short"),
     "orientation": ("auto", "portrait", "landscape"),
     "marks": ("crop", "outline", "none"),
+    "dice": ("stickers", "net"),
+    "cutter": ("none", "silhouette", "silhouette-4", "outlines"),
 }
-LONGEST = {"margin": 200, "bleed": 20, "gap": 200, "offset": 10}  # mm
+LONGEST = {"margin": 200, "bleed": 20, "gap": 200, "offset": 10, "overlap": 50}  # mm
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,10 @@ class PrintSettings:
     bleed: float = 0
     gap: float = 0
     marks: str = "crop"
+    overlap: float = 10  # of the parts of a large board
+    dice: str = "stickers"
+    cutter: str = "none"
+    registration: tuple[float, float, float] = (10, 8.9, 1)  # the inset, length and thickness of its marks
     numbers: bool = False
     ink_saver: bool = False
     lang: str | None = None
@@ -57,7 +63,12 @@ def read_print_settings(project: Project, **flags: Any) -> PrintSettings:
             if key in given:
                 raise UsageError(error.cause, f"--{key}", error.remedy) from None
             raise DesignError(error.cause, setting_place(project, "print", key), error.remedy) from None
-    return PrintSettings(**checked)
+    settings = PrintSettings(**checked)
+    if settings.cutter != "none" and settings.layout == "fold":
+        raise UsageError(
+            "A cutter cannot take a folded sheet.", "--cutter", "Use --layout duplex, or --cutter none."
+        )
+    return settings
 
 
 def _checked(key: str, value: Any) -> Any:
@@ -69,6 +80,8 @@ def _checked(key: str, value: Any) -> Any:
         return paper_size(value)
     if key == "offset":
         return _offset(value)
+    if key == "registration":
+        return _registration(value)
     if key == "size":
         card_size(value)
     if key in LONGEST and not 0 <= value <= LONGEST[key]:
@@ -87,6 +100,19 @@ def _offset(value: Any) -> tuple[float, float]:
             remedy=f"Give millimetres to the right and down, each within {LONGEST['offset']}: 0.5,-1",
         )
     return across, down
+
+
+def _registration(value: Any) -> tuple[float, float, float]:
+    try:
+        inset, length, thickness = map(float, value.split(","))
+    except (AttributeError, ValueError):
+        inset = length = thickness = math.nan
+    if not (5 <= inset <= 40 and 5 <= length <= 20 and 0.1 <= thickness <= 2):
+        raise DesignError(
+            f"'{value}' does not describe registration marks.",
+            remedy="Give their inset (5 to 40), length (5 to 20) and thickness (0.1 to 2) in mm: 10,8.9,1",
+        )
+    return inset, length, thickness
 
 
 def paper_size(name: str | None) -> Size:

@@ -1,5 +1,6 @@
 """The kinds of component that a list may hold, and what each is unless game.toml says otherwise."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from designkit.errors import DesignError
@@ -29,6 +30,17 @@ KINDS = {
 def counted(count: int, kind: str) -> str:
     """`1 die`, `54 cards`."""
     return f"{count:,} {kind if count == 1 else KINDS[kind].plural}"
+
+
+def listed_counts(counts: Mapping[str, int]) -> str:
+    """`54 cards, 15 tokens and 1 board`."""
+    *others, last = (counted(count, kind) for kind, count in counts.items())
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def count_phrase(count: int, kind: str) -> str:
+    """`1 die` or `{n} dice`, which is translated before the number is filled in."""
+    return f"1 {kind}" if count == 1 else f"{{n}} {KINDS[kind].plural}"
 
 
 def die_faces(cell: str) -> list[str]:

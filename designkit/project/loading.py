@@ -56,6 +56,7 @@ def load(game: str | Path, reading: Reading = Reading()) -> Project:  # noqa: B0
         printing=settings.get("print", {}),
         theme=theme,
         rulebook=settings.get("rulebook", {}),
+        box=settings.get("box"),
         words=settings.get("words", {}),
         kit=settings.get("kit"),
         phrases=settings.get("phrases", {}),

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from designkit.project.kinds import counted
-from designkit.results import CheckResult, ExportResult, PrintResult
+from designkit.project.kinds import listed_counts
+from designkit.results import BoxResult, CheckResult, ExportResult, PrintResult
 
 
 def several(count: int, noun: str) -> str:
@@ -13,8 +13,7 @@ def several(count: int, noun: str) -> str:
 def pieces(cards: int, components: Mapping[str, int] | None) -> str:
     """`54 cards, 15 tokens and 1 board`."""
     counts = ({"card": cards} if cards or not components else {}) | dict(components or {})
-    *others, last = (counted(count, kind) for kind, count in counts.items())
-    return f"{', '.join(others)} and {last}" if others else last
+    return listed_counts(counts)
 
 
 def print_summary(result: PrintResult) -> str:
@@ -47,6 +46,22 @@ def _how_to_print(result: PrintResult) -> str:
         f"and print {page} {second}.",
         "backs": f"Print at 100% (actual size) on the reverse of the fronts, turned over on {edge}.",
     }[result["layout"]]
+
+
+def box_summary(result: BoxResult, measured: bool) -> str:
+    size = " × ".join(f"{side:.1f}" for side in (result["width"], result["height"], result["depth"]))
+    thickness = (
+        f"The deck is taken to be {result['thickness']:.1f} mm thick; if yours is not, give --thickness."
+    )
+    return "\n".join(
+        [
+            f"A box of {size} mm for {pieces(result['cards'], result.get('components'))}, "
+            f"on {several(result['sheets'], 'sheet')}.",
+            *([] if measured else [thickness]),
+            "Print at 100% (actual size) on thin card. Cut on the solid line, score and fold on the dashes, "
+            "and glue the grey flaps.",
+        ]
+    )
 
 
 def export_summary(result: ExportResult) -> str:

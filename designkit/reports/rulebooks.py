@@ -1,6 +1,6 @@
 """What `rulebook` and `build` say when they are done."""
 
-from designkit.reports.printing import several
+from designkit.reports.printing import pieces, several
 from designkit.results import BuildResult, RulebookResult
 
 
@@ -18,7 +18,7 @@ def build_summary(result: BuildResult) -> str:
     lines = []
     for game in result["games"]:
         first, languages = game["editions"][0], ", ".join(edition["lang"] for edition in game["editions"])
-        cards = f"{several(first['cards'], 'card')} on {several(first['sheets'], 'sheet')}"
+        cards = f"{pieces(first['cards'], first.get('components'))} on {several(first['sheets'], 'sheet')}"
         pages = several(first["rulebook_pages"], "page")
         lines.append(f"{game['title']} ({languages}): {cards}, and a rulebook of {pages}.")
         for test in game["playtests"]:

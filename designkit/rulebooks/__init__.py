@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 from designkit.graphics.display_list import Page
 from designkit.graphics.pdf import DocumentInfo, pdf_bytes
-from designkit.rulebooks.book import make_pages, page_format
+from designkit.rulebooks.book import make_pages, make_single_pages, page_format
 from designkit.rulebooks.credits import with_icon_credits
 from designkit.rulebooks.edition import Edition
 from designkit.rulebooks.manuscript import read_manuscript
 
-__all__ = ["Edition", "Rulebook", "make_rulebook"]
+__all__ = ["Edition", "Rulebook", "booklet_pages", "make_rulebook"]
 
 
 @dataclass(frozen=True)
@@ -32,3 +32,9 @@ def make_rulebook(edition: Edition, paper: tuple[float, float], booklet: bool = 
         title, edition.lang, booklet, "short" if booklet else None, edition.rtl and not booklet
     )
     return Rulebook(printed, info, len(printed) * (1 + booklet))
+
+
+def booklet_pages(edition: Edition, size: tuple[float, float]) -> list[Page]:
+    """Pages of this size in millimetres, a multiple of four, in reading order."""
+    manuscript = with_icon_credits(edition, read_manuscript(edition))
+    return make_single_pages(edition, manuscript, page_format(size, booklet=False))

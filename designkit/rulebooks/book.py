@@ -108,6 +108,12 @@ def make_pages(edition: Edition, manuscript: Manuscript, page_size: PageFormat, 
     ]
 
 
+def make_single_pages(edition: Edition, manuscript: Manuscript, page_size: PageFormat) -> list[Page]:
+    """A booklet's pages one by one and in reading order, for a shop that binds them."""
+    pages, _ = _compose(edition, manuscript, page_size, booklet=True)
+    return [to_page(mirrored(page) if edition.rtl else page) for page in pages]
+
+
 def _compose(
     edition: Edition, manuscript: Manuscript, page_size: PageFormat, booklet: bool
 ) -> tuple[list[Box], list[Heading]]:

@@ -52,7 +52,7 @@ class CardLookup:
     def designs(self, cards: Cards, absent: bool = False) -> list[Design]:
         """Those that are in the deck: a row with a count of 0 may be named, but is not listed or shown."""
         if cards is None:
-            found: Iterable[Design] = self._edition.designs
+            found: Iterable[Design] = self._project.cards or self._edition.designs
         elif isinstance(cards, TemplateCard):
             found = [cards._design]
         elif isinstance(cards, str | int):
@@ -60,6 +60,10 @@ class CardLookup:
         else:
             found = [design for part in cards for design in self.designs(part, absent)]
         return [design for design in found if design.count or absent]
+
+    def components(self, cards: Cards) -> list[Design]:
+        """As `designs`, but None is everything in the box, and not the cards alone."""
+        return self._edition.deck if cards is None else self.designs(cards)
 
     def one(self, cards: Cards) -> Design:
         if found := self.designs(cards) or self.designs(cards, absent=True):

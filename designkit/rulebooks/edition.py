@@ -28,8 +28,9 @@ class Edition:
         self.words = Words(project, self.lang)
         self.title = self.words.find(project.title) or project.title
         self.designs = project.designs
-        self.deck = [design for design in self.designs if design.count]
+        self.deck = [design for design in self.designs if design.count]  # with the other components
         self.rtl = is_rtl_language(self.lang)  # or once the text has turned out to be in such a language
+        self.cards = [design for design in self.deck if design.kind == "card"] or self.deck
         self.missing_letters: set[str] = set()  # those that no font had
         self._warnings: list[str] = []
         self._translated, placeholders = {}, Placeholders(project)
@@ -59,9 +60,6 @@ class Edition:
         """For running text, where a number should not part from the word before it."""
         spans = self.theme.spans(self.label(design))
         return [span._replace(text=_LAST_NUMBER.sub("\xa0", span.text.replace("\n", " "))) for span in spans]
-
-    def so_many_cards(self, count: int) -> str:
-        return self.words("1 card") if count == 1 else self.words("{n} cards", n=count)
 
     def front(self, design: Design) -> Face:
         return self.renderer.front(design)

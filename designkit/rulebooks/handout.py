@@ -1,6 +1,6 @@
 """One PDF to hand to playtesters: how to print and cut, the rules, then the sheets of cards."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import IO
 
@@ -25,6 +25,12 @@ _QUESTIONS = (
     "Did any card seem too strong or too weak?",
     "What one thing would you change?",
 )
+_ASSEMBLY = {
+    "parts": "Join the parts of the board as their key shows, and glue the whole to cardboard.",
+    "standee": "Fold each standee on its dashes into a triangle, and glue one foot under the other.",
+    "stickers": "Stick the faces of each die onto a blank one.",
+    "net": "Fold each die on its dashes, and glue the grey tabs inside.",
+}
 
 
 @dataclass(frozen=True)
@@ -34,6 +40,7 @@ class Sheets:
     flip: str  # long or short
     revision: str
     paper: str  # its name
+    methods: Collection[str] = ()  # the keys of `_ASSEMBLY` that its components need
 
 
 def make_handout(
@@ -72,8 +79,8 @@ def _bookmarked(title: str, pages: Sequence[Page]) -> list[Page]:
 
 def _guide(edition: Edition, sheets: Sheets, rules: int, pages: range) -> list[Block]:
     words, spans = edition.words, edition.theme.spans
-    cards = edition.so_many_cards(sum(design.count for design in edition.deck))
-    face, sheet_pages = edition.front(edition.deck[0]), span([pages[0], pages[-1]])
+    cards = words.counts(edition.deck)
+    face, sheet_pages = edition.front(edition.cards[0]), span([pages[0], pages[-1]])
     parts = [
         [words("Pages"), words("What they hold")],
         [span([1, _GUIDE_PAGES]), words("This guide, and a form for your comments")],
@@ -95,11 +102,13 @@ def _guide(edition: Edition, sheets: Sheets, rules: int, pages: range) -> list[B
     else:
         printing.append(words("Print pages {pages} **on one side only**.", pages=sheet_pages))
     trial = "Try one sheet first, and measure a card: it should be **{width} × {height} mm**."
-    printing.append(words(trial, width=f"{face.width:.4g}", height=f"{face.height:.4g}"))
+    if edition.cards[0].kind == "card":
+        printing.append(words(trial, width=f"{face.width:.4g}", height=f"{face.height:.4g}"))
     cutting = [
         "Fold each sheet along the dashed line, print outwards, and glue the halves together.",
         "With the fronts up, cut along the edges of the cards. A ruler and a craft knife do it best.",
         "Stop each cut short of the paper’s edge, so that the marks stay in place for the next.",
+        *(step for method, step in _ASSEMBLY.items() if method in sheets.methods),
         "Count them: you should have **{cards}**.",
     ][sheets.layout != "fold" :]
     tip = words("Thin paper shuffles well in card sleeves, with an ordinary playing card behind it.")
@@ -120,7 +129,7 @@ def _guide(edition: Edition, sheets: Sheets, rules: int, pages: range) -> list[B
 
 def _first_page(edition: Edition, guide: list[Block], style: Style, frame: Frame) -> Box:
     text = shrunk(blocks.stacked(blocks.nested(guide, style, frame.width)), frame.width, 0.76 * frame.height)
-    faces = [edition.front(design) for design in sample(edition.deck, 3)]
+    faces = [edition.front(design) for design in sample(edition.cards, 3)]
     cover = Cover(edition.title, edition.words("Print and play"), faces=faces, pale=edition.ink_saver)
     height = min(frame.height - text.height - 2 * style.em, 0.6 * frame.width)
     return above([cover_panel(cover, style, frame.width, height), text], 2 * style.em, 0.5)

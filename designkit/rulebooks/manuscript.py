@@ -23,6 +23,7 @@ from designkit.rulebooks.markdown import Inserts, MarkdownReader
 from designkit.rulebooks.narration.sample_play import SamplePlay
 from designkit.rulebooks.template_functions import BACK_COVER, Insert, TemplateFunctions, functions
 from designkit.simulation.rules.card_text import read_card_text
+from designkit.text.direction import is_mostly_rtl
 
 _TEMPLATE = "rulebook.md.j2"
 _SECONDS = 30  # more than a card gets, since a rulebook waits for cards to be drawn and games to be played
@@ -42,6 +43,7 @@ def read_manuscript(edition: Edition) -> Manuscript:
     names = functions(template_functions) | _names(edition, template_functions)
     sandbox.globals.update(names)  # for the macros of an imported file
     text = sandbox.render(path, names)
+    edition.rtl |= is_mostly_rtl(inserts.text(text))
 
     def picture(name: str) -> Bitmap:
         if art := edition.theme.art(name):
@@ -56,8 +58,8 @@ def read_manuscript(edition: Edition) -> Manuscript:
     except DesignError as error:
         raise DesignError(error.cause, error.place or _line_with(path, error.cause), error.remedy) from None
     end = next((index for index, block in enumerate(blocks) if block is BACK_COVER), len(blocks))
-    cover = _cover(edition, play, sample(template_functions.on_cover, 9) or sample(edition.deck, _FAN))
-    backs = [back for design in sample(edition.deck, 3) if (back := edition.renderer.back(design))]
+    cover = _cover(edition, play, sample(template_functions.on_cover, 9) or sample(edition.cards, _FAN))
+    backs = [back for design in sample(edition.cards, 3) if (back := edition.renderer.back(design))]
     return Manuscript(replace(cover, title=title or cover.title), blocks[:end], blocks[end + 1 :], backs)
 
 
@@ -165,7 +167,7 @@ def _cover(edition: Edition, play: SamplePlay, designs: list[Design]) -> Cover:
         badges.append(f"{{account-multiple}} {players}")
     if project.rules_path and (minutes := play.box_time()):
         badges.append(f"{{clock-outline}} {words('{n} min', n=minutes)}")
-    badges.append(f"{{cards}} {edition.so_many_cards(sum(design.count for design in edition.deck))}")
+    badges.append(f"{{cards}} {words.counts(edition.cards)}")
     return Cover(
         edition.title,
         words("Rulebook"),

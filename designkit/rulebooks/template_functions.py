@@ -7,13 +7,15 @@ from typing import Any
 
 from designkit.errors import DesignError, suggest
 from designkit.graphics.display_list import Face
-from designkit.project import Design, Mode, by_players, pick_mode, pick_players, setting_place
+from designkit.project import Design, Mode, by_players, column_key, pick_mode, pick_players, setting_place
 from designkit.rulebooks.card_lookup import CardLookup, Cards, TemplateCard
 from designkit.rulebooks.edition import Edition, capital, sample, span
 from designkit.rulebooks.figures import inventory
+from designkit.rulebooks.figures.sizing import read_size
 from designkit.rulebooks.figures.spreads import MARKS, Spread, annotated, diagram
 from designkit.rulebooks.layout.blocks import PAGE_BREAK, Block
 from designkit.rulebooks.layout.tables import table
+from designkit.rulebooks.narration.names import GameNames
 from designkit.rulebooks.narration.sample_play import SamplePlay
 
 _MOST_SHOWN = {"row": 60, "fan": 15, "stack": 15}
@@ -99,21 +101,23 @@ class TemplateFunctions:
     def components(
         self, by: str | None = None, cards: Cards = None, labels: Mapping[Any, str] | None = None
     ) -> Insert:
-        designs = self._picker.designs(cards)
+        designs = self._picker.components(cards)
         if by is None and (usual := self._project.rulebook.get("group_by")):
             try:
-                by = self._picker.column(usual)
+                by = self._group_column(usual) or usual
             except DesignError as error:
                 raise DesignError(
                     error.cause, setting_place(self._project, "rulebook", "group_by"), error.remedy
                 ) from None
         if not by and len({design.list_id for design in designs}) < 2:
             return Insert(inventory.plain_components(self._edition, designs))
-        column = self._picker.column(by) if by else None
+        column = self._group_column(by) if by else None
         names = {str(value): self._text(label) for value, label in (labels or {}).items()}
         groups: dict[str, list[Design]] = {}
         for design in designs:
-            cell = design.texts.get(column, "") if column else design.list_id
+            # Other components go by their list, unless it has the column too.
+            by_list = column is None or (design.kind != "card" and column not in design.texts)
+            cell = design.list_id if by_list else design.texts.get(column or "", "")
             own = self._edition.translated(design).texts.get(column or "", cell)
             label = own if own != cell else self._words(cell or "Other")
             label = names.get(cell) or (capital(label) if label.replace(" ", "").isalpha() else label)
@@ -124,7 +128,7 @@ class TemplateFunctions:
         """The cards that a glossary would list."""
         return [
             self._picker.card(design)
-            for design in self._picker.designs(cards)
+            for design in self._picker.components(cards)
             if inventory.card_text(self._edition, design)
         ]
 
@@ -135,7 +139,7 @@ class TemplateFunctions:
             cell = self._edition.translated(design).texts.get(self._picker.column(column), "")
             return [("", cell)] if cell else []
 
-        texts = {design: read(design) for design in self._picker.designs(cards)}
+        texts = {design: read(design) for design in self._picker.components(cards)}
         return Insert(inventory.glossary(self._edition, texts))
 
     def option_table(self, labels: Mapping[str, str] | None = None, mode: str | None = None) -> Insert:
@@ -163,43 +167,66 @@ class TemplateFunctions:
         labels: Sequence[Any] = (),
         lit: Any = (),
         mark: str = "",
+        size: Any = None,
     ) -> Insert:
-        return self._spread("row", cards, caption, label, lit, mark, labels)
+        return self._spread("row", cards, caption, label, lit, mark, size, labels)
 
     def fan(
-        self, cards: Cards, *, caption: str = "", label: str = "", lit: Any = (), mark: str = ""
+        self,
+        cards: Cards,
+        *,
+        caption: str = "",
+        label: str = "",
+        lit: Any = (),
+        mark: str = "",
+        size: Any = None,
     ) -> Insert:
-        return self._spread("fan", cards, caption, label, lit, mark)
+        return self._spread("fan", cards, caption, label, lit, mark, size)
 
     def stack(
-        self, cards: Cards, *, caption: str = "", label: str = "", lit: Any = (), mark: str = ""
+        self,
+        cards: Cards,
+        *,
+        caption: str = "",
+        label: str = "",
+        lit: Any = (),
+        mark: str = "",
+        size: Any = None,
     ) -> Insert:
-        return self._spread("stack", cards, caption, label, lit, mark)
+        return self._spread("stack", cards, caption, label, lit, mark, size)
 
-    def back(self, cards: Cards = None, *, caption: str = "", label: str = "") -> Insert:
+    def back(self, cards: Cards = None, *, caption: str = "", label: str = "", size: Any = None) -> Insert:
         design = self._picker.one(cards)
         spread = Spread(
             "row",
             [self._edition.renderer.back(design) or self._edition.front(design)],
             label=self._text(label),
         )
-        return Insert(diagram([[spread]], self._text(caption)), spread)
+        return Insert(diagram([[spread]], self._text(caption), read_size(size)), spread)
 
-    def face(self, cards: Cards, labels: Mapping[str, Any] | None = None, *, caption: str = "") -> Insert:
+    def face(
+        self, cards: Cards, labels: Mapping[str, Any] | None = None, *, caption: str = "", size: Any = None
+    ) -> Insert:
+        design = self._picker.one(cards)
+        size = "large" if size is None and design.kind == "board" else size
         if not labels:
-            return self.row(self._picker.card(self._picker.one(cards)), caption=caption)
-        face = self._edition.front(self._picker.one(cards))
+            return self.row(self._picker.card(design), caption=caption, size=size)
+        face = self._edition.front(design)
         pointers = [(self._text(text), *_spot(face, spot)) for text, spot in labels.items()]
-        return Insert(annotated(face, pointers, self._text(caption)))
+        return Insert(annotated(face, pointers, self._text(caption), read_size(size)))
 
-    def figure(self, *parts: Any, caption: str = "") -> Insert:
+    def figure(self, *parts: Any, caption: str = "", size: Any = None) -> Insert:
         def one(part: Any) -> Spread | str:
             if isinstance(part, Insert) and part._spread:
                 return part._spread
             return self._text(part)
 
         lines = parts if all(isinstance(part, list | tuple) for part in parts) else [parts]
-        return Insert(diagram([[one(part) for part in line] for line in lines if line], self._text(caption)))
+        return Insert(
+            diagram(
+                [[one(part) for part in line] for line in lines if line], self._text(caption), read_size(size)
+            )
+        )
 
     # From a real game
 
@@ -215,14 +242,22 @@ class TemplateFunctions:
         hide: Sequence[str] = (),
         clockwise: bool = True,
         caption: str | None = None,
+        names: Sequence[str] = (),
+        size: Any = None,
     ) -> Insert:
         chosen = self._mode(mode)
         count = self._players(chosen, players)
-        usual = "The table after set-up, as Player 1 sees it."
-        caption = self._words(usual) if caption is None else self._text(caption)
-        return Insert(
-            self._play.table(chosen, count, _whole(seed, "seed", 0), _names(hide), bool(clockwise), caption)
-        )
+        told = self._game_names(hide, names, count)
+        if caption is not None:
+            caption = self._text(caption)
+        elif names:
+            caption = self._words(
+                "The table after set-up, as {player} sees it.", player=told.player(1)[0].text
+            )
+        else:
+            caption = self._words("The table after set-up, as Player 1 sees it.")
+        seed = _whole(seed, "seed", 0)
+        return Insert(self._play.table(chosen, count, seed, told, bool(clockwise), caption, read_size(size)))
 
     def example(
         self,
@@ -233,11 +268,12 @@ class TemplateFunctions:
         hide: Sequence[str] = (),
         turns: int | None = None,
         start: int = 1,
+        names: Sequence[str] = (),
     ) -> Insert:
         chosen = self._mode(mode)
         count = self._players(chosen, players)
         numbers = _whole(seed, "seed", 0), _whole(start, "start", 1) or 1, _whole(turns, "turns", 1)
-        return Insert(self._play.example(chosen, count, *numbers, _names(hide)))
+        return Insert(self._play.example(chosen, count, *numbers, self._game_names(hide, names, count)))
 
     # Pages
 
@@ -253,6 +289,18 @@ class TemplateFunctions:
 
     def _mode(self, name: str | None) -> Mode:
         return pick_mode(self._project, name)
+
+    def _group_column(self, name: str) -> str | None:
+        """None for `list`, unless a column has that name."""
+        is_column = any("list" in design.texts for design in self._edition.designs)
+        return None if column_key(name) == "list" and not is_column else self._picker.column(name)
+
+    def _game_names(self, hide: Sequence[str], names: Sequence[str], players: int) -> GameNames:
+        if names and (not isinstance(names, list | tuple) or len(names) < players):
+            raise DesignError(
+                f"`names` needs a name for each of {players} players", remedy='Write names=["Ana", "Ben", …].'
+            )
+        return GameNames(self._edition, _names(hide), list(map(self._text, names)))
 
     def _players(self, mode: Mode, players: int | None) -> int:
         try:
@@ -281,6 +329,7 @@ class TemplateFunctions:
         label: str,
         lit: Any,
         mark: str,
+        size: Any,
         labels: Sequence[Any] = (),
     ) -> Insert:
         if mark and mark not in MARKS:
@@ -296,9 +345,8 @@ class TemplateFunctions:
         spread = Spread(
             layout, faces, highlighted, self._text(label), [self._text(text) for text in labels], mark
         )
-        return Insert(
-            diagram([[spread]], self._text(caption)) if designs else Block(lambda style, width: []), spread
-        )
+        block = diagram([[spread]], self._text(caption), read_size(size))
+        return Insert(block if designs else Block(lambda style, width: []), spread)
 
 
 class ByPlayers(dict[int, Any]):

@@ -45,8 +45,9 @@ def test_the_default_rulebook_tells_the_game_that_was_played(book):
     assert "How to play Pass cards along the line." in text
     assert re.search(r"Player 1 Hand Coins: 1 River Deck \(2\) Discard pile Player 2 Hand Coins: 1", text)
     assert (
-        "Turn 1 · Player 1 Plays Cat to the river and chooses owl (Name a beast). Draws Eel from the deck. "
-        "Player 1’s coins: 3. Turn 2 · Player 2 Plays Dog to the river"
+        "Turn 1 · Player 1 Player 1 plays Cat to the river and names a beast: owl. "
+        "Then Player 1 draws Eel from the deck. That brings Player 1’s coins to 3. "
+        "Turn 2 · Player 2 Player 2 plays Dog to the river"
     ) in text
     assert "The game ends: deck ran out. Player 2 wins." in text
 
@@ -60,7 +61,7 @@ def test_the_example_reads_in_spanish(book):
     """
     made = book(relay(settings=words), lang="es")
     assert (
-        "Turno 1 · Jugador 1 Juega Gato en el río y elige búho (Di un animal). Roba Anguila del mazo."
+        "El Jugador 1 juega Gato en el río, responde búho a «Di un animal» y roba Anguila del mazo."
         in made.text
     )
     [warning] = made.warnings
@@ -138,4 +139,4 @@ def test_cards_passed_round_the_table_name_who_gets_them(book):
                     giver.hand.give(giver.hand[0], taker.hand)
                 self.end("done", winners=[])
     """
-    assert "Gives Ant to Player 2" in book(relay(rules=rules)).text
+    assert "Player 1 gives Ant to Player 2" in book(relay(rules=rules)).text

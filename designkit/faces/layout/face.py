@@ -87,7 +87,10 @@ class FaceLayout:
                     marks += self._children(element, box, frame)
         except DesignError as error:
             raise ElementError(element.line, element.tag, error) from error
-        if element.tag in ("text", "icon", "image", "row", "column", "rect"):
+        if "space" in values:
+            area = bounds(map(frame.matrix.apply, box.corners))
+            self.boxes.append(ElementBox("space", *area, name=values["space"]))
+        elif element.tag in ("text", "icon", "image", "row", "column", "rect"):
             overflows = any(kind == "overflow" for kind, _ in self.problems[known:])
             self.boxes.append(
                 ElementBox(element.tag, *bounds(map(frame.matrix.apply, box.corners)), overflows)

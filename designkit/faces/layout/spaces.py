@@ -45,7 +45,7 @@ def _grid(grid: Element, width: float, height: float, ink: Colour) -> Iterator[E
     size = max(0.0, pitch - grid.length("gap", pitch))
     highlighted = _highlighted(grid, list(centres))
     for name, centre in centres.items():
-        yield _space(grid, shape, centre, size, highlighted.get(name), ink)
+        yield _space(grid, name, shape, centre, size, highlighted.get(name), ink)
         if grid.values.get("labels"):
             yield _label(grid, name, centre, size, 0.25)
 
@@ -76,7 +76,7 @@ def _track(track: Element, width: float, height: float, ink: Colour) -> Iterator
     labels = {names[-1]: values.get("finish"), names[0]: values.get("start")}
     for name, centre in zip(names, centres, strict=True):
         fill = highlighted.get(name) or (values.get("end-fill") if name in labels else None)
-        yield _space(track, shape, centre, size, fill, ink)
+        yield _space(track, name, shape, centre, size, fill, ink)
         if label := labels.get(name) or (name if values.get("labels", True) else ""):
             yield _label(track, label, centre, size, 0.42)
 
@@ -121,13 +121,13 @@ def _highlighted(element: Element, names: list[str]) -> dict[str, Any]:
     return dict.fromkeys(wanted, element.values.get("highlight-fill", _HIGHLIGHT))
 
 
-def _space(parent: Element, shape: str, centre: Point, size: float, fill: Any, ink: Colour) -> Element:
+def _space(
+    parent: Element, name: str, shape: str, centre: Point, size: float, fill: Any, ink: Colour
+) -> Element:
     paint: dict[str, Any] = {
-        name: parent.values[name]
-        for name in ("fill", "stroke", "stroke-width", "dash")
-        if name in parent.values
+        key: parent.values[key] for key in ("fill", "stroke", "stroke-width", "dash") if key in parent.values
     }
-    paint = {"stroke": ink} | paint | ({"fill": fill} if fill else {})
+    paint = {"stroke": ink, "space": name} | paint | ({"fill": fill} if fill else {})
     if shape == "hex":  # a polygon's corners lie on the circle in its box
         return Element("polygon", paint | _around(centre, size / _HEX_WIDTH) | {"sides": 6}, parent.line)
     if shape == "round":

@@ -19,6 +19,7 @@ TARGETS = {
     "png": Target("images", "an image of each design", family="images"),
     "tgc": Target("shops.game_crafter", "The Game Crafter", ("order",), "images"),
     "mpc": Target("shops.make_playing_cards", "MakePlayingCards", ("order",), "images"),
+    "dtc": Target("shops.drive_thru_cards", "DriveThruCards", ("order", "profile")),
     "tts": Target("tables.tabletop_simulator", "Tabletop Simulator", ("base_url", "piles")),
     "vtt": Target("tables.virtual_tabletop", "VirtualTabletop.io", ("piles", "deal")),
     "pcio": Target("tables.playing_cards_io", "PlayingCards.io", ("piles", "deal")),

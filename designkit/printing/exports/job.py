@@ -7,7 +7,7 @@ from pathlib import Path
 
 from designkit.errors import UsageError, suggest
 from designkit.faces.renderer import CardRenderer
-from designkit.graphics.display_list import Face
+from designkit.graphics.display_list import Page
 from designkit.printing.deck import Copy, Progress
 from designkit.printing.exports import TARGETS
 from designkit.printing.settings import PrintSettings
@@ -37,10 +37,11 @@ class ExportJob:
     deck: Sequence[Copy]  # the whole game
     chosen: Sequence[Copy]  # what --only leaves of it
     folder: Path
-    booklet: Callable[[Size], Sequence[Face]]  # the rulebook's pages at this size
+    booklet: Callable[[Size], Sequence[Page]]  # the rulebook's pages at this size, in reading order
     progress: Progress | None = None
-    notes: list[str] = field(default_factory=list)  # a target adds to these two
+    notes: list[str] = field(default_factory=list)  # a target adds to these three
     warnings: list[str] = field(default_factory=list)
+    left_out: list[str] = field(default_factory=list)  # the ids of lists that it has no place for
 
     @property
     def partial(self) -> bool:

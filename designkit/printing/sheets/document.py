@@ -1,23 +1,23 @@
-"""Pages of cards as a PDF."""
+"""Sheets as a PDF, with the files that a cutting machine needs for them."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import lru_cache
+from dataclasses import dataclass, field, replace
 from typing import IO
 
 from designkit.errors import DesignError, place
 from designkit.faces.renderer import CardRenderer
-from designkit.graphics.display_list import Face, Page
-from designkit.graphics.geometry import outline
+from designkit.graphics.display_list import Page
 from designkit.graphics.pdf import DocumentInfo, pdf_bytes, write_pdf
-from designkit.printing.deck import Copy, Progress, draw_copies, faults, must_have_cards
+from designkit.printing.deck import Copy, Progress, draw_copies, faults, must_have_cards, renderer_for
 from designkit.printing.settings import PrintSettings
-from designkit.printing.sheets.footer import draw_small_print, footer_words
-from designkit.printing.sheets.grid import Area, Size
-from designkit.printing.sheets.margins import CLEARANCE, Line, MarginBand, crop_marks, free_bands
-from designkit.printing.sheets.pages import Sheet, SheetSide, fill_sheets, lay_out
-from designkit.printing.sheets.pen import HAIRLINE, Pen
+from designkit.printing.sheets.cutter import Outlines, dxf_text, outlines, svg_text
+from designkit.printing.sheets.drawing import draw_side
+from designkit.printing.sheets.footer import footer_words, sheet_words
+from designkit.printing.sheets.pages import Sheet, arrange, lay_out
+from designkit.printing.sheets.pen import Pen
+from designkit.printing.sheets.pieces import flat_pieces
 from designkit.project import Project, language_suffix
 
 
@@ -26,12 +26,19 @@ class Printout:
     printed: list[Page]
     info: DocumentInfo
     layout: str  # as printed: "fronts" for a game without backs
-    cards: int
     sheets: int
-    pages: int
     revision: str
     warnings: list[str]
     notes: list[str]
+    cuts: Sequence[Outlines] = ()  # for a cutter; sheets that are cut alike share one
+    kinds: Counter[str] = field(default_factory=Counter)  # how many of each kind of component
+    methods: frozenset[str] = (
+        frozenset()
+    )  # what needs more than cutting: "parts", "standee", "net", "stickers"
+
+    @property
+    def pages(self) -> int:
+        return len(self.printed)
 
     @property
     def pdf(self) -> bytes:
@@ -41,9 +48,12 @@ class Printout:
         """The same as `pdf`, without holding it all in memory."""
         write_pdf(file, self.printed, self.info)
 
-
-def open_studio(project: Project, settings: PrintSettings) -> CardRenderer:
-    return CardRenderer(project, lang=settings.lang, ink_saver=settings.ink_saver, size=settings.size)
+    def cut_files(self, stem: str) -> list[tuple[str, bytes]]:
+        return [
+            (f"{stem}-cut-{number}.{ending}", text(cut).encode())
+            for number, cut in enumerate(self.cuts, 1)
+            for ending, text in (("dxf", dxf_text), ("svg", svg_text))
+        ]
 
 
 def sheets_name(project: Project, lang: str | None) -> str:
@@ -52,13 +62,13 @@ def sheets_name(project: Project, lang: str | None) -> str:
 
 def revision_of(deck: Sequence[Copy]) -> str:
     """A short hash of a whole deck, which changes when any card or count does."""
-    keys = "".join(copy.front.key + (copy.back.key if copy.back else "") for copy in deck)
-    return hashlib.sha256(keys.encode()).hexdigest()[:6]
+    faces = (face for copy in deck for face in (copy.front, *copy.die[1:], copy.back) if face)
+    return hashlib.sha256("".join(face.key for face in faces).encode()).hexdigest()[:6]
 
 
 def sheets_pdf(project: Project, settings: PrintSettings, *, progress: Progress | None = None) -> Printout:
     """The whole deck."""
-    renderer = open_studio(project, settings)
+    renderer = renderer_for(project, settings)
     deck = draw_copies(renderer, project.designs, settings.numbers, progress)
     return print_copies(project, renderer, deck, settings, revision_of(deck), progress)
 
@@ -72,97 +82,92 @@ def print_copies(
     progress: Progress | None = None,
 ) -> Printout:
     must_have_cards(project, copies)
-    notes = []
-    if settings.layout != "fronts" and not any(copy.back for copy in copies):
+    pieces, notes = flat_pieces(copies, settings.dice), []
+    sheets = arrange(pieces, settings)
+    if settings.layout != "fronts" and not any(piece.back for sheet in sheets for piece in sheet.pieces):
         if settings.layout == "backs":
             where = place(project.settings_path or project.folder)
             raise DesignError(
                 "These cards have no backs.", where, "Name a `back` under [cards] in game.toml."
             )
-        notes.append("These cards have no backs, so only their fronts are printed.")
+        if not any(copy.back for copy in copies):
+            notes.append("These cards have no backs, so only their fronts are printed.")
         settings = replace(settings, layout="fronts")
-    sheets = fill_sheets(copies, settings)
-    pages = lay_out(sheets, settings)
+    out = print_sheets(project, renderer, sheets, settings, revision, "cards", progress)
+    kinds = Counter(copy.kind for copy in copies)
+    needs = {
+        "parts": any(sheet.part for sheet in sheets),
+        "standee": kinds["standee"],
+        settings.dice: kinds["die"],
+    }
+    return replace(
+        out,
+        warnings=[*renderer.warnings, *faults(copies, settings.layout != "fronts"), *out.warnings],
+        notes=notes + out.notes,
+        kinds=kinds,
+        methods=frozenset(method for method, needed in needs.items() if needed),
+    )
 
-    flip = settings.flip if settings.layout == "duplex" else None
-    info = DocumentInfo(f"{project.title}: cards", settings.lang or project.languages[0], True, flip)
+
+def print_sheets(
+    project: Project,
+    renderer: CardRenderer,
+    sheets: Sequence[Sheet],
+    settings: PrintSettings,
+    revision: str,
+    subject: str,
+    progress: Progress | None = None,
+) -> Printout:
+    pages, say = lay_out(sheets, settings), sheet_words(project, settings.lang)
+    cuts: dict[Outlines, list[int]] = {}  # with the numbers of their sheets
+    for number, sheet in enumerate(sheets if settings.cutter != "none" else (), 1):
+        if not sheet.part:
+            cuts.setdefault(outlines(sheet.grid.page, sheet.placed), []).append(number)
+    cut_numbers = {sheet: number for number, alike in enumerate(cuts.values(), 1) for sheet in alike}
+
     printed = []
     crowded = False
     for done, page in enumerate(pages, 1):
-        footer = footer_words(project, settings.lang, page, len(sheets), revision)
+        footer = footer_words(project, say, page, len(sheets), revision, cut_numbers.get(page.number))
         pen = Pen(renderer.theme.body)
-        crowded |= not _draw_page(pen, page, settings, footer)
-        printed.append(pen.page(page.grid.page))
+        crowded |= not draw_side(pen, page, settings, footer, say)
+        printed.append(pen.page(page.sheet.grid.page))
         if progress:
             progress("Filling sheets", done, len(pages))
 
-    if crowded:
+    notes = [*_part_notes(sheets), *(_cut_note(number, *each) for number, each in enumerate(cuts.items(), 1))]
+    if crowded and subject == "cards":
         notes.append("The cards leave no room for the footer and the ruler; a larger --margin would.")
-    warnings = [
-        *renderer.warnings,
-        *faults(copies, settings.layout != "fronts"),
-        *_drift_warning(sheets, settings),
-    ]
-    return Printout(
-        printed, info, settings.layout, len(copies), len(sheets), len(pages), revision, warnings, notes
+    flip = settings.flip if settings.layout == "duplex" else None
+    info = DocumentInfo(f"{project.title}: {subject}", settings.lang or project.languages[0], True, flip)
+    warnings = _drift_warning(sheets, settings)
+    return Printout(printed, info, settings.layout, len(sheets), revision, warnings, notes, list(cuts))
+
+
+def _part_notes(sheets: Sequence[Sheet]) -> list[str]:
+    notes = (
+        f"{sheet.pieces[0].name} is larger than the paper, and comes in {part.columns * part.rows} parts "
+        f"to join: {part.columns} across and {part.rows} down."
+        for sheet in sheets
+        if (part := sheet.part)
+    )
+    return list(dict.fromkeys(notes))
+
+
+def _cut_note(number: int, cut: Outlines, sheets: Sequence[int]) -> str:
+    x, y, width, height = cut.extent
+    which = f"sheet {sheets[0]}" if len(sheets) == 1 else f"{len(sheets)} sheets, from sheet {sheets[0]}"
+    return (
+        f"Cut file {number} is for {which}. On a page of {cut.page[0]:g} × {cut.page[1]:g} mm it should "
+        f"measure {width:.1f} × {height:.1f} mm, {x:.1f} mm from the left and {y:.1f} mm from the top."
     )
 
 
 def _drift_warning(sheets: Sequence[Sheet], settings: PrintSettings) -> list[str]:
-    mixed = len({sheet.grid.landscape for sheet in sheets}) > 1
+    backed = [sheet for sheet in sheets if any(piece.back for piece in sheet.pieces)]
+    mixed = len({sheet.grid.landscape for sheet in backed}) > 1
     if mixed and any(settings.offset) and settings.layout not in ("fronts", "fold"):
         return [
             "Some pages are portrait and some landscape, and one offset cannot suit both: set --orientation."
         ]
     return []
-
-
-def _draw_page(pen: Pen, page: SheetSide, settings: PrintSettings, footer: tuple[str, str]) -> bool:
-    """Returns whether there was room for the small print."""
-    bands = free_bands(page.grid.page, page.frame.grown(settings.bleed))
-    # Sheets are cut from the front. Marks on the reverse would drift onto the cards' backs.
-    reverse = page.side == "backs" and settings.layout != "backs"
-    guided = () if reverse or settings.marks == "none" else page.faces
-    if settings.marks == "crop" and (square := tuple(area for face, area in guided if face.shape == "rect")):
-        pen.lines(_marks(page.grid.page, square, settings.bleed, tuple(bands)), HAIRLINE)
-    if page.grid.fold:
-        _fold_line(pen, page, settings, bands)
-    for face, area in page.faces:
-        corner = (area.right, area.bottom, 180) if area.turned else (area.x, area.y, 0)
-        with pen.at(*corner) as placed:
-            placed.face(face, settings.bleed)
-    outlined = [(face, area) for face, area in guided if settings.marks == "outline" or face.shape != "rect"]
-    if cuts := [line for face, area in outlined for line in _cut_line(face, area)]:
-        if settings.bleed:  # so that the line shows on a dark card too
-            pen.lines(cuts, 3 * HAIRLINE, grey=1)
-        pen.lines(cuts, HAIRLINE, grey=0.45)
-
-    draw_small_print(pen, bands, footer)
-    return len(bands) == 2
-
-
-@lru_cache(maxsize=8)  # all full sheets have the same marks
-def _marks(page: Size, cards: tuple[Area, ...], bleed: float, bands: tuple[MarginBand, ...]) -> list[Line]:
-    return crop_marks(page, list(cards), bleed, [band.area for band in bands])
-
-
-def _cut_line(face: Face, area: Area) -> list[Line]:
-    points = [(area.x + x, area.y + y) for x, y in outline(face.shape, area.width, area.height)]
-    return [(*a, *b) for a, b in zip(points, [*points[1:], points[0]], strict=True)]
-
-
-def _fold_line(pen: Pen, page: SheetSide, settings: PrintSettings, bands: list[MarginBand]) -> None:
-    """Dashes along the fold; only beyond the cards, where these reach right up to it."""
-    level = page.grid.fold == "horizontal"
-    width, height = page.grid.page[::-1] if level else page.grid.page
-    frame, last = (area.transposed() if level else area for area in (page.frame, page.grid.slots[-1]))
-    ends = [band.area.transposed() if level else band.area for band in bands if band.upright == level]
-    top = max((area.bottom + CLEARANCE for area in ends if area.y < frame.y), default=0)
-    bottom = min((area.y - CLEARANCE for area in ends if area.y > frame.y), default=height)
-    clear = settings.bleed + CLEARANCE
-    whole = width / 2 - last.right >= clear
-    spans = [(top, bottom)] if whole else [(top, frame.y - clear), (frame.bottom + clear, bottom)]
-    lines = [
-        (a, width / 2, b, width / 2) if level else (width / 2, a, width / 2, b) for a, b in spans if a < b
-    ]
-    pen.lines(lines, grey=0.3, dashed=True)

@@ -1,5 +1,8 @@
 """The footer, and the ruler that shows whether a sheet was printed at its true size."""
 
+import re
+from collections.abc import Callable
+
 from designkit.graphics.sizes import INCH
 from designkit.printing.sheets.margins import BAND, MarginBand
 from designkit.printing.sheets.pages import SheetSide
@@ -7,20 +10,34 @@ from designkit.printing.sheets.pen import HAIRLINE, Pen
 from designkit.project import Project, game_words, our_words
 
 SMALL_PRINT = 6  # points
-SHEET = "sheet {n} of {total}"
+
+Say = Callable[..., str]  # a phrase in the sheets' language, with its {blanks} filled from the keywords
+
+
+def sheet_words(project: Project, lang: str | None) -> Say:
+    """`[words.LANG]` goes before our own words."""
+    lang = lang or project.languages[0]
+    words = {**our_words(lang), **game_words(project, lang)}
+
+    def say(phrase: str, **blanks: object) -> str:
+        return re.sub(
+            r"\{(\w+)\}", lambda blank: str(blanks.get(blank[1], blank[0])), words.get(phrase, phrase)
+        )
+
+    return say
 
 
 def footer_words(
-    project: Project, lang: str | None, page: SheetSide, sheets: int, revision: str
+    project: Project, say: Say, page: SheetSide, sheets: int, revision: str, cut_file: int | None
 ) -> tuple[str, str]:
-    """The game's title and the page's label. `[words.LANG]` goes before our own words."""
-    lang = lang or project.languages[0]
-    words = {**our_words(lang), **game_words(project, lang)}
-    title, sheet, side, revised = (
-        words.get(each, each) for each in (project.title, SHEET, page.side, "revision")
-    )
-    sheet = sheet.replace("{n}", str(page.sheet)).replace("{total}", str(sheets))
-    return title, " · ".join(filter(None, [sheet, side, f"{revised} {revision}"]))
+    """The game's title and the page's label."""
+    parts = [
+        say("sheet {n} of {total}", n=page.number, total=sheets),
+        say(page.side),
+        say("cut file {n}", n=cut_file) if cut_file else "",
+        f"{say('revision')} {revision}",
+    ]
+    return say(project.title), " · ".join(filter(None, parts))
 
 
 def draw_small_print(pen: Pen, bands: list[MarginBand], footer: tuple[str, str]) -> None:

@@ -30,6 +30,10 @@ class Area:
     def moved(self, across: float, down: float) -> "Area":
         return replace(self, x=self.x + across, y=self.y + down)
 
+    def overlaps(self, other: "Area") -> bool:
+        across = min(self.right, other.right) - max(self.x, other.x)
+        return min(across, min(self.bottom, other.bottom) - max(self.y, other.y)) > TOLERANCE
+
     def transposed(self) -> "Area":
         return Area(self.y, self.x, self.height, self.width)
 
@@ -62,24 +66,30 @@ def _starts(page: float, card: float, margin: float, bleed: float, gap: float, f
     return [first + i * pitch for i in range(count)]
 
 
+def pages_of(paper: Size, orientation: str) -> list[Size]:
+    """The ways in which the paper may lie, portrait first."""
+    short, long = sorted(paper)
+    pages = {"portrait": (short, long), "landscape": (long, short)}
+    return list(pages.values()) if orientation == "auto" else [pages[orientation]]
+
+
 def best_grid(
     paper: Size,
     card: Size,
     *,
-    margin: float,
+    margin: float | Size,
     bleed: float = 0,
     gap: float = 0,
     fold: bool = False,
     orientation: str = "auto",
 ) -> CardGrid:
     """The grid that holds the most cards, which may be none. Ties go to portrait, and to a vertical fold."""
-    short, long = sorted(paper)
-    pages = {"portrait": (short, long), "landscape": (long, short)}
+    across, down = margin if isinstance(margin, tuple) else (margin, margin)
     grids = []
     for line in ("vertical", "horizontal") if fold else (None,):
-        for page in pages.values() if orientation == "auto" else [pages[orientation]]:
-            xs = _starts(page[0], card[0], margin, bleed, gap, line == "vertical")
-            ys = _starts(page[1], card[1], margin, bleed, gap, line == "horizontal")
+        for page in pages_of(paper, orientation):
+            xs = _starts(page[0], card[0], across, bleed, gap, line == "vertical")
+            ys = _starts(page[1], card[1], down, bleed, gap, line == "horizontal")
             grids.append(CardGrid(page, tuple(Area(x, y, *card) for y in ys for x in xs), line))
     return max(grids, key=lambda grid: len(grid.slots))
 

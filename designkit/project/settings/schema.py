@@ -124,6 +124,8 @@ RULEBOOK: dict[str, Schema] = {
     "group_by": TEXT,
 }
 
+BOX: dict[str, Schema] = {"sleeved": YES_NO, "thickness": ABOVE_0, "only": TEXT}
+
 MODE: dict[str, Schema] = {"rules": TEXT, "players": PLAYERS, "options": OPTIONS, "goals": GOALS}
 
 VERSION = 1  # of the format; raise it when a key changes its meaning
@@ -139,6 +141,7 @@ GAME: dict[str, Schema] = {
     "print": PRINT,
     "theme": THEME,
     "rulebook": RULEBOOK,
+    "box": BOX,
     "words": Each(Each(TEXT)),
     "kit": TEXT,
     "phrases": Each(TEXT),

@@ -73,12 +73,14 @@ def _contents(edition: Edition, designs: Sequence[Design]) -> list[list[Span]]:
 def grouped_components(edition: Edition, groups: Mapping[str, Sequence[Design]]) -> Block:
     entries = [
         (
-            [*edition.theme.spans(label), Span(f" · {edition.so_many_cards(sum(d.count for d in designs))}")],
+            [*edition.theme.spans(label), Span(f" · {edition.words.counts(designs)}")],
             [
                 edition.front(design)
                 for design in sample(designs, 3 if len(groups) * 3 <= MOST_PICTURES else 0)
             ],
-            _contents(edition, designs),
+            _contents(edition, designs)
+            if len(designs) > 1 or designs[0].kind == "card" or plain(edition.name(designs[0])) != label
+            else [],
         )
         for label, designs in groups.items()
     ]

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from designkit.graphics.colours import WHITE, Colour
 from designkit.graphics.display_list import Face, FaceMark, Layer, Mark, Shape
 from designkit.graphics.geometry import Matrix, Rect, ellipse_path, outline, polygon_path, rect_path, turn
+from designkit.rulebooks.figures.sizing import FigureSize, filling
 from designkit.rulebooks.layout.blocks import Block, figure
-from designkit.rulebooks.layout.boxes import Box, above, beside, box_marks, in_rows, largest, within
+from designkit.rulebooks.layout.boxes import Box, above, beside, box_marks, in_rows, largest, mirrored, within
 from designkit.rulebooks.layout.style import GREEN, LABEL, RED, SMALL, Style, TextStyle
 
 POKER = 63.5 * 88.9  # figures are sized for a card of this area, in mm²
@@ -119,7 +120,7 @@ class Spread:
         return {"row": 1.1 * min(count, 7), "fan": min(0.7 + 0.55 * count, 4.5), "stack": 1.3}[self.layout]
 
 
-def diagram(lines: Sequence[Sequence[Spread | str]], caption: str) -> Block:
+def diagram(lines: Sequence[Sequence[Spread | str]], caption: str, wanted: FigureSize | None = None) -> Block:
     """Lines of spreads at one scale, with words or signs between them."""
     breadth = max(
         (sum(0.5 if isinstance(p, str) else p.breadth + 0.2 for p in line) for line in lines), default=1
@@ -130,10 +131,13 @@ def diagram(lines: Sequence[Sequence[Spread | str]], caption: str) -> Block:
             return above([_line(line, style, size, width) for line in lines], style.em, 0.5)
 
         size = 11 if breadth < 1.5 else 4.9 if len(lines) > 1 else 6
+        if wanted:
+            width = wanted.width(width)
+            return filling(at, size * style.em, width, 0.8 * style.tallest)
         return largest(at, size * style.em, width, 0.8 * style.tallest)
 
     alone = sum(map(len, lines)) == 1  # its cards are the point, rather than how they lie
-    return figure(picture, caption, needs=breadth * (4.2 if alone else 2.7))
+    return figure(picture, caption, needs=wanted.needs if wanted else breadth * (4.2 if alone else 2.7))
 
 
 def _line(parts: Sequence[Spread | str], style: Style, size: float, width: float) -> Box:
@@ -152,19 +156,26 @@ def _sign(text: str, style: Style, width: float) -> Box:
     return style.text(text, width, _SIGN if short else replace(SMALL, align=0.5))
 
 
-def annotated(face: Face, pointers: Sequence[tuple[str, float, float]], caption: str) -> Block:
+def annotated(
+    face: Face, pointers: Sequence[tuple[str, float, float]], caption: str, wanted: FigureSize | None = None
+) -> Block:
     """One card with numbered pointers, and their key. A spot is given as shares of its width and height."""
 
     def picture(style: Style, width: float) -> Box:
         em = style.em
-        width = min(width, 30 * em)
-        card = card_box(face, 8.5 * em)
-        card = card_box(face, 8.5 * em * min(1, 0.36 * width / card.width))
+        width = width if wanted else min(width, 30 * em)
         chips = [style.chip(str(number)) for number in range(1, len(pointers) + 1)]
         chip = max(chip.width for chip in chips)
         left, right = (
             chip + 0.4 * em if any(side == (x > 0.5) for _, x, _ in pointers) else 0 for side in (0, 1)
         )
+        card = card_box(face, 8.5 * em)
+        if wanted:
+            broad = min(wanted.width(width), width - left - right)
+            scale = min(broad / card.width, 0.6 * style.tallest / card.height)
+        else:
+            scale = min(1, 0.36 * width / card.width)
+        card = card_box(face, 8.5 * em * scale)
         parts, leaders, free = [], [], [0.0, 0.0]
         for number, (_, across, down) in sorted(enumerate(pointers), key=lambda pointer: pointer[1][2]):
             side = across > 0.5
@@ -186,10 +197,18 @@ def annotated(face: Face, pointers: Sequence[tuple[str, float, float]], caption:
 
         pointed = Box(*size, [(left, 0, card), (0, 0, Box(*size, paint=paint)), *parts])
         room = width - pointed.width - chip - 1.4 * em
+        is_below = wanted is not None and room < 9 * em
         key = [
-            beside([number, style.text(text, room, SMALL)], 0.4 * em)
+            beside(
+                [number, style.text(text, width - chip - em if is_below else room, SMALL)],
+                0.4 * em,
+                0.5 * is_below,
+            )
             for number, (text, _, _) in zip(chips, pointers, strict=True)
         ]
-        return beside([pointed, above(key, 0.6 * em)], em, 0.5)
+        key = list(map(mirrored, key)) if style.rtl else key
+        if is_below:
+            return above([pointed, in_rows(key, width, em)], 0.7 * em, 0.5)
+        return beside([pointed, above(key, 0.6 * em, style.rtl)], em, 0.5)
 
-    return figure(picture, caption)
+    return figure(picture, caption, wanted.needs if wanted else 0)

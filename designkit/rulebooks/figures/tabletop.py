@@ -6,6 +6,7 @@ from math import ceil
 
 from designkit.graphics.display_list import Face
 from designkit.rulebooks.edition import capital
+from designkit.rulebooks.figures.sizing import FigureSize
 from designkit.rulebooks.figures.spreads import GOLD, card_box, fanned, overlapped
 from designkit.rulebooks.layout.blocks import Block, figure
 from designkit.rulebooks.layout.boxes import Box, above, beside, in_rows, largest, pad, plate, within
@@ -29,11 +30,12 @@ class PileFigure:
     faces: Sequence[Face | None]
     count: int
     lit: Collection[int] = ()
+    scale: float = 1
 
     @property
     def breadth(self) -> float:
         """Roughly, in cards."""
-        return 1.3 + {"hand": 0.3, "row": 1, "stack": 0}[self.layout] * max(0, self.count - 1)
+        return 1.3 * self.scale + {"hand": 0.3, "row": 1, "stack": 0}[self.layout] * max(0, self.count - 1)
 
 
 def pile_figure(names: GameNames, pile: PileView, shown: bool) -> PileFigure:
@@ -48,10 +50,14 @@ def pile_figure(names: GameNames, pile: PileView, shown: bool) -> PileFigure:
     faces = [
         (edition.front if shown else edition.renderer.back)(design) if design else None for design in designs
     ]
-    return PileFigure(capital(names.name(pile.place)), layout, faces, len(pile.cards))
+    is_board = any(design and design.kind == "board" for design in designs)
+    return PileFigure(
+        capital(names.name(pile.place)), layout, faces, len(pile.cards), scale=2 if is_board else 1
+    )
 
 
 def pile_box(pile: PileFigure, style: Style, size: float, width: float) -> Box:
+    size *= pile.scale
     blank = Box(size, size * 1.4)
     cards = [
         card_box(face, size, GOLD if index in pile.lit else None)
@@ -95,13 +101,16 @@ def _pile_figures(names: GameNames, table: TableView, seat: int | None) -> list[
         piles = [pile for pile in piles if pile.cards]
     if seat is None:  # cards join a row at its right-hand end, so that is where the deck lies
         piles.sort(key=lambda pile: ({"deck": 1, "discard": 2}.get(pile.place.name, 0), bool(pile.cards)))
+        piles.sort(key=lambda pile: not names.holds_components(pile))
     return [
         pile_figure(names, pile, shown=pile.face_up or (pile.private and seat == 1))
         for pile in piles[:_MOST_PILES]
     ]
 
 
-def table_figure(names: GameNames, table: TableView, players: int, clockwise: bool, caption: str) -> Block:
+def table_figure(
+    names: GameNames, table: TableView, players: int, clockwise: bool, caption: str, wanted: FigureSize | None
+) -> Block:
     """The table as the first player knows it."""
     seats = range(1, players + 1)
     shown_piles = {seat: _pile_figures(names, table, seat) for seat in (None, *seats)}
@@ -112,7 +121,7 @@ def table_figure(names: GameNames, table: TableView, players: int, clockwise: bo
     sides = [far, near] if clockwise else [far[::-1], near[::-1]]
 
     def picture(style: Style, width: float) -> Box:
-        em = style.em
+        em, width = style.em, max(wanted.width(width), min(width, 12 * style.em)) if wanted else width
         inner = width - 2 * em
         across = min(len(far), 3 if inner < 40 * em else 4)
         cell = (inner - (across - 1) * 0.7 * em) / across - 0.01
@@ -138,9 +147,9 @@ def table_figure(names: GameNames, table: TableView, players: int, clockwise: bo
             parts = [side(sides[0], size), area(None, size * 1.25, inner * 1.15), side(sides[1], size)]
             return above([part for part in parts if part.height], 0.9 * em, 0.5)
 
-        box = largest(whole, 3.5 * em, inner, min(0.7 * style.tallest, 38 * em))
+        box = largest(whole, (5 if wanted else 3.5) * em, inner, min(0.7 * style.tallest, 38 * em))
         return plate(within(pad(box, 0, em), width), style.theme.accent.lighten(0.84), 1.4 * em)
 
     breadths = {seat: 0.6 + sum(pile.breadth for pile in own) for seat, own in shown_piles.items()}
     widest = max(1.25 * breadths[None], len(far) * max(breadths[seat] for seat in seats))
-    return figure(picture, caption, needs=3.1 * widest)
+    return figure(picture, caption, needs=wanted.needs if wanted else 3.1 * widest)

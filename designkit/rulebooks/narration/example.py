@@ -43,7 +43,11 @@ def example(names: GameNames, log: GameLog, players: int, first: int, count: int
     shared = [
         pile_figure(names, pile, shown=True)
         for pile in tables[start].piles
-        if pile.face_up and pile.cards and not pile.place.seat and names.shows(pile.place)
+        if pile.face_up
+        and pile.cards
+        and not pile.place.seat
+        and names.shows(pile.place)
+        and not names.holds_components(pile)
     ][:_MOST_PILES]
 
     def typeset(style: Style, width: float) -> list[Strip]:
@@ -75,7 +79,7 @@ def _entry(
     turn = played[index]
     # Scores before the first turn are not known. Where none is 0 after it, they are taken to have begun so.
     opening = turn.scores if all(turn.scores) else (0,) * players
-    sentences = describe_turn(names, turn, played[index - 1].scores if index else opening)
+    sentences = describe_turn(names, turn, table, played[index - 1].scores if index else opening)
     if len(sentences) > _MOST_SENTENCES:
         sentences = [*sentences[: _MOST_SENTENCES - 1], [Span("…")], sentences[-1]]
     if index + 1 == len(played):

@@ -6,23 +6,37 @@ from collections.abc import Collection, Sequence
 
 from designkit.rulebooks.edition import Edition, capital
 from designkit.rulebooks.words import BLANK
-from designkit.simulation.logs.game_log import Named, Note, Place
+from designkit.simulation.logs.game_log import Named, Note, PileView, Place
 from designkit.text.markup import Span
 
 Phrase = list[Span]
 
 _MOST_NAMED = 3  # more designs than this are only counted
 _NOUNS = {"discard": "discard pile"}
+_ARTICLE = re.compile(r"\b(el|al|del) (?=\{players?\})")
+_NUMBER = re.compile(r"-?\d+(\.\d+)?")
 _PARTICIPLE = re.compile(r"\w{3,}ed|won|laid|kept|held|taken|spent|drawn|built|bought|lost|seen")
 
 
 class GameNames:
-    def __init__(self, edition: Edition, hidden: Collection[str]) -> None:
+    def __init__(self, edition: Edition, hidden: Collection[str], players: Sequence[str] = ()) -> None:
         self.edition, self._words, self._hidden = edition, edition.words, hidden
+        self._players = players
+        self._list_kinds = {
+            "decks " + re.sub(r"\W", "_", cards.id): cards.kind for cards in edition.project.lists
+        }
         self._designs = {design.name: design for design in edition.designs}
 
     def shows(self, place: Place) -> bool:
-        return place.name not in self._hidden and place.name.partition(" ")[0] not in self._hidden
+        stem, _, key = place.name.partition(" ")
+        return not {place.name, stem, key if stem == "decks" else stem} & set(self._hidden)
+
+    def holds_components(self, pile: PileView) -> bool:
+        return any(card is not None and self.edition.designs[card].kind != "card" for card in pile.cards)
+
+    def is_supply(self, place: Place | None) -> bool:
+        """Whether it is the pile that a list of tokens or the like starts in."""
+        return place is not None and self._list_kinds.get(place.name, "card") not in ("card", "tile")
 
     def tells(self, note: Note) -> bool:
         """Numbers and words are told; flags, lists and remembered cards are the rules' own bookkeeping."""
@@ -30,7 +44,10 @@ class GameNames:
         return self.shows(note.place) and note.kind == "text" and not dull
 
     def say(self, phrase: str, **blanks: Phrase) -> Phrase:
-        parts, spans = BLANK.split(self._words(phrase)), []
+        wording = self._words(phrase)
+        if self._players:  # "el Jugador 1", but "Ana"
+            wording = _ARTICLE.sub(lambda found: {"el": "", "al": "a ", "del": "de "}[found[1]], wording)
+        parts, spans = BLANK.split(wording), []
         for index, part in enumerate(parts):
             if index % 2:
                 spans += blanks.get(part, [Span(f"{{{part}}}")])
@@ -47,12 +64,15 @@ class GameNames:
         return joined
 
     def player(self, seat: int) -> Phrase:
+        if self._players:
+            return [Span(self._players[seat - 1])]
         return [Span(self._words("Player {n}", n=seat).replace(" ", "\xa0"))]
 
     def cards(self, cards: Sequence[int | None]) -> Phrase:
         copies = Counter(card for card in cards if card is not None)
         if len(copies) > _MOST_NAMED or None in cards:
-            return [Span(self.edition.so_many_cards(len(cards)))]
+            kinds = {self.edition.designs[card].kind for card in copies}
+            return [Span(self._words.counted(len(cards), kinds.pop() if len(kinds) == 1 else "card"))]
         names = []
         for card, count in copies.items():
             name = [span._replace(bold=True) for span in self.edition.name(self.edition.designs[card])]
@@ -65,6 +85,9 @@ class GameNames:
     def name(self, place: Place) -> str:
         """Of a pile or a figure."""
         stem, _, key = place.name.partition(" ")
+        if kind := self._list_kinds.get(place.name):
+            name = self._words(key.replace("_", " "))
+            return self._words("{name} deck", name=name) if kind == "card" else name
         stem = stem.replace("_", " ")
         name = self._words.find(stem) or self._words(_NOUNS.get(stem, stem))
         if key[:1].isdigit():  # one of several in a list
@@ -79,6 +102,8 @@ class GameNames:
         """`from the deck`. A game may word the whole phrase, so that its article agrees with its noun."""
         if place.on is not None:
             return self.say("from {card}" if way == "from" else "onto {card}", card=self.cards([place.on]))
+        if self.is_supply(place):
+            return self.say(f"{way} the supply")
         whose = "the" if not place.seat else "their" if place.seat == seat else "{player}’s"
         player = self.player(place.seat) if place.seat else []
         whole = f"{way} {whose} {_NOUNS.get(place.name, place.name.replace('_', ' '))}"
@@ -90,15 +115,31 @@ class GameNames:
         article = "" if whose == "the" and pile[-1:].isdigit() else f" {whose}"  # "from row 2"
         return self.say(f"{way}{article} {{pile}}", pile=[Span(pile)], player=player)
 
-    def notes(self, notes: Sequence[Note], seat: int | None = None) -> Phrase:
-        """`Coins: 3 · Suit: hearts`, or for a seat `Player 1’s coins: 3`."""
-        told = []
-        for note in filter(self.tells, notes):
-            name = self.name(note.place)
-            if seat:
-                name = self._words("{player}’s {figure}", player=self.player(seat)[0].text, figure=name)
-            told.append(f"{capital(name)}:\xa0{self._word(note.text)}")
+    def notes(self, notes: Sequence[Note]) -> Phrase:
+        """`Coins: 3 · Suit: hearts`."""
+        told = [
+            f"{capital(self.name(note.place))}:\xa0{self._word(note.text)}"
+            for note in notes
+            if self.tells(note)
+        ]
         return [Span(" · ".join(told))] if told else []
+
+    def changes(self, notes: Sequence[Note]) -> list[Phrase]:
+        """`That brings Player 1’s coins to 3 and the pot to 5`, then `The suit is now hearts`."""
+        numbers, others = [], []
+        for note in notes:
+            name, seat = [Span(self.name(note.place))], note.place.seat
+            figure = self.say(
+                "{player}’s {figure}" if seat else "the {figure}", player=self.player(seat or 1), figure=name
+            )
+            value = [Span(self._word(note.text), bold=True)]
+            if _NUMBER.fullmatch(note.text):
+                numbers.append(self.say("{figure} to {value}", figure=figure, value=value))
+            else:
+                others.append(self.say("{figure} is now {value}", figure=figure, value=value))
+        return (
+            [self.say("that brings {figures}", figures=self.joined(numbers)), *others] if numbers else others
+        )
 
     def _word(self, text: str) -> str:
         """A word of the rules' own. One that names a card is translated as the card is."""

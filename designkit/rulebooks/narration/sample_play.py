@@ -1,6 +1,5 @@
 """What the rulebook learns by running the rules, with players who choose at random."""
 
-from collections.abc import Collection
 from functools import cache
 
 from markupsafe import Markup
@@ -8,6 +7,7 @@ from markupsafe import Markup
 from designkit.errors import DesignError, place
 from designkit.project import Mode, pick_players
 from designkit.rulebooks.edition import Edition, span
+from designkit.rulebooks.figures.sizing import FigureSize
 from designkit.rulebooks.figures.tabletop import table_figure
 from designkit.rulebooks.layout.blocks import Block
 from designkit.rulebooks.narration.example import example, interest
@@ -62,20 +62,27 @@ class SamplePlay:
         return span(times)
 
     def table(
-        self, mode: Mode, players: int, seed: int | None, hide: Collection[str], clockwise: bool, caption: str
+        self,
+        mode: Mode,
+        players: int,
+        seed: int | None,
+        names: GameNames,
+        clockwise: bool,
+        caption: str,
+        size: FigureSize | None,
     ) -> Block:
         log = self._game_log(mode, players, seed, 1)
-        return table_figure(GameNames(self._edition, hide), log.table, players, clockwise, caption)
+        return table_figure(names, log.table, players, clockwise, caption, size)
 
     def example(
-        self, mode: Mode, players: int, seed: int | None, start: int, turns: int | None, hide: Collection[str]
+        self, mode: Mode, players: int, seed: int | None, start: int, turns: int | None, names: GameNames
     ) -> Block:
         if turns is None:  # two turns in which everybody acts are as long as a round of single ones
             opening = self._game_log(mode, players, seed, 1).turns[-1:]
             turns = 2 if any(map(is_shared, opening)) else _round(players)
         turns = min(turns, _MOST_TURNS)
         log = self._game_log(mode, players, seed, start + turns)  # one more, to say who is next
-        return example(GameNames(self._edition, hide), log, players, start, turns)
+        return example(names, log, players, start, turns)
 
     def _game_log(self, mode: Mode, players: int, seed: int | None, turns: int) -> GameLog:
         self._must_have_rules()

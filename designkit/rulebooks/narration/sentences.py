@@ -5,11 +5,13 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 
 from designkit.rulebooks.edition import capital
+from designkit.rulebooks.narration.choices import describe_choice, is_nothing
 from designkit.rulebooks.narration.names import GameNames, Phrase
-from designkit.simulation.logs.game_log import GameLog, Move, Named, Note, Place, Step, Turn
+from designkit.simulation.logs.game_log import GameLog, Move, Named, Note, Place, Step, TableView, Turn
 from designkit.text.markup import Span
 
 _EVERYONE = 0
+_OPENINGS = ("{player} {deeds}", "then {player} {deeds}", "next, {player} {deeds}")
 
 
 @dataclass(frozen=True)
@@ -35,24 +37,39 @@ def is_shared(turn: Turn) -> bool:
     )
 
 
-def describe_turn(phrases: GameNames, turn: Turn, scores: Sequence[float | None]) -> list[Phrase]:
+def describe_turn(
+    phrases: GameNames, turn: Turn, before: TableView, scores: Sequence[float | None]
+) -> list[Phrase]:
     """What is done in the turn, then the figures that changed. `scores` are those before it."""
-    sentences, subject = [], None if is_shared(turn) else turn.seat
+    sentences = []
     for seat, group in groupby(_clauses(phrases, turn), key=lambda clause: clause[0]):
         clauses = [phrase for _, phrase in group]
         if seat is None:
             sentences += clauses
             continue
-        for start in range(0, len(clauses), 2):
-            actions = phrases.joined(clauses[start : start + 2])
+        for index, deeds in enumerate(_in_sentences(clauses)):
             if seat == _EVERYONE:
-                actions = phrases.say("each player {deeds}", deeds=actions)
-            elif seat != subject:  # a player is named only when the story turns to them
-                actions = phrases.say("{player} {deeds}", player=phrases.player(seat), deeds=actions)
-            sentences.append(actions)
-            subject = seat
-    sentences += _changes(phrases, turn, scores)
-    return [_sentence(phrase) for phrase in sentences or [phrases.say("passes")]]
+                sentences.append(phrases.say("each player {deeds}", deeds=phrases.joined(deeds)))
+            else:
+                phrase = _OPENINGS[index and 2 - index % 2]
+                sentences.append(
+                    phrases.say(phrase, player=phrases.player(seat), deeds=phrases.joined(deeds))
+                )
+    if not sentences:
+        sentences = [phrases.say(_OPENINGS[0], player=phrases.player(turn.seat), deeds=phrases.say("passes"))]
+    return [_sentence(phrase) for phrase in (*sentences, *_changes(phrases, turn, before, scores))]
+
+
+def _in_sentences(clauses: Sequence[Phrase]) -> list[Sequence[Phrase]]:
+    """Two or three to a sentence. One with a colon ends its sentence."""
+    sentences: list[list[Phrase]] = [[]]
+    for clause in clauses:
+        if len(sentences[-1]) == 3 or any(
+            span.text.endswith(": ") for each in sentences[-1] for span in each
+        ):
+            sentences.append([])
+        sentences[-1].append(clause)
+    return list(sentences)
 
 
 def describe_ending(phrases: GameNames, log: GameLog) -> list[Phrase]:
@@ -69,7 +86,7 @@ def _actions(steps: Sequence[Step]) -> list[Action]:
     for index, step in enumerate(steps):
         # A card that only changes places within its pile has not gone anywhere.
         moves = [move for move in step.moves if move.source != move.target]
-        idle = step.options == 1 and _is_nothing(step)
+        idle = step.options == 1 and is_nothing(step)
         if (
             step.question
             and not idle
@@ -89,7 +106,8 @@ def _actions(steps: Sequence[Step]) -> list[Action]:
 def _clauses(phrases: GameNames, turn: Turn) -> list[tuple[int | None, Phrase]]:
     players = {pile.place.seat for pile in turn.table.piles} - {None}
     clauses: list[tuple[int | None, Phrase]] = []
-    chosen = False
+    chosen, turned_up = False, set[Place | None]()
+    face_up = {pile.place for pile in turn.table.piles if pile.face_up and pile.place.name != "discard"}
     for _, group in groupby(_actions(turn.steps), key=lambda action: action.group_key):
         actions = list(group)
         seats, first = {action.seat for action in actions}, actions[0].what
@@ -115,15 +133,28 @@ def _clauses(phrases: GameNames, turn: Turn) -> list[tuple[int | None, Phrase]]:
                 (_EVERYONE, _move(phrases, replace(first, cards=(None,) * len(first.cards)), actions[0].seat))
             )
         else:
-            clauses += [(action.seat, _describe_step(phrases, action)) for action in actions]
+            for action in actions:
+                what = action.what
+                if isinstance(what, Step):
+                    clauses.append((action.seat, describe_choice(phrases, what)))
+                elif (
+                    action.seat
+                    or what.source != Place("deck")
+                    or what.target not in face_up
+                    or is_shared(turn)
+                ):
+                    clauses.append((action.seat, _move(phrases, what, action.seat)))
+                else:  # the player whose turn it is turns cards over; where they go is told once
+                    cards, goal = phrases.cards(what.cards), phrases.place("to", what.target, None)
+                    phrase = (
+                        "turns over {cards}"
+                        if what.target in turned_up
+                        else "adds {cards} from the deck {target}"
+                    )
+                    clauses.append((turn.seat, phrases.say(phrase, cards=cards, target=goal)))
+                    turned_up.add(what.target)
         chosen = alike and isinstance(first, Step) and all(part.kind == "card" for part in first.answer)
     return clauses
-
-
-def _describe_step(phrases: GameNames, action: Action) -> Phrase:
-    if isinstance(action.what, Move):
-        return _move(phrases, action.what, action.seat)
-    return [*_choice(phrases, action.what), Span(" ("), *_question(phrases, action.what), Span(")")]
 
 
 def _question(phrases: GameNames, step: Step) -> Phrase:
@@ -132,7 +163,7 @@ def _question(phrases: GameNames, step: Step) -> Phrase:
 
 
 def _choice(phrases: GameNames, step: Step) -> Phrase:
-    if _is_nothing(step):
+    if is_nothing(step):
         return phrases.say("passes")
     answer = phrases.option(step.answer)
     if step.answer[0].kind == "player":
@@ -151,27 +182,29 @@ def _move(phrases: GameNames, move: Move, seat: int | None) -> Phrase:
         return phrases.say("sets {cards} aside", cards=cards)
     origin = phrases.place("from", source, seat) if source else []
     goal = phrases.place("to", target, seat) if target else phrases.say("out of play")
+    if seat and phrases.is_supply(target):
+        return phrases.say("returns {cards} {target}", cards=cards, target=goal)
     if seat is None:
         phrase = "{cards} goes {source} {target}" if len(move.cards) == 1 else "{cards} go {source} {target}"
-    elif target == hand:
+    elif target == hand or phrases.is_supply(source):
         phrase = "draws {cards} {source}" if source and source.name == "deck" else "takes {cards} {source}"
     else:
         phrase = "plays {cards} {target}" if source == hand else "moves {cards} {source} {target}"
     return phrases.say(phrase, cards=cards, source=origin, target=goal)
 
 
-def _changes(phrases: GameNames, turn: Turn, scores: Sequence[float | None]) -> list[Phrase]:
-    changes = {note.place: note for step in turn.steps for note in step.changes if phrases.tells(note)}
+def _changes(
+    phrases: GameNames, turn: Turn, before: TableView, scores: Sequence[float | None]
+) -> list[Phrase]:
+    last = {note.place: note for step in turn.steps for note in step.changes}
+    changes = [note for note in last.values() if phrases.tells(note) and note not in before.notes]
     for seat, (old, new) in enumerate(zip(scores, turn.scores, strict=False), 1):
-        own = {note.text.lstrip("-") for place, note in changes.items() if place.seat == seat}
+        own = {note.text.lstrip("-") for note in changes if note.place.seat == seat}
         if new is not None and new != old and f"{abs(new):g}" not in own:  # not if a figure says as much
-            changes[Place("score", seat)] = Note(Place("score", seat), f"{new:g}", "text")
-    holders = dict.fromkeys(place.seat for place in changes)
-    told = (
-        phrases.notes([note for note in changes.values() if note.place.seat == seat], seat)
-        for seat in holders
+            changes += filter(phrases.tells, [Note(Place("score", seat), f"{new:g}", "text")])
+    return phrases.changes(
+        sorted(changes, key=lambda note: (note.place.seat != turn.seat, not note.place.seat))
     )
-    return list(filter(None, told))
 
 
 def _sentence(phrase: Phrase) -> Phrase:
@@ -181,10 +214,6 @@ def _sentence(phrase: Phrase) -> Phrase:
 
 def _at_once(step: Step, following: Step) -> bool:
     return step.question == following.question and step.seat != following.seat and not step.moves
-
-
-def _is_nothing(step: Step) -> bool:
-    return all(part.kind == "nothing" for part in step.answer)
 
 
 def _is_routine(move: Move, seat: int | None, chosen: bool) -> bool:

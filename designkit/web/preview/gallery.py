@@ -13,8 +13,7 @@ from designkit.graphics.png import png_bytes
 from designkit.graphics.raster import to_image
 from designkit.graphics.sizes import INCH
 from designkit.printing import PrintSettings
-from designkit.printing.deck import Copy
-from designkit.printing.sheets.document import open_studio
+from designkit.printing.deck import Copy, renderer_for
 from designkit.printing.sheets.pages import fill_sheets
 from designkit.project import Design, Project
 from designkit.web.preview.parts import face_state
@@ -51,7 +50,7 @@ class Gallery:
 
     def begin(self, project: Project, ids: Sequence[str], settings: PrintSettings) -> None:
         with self._lock:
-            self._renderer, self._project, self._settings = open_studio(project, settings), project, settings
+            self._renderer, self._project, self._settings = renderer_for(project, settings), project, settings
             old, cards = self._cards, dict(zip(ids, project.designs, strict=True))
             edited = [card for card in cards if card not in old or old[card].cells != cards[card].cells]
             self._cards, self.waiting = cards, dict.fromkeys([*edited, *cards])
@@ -114,7 +113,9 @@ class Gallery:
         for design in self._cards.values():
             if design.list_id not in samples:
                 return None, []
-            copies += [Copy(design, *samples[design.list_id])] * design.count
+            front, back = samples[design.list_id]
+            die = (front,) * 6 if design.kind == "die" else ()
+            copies += [Copy(design, front, back, die, design.label)] * design.count
         try:
             return len(fill_sheets(copies, self._settings)), []
         except DesignError as error:

@@ -6,11 +6,13 @@ from dataclasses import dataclass
 
 from PIL.Image import Image, Transpose
 
-from designkit.graphics.display_list import Face
+from designkit.graphics.bleed import REACH
+from designkit.graphics.display_list import Face, FaceMark, Layer, Mark
+from designkit.graphics.geometry import Matrix
 from designkit.graphics.png import DPI
 from designkit.graphics.raster import to_images
 from designkit.graphics.sizes import INCH
-from designkit.printing.deck import Copy
+from designkit.printing.deck import Copy, composed_face, main_colour, plain_ground
 from designkit.printing.exports.images import DrawSides, Side
 from designkit.printing.sheets.grid import Size
 
@@ -33,6 +35,30 @@ class Product:
         sides = zip(sorted(self.size), sorted((face.width, face.height)), strict=True)
         return self.shape == face.shape and all(abs(ours - theirs) < slack for ours, theirs in sides)
 
+    def size_for(self, face: Face) -> Size:
+        """Its size, lying as the face does."""
+        short, long = sorted(self.size)
+        return (long, short) if face.width > face.height else (short, long)
+
+    def scale_for(self, face: Face) -> float:
+        """The largest scale at which the face lies within it."""
+        width, height = self.size_for(face)
+        return min(width / face.width, height / face.height)
+
+    def holding(self, face: Face) -> Face:
+        """A face of this size, with the given one scaled into its middle. Its bleed fills the rest."""
+        if self.fits(face):
+            return face
+        (width, height), scale = self.size_for(face), self.scale_for(face)
+        matrix = Matrix(
+            scale, 0, 0, scale, (width - scale * face.width) / 2, (height - scale * face.height) / 2
+        )
+        marks: list[Mark] = [
+            plain_ground(width, height, main_colour(face)),
+            Layer((FaceMark(face, REACH),), matrix),
+        ]
+        return composed_face(width, height, marks, self.shape)
+
 
 @dataclass(frozen=True)
 class Shop:
@@ -41,15 +67,15 @@ class Shop:
     products: Sequence[Product]
 
     def nearest(self, copy: Copy) -> Product:
-        """The product of the copy's size if there is one; else the closest of its kind and shape."""
+        """Of the products for its kind, that of the copy's size, or else the closest of its shape."""
         face = copy.front
         short, long = sorted((face.width, face.height))
 
         def distance(product: Product) -> tuple[bool, bool, bool, float]:
             error = abs(math.log(min(product.size) / short)) + abs(math.log(max(product.size) / long))
             return (
-                not product.fits(face),
                 copy.kind not in product.kinds,
+                not product.fits(face),
                 product.shape != face.shape,
                 round(error, 3),
             )

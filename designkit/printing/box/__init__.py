@@ -1,0 +1,1 @@
+"""A tuck box for the deck: its measures, its net and its artwork."""

@@ -1,0 +1,81 @@
+"""What is printed on the box. The template `box.xml.j2` draws each side."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from designkit.faces.renderer import CardRenderer
+from designkit.graphics.colours import WHITE, Colour
+from designkit.graphics.display_list import Face, Mark
+from designkit.printing.box.net import Panel, TuckBox
+from designkit.printing.deck import Copy, main_colour
+from designkit.printing.settings import PrintSettings
+from designkit.printing.sheets.footer import sheet_words
+from designkit.printing.sheets.pieces import placed
+from designkit.project import Project
+from designkit.project.kinds import count_phrase
+
+TEMPLATE = "box.xml.j2"
+_SHOWN = 3  # cards on the front
+
+
+@dataclass(frozen=True)
+class Artwork:
+    faces: dict[str, Face]  # by side, each as it is read
+    ground: Colour  # for the flaps
+
+    @property
+    def warnings(self) -> list[str]:
+        return [problem.text for face in self.faces.values() for problem in face.problems if problem.serious]
+
+    def marks(self, panels: Sequence[Panel], bleed: float) -> list[Mark]:
+        """Each panel runs on into the bleed, but never over another."""
+        marks: list[Mark] = []
+        for beyond in (bleed, 0):
+            for side, area, turn in panels:
+                corner = area.corners[turn // 90]
+                marks.append(placed(self.faces[side], *corner, beyond, turn))
+        return marks
+
+
+def draw_artwork(
+    project: Project, renderer: CardRenderer, settings: PrintSettings, copies: Sequence[Copy], box: TuckBox
+) -> Artwork:
+    say = sheet_words(project, settings.lang)
+    # A card that shows other cards cannot itself be shown.
+    first = [copy for copy in copies if copy.design.list_id == copies[0].design.list_id]
+    designs = list({copy.design: copy for copy in first if "<face" not in copy.front.source}.values())
+    shown = [
+        designs[index] for index in sorted({n * len(designs) // _SHOWN for n in range(_SHOWN)}) if designs
+    ]
+    backed = next((copy for copy in shown if copy.back and "<face" not in copy.back.source), None)
+    colour = main_colour(backed.back) if backed and backed.back else WHITE
+    # Darker than the cards' backs, so that a picture of one stands out.
+    colour = (renderer.theme.accent if colour.luminance > 0.85 else colour).darken(0.25)
+    players = sorted({pick(count for mode in project.modes for count in mode.players) for pick in (min, max)})
+    told = say("1 player") if players == [1] else say("{n} players", n="–".join(map(str, players)))
+    counts = Counter(copy.kind for copy in copies)
+    values = {
+        "colour": colour.hex,
+        "cards": [_selector(copy) for copy in shown],
+        "back": _selector(backed) if backed else "",
+        "players": told if project.settings_path or project.rules_path else "",
+        "contents": [say(count_phrase(count, kind), n=count) for kind, count in counts.items()],
+        **{key: say(project.rulebook.get(key, "")) for key in ("tagline", "credits")},
+    }
+    sizes = {
+        "front": (box.width, box.height),
+        "back": (box.width, box.height),
+        "side": (box.height, box.depth),
+        "top": (box.width, box.depth),
+        "bottom": (box.width, box.depth),
+    }
+    faces = {
+        side: renderer.panel(TEMPLATE, *size, f"the {side} of the box", {**values, "side": side})
+        for side, size in sizes.items()
+    }
+    return Artwork(faces, main_colour(faces["side"]))
+
+
+def _selector(copy: Copy) -> str:
+    return f"row {copy.design.row} of {copy.design.list_id}"
