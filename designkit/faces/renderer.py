@@ -12,7 +12,9 @@ from designkit.errors import DesignError, UsageError, place, suggest
 from designkit.faces.layout.attributes import Element, ElementError, Length
 from designkit.faces.layout.elements import parse_elements
 from designkit.faces.layout.face import FaceLayout
-from designkit.faces.roles import Parts, Roles
+from designkit.faces.looks import back_content, front_content, is_look, is_ready_made, template_name
+from designkit.faces.parts import Back, ListParts, Parts
+from designkit.faces.roles import ColumnRoles
 from designkit.faces.templates.card_templates import Templates
 from designkit.faces.templates.names import TemplateRecord
 from designkit.faces.theme import Theme
@@ -76,7 +78,9 @@ class CardRenderer:
         self._warnings: dict[str, None] = {}
         self._paths: dict[str, Path] = {}
         self._rtl: dict[str, bool] = {}
-        self._roles: dict[str, Roles] = {}
+        self._list_parts: dict[str, ListParts] = {}
+        self._parts: dict[Design, Parts] = {}
+        self._chosen: dict[tuple[str, bool], tuple[str, bool]] = {}
         self._translated: dict[Design, Design] = {}
         self._fronts: dict[tuple[Design, int | None], Face] = {}
         self._backs: dict[Design | str, Face] = {}  # by list, where one serves all its cards
@@ -87,6 +91,12 @@ class CardRenderer:
     def warnings(self) -> list[str]:
         """Translations that the faces so far have lacked."""
         return list(self._warnings)
+
+    @property
+    def notes(self) -> list[str]:
+        """The columns that a look has left off the cards."""
+        lists = (cards for cards in self._project.lists if is_look(self._side(cards, False)[0]))
+        return list(dict.fromkeys(note for cards in lists if (note := self.roles(cards).note())))
 
     @property
     def files(self) -> set[Path]:
@@ -141,12 +151,36 @@ class CardRenderer:
 
     def parts(self, design: Design) -> Parts:
         """The design's cells by what they seem to be on a card, translated."""
-        translated = self._translate(design)
-        if design.list_id not in self._roles:
-            self._roles[design.list_id] = Roles(
-                self._project.list_of(design), list(translated.cells), self.theme
-            )
-        return self._roles[design.list_id].parts(translated)
+        if design not in self._parts:
+            sorter = self._sorter(self._project.list_of(design))
+            self._parts[design] = sorter.parts(self._translate(design), self._placeholders.columns(design))
+        return self._parts[design]
+
+    def roles(self, cards: CardList) -> ColumnRoles:
+        """What each of the list's columns is on a card."""
+        return self._sorter(cards).roles
+
+    def _sorter(self, cards: CardList) -> ListParts:
+        if cards.id not in self._list_parts:
+            headers = list(translate(cards.designs[0], self._language, self._project)[0].cells)
+            self._list_parts[cards.id] = ListParts(cards, headers, self.theme)
+        return self._list_parts[cards.id]
+
+    def _side(self, cards: CardList, back: bool) -> tuple[str, bool]:
+        """The name of the side's template, and whether it is a look as it came."""
+        if (cards.id, back) not in self._chosen:
+            name = template_name(self._project, cards, back)
+            self._chosen[cards.id, back] = name, is_ready_made(self._project, name)
+        return self._chosen[cards.id, back]
+
+    def _own_back(self, design: Design) -> Back | None:
+        """From a column of backs. Beside the designer's own template, such a column is never guessed."""
+        cards = self._project.list_of(design)
+        if ("back" in cards.roles or is_look(self._side(cards, False)[0])) and "back" in self.roles(
+            cards
+        ).headers:
+            return self._sorter(cards).back(self._translate(design))
+        return None
 
     @cached_property
     def _numbers(self) -> dict[tuple[str, int], int]:
@@ -181,8 +215,14 @@ class CardRenderer:
     def _game_names(self) -> dict[str, Mapping[str, Any]]:
         project = self._project
         title = self._words.get(project.title, project.title)
+        own = TemplateRecord("game.theme", {k: v for k, v in project.theme.items() if isinstance(v, str)})
         return {
-            "game": {"title": title, "players": project.modes[0].players, "lang": self._language},
+            "game": {
+                "title": title,
+                "players": project.modes[0].players,
+                "lang": self._language,
+                "theme": own,
+            },
             "options": project.modes[0].options,
         }
 
@@ -260,7 +300,8 @@ class CardRenderer:
     ) -> tuple[Face, bool]:
         """A face, and whether the template looked at the card to draw it."""
         cards = self._project.list_of(design)
-        path = self._template((cards.back or "back.xml.j2") if back else cards.template or "card.xml.j2")
+        name, is_as_it_came = self._side(cards, back)
+        path = self._template(name)
         about = f"{'the back of' if back else 'card'} '{design.label}'"
         (width, height), total = self._sizes[cards.id], self._totals[cards.id]
         personal = {
@@ -270,8 +311,10 @@ class CardRenderer:
         }
         if design.kind == "die":
             personal["face"] = self._die_faces(design)[side]
-        common = {"width": width, "height": height, "shape": cards.shape, "total": total}
-        this = _This(personal | common | self._settings(cards))
+        if own_back := self._own_back(design) if back else None:
+            personal["back"] = own_back
+        common = {"width": width, "height": height, "shape": cards.shape, "total": total, "back": Back()}
+        this = _This(common | personal | self._settings(cards))
         context, sandbox = self._names(design) | {"this": this}, self._templates.sandbox
         xml = sandbox.render(path, context, about)
         numbered = "number" in this.asked
@@ -280,7 +323,13 @@ class CardRenderer:
         )
         who = f"The back of {design.label}" if back else design.label
         footer = f"{number}/{total}" if number and not numbered else ""
-        return replace(self._lay_out(xml, path, context, about, who, footer), numbered=numbered), looked
+        face = self._lay_out(xml, path, context, about, who, footer)
+        source = face.source
+        if is_as_it_came and back:
+            source = back_content(name, context["game"]["title"], own_back or Back())
+        elif is_as_it_came:
+            source = front_content(name, self.parts(design))
+        return replace(face, numbered=numbered, source=source), looked
 
     def _lay_out(
         self, xml: str, path: Path, context: Mapping[str, Any], about: str, who: str, footer: str = ""

@@ -1,154 +1,215 @@
-"""Guessing what each column of a list is on a card, so that the default template can print any list."""
+"""Guessing what each column of a list is on a card, so that a look can print any list."""
 
 import re
-import unicodedata
-import zlib
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from designkit.faces.theme import Theme
-from designkit.graphics.images import ART_SUFFIXES
-from designkit.project import CardList, Design, column_key
-
-# Headers without accents, in the main European languages. The earlier in its line, the surer.
-_HEADERS = {
-    "art": "art image artwork picture illustration img photo portrait icon imagen imagem immagine"
-    " bild obraz grafika afbeelding kep",
-    "colour": "colour color couleur farbe colore cor kolor kleur farg szin barva",
-    "cost": "cost mana_cost mana price coste costo custo cout kosten koszt prix precio"
-    " preis cena kostnad rank value valor valeur wert valore wartosc",
-    "type": "type type_line kind category class tipo typ soort tipus rodzaj categorie categoria"
-    " kategorie kategoria suit faction race",
-    "flavour": "flavour flavor quote lore fluff ambientacion ambiance citation cita zitat cytat",
-    "text": "text rules rule effect effects ability abilities body description desc action texto texte"
-    " testo tekst szoveg efecto efeito effet effekt effetto efekt descripcion descricao"
-    " descrizione beschreibung opis",
-    "code": "id number no nr num lp code index",
-}
-_FILLER = re.compile(
-    r"^(card|main|rules|carta|carte|karten?)_|_(text|file|path|link|url|karty|de_carta|de_carte)$"
+from designkit.project import CardList
+from designkit.project.numbers import is_number
+from designkit.project.reader.guessing.cells import (
+    is_colour_code,
+    is_file,
+    is_machine_text,
+    is_nothing,
+    is_path,
+    is_sentence,
+    tick,
 )
-_PATH = re.compile(r"://|\.\w{3,4}$|^\S+[/\\]\S+$")
-_PALETTE = (
-    "#2f6690", "#b5473c", "#3d7d54", "#7a4b96", "#b9651b", "#1f7a80",
-    "#a63d6f", "#5a8a2e", "#4a54a3", "#80573a", "#51606e", "#b8841a",
-)  # fmt: skip
-_SHORT = 10  # characters: a cell up to this long is a figure, not a sentence
-_NO_EMBLEM = frozenset(
-    ["card", "cards", "text", "title", "new", "set", "tab", "label", "more", "details", "all", "marker"]
-)
+from designkit.project.reader.guessing.header_names import word_set, words
+from designkit.project.roles import FACTIONS, ROLES, header_key, headers_named
 
-Labelled = tuple[str, str]
+_SAMPLE = 300  # cells of a column that are looked at
+_LONGEST_COST = 24
+# These also name other things: "Art" is German for a kind, and a flash card has a front.
+_NOT_ALWAYS_ART = {"art", "front", "face", "symbol"}
+_LAYOUT = word_set("""
+    template layout font fontsize offset rotation opacity zoom css align alignment px dpi margin padding
+    bleed watermark uuid guid slug filename prefab sprite shader police gabarit vorlage plantilla szablon
+""")
+_FRAME = word_set("border frame background bg overlay")
+_MEASURE = word_set("scale size x y width height style colour color pos position bold italic")
+_ELEMENT = _FRAME | word_set("text title name art image img icon picture rules flavor flavour")
+_REMARKS = word_set("""
+    note notes comment comments todo remark remarks changelog feedback notizen kommentar notas comentarios
+    commentaire commentaires uwagi заметки комментарий 备注 備註 備考 メモ
+""")
+_WHOSE = word_set("design designer designers dev internal private playtest balance my art artist image card")
+_ART_BRIEF = word_set("prompt brief idea ideas description direction concept reference ref status source")
+_SWITCH = word_set("print printed enabled active include included done implemented ready tested approved")
+_PROGRESS = word_set("draft wip done final todo ok approved testing tested ready cut new idea review")
+_LANGUAGES = word_set("en es fr de it pt pl nl ru uk sv cs hu tr ja jp zh cn ko kr ar he br")
 
 
 @dataclass(frozen=True)
-class Parts:
-    """The cells of one design, by what they are on a card. A part that it lacks is empty."""
+class ColumnRoles:
+    headers: Mapping[str, str]  # by role
+    faction: (
+        str | None
+    )  # the column that sorts the cards into sides; it is also among `labelled`, or a role's
+    labelled: Sequence[str]  # the other columns that are printed, each with its label
+    left_off: Mapping[str, str]  # the columns that are not, and why
 
-    title: str
-    cost: Labelled | None
-    type: str
-    text: str
-    flavour: str
-    art: str
-    icon: str  # an emblem, where there is no art
-    colour: str
-    code: Labelled | None
-    stats: tuple[Labelled, ...]  # the other short cells
-    notes: tuple[Labelled, ...]  # the other long ones
-
-
-def _plain(header: str) -> str:
-    return unicodedata.normalize("NFKD", column_key(header)).encode("ascii", "ignore").decode()
-
-
-def _label(header: str) -> str:
-    words = header.replace("_", " ").strip(" @$:") or header
-    return words[:1].upper() + words[1:]
+    def note(self) -> str:
+        """What was left off on a guess, and how to overrule it; "" if nothing was."""
+        guessed = {header: why for header, why in self.left_off.items() if why}
+        groups = []
+        for why in dict.fromkeys(guessed.values()):
+            headers = [f"'{header}'" for header in guessed if guessed[header] == why]
+            more = f" and {len(headers) - 8} more" if len(headers) > 9 else ""
+            groups.append(f"{', '.join(headers[:8] if more else headers)}{more} ({why})")
+        remedy = f'To print one, say --role "show={next(iter(guessed), "")}".'
+        return f"Left off the cards: {'; '.join(groups)}. {remedy}" if groups else ""
 
 
-class Roles:
-    """What the columns of one list are for."""
+def guess_roles(cards: CardList, headers: Sequence[str], theme: Theme) -> ColumnRoles:
+    """`headers` are the list's, less its translations. What the designer chose goes before any guess."""
+    found = {"title": cards.name_column or ""} | dict(cards.roles)
+    if any(header == cards.name_column for role, header in cards.roles.items() if role != "title"):
+        found["title"] = cards.roles.get("title", "")
+    if cards.printed.get(found["title"]) is not None:
+        found["title"] = ""
+    free = [h for h in headers if h not in (*found.values(), cards.count_column, cards.name_column)]
+    columns = {header: _filled(cards, header) for header in free if header not in cards.printed}
+    columns = {header: cells for header, cells in columns.items() if cells}
+    left_off = {header: "" for header, is_printed in cards.printed.items() if not is_printed}
 
-    def __init__(self, cards: CardList, headers: list[str], theme: Theme) -> None:
-        self._theme = theme
-        self._others = [header for header in headers if header not in (cards.name_column, cards.count_column)]
-        filled = {
-            header: [cell for design in cards.designs if (cell := design.cells.get(header, "").strip())]
-            for header in self._others
-        }
-        self._short = {
-            header for header, cells in filled.items() if all(len(cell) <= _SHORT for cell in cells)
-        }
-        self._headers: dict[str, str] = {}
-        for role, names in _HEADERS.items():
-            keys = {header: (_plain(header), _FILLER.sub("", _plain(header))) for header in self._others}
-            found = [header for name in names.split() for header in keys if name in keys[header]]
-            if role == "art":  # "Art" is also German for a kind, and a column of pictures may have any name
-                files = [h for h in keys if any(cell.lower().endswith(ART_SUFFIXES) for cell in filled[h])]
-                found = [
-                    header for header in found if header in files or self._are_pictures(filled[header][:50])
-                ] + files
-            elif role in ("cost", "code"):
-                found = [header for header in found if all(len(cell) <= 24 for cell in filled[header])]
-            if header := next((header for header in found if filled[header]), None):
-                self._headers[role] = header
-                self._others.remove(header)
-        # A designer who has chosen an accent does not want costs in all colours.
-        telling = ("colour", "type") if theme.has_own_accent else ("colour", "type", "cost")
-        self._telling = next((role for role in telling if role in self._headers), "")
-        self._colours = _assign_colours(filled.get(self._headers.get(self._telling, ""), []))
+    for role in ROLES:
+        if role not in found and (header := _column_for(role, columns, theme)):
+            found[role] = header
+            if role == "colour" and not headers_named(ROLES[role], [header]):
+                left_off[header] = "it gives their colour"
+            elif role == "back":
+                left_off[header] = "it is on their backs"
+            del columns[header]
+    faction = next(iter(headers_named(FACTIONS, [*columns, found.get("type", "")])), None)
+    seen = [_whole(cards, header) for header in found.values() if header]
+    for header, cells in columns.items():
+        whole = _whole(cards, header)
+        if why := _why_not_printed(header, cells, headers, found, theme):
+            left_off[header] = why
+        elif whole in seen and len(set(cells)) > 2 and not _mostly(map(is_number, cells)):
+            left_off[header] = "the same as another column"
+        seen.append(whole)
+    labelled = [h for h in headers if cards.printed.get(h, h in columns and h not in left_off)]
+    return ColumnRoles(
+        {role: header for role, header in found.items() if header}, faction, labelled, left_off
+    )
 
-    def _are_pictures(self, cells: list[str]) -> bool:
-        """Whether most are paths, files without their ending, or icons' names."""
-        theme = self._theme
-        pictures = [cell for cell in cells if _PATH.search(cell) or theme.art(cell) or theme.icon(cell)]
-        return 2 * len(pictures) > len(cells)
 
-    def parts(self, design: Design) -> Parts:
-        cells = {role: design.cells.get(header, "").strip() for role, header in self._headers.items()}
-        cost, code = (
-            (_label(self._headers[role]), cells[role]) if cells.get(role) else None
-            for role in ("cost", "code")
+def _filled(cards: CardList, header: str) -> list[str]:
+    cells = [cell for design in cards.designs if (cell := design.cells.get(header))]
+    return cells[:: len(cells) // _SAMPLE + 1]
+
+
+def _whole(cards: CardList, header: str) -> list[str]:
+    return [design.cells.get(header, "") for design in cards.designs[:_SAMPLE]]
+
+
+def _mostly(answers: Iterable[object]) -> bool:
+    answers = list(answers)
+    return 2 * sum(map(bool, answers)) > len(answers)
+
+
+def _without_language(header: str) -> str:
+    """`text_en` and `fr_text` are both `text`."""
+    said = words(header)
+    return "_".join(word for word in said if word not in _LANGUAGES) if len(said) > 1 else header_key(header)
+
+
+def _column_for(role: str, columns: Mapping[str, list[str]], theme: Theme) -> str | None:
+    headers = list(columns)
+    plain = {_without_language(header): header for header in reversed(headers)}
+    named = headers_named(ROLES[role], headers) + [
+        plain[key] for key in headers_named(ROLES[role], list(plain))
+    ]
+    if role == "cost":
+        named += [header for header in headers if words(header)[-1:] == ("cost",)]
+        # Where `number` repeats, it is a rank and no serial number.
+        named += [h for h in headers_named("number", headers) if len(set(columns[h])) < len(columns[h])]
+    elif role == "back":
+        named += [header for header in headers if "back" in words(header) and _are_files(columns[header])]
+    elif role == "art":  # a column of pictures may have any name
+        files = [header for header in headers if _are_files(columns[header])]
+        named += [header for header in files if not _FRAME.intersection(words(header))]
+        named += [header for header in headers if _mostly(map(is_emoji, columns[header]))]
+    elif role == "colour":
+        codes = [header for header in headers if _mostly(map(is_colour_code, columns[header]))]
+        varied = [header for header in codes if len(set(columns[header])) > 1]
+        named += [
+            h for h in varied if set(words(h)) <= _FRAME | {"card", "faction", "colour", "color", "hex"}
+        ]
+    return next((header for header in named if _suits(role, header, columns[header], theme)), None)
+
+
+def _are_files(cells: Sequence[str]) -> bool:
+    return any(is_file(cell) and not cell.lower().startswith("http") for cell in cells) or _mostly(
+        is_file(cell.rpartition("/")[2]) for cell in cells
+    )
+
+
+def is_emoji(cell: str) -> bool:
+    return len(cell) < 8 and cell[0] >= "\u2600" and not any(map(str.isalnum, cell)) and tick(cell) is None
+
+
+def _suits(role: str, header: str, cells: Sequence[str], theme: Theme) -> bool:
+    """Whether the cells are fit for the role that their header suggests."""
+    if role == "art":
+        few = cells[:50]
+        return _are_files(cells) or _mostly(
+            is_path(cell) or is_emoji(cell) or theme.art(cell) or theme.icon(cell) for cell in few
         )
-        others = [(header, cell) for header in self._others if (cell := design.cells.get(header, "").strip())]
-        stats = [(_label(header), cell) for header, cell in others if header in self._short]
-        colour = cells.get("colour", "")
-        if colour and not re.fullmatch(r"#\w+|rgba?\(.*|[0-9a-fA-F]{6}", colour):  # a name may matter in play
-            stats.insert(0, (_label(self._headers["colour"]), colour))
-        art, icon = cells.get("art", ""), ""
-        if art and not self._theme.art(art) and self._theme.icon(art):
-            art, icon = "", art
-        return Parts(
-            title=design.name,
-            cost=cost,
-            type=cells.get("type", ""),
-            text=cells.get("text", ""),
-            flavour=cells.get("flavour", ""),
-            art=art,
-            icon=icon or self._emblem(design.name, cells.get("type", "")),
-            colour=self._colour(cells.get(self._telling, "")),
-            code=code,
-            stats=tuple(stats),
-            notes=tuple((_label(header), cell) for header, cell in others if header not in self._short),
-        )
-
-    def _colour(self, word: str) -> str:
-        named = self._theme.find_colour(word)
-        return named.hex if named else self._colours.get(word.lower(), self._theme.accent.hex)
-
-    def _emblem(self, name: str, kind: str) -> str:
-        """An icon that the card's name or type happens to name."""
-        words = [word for text in (name, kind) for word in re.findall(r"\b[a-z]{3,20}\b", text.lower())[:6]]
-        forms = (form for word in words for form in (word, word.removesuffix("s"), f"chess-{word}"))
-        return next((form for form in forms if form not in _NO_EMBLEM and self._theme.icon(form)), "")
+    if role == "colour":
+        return not _mostly(map(is_sentence, cells))
+    if role == "back":
+        is_figure = _mostly(is_number(cell) or tick(cell) is not None for cell in cells)
+        return not is_figure and not _mostly(is_path(cell) and not is_file(cell) for cell in cells)
+    if _mostly(map(is_machine_text, cells)):
+        return False
+    if role in ("cost", "code"):
+        return all(len(cell) <= _LONGEST_COST for cell in cells) and not _are_slugs(cells)
+    return not all(map(is_number, cells)) and not (role == "type" and any(len(cell) > 60 for cell in cells))
 
 
-def _assign_colours(words: list[str]) -> dict[str, str]:
-    """A different colour for each kind. It depends on the word, so a new kind seldom repaints the others."""
-    assigned: dict[str, str] = {}
-    for word in dict.fromkeys(map(str.lower, words)):
-        start = zlib.crc32(word.encode()) % len(_PALETTE)
-        choices = _PALETTE[start:] + _PALETTE[:start]
-        taken = assigned.values() if len(assigned) < len(_PALETTE) else ()
-        assigned[word] = next(colour for colour in choices if colour not in taken)
-    return assigned
+def _are_slugs(cells: Sequence[str]) -> bool:
+    """`quick_jab`: names for a program."""
+    slugs = [cell for cell in cells if re.fullmatch(r"[a-z][a-z\d]*(_[a-z\d]+)*", cell)]
+    return len(slugs) == len(cells) and any("_" in cell for cell in slugs)
+
+
+def _why_not_printed(
+    header: str, cells: Sequence[str], headers: Sequence[str], found: Mapping[str, str], theme: Theme
+) -> str:
+    said = set(words(header))
+    is_prose = _mostly(map(is_sentence, cells))
+    if _mostly(map(is_machine_text, cells)):
+        return "files, addresses or codes"
+    if said & _LANGUAGES and any(
+        other != header
+        and _without_language(other) == _without_language(header) != ""
+        and (other in found.values() or headers.index(other) < headers.index(header))
+        for other in headers
+    ):
+        return "another language"
+    if said & _REMARKS and said <= _REMARKS | _WHOSE and (found.get("text") or said & _WHOSE):
+        return "working notes"
+    if said & {"art", "image", "illustration", "artwork"} and said & _ART_BRIEF:
+        return "working notes"
+    is_switch = said <= _SWITCH | {"is", "to"} and all(tick(cell) is not None for cell in cells)
+    if is_switch or (said & {"status", "state"} and _mostly(cell.lower() in _PROGRESS for cell in cells)):
+        return "working notes"
+    if headers_named(ROLES["art"], [header]) and (
+        header_key(header) not in _NOT_ALWAYS_ART or (is_prose and header_key(header) == "art")
+    ):
+        # A second column of icons is a figure of the card.
+        return "" if _mostly(map(theme.icon, cells[:50])) else "no pictures that are here"
+    is_layout = (
+        said & _LAYOUT or (said & _MEASURE and said & _ELEMENT) or (said and said <= _FRAME | {"card"})
+    )
+    if is_layout and not is_prose:
+        return "another tool's layout"
+    if words(header)[-1:] in (("id",), ("key",)) or (
+        header_key(header) in ("code", "ref") and _are_slugs(cells)
+    ):
+        return "files, addresses or codes"
+    return "nothing but blanks" if all(map(is_nothing, cells)) and len(set(cells)) == 1 < len(cells) else ""

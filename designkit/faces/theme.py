@@ -1,14 +1,15 @@
-"""A game's look: its colours, fonts and icons, and where its files are found."""
+"""A game's theme: its colours, fonts, icons and pictures."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from designkit.errors import DesignError, place, suggest
+from designkit.faces.finder import FileFinder
 from designkit.graphics.colours import Colour, Paint, colour_for, find_colour, parse_colour, parse_paint
 from designkit.graphics.images import ART_SUFFIXES, Art, UnreadableArt, read_art
-from designkit.project import Project, inside, template_folders
-from designkit.project.files import NameIndex, is_file
+from designkit.project import Project, inside
+from designkit.project.looks import LOOKS
 from designkit.project.markup import from_html
 from designkit.text.fontfiles import FONT_SUFFIXES, describe, fonts_in
 from designkit.text.fonts import Family, Typeface, built_in_families, typeface
@@ -23,20 +24,19 @@ _ALWAYS_BUILT_IN = ("Fira Sans", "Baloo 2")  # the others give way to a font of 
 class Theme:
     def __init__(self, project: Project, lang: str) -> None:
         self.credits: set[Credit] = set()  # for the icons of sets that have been used so far
-        self.files: set[Path] = set()  # those found so far, and where missing art would be
         self._project, self._lang = project, lang
-        homes = [project.folder, *(cards.path.parent for cards in project.lists), *template_folders(project)]
-        self._homes = list(dict.fromkeys(homes))
-        self._sets = IconLibrary(self._homes, self._admit)
-        self._folders: dict[tuple[str, ...], list[Path]] = {}
-        self._found: dict[tuple[str, ...], Path | None] = {}
+        self.finder = FileFinder(project)
+        self.files = self.finder.files
+        self._sets = IconLibrary(list(self.finder.homes), self._admit)
         self._pictures: dict[Path, Art] = {}
-        self._names = NameIndex()
         self._hints: dict[str, str] = {}
         self._paints: dict[str, Paint] = {}
         self._typefaces: dict[str, Typeface] = {}
 
-        settings = project.theme
+        settings = dict(project.theme)
+        if project.look not in (None, "default"):
+            look = LOOKS[project.look or ""]
+            settings = {"accent": look.accent, "heading_font": look.heading_font} | settings
         self._colours: dict[str, Colour] = {}
         for name, text in settings.get("colours", {}).items():
             with self._setting(f"colours.{name}"):
@@ -46,7 +46,7 @@ class Theme:
                 self._colours[name] = self.colour(settings.get(name, default))
         self.accent, self.ink, self.paper = (self._colours[name] for name in _COLOURS)
 
-        self.has_own_accent = "accent" in settings
+        self.has_own_accent = "accent" in project.theme
 
         self._icons: dict[str, str | Path | SetIcon] = {}
         for name, text in settings.get("icons", {}).items():
@@ -79,6 +79,10 @@ class Theme:
     def find_colour(self, text: str) -> Colour | None:
         return find_colour(text, self._colours)
 
+    def names_colour(self, word: str) -> bool:
+        """Whether [theme] has a colour of this name."""
+        return word.strip().lower() in self._colours
+
     def any_colour(self, word: object) -> Colour:
         """For a suit or a faction, whether or not it names a colour."""
         name = str(word).strip() or "accent"
@@ -99,7 +103,7 @@ class Theme:
             return self._icons[key]
         if name.lower().endswith(ART_SUFFIXES):
             return self.art(name)
-        own = None if ".." in name else self._file(name, ("icons",), ART_SUFFIXES)
+        own = None if ".." in name else self.finder.file(name, ("icons",), ART_SUFFIXES)
         return own or self._sets.find(name) or built_in_icons().get(key.removeprefix("mdi:"))
 
     def use(self, icon: Path | SetIcon) -> Icon:
@@ -145,7 +149,7 @@ class Theme:
         )
 
     def art(self, name: str) -> Path | None:
-        return self._file(name, ("", "art", "images", "icons"), ("", *ART_SUFFIXES))
+        return self.finder.art(name)
 
     def picture(self, path: Path | Art) -> Art:
         """Read once for each theme, so that a new theme sees a file that has changed."""
@@ -169,11 +173,11 @@ class Theme:
         built_in = built_in_families()
         if name in _ALWAYS_BUILT_IN:
             return built_in[name]
-        if path := self._file(name, ("", "fonts"), ("",) if Path(name).suffix else FONT_SUFFIXES):
+        if path := self.finder.file(name, ("", "fonts"), ("",) if Path(name).suffix else FONT_SUFFIXES):
             file = describe(path)
             kin = [other for other in fonts_in(path.parent) if other.family == file.family]
             return Family((file, *kin), 400 if file.weights else file.weight, file.italic)
-        own = [file for folder in self._bases(("", "fonts")) for file in fonts_in(folder)]
+        own = [file for folder in self.finder.folders(("", "fonts")) for file in fonts_in(folder)]
         if kin := [file for file in own if file.family.casefold() == name.casefold()]:
             self.files.update(inside(self._project, file.path, file.path.parent) for file in kin)
             return Family(tuple(kin))
@@ -182,33 +186,3 @@ class Theme:
         hint = suggest(name, [*built_in, *(file.family for file in own)])
         remedy = f"{hint} For a font of your own, put its .ttf or .otf in the game's fonts folder."
         raise DesignError(f"there is no font '{name}'", remedy=remedy)
-
-    def _bases(self, folders: tuple[str, ...]) -> list[Path]:
-        """The folders of these names that exist, beside the game and beside its templates."""
-        if folders not in self._folders:
-            self._folders[folders] = [
-                home / name for home in self._homes for name in folders if (home / name).is_dir()
-            ]
-        return self._folders[folders]
-
-    def _file(self, name: str, folders: tuple[str, ...], suffixes: Sequence[str]) -> Path | None:
-        key = (name, *folders, *suffixes)
-        if key not in self._found:
-            self._found[key] = self._search(name.strip().replace("\\", "/"), folders, suffixes)
-        return self._found[key]
-
-    def _search(self, name: str, folders: tuple[str, ...], suffixes: Sequence[str]) -> Path | None:
-        if name.startswith("//"):  # on Windows, merely looking for it would reach the network
-            return None
-        for exact in (True, False):
-            for base in self._bases(folders):
-                for suffix in suffixes:
-                    relative = name + suffix if exact else self._names.on_disk(base, name + suffix)
-                    if relative and is_file(base / relative):
-                        path = inside(self._project, relative, base)
-                        self.files.add(path)
-                        return path
-        if name.lower().endswith(ART_SUFFIXES):
-            with suppress(DesignError):
-                self.files.update(inside(self._project, name, self._homes[0] / folder) for folder in folders)
-        return None

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from designkit.errors import UsageError, suggest
 
+SHARED_TEMPLATES = ("looks/common.j2", "looks/common-back.j2")  # which the looks import
+
 
 @dataclass(frozen=True)
 class Look:

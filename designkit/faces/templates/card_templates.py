@@ -17,6 +17,7 @@ from designkit.graphics.colours import WHITE
 
 _MARKER = re.compile("\ufdd0(\\d+):(\\w+)\ufdd1")
 _LINE_END = re.compile(r"\r\n|[\n\r\x0b]")
+_MARKUP = re.compile(r"(\{[^{}]*\}|</?[a-z][^<>]*>|&#?\w+;|\\n)")
 _STARRED = re.compile(r"(?<![\w*}])(\*\*?)(\{\{[^{}\n]*\}\})\1(?![\w*{])")
 
 
@@ -51,6 +52,11 @@ def _as_text(value: Any) -> Any:
     return "" if value is None else value
 
 
+def _capitals(text: object) -> str:
+    """Upper case, but for the markup in it."""
+    return "".join(part if odd % 2 else part.upper() for odd, part in enumerate(_MARKUP.split(str(text))))
+
+
 class Templates:
     def __init__(
         self, folders: Sequence[Path], theme: Theme, words: Mapping[str, str], cards: Callable[..., Any]
@@ -71,6 +77,7 @@ class Templates:
             darken=lambda word, share: theme.any_colour(word).darken(share).hex,
             shade=lambda word, lightness: theme.any_colour(word).shade(lightness).hex,
             contrast=lambda word: (theme.ink if theme.any_colour(word).luminance > 0.6 else WHITE).hex,
+            capitals=_capitals,
             translate=lambda phrase: self._words.get(str(phrase), phrase),
         )
         sandbox.globals["cards"] = self._cards

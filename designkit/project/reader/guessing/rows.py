@@ -34,7 +34,8 @@ def card_rows(
     reasons.update(_comments(rest(), first, count, remarks))
     reasons.update(_fillers(rest(), name))
     reasons.update(_explanation(rest(), name, count))
-    reasons.update(_totals(rest(), name, count))
+    serials = {header for header in table.columns if header != count and _counts_up(table.column(header))}
+    reasons.update(_totals(rest(), name, count, serials))
     reasons.update(_lone_cells(rest(), first, name, count, remarks))
     reasons.update(_unwritten(table, rest(), name, count, remarks))
     remarks.rows_left_out |= reasons
@@ -81,7 +82,7 @@ def _unwritten(
         cells = table.column(header)
         if sum(bool(row[header]) for row in named) * 2 <= len(named) or any(map(is_sentence, cells)):
             return False
-        counts_up = len(cells) >= max(4, len(rows)) and all(map(str.isdecimal, cells)) and _counts_up(cells)
+        counts_up = len(cells) >= len(rows) and _counts_up(cells)
         return is_bookkeeping(header) or counts_up or (len(set(cells)) == 1 and len(named) > 1)
 
     prepared = set(filter(is_prepared, {header for row in nameless for header in row.filled} - {count or ""}))
@@ -104,7 +105,9 @@ def _unwritten(
 
 
 def _counts_up(cells: list[str]) -> bool:
-    return all(int(after[:20]) == int(before[:20]) + 1 for before, after in pairwise(cells))
+    if len(cells) < 4 or not all(cell.isdecimal() and len(cell) < 10 for cell in cells):
+        return False
+    return all(int(after) == int(before) + 1 for before, after in pairwise(cells))
 
 
 def _is_unset(cell: str) -> bool:
@@ -122,7 +125,7 @@ def _explanation(rows: list[Row], name: str | None, count: str | None) -> Reason
         yield row.number, "units or types"
 
 
-def _totals(rows: list[Row], name: str | None, count: str | None) -> Reasons:
+def _totals(rows: list[Row], name: str | None, count: str | None, serials: set[str]) -> Reasons:
     whole: Counter[str] = Counter()
     section: Counter[str] = Counter()
     all_named, after_total = name is not None, False
@@ -130,6 +133,7 @@ def _totals(rows: list[Row], name: str | None, count: str | None) -> Reasons:
         values = {header: cell_value(cell) for header, cell in row.filled.items()}
         words = [value for value in values.values() if isinstance(value, str) and not value.endswith("%")]
         numbers = {header: value for header, value in values.items() if isinstance(value, int) and value}
+        numbers = {header: value for header, value in numbers.items() if header not in serials}
         summed = {count: numbers[count]} if count in numbers else numbers
         adds_up = any(value in (whole[header], section[header]) for header, value in summed.items())
         closes = following is None or following.after_gap or len(following.filled) == 1
