@@ -7,7 +7,6 @@ from itertools import accumulate
 from typing import Any
 
 from designkit.text.icons import FIRST_ICON, PICTURE
-from designkit.text.scripts import HANGUL, uses
 
 SOFT_HYPHEN = "\xad"
 _TOKEN = re.compile("[^ ]+")
@@ -57,19 +56,35 @@ def _breaks_within(token: str) -> list[int]:
 
 
 def _unicode_breaks(text: str) -> list[int]:
+    """The library is slow, so it gets only the parts between the sure breaks, and each kind of part once."""
+    points, start = [], 0
+    for part in re.split("(?<=字)(?=字)", "".join(map(_stand_in, text))):
+        points += [start + at for at in (0, *_library_breaks(part))]
+        start += len(part)
+    return points[1:]
+
+
+@lru_cache(maxsize=16384)
+def _stand_in(character: str) -> str:
+    """One character for all that break alike.
+
+    An icon or an emoji stays with the word or number that touches it, and Korean keeps its words whole.
+    """
+    name = unicodedata.name(character, "")
+    if name.startswith(("CJK UNIFIED", "HIRAGANA LETTER", "KATAKANA LETTER")) and "SMALL" not in name:
+        return "字"
+    is_icon = character >= FIRST_ICON or unicodedata.category(character) == "So"
+    return "a" if is_icon or name.startswith("HANGUL SYLLABLE") else character
+
+
+@lru_cache(maxsize=8192)
+def _library_breaks(text: str) -> list[int]:
     from uniseg.linebreak import line_break_breakables
 
-    # An icon or an emoji stays with the number or word that touches it, as a letter would.
-    letters = "".join(
-        "a" if c >= FIRST_ICON or c == PICTURE or unicodedata.category(c) == "So" else c for c in text
-    )
-    if uses(HANGUL, letters):  # Korean reads best with its words whole
-        letters = re.sub(HANGUL, "a", letters)
-    # The library's time grows with the square of a text's length, so it gets overlapping parts.
     points = []
-    for start in range(0, len(text), 100):
+    for start in range(0, len(text), 100):  # its time grows with the square of a text's length
         first = max(0, start - 10)
-        allowed = enumerate(line_break_breakables(letters[first : start + 110]), first)
+        allowed = enumerate(line_break_breakables(text[first : start + 110]), first)
         points += [at for at, may_break in allowed if may_break and at and start <= at < start + 100]
     return points
 
@@ -84,6 +99,8 @@ def _thai_parser() -> Any:
 def hyphen_points(text: str, start: int, end: int, lang: str) -> list[int]:
     """Where the words from `start` to `end` may be hyphenated. One with a soft hyphen has its own points."""
     words = list(_WORD.finditer(text, start, end))
+    if words and lang == "en":  # which is also the language of a list that names none
+        lang = {"CYRILLIC": "ru", "GREEK": "el"}.get(unicodedata.name(words[0][0][0], "?").split()[0], lang)
     if not words or SOFT_HYPHEN in text[max(0, start - 1) : end] or not (patterns := _patterns(lang)):
         return []
     # A point with `data` changes the spelling, as some in Hungarian do.

@@ -36,7 +36,8 @@ class Icon:
 
     source: Path | Art | Font
     aspect: float = 1.0  # its width over its height
-    takes_colour: bool = False  # of the text around it; a picture otherwise keeps its own
+    takes_colour: bool = False  # of the text around it; otherwise only a colour given to the icon tints it
+    keeps_colours: bool = False  # even then, as an emoji does
 
 
 def icon_font_path() -> Path:

@@ -15,6 +15,7 @@ SLACK = 1e-4
 SMALLEST_TYPE = 6.0  # points
 _SHRINK_FOR_A_WORD = 0.8  # running text shrinks no further to keep one word whole
 _TITLE_WORDS = 3
+_LONG_RUN = 10  # ems, or some twenty letters
 
 
 class Spacing(NamedTuple):
@@ -124,7 +125,10 @@ def _size_for_words(paragraphs: Sequence[Paragraph], size: float, width: float) 
     is_title = sum(len(paragraph.text.split()) for paragraph in paragraphs) <= _TITLE_WORDS
     if whole >= max(SMALLEST_TYPE * POINT, 0 if is_title else _SHRINK_FOR_A_WORD * size):
         return whole
-    return width / max(_longest_syllable(paragraphs, width / size), SLACK)
+    longest = max(_longest_syllable(paragraphs, width / size), SLACK)
+    if longest > _LONG_RUN and width / longest < SMALLEST_TYPE * POINT:
+        return size  # such as a web address, which is better broken than illegible
+    return width / longest
 
 
 def fit(

@@ -2,10 +2,12 @@
 
 import re
 import unicodedata
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import accumulate, groupby
+from operator import attrgetter
 from typing import NamedTuple
 
 from designkit.text.breaks import SOFT_HYPHEN, break_points
@@ -86,7 +88,11 @@ class Paragraph:
         return TextRun(0, 1, run.shaper._replace(font=font), run.level, run.span._replace(icon=None))
 
     def _run_before(self, end: int) -> TextRun:
-        return next(run for run in self.runs if run.end >= end)
+        return self.runs[bisect_left(self.runs, end, key=attrgetter("end"))]
+
+    def runs_within(self, start: int, end: int) -> Sequence[TextRun]:
+        first = bisect_right(self.runs, start, key=attrgetter("end"))
+        return self.runs[first : bisect_left(self.runs, end, key=attrgetter("start"))]
 
 
 @lru_cache(maxsize=1024)

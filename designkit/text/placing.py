@@ -38,7 +38,8 @@ def place_line(line: Line, size: float, x: float, baseline: float) -> tuple[list
             if isinstance(icon.source, Font):
                 runs.append(icon_run(icon.source, PICTURE, box, run.span.colour))
             else:
-                icons.append(PlacedIcon(icon.source, box, run.span.colour, icon.takes_colour))
+                colour = None if icon.keeps_colours else run.span.colour
+                icons.append(PlacedIcon(icon.source, box, colour, icon.takes_colour))
         else:
             glyphs = shape(run.shaper, text, start, end)
             width = sum([glyph.advance for glyph in glyphs])
@@ -54,8 +55,7 @@ def _in_visual_order(line: Line) -> Iterator[tuple[TextRun, str, int, int]]:
     end = line.start + len(text)
     parts = [
         (run, text, max(0, run.start - line.start), min(run.end, end) - line.start)
-        for run in line.paragraph.runs
-        if run.start < end and run.end > line.start
+        for run in line.paragraph.runs_within(line.start, end)
     ]
     if line.hyphenated:
         parts.append((line.paragraph.hyphen(end), "-", 0, 1))

@@ -124,7 +124,7 @@ def test_an_icon_of_one_colour_takes_the_texts_and_survives_the_ink_saver(draw, 
 
 
 def test_an_icon_of_many_colours_keeps_them(draw):
-    card = draw('<text x="10" y="10" size="30" color="red">{flag}</text>', files=PLAIN)
+    card = draw('<text x="10" y="10" size="30" color="red">{flag}</text>' + ICON.format("flag"), files=PLAIN)
     assert card.ink("blue") and card.ink("lime") and not card.ink("red")
 
 
@@ -199,3 +199,12 @@ def test_other_archives_and_data_are_left_alone(draw):
         "icons.json": "[1, 2",
     }
     assert draw(ICON.format("cat")).ink() == draw(ICON.format("cat"), files=files).ink()
+
+
+def test_only_the_cards_whose_icon_changed_in_a_set_are_printed_again():
+    folder = write_game(PLAIN | {"cards.csv": "name,text\nAnt,{shelf}\nBee,{wide}\n"})
+    designkit.print(folder)
+    icons = ICONIFY["icons"] | {"shelf": ICONIFY["icons"]["ring"]}
+    (folder / "plain.json").write_text(json.dumps(ICONIFY | {"icons": icons}))
+    text = PdfReader(designkit.print(folder, changed=True)["files"][0]).pages[0].extract_text()
+    assert "Ant" in text and "Bee" not in text

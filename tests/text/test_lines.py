@@ -36,6 +36,7 @@ def words(*arguments, **how):
         ("ten\xa0coins ! Oui", "ten\xa0coins ! |Oui"),
         ("die „Karte“ und « la carte »", "die |„Karte“ |und |« la |carte »"),
         ("抽两张「牌」。好", "抽|两|张|「牌」。|好"),
+        ("チャンスだ、OK", "チャ|ン|ス|だ、|OK"),
         ("카드를 뽑는다", "카드를 |뽑는다"),
         ("ผู้เล่นต้องทิ้งการ์ด", "ผู้|เล่น|ต้อง|ทิ้ง|การ์ด"),
         ("ผู้\u2060เล่น", "ผู้\u2060เล่น"),
@@ -64,6 +65,7 @@ def test_the_short_cuts_for_plain_words_agree_with_unicodes_rules(tokens):
         ("Versicherungsgesellschaft", 8, "de", ["Versicherungsge-", "sellschaft"]),
         ("Versicherungs\xadgesellschaft", 8, "de", ["Versicherungs-", "gesellschaft"]),
         ("Versicherungs\xadgesellschaft", 20, "de", ["Versicherungs\xadgesellschaft"]),
+        ("достопримечательность", 7, "en", ["достоприме-", "чательность"]),
         ("desarrollo", 3.3, "es", ["desa-", "rrollo"]),
         ("a wonderful day", 5, "en", ["a", "wonderful", "day"]),
         ("mmmmmmmm", 3.6, "xx", ["mmmm", "mmmm"]),
@@ -124,3 +126,11 @@ def test_a_long_word_breaks_at_its_soft_hyphens_and_stays_legible(draw):
     assert len(texts) > 1 and all(text.endswith("-") for text in texts[:-1])
     assert all(text[:-1].split()[-1].endswith(tuple(word.split("\xad"))) for text in texts)
     assert "".join(texts).replace("-", "") == f"An die {word}.".replace("\xad", "")
+
+
+@pytest.mark.parametrize(
+    "word", ["Donaudampfschifffahrtsgesellschaftskapitänswitwenrentenauszahlung", "x7" * 35]
+)
+def test_a_long_word_without_them_does_not_make_the_type_illegible(draw, word):
+    card = draw(f'<text x="4" y="4" width="50" size="11" min-size="4">Pay the {word} at once.</text>')
+    assert card.kinds == [] and card.ink()[2] <= 54.1

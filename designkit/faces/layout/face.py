@@ -243,6 +243,7 @@ class FaceLayout:
         if icon.takes_colour:
             colour = colour or element.values.get("inherited-color", self._theme.ink)
         if not isinstance(icon.source, Font):
+            colour = None if icon.keeps_colours else colour
             return self._icon_picture(icon.source, square, colour, frame)
         return [
             self._text_mark(element, [icon_run(icon.source, character, square)], square, colour, size * 0.6)

@@ -27,7 +27,7 @@ def to_icon(icon: SetIcon) -> Icon:
         raise DesignError(f"this icon {error.cause}", error.place, DOWNLOAD_AGAIN) from error
     if art.vector and icon.one_colour and (font := _as_font(icon.data, art.digest)):
         return Icon(font, font.advance(1), True)
-    return Icon(art, art.width / art.height, icon.one_colour)
+    return Icon(art, art.width / art.height, icon.one_colour, not icon.one_colour)
 
 
 def _as_font(svg: bytes, digest: str) -> Font | None:
