@@ -27,6 +27,7 @@ _COMMANDS = {
     "compare": "commands.compare",
     "tune": "commands.tune",
     "preview": "web.commands",
+    "table": "web.commands",
 }
 _MODULES = {
     "DesignError": "errors",
@@ -64,6 +65,7 @@ if TYPE_CHECKING:  # the same names again, for editors and mypy
     from designkit.errors import DesignError as DesignError
     from designkit.kits.phrases.vocabulary import phrase as phrase
     from designkit.web.commands import preview as preview
+    from designkit.web.commands import table as table
 else:
     # A star import must not replace Python's own print.
     __all__ = [name for name in _MODULES if name != "print"]

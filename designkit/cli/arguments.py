@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from inspect import Parameter
 from itertools import islice
+from json import dumps
 from typing import Annotated, Any, get_args, get_origin
 
 import typer
@@ -70,8 +71,11 @@ def _run(command: Command, given: dict[str, Any]) -> None:
             keywords["progress"] = bar.enter_context(progress_bar())
         if "show" in parameters:
             keywords["show"] = show
+        if "on_ready" in parameters and as_json:  # a server's result is due as soon as it listens
+            keywords["on_ready"] = lambda result: print(dumps(result), flush=True)
         output = command.run(*arguments, **keywords)
-    show_output(output, as_json)
+    if "on_ready" not in parameters:
+        show_output(output, as_json)
     if output.failure:
         raise output.failure
     if output.exit_code:

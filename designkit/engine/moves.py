@@ -12,6 +12,7 @@ class SeenMove(NamedTuple):
     seen: bool  # whether the seat saw its face
     source: Pile | None  # None is no pile
     target: Pile | None
+    seen_by: int  # every seat that saw its face, as bits
 
 
 class MoveLog:
@@ -34,6 +35,6 @@ class MoveLog:
         moves = []
         for card, pile, seen_by in moved:
             seen = self._bit is None or bool(seen_by & self._bit)
-            moves.append(SeenMove(card, seen, self._piles[card], pile))
+            moves.append(SeenMove(card, seen, self._piles[card], pile, seen_by))
             self._piles[card] = pile
         return moves

@@ -27,6 +27,7 @@ class ResumableGame:
         self.seats: list[Answerer] = list(seats or [WAIT] * spec.players)  # may be changed between answers
         self.waiting: dict[int, Question] = {}  # by seat; several during `choose_together`, none at the end
         self.held: dict[int, int] = {}  # by seat: secret answers that are not yet in `match.answers`
+        self._delegates: dict[int, Chooser] = {}  # by seat: who answers in place of the caller
         self.match = Match(spec.copy(), seed, [self._choose] * spec.players)
         self.match.before_together = self._ask_together
         self._earlier = list(answers)
@@ -53,6 +54,14 @@ class ResumableGame:
             raise ValueError(f"seat {seat} has no question to answer")
         self.held[seat] = _checked(self.waiting[seat], index)
         del self.waiting[seat]
+        if not self.waiting:
+            self._resume()
+
+    def delegate(self, seat: int, chooser: Chooser | None) -> None:
+        """Like `answer`, but a chooser picks the option, at the moment when the rules need it."""
+        if self.waiting.pop(seat, None) is None:
+            raise ValueError(f"seat {seat} has no question to answer")
+        self._delegates[seat] = chooser or choose_at_random
         if not self.waiting:
             self._resume()
 
@@ -83,11 +92,10 @@ class ResumableGame:
         answerer = self.seats[seat - 1]
         if made < len(self._earlier):
             index = _checked(question, self._earlier[made])
-        elif seat in self.held:
-            index = self.held.pop(seat)
-        elif answerer == WAIT:
-            self._wait_for({seat: question})
-            index = self.held.pop(seat)
+        elif answerer == WAIT or seat in self.held:
+            if seat not in self.held and seat not in self._delegates:
+                self._wait_for({seat: question})
+            index = self.held.pop(seat) if seat in self.held else self._delegates.pop(seat)(*question)
         else:
             index = (answerer or choose_at_random)(*question)
         if self._on_answer is not None:

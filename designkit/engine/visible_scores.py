@@ -1,0 +1,76 @@
+"""The scores of a game in play, as far as one seat can work them out."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from typing import Any, NoReturn
+
+from designkit.engine.card import Card
+from designkit.engine.game import GameOver
+from designkit.engine.match import Match, points
+
+_ENGINE_ATTRIBUTES = frozenset({"_match", "_bit", "_chooser"})
+
+
+class _Peeked(BaseException):
+    """Not an Exception, so that neither `getattr` with a default nor the rules swallow it."""
+
+
+class _CoveredCard:
+    """Lies in a pile in place of a hidden card. It can be counted, and nothing else."""
+
+    def _refuse(self, *_: Any) -> NoReturn:
+        raise _Peeked
+
+    __getattr__ = __getitem__ = __eq__ = __hash__ = _refuse
+
+
+def visible_scores(match: Match, seat: int | None) -> list[float | None]:
+    """By seat; None where `score` needs a hidden card or a private attribute. Seat None sees everything."""
+    scores: list[float | None] = [None] * len(match.players)
+    with ExitStack() as covers:
+        if seat is not None:
+            covers.enter_context(_cards_covered(match, 1 << (seat - 1)))
+            covers.enter_context(_private_attributes_removed(match))
+        for index, player in enumerate(match.players):
+            with suppress(Exception, GameOver, _Peeked):  # some rules can only be scored at the end
+                scores[index] = points(match.game.score(player))
+    return scores
+
+
+@contextmanager
+def _cards_covered(match: Match, bit: int) -> Iterator[None]:
+    hidden: dict[int, tuple[Card, dict[str, Any]]] = {}
+    piles = {}
+    for card in match.spec.cards:
+        pile = card._state.pile
+        if pile is not None and not (card._state.seen_by | pile._visible_to) & bit:
+            hidden[id(card)] = card, card.__dict__
+            piles[id(pile)] = pile
+    contents = [(pile, list(pile)) for pile in piles.values()]
+    cover: Any = _CoveredCard()
+    try:
+        for card, _ in hidden.values():  # for those that an attribute names
+            object.__setattr__(card, "__dict__", {})
+        for pile, cards in contents:
+            list.__setitem__(pile, slice(None), [cover if id(card) in hidden else card for card in cards])
+        yield
+    finally:
+        for card, columns in hidden.values():
+            object.__setattr__(card, "__dict__", columns)
+        for pile, cards in contents:
+            list.__setitem__(pile, slice(None), cards)
+
+
+@contextmanager
+def _private_attributes_removed(match: Match) -> Iterator[None]:
+    kept = [(vars(holder), dict(vars(holder))) for holder in (match.game, *match.players)]
+    try:
+        for attributes, before in kept:
+            for name in before:
+                if name[0] == "_" and name not in _ENGINE_ATTRIBUTES:
+                    del attributes[name]
+        yield
+    finally:
+        for attributes, before in kept:
+            attributes.clear()
+            attributes.update(before)

@@ -1,0 +1,124 @@
+"""One version of a game, read once: whatever happens to its files, a game in play keeps these cards."""
+
+import os
+import threading
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+from designkit.analysis.playtesting import prepare
+from designkit.commands.shared.request import Request
+from designkit.errors import DesignError, place
+from designkit.options import Progress
+from designkit.project import Project, game_words, pick_mode, pick_players
+from designkit.simulation.pool import open_pool
+from designkit.simulation.setup import Lineup, make_setup, parse_bots
+from designkit.simulation.table_records import TableRecord
+from designkit.web.table.card_snapshot import restore_snapshot, take_snapshot
+from designkit.web.table.pictures import Pictures
+from designkit.web.table.rulebook import RulebookPages
+from designkit.web.table.view.wording import Wording
+
+if TYPE_CHECKING:
+    from designkit.bots.policy import Policy
+
+
+class _NotTrained(Exception):
+    """The cache has no learner for this game."""
+
+
+def _refuse_training(stage: str, done: int, total: int) -> None:
+    raise _NotTrained
+
+
+@dataclass(frozen=True)
+class TableSettings:
+    request: Request
+    people: int = 1
+    seed: int | None = None  # None deals at random
+    lang: str | None = None
+    pace: float = 0.8  # seconds that a bot waits, for people to see the move before its own
+    jobs: int | None = None
+
+
+class Deal:
+    def __init__(self, settings: TableSettings, salt: str, record: TableRecord | None = None) -> None:
+        """With a record, the cards are those that it was dealt with."""
+        project, plan = settings.request.project(), settings.request.plan
+        if record:
+            plan = replace(plan, mode=record.mode or None, players=record.players)
+        mode = pick_mode(project, plan.mode)
+        self.players = player_count(project, plan.mode, plan.players, settings.people)
+        self.snapshot: dict[str, Any] = take_snapshot(project, mode, self.players)
+        self.is_outdated = bool(record and record.cards != self.snapshot)
+        if record:
+            project, self.snapshot = _restored(project, record), record.cards
+        self.project, self.mode = project, pick_mode(project, plan.mode)
+        self.plan, self._jobs = replace(plan, players=self.players), settings.jobs
+        self.setup = make_setup(project, self.mode, self.players)
+        self.bots = parse_bots(",".join(plan.bots.split(",")[: self.players if record else None]), self.setup)
+        self.pictures = pictures = Pictures(project, settings.lang, salt)
+        names = [pictures.cards[key]["name"] for key in pictures.keys]
+        words = game_words(project, settings.lang or project.languages[0])
+        self.wording = Wording(self.setup, pictures.keys, names, pictures.backs, words)
+        self.rulebook = RulebookPages(project, settings.lang)
+        self.closed = threading.Event()
+
+    def lineup(self, progress: Progress | None = None, is_quick: bool = False) -> Lineup:
+        """The bots, which may first have to train. The same as a playtest's with these flags."""
+        lineup = Lineup(self.bots)
+        return replace(lineup, policy=self.policy(progress, is_quick)) if lineup.learns else lineup
+
+    def policy(self, progress: Progress | None = None, is_quick: bool = False) -> "Policy":
+        def report(stage: str, done: int, total: int) -> None:
+            if self.closed.is_set():
+                raise DesignError("This game is over.")
+            if progress:
+                progress(stage, done, total)
+
+        plan = replace(self.plan, bots=",".join(self.bots), effort="quick" if is_quick else self.plan.effort)
+        with open_pool(self._jobs) as pool:
+            return replace(prepare(self.project, plan, pool, report), setup=self.setup).policy()
+
+    def best_known_policy(self) -> "Policy":
+        """That of the flags if it has been trained before, and else a quick one."""
+        try:
+            return self.policy(_refuse_training)
+        except _NotTrained:
+            return self.policy(is_quick=True)
+
+    def lineups(self, progress: Progress) -> Iterator[Lineup]:
+        """People should not wait minutes for bots, so a quick learner plays until the full one is ready."""
+        try:
+            yield self.lineup(_refuse_training)
+        except _NotTrained:
+            yield self.lineup(progress, is_quick=True)
+            if self.plan.effort != "quick" and self.plan.train is None:
+                self._jobs = self._jobs or max(1, (os.cpu_count() or 1) - 1)  # one core is kept for the game
+                yield self.lineup()
+
+    def close(self) -> None:
+        self.closed.set()
+        self.rulebook.stop()
+
+
+def player_count(project: Project, mode_name: str | None, players: int | None, people: int) -> int:
+    mode, where = pick_mode(project, mode_name), place(project.settings_path or project.folder)
+    count = pick_players(mode, players, where)
+    return pick_players(mode, people, where) if players is None and people > count else count
+
+
+def _restored(project: Project, record: TableRecord) -> Project:
+    try:
+        return restore_snapshot(
+            project, pick_mode(project, record.mode or None), record.players, record.cards
+        )
+    except (KeyError, TypeError, ValueError, AttributeError):
+        cause = "The cards that this game was dealt with cannot be read."
+        raise DesignError(
+            cause, f"playtests/{record.name}.json", "Move the file out of that folder."
+        ) from None
+
+
+def in_background(work: Callable[[], object]) -> None:
+    threading.Thread(target=work, daemon=True).start()

@@ -1,0 +1,132 @@
+"""Finished games, step by step, with every card showing. Only the host can open them."""
+
+import re
+import secrets
+import threading
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from designkit.errors import DesignError
+from designkit.simulation.pool import run_in_worker
+from designkit.simulation.setup import game_seed
+from designkit.simulation.table_records import (
+    Answer,
+    Sitter,
+    TableRecord,
+    load_record,
+    load_records,
+    record_path,
+)
+from designkit.web.table import replay_worker
+from designkit.web.table.deal import Deal, TableSettings
+from designkit.web.table.news import card_infos, error_state, game_state, seat_states
+
+MOST_KEPT = 4
+NUMBER = re.compile(r"[1-9][0-9]{0,8}")
+
+
+@dataclass(frozen=True)
+class Replay:
+    deal: Deal
+    seats: list[Sitter]
+    seed: int
+    answers: list[int]
+    film: replay_worker.Film
+
+
+class Replays:
+    """A name is a number, for that game of the playtest with the table's flags, or else a record's."""
+
+    def __init__(self, settings: TableSettings, folder: Path) -> None:
+        self._settings, self._folder = settings, folder
+        self._kept: dict[str, Replay] = {}
+        self._making, self._training = threading.Lock(), threading.Lock()
+
+    def finished(self) -> list[dict[str, Any]]:
+        records, _ = load_records(self._settings.request.project())
+        return [
+            {
+                "name": each.name,
+                "dealt": each.dealt,
+                "seats": seat_states(each.seats),
+                "winners": each.ending.winners,
+            }
+            for each in reversed(records)
+            if each.ending
+        ]
+
+    def overview(self, name: str) -> dict[str, Any]:
+        """All but the frames. The game is played again each time, since the files may have changed."""
+        replay = self._replay(name, anew=True)
+        film, cards = replay.film, replay.deal.pictures.cards
+        return {
+            "game": game_state(replay.deal, name, film.summary),
+            "seats": seat_states(replay.seats),
+            "cards": card_infos(cards, cards),
+            "entries": [frame.entry for frame in film.frames],
+            "ending": film.ending and vars(film.ending),
+            "error": film.error and error_state(film.error),
+        }
+
+    def chances(self, name: str) -> list[list[float]]:
+        """Of winning, for each frame and seat. The learner may first have to train."""
+        replay = self._replay(name)
+        with self._training:
+            policy = replay.deal.best_known_policy()
+        found = run_in_worker(
+            replay_worker.win_chances, replay.deal.setup, policy, replay.seed, replay.answers
+        )
+        if not found:
+            return []
+        frames = replay.film.frames
+        rows = [
+            found[max(0, min(frame.answers, len(replay.answers) - 1, len(found) - 1))] for frame in frames
+        ]
+        return [[round(chance, 3) for chance in row] for row in [*rows[:-1], found[-1]]]
+
+    def frame(self, name: str, number: int) -> dict[str, Any] | None:
+        frames = self._replay(name).film.frames
+        return dict(frames[number].view) if number < len(frames) else None
+
+    def image(self, key: str, size: str) -> bytes | None:
+        images = (replay.deal.pictures.image(key, size) for replay in list(self._kept.values()))
+        return next(filter(None, images), None)
+
+    def _replay(self, name: str, anew: bool = False) -> Replay:
+        with self._making:
+            if anew or name not in self._kept:
+                made = self._of_bots(int(name)) if NUMBER.fullmatch(name) else self._of_people(name)
+                self._kept = dict([*self._kept.items(), (name, made)][-MOST_KEPT:])
+            return self._kept[name]
+
+    def _of_bots(self, number: int) -> Replay:
+        deal = Deal(replace(self._settings, people=0), secrets.token_hex(16))
+        lineup, seed = deal.lineup(), deal.plan.seed
+        answers = run_in_worker(replay_worker.playtest_answers, deal.setup, lineup, seed, number)
+        seats = [Sitter(f"Seat {seat} ({bot})", bot) for seat, bot in enumerate(lineup.seated(number), 1)]
+        return _filmed(deal, seats, game_seed(seed, "playtest", number), answers)
+
+    def _of_people(self, name: str) -> Replay:
+        record = self._record(name)
+        deal = Deal(self._settings, secrets.token_hex(16), record)
+        return _filmed(deal, record.seats, record.seed, record.answers)
+
+    def checked_name(self, given: str) -> str:
+        """A number, or a record's name or path."""
+        return given if NUMBER.fullmatch(given) else self._record(Path(given).name.removesuffix(".json")).name
+
+    def _record(self, name: str) -> TableRecord:
+        paths = {path.stem for path in self._folder.glob("[!.]*.json")}
+        if name not in paths:
+            remedy = "Give the number of a playtest's game, or the name of a file in the playtests folder."
+            raise DesignError(f"There is no game '{name[:60]}'.", "--replay", remedy)
+        record = load_record(record_path(self._folder, name))
+        if not record.ending:
+            raise DesignError("That game is not finished, so its cards stay hidden.", "--replay")
+        return record
+
+
+def _filmed(deal: Deal, seats: list[Sitter], seed: int, answers: list[Answer]) -> Replay:
+    film = run_in_worker(replay_worker.make_film, deal.wording, seed, answers)
+    return Replay(deal, seats, seed, [answer.index for answer in answers], film)

@@ -1,0 +1,58 @@
+"""The rulebook as pictures of small pages, which a phone can show. It is typeset when it is first opened."""
+
+import io
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from designkit.errors import DesignError
+from designkit.project import Project
+from designkit.web.preview.background.tasks import Cancelled, Task
+
+PAGE_WIDTH = 1200  # pixels
+TIMEOUT_SECONDS = 180
+
+
+@dataclass(frozen=True)
+class _Job:
+    project: Project
+    lang: str | None
+
+    def run(self, send: Callable[[bytes], None]) -> None:
+        import pypdfium2
+
+        from designkit.printing.settings import PAPERS
+        from designkit.rulebooks import Edition, make_rulebook
+
+        book = make_rulebook(Edition(self.project, self.lang), PAPERS["a5"])
+        for page in pypdfium2.PdfDocument(book.pdf):
+            page.render(PAGE_WIDTH / page.get_width()).to_pil().save(
+                file := io.BytesIO(), "WEBP", quality=88, method=2
+            )
+            send(file.getvalue())
+
+
+class RulebookPages:
+    def __init__(self, project: Project, lang: str | None) -> None:
+        self.pages: list[bytes] = []
+        self.is_done = False
+        self.error: DesignError | None = None
+        self._job, self._task = _Job(project, lang), Task()
+        self._begun = threading.Lock()
+
+    def begin(self) -> None:
+        if self._begun.acquire(blocking=False):
+            threading.Thread(target=self._typeset, daemon=True).start()
+
+    def _typeset(self) -> None:
+        try:
+            for page in self._task.run(self._job, TIMEOUT_SECONDS):
+                self.pages.append(page)
+        except DesignError as error:
+            self.error = error
+        except Cancelled:
+            pass
+        self.is_done = True
+
+    def stop(self) -> None:
+        self._task.cancel()

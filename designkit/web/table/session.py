@@ -1,0 +1,264 @@
+"""The table: one game after another, the bots' turns, and what each link is told."""
+
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
+from typing import Any
+
+from designkit.errors import DesignError
+from designkit.simulation.setup import Lineup
+from designkit.simulation.table_records import Feedback, TableRecord, load_record, record_path, save_record
+from designkit.web.table import sittings
+from designkit.web.table.access import Access, Tokens, machine_secret
+from designkit.web.table.deal import Deal, TableSettings, in_background
+from designkit.web.table.dealer import Dealer, RulesWorker
+from designkit.web.table.news import News, Shared, error_state, game_state, seat_states
+from designkit.web.table.replays import Replays
+
+SAME_BOT_SHARE = 0.7  # of the pace, for a bot that goes on with its own turn
+
+
+class Table:
+    def __init__(self, settings: TableSettings) -> None:
+        """A fault in the flags or the files raises. One in the running rules is shown to the host."""
+        self.settings, self.pace = settings, settings.pace
+        self.news = News()
+        self._secret = machine_secret()
+        self._lock = threading.Condition()  # held while the game changes
+        self._starting = threading.Lock()
+        self._stack = ExitStack()
+        self._rules = RulesWorker()
+        self._closed = self._has_guests = False
+        self._bots_due = 0.0
+        self._learned: float | None = None  # the share of their training that the bots have done
+        self._earlier: dict[str, Deal] = {}  # the games played here, by name, for comments that come late
+        sitting = sittings.sit_down(settings, self._stack)
+        self._folder, self._flags, self._notes = sitting.folder, sitting.flags, sitting.notes
+        self.tokens = Tokens(self._secret, sitting.table, settings.people)
+        self.replays = Replays(settings, sitting.folder)
+        deal = Deal(settings, self._salt(sitting.table), sitting.unfinished)
+        record = sitting.unfinished or sittings.new_record(
+            settings, deal, sitting.table, sitting.flags, sitting.unused
+        )
+        self.is_resumed = record is sitting.unfinished
+        self._seat(deal, record)
+
+    def _salt(self, table: str) -> str:
+        return self._secret.hex() + table
+
+    def start(self) -> None:
+        """Deal, and let the bots begin. Until then only replays are served."""
+        if self._starting.acquire(blocking=False):
+            self.dealer.save()
+            in_background(self._run)
+
+    def close(self) -> None:
+        self._closed = True
+        self.news.close()
+        self.dealer.deal.close()
+        self._rules.close()
+        self._stack.close()
+
+    # What a seat may do.
+
+    def arrive(self) -> None:
+        """Bots wait until somebody is there to see them."""
+        if not self._has_guests:
+            with self._lock:
+                self._has_guests, self._bots_due = True, time.monotonic() + self.pace
+                self._lock.notify()
+
+    def join(self, seat: int, name: str) -> None:
+        with self._changing():
+            sitter = self.dealer.record.seats[seat - 1]
+            if not sitter.joined:
+                self.dealer.start_clock(seat)
+            sitter.name, sitter.joined = name, True
+            self.dealer.save()
+
+    def move(self, seat: int, question_id: str, option: int) -> None:
+        with self._changing():
+            self.dealer.answer(seat, question_id, option)
+            self.dealer.record.seats[seat - 1].joined = True
+
+    def finished_deal(self, name: str) -> Deal:
+        """That of a game at this table which has ended."""
+        if name == self.dealer.record.name and self.dealer.record.ending:
+            return self.dealer.deal
+        if name not in self._earlier:
+            raise DesignError("That game has not ended.")
+        return self._earlier[name]
+
+    def give_feedback(self, name: str, feedback: Feedback) -> None:
+        with self._changing():
+            self.finished_deal(name)
+            record = self.dealer.record
+            record = record if name == record.name else load_record(record_path(self._folder, name))
+            record.feedback = [*(each for each in record.feedback if each.seat != feedback.seat), feedback]
+            save_record(self._folder, record)
+
+    def image(self, key: str, size: str) -> bytes | None:
+        deals = (self.dealer.deal, *reversed(self._earlier.values()))
+        return next(filter(None, (deal.pictures.image(key, size) for deal in deals)), None)
+
+    # What only the host may do. `game_id` is what their page showed, so that a double tap acts once.
+
+    def hand_over(self, seat: int, to_bot: bool) -> None:
+        with self._changing():
+            sitter = self.dealer.record.seats[seat - 1]
+            if not sitter.has_link:
+                raise DesignError("Only a bot can sit there.")
+            sitter.bot = self.dealer.deal.bots[-1] if to_bot else ""
+            self.dealer.start_clock(seat)
+            self.dealer.save()
+
+    def take_back(self, game_id: str) -> None:
+        with self._changing(game_id):
+            self.dealer.take_back()
+            self.news.forget_log()
+
+    def try_again(self, game_id: str) -> None:
+        """Read the rules again, and go on with the same cards."""
+        with self._changing(game_id):
+            record = self.dealer.record
+            self._replace_game(Deal(self.settings, self._salt(record.table), record), record)
+
+    def rematch(self, game_id: str) -> None:
+        with self._changing(game_id):
+            last, settings = self.dealer.record, self.settings
+            plan = replace(settings.request.plan, players=last.players)
+            deal = Deal(
+                replace(settings, request=replace(settings.request, plan=plan)), self._salt(last.table)
+            )
+            if last.ending:
+                self._earlier[last.name] = self.dealer.deal
+            self._replace_game(deal, sittings.next_record(settings, deal, last))
+
+    def set_pace(self, seconds: float) -> None:
+        with self._changing():
+            self.pace, self._bots_due = seconds, 0
+
+    # Inside.
+
+    @contextmanager
+    def _changing(self, game_id: str | None = None) -> Iterator[None]:
+        with self._lock:
+            if game_id not in (None, self._game_id()):
+                raise DesignError("The game has moved on since this page showed it.")
+            yield
+            self._publish()
+            self._lock.notify()
+
+    def _game_id(self) -> str:
+        record = self.dealer.record
+        return f"{record.name}.{record.taken_back}"
+
+    def _seat(self, deal: Deal, record: TableRecord) -> None:
+        if deal.is_outdated:
+            self._notes.append(
+                "The cards or options have changed since this game was dealt. A new game will use them."
+            )
+        elif record.setup_key != deal.setup.key:
+            self._notes.append("The rules have changed since this game began. It goes on under the new ones.")
+        self._notes += [f"A card is shown as text. {error}" for error in deal.pictures.problems[:1]]
+        sittings.seat_bots(record, deal)
+        self.dealer = Dealer(deal, record, self._folder, self._rules)
+        self._learned = None
+
+    def _replace_game(self, deal: Deal, record: TableRecord) -> None:
+        self.dealer.deal.close()
+        self._notes = []
+        self._seat(deal, record)
+        self._begin()
+
+    def _begin(self) -> None:
+        deal = self.dealer.deal
+        self.dealer.rebuild()
+        self.news.forget_log()
+        in_background(lambda: deal.pictures.prepare(deal.closed))
+
+    def _run(self) -> None:
+        """The bots' thread."""
+        with self._lock, suppress(RuntimeError):  # the program is ending, and no task can be started
+            self._begin()
+            self._publish()
+            while not self._closed:
+                self._lock.wait(self._move_bots())
+
+    def _move_bots(self) -> float | None:
+        """Returns the seconds until there is more to do."""
+        dealer = self.dealer
+        if dealer.lineup is None:
+            if self._learned is None and any(each.bot for each in dealer.record.seats):
+                self._learned = 0.0
+                in_background(lambda: self._train(dealer))
+            return None
+        if not (self._has_guests and (bots := dealer.bots_asked())):
+            return None
+        if (wait := self._bots_due - time.monotonic()) > 0 and len(bots) == len(dealer.waiting):
+            return wait
+        dealer.let_bots_answer(bots)
+        self._publish(SAME_BOT_SHARE if dealer.bots_asked() == bots else 1)
+        return 0.001
+
+    def _train(self, dealer: Dealer) -> None:
+        def progress(stage: str, done: int, total: int) -> None:
+            with self._changing():
+                if self.dealer is dealer:
+                    self._learned = max(0.01, round(done / max(total, 1), 2))
+
+        def seat(lineup: Lineup, note: str = "") -> None:
+            with self._changing():
+                if self.dealer is dealer:
+                    dealer.lineup, self._learned = lineup, None
+                    self._notes += filter(None, [note])
+
+        with suppress(RuntimeError):  # the program is ending
+            try:
+                for lineup in dealer.deal.lineups(progress):
+                    seat(lineup)
+            except DesignError as error:
+                if dealer.lineup is None:
+                    seat(
+                        Lineup(("random",)), f"The bots play at random, since their training failed. {error}"
+                    )
+
+    def _publish(self, share_of_pace: float = 1) -> None:
+        dealer, record = self.dealer, self.dealer.record
+        entries, dealer.new_entries = dealer.new_entries, {}
+        if shown := entries.get(0):
+            flights = [flight for entry in shown for flight in entry["flights"]]
+            pace = self.pace * share_of_pace * (2.2 if len(flights) > 3 else 1 if flights else 0.6)
+            self._bots_due = time.monotonic() + pace
+        notes = [
+            *self._notes,
+            *([f"This game is not being saved. {dealer.save_error}"] if dealer.save_error else []),
+        ]
+        last = dealer.last_move()
+        shared: Shared = {
+            "game": game_state(dealer.deal, record.name, dealer.summary),
+            "seats": seat_states(record.seats),
+            "ending": vars(record.ending) if record.ending else None,
+            "paused": dealer.error is not None,
+            "learned": self._learned or None,
+            "heard_from": [each.seat for each in record.feedback],
+        }
+        host: dict[str, Any] = {
+            "game_id": self._game_id(),
+            "error": dealer.error and error_state(dealer.error),
+            "notes": notes,
+            "can_take_back": dealer.can_take_back,
+            "last_mover": last and last.seat,
+            "pace": self.pace,
+        }
+        questions = {
+            seat: dealer.question_id(seat) for seat in dealer.waiting if not record.seats[seat - 1].bot
+        }
+        self.news.post(shared, host, dealer.views, questions, entries, dealer.deal.pictures.cards)
+
+    def state(self, access: Access, after: str, seconds: float) -> dict[str, Any] | None:
+        self.start()
+        self.arrive()
+        return self.news.since(access, after, seconds)

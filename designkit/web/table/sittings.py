@@ -1,0 +1,123 @@
+"""Finding the game that was left unfinished, and starting the record of a new one."""
+
+import secrets
+import time
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from designkit.errors import UsageError
+from designkit.project import cache_folder, pick_mode, safe_name
+from designkit.simulation.setup import game_seed
+from designkit.simulation.table_records import Sitter, TableRecord, load_records, record_path, records_folder
+from designkit.web.table.deal import Deal, TableSettings, player_count
+
+SAME_EVENING = 3600  # seconds after a game's end for which its links are used for the next
+
+
+@dataclass(frozen=True)
+class Sitting:
+    folder: Path
+    flags: dict[str, Any]
+    table: str
+    notes: list[str]
+    unfinished: TableRecord | None = None
+    unused: TableRecord | None = None  # one that nobody came to, whose file can serve again
+
+
+def sit_down(settings: TableSettings, stack: ExitStack) -> Sitting:
+    """The latest table with these flags, unless another process serves it. The stack holds its lock."""
+    request = settings.request
+    project = request.project()
+    players = player_count(project, request.plan.mode, request.plan.players, settings.people)
+    if settings.people > players:
+        cause = f"{settings.people} people cannot sit at a table of {players}."
+        raise UsageError(cause, "--people", "Give fewer, or raise --players.")
+    flags = {
+        "mode": pick_mode(project, request.plan.mode).name,
+        "players": players,
+        "people": settings.people,
+        "seed": settings.seed,
+        "changes": [change.label for change in request.changes],
+    }
+    folder, (records, notes) = records_folder(project), load_records(project)
+    last = next((record for record in reversed(records) if record.flags == flags), None)
+    is_recent = last and (not last.ending or time.time() - _written(folder, last) < SAME_EVENING)
+    if last and is_recent and _hold(last.table, stack):
+        is_used = _is_used(last) or any(sitter.joined for sitter in last.seats)
+        unfinished, unused = (None, None) if last.ending else (last, None) if is_used else (None, last)
+        return Sitting(folder, flags, last.table, notes, unfinished, unused)
+    _hold(table := secrets.token_hex(8), stack)
+    return Sitting(folder, flags, table, notes)
+
+
+def _written(folder: Path, record: TableRecord) -> float:
+    with suppress(OSError):
+        return record_path(folder, record.name).stat().st_mtime
+    return 0
+
+
+def _hold(table: str, stack: ExitStack) -> bool:
+    try:
+        lock = FileLock(
+            cache_folder() / "locks" / f"table-{safe_name(table)}.lock", timeout=0, thread_local=False
+        )
+        stack.enter_context(lock)
+    except Timeout:
+        return False
+    except (OSError, NotImplementedError):  # the folder is read-only, or its disk has no locks
+        pass
+    return True
+
+
+def _is_used(record: TableRecord) -> bool:
+    return bool(record.ending) or any(
+        each.by in ("person", "forced") for each in (*record.answers, *record.held)
+    )
+
+
+def new_record(
+    settings: TableSettings,
+    deal: Deal,
+    table: str,
+    flags: dict[str, Any],
+    unused: TableRecord | None,
+    number: int = 1,
+) -> TableRecord:
+    seed = secrets.randbits(62) if settings.seed is None else game_seed(settings.seed, "playtest", number)
+    return TableRecord(
+        name=unused.name if unused else f"{time.strftime('%Y-%m-%d-%H%M%S')}-{secrets.token_hex(2)}",
+        table=table,
+        dealt=round(time.time(), 3),
+        flags=flags,
+        mode=deal.mode.name,
+        players=deal.players,
+        setup_key=deal.setup.key,
+        seed=seed,
+        number=number,
+        seats=[Sitter(has_link=seat < settings.people) for seat in range(deal.players)],
+        cards=deal.snapshot,
+        taken_back=unused.taken_back + 1 if unused else 0,
+    )
+
+
+def next_record(settings: TableSettings, deal: Deal, last: TableRecord) -> TableRecord:
+    """A rematch: the same people, in the same seats."""
+    record = new_record(
+        settings, deal, last.table, last.flags, None if _is_used(last) else last, last.number + 1
+    )
+    record.seats = [replace(sitter) for sitter in last.seats]
+    return record
+
+
+def seat_bots(record: TableRecord, deal: Deal) -> None:
+    """The bots that --bots names take the free seats in order."""
+    free = [sitter for sitter in record.seats if not sitter.has_link]
+    for sitter, bot in zip(free, deal.bots, strict=False):
+        sitter.bot = bot
+    for sitter in record.seats:
+        if sitter.has_link and sitter.bot:
+            sitter.bot = deal.bots[-1]

@@ -1,0 +1,107 @@
+// What only the host can do: invite people, hand a seat to a bot, take a move back, and deal again.
+
+import { $, el, errorBox, fill, listed } from "../dom.js";
+import { deliver } from "../server.js";
+import { nameOrYou, seatDisc, seatName, state } from "../state.js";
+
+let addresses = null;
+const dismissed = new Set();
+
+async function send(path, body) {
+  try {
+    await deliver(`host/${path}`, body);
+    $("host-message").hidden = true;
+    return true;
+  } catch ({ details }) {
+    fill($("host-message"), errorBox(details)).hidden = false;
+    if (!$("host").open) openHost();
+    return false;
+  }
+}
+
+// A second tap names the same game as the first, which has by then been replaced.
+export function hostButton(label, action, look = "") {
+  const game = state.host.game_id;
+  return el(`button${look}`, { onclick: ({ target }) => once(target, action, game) }, label);
+}
+
+async function once(button, action, game) {
+  if (button.ariaBusy) return;
+  button.ariaBusy = true;
+  if (await send(action, { game })) $("host").close();
+  setTimeout(() => (button.ariaBusy = null), 400);
+}
+
+async function copy(field, button) {
+  field.select();
+  await (navigator.clipboard?.writeText(field.value) ?? document.execCommand("copy")); // plain http has no clipboard
+  button.textContent = "Copied";
+}
+
+function invitation(link, index) {
+  const seat = index + 1;
+  const { joined, is_bot: isBot } = state.seats[index];
+  const field = el("input", { value: link, readOnly: true, ariaLabel: `The link for seat ${seat}` });
+  const code = el("img", { src: `host/qr/${seat}.svg`, alt: `QR code for seat ${seat}` });
+  // A seat's code shows its hand to whoever scans it, so it is folded away once the seat is taken.
+  const ways = el("details", { open: !joined }, el("summary", {}, "Link and QR code"), code, el(".row", {}, field, el("button", { onclick: ({ target }) => copy(field, target) }, "Copy")));
+  return el(
+    "li",
+    {},
+    el("h3", {}, seatDisc(seat), seatName(seat), el(`span.tag${joined ? ".good" : ""}`, {}, isBot ? "a bot plays" : joined ? "seated" : "not here yet")),
+    ways,
+    el(
+      ".row",
+      {},
+      seat !== state.you && el("a.button", { href: `../${addresses.own[seat]}/` }, "Sit here"),
+      el("button", { onclick: () => send(`seats/${seat}`, { bot: !isBot }) }, isBot ? "Give it back" : "Hand to a bot"),
+    ),
+  );
+}
+
+export function showHost() {
+  const { host } = state;
+  $("open-host").hidden = !host;
+  if (!host || !addresses) return;
+  $("take-back").disabled = !host.can_take_back;
+  $("take-back").textContent = host.last_mover ? `Take back ${host.last_mover === state.you ? "your" : `${nameOrYou(host.last_mover)}’s`} last move` : "Take a move back";
+  if (![...$("pace").options].some(({ value }) => Number(value) === host.pace)) $("pace").add(new Option(`every ${host.pace} s`, host.pace));
+  $("pace").value = host.pace;
+  Object.assign($("watch"), { href: `../${addresses.own[0]}/`, hidden: !state.you });
+  $("local-only").hidden = !/^http:\/\/(127\.0\.0\.1|localhost|\[::1\]):/.test(addresses.links[0] ?? "");
+  const seats = JSON.stringify(state.seats);
+  if ($("invitations").shown !== seats) fill($("invitations"), addresses.links.map(invitation)).shown = seats;
+}
+
+export async function openHost() {
+  addresses ??= await deliver("host/links");
+  $("rematch").textContent = state.ending ? "Rematch" : "New game";
+  showHost();
+  if (!$("host").open) $("host").showModal();
+  const { games } = await deliver("host/replays").catch(() => ({ games: [] }));
+  const item = ({ name, dealt, seats, winners }) => {
+    const when = new Date(dealt * 1000).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+    return el("li", {}, el("a", { href: `?replay=${encodeURIComponent(name)}` }, when), ` won by ${listed(winners.map((seat) => seats[seat - 1].name)) || "nobody"}`);
+  };
+  fill($("replays"), games.slice(0, 30).map(item));
+  $("replays-title").hidden = !games.length;
+}
+
+// What the host should know, for the notice above the table.
+export function hostNotices(onDismiss) {
+  const { error, notes, can_take_back: canTakeBack } = state.host;
+  const dismiss = (note) => el("button", { ariaLabel: "Dismiss", onclick: () => dismissed.add(note) && onDismiss() }, "✕");
+  const ways = error && el(".row", {}, hostButton("Try again", "try-again", ".primary"), canTakeBack && hostButton("Take the move back", "take-back"), hostButton("New game", "rematch"));
+  return [
+    error && el("div", {}, el("p", {}, "The rules have stopped here. The game is kept: mend them, save, and try again."), errorBox(error), ways),
+    notes.filter((note) => !dismissed.has(note)).map((note) => el(".note", {}, el("span", {}, note), dismiss(note))),
+  ];
+}
+
+$("open-host").onclick = openHost;
+$("take-back").onclick = () => once($("take-back"), "take-back", state.host.game_id);
+$("pace").onchange = () => send("pace", { seconds: Number($("pace").value) });
+$("rematch").onclick = ({ target, detail }) => {
+  if (target.textContent !== "New game" || !state.host.can_take_back) once(target, "rematch", state.host.game_id);
+  else if (detail < 2) target.textContent = "Leave this game unfinished?";
+};

@@ -1,0 +1,25 @@
+// The rules in short, the aids, and the rulebook's pages.
+
+import { $, el, fill, paragraphs, pause } from "../dom.js";
+import { cardButton, infoOf } from "../pieces/cards.js";
+import { deliver } from "../server.js";
+import { state } from "../state.js";
+
+let shownFor = null;
+
+async function showPages(game) {
+  fill($("pages"), el("p.soft", {}, "Typesetting the rulebook…"));
+  let book;
+  while (!(book = await deliver("rulebook")).is_done) await pause(400);
+  const page = (_, index) => el("img", { src: `rulebook/${index}.webp?${game}`, alt: `Page ${index + 1} of the rulebook`, loading: "lazy" });
+  fill($("pages"), book.error ? el("p.warning", {}, book.error) : Array.from({ length: book.pages }, page));
+}
+
+$("open-rules").onclick = () => {
+  if (!state.game) return;
+  const { name, summary, pieces } = state.game;
+  fill($("rules-summary"), paragraphs(summary));
+  fill($("aids"), pieces.filter((key) => infoOf(key).kind === "aid").map((key) => cardButton(key)));
+  if (shownFor !== name) showPages((shownFor = name));
+  $("rules").showModal();
+};

@@ -1,0 +1,334 @@
+// Lays out a view: the rivals, the middle, the seat's own area and its hand.
+
+import { $, capital, el, figure, fill } from "../dom.js";
+import { nameOrYou, partText, seatColour, seatDisc, seatName, state, wordMark } from "../state.js";
+import { cardButton, describe, face, infoOf, scaleOf } from "./cards.js";
+
+const PAWN_COUNTER = /^(space|position|pos|square|step|place|location)$/;
+const RESERVE = /^(tokens|box|unused|spare.*|removed|reserve)$/; // piles that seldom matter in play
+const SIGNS = { "⚔\uFE0E": /^(attack|power|atk|strength)$/, "♥\uFE0E": /^(health|hp|life|toughness)$/ };
+
+export const pileElements = new Map(); // by id
+export const cardElements = new Map(); // by pile, card and copy, so that a card that stays keeps its element
+const everFilled = new Set();
+let [earlier, wanted, shown] = [new Map(), new Set(), null];
+let sorting = null;
+
+export function* pilesIn(cells) {
+  for (const pile of cells.flatMap((cell) => cell.piles)) {
+    yield pile;
+    yield* pilesIn(Object.values(pile.on));
+  }
+}
+
+export const allPiles = (areas) => [...pilesIn(areas.flatMap((area) => area.zones).flatMap((zone) => zone.cells))];
+
+function valueOf(part) {
+  if (part.card) return el("button.mention.thumb", { card: part.card }, face(part.card), part.text);
+  if (part.seat && !part.text) return el("span", {}, seatDisc(part.seat), capital(nameOrYou(part.seat)));
+  return el("span", {}, wordMark(part.text), partText(part).replace(/^-(?=\d)/, "−"));
+}
+
+function counter({ label, value }, owner) {
+  const token = shown.tokens.get(label);
+  const element = el(".counter", {}, token && face(token), el("span.label", {}, capital(label)), value.map(valueOf));
+  const [name, text] = [`${owner} ${label}`, element.textContent];
+  element.classList.toggle("changed", earlier.has(name) && earlier.get(name) !== text);
+  element.classList.toggle("flag", !value.length);
+  cardElements.set(name, text);
+  return element;
+}
+
+function badge({ label, value }) {
+  const short = label.replace(/^current /, "");
+  const sign = Object.keys(SIGNS).find((each) => SIGNS[each].test(short));
+  const name = sign ? el("i.sign", {}, sign) : el("small", {}, short);
+  return el("span.badge", { title: label }, name, value.map(partText).join(", "));
+}
+
+function card(pile, position, places, copy) {
+  const key = pile.cards[position] ?? null;
+  const name = `${pile.id} ${key ?? pile.back} ${copy}`;
+  const element = earlier.get(name) ?? cardButton(key, pile.back);
+  cardElements.set(name, element);
+  const counters = pile.style === "stack" ? [] : (pile.on[position]?.counters ?? []);
+  const badges = counters.filter(({ label, value }) => !(label.startsWith("full ") || value[0]?.text === undefined && /^(tapped|exhausted)$/.test(label)));
+  const by = pile.played_by[position];
+  Object.assign(element, { places, pile: null, ariaLabel: [describe(key), ...counters.map((c) => `${c.label} ${c.value.map(partText)}`)].join(" ") });
+  element.classList.toggle("remembered", pile.covered && key !== null);
+  element.classList.toggle("turned", counters.some(({ label }) => /^(tapped|exhausted)$/.test(label)));
+  element.tabIndex = key ? 0 : -1;
+  const marks = [
+    badges.length > 0 && el("span.badges", {}, badges.map(badge)),
+    by && pile.style === "row" && el("span.by", { "--seat": seatColour(by) }, capital(nameOrYou(by))),
+    pile.covered && key && el("span.seen", { title: "Face down, but you have seen it" }, "seen"),
+    infoOf(key)?.spaces && pawns(infoOf(key).spaces),
+  ];
+  while (element.children.length > 1) element.lastChild.remove();
+  element.append(...marks.flat().filter(Boolean));
+  return element;
+}
+
+// Each player's piece stands on the space that their counter names. Past the end of a track is at its end.
+function pawns(spaces) {
+  const numbers = Object.keys(spaces).map(Number).filter(Number.isFinite);
+  const spots = shown.areas.slice(1).map((area) => {
+    const name = area.counters.find(({ label }) => PAWN_COUNTER.test(label))?.value[0]?.text;
+    const nearest = Math.max(Math.min(...numbers), Math.min(Math.max(...numbers), Number(name ?? -Infinity)));
+    return spaces[name?.toUpperCase()] ?? spaces[nearest];
+  });
+  return spots.map((spot, index) => {
+    const piece = allPiles([shown.areas[index + 1]]).flatMap((pile) => pile.cards).find((key) => infoOf(key)?.kind === "standee");
+    if (!spot || !shown.hasPawns) return null;
+    const sharing = [...spots.keys()].filter((other) => spots[other] === spot);
+    const place = { "--x": spot[0] + 0.03 * (sharing.indexOf(index) - (sharing.length - 1) / 2), "--y": spot[1], "--seat": seatColour(index + 1) };
+    const pawn = el("span.pawn", place, piece ? face(piece) : seatDisc(index + 1));
+    cardElements.set(`pawn ${index}`, pawn);
+    return pawn;
+  });
+}
+
+function stack(pile) {
+  const top = pile.cards.length - 1;
+  const places = [pile.id, ...(pile.style === "stack" ? [] : pile.cards.map((_, at) => `${pile.id}#${at}`))];
+  const element = card(pile, top, places, top);
+  element.pile = new Set(pile.cards).size > 1 ? pile : null;
+  element.ariaLabel = `${pile.label || pile.id}: ${pile.cards.length}. ${describe(pile.cards[top])}`;
+  const under = top > 0 && el("span.card.under", { "--scale": scaleOf(pile.cards[top - 1] ?? pile.back) }, face(pile.cards[top - 1], pile.back));
+  return el(`.pile.stack${top > 3 && infoOf(pile.cards[top])?.kind !== "token" ? ".thick" : ""}`, {}, under, element, el("span.count", { ariaHidden: true }, pile.cards.length));
+}
+
+// Cards in the hand shrink a little to stay whole, and overlap only when that is not enough.
+function handCardWidth(count) {
+  const hand = $("hand");
+  hand.style.removeProperty("--card");
+  const most = parseFloat(getComputedStyle(hand).getPropertyValue("--card"));
+  const whole = ($("dock").clientWidth - 36) / (count * 1.07 - 0.07);
+  const width = Math.min(most, whole >= 0.64 * most ? whole : 0.85 * most);
+  hand.style.setProperty("--card", `${width}px`);
+  return width;
+}
+
+// How much of each card shows, as a share of its width.
+function spacing(pile, where) {
+  const count = pile.cards.length;
+  const isOffered = pile.cards.some((_, at) => wanted.has(`${pile.id}#${at}`));
+  if (where === "hand") {
+    const width = handCardWidth(count);
+    const across = (cards) => ($("dock").clientWidth - 34 - width) / width / Math.max(1, cards - 1);
+    const rows = [1, 2, 3].find((each) => across(Math.ceil(count / each)) * width >= 24) ?? 3;
+    return Math.max(0.2, Math.min(1.07, across(Math.ceil(count / rows)) - 0.002));
+  }
+  if (pile.cards.every((key) => key === null) && !isOffered) return Math.min(0.3, 1.3 / count);
+  if (Object.keys(pile.on).length || (isOffered && count <= 12)) return 1.08;
+  if (where === "middle" && count <= 12) return 1.08;
+  if (where === "cell") return isOffered ? 0.45 : count > 5 ? 0.2 : 0.3;
+  return count > 16 && !isOffered ? 0.25 : count > 7 ? 0.4 : 0.6;
+}
+
+function row(pile, where) {
+  const positions = [...pile.cards.keys()];
+  if (where === "hand" && (sorting ?? state.game.sorts_hand)) positions.sort((a, b) => infoOf(pile.cards[a])?.order - infoOf(pile.cards[b])?.order);
+  const copies = new Map();
+  const slots = positions.map((position) => {
+    const key = pile.cards[position];
+    copies.set(key, (copies.get(key) ?? 0) + 1);
+    const piles = (pile.on[position]?.piles ?? []).filter((each) => each.cards.length || wanted.has(each.id));
+    const carried = piles.map((each) => pileElement(each, "carried"));
+    return el(".slot", {}, card(pile, position, [`${pile.id}#${position}`], copies.get(key)), carried);
+  });
+  const step = spacing(pile, where);
+  const isCounted = pile.cards.length > 7 && step < 1 ? where !== "hand" : pile.cards.includes(null);
+  const count = isCounted && where !== "carried" && el("span.count", { ariaHidden: true }, pile.cards.length);
+  const scale = scaleOf(pile.cards[0] ?? pile.back);
+  return el(`.pile.${where === "carried" ? "column" : "row"}`, { "--step": step, "--scale": scale }, slots, count);
+}
+
+function pileElement(pile, where) {
+  const isHeap = pile.cards.length > 2 && pile.cards[0] && new Set(pile.cards).size === 1 && !Object.keys(pile.on).length;
+  let element;
+  if (!pile.cards.length) element = el(".pile", {}, el("button.card.empty", { places: [pile.id], tabIndex: -1, ariaLabel: `${pile.label || pile.id}: empty` }));
+  else if (pile.style === "stack" || (isHeap && where !== "hand" && where !== "carried" && !Object.keys(pile.played_by).length)) element = stack(pile);
+  else {
+    element = row(pile, where);
+    if (wanted.has(pile.id)) element.append(el("button.whole", { places: [pile.id], ariaLabel: pile.label || pile.id }));
+  }
+  pileElements.set(pile.id, element);
+  return element;
+}
+
+function cellElement(cell, zone, where) {
+  const isOnePile = cell.piles.length === 1 && cell.piles[0].id === cell.id;
+  const piles = cell.piles.map((pile) => {
+    const element = pileElement(pile, zone.cells.length > 1 ? "cell" : where);
+    return pile.label ? el(".labelled", {}, element, el("span.caption", {}, capital(pile.label))) : element;
+  });
+  const cards = cell.value.filter((part) => part.card).map((part) => cardButton(part.card, "", [cell.id]));
+  const marks = cell.value.filter((part) => !part.card).map((part) => (part.seat && !part.text ? seatDisc(part.seat) : valueOf(part)));
+  const isSquare = !piles.length && !cards.length;
+  const words = [...cell.value.map(partText), ...cell.counters.map((each) => `${each.label} ${each.value.map(partText)}`)].join(", ");
+  const square = isSquare && el("button.square", { places: [cell.id], tabIndex: -1, ariaLabel: `${cell.label}: ${words || "empty"}` }, marks, cell.counters.map(badge));
+  if (square) {
+    square.classList.toggle("changed", earlier.has(cell.id) && earlier.get(cell.id) !== words);
+    cardElements.set(cell.id, words);
+  }
+  const top = cell.piles[0]?.cards.at(-1);
+  const isEvident = isOnePile && top && infoOf(top).name === cell.label;
+  return el(
+    ".cell",
+    {},
+    square || [cards, piles, marks, cell.counters.length > 0 && el(".under-badges", {}, cell.counters.map(badge))],
+    !isSquare && !isOnePile && !cards.length && wanted.has(cell.id) && el("button.whole", { places: [cell.id], ariaLabel: `${zone.label} ${cell.label}` }),
+    cell.label && !isEvident && el("span.caption", {}, wordMark(cell.label), capital(cell.label)),
+  );
+}
+
+const isWanted = (piles) => piles.some(({ id, cards }) => wanted.has(id) || cards.some((_, at) => wanted.has(`${id}#${at}`)));
+
+function isShown(zone, where) {
+  const piles = [...pilesIn(zone.cells)];
+  const onlyPawns = piles.some((pile) => pile.cards.length) && piles.every((pile) => pile.cards.every((key) => infoOf(key)?.kind === "standee"));
+  if (onlyPawns && shown.hasPawns && !isWanted(piles)) return false;
+  if (!piles.length || zone.columns || piles.some((pile) => pile.cards.length || wanted.has(pile.id))) return true;
+  if (where === "rival" || piles[0].style === "hand") return false;
+  return everFilled.has(zone.id) || zone.cells.length > 1;
+}
+
+function zoneElement(zone, where) {
+  const isBoard = [...pilesIn(zone.cells)].some((pile) => infoOf(pile.cards[0])?.kind === "board");
+  const isAside = zone.cells.length === 1 && zone.cells[0].piles[0]?.style === "stack";
+  const rows = Math.ceil(zone.cells.length / (zone.columns || 1));
+  const hasCards = zone.cells.some((cell) => cell.piles.length || cell.value.some((part) => part.card));
+  const look = zone.columns ? `.grid${hasCards ? "" : ".plain"}` : zone.cells.length > 1 ? ".group" : "";
+  const cells = el(`.cells${look}`, { "--columns": zone.columns, "--rows": rows }, zone.cells.map((cell) => cellElement(cell, zone, where)));
+  return el(`.zone${isBoard ? ".has-board" : ""}${isAside ? ".aside" : ""}`, { role: "group", ariaLabel: zone.label }, !isBoard && el("h3", {}, where === "mine" && zone.label !== "in play" ? `Your ${zone.label}` : capital(zone.label)), cells);
+}
+
+const zonesOf = (zones, where) => zones.filter((zone) => isShown(zone, where)).map((zone) => zoneElement(zone, where));
+
+// A rival's hidden hand, and their stacks when the table is full, lie small beside the name.
+function isSmall(zone) {
+  const [pile] = zone.cells[0].piles;
+  if (zone.cells.length > 1 || !pile?.cards.length || isWanted([pile])) return false;
+  if (pile.style === "stack") return shown.areas.length > 3;
+  return pile.style === "hand" && !pile.cards.some(Boolean) && !Object.keys(pile.on).length;
+}
+
+function isReserve({ id, cells: [{ piles: [pile] }] }) {
+  return RESERVE.test(id) && pile?.id === id && pile.style === "stack" && pile.cards.length > 0 && !isWanted([pile]);
+}
+
+function smallZone(zone) {
+  const [pile] = zone.cells[0].piles;
+  const name = `${capital(zone.label)}: ${pile.cards.length}`;
+  return el(".zone.small", { title: name, role: "group", ariaLabel: zone.label }, pile.style === "stack" && el("span.caption", {}, zone.label), pileElement(pile, "rival"));
+}
+
+function seatHeading(seat, small) {
+  const area = shown.areas[seat];
+  const { is_bot: isBot, has_link: hasLink, joined } = state.seats[seat - 1];
+  const score = state.ending?.scores[seat - 1] ?? area.score;
+  const repeats = area.counters.some(({ value }) => value.length === 1 && Math.abs(Number(value[0].text)) === Math.abs(score));
+  const tag = hasLink && (isBot ? "bot plays" : !joined && seat !== state.you && "not here yet");
+  const isBusy = seat !== state.you && shown.areas.length > 3 && area.counters.length > 2;
+  const counters = area.counters.filter(({ value }) => !isBusy || value.length !== 1 || value[0].text !== "0");
+  const heading = el(
+    ".seat-heading",
+    { "--seat": seatColour(seat) },
+    el("button.plate", { places: [`seat:${seat}`], tabIndex: -1 }, seatDisc(seat), el("b", {}, seat === state.you ? "You" : seatName(seat))),
+    state.ending?.winners.includes(seat) && el("span.tag.winner", {}, "winner"),
+    state.chances && el("span.chance", { title: "Chance of winning, as the bots see it" }, `${Math.round(100 * state.chances[seat - 1])}%`),
+    tag && el("span.tag", {}, tag),
+    small.map(smallZone),
+    score !== null && !repeats && counter({ label: "score", value: [{ text: figure(score) }] }, seat),
+    counters.map((each) => counter(each, seat)),
+  );
+  pileElements.set(`seat${seat}`, heading);
+  return heading;
+}
+
+function rivalElement(seat) {
+  const { zones } = shown.areas[seat];
+  const isAsked = shown.asked.some((each) => each.seat === seat);
+  const laid = el(".zones", {}, zonesOf(zones.filter((zone) => !isSmall(zone)), "rival"));
+  return el(`section.seat${isAsked ? ".asked" : ""}`, { "--seat": seatColour(seat), ariaLabel: seatName(seat) }, seatHeading(seat, zones.filter(isSmall)), laid);
+}
+
+function showHand(pile) {
+  if (!pile?.cards.length) return fill($("hand"));
+  const isSorted = sorting ?? state.game.sorts_hand;
+  const toggle = () => {
+    sorting = !isSorted;
+    $("hand").dispatchEvent(new Event("relayout", { bubbles: true }));
+  };
+  const canSort = pile.cards.length > 1 && state.game.sorts_hand;
+  fill($("hand"), pileElement(pile, "hand"), canSort && el("button.sort", { onclick: toggle, ariaPressed: isSorted }, isSorted ? "Sorted" : "As dealt"));
+}
+
+export function layOut(view) {
+  const { areas } = view;
+  const piles = allPiles(areas);
+  for (const pile of piles) if (pile.cards.length) everFilled.add(pile.id);
+  const tokens = piles.flatMap((pile) => pile.cards.slice(-1)).filter((key) => infoOf(key)?.kind === "token");
+  const hasPawns = state.game.pieces.some((key) => infoOf(key).spaces) && areas.slice(1).some((area) => area.counters.some(({ label }) => PAWN_COUNTER.test(label)));
+  shown = { ...view, hasPawns, tokens: new Map(tokens.map((key) => [infoOf(key).name.toLowerCase(), key])) };
+  wanted = new Set(view.prompt?.options.flat().flatMap((step) => step.at));
+  earlier = new Map(cardElements);
+  for (const each of [cardElements, pileElements]) each.clear();
+
+  const [middle, ...seats] = areas;
+  const { you } = state;
+  const rivals = seats.map((_, index) => ((index + (you ?? 0)) % seats.length) + 1).filter((seat) => seat !== you);
+  $("felt").dataset.rivals = Math.min(rivals.length, 5);
+  fill($("rivals"), rivals.map(rivalElement));
+
+  const isLaid = (key) => piles.some((pile) => pile.cards.includes(key));
+  const boards = state.game.pieces.filter((key) => infoOf(key).kind === "board");
+  const spare = boards.length > 2 || boards.some(isLaid) ? [] : boards.map((key) => ({ id: key, cards: [key], style: "row", on: {}, played_by: {} }));
+  const counters = [...middle.counters.map((each) => counter(each, 0)), ...middle.zones.filter(isReserve).map(smallZone)];
+  const zones = [...spare.map((pile) => el(".zone.has-board", {}, pileElement(pile, "middle"))), ...zonesOf(middle.zones.filter((zone) => !isReserve(zone)), "middle")];
+  fill($("middle"), el(".zones", {}, zones), counters.length > 0 && el(".counters", {}, counters));
+
+  const isHand = (zone) => zone.id === `seat${you}/hand`;
+  const own = you ? zonesOf(areas[you].zones.filter((zone) => !isHand(zone)), "mine") : [];
+  fill($("mine"), own.length > 0 && el("section.seat", { "--seat": seatColour(you), ariaLabel: "Yours" }, el(".zones", {}, own)));
+  fill($("own"), you && seatHeading(you, []));
+  showHand(you && areas[you].zones.find(isHand)?.cells[0].piles[0]);
+  $("turn").textContent = view.turn ? `Turn ${view.turn}` : "";
+}
+
+// Makes the cards as large as fits. They grow again only by a large step, so that the table stays calm.
+export function fit(anew = false) {
+  const fits = resize(anew);
+  showMore();
+  return fits;
+}
+
+function showMore() {
+  const { scrollHeight, scrollTop, clientHeight } = $("felt");
+  $("more").hidden = scrollHeight - scrollTop - clientHeight < 24;
+}
+
+$("felt").onscroll = showMore;
+$("more").onclick = () => $("felt").scrollBy({ top: $("felt").clientHeight * 0.8, behavior: "smooth" });
+
+function resize(anew) {
+  const felt = $("felt");
+  const [least, most] = innerWidth < 700 ? [56, 104] : [76, 168];
+  const fits = (width) => {
+    felt.style.setProperty("--middle", `${width}px`);
+    return felt.scrollHeight <= felt.clientHeight + 1;
+  };
+  const now = parseFloat(felt.style.getPropertyValue("--middle"));
+  if (!anew && now && fits(now) && (now * 1.3 > most || !fits(now * 1.3))) return fits(now);
+  let [low, high] = [least, most];
+  if (fits(most)) return true;
+  if (!fits(least)) high = low;
+  while (high - low > 5) {
+    const width = Math.round((low + high) / 2);
+    [low, high] = fits(width) ? [width, high] : [low, width];
+  }
+  if (fits(low)) return true;
+  document.body.classList.add("crowded"); // the hand gives up some room, from the next lay-out on
+  return false;
+}

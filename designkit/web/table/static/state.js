@@ -1,0 +1,49 @@
+// What the page knows: the latest news, and every card that it has been shown.
+
+import { $, capital, el, listed } from "./dom.js";
+
+const SEAT_COLOURS = ["#ff8f8f", "#7db8ff", "#7fdca0", "#ffd166", "#c9a2ff", "#ffab70", "#6fe0e0", "#ff9fd6"];
+const SUITS = { hearts: "♥", diamonds: "♦", clubs: "♣", spades: "♠" };
+
+export const state = { you: null, seats: [], cards: {}, view: null, game: null };
+
+export function take(news) {
+  Object.assign(state, news, { cards: Object.assign(state.cards, news.cards) });
+  const { title, accent, card_size: size } = state.game;
+  $("title").textContent = title;
+  document.documentElement.style.setProperty("--accent", accent);
+  document.documentElement.style.setProperty("--ratio", size[1] / size[0]);
+}
+
+export const seatColour = (seat) => SEAT_COLOURS[(seat - 1) % SEAT_COLOURS.length];
+export const seatName = (seat) => state.seats[seat - 1].name;
+export const nameOrYou = (seat) => (seat === state.you ? "you" : seatName(seat));
+
+export function partText({ text, seat }) {
+  if (!seat) return text;
+  if (!text) return nameOrYou(seat);
+  return `${seat === state.you ? "your" : `${seatName(seat)}’s`} ${text}`;
+}
+
+export function seatDisc(seat) {
+  const initials = state.seats.map(({ name }) => (/^(Player|Bot|Seat) \d/.test(name) ? null : [...name][0].toUpperCase()));
+  const initial = initials[seat - 1];
+  const isUnique = initial && initials.filter((other) => other === initial).length === 1;
+  return el("i.disc", { "--seat": seatColour(seat), ariaHidden: true }, isUnique ? initial : String(seat));
+}
+
+// A word that names a colour or a suit gets a mark before it.
+export function wordMark(text) {
+  const word = text.split(" ")[0].toLowerCase();
+  if (Object.hasOwn(SUITS, word)) return el(`i.suit.${word}`, { ariaHidden: true }, SUITS[word]);
+  const own = Object.hasOwn(state.game.colours, word) && state.game.colours[word];
+  const colour = own || (/^(red|green|blue|yellow|white|black|purple|orange|pink|brown|gr[ae]y|gold|silver)$/.test(word) && word);
+  return colour && el("i.dot", { "--colour": colour, ariaHidden: true });
+}
+
+export function verdict({ winners }) {
+  if (!winners.length) return "Nobody wins";
+  if (winners.length === state.seats.length && winners.length > 1) return "Everyone shares the win";
+  const names = capital(listed(winners.map(nameOrYou)));
+  return winners.length > 1 ? `${names} share the win` : winners[0] === state.you ? "You win!" : `${names} wins`;
+}

@@ -1,0 +1,103 @@
+"""What the page's scripts draw. A card is a key that says nothing of its design, or None if hidden."""
+
+from typing import Literal, NotRequired, TypedDict
+
+
+class Part(TypedDict):
+    """A word, card, pile or player: in a sentence, a counter or an option."""
+
+    text: str
+    card: NotRequired[str | None]
+    seat: NotRequired[int]  # with no text the player; else the owner of what the text names
+
+
+class Counter(TypedDict):
+    label: str
+    value: list[Part]  # empty for a flag that is set
+
+
+class PileShape(TypedDict):
+    id: str
+    label: str
+    style: Literal["hand", "stack", "row"]
+    cards: list[str | None]  # the top is last
+    covered: bool  # the seat cannot look at it, so any face in it is one that the seat remembers
+    back: str
+    on: dict[int, "Cell"]  # by position: what the rules keep on a card
+    played_by: dict[int, int]  # by position: the seat that it came from
+
+
+class Cell(TypedDict):
+    id: str
+    label: str
+    value: list[Part]
+    counters: list[Counter]
+    piles: list[PileShape]
+
+
+class Zone(TypedDict):
+    """One attribute of the rules: a pile, a group of piles, or a board."""
+
+    id: str
+    label: str
+    columns: int  # 0 unless it is a grid
+    cells: list[Cell]
+
+
+class Area(TypedDict):
+    """What lies before one player, or in the middle."""
+
+    counters: list[Counter]
+    zones: list[Zone]
+    score: float | None
+
+
+class Step(Part):
+    """One tap of an option."""
+
+    key: str  # equal for the same thing in different options
+    at: list[str]  # where on the table it can be tapped: ID, ID#POSITION or seat:N
+    button: bool  # it is offered beside the question too
+
+
+class Prompt(TypedDict):
+    text: str
+    about: list[Step]
+    options: list[list[Step]]
+    ordered: bool  # the steps must be tapped in their order
+    secret: bool
+
+
+class PileName(TypedDict):
+    id: str
+    label: str
+    seat: int | None
+
+
+class Flight(TypedDict):
+    cards: list[str | None]
+    source: PileName | None
+    target: PileName | None
+
+
+class LogEntry(TypedDict):
+    number: int
+    turn: int
+    seat: int | None
+    lines: list[list[Part]]
+    changes: list[list[Part]]
+    flights: list[Flight]
+
+
+class Asked(TypedDict):
+    seat: int
+    text: str
+
+
+class View(TypedDict):
+    areas: list[Area]  # the middle, and then each seat's
+    turn: int
+    active: int | None  # whose turn it is
+    asked: list[Asked]
+    prompt: Prompt | None
+    cards: list[str]  # every key in this view

@@ -1,0 +1,136 @@
+"""Names for the values, places and questions of any game."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from designkit.engine.places import OnCard, Place, Position, Record, Seat, SeenCard, Value
+from designkit.simulation.setup import GameSetup
+from designkit.web.table.view.shapes import Part
+
+
+@dataclass(frozen=True)
+class Wording:
+    setup: GameSetup
+    keys: Sequence[str]  # by design
+    names: Sequence[str]  # by design, in the table's language
+    backs: Sequence[str]  # by design; "" for the plain one
+    words: Mapping[str, str]  # the game's own, from [words]
+
+    @cached_property
+    def source(self) -> str:
+        return "\n".join(script.text for script in self.setup.rules.values())
+
+    @cached_property
+    def hand_order_matters(self) -> bool:
+        return bool(re.search(r"hand(\[|\.(insert|top|index)\b)", self.source))
+
+    @cached_property
+    def can_show_scores(self) -> bool:
+        """Not if the rules keep secrets on cards or objects, which `visible_scores` cannot cover."""
+        private = set(re.findall(r"(\w+|\])\._[a-zA-Z]\w*\b(?!\()", self.source))
+        return private <= {"self", "player", "p", "game"} and not (private and "__init__" in self.source)
+
+    @cached_property
+    def design_by_name(self) -> dict[str, int]:
+        return {design.name: design.index for design in self.setup.designs}
+
+    @cached_property
+    def column_words(self) -> list[set[str]]:
+        """The words of each column, such as the suits."""
+        columns: dict[str, set[str]] = {}
+        for design in self.setup.designs:
+            for column, value in design.values.items():
+                if isinstance(value, str):
+                    columns.setdefault(column, set()).add(value)
+        return list(columns.values())
+
+    @cached_property
+    def _card_names(self) -> re.Pattern[str]:
+        names = sorted(self.design_by_name, key=len, reverse=True)
+        return re.compile(rf"(?<!\w)({'|'.join(map(re.escape, names))})(?!\w)", re.IGNORECASE)
+
+    def word(self, text: str) -> str:
+        if text in self.design_by_name:
+            return self.names[self.design_by_name[text]]
+        return self.words.get(text, text)
+
+    def question_for_others(self, text: str) -> str:
+        """Rules may write a card into a question, and only the seat that is asked may read which."""
+        if any(text in script.words for script in self.setup.rules.values()):
+            return self.word(text)
+        return self._card_names.sub("a card", self.words.get(text, text))
+
+    def card(self, design: int | None) -> Part:
+        if design is None:
+            return {"text": "a hidden card", "card": None}
+        return {"text": self.names[design], "card": self.keys[design]}
+
+    def step(self, step: Any) -> str:
+        """One step of a place's path."""
+        if isinstance(step, Position):
+            return str(step.index + 1)
+        if isinstance(step, OnCard):
+            return self.card(step.design)["text"]
+        if isinstance(step, str):
+            return self.word(step) if self.word(step) != step else step.replace("_", " ").strip()
+        return ", ".join(part["text"] or f"seat {part.get('seat')}" for part in self.parts(step))
+
+    def label(self, path: Sequence[Any]) -> str:
+        """`red routes`, `row 2`, `stack on Tom`."""
+        steps = [step for step in path if not isinstance(step, Seat)]
+        cards = [at for at, step in enumerate(steps[:-1]) if isinstance(step, OnCard)]
+        if cards:
+            return f"{self.label(steps[cards[-1] + 1 :])} on {self.step(steps[cards[-1]])}"
+        if len(steps) == 2 and steps[0] == "decks":
+            return self.step(steps[1])
+        if len(steps) == 2 and isinstance(steps[1], str):
+            return f"{self.step(steps[1])} {singular(self.step(steps[0]))}"
+        words = [*map(self.step, steps)]
+        return " ".join([singular(words[0]), *words[1:]] if len(words) > 1 else words)
+
+    def parts(self, value: Value) -> list[Part]:
+        if isinstance(value, SeenCard):
+            return [self.card(value.design)]
+        if isinstance(value, Seat):
+            return [{"text": "", "seat": value.number}]
+        if isinstance(value, Place):
+            label = self.label(value.path)
+            return [{"text": label, "seat": owner} if (owner := seat_of(value)) else {"text": label}]
+        if isinstance(value, tuple):
+            return [part for each in value for part in self.parts(each)]
+        if isinstance(value, Record):
+            return self.parts(value.place or (value.name, *(each for _, each in value.fields)))
+        if isinstance(value, bool):
+            return [{"text": self.word("yes" if value else "no")}]
+        if isinstance(value, float):
+            return [{"text": f"{round(value, 2):.10g}"}]
+        return [] if value is None or value == "" else [{"text": self.word(str(value))}]
+
+
+def singular(word: str) -> str:
+    return word[:-1] if re.search(r"\w[^sui]s$", word) and not word.endswith("ies") else word
+
+
+def seat_of(place: Place) -> int | None:
+    """The player before whom it lies."""
+    return next((step.number for step in place.path if isinstance(step, Seat)), None)
+
+
+def place_id(path: Sequence[Any]) -> str:
+    """A name for the page. It leaves out the design of a card on the path, which may be hidden."""
+    return "/".join(map(_step_id, path))
+
+
+def _step_id(step: Any) -> str:
+    if isinstance(step, OnCard):
+        return f"@{step.position}"
+    if isinstance(step, Seat):
+        return f"seat{step.number}"
+    if isinstance(step, Position):
+        return str(step.index)
+    if isinstance(step, Place):
+        return f"({place_id(step.path)})"
+    return step if isinstance(step, str) else repr(step).replace(" ", "")
