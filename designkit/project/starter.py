@@ -12,6 +12,7 @@ from jinja2 import Environment
 
 from designkit.errors import UsageError, place
 from designkit.project.files import NameIndex, fold_name, is_file, read_bytes, safe_name
+from designkit.project.icon_files import icon_set_paths
 from designkit.project.kits import KitSpec, fitting_kit, kit_named, kit_spec
 from designkit.project.limits import MEGABYTE
 from designkit.project.loading import READING_KEYS, load, reading_notes, title_from
@@ -67,7 +68,10 @@ def start_game(
             files = _kit_game(game, title, folder, templates, source, spec, options)
         else:
             files = _starter(game, title, folder, templates, source, own=True)
-        files |= {folder / path.relative_to(source.folder): _read(path) for path in _art(source)}
+        files |= {
+            folder / path.relative_to(source.folder): _read(path)
+            for path in (*_art(source), *_icon_sets(source))
+        }
         if not source.lists[0].origin.address:
             notes = [*reading_notes(source), f"From now on, edit the game's own copy in {place(folder)}."]
         if not spec and (fitting := fitting_kit(source.lists)):
@@ -196,6 +200,13 @@ def _art(source: Project) -> Iterator[Path]:
         is_picture = path.suffix.lower() in _PICTURES and is_file(path)
         if is_picture and ".." not in path.parts and path.resolve().is_relative_to(source.folder):
             yield path
+
+
+def _icon_sets(source: Project) -> Iterator[Path]:
+    for found in icon_set_paths(source.folder):
+        for path in sorted(found.rglob("*")) if found.is_dir() else [found]:
+            if is_file(path) and path.resolve().is_relative_to(source.folder):
+                yield path
 
 
 def _copy(source: Project, title: str, folder: Path, templates: Path) -> Files:

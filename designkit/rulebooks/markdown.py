@@ -20,6 +20,7 @@ from designkit.rulebooks.layout.style import SMALL, plain
 from designkit.rulebooks.layout.tables import table
 from designkit.rulebooks.words import Words
 from designkit.text.markup import Span
+from designkit.text.scripts import CJK, HANGUL, uses
 
 MOST_FIGURES = 1000
 _OPEN, _CLOSE = "\ufdd0", "\ufdd1"  # Unicode keeps these for a program's own use
@@ -138,7 +139,7 @@ class MarkdownReader:
                 case "text":
                     parts += self._text(node.content)
                 case "softbreak" | "hardbreak":
-                    parts.append(Span(" " if node.type == "softbreak" else "\n"))
+                    parts.append(Span(_line_end(node, parts)))
                 case "code_inline":
                     parts.append(Span(self._inserts.text(node.content), italic=True))
                 case "image":
@@ -157,8 +158,8 @@ class MarkdownReader:
 
     def _text(self, text: str) -> list[Span | Block]:
         parts: list[Span | Block] = []
-        # Markdown has dealt with the stars, so those that are left are meant.
-        for span in self._theme.spans(text.replace("*", "\ufdd2")):
+        # Markdown has dealt with the stars, so those that are left are meant; but it misses **「this」**を.
+        for span in self._theme.spans(text if uses(CJK, text) else text.replace("*", "\ufdd2")):
             for index, part in enumerate(self._inserts.split(span.text.replace("\ufdd2", "*"))):
                 if isinstance(part, Block):
                     parts.append(part)
@@ -167,6 +168,14 @@ class MarkdownReader:
                 elif part or span.icon:
                     parts.append(span._replace(text=part))
         return parts
+
+
+def _line_end(node: SyntaxTreeNode, before: Sequence[Span | Block]) -> str:
+    """Where the author's line merely ends, Chinese and Japanese run on without a space."""
+    if node.type == "hardbreak":
+        return "\n"
+    last = before[-1].text[-1:] if before and isinstance(before[-1], Span) else ""
+    return "" if uses(CJK, last) and not uses(HANGUL, last) else " "
 
 
 def _styled(parts: Sequence[Span | Block], outer: Span) -> list[Span | Block]:

@@ -195,7 +195,7 @@ def test_a_damaged_set_is_named(draw, files):
 def test_other_archives_and_data_are_left_alone(draw):
     files = {
         "art.zip": zipped({"a/cat.svg": white_on_black(TOP_HALF)}),
-        "broken.zip": "",
+        "favicon.zip": "",
         "icons.json": "[1, 2",
     }
     assert draw(ICON.format("cat")).ink() == draw(ICON.format("cat"), files=files).ink()
@@ -208,3 +208,11 @@ def test_only_the_cards_whose_icon_changed_in_a_set_are_printed_again():
     (folder / "plain.json").write_text(json.dumps(ICONIFY | {"icons": icons}))
     text = PdfReader(designkit.print(folder, changed=True)["files"][0]).pages[0].extract_text()
     assert "Ant" in text and "Bee" not in text
+
+
+def test_a_game_made_from_a_list_keeps_its_icon_sets():
+    folder = write_game(
+        {"cards.csv": "name\n{shelf}\n", "a.zip": zipped(GAME_ICONS), "b.zip": zipped({"c": ""})}
+    )
+    made = [name[-5:] for name in designkit.new("copy", from_=folder / "cards.csv")["files"]]
+    assert "a.zip" in made and "b.zip" not in made

@@ -1,7 +1,7 @@
 """Sets of icons in the game's folder: downloads from game-icons.net, and Iconify's sets."""
 
 from designkit.text.icon_sets.drawing import to_icon
-from designkit.text.icon_sets.library import SET_SUFFIXES, IconLibrary
+from designkit.text.icon_sets.library import IconLibrary
 from designkit.text.icon_sets.model import Credit, SetIcon
 
-__all__ = ["SET_SUFFIXES", "Credit", "IconLibrary", "SetIcon", "to_icon"]
+__all__ = ["Credit", "IconLibrary", "SetIcon", "to_icon"]

@@ -17,10 +17,7 @@ _COLOUR = re.compile(r"""(?:fill|stroke|stop-color)\s*(?:=\s*["']|:\s*)([^"';]+)
 
 def read_iconify(path: Path, members: Members, name: str) -> IconSet | None:
     """The set in the member of this name; None if that is something else."""
-    data = members[name]()
-    if b'"body"' not in data or b'"icons"' not in data:
-        return None
-    given = json.loads(data)
+    given = json.loads(members[name]())
     if not (isinstance(given, dict) and "prefix" in given and isinstance(given.get("icons"), dict)):
         return None
     info, beside = given.get("info"), members.get(name.removesuffix("icons.json") + "info.json")

@@ -2,21 +2,20 @@
 
 import io
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import IO, Any
 
 from designkit.errors import DesignError, place
+from designkit.project.icon_files import icon_set_paths
 from designkit.text.icon_sets.game_icons import read_game_icons
 from designkit.text.icon_sets.iconify import read_iconify
 from designkit.text.icon_sets.model import IconSet, Members, SetIcon, reading
 from designkit.text.icons import icon_key
 
-SET_SUFFIXES = (".zip", ".tgz", ".json")
 MAX_BYTES = 150_000_000  # of a file, and of what is unpacked from one
 _SHORTEST_NAME = 3  # without its prefix: {1} and {X} are more likely the game's own notation
-_HEAD = 65_536
 
 
 class IconLibrary:
@@ -30,7 +29,7 @@ class IconLibrary:
     @cached_property
     def sets(self) -> list[IconSet]:
         found = []
-        for path in (path for home in self._homes for path in _candidates(home)):
+        for path in (path for home in self._homes for path in icon_set_paths(home)):
             with reading(path):
                 status = path.stat()
                 # A folder's own time says nothing of the files deep inside it.
@@ -59,47 +58,6 @@ class IconLibrary:
 def _read_icon(icon_set: IconSet, name: str) -> SetIcon:
     with reading(icon_set.path / name):
         return icon_set.icons[name]()
-
-
-def _candidates(home: Path) -> Iterator[Path]:
-    """A list may lie among thousands of downloads, so outside `icons` a file must show what it is quickly."""
-    icons = home / "icons"
-    for folder in (home, icons):
-        for entry in _entries(folder):
-            path, name = Path(entry), entry.name.lower()
-            if entry.is_dir():
-                is_package = folder == icons and (path / "icons.json").is_file()
-                if (
-                    name.startswith("game-icons")
-                    or is_package
-                    or (path == icons and any(path.glob("*/*/1x1")))
-                ):
-                    yield path
-            elif name.endswith(SET_SUFFIXES) and (
-                folder == icons or "icon" in name or _starts_like_a_set(path)
-            ):
-                yield path
-
-
-def _entries(folder: Path) -> list[os.DirEntry[str]]:
-    try:
-        with os.scandir(folder) as entries:
-            return sorted((each for each in entries if each.name[0] != "."), key=lambda each: each.name)
-    except OSError:
-        return []
-
-
-def _starts_like_a_set(path: Path) -> bool:
-    try:
-        if not path.is_file():
-            return False
-        with path.open("rb") as file:
-            head = file.read(_HEAD)
-    except OSError:
-        return False
-    if path.suffix.lower() == ".json":
-        return b'"prefix"' in head or b'"body"' in head or b'"aliases"' in head
-    return any(sign in head for sign in (b"/1x1/", b"lorc/", b"delapouite/"))
 
 
 @lru_cache(maxsize=8)

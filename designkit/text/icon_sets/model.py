@@ -45,4 +45,5 @@ def reading(path: Path) -> Iterator[None]:
     except DesignError:
         raise
     except Exception as error:
-        raise DesignError(f"these icons cannot be read ({error})", place(path), DOWNLOAD_AGAIN) from error
+        reason = f"{error} is missing" if isinstance(error, KeyError) else error
+        raise DesignError(f"these icons cannot be read ({reason})", place(path), DOWNLOAD_AGAIN) from error

@@ -12,10 +12,10 @@ from pathlib import Path
 from designkit.errors import DesignError
 from designkit.graphics.images import ART_SUFFIXES
 from designkit.project import LIST_SUFFIXES, Project, template_folders
+from designkit.project.icon_files import SET_SUFFIXES
 from designkit.simulation.rules.data_files import find_data
 from designkit.simulation.rules.loading import read_rules
 from designkit.text.fontfiles import FONT_SUFFIXES
-from designkit.text.icon_sets import SET_SUFFIXES
 
 Stamp = tuple[int, int] | None
 

@@ -1,4 +1,4 @@
-"""Rulebooks that run right to left."""
+"""Rulebooks in other scripts, and those that run right to left."""
 
 import pytest
 from pypdf import PdfReader
@@ -41,3 +41,7 @@ def test_a_row_of_cards_keeps_its_order(book):
 def test_a_hebrew_sentence_does_not_turn_an_english_book(book):
     made = book({"rulebook.md.j2": f"Opening words. {'More of them. ' * 9}\n\n{PROSE}"})
     assert where(made, "Opening")[1] < 0.2 and PROSE[:20] in made.text
+
+
+def test_japanese_has_emphasis_beside_brackets_and_no_space_where_the_authors_line_ends(book):
+    assert "次の「攻撃」を受け取る。" in book({"rulebook.md.j2": "次の**「攻撃」**を受け\n取る。"}).text
