@@ -12,6 +12,7 @@ RESUMED_SHARE = 0.25  # for a variant, which starts from the unchanged game's le
 class Effort:
     name: str = "normal"
     games: int | None = None  # `--train`, which overrides the name
+    share: float = 1.0  # of that training, where several learners divide the work
 
     @property
     def rounds_ahead(self) -> int:

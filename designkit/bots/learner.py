@@ -49,7 +49,9 @@ class Learner:
     def __init__(self, policy: Policy, designs: Sequence[CardDesign], players: int) -> None:
         self.policy, self.players = policy, players
         self.encoder, self._make_inputs = features_for(policy.index, designs, players)
-        self.network = Network(len(policy.state_scale), len(policy.option_scale), policy.weights)
+        self.network = Network(
+            len(policy.state_scale), len(policy.group_scale), len(policy.option_scale), policy.weights
+        )
 
     def choose(self, player: Player, question: str, options: list[Any], about: Any) -> int:
         notice(player, options, about)
@@ -106,12 +108,11 @@ class Learner:
 
     def inputs(self, decisions: Decisions) -> Inputs:
         inputs, policy = self._make_inputs(decisions), self.policy
-        state, options = inputs.state, inputs.options
-        state -= policy.state_mean
-        state *= policy.state_scale
-        options *= policy.option_scale
-        np.clip(state, -LARGEST_INPUT, LARGEST_INPUT, out=state)
-        np.clip(options, -LARGEST_INPUT, LARGEST_INPUT, out=options)
+        np.subtract(inputs.state, policy.state_mean, out=inputs.state)
+        scales = policy.state_scale, policy.group_scale, policy.option_scale
+        for values, scale in zip((inputs.state, inputs.groups, inputs.options), scales, strict=True):
+            values *= scale
+            values.clip(-LARGEST_INPUT, LARGEST_INPUT, out=values)
         return inputs
 
     def lead(self, match: Match, player: Player) -> float:

@@ -1,10 +1,12 @@
 """A small policy and value network, with its gradients, on numpy alone.
 
-Two layers read the state. Each option's features pass through two more, with the state's vector added, and
-are also multiplied by a gate that the state sets. The value head alone reads the lead in `score`, since a
-score may depend on what the seat cannot see.
+Two layers read the state. One more reads each suit, or other group of cards, with the same weights for all,
+and their sum joins the state (Deep Sets; Zaheer et al., 2017). Each option's features pass through two more,
+with the state's vector added, and are also multiplied by a gate that the state sets. The value head alone
+reads the lead in `score`, since a score may depend on what the seat cannot see.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,6 +18,7 @@ Ints = NDArray[np.integer[Any]]
 
 STATE_WIDTH = 64
 OPTION_WIDTH = 48
+GROUP_WIDTH = 32
 VALUE_WIDTH = 32
 WIN, MARGIN = 0, 1  # the two values: the seat's share of the win, and its final lead
 
@@ -23,14 +26,18 @@ WIN, MARGIN = 0, 1  # the two values: the seat's share of the win, and its final
 @dataclass(frozen=True)
 class Inputs:
     state: Floats  # [decision, feature]
+    groups: Floats  # [decision, group, feature]
     options: Floats  # [option, feature]
     rows: Ints  # each option's decision
     starts: Ints  # each decision's first option
 
 
-def _shapes(state: int, option: int) -> dict[str, tuple[int, ...]]:
+def _shapes(state: int, group: int, option: int) -> dict[str, tuple[int, ...]]:
     heads = 2 * OPTION_WIDTH + VALUE_WIDTH
     return {
+        "group": (group, GROUP_WIDTH),
+        "group_bias": (GROUP_WIDTH,),
+        "pooled": (GROUP_WIDTH, STATE_WIDTH),
         "state": (state, STATE_WIDTH),
         "state_bias": (STATE_WIDTH,),
         "hidden": (STATE_WIDTH, STATE_WIDTH),
@@ -54,15 +61,16 @@ _ADDED, _GATE, _VALUE = (
     slice(2 * OPTION_WIDTH, None),
 )
 GATE_SCALE = 0.25
+POOL_SCALE = 0.5
 FIRST_SPREAD = 0.7  # of the first layers' sums, at the start
 
 
 class Network:
     """All weights lie in one flat array, of which the layers are views."""
 
-    def __init__(self, state: int, option: int, weights: Floats | None = None) -> None:
-        self.widths = state, option
-        shapes = _shapes(state, option)
+    def __init__(self, state: int, group: int, option: int, weights: Floats | None = None) -> None:
+        self.widths = state, group, option
+        shapes = _shapes(state, group, option)
         ends = np.cumsum([np.prod(shape) for shape in shapes.values()])
         self.weights = np.zeros(ends[-1], np.float32) if weights is None else weights
         parts = np.split(self.weights, ends[:-1])
@@ -70,11 +78,11 @@ class Network:
             name: part.reshape(shape) for (name, shape), part in zip(shapes.items(), parts, strict=True)
         }
 
-    def randomise(self, random: np.random.Generator, state_norm: float, option_norm: float) -> None:
+    def randomise(self, random: np.random.Generator, norms: Mapping[str, float]) -> None:
         """Start as a random player who expects the lead to last. The norms are those of typical inputs."""
         layers = self.layers
-        spreads = {"state": FIRST_SPREAD / state_norm, "option": FIRST_SPREAD / option_norm, "lead": 0.5}
-        spreads |= {name: len(layers[name]) ** -0.5 for name in ("hidden", "heads", "joint")}
+        spreads = {name: FIRST_SPREAD / norm for name, norm in norms.items()} | {"lead": 0.5}
+        spreads |= {name: len(layers[name]) ** -0.5 for name in ("pooled", "hidden", "heads", "joint")}
         for name, spread in spreads.items():
             layers[name][:] = random.normal(0, spread, layers[name].shape)
         layers["heads"][:, _GATE] = 0
@@ -87,7 +95,15 @@ class Pass:
     def __init__(self, network: Network, inputs: Inputs) -> None:
         self.inputs = inputs
         self.layers = layers = network.layers
-        self.first = _relu(inputs.state @ layers["state"], layers["state_bias"])
+        count, groups, width = inputs.groups.shape
+        self.flat_groups = inputs.groups.reshape(count * groups, width)
+        self.groups = _relu(self.flat_groups @ layers["group"], layers["group_bias"]).reshape(
+            count, groups, GROUP_WIDTH
+        )
+        self.pooled = self.groups.sum(1) * POOL_SCALE
+        self.first = _relu(
+            inputs.state @ layers["state"], self.pooled @ layers["pooled"] + layers["state_bias"]
+        )
         self.second = _relu(self.first @ layers["hidden"], layers["hidden_bias"])
         self.state = self.first + self.second
         self.heads = self.state @ layers["heads"] + layers["heads_bias"]
@@ -144,6 +160,11 @@ class Pass:
         d_first = (d_second @ layers["hidden"].T + d_state) * (self.first > 0)
         np.matmul(inputs.state.T, d_first, out=found["state"])
         found["state_bias"][:] = d_first.sum(0)
+        found["pooled"][:] = self.pooled.T @ d_first
+        d_pooled = POOL_SCALE * d_first @ layers["pooled"].T
+        d_groups = (d_pooled[:, None] * (self.groups > 0)).reshape(-1, GROUP_WIDTH)
+        found["group"][:] = self.flat_groups.T @ d_groups
+        found["group_bias"][:] = d_groups.sum(0)
 
 
 def _relu(sums: Floats, added: Floats) -> Floats:

@@ -12,7 +12,7 @@ from designkit.bots.network import Floats
 
 FORMAT = 1
 SHARPNESS = 3.0  # after training, chances are raised to this power, unless mixing is worth as much
-_ARRAYS = ("state_mean", "state_scale", "option_scale", "weights")
+_ARRAYS = ("state_mean", "state_scale", "group_scale", "option_scale", "weights")
 
 
 @dataclass(frozen=True)
@@ -47,6 +47,7 @@ class Policy:
     record: TrainingRecord
     state_mean: Floats
     state_scale: Floats
+    group_scale: Floats
     option_scale: Floats
     weights: Floats
     sharpness: float = 1.0

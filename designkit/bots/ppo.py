@@ -6,7 +6,7 @@ import numpy as np
 
 from designkit.bots.network import Floats, Inputs, Ints, Network, Pass, log_softmax
 
-CLIP = 0.25
+CLIP = 1.3  # a chance is not pushed further than this factor from what it was in play
 VALUE_SHARE = 1.0
 LARGEST_ERROR = 2  # of a value; beyond it the loss grows no faster
 
@@ -28,7 +28,7 @@ def find_gradient(network: Network, batch: Minibatch, entropy_share: float, grad
     logs = log_softmax(forward.logits(), rows, starts)
     chances = np.exp(logs)
     ratios = np.exp(np.minimum(logs[batch.chosen] - batch.log_chances, 1))
-    unclipped = np.where(batch.advantages > 0, ratios < 1 + CLIP, ratios > 1 - CLIP)
+    unclipped = np.where(batch.advantages > 0, ratios < CLIP, ratios > 1 / CLIP)
     weights = batch.advantages * ratios * unclipped
     entropies = -np.add.reduceat(chances * logs, starts)
     d_logits = chances * (weights[rows] + entropy_share * (logs + entropies[rows]))

@@ -1,6 +1,8 @@
 """The course of one training: what to play next, how fast to learn from it, and when to stop."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import cache, partial
 
 import numpy as np
 
@@ -14,10 +16,12 @@ from designkit.bots.ppo import Minibatch, find_gradient
 from designkit.bots.self_play import Trajectories
 
 ROUND = 2500  # decisions
+LARGEST_ROUND = 6000
 FEWEST_GAMES = 16  # in a round, since few games side by side play slowly
 FEWEST_ROUNDS = 30
 BATCH = 192
-PASSES = 2
+PASSES = 3
+MOST_BYTES = 150_000_000  # of inputs, kept between passes
 # Each at the start of training, and at its end.
 STEP = 0.002, 0.0002
 ENTROPY = 0.04, 0.01
@@ -36,13 +40,13 @@ class Trainer:
         self.learner, self.by_games, self.resumed = learner, effort.games is not None, resumed
         self.per_game = learner.policy.traits.decisions
         self.budget = effort.decisions(self.per_game) if effort.games is None else effort.games
-        self.budget *= RESUMED_SHARE if resumed else 1
+        self.budget *= effort.share * (RESUMED_SHARE if resumed else 1)
         self.done = 0.0  # in the budget's unit
         self.progress = 0.0
         self.random = np.random.default_rng(abs(seed))
         self.optimiser = Optimiser(learner.network)
         self.record = TrainingRecord(margin_worth=learner.policy.record.margin_worth)
-        self.recent: list[list[Minibatch]] = []
+        self.recent: list[list[Callable[[], Minibatch]]] = []
         self.results = np.zeros((0, 2))  # of the latest games
         self.stage = 0
         self.checkpoints = [self._checkpoint()]
@@ -53,10 +57,8 @@ class Trainer:
         """How many games the next round has; 0 at the end."""
         unit = 1 if self.by_games else self.per_game
         left = (self.budget - self.done - sum(self.pending)) / unit
-        games = min(
-            round(left),
-            max(4, round(min(max(FEWEST_GAMES, ROUND / self.per_game), self.budget / unit / FEWEST_ROUNDS))),
-        )
+        most = min(LARGEST_ROUND / self.per_game, self.budget / unit / FEWEST_ROUNDS)
+        games = min(round(left), max(2, round(min(most, max(FEWEST_GAMES, ROUND / self.per_game)))))
         self.pending.append(games * unit)
         return max(0, games)
 
@@ -70,7 +72,7 @@ class Trainer:
         return replace(self.policy(), sharpness=1.0 if mixes else SHARPNESS)
 
     def learn(self, played: Trajectories) -> None:
-        """One pass over this round, mixed with a second over the round before."""
+        """One pass over this round, mixed with further passes over the rounds before it."""
         self.pending.pop(0)
         self.per_game = (self.per_game + played.cost / played.games) / 2
         step = played.games if self.by_games else played.cost
@@ -85,9 +87,9 @@ class Trainer:
         batches = self._minibatches(played)
         self._next_stage()
         self.recent = [batches, *self.recent[: PASSES - 1]]
-        both = [batch for each in self.recent for batch in each]
-        for number in self.random.permutation(len(both)):
-            find_gradient(self.learner.network, both[number], self._now(ENTROPY), self.optimiser.gradient)
+        every = [batch for each in self.recent for batch in each]
+        for number in self.random.permutation(len(every)):
+            find_gradient(self.learner.network, every[number](), self._now(ENTROPY), self.optimiser.gradient)
             self.optimiser.step(self._now(STEP))
 
     def _now(self, ends: tuple[float, float]) -> float:
@@ -107,20 +109,26 @@ class Trainer:
             worth = (centred[:, WIN] * centred[:, MARGIN]).mean() / margin**2 / 2
         self.record = replace(self.record, margin_worth=float(worth))
 
-    def _minibatches(self, played: Trajectories) -> list[Minibatch]:
+    def _minibatches(self, played: Trajectories) -> list[Callable[[], Minibatch]]:
+        """Their inputs are kept while there is room, and otherwise made again for each pass."""
         wins, margins = played.advantages[:, WIN] / 2, self.record.margin_worth * played.advantages[:, MARGIN]
         mixed = wins + self._now(MARGIN_SHARE) * margins
         advantages = ((mixed - mixed.mean()) / max(mixed.std(), 0.01)).astype(np.float32)
-        count, batches = len(advantages), []
-        for rows in np.array_split(self.random.permutation(count), max(1, round(count / BATCH))):
+
+        def minibatch(rows: Ints) -> Minibatch:
             inputs = self.learner.inputs(played.decisions.take(rows))
             chosen, logs = inputs.starts + played.chosen[rows], played.log_chances[rows]
-            batch = Minibatch(
-                inputs, chosen, logs, played.leads[rows], advantages[rows], played.returns[rows]
-            )
-            batches.append(batch)
+            return Minibatch(inputs, chosen, logs, played.leads[rows], advantages[rows], played.returns[rows])
+
+        count, room = len(advantages), MOST_BYTES // PASSES
+        batches: list[Callable[[], Minibatch]] = []
+        for rows in np.array_split(self.random.permutation(count), max(1, round(count / BATCH))):
+            make = cache(partial(minibatch, rows)) if room > 0 else partial(minibatch, rows)
+            batches.append(make)
+            if room > 0:
+                room -= make().inputs.options.nbytes + make().inputs.state.nbytes
             if self.stage:
-                self._measure(batch, played, rows, wins[rows] if wins.any() else margins[rows])
+                self._measure(make(), played, rows, wins[rows] if wins.any() else margins[rows])
         return batches
 
     def _measure(self, batch: Minibatch, played: Trajectories, rows: Ints, advantages: Floats) -> None:

@@ -76,14 +76,15 @@ class Sample:
         del encoded[np.searchsorted(np.cumsum([each[-1] for each in encoded]), MOST_OPTIONS_KEPT) :]
         inputs = make_inputs(encoder.batch(encoded))
         # Large inputs are shrunk. Rare ones are not magnified, since random play misses much.
-        state_spread, option_size = inputs.state.std(0), np.sqrt(np.square(inputs.options).mean(0))
-        state_scale, option_scale = 1 / np.maximum(state_spread, 1), 1 / np.maximum(option_size, 1)
-        network = Network(len(state_scale), len(option_scale))
-        norms = [
-            max(1, float(np.linalg.norm(each)))
-            for each in (state_spread * state_scale, option_size * option_scale)
-        ]
-        network.randomise(np.random.default_rng(abs(seed)), *norms)
+        sizes = {
+            "state": inputs.state.std(0),
+            "group": np.sqrt(np.square(inputs.groups).sum((0, 1)) / max(1, np.prod(inputs.groups.shape[:2]))),
+            "option": np.sqrt(np.square(inputs.options).mean(0)),
+        }
+        state, group, option = (1 / np.maximum(size, 1, dtype=np.float32) for size in sizes.values())
+        network = Network(len(state), len(group), len(option))
+        norms = {name: max(1, float(np.linalg.norm(np.minimum(size, 1)))) for name, size in sizes.items()}
+        network.randomise(np.random.default_rng(abs(seed)), norms)
         return Policy(
-            index, traits, TrainingRecord(), inputs.state.mean(0), state_scale, option_scale, network.weights
+            index, traits, TrainingRecord(), inputs.state.mean(0), state, group, option, network.weights
         )

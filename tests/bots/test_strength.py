@@ -9,6 +9,8 @@ from workbench import write_game
 from designkit.bots.effort import Effort
 from designkit.simulation.learning import train
 from designkit.simulation.pool import open_pool
+from designkit.simulation.runner import enter
+from designkit.simulation.setup import Lineup
 
 
 @pytest.mark.parametrize(
@@ -72,3 +74,35 @@ def test_training_is_seeded_and_cached_as_data_by_content(pool, monkeypatch):
     file.write_text("{ damaged", encoding="utf-8")
     with open_pool(jobs=1) as alone:
         assert weights(setup, 0, alone) == first
+
+
+def test_rules_that_share_a_variable_between_games_are_played_one_game_at_a_time(pool):
+    rules = """
+        from designkit import Game
+
+        class Sum(Game):
+            def setup(self):
+                global total
+                total = 0
+
+            def turn(self, player):
+                global total
+                total += player.choose("Add", [1, 1])
+                if total >= 5:
+                    self.end("five", winners=[player])
+    """
+    game = write_game({"cards.csv": "name\nBall\n", "rules.py": rules})
+    turns = playtested(pool, game, bots="learner,search:4", games=40, train=40)["turns"]
+    assert turns["min"] == turns["max"] == 5
+
+
+def test_each_game_of_a_playtest_goes_the_same_when_it_is_played_alone(pool):
+    setup = setup_of(GAMES / "draft")
+    lineup = Lineup(("learner",) * 4, train(setup, Effort(games=60), 0, pool, lambda *_: None))
+    together = {}
+    with enter(setup) as runner:
+        seats = [runner.choosers(lineup)["learner"]] * 4
+        runner.each(
+            lambda n: together.update({n: runner.play(0, "playtest", n, seats).answers}), range(9), lineup
+        )
+        assert together == {n: runner.play(0, "playtest", n, seats).answers for n in range(9)}

@@ -14,6 +14,7 @@ MOST_COLUMNS = 80  # a category takes one for each of its words
 MOST_WORDS = 16  # in one category
 MOST_KINDS = 160  # in a longer list, designs that are much alike are counted as one kind
 RELATED_CATEGORIES = 3
+MOST_GROUPS = 12  # words of the first two categories
 
 
 @dataclass(frozen=True)
@@ -110,6 +111,16 @@ class CardTables:
         self.raw_by_kind: Floats = members @ raw
         self.by_kind: Floats = members @ self.by_design
         self.relations = self._relations(columns, printed)
+        self.groups = [word for words in list(columns.categories.values())[:2] for word in words][
+            :MOST_GROUPS
+        ]
+        belongs = self.raw_by_kind[:, count : count + len(self.groups)]
+        # [kind, group and measure]: whether it belongs to the group, and its rank if it does.
+        ranks = [
+            self.raw_by_kind[:, [self.column_names.index(name)]] / columns.numbers[name][1]
+            for name in columns.ranks[:1]
+        ]
+        self.by_group = np.stack([belongs, *(belongs * rank for rank in ranks)], axis=2)
 
     def _relations(self, columns: Columns, printed: int) -> Floats:
         """[a, b, r] says whether relation r holds from a card of kind a to one of kind b."""
@@ -128,7 +139,11 @@ class CardTables:
                 relations.append((gap == 0) & ranked & ranked[:, None])
                 for group in [everyone, *groups[:2]]:
                     relations += [group & (gap > 0), group & (gap == 1), group & (gap == -1)]
-                relations += [group * gap / columns.numbers[name][1] for group in groups[:2]]
+                for group in groups[:2]:
+                    relations += [
+                        group & (gap < 0),
+                        *(group * each / columns.numbers[name][1] for each in (gap, rank)),
+                    ]
             else:
                 relations.append(gap > 0)
         table = np.zeros((self.kinds + 1, self.kinds, len(relations)), np.float32)

@@ -1,8 +1,8 @@
 """Costs in several resources: columns that share their names with the entries of a dict on each player.
 
-Such a column, as `card.wood` beside `player.stock["wood"]`, may be a price. These features say how far the
-seat is from affording the cards on offer, and how an option that names resources would change that. All
-resources share them. Whether they mean anything in a game is left to training.
+Such a column, as `card.wood` beside `player.stock["wood"]`, may be a price. These features say which of the
+cards on offer the seat could then nearly afford, now and just after each option. All resources share them.
+Whether they mean anything in a game is left to training.
 """
 
 from collections import defaultdict
@@ -12,18 +12,20 @@ from typing import Self
 import numpy as np
 
 from designkit.bots.features.encoding import Encoder
-from designkit.bots.features.names import ME
+from designkit.bots.features.names import HAND, ME
 from designkit.bots.network import Floats, Ints
 
 MOST_TARGETS = 10
 MOST_WORTHS = 2
+SHORT_BY = np.array([0, 1, 2, 3, 5], np.float32)
+FAR = 99
 
 
 @dataclass(frozen=True)
 class Costs:
     stock: list[int]  # the fact for each resource
     prices: Floats  # [kind, resource]; like the next two, with a last row for no card
-    worths: Floats  # [kind, n]: 1, and the other columns, from near 0 to 1
+    worths: Floats  # [kind, n]: the other columns, from 0 to 1
     named: Floats  # [key, resource]
     yields: Floats  # [kind, resource]: whether the card's category is named like the resource
     offered: Floats  # by zone: whether its cards may be for sale
@@ -56,54 +58,56 @@ class Costs:
         others = (others - others.min(0)) / np.maximum(np.ptp(others, axis=0), 1e-6)
         words = [[word == resource for resource in resources] for word in tables.column_names[len(numbers) :]]
         ends = [False] * (encoder.zones - len(index.piles))
-        hand = f"{ME}/hand"
         return cls(
             stock=list(stock.values()),
             prices=raw[:, list(map(numbers.index, stock))],
-            worths=np.hstack([np.ones_like(raw[:, :1]), 0.1 + others]),
+            worths=others,
             named=np.array(
                 [[key == resource for resource in resources] for key in (*index.keys, None)], np.float32
             ),
             yields=raw[:, len(numbers) :] @ np.array(words, np.float32).reshape(-1, len(stock)),
             offered=np.array(
-                [name == hand or not name.startswith(("seat+", "discard")) for name in index.piles] + ends,
+                [name == HAND or not name.startswith(("seat+", "discard")) for name in index.piles] + ends,
                 np.float32,
             ),
-            kept=np.array([name != hand and name.startswith(ME) for name in index.piles] + ends, np.float32),
+            kept=np.array([name != HAND and name.startswith(ME) for name in index.piles] + ends, np.float32),
         )
 
     def features(
         self, facts: Floats, counts: Floats, rows: Ints, keys: Ints, kinds: Ints
     ) -> tuple[list[Floats], list[Floats]]:
         """Inputs for the states and the options, both with and without a discount for kept cards."""
-        stock = facts[:, self.stock]
-        discounts = self.kept @ counts @ self.yields[:-1]
+        stock, is_card = facts[:, self.stock], kinds < len(self.prices) - 1
         on_offer = self.offered @ counts > 0
-        change = self.named[keys].sum(1)
-        state = [stock.sum(1), discounts.sum(1), np.sort(stock + discounts)]
-        options = []
-        for held in [stock + discounts, stock][: 1 + bool(self.yields.any())]:
-            distance = np.maximum(self.prices[:-1] - held[:, None], 0).sum(2) + 1e6 * ~on_offer
-            targets = distance.argsort(kind="stable")[:, :MOST_TARGETS]
+        state, options = [stock.sum(1)], []
+        for discounted in (True, False) if self.yields.any() else (False,):
+            discounts = self.kept @ counts @ self.yields[:-1] * discounted
+            held = stock + discounts
+            distance = np.maximum(self.prices[:-1] - held[:, None], 0).sum(2) + FAR * ~on_offer
+            targets = distance.argsort(kind="stable")[:, : min(MOST_TARGETS, max(1, on_offer.sum(1).max()))]
+            gone = FAR * ~np.take_along_axis(on_offer, targets, 1)
             needs = self.prices[targets] - held[:, None]  # [decision, target, resource]
-            short = np.take_along_axis(distance, targets, 1).astype(np.float32)
-            spent = np.maximum(needs + stock[:, None], 0).sum(2)
-            appeal = self.worths[targets] / (2 + short + spent / 4)[:, :, None]  # [decision, target, worth]
-            best = appeal.max(1)
-            attention = (appeal / best[:, None]) ** 8 * (short < 1e5)[:, :, None]
-            attention /= attention.sum(1, keepdims=True) + 1e-9
-            state += [4 * best, (attention * np.minimum(short, 99)[:, :, None]).sum(1)]
-            # What one more, a second more and one less of each resource would do for the likely targets.
-            wanted = [attention.transpose(0, 2, 1) @ (needs > n).astype(np.float32) for n in (0, 1, -1)]
-            for want, amount in zip(wanted, (change > 0, change > 1, change > 0), strict=True):
-                options.append(want[rows] @ amount[:, :, None].astype(np.float32))
-            most_needed = attention.transpose(0, 2, 1) @ np.maximum(needs, 0)
-            options.append(most_needed[rows] @ change[:, :, None] / 2)
-            paid = np.maximum(self.prices[kinds] - (held - stock)[rows], 0).sum(1)
-            own = (
-                self.worths[kinds]
-                * (kinds % len(self.prices) < len(self.prices) - 1)[:, None]
-                / (2 + paid / 4)[:, None]
+            now = self._within_reach(np.maximum(needs, 0).sum(2) + gone, targets)
+            # An option that names a card pays for it, and one that names resources takes them.
+            paid = np.maximum(self.prices[kinds] - discounts[rows], 0) * is_card[:, None]
+            change = np.where(
+                is_card[:, None], self.yields[kinds] * discounted - paid, self.named[keys].sum(1)
             )
-            options += [paid, np.minimum(own / best[rows], 2)]
+            gone = gone[rows] + FAR * (targets[rows] == kinds[:, None])
+            taken, given = (
+                self._within_reach(
+                    np.maximum(needs[rows] - sign * change[:, None], 0).sum(2) + gone, targets[rows]
+                )
+                - now[rows]
+                for sign in (1, -1)
+            )
+            state += [now, discounts.sum(1), np.sort(held)]
+            options += [taken, given * ~is_card[:, None], paid.sum(1)]
         return state, options
+
+    def _within_reach(self, short: Floats, targets: Ints) -> Floats:
+        """For each shortfall: how many targets lie within it, and the most that one has of each column."""
+        within = (short.T[:, :, None] <= SHORT_BY).astype(np.float32)  # [target, row, shortfall]
+        worths = self.worths[targets.T]
+        best = [(within * worths[:, :, n, None]).max(0) for n in range(worths.shape[2])]
+        return np.hstack([np.sqrt(within.sum(0)), *(2 * each for each in best)])

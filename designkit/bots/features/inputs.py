@@ -51,6 +51,9 @@ class InputMaker:
         self.seat_facts = [
             facts.get(f"seat/#{seat}", encoder.no_fact) for seat in range(1, index.players + 1)
         ]
+        keys = [encoder.key_numbers[word] for word in tables.groups]
+        own = self.lookups[keys]
+        self.group_facts = own[:, (own < encoder.no_fact).any(0) & (own <= encoder.no_fact).all(0)]
         self.costs = Costs.found_in(encoder)
 
     def __call__(self, decisions: Decisions) -> Inputs:
@@ -110,7 +113,18 @@ class InputMaker:
             for_state, for_options = self.costs.features(facts, counts[:, 2:], rows, keys, kinds)
             state += for_state
             options += for_options
-        return Inputs(_side_by_side(state), _side_by_side(options), rows, starts)
+        return Inputs(_side_by_side(state), self._groups(facts, counts), _side_by_side(options), rows, starts)
+
+    def _groups(self, facts: Floats, counts: Floats) -> Floats:
+        """For each suit or other group: its cards in each zone, and the numbers that bear its name."""
+        by_group = self.tables.by_group
+        (count, zones, kinds), (_, groups, measures) = counts.shape, by_group.shape
+        found = (counts.reshape(-1, kinds) @ by_group.reshape(kinds, -1)).reshape(
+            count, zones, groups, measures
+        )
+        found = found.transpose(0, 2, 1, 3).reshape(count, groups, zones * measures)
+        which = np.broadcast_to(np.eye(groups, dtype=np.float32), (count, groups, groups))
+        return np.concatenate([found, facts[:, self.group_facts], which], axis=2)
 
     def _relations(self, counts: Floats, rows: Ints, kinds: Ints) -> Floats:
         """How each option's card stands to the cards of every zone."""
