@@ -15,6 +15,7 @@ def check(
     """
     from designkit.commands.shared.lists import load_game, reading_messages
     from designkit.printing.checks import DeckProblem, check_game
+    from designkit.printing.deck import renderer_for
     from designkit.printing.settings import read_print_settings
     from designkit.reports.printing import check_summary
     from designkit.simulation.rules.card_text import text_problems
@@ -41,5 +42,6 @@ def check(
         ],
         **reading_messages(project),
     }
+    result["notes"] += renderer_for(project, settings).notes
     result["warnings"] += warnings
     return Output(result, lambda: check_summary(result), exit_code=1 if problems else 0)

@@ -69,7 +69,7 @@ def export(
     counts = piece_counts(copy.kind for copy in chosen if copy.design.list_id not in job.left_out)
     result: ExportResult = {**counts, "folder": str(folder), **reading_messages(project)}
     result["files"] += map(str, files)
-    result["notes"] += job.notes
+    result["notes"] += [*renderer.notes, *job.notes]
     result["warnings"] += dict.fromkeys([*renderer.warnings, *faults(chosen), *job.warnings])
     # The summary names the folder; a line for each image would hide the warnings.
     return Output(result, lambda: export_summary(result), list_files=False)

@@ -2,7 +2,7 @@ from collections.abc import Sequence
 from typing import Annotated, Unpack
 
 from designkit.commands.shared.declaration import Output, command
-from designkit.errors import UsageError
+from designkit.errors import DesignError, UsageError
 from designkit.options import Deck, Flag, GameName, ReadingOptions
 from designkit.results import DrawChance, OddsResult
 
@@ -29,7 +29,14 @@ def odds(
     project = load_game(game, options)
     deck = deck_of(project, only)
     texts = flattened(conditions, "condition, such as a card's name")
-    parsed = [parse_condition(text, deck) for text in texts]
+    try:
+        parsed = [parse_condition(text, deck) for text in texts]
+    except DesignError as error:
+        others = [design for design in project.designs if design.kind != "card" and design not in deck]
+        if not (named := next((design for design in others if f"'{design.name}'" in error.cause), None)):
+            raise
+        remedy = f"""To draw from its list, add --only "list == '{named.list_id}'"."""
+        raise DesignError(f"{named.label} is no card, so it is not in the deck.", remedy=remedy) from None
     first = 1 if span.low is None else int(span.low)
     draws = range(first, max(first, int(total(deck) if span.high is None else span.high)) + 1)
     table: list[DrawChance] = [

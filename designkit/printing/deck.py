@@ -4,7 +4,10 @@ import hashlib
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
+from PIL.Image import Quantize
+
 from designkit.errors import DesignError, place
+from designkit.faces.problems import told_once
 from designkit.faces.renderer import CardRenderer
 from designkit.graphics.bleed import REACH
 from designkit.graphics.colours import Colour
@@ -95,7 +98,7 @@ def plain_ground(width: float, height: float, colour: Colour) -> Shape:
 
 def main_colour(face: Face) -> Colour:
     """The colour that most of it has."""
-    few = to_image(face, bleed=0.1, pixels=(48, 48)).quantize(4)
+    few = to_image(face, bleed=0.1, pixels=(48, 48)).quantize(16, Quantize.FASTOCTREE)
     _, index = max(few.getcolors() or [])
     assert isinstance(index, int)
     red, green, blue = (few.getpalette() or [])[3 * index : 3 * index + 3]
@@ -133,4 +136,4 @@ def faults(copies: Iterable[Copy], with_backs: bool = True) -> list[str]:
         (copy.front, *copy.die, copy.back if with_backs or copy.always_backed else None) for copy in copies
     )
     faces = (face for each in sides for face in each if face)
-    return list(dict.fromkeys(problem.text for face in faces for problem in face.problems if problem.serious))
+    return told_once(problem for face in dict.fromkeys(faces) for problem in face.problems if problem.serious)

@@ -98,3 +98,13 @@ def test_a_slip_is_named_with_its_line(draw, body, message):
     with pytest.raises(DesignError, match=message) as caught:
         draw(body)
     assert "line 1" in str(caught.value)
+
+
+def test_spaces_may_have_the_size_of_a_tile_and_are_known_by_name(draw):
+    grid = '<grid columns="3" rows="2" gap="1" space-size="{}"/>'
+    spaces = {box.name: box for box in draw(grid.format(15)).face.boxes if box.tag == "space"}
+    assert list(spaces) == ["A1", "B1", "C1", "A2", "B2", "C2"]
+    middle = spaces["B2"]
+    assert (middle.x, middle.y, middle.width, middle.height) == pytest.approx((22.5, 40.5, 15, 15))
+    with pytest.raises(DesignError, match="room for 19 mm"):
+        draw(grid.format(25))

@@ -61,8 +61,8 @@ def test_the_parts_of_a_large_board_join_into_the_whole(size, flags, across, dow
 
     seen, errors, corner = [], [], np.zeros(2)
     for index, page in enumerate(pages):
-        row, column = divmod(index, across)
-        assert f"Map: part {'AB'[column]}{row + 1}" in page.text
+        column = index % across
+        assert f"Map: part {index + 1} of {len(pages)}" in page.text
         (left, right), (top, bottom) = marks_of(page)
         shown, half = page.find(YELLOW), flags.get("overlap", 10) / 2
         assert shown[2] - right == pytest.approx(
@@ -87,7 +87,7 @@ def test_a_large_board_has_its_back_on_sheets_of_its_own_and_a_large_card_is_ref
     faces = {"red": '<card fill="red"/>', "blue": '<card fill="blue"/>'}
     _, pages = printed(game({"map": (f'kind = "board"\n{keys}', "name\nMap\n")}, **faces), 1, layout="duplex")
     assert [page.at(page.size[0] / 2, page.size[1] / 2) for page in pages] == [RED, RED, BLUE, BLUE]
-    assert "Map (back): part A1" in pages[2].text
+    assert "Map (back): part 1 of 2" in pages[2].text
     with pytest.raises(DesignError, match='kind = "board"'):
         printed(game({"map": (keys, "name\nMap\n")}))
 

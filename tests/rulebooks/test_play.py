@@ -46,7 +46,7 @@ def test_the_default_rulebook_tells_the_game_that_was_played(book):
     assert re.search(r"Player 1 Hand Coins: 1 River Deck \(2\) Discard pile Player 2 Hand Coins: 1", text)
     assert (
         "Turn 1 · Player 1 Player 1 plays Cat to the river and names a beast: owl. "
-        "Then Player 1 draws Eel from the deck. That brings Player 1’s coins to 3. "
+        "Then Player 1 draws Eel from the deck. Player 1’s coins are now 3. "
         "Turn 2 · Player 2 Player 2 plays Dog to the river"
     ) in text
     assert "The game ends: deck ran out. Player 2 wins." in text

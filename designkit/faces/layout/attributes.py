@@ -34,7 +34,7 @@ ELEMENTS = {
         "icon": f"{_BOX} {_EFFECTS} name size color",
         "image": f"{_BOX} src fit radius align valign",
         "face": f"{_BOX} card back radius",
-        "grid": f"{_SPACES} rows",
+        "grid": f"{_SPACES} rows space-size",
         "track": f"{_SPACES} from to route link start finish end-fill",
     }.items()
 }
@@ -175,7 +175,7 @@ _yes_or_no = _choice({"true": True, "false": False, "yes": True, "no": False})
 _READERS: dict[str, Callable[[str], Any]] = {
     **dict.fromkeys(["x", "y", "right", "bottom", "x1", "y1", "x2", "y2"], _length),
     **dict.fromkeys(["width", "height", "max-width", "max-height"], _extent),
-    **dict.fromkeys(["radius", "gap", "stroke-width", "outline-width"], _extent),
+    **dict.fromkeys(["radius", "gap", "space-size", "stroke-width", "outline-width"], _extent),
     **dict.fromkeys(["size", "min-size"], _number(0.1, 2000, "pt")),
     **dict.fromkeys(["opacity", "inner"], _number(0, 1, "%")),
     **dict.fromkeys(["italic", "wrap", "clip", "back", "labels", "hyphenate"], _yes_or_no),

@@ -32,6 +32,14 @@ def _grid(grid: Element, width: float, height: float, ink: Colour) -> Iterator[E
     tall = 1 / _HEX_WIDTH if shape == "hex" else 1.0
     across, down = columns + shift, (rows - 1) * step + tall
     pitch = min(width / across, height / down)
+    if "space-size" in grid.values:  # so that tiles fit the spaces
+        most = pitch - grid.length("gap", pitch)
+        pitch += (asked := grid.length("space-size", width)) - most
+        if not 0 < asked <= most + 0.01:
+            raise DesignError(
+                f"{columns} × {rows} spaces of {asked:g} mm do not fit this <grid>",
+                remedy=f"Its box has room for {math.floor(most * 10) / 10:g} mm. Enlarge it, or have fewer.",
+            )
     left, top = (width - pitch * across) / 2, (height - pitch * down) / 2
     _check_count(columns * rows)
     centres = {

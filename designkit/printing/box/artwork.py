@@ -2,20 +2,22 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from designkit.faces.renderer import CardRenderer
 from designkit.graphics.colours import WHITE, Colour
 from designkit.graphics.display_list import Face, Mark
 from designkit.printing.box.net import Panel, TuckBox
-from designkit.printing.deck import Copy, main_colour
+from designkit.printing.deck import Copy, composed_face, main_colour
 from designkit.printing.settings import PrintSettings
 from designkit.printing.sheets.footer import sheet_words
 from designkit.printing.sheets.pieces import placed
 from designkit.project import Project
 from designkit.project.kinds import count_phrase
+from designkit.project.looks import LOOKS
 
 TEMPLATE = "box.xml.j2"
+_PATTERNED = ("front", "back")
 _SHOWN = 3  # cards on the front
 
 
@@ -32,9 +34,9 @@ class Artwork:
         """Each panel runs on into the bleed, but never over another."""
         marks: list[Mark] = []
         for beyond in (bleed, 0):
-            for side, area, turn in panels:
-                corner = area.corners[turn // 90]
-                marks.append(placed(self.faces[side], *corner, beyond, turn))
+            for side, area, degrees in panels:
+                corner = area.corners[degrees // 90]
+                marks.append(placed(self.faces[side], *corner, beyond, degrees))
         return marks
 
 
@@ -51,7 +53,10 @@ def draw_artwork(
     backed = next((copy for copy in shown if copy.back and "<face" not in copy.back.source), None)
     colour = main_colour(backed.back) if backed and backed.back else WHITE
     # Darker than the cards' backs, so that a picture of one stands out.
-    colour = (renderer.theme.accent if colour.luminance > 0.85 else colour).darken(0.25)
+    colour = (renderer.theme.accent if colour.luminance > 0.6 else colour).darken(0.25)
+    pattern = None if settings.ink_saver else _pattern(project, renderer, box)
+    if pattern:  # a look that spares ink keeps its white
+        colour = WHITE if main_colour(pattern).luminance > 0.95 else renderer.theme.accent.darken(0.35)
     players = sorted({pick(count for mode in project.modes for count in mode.players) for pick in (min, max)})
     told = say("1 player") if players == [1] else say("{n} players", n="–".join(map(str, players)))
     counts = Counter(copy.kind for copy in copies)
@@ -71,10 +76,31 @@ def draw_artwork(
         "bottom": (box.width, box.depth),
     }
     faces = {
-        side: renderer.panel(TEMPLATE, *size, f"the {side} of the box", {**values, "side": side})
+        side: renderer.panel(
+            TEMPLATE,
+            *size,
+            f"the {side} of the box",
+            {**values, "side": side, "patterned": bool(pattern) and side in _PATTERNED},
+        )
         for side, size in sizes.items()
     }
+    if pattern:
+        faces |= {side: _over(pattern, faces[side]) for side in _PATTERNED}
     return Artwork(faces, main_colour(faces["side"]))
+
+
+def _pattern(project: Project, renderer: CardRenderer, box: TuckBox) -> Face | None:
+    """That of the backs in the game's look, so much larger than the front that its frame falls outside."""
+    if not project.look or project.look == "default":
+        return None
+    width, height = (side + 0.4 * box.width for side in (box.width, box.height))
+    return renderer.panel(LOOKS[project.look].back, width, height, "the box", {"title": ""})
+
+
+def _over(pattern: Face, face: Face) -> Face:
+    """The pattern shows wherever the template leaves the side clear."""
+    under = placed(pattern, (face.width - pattern.width) / 2, (face.height - pattern.height) / 2)
+    return replace(composed_face(face.width, face.height, [under, *face.marks]), problems=face.problems)
 
 
 def _selector(copy: Copy) -> str:

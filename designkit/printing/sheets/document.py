@@ -103,7 +103,7 @@ def print_copies(
     return replace(
         out,
         warnings=[*renderer.warnings, *faults(copies, settings.layout != "fronts"), *out.warnings],
-        notes=notes + out.notes,
+        notes=[*renderer.notes, *notes, *out.notes],
         kinds=kinds,
         methods=frozenset(method for method, needed in needs.items() if needed),
     )

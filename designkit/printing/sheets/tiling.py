@@ -13,7 +13,6 @@ from designkit.printing.sheets.grid import TOLERANCE, Area, Size, pages_of
 from designkit.printing.sheets.margins import CLEARANCE, MARK, Line
 from designkit.printing.sheets.pen import Pen
 from designkit.printing.sheets.pieces import Piece
-from designkit.project.model import column_letter
 
 _MARKS = CLEARANCE + MARK  # the room that marks take on each side of a part
 _KEY = 13.0  # the height of the key, above the part
@@ -34,8 +33,8 @@ class BoardPart:
     origin: tuple[float, float]  # where the piece's top-left corner would be on the page
 
     @property
-    def label(self) -> str:
-        return _label(self.column, self.row)
+    def number(self) -> int:
+        return self.row * self.columns + self.column + 1
 
     @property
     def frame(self) -> Area:
@@ -85,7 +84,7 @@ def draw_guides(pen: Pen, part: BoardPart, name: str, say: Callable[..., str]) -
     scale = min((_KEY - 1) / part.rows / own.height, 0.3 * room / part.columns / own.width)
     _draw_key(pen, part, Area(left, frame.y, own.width * scale, own.height * scale))
     left += (indent := part.columns * own.width * scale + 3)
-    title = say("{name}: part {part}", name=name[:80], part=part.label)
+    title = say("{name}: part {n} of {total}", name=name[:80], n=part.number, total=part.columns * part.rows)
     for text, size, down in ((title, 11, 4.5), (say(HOW), 7.5, 9.5)):
         pen.text(text, left, frame.y + down, min(size, (room - indent) / pen.width(text, 1)), grey=0.15)
 
@@ -107,8 +106,11 @@ def _draw_key(pen: Pen, part: BoardPart, first: Area) -> None:
             pen.marks.append(Shape(rect_path(cell), cell, dark if is_this else None, dark, 0.15))
             if min(cell.width, cell.height) >= 3.5:
                 x, y = cell.centre
-                pen.text(_label(column, row), x, y + 0.75, 6, align=0.5, grey=1 if is_this else 0.25)
-
-
-def _label(column: int, row: int) -> str:
-    return f"{column_letter(column)}{row + 1}"
+                pen.text(
+                    str(row * part.columns + column + 1),
+                    x,
+                    y + 0.75,
+                    6,
+                    align=0.5,
+                    grey=1 if is_this else 0.25,
+                )

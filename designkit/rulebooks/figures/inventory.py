@@ -7,8 +7,9 @@ from dataclasses import replace
 from itertools import groupby
 
 from designkit.project import Design
+from designkit.project.kinds import KINDS
 from designkit.rulebooks.edition import Edition, sample
-from designkit.rulebooks.figures.spreads import card_box, fanned
+from designkit.rulebooks.figures.spreads import card_box, fanned, overlapped
 from designkit.rulebooks.layout.blocks import Block, indented, line_strips, stacked
 from designkit.rulebooks.layout.boxes import Box, above, beside, shrunk, within
 from designkit.rulebooks.layout.breaks import NEVER, UNWELCOME, Strip
@@ -70,25 +71,33 @@ def _contents(edition: Edition, designs: Sequence[Design]) -> list[list[Span]]:
     return lines
 
 
+def _group_text(edition: Edition, label: str, designs: Sequence[Design]) -> tuple[Text, list[list[Span]]]:
+    """Its heading, and the lines under it. A lone board or token needs only `15 × Honey`."""
+    name = edition.theme.spans(label)
+    if len(designs) == 1 and designs[0].kind != "card":
+        is_list_id = label.casefold() == designs[0].list_id.casefold()
+        return [Span(f"{designs[0].count}\xa0×\xa0"), *(edition.name(designs[0]) if is_list_id else name)], []
+    if label.casefold() == KINDS[designs[0].kind].plural:  # not "Tiles · 23 tiles"
+        return [Span(edition.words.counts(designs))], _contents(edition, designs)
+    return [*name, Span(f" · {edition.words.counts(designs)}")], _contents(edition, designs)
+
+
 def grouped_components(edition: Edition, groups: Mapping[str, Sequence[Design]]) -> Block:
+    pictured = 3 if len(groups) * 3 <= MOST_PICTURES else 0
     entries = [
         (
-            [*edition.theme.spans(label), Span(f" · {edition.words.counts(designs)}")],
-            [
-                edition.front(design)
-                for design in sample(designs, 3 if len(groups) * 3 <= MOST_PICTURES else 0)
-            ],
-            _contents(edition, designs)
-            if len(designs) > 1 or designs[0].kind == "card" or plain(edition.name(designs[0])) != label
-            else [],
+            *_group_text(edition, label, designs),
+            [edition.front(design) for design in sample(designs, pictured)],
         )
         for label, designs in groups.items()
     ]
 
     def each(style: Style, width: float) -> list[list[Strip]]:
         strips = []
-        for name, faces, lines in entries:
-            fan = fanned([card_box(face, 2.8 * style.em) for face in faces], 14, 1.5)
+        for name, lines, faces in entries:
+            boxes = [card_box(face, 2.8 * style.em) for face in faces]
+            is_tall = all(face.shape == "rect" and face.height > 1.2 * face.width for face in faces)
+            fan = fanned(boxes, 14, 1.5) if is_tall else overlapped(boxes, 0.7)
             picture = within(shrunk(fan, 5.6 * style.em), 5.6 * style.em) if faces else Box()
             strips.append(_entry(style, width, picture, name, lines))
         return strips
@@ -133,6 +142,8 @@ def plain_components(edition: Edition, designs: Sequence[Design]) -> Block:
 
 def card_text(edition: Edition, design: Design) -> list[tuple[str, str]]:
     """What a card says: its rules text, and any other cell that holds a sentence, with its label."""
+    if design.kind in ("aid", "board", "die"):  # they explain themselves
+        return []
     parts = edition.renderer.parts(design)
     sentences = [(label, cell) for label, cell in parts.notes if len(cell.split()) > 3]
     return [("", parts.text), *sentences] if parts.text else sentences

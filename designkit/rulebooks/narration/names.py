@@ -14,7 +14,8 @@ Phrase = list[Span]
 _MOST_NAMED = 3  # more designs than this are only counted
 _NOUNS = {"discard": "discard pile"}
 _ARTICLE = re.compile(r"\b(el|al|del) (?=\{players?\})")
-_NUMBER = re.compile(r"-?\d+(\.\d+)?")
+_PLURAL = re.compile(r"^\w*[^\Wsui]s\b|[^\Wsui]s$")
+_WHEREABOUTS = ("space", "square", "position")
 _PARTICIPLE = re.compile(r"\w{3,}ed|won|laid|kept|held|taken|spent|drawn|built|bought|lost|seen")
 
 
@@ -33,6 +34,12 @@ class GameNames:
 
     def holds_components(self, pile: PileView) -> bool:
         return any(card is not None and self.edition.designs[card].kind != "card" for card in pile.cards)
+
+    def is_deck(self, place: Place | None) -> bool:
+        """Whether it is a shared pile that is drawn from unseen."""
+        return place is not None and (
+            place == Place("deck") or self._list_kinds.get(place.name) in ("card", "tile")
+        )
 
     def is_supply(self, place: Place | None) -> bool:
         """Whether it is the pile that a list of tokens or the like starts in."""
@@ -76,6 +83,9 @@ class GameNames:
         names = []
         for card, count in copies.items():
             name = [span._replace(bold=True) for span in self.edition.name(self.edition.designs[card])]
+            design = self.edition.designs[card]
+            if design.kind != "card" and not any(map(str.isalpha, design.name)):  # a coin called "5"
+                name.append(Span(f" ({self._words(design.list_id)})"))
             names.append([Span(f"{count}\xa0×\xa0"), *name] if count > 1 else name)
         return self.joined(names)
 
@@ -125,21 +135,20 @@ class GameNames:
         return [Span(" · ".join(told))] if told else []
 
     def changes(self, notes: Sequence[Note]) -> list[Phrase]:
-        """`That brings Player 1’s coins to 3 and the pot to 5`, then `The suit is now hearts`."""
-        numbers, others = [], []
+        """`Player 1’s coins are now 3 and the suit is now hearts`, in sentences of three at most."""
+        told = []
         for note in notes:
-            name, seat = [Span(self.name(note.place))], note.place.seat
+            name, seat = self.name(note.place), note.place.seat
+            blanks = {"player": self.player(seat or 1), "value": [Span(self._word(note.text), bold=True)]}
+            if seat and note.place.name in _WHEREABOUTS and note.text.isdigit():
+                told.append(self.say("{player} is now on {figure} {value}", figure=[Span(name)], **blanks))
+                continue
             figure = self.say(
-                "{player}’s {figure}" if seat else "the {figure}", player=self.player(seat or 1), figure=name
+                "{player}’s {figure}" if seat else "the {figure}", figure=[Span(name)], **blanks
             )
-            value = [Span(self._word(note.text), bold=True)]
-            if _NUMBER.fullmatch(note.text):
-                numbers.append(self.say("{figure} to {value}", figure=figure, value=value))
-            else:
-                others.append(self.say("{figure} is now {value}", figure=figure, value=value))
-        return (
-            [self.say("that brings {figures}", figures=self.joined(numbers)), *others] if numbers else others
-        )
+            verb = "are" if _PLURAL.search(name) else "is"
+            told.append(self.say(f"{{figure}} {verb} now {{value}}", figure=figure, **blanks))
+        return [self.joined(told[start : start + 3]) for start in range(0, len(told), 3)]
 
     def _word(self, text: str) -> str:
         """A word of the rules' own. One that names a card is translated as the card is."""

@@ -139,19 +139,25 @@ def _clauses(phrases: GameNames, turn: Turn) -> list[tuple[int | None, Phrase]]:
                     clauses.append((action.seat, describe_choice(phrases, what)))
                 elif (
                     action.seat
-                    or what.source != Place("deck")
+                    or not phrases.is_deck(what.source)
                     or what.target not in face_up
                     or is_shared(turn)
                 ):
                     clauses.append((action.seat, _move(phrases, what, action.seat)))
                 else:  # the player whose turn it is turns cards over; where they go is told once
-                    cards, goal = phrases.cards(what.cards), phrases.place("to", what.target, None)
-                    phrase = (
-                        "turns over {cards}"
-                        if what.target in turned_up
-                        else "adds {cards} from the deck {target}"
+                    origin, goal = (
+                        phrases.place(way, place, None) if place else []
+                        for way, place in (("from", what.source), ("to", what.target))
                     )
-                    clauses.append((turn.seat, phrases.say(phrase, cards=cards, target=goal)))
+                    phrase = (
+                        "turns over {cards}" if what.target in turned_up else "adds {cards} {source} {target}"
+                    )
+                    clauses.append(
+                        (
+                            turn.seat,
+                            phrases.say(phrase, cards=phrases.cards(what.cards), source=origin, target=goal),
+                        )
+                    )
                     turned_up.add(what.target)
         chosen = alike and isinstance(first, Step) and all(part.kind == "card" for part in first.answer)
     return clauses
