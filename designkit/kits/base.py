@@ -1,11 +1,12 @@
 """What the kits share: ways to ask and to score, and the phrases for hands and for turns."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any
+from typing import Any, NoReturn
 
 from designkit.engine import Card, Game, Pile, Player
 from designkit.engine.game import TEXT
-from designkit.kits.phrases.playing import Selection, stop_endless
+from designkit.kits.phrases.playing import stop_endless
+from designkit.kits.phrases.selection import Selection
 from designkit.kits.phrases.vocabulary import phrase
 
 __all__ = ["HandPhrases", "Kit", "Selection", "TurnPhrases"]
@@ -22,8 +23,12 @@ class Kit(Game):
         while (cards := options(player)) and (card := player.choose(question, [None, *cards])):
             picked.append(card)
             if len(picked) > MOST_PLAYS:
-                stop_endless(self, picked[MOST_PLAYS // 2 :])
+                self.stop_endless(picked[MOST_PLAYS // 2 :])
             yield card
+
+    def stop_endless(self, cards: Iterable[Card]) -> NoReturn:
+        """End the game with no winner, naming the cards that would have gone on for ever."""
+        stop_endless(self, cards)
 
     def worth(self, player: Player, cards: Iterable[Card], trigger: str = "score") -> int:
         """What the text of these cards scores, beyond their plain points."""
@@ -48,6 +53,10 @@ class Kit(Game):
     @phrase("Choose {who}")
     def choose_player(self, player: Player, who: list[Player]) -> None:
         """A later sentence says what becomes of them."""
+
+    @phrase("Choose {cards:named in_play hand discard market}")
+    def choose_cards(self, player: Player, cards: Selection) -> None:
+        list(cards.pick("Choose a card"))
 
     @phrase("Look at {cards:named deck discard}")
     def look(self, player: Player, cards: Selection) -> None:

@@ -8,7 +8,7 @@ from designkit.kits.designs import PlayedDesign, PlayedList
 from designkit.project import Mode, Project, setting_place
 from designkit.project.kits import KitOption, KitSpec, kit_spec
 
-LARGEST = 999
+LARGEST = 99_999
 
 
 def check_kit(project: Project, mode: Mode, players: int, played: PlayedList) -> None:

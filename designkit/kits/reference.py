@@ -1,6 +1,6 @@
 """What a kit offers, for `designkit kits`."""
 
-from designkit.kits.designs import grammar_of, source_of
+from designkit.kits.grammar import grammar_of, source_of
 from designkit.kits.phrases.patterns import pattern
 from designkit.project.kits import kit_spec
 from designkit.results import KitFacts
@@ -25,6 +25,6 @@ def describe_kit(name: str) -> KitFacts:
         ],
         "phrases": list(dict.fromkeys(each.pattern.example for each in grammar.phrases)),
         "keywords": [pattern(text).example for text in stated],
-        "triggers": [pattern(trigger.phrases[0]).example for trigger in kit.triggers.values()],
+        "triggers": [pattern(trigger.wordings[0]).example for trigger in kit.triggers.values()],
         "examples": list(kit.examples),
     }

@@ -46,16 +46,29 @@ class Column:
     plays: str = ""  # the sentence that it stands for
     needs: str = ""  # a column without which it would mean nothing
     nouns: Sequence[str] = ()  # for the cards that have it
+    other_nouns: Sequence[str] = ()  # for those that do not
     types: Sequence[str] = ()  # that switch it on
     only: Sequence[str] = ()  # it is also on for a card with none but these effects
-    unless: str = ""  # a flag that keeps the last two from switching it on
+    unless: Sequence[str] = ()  # flags that keep the last two from switching it on
+
+    @property
+    def is_keyword(self) -> bool:
+        return self.kind == "flag" and bool(self.phrases)
 
 
 @dataclass(frozen=True)
 class Trigger:
-    phrases: Sequence[str]
-    needs: str = ""
+    phrases: Sequence[str] = ()  # `{cards}` in one says whose and which cards set it off
+    own: Sequence[str] = ()  # wordings in which those cards are the player's
+    enemy: Sequence[str] = ()  # or another player's
+    also: Sequence[str] = ()  # other moments at which it happens
+    sets: Sequence[str] = ()  # flags that it switches on
+    needs: str = ""  # a column that a card needs, for it ever to happen
     gives: Sequence[str] = ()  # "it" for a card, and "that" for a number
+
+    @property
+    def wordings(self) -> list[str]:
+        return [*self.phrases, *self.own, *self.enemy]
 
 
 @dataclass(frozen=True)
@@ -70,10 +83,14 @@ class KitSpec:
     phrases: Mapping[str, str]  # other wordings, as under [phrases] in game.toml
     synonyms: Mapping[str, str]
     signs: Mapping[str, int] = field(default_factory=dict)  # headers and words that suggest it, by weight
+    sentences: Mapping[str, str] = field(default_factory=dict)  # wordings that stand for several sentences
     examples: Sequence[str] = ()  # of text that it plays
     scored_places: Sequence[str] = ()
     never_played: str = ""  # the flag of cards whose text can only score
-    lasting: Mapping[str, str] = field(default_factory=dict)  # effects that would be lasting on such cards
+    stays: str = ""  # the column of cards that stay in play, and whose text may therefore last
+    seem_lasting: Sequence[str] = ()  # methods that act once, but read as lasting on such a card
+    states: Sequence[str] = ()  # words such as "damaged", each of which the rules test with `has`
+    ambiguous: Sequence[str] = ()  # sentences that games of this kind use in more than one sense
 
     @property
     def folder(self) -> Path:

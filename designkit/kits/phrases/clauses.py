@@ -21,7 +21,7 @@ from designkit.kits.phrases.effects import (
 )
 from designkit.kits.phrases.patterns import Pattern, Slot, any_words, fits, pattern, whole_number
 from designkit.kits.phrases.vocabulary import Phrase
-from designkit.kits.phrases.words import Words, sentences, stem, stems, words, written
+from designkit.kits.phrases.words import Words, sentences, spelt, stem, stems, words, written
 
 DEEPEST_REWORDING = 4
 _AS_THEM = {"their": "your", "they": "you", "themselves": "yourself", "themself": "yourself"}
@@ -35,7 +35,7 @@ class Rewording:
     meaning: str
 
     def filled(self, found: Mapping[str, Words]) -> str:
-        return re.sub(r"\{(\w+)\}", lambda at: " ".join(found.get(at[1], [at[0]])), self.meaning)
+        return re.sub(r"\{(\w+)\}", lambda at: spelt(found.get(at[1], (at[0],))), self.meaning)
 
 
 @dataclass(frozen=True)
@@ -43,23 +43,27 @@ class Grammar:
     phrases: Sequence[Phrase]
     own_rewordings: Sequence[Rewording]  # the designer's, which go before all else
     rewordings: Sequence[Rewording]
-    keywords: Mapping[str, Sequence[str]]  # the wordings of each column that a word switches on
+    splits: Sequence[Rewording]  # of one sentence into several, some of which are keywords
     scored_places: tuple[str, ...]
 
 
 class Clauses:
-    """Reads effects for one design: those that act, or else those that score."""
+    """Reads effects for one design: those that act, those that score, or those that last."""
 
-    def __init__(self, grammar: Grammar, nouns: Descriptions, scoring: bool) -> None:
+    KINDS = ("acting", "scoring", "lasting")
+
+    def __init__(self, grammar: Grammar, nouns: Descriptions, kind: str) -> None:
         self._grammar = grammar
         self._nouns = nouns
-        self._scoring = scoring
-        self._phrases = [p for p in grammar.phrases if not p.is_condition and bool(p.scores) == scoring]
+        self._scoring = kind == "scoring"
+        self._phrases = [p for p in grammar.phrases if not p.is_condition and p.kind == kind]
         self._depth = 0
         self._read: dict[tuple[Words, int], Effect | None] = {}
 
     def effect(self, some: Words) -> Effect | None:
         key = (some, self._depth)
+        if not self._phrases:
+            return None
         if key not in self._read:
             self._read[key] = next(self._readings(some), None) if some else None
         return self._read[key]
@@ -106,8 +110,16 @@ class Clauses:
             case "who", _:
                 return who(some)
             case "keyword", _:
-                named = self._grammar.keywords.items()
-                return next((name for name, texts in named if any(fits(text, some) for text in texts)), None)
+                keyword = self._nouns.keyword(some)
+                return keyword if not slot.details or keyword in slot.details else None
+            case "kinds", _:
+                kinds = [
+                    self._counted(part[stem(part[0]) in ("a", "1") :])
+                    for part in _split(some, (",", "and", "+"))
+                ]
+                designs = [index for each in kinds if each for index in each.designs]
+                is_apart = len(designs) == len(set(designs))  # or one card would count twice
+                return tuple(kinds) if len(kinds) > 1 and all(kinds) and is_apart else None
             case "steps", _:
                 numbers = [whole_number((word,)) for word in some if word not in ("/", ",")]
                 return tuple(numbers) if len(numbers) > 1 and None not in numbers else None
@@ -125,9 +137,13 @@ class Clauses:
         match slot.name:
             case "n" | "m":
                 fine = signed(some) is not None or self._nouns.amount(some) is not None
+            case "namesakes":
+                fine = self._nouns.are_namesakes(some)
             case "cards" | "targets" | "others":
-                fine = self._nouns.describes(some)
-            case "who" | "keyword" | "steps":
+                fine = self._nouns.describes(some, named_earlier=slot.details == ("among",))
+            case "boost":
+                return _boost(some)
+            case "who" | "keyword" | "steps" | "kinds":
                 fine = self._slot(slot, some) is not None
             case _:
                 fine = True
@@ -136,45 +152,65 @@ class Clauses:
     def _reworded(self, rewordings: Sequence[Rewording], some: Words) -> Iterator[Effect]:
         for each in rewordings if self._depth < DEEPEST_REWORDING else ():
             for found in each.pattern.match(some, self.captured):
+                meant = [words(part.text) for part in sentences(each.filled(found))]
                 self._depth += 1
-                effects = [self.effect(words(part.text)) for part in sentences(each.filled(found))]
+                effects = [self.effect(part) for part in meant if meant != [some]]
                 self._depth -= 1
                 if effects and all(effects):
                     yield in_turn([effect for effect in effects if effect])
 
     def _conditional(self, some: Words) -> Iterator[Effect]:
-        for found in pattern("if {condition} [,|, then|then|:] {a}").match(some, self._slot):
+        for found in pattern("if {condition} (,|, then|then|:) {a}").match(some, self._slot):
             yield If(found["condition"], found["a"])
-        for found in pattern("[if you [don't|do not|can't|cannot]|otherwise] (,) {a}").match(
-            some, self._slot
-        ):
+        for found in pattern("if {condition} (,) {a} (,) [otherwise|else] (,) {b}").match(some, self._slot):
+            yield If(found["condition"], found["a"], found["b"])
+        for found in pattern("if you [don't|do not|didn't|can't] (,) {a}").match(some, self._slot):
             yield If("done", None, found["a"])
+        for found in pattern("[otherwise|if not] (,) {a}").match(some, self._slot):
+            yield If("otherwise", None, found["a"])
+        for found in pattern("{a} (,) unless {condition}").match(some, self._slot):
+            if not _is_open(found["a"]) and found["condition"] != "done":
+                yield If(found["condition"], InTurn(()), found["a"])
         for found in pattern("{a} (,) if {condition}").match(some, self._slot):
-            if not _is_open(found["a"]):
+            if not _is_open(found["a"]) and found["condition"] != "done":
                 yield If(found["condition"], found["a"])
 
     def _condition(self, some: Words) -> Any:
-        if fits("you [do|did]", some):
+        if fits("you [do|did] (so)", some):
             return "done"
         conditions = [each for each in self._grammar.phrases if each.is_condition]
         if len(found := self._steps(conditions, ("if", *some))) == 1:
             return found[0]
-        for told in pattern("[it|that card] is (a) {kind}").match(some, any_words):
-            if cards := self._counted((*told["kind"], "of", "them")):
+        for text, ends in (("is", (1, None)), ("[is not|isn't]", (0, 0))):
+            for told in pattern(f"[it|that card] {text} (a) {{kind}}").match(some, any_words):
+                kind = tuple(word for word in told["kind"] if stem(word) != "a")
+                if cards := self._counted((*kind, "of", "them")):
+                    return Holds(cards, *ends)
+        for told in pattern("it [costs {cost}|has {limit}]").match(some, any_words):
+            limit = ("costing", *told["cost"]) if "cost" in told else ("with", *told["limit"])
+            if cards := self._counted(("card", *limit, "of", "them")):
                 return Holds(cards, 1, None)
+        for told in pattern("[this {own}|this|it] is {state}").match(some, any_words):
+            if cards := self._counted((*told["state"], some[0], *told.get("own", ()))):
+                return Holds(cards, 1, None)
+        if fits("your hand is empty", some) and (cards := self._counted(words("cards in your hand"))):
+            return Holds(cards, 0, 0)
         for opening, closing in _HAVING.items():
-            for told in pattern(opening + " {cards}").match(some, any_words):
+            for told in pattern(opening + " {cards}" + " (this turn)" * ("played" in opening)).match(
+                some, any_words
+            ):
                 for low, high, kind in _how_many(told["cards"]):
                     if cards := self._counted((*kind, *closing.split())):
                         return Holds(cards, low or 0, high)
         return None
 
     def _with_subject(self, some: Words) -> Iterator[Effect]:
-        for found in pattern("you may {a}").match(some, self._slot):
-            yield _optional(found["a"], some[2:])
+        for found in pattern("you [may|can] (choose to) {rest}").match(some, any_words):
+            if effect := self.effect(found["rest"]):
+                yield _optional(effect, found["rest"])
         for end in range(1, min(len(some), 7)):
             subject, rest = who(some[:end]), some[end:]
-            if subject is None or subject.name == "you" or {"you", "your"} & set(stems(rest)):
+            if subject is None or not rest or subject.name == "you" or {"you", "your"} & set(stems(rest)):
                 continue
             # In "each opponent discards a card and draw a card", only the verb's form tells who draws.
             verbs = [
@@ -182,25 +218,40 @@ class Clauses:
                 *(b for a, b in pairwise(rest) if stem(a) in ("and", "then", ",") and b.isalpha()),
             ]
             forms = {
-                verb.endswith("s") for verb in verbs if stem(verb) not in ("and", "then", "a", "may", "must")
+                verb.endswith("s")
+                for verb in verbs
+                if stem(verb) not in ("and", "then", "a", "may", "must", "if")
             }
             rest = tuple(_AS_THEM.get(stem(word), word) for word in rest)
             if len(forms) < 2 and (effect := self.effect(("you", *rest))):
                 yield ForPlayers(subject, effect)
 
     def _choices(self, some: Words) -> Iterator[Effect]:
-        for found in pattern("choose {n} [:|,] {rest}").match(some, any_words):
+        for found in pattern("[choose|pick] {n} [:|,] {rest} (. the choices must be different)").match(
+            some, any_words
+        ):
             rest, count = found["rest"], whole_number(found["n"])
             for marks in ((";",), (",", "or"), ("or",)):
-                options = [(part, self.effect(part)) for part in _split(rest, marks)]
+                parts = _split(rest, marks)
+                options = [self._continued(parts[0], part) for part in parts]
                 if count and len(options) > count and all(effect for _, effect in options):
                     yield Choice(tuple((written(part), effect) for part, effect in options), count)
         parts = _split(some[stem(some[0]) == "either" :], (",", "or") if "or" in stems(some) else ())
         if len(parts) > 1:
-            parts = [part if self.effect(part) else (parts[0][0], *part) for part in parts]
-            effects = [self.effect(part) for part in parts]
-            if all(effect and not _is_open(effect) for effect in effects):
-                yield Choice(tuple(zip(map(written, parts), effects, strict=True)))
+            options = [self._continued(parts[0], part) for part in parts]
+            if all(effect and not _is_open(effect) for _, effect in options):
+                yield Choice(tuple((written(part), effect) for part, effect in options))
+
+    def _continued(self, first: Words, part: Words) -> tuple[Words, Effect | None]:
+        """A later part of a sentence, which may leave out the first part's verb."""
+        with_verb = (first[0], *part)
+        if not part or part is first or part[0] in "+-" or not first[0].isalpha():
+            return part, self.effect(part)
+        # In "Lose 1 life and 2 coins", the coins are not gained.
+        for each in (with_verb, part) if part[0].isdigit() else (part, with_verb):
+            if (effect := self.effect(each)) or (each is with_verb and stem(first[0]) in _LOSING):
+                return each, effect
+        return part, None
 
     def _repeated(self, some: Words) -> Iterator[Effect]:
         def read(slot: Slot, part: Words) -> Any:
@@ -228,7 +279,9 @@ class Clauses:
             while rest and stem(rest[0]) in (",", "and", "then"):
                 rest = rest[1:]
             is_cut = "then" in stems(some[at : at + 2])
-            second = self.effect(rest) or (rest and some[at] != "+" and self.effect((some[0], *rest)))
+            second = self._continued(some, rest)[1]
+            if isinstance(first, ForPlayers) and rest and not isinstance(second, ForPlayers):
+                second = None if rest[0].endswith("s") else second  # that verb is theirs, and not yours
             # "A and B or C" and "A and B if C" can each be read in two ways.
             reaches_back = isinstance(second, Choice | If | Repeat) and stem(rest[0]) not in _OPENINGS
             if second and (is_cut or not (reaches_back or isinstance(first, Choice))):
@@ -236,15 +289,29 @@ class Clauses:
         return None
 
 
+_LOSING = stems(words("lose pay spend steal discard take"))
 _OPENINGS = ("if", "you", "for", stem("choose"))
 _HAVING = {
     "you [have|own]": "you have",
     "you control": "you control",
     "you [hold|are holding]": "in your hand",
-    "you [have played|played]": "you played",
-    "[your|an] opponent [has|controls]": "your opponent controls",
+    "you (have) (already) played": "you played",
+    "[your|an] opponent controls": "your opponent controls",
+    "[your|an] opponent has": "your opponent has",
     "there are": "",
 }
+
+
+def _boost(some: Words) -> Words | None:
+    """`+2 Attack`, `+1 life` and `+2 attack and +1 life` as `+2/+1`."""
+    for text in (
+        "{attack}/{life}",
+        "{attack} attack ([and|,] {life} life)",
+        "{life} life ([and|,] {attack} attack)",
+    ):
+        for found in pattern(text).match(some, lambda _, part: signed(part) if part[0] in "+-" else None):
+            return words(f"{found.get('attack', 0):+}/{found.get('life', 0):+}")
+    return None
 
 
 def _how_many(some: Words) -> Iterator[tuple[int | None, int | None, Words]]:

@@ -1,7 +1,8 @@
 """Reading the nouns of a sentence: which cards, which players, and how many."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 from designkit.kits.phrases.effects import Amount, Description, Limit, Who
@@ -40,49 +41,57 @@ _DONE_TO = {
     "drawn": "draw",
     "gained": "gain",
 }
-_DONE_TO |= {"revealed": "reveal", "destroyed": "destroy", "chosen": "choos"}
+_DONE_TO |= {"revealed": "reveal", "destroyed": "destroy", "chosen": "choose"}
 
 # Each pattern adds its fields to those of the rest of the words. No field may be said twice.
 _AROUND: list[tuple[str, dict[str, Any]]] = [
     ("[all|each|every] (of) (the) {rest}", {"count": None}),
     ("any number of {rest}", {"count": None, "optional": True}),
     ("up to {count} (of) {rest}", {"optional": True}),
-    ("[another|a different] {rest}", {"count": 1, "other": True}),
+    ("[another|a different] {rest}", {"count": 1, "other": "this"}),
     ("[target|any|any 1|any target|a target] {rest}", {"count": 1}),
     ("{count} (of) {rest}", {}),
     ("the top ({count}) {rest} [of|from] [your|the] [deck|library|draw pile]", {"top": True}),
-    ("(the) other {rest}", {"other": True}),
-    ("different {rest}", {"different": True}),
+    ("(the) other {rest}", {"other": "this"}),
+    ("different {rest}", {"different": "name"}),
     ("[random {rest}|{rest} (chosen) at random]", {"random": True}),
     ("[your (own)|friendly|allied] {rest}", {"side": "own"}),
     ("{rest} (that) you [control|have in play]", {"side": "own", "places": ("in_play",)}),
     (
-        "{rest} [in front of you|you have played|you played] (this turn)",
+        "{rest} [in front of you|(that) you (have) played] (this turn)",
         {"side": "own", "places": ("in_play",)},
     ),
     ("{rest} (that) you (have) [won|took|taken]", {"side": "own", "places": ("won",)}),
     ("{rest} (that) you [have|own]", {"side": "own"}),
+    ("{rest} (that) [your|an] opponent has", {"side": "enemy"}),
+    ("{rest} (that) [your opponents|you don't] control", {"side": "enemy", "places": ("in_play",)}),
     ("[(the) enemy|opposing|[your|an] opponent's] {rest}", {"side": "enemy"}),
     ("{rest} [your|an] opponent controls", {"side": "enemy", "places": ("in_play",)}),
     ("{rest} [from|in|on] {where}", {}),
+    ("{state} {rest}", {}),
+    ("{rest} [with|that has] {keyword}", {}),
+    ("{rest} without {lacking}", {}),
+    ("{rest} [of|with] [this|the same|this card's] {shared} (as this (card))", {}),
     ("{rest} [from|of] [it|them|among them]", {"among": "it"}),
     ("[(the) {among} {rest}|{rest} (you) {among} (this way)]", {}),
     ("{rest} [costing|that costs|with a cost of|with cost|of cost] {cost}", {}),
-    ("{rest} with {limits}", {}),
+    ("{rest} [with|that has] {limits}", {}),
     ("{rest} (,) [other than|except (for)] {without}", {}),
     ("{rest} of your choice", {}),
 ]
 _RANGES = {
     "[up to|at most|no more than] {n} {unit}": (None, 0),
-    "{n} {unit} or [less|fewer]": (None, 0),
+    "{n} {unit} or [less|fewer|lower]": (None, 0),
     "{n} or [less|fewer] {unit}": (None, 0),
     "[less|fewer] than {n} {unit}": (None, -1),
     "at least {n} {unit}": (0, None),
-    "{n} {unit} or more": (0, None),
+    "{n} {unit} or [more|greater|higher]": (0, None),
     "{n} or more {unit}": (0, None),
     "more than {n} {unit}": (1, None),
     "(exactly) {n} {unit}": (0, 0),
 }
+_SHARED = {"suit": "suit", "colour": "suit", "rank": "rank", "number": "rank", "faction": "faction"}
+_SHARED |= {"type": "type"}
 _HEROES: dict[str, dict[str, Any]] = {
     "[you|yourself]": {"side": "own"},
     "[hero|player]": {},
@@ -101,7 +110,14 @@ class Catalogue:
     terms: Mapping[Words, frozenset[int]]  # names, types and the kit's nouns, as stems
     places: Mapping[str, frozenset[int]]  # the designs that can lie in each
     columns: Mapping[Words, str]  # of numbers
+    keywords: Mapping[str, tuple[Sequence[str], frozenset[int]]]  # the wordings of each, and who has it
+    states: Sequence[str]
+    shared: Mapping[str, Sequence[Any]]  # each design's suit, rank or faction
     has_two_players: bool
+
+    @cached_property
+    def nouns(self) -> frozenset[str]:
+        return frozenset(["card", "character", "enemy", "ally", *(term[-1] for term in self.terms)])
 
 
 class Descriptions:
@@ -113,8 +129,26 @@ class Descriptions:
         self._alike = alike
         self._read: dict[Words, Fields | None] = {}
 
-    def describes(self, some: Words) -> bool:
-        return self._fields(some) is not None
+    def describes(self, some: Words, named_earlier: bool) -> bool:
+        fields = self._fields(some)
+        return fields is not None and (not named_earlier or fields.get("among", "this") != "this")
+
+    def are_namesakes(self, some: Words) -> bool:
+        return self._kind(some) == self._alike
+
+    def keyword(self, some: Words) -> str | None:
+        named = self._catalogue.keywords.items()
+        return next((name for name, (texts, _) in named if any(fits(text, some) for text in texts)), None)
+
+    def subject(self, some: Words) -> Description | None:
+        """The `a friendly Beast` of `Whenever a friendly Beast dies`."""
+        fields = dict(self._fields(some) or {})
+        if fields.pop("count", None) != 1 or fields.pop("places", ("in_play",)) != ("in_play",):
+            return None
+        is_plain = fields.keys() <= {"designs", "side", "other", "limits"}
+        return (
+            Description(**fields) if is_plain and not any(x.above for x in fields.get("limits", ())) else None
+        )
 
     def chosen(self, some: Words, places: tuple[str, ...], heroes: bool) -> Description | None:
         """What a verb acts on. It reaches these places, and the first of them unless another is named.
@@ -127,14 +161,18 @@ class Descriptions:
         usual, places = tuple(places[0].split("+")), (*places[0].split("+"), *places[1:])
         if fields is None or fields.get("different") or (fields.get("heroes") and not heroes):
             return None
+        if fields.get("heroes") and fields.get("states"):
+            return None
         if "count" not in fields and "among" not in fields:
-            several = stem(some[-1]) != some[-1].casefold() and some[-1].endswith("s")
+            several = any(word.endswith("s") and stem(word) in self._catalogue.nouns for word in some)
             if "side" not in fields or not (several if fields.get("designs") else fields.get("heroes")):
                 return None  # "destroy enemy unit" does not say how many
         named = fields.get("places", places if "among" in fields else usual)
         if not set(named) <= set(places):
             return None
-        cards = self._placed(fields, named)
+        cards = self._placed(
+            fields | {"heroes": True} if heroes and fields.get("among") == "it" else fields, named
+        )
         if cards is None or cards.among or cards.random or cards.top or cards.count is None:
             return cards
         unseen = ("hand" in named and cards.side == "enemy") or ("deck" in named and places[0] != "deck")
@@ -152,6 +190,10 @@ class Descriptions:
             return self._placed({"side": "own"} | fields, scored if is_everything else fields["places"])
         if not fields.keys() & {"side", "places"}:
             return None  # whose?
+        there = self._catalogue.places
+        only_in_play = fields["designs"] <= there.get("in_play", frozenset()) < self._catalogue.cards
+        if "places" not in fields and "hand" in there and not only_in_play:
+            return None  # in hand, or in play?
         return self._placed(fields, fields.get("places", ("in_play",)))
 
     def _placed(self, fields: Fields, places: tuple[str, ...]) -> Description | None:
@@ -163,6 +205,13 @@ class Descriptions:
         designs = cards.designs & frozenset().union(*(there[place] for place in places))
         if not cards.side and not cards.among and not {"in_play", "market"} & set(places):
             cards = replace(cards, side="own")
+        if cards.other and (self._own not in designs or cards.side == "enemy" or "in_play" not in places):
+            cards = replace(cards, other="it")
+        if cards.states and not (self._catalogue.states and "in_play" in places):
+            for name, is_had in cards.states:  # off the table, a card has only what is printed on it
+                having = self._catalogue.keywords.get(name, ((), frozenset[int]()))[1]
+                designs = designs & having if is_had else designs - having
+            cards = replace(cards, states=())
         return replace(cards, designs=designs) if designs or (cards.heroes and not cards.designs) else None
 
     def amount(self, some: Words) -> int | Amount | None:
@@ -196,14 +245,20 @@ class Descriptions:
             )
         if fits("[it|them|the (other) [rest|other]]", some):
             yield {"designs": every, "among": "it" if len(some) == 1 else "rest"}
-        if some[0].isdigit() and (count := whole_number(some)):  # "put one into your hand"
-            yield {"designs": every, "among": "it", "count": count}
+        for found in pattern("[{count} of them|both (of them)]").match(some, self._slot):
+            yield {"designs": every, "among": "it", "count": found.get("count")}
+        if fits("ally", some) and self._catalogue.states:
+            yield {"designs": every, "side": "own"}
+        for found in pattern("(different) {column}").match(some, any_words):
+            column = _SHARED.get(" ".join(stems(found["column"])))
+            if column in self._catalogue.shared and (len(some) > 1 or column != "rank"):
+                yield {"designs": every, "different": column}
         if fits("[this|itself]", some):
             yield {"designs": frozenset([self._own]), "among": "this"}
         for found in pattern("[this|that|those] {kind}").match(some, lambda _, rest: self._kind(rest)):
             is_this = stem(some[0]) == stem("this")
             yield {
-                "designs": found["kind"] & {self._own} if is_this else every,
+                "designs": found["kind"] & {self._own} if is_this else found["kind"],
                 "among": "this" if is_this else "it",
             }
         if stem(some[0]) == "your" and (where := self._where(some)) and "side" in where:
@@ -225,16 +280,28 @@ class Descriptions:
             case "where":
                 return self._where(some)
             case "among":
-                return _DONE_TO.get(" ".join(some).casefold())
+                return (verb := _DONE_TO.get(" ".join(some).casefold())) and stem(verb)
             case "without":
                 return self._kind(some)
+            case "state":
+                word = " ".join(some).casefold()
+                plain = word if word in self._catalogue.states else word.removeprefix("un")
+                return ((plain, plain == word),) if plain in self._catalogue.states else None
+            case "keyword" | "lacking":
+                return (name := self.keyword(some)) and ((name, slot.name == "keyword"),)
+            case "shared":
+                cells = self._catalogue.shared.get(_SHARED.get(" ".join(stems(some)), ""))
+                own = cells[self._own] if cells else None
+                return None if own is None else frozenset(i for i, c in enumerate(cells or ()) if c == own)
             case "cost":
                 return self._cost(some)
         return self._limit(some)
 
     def _where(self, some: Words) -> Fields | None:
         for side, whose in _SIDES.items():
-            for found in pattern(whose + " {first} (or (from|in) (your) {second})").match(some, _place):
+            for found in pattern(whose + " {first} ([or|andor] (from|in) (your) {second})").match(
+                some, _place
+            ):
                 return {"places": tuple(found.values())} | ({"side": side} if side else {})
         return None
 
@@ -265,12 +332,12 @@ class Descriptions:
         if plain in (("card",), (stem("these"),)):
             return catalogue.cards if plain == ("card",) else self._alike
         for at, word in enumerate(plain):
-            if word in ("or", ","):
-                after = some[at + 1 :]
-                while after and stem(after[0]) in ("or", "a"):
-                    after = after[1:]
+            if word in ("or", "andor", ","):
+                after = some[at + 1 + (plain[at + 1 : at + 2] == ("or",)) :]
                 first, others = self._kind(some[:at]), self._kind(after)
-                is_list = word == "or" or "or" in plain[at:]
+                is_list = word != "," or "or" in plain[at:]
+                if first and others and len(after) > 1 and (noun := self._kind(after[-1:])):
+                    first = first & noun or first  # "red or blue gems"
                 return first | others if first and others and is_list else None
         negated = plain[:1] == ("non",)
         for end in range(len(plain) - 1, negated, -1):
@@ -287,6 +354,12 @@ def _joined(rest: Fields, said: Fields, found: Fields) -> Fields | None:
     more: Fields = said | found.pop("where", {}) | found
     if "cost" in more:
         more["limits"] = more.pop("cost")
+    for key in more.keys() & {"state", "keyword", "lacking"}:
+        rest = rest | {"states": rest.get("states", ()) + more.pop(key)}
+    if "shared" in more:
+        rest = rest | {"designs": rest["designs"] & more.pop("shared")}
+    if rest.get("heroes") and ("limits" in more or "without" in more):
+        return None
     if "top" in more:
         more = {"count": 1, "places": ("deck",)} | more
     if "without" in more:

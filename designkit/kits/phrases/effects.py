@@ -27,12 +27,13 @@ class Description:
     optional: bool = False  # fewer will do
     random: bool = False
     top: bool = False
-    other: bool = False
-    different: bool = False
+    other: str = ""  # than "this" card, or than those of the step before: "it"
+    different: str = ""  # the column in which no two may be alike
     side: str = ""  # "own", "enemy", or "" for anybody's
     places: tuple[str, ...] = ()
     among: str = ""  # "this", "it", "rest", or the verb of an earlier step
     limits: tuple[Limit, ...] = ()
+    states: tuple[tuple[str, bool], ...] = ()  # keywords and words such as `damaged`, which it has or lacks
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ class Who:
     name: str  # a key of `descriptions.PLAYERS`
 
 
-Argument = int | str | tuple[int, ...] | Amount | Description | Who
+Argument = int | str | tuple[int, ...] | tuple[Description, ...] | Amount | Description | Who
 
 
 @dataclass(frozen=True)
@@ -89,7 +90,7 @@ class Choice:
 
 @dataclass(frozen=True)
 class If:
-    condition: Step | Holds | Literal["done"]
+    condition: Step | Holds | Literal["done", "otherwise"]  # the last two are about the sentence before
     then: Effect | None
     otherwise: Effect | None = None
 
@@ -107,7 +108,15 @@ class ForPlayers:
     effect: Effect
 
 
-Effect = Step | InTurn | Choice | If | Repeat | ForPlayers
+@dataclass(frozen=True)
+class When:
+    """`Whenever a Beast dies`: only if the event is about such a card."""
+
+    cards: Description
+    effect: Effect
+
+
+Effect = Step | InTurn | Choice | If | Repeat | ForPlayers | When
 
 
 def within(effect: Effect) -> list[Effect]:
@@ -118,7 +127,7 @@ def within(effect: Effect) -> list[Effect]:
             return [option for _, option in effect.options if option]
         case If():
             return [branch for branch in (effect.then, effect.otherwise) if branch]
-        case Repeat() | ForPlayers():
+        case Repeat() | ForPlayers() | When():
             return [effect.effect]
     return []
 
@@ -130,21 +139,33 @@ def steps(effect: Effect) -> Iterator[Step]:
         yield from steps(inner)
 
 
+def asks(effect: Effect) -> bool:
+    """Whether playing it may take a choice or a die."""
+    given = [value for _, value in effect.arguments] if isinstance(effect, Step) else []
+    picks = any(isinstance(each, Description) and (each.count or each.optional) for each in given)
+    return picks or isinstance(effect, Choice | ForPlayers) or any(map(asks, within(effect)))
+
+
 def follows(effect: Effect, known: set[str]) -> bool:
     """Whether each `it`, `that many` and `if you do` has something before it. Adds to what is known."""
     match effect:
         case Step(arguments=arguments):
             if not all(_references(value) <= known for _, value in arguments):
                 return False
-            if effect.gives_cards or any(isinstance(value, Description) for _, value in arguments):
+            cards = [value for _, value in arguments if isinstance(value, Description)]
+            if "target" in known and any(each.other == "this" for each in cards):
+                return False  # other than this card, or than that target?
+            if effect.gives_cards or cards:
+                known -= set() if any(each.among for each in cards) else {"look", "reveal"}
                 known |= {"it", "rest", "that", effect.verb}
+            known |= {"target" for each in cards if each.count and each.places == ("in_play",)}
             known |= {"that" for name, _ in arguments if name == "n"}
             known |= {"them" for _, value in arguments if isinstance(value, Who)} | {"done"}
             return True
         case If(condition=Step(arguments=arguments)):
             needed = {name for _, value in arguments for name in _references(value)}
-        case If(condition=Holds(cards=cards)):
-            needed = _references(cards)
+        case If(condition=Holds() as holds):
+            needed = _references(holds.cards)
         case If():
             needed = {"done"}
         case Repeat():
@@ -152,7 +173,7 @@ def follows(effect: Effect, known: set[str]) -> bool:
         case ForPlayers():  # what others did to their cards is not there to refer to afterwards
             fine = _references(effect.who) <= known and follows(effect.effect, set(known))
             known.clear()
-            known.add("them")
+            known.update(("them",) if fine else ())
             return fine
         case _:
             needed = set()

@@ -40,7 +40,7 @@ class Pattern:
         text = re.sub(r"\{(\w+):[^}]*\}", r"{\1}", self.text)
         while (shorter := re.sub(r"\([^][()]*\)|\[([^][()|]*)[^][()]*\]", r"\1", text)) != text:
             text = shorter
-        return re.sub(r" (?=[,:])", "", " ".join(text.split()))
+        return re.sub(r" (?=[,:])", "", " ".join(text.split())).replace("andor", "and/or")
 
 
 @cache
@@ -99,7 +99,7 @@ def fits(text: str, some: Words) -> bool:
 
 
 def whole_number(some: Words) -> int | None:
-    """Up to three digits, or `a`."""
+    """Up to five digits, or `a`."""
     if len(some) != 1:
         return None
-    return 1 if stem(some[0]) == "a" else int(some[0]) if re.fullmatch(r"[0-9]{1,3}", some[0]) else None
+    return 1 if stem(some[0]) == "a" else int(some[0]) if re.fullmatch(r"[0-9]{1,5}", some[0]) else None

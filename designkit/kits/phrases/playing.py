@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
 from typing import Any, NoReturn
 
-from designkit.engine import Card, Game, Pile, Player, design_index
+from designkit.engine import Card, Game, Player, design_index
 from designkit.kits.phrases.effects import (
     Amount,
     Choice,
@@ -16,41 +15,59 @@ from designkit.kits.phrases.effects import (
     Holds,
     If,
     InTurn,
-    Limit,
     Repeat,
     Step,
+    When,
     Who,
 )
+from designkit.kits.phrases.selection import Selection, current
 
 ENDLESS = "endless loop: "  # how such an ending begins
 DEEPEST = 30  # cards that set each other off
-MOST_STEPS = 3000  # that one card sets off
+MOST_STEPS = 5000  # that one card sets off
+
+_SEATS = {
+    "you": slice(1),
+    "everyone": slice(None),
+    "anyone": slice(None),
+    "others": slice(1, None),
+    "opponent": slice(1, None),
+    "next": slice(1, 2),
+    "previous": slice(-1, None),
+}
+
+Calls = list[tuple[str, dict[str, Any]]]
 
 
-@dataclass(frozen=True, eq=False)
 class CardText:
     """A design's text, as effects by the moment at which they happen."""
 
-    abilities: Mapping[str, Effect]
+    def __init__(self, abilities: Mapping[str, Effect]) -> None:
+        self.abilities = abilities
+        self._calls = {trigger: _plain_calls(effect) for trigger, effect in abilities.items()}
+
+    def __repr__(self) -> str:
+        return repr(self.abilities)  # part of a game's identity, for caches
 
     def resolve(
-        self, game: Game, card: Card, player: Player, trigger: str, amount: int | None, about: Card | None
+        self, game: Game, card: Card, player: Player, trigger: str, amount: int, about: Card | None
     ) -> None:
-        effect = self.abilities.get(trigger)
-        if effect is None:
+        if trigger not in self.abilities:
             return
-        chain: Chain | None = vars(game).get("_chain")
-        if chain is None:
-            chain = vars(game)["_chain"] = Chain()
-        if not chain.cards:
-            chain.steps = 0
-        elif len(chain.cards) == DEEPEST:
-            stop_endless(game, chain.cards[DEEPEST // 2 :])
-        chain.cards.append(card)
+        chain = game.__dict__.get("_chain") or game.__dict__.setdefault("_chain", Chain())
+        cards = chain.cards
+        chain.steps = chain.steps + 1 if cards else 0
+        if len(cards) == DEEPEST or chain.steps > MOST_STEPS:
+            stop_endless(game, cards[len(cards) // 2 :])
+        cards.append(card)
         try:
-            Resolution(game, card, player, chain, amount or 0, about).run(effect)
+            if calls := self._calls[trigger]:
+                for method, arguments in calls:
+                    getattr(game, method)(player, **arguments)
+            else:
+                Resolution(game, card, player, chain, amount, about).run(self.abilities[trigger])
         finally:
-            chain.cards.pop()
+            cards.pop()
 
     def points(self, game: Game, card: Card, player: Player, trigger: str, sets: set[Step]) -> float:
         """`sets` are those that were scored already, and is added to."""
@@ -58,12 +75,21 @@ class CardText:
         return Resolution(game, card, player, Chain()).points(effect, sets) if effect else 0
 
 
-@dataclass
+def _plain_calls(effect: Effect) -> Calls | None:
+    """Most text, such as `+2 Coins`, is calls with fixed numbers, which need no `Resolution`."""
+    if isinstance(effect, Step):
+        is_plain = not effect.takes_card and all(isinstance(value, int) for _, value in effect.arguments)
+        return [(effect.method, dict(effect.arguments))] if is_plain else None
+    parts = list(map(_plain_calls, effect.effects)) if isinstance(effect, InTurn) else [None]
+    return [call for part in parts for call in part or ()] if all(parts) else None
+
+
 class Chain:
     """The cards whose text is being played just now, the outermost first."""
 
-    cards: list[Card] = field(default_factory=list)
-    steps: int = 0
+    def __init__(self) -> None:
+        self.cards: list[Card] = []
+        self.steps = 0
 
 
 def stop_endless(game: Game, cards: Iterable[Card]) -> NoReturn:
@@ -73,12 +99,13 @@ def stop_endless(game: Game, cards: Iterable[Card]) -> NoReturn:
 class Resolution:
     """One playing of one card's text, and what its words `it`, `they` and `that much` stand for."""
 
-    __slots__ = ("amount", "card", "chain", "done", "game", "named", "player", "them")
+    __slots__ = ("about", "amount", "card", "chain", "done", "game", "named", "player", "them")
 
     def __init__(
         self, game: Game, card: Card, player: Player, chain: Chain, amount: int = 0, about: Card | None = None
     ) -> None:
-        self.game, self.card, self.player, self.chain, self.amount = game, card, player, chain, amount
+        self.game, self.card, self.player, self.chain = game, card, player, chain
+        self.amount, self.about = amount, about
         self.named: dict[str, list[Any]] = {"this": [card]}
         if about is not None:
             self.named["it"] = self.named["rest"] = [about]
@@ -101,8 +128,7 @@ class Resolution:
                 for _ in range(min(effect.count, len(options))):
                     done = self.run(options.pop(self.player.choose("Choose one", list(options), self.card)))
             case If():
-                done = self._holds(effect.condition)
-                self.run(effect.then if done else effect.otherwise)
+                done = self.run(effect.then if self._holds(effect.condition) else effect.otherwise)
             case Repeat(effect=Step() as step, scaled=scaled) if scaled:
                 done = (times := self.number(effect.times)) > 0 and self._step(step, scaled, times)
             case Repeat():
@@ -113,6 +139,10 @@ class Resolution:
                     theirs = Resolution(self.game, self.card, other, self.chain, self.amount)
                     theirs.named |= self.named
                     theirs.run(effect.effect)
+            case When(cards=wanted) if self.about is not None and design_index(self.about) in wanted.designs:
+                afresh = Resolution(self.game, self.card, self.player, self.chain, self.amount, self.about)
+                if Selection(afresh, wanted).narrowed([self.about]):
+                    afresh.run(effect.effect)
         self.done = done
         return done
 
@@ -125,10 +155,7 @@ class Resolution:
             case InTurn():
                 return sum(self.points(each, sets) for each in effect.effects)
             case If():
-                holds = self._holds(effect.condition)
-                worth = self.points(effect.then if holds else effect.otherwise, sets)
-                self.done = holds
-                return worth
+                return self.points(effect.then if self._holds(effect.condition) else effect.otherwise, sets)
             case Repeat():
                 return self.number(effect.times) * self.points(effect.effect, sets)
         return 0
@@ -139,6 +166,9 @@ class Resolution:
             arguments[name] *= times
         result = self._call(step, arguments)
         done, cards = result is not False, result if isinstance(result, list) else None
+        if cards is not None:
+            self.named["rest"] = cards
+            done = len(cards) >= arguments.get("n", 0)
         for value in arguments.values():
             if value.__class__ is Selection:
                 done, cards = done and value.is_met, value.picked
@@ -147,9 +177,7 @@ class Resolution:
         if cards is not None:
             self.named["it"] = self.named[step.verb] = cards
             self.amount = len(cards)
-        if cards is result and cards is not None:
-            self.named["rest"] = cards
-        else:
+        if cards is None or cards is not result:
             self.amount = arguments.get("n", self.amount)
         return done
 
@@ -159,32 +187,37 @@ class Resolution:
     def _arguments(self, step: Step) -> dict[str, Any]:
         arguments: dict[str, Any] = {"card": self.card} if step.takes_card else {}
         for name, value in step.arguments:
-            if isinstance(value, Description):
-                arguments[name] = Selection(self, value)
-            elif isinstance(value, Who):
-                arguments[name] = self._players(value)
-            else:
-                arguments[name] = self.number(value) if isinstance(value, Amount) else value
+            match value:
+                case Description():
+                    arguments[name] = Selection(self, value)
+                case Who():
+                    arguments[name] = self._players(value)
+                case Amount():
+                    arguments[name] = self.number(value)
+                case (Description(), *_):
+                    arguments[name] = [
+                        Selection(self, each) for each in value if isinstance(each, Description)
+                    ]
+                case _:
+                    arguments[name] = value
         return arguments
 
     def number(self, amount: int | Amount) -> int:
         if isinstance(amount, int):
             return amount
         if amount.cards is None:
-            return amount.times * self.amount
+            return min(amount.times * self.amount, 10**6)
         cards = Selection(self, amount.cards).all()
-        total = sum(_current(card, amount.column) for card in cards) if amount.column else len(cards)
-        return max(int(total), 0) // amount.every
+        total = sum(current(card, amount.column) for card in cards) if amount.column else len(cards)
+        return min(max(int(total), 0), 10**6) // amount.every
 
     def _holds(self, condition: Step | Holds | str) -> bool:
         if isinstance(condition, Holds):
             count = len(Selection(self, condition.cards).all())
             return condition.low <= count and (condition.high is None or count <= condition.high)
-        return (
-            bool(self._call(condition, self._arguments(condition)))
-            if isinstance(condition, Step)
-            else self.done
-        )
+        if isinstance(condition, Step):
+            return bool(self._call(condition, self._arguments(condition)))
+        return self.done
 
     def _players(self, who: Who) -> list[Player]:
         if who.name != "them":
@@ -194,121 +227,3 @@ class Resolution:
                 self.them = [self.player.choose("Choose a player", self.them, self.card)]
         spared = getattr(self.game, "is_spared", None)
         return [p for p in self.them if p is self.player or not (spared and spared(p, self.card))]
-
-
-_SEATS = {
-    "you": slice(1),
-    "everyone": slice(None),
-    "anyone": slice(None),
-    "others": slice(1, None),
-    "opponent": slice(1, None),
-    "next": slice(1, 2),
-    "previous": slice(-1, None),
-}
-
-
-def _current(card: Card, column: str) -> float:
-    value: float = getattr(card, f"current_{column}", getattr(card, column)) or 0
-    return value
-
-
-class Selection:
-    """What a phrase's method is given for `{cards}` or `{targets}`."""
-
-    __slots__ = ("_piles", "_resolution", "is_met", "picked", "wanted")
-
-    def __init__(self, resolution: Resolution, wanted: Description) -> None:
-        self._resolution, self.wanted = resolution, wanted
-        self._piles: dict[Card, tuple[Player, Pile]] = {}
-        self.picked: list[Any] = []
-        self.is_met = True
-
-    def all(self, player: Player | None = None) -> list[Any]:
-        """All that fit, asking nothing. With a player: as if the card were theirs."""
-        now, wanted = self._resolution, self.wanted
-        me = player or now.player
-        owners = [p for p in now.game.players if not wanted.side or (p is me) == (wanted.side == "own")]
-        found: list[Any] = list(owners) if wanted.heroes else []
-        designs = wanted.designs
-        for owner, pile in self._places(owners) if designs else ():
-            for card in self._top(owner, pile) if wanted.top else pile:
-                if design_index(card) in designs:
-                    self._piles[card] = (owner, pile)
-                    found.append(card)
-        if wanted.among:
-            is_some_of_them = wanted.among == "it" and (wanted.count is not None or wanted.optional)
-            named = now.named.get("rest" if is_some_of_them else wanted.among, [])
-            found = [each for each in named if each in found]
-        if wanted.other:
-            found = [each for each in found if each is not now.card]
-        for limit in wanted.limits:
-            found = [card for card in found if isinstance(card, Card) and self._is_within(card, limit)]
-        return list({card.name: card for card in found}.values()) if wanted.different else found
-
-    def _top(self, owner: Player, deck: Pile) -> list[Card]:
-        count = self._resolution.number(self.wanted.count or 0)
-        if restock := getattr(self._resolution.game, "restock", None):
-            restock(owner, count)
-        return deck[: -count - 1 : -1]
-
-    def _places(self, owners: list[Player]) -> Iterator[tuple[Player, Pile]]:
-        """Each player's pile of that name, or else the game's. A dict of piles is a supply."""
-        game, me = self._resolution.game, self._resolution.player
-        for place in self.wanted.places:
-            if hasattr(me, place):
-                yield from ((owner, getattr(owner, place)) for owner in owners)
-            else:
-                piles = getattr(game, place)
-                yield from ((me, pile) for pile in (piles.values() if isinstance(piles, dict) else [piles]))
-
-    def _is_within(self, card: Card, limit: Limit) -> bool:
-        value = _current(card, limit.column)
-        if limit.above:
-            earlier = [each for each in self._resolution.named.get(limit.above, []) if isinstance(each, Card)]
-            if not earlier:
-                return False
-            value -= _current(earlier[-1], limit.column)
-        return (limit.low is None or value >= limit.low) and (limit.high is None or value <= limit.high)
-
-    def pick(self, question: str, in_any_order: bool = False) -> Iterator[Any]:
-        """Those that the text names, one at a time, asking the player wherever there is a choice."""
-        now, wanted = self._resolution, self.wanted
-        left = self.all()
-        count = len(left) if wanted.count is None or wanted.top else now.number(wanted.count)
-        takes_all = not (wanted.optional or in_any_order) and count >= len(left)
-        while left and len(self.picked) < count:
-            each = left[0] if takes_all else self._one_of(left, question)
-            if each is None:
-                break
-            left.remove(each)
-            # What happened to an earlier one may have moved this one.
-            if not isinstance(each, Card) or each in self.pile(each):
-                self.picked.append(each)
-                yield each
-        self.is_met = bool(self.picked) and (wanted.optional or len(self.picked) >= count)
-
-    def _one_of(self, left: list[Any], question: str) -> Any:
-        now = self._resolution
-        if self.wanted.random:
-            return now.game.random.choice(left)
-        if self.wanted.heroes or self.wanted.places == ("in_play",):
-            options = list(left)
-        else:  # copies in one pile are all the same
-            first: dict[object, Card] = {}
-            for card in left:
-                first.setdefault((design_index(card), id(self.pile(card))), card)
-            options = list(first.values())
-        if self.wanted.optional:
-            options.insert(0, None)
-        return now.player.choose(question, options, now.card) if len(options) > 1 else options[0]
-
-    def pile(self, card: Card) -> Pile:
-        """Where a card that was picked lay."""
-        return self._piles[card][1]
-
-    def owner(self, card: Card) -> Player:
-        return self._piles[card][0]
-
-    def move(self, question: str, to: Pile) -> None:
-        for card in self.pick(question):
-            self.pile(card).give(card, to)

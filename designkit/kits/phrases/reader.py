@@ -1,173 +1,316 @@
 """Reading a card's whole text: its keywords, its triggers, and which sentences cannot be played."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from designkit.kits.phrases.clauses import Clauses, Grammar, in_turn, signed
 from designkit.kits.phrases.descriptions import Descriptions
-from designkit.kits.phrases.effects import Effect, If, follows, steps
-from designkit.kits.phrases.patterns import any_words, fits, pattern
+from designkit.kits.phrases.effects import (
+    Description,
+    Effect,
+    ForPlayers,
+    If,
+    InTurn,
+    Step,
+    When,
+    asks,
+    follows,
+    steps,
+)
+from designkit.kits.phrases.patterns import Slot, fits, pattern
 from designkit.kits.phrases.words import Words, readings, sentences, stem, stems, words
-from designkit.project.kits import KitSpec
+from designkit.project.kits import KitSpec, Trigger
 
 LONGEST = 60  # words in a sentence
-PLAY, SCORE, SCORE_EVERYONE = "play", "score", "score_everyone"
+PLAY, SCORE, SCORE_EVERYONE, LASTING = "play", "score", "score_everyone", "lasting"
+ENEMY = "enemy_"  # before a trigger's name: the same thing, happening to another player's card
 
 # If a sentence with one of these is not understood, the rest of its line may depend on it.
 _GOVERNING = frozenset(stems(words(": when whenever if unless at after until next may choose while")))
+_LASTING = frozenset(stems(words("while long enrage")))
+_DETERMINERS = frozenset(stems(words("a another other each every per all any no your friendly enemy of the")))
+_AFTER_A_COUNT = frozenset(stems(words(", and then or into in to on onto back under from")))
+_TAKING = frozenset(stems(words("draw discard trash put keep take reveal play return")))
 
 
-@dataclass
+@dataclass(frozen=True)
+class Ability:
+    """The sentences that happen at one moment."""
+
+    triggers: tuple[str, ...]
+    about: Description | None = None  # the cards that set it off
+    effects: tuple[Effect, ...] = ()
+    known: frozenset[str] = frozenset()  # what `it`, `they` and `if you do` can refer to
+
+    @property
+    def effect(self) -> Effect:
+        return When(self.about, in_turn(self.effects)) if self.about else in_turn(self.effects)
+
+
+@dataclass(frozen=True)
 class TextReading:
-    effects: dict[str, list[Effect]] = field(default_factory=dict)  # by trigger
-    columns: dict[str, int] = field(default_factory=dict)  # those that the text states
-    known: dict[str, set[str]] = field(default_factory=dict)  # by trigger, what `it` can refer to
-    trigger: str = PLAY
-    played: list[str] = field(default_factory=list)
-    unplayed: list[str] = field(default_factory=list)
+    abilities: tuple[Ability, ...] = (Ability((PLAY,)),)
+    current: int = 0  # the ability that the next sentence joins
+    columns: Mapping[str, int] = field(default_factory=dict)  # those that the text states
 
-    def copy(self) -> "TextReading":
-        effects = {trigger: list(each) for trigger, each in self.effects.items()}
-        known = {trigger: set(each) for trigger, each in self.known.items()}
-        return replace(self, effects=effects, known=known, columns=dict(self.columns))
+    def changed(self, index: int, **fields: Any) -> "TextReading":
+        ability = replace(self.abilities[index], **fields)
+        return replace(self, abilities=(*self.abilities[:index], ability, *self.abilities[index + 1 :]))
+
+    def by_trigger(self) -> dict[str, Effect]:
+        found: dict[str, list[Effect]] = {}
+        for ability in self.abilities:
+            for trigger in ability.triggers if ability.effects else ():
+                found.setdefault(trigger, []).append(ability.effect)
+        return {trigger: in_turn(effects) for trigger, effects in found.items()}
 
 
 class TextReader:
     """Reads the text of one design, whose other columns are `values`."""
 
     def __init__(
-        self, kit: KitSpec, grammar: Grammar, nouns: Descriptions, values: Mapping[str, Any]
+        self, kit: KitSpec, grammar: Grammar, nouns: Descriptions, name: str, values: Mapping[str, Any]
     ) -> None:
-        self._kit, self._grammar, self._values = kit, grammar, values
-        self.acting, self._scoring = Clauses(grammar, nouns, False), Clauses(grammar, nouns, True)
-        self._synonyms: dict[Words, Words] | None = None
+        self._kit, self._grammar, self._nouns, self._values = kit, grammar, nouns, values
+        self._name = stems(words(name[:200]))
+        self.acting, self._scoring, self._lasting = (Clauses(grammar, nouns, each) for each in Clauses.KINDS)
+        self._synonyms = {stems(words(old)): words(new) for old, new in kit.synonyms.items()}
+        self._own_synonyms = {
+            stems(words(own.pattern.text)): words(own.meaning)
+            for own in grammar.own_rewordings
+            if not own.pattern.slots and not self._means_effects(own.meaning)
+        }
+        self._is_only_sentence = self._has_instead = False
 
-    def read(self, text: str) -> TextReading:
-        reading, governed = TextReading(), False
-        for sentence in sentences(text):
+    def read(self, text: str) -> tuple[TextReading, list[str], list[str]]:
+        """With the sentences that are played, and those that are not."""
+        reading, governed, played, unplayed = TextReading(), False, list[str](), list[str]()
+        every = list(sentences(text))
+        self._is_only_sentence = len(every) == 1
+        self._has_instead = "instead" in text.lower()
+        for sentence in every:
             if sentence.starts_line:
-                reading.trigger, governed = PLAY, False
-            for some in self._spellings(sentence.text):
-                attempt = reading.copy()
-                if self._sentence(some, attempt, governed):
-                    reading, governed = attempt, governed and not self._triggered(some)
-                    reading.played.append(sentence.text)
-                    break
+                reading, governed = replace(reading, current=0), False
+            attempts = (self._sentence(some, reading, governed) for some in self._spellings(sentence.text))
+            if longer := next(filter(None, attempts), None):
+                reading, governed = longer, governed and longer.current == reading.current
+                played.append(sentence.text)
             else:
-                reading.unplayed.append(sentence.text)
-                reading.known[reading.trigger] = set()
+                unplayed.append(sentence.text)
+                reading = reading.changed(reading.current, known=frozenset())
                 governed = governed or not _GOVERNING.isdisjoint(stems(words(sentence.text)))
-        return reading
+        return reading, played, unplayed
 
     def _spellings(self, text: str) -> Iterator[Words]:
-        """As typed; then with synonyms in place; and a keyword without the reminder that follows it."""
-        for some in readings(words(text)) if len(text) < 12 * LONGEST else ():
-            if 0 < len(some) <= LONGEST:
-                yield some
-                if (plain := self._with_synonyms(some)) != some:
-                    yield plain
-        if (reminded := re.fullmatch(r"([^()]{1,80})\([^()]*\)\.?", text)) and self._stated(
-            words(reminded[1])
-        ):
-            yield from [words(reminded[1])] if not re.search(r"\d", reminded[1]) else []
+        """In the designer's own words; then with the kit's synonyms, and with `this` for the card's name."""
+        for typed in readings(words(text)) if len(text) < 12 * LONGEST else ():
+            if 0 < len(typed) <= LONGEST and not self._is_card_or_resource(typed):
+                own = _replaced(typed, self._own_synonyms)
+                plain = _replaced(own, self._synonyms)
+                spellings = [own, plain, self._as_this(own), _replaced(self._as_this(own), self._synonyms)]
+                yield from filter(None, dict.fromkeys([*spellings, typed]))
+        # A keyword may have its meaning after it, in brackets.
+        reminded = re.fullmatch(r"([^()\d]{1,80})\([^()]*\)\.?", text)
+        if reminded and stated(self._kit, keyword := words(reminded[1])):
+            yield keyword
 
-    def _with_synonyms(self, some: Words) -> Words:
-        if self._synonyms is None:
-            self._synonyms = {stems(words(old)): words(new) for old, new in self._kit.synonyms.items()}
-            for own in self._grammar.own_rewordings:
-                if not own.pattern.slots and not self._means_effects(own.meaning):
-                    self._synonyms[stems(words(own.pattern.text))] = words(own.meaning)
-        plain, result, at = stems(some), list[str](), 0
-        while at < len(some):
-            end = next((end for end in range(len(some), at, -1) if plain[at:end] in self._synonyms), None)
-            result += self._synonyms[plain[at:end]] if end else [some[at]]
-            at = end or at + 1
-        return tuple(result)
+    def _is_card_or_resource(self, some: Words) -> bool:
+        """`Gain 2 Gold`, where a card is called Gold."""
+        return any(
+            stem(verb) == "gain" and count.isdigit() and not noun.endswith("s")
+            for verb, count, noun in zip(some, some[1:], some[2:], strict=False)
+            if (stem(noun),) in self._synonyms and self._nouns.describes((noun,), named_earlier=False)
+        )
+
+    def _as_this(self, some: Words) -> Words:
+        plain, size = stems(some), len(self._name)
+        for at in range(len(some)) if size else ():
+            is_counted = at > 0 and (plain[at - 1] in _DETERMINERS or plain[at - 1].isdigit())
+            if plain[at : at + size] == self._name and not is_counted:
+                return (*some[:at], "this", *self._as_this(some[at + size :]))
+        return some
 
     def _means_effects(self, text: str) -> bool:
         parts = [words(part.text) for part in sentences(text)]
         return len(parts) != 1 or self.acting.effect(parts[0]) is not None
 
-    def _sentence(self, some: Words, reading: TextReading, governed: bool, depth: int = 0) -> bool:
-        for own in self._grammar.own_rewordings if depth < 3 else ():
+    def _sentence(
+        self, some: Words, reading: TextReading, governed: bool, depth: int = 0
+    ) -> TextReading | None:
+        """The reading with this sentence added, if all of it is understood."""
+        for own in (*self._grammar.own_rewordings, *self._grammar.splits) if depth < 3 else ():
             for found in own.pattern.match(some, self.acting.captured):
-                parts = [words(part.text) for part in sentences(own.filled(found))]
-                attempt = reading.copy()
-                if all(self._sentence(part, attempt, governed, depth + 1) for part in parts):
-                    vars(reading).update(vars(attempt))
-                    return True
-        is_action = not self._values.get(self._kit.never_played) and self.acting.effect(some)
-        if not governed and not is_action and (stated := self._stated(some)):
-            reading.columns |= stated
-            return all(self._may_state(name, value) for name, value in stated.items())
-        trigger, some = self._triggered(some) or (None, some)
-        if trigger is None and governed:
-            return False
-        if trigger is not None:
-            spec = self._kit.triggers[trigger]
+                longer: TextReading | None = reading
+                for part in sentences(own.filled(found)):
+                    meant = words(part.text)
+                    longer = longer and self._sentence(meant, longer, governed, depth + 1)
+                if longer:
+                    return longer
+        if any(next(pattern(text).match(some, _number), None) for text in self._kit.ambiguous):
+            return None
+        if not governed and (columns := stated(self._kit, some)) and not self._is_action(some):
+            is_allowed = all(self._may_state(name, value, reading) for name, value in columns.items())
+            return replace(reading, columns={**reading.columns, **columns}) if is_allowed else None
+        for ability, spec, rest in self._triggered(some):
             if spec.needs and not self._values[spec.needs]:
-                return False
-            reading.trigger, reading.known[trigger] = trigger, set(spec.gives)
-        return self._effect(some, reading, is_labelled=trigger is not None or reading.trigger != PLAY)
+                continue
+            if ability.triggers == (PLAY,):
+                opened = replace(reading, current=0)
+            else:
+                columns = {**reading.columns, **dict.fromkeys(spec.sets, 1)}
+                opened = TextReading((*reading.abilities, ability), len(reading.abilities), columns)
+            if longer := self._effect(rest, opened, is_labelled=True):
+                return longer
+        return None if governed else self._effect(some, reading, is_labelled=reading.current > 0)
 
-    def _effect(self, some: Words, reading: TextReading, is_labelled: bool) -> bool:
-        instead = fits("if {rest} instead", some)
-        only_scores = reading.trigger == SCORE or self._values.get(self._kit.never_played)
-        readers = (
-            [self._scoring] if only_scores else [self.acting] if is_labelled else [self.acting, self._scoring]
+    def _is_action(self, some: Words) -> bool:
+        """`+1 VP` is gained each time on an action, and is the worth of a card that says nothing else."""
+        if self._has_instead and self._scoring.effect(some):
+            return True
+        is_inert = self._values.get(self._kit.never_played) or (
+            self._is_only_sentence and some[0] == "+" and not self._values.get("action")
         )
-        effect = next(filter(None, (each.effect(some[:-1] if instead else some) for each in readers)), None)
-        if effect is None:
-            return False
-        trigger, called = reading.trigger, list(steps(effect))
-        if kinds := {step.scores for step in called} - {""}:
-            if "everyone" in kinds and len(kinds) > 1:
-                return False
-            trigger = SCORE_EVERYONE if "everyone" in kinds else SCORE
-        elif not is_labelled and any(self._values.get(self._kit.lasting.get(s.method, "")) for s in called):
-            return False
-        earlier = reading.effects.setdefault(trigger, [])
-        known = reading.known.setdefault(trigger, set())
-        if isinstance(effect, If) and effect.condition == "done" and not known:
-            return False
-        if instead:
-            if not (known and isinstance(effect, If) and earlier) or effect.condition == "done":
-                return False
-            known.clear()  # the earlier effect is not played, so nothing can refer to it
-            effect = replace(effect, otherwise=earlier.pop())
-        earlier.append(effect)
-        return follows(effect, known)
+        return not is_inert and self.acting.effect(some) is not None
 
-    def _triggered(self, some: Words) -> tuple[str, Words] | None:
-        for name, trigger in self._kit.triggers.items():
-            for wording in trigger.phrases:
-                for found in pattern(wording + " [:|,] {rest}").match(some, any_words):
-                    return name, found["rest"]
-        return None
+    def _effect(self, some: Words, reading: TextReading, is_labelled: bool) -> TextReading | None:
+        ability = reading.abilities[reading.current]
+        instead = fits("if {rest} instead", some) or fits("if {condition} , instead {rest}", some)
+        some = _with_nouns(tuple(w for w in some if not instead or stem(w) != "instead"), ability.known)
+        stays = not is_labelled and self._values.get(self._kit.stays)
+        if SCORE in ability.triggers or (not reading.current and self._values.get(self._kit.never_played)):
+            readers = [self._scoring]
+        else:
+            readers = [self.acting] if is_labelled else [self.acting, self._scoring]
+        if stays and (effect := self._lasting.effect(some)):
+            return None if instead or asks(effect) else _joined(reading, LASTING, effect, False)
+        effect = next(filter(None, (each.effect(some) for each in readers)), None)
+        if _LASTING.intersection(stems(some)) and self._kit.stays:
+            return None
+        if effect is None or (stays and any(step.method in self._kit.seem_lasting for step in steps(effect))):
+            return None
+        if kinds := {step.scores for step in steps(effect)} - {""}:
+            if "everyone" in kinds and len(kinds) > 1:  # "Most: 6, fewest: -6"
+                longer: TextReading | None = reading
+                for part in steps(effect) if _is_flat(effect) and not instead else ():
+                    is_for_all = part.scores == "everyone"
+                    longer = longer and _joined(longer, SCORE_EVERYONE if is_for_all else SCORE, part, False)
+                return None if longer is reading else longer
+            return _joined(reading, SCORE_EVERYONE if "everyone" in kinds else SCORE, effect, instead)
+        verb = next((word for word in some if stem(word) not in ("then", "and", ",")), "")
+        is_theirs = verb.endswith("s") and not isinstance(effect, ForPlayers)
+        if is_theirs and ability.effects and isinstance(ability.effects[-1], ForPlayers):
+            return None  # "Your opponent draws a card. Then discards one."
+        return _added(reading, reading.current, effect, instead)
 
-    def _stated(self, some: Words) -> dict[str, int] | None:
-        """`Guard, Charge`, or `Worth 3 points`."""
-        for end in range(len(some), 0, -1):
-            for name, column in self._kit.columns.items():
-                for wording in column.phrases:
-                    for found in pattern(wording).match(some[:end], lambda _, part: signed(part)):
-                        rest = some[end:]
-                        while rest and stem(rest[0]) in (",", "and"):
-                            rest = rest[1:]
-                        others = self._stated(rest) if rest else {}
-                        if others is not None and name not in others:
-                            return {name: found.get("n", 1), **others}
-        return None
+    def _triggered(self, some: Words) -> Iterator[tuple[Ability, Trigger, Words]]:
+        def read(slot: Slot, part: Words) -> Any:
+            if slot.name == "faction":
+                return stems(part) == stems(words(str(self._values.get("faction")))) or None
+            return self._nouns.subject(part) if slot.name == "cards" else part
 
-    def _may_state(self, name: str, value: int) -> bool:
+        for name, spec in self._kit.triggers.items():
+            for side, wordings in (("", spec.phrases), ("own", spec.own), ("enemy", spec.enemy)):
+                for found in (
+                    f for text in wordings for f in pattern(text + " [:|,] {rest}").match(some, read)
+                ):
+                    about, triggers = found.get("cards"), [name, *spec.also]
+                    if about and (sides := {side, about.side} - {""}) != {"own"}:
+                        triggers = (
+                            [ENEMY + name] if sides == {"enemy"} else [] if sides else [name, ENEMY + name]
+                        )
+                    if triggers:
+                        yield (
+                            Ability(tuple(triggers), about, known=frozenset(spec.gives)),
+                            spec,
+                            found["rest"],
+                        )
+
+    def _may_state(self, name: str, value: int, reading: TextReading) -> bool:
         """The text may repeat a cell, but not contradict it."""
         column = self._kit.columns[name]
-        return self._values[name] in (column.default, value) and bool(
-            not column.needs or self._values[column.needs]
-        )
+        agrees = self._values[name] in (column.default, value) and name not in reading.columns
+        return agrees and bool(not column.needs or self._values[column.needs])
 
 
-def abilities(effects: Mapping[str, Sequence[Effect]]) -> dict[str, Effect]:
-    return {trigger: in_turn(each) for trigger, each in effects.items() if each}
+def stated(kit: KitSpec, some: Words) -> dict[str, int] | None:
+    """The columns that `Guard, Charge` or `Worth 3 points` stands for."""
+    for end in range(len(some), 0, -1):
+        for name, column in kit.columns.items():
+            for wording in column.phrases:
+                for found in pattern(wording).match(some[:end], _number):
+                    rest = some[end:]
+                    while rest and stem(rest[0]) in (",", "and"):
+                        rest = rest[1:]
+                    others = stated(kit, rest) if rest else {}
+                    if others is not None and name not in others:
+                        return {name: found.get("n", 1), **others}
+    return None
+
+
+def _is_flat(effect: Effect) -> bool:
+    return isinstance(effect, Step) or (isinstance(effect, InTurn) and all(map(_is_flat, effect.effects)))
+
+
+def _number(slot: Slot, some: Words) -> int | None:
+    return signed(some)
+
+
+def _joined(reading: TextReading, trigger: str, effect: Effect, instead: bool) -> TextReading | None:
+    """Add an effect to the card's one ability for scoring, or for what lasts."""
+    index = next((i for i, each in enumerate(reading.abilities) if each.triggers == (trigger,)), None)
+    if index is None:
+        index = len(reading.abilities)
+        reading = replace(reading, abilities=(*reading.abilities, Ability((trigger,))))
+    return _added(reading, index, effect, instead)
+
+
+def _added(reading: TextReading, index: int, effect: Effect, instead: bool) -> TextReading | None:
+    ability = reading.abilities[index]
+    earlier, known = ability.effects, set(ability.known)
+    last = earlier[-1] if earlier and "done" in known else None
+    if instead:
+        if (
+            last is None
+            or not isinstance(effect, If)
+            or isinstance(effect.condition, str)
+            or effect.otherwise
+        ):
+            return None
+        replaced, said = ({step.method for step in steps(each)} for each in (last, effect))
+        if replaced != said and (len(earlier) > 1 or len(replaced) > 1):
+            return None  # instead of which?
+        # The earlier sentence is then not played, so this one cannot refer to it.
+        fine = follows(effect, known := set() if len(earlier) == 1 else known - {"it", "rest", "that"})
+        earlier, effect = earlier[:-1], replace(effect, otherwise=last)
+    elif isinstance(effect, If) and effect.then is None and isinstance(last, If):
+        if last.otherwise or (effect.condition == "done" and last.condition != "done"):
+            return None  # after "If A, you may B", what "if you don't" denies is open
+        fine = follows(effect, known)
+        earlier, effect = earlier[:-1], replace(last, otherwise=effect.otherwise)
+    else:
+        fine = follows(effect, known)
+    return reading.changed(index, effects=(*earlier, effect), known=frozenset(known)) if fine else None
+
+
+def _replaced(some: Words, synonyms: Mapping[Words, Words]) -> Words:
+    plain, result, at = stems(some), list[str](), 0
+    while at < len(some):
+        end = next((end for end in range(len(some), at, -1) if plain[at:end] in synonyms), None)
+        result += synonyms[plain[at:end]] if end else [some[at]]
+        at = end or at + 1
+    return tuple(result)
+
+
+def _with_nouns(some: Words, known: frozenset[str]) -> Words:
+    """In `discard 1`, the 1 is one of the cards that were just looked at, or else any card."""
+    plain, result = stems(some), list[str]()
+    shown = not known.isdisjoint(("look", "reveal"))
+    for at, word in enumerate(some):
+        result.append(word)
+        shown = shown or plain[at] in ("look", "reveal")
+        is_bare = at + 1 == len(some) or plain[at + 1] in _AFTER_A_COUNT
+        if word.isdigit() and at and plain[at - 1] in _TAKING and is_bare:
+            result += ["of", "them"] if shown else ["cards"]
+    return tuple(result)

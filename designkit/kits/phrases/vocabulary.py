@@ -11,7 +11,9 @@ from designkit.kits.phrases.patterns import Pattern, pattern
 Method = TypeVar("Method", bound=Callable[..., object])
 
 
-def phrase(*wordings: str, scores: Literal["", "card", "set", "everyone"] = "") -> Callable[[Method], Method]:
+def phrase(
+    *wordings: str, scores: Literal["", "card", "set", "everyone"] = "", lasting: bool = False
+) -> Callable[[Method], Method]:
     """Mark a method as what a sentence on a card does: `@phrase("Steal {n} coins")`."""
     return lambda method: method
 
@@ -22,8 +24,13 @@ class Phrase:
     method: str
     rank: int  # 0 for the game's own class, and higher for what it inherits
     scores: str
+    lasting: bool
     takes_card: bool
     gives_cards: bool
+
+    @property
+    def kind(self) -> str:
+        return "lasting" if self.lasting else "scoring" if self.scores else "acting"
 
     @property
     def is_condition(self) -> bool:
@@ -59,9 +66,15 @@ def own_triggers(sources: Iterable[Source]) -> set[str] | None:
     calls = [
         node for node in nodes if isinstance(node, ast.Call) and ast.unparse(node.func) == "self.resolve"
     ]
-    if not calls or any(isinstance(node, ast.FunctionDef) and node.name == "resolve" for node in nodes):
+    defined = any(isinstance(node, ast.FunctionDef) and node.name == "resolve" for node in nodes)
+    stored = [node for node in nodes if isinstance(getattr(node, "ctx", None), ast.Store)]
+    if not calls or defined or any(ast.unparse(node) in ("self.resolve", "resolve") for node in stored):
         return None
-    named = [given for call in calls for given in (*call.args[2:3], *(key.value for key in call.keywords))]
+    named = [
+        given
+        for call in calls
+        for given in (*call.args[2:3], *(key.value for key in call.keywords if key.arg == "trigger"))
+    ]
     return {node.value for node in named if isinstance(node, ast.Constant) and isinstance(node.value, str)}
 
 
@@ -99,7 +112,8 @@ def _phrases(method: ast.stmt, rank: int, file: str) -> Iterator[Phrase]:
             continue
         where = place(file, mark.lineno)
         texts = [text.value if isinstance(text, ast.Constant) else None for text in call.args]
-        scores = next((getattr(key.value, "value", "") for key in call.keywords), "")
+        how = {key.arg: getattr(key.value, "value", "") for key in call.keywords}
+        scores, lasting = how.get("scores", ""), bool(how.get("lasting"))
         for text in texts or [None]:
             if not isinstance(text, str):
                 remedy = 'Write it out, as in @phrase("Steal {n} coins").'
@@ -113,5 +127,5 @@ def _phrases(method: ast.stmt, rank: int, file: str) -> Iterator[Phrase]:
                 )
             gives_cards = method.returns is not None and ast.unparse(method.returns).startswith("list")
             yield Phrase(
-                made, method.name, rank, scores, "card" in takes and "card" not in names, gives_cards
+                made, method.name, rank, scores, lasting, "card" in takes and "card" not in names, gives_cards
             )

@@ -16,6 +16,7 @@ _IRREGULAR = {
     "is": "are",
     "does": "do",
     "doesn't": "don't",
+    "cannot": "can't",
     "its": "its",
     "&": "and",
 }
@@ -23,12 +24,16 @@ _IRREGULAR |= {
     "his": "their",
     "her": "their",
     "men": "man",
+    "foes": "enemy",
+    "foe": "enemy",
     "mice": "mouse",
     "colors": "colour",
     "color": "colour",
 }
 
-_LINE = re.compile(r"\\n|<br\s*/?>|\r\n?|[\n\u2028]", re.IGNORECASE)
+_JOINING = ("and", "or", "then", "to", "for", "from", "if", "per", "in", "into", "on", "you")
+
+_LINE = re.compile(r"\\n|<br\s*/?>|\r\n?|[\n\u2028]|(?=•)", re.IGNORECASE)
 _EMPHASIS = re.compile(r"</?(?:[bi]|colou?r)(?:\s*=[^<>]{0,44})?>|(?<!\d)\*+|\*+(?!\d)", re.IGNORECASE)
 _BULLET = re.compile(r"[•·]\s*|[-–]\s+")
 _END = re.compile(r"(?<=[.!])\s+(?!\()|(?<=[.!]\))\s+")
@@ -45,7 +50,10 @@ _SPELLINGS = [
         r"\bhis or her\b": "their",
         r"\bhe or she\b": "they",
         r"\bit's\b": "it is",
-        r"\band/or\b": "or",
+        r"\band/or\b": "andor",
+        r"\byou've\b": "you have",
+        r"(?<=\d),(?=\d{3}\b)": "",
+        r"\bCARDNAME\b|~": "this",
         r"(?<=\w)\(s\)": "",
         r"[()_]|[.!]+\)?\s*$": " ",
     }.items()
@@ -99,6 +107,10 @@ def readings(typed: Words) -> list[Words]:
     """An icon may stand for its name, as in `+2 {coin}`, or be an ornament."""
     named = tuple(part for word in typed for part in (words(word[1:-1]) if _is_icon(word) else [word]))
     plain = tuple(word for word in typed if not _is_icon(word))
+    for before, word, after in zip(typed, typed[1:], (*typed[2:], "and"), strict=False):
+        is_noun = before.isdigit() or stem(before) in ("a", "each", "per")
+        if is_noun and _is_icon(word) and (stem(after) in _JOINING or not after.isalpha()):
+            return [named]  # without it, "Draw 2 {coin}" would be "Draw 2"
     return list(dict.fromkeys([named, plain]))
 
 
@@ -122,7 +134,12 @@ def stems(some: Words) -> Words:
     return tuple(map(stem, some))
 
 
+def spelt(some: Words) -> str:
+    """Text that reads as these words again."""
+    return re.sub(r"(?<=[+/-]) | (?=[,:;/]|'s)", "", " ".join(some)).replace("andor", "and/or")
+
+
 def written(some: Words) -> str:
     """Words as a label to choose from."""
-    text = re.sub(r"(?<=[+/-]) | (?=[,:;/]|'s)", "", " ".join(some))
+    text = spelt(some)
     return text[:1].upper() + text[1:]

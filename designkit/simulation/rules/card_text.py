@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from designkit.errors import DesignError
+from designkit.kits.advice import advice
 from designkit.kits.designs import PlayedList, read_designs
 from designkit.kits.options import check_kit, needing
 from designkit.kits.phrases.vocabulary import Source
@@ -64,7 +65,9 @@ def _unplayed(project: Project, played: PlayedList) -> Iterator[TextProblem]:
     for each in (each for each in played.designs if each.design.count):
         where = project.list_of(each.design).place(each.design, each.header)
         for sentence in each.unplayed:
-            text = f"{where}: {each.design.label}: “{sentence:.200}” is not played. {played.advice(sentence)}"
+            text = (
+                f"{where}: {each.design.label}: “{sentence:.200}” is not played. {advice(played, sentence)}"
+            )
             yield TextProblem("unplayed-text", text, each.design)
 
 
