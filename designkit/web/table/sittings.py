@@ -9,7 +9,7 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from designkit.errors import UsageError
+from designkit.errors import DesignError, UsageError, place
 from designkit.project import cache_folder, pick_mode, safe_name
 from designkit.simulation.setup import game_seed
 from designkit.simulation.table_records import Sitter, TableRecord, load_records, record_path, records_folder
@@ -32,6 +32,13 @@ def sit_down(settings: TableSettings, stack: ExitStack) -> Sitting:
     """The latest table with these flags, unless another process serves it. The stack holds its lock."""
     request = settings.request
     project = request.project()
+    if project.rules_path is None:
+        raise DesignError(
+            f"{project.title} has no rules.py and no kit, so this table cannot play it.",
+            place(project.lists[0].path if project.bare else project.folder),
+            "To move its cards by hand in a browser, use `designkit export GAME --to vtt`. "
+            "For ready-made rules, see `designkit kits`.",
+        )
     players = player_count(project, request.plan.mode, request.plan.players, settings.people)
     if settings.people > players:
         cause = f"{settings.people} people cannot sit at a table of {players}."

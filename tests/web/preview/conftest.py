@@ -1,6 +1,4 @@
-import os
 import re
-import shutil
 import signal
 import subprocess
 import sys
@@ -9,8 +7,6 @@ import pytest
 
 from designkit.project import Reading
 from designkit.web.preview.session import PreviewSession
-
-BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 
 
 class Driver:
@@ -99,20 +95,6 @@ def serve(tmp_path):
     for server in servers:
         server.send_signal(signal.SIGTERM)
         assert "Traceback" not in server.communicate(timeout=30)[1]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (program := next(filter(None, map(shutil.which, BROWSERS)), None)):
-        give_up = pytest.fail if os.environ.get("DESIGNKIT_REQUIRE_BROWSER") == "1" else pytest.skip
-        give_up("the live page's browser tests need Chromium on the PATH")
-    from playwright.sync_api import expect, sync_playwright
-
-    expect.set_options(timeout=60_000)
-    with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=program)
-        yield chromium
-        chromium.close()
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 // A seat at the table. News is shown in order, so that every move is seen.
 
 import { offer, revealChoices } from "./choosing.js";
-import { ignoreTapsFor } from "./dialogs/close-up.js";
+import { ignoreTapsFor, wasPointer } from "./dialogs/close-up.js";
 import { showEnding } from "./dialogs/ending.js";
 import { hostButton, hostNotices, openHost, showHost } from "./dialogs/host.js";
 import { $, capital, el, fill, listed, notify, paragraphs } from "./dom.js";
@@ -11,15 +11,18 @@ import { afterFlights, moveTo, rest, stages } from "./pieces/motion.js";
 import { deliver, follow } from "./server.js";
 import { seatName, state, take, verdict } from "./state.js";
 
-const DOUBLE_TAP = 330; // milliseconds after a move in which the next question is not yet offered
+const DOUBLE_TAP = 330; // milliseconds after a tapped move in which the next question is not yet offered
 const queue = [];
 let [isShowing, laidOut, offered, answered, answeredAt, connection] = [false, "", null, null, -Infinity, ""];
 let hasGreeted = false;
 
 async function send(option) {
-  [answered, answeredAt] = [state.question, performance.now()];
-  ignoreTapsFor(DOUBLE_TAP);
-  setTimeout(() => isShowing || showQuestion(), DOUBLE_TAP + 5);
+  answered = state.question;
+  if (wasPointer()) {
+    answeredAt = performance.now();
+    ignoreTapsFor(DOUBLE_TAP);
+    setTimeout(() => isShowing || showQuestion(), DOUBLE_TAP + 5);
+  }
   try {
     await deliver("move", { question: answered, option });
   } catch {

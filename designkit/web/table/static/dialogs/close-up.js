@@ -6,9 +6,15 @@ import { cardButton, face, infoOf } from "../pieces/cards.js";
 const HOLD = 420; // milliseconds
 let [holding, hovering, wasHeld, deafUntil] = [0, 0, false, 0];
 
+let clicks = 0; // of the latest activation; 0 for a key
+
+export const wasPointer = () => clicks > 0;
+
 export function ignoreTapsFor(milliseconds) {
   deafUntil = performance.now() + milliseconds;
 }
+
+$("close-up").addEventListener("click", (event) => (clicks = event.detail), true);
 
 function large(key) {
   const picture = face(key);
@@ -44,9 +50,10 @@ const buttonAt = (event) => event.target.closest?.("button");
 
 document.addEventListener("click", (event) => {
   const element = buttonAt(event);
+  clicks = event.detail;
   if (wasHeld) return void (wasHeld = false);
   if (event.target.closest("#close-up")) return $("close-up").close();
-  if (!element || performance.now() < deafUntil) return;
+  if (!element || (event.detail && performance.now() < deafUntil)) return;
   if (element.choose) element.choose();
   else read(element);
 });

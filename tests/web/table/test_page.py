@@ -1,0 +1,200 @@
+"""The table in a browser."""
+
+import json
+import random
+import shutil
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+from workbench import ROOT, write_game
+
+import designkit
+from designkit.project.kits import KITS
+
+PHONE, DESKTOP = {"width": 390, "height": 780}, {"width": 1280, "height": 800}
+# Picks lit things as a key does, until the end or for so many moves. It seldom passes, so that games end.
+PLAY = """async (moves) => {
+  let seed = 1;
+  const random = () => (seed = (seed * 16807) % 2147483647) / 2147483647;
+  while (moves > 0 && document.body.dataset.state !== "ended") {
+    const lit = [...document.querySelectorAll(".lit")];
+    const bold = lit.filter((each) => each.textContent !== "Pass");
+    const among = bold.length && random() < 0.9 ? bold : lit;
+    among[Math.floor(random() * among.length)]?.click();
+    if (lit.length && !document.querySelector(".lit")) moves--;
+    await new Promise((resume) => setTimeout(resume, lit.length ? 0 : 15));
+  }
+}"""
+
+
+@pytest.fixture
+def sit(browser):
+    """Open a link in a browser of its own. A script error, or a request to anywhere else, fails the test."""
+    contexts, faults = [], []
+
+    def open_link(link, name=None, viewport=DESKTOP, motion="reduce"):
+        contexts.append(browser.new_context(viewport=viewport, reduced_motion=motion))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(90_000)
+        page.on("pageerror", faults.append)
+        page.on(
+            "request",
+            lambda request: request.url.startswith(link.partition("/t/")[0]) or faults.append(request.url),
+        )
+        page.goto(link)
+        if name is not None:
+            page.fill("#name", name)
+            page.click("#join")
+        return page
+
+    yield open_link
+    for context in contexts:
+        context.close()
+    assert not faults
+
+
+def only_record():
+    (path,) = Path().rglob("playtests/*.json")
+    return json.loads(path.read_bytes())
+
+
+def play_on(*pages):
+    for page in pages:
+        page.evaluate(f"void ({PLAY})(Infinity)")
+    for page in pages:
+        expect(page.locator("body")).to_have_attribute("data-state", "ended", timeout=300_000)
+
+
+@pytest.mark.parametrize(
+    ("game", "flags"),
+    [("michu", ()), ("best-spot", ("--mode", "strategic")), (ROOT / "tests/games/draft", ())],
+    ids=["michu", "best-spot", "draft"],
+)
+def test_two_people_and_a_bot_finish_a_game_though_the_server_is_killed(serve, sit, game, flags):
+    game = shutil.copytree(game, "draft") if isinstance(game, Path) else game
+    server = serve(game, "--people", 2, "--players", 3, "--seed", 3, *flags)
+    pages = [sit(server.links[0], "Ann"), sit(server.links[1], "Bo", PHONE)]
+    rng = random.Random(1)
+    while len(only_record()["answers"]) < 6:  # by real taps, on the edge that shows of overlapping cards
+        for lit in (page.locator(".lit") for page in pages):
+            if count := lit.count():
+                lit.nth(rng.randrange(count)).click(position={"x": 9, "y": 9})
+
+    server.kill()
+    saved = only_record()["answers"]
+    expect(pages[1].locator("#notice")).to_contain_text("Reconnecting")
+    for page in pages:  # a move that is made meanwhile is sent when the server is back
+        page.evaluate(f"void ({PLAY})(1)")
+    server.start()
+    pages[0].reload()
+    play_on(*pages)
+
+    record = only_record()
+    assert record["answers"][: len(saved)] == saved
+    assert {(each["seat"], each["by"] == "bot") for each in record["answers"]} == {
+        (1, False),
+        (2, False),
+        (3, True),
+    }
+    names = ["Ann", "Bo", "Bot 3"]
+    for page in pages:
+        expect(page.locator("#standings .winner span")).to_have_text(
+            [names[s - 1] for s in record["ending"]["winners"]]
+        )
+    assert pages[1].evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+
+
+@pytest.mark.parametrize("kit", KITS)
+def test_every_kits_starter_is_played_to_its_end(serve, sit, kit):
+    designkit.new("mine", kit=kit)
+    play_on(sit(serve("mine", "--seed", 1, "--players", 3 if kit == "tricks" else 2).host, "Ann", PHONE))
+    record = only_record()
+    assert record["ending"]["reason"] != "unfinished"
+    assert any(each["by"] == "person" for each in record["answers"])
+
+
+def test_a_whole_evening_by_tap_and_by_key(serve, sit):
+    rules = '''
+        from designkit import Game, Pile
+
+        class Rows(Game):
+            """Lay your <i>cards</i> in rows."""
+
+            def setup(self):
+                self.deal(3)
+                self.rows = [Pile(face_up=True), Pile(face_up=True)]
+
+            def turn(self, player):
+                if player.seat == 1 and len(player.hand) == 1:
+                    card, row = player.choose("Lay it", [(player.hand[0], row) for row in self.rows])
+                    player.hand.give(card, row)
+                    self.end("all laid", winners=[player])
+                player.hand.give(player.choose("Lay a card", player.hand), self.rows[0])
+    '''
+    hostile = "<img src=x onerror=f()>"
+    cards = "name,text\n" + "".join(
+        f"{name},Worth {n}.\n" for n, name in enumerate(["A1", "B2", "C3", "D4", "E5", "F6"])
+    )
+    server = serve(
+        write_game({"cards.csv": cards, "game.toml": "players = [2, 2]", "rules.py": rules}),
+        "--train",
+        20,
+        "--jobs",
+        1,
+    )
+    page = sit(server.host, hostile, motion="no-preference")
+    hand = page.locator("#hand .card")
+    expect(page.locator("#hand .card.lit .face.loaded")).to_have_count(3)
+
+    hand.first.click(button="right")
+    expect(page.locator("#close-up")).to_contain_text("B2 Worth 1.")
+    page.keyboard.press("Escape")
+
+    page.evaluate(
+        "new MutationObserver(() => (window.flew ||= !!document.querySelector('.ghost')))"
+        ".observe(document.body, {childList: true})"
+    )
+    box = hand.nth(1).bounding_box()
+    page.mouse.dblclick(box["x"] + 20, box["y"] + 40, delay=60)
+    expect(page.locator("#hand .card.lit")).to_have_count(2)
+    expect(page.locator("#log")).to_contain_text("You played D4 to row 1")
+    assert page.evaluate("window.flew") and len(only_record()["answers"]) == 2
+
+    page.keyboard.press("ArrowRight")
+    page.keyboard.press("Enter")
+    expect(page.locator("#question")).to_have_text("Lay it")
+    page.locator("#hand .card.lit").press("Enter")
+    expect(page.locator("#hint")).to_have_text("So far: F6")
+    page.keyboard.press("Escape")
+    expect(page.locator(".chosen")).to_have_count(0)
+    page.locator("#middle .card.empty.lit").press("Enter")
+    page.locator("#hand .card.lit").press("Enter")
+    expect(page.locator("#log")).to_contain_text("You played F6 to row 2")
+
+    expect(page.locator("#verdict")).to_have_text("You win!")
+    expect(page.locator("#standings .winner span")).to_have_text(hostile)
+    page.check("[name=fun][value='5']")
+    page.check("[name=length][value=right]")
+    page.click("#card-comments summary")
+    page.click("#comment-cards [aria-label^=A1]")
+    page.fill("#comments textarea", "Too weak")
+    page.click("#send")
+    expect(page.locator("#sent")).to_have_text("Thank you.")
+    assert only_record()["feedback"] == [
+        {"seat": 1, "fun": 5, "length": "right", "change": "", "cards": {"A1": "Too weak"}}
+    ]
+
+    page.click("#open-rules")
+    expect(page.locator("#rules-summary")).to_have_text("Lay your <i>cards</i> in rows.")
+    page.wait_for_function("() => document.querySelector('#pages img')?.naturalWidth > 1000")
+    page.keyboard.press("Escape")
+
+    page.click("text=Replay >> visible=true")
+    expect(page.locator("#rivals .card .face:not(.back)")).to_have_count(6)
+    page.keyboard.press("End")
+    expect(page.locator("#question")).to_have_text(f"{hostile} wins")
+    expect(page.locator(".chance")).to_have_text(["100%", "0%"])
+    page.click("#back")
+    expect(page.locator("#question")).to_have_text("Step 4 of 5")
+    expect(page.locator("#rivals .card")).to_have_count(2)

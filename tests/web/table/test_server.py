@@ -1,0 +1,241 @@
+"""The table through its addresses: what is kept, who may do what, and what the host can do."""
+
+import json
+from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
+
+import pytest
+from seats import Seat
+from workbench import run, write_game
+
+import designkit
+from designkit.errors import DesignError
+from designkit.web.table import server as table_server
+
+CARDS = "name,count,value\nFox,4,1\nOwl,4,2\nElk,4,3\n"
+RULES = """
+    from designkit import Game, Pile
+
+    class Highest(Game):
+        def setup(self):
+            self.shuffle(self.deck)
+            self.deal(self.options.hand)
+            for player in self.players:
+                player.kept = Pile(face_up=True)
+
+        def turn(self, player):
+            player.hand.give(player.choose("Keep a card", player.hand), player.kept)
+            assert len(player.kept) < 99
+            if not any(each.hand for each in self.players):
+                self.end("hands empty")
+
+        def score(self, player):
+            return sum(card.value for card in player.kept[:2])
+"""
+
+
+def game(rules=RULES):
+    return write_game(
+        {"cards.csv": CARDS, "game.toml": "players = [2, 3]\n[options]\nhand = 3", "rules.py": rules}
+    )
+
+
+def record(folder, which=-1):
+    records = [json.loads(path.read_bytes()) for path in (folder / "playtests").iterdir()]
+    return sorted(records, key=lambda each: each["dealt"])[which]
+
+
+def finish(seat):
+    while not seat.asked()["ending"]:
+        seat.move()
+
+
+def test_a_game_keeps_its_moves_and_its_cards_through_an_edit_and_a_kill(serve):
+    folder = game()
+    server = serve(folder, "--players", 2)
+    links, seat = server.links, Seat(server.host)
+    seat.move()
+    before = seat.asked()
+    hand, kept = seat.pile("seat1/hand"), seat.pile("seat1/kept")
+
+    write_game(
+        {"cards.csv": "name,count,value\nYak,20,9\n", "game.toml": "players = [2, 3]\n[options]\nhand = 1"}
+    )
+    server.kill()
+    server.start()
+    assert server.links == links and server.result["resumed"]
+    after = seat.until(lambda state: state["version"] != before["version"])
+    assert (seat.pile("seat1/hand"), seat.pile("seat1/kept"), len(hand)) == (hand, kept, 2)
+    assert after["question"] == before["question"]
+    assert "have changed since this game was dealt" in after["host"]["notes"][0]
+    assert seat.request(f"host/replays/{after['game']['name']}")[0] == 409  # it would show every hand
+
+    finish(seat)
+    first, scores = seat.state["game"]["name"], seat.state["ending"]["scores"]
+    values = {"Fox": 1, "Owl": 2, "Elk": 3}
+    assert scores[0] == sum(values[name] for name in seat.pile("seat1/kept")[:2])
+    seat.host("rematch")
+    assert seat.pile("seat1/hand") == ["Yak"]
+
+    owl = next(key for key, card in seat.get(f"games/{first}/cards").items() if card["name"] == "Owl")
+    seat.get(
+        f"games/{first}/feedback", {"fun": 4, "length": "short", "change": "<b>\x1b", "cards": {owl: "Dull"}}
+    )
+    assert record(folder, 0)["feedback"] == [
+        {"seat": 1, "fun": 4, "length": "short", "change": "<b>", "cards": {"Owl": "Dull"}}
+    ]
+    assert record(folder, 0)["version"] == 1 and links[0].split("/")[-2] not in json.dumps(record(folder, 0))
+
+    film = seat.get(f"host/replays/{first}")
+    assert film["ending"]["scores"] == scores and len(film["entries"]) == 7
+    rival = seat.get(f"host/replays/{first}/0")["areas"][2]["zones"][0]["cells"][0]["piles"][0]
+    assert len(rival["cards"]) == 3 and {film["cards"][key]["name"] for key in rival["cards"]} <= set(values)
+
+
+def test_a_token_allows_its_own_seats_moves_once_and_nothing_else(serve):
+    folder = game()
+    server = serve(folder, "--people", 2, "--players", 2)
+    one, two, host = *map(Seat, server.links), Seat(server.host)
+    move = {"question": one.asked()["question"], "option": 0}
+    assert two.request("move", move)[0] == 409
+    assert host.request("move", move)[0] == 403
+    for option in (-1, 3, True, "0", None, 1.5):
+        assert one.request("move", {**move, "option": option})[0] in (400, 409)
+    for body in (b"[", b"[]", b"[" * 30_000, b"\xff"):
+        assert one.request("move", body)[0] == 400
+    assert record(folder)["answers"] == []
+
+    with ThreadPoolExecutor(4) as taps:
+        statuses = sorted(taps.map(lambda _: one.request("move", move)[0], range(4)))
+    assert statuses == [200, 409, 409, 409]
+    two.move()
+    assert one.request("move", move)[0] == 409  # from a tab that still shows the first question
+    assert len(record(folder)["answers"]) == 2
+
+    game_id = {"game": host.look()["host"]["game_id"]}
+    for path, body in [
+        ("take-back", game_id),
+        ("rematch", game_id),
+        ("seats/2", {"bot": True}),
+        ("links", None),
+    ]:
+        assert one.request(f"host/{path}", body)[0] == 403
+    assert one.look()["host"] is None
+    assert b"<svg" in host.get("host/qr/2.svg")
+
+    assert host.request("host/take-back", game_id)[0] == 200
+    assert host.request("host/take-back", game_id)[0] == 409
+    assert len(record(folder)["answers"]) == 1 and two.asked()["question"]
+
+    host.host("seats/2", bot=True)
+    one.get("join", {"name": " Ann\u202e\n" + "n" * 99})
+    finish(one)
+    assert one.state["seats"][0]["name"] == "Ann " + "n" * 20
+    assert {answer["by"] for answer in record(folder)["answers"] if answer["seat"] == 2} == {"bot"}
+
+    stranger = Seat(server.links[0][:-3] + "/")
+    assert {stranger.request("state")[0] for _ in range(100)} == {404, 429}
+    assert one.request("state?wait=0")[0] == 200
+    with pytest.raises((AssertionError, ConnectionError, OSError)):
+        one.get("join", {"name": "n" * 70_000})
+
+
+def test_a_bug_shows_its_line_to_the_host_and_the_game_goes_on_once_it_is_mended(serve):
+    folder = game(RULES.replace("< 99", "< 2"))
+    server = serve(folder, "--players", 2)
+    host, guest = Seat(server.host), Seat(server.links[0])
+    host.move()
+    host.move()
+    error = host.state["host"]["error"]
+    assert error["place"].endswith("rules.py, line 12") and "assert len(player.kept) < 2" in error["cause"]
+    assert guest.look()["paused"] and "assert" not in json.dumps(guest.state)
+    kept = host.pile("seat1/kept")
+
+    game(RULES.replace("def turn(self, player):", "def turn(self, player)"))
+    status, refusal = host.request("host/try-again", {"game": host.state["host"]["game_id"]})
+    assert status == 409 and "line 10" in refusal["place"]
+
+    game(RULES.replace("self.deal(", "self.next_player = self.players[1]; self.deal("))
+    assert "followed only up to move 0" in host.host("try-again")["host"]["error"]["cause"]
+
+    game()
+    assert not host.host("try-again")["paused"]
+    finish(host)
+    assert host.pile("seat1/kept")[:2] == kept and len(record(folder)["answers"]) == 6
+
+
+def test_a_secret_choice_outlasts_a_kill_and_is_taken_back_for_everyone(serve):
+    picks = 'self.choose_together("Keep a card", {p: p.hand for p in self.players})'
+    line = f"[p.hand.give(card, p.kept) for p, card in {picks}.items()]"
+    folder = game(
+        RULES.replace('player.hand.give(player.choose("Keep a card", player.hand), player.kept)', line)
+    )
+    server = serve(folder, "--people", 2)
+    one, two, host = *map(Seat, server.links), Seat(server.host)
+    assert one.asked()["question"] and two.asked()["view"]["prompt"]["secret"]
+    two.move(2)
+    chosen = two.pile("seat2/hand")[2]
+    assert two.pile("seat2/kept") == []
+    server.kill()
+    server.start()
+    one, two, host = *map(Seat, server.links), Seat(server.host)
+    assert two.look()["question"] is None
+    one.move()
+    one.until(lambda _: one.pile("seat2/kept"))
+    assert one.pile("seat2/kept") == [chosen] and len(one.pile("seat3/kept")) == 1
+    host.host("take-back")
+    assert one.asked()["question"] and two.asked()["question"] and two.pile("seat2/kept") == []
+
+
+def test_a_replay_of_a_playtests_game_is_that_game_and_ends_on_its_winner(serve):
+    folder = game()
+    told = designkit.replay(folder, 7, bots="random", jobs=1)
+    host = Seat(serve(folder, "--replay", 7, "--train", 40, "--jobs", 1).host.partition("?")[0])
+    film = host.get("host/replays/7")
+    assert (film["ending"]["scores"], film["ending"]["winners"]) == (told["scores"], told["winners"])
+    chances = host.get("host/replays/7/chances")["chances"]
+    assert len(chances) == len(film["entries"])
+    assert all(sum(row) == pytest.approx(1, abs=0.01) for row in chances)
+    assert [seat for seat, chance in enumerate(chances[-1], 1) if chance] == told["winners"]
+    assert not (folder / "playtests").exists()
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ({"people": 4}, "is for 2 to 3 players, not 4"),
+        ({"people": 3, "players": 2}, "3 people cannot sit at a table of 2"),
+        ({"people": -1}, "people cannot play"),
+        ({"public_url": "example.com"}, "not the address of a site"),
+        ({"port": 70_000}, "Port 70000"),
+        ({"bots": "randm"}, "Did you mean 'random'"),
+        ({"replay": "last night"}, "There is no game 'last night'"),
+    ],
+)
+def test_bad_flags_are_refused_before_anything_is_served(flags, message):
+    with pytest.raises(DesignError, match=message):
+        designkit.table(game(), open=False, **{"port": 0, **flags})
+
+
+def test_a_list_without_rules_is_sent_to_the_exports():
+    done = run("table", write_game({"cards.csv": CARDS}), "--no-open", "--port", 0)
+    assert done.returncode == 1 and "--to vtt" in done.stderr
+
+
+def test_links_use_the_public_address_and_the_host_stays_local():
+    def stop(result):
+        raise KeyboardInterrupt
+
+    result = designkit.table(
+        game(), people=2, port=0, open=False, public_url="https://example.com/t1/", replay=1, on_ready=stop
+    )
+    assert [link.rsplit("/", 2)[0] for link in result["links"]] == ["https://example.com/t1/t"] * 2
+    assert result["host"].startswith("http://127.0.0.1:")
+
+
+def test_the_home_networks_address_is_preferred(monkeypatch):
+    ips = [
+        SimpleNamespace(ip=ip, is_IPv4=True) for ip in ("127.0.0.1", "172.17.0.1", "192.168.1.20", "10.8.0.2")
+    ]
+    monkeypatch.setattr(table_server.ifaddr, "get_adapters", lambda: [SimpleNamespace(ips=ips)])
+    assert table_server.network_address() == "192.168.1.20"
