@@ -45,7 +45,7 @@ _SUITS = _table("""
     cards-heart: heart hearts ♥ ♡ coeur herz corazones; cards-diamond: diamond diamonds ♦ ♢ carreau karo
     cards-spade: spade spades ♠ ♤ pique pik picas; cards-club: club clubs ♣ ♧ trèfle kreuz tréboles
 """)
-_SHAPES = ("rhombus", "circle", "triangle", "star", "hexagon", "square", "star-four-points", "pentagon")
+_SHAPES = ("rhombus", "circle", "triangle", "star", "hexagon", "flower", "star-four-points", "pentagon")
 # Places in a look's palette.
 _HUES = _table("""
     0: blue water sea ocean river ice frost air sky bleu blau azul; 3: purple violet shadow arcane magic void
@@ -65,6 +65,8 @@ def emblem(texts: Iterable[str], theme: Theme, synonyms: bool) -> str:
     """An icon that one of the texts happens to name."""
     for word in (word for text in texts for word in re.findall(r"\b[a-z]{3,20}\b", text.lower())[:6]):
         forms = [word, word.removesuffix("s"), f"chess-{word}"]
+        if word in _SUITS and word.endswith("s"):
+            return _SUITS[word]
         for form in [_ICONS[form] for form in forms if synonyms and form in _ICONS] + forms:
             if form not in _NO_EMBLEM and theme.icon(form):
                 return form

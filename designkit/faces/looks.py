@@ -5,6 +5,7 @@ from xml.sax.saxutils import escape, quoteattr
 
 from designkit.faces.parts import Back, Parts
 from designkit.project import CardList, Project, find_template
+from designkit.project.files import file_digest
 from designkit.project.looks import LOOKS, SHARED_TEMPLATES
 from designkit.project.workspace import BUNDLED
 
@@ -26,7 +27,13 @@ def is_look(name: str) -> bool:
 
 
 def is_ready_made(project: Project, name: str) -> bool:
-    return is_look(name) and all(_is_bundled(project, each) for each in (name, *SHARED_TEMPLATES))
+    """Whether it is a look, or a copy that the designer has not changed."""
+
+    def is_unchanged(each: str) -> bool:
+        path = find_template(project, each)
+        return path is not None and file_digest(path) == file_digest(BUNDLED / "templates" / "default" / each)
+
+    return is_look(name) and all(map(is_unchanged, (name, *SHARED_TEMPLATES)))
 
 
 def _is_bundled(project: Project, name: str) -> bool:

@@ -18,11 +18,20 @@ from designkit.graphics.sizes import POINT
 from designkit.project import CardList, Design, column_key
 from designkit.project.looks import LOOKS
 from designkit.project.markup import plain_text
-from designkit.project.reader.guessing.cells import is_colour_code, is_file, is_nothing, is_path, tick
+from designkit.project.reader.guessing.cells import (
+    is_colour_code,
+    is_file,
+    is_nothing,
+    is_path,
+    is_sentence,
+    tick,
+)
 
 _SHORT = 10  # characters: a cell up to this long is a figure, not a sentence
 _LONGEST_TITLE = 48  # beyond this, a name that stands alone is the card's text
+_LONGEST_TAG = 22
 _MOST_FIGURES = 4
+_LONGEST_LABEL = 14  # of a figure
 _FIGURE = re.compile(r"[+\-−$€£]?[\dX*?][\dXd*/+\-–.,%]{0,4}|[dD]\d{1,3}")
 
 Labelled = tuple[str, str]
@@ -107,6 +116,8 @@ class Parts:
             return Rect(x, y, part, height if part else 0), Rect(x + part, y, width - part, height)
         else:  # in steps, so that most cards of a deck agree
             steps = [(share, 0.84), (share * 0.8, 0.78), (share * 0.6, 0.7), (share * 0.45, 0.64)]
+            if not (self.text or self.flavour or self.notes):
+                steps.insert(0, (min(0.8, share * 1.3), 1.0))
             part = height * next((s for s, scale in steps if fits(width, height * (1 - s), scale)), least)
         return Rect(x, y, width, part), Rect(x, y + part, width, height - part)
 
@@ -128,7 +139,7 @@ def _label(header: str) -> str:
     if re.fullmatch(r"Column [A-Z]{1,2}", header):  # the list gave it no header
         return ""
     words = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])|_", " ", header).strip(" @$:#/") or header
-    return words[:1].upper() + words[1:]
+    return words.upper() if len(words) < 3 else words[:1].upper() + words[1:]
 
 
 class ListParts:
@@ -146,7 +157,7 @@ class ListParts:
             return [cell for design in cards.designs if (cell := _cell(design, header))]
 
         cells = {header: column(header) for header in roles.labelled}
-        self._short = {header for header in cells if all(len(cell) <= _SHORT for cell in cells[header])}
+        self._short = {header for header in cells if all(map(self._is_short, cells[header]))}
         self._ticks = {
             h for h in cells if all(tick(cell) is not None for cell in cells[h]) and _are_ticks(cells[h])
         }
@@ -174,26 +185,19 @@ class ListParts:
         )
         others = {h: cell for h in self.roles.labelled if (cell := self._shown(design, h, quoted))}
         short = {header: cell for header, cell in others.items() if header in self._short}
+        side = self._faction if self._faction in short else None
         if (colour := cells.get("colour")) and not is_colour_code(colour) and colour[0] != "#":
             short = {self.roles.headers["colour"]: colour} | short  # its name may matter in play
-        numbers = [
-            header for header, cell in short.items() if _FIGURE.fullmatch(cell) and header not in self._ticks
-        ]
-        numbers = numbers if len(numbers) <= _MOST_FIGURES else []
-        faction = short.get(self._faction or "", "")
-        icon, letter = "", plain_text(title).strip()[:1].upper()
-        if art and is_emoji(art):
-            art, letter = "", art
-        elif art and not self._theme.art(art) and self._theme.icon(art):
-            art, icon = "", art
-        else:
-            icon = emblem([plain_text(title), kind], self._theme, self._styled)
-            letter = (letter if letter.isalnum() else "") if title or not cost else cost[1][:3]
+            side = side or self.roles.headers["colour"]
+        numbers = [h for h in short if _FIGURE.fullmatch(short[h]) and h not in self._ticks and h != side]
+        if len(numbers) > _MOST_FIGURES or any(len(header) > _LONGEST_LABEL for header in numbers):
+            numbers = []
+        art, icon, letter = self._picture(art, plain_text(title), kind, cost[1] if cost else "")
         return Parts(
             title=title,
             cost=cost,
             type=kind,
-            faction=faction,
+            faction=short.get(side or "", ""),
             text=text,
             flavour=cells.get("flavour", ""),
             art=art,
@@ -208,7 +212,7 @@ class ListParts:
             tags=tuple(
                 ("", _label(header)) if header in self._ticks else (_label(header), cell)
                 for header, cell in short.items()
-                if header not in numbers and header != self._faction
+                if header not in numbers and header != side
             ),
             notes=tuple((_label(header), cell) for header, cell in others.items() if header not in short),
             noise=tuple(byte / 255 for byte in sha512(design.name.encode(errors="replace")).digest()),
@@ -221,6 +225,20 @@ class ListParts:
         if colour := self._theme.find_colour(cell):
             return Back(colour=colour.hex)
         return Back(text=cell)
+
+    def _is_short(self, cell: str) -> bool:
+        return len(cell) <= _SHORT or (self._styled and len(cell) <= _LONGEST_TAG and not is_sentence(cell))
+
+    def _picture(self, art: str, title: str, kind: str, cost: str) -> tuple[str, str, str]:
+        """The card's art, its emblem, and the letter that stands in for an emblem."""
+        if art and is_emoji(art):
+            return "", "", art
+        if art and not self._theme.art(art) and self._theme.icon(art):
+            return "", art, ""
+        if not title and 0 < len(cost) < 4:
+            return art, "", cost
+        initial = title.strip()[:1].upper()
+        return art, emblem([title, kind], self._theme, self._styled), initial if initial.isalnum() else ""
 
     def _shown(self, design: Design, header: str, quoted: Collection[str]) -> str:
         cell = _cell(design, header)

@@ -1,7 +1,7 @@
 """Guessing what each column of a list is on a card, so that a look can print any list."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from designkit.faces.theme import Theme
@@ -11,13 +11,12 @@ from designkit.project.reader.guessing.cells import (
     is_colour_code,
     is_file,
     is_machine_text,
-    is_nothing,
     is_path,
     is_sentence,
     tick,
 )
-from designkit.project.reader.guessing.header_names import word_set, words
-from designkit.project.roles import FACTIONS, ROLES, header_key, headers_named
+from designkit.project.reader.guessing.header_names import name_rank, word_set, words
+from designkit.project.roles import FACTIONS, HIDE, ROLES, SHOW, header_key, headers_named
 
 _SAMPLE = 300  # cells of a column that are looked at
 _LONGEST_COST = 24
@@ -25,10 +24,11 @@ _LONGEST_COST = 24
 _NOT_ALWAYS_ART = {"art", "front", "face", "symbol"}
 _LAYOUT = word_set("""
     template layout font fontsize offset rotation opacity zoom css align alignment px dpi margin padding
-    bleed watermark uuid guid slug filename prefab sprite shader police gabarit vorlage plantilla szablon
+    bleed watermark uuid guid slug filename prefab sprite shader folder
+    police gabarit vorlage plantilla szablon
 """)
 _FRAME = word_set("border frame background bg overlay")
-_MEASURE = word_set("scale size x y width height style colour color pos position bold italic")
+_MEASURE = word_set("scale size x y width height style colour color pos position bold italic taille")
 _ELEMENT = _FRAME | word_set("text title name art image img icon picture rules flavor flavour")
 _REMARKS = word_set("""
     note notes comment comments todo remark remarks changelog feedback notizen kommentar notas comentarios
@@ -50,6 +50,15 @@ class ColumnRoles:
     labelled: Sequence[str]  # the other columns that are printed, each with its label
     left_off: Mapping[str, str]  # the columns that are not, and why
 
+    def of_columns(self, cards: CardList) -> Iterator[tuple[str, str, str]]:
+        """Each filled column with its role, or else `SHOW` or `HIDE`, and why it is left off."""
+        roles = {header: role for role, header in self.headers.items()}
+        for header in cards.headers:
+            if header in roles:
+                yield header, roles[header], ""
+            elif header != cards.count_column and any(design.cells[header] for design in cards.designs):
+                yield header, SHOW if header in self.labelled else HIDE, self.left_off.get(header, "")
+
     def note(self) -> str:
         """What was left off on a guess, and how to overrule it; "" if nothing was."""
         guessed = {header: why for header, why in self.left_off.items() if why}
@@ -64,12 +73,11 @@ class ColumnRoles:
 
 def guess_roles(cards: CardList, headers: Sequence[str], theme: Theme) -> ColumnRoles:
     """`headers` are the list's, less its translations. What the designer chose goes before any guess."""
-    found = {"title": cards.name_column or ""} | dict(cards.roles)
-    if any(header == cards.name_column for role, header in cards.roles.items() if role != "title"):
-        found["title"] = cards.roles.get("title", "")
-    if cards.printed.get(found["title"]) is not None:
-        found["title"] = ""
-    free = [h for h in headers if h not in (*found.values(), cards.count_column, cards.name_column)]
+    title = cards.roles.get("title", _title_column(cards, headers))
+    is_taken = "title" not in cards.roles and (title in cards.roles.values() or title in cards.printed)
+    found = {**cards.roles, "title": "" if is_taken else title}
+    unprinted = cards.count_column, _title_column(cards, headers)
+    free = [header for header in headers if header not in (*found.values(), *unprinted)]
     columns = {header: _filled(cards, header) for header in free if header not in cards.printed}
     columns = {header: cells for header, cells in columns.items() if cells}
     left_off = {header: "" for header, is_printed in cards.printed.items() if not is_printed}
@@ -95,6 +103,18 @@ def guess_roles(cards: CardList, headers: Sequence[str], theme: Theme) -> Column
     return ColumnRoles(
         {role: header for role, header in found.items() if header}, faction, labelled, left_off
     )
+
+
+def _title_column(cards: CardList, headers: Sequence[str]) -> str:
+    """The column of names, unless it only stands in for one and is plainly something else on a card."""
+    name = cards.name_column or ""
+    if name_rank(name) or cards.reading.name_column:
+        return name
+    stem = re.compile(r"(.+?)(?:[ _]?\d|[ _][a-fA-F])")  # `Option 1`, `player_b`
+    stems = [found[1] for header in headers if (found := stem.fullmatch(header))]
+    is_one_of_several = (own := stem.fullmatch(name)) and stems.count(own[1]) > 1 and own[1] != "Column"
+    others = f"{ROLES['colour']} {ROLES['type']} {FACTIONS} answer solution"
+    return "" if is_one_of_several or headers_named(others, [name]) else name
 
 
 def _filled(cards: CardList, header: str) -> list[str]:
@@ -127,6 +147,11 @@ def _column_for(role: str, columns: Mapping[str, list[str]], theme: Theme) -> st
         named += [header for header in headers if words(header)[-1:] == ("cost",)]
         # Where `number` repeats, it is a rank and no serial number.
         named += [h for h in headers_named("number", headers) if len(set(columns[h])) < len(columns[h])]
+    elif role == "text" and not named:  # `description_template`, if no other column has sentences
+        prose = [header for header in headers if _mostly(map(is_sentence, columns[header]))]
+        named = prose if len(prose) == 1 and headers_named(ROLES[role], words(prose[0])) else []
+    elif role == "type":
+        named[:0] = [header for header in headers if words(header)[:2] == ("type", "line")]
     elif role == "back":
         named += [header for header in headers if "back" in words(header) and _are_files(columns[header])]
     elif role == "art":  # a column of pictures may have any name
@@ -204,12 +229,15 @@ def _why_not_printed(
         # A second column of icons is a figure of the card.
         return "" if _mostly(map(theme.icon, cells[:50])) else "no pictures that are here"
     is_layout = (
-        said & _LAYOUT or (said & _MEASURE and said & _ELEMENT) or (said and said <= _FRAME | {"card"})
+        said & _LAYOUT
+        or (said & _MEASURE and said & _ELEMENT)
+        or (said & _FRAME and said <= _FRAME | {"card"})
     )
+    if said <= {"lang", "language", "langue", "locale"} and set(cells) <= _LANGUAGES:
+        return "files, addresses or codes"
     if is_layout and not is_prose:
         return "another tool's layout"
-    if words(header)[-1:] in (("id",), ("key",)) or (
-        header_key(header) in ("code", "ref") and _are_slugs(cells)
-    ):
+    is_reference = words(header)[-1:] == ("id",) or (words(header)[-1:] == ("key",) and _are_slugs(cells))
+    if is_reference or (_are_slugs(cells) and _mostly("_" in cell for cell in cells)):
         return "files, addresses or codes"
-    return "nothing but blanks" if all(map(is_nothing, cells)) and len(set(cells)) == 1 < len(cells) else ""
+    return ""

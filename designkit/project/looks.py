@@ -1,8 +1,9 @@
 """The ready-made looks. Their templates are in templates/default/looks/."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from designkit.errors import UsageError, suggest
+from designkit.project.model import CardList
 
 SHARED_TEMPLATES = ("looks/common.j2", "looks/common-back.j2")  # which the looks import
 
@@ -92,3 +93,10 @@ def find_look(name: str) -> Look:
     if found := by_letters.get("".join(filter(str.isalpha, name.lower()))):
         return LOOKS[found]
     raise UsageError(f"There is no look '{name}'.", remedy=suggest(name, LOOKS))
+
+
+def in_look(cards: CardList, name: str) -> CardList:
+    """A list of cards with the look in place of its own templates. Other components stay as they are."""
+    if cards.kind != "card":
+        return cards
+    return replace(cards, look=name, template=None, back="" if cards.back == "" else None)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from designkit.errors import UsageError, suggest
-from designkit.project.model import CardList, column_key
+from designkit.project.model import CardList, Reading, column_key
 from designkit.project.reader.guessing.header_names import words
 
 # The earlier in its line, the surer.
@@ -38,8 +38,9 @@ ROLES = {
 }
 # Columns that sort cards into sides. One gives the colours where no column names them.
 FACTIONS = (
-    "faction suit element clan house tribe guild team side school aspect affinity nation deck facción facção"
-    " fazione fraktion frakcja palo naipe seme фракция масть 阵营 陣營 势力 勢力 属性 花色 진영 속성"
+    "faction suit element clan house tribe guild team side school aspect affinity nation domain facción"
+    " facção fazione fraktion frakcja palo naipe seme фракция масть 阵营 陣營 势力 勢力 属性 花色 진영 속성"
+    " deck"
 )
 HIDE, SHOW = "hide", "show"  # in place of a role: leave a column off the card, or print it with its label
 
@@ -84,6 +85,10 @@ def parse_role(text: str) -> tuple[str, str]:
     if role not in (*ROLES, HIDE, SHOW):
         raise UsageError(f"A column cannot be '{role}'.", "--role", suggest(role, [*ROLES, HIDE, SHOW]))
     return role, column.strip()
+
+
+def role_flags(flags: Reading) -> list[tuple[str, str]]:
+    return list(map(parse_role, [flags.role] if isinstance(flags.role, str) else flags.role or ()))
 
 
 def role_pairs(table: Mapping[str, object]) -> list[tuple[str, str]]:

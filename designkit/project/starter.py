@@ -19,6 +19,7 @@ from designkit.project.loading import READING_KEYS, load, reading_notes, title_f
 from designkit.project.model import CardList, Project, Reading
 from designkit.project.reader.formats.decoding import BOM, decode
 from designkit.project.reader.guessing.header_names import value_rank
+from designkit.project.roles import HIDE, SHOW
 from designkit.project.storage.user_files import new_folders, refuse_existing
 from designkit.project.workspace import template_folders
 from designkit.results import NewResult
@@ -100,7 +101,10 @@ def _list_keys(cards: CardList) -> tuple[str, dict[str, Any]]:
     """The name of the list's copy, and the keys under [cards]."""
     name = cards.path.name if cards.origin.address else f"cards{cards.path.suffix.lower()}"
     keys = {key: getattr(cards.reading, field) for key, field in READING_KEYS.items()}
-    return name, {"list": cards.origin.address or name, **keys}
+    roles: dict[str, Any] = {role: header or False for role, header in cards.roles.items()}
+    for header, is_printed in cards.printed.items():
+        roles.setdefault(SHOW if is_printed else HIDE, []).append(header)
+    return name, {"list": cards.origin.address or name, **keys, "look": cards.look, "roles": roles or None}
 
 
 def _render(name: str, context: Mapping[str, Any]) -> bytes:

@@ -269,12 +269,12 @@ class FaceLayout:
 
     def _image(self, element: Element, box: Rect, frame: _Inherited) -> list[Mark]:
         name = element.values.get("src", "")
-        if re.match(r"[a-z]{3,}://", name, re.IGNORECASE):
+        if re.match(r"(?!res:)[a-z]{3,}://", name, re.IGNORECASE):
             cause = f"its art is a web address, and nothing is fetched: {name[:80]}. Save it beside the list."
         elif name and (path := self._theme.art(name)):
             return self._picture(element, path, box, frame)
         elif name:
-            cause = f"its art is missing: {name[:200]}. Put it beside the list, or in an art folder there."
+            cause = f"its art is missing: {name[:200]}. {self._theme.finder.where_to_put(name)}"
         else:
             cause = (
                 "its art is missing: the cell is blank. Name a file, or put the <image> inside {% if art %}."

@@ -1,7 +1,8 @@
 """Writing changes into the designer's own files, and leaving every other byte as it was."""
 
 import re
-from collections.abc import Iterable, MutableMapping
+import tomllib
+from collections.abc import Callable, Iterable, MutableMapping
 from pathlib import Path
 from typing import Any
 
@@ -22,11 +23,8 @@ def write_changes(project: Project, changes: Iterable[Change], mode: str | None 
     changes = list(changes)
     after = apply_changes(project, changes, mode)
     edited = [(old, new) for old, new in zip(project.lists, after.lists, strict=True) if _edits(old, new)]
-    if project.bundled and (edited or after.modes != project.modes):
-        remedy = f"Make it your own first: designkit new my-{project.name} --from {project.name}"
-        raise DesignError(
-            f"{project.title} is an example that comes with designkit, and stays as it is.", remedy=remedy
-        )
+    if edited or after.modes != project.modes:
+        refuse_example(project)
     _refuse_workbooks(edited)
 
     digests = {old.path: old.origin.digest for old, _ in edited}
@@ -38,6 +36,14 @@ def write_changes(project: Project, changes: Iterable[Change], mode: str | None 
         options = [change for change in changes if change.kind == "option"]
         files[path] = _edited_settings(read_unchanged(path, digests[path]), path, after, options, mode)
     return save_edits(files, digests)
+
+
+def refuse_example(project: Project) -> None:
+    if project.bundled:
+        remedy = f"Make it your own first: designkit new my-{project.name} --from {project.name}"
+        raise DesignError(
+            f"{project.title} is an example that comes with designkit, and stays as it is.", remedy=remedy
+        )
 
 
 def _edits(old: CardList, new: CardList, spell_out: bool = False) -> Edits:
@@ -150,24 +156,32 @@ def _encoded(edited: str, text: str, data: bytes, encoding: str, path: Path) -> 
     )
 
 
+def edited_toml(data: bytes, path: Path, edit: Callable[[str], str]) -> bytes:
+    """The file after an edit of its text, in its own encoding."""
+    text, encoding = decoding.decode(data, path)
+    body = text.lstrip(decoding.BOM)
+    try:
+        edited = edit(body)
+        tomllib.loads(edited)
+    except ValueError as error:
+        raise DesignError(f"It cannot be edited: {error}.", place(path), "Change it by hand.") from None
+    return _encoded(text[: len(text) - len(body)] + edited, text, data, encoding, path)
+
+
 def _edited_settings(
     data: bytes, path: Path, after: Project, changes: list[Change], mode: str | None
 ) -> bytes:
     import tomlkit
 
-    text, encoding = decoding.decode(data, path)
-    body = text.lstrip(decoding.BOM)
-    try:
-        document: Any = tomlkit.parse(body)
-    except ValueError as error:
-        raise DesignError(
-            f"It cannot be edited: {error}.", place(path), "Change the option by hand."
-        ) from None
-    for key in dict.fromkeys(option_target(change)[0] for change in changes):
-        for each in modes_with(after, key, mode):
-            own = document.get("modes", {}).get(each.name, {}).get("options", {})
-            _set_option(own if key in own else document["options"], key, each.options[key])
-    return _encoded(text[: len(text) - len(body)] + document.as_string(), text, data, encoding, path)
+    def edit(text: str) -> str:
+        document: Any = tomlkit.parse(text)
+        for key in dict.fromkeys(option_target(change)[0] for change in changes):
+            for each in modes_with(after, key, mode):
+                own = document.get("modes", {}).get(each.name, {}).get("options", {})
+                _set_option(own if key in own else document["options"], key, each.options[key])
+        return str(document.as_string())
+
+    return edited_toml(data, path, edit)
 
 
 def _set_option(table: MutableMapping[str, Any], key: str, value: Any) -> None:

@@ -23,12 +23,16 @@ def read_unchanged(path: Path, known_digest: str) -> bytes:
 
 
 def save_edits(files: Mapping[Path, bytes], digests: Mapping[Path, str]) -> list[Path]:
-    """Replace all of these files or none, and only if each still has the digest with which it was read."""
+    """Replace all of these files or none, and only if each still has the digest with which it was read.
+
+    A file without a digest is new, and must not exist.
+    """
     with Transaction() as transaction:
         for path, data in files.items():
             transaction.stage(path, data)
         with locked("edits"):
-            for path in files:
+            refuse_existing([path for path in files if path not in digests])
+            for path in files.keys() & digests.keys():
                 read_unchanged(path, digests[path])
             transaction.commit(keep_identity=True)
     return list(files)

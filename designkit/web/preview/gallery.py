@@ -16,12 +16,14 @@ from designkit.printing import PrintSettings
 from designkit.printing.deck import Copy, renderer_for
 from designkit.printing.sheets.pages import fill_sheets
 from designkit.project import Design, Project
+from designkit.web.preview.looks import LooksState, looks_state
 from designkit.web.preview.parts import face_state
 from designkit.web.preview.state import ErrorState, SidesState, error_state
 
 SLICE_SECONDS = 0.15  # of drawing, between checks of the files and the page
 IDLE_SECONDS = 0.12  # cards off the screen wait this long after the last work for the screen
 PICTURE_BYTES = 64_000_000
+MOST_SAMPLES = 64
 FAILURES_IN_A_ROW = 30  # with no card drawn, enough to blame the template before the rest are tried
 
 
@@ -34,6 +36,7 @@ class Gallery:
         self._cards: dict[str, Design] = {}
         self._sides: dict[str, tuple[Face, Face | None]] = {}
         self._faces: dict[str, Face] = {}
+        self._samples: dict[str, Face] = {}  # those that the chooser of looks shows
         self._pictures: OrderedDict[tuple[str, int, float], bytes] = OrderedDict()
         self._renderer: CardRenderer | None = None
         self._failures: list[DesignError] = []
@@ -121,10 +124,21 @@ class Gallery:
         except DesignError as error:
             return None, [str(error)]
 
+    def looks(self, card: str) -> LooksState | None:
+        """One card in every look."""
+        with self._lock:
+            if card not in self._cards:
+                return None
+            state, faces = looks_state(self._project, self._cards[card], self._settings)
+            self._samples = dict(list(self._samples.items())[-MOST_SAMPLES:]) | {
+                face.key: face for face in faces
+            }
+        return state
+
     def picture(self, key: str, width: int, bleed: float) -> bytes | None:
         """A PNG of the face, about this many pixels wide."""
         with self._lock:
-            if not (face := self._faces.get(key)):
+            if not (face := self._faces.get(key) or self._samples.get(key)):
                 return None
             if (wanted := (key, width, bleed)) in self._pictures:
                 return self._pictures[wanted]

@@ -11,6 +11,7 @@ from designkit.errors import DesignError
 from designkit.text.fonts import built_in_families
 from designkit.web.preview.background.jobs import DownloadFile, DownloadJob
 from designkit.web.preview.background.tasks import Task
+from designkit.web.preview.looks import LooksState
 from designkit.web.preview.session import PreviewSession
 from designkit.web.preview.state import DownloadState, ErrorState, error_state
 
@@ -94,6 +95,11 @@ def make_app(session: PreviewSession) -> Flask:
         cards = request.get_json()
         session.gallery.in_sight = list(map(str, cards)) if isinstance(cards, list) else abort(400)
         return {}
+
+    @app.post("/looks")
+    def looks() -> LooksState:
+        body = request.get_json()
+        return session.gallery.looks(str(body.get("card") if isinstance(body, dict) else "")) or abort(404)
 
     @app.post("/do/<action>")
     def act(action: str) -> dict[str, object]:

@@ -10,6 +10,10 @@ from typing import Any
 from designkit.errors import DesignError, UsageError
 from designkit.printing import read_print_settings
 from designkit.project import Project, Reading, load, parse_set, write_changes
+from designkit.project.changes.looks import save_look, save_role
+from designkit.project.looks import find_look
+from designkit.project.roles import HIDE, ROLES, SHOW, find_header, role_flags
+from designkit.project.workspace import SETTINGS
 from designkit.web.preview import parts
 from designkit.web.preview.background.jobs import PlaytestJob, RulebookJob
 from designkit.web.preview.background.playtests import Playtests
@@ -19,6 +23,7 @@ from designkit.web.preview.draft.edits import Draft
 from designkit.web.preview.draft.fields import apply_draft
 from designkit.web.preview.draft.storage import draft_path, read_draft, write_draft
 from designkit.web.preview.gallery import Gallery
+from designkit.web.preview.looks import OWN
 from designkit.web.preview.state import DraftState, ErrorState, PageState, StateStore, error_state
 from designkit.web.preview.watching import FileWatcher
 
@@ -139,6 +144,8 @@ class PreviewSession:
             if action == "choose":
                 self._menus.wanted[str(body.get("menu"))] = str(body.get("value"))
                 self._menus.follow(self._saved)
+            elif action in ("look", "role"):
+                self._restyle(action, body)
             else:
                 self._saved_notice = self._storage_note = ""
                 if action == "save":
@@ -148,6 +155,31 @@ class PreviewSession:
                     self._refusal = self._refusal and self._workbook_cells(self._saved)
                 self._store_draft()
             self._show(self._saved, {})
+
+    def _restyle(self, action: str, body: Mapping[str, object]) -> None:
+        """A look or a column's role is saved at once. The flag that said otherwise is then dropped."""
+        self.read()
+        if self._read_error or not (project := self._saved):
+            raise DesignError("This is not saved, as a file has an error.", remedy="Mend that first.")
+        lists = {cards.id: cards for cards in project.lists}
+        match action, body:
+            case "look", {"name": str(name)}:
+                save_look(project, None if name == OWN else find_look(name).name)
+                self.reading = replace(self.reading, look=None)
+            case "role", {"list": str(key), "header": str(header), "role": str(role)} if (
+                key in lists and header in lists[key].headers and role in (*ROLES, HIDE, SHOW, "")
+            ):
+                save_role(project, lists[key], header, role or None)
+                flags = [
+                    f"{each}={column}"
+                    for each, column in role_flags(self.reading)
+                    if find_header(lists[key], column) != header and (each != role or role not in ROLES)
+                ]
+                self.reading = replace(self.reading, role=flags or None)
+            case _:
+                raise UsageError("The game has changed since the page showed this.", remedy="Try again.")
+        self.read()
+        self._saved_notice = f"Saved {SETTINGS}."
 
     def _edit(self, saved: Project, action: str, body: Mapping[str, object]) -> None:
         draft = self._draft

@@ -1,0 +1,155 @@
+"""Saving a look and the roles of columns in game.toml, and copying a look out to be changed."""
+
+import re
+import tomllib
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+from designkit.errors import DesignError, place
+from designkit.project.changes.saving import edited_toml, refuse_example
+from designkit.project.files import digest, is_file, read_bytes
+from designkit.project.limits import SETTINGS_BYTES
+from designkit.project.loading import READING_KEYS
+from designkit.project.looks import SHARED_TEMPLATES, Look
+from designkit.project.model import CardList, Project
+from designkit.project.roles import HIDE, ROLES, SHOW, find_header, parse_role
+from designkit.project.settings.entries import card_entries, names_list
+from designkit.project.storage.user_files import read_unchanged, save_edits
+from designkit.project.workspace import BUNDLED, SETTINGS, template_folders
+
+# `template` and `back` go before `look`, so choosing a look turns them into comments.
+_NOTE = "# set aside for the look"
+_RENAMED = re.compile(r"^([ \t]*)aside_((?:template|back) *=.*?)(?=\r?$)", re.MULTILINE)
+_SET_ASIDE = re.compile(rf"^([ \t]*)# ((?:template|back) *=.*?)  {_NOTE}", re.MULTILINE)
+
+
+def save_look(project: Project, look: str | None) -> list[Path]:
+    """For all the lists of cards. None goes back to the designer's own templates."""
+    return _save(project, lambda text: _with_look(project, text, look))
+
+
+def save_role(project: Project, cards: CardList, header: str, role: str | None) -> list[Path]:
+    """`role` may also be `HIDE` or `SHOW`. None leaves the column to be guessed again."""
+
+    def edit(text: str) -> str:
+        import tomlkit
+
+        document: Any = tomlkit.parse(text)
+        for entry in _entries(project, document, cards):
+            is_inline = isinstance(entry, tomlkit.items.InlineTable)
+            roles = entry.setdefault("roles", tomlkit.inline_table() if is_inline else tomlkit.table())
+            _set_role(roles, cards, header, role)
+            if not roles:
+                del entry["roles"]
+        return str(document.as_string())
+
+    return _save(project, edit)
+
+
+def copy_look(project: Project, look: Look) -> list[Path]:
+    """Put the look's templates among the game's, where they go before ours, and choose it."""
+    own = project.workspace / "templates" / project.folder.name
+    folder = own if not project.bare and own in template_folders(project) else project.folder
+    for name in (look.front, look.back):
+        if is_file(folder / name):
+            remedy = "Edit it, or delete it to start again."
+            raise DesignError("The look has been copied already.", place(folder / name), remedy)
+    names = [name for name in (look.front, look.back, *SHARED_TEMPLATES) if not is_file(folder / name)]
+    files = {folder / name: (BUNDLED / "templates" / "default" / name).read_bytes() for name in names}
+    return _save(project, lambda text: _with_look(project, text, look.name), files)
+
+
+def templates_set_aside(project: Project, cards: CardList) -> dict[str, str]:
+    """The list's keys `template` and `back`, as they would be without a look."""
+    if not project.settings_path:
+        return {}
+    text = read_bytes(project.settings_path, SETTINGS_BYTES).decode("utf-8-sig", "replace")
+    try:
+        entries = card_entries(tomllib.loads(_SET_ASIDE.sub(r"\1\2", text)))
+    except ValueError:
+        return {}
+    entry = next((entry for entry in entries if names_list(entry, project.folder, cards)), {})
+    return {key: entry[key] or "" for key in ("template", "back") if key in entry}
+
+
+def _save(project: Project, edit: Callable[[str], str], more: Mapping[Path, bytes] = {}) -> list[Path]:
+    refuse_example(project)
+    path = project.folder / SETTINGS
+    if project.bare and project.lists[0].origin.address:
+        remedy = "Make a game of it first: designkit new NAME --from ADDRESS"
+        raise DesignError(f"A Google Sheet by itself has no {SETTINGS} to keep this in.", remedy=remedy)
+    data = read_bytes(path, SETTINGS_BYTES) if path.exists() else None
+    if project.settings_path:
+        data = read_unchanged(path, project.settings_digest)
+    start = _first_settings(project).encode() if data is None else data
+    digests = {} if data is None else {path: digest(data)}
+    return save_edits({**more, path: edited_toml(start, path, edit)}, digests)
+
+
+def _first_settings(project: Project) -> str:
+    """A game.toml that reads the list as the flags do now."""
+    import tomlkit
+
+    cards = project.lists[0]
+    flags = {key: getattr(cards.reading, field) for key, field in READING_KEYS.items()}
+    entry = {"list": cards.path.name} | {key: value for key, value in flags.items() if value is not None}
+    return tomlkit.dumps({"title": project.title, "cards": entry})
+
+
+def _entries(project: Project, document: Any, cards: CardList | None = None) -> list[Any]:
+    """The tables of one list, or of all the lists of cards."""
+    import tomlkit
+
+    document.setdefault("cards", tomlkit.table())
+    lists = [cards] if cards else [each for each in project.lists if each.kind == "card"]
+    entries = [
+        entry
+        for entry in card_entries(document)
+        if any(
+            names_list(entry, project.folder, each) and entry.get("kind", "card") == each.kind
+            for each in lists
+        )
+    ]
+    if not entries and project.bare:
+        path = project.lists[0].path
+        remedy = (
+            f"Give {path.name} a folder of its own, or start a game: designkit new NAME --from {place(path)}"
+        )
+        raise DesignError(
+            f"This {SETTINGS} belongs to another list.", place(project.folder / SETTINGS), remedy
+        )
+    if not entries:
+        raise DesignError("The game has no cards to take a look.", place(project.folder / SETTINGS))
+    return entries
+
+
+def _with_look(project: Project, text: str, look: str | None) -> str:
+    import tomlkit
+
+    document: Any = tomlkit.parse(text)
+    for entry in _entries(project, document):
+        if look is None:
+            entry.pop("look", None)
+            continue
+        entry["look"] = look
+        for key in (key for key in ("template", "back") if isinstance(entry.get(key), str)):
+            entry[f"aside_{key}"] = entry.pop(key)
+    if look is None:
+        return _SET_ASIDE.sub(r"\1\2", document.as_string())
+    return _RENAMED.sub(rf"\1# \2  {_NOTE}", document.as_string())
+
+
+def _set_role(roles: Any, cards: CardList, header: str, role: str | None) -> None:
+    for key, given in list(roles.items()):
+        named = list(given) if isinstance(given, list) else [given]
+        others = [each for each in named if not isinstance(each, str) or find_header(cards, each) != header]
+        if not others or (role in ROLES and parse_role(f"{key}=")[0] == role):
+            del roles[key]
+        elif len(others) < len(named):
+            roles[key] = others
+    if role in ROLES:
+        roles[role] = header
+    elif role in (HIDE, SHOW):
+        given = roles.get(role, [])
+        roles[role] = [*(given if isinstance(given, list) else [given]), header]

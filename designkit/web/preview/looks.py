@@ -1,0 +1,78 @@
+"""The page's chooser of looks: one of the designer's cards in each look, and what each column is on it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import TypedDict
+
+from designkit.errors import DesignError
+from designkit.faces.looks import is_look, template_name
+from designkit.faces.roles import ColumnRoles
+from designkit.graphics.display_list import Face
+from designkit.printing import PrintSettings
+from designkit.printing.deck import renderer_for
+from designkit.project import CardList, Design, Project
+from designkit.project.changes.looks import templates_set_aside
+from designkit.project.looks import LOOKS, in_look
+from designkit.web.preview.parts import face_state
+from designkit.web.preview.state import FaceState
+
+OWN = "own"  # in place of a look's name: the designer's own templates
+
+
+class LookState(TypedDict):
+    name: str
+    about: str
+    front: FaceState | None
+    back: FaceState | None
+    failure: str
+
+
+class ColumnState(TypedDict):
+    header: str
+    cell: str
+    role: str  # from `ROLES`, or `SHOW` or `HIDE`
+    chosen: bool  # by the designer; else it is a guess
+    why: str  # it is left off
+
+
+class LooksState(TypedDict):
+    chosen: str
+    looks: list[LookState]
+    columns: list[ColumnState]
+
+
+def looks_state(project: Project, design: Design, settings: PrintSettings) -> tuple[LooksState, list[Face]]:
+    """The chooser for one card, and the faces that it shows."""
+    cards = project.list_of(design)
+    looks: list[LookState] = []
+    faces: list[Face] = []
+    for name, about, dressed in _choices(project, cards):
+        renderer = renderer_for(replace(project, lists=dressed), settings)
+        look: LookState = {"name": name, "about": about, "front": None, "back": None, "failure": ""}
+        try:
+            front, back = renderer.front(design), renderer.back(design)
+            look["front"], look["back"] = face_state(front), face_state(back) if back else None
+            faces += filter(None, (front, back))
+        except DesignError as error:
+            look["failure"] = str(error)
+        looks.append(look)
+    is_own = not is_look(template_name(project, cards, False)) or (looks[0]["name"] == OWN and not cards.look)
+    columns = list(_columns(cards, design, renderer_for(project, settings).roles(cards)))
+    return {"chosen": OWN if is_own else cards.look or "default", "looks": looks, "columns": columns}, faces
+
+
+def _choices(project: Project, cards: CardList) -> Iterator[tuple[str, str, tuple[CardList, ...]]]:
+    aside = templates_set_aside(project, cards)
+    own = replace(cards, look=None, template=aside.get("template"), back=aside.get("back"))
+    if not all(is_look(template_name(project, own, back)) for back in (False, True)):
+        lists = tuple(own if each is cards else replace(each, look=None) for each in project.lists)
+        yield OWN, "The game's own templates.", lists
+    for look in LOOKS.values():
+        yield look.name, look.about, tuple(in_look(each, look.name) for each in project.lists)
+
+
+def _columns(cards: CardList, design: Design, roles: ColumnRoles) -> Iterator[ColumnState]:
+    for header, role, why in roles.of_columns(cards):
+        cell = next(filter(None, (each.cells[header] for each in (design, *cards.designs))), "")
+        chosen = header in cards.printed or header in cards.roles.values()
+        yield {"header": header, "cell": cell[:120], "role": role, "chosen": chosen, "why": why}

@@ -1,0 +1,97 @@
+// The chooser: one of the designer's cards in every look, and what each column is on a card.
+
+import { $, fillSelect, fillWhenChanged, make } from "./dom.js";
+import { FaceView } from "./faces.js";
+import { act, on, send, state } from "./server.js";
+
+const ROLES = {
+  title: "Title",
+  cost: "Cost",
+  type: "Type",
+  text: "Text",
+  flavour: "Flavour text",
+  art: "Art",
+  back: "Back",
+  colour: "Colour",
+  code: "Serial number",
+  show: "Printed with its label",
+  hide: "Not printed",
+};
+const MOST_CARDS = 500;
+const tiles = new Map();
+let open = false;
+let asked = 0;
+let timer;
+
+const cards = () => state.cards.filter((card) => card.kind === "card").slice(0, MOST_CARDS);
+const capitalised = (name) => (name === "own" ? "Your own" : name[0].toUpperCase() + name.slice(1).replace(/-(?!fi)/, " "));
+
+export function showLooks(shown) {
+  open = shown;
+  refresh();
+}
+
+// Many parts change at once after an edit, and seven looks are drawn for each request.
+function refresh() {
+  clearTimeout(timer);
+  if (open) timer = setTimeout(ask, 60);
+}
+
+async function ask() {
+  const offered = cards();
+  const filled = (card) => card.cells.filter(([, cell]) => cell).length;
+  const kept = offered.find((card) => card.id === $("look-card").value);
+  const card = kept ?? offered.reduce((best, each) => (filled(each) > filled(best) ? each : best), offered[0]);
+  if (!card) return;
+  const names = new Map(offered.map((each) => [each.id, each.name]));
+  fillSelect($("look-card"), [...names.keys()], card.id, (id) => names.get(id));
+  const mine = ++asked;
+  const answer = await send("/looks", { card: card.id }).then((sent) => sent.ok && sent.json(), () => null);
+  if (answer && mine === asked) draw(answer, card);
+}
+
+function tileFor(look) {
+  if (!tiles.has(look.name)) {
+    const [front, back, failure] = [new FaceView(), new FaceView(), make("span", { className: "failure" })];
+    const button = make(
+      "button",
+      { className: "look", onclick: () => act("look", { name: look.name }) },
+      make("span", { className: "pair" }, back.element, front.element, failure),
+      make("strong", {}, capitalised(look.name)),
+      make("small", {}, look.about),
+    );
+    button.dataset.look = look.name;
+    tiles.set(look.name, { button, front, back, failure });
+  }
+  return tiles.get(look.name);
+}
+
+function draw({ chosen, looks, columns }, card) {
+  fillWhenChanged($("look-list"), looks.map((look) => look.name), () => looks.map((look) => tileFor(look).button));
+  for (const look of looks) {
+    const tile = tileFor(look);
+    tile.button.ariaPressed = look.name === chosen;
+    Object.assign(tile.failure, { textContent: look.failure, hidden: !look.failure });
+    for (const side of ["front", "back"]) {
+      tile[side].element.hidden = !look[side];
+      if (look[side]) tile[side].show(look[side], 220);
+    }
+  }
+  $("own-roles").hidden = chosen !== "own";
+  $("copy-look").hidden = chosen === "own";
+  $("copy-command").textContent = `designkit looks GAME --copy ${chosen}`;
+  const focused = document.activeElement.dataset.header;
+  fillWhenChanged($("role-list"), [card.list_id, columns], () => columns.map((column) => roleRow(column, card)));
+  [...$("role-list").querySelectorAll("select")].find((select) => select.dataset.header === focused)?.focus();
+}
+
+function roleRow({ header, cell, role, chosen, why }, card) {
+  const options = Object.entries(ROLES).map(([value, label]) => new Option(label, value, false, value === role));
+  const select = make("select", { className: chosen ? "chosen" : "" }, ...options, chosen && new Option("Guess again", ""));
+  select.dataset.header = header;
+  select.onchange = () => act("role", { list: card.list_id, header, role: select.value });
+  return make("label", {}, make("strong", {}, header), select, make("small", { title: cell }, why ? `Left off: ${why}` : cell));
+}
+
+$("look-card").onchange = refresh;
+on(["cards", "sides", "game", "draft"], refresh);
