@@ -5,7 +5,7 @@ from typing import Any, NoReturn
 
 from designkit.engine import Card, Game, Pile, Player
 from designkit.engine.game import TEXT
-from designkit.kits.phrases.playing import stop_endless
+from designkit.kits.phrases.playing import TRIGGERS, stop_endless
 from designkit.kits.phrases.selection import Selection
 from designkit.kits.phrases.vocabulary import phrase
 
@@ -25,6 +25,15 @@ class Kit(Game):
             if len(picked) > MOST_PLAYS:
                 self.stop_endless(picked[MOST_PLAYS // 2 :])
             yield card
+
+    def triggers_in_use(self) -> frozenset[str]:
+        """The moments at which any card does something. Ask before the deck is dealt."""
+        return frozenset(self.deck[0][TRIGGERS] if self.deck else ())
+
+    def keywords_of(self, card: Card) -> tuple[str, ...]:
+        """The kit's names for the keywords that are printed on it."""
+        keywords: tuple[str, ...] = card[TEXT].keywords
+        return keywords
 
     def stop_endless(self, cards: Iterable[Card]) -> NoReturn:
         """End the game with no winner, naming the cards that would have gone on for ever."""

@@ -13,7 +13,7 @@ from designkit.kits.grammar import grammar_of, own_rewordings, with_own_triggers
 from designkit.kits.phrases.clauses import Grammar
 from designkit.kits.phrases.descriptions import Catalogue, Descriptions
 from designkit.kits.phrases.effects import Description, Effect, ForPlayers, InTurn, Step, steps, within
-from designkit.kits.phrases.playing import CardText
+from designkit.kits.phrases.playing import TRIGGERS, CardText
 from designkit.kits.phrases.reader import ENEMY, LASTING, PLAY, SCORE, SCORE_EVERYONE, TextReader, TextReading
 from designkit.kits.phrases.vocabulary import Source, own_triggers
 from designkit.kits.phrases.words import words
@@ -79,7 +79,8 @@ def read_designs(project: Project, sources: Sequence[Source], mode: Mode) -> Pla
         designs.append(PlayedDesign(design, mine, played, unplayed, found.get("text")))
 
     blank = dict.fromkeys((name for each in designs for name in each.values), 0)
-    designs = [replace(each, values={**blank, **each.values}) for each in designs]
+    in_use = {TRIGGERS: tuple(sorted({name for each in designs for name in each.values[TEXT].abilities}))}
+    designs = [replace(each, values={**blank, **each.values, **in_use}) for each in designs]
     unread = unread_headers(project, headers) if is_unchanged else []
     return PlayedList(designs, kit, grammar, catalogue, is_unchanged, unread)
 
@@ -113,7 +114,9 @@ def _unconditional(effect: Effect) -> Iterator[Step]:
 def _with_text(kit: KitSpec, reading: TextReading, values: Mapping[str, Any]) -> dict[str, Any]:
     """With what the text states, its effects, and those effects as numbers for the bots."""
     abilities = reading.by_trigger()
-    found = {**values, **reading.columns, TEXT: CardText(abilities)}
+    found = {**values, **reading.columns}
+    keywords = tuple(name for name, column in kit.columns.items() if column.is_keyword and found[name])
+    found[TEXT] = CardText(abilities, keywords)
     watched = [ENEMY + name for name, trigger in kit.triggers.items() if "{cards}" in str(trigger.wordings)]
     for name in (PLAY, SCORE, SCORE_EVERYONE, LASTING, *kit.triggers, *watched):
         found[f"on_{name}"] = int(name in abilities)

@@ -42,6 +42,12 @@ def _fault(
             each.design.name if option.names == "name" else each.values.get(option.names) for each in designs
         )
         known = list(dict.fromkeys([*option.choices, *filter(None, cells)]))
+        column = option.needs.get(value) if isinstance(value, str) else None
+        if column and not any(each.values[column] for each in designs):
+            return (
+                f"'{key}' is '{value}', but no card is a {column}.",
+                f"Give some the type {column.title()}.",
+            )
         return None if value in (option.default, *known) else (cause, suggest(str(value), map(str, known)))
     if type(value) is not int or not option.least <= value <= LARGEST:
         return cause, f"It takes a whole number from {option.least} to {LARGEST}."

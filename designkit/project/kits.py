@@ -25,6 +25,7 @@ class KitOption:
     choices: Sequence[str] = ()
     names: str = ""  # the column whose cells it may also be
     needed_by: Sequence[str] = ()  # the methods of phrases that do nothing while it is 0
+    needs: Mapping[str, str] = field(default_factory=dict)  # by choice, a column that some card must have
     usual: int = 0  # where it is needed
 
     @property

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 
@@ -34,6 +35,11 @@ class Description:
     among: str = ""  # "this", "it", "rest", or the verb of an earlier step
     limits: tuple[Limit, ...] = ()
     states: tuple[tuple[str, bool], ...] = ()  # keywords and words such as `damaged`, which it has or lacks
+
+    @cached_property
+    def is_narrowed(self) -> bool:
+        """Whether more than its design and place decides if a card fits."""
+        return bool(self.other or self.limits or self.states or self.different)
 
 
 @dataclass(frozen=True)

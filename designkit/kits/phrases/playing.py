@@ -22,6 +22,7 @@ from designkit.kits.phrases.effects import (
 )
 from designkit.kits.phrases.selection import Selection, current
 
+TRIGGERS = "_triggers"  # among each design's values: those that any design of the game has
 ENDLESS = "endless loop: "  # how such an ending begins
 DEEPEST = 30  # cards that set each other off
 MOST_STEPS = 5000  # that one card sets off
@@ -42,8 +43,8 @@ Calls = list[tuple[str, dict[str, Any]]]
 class CardText:
     """A design's text, as effects by the moment at which they happen."""
 
-    def __init__(self, abilities: Mapping[str, Effect]) -> None:
-        self.abilities = abilities
+    def __init__(self, abilities: Mapping[str, Effect], keywords: tuple[str, ...]) -> None:
+        self.abilities, self.keywords = abilities, keywords
         self._calls = {trigger: _plain_calls(effect) for trigger, effect in abilities.items()}
 
     def __repr__(self) -> str:
@@ -188,6 +189,8 @@ class Resolution:
         arguments: dict[str, Any] = {"card": self.card} if step.takes_card else {}
         for name, value in step.arguments:
             match value:
+                case int():
+                    arguments[name] = value
                 case Description():
                     arguments[name] = Selection(self, value)
                 case Who():

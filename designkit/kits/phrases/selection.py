@@ -33,7 +33,9 @@ class Selection:
         """All that fit, asking nothing. With a player: as if the card were theirs."""
         now, wanted = self._resolution, self.wanted
         me, designs = player or now.player, wanted.designs
-        owners = [p for p in now.game.players if not wanted.side or (p is me) == (wanted.side == "own")]
+        owners = (
+            [me] if wanted.side == "own" else [p for p in now.game.players if p is not me or not wanted.side]
+        )
         if wanted.among:
             return self.narrowed(self._named(owners))
         found: list[Any] = list(owners) if wanted.heroes else []
@@ -42,7 +44,7 @@ class Selection:
                 if design_index(card) in designs:
                     self._piles[card] = place
                     found.append(card)
-        return self.narrowed(found)
+        return self.narrowed(found) if wanted.is_narrowed else found
 
     def _named(self, owners: list[Player]) -> list[Any]:
         """Those of an earlier step that are still within reach. `1 of them` is one of those not yet used."""

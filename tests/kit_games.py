@@ -1,0 +1,179 @@
+"""Small games on each kit, with given or random card text."""
+
+import csv
+import io
+import re
+from collections import Counter
+from pathlib import Path
+from tempfile import mkdtemp
+
+import tomlkit
+
+from designkit.engine import Match, observe
+from designkit.kits.grammar import grammar_of, source_of
+from designkit.kits.phrases.patterns import Slot, pattern
+from designkit.project import load
+from designkit.project.kits import kit_spec
+from designkit.simulation.rules.card_text import read_card_text
+from designkit.simulation.runner import Runner
+from designkit.simulation.setup import make_setup
+
+# For each kit: plain cards for text to refer to, and the cells of the cards that carry the text.
+LISTS = {
+    "deck-builder": (
+        """name,count,type,cost,start,faction,defence,text
+        Copper,40,Treasure,0,7,,,+1 Coin
+        Silver,12,Treasure,3,,,,+2 Coins
+        Gold,8,Treasure,6,,,,+3 Coins
+        Estate,16,Victory,2,3,,,1 VP
+        Curse,8,Curse,0,,,,-1 VP""",
+        ["8,Action,1,,Blob,", "8,Action Attack,2,1,,", "8,Treasure,2,,Blob,", "4,Base,2,,Blob,3"],
+    ),
+    "duel": (
+        """name,count,type,cost,attack,health,text
+        Wolf,4,Token Beast,0,2,2,
+        Bear,6,Beast,3,3,3,
+        Imp,6,Demon,1,1,1,
+        Wall,4,,2,0,5,Guard""",
+        ["6,Spell,0,,", "6,Beast,0,2,4"],
+    ),
+    "tricks": (
+        "name,count,suit,value,text\n"
+        + "\n".join(f"{suit} {n},1,{suit},{n}," for suit in ("Heart", "Spade") for n in range(2, 10)),
+        ["2,Heart,1", "2,Spade,11", "1,,0"],
+    ),
+    "shedding": (
+        "name,count,suit,rank,text\n"
+        + "\n".join(f"{suit} {n},3,{suit},{n}," for suit in ("Red", "Blue") for n in range(1, 6)),
+        ["4,Red,", "4,Blue,2", "3,,"],
+    ),
+    "draft": (
+        """name,count,type,points,text
+        Rose,12,Flower,1,
+        Tulip,12,Flower,2,
+        Bee,12,Animal,,""",
+        ["10,Tool,", "10,Flower,"],
+    ),
+    "push-your-luck": (
+        """name,count,type,points,text
+        Ruby,6,Gem,3,
+        Coin,8,Treasure,1,
+        Snake,6,Hazard,,""",
+        ["3,Tool,", "3,Gem,"],
+    ),
+}
+
+
+def kit_game(kit, cards, options=None, **settings):
+    """A folder with the kit's plain cards and these: {name: text}, or {name: (which cells, text)}."""
+    plain, cells = LISTS[kit]
+    rows = list(csv.reader(line.strip() for line in plain.splitlines()))
+    for name, text in cards.items():
+        which, text = (0, text) if isinstance(text, str) else text
+        rows.append([name, *cells[which].split(","), text])
+    folder, listed = Path(mkdtemp(dir=".")).resolve(), io.StringIO()
+    csv.writer(listed, quoting=csv.QUOTE_ALL).writerows(rows)
+    (folder / "cards.csv").write_text(listed.getvalue(), "utf-8", "replace", newline="")
+    settings = {"kit": kit, "turn_limit": 60, **settings, "options": options or {}}
+    settings["cards"] = {"header": 1, "name": "name", "count": "count", "separator": ",", "encoding": "utf-8"}
+    (folder / "game.toml").write_text(tomlkit.dumps(settings), "utf-8")
+    return folder
+
+
+def setup_in(folder, players=2):
+    project = load(folder)
+    return make_setup(project, project.modes[0], players)
+
+
+def play_counting_cards(setup, seed):
+    """Play at random, and check before each turn and at the end that every card lies in one pile."""
+    spec = Runner(setup).spec
+    match, printed = Match(spec, seed), Counter({each.index: each.count for each in setup.designs})
+
+    def count(player=None):
+        piles = observe(match, None).piles.values()
+        assert Counter(design for pile in piles for design in pile.cards) == +printed
+
+    match.play(count)
+    count()
+    return match
+
+
+_COUNTS = ["a", "2", "all", "up to 2", "any number of", "another", "a random", "each", "your", "target"]
+_WHOSE = ["", "", "", "friendly", "enemy", "other", "damaged", "different"]
+_WHERE = ["", "", "", "from your hand", "in your discard pile", "in play", "from your deck", "you control"]
+_WHERE += ["costing up to 3", "in the market", "from the trash", "in your opponent's hand", "with Guard"]
+_WHOLE = ["it", "them", "this", "the rest", "your hand", "the top 2 cards of your deck", "one of them"]
+_WORDS = {
+    "n": ["0", "1", "2", "3", "a", "12", "that many", "its cost"],
+    "who": ["each opponent", "each player", "the next player", "another player", "they", "any player"],
+    "keyword": ["Guard", "Charge", "Shield", "Deadly", "Stealth", "Drain", "Windfury"],
+    "boost": ["+1/+1", "-1/-2", "+2 attack", "+0/+3", "-3 attack"],
+    "attack": ["+1", "-2", "+0"],
+    "steps": ["1/3/6", "2, 5, 9"],
+    "faction": ["Blob"],
+    "kinds": ["Rose and Bee", "Rose, Tulip and Bee"],
+}
+_WORDS |= {"health": _WORDS["attack"]}
+_HEROES = ["your hero", "the enemy hero", "any target", "all enemies", "a random enemy", "all characters"]
+_JOINED = [
+    "{a}", "{a}", "{a}", "{a}. {a}", "{a} and {a}", "{a}, then {a}", "You may {a}", "{who} must {a}",
+    "You may {a}. If you do, {a}", "Choose one: {a}; or {a}", "{a} or {a}", "{a} for each {kind} {where}",
+    "If you have a {kind} {where}, {a}. Otherwise, {a}", "{a}, twice", "{trigger}: {a}", "{trigger}: {a}",
+    "{trigger}: {a}. {a}", "{stated}", "{stated}. {a}", "{a}. If you have no {kind} {where}, {a} instead",
+]  # fmt: skip
+
+
+class RandomText:
+    """Card text from a kit's own wordings, joined at random. Much of it makes no sense."""
+
+    def __init__(self, kit, random):
+        spec, self.random = kit_spec(kit), random
+        grammar = grammar_of(spec, [source_of(spec.rules)], None)
+        main = [each.pattern for each in grammar.phrases]
+        self.wordings = {
+            "a": main * 4 + [each.pattern for each in grammar.rewordings],
+            "trigger": [pattern(text) for each in spec.triggers.values() for text in each.wordings],
+            "stated": [pattern(text) for each in spec.columns.values() for text in each.phrases],
+        }
+        self.nouns = ["card"] * 4 + list(dict.fromkeys(re.findall(r"\b[A-Z][a-z]+", LISTS[kit][0])))
+        self.nouns += ["unit"] * 8 * (kit == "duel")
+
+    def text(self):
+        return self._spelt(pattern(self.random.choice(_JOINED).replace(".", " ¶")).parts).replace(" ¶", ".")
+
+    def _spelt(self, parts):
+        return " ".join(filter(None, map(self._part, parts)))
+
+    def _part(self, part):
+        choose = self.random.choice
+        if not isinstance(part, Slot):
+            return part if isinstance(part, str) else self._spelt(choose(part))
+        name = {"x": "a", "y": "a"}.get(part.name, part.name)
+        if name in self.wordings:
+            return self._spelt(choose(self.wordings[name]).parts)
+        if name in ("cards", "targets", "others", "namesakes"):
+            described = f"{choose(_COUNTS)} {choose(_WHOSE)} {choose(self.nouns)} {choose(_WHERE)}"
+            return choose([described, described, choose(_WHOLE), *[choose(_HEROES)] * 2 * (name != "cards")])
+        return choose({"kind": self.nouns, "where": _WHERE, **_WORDS}.get(name, _WORDS["n"]))
+
+    def options(self, kit):
+        chosen = {}
+        for name, option in kit_spec(kit).options.items():
+            if isinstance(option.default, bool):
+                chosen[name] = self.random.random() < 0.5
+            elif option.choices:
+                chosen[name] = self.random.choice(option.choices)
+            elif isinstance(option.default, int):
+                least = max(option.least, int(bool(option.needed_by)))
+                chosen[name] = max(least, self.random.choice([option.default] * 3 + [0, 1, 2, 5, 30]))
+        return chosen
+
+    def game(self, kit, designs):
+        """A folder with those of so many random texts that make some sense, and a number of players."""
+        kinds, (fewest, most) = range(len(LISTS[kit][1])), kit_spec(kit).players
+        cards = {f"Card {n}": (self.random.choice(kinds), self.text()) for n in range(designs)}
+        project = load(kit_game(kit, cards))
+        read = read_card_text(project, project.modes[0]).designs
+        cards = {each.design.name: cards[each.design.name] for each in read[-designs:] if each.played}
+        return kit_game(kit, cards, self.options(kit)), self.random.randint(fewest, min(most, 4))
