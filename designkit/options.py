@@ -36,6 +36,7 @@ Cutter = Annotated[
 ]
 PdfPath = Annotated[str | Path | None, Flag("The PDF to write.", "FILE", short="-o")]
 ReportPath = Annotated[str | Path | None, Flag("Where to write the report.", "FILE", short="-o")]
+Given = Annotated[Repeated, Flag("A --set or --count that the unchanged game has too.", "CHANGE")]
 Players = Annotated[int | None, Flag("By default 4, or the nearest allowed.", "N")]
 Seed = Annotated[int, Flag("The same seed plays the same games.", "N", default=0)]
 
@@ -107,6 +108,7 @@ class PlayOptions(ReadingOptions, total=False):
     train: Annotated[int | None, Flag("Games that the learner trains on.", "N")]
     set: Annotated[Repeated, Flag('An option or a cell: target=12, "Otter.cost=3".', "KEY=VALUE")]
     count: Annotated[Repeated, Flag('A count: "Otter: 6", "Otter: +2".', "CHANGE")]
+    patch: Annotated[Repeated, Flag("A named set of changes from game.toml.", "NAME")]
     jobs: Annotated[int | None, Flag("Processes to play in; by default one a core.", "N")]
 
 

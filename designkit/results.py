@@ -245,6 +245,8 @@ class CardFigures(CardRow):
     interval: Interval | None
     by: Literal["choice", "draw"] | None
     clear: bool
+    fair_cost: float | None
+    off_curve: bool
 
 
 class MetricFigures(TypedDict):
@@ -270,6 +272,51 @@ class FindingText(TypedDict):
     subject: str | int | None
     text: str
     advice: str
+    leads: bool
+    size: float | None
+    interval: Interval | None
+    games: list[int]
+    bots: str | None
+    replay: str | None
+    compare: str | None
+
+
+class TrustText(TypedDict):
+    verdict: Literal["settled", "learning", "beaten"]
+    text: str
+
+
+class QuestionOption(TypedDict):
+    question: str
+    option: str
+
+
+class ChoiceFigures(QuestionOption):
+    rate: float
+
+
+class QuestionFigures(TypedDict):
+    question: str
+    worth: float
+    interval: Interval
+
+
+class DecidedFigures(TypedDict):
+    after: float | None
+    favourite_wins: list[float]
+
+
+class LineRange(TypedDict):
+    file: str
+    first: int
+    last: int
+
+
+class UnreachedParts(TypedDict):
+    endings: list[str]
+    options: list[QuestionOption]
+    settings: list[str]
+    lines: list[LineRange]
 
 
 class PlaytestResult(TypedDict, total=False):
@@ -297,6 +344,12 @@ class PlaytestResult(TypedDict, total=False):
     goals: list[GoalFigures]
     examples: dict[str, ExampleGame | None]
     findings: list[FindingText]
+    trust: TrustText | None
+    choices: list[ChoiceFigures]
+    questions: list[QuestionFigures]
+    decided: DecidedFigures | None
+    unreached: UnreachedParts
+    left_out: list[str]
     seed: int
     interrupted: bool
     replay: str
@@ -320,6 +373,8 @@ class VariantFigures(TypedDict):
 
 class CompareResult(TypedDict):
     variants: list[VariantFigures]
+    best: str
+    advice: str
     warnings: list[str]
     files: list[str]
 

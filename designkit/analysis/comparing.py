@@ -11,16 +11,24 @@ from itertools import pairwise
 from math import sqrt
 from statistics import fmean
 
+from designkit.analysis.checks import Scope, run_checks
+from designkit.analysis.experiment import Experiment
+from designkit.analysis.findings import with_findings
 from designkit.analysis.metrics import METRICS, measure
+from designkit.analysis.metrics.cards import card_estimates, impact_names
+from designkit.analysis.metrics.impact import EXPERIMENTS
 from designkit.analysis.metrics.metric import Estimates
-from designkit.analysis.playtesting import Experiment
+from designkit.analysis.metrics.picks import TakingQuestions
+from designkit.analysis.metrics.records import GameRecords
 from designkit.analysis.stats import CONFIDENCE, Estimate, normal_limit, student_limit
 from designkit.analysis.summary import Playtest
+from designkit.project import Change, column_key
 from designkit.simulation.measuring.tally import Tally
 from designkit.simulation.rules.errors import replayed_by
 from designkit.simulation.setup import Lineup
 
 BLOCKS = 20  # with bots that do not learn
+MOST_CARDS = 4  # whose impacts are compared; each more widens every interval
 
 
 @dataclass(frozen=True)
@@ -28,6 +36,7 @@ class Variant:
     label: str
     experiment: Experiment
     flags: tuple[str, ...] = ()  # that make it from the unchanged game
+    edits: Sequence[Change] = ()  # likewise; none for another game
 
 
 @dataclass(frozen=True)
@@ -40,6 +49,8 @@ class MetricChange:
 @dataclass(frozen=True)
 class ComparedVariant:
     label: str
+    edits: Sequence[Change]
+    flags: tuple[str, ...]  # that replay the games which its findings name
     playtest: Playtest
     changes: list[MetricChange]
 
@@ -48,41 +59,53 @@ def compare_variants(variants: Sequence[Variant], learners: int) -> list[Compare
     """The first is the unchanged game."""
     learns = Lineup(variants[0].experiment.bots).learns
     count = min(variants[0].experiment.plan.games, learners if learns else BLOCKS)
+    results: list[ComparedVariant] = []
     played = [_play_blocks(variant, number, count) for number, variant in enumerate(variants)]
-    results = []
-    for variant, blocks in zip(variants, played, strict=True):
-        experiment, whole = variant.experiment, _total(blocks)
-        changes = (
-            []
-            if blocks is played[0]
-            else _changes(variants[0].experiment, played[0], experiment, blocks, learns)
-        )
-        results.append(ComparedVariant(variant.label, experiment.summarise(whole), changes))
     variants[0].experiment.check_goals(_total(played[0]))
+    for number, (variant, blocks) in enumerate(zip(variants, played, strict=True)):
+        experiment, flags = _with_learner(variant, number, 0)
+        playtest = experiment.summarise(_total(blocks))
+        if learns:  # the other blocks had other learners, so one set of flags cannot replay their games
+            playtest.tally.listeners[GameRecords] = blocks[0][GameRecords]
+        known = results[0].playtest.evidence if results else None
+        with replayed_by(*flags):
+            run_checks(experiment, experiment.lineup(), playtest, Scope(explain=False, known=known))
+        playtest, changes = with_findings(playtest), []
+        if results:
+            changes = _changes(results[0].playtest, played[0], playtest, blocks, variant.edits, learns)
+        results.append(ComparedVariant(variant.label, variant.edits, flags, playtest, changes))
     return results
+
+
+def _with_learner(variant: Variant, number: int, block: int) -> tuple[Experiment, tuple[str, ...]]:
+    """The variant as one of its blocks is played, and the flags for that."""
+    experiment = variant.experiment
+    if not Lineup(experiment.bots).learns:
+        return experiment, variant.flags
+    seed = (experiment.plan.seed * 1000 + number) * 1000 + block + 1
+    plan = replace(experiment.plan, train_seed=seed)
+    return replace(experiment, plan=plan), (*variant.flags, "--train-seed", str(seed))
 
 
 def _play_blocks(variant: Variant, number: int, count: int) -> list[Tally]:
     experiment = variant.experiment
     games, learns = experiment.plan.games, Lineup(experiment.bots).learns
-    edges = [1 + games * block // count for block in range(count + 1)]
-    blocks = [range(*ends) for ends in pairwise(edges)]
-    with replayed_by(*variant.flags):
-        if not learns:
-            tallies = []
-            for block, tally in zip(
-                blocks, experiment.play_each(Lineup(experiment.bots), blocks), strict=True
-            ):
+    blocks = [range(*ends) for ends in pairwise(1 + games * block // count for block in range(count + 1))]
+    tallies, lineups = [], []
+    if not learns:
+        lineups = [experiment.lineup()] * count
+        with replayed_by(*variant.flags):
+            for block, tally in zip(blocks, experiment.play_each(lineups[0], blocks), strict=True):
                 tallies.append(tally)
                 experiment.progress("Playing", block[-1], games)
-            return tallies
-    tallies = []
-    for index, block in enumerate(blocks):
-        seed = (experiment.plan.seed * 1000 + number) * 1000 + index + 1
-        with replayed_by(*variant.flags, "--train-seed", str(seed)):
-            lineup = replace(experiment, plan=replace(experiment.plan, train_seed=seed)).lineup()
-            parts = experiment.batches(lineup, block, detailed=True)
-            tallies.append(experiment.gather("Playing", parts, len(block)))
+    for index, block in enumerate(blocks if learns else ()):
+        own, flags = _with_learner(variant, number, index)
+        with replayed_by(*flags):
+            lineups.append(own.lineup())
+            tallies.append(own.play(lineups[-1], block, "Playing", detailed=True))
+    questions = _total(tallies)[TakingQuestions].questions()
+    for tally, lineup, block in zip(tallies, lineups, blocks, strict=True):
+        tally.add(experiment.try_choices(lineup, block[: len(block) // 2], questions))
     return tallies
 
 
@@ -90,17 +113,36 @@ def _total(blocks: Sequence[Tally]) -> Tally:
     return reduce(Tally.add, blocks, Tally())
 
 
+def _card_metrics(base: Playtest, variant: Playtest, edits: Sequence[Change]) -> list[str]:
+    """The impacts of the cards that were changed, if they are few, and whatever a goal names."""
+    names = impact_names(variant.setup.designs)
+    pairs = zip(base.project.designs, variant.project.designs, strict=True) if edits else ()
+    changed = [names[at] for at, (a, b) in enumerate(pairs) if (a.count, a.cells) != (b.count, b.cells)]
+    goals = {column_key(name) for name in variant.mode.goals}
+    wanted = [*(changed if len(changed) <= MOST_CARDS else ()), *(n for n in names if column_key(n) in goals)]
+    return list(dict.fromkeys(wanted))
+
+
 def _changes(
-    base: Experiment, before: list[Tally], experiment: Experiment, after: list[Tally], learns: bool
+    base: Playtest,
+    before: list[Tally],
+    variant: Playtest,
+    after: list[Tally],
+    edits: Sequence[Change],
+    learns: bool,
 ) -> list[MetricChange]:
-    names = list(measure(base.setup, _total(before)) | measure(experiment.setup, _total(after)))
+    names = [*(base.game_metrics | variant.game_metrics), *_card_metrics(base, variant, edits)]
 
-    def each_left_out(of: Experiment, blocks: list[Tally]) -> list[Estimates]:
-        light = [block.only(METRICS) for block in blocks]
-        return [measure(of.setup, _total(light[:i] + light[i + 1 :]), names) for i in range(len(light))]
+    def figures(of: Playtest, blocks: list[Tally]) -> Estimates:
+        tally = _total(blocks)
+        return measure(of.setup, tally, names) | card_estimates(of.setup.designs, of.impacts_in(tally), {})
 
-    old, new = measure(base.setup, _total(before), names), measure(experiment.setup, _total(after), names)
-    old_parts, new_parts = each_left_out(base, before), each_left_out(experiment, after)
+    def each_left_out(of: Playtest, blocks: list[Tally]) -> list[Estimates]:
+        light = [block.only([*METRICS, *EXPERIMENTS.values()]) for block in blocks]
+        return [figures(of, light[:i] + light[i + 1 :]) for i in range(len(light))]
+
+    old, new = figures(base, before), figures(variant, after)
+    old_parts, new_parts = each_left_out(base, before), each_left_out(variant, after)
     errors = {}
     for name in names:
         if all(name in metrics for metrics in (old, new, *old_parts, *new_parts)):
@@ -119,6 +161,10 @@ def _changes(
         change, reach = new[name].value - old[name].value, limit * error
         size = Estimate(change, change - reach, change + reach)
         changes.append(MetricChange(name, size, clear=abs(change) > reach + 1e-9))
+    if "worst_card" in variant.mode.goals and all("worst_card" in each.metrics for each in (base, variant)):
+        was, now = base.metrics["worst_card"], variant.metrics["worst_card"]
+        size = Estimate(now.value - was.value, now.low - was.high, now.high - was.low)
+        changes.append(MetricChange("worst_card", size, clear=size.low > 0 or size.high < 0))
     return changes
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from designkit.analysis.metrics import METRICS, lookup, metric_of
+from designkit.analysis.metrics.cards import impact_names
 from designkit.analysis.metrics.metric import Estimates
 from designkit.analysis.stats import Estimate
 from designkit.errors import DesignError, suggest
@@ -43,13 +44,27 @@ def verdict(estimate: Estimate | None, goal: Range) -> Verdict:
     return "missed" if below or (goal.high is not None and estimate.low > goal.high) else "unclear"
 
 
+def miss(estimate: Estimate | None, goal: Range) -> float:
+    """How far the interval lies outside the goal, as a share of the goal's own size."""
+    if estimate is None:
+        return 1.0
+    under = 0.0 if goal.low is None else max(0.0, goal.low - estimate.low)
+    over = 0.0 if goal.high is None else max(0.0, estimate.high - goal.high)
+    return (under + over) / max(abs(goal.low or 0), abs(goal.high or 0), 0.05)
+
+
 def check_goal(name: str, setup: GameSetup, tally: Tally | None, where: str) -> None:
     """Refuse a misspelt name. An ending that never came up has a share of 0, and must be told from one."""
     if (metric := metric_of(name)) is None:
         remedy = suggest(name, [own for each in METRICS for own in each.names])
         raise DesignError(f"There is no metric '{name}'.", where, remedy)
     family, _, part = name.partition(".")
-    if part and tally is not None:
+    if family == "impact":
+        if column_key(name) not in map(column_key, names := impact_names(setup.designs)):
+            raise DesignError(
+                f"There is no card '{part}', for the goal '{name}'.", where, suggest(name, names)
+            )
+    elif part and tally is not None:
         seen = list(tally[metric].known_parts())
         written = [word for script in setup.rules.values() for word in script.words]
         if column_key(part) not in map(column_key, [*seen, *written]):

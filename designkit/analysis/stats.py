@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from math import atan, cos, pi, sin, sqrt
+from math import atan, cos, hypot, pi, sin, sqrt
 from statistics import NormalDist
+from typing import NamedTuple
 
 CONFIDENCE = 0.95
 
@@ -17,6 +18,27 @@ class Estimate:
     @property
     def interval(self) -> list[float]:
         return [self.low, self.high]
+
+
+class Effect(NamedTuple):
+    """A difference, and its standard error."""
+
+    size: float
+    error: float
+
+    @property
+    def score(self) -> float:
+        """How many standard errors it is from 0."""
+        return self.size / max(self.error, 1e-9)
+
+    @property
+    def estimate(self) -> Estimate:
+        reach = normal_limit() * self.error
+        return Estimate(self.size, self.size - reach, self.size + reach)
+
+    def less(self, other: "Effect") -> "Effect":
+        """For effects that were measured in different games."""
+        return Effect(self.size - other.size, hypot(self.error, other.error))
 
 
 @dataclass
@@ -43,6 +65,12 @@ def percent(share: float) -> str:
     """Whole percentages, with a decimal where rounding would mislead."""
     whole = f"{share:.0%}"
     return f"{share:.1%}" if (0 < share < 0.095) or (whole == "100%" and share < 1) else whole
+
+
+def points(share: float) -> str:
+    """The size of a difference between two shares."""
+    whole = round(abs(share) * 100)
+    return "1 point" if whole == 1 else f"{whole} points"
 
 
 def normal_limit(risk: float = 1 - CONFIDENCE, tests: int = 1) -> float:

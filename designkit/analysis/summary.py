@@ -1,29 +1,37 @@
 """What one playtest showed. Findings, reports and the JSON are all made from this."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
+from designkit.analysis.cards.columns import ListColumns
+from designkit.analysis.cards.curve import Curves
+from designkit.analysis.evidence import Evidence
 from designkit.analysis.goals import JudgedGoal, judge
 from designkit.analysis.metrics import measure
+from designkit.analysis.metrics.cards import card_estimates
+from designkit.analysis.metrics.choices import Choices
 from designkit.analysis.metrics.decisions import Decisions
 from designkit.analysis.metrics.endings import Endings
-from designkit.analysis.metrics.impact import ChoiceImpact, DrawImpact
+from designkit.analysis.metrics.impact import Impact, measured_impacts
 from designkit.analysis.metrics.leads import Leads
 from designkit.analysis.metrics.length import ExampleGames, GameLength, Turns
 from designkit.analysis.metrics.metric import Estimates
-from designkit.analysis.metrics.picks import Picks
+from designkit.analysis.metrics.picks import Picks, TakingQuestions
+from designkit.analysis.metrics.records import GameRecord, GameRecords
 from designkit.analysis.metrics.scores import Scores
 from designkit.analysis.metrics.tracked import Tracked
 from designkit.analysis.metrics.wins import Wins, seat_shares, side_shares
 from designkit.analysis.stats import Estimate, normal_limit
-from designkit.project import Design, Mode, Project
+from designkit.analysis.trust import Trust, trust
+from designkit.project import Change, Design, Mode, Project
 from designkit.simulation.measuring.tally import Tally
 from designkit.simulation.setup import GameSetup
 
 CARD_RISK = 0.02  # in a fair game, the chance that any card's impact is called clear
 SMALLEST_IMPACT = 0.02
+OFTEN = 30
 
 
 @dataclass(frozen=True)
@@ -32,7 +40,15 @@ class Finding:
     kind: str
     subject: str | int | None
     text: str
-    advice: str
+    advice: str  # a change to try; empty where none can be trusted, or an earlier finding has given it
+    size: Estimate | None = None  # the figure in the text
+    games: Sequence[int] = ()  # to replay
+    bots: str | None = None  # that played those games, if not the playtest's
+    changes: Sequence[Change] = ()  # for `compare` to test
+    topic: str = ""  # findings that share one say the same thing, and only the weightiest of them may lead
+    leads: bool = False
+    replay: str = ""  # the command for its first game, once the command line is known
+    compare: str = ""  # and for its changes
 
 
 @dataclass(frozen=True)
@@ -51,6 +67,10 @@ class CardStats:
     impact: Estimate | None = None
     by: Literal["choice", "draw"] | None = None
     clear: bool = False
+    cost: float | None = None
+    expected: float | None = None  # the impact on the curve
+    fair_cost: float | None = None  # its own cost, unless a check found it wrong
+    off_curve: bool = False
 
     @property
     def name(self) -> str:
@@ -67,7 +87,8 @@ class Playtest:
     seed: int
     tally: Tally
     skill: Mapping[str, Skill] = field(default_factory=dict)  # by bot
-    findings: Sequence[Finding] = ()  # the worst first
+    evidence: Evidence = field(default_factory=Evidence)
+    findings: Sequence[Finding] = ()  # those that lead, and then the rest; the worst first
     interrupted: bool = False
 
     @property
@@ -79,8 +100,17 @@ class Playtest:
         return self.setup.players
 
     @cached_property
-    def metrics(self) -> Estimates:
+    def game_metrics(self) -> Estimates:
+        """All but those of cards."""
         return measure(self.setup, self.tally, also=self.mode.goals)
+
+    @cached_property
+    def metrics(self) -> Estimates:
+        return self.game_metrics | card_estimates(self.setup.designs, self.impacts, self.curves.distances)
+
+    @property
+    def trust(self) -> Trust | None:
+        return trust(self.evidence)
 
     @property
     def goals(self) -> list[JudgedGoal]:
@@ -130,26 +160,64 @@ class Playtest:
         return self.tally[ExampleGames].by_kind()
 
     @property
+    def never_chosen(self) -> list[tuple[str, str]]:
+        """Options, and cards on sale, that were often on offer and never picked; each with its question."""
+        options = [
+            (r.question, r.option) for r in self.tally[Choices].rates() if not r.rate and r.offers >= OFTEN
+        ]
+        picks, taking = self.tally[Picks], self.tally[TakingQuestions].questions()
+        return options + [
+            (question, self.project.designs[index].label)
+            for (index, question), offers in sorted(picks.offered.items())
+            if question in taking and offers >= OFTEN and not picks.picked[index, question]
+        ]
+
+    def games_where(self, shows: Callable[[GameRecord], bool]) -> list[int]:
+        """The first few games that show something."""
+        return self.tally[GameRecords].where(shows)
+
+    @property
     def leads(self) -> Leads | None:
         leads = self.tally[Leads]
         return leads if leads.games_with_leader and not self.cooperative else None
 
+    @property
+    def card_tally(self) -> Tally:
+        """The games in which the cards were measured."""
+        return self.evidence.card_games or self.tally
+
+    def impacts_in(self, tally: Tally) -> dict[int, Impact]:
+        """By design. A card whose text is not all played gets no verdict."""
+        found = measured_impacts(tally, self.players if self.cooperative else 1)
+        return {index: impact for index, impact in found.items() if index not in self.setup.unplayed}
+
+    @cached_property
+    def impacts(self) -> dict[int, Impact]:
+        return self.impacts_in(self.card_tally)
+
+    @cached_property
+    def curves(self) -> Curves:
+        return Curves(self.project, self.impacts)
+
+    @cached_property
+    def columns(self) -> dict[str, ListColumns]:
+        """By list."""
+        return {cards.id: ListColumns(cards) for cards in self.project.lists}
+
     @cached_property
     def cards(self) -> list[CardStats]:
-        """One for each design. Its impact is from choices where they measure it, and else from draws."""
-        designs, picks = self.project.designs, self.tally[Picks].rates()
-        scale = self.players if self.cooperative else 1
-        chosen = [self.tally[ChoiceImpact].impact(index, scale) for index in range(len(designs))]
-        impacts = [each or self.tally[DrawImpact].impact(index, scale) for index, each in enumerate(chosen)]
-        reach, limit = normal_limit(), normal_limit(CARD_RISK, sum(each is not None for each in impacts))
+        """One for each design."""
+        picks, limit = self.card_tally[Picks].rates(), normal_limit(CARD_RISK, len(self.impacts))
+        wrong = {index: each.fair_cost for each in self.evidence.off_curve for index in each.designs}
+        wrong |= {each.design: each.fair_cost for each in self.evidence.dead_cards}
         cards = []
-        for index, (design, impact) in enumerate(zip(designs, impacts, strict=True)):
-            if impact is None:
-                cards.append(CardStats(design, picks.get(index, {})))
-                continue
-            size, error = impact
-            estimate = Estimate(size, size - reach * error, size + reach * error)
-            clear = abs(size) > max(limit * error, SMALLEST_IMPACT)
-            by: Literal["choice", "draw"] = "choice" if chosen[index] else "draw"
-            cards.append(CardStats(design, picks.get(index, {}), estimate, by, clear))
+        for index, design in enumerate(self.project.designs):
+            cost = self.columns[design.list_id].cost_of(design)
+            card = CardStats(design, picks.get(index, {}), cost=cost, off_curve=index in wrong)
+            if impact := self.impacts.get(index):
+                size, error = impact.effect
+                clear = abs(size) > max(limit * error, SMALLEST_IMPACT)
+                card = replace(card, impact=impact.effect.estimate, by=impact.by, clear=clear, fair_cost=cost)
+            fair_cost = wrong.get(index, card.fair_cost)
+            cards.append(replace(card, expected=self.curves.expected.get(index), fair_cost=fair_cost))
         return cards

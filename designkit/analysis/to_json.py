@@ -1,15 +1,34 @@
 """From a playtest to the plain data that `--json` prints."""
 
+from designkit.analysis.evidence import Suspense, Unreached
 from designkit.analysis.goals import JudgedGoal
+from designkit.analysis.metrics.choices import Choices
 from designkit.analysis.metrics.leads import Leads
 from designkit.analysis.stats import Estimate
-from designkit.analysis.summary import CardStats, Playtest
-from designkit.results import CardFigures, GoalFigures, Interval, LeadFigures, PlaytestResult, WinFigures
+from designkit.analysis.summary import CardStats, Finding, Playtest
+from designkit.results import (
+    CardFigures,
+    DecidedFigures,
+    FindingText,
+    GoalFigures,
+    Interval,
+    LeadFigures,
+    PlaytestResult,
+    UnreachedParts,
+    WinFigures,
+)
 
 
 def playtest_json(playtest: Playtest) -> PlaytestResult:
     length, decisions, turns = playtest.length, playtest.decisions, playtest.metrics["turns"]
+    evidence, trust = playtest.evidence, playtest.trust
     result: PlaytestResult = {
+        "unplayed": [
+            {"name": playtest.project.designs[index].label, "text": text}
+            for index, texts in playtest.setup.unplayed.items()
+            for text in texts
+        ],
+        "trust": {"verdict": trust.verdict, "text": trust.text} if trust else None,
         "game": playtest.project.title,
         "mode": playtest.mode.name or None,
         "games": playtest.games,
@@ -59,10 +78,18 @@ def playtest_json(playtest: Playtest) -> PlaytestResult:
             kind: {"game": example.game, "turns": example.turns} if example else None
             for kind, example in playtest.examples.items()
         },
-        "findings": [
-            {"kind": each.kind, "subject": each.subject, "text": each.text, "advice": each.advice}
-            for each in playtest.findings
+        "findings": list(map(_finding, playtest.findings)),
+        "choices": [
+            {"question": each.question, "option": each.option, "rate": each.rate}
+            for each in playtest.tally[Choices].rates()
         ],
+        "questions": [
+            {"question": question, "worth": worth.size, "interval": worth.estimate.interval}
+            for question, worth in evidence.questions.items()
+        ],
+        "decided": _decided(evidence.suspense) if evidence.suspense else None,
+        "unreached": _unreached(playtest),
+        "left_out": evidence.notes,
         "seed": playtest.seed,
     }
     if playtest.interrupted:
@@ -102,6 +129,38 @@ def _card(card: CardStats) -> CardFigures:
         "interval": _interval(card.impact),
         "by": card.by,
         "clear": card.clear,
+        "fair_cost": card.fair_cost,
+        "off_curve": card.off_curve,
+    }
+
+
+def _finding(finding: Finding) -> FindingText:
+    return {
+        "kind": finding.kind,
+        "subject": finding.subject,
+        "text": finding.text,
+        "advice": f"{finding.advice} To test it: {finding.compare}" if finding.compare else finding.advice,
+        "leads": finding.leads,
+        "size": _value(finding.size),
+        "interval": _interval(finding.size),
+        "games": list(finding.games),
+        "bots": finding.bots,
+        "replay": finding.replay or None,
+        "compare": finding.compare or None,
+    }
+
+
+def _decided(suspense: Suspense) -> DecidedFigures:
+    return {"after": suspense.decided, "favourite_wins": [won.value for won in suspense.favourite_wins]}
+
+
+def _unreached(playtest: Playtest) -> UnreachedParts:
+    found = playtest.evidence.unreached or Unreached(0, [], [], [])
+    return {
+        "endings": list(found.endings),
+        "options": [{"question": question, "option": option} for question, option in playtest.never_chosen],
+        "settings": list(found.settings),
+        "lines": [{"file": each.file, "first": each.first, "last": each.last} for each in found.lines],
     }
 
 

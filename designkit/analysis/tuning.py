@@ -8,10 +8,11 @@ from random import Random
 from typing import Any
 
 from designkit.analysis import metrics
+from designkit.analysis.experiment import Experiment, prepare
 from designkit.analysis.goals import verdict
 from designkit.analysis.metrics.deck_size import DeckSize
 from designkit.analysis.metrics.endings import Endings
-from designkit.analysis.playtesting import Experiment, prepare, run_playtest
+from designkit.analysis.playtesting import run_playtest
 from designkit.analysis.stats import Estimate
 from designkit.analysis.summary import Playtest
 from designkit.errors import DesignError

@@ -4,7 +4,7 @@ from typing import Annotated, Unpack
 
 from designkit.commands.shared.declaration import Output, command
 from designkit.errors import UsageError
-from designkit.options import Flag, GameName, Players, PlaytestOptions, Progress, ReportPath
+from designkit.options import Flag, GameName, Given, Players, PlaytestOptions, Progress, ReportPath
 from designkit.results import CompareResult
 
 FEWEST_GAMES = 60
@@ -16,6 +16,7 @@ def compare(
     game: GameName,
     *others: Annotated[str | Path, Flag("Other games, each a variant.", "[OTHER]...")],
     players: Players = None,
+    given: Given = None,
     learners: Annotated[int, Flag("Learners to train for each variant.", "N")] = FEWEST_LEARNERS,
     output: ReportPath = None,
     progress: Progress | None = None,
@@ -23,23 +24,24 @@ def compare(
 ) -> Output[CompareResult]:
     """Show what each change would do, and which effects are clear. Runs rules.py.
 
-    Each --count and --set is a variant of its own, and a range is one for each step.
+    Each --count, --set and --patch is a variant of its own, and a range is one for each step.
     """
+    from designkit.analysis.choosing import choose_variant
     from designkit.analysis.comparing import Variant, compare_variants
-    from designkit.analysis.playtesting import prepare
+    from designkit.analysis.experiment import prepare
     from designkit.analysis.to_json import playtest_json
     from designkit.commands.shared.request import Request, flag_of
-    from designkit.project import Project, apply_changes, load, output_path, write_output
+    from designkit.project import load, output_path, patch_changes, write_output
     from designkit.project.option_scope import option_notes
-    from designkit.reports.balancing import compare_summary
+    from designkit.reports.balancing import choice_words, compare_summary, unplayed_warnings
     from designkit.reports.pages import compare_page
     from designkit.simulation.pool import open_pool
 
-    request = Request.of(game, options, players=players)
+    request = Request.of(game, options, players=players, given=given)
     plan, changes = request.plan, request.changes
-    if not changes and not others:
+    if not changes and not others and not request.patches:
         raise UsageError(
-            "There is nothing to compare with.", remedy="Add a --count, a --set or another game."
+            "There is nothing to compare with.", remedy="Add a --count, a --set, a --patch or another game."
         )
     if plan.games < FEWEST_GAMES:
         cause = f"{plan.games} games are too few to compare."
@@ -47,23 +49,34 @@ def compare(
     if learners < FEWEST_LEARNERS:
         cause = "So few learners cannot show the luck of training."
         raise UsageError(cause, "--learners", f"Give {FEWEST_LEARNERS} or more.")
-    project = load(game, request.reading)
+    project = request.unchanged()
     path = output_path(project, output, "compare.html")
     steps = [step for change in changes for step in change.sweep()]
-    versions: list[tuple[str, Project, tuple[str, ...]]] = [("unchanged", project, ())]
-    versions += [(step.label, apply_changes(project, [step], plan.mode), flag_of(step)) for step in steps]
-    versions += [(str(other), load(other, request.reading), ("GAME", str(other))) for other in others]
-    unchanged = replace(request, changes=())
+    # Each variant's label, its changes, and the flags that make it.
+    versions = [(step.label, [step], flag_of(step)) for step in steps]
+    versions += [
+        (name, patch_changes(project, name, plan.mode), ("--patch", name)) for name in request.patches
+    ]
+    games = [(str(other), load(other, request.reading)) for other in others]
+    unchanged = replace(request, changes=(), patches=())
     with open_pool(options["jobs"], options["cluster"]) as pool, unchanged.offering_replay():
-        variants = [
-            Variant(label, prepare(version, plan, pool, _labelled(progress, label)), flags)
-            for label, version, flags in versions
-        ]
+        base = prepare(project, plan, pool, _labelled(progress, "unchanged"))
+        variants = [Variant("unchanged", base)]
+        for label, own, flag in versions:
+            experiment = replace(base.variant(own), progress=_labelled(progress, label) or base.progress)
+            variants.append(Variant(label, experiment, flag, own))
+        for label, other in games:
+            experiment = prepare(other, plan, pool, _labelled(progress, label))
+            variants.append(Variant(label, experiment, ("GAME", label)))
         compared = compare_variants(variants, learners)
+    compared = [
+        replace(each, playtest=unchanged.with_commands(each.playtest, each.flags)) for each in compared
+    ]
+    choice = choose_variant(compared)
     sweeps = [change for change in changes if len(change.values) > 1]
-    base = compared[0].playtest
-    notes = option_notes(project, changes, base.mode, base.players)
-    write_output(project, path, compare_page(compared, sweeps, notes).encode())
+    notes = option_notes(project, request.all_changes(project), base.mode, base.setup.players)
+    notes += unplayed_warnings(compared[0].playtest)
+    write_output(project, path, compare_page(compared, choice, sweeps, notes).encode())
     result: CompareResult = {
         "variants": [
             {
@@ -81,10 +94,12 @@ def compare(
             }
             for variant in compared
         ],
+        "best": choice.variant.label,
+        "advice": choice_words(choice),
         "warnings": project.warnings + notes,
         "files": [str(path)],
     }
-    return Output(result, lambda: compare_summary(compared))
+    return Output(result, lambda: compare_summary(compared, choice))
 
 
 def _labelled(progress: Progress | None, label: str) -> Progress | None:

@@ -22,7 +22,7 @@ def play(
     """Take a seat against bots, in the terminal. Runs rules.py."""
     import secrets
 
-    from designkit.analysis.playtesting import prepare
+    from designkit.analysis.experiment import prepare
     from designkit.commands.shared.request import Request
     from designkit.reports import game_logs
     from designkit.simulation.logs.game_log import Named, TableView

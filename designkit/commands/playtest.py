@@ -25,7 +25,8 @@ def playtest(
     **options: Unpack[PlaytestOptions],
 ) -> Output[PlaytestResult]:
     """Play thousands of games, and say what is wrong. Runs rules.py."""
-    from designkit.analysis.playtesting import prepare, run_playtest
+    from designkit.analysis.experiment import prepare
+    from designkit.analysis.playtesting import run_playtest
     from designkit.analysis.summary import Playtest
     from designkit.analysis.to_json import playtest_json
     from designkit.commands.shared.request import Request
@@ -43,7 +44,7 @@ def playtest(
         for request, experiment in zip(requests, experiments, strict=True):
             try:
                 with request.offering_replay():
-                    playtests.append(run_playtest(experiment))
+                    playtests.append(request.with_commands(run_playtest(experiment)))
             except KeyboardInterrupt:
                 if not playtests:
                     raise
@@ -51,7 +52,8 @@ def playtest(
             if playtests[-1].interrupted:
                 break
     replays = [request.replay_command("K") for request in requests[: len(playtests)]]
-    page, warnings = playtest_page(playtests, replays, [change.label for change in requests[0].changes])
+    changes = [*requests[0].patches, *(change.label for change in requests[0].changes)]
+    page, warnings = playtest_page(playtests, replays, changes)
     write_output(project, path, page.encode())
 
     tables: list[PlaytestResult] = [

@@ -2,7 +2,7 @@ from typing import Annotated, Unpack
 
 from designkit.commands.shared.declaration import Output, command
 from designkit.errors import UsageError
-from designkit.options import Flag, GameName, Players, PlayOptions, Progress, Seed
+from designkit.options import Flag, GameName, Given, Players, PlayOptions, Progress, Seed
 from designkit.results import ReplayFailure, ReplayResult
 
 
@@ -14,6 +14,7 @@ def replay(
     players: Players = None,
     seed: Seed = 0,
     train_seed: Annotated[int | None, Flag("For one of compare's learners.", "N")] = None,
+    given: Given = None,
     games: Annotated[
         int | None, Flag("Ignored, so that a playtest's flags can be pasted.", hidden=True)
     ] = None,
@@ -21,7 +22,7 @@ def replay(
     **options: Unpack[PlayOptions],
 ) -> Output[ReplayResult]:
     """Tell game K of the playtest with the same flags, move by move. Runs rules.py."""
-    from designkit.analysis.playtesting import MOST_GAMES, prepare
+    from designkit.analysis.experiment import MOST_GAMES, prepare
     from designkit.commands.shared.request import Request
     from designkit.reports.game_logs import game_ending, story_lines
     from designkit.simulation.batches import record_game
@@ -30,11 +31,13 @@ def replay(
 
     if not 1 <= number <= MOST_GAMES:
         raise UsageError(f"There is no game {number}.", remedy="Games are numbered from 1.")
-    request = Request.of(game, options, players=players, seed=seed, train_seed=train_seed)
+    request = Request.of(game, options, players=players, seed=seed, train_seed=train_seed, given=given)
     project = request.project()
     failure = None
     with open_pool(options["jobs"]) as pool:
-        experiment = prepare(project, request.plan, pool, progress)
+        experiment = prepare(
+            project, request.plan, pool, progress, request.unchanged() if train_seed is not None else None
+        )
         try:
             log = pool.run(record_game, experiment.setup, experiment.lineup(), seed, number)
         except RulesError as error:

@@ -19,8 +19,8 @@ def tune(
     **options: Unpack[PlaytestOptions],
 ) -> Output[TuneResult]:
     """Find the smallest change within the ranges that meets the goals. Runs rules.py."""
+    from designkit.analysis.experiment import prepare
     from designkit.analysis.goals import check_goal
-    from designkit.analysis.playtesting import prepare
     from designkit.analysis.to_json import playtest_json
     from designkit.analysis.tuning import tune_game, with_goals
     from designkit.commands.shared.request import Request, listed

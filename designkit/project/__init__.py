@@ -2,6 +2,7 @@
 
 from designkit.project.cache import write_cache
 from designkit.project.changes.in_memory import Change, apply_changes, current_value, parse_count, parse_set
+from designkit.project.changes.patches import patch_changes
 from designkit.project.changes.saving import write_changes
 from designkit.project.files import cache_folder, output_folder, safe_name
 from designkit.project.languages import language_suffix, translate
@@ -57,6 +58,7 @@ __all__ = [
     "parse_count",
     "parse_range",
     "parse_set",
+    "patch_changes",
     "pick_mode",
     "pick_players",
     "read_record",

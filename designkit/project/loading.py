@@ -60,6 +60,7 @@ def load(game: str | Path, reading: Reading = Reading()) -> Project:  # noqa: B0
         words=settings.get("words", {}),
         kit=settings.get("kit"),
         phrases=settings.get("phrases", {}),
+        patches=settings.get("patches", {}),
         bundled=bundled,
         allowed_folders=_allowed(reading, *(path / folder for folder in settings.get("allow_folders", ()))),
         settings_digest=digest,

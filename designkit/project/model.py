@@ -198,6 +198,7 @@ class Project:
     words: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     kit: str | None = None
     phrases: Mapping[str, str] = field(default_factory=dict)
+    patches: Mapping[str, Mapping[str, str | list[str]]] = field(default_factory=dict)
     box: Mapping[str, Any] | None = None  # the table [box], if there is one
     bare: bool = False
     bundled: bool = False  # an example that came with designkit, and is never written

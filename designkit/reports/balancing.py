@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from designkit.analysis.choosing import BestVariant
 from designkit.analysis.comparing import ComparedVariant, MetricChange
-from designkit.analysis.metrics import format_metric
+from designkit.analysis.metrics import format_metric, metric_title
 from designkit.analysis.stats import Estimate
 from designkit.analysis.summary import Playtest
 from designkit.analysis.tuning import Tuned
 from designkit.errors import place
-from designkit.reports.playtests import CAVEAT, aligned, goal_words, heading, played_by
+from designkit.project import Change
+from designkit.reports.playtests import CAVEAT, aligned, goal_words, heading, played_by, trust_words, wrapped
 
 
 def figure(playtest: Playtest, metric: str) -> Estimate:
@@ -25,23 +27,91 @@ def change_words(change: MetricChange) -> str:
     return size + (f" ({low} to {high})" if low != high else "")
 
 
-def compare_summary(compared: Sequence[ComparedVariant]) -> str:
+def edit_words(change: Change) -> str:
+    """`Otter.cost=3` as `Otter: cost 3`, and `Pike: 2` as `Pike: 2 copies`."""
+    if change.kind == "count":
+        return f"{change.label} {'copy' if abs(change.values[0]) == 1 else 'copies'}"
+    return f"{target_words(change)} {change.label.removeprefix(f'{change.target}=')}"
+
+
+def target_words(change: Change) -> str:
+    if change.kind == "count":
+        return f"copies of {change.target}"
+    first, _, last = change.target.rpartition(".")
+    if change.kind == "cell":
+        return f"{first}: {last.replace('_', ' ')}"
+    return (f"{first} for {last} players" if first else last).replace("_", " ")
+
+
+def variant_title(variant: ComparedVariant) -> str:
+    """A patch and another game keep their names."""
+    single = len(variant.edits) == 1 and variant.edits[0].label == variant.label
+    return edit_words(variant.edits[0]) if single else variant.label
+
+
+def choice_words(choice: BestVariant) -> str:
+    if choice.is_unchanged:
+        return "Keep the game as it is: no variant is clearly better by its goals and findings."
+    gains = [f"meets the goal for “{metric_title(metric)}”" for metric in choice.goals_met]
+    gains += [f"ends the finding about {subject}" for subject in choice.findings_gone]
+    missed = [f"“{metric_title(g.metric)}”" for g in choice.variant.playtest.goals if g.verdict == "missed"]
+    still = f" It still misses the goal for {' and '.join(missed)}." if missed else ""
+    does = ", and ".join(gains) or "comes nearest to the goals, with the least wrong"
+    return f"Choose “{variant_title(choice.variant)}”. It {does}.{still}"
+
+
+def unplayed_warnings(playtest: Playtest) -> list[str]:
+    """That the rules do not play the game on the cards."""
+    return [
+        f"{each.text} {each.advice}" for each in playtest.findings if each.kind in ("unplayed", "stand-in")
+    ]
+
+
+def moved(variant: ComparedVariant) -> list[MetricChange]:
+    return [change for change in variant.changes if abs(change.size.value) > 1e-9]
+
+
+def shown_metrics(compared: Sequence[ComparedVariant]) -> list[str]:
+    return list(dict.fromkeys(change.metric for variant in compared for change in moved(variant)))
+
+
+def charted_metrics(steps: Sequence[ComparedVariant]) -> list[str]:
+    """For a sweep: the length, the goals, the swept card's impact, and whatever clearly moved."""
+    wanted = {"turns", *steps[0].playtest.mode.goals}
+    wanted |= {c.metric for step in steps for c in step.changes if c.clear or c.metric.startswith("impact.")}
+    return [metric for metric in shown_metrics(steps) if metric in wanted - {"deck_size"}]
+
+
+def compare_summary(compared: Sequence[ComparedVariant], choice: BestVariant) -> str:
     base = compared[0].playtest
-    lines = [f"{heading(base)}: {base.players} players; for each variant, {played_by(base)}", "", "unchanged"]
-    lines += aligned([[name, format_metric(name, each.value)] for name, each in base.metrics.items()])
+    lines = [f"{heading(base)}: {base.players} players; for each variant, {played_by(base)}"]
+    lines += ["", *wrapped(trust_words(base), ""), "", "unchanged"]
+    shown = dict.fromkeys([*base.game_metrics, *shown_metrics(compared)])
+    lines += aligned([[metric_title(name), format_metric(name, figure(base, name).value)] for name in shown])
+    lines += _verdict_lines(base)
     for variant in compared[1:]:
         rows = [
             [
-                change.metric,
+                metric_title(change.metric),
                 format_metric(change.metric, figure(variant.playtest, change.metric).value),
                 change_words(change),
                 "clear" if change.clear else "may be noise",
             ]
-            for change in variant.changes
-            if abs(change.size.value) > 1e-9
+            for change in moved(variant)
         ]
-        lines += ["", variant.label, *(aligned(rows) or ["  Nothing changed."])]
-    return "\n".join([*lines, "", CAVEAT])
+        lines += ["", variant_title(variant), *(aligned(rows) or ["  Nothing changed."])]
+        lines += _verdict_lines(variant.playtest)
+    return "\n".join([*lines, "", *wrapped(choice_words(choice), ""), CAVEAT])
+
+
+def _verdict_lines(playtest: Playtest) -> list[str]:
+    lines = [f"  Goal {goal_words(goal)}" for goal in playtest.goals]
+    return lines + [line for text in fault_texts(playtest) for line in wrapped(text, "  * ")]
+
+
+def fault_texts(playtest: Playtest) -> list[str]:
+    """The leading findings, less the goals, which are shown by themselves."""
+    return [finding.text for finding in playtest.findings if finding.leads and finding.kind != "goal"]
 
 
 def tune_summary(tuned: Tuned, written: Sequence[Path]) -> str:

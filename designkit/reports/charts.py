@@ -2,7 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from math import ceil, floor, log10
+from statistics import fmean
+
+from designkit.analysis.summary import CardStats, Playtest
 
 MOST_BARS = 36
 
@@ -41,3 +45,38 @@ def histogram(shares: Sequence[Sequence[float]], players: int) -> list[tuple[int
     for turns, share in shares:
         bars[(int(turns) - first) // width] += share
     return [(first + n * width, first + (n + 1) * width - 1, share) for n, share in enumerate(bars)]
+
+
+@dataclass(frozen=True)
+class CostChart:
+    title: str
+    x: Axis
+    y: Axis  # in points
+    dots: list[tuple[CardStats, float]]  # each with its cost, moved aside from others of that cost
+    curve: list[tuple[float, float]]
+
+
+def cost_charts(playtest: Playtest) -> list[CostChart]:
+    """One for each curve of cards that have costs."""
+    charts = []
+    for curve in playtest.curves.each:
+        by_cost: dict[float, list[CardStats]] = {}
+        for card in (playtest.cards[index] for index in curve.indexes):
+            if card.cost is not None:
+                by_cost.setdefault(card.cost, []).append(card)
+        if len(costs := sorted(by_cost)) < 2:
+            continue
+        room = 0.45 * min(after - before for before, after in pairwise(costs))
+        dots = [
+            (card, cost + room * ((at + 0.5) / len(cards) - 0.5))
+            for cost, cards in by_cost.items()
+            for at, card in enumerate(cards)
+        ]
+        heights = [(cost, 100 * fmean(card.expected or 0 for card in by_cost[cost])) for cost in costs]
+        ends = [100 * end for card, _ in dots if card.impact for end in card.impact.interval]
+        ticks = tuple(costs) if len(costs) <= 12 else axis(costs, 7).ticks
+        x = Axis(min(ticks[0], costs[0]) - room, max(ticks[-1], costs[-1]) + room, ticks)
+        how = "taken" if dots[0][0].by == "choice" else "drawn"
+        title = f"{curve.columns.cards.id}, when {how}" if len(playtest.project.lists) > 1 else f"when {how}"
+        charts.append(CostChart(title, x, axis([0, *ends], 7), dots, heights))
+    return charts

@@ -9,8 +9,9 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from designkit.analysis.choosing import BestVariant
 from designkit.analysis.comparing import ComparedVariant
-from designkit.analysis.metrics import format_metric
+from designkit.analysis.metrics import format_metric, metric_title
 from designkit.analysis.stats import percent
 from designkit.analysis.summary import CardStats, Playtest
 from designkit.errors import DesignError
@@ -43,14 +44,12 @@ def playtest_page(
     return page, warnings
 
 
-def compare_page(variants: Sequence[ComparedVariant], sweeps: Sequence[Change], notes: Sequence[str]) -> str:
+def compare_page(
+    variants: Sequence[ComparedVariant], choice: BestVariant, sweeps: Sequence[Change], notes: Sequence[str]
+) -> str:
     by_label = {variant.label: variant for variant in variants}
-    steps = {
-        sweep.target: [(step.values[0], by_label[step.label]) for step in sweep.sweep()] for sweep in sweeps
-    }
-    return _render(
-        "compare.html.j2", base=variants[0].playtest, variants=variants[1:], sweeps=steps, notes=notes
-    )
+    steps = [(sweep, [by_label[step.label] for step in sweep.sweep()]) for sweep in sweeps]
+    return _render("compare.html.j2", variants=variants, choice=choice, sweeps=steps, notes=notes)
 
 
 def _pictures(project: Project, cards: Sequence[CardStats]) -> dict[tuple[str, int], Thumbnail]:
@@ -85,5 +84,5 @@ def _render(template: str, **context: Any) -> str:
         lstrip_blocks=True,
     )
     environment.globals.update(charts=charts, words=words, balancing=balancing, format_metric=format_metric)
-    environment.filters["percent"] = percent
+    environment.filters.update(percent=percent, title_of=metric_title)
     return environment.get_template(template).render(context)

@@ -1,14 +1,19 @@
 """A playtest in words, for the terminal and the HTML report."""
 
 from collections.abc import Sequence
+from textwrap import wrap
 from typing import NamedTuple
 
+from designkit.analysis.evidence import Unreached
 from designkit.analysis.goals import JudgedGoal
 from designkit.analysis.metrics import format_metric
+from designkit.analysis.metrics.choices import Choices, OptionRate
 from designkit.analysis.stats import Estimate, percent
 from designkit.analysis.summary import Finding, Playtest
+from designkit.simulation.setup import Lineup
 
-MOST_OF_A_KIND = 3
+MOST_NAMED = 6
+WIDTH = 110  # of wrapped text
 CAVEAT = "Bots are not people: take a finding as something to watch for at the table."
 
 
@@ -27,13 +32,56 @@ def played_by(playtest: Playtest) -> str:
 
 
 def leading(findings: Sequence[Finding]) -> tuple[list[Finding], list[Finding]]:
-    """The worst few findings of each kind, and the rest, so that many of one kind do not hide the others."""
-    first: list[Finding] = []
-    rest: list[Finding] = []
-    for finding in findings:
-        enough = sum(other.kind == finding.kind for other in first) >= MOST_OF_A_KIND
-        (rest if enough and finding.kind != "goal" else first).append(finding)
-    return first, rest
+    """Those that lead, and the rest."""
+    return [each for each in findings if each.leads], [each for each in findings if not each.leads]
+
+
+def trust_words(playtest: Playtest) -> str:
+    """How far to trust the bots, whichever they are, and which checks were left out."""
+    if playtest.trust:
+        words = playtest.trust.text
+    elif set(playtest.bots) == {"random"}:
+        words = "Random bots do not try to win. The learner does, and also hunts for exploits."
+    elif not Lineup(tuple(playtest.bots)).learns:
+        words = "These figures hold for play like that of your bots. The learner also hunts for exploits."
+    else:
+        words = ""
+    return " ".join(filter(None, [words, *playtest.evidence.notes]))
+
+
+def decided_words(playtest: Playtest) -> str:
+    if (suspense := playtest.evidence.suspense) is None:
+        return ""
+    half = f"the favourite at half-time wins {percent(suspense.favourite_wins[5].value)}"
+    if suspense.decided is None:
+        return f"only at the end; {half}"
+    return f"{f'after {suspense.decided:.0%} of the game' if suspense.decided else 'from the start'}; {half}"
+
+
+def unreached_words(playtest: Playtest) -> list[tuple[str, str]]:
+    """What no game came to, apart from lines of the rules."""
+    found = playtest.evidence.unreached or Unreached(0, [], [], [])
+    parts = {
+        "Never ended by": found.endings,
+        "Never chosen": [f"{option} ({question})" for question, option in playtest.never_chosen],
+        "Never used": found.settings,
+        "Unread columns": playtest.setup.unread,
+    }
+    return [(label, _some(names)) for label, names in parts.items() if names]
+
+
+def option_rates(playtest: Playtest) -> dict[str, list[OptionRate]]:
+    """By question: first those whose worth was measured, the weightiest first."""
+    rates: dict[str, list[OptionRate]] = {question: [] for question in playtest.evidence.questions}
+    for each in playtest.tally[Choices].rates():
+        rates.setdefault(each.question, []).append(each)
+    return rates
+
+
+def _some(names: Sequence[str]) -> str:
+    return ", ".join(names[:MOST_NAMED]) + (
+        f" and {len(names) - MOST_NAMED} more" if names[MOST_NAMED:] else ""
+    )
 
 
 def figures(playtest: Playtest) -> list[tuple[str, str]]:
@@ -48,8 +96,10 @@ def figures(playtest: Playtest) -> list[tuple[str, str]]:
     if decisions.made:
         made = f"{decisions.per_game:.1f} a game, among {decisions.mean_options:.1f} options"
         rows.append(("Choices", f"{made}; {percent(decisions.forced_share)} are forced"))
+    if decided := decided_words(playtest):
+        rows.append(("Decided", decided))
     if leads := playtest.leads:
-        held = leads.half_time_leader_wins
+        held = None if decided else leads.half_time_leader_wins
         half_time = f"; the leader at half-time wins {percent(held.value)}" if held else ""
         rows.append(("Lead", f"changes {leads.changes_per_game:.1f} times a game{half_time}"))
     for bot, skill in playtest.skill.items():
@@ -103,7 +153,8 @@ def players_table(playtests: Sequence[Playtest]) -> list[list[str]]:
 
 def playtest_summary(playtest: Playtest, replay: str) -> str:
     lines = [f"{heading(playtest)}: {playtest.players} players, {played_by(playtest)}"]
-    lines += ["", "Findings", *_finding_lines(playtest), "", *aligned(figures(playtest))]
+    lines += [*_trust_lines(playtest), "", "Findings", *finding_lines(playtest)]
+    lines += ["", *aligned([*figures(playtest), *_more_figures(playtest)])]
     rows = [["", "Wins", "95% interval", "Score", "95% interval"]]
     for name, wins, score in [*seat_rows(playtest), *side_rows(playtest), *bot_rows(playtest)]:
         scored = [f"{score.value:.2f}", _span(score, ".2f")] if score else ["", ""]
@@ -115,8 +166,12 @@ def playtest_summary(playtest: Playtest, replay: str) -> str:
 
 def tables_summary(playtests: Sequence[Playtest]) -> str:
     """For a range of players."""
-    lines = [f"{heading(playtests[0])}: at each table, {played_by(playtests[0])}", "", "Findings"]
-    lines += [line for each in playtests for line in _finding_lines(each, f"{each.players} players: ")]
+    lines = [f"{heading(playtests[0])}: at each table, {played_by(playtests[0])}"]
+    lines += _trust_lines(min(playtests, key=lambda each: each.trust.verdict if each.trust else "~"))
+    lines += ["", "Findings"]
+    for each in playtests:
+        texts = [finding.text for finding in leading(each.findings)[0]] or ["Nothing stands out."]
+        lines += [line for text in texts for line in wrapped(f"{each.players} players: {text}", "  * ")]
     return "\n".join([*lines, "", *aligned(players_table(playtests)), "", CAVEAT])
 
 
@@ -137,14 +192,32 @@ def _endings(playtest: Playtest) -> str:
     return ", ".join(f"{reason} {percent(share)}" for reason, share in playtest.endings.items())
 
 
-def _finding_lines(playtest: Playtest, prefix: str = "") -> list[str]:
+def _more_figures(playtest: Playtest) -> list[tuple[str, str]]:
+    """For the terminal, what the report has in sections of its own."""
+    evidence = playtest.evidence
+    worths = [f"{round(100 * worth.size)} at “{question}”" for question, worth in evidence.questions.items()]
+    rows = [("Decisions", f"points lost by guessing: {', '.join(worths[:4])}")] if worths else []
+    lines = [
+        f"{each.file} line {each.first}" for each in (evidence.unreached.lines if evidence.unreached else ())
+    ]
+    return rows + unreached_words(playtest) + ([("Never ran", _some(lines))] if lines else [])
+
+
+def wrapped(text: str, start: str) -> list[str]:
+    return wrap(text, WIDTH, initial_indent=start, subsequent_indent=" " * len(start), break_on_hyphens=False)
+
+
+def _trust_lines(playtest: Playtest) -> list[str]:
+    return ["", *wrapped(words, "")] if (words := trust_words(playtest)) else []
+
+
+def finding_lines(playtest: Playtest) -> list[str]:
     first, rest = leading(playtest.findings)
-    lines, advised = [], set()
+    lines = []
     for finding in first:
-        lines.append(f"  * {prefix}{finding.text}")
-        if finding.advice not in advised and not prefix:
-            lines.append(f"    {finding.advice}")
-            advised.add(finding.advice)
+        lines += [*wrapped(finding.text, "  * "), *wrapped(finding.advice, "    ")]
+        commands = {"Test it:": finding.compare, "See it: ": finding.replay}
+        lines += [f"      {label} {command}" for label, command in commands.items() if command]
     if rest:
-        lines.append(f"  * {prefix}The report has {len(rest)} more like these.")
-    return lines or [f"  {prefix}Nothing stands out."]
+        lines.append(f"  The report has {len(rest)} more.")
+    return lines or ["  Nothing stands out."]

@@ -29,6 +29,7 @@ from designkit.simulation.rules.repeatability import (
 )
 from designkit.simulation.rules.watchdog import Stuck, Watchdog
 from designkit.simulation.setup import GameSetup, Lineup, game_seed
+from designkit.simulation.strategies import Strategy
 
 if TYPE_CHECKING:
     from designkit.bots.learner import Learner
@@ -121,6 +122,8 @@ class Runner:
     def _chooser(self, name: str, lineup: Lineup) -> Chooser | None:
         if name in self.own_bots:
             return _own(self.own_bots[name])
+        if (strategy := Strategy.parse(name)) and lineup.policy is not None:
+            return strategy(self.learner(lineup.policy).choose)
         kind, _, amount = name.partition(":")
         if (make := BOTS[kind].make) is None:
             return None

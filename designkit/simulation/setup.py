@@ -15,6 +15,7 @@ from designkit.simulation.rules.card_text import read_card_text
 from designkit.simulation.rules.cells import SourceRow, rules_value, source_rows
 from designkit.simulation.rules.data_files import DataFiles, find_data
 from designkit.simulation.rules.loading import Rules, read_rules
+from designkit.simulation.strategies import OF_COLUMNS, Strategy
 
 if TYPE_CHECKING:
     from designkit.bots.policy import Policy
@@ -45,9 +46,8 @@ class Lineup:
 
     @property
     def learns(self) -> bool:
-        return any(
-            name in BOTS and BOTS[name].learns for name in (bot.partition(":")[0] for bot in self.bots)
-        )
+        kinds = ["learner" if Strategy.parse(bot) else bot.partition(":")[0] for bot in self.bots]
+        return any(kind in BOTS and BOTS[kind].learns for kind in kinds)
 
     def seated(self, game: int) -> tuple[str, ...]:
         """Each game moves every bot one seat on."""
@@ -94,7 +94,9 @@ def parse_bots(text: str, setup: GameSetup) -> tuple[str, ...]:
     known = [*BOTS, *(name for script in setup.rules.values() for name in script.bots)]
     examples = {name: f"{name}:{bot.example_amount}" for name, bot in BOTS.items() if bot.example_amount}
     for bot in bots:
-        if bot not in known and re.sub(r":[1-9]\d{0,5}$", "", bot) not in examples:
+        if strategy := Strategy.parse(bot):
+            _check_strategy(strategy, setup)
+        elif bot not in known and re.sub(r":[1-9]\d{0,5}$", "", bot) not in examples:
             raise UsageError(
                 f"There is no bot '{bot}'.", "--bots", suggest(bot, [*known, *examples.values()])
             )
@@ -102,6 +104,14 @@ def parse_bots(text: str, setup: GameSetup) -> tuple[str, ...]:
         cause = f"{len(bots)} bots cannot sit at a table of {setup.players}."
         raise UsageError(cause, "--bots", "Name fewer, or raise --players.")
     return (*bots, *bots[-1:] * (setup.players - len(bots)))
+
+
+def _check_strategy(strategy: Strategy, setup: GameSetup) -> None:
+    """Which options there are shows only in play, but a column can be checked at once."""
+    columns = list(dict.fromkeys(column for design in setup.designs for column in design.values))
+    if strategy.rule in OF_COLUMNS and strategy.subject not in columns:
+        cause = f"There is no column '{strategy.subject}', for the bot '{strategy.bot}'."
+        raise UsageError(cause, "--bots", suggest(strategy.subject, columns))
 
 
 def game_seed(seed: int, purpose: str, game: int) -> int:

@@ -10,7 +10,8 @@ from workbench import run, write_game
 
 import designkit
 from designkit.analysis.comparing import Variant, compare_variants
-from designkit.analysis.playtesting import Plan, playtest_project, prepare
+from designkit.analysis.playtesting import playtest_project
+from designkit.analysis.experiment import Plan, prepare
 from designkit.project import apply_changes, cache_folder, load, parse_count, parse_set
 from designkit.simulation.pool import open_pool
 
@@ -57,7 +58,7 @@ def test_compare_finds_the_true_change_of_each_kind_of_variant(game):
         assert change["metric"] == "turns" and change["clear"] == (true != 0)
         assert change["interval"][0] - 1e-9 <= true <= change["interval"][1] + 1e-9
     page = Path(result["files"][0]).read_text(encoding="utf-8")
-    assert "by Stop" in page and "<circle" in page
+    assert "by copies of Stop" in page and "<circle" in page
 
 
 def test_a_change_that_changes_nothing_is_seldom_clear_with_learners(pool):

@@ -1,24 +1,47 @@
 """What a designer should know about a playtest. Each kind is a function with a line in one of the tables."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
-from designkit.analysis.findings import cards, fairness, goals, length, outcomes, skill
+from designkit.analysis.findings import (
+    cards,
+    combos,
+    fairness,
+    goals,
+    length,
+    outcomes,
+    rules,
+    skill,
+    strategies,
+)
 from designkit.analysis.summary import Finding, Playtest
 
 Finder = Callable[[Playtest], Iterable[Finding]]
 
 FEWEST_GAMES = 30
+MOST_LEADING = 5
+MOST_OF_A_KIND = 3  # among those that lead, while findings of other kinds wait
 
-FROM_ANY_GAMES: tuple[Finder, ...] = (length.unfinished_games, goals.goals_not_met)
+FROM_ANY_GAMES: tuple[Finder, ...] = (
+    rules.stand_in_rules,
+    rules.unplayed_text,
+    rules.endless_loops,
+    rules.failures,
+    length.unfinished_games,
+    goals.goals_not_met,
+)
 FROM_ENOUGH_GAMES: tuple[Finder, ...] = (
+    strategies.exploits,
+    strategies.stronger_bots,
     fairness.unfair_seats_and_sides,
-    cards.strong_and_weak_cards,
-    cards.ignored_cards,
+    cards.cards_off_the_curve,
+    cards.dead_cards,
+    combos.combinations,
     outcomes.difficulty,
     outcomes.no_winner,
     outcomes.ties,
-    outcomes.runaway_leader,
+    outcomes.decided_early,
     length.varying_length,
     skill.few_choices,
     skill.luck,
@@ -26,6 +49,35 @@ FROM_ENOUGH_GAMES: tuple[Finder, ...] = (
 
 
 def with_findings(playtest: Playtest) -> Playtest:
+    playtest = replace(playtest)  # the evidence may have grown since its figures were worked out
     finders = FROM_ANY_GAMES + (FROM_ENOUGH_GAMES if playtest.games >= FEWEST_GAMES else ())
-    found = [finding for finder in finders for finding in finder(playtest)]
-    return replace(playtest, findings=sorted(found, key=lambda finding: -finding.weight))
+    found = sorted((finding for finder in finders for finding in finder(playtest)), key=lambda f: -f.weight)
+    leading = _leading(found)
+    findings, advised = [], set()
+    for number in sorted(range(len(found)), key=lambda number: number not in leading):
+        finding = found[number]
+        advice = "" if finding.advice in advised else finding.advice
+        games = finding.games or _any_game(playtest)
+        findings.append(replace(finding, advice=advice, games=games, leads=number in leading))
+        advised.add(advice)
+    return replace(playtest, findings=findings)
+
+
+def _leading(found: list[Finding]) -> set[int]:
+    """Of findings that say the same thing only the first leads, and many of one kind hide no other kind."""
+    topics: set[str] = set()
+    kinds: Counter[str] = Counter()
+    first: list[int] = []
+    later: list[int] = []
+    for number, finding in enumerate(found):
+        if not finding.topic or finding.topic not in topics:
+            (first if kinds[finding.kind] < MOST_OF_A_KIND else later).append(number)
+            topics.add(finding.topic)
+            kinds[finding.kind] += 1
+    return set((first + later)[:MOST_LEADING])
+
+
+def _any_game(playtest: Playtest) -> list[int]:
+    """One of the usual length, for a finding that every game shows."""
+    usual = playtest.length.quantile(0.5)
+    return playtest.games_where(lambda game: game.turns == usual)[:1]

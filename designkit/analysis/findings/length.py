@@ -1,25 +1,67 @@
 """Games that never end, or whose length varies widely."""
 
 from collections.abc import Iterator
+from math import sqrt
 
+from designkit.analysis.findings.strength import CLEAR, unless_it_changes, without_advice
 from designkit.analysis.metrics.endings import Endings
+from designkit.analysis.metrics.length import Turns
+from designkit.analysis.stats import Effect, mean_and_error, moments, percent, rate
 from designkit.analysis.summary import Finding, Playtest
+from designkit.engine.match import UNFINISHED
+from designkit.simulation.measuring.tally import Tally
+
+SMALLEST_CHANGE = 0.15  # of the mean length
 
 
 def unfinished_games(playtest: Playtest) -> Iterator[Finding]:
     if example := playtest.examples["unfinished"]:
         count = playtest.tally[Endings].unfinished
-        yield Finding(
+        finding = Finding(
             1 + 5 * count / playtest.games,
             "unfinished",
             None,
             f"{count:,} of {playtest.games:,} games had not ended after {example.turns:,} turns.",
-            f"Replay game {example.game} to see where it stalls, and add a rule that ends it.",
+            "See where one stalls, and add a rule that ends it.",
+            rate(count, playtest.games),
+            playtest.games_where(lambda game: game.ending == UNFINISHED) or [example.game],
+            topic="length",
         )
+        yield _if_trusted(finding, playtest)
 
 
 def varying_length(playtest: Playtest) -> Iterator[Finding]:
     short, long = playtest.length.quantile(0.1), playtest.length.quantile(0.9)
     if max(3 * short, short + 10) < long < playtest.setup.turn_limit:
         text = f"Length varies widely: 8 games in 10 take {short} to {long} turns."
-        yield Finding(0.3, "length", None, text, "Add a clock, such as a deck that runs out.")
+        advice, games = (
+            "Add a clock, such as a deck that runs out.",
+            playtest.games_where(lambda g: g.turns >= long),
+        )
+        finding = Finding(0.3, "length", None, text, advice, playtest.metrics["turns"], games, topic="length")
+        yield _if_trusted(finding, playtest)
+
+
+def _if_trusted(finding: Finding, playtest: Playtest) -> Finding:
+    """Weak players make games drag, so the rules are blamed only where the bots are known to be sound."""
+    if playtest.decisions.made == playtest.decisions.forced:
+        return finding
+    judged = unless_it_changes(finding, playtest, lambda other: _difference(playtest.tally, other))
+    if judged is not finding or (playtest.trust and playtest.trust.verdict == "settled"):
+        return judged
+    return without_advice(
+        finding, "This may change with the bots' strength, since they may be playing badly."
+    )
+
+
+def _difference(own: Tally, other: Tally) -> str | None:
+    stalls = [tally[Endings].unfinished / tally.games for tally in (own, other)]
+    pooled = (own[Endings].unfinished + other[Endings].unfinished) / (own.games + other.games)
+    error = sqrt(pooled * (1 - pooled) * (1 / own.games + 1 / other.games))
+    turns, other_turns = (Effect(*mean_and_error(*moments(tally[Turns].games))) for tally in (own, other))
+    change = other_turns.less(turns)
+    if abs(change.score) > CLEAR and abs(change.size) > SMALLEST_CHANGE * turns.size:
+        return f"a game takes {other_turns.size:.0f} turns and not {turns.size:.0f}"
+    if abs(stalls[0] - stalls[1]) > max(CLEAR * error, stalls[0] / 3):
+        return f"{percent(stalls[1])} of games stall"
+    return None

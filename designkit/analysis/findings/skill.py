@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from designkit.analysis.stats import percent
+from designkit.analysis.stats import percent, rate
 from designkit.analysis.summary import Finding, Playtest
 
 
@@ -12,11 +12,19 @@ def few_choices(playtest: Playtest) -> Iterator[Finding]:
         yield Finding(0.8, "choices", None, text, "Ask them with player.choose(…).")
     elif (forced := playtest.decisions.forced_share) > 0.5:
         text = f"In {percent(forced)} of decisions there is only one option."
-        yield Finding(forced / 2, "choices", None, text, "Give players more cards, or more ways to use them.")
+        advice = "Give players more cards, or more ways to use them."
+        yield Finding(
+            forced / 2,
+            "choices",
+            None,
+            text,
+            advice,
+            rate(playtest.decisions.forced, playtest.decisions.made),
+        )
 
 
 def luck(playtest: Playtest) -> Iterator[Finding]:
-    if not playtest.skill:
+    if not playtest.skill or (playtest.trust and playtest.trust.verdict == "beaten"):
         return
     bot, best = max(playtest.skill.items(), key=lambda each: each[1].wins.value)
     if best.games >= 200 and best.wins.high < best.random + 0.15 * (1 - best.random):
@@ -27,4 +35,5 @@ def luck(playtest: Playtest) -> Iterator[Finding]:
             f"Luck may decide the game: the {bot} wins {percent(best.wins.value)} of games, "
             f"where random play wins {percent(best.random)}.",
             "Check with --skill search. If that does no better, let choices count for more.",
+            best.wins,
         )

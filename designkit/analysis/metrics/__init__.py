@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from designkit.analysis.metrics.cards import CardMetrics
+from designkit.analysis.metrics.choices import Choices
 from designkit.analysis.metrics.decisions import Decisions
 from designkit.analysis.metrics.deck_size import DeckSize
 from designkit.analysis.metrics.endings import Endings
@@ -10,6 +12,7 @@ from designkit.analysis.metrics.leads import Leads
 from designkit.analysis.metrics.length import ExampleGames, Turns
 from designkit.analysis.metrics.metric import Estimates, Metric
 from designkit.analysis.metrics.picks import Picks, TakingQuestions
+from designkit.analysis.metrics.records import GameRecords
 from designkit.analysis.metrics.scores import Scores
 from designkit.analysis.metrics.tracked import Tracked
 from designkit.analysis.metrics.wins import Wins
@@ -32,8 +35,22 @@ LISTENERS: tuple[type[Listener], ...] = (
     Picks,
     TakingQuestions,
     Leads,
+    Choices,
+    GameRecords,
+    CardMetrics,
 )
 METRICS = tuple(kind for kind in LISTENERS if issubclass(kind, Metric))
+TITLES = {
+    "turns": "Turns",
+    "seat_gap": "Gap between seats",
+    "side_gap": "Gap between sides",
+    "win_rate": "Games won",
+    "deck_size": "Cards in the deck",
+    "endings": "Ends by “{}”",
+    "tracked": "{}, a game",
+    "impact": "Impact of {}",
+    "worst_card": "Furthest card from the curve",
+}
 
 
 def listeners(detailed: bool) -> tuple[type[Listener], ...]:
@@ -61,6 +78,12 @@ def lookup(estimates: Estimates, name: str) -> Estimate | None:
     """`endings.cards_ran_out` finds `endings.cards ran out`."""
     alike = (estimate for other, estimate in estimates.items() if column_key(other) == column_key(name))
     return estimates.get(name) or next(alike, None)
+
+
+def metric_title(name: str) -> str:
+    """What a report calls a metric."""
+    family, _, part = name.partition(".")
+    return TITLES.get(family, name).format(part)
 
 
 def format_metric(name: str, value: float | None, signed: bool = False) -> str:

@@ -2,33 +2,41 @@
 
 "Winners held this card" misleads, since winners draw more. But a blind draw, or a choice made at random,
 is an experiment. Each one adds (1 if it gave this design, else 0, less the chance that it would) times
-(the player's share of the win, less a fair share). For a card that does nothing this averages 0, whoever
+(the player's share of the win, less the usual one). For a card that does nothing this averages 0, whoever
 draws and whatever was reshuffled. Experiments in one game share a result, so each game counts as one sum.
 """
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from math import sqrt
-from operator import mul
-from typing import Any, NamedTuple
+from math import prod, sqrt
+from typing import Any, Literal, NamedTuple, Self, TypeAlias
+from zlib import crc32
 
-from designkit.analysis.metrics.picks import designs_by_name, designs_named
-from designkit.analysis.stats import Sums
+import numpy as np
+from numpy.typing import NDArray
+
+from designkit.analysis.stats import Effect, Sums
 from designkit.engine import Chooser, Match, Player, choose_at_random, design_index, match_of
 from designkit.engine.observation import places_by_id
 from designkit.simulation.measuring.listener import Listener, PlayedGame
 from designkit.simulation.measuring.tally import Tally
+from designkit.simulation.option_names import designs_by_name, designs_named
 from designkit.simulation.runner import enter
 from designkit.simulation.setup import GameSetup, Lineup
 
 FEWEST_TIMES = 30  # below this the normal approximation is not to be trusted
 RANDOMISED_SHARE = 0.2  # of the choices that take a card, in the games of `try_choices`
+MOST_CELLS = 1_000_000  # seats times designs, that are kept to look for combinations in
+MOST_WAITING = 100_000  # cards or cells, before they are added up
+
+Array: TypeAlias = NDArray[Any]
+By = Literal["choice", "draw"]
 
 
 class Impact(NamedTuple):
-    size: float
-    error: float
+    by: By
+    effect: Effect
 
 
 class RandomChoice(NamedTuple):
@@ -37,103 +45,164 @@ class RandomChoice(NamedTuple):
     picked: int
 
 
+class SeatRows(NamedTuple):
+    """A row for each seat of each game. The last two have a column for each design."""
+
+    games: Array
+    starts: Array  # equal for the same seat and side
+    won: Array  # the share of the win
+    got: Array  # how many copies chance gave
+    luck: Array  # that, less what was to be expected
+
+
 @dataclass
 class _Experiments(Listener):
-    """Each field is by design."""
+    """The first three fields are by design."""
 
     detailed = True
 
     sums: dict[int, Sums] = field(default_factory=dict)  # of the games' sums
-    weights: dict[int, float] = field(default_factory=dict)  # estimates the sum of p(1 - p)
+    weights: dict[int, float] = field(default_factory=dict)  # of the squares of luck
     times: dict[int, int] = field(default_factory=dict)  # how often a player got the design
+    rows: list[SeatRows] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        # A batch is counted in lists, for speed, and moved into the fields at its end.
-        self._games: list[list[float]] = []
-        self._weights: list[float] = []
-        self._times: list[int] = []
+        self._seats: list[tuple[int, int, float]] = []  # of the games that are not yet added up
 
-    def _start_game(self, match: Match) -> list[float]:
-        designs = len(match.spec.designs)
-        if not self._games:
-            self._weights, self._times = [0.0] * designs, [0] * designs
-        return [0.0] * designs
+    def _note_result(self, match: Match, number: int) -> None:
+        share = 1 / (len(match.winners) or 1)
+        for player in match.players:
+            side = 0 if player.side is None else crc32(str(player.side).encode(errors="replace"))
+            self._seats.append((number, side * 128 + player.seat, share * (player in match.winners)))
 
-    def batch_over(self) -> None:
-        for design, games in enumerate(zip(*self._games, strict=True)):
-            self.sums[design] = Sums(len(games), sum(games), sum(map(mul, games, games)))
-        self.weights, self.times = dict(enumerate(self._weights)), dict(enumerate(self._times))
-        self._games = []
+    def _add_up(self, got: Array, luck: Array) -> None:
+        """Each is by game, seat and design."""
+        games, seats, designs = luck.shape
+        numbers, starts, won = map(np.array, zip(*self._seats, strict=True))
+        self._seats = []
+        # What the same seat and side won in the other games takes out noise, and adds no bias.
+        _, group, sizes = np.unique(starts, return_inverse=True, return_counts=True)
+        usual = (np.bincount(group, won)[group] - won + 10 / seats) / (sizes[group] + 9)
+        totals = np.einsum("gsd,gs->gd", luck, (won - usual).reshape(games, seats))
+        sums = (
+            Sums(games, *each)
+            for each in zip(totals.sum(0).tolist(), (totals**2).sum(0).tolist(), strict=True)
+        )
+        weights, times = (luck**2).sum((0, 1)).tolist(), got.sum((0, 1)).astype(int).tolist()
+        cells = got.reshape(-1, designs).astype(np.int16), luck.reshape(-1, designs).astype(np.float32)
+        rows = [SeatRows(numbers, starts, won, *cells)]
+        self.add(type(self)(dict(enumerate(sums)), dict(enumerate(weights)), dict(enumerate(times)), rows))
 
-    def impact(self, design: int, scale: float) -> Impact | None:
+    def add(self, later: Self) -> None:
+        full = self.rows if sum(rows.luck.size for rows in self.rows) > MOST_CELLS else None
+        super().add(later)
+        self.rows = full or self.rows
+
+    def seat_rows(self) -> SeatRows | None:
+        return SeatRows(*map(np.concatenate, zip(*self.rows, strict=True))) if self.rows else None
+
+    def impact(self, design: int, scale: float) -> Effect | None:
         if self.times.get(design, 0) < FEWEST_TIMES:
             return None
         sums, weight = self.sums[design], self.weights[design]
         if weight < 1 or sums.count < FEWEST_TIMES:
             return None
         spread = sqrt(max(0.0, sums.squares - sums.total * sums.total / sums.count))
-        return Impact(scale * sums.total / weight, scale * spread / weight)
+        return Effect(scale * sums.total / weight, scale * spread / weight)
 
 
 class DrawImpact(_Experiments):
-    """From the cards that players drew from shuffled piles."""
+    """From the cards that players drew from shuffled piles. A batch is noted in flat lists, for speed."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self._shape = [0, 0, 0]  # games, seats and designs
+        self._shuffles: list[tuple[int, int, int]] = []  # the game, its cards and its draws
+        self._cards: list[int] = []
+        self._drawn: list[int] = []
+        self._takers: list[int] = []  # the seat of each draw; 0 for none
 
     def game_over(self, game: PlayedGame) -> None:
-        match = game.match
-        results, sums = _results(match), self._start_game(match)
-        weights, times = self._weights, self._times
-        places = None
+        match, places = game.match, None
         for shuffle in match.shuffles:
             if not shuffle.draws:
                 continue
-            size = len(shuffle.cards)
-            left = [0] * len(sums)
-            for design in map(design_index, shuffle.cards):
-                left[design] += 1
-            expected = 0.0  # for each card still in the pile, from the draws that might have given it
+            self._shuffles.append((self._shape[0], len(shuffle.cards), len(shuffle.draws)))
+            self._cards += map(design_index, shuffle.cards)
+            self._drawn += [design_index(draw[0]) for draw in shuffle.draws]
             for draw in shuffle.draws:
-                design, pile = design_index(draw[0]), draw[1]
-                if pile is not None:
-                    if (owner := pile.owner) is not None:
-                        seat: int | None = owner.seat
-                    else:
-                        places = places_by_id(match) if places is None else places
-                        seat = places[id(pile)].seat if id(pile) in places else None
-                    if seat is not None:
-                        result = results[seat]
-                        expected += result / size
-                        sums[design] += result
-                        weights[design] += 1 - left[design] / size
-                        times[design] += 1
-                sums[design] -= expected
-                left[design] -= 1
-                size -= 1
-            if size and expected:
-                sums = [total - expected * copies for total, copies in zip(sums, left, strict=True)]
-        self._games.append(sums)
+                if (pile := draw[1]) is None:
+                    self._takers.append(0)
+                elif (owner := pile.owner) is not None:
+                    self._takers.append(owner.seat)
+                else:
+                    places = places_by_id(match) if places is None else places
+                    self._takers.append((places[id(pile)].seat or 0) if id(pile) in places else 0)
+        self._note_result(match, game.number)
+        self._shape = [self._shape[0] + 1, len(match.players), len(match.spec.designs)]
+        if max(len(self._cards), prod(self._shape)) > MOST_WAITING:
+            self.batch_over()
+
+    def batch_over(self) -> None:
+        if self._shuffles:
+            self._add_up(*self._count())
+        self.__post_init__()
+
+    def _count(self) -> tuple[Array, Array]:
+        """Each card of a shuffle is expected by each draw, until it leaves: with 1 in the cards then left."""
+        games, seats, designs = self._shape
+        game, sizes, draws = np.array(self._shuffles).T
+        takers, ends = np.array(self._takers), draws.cumsum()
+        shares = 1 / ((sizes + ends - draws).repeat(draws) - np.arange(len(takers)))
+        drawn = game.repeat(draws) * designs + self._drawn
+        cards = game.repeat(sizes) * designs + self._cards
+        got, luck = np.zeros((2, seats, games * designs))
+        for seat in range(seats):
+            took = takers == seat + 1
+            running = (shares * took).cumsum()
+            at_ends = running[ends - 1]
+            got[seat] = np.bincount(drawn, took, games * designs)
+            missed = np.bincount(drawn, at_ends.repeat(draws) - running, games * designs)
+            expected = np.bincount(cards, np.diff(at_ends, prepend=0).repeat(sizes), games * designs) - missed
+            luck[seat] = got[seat] - expected
+        return got.reshape(seats, games, designs).swapaxes(0, 1), luck.reshape(
+            seats, games, designs
+        ).swapaxes(0, 1)
 
 
 class ChoiceImpact(_Experiments):
     """From the choices that `try_choices` made at random."""
 
-    def record(self, match: Match, choices: Iterable[RandomChoice]) -> None:
-        results, sums = _results(match), self._start_game(match)
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self._games: list[Array] = []
+
+    def record(self, match: Match, number: int, choices: Iterable[RandomChoice]) -> None:
+        got, luck = counts = np.zeros((2, len(match.players), len(match.spec.designs)))
         for seat, options, picked in choices:
             for design, offers in Counter(design for option in options for design in option).items():
-                chance, got = offers / len(options), design in options[picked]
-                sums[design] += (got - chance) * results[seat]
-                self._weights[design] += chance * (1 - chance)
-                self._times[design] += got
-        self._games.append(sums)
+                got[seat - 1, design] += design in options[picked]
+                luck[seat - 1, design] += (design in options[picked]) - offers / len(options)
+        self._games.append(counts)
+        self._note_result(match, number)
+
+    def batch_over(self) -> None:
+        if self._games:
+            self._add_up(*np.array(self._games).swapaxes(0, 1))
+        self._games = []
 
 
-def _results(match: Match) -> list[float]:
-    """The share of the win less a fair share, by seat from 1."""
-    fair = 1 / len(match.players)
-    results = [-fair] * (len(match.players) + 1)
-    for winner in match.winners:
-        results[winner.seat] += 1 / len(match.winners)
-    return results
+EXPERIMENTS: dict[By, type[_Experiments]] = {"draw": DrawImpact, "choice": ChoiceImpact}
+
+
+def measured_impacts(tally: Tally, scale: float) -> dict[int, Impact]:
+    """By design: from choices where they measure it, and else from draws."""
+    return {
+        design: Impact(by, effect)
+        for by, kind in EXPERIMENTS.items()
+        for design in tally[kind].times
+        if (effect := tally[kind].impact(design, scale))
+    }
 
 
 def try_choices(
@@ -161,7 +230,7 @@ def try_choices(
         def play(game: int) -> None:
             made: list[RandomChoice] = []
             seats = [sometimes_random(bots[bot] or choose_at_random, made) for bot in lineup.seated(game)]
-            tally[ChoiceImpact].record(runner.play(seed, "trial", game, seats), made)
+            tally[ChoiceImpact].record(runner.play(seed, "trial", game, seats), game, made)
 
         runner.each(play, games, lineup)
     tally[ChoiceImpact].batch_over()

@@ -2,34 +2,21 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import Any
 
-from designkit.engine import Card, GameSpec, Match, Pile, Player, design_index, pile_of
-from designkit.engine.observation import knows, places_by_id
+from designkit.engine import Card, Match, Player, design_index, pile_of
+from designkit.engine.observation import places_by_id
 from designkit.engine.sight import cards_in
 from designkit.simulation.measuring.listener import Choice, MoveListener, PlayedGame
-
-
-def designs_named(player: Player, option: Any, by_name: dict[str, int]) -> set[int] | None:
-    """The designs in an option: its cards, a pile's top card, a card's name. None if one is hidden."""
-    if isinstance(option, Card):
-        return {design_index(option)} if knows(player, option) else None
-    if isinstance(option, Pile):
-        return designs_named(player, option[-1], by_name) if option else set()
-    if isinstance(option, tuple | list):
-        parts = [designs_named(player, part, by_name) for part in option if not isinstance(part, Pile)]
-        return None if None in parts else set().union(*filter(None, parts))
-    return {by_name[option]} if isinstance(option, str) and option in by_name else set()
-
-
-def designs_by_name(spec: GameSpec) -> dict[str, int]:
-    return {design.name: design.index for design in reversed(spec.designs)}
+from designkit.simulation.option_names import designs_by_name, designs_named
 
 
 @dataclass
 class Picks(MoveListener):
     offered: Counter[tuple[int, str]] = field(default_factory=Counter)  # by design and question
     picked: Counter[tuple[int, str]] = field(default_factory=Counter)
+    from_hand: Counter[tuple[str, bool]] = field(
+        default_factory=Counter
+    )  # by question: were picks one's own?
 
     def __post_init__(self) -> None:
         self._by_name: dict[str, int] = {}
@@ -43,6 +30,13 @@ class Picks(MoveListener):
                 self.offered[design, question] += 1
             for design in named[answer] or ():
                 self.picked[design, question] += 1
+            if (card := next(cards_in(options[answer]), None)) is not None:
+                pile = pile_of(card)
+                self.from_hand[question, pile is not None and pile.owner is player] += 1
+
+    def hand_questions(self) -> list[str]:
+        """Those that pick among the cards that a player holds."""
+        return [q for q, own in self.from_hand if own and self.from_hand[q, True] > self.from_hand[q, False]]
 
     def rates(self) -> dict[int, dict[str, float]]:
         """By design and question, the share of offers in which the design was picked."""

@@ -3,13 +3,23 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
-from designkit.analysis.playtesting import Plan
+from designkit.analysis.experiment import Plan
+from designkit.analysis.summary import Playtest
 from designkit.options import Repeated, flag_name, reading_options
-from designkit.project import Change, Project, Reading, apply_changes, load, parse_count, parse_set
+from designkit.project import (
+    Change,
+    Project,
+    Reading,
+    apply_changes,
+    load,
+    parse_count,
+    parse_set,
+    patch_changes,
+)
 from designkit.simulation.rules.errors import RulesError
 
 _NOT_REPLAYED = ("games", "skill", "refresh")  # these do not change how one game goes
@@ -21,24 +31,59 @@ class Request:
     reading: Reading
     plan: Plan
     changes: Sequence[Change]
+    patches: Sequence[str] = ()
+    given: Sequence[Change] = ()  # part of the unchanged game, in a comparison
 
     @classmethod
     def of(cls, game: str | Path, options: Mapping[str, Any], **own_flags: object) -> "Request":
         flags = {**options, **own_flags}
         plan = Plan(**{field.name: flags[field.name] for field in fields(Plan) if field.name in flags})
         changes = [*map(parse_count, listed(flags.get("count"))), *map(parse_set, listed(flags.get("set")))]
-        return cls(game, Reading(**reading_options(flags)), plan, changes)
+        given = list(map(_parse_given, listed(flags.get("given"))))
+        return cls(game, Reading(**reading_options(flags)), plan, changes, listed(flags.get("patch")), given)
+
+    def unchanged(self) -> Project:
+        return apply_changes(load(self.game, self.reading), self.given, self.plan.mode)
+
+    def all_changes(self, project: Project) -> list[Change]:
+        """Those of the patches, and then those of the flags."""
+        patched = [change for name in self.patches for change in patch_changes(project, name, self.plan.mode)]
+        return [*patched, *self.changes]
 
     def project(self) -> Project:
-        return apply_changes(load(self.game, self.reading), self.changes, self.plan.mode)
+        project = self.unchanged()
+        return apply_changes(project, self.all_changes(project), self.plan.mode)
 
     def replay_command(self, number: int | str, flags: Sequence[str] = ()) -> str:
         """`flags` holds pairs of a flag (or GAME) and its value, which override the request's own."""
+        changes = [("--given", change.label) for change in self.given]
+        changes += [*(("--patch", name) for name in self.patches), *map(flag_of, self.changes)]
+        return self._command("replay", [str(number)], changes, flags)
+
+    def with_commands(self, playtest: Playtest, flags: Sequence[str] = ()) -> Playtest:
+        """Give each finding the commands that replay its game and test its changes."""
+        findings = []
+        made = [*self.given, *(self.all_changes(self.unchanged()) if self.patches else self.changes)]
+        given = [("--given", change.label) for change in made]
+        for finding in playtest.findings:
+            bots = ("--bots", finding.bots) if finding.bots else ()
+            replay = self.replay_command(finding.games[0], (*flags, *bots)) if finding.games else ""
+            # Cards are tested among the bots that measured them, and strategies among the usual ones.
+            same = () if finding.kind == "strategy" else bots
+            tried = [*given, *map(flag_of, finding.changes)]
+            testable = finding.changes and finding.advice and not flags
+            compare = self._command("compare", [], tried, same) if testable else ""
+            findings.append(replace(finding, replay=replay, compare=compare))
+        return replace(playtest, findings=findings)
+
+    def _command(
+        self, name: str, arguments: list[str], changes: list[tuple[str, str]], flags: Sequence[str]
+    ) -> str:
         pairs = list(zip(flags[::2], flags[1::2], strict=True))
         game = dict(pairs).get("GAME", str(self.game))
         kept = [pair for pair in (*_flags(self.plan), *_flags(self.reading)) if pair[0] not in dict(pairs)]
-        kept += [*map(flag_of, self.changes), *(pair for pair in pairs if pair[0] != "GAME")]
-        words = ["designkit", "replay", game, str(number), *(word for pair in kept for word in pair)]
+        kept += [*changes, *(pair for pair in pairs if pair[0] != "GAME")]
+        words = ["designkit", name, game, *arguments, *(word for pair in kept for word in pair)]
         return " ".join(map(_quoted, words))
 
     @contextmanager
@@ -58,6 +103,11 @@ class Request:
 
 def listed(texts: Repeated) -> list[str]:
     return [texts] if isinstance(texts, str) else list(texts or ())
+
+
+def _parse_given(text: str) -> Change:
+    """As `--count` reads it if it ends like a count, and else as `--set` does."""
+    return parse_count(text) if re.search(r": *[+-]?\d+ *$", text) else parse_set(text)
 
 
 def flag_of(change: Change) -> tuple[str, str]:

@@ -61,6 +61,7 @@ COLUMNS = ValueType('headers, like ["Notes", "Artist"]', lambda v: TEXT.fits(v) 
 PLAYERS = ValueType("the fewest and the most, like [2, 4], from 1 to 100", _is_players)
 OPTION = ValueType("a number, text, true or false, or a list or table of these", _is_option)
 OPTIONS = Each(OPTION)
+CHANGES = ValueType("a list of changes, each in quotes", lambda v: TEXTS.fits(v) or TEXT.fits(v))
 GOALS = Each(ValueType('a range in quotes, like "40..60"', lambda v: TEXT.fits(v) or NUMBER.fits(v)))
 LANGUAGES = ValueType(
     'a list of language codes, like ["en", "es"]',
@@ -145,6 +146,7 @@ GAME: dict[str, Schema] = {
     "words": Each(Each(TEXT)),
     "kit": TEXT,
     "phrases": Each(TEXT),
+    "patches": Each({"set": CHANGES, "count": CHANGES}),
     "options": OPTIONS,
     "modes": Each(MODE),
     "goals": GOALS,

@@ -121,7 +121,9 @@ class FiguresState(TypedDict):
     metrics: dict[str, MeasureState]
     seats: list[MeasureState]
     impacts: list[ImpactState | None]  # one for each design
-    findings: list[FindingState]
+    findings: list[FindingState]  # those that lead
+    trust: str  # the verdict on the bots, if there is one
+    trust_text: str
     goals: list[GoalState]
 
 

@@ -10,16 +10,20 @@ if TYPE_CHECKING:
 
 
 def figures_state(playtest: "Playtest", checked: bool) -> FiguresState:
+    from designkit.reports.playtests import trust_words
+
     return {
         "games": playtest.games,
         "checked": checked,
-        "metrics": {name: _measure_state(estimate) for name, estimate in playtest.metrics.items()},
+        "metrics": {name: _measure_state(estimate) for name, estimate in playtest.game_metrics.items()},
         "seats": [_measure_state(estimate) for estimate in playtest.seats.values()],
         "impacts": [
             {**_measure_state(card.impact), "clear": card.clear} if card.impact else None
             for card in playtest.cards
         ],
-        "findings": [{"text": each.text, "advice": each.advice} for each in playtest.findings],
+        "findings": [{"text": each.text, "advice": each.advice} for each in playtest.findings if each.leads],
+        "trust": playtest.trust.verdict if playtest.trust else "",
+        "trust_text": trust_words(playtest) if checked else "",
         "goals": [{"metric": g.metric, "goal": str(g.range), "verdict": g.verdict} for g in playtest.goals],
     }
 

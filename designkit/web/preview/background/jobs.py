@@ -4,7 +4,7 @@ import io
 import tempfile
 import zipfile
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,7 @@ from designkit.project import Change, Project, Reading, load
 from designkit.web.preview.state import FiguresState
 
 PAGE_WIDTH = 1600  # pixels
+DRAFT_SEED = 1
 
 
 @dataclass(frozen=True)
@@ -31,18 +32,23 @@ class PlaytestJob:
     bots: str
 
     def run(self, send: Callable[[StageReport | FiguresState], None]) -> None:
-        from designkit.analysis.playtesting import Plan, prepare, run_playtest
+        from designkit.analysis.experiment import Plan, prepare
+        from designkit.analysis.playtesting import run_playtest
         from designkit.commands.shared.request import Request
         from designkit.simulation.pool import open_pool
         from designkit.web.preview.background.figures import figures_state
 
         plan = Plan(mode=self.mode or None, players=self.players, bots=self.bots, effort="quick")
-        with open_pool() as pool, Request(self.game, self.reading, plan, self.changes).offering_replay():
+        if self.changes:  # a draft's learner goes on from the saved game's
+            plan = replace(plan, train_seed=DRAFT_SEED)
+        request = Request(self.game, self.reading, plan, self.changes)
+        with open_pool() as pool, request.offering_replay():
             experiment = prepare(
                 self.project,
                 plan,
                 pool,
                 lambda stage, done, total: send(StageReport(stage, done / max(total, 1))),
+                request.unchanged() if self.changes else None,
             )
             playtest = run_playtest(experiment, lambda partial: send(figures_state(partial, checked=False)))
             send(figures_state(playtest, checked=True))

@@ -62,6 +62,12 @@ function findings(result, stale) {
   return make("ol", { className: "findings" }, ...items);
 }
 
+function trust({ trust, trust_text }) {
+  const tone = { settled: "good", learning: "warn", beaten: "bad" }[trust];
+  const chip = tone ? make("span", { className: `chip ${tone}` }, trust) : "";
+  return trust_text ? make("p", { className: "soft small" }, chip, " ", trust_text) : "";
+}
+
 function showResults() {
   const { playtest } = state;
   $("playtest").hidden = !playtest;
@@ -80,7 +86,7 @@ function showResults() {
   const goals = now.goals.map(({ metric, goal, verdict }) =>
     make("span", { className: `chip ${verdict}` }, `${metric} ${goal}: ${verdict}`),
   );
-  const sections = [findings(now, stale), make("p", { className: "goals" }, ...goals), table(playtest.table, compared && !stale)];
+  const sections = [make("div", {}, trust(now), findings(now, stale)), make("p", { className: "goals" }, ...goals), table(playtest.table, compared && !stale)];
   $("results").replaceChildren(
     ...(compared ? sections.reverse() : sections), // with a draft, what it changes comes first
     make("h3", {}, "Wins by seat"),

@@ -1,0 +1,160 @@
+"""The checks that follow a playtest's games: wide searches, each confirmed on games that it has not seen."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+
+from designkit.analysis.checks import cards, coverage, dead_cards, exploits
+from designkit.analysis.checks.fair_costs import with_fair_costs
+from designkit.analysis.checks.other_tables import other_tables
+from designkit.analysis.checks.own_bots import own_bots, stronger_bots
+from designkit.analysis.checks.questions import question_worths
+from designkit.analysis.checks.suspense import suspense
+from designkit.analysis.evidence import Evidence
+from designkit.analysis.experiment import Experiment
+from designkit.analysis.findings import FEWEST_GAMES, with_findings
+from designkit.analysis.findings.fairness import suspect_seats_and_sides
+from designkit.analysis.findings.strength import DEPEND_ON_STRENGTH
+from designkit.analysis.metrics.endings import Endings
+from designkit.analysis.metrics.picks import TakingQuestions
+from designkit.analysis.summary import Playtest
+from designkit.simulation.measuring.tally import Tally
+from designkit.simulation.rules.errors import RulesError, replayed_by
+from designkit.simulation.setup import Lineup
+from designkit.simulation.strategies import Strategy
+
+FEWEST_FOR_A_HUNT = 400  # games
+MOST_FRESH_GAMES = 10_000
+LEFT_OUT = "the hunt for exploits, the worth of each decision, and the tests of cards at other costs"
+
+
+@dataclass(frozen=True)
+class Scope:
+    """How far the checks go. Seats, sides, cards and pairs are always confirmed."""
+
+    explain: bool = True  # also look for fair costs, weigh decisions, and follow the lines of the rules
+    known: Evidence | None = None  # the unchanged game's; then only its exploits are tried, with no new hunt
+
+
+WHOLE = Scope()
+
+
+def run_checks(experiment: Experiment, lineup: Lineup, playtest: Playtest, scope: Scope) -> None:
+    """Fill in the playtest's evidence."""
+    evidence, plan = playtest.evidence, experiment.plan
+    if playtest.games < FEWEST_GAMES:
+        return
+    slow = plan.effort != "quick" and playtest.games >= FEWEST_FOR_A_HUNT
+    if lineup.learns and not slow:
+        why = "--effort quick leaves" if plan.effort == "quick" else f"Under {FEWEST_FOR_A_HUNT} games leave"
+        evidence.notes.append(f"{why} out {LEFT_OUT}.")
+    card_lineup = lineup
+    if lineup.learns:
+        _check_bots(experiment, playtest, scope, slow)
+    if scope.explain and (ban := exploits.deciding_option(playtest, evidence.exploits)):
+        with _noting_failure(playtest, f"the bots never chose {ban.subject}"):
+            card_lineup = _play_without(experiment, playtest, ban) or lineup
+    playtest = replace(playtest)  # forgets what was worked out from the first games
+    _confirm(experiment, playtest, lineup, card_lineup)
+    evidence.dead_cards = list(dead_cards.unplayable_cards(playtest))
+    if slow and lineup.learns and (scope.known is None or scope.known.dead_cards):
+        with _noting_failure(playtest, "a bot played one card always, or never"):
+            learners = card_lineup if _is_one_learner(card_lineup) else experiment.lineup(("learner",))
+            evidence.dead_cards += dead_cards.dead_cards(experiment, playtest, learners)
+    _say_each_card_once(evidence)
+    found = evidence.off_curve
+    evidence.off_curve = with_fair_costs(experiment, playtest, card_lineup, found, play=False)
+    if scope.explain and slow:
+        with _noting_failure(playtest, "a card had another cost"):
+            evidence.off_curve = with_fair_costs(experiment, playtest, card_lineup, found, play=True)
+        with _noting_failure(playtest, "a bot answered a question at random"):
+            evidence.questions = question_worths(experiment, playtest) if lineup.learns else {}
+    if scope.explain:
+        evidence.suspense = suspense(experiment, playtest, lineup) if _is_one_learner(lineup) else None
+        evidence.unreached = coverage.unreached(experiment, playtest)
+    if any(finding.kind in DEPEND_ON_STRENGTH for finding in with_findings(playtest).findings):
+        with _noting_failure(playtest, "weaker or stronger bots played"):
+            evidence.other_tables = other_tables(experiment, playtest)
+
+
+def _is_one_learner(lineup: Lineup) -> bool:
+    return len(set(lineup.bots)) == 1 and (
+        lineup.bots[0] == "learner" or bool(Strategy.parse(lineup.bots[0]))
+    )
+
+
+def _check_bots(experiment: Experiment, playtest: Playtest, scope: Scope, slow: bool) -> None:
+    evidence, known = playtest.evidence, scope.known
+    names = own_bots(experiment) if known is None else [bot.name for bot in known.stronger_bots]
+    evidence.stronger_bots = list(stronger_bots(experiment, playtest, names))
+    # With a strategy among the bots, the designer is already looking into one.
+    if slow and not any(map(Strategy.parse, experiment.bots)):
+        with _noting_failure(playtest, "a bot followed a simple strategy"):
+            if known is None:
+                evidence.exploits, evidence.strategies_tried = exploits.hunt(experiment, playtest)
+            else:
+                evidence.exploits = exploits.try_again(experiment, playtest, known.exploits)
+    evidence.effort, evidence.still_learning = (
+        experiment.plan.effort,
+        experiment.policy().record.still_gaining,
+    )
+
+
+def _play_without(experiment: Experiment, playtest: Playtest, ban: Strategy) -> Lineup | None:
+    """Measure the cards among bots that have trained without an option. None if the game needs it to end."""
+    bots, stage = (ban.bot,) * playtest.players, f"Playing without {ban.subject}"
+    sample = experiment.play(Lineup(bots, experiment.policy()), range(1, 17), stage)
+    if sample[Endings].unfinished > 4:
+        return None
+    with replayed_by("--bots", ban.bot):
+        lineup, games = experiment.lineup(bots), range(1, min(playtest.games, MOST_FRESH_GAMES) + 1)
+        tally = experiment.play(lineup, games, stage, detailed=True)
+        tally.add(
+            experiment.try_choices(lineup, games[: len(games) // 2], tally[TakingQuestions].questions())
+        )
+    playtest.evidence.banned, playtest.evidence.card_games = ban, tally
+    return lineup
+
+
+def _confirm(experiment: Experiment, playtest: Playtest, lineup: Lineup, card_lineup: Lineup) -> None:
+    evidence, stage = playtest.evidence, "Confirming on fresh games"
+    groups, pairs = cards.suspect_cards(playtest), cards.suspect_pairs(playtest)
+    count = max(min(playtest.games, 400), min(playtest.games // 2, MOST_FRESH_GAMES))
+    if groups or pairs:
+        suspects = [index for group in (*groups, *(each.pair for each in pairs)) for index in group]
+        bought = any(playtest.impacts[index].by == "choice" for index in suspects)
+        questions = playtest.card_tally[TakingQuestions].questions() if bought else frozenset()
+        with replayed_by(*(("--bots", evidence.banned.bot) if evidence.banned else ())):
+            fresh = experiment.play_cards(card_lineup, experiment.unused_games(count), questions, stage)
+        both = Tally().add(playtest.card_tally).add(fresh)
+        evidence.combos = list(cards.confirm_pairs(playtest, pairs, fresh, both))
+        evidence.off_curve = list(cards.confirm_cards(playtest, groups, fresh, both))
+        evidence.fresh = fresh if card_lineup is lineup else None
+    if evidence.fresh is None and (seats := list(suspect_seats_and_sides(playtest))):
+        # A large advantage shows again in few games.
+        enough = playtest.games * max((5 / each.advantage.score) ** 2 for each in seats)
+        evidence.fresh = experiment.play(
+            lineup, experiment.unused_games(min(count, 128 + int(enough))), stage
+        )
+
+
+def _say_each_card_once(evidence: Evidence) -> None:
+    """A card may lie off the curve because it is never played, or because of its part in a combination."""
+    extras = {index: abs(combo.extra.size) for combo in evidence.combos for index in combo.designs}
+    evidence.dead_cards = [each for each in evidence.dead_cards if each.design not in extras]
+    dead = {each.design for each in evidence.dead_cards}
+    evidence.off_curve = [
+        card
+        for card in evidence.off_curve
+        if not dead & set(card.designs) and abs(card.distance.size) > extras.get(card.designs[0], 0)
+    ]
+
+
+@contextmanager
+def _noting_failure(playtest: Playtest, when: str) -> Iterator[None]:
+    """The playtest's own games went well, so an error that only odd play brings on does not lose them."""
+    try:
+        yield
+    except RulesError as error:
+        cause = error.cause.splitlines()[0]
+        playtest.evidence.failures.append(f"The rules failed when {when}. {error.place}: {cause}")

@@ -1,0 +1,102 @@
+"""Cards and pairs that stood out in the playtest, put to the test on fresh games."""
+
+from collections.abc import Iterator
+from statistics import median
+
+from designkit.analysis.cards.curve import SMALLEST_DISTANCE, Curves, Group
+from designkit.analysis.cards.pairs import PairEffect, PairTable, is_a_pattern
+from designkit.analysis.evidence import Combo, OffCurve
+from designkit.analysis.metrics.impact import EXPERIMENTS
+from designkit.analysis.metrics.picks import Picks, TakingQuestions
+from designkit.analysis.stats import normal_limit
+from designkit.analysis.summary import Playtest
+from designkit.simulation.measuring.tally import Tally
+
+CARD_RISK = 0.04  # in a game whose cards scatter evenly round the curve, the chance that one is beyond it
+PAIR_SUSPECT_RISK, PAIR_RISK = 0.25, 0.02
+SMALLEST_EXTRA = 0.06
+MOST_PAIRS = 3
+AGAIN = 2.0  # standard errors by which the fresh games alone must show the same
+
+
+def suspect_cards(playtest: Playtest) -> list[Group]:
+    return [group for group in playtest.curves.suspects if not _is_meant(playtest, group)]
+
+
+def _is_meant(playtest: Playtest, group: Group) -> bool:
+    """A free card may be junk on purpose. One that bots buy by choice is weak only if bought at random."""
+    card = playtest.cards[group[0]]
+    if playtest.curves.distances[group[0]].size > 0 or card.cost is None:
+        return False
+    if card.cost <= 0:
+        return True
+    if card.by != "choice" or set(playtest.bots) == {"random"}:
+        return False
+    questions = playtest.card_tally[TakingQuestions].questions()
+    return not any(is_shunned(playtest, group[0], question) for question in questions)
+
+
+def is_shunned(playtest: Playtest, index: int, question: str) -> bool:
+    """Whether a card is picked much less than those that cost no more."""
+    card, offered = playtest.cards[index], playtest.card_tally[Picks].offered
+    if card.cost is None or offered[index, question] < 20:
+        return False
+    cheaper = [
+        other.picks[question]
+        for other in playtest.cards
+        if other is not card
+        and question in other.picks
+        and other.cost is not None
+        and other.cost <= card.cost
+    ]
+    return card.picks[question] <= max(0.01, 0.6 * median(cheaper or [0]))
+
+
+def confirm_cards(playtest: Playtest, suspects: list[Group], fresh: Tally, both: Tally) -> Iterator[OffCurve]:
+    again, whole = (Curves(playtest.project, playtest.impacts_in(tally)) for tally in (fresh, both))
+    for group in suspects:
+        way = 1 if playtest.curves.distances[group[0]].size > 0 else -1
+        second, total = (curves.outlier(group, playtest.curves.suspects) for curves in (again, whole))
+        repeats = second is not None and way * second.distance.score > AGAIN
+        if repeats and total and total.chance < CARD_RISK and way * total.distance.size > SMALLEST_DISTANCE:
+            yield OffCurve(group, total.distance)
+
+
+def suspect_pairs(playtest: Playtest) -> list[PairEffect]:
+    suspects = []
+    for table in _pair_tables(playtest, playtest.card_tally):
+        found = [each for each in table.effects[:12] if _stands_out(each, table, PAIR_SUSPECT_RISK)]
+        suspects += [each for each in found if not is_a_pattern(each, table.effects, playtest.project)]
+    return suspects[:MOST_PAIRS]
+
+
+def confirm_pairs(
+    playtest: Playtest, suspects: list[PairEffect], fresh: Tally, both: Tally
+) -> Iterator[Combo]:
+    again, whole = _pair_tables(playtest, fresh), _pair_tables(playtest, both)
+    for suspect in suspects:
+        way = 1 if suspect.extra.size > 0 else -1
+        repeats = any(
+            (each := table.effect(suspect.pair)) and way * each.extra.score > AGAIN for table in again
+        )
+        for table in whole if repeats else ():
+            if (total := table.effect(suspect.pair)) and _stands_out(total, table, PAIR_RISK):
+                yield Combo(suspect.pair, total.extra)
+
+
+def _pair_tables(playtest: Playtest, tally: Tally) -> list[PairTable]:
+    tables = []
+    for by, kind in EXPERIMENTS.items():
+        judged = [index for index, impact in playtest.impacts.items() if impact.by == by]
+        if len(judged) > 2 and (rows := tally[kind].seat_rows()):
+            scale = playtest.players if playtest.cooperative else 1
+            tables.append(PairTable(rows._replace(won=rows.won * scale), judged))
+    return tables
+
+
+def _stands_out(found: PairEffect, table: PairTable, risk: float) -> bool:
+    """Two good cards are often less than twice as good, and two bad ones less than twice as bad."""
+    extra, way = found.extra.size, 1 if found.extra.size > 0 else -1
+    beyond = way * extra - max(0, min(-way * alone for alone in found.alone))
+    sure = abs(found.extra.score) / table.scatter > normal_limit(risk, len(table.effects))
+    return sure and beyond > SMALLEST_EXTRA

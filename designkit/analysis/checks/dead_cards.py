@@ -1,0 +1,73 @@
+"""Cards that are held and never worth playing: keeping one back costs nothing, and playing it costs wins."""
+
+from collections.abc import Iterator
+
+from designkit.analysis.cards.pricing import cheaper_cost
+from designkit.analysis.checks.branches import measure_gains
+from designkit.analysis.checks.cards import is_shunned
+from designkit.analysis.evidence import DeadCard
+from designkit.analysis.experiment import Experiment
+from designkit.analysis.metrics.picks import Picks, TakingQuestions
+from designkit.analysis.summary import Playtest
+from designkit.simulation.setup import Lineup
+from designkit.simulation.strategies import Strategy, plain_name, question_name
+
+STAGE = "Trying cards that bots hold back"
+MOST_SUSPECTS = 4
+GAMES = 600
+SURE = 2.7  # standard errors
+MOST_WORTH = 0.025  # of being able to play it, in the games where one is
+
+
+def unplayable_cards(playtest: Playtest) -> Iterator[DeadCard]:
+    """Cards that are drawn, and cost more than any that was ever offered for play."""
+    picks = playtest.card_tally[Picks]
+    for question in _playing_questions(playtest):
+        offered = [card for card in playtest.cards if question in card.picks]
+        costs = [card.cost for card in offered if card.cost is not None]
+        drawn = [card for card in playtest.cards if card.by == "draw"]
+        if costs and 4 * len(offered) >= 3 * len(drawn) and picks.from_hand[question, True] >= 1000:
+            for index, card in enumerate(playtest.cards):
+                if card.by == "draw" and card.cost is not None and card.cost > max(costs):
+                    yield DeadCard(index, question, min(max(costs), _fair_cost(playtest, index)), None)
+            return
+
+
+def dead_cards(experiment: Experiment, playtest: Playtest, lineup: Lineup) -> Iterator[DeadCard]:
+    """The playtest's pick rates give the suspects, and fresh games the verdict."""
+    suspects = [
+        (index, question)
+        for question in _playing_questions(playtest)
+        for index, card in enumerate(playtest.cards)
+        # A card that bots seldom discard is shunned too, but nobody is sorry to draw it.
+        if card.cost and card.cost > 0 and card.impact and playtest.impacts[index].effect.score < -1.5
+        if is_shunned(playtest, index, question)
+    ]
+    suspects = sorted(suspects, key=lambda each: playtest.cards[each[0]].picks[each[1]])[:MOST_SUSPECTS]
+    strategies = {
+        (index, question, rule): Strategy(
+            rule, plain_name(playtest.cards[index].name), question_name(question)
+        )
+        for index, question in suspects
+        for rule in ("always", "never")
+    }
+    if not strategies:
+        return
+    gains = measure_gains(experiment, lineup, list(strategies.values()), experiment.scaled(GAMES), STAGE)
+    for index, question in suspects:
+        always, never = (
+            gains[strategies[index, question, rule]].where_applied for rule in ("always", "never")
+        )
+        if -always.score > SURE and -never.size < min(MOST_WORTH, -always.size / 3):
+            yield DeadCard(index, question, _fair_cost(playtest, index), always)
+
+
+def _playing_questions(playtest: Playtest) -> list[str]:
+    picks, taking = playtest.card_tally[Picks], playtest.card_tally[TakingQuestions].questions()
+    questions = [question for question in picks.hand_questions() if question not in taking]
+    return sorted(questions, key=lambda question: (-picks.from_hand[question, True], question))
+
+
+def _fair_cost(playtest: Playtest, index: int) -> float:
+    design = playtest.project.designs[index]
+    return cheaper_cost(playtest.columns[design.list_id], design)

@@ -1,0 +1,28 @@
+"""Which decisions matter: the wins that a seat loses by answering one question at random."""
+
+from designkit.analysis.checks.branches import SEATS_TRIED, measure_gains
+from designkit.analysis.experiment import Experiment
+from designkit.analysis.metrics.choices import Choices
+from designkit.analysis.stats import Effect
+from designkit.analysis.summary import Playtest
+from designkit.simulation.strategies import GUESS, Strategy
+
+MOST_QUESTIONS = 8
+BRANCHES = 640
+MOST_GAMES = 160
+
+
+def question_worths(experiment: Experiment, playtest: Playtest) -> dict[str, Effect]:
+    """The weightiest first."""
+    questions = playtest.tally[Choices].questions()[:MOST_QUESTIONS]
+    if not questions:
+        return {}
+    guesses = [Strategy(GUESS, "always", question) for question in questions]
+    games = max(30, experiment.scaled(min(MOST_GAMES, BRANCHES // (SEATS_TRIED * len(guesses)))))
+    gains = measure_gains(
+        experiment, experiment.lineup(("learner",)), guesses, games, "Weighing each decision"
+    )
+    worths = {
+        q: Effect(-g.effect.size, g.effect.error) for q, g in zip(questions, gains.values(), strict=True)
+    }
+    return dict(sorted(worths.items(), key=lambda each: -each[1].size))

@@ -1,0 +1,79 @@
+"""Which variant of a comparison to choose."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from designkit.analysis.comparing import ComparedVariant
+from designkit.analysis.goals import miss
+from designkit.analysis.metrics.cards import impact_names
+from designkit.analysis.stats import Estimate
+from designkit.analysis.summary import Finding, Playtest
+
+NEVER_TRADED = ("card", "combo", "strategy", "unfinished", "loop", "error")  # for a goal
+
+
+@dataclass(frozen=True)
+class BestVariant:
+    variant: ComparedVariant
+    is_unchanged: bool
+    goals_met: Sequence[str] = ()  # that the unchanged game does not meet
+    findings_gone: Sequence[str] = ()
+
+
+def choose_variant(compared: Sequence[ComparedVariant]) -> BestVariant:
+    """The nearest to the goals, with the least wrong. It must differ clearly, and break nothing."""
+    base = compared[0].playtest
+    before = faults(base)
+    contenders = [
+        variant
+        for variant in compared[1:]
+        if _rank(variant.playtest) < _rank(base) and _is_clearly_other(base, variant)
+        if not any(kind in NEVER_TRADED for kind, _ in faults(variant.playtest).keys() - before.keys())
+    ]
+    if not contenders:
+        return BestVariant(compared[0], is_unchanged=True)
+    best = min(contenders, key=lambda variant: (*_rank(variant.playtest), _changed_cards_distance(variant)))
+    met = {goal.metric for goal in base.goals if goal.verdict == "met"}
+    newly_met = [
+        goal.metric for goal in best.playtest.goals if goal.verdict == "met" and goal.metric not in met
+    ]
+    gone = [_about(finding) for key, finding in before.items() if key not in faults(best.playtest)]
+    return BestVariant(best, False, newly_met, gone)
+
+
+def faults(playtest: Playtest) -> dict[tuple[str, object], Finding]:
+    return {(each.kind, each.subject): each for each in playtest.findings if each.kind != "goal"}
+
+
+def _about(finding: Finding) -> str:
+    if finding.kind in ("seat", "side"):
+        return f"{finding.kind} {finding.subject}"
+    return str(finding.subject or finding.kind)
+
+
+def _rank(playtest: Playtest) -> tuple[int, float, float, int]:
+    missed = [goal for goal in playtest.goals if goal.verdict == "missed"]
+    distance = sum(miss(Estimate(*[goal.value or 0] * 3), goal.range) for goal in missed)
+    weight = sum(min(finding.weight, 2) for finding in faults(playtest).values())
+    unclear = sum(goal.verdict == "unclear" for goal in playtest.goals)
+    return (
+        len(missed),
+        round(2 * distance) / 2 if distance > 1 else round(distance, 1),
+        round(2 * weight) / 2,
+        unclear,
+    )
+
+
+def _is_clearly_other(base: Playtest, variant: ComparedVariant) -> bool:
+    """A finding may come and go by chance, unless the change was to its very card, or moved a figure."""
+    changed = {change.metric.removeprefix("impact.") for change in variant.changes}
+    gone = faults(base).keys() - faults(variant.playtest).keys()
+    moved = any(change.clear and change.metric != "deck_size" for change in variant.changes)
+    resized = "deck_size" in base.mode.goals and any(change.clear for change in variant.changes)
+    return moved or resized or any(subject in changed for _, subject in gone)
+
+
+def _changed_cards_distance(variant: ComparedVariant) -> float:
+    changed, playtest = {change.metric for change in variant.changes}, variant.playtest
+    names = impact_names(playtest.setup.designs)
+    return sum(abs(far.size) for index, far in playtest.curves.distances.items() if names[index] in changed)

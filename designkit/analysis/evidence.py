@@ -1,0 +1,110 @@
+"""What the checks that follow a playtest's games established. Findings are worded from this."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from designkit.analysis.stats import Effect, Estimate
+from designkit.simulation.measuring.tally import Tally
+from designkit.simulation.strategies import Strategy
+
+
+@dataclass(frozen=True)
+class OffCurve:
+    """A design, or several that differ only by suit, whose impact its cost or columns do not explain."""
+
+    designs: tuple[int, ...]
+    distance: Effect  # above the curve
+    fair_cost: float | None = None
+    cost_is_enough: bool = True  # False where even `fair_cost`, the furthest tried, left it off the curve
+
+
+@dataclass(frozen=True)
+class DeadCard:
+    """A card that is held, and never worth playing."""
+
+    design: int
+    question: str
+    fair_cost: float
+    always: Effect | None  # the gain from playing it whenever one can; None if one never can
+
+
+@dataclass(frozen=True)
+class Combo:
+    designs: tuple[int, int]
+    extra: Effect  # in wins, beyond what the two are worth apart
+
+
+@dataclass(frozen=True)
+class Exploit:
+    """A simple strategy that beats the learner, or an option that is always right."""
+
+    strategy: Strategy
+    wins: Estimate  # for one seat among learners
+    fair: float  # what a learner wins there
+    beats: bool
+    answered: bool = False  # a learner that trained against it beats it, so the fault was the learner's
+    against_never: Estimate | None = None  # its wins among players who never take that option
+    games: Sequence[int] = ()  # that it won: among learners if it beats them, and else among those players
+
+
+@dataclass(frozen=True)
+class StrongerBot:
+    """One of the designer's own bots, which beats the learner."""
+
+    name: str
+    wins: Estimate
+    fair: float
+    games: Sequence[int]  # that it won
+
+
+@dataclass(frozen=True)
+class Suspense:
+    """How often the favourite goes on to win, at the start and after each tenth of a game."""
+
+    favourite_wins: Sequence[Estimate]
+    early_games: Sequence[int] = ()  # whose winner was the favourite from soonest on
+
+    @property
+    def decided(self) -> float | None:
+        """The share of the game after which the favourite wins 9 times in 10."""
+        open_until = max((at for at, won in enumerate(self.favourite_wins) if won.value < 0.9), default=-1)
+        return (open_until + 1) / 10 if open_until + 1 < len(self.favourite_wins) else None
+
+
+class UnreachedLines(NamedTuple):
+    file: str
+    first: int
+    last: int
+    text: str  # of the first
+
+
+@dataclass(frozen=True)
+class Unreached:
+    games: int  # in which the lines were followed
+    lines: Sequence[UnreachedLines]
+    endings: Sequence[str]
+    settings: Sequence[str]  # options of game.toml that no line which ran mentions
+
+
+@dataclass
+class Evidence:
+    """Filled in check by check, so that a playtest which is stopped keeps what it has."""
+
+    fresh: Tally | None = None  # further games by the same bots, played if there was something to confirm
+    banned: Strategy | None = None  # an option that decides the game, and so was left out to measure cards
+    card_games: Tally | None = None  # the games without it
+    off_curve: list[OffCurve] = field(default_factory=list)
+    dead_cards: list[DeadCard] = field(default_factory=list)
+    combos: list[Combo] = field(default_factory=list)
+    exploits: list[Exploit] = field(default_factory=list)
+    stronger_bots: list[StrongerBot] = field(default_factory=list)
+    strategies_tried: int | None = None  # None if there was no hunt
+    still_learning: bool | None = None  # None if no learner played
+    effort: str = "normal"
+    questions: Mapping[str, Effect] = field(default_factory=dict)  # the wins lost by guessing at each
+    suspense: Suspense | None = None
+    unreached: Unreached | None = None
+    other_tables: dict[str, Tally] = field(default_factory=dict)  # by who played, such as "careless bots"
+    failures: list[str] = field(default_factory=list)  # errors in the rules that only a check came upon
+    notes: list[str] = field(default_factory=list)  # what was left out, and why

@@ -1,0 +1,184 @@
+"""A game that is ready to be played in bulk: its plan, its bots and a pool of workers."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from designkit.analysis import metrics
+from designkit.analysis.goals import check_goal
+from designkit.analysis.metrics.impact import DrawImpact, try_choices
+from designkit.analysis.summary import Playtest
+from designkit.bots.effort import DECISIONS, Effort
+from designkit.errors import UsageError, place, suggest
+from designkit.options import DEFAULT_BOTS, DEFAULT_GAMES, Progress
+from designkit.project import Change, Mode, Project, apply_changes, pick_mode, pick_players, setting_place
+from designkit.simulation import batches
+from designkit.simulation.measuring.tally import Tally
+from designkit.simulation.pool import Pool
+from designkit.simulation.setup import GameSetup, Lineup, make_setup, parse_bots
+from designkit.simulation.strategies import Strategy
+
+if TYPE_CHECKING:
+    from designkit.bots.policy import Policy
+
+MOST_GAMES = 10**9
+VARIANT_SHARE = 0.44  # of a warm start, so that three learners cost a third of one training
+
+
+@dataclass(frozen=True)
+class Plan:
+    """How to play. Each field is set by the flag of its name."""
+
+    mode: str | None = None
+    players: int | None = None
+    games: int = DEFAULT_GAMES
+    bots: str = DEFAULT_BOTS
+    effort: str = "normal"
+    train: int | None = None
+    seed: int = 0
+    train_seed: int | None = None
+    skill: str | None = None  # one more bot to measure against random players
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.games <= MOST_GAMES:
+            raise UsageError(f"{self.games} games cannot be played.", "--games", f"Give 1 to {MOST_GAMES:,}.")
+        if self.train is not None and not 0 <= self.train <= MOST_GAMES:
+            raise UsageError(f"{self.train} games cannot be played.", "--train", f"Give 0 to {MOST_GAMES:,}.")
+        if self.effort not in DECISIONS:
+            raise UsageError(
+                f"There is no effort '{self.effort}'.", "--effort", suggest(self.effort, DECISIONS)
+            )
+
+
+@dataclass(frozen=True)
+class Experiment:
+    """One variant of a game, ready to be played on a pool."""
+
+    project: Project
+    mode: Mode
+    setup: GameSetup
+    bots: tuple[str, ...]
+    plan: Plan
+    pool: Pool
+    progress: Progress
+    unchanged: GameSetup | None = None  # for a variant: the game whose learner its own starts from
+    _used: list[int] = field(default_factory=list)  # the sizes of the ranges that `unused_games` gave
+
+    def lineup(self, bots: tuple[str, ...] | None = None) -> Lineup:
+        """Where no seat may ever take some option, the learner first gets used to that."""
+        lineup = Lineup(bots or self.bots)
+        if not lineup.learns:
+            return lineup
+        ban = Strategy.parse(lineup.bots[0]) if len(set(lineup.bots)) == 1 else None
+        banned = ban is not None and ban.rule == "never"
+        return replace(lineup, policy=self.trained_on(within=ban) if banned else self.policy())
+
+    def policy(self) -> "Policy":
+        """The learner, which is cached on disk. With `train_seed` it goes on from the unchanged game's."""
+        plan = self.plan
+        if plan.train_seed is None:
+            return self._train(self.setup, plan.seed)
+        start = self._train(self.unchanged or self.setup, plan.seed)
+        return self._train(self.setup, plan.train_seed, start, VARIANT_SHARE)
+
+    def trained_on(self, within: Strategy | None = None, against: Strategy | None = None) -> "Policy":
+        """The learner after some more training, under a rule or against a player who follows one."""
+        return self._train(self.setup, self.plan.seed, self.policy(), within=within, against=against)
+
+    def _train(
+        self,
+        setup: GameSetup,
+        seed: int,
+        start: "Policy | None" = None,
+        share: float = 1,
+        **rules: Strategy | None,
+    ) -> "Policy":
+        from designkit.simulation.learning import Constraints, train
+
+        effort, report = Effort(self.plan.effort, self.plan.train), partial(self.progress, "Training")
+        return train(setup, effort, seed, self.pool, report, start, Constraints(**rules))
+
+    def variant(self, changes: Iterable[Change]) -> "Experiment":
+        """The same with some changes, and the same goals."""
+        project = apply_changes(self.project, changes, self.mode.name or None)
+        mode = replace(pick_mode(project, self.mode.name), goals=self.mode.goals)
+        setup = make_setup(project, mode, self.setup.players)
+        return replace(self, project=project, mode=mode, setup=setup, unchanged=self.unchanged or self.setup)
+
+    def scaled(self, games: int) -> int:
+        """The games for a check, which are fewer in a playtest that is shorter than usual."""
+        return max(1, games * min(self.plan.games, DEFAULT_GAMES) // DEFAULT_GAMES)
+
+    def unused_games(self, count: int) -> range:
+        """The numbers of games that neither the playtest nor an earlier check has played."""
+        first = self.plan.games + sum(self._used) + 1
+        self._used.append(count)
+        return range(first, first + count)
+
+    def play(self, lineup: Lineup, games: range, stage: str, detailed: bool = False) -> Tally:
+        return self.gather(stage, self.batches(lineup, games, detailed), len(games))
+
+    def play_cards(self, lineup: Lineup, games: range, questions: frozenset[str], stage: str) -> Tally:
+        """Games that measure the cards. Those that are taken are measured at these questions, if any."""
+        listeners = (*metrics.listeners(detailed=False), DrawImpact)
+        tasks = (
+            (self.setup, lineup, self.plan.seed, part, listeners) for part in batches.split(games, lineup)
+        )
+        tally = self.gather(stage, self.pool.map(batches.play_batch, tasks), len(games))
+        return tally.add(self.try_choices(lineup, games, questions))
+
+    def try_choices(self, lineup: Lineup, games: range, questions: frozenset[str]) -> Tally:
+        tally, parts = Tally(), list(batches.split(games, lineup)) if questions else []
+        tasks = ((self.setup, lineup, self.plan.seed, part, questions) for part in parts)
+        for done, tried in enumerate(self.pool.map(try_choices, tasks), 1):
+            tally.add(tried)
+            self.progress("Trying each card", done, len(parts))
+        return tally
+
+    def batches(self, lineup: Lineup, games: range, detailed: bool = False) -> Iterator[Tally]:
+        """`detailed` asks for the figures on each card and on the lead as well."""
+        return self.play_each(lineup, batches.split(games, lineup), detailed)
+
+    def play_each(self, lineup: Lineup, parts: Iterable[range], detailed: bool = True) -> Iterator[Tally]:
+        listeners = metrics.listeners(detailed)
+        tasks = ((self.setup, lineup, self.plan.seed, part, listeners) for part in parts)
+        return self.pool.map(batches.play_batch, tasks)
+
+    def gather(self, stage: str, parts: Iterable[Tally], games: int) -> Tally:
+        tally = Tally()
+        self.progress(stage, 0, games)
+        for part in parts:
+            self.progress(stage, tally.add(part).games, games)
+        return tally
+
+    def check_goals(self, tally: Tally | None = None) -> None:
+        for name in self.mode.goals:
+            check_goal(name, self.setup, tally, setting_place(self.project, "goals", name))
+
+    def summarise(self, tally: Tally) -> Playtest:
+        """As yet without evidence or findings."""
+        return Playtest(self.project, self.mode, self.setup, self.plan.seed, tally)
+
+
+def prepare(
+    project: Project,
+    plan: Plan,
+    pool: Pool,
+    progress: Progress | None = None,
+    unchanged: Project | None = None,
+) -> Experiment:
+    """`unchanged` is the game that a variant was made from."""
+    mode = pick_mode(project, plan.mode)
+    players = pick_players(mode, plan.players, place(project.settings_path or project.folder))
+    setup = make_setup(project, mode, players)
+    warm = unchanged is not None and plan.train_seed is not None
+    start = make_setup(unchanged, pick_mode(unchanged, plan.mode), players) if unchanged and warm else None
+    bots = parse_bots(plan.bots, setup)
+    experiment = Experiment(project, mode, setup, bots, plan, pool, progress or _silent, start)
+    experiment.check_goals()
+    return experiment
+
+
+def _silent(stage: str, done: int, total: int) -> None:
+    pass

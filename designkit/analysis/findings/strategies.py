@@ -1,0 +1,75 @@
+"""Simple ways to win: a rule or a bot that beats the learner, or an option that is always right."""
+
+from collections.abc import Iterator
+
+from designkit.analysis.changes import option_steps, options_about
+from designkit.analysis.evidence import Exploit
+from designkit.analysis.stats import percent
+from designkit.analysis.summary import Finding, Playtest
+from designkit.analysis.trust import strategy_words
+from designkit.project import Change
+from designkit.simulation.option_names import NOTHING
+
+
+def exploits(playtest: Playtest) -> Iterator[Finding]:
+    for exploit in playtest.evidence.exploits:
+        if exploit.answered:
+            continue
+        strategy, wins, others = exploit.strategy, exploit.wins, "learner"
+        rule = strategy_words(strategy)
+        rule = rule[0].upper() + rule[1:]
+        if exploit.beats:
+            text = (
+                f"{rule} wins {percent(wins.value)} against the bots, where {percent(exploit.fair)} is fair."
+            )
+        elif exploit.against_never:
+            wins, others = exploit.against_never, strategy.bot.replace("always", "never", 1)
+            text = f"{rule} wins {percent(wins.value)} against players who never do. "
+            text += "The bots found nothing better."
+        else:
+            text = f"{rule} is right: the bots found nothing better, and win far less without it."
+        edge = max(0.0, wins.value - exploit.fair) / max(1 - exploit.fair, 0.05)
+        advice, changes = _remedy(playtest, exploit)
+        yield Finding(
+            0.7 + 3 * edge,
+            "strategy",
+            strategy.subject,
+            text,
+            advice,
+            wins,
+            exploit.games,
+            strategy.bot + f",{others}" * (playtest.players > 1),
+            changes,
+            topic=f"strategy {strategy.question}",
+        )
+
+
+def _remedy(playtest: Playtest, exploit: Exploit) -> tuple[str, list[Change]]:
+    rule, subject = exploit.strategy.rule, exploit.strategy.subject
+    if rule in ("highest", "lowest"):
+        return f"If this should be a real decision, give the cards with the {rule} {subject} a drawback.", []
+    if rule == "never":
+        what = "passing" if subject == NOTHING else subject
+        return f"If {what} should sometimes be right, reward it more.", []
+    keys = options_about(playtest.setup, subject)[:2]
+    changes = [
+        Change("option", key, option_steps(playtest.setup.options[key], (0.5, 1.5, 2))) for key in keys
+    ]
+    hint = f" The rules tie it to {' and '.join(keys)}." if keys else ""
+    return f"Make {subject} cost more or give less, or let the other players answer it.{hint}", changes
+
+
+def stronger_bots(playtest: Playtest) -> Iterator[Finding]:
+    for bot in playtest.evidence.stronger_bots:
+        yield Finding(
+            0.5 + (bot.wins.value - bot.fair) / 2,
+            "strategy",
+            bot.name,
+            f"Your bot {bot.name} wins {percent(bot.wins.value)} against the learner, "
+            f"where {percent(bot.fair)} is fair.",
+            "If that way to play is meant to be the best, all is well. If not, weaken what it relies on.",
+            bot.wins,
+            bot.games,
+            bot.name + ",learner" * (playtest.players > 1 and not playtest.cooperative),
+            topic="own bot",
+        )

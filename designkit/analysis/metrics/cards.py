@@ -1,0 +1,46 @@
+"""The metrics of single cards. They need the card list, and so are added to those of the listeners."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from designkit.analysis.metrics.impact import Impact
+from designkit.analysis.metrics.metric import Estimates, Metric
+from designkit.analysis.stats import Effect, Estimate, normal_limit
+from designkit.engine import CardDesign
+from designkit.simulation.setup import GameSetup
+
+
+class CardMetrics(Metric):
+    names = ("impact.NAME", "worst_card")
+
+    def estimates(self, setup: GameSetup) -> Estimates:
+        return {}
+
+    @staticmethod
+    def number_format(value: float) -> str:
+        return ".1%"
+
+
+def impact_names(designs: Sequence[CardDesign]) -> list[str]:
+    """The metric of each design. Where a name repeats, the later ones are numbered."""
+    seen: Counter[str] = Counter()
+    names = []
+    for design in designs:
+        seen[name := " ".join(design.name.split())] += 1
+        names.append(f"impact.{name}" + (f" ({seen[name]})" if seen[name] > 1 else ""))
+    return names
+
+
+def card_estimates(
+    designs: Sequence[CardDesign], impacts: Mapping[int, Impact], distances: Mapping[int, Effect]
+) -> Estimates:
+    """Chance picks the worst card, so its interval holds for all the cards at once."""
+    names = impact_names(designs)
+    estimates = {names[index]: impact.effect.estimate for index, impact in sorted(impacts.items())}
+    if not distances:
+        return estimates
+    limit = normal_limit(tests=len(distances))
+    value, low, high = (
+        max(abs(size) + way * limit * error for size, error in distances.values()) for way in (0, -1, 1)
+    )
+    return {"worst_card": Estimate(value, max(0.0, low), high)} | estimates

@@ -1,0 +1,55 @@
+"""How far the bots can be trusted, and what to do where they cannot."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from designkit.analysis.evidence import Evidence
+from designkit.analysis.stats import percent
+from designkit.simulation.option_names import NOTHING
+from designkit.simulation.strategies import Strategy
+
+
+@dataclass(frozen=True)
+class Trust:
+    verdict: Literal["settled", "learning", "beaten"]
+    text: str
+
+
+def trust(evidence: Evidence) -> Trust | None:
+    """None if no learner played, or it has not been checked yet."""
+    if evidence.still_learning is None:
+        return None
+    more = "Play again with " + ("more --train" if evidence.effort == "thorough" else "--effort thorough")
+    winners = [exploit for exploit in evidence.exploits if exploit.beats]
+    if evidence.stronger_bots:
+        bot = max(evidence.stronger_bots, key=lambda each: each.wins.value)
+        return Trust(
+            "beaten",
+            f"The bots are beaten by your bot {bot.name}, so these figures describe weaker play than yours. "
+            f"{more}, or with --bots {bot.name}.",
+        )
+    if winners:
+        best = max(winners, key=lambda each: each.wins.value)
+        rule = f"{strategy_words(best.strategy)} wins {percent(best.wins.value)}"
+        lesson = (
+            " They beat it once they had trained against it, so the game is not at fault." * best.answered
+        )
+        return Trust(
+            "beaten", f"The bots are beaten by a simple rule: {rule}.{lesson} {more} before you act."
+        )
+    if evidence.still_learning:
+        text = f"The bots were still getting better when training ended. {more} before a large change."
+        return Trust("learning", text)
+    tried = evidence.strategies_tried
+    unbeaten = f", and none of {tried} simple strategies beats them" if tried and tried > 1 else ""
+    return Trust("settled", f"The bots are settled: the end of training gained little{unbeaten}.")
+
+
+def strategy_words(strategy: Strategy) -> str:
+    """As the subject of a sentence."""
+    where = f" at “{strategy.question}”" if strategy.question else ""
+    if strategy.rule in ("highest", "lowest"):
+        return f"always choosing the {strategy.rule} {strategy.subject}{where}"
+    if strategy.subject == NOTHING:
+        return f"{strategy.rule} passing{where}"
+    return f"{strategy.rule} choosing {strategy.subject}{where}"

@@ -1,0 +1,33 @@
+"""`[patches.NAME]` in game.toml: several changes that are tried together."""
+
+from designkit.errors import DesignError, UsageError, suggest
+from designkit.project.changes.in_memory import Change, apply_changes, parse_count, parse_set
+from designkit.project.model import Project
+from designkit.project.settings.parsing import key_place
+
+
+def patch_changes(project: Project, name: str, mode: str | None = None) -> list[Change]:
+    """Each is tried here, so that a wrong one is reported at its line."""
+    if name not in project.patches or project.settings_path is None:
+        how = f'Add [patches.{name}] to game.toml, with a line like set = ["Otter.cost=3", "target=12"].'
+        raise UsageError(f"There is no patch '{name}'.", "--patch", suggest(name, project.patches) or how)
+    changes = []
+    for key, parse in (("count", parse_count), ("set", parse_set)):
+        texts = project.patches[name].get(key, [])
+        for text in [texts] if isinstance(texts, str) else texts:
+            try:
+                changes.append(change := parse(text))
+                if len(change.values) > 1:
+                    raise UsageError(
+                        f"'{text}' is a range of values.", remedy="A patch takes one value for each."
+                    )
+                apply_changes(project, [change], mode)
+            except DesignError as error:
+                where = key_place(project.settings_path, ("patches", name, key))
+                raise DesignError(f"In the patch '{name}': {error.cause}", where, error.remedy) from None
+    if not changes:
+        where = key_place(project.settings_path, ("patches", name))
+        raise DesignError(
+            f"The patch '{name}' changes nothing.", where, "Give it a list called set or count."
+        )
+    return changes
