@@ -15,8 +15,8 @@ from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
+from designkit.analysis.experiment import Plan, prepare
 from designkit.analysis.metrics.wins import Wins
-from designkit.analysis.playtesting import Plan, prepare
 from designkit.project import apply_changes, load, parse_set
 from designkit.simulation.pool import open_pool
 from designkit.simulation.runner import enter

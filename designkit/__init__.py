@@ -16,6 +16,7 @@ _COMMANDS = {
     "cards": "commands.cards",
     "count": "commands.count",
     "odds": "commands.odds",
+    "looks": "commands.looks",
     "print": "commands.print",
     "box": "commands.box",
     "export": "commands.export",
@@ -49,6 +50,7 @@ if TYPE_CHECKING:  # the same names again, for editors and mypy
     from designkit.commands.count import count as count
     from designkit.commands.export import export as export
     from designkit.commands.kits import list_kits as list_kits
+    from designkit.commands.looks import looks as looks
     from designkit.commands.new import new as new
     from designkit.commands.odds import odds as odds
     from designkit.commands.play import play as play

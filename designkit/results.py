@@ -45,6 +45,27 @@ class KitsResult(TypedDict):
     kits: list[KitFacts]
 
 
+class LookFacts(TypedDict):
+    name: str
+    about: str
+
+
+class ColumnRole(TypedDict):
+    list: str
+    column: str
+    role: str
+    why: str
+
+
+class LooksResult(TypedDict):
+    looks: list[LookFacts]
+    look: str | None  # the game's
+    columns: list[ColumnRole]
+    files: list[str]
+    notes: list[str]
+    warnings: list[str]
+
+
 class UnplayedText(TypedDict):
     name: str
     text: str

@@ -143,9 +143,6 @@ class Trainer:
     def _next_stage(self) -> None:
         if self.record.stopped_early or self.stage >= min(STAGES - 1, int(self.progress * STAGES)):
             return
-        print(
-            "   stage", self.stage, round(self.gain.size, 3), round(self.gain.error, 3), round(self.per_game)
-        )
         if not self.by_games and self.stage > 1 and self.gain.size + 2 * self.gain.error < LEAST_GAIN:
             self.budget = min(self.budget, self.done + COOLING * self.budget)
             self.record = replace(self.record, stopped_early=True)

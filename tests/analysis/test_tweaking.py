@@ -10,8 +10,8 @@ from workbench import run, write_game
 
 import designkit
 from designkit.analysis.comparing import Variant, compare_variants
-from designkit.analysis.playtesting import playtest_project
 from designkit.analysis.experiment import Plan, prepare
+from designkit.analysis.playtesting import playtest_project
 from designkit.project import apply_changes, cache_folder, load, parse_count, parse_set
 from designkit.simulation.pool import open_pool
 

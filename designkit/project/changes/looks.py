@@ -69,7 +69,9 @@ def templates_set_aside(project: Project, cards: CardList) -> dict[str, str]:
         entries = card_entries(tomllib.loads(_SET_ASIDE.sub(r"\1\2", text)))
     except ValueError:
         return {}
-    entry = next((entry for entry in entries if names_list(entry, project.folder, cards)), {})
+    entry: Mapping[str, Any] = next(
+        (entry for entry in entries if names_list(entry, project.folder, cards)), {}
+    )
     return {key: entry[key] or "" for key in ("template", "back") if key in entry}
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
-from designkit.analysis.playtesting import prepare
+from designkit.analysis.experiment import prepare
 from designkit.commands.shared.request import Request
 from designkit.errors import DesignError, place
 from designkit.options import Progress
