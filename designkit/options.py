@@ -105,7 +105,8 @@ class PlayOptions(ReadingOptions, total=False):
         str,
         Flag("learner, random, search, search:N or your own; learner,random mixes.", "NAMES", DEFAULT_BOTS),
     ]
-    train: Annotated[int | None, Flag("Games that the learner trains on.", "N")]
+    effort: Annotated[str, Flag("How long the learner trains: quick, normal or thorough.", "WORD", "normal")]
+    train: Annotated[int | None, Flag("Games that the learner trains on, in place of --effort.", "N")]
     set: Annotated[Repeated, Flag('An option or a cell: target=12, "Otter.cost=3".', "KEY=VALUE")]
     count: Annotated[Repeated, Flag('A count: "Otter: 6", "Otter: +2".', "CHANGE")]
     patch: Annotated[Repeated, Flag("A named set of changes from game.toml.", "NAME")]

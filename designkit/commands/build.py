@@ -21,6 +21,7 @@ class BuildOptions(ReadingOptions, total=False):
     players: Annotated[int | None, Flag("Players in the playtest. Default: 4, or the nearest.", "N")]
     games: Annotated[int | None, Flag("Games in each playtest. Default: 2000.", "N", minimum=1)]
     bots: Annotated[str | None, Flag("Who plays: learner (the default), random or search.", "NAMES")]
+    effort: Annotated[str, Flag("How long the learner trains: quick, normal or thorough.", "WORD", "quick")]
     seed: Annotated[int | None, Flag("Another seed plays other games. Default: 0.", "N")]
     jobs: Annotated[int | None, Flag("Processes to play in. Default: one a core.", "N", minimum=1)]
 
