@@ -408,6 +408,8 @@ class TuneResult(TypedDict):
     result: PlaytestResult
     tried: int
     unplayable: list[str]
+    proposed: list[str]  # the ranges, where none were given
+    off_curve: list[str]  # cards that the change puts there, for which it is not `met`
     written: list[str]
     notes: list[str]
     warnings: list[str]

@@ -101,7 +101,7 @@ class Experiment:
 
     def variant(self, changes: Iterable[Change]) -> "Experiment":
         """The same with some changes, and the same goals."""
-        project = apply_changes(self.project, changes, self.mode.name or None)
+        project = apply_changes(self.project, changes, self.plan.mode)
         mode = replace(pick_mode(project, self.mode.name), goals=self.mode.goals)
         setup = make_setup(project, mode, self.setup.players)
         return replace(self, project=project, mode=mode, setup=setup, unchanged=self.unchanged or self.setup)

@@ -46,6 +46,7 @@ def run_playtest(
         testers += parse_bots(plan.skill, experiment.setup)[:1]
     playtest = experiment.summarise(Tally())
     lineup = experiment.lineup()
+    playtest.evidence.unread = lineup.policy.index.unread if lineup.policy else ()
     try:
         experiment.progress("Playing", 0, plan.games)
         shown = 0.0

@@ -32,7 +32,7 @@ def playtest(
     from designkit.commands.shared.request import Request
     from designkit.project import output_path, write_output
     from designkit.reports.pages import playtest_page
-    from designkit.reports.playtests import playtest_summary, tables_summary
+    from designkit.reports.playtests import playtest_summary, tables_summary, unread_warnings
     from designkit.simulation.pool import open_pool
 
     requests = [Request.of(game, options, players=number, skill=skill) for number in _player_counts(players)]
@@ -60,7 +60,9 @@ def playtest(
         {**playtest_json(each), "replay": replay} for each, replay in zip(playtests, replays, strict=True)
     ]
     result: PlaytestResult = tables[0] if len(requests) == 1 else {"results": tables}
-    result.update({"warnings": project.warnings + warnings, "files": [str(path)]})
+    result.update(
+        {"warnings": project.warnings + warnings + unread_warnings(playtests), "files": [str(path)]}
+    )
 
     def summary() -> str:
         return playtest_summary(playtests[0], replays[0]) if len(requests) == 1 else tables_summary(playtests)

@@ -7,7 +7,7 @@ from designkit.options import Flag, GameName, Players, PlaytestOptions, Progress
 from designkit.results import TuneResult
 
 
-@command('tune my-game --goal turns=40..60 --count "Otter: 0..8" --set target=10..20')
+@command("tune my-game", 'tune my-game --goal turns=40..60 --count "Otter: 0..8" --set target=10..20')
 def tune(
     game: GameName,
     *,
@@ -18,7 +18,10 @@ def tune(
     progress: Progress | None = None,
     **options: Unpack[PlaytestOptions],
 ) -> Output[TuneResult]:
-    """Find the smallest change within the ranges that meets the goals. Runs rules.py."""
+    """Find the smallest change that meets the goals. Runs rules.py.
+
+    It varies the ranges that you give. With none, it proposes its own from a playtest's findings.
+    """
     from designkit.analysis.experiment import prepare
     from designkit.analysis.goals import check_goal
     from designkit.analysis.to_json import playtest_json
@@ -30,15 +33,10 @@ def tune(
 
     request = Request.of(game, options, players=players)
     asked = {name: parse_range(span) for name, span in map(_split_goal, listed(goal))}
-    if not request.changes:
-        raise UsageError(
-            "There is nothing to vary.",
-            remedy='Add a range, like --count "Otter: 0..8" or --set target=15..25',
-        )
     if trials < 1:
         raise UsageError(f"{trials} trials find nothing.", "--trials", "Give 1 or more.")
     project = load(game, request.reading)
-    unchanged = replace(request, changes=())
+    unchanged = replace(request, changes=(), patches=())
     with open_pool(options["jobs"], options["cluster"]) as pool, unchanged.offering_replay():
         base = prepare(project, request.plan, pool, progress)
         for name in asked:
@@ -47,7 +45,7 @@ def tune(
             raise UsageError(
                 "There is no goal.", remedy="Add one, like --goal turns=40..60, or [goals] in game.toml."
             )
-        tuned = tune_game(with_goals(base, goals), request.changes, trials)
+        tuned = tune_game(with_goals(base, goals), request.all_changes(project), trials)
     try:
         written = write_changes(project, tuned.changes, base.mode.name or None) if write and tuned.met else []
     except DesignError as error:  # the search took long, and its answer must not be lost with the write
@@ -60,7 +58,9 @@ def tune(
         "changes": [change.label for change in tuned.changes],
         "result": playtest_json(tuned.playtest),
         "tried": tuned.tried,
-        "unplayable": tuned.unplayable,
+        "unplayable": list(tuned.unplayable),
+        "proposed": [change.label for change in tuned.proposed],
+        "off_curve": list(tuned.pushed_off),
         "written": [str(path) for path in written],
         "notes": ["Nothing was written, since the goals were not met."] if write and not tuned.met else [],
         "warnings": project.warnings,

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -10,13 +11,14 @@ from designkit.errors import DesignError, UsageError, place
 from designkit.project.files import cache_folder, safe_name
 from designkit.project.kinds import KINDS
 from designkit.project.kits import kit_spec, with_kit
-from designkit.project.looks import find_look
+from designkit.project.looks import find_look, in_look
 from designkit.project.model import CardList, Project, Reading
 from designkit.project.modes import read_modes
 from designkit.project.reader.counts import check_total
 from designkit.project.reader.formats.google import is_address, local_copy
 from designkit.project.reader.sheets import read_lists, renamed
-from designkit.project.roles import parse_role, role_pairs, unknown_columns, with_roles
+from designkit.project.roles import role_flags, role_pairs, unknown_columns, with_roles
+from designkit.project.settings.entries import card_entries, names_file
 from designkit.project.settings.parsing import key_place, read_settings
 from designkit.project.workspace import RULES, SETTINGS, locate, usual_list, workspace_of
 
@@ -33,7 +35,7 @@ def load(game: str | Path, reading: Reading = Reading()) -> Project:  # noqa: B0
         return _bare("sheet", Path.cwd(), lists, reading)
     path, bundled = locate(game)
     if not path.is_dir():
-        return _bare(path.stem, path.parent, read_lists(path, reading, path.stem), reading)
+        return _bare(path.stem, path.parent, _bare_lists(path, reading), reading)
 
     settings_path = path / SETTINGS
     settings, digest = read_settings(settings_path) if settings_path.exists() else ({}, "")
@@ -89,6 +91,22 @@ def _bare(name: str, folder: Path, lists: list[CardList], reading: Reading) -> P
     )
     check_total(project.designs, place(lists[0].path))
     return project
+
+
+def _bare_lists(path: Path, flags: Reading) -> list[CardList]:
+    """A game.toml beside the list counts only if it gives this list a look or roles."""
+    with suppress(DesignError):
+        entries = (
+            card_entries(read_settings(path.parent / SETTINGS)[0])
+            if (path.parent / SETTINGS).is_file()
+            else []
+        )
+        own = [entry for entry in entries if names_file(entry, path.parent, path)]
+        if len(own) == 1 and own[0].keys() & {"look", "roles"}:
+            lists = read_lists(path, _merged(own[0], flags), path.stem)
+            roles = role_pairs(own[0].get("roles", {}))
+            return [replace(with_roles(cards, roles), look=own[0].get("look")) for cards in lists]
+    return read_lists(path, flags, path.stem)
 
 
 def _allowed(reading: Reading, *more: Path) -> tuple[Path, ...]:
@@ -147,19 +165,14 @@ def _game_lists(folder: Path, entries: Any, flags: Reading) -> Iterator[CardList
 
 def _as_flags_say(lists: list[CardList], flags: Reading) -> tuple[CardList, ...]:
     """With `--role`, and with `--look` in place of the cards' own templates."""
-    roles = list(map(parse_role, [flags.role] if isinstance(flags.role, str) else flags.role or ()))
+    roles = role_flags(flags)
     for cause, remedy in unknown_columns(lists, roles):
         raise UsageError(cause, "--role", remedy)
     lists = [with_roles(cards, roles) for cards in lists]
     if flags.look is None:
         return tuple(lists)
     look = find_look(flags.look).name
-    return tuple(
-        replace(cards, look=look, template=None, back="" if cards.back == "" else None)
-        if cards.kind == "card"
-        else cards
-        for cards in lists
-    )
+    return tuple(in_look(cards, look) for cards in lists)
 
 
 def _as_component(cards: CardList, entry: Mapping[str, Any]) -> CardList:

@@ -65,7 +65,9 @@ def _without_tags(text: str) -> str:
             if name in ("ul", "ol") and lists:
                 lists.pop()
         elif name in ("img", "sprite") and (source := _SOURCE.search(rest)):
-            written[index] = "{" + source[source.lastindex or 0].replace("\\", "/").removeprefix("./") + "}"
+            path = source[source.lastindex or 0].replace("\\", "/").removeprefix("./")
+            if name == "sprite" or "." in path or "/" in path:
+                written[index] = "{" + path + "}"
         elif name == "hr" and (typed.islower() or rest):
             written[index] = _BREAK
         elif name in _PAIRED:

@@ -61,7 +61,7 @@ def header_key(header: str) -> str:
 @lru_cache(maxsize=4096)
 def _keys(header: str) -> set[str]:
     key = header_key(re.sub(r"\(.*\)", "", header)) or header_key(header)
-    return {key, _FILLER.sub("", key), _JOINED.sub("", key)}
+    return {key, _FILLER.sub("", key), _JOINED.sub("", key, count=1), _JOINED.sub("", key)}
 
 
 def headers_named(names: str, headers: Sequence[str]) -> list[str]:

@@ -123,7 +123,13 @@ def tune_summary(tuned: Tuned, written: Sequence[Path]) -> str:
     lines += [f"  {change.label}" for change in tuned.changes]
     lines += ["", f"On fresh seeds ({played_by(tuned.playtest)}):"]
     lines += [f"  {goal_words(goal)}" for goal in tuned.playtest.goals]
-    lines += ["", f"{tuned.tried} candidates were tried."]
+    if tuned.pushed_off:
+        lines.append(f"  This change puts {', '.join(tuned.pushed_off)} off the curve, so it does not count.")
+    lines += [line for text in fault_texts(tuned.playtest) for line in wrapped(text, "  * ")]
+    for bot, goals in tuned.other_bots.items():
+        lines += [f"Between your {bot} bots:", *(f"  {goal_words(goal)}" for goal in goals)]
+    ranges = ", ".join(change.label for change in tuned.proposed)
+    lines += ["", *wrapped(f"{tuned.tried} candidates were tried{f', within {ranges}' * bool(ranges)}.", "")]
     if tuned.unplayable:
         lines.append(f"{len(tuned.unplayable)} could not be played, such as {tuned.unplayable[0]}")
     if not tuned.met:

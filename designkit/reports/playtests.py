@@ -49,6 +49,12 @@ def trust_words(playtest: Playtest) -> str:
     return " ".join(filter(None, [words, *playtest.evidence.notes]))
 
 
+def unread_warnings(playtests: Sequence[Playtest]) -> list[str]:
+    unread = list(dict.fromkeys(name for each in playtests for name in each.evidence.unread))
+    remedy = "It reads cards, piles, players, numbers and words, and lists, dicts and objects made of those."
+    return [f"The learner cannot read {_some(unread)}, and so may play badly. {remedy}"] if unread else []
+
+
 def decided_words(playtest: Playtest) -> str:
     if (suspense := playtest.evidence.suspense) is None:
         return ""

@@ -93,7 +93,7 @@ def test_rules_that_share_a_variable_between_games_are_played_one_game_at_a_time
     """
     game = write_game({"cards.csv": "name\nBall\n", "rules.py": rules})
     turns = playtested(pool, game, bots="learner,search:4", games=40, train=40)["turns"]
-    assert turns["min"] == turns["max"] == 5
+    assert turns["p10"] == turns["p90"] == turns["mean"] == 5
 
 
 def test_each_game_of_a_playtest_goes_the_same_when_it_is_played_alone(pool):

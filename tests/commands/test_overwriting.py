@@ -125,6 +125,7 @@ _WRITING_FUNCTIONS = re.compile(
 )
 # Files that write for themselves, and why that cannot harm a designer's file.
 ALLOWED = {
+    "bots/policy.py": "only into memory",
     "project/cache.py": "only inside the cache folder",
     "project/reader/formats/google.py": "only the copy of a sheet, under a name made from its address",
     "simulation/pool.py": "only removes the temporary folder that it made",

@@ -145,7 +145,10 @@ def test_art_above_the_list_is_found_once_its_folder_is_allowed_and_is_warned_of
     [warning] = designkit.print("data/cards.csv")["warnings"]
     assert '--allow-folder "."' in warning
     assert "and 23 more" in warning
-    assert designkit.check("data/cards.csv", allow_folder=["."])["problems"][0]["card"] == "Ship 1"
+    problems = designkit.check("data/cards.csv", allow_folder=["."])["problems"]
+    assert {each["card"] for each in problems if each["kind"] == "missing-art"} == {
+        f"Ship {n}" for n in range(1, 30)
+    }
 
 
 @pytest.mark.parametrize("cell", ["C:\\Users\\kim\\game\\art\\owl.png", "res://art/owl.png", "/art/owl.png"])

@@ -53,8 +53,10 @@ def test_a_list_as_it_stands():
     assert (
         designkit.playtest("mine", **QUICK, set="Bolt.amount=25")["turns"]["mean"] < result["turns"]["mean"]
     )
-    designkit.print("mine", set="Bolt.amount=25")
-    assert "Deal 25 damage." in words_in("output/mine/cards.pdf")
+    short = {"goal": ["turns=..6", "seat_gap=0..1", "side_gap=0..1"], "set": "Bolt.amount=2|24"}
+    assert designkit.tune("mine", **QUICK | short, write=True)["options"] == {"Bolt.amount": 24}
+    designkit.print("mine")
+    assert "Deal 24 damage." in words_in("output/mine/cards.pdf")
 
 
 def test_stand_in_rules_say_so_and_name_the_kit():

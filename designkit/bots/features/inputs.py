@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
+from math import prod
 
 import numpy as np
 
@@ -147,8 +148,8 @@ def _squashed(amounts: Floats) -> Floats:
 
 
 def _side_by_side(parts: list[np.ndarray]) -> Floats:
-    count = len(parts[0])
-    return np.concatenate([part.reshape(count, -1) for part in parts], axis=1, dtype=np.float32)
+    flat = [part.reshape(len(part), prod(part.shape[1:])) for part in parts]
+    return np.concatenate(flat, axis=1, dtype=np.float32)
 
 
 def _lookups(names: list[str], keys: list[str], nothing: int) -> Ints:

@@ -189,13 +189,18 @@ class ContentStream:
     def _text(self, text: TextMark, alpha: float) -> None:
         runs, edge = text.runs, 2 * text.outline_width if text.outline else 0
         if text.shadow or text.outline:
-            # These repeat the text, which a search should find only once.
+            # These repeat the text, which a search should find only once. Chromium also skips text
+            # that matches what it has just passed over, so the copies stand for spaces.
+            copies = [
+                run._replace(glyphs=tuple(each._replace(text=" " * bool(each.text)) for each in run.glyphs))
+                for run in runs
+            ]
             self.code.append("/Span << /ActualText () >> BDC")
             if shadow := text.shadow:
                 self.code.append(f"q 1 0 0 1 {numbers(*text.shadow_offset)}cm")
-                self.code += [*(self._run(run, shadow, alpha, edge) for run in runs), "Q"]
+                self.code += [*(self._run(run, shadow, alpha, edge) for run in copies), "Q"]
             if text.outline:
-                self.code += [self._run(run, text.outline, alpha, edge) for run in runs]
+                self.code += [self._run(run, text.outline, alpha, edge) for run in copies]
             self.code.append("EMC")
         for run in runs:
             paint: Paint = run.colour or text.fill

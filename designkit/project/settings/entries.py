@@ -15,14 +15,17 @@ def card_entries(settings: Mapping[str, Any]) -> list[Any]:
     return list(entries) if isinstance(entries, list) else [entries]
 
 
-def names_list(entry: Mapping[str, Any], folder: Path, cards: CardList) -> bool:
-    """Whether the entry reads this list's file, and its sheet."""
+def names_file(entry: Mapping[str, Any], folder: Path, path: Path) -> bool:
     source = str(entry.get("list", ""))
     try:
-        path = folder / source.replace("\\", "/") if source else usual_list(folder)
+        return same_file(folder / source.replace("\\", "/") if source else usual_list(folder), path)
     except DesignError:
         return False
-    if source != cards.origin.address and not same_file(path, cards.path):
+
+
+def names_list(entry: Mapping[str, Any], folder: Path, cards: CardList) -> bool:
+    """Whether the entry reads this list's file, and its sheet."""
+    if entry.get("list", "") != cards.origin.address and not names_file(entry, folder, cards.path):
         return False
     sheets = str(entry.get("sheet", "")).casefold()
     return not sheets or sheets.isdecimal() or (cards.origin.sheet or "").strip().casefold() in sheets

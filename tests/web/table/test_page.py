@@ -138,6 +138,8 @@ def test_a_whole_evening_by_tap_and_by_key(serve, sit):
     )
     server = serve(
         write_game({"cards.csv": cards, "game.toml": "players = [2, 2]", "rules.py": rules}),
+        "--seed",
+        1,
         "--train",
         20,
         "--jobs",

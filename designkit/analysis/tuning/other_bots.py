@@ -1,0 +1,35 @@
+"""Fairness between the designer's own bots. A balance that holds for one style of play alone is fragile."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from designkit.analysis.checks.own_bots import own_bots
+from designkit.analysis.experiment import Experiment
+from designkit.analysis.goals import JudgedGoal, judge
+from designkit.analysis.metrics import measure
+from designkit.analysis.metrics.wins import Wins
+from designkit.simulation.rules.errors import RulesError
+from designkit.simulation.setup import Lineup
+
+FAIRNESS = ("seat_gap", "side_gap")
+SCREENING_GAMES = 400
+LEAST_SHARE = 0.6  # of a fair share of the wins, against the learner
+
+
+def sound_bots(experiment: Experiment, lineup: Lineup) -> Iterator[str]:
+    """Those that hold their own against the learner. None where no goal is about fairness."""
+    players = experiment.setup.players
+    if lineup.policy is None or players == 1 or not set(FAIRNESS) & set(experiment.mode.goals):
+        return
+    for bot in own_bots(experiment):
+        with suppress(RulesError):  # it may be written for another mode
+            table = Lineup((bot, *["learner"] * (players - 1)), lineup.policy)
+            wins = experiment.play(table, range(1, SCREENING_GAMES + 1), "Playing your bots")[Wins]
+            if wins.bot_rates()[bot].value > LEAST_SHARE * wins.win_rate().value / players:
+                yield bot
+
+
+def fairness_between(experiment: Experiment, bot: str) -> list[JudgedGoal]:
+    goals = {name: goal for name, goal in experiment.mode.goals.items() if name in FAIRNESS}
+    table, games = Lineup((bot,) * experiment.setup.players), range(1, experiment.plan.games + 1)
+    return judge(measure(experiment.setup, experiment.play(table, games, "Playing your bots"), goals), goals)

@@ -1,0 +1,45 @@
+"""The things that `tune` may vary, and how large a change each of their values is."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+from designkit.analysis.experiment import Experiment
+from designkit.project import Change, current_value, select
+
+
+@dataclass(frozen=True)
+class Parameter:
+    change: Change
+    values: tuple[Any, ...]
+    sizes: tuple[float, ...]  # how far each value is from where the search starts
+    now: Any  # the value that changes nothing
+
+    @property
+    def start(self) -> int:
+        return self.sizes.index(min(self.sizes))
+
+    def change_to(self, index: int) -> Change | None:
+        return None if self.values[index] == self.now else self.change.with_value(self.values[index])
+
+
+def value_in(experiment: Experiment, change: Change) -> Any:
+    """None where the selected cards differ."""
+    return current_value(experiment.project, change, experiment.mode.name or None, experiment.setup.players)
+
+
+def parameter(base: Experiment, change: Change, start: float | None = None) -> Parameter:
+    """The search starts from the game as it is, unless a finding has suggested a value."""
+    now = value_in(base, change)
+    if now is None and start is None:  # leaving the cards as they are is a choice too
+        return Parameter(change, (None, *change.values), (0.0, *[1.0] * len(change.values)), None)
+    origin = now if start is None else start
+    if not all(type(value) in (int, float) for value in (origin, *change.values)):
+        return Parameter(change, change.values, tuple(float(value != now) for value in change.values), now)
+    values = tuple(sorted(change.values))
+    # A count is measured in cards; another number in tenths of what it was, or in ones where it is small.
+    if change.kind == "count":
+        unit = 1 / len(select(base.project.designs, change.target))
+    else:
+        unit = max(abs(origin) / 10, min((b - a for a, b in pairwise(values)), default=1))
+    return Parameter(change, values, tuple(abs(value - origin) / unit for value in values), now)
