@@ -340,6 +340,45 @@ class UnreachedParts(TypedDict):
     lines: list[LineRange]
 
 
+class PeopleTable(TypedDict):
+    players: int
+    games: int
+    turns: float
+    minutes: float
+    win_rate: float  # of a seat that a person played
+
+
+class PeopleQuestion(TypedDict):
+    question: str
+    decisions: int
+    seconds: float  # the median
+
+
+class PeoplePick(TypedDict):
+    question: str
+    option: str
+    offers: int
+    picks: int
+    bots: float | None  # their pick rate
+
+
+class PeopleComment(TypedDict):
+    name: str
+    card: str | None
+    text: str
+
+
+class PeopleFigures(TypedDict):
+    games: int
+    other_versions: int  # of those games, how many had other cards, options or rules
+    tables: list[PeopleTable]  # by the number of players
+    questions: list[PeopleQuestion]
+    picks: list[PeoplePick]
+    fun: list[int]
+    length: dict[str, int]
+    comments: list[PeopleComment]
+
+
 class PlaytestResult(TypedDict, total=False):
     """One playtest. With a range of players it holds only `results`, `warnings` and `files`."""
 
@@ -371,6 +410,7 @@ class PlaytestResult(TypedDict, total=False):
     decided: DecidedFigures | None
     unreached: UnreachedParts
     left_out: list[str]
+    people: PeopleFigures | None
     seed: int
     interrupted: bool
     replay: str

@@ -26,6 +26,7 @@ from designkit.analysis.metrics.wins import Wins, seat_shares, side_shares
 from designkit.analysis.stats import Estimate, normal_limit
 from designkit.analysis.trust import Trust, trust
 from designkit.project import Change, Design, Mode, Project
+from designkit.results import PeopleFigures
 from designkit.simulation.measuring.tally import Tally
 from designkit.simulation.setup import GameSetup
 
@@ -89,6 +90,7 @@ class Playtest:
     skill: Mapping[str, Skill] = field(default_factory=dict)  # by bot
     evidence: Evidence = field(default_factory=Evidence)
     findings: Sequence[Finding] = ()  # those that lead, and then the rest; the worst first
+    people: PeopleFigures | None = None  # from the games at the table
     interrupted: bool = False
 
     @property

@@ -90,6 +90,7 @@ def playtest_json(playtest: Playtest) -> PlaytestResult:
         "decided": _decided(evidence.suspense) if evidence.suspense else None,
         "unreached": _unreached(playtest),
         "left_out": evidence.notes,
+        "people": playtest.people,
         "seed": playtest.seed,
     }
     if playtest.interrupted:

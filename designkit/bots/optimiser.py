@@ -1,4 +1,4 @@
-"""Adam (Kingma and Ba, 2015)."""
+"""Adam with decoupled weight decay (Loshchilov and Hutter, 2019)."""
 
 import numpy as np
 
@@ -6,6 +6,7 @@ from designkit.bots.network import Network
 
 WARM_UP = 20  # steps
 BETA = 0.9
+DECAY = 0.5  # of each weight, times the step; what only luck has taught then fades
 
 
 class Optimiser:
@@ -31,4 +32,5 @@ class Optimiser:
         np.sqrt(variance, out=gradient)
         np.divide(momentum, gradient, out=gradient)
         gradient *= size * (1 - 0.99**self.steps) ** 0.5 / (1 - BETA**self.steps)
+        self.network.weights *= 1 - DECAY * size
         self.network.weights -= gradient

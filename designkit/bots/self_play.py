@@ -18,7 +18,8 @@ from designkit.engine.sight import notice
 MOST_OFFERED = 64  # of more options, the learner trains on a sample, which has the first and the last
 OPTIONS_A_DECISION = 24  # a decision with more counts as several, since it costs as much
 LEAST_A_GAME = 4  # likewise for the shortest games
-LAM = 0.8
+FADING = 1.5  # λ is 1 less this over the root of the decisions that a seat makes in a game
+LEAST_LAMBDA = 0.6
 
 
 @dataclass(frozen=True)
@@ -105,7 +106,7 @@ class SelfPlay:
             return Trajectories(none, none, none, none, none, none, none, none, self.games, self.cost)
         chosen, logs, sharp, leads, values = map(np.concatenate, zip(*self.outputs, strict=True))
         length = self.count / sum(bool(numbers) for numbers, _, _ in self.finished)
-        fade = max(0.6, 1 - LAM / length**0.5)
+        fade = max(LEAST_LAMBDA, 1 - FADING / length**0.5)
         expected = values.tolist()
         returns = expected.copy()
         for numbers, won, margin in self.finished:

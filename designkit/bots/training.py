@@ -24,8 +24,8 @@ PASSES = 3
 MOST_BYTES = 150_000_000  # of inputs, kept between passes
 # Each at the start of training, and at its end.
 STEP = 0.002, 0.0002
-ENTROPY = 0.04, 0.01
-MARGIN_SHARE = 1.0, 0.3
+ENTROPY = 0.05, 0.01
+MARGIN_SHARE = 2.5, 0.5
 
 STAGES = 5  # in each, the learner is measured against itself at the start of the stage before
 LEAST_GAIN = 0.01  # in wins a game; a stage that surely gained less brings training to an end

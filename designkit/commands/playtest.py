@@ -26,6 +26,7 @@ def playtest(
 ) -> Output[PlaytestResult]:
     """Play thousands of games, and say what is wrong. Runs rules.py."""
     from designkit.analysis.experiment import prepare
+    from designkit.analysis.people import people_figures
     from designkit.analysis.playtesting import run_playtest
     from designkit.analysis.summary import Playtest
     from designkit.analysis.to_json import playtest_json
@@ -34,6 +35,7 @@ def playtest(
     from designkit.reports.pages import playtest_page
     from designkit.reports.playtests import playtest_summary, tables_summary, unread_warnings
     from designkit.simulation.pool import open_pool
+    from designkit.simulation.table_records import load_records
 
     requests = [Request.of(game, options, players=number, skill=skill) for number in _player_counts(players)]
     project = requests[0].project()
@@ -51,6 +53,8 @@ def playtest(
                 playtests[-1] = replace(playtests[-1], interrupted=True)
             if playtests[-1].interrupted:
                 break
+    records, unreadable = load_records(project)
+    playtests = [replace(each, people=people_figures(each, records)) for each in playtests]
     replays = [request.replay_command("K") for request in requests[: len(playtests)]]
     changes = [*requests[0].patches, *(change.label for change in requests[0].changes)]
     page, warnings = playtest_page(playtests, replays, changes)
@@ -61,7 +65,10 @@ def playtest(
     ]
     result: PlaytestResult = tables[0] if len(requests) == 1 else {"results": tables}
     result.update(
-        {"warnings": project.warnings + warnings + unread_warnings(playtests), "files": [str(path)]}
+        {
+            "warnings": [*project.warnings, *warnings, *unreadable, *unread_warnings(playtests)],
+            "files": [str(path)],
+        }
     )
 
     def summary() -> str:

@@ -4,21 +4,20 @@ from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from itertools import islice
 from numbers import Number
 from random import Random
 from types import ModuleType
 from typing import Any
 
-from designkit.engine.card import Card
+from designkit.engine.card import Card, design_index
 from designkit.engine.game import Game, Player
 from designkit.engine.match import Match
 from designkit.engine.pile import EVERYONE, Pile
 from designkit.engine.places import ROOT, OnCard, Place, Record, Seat, SeenCard, SeenPile, Value
 
 ENGINE_NAMES = frozenset({"players", "next_player", "options", "random", "seat"})
-_new = object.__new__
 DEEPEST = 8
 SEQUENCES = (list, tuple, deque)
 PLAIN: frozenset[Any] = frozenset({type(None), bool, int, float, str})
@@ -70,6 +69,11 @@ def _public(place: Place, names: tuple[str, ...]) -> list[tuple[str, Place]]:
     return [(name, place[name]) for name in names if name[0] != "_" and name not in ENGINE_NAMES]
 
 
+@lru_cache(maxsize=1024)
+def _unseen_pile(size: int, owner: int | None) -> SeenPile:
+    return SeenPile([None] * size, False, owner)
+
+
 def _fields(thing: Any) -> dict[str, Any] | None:
     """The public attributes of one of the designer's objects; None for a thing that has no attributes."""
     slots = [name for kind in type(thing).__mro__ for name in getattr(kind, "__slots__", ())]
@@ -98,14 +102,21 @@ class _Walk:
             self.values[place] = SeenCard(None) if shown.design is None else shown
 
     def _attributes(self, holders: list[tuple[Place, Player | Game]]) -> None:
-        values, add_pile = self.values, self._pile
+        values, piles, places, bit = self.values, self.piles, self.places, self.bit
         for root, holder in holders:
             attributes = holder.__dict__
             for name, place in _public(root, tuple(attributes)):
                 value = attributes[name]
                 kind = value.__class__
                 if kind is Pile:
-                    add_pile(place, value)
+                    # Most piles look as they last did, and a call would cost more than the rest.
+                    last, key = value._last_seen, id(value)
+                    if last and value._visible_to & bit and last[0] == value and key not in places:
+                        places[key], piles[place] = place, last[1]
+                        if key in self.hold_state:
+                            self._states_in(place, value)
+                    else:
+                        self._pile(place, value)
                 elif kind in PLAIN:
                     values[place] = value
                 else:
@@ -180,28 +191,30 @@ class _Walk:
             self.values[place] = first
             return
         bit, visible_to = self.bit, pile._visible_to
-        self.piles[place] = seen = _new(SeenPile)  # in half the time that `__init__` takes
-        seen.face_up = visible_to == EVERYONE
-        seen.owner = None if pile._owner is None else pile._owner.seat
-        seen.unordered = ()
-        if not pile:
-            seen.cards = []
-            return
+        owner = None if pile._owner is None else pile._owner.seat
         if visible_to & bit or not bit:
             if (last := pile._last_seen) is None or last[0] != pile:
-                pile._last_seen = last = [*pile], [card._index for card in pile]
-            seen.cards = last[1]
+                pile._last_seen = last = (
+                    [*pile],
+                    SeenPile([*map(design_index, pile)], visible_to == EVERYONE, owner),
+                )
+            self.piles[place] = last[1]
         else:
+            unordered = self._unordered(pile) if pile and not visible_to else ()
             if pile._remembered:
-                seen.cards = [card._index if card._state.seen_by & bit else None for card in pile]
+                cards = [card._index if card._state.seen_by & bit else None for card in pile]
+                self.piles[place] = SeenPile(cards, False, owner, unordered)
+            elif unordered:
+                self.piles[place] = SeenPile([None] * len(pile), False, owner, unordered)
             else:
-                seen.cards = [None] * len(pile)
-            if not visible_to:
-                seen.unordered = self._unordered(pile)
+                self.piles[place] = _unseen_pile(len(pile), owner)
         if id(pile) in self.hold_state:
-            for position, card in enumerate(pile):
-                if card.__dict__ is not card._printed:
-                    self._card_state(place, card, position)
+            self._states_in(place, pile)
+
+    def _states_in(self, place: Place, pile: Pile) -> None:
+        for position, card in enumerate(pile):
+            if card.__dict__ is not card._printed:
+                self._card_state(place, card, position)
 
     def _card_state(self, place: Place, card: Card, position: int | None) -> None:
         known = self._knows(card)
@@ -220,10 +233,20 @@ class _Walk:
     def _unordered(self, pile: Pile) -> tuple[int, ...]:
         """The unknown cards of a pile, if they are all that the seat has yet to see of a shuffle it knew."""
         bit, shuffle_id = self.bit, pile[0]._state.shuffle_id or pile[-1]._state.shuffle_id
-        if not shuffle_id or not self.match.shuffles[shuffle_id - 1].known & bit:
+        if not shuffle_id or not (shuffle := self.match.shuffles[shuffle_id - 1]).known & bit:
             return ()
+        for draw in shuffle.draws[-2:]:  # a card that a rival has just drawn settles it at once
+            state = draw[0]._state
+            lying = state.pile
+            if (
+                state.shuffle_id == shuffle_id
+                and lying is not pile
+                and lying is not None
+                and not (state.seen_by | lying._visible_to) & bit
+            ):
+                return ()
         designs = []
-        for card in self.match.shuffles[shuffle_id - 1].cards:
+        for card in shuffle.cards:
             state = card._state
             lying = state.pile
             if (

@@ -12,6 +12,7 @@ from designkit.engine.card import Card, CardMove
 if TYPE_CHECKING:
     from designkit.engine.game import Player
     from designkit.engine.match import Match
+    from designkit.engine.places import SeenPile
 
 EVERYONE = -1
 
@@ -85,7 +86,7 @@ class Pile(list[Card]):
         self._last_top: Card | None = None
         # These two only make `observe` quicker.
         self._remembered = False  # whether any card here may have a `seen_by`
-        self._last_seen: tuple[list[Card], list[int | None]] | None = None  # its cards, and their designs
+        self._last_seen: tuple[list[Card], SeenPile] | None = None  # its cards, as a seat last saw them
         if cards:
             self.extend(cards)
 
@@ -95,7 +96,7 @@ class Pile(list[Card]):
 
     @face_up.setter
     def face_up(self, face_up: bool) -> None:
-        self._remembered = True
+        self._remembered, self._last_seen = True, None
         for card in self:
             if card._state.shuffle is None:
                 card._state.seen_by |= self._visible_to

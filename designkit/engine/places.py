@@ -99,7 +99,9 @@ class SeenCard:
 
 @dataclass(slots=True)
 class SeenPile:
-    cards: list[int | None]  # the design of each, top last; None where the seat does not know. Read-only
+    """Read-only, since observations share it."""
+
+    cards: list[int | None]  # the design of each, top last; None where the seat does not know
     face_up: bool
     owner: int | None  # the seat that alone may look at it; `Place.seat` says who keeps it
     unordered: tuple[int, ...] = ()  # the designs of the unknown cards, sorted, if the seat can tell

@@ -16,7 +16,7 @@ from designkit.analysis.stats import percent
 from designkit.analysis.summary import CardStats, Playtest
 from designkit.errors import DesignError
 from designkit.project import Change, Project
-from designkit.reports import balancing, charts
+from designkit.reports import balancing, charts, people
 from designkit.reports import playtests as words
 
 MOST_PICTURES = 150
@@ -83,6 +83,8 @@ def _render(template: str, **context: Any) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(charts=charts, words=words, balancing=balancing, format_metric=format_metric)
+    environment.globals.update(
+        charts=charts, people=people, words=words, balancing=balancing, format_metric=format_metric
+    )
     environment.filters.update(percent=percent, title_of=metric_title)
     return environment.get_template(template).render(context)

@@ -10,6 +10,7 @@ from designkit.analysis.metrics import format_metric
 from designkit.analysis.metrics.choices import Choices, OptionRate
 from designkit.analysis.stats import Estimate, percent
 from designkit.analysis.summary import Finding, Playtest
+from designkit.reports.people import people_line
 from designkit.simulation.setup import Lineup
 
 MOST_NAMED = 6
@@ -206,6 +207,7 @@ def _more_figures(playtest: Playtest) -> list[tuple[str, str]]:
     lines = [
         f"{each.file} line {each.first}" for each in (evidence.unreached.lines if evidence.unreached else ())
     ]
+    rows += [("People", people_line(playtest.people))] if playtest.people else []
     return rows + unreached_words(playtest) + ([("Never ran", _some(lines))] if lines else [])
 
 

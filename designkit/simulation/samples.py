@@ -1,14 +1,17 @@
-"""A few games under random play, for the rulebook."""
+"""A few games for the rulebook: random ones to show, and the learner's to time."""
 
 from inspect import cleandoc
+from statistics import fmean
 
-from designkit.project import Mode, Project
+from designkit.project import Mode, Project, pick_players
 from designkit.simulation.logs.game_log import GameLog
 from designkit.simulation.logs.recorder import record
-from designkit.simulation.pool import run_in_worker
+from designkit.simulation.pool import open_pool, run_in_worker
 from designkit.simulation.rules.errors import replayed_by
 from designkit.simulation.runner import Runner, enter
-from designkit.simulation.setup import GameSetup, make_setup
+from designkit.simulation.setup import GameSetup, Lineup, make_setup
+
+TIMED_GAMES = 32
 
 
 def describe(project: Project, mode: Mode) -> str:
@@ -24,9 +27,20 @@ def sample_game(
         return run_in_worker(_first_game, make_setup(project, mode, players), seed, turns)
 
 
-def mean_turns(project: Project, mode: Mode, players: int, games: int = 200) -> float:
+def mean_turns(project: Project, mode: Mode, players: int) -> float:
+    """Between players who try to win. One learner serves every table: that of `build`'s playtest."""
+    setup = make_setup(project, mode, players)
     with replayed_by(*_flags(mode, players, 0)):
-        return run_in_worker(_mean_turns, make_setup(project, mode, players), games)
+        turns, has_choices = run_in_worker(_lengths, setup, Lineup(("random",)))
+    if not has_choices or min(turns) == max(turns) < project.turn_limit:
+        return fmean(turns)
+    from designkit.bots.effort import Effort
+    from designkit.simulation.learning import train
+
+    usual = make_setup(project, mode, pick_players(mode))
+    with replayed_by(*(("--mode", mode.name) if mode.name else ()), "--effort", "quick"), open_pool() as pool:
+        policy = train(usual, Effort("quick"), 0, pool, lambda done, total: None)
+        return fmean(run_in_worker(_lengths, setup, Lineup(("learner",), policy))[0])
 
 
 def _flags(mode: Mode, players: int, seed: int) -> tuple[str, ...]:
@@ -44,7 +58,16 @@ def _first_game(setup: GameSetup, seed: int, turns: int | None) -> GameLog:
         return record(runner.spec, match.seed, match.answers, turns, with_scores=True)
 
 
-def _mean_turns(setup: GameSetup, games: int) -> float:
+def _lengths(setup: GameSetup, lineup: Lineup) -> tuple[list[int], bool]:
+    """The turns of each game, and whether anybody had a choice."""
+    turns, options = [], {0}
     with enter(setup) as runner:
-        played = (runner.play(0, "playtest", game, [None] * setup.players) for game in range(1, games + 1))
-        return sum(match.turns for match in played) / games
+        seats = [runner.choosers(lineup)[lineup.bots[0]]] * setup.players
+
+        def play(game: int) -> None:
+            match = runner.play(0, "playtest", game, seats)
+            turns.append(match.turns)
+            options.update(match.option_counts)
+
+        runner.each(play, range(1, TIMED_GAMES + 1), lineup)
+    return turns, max(options) > 1

@@ -25,7 +25,11 @@ from designkit.simulation.strategies import Strategy
 
 FEWEST_FOR_A_HUNT = 400  # games
 MOST_FRESH_GAMES = 10_000
-LEFT_OUT = "the hunt for exploits, the worth of each decision, and the tests of cards at other costs"
+EXPLAINED = 0.5  # of a card's distance from the curve, that a combination must reach to account for it
+LEFT_OUT = (
+    "the hunt for exploits, the tests of cards at other costs, the worth of each decision, "
+    "when games are decided, and the rules that never ran"
+)
 
 
 @dataclass(frozen=True)
@@ -69,7 +73,7 @@ def run_checks(experiment: Experiment, lineup: Lineup, playtest: Playtest, scope
             evidence.off_curve = with_fair_costs(experiment, playtest, card_lineup, found, play=True)
         with _noting_failure(playtest, "a bot answered a question at random"):
             evidence.questions = question_worths(experiment, playtest) if lineup.learns else {}
-    if scope.explain:
+    if scope.explain and (slow or not lineup.learns):
         evidence.suspense = suspense(experiment, playtest, lineup) if _is_one_learner(lineup) else None
         evidence.unreached = coverage.unreached(experiment, playtest)
     if any(finding.kind in DEPEND_ON_STRENGTH for finding in with_findings(playtest).findings):
@@ -140,13 +144,13 @@ def _confirm(experiment: Experiment, playtest: Playtest, lineup: Lineup, card_li
 
 def _say_each_card_once(evidence: Evidence) -> None:
     """A card may lie off the curve because it is never played, or because of its part in a combination."""
-    extras = {index: abs(combo.extra.size) for combo in evidence.combos for index in combo.designs}
+    extras = {index: combo.extra.size for combo in evidence.combos for index in combo.designs}
     evidence.dead_cards = [each for each in evidence.dead_cards if each.design not in extras]
     dead = {each.design for each in evidence.dead_cards}
     evidence.off_curve = [
         card
         for card in evidence.off_curve
-        if not dead & set(card.designs) and abs(card.distance.size) > extras.get(card.designs[0], 0)
+        if not dead & set(card.designs) and extras.get(card.designs[0], 0) / card.distance.size < EXPLAINED
     ]
 
 

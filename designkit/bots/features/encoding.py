@@ -13,7 +13,7 @@ from designkit.bots.features.index import FeatureIndex, question_fact, word_fact
 from designkit.bots.features.names import (
     ABOUT,
     FIRST,
-    SECOND,
+    LAST,
     CardStates,
     OptionParts,
     card_states,
@@ -183,7 +183,7 @@ class Encoder:
         """A word that names one design or category stands for a card as well."""
         parts = OptionParts(observation, self.players, states).add(value)
         if len(named := [key for key in parts.keys if key in self.tables.by_word]) == 1:
-            parts.cards.setdefault(SECOND if parts.cards else FIRST, self.tables.by_word[named[0]])
+            parts.cards.setdefault(LAST if parts.cards else FIRST, self.tables.by_word[named[0]])
         return parts
 
     def _row(self, parts: OptionParts) -> bytes:

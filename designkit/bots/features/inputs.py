@@ -9,7 +9,7 @@ import numpy as np
 
 from designkit.bots.features.costs import Costs
 from designkit.bots.features.encoding import Decisions, Encoder
-from designkit.bots.features.names import ABOUT, ANY, FIRST, HAND, ME, SECOND
+from designkit.bots.features.names import ABOUT, ANY, FIRST, HAND, LAST, ME
 from designkit.bots.network import Floats, Inputs, Ints
 
 END_COLUMNS = 12  # of the columns, how many are read for a pile's top and bottom
@@ -94,14 +94,14 @@ class InputMaker:
             position / sizes[rows],
         ]
         for role, designs in zip(index.roles, numbers.T, strict=False):
-            if role in (FIRST, SECOND):
+            if role in (FIRST, LAST):
                 options += [
                     (self.cards if role == FIRST else tables.by_design)[designs],
                     self._relations(counts, rows, tables.kind_of[designs]),
                 ]
             else:
                 options.append(tables.by_design[designs])
-        if SECOND in index.roles and FIRST in index.roles:
+        if LAST in index.roles and FIRST in index.roles:
             options.append(
                 tables.relations[tables.kind_of[numbers[:, 0]], tables.kind_of[numbers[:, 1]] % tables.kinds]
                 * (numbers[:, 1:2] >= 0)

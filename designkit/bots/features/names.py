@@ -13,7 +13,7 @@ HAND = f"{ME}/hand"
 ABOUT = "about"
 ANY = "*"
 # The parts that cards play in one option. The last two are the ends of a pile that goes with it.
-FIRST, SECOND, LAST, TOP, BOTTOM = ROLES = range(5)
+FIRST, LAST, MIDDLE, TOP, BOTTOM = range(5)
 
 # By a card's design and position: the place of its pile or dict, the name of the state, and its value.
 CardStates = dict[tuple[int | None, int | None], list[tuple[Place, str, "Value | SeenPile"]]]
@@ -117,10 +117,12 @@ class OptionParts:
             self._count(f"is/{self.keys[0]}")
 
     def _add_card(self, card: SeenCard) -> None:
-        role = min(LAST, sum(role in self.cards for role in (FIRST, SECOND)))
+        role = LAST if FIRST in self.cards else FIRST
         if card.design is None:
             self._count("is/hidden")
         else:
+            if LAST in self.cards:
+                self.cards.setdefault(MIDDLE, self.cards[LAST])
             self.cards[role] = card.design
         if card.pile is not None:
             self._count(f"in/{self._name(card.pile)}")

@@ -120,6 +120,7 @@ THEME: dict[str, Schema] = {
 
 RULEBOOK: dict[str, Schema] = {
     "seconds_per_turn": ABOVE_0,
+    "minutes": TEXT_OR_WHOLE,
     "tagline": TEXT,
     "credits": TEXT,
     "group_by": TEXT,

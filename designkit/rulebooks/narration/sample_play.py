@@ -1,4 +1,4 @@
-"""What the rulebook learns by running the rules, with players who choose at random."""
+"""What the rulebook learns by running the rules."""
 
 from functools import cache
 
@@ -17,7 +17,6 @@ from designkit.simulation import samples
 from designkit.simulation.logs.game_log import GameLog
 
 _SECONDS_PER_TURN = 15  # where the designer gives none
-_TIMED_GAMES = 24
 _SEEDS_TRIED = 8
 _MOST_TURNS = 40
 
@@ -27,7 +26,7 @@ class SamplePlay:
         self._edition, self._project = edition, edition.project
         self._modes = {mode.name: mode for mode in edition.project.modes}
         self._mean_turns = cache(
-            lambda mode, players: samples.mean_turns(self._project, self._modes[mode], players, _TIMED_GAMES)
+            lambda mode, players: samples.mean_turns(self._project, self._modes[mode], players)
         )
         self._best_seed = cache(self._find_best_seed)
 
@@ -45,7 +44,9 @@ class SamplePlay:
         return int(max(1, round(minutes)) if minutes < 7.5 else 5 * round(minutes / 5))
 
     def box_time(self) -> str:
-        """From the shortest to the longest way to play, or nothing where random players never finish."""
+        """From the shortest to the longest way to play, or nothing where the bots seldom finish."""
+        if given := self._project.rulebook.get("minutes"):
+            return str(given)
         times = []
         for mode in self._modes.values():
             for players in dict.fromkeys(mode.players):

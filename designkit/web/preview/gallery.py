@@ -16,9 +16,10 @@ from designkit.printing import PrintSettings
 from designkit.printing.deck import Copy, renderer_for
 from designkit.printing.sheets.pages import fill_sheets
 from designkit.project import Design, Project
+from designkit.simulation.rules.card_text import text_problems
 from designkit.web.preview.looks import LooksState, looks_state
 from designkit.web.preview.parts import face_state
-from designkit.web.preview.state import ErrorState, SidesState, error_state
+from designkit.web.preview.state import ErrorState, ProblemState, SidesState, error_state
 
 SLICE_SECONDS = 0.15  # of drawing, between checks of the files and the page
 IDLE_SECONDS = 0.12  # cards off the screen wait this long after the last work for the screen
@@ -52,7 +53,13 @@ class Gallery:
         return self._renderer.warnings if self._renderer else []
 
     def begin(self, project: Project, ids: Sequence[str], settings: PrintSettings) -> None:
+        unplayed: dict[Design | None, list[ProblemState]] = {}
+        for each in dict.fromkeys(text_problems(project)):
+            unplayed.setdefault(each.design, []).append(
+                {"kind": each.kind, "text": each.text, "serious": True}
+            )
         with self._lock:
+            self._unplayed = unplayed
             self._renderer, self._project, self._settings = renderer_for(project, settings), project, settings
             old, cards = self._cards, dict(zip(ids, project.designs, strict=True))
             edited = [card for card in cards if card not in old or old[card].cells != cards[card].cells]
@@ -94,6 +101,8 @@ class Gallery:
             self._failures.append(error)
             failure = self._failure(design, error)
         faces = [face_state(face) if face else None for face in self._sides.get(card, (None, None))]
+        if faces[0]:
+            faces[0]["problems"] += self._unplayed.get(design, [])
         return {"front": faces[0], "back": faces[1], "failure": failure}
 
     def _failure(self, design: Design, error: DesignError) -> ErrorState:

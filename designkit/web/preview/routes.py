@@ -19,7 +19,8 @@ DOWNLOADS = ("sheets", "rulebook", "booklet", *EXPORTS)
 POLL_SECONDS = 20  # how long a request for news is held open
 DOWNLOAD_SECONDS = 900
 HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "Content-Security-Policy": "default-src 'self'; frame-src http://127.0.0.1:*; base-uri 'none'; "
+    "frame-ancestors 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
@@ -100,6 +101,12 @@ def make_app(session: PreviewSession) -> Flask:
     def looks() -> LooksState:
         body = request.get_json()
         return session.gallery.looks(str(body.get("card") if isinstance(body, dict) else "")) or abort(404)
+
+    @app.post("/table")
+    def table() -> dict[str, str]:
+        body = request.get_json()
+        finding = body.get("finding") if isinstance(body, dict) else abort(400)
+        return {"link": session.table_link(f"http://{request.host}", finding)}
 
     @app.post("/do/<action>")
     def act(action: str) -> dict[str, object]:

@@ -18,6 +18,7 @@ from designkit.web.preview import parts
 from designkit.web.preview.background.jobs import PlaytestJob, RulebookJob
 from designkit.web.preview.background.playtests import Playtests
 from designkit.web.preview.background.rulebooks import RulebookPages
+from designkit.web.preview.background.tables import TableJob, TableProcess
 from designkit.web.preview.choices import Menus
 from designkit.web.preview.draft.edits import Draft
 from designkit.web.preview.draft.fields import apply_draft
@@ -40,6 +41,7 @@ class PreviewSession:
         self.gallery = Gallery()
         self.rulebook = RulebookPages(self.store)
         self._playtests = Playtests(self.store)
+        self._table, self._replays = TableProcess(), TableProcess()
         self._watcher = FileWatcher()
         self._menus = Menus()
         self._lock = threading.RLock()
@@ -82,8 +84,8 @@ class PreviewSession:
     def close(self) -> None:
         with self._lock:
             self._closed = True
-            self._playtests.stop()
-            self.rulebook.stop()
+            for work in (self._playtests, self.rulebook, self._table, self._replays):
+                work.stop()
 
     def read(self) -> None:
         """Read the game's files again. If they have an error, the last good version stays on the page."""
@@ -155,6 +157,23 @@ class PreviewSession:
                     self._refusal = self._refusal and self._workbook_cells(self._saved)
                 self._store_draft()
             self._show(self._saved, {})
+
+    def table_link(self, origin: str, finding: object = None) -> str:
+        """To a game of the saved files against bots, or to the replay that shows a finding."""
+        with self._lock:
+            if not self._saved:
+                raise DesignError("The game has not been read yet.", remedy="Mend the error first.")
+            job, lang = self._playtest_job(self._saved), self._menus.chosen("lang")
+        if finding is None:
+            return self._table.link(TableJob(job, lang, origin))
+        job, found = self._playtests.finding(finding)
+        return self._replays.link(TableJob(job, lang, origin, found["bots"], found["game"]))
+
+    def _playtest_job(self, saved: Project) -> PlaytestJob:
+        menus = self._menus
+        return PlaytestJob(
+            self.game, self.reading, saved, (), menus.mode.name, menus.players, menus.chosen("bots")
+        )
 
     def _restyle(self, action: str, body: Mapping[str, object]) -> None:
         """A look or a column's role is saved at once. The flag that said otherwise is then dropped."""
@@ -279,9 +298,7 @@ class PreviewSession:
                 for key, value in changes.items()
                 if fields[key].kind == "count" or menus.mode.name in fields[key].modes
             )
-            job = PlaytestJob(
-                self.game, self.reading, saved, (), menus.mode.name, menus.players, menus.chosen("bots")
-            )
+            job = self._playtest_job(saved)
             self._playtests.follow(
                 job, replace(job, project=project, changes=played), self._rules_digest, ids
             )
@@ -290,7 +307,7 @@ class PreviewSession:
             else:
                 self.rulebook.stop()
             settings = read_print_settings(project, lang=lang)
-        if (subject := (saved, settings, changes)) != self._drawn:
+        if (subject := (saved, settings, changes, self._rules_digest)) != self._drawn:
             self._drawn = subject
             self.gallery.begin(project, ids, settings)
 

@@ -107,6 +107,8 @@ class ImpactState(MeasureState):
 class FindingState(TypedDict):
     text: str
     advice: str
+    game: int | None  # of the playtest, that shows it
+    bots: str | None  # that played it, if not the playtest's
 
 
 class GoalState(TypedDict):

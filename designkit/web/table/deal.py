@@ -3,10 +3,11 @@
 import os
 import threading
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
-from designkit.analysis.experiment import prepare
+from designkit.analysis.experiment import Experiment, prepare
 from designkit.commands.shared.request import Request
 from designkit.errors import DesignError, place
 from designkit.options import Progress
@@ -55,6 +56,7 @@ class Deal:
             project, self.snapshot = _restored(project, record), record.cards
         self.project, self.mode = project, pick_mode(project, plan.mode)
         self.plan, self._jobs = replace(plan, players=self.players), settings.jobs
+        self._unchanged = None if plan.train_seed is None else settings.request.unchanged()
         self.setup = make_setup(project, self.mode, self.players)
         self.bots = parse_bots(",".join(plan.bots.split(",")[: self.players if record else None]), self.setup)
         self.pictures = pictures = Pictures(project, settings.lang, salt)
@@ -66,10 +68,17 @@ class Deal:
 
     def lineup(self, progress: Progress | None = None, is_quick: bool = False) -> Lineup:
         """The bots, which may first have to train. The same as a playtest's with these flags."""
-        lineup = Lineup(self.bots)
-        return replace(lineup, policy=self.policy(progress, is_quick)) if lineup.learns else lineup
+        if not Lineup(self.bots).learns:
+            return Lineup(self.bots)
+        with self._experiment(progress, is_quick) as experiment:
+            return experiment.lineup()
 
     def policy(self, progress: Progress | None = None, is_quick: bool = False) -> "Policy":
+        with self._experiment(progress, is_quick) as experiment:
+            return experiment.policy()
+
+    @contextmanager
+    def _experiment(self, progress: Progress | None, is_quick: bool) -> Iterator[Experiment]:
         def report(stage: str, done: int, total: int) -> None:
             if self.closed.is_set():
                 raise DesignError("This game is over.")
@@ -78,7 +87,7 @@ class Deal:
 
         plan = replace(self.plan, bots=",".join(self.bots), effort="quick" if is_quick else self.plan.effort)
         with open_pool(self._jobs) as pool:
-            return replace(prepare(self.project, plan, pool, report), setup=self.setup).policy()
+            yield replace(prepare(self.project, plan, pool, report, self._unchanged), setup=self.setup)
 
     def best_known_policy(self) -> "Policy":
         """That of the flags if it has been trained before, and else a quick one."""

@@ -106,7 +106,8 @@ def visit(browser, serve):
     def open_page(game):
         address, page = serve(game).address, context.new_page()
         page.on("pageerror", faults.append)
-        page.on("request", lambda request: address in request.url or faults.append(request.url))
+        own = address.rpartition(":")[0] + ":"  # the Play tab's table has a port of its own
+        page.on("request", lambda request: own in request.url or faults.append(request.url))
         page.goto(address)
         return page
 

@@ -187,6 +187,13 @@ def test_a_whole_evening_by_tap_and_by_key(serve, sit):
         {"seat": 1, "fun": 5, "length": "right", "change": "", "cards": {"A1": "Too weak"}}
     ]
 
+    result = designkit.playtest("game", bots="random", games=50)
+    people, report = result["people"], Path(result["files"][0]).read_text("utf-8")
+    assert (people["games"], people["fun"], people["tables"][0]["turns"]) == (1, [5], 5)
+    assert people["comments"] == [{"name": hostile, "card": "A1", "text": "Too weak"}]
+    assert {each["option"]: (each["picks"], each["offers"]) for each in people["picks"]}["D4"] == (1, 1)
+    assert "From 1 game at the table" in report and "Too weak" in report and hostile not in report
+
     page.click("#open-rules")
     expect(page.locator("#rules-summary")).to_have_text("Lay your <i>cards</i> in rows.")
     page.wait_for_function("() => document.querySelector('#pages img')?.naturalWidth > 1000")

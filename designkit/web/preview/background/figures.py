@@ -21,7 +21,16 @@ def figures_state(playtest: "Playtest", checked: bool) -> FiguresState:
             {**_measure_state(card.impact), "clear": card.clear} if card.impact else None
             for card in playtest.cards
         ],
-        "findings": [{"text": each.text, "advice": each.advice} for each in playtest.findings if each.leads],
+        "findings": [
+            {
+                "text": each.text,
+                "advice": each.advice,
+                "game": next(iter(each.games), None),
+                "bots": each.bots,
+            }
+            for each in playtest.findings
+            if each.leads
+        ],
         "trust": playtest.trust.verdict if playtest.trust else "",
         "trust_text": trust_words(playtest) if checked else "",
         "goals": [{"metric": g.metric, "goal": str(g.range), "verdict": g.verdict} for g in playtest.goals],

@@ -6,10 +6,13 @@ import zipfile
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from designkit.project import Change, Project, Reading, load
 from designkit.web.preview.state import FiguresState
+
+if TYPE_CHECKING:
+    from designkit.commands.shared.request import Request
 
 PAGE_WIDTH = 1600  # pixels
 DRAFT_SEED = 1
@@ -31,21 +34,26 @@ class PlaytestJob:
     players: int
     bots: str
 
-    def run(self, send: Callable[[StageReport | FiguresState], None]) -> None:
-        from designkit.analysis.experiment import Plan, prepare
-        from designkit.analysis.playtesting import run_playtest
+    def request(self, bots: str | None = None) -> "Request":
+        from designkit.analysis.experiment import Plan
         from designkit.commands.shared.request import Request
+
+        plan = Plan(mode=self.mode or None, players=self.players, bots=bots or self.bots, effort="quick")
+        if self.changes:  # a draft's learner goes on from the saved game's
+            plan = replace(plan, train_seed=DRAFT_SEED)
+        return Request(self.game, self.reading, plan, self.changes)
+
+    def run(self, send: Callable[[StageReport | FiguresState], None]) -> None:
+        from designkit.analysis.experiment import prepare
+        from designkit.analysis.playtesting import run_playtest
         from designkit.simulation.pool import open_pool
         from designkit.web.preview.background.figures import figures_state
 
-        plan = Plan(mode=self.mode or None, players=self.players, bots=self.bots, effort="quick")
-        if self.changes:  # a draft's learner goes on from the saved game's
-            plan = replace(plan, train_seed=DRAFT_SEED)
-        request = Request(self.game, self.reading, plan, self.changes)
+        request = self.request()
         with open_pool() as pool, request.offering_replay():
             experiment = prepare(
                 self.project,
-                plan,
+                request.plan,
                 pool,
                 lambda stage, done, total: send(StageReport(stage, done / max(total, 1))),
                 request.unchanged() if self.changes else None,

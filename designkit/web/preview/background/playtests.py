@@ -10,7 +10,7 @@ from designkit.project import pick_mode
 from designkit.web.preview.background.figures import metric_table
 from designkit.web.preview.background.jobs import PlaytestJob, StageReport
 from designkit.web.preview.background.tasks import LatestTask, Task
-from designkit.web.preview.state import ErrorState, FiguresState, StateStore, error_state
+from designkit.web.preview.state import ErrorState, FiguresState, FindingState, StateStore, error_state
 
 REMEMBERED = 20  # finished playtests, so that Save and Undo need no new one
 
@@ -65,6 +65,14 @@ class Playtests:
                 if waiting:
                     self._task.start(lambda task: self._play(task, waiting))
             self._show()
+
+    def finding(self, number: object) -> tuple[PlaytestJob, FindingState]:
+        """One of those on the page, and the playtest that found it."""
+        with self._lock:
+            findings = figures["findings"] if self._runs and (figures := self._runs[0].figures) else []
+            if type(number) is not int or not 0 <= number < len(findings) or not findings[number]["game"]:
+                raise DesignError("That finding is out of date.", remedy="Wait for the playtest to end.")
+            return self._runs[0].job, findings[number]
 
     def stop(self) -> None:
         self._task.stop()

@@ -6,6 +6,7 @@ import "./gallery.js";
 import "./playtest.js";
 import { $, fillList, fillSelect, make, message, number, several, showError } from "./dom.js";
 import { showLooks } from "./looks.js";
+import { showPlay } from "./play.js";
 import { followRulebook } from "./rulebook.js";
 import { act, follow, on, post, state } from "./server.js";
 
@@ -48,6 +49,7 @@ const viewButtons = document.querySelectorAll("nav button");
 function showView(view) {
   followRulebook(view === "rulebook");
   showLooks(view === "looks");
+  showPlay(view === "play");
   history.replaceState(null, "", view === "cards" ? "/" : `#${view}`); // so that reloading stays here
   document.body.dataset.view = view;
   for (const button of viewButtons) button.ariaPressed = button.dataset.view === view;

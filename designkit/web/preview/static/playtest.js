@@ -1,6 +1,7 @@
 // The playtest's controls, its findings, and the draft against the saved game.
 
 import { $, bar, errorMessage, fillSelect, fillWhenChanged, make, number, signed } from "./dom.js";
+import { watchFinding } from "./play.js";
 import { act, on, state } from "./server.js";
 
 const MENUS = ["mode", "players", "bots"];
@@ -56,9 +57,10 @@ function findings(result, stale) {
     if (result.checked && !stale) return make("p", { className: "all-well" }, `Nothing amiss in ${number(result.games)} games.`);
     return make("p", { className: "soft" }, "The checks have not run yet.");
   }
-  const items = result.findings.map(({ text, advice }) =>
-    make("li", {}, make("strong", {}, text), make("span", { className: "soft" }, advice)),
-  );
+  const items = result.findings.map(({ text, advice, game }, at) => {
+    const watch = game && !stale && make("button", { className: "watch", onclick: () => watchFinding(at, text) }, "Watch a game");
+    return make("li", {}, make("strong", {}, text), make("span", { className: "soft" }, advice), watch || "");
+  });
   return make("ol", { className: "findings" }, ...items);
 }
 
@@ -70,7 +72,7 @@ function trust({ trust, trust_text }) {
 
 function showResults() {
   const { playtest } = state;
-  $("playtest").hidden = !playtest;
+  $("playtest").hidden = document.querySelector("nav [data-view=play]").hidden = !playtest;
   $("no-rules").hidden = Boolean(playtest) || !state.game;
   const errors = playtest?.errors ?? [];
   const labelled = (error) => errorMessage({ ...error, place: [`${error.whose} fails`, error.place].filter(Boolean).join(": ") });

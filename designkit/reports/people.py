@@ -1,0 +1,55 @@
+"""The games that people played, in words."""
+
+from statistics import fmean
+
+from designkit.results import PeopleFigures, PeoplePick
+
+ENOUGH_GAMES = 30
+FEWEST_OFFERS = 3
+MOST_PICKS = 12
+LENGTHS = {"short": "too short", "right": "about right", "long": "too long"}
+
+
+def games_words(count: int) -> str:
+    return f"{count:,} game{'s' * (count != 1)}"
+
+
+def caution(people: PeopleFigures) -> str:
+    words = [f"From {games_words(people['games'])} at the table."]
+    if people["games"] < ENOUGH_GAMES:
+        words.append("That is too few to judge balance by, so read these figures as impressions.")
+    if others := people["other_versions"]:
+        words.append(f"{games_words(others)} had other cards, options or rules than this playtest.")
+    return " ".join(words)
+
+
+def opinions(people: PeopleFigures) -> list[tuple[str, str]]:
+    fun, rows = people["fun"], []
+    if fun:
+        rows.append(("Fun", f"{fmean(fun):.1f} of 5, from {len(fun)} answer{'s' * (len(fun) != 1)}"))
+    if votes := people["length"]:
+        rows.append(
+            ("Length", ", ".join(f"{votes[key]} {said}" for key, said in LENGTHS.items() if key in votes))
+        )
+    return rows
+
+
+def differing_picks(people: PeopleFigures) -> list[PeoplePick]:
+    """Those in which people and bots differ most surely."""
+
+    def difference(pick: PeoplePick) -> float:
+        return float(abs(pick["picks"] - pick["offers"] * (pick["bots"] or 0)) / pick["offers"] ** 0.5)
+
+    compared = [each for each in people["picks"] if each["bots"] is not None]
+    often = [each for each in compared if each["offers"] >= FEWEST_OFFERS] or compared
+    return sorted(often, key=difference, reverse=True)[:MOST_PICKS]
+
+
+def people_line(people: PeopleFigures) -> str:
+    """For the terminal."""
+    tables = [
+        f"{games_words(each['games'])} of {each['players']} players: {each['turns']:.0f} turns, "
+        f"{each['minutes']:.0f} min"
+        for each in people["tables"]
+    ]
+    return f"{'; '.join(tables)}. The report has their picks and comments"

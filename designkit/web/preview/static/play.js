@@ -1,0 +1,30 @@
+// The Play tab: the table in a frame, for a game against bots or for a finding's replay.
+
+import { $ } from "./dom.js";
+import { post } from "./server.js";
+
+let [asked, replaying] = [0, false];
+
+async function open(body) {
+  const mine = ++asked;
+  replaying = "finding" in body;
+  $("play-note").textContent = replaying ? `A game that shows it: ${body.text}` : "You play the saved game, with the playtest's mode, players and bots.";
+  $("play-back").hidden = !replaying;
+  $("dealing").hidden = $("table").hasAttribute("src") && !replaying;
+  const table = await post("/table", body);
+  if (mine !== asked) return;
+  $("dealing").hidden = true;
+  if (table && $("table").getAttribute("src") !== table.link) $("table").src = table.link;
+}
+
+export function showPlay(shown) {
+  if (shown && !replaying) open({});
+  if (!shown) replaying = false;
+}
+
+export function watchFinding(finding, text) {
+  open({ finding, text });
+  document.querySelector("nav [data-view=play]").click();
+}
+
+$("play-back").onclick = () => open({});
