@@ -19,6 +19,11 @@ class Effort:
         """How many rounds of games are played at once, and so how many workers training can use."""
         return 6 if self.name == "thorough" else 3
 
+    def budget(self, per_game: float, resumed: bool) -> float:
+        """In games if those were given, and else in decisions."""
+        whole = self.decisions(per_game) if self.games is None else self.games
+        return whole * self.share * (RESUMED_SHARE if resumed else 1)
+
     def decisions(self, per_game: float) -> float:
         """Longer games get more, since each decision tells less about the result."""
-        return float(DECISIONS[self.name] * min(2, max(0.3, (per_game / TYPICAL_GAME) ** 0.5)))
+        return float(DECISIONS[self.name] * min(2, max(0.5, (per_game / TYPICAL_GAME) ** 0.5)))

@@ -11,7 +11,7 @@ from designkit.bots.features.encoding import Decisions, Encoded, Encoder
 from designkit.bots.features.index import FeatureIndex
 from designkit.bots.features.inputs import InputMaker
 from designkit.bots.network import MARGIN, WIN, Floats, Inputs, Ints, Network, Pass, log_softmax
-from designkit.bots.policy import Policy
+from designkit.bots.policy import Policy, in_earnest
 from designkit.engine import CardDesign, Match, Player, match_of, observe
 from designkit.engine.match import points
 from designkit.engine.side_by_side import ask
@@ -80,9 +80,9 @@ class Learner:
     def _choose_all(self, requests: list[tuple[Encoded, float]]) -> list[int]:
         encoded, draws = zip(*requests, strict=True)
         inputs = self.inputs(self.encoder.batch(encoded))
-        logits = Pass(self.network, inputs).logits()
-        logits -= np.maximum.reduceat(logits, inputs.starts)[inputs.rows]
-        chances = np.exp(logits * self.policy.sharpness) + LEAST_CHANCE
+        chances = (
+            np.exp(in_earnest(Pass(self.network, inputs).logits(), inputs, self.policy.mixes)) + LEAST_CHANCE
+        )
         return sample(chances, inputs.starts, draws).tolist()  # type: ignore[no-any-return]
 
     def _assess_all(self, requests: list[tuple[Encoded, float]]) -> list[Assessment]:

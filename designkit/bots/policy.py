@@ -8,11 +8,19 @@ import numpy as np
 
 from designkit.bots.features.columns import Columns
 from designkit.bots.features.index import FeatureIndex
-from designkit.bots.network import Floats
+from designkit.bots.network import Floats, Inputs, log_softmax
 
 FORMAT = 1
-SHARPNESS = 3.0  # after training, chances are raised to this power, unless mixing is worth as much
+SHARPNESS = 3.0  # after training, chances are raised to this power
+MIXED = 1.2  # a learner that mixes its play leaves the options whose logits are this near to the best alone
 _ARRAYS = ("state_mean", "state_scale", "group_scale", "option_scale", "weights")
+
+
+def in_earnest(logits: Floats, inputs: Inputs, mixes: bool) -> Floats:
+    """The logarithms of the chances once training is over, when nothing is gained by trying poor options."""
+    below_best = logits - np.maximum.reduceat(logits, inputs.starts)[inputs.rows]
+    sharpened = (SHARPNESS - 1) * np.minimum(below_best + MIXED * mixes, 0)
+    return log_softmax(below_best + sharpened, inputs.rows, inputs.starts)
 
 
 @dataclass(frozen=True)
@@ -50,10 +58,10 @@ class Policy:
     group_scale: Floats
     option_scale: Floats
     weights: Floats
-    sharpness: float = 1.0
+    mixes: bool = True
 
     def to_bytes(self) -> bytes:
-        notes = [FORMAT, asdict(self.index), asdict(self.traits), asdict(self.record), self.sharpness]
+        notes = [FORMAT, asdict(self.index), asdict(self.traits), asdict(self.record), self.mixes]
         file = io.BytesIO()
         np.savez(
             file,
@@ -67,12 +75,10 @@ class Policy:
         """None for a file that is damaged, or of another format."""
         try:
             arrays = np.load(io.BytesIO(data), allow_pickle=False)
-            version, index, traits, record, sharpness = json.loads(arrays["notes"].tobytes())
+            version, index, traits, record, mixes = json.loads(arrays["notes"].tobytes())
             index = FeatureIndex(**{**index, "columns": Columns(**index["columns"])})
             stored = {name: arrays[name] for name in _ARRAYS}
-            policy = Policy(
-                index, GameTraits(**traits), TrainingRecord(**record), sharpness=sharpness, **stored
-            )
+            policy = Policy(index, GameTraits(**traits), TrainingRecord(**record), mixes=mixes, **stored)
         except Exception:  # zipfile, zlib and numpy each have errors of their own
             return None
         return policy if version == FORMAT else None

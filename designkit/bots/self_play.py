@@ -10,7 +10,7 @@ import numpy as np
 from designkit.bots.features.encoding import Decisions, Encoded, joined
 from designkit.bots.learner import Learner, sample, win_share
 from designkit.bots.network import Floats, Ints, Pass, log_softmax
-from designkit.bots.policy import SHARPNESS
+from designkit.bots.policy import in_earnest
 from designkit.engine import Match, Player, match_of, observe
 from designkit.engine.side_by_side import ask
 from designkit.engine.sight import notice
@@ -29,7 +29,7 @@ class Trajectories:
     decisions: Decisions
     chosen: Ints
     log_chances: Floats  # of the chosen options, when they were chosen
-    sharp_log_chances: Floats  # the same for a learner that has finished training
+    earnest_log_chances: Floats  # the same after training: a column without mixing, and one with
     leads: Floats
     advantages: Floats
     returns: Floats
@@ -86,8 +86,9 @@ class SelfPlay:
         forward = Pass(learner.network, inputs)
         logs = log_softmax(forward.logits(), inputs.rows, inputs.starts)
         chosen = sample(np.exp(logs), inputs.starts, draws)
-        sharp, taken = log_softmax(SHARPNESS * logs, inputs.rows, inputs.starts), inputs.starts + chosen
-        self.outputs.append((chosen, logs[taken], sharp[taken], leads, forward.values(leads)))
+        taken = inputs.starts + chosen
+        earnest = np.stack([in_earnest(logs, inputs, mixes)[taken] for mixes in (False, True)], axis=1)
+        self.outputs.append((chosen, logs[taken], earnest, leads, forward.values(leads)))
         self.count += len(requests)
         return list(enumerate(chosen.tolist(), self.count - len(requests)))
 
@@ -104,7 +105,7 @@ class SelfPlay:
         if not self.count:  # nobody had a choice
             none: Any = np.zeros(0)
             return Trajectories(none, none, none, none, none, none, none, none, self.games, self.cost)
-        chosen, logs, sharp, leads, values = map(np.concatenate, zip(*self.outputs, strict=True))
+        chosen, logs, earnest, leads, values = map(np.concatenate, zip(*self.outputs, strict=True))
         length = self.count / sum(bool(numbers) for numbers, _, _ in self.finished)
         fade = max(LEAST_LAMBDA, 1 - FADING / length**0.5)
         expected = values.tolist()
@@ -121,7 +122,7 @@ class SelfPlay:
             joined(self.batches),
             chosen,
             logs,
-            sharp,
+            earnest,
             leads,
             targets - values,
             targets,

@@ -6,12 +6,12 @@ from functools import cache, partial
 
 import numpy as np
 
-from designkit.bots.effort import RESUMED_SHARE, Effort
+from designkit.bots.effort import Effort
 from designkit.bots.gains import Gain
 from designkit.bots.learner import Learner
-from designkit.bots.network import MARGIN, WIN, Floats, Ints, Network, Pass, log_softmax
+from designkit.bots.network import MARGIN, WIN, Floats, Ints, Network, Pass
 from designkit.bots.optimiser import Optimiser
-from designkit.bots.policy import SHARPNESS, Policy, TrainingRecord
+from designkit.bots.policy import Policy, TrainingRecord, in_earnest
 from designkit.bots.ppo import Minibatch, find_gradient
 from designkit.bots.self_play import Trajectories
 
@@ -26,6 +26,9 @@ MOST_BYTES = 150_000_000  # of inputs, kept between passes
 STEP = 0.002, 0.0002
 ENTROPY = 0.05, 0.01
 MARGIN_SHARE = 2.5, 0.5
+FEW_DECISIONS = 12  # a seat with fewer needs more entropy, or its bluffs go round in circles
+USUAL_SPREAD = 0.6  # of the reward for a win; one game won in ten gives this much
+STAND_IN = 0.3  # wins, for a standard deviation of the margin
 
 STAGES = 5  # in each, the learner is measured against itself at the start of the stage before
 LEAST_GAIN = 0.01  # in wins a game; a stage that surely gained less brings training to an end
@@ -39,8 +42,7 @@ class Trainer:
     def __init__(self, learner: Learner, effort: Effort, seed: int, resumed: bool) -> None:
         self.learner, self.by_games, self.resumed = learner, effort.games is not None, resumed
         self.per_game = learner.policy.traits.decisions
-        self.budget = effort.decisions(self.per_game) if effort.games is None else effort.games
-        self.budget *= effort.share * (RESUMED_SHARE if resumed else 1)
+        self.effort, self.budget = effort, effort.budget(self.per_game, resumed)
         self.done = 0.0  # in the budget's unit
         self.progress = 0.0
         self.random = np.random.default_rng(abs(seed))
@@ -48,6 +50,7 @@ class Trainer:
         self.record = TrainingRecord(margin_worth=learner.policy.record.margin_worth)
         self.recent: list[list[Callable[[], Minibatch]]] = []
         self.results = np.zeros((0, 2))  # of the latest games
+        self.stand_in = 0.0
         self.stage = 0
         self.checkpoints = [self._checkpoint()]
         self.gain, self.sharpening = Gain(), Gain()
@@ -66,15 +69,20 @@ class Trainer:
         return replace(self.learner.policy, weights=self.learner.network.weights.copy(), record=self.record)
 
     def result(self) -> Policy:
-        mixes = self.learner.policy.traits.chance and self.sharpening.size <= 2 * self.sharpening.error
+        """It goes on mixing its play where that surely costs next to nothing, since rivals may read it."""
+        mixes = (
+            self.learner.policy.traits.chance and self.sharpening.size + self.sharpening.error < LEAST_GAIN
+        )
         gain = (self.gain.size, self.gain.error) if self.gain.seats else (0.0, 0.0)
         self.record = replace(self.record, gain=gain[0], gain_error=gain[1])
-        return replace(self.policy(), sharpness=1.0 if mixes else SHARPNESS)
+        return replace(self.policy(), mixes=mixes)
 
     def learn(self, played: Trajectories) -> None:
         """One pass over this round, mixed with further passes over the rounds before it."""
         self.pending.pop(0)
         self.per_game = (self.per_game + played.cost / played.games) / 2
+        if not self.record.stopped_early:  # better play may make games longer
+            self.budget = max(self.budget, self.effort.budget(self.per_game, self.resumed))
         step = played.games if self.by_games else played.cost
         self.progress += (1 - self.progress) * step / max(step, self.budget - self.done)
         self.done += step
@@ -88,8 +96,11 @@ class Trainer:
         self._next_stage()
         self.recent = [batches, *self.recent[: PASSES - 1]]
         every = [batch for each in self.recent for batch in each]
+        entropy, traits = self._now(ENTROPY), self.learner.policy.traits
+        if traits.chance and not traits.cooperative:
+            entropy *= max(1, FEW_DECISIONS * len(played.results) / count)
         for number in self.random.permutation(len(every)):
-            find_gradient(self.learner.network, every[number](), self._now(ENTROPY), self.optimiser.gradient)
+            find_gradient(self.learner.network, every[number](), entropy, self.optimiser.gradient)
             self.optimiser.step(self._now(STEP))
 
     def _now(self, ends: tuple[float, float]) -> float:
@@ -101,13 +112,12 @@ class Trainer:
         self.results = np.vstack([self.results, played.results])[-2000:]
         centred = self.results - self.results.mean(0)
         win, margin = centred.std(0)
-        if margin < 1e-6:
-            worth = 0.0
-        elif win < 1e-6:  # nobody has won yet, or all have
-            worth = self.record.margin_worth or 0.5 / margin
-        else:
-            worth = (centred[:, WIN] * centred[:, MARGIN]).mean() / margin**2 / 2
-        self.record = replace(self.record, margin_worth=float(worth))
+        spread = max(margin, 1e-6)
+        worth = float((centred[:, WIN] * centred[:, MARGIN]).mean() / spread**2 / 2)
+        # While hardly anybody wins, or all do, the margin stands in for the win.
+        way = np.sign(worth or self.record.margin_worth or 1) * (margin > 1e-6)
+        self.stand_in = float(way * max(0, 1 - win / USUAL_SPREAD) * STAND_IN / spread)
+        self.record = replace(self.record, margin_worth=worth + self.stand_in)
 
     def _minibatches(self, played: Trajectories) -> list[Callable[[], Minibatch]]:
         """Their inputs are kept while there is room, and otherwise made again for each pass."""
@@ -128,17 +138,18 @@ class Trainer:
             if room > 0:
                 room -= make().inputs.options.nbytes + make().inputs.state.nbytes
             if self.stage:
-                self._measure(make(), played, rows, wins[rows] if wins.any() else margins[rows])
+                self._measure(
+                    make(), played, rows, wins[rows] + self.stand_in * played.advantages[rows, MARGIN]
+                )
         return batches
 
     def _measure(self, batch: Minibatch, played: Trajectories, rows: Ints, advantages: Floats) -> None:
         inputs, seats = batch.inputs, len(played.results) * len(rows) / len(played.chosen)
-        logits = SHARPNESS * Pass(self.checkpoints[0], inputs).logits()
-        earlier = log_softmax(logits, inputs.rows, inputs.starts)[batch.chosen]
-        now = played.sharp_log_chances[rows]
+        now, mixed = played.earnest_log_chances[rows].T
+        earlier = in_earnest(Pass(self.checkpoints[0], inputs).logits(), inputs, mixes=False)[batch.chosen]
         self.gain.add(now, earlier, batch.log_chances, advantages, seats)
         if self.progress > 0.6:
-            self.sharpening.add(now, batch.log_chances, batch.log_chances, advantages, seats)
+            self.sharpening.add(now, mixed, batch.log_chances, advantages, seats)
 
     def _next_stage(self) -> None:
         if self.record.stopped_early or self.stage >= min(STAGES - 1, int(self.progress * STAGES)):

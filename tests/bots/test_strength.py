@@ -23,7 +23,7 @@ def test_the_learner_beats_three_random_players_at_other_kinds_of_game(pool, gam
 
 
 def test_learners_play_together_in_a_game_that_random_players_all_but_never_win(pool):
-    result = playtested(pool, GAMES / "co-op", games=100, train=300)
+    result = playtested(pool, GAMES / "co-op", games=100, effort="quick")
     assert result["cooperative"]
     assert result["skill"]["learner"]["random"] < 0.05 and result["win_rate"] > 0.5
 

@@ -14,6 +14,7 @@ MOST_COLUMNS = 80  # a category takes one for each of its words
 MOST_WORDS = 16  # in one category
 MOST_KINDS = 160  # in a longer list, designs that are much alike are counted as one kind
 RELATED_CATEGORIES = 3
+GAP_SCALE = 8  # small gaps in rank are told apart more finely than large ones
 MOST_GROUPS = 12  # words of the first two categories
 
 
@@ -111,6 +112,7 @@ class CardTables:
         self.raw_by_kind: Floats = members @ raw
         self.by_kind: Floats = members @ self.by_design
         self.relations = self._relations(columns, printed)
+        self.pairs = self._pairs(columns, printed)
         self.groups = [word for words in list(columns.categories.values())[:2] for word in words][
             :MOST_GROUPS
         ]
@@ -121,6 +123,17 @@ class CardTables:
             for name in columns.ranks[:1]
         ]
         self.by_group = np.stack([belongs, *(belongs * rank for rank in ranks)], axis=2)
+
+    def _pairs(self, columns: Columns, printed: int) -> Floats:
+        """For two cards of one option, such as a card and a pile's top: relations, and gaps in rank."""
+        table = np.zeros((self.kinds + 1, self.kinds + 1, self.relations.shape[2] + 2), np.float32)
+        table[:, :-1, :-2] = self.relations
+        for name in columns.ranks[:1]:
+            rank = self.raw_by_kind[:printed, self.column_names.index(name)]
+            gap = (rank[:, None] - rank) / columns.numbers[name][1]
+            for way, side in enumerate((gap, -gap), -2):
+                table[:printed, :printed, way] = np.log1p(GAP_SCALE * np.maximum(side, 0))
+        return table
 
     def _relations(self, columns: Columns, printed: int) -> Floats:
         """[a, b, r] says whether relation r holds from a card of kind a to one of kind b."""

@@ -9,7 +9,7 @@ import numpy as np
 
 from designkit.bots.features.costs import Costs
 from designkit.bots.features.encoding import Decisions, Encoder
-from designkit.bots.features.names import ABOUT, ANY, FIRST, HAND, LAST, ME
+from designkit.bots.features.names import ABOUT, ANY, FIRST, HAND, LAST, ME, TOP
 from designkit.bots.network import Floats, Inputs, Ints
 
 END_COLUMNS = 12  # of the columns, how many are read for a pile's top and bottom
@@ -39,7 +39,7 @@ class InputMaker:
             1,
             *(zone for zone, name in enumerate(index.piles, 2) if few or name in (HAND, ABOUT)),
         ]
-        self.pairs = tables.relations[:-1].reshape(tables.kinds, -1)
+        self.related = tables.relations[:-1].reshape(tables.kinds, -1)
         identities = np.eye(tables.kinds + 1, tables.kinds, dtype=np.float32)[tables.kind_of]
         self.cards = np.hstack([identities, tables.by_design])
         sums = [f"{pile}/sum/{column}" for pile in index.piles for column in index.columns.numbers]
@@ -77,7 +77,7 @@ class InputMaker:
             columns[:, whole:, :END_COLUMNS],
         ]
         for zone in self.focus:
-            related = (counts[:, zone] @ self.pairs).reshape(count, tables.kinds, -1)
+            related = (counts[:, zone] @ self.related).reshape(count, tables.kinds, -1)
             state.append(_squashed(counts @ related))
         if self.by_seat.size:
             seats = facts[:, self.seat_facts].argmax(1)
@@ -101,11 +101,8 @@ class InputMaker:
                 ]
             else:
                 options.append(tables.by_design[designs])
-        if LAST in index.roles and FIRST in index.roles:
-            options.append(
-                tables.relations[tables.kind_of[numbers[:, 0]], tables.kind_of[numbers[:, 1]] % tables.kinds]
-                * (numbers[:, 1:2] >= 0)
-            )
+            if role in (LAST, TOP) and FIRST in index.roles:
+                options.append(tables.pairs[tables.kind_of[numbers[:, 0]], tables.kind_of[designs]])
         if self.lookups.size:
             known = np.hstack([facts, sums[:, 2:, : len(index.columns.numbers)].reshape(count, -1)])
             options.append(known.take(self.lookups[keys] + (rows * known.shape[1])[:, None, None]).sum(1))
