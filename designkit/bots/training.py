@@ -27,11 +27,12 @@ STEP = 0.002, 0.0002
 ENTROPY = 0.05, 0.01
 MARGIN_SHARE = 2.5, 0.5
 FEW_DECISIONS = 12  # a seat with fewer needs more entropy, or its bluffs go round in circles
+MIXING_DECISIONS = 6  # likewise for a seat
 USUAL_SPREAD = 0.6  # of the reward for a win; one game won in ten gives this much
 STAND_IN = 0.3  # wins, for a standard deviation of the margin
 
 STAGES = 5  # in each, the learner is measured against itself at the start of the stage before
-LEAST_GAIN = 0.01  # in wins a game; a stage that surely gained less brings training to an end
+LEAST_GAIN = 0.01  # in wins a game of two; a stage that surely gained less brings training to an end
 COOLING = 0.1  # the share of the training that is then still played, with the step falling to its last
 RESUMED_AT = 0.5  # how far along the schedules a variant starts
 
@@ -69,10 +70,13 @@ class Trainer:
         return replace(self.learner.policy, weights=self.learner.network.weights.copy(), record=self.record)
 
     def result(self) -> Policy:
-        """It goes on mixing its play where that surely costs next to nothing, since rivals may read it."""
-        mixes = (
-            self.learner.policy.traits.chance and self.sharpening.size + self.sharpening.error < LEAST_GAIN
-        )
+        """In a short game it goes on mixing its play if that costs next to nothing, since rivals may read it.
+
+        In a long one, the estimate of that cost is too low to go by.
+        """
+        is_cheap = self.sharpening.size + self.sharpening.error < LEAST_GAIN
+        is_short = self.per_game < MIXING_DECISIONS * self.learner.players
+        mixes = self.learner.policy.traits.chance and is_short and is_cheap
         gain = (self.gain.size, self.gain.error) if self.gain.seats else (0.0, 0.0)
         self.record = replace(self.record, gain=gain[0], gain_error=gain[1])
         return replace(self.policy(), mixes=mixes)
@@ -154,7 +158,8 @@ class Trainer:
     def _next_stage(self) -> None:
         if self.record.stopped_early or self.stage >= min(STAGES - 1, int(self.progress * STAGES)):
             return
-        if not self.by_games and self.stage > 1 and self.gain.size + 2 * self.gain.error < LEAST_GAIN:
+        least = 2 * LEAST_GAIN / max(2, self.learner.players)
+        if not self.by_games and self.stage > 1 and self.gain.size + 2 * self.gain.error < least:
             self.budget = min(self.budget, self.done + COOLING * self.budget)
             self.record = replace(self.record, stopped_early=True)
         else:

@@ -117,10 +117,15 @@ def _practise(
         play = SelfPlay(runner.learner(policy))
         learning = constraints.within(play.choose) if constraints.within else play.choose
 
+        # With three or more, play against oneself alone comes to rely on what the others will do.
+        has_stranger = setup.players > 2 and not policy.traits.cooperative
+
         def play_game(game: int) -> None:
-            seats = [learning] * setup.players
-            if constraints.against and game % 2:
+            seats: list[Chooser | None] = [learning] * setup.players
+            if game % 2 and constraints.against:
                 seats[game // 2 % setup.players] = constraints.against(play.learner.choose)
+            elif game % 2 and has_stranger:
+                seats[game // 2 % setup.players] = None
             play.finish(runner.play(seed, "training", game, seats))
 
         runner.each(play_game, games, Lineup(("learner",), policy))

@@ -8,6 +8,7 @@ import signal
 import sys
 import tempfile
 import threading
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
@@ -118,6 +119,8 @@ def _local(jobs: int | None) -> Iterator[Pool]:
     # Unlike multiprocessing, loky needs no `if __name__ == "__main__"` in the scripts that call us.
     import loky
 
+    # loky replaces a worker that has grown by 300 MB, which loses nothing.
+    warnings.filterwarnings("ignore", "A worker was restarted", module="loky")
     workers = min(jobs or loky.cpu_count(), MOST_JOBS)
     lifeline, held = Pipe(duplex=False)
     stacks = Path(tempfile.mkdtemp(prefix="designkit-"))

@@ -106,16 +106,23 @@ class _Tuner:
             start = base.variant(filter(None, (each.change_to(each.start) for each in parameters)))
             lineup = start.lineup()
             self.other_bots = list(sound_bots(start, lineup))
-            tuned = self._confirm(self._search(parameters, lineup, len(results)), 1, len(results))
+            tuned = self._confirm(
+                self._search(parameters, lineup, proposals.guards(start, lineup), len(results)),
+                1,
+                len(results),
+            )
             results.append(replace(tuned, proposed=[each.range for each in free]))
             experiment = _on_fresh_seeds(base.variant(tuned.changes), len(results) - 1)
             if tuned.met and not proposals.faults(tuned.playtest):
                 break
         return max(reversed(results), key=lambda each: (each.met, -len(proposals.faults(each.playtest))))
 
-    def _search(self, parameters: list[Parameter], lineup: Lineup, attempt: int = 0) -> Search:
-        base = replace(self.base, plan=replace(self.base.plan, seed=self.base.plan.seed + attempt))
-        search = Search(base, parameters, lineup, self.other_bots).run(self.trials)
+    def _search(
+        self, parameters: list[Parameter], lineup: Lineup, guards: Mapping[str, Range] = {}, attempt: int = 0
+    ) -> Search:
+        base = with_goals(self.base, {**guards, **self.base.mode.goals})
+        base = replace(base, plan=replace(base.plan, seed=base.plan.seed + attempt))
+        search = Search(base, parameters, lineup, self.other_bots, bool(guards)).run(self.trials)
         self.tried += search.played
         return replace(search, base=self.base)
 

@@ -7,18 +7,21 @@ from designkit.analysis.cards.pricing import cost_steps
 from designkit.analysis.changes import option_steps
 from designkit.analysis.checks.exploits import opposite
 from designkit.analysis.experiment import Experiment
+from designkit.analysis.metrics.endings import Endings
 from designkit.analysis.metrics.wins import Wins
 from designkit.analysis.summary import Finding, Playtest
 from designkit.analysis.tuning.parameters import value_in
+from designkit.engine.match import UNFINISHED
 from designkit.errors import DesignError
-from designkit.project import Change, select
+from designkit.project import Change, Range, select
 from designkit.simulation.setup import Lineup
 
 MENDED_KINDS = ("card", "combo", "strategy")
 REACH = 2  # steps to either side of a suggested value
 OPTION_FACTORS = (0.5, 0.67, 0.8, 0.9, 1.1, 1.2, 1.5, 2)
-MOST_OPTIONS = 8
-GAMES = 300  # for each value that might end an exploit
+MOST_OPTIONS = 10
+LENGTH_CHANGE = 0.15
+GAMES = 300
 
 
 @dataclass(frozen=True)
@@ -50,11 +53,22 @@ def from_findings(experiment: Experiment, playtest: Playtest) -> Iterator[Propos
 
 
 def from_options(experiment: Experiment) -> Iterator[Proposal]:
-    """Each number under [options], from half to twice what it is."""
+    """Each number under [options], from half to twice what it is. None is made 0, which may end a rule."""
     numbers = {key: value for key, value in experiment.setup.options.items() if type(value) in (int, float)}
     for key, value in list(numbers.items())[:MOST_OPTIONS]:
-        values = sorted({value, *option_steps(value, OPTION_FACTORS)})
+        further = [value + 2] * isinstance(value, int)  # for a small number, such as a head start
+        values = sorted({value, *further, *filter(None, option_steps(value, OPTION_FACTORS))})
         yield Proposal(Change("option", key, tuple(values)))
+
+
+def guards(start: Experiment, lineup: Lineup) -> dict[str, Range]:
+    """Goals that keep it the same game: about as long, and with no more stalls."""
+    tally = start.play(lineup, range(1, GAMES + 1), "Playing")
+    turns, stalls = start.summarise(tally).game_metrics["turns"], tally[Endings].unfinished / GAMES
+    return {
+        "turns": Range((1 - LENGTH_CHANGE) * turns.low, (1 + LENGTH_CHANGE) * turns.high),
+        f"endings.{UNFINISHED}": Range(None, 2 * stalls + 6 / max(start.plan.games, 30)),
+    }
 
 
 def _steps(playtest: Playtest, change: Change) -> list[float]:

@@ -36,6 +36,7 @@ class Search:
     parameters: list[Parameter]
     lineup: Lineup  # training is slow, so one learner plays all the candidates
     other_bots: Sequence[str] = ()  # the designer's, between which the game should be fair too
+    is_proposed: bool = False  # the designer gave no ranges, so the search stays near its start
     misses: dict[Candidate, float] = field(default_factory=dict)  # 0 for those that meet the goals
     other_misses: dict[Candidate, float] = field(default_factory=dict)  # of those, between the other bots
     faults: dict[Candidate, DesignError] = field(default_factory=dict)
@@ -136,7 +137,8 @@ def _explore(search: Search, trials: int, progress: Callable[[int], None]) -> No
     start = tuple(parameter.start for parameter in parameters)
     ends = [tuple(end * (len(parameter.values) - 1) for parameter in parameters) for end in (0, 1)]
     one_end = [(*start[:n], end[n], *start[n + 1 :]) for end in ends for n in range(len(start))]
-    first = [start, *ends, *one_end][: trials // 2 + 1]
+    first = [start, *(_single_steps(start, parameters) if search.is_proposed else [*ends, *one_end])]
+    del first[trials // 2 + 1 :]
     everything = prod(len(parameter.values) for parameter in parameters)
     for step in range(PROPOSALS_PER_TRIAL * trials):
         if search.played >= trials or len(search.misses) == everything or search.size_to_beat() == 0:
@@ -144,11 +146,22 @@ def _explore(search: Search, trials: int, progress: Callable[[int], None]) -> No
         progress(search.played)
         if step < len(first):
             candidate = first[step]
-        elif (parents := search.promising()[:PARENTS]) and random.random() > RANDOM_SHARE:
+        elif (parents := search.promising()[:PARENTS]) and (
+            random.random() > RANDOM_SHARE or search.is_proposed
+        ):
             candidate = _neighbour(random.choice(parents), parameters, random)
         else:
             candidate = tuple(random.randrange(len(parameter.values)) for parameter in parameters)
         search.judge(candidate)
+
+
+def _single_steps(start: Candidate, parameters: list[Parameter]) -> list[Candidate]:
+    return [
+        (*start[:n], at + step, *start[n + 1 :])
+        for step in (1, -1)
+        for n, at in enumerate(start)
+        if 0 <= at + step < len(parameters[n].values)
+    ]
 
 
 def _neighbour(candidate: Candidate, parameters: list[Parameter], random: Random) -> Candidate:

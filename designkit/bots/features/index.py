@@ -159,7 +159,9 @@ class _Survey:
             words=sorted(self.words),
             piles=sorted(piles, key=lambda name: (piles[name] < 2, name)),
             long=len(long),
-            tops=[name for name in long if not name.startswith("seat+") or ANY in name or name == HAND],
+            tops=[
+                name for name in long if not name.startswith("seat+") or ANY in name or name.startswith(ME)
+            ],
             bottoms=[
                 name
                 for name in long
