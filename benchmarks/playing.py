@@ -1,7 +1,7 @@
 """How fast games are played: beside OpenSpiel and RLCard, on one core and two, and in how much memory.
 
     pip install open_spiel rlcard
-    python benchmarks/playing.py [speed] [cores] [default] [tune] [memory]
+    python benchmarks/playing.py [speed] [cores] [memory]
 
 Rivals take turns within one run, for about as long each, and each keeps its best round.
 Memory is measured on Linux and macOS.
@@ -14,7 +14,8 @@ import sys
 import tempfile
 import time
 
-from designkit.analysis.playtesting import Plan, playtest_project
+from designkit.analysis.experiment import Plan
+from designkit.analysis.playtesting import playtest_project
 from designkit.project import load
 from designkit.simulation.pool import open_pool
 from designkit.simulation.runner import enter
@@ -51,8 +52,8 @@ def rlcard_uno():
 
 
 def bare_hearts(setup):
-    with enter(setup) as room:
-        return sum(len(room.play(0, "playtest", k, [None] * 4).answers) for k in range(HEARTS_GAMES))
+    with enter(setup) as runner:
+        return sum(len(runner.play(0, "playtest", k, [None] * 4).answers) for k in range(HEARTS_GAMES))
 
 
 def speed():
@@ -86,9 +87,9 @@ def command(*arguments):
     return [sys.executable, "-m", "designkit", *map(str, arguments)]
 
 
-def seconds(*arguments, cache=None):
+def seconds(*arguments):
     with tempfile.TemporaryDirectory() as folder:
-        environment = os.environ | {"DESIGNKIT_CACHE": cache or folder}
+        environment = os.environ | {"DESIGNKIT_CACHE": folder}
         started = time.perf_counter()
         subprocess.run(command(*arguments), cwd=folder, env=environment, capture_output=True, check=True)
         return time.perf_counter() - started
@@ -102,23 +103,6 @@ def cores():
     flags = ("playtest", "hearts", "--bots", "random", "--games", 100_000)
     one, two = best_times([seconds(*flags, "--jobs", jobs) for jobs in (1, 2)] for _ in range(3))
     print(f"100,000 games of Hearts: {one:.1f} s on one core, {two:.1f} s on two: {one / two:.2f} times")
-
-
-def default():
-    def twice():
-        with tempfile.TemporaryDirectory() as cache:
-            return [seconds("playtest", "michu", "--jobs", 2, cache=cache) for _ in range(2)]
-
-    first, again = best_times(twice() for _ in range(3))
-    print(f"`playtest michu` on two cores: {first:.1f} s with training, {again:.1f} s once trained")
-
-
-def tune():
-    counts = [f"--count={name}: 0..4" for name in ("Stretch", "Pounce", "Swat")]
-    for bots in ("random", "learner"):
-        flags = ("tune", "michu", "--goal", "turns=45..55", *counts, "--bots", bots, "--jobs", 2)
-        times = ", ".join(f"{seconds(*flags, '--seed', seed):.0f}" for seed in range(3))
-        print(f"`tune michu` with {bots} bots, seeds 0 to 2: {times} s")
 
 
 def memory():
@@ -136,6 +120,6 @@ def memory():
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (speed, cores, default, tune, memory)}
+    parts = {part.__name__: part for part in (speed, cores, memory)}
     for name in sys.argv[1:] or parts:
         parts[name]()

@@ -4,7 +4,8 @@ from functools import cache
 
 from workbench import ROOT
 
-from designkit.analysis.playtesting import Plan, playtest_project
+from designkit.analysis.experiment import Plan
+from designkit.analysis.playtesting import playtest_project
 from designkit.engine import CardDesign, GameSpec, Match
 from designkit.engine.game import GameOver
 from designkit.project import apply_changes, load, parse_count, parse_set, pick_mode

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 from pypdf import PdfReader
+from tabletop import playtested
 from workbench import ROOT, run, write_game
 
 import designkit
@@ -20,12 +21,15 @@ def read(page):
 
 
 def follow(page, *more):
-    """Write the page's files and run its commands. Returns what each printed, by the command's name."""
+    """Write the page's files and run its commands, with more flags for those that play.
+
+    Returns what each printed, by the command's name.
+    """
     text = read(page)
     write_game(dict(re.findall(r"`([\w./-]+)`:\n\n```\w*\n(.*?)```", text, re.DOTALL)), ".")
     printed = {}
     for line in re.findall(r"^\$ designkit (.*)", text, re.MULTILINE):
-        done = run(*shlex.split(line), *more)
+        done = run(*shlex.split(line), *(more if line.split()[0] in ("playtest", "tune", "build") else ()))
         assert done.returncode == 0, done.stdout + done.stderr
         printed.setdefault(line.split()[0], []).append(done.stdout + done.stderr)
     return printed
@@ -36,15 +40,17 @@ def words_in(pdf):
 
 
 def test_from_a_spreadsheet_to_the_table():
-    printed = follow("tutorial.md")
-    assert "* Drawing Shark raises" in printed["playtest"][0].split("Findings\n")[1].splitlines()[0]
-    assert words_in("output/pond/cards.pdf").count("Shark") == 1
+    printed = follow("tutorial.md", "--bots", "random", "--games", 1000)
+    assert "* Shark is too strong" in printed["playtest"][0].split("Findings\n")[1].splitlines()[0]
+    assert "The goals are met" in printed["tune"][0]
+    assert designkit.cards("pond")["cards"][-1]["fields"]["Cost"] not in ("2", "3")
+    assert words_in("output/pond/cards.pdf").lower().count("duck") == 8
     assert Path("output/pond/print-and-play.pdf").exists()
 
 
 def test_shortening_michu():
     printed = follow("tweaking.md")
-    assert re.search(r"not suit: 0\n +turns +5[01]\.\d .* clear", printed["compare"][0])
+    assert re.search(r"not suit: 0 copies\n +Turns +5[01]\.\d .* clear", printed["compare"][0])
     assert "The goals are met with" in printed["tune"][0]
     tuned = designkit.playtest("short", bots="random", seed=9)
     assert 45 <= tuned["turns"]["mean"] <= 55
@@ -59,7 +65,34 @@ def test_writing_rules():
 
 
 def test_a_playtest():
-    assert "3 players, 1,000 games by learner bots" in follow("playtests.md", "--train", 40)["playtest"][0]
+    assert (
+        "3 players, 1,000 games by random bots" in follow("playtests.md", "--bots", "random")["playtest"][0]
+    )
+
+
+@pytest.mark.parametrize("page", ["kits.md", "components.md", "exports.md"])
+def test_the_commands_of_a_page_run(page):
+    assert follow(page, "--bots", "random", "--games", 30)
+
+
+def test_each_recipe_plays_to_its_end(pool):
+    follow("recipes.md")
+    write_game(
+        {"rules.py": "\n\n".join(re.findall(r"```python\n(.*?)```", read("recipes.md"), re.DOTALL))},
+        "recipes",
+    )
+    for mode in ("market", "draft", "teams", "board", "reaction"):
+        result = playtested(pool, "recipes", mode=mode, games=25, train=25)
+        assert result["win_rate"] == 1 and result["decisions"]["options"] > 1.5, mode
+
+
+def test_a_kit_learns_the_manuals_phrase(pool):
+    designkit.new("mine", kit="deck-builder")
+    cards = Path("cards/mine/cards.csv")
+    cards.write_text(cards.read_text("utf-8").replace("+2 Coins", "Pick two pockets"), "utf-8")
+    assert playtested(pool, "mine", bots="random", games=2)["unplayed"]
+    write_game({"rules.py": re.search(r"```python\n(.*?)```", read("kits.md"), re.DOTALL)[1]}, "cards/mine")
+    assert not playtested(pool, "mine", bots="random", games=2)["unplayed"]
 
 
 def test_a_script():
@@ -83,7 +116,7 @@ def test_links_lead_somewhere(page):
 
 def test_every_command_has_an_example_and_a_function():
     commands = re.findall(r"^  ([a-z]+)  ", run("--help").stdout.split("Commands:")[1], re.MULTILINE)
-    assert len(commands) == 17
+    assert len(commands) == 19
     for name in commands:
         assert f"designkit {name}" in run(name, "--help").stdout.split("Example")[1]
         function = {"kits": "list_kits"}.get(name, name)

@@ -101,6 +101,7 @@ class Evidence:
     stronger_bots: list[StrongerBot] = field(default_factory=list)
     strategies_tried: int | None = None  # None if there was no hunt
     still_learning: bool | None = None  # None if no learner played
+    hardly_trained: bool = False  # too little to tell whether it still learns
     unread: Sequence[str] = ()  # what the rules keep or offer that the learner cannot tell apart
     effort: str = "normal"
     questions: Mapping[str, Effect] = field(default_factory=dict)  # the wins lost by guessing at each

@@ -37,6 +37,8 @@ def trust(evidence: Evidence) -> Trust | None:
         return Trust(
             "beaten", f"The bots are beaten by a simple rule: {rule}.{lesson} {more} before you act."
         )
+    if evidence.hardly_trained:
+        return Trust("learning", "The bots have hardly trained. Play again with more --train, or without it.")
     if evidence.still_learning:
         text = f"The bots were still getting better when training ended. {more} before a large change."
         return Trust("learning", text)

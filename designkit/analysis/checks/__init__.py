@@ -25,6 +25,7 @@ from designkit.simulation.strategies import Strategy
 
 FEWEST_FOR_A_HUNT = 400  # games
 MOST_FRESH_GAMES = 10_000
+FEWEST_TRAINED = 10_000  # decisions
 EXPLAINED = 0.5  # of a card's distance from the curve, that a combination must reach to account for it
 LEFT_OUT = (
     "the hunt for exploits, the tests of cards at other costs, the worth of each decision, "
@@ -98,10 +99,10 @@ def _check_bots(experiment: Experiment, playtest: Playtest, scope: Scope, slow: 
                 evidence.exploits, evidence.strategies_tried = exploits.hunt(experiment, playtest)
             else:
                 evidence.exploits = exploits.try_again(experiment, playtest, known.exploits)
-    evidence.effort, evidence.still_learning = (
-        experiment.plan.effort,
-        experiment.policy().record.still_gaining,
-    )
+    record, has_choices = experiment.policy().record, playtest.decisions.made > playtest.decisions.forced
+    evidence.effort, evidence.still_learning = experiment.plan.effort, record.still_gaining
+    is_new = experiment.plan.train is not None and experiment.plan.train_seed is None
+    evidence.hardly_trained = has_choices and is_new and record.decisions < FEWEST_TRAINED
 
 
 def _play_without(experiment: Experiment, playtest: Playtest, ban: Strategy) -> Lineup | None:

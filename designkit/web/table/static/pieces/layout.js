@@ -42,6 +42,10 @@ function counter({ label, value }, owner) {
 function badge({ label, value }) {
   const short = label.replace(/^current /, "");
   const sign = Object.keys(SIGNS).find((each) => SIGNS[each].test(short));
+  // Words, such as a unit's keywords, need no label, and each gets a badge so that they can wrap.
+  if (!sign && value.length && value.every((part) => /^\p{L}/u.test(part.text ?? ""))) {
+    return value.map((part) => el("span.badge", { title: label }, part.text));
+  }
   const name = sign ? el("i.sign", {}, sign) : el("small", {}, short);
   return el("span.badge", { title: label }, name, value.map(partText).join(", "));
 }
@@ -59,7 +63,7 @@ function card(pile, position, places, copy) {
   element.classList.toggle("turned", counters.some(({ label }) => /^(tapped|exhausted)$/.test(label)));
   element.tabIndex = key ? 0 : -1;
   const marks = [
-    badges.length > 0 && el("span.badges", {}, badges.map(badge)),
+    badges.length > 0 && el("span.badges", {}, badges.flatMap(badge)),
     by && pile.style === "row" && el("span.by", { "--seat": seatColour(by) }, capital(nameOrYou(by))),
     pile.covered && key && el("span.seen", { title: "Face down, but you have seen it" }, "seen"),
     infoOf(key)?.spaces && pawns(infoOf(key).spaces),
@@ -167,7 +171,7 @@ function cellElement(cell, zone, where) {
   const marks = cell.value.filter((part) => !part.card).map((part) => (part.seat && !part.text ? seatDisc(part.seat) : valueOf(part)));
   const isSquare = !piles.length && !cards.length;
   const words = [...cell.value.map(partText), ...cell.counters.map((each) => `${each.label} ${each.value.map(partText)}`)].join(", ");
-  const square = isSquare && el("button.square", { places: [cell.id], tabIndex: -1, ariaLabel: `${cell.label}: ${words || "empty"}` }, marks, cell.counters.map(badge));
+  const square = isSquare && el("button.square", { places: [cell.id], tabIndex: -1, ariaLabel: `${cell.label}: ${words || "empty"}` }, marks, cell.counters.flatMap(badge));
   if (square) {
     square.classList.toggle("changed", earlier.has(cell.id) && earlier.get(cell.id) !== words);
     cardElements.set(cell.id, words);
@@ -177,7 +181,7 @@ function cellElement(cell, zone, where) {
   return el(
     ".cell",
     {},
-    square || [cards, piles, marks, cell.counters.length > 0 && el(".under-badges", {}, cell.counters.map(badge))],
+    square || [cards, piles, marks, cell.counters.length > 0 && el(".under-badges", {}, cell.counters.flatMap(badge))],
     !isSquare && !isOnePile && !cards.length && wanted.has(cell.id) && el("button.whole", { places: [cell.id], ariaLabel: `${zone.label} ${cell.label}` }),
     cell.label && !isEvident && el("span.caption", {}, wordMark(cell.label), capital(cell.label)),
   );

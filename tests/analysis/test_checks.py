@@ -1,0 +1,110 @@
+"""Exploits, combinations, fair costs and trust, on a small game that is fair until a fault is planted."""
+
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+from tabletop import GAMES, playtested
+from workbench import run, write_game
+
+import designkit
+
+BAZAAR = GAMES / "bazaar"
+FLAGS = {"train": 3000, "games": 1500}
+
+
+def accused(result):
+    kinds = ("card", "combo", "strategy", "seat")
+    return {(each["kind"], each["subject"]) for each in result["findings"] if each["kind"] in kinds}
+
+
+def test_cards_that_differ_as_their_costs_do_are_not_accused_and_the_unreached_is_named(pool):
+    result = playtested(pool, BAZAAR, **FLAGS)
+    assert not accused(result) and result["trust"]["verdict"] != "beaten"
+    assert all(card["fair_cost"] == 1 + at // 2 for at, card in enumerate(result["cards"]))
+    assert result["unreached"]["endings"] == ["in debt"]
+    lines = (BAZAAR / "rules.py").read_text("utf-8").splitlines()
+    never_ran = [lines[each["first"] - 1].strip() for each in result["unreached"]["lines"]]
+    assert never_ran == ['options.append("Beg")', "player.purse -= 1", 'self.end("in debt")']
+    [question] = result["questions"]
+    assert question["question"] == "Buy" and question["interval"][0] > 0.1
+
+
+def test_a_bargain_gets_its_fair_cost_and_a_command_that_tests_it():
+    result = designkit.playtest(BAZAAR, set="Lamp.worth=10", **FLAGS)  # as a card that costs 5
+    assert accused(result) == {("card", "Lamp")} and result["cards"][2]["fair_cost"] in (4, 5, 6)
+    finding = result["findings"][0]
+    assert "Lamp" in run(*shlex.split(finding["replay"], posix="\\" not in finding["replay"])[1:]).stdout
+    assert f"--given Lamp.worth=10 --set Lamp.cost={result['cards'][2]['fair_cost']}" in finding["compare"]
+
+
+def test_a_combination_is_named_and_its_two_cards_are_not(pool):
+    result = playtested(pool, BAZAAR, "tea_with_silk=12", train=3000, games=3000)
+    assert accused(result) == {("combo", "Tea + Silk")}
+
+
+def test_an_option_that_is_always_right_is_found_with_its_pick_rate(pool):
+    result = playtested(pool, BAZAAR, "begging=4", **FLAGS)
+    assert result["findings"][0]["subject"] == "Beg" and "begging" in result["findings"][0]["advice"]
+    assert {each["option"]: each["rate"] for each in result["choices"]}["Beg"] > 0.9
+
+
+def test_a_bot_that_beats_an_untrained_learner_is_a_finding_and_spoils_the_trust(pool):
+    bot = "\nfrom designkit import bot\n@bot\ndef eager(game, me, question, options):\n    return options[0]"
+    game = shutil.copytree(BAZAAR, "bazaar")
+    write_game({"rules.py": (BAZAAR / "rules.py").read_text("utf-8") + bot}, game)
+    result = playtested(pool, game, train=0, games=400)
+    assert result["trust"]["verdict"] == "beaten" and ("strategy", "eager") in accused(result)
+
+
+def test_stalls_between_weak_bots_get_no_advice(pool):
+    rules = """
+        from designkit import Game
+
+        class Climb(Game):
+            def setup(self):
+                self.height = 0
+
+            def turn(self, player):
+                self.height = self.height + 1 if player.choose("Step", ["up", "down"]) == "up" else 0
+                if self.height == 5:
+                    self.end("top", winners=self.players)
+    """
+    game = write_game({"cards.csv": "name\nRope\n", "rules.py": rules, "game.toml": "turn_limit = 40"})
+    [stall] = [f for f in playtested(pool, game, train=0, games=400)["findings"] if f["kind"] == "unfinished"]
+    assert "the bots' strength" in stall["text"] and not stall["advice"]
+
+
+def test_quick_says_what_it_leaves_out(pool):
+    result = playtested(pool, BAZAAR, effort="quick", train=50, games=400)
+    assert "hunt for exploits" in result["left_out"][0] and result["questions"] == []
+
+
+@pytest.fixture
+def bargain():
+    game = Path(shutil.copytree(BAZAAR, "bazaar"))
+    cards = (game / "cards.csv").read_text("utf-8").replace("Lamp,4,2,4", "Lamp,4,2,10")
+    settings = (game / "game.toml").read_text("utf-8")
+    settings += '[patches.mend]\nset = ["Lamp.cost=5", "purse=10"]\n[goals]\nseat_gap = "..0.2"\n'
+    return write_game({"cards.csv": cards, "game.toml": settings}, game)
+
+
+def test_compare_shows_the_changed_cards_impact_and_chooses_the_variant_that_mends_it(bargain):
+    result = designkit.compare(bargain, set="Lamp.cost=1", patch="mend", **FLAGS)
+    mended = result["variants"][2]
+    assert (result["best"], mended["label"]) == ("mend", "mend") and "Lamp" in result["advice"]
+    [impact] = [each for each in mended["changes"] if each["metric"] == "impact.Lamp"]
+    assert impact["clear"] and impact["change"] < 0
+
+
+def test_tune_with_no_ranges_mends_what_the_playtest_found(bargain):
+    result = designkit.tune(bargain, trials=6, write=True, **FLAGS)
+    assert result["met"] and list(result["options"]) == ["Lamp.cost"] and not accused(result["result"])
+    assert int(designkit.cards(bargain)["cards"][2]["fields"]["cost"]) == result["options"]["Lamp.cost"] >= 4
+
+
+def test_tune_does_not_meet_a_goal_by_putting_a_card_off_the_curve():
+    result = designkit.tune(BAZAAR, goal="impact.Ink=0.12..", set="Ink.worth=10|24", **FLAGS)
+    assert result["result"]["goals"][0]["verdict"] == "met"
+    assert (result["met"], result["off_curve"]) == (False, ["Ink"])
