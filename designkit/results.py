@@ -71,7 +71,7 @@ class UnplayedText(TypedDict):
     text: str
 
 
-class ListColumns(TypedDict):
+class GuessedColumns(TypedDict):
     id: str
     name_column: str | None
     count_column: str | None
@@ -99,7 +99,7 @@ class CardsResult(TypedDict):
     designs: int
     total: int
     components: NotRequired[dict[str, int]]
-    lists: list[ListColumns]
+    lists: list[GuessedColumns]
     cards: list[ListedCard]
     notes: list[str]
     warnings: list[str]

@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 import sys
+from collections import Counter
 
 import pytest
 from workbench import ROOT, write_game
@@ -32,3 +33,9 @@ def test_rules_pass_mypy_with_real_types_and_attributes_of_their_own():
 def test_the_manual_lists_every_public_name():
     manual = (ROOT / "docs" / "python.md").read_text(encoding="utf-8")
     assert [name for name in dir(designkit) if name[0] != "_" and f"`{name}`" not in manual] == []
+
+
+def test_no_two_classes_have_one_name():
+    sources = (path.read_text("utf-8") for path in (ROOT / "designkit").rglob("*.py"))
+    names = Counter(name for text in sources for name in re.findall(r"^class ([A-Z]\w*)", text, re.MULTILINE))
+    assert [name for name, count in names.items() if count > 1] == []

@@ -11,7 +11,6 @@ from designkit.analysis.metrics.picks import TakingQuestions
 from designkit.analysis.metrics.wins import Wins
 from designkit.analysis.summary import Playtest, Skill
 from designkit.analysis.to_json import playtest_json
-from designkit.options import Progress
 from designkit.project import Project
 from designkit.results import PlaytestResult
 from designkit.simulation.measuring.tally import Tally
@@ -23,17 +22,9 @@ SKILL_GAMES = {"learner": 400, "search": 100}
 SECONDS_BETWEEN_PARTIALS = 0.5
 
 
-def playtest_project(
-    project: Project,
-    plan: Plan,
-    pool: Pool,
-    progress: Progress | None = None,
-    on_partial: Callable[[PlaytestResult], None] | None = None,
-) -> PlaytestResult:
-    """`run_playtest` for callers that want plain data."""
-    experiment = prepare(project, plan, pool, progress)
-    report = (lambda so_far: on_partial(playtest_json(so_far))) if on_partial else None
-    return playtest_json(run_playtest(experiment, report))
+def playtest_project(project: Project, plan: Plan, pool: Pool) -> PlaytestResult:
+    """The figures alone, on a pool that is already open."""
+    return playtest_json(run_playtest(prepare(project, plan, pool)))
 
 
 def run_playtest(

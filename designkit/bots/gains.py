@@ -15,7 +15,7 @@ LARGEST_RATIO = 5
 
 
 @dataclass
-class Gain:
+class PolicyGain:
     """In wins a game."""
 
     total: float = 0.0

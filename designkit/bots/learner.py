@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from designkit.bots.features.encoding import Decisions, Encoded, Encoder
+from designkit.bots.features.encoding import Encoded, EncodedBatch, Encoder
 from designkit.bots.features.index import FeatureIndex
 from designkit.bots.features.inputs import InputMaker
 from designkit.bots.network import MARGIN, WIN, Floats, Inputs, Ints, Network, Pass, log_softmax
@@ -106,7 +106,7 @@ class Learner:
     def worth(self, win: float, margin: float) -> float:
         return win + 0.5 * self.policy.record.margin_worth * margin
 
-    def inputs(self, decisions: Decisions) -> Inputs:
+    def inputs(self, decisions: EncodedBatch) -> Inputs:
         inputs, policy = self._make_inputs(decisions), self.policy
         np.subtract(inputs.state, policy.state_mean, out=inputs.state)
         scales = policy.state_scale, policy.group_scale, policy.option_scale

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from designkit.bots.features.encoding import Decisions, Encoded, joined
+from designkit.bots.features.encoding import Encoded, EncodedBatch, joined
 from designkit.bots.learner import Learner, sample, win_share
 from designkit.bots.network import Floats, Ints, Pass, log_softmax
 from designkit.bots.policy import in_earnest
@@ -26,7 +26,7 @@ LEAST_LAMBDA = 0.6
 class Trajectories:
     """A row for each decision. Pairs of columns are for the win and the margin."""
 
-    decisions: Decisions
+    decisions: EncodedBatch
     chosen: Ints
     log_chances: Floats  # of the chosen options, when they were chosen
     earnest_log_chances: Floats  # the same after training: a column without mixing, and one with
@@ -56,7 +56,7 @@ class SelfPlay:
 
     def __init__(self, learner: Learner) -> None:
         self.learner = learner
-        self.batches: list[Decisions] = []
+        self.batches: list[EncodedBatch] = []
         self.outputs: list[tuple[Ints, Floats, Floats, Floats, Floats]] = []
         self.count = self.games = 0
         self.cost = 0.0

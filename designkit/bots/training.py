@@ -7,7 +7,7 @@ from functools import cache, partial
 import numpy as np
 
 from designkit.bots.effort import Effort
-from designkit.bots.gains import Gain
+from designkit.bots.gains import PolicyGain
 from designkit.bots.learner import Learner
 from designkit.bots.network import MARGIN, WIN, Floats, Ints, Network, Pass
 from designkit.bots.optimiser import Optimiser
@@ -54,7 +54,7 @@ class Trainer:
         self.stand_in = 0.0
         self.stage = 0
         self.checkpoints = [self._checkpoint()]
-        self.gain, self.sharpening = Gain(), Gain()
+        self.gain, self.sharpening = PolicyGain(), PolicyGain()
         self.pending: list[float] = []
 
     def next_games(self) -> int:
@@ -165,7 +165,7 @@ class Trainer:
         else:
             self.stage += 1
             self.checkpoints = [self.checkpoints[-1], self._checkpoint()]
-            self.gain = Gain()
+            self.gain = PolicyGain()
 
     def _checkpoint(self) -> Network:
         return Network(*self.learner.network.widths, self.learner.network.weights.copy())

@@ -12,7 +12,7 @@ from designkit.kits.columns import check_headers, find_headers, kit_values, text
 from designkit.kits.grammar import grammar_of, own_rewordings, with_own_triggers
 from designkit.kits.phrases.clauses import Grammar
 from designkit.kits.phrases.descriptions import Catalogue, Descriptions
-from designkit.kits.phrases.effects import Description, Effect, ForPlayers, InTurn, Step, steps, within
+from designkit.kits.phrases.effects import Description, Effect, ForPlayers, InTurn, PhraseCall, steps, within
 from designkit.kits.phrases.playing import TRIGGERS, CardText
 from designkit.kits.phrases.reader import ENEMY, LASTING, PLAY, SCORE, SCORE_EVERYONE, TextReader, TextReading
 from designkit.kits.phrases.vocabulary import Source, own_triggers
@@ -97,15 +97,15 @@ def _with_columns_that_play(
             effect = reader.acting.effect(words(sentence))
             if effect in said:
                 continue
-            if isinstance(effect, Step) and all(step.method != effect.method for step in said):
+            if isinstance(effect, PhraseCall) and all(step.method != effect.method for step in said):
                 effects.append(effect)
             else:
                 unplayed.append(sentence)
     return reading.changed(0, effects=(*effects, *reading.abilities[0].effects))
 
 
-def _unconditional(effect: Effect) -> Iterator[Step]:
-    if isinstance(effect, Step):
+def _unconditional(effect: Effect) -> Iterator[PhraseCall]:
+    if isinstance(effect, PhraseCall):
         yield effect
     for inner in effect.effects if isinstance(effect, InTurn) else ():
         yield from _unconditional(inner)
@@ -132,7 +132,7 @@ def _with_text(kit: KitSpec, reading: TextReading, values: Mapping[str, Any]) ->
 
 def _sizes(effect: Effect, prefix: str) -> Iterator[tuple[str, int]]:
     """`Each opponent draws 2 cards` is `text_others_draw`, 2."""
-    if isinstance(effect, Step):
+    if isinstance(effect, PhraseCall):
         given = [value for _, value in effect.arguments]
         cards = [value for value in given if isinstance(value, Description)]
         numbers = [value for value in given if isinstance(value, int)]

@@ -40,7 +40,7 @@ Encoded = tuple[list[int], list[Any], list[int], list[float], bytes, int]
 
 
 @dataclass(frozen=True)
-class Decisions:
+class EncodedBatch:
     """A batch. The options of all its decisions follow one another."""
 
     counts: np.ndarray[Any, Any]  # [decision, zone, kind]. A zone is a pile, or a long pile's top or bottom
@@ -48,14 +48,14 @@ class Decisions:
     options: Floats  # [option, the design in each role + keys + facts]
     sizes: Ints  # how many options each decision has
 
-    def take(self, rows: Ints) -> "Decisions":
+    def take(self, rows: Ints) -> "EncodedBatch":
         sizes, starts = self.sizes[rows], np.cumsum(self.sizes) - self.sizes
         options = np.repeat(starts[rows] - np.cumsum(sizes) + sizes, sizes) + np.arange(sizes.sum())
-        return Decisions(self.counts[rows], self.facts[rows], self.options[options], sizes)
+        return EncodedBatch(self.counts[rows], self.facts[rows], self.options[options], sizes)
 
 
-def joined(batches: Sequence[Decisions]) -> Decisions:
-    return Decisions(*map(np.concatenate, zip(*(vars(batch).values() for batch in batches), strict=True)))
+def joined(batches: Sequence[EncodedBatch]) -> EncodedBatch:
+    return EncodedBatch(*map(np.concatenate, zip(*(vars(batch).values() for batch in batches), strict=True)))
 
 
 class _Memo(dict[K, V], Generic[K, V]):
@@ -200,7 +200,7 @@ class Encoder:
                 row[start + len(index.option_facts) + _spare(name)] = 1
         return row.tobytes()
 
-    def batch(self, decisions: Sequence[Encoded]) -> Decisions:
+    def batch(self, decisions: Sequence[Encoded]) -> EncodedBatch:
         piles: list[int] = []
         cards: list[int] = []
         facts: list[int] = []
@@ -221,7 +221,7 @@ class Encoder:
         table[:, -1] = 0
         options = np.frombuffer(b"".join([decision[4] for decision in decisions]), np.float32)
         counts = self._counts(count, rows.repeat(pile_counts), _ints(piles), _ints(cards))
-        return Decisions(counts, table, options.reshape(-1, self.row_width), sizes)
+        return EncodedBatch(counts, table, options.reshape(-1, self.row_width), sizes)
 
     def _counts(self, count: int, rows: Ints, piles: Ints, cards: Ints) -> np.ndarray[Any, Any]:
         width = self.tables.kinds + 1

@@ -8,7 +8,7 @@ from math import prod
 import numpy as np
 
 from designkit.bots.features.costs import Costs
-from designkit.bots.features.encoding import Decisions, Encoder
+from designkit.bots.features.encoding import EncodedBatch, Encoder
 from designkit.bots.features.names import ABOUT, ANY, FIRST, HAND, LAST, ME, TOP
 from designkit.bots.network import Floats, Inputs, Ints
 
@@ -57,7 +57,7 @@ class InputMaker:
         self.group_facts = own[:, (own < encoder.no_fact).any(0) & (own <= encoder.no_fact).all(0)]
         self.costs = Costs.found_in(encoder)
 
-    def __call__(self, decisions: Decisions) -> Inputs:
+    def __call__(self, decisions: EncodedBatch) -> Inputs:
         index, tables, facts, sizes = self.index, self.tables, decisions.facts, decisions.sizes
         count, whole = len(sizes), len(index.piles) + 2
         rows = np.arange(count).repeat(sizes)

@@ -9,15 +9,15 @@ from typing import Any
 from designkit.kits.phrases.descriptions import Descriptions, ranges, who
 from designkit.kits.phrases.effects import (
     Amount,
-    Choice,
+    ChooseOne,
     Description,
     Effect,
     ForPlayers,
     Holds,
     If,
     InTurn,
+    PhraseCall,
     Repeat,
-    Step,
 )
 from designkit.kits.phrases.patterns import Pattern, Slot, any_words, fits, pattern, whole_number
 from designkit.kits.phrases.vocabulary import Phrase
@@ -84,9 +84,9 @@ class Clauses:
         for found_after in pattern("[then|also|you (must)|immediately] (,) {a}").match(some, self._slot):
             yield found_after["a"]
 
-    def _steps(self, phrases: Sequence[Phrase], some: Words) -> list[Step]:
+    def _steps(self, phrases: Sequence[Phrase], some: Words) -> list[PhraseCall]:
         """The phrases that fit, from the nearest class that has any. Two of them leave the meaning open."""
-        found: dict[str, Step] = {}
+        found: dict[str, PhraseCall] = {}
         rank = 0
         for each in phrases:
             if found and each.rank > rank:
@@ -94,7 +94,7 @@ class Clauses:
             for values in each.pattern.match(some, self._slot):
                 rank, verb = each.rank, stems(words(each.pattern.example))[0]
                 how = (each.takes_card, each.gives_cards, each.scores)
-                found.setdefault(each.method, Step(each.method, verb, tuple(values.items()), *how))
+                found.setdefault(each.method, PhraseCall(each.method, verb, tuple(values.items()), *how))
         return list(found.values())
 
     def _slot(self, slot: Slot, some: Words) -> Any:
@@ -235,12 +235,12 @@ class Clauses:
                 parts = _split(rest, marks)
                 options = [self._continued(parts[0], part) for part in parts]
                 if count and len(options) > count and all(effect for _, effect in options):
-                    yield Choice(tuple((written(part), effect) for part, effect in options), count)
+                    yield ChooseOne(tuple((written(part), effect) for part, effect in options), count)
         parts = _split(some[stem(some[0]) == "either" :], (",", "or") if "or" in stems(some) else ())
         if len(parts) > 1:
             options = [self._continued(parts[0], part) for part in parts]
             if all(effect and not _is_open(effect) for _, effect in options):
-                yield Choice(tuple((written(part), effect) for part, effect in options))
+                yield ChooseOne(tuple((written(part), effect) for part, effect in options))
 
     def _continued(self, first: Words, part: Words) -> tuple[Words, Effect | None]:
         """A later part of a sentence, which may leave out the first part's verb."""
@@ -283,8 +283,8 @@ class Clauses:
             if isinstance(first, ForPlayers) and rest and not isinstance(second, ForPlayers):
                 second = None if rest[0].endswith("s") else second  # that verb is theirs, and not yours
             # "A and B or C" and "A and B if C" can each be read in two ways.
-            reaches_back = isinstance(second, Choice | If | Repeat) and stem(rest[0]) not in _OPENINGS
-            if second and (is_cut or not (reaches_back or isinstance(first, Choice))):
+            reaches_back = isinstance(second, ChooseOne | If | Repeat) and stem(rest[0]) not in _OPENINGS
+            if second and (is_cut or not (reaches_back or isinstance(first, ChooseOne))):
                 return in_turn([first, second])
         return None
 
@@ -336,21 +336,21 @@ def in_turn(effects: Sequence[Effect]) -> Effect:
 
 def _is_open(effect: Effect) -> bool:
     """Whether a word after it might belong to its last part alone."""
-    return isinstance(effect.effect if isinstance(effect, ForPlayers) else effect, InTurn | Choice | If)
+    return isinstance(effect.effect if isinstance(effect, ForPlayers) else effect, InTurn | ChooseOne | If)
 
 
 def _scalable(effect: Effect) -> tuple[str, ...]:
     """`Deal 1 damage for each…` is one blow, and not several."""
-    arguments = effect.arguments if isinstance(effect, Step) else ()
+    arguments = effect.arguments if isinstance(effect, PhraseCall) else ()
     return tuple(name for name, _ in arguments if name in ("n", "attack", "health"))
 
 
 def _optional(effect: Effect, some: Words) -> Effect:
     """`You may trash a card` is one question, with nothing among its answers."""
     match effect:
-        case Step(arguments=((name, Description(count=1, random=False, top=False) as cards),)):
+        case PhraseCall(arguments=((name, Description(count=1, random=False, top=False) as cards),)):
             return replace(effect, arguments=((name, replace(cards, optional=True)),))
-    return Choice(((written(some), effect), ("Do nothing", None)))
+    return ChooseOne(((written(some), effect), ("Do nothing", None)))
 
 
 def _split(some: Words, marks: tuple[str, ...]) -> list[Words]:

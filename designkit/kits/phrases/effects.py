@@ -61,7 +61,7 @@ Argument = int | str | tuple[int, ...] | tuple[Description, ...] | Amount | Desc
 
 
 @dataclass(frozen=True)
-class Step:
+class PhraseCall:
     """A call of one of the rules' phrases."""
 
     method: str
@@ -87,7 +87,7 @@ class InTurn:
 
 
 @dataclass(frozen=True)
-class Choice:
+class ChooseOne:
     """`Choose one`; and `you may`, whose other option is nothing."""
 
     options: tuple[tuple[str, Effect | None], ...]
@@ -96,7 +96,7 @@ class Choice:
 
 @dataclass(frozen=True)
 class If:
-    condition: Step | Holds | Literal["done", "otherwise"]  # the last two are about the sentence before
+    condition: PhraseCall | Holds | Literal["done", "otherwise"]  # the last two are about the sentence before
     then: Effect | None
     otherwise: Effect | None = None
 
@@ -122,14 +122,14 @@ class When:
     effect: Effect
 
 
-Effect = Step | InTurn | Choice | If | Repeat | ForPlayers | When
+Effect = PhraseCall | InTurn | ChooseOne | If | Repeat | ForPlayers | When
 
 
 def within(effect: Effect) -> list[Effect]:
     match effect:
         case InTurn():
             return list(effect.effects)
-        case Choice():
+        case ChooseOne():
             return [option for _, option in effect.options if option]
         case If():
             return [branch for branch in (effect.then, effect.otherwise) if branch]
@@ -138,8 +138,8 @@ def within(effect: Effect) -> list[Effect]:
     return []
 
 
-def steps(effect: Effect) -> Iterator[Step]:
-    if isinstance(effect, Step):
+def steps(effect: Effect) -> Iterator[PhraseCall]:
+    if isinstance(effect, PhraseCall):
         yield effect
     for inner in within(effect):
         yield from steps(inner)
@@ -147,15 +147,15 @@ def steps(effect: Effect) -> Iterator[Step]:
 
 def asks(effect: Effect) -> bool:
     """Whether playing it may take a choice or a die."""
-    given = [value for _, value in effect.arguments] if isinstance(effect, Step) else []
+    given = [value for _, value in effect.arguments] if isinstance(effect, PhraseCall) else []
     picks = any(isinstance(each, Description) and (each.count or each.optional) for each in given)
-    return picks or isinstance(effect, Choice | ForPlayers) or any(map(asks, within(effect)))
+    return picks or isinstance(effect, ChooseOne | ForPlayers) or any(map(asks, within(effect)))
 
 
 def follows(effect: Effect, known: set[str]) -> bool:
     """Whether each `it`, `that many` and `if you do` has something before it. Adds to what is known."""
     match effect:
-        case Step(arguments=arguments):
+        case PhraseCall(arguments=arguments):
             if not all(_references(value) <= known for _, value in arguments):
                 return False
             cards = [value for _, value in arguments if isinstance(value, Description)]
@@ -168,7 +168,7 @@ def follows(effect: Effect, known: set[str]) -> bool:
             known |= {"that" for name, _ in arguments if name == "n"}
             known |= {"them" for _, value in arguments if isinstance(value, Who)} | {"done"}
             return True
-        case If(condition=Step(arguments=arguments)):
+        case If(condition=PhraseCall(arguments=arguments)):
             needed = {name for _, value in arguments for name in _references(value)}
         case If(condition=Holds() as holds):
             needed = _references(holds.cards)

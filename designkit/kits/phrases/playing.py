@@ -8,15 +8,15 @@ from typing import Any, NoReturn
 from designkit.engine import Card, Game, Player, design_index
 from designkit.kits.phrases.effects import (
     Amount,
-    Choice,
+    ChooseOne,
     Description,
     Effect,
     ForPlayers,
     Holds,
     If,
     InTurn,
+    PhraseCall,
     Repeat,
-    Step,
     When,
     Who,
 )
@@ -70,7 +70,7 @@ class CardText:
         finally:
             cards.pop()
 
-    def points(self, game: Game, card: Card, player: Player, trigger: str, sets: set[Step]) -> float:
+    def points(self, game: Game, card: Card, player: Player, trigger: str, sets: set[PhraseCall]) -> float:
         """`sets` are those that were scored already, and is added to."""
         effect = self.abilities.get(trigger)
         return Resolution(game, card, player, Chain()).points(effect, sets) if effect else 0
@@ -78,7 +78,7 @@ class CardText:
 
 def _plain_calls(effect: Effect) -> Calls | None:
     """Most text, such as `+2 Coins`, is calls with fixed numbers, which need no `Resolution`."""
-    if isinstance(effect, Step):
+    if isinstance(effect, PhraseCall):
         is_plain = not effect.takes_card and all(isinstance(value, int) for _, value in effect.arguments)
         return [(effect.method, dict(effect.arguments))] if is_plain else None
     parts = list(map(_plain_calls, effect.effects)) if isinstance(effect, InTurn) else [None]
@@ -120,17 +120,17 @@ class Resolution:
             stop_endless(self.game, self.chain.cards)
         done = effect is not None
         match effect:
-            case Step():
+            case PhraseCall():
                 done = self._step(effect)
             case InTurn():
                 done = all([self.run(each) for each in effect.effects])  # noqa: C419 (every one is played)
-            case Choice():
+            case ChooseOne():
                 options = dict(effect.options)
                 for _ in range(min(effect.count, len(options))):
                     done = self.run(options.pop(self.player.choose("Choose one", list(options), self.card)))
             case If():
                 done = self.run(effect.then if self._holds(effect.condition) else effect.otherwise)
-            case Repeat(effect=Step() as step, scaled=scaled) if scaled:
+            case Repeat(effect=PhraseCall() as step, scaled=scaled) if scaled:
                 done = (times := self.number(effect.times)) > 0 and self._step(step, scaled, times)
             case Repeat():
                 for _ in range(self.number(effect.times)):
@@ -147,9 +147,9 @@ class Resolution:
         self.done = done
         return done
 
-    def points(self, effect: Effect | None, sets: set[Step]) -> float:
+    def points(self, effect: Effect | None, sets: set[PhraseCall]) -> float:
         match effect:
-            case Step() if effect.scores == "card" or effect not in sets:
+            case PhraseCall() if effect.scores == "card" or effect not in sets:
                 sets.add(effect)
                 worth: float = self._call(effect, self._arguments(effect))
                 return worth
@@ -161,7 +161,7 @@ class Resolution:
                 return self.number(effect.times) * self.points(effect.effect, sets)
         return 0
 
-    def _step(self, step: Step, scaled: tuple[str, ...] = (), times: int = 1) -> bool:
+    def _step(self, step: PhraseCall, scaled: tuple[str, ...] = (), times: int = 1) -> bool:
         arguments = self._arguments(step)
         for name in scaled:
             arguments[name] *= times
@@ -182,10 +182,10 @@ class Resolution:
             self.amount = arguments.get("n", self.amount)
         return done
 
-    def _call(self, step: Step, arguments: dict[str, Any]) -> Any:
+    def _call(self, step: PhraseCall, arguments: dict[str, Any]) -> Any:
         return getattr(self.game, step.method)(self.player, **arguments)
 
-    def _arguments(self, step: Step) -> dict[str, Any]:
+    def _arguments(self, step: PhraseCall) -> dict[str, Any]:
         arguments: dict[str, Any] = {"card": self.card} if step.takes_card else {}
         for name, value in step.arguments:
             match value:
@@ -214,11 +214,11 @@ class Resolution:
         total = sum(current(card, amount.column) for card in cards) if amount.column else len(cards)
         return min(max(int(total), 0), 10**6) // amount.every
 
-    def _holds(self, condition: Step | Holds | str) -> bool:
+    def _holds(self, condition: PhraseCall | Holds | str) -> bool:
         if isinstance(condition, Holds):
             count = len(Selection(self, condition.cards).all())
             return condition.low <= count and (condition.high is None or count <= condition.high)
-        if isinstance(condition, Step):
+        if isinstance(condition, PhraseCall):
             return bool(self._call(condition, self._arguments(condition)))
         return self.done
 

@@ -13,7 +13,7 @@ from designkit.kits.phrases.effects import (
     ForPlayers,
     If,
     InTurn,
-    Step,
+    PhraseCall,
     When,
     asks,
     follows,
@@ -250,7 +250,9 @@ def stated(kit: KitSpec, some: Words) -> dict[str, int] | None:
 
 
 def _is_flat(effect: Effect) -> bool:
-    return isinstance(effect, Step) or (isinstance(effect, InTurn) and all(map(_is_flat, effect.effects)))
+    return isinstance(effect, PhraseCall) or (
+        isinstance(effect, InTurn) and all(map(_is_flat, effect.effects))
+    )
 
 
 def _number(slot: Slot, some: Words) -> int | None:

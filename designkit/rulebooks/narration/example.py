@@ -11,7 +11,7 @@ from designkit.rulebooks.layout.breaks import NEVER, UNWELCOME, Strip
 from designkit.rulebooks.layout.style import NAME, SMALL, Style
 from designkit.rulebooks.narration.names import GameNames, Phrase
 from designkit.rulebooks.narration.sentences import describe_ending, describe_turn, is_shared
-from designkit.simulation.logs.game_log import GameLog, Place, TableView, Turn
+from designkit.simulation.logs.game_log import GameLog, LoggedPlace, TableView, Turn
 from designkit.text.markup import Span
 
 _MOST_SENTENCES = 20  # of one turn
@@ -95,7 +95,7 @@ def _entry(
 
 def _hand(names: GameNames, turn: Turn, table: TableView) -> PileFigure | None:
     """The player's hand as the turn begins, with the cards that will leave it lit."""
-    place = Place("hand", turn.seat)
+    place = LoggedPlace("hand", turn.seat)
     pile = next((pile for pile in table.piles if pile.place == place), None)
     if not pile or not pile.cards or not names.shows(place):
         return None

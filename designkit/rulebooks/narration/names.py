@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 
 from designkit.rulebooks.edition import Edition, capital
 from designkit.rulebooks.words import BLANK
-from designkit.simulation.logs.game_log import Named, Note, PileView, Place
+from designkit.simulation.logs.game_log import LoggedPlace, Named, Note, PileView
 from designkit.text.markup import Span
 
 Phrase = list[Span]
@@ -28,20 +28,20 @@ class GameNames:
         }
         self._designs = {design.name: design for design in edition.designs}
 
-    def shows(self, place: Place) -> bool:
+    def shows(self, place: LoggedPlace) -> bool:
         stem, _, key = place.name.partition(" ")
         return not {place.name, stem, key if stem == "decks" else stem} & set(self._hidden)
 
     def holds_components(self, pile: PileView) -> bool:
         return any(card is not None and self.edition.designs[card].kind != "card" for card in pile.cards)
 
-    def is_deck(self, place: Place | None) -> bool:
+    def is_deck(self, place: LoggedPlace | None) -> bool:
         """Whether it is a shared pile that is drawn from unseen."""
         return place is not None and (
-            place == Place("deck") or self._list_kinds.get(place.name) in ("card", "tile")
+            place == LoggedPlace("deck") or self._list_kinds.get(place.name) in ("card", "tile")
         )
 
-    def is_supply(self, place: Place | None) -> bool:
+    def is_supply(self, place: LoggedPlace | None) -> bool:
         """Whether it is the pile that a list of tokens or the like starts in."""
         return place is not None and self._list_kinds.get(place.name, "card") not in ("card", "tile")
 
@@ -92,7 +92,7 @@ class GameNames:
     def option(self, parts: Sequence[Named]) -> Phrase:
         return self.joined([self._named(part) for part in parts])
 
-    def name(self, place: Place) -> str:
+    def name(self, place: LoggedPlace) -> str:
         """Of a pile or a figure."""
         stem, _, key = place.name.partition(" ")
         if kind := self._list_kinds.get(place.name):
@@ -108,7 +108,7 @@ class GameNames:
             name += f" ({self.edition.label(self.edition.designs[place.on])})"
         return name
 
-    def place(self, way: str, place: Place, seat: int | None) -> Phrase:
+    def place(self, way: str, place: LoggedPlace, seat: int | None) -> Phrase:
         """`from the deck`. A game may word the whole phrase, so that its article agrees with its noun."""
         if place.on is not None:
             return self.say("from {card}" if way == "from" else "onto {card}", card=self.cards([place.on]))
@@ -164,6 +164,6 @@ class GameNames:
         if named.kind == "player" and named.seat:
             return self.player(named.seat)
         if named.kind == "pile":
-            name = [Span(self.name(Place(named.text, named.seat, named.card)), bold=True)]
+            name = [Span(self.name(LoggedPlace(named.text, named.seat, named.card)), bold=True)]
             return [*name, Span(" · "), *self.player(named.seat)] if named.seat else name
         return [Span(self._word(named.text), bold=True)]

@@ -7,7 +7,7 @@ from itertools import groupby
 from designkit.rulebooks.edition import capital
 from designkit.rulebooks.narration.choices import describe_choice, is_nothing
 from designkit.rulebooks.narration.names import GameNames, Phrase
-from designkit.simulation.logs.game_log import GameLog, Move, Named, Note, Place, Step, TableView, Turn
+from designkit.simulation.logs.game_log import GameLog, LoggedPlace, Move, Named, Note, Step, TableView, Turn
 from designkit.text.markup import Span
 
 _EVERYONE = 0
@@ -106,7 +106,7 @@ def _actions(steps: Sequence[Step]) -> list[Action]:
 def _clauses(phrases: GameNames, turn: Turn) -> list[tuple[int | None, Phrase]]:
     players = {pile.place.seat for pile in turn.table.piles} - {None}
     clauses: list[tuple[int | None, Phrase]] = []
-    chosen, turned_up = False, set[Place | None]()
+    chosen, turned_up = False, set[LoggedPlace | None]()
     face_up = {pile.place for pile in turn.table.piles if pile.face_up and pile.place.name != "discard"}
     for _, group in groupby(_actions(turn.steps), key=lambda action: action.group_key):
         actions = list(group)
@@ -178,9 +178,9 @@ def _choice(phrases: GameNames, step: Step) -> Phrase:
 
 
 def _move(phrases: GameNames, move: Move, seat: int | None) -> Phrase:
-    source, target, hand = move.source, move.target, Place("hand", seat)
+    source, target, hand = move.source, move.target, LoggedPlace("hand", seat)
     cards = phrases.cards(move.cards)
-    if source == hand and target == Place("discard"):
+    if source == hand and target == LoggedPlace("discard"):
         return phrases.say("puts {cards} on the discard pile", cards=cards)
     if source == hand and target and target.name == "hand" and target.seat:
         return phrases.say("gives {cards} to {player}", cards=cards, player=phrases.player(target.seat))
@@ -207,7 +207,7 @@ def _changes(
     for seat, (old, new) in enumerate(zip(scores, turn.scores, strict=False), 1):
         own = {note.text.lstrip("-") for note in changes if note.place.seat == seat}
         if new is not None and new != old and f"{abs(new):g}" not in own:  # not if a figure says as much
-            changes += filter(phrases.tells, [Note(Place("score", seat), f"{new:g}", "text")])
+            changes += filter(phrases.tells, [Note(LoggedPlace("score", seat), f"{new:g}", "text")])
     return phrases.changes(
         sorted(changes, key=lambda note: (note.place.seat != turn.seat, not note.place.seat))
     )

@@ -5,7 +5,7 @@ from typing import Literal
 
 
 @dataclass(frozen=True)
-class Place:
+class LoggedPlace:
     name: str  # the rules' own name for it
     seat: int | None = None
     on: int | None = None  # the card that it lies on
@@ -24,22 +24,22 @@ class Named:
 @dataclass(frozen=True)
 class Move:
     cards: tuple[int | None, ...]
-    source: Place | None  # None is no pile
-    target: Place | None
+    source: LoggedPlace | None  # None is no pile
+    target: LoggedPlace | None
 
 
 @dataclass(frozen=True)
 class Note:
     """A number, word or card that the rules keep in an attribute."""
 
-    place: Place
+    place: LoggedPlace
     text: str
     kind: str  # as of Named
 
 
 @dataclass(frozen=True)
 class PileView:
-    place: Place
+    place: LoggedPlace
     cards: tuple[int | None, ...]
     face_up: bool
     private: bool

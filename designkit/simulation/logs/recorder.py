@@ -23,11 +23,11 @@ from designkit.engine.moves import MoveLog, SeenMove
 from designkit.engine.observation import places_by_id
 from designkit.simulation.logs.game_log import (
     GameLog,
+    LoggedPlace,
     Move,
     Named,
     Note,
     PileView,
-    Place,
     Step,
     TableView,
     Turn,
@@ -69,8 +69,8 @@ class Recorder:
         self._last_turn, self._with_scores, self._most_steps = last_turn, with_scores, most_steps
         self._names = tuple(design.name for design in game.match.spec.designs)
         self._move_log = MoveLog(game.match, seat)
-        self._places: dict[int, Place] = {}  # of the piles that the rules keep now, by id
-        self._named: dict[int, tuple[Pile, Place]] = {}  # of piles named earlier, which they may have dropped
+        self._places: dict[int, LoggedPlace] = {}  # of the piles that the rules keep now, by id
+        self._named: dict[int, tuple[Pile, LoggedPlace]] = {}  # of piles that they may have dropped
         self.table = self._first_table = self._look()
         self._turns: list[Turn] = []
         self._steps: list[Step] = []  # of this turn
@@ -161,12 +161,12 @@ class Recorder:
             for ends, group in groups
         )
 
-    def _place_of(self, pile: Pile | None) -> Place | None:
+    def _place_of(self, pile: Pile | None) -> LoggedPlace | None:
         if pile is None:
             return None
         if id(pile) in self._places:
             self._named[id(pile)] = pile, self._places[id(pile)]
-        return self._named[id(pile)][1] if id(pile) in self._named else Place("a pile")
+        return self._named[id(pile)][1] if id(pile) in self._named else LoggedPlace("a pile")
 
     def _look(self) -> TableView:
         seen = observe(self._match, self._seat)
@@ -193,7 +193,7 @@ class Recorder:
 
     def _parts(self, option: Any, seen: places.Value) -> Iterator[tuple[Named, Card | None]]:
         if isinstance(option, Pile):
-            place = self._place_of(option) or Place("")
+            place = self._place_of(option) or LoggedPlace("")
             yield Named("pile", place.name, place.on, place.seat), None
         elif isinstance(option, tuple | list) and isinstance(seen, tuple):
             for pair in zip(option, seen, strict=True):
@@ -212,5 +212,5 @@ class Recorder:
         return Named("card", self._names[design], design)
 
 
-def _plain(place: places.Place) -> Place:
-    return Place(place.name, place.seat, place.on.design if place.on else None)
+def _plain(place: places.Place) -> LoggedPlace:
+    return LoggedPlace(place.name, place.seat, place.on.design if place.on else None)

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from designkit.simulation.logs.game_log import Move, Named, Note, Place, Step
+from designkit.simulation.logs.game_log import LoggedPlace, Move, Named, Note, Step
 
 MOST_LISTED = 14
 
 
-def place_words(place: Place | None, names: Sequence[str]) -> str:
+def place_words(place: LoggedPlace | None, names: Sequence[str]) -> str:
     if place is None:
         return "no pile"
     words = place.name.replace("_", " ")
@@ -26,7 +26,7 @@ def card_words(cards: Sequence[int | None], names: Sequence[str]) -> str:
 
 def option_words(parts: Sequence[Named], names: Sequence[str]) -> str:
     return " + ".join(
-        place_words(Place(part.text, part.seat, part.card), names) if part.kind == "pile" else part.text
+        place_words(LoggedPlace(part.text, part.seat, part.card), names) if part.kind == "pile" else part.text
         for part in parts
     )
 

@@ -7,7 +7,7 @@ from designkit.graphics.sizes import safe_margin
 from designkit.project import Design, Project, reading_notes
 from designkit.project.option_scope import option_notes
 from designkit.web.preview.choices import Menus
-from designkit.web.preview.draft.edits import Draft
+from designkit.web.preview.draft.edits import UnsavedChanges
 from designkit.web.preview.draft.fields import as_typed
 from designkit.web.preview.state import (
     CardRowState,
@@ -52,7 +52,7 @@ def card_states(cards: Mapping[str, Design]) -> list[CardRowState]:
     ]
 
 
-def change_states(draft: Draft) -> list[ChangeState]:
+def change_states(draft: UnsavedChanges) -> list[ChangeState]:
     states: list[ChangeState] = []
     for key, value in draft.changes.items():
         now, was = draft.fields[key], draft.edits[key].label
@@ -61,7 +61,7 @@ def change_states(draft: Draft) -> list[ChangeState]:
     return states
 
 
-def option_states(draft: Draft, menus: Menus) -> list[OptionState]:
+def option_states(draft: UnsavedChanges, menus: Menus) -> list[OptionState]:
     """The options of the chosen mode and number of players."""
     return [
         {"id": key, "name": field.target, "value": as_typed(draft.value(key))}
@@ -70,7 +70,7 @@ def option_states(draft: Draft, menus: Menus) -> list[OptionState]:
     ]
 
 
-def held_states(draft: Draft) -> list[HeldState]:
+def held_states(draft: UnsavedChanges) -> list[HeldState]:
     groups: dict[str, HeldState] = {}
     for key, held in draft.held.items():
         edit, now = held.edit, draft.fields.get(key)
@@ -85,7 +85,7 @@ def held_states(draft: Draft) -> list[HeldState]:
     return list(groups.values())
 
 
-def draft_notes(project: Project, draft: Draft, menus: Menus) -> list[str]:
+def draft_notes(project: Project, draft: UnsavedChanges, menus: Menus) -> list[str]:
     """Notes on drafted options that reach other modes too, or do not reach the game being played."""
     notes = []
     for key, value in draft.changes.items():

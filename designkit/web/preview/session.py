@@ -20,7 +20,7 @@ from designkit.web.preview.background.playtests import Playtests
 from designkit.web.preview.background.rulebooks import RulebookPages
 from designkit.web.preview.background.tables import TableJob, TableProcess
 from designkit.web.preview.choices import Menus
-from designkit.web.preview.draft.edits import Draft
+from designkit.web.preview.draft.edits import UnsavedChanges
 from designkit.web.preview.draft.fields import apply_draft
 from designkit.web.preview.draft.storage import draft_path, read_draft, write_draft
 from designkit.web.preview.gallery import Gallery
@@ -60,7 +60,7 @@ class PreviewSession:
         try:
             self._draft = read_draft(self._draft_path)
         except DesignError as error:
-            self._draft = Draft()
+            self._draft = UnsavedChanges()
             self._storage_note = f"The last draft could not be opened. {error.place}: {error.cause}"
 
     def run(self) -> None:

@@ -17,7 +17,7 @@ from designkit.simulation.setup import Lineup, make_setup, parse_bots
 from designkit.simulation.table_records import TableRecord
 from designkit.web.table.card_snapshot import restore_snapshot, take_snapshot
 from designkit.web.table.pictures import Pictures
-from designkit.web.table.rulebook import RulebookPages
+from designkit.web.table.rulebook import RulebookPictures
 from designkit.web.table.view.wording import Wording
 
 if TYPE_CHECKING:
@@ -63,7 +63,7 @@ class Deal:
         names = [pictures.cards[key]["name"] for key in pictures.keys]
         words = game_words(project, settings.lang or project.languages[0])
         self.wording = Wording(self.setup, pictures.keys, names, pictures.backs, words)
-        self.rulebook = RulebookPages(project, settings.lang)
+        self.rulebook = RulebookPictures(project, settings.lang)
         self.closed = threading.Event()
 
     def lineup(self, progress: Progress | None = None, is_quick: bool = False) -> Lineup:

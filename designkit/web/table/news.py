@@ -25,7 +25,7 @@ class SeatState(TypedDict):
     joined: bool
 
 
-class GameState(TypedDict):
+class DealState(TypedDict):
     name: str
     title: str
     summary: str
@@ -37,7 +37,7 @@ class GameState(TypedDict):
 
 
 class Shared(TypedDict):
-    game: GameState
+    game: DealState
     seats: list[SeatState]
     ending: dict[str, Any] | None
     paused: bool
@@ -49,7 +49,7 @@ def error_state(error: DesignError) -> dict[str, str]:
     return {"place": error.place, "cause": error.cause, "remedy": error.remedy}
 
 
-def game_state(deal: Deal, name: str, summary: str) -> GameState:
+def game_state(deal: Deal, name: str, summary: str) -> DealState:
     pictures, mode = deal.pictures, deal.wording.word(deal.mode.name)
     designs = zip(pictures.keys, deal.project.designs, strict=True)
     sizes = Counter(card["size"] for card in pictures.cards.values() if card["kind"] == "card")

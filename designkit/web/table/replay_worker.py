@@ -28,7 +28,7 @@ class _Enough(BaseException):
 
 
 @dataclass
-class Frame:
+class FilmFrame:
     view: View
     entry: LogEntry | None  # what led to it
     answers: int  # how many had been made
@@ -37,7 +37,7 @@ class Frame:
 @dataclass
 class Film:
     summary: str
-    frames: list[Frame] = field(default_factory=list)
+    frames: list[FilmFrame] = field(default_factory=list)
     ending: Ending | None = None
     error: DesignError | None = None
 
@@ -56,7 +56,7 @@ def make_film(wording: Wording, seed: int, answers: Sequence[Answer]) -> Film:
         if len(film.frames) >= MOST_FRAMES:
             raise _Enough
         if entry or not film.frames:
-            film.frames.append(Frame(live.view(None), entry, len(live.match.answers)))
+            film.frames.append(FilmFrame(live.view(None), entry, len(live.match.answers)))
 
     with enter(wording.setup) as runner:
         film = Film(summary_of(runner))

@@ -16,7 +16,7 @@ from designkit.simulation.table_records import Feedback
 from designkit.text.fonts import built_in_families
 from designkit.web.table.access import Access, RateLimit
 from designkit.web.table.news import card_infos, error_state
-from designkit.web.table.session import Table
+from designkit.web.table.session import TableSession
 
 MOST_BYTES = 64_000  # of a request
 POLL_SECONDS = 20
@@ -31,7 +31,7 @@ HEADERS = {
 }
 
 
-def make_app(table: Table, link: Callable[[Access], str], framed_by: str | None = None) -> Flask:
+def make_app(table: TableSession, link: Callable[[Access], str], framed_by: str | None = None) -> Flask:
     """`framed_by` is the origin of a page that may show the table inside itself."""
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = MOST_BYTES
@@ -91,7 +91,7 @@ def make_app(table: Table, link: Callable[[Access], str], framed_by: str | None 
     return app
 
 
-def _seat_routes(table: Table) -> Blueprint:
+def _seat_routes(table: TableSession) -> Blueprint:
     routes = Blueprint("seat", __name__)
 
     @routes.get("/")
@@ -157,7 +157,7 @@ def _seat_routes(table: Table) -> Blueprint:
     return routes
 
 
-def _host_routes(table: Table, link: Callable[[Access], str]) -> Blueprint:
+def _host_routes(table: TableSession, link: Callable[[Access], str]) -> Blueprint:
     routes = Blueprint("host", __name__)
     seats = range(1, table.settings.people + 1)
 

@@ -32,7 +32,7 @@ class _Job:
             send(file.getvalue())
 
 
-class RulebookPages:
+class RulebookPictures:
     def __init__(self, project: Project, lang: str | None) -> None:
         self.pages: list[bytes] = []
         self.is_done = False

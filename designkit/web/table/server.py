@@ -21,7 +21,7 @@ from designkit.web.table.access import Access
 from designkit.web.table.deal import TableSettings, in_background
 from designkit.web.table.news import MOST_WAITING
 from designkit.web.table.routes import MOST_BYTES, make_app
-from designkit.web.table.session import Table
+from designkit.web.table.session import TableSession
 
 LOOPBACK = "127.0.0.1"
 USUAL_PORTS = range(8024, 8044)  # tried in order, so that after a restart the same links work
@@ -45,7 +45,7 @@ def serve(
     """Serve until Ctrl-C."""
     public = _checked_url(address.public_url)
     with _listen(address.host, address.port) as listener:
-        table = Table(settings)
+        table = TableSession(settings)
         try:
             bound, port = listener.getsockname()[:2]
             is_everywhere = ipaddress.ip_address(bound).is_unspecified

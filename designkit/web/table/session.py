@@ -20,7 +20,7 @@ from designkit.web.table.replays import Replays
 SAME_BOT_SHARE = 0.7  # of the pace, for a bot that goes on with its own turn
 
 
-class Table:
+class TableSession:
     def __init__(self, settings: TableSettings) -> None:
         """A fault in the flags or the files raises. One in the running rules is shown to the host."""
         self.settings, self.pace = settings, settings.pace

@@ -15,7 +15,7 @@ from designkit.project import limits
 from designkit.project.reader.formats.formatting import Formatting, read_formatting
 
 
-class Sheet(NamedTuple):
+class Worksheet(NamedTuple):
     name: str
     hidden: bool
     rows: list[list[str]]
@@ -34,7 +34,7 @@ _READ_AS_BLANK = {
 }
 
 
-def read_workbook(data: bytes, path: Path) -> tuple[list[Sheet], list[str]]:
+def read_workbook(data: bytes, path: Path) -> tuple[list[Worksheet], list[str]]:
     """Its sheets, and warnings."""
     try:
         result = run_limited(
@@ -54,7 +54,7 @@ def read_workbook(data: bytes, path: Path) -> tuple[list[Sheet], list[str]]:
             set(hidden_rows),
             {(row, column) for row, column in struck},
         )
-        sheets.append(Sheet(name, is_hidden, rows, too_wide, formatting))
+        sheets.append(Worksheet(name, is_hidden, rows, too_wide, formatting))
     return sheets, [f"{place(path)}: {warning}" for warning in answer["warnings"]]
 
 

@@ -37,7 +37,7 @@ class HeldEdit:
 
 
 @dataclass
-class Draft:
+class UnsavedChanges:
     """Edits are keyed as `read_fields` keys the fields."""
 
     rows: RowIndex = field(default_factory=RowIndex)

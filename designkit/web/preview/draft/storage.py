@@ -9,7 +9,7 @@ from designkit.errors import DesignError, place
 from designkit.project import cache_folder, read_record, write_record
 from designkit.project.reader.formats.google import is_address
 from designkit.project.workspace import locate
-from designkit.web.preview.draft.edits import Draft, DraftEdit, SavedEdit
+from designkit.web.preview.draft.edits import DraftEdit, SavedEdit, UnsavedChanges
 from designkit.web.preview.draft.rows import RowIndex, RowRecord
 
 VERSION = 1
@@ -21,7 +21,7 @@ def draft_path(game: str) -> Path:
     return cache_folder() / "drafts" / f"{hashlib.sha256(os.fsencode(name)).hexdigest()[:32]}.json"
 
 
-def write_draft(path: Path, draft: Draft) -> None:
+def write_draft(path: Path, draft: UnsavedChanges) -> None:
     if not (draft.edits or draft.history or draft.saves or path.exists()):
         return
     record = {
@@ -34,12 +34,12 @@ def write_draft(path: Path, draft: Draft) -> None:
     write_record(path, VERSION, record)
 
 
-def read_draft(path: Path) -> Draft:
+def read_draft(path: Path) -> UnsavedChanges:
     if (record := read_record(path, VERSION)) is None:
-        return Draft()
+        return UnsavedChanges()
     try:
         rows = ({key: RowRecord(**row) for key, row in record[n].items()} for n in ("rows", "missing_rows"))
-        return Draft(
+        return UnsavedChanges(
             RowIndex(*rows),
             {key: DraftEdit(**edit) for key, edit in record["edits"].items()},
             [{key: edit and DraftEdit(**edit) for key, edit in step.items()} for step in record["history"]],

@@ -28,7 +28,7 @@ from designkit.simulation.table_records import Answer
 from designkit.web.table.view.log import Decision, Narrator, changes
 from designkit.web.table.view.prompts import Prompter, answer_parts
 from designkit.web.table.view.scene import PileFacts, Scene
-from designkit.web.table.view.shapes import Area, Flight, LogEntry, Prompt, View
+from designkit.web.table.view.shapes import Flight, LogEntry, Prompt, TableArea, View
 from designkit.web.table.view.wording import Wording, place_id
 
 ONLOOKER = 0  # a viewer who sees what everyone sees; the viewer None sees every card
@@ -264,7 +264,7 @@ class LiveGame:
         view["cards"] = sorted(card_keys(view))
         return view
 
-    def _used(self, areas: list[Area]) -> list[Area]:
+    def _used(self, areas: list[TableArea]) -> list[TableArea]:
         self._in_use.update(
             counter["label"]
             for area in areas
@@ -273,7 +273,7 @@ class LiveGame:
         )
         return areas
 
-    def _without_idle_counters(self, area: Area) -> Area:
+    def _without_idle_counters(self, area: TableArea) -> TableArea:
         """Rules keep many numbers that stay 0 in most games."""
         return {**area, "counters": [each for each in area["counters"] if each["label"] in self._in_use]}
 

@@ -8,7 +8,7 @@ from typing import Any, cast
 from designkit.engine import Card, Observation, Question
 from designkit.engine.places import Place, Record, Seat, SeenCard, Value
 from designkit.web.table.view.scene import Group, Scene
-from designkit.web.table.view.shapes import Part, Prompt, Step
+from designkit.web.table.view.shapes import Part, Prompt, Tap
 from designkit.web.table.view.wording import place_id, singular
 
 ASKS_WHERE = re.compile(r"square|cell|space|where|place|move|position|spot|\bpit|hole|tile|mark|slot|claim")
@@ -120,7 +120,7 @@ def _atoms(seen: Value, given: Any, name: str = "") -> Iterator[Atom]:
         yield seen, given, name
 
 
-def _word(text: str) -> Step:
+def _word(text: str) -> Tap:
     return {"text": text, "key": f"word:{text}", "at": [], "button": True}
 
 
@@ -128,7 +128,7 @@ class _Steps:
     def __init__(self, scene: Scene, places: Mapping[int, Place], cells: Mapping[Any, str] | None) -> None:
         self._scene, self._wording, self._places, self._cells = scene, scene.wording, places, cells or {}
 
-    def of(self, atoms: Sequence[Atom]) -> list[Step]:
+    def of(self, atoms: Sequence[Atom]) -> list[Tap]:
         steps, waiting = [], [atom for atom in atoms if atom[0] is not None]
         while waiting:
             value, given, name = waiting.pop(0)
@@ -140,7 +140,7 @@ class _Steps:
                 steps.append(self._step(value, given, name))
         return steps or [_word(self._wording.word("pass"))]
 
-    def _step(self, value: Value, given: Any, name: str) -> Step:
+    def _step(self, value: Value, given: Any, name: str) -> Tap:
         part = next(iter(self._wording.parts(value)), Part(text="nothing"))
         if isinstance(value, SeenCard):
             return self._card(value, given, part)
@@ -159,16 +159,16 @@ class _Steps:
             step["at"] = ["deck"]
         return step
 
-    def _cell(self, key: Any) -> Step:
+    def _cell(self, key: Any) -> Tap:
         name = self._cells[key]
         text = self._wording.word(key) if isinstance(key, str) else self._scene.cell_names.get(name, str(key))
         return self._on_table({"text": text}, name)
 
-    def _on_table(self, part: Part, name: str) -> Step:
+    def _on_table(self, part: Part, name: str) -> Tap:
         is_there = name in self._scene.cell_ids or name in self._scene.piles
         return {**part, "key": name, "at": [name] if is_there else [], "button": not is_there}
 
-    def _card(self, card: SeenCard, given: Any, part: Part) -> Step:
+    def _card(self, card: SeenCard, given: Any, part: Part) -> Tap:
         pile = self._scene.piles.get(place_id(card.pile.path)) if card.pile else None
         if pile is None:
             place = self._places.get(id(given)) if isinstance(given, Card) else None
@@ -184,7 +184,7 @@ class _Steps:
         return {**part, "key": key, "at": [pile["id"]] if is_on_top else [], "button": not is_on_top}
 
 
-def _light_copies(options: list[list[Step]], scene: Scene) -> None:
+def _light_copies(options: list[list[Tap]], scene: Scene) -> None:
     """Rules often offer one card of each design. Tapping any copy should then do."""
     steps = [step for option in options for step in option if "card" in step]
     offered = Counter(step["card"] for step in {step["key"]: step for step in steps}.values())
@@ -205,7 +205,7 @@ def _light_copies(options: list[list[Step]], scene: Scene) -> None:
             step["at"] = [f"{name}#{at}" for at, card in enumerate(pile["cards"]) if card == step["card"]]
 
 
-def _distinct(order: list[int], options: list[list[Step]], given: Sequence[Any]) -> list[int]:
+def _distinct(order: list[int], options: list[list[Tap]], given: Sequence[Any]) -> list[int]:
     """Drop an option that is there twice, and number those that merely look alike."""
     kept: dict[tuple[str, ...], list[int]] = {}
     for index in order:

@@ -9,7 +9,7 @@ from typing import Any, Literal
 from designkit.engine import Observation
 from designkit.engine.places import OnCard, Place, Position, Seat, SeenCard, SeenPile, Value
 from designkit.project.model import column_letter
-from designkit.web.table.view.shapes import Area, Cell, Counter, Part, PileName, PileShape, Zone
+from designkit.web.table.view.shapes import Cell, Counter, Part, PileName, PileShape, TableArea, Zone
 from designkit.web.table.view.wording import Wording, place_id, seat_of
 
 MOST_CELLS = 900
@@ -58,7 +58,7 @@ class PileFacts:
 class Scene:
     def __init__(self, seen: Observation, wording: Wording, facts: Mapping[str, PileFacts]) -> None:
         self.wording, self._facts, self._seat = wording, facts, seen.seat
-        self.areas: list[Area] = [
+        self.areas: list[TableArea] = [
             {"counters": [], "zones": [], "score": None} for _ in range(wording.setup.players + 1)
         ]
         self.piles: dict[str, PileShape] = {}
@@ -77,7 +77,7 @@ class Scene:
                 for each in node.children.values() if name == "decks" and not node.pile else [node]:
                     self._add(area, seat or None, each)
 
-    def _add(self, area: Area, seat: int | None, node: _Node) -> None:
+    def _add(self, area: TableArea, seat: int | None, node: _Node) -> None:
         label, children = self.wording.label(node.path), list(node.children.values())
         if node.pile or node.is_loose_card:
             cell = self._cell(node, "")

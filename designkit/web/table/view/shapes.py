@@ -44,7 +44,7 @@ class Zone(TypedDict):
     cells: list[Cell]
 
 
-class Area(TypedDict):
+class TableArea(TypedDict):
     """What lies before one player, or in the middle."""
 
     counters: list[Counter]
@@ -52,7 +52,7 @@ class Area(TypedDict):
     score: float | None
 
 
-class Step(Part):
+class Tap(Part):
     """One tap of an option."""
 
     key: str  # equal for the same thing in different options
@@ -62,8 +62,8 @@ class Step(Part):
 
 class Prompt(TypedDict):
     text: str
-    about: list[Step]
-    options: list[list[Step]]
+    about: list[Tap]
+    options: list[list[Tap]]
     ordered: bool  # the steps must be tapped in their order
     secret: bool
 
@@ -95,7 +95,7 @@ class Asked(TypedDict):
 
 
 class View(TypedDict):
-    areas: list[Area]  # the middle, and then each seat's
+    areas: list[TableArea]  # the middle, and then each seat's
     turn: int
     active: int | None  # whose turn it is
     asked: list[Asked]
