@@ -91,12 +91,12 @@ class Experiment:
         setup: GameSetup,
         seed: int,
         start: "Policy | None" = None,
-        share: float = 1,
+        share: float = 1.0,
         **rules: Strategy | None,
     ) -> "Policy":
         from designkit.simulation.learning import Constraints, train
 
-        effort, report = Effort(self.plan.effort, self.plan.train), partial(self.progress, "Training")
+        effort, report = Effort(self.plan.effort, self.plan.train, share), partial(self.progress, "Training")
         return train(setup, effort, seed, self.pool, report, start, Constraints(**rules))
 
     def variant(self, changes: Iterable[Change]) -> "Experiment":

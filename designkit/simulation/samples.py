@@ -11,7 +11,9 @@ from designkit.simulation.rules.errors import replayed_by
 from designkit.simulation.runner import Runner, enter
 from designkit.simulation.setup import GameSetup, Lineup, make_setup
 
-TIMED_GAMES = 32
+TIMED_GAMES = 48
+FIRST_SHARE = 0.12  # of a quick training
+SAME_LENGTH = 0.2
 
 
 def describe(project: Project, mode: Mode) -> str:
@@ -28,19 +30,31 @@ def sample_game(
 
 
 def mean_turns(project: Project, mode: Mode, players: int) -> float:
-    """Between players who try to win. One learner serves every table: that of `build`'s playtest."""
+    """Between players who try to win. A learner for the usual number of players serves every table."""
     setup = make_setup(project, mode, players)
     with replayed_by(*_flags(mode, players, 0)):
         turns, has_choices = run_in_worker(_lengths, setup, Lineup(("random",)))
     if not has_choices or min(turns) == max(turns) < project.turn_limit:
         return fmean(turns)
+    with replayed_by(*(("--mode", mode.name) if mode.name else ()), "--effort", "quick"):
+        return fmean(run_in_worker(_lengths, setup, _learners(project, mode))[0])
+
+
+def _learners(project: Project, mode: Mode) -> Lineup:
+    """If a little skill changes the length, more may: then it takes the learner of `build`'s playtest."""
     from designkit.bots.effort import Effort
     from designkit.simulation.learning import train
 
     usual = make_setup(project, mode, pick_players(mode))
-    with replayed_by(*(("--mode", mode.name) if mode.name else ()), "--effort", "quick"), open_pool() as pool:
-        policy = train(usual, Effort("quick"), 0, pool, lambda done, total: None)
-        return fmean(run_in_worker(_lengths, setup, Lineup(("learner",), policy))[0])
+    with open_pool() as pool:
+
+        def trained(share: float) -> Lineup:
+            return Lineup(("learner",), train(usual, Effort("quick", share=share), 0, pool, lambda *_: None))
+
+        brief = trained(FIRST_SHARE)
+        guessing, trying = (run_in_worker(_lengths, usual, each)[0] for each in (Lineup(("random",)), brief))
+        is_same = abs(fmean(trying) / fmean(guessing) - 1) < SAME_LENGTH and max(trying) < project.turn_limit
+        return brief if is_same else trained(1.0)
 
 
 def _flags(mode: Mode, players: int, seed: int) -> tuple[str, ...]:

@@ -7,6 +7,12 @@ import pytest
 import designkit
 
 
+@pytest.fixture(autouse=True)
+def no_training(monkeypatch):
+    """Each changed example would train a learner for its cover. test_play.py tests the playing time."""
+    monkeypatch.setattr("designkit.simulation.samples.mean_turns", lambda *_: 60)
+
+
 def edit(path, pattern, replacement):
     text, found = re.subn(pattern, replacement, path.read_text(encoding="utf-8"), flags=re.MULTILINE)
     assert found

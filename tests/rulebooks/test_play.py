@@ -140,3 +140,26 @@ def test_cards_passed_round_the_table_name_who_gets_them(book):
                 self.end("done", winners=[])
     """
     assert "Player 1 gives Ant to Player 2" in book(relay(rules=rules)).text
+
+
+def test_the_playing_time_is_that_of_players_who_try_to_win(book):
+    rules = """
+        from designkit import Game
+
+        class Race(Game):
+            def setup(self):
+                for player in self.players:
+                    player.steps = 0
+
+            def turn(self, player):
+                player.steps += player.choose("Go on?", ["dawdle", "nap", "run"]) == "run"
+                if player.steps == 5:
+                    self.end("home", winners=[player])
+
+            def score(self, player):
+                return player.steps
+    """
+    settings = "players = 2\n[rulebook]\nseconds_per_turn = 60\n"
+    game = write_game({"cards.csv": "name\nShoe\n", "rules.py": rules, "game.toml": settings})
+    assert "10 min" in book(game).text  # 9 turns; random players take 24
+    assert "40–50 min" in book(write_game({"game.toml": (settings + 'minutes = "40–50"').encode()})).text
