@@ -77,7 +77,12 @@ def serve(
                 url_prefix=urlsplit(public).path,
                 ident="designkit",
             )
-            in_background(server.run)
+
+            def answer() -> None:
+                with suppress(OSError, ValueError):  # the listener has been closed
+                    server.run()
+
+            in_background(answer)
             _wait_for_ctrl_c(lambda: on_ready(result), result["host"] if open_browser else None)
             return result
         finally:

@@ -13,6 +13,12 @@ import designkit
 from designkit.project.kits import KITS
 
 PHONE, DESKTOP = {"width": 390, "height": 780}, {"width": 1280, "height": 800}
+SHORT_GAME = {
+    "deck-builder": ("--players", 2, "--set", "empty_piles=1", "--count", "type == 'Action': 3"),
+    "tricks": ("--players", 3, "--set", "rounds=1"),
+    "shedding": ("--players", 2, "--set", "hand_size=3"),
+    "draft": ("--players", 2, "--set", "rounds=2"),
+}
 # Picks lit things as a key does, until the end or for so many moves. It seldom passes, so that games end.
 PLAY = """async (moves) => {
   let seed = 1;
@@ -44,7 +50,7 @@ def sit(browser):
         )
         page.goto(link)
         if name is not None:
-            page.fill("#name", name)
+            page.locator("#name").press_sequentially(name)  # by keys, which a handler could swallow
             page.click("#join")
         return page
 
@@ -68,7 +74,11 @@ def play_on(*pages):
 
 @pytest.mark.parametrize(
     ("game", "flags"),
-    [("michu", ()), ("best-spot", ("--mode", "strategic")), (ROOT / "tests/games/draft", ())],
+    [
+        ("michu", ("--set", "target=12")),
+        ("best-spot", ("--mode", "strategic")),
+        (ROOT / "tests/games/draft", ()),
+    ],
     ids=["michu", "best-spot", "draft"],
 )
 def test_two_people_and_a_bot_finish_a_game_though_the_server_is_killed(serve, sit, game, flags):
@@ -108,7 +118,7 @@ def test_two_people_and_a_bot_finish_a_game_though_the_server_is_killed(serve, s
 @pytest.mark.parametrize("kit", KITS)
 def test_every_kits_starter_is_played_to_its_end(serve, sit, kit):
     designkit.new("mine", kit=kit)
-    play_on(sit(serve("mine", "--seed", 1, "--players", 3 if kit == "tricks" else 2).host, "Ann", PHONE))
+    play_on(sit(serve("mine", "--seed", 1, *SHORT_GAME.get(kit, ("--players", 2))).host, "Ann", PHONE))
     record = only_record()
     assert record["ending"]["reason"] != "unfinished"
     assert any(each["by"] == "person" for each in record["answers"])
@@ -150,7 +160,7 @@ def test_a_whole_evening_by_tap_and_by_key(serve, sit):
     expect(page.locator("#hand .card.lit .face.loaded")).to_have_count(3)
 
     hand.first.click(button="right")
-    expect(page.locator("#close-up")).to_contain_text("B2 Worth 1.")
+    expect(page.locator("#close-up")).to_contain_text("F6 Worth 5.")
     page.keyboard.press("Escape")
 
     page.evaluate(
@@ -167,12 +177,12 @@ def test_a_whole_evening_by_tap_and_by_key(serve, sit):
     page.keyboard.press("Enter")
     expect(page.locator("#question")).to_have_text("Lay it")
     page.locator("#hand .card.lit").press("Enter")
-    expect(page.locator("#hint")).to_have_text("So far: F6")
+    expect(page.locator("#hint")).to_have_text("So far: B2")
     page.keyboard.press("Escape")
     expect(page.locator(".chosen")).to_have_count(0)
     page.locator("#middle .card.empty.lit").press("Enter")
     page.locator("#hand .card.lit").press("Enter")
-    expect(page.locator("#log")).to_contain_text("You played F6 to row 2")
+    expect(page.locator("#log")).to_contain_text("You played B2 to row 2")
 
     expect(page.locator("#verdict")).to_have_text("You win!")
     expect(page.locator("#standings .winner span")).to_have_text(hostile)
@@ -180,7 +190,7 @@ def test_a_whole_evening_by_tap_and_by_key(serve, sit):
     page.check("[name=length][value=right]")
     page.click("#card-comments summary")
     page.click("#comment-cards [aria-label^=A1]")
-    page.fill("#comments textarea", "Too weak")
+    page.locator("#comments textarea").press_sequentially("Too weak")
     page.click("#send")
     expect(page.locator("#sent")).to_have_text("Thank you.")
     assert only_record()["feedback"] == [

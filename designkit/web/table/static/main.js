@@ -9,7 +9,9 @@ for (const dialog of document.querySelectorAll("dialog")) {
   dialog.addEventListener("pointerdown", ({ target, clientX: x, clientY: y }) => {
     const box = dialog.getBoundingClientRect();
     const outside = x < box.left || x > box.right || y < box.top || y > box.bottom;
-    dialog.onclick = () => target === dialog && outside && dialog.close();
+    dialog.onclick = () => {
+      if (target === dialog && outside) dialog.close();
+    };
   });
 }
 

@@ -126,7 +126,11 @@ function layOutAgain() {
 }
 
 $("join").onclick = () => $("welcome").close();
-$("name").onkeydown = (event) => event.key === "Enter" && (event.preventDefault(), $("welcome").close());
+$("name").onkeydown = (event) => {
+  if (event.key !== "Enter") return;
+  event.preventDefault();
+  $("welcome").close();
+};
 $("welcome").onclose = () => deliver("join", { name: $("name").value });
 window.addEventListener("resize", layOutAgain);
 document.addEventListener("relayout", layOutAgain);
