@@ -19,6 +19,13 @@ def write_game(files, folder="game"):
     return Path(folder).resolve()
 
 
+def give_playing_time(folder):
+    """So that no learner is trained for the rulebook's cover."""
+    path = Path(folder, "game.toml")
+    before, _, after = path.read_text("utf-8").partition("[rulebook]\n")
+    path.write_text(f"{before}\n[rulebook]\nminutes = 10\n{after}", "utf-8")
+
+
 def run(*arguments, **how):
     """Run the command line as a user does."""
     command = [sys.executable, "-X", "utf8", "-m", "designkit", *map(str, arguments)]

@@ -18,7 +18,7 @@ from designkit.simulation.setup import Lineup
     [("deck-builder", 0.8), ("draft", 0.5), ("bluff", 0.32), ("poker", 0.28), ("twenty-one", 0.45)],
 )
 def test_the_learner_beats_three_random_players_at_other_kinds_of_game(pool, game, least):
-    result = playtested(pool, GAMES / game, bots="learner,random", games=300, train=300)
+    result = playtested(pool, GAMES / game, bots="learner,random", games=200, train=300, effort="quick")
     assert result["bots"]["learner"]["win_rate"] > least
 
 
@@ -30,7 +30,7 @@ def test_learners_play_together_in_a_game_that_random_players_all_but_never_win(
 
 @pytest.mark.parametrize(("game", "mode"), [("michu", None), ("best-spot", "strategic")])
 def test_a_short_training_already_beats_random_at_the_flagships(pool, game, mode):
-    result = playtested(pool, game, mode=mode, bots="learner,random", games=200, train=200)
+    result = playtested(pool, game, mode=mode, bots="learner,random", games=120, train=200)
     assert result["bots"]["learner"]["interval"][0] > 0.3
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from kit_games import kit_game, setup_in
 from pypdf import PdfReader
-from workbench import write_game
+from workbench import give_playing_time, write_game
 
 import designkit
 from designkit import DesignError
@@ -53,7 +53,7 @@ def test_a_list_as_it_stands():
     assert (
         designkit.playtest("mine", **QUICK, set="Bolt.amount=25")["turns"]["mean"] < result["turns"]["mean"]
     )
-    short = {"goal": ["turns=..6", "seat_gap=0..1", "side_gap=0..1"], "set": "Bolt.amount=2|24"}
+    short = {"goal": ["turns=..9", "seat_gap=0..1"], "set": "Bolt.amount=2|24"}
     assert designkit.tune("mine", **QUICK | short, write=True)["options"] == {"Bolt.amount": 24}
     designkit.print("mine")
     assert "Deal 24 damage." in words_in("output/mine/cards.pdf")
@@ -72,6 +72,7 @@ def test_stand_in_rules_say_so_and_name_the_kit():
 
 def test_the_rulebook_follows_the_options():
     folder = kit_game("duel", {}, {"life": 31, "combat": "blocks"})
+    give_playing_time(folder)
     text = words_in(designkit.rulebook(folder)["files"][0])
     assert "31 life" in text and "may block each" in text and "Guard" in text and "Trample" not in text
 

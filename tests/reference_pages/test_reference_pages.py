@@ -17,13 +17,14 @@ import designkit
 
 WIDTH = 419  # pixels; at 420 the edges of cards fall exactly between two, and rounding decides
 FOOTER = 0.965  # of a sheet's height: the revision below this is no part of the look
+COVER_FOOTER = 0.84  # the playing time below this comes from a learner, which may differ between processors
 
 
-def small_image(pdf, index):
+def small_image(pdf, index, height):
     with pypdfium2.PdfDocument(Path(pdf).read_bytes()) as document:
         page = document[index]
         image = page.render(4 * WIDTH / page.get_width()).to_pil().convert("RGB").reduce(4)
-    return image.crop((0, 0, WIDTH, int(image.height * FOOTER)))
+    return image.crop((0, 0, WIDTH, int(image.height * height)))
 
 
 @pytest.mark.parametrize(
@@ -40,7 +41,7 @@ def test_a_page_looks_as_it_did(game, command, pages):
     for index in pages:
         reference, image = (
             Path(__file__).with_name(f"{game}-{command}-{index + 1}.webp"),
-            small_image(pdf, index),
+            small_image(pdf, index, COVER_FOOTER if (command, index) == ("rulebook", 0) else FOOTER),
         )
         if os.environ.get("RENEW_PAGES"):
             image.save(reference, lossless=True)

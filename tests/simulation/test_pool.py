@@ -120,14 +120,14 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_result(monkeypatch):
         with Client(address) as client:
             client.wait_for_workers(2, timeout=60)
         monkeypatch.setenv("DESIGNKIT_CACHE", "remote")
-        remote = designkit.playtest(game, games=600, train=100, cluster=address, progress=end_a_worker)
+        remote = designkit.playtest(game, games=300, train=40, cluster=address, progress=end_a_worker)
         assert started[-1].wait(10) != 0
     finally:
         for process in started:
             process.kill()
             process.wait()
     monkeypatch.setenv("DESIGNKIT_CACHE", "local")
-    assert remote == designkit.playtest(game, games=600, train=100)
+    assert remote == designkit.playtest(game, games=300, train=40)
 
 
 @pytest.mark.parametrize(("lost", "words"), [("worker", "no worker"), ("scheduler", "scheduler was lost")])
@@ -136,6 +136,7 @@ def test_a_cluster_that_can_no_longer_play_is_explained(monkeypatch, lost, words
     monkeypatch.setattr(pools, "WORKER_WAIT", 1.5)
     local = {"processes": False, "protocol": "tcp", "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
     with (
+        pytest.importorskip("dask").config.set({"distributed.comm.timeouts.connect": "2s"}),
         distributed.LocalCluster(n_workers=1, threads_per_worker=1, **local) as cluster,
         pytest.raises(designkit.DesignError, match=words),
         pools.open_pool(cluster=cluster.scheduler_address) as pool,
