@@ -15,11 +15,19 @@ import time
 from learner import YARDSTICKS, game_folder
 
 REALM = YARDSTICKS / "realm"
+# From the first report of progress in playing until the last.
+GAMES_ALONE = """
+import sys, time, designkit
+times = []
+note = lambda stage, *_: stage == "Playing" and times.append(time.perf_counter())
+designkit.playtest(sys.argv[1], progress=note, **dict(zip(sys.argv[2::2], sys.argv[3::2])))
+print(times[-1] - times[0])
+"""
 
 
-def run(python, cache, *arguments):
+def run(python, cache, *arguments, program=("-m", "designkit")):
     """The seconds that it takes, and what it prints."""
-    command = [python, "-m", "designkit", *map(str, arguments)]
+    command = [python, *program, *map(str, arguments)]
     started = time.perf_counter()
     environment = os.environ | {"DESIGNKIT_CACHE": cache, "PYTHONPATH": ""}
     done = subprocess.run(command, cwd=cache, env=environment, capture_output=True, check=True)
@@ -50,11 +58,13 @@ def main(release_1):
         for name, game in (("Michu", "michu"), ("Realm", REALM)):
             first, quick = both("playtest", game, now=("--effort", "quick"))
             row(f"{name}, `quick`, with training", first, quick)
-            row(f"{name}, once trained", *both("playtest", game, now=("--effort", "quick")))
+            again = (release_1, old, game), (sys.executable, new, game, "effort", "quick")
+            alone = (float(run(*each, program=("-c", GAMES_ALONE))[1]) for each in again)
+            row(f"{name}, its 2,000 games alone", *alone)
             row(f"{name}, `normal`, with training", first, run(sys.executable, new, "playtest", game)[0])
         row(
-            "32 games of Michu between `search` bots",
-            *both("playtest", "michu", "--bots", "search", "--games", 32),
+            "256 games of Michu with one `search` bot",
+            *both("playtest", "michu", "--bots", "search,random", "--games", 256),
         )
 
         michu = game_folder("michu", old)

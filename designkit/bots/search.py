@@ -19,6 +19,8 @@ MOST_TRIED = 4
 WORTH_TRYING = 0.15  # an option's chance, against that of the learner's favourite
 HABIT = 0.02  # wins that the play-outs must show to overrule a chance e times as great
 DOUBT = 4  # a handful of play-outs counts for little
+FEWEST_SEEN = 4  # imagined games, before an option is dropped early
+SURE = 1.0  # standard errors by which it must then be behind
 MOST_STEPS = 30  # decisions in a play-out, after which the searcher's next one ends it
 TRUSTED_AFTER = 5000  # decisions of training; with fewer, play-outs go on to the end of the game
 MOST_FAILURES = 24  # imagined games that contradict what the seat sees
@@ -63,19 +65,30 @@ class Searcher:
 
     def _race(self, twin: Twin, tried: list[int], chances: list[float], luck: Random) -> int | None:
         """Successive halving, in which every option meets the same imagined games. None if there are none."""
-        totals = dict.fromkeys(tried, 0.0)
+        found: dict[int, list[float]] = {option: [] for option in tried}
         seen, failures, stages = 0, 0, ceil(log2(len(tried)))
+
+        def merit(option: int) -> float:
+            return sum(found[option]) / (seen + DOUBT) + HABIT * log(chances[option])
+
+        def is_behind(option: int) -> bool:
+            gaps = [ours - theirs for ours, theirs in zip(found[tried[0]], found[option], strict=True)]
+            spread = max(0, sum(gap * gap for gap in gaps) - sum(gaps) ** 2 / seen) ** 0.5
+            return bool(merit(tried[0]) - merit(option) > SURE * spread / seen)
+
         for _ in range(stages):
-            goal = seen + max(1, self.play_outs // stages // len(tried))
-            while seen < goal and failures < MOST_FAILURES:
+            goal, kept = seen + max(1, self.play_outs // stages // len(tried)), (len(tried) + 1) // 2
+            while seen < goal and failures < MOST_FAILURES and len(tried) > 1:
                 if worths := self._try_each(twin, tried, luck.getrandbits(48)):
                     seen += 1
                     for option, worth in zip(tried, worths, strict=True):
-                        totals[option] += worth
+                        found[option].append(worth)
+                    tried.sort(key=merit, reverse=True)
+                    if seen >= max(FEWEST_SEEN, self.play_outs // 8):
+                        tried[1:] = [option for option in tried[1:] if not is_behind(option)]
                 else:
                     failures += 1
-            tried.sort(key=lambda option: -totals[option] / (seen + DOUBT) - HABIT * log(chances[option]))
-            del tried[(len(tried) + 1) // 2 :]
+            del tried[kept:]
         return tried[0] if seen else None
 
     def _try_each(self, twin: Twin, options: list[int], seed: int) -> list[float] | None:

@@ -12,9 +12,10 @@ from designkit.simulation.setup import GameSetup, Lineup
 
 def split(games: range, lineup: Lineup) -> Iterator[range]:
     """Batches do not depend on the workers, so that sums are added up in one order on any machine."""
-    searching = any(bot.startswith("search") for bot in lineup.bots)
-    least, most = (16, 32) if searching else (128, 256) if lineup.learns else (50, 1000)
+    least, most = (128, 256) if lineup.learns else (50, 1000)
     size = max(least, min(most, len(games) // 40))
+    if any(bot.startswith("search") for bot in lineup.bots):
+        size = max(16, min(64, len(games) // 4))
     return (games[start : start + size] for start in range(0, len(games), size))
 
 

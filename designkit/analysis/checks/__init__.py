@@ -25,6 +25,7 @@ from designkit.simulation.strategies import Strategy
 
 FEWEST_FOR_A_HUNT = 400  # games
 MOST_FRESH_GAMES = 10_000
+FEWEST_FOR_CARDS = 400  # fresh games, so that rare cards are drawn often enough
 FEWEST_TRAINED = 10_000  # decisions
 EXPLAINED = 0.5  # of a card's distance from the curve, that a combination must reach to account for it
 LEFT_OUT = (
@@ -125,6 +126,12 @@ def _confirm(experiment: Experiment, playtest: Playtest, lineup: Lineup, card_li
     evidence, stage = playtest.evidence, "Confirming on fresh games"
     groups, pairs = cards.suspect_cards(playtest), cards.suspect_pairs(playtest)
     count = max(min(playtest.games, 400), min(playtest.games // 2, MOST_FRESH_GAMES))
+    seats = list(suspect_seats_and_sides(playtest))
+    effects = [playtest.curves.distances[group[0]] for group in groups]
+    effects += [*(each.extra for each in pairs), *(each.advantage for each in seats)]
+    # A large effect shows again in few games.
+    enough = int(playtest.games * max(((5 / each.score) ** 2 for each in effects), default=0))
+    count = min(count, enough + (FEWEST_FOR_CARDS if groups or pairs else 128))
     if groups or pairs:
         suspects = [index for group in (*groups, *(each.pair for each in pairs)) for index in group]
         bought = any(playtest.impacts[index].by == "choice" for index in suspects)
@@ -135,12 +142,8 @@ def _confirm(experiment: Experiment, playtest: Playtest, lineup: Lineup, card_li
         evidence.combos = list(cards.confirm_pairs(playtest, pairs, fresh, both))
         evidence.off_curve = list(cards.confirm_cards(playtest, groups, fresh, both))
         evidence.fresh = fresh if card_lineup is lineup else None
-    if evidence.fresh is None and (seats := list(suspect_seats_and_sides(playtest))):
-        # A large advantage shows again in few games.
-        enough = playtest.games * max((5 / each.advantage.score) ** 2 for each in seats)
-        evidence.fresh = experiment.play(
-            lineup, experiment.unused_games(min(count, 128 + int(enough))), stage
-        )
+    if evidence.fresh is None and seats:
+        evidence.fresh = experiment.play(lineup, experiment.unused_games(count), stage)
 
 
 def _say_each_card_once(evidence: Evidence) -> None:
