@@ -13,6 +13,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from pathlib import Path
 
 from designkit.analysis.experiment import Plan
 from designkit.analysis.playtesting import playtest_project
@@ -27,6 +28,17 @@ MEASURE_MEMORY = (
     "import resource, subprocess, sys; subprocess.run(sys.argv[1:], capture_output=True, check=True); "
     "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
 )
+WIDE_CARDS = "name,value\n" + "".join(f"Card {n},{n}\n" for n in range(50))
+WIDE_RULES = """
+from designkit import Game
+
+class Wide(Game):
+    def turn(self, player):
+        card, bid = player.choose("Bid", [(card, bid) for card in self.deck for bid in range(100)])
+        player.points = card.value - abs(bid - 40)
+        if player is self.players[-1]:
+            self.end("done", winners=[max(self.players, key=lambda each: each.points)])
+"""
 
 
 def open_spiel_hearts():
@@ -106,17 +118,20 @@ def cores():
 
 
 def memory():
-    for games in (10_000, 1_000_000):
+    for name, flags in {
+        "10,000 random games of Hearts": ("hearts", "--bots", "random", "--games", 10_000),
+        "200,000 of them": ("hearts", "--bots", "random", "--games", 200_000),
+        "the learner, among 5,000 options": ("wide", "--games", 20, "--train", 60),
+    }.items():
         with tempfile.TemporaryDirectory() as folder:
-            measured = [
-                sys.executable,
-                "-c",
-                MEASURE_MEMORY,
-                *command("playtest", "hearts", "--bots", "random", "--games", games),
-            ]
-            peak = int(subprocess.check_output(measured, cwd=folder))
+            Path(folder, "wide").mkdir()
+            Path(folder, "wide", "cards.csv").write_text(WIDE_CARDS, "utf-8")
+            Path(folder, "wide", "rules.py").write_text(WIDE_RULES, "utf-8")
+            measured = [sys.executable, "-c", MEASURE_MEMORY, *command("playtest", *flags)]
+            environment = os.environ | {"DESIGNKIT_CACHE": folder}
+            peak = int(subprocess.check_output(measured, cwd=folder, env=environment))
         megabytes = peak / (2**20 if sys.platform == "darwin" else 2**10)
-        print(f"{games:,} games of Hearts: the largest process takes {megabytes:.0f} MB")
+        print(f"{name}: the largest process takes {megabytes:.0f} MB")
 
 
 if __name__ == "__main__":

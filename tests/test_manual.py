@@ -55,6 +55,7 @@ def test_from_a_spreadsheet_to_the_table():
 def test_shortening_michu():
     printed = follow("tweaking.md", "--games", 500)
     assert re.search(r"not suit: 0 copies\n +Turns +(49|5[012])\.\d .* clear", printed["compare"][0])
+    assert "so choose by the figures" in printed["compare"][0]
     assert "The goals are met with" in printed["tune"][0]
     tuned = designkit.playtest("short", bots="random", games=1000, seed=9)
     low, high = tuned["turns"]["interval"]

@@ -19,6 +19,11 @@ class BestVariant:
     goals_met: Sequence[str] = ()  # that the unchanged game does not meet
     findings_gone: Sequence[str] = ()
 
+    @property
+    def is_open(self) -> bool:
+        """Whether there was nothing to choose by."""
+        return self.is_unchanged and not self.variant.playtest.goals and not faults(self.variant.playtest)
+
 
 def choose_variant(compared: Sequence[ComparedVariant]) -> BestVariant:
     """The nearest to the goals, with the least wrong. It must differ clearly, and break nothing."""

@@ -19,7 +19,10 @@ def trust(evidence: Evidence) -> Trust | None:
     """None if no learner played, or it has not been checked yet."""
     if evidence.still_learning is None:
         return None
-    more = "Play again with " + ("more --train" if evidence.effort == "thorough" else "--effort thorough")
+    longer = {"quick": "--effort normal", "thorough": "more --train"}.get(
+        evidence.effort, "--effort thorough"
+    )
+    more = f"Play again with {longer}"
     winners = [exploit for exploit in evidence.exploits if exploit.beats]
     if evidence.stronger_bots:
         bot = max(evidence.stronger_bots, key=lambda each: each.wins.value)

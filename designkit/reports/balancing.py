@@ -50,6 +50,8 @@ def variant_title(variant: ComparedVariant) -> str:
 
 
 def choice_words(choice: BestVariant) -> str:
+    if choice.is_open:
+        return "The game has no goal to meet and no finding to mend, so choose by the figures."
     if choice.is_unchanged:
         return "Keep the game as it is: no variant is clearly better by its goals and findings."
     gains = [f"meets the goal for “{metric_title(metric)}”" for metric in choice.goals_met]

@@ -90,4 +90,4 @@ def format_metric(name: str, value: float | None, signed: bool = False) -> str:
     """A value in its metric's unit."""
     if value is None:
         return "not measured"
-    return f"{value:{'+' if signed else ''}{(metric_of(name) or Metric).number_format(value)}}"
+    return f"{value:{'+' if signed else ''}z{(metric_of(name) or Metric).number_format(value)}}"

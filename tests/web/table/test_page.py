@@ -50,7 +50,8 @@ def sit(browser):
         )
         page.goto(link)
         if name is not None:
-            page.locator("#name").press_sequentially(name)  # by keys, which a handler could swallow
+            page.click("#name")
+            page.keyboard.type(name)  # by keys, which a handler could swallow
             page.click("#join")
         return page
 
