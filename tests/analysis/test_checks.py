@@ -76,6 +76,38 @@ def test_stalls_between_weak_bots_get_no_advice(pool):
     assert "the bots' strength" in stall["text"] and not stall["advice"]
 
 
+def test_a_card_that_is_bought_and_never_played_is_not_called_too_dear_to_play(pool):
+    rules = """
+        from designkit import Game, Pile
+
+        class Shop(Game):
+            def setup(self):
+                for player in self.players:
+                    player.bought = Pile(face_up=True)
+                self.shuffle(self.deck)
+                self.deal(6)
+                self.shop = Pile(face_up=True)
+                self.deck.give(list(self.deck), self.shop)
+
+            def turn(self, player):
+                if cheap := [card for card in player.hand if card.cost < 8]:
+                    player.hand.give(player.choose("Play", [*cheap, *cheap]), self.discard)
+                offer = [card for card in self.shop.distinct() if card.cost < 8 or self.random.random() < 0.02]
+                if self.options.shop:
+                    self.shop.give(player.choose("Buy", offer), player.bought)
+                if not cheap:
+                    self.end("played out", winners=[player])
+    """
+    cards = "name,count,cost\n" + "".join(f"C{n},9,{n}\n" for n in (1, 2, 3, 4, 8))
+    game = write_game(
+        {"cards.csv": cards, "rules.py": rules, "game.toml": "players = 2\n[options]\nshop = 0"}
+    )
+    for shop in (0, 1):
+        result = playtested(pool, game, f"shop={shop}", bots="random", games=200)
+        assert result["cards"][-1]["by"] == "draw"
+        assert ("nobody could ever play it" in str(result["findings"])) == (not shop)
+
+
 def test_quick_says_what_it_leaves_out(pool):
     result = playtested(pool, BAZAAR, effort="quick", train=50, games=400)
     assert "hunt for exploits" in result["left_out"][0] and result["questions"] == []

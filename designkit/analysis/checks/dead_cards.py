@@ -20,15 +20,19 @@ MOST_WORTH = 0.025  # of being able to play it, in the games where one is
 
 
 def unplayable_cards(playtest: Playtest) -> Iterator[DeadCard]:
-    """Cards that are drawn, and cost more than any that was ever offered for play."""
-    picks = playtest.card_tally[Picks]
+    """Cards that are drawn, and cost more than any that was ever offered for play.
+
+    The cost of a card that is offered for sale is its price, and says nothing about playing it.
+    """
+    picks, taking = playtest.card_tally[Picks], playtest.card_tally[TakingQuestions].questions()
     for question in _playing_questions(playtest):
         offered = [card for card in playtest.cards if question in card.picks]
         costs = [card.cost for card in offered if card.cost is not None]
         drawn = [card for card in playtest.cards if card.by == "draw"]
         if costs and 4 * len(offered) >= 3 * len(drawn) and picks.from_hand[question, True] >= 1000:
             for index, card in enumerate(playtest.cards):
-                if card.by == "draw" and card.cost is not None and card.cost > max(costs):
+                is_dealt = card.by == "draw" and not any(picks.offered[index, sale] for sale in taking)
+                if is_dealt and card.cost is not None and card.cost > max(costs):
                     yield DeadCard(index, question, min(max(costs), _fair_cost(playtest, index)), None)
             return
 

@@ -14,7 +14,7 @@ from designkit.project.kits import KITS
 
 PHONE, DESKTOP = {"width": 390, "height": 780}, {"width": 1280, "height": 800}
 SHORT_GAME = {
-    "deck-builder": ("--players", 2, "--set", "empty_piles=1", "--count", "type == 'Action': 3"),
+    "deck-builder": ("--players", 2, "--count", "type == 'Action': 1"),
     "tricks": ("--players", 3, "--set", "rounds=1"),
     "shedding": ("--players", 2, "--set", "hand_size=3"),
     "draft": ("--players", 2, "--set", "rounds=2"),
