@@ -92,7 +92,7 @@ def test_a_card_that_is_bought_and_never_played_is_not_called_too_dear_to_play(p
             def turn(self, player):
                 if cheap := [card for card in player.hand if card.cost < 8]:
                     player.hand.give(player.choose("Play", [*cheap, *cheap]), self.discard)
-                offer = [card for card in self.shop.distinct() if card.cost < 8 or self.random.random() < 0.02]
+                offer = [c for c in self.shop.distinct() if c.cost < 8 or self.random.random() < 0.02]
                 if self.options.shop:
                     self.shop.give(player.choose("Buy", offer), player.bought)
                 if not cheap:

@@ -77,6 +77,20 @@ def test_the_rulebook_follows_the_options():
     assert "31 life" in text and "may block each" in text and "Guard" in text and "Trample" not in text
 
 
+@pytest.mark.parametrize(
+    ("kit", "said", "unsaid"),
+    [
+        ("duel", "from their deck and plays", "full health"),
+        ("push-your-luck", "chooses to stop", "card: Stop"),
+    ],
+)
+def test_the_example_of_play_says_what_happened_and_no_more(kit, said, unsaid):
+    designkit.new("mine", kit=kit)
+    give_playing_time("cards/mine")
+    text = words_in(designkit.rulebook("mine")["files"][0])
+    assert said in text and unsaid not in text and "their in play" not in text
+
+
 def test_an_icon_that_hides_a_cell_is_pointed_out():
     folder = write_game({"cards.csv": "name,power,text\nBolt,3,Deal {power} damage.\nCell,2,+1 {power}\n"})
     [problem] = designkit.check(folder)["problems"]

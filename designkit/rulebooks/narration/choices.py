@@ -34,10 +34,11 @@ def describe_choice(names: GameNames, step: Step) -> Phrase:
             return names.say(key, answer=answer, about=about)
     if is_nothing(step):
         return names.say("passes")
-    told = _in_english(step, words(question), answer) if words.is_english else None
-    told = told or names.say(
-        "answers “{question}” with {answer}", question=[Span(words(question))], answer=answer
-    )
+    asked = words(question)
+    if about and asked.endswith((" of", " for")):  # the question leads up to the card that it is about
+        asked, about = f"{asked} {''.join(span.text for span in about)}", []
+    told = _in_english(step, asked, answer) if words.is_english else None
+    told = told or names.say("answers “{question}” with {answer}", question=[Span(asked)], answer=answer)
     return [*told, Span(" ("), *about, Span(")")] if about else told
 
 
@@ -58,7 +59,8 @@ def _in_english(step: Step, question: str, answer: Phrase) -> Phrase | None:
     if said.lower() in _YES_NO:
         way = "chooses to" if _YES_NO[said.lower()] else "chooses not to"
         return [Span(f"{way} "), Span(command, bold=True)] if command and "or" not in rest else None
-    if said and said.split()[0].lower() in _VERBS and (not command or "or" in rest or _is_open(asked)):
+    is_open = not command or "or" in rest or question.endswith("?") or _is_open(asked)
+    if said and said.split()[0].lower() in _VERBS and is_open:
         # "flip" in answer to "Flip again or go home?" is "flip again".
         offered = re.split(r",? or |, ", command)
         whole = next((each for each in offered if f"{each} ".lower().startswith(f"{said.lower()} ")), said)

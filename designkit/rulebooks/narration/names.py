@@ -11,6 +11,7 @@ from designkit.text.markup import Span
 
 Phrase = list[Span]
 
+IN_PLAY = "in_play"
 _MOST_NAMED = 3  # more designs than this are only counted
 _NOUNS = {"discard": "discard pile"}
 _ARTICLE = re.compile(r"\b(el|al|del) (?=\{players?\})")
@@ -114,6 +115,8 @@ class GameNames:
             return self.say("from {card}" if way == "from" else "onto {card}", card=self.cards([place.on]))
         if self.is_supply(place):
             return self.say(f"{way} the supply")
+        if place.name == IN_PLAY:
+            return self.say("from play" if way == "from" else "into play")
         whose = "the" if not place.seat else "their" if place.seat == seat else "{player}’s"
         player = self.player(place.seat) if place.seat else []
         whole = f"{way} {whose} {_NOUNS.get(place.name, place.name.replace('_', ' '))}"

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from designkit.rulebooks.edition import capital
 from designkit.rulebooks.narration.choices import describe_choice, is_nothing
-from designkit.rulebooks.narration.names import GameNames, Phrase
+from designkit.rulebooks.narration.names import IN_PLAY, GameNames, Phrase
 from designkit.simulation.logs.game_log import GameLog, LoggedPlace, Move, Named, Note, Step, TableView, Turn
 from designkit.text.markup import Span
 
@@ -194,8 +194,10 @@ def _move(phrases: GameNames, move: Move, seat: int | None) -> Phrase:
         phrase = "{cards} goes {source} {target}" if len(move.cards) == 1 else "{cards} go {source} {target}"
     elif target == hand or phrases.is_supply(source):
         phrase = "draws {cards} {source}" if source and source.name == "deck" else "takes {cards} {source}"
+    elif source == hand and target != LoggedPlace("discard", seat):
+        phrase, goal = "plays {cards} {target}", [] if target == LoggedPlace(IN_PLAY, seat) else goal
     else:
-        phrase = "plays {cards} {target}" if source == hand else "moves {cards} {source} {target}"
+        phrase = "moves {cards} {source} {target}"
     return phrases.say(phrase, cards=cards, source=origin, target=goal)
 
 
@@ -204,6 +206,9 @@ def _changes(
 ) -> list[Phrase]:
     last = {note.place: note for step in turn.steps for note in step.changes}
     changes = [note for note in last.values() if phrases.tells(note) and note not in before.notes]
+    # The figures that a card enters play with are printed on it, and the title gives the turn.
+    known = {note.place for note in before.notes}
+    changes = [n for n in changes if (n.place.on is None or n.place in known) and n.place.name != "turns"]
     for seat, (old, new) in enumerate(zip(scores, turn.scores, strict=False), 1):
         own = {note.text.lstrip("-") for note in changes if note.place.seat == seat}
         if new is not None and new != old and f"{abs(new):g}" not in own:  # not if a figure says as much
