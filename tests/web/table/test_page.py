@@ -14,9 +14,9 @@ from designkit.project.kits import KITS
 
 PHONE, DESKTOP = {"width": 390, "height": 780}, {"width": 1280, "height": 800}
 SHORT_GAME = {
-    "deck-builder": ("--players", 2, "--count", "type == 'Action': 1"),
+    "deck-builder": ("--players", 2, "--count", "cost > 1 and not start: 1", "--set", "market=9"),
     "tricks": ("--players", 3, "--set", "rounds=1"),
-    "shedding": ("--players", 2, "--set", "hand_size=3"),
+    "shedding": ("--players", 2, "--set", "hand_size=2"),
     "draft": ("--players", 2, "--set", "rounds=2"),
 }
 # Picks lit things as a key does, until the end or for so many moves. It seldom passes, so that games end.
