@@ -7,9 +7,8 @@ import sys
 from pathlib import Path
 
 import pytest
-from pypdf import PdfReader
 from tabletop import playtested
-from workbench import ROOT, give_playing_time, run, write_game
+from workbench import ROOT, give_playing_time, run, words_in, write_game
 
 import designkit
 
@@ -37,10 +36,6 @@ def follow(page, *more):
             give_playing_time(Path("cards", line.split()[1]))
         printed.setdefault(command, []).append(done.stdout + done.stderr)
     return printed
-
-
-def words_in(pdf):
-    return " ".join(" ".join(page.extract_text() for page in PdfReader(pdf).pages).split())
 
 
 def test_from_a_spreadsheet_to_the_table():

@@ -6,6 +6,7 @@ from pathlib import Path
 from textwrap import dedent
 
 import pytest
+from pypdf import PdfReader
 
 ROOT = Path(__file__).parent.parent
 
@@ -32,6 +33,10 @@ def run(*arguments, **how):
     done = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=300, check=False, **how)
     assert "Traceback" not in done.stderr, done.stderr
     return done
+
+
+def words_in(pdf):
+    return " ".join(" ".join(page.extract_text() for page in PdfReader(pdf).pages).split())
 
 
 def real_list(name):

@@ -26,9 +26,13 @@ def fewer_copies(project: Project, index: int) -> Change:
     return Change("count", selector(project, [index]), (project.designs[index].count // 2,))
 
 
+def number_options(setup: GameSetup) -> dict[str, float]:
+    return {key: value for key, value in setup.options.items() if type(value) in (int, float)}
+
+
 def options_about(setup: GameSetup, word: str) -> list[str]:
     """The game's numbers that bear on a choice: named after it, or read in an `if` that mentions it."""
-    numbers = [key for key, value in setup.options.items() if type(value) in (int, float)]
+    numbers = number_options(setup)
     parts = {part for part in column_key(word).split("_") if len(part) > 2}
     near = [key for key in numbers if parts & set(column_key(key).split("_"))]
     for script in setup.rules.values():

@@ -2,6 +2,7 @@
 
 from statistics import fmean
 
+from designkit.reports.printing import several
 from designkit.results import PeopleFigures, PeoplePick
 
 ENOUGH_GAMES = 30
@@ -10,23 +11,19 @@ MOST_PICKS = 12
 LENGTHS = {"short": "too short", "right": "about right", "long": "too long"}
 
 
-def games_words(count: int) -> str:
-    return f"{count:,} game{'s' * (count != 1)}"
-
-
 def caution(people: PeopleFigures) -> str:
-    words = [f"From {games_words(people['games'])} at the table."]
+    words = [f"From {several(people['games'], 'game')} at the table."]
     if people["games"] < ENOUGH_GAMES:
         words.append("That is too few to judge balance by, so read these figures as impressions.")
     if others := people["other_versions"]:
-        words.append(f"{games_words(others)} had other cards, options or rules than this playtest.")
+        words.append(f"{several(others, 'game')} had other cards, options or rules than this playtest.")
     return " ".join(words)
 
 
 def opinions(people: PeopleFigures) -> list[tuple[str, str]]:
     fun, rows = people["fun"], []
     if fun:
-        rows.append(("Fun", f"{fmean(fun):.1f} of 5, from {len(fun)} answer{'s' * (len(fun) != 1)}"))
+        rows.append(("Fun", f"{fmean(fun):.1f} of 5, from {several(len(fun), 'answer')}"))
     if votes := people["length"]:
         rows.append(
             ("Length", ", ".join(f"{votes[key]} {said}" for key, said in LENGTHS.items() if key in votes))
@@ -48,7 +45,7 @@ def differing_picks(people: PeopleFigures) -> list[PeoplePick]:
 def people_line(people: PeopleFigures) -> str:
     """For the terminal."""
     tables = [
-        f"{games_words(each['games'])} of {each['players']} players: {each['turns']:.0f} turns, "
+        f"{several(each['games'], 'game')} of {each['players']} players: {each['turns']:.0f} turns, "
         f"{each['minutes']:.0f} min"
         for each in people["tables"]
     ]

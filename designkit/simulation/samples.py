@@ -1,5 +1,6 @@
 """A few games for the rulebook: random ones to show, and the learner's to time."""
 
+from collections.abc import Callable
 from inspect import cleandoc
 from statistics import fmean
 
@@ -29,19 +30,22 @@ def sample_game(
         return run_in_worker(_first_game, make_setup(project, mode, players), seed, turns)
 
 
-def mean_turns(project: Project, mode: Mode, players: int) -> float:
-    """Between players who try to win. A learner for the usual number of players serves every table."""
+def mean_turns(project: Project, mode: Mode, players: int, learners: Callable[[], Lineup]) -> float:
+    """Between players who try to win. `learners` is called only where play can change the length."""
     setup = make_setup(project, mode, players)
     with replayed_by(*_flags(mode, players, 0)):
         turns, has_choices = run_in_worker(_lengths, setup, Lineup(("random",)))
     if not has_choices or min(turns) == max(turns) < project.turn_limit:
         return fmean(turns)
     with replayed_by(*(("--mode", mode.name) if mode.name else ()), "--effort", "quick"):
-        return fmean(run_in_worker(_lengths, setup, _learners(project, mode))[0])
+        return fmean(run_in_worker(_lengths, setup, learners())[0])
 
 
-def _learners(project: Project, mode: Mode) -> Lineup:
-    """If a little skill changes the length, more may: then it takes the learner of `build`'s playtest."""
+def timing_learners(project: Project, mode: Mode) -> Lineup:
+    """A learner for the usual number of players, which serves every table.
+
+    If a little skill changes the length, more may: then it takes the learner of `build`'s playtest.
+    """
     from designkit.bots.effort import Effort
     from designkit.simulation.learning import train
 

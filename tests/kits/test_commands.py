@@ -4,8 +4,7 @@ from pathlib import Path
 
 import pytest
 from kit_games import kit_game, setup_in
-from pypdf import PdfReader
-from workbench import give_playing_time, write_game
+from workbench import give_playing_time, words_in, write_game
 
 import designkit
 from designkit import DesignError
@@ -18,10 +17,6 @@ DUEL = """
     Bolt,8,1,,,2,Deal {amount} damage.,
     Curse,4,2,,,,Drow a card. Summon a Ghoul.,
 """
-
-
-def words_in(pdf):
-    return " ".join(" ".join(page.extract_text() for page in PdfReader(pdf).pages).split())
 
 
 @pytest.mark.parametrize("kit", KITS)

@@ -73,7 +73,8 @@ def test_playtests_and_rulebooks_are_both_checked(pool):
     with pytest.raises(DesignError, match="played twice"):
         playtested(pool, folder, bots="random", games=1)
     with pytest.raises(DesignError, match="played twice"):
-        samples.mean_turns(project, project.modes[0], 2)
+        mode = project.modes[0]
+        samples.mean_turns(project, mode, 2, lambda: samples.timing_learners(project, mode))
 
 
 def test_a_false_cell_is_false_and_still_its_text():

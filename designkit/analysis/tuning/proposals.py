@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from designkit.analysis.cards.pricing import cost_steps
-from designkit.analysis.changes import option_steps
+from designkit.analysis.changes import number_options, option_steps
 from designkit.analysis.checks.exploits import opposite
 from designkit.analysis.experiment import Experiment
 from designkit.analysis.metrics.endings import Endings
@@ -54,8 +54,7 @@ def from_findings(experiment: Experiment, playtest: Playtest) -> Iterator[Propos
 
 def from_options(experiment: Experiment) -> Iterator[Proposal]:
     """Each number under [options], from half to twice what it is. None is made 0, which may end a rule."""
-    numbers = {key: value for key, value in experiment.setup.options.items() if type(value) in (int, float)}
-    for key, value in list(numbers.items())[:MOST_OPTIONS]:
+    for key, value in list(number_options(experiment.setup).items())[:MOST_OPTIONS]:
         further = [value + 2] * isinstance(value, int)  # for a small number, such as a head start
         values = sorted({value, *further, *filter(None, option_steps(value, OPTION_FACTORS))})
         yield Proposal(Change("option", key, tuple(values)))

@@ -25,9 +25,8 @@ class SamplePlay:
     def __init__(self, edition: Edition) -> None:
         self._edition, self._project = edition, edition.project
         self._modes = {mode.name: mode for mode in edition.project.modes}
-        self._mean_turns = cache(
-            lambda mode, players: samples.mean_turns(self._project, self._modes[mode], players)
-        )
+        self._learners = cache(lambda mode: samples.timing_learners(self._project, self._modes[mode]))
+        self._mean_turns = cache(self._find_mean_turns)
         self._best_seed = cache(self._find_best_seed)
 
     def rules(self, mode: Mode) -> Markup:
@@ -89,6 +88,9 @@ class SamplePlay:
         self._must_have_rules()
         seed = self._best_seed(mode.name, players) if seed is None else seed
         return samples.sample_game(self._project, mode, players, seed, turns=turns)
+
+    def _find_mean_turns(self, mode: str, players: int) -> float:
+        return samples.mean_turns(self._project, self._modes[mode], players, lambda: self._learners(mode))
 
     def _find_best_seed(self, mode: str, players: int) -> int:
         """Random players are often dull, so the game shown is that of a few whose opening teaches most."""
