@@ -48,13 +48,12 @@ def test_from_a_spreadsheet_to_the_table():
 
 
 def test_shortening_michu():
-    printed = follow("tweaking.md", "--games", 500)
-    assert re.search(r"not suit: 0 copies\n +Turns +(49|5[012])\.\d .* clear", printed["compare"][0])
+    printed = follow("tweaking.md")
+    assert re.search(r"not suit: 0 copies\n +Turns +5[01]\.\d .* clear", printed["compare"][0])
     assert "so choose by the figures" in printed["compare"][0]
     assert "The goals are met with" in printed["tune"][0]
-    tuned = designkit.playtest("short", bots="random", games=1000, seed=9)
-    low, high = tuned["turns"]["interval"]
-    assert high >= 45 and low <= 55
+    tuned = designkit.playtest("short", bots="random", seed=9)
+    assert 45 <= tuned["turns"]["mean"] <= 55
     fewer = {card["name"]: 4 - card["count"] for card in tuned["cards"][-3:] if card["count"] < 4}
     assert fewer and all(re.search(rf"{n} . {name}", printed["print"][1]) for name, n in fewer.items())
     assert f"{67 - sum(fewer.values())} cards" in words_in("output/short/rulebook.pdf")

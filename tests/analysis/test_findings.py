@@ -31,9 +31,9 @@ def test_a_planted_seat_advantage_is_found(pool):
 
 @pytest.mark.parametrize("mode", ["fair", "leader-draws", "some-reshuffled"])
 def test_a_fair_game_is_accused_in_about_one_run_in_twenty_at_most(pool, mode):
-    runs = [playtested(pool, LOTTERY, mode=mode, bots="random", games=150, seed=seed) for seed in range(16)]
+    runs = [playtested(pool, LOTTERY, mode=mode, bots="random", games=150, seed=seed) for seed in range(60)]
     assert all(run["cards"][-1]["impact"] is not None for run in runs)
-    assert sum(bool(accused(run)) for run in runs) <= 2  # at 1 in 20, more come 4 times in 100
+    assert sum(bool(accused(run)) for run in runs) <= 6  # at 1 in 20, more come 3 times in 100
 
 
 def test_an_unlucky_seat_is_judged_by_the_same_error_as_a_lucky_one():

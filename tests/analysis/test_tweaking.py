@@ -63,12 +63,12 @@ def test_compare_finds_the_true_change_of_each_kind_of_variant(game):
 
 def test_a_change_that_changes_nothing_is_seldom_clear_with_learners(pool):
     clear = []
-    for seed in range(3):
-        experiment = prepare(load(GAMES / "twenty-one"), Plan(games=90, train=40, seed=seed), pool)
-        base, *same = compare_variants([Variant(str(n), replace(experiment)) for n in range(5)], learners=3)
-        assert any(variant.playtest.seats != base.playtest.seats for variant in same)
+    for seed in range(4):
+        experiment = prepare(load(GAMES / "twenty-one"), Plan(games=150, train=90, seed=seed), pool)
+        base, *same = compare_variants([Variant(str(n), replace(experiment)) for n in range(6)], learners=3)
+        assert all(variant.playtest.seats != base.playtest.seats for variant in same)
         clear += [any(change.clear for change in variant.changes) for variant in same]
-    assert sum(clear) <= 2
+    assert sum(clear) <= 3
 
 
 def test_tune_takes_the_smallest_change_repeats_and_writes_only_when_told(game):
