@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -95,17 +94,18 @@ def _bare(name: str, folder: Path, lists: list[CardList], reading: Reading) -> P
 
 def _bare_lists(path: Path, flags: Reading) -> list[CardList]:
     """A game.toml beside the list counts only if it gives this list a look or roles."""
-    with suppress(DesignError):
-        entries = (
-            card_entries(read_settings(path.parent / SETTINGS)[0])
-            if (path.parent / SETTINGS).is_file()
-            else []
-        )
+    settings_path = path.parent / SETTINGS
+    try:
+        entries = card_entries(read_settings(settings_path)[0]) if settings_path.is_file() else []
         own = [entry for entry in entries if names_file(entry, path.parent, path)]
         if len(own) == 1 and own[0].keys() & {"look", "roles"}:
             lists = read_lists(path, _merged(own[0], flags), path.stem)
             roles = role_pairs(own[0].get("roles", {}))
             return [replace(with_roles(cards, roles), look=own[0].get("look")) for cards in lists]
+    except DesignError as error:
+        first, *rest = read_lists(path, flags, path.stem)
+        warning = f"{error}\nUntil then, the list is read without {SETTINGS}."
+        return [replace(first, warnings=(*first.warnings, warning)), *rest]
     return read_lists(path, flags, path.stem)
 
 

@@ -207,6 +207,15 @@ def test_a_bare_list_keeps_its_look_in_a_game_toml_beside_it():
     assert not Path("looks/party.xml.j2").exists()
 
 
+def test_a_bare_list_opens_beside_a_broken_game_toml_and_says_that_it_was_not_used():
+    write_game({"a.csv": FULL, "game.toml": '[cards]\nlist = "a.csv"\nlok = "plain"\n'}, ".")
+    project = load("a.csv")
+    assert len(project.designs) == 2
+    (warning,) = project.warnings
+    assert "game.toml, line 3" in warning
+    assert "read without game.toml" in warning
+
+
 @pytest.mark.parametrize(
     ("flags", "message"),
     [
