@@ -7,6 +7,7 @@ from collections.abc import Collection, Sequence
 from designkit.rulebooks.edition import Edition, capital
 from designkit.rulebooks.words import BLANK
 from designkit.simulation.logs.game_log import LoggedPlace, Named, Note, PileView
+from designkit.simulation.logs.wording import needs_the_word_pile
 from designkit.text.markup import Span
 
 Phrase = list[Span]
@@ -17,7 +18,6 @@ _NOUNS = {"discard": "discard pile"}
 _ARTICLE = re.compile(r"\b(el|al|del) (?=\{players?\})")
 _PLURAL = re.compile(r"^\w*[^\Wsui]s\b|[^\Wsui]s$")
 _WHEREABOUTS = ("space", "square", "position")
-_PARTICIPLE = re.compile(r"\w{3,}ed|won|laid|kept|held|taken|spent|drawn|built|bought|lost|seen")
 
 
 class GameNames:
@@ -123,7 +123,7 @@ class GameNames:
         if self._words.find(whole):
             return self.say(whole, player=player)
         pile = self.name(place)
-        if _PARTICIPLE.fullmatch(pile):  # "their won" is no English
+        if needs_the_word_pile(pile):
             pile = self._words("{name} pile", name=pile)
         article = "" if whose == "the" and pile[-1:].isdigit() else f" {whose}"  # "from row 2"
         return self.say(f"{way}{article} {{pile}}", pile=[Span(pile)], player=player)

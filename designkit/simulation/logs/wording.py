@@ -1,10 +1,17 @@
 """The parts of a game's log in plain words, for `replay`, `play` and the message of an error in the rules."""
 
+import re
 from collections.abc import Sequence
 
 from designkit.simulation.logs.game_log import LoggedPlace, Move, Named, Note, Step
 
 MOST_LISTED = 14
+_PARTICIPLE = re.compile(r"\w{3,}ed|won|laid|kept|held|taken|spent|drawn|built|bought|lost|seen|discard")
+
+
+def needs_the_word_pile(name: str) -> bool:
+    """A pile named `won` is "their won pile" in a sentence, and not "their won"."""
+    return bool(_PARTICIPLE.fullmatch(name))
 
 
 def place_words(place: LoggedPlace | None, names: Sequence[str]) -> str:

@@ -1,17 +1,16 @@
 """What happened, in sentences, as one seat saw it. The past tense suits both "you" and a name."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from designkit.simulation.logs.wording import needs_the_word_pile
 from designkit.web.table.view.scene import Scene
 from designkit.web.table.view.shapes import Flight, Part, PileName
 
 MOST_NAMED = 5  # more designs than this are only counted
 MOST_LINES = 12
 PLAY_AREAS = frozenset({"in play", "played", "table", "trick", "board"})
-PARTICIPLE = re.compile(r"\w{3,}ed|won|laid|kept|held|taken|spent|drawn|built|bought|lost|discard")
 
 
 @dataclass(frozen=True)
@@ -104,7 +103,7 @@ class Narrator:
         return [_player(seat), _text(f" {verb} "), *cards, *origin, *goal]
 
     def _pile(self, pile: PileName, subject: int | None) -> list[Part]:
-        label = pile["label"] + " pile" * bool(PARTICIPLE.fullmatch(pile["label"]))
+        label = pile["label"] + " pile" * needs_the_word_pile(pile["label"])
         label = "cards in play" if label == "in play" else label
         if pile["seat"] is None:
             return [_text(label if label[-1:].isdigit() else f"the {label}")]
