@@ -10,8 +10,10 @@ from designkit.analysis.goals import JudgedGoal
 from designkit.analysis.playtesting import run_playtest
 from designkit.analysis.summary import Playtest
 from designkit.analysis.tuning import proposals
+from designkit.analysis.tuning.fitted_search import search_by_fit
 from designkit.analysis.tuning.other_bots import fairness_between, sound_bots
 from designkit.analysis.tuning.parameters import Parameter, parameter
+from designkit.analysis.tuning.proposals import ProposedRanges
 from designkit.analysis.tuning.search import Candidate, Search
 from designkit.errors import UsageError
 from designkit.project import Change, Range, select
@@ -22,6 +24,7 @@ MOST_CONFIRMED = 3
 MOST_ROUNDS = 3  # of proposing ranges, since mending one fault may uncover another
 FRESH_SEEDS = 1_000_003  # added to the seed for the confirming playtest
 CLEAR = 2.0  # standard errors
+UNEXPLAINED = Scope(explain=False)
 
 
 @dataclass(frozen=True)
@@ -89,42 +92,41 @@ class _Tuner:
         return tuned
 
     def from_findings(self) -> Tuned:
-        base, taken = self.base, {change.target for change in self.fixed}
-        ranges = {each.range.target: each for each in proposals.from_options(self._fixed_game)}
-        experiment, tuned = self._fixed_game, Tuned(self.fixed, self.before)
+        ranges = ProposedRanges(self.base, self.fixed)
+        ranges.add(proposals.from_options(self._fixed_game))
+        is_mended = ranges.add(proposals.from_findings(self._fixed_game, self.before))
+        if not ranges.parameters:
+            remedy = 'Add a range, like --count "Otter: 0..8" or --set target=15..25'
+            raise UsageError("There is nothing to vary: no finding suggests a change.", remedy=remedy)
+        mended = ranges.start()
+        lineup = mended.lineup()
+        if is_mended:  # a large fault hides the smaller ones, so look again before the search
+            ranges.add(proposals.from_findings(mended, _whole(run_playtest(mended, scope=UNEXPLAINED))))
+        self.other_bots = list(sound_bots(mended, lineup))
         results: list[Tuned] = []
-        for _ in range(MOST_ROUNDS):
-            ranges |= {
-                each.range.target: each for each in proposals.from_findings(experiment, tuned.playtest)
-            }
-            free = [each for each in ranges.values() if each.range.target not in taken]
-            if not free and not self.fixed:
-                remedy = 'Add a range, like --count "Otter: 0..8" or --set target=15..25'
-                raise UsageError("There is nothing to vary: no finding suggests a change.", remedy=remedy)
-            parameters = [parameter(base, change) for change in self.fixed]
-            parameters += _short_of([parameter(base, each.range, each.start) for each in free], tuned)
-            start = base.variant(filter(None, (each.change_to(each.start) for each in parameters)))
-            lineup = start.lineup()
-            self.other_bots = list(sound_bots(start, lineup))
-            tuned = self._confirm(
-                self._search(parameters, lineup, proposals.guards(start, lineup), len(results)),
-                1,
-                len(results),
+        for attempt in range(MOST_ROUNDS):
+            parameters = _short_of(ranges.parameters, results[-1]) if results else ranges.parameters
+            base = with_goals(self.base, {**proposals.guards(ranges.start(), lineup), **self.base.mode.goals})
+            base = replace(base, plan=replace(base.plan, seed=base.plan.seed + attempt))
+            centre = tuple(
+                each.index_in(results[-1].changes) if results else each.start for each in parameters
             )
-            results.append(replace(tuned, proposed=[each.range for each in free]))
-            experiment = _on_fresh_seeds(base.variant(tuned.changes), len(results) - 1)
-            if tuned.met and not proposals.faults(tuned.playtest):
+            search = search_by_fit(Search(base, parameters, lineup, self.other_bots), self.trials, centre)
+            self.tried += search.played
+            tuned = self._confirm(replace(search, base=self.base), 1, attempt)
+            results.append(replace(tuned, proposed=ranges.changes))
+            if tuned.met and (attempt or not proposals.faults(tuned.playtest)):
+                break
+            confirmed = _on_fresh_seeds(self.base.variant(tuned.changes), attempt)
+            lineup = confirmed.lineup()
+            if not ranges.add(proposals.from_findings(confirmed, tuned.playtest)) and tuned.met:
                 break
         return max(reversed(results), key=lambda each: (each.met, -len(proposals.faults(each.playtest))))
 
-    def _search(
-        self, parameters: list[Parameter], lineup: Lineup, guards: Mapping[str, Range] = {}, attempt: int = 0
-    ) -> Search:
-        base = with_goals(self.base, {**guards, **self.base.mode.goals})
-        base = replace(base, plan=replace(base.plan, seed=base.plan.seed + attempt))
-        search = Search(base, parameters, lineup, self.other_bots, bool(guards)).run(self.trials)
+    def _search(self, parameters: list[Parameter], lineup: Lineup) -> Search:
+        search = Search(self.base, parameters, lineup, self.other_bots).run(self.trials)
         self.tried += search.played
-        return replace(search, base=self.base)
+        return search
 
     def _confirm(self, search: Search, most: int, attempt: int = 0) -> Tuned:
         """Play the best candidates on fresh seeds, each with a learner of its own, until one holds."""
@@ -144,7 +146,7 @@ class _Tuner:
 
     def _play(self, search: Search, candidate: Candidate, attempt: int) -> Tuned:
         fresh = _on_fresh_seeds(search.experiment(candidate), attempt)
-        playtest = _whole(run_playtest(fresh, scope=Scope(explain=False)))
+        playtest = _whole(run_playtest(fresh, scope=UNEXPLAINED))
         return Tuned(search.changes(candidate), playtest, self._pushed_off(playtest))
 
     def _pushed_off(self, after: Playtest) -> list[str]:

@@ -1,5 +1,6 @@
 """The things that `tune` may vary, and how large a change each of their values is."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
@@ -18,6 +19,11 @@ class Parameter:
     @property
     def start(self) -> int:
         return self.sizes.index(min(self.sizes))
+
+    def index_in(self, changes: Iterable[Change]) -> int:
+        """Of the value that these changes give it; or its start, if that is not among its values."""
+        value = next((each.values[0] for each in changes if each.target == self.change.target), self.now)
+        return self.values.index(value) if value in self.values else self.start
 
     def change_to(self, index: int) -> Change | None:
         return None if self.values[index] == self.now else self.change.with_value(self.values[index])

@@ -1,7 +1,7 @@
 """Ranges for a `tune` that was given none: what the findings suggest, and the game's own numbers."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
 
 from designkit.analysis.cards.pricing import cost_steps
 from designkit.analysis.changes import number_options, option_steps
@@ -10,7 +10,7 @@ from designkit.analysis.experiment import Experiment
 from designkit.analysis.metrics.endings import Endings
 from designkit.analysis.metrics.wins import Wins
 from designkit.analysis.summary import Finding, Playtest
-from designkit.analysis.tuning.parameters import value_in
+from designkit.analysis.tuning.parameters import Parameter, parameter, value_in
 from designkit.engine.match import UNFINISHED
 from designkit.errors import DesignError
 from designkit.project import Change, Range, select
@@ -28,6 +28,34 @@ GAMES = 300
 class Proposal:
     range: Change
     start: float | None = None  # what a finding suggests; None starts from the game as it is
+
+
+@dataclass
+class ProposedRanges:
+    """The latest proposal for each target, except those that the designer has fixed."""
+
+    base: Experiment
+    fixed: list[Change]
+    by_target: dict[str, Proposal] = field(default_factory=dict)
+
+    def add(self, proposals: Iterable[Proposal]) -> bool:
+        taken = {change.target for change in self.fixed}
+        new = {each.range.target: each for each in proposals if each.range.target not in taken}
+        self.by_target |= new
+        return bool(new)
+
+    @property
+    def changes(self) -> list[Change]:
+        return [each.range for each in self.by_target.values()]
+
+    @property
+    def parameters(self) -> list[Parameter]:
+        fixed = [parameter(self.base, change) for change in self.fixed]
+        return fixed + [parameter(self.base, each.range, each.start) for each in self.by_target.values()]
+
+    def start(self) -> Experiment:
+        """The game with what the findings suggest."""
+        return self.base.variant(filter(None, (each.change_to(each.start) for each in self.parameters)))
 
 
 def faults(playtest: Playtest) -> list[Finding]:

@@ -1,12 +1,12 @@
 """A local search of counts, options and cells, for the smallest change that meets the goals."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from math import inf, prod
 from random import Random
 
 from designkit.analysis.experiment import Experiment
-from designkit.analysis.goals import judge, miss, verdict
+from designkit.analysis.goals import JudgedGoal, judge, miss, verdict
 from designkit.analysis.metrics import measure, metric_of
 from designkit.analysis.metrics.cards import CardMetrics
 from designkit.analysis.metrics.deck_size import DeckSize
@@ -36,7 +36,6 @@ class Search:
     parameters: list[Parameter]
     lineup: Lineup  # training is slow, so one learner plays all the candidates
     other_bots: Sequence[str] = ()  # the designer's, between which the game should be fair too
-    is_proposed: bool = False  # the designer gave no ranges, so the search stays near its start
     misses: dict[Candidate, float] = field(default_factory=dict)  # 0 for those that meet the goals
     other_misses: dict[Candidate, float] = field(default_factory=dict)  # of those, between the other bots
     faults: dict[Candidate, DesignError] = field(default_factory=dict)
@@ -98,24 +97,29 @@ class Search:
         ):
             return 1 + missed
         self.played += 1
-        of_cards = any(metric_of(name) is CardMetrics for name in goals)
         tally, answered = Tally(), self.best() is not None
         for share, doubt in STAGES.items():
             games = range(tally.games + 1, max(30, int(experiment.plan.games * share)) + 1)
-            for part in experiment.batches(self.lineup, games, detailed=of_cards):
-                tally.add(part)
-                if tally[Endings].unfinished > tally.games / 2:
-                    raise DesignError("Most of its games never end.")
-            if of_cards:
-                tally.add(experiment.try_choices(self.lineup, games, tally[TakingQuestions].questions()))
-            measured = (
-                experiment.summarise(tally).metrics if of_cards else measure(experiment.setup, tally, goals)
-            )
-            judged = judge(measured, goals)
+            judged = play_for_goals(experiment, self.lineup, goals, games, tally)
             # Stopping early may lose a smaller change, but never the only one.
             if any(_clearly_misses(goal.estimate, goal.range, doubt if answered else 1) for goal in judged):
                 break
         return sum(miss(goal.estimate, goal.range) for goal in judged)
+
+
+def play_for_goals(
+    experiment: Experiment, lineup: Lineup, goals: Mapping[str, Range], games: range, tally: Tally
+) -> list[JudgedGoal]:
+    """Add the games to the tally, and judge all that it then holds."""
+    of_cards = any(metric_of(name) is CardMetrics for name in goals)
+    for part in experiment.batches(lineup, games, detailed=of_cards):
+        tally.add(part)
+        if tally[Endings].unfinished > tally.games / 2:
+            raise DesignError("Most of its games never end.")
+    if not of_cards:
+        return judge(measure(experiment.setup, tally, goals), goals)
+    tally.add(experiment.try_choices(lineup, games, tally[TakingQuestions].questions()))
+    return judge(experiment.summarise(tally).metrics, goals)
 
 
 def _clearly_misses(estimate: Estimate | None, goal: Range, doubt: float) -> bool:
@@ -137,7 +141,7 @@ def _explore(search: Search, trials: int, progress: Callable[[int], None]) -> No
     start = tuple(parameter.start for parameter in parameters)
     ends = [tuple(end * (len(parameter.values) - 1) for parameter in parameters) for end in (0, 1)]
     one_end = [(*start[:n], end[n], *start[n + 1 :]) for end in ends for n in range(len(start))]
-    first = [start, *(_single_steps(start, parameters) if search.is_proposed else [*ends, *one_end])]
+    first = [start, *ends, *one_end]
     del first[trials // 2 + 1 :]
     everything = prod(len(parameter.values) for parameter in parameters)
     for step in range(PROPOSALS_PER_TRIAL * trials):
@@ -146,22 +150,11 @@ def _explore(search: Search, trials: int, progress: Callable[[int], None]) -> No
         progress(search.played)
         if step < len(first):
             candidate = first[step]
-        elif (parents := search.promising()[:PARENTS]) and (
-            random.random() > RANDOM_SHARE or search.is_proposed
-        ):
+        elif (parents := search.promising()[:PARENTS]) and random.random() > RANDOM_SHARE:
             candidate = _neighbour(random.choice(parents), parameters, random)
         else:
             candidate = tuple(random.randrange(len(parameter.values)) for parameter in parameters)
         search.judge(candidate)
-
-
-def _single_steps(start: Candidate, parameters: list[Parameter]) -> list[Candidate]:
-    return [
-        (*start[:n], at + step, *start[n + 1 :])
-        for step in (1, -1)
-        for n, at in enumerate(start)
-        if 0 <= at + step < len(parameters[n].values)
-    ]
 
 
 def _neighbour(candidate: Candidate, parameters: list[Parameter], random: Random) -> Candidate:
