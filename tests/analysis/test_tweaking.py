@@ -162,3 +162,27 @@ def test_tune_passes_over_a_winner_that_fails_only_when_it_is_confirmed(game):
     result = designkit.tune(game, goal="tracked.slow=1..", set="slow=0..2", **flags)
     assert (result["met"], result["options"]) == (True, {"slow": 2})
     assert [fault.split()[0] for fault in result["unplayable"]] == ["slow=1"]
+
+
+@pytest.mark.parametrize("first, second", [(5, 3), (3, 5)])
+def test_tune_with_no_ranges_evens_the_seats_and_leaves_idle_options_alone(first, second):
+    rules = """
+        from designkit import Game
+
+        class HighCard(Game):
+            def setup(self):
+                self.shuffle(self.deck)
+
+            def turn(self, player):
+                one, two = (self.deck.draw().rank + own for own in (self.options.first, self.options.second))
+                if one != two:
+                    self.end("won", winners=[self.players[one < two]])
+    """
+    idle = "".join(f"idle_{number} = {number}\n" for number in (2, 4, 10, 30))
+    settings = f"players = 2\n[options]\nfirst = {first}\nsecond = {second}\n{idle}"
+    cards = "name,count,rank\n" + "".join(f"Rank {rank},10,{rank}\n" for rank in range(10))
+    game = write_game({"cards.csv": cards, "game.toml": settings, "rules.py": rules})
+    result = designkit.tune(game, goal="seat_gap=..0.08", bots="random")
+    options = {"first": first, "second": second} | result["options"]
+    assert result["met"] and list(options) == ["first", "second"]
+    assert options["first"] == options["second"]

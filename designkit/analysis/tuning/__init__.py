@@ -31,6 +31,7 @@ UNEXPLAINED = Scope(explain=False)
 class Tuned:
     changes: list[Change]
     playtest: Playtest  # on fresh seeds
+    lineup: Lineup  # that played it
     pushed_off: Sequence[str] = ()  # cards that this change puts off the curve
     tried: int = 0
     unplayable: Sequence[str] = ()
@@ -52,7 +53,7 @@ def tune_game(base: Experiment, changes: Sequence[Change], trials: int) -> Tuned
     is_given = any(len(change.values) > 1 for change in changes)
     tuned = tuner.within(changes) if is_given else tuner.from_findings()
     experiment = _on_fresh_seeds(base.variant(tuned.changes))
-    others = {bot: fairness_between(experiment, bot) for bot in tuner.other_bots}
+    others = {bot: fairness_between(experiment, bot) for bot in sound_bots(experiment, tuned.lineup)}
     return replace(tuned, tried=tuner.tried, unplayable=tuner.unplayable, other_bots=others)
 
 
@@ -102,7 +103,7 @@ class _Tuner:
         lineup = mended.lineup()
         if is_mended:  # a large fault hides the smaller ones, so look again before the search
             ranges.add(proposals.from_findings(mended, _whole(run_playtest(mended, scope=UNEXPLAINED))))
-        self.other_bots = list(sound_bots(mended, lineup))
+        other_bots = list(sound_bots(mended, lineup))
         results: list[Tuned] = []
         for attempt in range(MOST_ROUNDS):
             parameters = _short_of(ranges.parameters, results[-1]) if results else ranges.parameters
@@ -111,14 +112,14 @@ class _Tuner:
             centre = tuple(
                 each.index_in(results[-1].changes) if results else each.start for each in parameters
             )
-            search = search_by_fit(Search(base, parameters, lineup, self.other_bots), self.trials, centre)
+            search = search_by_fit(Search(base, parameters, lineup, other_bots), self.trials, centre)
             self.tried += search.played
             tuned = self._confirm(replace(search, base=self.base), 1, attempt)
             results.append(replace(tuned, proposed=ranges.changes))
             if tuned.met and (attempt or not proposals.faults(tuned.playtest)):
                 break
             confirmed = _on_fresh_seeds(self.base.variant(tuned.changes), attempt)
-            lineup = confirmed.lineup()
+            lineup = tuned.lineup
             if not ranges.add(proposals.from_findings(confirmed, tuned.playtest)) and tuned.met:
                 break
         return max(reversed(results), key=lambda each: (each.met, -len(proposals.faults(each.playtest))))
@@ -147,7 +148,7 @@ class _Tuner:
     def _play(self, search: Search, candidate: Candidate, attempt: int) -> Tuned:
         fresh = _on_fresh_seeds(search.experiment(candidate), attempt)
         playtest = _whole(run_playtest(fresh, scope=UNEXPLAINED))
-        return Tuned(search.changes(candidate), playtest, self._pushed_off(playtest))
+        return Tuned(search.changes(candidate), playtest, fresh.lineup(), self._pushed_off(playtest))
 
     def _pushed_off(self, after: Playtest) -> list[str]:
         """The cards that lie off the curve, and were clearly nearer to it before."""

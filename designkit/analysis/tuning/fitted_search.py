@@ -1,7 +1,7 @@
 """The search among many numbers, most of which matter little: measure their effects, then aim by them."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import combinations
 from math import sqrt
@@ -47,6 +47,10 @@ class _Figure:
         return cost
 
 
+# By the designer's bot that played (None for the playtest's own bots), the metric, and the part of it.
+Figures = dict[tuple[str | None, str, object], _Figure]
+
+
 @dataclass(frozen=True)
 class _Model:
     search: Search
@@ -73,7 +77,8 @@ class _Model:
 
 def search_by_fit(search: Search, trials: int, centre: Candidate) -> Search:
     """Fills in `search.misses` with the cost of each candidate that was played, its size included."""
-    random, figures = Random(search.base.plan.seed), dict[tuple[object, ...], _Figure]()
+    random = Random(search.base.plan.seed)
+    figures: Figures = {}
     played: Counter[Candidate] = Counter()
     for trial in range(trials):
         search.base.progress("Searching", trial, trials)
@@ -86,8 +91,7 @@ def search_by_fit(search: Search, trials: int, centre: Candidate) -> Search:
                 for near, parameter in zip(steps, search.parameters, strict=True)
             )
         else:
-            model = _fit(search, figures)
-            candidate = model.cheapest([model.descend(each) for each in (centre, model.cheapest([*played]))])
+            candidate = _aim(search, figures, centre, [*played])
             if played[candidate] >= TRIALS_A_PLAYTEST:
                 break
         played[candidate] += 1
@@ -101,25 +105,22 @@ def search_by_fit(search: Search, trials: int, centre: Candidate) -> Search:
     return search
 
 
-def _try(
-    search: Search, candidate: Candidate, trial: int, figures: dict[tuple[object, ...], _Figure]
-) -> None:
-    experiment, count = (
-        search.experiment(candidate),
-        max(FEWEST_GAMES, search.base.plan.games // TRIALS_A_PLAYTEST),
-    )
+def _aim(search: Search, figures: Figures, centre: Candidate, played: list[Candidate]) -> Candidate:
+    model = _fit(search, figures)
+    return model.cheapest([model.descend(each) for each in (centre, model.cheapest(played))])
+
+
+def _try(search: Search, candidate: Candidate, trial: int, figures: Figures) -> None:
+    experiment = search.experiment(candidate)
+    count = max(FEWEST_GAMES, search.base.plan.games // TRIALS_A_PLAYTEST)
     games, goals = range(trial * count + 1, (trial + 1) * count + 1), experiment.mode.goals
-    tables: list[tuple[Lineup, Mapping[str, Range], float]] = [(search.lineup, goals, 1)]
-    for bot in search.other_bots:
-        fairness = {name: goal for name, goal in goals.items() if name in FAIRNESS}
-        tables.append(
-            (Lineup((bot,) * experiment.setup.players), fairness, OTHER_BOTS / len(search.other_bots))
-        )
-    for number, (lineup, own_goals, weight) in enumerate(tables):
-        tally = Tally()
-        for goal in play_for_goals(experiment, lineup, own_goals, games, tally):
+    fairness = {name: goal for name, goal in goals.items() if name in FAIRNESS}
+    for bot in (None, *search.other_bots):
+        tally, weight = Tally(), OTHER_BOTS / len(search.other_bots) if bot else 1
+        lineup = Lineup((bot,) * experiment.setup.players) if bot else search.lineup
+        for goal in play_for_goals(experiment, lineup, fairness if bot else goals, games, tally):
             for part, span, value, error in _signed(goal, tally[Wins]):
-                figure = figures.setdefault((number, goal.metric, part), _Figure(span, weight))
+                figure = figures.setdefault((bot, goal.metric, part), _Figure(span, weight))
                 figure.trials.append((candidate, value, error))
 
 
@@ -136,7 +137,7 @@ def _signed(goal: JudgedGoal, wins: Wins) -> Iterator[tuple[object, Range, float
         yield (first, second), Range(-goal.range.high, goal.range.high), one.value - other.value, error
 
 
-def _fit(search: Search, figures: Mapping[tuple[object, ...], _Figure]) -> _Model:
+def _fit(search: Search, figures: Figures) -> _Model:
     responses = []
     for figure in figures.values():
         candidates, values, _ = zip(*figure.trials, strict=True)
