@@ -23,7 +23,7 @@ TRIALS_A_PLAYTEST = 8  # a trial plays this part of --games; a candidate chosen 
 FEWEST_GAMES = 30
 SCREENING = 0.4  # of the trials move every parameter at random, by one step at most
 STEP_COST = 0.25  # of a change of size 1; a figure costs 1 for each standard error beyond its goal
-OTHER_BOTS = 0.4  # the weight of all the designer's bots together, where the learner has 1
+OTHER_BOTS = 0.8  # the weight of all the designer's bots together, where the learner has 1
 CONFIRMING_REACH = 1.4  # standard errors: half of an interval in the confirming playtest
 
 

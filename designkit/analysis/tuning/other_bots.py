@@ -13,7 +13,7 @@ from designkit.simulation.setup import Lineup
 
 FAIRNESS = ("seat_gap", "side_gap")
 SCREENING_GAMES = 400
-LEAST_SHARE = 0.6  # of a fair share of the wins, against the learner
+LEAST_SHARE = 0.4  # of a fair share of the wins, against the learner; a casual player may win no more
 
 
 def sound_bots(experiment: Experiment, lineup: Lineup) -> Iterator[str]:
