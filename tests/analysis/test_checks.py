@@ -50,6 +50,32 @@ def test_an_option_that_is_always_right_is_found_with_its_pick_rate(pool):
     assert {each["option"]: each["rate"] for each in result["choices"]}["Beg"] > 0.9
 
 
+@pytest.mark.parametrize(("storms", "found"), [(0.11, ["Sail"]), (0.3, [])])
+def test_an_option_with_rare_exceptions_is_found_but_a_real_decision_is_not(pool, storms, found):
+    rules = f"""
+        from designkit import Game
+
+        class Voyage(Game):
+            def setup(self):
+                for player in self.players:
+                    player.storm, player.miles = self.random.random() < {storms}, self.random.random()
+
+            def turn(self, player):
+                way = player.choose("Go how?", ["Sail", "Walk", "Crawl"])
+                player.miles += {{"Sail": -2 if player.storm else 2, "Walk": 0, "Crawl": -1}}[way]
+                player.miles += 2 * (player.storm and way == "Walk")
+                if player is self.players[-1]:
+                    self.end("arrived")
+
+            def score(self, player):
+                return player.miles
+    """
+    game = write_game({"cards.csv": "name\nRope\n", "rules.py": rules, "game.toml": "players = 2"})
+    for seed in (0, 5):
+        findings = playtested(pool, game, train=3000, seed=seed)["findings"]
+        assert [each["subject"] for each in findings if each["kind"] == "strategy"] == found
+
+
 def test_a_bot_that_beats_an_untrained_learner_is_a_finding_and_spoils_the_trust(pool):
     bot = "\nfrom designkit import bot\n@bot\ndef eager(game, me, question, options):\n    return options[0]"
     game = shutil.copytree(BAZAAR, "bazaar")

@@ -25,9 +25,9 @@ def exploits(playtest: Playtest) -> Iterator[Finding]:
         elif exploit.against_never:
             wins, others = exploit.against_never, strategy.bot.replace("always", "never", 1)
             text = f"{rule} wins {percent(wins.value)} against players who never do. "
-            text += "The bots found nothing better."
+            text += "The bots found little to improve on that."
         else:
-            text = f"{rule} is right: the bots found nothing better, and win far less without it."
+            text = f"{rule} is about as good as the bots' own play, and they win far less without it."
         edge = max(0.0, wins.value - exploit.fair) / max(1 - exploit.fair, 0.05)
         advice, changes = _remedy(playtest, exploit)
         yield Finding(
