@@ -1,7 +1,7 @@
 """How fast games are played: beside OpenSpiel and RLCard, on one core and two, and in how much memory.
 
     pip install open_spiel rlcard
-    python benchmarks/playing.py [speed] [cores] [memory]
+    python benchmarks/playing.py [speed] [cores] [memory] [variants]
 
 Rivals take turns within one run, for about as long each, and each keeps its best round.
 Memory is measured on Linux and macOS.
@@ -13,11 +13,14 @@ import subprocess
 import sys
 import tempfile
 import time
+from dataclasses import replace
 from pathlib import Path
 
-from designkit.analysis.experiment import Plan
+from learner import YARDSTICKS
+
+from designkit.analysis.experiment import Plan, prepare
 from designkit.analysis.playtesting import playtest_project
-from designkit.project import load
+from designkit.project import load, parse_set
 from designkit.simulation.pool import open_pool
 from designkit.simulation.runner import enter
 from designkit.simulation.setup import make_setup
@@ -122,6 +125,7 @@ def memory():
         "10,000 random games of Hearts": ("hearts", "--bots", "random", "--games", 10_000),
         "200,000 of them": ("hearts", "--bots", "random", "--games", 200_000),
         "the learner, among 5,000 options": ("wide", "--games", 20, "--train", 60),
+        "a default playtest of the duel": (YARDSTICKS / "duel",),
     }.items():
         with tempfile.TemporaryDirectory() as folder:
             Path(folder, "wide").mkdir()
@@ -134,7 +138,26 @@ def memory():
         print(f"{name}: the largest process takes {megabytes:.0f} MB")
 
 
+def variants():
+    """Training from nothing, beside the three learners that `compare` gives a variant."""
+
+    def training(*experiments):
+        started = time.perf_counter()
+        for experiment in experiments:
+            experiment.policy()
+        return time.perf_counter() - started
+
+    with tempfile.TemporaryDirectory() as cache, open_pool() as pool:
+        os.environ["DESIGNKIT_CACHE"] = cache
+        for game, change in (("michu", "target=19"), (YARDSTICKS / "duel", "pray_cost=3")):
+            unchanged = prepare(load(game), Plan(), pool)
+            variant = unchanged.variant([parse_set(change)])
+            fresh = training(unchanged)
+            resumed = training(*(replace(variant, plan=Plan(train_seed=seed)) for seed in (1, 2, 3)))
+            print(f"{Path(game).name}: {fresh:.1f} s, and {resumed:.1f} s a variant: {resumed / fresh:.2f}")
+
+
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (speed, cores, memory)}
+    parts = {part.__name__: part for part in (speed, cores, memory, variants)}
     for name in sys.argv[1:] or parts:
         parts[name]()
