@@ -9,6 +9,21 @@ RESUMED_SHARE = 0.25  # for a variant, which starts from the unchanged game's le
 
 
 @dataclass(frozen=True)
+class Hyperparameters:
+    """Each pair is for the start of training and its end."""
+
+    batch: int  # decisions
+    step: tuple[float, float]
+    entropy: tuple[float, float]
+    decay: float  # of each weight, times the step; what only luck has taught then fades
+
+
+SHORT_TRAINING = Hyperparameters(batch=192, step=(0.002, 0.0002), entropy=(0.05, 0.01), decay=0.5)
+# With the noise and decay that suit a short training, a long one soon stops gaining.
+LONG_TRAINING = Hyperparameters(batch=384, step=(0.002, 0.00005), entropy=(0.04, 0.005), decay=0.15)
+
+
+@dataclass(frozen=True)
 class Effort:
     name: str = "normal"
     games: int | None = None  # `--train`, which overrides the name
@@ -18,6 +33,10 @@ class Effort:
     def rounds_ahead(self) -> int:
         """How many rounds of games are played at once, and so how many workers training can use."""
         return 6 if self.name == "thorough" else 3
+
+    @property
+    def hyperparameters(self) -> Hyperparameters:
+        return LONG_TRAINING if self.name == "thorough" else SHORT_TRAINING
 
     def budget(self, per_game: float, resumed: bool) -> float:
         """In games if those were given, and else in decisions."""

@@ -6,14 +6,13 @@ from designkit.bots.network import Network
 
 WARM_UP = 20  # steps
 BETA = 0.9
-DECAY = 0.5  # of each weight, times the step; what only luck has taught then fades
 
 
 class Optimiser:
     """Changes a network's weights in place, by what was last written to `gradient`."""
 
-    def __init__(self, network: Network) -> None:
-        self.network = network
+    def __init__(self, network: Network, decay: float) -> None:
+        self.network, self.decay = network, decay
         self.gradient = Network(*network.widths)
         self.momentum = Network(*network.widths)
         self.variance = np.zeros_like(network.weights)
@@ -32,5 +31,5 @@ class Optimiser:
         np.sqrt(variance, out=gradient)
         np.divide(momentum, gradient, out=gradient)
         gradient *= size * (1 - 0.99**self.steps) ** 0.5 / (1 - BETA**self.steps)
-        self.network.weights *= 1 - DECAY * size
+        self.network.weights *= 1 - self.decay * size
         self.network.weights -= gradient

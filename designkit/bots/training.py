@@ -19,13 +19,9 @@ ROUND = 2500  # decisions
 LARGEST_ROUND = 6000
 FEWEST_GAMES = 16  # in a round, since few games side by side play slowly
 FEWEST_ROUNDS = 30
-BATCH = 192
 PASSES = 3
 MOST_BYTES = 150_000_000  # of inputs, kept between passes
-# Each at the start of training, and at its end.
-STEP = 0.002, 0.0002
-ENTROPY = 0.05, 0.01
-MARGIN_SHARE = 2.5, 0.5
+MARGIN_SHARE = 2.5, 0.5  # at the start of training, and at its end
 FEW_DECISIONS = 12  # a seat with fewer needs more entropy, or its bluffs go round in circles
 MIXING_DECISIONS = 6  # likewise for a seat
 USUAL_SPREAD = 0.6  # of the reward for a win; one game won in ten gives this much
@@ -47,7 +43,8 @@ class Trainer:
         self.done = 0.0  # in the budget's unit
         self.progress = 0.0
         self.random = np.random.default_rng(abs(seed))
-        self.optimiser = Optimiser(learner.network)
+        self.settings = effort.hyperparameters
+        self.optimiser = Optimiser(learner.network, self.settings.decay)
         self.record = TrainingRecord(margin_worth=learner.policy.record.margin_worth)
         self.recent: list[list[Callable[[], Minibatch]]] = []
         self.results = np.zeros((0, 2))  # of the latest games
@@ -100,12 +97,12 @@ class Trainer:
         self._next_stage()
         self.recent = [batches, *self.recent[: PASSES - 1]]
         every = [batch for each in self.recent for batch in each]
-        entropy, traits = self._now(ENTROPY), self.learner.policy.traits
+        entropy, traits = self._now(self.settings.entropy), self.learner.policy.traits
         if traits.chance and not traits.cooperative:
             entropy *= max(1, FEW_DECISIONS * len(played.results) / count)
         for number in self.random.permutation(len(every)):
             find_gradient(self.learner.network, every[number](), entropy, self.optimiser.gradient)
-            self.optimiser.step(self._now(STEP))
+            self.optimiser.step(self._now(self.settings.step))
 
     def _now(self, ends: tuple[float, float]) -> float:
         along = RESUMED_AT + (1 - RESUMED_AT) * self.progress if self.resumed else self.progress
@@ -136,7 +133,9 @@ class Trainer:
 
         count, room = len(advantages), MOST_BYTES // PASSES
         batches: list[Callable[[], Minibatch]] = []
-        for rows in np.array_split(self.random.permutation(count), max(1, round(count / BATCH))):
+        for rows in np.array_split(
+            self.random.permutation(count), max(1, round(count / self.settings.batch))
+        ):
             make = cache(partial(minibatch, rows)) if room > 0 else partial(minibatch, rows)
             batches.append(make)
             if room > 0:

@@ -22,6 +22,11 @@ def test_the_learner_beats_three_random_players_at_other_kinds_of_game(pool, gam
     assert result["bots"]["learner"]["win_rate"] > least
 
 
+def test_the_settings_of_a_thorough_training_learn_too(pool):
+    result = playtested(pool, GAMES / "draft", bots="learner,random", games=200, train=300, effort="thorough")
+    assert result["bots"]["learner"]["win_rate"] > 0.5
+
+
 def test_learners_play_together_in_a_game_that_random_players_all_but_never_win(pool):
     result = playtested(pool, GAMES / "co-op", games=100, effort="quick")
     assert result["cooperative"]
