@@ -16,11 +16,16 @@ class Hyperparameters:
     step: tuple[float, float]
     entropy: tuple[float, float]
     decay: float  # of each weight, times the step; what only luck has taught then fades
+    rounds_ahead: int  # how many rounds of games are played at once, and so how many workers training can use
 
 
-SHORT_TRAINING = Hyperparameters(batch=192, step=(0.002, 0.0002), entropy=(0.05, 0.01), decay=0.5)
+SHORT_TRAINING = Hyperparameters(
+    batch=192, step=(0.002, 0.0002), entropy=(0.05, 0.01), decay=0.5, rounds_ahead=3
+)
 # With the noise and decay that suit a short training, a long one soon stops gaining.
-LONG_TRAINING = Hyperparameters(batch=384, step=(0.002, 0.00005), entropy=(0.04, 0.005), decay=0.15)
+LONG_TRAINING = Hyperparameters(
+    batch=384, step=(0.002, 0.00005), entropy=(0.04, 0.005), decay=0.15, rounds_ahead=6
+)
 
 
 @dataclass(frozen=True)
@@ -28,11 +33,6 @@ class Effort:
     name: str = "normal"
     games: int | None = None  # `--train`, which overrides the name
     share: float = 1.0  # of that training, where several learners divide the work
-
-    @property
-    def rounds_ahead(self) -> int:
-        """How many rounds of games are played at once, and so how many workers training can use."""
-        return 6 if self.name == "thorough" else 3
 
     @property
     def hyperparameters(self) -> Hyperparameters:

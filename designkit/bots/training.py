@@ -43,8 +43,7 @@ class Trainer:
         self.done = 0.0  # in the budget's unit
         self.progress = 0.0
         self.random = np.random.default_rng(abs(seed))
-        self.settings = effort.hyperparameters
-        self.optimiser = Optimiser(learner.network, self.settings.decay)
+        self.optimiser = Optimiser(learner.network, effort.hyperparameters.decay)
         self.record = TrainingRecord(margin_worth=learner.policy.record.margin_worth)
         self.recent: list[list[Callable[[], Minibatch]]] = []
         self.results = np.zeros((0, 2))  # of the latest games
@@ -97,12 +96,12 @@ class Trainer:
         self._next_stage()
         self.recent = [batches, *self.recent[: PASSES - 1]]
         every = [batch for each in self.recent for batch in each]
-        entropy, traits = self._now(self.settings.entropy), self.learner.policy.traits
+        entropy, traits = self._now(self.effort.hyperparameters.entropy), self.learner.policy.traits
         if traits.chance and not traits.cooperative:
             entropy *= max(1, FEW_DECISIONS * len(played.results) / count)
         for number in self.random.permutation(len(every)):
             find_gradient(self.learner.network, every[number](), entropy, self.optimiser.gradient)
-            self.optimiser.step(self._now(self.settings.step))
+            self.optimiser.step(self._now(self.effort.hyperparameters.step))
 
     def _now(self, ends: tuple[float, float]) -> float:
         along = RESUMED_AT + (1 - RESUMED_AT) * self.progress if self.resumed else self.progress
@@ -133,9 +132,8 @@ class Trainer:
 
         count, room = len(advantages), MOST_BYTES // PASSES
         batches: list[Callable[[], Minibatch]] = []
-        for rows in np.array_split(
-            self.random.permutation(count), max(1, round(count / self.settings.batch))
-        ):
+        parts = max(1, round(count / self.effort.hyperparameters.batch))
+        for rows in np.array_split(self.random.permutation(count), parts):
             make = cache(partial(minibatch, rows)) if room > 0 else partial(minibatch, rows)
             batches.append(make)
             if room > 0:

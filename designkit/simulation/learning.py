@@ -95,7 +95,7 @@ def _self_play(
             first += games
 
     # How far play runs ahead of learning is fixed, so that the result does not depend on the workers.
-    for played in pool.map(_practise, tasks(), ahead=effort.rounds_ahead):
+    for played in pool.map(_practise, tasks(), ahead=effort.hyperparameters.rounds_ahead):
         trainer.learn(played)
         progress(int(100 * trainer.progress), 100)
     return trainer.result()
