@@ -218,6 +218,11 @@ def recoloured(silhouette: Bitmap, tint: Colour) -> Bitmap:
     return replace(silhouette, key=silhouette.key + tint.hex.replace("#", "_"), data=pixels, tint=tint)
 
 
+def png_bytes(image: Image.Image) -> bytes:
+    image.save(file := io.BytesIO(), "PNG", dpi=(DPI, DPI), compress_type=zlib.Z_RLE)
+    return file.getvalue()
+
+
 def image_bitmap(image: Image.Image, jpeg: bool = False) -> Bitmap:
     """Pixels that were made rather than read from a file: grey, RGB or CMYK."""
     digest = hashlib.sha256(image.tobytes()).hexdigest()[:24]

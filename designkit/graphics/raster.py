@@ -1,8 +1,8 @@
-"""Faces as pixels. They go through a PDF, so that the screen shows just what paper will."""
+"""Faces and pages as pixels. Faces go through a PDF, so that the screen shows just what paper will."""
 
 import threading
-from collections.abc import Iterable, Iterator
-from itertools import islice
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, zip_longest
 
 from PIL import Image
 
@@ -28,26 +28,32 @@ def to_images(
     faces: Iterable[Face], *, dpi: float = 300, bleed: float = 0, pixels: tuple[int, int] | None = None
 ) -> Iterator[Image.Image]:
     """RGB, but transparent round a token that has no bleed. `pixels` is the exact size, bleed included."""
-    import pypdfium2
-
     waiting = iter(faces)
     while batch := list(islice(waiting, _BATCH)):
-        data = pdf_bytes(_page(face, dpi, bleed, pixels) for face in batch)
-        with _pdfium:
-            document = pypdfium2.PdfDocument(data)
-        try:
-            for index, face in enumerate(batch):
-                paper = (255, 255, 255, 0 if face.shape != "rect" and not bleed else 255)
-                with _pdfium:
-                    page = document[index]
-                    bitmap = page.render(fill_color=paper, may_draw_forms=False)
-                    image = bitmap.to_pil()  # a copy, since it turns BGR to RGB
-                    bitmap.close()
-                    page.close()
-                yield image
-        finally:
+        pdf = pdf_bytes(_page(face, dpi, bleed, pixels) for face in batch)
+        yield from page_images(pdf, transparent=[face.shape != "rect" and not bleed for face in batch])
+
+
+def page_images(pdf: bytes, width: int = 0, transparent: Sequence[bool] = ()) -> Iterator[Image.Image]:
+    """Each page `width` pixels wide, or with a pixel for each point. `transparent` pages have no paper."""
+    import pypdfium2
+
+    with _pdfium:
+        document = pypdfium2.PdfDocument(pdf)
+        count = len(document)
+    try:
+        for index, is_clear in zip_longest(range(count), transparent):
             with _pdfium:
-                document.close()
+                page = document[index]
+                scale, paper = width / page.get_width() or 1, (255, 255, 255, 0 if is_clear else 255)
+                bitmap = page.render(scale, fill_color=paper, may_draw_forms=False)
+                image = bitmap.to_pil()  # a copy, since it turns BGR to RGB
+                bitmap.close()
+                page.close()
+            yield image
+    finally:
+        with _pdfium:
+            document.close()
 
 
 def _page(face: Face, dpi: float, bleed: float, pixels: tuple[int, int] | None) -> Page:

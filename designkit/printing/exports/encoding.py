@@ -9,7 +9,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 
 from PIL.Image import Image
 
-from designkit.graphics.png import png_bytes
+from designkit.graphics.images import png_bytes
 from designkit.printing.exports.job import File
 from designkit.project import safe_name
 
