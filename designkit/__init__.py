@@ -6,7 +6,7 @@ Everything is imported on first use, so that `designkit --help` starts at once.
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__version__ = "0.1.0"
+__version__ = "3.0.0"
 
 # The module of each command, in the order of `designkit --help`.
 _COMMANDS = {

@@ -1,17 +1,6 @@
-"""Uses of every command, flag and keyword of release 1, and ways to run them in the workspace."""
+"""Uses of every command, flag and keyword of release 1."""
 
-import io
-import json
-import sys
-from contextlib import redirect_stderr, redirect_stdout, suppress
-from dataclasses import dataclass, field
-from pathlib import Path
-from unittest.mock import patch
-
-import pypdfium2
-
-import designkit
-from designkit.cli import main
+from pinning import Call
 
 POND = "lists/pond.txt"
 READING = {
@@ -24,17 +13,6 @@ PLAYING = {
     "set": ["hand_size=3"], "count": ["Salt: +1"],
 }  # fmt: skip
 QUICK = {"games": 40, "jobs": 1}
-
-
-@dataclass
-class Call:
-    command: str
-    arguments: list
-    keywords: dict = field(default_factory=dict)
-    # Keys whose values must not change. The others must only be there, with the same type: bots may improve.
-    exact: str = ""
-
-
 PRINTED = "cards sheets pages layout flip files"
 PLAYED = "games players tracked endings turns.mean files"
 CALLS = {
@@ -134,55 +112,3 @@ CALLS = {
         "files",
     ),
 }
-
-
-def flags_of(keywords):
-    for name, value in keywords.items():
-        flag = name.strip("_").replace("_", "-")
-        if isinstance(value, bool):
-            yield f"--{flag}" if value else f"--no-{flag}"
-        else:
-            for each in value if isinstance(value, list) else [value]:
-                yield from ("-o" if name == "output" else f"--{flag}", str(each))
-
-
-def command_line(*words, typed=""):
-    """Run the command line in this process, and return its standard output."""
-    output, errors = io.StringIO(), io.StringIO()
-    with (
-        patch.object(sys, "argv", ["designkit", *map(str, words)]),
-        patch.object(sys, "stdin", io.StringIO(typed)),
-        redirect_stdout(output),
-        redirect_stderr(errors),
-        suppress(SystemExit),
-    ):
-        main()
-    assert output.getvalue(), errors.getvalue()
-    return output.getvalue()
-
-
-def as_command(call):
-    return portable(
-        json.loads(command_line(call.command, *call.arguments, *flags_of(call.keywords), "--json"))
-    )
-
-
-def as_function(call):
-    result = getattr(designkit, call.command)(*call.arguments, **call.keywords)
-    return portable(json.loads(json.dumps(result)))
-
-
-def portable(value):
-    """The value with its paths made relative to the workspace."""
-    if isinstance(value, dict):
-        return {key: portable(part) for key, part in value.items()}
-    if isinstance(value, list):
-        return [portable(part) for part in value]
-    if isinstance(value, str) and value.startswith(str(Path.cwd())):
-        return Path(value).relative_to(Path.cwd()).as_posix()
-    return value
-
-
-def text_of(pdf):
-    document = pypdfium2.PdfDocument(Path(pdf).read_bytes())
-    return " ".join(" ".join(page.get_textpage().get_text_range() for page in document).split())

@@ -4,14 +4,13 @@ It is only for release 1 (commit 3757544): `PYTHONPATH=tests python tests/releas
 """
 
 import inspect
-import json
 import shutil
-import tempfile
 from contextlib import chdir
 from pathlib import Path
 
 import typer
-from release1_calls import CALLS, as_command, as_function, text_of
+from pinning import as_command, as_function, in_a_copy, text_of, write_recorded
+from release1_calls import CALLS
 
 import designkit
 from designkit.cli import _app
@@ -29,14 +28,6 @@ def fill_output():
         texts = {name: text_of(f"output/harbour/{name}") for name in ("cards.pdf", "cards.es.pdf")}
         Path("output/harbour/cards.es.pdf").unlink()
     return texts
-
-
-def in_a_copy(run, call):
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        chdir(shutil.copytree(HERE / "workspace", Path(folder, "w"))),
-    ):
-        return run(call)
 
 
 def parameters(function):
@@ -63,12 +54,11 @@ def main():
         },
         "parameters": {name: parameters(designkit._find(name)) for name in commands},
         "texts": texts,
-        "results": {name: in_a_copy(as_function, call) for name, call in CALLS.items()},
+        "results": {name: in_a_copy(HERE, as_function, call) for name, call in CALLS.items()},
     }
     for name, call in CALLS.items():
-        assert in_a_copy(as_command, call).keys() == recorded["results"][name].keys(), name
-    text = json.dumps(recorded, indent=1, ensure_ascii=False)
-    (HERE / "recorded.json").write_text(f"{text}\n", encoding="utf-8")
+        assert in_a_copy(HERE, as_command, call).keys() == recorded["results"][name].keys(), name
+    write_recorded(HERE, recorded)
 
 
 if __name__ == "__main__":

@@ -4,7 +4,6 @@
 """
 
 import inspect
-import json
 import re
 import shutil
 import subprocess
@@ -14,14 +13,13 @@ from pathlib import Path
 from urllib.request import urlopen
 
 import pytest
-from release1_calls import CALLS, PLAYING, READING, as_command, as_function, command_line, flags_of, text_of
+from pinning import as_command, as_function, check_call, command_line, flags_of, read_recorded, text_of
+from release1_calls import CALLS, PLAYING, READING
 
 import designkit
 
 HERE = Path(__file__).parent
-RECORDED = json.loads((HERE / "recorded.json").read_text(encoding="utf-8"))
-# The keys of these are names from the game or its play, and not promised.
-BY_NAME = {"picks", "metrics", "skill"}
+RECORDED = read_recorded(HERE)
 
 
 @pytest.fixture(autouse=True)
@@ -29,40 +27,10 @@ def workspace(tmp_path):
     shutil.copytree(HERE / "workspace", tmp_path, dirs_exist_ok=True)
 
 
-def lost(old, new, exact=False, at="result"):
-    """The places where the new result lacks what the old one had. It may have gained keys."""
-    if isinstance(old, dict) and isinstance(new, dict):
-        for key, part in old.items():
-            if key in new:
-                yield from lost(part, new[key], exact, f"{at}.{key}")
-            elif exact or at.rpartition(".")[2] not in BY_NAME:
-                yield f"{at}.{key} is gone"
-    elif isinstance(old, list) and isinstance(new, list):
-        if exact and len(old) != len(new):
-            yield f"{at} was {old}, and is {new}"
-        for index, pair in enumerate(zip(old, new, strict=False)):
-            yield from lost(*pair, exact, f"{at}[{index}]")
-    elif exact:
-        if new != (pytest.approx(old) if isinstance(old, float) else old):
-            yield f"{at} was {old!r}, and is {new!r}"
-    elif None not in (old, new) and type(old) is not type(new) and {type(old), type(new)} != {int, float}:
-        yield f"{at} was a {type(old).__name__}, and is a {type(new).__name__}"
-
-
 @pytest.mark.parametrize("run", [as_function, as_command])
 @pytest.mark.parametrize("name", CALLS)
 def test_each_call_gives_what_it_gave(name, run):
-    old, new = RECORDED["results"][name], run(CALLS[name])
-    assert list(lost(old, new)) == []
-    for path in CALLS[name].exact.split():
-        was, now = old, new
-        for key in path.split("."):
-            was, now = was[key], now[key]
-        if path == "files":
-            assert set(was) <= set(now)
-        else:
-            assert list(lost(was, now, exact=True, at=path)) == []
-    assert all(Path(file).exists() for file in new.get("files", ()))
+    check_call(CALLS[name], run, RECORDED["results"][name])
 
 
 def test_every_name_is_there():
