@@ -11,6 +11,7 @@ from pathlib import Path
 from random import Random
 from statistics import fmean, stdev
 
+from designkit.bots.winning import win_share
 from designkit.engine import Card, Match
 from designkit.project import apply_changes, load, parse_set, pick_players
 from designkit.simulation.runner import Runner
@@ -53,10 +54,7 @@ def decider(seed):
 def outcomes(spec, games):
     """For each game: its length, and each seat's share of the win."""
     played = (Match(spec, seed, [decider(seed)] * spec.players).play() for seed in range(games))
-    return [
-        (match.turns, *((p in match.winners) / (len(match.winners) or 1) for p in match.players))
-        for match in played
-    ]
+    return [(match.turns, *(win_share(p, match.winners) for p in match.players)) for match in played]
 
 
 def gaps(by_hand, by_kit):

@@ -10,6 +10,13 @@ from designkit.simulation.strategies import Strategy
 
 
 @dataclass(frozen=True)
+class Favoured:
+    kind: str  # "seat" or "side"
+    who: int | str
+    advantage: Effect  # below 0 for a handicap
+
+
+@dataclass(frozen=True)
 class OffCurve:
     """A design, or several that differ only by suit, whose impact its cost or columns do not explain."""
 
@@ -91,7 +98,7 @@ class Unreached:
 class Evidence:
     """Filled in check by check, so that a playtest which is stopped keeps what it has."""
 
-    fresh: Tally | None = None  # further games by the same bots, played if there was something to confirm
+    favoured: list[Favoured] = field(default_factory=list)
     banned: Strategy | None = None  # an option that decides the game, and so was left out to measure cards
     card_games: Tally | None = None  # the games without it
     off_curve: list[OffCurve] = field(default_factory=list)

@@ -6,6 +6,7 @@ from statistics import fmean, median
 
 from designkit.analysis.metrics.choices import Choices
 from designkit.analysis.summary import Playtest
+from designkit.bots.winning import win_share
 from designkit.results import PeopleComment, PeopleFigures, PeoplePick, PeopleTable
 from designkit.simulation.option_names import NOTHING
 from designkit.simulation.strategies import question_name
@@ -46,7 +47,7 @@ def _own(game: TableRecord) -> list[Answer]:
 def _table(players: int, games: Sequence[TableRecord]) -> PeopleTable:
     endings = [(game, game.ending) for game in games if game.players == players and game.ending]
     shares = [
-        (seat in ending.winners) / (len(ending.winners) or 1)
+        win_share(seat, ending.winners)
         for game, ending in endings
         for seat in {answer.seat for answer in _own(game)}
     ]

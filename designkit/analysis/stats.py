@@ -7,6 +7,8 @@ from statistics import NormalDist
 from typing import NamedTuple
 
 CONFIDENCE = 0.95
+AGAIN = 2.0  # standard errors by which fresh games alone must show what stood out in a playtest
+FEWEST_GAMES = 30  # below this the normal approximation is not to be trusted
 
 
 @dataclass(frozen=True)

@@ -146,6 +146,12 @@ class Playtest:
         return self.tally[Turns]
 
     @property
+    def length_varies(self) -> bool:
+        """Whether the longest tenth of the games end, but take far longer than the shortest."""
+        short, long = self.length.quantile(0.1), self.length.quantile(0.9)
+        return max(3 * short, short + 10) < long < self.setup.turn_limit
+
+    @property
     def decisions(self) -> Decisions:
         return self.tally[Decisions]
 

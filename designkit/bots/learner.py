@@ -12,6 +12,7 @@ from designkit.bots.features.index import FeatureIndex
 from designkit.bots.features.inputs import InputMaker
 from designkit.bots.network import MARGIN, WIN, Floats, Inputs, Ints, Network, Pass, log_softmax
 from designkit.bots.policy import Policy, in_earnest
+from designkit.bots.winning import win_share
 from designkit.engine import CardDesign, Match, Player, match_of, observe
 from designkit.engine.match import points
 from designkit.engine.side_by_side import ask
@@ -101,7 +102,9 @@ class Learner:
         ]
 
     def final_worth(self, match: Match, player: Player) -> float:
-        return self.worth(win_share(match, player, self.policy.traits.cooperative), self.lead(match, player))
+        return self.worth(
+            win_share(player, match.winners, self.policy.traits.cooperative), self.lead(match, player)
+        )
 
     def worth(self, win: float, margin: float) -> float:
         return win + 0.5 * self.policy.record.margin_worth * margin
@@ -143,10 +146,6 @@ def lead(match: Match, player: Player, cooperative: bool) -> float:
         ]
     own: float = sum(ours)
     return own / len(ours) - (total - own) / max(1, len(players) - len(ours))
-
-
-def win_share(match: Match, player: Player, cooperative: bool) -> float:
-    return (player in match.winners) / (1 if cooperative else len(match.winners) or 1)
 
 
 def sample(chances: Floats, starts: Ints, draws: Sequence[float]) -> Ints:

@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 
 from designkit.bots.features.encoding import Encoded, EncodedBatch, joined
-from designkit.bots.learner import Learner, sample, win_share
+from designkit.bots.learner import Learner, sample
 from designkit.bots.network import Floats, Ints, Pass, log_softmax
 from designkit.bots.policy import in_earnest
+from designkit.bots.winning import win_share
 from designkit.engine import Match, Player, match_of, observe
 from designkit.engine.side_by_side import ask
 from designkit.engine.sight import notice
@@ -96,7 +97,7 @@ class SelfPlay:
         self.games += 1
         self.cost += cost(match)
         for player in match.players:
-            share = win_share(match, player, self.learner.policy.traits.cooperative)
+            share = win_share(player, match.winners, self.learner.policy.traits.cooperative)
             won = 2 * (share - 1 / len(match.players))
             self.finished.append((self.playing.pop(player, []), won, self.learner.lead(match, player)))
 

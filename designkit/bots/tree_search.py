@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from math import sqrt
 from typing import Any
 
-from designkit.bots.learner import Learner, win_share
+from designkit.bots.learner import Learner
+from designkit.bots.winning import win_share
 from designkit.engine import Match, Player, match_of
 from designkit.engine.imagining import Twin, stop
 
@@ -104,7 +105,9 @@ def _node_after(learner: Learner, twin: Twin, line: list[int]) -> _Node:
     if match is None:  # the rules fail there
         return _Node(0, [], [0.0] * learner.players, solved=True)
     cooperative = learner.policy.traits.cooperative
-    return _Node(0, [], [win_share(match, player, cooperative) for player in match.players], solved=True)
+    return _Node(
+        0, [], [win_share(player, match.winners, cooperative) for player in match.players], solved=True
+    )
 
 
 def _shares(learner: Learner, match: Match, player: Player, share: float) -> list[float]:

@@ -3,13 +3,14 @@
 import hashlib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from threadpoolctl import threadpool_limits
 
+from designkit import bots, engine, kits, simulation
 from designkit.bots.effort import Effort
 from designkit.bots.learner import Learner
 from designkit.bots.policy import Policy
@@ -21,17 +22,15 @@ from designkit.project import cache_folder, write_cache
 from designkit.simulation.pool import Pool
 from designkit.simulation.runner import enter
 from designkit.simulation.setup import GameSetup, Lineup
+from designkit.simulation.strategies import Strategy
 
 MOST_KEPT = 200
 FIRST_TRAINING_GAME = 1000  # those before it are the sample's
 
 
-@dataclass(frozen=True)
-class Constraints:
-    """Each lays a strategy over a chooser. It must be picklable, with a `repr` that tells it apart."""
-
-    within: Callable[[Chooser], Chooser] | None = None  # for every seat that learns
-    against: Callable[[Chooser], Chooser] | None = None  # for one seat of every other game
+class Constraints(NamedTuple):
+    within: Strategy | None = None  # for every seat that learns
+    against: Strategy | None = None  # for one seat of every other game
 
 
 NO_CONSTRAINTS = Constraints()
@@ -62,16 +61,9 @@ def train(
 
 @cache
 def _method() -> str:
-    """A digest of the code that trains, so that a new release never plays with an old one's weights."""
-    package = Path(__file__).parent.parent
-    files = sorted(
-        [
-            *package.glob("bots/**/*.py"),
-            *package.glob("engine/*.py"),
-            *package.glob("kits/**/*.py"),
-            Path(__file__),
-        ]
-    )
+    """A digest of the code that plays and trains, so that no other code ever meets its weights."""
+    folders = [Path(package.__path__[0]) for package in (bots, engine, kits, simulation)]
+    files = [file for folder in folders for file in sorted(folder.rglob("*.py"))]
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
 
 

@@ -9,14 +9,14 @@ from designkit.analysis.checks.fair_costs import with_fair_costs
 from designkit.analysis.checks.other_tables import other_tables
 from designkit.analysis.checks.own_bots import own_bots, stronger_bots
 from designkit.analysis.checks.questions import question_worths
+from designkit.analysis.checks.seats import confirm_seats, suspect_seats
 from designkit.analysis.checks.suspense import suspense
 from designkit.analysis.evidence import Evidence
 from designkit.analysis.experiment import Experiment
-from designkit.analysis.findings import FEWEST_GAMES, with_findings
-from designkit.analysis.findings.fairness import suspect_seats_and_sides
-from designkit.analysis.findings.strength import DEPEND_ON_STRENGTH
 from designkit.analysis.metrics.endings import Endings
 from designkit.analysis.metrics.picks import TakingQuestions
+from designkit.analysis.metrics.wins import Wins
+from designkit.analysis.stats import FEWEST_GAMES
 from designkit.analysis.summary import Playtest
 from designkit.simulation.measuring.tally import Tally
 from designkit.simulation.rules.errors import RulesError, replayed_by
@@ -78,7 +78,7 @@ def run_checks(experiment: Experiment, lineup: Lineup, playtest: Playtest, scope
     if scope.explain and (slow or not lineup.learns):
         evidence.suspense = suspense(experiment, playtest, lineup) if _is_one_learner(lineup) else None
         evidence.unreached = coverage.unreached(experiment, playtest)
-    if any(finding.kind in DEPEND_ON_STRENGTH for finding in with_findings(playtest).findings):
+    if evidence.favoured or playtest.length_varies or playtest.tally[Endings].unfinished:
         with _noting_failure(playtest, "weaker or stronger bots played"):
             evidence.other_tables = other_tables(experiment, playtest)
 
@@ -126,7 +126,7 @@ def _confirm(experiment: Experiment, playtest: Playtest, lineup: Lineup, card_li
     evidence, stage = playtest.evidence, "Confirming on fresh games"
     groups, pairs = cards.suspect_cards(playtest), cards.suspect_pairs(playtest)
     count = max(min(playtest.games, 400), min(playtest.games // 2, MOST_FRESH_GAMES))
-    seats = list(suspect_seats_and_sides(playtest))
+    seats = list(suspect_seats(playtest.tally[Wins]))
     effects = [playtest.curves.distances[group[0]] for group in groups]
     effects += [*(each.extra for each in pairs), *(each.advantage for each in seats)]
     # A large effect shows again in few games.
@@ -141,9 +141,10 @@ def _confirm(experiment: Experiment, playtest: Playtest, lineup: Lineup, card_li
         both = Tally().add(playtest.card_tally).add(fresh)
         evidence.combos = list(cards.confirm_pairs(playtest, pairs, fresh, both))
         evidence.off_curve = list(cards.confirm_cards(playtest, groups, fresh, both))
-        evidence.fresh = fresh if card_lineup is lineup else None
-    if evidence.fresh is None and seats:
-        evidence.fresh = experiment.play(lineup, experiment.unused_games(count), stage)
+    if seats:
+        if not (groups or pairs) or card_lineup is not lineup:
+            fresh = experiment.play(lineup, experiment.unused_games(count), stage)
+        evidence.favoured = list(confirm_seats(seats, fresh[Wins]))
 
 
 def _say_each_card_once(evidence: Evidence) -> None:

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 from designkit.analysis.experiment import Experiment
 from designkit.analysis.stats import Effect, Sums, mean_and_error
+from designkit.bots.winning import win_share
 from designkit.engine import Chooser, Match, Player, choose_at_random, match_of
 from designkit.engine.sight import notice
 from designkit.simulation.option_names import option_names
@@ -70,12 +71,6 @@ def measure_gains(
     return gains
 
 
-def win_share(match: Match, seat: int, cooperative: bool) -> float:
-    """Team-mates do not share a win with each other, only with another side."""
-    sides = {player if player.side is None else str(player.side) for player in match.winners}
-    return (match.players[seat - 1] in match.winners) / (1 if cooperative else len(sides) or 1)
-
-
 class _Branch(NamedTuple):
     game: int
     seat: int
@@ -94,6 +89,10 @@ def _play_branches(
     applied = dict.fromkeys(strategies, 0)
     wins: list[float] = []
     branches: list[_Branch] = []
+
+    def won_by(seat: int, match: Match) -> float:
+        return win_share(match.players[seat - 1], match.winners, cooperative)
+
     with enter(setup) as runner:
         bot = runner.choosers(lineup)[lineup.bots[0]] or choose_at_random
 
@@ -101,7 +100,7 @@ def _play_branches(
             seats = [(game * tried + n) % setup.players + 1 for n in range(tried)]
             watcher = _Watcher(_with_paired_luck(bot), strategies, seats)
             match = runner.play(seed, "trial", game, [watcher.choose] * setup.players)
-            won = {seat: win_share(match, seat, cooperative) for seat in seats}
+            won = {seat: won_by(seat, match) for seat in seats}
             wins.extend(won.values())
             for (seat, strategy), start in watcher.starts.items():
                 applied[strategy] += 1
@@ -110,7 +109,7 @@ def _play_branches(
 
         def play_on(branch: _Branch) -> None:
             match = runner.play(seed, "trial", branch.game, [_branch_chooser(branch, bot)] * setup.players)
-            gain = win_share(match, branch.seat, cooperative) - branch.won
+            gain = won_by(branch.seat, match) - branch.won
             gained[branch.strategy][branch.game] += gain / tried
 
         runner.each(play_first, games, lineup)

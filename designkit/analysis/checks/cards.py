@@ -8,7 +8,7 @@ from designkit.analysis.cards.pairs import PairEffect, PairTable, is_a_pattern
 from designkit.analysis.evidence import Combo, OffCurve
 from designkit.analysis.metrics.impact import EXPERIMENTS
 from designkit.analysis.metrics.picks import Picks, TakingQuestions
-from designkit.analysis.stats import normal_limit
+from designkit.analysis.stats import AGAIN, normal_limit
 from designkit.analysis.summary import Playtest
 from designkit.simulation.measuring.tally import Tally
 
@@ -16,7 +16,6 @@ CARD_RISK = 0.04  # in a game whose cards scatter evenly round the curve, the ch
 PAIR_SUSPECT_RISK, PAIR_RISK = 0.25, 0.02
 SMALLEST_EXTRA = 0.06
 MOST_PAIRS = 3
-AGAIN = 2.0  # standard errors by which the fresh games alone must show the same
 
 
 def suspect_cards(playtest: Playtest) -> list[Group]:

@@ -5,7 +5,7 @@ from typing import Any
 from designkit.analysis.evidence import Suspense
 from designkit.analysis.experiment import Experiment
 from designkit.analysis.metrics.records import GameRecord, GameRecords
-from designkit.analysis.stats import rate
+from designkit.analysis.stats import FEWEST_GAMES, rate
 from designkit.analysis.summary import Playtest
 from designkit.engine import Player, match_of
 from designkit.engine.sight import notice
@@ -14,7 +14,6 @@ from designkit.simulation.setup import GameSetup, Lineup
 
 GAMES = 256
 STEPS = 10
-FEWEST_GAMES = 30
 
 
 def suspense(experiment: Experiment, playtest: Playtest, lineup: Lineup) -> Suspense | None:

@@ -15,11 +15,11 @@ from designkit.analysis.findings import (
     skill,
     strategies,
 )
+from designkit.analysis.stats import FEWEST_GAMES
 from designkit.analysis.summary import Finding, Playtest
 
 Finder = Callable[[Playtest], Iterable[Finding]]
 
-FEWEST_GAMES = 30
 MOST_LEADING = 5
 MOST_OF_A_KIND = 3  # among those that lead, while findings of other kinds wait
 

@@ -31,8 +31,8 @@ def unfinished_games(playtest: Playtest) -> Iterator[Finding]:
 
 
 def varying_length(playtest: Playtest) -> Iterator[Finding]:
-    short, long = playtest.length.quantile(0.1), playtest.length.quantile(0.9)
-    if max(3 * short, short + 10) < long < playtest.setup.turn_limit:
+    if playtest.length_varies:
+        short, long = playtest.length.quantile(0.1), playtest.length.quantile(0.9)
         text = f"Length varies widely: 8 games in 10 take {short} to {long} turns."
         advice, games = (
             "Add a clock, such as a deck that runs out.",

@@ -6,7 +6,6 @@ from dataclasses import replace
 from designkit.analysis.summary import Finding, Playtest
 from designkit.simulation.measuring.tally import Tally
 
-DEPEND_ON_STRENGTH = ("seat", "side", "length", "unfinished")
 CLEAR = 2.5  # standard errors
 UNSURE_WEIGHT = 0.5
 

@@ -16,7 +16,8 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from designkit.analysis.stats import Effect, Sums
+from designkit.analysis.stats import FEWEST_GAMES, Effect, Sums
+from designkit.bots.winning import win_share
 from designkit.engine import Chooser, Match, Player, choose_at_random, design_index, match_of
 from designkit.engine.observation import places_by_id
 from designkit.simulation.measuring.listener import Listener, PlayedGame
@@ -25,7 +26,6 @@ from designkit.simulation.option_names import designs_by_name, designs_named
 from designkit.simulation.runner import enter
 from designkit.simulation.setup import GameSetup, Lineup
 
-FEWEST_TIMES = 30  # below this the normal approximation is not to be trusted
 RANDOMISED_SHARE = 0.2  # of the choices that take a card, in the games of `try_choices`
 MOST_CELLS = 1_000_000  # seats times designs, that are kept to look for combinations in
 MOST_WAITING = 100_000  # cards or cells, before they are added up
@@ -70,10 +70,9 @@ class _Experiments(Listener):
         self._seats: list[tuple[int, int, float]] = []  # of the games that are not yet added up
 
     def _note_result(self, match: Match, number: int) -> None:
-        share = 1 / (len(match.winners) or 1)
         for player in match.players:
             side = 0 if player.side is None else crc32(str(player.side).encode(errors="replace"))
-            self._seats.append((number, side * 128 + player.seat, share * (player in match.winners)))
+            self._seats.append((number, side * 128 + player.seat, win_share(player, match.winners)))
 
     def _add_up(self, got: Array, luck: Array) -> None:
         """Each is by game, seat and design."""
@@ -102,10 +101,10 @@ class _Experiments(Listener):
         return SeatRows(*map(np.concatenate, zip(*self.rows, strict=True))) if self.rows else None
 
     def impact(self, design: int, scale: float) -> Effect | None:
-        if self.times.get(design, 0) < FEWEST_TIMES:
+        if self.times.get(design, 0) < FEWEST_GAMES:
             return None
         sums, weight = self.sums[design], self.weights[design]
-        if weight < 1 or sums.count < FEWEST_TIMES:
+        if weight < 1 or sums.count < FEWEST_GAMES:
             return None
         spread = sqrt(max(0.0, sums.squares - sums.total * sums.total / sums.count))
         return Effect(scale * sums.total / weight, scale * spread / weight)

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from itertools import combinations
 from math import fsum, sqrt
 from statistics import fmean
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from designkit.analysis.metrics.metric import Estimates, Metric
-from designkit.analysis.stats import Estimate, mean_and_error, moments, normal_limit, rate
+from designkit.analysis.stats import Effect, Estimate, mean_and_error, moments, normal_limit, rate
+from designkit.bots.winning import win_share
 from designkit.engine.match import UNFINISHED
 from designkit.simulation.measuring.listener import PlayedGame
 from designkit.simulation.setup import GameSetup
@@ -27,14 +28,16 @@ Shares = Callable[[Outcome], Mapping[Who, float]]  # the share of the win for ea
 
 
 def seat_shares(outcome: Outcome) -> dict[int, float]:
-    winners = outcome.winners
-    return {seat: (seat in winners) / (len(winners) or 1) for seat in range(1, len(outcome.bots) + 1)}
+    return {seat: win_share(seat, outcome.winners) for seat in range(1, len(outcome.bots) + 1)}
 
 
 def side_shares(outcome: Outcome) -> dict[str, float]:
     """Team-mates do not share a win with each other, only with another side."""
     won = {outcome.sides[seat - 1] for seat in outcome.winners}
-    return {side: (side in won) / (len(won) or 1) for side in outcome.sides if side is not None}
+    return {side: win_share(side, won) for side in outcome.sides if side is not None}
+
+
+SHARES: dict[str, Shares[Any]] = {"seat": seat_shares, "side": side_shares}
 
 
 @dataclass
@@ -52,7 +55,7 @@ class Wins(Metric):
         self.games[Outcome(winners, game.bots, sides, undecided)] += 1
 
     def estimates(self, setup: GameSetup) -> Estimates:
-        gaps = {"seat_gap": self.gap(seat_shares), "side_gap": self.gap(side_shares)}
+        gaps = {f"{kind}_gap": self.gap(shares) for kind, shares in SHARES.items()}
         return {name: gap for name, gap in gaps.items() if gap} | {"win_rate": self.win_rate()}
 
     @staticmethod
@@ -87,8 +90,8 @@ class Wins(Metric):
             rates[bot] = Estimate(whole.value / seats, whole.low / seats, whole.high / seats)
         return rates
 
-    def advantage(self, shares: Shares[Who], who: Who) -> tuple[float, float]:
-        """How far a win rate is above an equal share of the games that were won, and its standard error.
+    def advantage(self, shares: Shares[Who], who: Who) -> Effect | None:
+        """How far a win rate is above an equal share of the games that were won; None if it never played.
 
         The error is that of a fair game, where any rival's result might have been this one's. One taken
         from its own results shrinks just when it wins seldom, and so flags unlucky seats too often.
@@ -100,7 +103,7 @@ class Wins(Metric):
                 games += times
                 above.append(times * (found[who] - fair))
                 variance.append(times * fmean((share - fair) ** 2 for share in found.values()))
-        return fsum(above) / games, sqrt(fsum(variance)) / games
+        return Effect(fsum(above) / games, sqrt(fsum(variance)) / games) if games else None
 
     def gap(self, shares: Shares[Who]) -> Estimate | None:
         """The best win rate less the worst. Chance picks the pair, so the interval holds for all at once."""
