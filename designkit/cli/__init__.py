@@ -11,6 +11,7 @@ import designkit
 from designkit.cli.arguments import add_command
 from designkit.cli.console import say, set_encodings
 from designkit.errors import DesignError, UsageError
+from designkit.shell import unescape
 
 
 def _show_version(wanted: bool) -> None:
@@ -43,7 +44,8 @@ def main() -> None:
     set_encodings()
     gc.set_threshold(50_000)  # cards and games make many small objects, and few cycles
     try:
-        _app()(prog_name="designkit")
+        # Given its arguments, Typer leaves alone the ~, * and %NAME% that it would expand on Windows.
+        _app()(list(map(unescape, sys.argv[1:])), prog_name="designkit")
     except DesignError as error:
         say(f"Error: {error}")
         sys.exit(2 if isinstance(error, UsageError) else 1)

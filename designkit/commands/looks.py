@@ -5,6 +5,7 @@ from designkit.commands.shared.declaration import Output, command
 from designkit.errors import UsageError
 from designkit.options import Flag, ReadingOptions
 from designkit.results import LooksResult
+from designkit.shell import command_line
 
 
 @command("looks", "looks my-game", "looks my-game --copy fantasy")
@@ -32,7 +33,9 @@ def looks(
         "warnings": [],
     }
     if game is None and copy is not None:
-        raise UsageError("Name the game to copy the look into.", remedy=f"designkit looks GAME --copy {copy}")
+        raise UsageError(
+            "Name the game to copy the look into.", remedy=command_line("looks", "GAME", "--copy", copy)
+        )
     if game is None:
         return Output(result, lambda: looks_summary(result))
     project = load_game(game, options)

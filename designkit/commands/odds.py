@@ -5,6 +5,7 @@ from designkit.commands.shared.declaration import Output, command
 from designkit.errors import DesignError, UsageError
 from designkit.options import Deck, Flag, GameName, ReadingOptions
 from designkit.results import DrawChance, OddsResult
+from designkit.shell import shell_word
 
 
 @command('odds my-game Owl "value > 5: 2.." --draw 5')
@@ -35,7 +36,7 @@ def odds(
         others = [design for design in project.designs if design.kind != "card" and design not in deck]
         if not (named := next((design for design in others if f"'{design.name}'" in error.cause), None)):
             raise
-        remedy = f"""To draw from its list, add --only "list == '{named.list_id}'"."""
+        remedy = "To draw from its list, add --only " + shell_word(f"list == {named.list_id!r}")
         raise DesignError(f"{named.label} is no card, so it is not in the deck.", remedy=remedy) from None
     first = 1 if span.low is None else int(span.low)
     draws = range(first, max(first, int(total(deck) if span.high is None else span.high)) + 1)

@@ -11,6 +11,7 @@ import tomlkit
 from jinja2 import Environment
 
 from designkit.errors import UsageError, place
+from designkit.project.changes.in_memory import inline_toml
 from designkit.project.files import NameIndex, fold_name, is_file, read_bytes, safe_name
 from designkit.project.icon_files import icon_set_paths
 from designkit.project.kits import KitSpec, fitting_kit, kit_named, kit_spec
@@ -23,6 +24,7 @@ from designkit.project.roles import HIDE, SHOW
 from designkit.project.storage.user_files import new_folders, refuse_existing
 from designkit.project.workspace import template_folders
 from designkit.results import NewResult
+from designkit.shell import shell_word
 
 Files = dict[Path, bytes]
 
@@ -56,7 +58,7 @@ def start_game(
     source = None if from_ is None else load(from_, reading)
     notes = []
     if spec and source and not source.bare:
-        remedy = f'Name its list instead: --from "{place(source.lists[0].path)}".'
+        remedy = f"Name its list instead: --from {shell_word(place(source.lists[0].path))}"
         raise UsageError(f"--kit starts from a card list, and {from_} is a whole game.", remedy=remedy)
     if spec and source is None:
         files = _kit_game(game, title, folder, templates, load(spec.folder / "cards.csv"), spec, None)
@@ -110,18 +112,8 @@ def _list_keys(cards: CardList) -> tuple[str, dict[str, Any]]:
 def _render(name: str, context: Mapping[str, Any]) -> bytes:
     # Other brackets than Jinja's own, since the rulebook that comes out is itself a template.
     jinja = Environment("[%", "%]", "[[", "]]", "[##", "##]", trim_blocks=True, keep_trailing_newline=True)
-    jinja.filters["toml"] = _as_toml
+    jinja.filters["toml"] = inline_toml
     return jinja.from_string((_STARTER / f"{name}.j2").read_text("utf-8")).render(context).encode()
-
-
-def _as_toml(value: Any) -> str:
-    if isinstance(value, dict):
-        return (
-            "{ "
-            + ", ".join(f"{tomlkit.key(key).as_string()} = {_as_toml(each)}" for key, each in value.items())
-            + " }"
-        )
-    return str(tomlkit.item(value).as_string())
 
 
 def _kit_game(

@@ -20,6 +20,7 @@ from designkit.project import (
     parse_set,
     patch_changes,
 )
+from designkit.shell import command_line
 from designkit.simulation.rules.errors import RulesError
 
 _NOT_REPLAYED = ("games", "skill", "refresh")  # these do not change how one game goes
@@ -83,8 +84,7 @@ class Request:
         game = dict(pairs).get("GAME", str(self.game))
         kept = [pair for pair in (*_flags(self.plan), *_flags(self.reading)) if pair[0] not in dict(pairs)]
         kept += [*changes, *(pair for pair in pairs if pair[0] != "GAME")]
-        words = ["designkit", name, game, *arguments, *(word for pair in kept for word in pair)]
-        return " ".join(map(_quoted, words))
+        return command_line(name, game, *arguments, *(word for pair in kept for word in pair))
 
     @contextmanager
     def offering_replay(self) -> Iterator[None]:
@@ -121,8 +121,3 @@ def _flags(settings: Plan | Reading) -> Iterator[tuple[str, str]]:
         if value != field.default and field.name not in _NOT_REPLAYED:
             for each in value if isinstance(value, list | tuple) else [value]:
                 yield flag_name(field.name), str(each)
-
-
-def _quoted(word: str) -> str:
-    """Double quotes work in the shells of Windows too."""
-    return word if re.fullmatch(r"[\w./,:=@+-]+", word) else '"' + word.replace('"', '\\"') + '"'

@@ -1,5 +1,6 @@
 """Parsing `--count` and `--set`, and applying them to a game in memory."""
 
+import json
 import re
 import tomllib
 from collections.abc import Iterable
@@ -32,11 +33,20 @@ class Change:
 
     @property
     def label(self) -> str:
-        shown = [f"{value:+}" if self.relative else _typed(value) for value in self.values]
+        shown = [f"{value:+}" if self.relative else self._as_given(value) for value in self.values]
         steps = len(shown) > 1 and type(self.values[0]) is int
         run = steps and self.values == tuple(range(self.values[0], self.values[0] + len(shown)))
         values = f"{shown[0]}..{shown[-1]}" if run else "|".join(shown)
         return f"{self.target}: {values}" if self.kind == "count" else f"{self.target}={values}"
+
+    def _as_given(self, value: Any) -> str:
+        """The value as `parse_set` reads it back: text is quoted where it would be read as more."""
+        if not isinstance(value, str):
+            return inline_toml(value)
+        if self.kind == "cell":
+            return f'"{value}"' if re.search(r"""\||\d *\.\.|\.\. *[+-]?\d|^["'\s]|\s$""", value) else value
+        is_plain = re.fullmatch(r"[^\W\d]([\w -]*\w)?", value) and _option_value(value) == value
+        return value if is_plain else inline_toml(value)
 
     def with_value(self, value: Any) -> "Change":
         return replace(self, values=(value,))
@@ -45,8 +55,17 @@ class Change:
         return [self.with_value(value) for value in self.values]
 
 
-def _typed(value: Any) -> str:
-    return str(value).lower() if isinstance(value, bool) else str(value)
+def inline_toml(value: Any) -> str:
+    """A value as TOML on one line, as in `{ 2 = 20, 3 = 15 }`."""
+    if isinstance(value, dict):
+        keys = (
+            key if re.fullmatch(r"[\w-]+", key, re.ASCII) else inline_toml(key) for key in map(str, value)
+        )
+        pairs = (f"{key} = {inline_toml(each)}" for key, each in zip(keys, value.values(), strict=True))
+        return f"{{ {', '.join(pairs)} }}"
+    if isinstance(value, list):
+        return f"[{', '.join(map(inline_toml, value))}]"
+    return json.dumps(value, ensure_ascii=False)
 
 
 def parse_count(text: str) -> Change:
@@ -204,7 +223,7 @@ def _with_option(project: Project, change: Change, mode: str | None) -> Project:
         sample = next(iter(old.values())) if by_players(old) else old
         for kind in (schema.NUMBER, schema.YES_NO):
             if kind.fits(sample) and not all(map(kind.fits, new.values() if by_players(new) else [new])):
-                raise UsageError(f"'{key}' cannot be '{_typed(new)}'.", remedy=f"It takes {kind.wanted}.")
+                raise UsageError(f"'{key}' cannot be '{new}'.", remedy=f"It takes {kind.wanted}.")
         if players is not None:
             seats = range(each.players[0], each.players[1] + 1)
             if players not in seats:

@@ -17,6 +17,7 @@ from designkit.project.roles import HIDE, ROLES, SHOW, find_header, parse_role
 from designkit.project.settings.entries import card_entries, names_list
 from designkit.project.storage.user_files import read_unchanged, save_edits
 from designkit.project.workspace import BUNDLED, SETTINGS, template_folders
+from designkit.shell import command_line
 
 # `template` and `back` go before `look`, so choosing a look turns them into comments.
 _NOTE = "# set aside for the look"
@@ -115,9 +116,8 @@ def _entries(project: Project, document: Any, cards: CardList | None = None) -> 
     ]
     if not entries and project.bare:
         path = project.lists[0].path
-        remedy = (
-            f"Give {path.name} a folder of its own, or start a game: designkit new NAME --from {place(path)}"
-        )
+        start = command_line("new", "NAME", "--from", place(path))
+        remedy = f"Give {path.name} a folder of its own, or start a game: {start}"
         raise DesignError(
             f"This {SETTINGS} belongs to another list.", place(project.folder / SETTINGS), remedy
         )

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from designkit.errors import DesignError, place
-from designkit.project.changes.in_memory import Change, apply_changes, modes_with, option_target
+from designkit.project.changes.in_memory import Change, apply_changes, inline_toml, modes_with, option_target
 from designkit.project.model import CardList, Design, Project, by_players, column_letter
 from designkit.project.numbers import count_value
 from designkit.project.reader.formats import decoding, delimited
@@ -192,16 +192,4 @@ def _set_option(table: MutableMapping[str, Any], key: str, value: Any) -> None:
         for players, each in value.items():
             _set_option(old, str(players), each)
     elif old != value:
-        table[key] = tomlkit.value(_inline(value))
-
-
-def _inline(value: Any) -> str:
-    """A value as TOML on one line, as in `{ 2 = 20, 3 = 15 }`."""
-    import tomlkit
-
-    if isinstance(value, dict):
-        pairs = (f"{tomlkit.key(str(key)).as_string()} = {_inline(each)}" for key, each in value.items())
-        return f"{{ {', '.join(pairs)} }}"
-    return (
-        f"[{', '.join(map(_inline, value))}]" if isinstance(value, list) else tomlkit.item(value).as_string()
-    )
+        table[key] = tomlkit.value(inline_toml(value))
