@@ -1,15 +1,20 @@
 """The games that people have played at the table: one file each, in the game's `playtests` folder."""
 
-from dataclasses import dataclass, field, fields
+import json
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Annotated, Any, Literal, TypeAlias
+
+from pydantic import BaseModel, Field, Json, NonNegativeInt, PositiveInt, TypeAdapter, ValidationError
 
 from designkit.errors import DesignError, place
-from designkit.project import DamagedRecordError, Project, output_folder, read_record, write_record
+from designkit.project import DamagedRecordError, Project, limits, output_folder, read_record, write_record
+from designkit.project.kinds import KINDS
+from designkit.project.model import Value
 
 VERSION = 1
 LONGEST_PAUSE = 300  # seconds; a longer wait for a move is a break, and counts as this much
-T = TypeVar("T")
+Seconds: TypeAlias = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
 
 @dataclass
@@ -17,11 +22,11 @@ class Answer:
     """One decision. Only `index` is needed to play the game again; the rest is for the report."""
 
     seat: int
-    index: int
+    index: NonNegativeInt
     question: str
-    asked_at: int  # the answers made before it was asked; secret choices share one number
+    asked_at: NonNegativeInt  # the answers made before it was asked; secret choices share one number
     by: str = "person"  # or "bot"; "forced" for a person's only option, and "rules" if that was a pass
-    seconds: float = 0  # since it was asked
+    seconds: Seconds = 0  # since it was asked
     offered: list[str] = field(default_factory=list)  # to a person: what the options named
     picked: list[str] = field(default_factory=list)
 
@@ -37,8 +42,8 @@ class Sitter:
 @dataclass
 class Feedback:
     seat: int
-    fun: int | None = None  # 1 to 5
-    length: str | None = None  # "short", "right" or "long"
+    fun: Annotated[int, Field(ge=1, le=5)] | None = None
+    length: Literal["short", "right", "long"] | None = None
     change: str = ""
     cards: dict[str, str] = field(default_factory=dict)  # comments, by the card's name
 
@@ -55,7 +60,7 @@ class Ending:
 class TableRecord:
     name: str  # that of its file
     table: str  # the same for a game and its rematches
-    dealt: float  # seconds since 1970
+    dealt: Seconds  # seconds since 1970
     flags: dict[str, Any]  # those that chose the game; the table resumes only a game that has the same
     mode: str
     players: int
@@ -67,9 +72,40 @@ class TableRecord:
     answers: list[Answer] = field(default_factory=list)
     held: list[Answer] = field(default_factory=list)  # secret answers that wait for the others
     taken_back: int = 0
-    seconds: float = 0
+    seconds: Seconds = 0
     ending: Ending | None = None
     feedback: list[Feedback] = field(default_factory=list)
+
+
+# A design: its name, count and row, its cells as typed and as read, and both of those for further columns.
+_Row: TypeAlias = tuple[
+    str,
+    Annotated[int, Field(ge=0, le=limits.CARDS)],
+    int,
+    list[str],
+    list[Value],
+    dict[str, tuple[str, Value]],
+]
+
+
+class _DealtList(BaseModel, defer_build=True):
+    id: str
+    kind: Literal[*KINDS]  # type: ignore[valid-type]
+    headers: list[str]
+    name_column: str | None
+    count_column: str | None
+    rows: list[Json[_Row]]
+
+
+class _DealtCards(BaseModel, defer_build=True):
+    """What `TableRecord.cards` must hold."""
+
+    lists: Annotated[list[_DealtList], Field(min_length=1)]
+    options: dict[str, Any]
+    turn_limit: PositiveInt
+
+
+_RECORD = TypeAdapter(TableRecord)
 
 
 def records_folder(project: Project) -> Path:
@@ -94,17 +130,21 @@ def load_record(path: Path) -> TableRecord:
     if data is None:
         raise DesignError("There is no such file.", place(path), "Check its name and its folder.")
     try:
-        parts = {"seats": Sitter, "answers": Answer, "held": Answer, "feedback": Feedback}
-        data |= {key: [_built(kind, each) for each in data.get(key, ())] for key, kind in parts.items()}
-        ending = data.get("ending") and _built(Ending, data["ending"])
-        record = _built(TableRecord, {**data, "name": path.stem, "ending": ending})
-        seats = {each.seat for each in (*record.answers, *record.held)} | {f.seat for f in record.feedback}
-        if len(record.seats) != record.players or not seats <= set(range(1, record.players + 1)):
-            raise TypeError
-    except (TypeError, AttributeError):
-        cause = "This is not the record of a game at the table, or it is damaged."
-        raise DamagedRecordError(cause, place(path), "Move it out of this folder.") from None
+        record = _RECORD.validate_json(json.dumps(data | {"name": path.stem}), strict=True)
+        _DealtCards.model_validate_json(json.dumps(record.cards), strict=True)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise _damaged(path, f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}") from None
+    seats = {each.seat for each in (*record.answers, *record.held)} | {each.seat for each in record.feedback}
+    seats.update(record.ending.winners if record.ending else ())
+    if len(record.seats) != record.players or not all(1 <= seat <= record.players for seat in seats):
+        raise _damaged(path, "its seats do not match its number of players")
     return record
+
+
+def _damaged(path: Path, fault: str) -> DamagedRecordError:
+    cause = f"This is not the record of a game at the table, or it is damaged ({fault:.120})."
+    return DamagedRecordError(cause, place(path), "Move it out of this folder.")
 
 
 def load_records(project: Project) -> tuple[list[TableRecord], list[str]]:
@@ -116,13 +156,3 @@ def load_records(project: Project) -> tuple[list[TableRecord], list[str]]:
         except DesignError as error:
             warnings.append(f"{error.place}: {error.cause} It is left out.")
     return sorted(records, key=lambda record: record.dealt), warnings
-
-
-def _built(kind: type[T], data: dict[str, Any]) -> T:
-    """The dataclass, if each plain field has its declared type."""
-    declared = {each.name: each.type for each in fields(kind)}  # type: ignore[arg-type]
-    for name in declared.keys() & data.keys():
-        expected: Any = (int | float) if declared[name] is float else declared[name]
-        if not isinstance(data[name], getattr(expected, "__origin__", expected)):
-            raise TypeError(name)
-    return kind(**{name: data[name] for name in declared.keys() & data.keys()})
