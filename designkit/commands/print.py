@@ -27,8 +27,14 @@ def print(
     from designkit.commands.shared.lists import load_game, piece_counts, selected
     from designkit.commands.shared.sheets import write_sheets
     from designkit.printing.calibration import calibration_pdf
-    from designkit.printing.changes import UPGRADED, as_printed, difference, read_last_print, write_last_print
     from designkit.printing.deck import draw_copies, must_have_cards, renderer_for
+    from designkit.printing.print_record import (
+        UPGRADED,
+        as_printed,
+        difference,
+        read_last_print,
+        write_last_print,
+    )
     from designkit.printing.settings import read_print_settings
     from designkit.printing.sheets.document import print_copies, revision_of, sheets_name
     from designkit.printing.sheets.pages import fill_sheets

@@ -12,9 +12,9 @@ from designkit.errors import DesignError, UsageError, place, suggest
 from designkit.faces.layout.attributes import Element, ElementError, Length
 from designkit.faces.layout.elements import parse_elements
 from designkit.faces.layout.face import FaceLayout
-from designkit.faces.looks import back_content, front_content, is_look, is_ready_made, template_name
 from designkit.faces.parts import Back, ListParts, Parts
 from designkit.faces.roles import ColumnRoles
+from designkit.faces.sides import back_content, front_content, is_look, is_ready_made, template_name
 from designkit.faces.templates.card_templates import Templates
 from designkit.faces.templates.names import TemplateRecord
 from designkit.faces.theme import Theme

@@ -1,7 +1,7 @@
 """What to print on and how: the flags, over `[print]` in game.toml, over the defaults."""
 
-import math
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -28,7 +28,8 @@ CHOICES = {
     "dice": ("stickers", "net"),
     "cutter": ("none", "silhouette", "silhouette-4", "outlines"),
 }
-LONGEST = {"margin": 200, "bleed": 20, "gap": 200, "offset": 10, "overlap": 50}  # mm
+CORNERS = ("top-left", "top-right", "bottom-right", "bottom-left")
+LONGEST = {"margin": 200, "bleed": 20, "gap": 200, "overlap": 50}  # mm
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,7 @@ class PrintSettings:
     dice: str = "stickers"
     cutter: str = "none"
     registration: tuple[float, float, float] = (10, 8.9, 1)  # the inset, length and thickness of its marks
+    leave_empty: tuple[str, ...] = ()  # corners of the sheet
     numbers: bool = False
     ink_saver: bool = False
     lang: str | None = None
@@ -73,15 +75,17 @@ def read_print_settings(project: Project, **flags: Any) -> PrintSettings:
 
 def _checked(key: str, value: Any) -> Any:
     if key in CHOICES:
-        if (word := str(value).strip().lower()) not in CHOICES[key]:
-            raise DesignError(f"'{value}' is unknown.", remedy=f"Choose from: {', '.join(CHOICES[key])}.")
-        return word
+        return _choice(value, CHOICES[key])
+    if key == "leave_empty":
+        return tuple(_choice(word, CORNERS) for word in value.split(",") if word.strip())
     if key == "paper":
         return paper_size(value)
     if key == "offset":
-        return _offset(value)
-    if key == "registration":
-        return _registration(value)
+        remedy = "Give millimetres to the right and down, each within 10: 0.5,-1"
+        return _lengths(value, [(-10, 10)] * 2, "an offset", remedy)
+    if key == "registration":  # Silhouette Studio takes no inset under 10 mm
+        remedy = "Give their inset (10 to 40), length (5 to 20) and thickness (0.1 to 2) in mm: 10,8.9,1"
+        return _lengths(value, [(10, 40), (5, 20), (0.1, 2)], "a size of registration marks", remedy)
     if key == "size":
         card_size(value)
     if key in LONGEST and not 0 <= value <= LONGEST[key]:
@@ -89,30 +93,18 @@ def _checked(key: str, value: Any) -> Any:
     return value
 
 
-def _offset(value: Any) -> tuple[float, float]:
-    try:
-        across, down = map(float, value.split(",") if isinstance(value, str) else value)
-    except (TypeError, ValueError):
-        across = down = math.nan
-    if not (abs(across) <= LONGEST["offset"] and abs(down) <= LONGEST["offset"]):
-        raise DesignError(
-            f"'{value}' is not an offset.",
-            remedy=f"Give millimetres to the right and down, each within {LONGEST['offset']}: 0.5,-1",
-        )
-    return across, down
+def _choice(value: Any, choices: tuple[str, ...]) -> str:
+    if (word := str(value).strip().lower()) not in choices:
+        raise DesignError(f"'{value}' is unknown.", remedy=f"Choose from: {', '.join(choices)}.")
+    return word
 
 
-def _registration(value: Any) -> tuple[float, float, float]:
-    try:
-        inset, length, thickness = map(float, value.split(","))
-    except (AttributeError, ValueError):
-        inset = length = thickness = math.nan
-    if not (5 <= inset <= 40 and 5 <= length <= 20 and 0.1 <= thickness <= 2):
-        raise DesignError(
-            f"'{value}' does not describe registration marks.",
-            remedy="Give their inset (5 to 40), length (5 to 20) and thickness (0.1 to 2) in mm: 10,8.9,1",
-        )
-    return inset, length, thickness
+def _lengths(value: Any, ranges: list[tuple[float, float]], what: str, remedy: str) -> tuple[float, ...]:
+    with suppress(TypeError, ValueError):
+        lengths = tuple(map(float, value.split(",") if isinstance(value, str) else value))
+        if all(low <= length <= high for length, (low, high) in zip(lengths, ranges, strict=True)):
+            return lengths
+    raise DesignError(f"'{value}' is not {what}.", remedy=remedy)
 
 
 def paper_size(name: str | None) -> Size:

@@ -175,7 +175,7 @@ def test_a_better_drawing_of_a_look_reprints_nothing_and_a_changed_cell_reprints
     for name in ("plain", "plain-back"):
         template = later / f"templates/default/looks/{name}.xml.j2"
         template.write_text(template.read_text("utf-8").replace('fill="white"', 'fill="ivory"'), "utf-8")
-    for module in ("project.workspace", "faces.looks"):
+    for module in ("project.workspace", "faces.sides"):
         monkeypatch.setattr(f"designkit.{module}.BUNDLED", later)
     assert designkit.print("game", layout="duplex", changed=True)["cards"] == 0
     write_game({"cards.csv": FULL.replace("rare", "epic")})

@@ -14,7 +14,7 @@ from jinja2.exceptions import SecurityError
 from jinja2.runtime import Context
 
 from designkit.errors import DesignError, place, suggest
-from designkit.faces.templates.limits import MAX_SIZE, LimitedEnvironment
+from designkit.faces.templates.limited_environment import MAX_SIZE, LimitedEnvironment
 from designkit.faces.templates.names import CellAndFunction, Undefined, UnknownName
 from designkit.project.cache import remembered
 
@@ -52,9 +52,7 @@ class _TemplateLoader(BaseLoader):
 @cache
 def _compiler_version() -> bytes:
     """Identifies our changes to compiling, so that cached code is not used after they change."""
-    return b"".join(
-        Path(__file__).with_name(name).read_bytes() for name in ("limits.py", "card_templates.py")
-    )
+    return b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
 
 
 class _RecordingContext(Context):

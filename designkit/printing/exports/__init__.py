@@ -16,7 +16,7 @@ class Target:
 
 
 TARGETS = {
-    "png": Target("images", "an image of each design", family="images"),
+    "png": Target("card_images", "an image of each design", family="images"),
     "tgc": Target("shops.game_crafter", "The Game Crafter", ("order",), "images"),
     "mpc": Target("shops.make_playing_cards", "MakePlayingCards", ("order",), "images"),
     "dtc": Target("shops.drive_thru_cards", "DriveThruCards", ("order", "profile")),

@@ -13,11 +13,11 @@ from designkit.graphics.pdf import DocumentInfo, pdf_bytes, write_pdf
 from designkit.printing.deck import Copy, Progress, draw_copies, faults, must_have_cards, renderer_for
 from designkit.printing.settings import PrintSettings
 from designkit.printing.sheets.cutter import Outlines, dxf_text, outlines, svg_text
-from designkit.printing.sheets.drawing import draw_side
 from designkit.printing.sheets.footer import footer_words, sheet_words
 from designkit.printing.sheets.pages import Sheet, arrange, lay_out
 from designkit.printing.sheets.pen import Pen
 from designkit.printing.sheets.pieces import flat_pieces
+from designkit.printing.sheets.side_drawing import draw_side
 from designkit.project import Project, language_suffix
 
 

@@ -1,5 +1,6 @@
 """Where cards and their backs go on a page. Lengths are millimetres from the page's top-left corner."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 Size = tuple[float, float]
@@ -23,6 +24,10 @@ class Area:
     @property
     def bottom(self) -> float:
         return self.y + self.height
+
+    @property
+    def centre(self) -> tuple[float, float]:
+        return self.x + self.width / 2, self.y + self.height / 2
 
     def grown(self, by: float) -> "Area":
         return Area(self.x - by, self.y - by, self.width + 2 * by, self.height + 2 * by)
@@ -51,7 +56,7 @@ class CardGrid:
         return self.page[0] > self.page[1]
 
 
-def around(areas: list[Area]) -> Area:
+def around(areas: Sequence[Area]) -> Area:
     x, y = min(area.x for area in areas), min(area.y for area in areas)
     return Area(x, y, max(area.right for area in areas) - x, max(area.bottom for area in areas) - y)
 

@@ -1,5 +1,6 @@
 """Which piece goes where on which page."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -67,7 +68,8 @@ def arrange(pieces: Sequence[Piece], settings: PrintSettings) -> list[Sheet]:
     large: list[Sheet] = []
     for (size, _), alike in groups.items():
         folded = settings.layout == "fold" and any(piece.back for piece in alike)
-        grid, has_cards = _grid(size, settings, folded), any(piece.kind == "card" for piece in alike)
+        grid = _without_corners(_grid(size, settings, folded), settings.leave_empty)
+        has_cards = any(piece.kind == "card" for piece in alike)
         if each := len(grid.slots):
             sheets += [Sheet(grid, alike[start : start + each]) for start in range(0, len(alike), each)]
             if len(alike) % each and not has_cards:
@@ -105,6 +107,15 @@ def _grid(size: Size, settings: PrintSettings, folded: bool = False) -> CardGrid
     ways = ("portrait", "landscape") if settings.orientation == "auto" else (settings.orientation,)
     grids = (within(margin, way) for way in ways for margin in margins)
     return max(filter(is_clear, grids), key=lambda grid: len(grid.slots))
+
+
+def _without_corners(grid: CardGrid, corners: Sequence[str]) -> CardGrid:
+    """Less the slot nearest to each corner, unless that would leave none."""
+    emptied = set()
+    for corner in corners if grid.slots else ():
+        point = grid.page[0] * ("right" in corner), grid.page[1] * ("bottom" in corner)
+        emptied.add(min(grid.slots, key=lambda slot: math.dist(slot.centre, point)))
+    return replace(grid, slots=tuple(slot for slot in grid.slots if slot not in emptied) or grid.slots)
 
 
 def _too_large(card: Size, settings: PrintSettings, folded: bool) -> DesignError:
@@ -213,5 +224,4 @@ def _backs(sheet: Sheet, number: int, settings: PrintSettings) -> SheetSide:
 
 
 def _frame(sheet: Sheet) -> Area:
-    slots = sheet.grid.slots
-    return sheet.part.frame if sheet.part else around(list(slots) if sheet.shared else [slots[0], slots[-1]])
+    return sheet.part.frame if sheet.part else around(sheet.grid.slots)

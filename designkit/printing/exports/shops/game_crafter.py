@@ -6,14 +6,14 @@ from collections.abc import Generator, Iterator, Sequence
 from typing import NamedTuple
 
 from designkit.graphics.display_list import Face
-from designkit.graphics.png import png_bytes
+from designkit.graphics.images import png_bytes
 from designkit.graphics.raster import to_image, to_images
 from designkit.printing.box.artwork import draw_artwork
 from designkit.printing.box.contents import boxed_copies, left_out, stack_of
 from designkit.printing.box.net import WHOLE, Panel, TuckBox, make_net
 from designkit.printing.deck import Copy, by_list, composed_face, main_colour, plain_face, plain_ground
+from designkit.printing.exports.card_images import Side, image_files
 from designkit.printing.exports.encoding import FileNames, csv_bytes, png_files
-from designkit.printing.exports.images import Side, image_files
 from designkit.printing.exports.job import ExportJob, File
 from designkit.printing.exports.shops.game_crafter_sizes import BOOKLET, BOX_PANEL, POKER_BOXES, SHOP
 from designkit.printing.exports.shops.products import PIXEL, size_text

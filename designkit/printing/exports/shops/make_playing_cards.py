@@ -5,9 +5,9 @@ from pathlib import PurePosixPath
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from designkit.errors import UsageError
-from designkit.graphics.png import png_bytes
+from designkit.graphics.images import png_bytes
 from designkit.printing.deck import plain_face
-from designkit.printing.exports.images import Side, image_files, name_images
+from designkit.printing.exports.card_images import Side, image_files, name_images
 from designkit.printing.exports.job import ExportJob, File
 from designkit.printing.exports.shops.products import Product, Shop
 

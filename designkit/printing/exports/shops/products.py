@@ -9,11 +9,11 @@ from PIL.Image import Image, Transpose
 from designkit.graphics.bleed import REACH
 from designkit.graphics.display_list import Face, FaceMark, Layer, Mark
 from designkit.graphics.geometry import Matrix
-from designkit.graphics.png import DPI
+from designkit.graphics.images import DPI
 from designkit.graphics.raster import to_images
 from designkit.graphics.sizes import INCH
 from designkit.printing.deck import Copy, composed_face, main_colour, plain_ground
-from designkit.printing.exports.images import DrawSides, Side
+from designkit.printing.exports.card_images import DrawSides, Side
 from designkit.printing.sheets.grid import Size
 
 PIXEL = INCH / DPI  # mm

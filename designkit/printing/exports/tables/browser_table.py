@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from designkit.errors import DesignError, UsageError
 from designkit.graphics.display_list import Face
-from designkit.graphics.png import png_bytes
+from designkit.graphics.images import png_bytes
 from designkit.graphics.raster import to_images
 from designkit.printing.exports.encoding import jpeg_bytes
 from designkit.printing.exports.job import ExportJob

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from designkit.graphics.display_list import Face
-from designkit.graphics.png import png_bytes
+from designkit.graphics.images import png_bytes
 from designkit.printing.exports.encoding import FileNames, csv_bytes, jpeg_bytes
 from designkit.printing.exports.job import ExportJob, File
-from designkit.printing.exports.tables.grids import COLUMNS, ROWS, grid_image, image_grid
+from designkit.printing.exports.tables.image_grids import COLUMNS, ROWS, grid_image, image_grid
 from designkit.printing.exports.tables.piles import table_piles
 
 DPI = 200  # a game's storage there is small

@@ -9,11 +9,11 @@ from PIL import Image, ImageOps
 
 from designkit.errors import UsageError
 from designkit.graphics.display_list import Face
-from designkit.graphics.png import png_bytes
+from designkit.graphics.images import png_bytes
 from designkit.graphics.raster import to_image
 from designkit.printing.exports.encoding import FileNames
 from designkit.printing.exports.job import ExportJob, File
-from designkit.printing.exports.tables.grids import COLUMNS, ROWS, ImageGrid, grid_image, image_grid
+from designkit.printing.exports.tables.image_grids import COLUMNS, ROWS, ImageGrid, grid_image, image_grid
 from designkit.printing.exports.tables.piles import TableDesign, TablePile, table_piles
 
 # The simulator's numbers for each shape.

@@ -8,7 +8,7 @@ from designkit.graphics.geometry import Rect, rect_path
 from designkit.printing.settings import PrintSettings
 from designkit.printing.sheets.cutter import CLEAR, mark_areas, mark_shapes
 from designkit.printing.sheets.footer import Say, draw_small_print
-from designkit.printing.sheets.grid import Area, Size
+from designkit.printing.sheets.grid import Area, Size, around
 from designkit.printing.sheets.margins import CLEARANCE, Line, MarginBand, crop_marks, free_bands
 from designkit.printing.sheets.pages import SheetSide
 from designkit.printing.sheets.pen import HAIRLINE, Pen
@@ -110,7 +110,9 @@ def _fold_line(pen: Pen, page: SheetSide, settings: PrintSettings, bands: list[M
     """Dashes along the fold; only beyond the cards, where these reach right up to it."""
     level = page.sheet.grid.fold == "horizontal"
     width, height = page.sheet.grid.page[::-1] if level else page.sheet.grid.page
-    frame, last = (area.transposed() if level else area for area in (page.frame, page.sheet.grid.slots[-1]))
+    frame, last = (
+        area.transposed() if level else area for area in (page.frame, around(page.sheet.grid.slots))
+    )
     ends = [band.area.transposed() if level else band.area for band in bands if band.upright == level]
     top = max((area.bottom + CLEARANCE for area in ends if area.y < frame.y), default=0)
     bottom = min((area.y - CLEARANCE for area in ends if area.y > frame.y), default=height)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from PIL import Image
 
 from designkit.graphics.display_list import Face
-from designkit.graphics.png import DPI
+from designkit.graphics.images import DPI
 from designkit.graphics.raster import to_images
 from designkit.graphics.sizes import INCH
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from PIL.Image import Image
 
 from designkit.graphics.display_list import Face
-from designkit.graphics.png import DPI
+from designkit.graphics.images import DPI
 from designkit.graphics.raster import to_images
 from designkit.printing.deck import Copy, by_list, dice_as_stickers
 from designkit.printing.exports.encoding import FileNames, csv_bytes, png_files
