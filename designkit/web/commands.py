@@ -24,7 +24,7 @@ def preview(
 ) -> Output[None]:
     """Open a page that redraws and playtests the game whenever you save."""
     from designkit.project import Reading
-    from designkit.web.preview.server import serve
+    from designkit.web.preview.routes import serve
 
     serve(game, Reading(**options), port, open)
     return Output(None)
@@ -55,7 +55,7 @@ def table(
     """Play with people in their browsers, with bots in the other seats. Runs rules.py."""
     from designkit.commands.shared.request import Request
     from designkit.web.table.deal import TableSettings
-    from designkit.web.table.server import Address, print_links, serve
+    from designkit.web.table.hosting import Address, print_links, serve
 
     if people < 0:
         raise UsageError(f"{people} people cannot play.", "--people", "Give 1 or more, or 0 to watch bots.")

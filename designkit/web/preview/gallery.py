@@ -17,9 +17,10 @@ from designkit.printing.deck import Copy, renderer_for
 from designkit.printing.sheets.pages import fill_sheets
 from designkit.project import Design, Project
 from designkit.simulation.rules.card_text import text_problems
-from designkit.web.preview.looks import LooksState, looks_state
+from designkit.web.error_state import ErrorState, error_state
+from designkit.web.preview.look_chooser import LooksState, looks_state
 from designkit.web.preview.parts import face_state
-from designkit.web.preview.state import ErrorState, ProblemState, SidesState, error_state
+from designkit.web.preview.state import ProblemState, SidesState
 
 SLICE_SECONDS = 0.15  # of drawing, between checks of the files and the page
 IDLE_SECONDS = 0.12  # cards off the screen wait this long after the last work for the screen

@@ -6,9 +6,9 @@ from designkit.graphics.display_list import Face
 from designkit.graphics.sizes import safe_margin
 from designkit.project import Design, Project, reading_notes
 from designkit.project.option_scope import option_notes
-from designkit.web.preview.choices import Menus
 from designkit.web.preview.draft.edits import UnsavedChanges
 from designkit.web.preview.draft.fields import as_typed
+from designkit.web.preview.menus import Menus
 from designkit.web.preview.state import (
     CardRowState,
     ChangeState,

@@ -2,116 +2,97 @@
 
 import io
 import secrets
+import sys
+from contextlib import closing
 from pathlib import Path
 
 from flask import Flask, Response, abort, render_template, request, send_file
 
 from designkit.commands.export import EXPORTS
-from designkit.errors import DesignError
-from designkit.text.fonts import built_in_families
+from designkit.project import Reading
+from designkit.reports.pages import look_css
+from designkit.web.app import json_body, json_field, new_app, news_wanted, picture
 from designkit.web.preview.background.jobs import DownloadFile, DownloadJob
-from designkit.web.preview.background.tasks import Task
-from designkit.web.preview.looks import LooksState
+from designkit.web.preview.look_chooser import LooksState
 from designkit.web.preview.session import PreviewSession
-from designkit.web.preview.state import DownloadState, ErrorState, error_state
+from designkit.web.preview.state import MOST_TABS, DownloadState
+from designkit.web.server import LOOPBACK, listen, serving, wait_for_ctrl_c
+from designkit.web.tasks import Task, in_background
 
+USUAL_PORTS = [8023]
 DOWNLOADS = ("sheets", "rulebook", "booklet", *EXPORTS)
-POLL_SECONDS = 20  # how long a request for news is held open
 DOWNLOAD_SECONDS = 900
-HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; frame-src http://127.0.0.1:*; base-uri 'none'; "
-    "frame-ancestors 'none'",
-    "Cross-Origin-Resource-Policy": "same-origin",
-    "Referrer-Policy": "same-origin",
-    "X-Content-Type-Options": "nosniff",
-}
+
+
+def serve(game: str | Path, reading: Reading, port: int | None, open_browser: bool) -> None:
+    """Serve the live page until Ctrl-C. A wrong name raises; a broken file is shown on the page."""
+    session = PreviewSession(str(game), reading)
+    with (
+        listen(LOOPBACK, port, USUAL_PORTS) as listener,
+        serving(make_app(session), listener, threads=MOST_TABS + 12),
+        closing(session),
+    ):
+        in_background(session.run)
+        address = f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
+        notice = f"The page is at {address}  Press Ctrl-C to stop."
+        wait_for_ctrl_c(lambda: print(notice, file=sys.stderr, flush=True), address if open_browser else None)
 
 
 def make_app(session: PreviewSession) -> Flask:
-    app = Flask(__name__, template_folder=".")
-    app.config["MAX_CONTENT_LENGTH"] = 100_000
-    app.json.sort_keys = False  # type: ignore[attr-defined]
+    app = new_app(__name__, f"frame-src http://{LOOPBACK}:*; frame-ancestors 'none'")
     token = secrets.token_urlsafe(24)
-    run = secrets.token_hex(4)  # tells a page left open that the server is a new one
     downloads: dict[str, DownloadFile] = {}  # made, and not yet fetched
 
     @app.before_request
     def refuse_other_sites() -> None:
         """Another site can make a browser call us, by its own name (Host) or from its page (Origin)."""
         host, port = request.headers.get("Host", ""), request.environ["SERVER_PORT"]
-        own = host.removesuffix(f":{port}") in ("127.0.0.1", "localhost")
+        own = host.removesuffix(f":{port}") in (LOOPBACK, "localhost")
         if not own or request.headers.get("Origin", f"http://{host}") != f"http://{host}":
             abort(403)
-        given = request.headers.get("X-Token", "")
-        if request.method not in ("GET", "HEAD") and not secrets.compare_digest(
-            given.encode(), token.encode()
-        ):
+        given = request.headers.get("X-Token", "").encode()
+        if request.method not in ("GET", "HEAD") and not secrets.compare_digest(given, token.encode()):
             abort(403)
-
-    @app.after_request
-    def secure(response: Response) -> Response:
-        response.headers.update(HEADERS)
-        response.headers.setdefault("Cache-Control", "no-store")
-        if request.path.endswith(".js"):  # Windows's registry may call it text/plain, which browsers refuse
-            response.mimetype = "text/javascript"
-        return response
-
-    @app.errorhandler(DesignError)
-    def explain(error: DesignError) -> tuple[ErrorState, int]:
-        return error_state(error), 409
 
     @app.get("/")
     def page() -> str:
-        return render_template("page.html", token=token, run=run)
+        return render_template("page.html", token=token, run=session.store.feed.run)
 
     @app.get("/look.css")
     def look() -> Response:
-        return send_file(Path(__file__).parents[2] / "reports" / "static" / "look.css", "text/css")
-
-    @app.get("/fonts/<any('400', '600'):weight>.ttf")
-    def font(weight: str) -> Response:
-        files = built_in_families()["Fira Sans"].files
-        return send_file(next(file.path for file in files if file.weight == int(weight) and not file.italic))
+        return Response(look_css(), mimetype="text/css")
 
     @app.get("/news")
     def news() -> dict[str, object]:
-        if request.args.get("run", run) != run:
-            return {"restarted": True}
-        version, parts = session.store.since(request.args.get("after", 0, int), POLL_SECONDS)
+        version, parts = session.store.since(*news_wanted())
         return {"version": version, "parts": parts}
 
     @app.get("/faces/<key>.png")
     def face(key: str) -> Response:
         width = min(max(request.args.get("width", 360, int), 60), 2400)
-        return _picture(
-            session.gallery.picture(key, width, min(max(request.args.get("bleed", 0, int), 0), 5))
-        )
+        bleed = min(max(request.args.get("bleed", 0, int), 0), 5)
+        return picture(session.gallery.picture(key, width, bleed), "png")
 
     @app.get("/pages/<key>.png")
     def rulebook_page(key: str) -> Response:
-        return _picture(session.rulebook.pictures.get(key))
+        return picture(session.rulebook.pictures.get(key), "png")
 
     @app.post("/in-sight")
     def in_sight() -> dict[str, object]:
-        cards = request.get_json()
-        session.gallery.in_sight = list(map(str, cards)) if isinstance(cards, list) else abort(400)
+        session.gallery.in_sight = list(map(str, json_field("cards", list)))
         return {}
 
     @app.post("/looks")
     def looks() -> LooksState:
-        body = request.get_json()
-        return session.gallery.looks(str(body.get("card") if isinstance(body, dict) else "")) or abort(404)
+        return session.gallery.looks(json_field("card", str)) or abort(404)
 
     @app.post("/table")
     def table() -> dict[str, str]:
-        body = request.get_json()
-        finding = body.get("finding") if isinstance(body, dict) else abort(400)
-        return {"link": session.table_link(f"http://{request.host}", finding)}
+        return {"link": session.table_link(f"http://{request.host}", json_field("finding", int | None))}
 
     @app.post("/do/<action>")
     def act(action: str) -> dict[str, object]:
-        body = request.get_json()
-        session.act(action, body if isinstance(body, dict) else abort(400))
+        session.act(action, json_body())
         return {}
 
     @app.post(f"/download/<any({', '.join(DOWNLOADS)}):what>")
@@ -127,9 +108,3 @@ def make_app(session: PreviewSession) -> Flask:
         return send_file(io.BytesIO(made.data), as_attachment=True, download_name=made.name)
 
     return app
-
-
-def _picture(png: bytes | None) -> Response:
-    if png is None:
-        abort(404)
-    return Response(png, mimetype="image/png", headers={"Cache-Control": "private, max-age=86400, immutable"})

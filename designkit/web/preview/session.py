@@ -14,21 +14,22 @@ from designkit.project.changes.looks import save_look, save_role
 from designkit.project.looks import find_look
 from designkit.project.roles import HIDE, ROLES, SHOW, find_header, role_flags
 from designkit.project.workspace import SETTINGS
+from designkit.web.error_state import ErrorState, error_state
 from designkit.web.preview import parts
 from designkit.web.preview.background.jobs import PlaytestJob, RulebookJob
-from designkit.web.preview.background.playtests import Playtests
-from designkit.web.preview.background.rulebooks import RulebookPages
-from designkit.web.preview.background.tables import TableJob, TableProcess
-from designkit.web.preview.choices import Menus
+from designkit.web.preview.background.live_playtests import Playtests
+from designkit.web.preview.background.rulebook_pages import RulebookPages
+from designkit.web.preview.background.table_process import TableJob, TableProcess
+from designkit.web.preview.draft.draft_file import draft_path, read_draft, write_draft
 from designkit.web.preview.draft.edits import UnsavedChanges
 from designkit.web.preview.draft.fields import apply_draft
-from designkit.web.preview.draft.storage import draft_path, read_draft, write_draft
 from designkit.web.preview.gallery import Gallery
-from designkit.web.preview.looks import OWN
-from designkit.web.preview.state import DraftState, ErrorState, PageState, StateStore, error_state
+from designkit.web.preview.look_chooser import OWN
+from designkit.web.preview.menus import Menus
+from designkit.web.preview.state import DraftState, PageState, StateStore
 from designkit.web.preview.watching import FileWatcher
 
-POLL_SECONDS = 0.08
+WATCH_SECONDS = 0.08
 SETTLE_SECONDS = 0.04  # for a spreadsheet to finish writing
 
 
@@ -72,11 +73,11 @@ class PreviewSession:
                         time.sleep(SETTLE_SECONDS)
                         self._watcher.changed()
                     spent = time.monotonic() - started - SETTLE_SECONDS * changed
-                    poll_at = started + max(POLL_SECONDS, 5 * spent)
+                    poll_at = started + max(WATCH_SECONDS, 5 * spent)
                     if changed or started >= self._retry_at:
                         self.read()
                 if not self.work():
-                    self._outdated.wait(POLL_SECONDS)
+                    self._outdated.wait(WATCH_SECONDS)
             except Exception as error:  # whatever goes wrong, the page stays up
                 self.gallery.waiting.clear()
                 self.store.post({"error": error_state(error), "drawing": 0})
@@ -84,6 +85,7 @@ class PreviewSession:
     def close(self) -> None:
         with self._lock:
             self._closed = True
+            self.store.feed.close()
             for work in (self._playtests, self.rulebook, self._table, self._replays):
                 work.stop()
 

@@ -1,15 +1,11 @@
 """What the page shows, as named parts that it asks for again only when they change."""
 
-import threading
 from typing import TypedDict
 
-from designkit.errors import DesignError
+from designkit.web.error_state import ErrorState
+from designkit.web.polling import Feed
 
-
-class ErrorState(TypedDict):
-    place: str
-    cause: str
-    remedy: str
+MOST_TABS = 16
 
 
 class MenuState(TypedDict):
@@ -173,28 +169,19 @@ class PageState(TypedDict, total=False):
 class StateStore:
     def __init__(self) -> None:
         self._parts: dict[str, tuple[int, object]] = {}
-        self._version = 0
-        self._changed = threading.Condition()
+        self.feed = Feed(MOST_TABS)
 
     def post(self, state: PageState) -> None:
         parts = {name: part for name, part in state.items() if name != "sides"}
         parts |= {f"sides:{card}": sides for card, sides in state.get("sides", {}).items()}
-        with self._changed:
+        with self.feed.lock:
             news = {name: part for name, part in parts.items() if self._parts.get(name, (0, None))[1] != part}
             if news:
-                self._version += 1
-                self._parts |= {name: (self._version, part) for name, part in news.items()}
-                self._changed.notify_all()
+                number = self.feed.advance()
+                self._parts |= {name: (number, part) for name, part in news.items()}
 
-    def since(self, version: int, timeout: float) -> tuple[int, dict[str, object]]:
-        """The latest version and the parts that are newer than `version`, waiting if there are none."""
-        with self._changed:
-            self._changed.wait_for(lambda: self._version > version, timeout)
-            return self._version, {name: part for name, (at, part) in self._parts.items() if at > version}
-
-
-def error_state(error: Exception) -> ErrorState:
-    if isinstance(error, DesignError):
-        return {"place": error.place, "cause": error.cause, "remedy": error.remedy}
-    cause = f"{type(error).__name__}: {error}"
-    return {"place": "", "cause": cause, "remedy": "This is a fault in designkit."}
+    def since(self, after: str, seconds: float) -> tuple[str, dict[str, object]]:
+        """The latest version and the parts that are newer than `after`, waiting if there are none."""
+        with self.feed.lock:
+            known = self.feed.wait(after, seconds)
+            return self.feed.version, {name: part for name, (at, part) in self._parts.items() if at > known}

@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
@@ -127,7 +127,3 @@ def _restored(project: Project, record: TableRecord) -> Project:
         raise DesignError(
             cause, f"playtests/{record.name}.json", "Move the file out of that folder."
         ) from None
-
-
-def in_background(work: Callable[[], object]) -> None:
-    threading.Thread(target=work, daemon=True).start()

@@ -1,13 +1,11 @@
-"""What the pages are told. Each asks for what came after its version, and waits if nothing has."""
+"""What the table's pages are told."""
 
-import secrets
-import threading
 from collections import Counter, deque
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypedDict
 
-from designkit.errors import DesignError
 from designkit.simulation.table_records import Sitter
+from designkit.web.polling import Feed
 from designkit.web.table.access import Access
 from designkit.web.table.deal import Deal
 from designkit.web.table.pictures import CardInfo
@@ -15,7 +13,7 @@ from designkit.web.table.view.live_game import ONLOOKER, Viewer, card_keys
 from designkit.web.table.view.shapes import LogEntry, View
 
 MOST_LOGGED = 150
-MOST_WAITING = 4  # requests that one link may have held open; an older one is then answered at once
+MOST_WAITING = 4  # requests that one link may have held open
 
 
 class SeatState(TypedDict):
@@ -43,10 +41,6 @@ class Shared(TypedDict):
     paused: bool
     learned: float | None
     heard_from: list[int]
-
-
-def error_state(error: DesignError) -> dict[str, str]:
-    return {"place": error.place, "cause": error.cause, "remedy": error.remedy}
 
 
 def game_state(deal: Deal, name: str, summary: str) -> DealState:
@@ -83,13 +77,11 @@ def card_infos(cards: Mapping[str, CardInfo], keys: Iterable[str]) -> dict[str, 
 
 class News:
     def __init__(self) -> None:
-        self._run = secrets.token_hex(4)  # so that a version from before a restart is known for one
-        self._changed = threading.Condition()
-        self._version = self._log_begins = 0
-        self._forget = self._closed = False
+        self.feed = Feed(MOST_WAITING)
+        self._log_begins = 0
+        self._forget = False
         self._latest: dict[str, Any] = {}
         self._logs: dict[Viewer, deque[tuple[int, LogEntry]]] = {}
-        self._requests: Counter[Access] = Counter()
 
     def forget_log(self) -> None:
         """The next post starts the log anew."""
@@ -104,13 +96,13 @@ class News:
         entries: Mapping[Viewer, Sequence[LogEntry]],
         cards: Mapping[str, CardInfo],
     ) -> None:
-        with self._changed:
-            self._version += 1
+        with self.feed.lock:
+            number = self.feed.advance()
             if self._forget:
-                self._logs, self._log_begins, self._forget = {}, self._version, False
+                self._logs, self._log_begins, self._forget = {}, number, False
             for viewer, new in entries.items():
                 log = self._logs.setdefault(viewer, deque(maxlen=MOST_LOGGED))
-                log.extend((self._version, entry) for entry in new)
+                log.extend((number, entry) for entry in new)
             self._latest = {
                 "shared": shared,
                 "host": host,
@@ -118,41 +110,21 @@ class News:
                 "questions": questions,
                 "cards": cards,
             }
-            self._changed.notify_all()
-
-    def close(self) -> None:
-        with self._changed:
-            self._closed = True
-            self._changed.notify_all()
 
     def since(self, access: Access, after: str, seconds: float) -> dict[str, Any] | None:
         """None if nothing has happened in that time."""
-        run, _, number = after.partition("-")
-        known = (
-            int(number)
-            if run == self._run and number.isascii() and number.isdecimal() and len(number) < 10
-            else 0
-        )
         viewer = access.seat or ONLOOKER
-        with self._changed:
-            self._requests[access] += 1
-            ticket = self._requests[access]
-            self._changed.notify_all()
-            self._changed.wait_for(
-                lambda: (
-                    self._version > known or self._closed or self._requests[access] - ticket >= MOST_WAITING
-                ),
-                seconds,
-            )
-            if self._version <= known:
+        with self.feed.lock:
+            known = self.feed.wait(after, seconds, access)
+            if self.feed.number <= known:
                 return None
-            latest, version, is_fresh = self._latest, self._version, known < self._log_begins
+            latest, version, is_fresh = self._latest, self.feed.version, known < self._log_begins
             log = [entry for added, entry in self._logs.get(viewer, ()) if is_fresh or added > known]
         view, question = latest["views"].get(viewer), latest["questions"].get(viewer)
         shown = {*(view["cards"] if view else ()), *card_keys(log), *latest["shared"]["game"]["pieces"]}
         return {
             **latest["shared"],
-            "version": f"{self._run}-{version}",
+            "version": version,
             "you": access.seat,
             "view": view and {**view, "prompt": question and view["prompt"], "cards": []},
             "question": question,

@@ -18,9 +18,10 @@ from designkit.simulation.table_records import (
     load_records,
     record_path,
 )
+from designkit.web.error_state import error_state
 from designkit.web.table import replay_worker
 from designkit.web.table.deal import Deal, TableSettings
-from designkit.web.table.news import card_infos, error_state, game_state, seat_states
+from designkit.web.table.news import card_infos, game_state, seat_states
 
 MOST_KEPT = 4
 NUMBER = re.compile(r"[1-9][0-9]{0,8}")

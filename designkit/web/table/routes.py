@@ -1,43 +1,29 @@
 """The table's addresses. All that is not the page's own code lies under a token, and none names a file."""
 
-import gzip
 import io
 import unicodedata
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
+from urllib.parse import urlencode
 
 import segno
-from flask import Blueprint, Flask, Response, abort, g, jsonify, request, send_file
-from werkzeug.exceptions import HTTPException
+from flask import Blueprint, Flask, Response, abort, g, redirect, render_template, request
+from werkzeug import Response as BaseResponse
 
 from designkit.errors import DesignError
 from designkit.simulation.table_records import Feedback
-from designkit.text.fonts import built_in_families
+from designkit.web.app import json_field, new_app, news_wanted, picture
+from designkit.web.polling import POLL_SECONDS
 from designkit.web.table.access import Access, RateLimit
-from designkit.web.table.news import card_infos, error_state
+from designkit.web.table.news import card_infos
 from designkit.web.table.session import TableSession
 
-MOST_BYTES = 64_000  # of a request
-POLL_SECONDS = 20
 LONGEST_NAME, LONGEST_COMMENT = 24, 1000
-PAGES = Path(__file__).parent
-FOREVER = "private, max-age=86400, immutable"
-HEADERS = {
-    "Cross-Origin-Resource-Policy": "same-origin",
-    "Referrer-Policy": "no-referrer",
-    "X-Content-Type-Options": "nosniff",
-    "X-Robots-Tag": "noindex",
-}
 
 
 def make_app(table: TableSession, link: Callable[[Access], str], framed_by: str | None = None) -> Flask:
     """`framed_by` is the origin of a page that may show the table inside itself."""
-    app = Flask(__name__)
-    app.config["MAX_CONTENT_LENGTH"] = MOST_BYTES
-    app.json.sort_keys = False  # type: ignore[attr-defined]
-    parents = framed_by or "'none'"
-    policy = f"default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors {parents}"
+    app = new_app(__name__, "frame-ancestors " + (framed_by or "'none'"))
     reads, writes, strangers = RateLimit(200, 1500), RateLimit(100, 300), RateLimit(1, 30)
 
     @app.url_value_preprocessor
@@ -46,7 +32,7 @@ def make_app(table: TableSession, link: Callable[[Access], str], framed_by: str 
 
     @app.before_request
     def admit() -> None:
-        if request.endpoint in ("static", "font"):
+        if request.endpoint == "static" or request.blueprint == "shared":
             return
         g.access = access = table.tokens.access(g.token or "")
         if access is None:
@@ -56,36 +42,6 @@ def make_app(table: TableSession, link: Callable[[Access], str], framed_by: str 
         if request.blueprint == "host" and not access.is_host:
             abort(403)
 
-    @app.after_request
-    def secure(response: Response) -> Response:
-        response.headers.update({**HEADERS, "Content-Security-Policy": policy})
-        response.headers.setdefault("Cache-Control", "no-store")
-        if request.path.endswith(".js"):  # Windows's registry may call it text/plain, which browsers refuse
-            response.mimetype = "text/javascript"
-        if response.is_json and request.accept_encodings["gzip"] and (response.content_length or 0) > 4000:
-            response.set_data(gzip.compress(response.get_data(), 1))
-            response.headers["Content-Encoding"] = "gzip"
-        return response
-
-    @app.errorhandler(DesignError)
-    def explain(error: DesignError) -> tuple[dict[str, str], int]:
-        return error_state(error), 409
-
-    @app.errorhandler(HTTPException)
-    def refuse(error: HTTPException) -> Response:
-        if error.code == 404 and request.accept_mimetypes.best == "text/html":
-            response = Response((PAGES / "no-seat.html").read_bytes(), mimetype="text/html")
-        else:
-            response = jsonify(error_state(DesignError(f"{error.name}.")))
-        response.status_code = error.code or 500
-        return response
-
-    @app.get("/fonts/<any('400', '600'):weight>.ttf")
-    def font(weight: str) -> Response:
-        files = built_in_families()["Fira Sans"].files
-        path = next(file.path for file in files if file.weight == int(weight) and not file.italic)
-        return send_file(path, max_age=86400)
-
     app.register_blueprint(_seat_routes(table), url_prefix="/t/<token>")
     app.register_blueprint(_host_routes(table, link), url_prefix="/t/<token>/host")
     return app
@@ -94,23 +50,25 @@ def make_app(table: TableSession, link: Callable[[Access], str], framed_by: str 
 def _seat_routes(table: TableSession) -> Blueprint:
     routes = Blueprint("seat", __name__)
 
-    @routes.get("/")
-    def page() -> Response:
-        return Response((PAGES / "table.html").read_bytes(), mimetype="text/html")
+    @routes.get("/", strict_slashes=False)
+    def page() -> str | BaseResponse:
+        """Messengers drop a link's last slash, on which the page's own addresses rest."""
+        if request.path.endswith("/"):
+            return render_template("table.html")
+        return redirect(f"{g.token}/?{urlencode(request.args)}".removesuffix("?"))
 
     @routes.get("/state")
     def state() -> dict[str, Any]:
-        seconds = 0 if request.args.get("wait") == "0" else POLL_SECONDS
-        return table.state(g.access, request.args.get("after", ""), seconds) or {}
+        return table.state(g.access, *news_wanted()) or {}
 
     @routes.post("/join")
     def join() -> dict[str, Any]:
-        table.join(_own_seat(), " ".join(_text(_field("name", str), LONGEST_NAME).split()))
+        table.join(_own_seat(), " ".join(_text(json_field("name", str), LONGEST_NAME).split()))
         return {}
 
     @routes.post("/move")
     def move() -> dict[str, Any]:
-        table.move(_own_seat(), _field("question", str), _field("option", int))
+        table.move(_own_seat(), json_field("question", str), json_field("option", int))
         return {}
 
     @routes.get("/faces/<key>/<size>.webp")
@@ -119,14 +77,14 @@ def _seat_routes(table: TableSession) -> Blueprint:
             image = table.image(key, size) or (table.replays.image(key, size) if g.access.is_host else None)
         except DesignError:  # its message is for the designer
             image = None
-        return Response(image or abort(404), mimetype="image/webp", headers={"Cache-Control": FOREVER})
+        return picture(image, "webp")
 
     @routes.get("/rulebook")
     def rulebook() -> dict[str, Any]:
         book = table.dealer.deal.rulebook
-        book.begin()
+        book.wait(POLL_SECONDS)
         error = book.error and (str(book.error) if g.access.is_host else "The rulebook could not be made.")
-        return {"is_done": book.is_done, "pages": len(book.pages), "error": error}
+        return {"is_done": book.done.is_set(), "pages": len(book.pages), "error": error}
 
     @routes.get("/rulebook/<int:number>.webp")
     def rulebook_page(number: int) -> Response:
@@ -145,12 +103,16 @@ def _seat_routes(table: TableSession) -> Blueprint:
     def feedback(name: str) -> dict[str, Any]:
         deal = table.finished_deal(name)
         names = {key: design.name for key, design in zip(deal.pictures.keys, deal.setup.designs, strict=True)}
-        fun, length, comments = _field("fun", int | None), _field("length", str | None), _field("cards", dict)
+        fun, length, comments = (
+            json_field("fun", int | None),
+            json_field("length", str | None),
+            json_field("cards", dict),
+        )
         known = all(key in names and isinstance(text, str) for key, text in comments.items())
         if fun not in (None, 1, 2, 3, 4, 5) or length not in (None, "short", "right", "long") or not known:
             abort(400)
         cards = {names[key]: kept for key, text in comments.items() if (kept := _text(text, LONGEST_COMMENT))}
-        change = _text(_field("change", str), LONGEST_COMMENT)
+        change = _text(json_field("change", str), LONGEST_COMMENT)
         table.give_feedback(name, Feedback(_own_seat(), fun, length, change, cards))
         return {}
 
@@ -175,17 +137,17 @@ def _host_routes(table: TableSession, link: Callable[[Access], str]) -> Blueprin
     @routes.post("/<any('take-back', 'try-again', rematch):action>")
     def act(action: str) -> dict[str, Any]:
         actions = {"take-back": table.take_back, "try-again": table.try_again, "rematch": table.rematch}
-        actions[action](_field("game", str))
+        actions[action](json_field("game", str))
         return {}
 
     @routes.post("/seats/<int:seat>")
     def hand_over(seat: int) -> dict[str, Any]:
-        table.hand_over(seat if seat in seats else abort(404), _field("bot", bool))
+        table.hand_over(seat if seat in seats else abort(404), json_field("bot", bool))
         return {}
 
     @routes.post("/pace")
     def pace() -> dict[str, Any]:
-        seconds = _field("seconds", int | float)
+        seconds = json_field("seconds", int | float)
         table.set_pace(seconds if 0 <= seconds <= 60 else abort(400))
         return {}
 
@@ -211,16 +173,6 @@ def _host_routes(table: TableSession, link: Callable[[Access], str]) -> Blueprin
 def _own_seat() -> int:
     seat: int = g.access.seat or abort(403)
     return seat
-
-
-def _field(name: str, kind: Any) -> Any:
-    """One value of the request's JSON. Python's True is an int, and JSON's is not."""
-    try:
-        body = request.get_json()
-    except RecursionError:
-        abort(400)
-    value = body.get(name) if isinstance(body, dict) else abort(400)
-    return value if isinstance(value, kind) and (kind is bool or not isinstance(value, bool)) else abort(400)
 
 
 def _text(text: str, longest: int) -> str:

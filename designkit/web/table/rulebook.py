@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from designkit.errors import DesignError
 from designkit.project import Project
-from designkit.web.preview.background.tasks import Cancelled, Task
+from designkit.web.tasks import Cancelled, Task, in_background
 
 PAGE_WIDTH = 1200  # pixels
 TIMEOUT_SECONDS = 180
@@ -35,14 +35,15 @@ class _Job:
 class RulebookPictures:
     def __init__(self, project: Project, lang: str | None) -> None:
         self.pages: list[bytes] = []
-        self.is_done = False
+        self.done = threading.Event()
         self.error: DesignError | None = None
         self._job, self._task = _Job(project, lang), Task()
         self._begun = threading.Lock()
 
-    def begin(self) -> None:
+    def wait(self, seconds: float) -> None:
         if self._begun.acquire(blocking=False):
-            threading.Thread(target=self._typeset, daemon=True).start()
+            in_background(self._typeset)
+        self.done.wait(seconds)
 
     def _typeset(self) -> None:
         try:
@@ -52,7 +53,7 @@ class RulebookPictures:
             self.error = error
         except Cancelled:
             pass
-        self.is_done = True
+        self.done.set()
 
     def stop(self) -> None:
         self._task.cancel()

@@ -10,12 +10,14 @@ from typing import Any
 from designkit.errors import DesignError
 from designkit.simulation.setup import Lineup
 from designkit.simulation.table_records import Feedback, TableRecord, load_record, record_path, save_record
+from designkit.web.error_state import error_state
 from designkit.web.table import sittings
 from designkit.web.table.access import Access, Tokens, machine_secret
-from designkit.web.table.deal import Deal, TableSettings, in_background
+from designkit.web.table.deal import Deal, TableSettings
 from designkit.web.table.dealer import Dealer, RulesWorker
-from designkit.web.table.news import News, Shared, error_state, game_state, seat_states
+from designkit.web.table.news import News, Shared, game_state, seat_states
 from designkit.web.table.replays import Replays
+from designkit.web.tasks import in_background
 
 SAME_BOT_SHARE = 0.7  # of the pace, for a bot that goes on with its own turn
 
@@ -56,7 +58,7 @@ class TableSession:
 
     def close(self) -> None:
         self._closed = True
-        self.news.close()
+        self.news.feed.close()
         self.dealer.deal.close()
         self._rules.close()
         self._stack.close()

@@ -17,7 +17,7 @@ class Driver:
         self.restart()
 
     def __getitem__(self, part):
-        return self.session.store.since(0, 0)[1].get(part)
+        return self.session.store.since("", 0)[1].get(part)
 
     def restart(self):
         self.close()

@@ -8,7 +8,7 @@ import xlwt
 from workbench import write_game
 
 from designkit.errors import DesignError
-from designkit.web.preview.draft.storage import draft_path
+from designkit.web.preview.draft.draft_file import draft_path
 
 LIST = "name,count\nCat,3\nDog,6\nOwl,1\n"
 KNIGHTS = ["Knight,1,red", "Knight,1,blue", "Knight,1,green", "Page,2,grey"]

@@ -117,7 +117,7 @@ def test_a_newer_change_cancels_an_endless_playtest_and_no_process_is_left(serve
     eventually(lambda: set(looping().values()) - {first})
     assert not any(alive(pid) or alive(first) for pid, playtest in looping().items() if playtest == first)
     server.send_signal(ending)
-    assert server.wait(30) == (0 if ending == signal.SIGINT else -ending)
+    assert server.wait(30) == 0
     eventually(lambda: not any(map(alive, looping())))
 
 

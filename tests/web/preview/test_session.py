@@ -4,8 +4,8 @@ from workbench import write_game
 
 import designkit
 from designkit.project import Reading, load
-from designkit.web.preview.background.figures import metric_table
 from designkit.web.preview.background.jobs import DownloadJob
+from designkit.web.preview.background.playtest_figures import metric_table
 from designkit.web.preview.watching import FileWatcher
 
 LIST = "name,count\nCat,3\nDog,6\n"

@@ -10,7 +10,7 @@ from workbench import run, write_game
 
 import designkit
 from designkit.errors import DesignError
-from designkit.web.table import server as table_server
+from designkit.web.table import hosting
 
 CARDS = "name,count,value\nFox,4,1\nOwl,4,2\nElk,4,3\n"
 RULES = """
@@ -237,5 +237,5 @@ def test_the_home_networks_address_is_preferred(monkeypatch):
     ips = [
         SimpleNamespace(ip=ip, is_IPv4=True) for ip in ("127.0.0.1", "172.17.0.1", "192.168.1.20", "10.8.0.2")
     ]
-    monkeypatch.setattr(table_server.ifaddr, "get_adapters", lambda: [SimpleNamespace(ips=ips)])
-    assert table_server.network_address() == "192.168.1.20"
+    monkeypatch.setattr(hosting.ifaddr, "get_adapters", lambda: [SimpleNamespace(ips=ips)])
+    assert hosting.network_address() == "192.168.1.20"

@@ -47,7 +47,7 @@ class PlaytestJob:
         from designkit.analysis.experiment import prepare
         from designkit.analysis.playtesting import run_playtest
         from designkit.simulation.pool import open_pool
-        from designkit.web.preview.background.figures import figures_state
+        from designkit.web.preview.background.playtest_figures import figures_state
 
         request = self.request()
         with open_pool() as pool, request.offering_replay():

@@ -1,9 +1,10 @@
 // One card, large, with its back, its problems and its row.
 
-import { $, fillList, make, showError, signed } from "./dom.js";
+import { $, el } from "../shared/dom.js";
+import { fillList, showError, signed } from "./widgets.js";
 import { FaceView, failureOf, problemsOf } from "./faces.js";
 import { impactOf } from "./playtest.js";
-import { counts, on, sidesOf, state } from "./server.js";
+import { counts, on, sidesOf, state } from "./store.js";
 import { Stepper } from "./stepper.js";
 
 const dialog = $("close-up");
@@ -37,7 +38,7 @@ function draw() {
   fillList($("close-up-problems"), (failureOf(sides) ? [] : problemsOf(sides)).map((problem) => problem.text));
   $("close-up-impact").textContent = impactText(card);
   const cells = card.cells.filter(([, cell]) => cell);
-  $("close-up-cells").replaceChildren(...cells.flatMap(([name, cell]) => [make("dt", {}, name), make("dd", {}, cell)]));
+  $("close-up-cells").replaceChildren(...cells.flatMap(([name, cell]) => [el("dt", {}, name), el("dd", {}, cell)]));
 }
 
 function impactText(card) {

@@ -1,7 +1,8 @@
 // The deck's totals and make-up.
 
-import { $, bar, fillSelect, make, number, signed } from "./dom.js";
-import { counts, on, state } from "./server.js";
+import { $, el } from "../shared/dom.js";
+import { bar, fillSelect, number, signed } from "./widgets.js";
+import { counts, on, state } from "./store.js";
 
 const MOST_BARS = 14;
 const order = new Intl.Collator("en", { numeric: true }).compare;
@@ -33,7 +34,7 @@ function showTotals() {
   const countOf = counts();
   const cards = state.cards.filter((card) => card.kind === "card"); // tokens and the like are not in the deck
   const [now, saved] = [countOf, (card) => card.count].map((of) => cards.reduce((sum, card) => sum + of(card), 0));
-  $("total").replaceChildren(number(now), now === saved ? "" : make("small", {}, signed(now - saved)));
+  $("total").replaceChildren(number(now), now === saved ? "" : el("small", {}, signed(now - saved)));
   $("designs").textContent = number(cards.length);
 
   const groups = new Map();

@@ -1,7 +1,8 @@
 // The bar that saves or undoes the draft, and the messages about it.
 
-import { $, errorMessage, fillList, fillWhenChanged, message, several } from "./dom.js";
-import { act, on, state } from "./server.js";
+import { $, fillWhenChanged } from "../shared/dom.js";
+import { errorMessage, fillList, message, several } from "./widgets.js";
+import { act, on, state } from "./store.js";
 
 function heldMessage({ text, ids, lines, restorable }) {
   const buttons = restorable

@@ -1,7 +1,7 @@
 // One side of one card: its picture, its guides and boxes, and the pointer's place on it.
 
-import { $, make, shape } from "./dom.js";
-import { state } from "./server.js";
+import { $, el, svg } from "../shared/dom.js";
+import { state } from "./store.js";
 
 const BLEED = 3; // mm shown round a card with its guides
 const AT_ONCE = 3; // a browser has six connections to us, and buttons must not wait behind pictures
@@ -18,7 +18,7 @@ function loadNext() {
     const [view, address] = [...wanted].find(([each]) => onScreen(each.element)) ?? [...wanted][0];
     wanted.delete(view);
     loading += 1;
-    const image = make("img", { src: address, alt: "", draggable: false });
+    const image = el("img", { src: address, alt: "", draggable: false });
     image
       .decode()
       .then(() => view.arrived(address, image), () => view.arrived(address, null))
@@ -33,19 +33,19 @@ function edge(face, inset, className) {
   const [width, height] = face.size;
   const [w, h] = [width / 2 - inset, height / 2 - inset];
   const centred = { class: className, transform: `translate(${width / 2} ${height / 2})` };
-  if (face.shape === "round") return shape("ellipse", { rx: w, ry: h, ...centred });
-  if (face.shape === "rect") return shape("rect", { x: -w, y: -h, width: 2 * w, height: 2 * h, ...centred });
+  if (face.shape === "round") return svg("ellipse", { rx: w, ry: h, ...centred });
+  if (face.shape === "rect") return svg("rect", { x: -w, y: -h, width: 2 * w, height: 2 * h, ...centred });
   const [long, short] = [Math.max(w, h) - 0.155 * inset, Math.min(w, h)];
   const corners = [[1, 0], [0.5, 1], [-0.5, 1], [-1, 0], [-0.5, -1], [0.5, -1]];
   const points = corners.map(([a, b]) => (width >= height ? [a * long, b * short] : [b * short, a * long]));
-  return shape("polygon", { points: points.join(" "), ...centred });
+  return svg("polygon", { points: points.join(" "), ...centred });
 }
 
 export class FaceView {
   constructor() {
-    this.picture = make("span", { className: "blank" });
-    this.lines = shape("svg", {});
-    this.element = make("span", { className: "face" }, this.picture, this.lines);
+    this.picture = el("span.blank");
+    this.lines = svg("svg");
+    this.element = el("span.face", {}, this.picture, this.lines);
     this.element.addEventListener("pointermove", (event) => this.point(event));
     this.element.addEventListener("pointerleave", () => $("pointer").togglePopover(false));
   }
@@ -62,7 +62,7 @@ export class FaceView {
     this.lines.setAttribute("viewBox", `${-this.bleed} ${-this.bleed} ${this.span.join(" ")}`);
     this.lines.replaceChildren(
       ...(boxes ? face.boxes : []).map(([, x, y, width, height, overflows]) =>
-        shape("rect", { x, y, width, height, class: overflows ? "box overflows" : "box" }),
+        svg("rect", { x, y, width, height, class: overflows ? "box overflows" : "box" }),
       ),
       ...(guides ? [edge(face, 0, "halo"), edge(face, 0, "trim")] : []),
       ...(guides ? [edge(face, face.safe, "halo"), edge(face, face.safe, "safe")] : []),

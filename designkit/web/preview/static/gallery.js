@@ -1,11 +1,13 @@
 // Every card, with its count. A card is an empty frame until it scrolls into sight, so thousands stay smooth.
 
+import { $, el } from "../shared/dom.js";
+import { ask } from "../shared/requests.js";
 import { openCloseUp } from "./close-up.js";
-import { $, fillSelect, make, several, signed } from "./dom.js";
+import { fillSelect, several, signed } from "./widgets.js";
 import { FaceView, failureOf, problemsOf } from "./faces.js";
 import { impactOf } from "./playtest.js";
 import { searchable } from "./search.js";
-import { counts, on, send, sidesOf, state } from "./server.js";
+import { counts, on, sidesOf, state } from "./store.js";
 import { Stepper } from "./stepper.js";
 
 const gallery = $("gallery");
@@ -30,7 +32,7 @@ const watcher = new IntersectionObserver(
     // These are drawn first, now and after the next save.
     reportTimer ??= setTimeout(() => {
       reportTimer = null;
-      send("/in-sight", [...inSight].slice(0, 200).map((tile) => tile.card.id)).catch(() => {});
+      ask("/in-sight", { cards: [...inSight].slice(0, 200).map((tile) => tile.card.id) }).catch(() => {});
     }, 80);
   },
   { rootMargin: "250px" },
@@ -38,19 +40,19 @@ const watcher = new IntersectionObserver(
 
 class Tile {
   constructor() {
-    this.element = make("li", { className: "tile" });
+    this.element = el("li.tile");
     tileAt.set(this.element, this);
     watcher.observe(this.element);
   }
 
   build() {
     this.view = new FaceView();
-    this.badges = make("span", { className: "badges" });
-    this.opener = make("button", { className: "opener" }, this.view.element, this.badges);
+    this.badges = el("span.badges");
+    this.opener = el("button.opener", {}, this.view.element, this.badges);
     this.opener.onclick = () => openCloseUp(this.card.id, () => shown().map((tile) => tile.card), focusCard);
-    this.name = make("span", { className: "name" });
+    this.name = el("span.name");
     this.stepper = new Stepper();
-    this.element.append(this.opener, make("div", { className: "caption" }, this.name, this.stepper.element));
+    this.element.append(this.opener, el("div.caption", {}, this.name, this.stepper.element));
     this.element.onkeydown = (event) => this.stepper.onKey(event);
   }
 
@@ -74,8 +76,8 @@ class Tile {
 function failureNotes(card, failure) {
   if (!failure) return [];
   const cells = card.cells.filter(([, cell]) => cell).map(([header, cell]) => `${header}: ${cell}`);
-  const lines = [make("strong", {}, failure.place), make("span", {}, failure.cause), make("span", { className: "soft" }, cells.join(" · "))];
-  return [make("span", { className: "failure" }, ...lines)];
+  const lines = [el("strong", {}, failure.place), el("span", {}, failure.cause), el("span.soft", {}, cells.join(" · "))];
+  return [el("span.failure", {}, ...lines)];
 }
 
 function problemBadges(sides) {
@@ -83,7 +85,7 @@ function problemBadges(sides) {
   if (!problems.length) return [];
   const className = `chip problem ${problems.some((problem) => problem.serious) ? "bad" : "warn"}`;
   const label = problems.length > 1 ? several(problems.length, "problem") : problems[0].kind.replace("-", " ");
-  return [make("span", { className, title: problems.map((problem) => problem.text).join("\n") }, label)];
+  return [el("span", { className, title: problems.map((problem) => problem.text).join("\n") }, label)];
 }
 
 function impactBadges(card) {
@@ -91,7 +93,7 @@ function impactBadges(card) {
   if (!figures) return [];
   const className = `chip impact ${figures.clear ? (figures.value > 0 ? "good" : "bad") : "noise"}`;
   const title = `Points of winning chance from getting this card${figures.clear ? "" : ": within the noise"}`;
-  return [make("span", { className, title }, signed(100 * figures.value, 1))];
+  return [el("span", { className, title }, signed(100 * figures.value, 1))];
 }
 
 const shown = () => [...tiles.values()].filter((tile) => !tile.element.hidden);

@@ -1,8 +1,10 @@
 // The chooser: one of the designer's cards in every look, and what each column is on a card.
 
-import { $, fillSelect, fillWhenChanged, make } from "./dom.js";
+import { $, el, fillWhenChanged } from "../shared/dom.js";
+import { ask } from "../shared/requests.js";
+import { fillSelect } from "./widgets.js";
 import { FaceView } from "./faces.js";
-import { act, on, send, state } from "./server.js";
+import { act, on, state } from "./store.js";
 
 const ROLES = {
   title: "Title",
@@ -34,10 +36,10 @@ export function showLooks(shown) {
 // Many parts change at once after an edit, and seven looks are drawn for each request.
 function refresh() {
   clearTimeout(timer);
-  if (open) timer = setTimeout(ask, 60);
+  if (open) timer = setTimeout(load, 60);
 }
 
-async function ask() {
+async function load() {
   const offered = cards();
   const filled = (card) => card.cells.filter(([, cell]) => cell).length;
   const kept = offered.find((card) => card.id === $("look-card").value);
@@ -46,19 +48,19 @@ async function ask() {
   const names = new Map(offered.map((each) => [each.id, each.name]));
   fillSelect($("look-card"), [...names.keys()], card.id, (id) => names.get(id));
   const mine = ++asked;
-  const answer = await send("/looks", { card: card.id }).then((sent) => sent.ok && sent.json(), () => null);
+  const answer = await ask("/looks", { card: card.id }).catch(() => null);
   if (answer && mine === asked) draw(answer, card);
 }
 
 function tileFor(look) {
   if (!tiles.has(look.name)) {
-    const [front, back, failure] = [new FaceView(), new FaceView(), make("span", { className: "failure" })];
-    const button = make(
+    const [front, back, failure] = [new FaceView(), new FaceView(), el("span.failure")];
+    const button = el(
       "button",
       { className: "look", onclick: () => act("look", { name: look.name }) },
-      make("span", { className: "pair" }, back.element, front.element, failure),
-      make("strong", {}, capitalised(look.name)),
-      make("small", {}, look.about),
+      el("span.pair", {}, back.element, front.element, failure),
+      el("strong", {}, capitalised(look.name)),
+      el("small", {}, look.about),
     );
     button.dataset.look = look.name;
     tiles.set(look.name, { button, front, back, failure });
@@ -87,10 +89,10 @@ function draw({ chosen, looks, columns }, card) {
 
 function roleRow({ header, cell, role, chosen, why }, card) {
   const options = Object.entries(ROLES).map(([value, label]) => new Option(label, value, false, value === role));
-  const select = make("select", { className: chosen ? "chosen" : "" }, ...options, chosen && new Option("Guess again", ""));
+  const select = el("select", { className: chosen ? "chosen" : "" }, ...options, chosen && new Option("Guess again", ""));
   select.dataset.header = header;
   select.onchange = () => act("role", { list: card.list_id, header, role: select.value });
-  return make("label", {}, make("strong", {}, header), select, make("small", { title: cell }, why ? `Left off: ${why}` : cell));
+  return el("label", {}, el("strong", {}, header), select, el("small", { title: cell }, why ? `Left off: ${why}` : cell));
 }
 
 $("look-card").onchange = refresh;

@@ -4,11 +4,12 @@ import "./deck.js";
 import "./draft.js";
 import "./gallery.js";
 import "./playtest.js";
-import { $, fillList, fillSelect, make, message, number, several, showError } from "./dom.js";
+import { $, el } from "../shared/dom.js";
+import { fillList, fillSelect, message, number, several, showError } from "./widgets.js";
 import { showLooks } from "./looks.js";
 import { showPlay } from "./play.js";
 import { followRulebook } from "./rulebook.js";
-import { act, follow, on, post, state } from "./server.js";
+import { act, followGame, on, post, state } from "./store.js";
 
 function languageName(code) {
   try {
@@ -60,7 +61,7 @@ async function download(button) {
   button.ariaBusy = true;
   const flags = new URLSearchParams({ lang: $("lang").value, paper: $("paper").value, layout: $("layout").value });
   const made = await post(`/download/${button.dataset.download}?${flags}`);
-  if (made) make("a", { href: `/downloads/${made.key}`, download: made.name }).click();
+  if (made) el("a", { href: `/downloads/${made.key}`, download: made.name }).click();
   const close = () => $("download-message").replaceChildren();
   close();
   if (made?.warnings.length) $("download-message").append(message("", made.name, "", made.warnings.join("\n"), { Close: close }));
@@ -97,4 +98,4 @@ for (const part of ["header", "footer"]) {
 
 const lastView = location.hash.slice(1);
 if ([...viewButtons].some((button) => button.dataset.view === lastView)) showView(lastView);
-follow();
+followGame();

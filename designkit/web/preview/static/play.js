@@ -1,7 +1,7 @@
 // The Play tab: the table in a frame, for a game against bots or for a finding's replay.
 
-import { $ } from "./dom.js";
-import { post } from "./server.js";
+import { $ } from "../shared/dom.js";
+import { post } from "./store.js";
 
 let [asked, replaying] = [0, false];
 

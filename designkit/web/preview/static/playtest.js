@@ -1,8 +1,9 @@
 // The playtest's controls, its findings, and the draft against the saved game.
 
-import { $, bar, errorMessage, fillSelect, fillWhenChanged, make, number, signed } from "./dom.js";
+import { $, el, fillWhenChanged } from "../shared/dom.js";
+import { bar, errorMessage, fillSelect, number, signed } from "./widgets.js";
 import { watchFinding } from "./play.js";
-import { act, on, state } from "./server.js";
+import { act, on, state } from "./store.js";
 
 const MENUS = ["mode", "players", "bots"];
 const NAMES = { turns: "Turns", seat_gap: "Seat gap", side_gap: "Side gap", win_rate: "Games won" };
@@ -15,26 +16,26 @@ let impacts = new Map();
 export const impactOf = (card) => impacts.get(card.id);
 
 function figure(metric, measure) {
-  if (measure?.value == null) return make("td", {}, "–");
+  if (measure?.value == null) return el("td", {}, "–");
   const shown = (value) => scaled(metric, value).toFixed(1) + (isShare(metric) ? "%" : "");
   const title = measure.interval ? `95% interval: ${measure.interval.map(shown).join(" to ")}` : "";
-  return make("td", { title }, shown(measure.value));
+  return el("td", { title }, shown(measure.value));
 }
 
 function difference({ name, saved, now, clear }) {
-  if (!saved || !now) return make("td");
+  if (!saved || !now) return el("td");
   const title = clear ? "The two intervals do not overlap" : "Within the noise";
   const change = signed(scaled(name, now.value - saved.value), 1);
-  return make("td", {}, make("span", { className: clear ? "chip" : "chip noise", title }, change));
+  return el("td", {}, el("span", { className: clear ? "chip" : "chip noise", title }, change));
 }
 
 function table(metrics, compared) {
   const rows = metrics.map((metric) => {
     const [before, after] = [metric.saved, metric.now].map((measure) => figure(metric.name, measure));
-    return make("tr", {}, make("td", {}, nameOf(metric.name)), ...(compared ? [before, after, difference(metric)] : [after]));
+    return el("tr", {}, el("td", {}, nameOf(metric.name)), ...(compared ? [before, after, difference(metric)] : [after]));
   });
-  const headings = ["", "Saved", "Draft", "Change"].map((heading) => make("th", {}, heading));
-  return make("table", {}, compared && make("tr", {}, ...headings), ...rows);
+  const headings = ["", "Saved", "Draft", "Change"].map((heading) => el("th", {}, heading));
+  return el("table", {}, compared && el("tr", {}, ...headings), ...rows);
 }
 
 function seats(result) {
@@ -43,31 +44,31 @@ function seats(result) {
     const row = bar(`Seat ${index + 1}`, seat.value / most, `${(100 * seat.value).toFixed(1)}%`);
     if (seat.interval) {
       const [low, high] = seat.interval.map((end) => (100 * end) / most);
-      const whisker = make("u");
+      const whisker = el("u");
       Object.assign(whisker.style, { left: `${low}%`, width: `${high - low}%` });
       row.querySelector(".track").append(whisker);
     }
     return row;
   });
-  return make("div", { className: "bars" }, ...rows);
+  return el("div.bars", {}, ...rows);
 }
 
 function findings(result, stale) {
   if (!result.findings.length) {
-    if (result.checked && !stale) return make("p", { className: "all-well" }, `Nothing amiss in ${number(result.games)} games.`);
-    return make("p", { className: "soft" }, "The checks have not run yet.");
+    if (result.checked && !stale) return el("p.all-well", {}, `Nothing amiss in ${number(result.games)} games.`);
+    return el("p.soft", {}, "The checks have not run yet.");
   }
   const items = result.findings.map(({ text, advice, game }, at) => {
-    const watch = game && !stale && make("button", { className: "watch", onclick: () => watchFinding(at, text) }, "Watch a game");
-    return make("li", {}, make("strong", {}, text), make("span", { className: "soft" }, advice), watch || "");
+    const watch = game && !stale && el("button", { className: "watch", onclick: () => watchFinding(at, text) }, "Watch a game");
+    return el("li", {}, el("strong", {}, text), el("span.soft", {}, advice), watch || "");
   });
-  return make("ol", { className: "findings" }, ...items);
+  return el("ol.findings", {}, ...items);
 }
 
 function trust({ trust, trust_text }) {
   const tone = { settled: "good", learning: "warn", beaten: "bad" }[trust];
-  const chip = tone ? make("span", { className: `chip ${tone}` }, trust) : "";
-  return trust_text ? make("p", { className: "soft small" }, chip, " ", trust_text) : "";
+  const chip = tone ? el("span", { className: `chip ${tone}` }, trust) : "";
+  return trust_text ? el("p.soft.small", {}, chip, " ", trust_text) : "";
 }
 
 function showResults() {
@@ -86,14 +87,14 @@ function showResults() {
   $("results").classList.toggle("stale", stale);
   if (!now) return $("results").replaceChildren();
   const goals = now.goals.map(({ metric, goal, verdict }) =>
-    make("span", { className: `chip ${verdict}` }, `${metric} ${goal}: ${verdict}`),
+    el("span", { className: `chip ${verdict}` }, `${metric} ${goal}: ${verdict}`),
   );
-  const sections = [make("div", {}, trust(now), findings(now, stale)), make("p", { className: "goals" }, ...goals), table(playtest.table, compared && !stale)];
+  const sections = [el("div", {}, trust(now), findings(now, stale)), el("p.goals", {}, ...goals), table(playtest.table, compared && !stale)];
   $("results").replaceChildren(
     ...(compared ? sections.reverse() : sections), // with a draft, what it changes comes first
-    make("h3", {}, "Wins by seat"),
+    el("h3", {}, "Wins by seat"),
     seats(now),
-    make(
+    el(
       "p",
       { className: "soft small" },
       "The figure on a card is how many points it adds to the chance of winning; grey is within the noise. ",
@@ -113,7 +114,7 @@ function showOptions() {
   const { options, changes } = state.draft;
   $("options-box").hidden = !options.length;
   const ids = options.map((option) => option.id);
-  fillWhenChanged($("options"), ids, () => options.map(({ id, name }) => make("label", {}, name, optionField(id))));
+  fillWhenChanged($("options"), ids, () => options.map(({ id, name }) => el("label", {}, name, optionField(id))));
   options.forEach(({ id, value }, index) => {
     const field = $("options").children[index].lastChild;
     if (field.value === field.defaultValue || field !== document.activeElement) field.value = value;
@@ -123,7 +124,7 @@ function showOptions() {
 }
 
 function optionField(id) {
-  const field = make("input", { type: "text" });
+  const field = el("input", { type: "text" });
   field.onchange = async () => {
     if (!(await act("option", { id, value: field.value }))) field.value = field.defaultValue;
   };

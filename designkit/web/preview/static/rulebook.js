@@ -1,7 +1,9 @@
 // The rulebook's pages, and their zoom.
 
-import { $, fillList, make, showError } from "./dom.js";
-import { act, on, send, state } from "./server.js";
+import { $, el } from "../shared/dom.js";
+import { ask } from "../shared/requests.js";
+import { fillList, showError } from "./widgets.js";
+import { act, on, state } from "./store.js";
 
 const tab = crypto.randomUUID();
 let following = false;
@@ -19,7 +21,7 @@ on(["rulebook"], () => {
   $("typesetting").hidden = !busy || pages.length > 0;
   $("pages").classList.toggle("stale", busy || Boolean(error));
   pages.forEach((key, index) => {
-    const image = $("pages").children[index] ?? $("pages").appendChild(make("img", { alt: `Page ${index + 1}` }));
+    const image = $("pages").children[index] ?? $("pages").appendChild(el("img", { alt: `Page ${index + 1}` }));
     if (!image.src.includes(key)) image.src = `/pages/${key}.png`;
   });
   while ($("pages").children.length > pages.length) $("pages").lastChild.remove();
@@ -33,5 +35,5 @@ $("page-fit").onclick = () => {
 };
 zoom();
 
-addEventListener("pagehide", () => following && send("/do/rulebook", { tab, open: false }));
+addEventListener("pagehide", () => following && ask("/do/rulebook", { tab, open: false }, { keepalive: true }));
 addEventListener("pageshow", (event) => event.persisted && following && act("rulebook", { tab, open: true }));

@@ -1,14 +1,14 @@
 // A card's count, between − and +.
 
-import { make } from "./dom.js";
-import { act } from "./server.js";
+import { el } from "../shared/dom.js";
+import { act } from "./store.js";
 
 export class Stepper {
   constructor() {
-    this.fewer = make("button", { onclick: () => this.step(-1) }, "−");
-    this.count = make("span", { className: "count" });
-    this.more = make("button", { onclick: () => this.step(1) }, "+");
-    this.element = make("span", { className: "stepper" }, this.fewer, this.count, this.more);
+    this.fewer = el("button", { onclick: () => this.step(-1) }, "−");
+    this.count = el("span.count");
+    this.more = el("button", { onclick: () => this.step(1) }, "+");
+    this.element = el("span.stepper", {}, this.fewer, this.count, this.more);
   }
 
   show(card, count) {

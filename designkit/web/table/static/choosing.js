@@ -1,6 +1,6 @@
 // Answering a question by taps. An option is a list of steps, and what can come next is lit.
 
-import { $, capital, el, fill } from "./dom.js";
+import { $, capital, el, fill } from "../shared/dom.js";
 import { cardButton } from "./pieces/cards.js";
 import { partText, seatDisc, wordMark } from "./state.js";
 

@@ -1,7 +1,7 @@
 // The log, and its latest line above the question.
 
 import { enlarge } from "./dialogs/close-up.js";
-import { $, capital, el, fill } from "./dom.js";
+import { $, capital, el, fill } from "../shared/dom.js";
 import { partText, seatColour, state } from "./state.js";
 
 const MOST_KEPT = 300;

@@ -1,6 +1,6 @@
 // One page serves a seat, the host and replays.
 
-import { $ } from "./dom.js";
+import { $ } from "../shared/dom.js";
 import "./dialogs/rules.js";
 import { toggleLog } from "./log.js";
 

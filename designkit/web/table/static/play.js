@@ -4,12 +4,12 @@ import { offer, revealChoices } from "./choosing.js";
 import { ignoreTapsFor, wasPointer } from "./dialogs/close-up.js";
 import { showEnding } from "./dialogs/ending.js";
 import { hostButton, hostNotices, openHost, showHost } from "./dialogs/host.js";
-import { $, capital, el, fill, listed, notify, paragraphs } from "./dom.js";
+import { $, capital, el, fill, listed, paragraphs } from "../shared/dom.js";
 import { addToLog } from "./log.js";
 import { fit, layOut } from "./pieces/layout.js";
 import { afterFlights, moveTo, rest, stages } from "./pieces/motion.js";
-import { deliver, follow } from "./server.js";
-import { seatName, state, take, verdict } from "./state.js";
+import { deliver, follow } from "../shared/requests.js";
+import { notify, seatName, state, take, verdict } from "./state.js";
 
 const DOUBLE_TAP = 330; // milliseconds after a tapped move in which the next question is not yet offered
 const queue = [];
@@ -135,7 +135,8 @@ $("welcome").onclose = () => deliver("join", { name: $("name").value });
 window.addEventListener("resize", layOutAgain);
 document.addEventListener("relayout", layOutAgain);
 
-follow(showInOrder, (message) => {
-  connection = message;
+follow("state", showInOrder, (failure) => {
+  const isGone = failure?.status === 404;
+  connection = failure && (isGone ? "This link is from another table. Ask the host for a new one." : "Reconnecting… No move is lost.");
   showNotices();
 });

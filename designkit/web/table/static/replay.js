@@ -1,14 +1,14 @@
 // A finished game with every card showing, stepped both ways, under each seat's chance of winning.
 
-import { $, capital, el, errorBox, fill, notify, pause } from "./dom.js";
+import { $, capital, el, errorBox, fill, pause, svg } from "../shared/dom.js";
 import { addToLog } from "./log.js";
 import { fit, layOut } from "./pieces/layout.js";
 import { afterFlights, moveTo, rest, stages } from "./pieces/motion.js";
-import { deliver } from "./server.js";
-import { seatColour, seatName, state, take, verdict } from "./state.js";
+import { deliver } from "../shared/requests.js";
+import { notify, seatColour, seatName, state, take, verdict } from "./state.js";
 
 const name = encodeURIComponent(new URLSearchParams(location.search).get("replay"));
-const PATIENCE = 3_600_000; // milliseconds, since the bots may have to train
+const TRAINING_TIME = 3_600_000; // milliseconds
 const frames = new Map();
 let [film, chances, at, wanted, isPlaying] = [null, [], -1, 0, false];
 
@@ -20,11 +20,6 @@ function frame(number) {
 }
 
 function drawChart() {
-  const svg = (tag, attributes) => {
-    const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
-    Object.entries(attributes).forEach((pair) => element.setAttribute(...pair));
-    return element;
-  };
   const chart = svg("svg", { viewBox: `0 -0.03 ${Math.max(1, last())} 1.06`, preserveAspectRatio: "none", role: "img", "aria-label": "Each seat's chance of winning, step by step" });
   chart.append(svg("path", { d: `M0 .5H${last()}`, class: "half" }));
   state.seats.forEach((_, index) => {
@@ -74,7 +69,7 @@ async function togglePlaying() {
 async function open() {
   fill($("middle"), el("p.placeholder", {}, "Playing the game again. The bots may first have to learn it…"));
   try {
-    film = await deliver(`host/replays/${name}`, null, PATIENCE);
+    film = await deliver(`host/replays/${name}`, null, TRAINING_TIME);
   } catch ({ status, details }) {
     fill($("middle"));
     return notify(status === 403 ? "Only the host can open replays." : errorBox(details));
@@ -97,7 +92,7 @@ async function open() {
   });
   window.addEventListener("resize", () => (layOut(state.view), fit(true)));
   await go(Number(location.hash.slice(1)) || 0);
-  ({ chances } = await deliver(`host/replays/${name}/chances`, null, PATIENCE).catch(() => ({ chances: [] })));
+  ({ chances } = await deliver(`host/replays/${name}/chances`, null, TRAINING_TIME).catch(() => ({ chances: [] })));
   if (!chances.length) return fill($("chart"));
   drawChart();
   state.chances = chances[at];

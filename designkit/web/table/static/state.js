@@ -1,6 +1,6 @@
 // What the page knows: the latest news, and every card that it has been shown.
 
-import { $, capital, el, listed } from "./dom.js";
+import { $, capital, el, fill, listed } from "../shared/dom.js";
 
 const SEAT_COLOURS = ["#ff8f8f", "#7db8ff", "#7fdca0", "#ffd166", "#c9a2ff", "#ffab70", "#6fe0e0", "#ff9fd6"];
 const SUITS = { hearts: "♥", diamonds: "♦", clubs: "♣", spades: "♠" };
@@ -13,6 +13,10 @@ export function take(news) {
   $("title").textContent = title;
   document.documentElement.style.setProperty("--accent", accent);
   document.documentElement.style.setProperty("--ratio", size[1] / size[0]);
+}
+
+export function notify(...children) {
+  fill($("notice"), children).hidden = !$("notice").childNodes.length;
 }
 
 export const seatColour = (seat) => SEAT_COLOURS[(seat - 1) % SEAT_COLOURS.length];

@@ -1,6 +1,6 @@
 // Taps on cards, and the ways to read one: hold it, right-click it, rest the pointer on it, or press Z.
 
-import { $, capital, el, fill } from "../dom.js";
+import { $, capital, el, fill } from "../../shared/dom.js";
 import { cardButton, face, infoOf } from "../pieces/cards.js";
 
 const HOLD = 420; // milliseconds

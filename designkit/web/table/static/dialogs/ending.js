@@ -1,8 +1,8 @@
 // The result, three questions and comments on cards. It stays with its own game, even once a rematch is dealt.
 
-import { $, capital, el, figure, fill } from "../dom.js";
+import { $, capital, el, figure, fill } from "../../shared/dom.js";
 import { cardButton, face } from "../pieces/cards.js";
-import { deliver } from "../server.js";
+import { deliver } from "../../shared/requests.js";
 import { seatDisc, seatName, state, verdict } from "../state.js";
 
 const MOST_LISTED = 60;

@@ -1,7 +1,7 @@
 // What only the host can do: invite people, hand a seat to a bot, take a move back, and deal again.
 
-import { $, el, errorBox, fill, listed } from "../dom.js";
-import { deliver } from "../server.js";
+import { $, el, errorBox, fill, fillWhenChanged, listed } from "../../shared/dom.js";
+import { deliver } from "../../shared/requests.js";
 import { nameOrYou, seatDisc, seatName, state } from "../state.js";
 
 let addresses = null;
@@ -69,8 +69,7 @@ export function showHost() {
   $("pace").value = host.pace;
   Object.assign($("watch"), { href: `../${addresses.own[0]}/`, hidden: !state.you });
   $("local-only").hidden = !/^http:\/\/(127\.0\.0\.1|localhost|\[::1\]):/.test(addresses.links[0] ?? "");
-  const seats = JSON.stringify(state.seats);
-  if ($("invitations").shown !== seats) fill($("invitations"), addresses.links.map(invitation)).shown = seats;
+  fillWhenChanged($("invitations"), state.seats, () => addresses.links.map(invitation));
 }
 
 export async function openHost() {

@@ -1,8 +1,8 @@
 // The rules in short, the aids, and the rulebook's pages.
 
-import { $, el, fill, paragraphs, pause } from "../dom.js";
+import { $, el, fill, paragraphs } from "../../shared/dom.js";
 import { cardButton, infoOf } from "../pieces/cards.js";
-import { deliver } from "../server.js";
+import { PATIENCE, deliver } from "../../shared/requests.js";
 import { state } from "../state.js";
 
 let shownFor = null;
@@ -10,7 +10,7 @@ let shownFor = null;
 async function showPages(game) {
   fill($("pages"), el("p.soft", {}, "Typesetting the rulebook…"));
   let book;
-  while (!(book = await deliver("rulebook")).is_done) await pause(400);
+  while (!(book = await deliver("rulebook", null, PATIENCE)).is_done);
   const page = (_, index) => el("img", { src: `rulebook/${index}.webp?${game}`, alt: `Page ${index + 1} of the rulebook`, loading: "lazy" });
   fill($("pages"), book.error ? el("p.warning", {}, book.error) : Array.from({ length: book.pages }, page));
 }

@@ -1,6 +1,6 @@
 // One card or other component: its picture, with its name beneath in case the picture is late.
 
-import { el } from "../dom.js";
+import { el } from "../../shared/dom.js";
 import { state } from "../state.js";
 
 export const infoOf = (key) => state.cards[key];

@@ -1,6 +1,6 @@
 // Lays out a view: the rivals, the middle, the seat's own area and its hand.
 
-import { $, capital, el, figure, fill } from "../dom.js";
+import { $, capital, el, figure, fill } from "../../shared/dom.js";
 import { nameOrYou, partText, seatColour, seatDisc, seatName, state, wordMark } from "../state.js";
 import { cardButton, describe, face, infoOf, scaleOf } from "./cards.js";
 

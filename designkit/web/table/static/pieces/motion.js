@@ -1,6 +1,6 @@
 // Cards fly from pile to pile. One that lands and is swept away in the same step, as in a trick, rests first.
 
-import { el, pause } from "../dom.js";
+import { el, pause } from "../../shared/dom.js";
 import { face } from "./cards.js";
 import { allPiles, cardElements, fit, layOut, pileElements } from "./layout.js";
 

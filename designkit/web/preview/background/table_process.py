@@ -5,10 +5,11 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 from designkit.errors import DesignError
 from designkit.web.preview.background.jobs import PlaytestJob
-from designkit.web.preview.background.tasks import Cancelled, Task
+from designkit.web.tasks import Cancelled, Task, in_background
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ class TableJob:
 
     def run(self, send: Callable[[str], None]) -> None:
         from designkit.web.table.deal import TableSettings
-        from designkit.web.table.server import Address, serve
+        from designkit.web.table.hosting import Address, serve
 
         settings = TableSettings(self.playtest.request(self.bots), lang=self.lang)
         replay = None if self.replay is None else str(self.replay)
@@ -54,7 +55,7 @@ class TableProcess:
             self._serving, self._task = None, Task()
             messages = self._task.run(job)
             self._serving = job.key, next(messages)
-            threading.Thread(target=_until_it_ends, args=[self._task, messages], daemon=True).start()
+            in_background(partial(_until_it_ends, self._task, messages))
             return self._serving[1]
 
     def stop(self) -> None:

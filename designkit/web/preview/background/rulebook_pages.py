@@ -4,9 +4,10 @@ import hashlib
 import threading
 
 from designkit.errors import DesignError
+from designkit.web.error_state import ErrorState, error_state
 from designkit.web.preview.background.jobs import RulebookJob
-from designkit.web.preview.background.tasks import LatestTask, Task
-from designkit.web.preview.state import ErrorState, StateStore, error_state
+from designkit.web.preview.state import StateStore
+from designkit.web.tasks import LatestTask, Task
 
 TIMEOUT_SECONDS = 120
 

@@ -7,10 +7,11 @@ from functools import cached_property
 
 from designkit.errors import DesignError
 from designkit.project import pick_mode
-from designkit.web.preview.background.figures import metric_table
+from designkit.web.error_state import ErrorState, error_state
 from designkit.web.preview.background.jobs import PlaytestJob, StageReport
-from designkit.web.preview.background.tasks import LatestTask, Task
-from designkit.web.preview.state import ErrorState, FiguresState, FindingState, StateStore, error_state
+from designkit.web.preview.background.playtest_figures import metric_table
+from designkit.web.preview.state import FiguresState, FindingState, StateStore
+from designkit.web.tasks import LatestTask, Task
 
 REMEMBERED = 20  # finished playtests, so that Save and Undo need no new one
 

@@ -4,11 +4,10 @@ import os
 import pickle
 import signal
 import sys
-import threading
 
 from designkit.errors import DesignError
-from designkit.web.preview.background.jobs import DownloadJob
-from designkit.web.preview.state import error_state
+from designkit.web.error_state import error_state
+from designkit.web.tasks import in_background
 
 
 def main() -> None:
@@ -28,8 +27,8 @@ def main() -> None:
             os.killpg(os.getpid(), signal.SIGTERM)
         os._exit(1)
 
-    threading.Thread(target=exit_with_the_server, daemon=True).start()
-    if sys.platform != "win32" and not isinstance(job, DownloadJob):
+    in_background(exit_with_the_server)
+    if sys.platform != "win32":
         os.nice(3)  # redrawing comes first; any more, and a busy machine would starve the playtest
     try:
         job.run(send)

@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
 from typing import Protocol, TypeVar
@@ -13,7 +14,7 @@ from typing import Protocol, TypeVar
 from designkit.child_process import python_command
 from designkit.errors import DesignError
 
-DELAY_SECONDS = 0.3  # seconds before work starts, so that a run of clicks starts it once
+DELAY_SECONDS = 0.3  # before work starts, so that a run of clicks starts it once
 
 
 Message = TypeVar("Message", covariant=True)
@@ -25,6 +26,12 @@ class Job(Protocol[Message]):
 
 class Cancelled(Exception):
     pass
+
+
+def in_background(work: Callable[[], object]) -> threading.Thread:
+    thread = threading.Thread(target=work, daemon=True)
+    thread.start()
+    return thread
 
 
 class Task:
@@ -42,6 +49,7 @@ class Task:
                 raise Cancelled
             child = self._child = _start()
         assert child.stdin and child.stdout
+        started = time.monotonic()
         timer = threading.Timer(timeout or threading.TIMEOUT_MAX, self._end)
         timer.daemon = True
         timer.start()
@@ -61,10 +69,11 @@ class Task:
                 yield message
             if self.cancelled.is_set():
                 raise Cancelled
-            raise DesignError(
-                "The work stopped without a result.",
-                remedy="Look in rules.py for a loop that never ends, or for code that ends Python itself.",
-            )
+            if timeout and time.monotonic() - started >= timeout:
+                remedy = "Try again when the computer is less busy, or run the command in a terminal."
+                raise DesignError(f"This was stopped after {timeout:.0f} seconds.", remedy=remedy)
+            remedy = "Memory may have run out, or the game's own code, if it has any, may have ended Python."
+            raise DesignError("The work stopped without a result.", remedy=remedy)
         finally:
             timer.cancel()
             self._end()
@@ -91,7 +100,7 @@ def _start() -> "subprocess.Popen[bytes]":
     # A group of its own can be ended with all its workers, and does not get the terminal's Ctrl-C.
     flags = ("CREATE_NEW_PROCESS_GROUP", "BELOW_NORMAL_PRIORITY_CLASS")
     return subprocess.Popen(
-        python_command("designkit.web.preview.background.worker", "main()"),
+        python_command("designkit.web.task_process", "main()"),
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
@@ -116,13 +125,14 @@ class LatestTask:
         return True
 
     def start(self, work: Callable[[Task], None]) -> None:
-        def delayed(task: Task) -> None:
+        task = self._task = Task()
+
+        def delayed() -> None:
             if not task.cancelled.wait(DELAY_SECONDS):
                 with suppress(Cancelled):
                     work(task)
 
-        self._task = Task()
-        threading.Thread(target=delayed, args=[self._task], daemon=True).start()
+        in_background(delayed)
 
     def stop(self) -> None:
         self.switch_to(None)
