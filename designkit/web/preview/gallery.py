@@ -9,11 +9,11 @@ from pathlib import Path
 from designkit.errors import DesignError
 from designkit.faces.renderer import CardRenderer
 from designkit.graphics.display_list import Face
-from designkit.graphics.png import png_bytes
+from designkit.graphics.images import png_bytes
 from designkit.graphics.raster import to_image
 from designkit.graphics.sizes import INCH
-from designkit.printing import PrintSettings
 from designkit.printing.deck import Copy, renderer_for
+from designkit.printing.settings import PrintSettings
 from designkit.printing.sheets.pages import fill_sheets
 from designkit.project import Design, Project
 from designkit.simulation.rules.card_text import text_problems

@@ -5,11 +5,11 @@ from dataclasses import replace
 from typing import TypedDict
 
 from designkit.errors import DesignError
-from designkit.faces.looks import is_look, template_name
 from designkit.faces.roles import ColumnRoles
+from designkit.faces.sides import is_look, template_name
 from designkit.graphics.display_list import Face
-from designkit.printing import PrintSettings
 from designkit.printing.deck import renderer_for
+from designkit.printing.settings import PrintSettings
 from designkit.project import CardList, Design, Project
 from designkit.project.changes.looks import templates_set_aside
 from designkit.project.looks import LOOKS, in_look

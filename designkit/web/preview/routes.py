@@ -10,7 +10,7 @@ from flask import Flask, Response, abort, render_template, request, send_file
 
 from designkit.commands.export import EXPORTS
 from designkit.project import Reading
-from designkit.reports.pages import look_css
+from designkit.reports.stylesheet import look_css
 from designkit.web.app import json_body, json_field, new_app, news_wanted, picture
 from designkit.web.preview.background.jobs import DownloadFile, DownloadJob
 from designkit.web.preview.look_chooser import LooksState

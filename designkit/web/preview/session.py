@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from designkit.errors import DesignError, UsageError
-from designkit.printing import read_print_settings
+from designkit.printing.settings import read_print_settings
 from designkit.project import Project, Reading, load, parse_set, write_changes
 from designkit.project.changes.looks import save_look, save_role
 from designkit.project.looks import find_look

@@ -7,11 +7,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from designkit.errors import DesignError
+from designkit.errors import DesignError, place
 from designkit.simulation.pool import run_in_worker
 from designkit.simulation.setup import game_seed
 from designkit.simulation.table_records import (
     Answer,
+    Ending,
     Sitter,
     TableRecord,
     load_record,
@@ -22,6 +23,7 @@ from designkit.web.error_state import error_state
 from designkit.web.table import replay_worker
 from designkit.web.table.deal import Deal, TableSettings
 from designkit.web.table.news import card_infos, game_state, seat_states
+from designkit.web.table.view.live_game import MismatchError
 
 MOST_KEPT = 4
 NUMBER = re.compile(r"[1-9][0-9]{0,8}")
@@ -110,8 +112,16 @@ class Replays:
 
     def _of_people(self, name: str) -> Replay:
         record = self._record(name)
-        deal = Deal(self._settings, secrets.token_hex(16), record)
-        return _filmed(deal, record.seats, record.seed, record.answers)
+        try:
+            deal = Deal(self._settings, secrets.token_hex(16), record)
+            replay = _filmed(deal, record.seats, record.seed, record.answers)
+        except DesignError as error:
+            raise _not_replayable(record, self._folder, error) from None
+        film = replay.film
+        if len(film.frames) < replay_worker.MOST_FRAMES and _result(film.ending) != _result(record.ending):
+            fault = None if isinstance(film.error, MismatchError) else film.error
+            raise _not_replayable(record, self._folder, fault)
+        return replay
 
     def checked_name(self, given: str) -> str:
         """A number, or a record's name or path."""
@@ -131,3 +141,23 @@ class Replays:
 def _filmed(deal: Deal, seats: list[Sitter], seed: int, answers: list[Answer]) -> Replay:
     film = run_in_worker(replay_worker.make_film, deal.wording, seed, answers)
     return Replay(deal, seats, seed, [answer.index for answer in answers], film)
+
+
+def _result(ending: Ending | None) -> object:
+    return ending and (ending.winners, ending.scores, ending.turns)
+
+
+def _not_replayable(record: TableRecord, folder: Path, fault: DesignError | None) -> DesignError:
+    """No step is shown, since the game may have gone another way long before that came to light."""
+    names = [seat["name"] for seat in seat_states(record.seats)]
+    why = f"It now stops with an error. {fault}" if fault else "The same moves now make a different game."
+    lines = ["This game cannot be replayed: its rules or its kit have changed since it was played.", why, ""]
+    if ending := record.ending:
+        winners = " and ".join(names[seat - 1] for seat in ending.winners) or "nobody"
+        lines.append(f"It was won by {winners} on turn {ending.turns} ({ending.reason}).")
+    for each in record.feedback:
+        name = names[each.seat - 1]
+        lines += [f"{name}: {each.change}"] if each.change else []
+        lines += [f"{name}, on {card}: {text}" for card, text in each.cards.items()]
+    remedy = "Its result, figures and comments still count in the playtest report."
+    return DesignError("\n".join(lines), place(record_path(folder, record.name)), remedy)

@@ -117,7 +117,8 @@ class DownloadJob:
         send(DownloadFile("-".join(filter(None, [project.name, lang, ending])), data, warnings))
 
     def _sheets(self, project: Project) -> tuple[bytes, list[str]]:
-        from designkit.printing import read_print_settings, sheets_pdf
+        from designkit.printing.settings import read_print_settings
+        from designkit.printing.sheets.document import sheets_pdf
 
         settings = read_print_settings(project, lang=self.lang, paper=self.paper, layout=self.layout)
         printout = sheets_pdf(project, settings)
