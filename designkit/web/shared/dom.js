@@ -19,7 +19,7 @@ export function el(selector, properties = {}, ...children) {
   return fill(element, children);
 }
 
-export function svg(tag, attributes, ...children) {
+export function svg(tag, attributes = {}, ...children) {
   const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
   return fill(element, children);

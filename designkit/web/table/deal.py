@@ -40,6 +40,7 @@ class TableSettings:
     lang: str | None = None
     pace: float = 0.8  # seconds that a bot waits, for people to see the move before its own
     jobs: int | None = None
+    replays_only: bool = False  # no game is dealt, and no table's links are taken
 
 
 class Deal:

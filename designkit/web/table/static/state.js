@@ -23,9 +23,9 @@ export const seatColour = (seat) => SEAT_COLOURS[(seat - 1) % SEAT_COLOURS.lengt
 export const seatName = (seat) => state.seats[seat - 1].name;
 export const nameOrYou = (seat) => (seat === state.you ? "you" : seatName(seat));
 
-export function partText({ text, seat }) {
+export function partText({ text, seat, named }) {
   if (!seat) return text;
-  if (!text) return nameOrYou(seat);
+  if (!text) return named ? seatName(seat) : nameOrYou(seat);
   return `${seat === state.you ? "your" : `${seatName(seat)}’s`} ${text}`;
 }
 
