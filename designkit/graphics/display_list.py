@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from designkit.graphics.colours import Colour, Paint
 from designkit.graphics.font import Font, Glyph
-from designkit.graphics.geometry import Matrix, Point, Rect
+from designkit.graphics.geometry import Matrix, Point, Rect, VectorPath
 from designkit.graphics.images import Bitmap
 
 
 class Shape(NamedTuple):
-    path: str
+    path: VectorPath
     box: Rect  # what a gradient spans
     fill: Paint | None
     stroke: Colour | None = None
@@ -55,7 +55,7 @@ class Layer(NamedTuple):
     marks: tuple["Mark", ...]
     matrix: Matrix = Matrix()
     opacity: float = 1.0
-    clip: str = ""
+    clip: VectorPath = ()
 
 
 class FaceMark(NamedTuple):

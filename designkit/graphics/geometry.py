@@ -1,4 +1,4 @@
-"""Boxes, turns and outlines, in millimetres with y downwards. A path is PDF's own operators."""
+"""Boxes, turns and outlines, in millimetres with y downwards."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -6,6 +6,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 Point = tuple[float, float]
+# Each step is a method of ReportLab's paths (moveTo, lineTo, curveTo, rect or close), with its numbers.
+Step = tuple[str, tuple[float, ...]]
+VectorPath = tuple[Step, ...]
 _KAPPA = 0.5523  # a Bézier curve with handles this long is a quarter circle
 
 
@@ -24,6 +27,11 @@ class Rect(NamedTuple):
         """Clockwise from the top left, so that the sides run top, right, bottom, left."""
         x, y, width, height = self
         return [(x, y), (x + width, y), (x + width, y + height), (x, y + height)]
+
+    @property
+    def limits(self) -> tuple[float, float, float, float]:
+        """Left, top, right and bottom."""
+        return self.x, self.y, self.x + self.width, self.y + self.height
 
     def grown(self, top: float, right: float, bottom: float, left: float) -> "Rect":
         width, height = self.width + left + right, self.height + top + bottom
@@ -69,43 +77,46 @@ def bounds(points: Iterable[Point]) -> Rect:
     return Rect(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))
 
 
-def numbers(*values: float) -> str:
-    return ("%.4f " * len(values) % values).replace("-0.0000", "0.0000")
+def step(name: str, *numbers: float) -> Step:
+    """Rounded, so that a face has the same key on every machine."""
+    return name, tuple(round(number, 4) + 0.0 for number in numbers)
 
 
-def polygon_path(points: Sequence[Point], closed: bool = True) -> str:
-    steps = "".join(f"{numbers(*point)}{'l' if index else 'm'} " for index, point in enumerate(points))
-    return f"{steps}h " if closed else steps
+def polygon_path(points: Sequence[Point], closed: bool = True) -> VectorPath:
+    steps = tuple(step("lineTo" if index else "moveTo", *point) for index, point in enumerate(points))
+    return (*steps, step("close")) if closed else steps
 
 
-def rect_path(box: Rect, radii: Sequence[float] = (0, 0, 0, 0)) -> str:
+def rect_path(box: Rect, radii: Sequence[float] = (0, 0, 0, 0)) -> VectorPath:
     if not any(radii):
-        return f"{numbers(*box)}re "
+        return (step("rect", *box),)
     limit = min(box.width, box.height) / 2
     return _rounded(box, tuple((min(radius, limit), min(radius, limit)) for radius in radii))
 
 
-def ellipse_path(box: Rect) -> str:
+def ellipse_path(box: Rect) -> VectorPath:
     return _rounded(box, ((box.width / 2, box.height / 2),) * 4)
 
 
 @lru_cache(maxsize=4096)
-def _rounded(box: Rect, radii: tuple[Point, ...]) -> str:
-    path, rest = "", 1 - _KAPPA
+def _rounded(box: Rect, radii: tuple[Point, ...]) -> VectorPath:
+    path, rest = [], 1 - _KAPPA
     headings = [(0, -1), (1, 0), (0, 1), (-1, 0), (0, -1)]
     for index, ((x, y), (rx, ry)) in enumerate(zip(box.corners, radii, strict=True)):
         (ax, ay), (bx, by) = ((dx * rx, dy * ry) for dx, dy in headings[index : index + 2])
-        path += f"{numbers(x - ax, y - ay)}{'l' if index else 'm'} "
-        path += f"{numbers(x - ax * rest, y - ay * rest, x + bx * rest, y + by * rest, x + bx, y + by)}c "
-    return f"{path}h "
+        path.append(step("lineTo" if index else "moveTo", x - ax, y - ay))
+        path.append(
+            step("curveTo", x - ax * rest, y - ay * rest, x + bx * rest, y + by * rest, x + bx, y + by)
+        )
+    return (*path, step("close"))
 
 
 def regular_polygon(box: Rect, sides: int, inner: float | None = None) -> list[Point]:
     """Corners round the ellipse in `box`, from the top. With `inner`, a star of that many points."""
     reaches = [1.0] * sides if inner is None else [1.0, inner] * sides
-    (x, y), step = box.centre, math.tau / len(reaches)
+    (x, y), angle = box.centre, math.tau / len(reaches)
     return [
-        (x + math.sin(n * step) * reach * box.width / 2, y - math.cos(n * step) * reach * box.height / 2)
+        (x + math.sin(n * angle) * reach * box.width / 2, y - math.cos(n * angle) * reach * box.height / 2)
         for n, reach in enumerate(reaches)
     ]
 

@@ -219,14 +219,15 @@ def recoloured(silhouette: Bitmap, tint: Colour) -> Bitmap:
 
 
 def png_bytes(image: Image.Image) -> bytes:
-    image.save(file := io.BytesIO(), "PNG", dpi=(DPI, DPI), compress_type=zlib.Z_RLE)
+    dpi = image.info.get("dpi", (DPI, DPI))
+    image.save(file := io.BytesIO(), "PNG", dpi=dpi, compress_type=zlib.Z_RLE)
     return file.getvalue()
 
 
-def image_bitmap(image: Image.Image, jpeg: bool = False) -> Bitmap:
+def image_bitmap(image: Image.Image) -> Bitmap:
     """Pixels that were made rather than read from a file: grey, RGB or CMYK."""
     digest = hashlib.sha256(image.tobytes()).hexdigest()[:24]
-    return _bitmap(f"{digest}_{image.width}_{image.mode}_{jpeg}", image, jpeg)
+    return _bitmap(f"{digest}_{image.width}_{image.mode}", image, False)
 
 
 def _bitmap(key: str, image: Image.Image, jpeg: bool, alpha: Image.Image | None = None) -> Bitmap:

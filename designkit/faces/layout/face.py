@@ -15,7 +15,16 @@ from designkit.graphics.bleed import Edge
 from designkit.graphics.colours import WHITE, Colour, Paint, average
 from designkit.graphics.display_list import ElementBox, Face, ImageMark, Layer, Mark, Run, Shape, TextMark
 from designkit.graphics.font import Font
-from designkit.graphics.geometry import Matrix, Rect, bounds, outline, polygon_path, rect_path, turn
+from designkit.graphics.geometry import (
+    Matrix,
+    Rect,
+    VectorPath,
+    bounds,
+    outline,
+    polygon_path,
+    rect_path,
+    turn,
+)
 from designkit.graphics.images import Art, UnreadableArt, to_bitmap
 from designkit.graphics.sizes import INCH, POINT, safe_margin
 from designkit.text.fallback import icon_font
@@ -119,7 +128,8 @@ class FaceLayout:
                 self._check_room(element, width - inner.width, height - inner.height, frame)
             return marks
 
-        scale, clip, zoom = element.values.get("scale", 1), "", Matrix()
+        scale, zoom = element.values.get("scale", 1), Matrix()
+        clip: VectorPath = ()
         if element.values.get("clip"):
             clip = bleeding_path(element, box, self._edge.reaches(box, frame.matrix))
             frame = frame._replace(clip=bounds(map(frame.matrix.apply, box.corners)))

@@ -8,6 +8,7 @@ from designkit.graphics.display_list import Layer, Mark, Shape
 from designkit.graphics.geometry import (
     Matrix,
     Rect,
+    VectorPath,
     bounds,
     ellipse_path,
     polygon_path,
@@ -16,7 +17,7 @@ from designkit.graphics.geometry import (
 )
 
 
-def bleeding_path(element: Element, box: Rect, reaches: tuple[float, ...]) -> str:
+def bleeding_path(element: Element, box: Rect, reaches: tuple[float, ...]) -> VectorPath:
     """A rounded box that runs on past the edge, where its corners are therefore square."""
     radius = min(element.length("radius", min(box[2:])), min(box[2:]) / 2)
     radii = [0.0 if reaches[corner] or reaches[corner - 1] else radius for corner in range(4)]
@@ -56,7 +57,7 @@ def shape_marks(element: Element, box: Rect, matrix: Matrix, edge: Edge, ink: Co
         own = ellipse_path(box)
         running_on = rect_path(box.grown(*edge.reaches(box, matrix))) if edge.is_rim(box, matrix) else own
     else:
-        own = bleeding_path(element, box, (0, 0, 0, 0)) if stroke else ""
+        own = bleeding_path(element, box, (0, 0, 0, 0)) if stroke else ()
         running_on = bleeding_path(element, box, edge.reaches(box, matrix))
     if stroke is None or own == running_on:
         return [Shape(running_on, box, fill, *pen)]

@@ -1,4 +1,4 @@
-"""The one PDF writer: pages of the display list in, a file out."""
+"""Pages of the display list in, a PDF out, written by ReportLab."""
 
 from designkit.graphics.pdf.content import PressSetup
 from designkit.graphics.pdf.document import DocumentInfo, pdf_bytes, write_pdf

@@ -1,23 +1,29 @@
-"""The display list as PDF's drawing operators. Each face and picture is written only once."""
+"""The display list, drawn on ReportLab's canvas. Each face and picture is written only once."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import pairwise, product
+from functools import lru_cache
+from itertools import count, product
+from typing import Any
+
+from reportlab.pdfgen.canvas import FILL_EVEN_ODD, FILL_NON_ZERO
 
 from designkit.graphics.bleed import with_bleed
 from designkit.graphics.colours import WHITE, Colour, Gradient, Paint
-from designkit.graphics.display_list import FaceMark, ImageMark, Layer, Link, Mark, Run, Shape, TextMark
-from designkit.graphics.font import Font
-from designkit.graphics.geometry import Matrix, Rect, bounds, ellipse_path, numbers, polygon_path
-from designkit.graphics.images import Bitmap
+from designkit.graphics.display_list import FaceMark, ImageMark, Layer, Mark, Run, Shape, TextMark
+from designkit.graphics.geometry import Matrix, Rect, VectorPath, ellipse_path, polygon_path
 from designkit.graphics.pdf.fonts import EmbeddedFont
-from designkit.graphics.pdf.objects import ObjectWriter
+from designkit.graphics.pdf.hooks import Entries, HookedCanvas
 
 _UNBOUNDED = Rect(-9999, -9999, 19998, 19998)
 _OVERLAP = 0.06  # mm by which a reflection lies under its picture, so that no hairline shows between them
-_COLOUR_SPACES = {1: "/DeviceGray", 3: "/DeviceRGB", 4: "/DeviceCMYK"}
+_STOP_GAP = 1e-5  # PDF wants no two stops of a gradient in one place
 _IDENTITY = Matrix()
+_MITRE, _ROUND = 0, 1
+_FILL, _FILL_AND_STROKE, _CLIP = 0, 2, 7  # ways to render text
+_GROUP = {"S": "/Transparency"}
 
 
 @dataclass(frozen=True)
@@ -30,87 +36,20 @@ class PressSetup:
     profile: bytes = b""  # an ICC profile to embed
 
 
-class SharedObjects:
-    """The fonts, pictures and faces that all the pages of one file share."""
+class Painter:
+    """Draws the marks of all the pages of one file, in millimetres with y downwards."""
 
-    def __init__(self, objects: ObjectWriter, press: PressSetup | None) -> None:
-        self.objects, self.press = objects, press
+    def __init__(self, canvas: HookedCanvas, press: PressSetup | None) -> None:
         self.fonts: dict[str, EmbeddedFont] = {}
-        self._images: dict[str, str] = {}
-        self._faces: dict[tuple[str, float], str] = {}
-
-    def refuse_for_press(self, what: str) -> None:
-        if self.press:
-            raise ValueError(f"PDF/X-1a cannot hold {what}")
-
-    def components(self, colour: Colour) -> str:
-        return numbers(*(self.press.to_cmyk(colour) if self.press else colour[:3]))
-
-    def font(self, font: Font) -> EmbeddedFont:
-        if font.name not in self.fonts:
-            self.fonts[font.name] = EmbeddedFont(font, self.objects.reserve())
-        return self.fonts[font.name]
-
-    def image(self, bitmap: Bitmap) -> str:
-        if bitmap.key not in self._images:
-            if bitmap.alpha or bitmap.channels == 3:
-                self.refuse_for_press("RGB or transparent pictures")
-            entries = _image_entries(bitmap, bitmap.channels, bitmap.jpeg)
-            if bitmap.alpha:
-                entries += (
-                    f" /SMask {self.objects.add(_image_entries(bitmap, 1, False), bitmap.alpha.read())}"
-                )
-            self._images[bitmap.key] = self.objects.add(entries, bitmap.data.read())
-        return self._images[bitmap.key]
-
-    def face(self, mark: FaceMark) -> str:
-        face, bleed = mark
-        if (face.key, bleed) not in self._faces:
-            whole = Rect(0, 0, face.width, face.height).grown(bleed, bleed, bleed, bleed)
-            edge = polygon_path(with_bleed(face.shape, face.width, face.height, bleed))
-            if face.shape == "round":
-                edge = ellipse_path(whole)
-            form = ContentStream(self, bleed > 0)
-            form.code.append(f"1 j {edge}W n")
-            if face.shape != "rect":
-                form.draw([Shape(edge, whole, WHITE)])
-            form.draw(face.marks)
-            self._faces[face.key, bleed] = form.write_form(whole)
-        return self._faces[face.key, bleed]
-
-
-class ContentStream:
-    """The operators of a page or a form, in millimetres with y downwards."""
-
-    def __init__(self, shared: SharedObjects, bleeds: bool = False) -> None:
-        self.code: list[str] = []
-        self.links: list[Link] = []  # with their boxes on the page
-        self._shared, self._bleeds = shared, bleeds
-        self._resources: dict[str, dict[str, str]] = {}  # by kind: the name of each value
-        self._matrices: list[Matrix] = []  # of the layers that are being drawn
-
-    def data(self) -> bytes:
-        return "\n".join(self.code).encode("ascii")
-
-    def resources(self) -> str:
-        kinds = (
-            f"/{kind} << {' '.join(f'{name} {value}' for value, name in names.items())} >>"
-            for kind, names in self._resources.items()
-        )
-        return f"<< {' '.join(kinds)} >>"
-
-    def write_form(self, box: Rect, entries: str = "") -> str:
-        limits = numbers(box.x, box.y, box.x + box.width, box.y + box.height)
-        entries = f"/Type /XObject /Subtype /Form /BBox [{limits}] /Resources {self.resources()} {entries}"
-        return self._shared.objects.add_compressed(entries, self.data())
-
-    def _name(self, kind: str, value: str) -> str:
-        names = self._resources.setdefault(kind, {})
-        return names.setdefault(value, f"/{kind[0]}{len(names)}")
+        self._canvas, self._press = canvas, press
+        self._bleeds = False  # whether the face that is being drawn has a bleed
+        self._groups = count()
+        self._path = lru_cache(maxsize=1024)(self._build_path)
 
     def draw(self, marks: Iterable[Mark], alpha: float = 1.0) -> None:
+        canvas = self._canvas
         for mark in marks:
-            self.code.append("q")
+            canvas.saveState()
             if isinstance(mark, Shape):
                 self._shape(mark, alpha)
             elif isinstance(mark, TextMark):
@@ -120,115 +59,183 @@ class ContentStream:
             elif isinstance(mark, ImageMark):
                 self._image(mark, alpha)
             elif isinstance(mark, FaceMark):
-                self.code.append(f"{self._name('XObject', self._shared.face(mark))} Do")
+                self._face(mark)
             else:
-                self._link(mark)
-            self.code.append("Q")
+                canvas.linkRect("", mark.target, mark.box.limits)
+            canvas.restoreState()
 
-    def _link(self, link: Link) -> None:
-        corners = link.box.corners
-        for matrix in reversed(self._matrices):
-            corners = [matrix.apply(corner) for corner in corners]
-        self.links.append(link._replace(box=bounds(corners)))
+    @contextmanager
+    def _saved(self) -> Iterator[None]:
+        self._canvas.saveState()
+        yield
+        self._canvas.restoreState()
+
+    @contextmanager
+    def _form(self, name: str, box: Rect, group: Entries | None = None) -> Iterator[None]:
+        self._canvas.beginForm(name, *box.limits)
+        yield
+        self._canvas.end_form(group)
+
+    def _build_path(self, steps: VectorPath) -> Any:
+        path = self._canvas.beginPath()
+        for step, numbers in steps:
+            getattr(path, step)(*numbers)
+        return path
+
+    def _clip(self, path: VectorPath) -> None:
+        self._canvas.clipPath(self._path(path), stroke=0, fillMode=FILL_NON_ZERO)
+
+    def _face(self, mark: FaceMark) -> None:
+        face, bleed = mark
+        name = f"{face.key}+{bleed:g}".replace(" ", "_")
+        if not self._canvas.hasForm(name):
+            whole = Rect(0, 0, face.width, face.height).grown(bleed, bleed, bleed, bleed)
+            edge = polygon_path(with_bleed(face.shape, face.width, face.height, bleed))
+            if face.shape == "round":
+                edge = ellipse_path(whole)
+            outer, self._bleeds = self._bleeds, bleed > 0
+            with self._form(name, whole):
+                self._canvas.setLineJoin(_ROUND)
+                self._clip(edge)
+                if face.shape != "rect":
+                    self.draw([Shape(edge, whole, WHITE)])
+                self.draw(face.marks)
+            self._bleeds = outer
+        self._canvas.doForm(name)
 
     def _layer(self, layer: Layer, alpha: float) -> None:
         if layer.matrix != _IDENTITY:
-            self.code.append("".join(f"{round(value, 7) + 0.0:.7f} " for value in layer.matrix) + "cm")
+            self._canvas.transform(*layer.matrix)
         if layer.clip:
-            self.code.append(f"{layer.clip}W n")
+            self._clip(layer.clip)
         alpha *= layer.opacity
         if alpha == 1 or _paints_once(layer):
-            self._matrices.append(layer.matrix)
             self.draw(layer.marks, alpha)
-            self._matrices.pop()
             return
         # Parts that overlap fade as one picture, and do not show through each other.
-        group = ContentStream(self._shared, self._bleeds)
-        group.draw(layer.marks)
-        form = group.write_form(_UNBOUNDED, "/Group << /S /Transparency >>")
-        self.code.append(f"{self._alpha(alpha)}{self._name('XObject', form)} Do")
+        with self._form(name := f"Group{next(self._groups)}", _UNBOUNDED, _GROUP):
+            self.draw(layer.marks)
+        self._fade(alpha)
+        self._canvas.doForm(name)
 
-    def _alpha(self, alpha: float, keys: tuple[str, ...] = ("ca", "CA")) -> str:
-        if alpha == 1:
-            return ""
-        self._shared.refuse_for_press("transparency")
-        state = "".join(f"/{key} {alpha:.3f} " for key in keys)
-        return f"{self._name('ExtGState', f'<< {state}>>')} gs "
+    def _refuse_for_press(self, what: str) -> None:
+        if self._press:
+            raise ValueError(f"PDF/X-1a cannot hold {what}")
 
-    def _fill(self, colour: Colour, alpha: float) -> str:
-        operator = "k" if self._shared.press else "rg"
-        return f"{self._alpha(colour.alpha * alpha, ('ca',))}{self._shared.components(colour)}{operator} "
+    def _alpha(self, alpha: float) -> float:
+        if alpha < 1:
+            self._refuse_for_press("transparency")
+        return round(alpha, 3)
 
-    def _stroke(self, colour: Colour, width: float, alpha: float) -> str:
-        paint = f"{self._shared.components(colour)}{'K' if self._shared.press else 'RG'}"
-        return f"{self._alpha(colour.alpha * alpha, ('CA',))}{paint} {width:.4f} w "
+    def _fade(self, alpha: float) -> None:
+        self._canvas.setFillAlpha(self._alpha(alpha))
+        self._canvas.setStrokeAlpha(self._alpha(alpha))
+
+    def _components(self, colour: Colour) -> Sequence[float]:
+        return self._press.to_cmyk(colour) if self._press else colour[:3]
+
+    def _set_fill(self, colour: Colour, alpha: float) -> None:
+        self._canvas.setFillColor(self._components(colour), self._alpha(colour.alpha * alpha))
+
+    def _set_stroke(self, colour: Colour, width: float, alpha: float) -> None:
+        self._canvas.setStrokeColor(self._components(colour), self._alpha(colour.alpha * alpha))
+        self._canvas.setLineWidth(width)
 
     def _shape(self, shape: Shape, alpha: float) -> None:
+        canvas, path = self._canvas, self._path(shape.path)
         if isinstance(shape.fill, Gradient):
-            self.code.append(f"q {shape.path}W n {self._gradient(shape.fill, shape.box, alpha)} Q")
+            with self._saved():
+                self._clip(shape.path)
+                self._gradient(shape.fill, shape.box, alpha)
         elif shape.fill and shape.fill.alpha:
-            self.code.append(f"{self._fill(shape.fill, alpha)}{shape.path}{'f*' if shape.even_odd else 'f'}")
+            self._set_fill(shape.fill, alpha)
+            canvas.drawPath(
+                path, stroke=0, fill=1, fillMode=FILL_EVEN_ODD if shape.even_odd else FILL_NON_ZERO
+            )
         if shape.stroke and shape.stroke.alpha and shape.stroke_width:
-            style = f"[{numbers(*shape.dash)}] 0 d " if shape.dash else ""
-            style += "1 J " * (not shape.dash if shape.round_ends is None else shape.round_ends)
-            style += "0 j " * shape.path.endswith("re ")
-            self.code.append(f"{self._stroke(shape.stroke, shape.stroke_width, alpha)}{style}{shape.path}S")
+            self._set_stroke(shape.stroke, shape.stroke_width, alpha)
+            if shape.dash:
+                canvas.setDash(shape.dash)
+            if not shape.dash if shape.round_ends is None else shape.round_ends:
+                canvas.setLineCap(_ROUND)
+            if shape.path[-1][0] == "rect":
+                canvas.setLineJoin(_MITRE)
+            canvas.drawPath(path)
 
-    def _gradient(self, gradient: Gradient, box: Rect, alpha: float) -> str:
+    def _gradient(self, gradient: Gradient, box: Rect, alpha: float) -> None:
         """Fills all that is not clipped away."""
-        mask = ""
-        if any(colour.alpha < 1 for _, colour in gradient.stops):
-            self._shared.refuse_for_press("transparency")
-            greys = tuple((at, Colour(*[colour.alpha] * 3)) for at, colour in gradient.stops)
-            form = ContentStream(self._shared)
-            form.code.append(form._gradient(gradient._replace(stops=greys), box, 1))
-            group = form.write_form(_UNBOUNDED, "/Group << /S /Transparency /CS /DeviceRGB >>")
-            mask = f"{self._name('ExtGState', f'<< /SMask << /S /Luminosity /G {group} >> >>')} gs "
-        return f"{self._alpha(alpha)}{mask}{self._name('Shading', _shading(gradient, box, self._shared))} sh"
+        canvas, (angle, stops), (x, y) = self._canvas, gradient, box.centre
+        self._fade(alpha)
+        if any(colour.alpha < 1 for _, colour in stops):
+            self._refuse_for_press("transparency")
+            greys = tuple((at, Colour(*[colour.alpha] * 3)) for at, colour in stops)
+            with self._form(name := f"Mask{next(self._groups)}", _UNBOUNDED, _GROUP | {"CS": "/DeviceRGB"}):
+                self._gradient(Gradient(angle, greys), box, 1)
+            canvas.set_soft_mask(name)
+        colours = [self._components(colour) for _, colour in stops]
+        last = len(stops) - 1
+        places = [max(n * _STOP_GAP, at - (last - n) * _STOP_GAP) for n, (at, _) in enumerate(stops)]
+        if angle is None:
+            canvas.radialGradient(x, y, max(box.width, box.height, 0.01) / 2, colours, places)
+            return
+        dx, dy = math.sin(math.radians(angle)), -math.cos(math.radians(angle))
+        half = max(abs(dx) * box.width + abs(dy) * box.height, 0.01) / 2
+        canvas.linearGradient(x - dx * half, y - dy * half, x + dx * half, y + dy * half, colours, places)
 
     def _text(self, text: TextMark, alpha: float) -> None:
-        runs, edge = text.runs, 2 * text.outline_width if text.outline else 0
         if text.shadow or text.outline:
-            # These repeat the text, which a search should find only once. Chromium also skips text
-            # that matches what it has just passed over, so the copies stand for spaces.
-            copies = [
-                run._replace(glyphs=tuple(each._replace(text=" " * bool(each.text)) for each in run.glyphs))
-                for run in runs
-            ]
-            self.code.append("/Span << /ActualText () >> BDC")
-            if shadow := text.shadow:
-                self.code.append(f"q 1 0 0 1 {numbers(*text.shadow_offset)}cm")
-                self.code += [*(self._run(run, shadow, alpha, edge) for run in copies), "Q"]
-            if text.outline:
-                self.code += [self._run(run, text.outline, alpha, edge) for run in copies]
-            self.code.append("EMC")
-        for run in runs:
+            self._effects(text, alpha)
+        for run in text.runs:
             paint: Paint = run.colour or text.fill
             if isinstance(paint, Gradient):
-                self.code.append(f"q {self._glyphs(run, 7)} {self._gradient(paint, text.box, alpha)} Q")
+                with self._saved():
+                    self._glyphs(run, _CLIP)
+                    self._gradient(paint, text.box, alpha)
             else:
-                self.code.append(self._run(run, paint, alpha, 0))
+                self._run(run, paint, alpha, 0)
 
-    def _run(self, run: Run, colour: Colour, alpha: float, edge: float) -> str:
-        edge += run.size * 0.035 * run.font.thickened
-        stroke = self._stroke(colour, edge, alpha) if edge else ""
-        return f"q {self._fill(colour, alpha)}{stroke}{self._glyphs(run, 2 if edge else 0)} Q"
+    def _effects(self, text: TextMark, alpha: float) -> None:
+        """A shadow and an outline repeat the text, which a search should find only once."""
+        edge = 2 * text.outline_width if text.outline else 0
+        self._canvas.addLiteral("/Span << /ActualText () >> BDC")
+        for colour, (dx, dy) in ((text.shadow, text.shadow_offset), (text.outline, (0, 0))):
+            if not colour:
+                continue
+            for run in text.runs:
+                # Chromium skips text that matches what it has just passed over, so copies stand for spaces.
+                blanks = tuple(each._replace(text=" " * bool(each.text)) for each in run.glyphs)
+                self._run(run._replace(glyphs=blanks, x=run.x + dx, y=run.y + dy), colour, alpha, edge)
+        self._canvas.addLiteral("EMC")
 
-    def _glyphs(self, run: Run, mode: int) -> str:
-        font = self._shared.font(run.font)
-        start = f"1 0 {0.2 if run.font.slanted else 0} -1 {numbers(run.x, run.y)}Tm"
-        chosen = f"{self._name('Font', font.reference)} {run.size:.4f} Tf"
-        return f"BT {mode} Tr {start} {chosen} [<{font.show(run)}>] TJ ET"
+    def _run(self, run: Run, colour: Colour, alpha: float, edge: float) -> None:
+        self._set_fill(colour, alpha)
+        if edge := edge + run.size * 0.035 * run.font.thickened:
+            with self._saved():
+                self._set_stroke(colour, edge, alpha)
+                self._glyphs(run, _FILL_AND_STROKE)
+        else:
+            self._glyphs(run, _FILL)
+
+    def _glyphs(self, run: Run, mode: int) -> None:
+        if not (font := self.fonts.get(run.font.name)):
+            font = self.fonts[run.font.name] = EmbeddedFont(run.font, f"F{len(self.fonts)}")
+        text = self._canvas.beginText()
+        text.setTextRenderMode(mode)
+        text.setTextTransform(1, 0, 0.2 * run.font.slanted, -1, run.x, run.y)
+        self._canvas.show_glyphs(text, font.name, run.size, font.show(run))
 
     def _image(self, image: ImageMark, alpha: float) -> None:
-        name = self._name("XObject", self._shared.image(image.bitmap))
-        x, y, width, height = image.box
-        top, right, bottom, left = image.mirrors if self._bleeds and image.mirrors else (False,) * 4
-        across = [(x + _OVERLAP, -width)] * left + [(x + 2 * width - _OVERLAP, -width)] * right + [(x, width)]
-        down = [(y - height + _OVERLAP, height)] * top + [(y + height - _OVERLAP, height)] * bottom
-        self.code.append(self._alpha(alpha))
-        for (x, width), (y, height) in product(across, [*down, (y + height, -height)]):  # noqa: B020
-            self.code.append(f"q {numbers(width, 0, 0, height, x, y)}cm {name} Do Q")
+        bitmap, (x, y, width, height), mirrors = image
+        if bitmap.alpha or bitmap.channels == 3:
+            self._refuse_for_press("RGB or transparent pictures")
+        top, right, bottom, left = mirrors if self._bleeds and mirrors else (False,) * 4
+        across = [(x + _OVERLAP, -1)] * left + [(x + 2 * width - _OVERLAP, -1)] * right + [(x, 1)]
+        down = [(y - height + _OVERLAP, 1)] * top + [(y + height - _OVERLAP, 1)] * bottom + [(y + height, -1)]
+        self._fade(alpha)
+        for (from_x, flip_x), (from_y, flip_y) in product(across, down):
+            with self._saved():
+                self._canvas.transform(flip_x, 0, 0, flip_y, from_x, from_y)
+                self._canvas.draw_bitmap(bitmap, 0, 0, width, height)
 
 
 def _paints_once(mark: Mark) -> bool:
@@ -240,37 +247,3 @@ def _paints_once(mark: Mark) -> bool:
     if isinstance(mark, TextMark):
         return not (mark.outline or mark.shadow)
     return isinstance(mark, ImageMark)
-
-
-def _shading(gradient: Gradient, box: Rect, shared: SharedObjects) -> str:
-    stops = [(0.0, gradient.stops[0][1]), *gradient.stops, (1.0, gradient.stops[-1][1])]
-    spans = [(start, end) for start, end in pairwise(stops) if end[0] - start[0] >= 1e-4]
-    blends = "".join(
-        f"<< /FunctionType 2 /Domain [0 1] /N 1"
-        f" /C0 [{shared.components(first)}] /C1 [{shared.components(last)}] >>"
-        for (_, first), (_, last) in spans
-    )
-    function = (
-        f"<< /FunctionType 3 /Domain [0 1] /Functions [{blends}] /Encode [{'0 1 ' * len(spans)}]"
-        f" /Bounds [{numbers(*(at for (at, _), _ in spans[1:]))}] >>"
-    )
-    x, y = box.centre
-    if gradient.angle is None:
-        kind, coords = 3, numbers(x, y, 0, x, y, max(box.width, box.height, 0.01) / 2)
-    else:
-        dx, dy = math.sin(math.radians(gradient.angle)), -math.cos(math.radians(gradient.angle))
-        half = max(abs(dx) * box.width + abs(dy) * box.height, 0.01) / 2
-        kind, coords = 2, numbers(x - dx * half, y - dy * half, x + dx * half, y + dy * half)
-    where, space = f"/Coords [{coords}] /Extend [true true]", _COLOUR_SPACES[4 if shared.press else 3]
-    return f"<< /ShadingType {kind} /ColorSpace {space} {where} /Function {function} >>"
-
-
-def _image_entries(bitmap: Bitmap, channels: int, jpeg: bool) -> str:
-    entries = (
-        f"/Type /XObject /Subtype /Image /Width {bitmap.width} /Height {bitmap.height}"
-        f" /BitsPerComponent 8 /ColorSpace {_COLOUR_SPACES[channels]}"
-    )
-    if jpeg:  # Pillow, like Adobe's programs, stores CMYK inverted
-        return f"{entries} /Filter /DCTDecode{' /Decode [1 0 1 0 1 0 1 0]' * (channels == 4)}"
-    rows = f"/Predictor 15 /Colors {channels} /Columns {bitmap.width}"
-    return f"{entries} /Filter /FlateDecode /DecodeParms << {rows} >>"

@@ -4,7 +4,6 @@ Viewers find and copy text well only if each glyph is a piece of text, and lies 
 of a cluster, such as a letter and its marks, are embedded as one.
 """
 
-import io
 import struct
 import zlib
 from collections.abc import Sequence
@@ -15,22 +14,10 @@ from typing import Any, NamedTuple
 import uharfbuzz as hb
 
 from designkit.graphics.display_list import Run
-from designkit.graphics.font import Font, Glyph
-from designkit.graphics.pdf.objects import ObjectWriter, utf16
+from designkit.graphics.font import Font, Glyph, build_font
+from designkit.graphics.pdf.hooks import Entries, Stream
 
-_UNUSED_TABLES = (
-    b"GSUB",
-    b"GPOS",
-    b"GDEF",
-    b"BASE",
-    b"STAT",
-    b"COLR",
-    b"CPAL",
-    b"SVG ",
-    b"CBDT",
-    b"CBLC",
-    b"sbix",
-)
+_UNUSED_TABLES = b"GSUB,GPOS,GDEF,BASE,STAT,COLR,CPAL,SVG ,CBDT,CBLC,sbix".split(b",")
 _MAP_START = (
     "/CIDInit /ProcSet findresource begin\n12 dict begin\nbegincmap\n"
     "/CIDSystemInfo << /Registry (Adobe) /Ordering (UCS) /Supplement 0 >> def\n"
@@ -50,8 +37,8 @@ class _Outline(NamedTuple):
 class EmbeddedFont:
     """An outline gets a code for each text that it stands for."""
 
-    def __init__(self, font: Font, reference: str) -> None:
-        self.font, self.reference = font, reference
+    def __init__(self, font: Font, name: str) -> None:
+        self.font, self.name = font, name
         self._codes: dict[tuple[_Outline, str], int] = {}
         self._glyph, self._cluster = cache(self._show_glyph), cache(self._show_cluster)
 
@@ -95,42 +82,42 @@ class EmbeddedFont:
     def _program(self, outlines: Sequence[_Outline]) -> tuple[bytes, list[int]]:
         """A TrueType font, and each outline's glyph in it."""
         ids = [outline.parts[0][0] if outline.parts else 0 for outline in outlines]
-        if list(map(self._plain, ids)) == outlines and (subset := _subset(self.font, sorted(set(ids)))):
+        unused = range(self.font.harfbuzz.face.glyph_count if self.font.whole else 0)
+        if list(map(self._plain, ids)) == outlines and (
+            subset := _subset(self.font, sorted({*ids, *unused}))
+        ):
             return subset[0], [subset[1].get(glyph, 0) for glyph in ids]
-        places = {outline: index for index, outline in enumerate(dict.fromkeys(outlines))}
-        return _trace(self.font, list(places)), [places[outline] for outline in outlines]
+        traced = list(dict.fromkeys([*outlines, *map(self._plain, unused)]))
+        places = {outline: index for index, outline in enumerate(traced)}
+        return _trace(self.font, traced), [places[outline] for outline in outlines]
 
-    def write(self, objects: ObjectWriter) -> None:
+    def entries(self) -> Entries:
         font, used = self.font, [outline for outline, _ in self._codes]
         program, ids = self._program([self._plain(0), *used])
         tag = "".join(chr(65 + byte % 26) for byte in zlib.crc32(program).to_bytes(4) + len(used).to_bytes(2))
-        name, scale = f"/{tag}+{font.name}", 1000 / font.harfbuzz.face.upem
+        name, scale = f"/{font.name}" if font.whole else f"/{tag}+{font.name}", 1000 / font.harfbuzz.face.upem
         limits = struct.unpack_from(">36x4h", font.harfbuzz.face.reference_table("head").data)
         extents = font.harfbuzz.get_font_extents("ltr")
-        descriptor = objects.add(
-            f"/Type /FontDescriptor /FontName {name} /Flags 4 /ItalicAngle 0 /StemV 80"
-            f" /FontBBox [{' '.join(str(round(side * scale)) for side in limits)}]"
-            f" /Ascent {round(extents.ascender * scale)} /Descent {round(extents.descender * scale)}"
-            f" /CapHeight {round(font.cap_height * 1000)}"
-            f" /FontFile2 {objects.add_compressed(f'/Length1 {len(program)}', program)}"
-        )
-        glyph_map = b"".join(glyph.to_bytes(2) for glyph in ids)
-        widths = " ".join(f"{outline.width * 1000:g}" for outline in used)
-        descendant = objects.add(
-            f"/Type /Font /Subtype /CIDFontType2 /BaseFont {name} /FontDescriptor {descriptor}"
-            f" /W [1 [{widths}]]"
-            " /CIDSystemInfo << /Registry (Adobe) /Ordering (Identity) /Supplement 0 >>"
-            f" /CIDToGIDMap {objects.add_compressed('', glyph_map)}"
-        )
-        objects.add(
-            f"/Type /Font /Subtype /Type0 /BaseFont {name} /Encoding /Identity-H"
-            f" /DescendantFonts [{descendant}]"
-            f" /ToUnicode {objects.add_compressed('', self._unicode_map())}",
-            reference=self.reference,
-        )
+        descriptor = {
+            "Type": "/FontDescriptor", "FontName": name, "Flags": 4, "ItalicAngle": 0, "StemV": 80,
+            "FontBBox": [round(side * scale) for side in limits], "CapHeight": round(font.cap_height * 1000),
+            "Ascent": round(extents.ascender * scale), "Descent": round(extents.descender * scale),
+            "FontFile2": Stream(program, {"Length1": len(program)}),
+        }  # fmt: skip
+        descendant = {
+            "Type": "/Font", "Subtype": "/CIDFontType2", "BaseFont": name, "FontDescriptor": descriptor,
+            "CIDSystemInfo": {"Registry": "(Adobe)", "Ordering": "(Identity)", "Supplement": 0},
+            "W": [1, [outline.width * 1000 for outline in used]],
+            "CIDToGIDMap": Stream(b"".join(glyph.to_bytes(2) for glyph in ids)),
+        }  # fmt: skip
+        return {
+            "Type": "/Font", "Subtype": "/Type0", "BaseFont": name, "Encoding": "/Identity-H",
+            "DescendantFonts": [descendant], "ToUnicode": Stream(self._unicode_map()),
+        }  # fmt: skip
 
     def _unicode_map(self) -> bytes:
-        rows = [f"<{code:04X}> <{utf16(text)}>\n" for (_, text), code in self._codes.items()]
+        texts = (text.encode("utf-16-be", "replace").hex() for _, text in self._codes)
+        rows = [f"<{code:04X}> <{text}>\n" for code, text in enumerate(texts, 1)]
         groups = (rows[start : start + 100] for start in range(0, len(rows), 100))  # the format's limit
         body = "".join(f"{len(group)} beginbfchar\n{''.join(group)}endbfchar\n" for group in groups)
         return f"{_MAP_START}{body}{_MAP_END}".encode("ascii")
@@ -163,27 +150,9 @@ def _subset(font: Font, glyphs: Sequence[int]) -> tuple[bytes, dict[int, int]] |
 
 def _trace(font: Font, wanted: Sequence[_Outline]) -> bytes:
     """A TrueType font of these outlines in this order, whatever curves the original has."""
-    from fontTools.fontBuilder import FontBuilder
-
     em, extents = font.harfbuzz.face.upem, font.harfbuzz.get_font_extents("ltr")
-    outlines = {f"g{at}" if at else ".notdef": _draw(font, each) for at, each in enumerate(wanted)}
-    builder = FontBuilder(em, isTTF=True)
-    builder.updateHead(created=0, modified=0)
-    builder.font.recalcTimestamp = False
-    builder.setupGlyphOrder(list(outlines))
-    builder.setupCharacterMap({})
-    builder.setupGlyf(outlines, calcGlyphBounds=False)
-    builder.setupHorizontalMetrics(
-        {
-            name: (round(each.width * em), outline.xMin)
-            for each, (name, outline) in zip(wanted, outlines.items(), strict=True)
-        }
-    )
-    builder.setupHorizontalHeader(ascent=extents.ascender, descent=extents.descender)
-    builder.setupNameTable({"familyName": font.name, "styleName": "Regular", "psName": font.name})
-    builder.setupPost(keepGlyphNames=False)
-    builder.save(output := io.BytesIO())
-    return output.getvalue()
+    glyphs = [(_draw(font, each), round(each.width * em)) for each in wanted]
+    return build_font(font.name, glyphs, em, extents.ascender, extents.descender)
 
 
 @lru_cache(maxsize=4096)
@@ -198,6 +167,4 @@ def _draw(font: Font, wanted: _Outline) -> Any:
         font.harfbuzz.draw_glyph_with_pen(
             glyph, TransformPen(curves, (1, 0, 0, 1, x * face.upem, y * face.upem))
         )
-    outline = pen.glyph()
-    outline.recalcBounds(None)
-    return outline
+    return pen.glyph()

@@ -59,6 +59,5 @@ def zip_bytes(files: Mapping[str, bytes]) -> bytes:
     """With no dates, so that the same game gives the same bytes."""
     with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
         for name, data in files.items():
-            method = zipfile.ZIP_DEFLATED if name.endswith(".json") else zipfile.ZIP_STORED
-            archive.writestr(zipfile.ZipInfo(name), data, method)
+            archive.writestr(zipfile.ZipInfo(name), data)
     return file.getvalue()

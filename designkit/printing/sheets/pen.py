@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from designkit.graphics.colours import Colour
 from designkit.graphics.display_list import Face, FaceMark, Layer, Mark, Page, Shape
-from designkit.graphics.geometry import Matrix, Rect, polygon_path, turn
+from designkit.graphics.geometry import Matrix, Rect, VectorPath, polygon_path, turn
 from designkit.graphics.sizes import POINT
 from designkit.printing.sheets.grid import Size
 from designkit.printing.sheets.margins import Line
@@ -51,5 +51,5 @@ class Pen:
 
 
 @lru_cache(maxsize=16)  # every sheet has the same ruler and marks
-def _path(lines: tuple[Line, ...]) -> str:
-    return "".join(polygon_path([line[:2], line[2:]], closed=False) for line in lines)
+def _path(lines: tuple[Line, ...]) -> VectorPath:
+    return tuple(step for line in lines for step in polygon_path([line[:2], line[2:]], closed=False))

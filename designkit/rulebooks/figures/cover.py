@@ -6,7 +6,7 @@ from math import ceil, cos, hypot, pi, sin
 
 from designkit.graphics.colours import WHITE, Gradient
 from designkit.graphics.display_list import Face, Layer, Link, Mark, Shape
-from designkit.graphics.geometry import Rect, polygon_path, rect_path
+from designkit.graphics.geometry import Rect, VectorPath, polygon_path, rect_path
 from designkit.rulebooks.figures.spreads import card_box, fanned
 from designkit.rulebooks.layout.boxes import Box, above, beside, in_rows, largest, pad, plate, shrunk, within
 from designkit.rulebooks.layout.style import NAME, SMALL, Style, Text, TextStyle
@@ -67,7 +67,7 @@ def cover_panel(cover: Cover, style: Style, width: float, height: float) -> Box:
         deep = style.tint if cover.pale else style.strong.darken(0.22)
         glow = style.white if cover.pale else style.strong.lighten(0.16)
         x, y, reach = centre[0] * width, centre[1] * height, hypot(width, height)
-        rays = ""
+        rays: VectorPath = ()
         for ray in range(_RAYS):
             turns = ((2 * ray + side) * pi / _RAYS for side in (-0.5, 0.5))
             rays += polygon_path(

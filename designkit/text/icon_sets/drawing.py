@@ -1,12 +1,10 @@
 """An icon of a set, made ready to draw: as a glyph if it is one filled path, and otherwise as a picture."""
 
-import io
 from functools import lru_cache
-from typing import Any
 from xml.etree import ElementTree
 
 from designkit.errors import DesignError
-from designkit.graphics.font import Font, open_font
+from designkit.graphics.font import Font, build_font, open_font
 from designkit.graphics.images import UnreadableArt, art_from_bytes
 from designkit.text.icon_sets.model import DOWNLOAD_AGAIN, SetIcon
 from designkit.text.icons import PICTURE, Icon
@@ -44,11 +42,9 @@ def _as_font(svg: bytes, digest: str) -> Font | None:
         scale, pen = _EM / height, TTGlyphPen(None)
         matrix = scale, 0, 0, -scale, -left * scale, _EM * 0.875 + top * scale
         parse_path(path, TransformPen(Cu2QuPen(pen, 0.5), matrix))
-        return (
-            open_font(_font_file(pen.glyph(), round(width * scale)), digest)
-            if width < _WIDEST * height
-            else None
-        )
+        glyphs = [(TTGlyphPen(None).glyph(), _EM), (pen.glyph(), round(width * scale))]
+        file = build_font("Icon", glyphs, _EM, _EM * 7 // 8, -_EM // 8, PICTURE)
+        return open_font(file, digest) if width < _WIDEST * height else None
     except Exception:  # the picture's renderer forgives more, and says what is wrong
         return None
 
@@ -67,21 +63,3 @@ def _only_path(root: ElementTree.Element) -> str:
         paths += [element] * (tag == "path")
     filled = len(paths) == 1 and "none" not in (element.get("fill") for element in root.iter())
     return paths[0].get("d", "") if filled else ""
-
-
-def _font_file(outline: Any, advance: int) -> bytes:
-    from fontTools.fontBuilder import FontBuilder
-    from fontTools.ttLib.tables._g_l_y_f import Glyph
-
-    builder = FontBuilder(_EM, isTTF=True)
-    builder.updateHead(created=0, modified=0)
-    builder.font.recalcTimestamp = False
-    builder.setupGlyphOrder([".notdef", "icon"])
-    builder.setupCharacterMap({ord(PICTURE): "icon"})
-    builder.setupGlyf({".notdef": Glyph(), "icon": outline})
-    builder.setupHorizontalMetrics({".notdef": (_EM, 0), "icon": (advance, outline.xMin)})
-    builder.setupHorizontalHeader(ascent=_EM * 7 // 8, descent=-_EM // 8)
-    builder.setupNameTable({"familyName": "Icon", "styleName": "Regular", "psName": "Icon"})
-    builder.setupPost(keepGlyphNames=False)
-    builder.save(output := io.BytesIO())
-    return output.getvalue()
