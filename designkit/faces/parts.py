@@ -9,13 +9,13 @@ from hashlib import sha512
 from typing import NamedTuple
 
 from designkit.faces.emblems import emblem, faction_colours, faction_marks, figure_icon, is_basic_colour
-from designkit.faces.roles import guess_roles, is_emoji
 from designkit.faces.theme import Theme
 from designkit.graphics.cutouts import is_cutout
 from designkit.graphics.geometry import Rect
 from designkit.graphics.images import UnreadableArt
 from designkit.graphics.sizes import POINT
 from designkit.project import CardList, Design, column_key
+from designkit.project.columns import is_emoji, read_columns
 from designkit.project.looks import LOOKS
 from designkit.project.markup import plain_text
 from designkit.project.reader.guessing.cells import (
@@ -147,7 +147,7 @@ class ListParts:
 
     def __init__(self, cards: CardList, headers: Sequence[str], theme: Theme) -> None:
         self._theme = theme
-        self.roles = roles = guess_roles(cards, headers, theme)
+        self.roles = roles = read_columns(cards, headers, theme)
         # Without a chosen look, colours and emblems stay as they have been, so that reprinted cards match.
         self._styled = cards.look not in (None, "default")
         look = LOOKS[cards.look or "default"]
@@ -173,9 +173,15 @@ class ListParts:
         self._marked = next((h for h in (self._faction, colour, kind, "section") if h and column(h)), None)
         self._marks = faction_marks(column(self._marked), theme) if self._styled else {}
 
-    def parts(self, design: Design, quoted: Collection[str] = ()) -> Parts:
-        """`quoted` are the keys of the columns that print within its other cells."""
+    def parts(self, design: Design, quoted: Collection[str] = (), **given: str) -> Parts:
+        """`quoted` are the keys of the columns that print within its other cells.
+
+        `given` are cells, by role, that go before the design's own.
+        """
         cells = {role: _cell(design, header) for role, header in self.roles.headers.items()}
+        if (name := design.cells.get(self.roles.headers.get("title", ""), "")).isalpha():
+            cells["title"] = name  # a card may be called None
+        cells |= given
         title, text, kind, art = (cells.get(role, "") for role in ("title", "text", "type", "art"))
         if len(title) > _LONGEST_TITLE and not text:
             title, text = "", title
@@ -199,7 +205,7 @@ class ListParts:
             type=kind,
             faction=short.get(side or "", ""),
             text=text,
-            flavour=cells.get("flavour", ""),
+            flavour="\n".join(cell for header in self.roles.flavours if (cell := _cell(design, header))),
             art=art,
             fit="contain" if self._is_shown_whole(art) else "cover",
             icon=icon,
@@ -264,7 +270,7 @@ class ListParts:
 def _cell(design: Design, header: str | None) -> str:
     """Blank also for `-` and the like."""
     cell = design.cells.get(header or "") or (design.texts.get("section", "") if header == "section" else "")
-    return "" if len(cell) < 10 and is_nothing(cell) else cell
+    return "" if is_nothing(cell) else cell
 
 
 def _are_ticks(cells: Sequence[str]) -> bool:

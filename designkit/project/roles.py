@@ -9,6 +9,12 @@ from designkit.errors import UsageError, suggest
 from designkit.project.model import CardList, Reading, column_key
 from designkit.project.reader.guessing.header_names import words
 
+# A rank or a value is printed where a cost would be, but only these are paid.
+PRICES = (
+    "cost mana_cost mana energy_cost casting_cost play_cost price coste costo custo coût kosten koszt prix"
+    " precio preço prezzo preis prijs cena kostnad hinta költség maliyet стоимость цена вартість κόστος 费用"
+    " 費用 消耗 花费 法力 コスト 비용 코스트 تكلفة التكلفة עלות מחיר लागत कीमत ราคา"
+)
 # The earlier in its line, the surer.
 ROLES = {
     "title": "",  # the column of names, unless another is chosen
@@ -19,15 +25,12 @@ ROLES = {
     " изображение арт 图片 圖片 插图 卡图 画像 イラスト 이미지 صورة الصورة תמונה चित्र รูป",
     "colour": "colour color couleur farbe colore cor kolor kleur färg szín barva цвет колір 颜色 顏色 色"
     " 색상 لون اللون צבע रंग สี",
-    "cost": "cost mana_cost mana energy_cost casting_cost play_cost price coste costo custo coût kosten"
-    " koszt prix precio preço prezzo preis prijs cena kostnad hinta költség maliyet стоимость цена"
-    " вартість κόστος 费用 費用 消耗 花费 法力 コスト 비용 코스트 تكلفة التكلفة עלות מחיר लागत कीमत ราคา"
-    " rank value valor valeur wert valore wartość waarde значение 点数",
+    "cost": f"{PRICES} rank value valor valeur wert valore wartość waarde значение 点数",
     "type": "type type_line types kind category class tipo typ soort típus rodzaj catégorie categoría"
     " kategorie kategoria tür тип вид τύπος 类型 類型 类别 種類 種別 タイプ 종류 유형 타입 نوع النوع סוג"
     " प्रकार ประเภท suit faction race",
     "flavour": "flavour flavor quote lore fluff story ambientación ambiance citation cita zitat cytat"
-    " цитата 背景 背景故事 风味 フレーバー フレーバーテキスト",
+    " цитата 背景 背景故事 风味 フレーバー フレーバーテキスト quip tagline motto joke",
     "text": "text rules rule oracle effect effects ability abilities body description desc action"
     " instructions question prompt content texto texte testo tekst szöveg efecto efeito effet effekt"
     " effetto efekt habilidad habilidade capacité pouvoir fähigkeit regeln regeltext descripción descrição"

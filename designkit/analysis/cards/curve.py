@@ -14,7 +14,7 @@ from math import erfc, sqrt
 
 import numpy as np
 
-from designkit.analysis.cards.columns import ListColumns, number
+from designkit.analysis.cards.traits import ListColumns, number
 from designkit.analysis.metrics.impact import Array, Impact
 from designkit.analysis.stats import Effect
 from designkit.project import Design, Project

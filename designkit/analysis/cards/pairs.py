@@ -10,7 +10,7 @@ from functools import cached_property
 
 import numpy as np
 
-from designkit.analysis.cards.columns import ListColumns, number
+from designkit.analysis.cards.traits import ListColumns, number
 from designkit.analysis.metrics.impact import Array, SeatRows
 from designkit.analysis.stats import Effect
 from designkit.project import Project

@@ -5,7 +5,7 @@ from math import gcd
 
 import numpy as np
 
-from designkit.analysis.cards.columns import ListColumns, number
+from designkit.analysis.cards.traits import ListColumns, number
 from designkit.project import Design
 
 FEWEST_OTHERS = 6

@@ -8,7 +8,7 @@ from zlib import crc32
 
 import numpy as np
 
-from designkit.bots.features.columns import CardTables
+from designkit.bots.features.card_tables import CardTables
 from designkit.bots.features.index import FeatureIndex, question_fact, word_facts
 from designkit.bots.features.names import (
     ABOUT,

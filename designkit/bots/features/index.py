@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from designkit.bots.features.columns import Columns, choose_columns
+from designkit.bots.features.card_tables import Columns, choose_columns
 from designkit.bots.features.names import (
     ABOUT,
     ANY,
@@ -64,8 +64,9 @@ def survey(
     designs: Sequence[CardDesign],
     mentioned: Collection[str],
     players: int,
+    unplayed: Collection[str] = (),
 ) -> FeatureIndex:
-    found = _Survey(designs, choose_columns(designs, mentioned), players)
+    found = _Survey(designs, choose_columns(designs, mentioned, unplayed), players)
     for question, observation in decisions:
         found.add(question, observation)
     return found.index()

@@ -19,7 +19,7 @@ from designkit.project.numbers import (
 from designkit.project.reader.counts import read_count
 from designkit.project.reader.formats.grids import CellGrid, check_size
 from designkit.project.reader.guessing.cells import is_file, is_machine_text
-from designkit.project.reader.guessing.columns import key_columns
+from designkit.project.reader.guessing.key_columns import key_columns
 from designkit.project.reader.guessing.notes import ReadingNotes, name_rows
 from designkit.project.reader.guessing.rows import card_rows
 from designkit.project.reader.guessing.slips import warn_of_slips

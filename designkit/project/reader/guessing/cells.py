@@ -18,7 +18,7 @@ _COLOUR_CODE = re.compile(
 _DATA = re.compile(r"""[\da-f]{8}(-?[\da-f]{4}){3}-?[\da-f]{12}|[\[{]+\s*["'][^"']*["']\s*:.*""", re.I | re.S)
 _YES = {"true", "yes", "y", "x", "✓", "✔", "wahr", "ja", "vrai", "oui", "verdadero", "sí", "tak", "да", "是"}
 _NO = {"false", "no", "n", "falsch", "nein", "faux", "non", "falso", "nie", "нет", "否"}
-_NOTHING = re.compile(r"[-–—_/.,;:|{}\[\]() ]*|n/a|#n/a|#[a-z/0]+[!?]|null|nan|undefined", re.IGNORECASE)
+_NOTHING = re.compile(r"[-–—_/.,;:|{}\[\]() ]*|\(?(#?n/a|none)[.)]?|#[a-z/0]+[!?]|null|nan|undefined", re.I)
 
 
 def is_file(cell: str) -> bool:
@@ -41,8 +41,8 @@ def is_machine_text(cell: str) -> bool:
 
 
 def is_nothing(cell: str) -> bool:
-    """A blank as people and formulas write it: `-`, `{}`, `#N/A`."""
-    return bool(_NOTHING.fullmatch(cell))
+    """A blank as people and formulas write it: `-`, `{}`, `None`, `#N/A`."""
+    return len(cell) < 10 and bool(_NOTHING.fullmatch(cell))
 
 
 def tick(cell: str) -> bool | None:
