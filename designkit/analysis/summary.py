@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
-from designkit.analysis.cards.columns import ListColumns
 from designkit.analysis.cards.curve import Curves
+from designkit.analysis.cards.traits import ListColumns
 from designkit.analysis.evidence import Evidence
 from designkit.analysis.goals import JudgedGoal, judge
 from designkit.analysis.metrics import measure

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 
 import numpy as np
 
-from designkit.bots.features.columns import Columns
+from designkit.bots.features.card_tables import Columns
 from designkit.bots.features.index import FeatureIndex
 from designkit.bots.network import Floats, Inputs, log_softmax
 

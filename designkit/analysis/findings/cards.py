@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from designkit.analysis.cards.columns import shared_name
+from designkit.analysis.cards.traits import shared_name
 from designkit.analysis.changes import cost_change, fewer_copies
 from designkit.analysis.metrics.impact import EXPERIMENTS
 from designkit.analysis.metrics.records import GameRecords
