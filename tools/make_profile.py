@@ -1,4 +1,4 @@
-"""Build the CMYK profile that `export --to dtc` converts colours with.
+"""Build the CMYK profile that `export --to dtc` converts colours with, and that CMYK pictures default to.
 
 It needs ArgyllCMS and the published measurements of a SWOP press. On Debian or Ubuntu:
 
@@ -12,7 +12,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-PROFILE = Path(__file__).parent.parent / "designkit" / "printing" / "exports" / "shops" / "swop240.icc"
+PROFILE = Path(__file__).parent.parent / "designkit" / "graphics" / "swop240.icc"
 INK_LIMIT = 240  # percent
 # The measurements' terms allow a profile to be distributed if it names them as its source.
 NOTICE = "Made for designkit from the characterization data of ANSI/CGATS/SWOP TR 003-2007"

@@ -95,8 +95,8 @@ def open_picture(data: bytes) -> Image.Image:
 
 
 def _orientation(image: Image.Image) -> int:
-    # Asked for EXIF that it has not met yet, a PNG decodes all its pixels in search of it.
-    known = image.format != "PNG" or "exif" in image.info
+    # Pillow turns a TIFF itself. Asked for EXIF that it has not met yet, a PNG decodes all its pixels.
+    known = "exif" in image.info if image.format == "PNG" else image.format != "TIFF"
     return int(image.getexif().get(_ORIENTATION, 1)) if known else 1
 
 
@@ -194,12 +194,12 @@ def _encode(art: Art, size: tuple[int, int], tint: Colour | None, key: str) -> B
         # Most files already hold their pixels in a form that PDF takes, and are only checked.
         as_it_is = image.size == size and image.mode in ("RGB", "L") and _orientation(image) == 1
         if as_it_is and not needs_conversion(image.info.get("icc_profile")):
-            if jpeg:
+            if jpeg and _viewers_decode(data):
                 image.draft(None, (1, 1))
                 image.load()
                 return Bitmap(key, *size, len(image.mode), True, Spooled(data))
-            eight_bits_in_order = data[24] == 8 and data[28] == 0
-            if image.format == "PNG" and eight_bits_in_order and not image.has_transparency_data:
+            is_plain = image.format == "PNG" and data[24] == 8 and data[28] == 0  # 8 bits, not interlaced
+            if is_plain and not image.has_transparency_data:
                 return Bitmap(key, *size, len(image.mode), False, Spooled(_png_rows(data)))
     image = _decode(art, data, size)
     alpha = image.getchannel("A") if image.mode == "RGBA" else None
@@ -211,6 +211,14 @@ def _encode(art: Art, size: tuple[int, int], tint: Colour | None, key: str) -> B
     elif image.mode == "RGBA":
         image = image.convert("RGB")
     return replace(_bitmap(key, image, jpeg, alpha), tint=tint)
+
+
+def _viewers_decode(jpeg: bytes) -> bool:
+    """Whether it is baseline, extended or progressive (SOF0 to SOF2), and not arithmetic or lossless."""
+    at = 2
+    while jpeg[at] == 0xFF and (jpeg[at + 1] >= 0xDB or jpeg[at + 1] == 0xC4):  # metadata and tables
+        at += 1 if jpeg[at + 1] == 0xFF else 2 + int.from_bytes(jpeg[at + 2 : at + 4])
+    return jpeg[at : at + 2] in (b"\xff\xc0", b"\xff\xc1", b"\xff\xc2")
 
 
 def recoloured(silhouette: Bitmap, tint: Colour) -> Bitmap:

@@ -9,18 +9,25 @@ from pathlib import Path
 import numpy as np
 import pypdf
 import pytest
-from PIL import Image
+from PIL import Image, ImageCms
 from pytest import approx
 from workbench import write_game
 
 import designkit
 from designkit.errors import DesignError
 from designkit.graphics import svg
+from designkit.graphics.profiles import SWOP
 
 RED, BLUE, WHITE = (255, 0, 0), (0, 0, 255), (255, 255, 255)
 IMAGE = '<image src="{{ art }}" x="10" y="10" width="40" height="20"/>'
 SVG = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 20 10">{}</svg>'
 HALVES = '<rect width="10" height="10" fill="red"/><rect x="10" width="10" height="10" fill="blue"/>'
+ARITHMETIC = (  # halves(64, 32), saved by cjpeg -arithmetic
+    "/9j/4AAQSkZJRgABAQAAAQABAAD/2wBDAAgGBgcGBQgHBwcJCQgKDBQNDAsLDBkSEw8UHRofHh0aHBwgJC4nICIsIxwcKDcpLDAx"
+    "NDQ0Hyc5PTgyPC4zNDL/2wBDAQkJCQwLDBgNDRgyIRwhMjIyMjIyMjIyMjIyMjIyMjIyMjIyMjIyMjIyMjIyMjIyMjIyMjIyMjIy"
+    "MjIyMjIyMjL/yQARCAAgAEADASIAAhEBAxEB/8wACgAQEAUBEBEF/9oADAMBAAIRAxEAPwD/AKAdesAtbEli/omERXGTCLcZnYjE"
+    "rP/Z"
+)
 
 
 def halves(width=480, height=240):
@@ -49,7 +56,6 @@ def turned(kind):
         ("turned.png", lambda: turned("PNG")),
         ("a.jpg", lambda: saved(halves(), "JPEG")),
         ("large.jpg", lambda: saved(halves(3000, 1500), "JPEG", progressive=True)),
-        ("cmyk.jpg", lambda: saved(halves().convert("CMYK"), "JPEG")),
         ("turned.jpg", lambda: turned("JPEG")),
         ("misnamed.png", lambda: saved(halves(), "JPEG")),
         ("a.webp", lambda: saved(halves(), "WEBP", lossless=True)),
@@ -61,6 +67,37 @@ def test_art_prints_upright_and_in_its_colours(draw, name, make):
     assert card.kinds == []
     assert card.ink("red") == approx([10, 10, 30, 30], abs=0.3)
     assert card.ink("blue") == approx([30, 10, 50, 30], abs=0.3)
+
+
+@pytest.mark.parametrize("compression", ["raw", "tiff_lzw"])
+@pytest.mark.parametrize(
+    ("orientation", "stored"),
+    [(2, "FLIP_LEFT_RIGHT"), (3, "ROTATE_180"), (5, "TRANSPOSE"), (6, "ROTATE_90"), (8, "ROTATE_270")],
+)
+def test_a_tiff_is_turned_upright(draw, orientation, stored, compression):
+    image = halves(960, 480).transpose(Image.Transpose[stored])
+    data = saved(image, "TIFF", tiffinfo={0x0112: orientation}, compression=compression)
+    card = draw(IMAGE.replace("/>", ' fit="contain"/>'), {"art": "a.tif"}, files={"a.tif": data})
+    assert card.ink("red") == approx([10, 10, 30, 30], abs=0.3)
+
+
+@pytest.mark.parametrize("profile", [None, b"damaged", SWOP.read_bytes()], ids=["none", "damaged", "own"])
+@pytest.mark.parametrize("colour", [(40, 160, 60), (200, 60, 50), WHITE])
+def test_cmyk_without_a_profile_is_taken_for_swop(draw, colour, profile):
+    screen, flags = ImageCms.createProfile("sRGB"), ImageCms.Flags.BLACKPOINTCOMPENSATION
+    inks = ImageCms.profileToProfile(
+        Image.new("RGB", (480, 240), colour), screen, str(SWOP), 1, "CMYK", flags=flags
+    )
+    card = draw(IMAGE, {"art": "a.jpg"}, files={"a.jpg": saved(inks, "JPEG", icc_profile=profile)})
+    assert card.at(30, 20) == approx(colour, abs=12)
+
+
+def test_an_arithmetic_coded_jpeg_is_decoded_and_the_usual_kinds_pass_through(draw):
+    card = draw(IMAGE, {"art": "a.jpg"}, files={"a.jpg": base64.b64decode(ARITHMETIC)})
+    assert card.at(15, 20) == approx(RED, abs=12) and card.at(45, 20) == approx(BLUE, abs=12)
+    for progressive in (False, True):
+        data = saved(halves(), "JPEG", progressive=progressive, comment=b"\xff\xc9")
+        assert data in draw(IMAGE, {"art": "a.jpg"}, files={"a.jpg": data}).pdf
 
 
 def test_sixteen_bits_of_grey_stay_grey(draw):

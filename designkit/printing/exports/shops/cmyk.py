@@ -10,10 +10,11 @@ from PIL import Image, ImageCms
 from designkit.errors import UsageError, place
 from designkit.graphics.colours import Colour
 from designkit.graphics.pdf import PressSetup
+from designkit.graphics.profiles import SWOP, colour_transform
 
 INK_LIMIT = 2.4  # the four inks together; 1 is one ink at full strength
-OUR_PROFILE = Path(__file__).with_name("swop240.icc")  # made by tools/make_profile.py
-_SWOP = "CGATS TR 001", "U.S. Web Coated (SWOP) v2"  # the condition that the shop asks for
+_NEARLY_SOLID = 0.96  # more black than this prints solid, since a screen would only roughen the letters
+_CONDITION = "CGATS TR 001", "U.S. Web Coated (SWOP) v2"  # the condition that the shop asks for
 _LARGEST_PROFILE = 50_000_000  # bytes
 
 
@@ -24,7 +25,7 @@ def is_black_ink(colour: Colour) -> bool:
 
 class Press:
     def __init__(self, profile: str | Path | None) -> None:
-        path = Path(profile or OUR_PROFILE)
+        path = Path(profile or SWOP)
         remedy = "Name the .icc or .icm file of a CMYK printer's profile, such as USWebCoatedSWOP.icc."
         try:
             data = path.read_bytes() if path.is_file() and path.stat().st_size < _LARGEST_PROFILE else None
@@ -35,22 +36,20 @@ class Press:
         try:
             if data[12:20] != b"prtrCMYK":
                 raise ValueError
-            opened = ImageCms.ImageCmsProfile(io.BytesIO(data))
-            self._transform = ImageCms.buildTransform(
-                ImageCms.createProfile("sRGB"),
-                opened,
-                "RGB",
-                "CMYK",
-                ImageCms.Intent.RELATIVE_COLORIMETRIC,
-                flags=ImageCms.Flags.BLACKPOINTCOMPENSATION,
-            )
+            opened, screen = ImageCms.ImageCmsProfile(io.BytesIO(data)), ImageCms.createProfile("sRGB")
+            self._transform = colour_transform(screen, opened, "RGB", "CMYK")
+            tints = Image.new("CMYK", (256, 1))
+            tints.putdata([(0, 0, 0, black) for black in range(256)])
+            self._greys = colour_transform(opened, screen, "CMYK", "RGB").apply(tints).convert("L").tobytes()
         except (OSError, ValueError, ImageCms.PyCMSError):
             raise UsageError(f"{place(path)} is no CMYK printer's profile.", "--profile", remedy) from None
         inks = cache(self._text_inks)
-        self.setup = PressSetup(*_SWOP, inks)
+        self.setup = PressSetup(*_CONDITION, inks)
         if profile and data[8] < 4:  # PDF/X-1a is older than version 4 of the profiles' format
             name = ImageCms.getProfileDescription(opened).strip()
-            self.setup = PressSetup(_SWOP[0] if name == _SWOP[1] else "Custom", name or path.stem, inks, data)
+            self.setup = PressSetup(
+                _CONDITION[0] if name == _CONDITION[1] else "Custom", name or path.stem, inks, data
+            )
 
     def convert(self, image: Image.Image) -> Image.Image:
         """Where the profile would use more ink than the limit, the three colours give way."""
@@ -66,5 +65,6 @@ class Press:
     def _text_inks(self, colour: Colour) -> list[float]:
         """Small text in four inks blurs wherever they are out of register."""
         if is_black_ink(colour):
-            return [0, 0, 0, 1 if colour.luminance < 0.25 else 1 - colour.luminance]
+            black = min(range(256), key=lambda tint: abs(self._greys[tint] - 255 * colour.luminance)) / 255
+            return [0, 0, 0, 1 if black > _NEARLY_SOLID else black]
         return [ink / 255 for ink in self.convert(Image.new("RGB", (1, 1), colour.hex[:7])).tobytes()]
