@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from designkit.errors import DesignError, place
 from designkit.graphics.digests import content_digest
 from designkit.graphics.font import Font, open_font
 
-FONT_SUFFIXES = (".ttf", ".otf", ".ttc", ".woff")
+FONT_SUFFIXES = (".ttf", ".otf", ".ttc", ".otc", ".woff")
+_NORMAL_WIDTH = 5
 
 
 class FontFile(NamedTuple):
@@ -37,34 +38,45 @@ def _reading(path: Path) -> Iterator[None]:
 
 
 def describe(path: Path) -> FontFile:
+    """The plainest of the file's fonts."""
+    return _faces(path)[0]
+
+
+def _faces(path: Path) -> list[FontFile]:
     with _reading(path):
-        digest = content_digest(path)
-    return _describe(path, digest)
+        return _read_faces(path, content_digest(path))
 
 
 @lru_cache(maxsize=512)
-def _describe(path: Path, digest: str) -> FontFile:
-    from fontTools.ttLib import TTFont
+def _read_faces(path: Path, digest: str) -> list[FontFile]:
+    """A collection holds several. Those of normal width come first, and so win over condensed ones."""
+    from fontTools.ttLib import TTCollection, TTFont
 
-    with _reading(path), path.open("rb") as file:
-        font = TTFont(file, fontNumber=0, lazy=True)
-        axes = font["fvar"].axes if "fvar" in font else []
-        return FontFile(
+    def face(number: int, font: Any) -> tuple[int, FontFile]:
+        axes, style = font["fvar"].axes if "fvar" in font else [], font.get("OS/2")
+        return abs(style.usWidthClass - _NORMAL_WIDTH) if style else 0, FontFile(
             path,
             family=font["name"].getBestFamilyName() or path.stem,
-            weight=font["OS/2"].usWeightClass if "OS/2" in font else 400,
-            italic=bool(font["head"].macStyle & 2),
+            weight=style.usWeightClass if style else 400,
+            italic=bool(font["head"].macStyle & 2 or (style and style.fsSelection & 1)),
             weights=next(((int(a.minValue), int(a.maxValue)) for a in axes if a.axisTag == "wght"), None),
             digest=digest,
+            number=number,
         )
+
+    with path.open("rb") as file:
+        fonts = TTCollection(file, lazy=True) if file.read(4) == b"ttcf" else [TTFont(file, lazy=True)]
+        faces = [face(number, font) for number, font in enumerate(fonts)]
+    faces.sort(key=lambda each: (each[0], each[1].italic, abs(each[1].weight - 400)))
+    return [each for _, each in faces]
 
 
 def fonts_in(folder: Path) -> list[FontFile]:
-    found = []
+    found: list[FontFile] = []
     for path in sorted(folder.glob("*")):
         if path.suffix.lower() in FONT_SUFFIXES and not path.is_symlink():
             with suppress(DesignError, OSError):  # a damaged neighbour matters only once it is asked for
-                found.append(describe(path))
+                found += _faces(path)
     return found
 
 
@@ -73,7 +85,9 @@ def load_font(file: FontFile, weight: int) -> Font:
     with _reading(file.path):
         source = _unpacked(file.path.read_bytes()) if file.digest else file.path
         version = file.digest[:8] or str(file.path.stat().st_size)
-        return open_font(source, version, weight if file.weights else None, file.number)
+        return open_font(
+            source, f"{version}{file.number or ''}", weight if file.weights else None, file.number
+        )
 
 
 def _unpacked(data: bytes) -> bytes:

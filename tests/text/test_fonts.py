@@ -6,7 +6,7 @@ import pypdf
 import pytest
 from fontTools.fontBuilder import FontBuilder
 from fontTools.pens.t2CharStringPen import T2CharStringPen
-from fontTools.ttLib import TTFont
+from fontTools.ttLib import TTCollection, TTFont
 from pytest import approx
 
 from designkit.errors import DesignError
@@ -20,11 +20,11 @@ def test_other_alphabets_and_emoji_print_and_can_be_searched(draw, font):
     assert card.kinds == []
     page = pypdf.PdfReader(io.BytesIO(card.pdf)).pages[0]
     assert page.extract_text().split() == text.split()
-    fonts = page["/Resources"]["/XObject"]["/X0"]["/Resources"]["/Font"].values()
+    fonts = page["/Resources"]["/Font"].values()
     assert all("/FontFile2" in font["/DescendantFonts"][0]["/FontDescriptor"] for font in fonts)
 
 
-def block_font(width, style="Regular", weight=400):
+def block_font(width, style="Regular", weight=400, permissions=0, stretch=5):
     """An OpenType font with CFF outlines, whose A and 猫 are a block half an em tall."""
     pen = T2CharStringPen(1000, None)
     pen.moveTo((0, 0))
@@ -40,7 +40,9 @@ def block_font(width, style="Regular", weight=400):
     builder.setupHorizontalMetrics({".notdef": (1000, 0), "A": (1000, 0)})
     builder.setupHorizontalHeader(ascent=800, descent=-200)
     builder.setupNameTable({"familyName": "Block", "styleName": style})
-    builder.setupOS2(usWeightClass=weight, fsType=0)
+    builder.setupOS2(
+        usWeightClass=weight, fsType=permissions, usWidthClass=stretch, fsSelection="Italic" in style
+    )
     builder.setupPost()
     builder.save(file := io.BytesIO())
     return file.getvalue()
@@ -61,6 +63,44 @@ def test_the_designers_own_cff_font(draw, theme, text, ems):
     left, top, right, bottom = card.ink()
     assert (right - left, bottom - top) == approx((25.4 * ems, 12.7), abs=0.2)
     assert card.text == text.strip("*")
+
+
+@pytest.mark.parametrize("font", ["block.ttc", "Block"])
+@pytest.mark.parametrize(("text", "ems"), [("A", 0.3), ("**A**", 0.8), ("*A*", 0.5), ("***A***", 0.9)])
+def test_each_style_comes_from_its_own_face_of_a_collection(draw, font, text, ems):
+    faces = [
+        (900, "Bold Italic", 700),
+        (100, "Condensed Bold", 700, 0, 3),
+        (800, "Bold", 700),
+        (500, "Italic"),
+        (300,),
+    ]
+    collection = TTCollection()
+    collection.fonts = [TTFont(io.BytesIO(block_font(*face))) for face in faces]
+    collection.save(file := io.BytesIO())
+    card = draw(
+        f'<text x="10" y="10" size="72" font="{font}">{text}</text>', files={"block.ttc": file.getvalue()}
+    )
+    left, _, right, _ = card.ink()
+    assert right - left == approx(25.4 * ems, abs=0.2)
+
+
+@pytest.mark.parametrize("text", ["A", "q\u0301"], ids=["plain", "cluster"])
+def test_a_font_that_forbids_subsets_is_embedded_whole(draw, text):
+    font = TTFont(next((font_package("fontpkg_dm_serif_display") / "files").glob("*Regular.ttf")))
+    font["OS/2"].fsType = 0x0108
+    font.save(file := io.BytesIO())
+    card = draw(f'<text x="9" y="9" font="own.ttf">{text}</text>', files={"own.ttf": file.getvalue()})
+    (embedded,) = pypdf.PdfReader(io.BytesIO(card.pdf)).pages[0]["/Resources"]["/Font"].values()
+    program = embedded["/DescendantFonts"][0]["/FontDescriptor"]["/FontFile2"].get_data()
+    assert TTFont(io.BytesIO(program))["maxp"].numGlyphs >= font["maxp"].numGlyphs
+    assert "+" not in embedded["/BaseFont"] and card.ink()
+
+
+@pytest.mark.parametrize("permissions", [0x0002, 0x0102, 0x0208])
+def test_a_font_that_forbids_embedding_its_outlines_is_refused(draw, permissions):
+    with pytest.raises(DesignError, match="does not allow embedding"):
+        draw('<text font="own.otf">A</text>', files={"own.otf": block_font(300, permissions=permissions)})
 
 
 def test_a_variable_font_has_its_weights(draw):
