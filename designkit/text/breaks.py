@@ -22,15 +22,21 @@ _THAI = re.compile("[\u0e01-\u0e4e]{2,}")
 _THAI_JOINED = re.compile("[\u0e40-\u0e44].|.[\u0e2f-\u0e3a\u0e45-\u0e4e]")  # a vowel and its consonant
 _WITHIN_FIGURE = re.compile(r"[-–/][-+−\d]")  # as in 2–6, level-2 and +1/+1
 _WORD = re.compile(r"[^\W\d_]{6,80}")
+_ICON = f"[{PICTURE}\u25a0-\u27bf\u2b00-\u2bff\U0001f300-\U0001faff{FIRST_ICON}-\U000ffffd]\ufe0f?"
+_FIGURE = r"[-+−×]?(?:\d++|\bX\b)×?"
+# An icon and its figure. The figure comes first, unless a row of pairs starts and ends the other way.
+_AMOUNT = f"{_ICON} {_FIGURE}(?=(?: {_ICON} {_FIGURE}){{0,20}}(?! ?{_ICON}))|(?<!\\d){_FIGURE} {_ICON}"
 
 
 def break_points(text: str) -> list[int]:
     """The positions at which a new line may start, other than the first."""
     points: list[int] = []
     before = ""
+    amounts = () if text.isascii() else re.finditer(_AMOUNT, text)
+    joined = {text.index(" ", amount.start()) + 1 for amount in amounts}
     for found in _TOKEN.finditer(text):
         token, start = found[0], found.start()
-        if before and _breaks_at_space(before[-2:], token[:2]):
+        if before and start not in joined and _breaks_at_space(before[-2:], token[:2]):
             points.append(start)
         if not _PLAIN_WORD.fullmatch(token):
             points += [start + at for at in _breaks_within(token)]

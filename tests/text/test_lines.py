@@ -32,6 +32,9 @@ def words(*arguments, **how):
     ("text", "parts"),
     [
         ("a well-known cat", "a |well-|known |cat"),
+        ("gain +3 \U000f04e5 or X \ufffc now", "gain |+3 \U000f04e5 |or |X \ufffc |now"),
+        ("★ 2 ⚔️ 10 ♥", "★ |2 ⚔️ |10 ♥"),
+        ("★ 2 ⚔️ 10 each", "★ 2 |⚔️ 10 |each"),
         ("gets +1/+1 for 2–6 turns", "gets |+1/+1 |for |2–6 |turns"),
         ("ten\xa0coins ! Oui", "ten\xa0coins ! |Oui"),
         ("die „Karte“ und « la carte »", "die |„Karte“ |und |« la |carte »"),
