@@ -7,7 +7,7 @@ from typing import TypeVar
 from designkit.faces.renderer import CardRenderer
 from designkit.graphics.display_list import Face
 from designkit.project import Design, Project, translate
-from designkit.rulebooks.words import Words
+from designkit.project.translations import Words
 from designkit.text.direction import is_rtl_language
 from designkit.text.markup import Span
 from designkit.text.missing import explain_missing
@@ -18,7 +18,9 @@ _LAST_NUMBER = re.compile(r" (?=\d+$)")
 
 
 class Edition:
-    def __init__(self, project: Project, lang: str | None) -> None:
+    def __init__(self, project: Project, lang: str | None, may_train: bool = True) -> None:
+        """Without `may_train`, a playing time that needs a new learner is left out: see `lacks_time`."""
+        self.may_train, self.lacks_time = may_train, False
         self.project, self.lang = project, lang or project.languages[0]
         self.ink_saver = bool(project.printing.get("ink_saver"))
         self.renderer = CardRenderer(

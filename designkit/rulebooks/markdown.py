@@ -14,11 +14,11 @@ from markdown_it.tree import SyntaxTreeNode
 from designkit.errors import DesignError
 from designkit.faces.theme import Theme
 from designkit.graphics.images import Bitmap
+from designkit.project.translations import Words
 from designkit.rulebooks.layout import blocks
 from designkit.rulebooks.layout.blocks import Block
 from designkit.rulebooks.layout.style import SMALL, plain
 from designkit.rulebooks.layout.tables import table
-from designkit.rulebooks.words import Words
 from designkit.text.markup import Span
 from designkit.text.scripts import CJK, HANGUL, uses
 

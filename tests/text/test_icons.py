@@ -168,6 +168,17 @@ def test_the_rulebook_credits_the_artists_whose_icons_are_used(booklet):
     assert warnings == []
 
 
+def test_the_rulebook_credits_the_built_in_icons_and_those_that_are_only_on_the_box():
+    box = '<card><icon name="shelf"/><text>{plain:wide} {{ wall }}</text></card>'
+    files = {"icons.zip": zipped(GAME_ICONS), "cards.csv": "name\nAnt\n", "box.xml.j2": box}
+    text, _ = rulebook(PLAIN | files)
+    assert "game-icons.net · CC BY 3.0" in text and "Ann Artist" in text
+    assert (
+        "Material Design Icons · Pictogrammers · Apache License 2.0"
+        in rulebook({"cards.csv": "name\nAnt\n"})[0]
+    )
+
+
 def test_an_unused_set_gets_no_credit_and_one_without_a_licence_a_warning():
     files = {
         "icons.zip": zipped(GAME_ICONS),

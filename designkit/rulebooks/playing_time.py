@@ -1,0 +1,72 @@
+"""How long the game takes to play, for the cover and for `minutes()`."""
+
+from collections.abc import Iterable
+from functools import cache
+
+from designkit.errors import DesignError
+from designkit.project import Mode, pick_players
+from designkit.rulebooks.edition import Edition, span
+from designkit.simulation import samples
+from designkit.simulation.setup import Lineup
+
+_SECONDS_PER_TURN = 15  # where the designer gives none
+_NOT_YET = (
+    "The playing time is left out until a bot has learnt the game. "
+    "`designkit rulebook` waits for that; or give the time yourself, as minutes under [rulebook]."
+)
+
+
+class _WouldTrain(Exception):
+    """No learner is in the cache, and the edition may not wait for one."""
+
+
+class PlayingTime:
+    def __init__(self, edition: Edition) -> None:
+        self._edition, self._project = edition, edition.project
+        self._modes = {mode.name: mode for mode in edition.project.modes}
+        self._learners, self._mean_turns = cache(self._find_learners), cache(self._find_mean_turns)
+
+    def minutes(self, mode: Mode, tables: Iterable[int]) -> str:
+        """From the shortest game to the longest, with these numbers of players."""
+        turns = [self._mean_turns(mode.name, players) for players in tables]
+        return "…" if None in turns else span([self._rounded(each or 0) for each in turns])
+
+    def on_cover(self) -> str:
+        """From the shortest to the longest way to play, or nothing where the bots seldom finish."""
+        if given := self._project.rulebook.get("minutes"):
+            return str(given)
+        times = []
+        for mode in self._modes.values():
+            for players in dict.fromkeys(mode.players):
+                try:
+                    turns = self._mean_turns(mode.name, players)
+                except DesignError as error:
+                    self._mean_turns(mode.name, pick_players(mode))  # rules that never run are an error
+                    self._edition.warn(
+                        f"With {players} players the rules fail, so the cover gives no playing time. {error}"
+                    )
+                    return ""
+                if turns is None or turns > 0.7 * self._project.turn_limit:
+                    return ""
+                times.append(self._rounded(turns))
+        return span(times)
+
+    def _rounded(self, turns: float) -> int:
+        """In minutes, as on a box."""
+        minutes = turns * self._project.rulebook.get("seconds_per_turn", _SECONDS_PER_TURN) / 60
+        return int(max(1, round(minutes)) if minutes < 7.5 else 5 * round(minutes / 5))
+
+    def _find_mean_turns(self, mode: str, players: int) -> float | None:
+        try:
+            return samples.mean_turns(self._project, self._modes[mode], players, lambda: self._learners(mode))
+        except _WouldTrain:
+            self._edition.lacks_time = True
+            self._edition.warn(_NOT_YET)
+            return None
+
+    def _find_learners(self, mode: str) -> Lineup:
+        def training(done: int, total: int) -> None:
+            if not self._edition.may_train:
+                raise _WouldTrain
+
+        return samples.timing_learners(self._project, self._modes[mode], training)
