@@ -17,14 +17,13 @@ import designkit
 
 WIDTH = 419  # pixels; at 420 the edges of cards fall exactly between two, and rounding decides
 FOOTER = 0.965  # of a sheet's height: the revision below this is no part of the look
-COVER_FOOTER = 0.84  # the playing time below this comes from a learner, which may differ between processors
 
 
-def small_image(pdf, index, height):
+def small_image(pdf, index):
     with pypdfium2.PdfDocument(Path(pdf).read_bytes()) as document:
         page = document[index]
         image = page.render(4 * WIDTH / page.get_width()).to_pil().convert("RGB").reduce(4)
-    return image.crop((0, 0, WIDTH, int(image.height * height)))
+    return image.crop((0, 0, WIDTH, int(image.height * FOOTER)))
 
 
 @pytest.mark.parametrize(
@@ -36,12 +35,13 @@ def small_image(pdf, index, height):
         ("hearts", "rulebook", [1]),
     ],
 )
-def test_a_page_looks_as_it_did(game, command, pages):
+def test_a_page_looks_as_it_did(game, command, pages, monkeypatch):
+    monkeypatch.setattr("designkit.simulation.samples.mean_turns", lambda *_: 60)  # in place of a learner's
     pdf = getattr(designkit, command)(game, paper="a4")["files"][0]
     for index in pages:
         reference, image = (
             Path(__file__).with_name(f"{game}-{command}-{index + 1}.webp"),
-            small_image(pdf, index, COVER_FOOTER if (command, index) == ("rulebook", 0) else FOOTER),
+            small_image(pdf, index),
         )
         if os.environ.get("RENEW_PAGES"):
             image.save(reference, lossless=True)
