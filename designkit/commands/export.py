@@ -48,7 +48,8 @@ def export(
     project = load_game(game, options)
     settings = read_print_settings(project, numbers=numbers, ink_saver=ink_saver, **print_options(options))
     wanted = selected(project, only)
-    renderer = renderer_for(project, settings)
+    margin = TARGETS[to].safe_margin
+    renderer = renderer_for(project, settings, margin)
     deck = draw_copies(renderer, project.designs, settings.numbers, progress)
     chosen = [copy for copy in deck if copy.design in wanted]
     must_have_cards(project, chosen)
@@ -70,6 +71,7 @@ def export(
     result: ExportResult = {**counts, "folder": str(folder), **reading_messages(project)}
     result["files"] += map(str, files)
     result["notes"] += [*renderer.notes, *job.notes]
-    result["warnings"] += dict.fromkeys([*renderer.warnings, *faults(chosen), *job.warnings])
+    spoilt = faults(chosen, for_shop=bool(margin))
+    result["warnings"] += dict.fromkeys([*renderer.warnings, *spoilt, *job.warnings])
     # The summary names the folder; a line for each image would hide the warnings.
     return Output(result, lambda: export_summary(result), list_files=False)

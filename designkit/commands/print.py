@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Annotated, Unpack
 
 from designkit.commands.shared.declaration import Output, command
-from designkit.errors import DesignError
+from designkit.errors import DesignError, place
 from designkit.options import Flag, GameName, Only, PdfPath, PrintOptions, Progress, print_options
 from designkit.results import NamedCount, PrintResult
 
@@ -26,18 +26,11 @@ def print(
     """
     from designkit.commands.shared.lists import load_game, piece_counts, selected
     from designkit.commands.shared.sheets import write_sheets
+    from designkit.printing import print_record as records
     from designkit.printing.calibration import calibration_pdf
     from designkit.printing.deck import draw_copies, must_have_cards, renderer_for
-    from designkit.printing.print_record import (
-        UPGRADED,
-        as_printed,
-        difference,
-        read_last_print,
-        write_last_print,
-    )
     from designkit.printing.settings import read_print_settings
-    from designkit.printing.sheets.document import print_copies, revision_of, sheets_name
-    from designkit.printing.sheets.pages import fill_sheets
+    from designkit.printing.sheets.document import calibration_grid, print_copies, revision_of, sheets_name
     from designkit.project import language_suffix, output_folder, output_path, reading_notes, write_output
     from designkit.reports.printing import print_summary
 
@@ -59,9 +52,13 @@ def print(
         "warnings": list(project.warnings),
     }
     name = "calibration.pdf" if calibrate else sheets_name(project, settings.lang)
+    if changed and not calibrate:  # a reprint replaces neither the whole deck nor another reprint
+        name = sheets_name(
+            project, settings.lang, f"cards-changed-{result['revision']}{'-part' * bool(only)}"
+        )
     path = output_path(project, output, name)
     if calibrate:
-        grid = fill_sheets(deck[:1], replace(settings, layout="duplex"))[0].grid
+        grid = calibration_grid(deck, settings)
         write_output(project, path, calibration_pdf(grid, settings, renderer.theme.body))
         layout = "manual" if settings.layout in ("manual", "backs") else "duplex"
         result.update({"sheets": 1, "pages": 2, "layout": layout, "files": [str(path)]})
@@ -72,11 +69,15 @@ def print(
     if settings.ink_saver:  # for --changed, saving ink alters no card
         plain = renderer_for(project, replace(settings, ink_saver=False))
         plain_deck = draw_copies(plain, project.designs)
-    looks = as_printed(project, plain, plain_deck, settings.layout != "fronts")
-    last = read_last_print(record, looks) if changed else None
+    looks = records.as_printed(project, plain, plain_deck, settings.layout != "fronts")
+    last = records.read_last_print(record, looks) if changed else None
     if changed and last is None:
         result["notes"].append("This game has not been printed from this folder yet, so every card is new.")
-    since = difference(last.cards if last else (), looks)
+    last, order = last or records.LastPrint([]), records.Order.of(project, settings, only, str(output))
+    if repeated := last.to_repeat(looks, order):
+        result["notes"].append("This takes the place of the last reprint, and has its cards again.")
+    before = repeated.before if repeated else last.cards
+    since = records.difference(before, looks)
     fresh = [position for position in since.fresh if deck[position].design in wanted]
     if changed:
         names = {design.label for design in wanted}
@@ -85,22 +86,27 @@ def print(
 
     if fresh or not changed:
         copies = [deck[position] for position in fresh]
-        out = print_copies(project, renderer, copies, settings, result["revision"], progress)
+        out = print_copies(project, renderer, deck, copies, settings, progress)
         result["files"] += write_sheets(project, path, out)
         counts = piece_counts(out.kinds.elements())
         result = {**result, **counts, "sheets": out.sheets, "pages": out.pages, "layout": out.layout}
         result["notes"] += out.notes
         result["warnings"] += out.warnings
+    elif last.reprint and not (only or since.take_out):
+        result["notes"].append(f"The last reprint is {place(last.reprint.file)}.")
+    reprint = None if since.take_out else last.reprint
+    if changed and fresh:
+        reprint = records.Reprint(before, order, path)
     is_whole = not only and settings.layout != "backs"  # backs alone add no card to the deck
     try:
         if is_whole:
-            write_last_print(record, since.record)
-        elif last and last.upgraded:
-            write_last_print(record, last.cards)
+            records.write_last_print(record, since.record, reprint)
+        elif last.upgraded:
+            records.write_last_print(record, last.cards)
     except DesignError as error:
         result["warnings"].append(f"--changed will not know of this print. {error}")
-    if last and last.upgraded:
-        result["notes"].append(UPGRADED)
+    if last.upgraded:
+        result["notes"].append(records.UPGRADED)
     return Output(result, lambda: print_summary(result))
 
 

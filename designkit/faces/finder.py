@@ -11,6 +11,7 @@ from designkit.graphics.images import ART_SUFFIXES
 from designkit.project import Project, inside, template_folders
 from designkit.project.files import NameIndex, fold_name, is_file
 from designkit.project.storage.manifest import MANIFEST
+from designkit.shell import shell_word
 
 _ART_FOLDERS = ("", "art", "images", "icons", "img", "pictures", "artwork", "assets")
 _JOINER = re.compile(r"(?<=\w)[\s_.,:'’-]+(?=[^\W\d])|(?<=\D)[\s_]+|[!?]")
@@ -66,9 +67,8 @@ class FileFinder:
         if relative.lower().endswith(ART_SUFFIXES) and not re.search(r"^/|:|\.\.|\0", relative):
             for folder in self._forbidden:
                 if any(is_file(folder / inner / relative) for inner in _ART_FOLDERS):
-                    return (
-                        f'It lies above the list\'s folder: say --allow-folder "{place(folder)}" to use it.'
-                    )
+                    flag = f"--allow-folder {shell_word(place(folder))}"
+                    return f"It lies above the list's folder: say {flag} to use it."
         return "Put it beside the list, or in an art folder there; or name its folder with --allow-folder."
 
     def file(

@@ -1,6 +1,7 @@
 """Telling the problems of many cards in few words."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 
 from designkit.graphics.display_list import Problem
@@ -8,6 +9,16 @@ from designkit.graphics.display_list import Problem
 _MOST_ALIKE = 3  # problems of one cause that are told one by one
 _MOST_NAMED = 6
 _PARTICULARS = re.compile(r"“.*”|\{.*\}|'.*'|\S*[\d./\\]\S*")
+
+
+def problems_of(found: Iterable[tuple[str, str]], who: str) -> tuple[Problem, ...]:
+    """From kinds and texts. A crowded card has the same risk in every line, so few of a kind are kept."""
+    problems, told = [], Counter[str]()
+    for kind, text in dict.fromkeys(found):
+        told[kind] += 1
+        if (problem := Problem(kind, f"{who}: {text}")).serious or told[kind] <= _MOST_ALIKE:
+            problems.append(problem)
+    return tuple(problems)
 
 
 def told_once(problems: Iterable[Problem]) -> list[str]:

@@ -1,7 +1,5 @@
 """The faces of one game's cards."""
 
-import hashlib
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
@@ -13,13 +11,23 @@ from designkit.faces.layout.attributes import Element, ElementError, Length
 from designkit.faces.layout.elements import parse_elements
 from designkit.faces.layout.face import FaceLayout
 from designkit.faces.parts import Back, ListParts, Parts
-from designkit.faces.roles import ColumnRoles
-from designkit.faces.sides import back_content, front_content, is_look, is_ready_made, template_name
+from designkit.faces.problems import problems_of
+from designkit.faces.sides import (
+    ALIKE_BEHIND,
+    ONE_SIDED,
+    back_content,
+    front_content,
+    is_look,
+    is_ready_made,
+    template_name,
+)
 from designkit.faces.templates.card_templates import Templates
 from designkit.faces.templates.names import TemplateRecord
 from designkit.faces.theme import Theme
+from designkit.graphics.bleed import Edge
 from designkit.graphics.colours import BLACK, WHITE
-from designkit.graphics.display_list import Face, Problem
+from designkit.graphics.display_list import Face, Layer, Problem
+from designkit.graphics.geometry import Matrix
 from designkit.graphics.ink_saver import save_ink
 from designkit.graphics.sizes import LARGEST, LARGEST_BOARD, card_size, safe_margin
 from designkit.project import (
@@ -28,12 +36,14 @@ from designkit.project import (
     Project,
     column_key,
     find_template,
-    game_words,
     select,
     template_folders,
     translate,
 )
-from designkit.project.kinds import die_faces
+from designkit.project.columns import ColumnRoles
+from designkit.project.files import digest
+from designkit.project.kinds import KINDS, die_faces
+from designkit.project.translations import Words
 from designkit.text.direction import is_mostly_rtl, is_rtl_language
 from designkit.text.placeholders import Placeholders
 
@@ -51,25 +61,22 @@ class _This(TemplateRecord):
         return value() if key == "parts" else value
 
 
-def _problems(found: list[tuple[str, str]], who: str) -> tuple[Problem, ...]:
-    """A crowded card has the same risk in every line, and three of a kind say enough."""
-    problems, told = [], Counter[str]()
-    for kind, text in dict.fromkeys(found):
-        told[kind] += 1
-        if (problem := Problem(kind, f"{who}: {text}")).serious or told[kind] <= 3:
-            problems.append(problem)
-    return tuple(problems)
-
-
 class CardRenderer:
     def __init__(
-        self, project: Project, *, lang: str | None = None, ink_saver: bool = False, size: str | None = None
+        self,
+        project: Project,
+        *,
+        lang: str | None = None,
+        ink_saver: bool = False,
+        size: str | None = None,
+        margin: float | None = None,
     ) -> None:
-        self._project, self._ink_saver = project, ink_saver
+        """`margin` is a shop's safe margin, in place of the usual one."""
+        self._project, self._ink_saver, self._margin = project, ink_saver, margin
         self._language = lang or project.languages[0]
         self.theme = Theme(project, self._language)
-        self._words = game_words(project, self._language)
-        self._templates = Templates(template_folders(project), self.theme, self._words, self._cards)
+        self.words = Words(project, self._language)
+        self._templates = Templates(template_folders(project), self.theme, self.words.own, self._cards)
         self._sizes = {
             cards.id: self._size(cards, size if cards.kind == "card" else None) for cards in project.lists
         }
@@ -85,6 +92,7 @@ class CardRenderer:
         self._fronts: dict[tuple[Design, int | None], Face] = {}
         self._backs: dict[Design | str, Face] = {}  # by list, where one serves all its cards
         self._backs_by_key: dict[str, Face] = {}
+        self._upright_backs: dict[str, set[str]] = {}  # the keys that a landscape list may share
         self._in_face = False  # while drawing the card that a <face> shows
 
     @property
@@ -106,37 +114,32 @@ class CardRenderer:
     def front(self, design: Design, number: int | None = None) -> Face:
         """With a `number`, the face of that copy: numbered at its foot, unless the template does that."""
         if (design, number) not in self._fronts:
-            self._fronts[design, number], _ = self._draw(design, False, number)
+            self._fronts[design, number], _ = self._draw(design, False, number=number)
         return self._fronts[design, number]
 
     def back(self, design: Design) -> Face | None:
-        if self._project.list_of(design).back == "":
+        cards, has_own = self._project.list_of(design), any(self._own_back(design))
+        if cards.back == "" or (cards.back is None and cards.kind in ONE_SIDED and not has_own):
             return None
-        if face := self._backs.get(design.list_id) or self._backs.get(design):
+        if face := self._backs.get(design) or (None if has_own else self._backs.get(cards.id)):
             return face
-        face, looked = self._draw(design, True)
+        if has_own and cards.kind in ALIKE_BEHIND:
+            face, looked = self._other_side(design), True
+        else:
+            face, looked = self._upright_back(design) or self._draw(design, True)
         face = self._backs_by_key.setdefault(face.key, face)  # so that its problems are told once
-        self._backs[design if looked else design.list_id] = face
+        self._backs[design if looked or has_own else cards.id] = face
         return face
 
     def die(self, design: Design) -> tuple[Face, ...]:
         """The six faces of a die. The first is also its `front`."""
-        return tuple(self._draw(design, False, side=side)[0] for side in range(6))
+        return tuple(self._draw(design, False, face=face)[0] for face in self._die_faces(design))
 
     def panel(self, template: str, width: float, height: float, name: str, values: Mapping[str, Any]) -> Face:
         """A face that belongs to no card, such as a side of the box. `values` go into `this`."""
-        this = _This(
-            {
-                "width": width,
-                "height": height,
-                "shape": "rect",
-                **self._settings(self._project.lists[0]),
-                **values,
-            }
-        )
-        context = {key: TemplateRecord(key, each) for key, each in self._game_names().items()} | {
-            "this": this
-        }
+        size = {"width": width, "height": height, "shape": "rect"}
+        this = _This({**size, **self._settings(self._project.lists[0]), **values})
+        context = {key: TemplateRecord(key, each) for key, each in self._game_values.items()} | {"this": this}
         path = self._template(template)
         xml = self._templates.sandbox.render(path, context, name)
         return self._lay_out(xml, path, context, name, name.capitalize())
@@ -152,13 +155,23 @@ class CardRenderer:
     def parts(self, design: Design) -> Parts:
         """The design's cells by what they seem to be on a card, translated."""
         if design not in self._parts:
-            sorter = self._sorter(self._project.list_of(design))
-            self._parts[design] = sorter.parts(self._translate(design), self._placeholders.columns(design))
+            cards = self._project.list_of(design)
+            is_settled = cards.roles.get("art") == "" or self._cell(design, "art")
+            art = "" if is_settled else self.theme.finder.art_named(design.label)
+            self._parts[design] = self._parts_with(design, **({"art": art} if art else {}))
         return self._parts[design]
 
     def roles(self, cards: CardList) -> ColumnRoles:
         """What each of the list's columns is on a card."""
         return self._sorter(cards).roles
+
+    def _parts_with(self, design: Design, **cells: str) -> Parts:
+        sorter = self._sorter(self._project.list_of(design))
+        return sorter.parts(self._translate(design), self._placeholders.columns(design), **cells)
+
+    def _cell(self, design: Design, role: str) -> str:
+        header = self.roles(self._project.list_of(design)).headers.get(role, "")
+        return self._translate(design).cells.get(header, "")
 
     def _sorter(self, cards: CardList) -> ListParts:
         if cards.id not in self._list_parts:
@@ -173,13 +186,40 @@ class CardRenderer:
             self._chosen[cards.id, back] = name, is_ready_made(self._project, name)
         return self._chosen[cards.id, back]
 
-    def _own_back(self, design: Design) -> Back | None:
-        """From a column of backs. Beside the designer's own template, such a column is never guessed."""
+    def _own_back(self, design: Design) -> Back:
+        """From a column of backs. Beside a card's own template, such a column is never guessed."""
         cards = self._project.list_of(design)
-        if ("back" in cards.roles or is_look(self._side(cards, False)[0])) and "back" in self.roles(
-            cards
-        ).headers:
-            return self._sorter(cards).back(self._translate(design))
+        is_read = "back" in cards.roles or cards.kind in ALIKE_BEHIND or is_look(self._side(cards, False)[0])
+        return self._sorter(cards).back(self._translate(design)) if is_read else Back()
+
+    def _other_side(self, design: Design) -> Face:
+        """A token's own back: by its template where that shows it, and else by the plain one of its kind."""
+        own, cell = self._own_back(design), self._cell(design, "back")
+        # `red` is only a colour, and `Gold` is a name as well.
+        name = cell if own.text or (own.colour and cell[0].isupper()) else self.name(design)
+        parts = self._parts_with(design, title=name, text="", art=own.art)
+        parts = replace(parts, colour=own.colour or parts.colour)
+        renamed: dict[str, Any] = {"columns": {"name": name}, "parts": lambda: parts}
+        plain = renamed | {"template": KINDS[design.kind].template, "parts": lambda: replace(parts, icon="")}
+        faces = (self._draw(design, True, **way)[0] for way in ({}, renamed, plain))
+        return next((face for face in faces if face.key != self.front(design).key), self.front(design))
+
+    def _upright_back(self, design: Design) -> tuple[Face, bool] | None:
+        """The back of the upright cards of its size, turned: a landscape card is shuffled in with them."""
+        cards = self._project.list_of(design)
+        width, height = self._sizes[cards.id]
+        if cards.id not in self._upright_backs:
+            self._upright_backs[cards.id] = {
+                back.key
+                for other in self._project.lists
+                if width > height and self._sizes[other.id] == (height, width)
+                if self._side(other, True) == self._side(cards, True)
+                for back in filter(None, map(self.back, other.designs))
+            }
+        if self._upright_backs[cards.id]:
+            face, looked = self._draw(design, True, width=height, height=width)
+            if face.key in self._upright_backs[cards.id]:
+                return _on_its_side(face), looked
         return None
 
     @cached_property
@@ -192,12 +232,13 @@ class CardRenderer:
                 number += design.count
         return numbers
 
-    def _names(self, design: Design) -> dict[str, Any]:
+    def _names(self, design: Design, columns: Mapping[str, str]) -> dict[str, Any]:
         """The columns, `card`, `game` and `options`. A column with one of those names prints all the same."""
-        columns = self._columns(design)
-        records = {"card": {"list": design.list_id, **columns}, **self._game_names()}
-        return columns | {
-            name: TemplateRecord(name, values, columns.get(name)) for name, values in records.items()
+        columns = {**self._columns(design), **columns}
+        records = {"card": {"list": design.list_id, **columns}, **self._game_values}
+        return {
+            **columns,
+            **{key: TemplateRecord(key, each, columns.get(key)) for key, each in records.items()},
         }
 
     def _settings(self, cards: CardList) -> dict[str, Any]:
@@ -212,19 +253,13 @@ class CardRenderer:
         translated = self._translate(design)
         return {"name": translated.name, "count": str(design.count), **translated.texts}
 
-    def _game_names(self) -> dict[str, Mapping[str, Any]]:
+    @cached_property
+    def _game_values(self) -> dict[str, Mapping[str, Any]]:
         project = self._project
-        title = self._words.get(project.title, project.title)
+        title = self.words.own.get(project.title, project.title)
         own = TemplateRecord("game.theme", {k: v for k, v in project.theme.items() if isinstance(v, str)})
-        return {
-            "game": {
-                "title": title,
-                "players": project.modes[0].players,
-                "lang": self._language,
-                "theme": own,
-            },
-            "options": project.modes[0].options,
-        }
+        game = {"title": title, "players": project.modes[0].players, "lang": self._language, "theme": own}
+        return {"game": game, "options": project.modes[0].options}
 
     def _cards(self, selector: str | None = None) -> list[TemplateRecord]:
         """A template's `cards()`: the deck's designs, or whatever a selector picks, each like `card`."""
@@ -296,11 +331,17 @@ class CardRenderer:
         return self._paths[name]
 
     def _draw(
-        self, design: Design, back: bool, number: int | None = None, side: int = 0
+        self,
+        design: Design,
+        back: bool,
+        number: int | None = None,
+        template: str | None = None,
+        columns: Mapping[str, str] | None = None,
+        **values: Any,
     ) -> tuple[Face, bool]:
-        """A face, and whether the template looked at the card to draw it."""
+        """A face, and whether the template looked at the card to draw it. `values` go into `this`."""
         cards = self._project.list_of(design)
-        name, is_as_it_came = self._side(cards, back)
+        name, is_as_it_came = (template, False) if template else self._side(cards, back)
         path = self._template(name)
         about = f"{'the back of' if back else 'card'} '{design.label}'"
         (width, height), total = self._sizes[cards.id], self._totals[cards.id]
@@ -310,12 +351,11 @@ class CardRenderer:
             "parts": lambda: self.parts(design),
         }
         if design.kind == "die":
-            personal["face"] = self._die_faces(design)[side]
-        if own_back := self._own_back(design) if back else None:
-            personal["back"] = own_back
-        common = {"width": width, "height": height, "shape": cards.shape, "total": total, "back": Back()}
-        this = _This(common | personal | self._settings(cards))
-        context, sandbox = self._names(design) | {"this": this}, self._templates.sandbox
+            personal["face"] = self._die_faces(design)[0]
+        own_back = self._own_back(design) if back else Back()
+        common = {"width": width, "height": height, "shape": cards.shape, "total": total, "back": own_back}
+        this = _This(common | personal | self._settings(cards) | values)
+        context, sandbox = self._names(design, columns or {}) | {"this": this}, self._templates.sandbox
         xml = sandbox.render(path, context, about)
         numbered = "number" in this.asked
         looked = bool(
@@ -326,7 +366,7 @@ class CardRenderer:
         face = self._lay_out(xml, path, context, about, who, footer)
         source = face.source
         if is_as_it_came and back:
-            source = back_content(name, context["game"]["title"], own_back or Back())
+            source = back_content(name, context["game"]["title"], own_back)
         elif is_as_it_came:
             source = front_content(name, self.parts(design))
         return replace(face, numbered=numbered, source=source), looked
@@ -342,27 +382,37 @@ class CardRenderer:
             sources.append(face.source)
             return face
 
-        layout = FaceLayout(self.theme, shape, width, height, find_face)
+        margin = safe_margin(width, height)
+        layout = FaceLayout(self.theme, Edge(shape, width, height), self._margin or margin, find_face)
         try:
             tree = parse_elements(xml, self.theme)
             if footer:
-                tree.children.append(_footer(footer, width, height, shape))
+                tree.children.append(_footer(footer, margin, shape))
             marks = layout.card(tree)
         except ElementError as fault:
             raise self._templates.trace(fault, path, context, about) from fault
         if self._ink_saver:
             marks = save_ink(marks, shape, width, height)
-        key = hashlib.sha256(repr((width, height, shape, marks)).encode()).hexdigest()[:24]
-        problems = _problems(layout.problems, who)
+        key = digest(repr((width, height, shape, marks)).encode())[:24]
+        problems = problems_of(layout.problems, who)
         problems += tuple(Problem("missing-glyph", text) for text in dict.fromkeys(layout.missing_fonts))
         return Face(
             width, height, shape, key, tuple(marks), tuple(layout.boxes), problems, False, "".join(sources)
         )
 
 
-def _footer(text: str, width: float, height: float, shape: str) -> Element:
+def _on_its_side(face: Face) -> Face:
+    """Turned anticlockwise, which is undone where a back is stood upright for a shop."""
+    turned = Layer(face.marks, Matrix(0, -1, 1, 0, 0, face.width))
+    key, source = digest(f"{face.key} turned".encode())[:24], f"{face.source}<turned/>"
+    return replace(
+        face, width=face.height, height=face.width, key=key, marks=(turned,), boxes=(), source=source
+    )
+
+
+def _footer(text: str, margin: float, shape: str) -> Element:
     """On a white label, to be read on any background: at the bottom left, or under the middle of a token."""
-    margin = safe_margin(width, height) * (1 if shape == "rect" else 2)
+    margin *= 1 if shape == "rect" else 2
     label = {"fill": WHITE, "radius": Length(1.2), "padding": (Length(0.1), Length(0.9)) * 2}
     number = Element("row", label, children=[Element("text", {"size": 6, "color": BLACK}, text=text)])
     corner = {"padding": (Length(margin - 0.3),) * 4, "align": 0 if shape == "rect" else 0.5, "valign": 1}

@@ -58,16 +58,7 @@ def calibration_pdf(grid: CardGrid, settings: PrintSettings, typeface: Typeface)
                 pen.text(_signed(value), EDGE + TICK + 1.5, y + value + 0.8, 6.5)
         pen.text("across", width / 2, EDGE + TICK + 9, 10, align=0.5)
         pen.text("down", EDGE + TICK + 9, height / 2 + 1, 10)
-        _arrow(
-            pen,
-            Area(
-                arrow.x - 14,
-                arrow.y,
-                arrow.width,
-                arrow.height,
-                behind(arrow, grid, settings.flip).turned,
-            ),
-        )
+        _arrow(pen, replace(arrow.moved(-14, 0), turned=front.turned))
     left, offset = EDGE + TICK + 22, ",".join(f"{part:g}" for part in settings.offset)
     lines = [f"{n}. {line.format(offset=offset)}" for n, line in enumerate(HOW, 1)]
     size = min(10, (width - left - 8) / max(page.width(line, 1) for line in lines))

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 
 from designkit.errors import DesignError, place
 from designkit.faces.renderer import CardRenderer
-from designkit.printing.deck import Copy, Progress, draw_copies, renderer_for
+from designkit.options import Progress
+from designkit.printing.deck import Copy, draw_copies, renderer_for
 from designkit.printing.settings import PrintSettings
 from designkit.printing.sheets.pages import fill_sheets
 from designkit.project import Design, Project
@@ -53,7 +54,7 @@ def _card_problems(
         yield DeckProblem("template", str(error), design)
         return
     samples[design.list_id] = copies[0]
-    for face in [*(copy.front for copy in copies), copies[0].back]:
+    for face in dict.fromkeys(face for copy in copies for face in (*copy.fronts, copy.back)):
         for problem in face.problems if face else ():
             yield DeckProblem(problem.kind, problem.text, design)
 

@@ -1,7 +1,7 @@
 """The physical cards and other pieces that the lists stand for."""
 
-import hashlib
-from collections.abc import Callable, Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from PIL.Image import Quantize
@@ -14,10 +14,10 @@ from designkit.graphics.colours import Colour
 from designkit.graphics.display_list import Face, FaceMark, Layer, Mark, Shape
 from designkit.graphics.geometry import Rect, rect_path
 from designkit.graphics.raster import to_image
+from designkit.options import Progress
 from designkit.printing.settings import PrintSettings
 from designkit.project import Design, Project
-
-Progress = Callable[[str, int, int], None]
+from designkit.project.files import digest
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,14 @@ class Copy:
         return self.design.kind
 
     @property
+    def fronts(self) -> tuple[Face, ...]:
+        return self.die or (self.front,)
+
+    @property
+    def has_two_sides(self) -> bool:
+        return self.back is not None and self.back.key != self.front.key
+
+    @property
     def always_backed(self) -> bool:
         """Whether its back may be printed even where sheets have only one side."""
         return self.kind in ("standee", "board")
@@ -43,8 +51,10 @@ class Copy:
         return self.kind in ("card", "aid")
 
 
-def renderer_for(project: Project, settings: PrintSettings) -> CardRenderer:
-    return CardRenderer(project, lang=settings.lang, ink_saver=settings.ink_saver, size=settings.size)
+def renderer_for(project: Project, settings: PrintSettings, margin: float | None = None) -> CardRenderer:
+    return CardRenderer(
+        project, lang=settings.lang, ink_saver=settings.ink_saver, size=settings.size, margin=margin
+    )
 
 
 def draw_copies(
@@ -72,13 +82,6 @@ def draw_copies(
     return copies
 
 
-def dice_as_stickers(copies: Iterable[Copy]) -> list[Copy]:
-    """The same pieces, with six flat ones in place of each die."""
-    return [
-        flat for copy in copies for flat in ([Copy(copy.design, face, None) for face in copy.die] or [copy])
-    ]
-
-
 def by_list(copies: Iterable[Copy]) -> dict[str, list[Copy]]:
     lists: dict[str, list[Copy]] = {}
     for copy in copies:
@@ -86,9 +89,10 @@ def by_list(copies: Iterable[Copy]) -> dict[str, list[Copy]]:
     return lists
 
 
-def plain_face(width: float, height: float, shape: str, colour: Colour) -> Face:
-    """One colour all over, for a side that must have a picture and has none."""
-    return composed_face(width, height, [plain_ground(width, height, colour)], shape)
+def by_face(copies: Iterable[Copy]) -> Counter[Copy]:
+    """The first of each design's copies that look the same, with their number."""
+    first: dict[tuple[Design, str], Copy] = {}
+    return Counter(first.setdefault((copy.design, copy.front.key), copy) for copy in copies)
 
 
 def plain_ground(width: float, height: float, colour: Colour) -> Shape:
@@ -108,7 +112,7 @@ def main_colour(face: Face) -> Colour:
 def composed_face(width: float, height: float, marks: Iterable[Mark], shape: str = "rect") -> Face:
     """A face that no template drew."""
     marks = tuple(marks)
-    key = hashlib.sha256(repr((width, height, shape, _by_key(marks))).encode()).hexdigest()[:24]
+    key = digest(repr((width, height, shape, _by_key(marks))).encode())[:24]
     return Face(width, height, shape, key, marks, (), (), False)
 
 
@@ -130,10 +134,12 @@ def must_have_cards(project: Project, copies: Sequence[Copy]) -> None:
         raise DesignError(cause, place(project.lists[0].path), "Give one a count of 1 or more.")
 
 
-def faults(copies: Iterable[Copy], with_backs: bool = True) -> list[str]:
-    """What would spoil these cards, each told once."""
-    sides = (
-        (copy.front, *copy.die, copy.back if with_backs or copy.always_backed else None) for copy in copies
+def faults(copies: Iterable[Copy], with_backs: bool = True, for_shop: bool = False) -> list[str]:
+    """What would spoil these cards, each told once. A shop may cut into a card's safe margin."""
+    return told_once(
+        problem
+        for copy in dict.fromkeys(copies)
+        for face in filter(None, (*copy.fronts, copy.back if with_backs or copy.always_backed else None))
+        for problem in face.problems
+        if problem.serious or (for_shop and copy.is_card_stock and problem.kind == "safe-margin")
     )
-    faces = (face for each in sides for face in each if face)
-    return told_once(problem for face in dict.fromkeys(faces) for problem in face.problems if problem.serious)

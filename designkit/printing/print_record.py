@@ -1,16 +1,18 @@
-"""What was printed last time, and what has changed since."""
+"""The record of what was printed last, and what has changed since."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from designkit.errors import DesignError, place
 from designkit.faces.renderer import CardRenderer
 from designkit.printing.deck import Copy
 from designkit.printing.print_key import PrintKeys
+from designkit.printing.settings import PrintSettings
 from designkit.project import DamagedRecordError, Project, limits, read_record, write_record
+from designkit.project.files import digest, is_file
 
 VERSION = 2  # version 1 had keys made from the drawing, which cannot be made again
 UPGRADED = (
@@ -27,10 +29,42 @@ class Printed(NamedTuple):
     back: str | None  # None if it was printed without one
 
 
+class Order(NamedTuple):
+    """Digests of what a reprint was made from."""
+
+    rows: str
+    drawing: str  # the size, look and roles
+    sheets: str  # all the other flags
+
+    @classmethod
+    def of(cls, project: Project, settings: PrintSettings, *flags: object) -> "Order":
+        rows = [(design.count, dict(design.cells)) for design in project.designs]
+        drawing = settings.size, [(each.look, each.roles, each.printed) for each in project.lists]
+        usual = asdict(PrintSettings((0, 0)))  # left out, so that a new setting alters no digest
+        sheets = [pair for pair in asdict(settings).items() if pair not in usual.items()], flags
+        return cls(*(digest(ascii(each).encode())[:12] for each in (rows, drawing, sheets)))
+
+
+@dataclass(frozen=True)
+class Reprint:
+    before: list[Printed]  # what the designer had without it
+    order: Order
+    file: Path
+
+
 @dataclass(frozen=True)
 class LastPrint:
     cards: list[Printed]
+    reprint: Reprint | None = None  # if it was made by --changed
     upgraded: bool = False  # from version 1, by name
+
+    def to_repeat(self, deck: Sequence[Printed], order: Order) -> Reprint | None:
+        """Its reprint, if the same cards are now asked for with other flags, or its file is gone."""
+        if not (last := self.reprint):
+            return None
+        if Counter(card.front for card in deck) == Counter(card.front for card in self.cards):
+            return last if order.sheets != last.order.sheets or not is_file(last.file) else None
+        return last if order.rows == last.order.rows and order.drawing != last.order.drawing else None
 
 
 @dataclass(frozen=True)
@@ -46,9 +80,8 @@ def as_printed(
     keys = PrintKeys(project, renderer.theme)
 
     def printed(copy: Copy) -> Printed:
-        fronts = renderer.die(copy.design) if copy.design.kind == "die" else (copy.front,)
         back = keys.key(copy.back) if copy.back and (with_backs or copy.always_backed) else None
-        return Printed(copy.design.label, "".join(map(keys.key, fronts)), back)
+        return Printed(copy.design.label, "".join(map(keys.key, copy.fronts)), back)
 
     return list(map(printed, deck))
 
@@ -81,26 +114,40 @@ def read_last_print(path: Path, deck: Sequence[Printed]) -> LastPrint | None:
     try:
         if (record := read_record(path, VERSION)) is None:
             return None
-        cards: list[Printed] = []
-        for entry in record["cards"]:
-            if not 0 < entry["count"] <= limits.CARDS - len(cards):
-                raise ValueError
-            card = Printed(str(entry["name"]), str(entry["front"]), str(entry["back"] or "") or None)
-            cards += [card] * entry["count"]
+        cards, reprint = _cards(record["cards"]), None
+        if last := record.get("reprint"):
+            reprint = Reprint(_cards(last["before"]), Order(*last["order"]), path.parent / last["file"])
     except (DamagedRecordError, ValueError, KeyError, TypeError):
         raise DesignError(
             "The record of the last print cannot be read.",
             place(path),
             "Print once without --changed, which writes it anew.",
         ) from None
-    return (
-        LastPrint(cards) if record["version"] == VERSION else LastPrint(_matched_by_name(cards, deck), True)
-    )
+    if record["version"] < VERSION:
+        return LastPrint(_matched_by_name(cards, deck), upgraded=True)
+    return LastPrint(cards, reprint)
 
 
-def write_last_print(path: Path, cards: Iterable[Printed]) -> None:
-    entries = [{**card._asdict(), "count": count} for card, count in Counter(cards).items()]
-    write_record(path, VERSION, {"cards": entries})
+def write_last_print(path: Path, cards: Iterable[Printed], reprint: Reprint | None = None) -> None:
+    record: dict[str, Any] = {"cards": _entries(cards)}
+    if reprint:
+        file = reprint.file.name if reprint.file.parent == path.parent else str(reprint.file.absolute())
+        record["reprint"] = {"before": _entries(reprint.before), "order": reprint.order, "file": file}
+    write_record(path, VERSION, record)
+
+
+def _entries(cards: Iterable[Printed]) -> list[dict[str, Any]]:
+    return [{**card._asdict(), "count": count} for card, count in Counter(cards).items()]
+
+
+def _cards(entries: Iterable[Any]) -> list[Printed]:
+    cards: list[Printed] = []
+    for entry in entries:
+        if not 0 < entry["count"] <= limits.CARDS - len(cards):
+            raise ValueError
+        card = Printed(str(entry["name"]), str(entry["front"]), str(entry["back"] or "") or None)
+        cards += [card] * entry["count"]
+    return cards
 
 
 def _matched_by_name(cards: Sequence[Printed], deck: Sequence[Printed]) -> list[Printed]:

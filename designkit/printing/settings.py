@@ -1,12 +1,11 @@
 """What to print on and how: the flags, over `[print]` in game.toml, over the defaults."""
 
-import re
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from designkit.errors import DesignError, UsageError, suggest
-from designkit.graphics.sizes import UNITS, card_size
+from designkit.graphics.sizes import card_size
 from designkit.printing.region import user_country
 from designkit.printing.sheets.grid import Size
 from designkit.project import Project, setting_place
@@ -114,15 +113,11 @@ def paper_size(name: str | None) -> Size:
     word = name.strip().lower()
     if word in PAPERS:
         return PAPERS[word]
-    number = r"(\d+(?:[.,]\d+)?)"
-    if not (custom := re.fullmatch(rf"{number}\s*[x×]\s*{number}\s*(mm|cm|in)", word)):
-        raise UsageError(
-            f"There is no paper called '{name}'.",
-            remedy=f"{suggest(word, PAPERS)} A size works too: 200x300mm or 12x18in.",
-        )
-    short, long = sorted(float(side.replace(",", ".")) * UNITS[custom[3]] for side in custom.group(1, 2))
-    if short < 10 or long > 1500:
-        raise UsageError(f"Paper of {name} is out of range.", remedy="Each side is 10 to 1500 mm.")
+    try:
+        short, long = sorted(card_size(word if word.endswith(("mm", "cm", "in")) else "", largest=1500))
+    except DesignError:
+        remedy = f"{suggest(word, PAPERS)} A size of up to 1500 mm works too: 200x300mm or 12x18in."
+        raise UsageError(f"There is no paper called '{name}'.", remedy=remedy) from None
     return short, long
 
 

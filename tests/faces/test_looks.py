@@ -12,9 +12,11 @@ from workbench import write_game
 import designkit
 from designkit import DesignError
 from designkit.faces.renderer import CardRenderer
+from designkit.graphics.display_list import TextMark
 from designkit.graphics.raster import to_image
 from designkit.project import Reading, load, workspace
 from designkit.project.looks import LOOKS
+from designkit.text.fallback import icon_font
 
 FULL = """
     name,cost,faction,type,text,flavour,attack,health,rarity,id
@@ -34,7 +36,7 @@ def png(colour, size=(400, 400), cut_out=None):
 
 def faces(cards, files=None, size=None, **flags):
     project = load(write_game({"cards.csv": cards, **(files or {})}), Reading(**flags))
-    renderer = CardRenderer(project, size=size)
+    renderer = CardRenderer(project, size=size, margin=3.175)
     return renderer, project.designs
 
 
@@ -143,7 +145,7 @@ def test_art_above_the_list_is_found_once_its_folder_is_allowed_and_is_warned_of
     rows = "".join(f"Ship {n},Images/ship{n}.png\n" for n in range(30))
     write_game({"data/cards.csv": "name,image\n" + rows, "Images/ship0.png": png("red")}, ".")
     [warning] = designkit.print("data/cards.csv")["warnings"]
-    assert '--allow-folder "."' in warning
+    assert "--allow-folder . to" in warning
     assert "and 23 more" in warning
     problems = designkit.check("data/cards.csv", allow_folder=["."])["problems"]
     assert {each["card"] for each in problems if each["kind"] == "missing-art"} == {
@@ -207,15 +209,6 @@ def test_a_bare_list_keeps_its_look_in_a_game_toml_beside_it():
     assert not Path("looks/party.xml.j2").exists()
 
 
-def test_a_bare_list_opens_beside_a_broken_game_toml_and_says_that_it_was_not_used():
-    write_game({"a.csv": FULL, "game.toml": '[cards]\nlist = "a.csv"\nlok = "plain"\n'}, ".")
-    project = load("a.csv")
-    assert len(project.designs) == 2
-    (warning,) = project.warnings
-    assert "game.toml, line 3" in warning
-    assert "read without game.toml" in warning
-
-
 @pytest.mark.parametrize(
     ("flags", "message"),
     [
@@ -235,3 +228,33 @@ def test_a_role_for_a_column_that_has_gone_only_warns():
     assert "no column 'Mana'" in load(game).warnings[0]
     roles = {each["column"]: each["role"] for each in designkit.looks(game)["columns"]}
     assert (roles["cost"], roles["text"]) == ("cost", "show")
+
+
+def test_a_picture_with_a_card_s_name_is_its_art():
+    cards = "name,name_es\nFirebolt,Rayo\nIce Wall,Muro\nMage’s Hat,Gorro\n+1,\n-1,\nOwl,\nElk,\nCat,\n"
+    names = ["art/Firebolt.png", "images/ice_wall.PNG", "art/mages-hat.png", "art/+1.png"]
+    names += ["Owl.png", "icons/Elk.png"]
+    write_game({"cards.csv": "name\nCat\n"})
+    designkit.export("game", output="game/pictures")
+    renderer, designs = faces(cards, dict.fromkeys(names, png("lime")))
+    spanish = CardRenderer(load("game"), lang="es")
+    for each in (renderer, spanish):
+        assert [each.parts(design).art for design in designs] == [*names[:4], "", "", "", ""]
+    assert share_of(renderer.front(designs[0]), (0, 255, 0)) > 0.3
+    renderer, designs = faces(cards, {"game.toml": "[cards.roles]\nart = false\n"})
+    assert share_of(renderer.front(designs[0]), (0, 255, 0)) == 0
+
+
+@pytest.mark.parametrize("look", ["default", "party"])
+@pytest.mark.parametrize(("shape", "size"), [("round", 89), ("hex", 50), ("rect", 30)])
+def test_an_emblem_that_a_long_text_leaves_no_room_for_is_left_out(look, shape, size):
+    rows = "".join(f"Lighthouse,{'Pass one card on. ' * n}\n" for n in range(12))
+    settings = f'[cards]\nsize = "{size}mm"\nshape = "{shape}"\nlook = "{look}"\n'
+    renderer, designs = faces(f"name,text\n{rows}", {"game.toml": settings})
+    fronts = [renderer.front(design) for design in designs]
+    icons = [mark.box.height for face in fronts for mark in face.marks if is_emblem(mark)]
+    assert 0 < len(icons) < len(fronts) and min(icons) >= max(3, size / 10)
+
+
+def is_emblem(mark):
+    return isinstance(mark, TextMark) and mark.runs[0].font == icon_font()

@@ -9,7 +9,7 @@ from workbench import ROOT, run, write_game
 
 from designkit.errors import DesignError
 from designkit.faces.layout.attributes import ELEMENTS
-from designkit.faces.templates import limits
+from designkit.faces.templates import limited_environment
 from designkit.faces.templates.sandbox import Sandbox
 
 # The lines before a fault write many lines, or none, so that the output's line is not the template's.
@@ -137,8 +137,8 @@ DOUBLING = "{% set n = namespace(x=START) %}{% for _ in range(99) %}{% set n.x =
     ids=range(20),
 )
 def test_limits(draw, monkeypatch, body, cause):
-    monkeypatch.setattr(limits, "MAX_STEPS", 20_000)
-    monkeypatch.setattr(limits, "MAX_SIZE", 200_000)
+    monkeypatch.setattr(limited_environment, "MAX_STEPS", 20_000)
+    monkeypatch.setattr(limited_environment, "MAX_SIZE", 200_000)
     Path("secret.txt").write_text("<text>secret</text>")
     with pytest.raises(DesignError, match=f"line 1: .*{cause}"):
         draw(body)

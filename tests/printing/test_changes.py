@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 from pypdf import PdfReader
-from workbench import run, write_game
+from workbench import run, words_in, write_game
 
 import designkit
 from designkit.faces.layout.face import FaceLayout
@@ -27,10 +27,35 @@ def changes(folder, **flags):
 def test_only_new_altered_and_more_numerous_cards_are_printed():
     designkit.print(game())
     done = run("print", game(SECOND), "--changed")
-    words = PdfReader("output/game/cards.pdf").pages[0].extract_text()
+    [reprint] = Path("output/game").glob("cards-changed-*.pdf")
+    words = PdfReader(reprint).pages[0].extract_text()
     assert [words.count(name) for name in ("Bee", "Cat", "Dog", "Owl", "Elk")] == [1, 2, 2, 0, 0]
     take_out = done.stdout.partition("Print and put in")[0]
     assert [line.strip() for line in take_out.splitlines()[1:]] == ["2 × Dog", "1 × Owl", "1 × Fox"]
+
+
+@pytest.mark.parametrize(
+    ("usual", "forgotten"),
+    [({}, {"layout": "duplex"}), ({}, {"paper": "a5"}), ({}, {"output": "a.pdf"}), ({"size": "mini"},) * 2],
+)
+def test_a_reprint_is_made_again_with_a_forgotten_flag_and_spares_the_whole_deck(usual, forgotten):
+    whole = Path(designkit.print(game(), **usual)["files"][0])
+    before, swaps = whole.read_bytes(), [{"Bee": 1, "Cat": 2, "Dog": 2}, {"Dog": 2, "Owl": 1, "Fox": 1}]
+    changes(game(SECOND))
+    assert changes("game", **forgotten) == swaps
+    assert changes("game", **forgotten) == [{}, {}]
+    assert changes(game(SECOND.replace("Low", "Moo")), **usual) == [{"Elk": 1}, {"Elk": 1}]
+    assert whole.read_bytes() == before
+
+
+def test_each_reprint_keeps_its_file_and_a_lost_one_is_made_again():
+    designkit.print(game())
+    [first] = designkit.print(game(SECOND), changed=True)["files"]
+    [second] = designkit.print(game(SECOND.replace("Low", "Moo")), changed=True)["files"]
+    assert "Bee" in words_in(first) and "Bee" not in words_in(second)
+    assert Path(second).name in designkit.print("game", changed=True)["notes"][-1]
+    Path(second).unlink()
+    assert designkit.print("game", changed=True)["files"] == [second]
 
 
 def test_with_nothing_changed_no_file_is_touched():

@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from paper import papers, rgb
+from PIL import Image
 from workbench import write_game
 
 import designkit
@@ -221,6 +222,25 @@ def test_silhouette_s_marks_and_outlines_lie_where_the_cards_are():
     assert not Path(result["files"][3]).exists()
 
 
+def test_a_corner_is_left_empty_on_both_sides_and_in_the_outlines():
+    folder = game({"cards": ("", "name,count\nA,7\n")}, card='<card fill="red"/>', back='<card fill="blue"/>')
+    flags = {"cutter": "silhouette", "layout": "duplex", "flip": "short"}
+    result, [fronts, backs] = printed(folder, 1, leave_empty="bottom-left", **flags)
+    for page, colour, empty in ((fronts, RED, 50), (backs, BLUE, 247)):
+        places = {(x, y): page.at(x, y) for x in (50, 120, 180, 247) for y in (60, 150)}
+        assert places.pop((empty, 150)) == WHITE and set(places.values()) == {colour}
+    assert Path(result["files"][2]).read_text().count("<path") == 7
+
+
+@pytest.mark.parametrize(("size", "to", "dpi"), [("1200mm", "png", 150), ("1100x500mm", "mpc", 200)])
+def test_a_board_of_any_size_is_exported_and_its_image_states_its_true_size(size, to, dpi):
+    folder = game({"map": (f'kind = "board"\nsize = "{size}"', "name\nMap\n")}, board="<card/>")
+    result = designkit.export(folder, to=to)
+    with Image.open(result["files"][0]) as image:
+        assert image.info["dpi"] == pytest.approx((dpi, dpi), abs=0.1) and f"{dpi} dpi" in result["notes"][-1]
+        assert max(image.size) / dpi * 25.4 == pytest.approx(int(size[:4]), abs=0.2 if to == "png" else 10)
+
+
 @pytest.mark.parametrize(("paper", "size"), [("letter", "12mm"), ("a4", "jumbo"), ("a5", "mini")])
 def test_nothing_is_printed_near_a_cutter_s_marks(paper, size):
     folder = game({"cards": (f'size = "{size}"', "name,count\nA,300\n")}, card='<card fill="red"/>')
@@ -238,6 +258,8 @@ def test_nothing_is_printed_near_a_cutter_s_marks(paper, size):
         ({"cutter": "cameo"}, "silhouette-4"),
         ({"cutter": "silhouette", "layout": "fold"}, "folded sheet"),
         ({"registration": "10,1"}, "inset"),
+        ({"registration": "9,8.9,1"}, "10 to 40"),
+        ({"leave_empty": "middle"}, "bottom-left"),
         ({"dice": "paper"}, "stickers, net"),
         ({"overlap": -1}, "0 to 50"),
         ({"paper": "60x60mm"}, "too small"),

@@ -65,7 +65,7 @@ def test_nothing_on_a_page_touches_anything_else(paper, card, margin, bleed, gap
 
     inked += (bands := [band.area for band in free_bands(grid.page, used)])
     assert not any(overlap(a, b) for i, a in enumerate(inked) for b in inked[:i])
-    for x1, y1, x2, y2 in crop_marks(grid.page, cards, bleed, bands):
+    for x1, y1, x2, y2 in crop_marks(grid.page, tuple(cards), bleed, tuple(bands)):
         assert not any(overlap(Area(x1, y1, x2 - x1, y2 - y1).grown(0.1), box) for box in inked)
         edges = [e for box in cards for e in ((box.x, box.right) if x1 == x2 else (box.y, box.bottom))]
         assert min(abs(edge - (x1 if x1 == x2 else y1)) for edge in edges) < 0.001
@@ -76,4 +76,4 @@ def test_a_full_sheet_has_both_bands_and_a_mark_at_each_end_of_each_cut(paper):
     grid = best_grid(paper, POKER, margin=5)
     bands = free_bands(grid.page, around(list(grid.slots)))
     assert [band.upright for band in bands] == [paper == LETTER] * 2
-    assert len(crop_marks(grid.page, list(grid.slots), 0, [band.area for band in bands])) == 2 * (4 + 4)
+    assert len(crop_marks(grid.page, grid.slots, 0, tuple(band.area for band in bands))) == 2 * (4 + 4)

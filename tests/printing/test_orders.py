@@ -11,12 +11,12 @@ import pypdf
 import pytest
 from paper import papers
 from PIL import Image, ImageCms
-from workbench import ROOT, write_game
+from workbench import write_game
 
 import designkit
 from designkit import DesignError
+from designkit.graphics.profiles import SWOP
 
-PROFILE = ROOT / "designkit" / "printing" / "exports" / "shops" / "swop240.icc"
 LISTS = {  # the keys, the product, its pixels
     "cards": ('size = "63x88mm"', "Euro Poker Deck", (825, 1125)),
     "hexes": ('size = "95.25x82.5mm"\nshape = "hex"', "Hex Deck", (1200, 1050)),
@@ -55,22 +55,44 @@ def test_every_image_of_a_game_crafter_order_has_its_product_s_pixels():
     assert Path(result["folder"], "cards", "Otter[face,4].png").exists()
     pages = list(Path(result["folder"], "booklet").iterdir())
     assert len(pages) % 4 == 0 and {Image.open(path).size for path in pages} == {(1575, 2475)}
-    scaled, no_box = result["warnings"]
+    [scaled] = result["warnings"]
     assert "22 × 30 mm" in scaled and "Large Square Chit" in scaled and "85%" in scaled
-    assert "no box" in no_box and "box" not in listed
+    assert listed["box"]["product"] == "Square Tuck Box (48 cards)"  # for the hexagons
+
+
+def test_each_die_is_a_product_with_an_image_for_each_side():
+    files = {
+        "dice.csv": 'name,count,faces\nPips,2,"0,40,80,120,160,200"\nOdd,1,\n',
+        "rulebook.md.j2": "Roll.",
+    }
+    files |= {"game.toml": '[cards]\nlist = "dice.csv"\nkind = "die"\n'}
+    folder = write_game(files | {"die.xml.j2": '<card fill="rgb({{ this.face }}, 0, 0)"/>'})
+    result = designkit.export(folder, to="tgc", order=True)
+    pips, odd = (parts(result["folder"])[name] for name in ("Pips", "Odd"))
+    assert (pips["product"], pips["quantity"], odd["quantity"]) == ("Custom Color D6", "2", "1")
+    sides = [Image.open(path) for path in sorted(Path(result["folder"], pips["folder"]).iterdir())]
+    assert [(side.size, side.getpixel((0, 0))[0]) for side in sides] == [
+        ((180, 180), 40 * n) for n in range(6)
+    ]
+    assert not result["warnings"]
 
 
 @pytest.mark.parametrize(
-    ("count", "pixels", "folds", "top"),
-    [(54, (2325, 1950), (1280.8, 2039.1), 429.5), (55, (2550, 1950), (1443.8, 2202.2), 512.5)],
+    ("size", "count", "pixels", "folds", "top"),
+    [
+        ("63x88mm", 54, (2325, 1950), (1280.8, 2039.1), 429.5),
+        ("63x88mm", 55, (2550, 1950), (1443.8, 2202.2), 512.5),
+        ("bridge", 54, (2175, 1800), (1224, 1907.3), 447.9),
+        ("tarot", 78, (3000, 2475), (1717.5, 2550.8), 595.8),
+    ],
 )
-def test_the_shop_s_box_has_its_front_between_the_shop_s_folds(count, pixels, folds, top):
+def test_the_shop_s_box_has_its_front_between_the_shop_s_folds(size, count, pixels, folds, top):
     box = "<card fill=\"{{ 'red' if this.side == 'front' else 'blue' }}\"/>"
     files = {"box.xml.j2": box, "cards.csv": f"name,count\nOtter,{count}\n", "rulebook.md.j2": "Play."}
-    result = designkit.export(game(["cards"], **files), to="tgc", order=True)
+    result = designkit.export(game(["cards"], **files), to="tgc", order=True, size=size)
     image = np.array(Image.open(Path(result["folder"], "box", "box.png")))
     assert image.shape[1::-1] == pixels and image.min(axis=2).max() < 128  # no paper shows
-    xs, ys = (np.flatnonzero(line > 128) for line in (image[1000, :, 0], image[:, 1700, 0]))
+    xs, ys = (np.flatnonzero(line > 128) for line in (image[1000, :, 0], image[:, 1800, 0]))
     assert [xs[0], xs[-1] + 1 - 37.5, ys[0] + 37.5] == pytest.approx([*folds, top], abs=1.5)
 
 
@@ -159,7 +181,7 @@ def test_the_file_for_drive_thru_cards_keeps_every_rule_of_pdf_x_1a():
 
 def test_a_designer_s_own_profile_is_used_and_a_wrong_one_is_refused():
     # The first ink's curve on the way out of the table is flattened to full strength.
-    data = bytearray(PROFILE.read_bytes())
+    data = bytearray(SWOP.read_bytes())
     entry = data.index(b"B2A1")
     start, length = int.from_bytes(data[entry + 4 : entry + 8]), int.from_bytes(data[entry + 8 : entry + 12])
     curve = 2 * int.from_bytes(data[start + 50 : start + 52])
@@ -175,6 +197,14 @@ def test_a_designer_s_own_profile_is_used_and_a_wrong_one_is_refused():
     for name in ("screen.icc", "cut.icc", "absent.icc", "."):
         with pytest.raises(DesignError, match="CMYK printer's profile"):
             press_file(profile=name)
+
+
+def test_text_within_a_shop_s_safe_margin_is_named():
+    card = '<card><text x="{{ x }}" y="20">{{ name }}</text></card>'
+    folder = write_game({"cards.csv": "name,x\nNear,3.05\nFar,3.175\n", "card.xml.j2": card})
+    [warning] = designkit.export(folder, to="dtc")["warnings"]
+    assert warning.startswith("Near") and "3.2 mm in" in warning
+    assert not designkit.export(folder, to="mpc")["warnings"] + designkit.check(folder)["problems"]
 
 
 def test_drive_thru_cards_gets_upright_cards_and_a_file_for_each_size():

@@ -139,8 +139,13 @@ def test_a_pcio_file_is_whole_and_one_pile_deals_to_every_seat(game):
             assert (card["type"] == "piece") == card["faceup"] == (design["label"] == "Coin")
         found[design["label"]] += 1
     assert found == COUNTS | {"Die": 12}
-    [[move]] = [step["branches"] for step in widgets["deal"]["clickRoutine"]["steps"]]
-    [source], seats, count = (move["args"][name]["value"] for name in ("from", "to", "quantity"))
+    [recall], [shuffle], [move] = (step["branches"] for step in widgets["deal"]["clickRoutine"]["steps"])
+    assert [recall["func"], shuffle["func"]] == ["RECALL_CARDS", "SHUFFLE_CARDS"]
+    assert move["args"].keys() == {"objects", "to", "quantity", "moveFlip"}
+    [source], [deck] = move["args"]["objects"]["holders"], recall["args"]["decks"]["value"]
+    assert [source] == shuffle["args"]["holders"]["value"] == [widgets[deck]["parent"]]
+    assert recall["args"]["includeHands"]["value"] == "hands"
+    seats, count = (move["args"][name]["value"] for name in ("to", "quantity"))
     assert sum(w.get("parent") == source and w["type"] == "card" for w in listed) == 10
     assert ([widgets[seat]["seatIndex"] for seat in seats], count) == ([0, 1, 2], 3)
     assert_apart_and_on_the_table([w for w in listed if "parent" not in w])

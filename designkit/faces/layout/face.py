@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from designkit.errors import DesignError
-from designkit.faces.layout.attributes import CONTAINERS, Element, ElementError
+from designkit.faces.layout.attributes import CONTAINERS, Element, ElementError, Length
 from designkit.faces.layout.flow import FROM_EDGES, Arranger, padded
 from designkit.faces.layout.shapes import bleeding_path, shape_marks
 from designkit.faces.layout.spaces import expand_spaces
@@ -26,7 +26,7 @@ from designkit.graphics.geometry import (
     turn,
 )
 from designkit.graphics.images import Art, UnreadableArt, to_bitmap
-from designkit.graphics.sizes import INCH, POINT, safe_margin
+from designkit.graphics.sizes import INCH, POINT
 from designkit.text.fallback import icon_font
 from designkit.text.icons import PICTURE, Icon
 from designkit.text.lines import SMALLEST_TYPE, TextBlock
@@ -56,16 +56,14 @@ def _quote(element: Element) -> str:
 
 class FaceLayout:
     def __init__(
-        self, theme: Theme, shape: str, width: float, height: float, find_face: Callable[[str, bool], Face]
+        self, theme: Theme, edge: Edge, margin: float, find_face: Callable[[str, bool], Face]
     ) -> None:
-        """`find_face` gives the front, or else the back, of the card that a selector names."""
+        """Text keeps `margin` from the edge. `find_face` gives a selector's front, or else its back."""
+        self._theme, self._edge, self._margin = theme, edge, margin
         self._find_face = find_face
         self.boxes: list[ElementBox] = []
         self.problems: list[tuple[str, str]] = []  # kind and text
         self.missing_fonts: list[str] = []  # told in the same words for every card, and so only once
-        self._theme = theme
-        self._edge = Edge(shape, width, height)
-        self._margin = safe_margin(width, height)
         self._arranger = Arranger(theme)
 
     def card(self, card: Element) -> list[Mark]:
@@ -237,6 +235,8 @@ class FaceLayout:
         size = min(box.width, box.height)
         if element.values.keys() & {"width", "height", *FROM_EDGES}:  # it stands in the middle of that box
             size = min(size, element.length("size", size, size))
+        if element.values.get("height") == Length(0) and size < max(3, element.length("max-height", 0) / 3):
+            return []  # an ornament, which has only the room that the texts leave
         x, y = box.centre
         square = Rect(x - size / 2, y - size / 2, size, size)
         found, colour = self._theme.icon(name), element.values.get("color")

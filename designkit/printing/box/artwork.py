@@ -10,10 +10,8 @@ from designkit.graphics.display_list import Face, Mark
 from designkit.printing.box.net import Panel, TuckBox
 from designkit.printing.deck import Copy, composed_face, main_colour
 from designkit.printing.settings import PrintSettings
-from designkit.printing.sheets.footer import sheet_words
 from designkit.printing.sheets.pieces import placed
 from designkit.project import Project
-from designkit.project.kinds import count_phrase
 from designkit.project.looks import LOOKS
 
 TEMPLATE = "box.xml.j2"
@@ -32,18 +30,17 @@ class Artwork:
 
     def marks(self, panels: Sequence[Panel], bleed: float) -> list[Mark]:
         """Each panel runs on into the bleed, but never over another."""
-        marks: list[Mark] = []
-        for beyond in (bleed, 0):
-            for side, area, degrees in panels:
-                corner = area.corners[degrees // 90]
-                marks.append(placed(self.faces[side], *corner, beyond, degrees))
-        return marks
+        return [
+            placed(self.faces[side], *area.corners[degrees // 90], beyond, degrees)
+            for beyond in (bleed, 0)
+            for side, area, degrees in panels
+        ]
 
 
 def draw_artwork(
     project: Project, renderer: CardRenderer, settings: PrintSettings, copies: Sequence[Copy], box: TuckBox
 ) -> Artwork:
-    say = sheet_words(project, settings.lang)
+    say = renderer.words
     # A card that shows other cards cannot itself be shown.
     first = [copy for copy in copies if copy.design.list_id == copies[0].design.list_id]
     designs = list({copy.design: copy for copy in first if "<face" not in copy.front.source}.values())
@@ -65,7 +62,7 @@ def draw_artwork(
         "cards": [_selector(copy) for copy in shown],
         "back": _selector(backed) if backed else "",
         "players": told if project.settings_path or project.rules_path else "",
-        "contents": [say(count_phrase(count, kind), n=count) for kind, count in counts.items()],
+        "contents": [say.counted(count, kind) for kind, count in counts.items()],
         **{key: say(project.rulebook.get(key, "")) for key in ("tagline", "credits")},
     }
     sizes = {
@@ -75,17 +72,12 @@ def draw_artwork(
         "top": (box.width, box.depth),
         "bottom": (box.width, box.depth),
     }
-    faces = {
-        side: renderer.panel(
-            TEMPLATE,
-            *size,
-            f"the {side} of the box",
-            {**values, "side": side, "patterned": bool(pattern) and side in _PATTERNED},
-        )
-        for side, size in sizes.items()
-    }
-    if pattern:
-        faces |= {side: _over(pattern, faces[side]) for side in _PATTERNED}
+    faces = {}
+    for side, size in sizes.items():
+        under = pattern if side in _PATTERNED else None
+        this = {**values, "side": side, "patterned": bool(under)}
+        face = renderer.panel(TEMPLATE, *size, f"the {side} of the box", this)
+        faces[side] = _over(under, face) if under else face
     return Artwork(faces, main_colour(faces["side"]))
 
 

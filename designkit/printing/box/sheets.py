@@ -8,18 +8,18 @@ from designkit.errors import DesignError, UsageError, place
 from designkit.faces.renderer import CardRenderer
 from designkit.graphics.display_list import Layer, Mark, Shape
 from designkit.graphics.geometry import Matrix, bounds, polygon_path, turn
+from designkit.options import Progress
 from designkit.printing.box.artwork import Artwork, draw_artwork
 from designkit.printing.box.contents import Stack, boxed_copies, left_out, stack_of
 from designkit.printing.box.net import HALVES, WHOLE, Net, TuckBox, make_net
-from designkit.printing.deck import Copy, Progress, composed_face, draw_copies, renderer_for
+from designkit.printing.deck import Copy, composed_face, draw_copies, renderer_for
 from designkit.printing.settings import PrintSettings
 from designkit.printing.sheets.document import Printout, print_sheets, revision_of
-from designkit.printing.sheets.footer import sheet_words
+from designkit.printing.sheets.margins import moved_lines
 from designkit.printing.sheets.pages import arrange
 from designkit.printing.sheets.pieces import GLUE, Piece
 from designkit.project import Project, select, setting_place
 from designkit.project.kinds import listed_counts
-from designkit.text.fonts import Typeface
 from designkit.text.labels import label
 
 BLEED = 1.0
@@ -91,15 +91,9 @@ def _box_sheets(
 ) -> Printout:
     """In one piece if the paper holds it; else in two halves; and if it holds neither, in parts."""
     settings = replace(settings, layout="fronts", marks="outline", bleed=BLEED, gap=0)
-    artwork, say = draw_artwork(project, renderer, settings, copies, box), sheet_words(project, settings.lang)
+    artwork = draw_artwork(project, renderer, settings, copies, box)
     whole, halves = (
-        arrange(
-            [
-                _piece(make_net(box, walls), artwork, say("Box"), say("glue"), renderer.theme.body)
-                for walls in strips
-            ],
-            settings,
-        )
+        arrange([_piece(make_net(box, walls), artwork, renderer) for walls in strips], settings)
         for strips in (WHOLE, HALVES)
     )
     in_halves = whole[0].part and not any(sheet.part for sheet in halves)
@@ -110,7 +104,8 @@ def _box_sheets(
     return replace(out, notes=notes * bool(in_halves) + out.notes, warnings=artwork.warnings)
 
 
-def _piece(net: Net, artwork: Artwork, name: str, glue: str, typeface: Typeface) -> Piece:
+def _piece(net: Net, artwork: Artwork, renderer: CardRenderer) -> Piece:
+    glue, typeface = renderer.words("glue"), renderer.theme.body
     left, top, width, height = net.extent
     marks: list[Mark] = [Shape(polygon_path(net.cut), net.extent, artwork.ground, artwork.ground, 2 * BLEED)]
     marks += artwork.marks(net.panels, BLEED)
@@ -122,7 +117,7 @@ def _piece(net: Net, artwork: Artwork, name: str, glue: str, typeface: Typeface)
     return Piece(
         composed_face(width, height, [Layer(tuple(marks), Matrix(e=-left, f=-top))]),
         kind="box",
-        name=name,
+        name=renderer.words("Box"),
         cut=tuple((x - left, y - top) for x, y in net.cut),
-        folds=tuple((x1 - left, y1 - top, x2 - left, y2 - top) for x1, y1, x2, y2 in net.folds),
+        folds=tuple(moved_lines(net.folds, -left, -top)),
     )

@@ -7,9 +7,10 @@ from typing import NamedTuple
 from PIL.Image import Image
 
 from designkit.graphics.display_list import Face
-from designkit.graphics.images import DPI
+from designkit.graphics.images import DPI, MAX_PIXELS
 from designkit.graphics.raster import to_images
-from designkit.printing.deck import Copy, by_list, dice_as_stickers
+from designkit.graphics.sizes import INCH
+from designkit.printing.deck import Copy, by_list
 from designkit.printing.exports.encoding import FileNames, csv_bytes, png_files
 from designkit.printing.exports.job import ExportJob, File
 from designkit.project import Design
@@ -33,7 +34,13 @@ DrawSides = Callable[[Copy, Sequence[Side]], Iterable[Image]]
 
 
 def files(job: ExportJob) -> Iterator[File]:
-    return image_files(job, lambda _, sides: to_images([side.face for side in sides], dpi=DPI))
+    return image_files(job, lambda first, sides: to_images([side.face for side in sides], dpi=dpi_for(first)))
+
+
+def dpi_for(copy: Copy) -> int:
+    """The usual resolution, or less for a board so large that few programs could open its image."""
+    inches = (copy.front.width / INCH + 1) * (copy.front.height / INCH + 1)  # with room for bleed
+    return next((dpi for dpi in (DPI, 200) if inches * dpi**2 <= MAX_PIXELS), 150)
 
 
 def image_files(job: ExportJob, draw: DrawSides) -> Iterator[File]:
@@ -47,7 +54,10 @@ def image_files(job: ExportJob, draw: DrawSides) -> Iterator[File]:
                     sides[folder + back] = Side(copy.back, True)
         if not sides:
             continue
-        images = zip(sides, draw(named[0].copy, list(sides.values())), strict=True)
+        first = named[0].copy
+        if (dpi := dpi_for(first)) < DPI:
+            job.notes.append(f"'{first.design.list_id}' is very large, so its images are at {dpi} dpi.")
+        images = zip(sides, (_at(dpi, image) for image in draw(first, list(sides.values()))), strict=True)
         for done, file in enumerate(png_files(images), 1):
             yield file
             job.report("Saving images", done, len(sides))
@@ -56,9 +66,15 @@ def image_files(job: ExportJob, draw: DrawSides) -> Iterator[File]:
             yield f"{folder}quantities.csv", csv_bytes([("front", "back", "count"), *rows])
 
 
+def _at(dpi: int, image: Image) -> Image:
+    image.info["dpi"] = dpi, dpi
+    return image
+
+
 def name_images(deck: Sequence[Copy]) -> dict[str, list[NamedCopy]]:
     """By the folder of each list. Names come from the whole deck, so that --only replaces the right files."""
-    lists, folders = by_list(dice_as_stickers(deck)), FileNames()
+    flat = (Copy(copy.design, face, copy.back) for copy in deck for face in copy.fronts)
+    lists, folders = by_list(flat), FileNames()
     return {
         f"{folders.take(list_id)}/" if len(lists) > 1 else "": list(_named(copies))
         for list_id, copies in lists.items()

@@ -7,8 +7,9 @@ from pathlib import Path
 
 from designkit.errors import UsageError, suggest
 from designkit.faces.renderer import CardRenderer
-from designkit.graphics.display_list import Page
-from designkit.printing.deck import Copy, Progress
+from designkit.graphics.display_list import Face, Page
+from designkit.options import Progress
+from designkit.printing.deck import Copy, composed_face, plain_ground
 from designkit.printing.exports import TARGETS
 from designkit.printing.settings import PrintSettings
 from designkit.printing.sheets.grid import Size
@@ -46,6 +47,11 @@ class ExportJob:
     @property
     def partial(self) -> bool:
         return len(self.chosen) < len(self.deck)
+
+    def plain_back(self, front: Face) -> Face:
+        """For a card that must have a back and has none. It tells nothing of the front."""
+        ground = plain_ground(front.width, front.height, self.renderer.theme.accent)
+        return composed_face(front.width, front.height, [ground], front.shape)
 
     def report(self, step: str, done: int, total: int) -> None:
         if self.progress:

@@ -9,7 +9,7 @@ from designkit.graphics.display_list import Shape
 from designkit.graphics.geometry import Point, Rect, bounds, rect_path
 from designkit.printing.settings import PrintSettings
 from designkit.printing.sheets.grid import Area, Size
-from designkit.printing.sheets.margins import Line
+from designkit.printing.sheets.margins import Line, moved_lines
 from designkit.printing.sheets.pieces import Piece
 
 SQUARE = 5.0  # the side of the mark at the top left
@@ -54,21 +54,14 @@ def mark_areas(page: Size, settings: PrintSettings) -> list[Area]:
         if settings.cutter == "silhouette" and is_right == is_low:
             sizes = [] if is_low else [(SQUARE + thickness, SQUARE + thickness)]
         edge = inset - thickness / 2  # the inset is to the middle of a line
-        areas += [
-            Area(
-                page[0] - edge - wide if is_right else edge,
-                page[1] - edge - tall if is_low else edge,
-                wide,
-                tall,
-            )
-            for wide, tall in sizes
-        ]
+        for wide, tall in sizes:
+            x, y = page[0] - edge - wide if is_right else edge, page[1] - edge - tall if is_low else edge
+            areas.append(Area(x, y, wide, tall))
     return areas
 
 
 def mark_shapes(page: Size, settings: PrintSettings) -> list[Shape]:
-    boxes = (Rect(area.x, area.y, area.width, area.height) for area in mark_areas(page, settings))
-    return [Shape(rect_path(box), box, BLACK) for box in boxes]
+    return [Shape(rect_path(area.rect), area.rect, BLACK) for area in mark_areas(page, settings)]
 
 
 def safe_margins(settings: PrintSettings) -> list[Size]:
@@ -87,7 +80,7 @@ def outlines(page: Size, pieces: Iterable[tuple[Piece, Area]]) -> Outlines:
     cuts, folds = [], []
     for piece, area in pieces:
         cuts.append(_contour(piece, area))
-        folds += [(area.x + x1, area.y + y1, area.x + x2, area.y + y2) for x1, y1, x2, y2 in piece.folds]
+        folds += moved_lines(piece.folds, area.x, area.y)
     return Outlines(page, tuple(cuts), tuple(folds))
 
 
@@ -98,9 +91,7 @@ def _contour(piece: Piece, area: Area) -> Contour:
         radius = area.width / 2
     else:
         return tuple((area.x + x, area.y + y) for x, y, _, _ in piece.cut_lines)
-    centres = Rect(
-        area.x + radius, area.y + radius, area.width - 2 * radius, area.height - 2 * radius
-    ).corners
+    centres = area.grown(-radius).rect.corners
     return tuple(Arc(x, y, radius, start) for (x, y), start in zip(centres, (180, 270, 0, 90), strict=True))
 
 

@@ -1,6 +1,5 @@
 """Sheets as a PDF, with the files that a cutting machine needs for them."""
 
-import hashlib
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -10,15 +9,17 @@ from designkit.errors import DesignError, place
 from designkit.faces.renderer import CardRenderer
 from designkit.graphics.display_list import Page
 from designkit.graphics.pdf import DocumentInfo, pdf_bytes, write_pdf
-from designkit.printing.deck import Copy, Progress, draw_copies, faults, must_have_cards, renderer_for
+from designkit.options import Progress
+from designkit.printing.deck import Copy, draw_copies, faults, must_have_cards, renderer_for
 from designkit.printing.settings import PrintSettings
 from designkit.printing.sheets.cutter import Outlines, dxf_text, outlines, svg_text
-from designkit.printing.sheets.footer import footer_words, sheet_words
-from designkit.printing.sheets.pages import Sheet, arrange, lay_out
+from designkit.printing.sheets.footer import footer_words
+from designkit.printing.sheets.grid import CardGrid
+from designkit.printing.sheets.pages import Sheet, fill_sheets, lay_out
 from designkit.printing.sheets.pen import Pen
-from designkit.printing.sheets.pieces import flat_pieces
 from designkit.printing.sheets.side_drawing import draw_side
 from designkit.project import Project, language_suffix
+from designkit.project.files import digest
 
 
 @dataclass(frozen=True)
@@ -32,9 +33,7 @@ class Printout:
     notes: list[str]
     cuts: Sequence[Outlines] = ()  # for a cutter; sheets that are cut alike share one
     kinds: Counter[str] = field(default_factory=Counter)  # how many of each kind of component
-    methods: frozenset[str] = (
-        frozenset()
-    )  # what needs more than cutting: "parts", "standee", "net", "stickers"
+    methods: frozenset[str] = frozenset()  # besides cutting: "parts", "standee", "net", "stickers"
 
     @property
     def pages(self) -> int:
@@ -56,34 +55,44 @@ class Printout:
         ]
 
 
-def sheets_name(project: Project, lang: str | None) -> str:
-    return f"cards{language_suffix(project, lang)}.pdf"
+def sheets_name(project: Project, lang: str | None, stem: str = "cards") -> str:
+    return f"{stem}{language_suffix(project, lang)}.pdf"
 
 
 def revision_of(deck: Sequence[Copy]) -> str:
     """A short hash of a whole deck, which changes when any card or count does."""
-    faces = (face for copy in deck for face in (copy.front, *copy.die[1:], copy.back) if face)
-    return hashlib.sha256("".join(face.key for face in faces).encode()).hexdigest()[:6]
+    faces = (face for copy in deck for face in (*copy.fronts, copy.back) if face)
+    return digest("".join(face.key for face in faces).encode())[:6]
 
 
 def sheets_pdf(project: Project, settings: PrintSettings, *, progress: Progress | None = None) -> Printout:
     """The whole deck."""
     renderer = renderer_for(project, settings)
     deck = draw_copies(renderer, project.designs, settings.numbers, progress)
-    return print_copies(project, renderer, deck, settings, revision_of(deck), progress)
+    return print_copies(project, renderer, deck, deck, settings, progress)
+
+
+def calibration_grid(deck: Sequence[Copy], settings: PrintSettings) -> CardGrid:
+    return fill_sheets(deck[:1], replace(settings, layout="duplex"))[0].grid
 
 
 def print_copies(
     project: Project,
     renderer: CardRenderer,
+    deck: Sequence[Copy],
     copies: Sequence[Copy],
     settings: PrintSettings,
-    revision: str,
     progress: Progress | None = None,
 ) -> Printout:
+    """Some or all of a deck."""
     must_have_cards(project, copies)
-    pieces, notes = flat_pieces(copies, settings.dice), []
-    sheets = arrange(pieces, settings)
+    if any(settings.offset) and settings.layout != "fold":
+        # An offset holds only for pages that lie as the one on which it was measured.
+        is_landscape = calibration_grid(deck, settings).landscape
+        settings = replace(settings, orientation="landscape" if is_landscape else "portrait")
+    sheets, notes = fill_sheets(copies, settings), []
+    if settings.layout == "fronts" and any(copy.kind == "token" and copy.has_two_sides for copy in copies):
+        notes.append("The tokens have backs of their own, which --layout duplex or fold prints.")
     if settings.layout != "fronts" and not any(piece.back for sheet in sheets for piece in sheet.pieces):
         if settings.layout == "backs":
             where = place(project.settings_path or project.folder)
@@ -93,7 +102,7 @@ def print_copies(
         if not any(copy.back for copy in copies):
             notes.append("These cards have no backs, so only their fronts are printed.")
         settings = replace(settings, layout="fronts")
-    out = print_sheets(project, renderer, sheets, settings, revision, "cards", progress)
+    out = print_sheets(project, renderer, sheets, settings, revision_of(deck), "cards", progress)
     kinds = Counter(copy.kind for copy in copies)
     needs = {
         "parts": any(sheet.part for sheet in sheets),
@@ -102,7 +111,7 @@ def print_copies(
     }
     return replace(
         out,
-        warnings=[*renderer.warnings, *faults(copies, settings.layout != "fronts"), *out.warnings],
+        warnings=[*renderer.warnings, *faults(copies, settings.layout != "fronts")],
         notes=[*renderer.notes, *notes, *out.notes],
         kinds=kinds,
         methods=frozenset(method for method, needed in needs.items() if needed),
@@ -118,7 +127,7 @@ def print_sheets(
     subject: str,
     progress: Progress | None = None,
 ) -> Printout:
-    pages, say = lay_out(sheets, settings), sheet_words(project, settings.lang)
+    pages, say = lay_out(sheets, settings), renderer.words
     cuts: dict[Outlines, list[int]] = {}  # with the numbers of their sheets
     for number, sheet in enumerate(sheets if settings.cutter != "none" else (), 1):
         if not sheet.part:
@@ -139,9 +148,8 @@ def print_sheets(
     if crowded and subject == "cards":
         notes.append("The cards leave no room for the footer and the ruler; a larger --margin would.")
     flip = settings.flip if settings.layout == "duplex" else None
-    info = DocumentInfo(f"{project.title}: {subject}", settings.lang or project.languages[0], True, flip)
-    warnings = _drift_warning(sheets, settings)
-    return Printout(printed, info, settings.layout, len(sheets), revision, warnings, notes, list(cuts))
+    info = DocumentInfo(f"{project.title}: {subject}", say.lang, True, flip)
+    return Printout(printed, info, settings.layout, len(sheets), revision, [], notes, list(cuts))
 
 
 def _part_notes(sheets: Sequence[Sheet]) -> list[str]:
@@ -161,13 +169,3 @@ def _cut_note(number: int, cut: Outlines, sheets: Sequence[int]) -> str:
         f"Cut file {number} is for {which}. On a page of {cut.page[0]:g} × {cut.page[1]:g} mm it should "
         f"measure {width:.1f} × {height:.1f} mm, {x:.1f} mm from the left and {y:.1f} mm from the top."
     )
-
-
-def _drift_warning(sheets: Sequence[Sheet], settings: PrintSettings) -> list[str]:
-    backed = [sheet for sheet in sheets if any(piece.back for piece in sheet.pieces)]
-    mixed = len({sheet.grid.landscape for sheet in backed}) > 1
-    if mixed and any(settings.offset) and settings.layout not in ("fronts", "fold"):
-        return [
-            "Some pages are portrait and some landscape, and one offset cannot suit both: set --orientation."
-        ]
-    return []

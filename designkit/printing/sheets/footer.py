@@ -1,34 +1,17 @@
 """The footer, and the ruler that shows whether a sheet was printed at its true size."""
 
-import re
-from collections.abc import Callable
-
 from designkit.graphics.sizes import INCH
 from designkit.printing.sheets.margins import BAND, MarginBand
 from designkit.printing.sheets.pages import SheetSide
 from designkit.printing.sheets.pen import HAIRLINE, Pen
-from designkit.project import Project, game_words, our_words
+from designkit.project import Project
+from designkit.project.translations import Words
 
 SMALL_PRINT = 6  # points
 
-Say = Callable[..., str]  # a phrase in the sheets' language, with its {blanks} filled from the keywords
-
-
-def sheet_words(project: Project, lang: str | None) -> Say:
-    """`[words.LANG]` goes before our own words."""
-    lang = lang or project.languages[0]
-    words = {**our_words(lang), **game_words(project, lang)}
-
-    def say(phrase: str, **blanks: object) -> str:
-        return re.sub(
-            r"\{(\w+)\}", lambda blank: str(blanks.get(blank[1], blank[0])), words.get(phrase, phrase)
-        )
-
-    return say
-
 
 def footer_words(
-    project: Project, say: Say, page: SheetSide, sheets: int, revision: str, cut_file: int | None
+    project: Project, say: Words, page: SheetSide, sheets: int, revision: str, cut_file: int | None
 ) -> tuple[str, str]:
     """The game's title and the page's label."""
     parts = [

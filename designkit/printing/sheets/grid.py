@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from designkit.graphics.geometry import Rect
+
 Size = tuple[float, float]
 
 TOLERANCE = 0.005  # three 63.5 mm cards fill A4 between 9.75 mm margins, whatever floats say
@@ -26,8 +28,8 @@ class Area:
         return self.y + self.height
 
     @property
-    def centre(self) -> tuple[float, float]:
-        return self.x + self.width / 2, self.y + self.height / 2
+    def rect(self) -> Rect:
+        return Rect(self.x, self.y, self.width, self.height)
 
     def grown(self, by: float) -> "Area":
         return Area(self.x - by, self.y - by, self.width + 2 * by, self.height + 2 * by)

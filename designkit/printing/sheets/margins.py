@@ -1,6 +1,8 @@
 """Where crop marks, the footer and the ruler go, so that none touches a card or another of them."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from designkit.printing.sheets.grid import TOLERANCE, Area, Size
 
@@ -22,6 +24,10 @@ class MarginBand:
     @property
     def length(self) -> float:
         return self.area.height if self.upright else self.area.width
+
+
+def moved_lines(lines: Iterable[Line], x: float, y: float) -> list[Line]:
+    return [(x + x1, y + y1, x + x2, y + y2) for x1, y1, x2, y2 in lines]
 
 
 def free_bands(page: Size, used: Area) -> list[MarginBand]:
@@ -50,7 +56,8 @@ def _inset(room: float) -> float:
     return min(UNPRINTABLE, most, max(1, most - MARK / 2))
 
 
-def crop_marks(page: Size, cards: list[Area], bleed: float, avoid: list[Area]) -> list[Line]:
+@lru_cache(maxsize=8)  # all full sheets have the same marks
+def crop_marks(page: Size, cards: tuple[Area, ...], bleed: float, avoid: tuple[Area, ...]) -> list[Line]:
     """Short lines that continue each card's edges, wherever there is blank paper beside it."""
     upright = _upright_marks(page[1], cards, bleed, avoid)
     level = _upright_marks(
@@ -59,7 +66,7 @@ def crop_marks(page: Size, cards: list[Area], bleed: float, avoid: list[Area]) -
     return upright + [(y1, x1, y2, x2) for x1, y1, x2, y2 in level]
 
 
-def _upright_marks(height: float, cards: list[Area], bleed: float, avoid: list[Area]) -> list[Line]:
+def _upright_marks(height: float, cards: Sequence[Area], bleed: float, avoid: Sequence[Area]) -> list[Line]:
     taken = [(area.grown(bleed + CLEARANCE), area) for area in cards]
     marks: set[Line] = set()
     for x in {round(edge, 4) for area in cards for edge in (area.x, area.right)}:

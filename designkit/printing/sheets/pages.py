@@ -114,7 +114,7 @@ def _without_corners(grid: CardGrid, corners: Sequence[str]) -> CardGrid:
     emptied = set()
     for corner in corners if grid.slots else ():
         point = grid.page[0] * ("right" in corner), grid.page[1] * ("bottom" in corner)
-        emptied.add(min(grid.slots, key=lambda slot: math.dist(slot.centre, point)))
+        emptied.add(min(grid.slots, key=lambda slot: math.dist(slot.rect.centre, point)))
     return replace(grid, slots=tuple(slot for slot in grid.slots if slot not in emptied) or grid.slots)
 
 

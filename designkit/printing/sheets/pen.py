@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from designkit.graphics.colours import Colour
-from designkit.graphics.display_list import Face, FaceMark, Layer, Mark, Page, Shape
+from designkit.graphics.display_list import Layer, Mark, Page, Shape
 from designkit.graphics.geometry import Matrix, Rect, VectorPath, polygon_path, turn
 from designkit.graphics.sizes import POINT
 from designkit.printing.sheets.grid import Size
@@ -35,10 +35,6 @@ class Pen:
 
     def width(self, text: str, size: float) -> float:
         return label_width(text, self.typeface, size * POINT)
-
-    def face(self, face: Face, bleed: float = 0) -> None:
-        """With the top-left corner of its trim at the origin."""
-        self.marks.append(FaceMark(face, bleed))
 
     @contextmanager
     def at(self, x: float, y: float, degrees: float = 0) -> Iterator["Pen"]:

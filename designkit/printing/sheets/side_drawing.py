@@ -1,21 +1,24 @@
 """One side of a sheet: its faces, the guides to cut and fold by, and its small print."""
 
 from dataclasses import replace
-from functools import lru_cache
 
 from designkit.graphics.display_list import Layer
-from designkit.graphics.geometry import Rect, rect_path
+from designkit.graphics.geometry import rect_path
 from designkit.printing.settings import PrintSettings
 from designkit.printing.sheets.cutter import CLEAR, mark_areas, mark_shapes
-from designkit.printing.sheets.footer import Say, draw_small_print
+from designkit.printing.sheets.footer import draw_small_print
 from designkit.printing.sheets.grid import Area, Size, around
-from designkit.printing.sheets.margins import CLEARANCE, Line, MarginBand, crop_marks, free_bands
+from designkit.printing.sheets.margins import CLEARANCE, Line, MarginBand, crop_marks, free_bands, moved_lines
 from designkit.printing.sheets.pages import SheetSide
 from designkit.printing.sheets.pen import HAIRLINE, Pen
+from designkit.printing.sheets.pieces import placed
 from designkit.printing.sheets.tiling import draw_guides
+from designkit.project.translations import Words
 
 
-def draw_side(pen: Pen, page: SheetSide, settings: PrintSettings, footer: tuple[str, str], say: Say) -> bool:
+def draw_side(
+    pen: Pen, page: SheetSide, settings: PrintSettings, footer: tuple[str, str], say: Words
+) -> bool:
     """Returns whether there was room for the small print."""
     sheet, size = page.sheet, page.sheet.grid.page
     # Sheets are cut from the front. Marks on the reverse would drift onto the cards' backs.
@@ -36,7 +39,7 @@ def draw_side(pen: Pen, page: SheetSide, settings: PrintSettings, footer: tuple[
         outlined = settings.marks == "outline" or sheet.shared
         cropped = is_cut and settings.marks == "crop" and not outlined
         if cropped and (square := _rectangles(page)):
-            pen.lines(_marks(size, square, settings.bleed, tuple(bands)), HAIRLINE)
+            pen.lines(crop_marks(size, square, settings.bleed, tuple(band.area for band in bands)), HAIRLINE)
         if sheet.grid.fold:
             _fold_line(pen, page, settings, bands)
         _draw_faces(pen, page, settings)
@@ -48,9 +51,8 @@ def draw_side(pen: Pen, page: SheetSide, settings: PrintSettings, footer: tuple[
 
 def _draw_faces(pen: Pen, page: SheetSide, settings: PrintSettings) -> None:
     for face, area in page.faces:
-        corner = (area.right, area.bottom, 180) if area.turned else (area.x, area.y, 0)
-        with pen.at(*corner) as placed:
-            placed.face(face, settings.bleed)
+        x, y = (area.right, area.bottom) if area.turned else (area.x, area.y)
+        pen.marks.append(placed(face, x, y, settings.bleed, 180 * area.turned))
 
 
 def _rectangles(page: SheetSide) -> tuple[Area, ...]:
@@ -65,9 +67,9 @@ def _draw_lines(pen: Pen, page: SheetSide, settings: PrintSettings, outlined: bo
     folds: list[Line] = []
     for face, area in page.faces:
         piece = pieces[face]
-        folds += _moved(piece.folds, area)
+        folds += moved_lines(piece.folds, area.x, area.y)
         if settings.marks != "none" and (outlined or not piece.is_rectangle):
-            cuts += _moved(piece.cut_lines, area)
+            cuts += moved_lines(piece.cut_lines, area.x, area.y)
     # A pale line under each makes it show on a dark ground too.
     pen.lines(folds, 2 * HAIRLINE, grey=0.9)
     pen.lines(folds, 2 * HAIRLINE, grey=0.3, dashed=True)
@@ -76,19 +78,13 @@ def _draw_lines(pen: Pen, page: SheetSide, settings: PrintSettings, outlined: bo
     pen.lines(cuts, HAIRLINE, grey=0.45)
 
 
-def _moved(lines: list[Line] | tuple[Line, ...], area: Area) -> list[Line]:
-    return [(area.x + x1, area.y + y1, area.x + x2, area.y + y2) for x1, y1, x2, y2 in lines]
-
-
-def _draw_part(pen: Pen, page: SheetSide, settings: PrintSettings, say: Say) -> None:
+def _draw_part(pen: Pen, page: SheetSide, settings: PrintSettings, say: Words) -> None:
     part, piece = page.sheet.part, page.sheet.pieces[0]
     assert part
     whole, shown = Pen(pen.typeface), part.shown.moved(*part.origin)
     _draw_faces(whole, page, settings)
     _draw_lines(whole, page, settings, outlined=False)
-    pen.marks.append(
-        Layer(tuple(whole.marks), clip=rect_path(Rect(shown.x, shown.y, shown.width, shown.height)))
-    )
+    pen.marks.append(Layer(tuple(whole.marks), clip=rect_path(shown.rect)))
     draw_guides(pen, part, say("{name} (back)", name=piece.name) if piece.is_back else piece.name, say)
 
 
@@ -99,11 +95,6 @@ def _clear_of_marks(band: MarginBand, page: Size, settings: PrintSettings) -> Ma
     area = band.area.transposed() if band.upright else band.area
     area = replace(area, x=end, width=max(0, page[band.upright] - 2 * end))
     return replace(band, area=area.transposed() if band.upright else area)
-
-
-@lru_cache(maxsize=8)  # all full sheets have the same marks
-def _marks(page: Size, cards: tuple[Area, ...], bleed: float, bands: tuple[MarginBand, ...]) -> list[Line]:
-    return crop_marks(page, list(cards), bleed, [band.area for band in bands])
 
 
 def _fold_line(pen: Pen, page: SheetSide, settings: PrintSettings, bands: list[MarginBand]) -> None:

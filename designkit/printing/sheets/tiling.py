@@ -1,18 +1,18 @@
 """A piece larger than the paper, as overlapping parts with marks to join them by, and a key."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from designkit.errors import DesignError
 from designkit.graphics.colours import Colour
 from designkit.graphics.display_list import Shape
-from designkit.graphics.geometry import Rect, rect_path
+from designkit.graphics.geometry import rect_path
 from designkit.printing.settings import PrintSettings
 from designkit.printing.sheets.grid import TOLERANCE, Area, Size, pages_of
 from designkit.printing.sheets.margins import CLEARANCE, MARK, Line
 from designkit.printing.sheets.pen import Pen
 from designkit.printing.sheets.pieces import Piece
+from designkit.project.translations import Words
 
 _MARKS = CLEARANCE + MARK  # the room that marks take on each side of a part
 _KEY = 13.0  # the height of the key, above the part
@@ -73,7 +73,7 @@ def split(piece: Piece, settings: PrintSettings) -> list[BoardPart]:
     return parts
 
 
-def draw_guides(pen: Pen, part: BoardPart, name: str, say: Callable[..., str]) -> None:
+def draw_guides(pen: Pen, part: BoardPart, name: str, say: Words) -> None:
     """A mark at each end of the part's four cuts, and the key."""
     own, shown, frame = part.own.moved(*part.origin), part.shown.moved(*part.origin), part.frame
     level = [(y1, x1, y2, x2) for x1, y1, x2, y2 in _upright_marks(own.transposed(), shown.transposed())]
@@ -96,21 +96,11 @@ def _upright_marks(own: Area, shown: Area) -> list[Line]:
 
 def _draw_key(pen: Pen, part: BoardPart, first: Area) -> None:
     """A map of all the parts, with this one dark."""
-    for row in range(part.rows):
-        for column in range(part.columns):
-            cell = Rect(
-                first.x + column * first.width, first.y + row * first.height, first.width, first.height
-            )
-            is_this = (column, row) == (part.column, part.row)
-            dark = Colour(0.25, 0.25, 0.25)
-            pen.marks.append(Shape(rect_path(cell), cell, dark if is_this else None, dark, 0.15))
-            if min(cell.width, cell.height) >= 3.5:
-                x, y = cell.centre
-                pen.text(
-                    str(row * part.columns + column + 1),
-                    x,
-                    y + 0.75,
-                    6,
-                    align=0.5,
-                    grey=1 if is_this else 0.25,
-                )
+    dark = Colour(0.25, 0.25, 0.25)
+    for number in range(1, part.columns * part.rows + 1):
+        row, column = divmod(number - 1, part.columns)
+        cell, is_this = first.moved(column * first.width, row * first.height).rect, number == part.number
+        pen.marks.append(Shape(rect_path(cell), cell, dark if is_this else None, dark, 0.15))
+        if min(cell.width, cell.height) >= 3.5:
+            x, y = cell.centre
+            pen.text(str(number), x, y + 0.75, 6, align=0.5, grey=1 if is_this else 0.25)

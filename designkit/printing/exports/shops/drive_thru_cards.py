@@ -8,7 +8,7 @@ from designkit.graphics.display_list import Face, Layer, Page
 from designkit.graphics.geometry import Matrix, Rect, turn
 from designkit.graphics.pdf import DocumentInfo, pdf_bytes
 from designkit.graphics.sizes import INCH
-from designkit.printing.deck import Copy, by_list, main_colour, plain_face
+from designkit.printing.deck import Copy, by_list
 from designkit.printing.exports.encoding import FileNames
 from designkit.printing.exports.job import ExportJob, File
 from designkit.printing.exports.shops.cmyk import Press
@@ -71,11 +71,8 @@ def _pages(job: ExportJob, copies: Sequence[Copy], size: Size, press: Press) -> 
         centred = Layer((flat,), upright.within(Matrix(e=width / 2, f=height / 2)))
         return Page(width, height, [centred], Rect(BLEED, BLEED, *size))
 
-    plain: dict[str, Face] = {}  # one for a whole list, so that the back tells nothing of the front
+    plain = job.plain_back(copies[0].front)
     for done, copy in enumerate(copies, 1):
-        front, list_id = copy.front, copy.design.list_id
-        if not copy.back and list_id not in plain:
-            plain[list_id] = plain_face(front.width, front.height, "rect", main_colour(front))
-        yield page(copy.back or plain[list_id], True)
-        yield page(front, False)
+        yield page(copy.back or plain, True)
+        yield page(copy.front, False)
         job.report("Converting cards", done, len(copies))

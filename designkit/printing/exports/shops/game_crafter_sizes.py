@@ -77,8 +77,9 @@ SHOP = Shop(
     37.5,
     [
         *_products(_DECKS, "card", "aid"),
-        *_products(_CHITS_AND_TILES, "token", "tile", "standee", "die"),
+        *_products(_CHITS_AND_TILES, "token", "tile", "standee"),
         *_products(_BOARDS_AND_MATS, "board", "aid"),
+        Product("Custom Color D6", (16, 16), (180, 180), kinds=("die",)),
     ],
 )
 BOOKLET = Product("Large Booklet", (5 * INCH, 8 * INCH), (1575, 2475))
@@ -87,6 +88,8 @@ BOOKLET = Product("Large Booklet", (5 * INCH, 8 * INCH), (1575, 2475))
 class TuckBoxProduct(NamedTuple):
     """In pixels. The strip of panels, a side first, has its top-left corner at `left` and `top`."""
 
+    name: str
+    panel: tuple[float, float]  # the front's width and height
     cards: int
     pixels: tuple[int, int]
     depth: float
@@ -94,11 +97,17 @@ class TuckBoxProduct(NamedTuple):
     top: float
 
 
-BOX_PANEL = (758.3, 1058.3)  # pixels
-POKER_BOXES = [
-    TuckBoxProduct(36, (2100, 1800), 165, 37.5, 351.1),
-    TuckBoxProduct(54, (2325, 1950), 243, 36.5, 429.5),
-    TuckBoxProduct(72, (2550, 1950), 324, 37.5, 512.5),
-    TuckBoxProduct(90, (2775, 2100), 405, 36.7, 595.8),
-    TuckBoxProduct(108, (3075, 2250), 480, 75, 670.8),
+TUCK_BOXES = [  # by the size of their cards, and then by their number
+    TuckBoxProduct("Bridge", (683.3, 1058.3), 54, (2175, 1800), 243, 54.7, 447.9),
+    TuckBoxProduct("Bridge", (683.3, 1058.3), 108, (2925, 2250), 486, 65.2, 670.8),
+    TuckBoxProduct("Poker", (758.3, 1058.3), 36, (2100, 1800), 165, 37.5, 351.1),
+    TuckBoxProduct("Poker", (758.3, 1058.3), 54, (2325, 1950), 243, 36.5, 429.5),
+    TuckBoxProduct("Poker", (758.3, 1058.3), 72, (2550, 1950), 324, 37.5, 512.5),
+    TuckBoxProduct("Poker", (758.3, 1058.3), 90, (2775, 2100), 405, 36.7, 595.8),
+    TuckBoxProduct("Poker", (758.3, 1058.3), 108, (3075, 2250), 480, 75, 670.8),
+    TuckBoxProduct("Tarot", (833.3, 1433.3), 40, (2325, 2025), 180, 74.2, 372.9),
+    TuckBoxProduct("Tarot", (833.3, 1433.3), 90, (3000, 2475), 405, 74.2, 595.8),
+    TuckBoxProduct("Square", (1058.3, 1133.3), 48, (2850, 1800), 216, 57.7, 409),
+    TuckBoxProduct("Square", (1058.3, 1133.3), 96, (3525, 2250), 432, 71.2, 633.8),
+    TuckBoxProduct("Jumbo", (1058.3, 1658.3), 90, (3450, 2700), 405, 74.2, 598.2),
 ]

@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from designkit.errors import UsageError
 from designkit.graphics.images import png_bytes
-from designkit.printing.deck import plain_face
+from designkit.printing.deck import composed_face
 from designkit.printing.exports.card_images import Side, image_files, name_images
 from designkit.printing.exports.job import ExportJob, File
 from designkit.printing.exports.shops.products import Product, Shop
@@ -57,7 +57,7 @@ def _order(job: ExportJob) -> Iterator[File]:
             f"MPC Autofill orders only cards of 63 × 88 mm, so order.xml leaves out: {', '.join(left_out)}."
         )
     if any(back == PLAIN_BACK for _, back in cards):
-        plain = plain_face(*STANDARD.size, "rect", job.renderer.theme.accent)
+        plain = job.plain_back(composed_face(*STANDARD.size, ()))
         yield PLAIN_BACK, png_bytes(next(SHOP.images(STANDARD, [Side(plain, True)])))
     yield "order.xml", _order_xml(cards)
 

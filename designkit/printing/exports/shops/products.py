@@ -13,7 +13,7 @@ from designkit.graphics.images import DPI
 from designkit.graphics.raster import to_images
 from designkit.graphics.sizes import INCH
 from designkit.printing.deck import Copy, composed_face, main_colour, plain_ground
-from designkit.printing.exports.card_images import DrawSides, Side
+from designkit.printing.exports.card_images import DrawSides, Side, dpi_for
 from designkit.printing.sheets.grid import Size
 
 PIXEL = INCH / DPI  # mm
@@ -88,11 +88,11 @@ class Shop:
         def draw(first: Copy, sides: Sequence[Side]) -> Iterator[Image]:
             product, face = self.nearest(first), first.front
             if not product.fits(face):
-                nearest, size = product, (face.width, face.height)
+                nearest, size, share = product, (face.width, face.height), dpi_for(first) / DPI
                 if face.shape == "rect":
                     size = min(size), max(size)
-                across, down = (round(side / PIXEL + 2 * self.bleed) for side in size)
-                product = Product("", size, (across, down), face.shape)
+                across, down = (round(side * share / PIXEL + 2 * self.bleed) for side in size)
+                product = Product("", (size[0] * share, size[1] * share), (across, down), face.shape)
                 warnings.append(
                     f"No size at {self.name} is known for {size_text(size)}; the nearest is {nearest}. "
                     f"The images are {across} × {down} pixels, with its usual bleed: "
@@ -110,18 +110,17 @@ class Shop:
         pixel = PIXEL * max(face.width, face.height) / max(product.size)  # in the face's own millimetres
         margins = (across - face.width / pixel) / 2, (down - face.height / pixel) / 2
         faces = [side.face for side in sides]
-        if all(abs(margin - self.bleed) < 1 for margin in margins):
-            images: Iterable[Image] = to_images(faces, bleed=self.bleed * pixel, pixels=(across, down))
+        if max(margins) < 0:  # a die is printed within its edges
+            images: Iterable[Image] = to_images(faces, pixels=(across, down))
+        elif all(abs(margin - self.bleed) < 1 for margin in margins):
+            images = to_images(faces, bleed=self.bleed * pixel, pixels=(across, down))
         else:  # the bleed is wider one way than the other
             bled = to_images(faces, dpi=INCH / pixel, bleed=(max(margins) + 1) * pixel)
             images = (_middle(image, across, down) for image in bled)
         for side, image in zip(sides, images, strict=True):
             # Front and back turn opposite ways, so that their tops share an edge.
-            yield (
-                image.transpose(Transpose.ROTATE_270 if side.is_back else Transpose.ROTATE_90)
-                if turned
-                else image
-            )
+            way = Transpose.ROTATE_270 if side.is_back else Transpose.ROTATE_90
+            yield image.transpose(way) if turned else image
 
 
 def size_text(size: Size) -> str:

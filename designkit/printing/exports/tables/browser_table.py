@@ -1,7 +1,8 @@
 """Where things go on the table of VirtualTabletop.io or PlayingCards.io, which is 1600 × 1000 units."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from designkit.errors import DesignError, UsageError
 from designkit.graphics.display_list import Face
@@ -9,7 +10,7 @@ from designkit.graphics.images import png_bytes
 from designkit.graphics.raster import to_images
 from designkit.printing.exports.encoding import jpeg_bytes
 from designkit.printing.exports.job import ExportJob
-from designkit.printing.exports.tables.piles import TablePile, table_piles
+from designkit.printing.exports.tables.piles import TableDesign, TablePile, table_piles
 from designkit.printing.sheets.packing import pack
 
 HAND = {"x": 50, "y": 820, "width": 1500, "height": 180}
@@ -23,6 +24,8 @@ _GAP = 14
 _POKER_SCALE = 114 / 63.5  # units to the millimetre
 _TALLEST_CARD = 160  # that the hand holds
 _SMALLEST_PIECE = 28
+
+Widget = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,14 @@ class Spot:
     @property
     def has_holder(self) -> bool:
         return self.pile.kind in ("card", "tile", "aid")
+
+    @property
+    def is_fixed(self) -> bool:
+        return self.pile.kind == "board" and not self.pile.has_two_sides
+
+    @property
+    def size(self) -> Widget:
+        return {"width": self.width, "height": self.height}
 
     @property
     def discard_x(self) -> int | None:
@@ -133,6 +144,16 @@ def _hand_size(job: ExportJob) -> int:
         return asked
     options = job.project.modes[0].options
     return next((size for name in ("hand_size", "hand") if type(size := options.get(name)) is int), 5)
+
+
+def card_types(designs: Sequence[TableDesign], addresses: Mapping[str, str]) -> tuple[Widget, list[str]]:
+    """A deck's `cardTypes`, which both sites write alike, and the type of each of its cards."""
+    named = {f"type{number}": design for number, design in enumerate(designs, 1)}
+    types = {
+        name: {"label": design.name, "face": addresses[design.front.key], "back": addresses[design.back.key]}
+        for name, design in named.items()
+    }
+    return types, [name for name, design in named.items() for _ in range(design.count)]
 
 
 def pictures(job: ExportJob, table: BrowserTable) -> dict[str, tuple[str, bytes]]:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from designkit.errors import UsageError, suggest
 from designkit.graphics.display_list import Face
-from designkit.printing.deck import Copy, by_list, plain_face
+from designkit.printing.deck import Copy, by_face, by_list
 from designkit.printing.exports.job import ExportJob
-from designkit.project import Design, column_key
+from designkit.project import column_key
 
 FACTION_COLUMNS = ("faction", "deck")
 
@@ -29,7 +29,8 @@ class TablePile:
     list_id: str
     kind: str
     designs: Sequence[TableDesign]
-    is_faction: bool = False
+    is_faction: bool
+    has_two_sides: bool  # and so must be turned over, even if it is a token or a board
 
     @property
     def face(self) -> Face:
@@ -57,7 +58,8 @@ def table_piles(job: ExportJob) -> list[TablePile]:
         for faction, members in factions.items():
             is_faction = bool(faction) and len(factions) > 1
             name = faction if is_faction else list_id
-            piles.append(TablePile(name, list_id, members[0].kind, _designs(job, members), is_faction))
+            designs, has_two_sides = _designs(job, members), any(copy.has_two_sides for copy in members)
+            piles.append(TablePile(name, list_id, members[0].kind, designs, is_faction, has_two_sides))
     return piles
 
 
@@ -74,14 +76,8 @@ def _faction_columns(job: ExportJob) -> Sequence[str]:
 
 
 def _designs(job: ExportJob, copies: Sequence[Copy]) -> list[TableDesign]:
-    alike: dict[tuple[Design, str], list[Copy]] = {}
-    for copy in copies:
-        alike.setdefault((copy.design, copy.front.key), []).append(copy)
-    face = copies[0].front
-    plain = plain_face(face.width, face.height, face.shape, job.renderer.theme.accent)
+    plain = job.plain_back(copies[0].front)
     return [
-        TableDesign(
-            job.renderer.name(first.design), first.front, first.back or plain, 1 + len(rest), first.die
-        )
-        for first, *rest in alike.values()
+        TableDesign(job.renderer.name(copy.design), copy.front, copy.back or plain, count, copy.die)
+        for copy, count in by_face(copies).items()
     ]

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from typing import Any
 
 from designkit.printing.exports.encoding import zip_bytes
 from designkit.printing.exports.job import ExportJob, File
@@ -13,13 +12,14 @@ from designkit.printing.exports.tables.browser_table import (
     RIM,
     BrowserTable,
     Spot,
+    Widget,
+    card_types,
     lay_table,
     pictures,
 )
+from designkit.project.files import digest
 
 SCHEMA_VERSION = b"8"
-
-Widget = dict[str, Any]
 
 
 def files(job: ExportJob) -> Iterator[File]:
@@ -33,14 +33,12 @@ def files(job: ExportJob) -> Iterator[File]:
     widgets = [*_fittings(table), *(widget for spot in spots for widget in _pile(spot, addresses))]
     if any(spot.pile.kind == "die" for spot in spots):
         job.notes.append("On PlayingCards.io each die is a pile of its six faces: shuffle it to roll.")
-    content = {
-        "widgets.json": json.dumps([widget | {"z": z} for z, widget in enumerate(widgets, 1)]).encode(),
-        "schemaVersion": SCHEMA_VERSION,
-    }
-    yield (
-        f"{job.project.name}.pcio",
-        zip_bytes(content | {names[key]: data for key, (_, data) in images.items()}),
-    )
+    layout = json.dumps([widget | {"z": z} for z, widget in enumerate(widgets, 1)]).encode()
+    # The site makes a new room of the file, so any id and date will do.
+    variant = {"variantId": digest(layout)[:24].encode(), "variantDate": b"1700000000000"}
+    content = {"widgets.json": layout, "schemaVersion": SCHEMA_VERSION, **variant}
+    content |= {names[key]: data for key, (_, data) in images.items()}
+    yield f"{job.project.name}.pcio", zip_bytes(content)
 
 
 def _fittings(table: BrowserTable) -> Iterator[Widget]:
@@ -48,13 +46,18 @@ def _fittings(table: BrowserTable) -> Iterator[Widget]:
     for index, (seat, (x, y)) in enumerate(table.seats.items()):
         yield {"id": seat, "type": "seat", "seatIndex": index, "x": x, "y": y}
     yield {"id": "hand", "type": "hand", **HAND}
-    steps = []
-    for spot, seats in table.deals:
-        arguments = {"from": [spot.id], "to": seats, "quantity": table.hand_size}
-        literals = {name: {"type": "literal", "value": value} for name, value in arguments.items()}
-        steps.append(
-            {"id": f"deal-{spot.id}", "branches": [{"func": "MOVE_CARDS_BETWEEN_HOLDERS", "args": literals}]}
-        )
+    hidden = [spot.id for spot in table.spots if not spot.pile.face_up]
+    decks = [f"{holder}-deck" for holder in hidden]
+    calls = [
+        _call("RECALL_CARDS", decks=decks, includeHands="hands", includeHolders="holders", flip="faceDown"),
+        _call("SHUFFLE_CARDS", holders=hidden),
+    ]
+    for spot, seats in table.deals if table.hand_size else ():
+        # Face up in a seat's hand, a card shows to that player alone.
+        move = _call("MOVE_CARDS_BETWEEN_HOLDERS", to=seats, quantity=table.hand_size, moveFlip="faceUp")
+        move["args"]["objects"] = {"type": "query", "queryWidgetTypes": ["card"], "holders": [spot.id]}
+        calls.append(move)
+    steps = [{"id": f"deal-{number}", "branches": [call]} for number, call in enumerate(calls, 1)]
     yield {
         "id": "deal",
         "type": "automationButton",
@@ -64,16 +67,24 @@ def _fittings(table: BrowserTable) -> Iterator[Widget]:
     }
 
 
+def _call(function: str, **values: object) -> Widget:
+    return {
+        "func": function,
+        "args": {key: {"type": "literal", "value": each} for key, each in values.items()},
+    }
+
+
 def _pile(spot: Spot, addresses: Mapping[str, str]) -> Iterator[Widget]:
     pile, place = spot.pile, {"x": spot.x, "y": spot.y}
-    if pile.kind == "board":
-        size = {"width": spot.width, "height": spot.height}
-        yield {"id": spot.id, "type": "board", **place, **size, "boardImage": addresses[pile.face.key]}
+    if spot.is_fixed:
+        yield {"id": spot.id, "type": "board", **place, **spot.size, "boardImage": addresses[pile.face.key]}
         return
     designs = pile.designs
     if pile.kind == "die":
         designs = [replace(designs[0], front=face, back=face) for face in designs[0].die]
-    is_piece, shuffled = pile.kind in ("token", "standee"), pile.kind in ("card", "tile", "die")
+    types, copies = card_types(designs, addresses)
+    is_piece = pile.kind in ("token", "standee") and not pile.has_two_sides  # a piece has no back
+    shuffled = pile.kind in ("card", "tile", "die")
     holder = {
         "id": spot.id,
         "type": "holder",
@@ -87,12 +98,8 @@ def _pile(spot: Spot, addresses: Mapping[str, str]) -> Iterator[Widget]:
     }
     yield holder
     if spot.discard_x:
-        yield holder | {
-            "id": f"{spot.id}-discard",
-            "x": spot.discard_x - RIM,
-            "label": "Discard",
-            "hasShuffleButton": False,
-        }
+        discard = {"id": f"{spot.id}-discard", "x": spot.discard_x - RIM, "label": "Discard"}
+        yield holder | discard | {"hasShuffleButton": False}
     yield {
         "id": f"{spot.id}-deck",
         "type": "cardDeck",
@@ -102,21 +109,13 @@ def _pile(spot: Spot, addresses: Mapping[str, str]) -> Iterator[Widget]:
         "collectionName": pile.name,
         "cardWidth": spot.width,
         "cardHeight": spot.height,
-        "cardTypes": {
-            f"type{number}": {
-                "label": design.name,
-                "face": addresses[design.front.key],
-                "back": addresses[design.back.key],
-            }
-            for number, design in enumerate(designs, 1)
-        },
+        "cardTypes": types,
         "faceTemplate": _template(spot, "face"),
         **({"collectionType": "pieces"} if is_piece else {"backTemplate": _template(spot, "back")}),
         "enlarge": spot.has_holder,
         "showUnflipped": True,
         "autoShuffle": shuffled,
     }
-    copies = [f"type{number}" for number, design in enumerate(designs, 1) for _ in range(design.count)]
     for number, design in enumerate(copies, 1):
         yield {
             "id": f"{spot.id}-{number}",
@@ -132,17 +131,6 @@ def _pile(spot: Spot, addresses: Mapping[str, str]) -> Iterator[Widget]:
 
 def _template(spot: Spot, side: str) -> Widget:
     square = spot.pile.face.shape == "rect"
-    image = {
-        "type": "image",
-        "x": 0,
-        "y": 0,
-        "w": spot.width,
-        "h": spot.height,
-        "valueType": "dynamic",
-        "value": side,
-    }
-    return {
-        "includeBorder": False,
-        "includeRadius": square,
-        "objects": [image | {"color": "white" if square else "transparent"}],
-    }
+    image = {"type": "image", "x": 0, "y": 0, "w": spot.width, "h": spot.height}
+    image |= {"valueType": "dynamic", "value": side, "color": "white" if square else "transparent"}
+    return {"includeBorder": False, "includeRadius": square, "objects": [image]}

@@ -3,7 +3,6 @@
 import json
 import zlib
 from collections.abc import Iterator, Mapping
-from typing import Any
 
 from designkit.graphics.raster import to_image
 from designkit.printing.exports.encoding import jpeg_bytes, zip_bytes
@@ -15,14 +14,14 @@ from designkit.printing.exports.tables.browser_table import (
     RIM,
     BrowserTable,
     Spot,
+    Widget,
+    card_types,
     lay_table,
     pictures,
 )
 
 FORMAT_VERSION = 16
 BACK, FRONT = 0, 1  # a card's faces
-
-Widget = dict[str, Any]
 
 
 def files(job: ExportJob) -> Iterator[File]:
@@ -77,33 +76,20 @@ def _fittings(table: BrowserTable) -> Iterator[Widget]:
 
 
 def _pile(spot: Spot, addresses: Mapping[str, str]) -> Iterator[Widget]:
-    pile, size = spot.pile, {"width": spot.width, "height": spot.height}
+    pile, size = spot.pile, spot.size
     place: Widget = {"x": spot.x, "y": spot.y}
-    if pile.kind == "board":
-        yield {
-            "id": spot.id,
-            **place,
-            **size,
-            "image": addresses[pile.face.key],
-            "movable": False,
-            "layer": -4,
-        }
+    whole = {"id": spot.id, **place, **size}
+    if spot.is_fixed:
+        yield whole | {"image": addresses[pile.face.key], "movable": False, "layer": -4}
         return
     if pile.kind == "die":
         faces = [addresses[face.key] for face in pile.designs[0].die]
-        yield {
-            "id": spot.id,
-            "type": "dice",
-            **place,
-            **size,
-            "faces": faces,
-            "imageScale": 1,
-            "movable": True,
-        }
+        yield whole | {"type": "dice", "faces": faces, "imageScale": 1, "movable": True}
         return
 
     side = FRONT if pile.face_up else BACK
-    deck = _deck(spot, addresses)
+    types, designs = card_types(pile.designs, addresses)
+    deck = _deck(spot) | {"cardTypes": types}
     if spot.has_holder:
         yield from _holder(spot, spot.id, spot.x, pile.name, side)
         if spot.discard_x:
@@ -112,52 +98,35 @@ def _pile(spot: Spot, addresses: Mapping[str, str]) -> Iterator[Widget]:
     else:
         deck |= place
     yield deck
-    designs = [str(number) for number, design in enumerate(pile.designs, 1) for _ in range(design.count)]
     if len(designs) > 1:
         yield {"id": f"{spot.id}-pile", "type": "pile", **place, **size}
         place = {"parent": f"{spot.id}-pile"}
     for z, design in enumerate(designs, 1):
-        yield {
-            "id": f"{spot.id}-{z}",
-            "type": "card",
-            "deck": deck["id"],
-            "cardType": design,
-            **place,
-            "z": z,
-            "activeFace": side,
-        }
+        card = {"id": f"{spot.id}-{z}", "type": "card", "deck": deck["id"], "cardType": design}
+        yield card | place | {"z": z, "activeFace": side}
 
 
 def _holder(spot: Spot, name: str, x: int, label: str, side: int) -> Iterator[Widget]:
     across = {"x": x - RIM, "width": spot.width + 2 * RIM}
-    top = spot.y - RIM
+    top, height = spot.y - RIM, spot.height + 2 * RIM
     yield {
         "id": name,
         "type": "holder",
         **across,
         "y": top,
-        "height": spot.height + 2 * RIM,
+        "height": height,
         "onEnter": {"activeFace": side},
     }
     yield {"id": f"{name}-label", "type": "label", **across, "y": top - LABEL, "height": LABEL, "text": label}
 
 
-def _deck(spot: Spot, addresses: Mapping[str, str]) -> Widget:
-    size = {"width": spot.width, "height": spot.height}
-    square = spot.pile.face.shape == "rect"
+def _deck(spot: Spot) -> Widget:
+    size, square = spot.size, spot.pile.face.shape == "rect"
     image = {"type": "image", "x": 0, "y": 0, **size, "color": "white" if square else "transparent"}
     return {
         "id": f"{spot.id}-deck",
         "type": "deck",
         "cardDefaults": {**size, "enlarge": 3} if spot.has_holder else size,
-        "cardTypes": {
-            str(number): {
-                "label": design.name,
-                "face": addresses[design.front.key],
-                "back": addresses[design.back.key],
-            }
-            for number, design in enumerate(spot.pile.designs, 1)
-        },
         "faceTemplates": [
             {"radius": 6 if square else 0, "objects": [image | {"dynamicProperties": {"value": side}}]}
             for side in ("back", "face")
