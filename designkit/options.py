@@ -93,6 +93,9 @@ class PrintOptions(CardOptions, total=False):
         str | None,
         Flag("The inset, length and thickness of Silhouette's marks. Default: 10,8.9,1.", "MM,MM,MM"),
     ]
+    leave_empty: Annotated[
+        str | None, Flag("Print no card in these corners, by a cutter's marks: bottom-left.", "CORNERS")
+    ]
     numbers: Numbers
     ink_saver: Annotated[bool | None, Flag("A light version of the cards.")]
 

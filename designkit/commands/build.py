@@ -10,7 +10,7 @@ from designkit.options import Flag, Paper, Progress, ReadingOptions, reading_opt
 from designkit.results import BuildResult, BuiltGame, Messages
 
 if TYPE_CHECKING:
-    from designkit.printing import PrintSettings
+    from designkit.printing.settings import PrintSettings
     from designkit.project import Project
     from designkit.project.storage.atomic import Content
 
@@ -55,7 +55,7 @@ def build(
     A game's files are replaced only once all of them are made. A game that fails does not stop the others.
     """
     from designkit.commands.shared.lists import load_game, reading_messages
-    from designkit.printing import read_print_settings
+    from designkit.printing.settings import read_print_settings
     from designkit.project import find_games, output_folder
     from designkit.reports.rulebooks import build_summary
 
@@ -138,8 +138,9 @@ def _pdfs(
 ) -> "dict[str, Content]":
     """The PDFs of one language, by name. A game with components or a [box] table gets a box."""
     from designkit.commands.shared.lists import piece_counts
-    from designkit.printing import paper_name, sheets_name, sheets_pdf
     from designkit.printing.box.sheets import box_options, make_box
+    from designkit.printing.settings import paper_name
+    from designkit.printing.sheets.document import sheets_name, sheets_pdf
     from designkit.project import language_suffix
     from designkit.rulebooks import Edition, make_rulebook
     from designkit.rulebooks.handout import Sheets, make_handout

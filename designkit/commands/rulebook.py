@@ -19,7 +19,7 @@ def rulebook(
     """Typeset the rulebook. If the game has a rules.py, this runs it."""
     from designkit.commands.shared.lists import load_game
     from designkit.commands.shared.request import Request
-    from designkit.printing import read_print_settings
+    from designkit.printing.settings import read_print_settings
     from designkit.project import language_suffix, output_path, reading_notes, write_output
     from designkit.reports.rulebooks import rulebook_summary
     from designkit.rulebooks import Edition, make_rulebook

@@ -1,9 +1,16 @@
 """Card lists and game.toml: reading them, selecting cards, and changing counts, cells and options."""
 
 from designkit.project.cache import write_cache
-from designkit.project.changes.in_memory import Change, apply_changes, current_value, parse_count, parse_set
+from designkit.project.changes.in_memory import (
+    Change,
+    apply_changes,
+    current_value,
+    for_players,
+    parse_count,
+    parse_set,
+)
 from designkit.project.changes.patches import patch_changes
-from designkit.project.changes.saving import write_changes
+from designkit.project.changes.saving import save_game, write_changes
 from designkit.project.files import cache_folder, output_folder, safe_name
 from designkit.project.languages import language_suffix, translate
 from designkit.project.loading import load, reading_notes
@@ -20,6 +27,7 @@ from designkit.project.model import (
 )
 from designkit.project.modes import pick_mode, pick_players
 from designkit.project.numbers import parse_range
+from designkit.project.option_scope import check_option, describe_option
 from designkit.project.reader.formats.grids import LIST_SUFFIXES
 from designkit.project.selectors.selecting import NoSuchCardError, select, selector_for
 from designkit.project.settings.parsing import setting_place
@@ -44,10 +52,13 @@ __all__ = [
     "base_language",
     "by_players",
     "cache_folder",
+    "check_option",
     "column_key",
     "current_value",
+    "describe_option",
     "find_games",
     "find_template",
+    "for_players",
     "game_words",
     "inside",
     "language_suffix",
@@ -64,6 +75,7 @@ __all__ = [
     "read_record",
     "reading_notes",
     "safe_name",
+    "save_game",
     "select",
     "selector_for",
     "setting_place",

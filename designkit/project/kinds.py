@@ -12,18 +12,16 @@ class Kind:
     size: str
     shape: str = "rect"
     template: str | None = None  # None for the cards' own
-    back: str | None = None  # as `CardList.back`
-    back_is_front: bool = False
 
 
 KINDS = {
     "card": Kind("cards", "poker"),
-    "token": Kind("tokens", "25.4mm", "round", "token.xml.j2", back_is_front=True),
+    "token": Kind("tokens", "25.4mm", "round", "token.xml.j2"),
     "tile": Kind("tiles", "50.8mm"),
-    "board": Kind("boards", "254mm", template="board.xml.j2", back=""),
-    "standee": Kind("standees", "25x38mm", template="token.xml.j2", back_is_front=True),
-    "die": Kind("dice", "16mm", template="die.xml.j2", back=""),
-    "aid": Kind("aids", "poker", back=""),
+    "board": Kind("boards", "254mm", template="board.xml.j2"),
+    "standee": Kind("standees", "25x38mm", template="token.xml.j2"),
+    "die": Kind("dice", "16mm", template="die.xml.j2"),
+    "aid": Kind("aids", "poker"),
 }
 
 

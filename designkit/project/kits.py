@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -15,6 +15,7 @@ from designkit.project.settings.parsing import key_place
 
 KITS = ("deck-builder", "duel", "tricks", "shedding", "draft", "push-your-luck")
 KITS_FOLDER = Path(__file__).resolve().parent.parent / "kits"
+_LARGEST = 99_999
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,16 @@ class KitOption:
     def explained(self) -> str:
         choices = ", ".join(f'"{choice}"' for choice in self.choices)
         return f"{self.help} ({choices})" if choices else self.help
+
+    def fault(self, value: object, named: Iterable[object] = ()) -> str | None:
+        """The remedy, if it cannot take this value. `named` are the cells of its column `names`."""
+        if isinstance(self.default, bool):
+            return None if isinstance(value, bool) else "It takes true or false."
+        if isinstance(self.default, str):
+            known = [*self.choices, *filter(None, named)]
+            return None if value in (self.default, *known) else suggest(str(value), map(str, known))
+        fits = type(value) is int and self.least <= value <= _LARGEST
+        return None if fits else f"It takes a whole number from {self.least} to {_LARGEST}."
 
 
 @dataclass(frozen=True)

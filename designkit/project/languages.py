@@ -1,12 +1,12 @@
 """Cards in another language: `text_es` takes the place of `text`."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache
 
 from designkit.errors import DesignError, suggest
-from designkit.project.model import Design, Project, column_key
-from designkit.project.settings import schema
+from designkit.project.model import LANGUAGE_CODE, Design, Project, column_key
 
 
 def translate(design: Design, lang: str | None, project: Project) -> tuple[Design, list[str]]:
@@ -18,7 +18,7 @@ def translate(design: Design, lang: str | None, project: Project) -> tuple[Desig
     cards = project.list_of(design)
     is_first = column_key(lang) == column_key(project.languages[0])
     columns = _translations(cards.headers, (*project.languages, lang))
-    if not schema.LANGUAGES.fits([lang]):
+    if not re.fullmatch(LANGUAGE_CODE, lang):
         raise DesignError(f"'{lang}' is not a language's code.", remedy=suggest(lang, project.languages))
     warnings = []
     if not (is_first or lang in project.words or _is_translated(project, lang)):

@@ -1,25 +1,30 @@
 """From the GAME on the command line to a Project."""
 
 import os
-from collections.abc import Iterator, Mapping
-from dataclasses import asdict, replace
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from designkit.errors import DesignError, UsageError, place
-from designkit.project.files import cache_folder, safe_name
+from designkit.errors import DesignError, UsageError, place, suggest
+from designkit.project.files import cache_folder, digest, is_file, read_bytes, safe_name, same_file
 from designkit.project.kinds import KINDS
 from designkit.project.kits import kit_spec, with_kit
+from designkit.project.limits import SETTINGS_BYTES
 from designkit.project.looks import find_look, in_look
 from designkit.project.model import CardList, Project, Reading
 from designkit.project.modes import read_modes
 from designkit.project.reader.counts import check_total
 from designkit.project.reader.formats.google import is_address, local_copy
+from designkit.project.reader.formats.grids import text_grid
+from designkit.project.reader.lists import read_list
 from designkit.project.reader.sheets import read_lists, renamed
 from designkit.project.roles import role_flags, role_pairs, unknown_columns, with_roles
-from designkit.project.settings.entries import card_entries, names_file
-from designkit.project.settings.parsing import key_place, read_settings
-from designkit.project.workspace import RULES, SETTINGS, locate, usual_list, workspace_of
+from designkit.project.settings.parsing import card_entries, key_place, parse_settings
+from designkit.project.unused import misnamed_files, misplaced_keys, unused_templates
+from designkit.project.workspace import RULES, SETTINGS, locate, own_file, usual_list, workspace_of
 
 # Reading's fields, by their keys under [cards].
 READING_KEYS = {"name": "name_column", "count": "count_column"} | {
@@ -31,27 +36,95 @@ READING_KEYS = {"name": "name_column", "count": "count_column"} | {
 def load(game: str | Path, reading: Reading = Reading()) -> Project:  # noqa: B008 (it is frozen)
     if is_address(str(game)):
         lists = _from_address(str(game), cache_folder() / "sheets", reading, "cards")
-        return _bare("sheet", Path.cwd(), lists, reading)
+        return _project(_Source(Path.cwd(), reading), "sheet", lists, {}, bare=True)
     path, bundled = locate(game)
-    if not path.is_dir():
-        return _bare(path.stem, path.parent, _bare_lists(path, reading), reading)
+    if path.is_dir():
+        return _read_game(_Source(path, reading, bundled=bundled))
+    return _read_game(_Source(_home_of(path), reading, path))
 
-    settings_path = path / SETTINGS
-    settings, digest = read_settings(settings_path) if settings_path.exists() else ({}, "")
-    settings = with_kit(settings, settings_path, path / RULES)
-    kit_rules = kit_spec(settings["kit"]).rules if "kit" in settings else None
-    theme = settings.get("theme", {})
+
+def read_back(project: Project, unsaved: Mapping[Path, bytes]) -> Project:
+    """The game as it will be read once these files are saved."""
+    flags = replace(project.flags, refresh=False)
+    return _read_game(_Source(project.folder, flags, project.named_list, unsaved=unsaved))
+
+
+@dataclass(frozen=True)
+class _Source:
+    folder: Path
+    flags: Reading
+    named_list: Path | None = None
+    bundled: bool = False
+    unsaved: Mapping[Path, bytes] = field(default_factory=dict)
+
+    @cached_property
+    def settings_path(self) -> Path:
+        return own_file(self.folder, SETTINGS) or self.folder / SETTINGS
+
+    def lists(self, path: Path, reading: Reading, list_id: str) -> list[CardList]:
+        if path in self.unsaved:
+            return [read_list(text_grid(self.unsaved[path], path, reading), reading, list_id)]
+        return read_lists(path, reading, list_id)
+
+    def list_path(self, entry: Mapping[str, Any]) -> Path:
+        if entry.get("list"):
+            return self.folder / str(entry["list"]).replace("\\", "/")
+        return usual_list(self.folder, self.named_list)
+
+
+def _home_of(path: Path) -> Path:
+    """A list's folder, or the one above if the game.toml there names the list."""
+    above = None if own_file(path.parent, SETTINGS) else own_file(path.parent.parent, SETTINGS)
+    with suppress(DesignError):
+        if above and f"{path.parent.name}/{path.name}".encode() in read_bytes(above, SETTINGS_BYTES):
+            return above.parent
+    return path.parent
+
+
+def _read_game(source: _Source) -> Project:
+    """A list stands for the game in its folder, or for its part of a game with several lists."""
+    path, named, rules = source.settings_path, source.named_list, own_file(source.folder, RULES)
+    data = source.unsaved.get(path) or (read_bytes(path, SETTINGS_BYTES) if path.exists() else None)
+    written = parse_settings(data, path) if data else {}
+    entries = dict(enumerate(card_entries(written)))
+    own = {n: entry for n, entry in entries.items() if not named or same_file(source.list_path(entry), named)}
+    if named and not (own and (data is not None or rules)):
+        lists = source.lists(named, source.flags, named.stem)
+        project = _project(source, named.stem, lists, {}, bare=True)
+        remedy = f'To use it for {named.name}, write list = "{named.name}" under [cards].'
+        other = f"{place(path)}: This belongs to another list, so it is not used. {remedy}"
+        return project if data is None else _warned(project, [other])
+
+    is_part = len(own) < len(entries)
+    settings = with_kit(dict(written), path, rules or source.folder / RULES)
+    name = named.stem if named else source.folder.name
+    settings["title"] = settings.get("title") or title_from(source.folder.name)
+    project = _project(source, name, list(_game_lists(source, own)), settings, bare=is_part)
+    if data is not None:
+        project = replace(project, settings_path=path, settings_digest=digest(data))
+    if is_part:
+        part = f"This is one of the lists of {project.title}. For the whole game, name its folder."
+        return replace(project, notes=(part,))
+    kit = settings.get("kit")
+    project = replace(project, kit=kit, rules_path=rules or (kit_spec(kit).rules if kit else None))
+    project = replace(project, notes=tuple(unused_templates(project)))
+    return _warned(project, [*misnamed_files(project), *misplaced_keys(project, written)])
+
+
+def _project(
+    source: _Source, name: str, lists: list[CardList], settings: Mapping[str, Any], bare: bool
+) -> Project:
+    theme = dict(settings.get("theme", {}))
     if "colors" in theme:
         theme["colours"] = theme.pop("colors") | theme.get("colours", {})
+    allowed = (source.folder / folder for folder in settings.get("allow_folders", ()))
     project = Project(
-        name=safe_name(path.name),
-        title=settings.get("title") or title_from(path.name),
-        folder=path,
-        workspace=workspace_of(path),
-        lists=_as_flags_say(list(_game_lists(path, settings.get("cards", {}), reading)), reading),
-        modes=read_modes(settings, settings_path),
-        settings_path=settings_path if digest else None,
-        rules_path=path / RULES if (path / RULES).is_file() else kit_rules,
+        name=safe_name(name),
+        title=settings.get("title") or title_from(name),
+        folder=source.folder,
+        workspace=workspace_of(source.folder),
+        lists=_as_flags_say(lists, source.flags),
+        modes=read_modes(settings, source.settings_path),
         turn_limit=settings.get("turn_limit", Project.turn_limit),
         languages=tuple(dict.fromkeys(settings.get("languages", Project.languages))),
         printing=settings.get("print", {}),
@@ -59,15 +132,21 @@ def load(game: str | Path, reading: Reading = Reading()) -> Project:  # noqa: B0
         rulebook=settings.get("rulebook", {}),
         box=settings.get("box"),
         words=settings.get("words", {}),
-        kit=settings.get("kit"),
         phrases=settings.get("phrases", {}),
         patches=settings.get("patches", {}),
-        bundled=bundled,
-        allowed_folders=_allowed(reading, *(path / folder for folder in settings.get("allow_folders", ()))),
-        settings_digest=digest,
+        named_list=source.named_list,
+        flags=source.flags,
+        bare=bare,
+        bundled=source.bundled,
+        allowed_folders=_allowed(source.flags, *allowed),
     )
-    check_total(project.designs, place(project.lists[0].path))
+    check_total(project.designs, place(lists[0].path))
     return project
+
+
+def _warned(project: Project, warnings: list[str]) -> Project:
+    first, *rest = project.lists
+    return replace(project, lists=(replace(first, warnings=(*first.warnings, *warnings)), *rest))
 
 
 def title_from(name: str) -> str:
@@ -75,38 +154,6 @@ def title_from(name: str) -> str:
         " ".join(word[0].upper() + word[1:] for word in name.replace("_", " ").replace("-", " ").split())
         or name
     )
-
-
-def _bare(name: str, folder: Path, lists: list[CardList], reading: Reading) -> Project:
-    project = Project(
-        name=safe_name(name),
-        title=title_from(name),
-        folder=folder,
-        workspace=workspace_of(folder),
-        lists=_as_flags_say(lists, reading),
-        modes=read_modes({}, folder / SETTINGS),
-        bare=True,
-        allowed_folders=_allowed(reading),
-    )
-    check_total(project.designs, place(lists[0].path))
-    return project
-
-
-def _bare_lists(path: Path, flags: Reading) -> list[CardList]:
-    """A game.toml beside the list counts only if it gives this list a look or roles."""
-    settings_path = path.parent / SETTINGS
-    try:
-        entries = card_entries(read_settings(settings_path)[0]) if settings_path.is_file() else []
-        own = [entry for entry in entries if names_file(entry, path.parent, path)]
-        if len(own) == 1 and own[0].keys() & {"look", "roles"}:
-            lists = read_lists(path, _merged(own[0], flags), path.stem)
-            roles = role_pairs(own[0].get("roles", {}))
-            return [replace(with_roles(cards, roles), look=own[0].get("look")) for cards in lists]
-    except DesignError as error:
-        first, *rest = read_lists(path, flags, path.stem)
-        warning = f"{error}\nUntil then, the list is read without {SETTINGS}."
-        return [replace(first, warnings=(*first.warnings, warning)), *rest]
-    return read_lists(path, flags, path.stem)
 
 
 def _allowed(reading: Reading, *more: Path) -> tuple[Path, ...]:
@@ -128,39 +175,51 @@ def _from_address(address: str, folder: Path, reading: Reading, list_id: str) ->
     ]
 
 
-def _game_lists(folder: Path, entries: Any, flags: Reading) -> Iterator[CardList]:
+def _game_lists(source: _Source, entries: Mapping[int, Any]) -> Iterator[CardList]:
     taken: set[str] = set()
-    for index, entry in enumerate(entries if isinstance(entries, list) else [entries]):
-        reading = _merged(entry, flags)
-        source = entry.get("list")
-        if source and is_address(source):
-            lists = _from_address(source, folder, reading, entry.get("id", "cards"))
+    for index, entry in entries.items():
+
+        def where(*keys: str, index: int = index) -> str:
+            return key_place(source.settings_path, ("cards", index, *keys))
+
+        reading, given = _merged(entry, source.flags), entry.get("list")
+        if given and is_address(given):
+            lists = _from_address(given, source.folder, reading, entry.get("id", "cards"))
         else:
-            path = folder / source.replace("\\", "/") if source else usual_list(folder)
-            if source and not os.path.isfile(path):  # noqa: PTH113
-                where = key_place(folder / SETTINGS, ("cards", index, "list"))
-                raise DesignError(
-                    f"The list {place(path)} does not exist.", where, "Check its name and its folder."
-                )
-            lists = read_lists(path, reading, entry.get("id") or str(entry.get("sheet", path.stem)))
-        if "id" in entry and (len(lists) > 1 or entry["id"] in taken):
-            where = key_place(folder / SETTINGS, ("cards", index, "id"))
-            if len(lists) == 1:
-                raise DesignError(f"Two lists have the id '{entry['id']}'.", where, "Give each its own.")
+            path = source.list_path(entry)
+            if given and not is_file(path):
+                cause = f"The list {place(path)} does not exist."
+                raise DesignError(cause, where("list"), "Check its name and its folder.")
+            lists = source.lists(path, reading, entry.get("id") or str(entry.get("sheet", path.stem)))
+        if "id" in entry and len(lists) > 1:
+            cause = f"{given or 'The workbook'} has {len(lists)} sheets of cards, but one id."
             remedy = f'Choose one, as in sheet = "{lists[0].id}", or leave out the id to make a list of each.'
-            raise DesignError(
-                f"{source or 'The workbook'} has {len(lists)} sheets of cards, but one id.", where, remedy
-            )
-        roles = role_pairs(entry.get("roles", {}))
-        # Only a warning, so that renaming a column in the spreadsheet stops nothing.
-        for cause, remedy in unknown_columns(lists, roles):
-            warning = f"{key_place(folder / SETTINGS, ('cards', index, 'roles'))}: {cause} {remedy}"
-            lists[0] = replace(lists[0], warnings=(*lists[0].warnings, warning))
-        for cards in lists:
+            raise DesignError(cause, where("id"), remedy)
+        if entry.get("id") in taken:
+            raise DesignError(f"Two lists have the id '{entry['id']}'.", where("id"), "Give each its own.")
+        for cards in _with_chosen_roles(lists, entry, where):
             if cards.id in taken:
                 cards = renamed(cards, f"{cards.id}-{index + 1}")
             taken.add(cards.id)
-            yield _as_component(with_roles(cards, roles), entry)
+            yield _as_component(replace(cards, entry=index), entry)
+
+
+def _with_chosen_roles(
+    lists: list[CardList], entry: Mapping[str, Any], where: Callable[..., str]
+) -> Iterator[CardList]:
+    """A column that is not there is only a warning, so that renaming one in the spreadsheet stops nothing."""
+    shared, by_sheet = role_pairs(entry.get("roles", {})), entry.get("sheet_roles", {})
+    warnings = [f"{where('roles')}: {cause} {remedy}" for cause, remedy in unknown_columns(lists, shared)]
+    sheets = [cards.origin.sheet or "" for cards in lists]
+    for sheet in (sheet for sheet in by_sheet if sheet not in sheets):
+        warnings.append(
+            f"{where('sheet_roles', sheet)}: No sheet '{sheet}' is read. {suggest(sheet, sheets)}"
+        )
+    for sheet, cards in zip(sheets, lists, strict=True):
+        own = role_pairs(by_sheet.get(sheet, {}))
+        for cause, remedy in unknown_columns([cards], own):
+            warnings.append(f"{where('sheet_roles', sheet)}: {cause} {remedy}")
+        yield replace(with_roles(cards, [*shared, *own]), warnings=(*cards.warnings, *warnings))
 
 
 def _as_flags_say(lists: list[CardList], flags: Reading) -> tuple[CardList, ...]:
@@ -180,11 +239,9 @@ def _as_component(cards: CardList, entry: Mapping[str, Any]) -> CardList:
     name = entry.get("kind", "card")
     kind = KINDS[name]
     looks: dict[str, Any] = {
-        key: entry[key] or "" if key in entry else getattr(kind, key)
+        key: entry[key] or "" if key in entry else getattr(kind, key, None)
         for key in ("size", "shape", "template", "back")
     }
-    if kind.back_is_front and "back" not in entry:
-        looks["back"] = looks["template"]
     designs = cards.designs if name == "card" else tuple(replace(each, kind=name) for each in cards.designs)
     return replace(cards, kind=name, designs=designs, look=entry.get("look"), **looks)
 
@@ -192,11 +249,11 @@ def _as_component(cards: CardList, entry: Mapping[str, Any]) -> CardList:
 def _merged(entry: Mapping[str, Any], flags: Reading) -> Reading:
     """Flags go before the keys in game.toml."""
     said: dict[str, Any] = {}
-    for key, field in READING_KEYS.items():
+    for key, name in READING_KEYS.items():
         if (value := entry.get(key)) is not None:
             text = ", ".join(map(str, value)) if isinstance(value, list) else str(value or "")
-            said[field] = value if key == "header" else text
-    return Reading(**said | {field: value for field, value in asdict(flags).items() if value is not None})
+            said[name] = value if key == "header" else text
+    return Reading(**said | {name: value for name, value in asdict(flags).items() if value is not None})
 
 
 def reading_notes(project: Project) -> list[str]:
@@ -206,4 +263,4 @@ def reading_notes(project: Project) -> list[str]:
         copy = " (a copy of the Google Sheet; --refresh fetches it again)" if cards.origin.address else ""
         left_out = f" Left out: {'; '.join(cards.left_out)}." if cards.left_out else ""
         notes.append(f"Read {cards.origin.place()}{copy}: {', '.join(cards.guesses)}.{left_out}")
-    return notes
+    return [*notes, *project.notes]

@@ -10,6 +10,7 @@ from designkit.errors import DesignError, place
 from designkit.project.markup import plain_text
 
 Value = int | float | str | None
+LANGUAGE_CODE = r"[A-Za-z]{2,8}([-_]\w{2,8}){0,2}"
 
 
 def column_key(header: str) -> str:
@@ -120,10 +121,12 @@ class CardList:
     printed: Mapping[str, bool] = field(default_factory=dict)  # chosen: whether a column is on the card
     guesses: tuple[str, ...] = ()
     left_out: tuple[str, ...] = ()
+    other_sheets: tuple[str, ...] = ()  # of its workbook: left out, but may hold cards
     warnings: tuple[str, ...] = ()
     layouts: tuple[TableLayout, ...] = ()
     decimal: str = "."
     reading: Reading = Reading()
+    entry: int = 0  # which of the tables [[cards]] names it
 
     @property
     def path(self) -> Path:
@@ -173,6 +176,13 @@ class Mode:
         return options
 
 
+def is_option(value: object) -> bool:
+    """A number, text, true or false, or a list or table of these."""
+    if isinstance(value, dict | list):
+        return all(map(is_option, value.values() if isinstance(value, dict) else value))
+    return isinstance(value, str) or (isinstance(value, int | float) and abs(value) < 1e30)
+
+
 def by_players(option: object) -> bool:
     return isinstance(option, dict) and bool(option) and all(isinstance(key, int) for key in option)
 
@@ -200,7 +210,10 @@ class Project:
     phrases: Mapping[str, str] = field(default_factory=dict)
     patches: Mapping[str, Mapping[str, str | list[str]]] = field(default_factory=dict)
     box: Mapping[str, Any] | None = None  # the table [box], if there is one
-    bare: bool = False
+    named_list: Path | None = None  # the list by which it was named, in place of its folder
+    flags: Reading = Reading()  # as given, over what game.toml says
+    bare: bool = False  # a list by itself, or one of a game's several lists
+    notes: tuple[str, ...] = ()
     bundled: bool = False  # an example that came with designkit, and is never written
     allowed_folders: tuple[Path, ...] = ()
     settings_digest: str = ""

@@ -56,8 +56,9 @@ def start_game(
     refuse_existing([folder, templates])
 
     source = None if from_ is None else load(from_, reading)
+    is_list = bool(source and (source.bare or source.named_list))
     notes = []
-    if spec and source and not source.bare:
+    if spec and source and not is_list:
         remedy = f"Name its list instead: --from {shell_word(place(source.lists[0].path))}"
         raise UsageError(f"--kit starts from a card list, and {from_} is a whole game.", remedy=remedy)
     if spec and source is None:
@@ -65,7 +66,7 @@ def start_game(
     elif source is None:
         files = _starter(game, title, folder, templates, load(_STARTER / "cards.csv"), own=False)
         files[templates / "card.xml.j2"] = (_STARTER / "card.xml.j2").read_bytes()
-    elif source.bare:
+    elif is_list:
         if spec:
             options = needed_options(replace(source, kit=spec.name, rules_path=spec.rules))
             files = _kit_game(game, title, folder, templates, source, spec, options)
@@ -215,7 +216,7 @@ def _copy(source: Project, title: str, folder: Path, templates: Path) -> Files:
             # A link could bring in a file that the game itself may not use.
             if is_own and path.is_file() and path.resolve().is_relative_to(home.resolve()):
                 files[target.joinpath(*parts)] = _read(path)
-    path = folder / "game.toml"
+    path = folder / (source.settings_path.name if source.settings_path else "game.toml")
     settings = tomlkit.parse(decode(files.get(path, b""), path)[0].lstrip(BOM))
     settings["title"] = title
     return files | {path: settings.as_string().encode()}

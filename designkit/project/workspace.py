@@ -15,7 +15,7 @@ _PACKAGE = Path(__file__).resolve().parent.parent
 BUNDLED = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
 
 
-def _entries(folder: Path) -> list[Path]:
+def folder_entries(folder: Path) -> list[Path]:
     try:
         return sorted(path for path in folder.iterdir() if not path.name.startswith((".", "~")))
     except (OSError, ValueError):
@@ -23,22 +23,32 @@ def _entries(folder: Path) -> list[Path]:
 
 
 def _lists_in(folder: Path) -> list[Path]:
-    return [path for path in _entries(folder) if path.suffix.lower() in LIST_SUFFIXES[:-1] and path.is_file()]
+    return [
+        path
+        for path in folder_entries(folder)
+        if path.suffix.lower() in LIST_SUFFIXES[:-1] and path.is_file()
+    ]
+
+
+def own_file(folder: Path, name: str) -> Path | None:
+    """The game.toml or rules.py in a folder: in any case, and with the .txt that an editor may add."""
+    found = [path for path in folder_entries(folder) if path.name.lower().removesuffix(".txt") == name]
+    return min(found, key=lambda path: (path.name != name, len(path.name)), default=None)
 
 
 def _is_game(folder: Path) -> bool:
-    return folder / SETTINGS in _entries(folder) or bool(_lists_in(folder))
+    return bool(own_file(folder, SETTINGS)) or bool(_lists_in(folder))
 
 
 def _games_in(workspace: Path) -> list[str]:
-    return [folder.name for folder in _entries(workspace / "cards") if _is_game(folder)]
+    return [folder.name for folder in folder_entries(workspace / "cards") if _is_game(folder)]
 
 
 def find_games() -> list[str]:
     """The games that `build` makes when none is named: those here, or else the examples."""
     if games := _games_in(Path.cwd()):
         return games
-    return ["."] if Path(SETTINGS).is_file() else _games_in(BUNDLED)
+    return ["."] if own_file(Path.cwd(), SETTINGS) else _games_in(BUNDLED)
 
 
 def locate(game: str | Path) -> tuple[Path, bool]:
@@ -46,13 +56,12 @@ def locate(game: str | Path) -> tuple[Path, bool]:
     path = Path(os.path.expanduser(game))  # noqa: PTH111 (Path.expanduser raises on "~$cards.xlsx")
     if os.path.isfile(path):  # noqa: PTH113
         folder = path.absolute().parent.resolve()
-        if path.suffix.lower() not in (".toml", ".py"):
-            return folder / path.name, False
-        if not any(path.samefile(own) for own in (folder / SETTINGS, folder / RULES) if own.exists()):
-            raise DesignError(
-                "This is not a card list.", place(path), f"A game's settings are called {SETTINGS}."
-            )
-        return folder, False
+        if any(own and path.samefile(own) for own in (own_file(folder, SETTINGS), own_file(folder, RULES))):
+            return folder, False
+        if path.suffix.lower() in (".toml", ".py"):
+            remedy = f"A game's settings are called {SETTINGS}."
+            raise DesignError("This is not a card list.", place(path), remedy)
+        return folder / path.name, False
     here = Path.cwd()
     named = [folder / "cards" / path for folder in (here, *here.parents)] if str(game) == path.name else []
     for folder in (*named[:1], path, *named[1:]):
@@ -72,24 +81,27 @@ def workspace_of(folder: Path) -> Path:
     return folder.parent.parent if folder.parent.name == "cards" else folder
 
 
-def usual_list(folder: Path) -> Path:
-    """The list of a game that names none: `cards.csv`, or else the only one there is."""
+def usual_list(folder: Path, named: Path | None = None) -> Path:
+    """Where game.toml names no list: `cards.csv`, or else the only one, or else the `named` one."""
     found = _lists_in(folder)
     found = [path for path in found if path.stem.lower() == "cards"] or found
     if len(found) > 1 and folder / "cards.csv" not in found:
+        if named:
+            return named
         cause = f"Any of these could be the card list: {', '.join(path.name for path in found)}."
         raise DesignError(
             cause, place(folder), f'Name it in {SETTINGS}, under [cards]: list = "{found[0].name}"'
         )
-    return found[0] if len(found) == 1 else folder / "cards.csv"
+    return found[0] if len(found) == 1 else named if named and not found else folder / "cards.csv"
 
 
 def template_folders(project: Project) -> list[Path]:
     """Where templates are looked for, in order."""
-    own = project.name if project.bare else project.folder.name
-    folders = [project.folder, *(project.workspace / "templates" / name for name in (own, "default"))]
-    if not project.bare:  # somebody's own hearts.csv has other columns than our Hearts
-        folders.append(BUNDLED / "templates" / own)
+    has_folder = bool(project.settings_path) or not project.bare
+    names = [project.folder.name] * has_folder + [project.name] * bool(project.named_list or project.bare)
+    folders = [project.folder, *(project.workspace / "templates" / name for name in (*names, "default"))]
+    if has_folder:  # somebody's own hearts.csv has other columns than our Hearts
+        folders.append(BUNDLED / "templates" / project.folder.name)
     folders.append(BUNDLED / "templates" / "default")
     return [folder for folder in dict.fromkeys(folders) if folder.is_dir()]
 

@@ -1,4 +1,4 @@
-"""`compare` says when an option is shared with other modes, or does nothing in the game being played."""
+"""`compare` says when an option does nothing in the game being played."""
 
 from pathlib import Path
 
@@ -26,12 +26,11 @@ SETTINGS = """
 """
 
 
-def test_options_that_reach_further_or_less_far_than_they_seem_are_explained():
+def test_options_that_reach_less_far_than_they_seem_are_explained():
     game = write_game({"cards.csv": "name\nCat\n", "rules.py": RULES, "game.toml": SETTINGS})
     changes = ["hand=6", "goal.2=12", "goal.3=8", "pace=4"]
     result = designkit.compare(game, set=changes, players=3, bots="random", games=60, jobs=1)
-    shared, other_players, other_mode = result["warnings"]
-    assert "'hand' is shared" in shared and "changes race too" in shared
+    other_players, other_mode = result["warnings"]
     assert "goal.2 is for 2 players" in other_players
     assert "has no option 'pace'" in other_mode
     assert other_players in Path(result["files"][0]).read_text(encoding="utf-8")

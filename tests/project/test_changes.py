@@ -91,8 +91,9 @@ def test_a_change_that_cannot_be_made_says_why(project, parse, text, message):
 
 
 def test_saved_options_keep_comments_and_layout(project):
-    changes = [*map(parse_set, ["target.3=12", "hand_size=4", "ties=none", "Otter.mana_cost=a,b"])]
-    write_changes(project, changes, "quick")
+    changes = [*map(parse_set, ["target.3=12", "ties=none", "Otter.mana_cost=a,b"])]
+    write_changes(project, changes)
+    write_changes(load("game"), [parse_set("hand_size=4")], "quick")
     edited = SETTINGS.replace("15", "12").replace("hand_size = 3", "hand_size = 4").replace("share", "none")
     assert Path("game/game.toml").read_text() == edited
     assert Path("game/cards.csv").read_text() == LIST.replace("3,1", '3,"a,b"')
@@ -107,7 +108,8 @@ def test_a_saved_option_reads_back_as_it_was_tried(target, change):
     project = load(write_game({"cards.csv": LIST, "game.toml": settings.encode("utf-8-sig")}))
     changes = [parse_set(change)]
     write_changes(project, changes, "quick")
-    assert load("game").modes[1] == apply_changes(project, changes, "quick").modes[1]
+    tried = apply_changes(project, changes, "quick")
+    assert [mode.options for mode in load("game").modes] == [mode.options for mode in tried.modes]
 
 
 @pytest.mark.parametrize(
@@ -120,9 +122,9 @@ def test_a_saved_option_reads_back_as_it_was_tried(target, change):
         ("name,text,count\nOtter,a\nA,b,TBD\n", "name,text,count\nOtter,a,12\nA,b,TBD\n"),
         ("name,count\nOtter,TBD\n", "name,count\nOtter,12\n"),
         ("name,count\nOtter,3.0\n", "name,count\nOtter,12.0\n"),
-        ("Pond\nName,Text\nOtter,a\n// x\nA\n", "Pond\nName,Text,Count\nOtter,a,12\n// x\nA,,1\n"),
+        ("Pond\nName,Text\nOtter,a\n// x\nA\n", "Pond\nName,Text,Count\nOtter,a,12\n// x\nA\n"),
         ('"name"\r\n"Otter"', '"name","count"\r\n"Otter","12"'),
-        ("name,count,text\nOtter,,a\nA,,\n", "name,count,text\nOtter,12,a\nA,1,\n"),
+        ("name,count,text\nOtter,,a\nA,,\n", "name,count,text\nOtter,12,a\nA,,\n"),
         ("name,count\nOtter,3\nA,1\nTotal,4\n", "name,count\nOtter,12\nA,1\nTotal,4\n"),
         ("name,count\nA,1\n\ntitle,cost\nOtter,7\n", "name,count\nA,1\n\ntitle,cost,count\nOtter,7,12\n"),
     ],

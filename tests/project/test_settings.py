@@ -1,8 +1,11 @@
+import re
+
 import pytest
-from workbench import write_game
+from workbench import ROOT, write_game
 
 from designkit import DesignError
 from designkit.project import Range, Reading, load, pick_mode, pick_players, translate
+from designkit.project.settings import schema
 
 
 def game(settings, cards="name,count\nOtter,3\n", **flags):
@@ -100,3 +103,9 @@ def test_the_version_of_the_format_is_optional_and_a_later_one_is_named_before_i
         load(write_game({"game.toml": "holograms = true\nversion = 2"}))
     with pytest.raises(DesignError, match="this file's format, which is 1"):
         load(write_game({"game.toml": 'version = "0.3 beta"'}))
+
+
+def test_the_manual_lists_every_key():
+    text = (ROOT / "docs/settings.md").read_text("utf-8")
+    tables = (schema.GAME, *schema.TABLES.values(), schema.keys_of(["modes", "any"]))
+    assert [key for table in tables for key in table if not re.search(rf"`\[*{key}[]`.]", text)] == []

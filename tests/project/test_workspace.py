@@ -24,7 +24,7 @@ def test_a_game_is_found_by_name_folder_or_file(monkeypatch):
             1,
             False,
         )
-    assert load("cards/michu/pond.tsv").bare
+    assert load("cards/michu/pond.tsv").title == "Michu"
     monkeypatch.chdir("cards/michu")
     assert load("michu").folder == load(".").folder == Path.cwd()
 

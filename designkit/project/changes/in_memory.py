@@ -10,12 +10,21 @@ from typing import Any, Literal
 
 from designkit.errors import DesignError, UsageError, place, suggest
 from designkit.project import limits
-from designkit.project.model import CardList, Design, Mode, Project, by_players, column_key, column_names
+from designkit.project.kits import kit_spec
+from designkit.project.model import (
+    CardList,
+    Design,
+    Mode,
+    Project,
+    by_players,
+    column_key,
+    column_names,
+    is_option,
+)
 from designkit.project.modes import pick_mode, with_player_counts
 from designkit.project.numbers import cell_value, count_value
 from designkit.project.reader.counts import check_total, read_count
 from designkit.project.selectors.selecting import select
-from designkit.project.settings import schema
 
 _NUMBER = r"([+-]?\d{1,12}(?:\.\d{1,6})?)"
 _SWEEP = re.compile(rf"{_NUMBER} *\.\. *{_NUMBER}(?: +step +{_NUMBER})?")
@@ -44,7 +53,7 @@ class Change:
         if not isinstance(value, str):
             return inline_toml(value)
         if self.kind == "cell":
-            return f'"{value}"' if re.search(r"""\||\d *\.\.|\.\. *[+-]?\d|^["'\s]|\s$""", value) else value
+            return f'"{value}"' if re.search(r"""\||\d *\.\.|\.\. *[+-]?\d|^["'=\s]|\s$""", value) else value
         is_plain = re.fullmatch(r"[^\W\d]([\w -]*\w)?", value) and _option_value(value) == value
         return value if is_plain else inline_toml(value)
 
@@ -115,7 +124,7 @@ def _sweep(text: str) -> tuple[int | float, ...]:
 def _option_value(text: str) -> Any:
     try:
         value = tomllib.loads(f"value = {text.lower() if text in ('True', 'False') else text}")["value"]
-        return with_player_counts(value) if schema.OPTION.fits(value) else text
+        return with_player_counts(value) if is_option(value) else text
     except (ValueError, RecursionError):
         return text
 
@@ -220,10 +229,9 @@ def _with_option(project: Project, change: Change, mode: str | None) -> Project:
     changed = {}
     for each in modes_with(project, key, mode):
         old, new = each.options[key], change.values[0]
-        sample = next(iter(old.values())) if by_players(old) else old
-        for kind in (schema.NUMBER, schema.YES_NO):
-            if kind.fits(sample) and not all(map(kind.fits, new.values() if by_players(new) else [new])):
-                raise UsageError(f"'{key}' cannot be '{new}'.", remedy=f"It takes {kind.wanted}.")
+        for value in new.values() if by_players(new) else [new]:
+            if remedy := _fault(project, key, next(iter(old.values())) if by_players(old) else old, value):
+                raise UsageError(f"'{key}' cannot be {inline_toml(value):.60}.", remedy=remedy)
         if players is not None:
             seats = range(each.players[0], each.players[1] + 1)
             if players not in seats:
@@ -232,6 +240,24 @@ def _with_option(project: Project, change: Change, mode: str | None) -> Project:
             new = (old if by_players(old) else dict.fromkeys(seats, old)) | {players: new}
         changed[each.name] = replace(each, options={**each.options, key: new})
     return replace(project, modes=tuple(changed.get(each.name, each) for each in project.modes))
+
+
+def _fault(project: Project, key: str, old: Any, new: Any) -> str | None:
+    """The remedy, if the option cannot take the new value."""
+    if project.kit and (option := kit_spec(project.kit).options.get(key)):
+        cells = (cell for design in project.designs for cell in (design.label, *design.values.values()))
+        return option.fault(new, cells if option.names else ())
+    if isinstance(old, bool):
+        return None if isinstance(new, bool) else "It takes true or false."
+    return "It takes a number." if type(old) in (int, float) and type(new) not in (int, float) else None
+
+
+def for_players(project: Project, change: Change, mode: str | None, players: int) -> Change:
+    """Where an option has a value for each number of players, the change to this number's alone."""
+    if change.kind != "option" or "." in change.target or any(map(by_players, change.values)):
+        return change
+    is_table = by_players(modes_with(project, change.target, mode)[0].options[change.target])
+    return replace(change, target=f"{change.target}.{players}") if is_table else change
 
 
 def current_value(project: Project, change: Change, mode: str | None, players: int) -> Any:

@@ -7,16 +7,16 @@ from pathlib import Path
 from typing import Any
 
 from designkit.errors import DesignError, place
-from designkit.project.changes.saving import edited_toml, refuse_example
-from designkit.project.files import digest, is_file, read_bytes
+from designkit.project.changes.saving import edited_settings, refuse_example
+from designkit.project.files import is_file, read_bytes
 from designkit.project.limits import SETTINGS_BYTES
-from designkit.project.loading import READING_KEYS
+from designkit.project.loading import READING_KEYS, read_back
 from designkit.project.looks import SHARED_TEMPLATES, Look
 from designkit.project.model import CardList, Project
 from designkit.project.roles import HIDE, ROLES, SHOW, find_header, parse_role
-from designkit.project.settings.entries import card_entries, names_list
-from designkit.project.storage.user_files import read_unchanged, save_edits
-from designkit.project.workspace import BUNDLED, SETTINGS, template_folders
+from designkit.project.settings.parsing import card_entries, settings_text
+from designkit.project.storage.user_files import save_edits
+from designkit.project.workspace import BUNDLED, SETTINGS, own_file, template_folders
 from designkit.shell import command_line
 
 # `template` and `back` go before `look`, so choosing a look turns them into comments.
@@ -31,18 +31,24 @@ def save_look(project: Project, look: str | None) -> list[Path]:
 
 
 def save_role(project: Project, cards: CardList, header: str, role: str | None) -> list[Path]:
-    """`role` may also be `HIDE` or `SHOW`. None leaves the column to be guessed again."""
+    """For this list alone. `role` may also be `HIDE` or `SHOW`; with None the column is guessed again."""
+    sheets = [each for each in project.lists if each.entry == cards.entry]
 
     def edit(text: str) -> str:
         import tomlkit
 
         document: Any = tomlkit.parse(text)
-        for entry in _entries(project, document, cards):
-            is_inline = isinstance(entry, tomlkit.items.InlineTable)
-            roles = entry.setdefault("roles", tomlkit.inline_table() if is_inline else tomlkit.table())
-            _set_role(roles, cards, header, role)
-            if not roles:
-                del entry["roles"]
+        entry = _entries(document)[cards.entry]
+        if len(sheets) == 1 and "sheet_roles" not in entry:
+            _set_role(entry, ["roles"], cards, header, role)
+            return str(document.as_string())
+        if role is None and "roles" in entry:  # the other sheets keep what was chosen for all
+            _set_role(entry, ["roles"], cards, header, None)
+            for other in (each for each in sheets if each.id != cards.id):
+                _set_role(
+                    entry, ["sheet_roles", other.origin.sheet or ""], other, header, _role_of(other, header)
+                )
+        _set_role(entry, ["sheet_roles", cards.origin.sheet or ""], cards, header, role)
         return str(document.as_string())
 
     return _save(project, edit)
@@ -65,29 +71,29 @@ def templates_set_aside(project: Project, cards: CardList) -> dict[str, str]:
     """The list's keys `template` and `back`, as they would be without a look."""
     if not project.settings_path:
         return {}
-    text = read_bytes(project.settings_path, SETTINGS_BYTES).decode("utf-8-sig", "replace")
+    text = settings_text(read_bytes(project.settings_path, SETTINGS_BYTES), project.settings_path)
     try:
         entries = card_entries(tomllib.loads(_SET_ASIDE.sub(r"\1\2", text)))
     except ValueError:
         return {}
-    entry: Mapping[str, Any] = next(
-        (entry for entry in entries if names_list(entry, project.folder, cards)), {}
-    )
+    entry = entries[cards.entry] if cards.entry < len(entries) else {}
     return {key: entry[key] or "" for key in ("template", "back") if key in entry}
 
 
 def _save(project: Project, edit: Callable[[str], str], more: Mapping[Path, bytes] = {}) -> list[Path]:
     refuse_example(project)
-    path = project.folder / SETTINGS
     if project.bare and project.lists[0].origin.address:
         remedy = "Make a game of it first: designkit new NAME --from ADDRESS"
         raise DesignError(f"A Google Sheet by itself has no {SETTINGS} to keep this in.", remedy=remedy)
-    data = read_bytes(path, SETTINGS_BYTES) if path.exists() else None
-    if project.settings_path:
-        data = read_unchanged(path, project.settings_digest)
-    start = _first_settings(project).encode() if data is None else data
-    digests = {} if data is None else {path: digest(data)}
-    return save_edits({**more, path: edited_toml(start, path, edit)}, digests)
+    if not project.settings_path and (other := own_file(project.folder, SETTINGS)):
+        path = project.lists[0].path
+        start = command_line("new", "NAME", "--from", place(path))
+        remedy = f"Give {path.name} a folder of its own, or start a game: {start}"
+        raise DesignError(f"This {SETTINGS} belongs to another list.", place(other), remedy)
+    files = edited_settings(project, edit, _first_settings(project))
+    read_back(project, files)
+    digests = {project.settings_path: project.settings_digest} if project.settings_path else {}
+    return save_edits({**more, **files}, digests)
 
 
 def _first_settings(project: Project) -> str:
@@ -100,37 +106,20 @@ def _first_settings(project: Project) -> str:
     return tomlkit.dumps({"title": project.title, "cards": entry})
 
 
-def _entries(project: Project, document: Any, cards: CardList | None = None) -> list[Any]:
-    """The tables of one list, or of all the lists of cards."""
+def _entries(document: Any) -> list[Any]:
     import tomlkit
 
     document.setdefault("cards", tomlkit.table())
-    lists = [cards] if cards else [each for each in project.lists if each.kind == "card"]
-    entries = [
-        entry
-        for entry in card_entries(document)
-        if any(
-            names_list(entry, project.folder, each) and entry.get("kind", "card") == each.kind
-            for each in lists
-        )
-    ]
-    if not entries and project.bare:
-        path = project.lists[0].path
-        start = command_line("new", "NAME", "--from", place(path))
-        remedy = f"Give {path.name} a folder of its own, or start a game: {start}"
-        raise DesignError(
-            f"This {SETTINGS} belongs to another list.", place(project.folder / SETTINGS), remedy
-        )
-    if not entries:
-        raise DesignError("The game has no cards to take a look.", place(project.folder / SETTINGS))
-    return entries
+    return card_entries(document)
 
 
 def _with_look(project: Project, text: str, look: str | None) -> str:
     import tomlkit
 
     document: Any = tomlkit.parse(text)
-    for entry in _entries(project, document):
+    if not (indexes := {cards.entry for cards in project.lists if cards.kind == "card"}):
+        raise DesignError("The game has no cards to take a look.", place(project.folder / SETTINGS))
+    for entry in map(_entries(document).__getitem__, indexes):
         if look is None:
             entry.pop("look", None)
             continue
@@ -142,7 +131,27 @@ def _with_look(project: Project, text: str, look: str | None) -> str:
     return _RENAMED.sub(rf"\1# \2  {_NOTE}", document.as_string())
 
 
-def _set_role(roles: Any, cards: CardList, header: str, role: str | None) -> None:
+def _role_of(cards: CardList, header: str) -> str | None:
+    if header in cards.printed:
+        return SHOW if cards.printed[header] else HIDE
+    return next((role for role, chosen in cards.roles.items() if chosen == header), None)
+
+
+def _set_role(table: Any, at: list[str], cards: CardList, header: str, role: str | None) -> None:
+    """In the table of roles under these keys, which is made if it is needed, and dropped if it is empty."""
+    import tomlkit
+
+    is_inline = isinstance(table, tomlkit.items.InlineTable)
+    inner = table.setdefault(at[0], tomlkit.inline_table() if is_inline else tomlkit.table(len(at) > 1))
+    if at[1:]:
+        _set_role(inner, at[1:], cards, header, role)
+    else:
+        _choose(inner, cards, header, role)
+    if not inner:
+        del table[at[0]]
+
+
+def _choose(roles: Any, cards: CardList, header: str, role: str | None) -> None:
     for key, given in list(roles.items()):
         named = list(given) if isinstance(given, list) else [given]
         others = [each for each in named if not isinstance(each, str) or find_header(cards, each) != header]

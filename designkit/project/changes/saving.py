@@ -1,41 +1,72 @@
 """Writing changes into the designer's own files, and leaving every other byte as it was."""
 
 import re
-import tomllib
-from collections.abc import Callable, Iterable, MutableMapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import Any
 
 from designkit.errors import DesignError, place
-from designkit.project.changes.in_memory import Change, apply_changes, inline_toml, modes_with, option_target
-from designkit.project.model import CardList, Design, Project, by_players, column_letter
+from designkit.project.changes.in_memory import Change, apply_changes
+from designkit.project.changes.option_lines import played_options, with_options
+from designkit.project.loading import read_back
+from designkit.project.model import CardList, Project, column_letter
 from designkit.project.numbers import count_value
 from designkit.project.reader.formats import decoding, delimited
-from designkit.project.reader.formats.grids import text_grid
-from designkit.project.reader.lists import read_list
 from designkit.project.storage.user_files import read_unchanged, save_edits
+from designkit.project.workspace import SETTINGS
 
 Edits = dict[tuple[int, int], str]  # (row, column) -> the new cell
 
 
 def write_changes(project: Project, changes: Iterable[Change], mode: str | None = None) -> list[Path]:
-    """Save changes to a game as it was loaded. Nothing is written unless all of them can be."""
-    changes = list(changes)
-    after = apply_changes(project, changes, mode)
-    edited = [(old, new) for old, new in zip(project.lists, after.lists, strict=True) if _edits(old, new)]
-    if edited or after.modes != project.modes:
-        refuse_example(project)
-    _refuse_workbooks(edited)
+    """Save changes to a game as it was loaded."""
+    return save_game(project, apply_changes(project, changes, mode))
 
+
+def save_game(saved: Project, changed: Project) -> list[Path]:
+    """Write the cells and options in which `changed` differs: all, if they read back rightly, or none."""
+    edited = [(old, new) for old, new in zip(saved.lists, changed.lists, strict=True) if _edits(old, new)]
+    if not edited and changed.modes == saved.modes:
+        return []
+    refuse_example(saved)
+    _refuse_workbooks(edited)
     digests = {old.path: old.origin.digest for old, _ in edited}
     files = {path: read_unchanged(path, known) for path, known in digests.items()}
     for old, new in edited:
-        files[old.path] = _edited_list(files[old.path], old, new)
-    if after.modes != project.modes and (path := project.settings_path):
-        digests[path] = project.settings_digest
-        options = [change for change in changes if change.kind == "option"]
-        files[path] = _edited_settings(read_unchanged(path, digests[path]), path, after, options, mode)
+        files[old.path] = _with_cells(files[old.path], old, _edits(old, new))
+    if changed.modes != saved.modes:
+        files |= edited_settings(saved, lambda text: with_options(text, saved, changed))
+    if saved.settings_path:
+        digests[saved.settings_path] = saved.settings_digest
+    _check_read_back(saved, changed, files)
     return save_edits(files, digests)
+
+
+def _check_read_back(saved: Project, changed: Project, files: Mapping[Path, bytes]) -> None:
+    cause = "With this change the game would be read differently, so nothing was written."
+    try:
+        again = read_back(saved, files)
+    except DesignError as error:
+        raise DesignError(f"{cause}\n{error.cause}", error.place, error.remedy) from None
+    if list(map(played_options, again.modes)) != list(map(played_options, changed.modes)):
+        raise DesignError(cause, place(again.settings_path or ""), "Change it by hand.")
+    for old, new, read in zip(saved.lists, changed.lists, again.lists, strict=True):
+        if not _reads_as(old, new, read):
+            remedy = "Label any row of totals 'Total', name the column of counts 'count', and try again."
+            raise DesignError(cause, place(old.path), remedy)
+
+
+def _reads_as(old: CardList, new: CardList, read: CardList) -> bool:
+    rows = {design.row: design for design in read.designs}
+    for before, after in zip(old.designs, new.designs, strict=True):
+        if (found := rows.pop(before.row, None)) is None:
+            # Once every other card has a count, a row with only a name is known to be a heading.
+            if before is after and list(filter(None, before.cells.values())) == [before.name]:
+                continue
+            return False
+        kept = (h for h in old.layout_of(before).columns if after.cells.get(h) == before.cells.get(h))
+        if found.count != after.count or any(found.cells.get(h) != before.cells.get(h) for h in kept):
+            return False
+    return not rows
 
 
 def refuse_example(project: Project) -> None:
@@ -46,19 +77,13 @@ def refuse_example(project: Project) -> None:
         )
 
 
-def _edits(old: CardList, new: CardList, spell_out: bool = False) -> Edits:
-    """The cells to write. With `spell_out`, every blank count becomes a 1."""
+def _edits(old: CardList, new: CardList) -> Edits:
     edits: Edits = {}
-    pairs = list(zip(old.designs, new.designs, strict=True))
-    recounted = any(before.count != after.count for before, after in pairs)
-    for before, after in pairs:
+    for before, after in zip(old.designs, new.designs, strict=True):
         layout = old.layout_of(before)
         cells = {header: cell for header, cell in after.cells.items() if cell != before.cells[header]}
-        if old.count_column and old.count_column in layout.columns:
-            if spell_out and not after.cells[old.count_column]:
-                cells[old.count_column] = "1"
-        elif recounted:
-            cells.pop(old.count_column or "", None)
+        if before.count != after.count and old.count_column not in layout.columns:
+            cells.pop(old.count_column or "", None)  # in a new column, the other cards' blanks count as 1
             edits[before.row, layout.width] = str(after.count)
             edits[layout.header_row, layout.width] = "Count" if old.headers[0][0].isupper() else "count"
         for header, cell in cells.items():
@@ -78,8 +103,7 @@ def _refuse_workbooks(edited: list[tuple[CardList, CardList]]) -> None:
         sheet = f"sheet '{old.origin.sheet}', " if old.origin.sheet else ""
         names = {design.row: f" ({design.label})" for design in old.designs}
         for (row, column), cell in sorted(_edits(old, new).items()):
-            # A new column's blanks count as 1, so there is no need to type those.
-            if row and (old.count_column or cell != "1"):
+            if row:
                 lines.append(f"  {sheet}cell {column_letter(column)}{row}{names.get(row, '')}: {cell}")
     origin = foreign[0][0].origin
     if origin.address:
@@ -92,32 +116,10 @@ def _refuse_workbooks(edited: list[tuple[CardList, CardList]]) -> None:
     raise DesignError(cause, origin.address or place(origin.path), "\n".join([then, *lines]))
 
 
-def _edited_list(data: bytes, old: CardList, new: CardList) -> bytes:
-    """The file with its new cells, once it is proved to read back as the changed list."""
-    if any(row == 0 for row, _ in _edits(old, new)):
-        remedy = "Add a column of counts, and name it with --count-column."
-        raise DesignError("The list has neither a header nor counts.", place(old.path), remedy)
-    # Filling the last blank count would turn cards that have only a name into headings.
-    for spell_out in (False, True):
-        edited = _with_cells(data, old, _edits(old, new, spell_out))
-        try:
-            again = read_list(text_grid(edited, old.path, old.reading), old.reading, old.id)
-        except DesignError:
-            continue
-        if _rows_and_counts(again.designs) == _rows_and_counts(new.designs):
-            return edited
-    raise DesignError(
-        "With this change the list would be read differently, so nothing was written.",
-        place(old.path),
-        "Label any row of totals 'Total', name the column of counts 'count', and try again.",
-    )
-
-
-def _rows_and_counts(designs: Iterable[Design]) -> list[tuple[int, int]]:
-    return [(design.row, design.count) for design in designs]
-
-
 def _with_cells(data: bytes, cards: CardList, edits: Edits) -> bytes:
+    if any(row == 0 for row, _ in edits):
+        remedy = "Add a column of counts, and name it with --count-column."
+        raise DesignError("The list has neither a header nor counts.", place(cards.path), remedy)
     text, encoding = decoding.decode(data, cards.path, cards.reading.encoding)
     separator = cards.origin.separator or ","
     records = list(delimited.records(text, separator))
@@ -156,40 +158,15 @@ def _encoded(edited: str, text: str, data: bytes, encoding: str, path: Path) -> 
     )
 
 
-def edited_toml(data: bytes, path: Path, edit: Callable[[str], str]) -> bytes:
-    """The file after an edit of its text, in its own encoding."""
+def edited_settings(project: Project, edit: Callable[[str], str], start: str = "") -> dict[Path, bytes]:
+    """game.toml after an edit of its text, in its own encoding and line ends. A new one begins as `start`."""
+    path = project.settings_path or project.folder / SETTINGS
+    data = read_unchanged(path, project.settings_digest) if project.settings_path else start.encode()
     text, encoding = decoding.decode(data, path)
     body = text.lstrip(decoding.BOM)
+    is_crlf = 0 < body.count("\r\n") == body.count("\n")
     try:
-        edited = edit(body)
-        tomllib.loads(edited)
+        edited = edit(body.replace("\r\n", "\n")).replace("\n", "\r\n") if is_crlf else edit(body)
     except ValueError as error:
         raise DesignError(f"It cannot be edited: {error}.", place(path), "Change it by hand.") from None
-    return _encoded(text[: len(text) - len(body)] + edited, text, data, encoding, path)
-
-
-def _edited_settings(
-    data: bytes, path: Path, after: Project, changes: list[Change], mode: str | None
-) -> bytes:
-    import tomlkit
-
-    def edit(text: str) -> str:
-        document: Any = tomlkit.parse(text)
-        for key in dict.fromkeys(option_target(change)[0] for change in changes):
-            for each in modes_with(after, key, mode):
-                own = document.get("modes", {}).get(each.name, {}).get("options", {})
-                _set_option(own if key in own else document["options"], key, each.options[key])
-        return str(document.as_string())
-
-    return edited_toml(data, path, edit)
-
-
-def _set_option(table: MutableMapping[str, Any], key: str, value: Any) -> None:
-    import tomlkit
-
-    old = table.get(key)
-    if by_players(value) and isinstance(old, dict) and set(old) <= set(map(str, value)):
-        for players, each in value.items():
-            _set_option(old, str(players), each)
-    elif old != value:
-        table[key] = tomlkit.value(inline_toml(value))
+    return {path: _encoded(text[: len(text) - len(body)] + edited, text, data, encoding, path)}

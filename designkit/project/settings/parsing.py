@@ -9,41 +9,41 @@ from typing import Any
 
 from designkit.errors import DesignError, place, suggest
 from designkit.project import limits
-from designkit.project.files import digest, read_bytes
+from designkit.project.files import read_bytes
 from designkit.project.model import Project
 from designkit.project.reader.formats import decoding
-from designkit.project.settings import schema as keys
 from designkit.project.storage.records import later_release
 
 Keys = tuple[str | int, ...]
 
 
-def _text(data: bytes, path: Path) -> str:
-    text = decoding.repair_stray_bytes(decoding.decode(data, path)[0])
+def settings_text(data: bytes, path: Path) -> str:
+    text = decoding.decode(data, path)[0]
     return re.sub(r"\r{0,2}\n|\r", "\n", text.lstrip(decoding.BOM))
 
 
-def read_settings(path: Path) -> tuple[dict[str, Any], str]:
-    """The checked settings, and the digest of the file."""
-    data = read_bytes(path, limits.SETTINGS_BYTES)
-    text = _text(data, path)
+def parse_settings(data: bytes, path: Path) -> dict[str, Any]:
+    """The checked settings."""
+    from designkit.project.settings.schema import VERSION
+
+    text = settings_text(data, path)
     try:
         settings = tomllib.loads(text)
         # First, since a later release may have keys that this one would call unknown.
-        if keys.POSITIVE.fits(version := settings.get("version", 1)) and version != keys.VERSION:
+        if type(version := settings.get("version")) is int and version > VERSION:
             other_use = "If you meant the version of your game, put that in its title or under [options]."
-            raise later_release(version, keys.VERSION, key_place(path, ("version",)), other_use)
+            raise later_release(version, VERSION, key_place(path, ("version",)), other_use)
         if isinstance(settings.get("goals"), dict):
             settings["goals"] = dict(_dotted(settings["goals"]))
         for mode in settings["modes"].values() if isinstance(settings.get("modes"), dict) else ():
             if isinstance(mode, dict) and isinstance(mode.get("goals"), dict):
                 mode["goals"] = dict(_dotted(mode["goals"]))
-        _check(settings, keys.GAME, (), path)
+        _check(settings, path)
     except RecursionError:
         raise DesignError("Its brackets are nested too deeply.", place(path), "Flatten them.") from None
     except ValueError as error:
         raise _syntax_error(str(error), text, path) from None
-    return settings, digest(data)
+    return settings
 
 
 def _dotted(table: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
@@ -76,52 +76,68 @@ def _syntax_error(message: str, text: str, path: Path) -> DesignError:
     return DesignError(f"{cause[:200]}: {line}", place(path, number), remedy)
 
 
-def _check(value: Any, schema: keys.Schema, at: Keys, path: Path) -> None:
-    name = ".".join(key for key in at if isinstance(key, str))
-    if at == ("cards",) and isinstance(value, list) and value:
-        for index, table in enumerate(value):
-            _check(table, schema, (*at, index), path)
-    elif isinstance(schema, keys.ValueType):
-        if not schema.fits(value):
+def _check(settings: Mapping[str, Any], path: Path) -> None:
+    from designkit.project.settings import schema
+
+    for index, entry in enumerate(card_entries(settings) or [[]]):
+        if not (fault := schema.first_fault({"cards": entry} if index else {**settings, "cards": entry})):
+            continue
+        at, value = fault["loc"], fault["input"]
+        name, table = ".".join(map(str, at)), ".".join(map(str, at[:-1]))
+        if fault["type"] == "value":
             cause = (
                 f"'{name}' cannot be {str(value).lower() if isinstance(value, bool) else f'{value!r:.60}'}."
             )
-            raise DesignError(cause, key_place(path, at), f"It takes {schema.wanted}.")
-    elif not isinstance(value, dict):
-        remedy = f"Write [{name}] on a line of its own, with its keys under it."
-        raise DesignError(f"'{name}' must be a table.", key_place(path, at), remedy)
-    else:
-        for key, inner in value.items():
-            if not isinstance(schema, keys.Each) and key not in schema:
-                cause = f"There is no key '{key}'" + (f" under [{name}]." if at else ".")
-                raise DesignError(cause, key_place(path, (*at, key)), _where_it_belongs(key, schema))
-            _check(inner, schema.value if isinstance(schema, keys.Each) else schema[key], (*at, key), path)
+            remedy = f"It takes {fault['msg']}."
+        elif fault["type"] == "extra_forbidden":
+            cause = f"There is no key '{at[-1]}'" + (f" under [{table}]." if table else ".")
+            remedy = suggest(str(at[-1]), schema.keys_of(at[:-1]))
+            if (home := home_of_key(str(at[-1]))) is not None:
+                where = f"under [{home}]" if home else "at the top of the file, before any [table]"
+                remedy = f"It belongs {where}."
+            elif not table and remedy.startswith("Choose"):
+                remedy = f"Numbers for your rules go under [options]. {remedy}"
+        else:
+            cause, remedy = (
+                f"'{name}' must be a table.",
+                f"Write [{name}] on a line of its own, with its keys under it.",
+            )
+        raise DesignError(
+            cause, key_place(path, ("cards", index, *at[1:]) if at[0] == "cards" else at), remedy
+        )
 
 
-def _where_it_belongs(key: str, schema: Mapping[str, keys.Schema]) -> str:
-    if key in keys.GAME:
-        return "It belongs at the top of the file, before any [table]."
-    for table, known in keys.GAME.items():
-        if isinstance(known, dict) and key in known:
-            return f"It belongs under [{table}]."
-    remedy = suggest(key, schema)
-    if schema is keys.GAME and remedy.startswith("Choose"):
-        return f"Numbers for your rules go under [options]. {remedy}"
-    return remedy
+def home_of_key(key: str) -> str | None:
+    """The table that has such a key; "" for the top of the file."""
+    from designkit.project.settings.schema import GAME, TABLES
+
+    return next((name for name, keys in {"": GAME, **TABLES}.items() if key in keys), None)
 
 
 def key_place(path: Path, at: Keys) -> str:
-    """The file and the line of a key. Parsers keep no lines, so find the shortest start that holds it."""
+    """The file and the line of a key."""
+    return place(path, _key_line(path, at)[0])
+
+
+def key_comment(project: Project, at: Keys) -> str:
+    """The comment at the end of a key's line."""
+    line = _key_line(project.settings_path, at)[1] if project.settings_path else ""
+    found = re.match(r"""(?:[^#"']|"(?:[^"\\]|\\.)*"|'[^']*')*#(.*)""", line)
+    return found[1].strip() if found else ""
+
+
+def _key_line(path: Path, at: Keys) -> tuple[int | None, str]:
+    """Its number and its text. Parsers keep no lines, so find the shortest start that holds the key."""
     with suppress(DesignError):
-        lines = _text(read_bytes(path, limits.SETTINGS_BYTES), path).split("\n")[:1000]
+        lines = settings_text(read_bytes(path, limits.SETTINGS_BYTES), path).split("\n")[:1000]
         word = next(key for key in reversed(at) if isinstance(key, str)).rpartition(".")[2]
         for number in (number for number, line in enumerate(lines, 1) if word in line.partition("#")[0]):
             for end in range(number, number + 30):  # a value may run on over lines
                 with suppress(ValueError):
                     if _holds(tomllib.loads("\n".join(lines[:end])), at):
-                        return place(path, number)
+                        return number, lines[number - 1]
                     break
-    return place(path)
+    return None, ""
 
 
 def _holds(value: Any, at: Keys) -> bool:
@@ -138,3 +154,9 @@ def _holds(value: Any, at: Keys) -> bool:
 def setting_place(project: Project, *at: str | int) -> str:
     """Where a key such as ("print", "layout") stands: "game.toml, line 7"."""
     return key_place(project.settings_path, at) if project.settings_path else ""
+
+
+def card_entries(settings: Mapping[str, Any]) -> list[Any]:
+    """The tables `[[cards]]`, or the one `[cards]`."""
+    entries = settings.get("cards", {})
+    return list(entries) if isinstance(entries, list) else [entries]

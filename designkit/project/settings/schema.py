@@ -1,154 +1,157 @@
-"""Every key that game.toml may hold, and the kind of value that it takes.
+"""Every key that game.toml may hold, and the value that it takes. Import it late: pydantic is slow."""
 
-These are plain tables, because importing pydantic would add about 60 ms to every command.
-"""
-
-import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any, Literal, get_args
+
+from pydantic import AfterValidator, Field, GetPydanticSchema, TypeAdapter, ValidationError, with_config
+from pydantic_core import ErrorDetails, core_schema
+from typing_extensions import TypedDict
 
 from designkit.options import print_setting_types
 from designkit.project.kinds import KINDS
 from designkit.project.looks import LOOKS
+from designkit.project.model import LANGUAGE_CODE, is_option
 from designkit.project.roles import HIDE, ROLES, SHOW
-
-
-@dataclass(frozen=True)
-class ValueType:
-    wanted: str
-    fits: Callable[[Any], bool]
-
-
-@dataclass(frozen=True)
-class Each:
-    """A table whose keys the designer chooses."""
-
-    value: "Schema"
-
-
-Schema = ValueType | Each | Mapping[str, "Schema"]
-
-
-def _list_of(kind: ValueType, value: Any) -> bool:
-    return isinstance(value, list) and all(map(kind.fits, value))
-
-
-def _is_players(value: Any) -> bool:
-    counts = value if isinstance(value, list) else [value]
-    return bool(counts) and _list_of(POSITIVE, counts) and counts == sorted(counts) and counts[-1] <= 100
-
-
-def _is_option(value: Any) -> bool:
-    if isinstance(value, dict | list):
-        return all(map(_is_option, value.values() if isinstance(value, dict) else value))
-    return isinstance(value, str | bool) or NUMBER.fits(value)
-
-
-TEXT = ValueType("text in quotes", lambda v: isinstance(v, str) and "\0" not in v)
-TEXTS = ValueType('a list of texts, like ["a", "b"]', lambda v: _list_of(TEXT, v))
-YES_NO = ValueType("true or false", lambda v: isinstance(v, bool))
-NUMBER = ValueType("a number", lambda v: type(v) in (int, float) and abs(v) < 1e30)
-ABOVE_0 = ValueType("a number above 0", lambda v: NUMBER.fits(v) and v > 0)
-WHOLE = ValueType("a whole number, 0 or more", lambda v: type(v) is int and v >= 0)
-POSITIVE = ValueType("a whole number above 0", lambda v: WHOLE.fits(v) and v > 0)
-TEXT_OR_WHOLE = ValueType("text in quotes, or a whole number", lambda v: TEXT.fits(v) or WHOLE.fits(v))
-TEXT_OR_FALSE = ValueType("text in quotes, or false for none", lambda v: TEXT.fits(v) or v is False)
-ROWS = ValueType(
-    'rows, like [7, 12] or "7, 12..14"', lambda v: TEXT_OR_WHOLE.fits(v) or _list_of(TEXT_OR_WHOLE, v)
-)
-COLUMNS = ValueType('headers, like ["Notes", "Artist"]', lambda v: TEXT.fits(v) or TEXTS.fits(v))
-PLAYERS = ValueType("the fewest and the most, like [2, 4], from 1 to 100", _is_players)
-OPTION = ValueType("a number, text, true or false, or a list or table of these", _is_option)
-OPTIONS = Each(OPTION)
-CHANGES = ValueType("a list of changes, each in quotes", lambda v: TEXTS.fits(v) or TEXT.fits(v))
-GOALS = Each(ValueType('a range in quotes, like "40..60"', lambda v: TEXT.fits(v) or NUMBER.fits(v)))
-LANGUAGES = ValueType(
-    'a list of language codes, like ["en", "es"]',
-    lambda v: (
-        TEXTS.fits(v)
-        and bool(v)
-        and all(re.fullmatch(r"[A-Za-z]{2,8}([-_]\w{2,8}){0,2}", code) for code in v)
-    ),
-)
-
-CARDS: dict[str, Schema] = {
-    "id": TEXT,
-    "list": TEXT,
-    "kind": ValueType("one of " + ", ".join(f'"{kind}"' for kind in KINDS), lambda v: v in tuple(KINDS)),
-    "size": TEXT,
-    "shape": ValueType('"rect", "round" or "hex"', lambda v: v in ("rect", "round", "hex")),
-    "look": ValueType("one of " + ", ".join(f'"{look}"' for look in LOOKS), lambda v: v in tuple(LOOKS)),
-    "roles": dict.fromkeys([*ROLES, "color", "flavor"], TEXT_OR_FALSE) | {HIDE: COLUMNS, SHOW: COLUMNS},
-    "template": TEXT,
-    "back": TEXT_OR_FALSE,
-    "name": TEXT_OR_FALSE,
-    "count": TEXT_OR_FALSE,
-    "sheet": TEXT_OR_WHOLE,
-    "header": WHOLE,
-    "columns": TEXT,
-    "separator": TEXT,
-    "encoding": TEXT,
-    "decimal": TEXT,
-    "keep_rows": ROWS,
-    "skip_rows": ROWS,
-}
-
-# [print] has the keys of options.PrintOptions, each checked according to its Python type.
-_BY_TYPE: dict[object, ValueType] = {
-    str | None: TEXT,
-    float | None: NUMBER,
-    int | None: WHOLE,
-    bool | None: YES_NO,
-    str | Sequence[float] | None: ValueType(
-        "two numbers, like [0.5, -1]", lambda v: TEXT.fits(v) or (_list_of(NUMBER, v) and len(v) == 2)
-    ),
-}
-PRINT: dict[str, Schema] = {key: _BY_TYPE[kind] for key, kind in print_setting_types().items()}
-
-THEME: dict[str, Schema] = {
-    "font": TEXT,
-    "heading_font": TEXT,
-    "fallback_fonts": TEXTS,
-    "accent": TEXT,
-    "ink": TEXT,
-    "paper": TEXT,
-    "colours": Each(TEXT),
-    "colors": Each(TEXT),
-    "icons": Each(TEXT),
-}
-
-RULEBOOK: dict[str, Schema] = {
-    "seconds_per_turn": ABOVE_0,
-    "minutes": TEXT_OR_WHOLE,
-    "tagline": TEXT,
-    "credits": TEXT,
-    "group_by": TEXT,
-}
-
-BOX: dict[str, Schema] = {"sleeved": YES_NO, "thickness": ABOVE_0, "only": TEXT}
-
-MODE: dict[str, Schema] = {"rules": TEXT, "players": PLAYERS, "options": OPTIONS, "goals": GOALS}
 
 VERSION = 1  # of the format; raise it when a key changes its meaning
 
-GAME: dict[str, Schema] = {
-    "version": ValueType(f"the version of this file's format, which is {VERSION}", POSITIVE.fits),
-    "title": TEXT,
-    "players": PLAYERS,
-    "turn_limit": POSITIVE,
-    "languages": LANGUAGES,
-    "allow_folders": TEXTS,
-    "cards": CARDS,
-    "print": PRINT,
-    "theme": THEME,
-    "rulebook": RULEBOOK,
-    "box": BOX,
-    "words": Each(Each(TEXT)),
-    "kit": TEXT,
-    "phrases": Each(TEXT),
-    "patches": Each({"set": CHANGES, "count": CHANGES}),
-    "options": OPTIONS,
-    "modes": Each(MODE),
-    "goals": GOALS,
+
+def _takes(wanted: str) -> GetPydanticSchema:
+    """Any fault in the value is one error of the type "value", whose message says what is wanted."""
+    return GetPydanticSchema(
+        lambda kind, build: core_schema.custom_error_schema(build(kind), "value", custom_error_message=wanted)
+    )
+
+
+def _holds(test: Callable[[Any], bool]) -> AfterValidator:
+    def check(value: Any) -> Any:
+        if not test(value):
+            raise ValueError
+        return value
+
+    return AfterValidator(check)
+
+
+def _one_of(*names: str) -> Any:
+    return Annotated[Literal[names], _takes("one of " + ", ".join(f'"{name}"' for name in names))]
+
+
+def _table(**keys: Any) -> Any:
+    """A dictionary among the keys is a table too."""
+    kinds = {key: _table(**kind) if isinstance(kind, dict) else kind for key, kind in keys.items()}
+    return with_config(extra="forbid", strict=True)(TypedDict("Table", kinds, total=False))  # type: ignore[operator]
+
+
+Text = Annotated[str, Field(pattern=r"^[^\x00]*$"), _takes("text in quotes")]
+Texts = Annotated[list[Text], _takes('a list of texts, like ["a", "b"]')]
+YesNo = Annotated[bool, _takes("true or false")]
+Number = Annotated[float, Field(gt=-1e30, lt=1e30), _takes("a number")]
+Above0 = Annotated[float, Field(gt=0, lt=1e30), _takes("a number above 0")]
+Whole = Annotated[int, Field(ge=0), _takes("a whole number, 0 or more")]
+Positive = Annotated[int, Field(gt=0), _takes("a whole number above 0")]
+TextOrWhole = Annotated[Text | Whole, _takes("text in quotes, or a whole number")]
+TextOrFalse = Annotated[
+    Text | bool, _holds(lambda v: v is not True), _takes("text in quotes, or false for none")
+]
+Rows = Annotated[TextOrWhole | list[TextOrWhole], _takes('rows, like [7, 12] or "7, 12..14"')]
+Headers = Annotated[Text | Texts, _takes('headers, like ["Notes", "Artist"]')]
+Changes = Annotated[Text | Texts, _takes("a list of changes, each in quotes")]
+Pair = Annotated[
+    Text | Annotated[list[Number], Field(min_length=2, max_length=2)], _takes("two numbers, like [0.5, -1]")
+]
+Seats = Annotated[int, Field(ge=1, le=100)]
+Players = Annotated[
+    Seats | Annotated[list[Seats], _holds(lambda v: bool(v) and v == sorted(v))],
+    _takes("the fewest and the most, like [2, 4], from 1 to 100"),
+]
+Option = Annotated[
+    Any, _holds(is_option), _takes("a number, text, true or false, or a list or table of these")
+]
+Goal = Annotated[Text | Number, _takes('a range in quotes, like "40..60"')]
+Languages = Annotated[
+    list[Annotated[str, Field(pattern=f"^{LANGUAGE_CODE}$")]],
+    Field(min_length=1),
+    _takes('a list of language codes, like ["en", "es"]'),
+]
+
+_PRINT_TYPES: dict[object, Any] = {
+    str | None: Text,
+    float | None: Number,
+    int | None: Whole,
+    bool | None: YesNo,
+    str | Sequence[float] | None: Pair,
 }
+_Roles = _table(**dict.fromkeys([*ROLES, "color", "flavor"], TextOrFalse), **{HIDE: Headers, SHOW: Headers})
+_Mode = _table(rules=Text, players=Players, options=dict[str, Option], goals=dict[str, Goal])
+_Patch = _table(set=Changes, count=Changes)
+
+
+def _each(value: Any) -> Any:
+    """A table whose keys the designer chooses."""
+    return dict[str, value]
+
+
+TABLES: dict[str, dict[str, Any]] = {
+    "cards": {
+        **dict.fromkeys(
+            ("id", "list", "size", "template", "columns", "separator", "encoding", "decimal"), Text
+        ),
+        **dict.fromkeys(("back", "name", "count"), TextOrFalse),
+        "kind": _one_of(*KINDS),
+        "shape": _one_of("rect", "round", "hex"),
+        "look": _one_of(*LOOKS),
+        "roles": _Roles,
+        "sheet_roles": _each(_Roles),
+        "sheet": TextOrWhole,
+        "header": Whole,
+        "keep_rows": Rows,
+        "skip_rows": Rows,
+    },
+    "print": {key: _PRINT_TYPES[kind] for key, kind in print_setting_types().items()},
+    "theme": {
+        **dict.fromkeys(("font", "heading_font", "accent", "ink", "paper"), Text),
+        **dict.fromkeys(("colours", "colors", "icons"), _each(Text)),
+        "fallback_fonts": Texts,
+    },
+    "rulebook": {
+        **dict.fromkeys(("tagline", "credits", "group_by"), Text),
+        "seconds_per_turn": Above0,
+        "minutes": TextOrWhole,
+    },
+    "box": {"sleeved": YesNo, "thickness": Above0, "only": Text},
+}
+GAME: dict[str, Any] = {
+    "version": Annotated[Positive, _takes(f"the version of this file's format, which is {VERSION}")],
+    "title": Text,
+    "players": Players,
+    "turn_limit": Positive,
+    "languages": Languages,
+    "allow_folders": Texts,
+    "kit": Text,
+    **TABLES,
+    "words": _each(_each(Text)),
+    "phrases": _each(Text),
+    "patches": _each(_Patch),
+    "options": _each(Option),
+    "modes": _each(_Mode),
+    "goals": _each(Goal),
+}
+_Game = _table(**GAME)
+_CHECKER: TypeAdapter[Any] = TypeAdapter(_Game)
+
+
+def first_fault(settings: Mapping[str, Any]) -> ErrorDetails | None:
+    """With `cards` as one table."""
+    try:
+        _CHECKER.validate_python(settings)
+    except ValidationError as error:
+        return error.errors()[0]
+    return None
+
+
+def keys_of(at: Sequence[str | int]) -> list[str]:
+    """The keys that the table at this place may hold."""
+    table = _Game
+    for key in at:
+        table = get_args(table)[1] if get_args(table) else table.__annotations__[key]
+    return list(table.__annotations__)
