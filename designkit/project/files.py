@@ -91,9 +91,16 @@ class NameIndex:
         return self._listings[folder]
 
 
-def safe_name(text: str) -> str:
-    """A name that every system takes for one file or folder. Two texts may give the same name."""
-    name = re.sub(r"[^\w-]+", "-", unicodedata.normalize("NFC", text))
+def safe_name(text: str, marks: bool = True) -> str:
+    """A name that every system takes for one file or folder. Two texts may give the same name.
+
+    Without `marks` it loses the vowel signs of scripts such as Hindi, as the names of releases 1 and 2 did.
+    """
+    text = unicodedata.normalize("NFC", text)
+    kept = "".join(
+        {each for each in text if marks and unicodedata.category(each) in ("Mn", "Mc")} - {"\ufe0f"}
+    )
+    name = re.sub(rf"[^\w{kept}-]+", "-", text)
     name = name.encode()[:120].decode(errors="ignore").strip("-") or "untitled"
     return f"{name}_" if _WINDOWS_DEVICES.fullmatch(name) else name
 

@@ -23,6 +23,7 @@ from designkit.project.reader.lists import read_list
 from designkit.project.reader.sheets import read_lists, renamed
 from designkit.project.roles import role_flags, role_pairs, unknown_columns, with_roles
 from designkit.project.settings.parsing import card_entries, key_place, parse_settings
+from designkit.project.storage.manifest import with_stored_name
 from designkit.project.unused import misnamed_files, misplaced_keys, unused_templates
 from designkit.project.workspace import RULES, SETTINGS, locate, own_file, usual_list, workspace_of
 
@@ -141,7 +142,7 @@ def _project(
         allowed_folders=_allowed(source.flags, *allowed),
     )
     check_total(project.designs, place(lists[0].path))
-    return project
+    return with_stored_name(project, name)
 
 
 def _warned(project: Project, warnings: list[str]) -> Project:

@@ -114,6 +114,13 @@ class TestOutputsOfRelease1:
         designkit.export("harbour", output="sent/png")
         assert images("sent/png/goods") == ["Café", "Salt", "Wool"]
 
+    def test_another_games_loose_image_stays(self):
+        Path("fin").mkdir()
+        before = Path(shutil.copy("sent/png/goods/Salt.png", "fin")).read_bytes()
+        with pytest.raises(DesignError, match="did not make it for this game"):
+            designkit.export(game("Salt\n"), output="fin")
+        assert Path("fin/Salt.png").read_bytes() == before
+
 
 _WRITING_METHODS = {
     "write_text", "write_bytes", "unlink", "rmdir", "rename", "touch", "mkdir", "symlink_to", "hardlink_to",

@@ -11,8 +11,10 @@ from designkit.project import safe_name
         ("..", "untitled"),
         ("CON", "CON_"),
         ("é" * 300, "é" * 60),
+        ("मील", "मील"),
+        ("น้ำ ❤️", "น้ำ"),
     ],
-    ids=range(5),
+    ids=range(7),
 )
 def test_any_text_gives_a_name_that_every_system_takes(text, name):
     assert safe_name(text) == name

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 from typing import IO
 
@@ -17,7 +18,6 @@ Content = bytes | Callable[[IO[bytes]], None]  # a function writes what is too l
 # Virus scanners and sync clients lock a new file for a moment. These add up to about a second.
 _RETRY_SECONDS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4)
 _LOCKED = (errno.EACCES, errno.EPERM, errno.EBUSY, errno.ETXTBSY)
-_LEFTOVER_SECONDS = 24 * 3600
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,9 @@ class Transaction(ExitStack):
     def __init__(self) -> None:
         super().__init__()
         self._staged: list[_Staged] = []
+        self._stem = f".designkit-{os.urandom(6).hex()}"
+        self._numbers = count()
+        self._folders: set[Path] = set()
 
     def stage(self, path: Path, data: Content, *, follow_link: bool = True) -> Path:
         """Returns the temporary file."""
@@ -69,7 +72,13 @@ class Transaction(ExitStack):
             undo.pop_all()
 
     def _temporary_in(self, folder: Path) -> Path:
-        path = folder / f".designkit-{os.urandom(6).hex()}.tmp"
+        if folder not in self._folders:
+            self._folders.add(folder)
+            for near in (folder, *(each for each in folder.parents if each.is_relative_to(Path.cwd()))):
+                _remove_leftovers(near)
+            with suppress(OSError, NotImplementedError):  # its disk has no locks, or it is read-only
+                self.enter_context(_in_use(folder, self._stem))
+        path = folder / f"{self._stem}-{next(self._numbers)}.tmp"
         self.callback(remove, path)
         return path
 
@@ -108,12 +117,27 @@ def remove(path: Path) -> bool:
     return not os.path.lexists(path)
 
 
-def remove_leftovers(folder: Path) -> None:
-    """Remove the temporary files of a command that was killed."""
+@contextmanager
+def _in_use(folder: Path, stem: str) -> Iterator[None]:
+    """A lock beside a command's temporary files, which the system lets go if the command is killed."""
+    from filelock import FileLock
+
+    lock = FileLock(folder / f"{stem}.lock", timeout=0)
+    lock.acquire()
+    try:
+        yield
+    finally:
+        lock.release()
+        remove(Path(lock.lock_file))
+
+
+def _remove_leftovers(folder: Path) -> None:
+    """Remove the temporary files of commands that were killed."""
     with suppress(OSError):
-        for path in folder.glob(".designkit-????????????.tmp"):
-            if time.time() - path.stat().st_ctime > _LEFTOVER_SECONDS:
-                remove(path)
+        for stem in {path.name[:23] for path in folder.glob(f".designkit-{'[0-9a-f]' * 12}[.-]*")}:
+            with suppress(OSError, NotImplementedError), _in_use(folder, stem):
+                for path in folder.glob(f"{stem}*.tmp"):
+                    remove(path)
 
 
 def _fill(file: IO[bytes], data: Content) -> None:

@@ -6,11 +6,12 @@ It lies beside the outputs and holds only relative paths, so it moves with them 
 import os
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from designkit.errors import DesignError
-from designkit.project.files import is_file, same_file
+from designkit.project.files import is_file, output_folder, safe_name, same_file
 from designkit.project.model import Project
 from designkit.project.storage.records import DamagedRecordError, read_record, write_record
 
@@ -60,14 +61,26 @@ def game_identity(project: Project, folder: Path) -> tuple[str, str]:
 
 
 def same_game(entry: Entry, identity: tuple[str, str], folder: Path) -> bool:
-    """Games of one name are the same unless both still exist, in different places. A game may be moved."""
+    """Games in one place are the same. So are games of one name, unless both exist: a game may be moved."""
     game, source = identity
+    recorded, has_places = folder / entry.source, bool(entry.source and source)
+    if has_places and same_file(recorded, folder / source):
+        return True
     if entry.game.casefold() != game.casefold():
         return False
-    if not (entry.source and source) or entry.source == source:
-        return True
-    recorded = folder / entry.source
-    return not os.path.lexists(recorded) or same_file(recorded, folder / source)
+    # A list becomes part of its folder's game once there is a game.toml beside it.
+    is_its_list = is_file(recorded) and same_file(recorded.parent, folder / source)
+    return not has_places or is_its_list or not os.path.lexists(recorded)
+
+
+def with_stored_name(project: Project, text: str) -> Project:
+    """A game whose outputs and print record lie under the name that an earlier release gave it keeps it."""
+    former = replace(project, name=safe_name(text, marks=False))
+    folder = output_folder(former)
+    if former.name == project.name or not folder.is_dir() or output_folder(project).exists():
+        return project
+    entries, identity = read_manifest(folder), game_identity(former, folder)
+    return former if not entries or any(same_game(entry, identity, folder) for entry in entries) else project
 
 
 def existing(entries: Iterable[Entry], folder: Path) -> list[Entry]:

@@ -132,7 +132,8 @@ class _Guard:
             return "This file has been changed since designkit made it."
         if release1.is_output(path, self.project, self._in_own_folder):
             return None
-        if self.export == "images" and release1.is_loose_image(path):
+        # An image names no game, so only its folder can tell whose it is.
+        if self._in_own_folder and self.export == "images" and release1.is_image(path):
             return None
         return "This file is there already, and designkit did not make it for this game."
 
@@ -162,7 +163,6 @@ def _write(guard: _Guard, files: Iterable[tuple[str, Path, Content]], remove_sta
                 or (new == entry.digest and not manifest.same_game(entry, guard.identity, folder))
             ]
             manifest.write_manifest(folder, [*kept, *written.values()])
-    atomic.remove_leftovers(folder)
     return list(written)
 
 

@@ -5,9 +5,8 @@
 
 import csv
 import html
-import io
 import re
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 from designkit.errors import DesignError
@@ -45,27 +44,22 @@ def exported_files(folder: Path, export: str, project: Project, in_own_folder: b
         sheets = [
             path for side in ("faces", "backs") for path in folder.glob(f"{project.name}-[0-9]*-{side}.png")
         ]
-        return [saved, *filter(_is_image, [saved.with_suffix(".png"), *sheets])]
-    names = {safe_name(design.label).casefold() for design in project.designs}
+        return [saved, *filter(is_image, [saved.with_suffix(".png"), *sheets])]
+    names = {safe_name(design.label, marks=False).casefold() for design in project.designs}
     files = []
     for table in (folder / QUANTITIES, *folder.glob(f"*/{QUANTITIES}")) if export == "images" else ():
         rows = _quantities(table)
         images = [table.parent / name for name in dict.fromkeys(name for row in rows for name in row if name)]
-        # The table names no game. It is taken as this game's if at least half of its cards still are.
+        # The table names no game. It is taken as this game's only if all its cards still are.
         fronts = [front.casefold().removesuffix(".png") for front, _ in rows]
-        known = sum(front in names or front.rpartition("-")[0] in names for front in fronts)
-        is_deck = table.parent == folder or table.parent.name in (safe_name(c.id) for c in project.lists)
-        if in_own_folder or (is_deck and 2 * known >= len(fronts)):
-            images = list(filter(_is_image, images))
+        known = all(front in names or front.rpartition("-")[0] in names for front in fronts)
+        is_deck = table.parent == folder or table.parent.name in (
+            safe_name(c.id, marks=False) for c in project.lists
+        )
+        if in_own_folder or (is_deck and known):
+            images = list(filter(is_image, images))
             files += [table, *images] if images or (rows and in_own_folder) else []
     return files
-
-
-def is_loose_image(path: Path) -> bool:
-    """Whether this is an image of an export with --only, which wrote no table of quantities."""
-    home = path.parent.parent if path.parent.name == "backs" else path.parent
-    listed = {(home / name).as_posix().casefold() for row in _quantities(home / QUANTITIES) for name in row}
-    return _is_image(path) and path.as_posix().casefold() not in listed
 
 
 def _content(path: Path) -> bytes:
@@ -75,7 +69,7 @@ def _content(path: Path) -> bytes:
         return b""
 
 
-def _is_image(path: Path) -> bool:
+def is_image(path: Path) -> bool:
     data = _content(path)
     found = _PNG_START.match(data)
     return found is not None and int.from_bytes(found[1]) + _PNG_FRAME == len(data)
@@ -91,19 +85,21 @@ def _quantities(path: Path) -> list[tuple[str, str]]:
 
 
 def _pdf_title(data: bytes) -> str | None:
-    from pypdf import PdfReader
+    import pypdfium2
 
     # A viewer that saves notes adds a second table of objects, or writes its own name as the producer.
     if data.count(b"startxref") != 1 or not data.rstrip().endswith(b"%%EOF"):
         return None
-    with suppress(Exception):  # a foreign PDF can fail in any way
-        about = PdfReader(io.BytesIO(data), strict=True).metadata
-        if about and about.title:
-            undated = "ReportLab" in (about.producer or "") and "20000101" in (about.creation_date_raw or "")
-            joined = about.producer == "pypdf" and ": " in about.title and len(about) == 2
-            # A later PDF is known too, for a folder that was copied without its hidden files.
-            return about.title if undated or joined or about.producer == "designkit" else None
-    return None
+    try:
+        with closing(pypdfium2.PdfDocument(data)) as document:
+            about: dict[str, str] = document.get_metadata_dict(skip_empty=True)
+    except (pypdfium2.PdfiumError, ValueError):
+        return None
+    title, producer = about.get("Title", ""), about.get("Producer", "")
+    undated = "ReportLab" in producer and "20000101" in about.get("CreationDate", "")
+    joined = producer == "pypdf" and ": " in title and len(about) == 2
+    # A later PDF is known too, for a folder that was copied without its hidden files.
+    return title if title and (undated or joined or producer == "designkit") else None
 
 
 def _report_title(data: bytes) -> str | None:

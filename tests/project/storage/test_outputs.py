@@ -4,6 +4,9 @@ import errno
 import json
 import os
 import shutil
+import subprocess
+import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -44,13 +47,13 @@ def files_in(folder=OUT):
 
 def lock(monkeypatch, name, times):
     """As on Windows, where a file that another program has open cannot be replaced."""
-    replace, left = os.replace, [times]
+    rename, left = os.replace, [times]
 
     def locked(source, target):
         if Path(target).name == name and left[0]:
             left[0] -= 1
             raise PermissionError(errno.EACCES, "denied", str(source), None, str(target))
-        replace(source, target)
+        rename(source, target)
 
     monkeypatch.setattr(os, "replace", locked)
 
@@ -247,3 +250,40 @@ def test_a_manifest_from_a_later_release_is_refused_and_kept(game):
     with pytest.raises(DesignError, match=r"(?s)later release.*Update designkit"):
         export(game, {"a": "1"})
     assert json.loads((OUT / ".designkit.json").read_text()) == {"version": 2}
+
+
+def test_the_next_write_removes_what_a_killed_export_left_but_not_what_a_running_one_has(game):
+    script = """
+import sys
+from pathlib import Path
+from designkit.project import load, write_outputs
+def files():
+    yield from ((f"deep/{n}.png", b"x") for n in range(3))
+    print(flush=True)
+    sys.stdin.read()
+write_outputs(load("game"), Path("first"), files())
+"""
+    with subprocess.Popen(
+        [sys.executable, "-c", script], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+    ) as slow:
+        slow.stdout.readline()
+        export(game, {"a": "1"})
+        assert len(list(Path().glob(".designkit-*.tmp"))) == 3
+        slow.kill()
+    export(game, {"a": "2"})
+    assert list(Path().rglob(".designkit-*")) == []
+
+
+def test_an_output_is_one_games_whether_its_list_or_its_folder_named_it():
+    folder = write_game({"deck.csv": "name\nA\n"})
+    export(load(folder / "deck.csv"), {"a": "1"})
+    write_game({"game.toml": ""})
+    export(load(folder / "deck.csv"), {"a": "2"})
+    export(load(folder), {"a": "3"})
+    assert files_in() == {"a": "3"}
+
+
+def test_outputs_under_a_name_without_its_marks_stay_with_their_own_game():
+    mile, goods = (write_game({"cards.csv": "name\nA\n"}, name) for name in ("मील", "माल"))
+    write_output(replace(load(mile), name="म-ल"), Path("output/म-ल/cards.pdf"), b"old")
+    assert (load(mile).name, load(goods).name) == ("म-ल", "माल")
