@@ -21,6 +21,7 @@ from designkit.project import (
     patch_changes,
 )
 from designkit.shell import command_line
+from designkit.simulation.restating import with_text_changes
 from designkit.simulation.rules.errors import RulesError
 
 _NOT_REPLAYED = ("games", "skill", "refresh")  # these do not change how one game goes
@@ -44,7 +45,7 @@ class Request:
         return cls(game, Reading(**reading_options(flags)), plan, changes, listed(flags.get("patch")), given)
 
     def unchanged(self) -> Project:
-        return apply_changes(load(self.game, self.reading), self.given, self.plan.mode)
+        return self._changed(load(self.game, self.reading), self.given)
 
     def all_changes(self, project: Project) -> list[Change]:
         """Those of the patches, and then those of the flags."""
@@ -53,7 +54,10 @@ class Request:
 
     def project(self) -> Project:
         project = self.unchanged()
-        return apply_changes(project, self.all_changes(project), self.plan.mode)
+        return self._changed(project, self.all_changes(project))
+
+    def _changed(self, project: Project, changes: Sequence[Change]) -> Project:
+        return apply_changes(project, with_text_changes(project, changes, self.plan.mode), self.plan.mode)
 
     def replay_command(self, number: int | str, flags: Sequence[str] = ()) -> str:
         """`flags` holds pairs of a flag (or GAME) and its value, which override the request's own."""

@@ -2,9 +2,12 @@
 
 import re
 import tomllib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
+
+import tomlkit
 
 from designkit.errors import DesignError, place
 from designkit.project.changes.saving import edited_settings, refuse_example
@@ -34,14 +37,11 @@ def save_role(project: Project, cards: CardList, header: str, role: str | None) 
     """For this list alone. `role` may also be `HIDE` or `SHOW`; with None the column is guessed again."""
     sheets = [each for each in project.lists if each.entry == cards.entry]
 
-    def edit(text: str) -> str:
-        import tomlkit
-
-        document: Any = tomlkit.parse(text)
+    def edit(document: Any) -> None:
         entry = _entries(document)[cards.entry]
         if len(sheets) == 1 and "sheet_roles" not in entry:
             _set_role(entry, ["roles"], cards, header, role)
-            return str(document.as_string())
+            return
         if role is None and "roles" in entry:  # the other sheets keep what was chosen for all
             _set_role(entry, ["roles"], cards, header, None)
             for other in (each for each in sheets if each.id != cards.id):
@@ -49,9 +49,23 @@ def save_role(project: Project, cards: CardList, header: str, role: str | None) 
                     entry, ["sheet_roles", other.origin.sheet or ""], other, header, _role_of(other, header)
                 )
         _set_role(entry, ["sheet_roles", cards.origin.sheet or ""], cards, header, role)
-        return str(document.as_string())
 
-    return _save(project, edit)
+    return _save(project, partial(_edited, edit))
+
+
+def save_sheets(project: Project, cards: CardList, added: Sequence[str]) -> list[Path]:
+    """Read these sheets of the list's workbook too, and leave out the rest for good."""
+    sheets = [each.origin.sheet or "" for each in project.lists if each.entry == cards.entry] + list(added)
+
+    def edit(document: Any) -> None:
+        entry = _entries(document)[cards.entry]
+        entry["sheet"] = ",".join(sheets)
+        if len(sheets) == 1:
+            entry["id"] = cards.id  # which would otherwise become the sheet's name
+        else:
+            entry.pop("id", None)
+
+    return _save(project, partial(_edited, edit))
 
 
 def copy_look(project: Project, look: Look) -> list[Path]:
@@ -98,24 +112,24 @@ def _save(project: Project, edit: Callable[[str], str], more: Mapping[Path, byte
 
 def _first_settings(project: Project) -> str:
     """A game.toml that reads the list as the flags do now."""
-    import tomlkit
-
     cards = project.lists[0]
     flags = {key: getattr(cards.reading, field) for key, field in READING_KEYS.items()}
     entry = {"list": cards.path.name} | {key: value for key, value in flags.items() if value is not None}
     return tomlkit.dumps({"title": project.title, "cards": entry})
 
 
-def _entries(document: Any) -> list[Any]:
-    import tomlkit
+def _edited(edit: Callable[[Any], None], text: str) -> str:
+    document = tomlkit.parse(text)
+    edit(document)
+    return document.as_string()
 
+
+def _entries(document: Any) -> list[Any]:
     document.setdefault("cards", tomlkit.table())
     return card_entries(document)
 
 
 def _with_look(project: Project, text: str, look: str | None) -> str:
-    import tomlkit
-
     document: Any = tomlkit.parse(text)
     if not (indexes := {cards.entry for cards in project.lists if cards.kind == "card"}):
         raise DesignError("The game has no cards to take a look.", place(project.folder / SETTINGS))
@@ -139,8 +153,6 @@ def _role_of(cards: CardList, header: str) -> str | None:
 
 def _set_role(table: Any, at: list[str], cards: CardList, header: str, role: str | None) -> None:
     """In the table of roles under these keys, which is made if it is needed, and dropped if it is empty."""
-    import tomlkit
-
     is_inline = isinstance(table, tomlkit.items.InlineTable)
     inner = table.setdefault(at[0], tomlkit.inline_table() if is_inline else tomlkit.table(len(at) > 1))
     if at[1:]:

@@ -1,0 +1,56 @@
+"""A changed cell never leaves its card's text saying the old number."""
+
+import pytest
+from workbench import write_game
+
+from designkit import DesignError
+from designkit.commands.shared.request import Request
+
+
+def text_after(cards, kit, *changes, column="text"):
+    settings = f'kit = "{kit}"' if kit else ""
+    game = write_game({"cards.csv": cards, "game.toml": settings})
+    return Request.of(game, {"set": list(changes)}).project().designs[0].cells[column]
+
+
+@pytest.mark.parametrize(
+    ("points", "text", "new", "expected"),
+    [
+        (2, "Worth 2 points.", 4, "Worth 4 points."),
+        (2, "Worth 2 points.", 0, "Worth 0 points."),
+        ("", "Worth 2 points.", 4, "Worth 4 points."),
+        (2, "Gain 2 points. Worth 2 points.", 4, "Gain 2 points. Worth 4 points."),
+        (2, "2 points for each Stone.", 4, "2 points for each Stone."),
+        (2, "Worth {points} points.", 4, "Worth {points} points."),
+    ],
+)
+def test_in_a_kit_the_sentence_that_states_the_cell_follows_it(points, text, new, expected):
+    cards = f"name,count,points,text\nRuby,30,{points},{text}\nStone,30,1,\n"
+    assert text_after(cards, "draft", f"Ruby.points={new}") == expected
+
+
+def test_several_cells_and_a_translation_follow():
+    cards = "name,start,cost,coins,cards,text,text_es\nLab,0,2,2,3,+3 cards. +2 coins.,+3 cartas. +2 monedas.\n"
+    changes = ("Lab.coins=10", "Lab.cards=1", "Lab.cost=5")
+    assert text_after(cards, "deck-builder", *changes) == "+1 cards. +10 coins."
+    assert text_after(cards, "deck-builder", *changes, column="text_es") == "+1 cartas. +10 monedas."
+
+
+def test_a_text_that_cannot_follow_is_refused_unless_it_is_changed_too():
+    cards = "name,points,text\nRuby,2,Worth two points.\n"
+    with pytest.raises(DesignError, match=r"(?s)would contradict.*\{points\}"):
+        text_after(cards, "draft", "Ruby.points=4")
+    assert text_after(cards, "draft", "Ruby.points=4", "Ruby.text=Worth four points.") == "Worth four points."
+
+
+@pytest.mark.parametrize(
+    ("rows", "expected"),
+    [
+        ("damage\nA,Draw 2. Deal 2 damage.,2", "Draw 2. Deal 9 damage."),
+        ("strength\nA,Heal 2.,2\nB,Deal 3.,3\nC,Draw 1.,1", "Heal 9."),
+        ("attack\nA,Others get +2 attack.,2\nB,It flies.,3\nC,It swims.,1", "Others get +2 attack."),
+        ("cost\nA,Draw 2 cards.,2", "Draw 2 cards."),
+    ],
+)
+def test_with_rules_of_ones_own_text_follows_a_column_that_it_usually_repeats(rows, expected):
+    assert text_after(f"name,text,{rows}", None, f"A.{rows.split()[0]}=9") == expected
