@@ -20,9 +20,9 @@ def looks(
     """List the ready-made looks, or copy one out to change it."""
     from designkit.commands.shared.lists import load_game, reading_messages
     from designkit.faces.renderer import CardRenderer
-    from designkit.project.changes.looks import copy_look
+    from designkit.project.changes.card_tables import copy_look
     from designkit.project.looks import LOOKS, find_look
-    from designkit.reports.looks import copy_summary, looks_summary
+    from designkit.reports.look_summaries import copy_summary, looks_summary
 
     result: LooksResult = {
         "looks": [{"name": look.name, "about": look.about} for look in LOOKS.values()],

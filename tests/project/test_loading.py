@@ -10,7 +10,7 @@ from workbench import write_game
 import designkit
 from designkit import DesignError
 from designkit.project import load, reading_notes
-from designkit.project.changes.looks import save_role
+from designkit.project.changes.card_tables import save_role
 
 LIST = "name,copies,owned,points,notes\nOtter,3,1,2,secret\nHeron,2,5,1,\n"
 SETTINGS = """

@@ -1,0 +1,178 @@
+"""Editing the tables `[cards]` of game.toml: their look, the roles of their columns, and their sheets."""
+
+import re
+import tomllib
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+
+from designkit.errors import DesignError, place
+from designkit.project.changes.saving import edited_settings, refuse_example
+from designkit.project.files import is_file, read_bytes
+from designkit.project.limits import SETTINGS_BYTES
+from designkit.project.loading import READING_KEYS, read_back
+from designkit.project.looks import SHARED_TEMPLATES, Look
+from designkit.project.model import CardList, Project
+from designkit.project.roles import HIDE, ROLES, SHOW, find_header, parse_role
+from designkit.project.settings.parsing import card_entries, settings_text
+from designkit.project.storage.user_files import save_edits
+from designkit.project.workspace import BUNDLED, SETTINGS, own_file, template_folders
+from designkit.shell import command_line
+
+# `template` and `back` go before `look`, so choosing a look turns them into comments.
+_NOTE = "# set aside for the look"
+_RENAMED = re.compile(r"^([ \t]*)aside_((?:template|back) *=.*?)(?=\r?$)", re.MULTILINE)
+_SET_ASIDE = re.compile(rf"^([ \t]*)# ((?:template|back) *=.*?)  {_NOTE}", re.MULTILINE)
+
+
+def save_look(project: Project, look: str | None) -> list[Path]:
+    """For all the lists of cards. None goes back to the designer's own templates."""
+    return _save(project, lambda text: _with_look(project, text, look))
+
+
+def save_role(project: Project, cards: CardList, header: str, role: str | None) -> list[Path]:
+    """For this list alone. `role` may also be `HIDE` or `SHOW`; with None the column is guessed again."""
+    sheets = [each for each in project.lists if each.entry == cards.entry]
+
+    def edit(document: Any) -> None:
+        entry = _entries(document)[cards.entry]
+        if len(sheets) == 1 and "sheet_roles" not in entry:
+            _set_role(entry, ["roles"], cards, header, role)
+            return
+        if role is None and "roles" in entry:  # the other sheets keep what was chosen for all
+            _set_role(entry, ["roles"], cards, header, None)
+            for other in (each for each in sheets if each.id != cards.id):
+                _set_role(
+                    entry, ["sheet_roles", other.origin.sheet or ""], other, header, _role_of(other, header)
+                )
+        _set_role(entry, ["sheet_roles", cards.origin.sheet or ""], cards, header, role)
+
+    return _save(project, partial(_edited, edit))
+
+
+def save_sheets(project: Project, cards: CardList, added: Sequence[str]) -> list[Path]:
+    """Read these sheets of the list's workbook too, and leave out the rest for good."""
+    sheets = [each.origin.sheet or "" for each in project.lists if each.entry == cards.entry] + list(added)
+
+    def edit(document: Any) -> None:
+        entry = _entries(document)[cards.entry]
+        entry["sheet"] = ",".join(sheets)
+        if len(sheets) == 1:
+            entry["id"] = cards.id  # which would otherwise become the sheet's name
+        else:
+            entry.pop("id", None)
+
+    return _save(project, partial(_edited, edit))
+
+
+def copy_look(project: Project, look: Look) -> list[Path]:
+    """Put the look's templates among the game's, where they go before ours, and choose it."""
+    own = project.workspace / "templates" / project.folder.name
+    folder = own if not project.bare and own in template_folders(project) else project.folder
+    for name in (look.front, look.back):
+        if is_file(folder / name):
+            remedy = "Edit it, or delete it to start again."
+            raise DesignError("The look has been copied already.", place(folder / name), remedy)
+    names = [name for name in (look.front, look.back, *SHARED_TEMPLATES) if not is_file(folder / name)]
+    files = {folder / name: (BUNDLED / "templates" / "default" / name).read_bytes() for name in names}
+    return _save(project, lambda text: _with_look(project, text, look.name), files)
+
+
+def templates_set_aside(project: Project, cards: CardList) -> dict[str, str]:
+    """The list's keys `template` and `back`, as they would be without a look."""
+    if not project.settings_path:
+        return {}
+    text = settings_text(read_bytes(project.settings_path, SETTINGS_BYTES), project.settings_path)
+    try:
+        entries = card_entries(tomllib.loads(_SET_ASIDE.sub(r"\1\2", text)))
+    except ValueError:
+        return {}
+    entry = entries[cards.entry] if cards.entry < len(entries) else {}
+    return {key: entry[key] or "" for key in ("template", "back") if key in entry}
+
+
+def _save(project: Project, edit: Callable[[str], str], more: Mapping[Path, bytes] = {}) -> list[Path]:
+    refuse_example(project)
+    if project.bare and project.lists[0].origin.address:
+        remedy = "Make a game of it first: designkit new NAME --from ADDRESS"
+        raise DesignError(f"A Google Sheet by itself has no {SETTINGS} to keep this in.", remedy=remedy)
+    if not project.settings_path and (other := own_file(project.folder, SETTINGS)):
+        path = project.lists[0].path
+        start = command_line("new", "NAME", "--from", place(path))
+        remedy = f"Give {path.name} a folder of its own, or start a game: {start}"
+        raise DesignError(f"This {SETTINGS} belongs to another list.", place(other), remedy)
+    files = edited_settings(project, edit, _first_settings(project))
+    read_back(project, files)
+    digests = {project.settings_path: project.settings_digest} if project.settings_path else {}
+    return save_edits({**more, **files}, digests)
+
+
+def _first_settings(project: Project) -> str:
+    """A game.toml that reads the list as the flags do now."""
+    cards = project.lists[0]
+    flags = {key: getattr(cards.reading, field) for key, field in READING_KEYS.items()}
+    entry = {"list": cards.path.name} | {key: value for key, value in flags.items() if value is not None}
+    return tomlkit.dumps({"title": project.title, "cards": entry})
+
+
+def _edited(edit: Callable[[Any], None], text: str) -> str:
+    document = tomlkit.parse(text)
+    edit(document)
+    return document.as_string()
+
+
+def _entries(document: Any) -> list[Any]:
+    document.setdefault("cards", tomlkit.table())
+    return card_entries(document)
+
+
+def _with_look(project: Project, text: str, look: str | None) -> str:
+    document: Any = tomlkit.parse(text)
+    if not (indexes := {cards.entry for cards in project.lists if cards.kind == "card"}):
+        raise DesignError("The game has no cards to take a look.", place(project.folder / SETTINGS))
+    for entry in map(_entries(document).__getitem__, indexes):
+        if look is None:
+            entry.pop("look", None)
+            continue
+        entry["look"] = look
+        for key in (key for key in ("template", "back") if isinstance(entry.get(key), str)):
+            entry[f"aside_{key}"] = entry.pop(key)
+    if look is None:
+        return _SET_ASIDE.sub(r"\1\2", document.as_string())
+    return _RENAMED.sub(rf"\1# \2  {_NOTE}", document.as_string())
+
+
+def _role_of(cards: CardList, header: str) -> str | None:
+    if header in cards.printed:
+        return SHOW if cards.printed[header] else HIDE
+    return next((role for role, chosen in cards.roles.items() if chosen == header), None)
+
+
+def _set_role(table: Any, at: list[str], cards: CardList, header: str, role: str | None) -> None:
+    """In the table of roles under these keys, which is made if it is needed, and dropped if it is empty."""
+    is_inline = isinstance(table, tomlkit.items.InlineTable)
+    inner = table.setdefault(at[0], tomlkit.inline_table() if is_inline else tomlkit.table(len(at) > 1))
+    if at[1:]:
+        _set_role(inner, at[1:], cards, header, role)
+    else:
+        _choose(inner, cards, header, role)
+    if not inner:
+        del table[at[0]]
+
+
+def _choose(roles: Any, cards: CardList, header: str, role: str | None) -> None:
+    for key, given in list(roles.items()):
+        named = list(given) if isinstance(given, list) else [given]
+        others = [each for each in named if not isinstance(each, str) or find_header(cards, each) != header]
+        if not others or (role in ROLES and parse_role(f"{key}=")[0] == role):
+            del roles[key]
+        elif len(others) < len(named):
+            roles[key] = others
+    if role in ROLES:
+        roles[role] = header
+    elif role in (HIDE, SHOW):
+        given = roles.get(role, [])
+        roles[role] = [*(given if isinstance(given, list) else [given]), header]
