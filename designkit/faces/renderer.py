@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
-from designkit.errors import DesignError, UsageError, place, suggest
+from designkit.errors import DesignError, place, suggest
 from designkit.faces.layout.attributes import Element, ElementError, Length
 from designkit.faces.layout.elements import parse_elements
 from designkit.faces.layout.face import FaceLayout
@@ -83,16 +83,13 @@ class CardRenderer:
         self._totals = {cards.id: sum(design.count for design in cards.designs) for cards in project.lists}
         self._placeholders = Placeholders(project)
         self._warnings: dict[str, None] = {}
-        self._paths: dict[str, Path] = {}
-        self._rtl: dict[str, bool] = {}
-        self._list_parts: dict[str, ListParts] = {}
-        self._parts: dict[Design, Parts] = {}
-        self._chosen: dict[tuple[str, bool], tuple[str, bool]] = {}
-        self._translated: dict[Design, Design] = {}
+        self._template, self._side = cache(self._find_template), cache(self._choose_side)
+        self._translate, self._settings = cache(self._translated), cache(self._list_settings)
+        self._sorter, self.parts = cache(self._list_parts), cache(self._parts)
+        self._upright_backs = cache(self._find_upright_backs)
         self._fronts: dict[tuple[Design, int | None], Face] = {}
         self._backs: dict[Design | str, Face] = {}  # by list, where one serves all its cards
         self._backs_by_key: dict[str, Face] = {}
-        self._upright_backs: dict[str, set[str]] = {}  # the keys that a landscape list may share
         self._in_face = False  # while drawing the card that a <face> shows
 
     @property
@@ -152,18 +149,15 @@ class CardRenderer:
         """Cards are numbered through their list, from 1, each copy with a number of its own."""
         return self._numbers[design.list_id, design.row]
 
-    def parts(self, design: Design) -> Parts:
-        """The design's cells by what they seem to be on a card, translated."""
-        if design not in self._parts:
-            cards = self._project.list_of(design)
-            is_settled = cards.roles.get("art") == "" or self._cell(design, "art")
-            art = "" if is_settled else self.theme.finder.art_named(design.label)
-            self._parts[design] = self._parts_with(design, **({"art": art} if art else {}))
-        return self._parts[design]
-
     def roles(self, cards: CardList) -> ColumnRoles:
         """What each of the list's columns is on a card."""
         return self._sorter(cards).roles
+
+    def _parts(self, design: Design) -> Parts:
+        """The design's cells by what they seem to be on a card, translated."""
+        if self._project.list_of(design).roles.get("art") == "" or self._cell(design, "art"):
+            return self._parts_with(design)
+        return self._parts_with(design, art=self.theme.finder.art_named(design.label))
 
     def _parts_with(self, design: Design, **cells: str) -> Parts:
         sorter = self._sorter(self._project.list_of(design))
@@ -173,18 +167,14 @@ class CardRenderer:
         header = self.roles(self._project.list_of(design)).headers.get(role, "")
         return self._translate(design).cells.get(header, "")
 
-    def _sorter(self, cards: CardList) -> ListParts:
-        if cards.id not in self._list_parts:
-            headers = list(translate(cards.designs[0], self._language, self._project)[0].cells)
-            self._list_parts[cards.id] = ListParts(cards, headers, self.theme)
-        return self._list_parts[cards.id]
+    def _list_parts(self, cards: CardList) -> ListParts:
+        headers = list(translate(cards.designs[0], self._language, self._project)[0].cells)
+        return ListParts(cards, headers, self.theme)
 
-    def _side(self, cards: CardList, back: bool) -> tuple[str, bool]:
+    def _choose_side(self, cards: CardList, back: bool) -> tuple[str, bool]:
         """The name of the side's template, and whether it is a look as it came."""
-        if (cards.id, back) not in self._chosen:
-            name = template_name(self._project, cards, back)
-            self._chosen[cards.id, back] = name, is_ready_made(self._project, name)
-        return self._chosen[cards.id, back]
+        name = template_name(self._project, cards, back)
+        return name, is_ready_made(self._project, name)
 
     def _own_back(self, design: Design) -> Back:
         """From a column of backs. Beside a card's own template, such a column is never guessed."""
@@ -208,19 +198,16 @@ class CardRenderer:
         """The back of the upright cards of its size, turned: a landscape card is shuffled in with them."""
         cards = self._project.list_of(design)
         width, height = self._sizes[cards.id]
-        if cards.id not in self._upright_backs:
-            self._upright_backs[cards.id] = {
-                back.key
-                for other in self._project.lists
-                if width > height and self._sizes[other.id] == (height, width)
-                if self._side(other, True) == self._side(cards, True)
-                for back in filter(None, map(self.back, other.designs))
-            }
-        if self._upright_backs[cards.id]:
+        if width > height and (keys := self._upright_backs(cards)):
             face, looked = self._draw(design, True, width=height, height=width)
-            if face.key in self._upright_backs[cards.id]:
-                return _on_its_side(face), looked
+            return (_on_its_side(face), looked) if face.key in keys else None
         return None
+
+    def _find_upright_backs(self, cards: CardList) -> set[str]:
+        size, side = self._sizes[cards.id][::-1], self._side(cards, True)
+        lists = (each for each in self._project.lists if self._sizes[each.id] == size)
+        backs = (self.back(design) for each in lists if self._side(each, True) == side for design in each.designs)
+        return {back.key for back in backs if back}
 
     @cached_property
     def _numbers(self) -> dict[tuple[str, int], int]:
@@ -236,18 +223,15 @@ class CardRenderer:
         """The columns, `card`, `game` and `options`. A column with one of those names prints all the same."""
         columns = {**self._columns(design), **columns}
         records = {"card": {"list": design.list_id, **columns}, **self._game_values}
-        return {
-            **columns,
-            **{key: TemplateRecord(key, each, columns.get(key)) for key, each in records.items()},
-        }
+        named = {key: TemplateRecord(key, each, columns.get(key)) for key, each in records.items()}
+        return {**columns, **named}
 
-    def _settings(self, cards: CardList) -> dict[str, Any]:
+    def _list_settings(self, cards: CardList) -> dict[str, Any]:
         """What `this` holds alike for all of a list."""
-        if cards.id not in self._rtl:
-            some = (translate(design, self._language, self._project)[0] for design in cards.designs[:20])
-            words = "".join(design.name + max(design.cells.values(), key=len, default="") for design in some)
-            self._rtl[cards.id] = is_rtl_language(self._language) or is_mostly_rtl(words)
-        return {"ink_saver": self._ink_saver, "direction": "rtl" if self._rtl[cards.id] else "ltr"}
+        some = (translate(design, self._language, self._project)[0] for design in cards.designs[:20])
+        words = "".join(design.name + max(design.cells.values(), key=len, default="") for design in some)
+        is_rtl = is_rtl_language(self._language) or is_mostly_rtl(words)
+        return {"ink_saver": self._ink_saver, "direction": "rtl" if is_rtl else "ltr"}
 
     def _columns(self, design: Design) -> dict[str, str]:
         translated = self._translate(design)
@@ -295,40 +279,29 @@ class CardRenderer:
             return die_faces(self._translate(design).texts.get("faces", ""))
         except DesignError as error:
             header = next(header for header in design.cells if column_key(header) == "faces")
-            raise DesignError(
-                error.cause, self._project.list_of(design).place(design, header), error.remedy
-            ) from None
+            where = self._project.list_of(design).place(design, header)
+            raise DesignError(error.cause, where, error.remedy) from None
 
     def _size(self, cards: CardList, asked: str | None) -> tuple[float, float]:
+        largest = LARGEST_BOARD if cards.kind == "board" else LARGEST
         try:
-            return card_size(
-                asked or cards.size, cards.shape, LARGEST_BOARD if cards.kind == "board" else LARGEST
-            )
-        except DesignError as error:
-            if asked:
-                raise UsageError(error.cause, "--size", error.remedy) from error
-            raise DesignError(
-                error.cause, place(self._project.settings_path or cards.path), error.remedy
-            ) from error
+            return card_size(asked or cards.size, cards.shape, largest)
+        except DesignError as error:  # --size was checked with the other flags
+            where = place(self._project.settings_path or cards.path)
+            raise DesignError(error.cause, where, error.remedy) from error
 
-    def _translate(self, design: Design) -> Design:
-        if design not in self._translated:
-            translated, warnings = translate(design, self._language, self._project)
-            self._translated[design] = self._placeholders.filled(translated)
-            self._warnings.update(dict.fromkeys(warnings))
-        return self._translated[design]
+    def _translated(self, design: Design) -> Design:
+        translated, warnings = translate(design, self._language, self._project)
+        self._warnings.update(dict.fromkeys(warnings))
+        return self._placeholders.filled(translated)
 
-    def _template(self, name: str) -> Path:
-        if name not in self._paths:
-            project = self._project
-            if not (path := find_template(project, name) or find_template(project, f"{name}.xml.j2")):
-                known = [
-                    path.name for folder in template_folders(project) for path in folder.glob("*.xml.j2")
-                ]
-                where = place(project.settings_path or project.folder)
-                raise DesignError(f"there is no template '{name}'", where, suggest(name, sorted(known)))
-            self._paths[name] = path
-        return self._paths[name]
+    def _find_template(self, name: str) -> Path:
+        project = self._project
+        if path := find_template(project, name) or find_template(project, f"{name}.xml.j2"):
+            return path
+        known = [path.name for folder in template_folders(project) for path in folder.glob("*.xml.j2")]
+        where = place(project.settings_path or project.folder)
+        raise DesignError(f"there is no template '{name}'", where, suggest(name, sorted(known)))
 
     def _draw(
         self,

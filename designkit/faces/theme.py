@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 
 from designkit.errors import DesignError, place, suggest
 from designkit.faces.finder import FileFinder
-from designkit.graphics.colours import Colour, Paint, colour_for, find_colour, parse_colour, parse_paint
+from designkit.graphics.colours import Colour, colour_for, find_colour, parse_colour, parse_paint
 from designkit.graphics.images import ART_SUFFIXES, Art, UnreadableArt, read_art
 from designkit.project import Project, inside
 from designkit.project.looks import LOOKS
@@ -28,9 +29,9 @@ class Theme:
         self.finder = FileFinder(project)
         self.files = self.finder.files
         self._sets = IconLibrary(list(self.finder.homes), self._admit)
-        self._pictures: dict[Path, Art] = {}
+        self._read_art = cache(read_art)  # for each theme, so that a new one sees a file that has changed
         self._hints: dict[str, str] = {}
-        self._paints: dict[str, Paint] = {}
+        self.paint = cache(lambda text: parse_paint(text, self._colours))
         self._typefaces: dict[str, Typeface] = {}
 
         settings = dict(project.theme)
@@ -87,11 +88,6 @@ class Theme:
         """For a suit or a faction, whether or not it names a colour."""
         name = str(word).strip() or "accent"
         return self.find_colour(name) or colour_for(name, self._colours.values())
-
-    def paint(self, text: str) -> Paint:
-        if text not in self._paints:
-            self._paints[text] = parse_paint(text, self._colours)
-        return self._paints[text]
 
     def spans(self, text: str) -> list[Span]:
         return parse_markup(from_html(text), self._inline_icon, self.find_colour)
@@ -152,12 +148,7 @@ class Theme:
         return self.finder.art(name)
 
     def picture(self, path: Path | Art) -> Art:
-        """Read once for each theme, so that a new theme sees a file that has changed."""
-        if isinstance(path, Art):
-            return path
-        if path not in self._pictures:
-            self._pictures[path] = read_art(path)
-        return self._pictures[path]
+        return path if isinstance(path, Art) else self._read_art(path)
 
     def typeface(self, name: str) -> Typeface:
         if name not in self._typefaces:

@@ -10,6 +10,7 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from designkit.errors import DesignError
@@ -32,7 +33,7 @@ class PrintKeys:
     def __init__(self, project: Project, theme: Theme) -> None:
         self._settings, self._theme = project.theme, theme
         self._keys: dict[Face, str] = {}
-        self._digests: dict[Path, str] = {}
+        self._digest = cache(file_digest)
         self._colour_names = {name.lower() for name in project.theme.get("colours", ())}
         self._colour_names |= project.theme.keys() & {"accent", "ink", "paper"}
 
@@ -77,11 +78,6 @@ class PrintKeys:
         # A built-in icon is known by its name, which [theme.icons] may stand another name for.
         aliases = {_icon_word(alias): icon for alias, icon in self._settings.get("icons", {}).items()}
         return str(aliases.get(_icon_word(name), ""))
-
-    def _digest(self, path: Path) -> str:
-        if path not in self._digests:
-            self._digests[path] = file_digest(path)
-        return self._digests[path]
 
 
 def _icon_word(name: str) -> str:

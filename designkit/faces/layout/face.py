@@ -8,7 +8,7 @@ from typing import NamedTuple
 from designkit.errors import DesignError
 from designkit.faces.layout.attributes import CONTAINERS, Element, ElementError, Length
 from designkit.faces.layout.flow import FROM_EDGES, Arranger, padded
-from designkit.faces.layout.shapes import bleeding_path, shape_marks
+from designkit.faces.layout.shape_marks import bleeding_path, shape_marks
 from designkit.faces.layout.spaces import expand_spaces
 from designkit.faces.theme import Theme
 from designkit.graphics.bleed import Edge
