@@ -206,7 +206,9 @@ class CardRenderer:
     def _find_upright_backs(self, cards: CardList) -> set[str]:
         size, side = self._sizes[cards.id][::-1], self._side(cards, True)
         lists = (each for each in self._project.lists if self._sizes[each.id] == size)
-        backs = (self.back(design) for each in lists if self._side(each, True) == side for design in each.designs)
+        backs = (
+            self.back(design) for each in lists if self._side(each, True) == side for design in each.designs
+        )
         return {back.key for back in backs if back}
 
     @cached_property

@@ -5,8 +5,9 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from workbench import ROOT, run, write_game
+from workbench import ROOT, write_game
 
+import designkit
 from designkit.errors import DesignError
 from designkit.faces.layout.attributes import ELEMENTS
 from designkit.faces.templates import limited_environment
@@ -195,7 +196,7 @@ def test_the_manuals_example_prints_without_a_problem():
     files = dict(re.findall(r"`([\w.]+)`:\n\n```\w*\n(.*?)```", page, re.DOTALL)[:2])
     assert list(files) == ["cards.csv", "card.xml.j2"]
     write_game(files, "spells")
-    assert run("check", "spells").returncode == run("print", "spells").returncode == 0
+    assert not designkit.check("spells")["problems"] and designkit.print("spells")["cards"] == 6
 
 
 def test_the_manual_lists_the_whole_vocabulary():

@@ -62,8 +62,8 @@ def test_print_warns_of_overflow():
 
 def test_the_rules_are_parsed_and_never_run():
     folder = game(rules_py="open('ran', 'w').close()")
-    for command in ("check", "print", "export"):
-        assert run(command, folder).returncode == 0
+    assert designkit.print(folder)["files"] and designkit.export(folder)["files"]
+    assert not designkit.check(folder)["problems"]
     assert not Path("ran").exists()
     [problem] = designkit.check(game(rules_py="x = 1\ndef turn(:\n"))["problems"]
     assert "rules.py, line 2" in problem["text"]

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from PIL import Image
-from workbench import run, write_game
+from workbench import write_game
 
 import designkit
 
@@ -139,9 +139,7 @@ def test_the_saved_object_is_a_deck_whose_cards_find_their_faces_and_backs():
 
 
 def test_a_deck_of_one_is_a_card_and_needs_no_back():
-    done = run(
-        "export", game("name,colour\nCat,#ff0000\n", settings='[cards]\nback = ""'), "--to", "tts", "--json"
-    )
-    [card] = json.loads(Path(json.loads(done.stdout)["files"][-1]).read_text())["ObjectStates"]
+    result = designkit.export(game("name,colour\nCat,#ff0000\n", settings='[cards]\nback = ""'), to="tts")
+    [card] = json.loads(Path(result["files"][-1]).read_text())["ObjectStates"]
     assert (card["Name"], slot_colour(card, "FaceURL")) == ("Card", RED)
     assert slot_colour(card, "BackURL") != RED
