@@ -42,9 +42,11 @@ class BerryBears(Game):
             self.bees += 1
             if self.bees >= self.options.stings_at:
                 if not (player.honey and player.choose("Pay a honey?", [True, False])):
+                    self.say("That is {} bees: {} is stung, and loses the basket", self.bees, player)
                     self.track("stings")
                     return False
                 player.honey.give(player.honey.top, self.heap)
+                self.say("The honey saves {} from a sting", player)
         return True
 
     def score(self, player):

@@ -34,6 +34,7 @@ class Junior(BestSpot):
         pair = player.choose("Lay a pair", [None, *self.pairs(player.hand.distinct())])
         if pair:
             player.hand.give(pair, player.laid)
+            self.say("{} sleeps on {}, which scores {}", *pair, pair[1].points)
             if self.score(player) >= self.options.target:
                 self.end("target reached", winners=[player])
             unplayed = self.deck + self.discard + [card for p in self.players for card in p.hand]
@@ -92,6 +93,8 @@ class Strategic(BestSpot):
         if move:
             cat, *spots = move
             player.hand.give(spots, cat.stack)
+            if self.complete(cat.stack):
+                self.say("The stack on {} is down to 1, so it scores {}", cat, cat.stack[0].points)
         return move
 
     def runs(self, spots):

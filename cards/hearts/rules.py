@@ -44,6 +44,7 @@ class Hearts(Game):
             if card.suit == best.suit and card.value > best.value:
                 best = card
         winner = self.next_player = self.players_from(leader)[self.trick.index(best)]
+        self.say("{} takes the trick with {}, the highest of the suit led", winner, best)
         winner.penalty += penalty
         self.trick.give(self.trick, self.discard)
         if not winner.hand:

@@ -68,9 +68,14 @@ class Michu(Game):
         for card in self.market:
             matching = [player for player in in_order if player.kitty.suit == card.suit]
             if matching:
-                return max(matching, key=lambda player: player.kitty.value)
+                winner = max(matching, key=lambda player: player.kitty.value)
+                self.say("{} wins the round with {}, the highest {} kitty", winner, winner.kitty, card.suit)
+                return winner
+            self.say("No kitty has the suit of {}", card)
         if self.options.no_match == "highest":
-            return max(in_order, key=lambda player: player.kitty.value)
+            winner = max(in_order, key=lambda player: player.kitty.value)
+            self.say("{} wins the round with {}, the highest kitty", winner, winner.kitty)
+            return winner
         return None
 
     def score(self, player):

@@ -24,8 +24,6 @@ def play(
 
     from designkit.analysis.experiment import prepare
     from designkit.commands.shared.request import Request
-    from designkit.reports import game_logs
-    from designkit.simulation.logs.game_log import Named, TableView
     from designkit.simulation.pool import open_pool
     from designkit.simulation.seat import take_seat
 
@@ -36,28 +34,13 @@ def play(
         if not 1 <= seat <= experiment.setup.players:
             raise UsageError(f"There is no seat {seat}.", "--seat", f"Take 1 to {experiment.setup.players}.")
         lineup = experiment.lineup()
-    names = [design.name for design in experiment.setup.designs]
 
-    def decide(
-        table: TableView, question: str, choices: list[tuple[Named, ...]], about: tuple[Named, ...]
-    ) -> int:
-        show("\n".join(game_logs.question_lines(table, question, choices, about, seat, names)))
-        while (answer := ask(f"Your choice (1-{len(choices)}): ").strip()) not in map(
-            str, range(1, len(choices) + 1)
-        ):
-            show(f"Type a number from 1 to {len(choices)}, or press Ctrl-C to leave.")
+    def pick(count: int) -> int:
+        while (answer := ask(f"Your choice (1-{count}): ").strip()) not in map(str, range(1, count + 1)):
+            show(f"Type a number from 1 to {count}, or press Ctrl-C to leave.")
         show("")
         return int(answer) - 1
 
     seed = secrets.randbelow(10**6) if seed is None else seed
     show(f"{project.title}: you have seat {seat}. To deal this game again, add --seed {seed}")
-    log = take_seat(
-        experiment.setup,
-        lineup,
-        seed,
-        seat,
-        decide,
-        lambda step: show("\n".join(game_logs.step_lines(step, names))),
-    )
-    show("\n".join(game_logs.ending_lines(log)))
-    return Output({"seed": seed, **game_logs.game_ending(log)})
+    return Output({"seed": seed, **take_seat(experiment.setup, lineup, seed, seat, show, pick)})

@@ -24,8 +24,8 @@ def replay(
     """Tell game K of the playtest with the same flags, move by move. Runs rules.py."""
     from designkit.analysis.experiment import MOST_GAMES, prepare
     from designkit.commands.shared.request import Request
-    from designkit.reports.game_logs import game_ending, story_lines
     from designkit.simulation.batches import record_game
+    from designkit.simulation.logs.transcript import Transcript
     from designkit.simulation.pool import open_pool
     from designkit.simulation.rules.errors import RulesError
 
@@ -44,11 +44,14 @@ def replay(
             if error.log is None:
                 raise
             log, number, failure = error.log, error.game, error
-    lines, error_keys = story_lines(log), ReplayFailure()
+    lines, error_keys = (
+        Transcript(experiment.setup.designs, experiment.setup.players).story(log),
+        ReplayFailure(),
+    )
     if failure:
         notes = ["The rules failed in training, in this game."] if failure.purpose == "training" else []
         error_keys = {"error": str(failure), "notes": notes}
-    result: ReplayResult = {"game": number, **game_ending(log), "story": lines, **error_keys}
+    result: ReplayResult = {"game": number, **log.ending, "story": lines, **error_keys}
     if failure:
         return Output(result, lambda: "\n".join(lines), exit_code=1, last_message=f"Error: {failure}")
     return Output(result, lambda: "\n".join(lines))

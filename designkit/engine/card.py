@@ -2,15 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, Protocol
 
 if TYPE_CHECKING:
+    from designkit.engine.game import Game, Player
+    from designkit.engine.log import Log
     from designkit.engine.match import GameSpec
     from designkit.engine.pile import Draw, Pile, Shuffle
+
+
+class PlayableText(Protocol):
+    """What `Game.resolve` plays."""
+
+    @property
+    def abilities(self) -> Mapping[str, Any]:
+        """By the moment at which they happen."""
+
+    def resolve(
+        self, game: Game, card: Card, player: Player, trigger: str, amount: int, about: Card | None
+    ) -> None: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,22 +37,17 @@ class CardDesign:
     count: int
     values: Mapping[str, Any]  # by header and by column key
     kind: str = "card"  # or another kind of component, which is no part of the deck
-
-
-class CardMove(NamedTuple):
-    card: Card
-    target: Pile
-    seen_by: int  # seats, as bits
+    text: PlayableText | None = None
 
 
 class CardState:
     """Where one copy of a card is, and which seats know it. Seats are bits: seat 1 is 1, seat 3 is 4."""
 
     __slots__ = (
-        "candidates", "draw", "move_log", "number", "picked_from", "pile", "seen_by", "shuffle", "shuffle_id"
+        "candidates", "draw", "logs", "number", "picked_from", "pile", "seen_by", "shuffle", "shuffle_id"
     )  # fmt: skip
 
-    def __init__(self, number: int) -> None:
+    def __init__(self, number: int, logs: Sequence[Log]) -> None:
         self.number = number
         self.pile: Pile | None = None
         self.seen_by = 0  # who remembers it, besides those who see its pile
@@ -47,7 +56,7 @@ class CardState:
         self.draw: Draw | None = None  # set between a blind draw and the card's next pile
         self.picked_from: Pile | None = None  # set between a hidden pile and the card's next one
         self.candidates: list[Card] | None = None  # the cards that it was last picked from, unseen
-        self.move_log: list[CardMove] | None = None  # shared by all cards while a game is recorded
+        self.logs = logs  # the game's own list
 
 
 class Card:
@@ -67,11 +76,11 @@ class Card:
 
         def __getattr__(self, name: str) -> Any: ...
 
-    def __init__(self, printed: dict[str, Any], number: int) -> None:
+    def __init__(self, printed: dict[str, Any], number: int, logs: Sequence[Log] = ()) -> None:
         # Copies share one dict of columns until one of them is given state, so a new game costs little.
         object.__setattr__(self, "__dict__", printed)
         object.__setattr__(self, "_index", printed["_design"].index)
-        object.__setattr__(self, "_state", CardState(number))
+        object.__setattr__(self, "_state", CardState(number, logs))
 
     def __setattr__(self, name: str, value: Any) -> None:
         if name in self._printed:
@@ -112,6 +121,7 @@ class Card:
 # Other packages read these through functions, since any public attribute could clash with a column.
 design_of: Callable[[Card], CardDesign] = attrgetter("_design")
 design_index: Callable[[Card], int] = attrgetter("_index")
+text_of: Callable[[Card], PlayableText | None] = attrgetter("_design.text")
 pile_of: Callable[[Card], Pile | None] = attrgetter("_state.pile")
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import ExitStack
 from copy import copy, deepcopy
 from functools import cached_property, partial
 from operator import attrgetter
@@ -19,8 +20,6 @@ if TYPE_CHECKING:
     from designkit.engine.match import Chooser, Match
 
 T = TypeVar("T")
-
-TEXT = "_text"  # among a design's values: its text, ready to be played
 
 
 class GameOver(BaseException):
@@ -116,11 +115,17 @@ class Player:
         else:
             answer = chooser(self, question, options, about)
         match.answers.append(answer)
+        if match.logs:
+            for log in match.logs:
+                log.answered(Question(self, question, options, about), answer)
         return options[answer]
 
     def see(self, cards: Card | Iterable[Card]) -> None:
         """Show hidden cards to this player alone."""
-        for card in [cards] if isinstance(cards, Card) else cards:
+        shown = [cards] if isinstance(cards, Card) else list(cards)
+        for log in self._match.logs:
+            log.shown(self, shown)
+        for card in shown:
             card._state.seen_by |= self._bit
             if card._state.pile is not None:
                 card._state.pile._remembered = True
@@ -158,12 +163,14 @@ class GameRandom(Random):
     def shuffle(self, x: Any) -> None:
         if not isinstance(x, list) or not (x and isinstance(x[0], Card)):
             super().shuffle(x)
-            return
-        # Sorting by random keys, with no Python in the loop, is three times as fast as Random.shuffle.
-        list.sort(x, key=partial(next, iter(super().random, None)))
-        Shuffle(x, self.match, mixed=True)
-        if isinstance(x, Pile):
-            x._remembered = False
+        else:
+            # Sorting by random keys, with no Python in the loop, is three times as fast as Random.shuffle.
+            list.sort(x, key=partial(next, iter(super().random, None)))
+            Shuffle(x, self.match, mixed=True)
+            if isinstance(x, Pile):
+                x._remembered = False
+        for log in self.match.logs if len(x) else ():
+            log.shuffled(x)
 
 
 class Game:
@@ -241,8 +248,20 @@ class Game:
         self, card: Card, player: Player, trigger: str = "play", amount: int = 0, about: Card | None = None
     ) -> None:
         """Do what a card's text says for this moment. `amount` is its "that much", and `about` its "it"."""
-        if (text := card._printed.get(TEXT)) is not None:
+        text = card._design.text
+        if text is None or trigger not in text.abilities:
+            return
+        if not self._match.logs:
+            return text.resolve(self, card, player, trigger, amount, about)
+        with ExitStack() as causes:
+            for log in self._match.logs:
+                causes.enter_context(log.resolving(card, player, trigger))
             text.resolve(self, card, player, trigger, amount, about)
+
+    def say(self, text: str, *values: Any) -> None:
+        """Explain something in the log: `self.say("{} wins the round with {}", winner, card)`."""
+        for log in self._match.logs:
+            log.said(text, values)
 
     def end(self, reason: str, winners: Player | Iterable[Player] | None = None) -> NoReturn:
         """Stop at once. The highest scores share the win, unless the winners are named."""

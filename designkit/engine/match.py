@@ -4,11 +4,14 @@ from collections.abc import Callable, Mapping, Sequence
 from copy import copy, deepcopy
 from random import Random
 from types import SimpleNamespace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from designkit.engine.card import Card, CardDesign
 from designkit.engine.game import Game, GameOver, GameRandom, Player, Question
 from designkit.engine.pile import Pile, Shuffle
+
+if TYPE_CHECKING:
+    from designkit.engine.log import Log
 
 # Given the player, question, options and `about`, returns the index of an option. None picks at random.
 Chooser = Callable[[Player, str, list[Any], Any], int]
@@ -35,11 +38,12 @@ class GameSpec:
         self.players = players
         self.turn_limit = turn_limit
         self.cards: list[Card] = []
+        self.logs: list[Log] = []  # those that listen to the latest game
         blank = dict.fromkeys(column for design in designs for column in design.values)
         for design in designs:
             printed = {**blank, **design.values, "name": design.name, "list": design.list_id}
             printed.update(_design=design, _printed=printed, _spec=self)
-            self.cards += [Card(printed, len(self.cards) + n) for n in range(design.count)]
+            self.cards += [Card(printed, len(self.cards) + n, self.logs) for n in range(design.count)]
         self.with_state: list[Card] = []  # those that the rules have given attributes in this game
         self._states = [card._state for card in self.cards]
         self._deck = [card for card in self.cards if card._design.kind == "card"]
@@ -79,6 +83,8 @@ class Match:
     def __init__(self, spec: GameSpec, seed: int, choosers: Sequence[Chooser | None] | None = None) -> None:
         self.spec = spec
         spec.match = self
+        self.logs = spec.logs
+        self.logs.clear()
         self.over = False
         self.before_together: Callable[[list[Question]], None] | None = None
         self.seed = seed
@@ -126,6 +132,9 @@ class Match:
                 self.turns = turn
                 if before_turn is not None:
                     before_turn(player)
+                if self.logs:
+                    for log in self.logs:
+                        log.turn_began(player)
                 take_turn(player)
             game.end(UNFINISHED, winners=[])
         except GameOver as ending:
@@ -143,7 +152,7 @@ class Match:
     def detached(self) -> "Match":
         """The match of a deep copy of the game."""
         match = copy(self)
-        match.option_counts, match.answers, match.shuffles = [], [], []
+        match.option_counts, match.answers, match.shuffles, match.logs = [], [], [], []
         match.together, match.tracked, match.before_together = set(), {}, None
         match.bot_random = Random(2 * self.seed + len(self.answers)).random
         return match

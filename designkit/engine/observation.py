@@ -39,7 +39,7 @@ def observe(match: Match, seat: int | None, options: Sequence[Any] = (), about: 
 
     It leaves out attributes whose names start with `_`, the faces of hidden cards, and the state on them.
     """
-    walk = _Walk(match, seat)
+    walk = Walk(match, seat)
     shown = [
         walk._card(each) if each.__class__ is Card else each if each.__class__ in PLAIN else walk.show(each)
         for each in options
@@ -50,7 +50,7 @@ def observe(match: Match, seat: int | None, options: Sequence[Any] = (), about: 
 
 def places_by_id(match: Match) -> dict[int, Place]:
     """Where each pile, loose card and object of the rules is kept, by its `id`."""
-    return _Walk(match, None).places
+    return Walk(match, None).places
 
 
 def knows(player: Player, card: Card) -> bool:
@@ -83,11 +83,12 @@ def _fields(thing: Any) -> dict[str, Any] | None:
     return {name: value for name, value in found.items() if name[0] != "_"}
 
 
-class _Walk:
-    __slots__ = ("bit", "hold_state", "match", "named", "piles", "places", "unread", "values")
+class Walk:
+    __slots__ = ("bit", "hold_state", "holders", "match", "named", "piles", "places", "unread", "values")
 
-    def __init__(self, match: Match, seat: int | None) -> None:
-        self.match = match
+    def __init__(self, match: Match, seat: int | None, holders: dict[Place, Card] | None = None) -> None:
+        """`holders` is filled with the cards that the rules keep something on."""
+        self.match, self.holders = match, holders
         self.bit = 0 if seat is None else 1 << (seat - 1)
         self.piles: dict[Place, SeenPile] = {}
         self.values: dict[Place, Value] = {}
@@ -219,6 +220,8 @@ class _Walk:
     def _card_state(self, place: Place, card: Card, position: int | None) -> None:
         known = self._knows(card)
         on = place.on_card(card._index if known else None, position)
+        if self.holders is not None:
+            self.holders[on] = card
         # State follows the columns in a card's dict.
         for name, value in [
             *islice(reversed(card.__dict__.items()), len(card.__dict__) - len(card._printed))

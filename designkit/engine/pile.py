@@ -7,7 +7,7 @@ from copy import deepcopy
 from itertools import takewhile
 from typing import TYPE_CHECKING, Any, Self, SupportsIndex
 
-from designkit.engine.card import Card, CardMove
+from designkit.engine.card import Card
 
 if TYPE_CHECKING:
     from designkit.engine.game import Player
@@ -159,7 +159,7 @@ class Pile(list[Card]):
             except ValueError:
                 raise ValueError(f"{each!r} is not in that pile") from None
             state = each._state
-            if into_view and state.shuffle is None and state.move_log is None:
+            if into_view and state.shuffle is None and not state.logs:
                 state.pile = other  # the commonest move, and one that leaves nothing to note
                 _append(other, each)
             else:
@@ -185,7 +185,7 @@ class Pile(list[Card]):
             card = self[-1]
             state = card._state
             shuffled = state.shuffle
-            if shuffled is None or self._visible_to or state.move_log is not None or state.pile is not self:
+            if shuffled is None or self._visible_to or state.logs or state.pile is not self:
                 hand.append(self.draw())
             else:
                 shuffled.draws.append([card, hand])
@@ -227,8 +227,9 @@ class Pile(list[Card]):
         state.pile = self
         if state.seen_by:
             self._remembered = True
-        if state.move_log is not None:
-            state.move_log.append(CardMove(card, self, state.seen_by | self._visible_to))
+        if state.logs:
+            for log in state.logs:
+                log.moved(card, self)
         draw = state.draw
         if draw is not None:
             state.draw = None

@@ -33,9 +33,10 @@ class OnCard:
 class Place:
     """Where the rules keep something. Each is made once, by `ROOT[step][step]`, so `is` compares them."""
 
-    __slots__ = ("name", "on", "parts", "path", "positions", "seat")
+    __slots__ = ("name", "on", "parent", "parts", "path", "positions", "seat")
 
-    def __init__(self, path: tuple[Any, ...] = ()) -> None:
+    def __init__(self, path: tuple[Any, ...] = (), parent: Place | None = None) -> None:
+        self.parent = parent
         self.path = path  # attribute names, keys, and steps of the three classes above
         self.parts: dict[Any, Place] = {}
         self.positions: list[Place] = []
@@ -57,7 +58,7 @@ class Place:
         if part is None:
             if len(self.parts) > MOST_PARTS:
                 self.parts.clear()
-            part = self.parts.setdefault(step, Place((*self.path, step)))
+            part = self.parts.setdefault(step, Place((*self.path, step), self))
         return part
 
     def on_card(self, design: int | None, position: int | None) -> Place:

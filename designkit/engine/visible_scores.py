@@ -28,6 +28,7 @@ def visible_scores(match: Match, seat: int | None) -> list[float | None]:
     """By seat; None where `score` needs a hidden card or a private attribute. Seat None sees everything."""
     scores: list[float | None] = [None] * len(match.players)
     with ExitStack() as covers:
+        covers.enter_context(_unnoticed(match))
         if seat is not None:
             covers.enter_context(_cards_covered(match, 1 << (seat - 1)))
             covers.enter_context(_private_attributes_removed(match))
@@ -35,6 +36,19 @@ def visible_scores(match: Match, seat: int | None) -> list[float | None]:
             with suppress(Exception, GameOver, _Peeked):  # some rules can only be scored at the end
                 scores[index] = points(match.game.score(player))
     return scores
+
+
+@contextmanager
+def _unnoticed(match: Match) -> Iterator[None]:
+    """A `score` that says something or rolls a die leaves no trace."""
+    logs, generator = match.logs.copy(), match.game.random
+    state = generator.getstate()
+    match.logs.clear()
+    try:
+        yield
+    finally:
+        match.logs.extend(logs)
+        generator.setstate(state)
 
 
 @contextmanager

@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NoReturn
 
 from designkit.engine import Card, Game, Pile, Player
-from designkit.engine.game import TEXT
-from designkit.kits.phrases.playing import TRIGGERS, stop_endless
+from designkit.kits.phrases.playing import playable_text, stop_endless
 from designkit.kits.phrases.selection import Selection
 from designkit.kits.phrases.vocabulary import phrase
 
@@ -28,12 +27,11 @@ class Kit(Game):
 
     def triggers_in_use(self) -> frozenset[str]:
         """The moments at which any card does something. Ask before the deck is dealt."""
-        return frozenset(self.deck[0][TRIGGERS] if self.deck else ())
+        return frozenset().union(*(playable_text(card).abilities for card in self.deck.distinct()))
 
     def keywords_of(self, card: Card) -> tuple[str, ...]:
         """The kit's names for the keywords that are printed on it."""
-        keywords: tuple[str, ...] = card[TEXT].keywords
-        return keywords
+        return playable_text(card).keywords
 
     def stop_endless(self, cards: Iterable[Card]) -> NoReturn:
         """End the game with no winner, naming the cards that would have gone on for ever."""
@@ -43,7 +41,7 @@ class Kit(Game):
         """What the text of these cards scores, beyond their plain points."""
         sets: set[Any] = set()
         scoring = (card for card in cards if card.on_score or card.on_score_everyone)
-        return int(sum(card[TEXT].points(self, card, player, trigger, sets) for card in scoring))
+        return int(sum(playable_text(card).points(self, card, player, trigger, sets) for card in scoring))
 
     def pile(self, player: Player, name: str) -> Pile:
         """The player's own deck or discard pile, or else the common one."""
@@ -177,6 +175,7 @@ class TurnPhrases(Kit):
             player.extra_turns -= 1
             self.next_player = player
         while self.next_player.skips:
+            self.say("{} misses a turn", self.next_player)
             self.next_player.skips -= 1
             self.next_player = self.players_from(self.next_player)[1 % len(self.players)]
 
@@ -192,4 +191,5 @@ class TurnPhrases(Kit):
     def reverse(self, player: Player) -> None:
         now = self.players_from(self.next_player)[-1]
         self.players.reverse()
+        self.say("The order of play is reversed")
         self.next_player = self.players_from(now)[1 % len(self.players)]

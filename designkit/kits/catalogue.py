@@ -8,11 +8,10 @@ from designkit.kits.phrases.descriptions import Catalogue
 from designkit.kits.phrases.reader import LONGEST, stated
 from designkit.kits.phrases.words import Words, sentences, stems, words
 from designkit.project import Project
+from designkit.project.columns import columns_in_play
 from designkit.project.kits import KitSpec
-from designkit.project.roles import FACTIONS, ROLES, headers_named
 
 _LONGEST_TERM = 6  # words in a type
-_SORTING = f"{ROLES['type']} {ROLES['colour']} {FACTIONS} subtype subtypes tags tag species family"
 _NO_TERMS = (("card",), ("a",), ("the",), ("and",), ("or",), ("of",))
 
 
@@ -26,7 +25,7 @@ def make_catalogue(
 
     terms: dict[Words, set[int]] = defaultdict(set)
     names: dict[Words, set[int]] = defaultdict(set)
-    sorting = {each.id: headers_named(_SORTING, each.headers) for each in project.lists}
+    sorting = {each.id: columns_in_play(each).sorting for each in project.lists}
     for index, design in enumerate(project.designs):
         if index not in cards:
             continue

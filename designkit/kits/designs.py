@@ -5,15 +5,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from designkit.engine.game import TEXT
 from designkit.errors import place
 from designkit.kits.catalogue import make_catalogue
-from designkit.kits.columns import check_headers, find_headers, kit_values, text_of, unread_headers
+from designkit.kits.cells import check_headers, find_headers, kit_values, text_of, unread_headers
 from designkit.kits.grammar import grammar_of, own_rewordings, with_own_triggers
 from designkit.kits.phrases.clauses import Grammar
 from designkit.kits.phrases.descriptions import Catalogue, Descriptions
 from designkit.kits.phrases.effects import Description, Effect, ForPlayers, InTurn, PhraseCall, steps, within
-from designkit.kits.phrases.playing import TRIGGERS, CardText
+from designkit.kits.phrases.playing import CardText
 from designkit.kits.phrases.reader import ENEMY, LASTING, PLAY, SCORE, SCORE_EVERYONE, TextReader, TextReading
 from designkit.kits.phrases.vocabulary import Source, own_triggers
 from designkit.kits.phrases.words import words
@@ -27,6 +26,7 @@ from designkit.text.placeholders import Placeholders
 class PlayedDesign:
     design: Design
     values: Mapping[str, Any]  # to lay over the design's own
+    text: CardText
     played: Sequence[str] = ()  # sentences
     unplayed: Sequence[str] = ()
     header: str | None = None  # of its text
@@ -34,7 +34,7 @@ class PlayedDesign:
     @property
     def methods(self) -> set[str]:
         """Those of the phrases that its text calls."""
-        return {step.method for effect in self.values[TEXT].abilities.values() for step in steps(effect)}
+        return {step.method for effect in self.text.abilities.values() for step in steps(effect)}
 
 
 @dataclass(frozen=True)
@@ -57,6 +57,8 @@ def read_designs(project: Project, sources: Sequence[Source], mode: Mode) -> Pla
     if not is_unchanged:
         kit = with_own_triggers(kit, triggers or set())
     grammar = grammar_of(kit, sources, mode.rules, own_rewordings(project))
+    if not grammar.phrases:
+        return None
 
     headers = {cards.id: find_headers(kit, cards) if cards.kind == "card" else {} for cards in project.lists}
     check_headers(kit, project.lists[0], {name for found in headers.values() for name in found})
@@ -75,12 +77,11 @@ def read_designs(project: Project, sources: Sequence[Source], mode: Mode) -> Pla
         reader = TextReader(kit, grammar, nouns, design.label, values[index])
         reading, played, unplayed = reader.read(texts[index])
         reading = _with_columns_that_play(kit, reader, reading, values[index], unplayed)
-        mine = _with_text(kit, reading, values[index])
-        designs.append(PlayedDesign(design, mine, played, unplayed, found.get("text")))
+        mine, text = _with_text(kit, reading, values[index])
+        designs.append(PlayedDesign(design, mine, text, played, unplayed, found.get("text")))
 
     blank = dict.fromkeys((name for each in designs for name in each.values), 0)
-    in_use = {TRIGGERS: tuple(sorted({name for each in designs for name in each.values[TEXT].abilities}))}
-    designs = [replace(each, values={**blank, **each.values, **in_use}) for each in designs]
+    designs = [replace(each, values={**blank, **each.values}) for each in designs]
     unread = unread_headers(project, headers) if is_unchanged else []
     return PlayedList(designs, kit, grammar, catalogue, is_unchanged, unread)
 
@@ -111,12 +112,13 @@ def _unconditional(effect: Effect) -> Iterator[PhraseCall]:
         yield from _unconditional(inner)
 
 
-def _with_text(kit: KitSpec, reading: TextReading, values: Mapping[str, Any]) -> dict[str, Any]:
-    """With what the text states, its effects, and those effects as numbers for the bots."""
+def _with_text(
+    kit: KitSpec, reading: TextReading, values: Mapping[str, Any]
+) -> tuple[dict[str, Any], CardText]:
+    """The values, with what the text states and its effects as numbers for the bots; and those effects."""
     abilities = reading.by_trigger()
     found = {**values, **reading.columns}
     keywords = tuple(name for name, column in kit.columns.items() if column.is_keyword and found[name])
-    found[TEXT] = CardText(abilities, keywords)
     watched = [ENEMY + name for name, trigger in kit.triggers.items() if "{cards}" in str(trigger.wordings)]
     for name in (PLAY, SCORE, SCORE_EVERYONE, LASTING, *kit.triggers, *watched):
         found[f"on_{name}"] = int(name in abilities)
@@ -127,7 +129,7 @@ def _with_text(kit: KitSpec, reading: TextReading, values: Mapping[str, Any]) ->
     for trigger, effect in abilities.items():
         for name, size in _sizes(effect, "text" if trigger == PLAY else f"text_{trigger}"):
             found[name] = found.get(name, 0) + size
-    return found
+    return found, CardText(abilities, keywords)
 
 
 def _sizes(effect: Effect, prefix: str) -> Iterator[tuple[str, int]]:

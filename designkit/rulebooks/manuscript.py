@@ -165,7 +165,7 @@ def _cover(edition: Edition, play: SamplePlay, designs: list[Design]) -> Cover:
         counts = span([count for mode in project.modes for count in mode.players])
         players = words("1 player") if counts == "1" else words("{n} players", n=counts)
         badges.append(f"{{account-multiple}} {players}")
-    if project.rules_path and (minutes := play.box_time()):
+    if project.rules_path and (minutes := play.time.on_cover()):
         badges.append(f"{{clock-outline}} {words('{n} min', n=minutes)}")
     badges.append(f"{{cards}} {words.counts(edition.cards)}")
     return Cover(

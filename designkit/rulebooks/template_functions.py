@@ -8,14 +8,15 @@ from typing import Any
 from designkit.errors import DesignError, suggest
 from designkit.graphics.display_list import Face
 from designkit.project import Design, Mode, by_players, column_key, pick_mode, pick_players, setting_place
+from designkit.project.translations import capital
 from designkit.rulebooks.card_lookup import CardLookup, Cards, TemplateCard
-from designkit.rulebooks.edition import Edition, capital, sample, span
+from designkit.rulebooks.edition import Edition, sample, span
 from designkit.rulebooks.figures import inventory
 from designkit.rulebooks.figures.sizing import read_size
 from designkit.rulebooks.figures.spreads import MARKS, Spread, annotated, diagram
 from designkit.rulebooks.layout.blocks import PAGE_BREAK, Block
 from designkit.rulebooks.layout.tables import table
-from designkit.rulebooks.narration.names import GameNames
+from designkit.rulebooks.narration.book_narrator import BookNarrator
 from designkit.rulebooks.narration.sample_play import SamplePlay
 
 _MOST_SHOWN = {"row": 60, "fan": 15, "stack": 15}
@@ -91,7 +92,7 @@ class TemplateFunctions:
     def minutes(self, mode: str | None = None, players: int | None = None) -> str:
         chosen = self._mode(mode)
         counts = chosen.players if players is None else [self._players(chosen, players)]
-        return span([self._play.minutes(chosen, count) for count in counts])
+        return self._play.minutes(chosen, counts)
 
     def say(self, phrase: Any, **values: Any) -> str:
         return self._words(self._text(phrase), **values)
@@ -295,12 +296,12 @@ class TemplateFunctions:
         is_column = any("list" in design.texts for design in self._edition.designs)
         return None if column_key(name) == "list" and not is_column else self._picker.column(name)
 
-    def _game_names(self, hide: Sequence[str], names: Sequence[str], players: int) -> GameNames:
+    def _game_names(self, hide: Sequence[str], names: Sequence[str], players: int) -> BookNarrator:
         if names and (not isinstance(names, list | tuple) or len(names) < players):
             raise DesignError(
                 f"`names` needs a name for each of {players} players", remedy='Write names=["Ana", "Ben", …].'
             )
-        return GameNames(self._edition, _names(hide), list(map(self._text, names)))
+        return BookNarrator(self._edition, _names(hide), list(map(self._text, names)))
 
     def _players(self, mode: Mode, players: int | None) -> int:
         try:

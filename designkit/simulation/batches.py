@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from designkit.simulation.logs.game_log import GameLog
-from designkit.simulation.logs.recorder import record
+from designkit.simulation.logs.game_log import GameLog, record
 from designkit.simulation.measuring.listener import Listener, MoveListener, PlayedGame, follow_moves
 from designkit.simulation.measuring.tally import Tally
 from designkit.simulation.runner import enter

@@ -13,8 +13,8 @@ from designkit.bots.registry import BOTS, BotContext
 from designkit.engine import Chooser, GameSpec, Match, Player, match_of
 from designkit.engine.side_by_side import current_spec, side_by_side
 from designkit.errors import DesignError
-from designkit.simulation.logs.recorder import record
-from designkit.simulation.logs.wording import decision_words
+from designkit.simulation.logs.game_log import record
+from designkit.simulation.logs.transcript import Transcript
 from designkit.simulation.rules.cells import text_used_as_number
 from designkit.simulation.rules.data_files import localise, working_folder
 from designkit.simulation.rules.errors import RulesError, rules_error
@@ -169,8 +169,8 @@ class Runner:
         # The turn that never ended cannot be played again.
         turns = match.turns - isinstance(error, Stuck)
         log = record(match.spec, match.seed, match.answers, turns) if turns >= 0 else None
-        steps = [step for turn in log.turns for step in turn.steps if step.question] if log else []
-        moves = [decision_words(step, log.names) for step in steps[-LAST_MOVES:] if log]
+        transcript = Transcript(self.setup.designs, self.setup.players)
+        moves = [*map(transcript.decision, log.answers[-LAST_MOVES:])] if log else []
         cell = (
             text_used_as_number(match, self.setup.rows) if isinstance(error, TypeError | ValueError) else None
         )

@@ -5,8 +5,7 @@ from inspect import cleandoc
 from statistics import fmean
 
 from designkit.project import Mode, Project, pick_players
-from designkit.simulation.logs.game_log import GameLog
-from designkit.simulation.logs.recorder import record
+from designkit.simulation.logs.game_log import GameLog, record
 from designkit.simulation.pool import open_pool, run_in_worker
 from designkit.simulation.rules.errors import replayed_by
 from designkit.simulation.runner import Runner, enter
@@ -41,7 +40,9 @@ def mean_turns(project: Project, mode: Mode, players: int, learners: Callable[[]
         return fmean(run_in_worker(_lengths, setup, learners())[0])
 
 
-def timing_learners(project: Project, mode: Mode) -> Lineup:
+def timing_learners(
+    project: Project, mode: Mode, progress: Callable[[int, int], None] = lambda *_: None
+) -> Lineup:
     """A learner for the usual number of players, which serves every table.
 
     If a little skill changes the length, more may: then it takes the learner of `build`'s playtest.
@@ -53,7 +54,7 @@ def timing_learners(project: Project, mode: Mode) -> Lineup:
     with open_pool() as pool:
 
         def trained(share: float) -> Lineup:
-            return Lineup(("learner",), train(usual, Effort("quick", share=share), 0, pool, lambda *_: None))
+            return Lineup(("learner",), train(usual, Effort("quick", share=share), 0, pool, progress))
 
         brief = trained(FIRST_SHARE)
         guessing, trying = (run_in_worker(_lengths, usual, each)[0] for each in (Lineup(("random",)), brief))

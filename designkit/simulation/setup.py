@@ -11,6 +11,7 @@ from designkit.engine import CardDesign
 from designkit.errors import DesignError, UsageError, place, suggest
 from designkit.kits.options import check_kit
 from designkit.project import Design, Mode, Project
+from designkit.project.columns import unplayed_names
 from designkit.simulation.rules.card_text import read_card_text
 from designkit.simulation.rules.cells import SourceRow, rules_value, source_rows
 from designkit.simulation.rules.data_files import DataFiles, find_data
@@ -37,6 +38,7 @@ class GameSetup:
     rows: tuple[SourceRow, ...]  # by design
     unplayed: Mapping[int, Sequence[str]] = field(default_factory=dict)  # sentences, by design
     unread: Sequence[str] = ()  # columns of numbers that the game's kit makes nothing of
+    unplayed_columns: Sequence[str] = ()  # counts, art and the like, which bots do not read
 
 
 @dataclass(frozen=True)
@@ -64,9 +66,16 @@ def make_setup(project: Project, mode: Mode, players: int) -> GameSetup:
     values = [*map(_values, project.designs)]
     for own, each in zip(values, texts_read, strict=False):
         own.update(each.values)
+    playable = {index: each.text for index, each in enumerate(texts_read)}
     designs = tuple(
         CardDesign(
-            index, design.name or design.label, design.list_id, design.count, values[index], design.kind
+            index,
+            design.name or design.label,
+            design.list_id,
+            design.count,
+            values[index],
+            design.kind,
+            playable.get(index),
         )
         for index, design in enumerate(project.designs)
     )
@@ -75,12 +84,24 @@ def make_setup(project: Project, mode: Mode, players: int) -> GameSetup:
     options = mode.options_for(players)
     texts = {name: script.text for name, script in rules.items()}
     data = find_data(project, rules)
-    content = repr((texts, mode.rules, designs, options, players, project.turn_limit, data.digest))
+    ignored = unplayed_names(project.lists)
+    content = repr((texts, mode.rules, designs, options, players, project.turn_limit, data.digest, ignored))
     key = hashlib.sha256(content.encode(errors="replace")).hexdigest()
     rows, unread = source_rows(project), played.unread if played else ()
     unplayed = {i: each.unplayed for i, each in enumerate(texts_read) if each.unplayed and each.design.count}
     return GameSetup(
-        rules, mode.rules, designs, options, players, project.turn_limit, data, key, rows, unplayed, unread
+        rules,
+        mode.rules,
+        designs,
+        options,
+        players,
+        project.turn_limit,
+        data,
+        key,
+        rows,
+        unplayed,
+        unread,
+        ignored,
     )
 
 

@@ -150,7 +150,7 @@ def test_what_is_not_certain_is_not_played(kit):
     setup = setup_in(kit_game(kit, {f"X{n}": text for n, text in enumerate(UNPLAYED[kit])}))
     designs = setup.designs[-len(UNPLAYED[kit]) :]
     assert [" ".join(setup.unplayed.get(each.index, ())) for each in designs] == UNPLAYED[kit]
-    assert not any(each.values["_text"].abilities for each in designs)
+    assert not any(each.text.abilities for each in designs)
 
 
 def duel(cards, mine=(), theirs=(), options=None):

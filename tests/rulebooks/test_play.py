@@ -89,7 +89,7 @@ def test_choices_made_together_are_told_together(book):
     """
     assert (
         "Turn 1 Bid: Player 1 chooses Ant and Player 2 chooses Ant. "
-        "Each player puts 1 card on the discard pile. The game ends: done. Nobody wins."
+        "Each player puts a card on the discard pile. The game ends: done. Nobody wins."
     ) in book(relay(rules=rules)).text
 
 

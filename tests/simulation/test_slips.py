@@ -113,14 +113,6 @@ def test_equal_scores_are_a_tie_unless_the_rules_name_all_as_winners(pool, turn,
     assert ("harder" in str(result["findings"])) is cooperative
 
 
-def test_rules_may_test_for_decks_and_opponent_before_they_assign_them():
-    turn = """\
-if not hasattr(self, "decks"): self.decks = 1
-player.opponent = getattr(player, "opponent", None) or 2
-self.end((self.decks, getattr(player, "opponent", 3)), winners=[])"""
-    assert play(game(turn)).reason == "(1, 2)"
-
-
 def test_an_edited_data_file_makes_another_game():
     folder = game(WIN, "N = [open(f'data/{n}.txt').read() for n in 'a']", **{"data/a.txt": "1"})
     key = setup_of(folder).key

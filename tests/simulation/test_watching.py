@@ -28,7 +28,8 @@ def test_play_shows_only_what_the_seat_sees():
 
     assert "secret: 1 hidden card" in transcript("hidden")
     assert re.search(r"secret: (Owl|Fox|Elk)", transcript("peeked"))
-    assert "Seat 2: Show a sign: in secret" in transcript("rock-paper-scissors")
+    signs = transcript("rock-paper-scissors")
+    assert "Seat 1: Show a sign: " in signs and "Seat 2: Show a sign" not in signs
 
 
 def test_play_never_names_a_card_that_stays_in_a_rivals_hand():
@@ -37,7 +38,7 @@ def test_play_never_names_a_card_that_stays_in_a_rivals_hand():
     known = set()
     for line in "\n".join(lines).splitlines():
         cards = set(re.findall(r"\w+ of \w+s\b", line))
-        if "Play a card:" in line or "seat 2's hand" in line:
+        if re.match(r" *Seat \d plays ", line) or "seat 2's hand" in line:
             known |= cards
         assert cards <= known, line
     assert len(known) == 52
@@ -48,7 +49,7 @@ def test_play_asks_again_after_a_wrong_answer_and_leaves_quietly_at_the_end_of_i
     assert done.stdout.count("Type a number from 1 to 2") == 2 and done.returncode != 0
 
 
-@pytest.mark.parametrize("at", ["Seat 1: Play a card\n", "Seat 2: Play a card: "])
+@pytest.mark.parametrize("at", ["Seat 1: Play a card\n", "Seat 2 plays "])
 def test_a_closed_terminal_is_not_blamed_on_the_rules(at):
     def show(text):
         if at in text:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from typing import Any, NoReturn
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, NoReturn, cast
 
 from designkit.engine import Card, Game, Player, design_index
+from designkit.engine.card import text_of
 from designkit.kits.phrases.effects import (
     Amount,
     ChooseOne,
@@ -22,7 +23,6 @@ from designkit.kits.phrases.effects import (
 )
 from designkit.kits.phrases.selection import Selection, current
 
-TRIGGERS = "_triggers"  # among each design's values: those that any design of the game has
 ENDLESS = "endless loop: "  # how such an ending begins
 DEEPEST = 30  # cards that set each other off
 MOST_STEPS = 5000  # that one card sets off
@@ -53,8 +53,6 @@ class CardText:
     def resolve(
         self, game: Game, card: Card, player: Player, trigger: str, amount: int, about: Card | None
     ) -> None:
-        if trigger not in self.abilities:
-            return
         chain = game.__dict__.get("_chain") or game.__dict__.setdefault("_chain", Chain())
         cards = chain.cards
         chain.steps = chain.steps + 1 if cards else 0
@@ -74,6 +72,9 @@ class CardText:
         """`sets` are those that were scored already, and is added to."""
         effect = self.abilities.get(trigger)
         return Resolution(game, card, player, Chain()).points(effect, sets) if effect else 0
+
+
+playable_text = cast(Callable[[Card], CardText], text_of)
 
 
 def _plain_calls(effect: Effect) -> Calls | None:

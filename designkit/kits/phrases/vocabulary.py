@@ -61,14 +61,12 @@ def read_phrases(own: Iterable[Source], name: str | None, kits: Iterable[Source]
 
 
 def own_triggers(sources: Iterable[Source]) -> set[str] | None:
-    """The moments named in calls of `self.resolve`; None if the rules do not use the engine's."""
+    """The moments named in calls of `self.resolve`; None if there are no such calls."""
     nodes = [node for source in sources for node in ast.walk(source.tree)]
     calls = [
         node for node in nodes if isinstance(node, ast.Call) and ast.unparse(node.func) == "self.resolve"
     ]
-    defined = any(isinstance(node, ast.FunctionDef) and node.name == "resolve" for node in nodes)
-    stored = [node for node in nodes if isinstance(getattr(node, "ctx", None), ast.Store)]
-    if not calls or defined or any(ast.unparse(node) in ("self.resolve", "resolve") for node in stored):
+    if not calls:
         return None
     named = [
         given

@@ -4,15 +4,16 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from math import ceil
 
+from designkit.engine import Observation
+from designkit.engine.places import Place, SeenPile
 from designkit.graphics.display_list import Face
-from designkit.rulebooks.edition import capital
+from designkit.project.translations import capital
 from designkit.rulebooks.figures.sizing import FigureSize
 from designkit.rulebooks.figures.spreads import GOLD, card_box, fanned, overlapped
 from designkit.rulebooks.layout.blocks import Block, figure
 from designkit.rulebooks.layout.boxes import Box, above, beside, in_rows, largest, pad, plate, within
 from designkit.rulebooks.layout.style import LABEL, Style
-from designkit.rulebooks.narration.names import GameNames
-from designkit.simulation.logs.game_log import PileView, TableView
+from designkit.rulebooks.narration.book_narrator import BookNarrator
 from designkit.text.markup import Span
 
 _MOST_SPREAD = 14  # a larger pile is shown by its top card
@@ -38,13 +39,12 @@ class PileFigure:
         return 1.3 * self.scale + {"hand": 0.3, "row": 1, "stack": 0}[self.layout] * max(0, self.count - 1)
 
 
-def pile_figure(names: GameNames, pile: PileView, shown: bool) -> PileFigure:
-    edition = names.edition
-    spread = len(pile.cards) <= _MOST_SPREAD and pile.place.name not in ("deck", "discard")
+def pile_figure(narrator: BookNarrator, place: Place, pile: SeenPile, shown: bool) -> PileFigure:
+    edition = narrator.edition
+    spread = len(pile.cards) <= _MOST_SPREAD and place.name not in ("deck", "discard")
     supply = len(pile.cards) > 2 and len(set(pile.cards)) == 1
-    layout = (
-        "hand" if spread and pile.private else "row" if spread and pile.face_up and not supply else "stack"
-    )
+    is_private = pile.owner is not None and not pile.face_up
+    layout = "hand" if spread and is_private else "row" if spread and pile.face_up and not supply else "stack"
     cards = pile.cards[-3:] if layout == "stack" else pile.cards
     designs = [edition.designs[card] if card is not None else None for card in cards]
     faces = [
@@ -52,7 +52,7 @@ def pile_figure(names: GameNames, pile: PileView, shown: bool) -> PileFigure:
     ]
     is_board = any(design and design.kind == "board" for design in designs)
     return PileFigure(
-        capital(names.name(pile.place)), layout, faces, len(pile.cards), scale=2 if is_board else 1
+        capital(narrator.name(place)), layout, faces, len(pile.cards), scale=2 if is_board else 1
     )
 
 
@@ -90,33 +90,42 @@ def labelled(shown_piles: Sequence[PileFigure], style: Style, size: float, width
     return in_rows(boxes, width, size / 3, align=0)
 
 
-def _pile_figures(names: GameNames, table: TableView, seat: int | None) -> list[PileFigure]:
-    piles = [pile for pile in table.piles if pile.place.seat == seat and names.shows(pile.place)]
-    piles = [
-        pile
-        for pile in piles
-        if pile.cards or (pile.place.on is None and pile.place.name not in ("deck", "hand"))
+def _pile_figures(narrator: BookNarrator, table: Observation, seat: int | None) -> list[PileFigure]:
+    piles = table.piles
+    places = [
+        place
+        for place, pile in piles.items()
+        if place.seat == seat
+        and narrator.shows(place)
+        and (pile.cards or not (place.on or place.name in ("deck", "hand")))
     ]
-    if sum(not pile.cards for pile in piles) > _MOST_EMPTY:
-        piles = [pile for pile in piles if pile.cards]
+    if sum(not piles[place].cards for place in places) > _MOST_EMPTY:
+        places = [place for place in places if piles[place].cards]
     if seat is None:  # cards join a row at its right-hand end, so that is where the deck lies
-        piles.sort(key=lambda pile: ({"deck": 1, "discard": 2}.get(pile.place.name, 0), bool(pile.cards)))
-        piles.sort(key=lambda pile: not names.holds_components(pile))
+        places.sort(
+            key=lambda place: ({"deck": 1, "discard": 2}.get(place.name, 0), bool(piles[place].cards))
+        )
+        places.sort(key=lambda place: not narrator.holds_components(piles[place]))
     return [
-        pile_figure(names, pile, shown=pile.face_up or (pile.private and seat == 1))
-        for pile in piles[:_MOST_PILES]
+        pile_figure(
+            narrator, place, piles[place], shown=piles[place].face_up or piles[place].owner == seat == 1
+        )
+        for place in places[:_MOST_PILES]
     ]
 
 
 def table_figure(
-    names: GameNames, table: TableView, players: int, clockwise: bool, caption: str, wanted: FigureSize | None
+    narrator: BookNarrator,
+    table: Observation,
+    players: int,
+    clockwise: bool,
+    caption: str,
+    wanted: FigureSize | None,
 ) -> Block:
     """The table as the first player knows it."""
     seats = range(1, players + 1)
-    shown_piles = {seat: _pile_figures(names, table, seat) for seat in (None, *seats)}
-    notes = {
-        seat: names.notes([note for note in table.notes if note.place.seat == seat]) for seat in shown_piles
-    }
+    shown_piles = {seat: _pile_figures(narrator, table, seat) for seat in (None, *seats)}
+    notes = {seat: narrator.notes(table.values, seat) for seat in shown_piles}
     far, near = seats[: ceil(players / 2)], seats[ceil(players / 2) :][::-1]
     sides = [far, near] if clockwise else [far[::-1], near[::-1]]
 
@@ -127,7 +136,7 @@ def table_figure(
         cell = (inner - (across - 1) * 0.7 * em) / across - 0.01
 
         def area(seat: int | None, size: float, room: float) -> Box:
-            parts = [style.chip(names.player(seat))] if seat else []
+            parts = [style.chip(narrator.spans(narrator.player(seat)))] if seat else []
             parts += [labelled(shown_piles[seat], style, size, room)] if shown_piles[seat] else []
             parts += [style.text(notes[seat], room, _LABEL, style.muted)] if notes[seat] else []
             return above(parts, 0.4 * em, 0.5)

@@ -4,14 +4,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from designkit.engine.events import Answered, Moved
+from designkit.engine.places import ROOT, Seat
 from designkit.rulebooks.figures.tabletop import PileFigure, labelled, pile_box, pile_figure
 from designkit.rulebooks.layout.blocks import Block, indented, line_strips
 from designkit.rulebooks.layout.boxes import Box, largest, pad, plate, shrunk, within
 from designkit.rulebooks.layout.breaks import NEVER, UNWELCOME, Strip
 from designkit.rulebooks.layout.style import NAME, SMALL, Style
-from designkit.rulebooks.narration.names import GameNames, Phrase
+from designkit.rulebooks.narration.book_narrator import BookNarrator
 from designkit.rulebooks.narration.sentences import describe_ending, describe_turn, is_shared
-from designkit.simulation.logs.game_log import GameLog, LoggedPlace, TableView, Turn
+from designkit.simulation.logs.deeds import is_pass
+from designkit.simulation.logs.game_log import GameLog, Turn
+from designkit.simulation.logs.narrator import Word
 from designkit.text.markup import Span
 
 _MOST_SENTENCES = 20  # of one turn
@@ -19,35 +23,35 @@ _MOST_PILES = 12
 
 
 class TurnEntry(NamedTuple):
-    title: Phrase
+    title: list[Span]
     hand: PileFigure | None
-    text: Phrase
+    text: list[Span]
 
 
 def interest(turns: Sequence[Turn]) -> float:
     """How much these turns teach: many kinds of decision and move in few steps, and few passes."""
-    steps = [step for turn in turns for step in turn.steps]
-    moves = [move for step in steps for move in step.moves]
+    answers = [event for turn in turns for event in turn.events if isinstance(event, Answered)]
+    moves = [event for turn in turns for event in turn.events if isinstance(event, Moved)]
     ways = {(move.source and move.source.name, move.target and move.target.name) for move in moves}
-    passed = sum(step.options > 1 and all(part.kind == "nothing" for part in step.answer) for step in steps)
-    return len(ways) + len({step.question for step in steps}) - 1.5 * passed - 0.2 * len(steps)
+    passed = sum(len(each.options) > 1 and is_pass(each) for each in answers)
+    # What happens before a turn's first decision is a step too.
+    openings = sum(not isinstance(turn.events[0], Answered) for turn in turns if turn.events)
+    kinds = len({each.question for each in answers}) + bool(openings)
+    return len(ways) + kinds - 1.5 * passed - 0.2 * (len(answers) + openings)
 
 
-def example(names: GameNames, log: GameLog, players: int, first: int, count: int) -> Block:
+def example(narrator: BookNarrator, log: GameLog, players: int, first: int, count: int) -> Block:
     """`count` turns from the `first`, or the last ones of a game that is shorter."""
-    played = [turn for turn in log.turns if turn.number]
-    start = max(0, min(first - 1, len(played) - count))
-    tables = [log.table, *(turn.table for turn in played)]
-    shown = range(start, min(start + count, len(played)))
-    entries = [_entry(names, log, played, index, tables[index], players) for index in shown]
+    start = max(0, min(first - 1, len(log.turns) - count))
+    entries = [_entry(narrator, log, turn, players) for turn in log.turns[start : start + count]]
     shared = [
-        pile_figure(names, pile, shown=True)
-        for pile in tables[start].piles
+        pile_figure(narrator, place, pile, shown=True)
+        for place, pile in (log.turns[start].table if log.turns else log.table).piles.items()
         if pile.face_up
         and pile.cards
-        and not pile.place.seat
-        and names.shows(pile.place)
-        and not names.holds_components(pile)
+        and not place.seat
+        and narrator.shows(place)
+        and not narrator.holds_components(pile)
     ][:_MOST_PILES]
 
     def typeset(style: Style, width: float) -> list[Strip]:
@@ -73,36 +77,35 @@ def example(names: GameNames, log: GameLog, players: int, first: int, count: int
     return Block(typeset)
 
 
-def _entry(
-    names: GameNames, log: GameLog, played: Sequence[Turn], index: int, table: TableView, players: int
-) -> TurnEntry:
-    turn = played[index]
-    # Scores before the first turn are not known. Where none is 0 after it, they are taken to have begun so.
-    opening = turn.scores if all(turn.scores) else (0,) * players
-    sentences = describe_turn(names, turn, table, played[index - 1].scores if index else opening)
+def _entry(narrator: BookNarrator, log: GameLog, turn: Turn, players: int) -> TurnEntry:
+    sentences = describe_turn(narrator, turn, players)
     if len(sentences) > _MOST_SENTENCES:
-        sentences = [*sentences[: _MOST_SENTENCES - 1], [Span("…")], sentences[-1]]
-    if index + 1 == len(played):
-        sentences += describe_ending(names, log) if log.reason else []
-    elif (seat := played[index + 1].seat) != turn.seat % players + 1 and not is_shared(turn):
-        sentences.append(names.say("{player} goes next.", player=names.player(seat)))
-    title = names.say("Turn {n}", n=[Span(str(turn.number))])
-    text = [span for sentence in sentences for span in (*sentence, Span(" "))]
+        sentences = [*sentences[: _MOST_SENTENCES - 1], [Word("…")], sentences[-1]]
+    if turn is log.turns[-1]:
+        sentences += describe_ending(narrator, log.ending)
+    elif (seat := log.turns[turn.number].seat) != turn.seat % players + 1 and not is_shared(turn):
+        sentences.append(narrator.say("{player} goes next.", player=narrator.player(seat)))
+    title = narrator.say("Turn {n}", n=[Word(str(turn.number))])
+    text = narrator.spans([word for sentence in sentences for word in (*sentence, Word(" "))])
     if is_shared(turn):
-        return TurnEntry(title, None, text)
-    return TurnEntry([*title, Span(" · "), *names.player(turn.seat)], _hand(names, turn, table), text)
+        return TurnEntry(narrator.spans(title), None, text)
+    return TurnEntry(
+        narrator.spans([*title, Word(" · "), *narrator.player(turn.seat)]), _hand(narrator, turn), text
+    )
 
 
-def _hand(names: GameNames, turn: Turn, table: TableView) -> PileFigure | None:
+def _hand(narrator: BookNarrator, turn: Turn) -> PileFigure | None:
     """The player's hand as the turn begins, with the cards that will leave it lit."""
-    place = LoggedPlace("hand", turn.seat)
-    pile = next((pile for pile in table.piles if pile.place == place), None)
-    if not pile or not pile.cards or not names.shows(place):
+    place = ROOT[Seat(turn.seat)]["hand"]
+    pile = turn.table.piles.get(place)
+    if not pile or not pile.cards or not narrator.shows(place):
         return None
-    hand_figure = pile_figure(names, pile, shown=True)
-    moves = [move for step in turn.steps for move in step.moves if move.source == place != move.target]
+    hand_figure = pile_figure(narrator, place, pile, shown=True)
+    moves = [
+        each for each in turn.events if isinstance(each, Moved) and each.source is place is not each.target
+    ]
     held, lit = list(pile.cards), []
-    for card in (card for move in moves for card in move.cards if card in held):
+    for card in (move.card for move in moves if move.card in held):
         lit.append(held.index(card))
         held[lit[-1]] = -1  # so that a second copy lights another
     return replace(hand_figure, lit=lit if hand_figure.layout == "hand" else ())

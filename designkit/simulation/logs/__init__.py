@@ -1,1 +1,1 @@
-"""Recording a game move by move."""
+"""The events of a game in words."""

@@ -1,83 +1,79 @@
-"""One game, move by move, as plain data. A card is its design's place in the list, or None if unseen."""
+"""The log of a whole game, turn by turn."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Literal
 
+from designkit.engine import GameSpec, Match, Observation, Player, Question, ResumableGame
+from designkit.engine.events import Answered, Event, TurnBegan
+from designkit.engine.log import Log
+from designkit.engine.match import points
+from designkit.results import GameEnding
 
-@dataclass(frozen=True)
-class LoggedPlace:
-    name: str  # the rules' own name for it
-    seat: int | None = None
-    on: int | None = None  # the card that it lies on
-
-
-@dataclass(frozen=True)
-class Named:
-    """An option, or one part of it."""
-
-    kind: Literal["card", "hidden", "pile", "player", "nothing", "text"]
-    text: str
-    card: int | None = None
-    seat: int | None = None
-
-
-@dataclass(frozen=True)
-class Move:
-    cards: tuple[int | None, ...]
-    source: LoggedPlace | None  # None is no pile
-    target: LoggedPlace | None
-
-
-@dataclass(frozen=True)
-class Note:
-    """A number, word or card that the rules keep in an attribute."""
-
-    place: LoggedPlace
-    text: str
-    kind: str  # as of Named
-
-
-@dataclass(frozen=True)
-class PileView:
-    place: LoggedPlace
-    cards: tuple[int | None, ...]
-    face_up: bool
-    private: bool
-
-
-@dataclass(frozen=True)
-class TableView:
-    piles: tuple[PileView, ...]
-    notes: tuple[Note, ...]
-
-
-@dataclass(frozen=True)
-class Step:
-    """A decision and what followed it; with no question, what came before a turn's first decision."""
-
-    seat: int | None = None
-    question: str | None = None
-    answer: tuple[Named, ...] = ()
-    about: tuple[Named, ...] = ()
-    options: int = 0
-    moves: tuple[Move, ...] = ()
-    changes: tuple[Note, ...] = ()
+MOST_ANSWERS = 500  # in one turn, past which it is surely an endless loop
 
 
 @dataclass(frozen=True)
 class Turn:
-    number: int  # 0 for decisions during set-up
+    number: int
     seat: int
-    steps: tuple[Step, ...]
-    table: TableView  # after it
-    scores: tuple[float | None, ...]  # likewise
+    table: Observation  # as it began
+    events: list[Event]
 
 
 @dataclass(frozen=True)
 class GameLog:
-    table: TableView  # after set-up
-    turns: tuple[Turn, ...]
-    reason: str  # "" if the game was not played to its end
-    winners: tuple[int, ...]
-    scores: tuple[float | None, ...]
-    names: tuple[str, ...]  # of the designs
+    set_up: list[Event]
+    table: Observation  # after set-up
+    turns: list[Turn]
+    ending: GameEnding
+
+    @property
+    def answers(self) -> list[Answered]:
+        events = [*self.set_up, *(event for turn in self.turns for event in turn.events)]
+        return [event for event in events if isinstance(event, Answered)]
+
+
+class _Stop(BaseException):
+    """Enough of the game is recorded."""
+
+
+def record(
+    spec: GameSpec, seed: int, answers: Sequence[int], turns: int | None = None, with_scores: bool = False
+) -> GameLog:
+    """The log of a game already played, up to this many turns, or as far as it went before an error."""
+    game = ResumableGame(spec, seed, answers=answers)
+    match, log, answers_before = game.match, Log(game.match, with_scores=with_scores), 0
+
+    def before_turn(_: Player) -> None:
+        nonlocal answers_before
+        answers_before = len(match.answers)
+        if turns is not None and match.turns > turns:
+            match.turns = turns
+            raise _Stop
+
+    def on_answer(question: Question, index: int) -> None:
+        if len(match.answers) - answers_before > MOST_ANSWERS:
+            raise _Stop
+
+    with suppress(Exception, SystemExit, _Stop):
+        game.start(before_turn, on_answer)
+    set_up: list[Event] = []
+    played: list[Turn] = []
+    for event in log.take():
+        if isinstance(event, TurnBegan):
+            played.append(Turn(event.number, event.seat, event.table, []))
+        else:
+            (played[-1].events if played else set_up).append(event)
+    recorded = GameLog(set_up, played[0].table if played else log.table, played, ending_of(match))
+    game.close()
+    return recorded
+
+
+def ending_of(match: Match) -> GameEnding:
+    return {
+        "turns": match.turns,
+        "ending": match.reason if match.over else None,
+        "winners": [player.seat for player in match.winners],
+        "scores": [*map(points, match.scores)],
+    }

@@ -47,8 +47,8 @@ def text_problems(project: Project) -> Iterator[TextProblem]:
             yield TextProblem("placeholder", text, design)
     try:
         rules = read_rules(project)
-    except DesignError as error:  # `check` has its own words for Python that cannot be read
-        if project.kit and "kit" in error.cause:
+    except DesignError as error:
+        if project.rules_path:
             yield TextProblem("rules", str(error))
         return
     for mode in project.modes:

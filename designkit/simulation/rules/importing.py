@@ -2,7 +2,6 @@
 
 import ast
 import builtins
-import re
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from importlib.util import resolve_name
@@ -11,15 +10,11 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
-from designkit.engine import Game, Player
+from designkit.engine import Game
 from designkit.errors import DesignError, suggest
 from designkit.simulation.rules.loading import Rules, Script
 
 _loaded = count()
-
-# Rules may test for these names before they assign them, and must then not find the engine's own.
-_DEFAULTED = {"decks": Game, "opponent": Player}
-_ASKS_FOR_DEFAULTED = re.compile(rf"""attr\(.*["']({"|".join(_DEFAULTED)})["']""")
 
 
 class RulesModules:
@@ -30,8 +25,6 @@ class RulesModules:
         self.modules: dict[str, ModuleType] = {}
         self._names = {name.rsplit(".", up)[0] for name in rules for up in range(name.count(".") + 1)}
         self._builtins = vars(builtins) | {"__import__": self._import}
-        if any(_ASKS_FOR_DEFAULTED.search(script.text) for script in rules.values()):
-            self._builtins |= {"hasattr": _hasattr, "getattr": _getattr}
         self.main = self._load("rules")
 
     def bots(self) -> dict[str, Callable[..., Any]]:
@@ -85,21 +78,6 @@ class RulesModules:
         return module if fromlist else self._load(full.partition(".")[0])
 
 
-def _unassigned(holder: object, name: str) -> bool:
-    base = _DEFAULTED.get(name)
-    if base is None or not isinstance(holder, base):
-        return False
-    return name not in vars(holder) and getattr(type(holder), name) is getattr(base, name)
-
-
-def _hasattr(holder: object, name: str) -> bool:
-    return not _unassigned(holder, name) and hasattr(holder, name)
-
-
-def _getattr(holder: object, name: str, *default: Any) -> Any:
-    return default[0] if default and _unassigned(holder, name) else getattr(holder, name, *default)
-
-
 def _compile(script: Script) -> CodeType:
     """A bare `except:` becomes `except Exception:`, so that it cannot keep a game from stopping."""
     tree = ast.parse(script.text)
@@ -125,7 +103,7 @@ def game_class(module: ModuleType, name: str | None, where: str) -> type[Game]:
         return classes[name]
     finished = {cls for cls in classes.values() if not any(cls in o.__mro__[1:] for o in classes.values())}
     if not finished:
-        remedy = "Begin with `from designkit import Game, Player`, then `class MyGame(Game):`."
+        remedy = "Begin with `from designkit import Game`, then `class MyGame(Game):`."
         raise DesignError("There is no game in this file.", where, remedy)
     if len(finished) > 1:
         cause = f"There are several games in this file: {', '.join(classes)}."

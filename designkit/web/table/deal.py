@@ -11,7 +11,8 @@ from designkit.analysis.experiment import Experiment, prepare
 from designkit.commands.shared.request import Request
 from designkit.errors import DesignError, place
 from designkit.options import Progress
-from designkit.project import Project, game_words, pick_mode, pick_players
+from designkit.project import Project, pick_mode, pick_players
+from designkit.project.translations import Words
 from designkit.simulation.pool import open_pool
 from designkit.simulation.setup import Lineup, make_setup, parse_bots
 from designkit.simulation.table_records import TableRecord
@@ -62,7 +63,7 @@ class Deal:
         self.bots = parse_bots(",".join(plan.bots.split(",")[: self.players if record else None]), self.setup)
         self.pictures = pictures = Pictures(project, settings.lang, salt)
         names = [pictures.cards[key]["name"] for key in pictures.keys]
-        words = game_words(project, settings.lang or project.languages[0])
+        words = Words(project, settings.lang or project.languages[0])
         self.wording = Wording(self.setup, pictures.keys, names, pictures.backs, words)
         self.rulebook = RulebookPictures(project, settings.lang)
         self.closed = threading.Event()

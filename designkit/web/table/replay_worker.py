@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from designkit.bots.winning import win_share
 from designkit.engine import Player, Question, ResumableGame
 from designkit.engine.sight import notice
 from designkit.errors import DesignError
@@ -109,7 +110,7 @@ def win_chances(setup: GameSetup, policy: "Policy", seed: int, answers: Sequence
             game.start(on_answer=judge)
         match = game.match
         if match.over:
-            winning = len({side(player) for player in match.winners})
-            chances.append([(player in match.winners) / max(1, winning) for player in match.players])
+            winning = {side(player) for player in match.winners}
+            chances.append([win_share(side(player), winning) for player in match.players])
         game.close()
     return chances

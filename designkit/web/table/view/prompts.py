@@ -6,10 +6,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, cast
 
 from designkit.engine import Card, Observation, Question
+from designkit.engine.events import Answered
 from designkit.engine.places import Place, Record, Seat, SeenCard, Value
+from designkit.simulation.logs.narrator import singular
 from designkit.web.table.view.scene import Group, Scene
 from designkit.web.table.view.shapes import Part, Prompt, Tap
-from designkit.web.table.view.wording import place_id, singular
+from designkit.web.table.view.wording import place_id
 
 ASKS_WHERE = re.compile(r"square|cell|space|where|place|move|position|spot|\bpit|hole|tile|mark|slot|claim")
 ASKS_OTHER = re.compile(r"how (many|much|far)|column|\brow\b|\bbid\b|\bbet\b")
@@ -31,7 +33,7 @@ class Prompter:
     ) -> tuple[Prompt, list[int]]:
         """The prompt, and for each of its options the index that the rules know it by."""
         atoms = [list(_atoms(*pair)) for pair in zip(seen.options, question.options, strict=True)]
-        steps = _Steps(scene, places, self.cells(question, seen.options, scene))
+        steps = _Steps(scene, places, self._cells(question.text, question.player.seat, seen.options, scene))
         options = [steps.of(each) for each in atoms]
         if len(options) <= MOST_WHOLE and not any(
             step["at"] or "card" in step for o in options for step in o
@@ -55,9 +57,19 @@ class Prompter:
         }
         return prompt, order
 
-    def cells(self, question: Question, options: Sequence[Value], scene: Scene) -> dict[Any, str] | None:
+    def answer(self, event: Answered, scene: Scene) -> list[Part]:
+        """In the words of its buttons, for the log."""
+        cells = self._cells(event.question, event.seat, event.options, scene)
+        steps = _Steps(scene, {}, cells).of(list(_atoms(event.answer, None)))
+        return [
+            cast(Part, {name: each for name, each in step.items() if name in PART_KEYS}) for step in steps
+        ]
+
+    def _cells(
+        self, question: str, seat: int, options: Sequence[Value], scene: Scene
+    ) -> dict[Any, str] | None:
         """The cells that the options' numbers or words stand for, if they plainly stand for some."""
-        text, seat = question.text.lower(), question.player.seat
+        text = question.lower()
         atoms = [list(_atoms(option, None)) for option in options]
         numbers = [[value for value, _, _ in each if type(value) is int] for each in atoms]
         pairs = {pair for each in numbers for pair in zip(each[::2], each[1::2], strict=False)}
@@ -229,9 +241,3 @@ def _same(one: Any, other: Any) -> bool:
     if isinstance(one, tuple) and isinstance(other, tuple) and len(one) == len(other):
         return all(map(_same, one, other))
     return one is other or (isinstance(one, str | int | float | dict) and one == other)
-
-
-def answer_parts(seen: Value, scene: Scene, cells: Mapping[Any, str] | None) -> list[Part]:
-    """An option in words, for the log."""
-    steps = _Steps(scene, {}, cells).of(list(_atoms(seen, None)))
-    return [cast(Part, {name: each for name, each in step.items() if name in PART_KEYS}) for step in steps]

@@ -9,7 +9,7 @@ from typing import Any, Literal
 from designkit.engine import Observation
 from designkit.engine.places import OnCard, Place, Position, Seat, SeenCard, SeenPile, Value
 from designkit.project.model import column_letter
-from designkit.web.table.view.shapes import Cell, Counter, Part, PileName, PileShape, TableArea, Zone
+from designkit.web.table.view.shapes import Cell, Counter, Part, PileShape, TableArea, Zone
 from designkit.web.table.view.wording import Wording, place_id, seat_of
 
 MOST_CELLS = 900
@@ -62,7 +62,6 @@ class Scene:
             {"counters": [], "zones": [], "score": None} for _ in range(wording.setup.players + 1)
         ]
         self.piles: dict[str, PileShape] = {}
-        self.pile_names: dict[str, PileName] = {}
         self.cell_ids: set[str] = set()
         self.cell_names: dict[str, str] = {}  # by id: `B2`, `row 3`
         self.groups: list[Group] = []
@@ -202,10 +201,6 @@ class Scene:
             on={},
             played_by=facts.played_by if facts and seen.face_up else {},
         )
-        owner = next((step.number for step in node.path if isinstance(step, Seat)), None)
-        is_supply = len(node.path) > 1 and node.path[-1] in self.wording.design_by_name
-        called = self.wording.label(node.path[:-1] if is_supply else node.path)
-        self.pile_names[name] = {"id": name, "label": called, "seat": owner}
         for step, child in node.children.items():
             if isinstance(step, OnCard) and step.position is not None:
                 pile["on"][step.position] = self._cell(child, "", piles_only=True)

@@ -9,6 +9,7 @@ class Part(TypedDict):
     text: str
     card: NotRequired[str | None]
     seat: NotRequired[int]  # with no text the player; else the owner of what the text names
+    named: NotRequired[bool]  # the player goes by name even to themselves, and not by "you"
 
 
 class Counter(TypedDict):
@@ -70,7 +71,6 @@ class Prompt(TypedDict):
 
 class PileName(TypedDict):
     id: str
-    label: str
     seat: int | None
 
 

@@ -1,12 +1,14 @@
 """Names for the values, places and questions of any game."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from designkit.engine.places import OnCard, Place, Position, Record, Seat, SeenCard, Value
+from designkit.project.translations import Words
+from designkit.simulation.logs.narrator import singular
 from designkit.simulation.setup import GameSetup
 from designkit.web.table.view.shapes import Part
 
@@ -17,7 +19,7 @@ class Wording:
     keys: Sequence[str]  # by design
     names: Sequence[str]  # by design, in the table's language
     backs: Sequence[str]  # by design; "" for the plain one
-    words: Mapping[str, str]  # the game's own, from [words]
+    words: Words
 
     @cached_property
     def source(self) -> str:
@@ -55,13 +57,13 @@ class Wording:
     def word(self, text: str) -> str:
         if text in self.design_by_name:
             return self.names[self.design_by_name[text]]
-        return self.words.get(text, text)
+        return self.words.own.get(text, text)
 
     def question_for_others(self, text: str) -> str:
         """Rules may write a card into a question, and only the seat that is asked may read which."""
         if any(text in script.words for script in self.setup.rules.values()):
             return self.word(text)
-        return self._card_names.sub("a card", self.words.get(text, text))
+        return self._card_names.sub("a card", self.words.own.get(text, text))
 
     def card(self, design: int | None) -> Part:
         if design is None:
@@ -108,10 +110,6 @@ class Wording:
         if isinstance(value, float):
             return [{"text": f"{round(value, 2):.10g}"}]
         return [] if value is None or value == "" else [{"text": self.word(str(value))}]
-
-
-def singular(word: str) -> str:
-    return word[:-1] if re.search(r"\w[^sui]s$", word) and not word.endswith("ies") else word
 
 
 def seat_of(place: Place) -> int | None:

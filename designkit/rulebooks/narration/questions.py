@@ -2,9 +2,10 @@
 
 import re
 
-from designkit.rulebooks.narration.names import GameNames, Phrase
-from designkit.simulation.logs.game_log import Step
-from designkit.text.markup import Span
+from designkit.engine.events import Answered
+from designkit.engine.places import Place, Seat, SeenCard, Value
+from designkit.simulation.logs.deeds import is_pass, parts
+from designkit.simulation.logs.narrator import Narrator, Phrase, Word, plain
 
 # Questions and answers that begin with one of these are commands, and can be reworded.
 _VERBS = frozenset(
@@ -24,49 +25,53 @@ _YES_NO = {"true": True, "yes": True, "false": False, "no": False}
 _SECOND_PERSON = {"your": "their", "yours": "theirs", "yourself": "themselves"}
 
 
-def describe_choice(names: GameNames, step: Step) -> Phrase:
+def describe_choice(narrator: Narrator, event: Answered) -> Phrase:
     """Without its subject. `[words]` may word it, as `"Question: answer"` or `"Question: {answer}"`."""
-    words, question = names.edition.words, step.question or ""
-    answer, given = names.option(step.answer), " ".join(part.text for part in step.answer)
-    about = names.option(step.about)
-    for key in (f"{question}: {given}", f"{question}: {{answer}}"):
+    words, answer = narrator.words, narrator.value(event.answer)
+    about = [] if event.about is None else narrator.value(event.about)
+    given = " ".join(_as_typed(narrator, part) for part in parts(event.answer))
+    for key in (f"{event.question}: {given}", f"{event.question}: {{answer}}"):
         if words.find(key):
-            return names.say(key, answer=answer, about=about)
-    if is_nothing(step):
-        return names.say("passes")
-    asked = words(question)
+            return narrator.say(key, answer=answer, about=about)
+    if is_pass(event):
+        return narrator.say("passes")
+    asked = words(event.question)
     if about and asked.endswith((" of", " for")):  # the question leads up to the card that it is about
-        asked, about = f"{asked} {''.join(span.text for span in about)}", []
-    told = _in_english(step, asked, answer) if words.is_english else None
-    told = told or names.say("answers “{question}” with {answer}", question=[Span(asked)], answer=answer)
-    return [*told, Span(" ("), *about, Span(")")] if about else told
+        asked, about = f"{asked} {plain(about)}", []
+    told = _in_english(event, asked, answer) if words.is_english else None
+    told = told or narrator.say("answers “{question}” with {answer}", question=[Word(asked)], answer=answer)
+    return [*told, Word(" ("), *about, Word(")")] if about else told
 
 
-def is_nothing(step: Step) -> bool:
-    return all(part.kind == "nothing" for part in step.answer)
+def _as_typed(narrator: Narrator, part: Value) -> str:
+    """A part of an answer, as a key of `[words]` has it."""
+    if isinstance(part, SeenCard) and part.design is not None:
+        return narrator.designs[part.design].name
+    if isinstance(part, Seat):
+        return f"Seat {part.number}"
+    return part.name if isinstance(part, Place) else "nothing" if part is None else str(part)
 
 
-def _in_english(step: Step, question: str, answer: Phrase) -> Phrase | None:
+def _in_english(event: Answered, question: str, answer: Phrase) -> Phrase | None:
     asked = [_SECOND_PERSON.get(word.lower(), word) for word in question.strip(" ?.:!").split()]
     if asked[:4] == ["Do", "you", "want", "to"]:
         asked = asked[4:]
     if not asked or "you" in asked or re.search(r"[?.:!] ", question):
         return None
     first, rest = asked[0].lower(), asked[1:]
-    is_word = len(step.answer) == 1 and step.answer[0].kind == "text"
-    said = "".join(span.text for span in answer).replace("_", " ") if is_word else ""
+    said = plain(answer).replace("_", " ") if isinstance(event.answer, str | int | float) else ""
     command = " ".join([first, *rest]) if first in _VERBS else ""
     if said.lower() in _YES_NO:
         way = "chooses to" if _YES_NO[said.lower()] else "chooses not to"
-        return [Span(f"{way} "), Span(command, bold=True)] if command and "or" not in rest else None
+        return [Word(f"{way} "), Word(command, style="value")] if command and "or" not in rest else None
     is_open = not command or "or" in rest or question.endswith("?") or _is_open(asked)
     if said and said.split()[0].lower() in _VERBS and is_open:
         # "flip" in answer to "Flip again or go home?" is "flip again".
         offered = re.split(r",? or |, ", command)
         whole = next((each for each in offered if f"{each} ".lower().startswith(f"{said.lower()} ")), said)
-        return [Span("chooses to "), Span(whole[:1].lower() + whole[1:], bold=True)]
+        return [Word("chooses to "), Word(whole[:1].lower() + whole[1:], style="value")]
     if said and said.lower() in map(str.lower, asked) and "or" in rest:  # "Higher or lower?"
-        return [Span("chooses "), *answer]
+        return [Word("chooses "), *answer]
     if command and "or" not in rest:
         return _command(first, rest, answer)
     return _who_or_which(first, rest, answer)
@@ -91,20 +96,20 @@ def _command(verb: str, rest: list[str], answer: Phrase) -> Phrase:
         for index in range(len(rest) - 1):
             if [word.lower() for word in rest[index : index + 2]] == blank:
                 after = "".join(f" {word}" for word in rest[index + 2 :])
-                return [Span(" ".join([does, *rest[:index], ""])), *answer, Span(after)]
+                return [Word(" ".join([does, *rest[:index], ""])), *answer, Word(after)]
     if not rest or rest[-1] in ("what", "who", "whom", "which"):
-        return [Span(" ".join([does, *rest[:-1], ""])), *answer]
+        return [Word(" ".join([does, *rest[:-1], ""])), *answer]
     rest = ["the" if word in ("which", "what") else word for word in rest]
-    return [Span(" ".join([does, *rest]) + ": "), *answer]
+    return [Word(" ".join([does, *rest]) + ": "), *answer]
 
 
 def _who_or_which(first: str, rest: list[str], answer: Phrase) -> Phrase | None:
     if first in ("who", "whom", "what") and len(rest) > 2 and rest[0] == "does" and rest[-1] in _VERBS:
-        return [Span(" ".join(["decides that", *rest[1:-1], _third_person(rest[-1]), ""])), *answer]
+        return [Word(" ".join(["decides that", *rest[1:-1], _third_person(rest[-1]), ""])), *answer]
     if first == "who" and rest and rest[0] != "does" and rest[0] in map(_third_person, _VERBS):
-        return [Span("decides that "), *answer, Span(" " + " ".join(rest))]
+        return [Word("decides that "), *answer, Word(" " + " ".join(rest))]
     if first in ("which", "what") and len(rest) == 1:
-        return [Span(f"chooses the {rest[0]} "), *answer]
+        return [Word(f"chooses the {rest[0]} "), *answer]
     return None
 
 
