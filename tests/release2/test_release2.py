@@ -154,3 +154,31 @@ def test_finished_games_replay_and_the_game_in_play_goes_on(table):
         replay = host.get(f"host/replays/{name}")
         assert (replay["ending"], replay["error"]) == (game["ending"], None)
         assert stored_games("orchard")[name] == game
+
+
+CORRECTIONS = {
+    "scores differently": "def score(self, player): return super().score(player) + 1",
+    "asks something else": "def setup(self): super().setup(); self.players[1].choose('Well?', ['a', 'b'])",
+    "refuses the cards": "def setup(self): raise ValueError('no Piñatas')",
+}
+
+
+def test_a_game_that_cannot_be_replayed_says_why_and_keeps_its_result_and_comments(table):
+    host, before = Seat(table("orchard").host), stored_games("orchard")
+    name, game = next(iter(before.items()))
+    winners = " and ".join(["Zoë", "Ravi", "Bot 3"][seat - 1] for seat in game["ending"]["winners"])
+    for correction, method in CORRECTIONS.items():
+        rules = f"from designkit.kits import Draft\nclass Corrected(Draft):\n    {method}\n"
+        Path("cards/orchard/rules.py").write_text(rules, "utf-8")
+        status, answer = host.request(f"host/replays/{name}")
+        assert status == 409 and answer["place"].endswith(f"{name}.json"), correction
+        assert ("no Piñatas" if "raise" in method else "a different game") in answer["cause"]
+        for words in (
+            "cannot be replayed",
+            f"won by {winners}",
+            "One more round",
+            "on Pear: Always the best",
+        ):
+            assert words in answer["cause"]
+    assert len(host.get("host/replays")["games"]) == 2
+    assert stored_games("orchard")[name] == game
