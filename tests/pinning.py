@@ -1,20 +1,17 @@
 """Recording what a release does with a workspace, and comparing today's results with that."""
 
-import io
 import json
 import shutil
-import sys
 import tempfile
-from contextlib import chdir, redirect_stderr, redirect_stdout, suppress
+from contextlib import chdir
 from dataclasses import dataclass, field
 from pathlib import Path
-from unittest.mock import patch
 
 import pypdfium2
 import pytest
+from workbench import run_here
 
 import designkit
-from designkit.cli import main
 
 # The keys of these are names from the game or its play, and not promised.
 BY_NAME = {"picks", "metrics", "skill"}
@@ -40,18 +37,10 @@ def flags_of(keywords):
 
 
 def command_line(*words, typed=""):
-    """Run the command line in this process, and return its standard output."""
-    output, errors = io.StringIO(), io.StringIO()
-    with (
-        patch.object(sys, "argv", ["designkit", *map(str, words)]),
-        patch.object(sys, "stdin", io.StringIO(typed)),
-        redirect_stdout(output),
-        redirect_stderr(errors),
-        suppress(SystemExit),
-    ):
-        main()
-    assert output.getvalue(), errors.getvalue()
-    return output.getvalue()
+    """What the command prints. `check` prints its result and fails, so the exit code is not asked."""
+    done = run_here(*words, input=typed)
+    assert done.stdout, done.stderr
+    return done.stdout
 
 
 def as_command(call):

@@ -1,12 +1,17 @@
 """What tests of every package need: a game on disk, the command line, and other people's lists."""
 
+import io
 import subprocess
 import sys
+from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 from textwrap import dedent
+from unittest.mock import patch
 
 import pytest
 from pypdf import PdfReader
+
+from designkit.cli import main
 
 ROOT = Path(__file__).parent.parent
 
@@ -33,6 +38,19 @@ def run(*arguments, **how):
     done = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=300, check=False, **how)
     assert "Traceback" not in done.stderr, done.stderr
     return done
+
+
+def run_here(*arguments, input=""):
+    """Like `run`, but in this process, which is far quicker. It does not catch what workers print."""
+    words, output, errors = ["designkit", *map(str, arguments)], io.StringIO(), io.StringIO()
+    with (
+        patch.multiple(sys, argv=words, stdin=io.StringIO(input)),
+        redirect_stdout(output),
+        redirect_stderr(errors),
+        pytest.raises(SystemExit) as ended,
+    ):
+        main()
+    return subprocess.CompletedProcess(words, ended.value.code or 0, output.getvalue(), errors.getvalue())
 
 
 def words_in(pdf):
