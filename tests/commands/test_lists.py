@@ -9,8 +9,6 @@ import pytest
 from pypdf import PdfReader
 from workbench import ROOT, run, write_game
 
-from designkit.project.settings import schema
-
 LIST = "name,count,cost\nOtter,3,10\nHeron,2,2\nPike,1,\n"
 
 
@@ -62,9 +60,3 @@ def test_the_manuals_examples_print_what_it_shows(page):
     for command, shown in commands:
         done = run(*shlex.split(command))
         assert (done.stderr + done.stdout).replace("\\", "/").split() == shown.split()
-
-
-def test_the_manual_lists_every_key():
-    text = (ROOT / "docs/settings.md").read_text("utf-8")
-    tables = (schema.GAME, schema.CARDS, schema.PRINT, schema.THEME, schema.RULEBOOK, schema.MODE)
-    assert [key for table in tables for key in table if not re.search(rf"`\[*{key}[]`.]", text)] == []

@@ -122,10 +122,10 @@ def test_where_sheet_cannot_be_honoured_it_is_said(google):
     google.pages["/list.csv"] = google.pages[EXPORT]
     plain = google.sheets.replace("spreadsheets/d", "list.csv")
     assert "sheet 'Tools' is ignored" in designkit.cards(plain, sheet="Tools")["warnings"][0]
-    with pytest.raises(DesignError, match="404"):
+    designkit.cards("game")
+    with pytest.raises(DesignError, match="404"):  # the copy of another tab is no stand-in
         designkit.cards("game", sheet="Tools")
-    designkit.cards("game")  # the copy that release 1 kept
-    assert "in place of sheet 'Tools'" in designkit.cards("game", sheet="Tools")["warnings"][0]
+    assert designkit.cards("game")["total"] == 3
 
 
 def test_an_address_without_a_tab_says_that_the_first_is_read(google):

@@ -1,6 +1,7 @@
 """Rows, columns and sheets that are not cards, and what a workbook's formatting says."""
 
 import pickle
+import re
 import zipfile
 from datetime import date
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 import pytest
 import xlsxwriter
 import xlwt
+from designkit.project.changes.card_tables import save_sheets
 
 from designkit import DesignError
 from designkit.project import Reading, load, reading_notes
@@ -86,6 +88,12 @@ def test_warnings_of_one_cause_are_told_once():
         ("Name,Cost,Name,Cost,Name,Cost\nA,1,B,2,C,3\n", "A:B"),
         ("Cost,Name,Text,Cost,Name,Text\n1,A,a,2,B,b\n", "A:C"),
         ("Name,Cost,,Name,Health,Speed\nA,1,,B,2,3\nC,1,,D,2,3\n", "A:B"),
+        ("Hero,Power,Text,Villain,Power,Text\nScout,2,Look.,Thief,1,Rob.\n", "A:C"),
+        ("Ally,Might,Foe,Might,Loot\nScout,2,Thief,1,3\nSmith,3,Ogre,4,1\n", "A:B"),
+        ("Name,Cost,,Villain,Cost\nScout,2,,Thief,1\n", "A:B"),
+        ("Answer cards,Question cards\nSoup,Why is it shut?\nA tuba,What is that smell?\n", "A:A"),
+        ("Nouns,Verbs,Places\nGoat,Sing,Moon\nHat,Run,Attic\nSoup,,Zoo\n", "A:A"),
+        ("White,Black\nSoup,I love ____.\nGeese,Beware of ____.\nA tuba,\n", "A:A"),
         ("Spell,Text,,Spell,Text\nA,a,,B,b\nC,c,,D,d\n", "A:B"),
     ],
 )
@@ -96,8 +104,34 @@ def test_tables_side_by_side_get_a_message_whose_flags_work(text, first):
         assert read(text, columns=columns).designs
 
 
-def test_a_card_with_repeated_parts_is_no_pair_of_tables():
-    assert names(read("Name,Option,Cost,Option,Cost\nFork,Left,1,Right,2\n")) == ["Fork"]
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Name,Option,Cost,Option,Cost\nFork,Left,1,Right,2\n",
+        "Name,Cost,Upgrade,Cost\nFork,1,Trident,2\n",
+        "Word,Meaning\nFork,It has tines.\nCup,It holds tea.\nBowl,\n",
+        "Card name,Card text\nFork,It has tines.\n",
+    ],
+)
+def test_the_parts_of_one_card_are_no_pair_of_tables(text):
+    assert names(read(text))[0] == "Fork"
+
+
+@pytest.mark.parametrize(
+    ("text", "total"),
+    [
+        ("Gale;2;10;Move a card\nFrost;3;15;Nobody draws\nMist;2;10;Hide a card\n", 3),
+        ("1,Gale,Move a card\n2,Frost,Nobody draws\n3,Mist,Hide a card\n", 3),
+        ("4,Gale,Move a card\n2,Frost,Nobody draws\n2,Mist,Hide a card\n", 8),
+    ],
+)
+def test_the_flags_for_a_list_without_a_header_take_no_figure_for_the_count(text, total):
+    with pytest.raises(DesignError, match="no header") as raised:
+        read(text)
+    columns = dict(re.findall(r"--(\w+)-column ([A-Z])\b", raised.value.remedy))
+    project = read(text, header=0, name_column=columns["name"], count_column=columns.get("count"))
+    assert names(project) == ["Gale", "Frost", "Mist"]
+    assert (sum(design.count for design in project.designs), project.warnings) == (total, [])
 
 
 @pytest.mark.parametrize(
@@ -125,11 +159,12 @@ def test_a_header_may_be_written_as_a_comment(header):
 
 
 @pytest.mark.parametrize("header", ["Printings", "Stock", "Wieviele", "Tirage", "印刷"])
-def test_a_column_that_looks_like_counts_is_named_whatever_its_header(header):
+def test_numbers_under_an_unknown_header_are_figures_until_the_designer_says_otherwise(header):
     text = f"Name,Cost,Attack,{header}\nGust,1,3,4\nReef,5,1,2\nGull,2,2,3\n"
-    [warning] = read(text).warnings
-    assert f'--count-column "{header}"' in warning
-    assert read(text, count_column="none").warnings == []
+    project = read(text)
+    assert project.warnings == []
+    assert "no counts, so one of each" in reading_notes(project)[0]
+    assert [design.count for design in read(text, count_column=header).designs] == [4, 2, 3]
 
 
 @pytest.mark.parametrize(
@@ -150,7 +185,6 @@ CREATURES = [["Name", "Size", "HP", "Effect"]] + [
     ("tab", "rows", "why"),
     [
         ("Economy", [["Name", "Total", "Average"], ["Small", 8, 4], ["Big", 8, 4]], "a summary"),
-        ("Sheet2", [["Name", "Count"], ["Small", 2], ["Big", 2]], "a summary"),
         ("Stats", [["Name", "Wins"], ["A", 2], ["B", 7]], "a summary"),
         ("Keywords", [["Name", "Text"], ["Swim", "It moves on water."], ["Dig", "It hides."]], "notes"),
         ("Sheet2", [["Date", "Change"], ["May", "Made A weaker."], ["June", "Cut a card."]], "notes"),
@@ -163,17 +197,41 @@ def test_a_sheet_that_holds_no_cards_is_left_out_and_named(tab, rows, why):
     assert f"sheet '{tab}' ({why}" in reading_notes(project)[0]
 
 
-def test_sheets_of_cards_are_read_whatever_their_headers_and_can_be_chosen():
-    sheets = {
-        "Cards": CREATURES,
-        "Tools": [["Recipe", "Bonus"], ["Net", "Catch a creature."], ["Oar", "Move 1 more."]],
-        "Economy": [["Name", "Cost", "Text"], ["Mint", 2, "Gain a coin."]],
-    }
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["Resource", "Point rate"], ["Wool", 1.2], ["Dye", 1.7]],
+        [["Name", "Count", "Wins"], ["Small", 2, 5], ["Big", 2, 1]],
+        [["Name", "Value"], *([f"Rate {n}", n] for n in range(9))],
+        [["Recipe", "Bonus"], ["Net", "Catch a creature."], ["Oar", "Move 1 more."]],
+        [["Name", "Cost", "Text"], ["Mint", 2, "Gain a coin."]],
+        CREATURES,
+    ],
+)
+def test_an_unlike_or_repeated_sheet_is_left_out_with_one_warning_whose_flags_settle_it(rows):
+    sheets = {"Cards": CREATURES, "More, maybe": rows, "Rare": [CREATURES[0], ["E", "Big", 9, "Swim."]]}
     project = workbook(sheets)
-    assert names(project) == [*"ABCD", "Net", "Oar", "Mint"]
+    assert [(cards.id, cards.other_sheets) for cards in project.lists] == [
+        ("Cards", ("More, maybe",)),
+        ("Rare", ()),
+    ]
     [warning] = project.warnings
-    assert '--sheet "Cards,Economy"' in warning
-    assert names(workbook(sheets, sheet="Cards,Economy")) == [*"ABCD", "Mint"]
+    added, left_out = (
+        load("book.xlsx", Reading(sheet=each.strip('"'))) for each in re.findall("--sheet (.*)", warning)
+    )
+    assert names(added) == [*"ABCD", *(row[0] for row in rows[1:]), "E"]
+    assert names(left_out) == names(project) == list("ABCDE")
+    assert left_out.warnings == []
+    assert not any(cards.other_sheets for cards in added.lists)
+
+
+@pytest.mark.parametrize(("added", "ids"), [([], ["book"]), (["Rates"], ["Deck", "Rates"])])
+def test_the_deck_is_found_behind_a_table_of_rates_and_the_answer_is_saved(added, ids):
+    project = workbook({"Rates": [["Name", "Value"], ["Wool", 1.2], ["Dye", 1.7]], "Deck": CREATURES})
+    assert (names(project), project.lists[0].id) == (list("ABCD"), "book")
+    save_sheets(project, project.lists[0], added)
+    project = load("book.xlsx")
+    assert ([cards.id for cards in project.lists], project.warnings) == (ids, [])
 
 
 FORMATS = [
@@ -197,7 +255,8 @@ def as_xlsx():
         sheet.write("A4", "Card 3", struck)
         sheet.write_rich_string("B5", "Deal ", struck, "2", " 3")
 
-    return workbook({"A": [["Name", "Text", "Value"]]}, dress)
+    workbook({"A": [["Name", "Text", "Value"]]}, dress)
+    return "book.xlsx"
 
 
 def as_xls():
@@ -212,7 +271,7 @@ def as_xls():
     sheet.write(3, 0, "Card 3", xlwt.easyxf("font: struck_out on"))
     sheet.write_rich_text(4, 1, ["Deal ", ("2", xlwt.easyfont("struck_out on")), " 3"])
     book.save("book.xls")
-    return load("book.xls")
+    return "book.xls"
 
 
 def as_ods():
@@ -246,20 +305,23 @@ def as_ods():
             f'<office:body><office:spreadsheet><table:table table:name="A">{"".join(rows)}</table:table>'
             "</office:spreadsheet></office:body></office:document-content>",
         )
-    return load("book.ods")
+    return "book.ods"
 
 
 @pytest.mark.parametrize("saved", [as_xlsx, as_xls, as_ods])
-def test_a_workbook_prints_as_it_is_shown_and_tells_of_what_is_hidden_or_struck(saved):
-    project = saved()
+def test_a_workbook_prints_as_it_is_shown_and_without_what_is_struck_through(saved):
+    project = load(path := saved(), Reading(keep_rows="4"))
     for design, (number, _, shown) in zip(pickle.loads(pickle.dumps(project.designs)), FORMATS, strict=True):
         assert design.texts["value"] == shown
         assert design.values["value"] == pytest.approx(number)
         assert float(design.texts["value"]) == pytest.approx(number)
-    hidden, cut, struck = project.warnings
+    project = load(path)
+    assert names(project) == [f"Card {n}" for n in (1, 2, 4, 5, 6, 7)]
+    assert project.designs[2].texts["text"] == "Deal 3"
+    assert "struck-through text in B5" in reading_notes(project)[0]
+    cut, hidden = project.warnings
+    assert "--keep-rows 4" in cut
     assert "Row 3 is hidden" in hidden
-    assert cut.endswith("--skip-rows 4")
-    assert "B5" in struck
 
 
 def test_a_date_among_pairs_of_numbers_gets_a_warning():

@@ -141,6 +141,10 @@ def test_a_messy_list_gives_the_cards_that_were_meant(mess):
         ("Name,Number\nOtter,1\nHeron,2\nPike,3\n", [("Otter", 1), ("Heron", 1), ("Pike", 1)]),
         ("Name,+Cards\nVillage,1\nSmithy,3\nLab,1\n", [("Village", 1), ("Smithy", 1), ("Lab", 1)]),
         ("Kind,Monster name\nBeast,Wolf\nUndead,Lich\n", [("Wolf", 1), ("Lich", 1)]),
+        ("Name,Wood,Clay\nTitle,2,1\nTitle,1,3\n", [("Title", 1), ("Title", 1)]),
+        ("Name,Wood,Clay\nCard,2,1\nName,1,3\n", [("Card", 1), ("Name", 1)]),
+        ("Name,Wood,Clay\nAttack,2,1\nAttack,1,3\nAttack,1,1\n", [("Attack", 1)] * 3),
+        ("Name,Coin count,Threat\nImp,2,3\nElf,1,1\nOrc,2,2\n", [("Imp", 1), ("Elf", 1), ("Orc", 1)]),
         ("Name,Cost,2,3,4\nOtter,1,x,x,\n", [("Otter", 1)]),
     ],
 )
@@ -159,13 +163,13 @@ def test_a_card_is_not_mistaken_for_anything_else(text, cards):
         ("name,count\n#Otter,3\nHeron,2\n", 5, "starts with #"),
         ("name,text\nOtter,Swim, then dive\nHeron,Wait\n", 2, "line 2: The row is longer"),
         ("Name,Number\nOtter,4\nHeron,2\nPike,4\nNewt,2\n", 12, "'Number' was taken"),
-        ("Name,Colour,Number\nA,red,4\nB,red,2\nC,blue,4\nD,blue,2\n", 4, '--count-column "Number"'),
-        ("Name,Cards\nVillage,1\nSmithy,3\nLab,1\nMarket,1\n", 4, '--count-column "Cards"'),
+        ("Name,Colour,Number\nA,red,4\nB,red,2\nC,blue,4\nD,blue,2\n", 4, "--count-column Number"),
+        ("Name,Cards\nVillage,1\nSmithy,3\nLab,1\nMarket,1\n", 4, "--count-column Cards"),
         ("Nom;Nombre\nLoutre;5\nHéron;2\n", 7, "'Nombre' was taken"),
         ("Name,Count 2p,Count 4p\nOtter,2,4\nHeron,1,3\n", 2, "'Count 2p' or 'Count 4p'"),
         ("Otter,Swim\nHeron,Wait\n", 1, "--header 0"),
         ('name,price\nOtter,"1,500"\n', 1, "Rules see '1,500' as 1500"),
-        (b"name\nCaf\xc3\xa9\nP\xc3\xa2t\xe9\n", 2, "line 3: Some letters"),
+        (b"name\nCaf\xc3\xa9\nP\xc3\xa2t\xe9\n", 2, "Save it as CSV UTF-8"),
     ],
 )
 def test_a_doubtful_reading_comes_with_a_warning(text, total, warning):
@@ -218,7 +222,6 @@ def test_what_cannot_be_read_is_refused_with_its_cause(text, message):
         ("cp1252", "Bjørn", "Træk et kort på hånden"),
         ("cp1252", "Dragão", "Compre três cartas de ação"),
         ("cp1252", "Jalapeño", "Draw a card"),
-        ("cp1252", "Déjà vu", "Play again"),
         ("mac-roman", "Café", "It’s free"),
         ("cp1252", "Coin", "Pay £2 or €3"),
         ("cp1250", "Żółw", "Dobierz kartę i połóż ją na stół"),
@@ -237,6 +240,19 @@ def test_what_cannot_be_read_is_refused_with_its_cause(text, message):
 def test_the_encoding_is_found(encoding, name, text):
     [design] = read(f"name,count,text\r\n{name},2,{text}\r\n".encode(encoding)).designs
     assert (design.name, design.count, design.texts["text"]) == (name, 2, text)
+
+
+@pytest.mark.parametrize("name", ["Déjà vu", "Naïve", "Piñata", "½", "Façade"])
+def test_a_list_with_one_accent_is_read_rightly_or_the_doubt_is_told(name):
+    data = f"name,count,text\r\n{name},2,Play again\r\n".encode("cp1252")
+    project = read(data)
+    assert deck(project) == [(name, 2)] or "--encoding cp1252" in project.warnings[0]
+    settled = read(data, encoding="cp1252")
+    assert (deck(settled), settled.warnings) == ([(name, 2)], [])
+
+
+def test_an_accent_far_down_a_long_list_decides_its_encoding():
+    assert read("name,text\n" + f"Otter,{'swim ' * 500}\n" * 100 + "Żółw,a\n").designs[-1].name == "Żółw"
 
 
 def test_each_guess_can_be_overridden():

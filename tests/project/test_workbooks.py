@@ -95,7 +95,7 @@ def test_each_sheet_of_cards_is_a_list_and_the_others_are_named():
     sheets = {
         "Read me": [["Print on thick paper"], ["Cut along the marks"]],
         "Pond": CARDS,
-        "Sky": [["Title", "Wings"], ["Swift", 2]],
+        "Sky": [["Title", "Wings", "Copies"], ["Swift", 2, 1]],
         "Stats": [["Type", "Count"], ["Birds", 3]],
         "_Old": CARDS,
     }
@@ -115,7 +115,7 @@ def test_a_bad_count_on_any_sheet_is_named_by_its_cell():
 
 def test_one_id_cannot_serve_several_sheets():
     game = write_game({"game.toml": '[cards]\nid = "deck"\n'})
-    xlsx({"Pond": CARDS, "Sky": CARDS}, name=game / "cards.xlsx")
+    xlsx({"Pond": CARDS, "Sky": [CARDS[0], ["Swift", 1, 2]]}, name=game / "cards.xlsx")
     with pytest.raises(DesignError, match='sheet = "Pond"'):
         load(game)
 

@@ -18,12 +18,13 @@ from designkit.project.numbers import (
 )
 from designkit.project.reader.counts import read_count
 from designkit.project.reader.formats.grids import CellGrid, check_size
-from designkit.project.reader.guessing.cells import is_file, is_machine_text
+from designkit.project.reader.guessing.cells import is_file, is_machine_text, is_no_text, is_sentence
 from designkit.project.reader.guessing.key_columns import key_columns
 from designkit.project.reader.guessing.notes import ReadingNotes, name_rows
 from designkit.project.reader.guessing.rows import card_rows
-from designkit.project.reader.guessing.slips import warn_of_slips
+from designkit.project.reader.guessing.slips import warn_of_slips, without_struck
 from designkit.project.reader.guessing.tables import find_tables
+from designkit.project.roles import ROLES, headers_named
 
 
 class NoCardsError(DesignError):
@@ -61,8 +62,7 @@ def read_list(grid: CellGrid, reading: Reading, list_id: str) -> CardList:
     ]
     decimal, is_sure = _decimal_mark(entries, reading, remarks)
     counts = [_count(entry, count, decimal if is_sure else None, remarks) for entry in entries]
-    names_at = layouts[0].columns.get(name or "")
-    warn_of_slips(grid, (entry.row for entry in entries), names_at, remarks)
+    warn_of_slips(grid, (entry.row for entry in entries), remarks)
     designs = tuple(_designs(grid, entries, counts, headers, name, count, list_id, decimal))
     return CardList(
         id=list_id,
@@ -90,6 +90,7 @@ def _joined_tables(
     name = count = None
     for table in find_tables(grid, reading, keep, skip, remarks):
         own_name, own_count = key_columns(table, reading, not layouts, remarks)
+        table = without_struck(table, grid, own_name, keep, remarks)
         rows = list(card_rows(table, own_name, own_count, keep, remarks))
         if not rows:
             continue
@@ -165,6 +166,8 @@ def _designs(
     has_sections = "section" not in names and any(entry.section for entry in entries)
     # Beside 2,3,4 a cell of 3,4 is a series too, and no decimal.
     series = {header for entry in entries for header, cell in entry.cells.items() if is_series(cell)}
+    prose = {header for entry in entries[:200] for header, cell in entry.cells.items() if is_sentence(cell)}
+    prose = prose.union(headers_named(f"{ROLES['text']} {ROLES['flavour']}", headers)) - {name}
     for entry, copies in zip(entries, counts, strict=True):
         cells = {header: entry.cells.get(header, "") for header in headers}
         for header, cell in entry.cells.items() if grid.formatting.shown else ():
@@ -175,7 +178,7 @@ def _designs(
             header: cell if header in series and "," in cell else cell_value(cell, decimal)
             for header, cell in entry.cells.items()
         }
-        texts = {key: cells[header] for key, header in names.items()}
+        texts = {key: "" if h in prose and is_no_text(cells[h]) else cells[h] for key, h in names.items()}
         values = {key: parsed.get(header) for key, header in names.items()}
         if has_sections:
             texts["section"], values["section"] = entry.section, entry.section or None

@@ -1,5 +1,6 @@
 """A file's card lists: one for a text file, and one for each sheet of cards in a workbook."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,8 +9,9 @@ from designkit.project import limits
 from designkit.project.model import CardList, Design, Reading
 from designkit.project.reader.formats.grids import CellGrid, check_size, read_grids
 from designkit.project.reader.guessing.header_names import is_key_header
-from designkit.project.reader.guessing.tabs import doubts, other_sheets
+from designkit.project.reader.guessing.tabs import other_sheets, sure_sheets
 from designkit.project.reader.lists import NoCardsError, read_list
+from designkit.shell import shell_word
 
 
 def read_lists(path: Path, reading: Reading, list_id: str) -> list[CardList]:
@@ -38,11 +40,20 @@ def read_lists(path: Path, reading: Reading, list_id: str) -> list[CardList]:
     if not found:
         raise faults[0] if faults else NoCardsError.at(place(path))
     left_out |= other_sheets(found)
-    lists = [cards for cards in found if cards.id not in left_out]
+    possible = [cards for cards in found if cards.id not in left_out]
+    lists = sure_sheets(possible)
+    others = tuple(cards.id for cards in possible if cards not in lists)
     notes = tuple(f"sheet '{sheet}' ({why}; --sheet reads it)" for sheet, why in left_out.items())
-    lists[0] = replace(
-        lists[0], left_out=lists[0].left_out + notes, warnings=(*lists[0].warnings, *doubts(lists))
-    )
+    lists[0] = replace(lists[0], left_out=lists[0].left_out + notes)
+    if others:
+        warning = (
+            f"{place(path)}: Left out, since it is not plain that they hold more cards: "
+            f"{', '.join(f'sheet {name!r}' for name in others)}.\n"
+            f"To add them, say --sheet {shell_word(','.join(cards.id for cards in possible))}\n"
+            f"To leave them out, say --sheet {shell_word(','.join(cards.id for cards in lists))}\n"
+            "The key sheet, under [cards] in game.toml, keeps either choice."
+        )
+        lists[0] = replace(lists[0], other_sheets=others, warnings=(*lists[0].warnings, warning))
     return _share_columns(lists) if len(lists) > 1 else [renamed(lists[0], list_id)]
 
 
@@ -52,7 +63,9 @@ def _chosen_sheets(grids: list[CellGrid], wanted: str) -> list[CellGrid]:
     known = {str(number): name for number, name in enumerate(sheets, 1)}
     known |= {name.strip().casefold(): name for name in sheets}
     chosen = {}
-    for each in [wanted] if wanted.strip().casefold() in known else wanted.split(","):
+    # A sheet's name may itself hold a comma, so the longest names are tried first.
+    names = "|".join(map(re.escape, sorted(known, key=len, reverse=True)))
+    for each in re.findall(rf"(?:^|,)\s*({names}|[^,]*)\s*(?=,|$)", wanted, re.IGNORECASE):
         if (name := known.get(each.strip().casefold())) is None:
             where = place(grids[0].origin.path)
             raise DesignError(f"There is no sheet '{each.strip()}'.", where, suggest(each, sheets))

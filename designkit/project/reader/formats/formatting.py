@@ -6,6 +6,7 @@ import zipfile
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 from posixpath import join, normpath
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
@@ -32,7 +33,7 @@ class Formatting:
 
     shown: dict[Cell, str] = field(default_factory=dict)  # numbers and dates, as the sheet shows them
     hidden_rows: set[int] = field(default_factory=set)
-    struck: set[Cell] = field(default_factory=set)
+    struck: dict[Cell, str] = field(default_factory=dict)  # with the text that is not struck through
 
 
 def read_formatting(data: bytes) -> dict[str, Formatting]:
@@ -64,8 +65,16 @@ def _is_struck(font: Element | None) -> bool:
     return strike is not None and strike.get("val") not in ("0", "false")
 
 
-def _has_struck_run(text: Element) -> bool:
-    return any(_is_struck(run) for run in text.iterfind(".//{*}rPr"))
+def _unstruck(text: Element, in_struck_cell: bool) -> str | None:
+    """What is left of a text in several fonts; None if nothing is struck."""
+    runs = [
+        (
+            run.findtext("{*}t", ""),
+            in_struck_cell if (font := run.find("{*}rPr")) is None else _is_struck(font),
+        )
+        for run in text.iterfind("{*}r")
+    ] or [("", in_struck_cell)]
+    return "".join(words for words, cut in runs if not cut) if any(cut for _, cut in runs) else None
 
 
 def _of_xlsx(archive: zipfile.ZipFile) -> Iterator[tuple[str, Formatting]]:
@@ -86,8 +95,7 @@ def _of_xlsx(archive: zipfile.ZipFile) -> Iterator[tuple[str, Formatting]]:
         if any(fonts[int(xf.get("fontId", 0)) :][:1]):
             struck.add(str(number))
     texts = part("xl/sharedStrings.xml")
-    shared = ElementTree.fromstring(texts).iterfind("{*}si") if b"strike" in texts else ()
-    struck_texts = {str(number) for number, text in enumerate(shared) if _has_struck_run(text)}
+    shared = ElementTree.fromstring(texts).findall("{*}si") if struck or b"strike" in texts else []
     from_1904 = any(each.get("date1904") in ("1", "true") for each in book.iterfind("{*}workbookPr"))
     links = {
         e.get("Id"): e.get("Target", "") for e in ElementTree.fromstring(part("xl/_rels/workbook.xml.rels"))
@@ -96,18 +104,17 @@ def _of_xlsx(archive: zipfile.ZipFile) -> Iterator[tuple[str, Formatting]]:
     for tab in book.iterfind("{*}sheets/{*}sheet"):
         link = next(value for key, value in tab.attrib.items() if key.endswith("}id"))
         sheet, found = part(normpath(join("/xl", links[link])).lstrip("/")), Formatting()
-        if not (formats or struck or struck_texts or b"strike" in sheet or _HIDDEN.search(sheet)):
+        if not (formats or struck or shared or b"strike" in sheet or _HIDDEN.search(sheet)):
             continue
         for at, cell in _xlsx_cells(sheet, found.hidden_rows):
             style, kind, value = cell.get("s", "0"), cell.get("t", "n"), cell.findtext("{*}v")
             if kind == "n" and value and style in formats:
                 found.shown[at] = _formatted(float(value), formats[style], from_1904)
-            if (
-                style in struck
-                or (kind == "s" and value in struck_texts)
-                or (kind == "inlineStr" and _has_struck_run(cell))
-            ):
-                found.struck.add(at)
+            text = (
+                shared[int(value)] if kind == "s" and value and shared else next(cell.iterfind("{*}is"), cell)
+            )
+            if (left := _unstruck(text, style in struck)) is not None:
+                found.struck[at] = left
         yield tab.attrib["name"], found
 
 
@@ -143,6 +150,13 @@ def _of_ods(archive: zipfile.ZipFile) -> Iterator[tuple[str, Formatting]]:
     def repeats(element: Element, what: str) -> int:
         return int(element.get(_ODF % ("table", f"number-{what}-repeated"), 1))
 
+    def is_struck(element: Element) -> bool:
+        return any(key.endswith("}style-name") and name in struck for key, name in element.attrib.items())
+
+    def unstruck(text: Element) -> str:
+        inner = "".join(unstruck(each) + (each.tail or "") for each in text)
+        return "" if is_struck(text) else (text.text or " " * text.tag.endswith("}s")) + inner
+
     for table in content.iterfind(".//{*}spreadsheet/{*}table"):
         found, top = Formatting(), 1
         for row in table.iterfind(".//{*}table-row"):
@@ -158,11 +172,9 @@ def _of_ods(archive: zipfile.ZipFile) -> Iterator[tuple[str, Formatting]]:
                 places = [(number, column) for number in rows for column in columns]
                 if cell.get(_ODF % ("office", "value-type")) not in ("string", "boolean", None):
                     found.shown |= dict.fromkeys(places, " ".join("".join(text.itertext()).split()))
-                names = (
-                    v for each in cell.iter() for k, v in each.attrib.items() if k.endswith("}style-name")
-                )
-                if struck.intersection(names):
-                    found.struck.update(places)
+                if any(map(is_struck, cell.iter())):
+                    lines = () if is_struck(cell) else cell.iterfind("{*}p")
+                    found.struck |= dict.fromkeys(places, "\n".join(map(unstruck, lines)))
         yield table.get(_ODF % ("table", "name"), ""), found
 
 
@@ -183,7 +195,10 @@ def _of_xls(data: bytes) -> Iterator[tuple[str, Formatting]]:
                 is_number = cell.ctype in (xlrd.XL_CELL_NUMBER, xlrd.XL_CELL_DATE)
                 if is_number and code.lower() not in ("", "general", "@"):
                     found.shown[row + 1, column] = _formatted(cell.value, code, bool(book.datemode))
-                runs = sheet.rich_text_runlist_map.get((row, column), ())
-                if any(book.font_list[font].struck_out for font in [style.font_index, *(f for _, f in runs)]):
-                    found.struck.add((row + 1, column))
+                fonts = {0: style.font_index, **dict(sheet.rich_text_runlist_map.get((row, column), ()))}
+                runs = [
+                    (a, b) for a, b in pairwise([*fonts, None]) if not book.font_list[fonts[a]].struck_out
+                ]
+                if len(runs) < len(fonts):
+                    found.struck[row + 1, column] = "".join(cell.value[start:end] for start, end in runs)
         yield sheet.name, found

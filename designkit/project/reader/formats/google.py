@@ -68,24 +68,13 @@ def local_copy(address: str, folder: Path, refresh: bool, sheet: str | None = No
         download = download_for(address, all_tabs=sheet is not None)
     except ValueError:
         raise DesignError("This is not a web address.", address, "Copy it from your browser again.") from None
-    path = _copy_path(folder, download)
+    path = folder / f"sheet-{digest(download.url.encode(errors='replace'))[:8]}{download.suffix}"
     if refresh or not path.exists():
-        try:
-            replace_file(path, _fetch(download, address, path.exists()))
-        except DesignError as error:
-            # Release 1 ignored `sheet`, and its games must still open offline.
-            if refresh or not (older := _copy_path(folder, download_for(address))).exists():
-                raise
-            used = f"The last copy of the address's own tab is read in place of sheet '{sheet}'."
-            return LocalCopy(older, warnings=(f"{address}: {error.cause} {used}",))
+        replace_file(path, _fetch(download, address, path.exists()))
     if sheet is not None and download.suffix == ".csv":
         return LocalCopy(path, warnings=(f"{address}: This gives one table, so sheet '{sheet}' is ignored.",))
     first_tab = "the first tab (the address names none; --sheet reads another)"
     return LocalCopy(path, notes=(first_tab,) if download.first_tab else ())
-
-
-def _copy_path(folder: Path, download: Download) -> Path:
-    return folder / f"sheet-{digest(download.url.encode(errors='replace'))[:8]}{download.suffix}"
 
 
 def _fetch(download: Download, address: str, has_copy: bool) -> bytes:

@@ -20,9 +20,10 @@ _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _OTHER_FORMATS = {
     "a web page or XML": re.compile(r"\s*<(!doctype|html|\?xml|table|head|meta)", re.IGNORECASE),
     "JSON": re.compile(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:'),
-    "a PDF": re.compile("%PDF-"),
     "formatted text (RTF)": re.compile(r"\{\\rtf"),
 }
+_ACCENTED = re.compile(r"\w{0,12}[^\0-\x7f]\w{0,12}")
+_TELLING_WORDS = 20  # enough for a code page to be known by
 _INVISIBLE = "\ufeff\u200b\x1a"
 
 
@@ -66,12 +67,6 @@ def text_grid(data: bytes, path: Path, reading: Reading) -> CellGrid:
     for name, start in _OTHER_FORMATS.items():
         if start.match(text[:1000].lstrip(decoding.BOM)):
             raise DesignError(f"This is {name}, not a card list.", place(path), "Save it as CSV or xlsx.")
-    warnings = []
-    if line := decoding.first_stray_line(text):
-        text = decoding.repair_stray_bytes(text)
-        warnings.append(
-            f"{place(path, line)}: Some letters are not {encoding}, and were read as Windows-1252."
-        )
     separator = delimited.pick_separator(text, path, reading.separator)
 
     rows: list[Sequence[str]] = []
@@ -95,9 +90,15 @@ def text_grid(data: bytes, path: Path, reading: Reading) -> CellGrid:
         widths.append(len(record.fields))
     origin = Origin(path, digest(data), encoding=encoding, separator=separator, lines=lines)
     shown = encoding.upper().replace("CP125", "Windows-125").removesuffix("-LE").removesuffix("-BE")
-    # Code pages are told apart by guesswork, so show a word by which the designer can judge the guess.
-    if not encoding.startswith("utf") and (word := re.search(r"\w{0,12}[^\W\0-\x7f]\w{0,12}", text)):
-        shown += f" (as in '{word[0]}')"
+    warnings = []
+    # Code pages are told apart by statistics, so show a word by which the designer can judge.
+    if not encoding.startswith("utf") and (words := _ACCENTED.findall(text[:200_000])):
+        shown += f" (as in '{words[0]}')"
+        if not reading.encoding and encoding != "cp1252" and len(set(words)) < _TELLING_WORDS:
+            warnings.append(
+                f"{where}: It was read as {shown}, but has too few accents to be sure by. Save it as "
+                "CSV UTF-8, or name its encoding: --encoding cp1252 is Western European."
+            )
     guesses = [shown, f"{delimited.SEPARATORS.get(separator, repr(separator))}-separated"]
     return CellGrid(origin, rows, widths, guesses=guesses, warnings=warnings, too_wide=too_wide)
 

@@ -52,7 +52,7 @@ def read_workbook(data: bytes, path: Path) -> tuple[list[Worksheet], list[str]]:
         formatting = Formatting(
             {(row, column): text for (row, column), text in shown if text},
             set(hidden_rows),
-            {(row, column) for row, column in struck},
+            {(row, column): text for (row, column), text in struck},
         )
         sheets.append(Worksheet(name, is_hidden, rows, too_wide, formatting))
     return sheets, [f"{place(path)}: {warning}" for warning in answer["warnings"]]
@@ -66,7 +66,7 @@ def _read_as_json(data: bytes) -> bytes:
     try:
         answer = {"warnings": _inspect(data) if data.startswith(b"PK") else [], "sheets": _sheets(data)}
         answer["formatting"] = {
-            name: (list(found.shown.items()), list(found.hidden_rows), list(found.struck))
+            name: (list(found.shown.items()), list(found.hidden_rows), list(found.struck.items()))
             for name, found in read_formatting(data).items()
         }
     except DesignError as error:

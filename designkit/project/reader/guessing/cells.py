@@ -45,6 +45,11 @@ def is_nothing(cell: str) -> bool:
     return len(cell) < 10 and bool(_NOTHING.fullmatch(cell))
 
 
+def is_no_text(cell: str) -> bool:
+    """`None` or `N/A`. A dash, by contrast, may be meant for print."""
+    return is_nothing(cell) and any(map(str.isalpha, cell))
+
+
 def tick(cell: str) -> bool | None:
     """Yes or no, as in a tick box; None for any other cell."""
     word = cell.lower()

@@ -83,22 +83,6 @@ _TOTAL = word_set("""
 _NOT_THE_CARD = word_set("file image art icon artist author set deck template font back faction type")
 _SERIAL = word_set("id lp index row serial sorszám")
 _VALUE = word_set("value rank power strength attack points vp cost valeur wert valor valore")
-# The figures that games print on cards. A column of small numbers under any other header may be the count.
-_FIGURE = (
-    _VALUE
-    | _SERIAL
-    | _SUIT
-    | word_set("""
-    price mana energy gold coin coins money atk att def defense defence toughness health hp life lives
-    damage dmg armor armour shield block speed move movement range level lvl tier age era phase stage
-    round turn turns initiative score point victory xp str dex int agility magic size weight rarity
-    difficulty players player draw actions action buys wood stone food income influence bonus heal time
-    duration priority year height width x y scale set type kind version pips wild
-    kosten angriff verteidigung leben punkte stärke coût prix attaque défense vie force coste costo custo
-    ataque defensa vida puntos fuerza koszt atak obrona punkty siła стоимость атака защита здоровье сила
-    очки 费用 費用 攻击 攻擊 攻击力 生命 防御 コスト 攻撃力 비용 공격력 체력
-""")
-)
 _BOOKKEEPING = (
     _SERIAL
     | _NUMBER
@@ -152,8 +136,8 @@ def is_french_count(header: str) -> bool:
 
 
 def mentions_count(header: str) -> bool:
-    """`Count (2 players)`, `Starter qty`."""
-    return not _COUNT.isdisjoint(words(header))
+    """`Count (2 players)` and `Starter qty`, but not `Coin count`, which counts something else."""
+    return not _COUNT.isdisjoint(words(header)) and words(header)[-1] != "count"
 
 
 def value_rank(header: str) -> int:
@@ -162,16 +146,16 @@ def value_rank(header: str) -> int:
     return 0 if said & _SERIAL or may_be_count(header) else 2 if said & _VALUE else 1
 
 
-def is_figure_header(header: str) -> bool:
-    """A cost, a strength or the like."""
-    said = set(words(header))
-    return bool(said & _FIGURE) or "+" in header or not any(map(str.isalpha, said))
-
-
 def is_bookkeeping(header: str) -> bool:
     """A serial number, a set, a rarity: what is filled in before a card is designed."""
     said = set(words(header))
     return bool(said & _BOOKKEEPING) and said <= _BOOKKEEPING | _CARD | _NAME
+
+
+def names_deck(header: str) -> bool:
+    """`Question cards`, `Event deck`."""
+    said = words(header)
+    return len(said) > 1 and (said[-1] in _CARD | {"deck", "pile"} or not _CARDS.isdisjoint(said))
 
 
 def is_suit(header: str) -> bool:

@@ -62,21 +62,21 @@ def first_header(rows: Sequence[Numbered], remarks: ReadingNotes) -> int:
     if filled(cells) == 1 and _is_clear_header(re.split("[,;\t|]", "".join(cells))):
         remedy = "Split it with Text to Columns in your spreadsheet, and save it again."
         raise DesignError("Each row is packed into one cell.", remarks.origin.place(number), remedy)
+    # On its side, a table has its other headers below `Name`, each once.
     down = [row[1][0] for row in wide]
-    if (
-        len(cells) > 2
-        and any(map(name_rank, down[:2]))
-        and sum(map(is_usual_header, down)) * 2 > len(down) > 1
-    ):
-        remedy = "Give each card a row: copy the table, then Paste Special with Transpose."
+    known = {cell for cell in down if is_usual_header(cell) and not name_rank(cell)}
+    if len(cells) > 2 and any(map(name_rank, down[:2])) and (len(known) + 1) * 2 > len(down) > 1:
         raise DesignError(
-            "The cards run across the sheet, one to a column.", remarks.origin.place(number), remedy
+            "The cards run across the sheet, one to a column.",
+            remarks.origin.place(number),
+            "Give each card a row: copy the table, then Paste Special with Transpose.\n"
+            f"If each row is a card after all, say --header {number}",
         )
     if any(map(is_key_header, cells)):
         return number
     below = [row[1] for row in wide if row[0] > number]
     if _is_like_cards(cells, below):
-        raise _no_header(number, cells, remarks)
+        raise _no_header(number, cells, below, remarks)
     if not any(map(is_usual_header, cells)) and not _labels_sentences(cells, below):
         text = (
             f"This row was taken for the header. If it is a card, say --header 0; if not, --header {number}."
@@ -121,16 +121,21 @@ def _is_like_cards(cells: Cells, below: list[Cells]) -> bool:
     return bool(numbers) or any(map(is_file, cells)) or max(repeats) > 1
 
 
-def _no_header(number: int, cells: Cells, remarks: ReadingNotes) -> DesignError:
-    counts = [index for index, cell in enumerate(cells) if count_value(cell) is not None]
-    names = [index for index, cell in enumerate(cells) if cell and index not in counts and not is_file(cell)]
-    flags = ["--header 0"]
-    flags += [f"--name-column {column_letter(index)}" for index in names[:1]]
-    flags += [f"--count-column {column_letter(index)}" for index in counts[:1]]
+def _no_header(number: int, cells: Cells, below: list[Cells], remarks: ReadingNotes) -> DesignError:
+    """Numbers before the names that do not count up are copies. Any other column of them may be a cost."""
+    names = [at for at, cell in enumerate(cells) if cell and count_value(cell) is None and not is_file(cell)]
+    flags = " ".join(["--header 0", *(f"--name-column {column_letter(at)}" for at in names[:1])])
+    leading = [count_value(row[0]) for row in (cells, *below)]
+    if leading[0] is not None and names[:1] == [1] and leading != list(range(1, len(leading) + 1)):
+        flags += " --count-column A"
+    else:
+        flags += (
+            "\nEach row is then one card. If a column holds the copies, give its letter to --count-column."
+        )
     return DesignError(
         "The list has no header: its first row looks like a card.",
         remarks.origin.place(number),
-        f"Add a row that names the columns, or say which is which, such as: {' '.join(flags)}\n"
+        f"Add a row that names the columns, or say which is which: {flags}\n"
         f"If this row is the header after all, say --header {number}.",
     )
 

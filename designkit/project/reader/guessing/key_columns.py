@@ -1,7 +1,6 @@
 """Which column holds the names, and which the counts."""
 
 from itertools import pairwise
-from statistics import mean, median
 
 from designkit.errors import DesignError, suggest
 from designkit.project.model import Reading, column_key, column_letter
@@ -10,9 +9,9 @@ from designkit.project.reader.guessing import header_names
 from designkit.project.reader.guessing.cells import is_machine_text, tick
 from designkit.project.reader.guessing.notes import ReadingNotes
 from designkit.project.reader.guessing.tables import Table
+from designkit.shell import shell_word
 
 _LONGEST_NAME = 40
-_MOST_USUAL_COPIES = 20
 _VARIED = 0.7  # the share of different cells from which a column is as good as any for names
 
 
@@ -101,7 +100,7 @@ def _guess_count(table: Table, taken: str | None) -> str | None:
             raise DesignError(
                 f"Both '{first}' and '{rival}' could be the number of copies.",
                 table.origin.place(table.header_row),
-                f'Say which: --count-column "{first}", or count = "{first}" under [cards] in game.toml.',
+                f"Say which: --count-column {shell_word(first)} (in game.toml, count under [cards]).",
             )
     return first
 
@@ -132,29 +131,12 @@ def _doubtful_count(table: Table, name: str | None, remarks: ReadingNotes) -> st
             remarks.warn(text, table.header_row, table.columns[header])
             return header
         possible.append(header)
-    possible = possible or _like_counts(table, name)
     if possible:
         either = " or ".join(f"'{header}'" for header in possible[:4])
-        text = f'If {either} is the number of copies, say --count-column "{possible[0]}"; if not, none.'
-        remarks.warn(f"Each row is one card. {text}", table.header_row)
+        flag = f"--count-column {shell_word(possible[0])}"
+        text = f"Each row is one card. If {either} is the number of copies, say {flag} (if not, none)."
+        remarks.warn(text, table.header_row)
     return None
-
-
-def _like_counts(table: Table, name: str | None) -> list[str]:
-    """Under headers that mean nothing to us, the columns whose cells are like counts; the likeliest first."""
-    means = {}
-    for header in table.titled:
-        if header == name or header_names.is_figure_header(header) or header_names.is_bookkeeping(header):
-            continue
-        cells = table.column(header)
-        numbers = [int(n) for cell in cells if (n := count_value(cell)) is not None and n in range(200)]
-        if len(numbers) < max(2, 0.9 * len(cells), len(table.rows) / 2) or set(numbers) <= {0, 1}:
-            continue
-        is_serial = (len(numbers) > 2 or numbers[0] == 1) and all(b == a + 1 for a, b in pairwise(numbers))
-        if not is_serial and numbers.count(0) * 4 <= len(numbers) and median(numbers) <= _MOST_USUAL_COPIES:
-            means[header] = mean(numbers), table.columns[header]
-    # Many such columns are a table of figures.
-    return sorted(means, key=means.__getitem__) if len(means) <= 3 else []
 
 
 def _is_like_counts(table: Table, header: str, name: str | None, numbers: list[int]) -> bool:

@@ -1,12 +1,14 @@
-"""Warnings about what a spreadsheet hides, strikes out or turns into a date."""
+"""What a spreadsheet strikes out, hides or turns into a date."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 
 from designkit.project.model import column_letter
-from designkit.project.reader.formats.grids import CellGrid
+from designkit.project.reader.formats.grids import CellGrid, tidy_cell
 from designkit.project.reader.guessing.notes import ReadingNotes, name_rows, row_ranges
+from designkit.project.reader.guessing.tables import Table
 
 _DATE = re.compile(
     r"\d{4}-\d\d-\d\d|\d\d?([/.-])\d\d?\1(19|20)\d\d|\d\d?(-|\. ?)[^\W\d]{3,4}\.?|[^\W\d]{3}[- ]\d\d", re.I
@@ -15,24 +17,43 @@ _MONTH = re.compile(r"jan|feb|m[aä]r|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[c
 _PAIR = re.compile(r"[+-]?[\dX*]{1,3} ?[/-] ?[+-]?[\dX*]{1,3}")
 
 
-def warn_of_slips(
-    grid: CellGrid, rows: Iterable[int], name_column: int | None, remarks: ReadingNotes
-) -> None:
-    """`rows` are those that were read as cards."""
+def without_struck(
+    table: Table, grid: CellGrid, name: str | None, keep: set[int], remarks: ReadingNotes
+) -> Table:
+    """Struck-through text is deleted text, and a card whose name is struck through has been cut."""
+    struck = grid.formatting.struck
+    if not struck:
+        return table
+    rows, cut, places = [], [], []
+    for row in table.rows:
+        left = {h: struck[at] for h in row.filled if (at := (row.number, table.columns[h])) in struck}
+        cells = row.filled | {header: tidy_cell(re.sub("  +", " ", text)) for header, text in left.items()}
+        cells = {header: cell for header, cell in cells.items() if cell}
+        if row.number in keep:
+            rows.append(row)
+        elif not cells or (name in left and name not in cells):
+            cut.append(row.number)
+        else:
+            rows.append(replace(row, filled=cells))
+            places += [f"{column_letter(table.columns[header])}{row.number}" for header in left]
+    if cut:
+        ranges = row_ranges(cut)
+        said = f"Struck through, and so left out: {name_rows(cut)}."
+        remarks.warn(f"{said} If that is wrong, say --keep-rows {ranges} (if right, --skip-rows).", 0)
+    if places:
+        remarks.other_left_out.append(
+            f"struck-through text in {', '.join(places[:8])}{', …' * (len(places) > 8)}"
+        )
+    return replace(table, rows=rows)
+
+
+def warn_of_slips(grid: CellGrid, rows: Iterable[int], remarks: ReadingNotes) -> None:
+    """`rows` are those that were read as cards. A filter hides rows too, so a hidden row is still a card."""
     rows = set(rows)
-    formatting = grid.formatting
-    struck = sorted(
-        at for at in formatting.struck if at[0] in rows and "".join(grid.rows[at[0] - 1][at[1] :][:1])
-    )
-    cut = {row for row, column in struck if column == name_column}
-    for found, state in ((rows & formatting.hidden_rows, "hidden"), (cut, "struck through")):
-        if found:
-            verb, them = ("is", "it") if len(found) == 1 else ("are", "them")
-            said = f"{name_rows(found).capitalize()} {verb} {state}, and {verb} read all the same."
-            remarks.warn(f"{said} To leave {them} out, say --skip-rows {row_ranges(found)}", 0)
-    if others := [f"{column_letter(column)}{row}" for row, column in struck if row not in cut]:
-        cells = ", ".join(others[:8]) + ", …" * (len(others) > 8)
-        remarks.warn(f"Struck-through text in {cells} prints as plain text. Delete what is not wanted.", 0)
+    if hidden := rows & grid.formatting.hidden_rows:
+        verb, them = ("is", "it") if len(hidden) == 1 else ("are", "them")
+        said = f"{name_rows(hidden).capitalize()} {verb} hidden, and {verb} read all the same."
+        remarks.warn(f"{said} To leave {them} out, say --skip-rows {row_ranges(hidden)}", 0)
     _warn_of_dates(grid, sorted(rows), remarks)
 
 

@@ -11,7 +11,7 @@ from designkit.project import limits
 from designkit.project.model import Origin, Reading, column_key, column_letter
 from designkit.project.numbers import is_number
 from designkit.project.reader.formats.grids import CellGrid, check_size
-from designkit.project.reader.guessing.header_names import is_total, is_usual_header, name_rank
+from designkit.project.reader.guessing.header_names import is_total, is_usual_header, name_rank, names_deck
 from designkit.project.reader.guessing.headers import (
     Cells,
     Numbered,
@@ -121,7 +121,12 @@ def _table(
         strays = _strays(used, titles, body)
         notes = _side_notes(runs(used - strays), titles, body)
         used -= strays | notes
-        _refuse_side_by_side(sorted(used), titles, body, grid.origin.place(start))
+        columns_of = {
+            index: ["".join(cells[index : index + 1]) for _, cells in body] for index in sorted(used)
+        }
+        _refuse_side_by_side(
+            {at: each for at, each in columns_of.items() if any(each)}, titles, grid.origin.place(start)
+        )
         remarks.columns_left_out |= dict.fromkeys(notes, "notes beside the table")
         remarks.columns_left_out |= dict.fromkeys(strays, "stray cells under no header")
     far = [number for number, _ in body if number in grid.too_wide]
@@ -161,32 +166,68 @@ def _strays(used: set[int], titles: Cells, body: list[Numbered]) -> set[int]:
     return {index for index in beyond if index > last + _MOST_SPILLED and reached[index] * 2 <= len(body)}
 
 
-def _refuse_side_by_side(used: list[int], titles: Cells, body: list[Numbered], where: str) -> None:
-    """Tables side by side repeat their headers, from the names on, with or without a gap between them."""
-    with_cells = {index for _, cells in body for index, cell in enumerate(cells) if cell}
-    keys = {index: titles[index].casefold() for index in used if index in with_cells and titles[index]}
-    order, heads = list(keys), list(keys.values())
-    if not heads:
-        return
-    anchor = next((head for head in heads if name_rank(head) > 1), heads[0])
-    starts = [at - heads.index(anchor) for at, head in enumerate(heads) if head == anchor]
-    blocks = [heads[start:end] for start, end in pairwise([*starts, len(heads)])]
-    spans = [(order[start], order[end - 1]) for start, end in pairwise([*starts, len(heads)])]
-    has_names = name_rank(anchor) > 1
-    is_apart = all(after[0] - before[1] > 1 for before, after in pairwise(spans))
-    is_repeated = all(block == blocks[0] for block in blocks) and (
-        has_names or any(map(is_usual_header, heads))
-    )
-    is_alike = has_names and (is_apart or all(len(set(block) & set(blocks[0])) > 2 for block in blocks))
-    if len(blocks) > 1 and min(map(len, blocks)) > 1 and (is_repeated or is_alike):
-        ranges = [f"{column_letter(first)}:{column_letter(last)}" for first, last in spans]
-        whole = f"{column_letter(order[0])}:{column_letter(order[-1])}"
+def _refuse_side_by_side(columns: dict[int, list[str]], titles: Cells, where: str) -> None:
+    """A row across several tables is no card. `columns` has the cells of each filled column."""
+    columns = {index: cells for index, cells in columns.items() if titles[index]}
+    tables = _repeated_tables(columns, titles) or _decks(columns, titles)
+    if len(tables) > 1:
+        ranges = [f"{column_letter(table[0])}:{column_letter(table[-1])}" for table in tables]
         raise DesignError(
             f"Tables stand side by side, in columns {' and '.join(ranges)}.",
             where,
-            f"Put one under the other, or read one at a time: --columns {ranges[0]}\n"
-            f"If each row is one card after all, say --columns {whole}",
+            f"Put each on a sheet of its own, or read one at a time: --columns {ranges[0]}\n"
+            f'To read them all, give each a [[cards]] in game.toml, with columns = "{ranges[0]}" and so on.\n'
+            "If each row is one card after all, say "
+            f"--columns {column_letter(min(columns))}:{column_letter(max(columns))}",
         )
+
+
+def _repeated_tables(columns: dict[int, list[str]], titles: Cells) -> list[list[int]]:
+    """Tables that repeat their headers, though each may call its names by a word of its own."""
+    order, heads = list(columns), [titles[index].casefold() for index in columns]
+    repeated = [head for head, times in Counter(heads).items() if times > 1]
+    if not repeated:
+        return []
+    anchor = next((head for head in repeated if name_rank(head) > 1), repeated[0])
+    starts = [at - heads.index(anchor) for at, head in enumerate(heads) if head == anchor]
+    spans = [slice(start, end) for start, end in pairwise([*starts, len(heads)])]
+    tables, blocks = [order[span] for span in spans], [heads[span] for span in spans]
+    if min(map(len, tables)) < 2:
+        return []
+    is_apart = all(after[0] - before[-1] > 1 for before, after in pairwise(tables))
+    has_names = name_rank(anchor) > 1
+    if all(block == blocks[0] for block in blocks):
+        return tables if any(map(is_usual_header, heads)) else []
+    if has_names:
+        return tables if is_apart or all(len(set(block) & set(blocks[0])) > 2 for block in blocks) else []
+    # `Hero, Power, Villain, Power`. In `Name, Cost, Upgrade, Cost` the second part belongs to the first.
+    have_own_names = all(
+        block[0] not in repeated
+        and set(repeated) <= set(block)
+        and (is_apart or name_rank(block[0]) < 2)
+        and not any(map(is_number, columns[table[0]]))
+        for block, table in zip(blocks, tables, strict=True)
+    )
+    return tables if have_own_names else []
+
+
+def _decks(columns: dict[int, list[str]], titles: Cells) -> list[list[int]]:
+    """Columns of words, each a deck: their headers say so, or they are lists of unequal length."""
+    heads = [titles[index] for index in columns]
+    if (
+        len(heads) < 2
+        or any(map(is_usual_header, heads))
+        or any(all(map(is_number, filter(None, c))) for c in columns.values())
+    ):
+        return []
+    lengths = [filled(cells) for cells in columns.values()]
+    are_lists = all(all(cells[:length]) for cells, length in zip(columns.values(), lengths, strict=True))
+    is_ragged = are_lists and 1 < min(lengths) < max(lengths)
+    # An unfinished list is ragged too, but its first column is the longest, and its headers are singular.
+    is_unfinished = lengths[0] == max(lengths) and not all(h.lower().endswith("s") for h in heads)
+    has_blanks = any("___" in cell for cells in columns.values() for cell in cells)
+    are_decks = all(map(names_deck, heads)) or (is_ragged and (has_blanks or not is_unfinished))
+    return [[index] for index in columns] if are_decks else []
 
 
 def _side_notes(blocks: list[list[int]], titles: Cells, body: list[Numbered]) -> set[int]:
