@@ -60,10 +60,12 @@ class Sample:
         elif not match.winners and match.reason != UNFINISHED:
             self.endings.add("all lost")
 
-    def policy(self, spec: GameSpec, mentioned: Collection[str], seed: int) -> Policy:
+    def policy(
+        self, spec: GameSpec, mentioned: Collection[str], unplayed: Collection[str], seed: int
+    ) -> Policy:
         seen = [decision for own in self.seen.values() for decision in own]
         seen = self.random.sample(seen, min(len(seen), 2 * MOST_LOOKS))
-        index = survey(seen, spec.designs, mentioned, spec.players)
+        index = survey(seen, spec.designs, mentioned, unplayed, spec.players)
         apart, together = np.std(self.leads, axis=0)
         cooperative = spec.players == 1 or (
             "apart" not in self.endings and ("all lost" in self.endings or together > apart == 0)

@@ -99,7 +99,7 @@ def _untrained(setup: GameSetup, seed: int) -> Policy:
         while not sample.enough:
             sample.finish(runner.play(seed, "training", sample.games + 1, [sample.choose] * setup.players))
         mentioned = {word for script in setup.rules.values() for word in script.words}
-        return sample.policy(runner.spec, mentioned, seed)
+        return sample.policy(runner.spec, mentioned, setup.unplayed_columns, seed)
 
 
 def _practise(

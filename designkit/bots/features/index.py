@@ -63,8 +63,8 @@ def survey(
     decisions: Iterable[tuple[str, Observation]],
     designs: Sequence[CardDesign],
     mentioned: Collection[str],
+    unplayed: Collection[str],
     players: int,
-    unplayed: Collection[str] = (),
 ) -> FeatureIndex:
     found = _Survey(designs, choose_columns(designs, mentioned, unplayed), players)
     for question, observation in decisions:
