@@ -150,9 +150,8 @@ def read_columns(cards: CardList, headers: Sequence[str], pictures: Pictures | N
     left_off = {header: "" for header, is_printed in cards.printed.items() if not is_printed}
 
     # Briefs for the artist go first, so that a `Description` of the picture is never the card's text.
-    for header in [header for header, cells in columns.items() if _are_art_briefs(cells)]:
-        left_off[header] = _NOTES
-        del columns[header]
+    left_off |= {header: _NOTES for header, cells in columns.items() if _are_art_briefs(cells)}
+    columns = {header: cells for header, cells in columns.items() if header not in left_off}
     if cards.kind != "card" and "back" not in found and (backs := headers_named("back", list(columns))):
         found["back"], left_off[backs[0]] = backs[0], _ON_BACKS  # even figures, as on a coin
         del columns[backs[0]]
