@@ -1,89 +1,51 @@
 """Card lists and game.toml: reading them, selecting cards, and changing counts, cells and options."""
 
-from designkit.project.cache import write_cache
-from designkit.project.changes.in_memory import (
-    Change,
-    apply_changes,
-    current_value,
-    for_players,
-    parse_count,
-    parse_set,
-)
-from designkit.project.changes.patches import patch_changes
-from designkit.project.changes.saving import save_game, write_changes
-from designkit.project.files import cache_folder, output_folder, safe_name
-from designkit.project.languages import language_suffix, translate
-from designkit.project.loading import load, reading_notes
-from designkit.project.model import (
-    CardList,
-    Design,
-    Mode,
-    Project,
-    Range,
-    Reading,
-    Value,
-    by_players,
-    column_key,
-)
-from designkit.project.modes import pick_mode, pick_players
-from designkit.project.numbers import parse_range
-from designkit.project.option_scope import check_option, describe_option
-from designkit.project.reader.formats.grids import LIST_SUFFIXES
-from designkit.project.selectors.selecting import NoSuchCardError, select, selector_for
-from designkit.project.settings.parsing import setting_place
-from designkit.project.storage.outputs import output_path, write_output, write_outputs
-from designkit.project.storage.records import DamagedRecordError, read_record, write_record
-from designkit.project.translations import base_language, game_words, our_words
-from designkit.project.workspace import find_games, find_template, inside, template_folders
-
-__all__ = [
-    "LIST_SUFFIXES",
-    "CardList",
-    "Change",
-    "DamagedRecordError",
-    "Design",
-    "Mode",
-    "NoSuchCardError",
-    "Project",
-    "Range",
-    "Reading",
-    "Value",
-    "apply_changes",
-    "base_language",
-    "by_players",
-    "cache_folder",
-    "check_option",
-    "column_key",
-    "current_value",
-    "describe_option",
-    "find_games",
-    "find_template",
-    "for_players",
-    "game_words",
-    "inside",
-    "language_suffix",
-    "load",
-    "our_words",
-    "output_folder",
-    "output_path",
-    "parse_count",
-    "parse_range",
-    "parse_set",
-    "patch_changes",
-    "pick_mode",
-    "pick_players",
-    "read_record",
-    "reading_notes",
-    "safe_name",
-    "save_game",
-    "select",
-    "selector_for",
-    "setting_place",
-    "template_folders",
-    "translate",
-    "write_cache",
-    "write_changes",
-    "write_output",
-    "write_outputs",
-    "write_record",
-]
+from designkit.project.cache import write_cache as write_cache
+from designkit.project.changes.in_memory import Change as Change
+from designkit.project.changes.in_memory import apply_changes as apply_changes
+from designkit.project.changes.in_memory import current_value as current_value
+from designkit.project.changes.in_memory import for_players as for_players
+from designkit.project.changes.in_memory import parse_count as parse_count
+from designkit.project.changes.in_memory import parse_set as parse_set
+from designkit.project.changes.patches import patch_changes as patch_changes
+from designkit.project.changes.saving import save_game as save_game
+from designkit.project.changes.saving import write_changes as write_changes
+from designkit.project.files import cache_folder as cache_folder
+from designkit.project.files import output_folder as output_folder
+from designkit.project.files import safe_name as safe_name
+from designkit.project.languages import language_suffix as language_suffix
+from designkit.project.languages import translate as translate
+from designkit.project.loading import load as load
+from designkit.project.loading import reading_notes as reading_notes
+from designkit.project.model import CardList as CardList
+from designkit.project.model import Design as Design
+from designkit.project.model import Mode as Mode
+from designkit.project.model import Project as Project
+from designkit.project.model import Range as Range
+from designkit.project.model import Reading as Reading
+from designkit.project.model import Value as Value
+from designkit.project.model import by_players as by_players
+from designkit.project.model import column_key as column_key
+from designkit.project.modes import pick_mode as pick_mode
+from designkit.project.modes import pick_players as pick_players
+from designkit.project.numbers import parse_range as parse_range
+from designkit.project.option_scope import check_option as check_option
+from designkit.project.option_scope import describe_option as describe_option
+from designkit.project.reader.formats.grids import LIST_SUFFIXES as LIST_SUFFIXES
+from designkit.project.selectors.selecting import NoSuchCardError as NoSuchCardError
+from designkit.project.selectors.selecting import select as select
+from designkit.project.selectors.selecting import selector_for as selector_for
+from designkit.project.settings.parsing import setting_place as setting_place
+from designkit.project.storage.outputs import output_path as output_path
+from designkit.project.storage.outputs import write_output as write_output
+from designkit.project.storage.outputs import write_outputs as write_outputs
+from designkit.project.storage.records import DamagedRecordError as DamagedRecordError
+from designkit.project.storage.records import read_record as read_record
+from designkit.project.storage.records import write_record as write_record
+from designkit.project.translations import base_language as base_language
+from designkit.project.translations import game_words as game_words
+from designkit.project.translations import our_words as our_words
+from designkit.project.workspace import find_games as find_games
+from designkit.project.workspace import find_template as find_template
+from designkit.project.workspace import inside as inside
+from designkit.project.workspace import template_folders as template_folders

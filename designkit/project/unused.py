@@ -17,11 +17,11 @@ from designkit.project.workspace import BUNDLED, RULES, SETTINGS, folder_entries
 _FACES = {"template": "card.xml.j2", "back": "back.xml.j2"}
 # Each file that is found by its name, and the names that it gets by mistake.
 _MISNAMED = {
-    SETTINGS: r"game(\.toml)+|(?!pyproject|ruff)[^.]+\.toml",
+    SETTINGS: r"(games?|settings|config|options)(\.toml|\.tml|\.tmol)+",
     RULES: r"rules?(\.py)+",
     "rulebook.md.j2": r"rulebook(\.md)?(\.j2|\.jinja2?|\.md)+",
-    "card.xml.j2": r"cards?(\.xml)?(\.j2|\.jinja2?|\.xml)+",
-    "back.xml.j2": r"backs?(\.xml)?(\.j2|\.jinja2?|\.xml)+",
+    "card.xml.j2": r"card\.xml|cards?(\.xml)?(\.j2|\.jinja2?)+",
+    "back.xml.j2": r"back\.xml|backs?(\.xml)?(\.j2|\.jinja2?)+",
 }
 _ADDED = re.compile(r" ?\(\d+\)|\.(txt|rtf)$")  # by a browser or an editor
 

@@ -12,7 +12,7 @@ from designkit import DesignError
 QUICK = {"games": 20, "bots": "random", "jobs": 1, "paper": "a4"}
 GAME = {
     "cards.csv": "name,count,name_es\nAnt,7,Hormiga\nBee,4,Abeja\n",
-    "game.toml": 'players = 2\nlanguages = ["en", "es"]\n',
+    "game.toml": 'players = 2\nlanguages = ["en", "es"]\nrulebook.minutes = 10\n',
     "card.xml.j2": '<card><text y="30">FRONT {{ name }}</text></card>',
     "back.xml.j2": '<card><text y="30">BACK {{ name }}</text></card>',
     "rules.py": """

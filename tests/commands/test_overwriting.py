@@ -18,6 +18,7 @@ RULES = """
         def turn(self, player):
             self.end("done", winners=[player])
 """
+SETTINGS = 'rulebook.minutes = 10\n[cards]\nsize = "20x20mm"\n'
 PLAY = {"bots": "random", "games": 60, "jobs": 1}
 WRITERS = {
     "print": designkit.print,
@@ -29,7 +30,7 @@ WRITERS = {
 
 
 def game(cards="Cat\nDog\n", folder="game"):
-    files = {"cards.csv": f"name\n{cards}", "rules.py": RULES, "game.toml": '[cards]\nsize = "20x20mm"\n'}
+    files = {"cards.csv": f"name\n{cards}", "rules.py": RULES, "game.toml": SETTINGS}
     return write_game(files | {"card.xml.j2": "<card><text>{{ name }}</text></card>"}, folder)
 
 

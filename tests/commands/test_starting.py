@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 from pypdf import PdfReader
-from workbench import real_list, write_game
+from workbench import give_playing_time, real_list, write_game
 
 import designkit
 from designkit import DesignError
@@ -41,6 +41,7 @@ def test_a_game_is_built_round_any_list(cards):
     designkit.new("pond", from_="mine.csv")
     assert designkit.cards("pond")["total"] == designkit.cards("mine.csv")["total"]
     assert plays("pond")["games"] == 20
+    give_playing_time("cards/pond")
     assert "Setting up" in rulebook("pond")
 
 

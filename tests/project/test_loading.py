@@ -87,7 +87,7 @@ def test_a_broken_game_toml_stops_its_list_too_since_it_may_hide_columns():
         ("game (1).toml", "game.toml"),
         ("game.toml.rtf", "game.toml"),
         ("rule.py", "rules.py"),
-        *((name, None) for name in ("rulebook.pdf", "rules.txt", "card.png", "pyproject.toml", "README.md")),
+        *((name, None) for name in ("rulebook.pdf", "rules.txt", "card.png", "pyproject.toml", "cards.xml")),
     ],
 )
 def test_a_file_with_nearly_the_right_name_is_named(name, meant):
