@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pypdfium2
 import pytest
-from workbench import run, write_game
+from workbench import run, run_here, write_game
 
 import designkit
 from designkit import DesignError
@@ -142,7 +142,7 @@ def test_a_file_that_cannot_be_written_puts_the_others_back():
 
 def test_a_broken_game_does_not_stop_the_others():
     write_game({"a.csv": "name,count\nAnt,-1\n", "b.csv": "name,count\nBee,1\n"}, ".")
-    done = run("build", "a.csv", "b.csv", "c.csv")
+    done = run_here("build", "a.csv", "b.csv", "c.csv")
     assert done.returncode == 1
     assert all(
         words in done.stderr for words in ("a.csv, line 2", "Not built: a.csv, c.csv", "Built: output")
@@ -152,11 +152,11 @@ def test_a_broken_game_does_not_stop_the_others():
 
 def test_the_games_that_were_built_are_told_in_full_beside_one_that_failed():
     write_game({"a.csv": "name,count\nAnt,-1\n", "b.csv": "name,count\nBee,TBD\nCod,2\n"}, ".")
-    done = run("build", "a.csv", "b.csv")
+    done = run_here("build", "a.csv", "b.csv")
     assert "3 cards on 1 sheet" in done.stdout
     assert "'TBD' is not a number" in done.stderr
     assert [f"Made {path}" in done.stderr for path in output()] == [True] * 3
-    assert run("build", "a.csv", "b.csv", "--json").stdout == ""
+    assert run_here("build", "a.csv", "b.csv", "--json").stdout == ""
 
 
 def test_a_usual_language_for_printing_does_not_narrow_a_build():

@@ -47,7 +47,10 @@ class Transaction(ExitStack):
             if target.is_file() and not os.access(target, os.W_OK):
                 raise DesignError("The file is read-only.", place(path), "Make it writable, and try again.")
             # Missing folders are made at the commit, so that a refusal leaves none behind.
-            temporary = self._temporary_in(next(folder for folder in target.parents if folder.exists()))
+            nearest = next(folder for folder in target.parents if folder.exists())
+            if not nearest.is_dir():  # Windows would only say that there is no such file
+                raise NotADirectoryError
+            temporary = self._temporary_in(nearest)
             _write(temporary, "xb", data)
         self._staged.append(_Staged(path, target, temporary))
         return temporary
