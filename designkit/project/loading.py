@@ -88,7 +88,7 @@ def _read_game(source: _Source) -> Project:
     data = source.unsaved.get(path) or (read_bytes(path, SETTINGS_BYTES) if path.exists() else None)
     written = parse_settings(data, path) if data else {}
     entries = dict(enumerate(card_entries(written)))
-    own = {n: entry for n, entry in entries.items() if not named or same_file(source.list_path(entry), named)}
+    own = _named_entries(source, entries, named) if named else entries
     if named and not (own and (data is not None or rules)):
         lists = source.lists(named, source.flags, named.stem)
         project = _project(source, named.stem, lists, {}, bare=True)
@@ -110,6 +110,17 @@ def _read_game(source: _Source) -> Project:
     project = replace(project, kit=kit, rules_path=rules or (kit_spec(kit).rules if kit else None))
     project = replace(project, notes=tuple(unused_templates(project)))
     return _warned(project, [*misnamed_files(project), *misplaced_keys(project, written)])
+
+
+def _named_entries(source: _Source, entries: Mapping[int, Any], named: Path) -> dict[int, Any]:
+    """Those that read this file. Where each reads a part of it, `--sheet` or `--columns` chooses one."""
+    own = {index: entry for index, entry in entries.items() if same_file(source.list_path(entry), named)}
+    for key in ("sheet", "columns"):
+        if own and (flag := getattr(source.flags, key)) is not None:
+            same = (index for index in own if str(own[index].get(key)).casefold() == flag.casefold())
+            chosen = next(same, min(own))
+            own = {chosen: own[chosen]}
+    return own
 
 
 def _project(

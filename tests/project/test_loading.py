@@ -9,7 +9,7 @@ from workbench import write_game
 
 import designkit
 from designkit import DesignError
-from designkit.project import load, reading_notes
+from designkit.project import Reading, load, reading_notes
 from designkit.project.changes.card_tables import save_role
 
 LIST = "name,copies,owned,points,notes\nOtter,3,1,2,secret\nHeron,2,5,1,\n"
@@ -60,6 +60,7 @@ def test_a_workbook_with_an_entry_for_each_sheet_is_the_same_game_by_its_name():
     workbook(folder / "deck.xlsx", {"A": ["name,count", "Otter,2"], "B": ["name,count", "Heron,3"]})
     assert whole(load(folder / "deck.xlsx")) == whole(load(folder))
     assert [cards.size for cards in load(folder).lists] == ["mini", "tarot"]
+    assert [cards.size for cards in load(folder / "deck.xlsx", Reading(sheet="b")).lists] == ["tarot"]
 
 
 def test_one_of_several_lists_has_its_own_settings_and_a_stranger_is_told_that_it_has_none():
