@@ -4,15 +4,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import TypedDict
 
-from designkit.errors import DesignError
-from designkit.faces.roles import ColumnRoles
+from designkit.errors import DesignError, place
 from designkit.faces.sides import is_look, template_name
 from designkit.graphics.display_list import Face
 from designkit.printing.deck import renderer_for
 from designkit.printing.settings import PrintSettings
 from designkit.project import CardList, Design, Project
-from designkit.project.changes.looks import templates_set_aside
+from designkit.project.changes.card_tables import templates_set_aside
+from designkit.project.columns import ColumnRoles
 from designkit.project.looks import LOOKS, in_look
+from designkit.shell import command_line
 from designkit.web.preview.parts import face_state
 from designkit.web.preview.state import FaceState
 
@@ -39,6 +40,7 @@ class LooksState(TypedDict):
     chosen: str
     looks: list[LookState]
     columns: list[ColumnState]
+    copy_command: str
 
 
 def looks_state(project: Project, design: Design, settings: PrintSettings) -> tuple[LooksState, list[Face]]:
@@ -58,7 +60,10 @@ def looks_state(project: Project, design: Design, settings: PrintSettings) -> tu
         looks.append(look)
     is_own = not is_look(template_name(project, cards, False)) or (looks[0]["name"] == OWN and not cards.look)
     columns = list(_columns(cards, design, renderer_for(project, settings).roles(cards)))
-    return {"chosen": OWN if is_own else cards.look or "default", "looks": looks, "columns": columns}, faces
+    chosen = OWN if is_own else cards.look or "default"
+    game = project.name if project.bundled else place(cards.path if project.bare else project.folder)
+    command = command_line("looks", game, "--copy", chosen)
+    return {"chosen": chosen, "looks": looks, "columns": columns, "copy_command": command}, faces
 
 
 def _choices(project: Project, cards: CardList) -> Iterator[tuple[str, str, tuple[CardList, ...]]]:

@@ -1,9 +1,11 @@
 """The page's addresses, and who may use them. No address names a file, so none can be reached through one."""
 
+import hmac
 import io
 import secrets
 import sys
 from contextlib import closing
+from datetime import timedelta
 from pathlib import Path
 
 from flask import Flask, Response, abort, render_template, request, send_file
@@ -12,6 +14,7 @@ from designkit.commands.export import EXPORTS
 from designkit.project import Reading
 from designkit.reports.stylesheet import look_css
 from designkit.web.app import json_body, json_field, new_app, news_wanted, picture
+from designkit.web.machine_secret import machine_secret
 from designkit.web.preview.background.jobs import DownloadFile, DownloadJob
 from designkit.web.preview.look_chooser import LooksState
 from designkit.web.preview.session import PreviewSession
@@ -20,6 +23,7 @@ from designkit.web.server import LOOPBACK, listen, serving, wait_for_ctrl_c
 from designkit.web.tasks import Task, in_background
 
 USUAL_PORTS = [8023]
+KEY_COOKIE = "designkit-preview"
 DOWNLOADS = ("sheets", "rulebook", "booklet", *EXPORTS)
 DOWNLOAD_SECONDS = 900
 
@@ -27,18 +31,20 @@ DOWNLOAD_SECONDS = 900
 def serve(game: str | Path, reading: Reading, port: int | None, open_browser: bool) -> None:
     """Serve the live page until Ctrl-C. A wrong name raises; a broken file is shown on the page."""
     session = PreviewSession(str(game), reading)
+    key = hmac.digest(machine_secret(), b"preview", "sha256")[:16].hex() if open_browser else ""
     with (
         listen(LOOPBACK, port, USUAL_PORTS) as listener,
-        serving(make_app(session), listener, threads=MOST_TABS + 12),
+        serving(make_app(session, key), listener, threads=MOST_TABS + 12),
         closing(session),
     ):
         in_background(session.run)
-        address = f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
+        address = f"http://{LOOPBACK}:{listener.getsockname()[1]}/" + f"?key={key}" * bool(key)
         notice = f"The page is at {address}  Press Ctrl-C to stop."
         wait_for_ctrl_c(lambda: print(notice, file=sys.stderr, flush=True), address if open_browser else None)
 
 
-def make_app(session: PreviewSession) -> Flask:
+def make_app(session: PreviewSession, key: str = "") -> Flask:
+    """With a key, other users of this machine are kept out. A browser shows it once, and gets a cookie."""
     app = new_app(__name__, f"frame-src http://{LOOPBACK}:*; frame-ancestors 'none'")
     token = secrets.token_urlsafe(24)
     downloads: dict[str, DownloadFile] = {}  # made, and not yet fetched
@@ -54,9 +60,18 @@ def make_app(session: PreviewSession) -> Flask:
         if request.method not in ("GET", "HEAD") and not secrets.compare_digest(given, token.encode()):
             abort(403)
 
+    @app.before_request
+    def refuse_other_users() -> None:
+        given = request.args.get("key") or request.cookies.get(KEY_COOKIE, "")
+        if key and not secrets.compare_digest(given.encode(), key.encode()):
+            abort(401)
+
     @app.get("/")
-    def page() -> str:
-        return render_template("page.html", token=token, run=session.store.feed.run)
+    def page() -> Response:
+        response = Response(render_template("page.html", token=token, run=session.store.feed.run))
+        if key:
+            response.set_cookie(KEY_COOKIE, key, timedelta(days=365), httponly=True, samesite="Lax")
+        return response
 
     @app.get("/look.css")
     def look() -> Response:

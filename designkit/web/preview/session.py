@@ -4,15 +4,11 @@ import threading
 import time
 from collections.abc import Mapping
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
-from designkit.errors import DesignError, UsageError
+from designkit.errors import DesignError
 from designkit.printing.settings import read_print_settings
-from designkit.project import Project, Reading, load, parse_set, write_changes
-from designkit.project.changes.looks import save_look, save_role
-from designkit.project.looks import find_look
-from designkit.project.roles import HIDE, ROLES, SHOW, find_header, role_flags
+from designkit.project import Project, Reading, check_option, load, parse_set, save_game
 from designkit.project.workspace import SETTINGS
 from designkit.web.error_state import ErrorState, error_state
 from designkit.web.preview import parts
@@ -20,12 +16,12 @@ from designkit.web.preview.background.jobs import PlaytestJob, RulebookJob
 from designkit.web.preview.background.live_playtests import Playtests
 from designkit.web.preview.background.rulebook_pages import RulebookPages
 from designkit.web.preview.background.table_process import TableJob, TableProcess
-from designkit.web.preview.draft.draft_file import draft_path, read_draft, write_draft
-from designkit.web.preview.draft.edits import UnsavedChanges
+from designkit.web.preview.draft.draft_file import DraftFile
+from designkit.web.preview.draft.edits import Action, UnsavedChanges
 from designkit.web.preview.draft.fields import apply_draft
 from designkit.web.preview.gallery import Gallery
-from designkit.web.preview.look_chooser import OWN
 from designkit.web.preview.menus import Menus
+from designkit.web.preview.settings_actions import ACTIONS, outdated_page, save_choice
 from designkit.web.preview.state import DraftState, PageState, StateStore
 from designkit.web.preview.watching import FileWatcher
 
@@ -57,12 +53,7 @@ class PreviewSession:
         self._saved_notice = ""
         self._refusal: ErrorState | None = None
         self._storage_note = ""
-        self._draft_path = draft_path(game)
-        try:
-            self._draft = read_draft(self._draft_path)
-        except DesignError as error:
-            self._draft = UnsavedChanges()
-            self._storage_note = f"The last draft could not be opened. {error.place}: {error.cause}"
+        self._draft, self._draft_file = UnsavedChanges(), DraftFile(game)
 
     def run(self) -> None:
         poll_at = 0.0
@@ -74,7 +65,7 @@ class PreviewSession:
                         self._watcher.changed()
                     spent = time.monotonic() - started - SETTLE_SECONDS * changed
                     poll_at = started + max(WATCH_SECONDS, 5 * spent)
-                    if changed or started >= self._retry_at:
+                    if changed or started >= self._retry_at or self._has_new_draft():
                         self.read()
                 if not self.work():
                     self._outdated.wait(WATCH_SECONDS)
@@ -108,12 +99,14 @@ class PreviewSession:
             self._saved, self._read_error, self._retry_at = project, None, float("inf")
             self.reading = replace(self.reading, refresh=False)
             self._menus.follow(project)
+            self._draft_file.place_beside(project)
+            self._load_draft()
             self._draft.follow(project)
             if edited:
                 self._saved_notice = ""
                 self._refusal = self._refusal and self._workbook_cells(project)
                 self._store_draft()
-            self._show(project, {"cards": parts.card_states(self._draft.cards)})
+            self._show(project, {"cards": parts.card_states(self._draft)})
 
     def work(self) -> bool:
         """Start whatever is out of date, and draw a few cards. Returns whether any were drawn."""
@@ -143,29 +136,35 @@ class PreviewSession:
                 (tabs.add if body.get("open") else tabs.discard)(str(body.get("tab")))
                 self._outdated.set()
                 return
-            if not self._saved:
-                raise DesignError("The game has not been read yet.", remedy="Mend the error first.")
+            if self._has_new_draft():
+                self.read()
             if action == "choose":
                 self._menus.wanted[str(body.get("menu"))] = str(body.get("value"))
-                self._menus.follow(self._saved)
-            elif action in ("look", "role"):
-                self._restyle(action, body)
+                self._menus.follow(self._project)
             else:
                 self._saved_notice = self._storage_note = ""
-                if action == "save":
-                    self._refusal = self._try_saving()
-                else:
-                    self._edit(self._saved, action, body)
-                    self._refusal = self._refusal and self._workbook_cells(self._saved)
-                self._store_draft()
-            self._show(self._saved, {})
+                try:
+                    self._edit(action, body)
+                finally:
+                    self._store_draft()
+            self._show(self._project, {})
 
-    def table_link(self, origin: str, finding: object = None) -> str:
+    @property
+    def _project(self) -> Project:
+        if not self._saved:
+            raise DesignError("The game has not been read yet.", remedy="Mend the error first.")
+        return self._saved
+
+    def _read_for_saving(self) -> Project:
+        self.read()
+        if self._read_error:
+            raise DesignError("This is not saved, as a file has an error.", remedy="Mend that first.")
+        return self._project
+
+    def table_link(self, origin: str, finding: int | None = None) -> str:
         """To a game of the saved files against bots, or to the replay that shows a finding."""
         with self._lock:
-            if not self._saved:
-                raise DesignError("The game has not been read yet.", remedy="Mend the error first.")
-            job, lang = self._playtest_job(self._saved), self._menus.chosen("lang")
+            job, lang = self._playtest_job(self._project), self._menus.chosen("lang")
         if finding is None:
             return self._table.link(TableJob(job, lang, origin))
         job, found = self._playtests.finding(finding)
@@ -177,42 +176,32 @@ class PreviewSession:
             self.game, self.reading, saved, (), menus.mode.name, menus.players, menus.chosen("bots")
         )
 
-    def _restyle(self, action: str, body: Mapping[str, object]) -> None:
-        """A look or a column's role is saved at once. The flag that said otherwise is then dropped."""
-        self.read()
-        if self._read_error or not (project := self._saved):
-            raise DesignError("This is not saved, as a file has an error.", remedy="Mend that first.")
-        lists = {cards.id: cards for cards in project.lists}
-        match action, body:
-            case "look", {"name": str(name)}:
-                save_look(project, None if name == OWN else find_look(name).name)
-                self.reading = replace(self.reading, look=None)
-            case "role", {"list": str(key), "header": str(header), "role": str(role)} if (
-                key in lists and header in lists[key].headers and role in (*ROLES, HIDE, SHOW, "")
-            ):
-                save_role(project, lists[key], header, role or None)
-                flags = [
-                    f"{each}={column}"
-                    for each, column in role_flags(self.reading)
-                    if find_header(lists[key], column) != header and (each != role or role not in ROLES)
-                ]
-                self.reading = replace(self.reading, role=flags or None)
-            case _:
-                raise UsageError("The game has changed since the page showed this.", remedy="Try again.")
-        self.read()
-        self._saved_notice = f"Saved {SETTINGS}."
-
-    def _edit(self, saved: Project, action: str, body: Mapping[str, object]) -> None:
+    def _edit(self, action: str, body: Mapping[str, object]) -> None:
         draft = self._draft
         match action, body:
-            case "count", {"id": str(key), "by": int(step)} if key in draft.cards:
-                self._set(saved, key, max(0, draft.value(key) + step))
+            case "save", _:
+                self._save()
+                return
+            case _ if action in ACTIONS:
+                if undoing := self._save_choice({**body, "do": action}):
+                    self._draft.remember(undoing)
+            case "count", {"id": str(card), "by": int(step)} if self._is_shown(card, body):
+                self._set(card, max(0, draft.value(card) + step))
+            case "assign", {"id": str(card), "held": str(key)} if (
+                self._is_shown(card, body) and key in draft.held and draft.held[key].edit.kind == "count"
+            ):
+                draft.assign(key, card)
             case "option", {"id": str(key), "value": str(text)} if key in draft.fields.keys() - draft.cards:
-                is_word = isinstance(draft.fields[key].value, str)
-                values = (text,) if is_word else parse_set(f"option={text}").values
-                self._set(saved, key, values[0] if len(values) == 1 else text)
+                field = draft.fields[key]
+                values = (text,) if isinstance(field.value, str) else parse_set(f"option={text}").values
+                value = values[0] if len(values) == 1 else text
+                check_option(self._project, field.target.partition(".")[0], value, field.modes[0] or None)
+                self._set(key, value)
             case "undo", _:
-                draft.undo()
+                if draft.history and isinstance(draft.history[-1], list):
+                    self._read_for_saving()  # so that a broken file does not use up the step
+                for each in self._draft.undo():
+                    self._save_choice(each)
             case "restore", {"ids": list(keys)}:
                 draft.restore(list(map(str, keys)))
             case "discard", {"ids": list(keys)}:
@@ -220,54 +209,68 @@ class PreviewSession:
             case "discard", _:
                 draft.discard()
             case _:
-                raise UsageError("The game has changed since the page showed this.", remedy="Try again.")
+                raise outdated_page()
+        self._refusal = self._refusal and self._workbook_cells(self._project)
 
-    def _set(self, saved: Project, key: str, value: Any) -> None:
-        apply_draft(saved, self._draft.fields, self._draft.changes | {key: value})  # refuses as --set would
+    def _is_shown(self, card: str, body: Mapping[str, object]) -> bool:
+        """Whether the card still has the cells that the page showed."""
+        return card in self._draft.cards and body.get("seen") in (None, parts.fingerprint(self._draft, card))
+
+    def _set(self, key: str, value: Any) -> None:
+        apply_draft(
+            self._project, self._draft.fields, self._draft.changes | {key: value}
+        )  # refuses as --set would
         self._draft.set(key, value)
 
-    def _try_saving(self) -> ErrorState | None:
-        try:
-            self._save()
-        except DesignError as error:
-            return error_state(error)
-        return None
+    def _save_choice(self, action: Mapping[str, object]) -> list[Action]:
+        project = self._read_for_saving()
+        self.reading, undoing = save_choice(project, self.reading, action)
+        self.read()
+        self._saved_notice = f"Saved {SETTINGS}."
+        return undoing
 
     def _save(self) -> None:
-        """`write_changes` takes one mode, so the options of each further mode are a write of their own."""
-        written: list[Path] = []
+        try:
+            project, changes = self._read_for_saving(), self._draft.changes
+            written = save_game(project, apply_draft(project, self._draft.fields, changes))
+        except DesignError as error:
+            self._refusal = error_state(error)
+            return
+        self._refusal = None
+        self._draft.mark_saved(list(changes))
         self.read()
-        while not self._read_error and self._saved and (changes := self._draft.changes):
-            fields = self._draft.fields
-            mode = next((fields[key].modes[0] for key in changes if fields[key].modes), "")
-            keys = [key for key in changes if fields[key].modes[:1] in ((), (mode,))]
-            written += write_changes(self._saved, [fields[k].change(changes[k]) for k in keys], mode or None)
-            self._draft.mark_saved(keys)
-            self.read()
-        if self._read_error:
-            raise DesignError("The draft is not saved, as a file has an error.", remedy="Mend that first.")
         if written:
-            self._saved_notice = f"Saved {' and '.join(dict.fromkeys(path.name for path in written))}."
+            self._saved_notice = f"Saved {' and '.join(path.name for path in written)}."
 
     def _workbook_cells(self, project: Project) -> ErrorState | None:
         """The cells that are still to be changed by hand. Asking to write them is refused with their list."""
         by_hand = {each.id for each in project.lists if each.origin.sheet is not None or each.origin.address}
-        cards, fields = self._draft.cards, self._draft.fields
-        changes = [
-            fields[key].change(value)
-            for key, value in self._draft.changes.items()
-            if key in cards and cards[key].list_id in by_hand
-        ]
+        cards = self._draft.cards
+        counts = {
+            k: count for k, count in self._draft.changes.items() if k in cards and cards[k].list_id in by_hand
+        }
         try:
-            if changes:
-                write_changes(project, changes)
+            if counts:
+                save_game(project, apply_draft(project, self._draft.fields, counts))
         except DesignError as error:
             return error_state(error)
         return None
 
+    def _has_new_draft(self) -> bool:
+        """Whether another preview of this game has changed it."""
+        return not self._read_error and self._draft_file.has_news()
+
+    def _load_draft(self) -> None:
+        try:
+            if self._draft_file.has_news():
+                self._draft = self._draft_file.read()
+        except DesignError as error:
+            self._storage_note = f"The last draft could not be opened. {error.place}: {error.cause}"
+
     def _store_draft(self) -> None:
         try:
-            write_draft(self._draft_path, self._draft)
+            if self._saved:
+                self._draft_file.write(self._draft)
         except DesignError as error:
             self._storage_note = f"The draft will not outlast a restart. {error}"
 
@@ -275,7 +278,7 @@ class PreviewSession:
         notes = [self._storage_note, *parts.draft_notes(project, self._draft, self._menus)]
         draft: DraftState = {
             "changes": parts.change_states(self._draft),
-            "options": parts.option_states(self._draft, self._menus),
+            "options": parts.option_states(project, self._draft, self._menus),
             "held": parts.held_states(self._draft),
             "notes": list(filter(None, notes)),
             "can_undo": bool(self._draft.history),

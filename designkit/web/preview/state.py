@@ -18,11 +18,14 @@ class GameState(TypedDict):
     notes: list[str]
     count_columns: list[str | None]
     menus: dict[str, MenuState]
+    other_sheets: dict[str, list[str]]  # those that were left out, by a list of their workbook
 
 
 class CardRowState(TypedDict):
     id: str
+    seen: str  # comes back with a click, to show that the page had these cells
     name: str
+    row: int
     list_id: str
     kind: str
     count: int
@@ -40,6 +43,13 @@ class OptionState(TypedDict):
     id: str
     name: str
     value: str
+    help: str
+    choices: list[str]
+
+
+class CandidateState(TypedDict):
+    id: str
+    label: str
 
 
 class HeldState(TypedDict):
@@ -49,6 +59,7 @@ class HeldState(TypedDict):
     ids: list[str]
     lines: list[str]
     restorable: bool
+    candidates: list[list[CandidateState]]  # for each edit, if it is not known which card it is for
 
 
 class DraftState(TypedDict):

@@ -36,7 +36,7 @@ SUFFIXES = {
 WRITES_FILES = re.compile(r"\.(write\w*|touch|dump|save\w*|to_csv)\(|\bfile *=|\blogging\b")
 
 
-def _stamp(path: Path) -> Stamp:
+def stamp_of(path: Path) -> Stamp:
     try:
         status = path.stat()
     except (OSError, ValueError):
@@ -84,14 +84,14 @@ class FileWatcher:
 
     def add(self, files: Iterable[Path]) -> None:
         for path in set(files) - self._files.keys():
-            stamp = _stamp(path)
+            stamp = stamp_of(path)
             # It may have been saved again between our reading it and now.
             self._files[path] = None if stamp and self._checked_at < stamp[0] <= time.time_ns() else stamp
 
     def changed(self) -> bool:
         self._checked_at = time.time_ns()
         before = self._files, self._folders
-        self._files = {path: _stamp(path) for path in self._files}
+        self._files = {path: stamp_of(path) for path in self._files}
         self._folders = {folder: _entries(folder) for folder in self._folders}
         changed = before != (self._files, self._folders)
         self.changes += changed
@@ -101,5 +101,5 @@ class FileWatcher:
 def _entries(folder: Path) -> dict[Path, Stamp]:
     with suppress(OSError), os.scandir(folder) as entries:
         paths = [Path(entry) for entry in islice(entries, MOST_ENTRIES) if not entry.name.startswith(IGNORED)]
-        return {path: _stamp(path) for path in paths if path.suffix.lower() in SUFFIXES}
+        return {path: stamp_of(path) for path in paths if path.suffix.lower() in SUFFIXES}
     return {}

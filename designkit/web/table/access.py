@@ -2,16 +2,11 @@
 
 import hashlib
 import hmac
-import secrets
 import threading
 import time
 from base64 import urlsafe_b64encode
-from contextlib import suppress
 from dataclasses import dataclass
 
-from designkit.project import cache_folder, write_cache
-
-SECRET_BYTES = 32
 MOST_CALLERS = 5000  # whose rates are remembered
 
 
@@ -19,18 +14,6 @@ MOST_CALLERS = 5000  # whose rates are remembered
 class Access:
     seat: int | None  # None sees what everyone at the table sees
     is_host: bool = False
-
-
-def machine_secret() -> bytes:
-    """Tokens follow from it, so links outlast a restart, and a game's record can be shared without them."""
-    path = cache_folder() / "table" / "secret"
-    with suppress(OSError):
-        if len(stored := path.read_bytes()) == SECRET_BYTES:
-            return stored
-    write_cache("table", path.name, secret := secrets.token_bytes(SECRET_BYTES))
-    with suppress(OSError):
-        path.chmod(0o600)
-    return secret
 
 
 class Tokens:

@@ -65,6 +65,7 @@ class Replays:
         film, cards = replay.film, replay.deal.pictures.cards
         return {
             "game": game_state(replay.deal, name, film.summary),
+            "has_table": not self._settings.replays_only,
             "seats": seat_states(replay.seats),
             "cards": card_infos(cards, cards),
             "entries": [frame.entry for frame in film.frames],

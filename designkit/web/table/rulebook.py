@@ -19,16 +19,13 @@ class _Job:
     lang: str | None
 
     def run(self, send: Callable[[bytes], None]) -> None:
-        import pypdfium2
-
+        from designkit.graphics.raster import page_images
         from designkit.printing.settings import PAPERS
         from designkit.rulebooks import Edition, make_rulebook
 
-        book = make_rulebook(Edition(self.project, self.lang), PAPERS["a5"])
-        for page in pypdfium2.PdfDocument(book.pdf):
-            page.render(PAGE_WIDTH / page.get_width()).to_pil().save(
-                file := io.BytesIO(), "WEBP", quality=88, method=2
-            )
+        book = make_rulebook(Edition(self.project, self.lang, may_train=False), PAPERS["a5"])
+        for page in page_images(book.pdf, PAGE_WIDTH):
+            page.save(file := io.BytesIO(), "WEBP", quality=88, method=2)
             send(file.getvalue())
 
 

@@ -7,12 +7,13 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from typing import Any
 
-from designkit.errors import DesignError
+from designkit.errors import DesignError, place
 from designkit.simulation.setup import Lineup
 from designkit.simulation.table_records import Feedback, TableRecord, load_record, record_path, save_record
 from designkit.web.error_state import error_state
+from designkit.web.machine_secret import machine_secret
 from designkit.web.table import sittings
-from designkit.web.table.access import Access, Tokens, machine_secret
+from designkit.web.table.access import Access, Tokens
 from designkit.web.table.deal import Deal, TableSettings
 from designkit.web.table.dealer import Dealer, RulesWorker
 from designkit.web.table.news import News, Shared, game_state, seat_states
@@ -40,10 +41,15 @@ class TableSession:
         self._folder, self._flags, self._notes = sitting.folder, sitting.flags, sitting.notes
         self.tokens = Tokens(self._secret, sitting.table, settings.people)
         self.replays = Replays(settings, sitting.folder)
-        deal = Deal(settings, self._salt(sitting.table), sitting.unfinished)
-        record = sitting.unfinished or sittings.new_record(
-            settings, deal, sitting.table, sitting.flags, sitting.unused
-        )
+        salt, record = self._salt(sitting.table), sitting.unfinished
+        try:
+            deal = Deal(settings, salt, record)
+        except DesignError as error:
+            if not record:
+                raise
+            deal, path, record = Deal(settings, salt), record_path(sitting.folder, record.name), None
+            self._notes.append(f"The game in {place(path)} cannot go on, so this is a new one. {error.cause}")
+        record = record or sittings.new_record(settings, deal, sitting.table, sitting.flags, sitting.unused)
         self.is_resumed = record is sitting.unfinished
         self._seat(deal, record)
 
@@ -52,6 +58,8 @@ class TableSession:
 
     def start(self) -> None:
         """Deal, and let the bots begin. Until then only replays are served."""
+        if self.settings.replays_only:
+            raise DesignError("This page only shows replays.")
         if self._starting.acquire(blocking=False):
             self.dealer.save()
             in_background(self._run)

@@ -51,14 +51,27 @@ def sit_down(settings: TableSettings, stack: ExitStack) -> Sitting:
         "changes": [change.label for change in request.changes],
     }
     folder, (records, notes) = records_folder(project), load_records(project)
-    last = next((record for record in reversed(records) if record.flags == flags), None)
+    last = None if settings.replays_only else _latest([each for each in records if each.flags == flags])
     is_recent = last and (not last.ending or time.time() - _written(folder, last) < SAME_EVENING)
     if last and is_recent and _hold(last.table, stack):
-        is_used = _is_used(last) or any(sitter.joined for sitter in last.seats)
-        unfinished, unused = (None, None) if last.ending else (last, None) if is_used else (None, last)
+        unfinished, unused = (
+            (None, None) if last.ending else (last, None) if _is_attended(last) else (None, last)
+        )
         return Sitting(folder, flags, last.table, notes, unfinished, unused)
     _hold(table := secrets.token_hex(8), stack)
     return Sitting(folder, flags, table, notes)
+
+
+def _latest(records: list[TableRecord]) -> TableRecord | None:
+    """A second table at which nobody has moved does not take the place of a game in play."""
+    played = next((record for record in reversed(records) if _is_used(record)), None)
+    if played and not played.ending:
+        records = [record for record in records if record.table == played.table]
+    return records[-1] if records else None
+
+
+def _is_attended(record: TableRecord) -> bool:
+    return _is_used(record) or any(sitter.joined for sitter in record.seats)
 
 
 def _written(folder: Path, record: TableRecord) -> float:

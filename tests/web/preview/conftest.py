@@ -40,6 +40,12 @@ class Driver:
         [card] = (card for card in self["cards"] if cell in dict(card["cells"]).values())
         self.do("count", id=card["id"], by=by)
 
+    def assign(self, label):
+        """Answer the first question with the button whose label starts so."""
+        group = self["draft"]["held"][0]
+        [card] = (each for each in group["candidates"][0] if each["label"].startswith(label))
+        self.do("assign", held=group["ids"][0], id=card["id"])
+
     def option(self, name, value):
         [option] = (option for option in self["draft"]["options"] if option["name"] == name)
         self.do("option", id=option["id"], value=value)
@@ -55,7 +61,7 @@ class Driver:
 
     @property
     def held(self):
-        return [line for group in self["draft"]["held"] for line in group["lines"]]
+        return [line.partition(" (was")[0] for group in self["draft"]["held"] for line in group["lines"]]
 
 
 @pytest.fixture

@@ -1,17 +1,15 @@
 """The draft, while the files change under it."""
 
-import json
-import random
+import os
+import shutil
 
 import pytest
 import xlwt
 from workbench import write_game
 
 from designkit.errors import DesignError
-from designkit.web.preview.draft.draft_file import draft_path
 
 LIST = "name,count\nCat,3\nDog,6\nOwl,1\n"
-KNIGHTS = ["Knight,1,red", "Knight,1,blue", "Knight,1,green", "Page,2,grey"]
 MODES = """players = [2, 3]
 [options]
 hand = 5
@@ -22,10 +20,6 @@ options = { pace = 2, goal = { 2 = 9, 3 = 7 } }
 """
 
 
-def listed(rows):
-    return "name,count,text\n" + "".join(f"{row}\n" for row in rows)
-
-
 def saved(page, name="cards.csv"):
     page.do("save")
     return (page.game / name).read_text()
@@ -34,108 +28,6 @@ def saved(page, name="cards.csv"):
 @pytest.fixture
 def page(drive):
     return drive(write_game({"cards.csv": LIST, "game.toml": MODES}))
-
-
-@pytest.mark.parametrize(
-    ("rows", "stepped"),
-    [
-        (["Knight,1,black", *KNIGHTS], 2),
-        (sorted(KNIGHTS), 0),
-        (KNIGHTS[1:], 0),
-        (["Knight,1,red", "Paladin,1,blue", *KNIGHTS[2:]], 1),
-        (["Knight,1,green", "Knight,1,red", "Page,2,grey", "Paladin,1,blue"], 3),
-        (["Knight,1,red", "Knight,1,navy", *KNIGHTS[2:]], 1),
-        (["Knight,1,red", *KNIGHTS[2:]], None),
-        (["Knight,1,red", *KNIGHTS[2:], "Knight,1,black"], None),
-        ([*KNIGHTS, "Knight,1,blue"], None),
-        (["Knight,1,pink", "Knight,1,navy", *KNIGHTS[2:]], None),
-    ],
-)
-def test_a_step_follows_its_row_or_is_held_and_not_written(drive, rows, stepped):
-    page = drive(write_game({"cards.csv": listed(KNIGHTS)}))
-    page.step("blue")
-    page.write("cards.csv", listed(rows))
-    assert page.held == (["Knight: 1 → 2"] if stepped is None else [])
-    assert saved(page) == listed(r.replace(",1,", ",2,") if at == stepped else r for at, r in enumerate(rows))
-
-
-def test_rows_that_differ_only_in_their_counts_are_told_apart(drive):
-    page = drive(write_game({"cards.csv": "name,count\nKnight,1\nKnight,2\nKnight,3\n"}))
-    page.step("2", 5)
-    page.write("cards.csv", "name,count\nKnight,4\nKnight,3\nKnight,1\nKnight,2\n")
-    page.step("3", -2)
-    page.step("1", 2)
-    assert saved(page) == "name,count\nKnight,4\nKnight,1\nKnight,3\nKnight,7\n"
-    assert page.changes == page.held == []
-
-
-def test_a_rename_is_followed_and_shown(page):
-    page.step("Dog")
-    page.write("cards.csv", LIST.replace("Dog", "Hound"))
-    assert page.changes == ["Hound (was Dog): 6 → 7"]
-
-
-@pytest.mark.parametrize("seed", range(25))
-def test_no_count_lands_on_another_card_and_none_is_dropped_unsaid(drive, seed):
-    """The test knows each row by a serial number that the file does not have. Exact twins share one."""
-    chance, serials = random.Random(seed), iter(range(10**6))
-
-    def new_row():
-        serial = next(serials)
-        name = chance.choice(["Knight", "Knight", "Page", f"Card {serial}"])
-        return {"serial": serial, "name": name, "count": chance.randint(1, 3), "text": f"Text {serial}"}
-
-    def text():
-        return listed(f"{row['name']},{row['count']},{row['text']}" for row in rows)
-
-    rows = [new_row() for _ in range(6)]
-    page = drive(write_game({"cards.csv": text()}))
-    pending = {}  # the page's id -> the serial and the count that is wanted
-    for _ in range(30):
-        move = chance.choice(["step", "step", "edit", "edit", "save", "restart", "break"])
-        if move == "step":
-            at = chance.randrange(len(rows))
-            card = page["cards"][at]["id"]
-            shown = {change["id"]: int(change["wanted"]) for change in page["draft"]["changes"]}
-            pending[card] = rows[at]["serial"], shown.get(card, rows[at]["count"]) + 10
-            page.do("count", id=card, by=10)
-        elif move == "edit":
-            touched = set()
-            for edit in chance.sample(["sort", "insert", "delete", "rename", "reword", "twin", "recount"], 2):
-                at = chance.randrange(len(rows))
-                row, twins = rows[at], [each for each in rows if each["serial"] == rows[at]["serial"]]
-                if edit == "sort":
-                    chance.shuffle(rows)
-                elif edit == "insert" and "delete" not in touched:  # else it could pass for an edit
-                    rows.insert(at, new_row())
-                elif edit == "delete" and len(rows) > 3 and "insert" not in touched:
-                    del rows[at]
-                elif edit == "twin":
-                    rows.insert(chance.randrange(len(rows)), dict(row))
-                for each in twins:
-                    if edit == "rename":
-                        each["name"] = f"Renamed {row['serial']}"
-                    elif edit == "reword":
-                        each["text"] = f"Reworded {row['serial']}"
-                    elif edit == "recount":
-                        each["count"] += 1000
-                touched.add(edit)
-            page.write("cards.csv", text())
-        elif move == "save":
-            ids = [card["id"] for card in page["cards"]]
-            for change in page["draft"]["changes"]:
-                rows[ids.index(change["id"])]["count"] = pending.pop(change["id"])[1]
-            assert saved(page) == text()
-        elif move == "restart":
-            page.restart()
-        else:
-            page.write("cards.csv", chance.choice(["", text().replace("count", "cuont", 1)]))
-            page.write("cards.csv", text())
-
-        serial_of = {card["id"]: row["serial"] for card, row in zip(page["cards"], rows, strict=True)}
-        applied = {c["id"]: (serial_of[c["id"]], int(c["wanted"])) for c in page["draft"]["changes"]}
-        held = {card for group in page["draft"]["held"] for card in group["ids"]}
-        assert applied == {card: wanted for card, wanted in pending.items() if card not in held}
 
 
 @pytest.mark.parametrize(
@@ -166,16 +58,44 @@ def test_the_draft_and_undo_outlast_a_broken_file_and_a_restart(page, name, brok
     assert page.changes == ["Dog: 6 → 1", "pace (race): 2 → 4"]
 
 
-@pytest.mark.parametrize("content", ["{", '{"version": 1}', '{"version": 2}'])
+@pytest.mark.parametrize("content", ["{", '{"version": 1}', '{"version": 2, "lists": 3}', '{"version": 9}'])
 def test_a_stored_draft_that_cannot_be_read_is_reported(page, content):
     page.step("Cat")
-    path = draft_path(str(page.game))
-    assert json.loads(path.read_text())["version"] == 1
+    path = page.game / ".draft.json"
     path.write_text(content)
     page.restart()
-    assert page["draft"]["notes"] and not page.changes
+    assert page["draft"]["notes"] and not page.changes and path.read_text() == content
     page.step("Cat")
-    assert (path.read_text() == content) == ("2" in content)  # a later release's file is left alone
+    assert (path.read_text() == content) == ("9" in content)  # a later release's file is left alone
+
+
+def test_the_draft_outlasts_the_cache_and_moves_with_its_game(page, drive, monkeypatch, tmp_path):
+    page.step("Cat")
+    monkeypatch.setitem(os.environ, "DESIGNKIT_CACHE", str(tmp_path / "empty"))
+    assert drive(shutil.move(page.game, tmp_path / "moved")).changes == ["Cat: 3 → 4"]
+
+
+def test_the_draft_of_a_bare_list_stays_when_the_list_gains_settings(drive):
+    page = drive(write_game({"cards.csv": LIST}) / "cards.csv")
+    page.step("Cat")
+    page.do("look", name="party")
+    assert drive(page.game).changes == drive(page.game.parent).changes == ["Cat: 3 → 4"]
+
+
+def test_two_previews_of_a_game_share_its_draft(page, drive):
+    other = drive(page.game)
+    page.step("Cat")
+    other.step("Dog")
+    page.step("Cat")
+    assert page.changes == ["Cat: 3 → 5", "Dog: 6 → 7"]
+    assert saved(other) == "name,count\nCat,5\nDog,7\nOwl,1\n"
+
+
+def test_saving_one_count_leaves_heading_rows_alone(drive):
+    cards = "name,count,text\nBEASTS,,\nCat,3,Purr\nDog,6,Bark\nBIRDS,,\nOwl,1,Hoot\nJay,,Screech\n"
+    page = drive(write_game({"cards.csv": cards}))
+    page.step("Jay")
+    assert saved(page) == cards.replace("Jay,,", "Jay,2,")
 
 
 def test_a_discarded_change_stays_discarded_when_its_row_returns(page):
@@ -206,6 +126,17 @@ def test_a_spreadsheet_that_saves_its_older_copy_is_noticed_and_the_change_can_b
     page.do("restore", ids=page["draft"]["held"][0]["ids"])
     assert (saved(page), page.held) == (LIST.replace("3", "5") + "Bee,2\n", [])
     page.write("cards.csv", LIST.replace("3", "8"))  # a new value is the designer's own
+    assert not page.held
+
+
+def test_an_older_copy_is_noticed_though_the_card_was_edited_in_it(page):
+    page.step("Cat")
+    page.do("save")
+    page.write("cards.csv", LIST.replace("Cat", "Lynx"))
+    assert page.held == ["Cat: 3 → 4"]
+    page.assign("Lynx")
+    assert (saved(page), page.held) == (LIST.replace("Cat,3", "Lynx,4"), [])
+    page.write("cards.csv", LIST.replace("Cat,3", "Puma,4"))
     assert not page.held
 
 
@@ -258,7 +189,7 @@ def test_options_of_several_modes_are_kept_explained_and_saved(page):
     page.do("choose", menu="players", value="2")
     shown = {option["name"]: option["value"] for option in page["draft"]["options"]}
     assert shown == {"hand": "6", "pace": "2", "goal.2": "9"}
-    for wrong in ("many", "1..5"):
+    for wrong in ("many", "1..5", "2.5"):
         with pytest.raises(DesignError):
             page.option("goal.2", wrong)
     page.option("goal.2", "12")

@@ -3,10 +3,12 @@
 import tomllib
 
 import pytest
+import xlwt
 from playwright.sync_api import expect
 from workbench import write_game
 
 from designkit import DesignError
+from designkit.project import load
 
 LIST = "name,Blurb,Might,Secret\nCat,Purr loudly.,3,x1\nDog,Bark.,6,x2\n"
 
@@ -49,6 +51,71 @@ def test_a_look_and_roles_are_saved_and_can_be_taken_back(drive):
     page.do("look", name="own")
     assert settings(game) == tomllib.loads(before)
     assert all(comment in (game / "game.toml").read_text("utf-8") for comment in ("# Mine", "# old"))
+
+
+def roles(page):
+    return [(dict(cards.roles), dict(cards.printed)) for cards in load(page.game).lists]
+
+
+def test_undo_takes_back_a_role_with_the_choice_that_it_displaced_and_a_look(drive):
+    page = drive(write_game({"cards.csv": LIST, "game.toml": '[cards]\nlook = "party"\n'}))
+    seen = []
+    for header, role in [("Secret", "hide"), ("Might", "cost"), ("Secret", "cost"), ("Secret", "")]:
+        seen.append(roles(page))
+        page.do("role", list="cards", header=header, role=role)
+    page.do("look", name="sci-fi")
+    page.restart()
+    page.do("undo")
+    for before in reversed(seen):
+        page.do("undo")
+        assert roles(page) == before
+    assert settings(page.game) == {"cards": {"look": "party"}} and not page["draft"]["can_undo"]
+
+
+def workbook(path, **sheets):
+    book = xlwt.Workbook()
+    for name, rows in sheets.items():
+        sheet = book.add_sheet(name)
+        for row, line in enumerate(rows.split()):
+            for column, cell in enumerate(line.split(",")):
+                sheet.write(row, column, cell)
+    book.save(path)
+    return path
+
+
+def test_each_sheet_keeps_its_own_roles(drive, tmp_path):
+    units, spells = (
+        "name,count,text,Might Cat,2,Purr,3 Dog,1,Bark,4",
+        "name,count,text,Sand Zap,2,Hit,1 Fog,2,Hide,5",
+    )
+    page = drive(workbook(tmp_path / "cards.xls", Units=units, Spells=spells))
+    for card, header in ((0, "Might"), (2, "Sand")):
+        page.do("role", list=page["cards"][card]["list_id"], header=header, role="cost")
+    assert roles(page) == [({"cost": "Might"}, {}), ({"cost": "Sand"}, {})]
+
+
+def test_one_click_adds_a_sheet_that_was_left_out_and_the_draft_stays(visit, tmp_path):
+    sheets = {"Cards": "name,count,text Cat,2,Purr Dog,1,Bark", "Weather": "Omen,Lasts Fog,long Hail,short"}
+    page = visit(workbook(tmp_path / "deck.xls", **sheets))
+    page.get_by_label("One more Cat").click()
+    page.get_by_role("button", name="Add it").click()
+    expect(page.locator(".name")).to_have_text(["Cat", "Dog", "Fog", "Hail"])
+    expect(page.locator("#changes")).to_have_text("Cat: 2 → 3")
+    expect(page.locator("#other-sheets")).to_be_hidden()
+
+
+def test_keys_choose_a_role_only_with_enter_or_by_leaving(visit):
+    game = write_game({"cards.csv": LIST, "game.toml": '[cards.roles]\ntext = "Blurb"\ntype = "Secret"\n'})
+    page = visit(game)
+    page.get_by_role("button", name="Looks", exact=True).click()
+    menu = page.locator("select[data-header=Might]")
+    for key in ("End", "Escape", "Home", *["ArrowDown"] * 4, *["ArrowUp"] * 3, "Tab"):
+        menu.press(key)
+    expect(page.locator("#changes")).to_have_text("Saved game.toml.")
+    assert settings(game)["cards"]["roles"] == {"text": "Blurb", "type": "Secret", "cost": "Might"}
+    page.get_by_role("button", name="Undo").click()
+    expect(page.locator("#undo")).to_be_disabled()
+    assert settings(game)["cards"]["roles"] == {"text": "Blurb", "type": "Secret"}
 
 
 def test_an_example_and_a_column_that_has_gone_are_refused(drive):

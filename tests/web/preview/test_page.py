@@ -1,12 +1,16 @@
 """The page in a real browser."""
 
 import io
+import tomllib
 import zipfile
+from pathlib import Path
 
 from PIL import Image
 from playwright.sync_api import expect
 from pypdf import PdfReader
 from workbench import write_game
+
+import designkit
 
 LIST = (
     'name;count;colour;text;text_es\r\nCat;3;#ff0000;"Purr; loudly";Ronronea\r\nDog;6;#0000ff;Bark;Ladra\r\n'
@@ -103,6 +107,42 @@ def test_a_count_is_a_draft_until_it_is_saved_and_can_be_undone(visit):
     expect(page.locator("#changes")).to_have_text("Cat: 3 → 5")
     expect(page.locator("#tray")).to_be_hidden()
     assert places() == at_first
+
+
+def test_a_held_count_is_given_to_its_card_by_one_click(visit):
+    listed = write_game({"cards.csv": "name,count,cost\nImp,3,1\nGolem,2,5\nWisp,1,2\n"}) / "cards.csv"
+    page = visit(listed.parent)
+    for name in ("Golem", "Wisp"):
+        page.get_by_label(f"One more {name}").click()
+    expect(page.locator("#changes")).to_contain_text("2 changes")
+    listed.write_text("name,count,cost\nImp,3,1\nElder Golem,2,6\nGolem,2,5\nWisp,1,3\nGolem,2,1\n")
+    page.get_by_role("button", name="Elder Golem, row 3").first.click()
+    expect(page.locator(".question")).to_have_count(1)
+    page.get_by_label("Another card").focus()
+    page.get_by_label("Another card").select_option(label="Imp, row 2")
+    expect(page.locator("#changes")).to_have_text("2 changes · Elder Golem: 2 → 3 · Imp: 3 → 2")
+
+
+def test_an_option_has_its_help_and_is_saved_as_typed_or_refused(visit):
+    designkit.new("mine", kit="draft")
+    settings = Path("cards/mine/game.toml")
+    page, before = visit("mine"), settings.read_text()
+    page.get_by_label("Bots").select_option("random")
+    page.get_by_text("Options", exact=True).click()
+    expect(page.locator("#options small")).to_have_count(page.locator("#options label").count())
+    menu = page.locator("#options select").first
+    menu.select_option(index=1)
+    rounds = page.locator("#options label", has=page.get_by_text("rounds", exact=True)).locator("input")
+    rounds.fill("2.5")
+    page.locator("#save").click()
+    expect(page.locator("#request-message")).to_contain_text("2.5")
+    page.get_by_role("button", name="Discard").click()
+    expect(page.locator("#save")).to_be_disabled()
+    assert settings.read_text() == before
+    rounds.fill("1")
+    page.locator("#save").click()
+    expect(page.locator("#changes")).to_have_text("Saved game.toml.")
+    assert tomllib.loads(settings.read_text())["options"]["rounds"] == 1
 
 
 def test_a_broken_file_shows_its_error_over_the_last_good_cards_until_it_is_mended(visit):

@@ -18,19 +18,30 @@ RULES = """
 
 def test_a_finding_opens_its_replay_and_the_designer_takes_a_seat(visit):
     files = {"cards.csv": "name\nCat\nDog\nOwl\nEel\n", "game.toml": "players = 2", "rules.py": RULES}
-    page = visit(write_game(files))
+    page = visit(game := write_game(files))
     page.select_option("#bots", "random")
     page.locator(".findings li", has_text="Seat 1 wins 100%").get_by_text("Watch a game").click()
     table = page.frame_locator("#table")
     expect(table.locator("#rivals .card .face:not(.back)")).to_have_count(4)
+    page.get_by_role("button", name="Cards", exact=True).click()
+    (game / "cards.csv").write_text("name\nElk1\nElk2\nElk3\nElk4\n")
+    expect(page.locator(".name").first).to_have_text("Elk1")
+    page.locator(".findings li", has_text="Seat 1 wins 100%").get_by_text("Watch a game").click()
+    expect(table.locator("#rivals [aria-label^=Elk]")).to_have_count(4)
 
     page.get_by_text("Play it yourself").click()
     table.locator("#join").click()
+    expect(table.locator("#hand .card.lit")).to_have_count(2)
+
+    page.get_by_role("button", name="Cards", exact=True).click()
+    page.locator(".findings li", has_text="Seat 1 wins 100%").get_by_text("Watch a game").click()
+    table.get_by_text("To the table").click()
     expect(table.locator("#hand .card.lit")).to_have_count(2)
     for view in ("Cards", "Play"):
         page.get_by_role("button", name=view, exact=True).click()
     table.locator("#hand .card.lit").first.press("Enter")
     expect(table.locator("#verdict")).to_have_text("You win!")
+    assert len(list((game / "playtests").iterdir())) == 1
 
 
 def test_unplayed_text_is_marked_on_its_card_until_it_is_reworded(drive):

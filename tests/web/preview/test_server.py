@@ -14,6 +14,8 @@ from pathlib import Path
 import pytest
 from workbench import run, write_game
 
+from designkit.web.preview.routes import make_app
+
 LIST = "name,count\nCat,3\nDog,6\nOwl,1\n"
 LOOP = """
     import os
@@ -105,6 +107,15 @@ def test_other_sites_are_refused_and_no_file_is_served(serve):
         assert page.ask("GET", path)[0] == 404
     assert (folder / "cards.csv").read_text() == LIST
     assert page.ask("GET", "/", Host=f"localhost:{port}")[0] == 200
+
+
+def test_a_page_with_a_key_is_closed_to_other_users(drive):
+    app = make_app(drive(write_game({"cards.csv": LIST})).session, "key1")
+    own, other = app.test_client(), app.test_client()
+    assert (
+        own.get("/?key=key1").status_code == own.get("/news").status_code == own.get("/").status_code == 200
+    )
+    assert {other.get(path).status_code for path in ("/", "/news", "/?key=key2")} == {401}
 
 
 @posix

@@ -1,12 +1,19 @@
 """What the page shows, apart from the draft."""
 
+import threading
+from types import SimpleNamespace
+
+import pytest
 from workbench import write_game
 
 import designkit
 from designkit.project import Reading, load
-from designkit.web.preview.background.jobs import DownloadJob
+from designkit.web.preview.background.jobs import DownloadJob, RulebookJob
 from designkit.web.preview.background.playtest_figures import metric_table
+from designkit.web.preview.background.rulebook_pages import RulebookPages
+from designkit.web.preview.state import StateStore
 from designkit.web.preview.watching import FileWatcher
+from designkit.web.tasks import Cancelled, LatestTask
 
 LIST = "name,count\nCat,3\nDog,6\n"
 RULES = """
@@ -115,6 +122,38 @@ def test_the_rulebook_is_followed_while_any_tab_shows_it(drive, monkeypatch):
         page.do("rulebook", tab=tab, open=is_open)
         page.draw()
     assert calls == ["follow", "follow", "follow", "stop"]
+
+
+def test_the_rulebook_is_shown_and_downloaded_before_any_bot_is_trained(monkeypatch, tmp_path):
+    monkeypatch.setenv("DESIGNKIT_CACHE", str(tmp_path / "cache"))
+    game, made, passes = str(write_game({"cards.csv": LIST, "rules.py": RULES})), [], []
+    pages = RulebookPages(store := StateStore())
+
+    def run(job, timeout):
+        passes.append(len(store.since("", 0)[1].get("rulebook", {}).get("pages", [])))
+        if job.may_train:
+            raise Cancelled
+        job.run(made.append)
+        return made
+
+    with pytest.raises(Cancelled):
+        pages._typeset(
+            SimpleNamespace(run=run, cancelled=threading.Event()), RulebookJob(game, Reading(), "en")
+        )
+    assert passes == [0, len(made[0].pages)] and made[0].pages
+    DownloadJob(game, Reading(), "rulebook", "en").run(made.append)
+    assert made[1].warnings == made[0].warnings != []
+
+
+def test_a_changed_phrase_starts_a_new_playtest(drive, monkeypatch):
+    started = []
+    monkeypatch.setattr(LatestTask, "start", lambda _, work: started.append(work))
+    settings = 'kit = "draft"\n[phrases]\n"Purr" = "Gain 1 point."\n'
+    page = drive(write_game({"cards.csv": "name,count,text\nCat,60,Purr.\n", "game.toml": settings}))
+    for text in (settings, settings + "# the same", settings.replace("1 point", "2 points")):
+        page.write("game.toml", text)
+        page.session.work()
+    assert len(started) == 2
 
 
 def test_an_ending_that_vanishes_is_shown_first():

@@ -1,6 +1,7 @@
 """The table through its addresses: what is kept, who may do what, and what the host can do."""
 
 import json
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
@@ -41,7 +42,7 @@ def game(rules=RULES):
 
 
 def record(folder, which=-1):
-    records = [json.loads(path.read_bytes()) for path in (folder / "playtests").iterdir()]
+    records = [json.loads(path.read_bytes()) for path in (folder / "playtests").glob("*.json")]
     return sorted(records, key=lambda each: each["dealt"])[which]
 
 
@@ -140,6 +141,34 @@ def test_a_token_allows_its_own_seats_moves_once_and_nothing_else(serve):
         one.get("join", {"name": "n" * 70_000})
 
 
+def test_a_link_works_without_its_last_slash_and_a_second_table_does_not_replace_the_game(serve):
+    folder = game()
+    first = serve(folder, "--players", 2)
+    assert b"<title>The table" in Seat(first.host.rstrip("/")).get("")
+    Seat(first.host).move()
+    second = serve(folder, "--players", 2)
+    Seat(second.host).get("join", {"name": "Ann"})
+    first.kill()
+    second.kill()
+    link = first.host
+    first.start()
+    second.start()
+    assert (first.host, first.result["resumed"]) == (link, True)
+
+
+def test_a_stored_game_that_cannot_go_on_is_kept_and_another_is_dealt(serve):
+    server = serve(folder := game(), "--players", 2)
+    Seat(server.host).move()
+    server.kill()
+    [path] = (folder / "playtests").glob("*.json")
+    stored = record(folder)
+    stored["mode"] = "gone"
+    path.write_text(json.dumps(stored))
+    server.start()
+    assert path.name in Seat(server.host).asked()["host"]["notes"][0]
+    assert json.loads(path.read_text()) == stored
+
+
 def test_a_bug_shows_its_line_to_the_host_and_the_game_goes_on_once_it_is_mended(serve):
     folder = game(RULES.replace("< 99", "< 2"))
     server = serve(folder, "--players", 2)
@@ -223,6 +252,8 @@ def test_a_list_without_rules_is_sent_to_the_exports():
 
 
 def test_links_use_the_public_address_and_the_host_stays_local():
+    threads = set(threading.enumerate())
+
     def stop(result):
         raise KeyboardInterrupt
 
@@ -231,6 +262,9 @@ def test_links_use_the_public_address_and_the_host_stays_local():
     )
     assert [link.rsplit("/", 2)[0] for link in result["links"]] == ["https://example.com/t1/t"] * 2
     assert result["host"].startswith("http://127.0.0.1:")
+    for thread in set(threading.enumerate()) - threads:
+        thread.join(30)
+        assert not thread.is_alive()
 
 
 def test_the_home_networks_address_is_preferred(monkeypatch):

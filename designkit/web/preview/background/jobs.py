@@ -1,18 +1,18 @@
 """The work that a child process can be given. Each job's `run` reports through `send`."""
 
 import io
-import tempfile
 import zipfile
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from designkit.project import Change, Project, Reading, load
 from designkit.web.preview.state import FiguresState
 
 if TYPE_CHECKING:
     from designkit.commands.shared.request import Request
+    from designkit.rulebooks import Edition
 
 PAGE_WIDTH = 1600  # pixels
 DRAFT_SEED = 1
@@ -66,24 +66,34 @@ class PlaytestJob:
 class RulebookImages:
     pages: list[bytes]
     warnings: list[str]
+    lacks_time: bool  # the playing time needs a learner that is not trained yet
 
 
 @dataclass(frozen=True)
 class RulebookJob:
     game: str
     reading: Reading
-    lang: str
+    lang: str | None
+    may_train: bool = False
+
+    def typeset(self, paper: str | None = None, booklet: bool = False) -> tuple[bytes, "Edition"]:
+        from designkit.commands.shared.request import Request
+        from designkit.printing.settings import read_print_settings
+        from designkit.rulebooks import Edition, make_rulebook
+
+        edition = Edition(project := load(self.game, self.reading), self.lang, self.may_train)
+        with Request.of(self.game, asdict(self.reading)).offering_replay():
+            return make_rulebook(
+                edition, read_print_settings(project, paper=paper).paper, booklet
+            ).pdf, edition
 
     def run(self, send: Callable[[RulebookImages], None]) -> None:
-        import pypdfium2
+        from designkit.graphics.images import png_bytes
+        from designkit.graphics.raster import page_images
 
-        data, warnings = _rulebook(self.game, self.reading, lang=self.lang)
-        pages = []
-        for page in pypdfium2.PdfDocument(data):
-            image = page.render(PAGE_WIDTH / page.get_width()).to_pil()
-            image.save(file := io.BytesIO(), "PNG", compress_level=1)
-            pages.append(file.getvalue())
-        send(RulebookImages(pages, warnings))
+        pdf, edition = self.typeset()
+        pages = list(map(png_bytes, page_images(pdf, PAGE_WIDTH)))
+        send(RulebookImages(pages, [*edition.project.warnings, *edition.warnings], edition.lacks_time))
 
 
 @dataclass(frozen=True)
@@ -107,10 +117,10 @@ class DownloadJob:
         if self.what == "sheets":
             ending, (data, warnings) = "cards.pdf", self._sheets(project)
         elif self.what in ("rulebook", "booklet"):
-            ending, booklet = f"{self.what}.pdf", self.what == "booklet"
-            data, warnings = _rulebook(
-                self.game, self.reading, lang=self.lang, paper=self.paper, booklet=booklet
+            data, edition = RulebookJob(self.game, self.reading, self.lang).typeset(
+                self.paper, self.what == "booklet"
             )
+            ending, warnings = f"{self.what}.pdf", [*project.warnings, *edition.warnings]
         else:
             ending, (data, warnings) = f"{self.what}.zip", self._export()
         lang = self.lang if len(project.languages) > 1 else None
@@ -133,11 +143,3 @@ class DownloadJob:
             for path in map(Path, result["files"]):
                 archive.write(path, path.resolve().relative_to(Path(result["folder"]).resolve()))
         return file.getvalue(), result["warnings"]
-
-
-def _rulebook(game: str, reading: Reading, **flags: Any) -> tuple[bytes, list[str]]:
-    from designkit.commands.rulebook import rulebook
-
-    with tempfile.TemporaryDirectory() as folder:
-        result = rulebook(game, output=Path(folder, "rulebook.pdf"), **flags, **asdict(reading))
-        return Path(result["files"][-1]).read_bytes(), result["warnings"]

@@ -28,9 +28,13 @@ class _Run:
     def key(self) -> str:
         """All that a playtest depends on, so that a new colour in a template starts none."""
         job, project = self.job, self.job.project
-        cards = [(design.list_id, design.name, design.count, design.cells) for design in project.designs]
+        cards = [
+            (design.list_id, design.name, design.count, design.values, design.cells)
+            for design in project.designs
+        ]
         settings = (pick_mode(project, job.mode), project.turn_limit, job.players, job.bots)
-        return hashlib.sha256(ascii((self.rules_digest, cards, settings)).encode()).hexdigest()
+        reading = (project.phrases, [(each.kind, each.roles) for each in project.lists])
+        return hashlib.sha256(ascii((self.rules_digest, cards, settings, reading)).encode()).hexdigest()
 
 
 class Playtests:
@@ -65,13 +69,15 @@ class Playtests:
                 self._runs, self._stage = runs, StageReport("Starting", 0) if waiting else None
                 if waiting:
                     self._task.start(lambda task: self._play(task, waiting))
+            for playing, run in zip(self._runs, runs, strict=True):
+                playing.job = run.job  # it names rows by their numbers, which may have changed
             self._show()
 
-    def finding(self, number: object) -> tuple[PlaytestJob, FindingState]:
+    def finding(self, number: int) -> tuple[PlaytestJob, FindingState]:
         """One of those on the page, and the playtest that found it."""
         with self._lock:
             findings = figures["findings"] if self._runs and (figures := self._runs[0].figures) else []
-            if type(number) is not int or not 0 <= number < len(findings) or not findings[number]["game"]:
+            if not 0 <= number < len(findings) or not findings[number]["game"]:
                 raise DesignError("That finding is out of date.", remedy="Wait for the playtest to end.")
             return self._runs[0].job, findings[number]
 

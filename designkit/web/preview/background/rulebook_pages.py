@@ -2,6 +2,7 @@
 
 import hashlib
 import threading
+from dataclasses import replace
 
 from designkit.errors import DesignError
 from designkit.web.error_state import ErrorState, error_state
@@ -34,7 +35,7 @@ class RulebookPages:
     def _typeset(self, task: Task, job: RulebookJob) -> None:
         made, failure = None, None
         try:
-            [made] = task.run(job, TIMEOUT_SECONDS)
+            [made] = task.run(job, None if job.may_train else TIMEOUT_SECONDS)
         except (DesignError, OSError) as error:
             failure = error_state(error)
         with self._lock:
@@ -45,6 +46,8 @@ class RulebookPages:
                 self.pictures, self._warnings = dict(zip(self._pages, made.pages, strict=True)), made.warnings
             self._error = failure
             self._show(busy=False)
+        if made and made.lacks_time:
+            self._typeset(task, replace(job, may_train=True))
 
     def _show(self, busy: bool) -> None:
         self._store.post(

@@ -32,7 +32,9 @@ class TableJob:
         from designkit.web.table.deal import TableSettings
         from designkit.web.table.hosting import Address, serve
 
-        settings = TableSettings(self.playtest.request(self.bots), lang=self.lang)
+        settings = TableSettings(
+            self.playtest.request(self.bots), lang=self.lang, replays_only=bool(self.replay)
+        )
         replay = None if self.replay is None else str(self.replay)
         serve(
             settings, Address(port=0, framed_by=self.origin), lambda ready: send(ready["host"]), False, replay

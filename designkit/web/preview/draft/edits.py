@@ -32,8 +32,12 @@ class SavedEdit:
 class HeldEdit:
     """An edit that is not applied, and that Save does not write."""
 
-    reason: Literal["gone", "doubt", "conflict", "overwritten"]
+    reason: Literal["gone", "unsure", "conflict", "overwritten", "maybe-overwritten"]
     edit: DraftEdit
+
+
+Action = dict[str, str]  # as a control on the page asks for it, with its name under "do"
+Step = dict[str, DraftEdit | None] | list[Action]  # the edits that it replaced, or the actions that undo it
 
 
 @dataclass
@@ -42,16 +46,24 @@ class UnsavedChanges:
 
     rows: RowIndex = field(default_factory=RowIndex)
     edits: dict[str, DraftEdit] = field(default_factory=dict)
-    history: list[dict[str, DraftEdit | None]] = field(default_factory=list)  # what each step replaced
+    history: list[Step] = field(default_factory=list)
     saves: dict[str, SavedEdit] = field(default_factory=dict)
     cards: dict[str, Design] = field(default_factory=dict)
     fields: dict[str, DraftField] = field(default_factory=dict)
 
+    @property
+    def keys(self) -> list[str]:
+        """Of every field that the draft or its history names, the latest step first."""
+        steps = [step for step in reversed(self.history) if isinstance(step, dict)]
+        return [*self.edits, *self.saves, *(key for step in steps for key in step)]
+
     def follow(self, project: Project) -> None:
         """Take in the files' new contents."""
-        keep = {*self.edits, *self.saves, *(key for step in self.history for key in step)}
-        self.cards = self.rows.follow(project, keep)
+        self.cards = self.rows.follow(project, list(self.edits), self.keys)
         self.fields = read_fields(project, self.cards)
+        for key, saved in list(self.saves.items()):
+            if saved.edit.kind == "count" and key not in self.fields and not self._maybe_overwritten(key):
+                del self.saves[key]
         for key, now in self.fields.items():
             if now.assumed:  # the header of the counts may only be misspelt
                 continue
@@ -59,6 +71,10 @@ class UnsavedChanges:
                 self._settle(key)
             if (saved := self.saves.get(key)) and now.value not in (saved.edit.wanted, *saved.replaced):
                 del self.saves[key]
+
+    def _maybe_overwritten(self, key: str) -> bool:
+        saved = self.saves[key]
+        return self.rows.is_lost(key) and self.rows.is_recounted(key, saved.edit.wanted, saved.replaced)
 
     @property
     def changes(self) -> dict[str, Any]:
@@ -71,15 +87,15 @@ class UnsavedChanges:
 
     @property
     def held(self) -> dict[str, HeldEdit]:
-        held = {
-            key: HeldEdit("overwritten", saved.edit)
-            for key, saved in self.saves.items()
-            if key in self.fields and key not in self.edits and self.fields[key].value in saved.replaced
-        }
+        held = {}
+        for key, saved in self.saves.items():
+            if key in self.fields and self.fields[key].value in saved.replaced and key not in self.edits:
+                held[key] = HeldEdit("overwritten", saved.edit)
+            elif self._maybe_overwritten(key):
+                held[key] = HeldEdit("maybe-overwritten", saved.edit)
         for key, edit in self.edits.items():
             if key not in self.fields:
-                gone = edit.kind == "option" or key in self.rows.missing
-                held[key] = HeldEdit("gone" if gone else "doubt", edit)
+                held[key] = HeldEdit("gone" if edit.kind == "option" else "unsure", edit)
             elif self.fields[key].value != edit.base:
                 held[key] = HeldEdit("conflict", edit)
         return held
@@ -96,6 +112,12 @@ class UnsavedChanges:
         held = {key: each.edit for key, each in self.held.items() if key in keys and key in self.fields}
         self._step({key: replace(edit, base=self.fields[key].value) for key, edit in held.items()})
 
+    def assign(self, key: str, card: str) -> None:
+        """Give a held count to the card that the designer says is meant."""
+        now, wanted = self.fields[card], self.held[key].edit.wanted
+        self._step({key: None, card: DraftEdit("count", now.label, now.value, wanted)})
+        self.saves.pop(key, None)
+
     def discard(self, keys: list[str] | None = None) -> None:
         """Drop these edits, or all of them, whether they are held or not."""
         keys = [*self.edits, *self.held] if keys is None else keys
@@ -103,9 +125,16 @@ class UnsavedChanges:
         for key in self.held.keys() & keys:  # what is left was saved, and then overwritten
             del self.saves[key]
 
-    def undo(self) -> None:
-        if self.history:
-            self._put(self.history.pop())
+    def undo(self) -> list[Action]:
+        """Returns what is left for the caller to do, if the last step was saved in the settings at once."""
+        step = self.history.pop() if self.history else []
+        if isinstance(step, list):
+            return step
+        self._put(step)
+        return []
+
+    def remember(self, step: Step) -> None:
+        self.history = [*self.history, step][-UNDO_STEPS:]
 
     def mark_saved(self, keys: list[str]) -> None:
         """Note that we have written these edits. Undoing one of them then drafts the old value."""
@@ -120,13 +149,13 @@ class UnsavedChanges:
         replaced = self.saves[key].replaced if key in self.saves else []
         self.saves[key] = SavedEdit(edit, [value for value in (*replaced, edit.base) if value != edit.wanted])
         for step in self.history:
-            if key in step:
+            if isinstance(step, dict) and key in step:
                 wanted = earlier.wanted if (earlier := step[key]) else edit.base
                 step[key] = replace(edit, base=edit.wanted, wanted=wanted)
 
     def _step(self, edits: Mapping[str, DraftEdit | None]) -> None:
         if before := {key: self.edits.get(key) for key, edit in edits.items() if edit != self.edits.get(key)}:
-            self.history = [*self.history, before][-UNDO_STEPS:]
+            self.remember(before)
             self._put(edits)
 
     def _put(self, edits: Mapping[str, DraftEdit | None]) -> None:

@@ -1,195 +1,187 @@
-"""One id for each row of a list, which it keeps while the file is sorted, edited and added to.
+"""Finding a row again after its list has been saved.
 
-A row is known by all its cells. Where two rows fit equally well, neither gets the id.
+A row is the same only if every cell but its count is, and nothing suggests that another row has taken those
+cells. No row is ever matched by likeness.
 """
 
-import secrets
-from collections import Counter, defaultdict
-from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+import hashlib
+from collections import Counter
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
-from typing import TypeVar
+from typing import NamedTuple
 
-from designkit.project import Design, Project
+from designkit.project import CardList, Design, Project
 
-_Member = TypeVar("_Member")
+MOST_VERSIONS = 3  # older versions of lists that are kept for Undo alone
+
+
+class Row(NamedTuple):
+    number: int  # in the spreadsheet; 0 if it is not known
+    name: str
+    copies: int
+    cells: tuple[str, ...]
+
+
+@dataclass(eq=False)
+class ListVersion:
+    """A list as it was read once, without its column of counts."""
+
+    id: str
+    headers: list[str]
+    rows: list[Row]
+    sheet: tuple[str, str] | None = None  # the workbook and the sheet, since adding a sheet changes the ids
+
+    @classmethod
+    def of(cls, cards: CardList) -> "ListVersion":
+        headers = [header for header in cards.headers if header != cards.count_column]
+        rows = [Row(d.row, d.name, d.count, tuple(d.cells[h] for h in headers)) for d in cards.designs]
+        return cls(
+            cards.id, headers, rows, (cards.path.name, sheet) if (sheet := cards.origin.sheet) else None
+        )
+
+    def contents(self, headers: Iterable[str]) -> list[Hashable]:
+        columns = list(map(self.headers.index, headers))
+        return [(row.name, *(row.cells[at] for at in columns)) for row in self.rows]
 
 
 @dataclass(frozen=True)
-class RowRecord:
-    list_id: str
-    name: str
-    count: int
-    cells: dict[str, str]
-    name_column: str | None
-    count_column: str | None
+class Sighting:
+    """Where a row last stood beyond doubt."""
+
+    version: ListVersion
+    at: int
+    successors: int | None = None  # once it is lost: how many rows it may have turned into
+
+    @property
+    def row(self) -> Row:
+        return self.version.rows[self.at]
+
+    @property
+    def cells(self) -> dict[str, str]:
+        return dict(zip(self.version.headers, self.row.cells, strict=True))
+
+
+class _Comparison:
+    """Two versions of a list, by the columns that both have."""
+
+    def __init__(self, old: ListVersion, new: ListVersion) -> None:
+        self._old, self._new = old, new
+        headers = [header for header in old.headers if header in new.headers]
+        self._before, self._after = old.contents(headers), new.contents(headers)
+        self._novel = len(set(self._after) - set(self._before))
+        self._lasting = set(self._before) & set(self._after)
+
+    def follow(self, seen: Sighting) -> Sighting:
+        """The row in the new version, or the old sighting marked as lost."""
+        at = self._same_row(seen.at)
+        # If it turned into another row, it is back only once such a row has gone.
+        if at is not None and (not seen.successors or self._novel < seen.successors):
+            return Sighting(self._new, at)
+        if seen.successors is not None:
+            return replace(seen, successors=min(seen.successors, self._novel))
+        content = self._before[seen.at]
+        is_copied = self._after.count(content) > self._before.count(content)
+        return replace(seen, successors=0 if is_copied else self._novel)
+
+    def _same_row(self, at: int) -> int | None:
+        name, content = self._old.rows[at].name, self._before[at]
+        was = [index for index, row in enumerate(self._old.rows) if row.name == name]
+        now = [index for index, row in enumerate(self._new.rows) if row.name == name]
+        # Raising the costs of three Strikes gives two of them the cells that another had.
+        if Counter(self._before[index] for index in was) != Counter(self._after[index] for index in now):
+            return None
+        was = [index for index in was if self._before[index] == content]
+        now = [index for index in now if self._after[index] == content]
+        to = now[0] if len(now) == 1 else self._same_twin(at, was, now)
+        if to is None or not self._novel or self._stays(at, to):
+            return to
+        return to if self._lasting == set(self._before) and not self._may_be_rewritten(at) else None
+
+    def _same_twin(self, at: int, was: list[int], now: list[int]) -> int | None:
+        """Rows with equal cells are told apart by their counts, and then by their order."""
+        old, new = [self._old.rows[index] for index in was], [self._new.rows[index] for index in now]
+        if len({row.cells for row in old}) > 1 or len({row.cells for row in new}) > 1:
+            return None  # they differ in a column that one version lacks
+        if sorted(row.copies for row in old) != sorted(row.copies for row in new):
+            return at if self._before == self._after else None
+        was = sorted(was, key=lambda index: self._old.rows[index].copies)
+        return sorted(now, key=lambda index: self._new.rows[index].copies)[was.index(at)]
+
+    def _stays(self, at: int, to: int) -> bool:
+        """It has passed no other row, and rows have not gone on one side of it and come on the other."""
+        above, below = to - at, (len(self._after) - to) - (len(self._before) - at)
+        passed = (set(self._before[:at]) ^ set(self._after[:to])) & self._lasting
+        return above * below >= 0 and not passed
+
+    def _may_be_rewritten(self, at: int) -> bool:
+        """Whether rewriting this row, and adding or rewriting others, would give the new list unsorted."""
+        after = iter(self._after)
+        return all(
+            any(new not in self._lasting or (new == old and index != at) for new in after)
+            for index, old in enumerate(self._before)
+        )
 
 
 @dataclass
 class RowIndex:
-    present: dict[str, RowRecord] = field(default_factory=dict)  # in the files' order
-    missing: dict[str, RowRecord] = field(default_factory=dict)  # gone from the files, and may come back
+    sightings: dict[str, Sighting] = field(default_factory=dict)  # by the rows' ids
+    versions: dict[str, ListVersion] = field(default_factory=dict)  # the latest, by the lists' ids
 
-    def follow(self, project: Project, keep: Collection[str]) -> dict[str, Design]:
-        """Give each design an id. Rows in `keep` that have gone are remembered, unless they are in doubt."""
-        missing = {row_id: row for row_id, row in self.missing.items() if row_id in keep}
-        present: dict[str, RowRecord] = {}
-        doubtful: set[str] = set()
-        for cards in project.lists:
-            new = [
-                RowRecord(cards.id, d.name, d.count, dict(d.cells), cards.name_column, cards.count_column)
-                for d in cards.designs
-            ]
-            old = {row_id: row for row_id, row in self.present.items() if row.list_id == cards.id}
-            ids, unsure = _match(old, missing, new)
-            doubtful |= unsure
-            present |= {ids.get(at) or secrets.token_hex(8): row for at, row in enumerate(new)}
-        known = (missing | self.present).items()
-        self.missing = {i: row for i, row in known if i in keep and i not in present and i not in doubtful}
-        self.present = present
+    def follow(self, project: Project, drafted: Sequence[str], undoable: Sequence[str]) -> dict[str, Design]:
+        """Give each design an id. Those of the draft and its history stay with their rows, or are lost."""
+        self.versions = {cards.id: ListVersion.of(cards) for cards in project.lists}
+        comparisons: dict[ListVersion, _Comparison] = {}
+        ids: dict[tuple[str, int], str] = {}
+        lost: dict[str, Sighting] = {}
+        older: set[ListVersion] = set()
+        keys = [key for key in dict.fromkeys([*drafted, *undoable]) if key in self.sightings]
+        for key in sorted(keys, key=lambda key: (key not in drafted, self.is_lost(key))):
+            old = (seen := self.sightings[key]).version
+            if old not in comparisons:
+                comparisons[old] = _Comparison(old, self.latest(old) or ListVersion(old.id, [], []))
+            now = comparisons[old].follow(seen)
+            if now.successors is None and ids.setdefault((now.version.id, now.at), key) == key:
+                continue
+            if key not in drafted and len(older) < MOST_VERSIONS:
+                older.add(old)
+            if key in drafted or old in older:
+                lost[key] = replace(seen, successors=now.successors or 0)
+
+        taken, present = {*drafted, *undoable}, {}
+        namesakes: Counter[tuple[str, str]] = Counter()
+        for version in self.versions.values():
+            for at, row in enumerate(version.rows):
+                namesakes[version.id, row.name] += 1
+                key = ids.get((version.id, at)) or _new_id(
+                    taken, version.id, row.name, namesakes[version.id, row.name]
+                )
+                present[key] = Sighting(version, at)
+        self.sightings = lost | present
         return dict(zip(present, project.designs, strict=True))
 
-    def recount(self, row_id: str, count: int) -> None:
+    def latest(self, old: ListVersion) -> ListVersion | None:
+        same_sheet = (each for each in self.versions.values() if old.sheet and each.sheet == old.sheet)
+        return self.versions.get(old.id) or next(same_sheet, None)
+
+    def is_lost(self, key: str) -> bool:
+        return key in self.sightings and self.sightings[key].successors is not None
+
+    def recount(self, key: str, count: int) -> None:
         """Note a count that we wrote, since rows that differ only in their counts are told apart by them."""
-        self.present[row_id] = replace(self.present[row_id], count=count)
+        seen = self.sightings[key]
+        seen.version.rows[seen.at] = seen.row._replace(copies=count)
+
+    def is_recounted(self, key: str, was: int, now: Iterable[int]) -> bool:
+        """Whether, since a row was lost, some count in its list has gone from `was` to one of `now`."""
+        old = self.sightings[key].version
+        counts = Counter(row.copies for row in (self.latest(old) or old).rows)
+        counts.subtract(row.copies for row in old.rows)
+        return counts[was] < 0 and any(counts[each] > 0 for each in now)
 
 
-@dataclass(frozen=True)
-class _Comparable:
-    """A row, split by what the old and the new version of its list have in common."""
-
-    name: str
-    count: int
-    shared: tuple[str, ...]  # the cells in columns that both versions have, without the name and the count
-    unshared: tuple[str, ...]
-
-
-def _match(
-    old: Mapping[str, RowRecord], missing: Mapping[str, RowRecord], new: Sequence[RowRecord]
-) -> tuple[dict[int, str], set[str]]:
-    """The old id of each new row that has one, by position; and the old ids that are in doubt."""
-    before, after = _comparable(list(old.values()), new)
-    pairs, unsure_old, unsure_new = _unchanged(before, after)
-    old_ids = list(old)
-    ids = {to: old_ids[at] for at, to in pairs.items()}
-
-    free = [at for at in range(len(new)) if at not in ids and at not in unsure_new]
-    returning = _grouped((_all_cells(new[at]), at) for at in free)
-    for cells, row_ids in _grouped((_all_cells(row), i) for i, row in missing.items()).items():
-        if len(row_ids) == len(returning[cells]) == 1:
-            ids[returning[cells][0]] = row_ids[0]
-
-    old_clues = _clues(before, {at: at for at in pairs}, unsure_old)
-    new_clues = _clues(after, {to: at for at, to in pairs.items()}, {*ids, *unsure_new})
-    backwards = _candidates(new_clues, old_clues)
-    for at, fitting in _candidates(old_clues, new_clues).items():
-        if len(fitting) == 1 and backwards[to := min(fitting)] == {at}:
-            ids[to] = old_ids[at]
-        else:
-            unsure_old.add(at)
-    return ids, {old_ids[at] for at in unsure_old}
-
-
-def _all_cells(row: RowRecord) -> Hashable:
-    return row.list_id, row.count, frozenset(c for c in row.cells.items() if c[0] != row.count_column)
-
-
-def _comparable(
-    old: Sequence[RowRecord], new: Sequence[RowRecord]
-) -> tuple[list[_Comparable], list[_Comparable]]:
-    """Columns are paired by header, or by position where a header has been renamed."""
-    columns: dict[str, str] = {}
-    compared: dict[str, str] = {}
-    if old and new:
-        was, now = old[0], new[0]
-        columns = {header: header for header in was.cells if header in now.cells}
-        if len(was.cells) == len(now.cells):
-            headers = zip(was.cells, now.cells, strict=True)
-            columns |= {a: b for a, b in headers if a not in columns and b not in columns}
-        names = (was.name_column, now.name_column)
-        compared = {
-            a: b
-            for a, b in columns.items()
-            if a != was.count_column and b != now.count_column and (a, b) != names
-        }
-
-    def split(row: RowRecord, shared: Iterable[str], paired: Collection[str]) -> _Comparable:
-        rest = (cell for h, cell in row.cells.items() if h not in paired and h != row.count_column)
-        return _Comparable(row.name, row.count, tuple(row.cells.get(h, "") for h in shared), tuple(rest))
-
-    return (
-        [split(row, compared, columns) for row in old],
-        [split(row, compared.values(), columns.values()) for row in new],
-    )
-
-
-def _unchanged(
-    old: Sequence[_Comparable], new: Sequence[_Comparable]
-) -> tuple[dict[int, int], set[int], set[int]]:
-    """Pair rows whose cells are the same, apart from the count. Also gives the old and new rows in doubt."""
-
-    def interchangeable(was: list[int], now: list[int]) -> bool:
-        alike = len({old[at].unshared for at in was}) == len({new[at].unshared for at in now}) == 1
-        return alike and len(was) == len(now)
-
-    pairs: dict[int, int] = {}
-    unsure_old: set[int] = set()
-    unsure_new: set[int] = set()
-    groups = _grouped(((row.name, row.shared), at) for at, row in enumerate(new))
-    for cells, was in _grouped(((row.name, row.shared), at) for at, row in enumerate(old)).items():
-        now = groups[cells]
-        recounted = sorted(old[at].count for at in was) != sorted(new[at].count for at in now)
-        if recounted and interchangeable(was, now):
-            pairs.update(zip(was, now, strict=True))
-            continue
-        by_count = _grouped((new[at].count, at) for at in now)
-        for count, twins in _grouped((old[at].count, at) for at in was).items():
-            if interchangeable(twins, by_count[count]):
-                pairs.update(zip(twins, by_count.pop(count), strict=True))
-        if (left := [at for at in was if at not in pairs]) and any(by_count.values()):
-            unsure_old.update(left)
-            unsure_new.update(*by_count.values())
-    return pairs, unsure_old, unsure_new
-
-
-def _clues(
-    rows: Sequence[_Comparable], paired: Mapping[int, int], settled: Collection[int]
-) -> dict[Hashable, list[int]]:
-    """The unpaired rows, by each thing that an edited row would still have in common with its old version."""
-    names = Counter(row.name for row in rows)
-    cells = Counter(cell for row in rows for cell in enumerate(row.shared))
-
-    def clues(row: _Comparable, neighbours: Hashable) -> Iterator[Hashable]:
-        if row.name and names[row.name] == 1:
-            yield "same name", row.name
-        if any(cells[at, cell] == 1 and any(map(str.isalpha, cell)) for at, cell in enumerate(row.shared)):
-            yield "renamed, with a text of its own", row.shared
-        whole = (row.name, *row.shared)
-        for at in range(len(whole)):
-            yield "one cell changed in place", neighbours, row.count, at, whole[:at] + whole[at + 1 :]
-
-    return _grouped(
-        (clue, at)
-        for above, below in pairwise([-1, *sorted(paired), len(rows)])
-        for at in range(above + 1, below)
-        if at not in settled
-        for clue in clues(rows[at], (paired.get(above), paired.get(below)))
-    )
-
-
-def _candidates(
-    ours: Mapping[Hashable, list[int]], theirs: Mapping[Hashable, list[int]]
-) -> dict[int, set[int]]:
-    """For each of our rows, those of theirs that share a clue with it. Two are enough to show a doubt."""
-    found: dict[int, set[int]] = defaultdict(set)
-    for clue in ours.keys() & theirs.keys():
-        for at in ours[clue]:
-            found[at].update(theirs[clue][:2])
-    return found
-
-
-def _grouped(members: Iterable[tuple[Hashable, _Member]]) -> defaultdict[Hashable, list[_Member]]:
-    groups = defaultdict(list)
-    for key, member in members:
-        groups[key].append(member)
-    return groups
+def _new_id(taken: set[str], *name: object) -> str:
+    """It outlasts an edit to the row's other cells, so that the page keeps the card's tile."""
+    key = ascii(name)
+    while (key := hashlib.sha256(key.encode()).hexdigest()[:16]) in taken:
+        pass
+    return key

@@ -12,6 +12,7 @@ const views = { front: new FaceView(), back: new FaceView() };
 const mirrors = dialog.querySelectorAll("[data-mirror]");
 const stepper = new Stepper();
 let current;
+let shown;
 let neighbours;
 let onClose;
 
@@ -24,8 +25,11 @@ export function openCloseUp(id, shownCards, focusCard) {
 
 function draw() {
   if (!dialog.open) return;
-  const card = state.cards.find((each) => each.id === current);
+  // A card that is renamed in the file gets a new id, and stays in its row.
+  const isInItsRow = (each) => each.row === shown.row && each.list_id === shown.list_id;
+  const card = state.cards.find((each) => each.id === current) ?? state.cards.find(isInItsRow);
   if (!card) return dialog.close();
+  [shown, current] = [card, card.id];
   const sides = sidesOf(card);
   for (const [side, view] of Object.entries(views)) {
     view.element.hidden = !sides?.[side];

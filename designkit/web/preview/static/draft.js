@@ -1,31 +1,62 @@
 // The bar that saves or undoes the draft, and the messages about it.
 
-import { $, fillWhenChanged } from "../shared/dom.js";
-import { errorMessage, fillList, message, several } from "./widgets.js";
+import { $, el, fillWhenChanged } from "../shared/dom.js";
+import { forgetTyped, hasTyped, submitTyped } from "./options.js";
 import { act, on, state } from "./store.js";
+import { errorMessage, fillList, message, onChosen, several } from "./widgets.js";
 
-function heldMessage({ text, ids, lines, restorable }) {
+// A held count, with a button for each likely card and a menu of all the others.
+function question(held, line, candidates) {
+  const assign = (id) => act("assign", { held, id, seen: state.cards.find((card) => card.id === id)?.seen });
+  const menu = onChosen(el("select", { ariaLabel: "Another card" }, new Option("Another card…", "")), (id) => id && assign(id));
+  menu.onfocus = menu.onpointerdown = () =>
+    menu.length > 1 || state.cards.forEach((card) => menu.add(new Option(`${card.name}, row ${card.row}`, card.id)));
+  const buttons = candidates.map(({ id, label }) => el("button", { onclick: () => assign(id) }, label));
+  const forget = el("button", { onclick: () => act("discard", { ids: [held] }) }, "Forget it");
+  return el(".question", {}, el("span", {}, line), el(".buttons", {}, buttons, menu, forget));
+}
+
+function heldMessage({ text, ids, lines, restorable, candidates }) {
+  if (candidates.length) {
+    return el(".message", {}, el("strong", {}, text), ids.map((id, at) => question(id, lines[at], candidates[at])));
+  }
   const buttons = restorable
     ? { "Put mine back": () => act("restore", { ids }), "Keep the file's": () => act("discard", { ids }) }
     : { Forget: () => act("discard", { ids }) };
   return message("", text, "", lines.join("\n"), buttons);
 }
 
-on(["draft"], () => {
+function showBar() {
   const { changes, held, notes, refusal, saved, can_undo } = state.draft;
   const lines = changes.map((change) => `${change.label}: ${change.saved} → ${change.wanted}`);
   const summary = (lines.length > 1 ? `${several(lines.length, "change")} · ` : "") + lines.join(" · ");
-  $("changes").textContent = summary || saved || "No changes";
+  $("changes").textContent = summary || saved || (held.length ? "Nothing to save yet" : "No changes");
   fillList($("all-changes"), lines);
   $("undo").disabled = !can_undo;
-  $("changes").disabled = $("save").disabled = !changes.length;
-  $("discard").disabled = !changes.length && !held.length;
+  $("changes").disabled = !changes.length;
+  $("save").disabled = !changes.length && !hasTyped();
+  $("discard").disabled = $("save").disabled && !held.length;
   for (const hint of document.querySelectorAll(".unsaved")) hint.hidden = !changes.length;
-  fillWhenChanged($("draft-messages"), [refusal, held, notes], () => [
-    ...(refusal ? [errorMessage(refusal)] : []),
-    ...held.map(heldMessage),
-    ...notes.map((note) => message("", "", note)),
+  const cards = held.length && state.cards.map((card) => [card.id, card.row]);
+  fillWhenChanged($("draft-messages"), [refusal, held, notes, cards], () => [
+    refusal && errorMessage(refusal),
+    held.map(heldMessage),
+    notes.map((note) => message("", "", note)),
   ]);
-});
+}
 
-for (const action of ["undo", "discard", "save"]) $(action).onclick = () => act(action);
+export async function save() {
+  if (await submitTyped()) await act("save");
+  showBar();
+}
+
+export async function takeBack(action) {
+  await act(action);
+  forgetTyped();
+  showBar();
+}
+
+on(["draft", "cards"], showBar);
+$("options").addEventListener("input", showBar);
+$("save").onclick = save;
+for (const action of ["undo", "discard"]) $(action).onclick = () => takeBack(action);

@@ -2,7 +2,7 @@
 
 import { $, el, fillWhenChanged } from "../shared/dom.js";
 import { ask } from "../shared/requests.js";
-import { fillSelect } from "./widgets.js";
+import { fillSelect, onChosen } from "./widgets.js";
 import { FaceView } from "./faces.js";
 import { act, on, state } from "./store.js";
 
@@ -19,13 +19,17 @@ const ROLES = {
   show: "Printed with its label",
   hide: "Not printed",
 };
-const MOST_CARDS = 500;
+const MOST_CARDS = 500; // of each list
 const tiles = new Map();
 let open = false;
 let asked = 0;
 let timer;
 
-const cards = () => state.cards.filter((card) => card.kind === "card").slice(0, MOST_CARDS);
+function cards() {
+  const all = state.cards.filter((card) => card.kind === "card");
+  return [...Map.groupBy(all, (card) => card.list_id).values()].flatMap((list) => list.slice(0, MOST_CARDS));
+}
+
 const capitalised = (name) => (name === "own" ? "Your own" : name[0].toUpperCase() + name.slice(1).replace(/-(?!fi)/, " "));
 
 export function showLooks(shown) {
@@ -68,7 +72,7 @@ function tileFor(look) {
   return tiles.get(look.name);
 }
 
-function draw({ chosen, looks, columns }, card) {
+function draw({ chosen, looks, columns, copy_command }, card) {
   fillWhenChanged($("look-list"), looks.map((look) => look.name), () => looks.map((look) => tileFor(look).button));
   for (const look of looks) {
     const tile = tileFor(look);
@@ -81,7 +85,7 @@ function draw({ chosen, looks, columns }, card) {
   }
   $("own-roles").hidden = chosen !== "own";
   $("copy-look").hidden = chosen === "own";
-  $("copy-command").textContent = `designkit looks GAME --copy ${chosen}`;
+  $("copy-command").textContent = copy_command;
   const focused = document.activeElement.dataset.header;
   fillWhenChanged($("role-list"), [card.list_id, columns], () => columns.map((column) => roleRow(column, card)));
   [...$("role-list").querySelectorAll("select")].find((select) => select.dataset.header === focused)?.focus();
@@ -91,7 +95,7 @@ function roleRow({ header, cell, role, chosen, why }, card) {
   const options = Object.entries(ROLES).map(([value, label]) => new Option(label, value, false, value === role));
   const select = el("select", { className: chosen ? "chosen" : "" }, ...options, chosen && new Option("Guess again", ""));
   select.dataset.header = header;
-  select.onchange = () => act("role", { list: card.list_id, header, role: select.value });
+  onChosen(select, (picked) => act("role", { list: card.list_id, header, role: picked }));
   return el("label", {}, el("strong", {}, header), select, el("small", { title: cell }, why ? `Left off: ${why}` : cell));
 }
 

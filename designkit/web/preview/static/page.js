@@ -1,11 +1,12 @@
 // The frame of the page: its title and state, warnings, the views, downloads and keys.
 
 import "./deck.js";
-import "./draft.js";
 import "./gallery.js";
+import "./other-sheets.js";
 import "./playtest.js";
 import { $, el } from "../shared/dom.js";
 import { fillList, fillSelect, message, number, several, showError } from "./widgets.js";
+import { save, takeBack } from "./draft.js";
 import { showLooks } from "./looks.js";
 import { showPlay } from "./play.js";
 import { followRulebook } from "./rulebook.js";
@@ -76,10 +77,9 @@ document.addEventListener("keydown", (event) => {
   const typing = event.target.matches("input[type=text], input[type=search]");
   const key = (event.ctrlKey || event.metaKey ? "ctrl+" : "") + event.key;
   if (key === "ctrl+s") {
-    if (typing) event.target.blur(); // an option that is being typed is saved too
-    act("save");
+    save();
   } else if (key === "ctrl+z" && !typing) {
-    act("undo");
+    takeBack("undo");
   } else if (key === "/" && !typing) {
     showView("cards");
     $("search").focus();

@@ -14,7 +14,8 @@ async function open(body) {
   const table = await post("/table", body);
   if (mine !== asked) return;
   $("dealing").hidden = true;
-  if (table && $("table").getAttribute("src") !== table.link) $("table").src = table.link;
+  // A replay is loaded each time, since the same link shows another game once the cards have changed.
+  if (table && ("finding" in body || $("table").getAttribute("src") !== table.link)) $("table").src = table.link;
 }
 
 export function showPlay(shown) {
@@ -28,3 +29,4 @@ export function watchFinding(finding, text) {
 }
 
 $("play-back").onclick = () => open({});
+addEventListener("message", ({ source, data }) => source === $("table").contentWindow && data === "play" && open({}));

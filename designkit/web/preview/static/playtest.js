@@ -110,30 +110,8 @@ function showChoices() {
   for (const name of MENUS) fillSelect($(name), menus[name].offered, menus[name].chosen);
 }
 
-function showOptions() {
-  const { options, changes } = state.draft;
-  $("options-box").hidden = !options.length;
-  const ids = options.map((option) => option.id);
-  fillWhenChanged($("options"), ids, () => options.map(({ id, name }) => el("label", {}, name, optionField(id))));
-  options.forEach(({ id, value }, index) => {
-    const field = $("options").children[index].lastChild;
-    if (field.value === field.defaultValue || field !== document.activeElement) field.value = value;
-    field.defaultValue = value;
-    field.classList.toggle("drafted", changes.some((change) => change.id === id));
-  });
-}
-
-function optionField(id) {
-  const field = el("input", { type: "text" });
-  field.onchange = async () => {
-    if (!(await act("option", { id, value: field.value }))) field.value = field.defaultValue;
-  };
-  return field;
-}
-
 on(["playtest", "game"], showResults);
 on(["game"], showChoices);
-on(["draft"], showOptions);
 for (const name of MENUS) {
   $(name).onchange = () => act("choose", { menu: name, value: $(name).value });
 }

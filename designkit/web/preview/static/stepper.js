@@ -12,7 +12,7 @@ export class Stepper {
   }
 
   show(card, count) {
-    this.id = card.id;
+    this.card = card;
     this.count.textContent = count;
     this.fewer.ariaLabel = `One fewer ${card.name}`;
     this.more.ariaLabel = `One more ${card.name}`;
@@ -20,7 +20,7 @@ export class Stepper {
   }
 
   step(by) {
-    act("count", { id: this.id, by });
+    act("count", { id: this.card.id, seen: this.card.seen, by });
   }
 
   onKey(event) {

@@ -11,6 +11,32 @@ export function fillSelect(select, values, chosen, label = String) {
   select.value = chosen;
 }
 
+// Keys run through a closed menu one entry at a time, so with them a choice is made by Enter or by leaving.
+export function onChosen(select, choose) {
+  let [keyed, before] = [null, null];
+  const settle = () => {
+    const isChanged = before !== null && before !== select.value;
+    before = null;
+    if (isChanged) choose(select.value);
+  };
+  select.onkeydown = select.onkeypress = ({ key }) => {
+    if (key === "Escape" && before !== null) {
+      select.value = before;
+      select.dispatchEvent(new Event("input"));
+    }
+    if (key === "Enter" || key === "Escape") return settle();
+    keyed = { from: select.value };
+    setTimeout(() => (keyed = null));
+  };
+  select.onchange = () => {
+    if (keyed) return void (before ??= keyed.from);
+    before = null;
+    choose(select.value);
+  };
+  select.onblur = () => document.hasFocus() && settle();
+  return select;
+}
+
 export const fillList = (list, texts) => fill(list, texts.map((text) => el("li", {}, text)));
 
 export function showError(box, error) {

@@ -77,7 +77,9 @@ async function open() {
   take({ game: film.game, seats: film.seats, cards: film.cards });
   document.title = `Replay · ${film.game.title}`;
   document.body.dataset.state = "replay";
-  fill($("answers"), el("a.button", { href: "./" }, "To the table"));
+  // The live page shows a finding's replay from a server of its own, and knows where the designer's game is.
+  const way = film.has_table ? el("a.button", { href: "./" }) : el("button", { onclick: () => parent.postMessage("play", "*") });
+  fill($("answers"), fill(way, "To the table"));
   Object.assign($("scrub"), { max: last(), oninput: () => go(Number($("scrub").value)) });
   $("player").hidden = false;
   fill($("chart"), el("span.caption", {}, "The bots are learning the game, to judge each seat’s chance of winning…"));

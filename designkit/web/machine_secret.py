@@ -1,0 +1,20 @@
+"""The secret behind the keys in our links."""
+
+import secrets
+from contextlib import suppress
+
+from designkit.project import cache_folder, write_cache
+
+SECRET_BYTES = 32
+
+
+def machine_secret() -> bytes:
+    """Links follow from it, so they outlast a restart, and a game's record can be shared without them."""
+    path = cache_folder() / "table" / "secret"
+    with suppress(OSError):
+        if len(stored := path.read_bytes()) == SECRET_BYTES:
+            return stored
+    write_cache("table", path.name, secret := secrets.token_bytes(SECRET_BYTES))
+    with suppress(OSError):
+        path.chmod(0o600)
+    return secret

@@ -1,0 +1,53 @@
+"""The choices on the page that are saved in game.toml at once, and how Undo takes each back."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from designkit.errors import UsageError
+from designkit.project import CardList, Project, Reading
+from designkit.project.changes.card_tables import save_look, save_role, save_sheets
+from designkit.project.looks import find_look
+from designkit.project.roles import HIDE, ROLES, SHOW, find_header, role_flags
+from designkit.web.preview.draft.edits import Action
+from designkit.web.preview.look_chooser import OWN
+
+ACTIONS = ("look", "role", "sheets")
+
+
+def outdated_page() -> UsageError:
+    return UsageError("The game has changed since the page showed this.", remedy="Try again.")
+
+
+def save_choice(
+    project: Project, flags: Reading, action: Mapping[str, object]
+) -> tuple[Reading, list[Action]]:
+    """Returns the flags without any that says otherwise, and the actions that would undo the choice."""
+    lists = {cards.id: cards for cards in project.lists}
+    match action:
+        case {"do": "look", "name": str(name)}:
+            save_look(project, None if name == OWN else find_look(name).name)
+            return replace(flags, look=None), [{"do": "look", "name": project.look or OWN}]
+        case {"do": "role", "list": str(key), "header": str(header), "role": str(role)} if (
+            key in lists and header in (*lists[key].headers, "") and role in (*ROLES, HIDE, SHOW, "")
+        ):
+            save_role(project, lists[key], header, role or None)
+            kept = [
+                f"{each}={column}"
+                for each, column in role_flags(flags)
+                if find_header(lists[key], column) != header and (each != role or role not in ROLES)
+            ]
+            return replace(flags, role=kept or None), _earlier_roles(lists[key], header, role)
+        case {"do": "sheets", "list": str(key), "added": list(added)} if key in lists and all(
+            name in lists[key].other_sheets for name in added
+        ):
+            save_sheets(project, lists[key], added)
+            return replace(flags, sheet=None), []
+    raise outdated_page()
+
+
+def _earlier_roles(cards: CardList, header: str, role: str) -> list[Action]:
+    """What this column was, and which column had the role that it now takes."""
+    chosen = {column: SHOW if shown else HIDE for column, shown in cards.printed.items()}
+    chosen |= {column: each for each, column in cards.roles.items()}
+    pairs = [(header, chosen.get(header, "")), *([(cards.roles[role], role)] if role in cards.roles else [])]
+    return [{"do": "role", "list": cards.id, "header": column, "role": each} for column, each in pairs]
