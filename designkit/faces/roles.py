@@ -1,5 +1,0 @@
-"""Moved to `designkit.project.columns`."""
-
-from designkit.project.columns import ColumnRoles
-
-__all__ = ["ColumnRoles"]
