@@ -53,9 +53,8 @@ def print(
     }
     name = "calibration.pdf" if calibrate else sheets_name(project, settings.lang)
     if changed and not calibrate:  # a reprint replaces neither the whole deck nor another reprint
-        name = sheets_name(
-            project, settings.lang, f"cards-changed-{result['revision']}{'-part' * bool(only)}"
-        )
+        stem = f"cards-changed-{result['revision']}{'-part' if only else ''}"
+        name = sheets_name(project, settings.lang, stem)
     path = output_path(project, output, name)
     if calibrate:
         grid = calibration_grid(deck, settings)

@@ -1,10 +1,9 @@
-"""Every problem that can be found before paper is used."""
+"""Every problem with the cards that can be found before paper is used."""
 
-import ast
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from designkit.errors import DesignError, place
+from designkit.errors import DesignError
 from designkit.faces.renderer import CardRenderer
 from designkit.options import Progress
 from designkit.printing.deck import Copy, draw_copies, renderer_for
@@ -42,7 +41,7 @@ def check_game(
                 fill_sheets([copy], settings)
             except DesignError as error:
                 found.setdefault(str(error), DeckProblem("paper", str(error)))
-    return [*found.values(), *_rules_problems(project)], list(dict.fromkeys(warnings))
+    return list(found.values()), list(dict.fromkeys(warnings))
 
 
 def _card_problems(
@@ -57,14 +56,3 @@ def _card_problems(
     for face in dict.fromkeys(face for copy in copies for face in (*copy.fronts, copy.back)):
         for problem in face.problems if face else ():
             yield DeckProblem(problem.kind, problem.text, design)
-
-
-def _rules_problems(project: Project) -> Iterator[DeckProblem]:
-    """The rules are parsed and never run."""
-    if project.rules_path:
-        try:
-            ast.parse(project.rules_path.read_bytes())
-        except SyntaxError as error:
-            yield DeckProblem("rules", f"{place(project.rules_path, error.lineno)}: {error.msg}.")
-        except (OSError, ValueError, RecursionError, MemoryError):
-            yield DeckProblem("rules", f"{place(project.rules_path)}: this cannot be read as Python.")

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from paper import papers, rgb
-from workbench import run, write_game
+from workbench import run_here, write_game
 
 import designkit
 from designkit import DesignError
@@ -156,7 +156,7 @@ def test_the_usual_box_shows_the_game_and_holds_the_aids_that_fit():
 
 
 def test_what_cannot_be_boxed_is_explained():
-    done = run("box", game(), "--thickness", "0")
+    done = run_here("box", game(), "--thickness", "0")
     assert done.returncode == 2 and "whole deck's thickness" in done.stderr
     with pytest.raises(DesignError, match="no cards"):
         designkit.box(game(3, '[cards]\nkind = "token"'))

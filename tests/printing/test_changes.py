@@ -3,9 +3,8 @@ import shutil
 from pathlib import Path
 
 import pytest
-from pinning import command_line
 from pypdf import PdfReader
-from workbench import words_in, write_game
+from workbench import run_here, words_in, write_game
 
 import designkit
 from designkit.faces.layout.face import FaceLayout
@@ -27,7 +26,7 @@ def changes(folder, **flags):
 
 def test_only_new_altered_and_more_numerous_cards_are_printed():
     designkit.print(game())
-    said = command_line("print", game(SECOND), "--changed")
+    said = run_here("print", game(SECOND), "--changed").stdout
     [reprint] = Path("output/game").glob("cards-changed-*.pdf")
     words = PdfReader(reprint).pages[0].extract_text()
     assert [words.count(name) for name in ("Bee", "Cat", "Dog", "Owl", "Elk")] == [1, 2, 2, 0, 0]
@@ -61,7 +60,7 @@ def test_each_reprint_keeps_its_file_and_a_lost_one_is_made_again():
 
 def test_with_nothing_changed_no_file_is_touched():
     before = Path(designkit.print(game())["files"][0]).read_bytes()
-    assert "Nothing has changed" in command_line("print", game(), "--changed")
+    assert "Nothing has changed" in run_here("print", game(), "--changed").stdout
     assert Path("output/game/cards.pdf").read_bytes() == before
 
 

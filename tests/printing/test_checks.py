@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 from PIL import Image
-from workbench import ROOT, run, write_game
+from workbench import ROOT, run_here, write_game
 
 import designkit
 
@@ -34,7 +34,7 @@ def test_every_problem_is_listed_with_its_card_in_one_run():
         "Shelved,0,Hi,,3,,",
     )
     Image.new("RGB", (380, 380)).save(folder / "small.png")  # 193 dpi
-    done = run("check", folder, "--json")
+    done = run_here("check", folder, "--json")
     assert done.returncode == 1
     assert [(problem["card"], problem["kind"]) for problem in json.loads(done.stdout)["problems"]] == [
         ("Broken", "template"),

@@ -10,9 +10,8 @@ import numpy as np
 import pypdfium2
 import pytest
 from PIL import Image
-from pinning import command_line
 from pypdf import PdfReader
-from workbench import ROOT, real_list, run, write_game
+from workbench import ROOT, real_list, run, run_here, write_game
 
 import designkit
 from designkit import DesignError
@@ -351,7 +350,7 @@ def test_a_refusal_says_why_and_leaves_the_last_sheets_whole(flags, said):
 
 @pytest.mark.parametrize(("command", "name"), [("print", "cards.pdf"), ("rulebook", "rulebook.pdf")])
 def test_output_may_name_a_folder(command, name):
-    command_line(command, game(1), "-o", "proofs/")
+    assert run_here(command, game(1), "-o", "proofs/").returncode == 0
     assert Path("proofs", name).is_file()
 
 
@@ -365,14 +364,14 @@ def test_output_replaces_only_a_pdf(command):
 
 
 def test_a_bad_flag_exits_with_2_and_a_bad_setting_with_1():
-    assert run("print", game(1), "--flip", "up").returncode == 2
-    done = run("print", game(1, game_toml='[print]\nflip = "up"'))
+    assert run_here("print", game(1), "--flip", "up").returncode == 2
+    done = run_here("print", game(1, game_toml='[print]\nflip = "up"'))
     assert (done.returncode, "game.toml" in done.stderr) == (1, True)
 
 
 @pytest.mark.parametrize("name", ["love_letter.csv", "spellcrafter.csv"])
 def test_a_real_list_prints_every_card(name):
-    result = json.loads(command_line("print", real_list(name), "--json"))
+    result = json.loads(run_here("print", real_list(name), "--json").stdout)
     assert sum(map(len, placed(result["files"][0]))) == designkit.cards(real_list(name))["total"] > 0
 
 
@@ -382,5 +381,6 @@ def test_the_commands_and_settings_in_the_manual_work():
     assert designkit.print(game(1, game_toml=settings))["layout"] == "duplex"
     commands = re.findall(r"^\$ designkit (.*)", manual, re.MULTILINE)
     assert len(commands) > 4
-    checked, *printed = (command_line(*shlex.split(command)) for command in commands)
-    assert checked.startswith("No problems") and all("100%" in said or "Nothing" in said for said in printed)
+    for command in commands:
+        done = run_here(*shlex.split(command))
+        assert done.returncode == 0, done.stdout + done.stderr

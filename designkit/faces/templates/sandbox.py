@@ -17,6 +17,7 @@ from designkit.errors import DesignError, place, suggest
 from designkit.faces.templates.limited_environment import MAX_SIZE, LimitedEnvironment
 from designkit.faces.templates.names import CellAndFunction, Undefined, UnknownName
 from designkit.project.cache import remembered
+from designkit.project.reader.formats.decoding import read_text
 
 # Chance would spoil repeatable cards; the rest are for web pages.
 _NO_USE_HERE = ("random", "pprint", "urlize", "tojson")
@@ -40,13 +41,7 @@ class _TemplateLoader(BaseLoader):
         self.read.add(path)
         if path.stat().st_size > MAX_SIZE:
             raise DesignError(f"a template may hold at most {MAX_SIZE:,} bytes", place(path), "Shorten it.")
-        data = path.read_bytes()
-        try:
-            text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-        except UnicodeDecodeError as error:
-            where = place(path, data.count(b"\n", 0, error.start) + 1)
-            raise DesignError("this template is not in UTF-8", where, "Save it as UTF-8.") from None
-        return text, str(path), None
+        return read_text(path.read_bytes(), path), str(path), None
 
 
 @cache
