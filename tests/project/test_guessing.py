@@ -9,10 +9,10 @@ from pathlib import Path
 import pytest
 import xlsxwriter
 import xlwt
-from designkit.project.changes.card_tables import save_sheets
 
 from designkit import DesignError
 from designkit.project import Reading, load, reading_notes
+from designkit.project.changes.card_tables import save_sheets
 
 NAMED = "Otter,2,Swim fast.,{}\nHeron,3,Wait a turn.,{}\n"
 
@@ -174,6 +174,14 @@ def test_codes_and_paths_are_never_the_names(junk):
     project = read("value,look\n" + "".join(f"{n},{junk.format(n)}\n" for n in range(3)))
     assert project.lists[0].name_column is None
     assert not any(mark in name for name in names(project) for mark in "#/(")
+
+
+def test_columns_that_are_decks_are_read_as_their_message_says():
+    with pytest.raises(DesignError, match=r'\[\[cards]] in game.toml, with columns = "A:A"'):
+        read("Answer cards,Question cards\nSoup,Why is it shut?\nGeese,Who is there?\nA tuba,\n")
+    Path("game.toml").write_text('[[cards]]\ncolumns = "A:A"\n[[cards]]\ncolumns = "B:B"\n')
+    project = load("list.csv")
+    assert ([len(cards.designs) for cards in project.lists], project.warnings) == ([3, 2], [])
 
 
 CREATURES = [["Name", "Size", "HP", "Effect"]] + [

@@ -168,6 +168,7 @@ def test_a_card_is_not_mistaken_for_anything_else(text, cards):
         ("Nom;Nombre\nLoutre;5\nHéron;2\n", 7, "'Nombre' was taken"),
         ("Name,Count 2p,Count 4p\nOtter,2,4\nHeron,1,3\n", 2, "'Count 2p' or 'Count 4p'"),
         ("Otter,Swim\nHeron,Wait\n", 1, "--header 0"),
+        ("name\nRatón\nDragón\nPequeño\nCaf".encode() + b"\xe9\n", 4, "Save it as CSV UTF-8"),
         ('name,price\nOtter,"1,500"\n', 1, "Rules see '1,500' as 1500"),
         (b"name\nCaf\xc3\xa9\nP\xc3\xa2t\xe9\n", 2, "Save it as CSV UTF-8"),
     ],

@@ -23,7 +23,6 @@ _OTHER_FORMATS = {
     "formatted text (RTF)": re.compile(r"\{\\rtf"),
 }
 _ACCENTED = re.compile(r"\w{0,12}[^\0-\x7f]\w{0,12}")
-_TELLING_WORDS = 20  # enough for a code page to be known by
 _INVISIBLE = "\ufeff\u200b\x1a"
 
 
@@ -92,11 +91,12 @@ def text_grid(data: bytes, path: Path, reading: Reading) -> CellGrid:
     shown = encoding.upper().replace("CP125", "Windows-125").removesuffix("-LE").removesuffix("-BE")
     warnings = []
     # Code pages are told apart by statistics, so show a word by which the designer can judge.
-    if not encoding.startswith("utf") and (words := _ACCENTED.findall(text[:200_000])):
-        shown += f" (as in '{words[0]}')"
-        if not reading.encoding and encoding != "cp1252" and len(set(words)) < _TELLING_WORDS:
+    if not encoding.startswith("utf") and (word := _ACCENTED.search(text)):
+        shown += f" (as in '{word[0]}')"
+        is_usual = encoding == "cp1252" and data.decode("utf-8", "ignore").isascii()  # no part is UTF-8
+        if not (reading.encoding or is_usual):
             warnings.append(
-                f"{where}: It was read as {shown}, but has too few accents to be sure by. Save it as "
+                f"{where}: The file does not say its encoding, and was read as {shown}. Save it as "
                 "CSV UTF-8, or name its encoding: --encoding cp1252 is Western European."
             )
     guesses = [shown, f"{delimited.SEPARATORS.get(separator, repr(separator))}-separated"]

@@ -12,6 +12,7 @@ from designkit.project.reader.guessing.header_names import (
     is_key_header,
     is_usual_header,
     name_rank,
+    names_deck,
 )
 from designkit.project.reader.guessing.notes import ReadingNotes
 
@@ -77,7 +78,9 @@ def first_header(rows: Sequence[Numbered], remarks: ReadingNotes) -> int:
     below = [row[1] for row in wide if row[0] > number]
     if _is_like_cards(cells, below):
         raise _no_header(number, cells, below, remarks)
-    if not any(map(is_usual_header, cells)) and not _labels_sentences(cells, below):
+    if not any(is_usual_header(cell) or names_deck(cell) for cell in cells) and not _labels_sentences(
+        cells, below
+    ):
         text = (
             f"This row was taken for the header. If it is a card, say --header 0; if not, --header {number}."
         )
