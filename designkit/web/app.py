@@ -49,7 +49,7 @@ def new_app(module: str, framing: str) -> Flask:
 
     @app.errorhandler(HTTPException)
     def refuse(error: HTTPException) -> tuple[ErrorState | Response, int]:
-        if error.code in (401, 404) and request.accept_mimetypes.best == "text/html":
+        if error.code in (401, 404) and "text/html" in request.headers.get("Accept", ""):
             return app.send_static_file("no-entry.html"), error.code
         return error_state(DesignError(f"{error.name}.")), error.code or 500
 

@@ -129,7 +129,8 @@ def _candidates(draft: UnsavedChanges, key: str) -> list[CandidateState]:
         if is_namesake or (now.version is draft.rows.latest(seen.version) and now.row.cells not in before):
             shared = sum(cell == was.get(header) for header, cell in now.cells.items())
             likeness[card] = is_namesake, now.at == seen.at, shared
-    best = sorted(likeness, key=likeness.__getitem__, reverse=True)[:MOST_CANDIDATES]
+    alike = [card for card in likeness if any(likeness[card])] or list(likeness)
+    best = sorted(alike, key=likeness.__getitem__, reverse=True)[:MOST_CANDIDATES]
     states: list[CandidateState] = []
     for card in (card for card in likeness if card in best):
         design, cells = draft.cards[card], draft.rows.sightings[card].cells

@@ -116,6 +116,8 @@ def test_a_page_with_a_key_is_closed_to_other_users(drive):
         own.get("/?key=key1").status_code == own.get("/news").status_code == own.get("/").status_code == 200
     )
     assert {other.get(path).status_code for path in ("/", "/news", "/?key=key2")} == {401}
+    browsers = {"Accept": "text/html,application/xhtml+xml,application/signed-exchange;v=b3,*/*;q=0.8"}
+    assert "whole address" in other.get("/", headers=browsers).text
 
 
 @posix

@@ -11,8 +11,10 @@ function question(held, line, candidates) {
   const menu = onChosen(el("select", { ariaLabel: "Another card" }, new Option("Another card…", "")), (id) => id && assign(id));
   menu.onfocus = menu.onpointerdown = () =>
     menu.length > 1 || state.cards.forEach((card) => menu.add(new Option(`${card.name}, row ${card.row}`, card.id)));
-  const buttons = candidates.map(({ id, label }) => el("button", { onclick: () => assign(id) }, label));
-  const forget = el("button", { onclick: () => act("discard", { ids: [held] }) }, "Forget it");
+  // The second half of a double click would answer the next question, which has moved under the pointer.
+  const button = (label, answer) => el("button", { onclick: ({ detail }) => detail < 2 && answer() }, label);
+  const buttons = candidates.map(({ id, label }) => button(label, () => assign(id)));
+  const forget = button("Forget it", () => act("discard", { ids: [held] }));
   return el(".question", {}, el("span", {}, line), el(".buttons", {}, buttons, menu, forget));
 }
 
