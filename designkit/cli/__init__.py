@@ -1,5 +1,6 @@
 """Arguments in, messages out. The commands and their flags are declared in `commands` and `options`."""
 
+import atexit
 import gc
 import os
 import sys
@@ -43,6 +44,7 @@ def _app() -> typer.Typer:
 def main() -> None:
     set_encodings()
     gc.set_threshold(50_000)  # cards and games make many small objects, and few cycles
+    atexit.register(gc.freeze)  # or Python spends a sixth of a short command collecting garbage as it exits
     try:
         # Given its arguments, Typer leaves alone the ~, * and %NAME% that it would expand on Windows.
         _app()(list(map(unescape, sys.argv[1:])), prog_name="designkit")
