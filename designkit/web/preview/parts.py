@@ -28,6 +28,7 @@ HELD_REASONS = {
     "maybe-overwritten": "The file seems to have lost what you saved here. If a spreadsheet has saved its "
     "older copy, say which card is meant and save, then open the file again in the spreadsheet.",
     "unsure": "The list has changed, so say which card is meant. Until then, Save leaves these out.",
+    "refused": "The game cannot take these values, so they will not be saved.",
     "gone": "These are no longer in game.toml. They will not be saved unless they come back.",
 }
 MOST_CANDIDATES = 4
@@ -91,7 +92,7 @@ def option_states(project: Project, draft: UnsavedChanges, menus: Menus) -> list
 def held_states(draft: UnsavedChanges) -> list[HeldState]:
     groups: dict[str, HeldState] = {}
     for key, held in draft.held.items():
-        edit, now = held.edit, draft.fields.get(key)
+        edit, now = held.edit, None if held.reason == "refused" else draft.fields.get(key)
         if now:
             line = f"{now.label}: {as_typed(now.value)} in the file, yours is {as_typed(edit.wanted)}"
         else:

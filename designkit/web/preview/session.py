@@ -8,7 +8,7 @@ from typing import Any
 
 from designkit.errors import DesignError
 from designkit.printing.settings import read_print_settings
-from designkit.project import Project, Reading, check_option, load, parse_set, save_game
+from designkit.project import Project, Reading, load, parse_set, save_game
 from designkit.project.workspace import SETTINGS
 from designkit.web.error_state import ErrorState, error_state
 from designkit.web.preview import parts
@@ -192,11 +192,9 @@ class PreviewSession:
             ):
                 draft.assign(key, card)
             case "option", {"id": str(key), "value": str(text)} if key in draft.fields.keys() - draft.cards:
-                field = draft.fields[key]
-                values = (text,) if isinstance(field.value, str) else parse_set(f"option={text}").values
-                value = values[0] if len(values) == 1 else text
-                check_option(self._project, field.target.partition(".")[0], value, field.modes[0] or None)
-                self._set(key, value)
+                is_word = isinstance(draft.fields[key].value, str)
+                values = (text,) if is_word else parse_set(f"option={text}").values
+                self._set(key, values[0] if len(values) == 1 else text)
             case "undo", _:
                 if draft.history and isinstance(draft.history[-1], list):
                     self._read_for_saving()  # so that a broken file does not use up the step
@@ -217,9 +215,9 @@ class PreviewSession:
         return card in self._draft.cards and body.get("seen") in (None, parts.fingerprint(self._draft, card))
 
     def _set(self, key: str, value: Any) -> None:
-        apply_draft(
-            self._project, self._draft.fields, self._draft.changes | {key: value}
-        )  # refuses as --set would
+        fields = self._draft.fields
+        fields[key].check(self._project, value)
+        apply_draft(self._project, fields, self._draft.changes | {key: value})  # refuses as --count would
         self._draft.set(key, value)
 
     def _save_choice(self, action: Mapping[str, object]) -> list[Action]:
@@ -293,11 +291,8 @@ class PreviewSession:
             if self._closed or not (saved := self._saved):
                 return
             menus, fields, changes = self._menus, self._draft.fields, self._draft.changes
-            project, ids, lang = (
-                apply_draft(saved, fields, changes),
-                list(self._draft.cards),
-                menus.chosen("lang"),
-            )
+            project = apply_draft(saved, fields, changes)
+            ids, lang = list(self._draft.cards), menus.chosen("lang")
             played = tuple(
                 fields[key].change(value)
                 for key, value in changes.items()

@@ -202,3 +202,14 @@ def test_options_of_several_modes_are_kept_explained_and_saved(page):
         MODES.replace("pace = 1", "pace = 4").replace("hand = 5", "hand = 6").replace("2 = 9", "2 = 12")
     )
     assert saved(page, "game.toml") == expected
+
+
+def test_a_drafted_value_that_the_game_no_longer_takes_is_held(drive):
+    page = drive(write_game({"cards.csv": LIST, "game.toml": '[options]\npassing = "left"\n'}))
+    page.option("passing", "twin")
+    page.step("Cat")
+    page.write("game.toml", settings := 'kit = "draft"\n[options]\npassing = "left"\n')
+    assert (page.changes, page.held) == (["Cat: 3 → 4"], ["passing: left → twin"])
+    assert saved(page, "game.toml") == settings
+    with pytest.raises(DesignError, match="twin"):
+        page.option("passing", "twin")

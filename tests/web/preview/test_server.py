@@ -12,7 +12,7 @@ import time
 from pathlib import Path
 
 import pytest
-from workbench import run, write_game
+from workbench import run_here, write_game
 
 from designkit.web.preview.routes import make_app
 
@@ -155,11 +155,13 @@ def test_an_error_in_the_rules_says_whose_it_is_and_how_to_replay_it(serve):
     playtest = page.until("playtest", lambda now: [e["whose"] for e in now["errors"]] == ["The draft"])
     assert playtest["now"] is None
     command = shlex.split(playtest["errors"][0]["remedy"].rpartition("designkit replay")[2])
-    assert "ZeroDivisionError" in run("replay", *command, "--jobs", 1).stderr
+    assert "ZeroDivisionError" in run_here("replay", *command, "--jobs", 1).stderr
 
 
 def test_a_wrong_name_or_a_taken_port_ends_the_command():
-    assert run("preview", "nothing-here", "--no-open").returncode == 1
+    assert run_here("preview", "nothing-here", "--no-open").returncode == 1
     with socket.create_server(("127.0.0.1", 0)) as taken:
-        done = run("preview", write_game({"cards.csv": LIST}), "--no-open", "--port", taken.getsockname()[1])
+        done = run_here(
+            "preview", write_game({"cards.csv": LIST}), "--no-open", "--port", taken.getsockname()[1]
+        )
     assert (done.returncode, "is taken" in done.stderr) == (2, True)

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 from seats import Seat
-from workbench import run, write_game
+from workbench import run_here, write_game
 
 import designkit
 from designkit.errors import DesignError
@@ -247,7 +247,7 @@ def test_bad_flags_are_refused_before_anything_is_served(flags, message):
 
 
 def test_a_list_without_rules_is_sent_to_the_exports():
-    done = run("table", write_game({"cards.csv": CARDS}), "--no-open", "--port", 0)
+    done = run_here("table", write_game({"cards.csv": CARDS}), "--no-open", "--port", 0)
     assert done.returncode == 1 and "--to vtt" in done.stderr
 
 

@@ -32,7 +32,7 @@ class SavedEdit:
 class HeldEdit:
     """An edit that is not applied, and that Save does not write."""
 
-    reason: Literal["gone", "unsure", "conflict", "overwritten", "maybe-overwritten"]
+    reason: Literal["gone", "unsure", "refused", "conflict", "overwritten", "maybe-overwritten"]
     edit: DraftEdit
 
 
@@ -50,6 +50,7 @@ class UnsavedChanges:
     saves: dict[str, SavedEdit] = field(default_factory=dict)
     cards: dict[str, Design] = field(default_factory=dict)
     fields: dict[str, DraftField] = field(default_factory=dict)
+    refused: list[tuple[str, Any]] = field(default_factory=list)  # values that their options do not take
 
     @property
     def keys(self) -> list[str]:
@@ -61,9 +62,18 @@ class UnsavedChanges:
         """Take in the files' new contents."""
         self.cards = self.rows.follow(project, list(self.edits), self.keys)
         self.fields = read_fields(project, self.cards)
-        for key, saved in list(self.saves.items()):
-            if saved.edit.kind == "count" and key not in self.fields and not self._maybe_overwritten(key):
-                del self.saves[key]
+        steps = [self.edits, *(step for step in self.history if isinstance(step, dict))]
+        self.refused = [
+            (key, edit.wanted)
+            for step in steps
+            for key, edit in step.items()
+            if edit and key in self.fields and not self.fields[key].takes(project, edit.wanted)
+        ]
+        self.saves = {
+            key: each
+            for key, each in self.saves.items()
+            if each.edit.kind == "option" or key in self.fields or self._maybe_overwritten(key)
+        }
         for key, now in self.fields.items():
             if now.assumed:  # the header of the counts may only be misspelt
                 continue
@@ -82,7 +92,9 @@ class UnsavedChanges:
         return {
             key: edit.wanted
             for key, edit in self.edits.items()
-            if key in self.fields and self.fields[key].value == edit.base
+            if key in self.fields
+            and self.fields[key].value == edit.base
+            and (key, edit.wanted) not in self.refused
         }
 
     @property
@@ -96,6 +108,8 @@ class UnsavedChanges:
         for key, edit in self.edits.items():
             if key not in self.fields:
                 held[key] = HeldEdit("gone" if edit.kind == "option" else "unsure", edit)
+            elif (key, edit.wanted) in self.refused:
+                held[key] = HeldEdit("refused", edit)
             elif self.fields[key].value != edit.base:
                 held[key] = HeldEdit("conflict", edit)
         return held

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from designkit.project import Change, Design, Project, apply_changes, by_players
+from designkit.errors import DesignError
+from designkit.project import Change, Design, Project, apply_changes, by_players, check_option
 from designkit.project.modes import with_player_counts
 from designkit.project.option_scope import modes_sharing
 
@@ -21,6 +22,17 @@ class DraftField:
 
     def change(self, value: Any) -> Change:
         return Change(self.kind, self.target, (with_player_counts(value),))
+
+    def check(self, project: Project, value: Any) -> None:
+        for mode in self.modes:
+            check_option(project, self.target.partition(".")[0], with_player_counts(value), mode or None)
+
+    def takes(self, project: Project, value: Any) -> bool:
+        try:
+            self.check(project, value)
+        except DesignError:
+            return False
+        return True
 
 
 def read_fields(project: Project, cards: Mapping[str, Design]) -> dict[str, DraftField]:
