@@ -126,8 +126,8 @@ def test_tune_trains_few_learners_and_searches_again_when_the_change_alters_play
     )
     # The unchanged game's learner goes left, and would need a bonus of 7.
     assert (result["met"], result["options"]) == (True, {"flip": 1, "bonus": 2})
-    assert sum(trainings) == 4 < result["tried"]  # one for each search, and one to confirm each
-    assert len(list((cache_folder() / "learners").iterdir())) == 4
+    assert sum(trainings) == 3 < result["tried"]  # the unchanged game's, and one to confirm each search
+    assert len(list((cache_folder() / "learners").iterdir())) == 3
 
 
 @pytest.mark.parametrize("change", [parse_count("Swat: 1"), parse_set("Fish 1.value=12")])

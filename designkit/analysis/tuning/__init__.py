@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from random import Random
 
 from designkit.analysis.checks import Scope
 from designkit.analysis.experiment import Experiment
@@ -10,18 +11,17 @@ from designkit.analysis.goals import JudgedGoal
 from designkit.analysis.playtesting import run_playtest
 from designkit.analysis.summary import Playtest
 from designkit.analysis.tuning import proposals
-from designkit.analysis.tuning.fitted_search import search_by_fit
 from designkit.analysis.tuning.other_bots import fairness_between, sound_bots
-from designkit.analysis.tuning.parameters import Parameter, parameter
-from designkit.analysis.tuning.proposals import ProposedRanges
-from designkit.analysis.tuning.search import Candidate, Search
-from designkit.errors import UsageError
+from designkit.analysis.tuning.parameters import Parameter, changes_at
+from designkit.analysis.tuning.proposals import Ranges
+from designkit.analysis.tuning.search import Candidate, Readings, Search
+from designkit.analysis.tuning.trials import play_trial
+from designkit.errors import DesignError, UsageError
 from designkit.project import Change, Range, select
 from designkit.simulation.rules.errors import RulesError
 from designkit.simulation.setup import Lineup
 
-MOST_CONFIRMED = 3
-MOST_ROUNDS = 3  # of proposing ranges, since mending one fault may uncover another
+MOST_ROUNDS = 3  # since a change may alter how the game is best played, or uncover another fault
 FRESH_SEEDS = 1_000_003  # added to the seed for the confirming playtest
 CLEAR = 2.0  # standard errors
 UNEXPLAINED = Scope(explain=False)
@@ -49,106 +49,106 @@ def with_goals(experiment: Experiment, goals: Mapping[str, Range]) -> Experiment
 
 def tune_game(base: Experiment, changes: Sequence[Change], trials: int) -> Tuned:
     """A change with one value holds throughout. If no change is a range, ranges are proposed."""
-    tuner = _Tuner(base, trials, [change for change in changes if len(change.values) == 1])
-    is_given = any(len(change.values) > 1 for change in changes)
-    tuned = tuner.within(changes) if is_given else tuner.from_findings()
+    tuner = _Tuner(base, trials, changes)
+    tuned = tuner.tune()
     experiment = _on_fresh_seeds(base.variant(tuned.changes))
     others = {bot: fairness_between(experiment, bot) for bot in sound_bots(experiment, tuned.lineup)}
-    return replace(tuned, tried=tuner.tried, unplayable=tuner.unplayable, other_bots=others)
+    unplayable = [f"{label} ({fault.cause.splitlines()[0]})" for label, fault in tuner.faults.items()]
+    return replace(tuned, tried=len(tuner.tried), unplayable=unplayable, other_bots=others)
 
 
-@dataclass
 class _Tuner:
-    base: Experiment
-    trials: int
-    fixed: list[Change]
-    other_bots: Sequence[str] = ()
-    tried: int = 0
-    unplayable: list[str] = field(default_factory=list)
+    def __init__(self, base: Experiment, trials: int, changes: Sequence[Change]) -> None:
+        self.base, self.trials = base, trials
+        self.proposes = all(len(change.values) == 1 for change in changes)
+        self.ranges = Ranges(base, changes)
+        self.fixed_game = base.variant(change for change in changes if len(change.values) == 1)
+        self.results: list[Tuned] = []
+        self.tried: set[str] = set()
+        self.faults: dict[str, DesignError] = {}
 
     @cached_property
     def before(self) -> Playtest:
-        """The game with only the fixed changes."""
-        return _whole(run_playtest(self._fixed_game))
+        return _whole(run_playtest(self.fixed_game))
 
-    @cached_property
-    def _fixed_game(self) -> Experiment:
-        return self.base.variant(self.fixed)
-
-    def within(self, ranges: Sequence[Change]) -> Tuned:
-        base, parameters = self.base, [parameter(self.base, change) for change in ranges]
+    def tune(self) -> Tuned:
+        """In rounds, each a search and the playtest that confirms its winner."""
+        start = self._propose() if self.proposes else self.fixed_game
         try:
-            lineup = self._fixed_game.lineup()
-            base.check_goals(self._fixed_game.play(lineup, range(1, 51), "Playing"))
-            self.other_bots = list(sound_bots(self._fixed_game, lineup))
+            lineup = start.lineup()
+            self.base.check_goals(start.play(lineup, range(1, 51), "Playing"))
+            other_bots = list(sound_bots(start, lineup))
         except RulesError:  # a game that is broken as it stands may be just what the search will mend
-            lineup = Lineup(base.bots)
-        search = self._search(parameters, lineup)
-        tuned = self._confirm(search, MOST_CONFIRMED)
-        if not tuned.met and lineup.learns and (best := search.best()) is not None:
-            # The change alters how the game is best played, so search again with a learner that knows it.
-            lineup = search.experiment(best).lineup()
-            again = self._confirm(self._search(_short_of(parameters, tuned), lineup), MOST_CONFIRMED)
-            return again if again.met else tuned
-        return tuned
+            bots = ("random",) * len(start.bots) if Lineup(start.bots).learns else start.bots
+            lineup, other_bots = Lineup(bots), []
+        for attempt in range(MOST_ROUNDS):
+            search = self._search(lineup, other_bots, attempt)
+            if (confirmed := self._confirm(search, attempt)) is None:
+                break
+            candidate, tuned = confirmed
+            self.results.append(tuned)
+            if tuned.met and (attempt or not self.proposes):
+                break
+            fresh, lineup = _on_fresh_seeds(self.base.variant(tuned.changes), attempt), tuned.lineup
+            has_more = self.proposes and self.ranges.add(proposals.from_findings(fresh, tuned.playtest))
+            if not has_more and (tuned.met or not search.may_meet(candidate)):
+                break
+        if not self.results:
+            raise next(iter(self.faults.values()))
+        return max(reversed(self.results), key=lambda each: (each.met, -len(proposals.faults(each.playtest))))
 
-    def from_findings(self) -> Tuned:
-        ranges = ProposedRanges(self.base, self.fixed)
-        ranges.add(proposals.from_options(self._fixed_game))
-        is_mended = ranges.add(proposals.from_findings(self._fixed_game, self.before))
-        if not ranges.parameters:
+    def _propose(self) -> Experiment:
+        """Returns the game with what the findings suggest."""
+        self.ranges.add(proposals.from_options(self.fixed_game))
+        is_mended = self.ranges.add(proposals.from_findings(self.fixed_game, self.before))
+        if not self.ranges.parameters:
             remedy = 'Add a range, like --count "Otter: 0..8" or --set target=15..25'
             raise UsageError("There is nothing to vary: no finding suggests a change.", remedy=remedy)
-        mended = ranges.start()
-        lineup = mended.lineup()
+        mended = self.ranges.start()
         if is_mended:  # a large fault hides the smaller ones, so look again before the search
-            ranges.add(proposals.from_findings(mended, _whole(run_playtest(mended, scope=UNEXPLAINED))))
-        other_bots = list(sound_bots(mended, lineup))
-        results: list[Tuned] = []
-        for attempt in range(MOST_ROUNDS):
-            parameters = _short_of(ranges.parameters, results[-1]) if results else ranges.parameters
-            base = with_goals(self.base, {**proposals.guards(ranges.start(), lineup), **self.base.mode.goals})
-            base = replace(base, plan=replace(base.plan, seed=base.plan.seed + attempt))
-            centre = tuple(
-                each.index_in(results[-1].changes) if results else each.start for each in parameters
-            )
-            search = search_by_fit(Search(base, parameters, lineup, other_bots), self.trials, centre)
-            self.tried += search.played
-            tuned = self._confirm(replace(search, base=self.base), 1, attempt)
-            results.append(replace(tuned, proposed=ranges.changes))
-            if tuned.met and (attempt or not proposals.faults(tuned.playtest)):
-                break
-            confirmed = _on_fresh_seeds(self.base.variant(tuned.changes), attempt)
-            lineup = tuned.lineup
-            if not ranges.add(proposals.from_findings(confirmed, tuned.playtest)) and tuned.met:
-                break
-        return max(reversed(results), key=lambda each: (each.met, -len(proposals.faults(each.playtest))))
+            self.ranges.add(proposals.from_findings(mended, _whole(run_playtest(mended, scope=UNEXPLAINED))))
+        return mended
 
-    def _search(self, parameters: list[Parameter], lineup: Lineup) -> Search:
-        search = Search(self.base, parameters, lineup, self.other_bots).run(self.trials)
-        self.tried += search.played
+    def _search(self, lineup: Lineup, other_bots: Sequence[str], attempt: int) -> Search:
+        """Training is slow, so one learner plays all the candidates."""
+        parameters, last = self.ranges.parameters, self.results[-1] if self.results else None
+        parameters = _short_of(parameters, last) if last else parameters
+        guards = proposals.guards(self.ranges.start(), lineup) if self.proposes else {}
+        base = with_goals(self.base, {**guards, **self.base.mode.goals})
+        base = replace(base, plan=replace(base.plan, seed=base.plan.seed + attempt))
+
+        def play(candidate: Candidate, trial: int) -> Readings:
+            base.progress("Searching", trial, self.trials)
+            self.tried.add(_label(changes := changes_at(parameters, candidate)))
+            return play_trial(base.variant(changes), lineup, other_bots, trial)
+
+        search = Search(parameters, play)
+        centre = tuple(each.index_in(last.changes) if last else each.start for each in parameters)
+        search.run(self.trials, centre, Random(base.plan.seed))
+        self.faults |= {_label(changes_at(parameters, each)): error for each, error in search.faults.items()}
         return search
 
-    def _confirm(self, search: Search, most: int, attempt: int = 0) -> Tuned:
-        """Play the best candidates on fresh seeds, each with a learner of its own, until one holds."""
-        results: list[Tuned] = []
+    def _confirm(self, search: Search, attempt: int) -> tuple[Candidate, Tuned] | None:
+        """Play the best candidate that has not failed yet on fresh seeds, with a learner of its own."""
         for candidate in search.ranked():
-            if results and (results[-1].met or len(results) == most or search.misses[candidate]):
+            changes = changes_at(search.parameters, candidate)
+            if self.results and not self.proposes and not search.may_meet(candidate):
                 break
+            if _label(changes) in self.faults or any(
+                r.changes == changes and not r.met for r in self.results
+            ):
+                continue
             try:
-                results.append(self._play(search, candidate, attempt))
+                fresh = _on_fresh_seeds(self.base.variant(changes), attempt)
+                playtest = _whole(run_playtest(fresh, scope=UNEXPLAINED))
             except RulesError as error:  # training and more games reach situations that the search did not
-                search.faults[candidate] = error
-        if not results:
-            raise next(iter(search.faults.values()))
-        for candidate, fault in search.faults.items():
-            self.unplayable.append(f"{search.label(candidate)} ({fault.cause.splitlines()[0]})")
-        return max(results, key=lambda each: each.met)
-
-    def _play(self, search: Search, candidate: Candidate, attempt: int) -> Tuned:
-        fresh = _on_fresh_seeds(search.experiment(candidate), attempt)
-        playtest = _whole(run_playtest(fresh, scope=UNEXPLAINED))
-        return Tuned(search.changes(candidate), playtest, fresh.lineup(), self._pushed_off(playtest))
+                self.faults[_label(changes)] = error
+                continue
+            pushed_off = self._pushed_off(playtest)
+            return candidate, Tuned(
+                changes, playtest, fresh.lineup(), pushed_off, proposed=self.ranges.proposed
+            )
+        return None
 
     def _pushed_off(self, after: Playtest) -> list[str]:
         """The cards that lie off the curve, and were clearly nearer to it before."""
@@ -171,6 +171,10 @@ def _on_fresh_seeds(experiment: Experiment, attempt: int = 0) -> Experiment:
     return replace(
         experiment, plan=replace(plan, seed=plan.seed + FRESH_SEEDS + attempt, games=2 * plan.games)
     )
+
+
+def _label(changes: Sequence[Change]) -> str:
+    return ", ".join(change.label for change in changes) or "the unchanged game"
 
 
 def _whole(playtest: Playtest) -> Playtest:

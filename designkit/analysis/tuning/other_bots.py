@@ -8,6 +8,7 @@ from designkit.analysis.experiment import Experiment
 from designkit.analysis.goals import JudgedGoal, judge
 from designkit.analysis.metrics import measure
 from designkit.analysis.metrics.wins import Wins
+from designkit.project import Range
 from designkit.simulation.rules.errors import RulesError
 from designkit.simulation.setup import Lineup
 
@@ -16,10 +17,14 @@ SCREENING_GAMES = 400
 LEAST_SHARE = 0.4  # of a fair share of the wins, against the learner; a casual player may win no more
 
 
+def fairness_goals(experiment: Experiment) -> dict[str, Range]:
+    return {name: goal for name, goal in experiment.mode.goals.items() if name in FAIRNESS}
+
+
 def sound_bots(experiment: Experiment, lineup: Lineup) -> Iterator[str]:
     """Those that hold their own against the learner. None where no goal is about fairness."""
     players = experiment.setup.players
-    if lineup.policy is None or players == 1 or not set(FAIRNESS) & set(experiment.mode.goals):
+    if lineup.policy is None or players == 1 or not fairness_goals(experiment):
         return
     for bot in own_bots(experiment):
         with suppress(RulesError):  # it may be written for another mode
@@ -30,6 +35,6 @@ def sound_bots(experiment: Experiment, lineup: Lineup) -> Iterator[str]:
 
 
 def fairness_between(experiment: Experiment, bot: str) -> list[JudgedGoal]:
-    goals = {name: goal for name, goal in experiment.mode.goals.items() if name in FAIRNESS}
+    goals = fairness_goals(experiment)
     table, games = Lineup((bot,) * experiment.setup.players), range(1, experiment.plan.games + 1)
     return judge(measure(experiment.setup, experiment.play(table, games, "Playing your bots"), goals), goals)

@@ -2,10 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import pairwise
+from functools import cached_property
+from itertools import compress, pairwise
 from typing import Any
 
+import numpy as np
+
 from designkit.analysis.experiment import Experiment
+from designkit.analysis.tuning.response import Floats
 from designkit.project import Change, current_value, select
 
 
@@ -20,13 +24,26 @@ class Parameter:
     def start(self) -> int:
         return self.sizes.index(min(self.sizes))
 
+    @cached_property
+    def points(self) -> Floats:
+        """A row for each value: a number's steps from the first, and a column for each other value."""
+        is_number = np.array([type(value) in (int, float) for value in self.values])
+        along = np.zeros(len(self.values))
+        along[is_number] = [*compress(self.values, is_number)]
+        along /= min(np.diff(np.unique(along[is_number])), default=1)
+        return np.column_stack(
+            [(along - along[is_number.argmax()]) * is_number, np.eye(len(along))[:, ~is_number]]
+        )
+
     def index_in(self, changes: Iterable[Change]) -> int:
         """Of the value that these changes give it; or its start, if that is not among its values."""
         value = next((each.values[0] for each in changes if each.target == self.change.target), self.now)
         return self.values.index(value) if value in self.values else self.start
 
-    def change_to(self, index: int) -> Change | None:
-        return None if self.values[index] == self.now else self.change.with_value(self.values[index])
+
+def changes_at(parameters: Iterable[Parameter], indexes: Iterable[int]) -> list[Change]:
+    picked = ((each, each.values[at]) for each, at in zip(parameters, indexes, strict=True))
+    return [each.change.with_value(value) for each, value in picked if value != each.now]
 
 
 def value_in(experiment: Experiment, change: Change) -> Any:

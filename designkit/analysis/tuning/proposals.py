@@ -1,6 +1,6 @@
 """Ranges for a `tune` that was given none: what the findings suggest, and the game's own numbers."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from designkit.analysis.cards.pricing import cost_steps
@@ -10,7 +10,7 @@ from designkit.analysis.experiment import Experiment
 from designkit.analysis.metrics.endings import Endings
 from designkit.analysis.metrics.wins import Wins
 from designkit.analysis.summary import Finding, Playtest
-from designkit.analysis.tuning.parameters import Parameter, parameter, value_in
+from designkit.analysis.tuning.parameters import Parameter, changes_at, parameter, value_in
 from designkit.engine.match import UNFINISHED
 from designkit.errors import DesignError
 from designkit.project import Change, Range, select
@@ -31,31 +31,32 @@ class Proposal:
 
 
 @dataclass
-class ProposedRanges:
-    """The latest proposal for each target, except those that the designer has fixed."""
+class Ranges:
+    """What the designer gave, and the latest proposal for each other target."""
 
     base: Experiment
-    fixed: list[Change]
+    given: Sequence[Change]
     by_target: dict[str, Proposal] = field(default_factory=dict)
 
     def add(self, proposals: Iterable[Proposal]) -> bool:
-        taken = {change.target for change in self.fixed}
+        taken = {change.target for change in self.given}
         new = {each.range.target: each for each in proposals if each.range.target not in taken}
         self.by_target |= new
         return bool(new)
 
     @property
-    def changes(self) -> list[Change]:
+    def proposed(self) -> list[Change]:
         return [each.range for each in self.by_target.values()]
 
     @property
     def parameters(self) -> list[Parameter]:
-        fixed = [parameter(self.base, change) for change in self.fixed]
-        return fixed + [parameter(self.base, each.range, each.start) for each in self.by_target.values()]
+        given = [parameter(self.base, change) for change in self.given]
+        return given + [parameter(self.base, each.range, each.start) for each in self.by_target.values()]
 
     def start(self) -> Experiment:
         """The game with what the findings suggest."""
-        return self.base.variant(filter(None, (each.change_to(each.start) for each in self.parameters)))
+        parameters = self.parameters
+        return self.base.variant(changes_at(parameters, [each.start for each in parameters]))
 
 
 def faults(playtest: Playtest) -> list[Finding]:

@@ -1,10 +1,9 @@
 """How one figure responds to the parameters, fitted to noisy trials.
 
-It is a Gaussian process: a slope for each parameter, and a smooth bend for what the slopes miss. A slope
-that the trials do not bear out shrinks to 0 (automatic relevance determination; MacKay, 1992).
+It is a Gaussian process: a slope for each parameter, and a smooth bend for what the slopes miss. A slope or
+a bend that the trials do not bear out shrinks (automatic relevance determination; MacKay, 1992).
 """
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -12,39 +11,54 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.floating[Any]]
 
-BEND = 0.3  # over one step, as a share of the steepest slope
 REFITS = 6
-FREE = 1e4  # the prior variance of the level, in units of the figure's variance
+# The rest are in units of the figure's spread over the trials.
+FREE = 100  # the prior variance of its level
+LEAST_NOISE = 1e-4
+LEAST_BEND = 0.1
+LEAST_SLOPE = 0.3
 
 
-@dataclass(frozen=True)
 class Response:
-    points: Floats  # [trial, parameter]
-    slopes: Floats  # the size that each parameter's slope is expected to have
-    weights: Floats  # one for each trial
-    level: float
-    scale: float
+    def __init__(self, points: Floats, values: Floats, errors: Floats) -> None:
+        """Each has a row for each trial."""
+        self.error = float(np.median(errors))  # of one trial
+        self.points, self.level = points, values.mean()
+        self.scale = float(values.std() + self.error) or float(abs(self.level)) or 1.0
+        self.precision = 10 * LEAST_NOISE * self.scale  # with which a figure that has no luck in it is fitted
+        values = (values - self.level) / self.scale
+        noise = np.diag(np.maximum((errors + self.error) / 2 / self.scale, LEAST_NOISE) ** 2)
+        spreads = np.maximum(points.std(0), 1)
+        self.slopes, self.bend, least = 1 / spreads, 1.0, LEAST_SLOPE / spreads / len(values) / len(spreads)
+        for _ in range(REFITS):
+            inverse = np.linalg.inv(self._covariance(points) + noise)
+            weights, bends = inverse @ values, self._bends(points)
+            evidence = np.maximum(np.einsum("ij,ij->j", points, inverse @ points), 1e-9)
+            self.slopes = np.maximum(self.slopes * np.abs(points.T @ weights) / np.sqrt(evidence), least)
+            needed = max(0, weights @ bends @ weights) / max((inverse * bends).sum(), 1e-9)
+            self.bend = float(np.clip(self.bend * np.sqrt(needed), LEAST_BEND, 3))
+        self.whitening = np.linalg.inv(np.linalg.cholesky(self._covariance(points) + noise))
+        self.whitened = self.whitening @ values
 
-    def at(self, points: Floats) -> Floats:
-        return self.level + self.scale * _covariance(points, self.points, self.slopes) @ self.weights
+    def at(self, points: Floats) -> tuple[Floats, Floats]:
+        """The figure at each point, and the standard error of that."""
+        known = self._covariance(points) @ self.whitening.T
+        variances = FREE + ((points * self.slopes) ** 2).sum(1) + self.bend**2 - (known**2).sum(1)
+        return self.level + self.scale * known @ self.whitened, self.scale * np.sqrt(np.maximum(variances, 0))
 
+    def _covariance(self, points: Floats) -> Floats:
+        """With the points of the trials."""
+        covariance: Floats = (
+            FREE + points * self.slopes**2 @ self.points.T + self.bend**2 * self._bends(points)
+        )
+        return covariance
 
-def fit(points: Floats, values: Floats, error: float) -> Response:
-    """`error` is the standard error of one trial's value."""
-    level, scale = float(values.mean()), float(values.std()) + error
-    values, noise = (values - level) / scale, np.eye(len(values)) * max(error / scale, 0.01) ** 2
-    slopes = np.ones(points.shape[1])
-    for _ in range(REFITS):
-        inverse = np.linalg.inv(_covariance(points, points, slopes) + noise)
-        evidence = np.einsum("ij,ij->j", points, inverse @ points)
-        slopes = slopes * np.abs(points.T @ inverse @ values) / np.sqrt(np.maximum(evidence, 1e-9))
-    weights = np.linalg.solve(_covariance(points, points, slopes) + noise, values)
-    return Response(points, slopes, weights, level, scale)
-
-
-def _covariance(some: Floats, others: Floats, slopes: Floats) -> Floats:
-    some, others, steepest = some * slopes, others * slopes, max(slopes.max(), 1e-9)
-    products = some @ others.T
-    distances = (some**2).sum(1)[:, None] + (others**2).sum(1) - 2 * products
-    covariance: Floats = FREE + products + (BEND * steepest) ** 2 * np.exp(-distances / (2 * steepest**2))
-    return covariance
+    def _bends(self, points: Floats) -> Floats:
+        """A Matérn kernel, over distances in which a parameter counts as much as its slope."""
+        stretch = self.slopes / max(np.linalg.norm(self.slopes * np.maximum(self.points.std(0), 1)), 1e-9)
+        some, others = points * stretch, self.points * stretch
+        distances = np.sqrt(
+            np.maximum((some**2).sum(1)[:, None] + (others**2).sum(1) - 2 * some @ others.T, 0)
+        )
+        bends: Floats = (1 + distances) * np.exp(-distances)
+        return bends

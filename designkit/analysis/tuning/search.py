@@ -1,178 +1,154 @@
-"""A local search of counts, options and cells, for the smallest change that meets the goals."""
+"""The search for a small change that meets the goals: fit each figure to short trials, and aim by that."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from math import inf, prod
+from itertools import combinations
+from math import prod, sqrt
 from random import Random
+from typing import NamedTuple
 
-from designkit.analysis.experiment import Experiment
-from designkit.analysis.goals import JudgedGoal, judge, miss, verdict
-from designkit.analysis.metrics import measure, metric_of
-from designkit.analysis.metrics.cards import CardMetrics
-from designkit.analysis.metrics.deck_size import DeckSize
-from designkit.analysis.metrics.endings import Endings
-from designkit.analysis.metrics.picks import TakingQuestions
-from designkit.analysis.stats import Estimate
-from designkit.analysis.tuning.other_bots import fairness_between
+import numpy as np
+
+from designkit.analysis.stats import Effect
 from designkit.analysis.tuning.parameters import Parameter
+from designkit.analysis.tuning.response import Floats, Response
 from designkit.errors import DesignError
-from designkit.project import Change, Range
-from designkit.simulation.measuring.tally import Tally
-from designkit.simulation.setup import Lineup
+from designkit.project import Range
 
-# Shares of --games, each with the benefit of the doubt that a candidate gets once another meets the goals.
-STAGES = {0.05: 0.3, 0.15: 0.1, 0.4: 0.0, 1.0: 0.0}
-PARENTS = 3  # the search goes on from any of the best few, since their figures are noisy
-RANDOM_SHARE = 0.2  # of the proposals come from anywhere in the ranges
-PROPOSALS_PER_TRIAL = 20  # repeats, and candidates too big to win, are not played
-UNPLAYABLE = 1000.0
+TRIALS_A_PLAYTEST = 8  # a trial plays this part of --games; a candidate chosen so often ends the search
+SCREENING = 0.4  # the most of the trials that move every parameter at random
+# In standard errors of the fits, what is held against a candidate: at the first and last aim, and at the end.
+DOUBT, LAST_DOUBT = (-2.0, 1.0), 0.5
+CONFIRMING_REACH = 1.4  # standard errors: half of an interval in the confirming playtest
+HOPELESS = 3.0  # a risk at which the confirming playtest all but surely fails
 
 Candidate = tuple[int, ...]  # for each parameter, the index of its value
 
 
+class Figure(NamedTuple):
+    """What a goal asks of one signed number."""
+
+    name: Hashable
+    range: Range
+    weight: float | None = None  # of one that is only preferred; None if it must be met
+
+
+Readings = Iterable[tuple[Figure, Effect]]
+PLAYABLE = Figure("playable", Range(0.5, None))
+
+
 @dataclass
 class Search:
-    base: Experiment
-    parameters: list[Parameter]
-    lineup: Lineup  # training is slow, so one learner plays all the candidates
-    other_bots: Sequence[str] = ()  # the designer's, between which the game should be fair too
-    misses: dict[Candidate, float] = field(default_factory=dict)  # 0 for those that meet the goals
-    other_misses: dict[Candidate, float] = field(default_factory=dict)  # of those, between the other bots
+    parameters: Sequence[Parameter]
+    play: Callable[[Candidate, int], Readings]  # one trial, by its number
+    played: Counter[Candidate] = field(default_factory=Counter)
     faults: dict[Candidate, DesignError] = field(default_factory=dict)
-    played: int = 0  # a candidate with the wrong deck size is turned down without a game
+    _trials: defaultdict[Figure, list[tuple[Candidate, Effect]]] = field(
+        default_factory=lambda: defaultdict(list)
+    )
+    _responses: dict[Figure, Response] = field(default_factory=dict)
 
-    def run(self, trials: int) -> "Search":
-        _explore(self, trials, lambda done: self.base.progress("Searching", done, trials))
-        _shrink(self)
-        return self
-
-    def changes(self, candidate: Candidate) -> list[Change]:
-        picked = (each.change_to(at) for each, at in zip(self.parameters, candidate, strict=True))
-        return list(filter(None, picked))
-
-    def label(self, candidate: Candidate) -> str:
-        return ", ".join(change.label for change in self.changes(candidate)) or "the unchanged game"
-
-    def size(self, candidate: Candidate) -> float:
-        return sum(parameter.sizes[at] for parameter, at in zip(self.parameters, candidate, strict=True))
+    def run(self, trials: int, centre: Candidate, random: Random) -> None:
+        varied = [number for number, each in enumerate(self.parameters) if len(each.values) > 1]
+        screening = min(SCREENING * trials, 3 * len(varied))
+        for trial in range(trials):
+            if trial < screening:
+                candidate = self._near(centre, len(varied), random) if trial else centre
+            else:
+                candidate = self._aim(centre, np.interp(trial, (screening, trials), DOUBT), random)
+                if self.may_meet(candidate):
+                    if self.played[candidate] >= TRIALS_A_PLAYTEST:
+                        break
+                elif len(self.played) == prod(len(each.values) for each in self.parameters):
+                    break
+                elif self.played[candidate] > 1:  # the fits show no way, so look further afield
+                    number = random.choice(varied)
+                    at = random.randrange(len(self.parameters[number].values))
+                    candidate = _moved(candidate, number, at)
+            self._try(candidate, trial)
+        self._fit()
 
     def ranked(self) -> list[Candidate]:
-        return sorted(
-            (candidate for candidate in self.misses if candidate not in self.faults),
-            key=lambda each: (self.misses[each], self.other_misses.get(each, 0), self.size(each)),
+        """Those that were played and did not fail, the best first."""
+        playable = [each for each in self.played if each not in self.faults]
+        return (
+            [playable[at] for at in self._costs(playable, LAST_DOUBT).argsort(kind="stable")]
+            if playable
+            else []
         )
 
-    def best(self) -> Candidate | None:
-        return next((candidate for candidate in self.ranked() if not self.misses[candidate]), None)
+    def may_meet(self, candidate: Candidate) -> bool:
+        risks = self._risks([candidate], 0)
+        return all(risk[0] < HOPELESS for figure, risk in risks.items() if figure.weight is None)
 
-    def size_to_beat(self) -> float:
-        best = self.best()
-        return inf if best is None or self.other_misses[best] else self.size(best)
-
-    def promising(self) -> list[Candidate]:
-        """The best candidate, and those that could beat it by how near they came."""
-        best, size = self.best(), self.size_to_beat()
-        return [each for each in self.ranked() if each == best or self.size(each) < size]
-
-    def experiment(self, candidate: Candidate) -> Experiment:
-        return self.base.variant(self.changes(candidate))
-
-    def judge(self, candidate: Candidate) -> None:
-        if candidate in self.misses or self.size(candidate) >= self.size_to_beat():
-            return
+    def _try(self, candidate: Candidate, trial: int) -> None:
+        self.played[candidate] += 1
         try:
-            experiment = self.experiment(candidate)
-            missed = self._miss(experiment)
-            if not missed:
-                others = (goal for bot in self.other_bots for goal in fairness_between(experiment, bot))
-                self.other_misses[candidate] = sum(miss(_sure(g.estimate, 0.5), g.range) for g in others)
-            self.misses[candidate] = missed
+            for figure, reading in () if candidate in self.faults else self.play(candidate, trial):
+                self._trials[figure].append((candidate, reading))
         except DesignError as error:
-            self.misses[candidate], self.faults[candidate] = UNPLAYABLE, error
+            self.faults[candidate] = error
+        self._trials[PLAYABLE].append((candidate, Effect(candidate not in self.faults, 0)))
 
-    def _miss(self, experiment: Experiment) -> float:
-        goals = experiment.mode.goals
-        if "deck_size" in goals and (
-            missed := miss(DeckSize().estimates(experiment.setup)["deck_size"], goals["deck_size"])
-        ):
-            return 1 + missed
-        self.played += 1
-        tally, answered = Tally(), self.best() is not None
-        for share, doubt in STAGES.items():
-            games = range(tally.games + 1, max(30, int(experiment.plan.games * share)) + 1)
-            judged = play_for_goals(experiment, self.lineup, goals, games, tally)
-            # Stopping early may lose a smaller change, but never the only one.
-            if any(_clearly_misses(goal.estimate, goal.range, doubt if answered else 1) for goal in judged):
-                break
-        return sum(miss(goal.estimate, goal.range) for goal in judged)
+    def _near(self, centre: Candidate, varied: int, random: Random) -> Candidate:
+        """The more parameters there are, the less each is moved, so that it stays much the same game."""
+        lengths = [len(parameter.values) for parameter in self.parameters]
+        reaches = [max(1, length // varied) for length in lengths]
+        return tuple(
+            random.randrange(max(0, at - reach), min(length, at + reach + 1))
+            for at, reach, length in zip(centre, reaches, lengths, strict=True)
+        )
 
+    def _aim(self, centre: Candidate, doubt: float, random: Random) -> Candidate:
+        self._fit()
+        starts = (centre, self._cheapest([*self.played], doubt), self._near(centre, 1, random))
+        return self._cheapest([self._descend(each, doubt) for each in starts], doubt)
 
-def play_for_goals(
-    experiment: Experiment, lineup: Lineup, goals: Mapping[str, Range], games: range, tally: Tally
-) -> list[JudgedGoal]:
-    """Add the games to the tally, and judge all that it then holds."""
-    of_cards = any(metric_of(name) is CardMetrics for name in goals)
-    for part in experiment.batches(lineup, games, detailed=of_cards):
-        tally.add(part)
-        if tally[Endings].unfinished > tally.games / 2:
-            raise DesignError("Most of its games never end.")
-    if not of_cards:
-        return judge(measure(experiment.setup, tally, goals), goals)
-    tally.add(experiment.try_choices(lineup, games, tally[TakingQuestions].questions()))
-    return judge(experiment.summarise(tally).metrics, goals)
+    def _fit(self) -> None:
+        for figure, trials in self._trials.items():
+            if figure is not PLAYABLE or self.faults:
+                candidates, readings = zip(*trials, strict=True)
+                self._responses[figure] = Response(self._points(candidates), *np.array(readings).T)
 
+    def _points(self, candidates: Sequence[Candidate]) -> Floats:
+        pairs = zip(self.parameters, np.array(candidates).T, strict=True)
+        return np.hstack([parameter.points[at] for parameter, at in pairs])
 
-def _clearly_misses(estimate: Estimate | None, goal: Range, doubt: float) -> bool:
-    return verdict(_sure(estimate, doubt), goal) == "missed"
+    def _risks(self, candidates: Sequence[Candidate], doubt: float) -> dict[Figure, Floats]:
+        """Near 0 well within a goal, so a candidate gains by a margin for the luck of fresh games."""
+        points, risks = self._points(candidates), {}
+        for figure, response in self._responses.items():
+            (values, errors), (low, high) = response.at(points), (figure.range.low, figure.range.high)
+            beyond = [*([] if low is None else [low - values]), *([] if high is None else [values - high])]
+            beyond_by = np.array(beyond) + doubt * errors - response.precision
+            error = max(response.error / sqrt(TRIALS_A_PLAYTEST), response.precision / 20)
+            risks[figure] = np.logaddexp(0, beyond_by / error + CONFIRMING_REACH).sum(0)
+        return risks
 
+    def _costs(self, candidates: Sequence[Candidate], doubt: float) -> Floats:
+        """A figure costs 1 for each standard error beyond its goal, and a change the log of its size."""
+        pairs = zip(self.parameters, np.array(candidates).T, strict=True)
+        costs: Floats = np.log1p(sum(np.array(parameter.sizes)[at] for parameter, at in pairs))
+        for figure, risk in self._risks(candidates, doubt).items():
+            costs += risk if figure.weight is None else figure.weight * np.log1p(risk)
+        return np.where([each in self.faults for each in candidates], np.inf, costs)
 
-def _sure(estimate: Estimate | None, doubt: float) -> Estimate | None:
-    """With only this share of its interval."""
-    if estimate is None:
-        return None
-    return Estimate(
-        estimate.value, *(estimate.value + doubt * (end - estimate.value) for end in estimate.interval)
-    )
+    def _cheapest(self, candidates: Sequence[Candidate], doubt: float) -> Candidate:
+        return candidates[int(self._costs(candidates, doubt).argmin())]
 
+    def _descend(self, candidate: Candidate, doubt: float) -> Candidate:
+        while (best := self._cheapest([candidate, *self._moves(candidate)], doubt)) != candidate:
+            candidate = best
+        return candidate
 
-def _explore(search: Search, trials: int, progress: Callable[[int], None]) -> None:
-    """Try the ends of the ranges, then random neighbours of the best candidates so far."""
-    parameters, random = search.parameters, Random(search.base.plan.seed)
-    start = tuple(parameter.start for parameter in parameters)
-    ends = [tuple(end * (len(parameter.values) - 1) for parameter in parameters) for end in (0, 1)]
-    one_end = [(*start[:n], end[n], *start[n + 1 :]) for end in ends for n in range(len(start))]
-    first = [start, *ends, *one_end]
-    del first[trials // 2 + 1 :]
-    everything = prod(len(parameter.values) for parameter in parameters)
-    for step in range(PROPOSALS_PER_TRIAL * trials):
-        if search.played >= trials or len(search.misses) == everything or search.size_to_beat() == 0:
-            break
-        progress(search.played)
-        if step < len(first):
-            candidate = first[step]
-        elif (parents := search.promising()[:PARENTS]) and random.random() > RANDOM_SHARE:
-            candidate = _neighbour(random.choice(parents), parameters, random)
-        else:
-            candidate = tuple(random.randrange(len(parameter.values)) for parameter in parameters)
-        search.judge(candidate)
+    def _moves(self, candidate: Candidate) -> Iterator[Candidate]:
+        """Any value of one parameter, or a step of two, since one may make up for what the other upsets."""
+        moves = [(n, at) for n, each in enumerate(self.parameters) for at in range(len(each.values))]
+        steps = [(n, at) for n, at in moves if abs(at - candidate[n]) == 1]
+        yield from (_moved(candidate, *move) for move in moves)
+        yield from (_moved(_moved(candidate, *one), *other) for one, other in combinations(steps, 2))
 
 
-def _neighbour(candidate: Candidate, parameters: list[Parameter], random: Random) -> Candidate:
-    """Move one to three parameters, mostly by a little and sometimes across their range."""
-    moved = list(candidate)
-    for number in random.sample(range(len(moved)), min(len(moved), random.choice((1, 2, 2, 3)))):
-        last = len(parameters[number].values) - 1
-        distance = int((last + 1) ** random.random())
-        moved[number] = min(max(moved[number] + random.choice((-distance, distance)), 0), last)
-    return tuple(moved)
-
-
-def _shrink(search: Search) -> None:
-    """Undo as much of the best change as the goals allow, one parameter at a time."""
-    tried = None
-    while (best := search.best()) != tried and best is not None:
-        tried = best
-        for number, parameter in enumerate(search.parameters):
-            at, start = best[number], parameter.start
-            for nearer in (start, (at + start) // 2, at + (start > at) - (start < at)):
-                search.judge((*best[:number], nearer, *best[number + 1 :]))
+def _moved(candidate: Candidate, number: int, at: int) -> Candidate:
+    return (*candidate[:number], at, *candidate[number + 1 :])
