@@ -4,8 +4,10 @@ from functools import cache
 
 from workbench import ROOT
 
-from designkit.analysis.experiment import Plan
-from designkit.analysis.playtesting import playtest_project
+from designkit.analysis.experiment import Plan, prepare
+from designkit.analysis.metrics.wins import Wins, seat_shares
+from designkit.analysis.playtesting import run_playtest
+from designkit.analysis.to_json import playtest_json
 from designkit.engine import CardDesign, GameSpec, Match
 from designkit.engine.game import GameOver
 from designkit.project import apply_changes, load, parse_count, parse_set, pick_mode
@@ -87,4 +89,14 @@ def names(cards):
 def playtested(pool, game, *settings, **plan):
     """A playtest's result, without its report."""
     project = apply_changes(load(game), map(parse_set, settings))
-    return playtest_project(project, Plan(**plan), pool)
+    return playtest_json(run_playtest(prepare(project, Plan(**plan), pool)))
+
+
+def wins_in(pool, game, **plan):
+    """Who won a playtest's games, without its other figures and its checks."""
+    experiment = prepare(load(game), Plan(**plan), pool)
+    return experiment.play(experiment.lineup(), range(1, experiment.plan.games + 1), "Playing")[Wins]
+
+
+def first_seat_wins(pool, game, **plan):
+    return wins_in(pool, game, **plan).rates(seat_shares)[1].value

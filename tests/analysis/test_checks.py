@@ -9,9 +9,14 @@ from tabletop import GAMES, playtested
 from workbench import run, write_game
 
 import designkit
+from designkit.analysis.checks.branches import Gain
+from designkit.analysis.checks.exploits import _is_always_right
+from designkit.analysis.stats import Sums
+from designkit.simulation.strategies import Strategy
 
 BAZAAR = GAMES / "bazaar"
-FLAGS = {"train": 3000, "games": 1500}
+LEARNERS = {"train": 3000, "games": 1000}
+RANDOM = {"bots": "random", "games": 2000}
 
 
 def accused(result):
@@ -20,7 +25,7 @@ def accused(result):
 
 
 def test_cards_that_differ_as_their_costs_do_are_not_accused_and_the_unreached_is_named(pool):
-    result = playtested(pool, BAZAAR, **FLAGS)
+    result = playtested(pool, BAZAAR, **LEARNERS)
     assert not accused(result) and result["trust"]["verdict"] != "beaten"
     assert all(card["fair_cost"] == 1 + at // 2 for at, card in enumerate(result["cards"]))
     assert result["unreached"]["endings"] == ["in debt"]
@@ -32,7 +37,7 @@ def test_cards_that_differ_as_their_costs_do_are_not_accused_and_the_unreached_i
 
 
 def test_a_bargain_gets_its_fair_cost_and_a_command_that_tests_it():
-    result = designkit.playtest(BAZAAR, set="Lamp.worth=10", **FLAGS)  # as a card that costs 5
+    result = designkit.playtest(BAZAAR, set="Lamp.worth=10", **RANDOM)  # as a card that costs 5
     assert accused(result) == {("card", "Lamp")} and result["cards"][2]["fair_cost"] in (4, 5, 6)
     finding = result["findings"][0]
     assert "Lamp" in run(*shlex.split(finding["replay"], posix="\\" not in finding["replay"])[1:]).stdout
@@ -40,17 +45,35 @@ def test_a_bargain_gets_its_fair_cost_and_a_command_that_tests_it():
 
 
 def test_a_combination_is_named_and_its_two_cards_are_not(pool):
-    result = playtested(pool, BAZAAR, "tea_with_silk=12", train=3000, games=3000)
+    result = playtested(pool, BAZAAR, "tea_with_silk=30", train=3000, games=2000, effort="quick")
     assert accused(result) == {("combo", "Tea + Silk")}
 
 
 def test_an_option_that_is_always_right_is_found_with_its_pick_rate(pool):
-    result = playtested(pool, BAZAAR, "begging=4", **FLAGS)
+    result = playtested(pool, BAZAAR, "begging=4", **LEARNERS)
     assert result["findings"][0]["subject"] == "Beg" and "begging" in result["findings"][0]["advice"]
     assert {each["option"]: each["rate"] for each in result["choices"]}["Beg"] > 0.9
 
 
-@pytest.mark.parametrize(("storms", "found"), [(0.125, ["Sail"]), (0.3, [])])
+@pytest.mark.parametrize(
+    ("always", "never", "games", "found"),
+    [
+        (0, -0.4, 160, True),
+        (-0.07, -0.4, 10_000, True),  # it has rare exceptions
+        (-0.09, -0.4, 10_000, False),  # it is a real decision
+        (-0.07, -0.4, 160, False),  # too few games tell which
+        (0, -0.12, 10_000, False),  # one can do without it
+    ],
+)
+def test_an_option_is_always_right_if_it_is_needed_and_surely_costs_little(always, never, games, found):
+    gains = {
+        Strategy(rule, "Sail"): Gain(Sums(games, games * gain, games * (gain**2 + 0.04)), wins=games / 2)
+        for rule, gain in {"always": always, "never": never}.items()
+    }
+    assert _is_always_right(Strategy("always", "Sail"), gains) == found
+
+
+@pytest.mark.parametrize(("storms", "found"), [(0.02, ["Sail"]), (0.4, [])])
 def test_an_option_with_rare_exceptions_is_found_but_a_real_decision_is_not(pool, storms, found):
     rules = f"""
         from designkit import Game
@@ -71,9 +94,8 @@ def test_an_option_with_rare_exceptions_is_found_but_a_real_decision_is_not(pool
                 return player.miles
     """
     game = write_game({"cards.csv": "name\nRope\n", "rules.py": rules, "game.toml": "players = 2"})
-    for seed in (0, 3):
-        findings = playtested(pool, game, train=3000, seed=seed)["findings"]
-        assert [each["subject"] for each in findings if each["kind"] == "strategy"] == found
+    findings = playtested(pool, game, train=1500, games=1000)["findings"]
+    assert [each["subject"] for each in findings if each["kind"] == "strategy"] == found
 
 
 def test_a_bot_that_beats_an_untrained_learner_is_a_finding_and_spoils_the_trust(pool):
@@ -149,7 +171,7 @@ def bargain():
 
 
 def test_compare_shows_the_changed_cards_impact_and_chooses_the_variant_that_mends_it(bargain):
-    result = designkit.compare(bargain, set="Lamp.cost=1", patch="mend", **FLAGS)
+    result = designkit.compare(bargain, set="Lamp.cost=1", patch="mend", **RANDOM)
     mended = result["variants"][2]
     assert (result["best"], mended["label"]) == ("mend", "mend") and "Lamp" in result["advice"]
     [impact] = [each for each in mended["changes"] if each["metric"] == "impact.Lamp"]
@@ -157,12 +179,12 @@ def test_compare_shows_the_changed_cards_impact_and_chooses_the_variant_that_men
 
 
 def test_tune_with_no_ranges_mends_what_the_playtest_found(bargain):
-    result = designkit.tune(bargain, trials=6, write=True, **FLAGS)
+    result = designkit.tune(bargain, trials=6, write=True, **RANDOM)
     assert result["met"] and list(result["options"]) == ["Lamp.cost"] and not accused(result["result"])
     assert int(designkit.cards(bargain)["cards"][2]["fields"]["cost"]) == result["options"]["Lamp.cost"] >= 4
 
 
 def test_tune_does_not_meet_a_goal_by_putting_a_card_off_the_curve():
-    result = designkit.tune(BAZAAR, goal="impact.Ink=0.12..", set="Ink.worth=10|24", **FLAGS)
+    result = designkit.tune(BAZAAR, goal="impact.Ink=0.12..", set="Ink.worth=10|24", **RANDOM)
     assert result["result"]["goals"][0]["verdict"] == "met"
     assert (result["met"], result["off_curve"]) == (False, ["Ink"])

@@ -2,11 +2,14 @@
 
 from collections import Counter
 from itertools import product
+from random import Random
+from statistics import fmean, pstdev
 
 import pytest
 from tabletop import GAMES, playtested
 from workbench import write_game
 
+from designkit.analysis.checks.seats import confirm_seats, suspect_seats
 from designkit.analysis.metrics.wins import Outcome, Wins, seat_shares
 from designkit.analysis.stats import rate, student_limit
 
@@ -30,10 +33,24 @@ def test_a_planted_seat_advantage_is_found(pool):
 
 
 @pytest.mark.parametrize("mode", ["fair", "leader-draws", "some-reshuffled"])
-def test_a_fair_game_is_accused_in_about_one_run_in_twenty_at_most(pool, mode):
-    runs = [playtested(pool, LOTTERY, mode=mode, bots="random", games=150, seed=seed) for seed in range(60)]
-    assert all(run["cards"][-1]["impact"] is not None for run in runs)
-    assert sum(bool(accused(run)) for run in runs) <= 6  # at 1 in 20, more come 3 times in 100
+def test_cards_that_do_nothing_have_no_impact_beyond_their_errors_and_are_seldom_accused(pool, mode):
+    runs = [playtested(pool, LOTTERY, mode=mode, bots="random", games=150, seed=seed) for seed in range(20)]
+    scores = [[c["impact"] / (c["interval"][1] - c["impact"]) * 1.96 for c in run["cards"]] for run in runs]
+    assert all(abs(fmean(card)) < 4 / 20**0.5 for card in zip(*scores, strict=True))
+    assert 0.6 < pstdev(score for run in scores for score in run) < 1.4
+    assert sum(bool(accused(run)) for run in runs) <= 3
+
+
+@pytest.mark.parametrize(("first", "least", "most"), [(0.25, 0, 0.01), (0.4, 0.9, 1)])
+def test_a_seat_is_seldom_accused_by_chance_and_seldom_missed(first, least, most):
+    random = Random(0)
+
+    def wins():
+        seats = random.choices([1, 2, 3, 4], [first, *[(1 - first) / 3] * 3], k=300)
+        return Wins(Counter(Outcome((seat,), ("random",) * 4, (None,) * 4) for seat in seats))
+
+    found = [any(confirm_seats(list(suspect_seats(wins())), wins())) for _ in range(600)]
+    assert least <= fmean(found) <= most
 
 
 def test_an_unlucky_seat_is_judged_by_the_same_error_as_a_lucky_one():

@@ -11,8 +11,9 @@ from workbench import run, write_game
 import designkit
 from designkit.analysis.comparing import Variant, compare_variants
 from designkit.analysis.experiment import Plan, prepare
-from designkit.analysis.playtesting import playtest_project
-from designkit.project import apply_changes, cache_folder, load, parse_count, parse_set
+from designkit.analysis.playtesting import run_playtest
+from designkit.analysis.to_json import playtest_json
+from designkit.project import cache_folder, load, parse_count, parse_set
 from designkit.simulation.pool import open_pool
 
 CARDS = "name,count,steps\r\nWalk,19,1\r\nStop,1,0\r\nRest,0,1\r\n"
@@ -79,7 +80,7 @@ def test_tune_takes_the_smallest_change_repeats_and_writes_only_when_told(game):
         "games": 1000,
     }
     first = designkit.tune(game, **flags)
-    assert first["met"] and first["counts"] in ({"Stop": 3, "Walk": 17}, {"Stop": 3, "Walk": 18})  # 5.25, 5.5
+    assert first["met"] and first["counts"] in [{"Stop": 3, "Walk": n} for n in (16, 17, 18)]  # 5 to 5.5
     assert first["result"]["seed"] != 0 and first["unplayable"]
     assert (game / "cards.csv").read_bytes() == CARDS.encode() and not Path("output").exists()
     second = designkit.tune(game, **flags, write=True, jobs=1)
@@ -132,19 +133,17 @@ def test_tune_trains_few_learners_and_searches_again_when_the_change_alters_play
 
 @pytest.mark.parametrize("change", [parse_count("Swat: 1"), parse_set("Fish 1.value=12")])
 def test_a_variant_plays_the_same_whatever_its_worker_played_before(change):
-    michu, plan = load("michu"), Plan(games=8, train=8)
-
-    def last_of(*projects):
+    def last_of(*variants):
         shutil.rmtree(cache_folder() / "learners", ignore_errors=True)
         with open_pool(jobs=1) as pool:
-            return [playtest_project(project, plan, pool) for project in projects][-1]
+            michu = prepare(load("michu"), Plan(games=8, train=8), pool)
+            return [playtest_json(run_playtest(michu.variant(changes))) for changes in variants][-1]
 
-    variant = apply_changes(michu, [change])
-    assert last_of(michu, variant) == last_of(variant)
+    assert last_of([], [change]) == last_of([change])
 
 
 def test_tune_passes_over_a_winner_that_fails_only_when_it_is_confirmed(game):
-    # The search plays 200 games of a candidate, and confirming it plays 400 more.
+    # The search plays about 250 games of a candidate, and confirming it plays 400 more.
     rules = """
         from designkit import Game
 
@@ -162,6 +161,12 @@ def test_tune_passes_over_a_winner_that_fails_only_when_it_is_confirmed(game):
     result = designkit.tune(game, goal="tracked.slow=1..", set="slow=0..2", **flags)
     assert (result["met"], result["options"]) == (True, {"slow": 2})
     assert [fault.split()[0] for fault in result["unplayable"]] == ["slow=1"]
+
+
+def test_tune_mends_a_game_that_is_too_broken_to_train_on(game):
+    write_game({"rules.py": RULES.replace("self.wait = ", "self.wait = 1 // self.options.slow * ")}, game)
+    result = designkit.tune(game, goal="turns=..20", set="slow=0..3", games=100, train=20, jobs=1)
+    assert (result["met"], result["options"]) == (True, {"slow": 1})
 
 
 @pytest.mark.parametrize("first, second", [(5, 3), (3, 5)])

@@ -1,7 +1,7 @@
 """The learner reads whatever a player could. Seat 1 wins by finding the one right answer of three."""
 
 import pytest
-from tabletop import playtested
+from tabletop import first_seat_wins
 from workbench import write_game
 
 import designkit
@@ -51,8 +51,7 @@ def quiz(body):
 
 @pytest.mark.parametrize("puzzle", PUZZLES)
 def test_the_learner_reads(pool, puzzle):
-    result = playtested(pool, quiz(PUZZLES[puzzle]), games=100, train=2000)
-    assert result["seats"][0]["win_rate"] > 0.9
+    assert first_seat_wins(pool, quiz(PUZZLES[puzzle]), games=200, train=2000) > 0.9
 
 
 def test_what_it_cannot_read_is_said_once():

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from tabletop import GAMES, playtested, setup_of
+from tabletop import GAMES, playtested, setup_of, wins_in
 from workbench import write_game
 
 from designkit.bots.effort import Effort
@@ -13,18 +13,26 @@ from designkit.simulation.runner import enter
 from designkit.simulation.setup import Lineup
 
 
+def against_random(pool, game, bot="learner", **plan):
+    return wins_in(pool, game, bots=f"{bot},random", **plan).bot_rates()[bot]
+
+
 @pytest.mark.parametrize(
-    ("game", "least"),
-    [("deck-builder", 0.8), ("draft", 0.5), ("bluff", 0.32), ("poker", 0.28), ("twenty-one", 0.45)],
+    ("game", "train", "games", "least"),
+    [
+        ("deck-builder", 300, 100, 0.8),
+        ("draft", 300, 200, 0.5),
+        ("bluff", 1000, 600, 0.32),
+        ("poker", 1000, 2000, 0.28),
+        ("twenty-one", 1000, 600, 0.45),
+    ],
 )
-def test_the_learner_beats_three_random_players_at_other_kinds_of_game(pool, game, least):
-    result = playtested(pool, GAMES / game, bots="learner,random", games=200, train=300, effort="quick")
-    assert result["bots"]["learner"]["win_rate"] > least
+def test_the_learner_beats_three_random_players_at_other_kinds_of_game(pool, game, train, games, least):
+    assert against_random(pool, GAMES / game, games=games, train=train, effort="quick").value > least
 
 
 def test_the_settings_of_a_thorough_training_learn_too(pool):
-    result = playtested(pool, GAMES / "draft", bots="learner,random", games=200, train=300, effort="thorough")
-    assert result["bots"]["learner"]["win_rate"] > 0.5
+    assert against_random(pool, GAMES / "draft", games=200, train=300, effort="thorough").value > 0.5
 
 
 def test_learners_play_together_in_a_game_that_random_players_all_but_never_win(pool):
@@ -35,13 +43,11 @@ def test_learners_play_together_in_a_game_that_random_players_all_but_never_win(
 
 @pytest.mark.parametrize(("game", "mode"), [("michu", None), ("best-spot", "strategic")])
 def test_a_short_training_already_beats_random_at_the_flagships(pool, game, mode):
-    result = playtested(pool, game, mode=mode, bots="learner,random", games=120, train=200)
-    assert result["bots"]["learner"]["interval"][0] > 0.3
+    assert against_random(pool, game, mode=mode, games=200, train=200).low > 0.3
 
 
 def test_search_beats_random_without_any_training(pool):
-    result = playtested(pool, GAMES / "draft", bots="search:24,random", games=60, train=0)
-    assert result["bots"]["search:24"]["interval"][0] > 0.3
+    assert against_random(pool, GAMES / "draft", "search:24", games=60, train=0).low > 0.3
 
 
 def test_a_higher_score_is_not_chased_where_the_lowest_wins(pool):
