@@ -6,8 +6,7 @@ from workbench import ROOT
 
 from designkit.analysis.experiment import Plan, prepare
 from designkit.analysis.metrics.wins import Wins, seat_shares
-from designkit.analysis.playtesting import run_playtest
-from designkit.analysis.to_json import playtest_json
+from designkit.analysis.playtesting import playtest_project
 from designkit.engine import CardDesign, GameSpec, Match
 from designkit.engine.game import GameOver
 from designkit.project import apply_changes, load, parse_count, parse_set, pick_mode
@@ -89,7 +88,7 @@ def names(cards):
 def playtested(pool, game, *settings, **plan):
     """A playtest's result, without its report."""
     project = apply_changes(load(game), map(parse_set, settings))
-    return playtest_json(run_playtest(prepare(project, Plan(**plan), pool)))
+    return playtest_project(project, Plan(**plan), pool)
 
 
 def wins_in(pool, game, **plan):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from designkit.analysis.comparing import ComparedVariant
 from designkit.analysis.goals import miss
-from designkit.analysis.metrics.cards import impact_names
+from designkit.analysis.metrics.card_metrics import impact_names
 from designkit.analysis.stats import Estimate
 from designkit.analysis.summary import Finding, Playtest
 

@@ -15,7 +15,7 @@ from designkit.analysis.checks import Scope, run_checks
 from designkit.analysis.experiment import Experiment
 from designkit.analysis.findings import with_findings
 from designkit.analysis.metrics import METRICS, measure
-from designkit.analysis.metrics.cards import card_estimates, impact_names
+from designkit.analysis.metrics.card_metrics import card_estimates, impact_names
 from designkit.analysis.metrics.impact import EXPERIMENTS
 from designkit.analysis.metrics.metric import Estimates
 from designkit.analysis.metrics.picks import TakingQuestions

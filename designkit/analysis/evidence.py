@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from designkit.analysis.stats import Effect, Estimate
 from designkit.simulation.measuring.tally import Tally
@@ -12,7 +12,7 @@ from designkit.simulation.strategies import Strategy
 @dataclass(frozen=True)
 class Favoured:
     kind: str  # "seat" or "side"
-    who: int | str
+    who: Any  # its number or name
     advantage: Effect  # below 0 for a handicap
 
 
@@ -56,13 +56,14 @@ class Exploit:
 
 
 @dataclass(frozen=True)
-class StrongerBot:
-    """One of the designer's own bots, which beats the learner."""
+class Matchup:
+    """How one bot fared against others."""
 
-    name: str
+    bot: str
     wins: Estimate
-    fair: float
-    games: Sequence[int]  # that it won
+    fair: float  # what one of the others would have won in its place
+    played: int
+    games: Sequence[int]  # some that it won
 
 
 @dataclass(frozen=True)
@@ -105,7 +106,7 @@ class Evidence:
     dead_cards: list[DeadCard] = field(default_factory=list)
     combos: list[Combo] = field(default_factory=list)
     exploits: list[Exploit] = field(default_factory=list)
-    stronger_bots: list[StrongerBot] = field(default_factory=list)
+    stronger_bots: list[Matchup] = field(default_factory=list)  # the designer's that beat the learner
     strategies_tried: int | None = None  # None if there was no hunt
     still_learning: bool | None = None  # None if no learner played
     hardly_trained: bool = False  # too little to tell whether it still learns

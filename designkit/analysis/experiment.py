@@ -6,8 +6,11 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from designkit.analysis import metrics
+from designkit.analysis.evidence import Matchup
 from designkit.analysis.goals import check_goal
 from designkit.analysis.metrics.impact import DrawImpact, try_choices
+from designkit.analysis.metrics.records import GameRecords
+from designkit.analysis.metrics.wins import Wins
 from designkit.analysis.summary import Playtest
 from designkit.bots.effort import DECISIONS, Effort
 from designkit.errors import UsageError, place, suggest
@@ -16,6 +19,8 @@ from designkit.project import Change, Mode, Project, apply_changes, pick_mode, p
 from designkit.simulation import batches
 from designkit.simulation.measuring.tally import Tally
 from designkit.simulation.pool import Pool
+from designkit.simulation.restating import with_text_changes
+from designkit.simulation.rules.errors import replayed_by
 from designkit.simulation.setup import GameSetup, Lineup, make_setup, parse_bots
 from designkit.simulation.strategies import Strategy
 
@@ -101,6 +106,7 @@ class Experiment:
 
     def variant(self, changes: Iterable[Change]) -> "Experiment":
         """The same with some changes, and the same goals."""
+        changes = with_text_changes(self.project, list(changes), self.plan.mode)
         project = apply_changes(self.project, changes, self.plan.mode)
         mode = replace(pick_mode(project, self.mode.name), goals=self.mode.goals)
         setup = make_setup(project, mode, self.setup.players)
@@ -118,6 +124,21 @@ class Experiment:
 
     def play(self, lineup: Lineup, games: range, stage: str, detailed: bool = False) -> Tally:
         return self.gather(stage, self.batches(lineup, games, detailed), len(games))
+
+    def matchup(self, bot: str, others: str, games: range, stage: str, cooperative: bool = False) -> Matchup:
+        """One such bot among the others; or, in a co-operative game, a whole table of each."""
+
+        def play(first: str, rest: str) -> Tally:
+            bots = (first, *[rest] * (self.setup.players - 1))
+            with replayed_by("--bots", ",".join(bots)):
+                return self.play(self.lineup(bots), games, stage)
+
+        tally = play(bot, bot if cooperative else others)
+        if cooperative:
+            wins, fair = tally[Wins].win_rate(), play(others, others)[Wins].win_rate().value
+        else:
+            wins, fair = tally[Wins].bot_rates()[bot], tally[Wins].win_rate().value / self.setup.players
+        return Matchup(bot, wins, fair, len(games), tally[GameRecords].won_by(bot))
 
     def play_cards(self, lineup: Lineup, games: range, questions: frozenset[str], stage: str) -> Tally:
         """Games that measure the cards. Those that are taken are measured at these questions, if any."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from designkit.analysis.metrics import METRICS, lookup, metric_of
-from designkit.analysis.metrics.cards import impact_names
+from designkit.analysis.metrics.card_metrics import impact_names
 from designkit.analysis.metrics.metric import Estimates
 from designkit.analysis.stats import Estimate
 from designkit.errors import DesignError, suggest

@@ -9,16 +9,15 @@ from designkit.analysis.experiment import Experiment, Plan, prepare
 from designkit.analysis.findings import with_findings
 from designkit.analysis.metrics.picks import TakingQuestions
 from designkit.analysis.metrics.wins import Wins
-from designkit.analysis.summary import Playtest, Skill
+from designkit.analysis.summary import Playtest
 from designkit.analysis.to_json import playtest_json
 from designkit.project import Project
 from designkit.results import PlaytestResult
 from designkit.simulation.measuring.tally import Tally
 from designkit.simulation.pool import Pool
-from designkit.simulation.rules.errors import replayed_by
 from designkit.simulation.setup import Lineup, parse_bots
 
-SKILL_GAMES = {"learner": 400, "search": 100}
+SKILL_GAMES, SEARCH_GAMES = 400, 100
 SECONDS_BETWEEN_PARTIALS = 0.5
 
 
@@ -54,7 +53,11 @@ def run_playtest(
             experiment.try_choices(lineup, range(1, plan.games // 2 + 1), tally[TakingQuestions].questions())
         )
         for bot in dict.fromkeys(testers):
-            skill = _test_skill(experiment, bot, tally[Wins].cooperative())
+            games = range(
+                1, min(plan.games, SEARCH_GAMES if bot.split(":")[0] == "search" else SKILL_GAMES) + 1
+            )
+            stage, cooperative = "Weighing skill against luck", tally[Wins].cooperative()
+            skill = experiment.matchup(bot, "random", games, stage, cooperative)
             playtest = replace(playtest, skill={**playtest.skill, bot: skill})
         run_checks(experiment, lineup, playtest, scope)
     except KeyboardInterrupt:
@@ -65,20 +68,3 @@ def run_playtest(
         )
         return replace(with_findings(playtest), interrupted=True)
     return with_findings(playtest)
-
-
-def _test_skill(experiment: Experiment, bot: str, cooperative: bool) -> Skill:
-    """One such bot among random players; or, in a cooperative game, a whole table of each."""
-    count = min(experiment.plan.games, SKILL_GAMES.get(bot.partition(":")[0], SKILL_GAMES["learner"]))
-
-    def play(first: str, others: str) -> Wins:
-        bots = (first, *[others] * (experiment.setup.players - 1))
-        with replayed_by("--bots", ",".join(bots)):
-            return experiment.play(
-                experiment.lineup(bots), range(1, count + 1), "Weighing skill against luck"
-            )[Wins]
-
-    if cooperative:
-        return Skill(play(bot, bot).win_rate(), play("random", "random").win_rate().value, count)
-    wins = play(bot, "random")
-    return Skill(wins.bot_rates()[bot], wins.win_rate().value / experiment.setup.players, count)

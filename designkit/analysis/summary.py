@@ -7,10 +7,10 @@ from typing import Literal
 
 from designkit.analysis.cards.curve import Curves
 from designkit.analysis.cards.traits import ListColumns
-from designkit.analysis.evidence import Evidence
+from designkit.analysis.evidence import Evidence, Matchup
 from designkit.analysis.goals import JudgedGoal, judge
 from designkit.analysis.metrics import measure
-from designkit.analysis.metrics.cards import card_estimates
+from designkit.analysis.metrics.card_metrics import card_estimates
 from designkit.analysis.metrics.choices import Choices
 from designkit.analysis.metrics.decisions import Decisions
 from designkit.analysis.metrics.endings import Endings
@@ -53,15 +53,6 @@ class Finding:
 
 
 @dataclass(frozen=True)
-class Skill:
-    """How a bot does against random play."""
-
-    wins: Estimate
-    random: float  # what a random player wins
-    games: int
-
-
-@dataclass(frozen=True)
 class CardStats:
     design: Design
     picks: dict[str, float]  # the pick rate, by question
@@ -87,7 +78,7 @@ class Playtest:
     setup: GameSetup
     seed: int
     tally: Tally
-    skill: Mapping[str, Skill] = field(default_factory=dict)  # by bot
+    skill: Mapping[str, Matchup] = field(default_factory=dict)  # by bot, against random play
     evidence: Evidence = field(default_factory=Evidence)
     findings: Sequence[Finding] = ()  # those that lead, and then the rest; the worst first
     people: PeopleFigures | None = None  # from the games at the table

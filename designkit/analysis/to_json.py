@@ -65,7 +65,7 @@ def playtest_json(playtest: Playtest) -> PlaytestResult:
         "bots": {bot: _wins(wins) for bot, wins in playtest.bots.items()},
         "leads": _leads(playtest.leads) if playtest.leads else None,
         "skill": {
-            bot: {**_wins(skill.wins), "random": skill.random, "games": skill.games}
+            bot: {**_wins(skill.wins), "random": skill.fair, "games": skill.played}
             for bot, skill in playtest.skill.items()
         }
         or None,

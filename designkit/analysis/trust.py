@@ -25,11 +25,11 @@ def trust(evidence: Evidence) -> Trust | None:
     more = f"Play again with {longer}"
     winners = [exploit for exploit in evidence.exploits if exploit.beats]
     if evidence.stronger_bots:
-        bot = max(evidence.stronger_bots, key=lambda each: each.wins.value)
+        own = max(evidence.stronger_bots, key=lambda each: each.wins.value)
         return Trust(
             "beaten",
-            f"The bots are beaten by your bot {bot.name}, so these figures describe weaker play than yours. "
-            f"{more}, or with --bots {bot.name}.",
+            f"The bots are beaten by your bot {own.bot}, so these figures describe weaker play than yours. "
+            f"{more}, or with --bots {own.bot}.",
         )
     if winners:
         best = max(winners, key=lambda each: each.wins.value)

@@ -112,7 +112,7 @@ def figures(playtest: Playtest) -> list[tuple[str, str]]:
     for bot, skill in playtest.skill.items():
         who = f"a table of {bot} bots" if playtest.cooperative else f"one {bot} bot among random players"
         wins = f"{percent(skill.wins.value)} ({_span(skill.wins, '.0%')})"
-        rows.append(("Skill", f"{who} wins {wins}; random play wins {percent(skill.random)}"))
+        rows.append(("Skill", f"{who} wins {wins}; random play wins {percent(skill.fair)}"))
     for name, mean in playtest.tracked.items():
         rows.append(("Tracked", f"{name}: {format_metric(f'tracked.{name}', mean)} a game"))
     return rows + [("Goal", goal_words(goal)) for goal in playtest.goals]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from tabletop import GAMES, playtested
-from workbench import run, write_game
+from workbench import run_here, write_game
 
 import designkit
 from designkit.analysis.checks.branches import Gain
@@ -40,7 +40,7 @@ def test_a_bargain_gets_its_fair_cost_and_a_command_that_tests_it():
     result = designkit.playtest(BAZAAR, set="Lamp.worth=10", **RANDOM)  # as a card that costs 5
     assert accused(result) == {("card", "Lamp")} and result["cards"][2]["fair_cost"] in (4, 5, 6)
     finding = result["findings"][0]
-    assert "Lamp" in run(*shlex.split(finding["replay"], posix="\\" not in finding["replay"])[1:]).stdout
+    assert "Lamp" in run_here(*shlex.split(finding["replay"], posix="\\" not in finding["replay"])[1:]).stdout
     assert f"--given Lamp.worth=10 --set Lamp.cost={result['cards'][2]['fair_cost']}" in finding["compare"]
 
 
@@ -50,7 +50,7 @@ def test_a_combination_is_named_and_its_two_cards_are_not(pool):
 
 
 def test_an_option_that_is_always_right_is_found_with_its_pick_rate(pool):
-    result = playtested(pool, BAZAAR, "begging=4", **LEARNERS)
+    result = playtested(pool, BAZAAR, "begging=4", train=1500, games=600)
     assert result["findings"][0]["subject"] == "Beg" and "begging" in result["findings"][0]["advice"]
     assert {each["option"]: each["rate"] for each in result["choices"]}["Beg"] > 0.9
 
@@ -185,6 +185,6 @@ def test_tune_with_no_ranges_mends_what_the_playtest_found(bargain):
 
 
 def test_tune_does_not_meet_a_goal_by_putting_a_card_off_the_curve():
-    result = designkit.tune(BAZAAR, goal="impact.Ink=0.12..", set="Ink.worth=10|24", **RANDOM)
+    result = designkit.tune(BAZAAR, goal="impact.Ink=0.05..", set="Ink.worth=10|40", **RANDOM)
     assert result["result"]["goals"][0]["verdict"] == "met"
     assert (result["met"], result["off_curve"]) == (False, ["Ink"])

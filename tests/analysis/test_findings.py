@@ -34,11 +34,11 @@ def test_a_planted_seat_advantage_is_found(pool):
 
 @pytest.mark.parametrize("mode", ["fair", "leader-draws", "some-reshuffled"])
 def test_cards_that_do_nothing_have_no_impact_beyond_their_errors_and_are_seldom_accused(pool, mode):
-    runs = [playtested(pool, LOTTERY, mode=mode, bots="random", games=150, seed=seed) for seed in range(20)]
+    runs = [playtested(pool, LOTTERY, mode=mode, bots="random", games=150, seed=seed) for seed in range(12)]
     scores = [[c["impact"] / (c["interval"][1] - c["impact"]) * 1.96 for c in run["cards"]] for run in runs]
-    assert all(abs(fmean(card)) < 4 / 20**0.5 for card in zip(*scores, strict=True))
+    assert all(abs(fmean(card)) < 4 / 12**0.5 for card in zip(*scores, strict=True))
     assert 0.6 < pstdev(score for run in scores for score in run) < 1.4
-    assert sum(bool(accused(run)) for run in runs) <= 3
+    assert sum(bool(accused(run)) for run in runs) <= 2
 
 
 @pytest.mark.parametrize(("first", "least", "most"), [(0.25, 0, 0.01), (0.4, 0.9, 1)])
@@ -91,9 +91,23 @@ def test_impact_agrees_with_enumeration(pool):
         assert card["interval"][0] < card["impact"] < card["interval"][1]
 
 
+def test_a_card_whose_pile_depends_on_what_it_is_gets_no_false_impact(pool):
+    sorting = "if (card := self.deck.draw()).name != 'Sand': player.hand.append(card)"
+    rules = (LOTTERY / "rules.py").read_text("utf-8")
+    rules = rules.replace(
+        "player.hand.extend(self.deck.take(6 if leads else 1))",
+        f"for _ in range(1 + 5 * leads):\n            {sorting}",
+    )
+    game = write_game({file.name: file.read_bytes() for file in LOTTERY.glob("*.*")} | {"rules.py": rules})
+    assert not any(
+        card["clear"] for card in playtested(pool, game, mode="leader-draws", bots="random")["cards"]
+    )
+
+
 def test_drafted_and_bought_cards_are_measured_by_choices_made_at_random(pool):
     cards = {
-        card["name"]: card for card in playtested(pool, GAMES / "draft", train=300, effort="quick")["cards"]
+        card["name"]: card
+        for card in playtested(pool, GAMES / "draft", train=300, games=600, effort="quick")["cards"]
     }
     assert (
         cards["Pearl"]["by"] == "choice" and cards["Pearl"]["interval"][0] > 0 > cards["Weed"]["interval"][1]

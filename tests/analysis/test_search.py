@@ -5,8 +5,8 @@ from random import Random
 import pytest
 
 from designkit.analysis.stats import Effect
+from designkit.analysis.tuning.fitted_search import Figure, Search
 from designkit.analysis.tuning.parameters import Parameter
-from designkit.analysis.tuning.search import Figure, Search
 from designkit.errors import DesignError
 from designkit.project import Change, Range
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from tabletop import GAMES
-from workbench import run, write_game
+from workbench import run_here, write_game
 
 import designkit
 from designkit.analysis.comparing import Variant, compare_variants
@@ -98,7 +98,19 @@ def test_tune_reaches_a_deck_size_and_an_option(game):
 
 
 def test_tune_shows_the_nearest_when_the_goals_cannot_be_met(game):
-    done = run("tune", game, "--goal", "turns=1..2", "--count", "Stop: 1..4", "--train", 20, "--write")
+    done = run_here(
+        "tune",
+        game,
+        "--goal",
+        "turns=1..2",
+        "--count",
+        "Stop: 1..4",
+        "--train",
+        20,
+        "--games",
+        200,
+        "--write",
+    )
     assert "nearest" in done.stdout and "Stop: 4" in done.stdout and "Nothing was written" in done.stderr
     assert (game / "cards.csv").read_bytes() == CARDS.encode()
 

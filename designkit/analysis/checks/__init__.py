@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
-from designkit.analysis.checks import cards, coverage, dead_cards, exploits
+from designkit.analysis.checks import coverage, dead_cards, exploits, outliers
 from designkit.analysis.checks.fair_costs import with_fair_costs
 from designkit.analysis.checks.other_tables import other_tables
 from designkit.analysis.checks.own_bots import own_bots, stronger_bots
@@ -91,7 +91,7 @@ def _is_one_learner(lineup: Lineup) -> bool:
 
 def _check_bots(experiment: Experiment, playtest: Playtest, scope: Scope, slow: bool) -> None:
     evidence, known = playtest.evidence, scope.known
-    names = own_bots(experiment) if known is None else [bot.name for bot in known.stronger_bots]
+    names = own_bots(experiment) if known is None else [each.bot for each in known.stronger_bots]
     evidence.stronger_bots = list(stronger_bots(experiment, playtest, names))
     # With a strategy among the bots, the designer is already looking into one.
     if slow and not any(map(Strategy.parse, experiment.bots)):
@@ -124,7 +124,7 @@ def _play_without(experiment: Experiment, playtest: Playtest, ban: Strategy) -> 
 
 def _confirm(experiment: Experiment, playtest: Playtest, lineup: Lineup, card_lineup: Lineup) -> None:
     evidence, stage = playtest.evidence, "Confirming on fresh games"
-    groups, pairs = cards.suspect_cards(playtest), cards.suspect_pairs(playtest)
+    groups, pairs = outliers.suspect_cards(playtest), outliers.suspect_pairs(playtest)
     count = max(min(playtest.games, 400), min(playtest.games // 2, MOST_FRESH_GAMES))
     seats = list(suspect_seats(playtest.tally[Wins]))
     effects = [playtest.curves.distances[group[0]] for group in groups]
@@ -139,8 +139,8 @@ def _confirm(experiment: Experiment, playtest: Playtest, lineup: Lineup, card_li
         with replayed_by(*(("--bots", evidence.banned.bot) if evidence.banned else ())):
             fresh = experiment.play_cards(card_lineup, experiment.unused_games(count), questions, stage)
         both = Tally().add(playtest.card_tally).add(fresh)
-        evidence.combos = list(cards.confirm_pairs(playtest, pairs, fresh, both))
-        evidence.off_curve = list(cards.confirm_cards(playtest, groups, fresh, both))
+        evidence.combos = list(outliers.confirm_pairs(playtest, pairs, fresh, both))
+        evidence.off_curve = list(outliers.confirm_cards(playtest, groups, fresh, both))
     if seats:
         if not (groups or pairs) or card_lineup is not lineup:
             fresh = experiment.play(lineup, experiment.unused_games(count), stage)

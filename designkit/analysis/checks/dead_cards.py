@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from designkit.analysis.cards.pricing import cheaper_cost
 from designkit.analysis.checks.branches import measure_gains
-from designkit.analysis.checks.cards import is_shunned
+from designkit.analysis.checks.outliers import is_shunned
 from designkit.analysis.evidence import DeadCard
 from designkit.analysis.experiment import Experiment
 from designkit.analysis.metrics.picks import Picks, TakingQuestions

@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 
 from designkit.analysis.cards.curve import Curves
 from designkit.analysis.cards.pricing import cost_steps, nearest, usual_cost
-from designkit.analysis.changes import cost_change
 from designkit.analysis.evidence import OffCurve
 from designkit.analysis.experiment import Experiment
 from designkit.analysis.metrics.picks import TakingQuestions
 from designkit.analysis.stats import Effect
+from designkit.analysis.suggestions import cost_change
 from designkit.analysis.summary import Playtest
 from designkit.simulation.setup import Lineup
 

@@ -17,7 +17,7 @@ def other_tables(experiment: Experiment, playtest: Playtest) -> dict[str, Tally]
         return {}
     bots = {"careless bots": Strategy(GUESS, "sometimes").bot}
     if evidence.stronger_bots:
-        name = max(evidence.stronger_bots, key=lambda bot: bot.wins.value).name
+        name = max(evidence.stronger_bots, key=lambda bot: bot.wins.value).bot
         bots = {f"your bot {name}": name} | bots
     if winners := [each for each in evidence.exploits if each.beats]:
         bots = {"stronger bots": max(winners, key=lambda each: each.wins.value).strategy.bot} | bots

@@ -4,17 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
-from designkit.analysis.findings import (
-    cards,
-    combos,
-    fairness,
-    goals,
-    length,
-    outcomes,
-    rules,
-    skill,
-    strategies,
-)
+from designkit.analysis.findings import broken_rules, card_balance, easy_wins, fairness, outcomes, pace, skill
 from designkit.analysis.stats import FEWEST_GAMES
 from designkit.analysis.summary import Finding, Playtest
 
@@ -24,25 +14,25 @@ MOST_LEADING = 5
 MOST_OF_A_KIND = 3  # among those that lead, while findings of other kinds wait
 
 FROM_ANY_GAMES: tuple[Finder, ...] = (
-    rules.stand_in_rules,
-    rules.unplayed_text,
-    rules.endless_loops,
-    rules.failures,
-    length.unfinished_games,
-    goals.goals_not_met,
+    broken_rules.stand_in_rules,
+    broken_rules.unplayed_text,
+    broken_rules.endless_loops,
+    broken_rules.failures,
+    pace.unfinished_games,
+    outcomes.goals_not_met,
 )
 FROM_ENOUGH_GAMES: tuple[Finder, ...] = (
-    strategies.exploits,
-    strategies.stronger_bots,
+    easy_wins.exploits,
+    easy_wins.stronger_bots,
     fairness.unfair_seats_and_sides,
-    cards.cards_off_the_curve,
-    cards.dead_cards,
-    combos.combinations,
+    card_balance.cards_off_the_curve,
+    card_balance.dead_cards,
+    card_balance.combinations,
     outcomes.difficulty,
     outcomes.no_winner,
     outcomes.ties,
     outcomes.decided_early,
-    length.varying_length,
+    pace.varying_length,
     skill.few_choices,
     skill.luck,
 )

@@ -1,10 +1,15 @@
-"""Games that are too easy or too hard, that nobody wins alone, or that are decided early."""
+"""Games that miss a goal, are too easy or too hard, have no sole winner, or are decided early."""
 
 from collections.abc import Iterator
 
+from designkit.analysis.metrics import format_metric
 from designkit.analysis.stats import percent, rate
 from designkit.analysis.summary import Finding, Playtest
 from designkit.engine.match import UNFINISHED
+
+# A finding about seats, sides or a card says more than the goal that it breaks, and so weighs more.
+MISSED_WEIGHT = 0.62
+GAP_WEIGHT = 0.2
 
 
 def difficulty(playtest: Playtest) -> Iterator[Finding]:
@@ -50,3 +55,18 @@ def decided_early(playtest: Playtest) -> Iterator[Finding]:
     if playtest.trust is None and led and led.low > 0.85:  # with no learner, there is only the score to go by
         text = f"The leader at half-time wins {percent(led.value)} of games."
         yield Finding(0.4, "runaway", None, text, advice, led)
+
+
+def goals_not_met(playtest: Playtest) -> Iterator[Finding]:
+    for goal in playtest.goals:
+        name = goal.metric
+        value = f"{name} is {format_metric(name, goal.value)}, and the goal is {goal.range}"
+        if goal.verdict == "missed":
+            weight = GAP_WEIGHT if name.endswith("_gap") else MISSED_WEIGHT
+            advice = "`designkit tune` looks for a change that meets the goals."
+            yield Finding(weight, "goal", name, f"Goal missed: {value}.", advice, goal.estimate, topic=name)
+        elif goal.verdict == "unclear":
+            advice = "Play more games to settle it." if goal.estimate else "This game has no such figure."
+            yield Finding(
+                0.05, "goal", name, f"Too close to call: {value}.", advice, goal.estimate, topic=name
+            )

@@ -27,13 +27,13 @@ def luck(playtest: Playtest) -> Iterator[Finding]:
     if not playtest.skill or (playtest.trust and playtest.trust.verdict == "beaten"):
         return
     bot, best = max(playtest.skill.items(), key=lambda each: each[1].wins.value)
-    if best.games >= 200 and best.wins.high < best.random + 0.15 * (1 - best.random):
+    if best.played >= 200 and best.wins.high < best.fair + 0.15 * (1 - best.fair):
         yield Finding(
             0.5,
             "luck",
             None,
             f"Luck may decide the game: the {bot} wins {percent(best.wins.value)} of games, "
-            f"where random play wins {percent(best.random)}.",
+            f"where random play wins {percent(best.fair)}.",
             "Check with --skill search. If that does no better, let choices count for more.",
             best.wins,
         )

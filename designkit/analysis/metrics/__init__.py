@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from designkit.analysis.metrics.cards import CardMetrics
+from designkit.analysis.metrics.card_metrics import CardMetrics
 from designkit.analysis.metrics.choices import Choices
 from designkit.analysis.metrics.decisions import Decisions
 from designkit.analysis.metrics.deck_size import DeckSize

@@ -26,6 +26,7 @@ from designkit.simulation.option_names import designs_by_name, designs_named
 from designkit.simulation.runner import enter
 from designkit.simulation.setup import GameSetup, Lineup
 
+MOST_LUCK = 4.5  # standard errors
 RANDOMISED_SHARE = 0.2  # of the choices that take a card, in the games of `try_choices`
 MOST_CELLS = 1_000_000  # seats times designs, that are kept to look for combinations in
 MOST_WAITING = 100_000  # cards or cells, before they are added up
@@ -57,13 +58,14 @@ class SeatRows(NamedTuple):
 
 @dataclass
 class _Experiments(Listener):
-    """The first three fields are by design."""
+    """The first four fields are by design."""
 
     detailed = True
 
     sums: dict[int, Sums] = field(default_factory=dict)  # of the games' sums
     weights: dict[int, float] = field(default_factory=dict)  # of the squares of luck
-    times: dict[int, int] = field(default_factory=dict)  # how often a player got the design
+    luck: dict[int, float] = field(default_factory=dict)  # its sum, which chance keeps near 0
+    times: dict[int, float] = field(default_factory=dict)  # how often a player got the design
     rows: list[SeatRows] = field(default_factory=list)
 
     def __post_init__(self) -> None:
@@ -87,10 +89,10 @@ class _Experiments(Listener):
             Sums(games, *each)
             for each in zip(totals.sum(0).tolist(), (totals**2).sum(0).tolist(), strict=True)
         )
-        weights, times = (luck**2).sum((0, 1)).tolist(), got.sum((0, 1)).astype(int).tolist()
+        weights, lucks, times = (dict(enumerate(each.sum((0, 1)).tolist())) for each in (luck**2, luck, got))
         cells = got.reshape(-1, designs).astype(np.int16), luck.reshape(-1, designs).astype(np.float32)
         rows = [SeatRows(numbers, starts, won, *cells)]
-        self.add(type(self)(dict(enumerate(sums)), dict(enumerate(weights)), dict(enumerate(times)), rows))
+        self.add(type(self)(dict(enumerate(sums)), weights, lucks, times, rows))
 
     def add(self, later: Self) -> None:
         full = self.rows if sum(rows.luck.size for rows in self.rows) > MOST_CELLS else None
@@ -105,6 +107,8 @@ class _Experiments(Listener):
             return None
         sums, weight = self.sums[design], self.weights[design]
         if weight < 1 or sums.count < FEWEST_GAMES:
+            return None
+        if abs(self.luck[design]) > MOST_LUCK * sqrt(weight):  # the rules decide by the card who gets it
             return None
         spread = sqrt(max(0.0, sums.squares - sums.total * sums.total / sums.count))
         return Effect(scale * sums.total / weight, scale * spread / weight)

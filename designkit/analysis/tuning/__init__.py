@@ -11,13 +11,14 @@ from designkit.analysis.goals import JudgedGoal
 from designkit.analysis.playtesting import run_playtest
 from designkit.analysis.summary import Playtest
 from designkit.analysis.tuning import proposals
+from designkit.analysis.tuning.fitted_search import Candidate, Readings, Search
 from designkit.analysis.tuning.other_bots import fairness_between, sound_bots
-from designkit.analysis.tuning.parameters import Parameter, changes_at
+from designkit.analysis.tuning.parameters import Parameter, as_played, changes_at
 from designkit.analysis.tuning.proposals import Ranges
-from designkit.analysis.tuning.search import Candidate, Readings, Search
 from designkit.analysis.tuning.trials import play_trial
 from designkit.errors import DesignError, UsageError
 from designkit.project import Change, Range, select
+from designkit.simulation.restating import with_text_changes
 from designkit.simulation.rules.errors import RulesError
 from designkit.simulation.setup import Lineup
 
@@ -31,7 +32,7 @@ UNEXPLAINED = Scope(explain=False)
 class Tuned:
     changes: list[Change]
     playtest: Playtest  # on fresh seeds
-    lineup: Lineup  # that played it
+    experiment: Experiment  # that played it
     pushed_off: Sequence[str] = ()  # cards that this change puts off the curve
     tried: int = 0
     unplayable: Sequence[str] = ()
@@ -49,12 +50,12 @@ def with_goals(experiment: Experiment, goals: Mapping[str, Range]) -> Experiment
 
 def tune_game(base: Experiment, changes: Sequence[Change], trials: int) -> Tuned:
     """A change with one value holds throughout. If no change is a range, ranges are proposed."""
-    tuner = _Tuner(base, trials, changes)
+    tuner = _Tuner(base, trials, [as_played(base, change) for change in changes])
     tuned = tuner.tune()
-    experiment = _on_fresh_seeds(base.variant(tuned.changes))
-    others = {bot: fairness_between(experiment, bot) for bot in sound_bots(experiment, tuned.lineup)}
+    others = {bot: fairness_between(tuned.experiment, bot) for bot in sound_bots(tuned.experiment)}
     unplayable = [f"{label} ({fault.cause.splitlines()[0]})" for label, fault in tuner.faults.items()]
-    return replace(tuned, tried=len(tuner.tried), unplayable=unplayable, other_bots=others)
+    made = with_text_changes(base.project, tuned.changes, base.plan.mode)
+    return replace(tuned, changes=made, tried=len(tuner.tried), unplayable=unplayable, other_bots=others)
 
 
 class _Tuner:
@@ -77,20 +78,25 @@ class _Tuner:
         try:
             lineup = start.lineup()
             self.base.check_goals(start.play(lineup, range(1, 51), "Playing"))
-            other_bots = list(sound_bots(start, lineup))
+            other_bots = list(sound_bots(start))
         except RulesError:  # a game that is broken as it stands may be just what the search will mend
             bots = ("random",) * len(start.bots) if Lineup(start.bots).learns else start.bots
             lineup, other_bots = Lineup(bots), []
         for attempt in range(MOST_ROUNDS):
             search = self._search(lineup, other_bots, attempt)
-            if (confirmed := self._confirm(search, attempt)) is None:
+            if (candidate := self._worth_confirming(search)) is None:
                 break
-            candidate, tuned = confirmed
-            self.results.append(tuned)
+            changes = changes_at(search.parameters, candidate)
+            try:
+                self.results.append(tuned := self._confirm(changes, attempt))
+            except RulesError as error:  # training and more games reach situations that the search did not
+                self.faults[_label(changes)] = error
+                continue
             if tuned.met and (attempt or not self.proposes):
                 break
-            fresh, lineup = _on_fresh_seeds(self.base.variant(tuned.changes), attempt), tuned.lineup
-            has_more = self.proposes and self.ranges.add(proposals.from_findings(fresh, tuned.playtest))
+            lineup = tuned.experiment.lineup()
+            found = proposals.from_findings(tuned.experiment, tuned.playtest) if self.proposes else ()
+            has_more = self.ranges.add(found)
             if not has_more and (tuned.met or not search.may_meet(candidate)):
                 break
         if not self.results:
@@ -119,7 +125,10 @@ class _Tuner:
 
         def play(candidate: Candidate, trial: int) -> Readings:
             base.progress("Searching", trial, self.trials)
-            self.tried.add(_label(changes := changes_at(parameters, candidate)))
+            changes = changes_at(parameters, candidate)
+            self.tried.add(label := _label(changes))
+            if label in self.faults:
+                raise self.faults[label]
             return play_trial(base.variant(changes), lineup, other_bots, trial)
 
         search = Search(parameters, play)
@@ -128,27 +137,20 @@ class _Tuner:
         self.faults |= {_label(changes_at(parameters, each)): error for each, error in search.faults.items()}
         return search
 
-    def _confirm(self, search: Search, attempt: int) -> tuple[Candidate, Tuned] | None:
-        """Play the best candidate that has not failed yet on fresh seeds, with a learner of its own."""
-        for candidate in search.ranked():
-            changes = changes_at(search.parameters, candidate)
-            if self.results and not self.proposes and not search.may_meet(candidate):
-                break
-            if _label(changes) in self.faults or any(
-                r.changes == changes and not r.met for r in self.results
-            ):
-                continue
-            try:
-                fresh = _on_fresh_seeds(self.base.variant(changes), attempt)
-                playtest = _whole(run_playtest(fresh, scope=UNEXPLAINED))
-            except RulesError as error:  # training and more games reach situations that the search did not
-                self.faults[_label(changes)] = error
-                continue
-            pushed_off = self._pushed_off(playtest)
-            return candidate, Tuned(
-                changes, playtest, fresh.lineup(), pushed_off, proposed=self.ranges.proposed
-            )
-        return None
+    def _worth_confirming(self, search: Search) -> Candidate | None:
+        """The best that has not yet failed. A hopeless one is shown only for want of another."""
+        failed = [each.changes for each in self.results if not each.met]
+        best = next((c for c in search.ranked() if changes_at(search.parameters, c) not in failed), None)
+        return best if best and (self.proposes or not self.results or search.may_meet(best)) else None
+
+    def _confirm(self, changes: list[Change], attempt: int) -> Tuned:
+        """On twice the games, with fresh seeds and a learner of its own."""
+        variant, plan = self.base.variant(changes), self.base.plan
+        fresh = replace(
+            variant, plan=replace(plan, seed=plan.seed + FRESH_SEEDS + attempt, games=2 * plan.games)
+        )
+        playtest = _whole(run_playtest(fresh, scope=UNEXPLAINED))
+        return Tuned(changes, playtest, fresh, self._pushed_off(playtest), proposed=self.ranges.proposed)
 
     def _pushed_off(self, after: Playtest) -> list[str]:
         """The cards that lie off the curve, and were clearly nearer to it before."""
@@ -164,13 +166,6 @@ class _Tuner:
             if far.less(was).score * far.size > CLEAR * abs(far.size)
             if not before.cards[index].off_curve or was.size * far.size < 0
         ]
-
-
-def _on_fresh_seeds(experiment: Experiment, attempt: int = 0) -> Experiment:
-    plan = experiment.plan
-    return replace(
-        experiment, plan=replace(plan, seed=plan.seed + FRESH_SEEDS + attempt, games=2 * plan.games)
-    )
 
 
 def _label(changes: Sequence[Change]) -> str:

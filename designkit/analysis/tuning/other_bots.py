@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from designkit.analysis.checks.own_bots import own_bots
+from designkit.analysis.checks.own_bots import STAGE, own_bots
 from designkit.analysis.experiment import Experiment
 from designkit.analysis.goals import JudgedGoal, judge
 from designkit.analysis.metrics import measure
-from designkit.analysis.metrics.wins import Wins
 from designkit.project import Range
 from designkit.simulation.rules.errors import RulesError
 from designkit.simulation.setup import Lineup
@@ -21,20 +20,18 @@ def fairness_goals(experiment: Experiment) -> dict[str, Range]:
     return {name: goal for name, goal in experiment.mode.goals.items() if name in FAIRNESS}
 
 
-def sound_bots(experiment: Experiment, lineup: Lineup) -> Iterator[str]:
+def sound_bots(experiment: Experiment) -> Iterator[str]:
     """Those that hold their own against the learner. None where no goal is about fairness."""
-    players = experiment.setup.players
-    if lineup.policy is None or players == 1 or not fairness_goals(experiment):
+    if not Lineup(experiment.bots).learns or experiment.setup.players == 1 or not fairness_goals(experiment):
         return
     for bot in own_bots(experiment):
         with suppress(RulesError):  # it may be written for another mode
-            table = Lineup((bot, *["learner"] * (players - 1)), lineup.policy)
-            wins = experiment.play(table, range(1, SCREENING_GAMES + 1), "Playing your bots")[Wins]
-            if wins.bot_rates()[bot].value > LEAST_SHARE * wins.win_rate().value / players:
+            found = experiment.matchup(bot, "learner", range(1, SCREENING_GAMES + 1), STAGE)
+            if found.wins.value > LEAST_SHARE * found.fair:
                 yield bot
 
 
 def fairness_between(experiment: Experiment, bot: str) -> list[JudgedGoal]:
     goals = fairness_goals(experiment)
     table, games = Lineup((bot,) * experiment.setup.players), range(1, experiment.plan.games + 1)
-    return judge(measure(experiment.setup, experiment.play(table, games, "Playing your bots"), goals), goals)
+    return judge(measure(experiment.setup, experiment.play(table, games, STAGE), goals), goals)

@@ -10,7 +10,7 @@ import numpy as np
 
 from designkit.analysis.experiment import Experiment
 from designkit.analysis.tuning.response import Floats
-from designkit.project import Change, current_value, select
+from designkit.project import Change, current_value, for_players, select
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,11 @@ class Parameter:
 def changes_at(parameters: Iterable[Parameter], indexes: Iterable[int]) -> list[Change]:
     picked = ((each, each.values[at]) for each, at in zip(parameters, indexes, strict=True))
     return [each.change.with_value(value) for each, value in picked if value != each.now]
+
+
+def as_played(experiment: Experiment, change: Change) -> Change:
+    """An option with a value for each number of players is changed only for the number that is played."""
+    return for_players(experiment.project, change, experiment.mode.name, experiment.setup.players)
 
 
 def value_in(experiment: Experiment, change: Change) -> Any:

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from designkit.analysis.cards.pricing import cost_steps
-from designkit.analysis.changes import number_options, option_steps
 from designkit.analysis.checks.exploits import opposite
 from designkit.analysis.experiment import Experiment
 from designkit.analysis.metrics.endings import Endings
 from designkit.analysis.metrics.wins import Wins
+from designkit.analysis.suggestions import number_options, option_steps
 from designkit.analysis.summary import Finding, Playtest
-from designkit.analysis.tuning.parameters import Parameter, changes_at, parameter, value_in
+from designkit.analysis.tuning.parameters import Parameter, as_played, changes_at, parameter, value_in
 from designkit.engine.match import UNFINISHED
 from designkit.errors import DesignError
 from designkit.project import Change, Range, select
@@ -40,7 +40,8 @@ class Ranges:
 
     def add(self, proposals: Iterable[Proposal]) -> bool:
         taken = {change.target for change in self.given}
-        new = {each.range.target: each for each in proposals if each.range.target not in taken}
+        own = [replace(each, range=as_played(self.base, each.range)) for each in proposals]
+        new = {each.range.target: each for each in own if each.range.target not in taken}
         self.by_target |= new
         return bool(new)
 

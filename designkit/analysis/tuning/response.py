@@ -16,7 +16,7 @@ REFITS = 6
 FREE = 100  # the prior variance of its level
 LEAST_NOISE = 1e-4
 LEAST_BEND = 0.1
-LEAST_SLOPE = 0.3
+LEAST_SLOPE = 0.3  # shared among the parameters and the trials
 
 
 class Response:
@@ -29,7 +29,9 @@ class Response:
         values = (values - self.level) / self.scale
         noise = np.diag(np.maximum((errors + self.error) / 2 / self.scale, LEAST_NOISE) ** 2)
         spreads = np.maximum(points.std(0), 1)
-        self.slopes, self.bend, least = 1 / spreads, 1.0, LEAST_SLOPE / spreads / len(values) / len(spreads)
+        # What no trial has varied, such as a word that was never tried, may yet have a whole slope.
+        least = np.where(np.ptp(points, axis=0), LEAST_SLOPE / spreads / len(spreads) / len(values), 1)
+        self.slopes, self.bend = 1 / spreads, 1.0
         for _ in range(REFITS):
             inverse = np.linalg.inv(self._covariance(points) + noise)
             weights, bends = inverse @ values, self._bends(points)
@@ -55,7 +57,7 @@ class Response:
 
     def _bends(self, points: Floats) -> Floats:
         """A Matérn kernel, over distances in which a parameter counts as much as its slope."""
-        stretch = self.slopes / max(np.linalg.norm(self.slopes * np.maximum(self.points.std(0), 1)), 1e-9)
+        stretch = self.slopes / max(np.linalg.norm(self.slopes * self.points.std(0)), 1e-3)
         some, others = points * stretch, self.points * stretch
         distances = np.sqrt(
             np.maximum((some**2).sum(1)[:, None] + (others**2).sum(1) - 2 * some @ others.T, 0)

@@ -6,13 +6,13 @@ from itertools import combinations
 from designkit.analysis.experiment import Experiment
 from designkit.analysis.goals import judge
 from designkit.analysis.metrics import measure, metric_of
-from designkit.analysis.metrics.cards import CardMetrics
+from designkit.analysis.metrics.card_metrics import CardMetrics
 from designkit.analysis.metrics.endings import Endings
 from designkit.analysis.metrics.picks import TakingQuestions
 from designkit.analysis.metrics.wins import SHARES, Wins
 from designkit.analysis.stats import FEWEST_GAMES, Effect
+from designkit.analysis.tuning.fitted_search import TRIALS_A_PLAYTEST, Figure, Readings
 from designkit.analysis.tuning.other_bots import FAIRNESS, fairness_goals
-from designkit.analysis.tuning.search import TRIALS_A_PLAYTEST, Figure, Readings
 from designkit.errors import DesignError
 from designkit.project import Range
 from designkit.simulation.measuring.tally import Tally

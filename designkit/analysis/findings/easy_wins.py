@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from designkit.analysis.changes import option_steps, options_about
 from designkit.analysis.evidence import Exploit
 from designkit.analysis.stats import percent
+from designkit.analysis.suggestions import option_steps, options_about
 from designkit.analysis.summary import Finding, Playtest
 from designkit.analysis.trust import strategy_words
 from designkit.project import Change
@@ -60,16 +60,16 @@ def _remedy(playtest: Playtest, exploit: Exploit) -> tuple[str, list[Change]]:
 
 
 def stronger_bots(playtest: Playtest) -> Iterator[Finding]:
-    for bot in playtest.evidence.stronger_bots:
+    for own in playtest.evidence.stronger_bots:
         yield Finding(
-            0.5 + (bot.wins.value - bot.fair) / 2,
+            0.5 + (own.wins.value - own.fair) / 2,
             "strategy",
-            bot.name,
-            f"Your bot {bot.name} wins {percent(bot.wins.value)} against the learner, "
-            f"where {percent(bot.fair)} is fair.",
+            own.bot,
+            f"Your bot {own.bot} wins {percent(own.wins.value)} against the learner, "
+            f"where {percent(own.fair)} is fair.",
             "If that way to play is meant to be the best, all is well. If not, weaken what it relies on.",
-            bot.wins,
-            bot.games,
-            bot.name + ",learner" * (playtest.players > 1 and not playtest.cooperative),
+            own.wins,
+            own.games,
+            own.bot + ",learner" * (playtest.players > 1 and not playtest.cooperative),
             topic="own bot",
         )

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
-from math import prod, sqrt
+from math import sqrt
 from random import Random
 from typing import NamedTuple
 
@@ -50,23 +50,16 @@ class Search:
     _responses: dict[Figure, Response] = field(default_factory=dict)
 
     def run(self, trials: int, centre: Candidate, random: Random) -> None:
-        varied = [number for number, each in enumerate(self.parameters) if len(each.values) > 1]
-        screening = min(SCREENING * trials, 3 * len(varied))
-        for trial in range(trials):
+        varied = sum(len(parameter.values) > 1 for parameter in self.parameters)
+        screening = min(SCREENING * trials, 3 * varied)
+        self._try(centre, 0)
+        for trial in range(1, trials):
             if trial < screening:
-                candidate = self._near(centre, len(varied), random) if trial else centre
+                self._try(self._near(centre, varied, random), trial)
+            elif candidate := self._next(centre, np.interp(trial, (screening, trials), DOUBT), random):
+                self._try(candidate, trial)
             else:
-                candidate = self._aim(centre, np.interp(trial, (screening, trials), DOUBT), random)
-                if self.may_meet(candidate):
-                    if self.played[candidate] >= TRIALS_A_PLAYTEST:
-                        break
-                elif len(self.played) == prod(len(each.values) for each in self.parameters):
-                    break
-                elif self.played[candidate] > 1:  # the fits show no way, so look further afield
-                    number = random.choice(varied)
-                    at = random.randrange(len(self.parameters[number].values))
-                    candidate = _moved(candidate, number, at)
-            self._try(candidate, trial)
+                break
         self._fit()
 
     def ranked(self) -> list[Candidate]:
@@ -85,7 +78,7 @@ class Search:
     def _try(self, candidate: Candidate, trial: int) -> None:
         self.played[candidate] += 1
         try:
-            for figure, reading in () if candidate in self.faults else self.play(candidate, trial):
+            for figure, reading in self.play(candidate, trial):
                 self._trials[figure].append((candidate, reading))
         except DesignError as error:
             self.faults[candidate] = error
@@ -100,10 +93,22 @@ class Search:
             for at, reach, length in zip(centre, reaches, lengths, strict=True)
         )
 
-    def _aim(self, centre: Candidate, doubt: float, random: Random) -> Candidate:
+    def _next(self, centre: Candidate, doubt: float, random: Random) -> Candidate | None:
+        """The one that the fits like best. Since they smooth over steps, they are not trusted to the end."""
         self._fit()
         starts = (centre, self._cheapest([*self.played], doubt), self._near(centre, 1, random))
-        return self._cheapest([self._descend(each, doubt) for each in starts], doubt)
+        best = self._cheapest([self._descend(each, doubt) for each in starts], doubt)
+        if self.may_meet(best):
+            if self.played[best] < TRIALS_A_PLAYTEST:
+                return best
+            ways = [int(np.sign(each.start - at)) for each, at in zip(self.parameters, best, strict=True)]
+            others = [_moved(best, number, best[number] + way) for number, way in enumerate(ways)]
+        elif self.played[best] < 2:
+            return best
+        else:
+            others = [*self._moves(best)]
+        untried = [each for each in others if each not in self.played]
+        return random.choice(untried) if untried else None
 
     def _fit(self) -> None:
         for figure, trials in self._trials.items():

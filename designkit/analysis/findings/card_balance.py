@@ -1,14 +1,15 @@
-"""Cards that lie off the curve, and cards that are never worth playing."""
+"""Cards that lie off the curve, are never worth playing, or are worth more or less together than apart."""
 
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from designkit.analysis.cards.pricing import cost_steps
 from designkit.analysis.cards.traits import shared_name
-from designkit.analysis.changes import cost_change, fewer_copies
 from designkit.analysis.metrics.impact import EXPERIMENTS
 from designkit.analysis.metrics.records import GameRecords
 from designkit.analysis.stats import points
+from designkit.analysis.suggestions import cost_change, fewer_copies
 from designkit.analysis.summary import Finding, Playtest
 from designkit.project import Change
 
@@ -39,11 +40,11 @@ def cards_off_the_curve(playtest: Playtest) -> Iterator[Finding]:
             0.6 + abs(size) * (3 if size > 0 else 2),
             "card",
             name,
-            text + without_words(playtest),
+            text + _without_words(playtest),
             advice,
             found.distance.estimate,
-            games_with(playtest, found.designs[:1], won=size > 0),
-            card_bots(playtest),
+            _games_with(playtest, found.designs[:1], won=size > 0),
+            _card_bots(playtest),
             changes,
         )
 
@@ -62,25 +63,25 @@ def dead_cards(playtest: Playtest) -> Iterator[Finding]:
             0.65 + (abs(dead.always.size) if dead.always else 0.1),
             "card",
             card.name,
-            text + without_words(playtest),
+            text + _without_words(playtest),
             f"Try {card.name} at a cost of {dead.fair_cost:g}, or give it more to do.",
             dead.always.estimate if dead.always else card.impact,
-            games_with(playtest, [dead.design], won=False),
-            card_bots(playtest),
+            _games_with(playtest, [dead.design], won=False),
+            _card_bots(playtest),
             [cost_change(playtest, [dead.design], dead.fair_cost)],
         )
 
 
-def card_bots(playtest: Playtest) -> str | None:
+def _card_bots(playtest: Playtest) -> str | None:
     return playtest.evidence.banned.bot if playtest.evidence.banned else None
 
 
-def without_words(playtest: Playtest) -> str:
+def _without_words(playtest: Playtest) -> str:
     banned = playtest.evidence.banned
     return f" That is in games without {banned.subject}." if banned else ""
 
 
-def games_with(playtest: Playtest, designs: Sequence[int], won: bool) -> list[int]:
+def _games_with(playtest: Playtest, designs: Sequence[int], won: bool) -> list[int]:
     """Games that a seat won, or lost, after it was lucky to draw all these cards."""
     rows = playtest.card_tally[EXPERIMENTS["draw"]].seat_rows()
     if rows is None:
@@ -90,3 +91,34 @@ def games_with(playtest: Playtest, designs: Sequence[int], won: bool) -> list[in
     luck = rows.luck[fitting][:, designs].min(1)
     games: list[int] = rows.games[fitting][(-luck).argsort(kind="stable")].tolist()
     return list(dict.fromkeys(games))[:3]
+
+
+def combinations(playtest: Playtest) -> Iterator[Finding]:
+    for combo in playtest.evidence.combos:
+        first, second = (playtest.cards[index].name for index in combo.designs)
+        size = combo.extra.size
+        if size > 0:
+            text = f"{first} and {second} are a combination, worth {points(size)} more together than apart."
+            advice = f"Unless that is meant, weaken what {first} does with {second}, or make one dearer."
+        else:
+            text = f"{first} and {second} clash: they are worth {points(size)} less together than apart."
+            advice = f"Unless that is meant, let a player who has {first} still use {second}."
+        yield Finding(
+            (0.6 if size > 0 else 0.3) + 2 * abs(size),
+            "combo",
+            f"{first} + {second}",
+            text + _without_words(playtest),
+            advice,
+            combo.extra.estimate,
+            _games_with(playtest, combo.designs, won=size > 0),
+            _card_bots(playtest),
+            [_weaker(playtest, index) for index in combo.designs] if size > 0 else [],
+        )
+
+
+def _weaker(playtest: Playtest, index: int) -> Change:
+    card = playtest.cards[index]
+    if card.cost is not None:
+        dearer = [cost for cost in cost_steps(playtest.columns[card.design.list_id]) if cost > card.cost]
+        return cost_change(playtest, [index], dearer[:2][-1])
+    return fewer_copies(playtest.project, index)
