@@ -22,6 +22,7 @@ from pathlib import Path
 from PIL import Image
 
 RIVALS = Path(__file__).resolve().parent / "printing_rivals"
+PARTS = ["pdf", "memory", "png", "growth"]
 PICTURES = 36
 ART = (860, 600)  # pixels: 424 dpi in its box, as art is usually somewhat larger than it needs to be
 WORDS = "draw discard gain pay attack block each player card coin turn then may your next one two"
@@ -72,8 +73,8 @@ def art_name(number: int) -> str:
     return f"{number % PICTURES}.{'png' if number % 2 else 'jpg'}"
 
 
-def write_deck(root: Path, designs: int, copies: int) -> Path:
-    dice, folder = random.Random(0), root / f"{designs}x{copies}"
+def write_deck(root: Path, designs: int, copies: int, own_art: bool = False) -> Path:
+    dice, folder = random.Random(0), root / f"{designs}x{copies}{'-own' * own_art}"
     shutil.copytree(root / "art", folder / "art")
     shutil.copytree(RIVALS, folder, dirs_exist_ok=True)  # protograf looks for art beside its script
     (folder / "rival").mkdir()
@@ -83,7 +84,11 @@ def write_deck(root: Path, designs: int, copies: int) -> Path:
         table.writerow(["name", "count", "cost", "art", "text"])
         for n in range(designs):
             text = " ".join(dice.choices(WORDS.split(), k=dice.randint(8, 28))).capitalize() + "."
-            table.writerow([f"Card {n}", copies, n % 9, f"art/{art_name(n)}", text])
+            art = f"art/{art_name(n)}"
+            if own_art:  # bytes after a picture's end make it another file
+                picture, art = (folder / art).read_bytes(), f"art/own-{n}-{art_name(n)}"
+                (folder / art).write_bytes(picture + n.to_bytes(4))
+            table.writerow([f"Card {n}", copies, n % 9, art, text])
     return folder
 
 
@@ -108,7 +113,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--protograf", default=sys.executable, metavar="PYTHON", help="a Python that has it")
     parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--only", choices=["pdf", "png", "growth"])
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     asked = parser.parse_args()
 
     with tempfile.TemporaryDirectory() as scratch:
@@ -120,26 +125,35 @@ def main() -> None:
             python = str(Path(shutil.which(asked.protograf) or asked.protograf).absolute())
             return Run(deck, [python, "with_protograf.py"], {"JOB": job})
 
-        if asked.only in (None, "pdf"):
+        if "pdf" in asked.only:
             bare = Run(deck, [sys.executable, "with_reportlab.py"])
             runs = {"designkit": ours(deck, "print"), "bare ReportLab": bare, "protograf": protograf("pdf")}
             show("PDF of 108 cards, 36 designs", runs, asked.rounds)
-        if asked.only in (None, "png"):
+        if "memory" in asked.only:
+            runs = {
+                f"{PICTURES} pictures": ours(write_deck(root, 1000, 1), "print"),
+                "a picture each": ours(write_deck(root, 1000, 1, own_art=True), "print"),
+            }
+            show("1,000 designs", runs, asked.rounds)
+        if "png" in asked.only:
             runs = {
                 "designkit, a file a design": ours(deck, "export"),
                 "protograf, a file a design": protograf("png-designs"),
                 "protograf, a file a card": protograf("png"),
             }
             show("PNG at 300 dpi", runs, asked.rounds)
-        if asked.only in (None, "growth"):
+        if "growth" in asked.only:
             decks = {"108 cards": deck, "1,080 cards": write_deck(root, 36, 30)}
             show(
                 "Copies of 36 designs", {name: ours(at, "print") for name, at in decks.items()}, asked.rounds
             )
             few, many = (next(at.glob("output/*/cards.pdf")).stat().st_size for at in decks.values())
             print(f"\nThe file grows from {few:,} to {many:,} bytes, by {many / few - 1:.1%}.")
-            runs = {f"{n:,} designs": ours(write_deck(root, n, 1), "print") for n in (1000, 10000)}
-            show("One copy of each", runs, asked.rounds)
+            show(
+                "One copy of each",
+                {"10,000 designs": ours(write_deck(root, 10000, 1), "print")},
+                asked.rounds,
+            )
 
 
 if __name__ == "__main__":

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import count, product
+from itertools import count, groupby, product
 from typing import Any
 
 from reportlab.pdfgen.canvas import FILL_EVEN_ODD, FILL_NON_ZERO
 
 from designkit.graphics.bleed import with_bleed
-from designkit.graphics.colours import WHITE, Colour, Gradient, Paint
+from designkit.graphics.colours import WHITE, Colour, Gradient
 from designkit.graphics.display_list import FaceMark, ImageMark, Layer, Mark, Run, Shape, TextMark
 from designkit.graphics.geometry import Matrix, Rect, VectorPath, ellipse_path, polygon_path
 from designkit.graphics.pdf.fonts import EmbeddedFont
@@ -185,43 +185,41 @@ class Painter:
     def _text(self, text: TextMark, alpha: float) -> None:
         if text.shadow or text.outline:
             self._effects(text, alpha)
-        for run in text.runs:
-            paint: Paint = run.colour or text.fill
-            if isinstance(paint, Gradient):
+        for paint, runs in groupby(text.runs, lambda run: run.colour or text.fill):
+            if isinstance(paint, Colour):
+                self._runs(runs, paint, alpha, 0)
+                continue
+            for run in runs:
                 with self._saved():
                     self._glyphs(run, _CLIP)
                     self._gradient(paint, text.box, alpha)
-            else:
-                self._run(run, paint, alpha, 0)
 
     def _effects(self, text: TextMark, alpha: float) -> None:
         """A shadow and an outline repeat the text, which a search should find only once."""
         edge = 2 * text.outline_width if text.outline else 0
         self._canvas.addLiteral("/Span << /ActualText () >> BDC")
-        for colour, (dx, dy) in ((text.shadow, text.shadow_offset), (text.outline, (0, 0))):
-            if not colour:
-                continue
-            for run in text.runs:
-                # Chromium skips text that matches what it has just passed over, so copies stand for spaces.
-                blanks = tuple(each._replace(text=" " * bool(each.text)) for each in run.glyphs)
-                self._run(run._replace(glyphs=blanks, x=run.x + dx, y=run.y + dy), colour, alpha, edge)
+        for colour, offset in ((text.shadow, text.shadow_offset), (text.outline, (0, 0))):
+            if colour:
+                self._runs((_copy(run, *offset) for run in text.runs), colour, alpha, edge)
         self._canvas.addLiteral("EMC")
 
-    def _run(self, run: Run, colour: Colour, alpha: float, edge: float) -> None:
+    def _runs(self, runs: Iterable[Run], colour: Colour, alpha: float, edge: float) -> None:
         self._set_fill(colour, alpha)
-        if edge := edge + run.size * 0.035 * run.font.thickened:
-            with self._saved():
-                self._set_stroke(colour, edge, alpha)
-                self._glyphs(run, _FILL_AND_STROKE)
-        else:
-            self._glyphs(run, _FILL)
+        for run in runs:
+            if width := edge + run.size * 0.035 * run.font.thickened:
+                with self._saved():
+                    self._set_stroke(colour, width, alpha)
+                    self._glyphs(run, _FILL_AND_STROKE)
+            else:
+                self._glyphs(run, _FILL)
 
     def _glyphs(self, run: Run, mode: int) -> None:
         if not (font := self.fonts.get(run.font.name)):
             font = self.fonts[run.font.name] = EmbeddedFont(run.font, f"F{len(self.fonts)}")
-        text = self._canvas.beginText()
+        text = self._canvas.beginText(run.x, run.y)
         text.setTextRenderMode(mode)
-        text.setTextTransform(1, 0, 0.2 * run.font.slanted, -1, run.x, run.y)
+        if run.font.slanted:
+            text.setTextTransform(1, 0, -0.2, 1, run.x, run.y)
         self._canvas.show_glyphs(text, font.name, run.size, font.show(run))
 
     def _image(self, image: ImageMark, alpha: float) -> None:
@@ -236,6 +234,12 @@ class Painter:
             with self._saved():
                 self._canvas.transform(flip_x, 0, 0, flip_y, from_x, from_y)
                 self._canvas.draw_bitmap(bitmap, 0, 0, width, height)
+
+
+def _copy(run: Run, dx: float, dy: float) -> Run:
+    """It stands for spaces, since Chromium skips text that matches what it has just passed over."""
+    blanks = tuple(glyph._replace(text=" " * bool(glyph.text)) for glyph in run.glyphs)
+    return run._replace(glyphs=blanks, x=run.x + dx, y=run.y + dy)
 
 
 def _paints_once(mark: Mark) -> bool:

@@ -29,11 +29,11 @@ def pdf_text(text: str) -> Any:
 
 class HookedCanvas(Canvas):  # type: ignore[misc]
     def __init__(self, file: IO[bytes], version: tuple[int, int], lang: str) -> None:
-        super().__init__(file, pageCompression=1, invariant=1, pdfVersion=version, lang=lang)
+        super().__init__(file, bottomup=0, pageCompression=1, invariant=1, pdfVersion=version, lang=lang)
         self._file = file
 
     def _make_preamble(self) -> None:
-        """ReportLab's names Helvetica, which is not embedded, and so breaks PDF/X."""
+        """ReportLab's would turn every form over, and name Helvetica, which is not embedded."""
         self._preamble = ""
 
     def _object(self, value: Any) -> Any:
