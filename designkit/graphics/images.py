@@ -22,6 +22,7 @@ from designkit.graphics.profiles import needs_conversion, to_srgb
 from designkit.graphics.sizes import INCH
 from designkit.graphics.spool import Spooled
 from designkit.graphics.svg import draw_svg, inspect_svg
+from designkit.project.reader.formats.decoding import read_text
 
 ART_SUFFIXES = (".png", ".svg", ".jpg", ".jpeg", ".webp")
 MAX_PIXELS = 64_000_000
@@ -122,15 +123,11 @@ def _read_art(path: Path, digest: str, vector: bool) -> Art:
 
 def _inspect(path: Path, digest: str, vector: bool, data: bytes) -> Art:
     if vector:
-        width, height = inspect_svg(_svg_text(data), open_picture)
+        width, height = inspect_svg(read_text(data, path), open_picture)
     else:
         image = open_picture(data)
         width, height = image.size[::-1] if _orientation(image) >= 5 else image.size
     return Art(path, digest, width, height, vector)
-
-
-def _svg_text(data: bytes) -> str:
-    return data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig", "replace")
 
 
 def _pixels_for(art: Art, width: float) -> tuple[int, int]:
@@ -145,7 +142,7 @@ def _pixels_for(art: Art, width: float) -> tuple[int, int]:
 
 def _decode(art: Art, data: bytes, size: tuple[int, int]) -> Image.Image:
     if art.vector:
-        inspect_svg(text := _svg_text(data), open_picture)  # again, for the file may have changed since
+        inspect_svg(text := read_text(data, art.path), open_picture)  # the file may have changed since
         return Image.open(draw_svg(art.path, text, *size)).convert("RGBA")
     image = open_picture(data)
     orientation, profile = _orientation(image), image.info.get("icc_profile")

@@ -74,10 +74,6 @@ def sample(items: Sequence[Item], most: int) -> list[Item]:
     return [items[round(index * (len(items) - 1) / (most - 1))] for index in range(most)]
 
 
-def capital(text: str) -> str:
-    return text[:1].upper() + text[1:]
-
-
 def span(numbers: Sequence[int]) -> str:
     """`2–6`, or `4` where all are the same."""
     return "–".join(map(str, sorted({min(numbers), max(numbers)})))
