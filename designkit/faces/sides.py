@@ -1,7 +1,7 @@
 """Which template draws a side of a card, and what a face in a ready-made look is known by."""
 
 from collections.abc import Iterable
-from xml.sax.saxutils import escape, quoteattr
+from html import escape
 
 from designkit.faces.parts import Back, Parts
 from designkit.project import CardList, Project, find_template
@@ -64,5 +64,5 @@ def back_content(template: str, title: str, back: Back) -> str:
 
 def _content(template: str, colour: str, art: str, icon: str, texts: Iterable[str]) -> str:
     named = {"look": template, "fill": colour, "src": art, "name": icon, "font": "heading"}
-    attributes = " ".join(f"{name}={quoteattr(value)}" for name, value in named.items())
+    attributes = " ".join(f'{name}="{escape(value)}"' for name, value in named.items())
     return f"<card {attributes}>{''.join(f'<text>{escape(text)}</text>' for text in texts)}</card>"

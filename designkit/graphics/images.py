@@ -123,11 +123,18 @@ def _read_art(path: Path, digest: str, vector: bool) -> Art:
 
 def _inspect(path: Path, digest: str, vector: bool, data: bytes) -> Art:
     if vector:
-        width, height = inspect_svg(read_text(data, path), open_picture)
+        width, height = inspect_svg(_svg_text(data, path), open_picture)
     else:
         image = open_picture(data)
         width, height = image.size[::-1] if _orientation(image) >= 5 else image.size
     return Art(path, digest, width, height, vector)
+
+
+def _svg_text(data: bytes, path: Path) -> str:
+    try:
+        return read_text(data, path)
+    except DesignError:
+        raise UnidentifiedImageError from None
 
 
 def _pixels_for(art: Art, width: float) -> tuple[int, int]:
@@ -142,7 +149,7 @@ def _pixels_for(art: Art, width: float) -> tuple[int, int]:
 
 def _decode(art: Art, data: bytes, size: tuple[int, int]) -> Image.Image:
     if art.vector:
-        inspect_svg(text := read_text(data, art.path), open_picture)  # the file may have changed since
+        inspect_svg(text := _svg_text(data, art.path), open_picture)  # the file may have changed since
         return Image.open(draw_svg(art.path, text, *size)).convert("RGBA")
     image = open_picture(data)
     orientation, profile = _orientation(image), image.info.get("icc_profile")

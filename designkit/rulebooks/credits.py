@@ -9,7 +9,7 @@ from designkit.project import find_template
 from designkit.rulebooks.book import Manuscript
 from designkit.rulebooks.edition import Edition
 from designkit.rulebooks.figures.cover import Cover
-from designkit.rulebooks.layout.blocks import Block, line_strips
+from designkit.rulebooks.layout.blocks import PAGE_BREAK, Block, line_strips
 from designkit.rulebooks.layout.breaks import Strip
 from designkit.rulebooks.layout.style import SMALL, Style
 from designkit.text.icon_sets import SetIcon
@@ -29,9 +29,11 @@ def with_icon_credits(edition: Edition, manuscript: Manuscript) -> Manuscript:
         text = "\n".join([*_sentences(edition), _BUILT_IN])  # every cover has some of those
         return line_strips(style.lines([Span(text)], width, _SMALL_PRINT), 1.2 * style.em)
 
-    if manuscript.back:
-        return replace(manuscript, back=[*manuscript.back, Block(typeset)])
-    return replace(manuscript, body=[*manuscript.body, Block(typeset)])
+    blocks = list(manuscript.back or manuscript.body)
+    while blocks and blocks[-1] is PAGE_BREAK:  # or the credit would get a page to itself
+        blocks.pop()
+    blocks.append(Block(typeset))
+    return replace(manuscript, back=blocks) if manuscript.back else replace(manuscript, body=blocks)
 
 
 def _note_icons(edition: Edition, cover: Cover) -> None:

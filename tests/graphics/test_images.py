@@ -179,11 +179,12 @@ def test_own_files_are_icons_and_can_be_tinted(draw):
         ("a.png", saved(halves())[:-60], "cannot be read"),
         ("a.jpg", saved(halves(), "JPEG")[:-600], "cannot be read"),
         ("a.svg", b"<svg", "cannot be read"),
+        ("a.svg", saved(halves()), "cannot be read"),
         ("a.svg", SVG.format('<image href="secret.png" width="20" height="10"/>'), "links to 'secret.png'"),
         ("a.svg", SVG.format('<filter><feImage xmlns:x="x" x:href="secret.png"/></filter>'), "links to"),
         ("a.svg", '<!DOCTYPE svg [<!ENTITY a SYSTEM "secret.png">]>' + SVG.format("&a;"), "entities"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_art_that_cannot_be_had_gets_a_placeholder_and_a_warning(draw, name, data, words):
     card = draw(IMAGE, {"art": name}, files={"secret.png": saved(halves())} | ({name: data} if data else {}))

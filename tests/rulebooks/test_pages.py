@@ -133,3 +133,8 @@ def test_breaking_keeps_every_strip_in_order_apart_and_on_its_page(shapes, colum
 def test_columns_share_the_width():
     assert share_width([2, 2], [4, 6], 20) == [9, 11]
     assert share_width([2, 5, 5], [3, 50, 90], 43) == [3, 20, 20]
+
+
+def test_a_break_at_the_end_gives_the_icons_credit_no_page_of_its_own(book):
+    (page,) = book({"rulebook.md.j2": "Play.\n\n{{ page_break() }}"}).pages
+    assert "Material Design Icons" in page

@@ -103,6 +103,13 @@ def test_a_font_that_forbids_embedding_its_outlines_is_refused(draw, permissions
         draw('<text font="own.otf">A</text>', files={"own.otf": block_font(300, permissions=permissions)})
 
 
+def test_an_imitated_italic_leans_to_the_right(draw):
+    card = draw('<text x="10" y="10" size="72" font="a.otf">*A*</text>', files={"a.otf": block_font(300)})
+    left, top, right, _ = card.ink()
+    assert right - left == approx(25.4 * (0.3 + 0.2 * 0.5), abs=0.3)
+    assert card.at(right - 1, top + 0.5) != card.at(left + 1, top + 0.5) == (255, 255, 255)
+
+
 def test_a_variable_font_has_its_weights(draw):
     files = {"own.ttf": (font_package("fontpkg_baloo_2") / "files" / "Baloo2[wght].ttf").read_bytes()}
     thin, thick = (

@@ -1,6 +1,5 @@
 """The downloads of game-icons.net, which have a folder for each artist."""
 
-import io
 import re
 from collections.abc import Callable
 from functools import partial
@@ -8,7 +7,7 @@ from pathlib import Path, PurePosixPath
 
 from PIL import Image, ImageChops, ImageOps
 
-from designkit.graphics.images import open_picture
+from designkit.graphics.images import open_picture, png_bytes
 from designkit.text.icon_sets.model import Credit, IconSet, Members, SetIcon
 from designkit.text.icons import icon_key
 
@@ -67,5 +66,4 @@ def _without_background(png: bytes) -> bytes:
         shape = ImageOps.autocontrast(ImageChops.difference(image.convert("RGB"), background).convert("L"))
         image = Image.new("RGBA", image.size)
         image.putalpha(shape)
-    image.save(output := io.BytesIO(), "PNG", compress_level=1)
-    return output.getvalue()
+    return png_bytes(image)
