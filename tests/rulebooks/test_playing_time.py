@@ -46,3 +46,8 @@ def test_an_edition_that_may_not_train_gives_no_time_until_another_has(tmp_path,
         assert "It takes 10 in all" in text and "10 min" in text  # 9 turns; random players take 24
         assert not edition.lacks_time and not edition.warnings
     assert list(tmp_path.glob("cache/learners/*"))
+
+
+def test_a_time_that_the_designer_gives_is_printed_as_it_is(book):
+    settings = '[rulebook]\nminutes = "40–50"'.encode()
+    assert "40–50 min" in book({"rules.py": RACE, "game.toml": settings, "rulebook.md.j2": "Run."}).text

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from PIL import Image
-from workbench import ROOT, real_list, run, write_game
+from workbench import ROOT, give_playing_time, real_list, run, write_game
 
 from designkit import DesignError
 from designkit.rulebooks.figures.inventory import with_ranges
@@ -235,7 +235,7 @@ def test_the_manual_runs_and_lists_the_whole_vocabulary(book, example):
     assert [
         name for name in vars(TemplateFunctions) if not name.startswith("_") and f"`{name}(" not in manual
     ] == []
-    folder = example("michu")
+    give_playing_time(folder := example("michu"))
     (folder / "rulebook.md.j2").write_text(
         "\n".join(re.findall(r"```jinja\n(.*?)```", manual, re.DOTALL)), "utf-8"
     )
