@@ -137,3 +137,11 @@ def test_an_option_tells_what_it_takes_and_refuses_the_rest():
 def test_text_in_a_change_comes_back_from_its_label(kind, text):
     change = Change(kind, "ties" if kind == "option" else "Otter.text", (text,))
     assert list(map(str, parse_set(change.label).values)) == [text]
+
+
+def test_tune_writes_only_the_number_of_players_that_it_played():
+    settings = 'kit = "draft"\n[options]\nhand_size = { 2 = 10, 3 = 9, 4 = 8 }  # by hand\nrounds = 1\n'
+    write_game({"cards.csv": "name,count,points\nDaisy,60,1\nRose,60,2\n", "game.toml": settings})
+    quick = {"bots": "random", "games": 60, "jobs": 1}
+    designkit.tune("game", goal="turns=5.5..6.5", set="hand_size=6..8", write=True, **quick)
+    assert Path("game/game.toml").read_text() == settings.replace("4 = 8", "4 = 6")
