@@ -23,16 +23,19 @@ HOUR = """async ({ hidden, isDown, seconds }) => {
 
 
 @pytest.mark.parametrize(
-    ("hidden", "is_down", "most"), [(False, False, 75), (True, False, 35), (False, True, 65)]
+    ("state", "most"), [("shown", 75), ("hidden", 35), ("hidden behind another tab", 65), ("cut off", 140)]
 )
-def test_an_idle_hour_costs_few_requests(browser, hidden, is_down, most):
+def test_an_idle_hour_costs_few_requests(browser, state, most):
     page = browser.new_page()
     page.route("**/*", lambda route: route.fulfill(body="", content_type="text/html"))
     scripts = files("designkit.web") / "shared"
     page.route("**/*.js", lambda route: route.fulfill(path=scripts / route.request.url.rpartition("/")[2]))
     page.clock.install()
     page.goto("http://localhost/")
-    page.evaluate(HOUR, {"hidden": hidden, "isDown": is_down, "seconds": POLL_SECONDS})
+    page.evaluate(HOUR, {"hidden": "hidden" in state, "isDown": state == "cut off", "seconds": POLL_SECONDS})
+    if "another" in state:  # it gives up its connection, and asks again without waiting
+        page.evaluate("new BroadcastChannel('state').postMessage('opened')")
+        page.wait_for_function("requests === 2")
     page.clock.run_for(3_600_000)
     made = page.evaluate("requests")
     assert 10 < made <= most

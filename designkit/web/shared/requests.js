@@ -29,7 +29,7 @@ export async function ask(path, body, options) {
 }
 
 // The longer the server has been away, the longer the pause before the next try.
-const retryPause = (failedAt) => Math.min(Math.max(700, (Date.now() - failedAt) / 5), 120_000);
+const retryPause = (failedAt) => Math.min(Math.max(700, (Date.now() - failedAt) / 5), 30_000);
 
 // Sends until the server answers. Only for a request of which a second copy changes nothing.
 export async function deliver(path, body, patience = 30_000) {
@@ -62,6 +62,7 @@ export async function follow(path, onNews, onFailure) {
     if (!document.hidden || isCrowded) wake();
   });
   window.addEventListener("online", wake);
+  window.addEventListener("focus", () => failedAt && wake());
 
   for (;;) {
     round = new AbortController();

@@ -126,7 +126,10 @@ def test_the_rulebook_is_followed_while_any_tab_shows_it(drive, monkeypatch):
 
 def test_the_rulebook_is_shown_and_downloaded_before_any_bot_is_trained(monkeypatch, tmp_path):
     monkeypatch.setenv("DESIGNKIT_CACHE", str(tmp_path / "cache"))
-    game, made, passes = str(write_game({"cards.csv": LIST, "rules.py": RULES})), [], []
+    rules = RULES.replace(
+        'self.end("done", [player])', 'player.choose("Stop?", [0, 1]) and self.end("done", [])'
+    )
+    game, made, passes = str(write_game({"cards.csv": LIST, "rules.py": rules})), [], []
     pages = RulebookPages(store := StateStore())
 
     def run(job, timeout):
