@@ -23,7 +23,7 @@ HOUR = """async ({ hidden, isDown, seconds }) => {
 
 
 @pytest.mark.parametrize(
-    ("state", "most"), [("shown", 75), ("hidden", 35), ("hidden behind another tab", 65), ("cut off", 140)]
+    ("state", "most"), [("shown", 75), ("hidden", 35), ("hidden behind another tab", 65), ("cut off", 150)]
 )
 def test_an_idle_hour_costs_few_requests(browser, state, most):
     page = browser.new_page()

@@ -62,7 +62,10 @@ class UnsavedChanges:
         """Take in the files' new contents."""
         self.cards = self.rows.follow(project, list(self.edits), self.keys)
         self.fields = read_fields(project, self.cards)
-        steps = [self.edits, *(step for step in self.history if isinstance(step, dict))]
+        steps: list[Mapping[str, DraftEdit | None]] = [
+            self.edits,
+            *(step for step in self.history if isinstance(step, dict)),
+        ]
         self.refused = [
             (key, edit.wanted)
             for step in steps
