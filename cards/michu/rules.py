@@ -76,6 +76,7 @@ class Michu(Game):
             winner = max(in_order, key=lambda player: player.kitty.value)
             self.say("{} wins the round with {}, the highest kitty", winner, winner.kitty)
             return winner
+        self.say("Nobody wins the round")
         return None
 
     def score(self, player):

@@ -8,8 +8,6 @@ from designkit.kits.designs import PlayedDesign, PlayedList
 from designkit.project import Mode, Project, setting_place
 from designkit.project.kits import KitOption, KitSpec, kit_spec
 
-LARGEST = 99_999
-
 
 def check_kit(project: Project, mode: Mode, players: int, played: PlayedList) -> None:
     kit = kit_spec(project.kit)
@@ -35,23 +33,15 @@ def _fault(
 ) -> tuple[str, str] | None:
     """The cause and the remedy."""
     cause = f"'{key}' cannot be {str(value).lower() if isinstance(value, bool) else f'{value!r:.60}'}."
-    if isinstance(option.default, bool):
-        return None if isinstance(value, bool) else (cause, "It takes true or false.")
-    if isinstance(option.default, str):
-        cells = (
-            each.design.name if option.names == "name" else each.values.get(option.names) for each in designs
-        )
-        known = list(dict.fromkeys([*option.choices, *filter(None, cells)]))
-        column = option.needs.get(value) if isinstance(value, str) else None
-        if column and not any(each.values[column] for each in designs):
-            return (
-                f"'{key}' is '{value}', but no card is a {column}.",
-                f"Give some the type {column.title()}.",
-            )
-        return None if value in (option.default, *known) else (cause, suggest(str(value), map(str, known)))
-    if type(value) is not int or not option.least <= value <= LARGEST:
-        return cause, f"It takes a whole number from {option.least} to {LARGEST}."
-    if not value and (user := needing(option, designs)):
+    named = (
+        each.design.name if option.names == "name" else each.values.get(option.names) for each in designs
+    )
+    if (remedy := option.fault(value, named)) is not None:
+        return cause, remedy
+    column = option.needs.get(value)
+    if column and not any(each.values[column] for each in designs):
+        return f"'{key}' is '{value}', but no card is a {column}.", f"Give some the type {column.title()}."
+    if type(value) is int and not value and (user := needing(option, designs)):
         cause = f"'{key}' is 0, so the text of {user.design.label} would do nothing."
         return cause, f"Under [options], write {key} = {option.usual}: {option.help}."
     return None

@@ -38,7 +38,7 @@ def describe_turn(narrator: BookNarrator, turn: Turn, players: int) -> list[Phra
                     say(_OPENINGS[index and 2 - index % 2], player=narrator.player(seat), deeds=some)
                 )
     if not sentences:
-        sentences = [say(_OPENINGS[0], player=narrator.player(turn.seat), deeds=say("passes"))]
+        sentences = [narrator.by(turn.seat, say("passes"))]
     return [
         narrator.opened(each) + [Word(".")] * (not plain(each).endswith((".", "!", "?")))
         for each in (*sentences, *_changes(narrator, turn))
@@ -89,11 +89,7 @@ def _clauses(narrator: BookNarrator, turn: Turn, players: int) -> Iterator[tuple
         told = [*map(narrator.deed, events)]
         alike = len({seat for seat, _ in told}) == len(events) > 1
         if alike and isinstance(first, Answered):
-            answers = [
-                narrator.say(_OPENINGS[0], player=narrator.player(seat), deeds=deed)
-                for seat, deed in told
-                if seat
-            ]
+            answers = [narrator.by(seat, deed) for seat, deed in told if seat]
             about = [] if first.about is None else [Word(" – "), *narrator.value(first.about)]
             question = Word(narrator.words(first.question), style="question")
             yield None, [question, *about, Word(": "), *narrator.joined(answers)]

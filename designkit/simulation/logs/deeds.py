@@ -112,7 +112,8 @@ def _is_evident(part: Value, seat: int, moves: Sequence[Moved]) -> bool:
     if isinstance(part, Seat):
         return part.number != seat and any(place.seat == part.number for place in places)
     if isinstance(part, str):
-        return part.lower() == "draw" and any(place.name == "deck" for place in places)
+        is_draw = part.lower() == "draw" and any(place.name == "deck" for place in places)
+        return is_draw or any(move.verb == part.lower() for move in moves if move.verb)
     return part in places
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import count
 from typing import Literal, NamedTuple
 
@@ -11,7 +11,7 @@ from designkit.engine.events import UNNAMED, Answered, Chance, Event, Said, Show
 from designkit.engine.places import Place, Record, Seat, SeenCard, Value
 from designkit.project import Design
 from designkit.project.translations import BLANK, Words, capital
-from designkit.simulation.logs.deeds import Move, is_hand, is_pass
+from designkit.simulation.logs.deeds import Move, is_hand, is_pass, parts
 
 IN_PLAY = "in_play"
 _NOUNS = {"discard": "discard pile"}
@@ -38,12 +38,25 @@ def plain(phrase: Phrase) -> str:
     return "".join(word.text for word in phrase)
 
 
+def _out_of_hand(move: Move) -> str:
+    target = move.target
+    if target is None or target is UNNAMED:
+        return "sets {cards} aside"
+    if is_hand(target):
+        return "gives {cards} to {player}"
+    if target.name == "discard" and move.verb not in ("play", "cast"):
+        is_discarded = move.verb == "discard" or target.seat == move.seat
+        return "discards {cards}" if is_discarded else "puts {cards} on the discard pile"
+    is_meant = move.verb or target.seat == move.seat or target.name == IN_PLAY  # and not a payment
+    is_play = is_meant and move.face_up and move.verb not in ("discard", "trash", "pay")
+    return "plays {cards} {target}" if is_play else "moves {cards} {source} {target}"
+
+
 class Narrator:
     """`names` are those of the designs in the language of `words`, and `players` those of the seats."""
 
     most_named = 3  # more designs than this are only counted
     reader: int | None = None  # the seat that is spoken to
-    rewordings: Mapping[str, str] = {}  # of our phrases
 
     def __init__(
         self,
@@ -61,9 +74,10 @@ class Narrator:
     def sentence(self, event: Event) -> Phrase:
         """Without its full stop."""
         seat, deed = self.deed(event)
-        return self.opened(
-            self.say("{player} {deeds}", player=self.player(seat), deeds=deed) if seat else deed
-        )
+        return self.opened(self.by(seat, deed) if seat else deed)
+
+    def by(self, seat: int, deed: Phrase) -> Phrase:
+        return self.say("{player} {deeds}", player=self.player(seat), deeds=deed)
 
     def deed(self, event: Event) -> tuple[int | None, Phrase]:
         """Who does it, and what they do; or None, and what happens."""
@@ -84,8 +98,7 @@ class Narrator:
             case Chance():
                 return None, self._chance(event)
             case Said():
-                blanks = {str(index): self.value(value) for index, value in enumerate(event.values)}
-                return None, self._filled(self.words(event.text), blanks)
+                return None, self.filled(self.words(event.text), map(self.value, event.values), {})
         raise TypeError(f"{event} is no deed")
 
     def _move(self, move: Move) -> Phrase:
@@ -118,64 +131,44 @@ class Narrator:
         if source is target:
             return "moves {cards} within {whose} {pile}" if seat else "the {pile} is rearranged: {cards}"
         if seat is None:
-            return (
-                "{cards} goes {source} {target}" if len(move.cards) == 1 else "{cards} go {source} {target}"
-            )
+            return "{cards} go {source} {target}" if move.cards[1:] else "{cards} goes {source} {target}"
         if self.is_supply(target):
             return "returns {cards} {target}"
         if is_hand(source, seat):
-            if target is None or target is UNNAMED:
-                return "sets {cards} aside"
-            if is_hand(target):
-                return "gives {cards} to {player}"
-            if target.name != "discard":
-                is_meant = move.verb or target.seat == seat or target.name == IN_PLAY  # and not a payment
-                is_play = is_meant and move.face_up and move.verb not in ("discard", "trash", "pay")
-                return "plays {cards} {target}" if is_play else "moves {cards} {source} {target}"
-            if move.verb in ("play", "cast"):
-                return "plays {cards} {target}"
-            is_discarded = move.verb == "discard" or target.seat == seat
-            return "discards {cards}" if is_discarded else "puts {cards} on the discard pile"
+            return _out_of_hand(move)
         if move.verb == "buy":
             return "buys {cards}"
-        if source and self.is_deck(source) and source.seat in (None, seat) and target and target.seat == seat:
-            if is_hand(target):
-                return "draws {cards} {source}"
-            if target.name == IN_PLAY and move.face_up:
-                return "turns over {cards}"
+        is_drawn = source and self.is_deck(source) and source.seat in (None, seat)
         if is_hand(target, seat) or self.is_supply(source):
-            return "takes {cards} {source}"
-        is_gain = target and target.seat == seat != (source and source.seat)
-        return "takes {cards} {source} {target}" if is_gain else "moves {cards} {source} {target}"
+            return "draws {cards} {source}" if is_drawn else "takes {cards} {source}"
+        if not target or target.seat != seat:
+            return "moves {cards} {source} {target}"
+        if is_drawn and target.name == IN_PLAY and move.face_up:
+            return "turns over {cards}"
+        is_own = source and source.seat == seat
+        return "moves {cards} {source} {target}" if is_own else "takes {cards} {source} {target}"
 
     def _chance(self, event: Chance) -> Phrase:
-        outcome = self.value(event.outcome)
+        outcome, bounds = self.value(event.outcome), (0, 1) if event.method == "random" else event.arguments
         if event.method == "shuffle":
-            is_short = isinstance(event.outcome, tuple) and len(event.outcome) <= self.most_named
-            return (
-                self.say("chance gives the order {outcome}", outcome=outcome)
-                if is_short
-                else self.say("a list is shuffled")
-            )
-        if bounds := {"randint": event.arguments, "uniform": event.arguments, "random": (0, 1)}.get(
-            event.method
-        ):
-            low, high = self.value(bounds[0]), self.value(bounds[-1])
-            return self.say(
-                "chance picks {outcome}, from {low} to {high}", outcome=outcome, low=low, high=high
-            )
-        return self.say("chance picks {outcome}", outcome=outcome)
+            is_long = len(parts(event.outcome)) > self.most_named
+            return self.say("a list is shuffled" if is_long else "chance gives the order {0}", outcome)
+        if event.method in ("random", "randint", "uniform") and len(bounds) == 2:
+            return self.say("chance picks {0}, from {1} to {2}", outcome, *map(self.value, bounds))
+        return self.say("chance picks {0}", outcome)
 
     # Phrases
 
-    def say(self, phrase: str, **blanks: Phrase) -> Phrase:
-        return self._filled(self.rewordings.get(phrase) or self.words(phrase), blanks)
+    def say(self, phrase: str, *values: Phrase, **blanks: Phrase) -> Phrase:
+        """One of our own phrases."""
+        return self.filled(self.words(phrase), values, blanks)
 
-    def _filled(self, wording: str, blanks: Mapping[str, Phrase]) -> Phrase:
-        """`{}` is the next of the blanks `0`, `1`, …. One that nothing fills stays as it was typed."""
-        *parts, last = BLANK.split(wording)
+    def filled(self, wording: str, values: Iterable[Phrase], named: Mapping[str, Phrase]) -> Phrase:
+        """The values fill each `{}` in turn, or `{0}` and `{1}`. Any other blank stays as it was typed."""
+        blanks = {**named, **{str(index): value for index, value in enumerate(values)}}
+        *pieces, last = BLANK.split(wording)
         phrase, numbers = [], map(str, count())
-        for text, name in zip(parts[::2], parts[1::2], strict=True):
+        for text, name in zip(pieces[::2], pieces[1::2], strict=True):
             filling = blanks.get(name or next(numbers), [Word(f"{{{name}}}")])
             if not filling:
                 text = text.rstrip()
@@ -199,12 +192,9 @@ class Narrator:
     # Things
 
     def player(self, seat: int) -> Phrase:
-        name = (
-            self._players[seat - 1]
-            if self._players
-            else self.words("Player {n}", n=seat).replace(" ", "\xa0")
-        )
-        return [Word(name, seat=seat)]
+        if self._players:
+            return [Word(self._players[seat - 1], seat=seat)]
+        return [Word(self.words("Player {n}", n=seat).replace(" ", "\xa0"), seat=seat)]
 
     def cards(self, cards: Sequence[int | None]) -> Phrase:
         copies = Counter(card for card in cards if card is not None)
@@ -219,9 +209,9 @@ class Narrator:
             if design.kind != "card" and not any(map(str.isalpha, design.name)):  # a coin called "5"
                 name.append(Word(f" ({self.words(design.list_id)})"))
             names.append([Word(f"{n}\xa0×\xa0"), *name] if n > 1 else name)
-        return self.joined(
-            names + ([[Word(self.words("{n} more", n=cards.count(None)))]] if None in cards else [])
-        )
+        if None in cards:
+            names.append([Word(self.words("{n} more", n=cards.count(None)))])
+        return self.joined(names)
 
     def value(self, value: Value) -> Phrase:
         """An option, a figure, or what fills a blank."""
@@ -230,23 +220,16 @@ class Narrator:
                 return self.cards([value.design])
             case Seat():
                 return self.player(value.number)
-            case Place():
+            case Place(seat=int(seat)):
                 name = [Word(self.name(value), style="value")]
-                return (
-                    self.say("{player}’s {figure}", player=self.player(value.seat), figure=name)
-                    if value.seat
-                    else name
-                )
+                return self.say("{player}’s {figure}", player=self.player(seat), figure=name)
+            case Place():
+                return [Word(self.name(value), style="value")]
             case Record(place=Place()):
                 return self.value(value.place)
             case Record():
                 fields = [[*self.value(key), Word(" "), *self.value(part)] for key, part in value.fields]
-                name = [Word(self.word(value.name.replace("_", " ")), style="value")] if value.name else []
-                return (
-                    [*name, Word(" ("), *self.joined(fields), Word(")")]
-                    if name and fields
-                    else name or self.joined(fields)
-                )
+                return self.joined([self.value(value.name.replace("_", " "))] * bool(value.name) + fields)
             case (_, *_):
                 return self.joined([self.value(part) for part in value])
             case None | ():
@@ -278,17 +261,15 @@ class Narrator:
 
     def _pile(self, place: Place) -> str:
         """A pile named `won` is "their won pile", and the supply of one card needs no further name."""
-        name = self.name(
-            place.parent if place.parent and place.path[1:] and place.path[-1] in self._card_names else place
-        )
+        is_supply = len(place.path) > 1 and place.path[-1] in self._card_names
+        name = self.name(place.parent if is_supply and place.parent else place)
         return self.words("{name} pile", name=name) if _PARTICIPLE.fullmatch(name) else name
 
     def place(self, way: str, place: Place, seat: int | None) -> Phrase:
         """`from the deck`. A game may word the whole phrase, so that its article agrees with its noun."""
         if place.on:
-            return self.say(
-                "from {card}" if way == "from" else "onto {card}", card=self.cards([place.on.design])
-            )
+            card = self.cards([place.on.design])
+            return self.say("from {card}" if way == "from" else "onto {card}", card=card)
         if self.is_supply(place):
             return self.say(f"{way} the supply")
         if place.name == IN_PLAY and (way == "from" or place.seat in (None, seat)):
@@ -306,9 +287,7 @@ class Narrator:
 
     def is_deck(self, place: Place | None) -> bool:
         """Whether it is a pile that is drawn from unseen."""
-        return place is not None and (
-            place.name == "deck" or self._list_kinds.get(place.name) in ("card", "tile")
-        )
+        return bool(place and (place.name == "deck" or self._list_kinds.get(place.name) in ("card", "tile")))
 
     def is_supply(self, place: Place | None) -> bool:
         """Whether it is the pile that a list of tokens or the like starts in."""

@@ -59,33 +59,22 @@ class Transcript(Narrator):
     def _turn(self, events: Sequence[Event]) -> Iterator[str]:
         """What a card does stands under its name."""
         named: list[Resolved] = []
-        told = (event for event in events if not isinstance(event, Resolved))
-        for (cause, is_change), group in groupby(
-            told, lambda event: (event.cause, isinstance(event, Changed))
-        ):
+        told = [event for event in events if not isinstance(event, Resolved)]
+        for (cause, is_change), group in groupby(told, lambda each: (each.cause, isinstance(each, Changed))):
             run, cards = list(group), _cards_behind(cause)
-            changes = "; ".join(map(self._change, net_changes(run)))
+            changes, indent = "; ".join(map(self._change, net_changes(run))), "      " + "    " * len(cards)
             if is_change and not changes:
                 continue
-            indent = "      " + "    " * len(cards)
-            lines = [
-                f"      {'    ' * at}{self._card(card)}:"
-                for at, card in enumerate(cards)
-                if card not in named
-            ]
+            titles = [self._title(card, depth) for depth, card in enumerate(cards) if card not in named]
             named = cards
-            if not is_change:
-                lines += [self._line(event, indent) for event in run]
-            elif lines:
-                lines[-1] += f" {changes}"
+            if is_change:
+                yield from [*titles[:-1], f"{titles[-1]} {changes}" if titles else indent + changes]
             else:
-                lines.append(indent + changes)
-            yield from lines
+                yield from [*titles, *(self._line(event, indent) for event in run)]
 
-    def _card(self, event: Resolved) -> str:
-        return self.names[event.card] + (
-            "" if event.trigger == "play" else f" ({event.trigger.replace('_', ' ')})"
-        )
+    def _title(self, event: Resolved, depth: int) -> str:
+        moment = "" if event.trigger == "play" else f" ({event.trigger.replace('_', ' ')})"
+        return f"      {'    ' * depth}{self.names[event.card]}{moment}:"
 
     def _line(self, event: Event, indent: str) -> str:
         if isinstance(event, Answered):
@@ -98,28 +87,16 @@ class Transcript(Narrator):
 
     def question(self, text: str, seen: Observation) -> list[str]:
         options = [f"  {number}. {self._option(option)}" for number, option in enumerate(seen.options, 1)]
-        return [
-            "",
-            "On the table",
-            *self._table(seen, MOST_SHOWN),
-            "",
-            self._asked(seen.seat, text, seen.about),
-            *options,
-        ]
+        asked = self._asked(seen.seat, text, seen.about)
+        return ["", "On the table", *self._table(seen, MOST_SHOWN), "", asked, *options]
 
     def ending(self, ending: GameEnding) -> list[str]:
         if ending["ending"] is None:
             return []
         seats = " and ".join(map(str, ending["winners"]))
         won = ("Nobody wins.", f"Seat {seats} wins.", f"Seats {seats} win.")[min(len(ending["winners"]), 2)]
-        scores = [
-            f"seat {seat}: {score:g}" for seat, score in enumerate(ending["scores"], 1) if score is not None
-        ]
-        return [
-            "",
-            f"The end: {ending['ending']}. {won}",
-            *([f"Scores: {', '.join(scores)}"] if scores else []),
-        ]
+        scores = ", ".join(f"seat {at}: {n:g}" for at, n in enumerate(ending["scores"], 1) if n is not None)
+        return ["", f"The end: {ending['ending']}. {won}", *[f"Scores: {scores}"] * bool(scores)]
 
     def _asked(self, seat: int | None, question: str, about: Value) -> str:
         return f"Seat {seat}: {question}" + ("" if about is None else f" ({self._option(about)})")
@@ -145,11 +122,8 @@ class Transcript(Narrator):
             more = f"{len(pile.cards) - len(cards)} more, then " * (len(cards) < len(pile.cards))
             if cards or not place.seat:
                 yield f"  {self._words(place)}: {more}{', '.join(names) or 'empty'}"
-        values = [
-            (place, value) for place, value in table.values.items() if not isinstance(value, Place | None)
-        ]
-        if values:
-            yield "  " + "; ".join(f"{self._words(place)} = {self._words(value)}" for place, value in values)
+        if values := [each for each in table.values.items() if not isinstance(each[1], Place | None)]:
+            yield "  " + "; ".join(" = ".join(map(self._words, each)) for each in values)
 
 
 def _cards_behind(cause: Resolved | Answered | None) -> list[Resolved]:

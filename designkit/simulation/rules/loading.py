@@ -27,6 +27,9 @@ Rules = Mapping[str, Script]  # by module name: "rules", and the modules in its 
 
 def read_rules(project: Project) -> Rules:
     """Read the rules without running them."""
+    if project.bare and project.settings_path:
+        cause = "This is only one of the game's lists, so it cannot be played."
+        raise DesignError(cause, place(project.lists[0].path), "Name the game's folder instead.")
     if project.rules_path is None:
         raise DesignError(
             f"{project.title} has no rules.py, so it can be printed but not played.",

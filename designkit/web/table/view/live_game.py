@@ -168,7 +168,7 @@ class LiveGame:
             "number": self._entry_counts[viewer] + 1,
             "turn": self._turn,
             "seat": actor,
-            "lines": narrator.lines(events, self._active, partial(self._prompter.answer, scene=before)),
+            "lines": narrator.lines(events, self._active, partial(self._prompter.with_cells, scene=before)),
             "changes": list(narrator.changes(events, self._scenes[viewer], actor)),
             "flights": flights(events, self.wording),
         }

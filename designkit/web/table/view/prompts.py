@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, cast
+from typing import Any
 
 from designkit.engine import Card, Observation, Question
 from designkit.engine.events import Answered
@@ -16,7 +16,6 @@ from designkit.web.table.view.wording import place_id
 ASKS_WHERE = re.compile(r"square|cell|space|where|place|move|position|spot|\bpit|hole|tile|mark|slot|claim")
 ASKS_OTHER = re.compile(r"how (many|much|far)|column|\brow\b|\bbid\b|\bbet\b")
 DRAWS = frozenset({"draw", "hit", "flip", "flip again", "draw a card"})
-PART_KEYS = ("text", "card", "seat")
 MOST_WHOLE = 8  # options of words alone that are still shown whole, one button each
 
 Atom = tuple[Value, Any, str]  # as the seat sees it, as the rules gave it, and the name of its field
@@ -57,13 +56,12 @@ class Prompter:
         }
         return prompt, order
 
-    def answer(self, event: Answered, scene: Scene) -> list[Part]:
-        """In the words of its buttons, for the log."""
-        cells = self._cells(event.question, event.seat, event.options, scene)
+    def with_cells(self, event: Answered, scene: Scene) -> Value:
+        """The answer, with `B2` for the numbers that stand for that square."""
+        if not (cells := self._cells(event.question, event.seat, event.options, scene)):
+            return event.answer
         steps = _Steps(scene, {}, cells).of(list(_atoms(event.answer, None)))
-        return [
-            cast(Part, {name: each for name, each in step.items() if name in PART_KEYS}) for step in steps
-        ]
+        return tuple(step["text"] or Seat(step["seat"]) for step in steps)
 
     def _cells(
         self, question: str, seat: int, options: Sequence[Value], scene: Scene

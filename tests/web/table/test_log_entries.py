@@ -1,0 +1,65 @@
+"""The sentences of the table's log, made without a server."""
+
+from tabletop import setup_of
+from workbench import write_game
+
+from designkit.project import load
+from designkit.project.translations import Words
+from designkit.simulation.runner import Runner
+from designkit.web.table.view.live_game import LiveGame
+from designkit.web.table.view.wording import Wording
+
+RULES = """
+    from designkit import Game
+
+    class Bids(Game):
+        def setup(self):
+            self.deal(1)
+            self.board = [None] * 9
+
+        def turn(self, player):
+            player._bid = player.choose("Your secret bid", [33])
+            square = player.choose("Mark a square", [at for at in range(9) if not self.board[at]])
+            self.board[square] = "X"
+            player.hand.give(card := player.choose("Play a card", player.hand), self.discard)
+            self.say("{} wins the round with {}, against {}", player, card, list(player.opponent.hand))
+            if player.seat == 2:
+                self.end("done", winners=[])
+"""
+SETTINGS = """players = 2
+[words.es]
+"{} wins the round with {}, against {}" = "Con {1} gana el {0}"
+"""
+
+
+def log_of_seat_1(lang):
+    game = write_game({"cards.csv": "name\nOwl\nElk\n", "rules.py": RULES, "game.toml": SETTINGS})
+    setup = setup_of(game.resolve(), players=2)
+    wording = Wording(setup, ["o", "e"], ["Owl", "Elk"], ["", ""], Words(load(game), lang))
+    live = LiveGame(Runner(setup).spec, wording, 0, [], [1])
+    live.start()
+    while live.game.waiting:
+        live.game.answer(*live.game.waiting, 0)
+    live.catch_up()
+
+    def text(part):
+        return part["text"] or ("You" if part["seat"] == 1 and not part["named"] else f"P{part['seat']}")
+
+    return ["".join(map(text, line)) for each in live.entries[1] for line in each["lines"] + each["changes"]]
+
+
+def test_a_seat_reads_its_own_answers_and_only_the_effects_of_a_rivals():
+    assert log_of_seat_1("en") == [
+        "You chose 33 (Your secret bid)",
+        "You chose “A1” (Mark a square)",
+        "A1: X",
+        "You played Elk",
+        "P1 wins the round with Elk, against a card",
+        "B1: X",
+        "P2 played Owl",
+        "P2 wins the round with Owl, against nothing",
+    ]
+
+
+def test_the_log_is_translated():
+    assert log_of_seat_1("es")[-2:] == ["P2 juega Owl", "Con Owl gana P2"]
