@@ -20,7 +20,7 @@ from random import Random
 from designkit.kits.advice import advice
 from designkit.kits.phrases.playing import ENDLESS
 from designkit.project import load
-from designkit.project.kits import KITS, kit_spec
+from designkit.project.kits import KITS
 from designkit.simulation.rules.card_text import read_card_text
 
 sys.path.append(str(Path(__file__).resolve().parent.parent / "tests"))
@@ -34,9 +34,8 @@ def read(project):
 
 
 def share(kit, *lists):
-    spec = kit_spec(kit)
     for path in lists:
-        designs = read(replace(load(path), kit=kit, rules_path=spec.rules)).designs
+        designs = read(replace(load(path), kit=kit)).designs
         played, unplayed = (
             sum(len(getattr(each, key)) for each in designs) for key in ("played", "unplayed")
         )

@@ -115,9 +115,9 @@ def _build_game(
         with Request.of(game, reading_options(flags)).offering_replay():
             files |= _pdfs(project, setup, made, messages)
 
-    if not project.rules_path:
+    if not project.has_rules:
         messages["notes"].append(f"{project.title} has no rules.py, so there is no playtest.")
-    for mode in project.modes if project.rules_path else ():
+    for mode in project.modes if project.has_rules else ():
         label = f"{project.title}, {mode.name}" if len(project.modes) > 1 else project.title
         path = report_path(project, mode.name)
         with TemporaryDirectory() as scratch:

@@ -16,11 +16,12 @@ def new(
     **options: Unpack[ReadingOptions],
 ) -> Output[NewResult]:
     """Start a game that already prints and plays."""
+    from designkit.kits.grammar import kit_rules
     from designkit.project import Reading, load
     from designkit.project.starter import start_game
     from designkit.reports.lists import new_summary
     from designkit.simulation.rules.card_text import first_problems, needed_options
 
-    result = start_game(name, from_, Reading(**options), kit, python, needed_options)
+    result = start_game(name, from_, Reading(**options), kit, python, needed_options, kit_rules)
     result["warnings"] += first_problems(load(Path("cards", result["game"])))
     return Output(result, lambda: new_summary(result))

@@ -8,7 +8,7 @@ from typing import Any
 from designkit.errors import place
 from designkit.kits.catalogue import make_catalogue
 from designkit.kits.cells import check_headers, find_headers, kit_values, text_of, unread_headers
-from designkit.kits.grammar import grammar_of, own_rewordings, with_own_triggers
+from designkit.kits.grammar import grammar_of, kit_rules, own_rewordings, with_own_triggers
 from designkit.kits.phrases.clauses import Grammar
 from designkit.kits.phrases.descriptions import Catalogue, Descriptions
 from designkit.kits.phrases.effects import Description, Effect, ForPlayers, InTurn, PhraseCall, steps, within
@@ -53,7 +53,7 @@ def read_designs(project: Project, sources: Sequence[Source], mode: Mode) -> Pla
     if project.kit is None and triggers is None:
         return None
     kit = kit_spec(project.kit)
-    is_unchanged = project.kit is not None and sources[0].place == place(kit.rules)
+    is_unchanged = project.kit is not None and sources[0].place == place(kit_rules(project.kit))
     if not is_unchanged:
         kit = with_own_triggers(kit, triggers or set())
     grammar = grammar_of(kit, sources, mode.rules, own_rewordings(project))

@@ -12,7 +12,7 @@ from designkit.kits.phrases.clauses import Grammar, Rewording
 from designkit.kits.phrases.patterns import pattern
 from designkit.kits.phrases.vocabulary import Source, checked_pattern, read_phrases
 from designkit.project import Project, setting_place
-from designkit.project.kits import KITS, KitSpec, Trigger, kit_spec
+from designkit.project.kits import KITS, KitSpec, Trigger
 
 
 def grammar_of(
@@ -51,11 +51,15 @@ def with_own_triggers(kit: KitSpec, names: set[str]) -> KitSpec:
     return replace(kit, triggers={**kit.triggers, **own})
 
 
+def kit_rules(name: str) -> Path:
+    return Path(__file__).resolve().with_name(name.replace("-", "_")) / "rules.py"
+
+
 def source_of(path: Path) -> Source:
     return Source(str(path), ast.parse(path.read_text(encoding="utf-8")))
 
 
 @cache
 def _built_in() -> list[Source]:
-    paths = [Path(__file__).with_name("base.py"), *(kit_spec(name).rules for name in KITS)]
+    paths = [Path(__file__).with_name("base.py"), *map(kit_rules, KITS)]
     return list(map(source_of, paths))

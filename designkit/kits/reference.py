@@ -1,6 +1,6 @@
 """What a kit offers, for `designkit kits`."""
 
-from designkit.kits.grammar import grammar_of, source_of
+from designkit.kits.grammar import grammar_of, kit_rules, source_of
 from designkit.kits.phrases.patterns import pattern
 from designkit.project.kits import kit_spec
 from designkit.results import KitFacts
@@ -8,7 +8,7 @@ from designkit.results import KitFacts
 
 def describe_kit(name: str) -> KitFacts:
     kit = kit_spec(name)
-    grammar = grammar_of(kit, [source_of(kit.rules)], None)
+    grammar = grammar_of(kit, [source_of(kit_rules(name))], None)
     stated = [column.phrases[0] for column in kit.columns.values() if column.phrases]
     return {
         "name": name,

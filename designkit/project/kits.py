@@ -14,7 +14,7 @@ from designkit.project.roles import headers_named
 from designkit.project.settings.parsing import key_place
 
 KITS = ("deck-builder", "duel", "tricks", "shedding", "draft", "push-your-luck")
-KITS_FOLDER = Path(__file__).resolve().parent.parent / "kits"
+STARTERS = Path(__file__).parent.parent / "starter"  # files only, and no code
 _LARGEST = 99_999
 
 
@@ -106,11 +106,7 @@ class KitSpec:
 
     @property
     def folder(self) -> Path:
-        return KITS_FOLDER / self.name.replace("-", "_")
-
-    @property
-    def rules(self) -> Path:
-        return self.folder / "rules.py"
+        return STARTERS / "kits" / self.name
 
     @property
     def rulebook(self) -> Path:
@@ -129,9 +125,9 @@ def kit_named(text: str, where: str = "") -> str:
 @cache
 def kit_spec(name: str | None) -> KitSpec:
     """With no name: what is common to all, which rules of the designer's own have too."""
-    data = tomllib.loads((KITS_FOLDER / "common.toml").read_text(encoding="utf-8"))
+    data = tomllib.loads((STARTERS / "kits" / "common.toml").read_text(encoding="utf-8"))
     if name is not None:
-        own = tomllib.loads((KITS_FOLDER / name.replace("-", "_") / "kit.toml").read_text(encoding="utf-8"))
+        own = tomllib.loads((STARTERS / "kits" / name / "kit.toml").read_text(encoding="utf-8"))
         merged = ("columns", "triggers", "phrases", "synonyms")
         for key in merged:  # the kit's own go first
             own[key] = own.get(key, {}) | {k: v for k, v in data[key].items() if k not in own.get(key, {})}

@@ -11,7 +11,7 @@ from typing import Any
 from designkit.errors import DesignError, UsageError, place, suggest
 from designkit.project.files import cache_folder, digest, is_file, read_bytes, safe_name, same_file
 from designkit.project.kinds import KINDS
-from designkit.project.kits import kit_spec, with_kit
+from designkit.project.kits import with_kit
 from designkit.project.limits import SETTINGS_BYTES
 from designkit.project.looks import find_look, in_look
 from designkit.project.model import CardList, Project, Reading
@@ -106,8 +106,7 @@ def _read_game(source: _Source) -> Project:
     if is_part:
         part = f"This is one of the lists of {project.title}. For the whole game, name its folder."
         return replace(project, notes=(part,))
-    kit = settings.get("kit")
-    project = replace(project, kit=kit, rules_path=rules or (kit_spec(kit).rules if kit else None))
+    project = replace(project, kit=settings.get("kit"), rules_path=rules)
     project = replace(project, notes=tuple(unused_templates(project)))
     return _warned(project, [*misnamed_files(project), *misplaced_keys(project, written)])
 

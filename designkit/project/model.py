@@ -198,7 +198,7 @@ class Project:
     lists: tuple[CardList, ...]
     modes: tuple[Mode, ...]  # never empty; the first is the default
     settings_path: Path | None = None
-    rules_path: Path | None = None
+    rules_path: Path | None = None  # the game's own rules.py
     turn_limit: int = 1000
     languages: tuple[str, ...] = ("en",)
     # The tables [print], [theme], [rulebook] and [words], checked for their keys and types.
@@ -217,6 +217,10 @@ class Project:
     bundled: bool = False  # an example that came with designkit, and is never written
     allowed_folders: tuple[Path, ...] = ()
     settings_digest: str = ""
+
+    @property
+    def has_rules(self) -> bool:
+        return bool(self.rules_path or self.kit)
 
     @property
     def designs(self) -> tuple[Design, ...]:

@@ -14,7 +14,7 @@ from designkit.errors import UsageError, place
 from designkit.project.changes.in_memory import inline_toml
 from designkit.project.files import NameIndex, fold_name, is_file, read_bytes, safe_name
 from designkit.project.icon_files import icon_set_paths
-from designkit.project.kits import KitSpec, fitting_kit, kit_named, kit_spec
+from designkit.project.kits import STARTERS, KitSpec, fitting_kit, kit_named, kit_spec
 from designkit.project.limits import MEGABYTE
 from designkit.project.loading import READING_KEYS, load, reading_notes, title_from
 from designkit.project.model import CardList, Project, Reading
@@ -28,7 +28,6 @@ from designkit.shell import shell_word
 
 Files = dict[Path, bytes]
 
-_STARTER = Path(__file__).parent.parent / "starter"
 _LARGEST_FILE = 500 * MEGABYTE
 _PICTURES = (".png", ".jpg", ".jpeg", ".svg", ".webp", ".gif")
 
@@ -40,10 +39,11 @@ def start_game(
     kit: str | None,
     python: bool,
     needed_options: Callable[[Project], Mapping[str, int]],
+    kit_rules: Callable[[str], Path],
 ) -> NewResult:
     """Make cards/NAME and templates/NAME: a starter game, a copy of a game, or one made from a list.
 
-    `needed_options` gives the options of a kit that a list's text calls for.
+    `needed_options` gives the options of a kit that a list's text calls for, and `kit_rules` its rules.py.
     """
     if python and not kit:
         raise UsageError("--python adds a kit's rules, but no kit is named.", remedy="Add --kit KIT.")
@@ -64,11 +64,11 @@ def start_game(
     if spec and source is None:
         files = _kit_game(game, title, folder, templates, load(spec.folder / "cards.csv"), spec, None)
     elif source is None:
-        files = _starter(game, title, folder, templates, load(_STARTER / "cards.csv"), own=False)
-        files[templates / "card.xml.j2"] = (_STARTER / "card.xml.j2").read_bytes()
+        files = _starter(game, title, folder, templates, load(STARTERS / "cards.csv"), own=False)
+        files[templates / "card.xml.j2"] = (STARTERS / "card.xml.j2").read_bytes()
     elif is_list:
         if spec:
-            options = needed_options(replace(source, kit=spec.name, rules_path=spec.rules))
+            options = needed_options(replace(source, kit=spec.name))
             files = _kit_game(game, title, folder, templates, source, spec, options)
         else:
             files = _starter(game, title, folder, templates, source, own=True)
@@ -83,7 +83,7 @@ def start_game(
     else:
         files = _copy(source, title, folder, templates)
     if spec and python:
-        files[folder / "rules.py"] = spec.rules.read_bytes()
+        files[folder / "rules.py"] = kit_rules(spec.name).read_bytes()
 
     with new_folders([folder, templates], files):
         made = load(folder)
@@ -114,7 +114,7 @@ def _render(name: str, context: Mapping[str, Any]) -> bytes:
     # Other brackets than Jinja's own, since the rulebook that comes out is itself a template.
     jinja = Environment("[%", "%]", "[[", "]]", "[##", "##]", trim_blocks=True, keep_trailing_newline=True)
     jinja.filters["toml"] = inline_toml
-    return jinja.from_string((_STARTER / f"{name}.j2").read_text("utf-8")).render(context).encode()
+    return jinja.from_string((STARTERS / f"{name}.j2").read_text("utf-8")).render(context).encode()
 
 
 def _kit_game(

@@ -14,6 +14,7 @@ from designkit.faces.templates.sandbox import Sandbox
 from designkit.graphics.images import Bitmap, to_bitmap
 from designkit.project import Design, base_language, find_template, template_folders
 from designkit.project.kits import kit_spec
+from designkit.project.reader.formats.decoding import read_text
 from designkit.project.workspace import BUNDLED
 from designkit.rulebooks.book import Manuscript
 from designkit.rulebooks.card_lookup import TemplateCard
@@ -91,7 +92,7 @@ def _find_template(edition: Edition) -> Path:
 def _line_with(path: Path, cause: str) -> str:
     """Markdown is read after the template has run, so the line is found by what the cause quotes."""
     quoted = cause.partition("'")[2].rpartition("'")[0]
-    lines = path.read_text(encoding="utf-8", errors="replace").splitlines()
+    lines = read_text(path.read_bytes(), path).splitlines()
     return place(
         path, next((number for number, line in enumerate(lines, 1) if quoted and quoted in line), None)
     )
@@ -127,7 +128,7 @@ def _names(edition: Edition, template_functions: TemplateFunctions) -> dict[str,
         "name": project.name,
         "players": project.modes[0].players,
         "lang": edition.lang,
-        "has_rules": project.rules_path is not None,
+        "has_rules": project.has_rules,
     }
     modes = {
         mode.name: TemplateRecord(
@@ -161,11 +162,11 @@ def _kit_cards(edition: Edition) -> Callable[[str], list[TemplateRecord]]:
 def _cover(edition: Edition, play: SamplePlay, designs: list[Design]) -> Cover:
     project, words = edition.project, edition.words
     badges = []
-    if project.settings_path or project.rules_path:
+    if project.settings_path or project.has_rules:
         counts = span([count for mode in project.modes for count in mode.players])
         players = words("1 player") if counts == "1" else words("{n} players", n=counts)
         badges.append(f"{{account-multiple}} {players}")
-    if project.rules_path and (minutes := play.time.on_cover()):
+    if project.has_rules and (minutes := play.time.on_cover()):
         badges.append(f"{{clock-outline}} {words('{n} min', n=minutes)}")
     badges.append(f"{{cards}} {words.counts(edition.cards)}")
     return Cover(

@@ -81,7 +81,7 @@ class SamplePlay:
         return max(range(_SEEDS_TRIED), key=lambda seed: interest(openings[seed].turns))
 
     def _must_have_rules(self) -> None:
-        if not self._project.rules_path:
+        if not self._project.has_rules:
             cause = f"this needs the game's rules, and there is no rules.py in {place(self._project.folder)}"
             raise DesignError(cause, remedy="Write one, or put this line inside {% if game.has_rules %}.")
 

@@ -27,7 +27,7 @@ class TextProblem:
 
 def read_card_text(project: Project, mode: Mode, rules: Rules | None = None) -> PlayedList | None:
     """None for a game whose rules play no text."""
-    if project.rules_path is None:
+    if not project.has_rules:
         return None
     scripts = (rules or read_rules(project)).values()
     if project.kit is None and not any("resolve" in script.words for script in scripts):
@@ -48,7 +48,7 @@ def text_problems(project: Project) -> Iterator[TextProblem]:
     try:
         rules = read_rules(project)
     except DesignError as error:
-        if project.rules_path:
+        if project.has_rules:
             yield TextProblem("rules", str(error))
         return
     for mode in project.modes:

@@ -38,7 +38,7 @@ class DataFiles:
 
 def find_data(project: Project, rules: Rules) -> DataFiles:
     """Rules may compute a file's name, so if they use files at all, every data file beside them counts."""
-    folder, here = (project.rules_path.parent if project.rules_path else project.folder).resolve(), Path.cwd()
+    folder, here = project.folder.resolve(), Path.cwd()
     if not any(USES_FILES.search(script.text) for script in rules.values()):
         return DataFiles(folder)
     names = sorted({name for script in rules.values() for name in _paths_in(ast.parse(script.text))})

@@ -8,8 +8,9 @@ from importlib.util import decode_source
 from pathlib import Path
 
 from designkit.errors import DesignError, place
+from designkit.kits.grammar import kit_rules
 from designkit.project import Project
-from designkit.project.kits import fitting_kit, kit_spec
+from designkit.project.kits import fitting_kit
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,8 @@ def read_rules(project: Project) -> Rules:
     if project.bare and project.settings_path:
         cause = "This is only one of the game's lists, so it cannot be played."
         raise DesignError(cause, place(project.lists[0].path), "Name the game's folder instead.")
+    if project.rules_path is None and project.kit:
+        return {"rules": _read_script(kit_rules(project.kit))}
     if project.rules_path is None:
         raise DesignError(
             f"{project.title} has no rules.py, so it can be printed but not played.",
@@ -44,11 +47,7 @@ def read_rules(project: Project) -> Rules:
             if name not in rules and (path := _module_file(folder, name)):
                 rules[name] = _read_script(path)
                 waiting.append(name)
-    return (
-        _with_kit(rules, project.kit)
-        if project.kit and project.rules_path != kit_spec(project.kit).rules
-        else rules
-    )
+    return _with_kit(rules, project.kit) if project.kit else rules
 
 
 def _how_to_play(project: Project) -> str:
@@ -78,7 +77,7 @@ def _with_kit(rules: Rules, kit: str) -> Rules:
             own.place,
             "To play the kit, delete or rename this file. To play these rules, delete `kit` in game.toml.",
         )
-    return {**rules, "rules": _read_script(kit_spec(kit).rules), "rules_bots": own}
+    return {**rules, "rules": _read_script(kit_rules(kit)), "rules_bots": own}
 
 
 def _imported(name: str, script: Script) -> Iterator[str]:

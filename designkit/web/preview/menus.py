@@ -22,7 +22,7 @@ class Menus:
 
     def follow(self, project: Project) -> None:
         with suppress(DesignError):  # the playtest reports what is wrong with rules.py
-            self._own_bots = own_bots(project) if project.rules_path else []
+            self._own_bots = own_bots(project) if project.has_rules else []
         self._offer("bots", [*BOTS, *self._own_bots], BOTS[0])
         self._offer("mode", [mode.name for mode in project.modes], project.modes[0].name)
         self.mode = pick_mode(project, self.chosen("mode"))

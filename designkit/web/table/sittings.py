@@ -32,7 +32,7 @@ def sit_down(settings: TableSettings, stack: ExitStack) -> Sitting:
     """The latest table with these flags, unless another process serves it. The stack holds its lock."""
     request = settings.request
     project = request.project()
-    if project.rules_path is None:
+    if not project.has_rules:
         raise DesignError(
             f"{project.title} has no rules.py and no kit, so this table cannot play it.",
             place(project.lists[0].path if project.bare else project.folder),

@@ -53,7 +53,7 @@ class Playtests:
         return self._stage is not None
 
     def follow(self, saved: PlaytestJob, draft: PlaytestJob, rules_digest: str, card_ids: list[str]) -> None:
-        if not saved.project.rules_path:
+        if not saved.project.has_rules:
             self.stop()
             self._store.post({"playtest": None})
             return
