@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import ExitStack
 from copy import copy, deepcopy
 from functools import cached_property, partial
 from operator import attrgetter
@@ -253,9 +252,7 @@ class Game:
             return
         if not self._match.logs:
             return text.resolve(self, card, player, trigger, amount, about)
-        with ExitStack() as causes:
-            for log in self._match.logs:
-                causes.enter_context(log.resolving(card, player, trigger))
+        with self._match.resolving(card, player, trigger):
             text.resolve(self, card, player, trigger, amount, about)
 
     def say(self, text: str, *values: Any) -> None:

@@ -1,6 +1,7 @@
 """Playing one game, from set-up to its end."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from copy import copy, deepcopy
 from random import Random
 from types import SimpleNamespace
@@ -145,6 +146,14 @@ class Match:
             if not self.over:  # rules that caught their own ending may fail after it
                 raise
         return self
+
+    @contextmanager
+    def resolving(self, card: Card, player: Player, trigger: str) -> Iterator[None]:
+        """To the logs, this card is the cause of what happens within."""
+        with ExitStack() as causes:
+            for log in self.logs:
+                causes.enter_context(log.resolving(card, player, trigger))
+            yield
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "Match":
         return self  # only `Game.__deepcopy__` copies one

@@ -8,7 +8,8 @@ from workbench import give_playing_time, words_in, write_game
 
 import designkit
 from designkit import DesignError
-from designkit.project.kits import KITS, kit_spec
+from designkit.kits.grammar import kit_rules
+from designkit.project.kits import KITS
 
 QUICK = {"bots": "random", "games": 12, "jobs": 1}
 DUEL = """
@@ -122,7 +123,7 @@ def test_a_missing_column_and_an_unknown_kit():
 def test_the_kit_s_rules_as_a_file_play_the_same_games():
     designkit.new("plain", kit="draft")
     designkit.new("copied", kit="draft", python=True)
-    assert Path("cards/copied/rules.py").read_bytes() == kit_spec("draft").rules.read_bytes()
+    assert Path("cards/copied/rules.py").read_bytes() == kit_rules("draft").read_bytes()
     assert designkit.playtest("plain", **QUICK)["seats"] == designkit.playtest("copied", **QUICK)["seats"]
 
 
