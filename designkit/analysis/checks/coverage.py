@@ -26,7 +26,7 @@ Lines = dict[str, set[int]]  # by file
 def unreached(experiment: Experiment, playtest: Playtest) -> Unreached | None:
     """None for a kit, whose lines are not the designer's."""
     project, setup = playtest.project, playtest.setup
-    if project.rules_path is None or project.rules_path.parent != project.folder:
+    if project.rules_path is None:
         return None
     records = [record for _, record in sorted(playtest.tally[GameRecords].games.items())]
     rare = {record.ending: record for record in records}.values()
