@@ -5,16 +5,7 @@ from dataclasses import dataclass, replace
 
 from designkit.graphics.colours import WHITE, Colour
 from designkit.graphics.display_list import Face, FaceMark, Layer, Mark, Shape
-from designkit.graphics.geometry import (
-    Matrix,
-    Rect,
-    bounds,
-    ellipse_path,
-    outline,
-    polygon_path,
-    rect_path,
-    turn,
-)
+from designkit.graphics.geometry import Matrix, Rect, ellipse_path, outline, polygon_path, rect_path, turn
 from designkit.rulebooks.figures.sizing import FigureSize, filling
 from designkit.rulebooks.layout.blocks import Block, figure
 from designkit.rulebooks.layout.boxes import Box, above, beside, box_marks, in_rows, largest, mirrored, within
@@ -70,14 +61,14 @@ def fanned(cards: Sequence[Box], step: float = 11, reach: float = 2.3, raised: C
         for x in (-card.width / 2, card.width / 2)
         for y in (-radius, card.height - radius)
     ] or [(0, 0)]
-    extent = bounds(corners)
+    xs, ys = zip(*corners, strict=True)
 
     def paint() -> Iterator[Mark]:
         for card, angle, radius in zip(cards, angles, radii, strict=True):
-            matrix = turn(angle, (0, 0)).within(Matrix(e=-extent.x, f=-extent.y))
+            matrix = turn(angle, (0, 0)).within(Matrix(e=-min(xs), f=-min(ys)))
             yield Layer(tuple(box_marks(card, -card.width / 2, -radius)), matrix)
 
-    return Box(extent.width, extent.height, paint=paint)
+    return Box(max(xs) - min(xs), max(ys) - min(ys), paint=paint)
 
 
 @dataclass(frozen=True)
