@@ -88,9 +88,9 @@ def make_app(session: PreviewSession, key: str = "") -> Flask:
         bleed = min(max(request.args.get("bleed", 0, int), 0), 5)
         return picture(session.gallery.picture(key, width, bleed), "png")
 
-    @app.get("/pages/<key>.png")
+    @app.get("/pages/<key>.webp")
     def rulebook_page(key: str) -> Response:
-        return picture(session.rulebook.pictures.get(key), "png")
+        return picture(session.rulebook.pictures.get(key), "webp")
 
     @app.post("/in-sight")
     def in_sight() -> dict[str, object]:

@@ -12,9 +12,8 @@ from designkit.project import Project, Reading, load, parse_set, save_game
 from designkit.project.workspace import SETTINGS
 from designkit.web.error_state import ErrorState, error_state
 from designkit.web.preview import parts
-from designkit.web.preview.background.jobs import PlaytestJob, RulebookJob
+from designkit.web.preview.background.jobs import PlaytestJob
 from designkit.web.preview.background.live_playtests import Playtests
-from designkit.web.preview.background.rulebook_pages import RulebookPages
 from designkit.web.preview.background.table_process import TableJob, TableProcess
 from designkit.web.preview.draft.draft_file import DraftFile
 from designkit.web.preview.draft.edits import Action, UnsavedChanges
@@ -24,6 +23,7 @@ from designkit.web.preview.menus import Menus
 from designkit.web.preview.settings_actions import ACTIONS, outdated_page, save_choice
 from designkit.web.preview.state import DraftState, PageState, StateStore
 from designkit.web.preview.watching import FileWatcher
+from designkit.web.rulebook_pages import RulebookJob, RulebookPages
 
 WATCH_SECONDS = 0.08
 SETTLE_SECONDS = 0.04  # for a spreadsheet to finish writing
@@ -36,7 +36,7 @@ class PreviewSession:
         self.game, self.reading = game, reading
         self.store = StateStore()
         self.gallery = Gallery()
-        self.rulebook = RulebookPages(self.store)
+        self.rulebook = RulebookPages(lambda state: self.store.post({"rulebook": state}))
         self._playtests = Playtests(self.store)
         self._table, self._replays = TableProcess(), TableProcess()
         self._watcher = FileWatcher()
@@ -303,7 +303,7 @@ class PreviewSession:
                 job, replace(job, project=project, changes=played), self._rules_digest, ids
             )
             if self._rulebook_tabs:
-                self.rulebook.follow(self._watcher.changes, RulebookJob(self.game, self.reading, lang))
+                self.rulebook.follow(self._watcher.changes, RulebookJob(self.game, self.reading, saved, lang))
             else:
                 self.rulebook.stop()
             settings = read_print_settings(project, lang=lang)

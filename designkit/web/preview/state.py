@@ -4,6 +4,7 @@ from typing import TypedDict
 
 from designkit.web.error_state import ErrorState
 from designkit.web.polling import Feed
+from designkit.web.rulebook_pages import RulebookState
 
 MOST_TABS = 16
 
@@ -149,13 +150,6 @@ class PlaytestState(TypedDict):
     stage: str | None
     share: float
     errors: list[PlaytestErrorState]
-
-
-class RulebookState(TypedDict):
-    pages: list[str]
-    warnings: list[str]
-    busy: bool
-    error: ErrorState | None
 
 
 class DownloadState(TypedDict):

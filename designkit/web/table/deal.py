@@ -16,9 +16,9 @@ from designkit.project.translations import Words
 from designkit.simulation.pool import open_pool
 from designkit.simulation.setup import Lineup, make_setup, parse_bots
 from designkit.simulation.table_records import TableRecord
+from designkit.web.rulebook_pages import RulebookJob, RulebookPages
 from designkit.web.table.card_snapshot import restore_snapshot, take_snapshot
 from designkit.web.table.pictures import Pictures
-from designkit.web.table.rulebook import RulebookPictures
 from designkit.web.table.view.wording import Wording
 
 if TYPE_CHECKING:
@@ -65,7 +65,8 @@ class Deal:
         names = [pictures.cards[key]["name"] for key in pictures.keys]
         words = Words(project, settings.lang or project.languages[0])
         self.wording = Wording(self.setup, pictures.keys, names, pictures.backs, words)
-        self.rulebook = RulebookPictures(project, settings.lang)
+        self.rulebook, request = RulebookPages(), settings.request
+        self.rulebook_job = RulebookJob(request.game, request.reading, project, settings.lang, "a5", 1200)
         self.closed = threading.Event()
 
     def lineup(self, progress: Progress | None = None, is_quick: bool = False) -> Lineup:

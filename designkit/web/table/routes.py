@@ -81,15 +81,17 @@ def _seat_routes(table: TableSession) -> Blueprint:
 
     @routes.get("/rulebook")
     def rulebook() -> dict[str, Any]:
-        book = table.dealer.deal.rulebook
-        book.wait(POLL_SECONDS)
-        error = book.error and (str(book.error) if g.access.is_host else "The rulebook could not be made.")
-        return {"is_done": book.done.is_set(), "pages": len(book.pages), "error": error}
+        deal = table.dealer.deal
+        deal.rulebook.follow(0, deal.rulebook_job)
+        book = deal.rulebook.wait(POLL_SECONDS)
+        error = book["error"] and (
+            book["error"] if g.access.is_host else {"cause": "The rulebook could not be made."}
+        )
+        return {"is_done": not book["busy"], "pages": book["pages"], "error": error}
 
-    @routes.get("/rulebook/<int:number>.webp")
-    def rulebook_page(number: int) -> Response:
-        pages = table.dealer.deal.rulebook.pages
-        return Response(pages[number] if number < len(pages) else abort(404), mimetype="image/webp")
+    @routes.get("/rulebook/<key>.webp")
+    def rulebook_page(key: str) -> Response:
+        return picture(table.dealer.deal.rulebook.pictures.get(key), "webp")
 
     @routes.get("/games/<name>/cards")
     def all_cards(name: str) -> dict[str, Any]:

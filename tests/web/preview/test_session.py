@@ -8,11 +8,10 @@ from workbench import write_game
 
 import designkit
 from designkit.project import Reading, load
-from designkit.web.preview.background.jobs import DownloadJob, RulebookJob
+from designkit.web.preview.background.jobs import DownloadJob
 from designkit.web.preview.background.playtest_figures import metric_table
-from designkit.web.preview.background.rulebook_pages import RulebookPages
-from designkit.web.preview.state import StateStore
 from designkit.web.preview.watching import FileWatcher
+from designkit.web.rulebook_pages import RulebookJob, RulebookPages
 from designkit.web.tasks import Cancelled, LatestTask
 
 LIST = "name,count\nCat,3\nDog,6\n"
@@ -130,10 +129,10 @@ def test_the_rulebook_is_shown_and_downloaded_before_any_bot_is_trained(monkeypa
         'self.end("done", [player])', 'player.choose("Stop?", [0, 1]) and self.end("done", [])'
     )
     game, made, passes = str(write_game({"cards.csv": LIST, "rules.py": rules})), [], []
-    pages = RulebookPages(store := StateStore())
+    pages = RulebookPages(lambda state: None)
 
     def run(job, timeout):
-        passes.append(len(store.since("", 0)[1].get("rulebook", {}).get("pages", [])))
+        passes.append(len(pages.state["pages"]))
         if job.may_train:
             raise Cancelled
         job.run(made.append)
@@ -141,9 +140,10 @@ def test_the_rulebook_is_shown_and_downloaded_before_any_bot_is_trained(monkeypa
 
     with pytest.raises(Cancelled):
         pages._typeset(
-            SimpleNamespace(run=run, cancelled=threading.Event()), RulebookJob(game, Reading(), "en")
+            SimpleNamespace(run=run, cancelled=threading.Event()),
+            RulebookJob(game, Reading(), load(game), "en"),
         )
-    assert passes == [0, len(made[0].pages)] and made[0].pages
+    assert passes == [0, len(made[0].files)] and made[0].files
     DownloadJob(game, Reading(), "rulebook", "en").run(made.append)
     assert made[1].warnings == made[0].warnings != []
 

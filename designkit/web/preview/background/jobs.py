@@ -9,12 +9,11 @@ from typing import TYPE_CHECKING
 
 from designkit.project import Change, Project, Reading, load
 from designkit.web.preview.state import FiguresState
+from designkit.web.rulebook_pages import RulebookJob
 
 if TYPE_CHECKING:
     from designkit.commands.shared.request import Request
-    from designkit.rulebooks import Edition
 
-PAGE_WIDTH = 1600  # pixels
 DRAFT_SEED = 1
 
 
@@ -63,40 +62,6 @@ class PlaytestJob:
 
 
 @dataclass(frozen=True)
-class RulebookImages:
-    pages: list[bytes]
-    warnings: list[str]
-    lacks_time: bool  # the playing time needs a learner that is not trained yet
-
-
-@dataclass(frozen=True)
-class RulebookJob:
-    game: str
-    reading: Reading
-    lang: str | None
-    may_train: bool = False
-
-    def typeset(self, paper: str | None = None, booklet: bool = False) -> tuple[bytes, "Edition"]:
-        from designkit.commands.shared.request import Request
-        from designkit.printing.settings import read_print_settings
-        from designkit.rulebooks import Edition, make_rulebook
-
-        edition = Edition(project := load(self.game, self.reading), self.lang, self.may_train)
-        with Request.of(self.game, asdict(self.reading)).offering_replay():
-            return make_rulebook(
-                edition, read_print_settings(project, paper=paper).paper, booklet
-            ).pdf, edition
-
-    def run(self, send: Callable[[RulebookImages], None]) -> None:
-        from designkit.graphics.images import png_bytes
-        from designkit.graphics.raster import page_images
-
-        pdf, edition = self.typeset()
-        pages = list(map(png_bytes, page_images(pdf, PAGE_WIDTH)))
-        send(RulebookImages(pages, [*edition.project.warnings, *edition.warnings], edition.lacks_time))
-
-
-@dataclass(frozen=True)
 class DownloadFile:
     name: str
     data: bytes
@@ -117,10 +82,8 @@ class DownloadJob:
         if self.what == "sheets":
             ending, (data, warnings) = "cards.pdf", self._sheets(project)
         elif self.what in ("rulebook", "booklet"):
-            data, edition = RulebookJob(self.game, self.reading, self.lang).typeset(
-                self.paper, self.what == "booklet"
-            )
-            ending, warnings = f"{self.what}.pdf", [*project.warnings, *edition.warnings]
+            job = RulebookJob(self.game, self.reading, project, self.lang, self.paper)
+            ending, ([data], warnings, _) = f"{self.what}.pdf", job.pdf(self.what == "booklet")
         else:
             ending, (data, warnings) = f"{self.what}.zip", self._export()
         lang = self.lang if len(project.languages) > 1 else None

@@ -22,7 +22,7 @@ on(["rulebook"], () => {
   $("pages").classList.toggle("stale", busy || Boolean(error));
   pages.forEach((key, index) => {
     const image = $("pages").children[index] ?? $("pages").appendChild(el("img", { alt: `Page ${index + 1}` }));
-    if (!image.src.includes(key)) image.src = `/pages/${key}.png`;
+    if (!image.src.includes(key)) image.src = `/pages/${key}.webp`;
   });
   while ($("pages").children.length > pages.length) $("pages").lastChild.remove();
 });
