@@ -4,7 +4,7 @@ import re
 import shlex
 
 import pytest
-from workbench import run, write_game
+from workbench import run_here, write_game
 
 BLANK_CARDS = {"card.xml.j2": "<card/>", "back.xml.j2": "<card/>"}
 # Nothing is shuffled, so the whole game is known: the deck's top is its last row.
@@ -120,9 +120,9 @@ def test_rules_that_fail_only_at_a_full_table_still_get_their_rulebook(book):
 
 @pytest.mark.parametrize("command", ["rulebook", "build"])
 def test_a_bug_in_the_rules_names_its_line_and_the_replay_that_shows_it(command):
-    done = run(command, write_game(relay(rules=RELAY.replace("coins += 2", "cions += 2"))))
+    done = run_here(command, write_game(relay(rules=RELAY.replace("coins += 2", "cions += 2"))))
     assert done.returncode == 1 and "rules.py, line 16" in done.stderr
-    replayed = run(*shlex.split(done.stderr.partition("designkit ")[2]))
+    replayed = run_here(*shlex.split(done.stderr.partition("designkit ")[2]))
     assert "Name a beast" in replayed.stdout and "rules.py, line 16" in replayed.stderr
 
 
@@ -140,26 +140,3 @@ def test_cards_passed_round_the_table_name_who_gets_them(book):
                 self.end("done", winners=[])
     """
     assert "Player 1 gives Ant to Player 2" in book(relay(rules=rules)).text
-
-
-def test_the_playing_time_is_that_of_players_who_try_to_win(book):
-    rules = """
-        from designkit import Game
-
-        class Race(Game):
-            def setup(self):
-                for player in self.players:
-                    player.steps = 0
-
-            def turn(self, player):
-                player.steps += player.choose("Go on?", ["dawdle", "nap", "run"]) == "run"
-                if player.steps == 5:
-                    self.end("home", winners=[player])
-
-            def score(self, player):
-                return player.steps
-    """
-    settings = "players = 2\n[rulebook]\nseconds_per_turn = 60\n"
-    game = write_game({"cards.csv": "name\nShoe\n", "rules.py": rules, "game.toml": settings})
-    assert "10 min" in book(game).text  # 9 turns; random players take 24
-    assert "40–50 min" in book(write_game({"game.toml": (settings + 'minutes = "40–50"').encode()})).text

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from tabletop import playtested
-from workbench import run, write_game
+from workbench import run, run_here, write_game
 
 from designkit import DesignError
 from designkit.project import load
@@ -62,13 +62,13 @@ def test_a_fault_names_its_line(pool, line, words):
 @pytest.mark.parametrize("bots", ["random", "learner"])
 def test_the_offered_command_replays_the_failing_game_and_earlier_output_stays(bots):
     game_with("pass")
-    assert run("playtest", "game", "--games", 10, "--bots", "random").returncode == 0
+    assert run_here("playtest", "game", "--games", 10, "--bots", "random").returncode == 0
     report = Path("output/game/playtest.html").read_bytes()
     game_with("assert self.random.random() > 0.05, 'rare'")
-    failed = run("playtest", "game", "--bots", bots, "--seed", 3, "--count", "Otter: 12")
+    failed = run_here("playtest", "game", "--bots", bots, "--seed", 3, "--count", "Otter: 12")
     assert failed.returncode == 1 and "line 10" in failed.stderr and "Seat 1: Play a card:" in failed.stderr
     assert Path("output/game/playtest.html").read_bytes() == report
-    again = run(*shlex.split(failed.stderr.split("designkit ")[-1]))
+    again = run_here(*shlex.split(failed.stderr.split("designkit ")[-1]))
     assert (
         again.returncode == 1 and "AssertionError: rare" in again.stderr and "Turn 1, seat 1" in again.stdout
     )

@@ -2,7 +2,7 @@ import re
 
 import pytest
 from tabletop import GAMES
-from workbench import run
+from workbench import run_here
 
 import designkit
 
@@ -45,7 +45,7 @@ def test_play_never_names_a_card_that_stays_in_a_rivals_hand():
 
 
 def test_play_asks_again_after_a_wrong_answer_and_leaves_quietly_at_the_end_of_input():
-    done = run("play", "michu", "--bots", "random", input="9\nx\n1\n")
+    done = run_here("play", "michu", "--bots", "random", input="9\nx\n1\n")
     assert done.stdout.count("Type a number from 1 to 2") == 2 and done.returncode != 0
 
 

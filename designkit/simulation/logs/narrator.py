@@ -120,9 +120,8 @@ class Narrator:
 
     def _about_pile(self, pile: Place) -> dict[str, Phrase]:
         return {
-            "whose": [Word("your" if pile.seat == self.reader else "their")],
+            "whose": [Word("your" if pile.seat == self.reader else self.words("their"))],
             "pile": [Word("pile" if pile is UNNAMED else self._pile(pile))],
-            "source": self.place("from", pile, pile.seat),
         }
 
     def _way(self, move: Move) -> str:
