@@ -15,12 +15,13 @@ from workbench import ROOT, give_playing_time
 WINDOWS = ["wine", os.environ["WINDOWS_PYTHON"]]
 # Windows' code page has neither the Polish nor the Greek letters.
 GAME = "Żółw Ω"
-LIST = """\
+AWKWARD = "Café & %OS% $5 ^Note!"
+LIST = f"""\
 name,count,type,points,art,text
 Żubr,12,Beast,2,żubr.png,
 Piñata,10,Toy,3,party-popper,Draw a card.
 Ωμέγα,8,Toy,,omega,1 point for each Beast.
-Café & 100% $5 ^Note!,6,Toy,1,coffee,
+{AWKWARD},6,Toy,1,coffee,
 """.replace("\n", "\r\n")
 SETTINGS = """\
 title = "Żółw — ω"
@@ -144,6 +145,15 @@ def test_a_playtest_gives_the_same_figures(linux, windows, game):
 def rounded(figures):
     """The systems' logarithms and roots differ in their last bits."""
     return json.loads(json.dumps(figures), parse_float=lambda text: round(float(text), 9))
+
+
+def test_cmd_takes_an_awkward_name_in_a_printed_command_as_text(windows):
+    words = ("--bots", "random", "--count", f"{AWKWARD}: 60", "--jobs", "1")
+    printed = windows.designkit("playtest", GAME, *words, "--games", "2")["replay"]
+    paste = "import subprocess, sys; sys.exit(subprocess.call(f'{sys.executable} -m {sys.argv[1]}', shell=True))"
+    pasted = json.loads(windows.run("-c", paste, f"{printed.replace(' K ', ' 1 ')} --json").stdout)
+    assert AWKWARD in " ".join(pasted["story"])
+    assert pasted["story"] == windows.designkit("replay", GAME, "1", *words)["story"]
 
 
 def test_the_learner_learns(windows):
