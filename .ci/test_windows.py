@@ -109,9 +109,9 @@ def test_images_and_their_names_are_the_same(linux, windows):
     expected, found = (
         {Path(file.replace("\\", "/")).name: each.path(file) for file in result["files"]}
         for each in (linux, windows)
-        for result in [each.designkit("export", GAME, "--to", "png", "--only", "Żubr")]
+        for result in [each.designkit("export", GAME, "--to", "png")]
     )
-    assert found.keys() == expected.keys() >= {"Żubr.png", "quantities.csv"}
+    assert found.keys() == expected.keys() >= {"Żubr.png", "Ωμέγα.png", "quantities.csv"}
     assert found["quantities.csv"].read_bytes() == expected["quantities.csv"].read_bytes()
     assert same_pixels(Image.open(found["Żubr.png"]), Image.open(expected["Żubr.png"]))
 

@@ -20,6 +20,9 @@ import designkit
 
 HERE = Path(__file__).parent
 RECORDED = read_recorded(HERE)
+# Changed on purpose, with a step in the changelog: a list named alone is read with its entry in game.toml.
+for card in RECORDED["results"]["cards-sheet"]["cards"]:
+    card["list"] = "ships"
 
 
 @pytest.fixture(autouse=True)
