@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from workbench import ROOT, write_game
+from workbench import ROOT, words_in, write_game
 
 import designkit
 from designkit.errors import DesignError
@@ -202,3 +202,13 @@ def test_the_manuals_example_prints_without_a_problem():
 def test_the_manual_lists_the_whole_vocabulary():
     page = (ROOT / "docs" / "templates.md").read_text(encoding="utf-8")
     assert [name for name in {*ELEMENTS}.union(*ELEMENTS.values()) if f"`{name}`" not in page] == []
+
+
+@pytest.mark.parametrize("folder", ["Ann's games", "{old} games"])
+def test_a_folders_name_is_no_part_of_a_templates_code(folder):
+    files = {
+        "cards.csv": "name\nOtter\n",
+        "card.xml.j2": '{% from "parts.j2" import hi %}<card><text>{{ hi() if name }}</text></card>',
+        "parts.j2": "{% macro hi() %}Hello{% endmacro %}",
+    }
+    assert "Hello" in words_in(designkit.print(write_game(files, f"{folder}/game"))["files"][0])

@@ -10,7 +10,9 @@ from typing import Any, cast
 
 from jinja2 import BaseLoader, Environment, TemplateNotFound, TemplateSyntaxError
 from jinja2 import __version__ as jinja_version
+from jinja2.compiler import CodeGenerator
 from jinja2.exceptions import SecurityError
+from jinja2.nodes import Node
 from jinja2.runtime import Context
 
 from designkit.errors import DesignError, place, suggest
@@ -56,7 +58,14 @@ class _RecordingContext(Context):
         return super().resolve_or_missing(key)
 
 
+class _Compiler(CodeGenerator):
+    def position(self, node: Node) -> str:
+        """Jinja would write the template's path into its Python, where a quote or a brace is not text."""
+        return f"line {node.lineno}"
+
+
 class Sandbox(LimitedEnvironment):
+    code_generator_class = _Compiler
     context_class = _RecordingContext
 
     def __init__(
