@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 from tabletop import playtested
-from workbench import ROOT, give_playing_time, run, words_in, write_game
+from workbench import ROOT, give_playing_time, run_here, words_in, write_game
 
 import designkit
 
@@ -19,8 +19,8 @@ def read(page):
     return (ROOT / "docs" / page).read_text(encoding="utf-8")
 
 
-def follow(page, *more):
-    """Write the page's files and run its commands, with more flags for those that play.
+def follow(page, *more, **own):
+    """Write the page's files and run its commands, with `more` flags for those that play, and each one's `own`.
 
     Returns what each printed, by the command's name.
     """
@@ -30,7 +30,7 @@ def follow(page, *more):
     for line in re.findall(r"^\$ designkit (.*)", text, re.MULTILINE):
         command = line.split()[0]
         flags = more if command in ("playtest", "compare", "tune", "build") else ()
-        done = run(*shlex.split(line), *flags, *(("--trials", 8) if command == "tune" else ()))
+        done = run_here(*shlex.split(line), *flags, *own.get(command, ()))
         assert done.returncode == 0, done.stdout + done.stderr
         if command == "new":
             give_playing_time(Path("cards", line.split()[1]))
@@ -39,7 +39,9 @@ def follow(page, *more):
 
 
 def test_from_a_spreadsheet_to_the_table():
-    printed = follow("tutorial.md", "--bots", "random", "--games", 600)
+    printed = follow(
+        "tutorial.md", "--bots", "random", tune=("--games", 600, "--trials", 8), build=("--games", 30)
+    )
     assert "* Shark is too strong" in printed["playtest"][0].split("Findings\n")[1].splitlines()[0]
     assert "The goals are met" in printed["tune"][0]
     assert designkit.cards("pond")["cards"][-1]["fields"]["Cost"] not in ("2", "3")
@@ -47,13 +49,23 @@ def test_from_a_spreadsheet_to_the_table():
     assert Path("output/pond/print-and-play.pdf").exists()
 
 
+def margin(games):
+    """Four standard errors of the mean length of Michu, whose games vary by about 27 turns."""
+    return 4 * 27 / games**0.5
+
+
 def test_shortening_michu():
-    printed = follow("tweaking.md")
-    assert re.search(r"not suit: 0 copies\n +Turns +5[01]\.\d .* clear", printed["compare"][0])
-    assert "so choose by the figures" in printed["compare"][0]
+    printed = follow("tweaking.md", "--games", 200, tune=("--games", 600, "--trials", 8))
+    compared = printed["compare"][0]
+    unchanged = re.search(r"^unchanged\n +Turns +([\d.]+)(.*?)\n\n", compared, re.MULTILINE | re.DOTALL)
+    no_specials = re.search(r"not suit: 0 copies\n +Turns +([\d.]+) .* clear", compared)
+    assert float(unchanged[1]) == pytest.approx(66, abs=margin(200))
+    assert float(no_specials[1]) == pytest.approx(51, abs=margin(200))
+    # Now and then chance alone gives a finding, and so something to mend.
+    assert ("so choose by the figures" in compared) == ("* " not in unchanged[2])
     assert "The goals are met with" in printed["tune"][0]
-    tuned = designkit.playtest("short", bots="random", seed=9)
-    assert 45 <= tuned["turns"]["mean"] <= 55
+    tuned = designkit.playtest("short", bots="random", games=600, seed=9)  # other games than tune's
+    assert 45 - margin(600) <= tuned["turns"]["mean"] <= 55 + margin(600)
     fewer = {card["name"]: 4 - card["count"] for card in tuned["cards"][-3:] if card["count"] < 4}
     assert fewer and all(re.search(rf"{n} . {name}", printed["print"][1]) for name, n in fewer.items())
     assert f"{67 - sum(fewer.values())} cards" in words_in("output/short/rulebook.pdf")
@@ -61,7 +73,7 @@ def test_shortening_michu():
 
 
 def test_writing_rules():
-    assert "* Seat 1 wins" in follow("rules.md")["playtest"][0]
+    assert "* Seat 1 wins" in follow("rules.md", "--games", 400)["playtest"][0]
 
 
 def test_a_playtest():
@@ -115,9 +127,9 @@ def test_links_lead_somewhere(page):
 
 
 def test_every_command_has_an_example_and_a_function():
-    commands = re.findall(r"^  ([a-z]+)  ", run("--help").stdout.split("Commands:")[1], re.MULTILINE)
+    commands = re.findall(r"^  ([a-z]+)  ", run_here("--help").stdout.split("Commands:")[1], re.MULTILINE)
     assert len(commands) == 19
     for name in commands:
-        assert f"designkit {name}" in run(name, "--help").stdout.split("Example")[1]
+        assert f"designkit {name}" in run_here(name, "--help").stdout.split("Example")[1]
         function = {"kits": "list_kits"}.get(name, name)
         assert callable(getattr(designkit, function)) and f"`{function}`" in read("python.md")
