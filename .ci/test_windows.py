@@ -150,7 +150,7 @@ def rounded(figures):
 def test_cmd_takes_an_awkward_name_in_a_printed_command_as_text(windows):
     words = ("--bots", "random", "--count", f"{AWKWARD}: 60", "--jobs", "1")
     printed = windows.designkit("playtest", GAME, *words, "--games", "2")["replay"]
-    paste = "import subprocess, sys; sys.exit(subprocess.call(f'{sys.executable} -m {sys.argv[1]}', shell=True))"
+    paste = "import subprocess, sys; subprocess.check_call(f'{sys.executable} -m {sys.argv[1]}', shell=True)"
     pasted = json.loads(windows.run("-c", paste, f"{printed.replace(' K ', ' 1 ')} --json").stdout)
     assert AWKWARD in " ".join(pasted["story"])
     assert pasted["story"] == windows.designkit("replay", GAME, "1", *words)["story"]

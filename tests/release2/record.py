@@ -94,7 +94,7 @@ def play_orchard():
 
 
 def play_skirmish():
-    """Release 2 misread Blast, and asked for one target. No later release can follow this game."""
+    """Release 2 misread Blast, and asked for one target, so a corrected kit cannot follow this game."""
     server = Server("skirmish", "--seed", 1)
     zoe = Seat(server.links[0])
     zoe.get("join", {"name": "Zoë"})

@@ -182,3 +182,13 @@ def test_a_game_that_cannot_be_replayed_says_why_and_keeps_its_result_and_commen
             assert words in answer["cause"]
     assert len(host.get("host/replays")["games"]) == 2
     assert stored_games("orchard")[name] == game
+
+
+def test_a_game_with_a_card_that_release_2_misread_is_never_shown_with_another_result(table):
+    [(name, game)] = stored_games("skirmish").items()
+    status, answer = Seat(table("skirmish").host).request(f"host/replays/{name}")
+    if status == 200:
+        assert (answer["ending"], answer["error"]) == (game["ending"], None)
+    else:
+        assert "won by Zoë on turn 11" in answer["cause"] and "on Bear: Too cheap" in answer["cause"]
+    assert stored_games("skirmish")[name] == game
