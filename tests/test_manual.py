@@ -20,7 +20,7 @@ def read(page):
 
 
 def follow(page, *more, **own):
-    """Write the page's files and run its commands, with `more` flags for those that play, and each one's `own`.
+    """Write the page's files and run its commands, with `more` flags for those that play, and their `own`.
 
     Returns what each printed, by the command's name.
     """
