@@ -71,7 +71,7 @@ class Michu(Game):
                 winner = max(matching, key=lambda player: player.kitty.value)
                 self.say("{} wins the round with {}, the highest {} kitty", winner, winner.kitty, card.suit)
                 return winner
-            self.say("No kitty has the suit of {}", card)
+            self.say("No kitty matches {}", card)
         if self.options.no_match == "highest":
             winner = max(in_order, key=lambda player: player.kitty.value)
             self.say("{} wins the round with {}, the highest kitty", winner, winner.kitty)

@@ -20,7 +20,7 @@ PROBES = 3  # other outcomes that are tried before an event is taken to be known
 MOST_EVENTS = 60  # in one turn; with more, finding the secret ones would take too long
 
 
-class Event(NamedTuple):
+class Unknown(NamedTuple):
     """A die, or an answer by another seat."""
 
     turn: int
@@ -32,7 +32,7 @@ class Event(NamedTuple):
 class _Doubt:
     """What one run draws afresh."""
 
-    events: frozenset[Event] = frozenset()
+    events: frozenset[Unknown] = frozenset()
     lots: list[list[int]] = field(default_factory=list)
     swap_at: int = 0  # the turn before which the faces are swapped
     probing: bool = False  # each event is to come out otherwise than it did
@@ -61,12 +61,12 @@ class Twin:
         self.turn = 0  # it has followed the real game to the start of this turn; 0 is set-up
         self.hidden: dict[Any, Any] = {}
         self.origins: dict[
-            Any, set[tuple[int, frozenset[Event]]]
+            Any, set[tuple[int, frozenset[Unknown]]]
         ] = {}  # of the hidden values that are secret
-        self.known: set[Event] = set()
+        self.known: set[Unknown] = set()
         self.luck = Random(0)
         self.hopeless = False
-        self.events: list[Event] = []  # those of the latest run
+        self.events: list[Unknown] = []  # those of the latest run
 
     def release(self) -> GameSpec:
         """The cards with their own faces again, for another game."""
@@ -166,7 +166,7 @@ class Twin:
 
     def _trace_secrets(
         self, match: Match, hidden: Mapping[Any, Any], until: int
-    ) -> tuple[frozenset[Event], set[Any]]:
+    ) -> tuple[frozenset[Unknown], set[Any]]:
         """This turn's secret events, and the hidden values that depend on them or on unseen cards."""
         seen: Observation = observe(match, self.me.seat)
         lots = unseen_lots(match.players[self.me.seat - 1])
@@ -186,7 +186,7 @@ class Twin:
             looks_same(_Doubt(lots=lots, swap_at=self.turn))
         return secret or frozenset(), paths
 
-    def _secret_events(self, looks_same: Callable[[_Doubt], bool]) -> frozenset[Event] | None:
+    def _secret_events(self, looks_same: Callable[[_Doubt], bool]) -> frozenset[Unknown] | None:
         """Those of this turn that could have gone otherwise, for all that the seat sees."""
         if not looks_same(_Doubt(swap_at=self.turn)):
             return None
@@ -224,7 +224,7 @@ class Twin:
             if player.seat == self.me.seat:
                 notice(player, options, about)
             elif len(options) > 1:
-                events.append(Event(match.turns, False, made))
+                events.append(Unknown(match.turns, False, made))
                 if events[-1] in doubt.events:
                     if guess:
                         return guess(player, question, options, about)
@@ -237,7 +237,7 @@ class Twin:
             dice += 1
             if sides == 1:
                 return 0
-            events.append(Event(match.turns, True, dice))
+            events.append(Unknown(match.turns, True, dice))
             if events[-1] not in doubt.events:
                 return real
             if not sides:
