@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from designkit.analysis.stats import Effect
-from designkit.analysis.tuning.fitted_search import Figure, Search
+from designkit.analysis.tuning.fitted_search import Search, SignedGoal
 from designkit.analysis.tuning.parameters import Parameter
 from designkit.errors import DesignError
 from designkit.project import Change, Range
@@ -25,7 +25,7 @@ def best(parameters, figures, seed):
 
     def play(candidate, trial):
         for name, (goal, value, error) in enumerate(figures(*values(candidate))):
-            yield Figure(name, goal), Effect(random.gauss(value, error), error)
+            yield SignedGoal(name, goal), Effect(random.gauss(value, error), error)
 
     search = Search(parameters, play)
     search.run(60, tuple(each.start for each in parameters), random)

@@ -63,13 +63,13 @@ def test_a_script_needs_no_main_guard():
 def test_a_stopped_run_leaves_no_process(how):
     rules = (
         SETS_OF_WORDS
-        + "\n        def setup(self):\n            self.random.random() < 0.0001 and print('far in')\n"
+        + "\n        def setup(self):\n            self.random.random() < 0.001 and print('far in')\n"
     )
     game = write_game({"cards.csv": "name\nOwl\n", "rules.py": rules})
     command = [sys.executable, "-m", "designkit", "playtest", game, "--bots", "random", "--games", "99999999"]
     with Path("log").open("w") as log:
         process = subprocess.Popen(
-            [*command, "--json"], stdout=subprocess.PIPE, stderr=log, start_new_session=True
+            [*command, "--json", "--jobs", "2"], stdout=subprocess.PIPE, stderr=log, start_new_session=True
         )
 
     def all_gone():
@@ -77,7 +77,7 @@ def test_a_stopped_run_leaves_no_process(how):
         return not any(line.split()[0] == str(process.pid) and "Z" not in line for line in listed)
 
     try:
-        wait_for(lambda: Path("log").read_text().count("far in") > 3)
+        wait_for(lambda: Path("log").read_text().count("far in") > 9)
         if how == "killed":
             process.kill()
         else:

@@ -26,7 +26,7 @@ HOPELESS = 3.0  # a risk at which the confirming playtest all but surely fails
 Candidate = tuple[int, ...]  # for each parameter, the index of its value
 
 
-class Figure(NamedTuple):
+class SignedGoal(NamedTuple):
     """What a goal asks of one signed number."""
 
     name: Hashable
@@ -34,8 +34,8 @@ class Figure(NamedTuple):
     weight: float | None = None  # of one that is only preferred; None if it must be met
 
 
-Readings = Iterable[tuple[Figure, Effect]]
-PLAYABLE = Figure("playable", Range(0.5, None))
+Readings = Iterable[tuple[SignedGoal, Effect]]
+PLAYABLE = SignedGoal("playable", Range(0.5, None))
 
 
 @dataclass
@@ -44,10 +44,10 @@ class Search:
     play: Callable[[Candidate, int], Readings]  # one trial, by its number
     played: Counter[Candidate] = field(default_factory=Counter)
     faults: dict[Candidate, DesignError] = field(default_factory=dict)
-    _trials: defaultdict[Figure, list[tuple[Candidate, Effect]]] = field(
+    _trials: defaultdict[SignedGoal, list[tuple[Candidate, Effect]]] = field(
         default_factory=lambda: defaultdict(list)
     )
-    _responses: dict[Figure, Response] = field(default_factory=dict)
+    _responses: dict[SignedGoal, Response] = field(default_factory=dict)
 
     def run(self, trials: int, centre: Candidate, random: Random) -> None:
         varied = sum(len(parameter.values) > 1 for parameter in self.parameters)
@@ -120,7 +120,7 @@ class Search:
         pairs = zip(self.parameters, np.array(candidates).T, strict=True)
         return np.hstack([parameter.points[at] for parameter, at in pairs])
 
-    def _risks(self, candidates: Sequence[Candidate], doubt: float) -> dict[Figure, Floats]:
+    def _risks(self, candidates: Sequence[Candidate], doubt: float) -> dict[SignedGoal, Floats]:
         """Near 0 well within a goal, so a candidate gains by a margin for the luck of fresh games."""
         points, risks = self._points(candidates), {}
         for figure, response in self._responses.items():

@@ -11,7 +11,7 @@ from designkit.analysis.metrics.endings import Endings
 from designkit.analysis.metrics.picks import TakingQuestions
 from designkit.analysis.metrics.wins import SHARES, Wins
 from designkit.analysis.stats import FEWEST_GAMES, Effect
-from designkit.analysis.tuning.fitted_search import TRIALS_A_PLAYTEST, Figure, Readings
+from designkit.analysis.tuning.fitted_search import TRIALS_A_PLAYTEST, Readings, SignedGoal
 from designkit.analysis.tuning.other_bots import FAIRNESS, fairness_goals
 from designkit.errors import DesignError
 from designkit.project import Range
@@ -28,7 +28,7 @@ def play_trial(experiment: Experiment, lineup: Lineup, other_bots: Sequence[str]
     for bot in other_bots:
         table = Lineup((bot,) * experiment.setup.players)
         for figure, reading in _read(experiment, table, fairness_goals(experiment), games):
-            yield Figure((bot, figure.name), figure.range, OTHER_BOTS / len(other_bots)), reading
+            yield SignedGoal((bot, figure.name), figure.range, OTHER_BOTS / len(other_bots)), reading
 
 
 def _read(experiment: Experiment, lineup: Lineup, goals: Mapping[str, Range], games: range) -> Readings:
@@ -44,10 +44,10 @@ def _read(experiment: Experiment, lineup: Lineup, goals: Mapping[str, Range], ga
             continue
         error = max(estimate.high - estimate.value, estimate.value - estimate.low) / 2
         if goal.metric not in FAIRNESS or goal.range.low or goal.range.high is None:
-            yield Figure(goal.metric, goal.range), Effect(estimate.value, error)
+            yield SignedGoal(goal.metric, goal.range), Effect(estimate.value, error)
             continue
         # A gap does not say who is ahead, so it is taken apart into the difference of each pair.
         rates = tally[Wins].rates(SHARES[goal.metric.removesuffix("_gap")])
         for (first, one), (second, other) in combinations(rates.items(), 2):
-            figure = Figure((goal.metric, first, second), Range(-goal.range.high, goal.range.high))
+            figure = SignedGoal((goal.metric, first, second), Range(-goal.range.high, goal.range.high))
             yield figure, Effect(one.value - other.value, error)
