@@ -51,10 +51,10 @@ def print(
         "notes": reading_notes(project),
         "warnings": list(project.warnings),
     }
-    name = "calibration.pdf" if calibrate else sheets_name(project, settings.lang)
-    if changed and not calibrate:  # a reprint replaces neither the whole deck nor another reprint
-        stem = f"cards-changed-{result['revision']}{'-part' if only else ''}"
-        name = sheets_name(project, settings.lang, stem)
+    stem = f"cards-changed-{result['revision']}" if changed else "cards"
+    if only:  # a part of the deck replaces neither the whole nor another part
+        stem += f"-part-{revision_of([copy for copy in deck if copy.design in wanted])}"
+    name = "calibration.pdf" if calibrate else sheets_name(project, settings.lang, stem)
     path = output_path(project, output, name)
     if calibrate:
         grid = calibration_grid(deck, settings)
@@ -73,11 +73,12 @@ def print(
     if changed and last is None:
         result["notes"].append("This game has not been printed from this folder yet, so every card is new.")
     last, order = last or records.LastPrint([]), records.Order.of(project, settings, only, str(output))
-    if repeated := last.to_repeat(looks, order):
-        result["notes"].append("This takes the place of the last reprint, and has its cards again.")
+    repeated = last.to_repeat(looks, order)
     before = repeated.before if repeated else last.cards
     since = records.difference(before, looks)
     fresh = [position for position in since.fresh if deck[position].design in wanted]
+    if repeated and fresh and not only:
+        result["notes"].append("This takes the place of the last reprint, and has its cards again.")
     if changed:
         names = {design.label for design in wanted}
         result["take_out"] = _counted(card.name for card in since.take_out if not only or card.name in names)

@@ -78,6 +78,23 @@ def test_a_part_of_the_deck_is_not_the_last_print(flags):
     assert changes("game") == [{"Bee": 1, "Cat": 2, "Dog": 2}, {"Dog": 2, "Owl": 1, "Fox": 1}]
 
 
+@pytest.mark.parametrize("changed", [False, True])
+def test_each_part_of_the_deck_has_a_file_of_its_own(changed):
+    [whole] = designkit.print(game())["files"]
+    [bee], [dog] = (
+        designkit.print(game(SECOND), only=name, changed=changed)["files"] for name in ("Bee", "Dog")
+    )
+    found = [[name in words_in(file) for name in ("Fox", "Bee", "Dog")] for file in (whole, bee, dog)]
+    assert found == [[True, False, True], [False, True, False], [False, False, True]]
+
+
+def test_a_part_that_has_not_changed_is_not_called_a_repeated_reprint():
+    designkit.print(game())
+    changes(game(SECOND))
+    said = run_here("print", "game", "--changed", "--only", "Elk").stdout
+    assert "Nothing has changed" in said and "last reprint" not in said
+
+
 def test_a_new_back_matters_only_where_backs_are_printed():
     designkit.print(game(), layout="duplex")
     assert changes(game(back="blue")) == [{}, {}]
