@@ -17,8 +17,10 @@ from designkit.faces.sides import (
     ONE_SIDED,
     back_content,
     front_content,
+    is_bundled,
     is_look,
     is_ready_made,
+    shows,
     template_name,
 )
 from designkit.faces.templates.card_templates import Templates
@@ -99,9 +101,12 @@ class CardRenderer:
 
     @property
     def notes(self) -> list[str]:
-        """The columns that a look has left off the cards."""
-        lists = (cards for cards in self._project.lists if is_look(self._side(cards, False)[0]))
-        return list(dict.fromkeys(note for cards in lists if (note := self.roles(cards).note())))
+        """The columns that designkit's own templates have left off the faces so far."""
+        notes = (
+            self.roles(cards).note() if is_look(self._side(cards, False)[0]) else self._plain_note(cards)
+            for cards in self._project.lists
+        )
+        return list(dict.fromkeys(filter(None, notes)))
 
     @property
     def files(self) -> set[Path]:
@@ -152,6 +157,23 @@ class CardRenderer:
     def roles(self, cards: CardList) -> ColumnRoles:
         """What each of the list's columns is on a card."""
         return self._sorter(cards).roles
+
+    def _plain_note(self, cards: CardList) -> str:
+        """A token or a board without a template of its own has no place for most columns."""
+        name = self._side(cards, False)[0]
+        if name != KINDS[cards.kind].template or not is_bundled(self._project, name):
+            return ""
+        roles = self.roles(cards)
+        headers = [*map(roles.headers.get, ("cost", "type", "text")), *roles.flavours, *roles.labelled]
+        left_off = dict.fromkeys(
+            f"'{header}'"
+            for design in cards.designs
+            if (face := self._fronts.get((design, None)))
+            for header in filter(None, headers)
+            if not shows(face, self._translate(design).cells.get(header, ""))
+        )
+        note = f"The plain look leaves off some cells of '{cards.id}': {', '.join(left_off)}."
+        return f"{note} To print them, give the list a `template` in game.toml." if left_off else ""
 
     def _parts(self, design: Design) -> Parts:
         """The design's cells by what they seem to be on a card, translated."""

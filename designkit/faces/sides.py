@@ -1,12 +1,15 @@
 """Which template draws a side of a card, and what a face in a ready-made look is known by."""
 
+import re
 from collections.abc import Iterable
-from html import escape
+from html import escape, unescape
 
 from designkit.faces.parts import Back, Parts
+from designkit.graphics.display_list import Face
 from designkit.project import CardList, Project, find_template
 from designkit.project.files import file_digest
 from designkit.project.looks import LOOKS, SHARED_TEMPLATES
+from designkit.project.reader.guessing.cells import is_nothing
 from designkit.project.workspace import BUNDLED
 
 # Unless game.toml names a back:
@@ -21,7 +24,7 @@ def template_name(project: Project, cards: CardList, back: bool) -> str:
     if back and cards.kind in ALIKE_BEHIND:
         return template_name(project, cards, False)
     usual = "back.xml.j2" if back else "card.xml.j2"
-    if not cards.look and not _is_bundled(project, usual):
+    if not cards.look and not is_bundled(project, usual):
         return usual
     look = LOOKS[cards.look or "default"]
     return look.back if back else look.front
@@ -42,9 +45,15 @@ def is_ready_made(project: Project, name: str) -> bool:
     return is_look(name) and all(map(is_unchanged, (name, *SHARED_TEMPLATES)))
 
 
-def _is_bundled(project: Project, name: str) -> bool:
+def is_bundled(project: Project, name: str) -> bool:
     path = find_template(project, name)
     return path is not None and path.is_relative_to(BUNDLED / "templates" / "default")
+
+
+def shows(face: Face, cell: str) -> bool:
+    """Whether a cell, unless it is blank, is among the words that the face's template wrote."""
+    words = unescape(re.sub("<[^<>]*>", " ", face.source)).split()
+    return is_nothing(cell) or set(cell.split()) <= set(words)
 
 
 def front_content(template: str, parts: Parts) -> str:

@@ -123,3 +123,15 @@ def test_with_an_offset_every_page_lies_as_the_one_that_measured_it():
     for more in ({"calibrate": True}, {}, {"only": "Hedge"}):
         pages = papers(designkit.print(folder, **flags, **more)["files"][0], 0.2)
         assert {round(page.size[0]) for page in pages} == {210}
+
+
+@pytest.mark.parametrize(("kind", "column"), [("token", "value"), ("token", "worth"), ("standee", "health")])
+def test_a_plain_piece_shows_its_number_and_names_what_it_leaves_off(kind, column):
+    rows = f"name,{column},text,back\nDucat,17,,Spent\nDucat,25,Lose a life,\nWound 13,13,-,\n"
+    result = designkit.print(pieces(kind, rows), layout="duplex")
+    words = words_in(result["files"][0]).split()
+    assert [words.count(word) for word in ("17", "25", "13", "Spent")] == [1, 2, 2, 1]
+    [note] = [note for note in result["notes"] if "leaves off" in note]
+    assert "'text'" in note and column not in note
+    own = pieces(kind, rows, 'template = "own.xml.j2"', **{"own.xml.j2": NAMED})
+    assert "leaves off" not in str(designkit.print(own)["notes"])
