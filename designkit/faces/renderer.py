@@ -47,7 +47,10 @@ from designkit.project.files import digest
 from designkit.project.kinds import KINDS, die_faces
 from designkit.project.translations import Words
 from designkit.text.direction import is_mostly_rtl, is_rtl_language
+from designkit.text.icon_sets import credit_lines
 from designkit.text.placeholders import Placeholders
+
+_CREDIT = "If you share these cards without the rulebook, pass on this credit:"
 
 
 class _This(TemplateRecord):
@@ -101,12 +104,13 @@ class CardRenderer:
 
     @property
     def notes(self) -> list[str]:
-        """The columns that designkit's own templates have left off the faces so far."""
+        """The columns that designkit's own templates have left off the faces so far, and their icons' credit."""
         notes = (
             self.roles(cards).note() if is_look(self._side(cards, False)[0]) else self._plain_note(cards)
             for cards in self._project.lists
         )
-        return list(dict.fromkeys(filter(None, notes)))
+        credits = (f"{_CREDIT} {line}" for line in credit_lines(self.theme.credits, self.words))
+        return list(dict.fromkeys(filter(None, [*notes, *credits])))
 
     @property
     def files(self) -> set[Path]:

@@ -1,9 +1,7 @@
 """The small print that names the artists and licences of a game's icons."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import replace
-from itertools import groupby
 
 from designkit.project import find_template
 from designkit.rulebooks.book import Manuscript
@@ -12,7 +10,7 @@ from designkit.rulebooks.figures.cover import Cover
 from designkit.rulebooks.layout.blocks import PAGE_BREAK, Block, line_strips
 from designkit.rulebooks.layout.breaks import Strip
 from designkit.rulebooks.layout.style import SMALL, Style
-from designkit.text.icon_sets import SetIcon
+from designkit.text.icon_sets import SetIcon, credit_lines
 from designkit.text.markup import Span
 
 _SMALL_PRINT = replace(SMALL, size=0.8, colour="muted")
@@ -26,7 +24,13 @@ def with_icon_credits(edition: Edition, manuscript: Manuscript) -> Manuscript:
         _note_icons(edition, manuscript.cover)
 
     def typeset(style: Style, width: float) -> list[Strip]:
-        text = "\n".join([*_sentences(edition), _BUILT_IN])  # every cover has some of those
+        credits = edition.theme.credits
+        for source in sorted(credit.source for credit in credits if not credit.licence):
+            edition.warn(
+                f"The icon set '{source}' names no licence, so the rulebook's credit may fall short. "
+                "Put the set's info.json beside it, or use the whole set as Iconify gives it out."
+            )
+        text = "\n".join([*credit_lines(credits, edition.words), _BUILT_IN])  # every cover has some of those
         return line_strips(style.lines([Span(text)], width, _SMALL_PRINT), 1.2 * style.em)
 
     blocks = list(manuscript.back or manuscript.body)
@@ -47,18 +51,3 @@ def _note_icons(edition: Edition, cover: Cover) -> None:
         for name in _BOX_ICON.findall(box.read_text("utf-8", "replace")):
             if isinstance(icon := theme.icon(name), SetIcon):
                 theme.use(icon)
-
-
-def _sentences(edition: Edition) -> Iterator[str]:
-    """One for each set."""
-    for source, group in groupby(sorted(edition.theme.credits), lambda credit: credit.source):
-        credits = list(group)
-        artists = sorted({credit.artist for credit in credits} - {""}, key=str.casefold)
-        _, _, licence, url = credits[0]
-        if not licence:
-            edition.warn(
-                f"The icon set '{source}' names no licence, so the rulebook's credit may fall short. "
-                "Put the set's info.json beside it, or use the whole set as Iconify gives it out."
-            )
-        made_by = edition.words("Icons made by {artists}", artists=edition.words.listed(artists or [source]))
-        yield " · ".join(filter(None, [made_by, source * bool(artists), licence, url.split("://")[-1]]))

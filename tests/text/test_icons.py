@@ -227,3 +227,10 @@ def test_a_game_made_from_a_list_keeps_its_icon_sets():
     )
     made = [name[-5:] for name in designkit.new("copy", from_=folder / "cards.csv")["files"]]
     assert "a.zip" in made and "b.zip" not in made
+
+
+def test_cards_that_go_out_without_a_rulebook_come_with_their_credit():
+    folder = write_game({"cards.csv": "name,text\nA,Gain {shelf}\nB,None\n", "set.zip": zipped(GAME_ICONS)})
+    for result in designkit.print(folder), designkit.export(folder, to="png"):
+        [credit] = [note for note in result["notes"] if "credit" in note]
+        assert "Icons made by Lorc · game-icons.net · CC BY 3.0" in credit

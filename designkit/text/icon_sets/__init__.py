@@ -2,6 +2,6 @@
 
 from designkit.text.icon_sets.drawing import to_icon
 from designkit.text.icon_sets.library import IconLibrary
-from designkit.text.icon_sets.model import Credit, SetIcon
+from designkit.text.icon_sets.model import Credit, SetIcon, credit_lines
 
-__all__ = ["Credit", "IconLibrary", "SetIcon", "to_icon"]
+__all__ = ["Credit", "IconLibrary", "SetIcon", "credit_lines", "to_icon"]

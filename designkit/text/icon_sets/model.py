@@ -1,12 +1,15 @@
 """An icon set, whatever file it came in."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
 from designkit.errors import DesignError, place
+from designkit.project.translations import Words
 
 DOWNLOAD_AGAIN = "Download the set again, or take it out of the game's folder."
 
@@ -21,6 +24,14 @@ class Credit(NamedTuple):
     artist: str
     licence: str
     licence_url: str
+
+
+def credit_lines(credits: Iterable[Credit], words: Words) -> Iterator[str]:
+    """One for each set."""
+    for (source, licence, url), alike in groupby(sorted(credits), itemgetter(0, 2, 3)):
+        artists = sorted({credit.artist for credit in alike} - {""}, key=str.casefold)
+        made_by = words("Icons made by {artists}", artists=words.listed(artists or [source]))
+        yield " · ".join(filter(None, [made_by, source * bool(artists), licence, url.split("://")[-1]]))
 
 
 @dataclass(frozen=True)
