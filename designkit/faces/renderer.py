@@ -104,7 +104,7 @@ class CardRenderer:
 
     @property
     def notes(self) -> list[str]:
-        """The columns that designkit's own templates have left off the faces so far, and their icons' credit."""
+        """The columns that our own templates have left off the faces so far, and the credit for icons."""
         notes = (
             self.roles(cards).note() if is_look(self._side(cards, False)[0]) else self._plain_note(cards)
             for cards in self._project.lists
