@@ -18,7 +18,7 @@ from designkit.simulation.setup import Lineup, make_setup, parse_bots
 from designkit.simulation.table_records import TableRecord
 from designkit.web.rulebook_pages import RulebookJob, RulebookPages
 from designkit.web.table.card_snapshot import restore_snapshot, take_snapshot
-from designkit.web.table.pictures import Pictures
+from designkit.web.table.pictures import FacePictures
 from designkit.web.table.view.wording import Wording
 
 if TYPE_CHECKING:
@@ -61,7 +61,7 @@ class Deal:
         self._unchanged = None if plan.train_seed is None else settings.request.unchanged()
         self.setup = make_setup(project, self.mode, self.players)
         self.bots = parse_bots(",".join(plan.bots.split(",")[: self.players if record else None]), self.setup)
-        self.pictures = pictures = Pictures(project, settings.lang, salt)
+        self.pictures = pictures = FacePictures(project, settings.lang, salt)
         names = [pictures.cards[key]["name"] for key in pictures.keys]
         words = Words(project, settings.lang or project.languages[0])
         self.wording = Wording(self.setup, pictures.keys, names, pictures.backs, words)

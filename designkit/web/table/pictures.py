@@ -31,7 +31,7 @@ class CardInfo(TypedDict):
     spaces: NotRequired[dict[str, tuple[float, float]]]  # of a board, by name, as shares of its size
 
 
-class Pictures:
+class FacePictures:
     """A card's key follows from `salt`, so nobody can ask for a face that they were not shown."""
 
     def __init__(self, project: Project, lang: str | None, salt: str) -> None:
