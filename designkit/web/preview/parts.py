@@ -123,11 +123,11 @@ def _candidates(draft: UnsavedChanges, key: str) -> list[CandidateState]:
     """The cards most like a lost row, in the list's order. Likeness only decides which get a button."""
     if not (seen := draft.rows.sightings.get(key)):
         return []
-    was, before, likeness = seen.cells, {row.cells for row in seen.version.rows}, {}
+    was, names, likeness = seen.cells, {row.name for row in seen.version.rows}, {}
     for card in draft.cards:
         now = draft.rows.sightings[card]
         is_namesake = now.row.name == seen.row.name
-        if is_namesake or (now.version is draft.rows.latest(seen.version) and now.row.cells not in before):
+        if is_namesake or (now.version is draft.rows.latest(seen.version) and now.row.name not in names):
             shared = sum(cell == was.get(header) for header, cell in now.cells.items())
             likeness[card] = is_namesake, now.at == seen.at, shared
     alike = [card for card in likeness if any(likeness[card])] or list(likeness)

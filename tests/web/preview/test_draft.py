@@ -109,8 +109,8 @@ def test_a_discarded_change_stays_discarded_when_its_row_returns(page):
 def test_where_the_file_changes_the_same_count_its_value_stands(page):
     page.step("Cat")
     page.step("Dog", -1)
-    (page.game / "cards.csv").write_text("name,count\nBee,2\nOwl,8\nDog,6\nCat,9\n")  # and not yet noticed
-    assert saved(page) == "name,count\nBee,2\nOwl,8\nDog,5\nCat,9\n"
+    (page.game / "cards.csv").write_text("name,count\nOwl,8\nDog,6\nCat,9\n")  # and not yet noticed
+    assert saved(page) == "name,count\nOwl,8\nDog,5\nCat,9\n"
     assert page.held == ["Cat: 9 in the file, yours is 4"]
 
 

@@ -1,7 +1,7 @@
 """A drafted count never moves to another card."""
 
 import tempfile
-from itertools import count
+from itertools import count, permutations
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -37,7 +37,7 @@ def saved(page):
     [
         (CARDS, "Golem,2,5 Wisp,1,2 Imp,3,1", "Golem,12,5 Wisp,1,2 Imp,3,1"),
         (CARDS, "Bat,1,1 Imp,3,2 Golem,2,5 Wisp,7,2", "Bat,1,1 Imp,3,2 Golem,12,5 Wisp,7,2"),
-        (CARDS, "Bat,1,1 Golem,2,5 Imp,3,1 Wisp,1,2", "Bat,1,1 Golem,12,5 Imp,3,1 Wisp,1,2"),
+        (CARDS, "Imp,3,1 Golem,2,5 Bat,1,1 Wisp,1,2", "Imp,3,1 Golem,12,5 Bat,1,1 Wisp,1,2"),
         (CARDS, "Golem,2,5 Wasp,1,2", "Golem,12,5 Wasp,1,2"),
         (STRIKES, "Imp,3,1 Strike,2,3 Strike,2,2 Strike,2,1", "Imp,3,1 Strike,2,3 Strike,12,2 Strike,2,1"),
         (COPIES, "Imp,3,1 Goat,1,0 Goat,1,0 Goat,1,0", "Imp,3,1 Goat,1,0 Goat,11,0 Goat,1,0"),
@@ -56,6 +56,8 @@ def test_a_change_follows_a_row_that_is_the_same(drive, before, after, written):
         (CARDS, listed("Imp,3,1 Elder,2,6 Wisp,1,2 Golem,2,3")),
         (CARDS, listed("Imp,3,1 Elder,2,6 Wisp,1,2 Golem,2,5")),
         (CARDS, listed("Bat,1,1 Imp2,3,1 Elder,2,6 Wisp,1,2 Golem,2,5 Imp,3,1")),
+        (CARDS, listed("Golem,2,5 Wisp,1,2 Imp,3,1 Elder,2,6")),
+        (CARDS, listed("Imp,3,1 Elder,2,6 Golem,2,5 Wisp,1,2")),
         (CARDS, listed("Imp,3,1 Golem,2,6 Wisp,1,2")),
         (CARDS, listed("Imp,3,1 Golem,2,5 Golem,2,5 Wisp,1,2")),
         (CARDS, listed("Imp,3,1 Wisp,1,2")),
@@ -74,6 +76,22 @@ def test_in_doubt_it_is_held_and_it_returns_with_the_row(drive, before, after):
     assert (saved(page), page.held, page.changes) == (after, [change], [])
     page.write("cards.csv", listed(before))
     assert (page.held, page.changes) == ([], [change])
+
+
+def test_a_renamed_card_beside_a_copy_of_its_old_row_is_asked_about_in_any_order(drive):
+    page = drafted(drive, CARDS)
+    for rows in permutations([*CARDS.split(), "Elder,2,5"]):
+        page.write("cards.csv", listed(" ".join(rows)))
+        assert (page.changes, page.held) == ([], ["Golem: 2 → 12"]), rows
+        page.write("cards.csv", listed(CARDS))
+        assert page.changes == ["Golem: 2 → 12"]
+
+
+def test_cards_that_have_kept_their_own_names_get_no_button(drive):
+    page = drafted(drive, CARDS)
+    page.write("cards.csv", listed("Imp,3,2 Golem,2,6 Wasp,1,3"))
+    [buttons] = page["draft"]["held"][0]["candidates"]
+    assert [each["label"] for each in buttons] == ["Golem, row 3 · cost 6"]
 
 
 def test_it_returns_when_a_copy_goes_though_other_rows_have_changed(drive):
@@ -157,7 +175,7 @@ class Sheet:
         elif edit == "copy":
             rows.insert(at, dict(row))
         elif edit == "supersede":
-            # With the same cost, and then sorted, the file would be that of adding a card and sorting.
+            # With the same cost, further edits could give the file of merely adding a card.
             self.end.append(self.row(row["name"], row["cost"] + 100 * next(self.serials)))
             row["name"] = f"Elder{fresh}"
         elif edit.startswith("raise"):

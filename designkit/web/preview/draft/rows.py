@@ -8,6 +8,7 @@ import hashlib
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import NamedTuple
 
 from designkit.project import CardList, Design, Project
@@ -15,7 +16,7 @@ from designkit.project import CardList, Design, Project
 MOST_VERSIONS = 3  # older versions of lists that are kept for Undo alone
 
 
-class Row(NamedTuple):
+class ListedRow(NamedTuple):
     number: int  # in the spreadsheet; 0 if it is not known
     name: str
     copies: int
@@ -28,18 +29,18 @@ class ListVersion:
 
     id: str
     headers: list[str]
-    rows: list[Row]
+    rows: list[ListedRow]
     sheet: tuple[str, str] | None = None  # the workbook and the sheet, since adding a sheet changes the ids
 
     @classmethod
     def of(cls, cards: CardList) -> "ListVersion":
         headers = [header for header in cards.headers if header != cards.count_column]
-        rows = [Row(d.row, d.name, d.count, tuple(d.cells[h] for h in headers)) for d in cards.designs]
+        rows = [ListedRow(d.row, d.name, d.count, tuple(d.cells[h] for h in headers)) for d in cards.designs]
         return cls(
             cards.id, headers, rows, (cards.path.name, sheet) if (sheet := cards.origin.sheet) else None
         )
 
-    def contents(self, headers: Iterable[str]) -> list[Hashable]:
+    def contents(self, headers: Iterable[str]) -> list[tuple[str, ...]]:
         columns = list(map(self.headers.index, headers))
         return [(row.name, *(row.cells[at] for at in columns)) for row in self.rows]
 
@@ -53,7 +54,7 @@ class Sighting:
     successors: int | None = None  # once it is lost: how many rows it may have turned into
 
     @property
-    def row(self) -> Row:
+    def row(self) -> ListedRow:
         return self.version.rows[self.at]
 
     @property
@@ -93,9 +94,9 @@ class _Comparison:
         was = [index for index in was if self._before[index] == content]
         now = [index for index in now if self._after[index] == content]
         to = now[0] if len(now) == 1 else self._same_twin(at, was, now)
-        if to is None or not self._novel or self._stays(at, to):
+        if to is None or not self._novel:
             return to
-        return to if self._lasting == set(self._before) and not self._may_be_rewritten(at) else None
+        return to if self._stays(at, to) and not self._may_be_renamed(at, to) else None
 
     def _same_twin(self, at: int, was: list[int], now: list[int]) -> int | None:
         """Rows with equal cells are told apart by their counts, and then by their order."""
@@ -113,13 +114,22 @@ class _Comparison:
         passed = (set(self._before[:at]) ^ set(self._after[:to])) & self._lasting
         return above * below >= 0 and not passed
 
-    def _may_be_rewritten(self, at: int) -> bool:
-        """Whether rewriting this row, and adding or rewriting others, would give the new list unsorted."""
-        after = iter(self._after)
-        return all(
-            any(new not in self._lasting or (new == old and index != at) for new in after)
-            for index, old in enumerate(self._before)
-        )
+    def _may_be_renamed(self, at: int, to: int) -> bool:
+        """Whether a new name has pushed it down, or one row more has all its cells but the name."""
+        if to > at and self._new.rows[at].name not in {row.name for row in self._old.rows}:
+            return True
+        before, after = self._nameless
+        return after.count(before[at]) > before.count(before[at])
+
+    @cached_property
+    def _nameless(self) -> list[list[Hashable]]:
+        return [
+            [
+                (row.copies, *(cell for cell in content if cell != row.name))
+                for row, content in zip(version.rows, contents, strict=True)
+            ]
+            for version, contents in ((self._old, self._before), (self._new, self._after))
+        ]
 
 
 @dataclass
