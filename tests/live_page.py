@@ -6,21 +6,20 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
-from urllib.request import ProxyHandler, Request, build_opener
-
-_open = build_opener(ProxyHandler({})).open
+from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_opener
 
 
 class LivePage:
     def __init__(self, address):
-        self.address, self.parts, self.version = address, {}, 0
-        with _open(address, timeout=120) as page:
+        self.address, self.parts, self.version = address.rpartition("/")[0], {}, 0
+        self._open = build_opener(ProxyHandler({}), HTTPCookieProcessor()).open
+        with self._open(address, timeout=120) as page:
             self.token = re.search(r'name="token" content="([^"]+)"', page.read().decode())[1]
 
     def request(self, path, body=None):
         data = None if body is None else json.dumps(body).encode()
         headers = {"Content-Type": "application/json", "X-Token": self.token}
-        with _open(Request(f"{self.address}/{path}", data, headers), timeout=120) as response:
+        with self._open(Request(f"{self.address}/{path}", data, headers), timeout=120) as response:
             return json.load(response)
 
     def until(self, is_so):
@@ -41,7 +40,7 @@ def live_page(game, *flags):
     command = [sys.executable, "-m", "designkit", "preview", game, "--no-open", "--port", "0", *flags]
     server = subprocess.Popen(command, stderr=subprocess.PIPE, encoding="utf-8")
     try:
-        page = LivePage(re.search(r"http://127\.0\.0\.1:\d+", server.stderr.readline())[0])
+        page = LivePage(re.search(r"http://127\.0\.0\.1:\S+", server.stderr.readline())[0])
         page.until(bool)
         yield page
     finally:

@@ -31,20 +31,20 @@ DOWNLOAD_SECONDS = 900
 def serve(game: str | Path, reading: Reading, port: int | None, open_browser: bool) -> None:
     """Serve the live page until Ctrl-C. A wrong name raises; a broken file is shown on the page."""
     session = PreviewSession(str(game), reading)
-    key = hmac.digest(machine_secret(), b"preview", "sha256")[:16].hex() if open_browser else ""
+    key = hmac.digest(machine_secret(), b"preview", "sha256")[:16].hex()
     with (
         listen(LOOPBACK, port, USUAL_PORTS) as listener,
         serving(make_app(session, key), listener, threads=MOST_TABS + 12),
         closing(session),
     ):
         in_background(session.run)
-        address = f"http://{LOOPBACK}:{listener.getsockname()[1]}/" + f"?key={key}" * bool(key)
+        address = f"http://{LOOPBACK}:{listener.getsockname()[1]}/?key={key}"
         notice = f"The page is at {address}  Press Ctrl-C to stop."
         wait_for_ctrl_c(lambda: print(notice, file=sys.stderr, flush=True), address if open_browser else None)
 
 
-def make_app(session: PreviewSession, key: str = "") -> Flask:
-    """With a key, other users of this machine are kept out. A browser shows it once, and gets a cookie."""
+def make_app(session: PreviewSession, key: str) -> Flask:
+    """The key keeps out other users of this machine. A browser shows it once, and gets a cookie."""
     app = new_app(__name__, f"frame-src http://{LOOPBACK}:*; frame-ancestors 'none'")
     token = secrets.token_urlsafe(24)
     downloads: dict[str, DownloadFile] = {}  # made, and not yet fetched
@@ -63,14 +63,13 @@ def make_app(session: PreviewSession, key: str = "") -> Flask:
     @app.before_request
     def refuse_other_users() -> None:
         given = request.args.get("key") or request.cookies.get(KEY_COOKIE, "")
-        if key and not secrets.compare_digest(given.encode(), key.encode()):
+        if not secrets.compare_digest(given.encode(), key.encode()):
             abort(401)
 
     @app.get("/")
     def page() -> Response:
         response = Response(render_template("page.html", token=token, run=session.store.feed.run))
-        if key:
-            response.set_cookie(KEY_COOKIE, key, timedelta(days=365), httponly=True, samesite="Lax")
+        response.set_cookie(KEY_COOKIE, key, timedelta(days=365), httponly=True, samesite="Lax")
         return response
 
     @app.get("/look.css")

@@ -92,7 +92,7 @@ def serve(tmp_path):
         server = subprocess.Popen(command, stderr=subprocess.PIPE, encoding="utf-8", cwd=tmp_path)
         servers.append(server)
         said = server.stderr.readline()
-        found = re.search(r"http://127\.0\.0\.1:\d+", said)
+        found = re.search(r"http://127\.0\.0\.1:\S+", said)
         assert found, said + server.stderr.read()
         server.address = found[0]
         return server

@@ -14,7 +14,7 @@ from pathlib import Path
 import pytest
 from workbench import run_here, write_game
 
-from designkit.web.preview.routes import make_app
+from designkit.web.preview.routes import KEY_COOKIE, make_app
 
 LIST = "name,count\nCat,3\nDog,6\nOwl,1\n"
 LOOP = """
@@ -40,12 +40,14 @@ posix = pytest.mark.skipif(sys.platform == "win32", reason="looks for processes 
 
 class Visitor:
     def __init__(self, server):
-        self.host, self.parts, self.version = server.address.removeprefix("http://"), {}, 0
+        self.host, key = server.address.removeprefix("http://").split("/?key=")
+        self.cookie, self.parts, self.version = f"{KEY_COOKIE}={key}", {}, 0
         self.token = re.search(r'name="token" content="(.+?)"', self.ask("GET", "/")[1])[1]
 
     def ask(self, method, path, body=None, **headers):
         connection = http.client.HTTPConnection(self.host, timeout=60)
-        headers = {"Content-Type": "application/json"} | {k.replace("_", "-"): v for k, v in headers.items()}
+        usual = {"Content-Type": "application/json", "Cookie": self.cookie}
+        headers = usual | {k.replace("_", "-"): v for k, v in headers.items()}
         connection.request(method, path, None if body is None else json.dumps(body), headers)
         response = connection.getresponse()
         return response.status, response.read().decode(errors="replace")
@@ -91,6 +93,7 @@ def test_other_sites_are_refused_and_no_file_is_served(serve):
     folder = write_game({"cards.csv": LIST, "secret.txt": "secret"})
     page = Visitor(serve(folder))
     page.step("Cat")
+    assert {page.ask("GET", path, Cookie="")[0] for path in ("/", "/news")} == {401}
     port = page.host.partition(":")[2]
     for headers in ({"Host": f"other.test:{port}"}, {"Origin": "http://other.test"}, {"Origin": "null"}):
         assert page.ask("GET", "/", **headers)[0] == 403
