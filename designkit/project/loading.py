@@ -65,7 +65,9 @@ class _Source:
     def lists(self, path: Path, reading: Reading, list_id: str) -> list[CardList]:
         if path in self.unsaved:
             return [read_list(text_grid(self.unsaved[path], path, reading), reading, list_id)]
-        return read_lists(path, reading, list_id)
+        # Release 2 read every sheet that may hold cards, and a game that it stored must keep them all.
+        is_game = any(own_file(self.folder, name) for name in (SETTINGS, RULES))
+        return read_lists(path, reading, list_id, keep_doubtful=is_game)
 
     def list_path(self, entry: Mapping[str, Any]) -> Path:
         if entry.get("list"):

@@ -12,7 +12,7 @@ import xlwt
 
 from designkit import DesignError
 from designkit.project import Reading, load, reading_notes
-from designkit.project.changes.card_tables import save_sheets
+from designkit.project.changes.card_tables import save_look, save_sheets
 
 NAMED = "Otter,2,Swim fast.,{}\nHeron,3,Wait a turn.,{}\n"
 
@@ -240,6 +240,29 @@ def test_the_deck_is_found_behind_a_table_of_rates_and_the_answer_is_saved(added
     save_sheets(project, project.lists[0], added)
     project = load("book.xlsx")
     assert ([cards.id for cards in project.lists], project.warnings) == (ids, [])
+
+
+EVENTS = [["Event", "Effect"], ["Flood", "Everybody discards a card."], ["Drought", "Nobody draws."]]
+
+
+@pytest.mark.parametrize("own_file", ["game.toml", "rules.py"])
+@pytest.mark.parametrize("rows", [EVENTS, CREATURES])
+def test_a_stored_game_keeps_its_doubtful_sheets_until_the_designer_answers(own_file, rows):
+    Path(own_file).write_text("# mine\n")
+    project = workbook({"More": rows, "Cards": [*CREATURES, ["E", "Big", 9, "Swim."]]})
+    assert names(project) == names(load(".")) == [*(row[0] for row in rows[1:]), *"ABCDE"]
+    assert "Read as cards too" in project.warnings[0]
+    save_sheets(project, project.lists[0], [])
+    project = load(".")
+    assert (names(project), project.lists[0].id, project.warnings) == (list("ABCDE"), "Cards", [])
+
+
+def test_a_game_that_is_made_from_a_workbook_has_the_cards_that_the_workbook_showed():
+    project = workbook({"Cards": CREATURES, "Events": EVENTS})
+    assert "sheet 'Events'" in designkit.new("mine", from_="book.xlsx")["notes"][0]
+    save_look(project, "plain")
+    assert names(load("mine")) == names(load("book.xlsx")) == names(project) == list("ABCD")
+    assert load("book.xlsx").lists[0].id == project.lists[0].id
 
 
 FORMATS = [

@@ -54,14 +54,17 @@ def save_role(project: Project, cards: CardList, header: str, role: str | None) 
 
 
 def save_sheets(project: Project, cards: CardList, added: Sequence[str]) -> list[Path]:
-    """Read these sheets of the list's workbook too, and leave out the rest for good."""
-    sheets = [each.origin.sheet or "" for each in project.lists if each.entry == cards.entry] + list(added)
+    """Of the doubtful sheets of the list's workbook, read these, and leave out the rest for good."""
+    read = [each.origin.sheet or "" for each in project.lists if each.entry == cards.entry]
+    sheets = [sheet for sheet in read if sheet not in cards.other_sheets or sheet in added]
+    sheets += [sheet for sheet in added if sheet not in read]
 
     def edit(document: Any) -> None:
         entry = _entries(document)[cards.entry]
         entry["sheet"] = ",".join(sheets)
         if len(sheets) == 1:
-            entry["id"] = cards.id  # which would otherwise become the sheet's name
+            # A lone list keeps its id, which would otherwise become the sheet's name.
+            entry["id"] = cards.id if len(read) == 1 else sheets[0]
         else:
             entry.pop("id", None)
 
@@ -115,6 +118,8 @@ def _first_settings(project: Project) -> str:
     cards = project.lists[0]
     flags = {key: getattr(cards.reading, field) for key, field in READING_KEYS.items()}
     entry = {"list": cards.path.name} | {key: value for key, value in flags.items() if value is not None}
+    if "sheet" in entry and len(project.lists) == 1:
+        entry["id"] = cards.id
     return tomlkit.dumps({"title": project.title, "cards": entry})
 
 

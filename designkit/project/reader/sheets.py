@@ -14,7 +14,8 @@ from designkit.project.reader.lists import NoCardsError, read_list
 from designkit.shell import shell_word
 
 
-def read_lists(path: Path, reading: Reading, list_id: str) -> list[CardList]:
+def read_lists(path: Path, reading: Reading, list_id: str, keep_doubtful: bool = False) -> list[CardList]:
+    """With `keep_doubtful`, a sheet that may hold cards is read. Otherwise it is left out."""
     grids = read_grids(path, reading)
     if reading.sheet is not None and grids and grids[0].origin.sheet is not None:
         grids = _chosen_sheets(grids, reading.sheet)
@@ -41,19 +42,24 @@ def read_lists(path: Path, reading: Reading, list_id: str) -> list[CardList]:
         raise faults[0] if faults else NoCardsError.at(place(path))
     left_out |= other_sheets(found)
     possible = [cards for cards in found if cards.id not in left_out]
-    lists = sure_sheets(possible)
-    others = tuple(cards.id for cards in possible if cards not in lists)
-    notes = tuple(f"sheet '{sheet}' ({why}; --sheet reads it)" for sheet, why in left_out.items())
-    lists[0] = replace(lists[0], left_out=lists[0].left_out + notes)
-    if others:
+    sure = sure_sheets(possible)
+    lists = list(possible if keep_doubtful else sure)
+    if others := tuple(cards.id for cards in possible if cards not in sure):
+        named, only_sure = ", ".join(f"sheet {name!r}" for name in others), ",".join(c.id for c in sure)
         warning = (
-            f"{place(path)}: Left out, since it is not plain that they hold more cards: "
-            f"{', '.join(f'sheet {name!r}' for name in others)}.\n"
-            f"To add them, say --sheet {shell_word(','.join(cards.id for cards in possible))}\n"
-            f"To leave them out, say --sheet {shell_word(','.join(cards.id for cards in lists))}\n"
+            f"{place(path)}: {'Read as cards too, though' if keep_doubtful else 'Left out, since'} "
+            f"it is not plain that they hold more cards: {named}.\n"
+            f"To {'keep' if keep_doubtful else 'add'} them, say "
+            f"--sheet {shell_word(','.join(cards.id for cards in possible))}\n"
+            f"To leave them out, say --sheet {shell_word(only_sure)}\n"
             "The key sheet, under [cards] in game.toml, keeps either choice."
         )
         lists[0] = replace(lists[0], other_sheets=others, warnings=(*lists[0].warnings, warning))
+        if not keep_doubtful:  # a game.toml that is made from this reading must go on leaving them out
+            lists[0] = replace(lists[0], reading=replace(reading, sheet=only_sure))
+            left_out |= dict.fromkeys(others, "not plainly cards")
+    notes = tuple(f"sheet '{sheet}' ({why}; --sheet reads it)" for sheet, why in left_out.items())
+    lists[0] = replace(lists[0], left_out=lists[0].left_out + notes)
     return _share_columns(lists) if len(lists) > 1 else [renamed(lists[0], list_id)]
 
 
