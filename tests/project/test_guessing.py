@@ -265,6 +265,12 @@ def test_a_game_that_is_made_from_a_workbook_has_the_cards_that_the_workbook_sho
     assert load("book.xlsx").lists[0].id == project.lists[0].id
 
 
+def test_a_table_of_rates_does_not_stand_in_for_a_deck_that_has_only_its_header():
+    with pytest.raises(DesignError, match=r"sheet 'Cards': There are no cards(.|\n)*--sheet Rates"):
+        workbook({"Cards": CREATURES[:1], "Rates": [["Resource", "Rate"], ["Wool", 2], ["Dye", 1]]})
+    assert names(workbook({"Later": CREATURES[:1], "Cards": CREATURES})) == list("ABCD")
+
+
 FORMATS = [
     (10 / 3, "0.00", "3.33"),
     (0.25, "0%", "25%"),

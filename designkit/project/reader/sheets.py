@@ -9,9 +9,11 @@ from designkit.project import limits
 from designkit.project.model import CardList, Design, Reading
 from designkit.project.reader.formats.grids import CellGrid, check_size, read_grids
 from designkit.project.reader.guessing.header_names import is_key_header
-from designkit.project.reader.guessing.tabs import other_sheets, sure_sheets
+from designkit.project.reader.guessing.tabs import is_like_deck, other_sheets, sure_sheets
 from designkit.project.reader.lists import NoCardsError, read_list
 from designkit.shell import shell_word
+
+_NO_TABLE = "no table of cards"
 
 
 def read_lists(path: Path, reading: Reading, list_id: str, keep_doubtful: bool = False) -> list[CardList]:
@@ -37,9 +39,13 @@ def read_lists(path: Path, reading: Reading, list_id: str, keep_doubtful: bool =
                 remedy = f"{error.remedy}\nTo read another sheet alone, say --sheet NAME."
                 raise DesignError(error.cause, error.place, remedy) from None
             faults.append(error)
-            left_out[sheet] = "no table of cards"
+            left_out[sheet] = _NO_TABLE
     if not found:
         raise faults[0] if faults else NoCardsError.at(place(path))
+    empty = (grid for grid in grids if left_out.get(grid.origin.sheet or "") == _NO_TABLE)
+    if (deck := next(filter(_has_headers, empty), None)) and not any(map(is_like_deck, found)):
+        remedy = f"Add a row for each card, or read another sheet: --sheet {shell_word(found[0].id)}"
+        raise DesignError("There are no cards under its header.", deck.origin.place(), remedy)
     left_out |= other_sheets(found)
     possible = [cards for cards in found if cards.id not in left_out]
     sure = sure_sheets(possible)

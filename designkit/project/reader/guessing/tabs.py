@@ -32,6 +32,10 @@ def other_sheets(lists: Sequence[CardList]) -> dict[str, str]:
     return reasons if len(reasons) < len(lists) else {}
 
 
+def is_like_deck(cards: CardList) -> bool:
+    return bool(name_rank(cards.name_column or "") or cards.count_column or _has_sentences(cards))
+
+
 def sure_sheets(lists: Sequence[CardList]) -> list[CardList]:
     """The sheet that is most like a deck, any with names, counts and more, and those that are like them."""
 
