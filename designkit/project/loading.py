@@ -36,7 +36,7 @@ READING_KEYS = {"name": "name_column", "count": "count_column"} | {
 
 def load(game: str | Path, reading: Reading = Reading()) -> Project:  # noqa: B008 (it is frozen)
     if is_address(str(game)):
-        lists = _from_address(str(game), cache_folder() / "sheets", reading, "cards")
+        lists = _from_address(str(game), _Source(cache_folder() / "sheets", reading), reading, "cards")
         return _project(_Source(Path.cwd(), reading), "sheet", lists, {}, bare=True)
     path, bundled = locate(game)
     if path.is_dir():
@@ -175,8 +175,8 @@ def _allowed(reading: Reading, *more: Path) -> tuple[Path, ...]:
     return tuple(Path(os.path.realpath(folder)) for folder in (*folders, *more))
 
 
-def _from_address(address: str, folder: Path, reading: Reading, list_id: str) -> list[CardList]:
-    copy = local_copy(address, folder, reading.refresh, reading.sheet)
+def _from_address(address: str, source: _Source, reading: Reading, list_id: str) -> list[CardList]:
+    copy = local_copy(address, source.folder, reading.refresh, reading.sheet, source.flags.sheet is None)
     return [
         replace(
             cards,
@@ -184,7 +184,7 @@ def _from_address(address: str, folder: Path, reading: Reading, list_id: str) ->
             guesses=(*copy.notes, *cards.guesses),
             warnings=(*copy.warnings, *cards.warnings),
         )
-        for cards in read_lists(copy.path, reading, list_id)
+        for cards in source.lists(copy.path, reading, list_id)
     ]
 
 
@@ -197,7 +197,7 @@ def _game_lists(source: _Source, entries: Mapping[int, Any]) -> Iterator[CardLis
 
         reading, given = _merged(entry, source.flags), entry.get("list")
         if given and is_address(given):
-            lists = _from_address(given, source.folder, reading, entry.get("id", "cards"))
+            lists = _from_address(given, source, reading, entry.get("id", "cards"))
         else:
             path = source.list_path(entry)
             if given and not is_file(path):

@@ -6,6 +6,7 @@ import threading
 import urllib.request
 import zipfile
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
 
 import pytest
 import truststore
@@ -126,6 +127,17 @@ def test_where_sheet_cannot_be_honoured_it_is_said(google):
     with pytest.raises(DesignError, match="404"):  # the copy of another tab is no stand-in
         designkit.cards("game", sheet="Tools")
     assert designkit.cards("game")["total"] == 3
+
+
+def test_a_game_of_release_1_with_a_sheet_opens_from_its_stored_copy(google):
+    designkit.cards("game")
+    with Path("game/game.toml").open("a") as settings:
+        settings.write('sheet = "Beasts"\n')
+    google.pages = {}
+    result = designkit.cards("game")
+    assert result["total"] == 3 and "in place of sheet 'Beasts'" in result["warnings"][0]
+    with pytest.raises(DesignError, match="404"):
+        designkit.cards("game", refresh=True)
 
 
 def test_an_address_without_a_tab_says_that_the_first_is_read(google):

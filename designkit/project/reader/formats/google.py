@@ -30,6 +30,10 @@ class Download:
     from_drive: bool = False
     resource_key: str = ""  # older files are shared only with this
 
+    @property
+    def copy_name(self) -> str:
+        return f"sheet-{digest(self.url.encode(errors='replace'))[:8]}{self.suffix}"
+
 
 @dataclass(frozen=True)
 class LocalCopy:
@@ -62,15 +66,22 @@ def download_for(address: str, all_tabs: bool = False) -> Download:
     return Download(url, f".{form}", not (tabs or all_tabs), bool(drive), query.get("resourcekey", ""))
 
 
-def local_copy(address: str, folder: Path, refresh: bool, sheet: str | None = None) -> LocalCopy:
+def local_copy(address: str, folder: Path, refresh: bool, sheet: str | None, sheet_is_key: bool) -> LocalCopy:
     """Google gives a tab as CSV only by its number, so a `sheet` is read from the whole workbook."""
     try:
         download = download_for(address, all_tabs=sheet is not None)
     except ValueError:
         raise DesignError("This is not a web address.", address, "Copy it from your browser again.") from None
-    path = folder / f"sheet-{digest(download.url.encode(errors='replace'))[:8]}{download.suffix}"
+    path, stored = (folder / each.copy_name for each in (download, download_for(address)))
     if refresh or not path.exists():
-        replace_file(path, _fetch(download, address, path.exists()))
+        try:
+            replace_file(path, _fetch(download, address, path.exists()))
+        except DesignError as error:
+            # Release 1 stored the address's own tab whatever game.toml gave as `sheet`.
+            if refresh or not (sheet_is_key and stored.exists()):
+                raise
+            used = f"The stored copy of the address's own tab is read in place of sheet '{sheet}'."
+            return LocalCopy(stored, warnings=(f"{address}: {error.cause} {used}",))
     if sheet is not None and download.suffix == ".csv":
         return LocalCopy(path, warnings=(f"{address}: This gives one table, so sheet '{sheet}' is ignored.",))
     first_tab = "the first tab (the address names none; --sheet reads another)"
