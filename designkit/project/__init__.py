@@ -11,7 +11,6 @@ from designkit.project.changes.patches import patch_changes as patch_changes
 from designkit.project.changes.saving import save_game as save_game
 from designkit.project.changes.saving import write_changes as write_changes
 from designkit.project.files import cache_folder as cache_folder
-from designkit.project.files import output_folder as output_folder
 from designkit.project.files import safe_name as safe_name
 from designkit.project.languages import language_suffix as language_suffix
 from designkit.project.languages import translate as translate
@@ -36,6 +35,7 @@ from designkit.project.selectors.selecting import NoSuchCardError as NoSuchCardE
 from designkit.project.selectors.selecting import select as select
 from designkit.project.selectors.selecting import selector_for as selector_for
 from designkit.project.settings.parsing import setting_place as setting_place
+from designkit.project.storage.manifest import output_folder as output_folder
 from designkit.project.storage.outputs import output_path as output_path
 from designkit.project.storage.outputs import write_output as write_output
 from designkit.project.storage.outputs import write_outputs as write_outputs

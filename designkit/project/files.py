@@ -9,7 +9,6 @@ from pathlib import Path
 
 from designkit.errors import DesignError, place
 from designkit.project.limits import MEGABYTE
-from designkit.project.model import Project
 
 _WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
 
@@ -103,10 +102,6 @@ def safe_name(text: str, marks: bool = True) -> str:
     name = re.sub(rf"[^\w{kept}-]+", "-", text)
     name = name.encode()[:120].decode(errors="ignore").strip("-") or "untitled"
     return f"{name}_" if _WINDOWS_DEVICES.fullmatch(name) else name
-
-
-def output_folder(project: Project) -> Path:
-    return Path.cwd() / "output" / project.name
 
 
 def cache_folder() -> Path:

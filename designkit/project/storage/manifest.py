@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from designkit.errors import DesignError
-from designkit.project.files import is_file, output_folder, safe_name, same_file
+from designkit.project.files import is_file, safe_name, same_file
 from designkit.project.model import Project
 from designkit.project.storage.records import DamagedRecordError, read_record, write_record
 
@@ -73,14 +73,30 @@ def same_game(entry: Entry, identity: tuple[str, str], folder: Path) -> bool:
     return not has_places or is_its_list or not os.path.lexists(recorded)
 
 
+def output_folder(project: Project) -> Path:
+    """output/GAME, unless another game of that name has it. The folder that holds this one then goes first."""
+    usual, holder = _usual_folder(project), project.folder if project.named_list else project.folder.parent
+    own = usual.with_name(safe_name(f"{holder.name}-{project.name}"))
+    return own if _has_outputs(project, own) or _has_outputs(project, usual) is False else usual
+
+
 def with_stored_name(project: Project, text: str) -> Project:
     """A game whose outputs and print record lie under the name that an earlier release gave it keeps it."""
     former = replace(project, name=safe_name(text, marks=False))
-    folder = output_folder(former)
-    if former.name == project.name or not folder.is_dir() or output_folder(project).exists():
+    folder = _usual_folder(former)
+    if former.name == project.name or not folder.is_dir() or _usual_folder(project).exists():
         return project
-    entries, identity = read_manifest(folder), game_identity(former, folder)
-    return former if not entries or any(same_game(entry, identity, folder) for entry in entries) else project
+    return project if _has_outputs(former, folder) is False else former
+
+
+def _usual_folder(project: Project) -> Path:
+    return Path.cwd() / "output" / project.name
+
+
+def _has_outputs(project: Project, folder: Path) -> bool | None:
+    """Whether some of those in the folder are this game's; None if it lists none."""
+    entries, identity = read_manifest(folder), game_identity(project, folder)
+    return any(same_game(entry, identity, folder) for entry in entries) if entries else None
 
 
 def existing(entries: Iterable[Entry], folder: Path) -> list[Entry]:

@@ -8,12 +8,12 @@ from functools import cached_property
 from pathlib import Path
 
 from designkit.errors import DesignError, UsageError, place
-from designkit.project.files import digest, file_digest, file_id, is_file, output_folder
+from designkit.project.files import digest, file_digest, file_id, is_file
 from designkit.project.model import Project
 from designkit.project.storage import atomic, manifest, release1
 from designkit.project.storage.atomic import Content
 from designkit.project.storage.locks import locked
-from designkit.project.storage.manifest import Entry
+from designkit.project.storage.manifest import Entry, output_folder
 
 
 def output_path(project: Project, output: str | Path | None, name: str) -> Path:
@@ -64,8 +64,9 @@ class _Guard:
     def __init__(self, project: Project, folder: Path, export: str = "", sources: Iterable[Path] = ()):
         self.project, self.folder, self.export = project, folder, export
         self.identity = manifest.game_identity(project, folder)
-        own = Path(os.path.realpath(output_folder(project)))
-        self._in_own_folder = folder.is_relative_to(own) and own.parts[-2:] == ("output", project.name)
+        usual = output_folder(project)
+        own = Path(os.path.realpath(usual))
+        self._in_own_folder = folder.is_relative_to(own) and own.parts[-2:] == usual.parts[-2:]
         self._sources = {file_id(path) for path in (*project.files, project.rules_path, *sources) if path}
         self.reload()
 
@@ -121,7 +122,7 @@ class _Guard:
         # Files are known by their content, so neither a link nor the case of a name can mislead.
         content = file_digest(path)
         makers = self._by_digest.get(content, [])
-        # Games of one name share output/NAME, and each may replace the other's files there.
+        # Games of one name shared output/NAME in release 2, so either's files may be replaced there.
         if content == digest(b"") or any(self._in_own_folder or self._is_ours(entry) for entry in makers):
             return None
         if content == new_digest:

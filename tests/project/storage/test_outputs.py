@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 from workbench import write_game
 
+import designkit
 from designkit import DesignError
 from designkit.project import load, write_output, write_outputs
 
@@ -156,6 +157,18 @@ def test_two_games_of_one_name_are_told_apart_but_share_their_usual_folder():
     export(one, {"a": "1", "b": "1b"}, usual := Path("output/cards/png"))
     export(two, {"a": "2"}, usual)
     assert files_in(usual) == {"a": "2", "b": "1b"}
+
+
+@pytest.mark.parametrize("named", ["{}/pond", "{}/pond/pond.csv"])
+def test_two_games_of_one_name_keep_their_own_sheets_and_print_records(named):
+    games = {"one": "name\nOtter\n", "two": "name\nPike\nHeron\n"}
+    for home, cards in games.items():
+        write_game({"pond.csv": cards}, f"{home}/pond")
+        designkit.print(named.format(home))
+    assert len(list(Path("output").glob("*/cards.pdf"))) == 2
+    assert Path("output/pond/cards.pdf").exists()
+    for home in games:
+        assert designkit.print(named.format(home), changed=True)["cards"] == 0
 
 
 @pytest.mark.parametrize("move", [shutil.move, shutil.copytree])
