@@ -184,6 +184,16 @@ def test_columns_that_are_decks_are_read_as_their_message_says():
     assert ([len(cards.designs) for cards in project.lists], project.warnings) == ([3, 2], [])
 
 
+def test_tables_of_unequal_length_that_stand_apart_are_asked_about():
+    text = "Name,Count,,Event,Effect\nOtter,2,,Flood,Discard.\nPike,1,,Drought,Wait.\nHeron,1,,,\n"
+    [warning] = read(text).warnings
+    first, whole = (
+        load("list.csv", Reading(columns=each)) for each in re.findall(r"--columns (\w:\w)", warning)
+    )
+    assert (first.lists[0].headers, first.warnings) == (("Name", "Count"), [])
+    assert (len(whole.lists[0].headers), whole.warnings) == (4, [])
+
+
 CREATURES = [["Name", "Size", "HP", "Effect"]] + [
     [name, size, 4, "Take a shell."] for name, size in zip("ABCD", ["Small", "Big"] * 2, strict=True)
 ]

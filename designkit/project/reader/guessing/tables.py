@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from designkit.errors import DesignError
 from designkit.project import limits
@@ -124,9 +124,15 @@ def _table(
         columns_of = {
             index: ["".join(cells[index : index + 1]) for _, cells in body] for index in sorted(used)
         }
-        _refuse_side_by_side(
-            {at: each for at, each in columns_of.items() if any(each)}, titles, grid.origin.place(start)
-        )
+        columns_of = {at: each for at, each in columns_of.items() if any(each) and titles[at]}
+        _refuse_side_by_side(columns_of, titles, grid.origin.place(start))
+        if ranges := _unequal_tables(runs(used), columns_of):
+            remarks.warn(
+                f"Columns {' and '.join(ranges)} stand apart and end in different rows, but each row was "
+                f"read as one card. If they are tables of their own, read one at a time: --columns {ranges[0]}"
+                f" (if not, --columns A:{column_letter(max(used))}).",
+                start,
+            )
         remarks.columns_left_out |= dict.fromkeys(notes, "notes beside the table")
         remarks.columns_left_out |= dict.fromkeys(strays, "stray cells under no header")
     far = [number for number, _ in body if number in grid.too_wide]
@@ -168,18 +174,31 @@ def _strays(used: set[int], titles: Cells, body: list[Numbered]) -> set[int]:
 
 def _refuse_side_by_side(columns: dict[int, list[str]], titles: Cells, where: str) -> None:
     """A row across several tables is no card. `columns` has the cells of each filled column."""
-    columns = {index: cells for index, cells in columns.items() if titles[index]}
     tables = _repeated_tables(columns, titles) or _decks(columns, titles)
     if len(tables) > 1:
-        ranges = [f"{column_letter(table[0])}:{column_letter(table[-1])}" for table in tables]
+        ranges = list(map(_letters, tables))
         raise DesignError(
             f"Tables stand side by side, in columns {' and '.join(ranges)}.",
             where,
             f"Put each on a sheet of its own, or read one at a time: --columns {ranges[0]}\n"
             f'To read them all, give each a [[cards]] in game.toml, with columns = "{ranges[0]}" and so on.\n'
             "If each row is one card after all, say "
-            f"--columns {column_letter(min(columns))}:{column_letter(max(columns))}",
+            f"--columns {_letters(list(columns))}",
         )
+
+
+def _letters(columns: list[int]) -> str:
+    return f"{column_letter(columns[0])}:{column_letter(columns[-1])}"
+
+
+def _unequal_tables(blocks: list[list[int]], columns: dict[int, list[str]]) -> list[str]:
+    """Blocks of columns that each start with a list of names, where those lists differ in length."""
+    lengths = {}
+    for block in (block for block in blocks if len(block) > 1 and block[0] in columns):
+        names = list(takewhile(bool, columns[block[0]]))
+        if 1 < len(set(names)) == filled(columns[block[0]]) and not any(map(is_number, names)):
+            lengths[_letters(block)] = len(names)
+    return list(lengths) if len(set(lengths.values())) > 1 else []
 
 
 def _repeated_tables(columns: dict[int, list[str]], titles: Cells) -> list[list[int]]:
