@@ -10,6 +10,7 @@ import pytest
 import xlsxwriter
 import xlwt
 
+import designkit
 from designkit import DesignError
 from designkit.project import Reading, load, reading_notes
 from designkit.project.changes.card_tables import save_look, save_sheets

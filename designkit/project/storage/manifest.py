@@ -74,7 +74,7 @@ def same_game(entry: Entry, identity: tuple[str, str], folder: Path) -> bool:
 
 
 def output_folder(project: Project) -> Path:
-    """output/GAME, unless another game of that name has it. The folder that holds this one then goes first."""
+    """output/GAME, unless another game of that name has it. Then it is output/FOLDER-GAME."""
     usual, holder = _usual_folder(project), project.folder if project.named_list else project.folder.parent
     own = usual.with_name(safe_name(f"{holder.name}-{project.name}"))
     return own if _has_outputs(project, own) or _has_outputs(project, usual) is False else usual

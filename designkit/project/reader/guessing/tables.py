@@ -129,8 +129,8 @@ def _table(
         if ranges := _unequal_tables(runs(used), columns_of):
             remarks.warn(
                 f"Columns {' and '.join(ranges)} stand apart and end in different rows, but each row was "
-                f"read as one card. If they are tables of their own, read one at a time: --columns {ranges[0]}"
-                f" (if not, --columns A:{column_letter(max(used))}).",
+                "read as one card. If they are tables of their own, read one at a time: "
+                f"--columns {ranges[0]} (if not, --columns A:{column_letter(max(used))}).",
                 start,
             )
         remarks.columns_left_out |= dict.fromkeys(notes, "notes beside the table")
