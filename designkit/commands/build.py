@@ -56,22 +56,20 @@ def build(
     """
     from designkit.commands.shared.lists import load_game, reading_messages
     from designkit.printing.settings import read_print_settings
-    from designkit.project import find_games, output_folder
+    from designkit.project import find_games
     from designkit.reports.rulebooks import build_summary
 
     # The list is fetched once, here, and not again for each playtest.
     flags = {name: value for name, value in options.items() if value is not None and name != "refresh"}
     result: BuildResult = {"games": [], "files": [], "notes": [], "warnings": []}
     failures: dict[str, DesignError] = {}
-    folders: dict[Path, Project] = {}
+    seen: set[tuple[str | Path, ...]] = set()
     for name in dict.fromkeys(game or find_games()):
         try:
             project = load_game(name, options)
-            if (other := folders.setdefault(output_folder(project), project)) is not project:
-                if other.files == project.files:
-                    continue
-                cause = f"Another of these games is written to {place(output_folder(project))} too."
-                raise DesignError(cause, str(name), "Rename one, or build them from different folders.")
+            if (identity := (project.name, *project.files)) in seen:
+                continue
+            seen.add(identity)
             setup = read_print_settings(project, paper=paper, lang=lang)
             languages = [lang] if lang else [*project.languages, *filter(None, [setup.lang])]
             setups = [replace(setup, lang=each) for each in dict.fromkeys(languages)]

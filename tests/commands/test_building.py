@@ -165,8 +165,8 @@ def test_a_usual_language_for_printing_does_not_narrow_a_build():
     assert [edition["lang"] for edition in game["editions"]] == ["en", "es"]
 
 
-def test_two_games_cannot_share_an_output_folder():
+def test_two_games_of_one_name_each_get_an_output_folder():
     write_game({"one/a.csv": "name\nAnt\n", "two/a.csv": "name\nBee\n"}, ".")
-    with pytest.raises(DesignError, match="Another of these games"):
-        designkit.build("one/a.csv", "two/a.csv")
+    assert len(designkit.build("one/a.csv", "two/a.csv", "./one/a.csv")["games"]) == 2
+    assert "Bee" in pages("output/two-a/cards.pdf")[0]
     assert "Ant" in pages("output/a/cards.pdf")[0]
