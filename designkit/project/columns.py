@@ -59,7 +59,7 @@ _ON_BACKS = "it is on their backs"
 _NO_PICTURES, _OTHER_LAYOUT = "no pictures that are here", "another tool's layout"
 
 
-class Pictures(Protocol):
+class PictureFinder(Protocol):
     """Finds what a cell names, or gives None."""
 
     def art(self, name: str, /) -> object: ...
@@ -138,7 +138,9 @@ def unplayed_names(lists: Sequence[CardList]) -> list[str]:
     return sorted(unplayed - played)
 
 
-def read_columns(cards: CardList, headers: Sequence[str], pictures: Pictures | None = None) -> ColumnRoles:
+def read_columns(
+    cards: CardList, headers: Sequence[str], pictures: PictureFinder | None = None
+) -> ColumnRoles:
     """`headers` may leave out translations. Without `pictures`, any word under `Art` is taken to name one."""
     title = cards.roles.get("title", _title_column(cards, headers))
     is_taken = "title" not in cards.roles and (title in cards.roles.values() or title in cards.printed)
@@ -213,7 +215,7 @@ def _without_language(header: str) -> str:
     return "_".join(word for word in said if word not in _LANGUAGES) if len(said) > 1 else header_key(header)
 
 
-def _column_for(role: str, columns: Mapping[str, list[str]], pictures: Pictures | None) -> str | None:
+def _column_for(role: str, columns: Mapping[str, list[str]], pictures: PictureFinder | None) -> str | None:
     headers = list(columns)
     plain = {_without_language(header): header for header in reversed(headers)}
     named = headers_named(ROLES[role], headers) + [
@@ -259,7 +261,7 @@ def is_emoji(cell: str) -> bool:
     return len(cell) < 8 and cell[0] >= "\u2600" and not any(map(str.isalnum, cell)) and tick(cell) is None
 
 
-def _suits(role: str, header: str, cells: Sequence[str], pictures: Pictures | None) -> bool:
+def _suits(role: str, header: str, cells: Sequence[str], pictures: PictureFinder | None) -> bool:
     """Whether the cells are fit for the role that their header suggests."""
     if role == "art":
         return _are_files(cells) or _mostly(
@@ -291,7 +293,7 @@ def _why_not_printed(
     cells: Sequence[str],
     headers: Sequence[str],
     found: Mapping[str, str],
-    pictures: Pictures | None,
+    pictures: PictureFinder | None,
 ) -> str:
     said = set(words(header))
     is_prose = _mostly(map(is_sentence, cells))

@@ -10,7 +10,7 @@ from designkit.project.reader.guessing.cells import is_nothing, is_sentence, tic
 from designkit.project.reader.guessing.header_names import is_bookkeeping, is_data_type, is_total, may_be_name
 from designkit.project.reader.guessing.headers import is_comment
 from designkit.project.reader.guessing.notes import ReadingNotes, name_rows, row_ranges
-from designkit.project.reader.guessing.tables import Row, Table
+from designkit.project.reader.guessing.tables import Table, TableRow
 
 Reasons = Iterator[tuple[int, str]]  # rows that are no cards, and what they are
 
@@ -23,11 +23,11 @@ _FILLERS = _UNSET | {"0", "-"}
 
 def card_rows(
     table: Table, name: str | None, count: str | None, keep: set[int], remarks: ReadingNotes
-) -> Iterator[tuple[Row, str]]:
+) -> Iterator[tuple[TableRow, str]]:
     """Each row that is a card, with the heading that it stands under."""
     reasons: dict[int, str] = {}
 
-    def rest() -> list[Row]:
+    def rest() -> list[TableRow]:
         return [row for row in table.rows if row.number not in reasons and row.number not in keep]
 
     first = next(iter(table.columns))
@@ -47,7 +47,7 @@ def card_rows(
             section = min(row.filled.values(), key=_UNSET.__contains__).strip("-=*#: ")
 
 
-def _comments(rows: list[Row], first: str, count: str | None, remarks: ReadingNotes) -> Reasons:
+def _comments(rows: list[TableRow], first: str, count: str | None, remarks: ReadingNotes) -> Reasons:
     marked = [row for row in rows if is_comment(row[first])]
     if len(marked) > max(2, 0.8 * len(rows)):
         return  # a column of tags
@@ -61,7 +61,7 @@ def _comments(rows: list[Row], first: str, count: str | None, remarks: ReadingNo
             remarks.warn(f"'{start[:40]}' {text}", row.number)
 
 
-def _fillers(rows: list[Row], name: str | None) -> Reasons:
+def _fillers(rows: list[TableRow], name: str | None) -> Reasons:
     for row in rows:
         if all(map(_RULE.fullmatch, row.filled.values())):
             yield row.number, "a ruled line"
@@ -70,7 +70,7 @@ def _fillers(rows: list[Row], name: str | None) -> Reasons:
 
 
 def _unwritten(
-    table: Table, rows: list[Row], name: str | None, count: str | None, remarks: ReadingNotes
+    table: Table, rows: list[TableRow], name: str | None, count: str | None, remarks: ReadingNotes
 ) -> Reasons:
     """Among named cards, rows that were prepared and never written: a serial number, a set, a rarity."""
     named, nameless = [row for row in rows if row[name]], [row for row in rows if not row[name]]
@@ -114,7 +114,7 @@ def _is_unset(cell: str) -> bool:
     return is_nothing(cell) or cell_value(cell.strip("$€£% ")) == 0 or (len(cell) > 1 and tick(cell) is False)
 
 
-def _explanation(rows: list[Row], name: str | None, count: str | None) -> Reasons:
+def _explanation(rows: list[TableRow], name: str | None, count: str | None) -> Reasons:
     """Units or data types right under the header: words above every column of numbers."""
     if len(rows) < 2 or len(rows[0].filled) < 2 or any(map(is_number, rows[0].filled.values())):
         return
@@ -125,7 +125,7 @@ def _explanation(rows: list[Row], name: str | None, count: str | None) -> Reason
         yield row.number, "units or types"
 
 
-def _totals(rows: list[Row], name: str | None, count: str | None, serials: set[str]) -> Reasons:
+def _totals(rows: list[TableRow], name: str | None, count: str | None, serials: set[str]) -> Reasons:
     whole: Counter[str] = Counter()
     section: Counter[str] = Counter()
     all_named, after_total = name is not None, False
@@ -159,7 +159,7 @@ def _totals(rows: list[Row], name: str | None, count: str | None, serials: set[s
 
 
 def _lone_cells(
-    rows: list[Row], first: str, name: str | None, count: str | None, remarks: ReadingNotes
+    rows: list[TableRow], first: str, name: str | None, count: str | None, remarks: ReadingNotes
 ) -> Reasons:
     """A row with one cell is a heading if the cards around it all have something that it lacks."""
     typed = [

@@ -26,7 +26,7 @@ _MOST_SPILLED = 8  # cells past the header that unquoted commas in a text could 
 
 
 @dataclass(frozen=True)
-class Row:
+class TableRow:
     number: int
     filled: dict[str, str]  # by header
     after_gap: bool
@@ -41,7 +41,7 @@ class Table:
     header_row: int  # 0 for none
     columns: dict[str, int]
     titled: set[str]  # the columns whose header was written, and not made up
-    rows: list[Row]
+    rows: list[TableRow]
 
     def column(self, header: str) -> list[str]:
         """Its filled cells."""
@@ -147,7 +147,7 @@ def _table(
     for number, cells in body:
         row = {headers[index]: cell for index, cell in enumerate(cells) if cell and index in headers}
         if row:
-            rows.append(Row(number, row, after_gap=number > last + 1))
+            rows.append(TableRow(number, row, after_gap=number > last + 1))
             last = number
         spills = start and grid.widths and len(cells) > grid.widths[start - 1] and len(cells) - 1 in used
         if spills and not is_comment(cells[0]):
