@@ -84,7 +84,7 @@ def test_preview_serves_a_page():
     words = ["preview", "lists/pond.txt", "--no-open", "--port", "0", *flags_of(READING)]
     with subprocess.Popen([sys.executable, "-m", "designkit", *words], stderr=subprocess.PIPE) as server:
         try:
-            address = re.search(r"http://127\.0\.0\.1:\d+", server.stderr.readline().decode())[0]
+            address = re.search(r"http://127\.0\.0\.1:\S+", server.stderr.readline().decode())[0]
             with urlopen(address, timeout=30) as page:
                 assert b"<html" in page.read()
         finally:
