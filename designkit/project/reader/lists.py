@@ -171,7 +171,7 @@ def _designs(
     for entry, copies in zip(entries, counts, strict=True):
         cells = {header: entry.cells.get(header, "") for header in headers}
         for header, cell in entry.cells.items() if grid.formatting.shown else ():
-            shown = grid.formatting.shown.get((entry.row, entry.layout.columns[header]), cell)
+            shown = grid.formatting.shown.get((entry.row, entry.layout.columns[header])) or cell
             if shown != cell and header != count:
                 cells[header] = ShownNumber(shown, cell)
         parsed = {

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from designkit.errors import DesignError, place
@@ -46,19 +46,7 @@ def read_grids(path: Path, reading: Reading) -> list[CellGrid]:
 
     from designkit.project.reader.formats.workbooks import read_workbook
 
-    sheets, warnings = read_workbook(data, path)
-    origin = Origin(path, digest(data))
-    return [
-        CellGrid(
-            replace(origin, sheet=sheet.name),
-            [_tidy(row) for row in sheet.rows],
-            hidden=sheet.hidden,
-            warnings=warnings,
-            too_wide=sheet.too_wide,
-            formatting=sheet.formatting,
-        )
-        for sheet in sheets
-    ]
+    return read_workbook(data, path)
 
 
 def text_grid(data: bytes, path: Path, reading: Reading) -> CellGrid:
@@ -84,7 +72,7 @@ def text_grid(data: bytes, path: Path, reading: Reading) -> CellGrid:
         cells += filled
         check_size(len(rows) + 1, limits.ROWS if filled else limits.BLANK_ROWS, "rows", where)
         check_size(cells, limits.CELLS, "cells", where)
-        rows.append(_tidy(map(delimited.unquote, record.fields[:filled])))
+        rows.append(tidy_row(map(delimited.unquote, record.fields[:filled])))
         lines.append(record.line)
         widths.append(len(record.fields))
     origin = Origin(path, digest(data), encoding=encoding, separator=separator, lines=lines)
@@ -108,7 +96,7 @@ def check_size(size: int, limit: int, what: str, where: str) -> None:
         raise DesignError(f"The list is past the limit of {limit:,} {what}.", where, "Split it, or trim it.")
 
 
-def _tidy(cells: Iterable[str]) -> Sequence[str]:
+def tidy_row(cells: Iterable[str]) -> Sequence[str]:
     row = [tidy_cell(cell) for cell in cells]
     while row and not row[-1]:
         row.pop()

@@ -1,27 +1,21 @@
 """Excel and OpenDocument workbooks, read in a child process with limits of time and memory."""
 
 import io
-import json
+import pickle
 import re
 import zipfile
+from dataclasses import replace
 from datetime import datetime, time
 from decimal import Decimal
 from pathlib import Path
-from typing import Any, NamedTuple
 
 from designkit.child_process import TooLarge, TooSlow, run_limited
 from designkit.errors import DesignError, place
 from designkit.project import limits
+from designkit.project.files import digest
+from designkit.project.model import Origin
 from designkit.project.reader.formats.formatting import Formatting, read_formatting
-
-
-class Worksheet(NamedTuple):
-    name: str
-    hidden: bool
-    rows: list[list[str]]
-    too_wide: list[int]  # the rows that had cells past the limit of columns
-    formatting: Formatting
-
+from designkit.project.reader.formats.grids import CellGrid, tidy_row
 
 _TOO_LARGE = "The workbook unpacks to more than the limits allow"
 _TRIM = "Copy the cards into a new workbook, or save their sheet as CSV."
@@ -34,53 +28,37 @@ _READ_AS_BLANK = {
 }
 
 
-def read_workbook(data: bytes, path: Path) -> tuple[list[Worksheet], list[str]]:
-    """Its sheets, and warnings."""
+def read_workbook(data: bytes, path: Path) -> list[CellGrid]:
     try:
         result = run_limited(
-            _read_as_json, data, seconds=limits.WORKBOOK_SECONDS, memory=limits.WORKBOOK_MEMORY
+            _read_in_child, data, str(path), seconds=limits.WORKBOOK_SECONDS, memory=limits.WORKBOOK_MEMORY
         )
     except (TooSlow, TooLarge, ValueError):
         cause = f"{_TOO_LARGE}. A stray cell far from the cards can do this."
         raise DesignError(cause, place(path), _TRIM) from None
-    answer = json.loads(result)
-    if "cause" in answer:
-        raise DesignError(answer["cause"], place(path), answer["remedy"])
-    sheets = []
-    for name, is_hidden, rows, too_wide in answer["sheets"]:
-        shown, hidden_rows, struck = answer["formatting"].get(name, ((), (), ()))
-        formatting = Formatting(
-            {(row, column): text for (row, column), text in shown if text},
-            set(hidden_rows),
-            {(row, column): text for (row, column), text in struck},
-        )
-        sheets.append(Worksheet(name, is_hidden, rows, too_wide, formatting))
-    return sheets, [f"{place(path)}: {warning}" for warning in answer["warnings"]]
+    answer: list[CellGrid] | DesignError = pickle.loads(result)
+    if isinstance(answer, DesignError):
+        raise DesignError(answer.cause, place(path), answer.remedy)
+    return answer
 
 
-def _read_as_json(data: bytes) -> bytes:
-    """This runs in the child."""
+def _read_in_child(data: bytes, path: str) -> bytes:
+    """The sheets, or the error, pickled."""
     from python_calamine import PasswordError
 
-    answer: dict[str, Any]
     try:
-        answer = {"warnings": _inspect(data) if data.startswith(b"PK") else [], "sheets": _sheets(data)}
-        answer["formatting"] = {
-            name: (list(found.shown.items()), list(found.hidden_rows), list(found.struck.items()))
-            for name, found in read_formatting(data).items()
-        }
+        warnings = [f"{place(path)}: {text}" for text in _inspect(data)] if data.startswith(b"PK") else []
+        return pickle.dumps(_sheets(data, Origin(Path(path), digest(data)), warnings))
     except DesignError as error:
-        answer = {"cause": error.cause, "remedy": error.remedy}
+        return pickle.dumps(error)
     except PasswordError:
-        answer = {"cause": "The workbook has a password.", "remedy": "Save a copy without one."}
-    except MemoryError:
-        raise
+        cause, remedy = "The workbook has a password.", "Save a copy without one."
     except BaseException as error:  # the reader's panics are not Exceptions
-        if "limit exceeded" in str(error).lower():
+        if isinstance(error, MemoryError) or "limit exceeded" in str(error).lower():
             raise
         cause = f"This is damaged, or is not an Excel or OpenDocument workbook ({str(error)[:100]})."
-        answer = {"cause": cause, "remedy": "Open it in your spreadsheet, and save it as xlsx or CSV."}
-    return json.dumps(answer).encode()
+        remedy = "Open it in your spreadsheet, and save it as xlsx or CSV."
+    return pickle.dumps(DesignError(cause, remedy=remedy))
 
 
 def _inspect(data: bytes) -> list[str]:
@@ -97,7 +75,7 @@ def _inspect(data: bytes) -> list[str]:
     return list(warnings.values())
 
 
-def _sheets(data: bytes) -> list[tuple[str, bool, list[list[str]], list[int]]]:
+def _sheets(data: bytes, origin: Origin, warnings: list[str]) -> list[CellGrid]:
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
@@ -124,8 +102,11 @@ def _sheets(data: bytes) -> list[tuple[str, bool, list[list[str]], list[int]]]:
             raise DesignError(
                 f"{_TOO_LARGE}: {limits.TEXT_BYTES // limits.MEGABYTE} MB of text.", remedy=_TRIM
             )
-        sheets.append((about.name, about.visible != SheetVisibleEnum.Visible, rows, too_wide))
-    return sheets
+        own, is_hidden = replace(origin, sheet=about.name), about.visible != SheetVisibleEnum.Visible
+        tidied = list(map(tidy_row, rows))
+        sheets.append(CellGrid(own, tidied, hidden=is_hidden, warnings=warnings, too_wide=too_wide))
+    formats = read_formatting(data)  # last, so that a workbook past the limits is refused first
+    return [replace(grid, formatting=formats.get(grid.origin.sheet or "", Formatting())) for grid in sheets]
 
 
 def _text(cell: object) -> str:
