@@ -6,7 +6,6 @@ import shutil
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 from typing import IO
@@ -20,19 +19,12 @@ _RETRY_SECONDS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4)
 _LOCKED = (errno.EACCES, errno.EPERM, errno.EBUSY, errno.ETXTBSY)
 
 
-@dataclass(frozen=True)
-class _Staged:
-    path: Path  # as the caller named it
-    target: Path
-    temporary: Path
-
-
 class Transaction(ExitStack):
     """Files are written under temporary names, and take their own at `commit`. Use it in a `with`."""
 
     def __init__(self) -> None:
         super().__init__()
-        self._staged: list[_Staged] = []
+        self._staged: list[tuple[Path, Path, Path]] = []  # as the caller named it, real, and temporary
         self._stem = f".designkit-{os.urandom(6).hex()}"
         self._numbers = count()
         self._folders: set[Path] = set()
@@ -52,26 +44,26 @@ class Transaction(ExitStack):
                 raise NotADirectoryError
             temporary = self._temporary_in(nearest)
             _write(temporary, "xb", data)
-        self._staged.append(_Staged(path, target, temporary))
+        self._staged.append((path, target, temporary))
         return temporary
 
     def commit(self, *, keep_identity: bool = False) -> None:
         """With `keep_identity`, a file keeps its owner and its hard links as well as its permissions."""
         with ExitStack() as undo:
-            for file in self._staged:
-                with _explained(file.path):
-                    file.target.parent.mkdir(parents=True, exist_ok=True)
-                    if not file.target.is_file():
-                        _rename(file.temporary, file.target)
-                        undo.callback(remove, file.target)
-                    elif _copy_identity(file.target, file.temporary) or not keep_identity:
-                        backup = self._backup(file.target) if file is not self._staged[-1] else None
-                        _rename(file.temporary, file.target)
+            for path, target, temporary in self._staged:
+                with _explained(path):
+                    target.parent.mkdir(parents=True, exist_ok=True)
+                    if not target.is_file():
+                        _patiently(temporary.replace, target)
+                        undo.callback(remove, target)
+                    elif _copy_identity(target, temporary) or not keep_identity:
+                        backup = self._backup(target) if temporary != self._staged[-1][-1] else None
+                        _patiently(temporary.replace, target)
                         if backup:
-                            undo.callback(_restore, backup, file.target)
+                            undo.callback(_if_possible, _patiently, backup.replace, target)
                     else:
-                        undo.callback(_restore_bytes, file.target.read_bytes(), file.target)
-                        _write(file.target, "r+b", file.temporary.read_bytes())
+                        undo.callback(_if_possible, _write, target, "r+b", target.read_bytes())
+                        _write(target, "r+b", temporary.read_bytes())
             undo.pop_all()
 
     def _temporary_in(self, folder: Path) -> Path:
@@ -108,15 +100,9 @@ def write_to_device(path: Path, data: Content) -> None:
 
 def remove(path: Path) -> bool:
     """Whether the file is gone."""
-    for seconds in _RETRY_SECONDS:
-        try:
-            path.unlink(missing_ok=True)
-        except OSError as error:
-            if error.errno not in _LOCKED or not os.path.lexists(path):
-                break
-            time.sleep(seconds)
-        else:
-            break
+    with suppress(OSError):
+        if os.path.lexists(path):
+            _patiently(path.unlink)
     return not os.path.lexists(path)
 
 
@@ -158,19 +144,16 @@ def _write(path: Path, mode: str, data: Content) -> None:
         os.fsync(file.fileno())
 
 
-def _rename(source: Path, target: Path) -> None:
+def _patiently(action: Callable[..., object], *paths: Path) -> None:
+    """Try again for a while, as long as another program holds the file."""
     for seconds in (*_RETRY_SECONDS, None):
         try:
-            source.replace(target)
-        except OSError as error:
-            if error.errno not in _LOCKED:
-                raise
-            if seconds is None:
-                remedy = "Close it in your viewer or spreadsheet, and try again."
-                raise DesignError("Another program holds this file open.", place(target), remedy) from None
-            time.sleep(seconds)
-        else:
+            action(*paths)
             return
+        except OSError as error:
+            if error.errno not in _LOCKED or seconds is None:
+                raise
+            time.sleep(seconds)
 
 
 def _copy_identity(old: Path, new: Path) -> bool:
@@ -184,14 +167,9 @@ def _copy_identity(old: Path, new: Path) -> bool:
     return before.st_nlink < 2 and (before.st_uid, before.st_gid) == (after.st_uid, after.st_gid)
 
 
-def _restore(backup: Path, target: Path) -> None:
-    with suppress(OSError, DesignError):
-        _rename(backup, target)
-
-
-def _restore_bytes(data: bytes, target: Path) -> None:
+def _if_possible(action: Callable[..., None], *arguments: object) -> None:
     with suppress(OSError):
-        _write(target, "r+b", data)
+        action(*arguments)
 
 
 @contextmanager
@@ -199,22 +177,20 @@ def _explained(path: Path) -> Iterator[None]:
     try:
         yield
     except (OSError, ValueError) as error:
-        cause, remedy = _why_unwritten(error)
+        cause, remedy = _why_unwritten(error, path)
         raise DesignError(cause, place(path), remedy) from None
 
 
-def _why_unwritten(error: OSError | ValueError) -> tuple[str, str]:
+def _why_unwritten(error: OSError | ValueError, path: Path) -> tuple[str, str]:
     if not isinstance(error, OSError):
         return "No file can have this name.", "Try another name."
     if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
         return "There is no room for it: the disk is full.", "Free some space, and try again."
     if isinstance(error, FileExistsError | NotADirectoryError):
         return "A file stands where its folder should be.", "Move that file, or write somewhere else."
+    if error.errno in _LOCKED and os.path.isfile(error.filename or path):  # noqa: PTH113 (never raises)
+        remedy = "Close it in your viewer or spreadsheet, and try again."
+        return "Another program holds this file open.", remedy
     if error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
-        if error.filename and Path(error.filename).is_file():
-            return (
-                "Another program holds this file open.",
-                "Close it in your viewer or spreadsheet, and try again.",
-            )
         return "Its folder is read-only.", "Work in a folder that you may write to, or choose one with -o."
     return f"It cannot be written: {error.strerror}.", "Try another name or folder."
