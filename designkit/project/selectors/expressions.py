@@ -6,6 +6,8 @@ raise, and only the operations listed here can run.
 
 import operator
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
+from itertools import pairwise
 from typing import Any, cast
 
 from jinja2 import Environment, TemplateSyntaxError, filters, nodes, tests
@@ -23,16 +25,6 @@ _OWN: dict[str, Getter] = {
     "name": operator.attrgetter("name"),
     "count": operator.attrgetter("count"),
     "list": operator.attrgetter("list_id"),
-}
-_COMPARISONS: Functions = {
-    "eq": operator.eq,
-    "ne": operator.ne,
-    "gt": operator.gt,
-    "gteq": operator.ge,
-    "lt": operator.lt,
-    "lteq": operator.le,
-    "in": lambda part, whole: part in whole,
-    "notin": lambda part, whole: whole is None or part not in whole,
 }
 _ARITHMETIC: Functions = {
     "+": operator.add,
@@ -69,26 +61,21 @@ _FILTERS: Functions = {
 _TESTS: Functions = {
     **{
         name: cast(Callable[..., Any], tests.TESTS[name])
-        for name in (
-            "none",
-            "number",
-            "integer",
-            "string",
-            "in",
-            "eq",
-            "ne",
-            "gt",
-            "ge",
-            "lt",
-            "le",
-            "equalto",
-        )
+        for name in ("none", "number", "integer", "string", "in", "eq", "ne", "gt", "ge", "lt", "le")
     },
+    "equalto": operator.eq,
     "defined": lambda value: value is not None,
     "undefined": lambda value: value is None,
     "divisibleby": lambda value, by: float(value) % by == 0,
     "even": lambda value: float(value) % 2 == 0,
     "odd": lambda value: float(value) % 2 == 1,
+}
+# Jinja's parser has its own names for three of the tests.
+_COMPARISONS: Functions = {
+    **_TESTS,
+    "gteq": operator.ge,
+    "lteq": operator.le,
+    "notin": lambda part, whole: whole is None or part not in whole,
 }
 
 
@@ -121,17 +108,13 @@ class Expression:
     def hint(self, designs: Sequence[Design]) -> str:
         """For an expression that matches nothing: the nearest value to one that no card has."""
         for node in (self.tree, *self.tree.find_all(nodes.Compare)):
-            if (
-                isinstance(node, nodes.Compare)
-                and node.ops[0].op == "eq"
-                and isinstance(node.ops[0].expr, nodes.Const)
-            ):
-                wanted = node.ops[0].expr.value
-                seen = [value for value in map(self._compile(node.expr), designs) if value is not None]
-                if wanted not in seen:
-                    if str(wanted) in map(str, seen) and isinstance(wanted, str):
+            match node:
+                case nodes.Compare(ops=[nodes.Operand(op="eq", expr=nodes.Const(value=wanted)), *_]):
+                    seen = [value for value in map(self._compile(node.expr), designs) if value is not None]
+                    if isinstance(wanted, str) and wanted not in seen and wanted in map(str, seen):
                         return f"Numbers go without quotes: {wanted}"
-                    return suggest(str(wanted), map(str, seen))
+                    if wanted not in seen:
+                        return suggest(str(wanted), map(str, seen))
         return "`designkit cards` shows the columns and their cells."
 
     def _fault(self, cause: str, remedy: str) -> DesignError:
@@ -166,15 +149,13 @@ class Expression:
             case nodes.UnaryExpr():
                 return self._apply(operator.neg if node.operator == "-" else operator.pos, [node.node])
             case nodes.BinExpr():
-                return self._apply(_arithmetic(node.operator), [node.left, node.right])
+                return self._apply(partial(_calculate, node.operator), [node.left, node.right])
             case nodes.CondExpr():
                 return self._apply(
                     lambda test, yes, no: yes if test else no, [node.test, node.expr1, node.expr2]
                 )
             case nodes.Compare():
-                return self._apply(
-                    _chain([step.op for step in node.ops]), [node.expr, *(s.expr for s in node.ops)]
-                )
+                return self._apply(partial(_compare, node.ops), [node.expr, *(s.expr for s in node.ops)])
             case nodes.Filter(kwargs=[], dyn_args=None, dyn_kwargs=None):
                 return self._apply(self._known(node.name, _FILTERS, "filter"), [node.node, *node.args])
             case nodes.Test(kwargs=[], dyn_args=None, dyn_kwargs=None):
@@ -216,19 +197,10 @@ def _depth(node: nodes.Node) -> int:
     return 1 + max(map(_depth, node.iter_child_nodes()), default=0)
 
 
-def _arithmetic(sign: str) -> Callable[[Any, Any], Any]:
-    def calculate(left: Any, right: Any) -> Any:
-        numbers = all(isinstance(side, int | float) and abs(side) < _LARGEST for side in (left, right))
-        return _ARITHMETIC[sign](left, right) if numbers else None
-
-    return calculate
+def _calculate(sign: str, left: Any, right: Any) -> Any:
+    numbers = all(isinstance(side, int | float) and abs(side) < _LARGEST for side in (left, right))
+    return _ARITHMETIC[sign](left, right) if numbers else None
 
 
-def _chain(signs: list[str]) -> Callable[..., bool]:
-    def compare(*sides: Any) -> bool:
-        return all(
-            _COMPARISONS[sign](left, right)
-            for sign, left, right in zip(signs, sides, sides[1:], strict=False)
-        )
-
-    return compare
+def _compare(steps: Sequence[nodes.Operand], *sides: Any) -> bool:
+    return all(_COMPARISONS[step.op](*pair) for step, pair in zip(steps, pairwise(sides), strict=True))
