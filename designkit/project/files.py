@@ -4,7 +4,6 @@ import hashlib
 import os
 import re
 import unicodedata
-from contextlib import suppress
 from pathlib import Path
 
 from designkit.errors import DesignError, place
@@ -15,6 +14,13 @@ _WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
 
 def is_file(path: Path) -> bool:
     return os.path.isfile(path)  # noqa: PTH113 (Path.is_file raises on a name that is too long)
+
+
+def folder_entries(folder: Path, hidden: bool = False) -> list[Path]:
+    try:
+        return sorted(path for path in folder.iterdir() if hidden or not path.name.startswith((".", "~")))
+    except (OSError, ValueError):
+        return []
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
@@ -82,11 +88,8 @@ class NameIndex:
 
     def _listing(self, folder: Path) -> dict[str, str]:
         if folder not in self._listings:
-            self._listings[folder] = {}
-            with suppress(OSError):
-                self._listings[folder] = {
-                    fold_name(path.name): path.name for path in sorted(folder.iterdir())
-                }
+            names = (path.name for path in folder_entries(folder, hidden=True))
+            self._listings[folder] = {fold_name(name): name for name in names}
         return self._listings[folder]
 
 

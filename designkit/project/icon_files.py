@@ -1,9 +1,10 @@
 """Which files and folders beside a game look like icon sets."""
 
-import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
+
+from designkit.project.files import folder_entries
 
 SET_SUFFIXES = (".zip", ".tgz", ".json")
 _TELLING_NAME = re.compile(r"^icons\b|game-icons|iconify", re.IGNORECASE)
@@ -18,14 +19,14 @@ def icon_set_paths(home: Path) -> Iterator[Path]:
     """Here and in `icons`. A list may lie among thousands of downloads, so none is read whole."""
     icons = home / "icons"
     for folder in (home, icons):
-        for entry in _entries(folder):
-            path, name = Path(entry), entry.name.lower()
-            if entry.is_dir():
+        for path in folder_entries(folder):
+            name = path.name.lower()
+            if path.is_dir():
                 is_package = folder == icons and (path / "icons.json").is_file()
                 is_unpacked = name.startswith("game-icons") or (path == icons and any(path.glob("*/*/1x1")))
                 if is_package or is_unpacked:
                     yield path
-            elif name.endswith(SET_SUFFIXES) and entry.is_file():
+            elif name.endswith(SET_SUFFIXES) and path.is_file():
                 if name.endswith(".json"):
                     is_set = _shows(path, _TELLING_JSON)
                 else:
@@ -33,14 +34,6 @@ def icon_set_paths(home: Path) -> Iterator[Path]:
                         folder == icons or bool(_TELLING_NAME.search(name)) or _shows(path, _TELLING_MEMBER)
                     )
                 yield from [path] * is_set
-
-
-def _entries(folder: Path) -> list[os.DirEntry[str]]:
-    try:
-        with os.scandir(folder) as entries:
-            return sorted((each for each in entries if each.name[0] != "."), key=lambda each: each.name)
-    except OSError:
-        return []
 
 
 def _shows(path: Path, sign: re.Pattern[bytes]) -> bool:

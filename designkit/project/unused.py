@@ -7,12 +7,12 @@ from functools import reduce
 from typing import Any
 
 from designkit.errors import DesignError, place
-from designkit.project.files import is_file, read_bytes
+from designkit.project.files import folder_entries, is_file, read_bytes
 from designkit.project.kits import kit_spec
 from designkit.project.limits import TEXT_BYTES
 from designkit.project.model import Project
 from designkit.project.settings.parsing import home_of_key, setting_place
-from designkit.project.workspace import BUNDLED, RULES, SETTINGS, folder_entries, template_folders
+from designkit.project.workspace import BUNDLED, RULES, SETTINGS, template_folders
 
 _FACES = {"template": "card.xml.j2", "back": "back.xml.j2"}
 # Each file that is found by its name, and the names that it gets by mistake.

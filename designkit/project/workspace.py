@@ -4,6 +4,7 @@ import os
 from pathlib import Path, PureWindowsPath
 
 from designkit.errors import DesignError, place, suggest
+from designkit.project.files import folder_entries, is_file
 from designkit.project.model import Project
 from designkit.project.reader.formats.grids import LIST_SUFFIXES
 
@@ -15,19 +16,9 @@ _PACKAGE = Path(__file__).resolve().parent.parent
 BUNDLED = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
 
 
-def folder_entries(folder: Path) -> list[Path]:
-    try:
-        return sorted(path for path in folder.iterdir() if not path.name.startswith((".", "~")))
-    except (OSError, ValueError):
-        return []
-
-
 def _lists_in(folder: Path) -> list[Path]:
-    return [
-        path
-        for path in folder_entries(folder)
-        if path.suffix.lower() in LIST_SUFFIXES[:-1] and path.is_file()
-    ]
+    lists = (path for path in folder_entries(folder) if path.suffix.lower() in LIST_SUFFIXES[:-1])
+    return list(filter(is_file, lists))
 
 
 def own_file(folder: Path, name: str) -> Path | None:
@@ -54,7 +45,7 @@ def find_games() -> list[str]:
 def locate(game: str | Path) -> tuple[Path, bool]:
     """A game's folder or a bare list, and whether it is an example that came with designkit."""
     path = Path(os.path.expanduser(game))  # noqa: PTH111 (Path.expanduser raises on "~$cards.xlsx")
-    if os.path.isfile(path):  # noqa: PTH113
+    if is_file(path):
         folder = path.absolute().parent.resolve()
         if any(own and path.samefile(own) for own in (own_file(folder, SETTINGS), own_file(folder, RULES))):
             return folder, False
@@ -108,7 +99,7 @@ def template_folders(project: Project) -> list[Path]:
 
 def find_template(project: Project, name: str) -> Path | None:
     for folder in template_folders(project):
-        if os.path.isfile(folder / name.replace("\\", "/")):  # noqa: PTH113
+        if is_file(folder / name.replace("\\", "/")):
             return inside(project, name, folder)
     return None
 
