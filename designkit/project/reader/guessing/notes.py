@@ -17,7 +17,6 @@ class ReadingNotes:
     guesses: list[str]
     warnings: list[str]
     rows_left_out: dict[int, str] = field(default_factory=dict)  # and why
-    columns_left_out: dict[int, str] = field(default_factory=dict)
     other_left_out: list[str] = field(default_factory=list)
     _by_cause: dict[str, list[tuple[int, str]]] = field(default_factory=dict)
 
@@ -32,10 +31,7 @@ class ReadingNotes:
         rows = self.rows_left_out
         for reason in dict.fromkeys(rows[number] for number in sorted(rows)):
             yield f"{name_rows(number for number in rows if rows[number] == reason)} ({reason})"
-        columns = self.columns_left_out
-        for reason in dict.fromkeys(columns.values()):
-            yield f"{name_columns(index for index in columns if columns[index] == reason)} ({reason})"
-        yield from self.other_left_out
+        yield from dict.fromkeys(self.other_left_out)
 
     def told_once(self) -> tuple[str, ...]:
         """The warnings, with one for all of a cause where there are many."""

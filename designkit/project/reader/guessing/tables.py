@@ -20,7 +20,7 @@ from designkit.project.reader.guessing.headers import (
     is_comment,
     starts_table,
 )
-from designkit.project.reader.guessing.notes import ReadingNotes, name_rows, runs
+from designkit.project.reader.guessing.notes import ReadingNotes, name_columns, name_rows, runs
 
 _MOST_SPILLED = 8  # cells past the header that unquoted commas in a text could explain
 
@@ -133,8 +133,8 @@ def _table(
                 f"--columns {ranges[0]} (if not, --columns A:{column_letter(max(used))}).",
                 start,
             )
-        remarks.columns_left_out |= dict.fromkeys(notes, "notes beside the table")
-        remarks.columns_left_out |= dict.fromkeys(strays, "stray cells under no header")
+        left_out = {"notes beside the table": notes, "stray cells under no header": strays}
+        remarks.other_left_out += [f"{name_columns(each)} ({why})" for why, each in left_out.items() if each]
     far = [number for number, _ in body if number in grid.too_wide]
     if far and reading.columns is None:
         limit = column_letter(limits.COLUMNS - 1)
