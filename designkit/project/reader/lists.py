@@ -1,7 +1,7 @@
 """One sheet as a card list."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 from textwrap import shorten
 
@@ -63,12 +63,11 @@ def read_list(grid: CellGrid, reading: Reading, list_id: str) -> CardList:
     decimal, is_sure = _decimal_mark(entries, reading, remarks)
     counts = [_count(entry, count, decimal if is_sure else None, remarks) for entry in entries]
     warn_of_slips(grid, (entry.row for entry in entries), remarks)
-    designs = tuple(_designs(grid, entries, counts, headers, name, count, list_id, decimal))
-    return CardList(
+    cards = CardList(
         id=list_id,
         origin=grid.origin,
         headers=headers,
-        designs=designs,
+        designs=(),
         name_column=name,
         count_column=count,
         guesses=tuple(remarks.guesses),
@@ -78,6 +77,7 @@ def read_list(grid: CellGrid, reading: Reading, list_id: str) -> CardList:
         decimal=decimal,
         reading=reading,
     )
+    return replace(cards, designs=tuple(_designs(cards, grid, entries, counts)))
 
 
 def _joined_tables(
@@ -152,16 +152,8 @@ def _count(entry: _Entry, header: str | None, decimal: str | None, remarks: Read
     return 1 if count is None else count
 
 
-def _designs(
-    grid: CellGrid,
-    entries: Sequence[_Entry],
-    counts: Sequence[int],
-    headers: Sequence[str],
-    name: str | None,
-    count: str | None,
-    list_id: str,
-    decimal: str,
-) -> Iterator[Design]:
+def _designs(cards: CardList, grid: CellGrid, entries: list[_Entry], counts: list[int]) -> Iterator[Design]:
+    headers, name, count = cards.headers, cards.name_column, cards.count_column
     names = column_names(headers)
     has_sections = "section" not in names and any(entry.section for entry in entries)
     # Beside 2,3,4 a cell of 3,4 is a series too, and no decimal.
@@ -175,7 +167,7 @@ def _designs(
             if shown != cell and header != count:
                 cells[header] = ShownNumber(shown, cell)
         parsed = {
-            header: cell if header in series and "," in cell else cell_value(cell, decimal)
+            header: cell if header in series and "," in cell else cell_value(cell, cards.decimal)
             for header, cell in entry.cells.items()
         }
         texts = {key: "" if h in prose and is_no_text(cells[h]) else cells[h] for key, h in names.items()}
@@ -183,7 +175,7 @@ def _designs(
         if has_sections:
             texts["section"], values["section"] = entry.section, entry.section or None
         title = cells[name] if name else _stand_in_name(cells, count)
-        yield Design(title, copies, entry.row, list_id, cells, texts, values)
+        yield Design(title, copies, entry.row, cards.id, cells, texts, values)
 
 
 def _stand_in_name(cells: Mapping[str, str], count: str | None) -> str:
