@@ -12,8 +12,11 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from designkit.project import limits
+from designkit.project.model import column_letter
 
 Cell = tuple[int, int]  # its row from 1, and its column from 0
+
+COLUMN_INDEXES = {column_letter(index): index for index in range(limits.COLUMNS)}
 
 # Excel's numbered formats. Those for currencies and short dates depend on the reader's country.
 _BUILT_IN = {
@@ -22,7 +25,6 @@ _BUILT_IN = {
     20: "h:mm", 21: "h:mm:ss", 37: "#,##0;(#,##0)", 38: "#,##0;(#,##0)", 39: "#,##0.00;(#,##0.00)",
     40: "#,##0.00;(#,##0.00)", 45: "mm:ss", 46: "[h]:mm:ss",
 }  # fmt: skip
-_PLACE = re.compile(r"([A-Z]{1,3})(\d{1,7})")
 _HIDDEN = re.compile(rb'<(?:\w+:)?row [^<>]*hidden="(?:1|true)"')
 _ODF = "{urn:oasis:names:tc:opendocument:xmlns:%s:1.0}%s"
 
@@ -127,15 +129,11 @@ def _xlsx_cells(sheet: bytes, hidden_rows: set[int]) -> Iterator[tuple[Cell, Ele
             if row.get("hidden") in ("1", "true"):
                 hidden_rows.add(number)
             for cell in row:
-                place = _PLACE.fullmatch(cell.get("r", ""))
-                column = _column_index(place[1]) if place else column + 1
+                letters = cell.get("r", "").rstrip("0123456789")
+                column = COLUMN_INDEXES.get(letters, limits.COLUMNS) if letters else column + 1
                 if len(cell):
                     yield (number, column), cell
             row.clear()
-
-
-def _column_index(letters: str) -> int:
-    return sum((ord(letter) - 64) * 26**power for power, letter in enumerate(reversed(letters))) - 1
 
 
 def _of_ods(archive: zipfile.ZipFile) -> Iterator[tuple[str, Formatting]]:

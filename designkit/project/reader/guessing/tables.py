@@ -10,6 +10,7 @@ from designkit.errors import DesignError
 from designkit.project import limits
 from designkit.project.model import Origin, Reading, column_key, column_letter
 from designkit.project.numbers import is_number
+from designkit.project.reader.formats.formatting import COLUMN_INDEXES
 from designkit.project.reader.formats.grids import CellGrid, check_size
 from designkit.project.reader.guessing.header_names import is_total, is_usual_header, name_rank, names_deck
 from designkit.project.reader.guessing.headers import (
@@ -76,13 +77,12 @@ def find_tables(
 def _within(grid: CellGrid, columns: str | None) -> Iterator[Numbered]:
     if columns is None:
         return enumerate(grid.rows, 1)
-    letters = [column_letter(index) for index in range(limits.COLUMNS)]
     ends = re.split(r":|\.\.|-", columns.upper().replace(" ", ""))
-    if len(ends) != 2 or not set(ends) <= set(letters):
+    if len(ends) != 2 or not set(ends) <= set(COLUMN_INDEXES):
         raise DesignError(
             f"'{columns}' is not a range of columns.", grid.origin.place(), "Write it like A:F."
         )
-    first, last = sorted(map(letters.index, ends))
+    first, last = sorted(COLUMN_INDEXES[end] for end in ends)
     return enumerate(
         ([""] * first + list(row[first : last + 1]) if row[first:] else () for row in grid.rows), 1
     )
