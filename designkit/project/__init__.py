@@ -43,8 +43,6 @@ from designkit.project.storage.records import DamagedRecordError as DamagedRecor
 from designkit.project.storage.records import read_record as read_record
 from designkit.project.storage.records import write_record as write_record
 from designkit.project.translations import base_language as base_language
-from designkit.project.translations import game_words as game_words
-from designkit.project.translations import our_words as our_words
 from designkit.project.workspace import find_games as find_games
 from designkit.project.workspace import find_template as find_template
 from designkit.project.workspace import inside as inside

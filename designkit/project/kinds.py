@@ -25,14 +25,9 @@ KINDS = {
 }
 
 
-def counted(count: int, kind: str) -> str:
-    """`1 die`, `54 cards`."""
-    return f"{count:,} {kind if count == 1 else KINDS[kind].plural}"
-
-
 def listed_counts(counts: Mapping[str, int]) -> str:
     """`54 cards, 15 tokens and 1 board`."""
-    *others, last = (counted(count, kind) for kind, count in counts.items())
+    *others, last = (count_phrase(count, kind).format(n=f"{count:,}") for kind, count in counts.items())
     return f"{', '.join(others)} and {last}" if others else last
 
 

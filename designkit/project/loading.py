@@ -176,15 +176,16 @@ def _allowed(reading: Reading, *more: Path) -> tuple[Path, ...]:
 
 
 def _from_address(address: str, source: _Source, reading: Reading, list_id: str) -> list[CardList]:
-    copy = local_copy(address, source.folder, reading.refresh, reading.sheet, source.flags.sheet is None)
+    is_key = source.flags.sheet is None
+    path, notes, warnings = local_copy(address, source.folder, reading.refresh, reading.sheet, is_key)
     return [
         replace(
             cards,
             origin=replace(cards.origin, address=address),
-            guesses=(*copy.notes, *cards.guesses),
-            warnings=(*copy.warnings, *cards.warnings),
+            guesses=(*notes, *cards.guesses),
+            warnings=(*warnings, *cards.warnings),
         )
-        for cards in source.lists(copy.path, reading, list_id)
+        for cards in source.lists(path, reading, list_id)
     ]
 
 

@@ -17,10 +17,6 @@ def patch_changes(project: Project, name: str, mode: str | None = None) -> list[
         for text in [texts] if isinstance(texts, str) else texts:
             try:
                 changes.append(change := parse(text))
-                if len(change.values) > 1:
-                    raise UsageError(
-                        f"'{text}' is a range of values.", remedy="A patch takes one value for each."
-                    )
                 apply_changes(project, [change], mode)
             except DesignError as error:
                 where = key_place(project.settings_path, ("patches", name, key))

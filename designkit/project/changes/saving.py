@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from designkit.errors import DesignError, place
@@ -148,11 +149,9 @@ def _field(old: str, cell: str, separator: str, all_quoted: bool) -> str:
 
 
 def _encoded(edited: str, text: str, data: bytes, encoding: str, path: Path) -> bytes:
-    try:
-        if decoding.encode(text, encoding) == data:
-            return decoding.encode(edited, encoding)
-    except UnicodeError:
-        pass
+    with suppress(UnicodeError):
+        if text.encode(encoding) == data:
+            return edited.encode(encoding)
     raise DesignError(
         f"The change cannot be saved in the file's encoding, {encoding}.", place(path), "Save it as UTF-8."
     )

@@ -40,7 +40,3 @@ def decode(data: bytes, path: Path, encoding: str | None = None) -> tuple[str, s
         raise DesignError(f"This is not {name} text.", place(path, line), _REMEDY) from None
     except (LookupError, ValueError):
         raise DesignError(f"There is no encoding called '{encoding}'.", place(path), _REMEDY) from None
-
-
-def encode(text: str, encoding: str) -> bytes:
-    return text.encode(encoding)

@@ -35,13 +35,6 @@ class Download:
         return f"sheet-{digest(self.url.encode(errors='replace'))[:8]}{self.suffix}"
 
 
-@dataclass(frozen=True)
-class LocalCopy:
-    path: Path
-    notes: tuple[str, ...] = ()
-    warnings: tuple[str, ...] = ()
-
-
 def is_address(text: str) -> bool:
     return text.lower().startswith(("https://", "http://"))
 
@@ -66,8 +59,10 @@ def download_for(address: str, all_tabs: bool = False) -> Download:
     return Download(url, f".{form}", not (tabs or all_tabs), bool(drive), query.get("resourcekey", ""))
 
 
-def local_copy(address: str, folder: Path, refresh: bool, sheet: str | None, sheet_is_key: bool) -> LocalCopy:
-    """Google gives a tab as CSV only by its number, so a `sheet` is read from the whole workbook."""
+def local_copy(
+    address: str, folder: Path, refresh: bool, sheet: str | None, sheet_is_key: bool
+) -> tuple[Path, list[str], list[str]]:
+    """With notes and warnings. Google gives a tab as CSV only by number, so `sheet` needs all tabs."""
     try:
         download = download_for(address, all_tabs=sheet is not None)
     except ValueError:
@@ -81,11 +76,11 @@ def local_copy(address: str, folder: Path, refresh: bool, sheet: str | None, she
             if refresh or not (sheet_is_key and stored.exists()):
                 raise
             used = f"The stored copy of the address's own tab is read in place of sheet '{sheet}'."
-            return LocalCopy(stored, warnings=(f"{address}: {error.cause} {used}",))
+            return stored, [], [f"{address}: {error.cause} {used}"]
     if sheet is not None and download.suffix == ".csv":
-        return LocalCopy(path, warnings=(f"{address}: This gives one table, so sheet '{sheet}' is ignored.",))
+        return path, [], [f"{address}: This gives one table, so sheet '{sheet}' is ignored."]
     first_tab = "the first tab (the address names none; --sheet reads another)"
-    return LocalCopy(path, notes=(first_tab,) if download.first_tab else ())
+    return path, [first_tab] if download.first_tab else [], []
 
 
 def _fetch(download: Download, address: str, has_copy: bool) -> bytes:
