@@ -37,8 +37,7 @@ def save_role(project: Project, cards: CardList, header: str, role: str | None) 
     """For this list alone. `role` may also be `HIDE` or `SHOW`; with None the column is guessed again."""
     sheets = [each for each in project.lists if each.entry == cards.entry]
 
-    def edit(document: Any) -> None:
-        entry = _entries(document)[cards.entry]
+    def edit(entry: Any) -> None:
         if len(sheets) == 1 and "sheet_roles" not in entry:
             _set_role(entry, ["roles"], cards, header, role)
             return
@@ -50,7 +49,7 @@ def save_role(project: Project, cards: CardList, header: str, role: str | None) 
                 )
         _set_role(entry, ["sheet_roles", cards.origin.sheet or ""], cards, header, role)
 
-    return _save(project, partial(_edited, edit))
+    return _save(project, partial(_edited, [cards], edit))
 
 
 def save_sheets(project: Project, cards: CardList, added: Sequence[str]) -> list[Path]:
@@ -59,8 +58,7 @@ def save_sheets(project: Project, cards: CardList, added: Sequence[str]) -> list
     sheets = [sheet for sheet in read if sheet not in cards.other_sheets or sheet in added]
     sheets += [sheet for sheet in added if sheet not in read]
 
-    def edit(document: Any) -> None:
-        entry = _entries(document)[cards.entry]
+    def edit(entry: Any) -> None:
         entry["sheet"] = ",".join(sheets)
         if len(sheets) == 1:
             # A lone list keeps its id, which would otherwise become the sheet's name.
@@ -68,7 +66,7 @@ def save_sheets(project: Project, cards: CardList, added: Sequence[str]) -> list
         else:
             entry.pop("id", None)
 
-    return _save(project, partial(_edited, edit))
+    return _save(project, partial(_edited, [cards], edit))
 
 
 def copy_look(project: Project, look: Look) -> list[Path]:
@@ -123,31 +121,27 @@ def _first_settings(project: Project) -> str:
     return tomlkit.dumps({"title": project.title, "cards": entry})
 
 
-def _edited(edit: Callable[[Any], None], text: str) -> str:
+def _edited(lists: Sequence[CardList], edit: Callable[[Any], None], text: str) -> str:
+    """After an edit of each table `[cards]` that names one of these lists."""
     document = tomlkit.parse(text)
-    edit(document)
+    document.setdefault("cards", tomlkit.table())
+    for index in {cards.entry for cards in lists}:
+        edit(card_entries(document)[index])
     return document.as_string()
 
 
-def _entries(document: Any) -> list[Any]:
-    document.setdefault("cards", tomlkit.table())
-    return card_entries(document)
-
-
 def _with_look(project: Project, text: str, look: str | None) -> str:
-    document: Any = tomlkit.parse(text)
-    if not (indexes := {cards.entry for cards in project.lists if cards.kind == "card"}):
+    if not (lists := [cards for cards in project.lists if cards.kind == "card"]):
         raise DesignError("The game has no cards to take a look.", place(project.folder / SETTINGS))
-    for entry in map(_entries(document).__getitem__, indexes):
-        if look is None:
-            entry.pop("look", None)
-            continue
+
+    def edit(entry: Any) -> None:
         entry["look"] = look
         for key in (key for key in ("template", "back") if isinstance(entry.get(key), str)):
             entry[f"aside_{key}"] = entry.pop(key)
+
     if look is None:
-        return _SET_ASIDE.sub(r"\1\2", document.as_string())
-    return _RENAMED.sub(rf"\1# \2  {_NOTE}", document.as_string())
+        return _SET_ASIDE.sub(r"\1\2", _edited(lists, lambda entry: entry.pop("look", None), text))
+    return _RENAMED.sub(rf"\1# \2  {_NOTE}", _edited(lists, edit, text))
 
 
 def _role_of(cards: CardList, header: str) -> str | None:
