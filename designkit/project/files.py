@@ -28,7 +28,8 @@ def read_bytes(path: Path, limit: int) -> bytes:
         raise DesignError("There is no such file.", place(path), "Check its name and its folder.")
     try:
         with path.open("rb") as file:
-            data = file.read(limit + 1)
+            # Windows allocates all that is asked for.
+            data = file.read(min(limit, os.fstat(file.fileno()).st_size) + 1)
     except OSError as error:
         remedy = "Close the program that holds it, or check its permissions."
         raise DesignError(f"It cannot be read: {error.strerror}.", place(path), remedy) from None
