@@ -63,7 +63,7 @@ def build(
     flags = {name: value for name, value in options.items() if value is not None and name != "refresh"}
     result: BuildResult = {"games": [], "files": [], "notes": [], "warnings": []}
     failures: dict[str, DesignError] = {}
-    seen: set[tuple[str | Path, ...]] = set()
+    seen: set[tuple[object, ...]] = set()
     for name in dict.fromkeys(game or find_games()):
         try:
             project = load_game(name, options)
