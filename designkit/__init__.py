@@ -37,6 +37,7 @@ _MODULES = {
     "Pile": "engine",
     "Player": "engine",
     "bot": "engine",
+    "effect": "kits.phrases.vocabulary",
     "phrase": "kits.phrases.vocabulary",
     **_COMMANDS,
 }
@@ -65,6 +66,7 @@ if TYPE_CHECKING:  # the same names again, for editors and mypy
     from designkit.engine import Player as Player
     from designkit.engine import bot as bot
     from designkit.errors import DesignError as DesignError
+    from designkit.kits.phrases.vocabulary import effect as effect
     from designkit.kits.phrases.vocabulary import phrase as phrase
     from designkit.web.commands import preview as preview
     from designkit.web.commands import table as table

@@ -10,7 +10,7 @@ from tempfile import mkdtemp
 import tomlkit
 
 from designkit.engine import Match, observe
-from designkit.kits.grammar import grammar_of, kit_rules, source_of
+from designkit.kits.grammar import grammar_of, kit_phrases
 from designkit.kits.phrases.patterns import Slot, pattern
 from designkit.project import load
 from designkit.project.kits import kit_spec
@@ -129,7 +129,7 @@ class RandomText:
 
     def __init__(self, kit, random):
         spec, self.random = kit_spec(kit), random
-        grammar = grammar_of(spec, [source_of(kit_rules(spec.name))], None)
+        grammar = grammar_of(spec, kit_phrases(kit))
         main = [each.pattern for each in grammar.phrases]
         self.wordings = {
             "a": main * 4 + [each.pattern for each in grammar.rewordings],

@@ -22,6 +22,12 @@ class PlayableText(Protocol):
     def abilities(self) -> Mapping[str, Any]:
         """By the moment at which they happen."""
 
+    @property
+    def numbers(self) -> Mapping[str, Any]:
+        """The printed numbers that its effects read."""
+
+    def can_play(self, game: Game, card: Card, player: Player, trigger: str) -> bool: ...
+
     def resolve(
         self, game: Game, card: Card, player: Player, trigger: str, amount: int, about: Card | None
     ) -> None: ...

@@ -255,6 +255,45 @@ class Game:
         with self._match.resolving(card, player, trigger):
             text.resolve(self, card, player, trigger, amount, about)
 
+    def can_play(self, card: Card, player: Player, trigger: str = "play") -> bool:
+        """False if the card's `@effect` has a `when=` that fails, or `targets=` and none of them."""
+        text = card._design.text
+        return text is None or text.can_play(self, card, player, trigger)
+
+    def play_one(
+        self,
+        player: Player,
+        question: str = "Play a card",
+        cards: Iterable[Card] | None = None,
+        *,
+        to: Pile | None = None,
+        otherwise: Any = None,
+    ) -> Card | None:
+        """Offer those of the cards that can be played, and move and resolve the one that is picked.
+
+        By default they are the player's hand, and it goes to the discard pile. None is a pass.
+        """
+        playable = [card for card in (player.hand if cards is None else cards) if self.can_play(card, player)]
+        card = player.choose(question, [otherwise, *playable])
+        if not isinstance(card, Card):
+            return None
+        target = self.discard if to is None else to
+        if (pile := card._state.pile) is None:
+            target.append(card)
+        else:
+            pile.give(card, target)
+        self.resolve(card, player)
+        return card
+
+    def is_cancelled(self, card: Card, player: Player, target: Any) -> bool:
+        """Asked before each `@effect`, once it has its target. Write it to let players block cards."""
+        return False
+
+    def numbers(self, card: Card) -> SimpleNamespace:
+        """The printed numbers that the card's `@effect` names: `self.numbers(card).n`."""
+        text = card._design.text
+        return SimpleNamespace(**({} if text is None else text.numbers))
+
     def say(self, text: str, *values: Any) -> None:
         """Explain something in the log: `self.say("{} wins the round with {}", winner, card)`."""
         for log in self._match.logs:

@@ -36,7 +36,7 @@ def _outline(text: str) -> list[str]:
 
 def _known(played: PlayedList) -> Iterator[str]:
     kit = played.kit
-    yield from (each.pattern.example for each in played.grammar.phrases)
+    yield from (each.pattern.example for each in played.grammar.phrases if not each.card)
     yield from (each.pattern.example for each in played.grammar.own_rewordings)
     yield from (pattern(column.phrases[0]).example for column in kit.columns.values() if column.phrases)
     yield from (pattern(text).example + ": …" for each in kit.triggers.values() for text in each.wordings)

@@ -1,25 +1,35 @@
 """A game's designs as its kit or its own phrases play them."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Literal
 
-from designkit.errors import place
+from designkit.errors import DesignError, suggest
 from designkit.kits.catalogue import make_catalogue
 from designkit.kits.cells import check_headers, find_headers, kit_values, text_of, unread_headers
-from designkit.kits.grammar import grammar_of, kit_rules, own_rewordings, with_own_triggers
+from designkit.kits.grammar import grammar_of, own_rewordings, with_own_triggers
 from designkit.kits.phrases.clauses import Grammar
 from designkit.kits.phrases.descriptions import Catalogue, Descriptions
 from designkit.kits.phrases.effects import Description, Effect, ForPlayers, InTurn, PhraseCall, steps, within
 from designkit.kits.phrases.playing import CardText
 from designkit.kits.phrases.reader import ENEMY, LASTING, PLAY, SCORE, SCORE_EVERYONE, TextReader, TextReading
-from designkit.kits.phrases.vocabulary import Source, own_triggers
-from designkit.kits.phrases.words import words
-from designkit.project import Design, Mode, Project
+from designkit.kits.phrases.vocabulary import Phrase
+from designkit.kits.phrases.words import sentences, words
+from designkit.project import Design, Project
 from designkit.project.kits import KitSpec, kit_spec
 from designkit.project.markup import plain_text
 from designkit.text.placeholders import Placeholders
+
+Status = Literal["blank", "played", "unplayed", "stale", "python"]
+
+
+@dataclass(frozen=True)
+class OwnRules:
+    """What the source of a designer's own rules shows, beyond their kit."""
+
+    words: Collection[str]  # its strings and attributes
+    triggers: Collection[str]  # the moments in its calls of `resolve`; "*" for one that is computed
 
 
 @dataclass(frozen=True)
@@ -27,9 +37,19 @@ class PlayedDesign:
     design: Design
     values: Mapping[str, Any]  # to lay over the design's own
     text: CardText
-    played: Sequence[str] = ()  # sentences
-    unplayed: Sequence[str] = ()
-    header: str | None = None  # of its text
+    status: Status  # "python" is left to plain code, which names the card
+    played: Sequence[str]  # sentences
+    unplayed: Sequence[str]
+    header: str | None  # of its text
+    effects: Sequence[Phrase]  # those that were written for it
+
+    @property
+    def written_for(self) -> list[str]:
+        return [each.wording for each in self.effects]
+
+    @property
+    def numbers(self) -> Mapping[str, Any]:
+        return self.text.numbers
 
     @property
     def methods(self) -> set[str]:
@@ -46,20 +66,21 @@ class PlayedList:
     is_unchanged: bool  # the rules are a kit's, as it came
     unread: Sequence[str]  # columns that may matter in play, and that such a kit makes nothing of
 
+    @property
+    def missing(self) -> list[Phrase]:
+        """The effects for cards that the list lacks."""
+        found = {effect for each in self.designs for effect in each.effects}
+        return [each for each in self.grammar.phrases if each.card and each not in found]
 
-def read_designs(project: Project, sources: Sequence[Source], mode: Mode) -> PlayedList | None:
-    """None for rules that play no text."""
-    triggers = own_triggers(sources)
-    if project.kit is None and triggers is None:
-        return None
-    kit = kit_spec(project.kit)
-    is_unchanged = project.kit is not None and sources[0].place == place(kit_rules(project.kit))
-    if not is_unchanged:
-        kit = with_own_triggers(kit, triggers or set())
-    grammar = grammar_of(kit, sources, mode.rules, own_rewordings(project))
-    if not grammar.phrases:
-        return None
 
+def read_designs(project: Project, phrases: Sequence[Phrase], own: OwnRules | None) -> PlayedList:
+    """With no rules of its `own`, the game is its kit's."""
+    kit, is_unchanged = kit_spec(project.kit), own is None
+    if own is not None:
+        named = {each.moment for each in phrases if "*" in own.triggers}
+        kit = with_own_triggers(kit, {*own.triggers, *named})
+    _check_moments(kit, phrases)
+    grammar = grammar_of(kit, phrases, own_rewordings(project))
     headers = {cards.id: find_headers(kit, cards) if cards.kind == "card" else {} for cards in project.lists}
     check_headers(kit, project.lists[0], {name for found in headers.values() for name in found})
     rows = [(cards, design, headers[cards.id]) for cards in project.lists for design in cards.designs]
@@ -76,14 +97,54 @@ def read_designs(project: Project, sources: Sequence[Source], mode: Mode) -> Pla
         nouns = Descriptions(catalogue, index, frozenset(alike[design.name]))
         reader = TextReader(kit, grammar, nouns, design.label, values[index])
         reading, played, unplayed = reader.read(texts[index])
+        status: Status = "unplayed" if unplayed else "played" if played else "blank"
+        printed = placeholders.fill(plain_text(design.cells.get(found.get("text", ""), "")), design)
+        if _is_stale(reader.own_effects, reading, unplayed, printed):
+            status, reading = "stale", TextReading()
+            played, unplayed = [], [each.text for each in sentences(texts[index])] or [""]
+        elif unplayed and own and _is_left_to_python(project, own, design, reader.own_effects, unplayed):
+            status, unplayed = "python", []
         reading = _with_columns_that_play(kit, reader, reading, values[index], unplayed)
+        status = "unplayed" if unplayed and status != "stale" else status
         mine, text = _with_text(kit, reading, values[index])
-        designs.append(PlayedDesign(design, mine, text, played, unplayed, found.get("text")))
+        header = found.get("text")
+        designs.append(PlayedDesign(design, mine, text, status, played, unplayed, header, reader.own_effects))
 
     blank = dict.fromkeys((name for each in designs for name in each.values), 0)
     designs = [replace(each, values={**blank, **each.values}) for each in designs]
     unread = unread_headers(project, headers) if is_unchanged else []
     return PlayedList(designs, kit, grammar, catalogue, is_unchanged, unread)
+
+
+def _check_moments(kit: KitSpec, phrases: Sequence[Phrase]) -> None:
+    known = [*kit.triggers, *[LASTING] * bool(kit.stays)]
+    for each in (each for each in phrases if each.moment and each.moment not in known):
+        remedy = f'{suggest(each.moment, known)} A new one needs self.resolve(card, player, "{each.moment}").'
+        raise DesignError(f"The moment '{each.moment}' never comes in these rules.", each.place, remedy)
+
+
+def _is_stale(effects: Sequence[Phrase], reading: TextReading, unplayed: Sequence[str], printed: str) -> bool:
+    """Whether a card lacks the wording of one of its effects, or has words beside it that nothing plays."""
+    if not effects:
+        return False
+    found = {step.written_for for effect in reading.by_trigger().values() for step in steps(effect)}
+    nearest = min(each.rank for each in effects)
+    lacks = any((each.card, each.wording) not in found for each in effects if each.rank == nearest)
+    return lacks or any(each.text in unplayed for each in sentences(printed))
+
+
+def _is_left_to_python(
+    project: Project, own: OwnRules, design: Design, effects: Sequence[Phrase], unplayed: Sequence[str]
+) -> bool:
+    """Beside a kit, they must name it. Other rules may name its type, or read a number that it repeats."""
+    if project.kit:
+        return not effects and design.label in own.words
+    said = words(" ".join(unplayed))
+    return design.label in own.words or any(
+        value in own.words if isinstance(value, str) else key in own.words and str(value) in said
+        for key, value in design.values.items()
+        if value
+    )
 
 
 def _with_columns_that_play(

@@ -1,25 +1,22 @@
 """Gathering the phrases and wordings that one game knows."""
 
-import ast
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 
+from designkit import kits
 from designkit.errors import DesignError
 from designkit.kits.phrases.clauses import Grammar, Rewording
 from designkit.kits.phrases.patterns import pattern
-from designkit.kits.phrases.vocabulary import Source, checked_pattern, read_phrases
+from designkit.kits.phrases.vocabulary import Phrase, checked_pattern, phrases_of
 from designkit.project import Project, setting_place
-from designkit.project.kits import KITS, KitSpec, Trigger
+from designkit.project.kits import KitSpec, Trigger
 
 
-def grammar_of(
-    kit: KitSpec, sources: Sequence[Source], rules_class: str | None, own: Sequence[Rewording] = ()
-) -> Grammar:
+def grammar_of(kit: KitSpec, phrases: Sequence[Phrase], own: Sequence[Rewording] = ()) -> Grammar:
     return Grammar(
-        read_phrases(sources, rules_class, _built_in()),
+        phrases,
         own,
         [Rewording(pattern(text), meaning) for text, meaning in kit.phrases.items()],
         [Rewording(pattern(text), meaning) for text, meaning in kit.sentences.items()],
@@ -42,9 +39,9 @@ def own_rewordings(project: Project) -> list[Rewording]:
     return rewordings
 
 
-def with_own_triggers(kit: KitSpec, names: set[str]) -> KitSpec:
+def with_own_triggers(kit: KitSpec, names: Collection[str]) -> KitSpec:
     """`self.resolve(card, player, "full_moon")` lets a card say `Full moon: …`."""
-    new = sorted(names - {*kit.triggers, "lasting"})
+    new = sorted({*names} - {*kit.triggers, "lasting"})
     own = {
         name: Trigger((name.replace("_", " "),), gives=("it", "that")) for name in new if name.isidentifier()
     }
@@ -55,11 +52,5 @@ def kit_rules(name: str) -> Path:
     return Path(__file__).resolve().with_name(name.replace("-", "_")) / "rules.py"
 
 
-def source_of(path: Path) -> Source:
-    return Source(str(path), ast.parse(path.read_text(encoding="utf-8")))
-
-
-@cache
-def _built_in() -> list[Source]:
-    paths = [Path(__file__).with_name("base.py"), *map(kit_rules, KITS)]
-    return list(map(source_of, paths))
+def kit_phrases(name: str) -> tuple[Phrase, ...]:
+    return phrases_of(getattr(kits, name.title().replace("-", "")))

@@ -70,6 +70,7 @@ class PhraseCall:
     takes_card: bool = False
     gives_cards: bool = False
     scores: str = ""  # for each "card"; once for a "set"; or once for "everyone", with the card or not
+    written_for: tuple[str, str] | None = None  # the card and the wording of an `@effect`
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,12 @@
 """Patterns of words: `Deal {n} (damage) to {targets}`, with `(optional)` parts and `[one|another]`."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from designkit.kits.phrases.words import Words, stem, stems, words
+from designkit.kits.phrases.words import Words, sentences, stem, stems, words
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,7 @@ class Slot:
 Parts = tuple["str | Slot | tuple[Parts, ...]", ...]  # stems, slots and alternatives
 SlotReader = Callable[[Slot, Words], Any]  # returns None for words that do not fit
 
+_UNPRINTED = 987_654_000  # and the numbers after it
 _PIECE = re.compile(r"\{(\w+)(?::([\w +]*))?\}|([][()|])|([^][(){}|]+|.)")
 
 
@@ -68,6 +69,17 @@ def pattern(text: str) -> Pattern:
         raise ValueError(f"its '{groups[-1][0]}' is never closed")
     parts = tuple(groups[0][1][0])
     return Pattern(text, parts, frozenset(part for part in parts if isinstance(part, str)), tuple(slots))
+
+
+def literal_pattern(text: str, numbers: Sequence[str]) -> Pattern:
+    """Printed text, of any number of sentences, with `{name}` in place of each of these numbers."""
+    slots = {str(_UNPRINTED + index): Slot(name) for index, name in enumerate(numbers)}
+    printed = text
+    for number, slot in slots.items():
+        printed = printed.replace(f"{{{slot.name}}}", number)
+    plain = [word for each in sentences(printed) for word in stems(words(each.text))]
+    parts = tuple(slots.get(word, word) for word in plain)
+    return Pattern(text, parts, frozenset(plain).difference(slots), tuple(slots.values()))
 
 
 def _match(parts: Parts, some: Words, plain: Words, read: SlotReader) -> Iterator[dict[str, Any]]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sized
 from typing import Any, NoReturn, cast
 
 from designkit.engine import Card, Game, Player, design_index
@@ -20,8 +20,10 @@ from designkit.kits.phrases.effects import (
     Repeat,
     When,
     Who,
+    steps,
 )
 from designkit.kits.phrases.selection import Selection, current
+from designkit.kits.phrases.vocabulary import effects_of
 
 ENDLESS = "endless loop: "  # how such an ending begins
 DEEPEST = 30  # cards that set each other off
@@ -46,13 +48,28 @@ class CardText:
     def __init__(self, abilities: Mapping[str, Effect], keywords: tuple[str, ...]) -> None:
         self.abilities, self.keywords = abilities, keywords
         self._calls = {trigger: _plain_calls(effect) for trigger, effect in abilities.items()}
+        written = {trigger: [s for s in steps(each) if s.written_for] for trigger, each in abilities.items()}
+        self._written = {trigger: calls for trigger, calls in written.items() if calls}
+        self.numbers = {name: n for calls in written.values() for call in calls for name, n in call.arguments}
 
     def __repr__(self) -> str:
         return repr(self.abilities)  # part of a game's identity, for caches
 
+    def can_play(self, game: Game, card: Card, player: Player, trigger: str) -> bool:
+        """Whether the `when=` of each of its effects holds, and each `targets=` has a target."""
+        for call in self._written.get(trigger, ()):
+            mark, values = effects_of(type(game))[call.written_for], {"card": card, **dict(call.arguments)}
+            if mark.when and not mark.when(game, player, values):
+                return False
+            if mark.targets and not list(mark.targets(game, player, values)):
+                return False
+        return True
+
     def resolve(
         self, game: Game, card: Card, player: Player, trigger: str, amount: int, about: Card | None
     ) -> None:
+        if trigger != "play" and self._written and not self.can_play(game, card, player, trigger):
+            return
         chain = game.__dict__.get("_chain") or game.__dict__.setdefault("_chain", Chain())
         cards = chain.cards
         chain.steps = chain.steps + 1 if cards else 0
@@ -71,7 +88,9 @@ class CardText:
     def points(self, game: Game, card: Card, player: Player, trigger: str, sets: set[PhraseCall]) -> float:
         """`sets` are those that were scored already, and is added to."""
         effect = self.abilities.get(trigger)
-        return Resolution(game, card, player, Chain()).points(effect, sets) if effect else 0
+        if not effect or (self._written and not self.can_play(game, card, player, trigger)):
+            return 0
+        return Resolution(game, card, player, Chain()).points(effect, sets)
 
 
 playable_text = cast(Callable[[Card], CardText], text_of)
@@ -80,7 +99,8 @@ playable_text = cast(Callable[[Card], CardText], text_of)
 def _plain_calls(effect: Effect) -> Calls | None:
     """Most text, such as `+2 Coins`, is calls with fixed numbers, which need no `Resolution`."""
     if isinstance(effect, PhraseCall):
-        is_plain = not effect.takes_card and all(isinstance(value, int) for _, value in effect.arguments)
+        is_plain = all(isinstance(value, int) for _, value in effect.arguments)
+        is_plain &= not (effect.takes_card or effect.written_for)
         return [(effect.method, dict(effect.arguments))] if is_plain else None
     parts = list(map(_plain_calls, effect.effects)) if isinstance(effect, InTurn) else [None]
     return [call for part in parts for call in part or ()] if all(parts) else None
@@ -184,7 +204,19 @@ class Resolution:
         return done
 
     def _call(self, step: PhraseCall, arguments: dict[str, Any]) -> Any:
-        return getattr(self.game, step.method)(self.player, **arguments)
+        game, card, player = self.game, self.card, self.player
+        if not step.written_for:
+            return getattr(game, step.method)(player, **arguments)
+        mark, aimed = effects_of(type(game))[step.written_for], []
+        if mark.targets:
+            targets = mark.targets(game, player, {**arguments, "card": card})
+            if not (targets := targets if isinstance(targets, Sized) else list(targets)):
+                return False
+            aimed = [player.choose(mark.ask, targets, card)]
+        if not step.scores and game.is_cancelled(card, player, *aimed or [None]):
+            return False
+        about = {"about": self.about} if mark.takes_about else {}
+        return getattr(game, step.method)(player, *aimed, **arguments, **about)
 
     def _arguments(self, step: PhraseCall) -> dict[str, Any]:
         arguments: dict[str, Any] = {"card": self.card} if step.takes_card else {}

@@ -1,7 +1,7 @@
 """Reading a card's whole text: its keywords, its triggers, and which sentences cannot be played."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -19,11 +19,13 @@ from designkit.kits.phrases.effects import (
     follows,
     steps,
 )
-from designkit.kits.phrases.patterns import Slot, fits, pattern
-from designkit.kits.phrases.words import Words, readings, sentences, stem, stems, words
+from designkit.kits.phrases.patterns import Slot, fits, pattern, whole_number
+from designkit.kits.phrases.vocabulary import Phrase
+from designkit.kits.phrases.words import Sentence, Words, readings, sentences, stem, stems, words
 from designkit.project.kits import KitSpec, Trigger
 
 LONGEST = 60  # words in a sentence
+_MOST_SENTENCES = 20  # in the wording of an effect
 PLAY, SCORE, SCORE_EVERYONE, LASTING = "play", "score", "score_everyone", "lasting"
 ENEMY = "enemy_"  # before a trigger's name: the same thing, happening to another player's card
 
@@ -75,6 +77,8 @@ class TextReader:
     ) -> None:
         self._kit, self._grammar, self._nouns, self._values = kit, grammar, nouns, values
         self._name = stems(words(name[:200]))
+        self._effects = [each for each in grammar.phrases if each.card]
+        self.own_effects = [each for each in self._effects if each.card.casefold() == name.strip().casefold()]
         self.acting, self._scoring, self._lasting = (Clauses(grammar, nouns, each) for each in Clauses.KINDS)
         self._synonyms = {stems(words(old)): words(new) for old, new in kit.synonyms.items()}
         self._own_synonyms = {
@@ -90,18 +94,61 @@ class TextReader:
         every = list(sentences(text))
         self._is_only_sentence = len(every) == 1
         self._has_instead = "instead" in text.lower()
-        for sentence in every:
+        for own in (each for each in self.own_effects if not each.pattern.parts and not every):
+            reading = self._with_effect(own, {}, (), reading) or reading
+        while every:
+            sentence, count = every[0], 1
             if sentence.starts_line:
                 reading, governed = replace(reading, current=0), False
             attempts = (self._sentence(some, reading, governed) for some in self._spellings(sentence.text))
-            if longer := next(filter(None, attempts), None):
+            longer = next(filter(None, attempts), None)
+            if written := self._written(every, fewest=2 if longer else 1):
+                count, effect, numbers = written
+                if effect in self.own_effects or not governed:
+                    longer = self._with_effect(effect, numbers, words(sentence.text), reading)
+            taken, every = (
+                [each.text for each in every[: count if longer else 1]],
+                every[count if longer else 1 :],
+            )
+            if longer:
                 reading, governed = longer, governed and longer.current == reading.current
-                played.append(sentence.text)
+                played += taken
             else:
-                unplayed.append(sentence.text)
+                unplayed += taken
                 reading = reading.changed(reading.current, known=frozenset())
                 governed = governed or not _GOVERNING.isdisjoint(stems(words(sentence.text)))
         return reading, played, unplayed
+
+    def _written(self, every: Sequence[Sentence], fewest: int) -> tuple[int, Phrase, dict[str, int]] | None:
+        """The `@effect` that the next sentences are: the card's own, or else the one other that fits."""
+        for effects, least in ((self.own_effects, 1), (self._effects, fewest)):
+            for count in range(min(len(every), _MOST_SENTENCES) if effects else 0, least - 1, -1):
+                some = tuple(word for each in every[:count] for word in words(each.text))
+                found = [
+                    (count, each, numbers)
+                    for each in effects
+                    if len(some) == len(each.pattern.parts)
+                    for numbers in each.pattern.match(some, lambda _, part: whole_number(part))
+                ]
+                nearest = [each for each in found if each[1].rank == found[0][1].rank]
+                if found:
+                    return found[0] if len({each[1].method for each in nearest}) == 1 else None
+        return None
+
+    def _with_effect(
+        self, effect: Phrase, numbers: Mapping[str, int], first: Words, reading: TextReading
+    ) -> TextReading | None:
+        """It happens at the moment that it names, or that its first words do."""
+        labelled = self._triggered(_replaced(first, self._own_synonyms))
+        if effect.moment:
+            reading = _opened(reading, Ability((effect.moment,)), ())
+        elif label := next(labelled, None):
+            reading = _opened(reading, label[0], label[1].sets)
+        scores = "card" * (SCORE in reading.abilities[reading.current].triggers)
+        how = (effect.takes_card, False, scores, (effect.card, effect.wording))
+        return _added(
+            reading, reading.current, PhraseCall(effect.method, "", (*numbers.items(),), *how), False
+        )
 
     def _spellings(self, text: str) -> Iterator[Words]:
         """In the designer's own words; then with the kit's synonyms, and with `this` for the card's name."""
@@ -156,12 +203,7 @@ class TextReader:
         for ability, spec, rest in self._triggered(some):
             if spec.needs and not self._values[spec.needs]:
                 continue
-            if ability.triggers == (PLAY,):
-                opened = replace(reading, current=0)
-            else:
-                columns = {**reading.columns, **dict.fromkeys(spec.sets, 1)}
-                opened = TextReading((*reading.abilities, ability), len(reading.abilities), columns)
-            if longer := self._effect(rest, opened, is_labelled=True):
+            if longer := self._effect(rest, _opened(reading, ability, spec.sets), is_labelled=True):
                 return longer
         return None if governed else self._effect(some, reading, is_labelled=reading.current > 0)
 
@@ -247,6 +289,13 @@ def stated(kit: KitSpec, some: Words) -> dict[str, int] | None:
                     if others is not None and name not in others:
                         return {name: found.get("n", 1), **others}
     return None
+
+
+def _opened(reading: TextReading, ability: Ability, sets: Sequence[str]) -> TextReading:
+    if ability.triggers == (PLAY,):
+        return replace(reading, current=0)
+    columns = {**reading.columns, **dict.fromkeys(sets, 1)}
+    return TextReading((*reading.abilities, ability), len(reading.abilities), columns)
 
 
 def _is_flat(effect: Effect) -> bool:

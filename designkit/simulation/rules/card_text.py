@@ -1,21 +1,26 @@
-"""What the rules make of the cards' text. Nothing here runs them."""
+"""What the rules make of the cards' text."""
 
 import ast
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from designkit.errors import DesignError
+from designkit.errors import DesignError, place, suggest
 from designkit.kits.advice import advice
-from designkit.kits.designs import PlayedList, read_designs
+from designkit.kits.designs import OwnRules, PlayedDesign, PlayedList, read_designs
+from designkit.kits.grammar import kit_phrases, kit_rules
 from designkit.kits.options import check_kit, needing
-from designkit.kits.phrases.vocabulary import Source
 from designkit.project import Design, Mode, Project
 from designkit.project.kits import kit_spec
-from designkit.simulation.rules.loading import Rules, read_rules
+from designkit.simulation.rules.declarations import declared_phrases, may_declare, own_scripts
+from designkit.simulation.rules.loading import Rules, Script, read_rules, read_script
 from designkit.text.placeholders import Placeholders
 
 # The first is a comment that `new --from` writes, and the second is in the rules that follow it.
 _STAND_IN = ("# This is a stand-in game that plays with your cards", '"Bid a card"')
+_UNCHECKED = (
+    "rules.py has phrases or effects of its own, and this command never runs it. "
+    "`designkit playtest` says which text it does not play."
+)
 
 
 @dataclass(frozen=True)
@@ -25,18 +30,47 @@ class TextProblem:
     design: Design | None = None
 
 
-def read_card_text(project: Project, mode: Mode, rules: Rules | None = None) -> PlayedList | None:
-    """None for a game whose rules play no text."""
+def read_card_text(
+    project: Project, mode: Mode, rules: Rules | None = None, *, run: bool = True
+) -> PlayedList | None:
+    """None for a game whose rules play no text. Unless it may `run` them, only the kit's phrases count."""
     if not project.has_rules:
         return None
-    scripts = (rules or read_rules(project)).values()
-    if project.kit is None and not any("resolve" in script.words for script in scripts):
+    rules = rules or read_rules(project)
+    if run and may_declare(project, rules):
+        phrases = declared_phrases(project, mode, rules)
+    else:
+        phrases = kit_phrases(project.kit) if project.kit else ()
+    scripts = own_scripts(project, rules)
+    if not phrases:
         return None
-    return read_designs(project, [Source(each.place, ast.parse(each.text)) for each in scripts], mode)
+    if project.kit and rules["rules"].place == place(kit_rules(project.kit)):
+        return read_designs(project, phrases, None)
+    words = {word for script in scripts for word in script.words}
+    words -= read_script(kit_rules(project.kit)).words if project.kit else set()
+    triggers = {name for script in scripts for name in _triggers(script)}
+    return read_designs(project, phrases, OwnRules(words, triggers))
 
 
-def text_problems(project: Project) -> Iterator[TextProblem]:
-    """Sentences that some mode cannot play, and whatever keeps the game's kit from playing at all."""
+def _triggers(script: Script) -> Iterator[str]:
+    """The moments that its calls of `resolve` name."""
+    for node in ast.walk(ast.parse(script.text)):
+        if isinstance(node, ast.Call) and getattr(node.func, "attr", "") == "resolve":
+            for given in (*node.args[2:3], *(key.value for key in node.keywords if key.arg == "trigger")):
+                yield str(given.value) if isinstance(given, ast.Constant) else "*"
+
+
+def unchecked_text(project: Project) -> list[str]:
+    """A note for the commands that never run rules.py, if only running it tells which text is played."""
+    try:
+        is_unknown = project.has_rules and may_declare(project, read_rules(project))
+    except DesignError:
+        return []  # `text_problems` tells of it
+    return [_UNCHECKED] if is_unknown else []
+
+
+def text_problems(project: Project, *, run: bool = False) -> Iterator[TextProblem]:
+    """Text that some mode cannot play, and whatever keeps the game's kit from playing at all."""
     placeholders = Placeholders(project)
     for design in (design for design in project.designs if design.count):
         for name in placeholders.clashes(design):
@@ -53,8 +87,9 @@ def text_problems(project: Project) -> Iterator[TextProblem]:
         return
     for mode in project.modes:
         try:
-            if played := read_card_text(project, mode, rules):
-                yield from _unplayed(project, played)
+            if played := read_card_text(project, mode, rules, run=run):
+                if run or not may_declare(project, rules):
+                    yield from _unplayed(project, played)
                 for players in range(mode.players[0], mode.players[1] + 1) if project.kit else ():
                     check_kit(project, mode, players, played)
         except DesignError as error:
@@ -64,11 +99,27 @@ def text_problems(project: Project) -> Iterator[TextProblem]:
 def _unplayed(project: Project, played: PlayedList) -> Iterator[TextProblem]:
     for each in (each for each in played.designs if each.design.count):
         where = project.list_of(each.design).place(each.design, each.header)
+        if each.status == "stale":
+            yield TextProblem("stale", f"{where}: {_stale(each)}", each.design)
+            continue
         for sentence in each.unplayed:
             text = (
                 f"{where}: {each.design.label}: “{sentence:.200}” is not played. {advice(played, sentence)}"
             )
             yield TextProblem("unplayed-text", text, each.design)
+    for effect in played.missing:
+        remedy = suggest(effect.card, [design.label for design in project.designs])
+        text = f"{effect.place}: This effect is for “{effect.card}”, and no card is called so. {remedy}"
+        yield TextProblem("unknown-name", text)
+
+
+def _stale(card: PlayedDesign) -> str:
+    now = f"says “{' '.join(card.unplayed):.400}”" if any(card.unplayed) else "has no text"
+    written = " and ".join(f"“{each.wording}” ({each.place})" for each in card.effects)
+    return (
+        f"{card.design.label} {now}, but its effect was written for {written}. So it does nothing. "
+        "Put the old words back, or have the effect and its wording brought up to date."
+    )
 
 
 def first_problems(project: Project) -> list[str]:
@@ -84,7 +135,7 @@ def first_problems(project: Project) -> list[str]:
 def needed_options(project: Project) -> dict[str, int]:
     """The options of the game's kit that are 0 by default, and without which some text would do nothing."""
     try:
-        played = read_card_text(project, project.modes[0])
+        played = read_card_text(project, project.modes[0], run=False)
     except DesignError:
         return {}  # told once the game is made
     options = kit_spec(project.kit).options

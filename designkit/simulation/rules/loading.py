@@ -32,7 +32,7 @@ def read_rules(project: Project) -> Rules:
         cause = "This is only one of the game's lists, so it cannot be played."
         raise DesignError(cause, place(project.lists[0].path), "Name the game's folder instead.")
     if project.rules_path is None and project.kit:
-        return {"rules": _read_script(kit_rules(project.kit))}
+        return {"rules": read_script(kit_rules(project.kit))}
     if project.rules_path is None:
         raise DesignError(
             f"{project.title} has no rules.py, so it can be printed but not played.",
@@ -40,12 +40,12 @@ def read_rules(project: Project) -> Rules:
             _how_to_play(project),
         )
     folder = project.rules_path.parent
-    rules = {"rules": _read_script(project.rules_path)}
+    rules = {"rules": read_script(project.rules_path)}
     waiting = ["rules"]
     while waiting:
         for name in _imported(importer := waiting.pop(), rules[importer]):
             if name not in rules and (path := _module_file(folder, name)):
-                rules[name] = _read_script(path)
+                rules[name] = read_script(path)
                 waiting.append(name)
     return _with_kit(rules, project.kit) if project.kit else rules
 
@@ -77,7 +77,7 @@ def _with_kit(rules: Rules, kit: str) -> Rules:
             own.place,
             "To play the kit, delete or rename this file. To play these rules, delete `kit` in game.toml.",
         )
-    return {**rules, "rules": _read_script(kit_rules(kit)), "rules_bots": own}
+    return {**rules, "rules": read_script(kit_rules(kit)), "rules_bots": own}
 
 
 def _imported(name: str, script: Script) -> Iterator[str]:
@@ -99,7 +99,7 @@ def own_bots(project: Project) -> list[str]:
     return [name for script in read_rules(project).values() for name in script.bots]
 
 
-def _read_script(path: Path) -> Script:
+def read_script(path: Path) -> Script:
     try:
         text = decode_source(path.read_bytes())
     except OSError as error:
