@@ -18,7 +18,7 @@ def check(
     from designkit.printing.deck import renderer_for
     from designkit.printing.settings import read_print_settings
     from designkit.reports.printing import check_summary
-    from designkit.simulation.rules.card_text import text_problems
+    from designkit.simulation.rules.card_text import text_problems, unchecked_text
 
     project = load_game(game, options)
     settings = read_print_settings(project, **print_options(options))
@@ -42,6 +42,6 @@ def check(
         ],
         **reading_messages(project),
     }
-    result["notes"] += renderer_for(project, settings).notes
+    result["notes"] += renderer_for(project, settings).notes + unchecked_text(project)
     result["warnings"] += warnings
     return Output(result, lambda: check_summary(result), exit_code=1 if problems else 0)

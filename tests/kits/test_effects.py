@@ -16,6 +16,7 @@ from designkit.simulation.rules.card_text import read_card_text, text_problems
 MANUAL = (ROOT / "docs" / "effects.md").read_text("utf-8")
 CARDS = re.search(r"```csv\n(.*?)```", MANUAL, re.DOTALL)[1]
 PIRATES, BESIDE_A_KIT = re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL)
+PLUNDER = f"rules.py, line {len(PIRATES.partition('@effect')[0].splitlines())}"
 
 
 def pirates(cards=CARDS, rules=PIRATES):
@@ -97,9 +98,7 @@ def test_other_wording_is_stale_and_does_nothing(text):
     folder = pirates(CARDS.replace("Draw 2 cards.", text))
     [problem] = text_problems(load(folder), run=True)
     assert (problem.kind, problem.design.name) == ("stale", "Plunder")
-    assert (
-        text in problem.text and "“Draw {n} cards.” (" in problem.text and "rules.py, line 37" in problem.text
-    )
+    assert text in problem.text and "“Draw {n} cards.” (" in problem.text and PLUNDER in problem.text
     assert list(setup_in(folder).unplayed) == [1]
     table, me, rival = table_with(folder, "Plunder")
     table.game.resolve(me.hand[0], me)
@@ -108,14 +107,14 @@ def test_other_wording_is_stale_and_does_nothing(text):
 
 def test_a_renamed_card_is_reported():
     [problem] = text_problems(load(pirates(CARDS.replace("Plunder", "Plunders"))), run=True)
-    assert problem.kind == "unknown-name" and "line 37" in problem.text and "'Plunders'" in problem.text
+    assert problem.kind == "unknown-name" and PLUNDER in problem.text and "'Plunders'" in problem.text
 
 
 def test_check_and_print_never_run_the_rules():
     folder = pirates(rules=PIRATES + f"\nopen({str(Path('ran').resolve())!r}, 'w').close()\n")
     result = designkit.check(folder)
     designkit.print(folder)
-    assert not result["problems"] and not Path("ran").exists()
+    assert not result["problems"] and "never runs it" in result["notes"][-1] and not Path("ran").exists()
     statuses(folder)
     assert Path("ran").exists()
 
@@ -150,7 +149,7 @@ def test_effects_beside_a_kit_at_their_moments():
 def test_an_error_in_a_decorator_names_its_line(old, new, message):
     with pytest.raises(DesignError, match=f"(?s){message}") as caught:
         setup_in(pirates(rules=PIRATES.replace(old, new)))
-    assert caught.value.place.endswith("rules.py, line 37")
+    assert caught.value.place.endswith(PLUNDER)
 
 
 @pytest.mark.parametrize(

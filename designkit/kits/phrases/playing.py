@@ -23,7 +23,7 @@ from designkit.kits.phrases.effects import (
     steps,
 )
 from designkit.kits.phrases.selection import Selection, current
-from designkit.kits.phrases.vocabulary import effects_of
+from designkit.kits.phrases.vocabulary import mark_of
 
 ENDLESS = "endless loop: "  # how such an ending begins
 DEEPEST = 30  # cards that set each other off
@@ -58,7 +58,7 @@ class CardText:
     def can_play(self, game: Game, card: Card, player: Player, trigger: str) -> bool:
         """Whether the `when=` of each of its effects holds, and each `targets=` has a target."""
         for call in self._written.get(trigger, ()):
-            mark, values = effects_of(type(game))[call.written_for], {"card": card, **dict(call.arguments)}
+            mark, values = mark_of(game, call.written_for), {"card": card, **dict(call.arguments)}
             if mark.when and not mark.when(game, player, values):
                 return False
             if mark.targets and not list(mark.targets(game, player, values)):
@@ -207,7 +207,7 @@ class Resolution:
         game, card, player = self.game, self.card, self.player
         if not step.written_for:
             return getattr(game, step.method)(player, **arguments)
-        mark, aimed = effects_of(type(game))[step.written_for], []
+        mark, aimed = mark_of(game, step.written_for), []
         if mark.targets:
             targets = mark.targets(game, player, {**arguments, "card": card})
             if not (targets := targets if isinstance(targets, Sized) else list(targets)):

@@ -136,9 +136,13 @@ def phrases_of(rules: type) -> tuple[Phrase, ...]:
     return tuple(replace(mark.phrase, rank=rank) for rank, mark in _marks(rules))
 
 
+def mark_of(game: Any, written_for: tuple[str, str] | None) -> Mark:
+    """That of the effect with this card and wording."""
+    return _by_wording(game.__class__)[written_for]
+
+
 @lru_cache(maxsize=8)
-def effects_of(rules: type) -> Mapping[tuple[str, str] | None, Mark]:
-    """By card and wording."""
+def _by_wording(rules: type) -> Mapping[tuple[str, str] | None, Mark]:
     return {(mark.phrase.card, mark.phrase.wording): mark for _, mark in reversed([*_marks(rules)])}
 
 
