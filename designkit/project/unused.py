@@ -4,13 +4,15 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import reduce
+from pathlib import Path
 from typing import Any
 
 from designkit.errors import DesignError, place
 from designkit.project.files import folder_entries, is_file, read_bytes
 from designkit.project.kits import kit_spec
 from designkit.project.limits import TEXT_BYTES
-from designkit.project.model import Project
+from designkit.project.model import CardList, Project
+from designkit.project.reader.formats.grids import WORKBOOK_SUFFIXES
 from designkit.project.settings.parsing import home_of_key, setting_place
 from designkit.project.workspace import BUNDLED, RULES, SETTINGS, template_folders
 
@@ -39,6 +41,15 @@ def misnamed_files(project: Project) -> Iterator[str]:
             yield f"{place(path)}: This is not used under this name. To use it, rename it {name}"
         elif name == plain != path.name:
             yield f"{place(path)}: This is not used, since there is a {name} too. Keep one of them."
+        elif older := next((cards.path for cards in project.lists if _is_newer_workbook(path, cards)), None):
+            remedy = f'Save it as {older.name} again, or write list = "{path.name}" under [cards].'
+            yield f"{place(path)}: This is newer than {older.name}, but is not read. {remedy}"
+
+
+def _is_newer_workbook(path: Path, cards: CardList) -> bool:
+    """By some seconds, since files that were copied together differ a little."""
+    is_twin = path.suffix.lower() in WORKBOOK_SUFFIXES and path.with_suffix(cards.path.suffix) == cards.path
+    return is_twin and path.stat().st_mtime > cards.path.stat().st_mtime + 5
 
 
 def unused_templates(project: Project) -> Iterator[str]:

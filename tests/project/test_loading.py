@@ -1,5 +1,6 @@
 """A game is the same whatever names it, and nothing that its designer meant is passed over in silence."""
 
+import os
 from dataclasses import asdict
 from pathlib import Path
 
@@ -130,3 +131,11 @@ def test_each_sheet_keeps_the_roles_that_were_chosen_for_it():
         ({"cost": "Mana"}, {}),
         ({"cost": "Gold"}, {"Notes": False}),
     ]
+
+
+def test_a_workbook_that_is_newer_than_its_csv_file_is_named():
+    game = write_game({"cards.csv": "name\nOtter\n", "cards.xlsx": "never opened"})
+    for seconds, warnings in ((1000, 0), (3000, 1)):
+        os.utime(game / "cards.csv", (2000, 2000))
+        os.utime(game / "cards.xlsx", (seconds, seconds))
+        assert sum("newer than cards.csv" in text for text in load(game).warnings) == warnings
