@@ -19,6 +19,14 @@ class Rect(NamedTuple):
     height: float
 
     @property
+    def right(self) -> float:
+        return self.x + self.width
+
+    @property
+    def bottom(self) -> float:
+        return self.y + self.height
+
+    @property
     def centre(self) -> Point:
         return self.x + self.width / 2, self.y + self.height / 2
 
@@ -31,9 +39,17 @@ class Rect(NamedTuple):
     @property
     def limits(self) -> tuple[float, float, float, float]:
         """Left, top, right and bottom."""
-        return self.x, self.y, self.x + self.width, self.y + self.height
+        return self.x, self.y, self.right, self.bottom
 
-    def grown(self, top: float, right: float, bottom: float, left: float) -> "Rect":
+    def moved(self, across: float, down: float) -> "Rect":
+        return self._replace(x=self.x + across, y=self.y + down)
+
+    def transposed(self) -> "Rect":
+        return Rect(self.y, self.x, self.height, self.width)
+
+    def grown(self, *sides: float) -> "Rect":
+        """By one length all round, or by four: top, right, bottom and left."""
+        top, right, bottom, left = (sides * 4)[:4]
         width, height = self.width + left + right, self.height + top + bottom
         return Rect(self.x - left, self.y - top, max(0.0, width), max(0.0, height))
 

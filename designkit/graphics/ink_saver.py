@@ -37,7 +37,7 @@ def save_ink(marks: Sequence[Mark], shape: str, width: float, height: float) -> 
     ):
         frame = polygon_path(with_bleed(shape, width, height, -_FRAME))
         if shape == "rect":
-            frame = rect_path(card.grown(*[-_FRAME] * 4), [2] * 4)
+            frame = rect_path(card.grown(-_FRAME), [2] * 4)
         light.append(Shape(frame, card, None, colour, 2 * _LINE))
     return light
 

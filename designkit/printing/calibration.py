@@ -1,10 +1,9 @@
 """A two-sided page that measures how far a printer's second side drifts."""
 
-from dataclasses import replace
-
+from designkit.graphics.geometry import Rect
 from designkit.graphics.pdf import DocumentInfo, pdf_bytes
 from designkit.printing.settings import PrintSettings
-from designkit.printing.sheets.grid import Area, CardGrid, behind
+from designkit.printing.sheets.grid import CardGrid, behind
 from designkit.printing.sheets.pen import Pen
 from designkit.text.fonts import Typeface
 
@@ -35,16 +34,16 @@ def calibration_pdf(grid: CardGrid, settings: PrintSettings, typeface: Typeface)
         [(k * STEP, side / 2 + k * PITCH) for k in range(-STEPS, STEPS + 1) if abs(k * PITCH) < side / 2 - 10]
         for side in grid.page
     )
-    arrow = Area(width / 2 + 8, height / 2 - 30, 10, 16)
+    arrow = Rect(width / 2 + 8, height / 2 - 30, 10, 16)
 
     pen = first = Pen(typeface)
     # Drawn from where each must appear on the back: mirroring twice changes nothing.
-    ticks = [Area(x, EDGE - TICK, 0, TICK) for _, x in across]
-    ticks += [Area(EDGE - TICK, y, TICK, 0) for _, y in down if y > EDGE + 16]
+    ticks = [Rect(x, EDGE - TICK, 0, TICK) for _, x in across]
+    ticks += [Rect(EDGE - TICK, y, TICK, 0) for _, y in down if y > EDGE + 16]
     mirrored = [behind(tick, grid, settings.flip) for tick in ticks]
-    pen.lines(((area.x, area.y, area.right, area.bottom) for area in mirrored), width=0.6)
+    pen.lines((area.limits for area in mirrored), width=0.6)
     front = behind(arrow, grid, settings.flip)
-    _arrow(pen, replace(front, turned=False))
+    _arrow(pen, front, False)
     pen.text("Front", front.x + 5, front.bottom + 7, 12, align=0.5)
 
     page = Pen(typeface)
@@ -58,7 +57,7 @@ def calibration_pdf(grid: CardGrid, settings: PrintSettings, typeface: Typeface)
                 pen.text(_signed(value), EDGE + TICK + 1.5, y + value + 0.8, 6.5)
         pen.text("across", width / 2, EDGE + TICK + 9, 10, align=0.5)
         pen.text("down", EDGE + TICK + 9, height / 2 + 1, 10)
-        _arrow(pen, replace(arrow.moved(-14, 0), turned=front.turned))
+        _arrow(pen, arrow.moved(-14, 0), grid.turns_backs(settings.flip))
     left, offset = EDGE + TICK + 22, ",".join(f"{part:g}" for part in settings.offset)
     lines = [f"{n}. {line.format(offset=offset)}" for n, line in enumerate(HOW, 1)]
     size = min(10, (width - left - 8) / max(page.width(line, 1) for line in lines))
@@ -73,10 +72,8 @@ def _signed(value: float) -> str:
     return f"{value:+g}" if value else "0"
 
 
-def _arrow(pen: Pen, area: Area) -> None:
+def _arrow(pen: Pen, area: Rect, turned: bool) -> None:
     """An arrow that points to the top of a card."""
     middle = area.x + area.width / 2
-    tip, tail, barb = (
-        (area.bottom, area.y, area.bottom - 5) if area.turned else (area.y, area.bottom, area.y + 5)
-    )
+    tip, tail, barb = (area.bottom, area.y, area.bottom - 5) if turned else (area.y, area.bottom, area.y + 5)
     pen.lines([(middle, tail, middle, tip), (area.x, barb, middle, tip), (area.right, barb, middle, tip)], 2)

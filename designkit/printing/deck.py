@@ -96,7 +96,7 @@ def by_face(copies: Iterable[Copy]) -> Counter[Copy]:
 
 
 def plain_ground(width: float, height: float, colour: Colour) -> Shape:
-    whole = Rect(0, 0, width, height).grown(REACH, REACH, REACH, REACH)
+    whole = Rect(0, 0, width, height).grown(REACH)
     return Shape(rect_path(whole), whole, colour)
 
 

@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from designkit.printing.sheets.grid import Area, around, behind, best_grid
+from designkit.graphics.geometry import Rect
+from designkit.printing.sheets.grid import around, behind, best_grid
 from designkit.printing.sheets.margins import crop_marks, free_bands
 
 A4, LETTER, POKER = (210, 297), (215.9, 279.4), (63.5, 88.9)
@@ -32,16 +33,17 @@ def test_the_grid_holds_as_many_as_counted_by_hand(paper, card, how, cards, land
 
 
 @pytest.mark.parametrize(
-    ("orientation", "flip", "back"),
+    ("orientation", "flip", "back", "turned"),
     [
-        ("portrait", "long", Area(170, 20, 30, 40)),
-        ("portrait", "short", Area(10, 237, 30, 40, turned=True)),
-        ("landscape", "short", Area(257, 20, 30, 40)),
-        ("landscape", "long", Area(10, 150, 30, 40, turned=True)),
+        ("portrait", "long", Rect(170, 20, 30, 40), False),
+        ("portrait", "short", Rect(10, 237, 30, 40), True),
+        ("landscape", "short", Rect(257, 20, 30, 40), False),
+        ("landscape", "long", Rect(10, 150, 30, 40), True),
     ],
 )
-def test_a_back_is_mirrored_about_the_page(orientation, flip, back):
-    assert behind(Area(10, 20, 30, 40), best_grid(A4, POKER, margin=5, orientation=orientation), flip) == back
+def test_a_back_is_mirrored_about_the_page(orientation, flip, back, turned):
+    grid = best_grid(A4, POKER, margin=5, orientation=orientation)
+    assert (behind(Rect(10, 20, 30, 40), grid, flip), grid.turns_backs(flip)) == (back, turned)
 
 
 @given(
@@ -66,7 +68,7 @@ def test_nothing_on_a_page_touches_anything_else(paper, card, margin, bleed, gap
     inked += (bands := [band.area for band in free_bands(grid.page, used)])
     assert not any(overlap(a, b) for i, a in enumerate(inked) for b in inked[:i])
     for x1, y1, x2, y2 in crop_marks(grid.page, tuple(cards), bleed, tuple(bands)):
-        assert not any(overlap(Area(x1, y1, x2 - x1, y2 - y1).grown(0.1), box) for box in inked)
+        assert not any(overlap(Rect(x1, y1, x2 - x1, y2 - y1).grown(0.1), box) for box in inked)
         edges = [e for box in cards for e in ((box.x, box.right) if x1 == x2 else (box.y, box.bottom))]
         assert min(abs(edge - (x1 if x1 == x2 else y1)) for edge in edges) < 0.001
 

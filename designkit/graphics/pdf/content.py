@@ -89,7 +89,7 @@ class Painter:
         face, bleed = mark
         name = f"{face.key}+{bleed:g}".replace(" ", "_")
         if not self._canvas.hasForm(name):
-            whole = Rect(0, 0, face.width, face.height).grown(bleed, bleed, bleed, bleed)
+            whole = Rect(0, 0, face.width, face.height).grown(bleed)
             edge = polygon_path(with_bleed(face.shape, face.width, face.height, bleed))
             if face.shape == "round":
                 edge = ellipse_path(whole)

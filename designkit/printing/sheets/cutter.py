@@ -8,7 +8,7 @@ from designkit.graphics.colours import BLACK
 from designkit.graphics.display_list import Shape
 from designkit.graphics.geometry import Point, Rect, bounds, rect_path
 from designkit.printing.settings import PrintSettings
-from designkit.printing.sheets.grid import Area, Size
+from designkit.printing.sheets.grid import Size
 from designkit.printing.sheets.margins import Line, moved_lines
 from designkit.printing.sheets.pieces import Piece
 
@@ -43,7 +43,7 @@ class Outlines(NamedTuple):
         return bounds(point for contour in self.cuts for part in contour for point in _ends(part))
 
 
-def mark_areas(page: Size, settings: PrintSettings) -> list[Area]:
+def mark_areas(page: Size, settings: PrintSettings) -> list[Rect]:
     """The black rectangles that the marks are made of."""
     if not settings.cutter.startswith("silhouette"):
         return []
@@ -56,12 +56,12 @@ def mark_areas(page: Size, settings: PrintSettings) -> list[Area]:
         edge = inset - thickness / 2  # the inset is to the middle of a line
         for wide, tall in sizes:
             x, y = page[0] - edge - wide if is_right else edge, page[1] - edge - tall if is_low else edge
-            areas.append(Area(x, y, wide, tall))
+            areas.append(Rect(x, y, wide, tall))
     return areas
 
 
 def mark_shapes(page: Size, settings: PrintSettings) -> list[Shape]:
-    return [Shape(rect_path(area.rect), area.rect, BLACK) for area in mark_areas(page, settings)]
+    return [Shape(rect_path(area), area, BLACK) for area in mark_areas(page, settings)]
 
 
 def safe_margins(settings: PrintSettings) -> list[Size]:
@@ -76,7 +76,7 @@ def safe_margins(settings: PrintSettings) -> list[Size]:
     return [(narrow, wide), (wide, narrow)]
 
 
-def outlines(page: Size, pieces: Iterable[tuple[Piece, Area]]) -> Outlines:
+def outlines(page: Size, pieces: Iterable[tuple[Piece, Rect]]) -> Outlines:
     cuts, folds = [], []
     for piece, area in pieces:
         cuts.append(_contour(piece, area))
@@ -84,14 +84,14 @@ def outlines(page: Size, pieces: Iterable[tuple[Piece, Area]]) -> Outlines:
     return Outlines(page, tuple(cuts), tuple(folds))
 
 
-def _contour(piece: Piece, area: Area) -> Contour:
+def _contour(piece: Piece, area: Rect) -> Contour:
     if piece.is_rectangle and piece.kind in ("card", "aid"):
         radius = min(CORNER, min(piece.size) / 8)
     elif piece.front.shape == "round" and area.width == area.height:
         radius = area.width / 2
     else:
         return tuple((area.x + x, area.y + y) for x, y, _, _ in piece.cut_lines)
-    centres = area.grown(-radius).rect.corners
+    centres = area.grown(-radius).corners
     return tuple(Arc(x, y, radius, start) for (x, y), start in zip(centres, (180, 270, 0, 90), strict=True))
 
 

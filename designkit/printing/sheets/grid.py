@@ -1,9 +1,9 @@
 """Where cards and their backs go on a page. Lengths are millimetres from the page's top-left corner."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from designkit.graphics.geometry import Rect
+from designkit.graphics.geometry import Rect, bounds
 
 Size = tuple[float, float]
 
@@ -12,55 +12,29 @@ FOLD_GUTTER = 3.0  # from the fold to the nearest card, where the paper allows
 
 
 @dataclass(frozen=True)
-class Area:
-    x: float
-    y: float
-    width: float
-    height: float
-    turned: bool = False  # upside down
-
-    @property
-    def right(self) -> float:
-        return self.x + self.width
-
-    @property
-    def bottom(self) -> float:
-        return self.y + self.height
-
-    @property
-    def rect(self) -> Rect:
-        return Rect(self.x, self.y, self.width, self.height)
-
-    def grown(self, by: float) -> "Area":
-        return Area(self.x - by, self.y - by, self.width + 2 * by, self.height + 2 * by)
-
-    def moved(self, across: float, down: float) -> "Area":
-        return replace(self, x=self.x + across, y=self.y + down)
-
-    def overlaps(self, other: "Area") -> bool:
-        across = min(self.right, other.right) - max(self.x, other.x)
-        return min(across, min(self.bottom, other.bottom) - max(self.y, other.y)) > TOLERANCE
-
-    def transposed(self) -> "Area":
-        return Area(self.y, self.x, self.height, self.width)
-
-
-@dataclass(frozen=True)
 class CardGrid:
     """The places for fronts on one page, in reading order."""
 
     page: Size
-    slots: tuple[Area, ...]
+    slots: tuple[Rect, ...]
     fold: str | None = None  # "vertical" or "horizontal": a line through the middle of the page
 
     @property
     def landscape(self) -> bool:
         return self.page[0] > self.page[1]
 
+    def turns_backs(self, flip: str) -> bool:
+        """Whether the paper goes over head first, so that backs must be printed upside down."""
+        return self.fold == "horizontal" if self.fold else (flip == "long") == self.landscape
 
-def around(areas: Sequence[Area]) -> Area:
-    x, y = min(area.x for area in areas), min(area.y for area in areas)
-    return Area(x, y, max(area.right for area in areas) - x, max(area.bottom for area in areas) - y)
+
+def around(areas: Sequence[Rect]) -> Rect:
+    return bounds(corner for area in areas for corner in area.corners)
+
+
+def overlap(one: Rect, other: Rect) -> bool:
+    across = min(one.right, other.right) - max(one.x, other.x)
+    return min(across, min(one.bottom, other.bottom) - max(one.y, other.y)) > TOLERANCE
 
 
 def _starts(page: float, card: float, margin: float, bleed: float, gap: float, fold: bool) -> list[float]:
@@ -97,13 +71,12 @@ def best_grid(
         for page in pages_of(paper, orientation):
             xs = _starts(page[0], card[0], across, bleed, gap, line == "vertical")
             ys = _starts(page[1], card[1], down, bleed, gap, line == "horizontal")
-            grids.append(CardGrid(page, tuple(Area(x, y, *card) for y in ys for x in xs), line))
+            grids.append(CardGrid(page, tuple(Rect(x, y, *card) for y in ys for x in xs), line))
     return max(grids, key=lambda grid: len(grid.slots))
 
 
-def behind(front: Area, grid: CardGrid, flip: str) -> Area:
+def behind(front: Rect, grid: CardGrid, flip: str) -> Rect:
     """Where a back must go to lie behind its front: mirrored about the page, never about the grid."""
-    sideways = grid.fold == "vertical" if grid.fold else (flip == "long") != grid.landscape
-    if sideways:
-        return replace(front, x=grid.page[0] - front.right)
-    return replace(front, y=grid.page[1] - front.bottom, turned=True)
+    if grid.turns_backs(flip):
+        return front._replace(y=grid.page[1] - front.bottom)
+    return front._replace(x=grid.page[0] - front.right)

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from designkit.printing.sheets.grid import TOLERANCE, Area, Size
+from designkit.graphics.geometry import Rect
+from designkit.printing.sheets.grid import TOLERANCE, Size
 
 Line = tuple[float, float, float, float]
 
@@ -18,7 +19,7 @@ UNPRINTABLE = 5.5  # home printers leave about this much of each edge blank
 class MarginBand:
     """A band of the margin that holds one line of small print. An upright one reads from bottom to top."""
 
-    area: Area
+    area: Rect
     upright: bool
 
     @property
@@ -30,7 +31,7 @@ def moved_lines(lines: Iterable[Line], x: float, y: float) -> list[Line]:
     return [(x + x1, y + y1, x + x2, y + y2) for x1, y1, x2, y2 in lines]
 
 
-def free_bands(page: Size, used: Area) -> list[MarginBand]:
+def free_bands(page: Size, used: Rect) -> list[MarginBand]:
     """Up to two facing bands outside the used part of the page, the footer's first."""
     level_inset, level = _level_bands(page, used)
     upright_inset, upright = _level_bands((page[1], page[0]), used.transposed())
@@ -40,11 +41,11 @@ def free_bands(page: Size, used: Area) -> list[MarginBand]:
     return [MarginBand(area, False) for area in level]
 
 
-def _level_bands(page: Size, used: Area) -> tuple[float, list[Area]]:
+def _level_bands(page: Size, used: Rect) -> tuple[float, list[Rect]]:
     """How far the bottom and top bands keep from the paper's edge, and those of them that fit."""
     bottom, top = _inset(page[1] - used.bottom), _inset(used.y)
     return min(bottom, top), [
-        Area(2 * UNPRINTABLE, y, page[0] - 4 * UNPRINTABLE, BAND)
+        Rect(2 * UNPRINTABLE, y, page[0] - 4 * UNPRINTABLE, BAND)
         for inset, y in ((bottom, page[1] - bottom - BAND), (top, top))
         if inset >= 1
     ]
@@ -57,7 +58,7 @@ def _inset(room: float) -> float:
 
 
 @lru_cache(maxsize=8)  # all full sheets have the same marks
-def crop_marks(page: Size, cards: tuple[Area, ...], bleed: float, avoid: tuple[Area, ...]) -> list[Line]:
+def crop_marks(page: Size, cards: tuple[Rect, ...], bleed: float, avoid: tuple[Rect, ...]) -> list[Line]:
     """Short lines that continue each card's edges, wherever there is blank paper beside it."""
     upright = _upright_marks(page[1], cards, bleed, avoid)
     level = _upright_marks(
@@ -66,7 +67,7 @@ def crop_marks(page: Size, cards: tuple[Area, ...], bleed: float, avoid: tuple[A
     return upright + [(y1, x1, y2, x2) for x1, y1, x2, y2 in level]
 
 
-def _upright_marks(height: float, cards: Sequence[Area], bleed: float, avoid: Sequence[Area]) -> list[Line]:
+def _upright_marks(height: float, cards: Sequence[Rect], bleed: float, avoid: Sequence[Rect]) -> list[Line]:
     taken = [(area.grown(bleed + CLEARANCE), area) for area in cards]
     marks: set[Line] = set()
     for x in {round(edge, 4) for area in cards for edge in (area.x, area.right)}:

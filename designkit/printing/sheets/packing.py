@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from designkit.graphics.geometry import Point
-from designkit.printing.sheets.grid import TOLERANCE, Area, Size
+from designkit.graphics.geometry import Point, Rect
+from designkit.printing.sheets.grid import TOLERANCE, Size
 
 
 def pack(sizes: Sequence[Size], room: Size, gap: float = 0) -> list[dict[int, Point]]:
@@ -13,7 +13,7 @@ def pack(sizes: Sequence[Size], room: Size, gap: float = 0) -> list[dict[int, Po
     leaves one area to its right and one below. So a sheet comes apart in straight cuts.
     """
     sheets: list[dict[int, Point]] = []
-    free: list[tuple[int, Area]] = []  # with its sheet, in the order in which they are filled
+    free: list[tuple[int, Rect]] = []  # with its sheet, in the order in which they are filled
     start, last_size = 0, None
     for index in sorted(range(len(sizes)), key=lambda index: (-sizes[index][1], -sizes[index][0])):
         width, height = (side + gap for side in sizes[index])
@@ -22,15 +22,15 @@ def pack(sizes: Sequence[Size], room: Size, gap: float = 0) -> list[dict[int, Po
         while start < len(free) and not _holds(free[start][1], width, height):
             start += 1
         if start == len(free):
-            free.append((len(sheets), Area(0, 0, room[0] + gap, room[1] + gap)))
+            free.append((len(sheets), Rect(0, 0, room[0] + gap, room[1] + gap)))
             sheets.append({})
         sheet, area = free[start]
         sheets[sheet][index] = area.x, area.y
-        beside = Area(area.x + width, area.y, area.width - width, height)
-        below = Area(area.x, area.y + height, area.width, area.height - height)
+        beside = Rect(area.x + width, area.y, area.width - width, height)
+        below = Rect(area.x, area.y + height, area.width, area.height - height)
         free[start : start + 1] = [(sheet, rest) for rest in (beside, below) if _holds(rest, 1, 1)]
     return sheets
 
 
-def _holds(area: Area, width: float, height: float) -> bool:
+def _holds(area: Rect, width: float, height: float) -> bool:
     return width <= area.width + TOLERANCE and height <= area.height + TOLERANCE

@@ -6,18 +6,19 @@ from dataclasses import dataclass, replace
 
 from designkit.errors import DesignError
 from designkit.graphics.display_list import Face
+from designkit.graphics.geometry import Rect
 from designkit.printing.deck import Copy
 from designkit.printing.settings import PrintSettings
 from designkit.printing.sheets.cutter import CLEAR, mark_areas, safe_margins
 from designkit.printing.sheets.grid import (
     FOLD_GUTTER,
     TOLERANCE,
-    Area,
     CardGrid,
     Size,
     around,
     behind,
     best_grid,
+    overlap,
     pages_of,
 )
 from designkit.printing.sheets.packing import pack
@@ -38,7 +39,7 @@ class Sheet:
     part: BoardPart | None = None  # of its one piece, if that is larger than the paper
 
     @property
-    def placed(self) -> list[tuple[Piece, Area]]:
+    def placed(self) -> list[tuple[Piece, Rect]]:
         return list(zip(self.pieces, self.grid.slots, strict=False))
 
 
@@ -47,8 +48,8 @@ class SheetSide:
     sheet: Sheet
     number: int  # of the sheet, from 1
     side: str  # "fronts" or "backs"; "" where only one side is printed
-    faces: tuple[tuple[Face, Area], ...]
-    frame: Area  # what a full sheet would cover, so that the footer stays in one place
+    faces: tuple[tuple[Face, Rect, bool], ...]  # each with its place, and whether it is upside down
+    frame: Rect  # what a full sheet would cover, so that the footer stays in one place
 
 
 def fill_sheets(copies: Sequence[Copy], settings: PrintSettings) -> list[Sheet]:
@@ -99,7 +100,7 @@ def _grid(size: Size, settings: PrintSettings, folded: bool = False) -> CardGrid
 
     def is_clear(grid: CardGrid) -> bool:
         marks = [mark.grown(CLEAR + settings.bleed) for mark in mark_areas(grid.page, settings)]
-        return not any(mark.overlaps(slot) for mark in marks for slot in grid.slots)
+        return not any(overlap(mark, slot) for mark in marks for slot in grid.slots)
 
     if not mark_areas(settings.paper, settings):
         return within(settings.margin, settings.orientation)
@@ -114,7 +115,7 @@ def _without_corners(grid: CardGrid, corners: Sequence[str]) -> CardGrid:
     emptied = set()
     for corner in corners if grid.slots else ():
         point = grid.page[0] * ("right" in corner), grid.page[1] * ("bottom" in corner)
-        emptied.add(min(grid.slots, key=lambda slot: math.dist(slot.rect.centre, point)))
+        emptied.add(min(grid.slots, key=lambda slot: math.dist(slot.centre, point)))
     return replace(grid, slots=tuple(slot for slot in grid.slots if slot not in emptied) or grid.slots)
 
 
@@ -142,7 +143,7 @@ def _large_sheets(pieces: Sequence[Piece], settings: PrintSettings) -> Iterator[
             yield Sheet(whole, [side])
         else:
             for part in split(side, settings):
-                yield Sheet(CardGrid(part.page, (Area(*part.origin, *side.size),)), [side], part=part)
+                yield Sheet(CardGrid(part.page, (Rect(*part.origin, *side.size),)), [side], part=part)
 
 
 def _shared(sheets: list[Sheet], settings: PrintSettings) -> list[Sheet]:
@@ -173,7 +174,7 @@ def _packed(sheets: Sequence[Sheet], page: Size, margins: Size, settings: PrintS
     sizes = [(piece.size[0] + 2 * bleed, piece.size[1] + 2 * bleed) for piece in pieces]
     packed = []
     for places in pack(sizes, (across, down), max(settings.gap, _LEAST_GAP - 2 * bleed)):
-        slots = [Area(x, y, *pieces[index].size) for index, (x, y) in places.items()]
+        slots = [Rect(x, y, *pieces[index].size) for index, (x, y) in places.items()]
         used = around(slots)
         left = page[0] / 2 - FOLD_GUTTER - bleed - used.width if fold else (page[0] - used.width) / 2
         top = (page[1] - down) / 2 + bleed
@@ -202,7 +203,7 @@ def lay_out(sheets: Sequence[Sheet], settings: PrintSettings) -> list[SheetSide]
 
 
 def _fronts(sheet: Sheet, number: int) -> SheetSide:
-    faces = tuple((piece.front, slot) for piece, slot in sheet.placed)
+    faces = tuple((piece.front, slot, False) for piece, slot in sheet.placed)
     return SheetSide(sheet, number, "", faces, _frame(sheet))
 
 
@@ -216,12 +217,12 @@ def _backs(sheet: Sheet, number: int, settings: PrintSettings) -> SheetSide:
     if min(frame.x, frame.y, grid.page[0] - frame.right, grid.page[1] - frame.bottom) < -TOLERANCE:
         raise DesignError("The offset would move backs off the paper.", remedy="Choose a larger --margin.")
     faces = tuple(
-        (piece.back, behind(slot, grid, settings.flip).moved(*offset))
+        (piece.back, behind(slot, grid, settings.flip).moved(*offset), grid.turns_backs(settings.flip))
         for piece, slot in sheet.placed
         if piece.back
     )
     return SheetSide(sheet, number, "backs", faces, frame)
 
 
-def _frame(sheet: Sheet) -> Area:
+def _frame(sheet: Sheet) -> Rect:
     return sheet.part.frame if sheet.part else around(sheet.grid.slots)

@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from designkit.graphics.display_list import Layer
-from designkit.graphics.geometry import rect_path
+from designkit.graphics.geometry import Rect, rect_path
 from designkit.printing.settings import PrintSettings
 from designkit.printing.sheets.cutter import CLEAR, mark_areas, mark_shapes
 from designkit.printing.sheets.footer import draw_small_print
-from designkit.printing.sheets.grid import Area, Size, around
+from designkit.printing.sheets.grid import Size, around
 from designkit.printing.sheets.margins import CLEARANCE, Line, MarginBand, crop_marks, free_bands, moved_lines
 from designkit.printing.sheets.pages import SheetSide
 from designkit.printing.sheets.pen import HAIRLINE, Pen
@@ -50,14 +50,14 @@ def draw_side(
 
 
 def _draw_faces(pen: Pen, page: SheetSide, settings: PrintSettings) -> None:
-    for face, area in page.faces:
-        x, y = (area.right, area.bottom) if area.turned else (area.x, area.y)
-        pen.marks.append(placed(face, x, y, settings.bleed, 180 * area.turned))
+    for face, area, turned in page.faces:
+        x, y = (area.right, area.bottom) if turned else (area.x, area.y)
+        pen.marks.append(placed(face, x, y, settings.bleed, 180 * turned))
 
 
-def _rectangles(page: SheetSide) -> tuple[Area, ...]:
+def _rectangles(page: SheetSide) -> tuple[Rect, ...]:
     nets = {piece.front for piece in page.sheet.pieces if piece.cut}
-    return tuple(area for face, area in page.faces if face.shape == "rect" and face not in nets)
+    return tuple(area for face, area, _ in page.faces if face.shape == "rect" and face not in nets)
 
 
 def _draw_lines(pen: Pen, page: SheetSide, settings: PrintSettings, outlined: bool) -> None:
@@ -65,7 +65,7 @@ def _draw_lines(pen: Pen, page: SheetSide, settings: PrintSettings, outlined: bo
     pieces = {face: piece for piece in page.sheet.pieces for face in (piece.front, piece.back)}
     cuts: list[Line] = []
     folds: list[Line] = []
-    for face, area in page.faces:
+    for face, area, _ in page.faces:
         piece = pieces[face]
         folds += moved_lines(piece.folds, area.x, area.y)
         if settings.marks != "none" and (outlined or not piece.is_rectangle):
@@ -84,7 +84,7 @@ def _draw_part(pen: Pen, page: SheetSide, settings: PrintSettings, say: Words) -
     whole, shown = Pen(pen.typeface), part.shown.moved(*part.origin)
     _draw_faces(whole, page, settings)
     _draw_lines(whole, page, settings, outlined=False)
-    pen.marks.append(Layer(tuple(whole.marks), clip=rect_path(shown.rect)))
+    pen.marks.append(Layer(tuple(whole.marks), clip=rect_path(shown)))
     draw_guides(pen, part, say("{name} (back)", name=piece.name) if piece.is_back else piece.name, say)
 
 
@@ -93,7 +93,7 @@ def _clear_of_marks(band: MarginBand, page: Size, settings: PrintSettings) -> Ma
         return band
     end = sum(settings.registration) + 4 * CLEAR
     area = band.area.transposed() if band.upright else band.area
-    area = replace(area, x=end, width=max(0, page[band.upright] - 2 * end))
+    area = area._replace(x=end, width=max(0, page[band.upright] - 2 * end))
     return replace(band, area=area.transposed() if band.upright else area)
 
 

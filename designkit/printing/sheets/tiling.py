@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from designkit.errors import DesignError
 from designkit.graphics.colours import Colour
 from designkit.graphics.display_list import Shape
-from designkit.graphics.geometry import rect_path
+from designkit.graphics.geometry import Rect, rect_path
 from designkit.printing.settings import PrintSettings
-from designkit.printing.sheets.grid import TOLERANCE, Area, Size, pages_of
+from designkit.printing.sheets.grid import TOLERANCE, Size, pages_of
 from designkit.printing.sheets.margins import CLEARANCE, MARK, Line
 from designkit.printing.sheets.pen import Pen
 from designkit.printing.sheets.pieces import Piece
@@ -28,8 +28,8 @@ class BoardPart:
     row: int
     columns: int
     rows: int
-    own: Area  # of the piece, between this part's joins
-    shown: Area  # the same, with overlap and bleed
+    own: Rect  # of the piece, between this part's joins
+    shown: Rect  # the same, with overlap and bleed
     origin: tuple[float, float]  # where the piece's top-left corner would be on the page
 
     @property
@@ -37,10 +37,10 @@ class BoardPart:
         return self.row * self.columns + self.column + 1
 
     @property
-    def frame(self) -> Area:
+    def frame(self) -> Rect:
         """All that it covers on the page."""
         marked = self.shown.moved(*self.origin).grown(_MARKS)
-        return Area(marked.x, marked.y - _KEY, marked.width, marked.height + _KEY)
+        return Rect(marked.x, marked.y - _KEY, marked.width, marked.height + _KEY)
 
 
 def split(piece: Piece, settings: PrintSettings) -> list[BoardPart]:
@@ -62,12 +62,12 @@ def split(piece: Piece, settings: PrintSettings) -> list[BoardPart]:
     parts = []
     for row in range(rows):
         for column in range(columns):
-            own = Area(column * wide, row * tall, wide, tall)
+            own = Rect(column * wide, row * tall, wide, tall)
             left, top, right, bottom = (
                 settings.overlap / 2 if is_join else settings.bleed
                 for is_join in (column > 0, row > 0, column < columns - 1, row < rows - 1)
             )
-            shown = Area(own.x - left, own.y - top, wide + left + right, tall + top + bottom)
+            shown = Rect(own.x - left, own.y - top, wide + left + right, tall + top + bottom)
             origin = (page[0] - wide) / 2 - own.x, (page[1] - tall + _KEY) / 2 - own.y
             parts.append(BoardPart(page, column, row, columns, rows, own, shown, origin))
     return parts
@@ -82,24 +82,24 @@ def draw_guides(pen: Pen, part: BoardPart, name: str, say: Words) -> None:
     left = min(own.x, max(10, part.page[0] / 2 - 70))
     room = part.page[0] - 2 * left
     scale = min((_KEY - 1) / part.rows / own.height, 0.3 * room / part.columns / own.width)
-    _draw_key(pen, part, Area(left, frame.y, own.width * scale, own.height * scale))
+    _draw_key(pen, part, Rect(left, frame.y, own.width * scale, own.height * scale))
     left += (indent := part.columns * own.width * scale + 3)
     title = say("{name}: part {n} of {total}", name=name[:80], n=part.number, total=part.columns * part.rows)
     for text, size, down in ((title, 11, 4.5), (say(HOW), 7.5, 9.5)):
         pen.text(text, left, frame.y + down, min(size, (room - indent) / pen.width(text, 1)), grey=0.15)
 
 
-def _upright_marks(own: Area, shown: Area) -> list[Line]:
+def _upright_marks(own: Rect, shown: Rect) -> list[Line]:
     tops = shown.y - _MARKS, shown.bottom + CLEARANCE
     return [(x, top, x, top + MARK) for x in (own.x, own.right) for top in tops]
 
 
-def _draw_key(pen: Pen, part: BoardPart, first: Area) -> None:
+def _draw_key(pen: Pen, part: BoardPart, first: Rect) -> None:
     """A map of all the parts, with this one dark."""
     dark = Colour(0.25, 0.25, 0.25)
     for number in range(1, part.columns * part.rows + 1):
         row, column = divmod(number - 1, part.columns)
-        cell, is_this = first.moved(column * first.width, row * first.height).rect, number == part.number
+        cell, is_this = first.moved(column * first.width, row * first.height), number == part.number
         pen.marks.append(Shape(rect_path(cell), cell, dark if is_this else None, dark, 0.15))
         if min(cell.width, cell.height) >= 3.5:
             x, y = cell.centre

@@ -73,8 +73,8 @@ def cover_panel(cover: Cover, style: Style, width: float, height: float) -> Box:
             rays += polygon_path(
                 [(x, y), *((x + reach * sin(turn), y - reach * cos(turn)) for turn in turns)]
             )
-        area, lit = Rect(0, 0, width, height), Rect(x, y, 0, 0).grown(*[reach * 0.62] * 4)
-        background = Shape(rect_path(area.grown(1, 1, 1, 1)), lit, Gradient(None, ((0, glow), (1, deep))))
+        area, lit = Rect(0, 0, width, height), Rect(x, y, 0, 0).grown(reach * 0.62)
+        background = Shape(rect_path(area.grown(1)), lit, Gradient(None, ((0, glow), (1, deep))))
         yield Layer(
             (background, Shape(rays, area, WHITE._replace(alpha=0.055))), clip=rect_path(area, [12] * 4)
         )

@@ -191,7 +191,7 @@ def annotated(
         def paint() -> Iterator[Mark]:
             for colour, thickness in ((style.white, 2), (style.strong, 0.8)):
                 for leader in leaders:
-                    dot = Rect(*leader[2:], 0, 0).grown(*[1.2] * 4)
+                    dot = Rect(*leader[2:], 0, 0).grown(1.2)
                     yield Shape(polygon_path([leader[:2], leader[2:]], False), dot, None, colour, thickness)
                     yield Shape(ellipse_path(dot), dot, colour, colour, thickness)
 

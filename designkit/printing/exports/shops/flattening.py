@@ -34,7 +34,7 @@ def flattened(face: Face, bleed: float, press: Press) -> Face:
                     chosen.remove(number)
     split = _Split(face, chosen)
     picture = press.convert(to_image(composed_face(face.width, face.height, split.under), bleed=bleed))
-    area = Rect(0, 0, face.width, face.height).grown(bleed, bleed, bleed, bleed)
+    area = Rect(0, 0, face.width, face.height).grown(bleed)
     marks = (ImageMark(image_bitmap(picture), area), *split.over)
     return replace(face, key=f"{face.key} flat", marks=marks)
 
