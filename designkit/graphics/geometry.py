@@ -88,6 +88,15 @@ def turn(degrees: float, centre: Point) -> Matrix:
     return Matrix(cos, sin, -sin, cos, x - x * cos + y * sin, y - x * sin - y * cos)
 
 
+def origin_at(x: float, y: float, degrees: float) -> Matrix:
+    """Moves the origin here, and turns clockwise about it."""
+    return turn(degrees, (0, 0))._replace(e=x, f=y)
+
+
+def centred(centre: Point, width: float, height: float) -> Rect:
+    return Rect(centre[0] - width / 2, centre[1] - height / 2, width, height)
+
+
 def bounds(points: Iterable[Point]) -> Rect:
     xs, ys = zip(*points, strict=True)
     return Rect(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))
@@ -147,3 +156,10 @@ def outline(shape: str, width: float, height: float) -> list[Point]:
             unit = [(1 - y, x) for x, y in unit]
         return [(x * width, y * height) for x, y in unit]
     return Rect(0, 0, width, height).corners
+
+
+def cut_path(shape: str, width: float, height: float, radius: float) -> VectorPath:
+    """The edge of a piece once it is cut out. `radius` is that of a rectangle's corners."""
+    if shape == "rect":
+        return rect_path(Rect(0, 0, width, height), [radius] * 4)
+    return polygon_path(outline(shape, width, height))

@@ -15,16 +15,7 @@ from designkit.graphics.bleed import Edge
 from designkit.graphics.colours import WHITE, Colour, Paint, average
 from designkit.graphics.display_list import ElementBox, Face, ImageMark, Layer, Mark, Run, Shape, TextMark
 from designkit.graphics.font import Font
-from designkit.graphics.geometry import (
-    Matrix,
-    Rect,
-    VectorPath,
-    bounds,
-    outline,
-    polygon_path,
-    rect_path,
-    turn,
-)
+from designkit.graphics.geometry import Matrix, Rect, VectorPath, bounds, centred, cut_path, turn
 from designkit.graphics.images import Art, UnreadableArt, to_bitmap
 from designkit.graphics.sizes import INCH, POINT
 from designkit.text.fallback import icon_font
@@ -44,6 +35,9 @@ class _Inherited(NamedTuple):
     matrix: Matrix = Matrix()  # from its own millimetres to the card's
     shrink: int = 0
     clip: Rect | None = None  # on the card
+
+    def on_card(self, box: Rect) -> Rect:
+        return bounds(map(self.matrix.apply, box.corners))
 
 
 def _quote(element: Element) -> str:
@@ -95,13 +89,9 @@ class FaceLayout:
         except DesignError as error:
             raise ElementError(element.line, element.tag, error) from error
         if "space" in values:
-            area = bounds(map(frame.matrix.apply, box.corners))
-            self.boxes.append(ElementBox("space", *area, name=values["space"]))
+            self.boxes.append(ElementBox("space", *frame.on_card(box), name=values["space"]))
         elif element.tag in ("text", "icon", "image", "row", "column", "rect"):
-            overflows = any(kind == "overflow" for kind, _ in self.problems[known:])
-            self.boxes.append(
-                ElementBox(element.tag, *bounds(map(frame.matrix.apply, box.corners)), overflows)
-            )
+            self.boxes.append(ElementBox(element.tag, *frame.on_card(box), self._overflows(known)))
         if marks and (values.get("rotate") or "opacity" in values):
             return [Layer(tuple(marks), rotation, values.get("opacity", 1.0))]
         return marks
@@ -112,17 +102,15 @@ class FaceLayout:
             (boxes, width, height), shrink = self._arranger.stack(element, inner[2:], frame.shrink)
             marks: list[Mark] = []
             known = len(self.problems)
-            for child, (x, y, *size) in zip(children, boxes, strict=True):
+            for child, placed in zip(children, boxes, strict=True):
                 if edge := next((name for name in FROM_EDGES if name in child.values), None):
                     cause = f"<{child.tag}> cannot have '{edge}' inside a <{element.tag}>, which places it"
                     error = DesignError(cause, remedy=f"Use the {element.tag}'s padding, align and valign.")
                     raise ElementError(child.line, child.tag, error)
-                x, y = (
-                    inner.x + x + child.length("x", inner.width),
-                    inner.y + y + child.length("y", inner.height),
-                )
-                marks += self._element(child, Rect(x, y, *size), frame._replace(shrink=shrink))
-            if not any(kind == "overflow" for kind, _ in self.problems[known:]):
+                placed = placed.moved(inner.x, inner.y)
+                placed = placed.moved(child.length("x", inner.width), child.length("y", inner.height))
+                marks += self._element(child, placed, frame._replace(shrink=shrink))
+            if not self._overflows(known):
                 self._check_room(element, width - inner.width, height - inner.height, frame)
             return marks
 
@@ -130,7 +118,7 @@ class FaceLayout:
         clip: VectorPath = ()
         if element.values.get("clip"):
             clip = bleeding_path(element, box, self._edge.reaches(box, frame.matrix))
-            frame = frame._replace(clip=bounds(map(frame.matrix.apply, box.corners)))
+            frame = frame._replace(clip=frame.on_card(box))
         if scale != 1:
             zoom = Matrix(scale, 0, 0, scale, inner.x, inner.y)
             inner = Rect(0, 0, inner.width / scale, inner.height / scale)
@@ -147,6 +135,9 @@ class FaceLayout:
         if scale != 1:
             marks = [Layer(tuple(marks), zoom)]
         return [Layer(tuple(marks), clip=clip)] if clip else marks
+
+    def _overflows(self, since: int) -> bool:
+        return any(kind == "overflow" for kind, _ in self.problems[since:])
 
     def _check_room(self, element: Element, across: float, down: float, frame: _Inherited) -> None:
         if max(across, down) > _TOLERANCE:
@@ -203,7 +194,7 @@ class FaceLayout:
         if points < SMALLEST_TYPE - 0.05:
             cause = f"{_quote(element)} is set in {points:.1f} pt, too small to read"
             self.problems.append(("small-type", f"{cause}. Make room for {SMALLEST_TYPE:g} pt or more."))
-        if any(kind == "overflow" for kind, _ in self.problems[known:]):
+        if self._overflows(known):
             return
         corners = [frame.matrix.apply(corner) for corner in text_box.corners]
         depth = min(map(self._edge.depth, corners))
@@ -237,8 +228,7 @@ class FaceLayout:
             size = min(size, element.length("size", size, size))
         if element.values.get("height") == Length(0) and size < max(3, element.length("max-height", 0) / 3):
             return []  # an ornament, which has only the room that the texts leave
-        x, y = box.centre
-        square = Rect(x - size / 2, y - size / 2, size, size)
+        square = centred(box.centre, size, size)
         found, colour = self._theme.icon(name), element.values.get("color")
         if not found:
             self.problems.append(
@@ -266,9 +256,8 @@ class FaceLayout:
         face = self._find_face(element.values["card"], element.values.get("back", False))
         scale = min(box.width / face.width, box.height / face.height)
         whole, (x, y) = Rect(0, 0, face.width, face.height), box.centre
-        edge = polygon_path(outline(face.shape, face.width, face.height))
-        if face.shape == "rect":
-            edge = rect_path(whole, [element.length("radius", min(box[2:]), 3 * scale) / scale] * 4)
+        radius = element.length("radius", min(box[2:]), 3 * scale) / scale
+        edge = cut_path(face.shape, face.width, face.height, radius)
         matrix = Matrix(scale, 0, 0, scale, x - face.width * scale / 2, y - face.height * scale / 2)
         return [Layer((Shape(edge, whole, WHITE), *face.marks), matrix, clip=edge)]
 
@@ -316,8 +305,8 @@ class FaceLayout:
         return [Layer((image,), clip=bleeding_path(element, shown, reaches))]
 
     def _placeholder(self, element: Element, box: Rect, frame: _Inherited) -> list[Mark]:
-        (x, y), size = box.centre, min(14.0, min(box.width, box.height) * 0.6)
-        square = Rect(x - size / 2, y - size / 2, size, size)
+        size = min(14.0, min(box.width, box.height) * 0.6)
+        square = centred(box.centre, size, size)
         path = bleeding_path(element, box, self._edge.reaches(box, frame.matrix))
         grey = Colour(0.5, 0.52, 0.56)
         sign = TextMark((icon_run(icon_font(), "\U000f0976", square),), square, grey)  # image-outline

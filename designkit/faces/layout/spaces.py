@@ -8,7 +8,7 @@ from typing import Any
 from designkit.errors import DesignError
 from designkit.faces.layout.attributes import INHERITED, Element, Length
 from designkit.graphics.colours import Colour
-from designkit.graphics.geometry import Point, Rect
+from designkit.graphics.geometry import Point, centred
 from designkit.graphics.sizes import POINT
 from designkit.project.model import column_letter
 
@@ -75,9 +75,7 @@ def _track(track: Element, width: float, height: float, ink: Colour) -> Iterator
     if "link" in values:
         pen = {"stroke": values["link"], "stroke-width": Length(size * 0.3)}
         for start, end in pairwise(centres):
-            if (
-                start[0] == end[0] or start[1] == end[1]
-            ):  # not from the end of one row to the start of the next
+            if start[0] == end[0] or start[1] == end[1]:  # not from one row's end to the next one's start
                 ends = dict(zip(("x1", "y1", "x2", "y2"), map(Length, (*start, *end)), strict=True))
                 yield Element("line", pen | ends, track.line)
     highlighted = _highlighted(track, names)
@@ -152,5 +150,5 @@ def _label(parent: Element, text: str, centre: Point, size: float, share: float)
 
 
 def _around(centre: Point, size: float) -> dict[str, Any]:
-    box = Rect(centre[0] - size / 2, centre[1] - size / 2, size, size)
+    box = centred(centre, size, size)
     return dict(zip(box._fields, map(Length, box), strict=True))

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from designkit.graphics.colours import Colour
 from designkit.graphics.display_list import Layer, Mark, Page, Shape
-from designkit.graphics.geometry import Matrix, Rect, VectorPath, polygon_path, turn
+from designkit.graphics.geometry import Rect, VectorPath, origin_at, polygon_path
 from designkit.graphics.sizes import POINT
 from designkit.printing.sheets.grid import Size
 from designkit.printing.sheets.margins import Line
@@ -40,7 +40,7 @@ class Pen:
     def at(self, x: float, y: float, degrees: float = 0) -> Iterator["Pen"]:
         """A pen whose origin is here, turned anticlockwise."""
         yield (inner := Pen(self.typeface))
-        self.marks.append(Layer(tuple(inner.marks), turn(-degrees, (0, 0)).within(Matrix(e=x, f=y))))
+        self.marks.append(Layer(tuple(inner.marks), origin_at(x, y, -degrees)))
 
     def page(self, size: Size) -> Page:
         return Page(*size, self.marks)

@@ -9,7 +9,7 @@ from designkit.errors import DesignError
 from designkit.graphics.bleed import REACH
 from designkit.graphics.colours import Colour
 from designkit.graphics.display_list import Face, FaceMark, Layer, Mark, Shape
-from designkit.graphics.geometry import Matrix, Point, Rect, outline, polygon_path, rect_path, turn
+from designkit.graphics.geometry import Point, Rect, origin_at, outline, polygon_path, rect_path
 from designkit.printing.deck import Copy, composed_face
 from designkit.printing.sheets.grid import Size
 from designkit.printing.sheets.margins import Line
@@ -65,7 +65,7 @@ def flat_pieces(copies: Iterable[Copy], dice: str) -> list[Piece]:
 
 def placed(face: Face, x: float, y: float, bleed: float = 0, degrees: float = 0) -> Layer:
     """A face whose top-left corner is here, turned clockwise about it."""
-    return Layer((FaceMark(face, bleed),), turn(degrees, (0, 0)).within(Matrix(e=x, f=y)))
+    return Layer((FaceMark(face, bleed),), origin_at(x, y, degrees))
 
 
 def _standee(front: Face, back: Face, name: str) -> Piece:

@@ -5,7 +5,16 @@ from dataclasses import dataclass, replace
 
 from designkit.graphics.colours import WHITE, Colour
 from designkit.graphics.display_list import Face, FaceMark, Layer, Mark, Shape
-from designkit.graphics.geometry import Matrix, Rect, ellipse_path, outline, polygon_path, rect_path, turn
+from designkit.graphics.geometry import (
+    Matrix,
+    Rect,
+    bounds,
+    cut_path,
+    ellipse_path,
+    origin_at,
+    polygon_path,
+    turn,
+)
 from designkit.rulebooks.figures.sizing import FigureSize, filling
 from designkit.rulebooks.layout.blocks import Block, figure
 from designkit.rulebooks.layout.boxes import Box, above, beside, box_marks, in_rows, largest, mirrored, within
@@ -24,9 +33,7 @@ def card_box(face: Face, size: float, rim: Colour | None = None) -> Box:
 
     def paint() -> Iterator[Mark]:
         area = Rect(0, 0, width, height)
-        path = polygon_path(outline(face.shape, width, height))
-        if face.shape == "rect":
-            path = rect_path(area, [min(3 * scale, width / 8, height / 8)] * 4)
+        path = cut_path(face.shape, width, height, min(3 * scale, width / 8, height / 8))
         yield Layer((Shape(path, area, Colour(0, 0, 0, 0.16)),), Matrix(e=size / 70, f=size / 50))
         if rim:
             thickness = min(4.6, size / 9 if rim == GOLD else size / 24)
@@ -61,14 +68,13 @@ def fanned(cards: Sequence[Box], step: float = 11, reach: float = 2.3, raised: C
         for x in (-card.width / 2, card.width / 2)
         for y in (-radius, card.height - radius)
     ] or [(0, 0)]
-    xs, ys = zip(*corners, strict=True)
+    left, top, width, height = bounds(corners)
 
     def paint() -> Iterator[Mark]:
         for card, angle, radius in zip(cards, angles, radii, strict=True):
-            matrix = turn(angle, (0, 0)).within(Matrix(e=-min(xs), f=-min(ys)))
-            yield Layer(tuple(box_marks(card, -card.width / 2, -radius)), matrix)
+            yield Layer(tuple(box_marks(card, -card.width / 2, -radius)), origin_at(-left, -top, angle))
 
-    return Box(max(xs) - min(xs), max(ys) - min(ys), paint=paint)
+    return Box(width, height, paint=paint)
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from functools import cache
 
 from designkit.errors import DesignError
 from designkit.graphics.display_list import Face, Layer, Page
-from designkit.graphics.geometry import Matrix, Rect, turn
+from designkit.graphics.geometry import Rect, origin_at
 from designkit.graphics.pdf import DocumentInfo, pdf_bytes
 from designkit.graphics.sizes import INCH
 from designkit.printing.deck import Copy, by_list
@@ -67,9 +67,8 @@ def _pages(job: ExportJob, copies: Sequence[Copy], size: Size, press: Press) -> 
     def page(face: Face, is_back: bool) -> Page:
         flat = placed(flattened(face, BLEED, press), -face.width / 2, -face.height / 2, BLEED)
         # A landscape card's front and back turn opposite ways, so that their tops share an edge.
-        upright = turn((90 if is_back else -90) * (face.width > face.height), (0, 0))
-        centred = Layer((flat,), upright.within(Matrix(e=width / 2, f=height / 2)))
-        return Page(width, height, [centred], Rect(BLEED, BLEED, *size))
+        upright = origin_at(width / 2, height / 2, (90 if is_back else -90) * (face.width > face.height))
+        return Page(width, height, [Layer((flat,), upright)], Rect(BLEED, BLEED, *size))
 
     plain = job.plain_back(copies[0].front)
     for done, copy in enumerate(copies, 1):
