@@ -8,6 +8,7 @@ from designkit.errors import DesignError, UsageError, place
 from designkit.faces.renderer import CardRenderer
 from designkit.graphics.display_list import Layer, Mark, Shape
 from designkit.graphics.geometry import Matrix, bounds, polygon_path, turn
+from designkit.graphics.sizes import POINT
 from designkit.options import Progress
 from designkit.printing.box.artwork import Artwork, draw_artwork
 from designkit.printing.box.contents import Stack, boxed_copies, left_out, stack_of
@@ -17,10 +18,10 @@ from designkit.printing.settings import PrintSettings
 from designkit.printing.sheets.document import Printout, print_sheets, revision_of
 from designkit.printing.sheets.margins import moved_lines
 from designkit.printing.sheets.pages import arrange
+from designkit.printing.sheets.pen import Pen
 from designkit.printing.sheets.pieces import GLUE, Piece
 from designkit.project import Project, select, setting_place
 from designkit.project.kinds import listed_counts
-from designkit.text.labels import label
 
 BLEED = 1.0
 _THICKEST = 300  # mm
@@ -110,10 +111,10 @@ def _piece(net: Net, artwork: Artwork, renderer: CardRenderer) -> Piece:
     marks: list[Mark] = [Shape(polygon_path(net.cut), net.extent, artwork.ground, artwork.ground, 2 * BLEED)]
     marks += artwork.marks(net.panels, BLEED)
     for flap in net.glue:
-        area = bounds(flap)
-        word = label(glue, typeface, 2.6, area.centre[0], area.centre[1] + 0.8, GLUE.darken(0.5), 0.5)
+        area, pen = bounds(flap), Pen(typeface)
+        pen.text(glue, area.centre[0], area.centre[1] + 0.8, 2.6 / POINT, align=0.5, grey=0.45)
         marks.append(Shape(polygon_path(flap), area, GLUE))
-        marks.append(Layer((word,), turn(90 * (area.height > area.width), area.centre)))
+        marks.append(Layer(tuple(pen.marks), turn(90 * (area.height > area.width), area.centre)))
     return Piece(
         composed_face(width, height, [Layer(tuple(marks), Matrix(e=-left, f=-top))]),
         kind="box",

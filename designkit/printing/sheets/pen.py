@@ -4,15 +4,19 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache
+from math import inf
 
 from designkit.graphics.colours import Colour
-from designkit.graphics.display_list import Layer, Mark, Page, Shape
+from designkit.graphics.display_list import Layer, Mark, Page, Shape, TextMark
 from designkit.graphics.geometry import Rect, VectorPath, origin_at, polygon_path
 from designkit.graphics.sizes import POINT
 from designkit.printing.sheets.grid import Size
 from designkit.printing.sheets.margins import Line
 from designkit.text.fonts import Typeface
-from designkit.text.labels import label, label_width
+from designkit.text.lines import wrap
+from designkit.text.markup import Span
+from designkit.text.paragraphs import Paragraph, TypeStyle, to_paragraphs
+from designkit.text.placing import place_line
 
 HAIRLINE = 0.25  # points
 
@@ -31,10 +35,18 @@ class Pen:
 
     def text(self, text: str, x: float, y: float, size: float, align: float = 0, grey: float = 0) -> None:
         """`y` is the baseline. `align` is 0 to start at `x`, 0.5 to centre on it and 1 to end there."""
-        self.marks.append(label(text, self.typeface, size * POINT, x, y, Colour(grey, grey, grey), align))
+        width, em = self.width(text, size), size * POINT
+        left = x - align * width
+        runs = [run for line in wrap(self._set(text), inf) for run in place_line(line, em, left, y)[0]]
+        self.marks.append(
+            TextMark(tuple(runs), Rect(left, y - 0.7 * em, width, 0.7 * em), Colour(*[grey] * 3))
+        )
 
     def width(self, text: str, size: float) -> float:
-        return label_width(text, self.typeface, size * POINT)
+        return sum(paragraph.offsets[-1] for paragraph in self._set(text)) * (size * POINT)
+
+    def _set(self, text: str) -> tuple[Paragraph, ...]:
+        return to_paragraphs((Span(text.replace("\n", " ")),), TypeStyle(self.typeface))
 
     @contextmanager
     def at(self, x: float, y: float, degrees: float = 0) -> Iterator["Pen"]:
