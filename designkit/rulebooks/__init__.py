@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from designkit.graphics.display_list import Page
-from designkit.graphics.pdf import DocumentInfo, pdf_bytes
+from designkit.graphics.pdf import Document, DocumentInfo
 from designkit.rulebooks.book import make_pages, make_single_pages, page_format
 from designkit.rulebooks.credits import with_icon_credits
 from designkit.rulebooks.edition import Edition
@@ -13,14 +13,8 @@ __all__ = ["Edition", "Rulebook", "booklet_pages", "make_rulebook"]
 
 
 @dataclass(frozen=True)
-class Rulebook:
-    printed: list[Page]
-    info: DocumentInfo
+class Rulebook(Document):
     pages: int  # as they are numbered: each side of a booklet's sheet holds two
-
-    @property
-    def pdf(self) -> bytes:
-        return pdf_bytes(self.printed, self.info)
 
 
 def make_rulebook(edition: Edition, paper: tuple[float, float], booklet: bool = False) -> Rulebook:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import IO
 
 from designkit.graphics.display_list import Bookmark, Page
-from designkit.graphics.pdf import DocumentInfo, write_pdf
+from designkit.graphics.pdf import Document, DocumentInfo
 from designkit.rulebooks.book import page_format, ruled_page, to_page
 from designkit.rulebooks.edition import Edition, sample, span
 from designkit.rulebooks.figures.cover import Cover, cover_panel
@@ -68,9 +68,7 @@ def make_handout(
         *_bookmarked(words("Cards"), sheets.pages),
     ]
     title, duplex = f"{edition.title}: {words('Print and play')}", sheets.layout == "duplex"
-    return lambda file: write_pdf(
-        file, pages, DocumentInfo(title, edition.lang, True, sheets.flip if duplex else None)
-    )
+    return Document(pages, DocumentInfo(title, edition.lang, True, sheets.flip if duplex else None)).write
 
 
 def _bookmarked(title: str, pages: Sequence[Page]) -> list[Page]:

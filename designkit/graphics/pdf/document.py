@@ -24,6 +24,20 @@ class DocumentInfo:
     press: PressSetup | None = None
 
 
+@dataclass(frozen=True)
+class Document:
+    printed: list[Page]
+    info: DocumentInfo
+
+    @property
+    def pdf(self) -> bytes:
+        return pdf_bytes(self.printed, self.info)
+
+    def write(self, file: IO[bytes]) -> None:
+        """The same as `pdf`, without holding it all in memory."""
+        write_pdf(file, self.printed, self.info)
+
+
 def pdf_bytes(pages: Iterable[Page], info: DocumentInfo | None = None) -> bytes:
     write_pdf(file := io.BytesIO(), pages, info)
     return file.getvalue()

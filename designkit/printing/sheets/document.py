@@ -3,17 +3,14 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import IO
 
 from designkit.errors import DesignError, place
 from designkit.faces.renderer import CardRenderer
-from designkit.graphics.display_list import Page
-from designkit.graphics.pdf import DocumentInfo, pdf_bytes, write_pdf
+from designkit.graphics.pdf import Document, DocumentInfo
 from designkit.options import Progress
 from designkit.printing.deck import Copy, draw_copies, faults, must_have_cards, renderer_for
 from designkit.printing.settings import PrintSettings
 from designkit.printing.sheets.cutter import Outlines, dxf_text, outlines, svg_text
-from designkit.printing.sheets.footer import footer_words
 from designkit.printing.sheets.grid import CardGrid
 from designkit.printing.sheets.pages import Sheet, fill_sheets, lay_out
 from designkit.printing.sheets.pen import Pen
@@ -23,9 +20,7 @@ from designkit.project.files import digest
 
 
 @dataclass(frozen=True)
-class Printout:
-    printed: list[Page]
-    info: DocumentInfo
+class Printout(Document):
     layout: str  # as printed: "fronts" for a game without backs
     sheets: int
     revision: str
@@ -38,14 +33,6 @@ class Printout:
     @property
     def pages(self) -> int:
         return len(self.printed)
-
-    @property
-    def pdf(self) -> bytes:
-        return pdf_bytes(self.printed, self.info)
-
-    def write(self, file: IO[bytes]) -> None:
-        """The same as `pdf`, without holding it all in memory."""
-        write_pdf(file, self.printed, self.info)
 
     def cut_files(self, stem: str) -> list[tuple[str, bytes]]:
         return [
@@ -137,7 +124,13 @@ def print_sheets(
     printed = []
     crowded = False
     for done, page in enumerate(pages, 1):
-        footer = footer_words(project, say, page, len(sheets), revision, cut_numbers.get(page.number))
+        labels = [
+            say("sheet {n} of {total}", n=page.number, total=len(sheets)),
+            say(page.side),
+            say("cut file {n}", n=cut_numbers[page.number]) if page.number in cut_numbers else "",
+            f"{say('revision')} {revision}",
+        ]
+        footer = say(project.title), " · ".join(filter(None, labels))
         pen = Pen(renderer.theme.body)
         crowded |= not draw_side(pen, page, settings, footer, say)
         printed.append(pen.page(page.sheet.grid.page))

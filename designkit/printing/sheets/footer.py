@@ -2,25 +2,9 @@
 
 from designkit.graphics.sizes import INCH
 from designkit.printing.sheets.margins import BAND, MarginBand
-from designkit.printing.sheets.pages import SheetSide
 from designkit.printing.sheets.pen import HAIRLINE, Pen
-from designkit.project import Project
-from designkit.project.translations import Words
 
 SMALL_PRINT = 6  # points
-
-
-def footer_words(
-    project: Project, say: Words, page: SheetSide, sheets: int, revision: str, cut_file: int | None
-) -> tuple[str, str]:
-    """The game's title and the page's label."""
-    parts = [
-        say("sheet {n} of {total}", n=page.number, total=sheets),
-        say(page.side),
-        say("cut file {n}", n=cut_file) if cut_file else "",
-        f"{say('revision')} {revision}",
-    ]
-    return say(project.title), " · ".join(filter(None, parts))
 
 
 def draw_small_print(pen: Pen, bands: list[MarginBand], footer: tuple[str, str]) -> None:
