@@ -89,7 +89,7 @@ class CardRenderer:
         self._placeholders = Placeholders(project)
         self._warnings: dict[str, None] = {}
         self._template, self._side = cache(self._find_template), cache(self._choose_side)
-        self._translate, self._settings = cache(self._translated), cache(self._list_settings)
+        self.translated, self._settings = cache(self._translated), cache(self._list_settings)
         self._sorter, self.parts = cache(self._list_parts), cache(self._parts)
         self._upright_backs = cache(self._find_upright_backs)
         self._fronts: dict[tuple[Design, int | None], Face] = {}
@@ -152,7 +152,7 @@ class CardRenderer:
 
     def name(self, design: Design) -> str:
         """The design's name in the language being drawn."""
-        return self._translate(design).name
+        return self.translated(design).name
 
     def first_number(self, design: Design) -> int:
         """Cards are numbered through their list, from 1, each copy with a number of its own."""
@@ -174,7 +174,7 @@ class CardRenderer:
             for design in cards.designs
             if (face := self._fronts.get((design, None)))
             for header in filter(None, headers)
-            if not shows(face, self._translate(design).cells.get(header, ""))
+            if not shows(face, self.translated(design).cells.get(header, ""))
         )
         note = f"The plain look leaves off some cells of '{cards.id}': {', '.join(left_off)}."
         return f"{note} To print them, give the list a `template` in game.toml." if left_off else ""
@@ -187,11 +187,11 @@ class CardRenderer:
 
     def _parts_with(self, design: Design, **cells: str) -> Parts:
         sorter = self._sorter(self._project.list_of(design))
-        return sorter.parts(self._translate(design), self._placeholders.columns(design), **cells)
+        return sorter.parts(self.translated(design), self._placeholders.columns(design), **cells)
 
     def _cell(self, design: Design, role: str) -> str:
         header = self.roles(self._project.list_of(design)).headers.get(role, "")
-        return self._translate(design).cells.get(header, "")
+        return self.translated(design).cells.get(header, "")
 
     def _list_parts(self, cards: CardList) -> ListParts:
         headers = list(translate(cards.designs[0], self._language, self._project)[0].cells)
@@ -206,7 +206,7 @@ class CardRenderer:
         """From a column of backs. Beside a card's own template, such a column is never guessed."""
         cards = self._project.list_of(design)
         is_read = "back" in cards.roles or cards.kind in ALIKE_BEHIND or is_look(self._side(cards, False)[0])
-        return self._sorter(cards).back(self._translate(design)) if is_read else Back()
+        return self._sorter(cards).back(self.translated(design)) if is_read else Back()
 
     def _other_side(self, design: Design) -> Face:
         """A token's own back: by its template where that shows it, and else by the plain one of its kind."""
@@ -262,7 +262,7 @@ class CardRenderer:
         return {"ink_saver": self._ink_saver, "direction": "rtl" if is_rtl else "ltr"}
 
     def _columns(self, design: Design) -> dict[str, str]:
-        translated = self._translate(design)
+        translated = self.translated(design)
         return {"name": translated.name, "count": str(design.count), **translated.texts}
 
     @cached_property
@@ -304,7 +304,7 @@ class CardRenderer:
 
     def _die_faces(self, design: Design) -> list[str]:
         try:
-            return die_faces(self._translate(design).texts.get("faces", ""))
+            return die_faces(self.translated(design).texts.get("faces", ""))
         except DesignError as error:
             header = next(header for header in design.cells if column_key(header) == "faces")
             where = self._project.list_of(design).place(design, header)
@@ -320,7 +320,7 @@ class CardRenderer:
 
     def _translated(self, design: Design) -> Design:
         translated, warnings = translate(design, self._language, self._project)
-        self._warnings.update(dict.fromkeys(warnings))
+        self._warnings.update(dict.fromkeys(warnings if design.count else ()))
         return self._placeholders.filled(translated)
 
     def _find_template(self, name: str) -> Path:

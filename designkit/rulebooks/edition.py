@@ -5,13 +5,11 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from designkit.faces.renderer import CardRenderer
-from designkit.graphics.display_list import Face
-from designkit.project import Design, Project, translate
+from designkit.project import Design, Project
 from designkit.project.translations import Words
 from designkit.text.direction import is_rtl_language
 from designkit.text.markup import Span
 from designkit.text.missing import explain_missing
-from designkit.text.placeholders import Placeholders
 
 Item = TypeVar("Item")
 _LAST_NUMBER = re.compile(r" (?=\d+$)")
@@ -35,11 +33,9 @@ class Edition:
         self.cards = [design for design in self.deck if design.kind == "card"] or self.deck
         self.missing_letters: set[str] = set()  # those that no font had
         self._warnings: list[str] = []
-        self._translated, placeholders = {}, Placeholders(project)
-        for design in self.designs:
-            translated, warnings = translate(design, self.lang, project)
-            self._translated[design] = placeholders.filled(translated)
-            self._warnings += warnings if design.count else []
+        self.translated, self.front = self.renderer.translated, self.renderer.front
+        for design in self.deck:  # the renderer notes what has no translation
+            self.translated(design)
 
     def warn(self, warning: str) -> None:
         self._warnings.append(warning)
@@ -47,12 +43,9 @@ class Edition:
     @property
     def warnings(self) -> list[str]:
         """About all that has been made so far."""
-        warnings = [*dict.fromkeys(self._warnings), *self.words.warnings]
+        warnings = [*self.renderer.warnings, *dict.fromkeys(self._warnings), *self.words.warnings]
         scripts, others = explain_missing(sorted(self.missing_letters))
         return [*warnings, *scripts, *([f"The rulebook: {others}"] if others else [])]
-
-    def translated(self, design: Design) -> Design:
-        return self._translated[design]
 
     def label(self, design: Design) -> str:
         """Its name on one line."""
@@ -62,9 +55,6 @@ class Edition:
         """For running text, where a number should not part from the word before it."""
         spans = self.theme.spans(self.label(design))
         return [span._replace(text=_LAST_NUMBER.sub("\xa0", span.text.replace("\n", " "))) for span in spans]
-
-    def front(self, design: Design) -> Face:
-        return self.renderer.front(design)
 
 
 def sample(items: Sequence[Item], most: int) -> list[Item]:
