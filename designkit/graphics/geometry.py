@@ -163,3 +163,15 @@ def cut_path(shape: str, width: float, height: float, radius: float) -> VectorPa
     if shape == "rect":
         return rect_path(Rect(0, 0, width, height), [radius] * 4)
     return polygon_path(outline(shape, width, height))
+
+
+def fair_shares(wishes: Sequence[float], room: float, claims: Sequence[float] = ()) -> list[float]:
+    """The room shared by claim, or equally. What one does not wish for goes to the others."""
+    claims, shares = claims or [1] * len(wishes), [0.0] * len(wishes)
+    unmet = sum(claims)
+    for at in sorted(
+        (at for at, claim in enumerate(claims) if claim), key=lambda at: wishes[at] / claims[at]
+    ):
+        shares[at] = min(wishes[at], max(0.0, room) * claims[at] / max(unmet, claims[at]))
+        room, unmet = room - shares[at], unmet - claims[at]
+    return shares

@@ -1,12 +1,14 @@
 """Where elements go: on their own in a box, or sharing a row or a column. Numbers only; nothing is drawn."""
 
 from collections.abc import Sequence
+from itertools import accumulate
+from operator import add
 from typing import NamedTuple
 
 from designkit.errors import DesignError
 from designkit.faces.layout.attributes import Element, Length
 from designkit.faces.theme import Theme
-from designkit.graphics.geometry import Rect
+from designkit.graphics.geometry import Rect, fair_shares
 from designkit.graphics.sizes import POINT
 from designkit.text.lines import SLACK, SMALLEST_TYPE, TextBlock, fit, line_spacing
 from designkit.text.paragraphs import Paragraph, TypeStyle, to_paragraphs
@@ -65,11 +67,7 @@ def _spaced(sizes: Sequence[float], room: float, gap: float, align: float | None
     at = spare * (align or 0)
     if align is None and len(sizes) > 1:
         gap += spare / (len(sizes) - 1)
-    starts = []
-    for size in sizes:
-        starts.append(at)
-        at += size + gap
-    return starts
+    return list(accumulate((size + gap for size in sizes[:-1]), initial=at))
 
 
 def _row_starts(row: Element, widths: Sequence[float], room: float, gap: float) -> list[float]:
@@ -85,19 +83,11 @@ def _grown(
     line: Sequence[Element], sizes: Sequence[float], side: str, room: Size, gaps: float
 ) -> list[float]:
     """Share out the spare width or height. What one part may not take goes to the others."""
-    whole, grown = room[side == "height"], list(sizes)
+    whole = room[side == "height"]
     if (spare := whole - gaps - sum(sizes)) <= SLACK:
-        return grown
-    claims = {index: claim for index, child in enumerate(line) if (claim := _growth(child, side, room))}
-    limits = {
-        index: max(0.0, line[index].length(f"max-{side}", whole, 1e9) - sizes[index]) for index in claims
-    }
-    unmet = sum(claims.values())
-    for index in sorted(claims, key=lambda index: limits[index] / claims[index]):
-        share = min(limits[index], spare * claims[index] / max(unmet, claims[index]))
-        grown[index] += share
-        spare, unmet = spare - share, unmet - claims[index]
-    return grown
+        return list(sizes)
+    limits = [max(0.0, child.length(f"max-{side}", whole, 1e9) - sizes[at]) for at, child in enumerate(line)]
+    return list(map(add, sizes, fair_shares(limits, spare, [_growth(child, side, room) for child in line])))
 
 
 class Arranger:
@@ -280,9 +270,6 @@ def _shared(line: Sequence[Element], widths: list[float], room: Size, left: floa
     """Widths in a crowded row: the widest of those that may give way do so first."""
     if sum(widths) <= left + SLACK:
         return widths
-    giving = [index for index, child in enumerate(line) if _own_size(child, room)[0] is None]
-    left -= sum(widths) - sum(widths[index] for index in giving)
-    for done, index in enumerate(sorted(giving, key=widths.__getitem__)):
-        widths[index] = min(widths[index], max(0.0, left) / (len(giving) - done))
-        left -= widths[index]
-    return widths
+    gives = [_own_size(child, room)[0] is None for child in line]
+    fixed = [0.0 if giving else width for width, giving in zip(widths, gives, strict=True)]
+    return list(map(add, fixed, fair_shares(widths, left - sum(fixed), gives)))

@@ -5,6 +5,7 @@ Lengths are points, measured from a box's top-left corner.
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate
 
 from designkit.graphics.colours import Colour
 from designkit.graphics.display_list import Layer, Mark, Shape
@@ -52,21 +53,17 @@ def mirrored(box: Box) -> Box:
 def beside(boxes: Sequence[Box], gap: float = 0, align: float = 0) -> Box:
     """Left to right. `align` runs from 0, tops level, to 1, bottoms level."""
     height = max((box.height for box in boxes), default=0)
-    parts, x = [], 0.0
-    for box in boxes:
-        parts.append((x, (height - box.height) * align, box))
-        x += box.width + gap
-    return Box(x - gap if boxes else 0, height, parts)
+    *lefts, right = accumulate((box.width + gap for box in boxes), initial=0.0)
+    parts = [(x, (height - box.height) * align, box) for x, box in zip(lefts, boxes, strict=True)]
+    return Box(right - gap if boxes else 0, height, parts)
 
 
 def above(boxes: Sequence[Box], gap: float = 0, align: float = 0) -> Box:
     """Top to bottom. `align` runs from 0, flush left, to 1, flush right."""
     width = max((box.width for box in boxes), default=0)
-    parts, y = [], 0.0
-    for box in boxes:
-        parts.append(((width - box.width) * align, y, box))
-        y += box.height + gap
-    return Box(width, y - gap if boxes else 0, parts)
+    *tops, bottom = accumulate((box.height + gap for box in boxes), initial=0.0)
+    parts = [((width - box.width) * align, y, box) for y, box in zip(tops, boxes, strict=True)]
+    return Box(width, bottom - gap if boxes else 0, parts)
 
 
 def in_rows(boxes: Iterable[Box], width: float, gap: float, align: float = 0.5) -> Box:
@@ -103,15 +100,12 @@ def plate(
     return Box(box.width, box.height, [(0, 0, box)], paint)
 
 
-def scaled(box: Box, factor: float) -> Box:
-    return Box(box.width * factor, box.height * factor, [(0, 0, box)], scale=factor)
-
-
 def shrunk(box: Box, width: float, height: float = float("inf")) -> Box:
     """The box, made smaller if it does not fit."""
     if box.width <= width + 0.01 and box.height <= height + 0.01:
         return box
-    return scaled(box, min(width / max(box.width, 1), height / max(box.height, 1)))
+    scale = min(width / max(box.width, 1), height / max(box.height, 1))
+    return Box(box.width * scale, box.height * scale, [(0, 0, box)], scale=scale)
 
 
 def largest(make: Callable[[float], Box], size: float, width: float, height: float) -> Box:

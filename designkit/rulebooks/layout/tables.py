@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from operator import add, sub
 
 from designkit.faces.theme import Theme
+from designkit.graphics.geometry import fair_shares
 from designkit.rulebooks.layout.blocks import Block
 from designkit.rulebooks.layout.boxes import Box, above, beside, pad, plate, shrunk, within
 from designkit.rulebooks.layout.breaks import NEVER, UNWELCOME, Strip
@@ -18,13 +20,7 @@ def share_width(least: Sequence[float], most: Sequence[float], width: float) -> 
     """Each column gets its longest word; what is left goes to those with more to say, short ones first."""
     if sum(most) <= width:
         return [wish + (width - sum(most)) / len(most) for wish in most]
-    widths, spare = list(least), max(0, width - sum(least))
-    order = sorted(range(len(most)), key=lambda column: most[column] - least[column])
-    for served, column in enumerate(order):
-        extra = min(most[column] - least[column], spare / (len(order) - served))
-        widths[column] += extra
-        spare -= extra
-    return widths
+    return list(map(add, least, fair_shares(list(map(sub, most, least)), width - sum(least))))
 
 
 def table(rows: Sequence[Sequence[Text]], aligns: Sequence[float], theme: Theme) -> Block:
