@@ -115,7 +115,7 @@ class CardRenderer:
     @property
     def files(self) -> set[Path]:
         """The templates, art and fonts that the faces so far have read."""
-        return self._templates.sandbox.files | self.theme.files
+        return self._templates.files | self.theme.files
 
     def front(self, design: Design, number: int | None = None) -> Face:
         """With a `number`, the face of that copy: numbered at its foot, unless the template does that."""
@@ -147,7 +147,7 @@ class CardRenderer:
         this = _This({**size, **self._settings(self._project.lists[0]), **values})
         context = {key: TemplateRecord(key, each) for key, each in self._game_values.items()} | {"this": this}
         path = self._template(template)
-        xml = self._templates.sandbox.render(path, context, name)
+        xml = self._templates.render(path, context, name)
         return self._lay_out(xml, path, context, name, name.capitalize())
 
     def name(self, design: Design) -> str:
@@ -356,7 +356,7 @@ class CardRenderer:
         own_back = self._own_back(design) if back else Back()
         common = {"width": width, "height": height, "shape": cards.shape, "total": total, "back": own_back}
         this = _This(common | personal | self._settings(cards) | values)
-        context, sandbox = self._names(design, columns or {}) | {"this": this}, self._templates.sandbox
+        context, sandbox = self._names(design, columns or {}) | {"this": this}, self._templates
         xml = sandbox.render(path, context, about)
         numbered = "number" in this.asked
         looked = bool(

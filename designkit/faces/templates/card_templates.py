@@ -3,6 +3,7 @@
 import re
 import zlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -57,20 +58,18 @@ def _capitals(text: object) -> str:
     return "".join(part if odd % 2 else part.upper() for odd, part in enumerate(_MARKUP.split(str(text))))
 
 
-class Templates:
+class Templates(Sandbox):
     def __init__(
-        self, folders: Sequence[Path], theme: Theme, words: Mapping[str, str], cards: Callable[..., Any]
+        self,
+        folders: Sequence[Path],
+        theme: Theme,
+        words: Mapping[str, str],
+        cards: Callable[..., Any],
+        *extensions: type[Extension],
     ) -> None:
-        self._cards = cards
-        self._folders, self._theme, self._words = folders, theme, words
-        self.sandbox = self._new_sandbox()
-
-    def _new_sandbox(self, *extensions: type[Extension]) -> Sandbox:
-        theme = self._theme
-        sandbox = Sandbox(
-            self._folders, autoescape=True, finalize=_as_text, extensions=[_CellEmphasis, *extensions]
-        )
-        sandbox.filters.update(
+        super().__init__(folders, autoescape=True, finalize=_as_text, extensions=[_CellEmphasis, *extensions])
+        self._with_markers = partial(Templates, folders, theme, words, cards, _LineMarkers)
+        self.filters.update(
             colour=lambda word: theme.any_colour(word).hex,
             color=lambda word: theme.any_colour(word).hex,
             lighten=lambda word, share: theme.any_colour(word).lighten(share).hex,
@@ -78,18 +77,17 @@ class Templates:
             shade=lambda word, lightness: theme.any_colour(word).shade(lightness).hex,
             contrast=lambda word: (theme.ink if theme.any_colour(word).luminance > 0.6 else WHITE).hex,
             capitals=_capitals,
-            translate=lambda phrase: self._words.get(str(phrase), phrase),
+            translate=lambda phrase: words.get(str(phrase), phrase),
         )
-        sandbox.globals["cards"] = self._cards
-        sandbox.tests["icon"] = lambda name: bool(theme.icon(str(name)))
-        sandbox.tests["art"] = lambda name: bool(theme.art(str(name)))
-        return sandbox
+        self.globals["cards"] = cards
+        self.tests["icon"] = lambda name: bool(theme.icon(str(name)))
+        self.tests["art"] = lambda name: bool(theme.art(str(name)))
 
     def trace(self, fault: ElementError, path: Path, context: Mapping[str, Any], about: str) -> DesignError:
         """The fault as the designer should see it."""
         error, where = fault.error, place(path)
         try:
-            lines = self._new_sandbox(_LineMarkers).render(path, context).split("\n")
+            lines = self._with_markers().render(path, context).split("\n")
         except DesignError:  # the markers took it past a limit
             lines = []
         if lines:
@@ -97,5 +95,5 @@ class Templates:
             found = re.search(rf"<{re.escape(fault.tag)}\b", last) if fault.tag else None
             if markers := _MARKER.findall("".join([*earlier, last[: found.start() if found else None]])):
                 line, file = markers[-1]
-                where = place({_short(each): each for each in self.sandbox.files}.get(file, path), int(line))
+                where = place({_short(each): each for each in self.files}.get(file, path), int(line))
         return DesignError(f"{error.cause} ({about})", error.place or where, error.remedy)
