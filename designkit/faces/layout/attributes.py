@@ -171,6 +171,7 @@ def _choice(choices: Mapping[str, Any]) -> Callable[[str], Any]:
     return read
 
 
+_CENTRE = {"center": 0.5, "centre": 0.5}
 _yes_or_no = _choice({"true": True, "false": False, "yes": True, "no": False})
 _READERS: dict[str, Callable[[str], Any]] = {
     **dict.fromkeys(["x", "y", "right", "bottom", "x1", "y1", "x2", "y2"], _length),
@@ -201,20 +202,8 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "weight": _choice(WEIGHTS | {"normal": 400} | {str(weight): weight for weight in WEIGHTS.values()}),
     "fit": _choice({fit: fit for fit in ("cover", "contain", "stretch")}),
     # The share of the spare room that comes first; None spreads it between the parts.
-    "align": _choice(
-        {
-            "left": 0.0,
-            "center": 0.5,
-            "centre": 0.5,
-            "right": 1.0,
-            "spread": None,
-            "start": "start",
-            "end": "end",
-        }
-    ),
-    "valign": _choice(
-        {"top": 0.0, "middle": 0.5, "center": 0.5, "centre": 0.5, "bottom": 1.0, "spread": None}
-    ),
+    "align": _choice({"left": 0.0, **_CENTRE, "right": 1.0, "spread": None, "start": "start", "end": "end"}),
+    "valign": _choice({"top": 0.0, "middle": 0.5, **_CENTRE, "bottom": 1.0, "spread": None}),
 }
 
 

@@ -49,8 +49,8 @@ def parse_elements(xml: str, theme: Theme) -> Element:
     words: list[str] = []
     count = 0
 
-    def refuse(cause: str, remedy: str, tag: str = "") -> ElementError:
-        return ElementError(parser.CurrentLineNumber, tag, DesignError(cause, remedy=remedy))
+    def refuse(cause: str, remedy: str, tag: str = "", line: int = 0) -> ElementError:
+        return ElementError(line or parser.CurrentLineNumber, tag, DesignError(cause, remedy=remedy))
 
     def start(tag: str, attributes: dict[str, str]) -> None:
         nonlocal count
@@ -63,10 +63,8 @@ def parse_elements(xml: str, theme: Theme) -> Element:
             raise refuse(f"<{tag}> cannot stand here", _FIRST_REMEDY, tag)
         if parent is not top and parent.tag not in CONTAINERS:
             ending = "</text>" if parent.tag == "text" else "/>"
-            error = DesignError(
-                f"<{parent.tag}> is not closed before <{tag}>", remedy=f"End it with {ending}."
-            )
-            raise ElementError(parent.line, parent.tag, error)
+            cause = f"<{parent.tag}> is not closed before <{tag}>"
+            raise refuse(cause, f"End it with {ending}.", parent.tag, parent.line)
         try:
             values = read_attributes(tag, attributes, theme)
         except DesignError as error:
@@ -99,16 +97,12 @@ def parse_elements(xml: str, theme: Theme) -> Element:
     try:
         parser.Parse(_loosen(xml), True)
     except expat.ExpatError as error:
-        reason, unclosed = expat.ErrorString(error.code), open_ones[-1]
-        if unclosed is top:
-            problem = DesignError(f"this is not a card template ({reason})", remedy=_FIRST_REMEDY)
-        elif reason in (expat.errors.XML_ERROR_TAG_MISMATCH, expat.errors.XML_ERROR_NO_ELEMENTS):
-            problem = DesignError(
-                f"<{unclosed.tag}> is not closed", remedy=f"End it with /> or </{unclosed.tag}>."
-            )
-            raise ElementError(unclosed.line, unclosed.tag, problem) from error
-        else:
-            remedy = 'Each attribute stands once, as name="value", and each tag ends with > or />.'
-            problem = DesignError(f"the XML is broken: {reason}", remedy=remedy)
-        raise ElementError(error.lineno, "", problem) from error
+        reason, tag = expat.ErrorString(error.code), open_ones[-1].tag
+        if not tag:
+            raise refuse(f"this is not a card template ({reason})", _FIRST_REMEDY) from error
+        if reason in (expat.errors.XML_ERROR_TAG_MISMATCH, expat.errors.XML_ERROR_NO_ELEMENTS):
+            remedy = f"End it with /> or </{tag}>."
+            raise refuse(f"<{tag}> is not closed", remedy, tag, open_ones[-1].line) from error
+        remedy = 'Each attribute stands once, as name="value", and each tag ends with > or />.'
+        raise refuse(f"the XML is broken: {reason}", remedy) from error
     return top.children[0]

@@ -23,6 +23,13 @@ from designkit.project.reader.formats.decoding import read_text
 
 # Chance would spoil repeatable cards; the rest are for web pages.
 _NO_USE_HERE = ("random", "pprint", "urlize", "tojson")
+_FAULTS = {  # each with its cause, where {} is Python's own message, and its remedy
+    RecursionError: ("the template nests too deeply", "Does a macro or an include call itself?"),
+    SecurityError: ("a template may not do this: {}", "Use columns, options and filters."),
+    OverflowError: ("the template counts too far", "A range may hold at most 100,000 numbers."),
+    TypeError: ("{}", "Cells are text: to reckon with one, write (cost | int)."),
+    Exception: ("{}", "Check this line, and the cells that it uses."),
+}
 
 
 class _TemplateLoader(BaseLoader):
@@ -122,19 +129,9 @@ class Sandbox(LimitedEnvironment):
                 cause, remedy = f"'{error}' is undefined", suggest(str(error), known)
             case TemplateNotFound():
                 cause, remedy = f"there is no template '{error.name}'", "Put it beside this one."
-            case RecursionError():
-                cause, remedy = "the template nests too deeply", "Does a macro or an include call itself?"
-            case SecurityError():
-                cause, remedy = f"a template may not do this: {error}", "Use columns, options and filters."
-            case OverflowError():
-                cause, remedy = "the template counts too far", "A range may hold at most 100,000 numbers."
-            case TypeError():
-                cause, remedy = str(error), "Cells are text: to reckon with one, write (cost | int)."
             case _:
-                cause, remedy = (
-                    str(error) or type(error).__name__,
-                    "Check this line, and the cells that it uses.",
-                )
+                cause, remedy = next(told for kind, told in _FAULTS.items() if isinstance(error, kind))
+                cause = cause.format(str(error) or type(error).__name__)
         return DesignError(f"{cause} ({about})" if about else cause, where, remedy)
 
     def compile(self, source: Any, name: Any = None, filename: Any = None, *args: Any, **kwargs: Any) -> Any:
