@@ -10,7 +10,6 @@ from designkit.graphics.geometry import Matrix
 from designkit.rulebooks.edition import Edition
 from designkit.rulebooks.figures.cover import Cover, contents, cover_panel
 from designkit.rulebooks.layout.blocks import Block, flow
-from designkit.rulebooks.layout.booklet import padding, saddle_stitch
 from designkit.rulebooks.layout.boxes import (
     MM,
     Box,
@@ -96,9 +95,9 @@ def make_pages(edition: Edition, manuscript: Manuscript, page_size: PageFormat, 
     pages, headings = _compose(edition, manuscript, page_size, booklet)
     if edition.rtl:
         pages = list(map(mirrored, pages))
-    if booklet:
-        sides = saddle_stitch(len(pages), edition.rtl)
-        return [to_page(beside([pages[number - 1] for number in side])) for side in sides]
+    if booklet:  # the sheets lie inside each other, so each side pairs a page with its like from the end
+        pairs = enumerate([pages[-1 - at], pages[at]] for at in range(len(pages) // 2))
+        return [to_page(beside(pair[::-1] if at % 2 != edition.rtl else pair)) for at, pair in pairs]
     bookmarks: dict[int, list[Bookmark]] = {}
     for level, text, number, y in headings:
         bookmarks.setdefault(number, []).append(Bookmark(text, level, (page_size.margin + y - 6) / MM))
@@ -126,7 +125,7 @@ def _compose(
         headings = [Heading(level, text, 1, top + y) for level, text, y in body[0].headings]
         return [page_size.with_boxes((0, panel), (top, body[0].box))], headings
 
-    spare = padding(1 + len(body) + len(back)) if booklet else 0
+    spare = _padding(1 + len(body) + len(back)) if booklet else 0
     numbered = [*enumerate(body, 2), *enumerate(back, 2 + len(body) + spare)]
     headings = [
         Heading(level, text, number, y) for number, page in numbered for level, text, y in page.headings
@@ -139,16 +138,17 @@ def _compose(
     if not booklet and inner and inner[-1].height < 0.78 * frame.height:
         inner[-1] = _with_closing_panel(inner[-1], manuscript, style, frame)
     for number, box in enumerate(inner, 2):
-        pages.append(
-            page_size.with_boxes((0, box), (frame.height + 5 * MM, _footer(edition, number, style, frame)))
-        )
+        footer = _footer(edition, number, style, frame)
+        pages.append(page_size.with_boxes((0, box), (frame.height + 5 * MM, footer)))
     if back or spare:
-        pages.append(
-            page_size.with_boxes(
-                (0, _with_closing_panel(back[-1].box if back else Box(), manuscript, style, frame))
-            )
-        )
+        closing = _with_closing_panel(back[-1].box if back else Box(), manuscript, style, frame)
+        pages.append(page_size.with_boxes((0, closing)))
     return pages, headings
+
+
+def _padding(pages: int) -> int:
+    """How many more pages fill a booklet's last sheet."""
+    return -pages % 4
 
 
 def _shares_the_cover(body: Sequence[TextPage], frame: Frame) -> bool:
@@ -168,7 +168,7 @@ def _best_type_size(
         body, cost = break_pages(flow(blocks, style, frame), frame, 1 if booklet else _LAST_PAGE_WEIGHT)
         back = break_pages(flow(manuscript.back, style, frame), frame)[0] if booklet else []
         if booklet:
-            cost += 0.05 * max(0, padding(1 + len(body) + len(back)) - (not back)) + 0.5 * len(back[1:])
+            cost += 0.05 * max(0, _padding(1 + len(body) + len(back)) - (not back)) + 0.5 * len(back[1:])
         elif _shares_the_cover(body, frame):
             cost = 0
         tried.append((cost + 0.012 * abs(size - sizes[0]), style, body, back))
