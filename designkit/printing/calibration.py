@@ -1,5 +1,6 @@
 """A two-sided page that measures how far a printer's second side drifts."""
 
+from designkit.graphics.display_list import Page
 from designkit.graphics.geometry import Rect
 from designkit.graphics.pdf import DocumentInfo, pdf_bytes
 from designkit.printing.settings import PrintSettings
@@ -65,7 +66,7 @@ def calibration_pdf(grid: CardGrid, settings: PrintSettings, typeface: Typeface)
     for row, line in enumerate(lines):
         page.text(line, left, height / 2 + 23 + row * size * 0.6, size)
     info = DocumentInfo("Calibration", "en", true_size=True, duplex=settings.flip)
-    return pdf_bytes([first.page(grid.page), page.page(grid.page)], info)
+    return pdf_bytes([Page(*grid.page, first.marks), Page(*grid.page, page.marks)], info)
 
 
 def _signed(value: float) -> str:

@@ -1,12 +1,10 @@
 """For a cutting machine: Silhouette's registration marks, and each sheet's outlines as DXF and SVG."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from designkit.graphics.colours import BLACK
-from designkit.graphics.display_list import Shape
-from designkit.graphics.geometry import Point, Rect, bounds, rect_path
+from designkit.graphics.geometry import Point, Rect, bounds
 from designkit.printing.settings import PrintSettings
 from designkit.printing.sheets.grid import Size
 from designkit.printing.sheets.margins import Line, moved_lines
@@ -60,10 +58,6 @@ def mark_areas(page: Size, settings: PrintSettings) -> list[Rect]:
     return areas
 
 
-def mark_shapes(page: Size, settings: PrintSettings) -> list[Shape]:
-    return [Shape(rect_path(area), area, BLACK) for area in mark_areas(page, settings)]
-
-
 def safe_margins(settings: PrintSettings) -> list[Size]:
     """Margins, across and down, that keep anything within them clear of the marks."""
     if not settings.cutter.startswith("silhouette"):
@@ -76,12 +70,9 @@ def safe_margins(settings: PrintSettings) -> list[Size]:
     return [(narrow, wide), (wide, narrow)]
 
 
-def outlines(page: Size, pieces: Iterable[tuple[Piece, Rect]]) -> Outlines:
-    cuts, folds = [], []
-    for piece, area in pieces:
-        cuts.append(_contour(piece, area))
-        folds += moved_lines(piece.folds, area.x, area.y)
-    return Outlines(page, tuple(cuts), tuple(folds))
+def outlines(page: Size, pieces: Sequence[tuple[Piece, Rect]]) -> Outlines:
+    folds = (line for piece, area in pieces for line in moved_lines(piece.folds, area.x, area.y))
+    return Outlines(page, tuple(_contour(piece, area) for piece, area in pieces), tuple(folds))
 
 
 def _contour(piece: Piece, area: Rect) -> Contour:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from designkit.errors import DesignError, place
 from designkit.faces.renderer import CardRenderer
+from designkit.graphics.display_list import Page
 from designkit.graphics.pdf import Document, DocumentInfo
 from designkit.options import Progress
 from designkit.printing.deck import Copy, draw_copies, faults, must_have_cards, renderer_for
@@ -133,7 +134,7 @@ def print_sheets(
         footer = say(project.title), " · ".join(filter(None, labels))
         pen = Pen(renderer.theme.body)
         crowded |= not draw_side(pen, page, settings, footer, say)
-        printed.append(pen.page(page.sheet.grid.page))
+        printed.append(Page(*page.sheet.grid.page, pen.marks))
         if progress:
             progress("Filling sheets", done, len(pages))
 

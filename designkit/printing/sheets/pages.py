@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from designkit.errors import DesignError
 from designkit.graphics.display_list import Face
@@ -86,27 +87,17 @@ def arrange(pieces: Sequence[Piece], settings: PrintSettings) -> list[Sheet]:
 
 def _grid(size: Size, settings: PrintSettings, folded: bool = False) -> CardGrid:
     """The fullest grid, if it keeps clear of a cutter's marks; else one within margins that are sure to."""
-
-    def within(margin: float | Size, orientation: str) -> CardGrid:
-        return best_grid(
-            settings.paper,
-            size,
-            margin=margin,
-            bleed=settings.bleed,
-            gap=settings.gap,
-            fold=folded,
-            orientation=orientation,
-        )
+    within = partial(best_grid, settings.paper, size, bleed=settings.bleed, gap=settings.gap, fold=folded)
 
     def is_clear(grid: CardGrid) -> bool:
         marks = [mark.grown(CLEAR + settings.bleed) for mark in mark_areas(grid.page, settings)]
         return not any(overlap(mark, slot) for mark in marks for slot in grid.slots)
 
     if not mark_areas(settings.paper, settings):
-        return within(settings.margin, settings.orientation)
+        return within(margin=settings.margin, orientation=settings.orientation)
     margins: list[float | Size] = [max(settings.margin, settings.registration[0]), *safe_margins(settings)]
     ways = ("portrait", "landscape") if settings.orientation == "auto" else (settings.orientation,)
-    grids = (within(margin, way) for way in ways for margin in margins)
+    grids = (within(margin=margin, orientation=way) for way in ways for margin in margins)
     return max(filter(is_clear, grids), key=lambda grid: len(grid.slots))
 
 
@@ -188,7 +179,7 @@ def lay_out(sheets: Sequence[Sheet], settings: PrintSettings) -> list[SheetSide]
     fronts = [_fronts(sheet, number) for number, sheet in enumerate(sheets, 1)]
     if settings.layout == "fronts":
         return fronts
-    backs = [_backs(sheet, number, settings) for number, sheet in enumerate(sheets, 1)]
+    backs = [_backs(front, settings) for front in fronts]
     if settings.layout == "backs":
         return backs
     if settings.layout == "fold":
@@ -204,16 +195,16 @@ def lay_out(sheets: Sequence[Sheet], settings: PrintSettings) -> list[SheetSide]
 
 def _fronts(sheet: Sheet, number: int) -> SheetSide:
     faces = tuple((piece.front, slot, False) for piece, slot in sheet.placed)
-    return SheetSide(sheet, number, "", faces, _frame(sheet))
+    return SheetSide(sheet, number, "", faces, sheet.part.frame if sheet.part else around(sheet.grid.slots))
 
 
-def _backs(sheet: Sheet, number: int, settings: PrintSettings) -> SheetSide:
-    grid = sheet.grid
+def _backs(front: SheetSide, settings: PrintSettings) -> SheetSide:
+    sheet, grid = front.sheet, front.sheet.grid
     if sheet.part:
-        return SheetSide(sheet, number, "backs", (), _frame(sheet))
+        return replace(front, side="backs", faces=())
     # One pass through the printer cannot drift.
     offset = (0, 0) if settings.layout == "fold" else settings.offset
-    frame = behind(_frame(sheet), grid, settings.flip).moved(*offset)
+    frame = behind(front.frame, grid, settings.flip).moved(*offset)
     if min(frame.x, frame.y, grid.page[0] - frame.right, grid.page[1] - frame.bottom) < -TOLERANCE:
         raise DesignError("The offset would move backs off the paper.", remedy="Choose a larger --margin.")
     faces = tuple(
@@ -221,8 +212,4 @@ def _backs(sheet: Sheet, number: int, settings: PrintSettings) -> SheetSide:
         for piece, slot in sheet.placed
         if piece.back
     )
-    return SheetSide(sheet, number, "backs", faces, frame)
-
-
-def _frame(sheet: Sheet) -> Rect:
-    return sheet.part.frame if sheet.part else around(sheet.grid.slots)
+    return replace(front, side="backs", faces=faces, frame=frame)

@@ -7,10 +7,9 @@ from functools import lru_cache
 from math import inf
 
 from designkit.graphics.colours import Colour
-from designkit.graphics.display_list import Layer, Mark, Page, Shape, TextMark
+from designkit.graphics.display_list import Layer, Mark, Shape, TextMark
 from designkit.graphics.geometry import Rect, VectorPath, origin_at, polygon_path
 from designkit.graphics.sizes import POINT
-from designkit.printing.sheets.grid import Size
 from designkit.printing.sheets.margins import Line
 from designkit.text.fonts import Typeface
 from designkit.text.lines import wrap
@@ -53,9 +52,6 @@ class Pen:
         """A pen whose origin is here, turned anticlockwise."""
         yield (inner := Pen(self.typeface))
         self.marks.append(Layer(tuple(inner.marks), origin_at(x, y, -degrees)))
-
-    def page(self, size: Size) -> Page:
-        return Page(*size, self.marks)
 
 
 @lru_cache(maxsize=16)  # every sheet has the same ruler and marks

@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
-from designkit.graphics.display_list import Layer
+from designkit.graphics.colours import BLACK
+from designkit.graphics.display_list import Layer, Shape
 from designkit.graphics.geometry import Rect, rect_path
 from designkit.printing.settings import PrintSettings
-from designkit.printing.sheets.cutter import CLEAR, mark_areas, mark_shapes
+from designkit.printing.sheets.cutter import CLEAR, mark_areas
 from designkit.printing.sheets.footer import draw_small_print
 from designkit.printing.sheets.grid import Size, around
 from designkit.printing.sheets.margins import CLEARANCE, Line, MarginBand, crop_marks, free_bands, moved_lines
@@ -23,19 +24,16 @@ def draw_side(
     sheet, size = page.sheet, page.sheet.grid.page
     # Sheets are cut from the front. Marks on the reverse would drift onto the cards' backs.
     is_cut = page.side != "backs" or settings.layout == "backs"
+    bands = free_bands(size, page.frame if sheet.part else page.frame.grown(settings.bleed))
     if sheet.part:
-        bands = free_bands(size, page.frame)
         if page.faces:
             _draw_part(pen, page, settings, say)
     elif settings.cutter != "none":
-        bands = [
-            _clear_of_marks(band, size, settings)
-            for band in free_bands(size, page.frame.grown(settings.bleed))
-        ]
-        pen.marks.extend(mark_shapes(size, settings) if page.side != "backs" else ())
+        if marks := mark_areas(size, settings):
+            bands = [_clear_of_marks(band, size, settings) for band in bands]
+        pen.marks.extend(Shape(rect_path(mark), mark, BLACK) for mark in marks if page.side != "backs")
         _draw_faces(pen, page, settings)
     else:
-        bands = free_bands(size, page.frame.grown(settings.bleed))
         outlined = settings.marks == "outline" or sheet.shared
         cropped = is_cut and settings.marks == "crop" and not outlined
         if cropped and (square := _rectangles(page)):
@@ -89,8 +87,6 @@ def _draw_part(pen: Pen, page: SheetSide, settings: PrintSettings, say: Words) -
 
 
 def _clear_of_marks(band: MarginBand, page: Size, settings: PrintSettings) -> MarginBand:
-    if not mark_areas(page, settings):
-        return band
     end = sum(settings.registration) + 4 * CLEAR
     area = band.area.transposed() if band.upright else band.area
     area = area._replace(x=end, width=max(0, page[band.upright] - 2 * end))
