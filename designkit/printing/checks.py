@@ -1,10 +1,9 @@
 """Every problem with the cards that can be found before paper is used."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from designkit.errors import DesignError
-from designkit.faces.renderer import CardRenderer
+from designkit.graphics.display_list import Problem
 from designkit.options import Progress
 from designkit.printing.deck import Copy, draw_copies, renderer_for
 from designkit.printing.settings import PrintSettings
@@ -13,9 +12,7 @@ from designkit.project import Design, Project
 
 
 @dataclass(frozen=True)
-class DeckProblem:
-    kind: str
-    text: str
+class DeckProblem(Problem):
     design: Design | None = None
     lang: str | None = None
 
@@ -31,8 +28,15 @@ def check_game(
         renderer = renderer_for(project, replace(settings, lang=lang))
         samples: dict[str, Copy] = {}
         for done, design in enumerate(designs, 1):
-            for problem in _card_problems(renderer, design, settings, samples):
-                found.setdefault(problem.text, replace(problem, lang=lang))
+            try:
+                copies = draw_copies(renderer, [design], settings.numbers)
+                samples[design.list_id] = copies[0]
+                faces = dict.fromkeys(face for copy in copies for face in (*copy.fronts, copy.back) if face)
+                problems = [problem for face in faces for problem in face.problems]
+            except DesignError as error:
+                problems = [Problem("template", str(error))]
+            for problem in problems:
+                found.setdefault(problem.text, DeckProblem(problem.kind, problem.text, design, lang))
             if progress:
                 progress("Checking cards", done, len(designs))
         warnings += renderer.warnings
@@ -42,17 +46,3 @@ def check_game(
             except DesignError as error:
                 found.setdefault(str(error), DeckProblem("paper", str(error)))
     return list(found.values()), list(dict.fromkeys(warnings))
-
-
-def _card_problems(
-    renderer: CardRenderer, design: Design, settings: PrintSettings, samples: dict[str, Copy]
-) -> Iterator[DeckProblem]:
-    try:
-        copies = draw_copies(renderer, [design], settings.numbers)
-    except DesignError as error:
-        yield DeckProblem("template", str(error), design)
-        return
-    samples[design.list_id] = copies[0]
-    for face in dict.fromkeys(face for copy in copies for face in (*copy.fronts, copy.back)):
-        for problem in face.problems if face else ():
-            yield DeckProblem(problem.kind, problem.text, design)
