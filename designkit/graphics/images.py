@@ -236,6 +236,12 @@ def png_bytes(image: Image.Image) -> bytes:
     return file.getvalue()
 
 
+def jpeg_bytes(image: Image.Image, quality: int = 88) -> bytes:
+    opaque = image.convert("RGB") if image.mode == "RGBA" else image
+    opaque.save(file := io.BytesIO(), "JPEG", quality=quality, subsampling=0)
+    return file.getvalue()
+
+
 def image_bitmap(image: Image.Image) -> Bitmap:
     """Pixels that were made rather than read from a file: grey, RGB or CMYK."""
     digest = hashlib.sha256(image.tobytes()).hexdigest()[:24]
@@ -243,9 +249,7 @@ def image_bitmap(image: Image.Image) -> Bitmap:
 
 
 def _bitmap(key: str, image: Image.Image, jpeg: bool, alpha: Image.Image | None = None) -> Bitmap:
-    if jpeg:
-        image.save(output := io.BytesIO(), "JPEG", quality=92, subsampling=0)
-    data = Spooled(output.getvalue() if jpeg else _compress(image))
+    data = Spooled(jpeg_bytes(image, 92) if jpeg else _compress(image))
     return Bitmap(key, *image.size, len(image.mode), jpeg, data, Spooled(_compress(alpha)) if alpha else None)
 
 
@@ -262,11 +266,9 @@ def _png_rows(png: bytes) -> bytes:
     while kind != b"IEND":
         length, kind = struct.unpack_from(">I4s", png, position)
         if kind == b"IDAT":
-            parts.append(part := png[position + 8 : position + 8 + length])
-            if (
-                zlib.crc32(part, zlib.crc32(kind)).to_bytes(4)
-                != png[position + 8 + length : position + 12 + length]
-            ):
+            end = position + 8 + length
+            parts.append(part := png[position + 8 : end])
+            if zlib.crc32(part, zlib.crc32(kind)).to_bytes(4) != png[end : end + 4]:
                 raise ValueError("the file is damaged or cut short")
         position += length + 12
     return b"".join(parts)

@@ -41,11 +41,6 @@ def png_files(images: Iterable[tuple[str, Image]]) -> Iterator[File]:
             yield waiting.popleft().result()
 
 
-def jpeg_bytes(image: Image, quality: int = 88) -> bytes:
-    image.convert("RGB").save(file := io.BytesIO(), "JPEG", quality=quality, subsampling=0)
-    return file.getvalue()
-
-
 def csv_bytes(rows: Iterable[Sequence[object]]) -> bytes:
     """For a spreadsheet: text that it would run as a formula gets a leading apostrophe."""
     csv.writer(text := io.StringIO()).writerows(

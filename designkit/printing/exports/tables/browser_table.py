@@ -6,9 +6,8 @@ from typing import Any
 
 from designkit.errors import DesignError, UsageError
 from designkit.graphics.display_list import Face
-from designkit.graphics.images import png_bytes
+from designkit.graphics.images import jpeg_bytes, png_bytes
 from designkit.graphics.raster import to_images
-from designkit.printing.exports.encoding import jpeg_bytes
 from designkit.printing.exports.job import ExportJob
 from designkit.printing.exports.tables.piles import TableDesign, TablePile, table_piles
 from designkit.printing.sheets.packing import pack

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from designkit.graphics.display_list import Face
-from designkit.graphics.images import png_bytes
-from designkit.printing.exports.encoding import FileNames, csv_bytes, jpeg_bytes
+from designkit.graphics.images import jpeg_bytes, png_bytes
+from designkit.printing.exports.encoding import FileNames, csv_bytes
 from designkit.printing.exports.job import ExportJob, File
 from designkit.printing.exports.tables.image_grids import COLUMNS, ROWS, grid_image, image_grid
 from designkit.printing.exports.tables.piles import table_piles

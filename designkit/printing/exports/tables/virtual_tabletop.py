@@ -4,8 +4,9 @@ import json
 import zlib
 from collections.abc import Iterator, Mapping
 
+from designkit.graphics.images import jpeg_bytes
 from designkit.graphics.raster import to_image
-from designkit.printing.exports.encoding import jpeg_bytes, zip_bytes
+from designkit.printing.exports.encoding import zip_bytes
 from designkit.printing.exports.job import ExportJob, File
 from designkit.printing.exports.tables.browser_table import (
     BUTTON,
