@@ -218,7 +218,7 @@ def test_silhouette_s_marks_and_outlines_lie_where_the_cards_are():
         [*cards[0][:2], *cards[2][2:]], abs=0.3
     )
 
-    designkit.print(folder, paper="a4", cutter="silhouette", only="C1")
+    designkit.print(folder, paper="a4", cutter="silhouette", only="C1", output=result["files"][0])
     assert not Path(result["files"][3]).exists()
 
 

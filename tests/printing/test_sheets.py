@@ -297,7 +297,7 @@ def test_only_numbers_and_language():
     folder = write_game({"cards.csv": listed, "game.toml": '[words.es]\nrevision = "versión"'})
     path = printed(folder, only="Dog", numbers=True, lang="es")
     words = PdfReader(path).pages[0].extract_text()
-    assert Path(path).name == "cards.es.pdf"
+    assert Path(path).match("cards-part-*.es.pdf")
     assert "hoja 1 de 1 · versión" in words
     assert [word in words for word in ("Perro", "3/5", "4/5", "Gato", "Dog", "2/5")] == [True] * 3 + [
         False
