@@ -132,9 +132,9 @@ class Search:
         return risks
 
     def _costs(self, candidates: Sequence[Candidate], doubt: float) -> Floats:
-        """A figure costs 1 for each standard error beyond its goal, and a change the log of its size."""
+        """A figure costs 1 for each standard error beyond its goal. A step costs less in a larger change."""
         pairs = zip(self.parameters, np.array(candidates).T, strict=True)
-        costs: Floats = np.log1p(sum(np.array(parameter.sizes)[at] for parameter, at in pairs))
+        costs: Floats = 2 * np.sqrt(1 + sum(np.array(parameter.sizes)[at] for parameter, at in pairs))
         for figure, risk in self._risks(candidates, doubt).items():
             costs += risk if figure.weight is None else figure.weight * np.log1p(risk)
         return np.where([each in self.faults for each in candidates], np.inf, costs)
