@@ -2,7 +2,7 @@
 
 import csv
 import io
-from functools import cached_property
+from functools import cache, cached_property
 
 import pypdfium2
 import pytest
@@ -23,6 +23,7 @@ class Printed:
 
     def __init__(self, face):
         self.face = face
+        self._image = cache(lambda bleed: to_image(face, dpi=25.4 * DOTS, bleed=bleed))
         self.kinds = [problem.kind for problem in face.problems]
         self.problems = "\n".join(problem.text for problem in face.problems)
 
@@ -35,7 +36,7 @@ class Printed:
         return pypdfium2.PdfDocument(self.pdf)[0].get_textpage().get_text_range().replace("\r", "").strip()
 
     def image(self, bleed=0):
-        return to_image(self.face, dpi=25.4 * DOTS, bleed=bleed)
+        return self._image(bleed)
 
     def at(self, x, y, bleed=0):
         return self.image(bleed).getpixel((int((x + bleed) * DOTS), int((y + bleed) * DOTS)))

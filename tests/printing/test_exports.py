@@ -119,7 +119,7 @@ def test_the_saved_object_is_a_deck_whose_cards_find_their_faces_and_backs():
     listed = "name,count,colour,other\n" + "".join(
         f"Card {n},{1 + n % 2},#{n:02x}0000,#00{n:02x}00\n" for n in range(72)
     )
-    designkit.export(game(listed, '<card fill="{{ other }}"/>'), to="tts")
+    designkit.export(game(listed, '<card fill="{{ other }}"/>'), to="tts", size="15x21mm")
     [deck] = json.loads(Path("output/game/tts/game.json").read_text())["ObjectStates"]
     cards = deck["ContainedObjects"]
     assert (deck["Name"], deck["Transform"]["rotY"], deck["Transform"]["rotZ"]) == ("DeckCustom", 180, 180)

@@ -1,6 +1,6 @@
 """Where lines break."""
 
-from itertools import groupby
+from itertools import groupby, product
 
 import pytest
 from hypothesis import given
@@ -51,7 +51,15 @@ def test_where_a_line_may_break(text, parts):
     assert "".join("|" * (at in points) + letter for at, letter in enumerate(text)) == parts
 
 
-WORD = st.from_regex(r"""[("“«]?[aÉя7]{1,2}(['’.][aя])?[.,!%]?[)"”“»]?|[×·&!«»]""", fullmatch=True)
+PARTS = [
+    ["", *'("“«'],
+    "aÉя7",
+    ["", *"aÉя7"],
+    ["", *map("".join, product("'’.", "aя"))],
+    ["", *".,!%"],
+    ["", *')"”“»'],
+]
+WORD = st.sampled_from(list(map("".join, product(*PARTS)))) | st.sampled_from("×·&!«»")
 
 
 @given(st.lists(WORD, min_size=1, max_size=8))
