@@ -65,6 +65,17 @@ class CardState:
         self.logs = logs  # the game's own list
 
 
+def move(card: Card, pile: Pile, *, bottom: bool = False) -> None:
+    """Move a card from wherever it lies to the top of a pile."""
+    if not isinstance(pile, list):
+        raise TypeError(f"a card moves to a pile, such as player.hand, and not to {pile!r}")
+    if (source := card._state.pile) is not None:
+        if not bottom:
+            return source.give(card, pile)
+        source.remove(card)
+    pile.insert(0 if bottom else len(pile), card)
+
+
 class Card:
     """One copy of a design. Its columns are read-only; any other attribute is state."""
 
@@ -81,6 +92,9 @@ class Card:
     if TYPE_CHECKING:
 
         def __getattr__(self, name: str) -> Any: ...
+
+    else:  # a column or an attribute of this name goes before it, and may be of any type
+        move = move
 
     def __init__(self, printed: dict[str, Any], number: int, logs: Sequence[Log] = ()) -> None:
         # Copies share one dict of columns until one of them is given state, so a new game costs little.

@@ -67,7 +67,7 @@ class Shuffled(Event):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Chance(Event):
-    """A call of `self.random`."""
+    """A call of `self.random`, or of `self.roll`."""
 
     method: str
     arguments: tuple[Value, ...]

@@ -11,9 +11,11 @@ from random import Random
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, TypeVar
 
-from designkit.engine.card import Card
+from designkit.engine import verbs
+from designkit.engine.card import Card, move
 from designkit.engine.decks import Decks
 from designkit.engine.pile import Pile, Shuffle, unshuffle
+from designkit.engine.secrets import Secrets
 
 if TYPE_CHECKING:
     from designkit.engine.match import Chooser, Match
@@ -98,6 +100,11 @@ class Player:
         self._match = match
         self._chooser = chooser
         self.hand = Pile(owner=self)
+
+    @cached_property
+    def secret(self) -> Any:
+        """Whatever is kept here, as in `player.secret.role = "spy"`, is seen by this player alone."""
+        return Secrets(self._bit)
 
     def choose(self, question: str, options: Iterable[T], about: Any = None) -> T:
         """Ask this player, and return the option that they pick."""
@@ -188,6 +195,16 @@ class Game:
         def __getattr__(self, name: str) -> Any: ...
         def __setattr__(self, name: str, value: Any) -> None: ...
 
+    # Typed as Any, since rules may have a method or an attribute of their own under each name.
+    draw: Any = verbs.draw
+    eliminate: Any = verbs.eliminate
+    last_turns: Any = verbs.last_turns
+    react: Any = verbs.react
+    rearrange: Any = verbs.rearrange
+    rivals: Any = verbs.rivals
+    roll: Any = verbs.roll
+    last_turns_left: Any = None
+
     @cached_property
     def decks(self) -> Decks:
         """A pile for each card list, by the list's id."""
@@ -221,8 +238,7 @@ class Game:
 
     def players_from(self, player: Player) -> list[Player]:
         """Everyone, once round the table, starting with this player."""
-        first = self.players.index(player)
-        return self.players[first:] + self.players[:first]
+        return self._match.playing_from(player)
 
     def shuffle(self, pile: list[Any]) -> None:
         self.random.shuffle(pile)
@@ -266,7 +282,7 @@ class Game:
         question: str = "Play a card",
         cards: Iterable[Card] | None = None,
         *,
-        to: Pile | None = None,
+        to: Pile | Callable[[Card], Pile] | None = None,
         otherwise: Any = None,
     ) -> Card | None:
         """Offer those of the cards that can be played, and move and resolve the one that is picked.
@@ -277,11 +293,7 @@ class Game:
         card = player.choose(question, [otherwise, *playable])
         if not isinstance(card, Card):
             return None
-        target = self.discard if to is None else to
-        if (pile := card._state.pile) is None:
-            target.append(card)
-        else:
-            pile.give(card, target)
+        move(card, self.discard if to is None else to(card) if callable(to) else to)
         self.resolve(card, player)
         return card
 
@@ -314,8 +326,10 @@ class Game:
                 )
             for score in match.scores:
                 _check_score(score)
-            best = max(match.scores)
-            winners = [p for p, score in zip(match.players, match.scores, strict=True) if score == best]
+            scores = zip(match.players, match.scores, strict=True)
+            standing = {p: score for p, score in scores if not p._bit & match.eliminated}
+            best = max(standing.values())
+            winners = [p for p, score in standing.items() if score == best]
         named = [winners] if isinstance(winners, Player) else list(winners)
         for winner in named:
             if not isinstance(winner, Player):

@@ -39,7 +39,7 @@ _Values = dict[object, tuple[Place, Value]]  # by a key that follows a card wher
 class Log:
     """Make it before the game starts, and call `take` for the events. A match may have several.
 
-    Seat None sees everything. A seat gets no other seat's answer, and no outcome of chance: it learns of them
+    Seat None sees everything. A seat gets no other seat's answer, and no chance but `roll`: it learns of them
     by what they change. Nor does it look at the table then, so their number leaves no trace either.
     """
 
@@ -92,7 +92,10 @@ class Log:
             self._cause = resolved or event
         option = options[index]
         wording = option[0] if isinstance(option, tuple) and option and isinstance(option[0], str) else text
-        self._asked |= dict.fromkeys(cards_in(option), (player, wording.partition(" ")[0].lower()))
+        self.chosen(cards_in(option), player, wording.partition(" ")[0].lower())
+
+    def chosen(self, cards: Iterable[Card], player: Player, verb: str) -> None:
+        self._asked |= dict.fromkeys(cards, (player, verb))
 
     @contextmanager
     def resolving(self, card: Card, player: Player, trigger: str) -> Iterator[None]:
@@ -140,8 +143,8 @@ class Log:
         else:
             self.chance("shuffle", (), cards)
 
-    def chance(self, method: str, arguments: Sequence[Any], outcome: Any) -> None:
-        if self._seat is None:
+    def chance(self, method: str, arguments: Sequence[Any], outcome: Any, in_open: bool = False) -> None:
+        if self._seat is None or in_open:
             given = [each.copy() if type(each) is list else each for each in (outcome, *arguments)]
             self._waiting.append(
                 lambda: Chance(method, tuple(map(self._walk.show, given[1:])), self._walk.show(given[0]))

@@ -93,6 +93,10 @@ class Match:
         self.option_counts: list[int] = []  # one for each decision
         self.answers: list[int] = []
         self.together: set[int] = set()  # which of the decisions were secret
+        self.feigning = False  # while a player is asked to react, only so that nobody learns that they cannot
+        self.feints = 0  # such questions, among the decisions
+        self.eliminated = 0  # seats, as bits
+        self.closing: tuple[str, tuple[int, ...]] | None = None  # the ending, and the seats with a last turn
         self.shuffles: list[Shuffle] = []
         self.tracked: dict[str, float] = {}
         self.reason = UNFINISHED
@@ -137,6 +141,8 @@ class Match:
                     for log in self.logs:
                         log.turn_began(player)
                 take_turn(player)
+                if self.closing:
+                    self._next_last_turn(*self.closing)
             game.end(UNFINISHED, winners=[])
         except GameOver as ending:
             if ending.args and ending.args[0] is not self:
@@ -165,6 +171,24 @@ class Match:
         match.together, match.tracked, match.before_together = set(), {}, None
         match.bot_random = Random(2 * self.seed + len(self.answers)).random
         return match
+
+    def playing_from(self, player: Player) -> list[Player]:
+        """Those in `game.players`, once round the table from this player, who may be out."""
+        playing = self.game.players
+        if player not in playing:
+            if player not in self.players:
+                raise TypeError(f"{player!r} is not a player")
+            player = self._next_still_playing(player)
+        at = playing.index(player) if playing else 0
+        return playing[at:] + playing[:at]
+
+    def _next_last_turn(self, reason: str, seats: tuple[int, ...]) -> None:
+        game = self.game
+        waiting = [seat for seat in seats if self.players[seat - 1] in game.players]
+        if not waiting:
+            game.end(reason)
+        game.next_player, game.last_turns_left = self.players[waiting[0] - 1], len(waiting) - 1
+        self.closing = reason, tuple(waiting[1:])
 
     def _next_still_playing(self, player: Player) -> Player:
         """For rules that reverse `self.players`, or take from it those who are out."""

@@ -16,6 +16,7 @@ from designkit.engine.game import Game, Player
 from designkit.engine.match import Match
 from designkit.engine.pile import EVERYONE, Pile
 from designkit.engine.places import ROOT, OnCard, Place, Record, Seat, SeenCard, SeenPile, Value
+from designkit.engine.secrets import Secrets
 
 ENGINE_NAMES = frozenset({"players", "next_player", "options", "random", "seat"})
 DEEPEST = 8
@@ -37,7 +38,7 @@ class Observation:
 def observe(match: Match, seat: int | None, options: Sequence[Any] = (), about: Any = None) -> Observation:
     """The table as a seat sees it, with the options and the `about` of a question to that seat, if any.
 
-    It leaves out attributes whose names start with `_`, the faces of hidden cards, and the state on them.
+    It leaves out attributes whose names start with `_`, rivals' secrets, and hidden cards' faces and state.
     """
     walk = Walk(match, seat)
     shown = [
@@ -48,9 +49,9 @@ def observe(match: Match, seat: int | None, options: Sequence[Any] = (), about: 
     return Observation(seat, match.turns, walk.piles, walk.values, shown, about, walk.unread)
 
 
-def places_by_id(match: Match) -> dict[int, Place]:
+def places_by_id(match: Match, seat: int | None = None) -> dict[int, Place]:
     """Where each pile, loose card and object of the rules is kept, by its `id`."""
-    return Walk(match, None).places
+    return Walk(match, seat).places
 
 
 def knows(player: Player, card: Card) -> bool:
@@ -164,6 +165,8 @@ class Walk:
         if isinstance(value, set | frozenset):
             return self._parts(place, sorted(value, key=lambda part: repr(self._key(part))))
         if isinstance(value, Game | Random | ModuleType | type | range):
+            return ()
+        if value.__class__ is Secrets and self.bit not in (0, value._bit):
             return ()
         if callable(value):
             self.values[place] = _function_name(value)

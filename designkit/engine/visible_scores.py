@@ -7,6 +7,7 @@ from typing import Any, NoReturn
 from designkit.engine.card import Card
 from designkit.engine.game import GameOver
 from designkit.engine.match import Match, points
+from designkit.engine.secrets import Secrets
 
 _ENGINE_ATTRIBUTES = frozenset({"_match", "_bit", "_chooser"})
 
@@ -16,7 +17,7 @@ class _Peeked(BaseException):
 
 
 class _CoveredCard:
-    """Lies in a pile in place of a hidden card. It can be counted, and nothing else."""
+    """Stands in for a hidden card, or for a rival's secrets. It can be counted, and nothing else."""
 
     def _refuse(self, *_: Any) -> NoReturn:
         raise _Peeked
@@ -31,7 +32,7 @@ def visible_scores(match: Match, seat: int | None) -> list[float | None]:
         covers.enter_context(_unnoticed(match))
         if seat is not None:
             covers.enter_context(_cards_covered(match, 1 << (seat - 1)))
-            covers.enter_context(_private_attributes_removed(match))
+            covers.enter_context(_private_attributes_removed(match, seat))
         for index, player in enumerate(match.players):
             with suppress(Exception, GameOver, _Peeked):  # some rules can only be scored at the end
                 scores[index] = points(match.game.score(player))
@@ -76,13 +77,16 @@ def _cards_covered(match: Match, bit: int) -> Iterator[None]:
 
 
 @contextmanager
-def _private_attributes_removed(match: Match) -> Iterator[None]:
+def _private_attributes_removed(match: Match, seat: int) -> Iterator[None]:
     kept = [(vars(holder), dict(vars(holder))) for holder in (match.game, *match.players)]
     try:
         for attributes, before in kept:
             for name in before:
                 if name[0] == "_" and name not in _ENGINE_ATTRIBUTES:
                     del attributes[name]
+        for player in match.players:
+            if player.seat != seat and isinstance(player.secret, Secrets):
+                player.secret = _CoveredCard()
         yield
     finally:
         for attributes, before in kept:

@@ -13,11 +13,11 @@ class Decisions(Listener):
     forced: int = 0  # decisions with one option
 
     def game_over(self, game: PlayedGame) -> None:
-        counts = game.match.option_counts
+        counts, feints = game.match.option_counts, game.match.feints
         self.games += 1
-        self.made += len(counts)
-        self.options += sum(counts)
-        self.forced += counts.count(1)
+        self.made += len(counts) - feints
+        self.options += sum(counts) - feints
+        self.forced += counts.count(1) - feints
 
     @property
     def per_game(self) -> float:

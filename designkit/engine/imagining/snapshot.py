@@ -12,6 +12,7 @@ from designkit.engine.card import Card, CardDesign, CardState, card_state
 from designkit.engine.match import GameSpec, Match
 from designkit.engine.observation import DEEPEST, PLAIN
 from designkit.engine.pile import Pile, Shuffle
+from designkit.engine.secrets import Secrets
 
 _CONSTANT = (type, ModuleType, Enum, Card, CardDesign, GameSpec, Match, Shuffle, range)
 _ENGINE_NAMES = frozenset({"_match", "_chooser", "_bit"})
@@ -125,13 +126,13 @@ def set_face(card: Card, face: dict[str, Any], index: int) -> None:
 
 
 def hidden_values(match: Match) -> dict[tuple[Any, ...], Any]:
-    """All that the rules keep under a name that starts with `_`, taken apart, by its path."""
+    """All that the rules keep in `player.secret` or under a name that starts with `_`, by its path."""
     found: dict[tuple[Any, ...], Any] = {}
     met = {id(match.game), id(match.game.random), *map(id, match.players)}
 
     def walk(path: tuple[Any, ...], parts: Any, hidden: bool, named: bool) -> None:
         for key, part in parts:
-            within = hidden or (named and key[0] == "_")
+            within = hidden or (named and key[0] == "_") or part.__class__ is Secrets
             if named and key in _ENGINE_NAMES:
                 continue
             if part.__class__ in PLAIN or isinstance(part, Pile | Card | Enum) or id(part) in met:

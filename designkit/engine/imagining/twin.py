@@ -266,4 +266,5 @@ class Twin:
 
 
 def _has_hidden(holder: object) -> bool:
-    return any(name[0] == "_" and name not in ("_match", "_chooser", "_bit") for name in vars(holder))
+    names = vars(holder).keys() - {"_match", "_chooser", "_bit"}
+    return any(name[0] == "_" or name == "secret" for name in names)

@@ -14,7 +14,7 @@ from designkit.engine.observation import knows, places_by_id
 def unseen_lots(me: Player) -> list[list[int]]:
     """Sets of cards that the player cannot tell apart: shuffled together, or picked from one hidden pile."""
     match = me._match
-    in_open = places_by_id(match)
+    in_open = places_by_id(match, me.seat)
     unseen = {}
     for card in match.spec.cards:
         state = card._state

@@ -112,7 +112,7 @@ def _advance(move: Callable[[], None]) -> Update:
             question.text,
             len(match.answers),
             len(match.answers) in match.together,
-            len(question.options) == 1 and question.options[0] is None,
+            len(question.options) == 1 and question.options[0] is None and not match.feigning,
             indices,
             [option_names(question.options[index]) for index in indices],
         )
