@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from designkit.errors import DesignError
-from designkit.project import Change, Design, Project, apply_changes, column_key, pick_mode, selector_for
+from designkit.project import Change, Design, Project, apply_changes, column_key, pick_mode
+from designkit.simulation.printed_numbers import PROBE, as_text_changes, cell_change
 from designkit.simulation.rules.card_text import read_card_text
 
 _NUMBER = re.compile(r"[+-]?(?<![\d.,/])\d+(?:[.,]\d+)?(?![\d/])")
-_PROBE = "977"  # a number that no text has
 
 
 class _Spot(NamedTuple):
@@ -27,7 +27,7 @@ class _Spot(NamedTuple):
 
 def with_text_changes(project: Project, changes: Iterable[Change], mode: str | None = None) -> list[Change]:
     """The changes, and then one for each text that would otherwise contradict a changed cell."""
-    changes = list(changes)
+    changes = as_text_changes(project, changes, mode)
     after = dict(zip(project.designs, apply_changes(project, changes, mode).designs, strict=True))
     renumbered = defaultdict(list)
     for old, new in (pair for pair in after.items() if pair[0] is not pair[1]):
@@ -51,12 +51,8 @@ def with_text_changes(project: Project, changes: Iterable[Change], mode: str | N
         text = design.cells[header]
         for spot in sorted(numbers, reverse=True):
             text = spot.filled(text, numbers[spot])
-        changes.append(_cell_change(project, design, header, text))
+        changes.append(cell_change(project, design, header, text))
     return changes
-
-
-def _cell_change(project: Project, design: Design, header: str, cell: str) -> Change:
-    return Change("cell", f"{selector_for(project, design)}.{column_key(header)}", (cell,))
 
 
 def _text_headers(project: Project, design: Design) -> list[str]:
@@ -76,7 +72,7 @@ def _as_kit_reads(
     project: Project, mode: str | None, designs: Sequence[Design], header: str
 ) -> Iterator[tuple[Design, list[_Spot]]]:
     """A kit does not play a sentence that contradicts a cell. So try which number mends that."""
-    probes = [_cell_change(project, design, header, _PROBE) for design in designs]
+    probes = [cell_change(project, design, header, PROBE) for design in designs]
 
     def unplayed(changes: Sequence[Change]) -> Mapping[Design, int]:
         played = read_card_text(apply_changes(project, changes), pick_mode(project, mode))
@@ -92,7 +88,7 @@ def _as_kit_reads(
     mending: dict[Design, list[_Spot]] = {design: [] for design in untried}
     while tried := {design: spots.pop() for design, spots in untried.items() if spots}:
         texts = (
-            _cell_change(project, d, s.header, s.filled(d.cells[s.header], _PROBE)) for d, s in tried.items()
+            cell_change(project, d, s.header, s.filled(d.cells[s.header], PROBE)) for d, s in tried.items()
         )
         now = unplayed([*probes, *texts])
         for design in (design for design in tried if now[design] <= before[design]):

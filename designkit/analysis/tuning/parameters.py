@@ -11,6 +11,7 @@ import numpy as np
 from designkit.analysis.experiment import Experiment
 from designkit.analysis.tuning.response import Floats
 from designkit.project import Change, current_value, for_players, select
+from designkit.simulation.printed_numbers import printed_values
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,8 @@ def as_played(experiment: Experiment, change: Change) -> Change:
 
 def value_in(experiment: Experiment, change: Change) -> Any:
     """None where the selected cards differ."""
+    if printed := printed_values(experiment.project, change, experiment.mode.name):
+        return printed.pop() if len(printed) == 1 else None
     return current_value(experiment.project, change, experiment.mode.name or None, experiment.setup.players)
 
 

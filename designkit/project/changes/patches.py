@@ -2,6 +2,8 @@
 
 from designkit.errors import DesignError, UsageError, suggest
 from designkit.project.changes.in_memory import Change, apply_changes, parse_count, parse_set
+from designkit.project.files import read_bytes
+from designkit.project.limits import TEXT_BYTES
 from designkit.project.model import Project
 from designkit.project.settings.parsing import key_place
 
@@ -17,7 +19,8 @@ def patch_changes(project: Project, name: str, mode: str | None = None) -> list[
         for text in [texts] if isinstance(texts, str) else texts:
             try:
                 changes.append(change := parse(text))
-                apply_changes(project, [change], mode)
+                if not _may_be_printed(project, change):
+                    apply_changes(project, [change], mode)
             except DesignError as error:
                 where = key_place(project.settings_path, ("patches", name, key))
                 raise DesignError(f"In the patch '{name}': {error.cause}", where, error.remedy) from None
@@ -27,3 +30,10 @@ def patch_changes(project: Project, name: str, mode: str | None = None) -> list[
             f"The patch '{name}' changes nothing.", where, "Give it a list called set or count."
         )
     return changes
+
+
+def _may_be_printed(project: Project, change: Change) -> bool:
+    """Whether the rules name it as a number in a card's text, which only running them can check."""
+    if change.kind != "cell" or project.rules_path is None:
+        return False
+    return f"{{{change.target.rpartition('.')[2]}}}".encode() in read_bytes(project.rules_path, TEXT_BYTES)
