@@ -12,6 +12,7 @@ __version__ = "3.0.0"
 _COMMANDS = {
     "build": "commands.build",
     "new": "commands.new",
+    "brief": "commands.brief",
     "list_kits": "commands.kits",  # `designkit kits`; in Python, that name is the package's
     "cards": "commands.cards",
     "count": "commands.count",
@@ -44,6 +45,7 @@ _MODULES = {
 
 if TYPE_CHECKING:  # the same names again, for editors and mypy
     from designkit.commands.box import box as box
+    from designkit.commands.brief import brief as brief
     from designkit.commands.build import build as build
     from designkit.commands.cards import cards as cards
     from designkit.commands.check import check as check

@@ -432,7 +432,23 @@ class VariantFigures(TypedDict):
     changes: list[ChangeFigures]
 
 
+class ChoiceEffect(TypedDict):
+    label: str  # of its variant
+    value: bool | int | float | str
+    verdict: Literal["changes", "unclear", "little", "none"]
+    text: str
+
+
+class RulingEffect(TypedDict):
+    name: str
+    question: str
+    in_force: bool | int | float | str
+    verdict: Literal["changes", "unclear", "little", "none"]
+    choices: list[ChoiceEffect]
+
+
 class CompareResult(TypedDict):
+    rulings: NotRequired[list[RulingEffect]]  # with --rulings; the largest effect first
     variants: list[VariantFigures]
     best: str
     advice: str

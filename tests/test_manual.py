@@ -76,13 +76,18 @@ def test_writing_rules():
     assert "* Seat 1 wins" in follow("rules.md", "--games", 400)["playtest"][0]
 
 
+def test_rulings():
+    ranked = follow("rulings.md", "--games", 600)["compare"][0]
+    assert "Must you land on the goal exactly?" in ranked.split("These change the game")[1].split("\n\n")[0]
+
+
 def test_a_playtest():
     assert (
         "3 players, 1,000 games by random bots" in follow("playtests.md", "--bots", "random")["playtest"][0]
     )
 
 
-@pytest.mark.parametrize("page", ["kits.md", "components.md", "exports.md"])
+@pytest.mark.parametrize("page", ["kits.md", "components.md", "exports.md", "brief.md"])
 def test_the_commands_of_a_page_run(page):
     assert follow(page, "--bots", "random", "--games", 30)
 
@@ -128,7 +133,7 @@ def test_links_lead_somewhere(page):
 
 def test_every_command_has_an_example_and_a_function():
     commands = re.findall(r"^  ([a-z]+)  ", run_here("--help").stdout.split("Commands:")[1], re.MULTILINE)
-    assert len(commands) == 19
+    assert len(commands) == 20
     for name in commands:
         assert f"designkit {name}" in run_here(name, "--help").stdout.split("Example")[1]
         function = {"kits": "list_kits"}.get(name, name)

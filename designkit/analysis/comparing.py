@@ -58,13 +58,13 @@ class ComparedVariant:
 def compare_variants(variants: Sequence[Variant], learners: int) -> list[ComparedVariant]:
     """The first is the unchanged game."""
     learns = Lineup(variants[0].experiment.bots).learns
-    count = min(variants[0].experiment.plan.games, learners if learns else BLOCKS)
+    count = block_count(variants[0].experiment, learners)
     results: list[ComparedVariant] = []
-    played = [_play_blocks(variant, number, count) for number, variant in enumerate(variants)]
-    variants[0].experiment.check_goals(_total(played[0]))
+    played = [play_blocks(variant, number, count) for number, variant in enumerate(variants)]
+    variants[0].experiment.check_goals(total(played[0]))
     for number, (variant, blocks) in enumerate(zip(variants, played, strict=True)):
         experiment, flags = _with_learner(variant, number, 0)
-        playtest = experiment.summarise(_total(blocks))
+        playtest = experiment.summarise(total(blocks))
         if learns:  # the other blocks had other learners, so one set of flags cannot replay their games
             playtest.tally.listeners[GameRecords] = blocks[0][GameRecords]
         known = results[0].playtest.evidence if results else None
@@ -77,6 +77,10 @@ def compare_variants(variants: Sequence[Variant], learners: int) -> list[Compare
     return results
 
 
+def block_count(experiment: Experiment, learners: int) -> int:
+    return min(experiment.plan.games, learners if Lineup(experiment.bots).learns else BLOCKS)
+
+
 def _with_learner(variant: Variant, number: int, block: int) -> tuple[Experiment, tuple[str, ...]]:
     """The variant as one of its blocks is played, and the flags for that."""
     experiment = variant.experiment
@@ -87,7 +91,7 @@ def _with_learner(variant: Variant, number: int, block: int) -> tuple[Experiment
     return replace(experiment, plan=plan), (*variant.flags, "--train-seed", str(seed))
 
 
-def _play_blocks(variant: Variant, number: int, count: int) -> list[Tally]:
+def play_blocks(variant: Variant, number: int, count: int) -> list[Tally]:
     experiment = variant.experiment
     games, learns = experiment.plan.games, Lineup(experiment.bots).learns
     blocks = [range(*ends) for ends in pairwise(1 + games * block // count for block in range(count + 1))]
@@ -103,13 +107,13 @@ def _play_blocks(variant: Variant, number: int, count: int) -> list[Tally]:
         with replayed_by(*flags):
             lineups.append(own.lineup())
             tallies.append(own.play(lineups[-1], block, "Playing", detailed=True))
-    questions = _total(tallies)[TakingQuestions].questions()
+    questions = total(tallies)[TakingQuestions].questions()
     for tally, lineup, block in zip(tallies, lineups, blocks, strict=True):
         tally.add(experiment.try_choices(lineup, block[: len(block) // 2], questions))
     return tallies
 
 
-def _total(blocks: Sequence[Tally]) -> Tally:
+def total(blocks: Sequence[Tally]) -> Tally:
     return reduce(Tally.add, blocks, Tally())
 
 
@@ -134,7 +138,7 @@ def _changes(
     names = [*(base.game_metrics | variant.game_metrics), *_card_metrics(base, variant, edits)]
 
     def figures(of: Playtest, blocks: list[Tally]) -> Estimates:
-        tally = _total(blocks)
+        tally = total(blocks)
         return measure(of.setup, tally, names) | card_estimates(of.setup.designs, of.impacts_in(tally), {})
 
     def each_left_out(of: Playtest, blocks: list[Tally]) -> list[Estimates]:
@@ -150,9 +154,9 @@ def _changes(
             if learns:
                 # A few learners may agree by luck, so the games' own noise is the least that is assumed.
                 noise = [(each[name].high - each[name].low) / 2 / normal_limit() for each in (old, new)]
-                errors[name] = sqrt(max(_jackknife(olds) + _jackknife(news), sum(e * e for e in noise) / 4))
+                errors[name] = sqrt(max(jackknife(olds) + jackknife(news), sum(e * e for e in noise) / 4))
             else:
-                errors[name] = sqrt(_jackknife([b - a for a, b in zip(olds, news, strict=True)]))
+                errors[name] = sqrt(jackknife([b - a for a, b in zip(olds, news, strict=True)]))
     # A variant's intervals hold all at once, or some metric or other would often be clear by chance.
     varying = sum(error > 1e-9 and abs(new[n].value - old[n].value) > 1e-12 for n, error in errors.items())
     limit = student_limit((len(before) - 1) * (2 if learns else 1), (1 - CONFIDENCE) / max(varying, 1))
@@ -168,7 +172,7 @@ def _changes(
     return changes
 
 
-def _jackknife(values: list[float]) -> float:
+def jackknife(values: list[float]) -> float:
     """The variance of an estimate, from its values with each block left out in turn."""
     mean = fmean(values)
     return sum((value - mean) ** 2 for value in values) * (len(values) - 1) / len(values)

@@ -1,22 +1,26 @@
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Unpack
+from typing import TYPE_CHECKING, Annotated, Unpack
 
 from designkit.commands.shared.declaration import Output, command
 from designkit.errors import UsageError
 from designkit.options import Flag, GameName, Given, Players, PlaytestOptions, Progress, ReportPath
 from designkit.results import CompareResult
 
+if TYPE_CHECKING:
+    from designkit.commands.shared.request import Request
+
 FEWEST_GAMES = 60
 FEWEST_LEARNERS = 3
 
 
-@command('compare my-game --count "Otter: 0..8" --set target=12')
+@command('compare my-game --count "Otter: 0..8" --set target=12', "compare my-game --rulings")
 def compare(
     game: GameName,
     *others: Annotated[str | Path, Flag("Other games, each a variant.", "[OTHER]...")],
     players: Players = None,
     given: Given = None,
+    rulings: Annotated[bool, Flag("Try every other choice of each ruling, and rank the rulings.")] = False,
     learners: Annotated[int, Flag("Learners to train for each variant.", "N")] = FEWEST_LEARNERS,
     output: ReportPath = None,
     progress: Progress | None = None,
@@ -39,9 +43,13 @@ def compare(
 
     request = Request.of(game, options, players=players, given=given)
     plan, changes = request.plan, request.changes
-    if not changes and not others and not request.patches:
+    if rulings and (changes or others or request.patches):
+        remedy = "Compare the other changes by themselves, or make them part of every variant with --given."
+        raise UsageError("Rulings are compared alone.", "--rulings", remedy)
+    if not (changes or others or request.patches or rulings):
         raise UsageError(
-            "There is nothing to compare with.", remedy="Add a --count, a --set, a --patch or another game."
+            "There is nothing to compare with.",
+            remedy="Add a --count, a --set, a --patch, another game or --rulings.",
         )
     if plan.games < FEWEST_GAMES:
         cause = f"{plan.games} games are too few to compare."
@@ -49,6 +57,8 @@ def compare(
     if learners < FEWEST_LEARNERS:
         cause = "So few learners cannot show the luck of training."
         raise UsageError(cause, "--learners", f"Give {FEWEST_LEARNERS} or more.")
+    if rulings:
+        return _compare_rulings(request, learners, output, progress, options)
     project = request.unchanged()
     path = output_path(project, output, "compare.html")
     steps = [step for change in changes for step in change.sweep()]
@@ -100,6 +110,43 @@ def compare(
         "files": [str(path)],
     }
     return Output(result, lambda: compare_summary(compared, choice))
+
+
+def _compare_rulings(
+    request: "Request",
+    learners: int,
+    output: str | Path | None,
+    progress: Progress | None,
+    options: PlaytestOptions,
+) -> Output[CompareResult]:
+    from designkit.analysis.comparing import Variant
+    from designkit.analysis.experiment import prepare
+    from designkit.analysis.findings.rulings import remember
+    from designkit.analysis.rulings import other_choices, weigh_rulings
+    from designkit.commands.shared.request import flag_of
+    from designkit.project import output_path, write_output
+    from designkit.reports.pages import rulings_page
+    from designkit.reports.rulings import rulings_result, rulings_summary, unplayed_notes
+    from designkit.simulation.pool import open_pool
+
+    project = request.unchanged()
+    if not any(ruling.choices for ruling in project.rulings):
+        remedy = "In game.toml, write [rulings.NAME] with a question and choices, which the rules then read."
+        raise UsageError(f"{project.title} has no ruling with choices to try.", "--rulings", remedy)
+    path = output_path(project, output, "rulings.html")
+    with open_pool(options["jobs"], options["cluster"]) as pool, request.offering_replay():
+        base = prepare(project, request.plan, pool, _labelled(progress, "unchanged"))
+        variants = [Variant("unchanged", base)]
+        for change in other_choices(base):
+            shown = _labelled(progress, change.label) or base.progress
+            experiment = replace(base.variant([change]), progress=shown)
+            variants.append(Variant(change.label, experiment, flag_of(change), [change]))
+        unchanged, weighed = weigh_rulings(variants, learners)
+    remember(unchanged, weighed)
+    notes = unplayed_notes(unchanged)
+    write_output(project, path, rulings_page(unchanged, weighed, notes).encode())
+    result = rulings_result(unchanged, weighed, project.warnings + notes, path)
+    return Output(result, lambda: rulings_summary(unchanged, weighed))
 
 
 def _labelled(progress: Progress | None, label: str) -> Progress | None:

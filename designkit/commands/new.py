@@ -6,11 +6,18 @@ from designkit.options import Flag, ReadingOptions
 from designkit.results import NewResult
 
 
-@command("new my-game --kit duel", "new my-game --kit duel --from my-list.xlsx")
+@command(
+    "new my-game --kit duel",
+    "new my-game --kit duel --from my-list.xlsx",
+    "new my-game --from my-list.xlsx --rules my-rules.md",
+)
 def new(
     name: Annotated[str, Flag("What the game is called.", "NAME")],
     *,
     from_: Annotated[str | Path | None, Flag("An example to copy, or your own card list.", "GAME")] = None,
+    rules: Annotated[
+        str | Path | None, Flag("Your rules in prose (.md or .txt), for a game of your own.", "FILE")
+    ] = None,
     kit: Annotated[str | None, Flag("Ready-made rules; `designkit kits` lists them.", "KIT")] = None,
     python: Annotated[bool, Flag("Add the kit's rules as a rules.py to change.")] = False,
     **options: Unpack[ReadingOptions],
@@ -22,6 +29,6 @@ def new(
     from designkit.reports.lists import new_summary
     from designkit.simulation.rules.card_text import first_problems, needed_options
 
-    result = start_game(name, from_, Reading(**options), kit, python, needed_options, kit_rules)
+    result = start_game(name, from_, Reading(**options), kit, python, rules, needed_options, kit_rules)
     result["warnings"] += first_problems(load(Path("cards", result["game"])))
-    return Output(result, lambda: new_summary(result))
+    return Output(result, lambda: new_summary(result, from_prose=rules is not None))

@@ -22,6 +22,7 @@ from designkit.project.model import Mode as Mode
 from designkit.project.model import Project as Project
 from designkit.project.model import Range as Range
 from designkit.project.model import Reading as Reading
+from designkit.project.model import Ruling as Ruling
 from designkit.project.model import Value as Value
 from designkit.project.model import by_players as by_players
 from designkit.project.model import column_key as column_key

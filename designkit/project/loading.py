@@ -23,6 +23,7 @@ from designkit.project.reader.lists import read_list
 from designkit.project.reader.sheets import read_lists, renamed
 from designkit.project.roles import role_flags, role_pairs, unknown_columns, with_roles
 from designkit.project.settings.parsing import card_entries, key_place, parse_settings
+from designkit.project.settings.rulings import read_rulings, with_first_choices
 from designkit.project.storage.manifest import with_stored_name
 from designkit.project.unused import misnamed_files, misplaced_keys, unused_templates
 from designkit.project.workspace import RULES, SETTINGS, locate, own_file, usual_list, workspace_of
@@ -131,13 +132,15 @@ def _project(
     if "colors" in theme:
         theme["colours"] = theme.pop("colors") | theme.get("colours", {})
     allowed = (source.folder / folder for folder in settings.get("allow_folders", ()))
+    rulings = read_rulings(settings, source.settings_path)
     project = Project(
         name=safe_name(name),
         title=settings.get("title") or title_from(name),
         folder=source.folder,
         workspace=workspace_of(source.folder),
         lists=_as_flags_say(lists, source.flags),
-        modes=read_modes(settings, source.settings_path),
+        modes=read_modes(with_first_choices(settings, rulings), source.settings_path),
+        rulings=rulings,
         turn_limit=settings.get("turn_limit", Project.turn_limit),
         languages=tuple(dict.fromkeys(settings.get("languages", Project.languages))),
         printing=settings.get("print", {}),

@@ -1,5 +1,6 @@
 """The dataclasses of a game: its lists, designs and modes, checked when they are read."""
 
+import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -176,6 +177,32 @@ class Mode:
         return options
 
 
+@dataclass(frozen=True)
+class Ruling:
+    """A point that the prose left open. One with choices is also the option of its name."""
+
+    name: str
+    question: str
+    answer: str = ""
+    choices: tuple[Any, ...] = ()
+    wordings: Mapping[Any, str] = field(default_factory=dict)  # by choice
+
+    def wording(self, choice: Any) -> str:
+        if isinstance(choice, bool):
+            return "yes" if choice else "no"
+        return self.wordings.get(choice) or str(choice)
+
+    def fault(self, option: Any) -> str | None:
+        """The remedy, if its option cannot have this value. Among numbers, any other may be tried."""
+        if not self.choices:
+            return "Give it choices in place of its answer, or give the option another name."
+        numeric = all(type(each) in (int, float) for each in self.choices)
+        for value in option.values() if by_players(option) else [option]:
+            if not (type(value) in (int, float) if numeric else value in self.choices):
+                return f"Its choices are {json.dumps(self.choices, ensure_ascii=False)[1:-1]}."
+        return None
+
+
 def is_option(value: object) -> bool:
     """A number, text, true or false, or a list or table of these."""
     if isinstance(value, dict | list):
@@ -209,6 +236,7 @@ class Project:
     kit: str | None = None
     phrases: Mapping[str, str] = field(default_factory=dict)
     patches: Mapping[str, Mapping[str, str | list[str]]] = field(default_factory=dict)
+    rulings: tuple[Ruling, ...] = ()
     box: Mapping[str, Any] | None = None  # the table [box], if there is one
     named_list: Path | None = None  # the list by which it was named, in place of its folder
     flags: Reading = Reading()  # as given, over what game.toml says
@@ -245,6 +273,9 @@ class Project:
         """The files that it was read from."""
         paths = [self.settings_path, *(cards.path for cards in self.lists)]
         return list(dict.fromkeys(path for path in paths if path))
+
+    def ruling(self, name: str) -> Ruling | None:
+        return next((ruling for ruling in self.rulings if ruling.name == name), None)
 
     def list_of(self, design: Design) -> CardList:
         return next(cards for cards in self.lists if cards.id == design.list_id)

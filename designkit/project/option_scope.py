@@ -17,6 +17,8 @@ class OptionInfo(NamedTuple):
 
 def describe_option(project: Project, key: str, mode: str | None = None) -> OptionInfo:
     found = modes_with(project, key, mode)[0]
+    if ruling := project.ruling(key):
+        return OptionInfo(ruling.question, ruling.choices)
     switch = (True, False) if all(isinstance(value, bool) for value in _values(found, key)) else ()
     if project.kit and (option := kit_spec(project.kit).options.get(key)):
         return (

@@ -18,6 +18,7 @@ from designkit.project.kits import STARTERS, KitSpec, fitting_kit, kit_named, ki
 from designkit.project.limits import MEGABYTE
 from designkit.project.loading import READING_KEYS, load, reading_notes, title_from
 from designkit.project.model import CardList, Project, Reading
+from designkit.project.prose import read_prose, stated_players
 from designkit.project.reader.formats.decoding import BOM, decode
 from designkit.project.reader.guessing.header_names import value_rank
 from designkit.project.roles import HIDE, SHOW
@@ -38,6 +39,7 @@ def start_game(
     reading: Reading,
     kit: str | None,
     python: bool,
+    prose: str | Path | None,
     needed_options: Callable[[Project], Mapping[str, int]],
     kit_rules: Callable[[str], Path],
 ) -> NewResult:
@@ -58,6 +60,9 @@ def start_game(
     source = None if from_ is None else load(from_, reading)
     is_list = bool(source and (source.bare or source.named_list))
     notes = []
+    if prose is not None and (spec or not is_list):
+        remedy = "Give --from with your list, and no --kit: new my-game --from cards.xlsx --rules rules.md"
+        raise UsageError("--rules starts a game of your own from a card list.", remedy=remedy)
     if spec and source and not is_list:
         remedy = f"Name its list instead: --from {shell_word(place(source.lists[0].path))}"
         raise UsageError(f"--kit starts from a card list, and {from_} is a whole game.", remedy=remedy)
@@ -70,6 +75,8 @@ def start_game(
         if spec:
             options = needed_options(replace(source, kit=spec.name))
             files = _kit_game(game, title, folder, templates, source, spec, options)
+        elif prose is not None:
+            files = _prose_game(game, title, folder, templates, source, Path(prose))
         else:
             files = _starter(game, title, folder, templates, source, own=True)
         files |= {
@@ -78,7 +85,7 @@ def start_game(
         }
         if not source.lists[0].origin.address:
             notes = [*reading_notes(source), f"From now on, edit the game's own copy in {place(folder)}."]
-        if not spec and (fitting := fitting_kit(source.lists)):
+        if not spec and prose is None and (fitting := fitting_kit(source.lists)):
             notes.append(f"Its rules.py is a stand-in. To have your cards' text played, use --kit {fitting}.")
     else:
         files = _copy(source, title, folder, templates)
@@ -138,6 +145,19 @@ def _kit_game(
         folder / list_name: _read(source.lists[0].path),
         folder / "game.toml": _render("kit.toml", context),
         templates / "rulebook.md.j2": kit.rulebook.read_bytes(),
+    }
+
+
+def _prose_game(game: str, title: str, folder: Path, templates: Path, source: Project, prose: Path) -> Files:
+    """With no rules.py yet, and the designer's prose as its rulebook."""
+    text, name = read_prose(prose), f"rules{prose.suffix.lower()}"
+    list_name, keys = _list_keys(source.lists[0])
+    context = {"game": game, "title": title, "cards": keys, "prose": name, "players": stated_players(text)}
+    return {
+        folder / list_name: _read(source.lists[0].path),
+        folder / name: text.encode(),
+        folder / "game.toml": _render("prose.toml", context),
+        templates / "rulebook.md.j2": _render("prose.md", context),
     }
 
 

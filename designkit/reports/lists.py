@@ -124,8 +124,15 @@ def _percent(chance: float) -> str:
     return f"{chance * 100:.2g}%" if 0 < chance < 0.0001 else f"{chance:.2%}"
 
 
-def new_summary(result: NewResult) -> str:
+def new_summary(result: NewResult, from_prose: bool) -> str:
     game = result["game"] if " " not in result["game"] else f'"{result["game"]}"'
+    if from_prose:
+        return (
+            f"{result['title']} has its cards and its rulebook. To playtest it, it needs a rules.py:\n"
+            f"  designkit brief {game}      one file for the friend or coding assistant who writes it\n"
+            f"  designkit audit {game}      then shows you what their rules really do\n"
+            f"  designkit preview {game}    meanwhile, a page that follows your changes"
+        )
     return (
         f"{result['title']} is ready. Change its files, and try:\n"
         f"  designkit build {game}      cards, rulebook and playtest\n"

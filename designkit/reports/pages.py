@@ -12,11 +12,12 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from designkit.analysis.choosing import BestVariant
 from designkit.analysis.comparing import ComparedVariant
 from designkit.analysis.metrics import format_metric, metric_title
+from designkit.analysis.rulings import WeighedRuling
 from designkit.analysis.stats import percent
 from designkit.analysis.summary import CardStats, Playtest
 from designkit.errors import DesignError
 from designkit.project import Change, Project
-from designkit.reports import balancing, charts, people
+from designkit.reports import balancing, charts, people, rulings
 from designkit.reports import playtests as words
 
 MOST_PICTURES = 150
@@ -50,6 +51,10 @@ def compare_page(
     by_label = {variant.label: variant for variant in variants}
     steps = [(sweep, [by_label[step.label] for step in sweep.sweep()]) for sweep in sweeps]
     return _render("compare.html.j2", variants=variants, choice=choice, sweeps=steps, notes=notes)
+
+
+def rulings_page(base: Playtest, weighed: Sequence[WeighedRuling], notes: list[str]) -> str:
+    return _render("rulings.html.j2", base=base, weighed=weighed, notes=notes, rulings=rulings)
 
 
 def _pictures(project: Project, cards: Sequence[CardStats]) -> dict[tuple[str, int], Thumbnail]:

@@ -1,5 +1,6 @@
 """Finding the rulebook's template, and running it."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
@@ -20,11 +21,13 @@ from designkit.rulebooks.book import Manuscript
 from designkit.rulebooks.card_lookup import TemplateCard
 from designkit.rulebooks.edition import Edition, sample, span
 from designkit.rulebooks.figures.cover import Cover
+from designkit.rulebooks.layout.blocks import heading
 from designkit.rulebooks.markdown import Inserts, MarkdownReader
 from designkit.rulebooks.narration.sample_play import SamplePlay
 from designkit.rulebooks.template_functions import BACK_COVER, Insert, TemplateFunctions, functions
 from designkit.simulation.rules.card_text import read_card_text
 from designkit.text.direction import is_mostly_rtl
+from designkit.text.markup import Span
 
 _TEMPLATE = "rulebook.md.j2"
 _SECONDS = 30  # more than a card gets, since a rulebook waits for cards to be drawn and games to be played
@@ -34,7 +37,7 @@ _FAN = 5
 def read_manuscript(edition: Edition) -> Manuscript:
     path, inserts = _find_template(edition), Inserts()
     play = SamplePlay(edition)
-    template_functions = TemplateFunctions(edition, play, inserts.text)
+    template_functions = TemplateFunctions(edition, play, inserts)
     sandbox = Sandbox(
         template_folders(edition.project), autoescape=True, finalize=_printer(inserts), seconds=_SECONDS
     )
@@ -54,14 +57,20 @@ def read_manuscript(edition: Edition) -> Manuscript:
             f"there is no picture '{name}'", remedy="Put it in the game's folder, or in art/ there."
         )
 
+    reader = MarkdownReader(edition.theme, edition.words, inserts, picture)
     try:
-        title, blocks = MarkdownReader(edition.theme, edition.words, inserts, picture).read(text)
+        title, blocks = reader.read(text)
     except DesignError as error:
         raise DesignError(error.cause, error.place or _line_with(path, error.cause), error.remedy) from None
     end = next((index for index, block in enumerate(blocks) if block is BACK_COVER), len(blocks))
+    body, back_cover = blocks[:end], blocks[end + 1 :]
+    if template_functions.rulings_left:  # those that the template did not place make the last chapter
+        level = 1 if len(re.findall(r"(?m)^# ", text)) > 1 else 2
+        body.append(heading(level, [Span(edition.words("Questions and answers"))]))
+        body += reader.read(str(template_functions.rulings()))[1]
     cover = _cover(edition, play, sample(template_functions.on_cover, 9) or sample(edition.cards, _FAN))
     backs = [back for design in sample(edition.cards, 3) if (back := edition.renderer.back(design))]
-    return Manuscript(replace(cover, title=title or cover.title), blocks[:end], blocks[end + 1 :], backs)
+    return Manuscript(replace(cover, title=title or cover.title), body, back_cover, backs)
 
 
 def _find_template(edition: Edition) -> Path:

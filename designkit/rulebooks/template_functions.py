@@ -5,9 +5,21 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
+from markupsafe import Markup
+
 from designkit.errors import DesignError, suggest
 from designkit.graphics.display_list import Face
-from designkit.project import Design, Mode, by_players, column_key, pick_mode, pick_players, setting_place
+from designkit.project import (
+    Design,
+    Mode,
+    Ruling,
+    by_players,
+    column_key,
+    pick_mode,
+    pick_players,
+    setting_place,
+)
+from designkit.project.prose import prose_markdown
 from designkit.project.translations import capital
 from designkit.rulebooks.card_lookup import CardLookup, Cards, TemplateCard
 from designkit.rulebooks.edition import Edition, sample, span
@@ -16,6 +28,7 @@ from designkit.rulebooks.figures.sizing import read_size
 from designkit.rulebooks.figures.spreads import MARKS, Spread, annotated, diagram
 from designkit.rulebooks.layout.blocks import PAGE_BREAK, Block
 from designkit.rulebooks.layout.tables import table
+from designkit.rulebooks.markdown import Inserts
 from designkit.rulebooks.narration.book_narrator import BookNarrator
 from designkit.rulebooks.narration.sample_play import SamplePlay
 
@@ -34,12 +47,13 @@ class Insert:
 
 
 class TemplateFunctions:
-    def __init__(self, edition: Edition, play: SamplePlay, text: Callable[[str], str]) -> None:
+    def __init__(self, edition: Edition, play: SamplePlay, inserts: Inserts) -> None:
         self._edition, self._project, self._words = edition, edition.project, edition.words
-        self._text: Callable[[Any], str] = lambda value: text(str(value))
-        self._play = play
+        self._text: Callable[[Any], str] = lambda value: inserts.text(str(value))
+        self._play, self._inserts = play, inserts
         self._picker = CardLookup(edition, self._text)
         self.on_cover: list[Design] = []
+        self.rulings_left = [ruling.name for ruling in self._project.rulings]
 
     # Numbers and words
 
@@ -145,7 +159,10 @@ class TemplateFunctions:
 
     def option_table(self, labels: Mapping[str, str] | None = None, mode: str | None = None) -> Insert:
         chosen = self._mode(mode)
-        labels = labels or {name: capital(self._words(name.replace("_", " "))) for name in chosen.options}
+        names = [name for name in chosen.options if not self._project.ruling(name)]
+        labels = labels or {name: capital(self._words(name.replace("_", " "))) for name in names}
+        if not labels:
+            return Insert(Block(lambda style, width: []))
         rows = [(self._text(label), self.option(name, mode)) for name, label in labels.items()]
         counts = sorted({count for _, value in rows if isinstance(value, ByPlayers) for count in value})
         head = [self._words("Players"), *map(str, counts)] if counts else ["", ""]
@@ -156,6 +173,37 @@ class TemplateFunctions:
             ]
             body.append([label, *map(self._wording, cells)])
         return Insert(table([head, *body], [0, *[0.5] * (len(head) - 1)], self._edition.theme))
+
+    def rulings(self, *names: str) -> Markup:
+        """Questions and answers: those that are named, or else all that have not been printed yet."""
+        known = {ruling.name: ruling for ruling in self._project.rulings}
+        for name in (name for name in map(self._text, names) if name not in known):
+            raise DesignError(f"there is no ruling '{name}' in game.toml", remedy=suggest(name, known))
+        entries = []
+        for name in [*map(self._text, names)] or self.rulings_left.copy():
+            if name in self.rulings_left:
+                self.rulings_left.remove(name)
+            question, answer = self._words(known[name].question), self._answer(known[name])
+            entries.append(
+                Markup("\n\n**{}**\\\n{}\n\n").format(*map(self._inserts.mark, (question, answer)))
+            )
+        return Markup().join(entries)
+
+    def prose(self, name: str) -> Markup:
+        """A file of the game's folder. It is never run as a template."""
+
+        def has_picture(picture: str) -> bool:
+            if "://" not in picture and self._edition.theme.art(picture):
+                return True
+            self._edition.warn(
+                f"{name}: The picture '{picture:.80}' is left out. Put it in the game's folder."
+            )
+            return False
+
+        folder, name = self._project.folder.resolve(), self._text(name)
+        if not (path := (folder / name).resolve()).is_relative_to(folder):
+            raise DesignError(f"'{name}' is not in the game's folder", remedy="Copy it there.")
+        return Markup(prose_markdown(path, self._inserts.mark, has_picture))
 
     # Cards as pictures
 
@@ -314,6 +362,26 @@ class TemplateFunctions:
         return {
             count: value for count, value in sorted(mode.options[name].items()) if fewest <= count <= most
         }
+
+    def _answer(self, ruling: Ruling) -> str:
+        """With a part for each mode and number of players, where those differ."""
+
+        def in_mode(mode: Mode) -> str:
+            value = self.option(ruling.name, mode.name)
+            if isinstance(value, ByPlayers):
+                return str(ByPlayers({n: worded(each) for n, each in value.items()}, self._words))
+            return worded(value)
+
+        def worded(choice: Any) -> str:
+            return self._words(ruling.wording(choice)).rstrip(".")
+
+        if not ruling.choices:
+            return self._words(ruling.answer)
+        answers = {mode.name: in_mode(mode) for mode in self._project.modes}
+        if len(set(answers.values())) > 1:
+            return " ".join(f"{capital(self._words(name))}: {text}." for name, text in answers.items())
+        text = capital(answers.popitem()[1])
+        return text if text.endswith(("!", "?", "。")) else f"{text}."
 
     def _wording(self, value: Any) -> str:
         if isinstance(value, bool):

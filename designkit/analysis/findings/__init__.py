@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from designkit.analysis.findings import broken_rules, card_balance, easy_wins, fairness, outcomes, pace, skill
+from designkit.analysis.findings.rulings import with_rulings
 from designkit.analysis.stats import FEWEST_GAMES
 from designkit.analysis.summary import Finding, Playtest
 
@@ -50,7 +51,7 @@ def with_findings(playtest: Playtest) -> Playtest:
         games = finding.games or _any_game(playtest)
         findings.append(replace(finding, advice=advice, games=games, leads=number in leading))
         advised.add(advice)
-    return replace(playtest, findings=findings)
+    return replace(playtest, findings=with_rulings(playtest, findings))
 
 
 def _leading(found: list[Finding]) -> set[int]:

@@ -84,7 +84,10 @@ def from_findings(experiment: Experiment, playtest: Playtest) -> Iterator[Propos
 
 def from_options(experiment: Experiment) -> Iterator[Proposal]:
     """Each number under [options], from half to twice what it is. None is made 0, which may end a rule."""
-    for key, value in list(number_options(experiment.setup).items())[:MOST_OPTIONS]:
+    numbers = [
+        each for each in number_options(experiment.setup).items() if not experiment.project.ruling(each[0])
+    ]
+    for key, value in numbers[:MOST_OPTIONS]:
         further = [value + 2] * isinstance(value, int)  # for a small number, such as a head start
         values = sorted({value, *further, *filter(None, option_steps(value, OPTION_FACTORS))})
         yield Proposal(Change("option", key, tuple(values)))

@@ -244,6 +244,8 @@ def _with_option(project: Project, change: Change, mode: str | None) -> Project:
 
 def _fault(project: Project, key: str, old: Any, new: Any) -> str | None:
     """The remedy, if the option cannot take the new value."""
+    if ruling := project.ruling(key):
+        return ruling.fault(new)
     if project.kit and (option := kit_spec(project.kit).options.get(key)):
         cells = (cell for design in project.designs for cell in (design.label, *design.values.values()))
         return option.fault(new, cells if option.names else ())

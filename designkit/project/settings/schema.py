@@ -83,6 +83,12 @@ _PRINT_TYPES: dict[object, Any] = {
 }
 _Roles = _table(**dict.fromkeys([*ROLES, "color", "flavor"], TextOrFalse), **{HIDE: Headers, SHOW: Headers})
 _Mode = _table(rules=Text, players=Players, options=dict[str, Option], goals=dict[str, Goal])
+_Choices = Annotated[
+    list[Text | Number | bool] | dict[str, Text],
+    _holds(lambda v: len(v) == len(set(v)) > 1),
+    _takes('two or more different answers, like [1, 2], [true, false] or ["deck", "pool"]'),
+]
+_Ruling = _table(question=Text, answer=Text, choices=_Choices)
 _Patch = _table(set=Changes, count=Changes)
 
 
@@ -132,6 +138,7 @@ GAME: dict[str, Any] = {
     "words": _each(_each(Text)),
     "phrases": _each(Text),
     "patches": _each(_Patch),
+    "rulings": _each(_Ruling),
     "options": _each(Option),
     "modes": _each(_Mode),
     "goals": _each(Goal),

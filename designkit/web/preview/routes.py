@@ -11,7 +11,9 @@ from pathlib import Path
 from flask import Flask, Response, abort, render_template, request, send_file
 
 from designkit.commands.export import EXPORTS
-from designkit.project import Reading
+from designkit.project import Reading, load
+from designkit.project.prose import own_prose
+from designkit.reports.brief import NEXT_STEP, NO_PROSE, brief_text
 from designkit.reports.stylesheet import look_css
 from designkit.web.app import json_body, json_field, new_app, news_wanted, picture
 from designkit.web.machine_secret import machine_secret
@@ -103,6 +105,12 @@ def make_app(session: PreviewSession, key: str) -> Flask:
     @app.post("/table")
     def table() -> dict[str, str]:
         return {"link": session.table_link(f"http://{request.host}", json_field("finding", int | None))}
+
+    @app.post("/brief")
+    def brief() -> dict[str, str]:
+        project = load(session.game, session.reading)
+        prose = own_prose(project)
+        return {"text": brief_text(project, session.game, prose), "note": NEXT_STEP if prose else NO_PROSE}
 
     @app.post("/do/<action>")
     def act(action: str) -> dict[str, object]:

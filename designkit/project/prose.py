@@ -1,0 +1,51 @@
+"""The rules as the designer wrote them, in a Markdown or text file."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from urllib.parse import unquote
+
+from designkit.errors import DesignError, place
+from designkit.project.files import read_bytes
+from designkit.project.limits import MEGABYTE
+from designkit.project.model import Project
+from designkit.project.reader.formats.decoding import read_text
+from designkit.project.workspace import own_file
+
+_SUFFIXES = (".md", ".txt")
+_PICTURE = re.compile(r"!\[([^\[\]]*)\]\(<?([^()\s>]*)[^()]*\)")
+_SAVE_AS = (
+    "Save it as plain text (.txt) or Markdown (.md). In Word that is File > Save As > Plain Text, and in "
+    "Google Docs File > Download > Markdown. From a PDF, copy the text into a .txt file."
+)
+
+
+def read_prose(path: Path) -> str:
+    if path.suffix.lower() not in _SUFFIXES:
+        raise DesignError("Rules in prose are read only from .md and .txt files.", place(path), _SAVE_AS)
+    data = read_bytes(path, MEGABYTE)
+    if data.startswith((b"{\\rtf", b"%PDF", b"PK\x03\x04")):
+        raise DesignError("This is another kind of document under the name of a text.", place(path), _SAVE_AS)
+    if not (text := re.sub(r"\r\n?", "\n", read_text(data, path)).strip("\n")).strip():
+        raise DesignError("The file is empty.", place(path), "Write the rules of your game into it.")
+    return text + "\n"
+
+
+def prose_markdown(path: Path, literal: Callable[[str], str], has_picture: Callable[[str], bool]) -> str:
+    """Each line of a .txt file stays a line, and `literal` keeps it from being read as Markdown."""
+    text = read_prose(path)
+    if path.suffix.lower() == ".md":
+        return _PICTURE.sub(lambda found: found[0] if has_picture(unquote(found[2])) else found[1], text)
+    paragraphs = (part.splitlines() for part in re.split(r"\n\s*\n", text))
+    return "\n\n".join("\\\n".join(literal(line.strip()) for line in lines) for lines in paragraphs)
+
+
+def own_prose(project: Project) -> Path | None:
+    """The game's `rules.md` or `rules.txt`."""
+    return next(filter(None, (own_file(project.folder, f"rules{suffix}") for suffix in _SUFFIXES)), None)
+
+
+def stated_players(text: str) -> list[int] | None:
+    """The fewest and the most, where the text gives one such range: "2-5 players"."""
+    ranges = set(re.findall(r"(?i)\b([1-9]\d?) ?(?:-|–|to) ?([1-9]\d?) players", text))
+    return sorted(map(int, ranges.pop())) if len(ranges) == 1 else None

@@ -1,0 +1,149 @@
+"""What `compare --rulings` found, in words."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from designkit.analysis.findings.broken_rules import unplayed_text
+from designkit.analysis.rulings import LENGTH, SHARE, VERDICTS, Shift, TriedChoice, Verdict, WeighedRuling
+from designkit.analysis.stats import percent, points
+from designkit.analysis.summary import Playtest
+from designkit.analysis.to_json import playtest_json
+from designkit.project import Change
+from designkit.project.changes.in_memory import inline_toml
+from designkit.reports.playtests import CAVEAT, heading, played_by, trust_words, wrapped
+from designkit.results import ChangeFigures, ChoiceEffect, CompareResult, VariantFigures
+
+MOST_EFFECTS = 3
+HEADINGS: dict[Verdict, str] = {
+    "changes": "These change the game",
+    "unclear": "Too few games to tell",
+    "little": "These make little difference",
+    "none": "These changed no game",
+}
+_SUBJECTS = {
+    "win_rate": "somebody wins",
+    "ties": "there is a tie in",
+    "seat": "seat {} wins",
+    "side": "{} wins",
+    "endings": "“{}” ends",
+}
+
+
+def by_verdict(weighed: Sequence[WeighedRuling]) -> list[tuple[Verdict, list[WeighedRuling]]]:
+    groups = [(verdict, [each for each in weighed if each.verdict == verdict]) for verdict in VERDICTS]
+    return [group for group in groups if group[1]]
+
+
+def shift_words(shift: Shift) -> str:
+    family, _, part = shift.metric.partition(".")
+    if family == "turns":
+        places = 0 if abs(shift.size.value) >= 10 else 1
+        return f"a game takes {shift.after:,.{places}f} turns, not {shift.before:,.{places}f}"
+    if family == "impact":
+        return f"{part} is worth {points(shift.size.value)} {'more' if shift.size.value > 0 else 'less'}"
+    subject = (
+        "the turn limit stops" if shift.metric == "endings.unfinished" else _SUBJECTS[family].format(part)
+    )
+    return f"{subject} {percent(shift.after)} of games, not {percent(shift.before)}"
+
+
+def effect_words(tried: TriedChoice) -> str:
+    if tried.verdict == "none":
+        name = tried.change.target
+        return f"Every game went as before. The case never came up, or the rules ignore self.options.{name}."
+    if tried.verdict == "little":
+        return f"The length moves by under {percent(LENGTH)}, and wins and endings by under {points(SHARE)}."
+    if tried.verdict == "unclear":
+        return f"In these games {shift_words(tried.doubts[0])}, but that may be luck."
+    text = "; ".join(map(shift_words, tried.effects[:MOST_EFFECTS]))
+    is_name = tried.effects[0].metric.startswith(("impact.", "side."))
+    return (text if is_name else text[0].upper() + text[1:]) + "."
+
+
+def answer_words(weighed: WeighedRuling, value: object) -> str:
+    return f"“{weighed.ruling.wording(value).rstrip('.')}”"
+
+
+def rulings_advice(base: Playtest, weighed: Sequence[WeighedRuling]) -> str:
+    verdicts = [each.verdict for each in weighed]
+    changing, unclear = verdicts.count("changes"), verdicts.count("unclear")
+    said = [f"Of {len(weighed)} {'ruling' if len(weighed) == 1 else 'rulings'} with choices,"]
+    if changing:
+        first = weighed[0].tried[0].change
+        said += [
+            f"{changing} clearly {'changes' if changing == 1 else 'change'} the game.",
+            "Decide on such a ruling before you act on a playtest.",
+            f"To take another answer, write it under [options] in game.toml, as in {_as_line(first)}.",
+        ]
+    else:
+        said.append("none clearly changes the game.")
+    if unclear:
+        more = f"--games {4 * base.games}" + (" and more --learners" if "learner" in base.bots else "")
+        said.append(f"For {unclear}, these were too few games to tell: try {more}.")
+    return " ".join(said)
+
+
+def _as_line(change: Change) -> str:
+    return f"{change.target} = {inline_toml(change.values[0])}"
+
+
+def limits_words(base: Playtest) -> str:
+    fixed = sum(not ruling.choices for ruling in base.project.rulings)
+    untried = f" {fixed} with only an answer could not be tried." if fixed else ""
+    return f"Each ruling was changed alone.{untried} A change in one card's worth shows only if it is large."
+
+
+def unplayed_notes(base: Playtest) -> list[str]:
+    return [f"{each.text} {each.advice}" for each in unplayed_text(base)]
+
+
+def rulings_result(
+    base: Playtest, weighed: Sequence[WeighedRuling], warnings: list[str], path: Path
+) -> CompareResult:
+    variants: list[VariantFigures] = [{"label": "unchanged", "result": playtest_json(base), "changes": []}]
+    for tried in (tried for each in weighed for tried in each.tried):
+        changes: list[ChangeFigures] = [
+            {"metric": s.metric, "change": s.size.value, "interval": s.size.interval, "clear": s.clear}
+            for s in tried.shifts
+        ]
+        variants.append(
+            {"label": tried.change.label, "result": playtest_json(tried.playtest), "changes": changes}
+        )
+    return {
+        "rulings": [
+            {
+                "name": each.ruling.name,
+                "question": each.ruling.question,
+                "in_force": each.in_force,
+                "verdict": each.verdict,
+                "choices": list(map(_choice_effect, each.tried)),
+            }
+            for each in weighed
+        ],
+        "variants": variants,
+        "best": "unchanged",
+        "advice": rulings_advice(base, weighed),
+        "warnings": warnings,
+        "files": [str(path)],
+    }
+
+
+def _choice_effect(tried: TriedChoice) -> ChoiceEffect:
+    label, value = tried.change.label, tried.change.values[0]
+    return {"label": label, "value": value, "verdict": tried.verdict, "text": effect_words(tried)}
+
+
+def rulings_summary(base: Playtest, weighed: Sequence[WeighedRuling]) -> str:
+    lines = [f"{heading(base)}: {base.players} players; for each choice, {played_by(base)}"]
+    number = 0
+    for verdict, group in by_verdict(weighed):
+        lines += ["", HEADINGS[verdict]]
+        for each in group:
+            number += 1
+            asked = f"{each.ruling.question} Now: {answer_words(each, each.in_force)}."
+            lines += wrapped(asked, f"{number:>3}. ")
+            for tried in each.tried:
+                other = f"{answer_words(each, tried.change.values[0])} ({tried.change.label})"
+                lines += wrapped(f"With {other}: {effect_words(tried)}", "       ")
+    closing = (rulings_advice(base, weighed), limits_words(base), trust_words(base))
+    return "\n".join([*lines, "", *(line for text in closing for line in wrapped(text, "")), CAVEAT])
