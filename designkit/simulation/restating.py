@@ -104,14 +104,13 @@ def _as_kit_reads(
 def _by_habit(
     project: Project, _: str | None, designs: Sequence[Design], header: str
 ) -> Iterator[tuple[Design, list[_Spot]]]:
-    """Nothing reads this game's text. It repeats a column if it does so on most cards, and not by chance."""
+    """Nothing reads this game's text. It repeats a column if most cards do, or if it says "Worth 2 points"."""
     word = re.escape(column_key(header).rpartition("_")[2].removesuffix("s"))
     numbered = [each for each in project.designs if isinstance(each.values.get(header), int | float)]
     numbered = [each for each in numbered if each.values[header]]
     for text in dict.fromkeys(text for design in designs for text in _text_headers(project, design)):
         spots = {each: found for each in numbered if (found := _spots(each, text, each.values[header]))}
-        if len(spots) * 3 <= len(numbered) * 2:
-            continue
+        is_habit = len(spots) * 3 > len(numbered) * 2
         is_sure = len({each.values[header] for each in spots}) > 2
         for design in (design for design in designs if design in spots):
             cell = design.cells[text].lower()
@@ -121,5 +120,6 @@ def _by_habit(
                 if re.match(rf" ?\W?{word}", cell[spot.end :])
                 or re.search(rf"{word}\w*:? $", cell[: spot.start])
             ]
-            if named or is_sure:
-                yield design, named or spots[design]
+            worth = [spot for spot in named if re.search(r"(^|[.!\n] *)worth $", cell[: spot.start])]
+            if found := (named or (spots[design] if is_sure else [])) if is_habit else worth:
+                yield design, found

@@ -30,7 +30,9 @@ def test_in_a_kit_the_sentence_that_states_the_cell_follows_it(points, text, new
 
 
 def test_several_cells_and_a_translation_follow():
-    cards = "name,start,cost,coins,cards,text,text_es\nLab,0,2,2,3,+3 cards. +2 coins.,+3 cartas. +2 monedas.\n"
+    cards = (
+        "name,start,cost,coins,cards,text,text_es\nLab,0,2,2,3,+3 cards. +2 coins.,+3 cartas. +2 monedas.\n"
+    )
     changes = ("Lab.coins=10", "Lab.cards=1", "Lab.cost=5")
     assert text_after(cards, "deck-builder", *changes) == "+1 cards. +10 coins."
     assert text_after(cards, "deck-builder", *changes, column="text_es") == "+1 cartas. +10 monedas."
@@ -49,6 +51,7 @@ def test_a_text_that_cannot_follow_is_refused_unless_it_is_changed_too():
         ("damage\nA,Draw 2. Deal 2 damage.,2", "Draw 2. Deal 9 damage."),
         ("strength\nA,Heal 2.,2\nB,Deal 3.,3\nC,Draw 1.,1", "Heal 9."),
         ("attack\nA,Others get +2 attack.,2\nB,It flies.,3\nC,It swims.,1", "Others get +2 attack."),
+        ("points\nA,Worth 2 points.,2\nB,It flies.,3\nC,It swims.,1", "Worth 9 points."),
         ("cost\nA,Draw 2 cards.,2", "Draw 2 cards."),
     ],
 )
