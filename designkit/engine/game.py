@@ -284,13 +284,14 @@ class Game:
         *,
         to: Pile | Callable[[Card], Pile] | None = None,
         otherwise: Any = None,
+        must: bool = False,
     ) -> Card | None:
         """Offer those of the cards that can be played, and move and resolve the one that is picked.
 
         By default they are the player's hand, and it goes to the discard pile. None is a pass.
         """
         playable = [card for card in (player.hand if cards is None else cards) if self.can_play(card, player)]
-        card = player.choose(question, [otherwise, *playable])
+        card = player.choose(question, playable if must and playable else [otherwise, *playable])
         if not isinstance(card, Card):
             return None
         move(card, self.discard if to is None else to(card) if callable(to) else to)

@@ -193,7 +193,7 @@ class Pile(list[Card]):
                 state.pile = hand
                 _append(hand, _pop(self))
 
-    def distinct(self: Iterable[Card]) -> list[Card]:
+    def distinct(self) -> list[Card]:
         """The first card of each design."""
         first: dict[object, Card] = {}
         for card in self:

@@ -53,12 +53,14 @@ def react(
     Those who hold none are asked too, or being asked would give a hand away.
     """
     for player in list(players) if isinstance(players, Iterable) else [players]:
-        fitting = Pile.distinct(
-            card
-            for card in player.hand
-            if all(_is_among(getattr(card, name), wanted) for name, wanted in columns.items())
-            and (when is None or when(player, card))
-        )
+        fitting: list[Card] = []  # one of each, even where the list has a row for every copy
+        for held in player.hand:
+            if (
+                all(_is_among(getattr(held, name), wanted) for name, wanted in columns.items())
+                and (when is None or when(player, held))
+                and all(held._design.values != other._design.values for other in fitting)
+            ):
+                fitting.append(held)
         if card := _ask_to_react(player, question, fitting, about):
             for log in game._match.logs:
                 log.chosen([card], player, "play")

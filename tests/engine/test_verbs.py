@@ -50,6 +50,25 @@ def test_everybody_is_asked_to_react_until_one_does():
     assert match.feints == 1
 
 
+def test_rows_that_are_alike_are_offered_once():
+    def turn(self, player):
+        self.draw(player, 3)
+        self.react(player, "Block?", name="Shield")
+        self.end("done", [])
+
+    designs = [CardDesign(n, "Shield", "cards", 1, {"cost": cost}) for n, cost in enumerate([1, 1, 2])]
+    assert Match(GameSpec(rules(turn=turn), designs, {}, 2), 0).play().option_counts == [3]
+
+
+def test_a_card_that_must_be_played_goes_where_it_belongs():
+    def turn(self, a, b, c):
+        for _ in range(2):
+            self.play_one(a, to=lambda card: c.hand if card.value == 9 else b.hand, must=True)
+
+    match, asked, _ = once(turn)
+    assert asked == [(1, ["Card 9"]), (1, ["None"])] and values(match.players[2].hand) == [7, 9]
+
+
 def test_a_rival_cannot_tell_a_pass_from_having_nothing_to_react_with():
     def seen(value):
         match, asked, log = once(
