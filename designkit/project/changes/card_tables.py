@@ -69,6 +69,19 @@ def save_sheets(project: Project, cards: CardList, added: Sequence[str]) -> list
     return _save(project, partial(_edited, [cards], edit))
 
 
+def forget_sheets(project: Project, index: int, list_id: str | None) -> list[Path]:
+    """Take back `save_sheets` for an entry of `[cards]`, which had this `id`."""
+
+    def edit(document: Any) -> None:
+        for entry in _entries(document)[index : index + 1]:
+            entry.pop("sheet", None)
+            entry.pop("id", None)
+            if list_id:
+                entry["id"] = list_id
+
+    return _save(project, partial(_edited, edit))
+
+
 def copy_look(project: Project, look: Look) -> list[Path]:
     """Put the look's templates among the game's, where they go before ours, and choose it."""
     own = project.workspace / "templates" / project.folder.name
@@ -84,6 +97,12 @@ def copy_look(project: Project, look: Look) -> list[Path]:
 
 def templates_set_aside(project: Project, cards: CardList) -> dict[str, str]:
     """The list's keys `template` and `back`, as they would be without a look."""
+    entry = written_entry(project, cards)
+    return {key: entry[key] or "" for key in ("template", "back") if key in entry}
+
+
+def written_entry(project: Project, cards: CardList) -> dict[str, Any]:
+    """The list's table in game.toml, with the keys that a look has set aside."""
     if not project.settings_path:
         return {}
     text = settings_text(read_bytes(project.settings_path, SETTINGS_BYTES), project.settings_path)
@@ -91,8 +110,7 @@ def templates_set_aside(project: Project, cards: CardList) -> dict[str, str]:
         entries = card_entries(tomllib.loads(_SET_ASIDE.sub(r"\1\2", text)))
     except ValueError:
         return {}
-    entry = entries[cards.entry] if cards.entry < len(entries) else {}
-    return {key: entry[key] or "" for key in ("template", "back") if key in entry}
+    return entries[cards.entry] if cards.entry < len(entries) else {}
 
 
 def _save(project: Project, edit: Callable[[str], str], more: Mapping[Path, bytes] = {}) -> list[Path]:

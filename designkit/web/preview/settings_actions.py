@@ -5,7 +5,13 @@ from dataclasses import replace
 
 from designkit.errors import UsageError
 from designkit.project import CardList, Project, Reading
-from designkit.project.changes.card_tables import save_look, save_role, save_sheets
+from designkit.project.changes.card_tables import (
+    forget_sheets,
+    save_look,
+    save_role,
+    save_sheets,
+    written_entry,
+)
 from designkit.project.looks import find_look
 from designkit.project.roles import HIDE, ROLES, SHOW, find_header, role_flags
 from designkit.web.preview.draft.edits import Action
@@ -40,8 +46,15 @@ def save_choice(
         case {"do": "sheets", "list": str(key), "added": list(added)} if key in lists and all(
             name in lists[key].other_sheets for name in added
         ):
-            save_sheets(project, lists[key], added)
-            return replace(flags, sheet=None), []
+            cards = lists[key]
+            earlier_id = written_entry(project, cards).get("id", "")
+            save_sheets(project, cards, added)
+            return replace(flags, sheet=None), [
+                {"do": "forget-sheets", "entry": str(cards.entry), "id": earlier_id}
+            ]
+        case {"do": "forget-sheets", "entry": str(entry), "id": str(earlier_id)}:
+            forget_sheets(project, int(entry), earlier_id)
+            return flags, []
     raise outdated_page()
 
 

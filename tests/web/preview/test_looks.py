@@ -11,6 +11,10 @@ from designkit import DesignError
 from designkit.project import load
 
 LIST = "name,Blurb,Might,Secret\nCat,Purr loudly.,3,x1\nDog,Bark.,6,x2\n"
+UNLIKE_SHEETS = {
+    "Cards": "name,count,text Cat,2,Purr Dog,1,Bark",
+    "Weather": "Omen,Lasts Fog,long Hail,short",
+}
 
 
 def settings(game):
@@ -94,9 +98,28 @@ def test_each_sheet_keeps_its_own_roles(drive, tmp_path):
     assert roles(page) == [({"cost": "Might"}, {}), ({"cost": "Sand"}, {})]
 
 
+@pytest.mark.parametrize("added", [["Weather"], []])
+@pytest.mark.parametrize("named", ["", 'id = "main"\n'])
+def test_undo_takes_back_the_choice_of_sheets_and_then_the_steps_before_it(drive, added, named):
+    before = f'[cards]\nlist = "deck.xls"\n{named}'
+    game = write_game({"game.toml": before})
+    workbook(game / "deck.xls", **UNLIKE_SHEETS)
+    page = drive(game)
+    [key] = offered = page["game"]["other_sheets"]
+    page.do("role", list=key, header="text", role="hide")
+    page.step("Cat")
+    page.do("sheets", list=key, added=added)
+    assert (len(page["cards"]), page["game"]["other_sheets"]) == (2 + 2 * len(added), {})
+    page.restart()
+    page.do("undo")
+    assert (len(page["cards"]), page["game"]["other_sheets"], page.changes) == (2, offered, ["Cat: 2 → 3"])
+    page.do("undo")
+    page.do("undo")
+    assert (settings(game), page.changes) == (tomllib.loads(before), [])
+
+
 def test_one_click_adds_a_sheet_that_was_left_out_and_the_draft_stays(visit, tmp_path):
-    sheets = {"Cards": "name,count,text Cat,2,Purr Dog,1,Bark", "Weather": "Omen,Lasts Fog,long Hail,short"}
-    page = visit(workbook(tmp_path / "deck.xls", **sheets))
+    page = visit(workbook(tmp_path / "deck.xls", **UNLIKE_SHEETS))
     page.get_by_label("One more Cat").click()
     page.get_by_role("button", name="Add it").click()
     expect(page.locator(".name")).to_have_text(["Cat", "Dog", "Fog", "Hail"])
