@@ -108,11 +108,12 @@ def test_undo_takes_back_the_choice_of_sheets_and_then_the_steps_before_it(drive
     [key] = offered = page["game"]["other_sheets"]
     page.do("role", list=key, header="text", role="hide")
     page.step("Cat")
+    cards = page["cards"]
     page.do("sheets", list=key, added=added)
     assert (len(page["cards"]), page["game"]["other_sheets"]) == (2 + 2 * len(added), {})
     page.restart()
     page.do("undo")
-    assert (len(page["cards"]), page["game"]["other_sheets"], page.changes) == (2, offered, ["Cat: 2 → 3"])
+    assert (page["cards"], page["game"]["other_sheets"], page.changes) == (cards, offered, ["Cat: 2 → 3"])
     page.do("undo")
     page.do("undo")
     assert (settings(game), page.changes) == (tomllib.loads(before), [])
@@ -121,7 +122,7 @@ def test_undo_takes_back_the_choice_of_sheets_and_then_the_steps_before_it(drive
 def test_one_click_adds_a_sheet_that_was_left_out_and_the_draft_stays(visit, tmp_path):
     page = visit(workbook(tmp_path / "deck.xls", **UNLIKE_SHEETS))
     page.get_by_label("One more Cat").click()
-    page.get_by_role("button", name="Add it").click()
+    page.get_by_role("button", name="Use it").click()
     expect(page.locator(".name")).to_have_text(["Cat", "Dog", "Fog", "Hail"])
     expect(page.locator("#changes")).to_have_text("Cat: 2 → 3")
     expect(page.locator("#other-sheets")).to_be_hidden()

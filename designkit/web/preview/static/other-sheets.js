@@ -1,4 +1,4 @@
-// The sheets of a workbook that were left out, and may hold cards.
+// The sheets of a workbook that may or may not hold cards.
 
 import { $, el, fillWhenChanged } from "../shared/dom.js";
 import { act, on, state } from "./store.js";
@@ -10,12 +10,12 @@ function offer([list, sheets]) {
   return el(
     ".message",
     {},
-    el("strong", {}, isOne ? `The sheet “${sheets[0]}” is left out. Does it hold cards?` : "These sheets are left out. Which hold cards?"),
+    el("strong", {}, isOne ? `Does the sheet “${sheets[0]}” hold cards?` : "Which of these sheets hold cards?"),
     !isOne && el(".buttons", {}, boxes.map((box) => el("label", {}, box, ` ${box.value}`))),
     el(
       ".buttons",
       {},
-      el("button", { onclick: () => save(boxes.filter((box) => box.checked)) }, isOne ? "Add it" : "Add the ticked sheets"),
+      el("button", { onclick: () => save(boxes.filter((box) => box.checked)) }, isOne ? "Use it" : "Use the ticked sheets"),
       el("button", { onclick: () => save([]) }, isOne ? "Leave it out" : "Leave them all out"),
     ),
   );
