@@ -6,7 +6,7 @@ import pytest
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def browser():
     if not (program := next(filter(None, map(shutil.which, BROWSERS)), None)):
         give_up = pytest.fail if os.environ.get("DESIGNKIT_REQUIRE_BROWSER") == "1" else pytest.skip

@@ -2,11 +2,15 @@ import re
 import signal
 import subprocess
 import sys
+from contextlib import ExitStack
 
 import pytest
 
 from designkit.project import Reading
+from designkit.web.preview.routes import make_app
 from designkit.web.preview.session import PreviewSession
+from designkit.web.server import LOOPBACK, listen, serving
+from designkit.web.tasks import LatestTask, in_background
 
 
 class Driver:
@@ -65,7 +69,15 @@ class Driver:
 
 
 @pytest.fixture
-def drive():
+def no_playtests(monkeypatch):
+    """The background work that was asked for. None of it is started."""
+    asked = []
+    monkeypatch.setattr(LatestTask, "start", lambda _, work: asked.append(work))
+    return asked
+
+
+@pytest.fixture
+def drive(no_playtests):
     drivers = []
     yield lambda game: drivers.append(Driver(game)) or drivers[-1]
     for driver in drivers:
@@ -104,19 +116,25 @@ def serve(tmp_path):
 
 
 @pytest.fixture
-def visit(browser, serve):
-    """Open a game's page. A script error, or a request to anywhere else, fails the test."""
+def visit(browser):
+    """Serve a game in this process, and open its page. A script error or a foreign request fails the test."""
     context, faults = browser.new_context(viewport={"width": 1280, "height": 800}), []
     context.set_default_timeout(60_000)
 
     def open_page(game):
-        address, page = serve(game).address, context.new_page()
+        session = PreviewSession(str(game), Reading())
+        listener = servers.enter_context(listen(LOOPBACK, 0, []))
+        servers.enter_context(serving(make_app(session, "key"), listener, threads=8))
+        servers.callback(in_background(session.run).join)
+        servers.callback(session.close)
+        address, page = f"http://{LOOPBACK}:{listener.getsockname()[1]}/?key=key", context.new_page()
         page.on("pageerror", faults.append)
         own = address.rpartition(":")[0] + ":"  # the Play tab's table has a port of its own
         page.on("request", lambda request: own in request.url or faults.append(request.url))
         page.goto(address)
         return page
 
-    yield open_page
-    context.close()
+    with ExitStack() as servers:
+        yield open_page
+        context.close()
     assert not faults

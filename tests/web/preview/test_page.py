@@ -123,11 +123,10 @@ def test_a_held_count_is_given_to_its_card_by_one_click(visit):
     expect(page.locator("#changes")).to_have_text("2 changes · Elder Golem: 2 → 3 · Imp: 3 → 2")
 
 
-def test_an_option_has_its_help_and_is_saved_as_typed_or_refused(visit):
+def test_an_option_has_its_help_and_is_saved_as_typed_or_refused(visit, no_playtests):
     designkit.new("mine", kit="draft")
     settings = Path("cards/mine/game.toml")
     page, before = visit("mine"), settings.read_text()
-    page.get_by_label("Bots").select_option("random")
     page.get_by_text("Options", exact=True).click()
     expect(page.locator("#options small")).to_have_count(page.locator("#options label").count())
     menu = page.locator("#options select").first

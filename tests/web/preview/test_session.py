@@ -12,7 +12,7 @@ from designkit.web.preview.background.jobs import DownloadJob
 from designkit.web.preview.background.playtest_figures import metric_table
 from designkit.web.preview.watching import FileWatcher
 from designkit.web.rulebook_pages import RulebookJob, RulebookPages
-from designkit.web.tasks import Cancelled, LatestTask
+from designkit.web.tasks import Cancelled
 
 LIST = "name,count\nCat,3\nDog,6\n"
 RULES = """
@@ -148,15 +148,13 @@ def test_the_rulebook_is_shown_and_downloaded_before_any_bot_is_trained(monkeypa
     assert made[1].warnings == made[0].warnings != []
 
 
-def test_a_changed_phrase_starts_a_new_playtest(drive, monkeypatch):
-    started = []
-    monkeypatch.setattr(LatestTask, "start", lambda _, work: started.append(work))
+def test_a_changed_phrase_starts_a_new_playtest(drive, no_playtests):
     settings = 'kit = "draft"\n[phrases]\n"Purr" = "Gain 1 point."\n'
     page = drive(write_game({"cards.csv": "name,count,text\nCat,60,Purr.\n", "game.toml": settings}))
     for text in (settings, settings + "# the same", settings.replace("1 point", "2 points")):
         page.write("game.toml", text)
         page.session.work()
-    assert len(started) == 2
+    assert len(no_playtests) == 2
 
 
 def test_an_ending_that_vanishes_is_shown_first():

@@ -14,10 +14,12 @@ from designkit.project.kits import KITS
 
 PHONE, DESKTOP = {"width": 390, "height": 780}, {"width": 1280, "height": 800}
 SHORT_GAME = {
-    "deck-builder": ("--players", 2, "--count", "cost > 1 and not start: 1", "--set", "market=9"),
-    "tricks": ("--players", 3, "--set", "rounds=1"),
-    "shedding": ("--players", 2, "--set", "hand_size=2"),
-    "draft": ("--players", 2, "--set", "rounds=2"),
+    "deck-builder": {"count": "cost > 1 and not start: 1", "set": "market=9"},
+    "tricks": {"players": 3, "set": "rounds=1"},
+    "shedding": {"set": "hand_size=2"},
+    "draft": {"set": "rounds=2"},
+    "push-your-luck": {"set": "target=10"},
+    "duel": {"set": "life=8"},
 }
 # Picks lit things as a key does, until the end or for so many moves. It seldom passes, so that games end.
 PLAY = """async (moves) => {
@@ -117,15 +119,15 @@ def test_two_people_and_a_bot_finish_a_game_though_the_server_is_killed(serve, s
 
 
 @pytest.mark.parametrize("kit", KITS)
-def test_every_kits_starter_is_played_to_its_end(serve, sit, kit):
+def test_every_kits_starter_is_played_to_its_end(table, sit, kit):
     designkit.new("mine", kit=kit)
-    play_on(sit(serve("mine", "--seed", 1, *SHORT_GAME.get(kit, ("--players", 2))).host, "Ann", PHONE))
+    play_on(sit(table("mine", seed=1, **{"players": 2} | SHORT_GAME.get(kit, {})).host, "Ann", PHONE))
     record = only_record()
     assert record["ending"]["reason"] != "unfinished"
     assert any(each["by"] == "person" for each in record["answers"])
 
 
-def test_a_whole_evening_by_tap_and_by_key(serve, sit):
+def test_a_whole_evening_by_tap_and_by_key(table, sit):
     rules = '''
         from designkit import Game, Pile
 
@@ -147,15 +149,8 @@ def test_a_whole_evening_by_tap_and_by_key(serve, sit):
     cards = "name,text\n" + "".join(
         f"{name},Worth {n}.\n" for n, name in enumerate(["A1", "B2", "C3", "D4", "E5", "F6"])
     )
-    server = serve(
-        write_game({"cards.csv": cards, "game.toml": "players = [2, 2]", "rules.py": rules}),
-        "--seed",
-        1,
-        "--train",
-        20,
-        "--jobs",
-        1,
-    )
+    folder = write_game({"cards.csv": cards, "game.toml": "players = [2, 2]", "rules.py": rules})
+    server = table(folder, seed=1, train=20, jobs=1)
     page = sit(server.host, hostile, motion="no-preference")
     hand = page.locator("#hand .card")
     expect(page.locator("#hand .card.lit .face.loaded")).to_have_count(3)

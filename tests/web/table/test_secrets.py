@@ -47,14 +47,14 @@ RULES = """
 """
 
 
-def play(serve, other_world):
+def play(table, other_world):
     rows = [f"{name},{value},The {name.upper()} text" for value, name in enumerate(OWN + OPEN + SECRET, 1)]
     files = {
         "cards.csv": "\n".join(["name,value,text", *rows]),
         "game.toml": f'title = "Secrets"\nplayers = [2, 2]\n[options]\nother_world = {int(other_world)}',
         "rules.py": RULES,
     }
-    server = serve(write_game(files, f"world{other_world}"), "--people", 2, "--seed", 987654321)
+    server = table(write_game(files, f"world{other_world}"), people=2, seed=987654321)
     me, rival = map(Seat, server.links)
     shown = []
     for mover in (rival, rival, rival, me, rival, me, me):
@@ -72,8 +72,8 @@ def plain(state, log):
     return re.sub(r"[0-9a-f]{14}", lambda key: state["cards"][key[0]]["name"], text)
 
 
-def test_a_seat_is_sent_no_secret(serve):
-    server, me, rival, shown = play(serve, other_world=False)
+def test_a_seat_is_sent_no_secret(table):
+    server, me, rival, shown = play(table, other_world=False)
     for path in ["", "../../static/main.js", "games/x/cards", "host/replays", "host/links", "host/replays/1"]:
         me.request(path)
     me.request(f"games/{me.state['game']['name']}/cards")
@@ -88,7 +88,7 @@ def test_a_seat_is_sent_no_secret(serve):
     for secret in [*SECRET, *rivals_keys, *tokens, "987654321", "6000", "cannot play", "rules.py"]:
         assert secret.lower().encode() not in sent, secret
 
-    _, other, _, other_shown = play(serve, other_world=True)
+    _, other, _, other_shown = play(table, other_world=True)
     assert plain(me.state, me.log) == plain(other.state, other.log)
     assert [plain(state, []) for state in shown] == [plain(state, []) for state in other_shown]
 

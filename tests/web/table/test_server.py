@@ -93,9 +93,9 @@ def test_a_game_keeps_its_moves_and_its_cards_through_an_edit_and_a_kill(serve):
     assert len(rival["cards"]) == 3 and {film["cards"][key]["name"] for key in rival["cards"]} <= set(values)
 
 
-def test_a_token_allows_its_own_seats_moves_once_and_nothing_else(serve):
+def test_a_token_allows_its_own_seats_moves_once_and_nothing_else(table):
     folder = game()
-    server = serve(folder, "--people", 2, "--players", 2)
+    server = table(folder, people=2, players=2)
     one, two, host = *map(Seat, server.links), Seat(server.host)
     move = {"question": one.asked()["question"], "option": 0}
     assert two.request("move", move)[0] == 409
@@ -169,9 +169,9 @@ def test_a_stored_game_that_cannot_go_on_is_kept_and_another_is_dealt(serve):
     assert json.loads(path.read_text()) == stored
 
 
-def test_a_bug_shows_its_line_to_the_host_and_the_game_goes_on_once_it_is_mended(serve):
+def test_a_bug_shows_its_line_to_the_host_and_the_game_goes_on_once_it_is_mended(table):
     folder = game(RULES.replace("< 99", "< 2"))
-    server = serve(folder, "--players", 2)
+    server = table(folder, players=2)
     host, guest = Seat(server.host), Seat(server.links[0])
     host.move()
     host.move()
@@ -216,10 +216,10 @@ def test_a_secret_choice_outlasts_a_kill_and_is_taken_back_for_everyone(serve):
     assert one.asked()["question"] and two.asked()["question"] and two.pile("seat2/kept") == []
 
 
-def test_a_replay_of_a_playtests_game_is_that_game_and_ends_on_its_winner(serve):
+def test_a_replay_of_a_playtests_game_is_that_game_and_ends_on_its_winner(table):
     folder = game()
     told = designkit.replay(folder, 7, bots="random", jobs=1)
-    host = Seat(serve(folder, "--replay", 7, "--train", 40, "--jobs", 1).host.partition("?")[0])
+    host = Seat(table(folder, replay=7, train=40, jobs=1).host.partition("?")[0])
     film = host.get("host/replays/7")
     assert (film["ending"]["scores"], film["ending"]["winners"]) == (told["scores"], told["winners"])
     chances = host.get("host/replays/7/chances")["chances"]
