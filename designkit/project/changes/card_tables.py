@@ -69,17 +69,17 @@ def save_sheets(project: Project, cards: CardList, added: Sequence[str]) -> list
     return _save(project, partial(_edited, [cards], edit))
 
 
-def forget_sheets(project: Project, index: int, list_id: str | None) -> list[Path]:
-    """Take back `save_sheets` for an entry of `[cards]`, which had this `id`."""
+def restore_sheets(project: Project, cards: CardList, earlier: Mapping[str, str]) -> list[Path]:
+    """Take back `save_sheets`, by giving `sheet` and `id` their earlier values, if they had any."""
 
-    def edit(document: Any) -> None:
-        for entry in _entries(document)[index : index + 1]:
-            entry.pop("sheet", None)
-            entry.pop("id", None)
-            if list_id:
-                entry["id"] = list_id
+    def edit(entry: Any) -> None:
+        for key in ("sheet", "id"):
+            if earlier.get(key):
+                entry[key] = earlier[key]
+            else:
+                entry.pop(key, None)
 
-    return _save(project, partial(_edited, edit))
+    return _save(project, partial(_edited, [cards], edit))
 
 
 def copy_look(project: Project, look: Look) -> list[Path]:
@@ -97,12 +97,6 @@ def copy_look(project: Project, look: Look) -> list[Path]:
 
 def templates_set_aside(project: Project, cards: CardList) -> dict[str, str]:
     """The list's keys `template` and `back`, as they would be without a look."""
-    entry = written_entry(project, cards)
-    return {key: entry[key] or "" for key in ("template", "back") if key in entry}
-
-
-def written_entry(project: Project, cards: CardList) -> dict[str, Any]:
-    """The list's table in game.toml, with the keys that a look has set aside."""
     if not project.settings_path:
         return {}
     text = settings_text(read_bytes(project.settings_path, SETTINGS_BYTES), project.settings_path)
@@ -110,7 +104,8 @@ def written_entry(project: Project, cards: CardList) -> dict[str, Any]:
         entries = card_entries(tomllib.loads(_SET_ASIDE.sub(r"\1\2", text)))
     except ValueError:
         return {}
-    return entries[cards.entry] if cards.entry < len(entries) else {}
+    entry = entries[cards.entry] if cards.entry < len(entries) else {}
+    return {key: entry[key] or "" for key in ("template", "back") if key in entry}
 
 
 def _save(project: Project, edit: Callable[[str], str], more: Mapping[Path, bytes] = {}) -> list[Path]:

@@ -5,15 +5,10 @@ from dataclasses import replace
 
 from designkit.errors import UsageError
 from designkit.project import CardList, Project, Reading
-from designkit.project.changes.card_tables import (
-    forget_sheets,
-    save_look,
-    save_role,
-    save_sheets,
-    written_entry,
-)
+from designkit.project.changes.card_tables import restore_sheets, save_look, save_role, save_sheets
 from designkit.project.looks import find_look
 from designkit.project.roles import HIDE, ROLES, SHOW, find_header, role_flags
+from designkit.project.storage.atomic import remove
 from designkit.web.preview.draft.edits import Action
 from designkit.web.preview.look_chooser import OWN
 
@@ -46,16 +41,27 @@ def save_choice(
         case {"do": "sheets", "list": str(key), "added": list(added)} if key in lists and all(
             name in lists[key].other_sheets for name in added
         ):
-            cards = lists[key]
-            earlier_id = written_entry(project, cards).get("id", "")
-            save_sheets(project, cards, added)
-            return replace(flags, sheet=None), [
-                {"do": "forget-sheets", "entry": str(cards.entry), "id": earlier_id}
-            ]
-        case {"do": "forget-sheets", "entry": str(entry), "id": str(earlier_id)}:
-            forget_sheets(project, int(entry), earlier_id)
+            return replace(flags, sheet=None), [_save_sheets(project, lists[key], added)]
+        case {"do": "earlier-sheets", "entry": str(entry), "made": str(made), **earlier}:
+            if made and project.settings_path and project.settings_path.read_bytes() == made.encode():
+                remove(project.settings_path)
+            elif cards := next((each for each in project.lists if str(each.entry) == entry), None):
+                restore_sheets(project, cards, {key: str(value) for key, value in earlier.items()})
             return flags, []
     raise outdated_page()
+
+
+def _save_sheets(project: Project, cards: CardList, added: list[str]) -> Action:
+    """If this makes the first game.toml, Undo deletes it again unless it has been edited."""
+    written = save_sheets(project, cards, added)
+    sheet = cards.reading.sheet or ""
+    return {
+        "do": "earlier-sheets",
+        "entry": str(cards.entry),
+        "made": "" if project.settings_path else written[0].read_bytes().decode(),
+        "sheet": sheet,
+        "id": cards.id if sheet and len(project.lists) == 1 else "",
+    }
 
 
 def _earlier_roles(cards: CardList, header: str, role: str) -> list[Action]:

@@ -98,25 +98,29 @@ def test_each_sheet_keeps_its_own_roles(drive, tmp_path):
     assert roles(page) == [({"cost": "Might"}, {}), ({"cost": "Sand"}, {})]
 
 
-@pytest.mark.parametrize("added", [["Weather"], []])
-@pytest.mark.parametrize("named", ["", 'id = "main"\n'])
-def test_undo_takes_back_the_choice_of_sheets_and_then_the_steps_before_it(drive, added, named):
-    before = f'[cards]\nlist = "deck.xls"\n{named}'
-    game = write_game({"game.toml": before})
-    workbook(game / "deck.xls", **UNLIKE_SHEETS)
-    page = drive(game)
-    [key] = offered = page["game"]["other_sheets"]
-    page.do("role", list=key, header="text", role="hide")
+@pytest.mark.parametrize("before", ['[cards]\nlist = "deck.xls"\n', None])
+def test_undo_takes_back_the_choice_of_sheets(drive, before):
+    """A game reads a doubtful sheet until it is told not to, and a workbook by itself leaves it out."""
+    game = write_game({"game.toml": before} if before else {"notes.md": ""})
+    page = drive(workbook(game / "deck.xls", **UNLIKE_SHEETS))
     page.step("Cat")
-    cards = page["cards"]
-    page.do("sheets", list=key, added=added)
-    assert (len(page["cards"]), page["game"]["other_sheets"]) == (2 + 2 * len(added), {})
+    cards, offered = page["cards"], page["game"]["other_sheets"]
+    page.do("sheets", list=next(iter(offered)), added=[] if before else ["Weather"])
+    assert (len(cards), len(page["cards"])) == ((4, 2) if before else (2, 4))
+    page.do("undo")
     page.restart()
-    page.do("undo")
     assert (page["cards"], page["game"]["other_sheets"], page.changes) == (cards, offered, ["Cat: 2 → 3"])
+    assert [path.read_text() for path in game.glob("*.toml")] == [before] * bool(before)
+
+
+def test_undo_keeps_a_first_game_toml_that_has_been_edited(drive, tmp_path):
+    page = drive(workbook(tmp_path / "deck.xls", **UNLIKE_SHEETS))
+    page.do("sheets", list=page["cards"][0]["list_id"], added=["Weather"])
+    with (tmp_path / "game.toml").open("a") as file:
+        file.write("# Mine\n")
     page.do("undo")
-    page.do("undo")
-    assert (settings(game), page.changes) == (tomllib.loads(before), [])
+    assert [(card["list_id"], card["name"]) for card in page["cards"]] == [("deck", "Cat"), ("deck", "Dog")]
+    assert "# Mine" in (tmp_path / "game.toml").read_text()
 
 
 def test_one_click_adds_a_sheet_that_was_left_out_and_the_draft_stays(visit, tmp_path):
