@@ -7,6 +7,7 @@ import zipfile
 from dataclasses import replace
 from datetime import datetime, time
 from decimal import Decimal
+from functools import lru_cache
 from pathlib import Path
 
 from designkit.child_process import TooLarge, TooSlow, run_limited
@@ -30,9 +31,7 @@ _READ_AS_BLANK = {
 
 def read_workbook(data: bytes, path: Path) -> list[CellGrid]:
     try:
-        result = run_limited(
-            _read_in_child, data, str(path), seconds=limits.WORKBOOK_SECONDS, memory=limits.WORKBOOK_MEMORY
-        )
+        result = _read_once(data, str(path), place(path), limits.WORKBOOK_SECONDS, limits.WORKBOOK_MEMORY)
     except (TooSlow, TooLarge, ValueError):
         cause = f"{_TOO_LARGE}. A stray cell far from the cards can do this."
         raise DesignError(cause, place(path), _TRIM) from None
@@ -42,12 +41,18 @@ def read_workbook(data: bytes, path: Path) -> list[CellGrid]:
     return answer
 
 
-def _read_in_child(data: bytes, path: str) -> bytes:
+@lru_cache(maxsize=2)
+def _read_once(data: bytes, path: str, shown: str, seconds: float, memory: int) -> bytes:
+    """Saving a setting loads the game several times, and starting a child costs more than all the rest."""
+    return run_limited(_read_in_child, data, path, shown, seconds=seconds, memory=memory)
+
+
+def _read_in_child(data: bytes, path: str, shown: str) -> bytes:
     """The sheets, or the error, pickled."""
     from python_calamine import PasswordError
 
     try:
-        warnings = [f"{place(path)}: {text}" for text in _inspect(data)] if data.startswith(b"PK") else []
+        warnings = [f"{shown}: {text}" for text in _inspect(data)] if data.startswith(b"PK") else []
         return pickle.dumps(_sheets(data, Origin(Path(path), digest(data)), warnings))
     except DesignError as error:
         return pickle.dumps(error)
