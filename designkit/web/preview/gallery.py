@@ -55,7 +55,7 @@ class Gallery:
 
     def begin(self, project: Project, ids: Sequence[str], settings: PrintSettings) -> None:
         unplayed: dict[Design | None, list[ProblemState]] = {}
-        for each in dict.fromkeys(text_problems(project)):
+        for each in dict.fromkeys(text_problems(project, run=True)):
             unplayed.setdefault(each.design, []).append(
                 {"kind": each.kind, "text": each.text, "serious": True}
             )

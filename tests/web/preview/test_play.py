@@ -56,3 +56,16 @@ def test_unplayed_text_is_marked_on_its_card_until_it_is_reworded(drive):
     assert kinds() == [[], ["unplayed-text"]]
     page.write("cards.csv", cards.replace("Drow", "Draw"))
     assert kinds() == [[], []]
+
+
+def test_a_card_whose_effect_has_fallen_behind_is_marked(drive):
+    effect = """
+        @effect("Bolt", "Skip {n} turns.")
+        def bolt(self, player, n):
+            pass
+    """
+    rules = RULES.replace("import Game", "import Game, effect") + effect
+    page = drive(write_game({"cards.csv": "name,text\nBolt,Skip 2 rounds.\n", "rules.py": rules}))
+    page.draw()
+    [problem] = page[f"sides:{page['cards'][0]['id']}"]["front"]["problems"]
+    assert problem["kind"] == "stale"
