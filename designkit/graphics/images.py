@@ -230,9 +230,8 @@ def recoloured(silhouette: Bitmap, tint: Colour) -> Bitmap:
     return replace(silhouette, key=silhouette.key + tint.hex.replace("#", "_"), data=pixels, tint=tint)
 
 
-def png_bytes(image: Image.Image) -> bytes:
-    dpi = image.info.get("dpi", (DPI, DPI))
-    image.save(file := io.BytesIO(), "PNG", dpi=dpi, compress_type=zlib.Z_RLE)
+def png_bytes(image: Image.Image, dpi: int = DPI) -> bytes:
+    image.save(file := io.BytesIO(), "PNG", dpi=(dpi, dpi), compress_type=zlib.Z_RLE)
     return file.getvalue()
 
 

@@ -70,11 +70,8 @@ def draw_copies(
         elif design.count:
             front, back = renderer.front(design), renderer.back(design)
             if (numbers and design.kind == "card") or front.numbered:
-                first = renderer.first_number(design)
-                copies += (
-                    Copy(design, renderer.front(design, first + i), back, name=name)
-                    for i in range(design.count)
-                )
+                own = range(first := renderer.first_number(design), first + design.count)
+                copies += (Copy(design, renderer.front(design, number), back, name=name) for number in own)
             else:
                 copies += [Copy(design, front, back, name=name)] * design.count
         if progress:

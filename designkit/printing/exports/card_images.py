@@ -57,18 +57,13 @@ def image_files(job: ExportJob, draw: DrawSides) -> Iterator[File]:
         first = named[0].copy
         if (dpi := dpi_for(first)) < DPI:
             job.notes.append(f"'{first.design.list_id}' is very large, so its images are at {dpi} dpi.")
-        images = zip(sides, (_at(dpi, image) for image in draw(first, list(sides.values()))), strict=True)
-        for done, file in enumerate(png_files(images), 1):
+        images = zip(sides, draw(first, list(sides.values())), strict=True)
+        for done, file in enumerate(png_files(images, dpi), 1):
             yield file
             job.report("Saving images", done, len(sides))
         if not job.partial:
             rows = [(*pair, count) for pair, count in Counter(each[1:] for each in named).items()]
             yield f"{folder}quantities.csv", csv_bytes([("front", "back", "count"), *rows])
-
-
-def _at(dpi: int, image: Image) -> Image:
-    image.info["dpi"] = dpi, dpi
-    return image
 
 
 def name_images(deck: Sequence[Copy]) -> dict[str, list[NamedCopy]]:

@@ -9,7 +9,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 
 from PIL.Image import Image
 
-from designkit.graphics.images import png_bytes
+from designkit.graphics.images import DPI, png_bytes
 from designkit.printing.exports.job import File
 from designkit.project import safe_name
 
@@ -29,12 +29,12 @@ class FileNames:
         return name
 
 
-def png_files(images: Iterable[tuple[str, Image]]) -> Iterator[File]:
+def png_files(images: Iterable[tuple[str, Image]], dpi: int = DPI) -> Iterator[File]:
     """Compress on other threads while the next image is drawn, holding only a few in memory."""
     waiting: deque[Future[File]] = deque()
     with ThreadPoolExecutor(3) as pool:
         for named in images:
-            waiting.append(pool.submit(lambda name, image: (name, png_bytes(image)), *named))
+            waiting.append(pool.submit(lambda name, image: (name, png_bytes(image, dpi)), *named))
             if len(waiting) > 3:
                 yield waiting.popleft().result()
         while waiting:

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from PIL.Image import Image, Transpose
 
 from designkit.graphics.bleed import REACH
-from designkit.graphics.display_list import Face, FaceMark, Layer, Mark
-from designkit.graphics.geometry import Matrix
+from designkit.graphics.display_list import Face, FaceMark, Layer
+from designkit.graphics.geometry import Matrix, centred
 from designkit.graphics.images import DPI
 from designkit.graphics.raster import to_images
 from designkit.graphics.sizes import INCH
@@ -50,14 +50,11 @@ class Product:
         if self.fits(face):
             return face
         (width, height), scale = self.size_for(face), self.scale_for(face)
-        matrix = Matrix(
-            scale, 0, 0, scale, (width - scale * face.width) / 2, (height - scale * face.height) / 2
+        left, top, _, _ = centred((width / 2, height / 2), scale * face.width, scale * face.height)
+        scaled = Layer((FaceMark(face, REACH),), Matrix(scale, 0, 0, scale, left, top))
+        return composed_face(
+            width, height, [plain_ground(width, height, main_colour(face)), scaled], self.shape
         )
-        marks: list[Mark] = [
-            plain_ground(width, height, main_colour(face)),
-            Layer((FaceMark(face, REACH),), matrix),
-        ]
-        return composed_face(width, height, marks, self.shape)
 
 
 @dataclass(frozen=True)

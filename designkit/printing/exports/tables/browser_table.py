@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from designkit.errors import DesignError, UsageError
-from designkit.graphics.display_list import Face
+from designkit.graphics.geometry import Rect
 from designkit.graphics.images import jpeg_bytes, png_bytes
 from designkit.graphics.raster import to_images
 from designkit.printing.exports.job import ExportJob
 from designkit.printing.exports.tables.piles import TableDesign, TablePile, table_piles
+from designkit.printing.sheets.grid import around
 from designkit.printing.sheets.packing import pack
 
 HAND = {"x": 50, "y": 820, "width": 1500, "height": 180}
@@ -85,11 +86,8 @@ def _separated(pile: TablePile) -> Iterator[TablePile]:
     if pile.kind in ("card", "tile", "aid"):
         yield pile
     elif pile.kind in ("die", "board"):
-        yield from (
-            replace(pile, designs=[replace(each, count=1)])
-            for each in pile.designs
-            for _ in range(each.count)
-        )
+        for design in pile.designs:
+            yield from [replace(pile, designs=[replace(design, count=1)])] * design.count
     else:
         yield from (replace(pile, designs=[design]) for design in pile.designs)
 
@@ -105,10 +103,8 @@ def _spots(piles: Sequence[TablePile], top: int) -> list[Spot]:
         if all(width <= room[0] and height <= room[1] for width, height in sizes):
             places, *overflow = pack(sizes, room, _GAP)
             if not overflow:
-                left = (
-                    HAND["x"] + (room[0] - max(x + sizes[index][0] for index, (x, _) in places.items())) / 2
-                )
-                down = top + (room[1] - max(y + sizes[index][1] for index, (_, y) in places.items())) / 2
+                used = around([Rect(*places[index], *size) for index, size in enumerate(sizes)])
+                left, down = HAND["x"] + (room[0] - used.width) / 2, top + (room[1] - used.height) / 2
                 return [
                     replace(
                         spot,
@@ -159,7 +155,7 @@ def pictures(job: ExportJob, table: BrowserTable) -> dict[str, tuple[str, bytes]
     """The file ending and bytes of every face, by its key; sharp enough to be shown enlarged."""
     found: dict[str, tuple[str, bytes]] = {}
     for done, spot in enumerate(table.spots, 1):
-        faces: dict[str, Face] = {
+        faces = {
             face.key: face
             for design in spot.pile.designs
             for face in design.die or (design.front, design.back)
