@@ -104,7 +104,7 @@ def _as_kit_reads(
 def _by_habit(
     project: Project, _: str | None, designs: Sequence[Design], header: str
 ) -> Iterator[tuple[Design, list[_Spot]]]:
-    """Nothing reads this game's text. It repeats a column if most cards do, or if it says "Worth 2 points"."""
+    """Nothing reads this text. It repeats a column if most cards do, or if it says "Worth 2 points"."""
     word = re.escape(column_key(header).rpartition("_")[2].removesuffix("s"))
     numbered = [each for each in project.designs if isinstance(each.values.get(header), int | float)]
     numbered = [each for each in numbered if each.values[header]]
