@@ -40,7 +40,6 @@ def export(
     from designkit.printing.deck import draw_copies, faults, must_have_cards, renderer_for
     from designkit.printing.exports.job import ExportJob, ExportOptions, check_target, run_export
     from designkit.printing.settings import read_print_settings
-    from designkit.printing.sheets.document import revision_of
     from designkit.project import language_suffix, output_folder
     from designkit.reports.printing import export_summary
 
@@ -54,9 +53,7 @@ def export(
     deck = draw_copies(renderer, project.designs, settings.numbers, progress)
     chosen = [copy for copy in deck if copy.design in wanted]
     must_have_cards(project, chosen)
-    # An image stands for one card, but a table's file or a shop's PDF stands for the whole deck.
-    name = f"{to}-part-{revision_of(chosen)}" if len(chosen) < len(deck) and not TARGETS[to].family else to
-    folder = Path(output or output_folder(project) / (name + language_suffix(project, settings.lang)))
+    folder = Path(output or output_folder(project) / (to + language_suffix(project, settings.lang)))
 
     def booklet(size: tuple[float, float]) -> "list[Page]":
         from designkit.commands.shared.request import Request

@@ -143,11 +143,3 @@ def test_a_deck_of_one_is_a_card_and_needs_no_back():
     [card] = json.loads(Path(result["files"][-1]).read_text())["ObjectStates"]
     assert (card["Name"], slot_colour(card, "FaceURL")) == ("Card", RED)
     assert slot_colour(card, "BackURL") != RED
-
-
-@pytest.mark.parametrize("to", ["dtc", "tts", "vtt", "pcio", "screentop"])
-def test_a_part_of_the_deck_spares_the_export_of_the_whole(to):
-    folder = game("name,colour\nCat,red\nDog,blue\n")
-    whole = {file: Path(file).read_bytes() for file in designkit.export(folder, to=to, size="20mm")["files"]}
-    assert designkit.export(folder, to=to, size="20mm", only="Cat")["files"]
-    assert {file: Path(file).read_bytes() for file in whole} == whole
