@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from designkit.analysis.metrics import METRICS, lookup, metric_of
+from designkit.analysis.metrics import FAMILIES, family_of, lookup
 from designkit.analysis.metrics.card_metrics import impact_names
 from designkit.analysis.metrics.metric import Estimates
 from designkit.analysis.stats import Estimate
@@ -55,20 +55,19 @@ def miss(estimate: Estimate | None, goal: Range) -> float:
 
 def check_goal(name: str, setup: GameSetup, tally: Tally | None, where: str) -> None:
     """Refuse a misspelt name. An ending that never came up has a share of 0, and must be told from one."""
-    if (metric := metric_of(name)) is None:
-        remedy = suggest(name, [own for each in METRICS for own in each.names])
-        raise DesignError(f"There is no metric '{name}'.", where, remedy)
-    family, _, part = name.partition(".")
-    if family == "impact":
+    if (family := family_of(name)) is None:
+        raise DesignError(f"There is no metric '{name}'.", where, suggest(name, FAMILIES))
+    start, _, part = name.partition(".")
+    if start == "impact":
         if column_key(name) not in map(column_key, names := impact_names(setup.designs)):
             raise DesignError(
                 f"There is no card '{part}', for the goal '{name}'.", where, suggest(name, names)
             )
-    elif part and tally is not None:
-        seen = list(tally[metric].known_parts())
+    elif part and family.metric and tally is not None:
+        seen = list(tally[family.metric].known_parts())
         written = [word for script in setup.rules.values() for word in script.words]
         if column_key(part) not in map(column_key, [*seen, *written]):
-            remedy = suggest(name, [f"{family}.{each}" for each in seen]) or "Use a name from self.track(…)."
+            remedy = suggest(name, [f"{start}.{each}" for each in seen]) or "Use a name from self.track(…)."
             raise DesignError(
                 f"The rules have nothing called '{part}', for the goal '{name}'.", where, remedy
             )

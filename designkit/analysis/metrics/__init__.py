@@ -1,6 +1,7 @@
 """What a playtest measures. Each listens to the games on its own, and has a line in LISTENERS."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from designkit.analysis.metrics.card_metrics import CardMetrics
 from designkit.analysis.metrics.choices import Choices
@@ -37,19 +38,27 @@ LISTENERS: tuple[type[Listener], ...] = (
     Leads,
     Choices,
     GameRecords,
-    CardMetrics,
 )
 METRICS = tuple(kind for kind in LISTENERS if issubclass(kind, Metric))
-TITLES = {
-    "turns": "Turns",
-    "seat_gap": "Gap between seats",
-    "side_gap": "Gap between sides",
-    "win_rate": "Games won",
-    "deck_size": "Cards in the deck",
-    "endings": "Ends by “{}”",
-    "tracked": "{}, a game",
-    "impact": "Impact of {}",
-    "worst_card": "Furthest card from the curve",
+
+
+class Family(NamedTuple):
+    title: str
+    style: str  # of its numbers; "" suits it to their size
+    metric: type[Metric] | None  # None for those of cards, which need the card list
+
+
+# After a dot, the game names the rest.
+FAMILIES = {
+    "turns": Family("Turns", ".1f", Turns),
+    "seat_gap": Family("Gap between seats", ".1%", Wins),
+    "side_gap": Family("Gap between sides", ".1%", Wins),
+    "win_rate": Family("Games won", ".1%", Wins),
+    "deck_size": Family("Cards in the deck", ".0f", DeckSize),
+    "endings.REASON": Family("Ends by “{}”", ".1%", Endings),
+    "tracked.NAME": Family("{}, a game", "", Tracked),
+    "impact.NAME": Family("Impact of {}", ".1%", None),
+    "worst_card": Family("Furthest card from the curve", ".1%", None),
 }
 
 
@@ -58,8 +67,10 @@ def listeners(detailed: bool) -> tuple[type[Listener], ...]:
     return tuple(kind for kind in LISTENERS if detailed or not kind.detailed or kind in METRICS)
 
 
-def metric_of(name: str) -> type[Metric] | None:
-    return next((metric for metric in METRICS if metric.has(name)), None)
+def family_of(name: str) -> Family | None:
+    start, _, part = name.partition(".")
+    fitting = (own for own in FAMILIES if (own.startswith(f"{start}.") if part else own == name))
+    return FAMILIES.get(next(fitting, ""))
 
 
 def measure(setup: GameSetup, tally: Tally, also: Iterable[str] = ()) -> Estimates:
@@ -68,8 +79,8 @@ def measure(setup: GameSetup, tally: Tally, also: Iterable[str] = ()) -> Estimat
     for metric in METRICS:
         estimates |= tally[metric].estimates(setup)
     for name in also:
-        kind = metric_of(name) if lookup(estimates, name) is None else None
-        if kind and (zero := tally[kind].never_seen()):
+        family = family_of(name) if lookup(estimates, name) is None else None
+        if family and family.metric and (zero := tally[family.metric].never_seen()):
             estimates[name] = zero
     return estimates
 
@@ -82,12 +93,13 @@ def lookup(estimates: Estimates, name: str) -> Estimate | None:
 
 def metric_title(name: str) -> str:
     """What a report calls a metric."""
-    family, _, part = name.partition(".")
-    return TITLES.get(family, name).format(part)
+    return family.title.format(name.partition(".")[2]) if (family := family_of(name)) else name
 
 
 def format_metric(name: str, value: float | None, signed: bool = False) -> str:
     """A value in its metric's unit."""
     if value is None:
         return "not measured"
-    return f"{value:{'+' if signed else ''}z{(metric_of(name) or Metric).number_format(value)}}"
+    family = family_of(name)
+    style = (family and family.style) or (".1f" if abs(value) >= 10 else ".2f")
+    return f"{value:{'+' if signed else ''}z{style}}"

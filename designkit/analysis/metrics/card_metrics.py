@@ -4,21 +4,9 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from designkit.analysis.metrics.impact import Impact
-from designkit.analysis.metrics.metric import Estimates, Metric
+from designkit.analysis.metrics.metric import Estimates
 from designkit.analysis.stats import Effect, Estimate, normal_limit
 from designkit.engine import CardDesign
-from designkit.simulation.setup import GameSetup
-
-
-class CardMetrics(Metric):
-    names = ("impact.NAME", "worst_card")
-
-    def estimates(self, setup: GameSetup) -> Estimates:
-        return {}
-
-    @staticmethod
-    def number_format(value: float) -> str:
-        return ".1%"
 
 
 def impact_names(designs: Sequence[CardDesign]) -> list[str]:

@@ -6,12 +6,6 @@ from designkit.simulation.setup import GameSetup
 
 
 class DeckSize(Metric):
-    names = ("deck_size",)
-
     def estimates(self, setup: GameSetup) -> Estimates:
         size = sum(design.count for design in setup.designs)
         return {"deck_size": Estimate(size, size, size)}
-
-    @staticmethod
-    def number_format(value: float) -> str:
-        return ".0f"

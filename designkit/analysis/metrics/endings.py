@@ -13,8 +13,6 @@ from designkit.simulation.setup import GameSetup
 
 @dataclass
 class Endings(Metric):
-    names = ("endings.REASON",)
-
     games: Counter[str] = field(default_factory=Counter)  # by reason
 
     def game_over(self, game: PlayedGame) -> None:
@@ -37,7 +35,3 @@ class Endings(Metric):
     def shares(self) -> dict[str, float]:
         """By reason, the commonest first."""
         return {reason: games / self.games.total() for reason, games in self.games.most_common()}
-
-    @staticmethod
-    def number_format(value: float) -> str:
-        return ".1%"

@@ -13,8 +13,6 @@ from designkit.simulation.setup import GameSetup
 
 @dataclass
 class Turns(Metric):
-    names = ("turns",)
-
     games: Counter[int] = field(default_factory=Counter)  # by their number of turns
 
     def game_over(self, game: PlayedGame) -> None:
@@ -30,10 +28,6 @@ class Turns(Metric):
         """Pairs of a number of turns and the share of games that took it."""
         total = self.games.total()
         return [[turns, games / total] for turns, games in sorted(self.games.items())]
-
-    @staticmethod
-    def number_format(value: float) -> str:
-        return ".1f"
 
 
 class GameLength(NamedTuple):

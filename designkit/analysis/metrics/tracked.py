@@ -12,8 +12,6 @@ from designkit.simulation.setup import GameSetup
 
 @dataclass
 class Tracked(Metric):
-    names = ("tracked.NAME",)
-
     games: int = 0
     sums: defaultdict[str, Sums] = field(default_factory=lambda: defaultdict(Sums))
 

@@ -42,8 +42,6 @@ SHARES: dict[str, Shares[Any]] = {"seat": seat_shares, "side": side_shares}
 
 @dataclass
 class Wins(Metric):
-    names = ("seat_gap", "side_gap", "win_rate")
-
     games: Counter[Outcome] = field(default_factory=Counter)
 
     def game_over(self, game: PlayedGame) -> None:
@@ -57,10 +55,6 @@ class Wins(Metric):
     def estimates(self, setup: GameSetup) -> Estimates:
         gaps = {f"{kind}_gap": self.gap(shares) for kind, shares in SHARES.items()}
         return {name: gap for name, gap in gaps.items() if gap} | {"win_rate": self.win_rate()}
-
-    @staticmethod
-    def number_format(value: float) -> str:
-        return ".1%"
 
     def win_rate(self) -> Estimate:
         """The share of games that anybody won."""

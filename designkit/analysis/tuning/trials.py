@@ -5,8 +5,7 @@ from itertools import combinations
 
 from designkit.analysis.experiment import Experiment
 from designkit.analysis.goals import judge
-from designkit.analysis.metrics import measure, metric_of
-from designkit.analysis.metrics.card_metrics import CardMetrics
+from designkit.analysis.metrics import family_of, measure
 from designkit.analysis.metrics.endings import Endings
 from designkit.analysis.metrics.picks import TakingQuestions
 from designkit.analysis.metrics.wins import SHARES, Wins
@@ -32,7 +31,7 @@ def play_trial(experiment: Experiment, lineup: Lineup, other_bots: Sequence[str]
 
 
 def _read(experiment: Experiment, lineup: Lineup, goals: Mapping[str, Range], games: range) -> Readings:
-    tally, of_cards = Tally(), any(metric_of(name) is CardMetrics for name in goals)
+    tally, of_cards = Tally(), any(each and not each.metric for each in map(family_of, goals))
     for part in experiment.batches(lineup, games, detailed=of_cards):
         if tally.add(part)[Endings].unfinished > tally.games / 2:
             raise DesignError("Most of its games never end.")
