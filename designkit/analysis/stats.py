@@ -51,6 +51,12 @@ class Sums:
     total: float = 0
     squares: float = 0
 
+    @classmethod
+    def of(cls, counts: Mapping[int, int] | Mapping[float, int]) -> "Sums":
+        """For values that each came up so many times."""
+        pairs = sorted(counts.items())
+        return cls(sum(counts.values()), sum(v * n for v, n in pairs), sum(v * v * n for v, n in pairs))
+
     def record(self, value: float) -> None:
         self.count += 1
         self.total += value
@@ -59,8 +65,14 @@ class Sums:
     def __add__(self, other: "Sums") -> "Sums":
         return Sums(self.count + other.count, self.total + other.total, self.squares + other.squares)
 
+    def mean_and_error(self) -> Effect:
+        mean = self.total / self.count
+        return Effect(mean, sqrt(max(0.0, self.squares / self.count - mean * mean) / max(self.count - 1, 1)))
+
     def mean(self) -> Estimate:
-        return mean_estimate(self.count, self.total, self.squares)
+        mean, error = self.mean_and_error()
+        limit = student_limit(self.count - 1, 1 - CONFIDENCE) if 1 < self.count < 100 else normal_limit()
+        return Estimate(mean, mean - error * limit, mean + error * limit)
 
 
 def percent(share: float) -> str:
@@ -99,35 +111,9 @@ def student_limit(freedom: int, risk: float) -> float:
     return high
 
 
-def mean_and_error(count: float, total: float, squares: float) -> tuple[float, float]:
-    mean = total / count
-    return mean, sqrt(max(0.0, squares / count - mean * mean) / max(count - 1, 1))
-
-
-def mean_estimate(count: float, total: float, squares: float) -> Estimate:
-    mean, error = mean_and_error(count, total, squares)
-    reach = error * (student_limit(int(count) - 1, 1 - CONFIDENCE) if 1 < count < 100 else normal_limit())
-    return Estimate(mean, mean - reach, mean + reach)
-
-
-def moments(counts: Mapping[int, int] | Mapping[float, int]) -> tuple[int, float, float]:
-    """The count, sum and sum of squares of values that each came up so many times."""
-    pairs = sorted(counts.items())
-    return sum(n for _, n in pairs), sum(v * n for v, n in pairs), sum(v * v * n for v, n in pairs)
-
-
 def rate(hits: float, count: float) -> Estimate:
     """Wilson's interval, which holds near 0 and 1 too. For shares of a win it is a little wide."""
     share, z = hits / count, normal_limit()
     middle = (share + z * z / (2 * count)) / (1 + z * z / count)
     reach = z * sqrt(max(0.0, share * (1 - share)) / count + (z / (2 * count)) ** 2) / (1 + z * z / count)
     return Estimate(share, max(0.0, min(share, middle - reach)), min(1.0, max(share, middle + reach)))
-
-
-def quantile(counts: Mapping[int, int], share: float) -> int:
-    left = share * sum(counts.values())
-    for value in sorted(counts):
-        left -= counts[value]
-        if left <= 0:
-            break
-    return value

@@ -12,7 +12,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from designkit.analysis.experiment import Experiment
-from designkit.analysis.stats import Effect, Sums, mean_and_error
+from designkit.analysis.stats import Effect, Sums
 from designkit.bots.winning import win_share
 from designkit.engine import Chooser, Match, Player, choose_at_random, match_of
 from designkit.engine.sight import notice
@@ -40,7 +40,7 @@ class Gain:
     @property
     def effect(self) -> Effect:
         """In wins a game. A few games with no difference do not show that there is none."""
-        size, error = mean_and_error(self.gains.count, self.gains.total, self.gains.squares)
+        size, error = self.gains.mean_and_error()
         return Effect(size, sqrt(error**2 + (0.5 / self.gains.count) ** 2))
 
     @property

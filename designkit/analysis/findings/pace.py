@@ -6,7 +6,7 @@ from math import sqrt
 from designkit.analysis.findings.strength import CLEAR, unless_it_changes, without_advice
 from designkit.analysis.metrics.endings import Endings
 from designkit.analysis.metrics.length import Turns
-from designkit.analysis.stats import Effect, mean_and_error, moments, percent, rate
+from designkit.analysis.stats import Sums, percent, rate
 from designkit.analysis.summary import Finding, Playtest
 from designkit.engine.match import UNFINISHED
 from designkit.simulation.measuring.tally import Tally
@@ -58,7 +58,7 @@ def _difference(own: Tally, other: Tally) -> str | None:
     stalls = [tally[Endings].unfinished / tally.games for tally in (own, other)]
     pooled = (own[Endings].unfinished + other[Endings].unfinished) / (own.games + other.games)
     error = sqrt(pooled * (1 - pooled) * (1 / own.games + 1 / other.games))
-    turns, other_turns = (Effect(*mean_and_error(*moments(tally[Turns].games))) for tally in (own, other))
+    turns, other_turns = (Sums.of(tally[Turns].games).mean_and_error() for tally in (own, other))
     change = other_turns.less(turns)
     if abs(change.score) > CLEAR and abs(change.size) > SMALLEST_CHANGE * turns.size:
         return f"a game takes {other_turns.size:.0f} turns and not {turns.size:.0f}"

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
 from designkit.analysis.metrics.metric import Estimates, Metric
-from designkit.analysis.stats import mean_estimate, moments, quantile
+from designkit.analysis.stats import Sums
 from designkit.engine.match import UNFINISHED
 from designkit.simulation.measuring.listener import Listener, PlayedGame
 from designkit.simulation.setup import GameSetup
@@ -19,10 +19,11 @@ class Turns(Metric):
         self.games[game.match.turns] += 1
 
     def estimates(self, setup: GameSetup) -> Estimates:
-        return {"turns": mean_estimate(*moments(self.games))}
+        return {"turns": Sums.of(self.games).mean()}
 
     def quantile(self, share: float) -> int:
-        return quantile(self.games, share)
+        left = share * self.games.total()
+        return next(turns for turns in sorted(self.games) if (left := left - self.games[turns]) <= 0)
 
     def histogram(self) -> list[list[float]]:
         """Pairs of a number of turns and the share of games that took it."""

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from designkit.analysis.metrics.metric import Estimates, Metric
-from designkit.analysis.stats import Estimate, Sums, mean_estimate
+from designkit.analysis.stats import Estimate, Sums
 from designkit.simulation.measuring.listener import PlayedGame
 from designkit.simulation.setup import GameSetup
 
@@ -23,7 +23,7 @@ class Tracked(Metric):
     def estimates(self, setup: GameSetup) -> Estimates:
         """A game that never tracked a name counts as 0."""
         return {
-            f"tracked.{name}": mean_estimate(self.games, sums.total, sums.squares)
+            f"tracked.{name}": Sums(self.games, sums.total, sums.squares).mean()
             for name, sums in sorted(self.sums.items())
         }
 

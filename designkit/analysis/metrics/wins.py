@@ -9,7 +9,7 @@ from statistics import fmean
 from typing import Any, NamedTuple, TypeVar
 
 from designkit.analysis.metrics.metric import Estimates, Metric
-from designkit.analysis.stats import Effect, Estimate, mean_and_error, moments, normal_limit, rate
+from designkit.analysis.stats import Effect, Estimate, Sums, normal_limit, rate
 from designkit.bots.winning import win_share
 from designkit.engine.match import UNFINISHED
 from designkit.simulation.measuring.listener import PlayedGame
@@ -113,7 +113,7 @@ class Wins(Metric):
             for found, games in outcomes:
                 differences[round(found.get(first, 0) - found.get(second, 0), 12)] += games
             size = abs(rates[first].value - rates[second].value)
-            reach = limit * mean_and_error(*moments(differences))[1]
+            reach = limit * Sums.of(differences).mean_and_error().error
             value, low, high = max(value, size), max(low, size - reach), max(high, size + reach)
         return Estimate(value, low, min(high, 1.0))
 
