@@ -62,7 +62,7 @@ def experiment_of(yardstick, pool, scratch, **plan):
 def share_of_wins(experiment):
     """The first bot's, in per cent, with every other seat taken by the second."""
     games = experiment.plan.games
-    tally = experiment.gather("", experiment.batches(experiment.lineup(), range(1, games + 1)), games)
+    tally = experiment.play(experiment.lineup(), range(1, games + 1), "")
     return 100 * tally[Wins].bot_rates()[experiment.bots[0]].value
 
 

@@ -14,7 +14,7 @@ from statistics import fmean
 from designkit.analysis.checks import Scope, run_checks
 from designkit.analysis.experiment import Experiment
 from designkit.analysis.findings import with_findings
-from designkit.analysis.metrics import METRICS, measure
+from designkit.analysis.metrics import LISTENERS, METRICS, measure
 from designkit.analysis.metrics.card_metrics import card_estimates, impact_names
 from designkit.analysis.metrics.impact import EXPERIMENTS
 from designkit.analysis.metrics.metric import Estimates
@@ -106,7 +106,7 @@ def play_blocks(variant: Variant, number: int, count: int) -> list[Tally]:
         own, flags = _with_learner(variant, number, index)
         with replayed_by(*flags):
             lineups.append(own.lineup())
-            tallies.append(own.play(lineups[-1], block, "Playing", detailed=True))
+            tallies.append(own.play(lineups[-1], block, "Playing", LISTENERS))
     questions = total(tallies)[TakingQuestions].questions()
     for tally, lineup, block in zip(tallies, lineups, blocks, strict=True):
         tally.add(experiment.try_choices(lineup, block[: len(block) // 2], questions))

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from designkit.analysis import metrics
 from designkit.analysis.evidence import Matchup
 from designkit.analysis.goals import check_goal
+from designkit.analysis.metrics import LISTENERS, MAIN_LISTENERS, Listeners
 from designkit.analysis.metrics.impact import DrawImpact, try_choices
 from designkit.analysis.metrics.records import GameRecords
 from designkit.analysis.metrics.wins import Wins
@@ -122,8 +122,12 @@ class Experiment:
         self._used.append(count)
         return range(first, first + count)
 
-    def play(self, lineup: Lineup, games: range, stage: str, detailed: bool = False) -> Tally:
-        return self.gather(stage, self.batches(lineup, games, detailed), len(games))
+    def play(self, lineup: Lineup, games: range, stage: str, listeners: Listeners = MAIN_LISTENERS) -> Tally:
+        tally = Tally()
+        self.progress(stage, 0, len(games))
+        for part in self.play_each(lineup, batches.split(games, lineup), listeners):
+            self.progress(stage, tally.add(part).games, len(games))
+        return tally
 
     def matchup(self, bot: str, others: str, games: range, stage: str, cooperative: bool = False) -> Matchup:
         """One such bot among the others; or, in a co-operative game, a whole table of each."""
@@ -142,11 +146,7 @@ class Experiment:
 
     def play_cards(self, lineup: Lineup, games: range, questions: frozenset[str], stage: str) -> Tally:
         """Games that measure the cards. Those that are taken are measured at these questions, if any."""
-        listeners = (*metrics.listeners(detailed=False), DrawImpact)
-        tasks = (
-            (self.setup, lineup, self.plan.seed, part, listeners) for part in batches.split(games, lineup)
-        )
-        tally = self.gather(stage, self.pool.map(batches.play_batch, tasks), len(games))
+        tally = self.play(lineup, games, stage, (*MAIN_LISTENERS, DrawImpact))
         return tally.add(self.try_choices(lineup, games, questions))
 
     def try_choices(self, lineup: Lineup, games: range, questions: frozenset[str]) -> Tally:
@@ -157,21 +157,11 @@ class Experiment:
             self.progress("Trying each card", done, len(parts))
         return tally
 
-    def batches(self, lineup: Lineup, games: range, detailed: bool = False) -> Iterator[Tally]:
-        """`detailed` asks for the figures on each card and on the lead as well."""
-        return self.play_each(lineup, batches.split(games, lineup), detailed)
-
-    def play_each(self, lineup: Lineup, parts: Iterable[range], detailed: bool = True) -> Iterator[Tally]:
-        listeners = metrics.listeners(detailed)
+    def play_each(
+        self, lineup: Lineup, parts: Iterable[range], listeners: Listeners = LISTENERS
+    ) -> Iterator[Tally]:
         tasks = ((self.setup, lineup, self.plan.seed, part, listeners) for part in parts)
         return self.pool.map(batches.play_batch, tasks)
-
-    def gather(self, stage: str, parts: Iterable[Tally], games: int) -> Tally:
-        tally = Tally()
-        self.progress(stage, 0, games)
-        for part in parts:
-            self.progress(stage, tally.add(part).games, games)
-        return tally
 
     def check_goals(self, tally: Tally | None = None) -> None:
         for name in self.mode.goals:

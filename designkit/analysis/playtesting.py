@@ -13,6 +13,7 @@ from designkit.analysis.summary import Playtest
 from designkit.analysis.to_json import playtest_json
 from designkit.project import Project
 from designkit.results import PlaytestResult
+from designkit.simulation.batches import split
 from designkit.simulation.measuring.tally import Tally
 from designkit.simulation.pool import Pool
 from designkit.simulation.setup import Lineup, parse_bots
@@ -40,7 +41,7 @@ def run_playtest(
     try:
         experiment.progress("Playing", 0, plan.games)
         shown = 0.0
-        for part in experiment.batches(lineup, range(1, plan.games + 1), detailed=True):
+        for part in experiment.play_each(lineup, split(range(1, plan.games + 1), lineup)):
             # In one step, so that Ctrl-C never leaves half a batch.
             playtest = replace(playtest, tally=Tally().add(playtest.tally).add(part))
             experiment.progress("Playing", playtest.games, plan.games)
@@ -49,13 +50,11 @@ def run_playtest(
                 shown = monotonic()
         tally = playtest.tally
         experiment.check_goals(tally)
-        tally.add(
-            experiment.try_choices(lineup, range(1, plan.games // 2 + 1), tally[TakingQuestions].questions())
-        )
+        taking = tally[TakingQuestions].questions()
+        tally.add(experiment.try_choices(lineup, range(1, plan.games // 2 + 1), taking))
         for bot in dict.fromkeys(testers):
-            games = range(
-                1, min(plan.games, SEARCH_GAMES if bot.split(":")[0] == "search" else SKILL_GAMES) + 1
-            )
+            most = SEARCH_GAMES if bot.split(":")[0] == "search" else SKILL_GAMES
+            games = range(1, min(plan.games, most) + 1)
             stage, cooperative = "Weighing skill against luck", tally[Wins].cooperative()
             skill = experiment.matchup(bot, "random", games, stage, cooperative)
             playtest = replace(playtest, skill={**playtest.skill, bot: skill})

@@ -13,6 +13,7 @@ from designkit.analysis.checks.seats import confirm_seats, suspect_seats
 from designkit.analysis.checks.suspense import suspense
 from designkit.analysis.evidence import Evidence
 from designkit.analysis.experiment import Experiment
+from designkit.analysis.metrics import LISTENERS
 from designkit.analysis.metrics.endings import Endings
 from designkit.analysis.metrics.picks import TakingQuestions
 from designkit.analysis.metrics.wins import Wins
@@ -114,10 +115,9 @@ def _play_without(experiment: Experiment, playtest: Playtest, ban: Strategy) -> 
         return None
     with replayed_by("--bots", ban.bot):
         lineup, games = experiment.lineup(bots), range(1, min(playtest.games, MOST_FRESH_GAMES) + 1)
-        tally = experiment.play(lineup, games, stage, detailed=True)
-        tally.add(
-            experiment.try_choices(lineup, games[: len(games) // 2], tally[TakingQuestions].questions())
-        )
+        tally = experiment.play(lineup, games, stage, LISTENERS)
+        taking = tally[TakingQuestions].questions()
+        tally.add(experiment.try_choices(lineup, games[: len(games) // 2], taking))
     playtest.evidence.banned, playtest.evidence.card_games = ban, tally
     return lineup
 

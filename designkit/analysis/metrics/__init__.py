@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from designkit.analysis.metrics.card_metrics import CardMetrics
 from designkit.analysis.metrics.choices import Choices
 from designkit.analysis.metrics.decisions import Decisions
 from designkit.analysis.metrics.deck_size import DeckSize
@@ -23,7 +22,8 @@ from designkit.simulation.measuring.listener import Listener
 from designkit.simulation.measuring.tally import Tally
 from designkit.simulation.setup import GameSetup
 
-LISTENERS: tuple[type[Listener], ...] = (
+Listeners = tuple[type[Listener], ...]
+LISTENERS: Listeners = (
     Turns,
     Wins,
     DeckSize,
@@ -40,6 +40,7 @@ LISTENERS: tuple[type[Listener], ...] = (
     GameRecords,
 )
 METRICS = tuple(kind for kind in LISTENERS if issubclass(kind, Metric))
+MAIN_LISTENERS = tuple(kind for kind in LISTENERS if not kind.detailed)  # none for single cards, or the lead
 
 
 class Family(NamedTuple):
@@ -60,11 +61,6 @@ FAMILIES = {
     "impact.NAME": Family("Impact of {}", ".1%", None),
     "worst_card": Family("Furthest card from the curve", ".1%", None),
 }
-
-
-def listeners(detailed: bool) -> tuple[type[Listener], ...]:
-    """All of them, or only the cheap ones and those that a goal may name."""
-    return tuple(kind for kind in LISTENERS if detailed or not kind.detailed or kind in METRICS)
 
 
 def family_of(name: str) -> Family | None:

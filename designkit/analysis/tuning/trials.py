@@ -5,7 +5,7 @@ from itertools import combinations
 
 from designkit.analysis.experiment import Experiment
 from designkit.analysis.goals import judge
-from designkit.analysis.metrics import family_of, measure
+from designkit.analysis.metrics import LISTENERS, MAIN_LISTENERS, family_of, measure
 from designkit.analysis.metrics.endings import Endings
 from designkit.analysis.metrics.picks import TakingQuestions
 from designkit.analysis.metrics.wins import SHARES, Wins
@@ -14,6 +14,7 @@ from designkit.analysis.tuning.fitted_search import TRIALS_A_PLAYTEST, Readings,
 from designkit.analysis.tuning.other_bots import FAIRNESS, fairness_goals
 from designkit.errors import DesignError
 from designkit.project import Range
+from designkit.simulation.batches import split
 from designkit.simulation.measuring.tally import Tally
 from designkit.simulation.setup import Lineup
 
@@ -32,7 +33,7 @@ def play_trial(experiment: Experiment, lineup: Lineup, other_bots: Sequence[str]
 
 def _read(experiment: Experiment, lineup: Lineup, goals: Mapping[str, Range], games: range) -> Readings:
     tally, of_cards = Tally(), any(each and not each.metric for each in map(family_of, goals))
-    for part in experiment.batches(lineup, games, detailed=of_cards):
+    for part in experiment.play_each(lineup, split(games, lineup), LISTENERS if of_cards else MAIN_LISTENERS):
         if tally.add(part)[Endings].unfinished > tally.games / 2:
             raise DesignError("Most of its games never end.")
     if of_cards:
