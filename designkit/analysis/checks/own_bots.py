@@ -19,10 +19,8 @@ def own_bots(experiment: Experiment) -> list[str]:
 
 def stronger_bots(experiment: Experiment, playtest: Playtest, names: list[str]) -> Iterator[Matchup]:
     """A bot that fails, perhaps because it was written for another mode, gets a note."""
-    first, together = (
-        max(30, experiment.scaled(SCREENING_GAMES)),
-        playtest.cooperative or playtest.players == 1,
-    )
+    first = max(30, experiment.scaled(SCREENING_GAMES))
+    together = playtest.cooperative or playtest.players == 1
     fresh = range(first + 1, first + max(100, experiment.scaled(CONFIRMING_GAMES)) + 1)
     for name in filter(own_bots(experiment).__contains__, names):
         try:

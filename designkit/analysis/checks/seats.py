@@ -24,9 +24,7 @@ def suspect_seats(wins: Wins) -> Iterator[Favoured]:
 
 def confirm_seats(suspects: list[Favoured], fresh: Wins) -> Iterator[Favoured]:
     for suspect in suspects:
-        again, way = (
-            fresh.advantage(SHARES[suspect.kind], suspect.who),
-            1 if suspect.advantage.size > 0 else -1,
-        )
+        again = fresh.advantage(SHARES[suspect.kind], suspect.who)
+        way = 1 if suspect.advantage.size > 0 else -1
         if again and way * again.size > max(AGAIN * again.error, SMALLEST_ADVANTAGE):
             yield suspect

@@ -25,12 +25,9 @@ def cards_off_the_curve(playtest: Playtest) -> Iterator[Finding]:
         getting = "taking" if card.by == "choice" else "drawing"
         text = f"{name}{suits} is too {strength}{priced}: "
         text += f"{getting} it is worth {points(size)} {way} than {measure}."
-        changes: list[Change] = []
         if fair is not None and found.cost_is_enough:
-            advice, changes = (
-                f"Try {name} at a cost of {fair:g}.",
-                [cost_change(playtest, found.designs, fair)],
-            )
+            advice = f"Try {name} at a cost of {fair:g}."
+            changes = [cost_change(playtest, found.designs, fair)]
         else:
             no_cost = "" if fair is None else f"A cost of {fair:g} is not enough. "
             cure = f"Weaken {name}, or use fewer copies" if size > 0 else f"Give {name} more to do, or cut it"

@@ -42,10 +42,8 @@ def ties(playtest: Playtest) -> Iterator[Finding]:
 
 def decided_early(playtest: Playtest) -> Iterator[Finding]:
     """A game that is decided before it starts has an unfair seat or side, which is another finding."""
-    advice, suspense = (
-        "Let later turns count for more, or help whoever is behind.",
-        playtest.evidence.suspense,
-    )
+    advice = "Let later turns count for more, or help whoever is behind."
+    suspense = playtest.evidence.suspense
     if suspense and not playtest.cooperative:
         at_start, won = suspense.favourite_wins[0], suspense.favourite_wins[5]
         if won.low > 0.87 and at_start.value < 0.8:

@@ -34,10 +34,8 @@ def varying_length(playtest: Playtest) -> Iterator[Finding]:
     if playtest.length_varies:
         short, long = playtest.length.quantile(0.1), playtest.length.quantile(0.9)
         text = f"Length varies widely: 8 games in 10 take {short} to {long} turns."
-        advice, games = (
-            "Add a clock, such as a deck that runs out.",
-            playtest.games_where(lambda g: g.turns >= long),
-        )
+        advice = "Add a clock, such as a deck that runs out."
+        games = playtest.games_where(lambda game: game.turns >= long)
         finding = Finding(0.3, "length", None, text, advice, playtest.metrics["turns"], games, topic="length")
         yield _if_trusted(finding, playtest)
 

@@ -168,9 +168,8 @@ class DrawImpact(_Experiments):
             missed = np.bincount(drawn, at_ends.repeat(draws) - running, games * designs)
             expected = np.bincount(cards, np.diff(at_ends, prepend=0).repeat(sizes), games * designs) - missed
             luck[seat] = got[seat] - expected
-        return got.reshape(seats, games, designs).swapaxes(0, 1), luck.reshape(
-            seats, games, designs
-        ).swapaxes(0, 1)
+        shape = seats, games, designs
+        return got.reshape(shape).swapaxes(0, 1), luck.reshape(shape).swapaxes(0, 1)
 
 
 class ChoiceImpact(_Experiments):

@@ -14,9 +14,7 @@ from designkit.simulation.option_names import designs_by_name, designs_named
 class Picks(MoveListener):
     offered: Counter[tuple[int, str]] = field(default_factory=Counter)  # by design and question
     picked: Counter[tuple[int, str]] = field(default_factory=Counter)
-    from_hand: Counter[tuple[str, bool]] = field(
-        default_factory=Counter
-    )  # by question: were picks one's own?
+    from_hand: Counter[tuple[str, bool]] = field(default_factory=Counter)  # by question, and if one's own
 
     def __post_init__(self) -> None:
         self._by_name: dict[str, int] = {}
