@@ -10,7 +10,6 @@ from designkit.bots.features.card_tables import Columns
 from designkit.bots.features.index import FeatureIndex
 from designkit.bots.network import Floats, Inputs, log_softmax
 
-FORMAT = 1
 SHARPNESS = 3.0  # after training, chances are raised to this power
 MIXED = 1.2  # a learner that mixes its play leaves the options whose logits are this near to the best alone
 _ARRAYS = ("state_mean", "state_scale", "group_scale", "option_scale", "weights")
@@ -61,7 +60,7 @@ class Policy:
     mixes: bool = True
 
     def to_bytes(self) -> bytes:
-        notes = [FORMAT, asdict(self.index), asdict(self.traits), asdict(self.record), self.mixes]
+        notes = [asdict(self.index), asdict(self.traits), asdict(self.record), self.mixes]
         file = io.BytesIO()
         np.savez(
             file,
@@ -72,13 +71,12 @@ class Policy:
 
     @staticmethod
     def from_bytes(data: bytes) -> "Policy | None":
-        """None for a file that is damaged, or of another format."""
+        """None for a file that is damaged. The cache keeps those of other code apart."""
         try:
             arrays = np.load(io.BytesIO(data), allow_pickle=False)
-            version, index, traits, record, mixes = json.loads(arrays["notes"].tobytes())
+            index, traits, record, mixes = json.loads(arrays["notes"].tobytes())
             index = FeatureIndex(**{**index, "columns": Columns(**index["columns"])})
             stored = {name: arrays[name] for name in _ARRAYS}
-            policy = Policy(index, GameTraits(**traits), TrainingRecord(**record), mixes=mixes, **stored)
+            return Policy(index, GameTraits(**traits), TrainingRecord(**record), mixes=mixes, **stored)
         except Exception:  # zipfile, zlib and numpy each have errors of their own
             return None
-        return policy if version == FORMAT else None
