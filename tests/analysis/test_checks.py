@@ -9,9 +9,11 @@ from tabletop import GAMES, playtested
 from workbench import run_here, write_game
 
 import designkit
-from designkit.analysis.checks.branches import Gain
+from designkit.analysis.checks.branches import Gain, measure_gains
 from designkit.analysis.checks.exploits import _is_always_right
+from designkit.analysis.experiment import Plan, prepare
 from designkit.analysis.stats import Sums
+from designkit.project import load
 from designkit.simulation.strategies import Strategy
 
 BAZAAR = GAMES / "bazaar"
@@ -188,3 +190,30 @@ def test_tune_does_not_meet_a_goal_by_putting_a_card_off_the_curve():
     result = designkit.tune(BAZAAR, goal="impact.Ink=0.05..", set="Ink.worth=10|40", **RANDOM)
     assert result["result"]["goals"][0]["verdict"] == "met"
     assert (result["met"], result["off_curve"]) == (False, ["Ink"])
+
+
+def test_a_strategys_figures_split_a_teams_win_as_the_other_figures_do(pool):
+    rules = """
+        from designkit import Game, bot
+
+        class Grab(Game):
+            def turn(self, player):
+                for anyone in self.players:
+                    anyone.side = ["even", "odd"][anyone.seat % 2]
+                grabbing = [each for each in self.players if each.choose("Do", ["wait", "grab"]) == "grab"]
+                side = grabbing[0].side if grabbing else "odd"
+                self.end("over", winners=[each for each in self.players if each.side == side])
+
+        @bot
+        def idle(game, me, question, options):
+            return options[0]
+
+        @bot
+        def greedy(game, me, question, options):
+            return options[-1]
+    """
+    game = load(write_game({"cards.csv": "name\nRope\n", "rules.py": rules}))
+    experiment, grab = prepare(game, Plan(bots="idle"), pool), Strategy("always", "grab")
+    gain = measure_gains(experiment, experiment.lineup(), [grab], 8, "")[grab]
+    same = experiment.matchup("greedy", "idle", range(1, 9), "")
+    assert (gain.fair, gain.fair + gain.effect.size) == (same.fair, same.wins.value) == (0.25, 0.5)
