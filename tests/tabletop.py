@@ -91,9 +91,9 @@ def playtested(pool, game, *settings, **plan):
     return playtest_project(project, Plan(**plan), pool)
 
 
-def wins_in(pool, game, **plan):
+def wins_in(pool, game, counts=(), **plan):
     """Who won a playtest's games, without its other figures and its checks."""
-    experiment = prepare(load(game), Plan(**plan), pool)
+    experiment = prepare(apply_changes(load(game), map(parse_count, counts)), Plan(**plan), pool)
     return experiment.play(experiment.lineup(), range(1, experiment.plan.games + 1), "Playing")[Wins]
 
 

@@ -22,13 +22,21 @@ def against_random(pool, game, bot="learner", **plan):
     [
         ("deck-builder", 300, 100, 0.8),
         ("draft", 300, 200, 0.5),
-        ("bluff", 300, 400, 0.32),  # trained longer, it comes to trust claims, which random players punish
         ("poker", 1000, 800, 0.28),
         ("twenty-one", 1000, 200, 0.45),
     ],
 )
 def test_the_learner_beats_three_random_players_at_other_kinds_of_game(pool, game, train, games, least):
     assert against_random(pool, GAMES / game, games=games, train=train, effort="quick").value > least
+
+
+def test_the_learner_sees_through_a_bluff_that_cannot_be_true(pool):
+    """Whether to believe other claims is matching pennies: sound play wins no more than random play there.
+
+    With two animals left, half of a random player's claims of them are true, so no habit gains or loses.
+    """
+    wins = against_random(pool, GAMES / "bluff", counts=["Toad: 0"], games=500, train=300, effort="quick")
+    assert wins.value > 0.32
 
 
 def test_the_settings_of_a_thorough_training_learn_too(pool):

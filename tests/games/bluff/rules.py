@@ -5,7 +5,7 @@ class Bluff(Game):
     """Pass a card face down and say what it is. Your neighbour believes you or not; who is wrong takes it."""
 
     def setup(self):
-        self.animals = [card.animal for card in self.deck.distinct()]
+        self.animals = ["bat", "rat", "toad"]
         self.shuffle(self.deck)
         self.deal(self.options.hand_size)
         self.offer = Pile()
