@@ -4,6 +4,7 @@ import io
 from base64 import b64encode
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -80,6 +81,12 @@ def _pictures(project: Project, cards: Sequence[CardStats]) -> dict[tuple[str, i
 
 
 def _render(template: str, **context: Any) -> str:
+    return _environment().get_template(template).render(context)
+
+
+@cache
+def _environment() -> Environment:
+    """Kept, since compiling the templates takes longer than filling them."""
     here = Path(__file__).parent
     environment = Environment(
         loader=FileSystemLoader([here / "templates", here / "static"]),
@@ -92,4 +99,4 @@ def _render(template: str, **context: Any) -> str:
         charts=charts, people=people, words=words, balancing=balancing, format_metric=format_metric
     )
     environment.filters.update(percent=percent, title_of=metric_title)
-    return environment.get_template(template).render(context)
+    return environment
