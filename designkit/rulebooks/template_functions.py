@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import partialmethod
 from typing import Any
 
 from markupsafe import Markup
@@ -207,43 +208,6 @@ class TemplateFunctions:
 
     # Cards as pictures
 
-    def row(
-        self,
-        cards: Cards,
-        *,
-        caption: str = "",
-        label: str = "",
-        labels: Sequence[Any] = (),
-        lit: Any = (),
-        mark: str = "",
-        size: Any = None,
-    ) -> Insert:
-        return self._spread("row", cards, caption, label, lit, mark, size, labels)
-
-    def fan(
-        self,
-        cards: Cards,
-        *,
-        caption: str = "",
-        label: str = "",
-        lit: Any = (),
-        mark: str = "",
-        size: Any = None,
-    ) -> Insert:
-        return self._spread("fan", cards, caption, label, lit, mark, size)
-
-    def stack(
-        self,
-        cards: Cards,
-        *,
-        caption: str = "",
-        label: str = "",
-        lit: Any = (),
-        mark: str = "",
-        size: Any = None,
-    ) -> Insert:
-        return self._spread("stack", cards, caption, label, lit, mark, size)
-
     def back(self, cards: Cards = None, *, caption: str = "", label: str = "", size: Any = None) -> Insert:
         design = self._picker.one(cards)
         spread = Spread(
@@ -259,7 +223,7 @@ class TemplateFunctions:
         design = self._picker.one(cards)
         size = "large" if size is None and design.kind == "board" else size
         if not labels:
-            return self.row(self._picker.card(design), caption=caption, size=size)
+            return self._spread("row", self._picker.card(design), caption=caption, size=size)
         face = self._edition.front(design)
         pointers = [(self._text(text), *_spot(face, spot)) for text, spot in labels.items()]
         return Insert(annotated(face, pointers, self._text(caption), read_size(size)))
@@ -394,13 +358,16 @@ class TemplateFunctions:
         self,
         layout: str,
         cards: Cards,
-        caption: str,
-        label: str,
-        lit: Any,
-        mark: str,
-        size: Any,
+        *,
+        caption: str = "",
+        label: str = "",
         labels: Sequence[Any] = (),
+        lit: Any = (),
+        mark: str = "",
+        size: Any = None,
     ) -> Insert:
+        if labels and layout != "row":
+            raise DesignError(f"{layout}() takes no `labels`", remedy="Use row(), or give one `label`.")
         if mark and mark not in MARKS:
             raise DesignError(f"there is no mark '{mark}'", remedy=suggest(mark, MARKS))
         designs = sample(self._picker.designs(cards), _MOST_SHOWN[layout])
@@ -416,6 +383,10 @@ class TemplateFunctions:
         )
         block = diagram([[spread]], self._text(caption), read_size(size))
         return Insert(block if designs else Block(lambda style, width: []), spread)
+
+    row = partialmethod(_spread, "row")
+    fan = partialmethod(_spread, "fan")
+    stack = partialmethod(_spread, "stack")
 
 
 class ByPlayers(dict[int, Any]):
@@ -449,7 +420,7 @@ def functions(vocabulary: TemplateFunctions) -> dict[str, Callable[..., Any]]:
 
         return call
 
-    methods = inspect.getmembers(vocabulary, inspect.ismethod)
+    methods = inspect.getmembers(vocabulary, callable)
     return {name: checked(name, method) for name, method in methods if not name.startswith("_")}
 
 
