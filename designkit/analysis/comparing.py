@@ -36,7 +36,8 @@ class Variant:
     label: str
     experiment: Experiment
     flags: tuple[str, ...] = ()  # that make it from the unchanged game
-    edits: Sequence[Change] = ()  # likewise; none for another game
+    edits: Sequence[Change] = ()  # that those flags make
+    other_game: str | None = None  # its name, if it is not made from the unchanged game
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,7 @@ def compare_variants(variants: Sequence[Variant], learners: int) -> list[Compare
         if learns:  # the other blocks had other learners, so one set of flags cannot replay their games
             playtest.tally.listeners[GameRecords] = blocks[0][GameRecords]
         known = results[0].playtest.evidence if results else None
-        with replayed_by(*flags):
+        with replayed_by(*flags, other_game=variant.other_game):
             run_checks(experiment, experiment.lineup(), playtest, Scope(explain=False, known=known))
         playtest, changes = with_findings(playtest), []
         if results:
@@ -98,13 +99,13 @@ def play_blocks(variant: Variant, number: int, count: int) -> list[Tally]:
     tallies, lineups = [], []
     if not learns:
         lineups = [experiment.lineup()] * count
-        with replayed_by(*variant.flags):
+        with replayed_by(*variant.flags, other_game=variant.other_game):
             for block, tally in zip(blocks, experiment.play_each(lineups[0], blocks), strict=True):
                 tallies.append(tally)
                 experiment.progress("Playing", block[-1], games)
     for index, block in enumerate(blocks if learns else ()):
         own, flags = _with_learner(variant, number, index)
-        with replayed_by(*flags):
+        with replayed_by(*flags, other_game=variant.other_game):
             lineups.append(own.lineup())
             tallies.append(own.play(lineups[-1], block, "Playing", LISTENERS))
     questions = total(tallies)[TakingQuestions].questions()

@@ -77,10 +77,11 @@ def compare(
             variants.append(Variant(label, experiment, flag, own))
         for label, other in games:
             experiment = prepare(other, plan, pool, _labelled(progress, label))
-            variants.append(Variant(label, experiment, ("GAME", label)))
+            variants.append(Variant(label, experiment, other_game=label))
         compared = compare_variants(variants, learners)
     compared = [
-        replace(each, playtest=unchanged.with_commands(each.playtest, each.flags)) for each in compared
+        replace(each, playtest=unchanged.about(variant.other_game).with_commands(each.playtest, each.flags))
+        for variant, each in zip(variants, compared, strict=True)
     ]
     choice = choose_variant(compared)
     sweeps = [change for change in changes if len(change.values) > 1]

@@ -62,6 +62,17 @@ def test_compare_finds_the_true_change_of_each_kind_of_variant(game):
     assert "by copies of Stop" in page and "<circle" in page
 
 
+def test_the_commands_for_another_game_name_it_and_leave_out_this_ones_changes(game):
+    other = {"cards.csv": "name,steps\nHalt,0\n", "game.toml": SETTINGS, "rules.py": RULES}
+    flags = {"given": "Stop: 2", "bots": "random", "games": 60}
+    own, others = designkit.compare(game, write_game(other, "other").name, **flags)["variants"]
+    assert "--given" in own["result"]["findings"][0]["replay"]
+    assert others["result"]["findings"][0]["replay"] == "designkit replay other 1 --bots random"
+    write_game({"rules.py": RULES.replace("-= 1", "/= 0")}, "other")
+    with pytest.raises(designkit.DesignError, match=r"designkit replay other 1 --bots random$"):
+        designkit.compare(game, "other", **flags)
+
+
 def test_a_change_that_changes_nothing_is_seldom_clear_with_learners(pool):
     clear = []
     for seed in range(4):

@@ -44,6 +44,10 @@ class Request:
         given = list(map(_parse_given, listed(flags.get("given"))))
         return cls(game, Reading(**reading_options(flags)), plan, changes, listed(flags.get("patch")), given)
 
+    def about(self, other_game: str | None) -> "Request":
+        """Another game of a comparison is played by the same plan, but with none of this one's changes."""
+        return Request(other_game, self.reading, self.plan, ()) if other_game else self
+
     def unchanged(self) -> Project:
         return self._changed(load(self.game, self.reading), self.given)
 
@@ -60,7 +64,7 @@ class Request:
         return apply_changes(project, with_text_changes(project, changes, self.plan.mode), self.plan.mode)
 
     def replay_command(self, number: int | str, flags: Sequence[str] = ()) -> str:
-        """`flags` holds pairs of a flag (or GAME) and its value, which override the request's own."""
+        """`flags` holds pairs of a flag and its value, which override the request's own."""
         changes = [("--given", change.label) for change in self.given]
         changes += [*(("--patch", name) for name in self.patches), *map(flag_of, self.changes)]
         return self._command("replay", [str(number)], changes, flags)
@@ -85,10 +89,9 @@ class Request:
         self, name: str, arguments: list[str], changes: list[tuple[str, str]], flags: Sequence[str]
     ) -> str:
         pairs = list(zip(flags[::2], flags[1::2], strict=True))
-        game = dict(pairs).get("GAME", str(self.game))
         kept = [pair for pair in (*_flags(self.plan), *_flags(self.reading)) if pair[0] not in dict(pairs)]
-        kept += [*changes, *(pair for pair in pairs if pair[0] != "GAME")]
-        return command_line(name, game, *arguments, *(word for pair in kept for word in pair))
+        words = (word for pair in (*kept, *changes, *pairs) for word in pair)
+        return command_line(name, str(self.game), *arguments, *words)
 
     @contextmanager
     def offering_replay(self) -> Iterator[None]:
@@ -99,7 +102,8 @@ class Request:
             if error.purpose == "trial":
                 offer = "It came up when chance took some of the cards. Look for it with --bots random."
             else:
-                offer = f"To see the whole game: {self.replay_command(error.game, error.flags)}"
+                replay = self.about(error.other_game).replay_command(error.game, error.flags)
+                offer = f"To see the whole game: {replay}"
             if error.game:
                 error.remedy = f"{error.remedy}\n{offer}".strip()
             raise

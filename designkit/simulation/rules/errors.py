@@ -20,15 +20,17 @@ class RulesError(DesignError):
     game = 0
     purpose = ""  # what the game was played for
     flags: tuple[str, ...] = ()  # those of `replay` that differ from the command's own
+    other_game: str | None = None  # in a comparison, the one whose rules failed
 
 
 @contextmanager
-def replayed_by(*flags: str) -> Iterator[None]:
+def replayed_by(*flags: str, other_game: str | None = None) -> Iterator[None]:
     """Note the flags that `replay` needs to repeat a game that fails in here."""
     try:
         yield
     except RulesError as error:
         error.flags = (*flags, *error.flags)
+        error.other_game = error.other_game or other_game
         raise
 
 
