@@ -55,7 +55,11 @@ def effect_words(tried: TriedChoice) -> str:
         return f"The length moves by under {percent(LENGTH)}, and wins and endings by under {points(SHARE)}."
     if tried.verdict == "unclear":
         return f"In these games {shift_words(tried.doubts[0])}, but that may be luck."
-    text = "; ".join(map(shift_words, tried.effects[:MOST_EFFECTS]))
+    largest: dict[str, Shift] = {}  # one seat's gain is another's loss, and likewise for sides and endings
+    for shift in tried.effects:
+        family = shift.metric.partition(".")[0]
+        largest.setdefault(shift.metric if family == "impact" else family, shift)
+    text = "; ".join(map(shift_words, [*largest.values()][:MOST_EFFECTS]))
     is_name = tried.effects[0].metric.startswith(("impact.", "side."))
     return (text if is_name else text[0].upper() + text[1:]) + "."
 
@@ -89,7 +93,7 @@ def _as_line(change: Change) -> str:
 
 def limits_words(base: Playtest) -> str:
     fixed = sum(not ruling.choices for ruling in base.project.rulings)
-    untried = f" {fixed} with only an answer could not be tried." if fixed else ""
+    untried = f" Those with only an answer ({fixed}) cannot be tried." if fixed else ""
     return f"Each ruling was changed alone.{untried} A change in one card's worth shows only if it is large."
 
 
