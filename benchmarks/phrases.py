@@ -17,8 +17,9 @@ from dataclasses import replace
 from pathlib import Path
 from random import Random
 
-from designkit.kits.advice import advice
+from designkit.kits.advice import hint
 from designkit.kits.phrases.playing import ENDLESS
+from designkit.kits.read_back import read_back
 from designkit.project import load
 from designkit.project.kits import KITS
 from designkit.simulation.rules.card_text import read_card_text
@@ -62,7 +63,9 @@ def with_nonsense(text, random):
 
 def one_round(kit, random, totals):
     folder, players = RandomText(kit, random).game(kit, 30)
-    designs = [each for each in read(load(folder)).designs if each.design.name.startswith("Card")]
+    played = read(load(folder))
+    designs = [each for each in played.designs if each.design.name.startswith("Card")]
+    assert all(read_back(played, each) for each in designs if each.text.abilities)
     totals["sentences"] += sum(len(each.played) + len(each.unplayed) for each in designs)
     totals["played"] += sum(len(each.played) for each in designs)
     setup = setup_in(folder, players)
@@ -78,7 +81,9 @@ def one_round(kit, random, totals):
     totals["damaged"] += len(cards)
     for each in played.designs:
         assert not any("blorp" in sentence for sentence in each.played), each.played
-        assert all(advice(played, sentence) for sentence in each.unplayed[:1])
+        read_back(played, each)
+        for refusal in each.refusals[:1]:
+            hint(played, each, refusal)
 
 
 def fuzz(seconds, seed="0"):

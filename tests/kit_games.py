@@ -8,6 +8,7 @@ from pathlib import Path
 from tempfile import mkdtemp
 
 import tomlkit
+from tabletop import Staged
 
 from designkit.engine import Match, observe
 from designkit.kits.grammar import grammar_of, kit_phrases
@@ -85,6 +86,46 @@ def setup_in(folder, players=2):
     return make_setup(project, project.modes[0], players)
 
 
+def staged(kit, cards, players=2, options=None, **settings):
+    folder = kit_game(kit, cards, options, **settings)
+    table = Staged(folder, players=players)
+    table.unplayed = [text for texts in setup_in(folder, players).unplayed.values() for text in texts]
+    return table
+
+
+def put(table, pile, *wanted):
+    """Make a pile hold just these cards, wherever they lay. The last is on top."""
+    pile.clear()
+    for name in wanted:
+        card = next(c for c in table.match.spec.cards if c.name == name and c not in table._placed)
+        table._placed.append(card)
+        if card._state.pile is not None:
+            card._state.pile.remove(card)
+        pile.append(card)
+    return list(pile)
+
+
+def duel(cards, mine=(), theirs=(), options=None):
+    """Units are 2/4 Beasts. Returns the table, with these units in play and ready."""
+    table = staged("duel", cards, options=options)
+    assert not table.unplayed
+    for player, units in zip(table.players, (mine, theirs), strict=True):
+        for unit in put(table, player.hand, *units):
+            table.game.enter(player, unit, player.hand)
+        player.crystals = 7
+    return table
+
+
+def cast(table, name, *answers):
+    me = table.players[0]
+    table.answers = list(answers)
+    table.game.play(me, put(table, me.hand, name)[0])
+
+
+def board(player):
+    return [f"{unit} {unit.current_attack}/{unit.current_health}" for unit in player.in_play]
+
+
 def play_counting_cards(setup, seed):
     """Play at random, and check before each turn and at the end that every card lies in one pile."""
     spec = Runner(setup).spec
@@ -112,6 +153,7 @@ _WORDS = {
     "attack": ["+1", "-2", "+0"],
     "steps": ["1/3/6", "2, 5, 9"],
     "faction": ["Blob"],
+    "condition": ["you have no cards in hand", "you control 2 or more cards", "it is a card"],
     "kinds": ["Rose and Bee", "Rose, Tulip and Bee"],
 }
 _WORDS |= {"health": _WORDS["attack"]}
@@ -149,7 +191,7 @@ class RandomText:
         choose = self.random.choice
         if not isinstance(part, Slot):
             return part if isinstance(part, str) else self._spelt(choose(part))
-        name = {"x": "a", "y": "a"}.get(part.name, part.name)
+        name = part.name.removeprefix("second_")
         if name in self.wordings:
             return self._spelt(choose(self.wordings[name]).parts)
         if name in ("cards", "targets", "others", "namesakes"):

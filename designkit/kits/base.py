@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NoReturn
 
 from designkit.engine import Card, Game, Pile, Player
-from designkit.kits.phrases.playing import playable_text, stop_endless
+from designkit.kits.phrases.playing import CardText, playable_text, stop_endless
 from designkit.kits.phrases.selection import Selection
 from designkit.kits.phrases.vocabulary import phrase
 
@@ -28,6 +28,9 @@ class Kit(Game):
     def triggers_in_use(self) -> frozenset[str]:
         """The moments at which any card does something. Ask before the deck is dealt."""
         return frozenset().union(*(playable_text(card).abilities for card in self.deck.distinct()))
+
+    def text_of(self, card: Card) -> CardText:
+        return playable_text(card)
 
     def keywords_of(self, card: Card) -> tuple[str, ...]:
         """The kit's names for the keywords that are printed on it."""
@@ -126,7 +129,7 @@ class HandPhrases(Kit):
         for other in self.players:
             other.see(shown)
 
-    @phrase("Look at {who}'s hand")
+    @phrase("Look at {who:other}'s hand")
     def look_at_hand(self, player: Player, who: list[Player]) -> None:
         for other in who:
             player.see(other.hand)
@@ -146,7 +149,7 @@ class HandPhrases(Kit):
         cards.move("Shuffle a card into the deck", self.pile(player, "deck"))
         self.shuffle_deck(player)
 
-    @phrase("Steal {n} random cards from {who}")
+    @phrase("Steal {n} random cards from {who:other}")
     def steal_cards(self, player: Player, n: int, who: list[Player]) -> list[Card]:
         stolen = []
         for other in who:
@@ -154,12 +157,12 @@ class HandPhrases(Kit):
             other.hand.give(cards, player.hand)
         return stolen
 
-    @phrase("Give {cards:hand} to {who}")
+    @phrase("Give {cards:hand} to {who:other}")
     def give_cards(self, player: Player, cards: Selection, who: list[Player]) -> None:
         for other in who:
             cards.move("Give a card away", other.hand)
 
-    @phrase("Swap hands with {who}")
+    @phrase("Swap hands with {who:one}")
     def swap_hands(self, player: Player, who: list[Player]) -> None:
         for other in who:
             mine = list(player.hand)

@@ -1,7 +1,7 @@
 """A list's cells under a kit's own names for them, whatever the list calls its columns."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
 from designkit.errors import DesignError
@@ -50,7 +50,7 @@ def _holds_numbers(cards: CardList, header: str) -> bool:
     return not any(isinstance(design.values.get(header), str) for design in cards.designs)
 
 
-def check_headers(kit: KitSpec, cards: CardList, found: Collection[str]) -> None:
+def missing_headers(kit: KitSpec, cards: CardList, found: Collection[str]) -> Iterator[DesignError]:
     missing = {name: each for name, each in kit.columns.items() if each.needed and name not in found}
     if missing:
         names = " and ".join(f"'{name}'" for name in missing)
@@ -58,7 +58,7 @@ def check_headers(kit: KitSpec, cards: CardList, found: Collection[str]) -> None
             f"The {kit.name} kit needs the column{'s' * (len(missing) > 1)} {names}, which this list lacks."
         )
         helps = " ".join(f"Under '{name}', write {column.help}." for name, column in missing.items())
-        raise DesignError(cause, cards.origin.place(), f"Add or rename a column. {helps}")
+        yield DesignError(cause, cards.origin.place(), f"Add or rename a column. {helps}")
 
 
 def text_of(design: Design, headers: Mapping[str, str]) -> str:
@@ -74,8 +74,10 @@ def _is_off(cell: str) -> bool:
     return is_nothing(cell) or cell.lower() in _NO
 
 
-def kit_values(kit: KitSpec, cards: CardList, headers: Mapping[str, str], design: Design) -> dict[str, Any]:
-    """A design's cells under the kit's own names for them, with no blanks among the numbers."""
+def kit_values(
+    kit: KitSpec, cards: CardList, headers: Mapping[str, str], design: Design, faults: list[DesignError]
+) -> dict[str, Any]:
+    """A design's cells under the kit's names for them, with no blank numbers. Adds to `faults`."""
     types = stems(words(design.cells.get(headers.get("type", ""), "")[:200]))
     values: dict[str, Any] = {}
     for name, column in kit.columns.items():
@@ -91,7 +93,8 @@ def kit_values(kit: KitSpec, cards: CardList, headers: Mapping[str, str], design
             if values[name] is None:
                 cause = f"The {header} of {design.label} is '{cell:.40}', which the kit cannot play."
                 remedy = "Write a whole number, or leave it blank."
-                raise DesignError(cause, cards.place(design, header), remedy)
+                faults.append(DesignError(cause, cards.place(design, header), remedy))
+                values[name] = column.default
     return values
 
 
@@ -105,18 +108,34 @@ def _number(column: Column, cell: str, value: Any) -> int | None:
     return _RANKS.get(cell.lower()) if column.kind == "rank" else None
 
 
+def more_text(project: Project, cards: CardList, headers: Mapping[str, str]) -> list[str]:
+    """Columns of card text that the kit does not play, such as `Bottom effect`."""
+    return [
+        header
+        for header in _unread(project, cards, headers)
+        if headers_named(ROLES["text"], column_key(header).rstrip("0123456789").split("_"))
+        and not _holds_numbers(cards, header)
+        and not headers_named("description desc", [header])
+    ]
+
+
 def unread_headers(project: Project, headers: Mapping[str, Mapping[str, str]]) -> list[str]:
-    """Columns of numbers, or of more card text, that are neither played nor printed within the text."""
-    unread, placeholders = [], Placeholders(project)
-    for cards in (cards for cards in project.lists if cards.kind == "card" and cards.designs):
-        roles = columns_in_play(cards)
-        read: set[str | None] = {*headers[cards.id].values(), *cards.roles.values(), *roles.unplayed}
-        read |= {*map(roles.headers.get, ("type", "colour")), *headers_named("rarity set", cards.headers)}
-        within = {key for design in cards.designs for key in placeholders.columns(design)}
-        for header in translate(cards.designs[0], None, project)[0].cells:
-            cells = [design.values.get(header) for design in cards.designs]
-            is_text = any(headers_named(ROLES["text"], column_key(header).split("_"))) and any(cells)
-            matters = is_text or any(isinstance(cell, int | float) and cell for cell in cells)
-            if matters and header not in read and column_key(header) not in within:
-                unread.append(header)
+    """Columns of numbers that are neither played nor printed within the text."""
+    unread = (
+        header
+        for cards in project.lists
+        for header in _unread(project, cards, headers[cards.id])
+        if any(isinstance(cell := each.values.get(header), int | float) and cell for each in cards.designs)
+    )
     return list(dict.fromkeys(unread))
+
+
+def _unread(project: Project, cards: CardList, headers: Mapping[str, str]) -> list[str]:
+    if cards.kind != "card" or not cards.designs:
+        return []
+    roles, placeholders = columns_in_play(cards), Placeholders(project)
+    read: set[str | None] = {*headers.values(), *cards.roles.values(), *roles.unplayed}
+    read |= {*map(roles.headers.get, ("type", "colour")), *headers_named("rarity set", cards.headers)}
+    within = {key for design in cards.designs for key in placeholders.columns(design)}
+    untranslated = translate(cards.designs[0], None, project)[0].cells
+    return [header for header in untranslated if header not in read and column_key(header) not in within]

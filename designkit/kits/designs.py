@@ -1,24 +1,33 @@
 """A game's designs as its kit or its own phrases play them."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from designkit.errors import DesignError, suggest
 from designkit.kits.catalogue import make_catalogue
-from designkit.kits.cells import check_headers, find_headers, kit_values, text_of, unread_headers
+from designkit.kits.cells import find_headers, kit_values, missing_headers, more_text, text_of, unread_headers
 from designkit.kits.grammar import grammar_of, own_rewordings, with_own_triggers
 from designkit.kits.phrases.clauses import Grammar
 from designkit.kits.phrases.descriptions import Catalogue, Descriptions
 from designkit.kits.phrases.effects import Description, Effect, ForPlayers, InTurn, PhraseCall, steps, within
 from designkit.kits.phrases.playing import CardText
-from designkit.kits.phrases.reader import ENEMY, LASTING, PLAY, SCORE, SCORE_EVERYONE, TextReader, TextReading
+from designkit.kits.phrases.reader import (
+    ENEMY,
+    LASTING,
+    PLAY,
+    SCORE,
+    SCORE_EVERYONE,
+    Refusal,
+    TextReader,
+    TextReading,
+)
 from designkit.kits.phrases.vocabulary import Phrase
 from designkit.kits.phrases.words import sentences, words
-from designkit.project import Design, Project
+from designkit.project import Design, Project, column_key
 from designkit.project.kits import KitSpec, kit_spec
 from designkit.project.markup import plain_text
+from designkit.project.reader.guessing.cells import is_nothing
 from designkit.text.placeholders import Placeholders
 
 Status = Literal["blank", "played", "unplayed", "stale", "python"]
@@ -39,9 +48,14 @@ class PlayedDesign:
     text: CardText
     status: Status  # "python" is left to plain code, which names the card
     played: Sequence[str]  # sentences
-    unplayed: Sequence[str]
+    refusals: Sequence[Refusal]
+    printed: str  # all that it says
     header: str | None  # of its text
     effects: Sequence[Phrase]  # those that were written for it
+
+    @property
+    def unplayed(self) -> list[str]:
+        return [each.sentence for each in self.refusals]
 
     @property
     def written_for(self) -> list[str]:
@@ -63,6 +77,8 @@ class PlayedList:
     kit: KitSpec
     grammar: Grammar
     catalogue: Catalogue
+    cells: Sequence[Mapping[str, Any]]  # each design's, under the kit's names for them
+    faults: Sequence[DesignError]  # in those cells, for which the game cannot be played
     is_unchanged: bool  # the rules are a kit's, as it came
     unread: Sequence[str]  # columns that may matter in play, and that such a kit makes nothing of
 
@@ -71,6 +87,12 @@ class PlayedList:
         """The effects for cards that the list lacks."""
         found = {effect for each in self.designs for effect in each.effects}
         return [each for each in self.grammar.phrases if each.card and each not in found]
+
+    def reader(self, card: PlayedDesign, catalogue: Catalogue) -> TextReader:
+        """To try other words on a card."""
+        designs = [each.design for each in self.designs]
+        index = next(index for index, each in enumerate(self.designs) if each is card)
+        return _reader(self.kit, self.grammar, catalogue, designs, index, self.cells[index])
 
 
 def read_designs(project: Project, phrases: Sequence[Phrase], own: OwnRules | None) -> PlayedList:
@@ -82,38 +104,69 @@ def read_designs(project: Project, phrases: Sequence[Phrase], own: OwnRules | No
     _check_moments(kit, phrases)
     grammar = grammar_of(kit, phrases, own_rewordings(project))
     headers = {cards.id: find_headers(kit, cards) if cards.kind == "card" else {} for cards in project.lists}
-    check_headers(kit, project.lists[0], {name for found in headers.values() for name in found})
+    faults = list(
+        missing_headers(kit, project.lists[0], {name for each in headers.values() for name in each})
+    )
     rows = [(cards, design, headers[cards.id]) for cards in project.lists for design in cards.designs]
-    values = [kit_values(kit, cards, found, design) for cards, design, found in rows]
-    placeholders = Placeholders(project)
-    texts = [placeholders.fill(plain_text(text_of(design, found)), design) for _, design, found in rows]
-    catalogue = make_catalogue(kit, project, values, texts)
-    alike = defaultdict(set)
-    for index, (_, design, _) in enumerate(rows):
-        alike[design.name].add(index)
+    values = [kit_values(kit, cards, found, design, faults) for cards, design, found in rows]
+    fill = Placeholders(project).fill
+    texts = [fill(plain_text(text_of(design, found)), design) for _, design, found in rows]
+    more = {
+        cards.id: more_text(project, cards, headers[cards.id]) if project.kit else []
+        for cards in project.lists
+    }
 
-    designs = []
-    for index, (_, design, found) in enumerate(rows):
-        nouns = Descriptions(catalogue, index, frozenset(alike[design.name]))
-        reader = TextReader(kit, grammar, nouns, design.label, values[index])
-        reading, played, unplayed = reader.read(texts[index])
-        status: Status = "unplayed" if unplayed else "played" if played else "blank"
-        printed = placeholders.fill(plain_text(design.cells.get(found.get("text", ""), "")), design)
-        if _is_stale(reader.own_effects, reading, unplayed, printed):
-            status, reading = "stale", TextReading()
-            played, unplayed = [], [each.text for each in sentences(texts[index])] or [""]
-        elif unplayed and own and _is_left_to_python(project, own, design, reader.own_effects, unplayed):
-            status, unplayed = "python", []
-        reading = _with_columns_that_play(kit, reader, reading, values[index], unplayed)
-        status = "unplayed" if unplayed and status != "stale" else status
+    def read(catalogue: Catalogue, index: int) -> PlayedDesign:
+        cards, design, found = rows[index]
+        reader = _reader(kit, grammar, catalogue, project.designs, index, values[index])
+        reading, played, refused = reader.read(texts[index])
+        unplayed, effects = [each.sentence for each in refused], reader.own_effects
+        status: Status = "played" if played else "blank"
+        if _is_stale(
+            effects, reading, unplayed, fill(plain_text(design.cells.get(found.get("text", ""), "")), design)
+        ):
+            status, reading, played = "stale", TextReading(), []
+            refused = [Refusal(each.text) for each in sentences(texts[index])] or [Refusal("")]
+        elif unplayed and own and _is_left_to_python(project, own, design, effects, unplayed):
+            status, refused = "python", []
+        for header in (header for header in more[cards.id] if not own or column_key(header) not in own.words):
+            cause = f"The kit reads one column of text, and does not know when that under '{header}' happens."
+            cell = design.cells.get(header, "").strip()
+            refused += [] if is_nothing(cell) else [Refusal(plain_text(cell), cause)]
+        reading = _with_columns_that_play(kit, reader, reading, values[index], refused)
+        status = "unplayed" if refused and status != "stale" else status
         mine, text = _with_text(kit, reading, values[index])
-        header = found.get("text")
-        designs.append(PlayedDesign(design, mine, text, status, played, unplayed, header, reader.own_effects))
+        return PlayedDesign(
+            design, mine, text, status, played, refused, texts[index], found.get("text"), effects
+        )
+
+    catalogue = make_catalogue(kit, project, values, [{}] * len(rows))
+    designs = [read(catalogue, index) for index in range(len(rows))]
+    if any(each.text.keywords for each in designs) and any("with" in text.lower() for text in texts):
+        # "A unit with Guard" needs the keywords of every card first.
+        catalogue = make_catalogue(
+            kit, project, values, [dict.fromkeys(each.text.keywords, 1) for each in designs]
+        )
+        designs = [
+            read(catalogue, i) if "with" in texts[i].lower() else each for i, each in enumerate(designs)
+        ]
 
     blank = dict.fromkeys((name for each in designs for name in each.values), 0)
     designs = [replace(each, values={**blank, **each.values}) for each in designs]
     unread = unread_headers(project, headers) if is_unchanged else []
-    return PlayedList(designs, kit, grammar, catalogue, is_unchanged, unread)
+    return PlayedList(designs, kit, grammar, catalogue, values, faults, is_unchanged, unread)
+
+
+def _reader(
+    kit: KitSpec,
+    grammar: Grammar,
+    catalogue: Catalogue,
+    designs: Sequence[Design],
+    index: int,
+    cells: Mapping[str, Any],
+) -> TextReader:
+    alike = frozenset(at for at, each in enumerate(designs) if each.name == designs[index].name)
+    return TextReader(kit, grammar, Descriptions(catalogue, index, alike), designs[index].label, cells)
 
 
 def _check_moments(kit: KitSpec, phrases: Sequence[Phrase]) -> None:
@@ -148,7 +201,7 @@ def _is_left_to_python(
 
 
 def _with_columns_that_play(
-    kit: KitSpec, reader: TextReader, reading: TextReading, values: Mapping[str, Any], unplayed: list[str]
+    kit: KitSpec, reader: TextReader, reading: TextReading, values: Mapping[str, Any], refused: list[Refusal]
 ) -> TextReading:
     """A cell such as `coins` plays as a sentence would. The text may repeat it, but not contradict it."""
     said = [step for effect in reading.abilities[0].effects for step in _unconditional(effect)]
@@ -162,7 +215,9 @@ def _with_columns_that_play(
             if isinstance(effect, PhraseCall) and all(step.method != effect.method for step in said):
                 effects.append(effect)
             else:
-                unplayed.append(sentence)
+                refused.append(
+                    Refusal(sentence, f"That is what its cell for {name} means, and its text says otherwise.")
+                )
     return reading.changed(0, effects=(*effects, *reading.abilities[0].effects))
 
 

@@ -17,6 +17,7 @@ from designkit.project.kits import KitSpec, Trigger
 def grammar_of(kit: KitSpec, phrases: Sequence[Phrase], own: Sequence[Rewording] = ()) -> Grammar:
     return Grammar(
         phrases,
+        kit.verbs,
         own,
         [Rewording(pattern(text), meaning) for text, meaning in kit.phrases.items()],
         [Rewording(pattern(text), meaning) for text, meaning in kit.sentences.items()],
@@ -33,7 +34,7 @@ def own_rewordings(project: Project) -> list[Rewording]:
         for icon in icons:
             plain = plain.replace(icon, icon[1:-1])
         try:
-            rewordings.append(Rewording(checked_pattern(plain, ""), meaning))
+            rewordings.append(Rewording(checked_pattern(plain, ""), meaning, text))
         except DesignError as error:
             raise DesignError(error.cause, setting_place(project, "phrases", text), error.remedy) from None
     return rewordings
@@ -43,7 +44,7 @@ def with_own_triggers(kit: KitSpec, names: Collection[str]) -> KitSpec:
     """`self.resolve(card, player, "full_moon")` lets a card say `Full moon: …`."""
     new = sorted({*names} - {*kit.triggers, "lasting"})
     own = {
-        name: Trigger((name.replace("_", " "),), gives=("it", "that")) for name in new if name.isidentifier()
+        name: Trigger((name.replace("_", " "),), it="", number=True) for name in new if name.isidentifier()
     }
     return replace(kit, triggers={**kit.triggers, **own})
 

@@ -11,6 +11,8 @@ from designkit.project.kits import KitOption, KitSpec, kit_spec
 
 def check_kit(project: Project, mode: Mode, players: int, played: PlayedList) -> None:
     kit = kit_spec(project.kit)
+    if played.faults:
+        raise played.faults[0]
     if played.is_unchanged and not kit.players[0] <= players <= kit.players[1]:
         span = " to ".join(map(str, dict.fromkeys(kit.players)))
         cause = f"The {kit.name} kit is for {span} players, not {players}."

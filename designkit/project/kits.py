@@ -55,6 +55,8 @@ class Column:
     per_player: bool = False  # it counts copies that each player gets
     fallback: str = ""  # the column that stands in for it
     phrases: Sequence[str] = ()  # by which a card's text may state it
+    says: str = ""  # what it means, in a card's read-back
+    reminders: Sequence[str] = ()  # by which a card's text may explain it, in brackets
     plays: str = ""  # the sentence that it stands for
     needs: str = ""  # a column without which it would mean nothing
     nouns: Sequence[str] = ()  # for the cards that have it
@@ -76,11 +78,28 @@ class Trigger:
     also: Sequence[str] = ()  # other moments at which it happens
     sets: Sequence[str] = ()  # flags that it switches on
     needs: str = ""  # a column that a card needs, for it ever to happen
-    gives: Sequence[str] = ()  # "it" for a card, and "that" for a number
+    unless: str = ""  # a column with which it would happen at other times too
+    says: str = ""  # in a card's read-back
+    this: str = ""  # where the card lies then, if not where it was played to
+    it: str | None = None  # where the card that it is about may lie, if there is one
+    number: bool = False  # it has an amount, for "that much"
 
     @property
     def wordings(self) -> list[str]:
         return [*self.phrases, *self.own, *self.enemy]
+
+
+@dataclass(frozen=True)
+class KitVerb:
+    """What the reading of text must know about the method of a phrase."""
+
+    says: str = ""  # in a card's read-back
+    to: Sequence[str] = ()  # where it leaves its cards, if it moves them
+    only: str = ""  # a column that all of its cards must have
+    needs_kind: bool = False  # a bare "a card" would be open to doubt
+    shows: bool = False  # it has cards looked at
+    own_turn: bool = False  # no other player can be made to do it
+    is_last: bool = False  # it happens after the card's text is over
 
 
 @dataclass(frozen=True)
@@ -94,6 +113,7 @@ class KitSpec:
     places: Mapping[str, str]  # where cards can lie, with the column that a card needs to lie there
     phrases: Mapping[str, str]  # other wordings, as under [phrases] in game.toml
     synonyms: Mapping[str, str]
+    verbs: Mapping[str, KitVerb]  # by method
     signs: Mapping[str, int] = field(default_factory=dict)  # headers and words that suggest it, by weight
     sentences: Mapping[str, str] = field(default_factory=dict)  # wordings that stand for several sentences
     examples: Sequence[str] = ()  # of text that it plays
@@ -102,7 +122,11 @@ class KitSpec:
     stays: str = ""  # the column of cards that stay in play, and whose text may therefore last
     seem_lasting: Sequence[str] = ()  # methods that act once, but read as lasting on such a card
     states: Sequence[str] = ()  # words such as "damaged", each of which the rules test with `has`
-    ambiguous: Sequence[str] = ()  # sentences that games of this kind use in more than one sense
+    played_to: str = ""  # where any other card lies while its text is played
+    shared_places: Sequence[str] = ()  # the piles that all players use
+    # Clauses that games of this kind use in more than one sense, with what to tell the designer.
+    ambiguous: Mapping[str, str] = field(default_factory=dict)
+    ambiguous_if_it_stays: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def folder(self) -> Path:
@@ -128,11 +152,11 @@ def kit_spec(name: str | None) -> KitSpec:
     data = tomllib.loads((STARTERS / "kits" / "common.toml").read_text(encoding="utf-8"))
     if name is not None:
         own = tomllib.loads((STARTERS / "kits" / name / "kit.toml").read_text(encoding="utf-8"))
-        merged = ("columns", "triggers", "phrases", "synonyms")
+        merged = ("columns", "triggers", "phrases", "synonyms", "verbs", "ambiguous")
         for key in merged:  # the kit's own go first
             own[key] = own.get(key, {}) | {k: v for k, v in data[key].items() if k not in own.get(key, {})}
         data |= own
-    for key, kind in (("options", KitOption), ("columns", Column), ("triggers", Trigger)):
+    for key, kind in (("options", KitOption), ("columns", Column), ("triggers", Trigger), ("verbs", KitVerb)):
         data[key] = {each: kind(**said) for each, said in data.get(key, {}).items()}
     data["players"] = tuple(data["players"])
     return KitSpec(name or "", **data)

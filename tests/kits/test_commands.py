@@ -40,8 +40,8 @@ def test_a_list_as_it_stands():
     write_game({"list.csv": DUEL}, ".")
     assert "cannot play 2 sentences" in designkit.new("mine", kit="duel", from_="list.csv")["warnings"][0]
     first, second = [each for each in designkit.check("mine")["problems"] if each["kind"] == "unplayed-text"]
-    assert "cell G4" in first["text"] and "nearest phrase is “Draw {n} cards”" in first["text"]
-    assert "No card or type is called “Ghoul”" in second["text"] and second["card"] == "Curse"
+    assert "cell G4" in first["text"] and "Did you mean: “Draw a card.”" in first["text"]
+    assert "There is no card or type called “Ghoul”" in second["text"] and second["card"] == "Curse"
 
     result = designkit.playtest("mine", **QUICK)
     assert [each["text"] for each in result["unplayed"]] == ["Drow a card.", "Summon a Ghoul."]

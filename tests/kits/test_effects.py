@@ -56,7 +56,7 @@ def test_effects_known_sentences_and_plain_python_mix():
         1,
         ["Windfall"],
     )
-    assert table.asked[-1] == ("Rob whom?", ["Seat 2"])
+    assert ("Rob whom?", ["Seat 2"]) in table.asked
 
 
 def test_only_cards_that_can_be_played_are_offered():
@@ -69,6 +69,7 @@ def test_only_cards_that_can_be_played_are_offered():
 
 def test_a_cancelled_effect_does_nothing():
     table, me, rival = table_with(pirates(), "Cutpurse", theirs=["Parrot"])
+    table.answers = ["Seat 2", "Parrot"]
     table.game.resolve(me.hand[0], me)
     assert (len(rival.chest), names(table.game.discard)) == (3, ["Parrot"])
 
@@ -103,6 +104,18 @@ def test_other_wording_is_stale_and_does_nothing(text):
     table, me, rival = table_with(folder, "Plunder")
     table.game.resolve(me.hand[0], me)
     assert (len(me.hand), len(rival.chest)) == (1, 3)
+
+
+def test_targets_in_groups_are_asked_in_two_steps():
+    aimed = 'targets=lambda game, player: {p: p.chest for p in game.players}, ask=("Whose?", "Which?"))'
+    rules = PIRATES.replace('targets=rich_rivals, ask="Rob whom?")', aimed).replace(
+        "target and self", "0 and self"
+    )
+    rules = rules.replace("player.chest.extend(rival.chest.take(n))", "rival.move(player.chest)")
+    table, me, rival = table_with(pirates(rules=rules), "Cutpurse", chest=2)
+    table.game.resolve(me.hand[0], me)
+    assert table.asked == [("Whose?", ["Seat 2"]), ("Which?", ["Doubloon"] * 2)]
+    assert (len(me.chest), len(rival.chest)) == (1, 1)
 
 
 def test_a_renamed_card_is_reported():

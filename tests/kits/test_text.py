@@ -2,29 +2,10 @@
 # ruff: noqa: E501
 
 import pytest
-from kit_games import kit_game, setup_in
-from tabletop import Staged, names
+from kit_games import board, cast, duel, kit_game, put, setup_in, staged
+from tabletop import names
 
 from designkit.kits.phrases.playing import ENDLESS
-
-
-def staged(kit, cards, players=2, options=None, **settings):
-    folder = kit_game(kit, cards, options, **settings)
-    table = Staged(folder, players=players)
-    table.unplayed = [text for texts in setup_in(folder, players).unplayed.values() for text in texts]
-    return table
-
-
-def put(table, pile, *wanted):
-    """Make a pile hold just these cards, wherever they lay. The last is on top."""
-    pile.clear()
-    for name in wanted:
-        card = next(c for c in table.match.spec.cards if c.name == name and c not in table._placed)
-        table._placed.append(card)
-        if card._state.pile is not None:
-            card._state.pile.remove(card)
-        pile.append(card)
-    return list(pile)
 
 
 def build(text, *answers, **settings):
@@ -57,7 +38,7 @@ DREW_ONE = {"hand": "Copper Estate Gold", "deck": "Curse Silver"}
     ("text", "answers", "changes"),
     [
         ("**+2 Cards**\n+1 action", [], DREW_TWO | {"actions": 1}),
-        ("{cards} DRAW TWO CARDS!", [], DREW_TWO),
+        ("DRAW TWO CARDS!", [], DREW_TWO),
         ("+2 {coin} and $1", [], {"coins": 3}),
         ("Lose 1 life and 2 coins.", [], {"life": 19, "coins": -2}),
         ("+1 Coin for each card in your hand.", [], {"coins": 2}),
@@ -99,12 +80,13 @@ def test_a_deck_builder_s_sentences(text, answers, changes):
 
 def test_the_designer_s_own_wordings():
     own = {"Roba {n} cartas": "Draw {n} cards", "Scout": "Draw a card. +1 Action.", "spice": "coins"}
-    own |= {"Mine {n} {pickaxe}": "+{n} coins", "It glitters": ""}
+    own |= {"Mine {n} {pickaxe}": "+{n} coins", "{star}": "", "It glitters": ""}
     assert build("Roba 2 cartas.", phrases=own) == DREW_TWO
     assert build("**Scout.** Gain 2 spice. *It glitters.*", phrases=own) == DREW_ONE | {
         "actions": 1,
         "coins": 2,
     }
+    assert build("{star} Draw 2 cards.", phrases=own) == DREW_TWO
     assert build("Mine 3 {pickaxe}", phrases=own) == {"coins": 3}
     assert staged("deck-builder", {"X": "Mine 3 {skull}"}, phrases=own).unplayed
 
@@ -117,7 +99,17 @@ UNPLAYED = {
         "Draw a card next turn.",
         "Draw up to 3 cards.",
         "Gain 2 Gold.",  # coins, or two of the card?
+        "Gain 2 Actions.",  # more actions, or two of the cards?
         "Gain a Dragon.",
+        "{cards} Draw 2 cards.",
+        "Draw 2 cards (discard one).",
+        "Discard this.",
+        "Destroy a card.",
+        "Trash any Curses.",
+        "Discard a card to draw a card.",
+        "You may draw a card, then discard a card.",
+        "Look at your opponent's hand and discard a card.",
+        "If you have one card in hand, +1 Coin.",
         "Trash it.",
         "If you do, +2 Coins.",
         "+1 Card and +1 Coin for each Copper in your hand.",
@@ -151,27 +143,6 @@ def test_what_is_not_certain_is_not_played(kit):
     designs = setup.designs[-len(UNPLAYED[kit]) :]
     assert [" ".join(setup.unplayed.get(each.index, ())) for each in designs] == UNPLAYED[kit]
     assert not any(each.text.abilities for each in designs)
-
-
-def duel(cards, mine=(), theirs=(), options=None):
-    """Units are 2/4 Beasts. Returns the table, with these units in play and ready."""
-    table = staged("duel", cards, options=options)
-    assert not table.unplayed
-    for player, units in zip(table.players, (mine, theirs), strict=True):
-        for unit in put(table, player.hand, *units):
-            table.game.enter(player, unit, player.hand)
-        player.crystals = 7
-    return table
-
-
-def cast(table, name, *answers):
-    me = table.players[0]
-    table.answers = list(answers)
-    table.game.play(me, put(table, me.hand, name)[0])
-
-
-def board(player):
-    return [f"{unit} {unit.current_attack}/{unit.current_health}" for unit in player.in_play]
 
 
 def test_other_enemies_are_those_that_were_not_the_target():
@@ -286,9 +257,16 @@ def test_trumps_bids_and_a_trick_that_the_lowest_card_wins():
         ("1/3/6/10 points", 6),
         ("1 point for each Flower.", 3 * 3),
         ("2 points for each different Flower.", 3 * 4),
-        ("Each set of Rose, Tulip and Bee scores 9 points.", 9),
-        ("Most Bees: 6/3", 3),
-        ("Fewest Bees: -4 points", -4),
+        ("Each set of Rose, Tulip and Bee scores 9 points.", 3 * 9),
+        ("Most Tools: 6/3", 6),
+        ("Whoever has the most Roses scores 5 points.", 3 * 5),
+        ("The player with the fewest Bees loses 4 points.", 3 * -4),
+        ("2 points for each pair of Roses.", 3 * 2),
+        ("Worth 4 points. If you have a Bee, worth 0 points.", 0),
+        ("Worth 4 points. If you have a Bee, +1 point.", 3 * 5),
+        ("Worth 4 points. Worth 9 points if you have 2 or more Roses.", 3 * 9),
+        ("Worth 8 points if you have 0 Roses.", 0),
+        ("Worth 3 points if you have no Bee. Otherwise, worth 1 point.", 3),
         ("Worth 1 point, or 4 if you have no Bees.", 3 * 1),
         ("Your next Tulip scores triple.", 4),
         ("If you have the most Flowers, score 5 points.", 3 * 5),
@@ -311,7 +289,7 @@ def test_scoring_a_draft(text, points):
     ],
 )
 def test_pushing_one_s_luck(deck, points):
-    table = staged("push-your-luck", {"X": "Doubles your points.", "Save": "Second chance"})
+    table = staged("push-your-luck", {"X": "Doubles your points this turn.", "Save": "Second chance"})
     put(
         table,
         table.game.deck,

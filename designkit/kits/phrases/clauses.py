@@ -1,15 +1,17 @@
-"""Reading one sentence as an effect. All of its words must fit, in one way only."""
+"""Reading one sentence as an effect. All of its words must fit, and in one meaning only."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import pairwise
-from typing import Any
+from typing import Any, TypeVar
 
 from designkit.kits.phrases.descriptions import Descriptions, ranges, who
 from designkit.kits.phrases.effects import (
     Amount,
     ChooseOne,
+    Condition,
     Description,
     Effect,
     ForPlayers,
@@ -18,13 +20,30 @@ from designkit.kits.phrases.effects import (
     InTurn,
     PhraseCall,
     Repeat,
+    Who,
+    in_turn,
 )
 from designkit.kits.phrases.patterns import Pattern, Slot, any_words, fits, pattern, whole_number
 from designkit.kits.phrases.vocabulary import Phrase
-from designkit.kits.phrases.words import Words, sentences, spelt, stem, stems, words, written
+from designkit.kits.phrases.words import Words, sentences, spelt, stem, stem_set, stems, words, written
+from designkit.project.kits import KitVerb
+
+T = TypeVar("T")
 
 DEEPEST_REWORDING = 4
 _AS_THEM = {"their": "your", "they": "you", "themselves": "yourself", "themself": "yourself"}
+_OF_THE_OWNER = stem_set("you your friendly allied ally enemy opposing opponent")
+_SUBJECTS = stem_set("a target your all each every it this that they enemy friendly other the")
+_PLACING = stem_set("from in into to on onto for this until at")
+_EACH = "[for each|for every|per|per each] ({every}) {counted}"
+_HAVING = {
+    "you (also) [have|own]": "you have",
+    "you (also) control": "you control",
+    "you (also) [hold|are holding]": "in your hand",
+    "[your|an] opponent controls": "your opponent controls",
+    "[your|an] opponent has": "your opponent has",
+    "there are": "",
+}
 
 
 @dataclass(frozen=True)
@@ -33,6 +52,7 @@ class Rewording:
 
     pattern: Pattern
     meaning: str
+    key: str = ""  # in game.toml
 
     def filled(self, found: Mapping[str, Words]) -> str:
         return re.sub(r"\{(\w+)\}", lambda at: spelt(found.get(at[1], (at[0],))), self.meaning)
@@ -41,6 +61,7 @@ class Rewording:
 @dataclass(frozen=True)
 class Grammar:
     phrases: Sequence[Phrase]
+    verbs: Mapping[str, KitVerb]  # by method
     own_rewordings: Sequence[Rewording]  # the designer's, which go before all else
     rewordings: Sequence[Rewording]
     splits: Sequence[Rewording]  # of one sentence into several, some of which are keywords
@@ -48,81 +69,88 @@ class Grammar:
 
 
 class Clauses:
-    """Reads effects for one design: those that act, those that score, or those that last."""
-
-    KINDS = ("acting", "scoring", "lasting")
+    """Reads a design's effects of one kind: "acting", "scoring", "lasting", or others' ("theirs")."""
 
     def __init__(self, grammar: Grammar, nouns: Descriptions, kind: str) -> None:
-        self._grammar = grammar
-        self._nouns = nouns
-        self._scoring = kind == "scoring"
+        self._grammar, self._nouns = grammar, nouns
+        self._scoring, self._is_theirs = kind == "scoring", kind == "theirs"
         self._phrases = [p for p in grammar.phrases if not p.is_condition and p.kind == kind]
+        if self._is_theirs:
+            acting = (p for p in grammar.phrases if not p.is_condition and p.kind == "acting")
+            self._phrases = [p for p in acting if not self._verb(p).own_turn]
+        self._theirs = Clauses(grammar, nouns, "theirs") if kind == "acting" else None
         self._depth = 0
-        self._read: dict[tuple[Words, int], Effect | None] = {}
+        self._read: dict[tuple[Words, int], list[Effect]] = {}
 
     def effect(self, some: Words) -> Effect | None:
+        return only(self.meanings(some))
+
+    def meanings(self, some: Words) -> list[Effect]:
+        """As the designer says; or else as one phrase; or else as several that are joined."""
         key = (some, self._depth)
-        if not self._phrases:
-            return None
-        if key not in self._read:
-            self._read[key] = next(self._readings(some), None) if some else None
-        return self._read[key]
+        if key not in self._read and some and self._phrases:
+            readings: tuple[Iterable[Effect], ...] = (
+                self._reworded(self._grammar.own_rewordings, some),
+                self._phrased(some),
+                self._joined(some),
+            )
+            self._read[key] = next(filter(None, (list(dict.fromkeys(each)) for each in readings)), [])
+        return self._read.get(key, [])
 
-    def _readings(self, some: Words) -> Iterator[Effect]:
-        yield from self._reworded(self._grammar.own_rewordings, some)
-        if found := self._steps(self._phrases, some):
-            yield from found if len(found) == 1 else []
-            return
-        yield from self._conditional(some)
-        if not self._scoring:
-            yield from self._with_subject(some)
-            yield from self._choices(some)
-        yield from self._reworded(self._grammar.rewordings, some)
-        yield from self._repeated(some)
-        if joined := self._in_turn(some):
-            yield joined
-        for found_after in pattern("[then|also|you (must)|immediately] (,) {a}").match(some, self._slot):
-            yield found_after["a"]
+    def _phrased(self, some: Words) -> Iterator[Effect]:
+        """A designer's own phrase goes before the other wordings of the kit's."""
+        yield from (found := list(self._steps(self._phrases, some)))
+        if all(step.method in self._grammar.verbs for step in found):
+            yield from self._reworded(self._grammar.rewordings, some)
 
-    def _steps(self, phrases: Sequence[Phrase], some: Words) -> list[PhraseCall]:
-        """The phrases that fit, from the nearest class that has any. Two of them leave the meaning open."""
-        found: dict[str, PhraseCall] = {}
-        rank = 0
+    def _verb(self, phrase: Phrase) -> KitVerb:
+        return self._grammar.verbs.get(phrase.method) or KitVerb()
+
+    def _steps(self, phrases: Sequence[Phrase], some: Words) -> Iterator[PhraseCall]:
+        """The phrases that fit, from the nearest class that has any."""
+        rank = None
         for each in phrases:
-            if found and each.rank > rank:
-                break
-            for values in each.pattern.match(some, self._slot):
+            if rank is not None and each.rank > rank:
+                return
+            for values in each.pattern.match(some, partial(self._slot, verb=self._verb(each))):
                 rank, verb = each.rank, stems(words(each.pattern.example))[0]
                 how = (each.takes_card, each.gives_cards, each.scores)
-                found.setdefault(each.method, PhraseCall(each.method, verb, tuple(values.items()), *how))
-        return list(found.values())
+                step = PhraseCall(each.method, verb, tuple(values.items()), *how)
+                # A set that its own cards describe scores once, and not once for each of them.
+                is_of_set = each.takes_card or any(map(self._nouns.includes_this, step.described))
+                is_set = each.scores in ("set", "everyone")
+                if not (is_set and any(cards.different for cards in step.described)):
+                    yield replace(step, once=is_set and (is_of_set or not step.described))
 
-    def _slot(self, slot: Slot, some: Words) -> Any:
+    def _slot(self, slot: Slot, some: Words, verb: KitVerb | None = None) -> Any:
         match slot.name, slot.details:
             case (("a" | "b"), ()):
                 return self.effect(some)
             case "condition", ():
-                return self._condition(some)
+                return self.condition(some)
             case "cards", _ if self._scoring:
                 return self._counted(some)
             case (("cards" | "targets"), places):
-                return self._nouns.chosen(some, places or ("in_play",), slot.name == "targets")
-            case "who", _:
-                return who(some)
-            case "keyword", _:
+                return self._nouns.chosen(some, places or ("in_play",), slot.name == "targets", verb)
+            case "counted", ():
+                return self._counted(some)
+            case "every", ():
+                return whole_number(some) or None
+            case "who", details:
+                return None if self._is_theirs else _whom(who(some), details)
+            case (("keyword" | "second_keyword"), details):
                 keyword = self._nouns.keyword(some)
-                return keyword if not slot.details or keyword in slot.details else None
+                return keyword if not details or keyword in details else None
             case "kinds", _:
-                kinds = [
-                    self._counted(part[stem(part[0]) in ("a", "1") :])
-                    for part in _split(some, (",", "and", "+"))
-                ]
+                parts = _split(some, (",", "and", "+"))
+                kinds = [self._counted(part[stem(part[0]) in ("a", "1") :]) for part in parts]
                 designs = [index for each in kinds if each for index in each.designs]
                 is_apart = len(designs) == len(set(designs))  # or one card would count twice
                 return tuple(kinds) if len(kinds) > 1 and all(kinds) and is_apart else None
-            case "steps", _:
-                numbers = [whole_number((word,)) for word in some if word not in ("/", ",")]
-                return tuple(numbers) if len(numbers) > 1 and None not in numbers else None
+            case "steps", details:
+                numbers = [whole_number((word,)) for word in some[::2]]
+                is_list = set(some[1::2]) in ({"/"}, {","}) and len(some) % 2 and None not in numbers
+                return tuple(numbers) if is_list and details in ((), (str(len(numbers)),)) else None
             case _, ("change",) if some[0] not in "+-":
                 return None
             case _, ("change" | "signed",):
@@ -133,17 +161,21 @@ class Clauses:
         return self._nouns.counted(some, self._grammar.scored_places if self._scoring else ())
 
     def captured(self, slot: Slot, some: Words) -> Words | None:
-        """For rewording: the words of a slot, if they are of its kind."""
+        """For rewording: the words of a slot, if they are of its kind. Only a designer's take any words."""
         match slot.name:
+            case "n" | "m" if slot.details:  # `{n:2}` is in digits, and at least 2
+                fine = (
+                    len(some) == 1 and some[0].isdigit() and (whole_number(some) or 0) >= int(slot.details[0])
+                )
             case "n" | "m":
                 fine = signed(some) is not None or self._nouns.amount(some) is not None
-            case "namesakes":
-                fine = self._nouns.are_namesakes(some)
+            case "kind" | "namesakes":
+                fine = self._nouns.is_kind(some, slot.name == "namesakes")
             case "cards" | "targets" | "others":
                 fine = self._nouns.describes(some, named_earlier=slot.details == ("among",))
             case "boost":
                 return _boost(some)
-            case "who" | "keyword" | "steps" | "kinds":
+            case "a" | "condition" | "who" | "keyword" | "second_keyword" | "steps" | "kinds":
                 fine = self._slot(slot, some) is not None
             case _:
                 fine = True
@@ -159,169 +191,179 @@ class Clauses:
                 if effects and all(effects):
                     yield in_turn([effect for effect in effects if effect])
 
-    def _conditional(self, some: Words) -> Iterator[Effect]:
-        for found in pattern("if {condition} (,|, then|then|:) {a}").match(some, self._slot):
-            yield If(found["condition"], found["a"])
-        for found in pattern("if {condition} (,) {a} (,) [otherwise|else] (,) {b}").match(some, self._slot):
-            yield If(found["condition"], found["a"], found["b"])
-        for found in pattern("if you [don't|do not|didn't|can't] (,) {a}").match(some, self._slot):
-            yield If("done", None, found["a"])
-        for found in pattern("[otherwise|if not] (,) {a}").match(some, self._slot):
-            yield If("otherwise", None, found["a"])
-        for found in pattern("{a} (,) unless {condition}").match(some, self._slot):
-            if not _is_open(found["a"]) and found["condition"] != "done":
-                yield If(found["condition"], InTurn(()), found["a"])
-        for found in pattern("{a} (,) if {condition}").match(some, self._slot):
-            if not _is_open(found["a"]) and found["condition"] != "done":
-                yield If(found["condition"], found["a"])
+    def _match(self, text: str, some: Words) -> Iterator[dict[str, Any]]:
+        return pattern(text).match(some, self._slot)
 
-    def _condition(self, some: Words) -> Any:
+    def _joined(self, some: Words) -> Iterator[Effect]:
+        """An opening `if`, `for each`, `choose` or `you may` governs all that follows it."""
+        if stem(some[0]) in stem_set("if otherwise"):
+            yield from self._conditional(some)
+        elif stem(some[0]) == "for":
+            for found in self._match(_EACH + " [,|:] {a}", some):
+                yield from self._repeat(found, scales=False)
+        elif offer := next(pattern("[choose|pick] {n} [:|,] {rest}").match(some, any_words), None):
+            yield from self._listed(offer["rest"], whole_number(offer["n"]))
+        elif offer := next(pattern("you [may|can] (choose to) {rest}").match(some, any_words), None):
+            yield from () if self._scoring else self._optional(offer["rest"])
+        elif stem(some[0]) in ("then", "also", "immediately", "you"):
+            for found in self._match("[then (,)|also (,)|immediately|you (must)] {a}", some):
+                if stem(some[0]) != "you" or not isinstance(found["a"], ForPlayers):
+                    yield found["a"]
+        else:
+            yield from self._trailing(some)
+            yield from self._with_subject(some)
+            yield from self._in_turn(some)
+            if "or" in stems(some):
+                yield from self._listed(some[stem(some[0]) == "either" :], 0)
+
+    def _conditional(self, some: Words) -> Iterator[Effect]:
+        opening = "if {condition} [,|then|:] "
+        for found in self._match(opening + "{a} ((,) [otherwise|else] (,) {b})", some):
+            if found["condition"] != "done" or "b" not in found:
+                yield If(found["condition"], found["a"], found.get("b"))
+        for found in self._match("if you [don't|do not|didn't] , {a}", some):
+            yield If("done", None, found["a"])
+        for found in self._match("[otherwise (,)|if not ,] {a}", some):
+            yield If("otherwise", None, found["a"])
+
+    def condition(self, some: Words) -> Condition | None:
         if fits("you [do|did] (so)", some):
             return "done"
-        conditions = [each for each in self._grammar.phrases if each.is_condition]
-        if len(found := self._steps(conditions, ("if", *some))) == 1:
-            return found[0]
-        for text, ends in (("is", (1, None)), ("[is not|isn't]", (0, 0))):
-            for told in pattern(f"[it|that card] {text} (a) {{kind}}").match(some, any_words):
-                kind = tuple(word for word in told["kind"] if stem(word) != "a")
-                if cards := self._counted((*kind, "of", "them")):
-                    return Holds(cards, *ends)
-        for told in pattern("it [costs {cost}|has {limit}]").match(some, any_words):
-            limit = ("costing", *told["cost"]) if "cost" in told else ("with", *told["limit"])
-            if cards := self._counted(("card", *limit, "of", "them")):
-                return Holds(cards, 1, None)
-        for told in pattern("[this {own}|this|it] is {state}").match(some, any_words):
-            if cards := self._counted((*told["state"], some[0], *told.get("own", ()))):
-                return Holds(cards, 1, None)
-        if fits("your hand is empty", some) and (cards := self._counted(words("cards in your hand"))):
-            return Holds(cards, 0, 0)
+        phrases = [each for each in self._grammar.phrases if each.is_condition]
+        return only(self._steps(phrases, ("if", *some))) or only(self._holding(some))
+
+    def _holding(self, some: Words) -> Iterator[Holds]:
+        def told(text: str) -> Iterator[dict[str, Words]]:
+            return pattern(text).match(some, any_words)
+
+        asked: list[tuple[Iterable[str], int | None, int | None]] = []
+        for verb, least, most in (("is", 1, None), ("[is not|isn't]", 0, 0)):
+            asked += [(("that", *x["kind"]), least, most) for x in told(f"[it|that card] {verb} a {{kind}}")]
+        asked += [(("it", "costing", *x["cost"]), 1, None) for x in told("[it|that card] costs {cost}")]
+        asked += [(("it", "with", *x["limit"]), 1, None) for x in told("[it|that card] has {limit}")]
+        for x in told("[this {own}|this|it] is {state}"):
+            asked.append(((*x["state"], some[0], *x.get("own", ())), 1, None))
+        asked += [(words("cards in your hand"), 0, 0) for _ in told("your hand is empty")]
+        for verb in ("have", "control"):
+            for x in told(f"you [don't|do not] {verb} [a|any] {{kind}}"):
+                asked.append(((*x["kind"], "you", verb), 0, 0))
         for opening, closing in _HAVING.items():
-            for told in pattern(opening + " {cards}" + " (this turn)" * ("played" in opening)).match(
-                some, any_words
-            ):
-                for low, high, kind in _how_many(told["cards"]):
-                    if cards := self._counted((*kind, *closing.split())):
-                        return Holds(cards, low or 0, high)
-        return None
+            for x in told(opening + " {cards}"):
+                is_held = "hand" in (*stems(x["cards"]), *closing.split())
+                for low, high, kind in _how_many(x["cards"], is_held):
+                    asked.append(((*kind, *closing.split()), low, high))
+        for named, low, high in asked:
+            if cards := self._counted(tuple(named)):
+                yield Holds(cards, low or 0, high)
+
+    def _optional(self, some: Words) -> Iterator[Effect]:
+        """In `you may A, then B`, it is open whether B is optional too."""
+        if (effect := self.effect(some)) and not (isinstance(effect, InTurn) and "then" in stems(some)):
+            yield _may(effect, some)
+        for found in pattern("{cost} [to|for|(,) and if you do ,] {gain}").match(some, any_words):
+            cost, gain = self.effect(found["cost"]), self.effect(found["gain"])
+            if isinstance(cost, PhraseCall) and gain:
+                yield InTurn((_may(cost, found["cost"]), If("done", gain)))
+
+    def _listed(self, some: Words, count: int | None) -> Iterator[Effect]:
+        """The options after `Choose one:`; or, with a count of 0, those of a bare `A or B`."""
+        parts = _split(some, (";",) if ";" in some else (",", "or"))
+        if self._scoring or count is None or len(parts) <= max(count, 1):
+            return
+        if any(stem(part[0]) in ("then", "and") for part in parts):
+            return
+        options = [(parts[0], self.effect(parts[0])), *(self._later(parts[0], part) for part in parts[1:])]
+        effects = tuple(effect for _, effect in options)
+        is_open = any(isinstance(each, InTurn | ChooseOne | If | ForPlayers | Repeat) for each in effects)
+        if all(effects) and (count or not is_open):
+            yield ChooseOne(effects, tuple(written(part) for part, _ in options), count or 1)
+
+    def _trailing(self, some: Words) -> Iterator[Effect]:
+        """A closing `if`, `for each` or `twice` may follow only one step, or its reach would be open."""
+        for word in ("if", "unless"):
+            for found in self._match(f"{{a}} (,) {word} {{condition}}", some):
+                if _is_one_step(found["a"], or_repeated=True) and found["condition"] != "done":
+                    branches = (found["a"], None) if word == "if" else (InTurn(()), found["a"])
+                    yield If(found["condition"], *branches)
+        for found in self._match(
+            "{a} (,) " + _EACH + " ((,) [rounded|round] down|⟨[rounded|round] down⟩)", some
+        ):
+            if _is_one_step(found["a"]):
+                yield from self._repeat(found, scales=True)
+        for found in self._match("{a} (,) [twice|{every} times]", some):
+            step = found["a"]  # with a card to pick, it is open whether that is the same each time
+            cards = getattr(step, "described", ())
+            picks = any(not each.random and (each.count is not None or each.among) for each in cards)
+            if isinstance(step, PhraseCall) and not (step.scores or picks):
+                yield Repeat(found.get("every", 2), step)
+
+    def _repeat(self, found: Mapping[str, Any], scales: bool) -> Iterator[Effect]:
+        """`Deal 1 damage for each…` is one blow, and not several."""
+        step, times = found["a"], Amount(found["counted"], every=found.get("every", 1))
+        if self._scoring and getattr(step, "scores", "") != "card":
+            return
+        if (
+            isinstance(step, ForPlayers)
+            and step.who.name in ("opponent", "anyone")
+            and self._nouns.has_many_rivals
+        ):
+            return
+        scales = scales and isinstance(step, PhraseCall) and not any(each.random for each in step.described)
+        names = [name for name, _ in step.arguments if name in ("n", "attack", "health")] if scales else []
+        yield Repeat(times, step, tuple(names))
 
     def _with_subject(self, some: Words) -> Iterator[Effect]:
-        for found in pattern("you [may|can] (choose to) {rest}").match(some, any_words):
-            if effect := self.effect(found["rest"]):
-                yield _optional(effect, found["rest"])
-        for end in range(1, min(len(some), 7)):
-            subject, rest = who(some[:end]), some[end:]
-            if subject is None or not rest or subject.name == "you" or {"you", "your"} & set(stems(rest)):
+        cuts = [(some[:end], some[end:]) for end in range(1, min(len(some), 7))]
+        if stem_set(", and then or").isdisjoint(stems(some)):
+            ordered = pattern("[[choose|force] {who} to|make {who}] {rest}").match(some, any_words)
+            cuts += [(found["who"], found["rest"]) for found in ordered]
+        for named, rest in cuts if self._theirs else ():
+            subject = who(named)
+            if subject is None or subject.name == "you" or not _OF_THE_OWNER.isdisjoint(stems(rest)):
                 continue
             # In "each opponent discards a card and draw a card", only the verb's form tells who draws.
-            verbs = [
-                rest[0],
-                *(b for a, b in pairwise(rest) if stem(a) in ("and", "then", ",") and b.isalpha()),
-            ]
-            forms = {
-                verb.endswith("s")
-                for verb in verbs
-                if stem(verb) not in ("and", "then", "a", "may", "must", "if")
-            }
+            later = (b for a, b in pairwise(rest) if stem(a) in ("and", "then", ",", "or") and b.isalpha())
+            verbs = [each for each in (rest[0], *later) if stem(each) not in stem_set("and then a the if")]
             rest = tuple(_AS_THEM.get(stem(word), word) for word in rest)
-            if len(forms) < 2 and (effect := self.effect(("you", *rest))):
-                yield ForPlayers(subject, effect)
+            if self._theirs and len({verb.lower().endswith("s") for verb in verbs}) < 2:
+                yield from (ForPlayers(subject, each) for each in self._theirs.meanings(("you", *rest)))
 
-    def _choices(self, some: Words) -> Iterator[Effect]:
-        for found in pattern("[choose|pick] {n} [:|,] {rest} (. the choices must be different)").match(
-            some, any_words
-        ):
-            rest, count = found["rest"], whole_number(found["n"])
-            for marks in ((";",), (",", "or"), ("or",)):
-                parts = _split(rest, marks)
-                options = [self._continued(parts[0], part) for part in parts]
-                if count and len(options) > count and all(effect for _, effect in options):
-                    yield ChooseOne(tuple((written(part), effect) for part, effect in options), count)
-        parts = _split(some[stem(some[0]) == "either" :], (",", "or") if "or" in stems(some) else ())
-        if len(parts) > 1:
-            options = [self._continued(parts[0], part) for part in parts]
-            if all(effect and not _is_open(effect) for _, effect in options):
-                yield ChooseOne(tuple((written(part), effect) for part, effect in options))
-
-    def _continued(self, first: Words, part: Words) -> tuple[Words, Effect | None]:
-        """A later part of a sentence, which may leave out the first part's verb."""
-        with_verb = (first[0], *part)
-        if not part or part is first or part[0] in "+-" or not first[0].isalpha():
-            return part, self.effect(part)
-        # In "Lose 1 life and 2 coins", the coins are not gained.
-        for each in (with_verb, part) if part[0].isdigit() else (part, with_verb):
-            if (effect := self.effect(each)) or (each is with_verb and stem(first[0]) in _LOSING):
-                return each, effect
-        return part, None
-
-    def _repeated(self, some: Words) -> Iterator[Effect]:
-        def read(slot: Slot, part: Words) -> Any:
-            if slot.name == "every":
-                return whole_number(part) or None
-            return self._counted(part) if slot.name == "counted" else self.effect(part)
-
-        each = "[for each|for every|per|per each] ({every}) {counted}"
-        for found in pattern(each + " [,|:] {a}").match(some, read):
-            yield Repeat(Amount(found["counted"], every=found.get("every", 1)), found["a"])
-        for found in pattern("{a} (,) " + each + " (,) (rounded down|round down)").match(some, read):
-            step, times = found["a"], Amount(found["counted"], every=found.get("every", 1))
-            if not _is_open(step) and getattr(step, "scores", "") in ("", "card"):
-                yield Repeat(times, step, _scalable(step))
-        for found in pattern("{a} (,) [twice|{every} times]").match(some, read):
-            if not _is_open(found["a"]):
-                yield Repeat(found.get("every", 2), found["a"])
-
-    def _in_turn(self, some: Words) -> Effect | None:
-        """`A, B and C`, or `+1 Card +1 Action`. A later part may leave out the verb."""
-        for at in range(1, len(some)):
-            if stem(some[at]) not in (",", "and", "then", "+") or not (first := self.effect(some[:at])):
+    def _in_turn(self, some: Words) -> Iterator[Effect]:
+        """`A, B and C`, or `+1 Card +1 Action`."""
+        joins = pattern("{first} [,|(,) and (then)|(,) then] {rest}").match(some, any_words)
+        cuts = [(found["first"], found["rest"]) for found in joins]
+        for head, rest in [*cuts, *((some[:at], some[at:]) for at in range(1, len(some)) if some[at] == "+")]:
+            first = self.effect(head)
+            if not first or isinstance(first, ChooseOne | If) or stem(rest[0]) == "then":
                 continue
-            rest = some[at:]
-            while rest and stem(rest[0]) in (",", "and", "then"):
-                rest = rest[1:]
-            is_cut = "then" in stems(some[at : at + 2])
-            second = self._continued(some, rest)[1]
-            if isinstance(first, ForPlayers) and rest and not isinstance(second, ForPlayers):
-                second = None if rest[0].endswith("s") else second  # that verb is theirs, and not yours
-            # "A and B or C" and "A and B if C" can each be read in two ways.
-            reaches_back = isinstance(second, ChooseOne | If | Repeat) and stem(rest[0]) not in _OPENINGS
-            if second and (is_cut or not (reaches_back or isinstance(first, ChooseOne))):
-                return in_turn([first, second])
-        return None
+            has_subject = isinstance(first, ForPlayers) or stem(head[0]) in _SUBJECTS
+            if has_subject and not self._is_theirs and stem(rest[0]) not in (*_SUBJECTS, "you", "+"):
+                continue  # its verb may have that subject too
+            second = self._later(head if isinstance(first, PhraseCall) else rest, rest)[1]
+            is_cut = "then" in stems(some[len(head) : -len(rest)]) or stem(rest[0]) in ("if", "you", "for")
+            reaches_back = isinstance(second, ChooseOne | If | Repeat) and not isinstance(first, Repeat)
+            if (
+                second
+                and (is_cut or not reaches_back)
+                and getattr(second, "condition", "") not in ("done", "otherwise")
+            ):
+                yield in_turn([first, second])
+
+    def _later(self, first: Words, part: Words) -> tuple[Words, Effect | None]:
+        """A later part of a sentence. As in `Lose 1 life and 2 coins`, it may leave out the first's verb."""
+        is_rest = fits("the [rest|other]", part[:2])
+        is_noun = part[0].isdigit() or stem(part[0]) == "a"
+        if part is not first and first[0].isalpha() and (is_rest or is_noun) and not who(part[:2]):
+            is_plain = is_rest or _PLACING.isdisjoint(stem(b) for a, b in pairwise(part) if stem(a) != "up")
+            return (first[0], *part), self.effect((first[0], *part)) if is_plain else None
+        is_of_another = part[0].lower().endswith("s") and first[0].lower()[-1] != "s" and not self._is_theirs
+        return part, None if is_of_another and stem(part[0]) not in _SUBJECTS else self.effect(part)
 
 
-_LOSING = stems(words("lose pay spend steal discard take"))
-_OPENINGS = ("if", "you", "for", stem("choose"))
-_HAVING = {
-    "you [have|own]": "you have",
-    "you control": "you control",
-    "you [hold|are holding]": "in your hand",
-    "you (have) (already) played": "you played",
-    "[your|an] opponent controls": "your opponent controls",
-    "[your|an] opponent has": "your opponent has",
-    "there are": "",
-}
-
-
-def _boost(some: Words) -> Words | None:
-    """`+2 Attack`, `+1 life` and `+2 attack and +1 life` as `+2/+1`."""
-    for text in (
-        "{attack}/{life}",
-        "{attack} attack ([and|,] {life} life)",
-        "{life} life ([and|,] {attack} attack)",
-    ):
-        for found in pattern(text).match(some, lambda _, part: signed(part) if part[0] in "+-" else None):
-            return words(f"{found.get('attack', 0):+}/{found.get('life', 0):+}")
-    return None
-
-
-def _how_many(some: Words) -> Iterator[tuple[int | None, int | None, Words]]:
-    first = stem(some[0])
-    if first in ("a", "any", "no", "another"):
-        rest = ("other", *some[1:]) if first == "another" else some[1:]
-        yield (0, 0, rest) if first == "no" else (1, None, rest)
-    for low, high, rest in ranges(some, "{unit}") if first != "a" else ():
-        # "If you have 3 Fish" is met by four as well.
-        yield low, None if low == high and first != "exactly" else high, rest
+def only(found: Iterable[T]) -> T | None:
+    """The one meaning, if all of these are the same."""
+    meanings = list(dict.fromkeys(found))
+    return meanings[0] if len(meanings) == 1 else None
 
 
 def signed(some: Words) -> int | None:
@@ -330,34 +372,57 @@ def signed(some: Words) -> int | None:
     return -number if number and sign == "-" else number
 
 
-def in_turn(effects: Sequence[Effect]) -> Effect:
-    return effects[0] if len(effects) == 1 else InTurn(tuple(effects))
+def _whom(players: Who | None, details: Sequence[str]) -> Who | None:
+    """`{who:other}` is never the player, and `{who:one}` is also never several."""
+    if players is None or not details:
+        return players
+    name = {"anyone": "opponent", "everyone": "others"}.get(players.name, players.name)
+    return None if name == "you" or (name == "others" and "one" in details) else Who(name)
 
 
-def _is_open(effect: Effect) -> bool:
-    """Whether a word after it might belong to its last part alone."""
-    return isinstance(effect.effect if isinstance(effect, ForPlayers) else effect, InTurn | ChooseOne | If)
+def _boost(some: Words) -> Words | None:
+    """`+2 Attack`, `+1 life` and `+2 attack and +1 life` as `+2/+1`."""
+    text = "[{attack}/{life}|{attack} attack ([and|,] {life} life)|{life} life ([and|,] {attack} attack)]"
+    for found in pattern(text).match(some, lambda _, part: signed(part) if part[0] in "+-" else None):
+        return words(f"{found.get('attack', 0):+}/{found.get('life', 0):+}")
+    return None
 
 
-def _scalable(effect: Effect) -> tuple[str, ...]:
-    """`Deal 1 damage for each…` is one blow, and not several."""
-    arguments = effect.arguments if isinstance(effect, PhraseCall) else ()
-    return tuple(name for name, _ in arguments if name in ("n", "attack", "health"))
+def _how_many(some: Words, is_held: bool) -> Iterator[tuple[int | None, int | None, Words]]:
+    first = stem(some[0])
+    if first in ("a", "any", "no", "another"):
+        rest = ("other", *some[1:]) if first == "another" else some[1:]
+        yield (0, 0, rest) if first == "no" else (1, None, rest)
+        return
+    yield 1, None, some  # "if you have Crackers"
+    for low, high, rest in ranges(some, "{unit}"):
+        if low != high or not low or first == "exactly":
+            yield low, high, rest
+        elif low > 1 and not is_held:  # "3 Fish" is met by four. "One Fish" and "3 cards in hand" may not be.
+            yield low, None, rest
 
 
-def _optional(effect: Effect, some: Words) -> Effect:
+def _is_one_step(effect: Effect, or_repeated: bool = False) -> bool:
+    inner = effect.effect if isinstance(effect, ForPlayers) else effect
+    return isinstance(inner, PhraseCall) or (or_repeated and isinstance(inner, Repeat))
+
+
+def _may(effect: Effect, some: Words) -> Effect:
     """`You may trash a card` is one question, with nothing among its answers."""
     match effect:
         case PhraseCall(arguments=((name, Description(count=1, random=False, top=False) as cards),)):
             return replace(effect, arguments=((name, replace(cards, optional=True)),))
-    return ChooseOne(((written(some), effect), ("Do nothing", None)))
+    return ChooseOne((effect, None), (written(some), "Do nothing"))
 
 
 def _split(some: Words, marks: tuple[str, ...]) -> list[Words]:
+    """At the marks, which may also come in pairs such as `, or`. Nothing, if a part is empty."""
     parts: list[list[str]] = [[]]
-    for word in some:
+    for before, word in pairwise(("", *some)):
+        if before in (",", ";") and before in marks and stem(word) == ("and" if "and" in marks else "or"):
+            continue
         if stem(word) in marks:
             parts.append([])
-        elif parts[-1] or stem(word) != "or":
+        else:
             parts[-1].append(word)
-    return [tuple(part) for part in parts if part]
+    return [tuple(part) for part in parts] if all(parts) else []

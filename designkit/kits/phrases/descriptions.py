@@ -3,11 +3,13 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 from designkit.kits.phrases.effects import Amount, Description, Limit, Who
 from designkit.kits.phrases.patterns import Slot, any_words, fits, pattern, whole_number
 from designkit.kits.phrases.words import Words, stem, stems
+from designkit.project.kits import KitVerb
 
 PLAYERS = {
     "you": "[you|yourself|your hero]",
@@ -15,8 +17,10 @@ PLAYERS = {
     "everyone": "[[each|every|all|both] player|everyone|everybody] ((,) including [you|yourself])",
     "opponent": "[[an|1|target|any|a chosen] opponent|another player|any other player] (of your choice)",
     "anyone": "[a|1|target|any|a chosen] player (of your choice)",
-    "next": "[(the) next player|the player [to|on] your left]",
-    "previous": "[the previous player|the player [to|on] your right]",
+    "next": "(the) next player",
+    "previous": "(the) previous player",
+    "left": "the player [to|on] your left",
+    "right": "the player [to|on] your right",
     "them": "[that player|that opponent|they|them]",
 }
 _PLACES = {
@@ -49,18 +53,15 @@ _AROUND: list[tuple[str, dict[str, Any]]] = [
     ("any number of {rest}", {"count": None, "optional": True}),
     ("up to {count} (of) {rest}", {"optional": True}),
     ("[another|a different] {rest}", {"count": 1, "other": "this"}),
-    ("[target|any|any 1|any target|a target] {rest}", {"count": 1}),
+    ("[target|any|any 1|any target|a target] {single}", {"count": 1}),
     ("{count} (of) {rest}", {}),
-    ("the top ({count}) {rest} [of|from] [your|the] [deck|library|draw pile]", {"top": True}),
+    ("the top ({count}) {plain} [of|from] [your|the] [deck|library|draw pile]", {"top": True}),
     ("(the) other {rest}", {"other": "this"}),
     ("different {rest}", {"different": "name"}),
     ("[random {rest}|{rest} (chosen) at random]", {"random": True}),
     ("[your (own)|friendly|allied] {rest}", {"side": "own"}),
     ("{rest} (that) you [control|have in play]", {"side": "own", "places": ("in_play",)}),
-    (
-        "{rest} [in front of you|(that) you (have) played] (this turn)",
-        {"side": "own", "places": ("in_play",)},
-    ),
+    ("{rest} in front of you", {"side": "own", "places": ("in_play",)}),
     ("{rest} (that) you (have) [won|took|taken]", {"side": "own", "places": ("won",)}),
     ("{rest} (that) you [have|own]", {"side": "own"}),
     ("{rest} (that) [your|an] opponent has", {"side": "enemy"}),
@@ -72,7 +73,7 @@ _AROUND: list[tuple[str, dict[str, Any]]] = [
     ("{rest} [with|that has] {keyword}", {}),
     ("{rest} without {lacking}", {}),
     ("{rest} [of|with] [this|the same|this card's] {shared} (as this (card))", {}),
-    ("{rest} [from|of] [it|them|among them]", {"among": "it"}),
+    ("{rest} [from|of|from among|among] them", {"among": "them"}),
     ("[(the) {among} {rest}|{rest} (you) {among} (this way)]", {}),
     ("{rest} [costing|that costs|with a cost of|with cost|of cost] {cost}", {}),
     ("{rest} [with|that has] {limits}", {}),
@@ -92,12 +93,28 @@ _RANGES = {
 }
 _SHARED = {"suit": "suit", "colour": "suit", "rank": "rank", "number": "rank", "faction": "faction"}
 _SHARED |= {"type": "type"}
+_EARLIER = {
+    "it": "it",
+    "them": "them",
+    "rest": "the [rest (of them)|other (cards)|remaining cards]",
+    "same": "the same cards",
+}
+_AFTER_A_COUNT = {"side", "places", "random", "limits"}  # "1 of them at random"
 _HEROES: dict[str, dict[str, Any]] = {
     "[you|yourself]": {"side": "own"},
     "[hero|player]": {},
     "[(your|the) opponent|the enemy]": {"side": "enemy"},
 }
 _HEROES_AND_CARDS: dict[str, dict[str, Any]] = {"[character|target]": {}, "enemy": {"side": "enemy"}}
+
+WORDINGS = (
+    *PLAYERS.values(),
+    *_PLACES.values(),
+    *(text for text, _ in _AROUND),
+    *_RANGES,
+    *_HEROES,
+    *_DONE_TO,
+)
 
 Fields = dict[str, Any]
 
@@ -114,6 +131,8 @@ class Catalogue:
     states: Sequence[str]
     shared: Mapping[str, Sequence[Any]]  # each design's suit, rank or faction
     has_two_players: bool
+    having: Mapping[str, frozenset[int]]  # the designs with anything in each of the kit's columns
+    spelt: Mapping[Words, str]  # each term as it is typed
 
     @cached_property
     def nouns(self) -> frozenset[str]:
@@ -127,14 +146,19 @@ class Descriptions:
         self._catalogue = catalogue
         self._own = own
         self._alike = alike
+        self.has_many_rivals = not catalogue.has_two_players
         self._read: dict[Words, Fields | None] = {}
 
     def describes(self, some: Words, named_earlier: bool) -> bool:
         fields = self._fields(some)
         return fields is not None and (not named_earlier or fields.get("among", "this") != "this")
 
-    def are_namesakes(self, some: Words) -> bool:
-        return self._kind(some) == self._alike
+    def is_kind(self, some: Words, is_own: bool = False) -> bool:
+        """Whether the words are a bare noun; with `is_own`, one for this card and its namesakes alone."""
+        return self._kind(some) == self._alike if is_own else bool(self._kind(some))
+
+    def includes_this(self, cards: Description) -> bool:
+        return self._own in cards.designs
 
     def keyword(self, some: Words) -> str | None:
         named = self._catalogue.keywords.items()
@@ -150,7 +174,9 @@ class Descriptions:
             Description(**fields) if is_plain and not any(x.above for x in fields.get("limits", ())) else None
         )
 
-    def chosen(self, some: Words, places: tuple[str, ...], heroes: bool) -> Description | None:
+    def chosen(
+        self, some: Words, places: tuple[str, ...], heroes: bool, verb: KitVerb | None
+    ) -> Description | None:
         """What a verb acts on. It reaches these places, and the first of them unless another is named.
 
         Before the places, `own` keeps to the player's cards, and `named` leaves no place to go unsaid.
@@ -163,16 +189,22 @@ class Descriptions:
             return None
         if fields.get("heroes") and fields.get("states"):
             return None
-        if "count" not in fields and "among" not in fields:
-            several = any(word.endswith("s") and stem(word) in self._catalogue.nouns for word in some)
-            if "side" not in fields or not (several if fields.get("designs") else fields.get("heroes")):
+        if "among" not in fields:
+            designs, is_many = fields["designs"], self._is_plural(some) or not fields["designs"]
+            if "count" not in fields and not ("side" in fields and is_many):
                 return None  # "destroy enemy unit" does not say how many
+            if verb and verb.only and not designs <= self._catalogue.having[verb.only]:
+                return None
+            if verb and verb.needs_kind and designs == self._catalogue.cards and "places" not in fields:
+                return None
+            if fields.get("side") == "enemy" and fields.get("count") is None and self.has_many_rivals:
+                return None  # all of which opponent's?
         named = fields.get("places", places if "among" in fields else usual)
         if not set(named) <= set(places):
             return None
-        cards = self._placed(
-            fields | {"heroes": True} if heroes and fields.get("among") == "it" else fields, named
-        )
+        if heroes and fields.get("among") in ("it", "them") and fields["designs"] == self._catalogue.cards:
+            fields = fields | {"heroes": True}
+        cards = self._placed(fields | {"is_place_assumed": "places" not in fields}, named)
         if cards is None or cards.among or cards.random or cards.top or cards.count is None:
             return cards
         unseen = ("hand" in named and cards.side == "enemy") or ("deck" in named and places[0] != "deck")
@@ -184,10 +216,14 @@ class Descriptions:
         if fields is None or fields.keys() & {"count", "random", "top", "heroes"}:
             return None
         if "among" in fields:
-            return self._placed(fields, tuple(self._catalogue.places))
+            return None if "places" in fields else self._placed(fields, tuple(self._catalogue.places))
+        if fields.get("side") == "enemy" and self.has_many_rivals:
+            return None  # which opponent's?
         if scored:
-            is_everything = fields.get("places", ("deck",)) == ("deck",)
-            return self._placed({"side": "own"} | fields, scored if is_everything else fields["places"])
+            named = fields.get("places", scored)
+            if not set(named) <= set(scored) or ("places" in fields and "side" not in fields):
+                return None
+            return self._placed({"side": "own"} | fields, scored if named == ("deck",) else named)
         if not fields.keys() & {"side", "places"}:
             return None  # whose?
         there = self._catalogue.places
@@ -200,11 +236,13 @@ class Descriptions:
         there = self._catalogue.places
         places = tuple(place for place in places if place in there)
         cards = replace(Description(**fields), places=places)
-        if cards.side == "enemy" and places != ("in_play",) and not self._catalogue.has_two_players:
+        if cards.side == "enemy" and places != ("in_play",) and self.has_many_rivals:
             return None  # which opponent's?
         designs = cards.designs & frozenset().union(*(there[place] for place in places))
         if not cards.side and not cards.among and not {"in_play", "market"} & set(places):
             cards = replace(cards, side="own")
+        if cards.other and not cards.designs:  # "each other player"
+            return None if cards.side == "own" else replace(cards, other="", side="enemy")
         if cards.other and (self._own not in designs or cards.side == "enemy" or "in_play" not in places):
             cards = replace(cards, other="it")
         if cards.states and not (self._catalogue.states and "in_play" in places):
@@ -231,11 +269,17 @@ class Descriptions:
         return self._catalogue.columns.get(stems(some))
 
     def _fields(self, some: Words) -> Fields | None:
+        """What the words name as a whole; or else their meaning in parts, if there is only one."""
         if some not in self._read:
-            self._read[some] = next(self._readings(some), None) if some else None
+            found = list(islice(self._wholes(some), 1)) or list(self._in_parts(some)) if some else []
+            self._read[some] = found[0] if found and all(each == found[0] for each in found) else None
         return self._read[some]
 
-    def _readings(self, some: Words) -> Iterator[Fields]:
+    def _is_plural(self, some: Words) -> bool:
+        nouns = (word.casefold() for word in some if stem(word) in self._catalogue.nouns)
+        return any(word.endswith("s") and not word.endswith(("ss", "us")) for word in nouns)
+
+    def _wholes(self, some: Words) -> Iterator[Fields]:
         every = self._catalogue.cards
         if designs := self._kind(some):
             yield {"designs": designs}
@@ -243,29 +287,30 @@ class Descriptions:
             yield from (
                 {"heroes": True, "designs": cards} | table[text] for text in table if fits(text, some)
             )
-        if fits("[it|them|the (other) [rest|other]]", some):
-            yield {"designs": every, "among": "it" if len(some) == 1 else "rest"}
+        yield from ({"designs": every, "among": name} for name, text in _EARLIER.items() if fits(text, some))
         for found in pattern("[{count} of them|both (of them)]").match(some, self._slot):
-            yield {"designs": every, "among": "it", "count": found.get("count")}
+            yield {"designs": every, "among": "them", "count": found.get("count")}
         if fits("ally", some) and self._catalogue.states:
             yield {"designs": every, "side": "own"}
-        for found in pattern("(different) {column}").match(some, any_words):
-            column = _SHARED.get(" ".join(stems(found["column"])))
-            if column in self._catalogue.shared and (len(some) > 1 or column != "rank"):
+        for found in pattern("different {column}").match(some, any_words):
+            if (column := _SHARED.get(" ".join(stems(found["column"])))) in self._catalogue.shared:
                 yield {"designs": every, "different": column}
         if fits("[this|itself]", some):
             yield {"designs": frozenset([self._own]), "among": "this"}
         for found in pattern("[this|that|those] {kind}").match(some, lambda _, rest: self._kind(rest)):
-            is_this = stem(some[0]) == stem("this")
+            among = {"this": "this", "that": "it"}.get(some[0].casefold(), "them")
             yield {
-                "designs": found["kind"] & {self._own} if is_this else found["kind"],
-                "among": "this" if is_this else "it",
+                "designs": found["kind"] & {self._own} if among == "this" else found["kind"],
+                "among": among,
             }
         if stem(some[0]) == "your" and (where := self._where(some)) and "side" in where:
             yield {"designs": every, "count": None} | where  # "your hand"
+
+    def _in_parts(self, some: Words) -> Iterator[Fields]:
         for text, said in _AROUND:
             for found in pattern(text).match(some, self._slot):
-                if (fields := _joined(found.pop("rest"), said, found)) is not None:
+                rest = found.pop(next(key for key in ("rest", "single", "plain") if key in found))
+                if (fields := _joined(rest, said, found)) is not None:
                     yield fields
         for found in pattern("{kind} or {hero}").match(some, lambda _, rest: self._fields(rest)):
             if sorted(map(sorted, found.values())) == [["designs"], ["designs", "heroes"]]:
@@ -275,6 +320,10 @@ class Descriptions:
         match slot.name:
             case "rest":
                 return self._fields(some)
+            case "single":  # "any Coppers" may be all of them
+                return None if self._is_plural(some) else self._fields(some)
+            case "plain":
+                return self._fields(some) if stems(some) == ("card",) else None
             case "count":
                 return self.amount(some) if len(some) < 4 else None
             case "where":
@@ -308,7 +357,7 @@ class Descriptions:
     def _cost(self, some: Words) -> tuple[Limit, ...] | None:
         for found in pattern("{range} more (than {card})").match(some, any_words):
             card = self._fields(found.get("card", ("it",))) or {}
-            if card.get("among") and "count" not in card and (limit := self._cost(found["range"])):
+            if card.keys() == {"designs", "among"} and (limit := self._cost(found["range"])):
                 return (replace(limit[0], above=card["among"]),)
         for low, high, _ in ranges(some, "(coins|mana)"):
             return (Limit("cost", low, high),) if ("cost",) in self._catalogue.columns else None
@@ -355,7 +404,7 @@ def _joined(rest: Fields, said: Fields, found: Fields) -> Fields | None:
     if "cost" in more:
         more["limits"] = more.pop("cost")
     for key in more.keys() & {"state", "keyword", "lacking"}:
-        rest = rest | {"states": rest.get("states", ()) + more.pop(key)}
+        rest = rest | {"states": tuple(sorted(rest.get("states", ()) + more.pop(key)))}
     if "shared" in more:
         rest = rest | {"designs": rest["designs"] & more.pop("shared")}
     if rest.get("heroes") and ("limits" in more or "without" in more):
@@ -364,9 +413,11 @@ def _joined(rest: Fields, said: Fields, found: Fields) -> Fields | None:
         more = {"count": 1, "places": ("deck",)} | more
     if "without" in more:
         rest = rest | {"designs": rest["designs"] - more.pop("without")}
-    if rest.get("among") in ("it", "rest") and more.get("count", 0) is None:  # "all of them"
-        return rest | more
-    if any(key == "count" or rest[key] != more[key] for key in rest.keys() & more.keys()):
+    if "count" in rest and not more.keys() <= _AFTER_A_COUNT:
+        return None  # "enemy 2 units"
+    if rest.get("among") in ("it", "this") and more.keys() & {"count", "other", "random", "side"}:
+        return None
+    if any(key != "side" or rest[key] != more[key] for key in rest.keys() & more.keys()):
         return None
     return rest | more
 
@@ -384,6 +435,6 @@ def ranges(some: Words, unit: str) -> Iterator[tuple[int | None, int | None, Wor
 
 
 def who(some: Words) -> Who | None:
-    if fits("[your|the] [opponent|enemy]", some) or fits("[opponent|the enemy hero]", some):
+    if fits("[[your|the] [opponent|enemy]|opponent|the enemy hero|(the) other player]", some):
         return Who("others" if some[-1].endswith("s") else "opponent")
     return next((Who(name) for name, text in PLAYERS.items() if fits(text, some)), None)

@@ -1,11 +1,13 @@
-"""What a card's text was read as. Plain data, parsed once for each design."""
+"""What a card's text means, as a tree of plain data. Two wordings of one meaning give equal trees."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
+
+PRONOUNS = ("it", "them", "rest")
 
 
 @dataclass(frozen=True)
@@ -28,13 +30,14 @@ class Description:
     optional: bool = False  # fewer will do
     random: bool = False
     top: bool = False
-    other: str = ""  # than "this" card, or than those of the step before: "it"
+    other: str = ""  # than "this" card, or also than those of the step before: "it"
     different: str = ""  # the column in which no two may be alike
     side: str = ""  # "own", "enemy", or "" for anybody's
     places: tuple[str, ...] = ()
-    among: str = ""  # "this", "it", "rest", or the verb of an earlier step
+    among: str = ""  # "this", a pronoun, the "same" as in the last step, or the verb of an earlier step
     limits: tuple[Limit, ...] = ()
     states: tuple[tuple[str, bool], ...] = ()  # keywords and words such as `damaged`, which it has or lacks
+    is_place_assumed: bool = field(default=False, compare=False)
 
     @cached_property
     def is_narrowed(self) -> bool:
@@ -69,8 +72,14 @@ class PhraseCall:
     arguments: tuple[tuple[str, Argument], ...]
     takes_card: bool = False
     gives_cards: bool = False
-    scores: str = ""  # for each "card"; once for a "set"; or once for "everyone", with the card or not
+    scores: str = ""  # for the card's owner, as a "card" or a "set"; or for "everyone"
     written_for: tuple[str, str] | None = None  # the card and the wording of an `@effect`
+    once: bool = False  # it scores once, however many cards say it
+
+    @property
+    def described(self) -> list[Description]:
+        given = (each for _, value in self.arguments for each in (value if type(value) is tuple else [value]))
+        return [each for each in given if isinstance(each, Description)]
 
 
 @dataclass(frozen=True)
@@ -91,13 +100,17 @@ class InTurn:
 class ChooseOne:
     """`Choose one`; and `you may`, whose other option is nothing."""
 
-    options: tuple[tuple[str, Effect | None], ...]
+    options: tuple[Effect | None, ...]
+    labels: tuple[str, ...] = field(default=(), compare=False)
     count: int = 1
+
+
+Condition = PhraseCall | Holds | Literal["done", "otherwise"]  # the last two are about the sentence before
 
 
 @dataclass(frozen=True)
 class If:
-    condition: PhraseCall | Holds | Literal["done", "otherwise"]  # the last two are about the sentence before
+    condition: Condition
     then: Effect | None
     otherwise: Effect | None = None
 
@@ -123,7 +136,27 @@ class When:
     effect: Effect
 
 
-Effect = PhraseCall | InTurn | ChooseOne | If | Repeat | ForPlayers | When
+@dataclass(frozen=True)
+class InAll:
+    """`Worth 5 points if…`: in place of the card's plain points, and not on top of them."""
+
+    effect: PhraseCall
+
+
+Effect = PhraseCall | InTurn | ChooseOne | If | Repeat | ForPlayers | When | InAll
+
+
+def in_turn(effects: Sequence[Effect]) -> Effect:
+    flat = [part for each in effects for part in (each.effects if isinstance(each, InTurn) else [each])]
+    return flat[0] if len(flat) == 1 else InTurn(tuple(flat))
+
+
+def nodes(effect: Effect | None) -> Iterator[Effect]:
+    """It, and all within it but conditions."""
+    if effect is not None:
+        yield effect
+        for inner in within(effect):
+            yield from nodes(inner)
 
 
 def within(effect: Effect) -> list[Effect]:
@@ -131,69 +164,41 @@ def within(effect: Effect) -> list[Effect]:
         case InTurn():
             return list(effect.effects)
         case ChooseOne():
-            return [option for _, option in effect.options if option]
+            return [option for option in effect.options if option]
         case If():
             return [branch for branch in (effect.then, effect.otherwise) if branch]
-        case Repeat() | ForPlayers() | When():
+        case Repeat() | ForPlayers() | When() | InAll():
             return [effect.effect]
     return []
 
 
-def steps(effect: Effect) -> Iterator[PhraseCall]:
-    if isinstance(effect, PhraseCall):
-        yield effect
-    for inner in within(effect):
-        yield from steps(inner)
+def steps(effect: Effect | None) -> Iterator[PhraseCall]:
+    return (node for node in nodes(effect) if isinstance(node, PhraseCall))
+
+
+def counted(node: Effect | Condition) -> list[Description]:
+    """The cards that one node counts or asks after, and does not act on."""
+    match node:
+        case Holds():
+            return [node.cards]
+        case If(condition=PhraseCall() as call):
+            return [*call.described, *counted(call)]
+        case If():
+            return counted(node.condition)
+        case PhraseCall() | Repeat():
+            return [each.cards for each in amounts(node) if each.cards]
+    return []
+
+
+def amounts(node: PhraseCall | Repeat) -> list[Amount]:
+    given: list[object] = (
+        [node.times] if isinstance(node, Repeat) else [each.count for each in node.described]
+    )
+    given += [value for _, value in node.arguments] if isinstance(node, PhraseCall) else []
+    return [each for each in given if isinstance(each, Amount)]
 
 
 def asks(effect: Effect) -> bool:
     """Whether playing it may take a choice or a die."""
-    given = [value for _, value in effect.arguments] if isinstance(effect, PhraseCall) else []
-    picks = any(isinstance(each, Description) and (each.count or each.optional) for each in given)
-    return picks or isinstance(effect, ChooseOne | ForPlayers) or any(map(asks, within(effect)))
-
-
-def follows(effect: Effect, known: set[str]) -> bool:
-    """Whether each `it`, `that many` and `if you do` has something before it. Adds to what is known."""
-    match effect:
-        case PhraseCall(arguments=arguments):
-            if not all(_references(value) <= known for _, value in arguments):
-                return False
-            cards = [value for _, value in arguments if isinstance(value, Description)]
-            if "target" in known and any(each.other == "this" for each in cards):
-                return False  # other than this card, or than that target?
-            if effect.gives_cards or cards:
-                known -= set() if any(each.among for each in cards) else {"look", "reveal"}
-                known |= {"it", "rest", "that", effect.verb}
-            known |= {"target" for each in cards if each.count and each.places == ("in_play",)}
-            known |= {"that" for name, _ in arguments if name == "n"}
-            known |= {"them" for _, value in arguments if isinstance(value, Who)} | {"done"}
-            return True
-        case If(condition=PhraseCall(arguments=arguments)):
-            needed = {name for _, value in arguments for name in _references(value)}
-        case If(condition=Holds() as holds):
-            needed = _references(holds.cards)
-        case If():
-            needed = {"done"}
-        case Repeat():
-            needed = _references(effect.times)
-        case ForPlayers():  # what others did to their cards is not there to refer to afterwards
-            fine = _references(effect.who) <= known and follows(effect.effect, set(known))
-            known.clear()
-            known.update(("them",) if fine else ())
-            return fine
-        case _:
-            needed = set()
-    return needed <= known and all(follows(inner, known) for inner in within(effect))
-
-
-def _references(value: Argument | None) -> set[str]:
-    match value:
-        case Description():
-            names = {value.among, *(limit.above for limit in value.limits)} - {"", "this"}
-            return names | _references(value.count)
-        case Amount():
-            return _references(value.cards) if value.cards else {"that"}
-        case Who(name="them"):
-            return {"them"}
-    return set()
+    picks = any(each.count or each.optional for step in steps(effect) for each in step.described)
+    return picks or any(isinstance(node, ChooseOne | ForPlayers) for node in nodes(effect))

@@ -1,4 +1,7 @@
-"""Patterns of words: `Deal {n} (damage) to {targets}`, with `(optional)` parts and `[one|another]`."""
+"""Patterns of words: `Deal {n} (damage) to {targets}`, with `(optional)` parts and `[one|another]`.
+
+A printed bracket is written `⟨so⟩`.
+"""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -55,7 +58,7 @@ def pattern(text: str) -> Pattern:
             slots.append(Slot(name, tuple(details.split())))
             choices[-1].append(slots[-1])
         elif literal:
-            choices[-1] += stems(words(literal))
+            choices[-1] += stems(words(literal.replace("⟨", "(").replace("⟩", ")")))
         elif mark in "([":
             groups.append((mark, [[]]))
         elif mark == "|" and opening:

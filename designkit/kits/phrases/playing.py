@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sized
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NoReturn, cast
 
 from designkit.engine import Card, Game, Player, design_index
@@ -15,11 +15,14 @@ from designkit.kits.phrases.effects import (
     ForPlayers,
     Holds,
     If,
+    InAll,
     InTurn,
     PhraseCall,
     Repeat,
     When,
     Who,
+    counted,
+    nodes,
     steps,
 )
 from designkit.kits.phrases.selection import Selection, current
@@ -37,6 +40,8 @@ _SEATS = {
     "opponent": slice(1, None),
     "next": slice(1, 2),
     "previous": slice(-1, None),
+    "left": slice(1, 2),
+    "right": slice(-1, None),
 }
 
 Calls = list[tuple[str, dict[str, Any]]]
@@ -50,6 +55,10 @@ class CardText:
         self._calls = {trigger: _plain_calls(effect) for trigger, effect in abilities.items()}
         written = {trigger: [s for s in steps(each) if s.written_for] for trigger, each in abilities.items()}
         self._written = {trigger: calls for trigger, calls in written.items() if calls}
+        parts = [*nodes(abilities.get("play"))]
+        cards = [each for part in parts for each in (*counted(part), *getattr(part, "described", ()))]
+        self.places = frozenset(place for each in cards if not each.among for place in each.places)
+        self.methods = frozenset(step.method for step in steps(abilities.get("play")))
         self.numbers = {name: n for calls in written.values() for call in calls for name, n in call.arguments}
 
     def __repr__(self) -> str:
@@ -61,7 +70,7 @@ class CardText:
             mark, values = mark_of(game, call.written_for), {"card": card, **dict(call.arguments)}
             if mark.when and not mark.when(game, player, values):
                 return False
-            if mark.targets and not list(mark.targets(game, player, values)):
+            if mark.targets and not mark.aims(game, player, values):
                 return False
         return True
 
@@ -81,11 +90,13 @@ class CardText:
                 for method, arguments in calls:
                     getattr(game, method)(player, **arguments)
             else:
-                Resolution(game, card, player, chain, amount, about).run(self.abilities[trigger])
+                resolution = Resolution(game, card, player, chain, amount, about)
+                resolution.is_played = trigger == "play"
+                resolution.run(self.abilities[trigger])
         finally:
             cards.pop()
 
-    def points(self, game: Game, card: Card, player: Player, trigger: str, sets: set[PhraseCall]) -> float:
+    def points(self, game: Game, card: Card, player: Player, trigger: str, sets: set[Any]) -> float:
         """`sets` are those that were scored already, and is added to."""
         effect = self.abilities.get(trigger)
         if not effect or (self._written and not self.can_play(game, card, player, trigger)):
@@ -121,7 +132,7 @@ def stop_endless(game: Game, cards: Iterable[Card]) -> NoReturn:
 class Resolution:
     """One playing of one card's text, and what its words `it`, `they` and `that much` stand for."""
 
-    __slots__ = ("about", "amount", "card", "chain", "done", "game", "named", "player", "them")
+    __slots__ = ("about", "amount", "card", "chain", "done", "game", "is_played", "named", "player", "them")
 
     def __init__(
         self, game: Game, card: Card, player: Player, chain: Chain, amount: int = 0, about: Card | None = None
@@ -130,9 +141,9 @@ class Resolution:
         self.amount, self.about = amount, about
         self.named: dict[str, list[Any]] = {"this": [card]}
         if about is not None:
-            self.named["it"] = self.named["rest"] = [about]
+            self.named["it"] = [about]
         self.them: list[Player] = []
-        self.done = True
+        self.done, self.is_played = True, False
 
     def run(self, effect: Effect | None) -> bool:
         """Returns whether it was done in full, for a later `if you do`."""
@@ -146,7 +157,9 @@ class Resolution:
             case InTurn():
                 done = all([self.run(each) for each in effect.effects])  # noqa: C419 (every one is played)
             case ChooseOne():
-                options = dict(effect.options)
+                options = dict(zip(effect.labels, effect.options, strict=True))
+                if None not in effect.options:  # "discard a card or lose 3 life" needs a card to discard
+                    options = {key: each for key, each in options.items() if self._can(each)} or options
                 for _ in range(min(effect.count, len(options))):
                     done = self.run(options.pop(self.player.choose("Choose one", list(options), self.card)))
             case If():
@@ -159,7 +172,7 @@ class Resolution:
             case ForPlayers():
                 for other in self._players(effect.who):
                     theirs = Resolution(self.game, self.card, other, self.chain, self.amount)
-                    theirs.named |= self.named
+                    theirs.is_played = self.is_played
                     theirs.run(effect.effect)
             case When(cards=wanted) if self.about is not None and design_index(self.about) in wanted.designs:
                 afresh = Resolution(self.game, self.card, self.player, self.chain, self.amount, self.about)
@@ -168,12 +181,17 @@ class Resolution:
         self.done = done
         return done
 
-    def points(self, effect: Effect | None, sets: set[PhraseCall]) -> float:
+    def points(self, effect: Effect | None, sets: set[Any]) -> float:
         match effect:
-            case PhraseCall() if effect.scores == "card" or effect not in sets:
-                sets.add(effect)
+            case PhraseCall() if (
+                not effect.once or (effect, effect.takes_card and self.card.name) not in sets
+            ):
+                if effect.once:
+                    sets.add((effect, effect.takes_card and self.card.name))
                 worth: float = self._call(effect, self._arguments(effect))
                 return worth
+            case InAll():
+                return self.points(effect.effect, sets) - current(self.card, "points")
             case InTurn():
                 return sum(self.points(each, sets) for each in effect.effects)
             case If():
@@ -187,21 +205,26 @@ class Resolution:
         for name in scaled:
             arguments[name] *= times
         result = self._call(step, arguments)
-        done, cards = result is not False, result if isinstance(result, list) else None
-        if cards is not None:
-            self.named["rest"] = cards
-            done = len(cards) >= arguments.get("n", 0)
-        for value in arguments.values():
-            if value.__class__ is Selection:
-                done, cards = done and value.is_met, value.picked
-                earlier = self.named.get("rest", []) if value.wanted.among else cards
-                self.named["rest"] = [card for card in earlier if earlier is cards or card not in cards]
-        if cards is not None:
-            self.named["it"] = self.named[step.verb] = cards
-            self.amount = len(cards)
-        if cards is None or cards is not result:
-            self.amount = arguments.get("n", self.amount)
+        done, named = result is not False, self.named
+        self.amount = arguments.get("n", self.amount)
+        if isinstance(result, list):
+            done, self.amount = len(result) >= arguments.get("n", 0), len(result)
+            named["it"] = named["rest"] = named[step.verb] = result
+        for chosen in (value for value in arguments.values() if value.__class__ is Selection):
+            done, cards = done and chosen.is_met, chosen.picked
+            named["same"] = named[step.verb] = cards
+            self.amount = arguments.get("n", len(cards))
+            if chosen.wanted.among in ("", "this"):
+                named["it"] = named["rest"] = cards
+            else:
+                named["rest"] = [card for card in named.get("rest", ()) if card not in cards]
         return done
+
+    def _can(self, option: Effect | None) -> bool:
+        needed = option.described if isinstance(option, PhraseCall) else ()
+        return all(
+            each.top or each.optional or not each.count or Selection(self, each).all() for each in needed
+        )
 
     def _call(self, step: PhraseCall, arguments: dict[str, Any]) -> Any:
         game, card, player = self.game, self.card, self.player
@@ -209,10 +232,11 @@ class Resolution:
             return getattr(game, step.method)(player, **arguments)
         mark, aimed = mark_of(game, step.written_for), []
         if mark.targets:
-            targets = mark.targets(game, player, {**arguments, "card": card})
-            if not (targets := targets if isinstance(targets, Sized) else list(targets)):
+            if not (targets := mark.aims(game, player, {**arguments, "card": card})):
                 return False
-            aimed = [player.choose(mark.ask, targets, card)]
+            if isinstance(targets, dict):
+                targets = targets[player.choose(mark.ask[0], list(targets), card)]
+            aimed = [player.choose(mark.ask[-1], targets, card)]
         if not step.scores and game.is_cancelled(card, player, *aimed or [None]):
             return False
         about = {"about": self.about} if mark.takes_about else {}
@@ -258,6 +282,8 @@ class Resolution:
     def _players(self, who: Who) -> list[Player]:
         if who.name != "them":
             table = self.game.players_from(self.player) if self.player in self.game.players else [self.player]
+            if who.name in ("left", "right"):  # however the order of play has been turned
+                table.sort(key=lambda each: (each.seat < self.player.seat, each.seat))
             self.them = table[_SEATS[who.name]]
             if who.name in ("opponent", "anyone") and len(self.them) > 1:
                 self.them = [self.player.choose("Choose a player", self.them, self.card)]

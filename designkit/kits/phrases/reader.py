@@ -5,23 +5,29 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from designkit.kits.phrases.clauses import Clauses, Grammar, in_turn, signed
+from designkit.kits.phrases.clauses import Clauses, Grammar, Rewording, signed
 from designkit.kits.phrases.descriptions import Descriptions
 from designkit.kits.phrases.effects import (
+    PRONOUNS,
+    ChooseOne,
     Description,
     Effect,
     ForPlayers,
     If,
+    InAll,
     InTurn,
     PhraseCall,
     When,
     asks,
-    follows,
+    counted,
+    in_turn,
+    nodes,
     steps,
 )
-from designkit.kits.phrases.patterns import Slot, fits, pattern, whole_number
+from designkit.kits.phrases.patterns import Slot, any_words, fits, pattern, whole_number
+from designkit.kits.phrases.references import Named, Scope, Unclear, after
 from designkit.kits.phrases.vocabulary import Phrase
-from designkit.kits.phrases.words import Sentence, Words, readings, sentences, stem, stems, words
+from designkit.kits.phrases.words import Sentence, Words, icons_named, sentences, stem, stem_set, stems, words
 from designkit.project.kits import KitSpec, Trigger
 
 LONGEST = 60  # words in a sentence
@@ -29,12 +35,15 @@ _MOST_SENTENCES = 20  # in the wording of an effect
 PLAY, SCORE, SCORE_EVERYONE, LASTING = "play", "score", "score_everyone", "lasting"
 ENEMY = "enemy_"  # before a trigger's name: the same thing, happening to another player's card
 
+
 # If a sentence with one of these is not understood, the rest of its line may depend on it.
-_GOVERNING = frozenset(stems(words(": when whenever if unless at after until next may choose while")))
-_LASTING = frozenset(stems(words("while long enrage")))
-_DETERMINERS = frozenset(stems(words("a another other each every per all any no your friendly enemy of the")))
-_AFTER_A_COUNT = frozenset(stems(words(", and then or into in to on onto back under from")))
-_TAKING = frozenset(stems(words("draw discard trash put keep take reveal play return")))
+_GOVERNING = stem_set(": when whenever if unless at after until next may choose while")
+_LASTING = stem_set("while long enrage")
+_DETERMINERS = stem_set("a another other each every per all any no your friendly enemy of the")
+_TIMED = stem_set("gain get earn lose")
+_ADDING = _TIMED | stem_set("+ extra bonus additional")
+_ALONE = Scope({"this": Named(frozenset())})
+_INSTEAD = "[if {condition} , {new} instead|if {condition} , instead {new}|{new} instead if {condition}]"
 
 
 @dataclass(frozen=True)
@@ -44,7 +53,8 @@ class Ability:
     triggers: tuple[str, ...]
     about: Description | None = None  # the cards that set it off
     effects: tuple[Effect, ...] = ()
-    known: frozenset[str] = frozenset()  # what `it`, `they` and `if you do` can refer to
+    scope: Scope = field(default_factory=Scope)
+    last: tuple[Words, Scope] | None = None  # the sentence just before, and the scope before that
 
     @property
     def effect(self) -> Effect:
@@ -56,10 +66,14 @@ class TextReading:
     abilities: tuple[Ability, ...] = (Ability((PLAY,)),)
     current: int = 0  # the ability that the next sentence joins
     columns: Mapping[str, int] = field(default_factory=dict)  # those that the text states
+    is_open: bool = False  # the next sentence on this line may or may not be part of the last
 
     def changed(self, index: int, **fields: Any) -> "TextReading":
         ability = replace(self.abilities[index], **fields)
         return replace(self, abilities=(*self.abilities[:index], ability, *self.abilities[index + 1 :]))
+
+    def forgotten(self) -> "TextReading":
+        return self.changed(self.current, scope=self.abilities[self.current].scope.forgotten(), last=None)
 
     def by_trigger(self) -> dict[str, Effect]:
         found: dict[str, list[Effect]] = {}
@@ -69,6 +83,13 @@ class TextReading:
         return {trigger: in_turn(effects) for trigger, effects in found.items()}
 
 
+@dataclass(frozen=True)
+class Refusal:
+    sentence: str
+    cause: str = ""  # for the designer, if it is known
+    rewording: Rewording | None = None  # of the designer's, which fits it and whose meaning is not played
+
+
 class TextReader:
     """Reads the text of one design, whose other columns are `values`."""
 
@@ -76,48 +97,51 @@ class TextReader:
         self, kit: KitSpec, grammar: Grammar, nouns: Descriptions, name: str, values: Mapping[str, Any]
     ) -> None:
         self._kit, self._grammar, self._nouns, self._values = kit, grammar, nouns, values
-        self._name = stems(words(name[:200]))
+        self._name = tuple(word.casefold() for word in words(name[:200]))
         self._effects = [each for each in grammar.phrases if each.card]
         self.own_effects = [each for each in self._effects if each.card.casefold() == name.strip().casefold()]
-        self.acting, self._scoring, self._lasting = (Clauses(grammar, nouns, each) for each in Clauses.KINDS)
+        self.acting, self._scoring, self._lasting = (
+            Clauses(grammar, nouns, kind) for kind in ("acting", "scoring", "lasting")
+        )
         self._synonyms = {stems(words(old)): words(new) for old, new in kit.synonyms.items()}
+        self._ornaments = {own.key.casefold() for own in grammar.own_rewordings if not own.meaning.strip()}
         self._own_synonyms = {
             stems(words(own.pattern.text)): words(own.meaning)
             for own in grammar.own_rewordings
             if not own.pattern.slots and not self._means_effects(own.meaning)
         }
-        self._is_only_sentence = self._has_instead = False
+        self._stays = bool(values.get(kit.stays))
+        self._is_only_sentence = False
 
-    def read(self, text: str) -> tuple[TextReading, list[str], list[str]]:
+    def read(self, text: str) -> tuple[TextReading, list[str], list[Refusal]]:
         """With the sentences that are played, and those that are not."""
-        reading, governed, played, unplayed = TextReading(), False, list[str](), list[str]()
-        every = list(sentences(text))
+        reading = TextReading((self._ability((PLAY,), self._kit.triggers[PLAY]),))
+        every, governed, played, refused = list(sentences(text)), False, list[str](), list[Refusal]()
         self._is_only_sentence = len(every) == 1
-        self._has_instead = "instead" in text.lower()
         for own in (each for each in self.own_effects if not each.pattern.parts and not every):
-            reading = self._with_effect(own, {}, (), reading) or reading
+            reading = self._with_effect(own, {}, (), reading)
         while every:
-            sentence, count = every[0], 1
+            sentence, count, cause = every[0], 1, ""
             if sentence.starts_line:
-                reading, governed = replace(reading, current=0), False
-            attempts = (self._sentence(some, reading, governed) for some in self._spellings(sentence.text))
-            longer = next(filter(None, attempts), None)
-            if written := self._written(every, fewest=2 if longer else 1):
-                count, effect, numbers = written
-                if effect in self.own_effects or not governed:
-                    longer = self._with_effect(effect, numbers, words(sentence.text), reading)
-            taken, every = (
-                [each.text for each in every[: count if longer else 1]],
-                every[count if longer else 1 :],
-            )
+                reading, governed = replace(reading, current=0, is_open=False), False
+            try:
+                longer = self._sentence(sentence.text, reading, governed)
+            except Unclear as unclear:
+                longer, cause = None, str(unclear)
+            written = self._written(every, fewest=2 if longer else 1)
+            if written and (written[1] in self.own_effects or not governed):
+                count, longer = written[0], self._with_effect(*written[1:], words(sentence.text), reading)
             if longer:
                 reading, governed = longer, governed and longer.current == reading.current
-                played += taken
+                played += [each.text for each in every[:count]]
             else:
-                unplayed += taken
-                reading = reading.changed(reading.current, known=frozenset())
+                refused.append(Refusal(sentence.text, cause, self._rewording_of(sentence.text)))
+                reading = reading.forgotten()
                 governed = governed or not _GOVERNING.isdisjoint(stems(words(sentence.text)))
-        return reading, played, unplayed
+            every = every[count:]
+        return reading, played, refused
+
+    # Effects
 
     def _written(self, every: Sequence[Sentence], fewest: int) -> tuple[int, Phrase, dict[str, int]] | None:
         """The `@effect` that the next sentences are: the card's own, or else the one other that fits."""
@@ -130,52 +154,75 @@ class TextReader:
                     if len(some) == len(each.pattern.parts)
                     for numbers in each.pattern.match(some, lambda _, part: whole_number(part))
                 ]
-                nearest = [each for each in found if each[1].rank == found[0][1].rank]
                 if found:
-                    return found[0] if len({each[1].method for each in nearest}) == 1 else None
+                    nearest = {each.method for _, each, _ in found if each.rank == found[0][1].rank}
+                    return found[0] if len(nearest) == 1 else None
         return None
 
     def _with_effect(
         self, effect: Phrase, numbers: Mapping[str, int], first: Words, reading: TextReading
-    ) -> TextReading | None:
+    ) -> TextReading:
         """It happens at the moment that it names, or that its first words do."""
-        labelled = self._triggered(_replaced(first, self._own_synonyms))
         if effect.moment:
             reading = _opened(reading, Ability((effect.moment,)), ())
-        elif label := next(labelled, None):
+        elif label := next(self._triggered(_replaced(first, self._own_synonyms)), None):
             reading = _opened(reading, label[0], label[1].sets)
-        scores = "card" * (SCORE in reading.abilities[reading.current].triggers)
-        how = (effect.takes_card, False, scores, (effect.card, effect.wording))
-        return _added(
-            reading, reading.current, PhraseCall(effect.method, "", (*numbers.items(),), *how), False
-        )
+        ability = reading.abilities[reading.current]
+        how = (effect.takes_card, False, "card" * (SCORE in ability.triggers), (effect.card, effect.wording))
+        call = PhraseCall(effect.method, "", (*numbers.items(),), *how)
+        return reading.changed(reading.current, effects=(*ability.effects, call)).forgotten()
 
-    def _spellings(self, text: str) -> Iterator[Words]:
+    # Sentences
+
+    def _sentence(
+        self, text: str, reading: TextReading, governed: bool, depth: int = 0
+    ) -> TextReading | None:
+        """The reading with this sentence added, if all of it is understood."""
+        if reminded := re.fullmatch(r"([^():]{1,80}?)\.?\s*(?:\(([^()]*)\)\.?|(?::| [-–—] )([^()]*))", text):
+            keyword, reminder = reminded[1], words(reminded[2] or reminded[3] or "")
+            if any(is_reminded(self._kit, some, reminder) for some in self._spellings(keyword)):
+                text = keyword
+        for some in self._spellings(text):
+            for own, meaning in self._reworded(some) if depth < 3 else ():
+                longer: TextReading | None = reading
+                for part in sentences(meaning):
+                    longer = longer and self._sentence(part.text, longer, governed, depth + 1)
+                if longer or own.key:
+                    return longer
+            self._check_senses(some)
+            if longer := self._statement(some, reading, governed):
+                return longer
+        return None
+
+    def _spellings(self, text: str) -> list[Words]:
         """In the designer's own words; then with the kit's synonyms, and with `this` for the card's name."""
-        for typed in readings(words(text)) if len(text) < 12 * LONGEST else ():
-            if 0 < len(typed) <= LONGEST and not self._is_card_or_resource(typed):
-                own = _replaced(typed, self._own_synonyms)
-                plain = _replaced(own, self._synonyms)
-                spellings = [own, plain, self._as_this(own), _replaced(self._as_this(own), self._synonyms)]
-                yield from filter(None, dict.fromkeys([*spellings, typed]))
-        # A keyword may have its meaning after it, in brackets.
-        reminded = re.fullmatch(r"([^()\d]{1,80})\([^()]*\)\.?", text)
-        if reminded and stated(self._kit, keyword := words(reminded[1])):
-            yield keyword
+        typed = words(text) if len(text) < 12 * LONGEST else ()
+        typed = icons_named(
+            tuple(word for word in typed if word[0] != "{" or word.casefold() not in self._ornaments)
+        )
+        own = _replaced(typed, self._own_synonyms)
+        spellings = [
+            each for some in (own, self._as_this(own)) for each in (some, _replaced(some, self._synonyms))
+        ]
+        return [some for some in dict.fromkeys([*spellings, typed]) if 0 < len(some) <= LONGEST]
 
-    def _is_card_or_resource(self, some: Words) -> bool:
-        """`Gain 2 Gold`, where a card is called Gold."""
-        return any(
-            stem(verb) == "gain" and count.isdigit() and not noun.endswith("s")
-            for verb, count, noun in zip(some, some[1:], some[2:], strict=False)
-            if (stem(noun),) in self._synonyms and self._nouns.describes((noun,), named_earlier=False)
+    def _reworded(self, some: Words) -> Iterator[tuple[Rewording, str]]:
+        """The designer's entries go by the words alone, since brackets in them mark optional words."""
+        unbracketed = tuple(word for word in some if word not in "()")
+        for own in (*self._grammar.own_rewordings, *self._grammar.splits):
+            for found in own.pattern.match(unbracketed if "(" in own.key else some, self.acting.captured):
+                yield own, own.filled(found)
+
+    def _rewording_of(self, text: str) -> Rewording | None:
+        return next(
+            (own for some in self._spellings(text) for own, _ in self._reworded(some) if own.key), None
         )
 
     def _as_this(self, some: Words) -> Words:
-        plain, size = stems(some), len(self._name)
+        size = len(self._name)
         for at in range(len(some)) if size else ():
-            is_counted = at > 0 and (plain[at - 1] in _DETERMINERS or plain[at - 1].isdigit())
-            if plain[at : at + size] == self._name and not is_counted:
+            is_counted = at > 0 and (stem(some[at - 1]) in _DETERMINERS or some[at - 1].isdigit())
+            if tuple(word.casefold() for word in some[at : at + size]) == self._name and not is_counted:
                 return (*some[:at], "this", *self._as_this(some[at + size :]))
         return some
 
@@ -183,166 +230,279 @@ class TextReader:
         parts = [words(part.text) for part in sentences(text)]
         return len(parts) != 1 or self.acting.effect(parts[0]) is not None
 
-    def _sentence(
-        self, some: Words, reading: TextReading, governed: bool, depth: int = 0
-    ) -> TextReading | None:
-        """The reading with this sentence added, if all of it is understood."""
-        for own in (*self._grammar.own_rewordings, *self._grammar.splits) if depth < 3 else ():
-            for found in own.pattern.match(some, self.acting.captured):
-                longer: TextReading | None = reading
-                for part in sentences(own.filled(found)):
-                    meant = words(part.text)
-                    longer = longer and self._sentence(meant, longer, governed, depth + 1)
-                if longer:
-                    return longer
-        if any(next(pattern(text).match(some, _number), None) for text in self._kit.ambiguous):
-            return None
+    def _check_senses(self, some: Words) -> None:
+        """Refuse the words that games of this kind use in more than one sense."""
+        for verb, count, noun in zip(some, some[1:], some[2:], strict=False):
+            is_resource = stem(verb) == "gain" and count.isdigit() and (stem(noun),) in self._synonyms
+            if is_resource and not noun.endswith("s") and self._nouns.is_kind((noun,)):
+                raise Unclear(f"A card is called {noun} too, so it is not clear which is gained.")
+        ambiguous = {**self._kit.ambiguous, **(self._kit.ambiguous_if_it_stays if self._stays else {})}
+        unsaid = re.split(r"(?i)\b(?:players?|opponents?|they|everyone)\b", " ".join(some))[0]
+        for clause in re.split(r"(?i)[,:;]|\b(?:and|then|may|for|if|or)\b", unsaid):
+            for text, cause in ambiguous.items():
+                if (
+                    next(pattern(text).match(words(clause), lambda _, part: whole_number(part)), None)
+                    is not None
+                ):
+                    raise Unclear(cause)
+
+    def _statement(self, some: Words, reading: TextReading, governed: bool) -> TextReading | None:
         if not governed and (columns := stated(self._kit, some)) and not self._is_action(some):
-            is_allowed = all(self._may_state(name, value, reading) for name, value in columns.items())
-            return replace(reading, columns={**reading.columns, **columns}) if is_allowed else None
+            for name, value in columns.items():
+                self._check_column(name, value, reading)
+            return replace(reading, columns={**reading.columns, **columns})
         for ability, spec, rest in self._triggered(some):
-            if spec.needs and not self._values[spec.needs]:
-                continue
             if longer := self._effect(rest, _opened(reading, ability, spec.sets), is_labelled=True):
-                return longer
-        return None if governed else self._effect(some, reading, is_labelled=reading.current > 0)
+                if (spec.needs and not self._values[spec.needs]) or self._values.get(spec.unless):
+                    has = f"no {spec.needs}" if spec.needs else spec.unless
+                    raise Unclear(f"That moment does not come for a card with {has}.")
+                return replace(longer, is_open=longer.is_open or ":" not in some[: -len(rest)])
+        longer = None if governed else self._effect(some, reading, is_labelled=reading.current > 0)
+        if governed and self.acting.effect(some):
+            raise Unclear("It may be part of the sentence before, which is not played.")
+        return longer
 
     def _is_action(self, some: Words) -> bool:
         """`+1 VP` is gained each time on an action, and is the worth of a card that says nothing else."""
-        if self._has_instead and self._scoring.effect(some):
-            return True
         is_inert = self._values.get(self._kit.never_played) or (
             self._is_only_sentence and some[0] == "+" and not self._values.get("action")
         )
         return not is_inert and self.acting.effect(some) is not None
 
-    def _effect(self, some: Words, reading: TextReading, is_labelled: bool) -> TextReading | None:
-        ability = reading.abilities[reading.current]
-        instead = fits("if {rest} instead", some) or fits("if {condition} , instead {rest}", some)
-        some = _with_nouns(tuple(w for w in some if not instead or stem(w) != "instead"), ability.known)
-        stays = not is_labelled and self._values.get(self._kit.stays)
-        if SCORE in ability.triggers or (not reading.current and self._values.get(self._kit.never_played)):
-            readers = [self._scoring]
-        else:
-            readers = [self.acting] if is_labelled else [self.acting, self._scoring]
-        if stays and (effect := self._lasting.effect(some)):
-            return None if instead or asks(effect) else _joined(reading, LASTING, effect, False)
-        effect = next(filter(None, (each.effect(some) for each in readers)), None)
-        if _LASTING.intersection(stems(some)) and self._kit.stays:
-            return None
-        if effect is None or (stays and any(step.method in self._kit.seem_lasting for step in steps(effect))):
-            return None
-        if kinds := {step.scores for step in steps(effect)} - {""}:
-            if "everyone" in kinds and len(kinds) > 1:  # "Most: 6, fewest: -6"
-                longer: TextReading | None = reading
-                for part in steps(effect) if _is_flat(effect) and not instead else ():
-                    is_for_all = part.scores == "everyone"
-                    longer = longer and _joined(longer, SCORE_EVERYONE if is_for_all else SCORE, part, False)
-                return None if longer is reading else longer
-            return _joined(reading, SCORE_EVERYONE if "everyone" in kinds else SCORE, effect, instead)
-        verb = next((word for word in some if stem(word) not in ("then", "and", ",")), "")
-        is_theirs = verb.endswith("s") and not isinstance(effect, ForPlayers)
-        if is_theirs and ability.effects and isinstance(ability.effects[-1], ForPlayers):
-            return None  # "Your opponent draws a card. Then discards one."
-        return _added(reading, reading.current, effect, instead)
+    def _check_column(self, name: str, value: int, reading: TextReading) -> None:
+        """The text may repeat a cell, but not contradict it."""
+        column = self._kit.columns[name]
+        if self._values[name] not in (column.default, value) or name in reading.columns:
+            raise Unclear(f"The card already has a value for {name}.")
+        if column.needs and not self._values[column.needs]:
+            raise Unclear(f"That means nothing on a card with no {column.needs}.")
+
+    # Moments
 
     def _triggered(self, some: Words) -> Iterator[tuple[Ability, Trigger, Words]]:
+        """`Death: A` or `When this dies, A`; or `A when this dies`, where A is one step."""
+
         def read(slot: Slot, part: Words) -> Any:
             if slot.name == "faction":
                 return stems(part) == stems(words(str(self._values.get("faction")))) or None
+            if slot.name == "first":
+                is_timed = stem((*some, "", "")[len(part)]) in ("when", "whenever", "at", "if")
+                return part if is_timed and stem_set(", and then if").isdisjoint(stems(part)) else None
             return self._nouns.subject(part) if slot.name == "cards" else part
 
         for name, spec in self._kit.triggers.items():
             for side, wordings in (("", spec.phrases), ("own", spec.own), ("enemy", spec.enemy)):
-                for found in (
-                    f for text in wordings for f in pattern(text + " [:|,] {rest}").match(some, read)
-                ):
+                forms = (form for text in wordings for form in (text + " [:|,] {rest}", "{first} " + text))
+                for found in (each for form in forms for each in pattern(form).match(some, read)):
                     about, triggers = found.get("cards"), [name, *spec.also]
                     if about and (sides := {side, about.side} - {""}) != {"own"}:
                         triggers = (
                             [ENEMY + name] if sides == {"enemy"} else [] if sides else [name, ENEMY + name]
                         )
                     if triggers:
-                        yield (
-                            Ability(tuple(triggers), about, known=frozenset(spec.gives)),
-                            spec,
-                            found["rest"],
-                        )
+                        about = about and replace(about, side="")
+                        yield self._ability(triggers, spec, about), spec, found.get("rest") or found["first"]
 
-    def _may_state(self, name: str, value: int, reading: TextReading) -> bool:
-        """The text may repeat a cell, but not contradict it."""
-        column = self._kit.columns[name]
-        agrees = self._values[name] in (column.default, value) and name not in reading.columns
-        return agrees and bool(not column.needs or self._values[column.needs])
+    def _ability(self, triggers: Sequence[str], spec: Trigger, about: Description | None = None) -> Ability:
+        lies = spec.this or ("in_play" if self._stays else self._kit.played_to)
+        named = {"this": Named(frozenset(lies.split()))}
+        if spec.it is not None:
+            named["it"] = Named(frozenset(spec.it.split()))
+        return Ability(tuple(triggers), about, scope=Scope(named, len(named) - 1, number=spec.number))
+
+    # Steps
+
+    def _effect(self, some: Words, reading: TextReading, is_labelled: bool) -> TextReading | None:
+        ability, said = reading.abilities[reading.current], set(stems(some))
+        if "instead" in said:
+            return self._instead(some, reading)
+        some = _with_nouns(some, ability.scope.shown)
+        if self._stays and not is_labelled and (effect := self._lasting.effect(some)):
+            for part in effect.effects if isinstance(effect, InTurn) else (effect,):
+                reading, index = _ability_for(reading, LASTING)  # its parts hold at once, and not in turn
+                reading = self._added(reading.changed(index, scope=_ALONE), index, part, some)
+            return None if asks(effect) else reading
+        if said & _LASTING and self._kit.stays:
+            return None
+        only_scores = SCORE in ability.triggers or (
+            not reading.current and self._values.get(self._kit.never_played)
+        )
+        acting = [] if only_scores else self.acting.meanings(some)
+        scoring = self._scoring.meanings(some) if only_scores or not is_labelled else []
+        is_plain = len(acting) == 1 and isinstance(acting[0], PhraseCall) and "score" not in some[0].lower()
+        if scoring and not only_scores and not (acting and (is_plain or self._kit.never_played)):
+            is_for_all = any(step.scores == "everyone" for step in steps(scoring[0]))
+            if acting or (said & _TIMED and not is_for_all):
+                raise Unclear("Say when: as the card is played (“When played:”), or when points are counted.")
+        meanings = acting or scoring
+        if len(meanings) != 1:
+            if meanings:
+                raise Unclear("It can be read in more than one way.")
+            return None
+        if not acting:
+            return self._scored(meanings[0], some, reading)
+        seems_lasting = "may" in said or any(
+            step.method in self._kit.seem_lasting for step in steps(acting[0])
+        )
+        if self._stays and not is_labelled and seems_lasting:
+            raise Unclear("Say when it happens, as with “Play:”.")
+        self._check_follows(acting[0], some, reading)
+        longer = self._added(reading, reading.current, acting[0], some)
+        is_list = isinstance(acting[0], ChooseOne) and stem(some[0]) in stem_set("choose pick")
+        return replace(longer, is_open=longer.is_open or is_list)
+
+    def _check_follows(self, effect: Effect, some: Words, reading: TextReading) -> None:
+        """A sentence may seem to go on with the `if`, the `when` or the subject of the one before."""
+        ability, first = reading.abilities[reading.current], some[stem(some[0]) == "then"].lower()
+        last = ability.effects[-1] if ability.last else None
+        is_then = stem(some[0]) == "then"
+        is_doubtful = isinstance(last, If | ChooseOne | ForPlayers) and is_then
+        is_doubtful |= (
+            isinstance(last, ForPlayers) and first.endswith("s") and not isinstance(effect, ForPlayers)
+        )
+        if reading.is_open and not (is_then and reading.current):
+            try:
+                after(effect, replace(ability.scope.forgotten(), namings=0), self._grammar.verbs)
+            except Unclear:
+                is_doubtful |= isinstance(last, ChooseOne) and None not in last.options
+            else:
+                is_doubtful = True
+        if is_doubtful:
+            raise Unclear("It may be part of the sentence before. Join them, or give it a line of its own.")
+
+    def _instead(self, some: Words, reading: TextReading) -> TextReading | None:
+        """It repeats the sentence before with one word changed; after a number, it may break off."""
+        for found in pattern(_INSTEAD).match(some, any_words):
+            for clauses, (longer, index) in (
+                (self.acting, (reading, reading.current)),
+                (self._scoring, _ability_for(reading, SCORE)),
+            ):
+                ability, condition, new = (
+                    longer.abilities[index],
+                    clauses.condition(found["condition"]),
+                    found["new"],
+                )
+                if not condition or isinstance(condition, str):
+                    continue
+                if any(cards.among in PRONOUNS for cards in counted(If(condition, None))):
+                    raise Unclear("The condition would be asked before there is an “it”.")
+                if not ability.last:
+                    worth = clauses.effect(new)
+                    if isinstance(worth, PhraseCall) and worth.scores and _ADDING.isdisjoint(stems(new)):
+                        return self._scored(If(condition, worth), some, reading)
+                    continue
+                (old, scope), last = ability.last, ability.effects[-1]
+                changed = [
+                    at for at, pair in enumerate(zip(old, new, strict=False)) if len(set(stems(pair))) > 1
+                ]
+                if (
+                    len(changed) != 1
+                    or len(new) > len(old)
+                    or len([*steps(last)]) > 1
+                    or isinstance(last, If)
+                ):
+                    continue
+                if len(new) < len(old) and whole_number(new[changed[0] :][:1]) is None:
+                    continue
+                effect = clauses.effect(new + old[len(new) :])
+                if effect and [s.method for s in steps(effect)] == [s.method for s in steps(last)]:
+                    earlier = longer.changed(index, effects=ability.effects[:-1], scope=scope)
+                    return self._added(earlier, index, If(condition, effect, last), some)
+        if fits(_INSTEAD, some):
+            raise Unclear(
+                "“Instead” is played only where it repeats the sentence before with one word changed."
+            )
+        return None
+
+    def _scored(self, effect: Effect, some: Words, reading: TextReading) -> TextReading | None:
+        said = set(stems(some))
+        parts = effect.effects if isinstance(effect, InTurn) else (effect,)
+        for part in parts:
+            if for_all := [step for step in steps(part) if step.scores == "everyone"]:
+                if for_all != [part]:
+                    return None
+                if not for_all[0].once and said.isdisjoint(("whoever", "player")):
+                    raise Unclear("Say who scores: “Whoever has the most…”, or “If you have the most…”.")
+            trigger = SCORE_EVERYONE if for_all else SCORE
+            reading = self._added(*_ability_for(reading, trigger), self._in_all(part, said, reading), some)
+        scored = reading.by_trigger().get(SCORE)
+        # "2 Roses: 5 points. 3 Roses: 9 points." may be steps, of which only one scores.
+        tiers = [(each.method, *each.described) for each in steps(scored) if each.scores == "set"]
+        tiers += [("if", *counted(node)) for node in nodes(scored) if isinstance(node, If)]
+        is_whole = isinstance(scored, InTurn) and any(isinstance(node, InAll) for node in nodes(scored))
+        if is_whole or len(set(tiers)) < len(tiers):
+            raise Unclear("It is not clear whether this adds to the card's other points, or replaces them.")
+        return reading
+
+    def _in_all(self, effect: Effect, said: set[str], reading: TextReading) -> Effect:
+        """`Worth 5 points if…` replaces the card's plain points, and `+5 points if…` adds to them."""
+        branches = [effect.then, effect.otherwise] if isinstance(effect, If) else [effect]
+        calls = [each for each in branches if isinstance(each, PhraseCall) and each.scores == "card"]
+        if "points" not in self._kit.columns or not calls or said & _ADDING:
+            return effect
+        if said.isdisjoint(("worth", "instead")) and len(calls) < 2:
+            if (
+                isinstance(effect, If)
+                and "-" not in said
+                and (reading.columns.get("points") or self._values["points"])
+            ):
+                raise Unclear("Say “worth” for points in place of the card's own, or “+” for points on top.")
+            return effect
+        whole = [InAll(each) if isinstance(each, PhraseCall) and each in calls else each for each in branches]
+        return (
+            replace(effect, then=whole[0], otherwise=whole[1]) if isinstance(effect, If) else InAll(calls[0])
+        )
+
+    def _added(self, reading: TextReading, index: int, effect: Effect, some: Words) -> TextReading:
+        ability = reading.abilities[index]
+        earlier, scope = ability.effects, ability.scope
+        last = earlier[-1] if earlier else None
+        if isinstance(effect, If) and effect.then is None and isinstance(last, If) and ability.last:
+            if last.otherwise or (effect.condition == "done" and last.condition != "done"):
+                raise Unclear("It is not clear what this is the opposite of.")
+            earlier, scope, effect = earlier[:-1], ability.last[1], replace(last, otherwise=effect.otherwise)
+        then = after(effect, scope, self._grammar.verbs)
+        return reading.changed(index, effects=(*earlier, effect), scope=then, last=(some, scope))
 
 
 def stated(kit: KitSpec, some: Words) -> dict[str, int] | None:
     """The columns that `Guard, Charge` or `Worth 3 points` stands for."""
-    for end in range(len(some), 0, -1):
-        for name, column in kit.columns.items():
-            for wording in column.phrases:
-                for found in pattern(wording).match(some[:end], _number):
-                    rest = some[end:]
-                    while rest and stem(rest[0]) in (",", "and"):
-                        rest = rest[1:]
-                    others = stated(kit, rest) if rest else {}
-                    if others is not None and name not in others:
-                        return {name: found.get("n", 1), **others}
+    for name, column in kit.columns.items():
+        for form in (each for text in column.phrases for each in (text, text + " [,|(,) and] {rest}")):
+            for found in pattern(form).match(
+                some, lambda slot, part: signed(part) if slot.name == "n" else part
+            ):
+                others = stated(kit, found["rest"]) if "rest" in found else {}
+                if others is not None and name not in others:
+                    return {name: found.get("n", 1), **others}
     return None
+
+
+def is_reminded(kit: KitSpec, keyword: Words, reminder: Words) -> bool:
+    """Whether words after a keyword say no more than what it means."""
+    named = stated(kit, keyword) or {}
+    columns = [kit.columns[name] for name in named if len(named) == 1]
+    return any(
+        stated(kit, reminder) == named or any(fits(t, reminder) for t in each.reminders) for each in columns
+    )
 
 
 def _opened(reading: TextReading, ability: Ability, sets: Sequence[str]) -> TextReading:
     if ability.triggers == (PLAY,):
-        return replace(reading, current=0)
+        return replace(reading, current=0, is_open=False)
+    earlier = reading.forgotten() if reading.abilities[0].effects and not reading.current else reading
     columns = {**reading.columns, **dict.fromkeys(sets, 1)}
-    return TextReading((*reading.abilities, ability), len(reading.abilities), columns)
+    return TextReading((*earlier.abilities, ability), len(reading.abilities), columns)
 
 
-def _is_flat(effect: Effect) -> bool:
-    return isinstance(effect, PhraseCall) or (
-        isinstance(effect, InTurn) and all(map(_is_flat, effect.effects))
+def _ability_for(reading: TextReading, trigger: str) -> tuple[TextReading, int]:
+    """A card has one ability for its score, and one for what lasts."""
+    for index, each in enumerate(reading.abilities):
+        if each.triggers == (trigger,):
+            return reading, index
+    return replace(reading, abilities=(*reading.abilities, Ability((trigger,), scope=_ALONE))), len(
+        reading.abilities
     )
-
-
-def _number(slot: Slot, some: Words) -> int | None:
-    return signed(some)
-
-
-def _joined(reading: TextReading, trigger: str, effect: Effect, instead: bool) -> TextReading | None:
-    """Add an effect to the card's one ability for scoring, or for what lasts."""
-    index = next((i for i, each in enumerate(reading.abilities) if each.triggers == (trigger,)), None)
-    if index is None:
-        index = len(reading.abilities)
-        reading = replace(reading, abilities=(*reading.abilities, Ability((trigger,))))
-    return _added(reading, index, effect, instead)
-
-
-def _added(reading: TextReading, index: int, effect: Effect, instead: bool) -> TextReading | None:
-    ability = reading.abilities[index]
-    earlier, known = ability.effects, set(ability.known)
-    last = earlier[-1] if earlier and "done" in known else None
-    if instead:
-        if (
-            last is None
-            or not isinstance(effect, If)
-            or isinstance(effect.condition, str)
-            or effect.otherwise
-        ):
-            return None
-        replaced, said = ({step.method for step in steps(each)} for each in (last, effect))
-        if replaced != said and (len(earlier) > 1 or len(replaced) > 1):
-            return None  # instead of which?
-        # The earlier sentence is then not played, so this one cannot refer to it.
-        fine = follows(effect, known := set() if len(earlier) == 1 else known - {"it", "rest", "that"})
-        earlier, effect = earlier[:-1], replace(effect, otherwise=last)
-    elif isinstance(effect, If) and effect.then is None and isinstance(last, If):
-        if last.otherwise or (effect.condition == "done" and last.condition != "done"):
-            return None  # after "If A, you may B", what "if you don't" denies is open
-        fine = follows(effect, known)
-        earlier, effect = earlier[:-1], replace(last, otherwise=effect.otherwise)
-    else:
-        fine = follows(effect, known)
-    return reading.changed(index, effects=(*earlier, effect), known=frozenset(known)) if fine else None
 
 
 def _replaced(some: Words, synonyms: Mapping[Words, Words]) -> Words:
@@ -354,14 +514,20 @@ def _replaced(some: Words, synonyms: Mapping[Words, Words]) -> Words:
     return tuple(result)
 
 
-def _with_nouns(some: Words, known: frozenset[str]) -> Words:
-    """In `discard 1`, the 1 is one of the cards that were just looked at, or else any card."""
+def _with_nouns(some: Words, shown: bool) -> Words:
+    """Once cards have been looked at, the 1 in `discard 1` is one of them."""
     plain, result = stems(some), list[str]()
-    shown = not known.isdisjoint(("look", "reveal"))
     for at, word in enumerate(some):
         result.append(word)
         shown = shown or plain[at] in ("look", "reveal")
-        is_bare = at + 1 == len(some) or plain[at + 1] in _AFTER_A_COUNT
-        if word.isdigit() and at and plain[at - 1] in _TAKING and is_bare:
-            result += ["of", "them"] if shown else ["cards"]
+        is_bare = at + 1 == len(some) or plain[at + 1] in stem_set(
+            ", and then or into in to on onto back under"
+        )
+        if (
+            shown
+            and word.isdigit()
+            and is_bare
+            and plain[at - 1] in stem_set("draw discard trash put keep take play")
+        ):
+            result += ["of", "them"]
     return tuple(result)

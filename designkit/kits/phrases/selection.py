@@ -44,15 +44,21 @@ class Selection:
                 if design_index(card) in designs:
                     self._piles[card] = place
                     found.append(card)
+        if (
+            now.is_played
+            and "discard" in wanted.places
+            and now.card in found
+            and "in_play" not in wanted.places
+        ):
+            found.remove(now.card)  # a spell is not among the discards until it is over
         return self.narrowed(found) if wanted.is_narrowed else found
 
     def _named(self, owners: list[Player]) -> list[Any]:
-        """Those of an earlier step that are still within reach. `1 of them` is one of those not yet used."""
+        """Those of an earlier step that are still within reach. `Them` are those not yet used."""
         wanted = self.wanted
-        is_some_of_them = wanted.among == "it" and (wanted.count is not None or wanted.optional)
         places = {id(place[1]): place for place in self._places(owners)}
         found = []
-        for each in self._resolution.named.get("rest" if is_some_of_them else wanted.among, []):
+        for each in self._resolution.named.get("rest" if wanted.among == "them" else wanted.among, []):
             if not isinstance(each, Card):
                 found += [each] * wanted.heroes
             elif design_index(each) in wanted.designs and (place := places.get(id(pile_of(each)))):
@@ -63,7 +69,8 @@ class Selection:
     def narrowed(self, found: list[Any]) -> list[Any]:
         now, wanted = self._resolution, self.wanted
         if wanted.other:
-            found = [each for each in found if each not in now.named.get(wanted.other, ())]
+            but = [now.card, *now.named.get(wanted.other, ())]
+            found = [each for each in found if each not in but]
         for limit in wanted.limits:
             found = [card for card in found if isinstance(card, Card) and self._is_within(card, limit)]
         for name, is_had in wanted.states:
@@ -104,10 +111,10 @@ class Selection:
     def pick(self, question: str, in_any_order: bool = False) -> Iterator[Any]:
         """Those that the text names, one at a time, asking the player wherever there is a choice."""
         now, wanted = self._resolution, self.wanted
-        left = self.all()
+        left, before = self.all(), len(self.picked)  # a method may pick once for each of several players
         count = len(left) if wanted.count is None or wanted.top else now.number(wanted.count)
         takes_all = not (wanted.optional or in_any_order) and count >= len(left)
-        while left and len(self.picked) < count:
+        while left and len(self.picked) - before < count:
             each = left[0] if takes_all else self._one_of(left, question)
             if each is None:
                 break

@@ -54,8 +54,22 @@ class Mark:
     phrase: Phrase
     targets: Callable[..., Iterable[Any]] | None = None
     when: Callable[..., object] | None = None
-    ask: str = ""
+    ask: Sequence[str] = ()  # the last is for the target; the first for its group, if they come in groups
     takes_about: bool = False
+
+    def aims(self, game: Any, player: Any, values: Mapping[str, Any]) -> list[Any] | dict[Any, list[Any]]:
+        """The targets; or, if `targets=` gives a dict, its groups that have any."""
+        found = self.targets(game, player, values) if self.targets else ()
+        if isinstance(found, dict):
+            return {key: options for key, group in found.items() if (options := _listed(group))}
+        return _listed(found)
+
+
+def _listed(options: Iterable[Any] | None) -> list[Any]:
+    """A pile stays the pile that it is, and a set gets one order."""
+    if isinstance(options, list):
+        return options
+    return sorted(options, key=repr) if isinstance(options, set | frozenset) else list(options or ())
 
 
 def phrase(
@@ -88,7 +102,7 @@ def effect(
     *,
     targets: Callable[..., Iterable[Any]] | None = None,
     when: Callable[..., object] | None = None,
-    ask: str = "Choose a target",
+    ask: str | tuple[str, str] = "Choose a target",
     on: str = "",
     **unknown: Any,
 ) -> Callable[[Method], Method]:
@@ -97,7 +111,8 @@ def effect(
     if not (isinstance(card, str) and card.strip() and isinstance(wording, str)):
         cause = "An effect needs its card's name and then its printed text, both in quotes."
         raise DesignError(cause, where, f"Write it as in {_EXAMPLE}.")
-    if unknown or not isinstance(ask, str) or not isinstance(on, str):
+    questions = tuple(ask) if isinstance(ask, tuple | list) else ("Choose whose", ask)
+    if unknown or len(questions) != 2 or not all(isinstance(text, str) for text in (*questions, on)):
         cause = f"An effect has no '{next(iter(unknown))}='." if unknown else "ask= and on= must be text."
         raise DesignError(
             cause, where, "It takes the functions targets= and when=, and the texts ask= and on=."
@@ -122,7 +137,7 @@ def effect(
                 replace(made, card=card.strip(), moment=on),
                 _rule("targets", targets, given, where),
                 _rule("when", when, given, where),
-                ask,
+                questions,
                 "about" in takes,
             ),
         )

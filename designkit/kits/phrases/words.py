@@ -31,8 +31,6 @@ _IRREGULAR |= {
     "color": "colour",
 }
 
-_JOINING = ("and", "or", "then", "to", "for", "from", "if", "per", "in", "into", "on", "you")
-
 _LINE = re.compile(r"\\n|<br\s*/?>|\r\n?|[\n\u2028]|(?=•)", re.IGNORECASE)
 _EMPHASIS = re.compile(r"</?(?:[bi]|colou?r)(?:\s*=[^<>]{0,44})?>|(?<!\d)\*+|\*+(?!\d)", re.IGNORECASE)
 _BULLET = re.compile(r"[•·]\s*|[-–]\s+")
@@ -55,7 +53,7 @@ _SPELLINGS = [
         r"(?<=\d),(?=\d{3}\b)": "",
         r"\bCARDNAME\b|~": "this",
         r"(?<=\w)\(s\)": "",
-        r"[()_]|[.!]+\)?\s*$": " ",
+        r"_|[.!]+(?=\)?\s*$)": " ",
     }.items()
 ]
 
@@ -103,19 +101,11 @@ def words(text: str) -> Words:
     return tuple(_DIGITS.get(word.lower(), word) for word in _WORD.findall(text))
 
 
-def readings(typed: Words) -> list[Words]:
-    """An icon may stand for its name, as in `+2 {coin}`, or be an ornament."""
-    named = tuple(part for word in typed for part in (words(word[1:-1]) if _is_icon(word) else [word]))
-    plain = tuple(word for word in typed if not _is_icon(word))
-    for before, word, after in zip(typed, typed[1:], (*typed[2:], "and"), strict=False):
-        is_noun = before.isdigit() or stem(before) in ("a", "each", "per")
-        if is_noun and _is_icon(word) and (stem(after) in _JOINING or not after.isalpha()):
-            return [named]  # without it, "Draw 2 {coin}" would be "Draw 2"
-    return list(dict.fromkeys([named, plain]))
-
-
-def _is_icon(word: str) -> bool:
-    return len(word) > 2 and word[0] == "{"
+def icons_named(typed: Words) -> Words:
+    """An icon stands for its name, as in `+2 {coin}`."""
+    return tuple(
+        part for word in typed for part in (words(word[1:-1]) if word[1:] and word[0] == "{" else [word])
+    )
 
 
 @lru_cache(maxsize=4096)
@@ -132,6 +122,11 @@ def stem(word: str) -> str:
 
 def stems(some: Words) -> Words:
     return tuple(map(stem, some))
+
+
+@lru_cache(maxsize=64)
+def stem_set(text: str) -> frozenset[str]:
+    return frozenset(stems(words(text)))
 
 
 def spelt(some: Words) -> str:

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from designkit.errors import DesignError, place, suggest
-from designkit.kits.advice import advice
+from designkit.kits.advice import hint
 from designkit.kits.designs import OwnRules, PlayedDesign, PlayedList, read_designs
 from designkit.kits.grammar import kit_phrases, kit_rules
 from designkit.kits.options import check_kit, needing
-from designkit.project import Design, Mode, Project
+from designkit.project import Design, Mode, Project, setting_place
 from designkit.project.kits import kit_spec
 from designkit.simulation.rules.declarations import declared_phrases, may_declare, own_scripts
 from designkit.simulation.rules.loading import Rules, Script, read_rules, read_script
@@ -17,6 +17,9 @@ from designkit.text.placeholders import Placeholders
 
 # The first is a comment that `new --from` writes, and the second is in the rules that follow it.
 _STAND_IN = ("# This is a stand-in game that plays with your cards", '"Bid a card"')
+_MOST_HINTS = 200  # each takes several more readings of its card
+_REWORD = "Reword it, say what it means under [phrases] in game.toml, or give the card an @effect."
+_OWN_WORDS = "Give it in words that the kit plays, or give the card an @effect."
 _UNCHECKED = (
     "rules.py has phrases or effects of its own, and this command never runs it. "
     "`designkit playtest` says which text it does not play."
@@ -88,6 +91,7 @@ def text_problems(project: Project, *, run: bool = False) -> Iterator[TextProble
     for mode in project.modes:
         try:
             if played := read_card_text(project, mode, rules, run=run):
+                yield from (TextProblem("rules", str(fault)) for fault in played.faults)
                 if run or not may_declare(project, rules):
                     yield from _unplayed(project, played)
                 for players in range(mode.players[0], mode.players[1] + 1) if project.kit else ():
@@ -97,15 +101,24 @@ def text_problems(project: Project, *, run: bool = False) -> Iterator[TextProble
 
 
 def _unplayed(project: Project, played: PlayedList) -> Iterator[TextProblem]:
+    hints = _MOST_HINTS
     for each in (each for each in played.designs if each.design.count):
         where = project.list_of(each.design).place(each.design, each.header)
         if each.status == "stale":
             yield TextProblem("stale", f"{where}: {_stale(each)}", each.design)
             continue
-        for sentence in each.unplayed:
-            text = (
-                f"{where}: {each.design.label}: “{sentence:.200}” is not played. {advice(played, sentence)}"
-            )
+        for refusal in each.refusals:
+            text = f"{where}: {each.design.label}: “{refusal.sentence:.200}” is not played."
+            if own := refusal.rewording:
+                entry = setting_place(project, "phrases", own.key)
+                cause = (
+                    f"The meaning of “{own.key}”, “{own.meaning:.200}”, is not played on {each.design.label}."
+                )
+                yield TextProblem("rules", f"{entry}: {cause} {refusal.cause or _OWN_WORDS}")
+                text += " Its meaning under [phrases] is at fault."
+            else:
+                hints -= 1
+                text += " " + ((hint(played, each, refusal) if hints > 0 else refusal.cause) or _REWORD)
             yield TextProblem("unplayed-text", text, each.design)
     for effect in played.missing:
         remedy = suggest(effect.card, [design.label for design in project.designs])
