@@ -58,7 +58,9 @@ def effect_words(tried: TriedChoice) -> str:
     largest: dict[str, Shift] = {}  # one seat's gain is another's loss, and likewise for sides and endings
     for shift in tried.effects:
         family = shift.metric.partition(".")[0]
-        largest.setdefault(shift.metric if family == "impact" else family, shift)
+        family = {"impact": shift.metric, "win_rate": "endings"}.get(family, family)
+        if family not in largest or shift.metric == "endings.unfinished":
+            largest[family] = shift
     text = "; ".join(map(shift_words, [*largest.values()][:MOST_EFFECTS]))
     is_name = tried.effects[0].metric.startswith(("impact.", "side."))
     return (text if is_name else text[0].upper() + text[1:]) + "."
