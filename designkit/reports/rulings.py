@@ -54,7 +54,7 @@ def effect_words(tried: TriedChoice) -> str:
     if tried.verdict == "little":
         return f"The length moves by under {percent(LENGTH)}, and wins and endings by under {points(SHARE)}."
     if tried.verdict == "unclear":
-        return f"In these games {shift_words(tried.doubts[0])}, but that may be luck."
+        return f"It seems that {shift_words(tried.doubts[0])}, but that may be luck."
     largest: dict[str, Shift] = {}  # one seat's gain is another's loss, and likewise for sides and endings
     for shift in tried.effects:
         family = shift.metric.partition(".")[0]

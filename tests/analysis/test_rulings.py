@@ -1,5 +1,6 @@
 """Rulings: reading them, ranking them by planted effects, and findings that rest on one."""
 
+import re
 from pathlib import Path
 from random import Random
 
@@ -83,6 +84,32 @@ def test_a_finding_says_what_it_rests_on_until_the_files_change():
     )
     (folder / "rules.py").write_text(RULES.replace("0.6", "0.7"), "utf-8")
     assert "ruling" not in seat_finding()
+
+
+def test_a_card_that_is_too_strong_by_a_ruling():
+    rules = """
+        from designkit import Game
+
+        class Draw(Game):
+            def setup(self):
+                self.shuffle(self.deck)
+
+            def turn(self, player):
+                self.draw(player)
+                if len(self.players[1].hand) == 3:
+                    self.end("done")
+
+            def score(self, player):
+                return sum(card.value + self.options.bonus * (card.name == "Ponzi") for card in player.hand)
+    """
+    cards = "name,count,value\nPonzi,4,3\n" + "".join(f"Card {n},4,{n % 5 + 1}\n" for n in range(10))
+    settings = 'players = 2\n[rulings.bonus]\nquestion = "What does Ponzi add?"\nchoices = [9, 0]'
+    folder = write_game({"cards.csv": cards, "game.toml": settings, "rules.py": rules})
+    [ruling] = designkit.compare(folder, rulings=True, bots="random", games=1500)["rulings"]
+    assert re.match(r"Ponzi is worth \d+ points less", ruling["choices"][0]["text"])
+    findings = designkit.playtest(folder, bots="random", games=1500)["findings"]
+    [text] = [each["text"] for each in findings if each["subject"] == "Ponzi"]
+    assert re.search(r"rests on the ruling “What does Ponzi add\?”.* worth \d+ points less", text)
 
 
 @pytest.mark.parametrize(("learns", "blocks", "training_luck"), [(False, 20, 0), (True, 3, 0), (True, 3, 2)])
