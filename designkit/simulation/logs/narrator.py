@@ -262,7 +262,7 @@ class Narrator:
 
     def _pile(self, place: Place) -> str:
         """A pile named `won` is "their won pile", and the supply of one card needs no further name."""
-        is_supply = len(place.path) > 1 and place.path[-1] in self._card_names
+        is_supply = len(place.path) > 1 and self.is_card_name(place.path[-1])
         name = self.name(place.parent if is_supply and place.parent else place)
         return self.words("{name} pile", name=name) if _PARTICIPLE.fullmatch(name) else name
 
@@ -285,6 +285,9 @@ class Narrator:
         return self.say(
             f"{way} {{pile}}" if is_bare else f"{way} {whose} {{pile}}", pile=[Word(pile)], player=player
         )
+
+    def is_card_name(self, word: object) -> bool:
+        return word in self._card_names
 
     def is_deck(self, place: Place | None) -> bool:
         """Whether it is a pile that is drawn from unseen."""

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from importlib.util import resolve_name
 from itertools import count
 from pathlib import Path
-from types import CodeType, ModuleType
+from types import ModuleType
 from typing import Any
 
 from designkit.engine import Game
@@ -33,6 +33,17 @@ class RulesModules:
         found = (entry for module in modules for entry in vars(module).items())
         return {name: value for name, value in found if getattr(value, "is_bot", None) is True}
 
+    def tree(self, script: Script) -> ast.Module:
+        """A bare `except:` becomes `except Exception:`, so that it cannot keep a game from stopping."""
+        tree = ast.parse(script.text)
+        for node in ast.walk(tree):
+            if isinstance(node, ast.ExceptHandler):
+                node.type = node.type or ast.copy_location(ast.Name("Exception", ast.Load()), node)
+                for caught in ast.walk(node.type):
+                    if isinstance(caught, ast.Name) and caught.id == "BaseException":
+                        caught.id = "Exception"
+        return tree
+
     def _load(self, name: str) -> ModuleType:
         package, _, last = name.rpartition(".")
         parent = self._load(package) if package else None
@@ -53,7 +64,7 @@ class RulesModules:
         )
         sys.modules[module.__name__] = module  # dataclasses look for their module there
         try:
-            exec(_compile(script), module.__dict__)
+            exec(compile(self.tree(script), script.place, "exec", dont_inherit=True), module.__dict__)
         finally:
             del sys.modules[module.__name__]
 
@@ -76,18 +87,6 @@ class RulesModules:
             if f"{full}.{part}" in self._names and not hasattr(module, part):
                 self._load(f"{full}.{part}")
         return module if fromlist else self._load(full.partition(".")[0])
-
-
-def _compile(script: Script) -> CodeType:
-    """A bare `except:` becomes `except Exception:`, so that it cannot keep a game from stopping."""
-    tree = ast.parse(script.text)
-    for node in ast.walk(tree):
-        if isinstance(node, ast.ExceptHandler):
-            node.type = node.type or ast.copy_location(ast.Name("Exception", ast.Load()), node)
-            for caught in ast.walk(node.type):
-                if isinstance(caught, ast.Name) and caught.id == "BaseException":
-                    caught.id = "Exception"
-    return compile(tree, script.place, "exec", dont_inherit=True)
 
 
 def game_class(module: ModuleType, name: str | None, where: str) -> type[Game]:

@@ -1,0 +1,319 @@
+"""The audit's games, in a worker: played so that every card gets its chance, and watched."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
+from random import Random
+from typing import Any
+
+from designkit.audit.keeping import Leaks, misplaced
+from designkit.audit.plays import Plays, offer_of
+from designkit.audit.printed import Printed
+from designkit.audit.probing import Answer, Prober, option_key
+from designkit.audit.seen import Occasion, Probe, Seen
+from designkit.audit.seen import CardSeen
+from designkit.audit.watching import Watcher, Where
+from designkit.engine import Card, Match, Player, design_index, match_of
+from designkit.engine.observation import observe
+from designkit.errors import DesignError
+from designkit.simulation.logs.transcript import Transcript
+from designkit.simulation.rules.watchdog import Stuck
+from designkit.simulation.runner import FAULTS, Runner, enter
+from designkit.simulation.setup import GameSetup, Lineup, game_seed
+
+MOST_GAMES, FEWEST_GAMES = 300, 20
+MOST_DECISIONS = 30_000  # and turns, in all. Work is counted and not timed, so that an audit repeats.
+MOST_ANSWERS = 3000  # in one turn
+PLAYS, PLAIN_PLAYS, OTHER_USES = 40, 6, 3  # that are kept, for a card with text, without, and just moved
+MOST_KEPT = 3000
+PROBES, TELLING_PROBES, PROBES_A_GAME, MOST_PROBES = 40, 12, 4, 800
+PLAIN_GAMES = 3  # before any card is favoured
+STEPS, LEAK_LOOKS, SET_UPS = 60, 400, 8
+
+Candidate = tuple[int, Card, Where]  # with its turn
+
+
+class _Stop(BaseException):
+    """The last turn that was wanted is over."""
+
+
+def watch_games(setup: GameSetup, printed: Sequence[Printed], seed: int, most_games: int) -> Seen:
+    with enter(setup) as runner:
+        return Games(runner, printed).play_many(seed, most_games)
+
+
+def watch_card(
+    setup: GameSetup, printed: Sequence[Printed], lineup: Lineup, seed: int, game: int, designs: Collection[int]
+) -> Seen:
+    """All that these designs did in one game of a playtest."""
+    with enter(setup) as runner:
+        choosers = runner.choosers(lineup)
+        match = runner.play(seed, "playtest", game, [choosers[bot] for bot in lineup.seated(game)])
+        games = OneCard(runner, printed, designs, list(match.answers))
+        games.play(match.seed, game, ())
+        return games.finished()
+
+
+class Games:
+    def __init__(self, runner: Runner, printed: Sequence[Printed]) -> None:
+        self.runner, self.printed = runner, printed
+        self.seen = Seen([CardSeen() for _ in printed])
+        self.watcher = Watcher(runner, printed, self.seen)
+        self.narrator = Transcript(runner.setup.designs, runner.setup.players)
+        self.luck, self.leaks = Random(0), Leaks()
+        self._idle: Counter[object] = Counter()
+        self._kept: Counter[tuple[int, object]] = Counter()
+        self._probed: Counter[tuple[int, Where]] = Counter()
+        self._telling: Counter[tuple[int, Where]] = Counter()
+        self._work = self._kept_in_all = 0
+        self._lacking: set[int] = {at for at, each in enumerate(printed) if each.count}
+        self._answers: list[list[Answer]] = []  # of the game in play, by turn
+
+    def play_many(self, seed: int, most_games: int) -> Seen:
+        self.luck.seed(seed)
+        for game in range(1, min(most_games, MOST_GAMES) + 1):
+            lacking = sorted(self._lacking, key=lambda at: (self._samples(at), self.luck.random()))
+            favoured = lacking[: max(2, len(self.printed) // 5)] if game > PLAIN_GAMES else []
+            is_stuck = not self.play(game_seed(seed, "playtest", game), game, favoured)
+            self._lacking = {at for at in self._lacking if self._samples(at) < 1}
+            is_done = game >= FEWEST_GAMES and not any(self.printed[at].text for at in self._lacking)
+            if is_stuck or is_done or self._work > MOST_DECISIONS:
+                break
+        return self.finished()
+
+    def finished(self) -> Seen:
+        for card, untried in zip(self.seen.cards, self.watcher.untried, strict=True):
+            card.untried = bool(untried)
+            card.plays = [play for play in card.plays if self._idle[play.site, play.design] <= 0]
+        self.seen.leaks = list(self.leaks.found())
+        return self.seen
+
+    def _samples(self, design: int) -> float:
+        """1 or more once a design has been seen enough."""
+        card = self.seen.cards[design]
+        played = sum(count for occasion, count in card.chosen.items() if occasion in self.seen.playing)
+        played = max(played, sum(play.acted for play in card.plays))
+        told = sum(bool(probe.deeds) for probe in card.probes)
+        if not self.printed[design].text:
+            return card.chosen.total() / PLAIN_PLAYS
+        return (played / PLAYS + told / TELLING_PROBES) / (1 + bool(self.watcher.untried[design]))
+
+    def _is_wanted(self, design: int, occasion: object) -> bool:
+        printed = self.printed[design]
+        is_moved = isinstance(occasion, Occasion) and occasion not in self.seen.playing
+        most = OTHER_USES if is_moved else PLAYS if printed.text and not printed.is_trusted else PLAIN_PLAYS
+        most *= 3 if printed.is_trusted and printed.text and not is_moved else 1
+        if self._kept[design, occasion] >= (most if self._kept_in_all < MOST_KEPT else OTHER_USES):
+            return False
+        self._kept[design, occasion] += 1
+        self._kept_in_all += 1
+        return True
+
+    # One game
+
+    def _match(self, seed: int, favoured: Collection[int], chooser: Any) -> Match:
+        match = Match(self.watcher.spec, seed, [chooser] * self.runner.setup.players)
+        if favoured:
+            _deal_sooner(match, set(favoured))
+        return match
+
+    def play(self, seed: int, game: int, favoured: Collection[int]) -> bool:
+        """False if it would have gone on for ever."""
+        seen, watcher = self.seen, self.watcher
+        match = self._match(seed, favoured, self._choose)
+        plays = Plays(match, game, seen, self.printed, self.narrator, self._is_wanted, self._idle)
+        watcher.follow(plays)
+        self._answers = [[]]
+        met: list[Candidate] = []
+        checks: list[tuple[set[Card], set[Card]]] = []
+
+        def end_turn() -> None:
+            met.extend((len(self._answers) - 1, card, where) for card, where in watcher.met)
+            watcher.met = {}
+
+        def before_turn(player: Player) -> None:
+            end_turn()
+            self._answers.append([])
+            self._work += 1
+            plays.begin_turn(player.seat, len(seen.steps) < STEPS and self.luck.random() < 1 / 4)
+            for design in set(map(design_index, player.hand)):
+                seen.cards[design].held_turns += 1
+            if match.turns == 1 and len(seen.set_ups) < SET_UPS:
+                seen.set_ups.append(observe(match, None))
+            if match.turns in (1, 2, 4) or not match.turns % 8:
+                checks.append(misplaced(match))
+
+        try:
+            match.play(before_turn)
+            end_turn()
+            plays.end_turn()
+        except FAULTS as error:
+            self._failed(error, match, plays, bool(favoured))
+            return not isinstance(error, Stuck | _Endless)
+        finally:
+            watcher.follow(None)
+            seen.games += 1
+        self._ended(match, checks, plays)
+        self._probe(seed, game, favoured, met)
+        return True
+
+    def _choose(self, player: Player, question: str, options: list[Any], about: Any) -> int:
+        if len(self._answers[-1]) > MOST_ANSWERS:
+            cause = f"One turn seems never to end: it asked “{question}” and more, {MOST_ANSWERS:,} times."
+            raise _Endless(cause, self.runner.setup.rules["rules"].place, "Give that question a way out.")
+        self._work += 1
+        if self._work < LEAK_LOOKS or not self.seen.games:
+            self.leaks.look(match_of(player))
+        index = self.pick(player, question, options)
+        self._answers[-1].append(Answer(player.seat, question, option_key(options[index]), index))
+        if (offered := self.seen.options[question]).total() < 200:
+            offered.update({_kind_of(option) for option in options[:20]})
+        return index
+
+    def pick(self, player: Player, question: str, options: list[Any]) -> int:
+        """At random, but keen to play cards, and loath to throw away those that have seldom been seen."""
+        weights = []
+        for option in options:
+            weight = 1.0
+            if offer := offer_of(question, option):
+                is_lacking = design_index(offer[1]) in self._lacking
+                if offer[0] in self.seen.playing:
+                    weight = 4 if is_lacking else 2
+                elif offer[1] in player.hand:
+                    weight = 0.15 if is_lacking else 0.5
+            weights.append(weight)
+        return self.luck.choices(range(len(options)), weights)[0]
+
+    def _failed(self, error: BaseException, match: Match, plays: Plays, is_rigged: bool) -> None:
+        self.seen.failures += 1
+        self.watcher.follow(None)
+        if not self.seen.error:
+            failure = error if isinstance(error, _Endless) else None
+            self.seen.error = str(failure or self.runner.failure(error, None if is_rigged else match))
+            self.seen.failed_card = plays.failed_in
+
+    def _ended(self, match: Match, checks: Sequence[tuple[set[Card], set[Card]]], plays: Plays) -> None:
+        seen = self.seen
+        seen.turns.append(match.turns)
+        seen.endings[match.reason] += 1
+        seen.outcomes[match.reason, _outcome(match)] += 1
+        seen.last_table = seen.last_table or observe(match, None)
+        if checks:  # cards that the set-up leaves out are meant to be out
+            for card in checks[-1][0] - checks[0][0]:
+                seen.cards[design_index(card)].lost[plays.dropped.get(hash(card))] += 1
+            for design in {design_index(card) for _, doubled in checks for card in doubled}:
+                seen.cards[design].doubled += 1
+
+    # Cards that are only read
+
+    def worth_probing(self, met: Sequence[Candidate]) -> Iterator[Candidate]:
+        in_this_game: Counter[tuple[int, Where]] = Counter()
+        acting = {at for at, card in enumerate(self.seen.cards) if any(play.acted for play in card.plays)}
+        for turn, card, where in self.luck.sample(met, len(met)):
+            key = design, _ = design_index(card), where
+            printed, seen = self.printed[design], self.seen.cards[design]
+            if not printed.text or printed.is_trusted or not turn or self._probed.total() >= MOST_PROBES:
+                continue
+            if (where != "table" and design in acting) or (where == "type" and seen.is_recognised):
+                continue
+            most = PROBES if where in ("table", "play") else PROBES // 3
+            if self._probed[key] < most and self._telling[key] < TELLING_PROBES:
+                in_this_game[key] += 1
+                if in_this_game[key] <= PROBES_A_GAME:
+                    self._probed[key] += 1
+                    yield turn, card, where
+
+    def _probe(self, seed: int, game: int, favoured: Collection[int], met: Sequence[Candidate]) -> None:
+        wanted: dict[int, list[tuple[Card, Where]]] = {}
+        for turn, card, where in self.worth_probing(met):
+            wanted.setdefault(turn, []).append((card, where))
+        answers = (answer.position for turn in self._answers for answer in turn)
+        prober: Prober | None = None
+
+        def choose(*question: Any) -> int:
+            return prober.choose(*question) if prober else next(answers)
+
+        def before_turn(player: Player) -> None:
+            nonlocal prober
+            if cards := wanted.pop(turn := match.turns, None):
+                prober = Prober(self.watcher, self.narrator, player, self._answers[turn])
+                for card, where in cards if prober.snapshot.complete else ():
+                    if found := prober.probe(card, where == "type"):
+                        design, (seat, deeds) = design_index(card), found
+                        self._telling[design, where] += bool(deeds)
+                        probe = Probe(design, seat, game, turn, where == "type", deeds)
+                        self.seen.cards[design].probes.append(probe)
+                prober = None
+            if not wanted:
+                raise _Stop
+
+        if wanted:
+            match = self._match(seed, favoured, choose)
+            with suppress(_Stop, Stuck, Exception):
+                match.play(before_turn)
+
+
+class OneCard(Games):
+    """Follows given answers, and keeps all of a few designs."""
+
+    def __init__(
+        self, runner: Runner, printed: Sequence[Printed], designs: Collection[int], answers: Sequence[int]
+    ) -> None:
+        super().__init__(runner, printed)
+        self._designs, self._given = designs, iter(answers)
+
+    def pick(self, player: Player, question: str, options: list[Any]) -> int:
+        return next(self._given)
+
+    def _is_wanted(self, design: int, occasion: object) -> bool:
+        return design in self._designs
+
+    def worth_probing(self, met: Sequence[Candidate]) -> Iterator[Candidate]:
+        told = {play.turn for at in self._designs for play in self.seen.cards[at].plays if play.acted}
+        ours = {(turn, card) for turn, card, where in met if where != "type" and turn and turn not in told}
+        return ((turn, card, "table") for turn, card in ours if design_index(card) in self._designs)
+
+
+class _Endless(DesignError):
+    """A turn whose questions never stop."""
+
+
+def _deal_sooner(match: Match, favoured: set[int]) -> None:
+    """After each shuffle, two copies of each of these designs lie in the top third."""
+    generator = match.game.random
+    shuffle = generator.shuffle
+
+    def rigged(cards: Any) -> None:
+        shuffle(cards)
+        if not (isinstance(cards, list) and cards and isinstance(cards[0], Card)):
+            return
+        copies: Counter[int] = Counter()
+        for at, card in enumerate(list(cards)):
+            if (design := design_index(card)) in favoured and copies[design] < 2 and cards[at] is card:
+                copies[design] += 1
+                to = len(cards) - 1 - int(Random.random(generator) * len(cards) / 3)
+                list.__setitem__(cards, at, cards[to])
+                list.__setitem__(cards, to, card)
+
+    generator.shuffle = rigged  # type: ignore[method-assign,assignment]
+
+
+def _outcome(match: Match) -> str:
+    winners, scores = match.winners, match.scores
+    if not winners or len(winners) == len(match.players):
+        return "nobody wins" if not winners else "everybody wins" if len(winners) > 1 else "you win"
+    with suppress(TypeError):
+        for words, best in (("the highest score wins", max(scores)), ("the lowest score wins", min(scores))):
+            if all(scores[player.seat - 1] == best for player in winners):
+                return words
+    return "the rules name the winner"
+
+
+def _kind_of(option: Any) -> str:
+    if offer := offer_of("", option):
+        return f"{offer[0].label.lower()} a card".strip()
+    if option is None or isinstance(option, bool):
+        return {None: "pass", True: "yes", False: "no"}[option]
+    if isinstance(option, str):
+        return f"“{option}”"
+    return "a player" if isinstance(option, Player) else "a number" if isinstance(option, int) else ""

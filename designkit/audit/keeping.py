@@ -1,0 +1,98 @@
+"""Checks of the table itself: cards that are lost, and figures that give hidden cards away."""
+
+import gc
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from types import FunctionType, ModuleType
+from typing import Any
+
+from designkit.audit.seen import Leak
+from designkit.engine import Card, CardDesign, GameSpec, Match, Pile, design_of, pile_of
+from designkit.engine.card import card_state
+from designkit.engine.observation import PLAIN, Walk, knows
+from designkit.engine.places import Place, Value
+
+FEWEST_CHANGES = 20  # of a figure, before it is said to tell anything
+SURE = 0.95
+_NOT_THE_TABLE = (Match, GameSpec, CardDesign, ModuleType, FunctionType, type)
+
+
+def misplaced(match: Match) -> tuple[set[Card], set[Card]]:
+    """The cards that nothing in the game leads to, and those that lie in two piles."""
+    met: set[int] = set()
+    piled: Counter[Card] = Counter()
+    waiting: list[Any] = [match.game, match.players, match.first_deck, match.box]
+    while waiting:
+        thing = waiting.pop()
+        if thing.__class__ in PLAIN or id(thing) in met or isinstance(thing, _NOT_THE_TABLE):
+            continue
+        met.add(id(thing))
+        if isinstance(thing, Card):
+            waiting += card_state(thing).values()
+        elif isinstance(thing, Pile):
+            piled.update(thing)
+            waiting += [*thing, *vars(thing).values()]
+        elif not callable(thing) and not isinstance(thing, str):
+            waiting += gc.get_referents(thing)
+    lost = {card for card in match.spec.cards if id(card) not in met}
+    return lost, {card for card, piles in piled.items() if piles > 1}
+
+
+class Leaks:
+    """Each time that a public figure changes: which facts about hidden cards does it equal?"""
+
+    def __init__(self) -> None:
+        self._last: dict[Place, Value] = {}
+        self._values: defaultdict[str, Counter[Value]] = defaultdict(Counter)
+        self._told: defaultdict[str, Counter[tuple[str, str, str]]] = defaultdict(Counter)
+
+    def look(self, match: Match) -> None:
+        walk = Walk(match, None)
+        values, last = walk.values, self._last
+        self._last = values
+        changed = [
+            (place, value)
+            for place, value in values.items()
+            if value and type(value) in (int, float, str) and value != last.get(place)
+            if not place.on and "secret" not in place.path
+        ]
+        hidden = list(_hidden_piles(match, walk)) if changed else []
+        for place, value in changed:
+            self._values[place.name][value] += 1
+            self._told[place.name].update(
+                {
+                    (pile.name, how, column)
+                    for pile, cards in hidden
+                    if None in (pile.seat, place.seat) or pile.seat == place.seat
+                    for how, column in _facts(cards, value)
+                }
+            )
+
+    def found(self) -> Iterator[Leak]:
+        for figure, values in self._values.items():
+            times = values.total()
+            told = sorted(fact for fact, count in self._told[figure].items() if count >= SURE * times)
+            varies = times - max(values.values()) >= FEWEST_CHANGES / 3
+            if told and times >= FEWEST_CHANGES and varies and all(how != "size" for _, how, _ in told):
+                yield Leak(figure, *told[-1], times)
+
+
+def _hidden_piles(match: Match, walk: Walk) -> Iterator[tuple[Place, Pile]]:
+    piles = {id(pile): pile for pile in map(pile_of, match.spec.cards) if pile and not pile.face_up}
+    for key, pile in piles.items():
+        if key in walk.places and not all(knows(player, pile[-1]) for player in match.players):
+            yield walk.places[key], pile
+
+
+def _facts(cards: Sequence[Card], value: Value) -> Iterator[tuple[str, str]]:
+    if value == len(cards):
+        yield "size", ""
+    top = design_of(cards[-1])
+    for column, cell in (*top.values.items(), ("name", top.name)):
+        if cell == value:
+            yield "top", column
+    for column in top.values if not isinstance(value, str) else ():
+        cells = [design_of(card).values.get(column) for card in cards]
+        if numbers := [cell for cell in cells if isinstance(cell, int | float)]:
+            summaries = {"total": sum(numbers), "highest": max(numbers), "lowest": min(numbers)}
+            yield from ((how, column) for how, number in summaries.items() if number == value)

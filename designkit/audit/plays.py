@@ -1,0 +1,329 @@
+"""Cutting the log of a game into the plays of its cards.
+
+A play opens when a card is chosen, and lasts while the rules hold that card in a variable. Within it, or
+without any question, runs the card's own code: a branch for it, a function from a table, or its text.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from types import FrameType
+from typing import Any
+
+from designkit.audit.deeds import Deed, Viewpoint, journeys
+from designkit.audit.printed import Printed
+from designkit.audit.seen import Occasion, Play, Seen
+from designkit.engine import Card, Match, Player, Question, design_index, pile_of
+from designkit.engine.events import Event, Moved
+from designkit.engine.imagining.snapshot import hidden_values
+from designkit.engine.log import Log
+from designkit.engine.observation import Walk
+from designkit.engine.sight import cards_in
+from designkit.engine.visible_scores import visible_scores
+from designkit.simulation.logs.narrator import Narrator
+
+MOST_IDLE = 12  # runs of a place in the rules that does nothing for a card, before it is passed over
+PLAYING_VERBS = ("play", "cast")
+BUYING_VERBS = ("buy", "purchase", "recruit", "acquire")
+
+
+class DozingLog(Log):
+    """A log that costs nothing between `doze` and `wake`."""
+
+    is_awake = False
+
+    def wake(self) -> None:
+        if not self.is_awake:
+            self.is_awake, self._events, self._waiting, self._cause = True, [], [], None
+            self._piles = {card: pile_of(card) for card in self._match.spec.cards}
+            self._walk = Walk(self._match, None, self._holders)
+            self._values = self._kept_values()
+            self._match.logs.append(self)
+
+    def doze(self) -> None:
+        self.is_awake = False
+        if self in self._match.logs:
+            self._match.logs.remove(self)
+
+
+@dataclass(eq=False)
+class Act:
+    """A play that is under way."""
+
+    card: Card
+    play: Play
+    is_kept: bool
+    own: list[Event] = field(default_factory=list)
+    rest: list[Event] = field(default_factory=list)
+    notes: list[Deed] = field(default_factory=list)  # what is no event
+    scores: Sequence[float | None] = ()
+    gains: Sequence[float | None] = ()  # the scores after it
+    is_singled_out: bool = False
+
+
+@dataclass(eq=False)
+class Span:
+    """A stretch of the log that belongs to a play."""
+
+    act: Act
+    is_own: bool
+    is_block: bool  # it ends with a block of the rules, and not when they let go of the card
+    frame: FrameType | None
+    is_handed_up: bool = False  # its function has returned, and the caller may have the card
+
+
+class Plays:
+    """Those of one game. `wanted` says whether to keep a design's play on some occasion."""
+
+    def __init__(
+        self,
+        match: Match,
+        game: int,
+        seen: Seen,
+        printed: Sequence[Printed],
+        narrator: Narrator,
+        wanted: Callable[[int, object], bool],
+        idle: Counter[object],
+    ) -> None:
+        self.match, self.game, self.seen, self.printed = match, game, seen, printed
+        self.narrator, self.wanted, self.idle = narrator, wanted, idle
+        self.log = DozingLog(match)
+        self.log.doze()
+        self.spans: list[Span] = []
+        self.turn_of = 0
+        self.dropped: dict[int | None, int] = {}  # copies that a design's play left in no pile
+        self.failed_in: int | None = None  # the design whose own code raised an error
+        self._acts: list[Act] = []
+        self._chosen: dict[Card, Act] = {}
+        self._steps: list[Deed] | None = None
+
+    # Turns
+
+    def begin_turn(self, seat: int, with_steps: bool) -> None:
+        self.end_turn()
+        self.turn_of = seat
+        if with_steps:
+            self._steps = []
+            self.log.wake()
+
+    def end_turn(self) -> None:
+        while self.spans:
+            self._close()
+        self._flush()
+        if self._steps is not None:
+            self.seen.steps.append(self._steps)
+        self._steps = None
+        self.log.doze()
+        for act in self._acts:
+            self._finish(act)
+        self._acts, self._chosen = [], {}
+
+    # Questions
+
+    def answered(
+        self, question: Question, index: int, frame: FrameType | None, noticed: Collection[Card]
+    ) -> None:
+        """`noticed` are the cards that the rules have picked out since the last question."""
+        self.settle()
+        player, text, options, _ = question
+        offers = [offer for option in options if (offer := offer_of(text, option))]
+        from_hand = [card for _, card in offers if pile_of(card) is player.hand]
+        while self.spans and not self.spans[-1].is_block and _asked(self.spans[-1]) == text:
+            self._close()
+        may_pass = 0 < len(from_hand) == len(offers) < len(options)
+        is_reaction = bool(self.spans) and may_pass and all(card in noticed for card in from_hand)
+        if not is_reaction and (from_hand or text.lower().startswith(BUYING_VERBS)):
+            while self.spans and not self.spans[-1].is_block:
+                self._close()
+        if self.spans and not is_reaction:
+            return  # a step of the play that is under way
+        outer = self.spans[-1].act.play if self.spans else None
+        self._count_offers(question, offers, outer)
+        if self._steps is not None and not outer:
+            self._flush()
+            self._steps.append(Deed("ask", self._view(self.turn_of).who(player.seat), text))
+        if chosen := offer_of(text, options[index]):
+            self._choose(chosen[1], player, chosen[0], frame, outer)
+
+    def _count_offers(
+        self, question: Question, offers: Sequence[tuple[Occasion, Card]], outer: Play | None
+    ) -> None:
+        player, cards = question.player, self.seen.cards
+        for design in set(map(design_index, player.hand)):
+            cards[design].held_at[question.text] += 1
+        for occasion, design, is_held in {(o, design_index(c), pile_of(c) is player.hand) for o, c in offers}:
+            cards[design].offered[occasion] += 1
+            cards[design].offered_in_hand[occasion] += is_held
+            if outer:
+                cards[design].offered_during[outer.design, outer.seat == player.seat] += 1
+                self.seen.reacting.add(occasion)
+            if outer or (occasion.label or occasion.question).lower().startswith(PLAYING_VERBS):
+                self.seen.playing.add(occasion)
+
+    def _choose(
+        self, card: Card, player: Player, occasion: Occasion, frame: FrameType | None, outer: Play | None
+    ) -> None:
+        self.seen.cards[design_index(card)].chosen[occasion] += 1
+        act = self._chosen[card] = self._act(card, player.seat, occasion)
+        if outer:
+            act.play.answers = outer.design
+            outer.answered_by.append(act.play.design)
+        elif occasion in self.seen.playing:
+            for design in {design_index(other) for other in player.hand if other is not card}:
+                self.seen.cards[design].held_during[act.play.design] += 1
+        self._open(Span(act, False, False, frame))
+
+    # The rules' own structure
+
+    def returning(self, frame: FrameType) -> None:
+        self.settle()
+        if self.spans and (span := self.spans[-1]).frame is frame and not span.is_block:
+            self._flush()
+            span.frame, span.is_handed_up = frame.f_back, True
+
+    def settle(self) -> None:
+        """End a play whose function has returned, unless its caller has taken the card."""
+        if self.spans and (span := self.spans[-1]).is_handed_up:
+            span.is_handed_up = False
+            variables = span.frame.f_locals.values() if span.frame else ()
+            if not any(span.act.card in cards_in(each) for each in variables if type(each) is not list):
+                self._close(flush=False)
+
+    def is_worth_following(self, card: Card, is_own: bool, site: object) -> bool:
+        self.settle()
+        if self.spans and self.spans[-1].act.card is card:
+            return is_own and not self.spans[-1].is_own
+        is_idle = self.idle[site, design_index(card)] > MOST_IDLE and card not in self._chosen
+        return bool(self.turn_of) and not is_idle and (is_own or not self.spans)
+
+    @contextmanager
+    def block(
+        self, card: Card, seat: int, is_own: bool, site: object, frame: FrameType | None, trigger: str = ""
+    ) -> Iterator[None]:
+        """Code that runs for one card. Only a branch has a `frame`."""
+        outer = self.spans[-1] if self.spans else None
+        act = self._chosen.get(card) if trigger in ("", "play") else None
+        if outer and outer.act.card is card and (act or not trigger):
+            act = outer.act
+        elif act is None or act.is_singled_out:
+            act = self._act(card, seat, None, trigger, site)
+        if is_own:
+            act.is_singled_out = True
+            self.seen.cards[act.play.design].runs += 1
+            if act.play.occasion:
+                self.seen.playing.add(act.play.occasion)
+        span = Span(act, is_own, True, frame)
+        self._open(span)
+        unseen = self._unseen() if act.is_kept and is_own else None
+        try:
+            yield
+        except Exception:
+            self.failed_in = act.play.design if self.failed_in is None and is_own else self.failed_in
+            raise
+        finally:
+            while span in self.spans:
+                self._close()
+            if unseen:
+                now = self._unseen()
+                act.notes += [Deed(kind) for kind in ("order", "private") if now[kind] != unseen[kind]]
+            if outer and outer.act is not act:
+                self._report_to(outer, span)
+
+    def _report_to(self, outer: Span, inner: Span) -> None:
+        """A branch that picks out cards to pay or to count is part of the card that is being played."""
+        act = inner.act
+        moves_itself = all(isinstance(e, Moved) and e.copy == hash(act.card) for e in act.own)
+        is_plain = moves_itself or inner.frame is outer.frame or not self.printed[act.play.design].text
+        if inner.frame and not act.play.occasion and is_plain:
+            (outer.act.own if outer.is_own else outer.act.rest).extend(act.own)
+            act.own = []
+        elif outer.is_own and (act.own or act.notes):
+            outer.act.notes.append(Deed("sets off", cards=(act.play.design,)))
+
+    def _unseen(self) -> dict[str, object]:
+        game = self.match.game
+        return {"order": (game.next_player, *game.players), "private": _private(self.match)}
+
+    # Spans
+
+    def _act(
+        self, card: Card, seat: int, occasion: Occasion | None, trigger: str = "", site: object = None
+    ) -> Act:
+        design, match = design_index(card), self.match
+        play = Play(design, seat, self.game, match.turns, self.turn_of, occasion, trigger, site=site)
+        act = Act(card, play, self.wanted(design, occasion or site))
+        if act.is_kept:
+            act.scores = visible_scores(match, None)
+            self._acts.append(act)
+        return act
+
+    def _open(self, span: Span) -> None:
+        self._flush()
+        self.spans.append(span)
+        if span.act.is_kept:
+            self.log.wake()
+
+    def _close(self, flush: bool = True) -> None:
+        if flush:
+            self._flush()
+        act = self.spans.pop().act
+        if act.is_kept and flush:
+            act.gains = visible_scores(self.match, None)
+        if self._steps is None and not any(span.act.is_kept for span in self.spans):
+            self.log.doze()
+
+    def _flush(self) -> None:
+        if not self.log.is_awake:
+            return
+        events = self.log.take()
+        if self.spans:
+            span = self.spans[-1]
+            (span.act.own if span.is_own else span.act.rest).extend(events)
+            for act in {id(each.act): each.act for each in self.spans}.values():
+                act.play.events += events
+        elif self._steps is not None:
+            self._steps += [deed for deed in self._view(self.turn_of).deeds(events) if deed.is_effect]
+
+    def _view(self, seat: int) -> Viewpoint:
+        return Viewpoint(self.narrator, len(self.match.players), seat)
+
+    def _finish(self, act: Act) -> None:
+        play = act.play
+        view = replace(self._view(play.seat), design=play.design, copy=hash(act.card))
+        play.own, play.rest = [*view.deeds(act.own), *dict.fromkeys(act.notes)], view.deeds(act.rest)
+        moves = [event for event in journeys(play.events) if isinstance(event, Moved)]
+        if mine := [move for move in moves if move.copy == view.copy]:
+            play.journey = view.move(mine[0].source, mine[-1].target, play.design)
+        for move in journeys([*act.own, *act.rest]):
+            if isinstance(move, Moved) and move.target is None:
+                self.dropped[move.copy] = play.design
+        placed = [move for move in act.own if isinstance(move, Moved) and move.copy == view.copy]
+        if placed and placed[-1].target and placed[-1].target.name != "discard" and play.journey:
+            play.own.append(replace(play.journey, on="this card"))
+        for seat, (before, after) in enumerate(zip(act.scores, act.gains, strict=False), 1):
+            if before is not None and after is not None and before != after:
+                play.rest.append(Deed("score", view.who(seat), "score", after - before))
+        if play.site is not None:
+            is_busy = play.acted or play.journey or any(deed.is_effect for deed in play.rest)
+            key = play.site, play.design
+            self.idle[key] = -(10**9) if is_busy else self.idle[key] + 1
+        self.seen.cards[play.design].plays.append(play)
+
+
+def _private(match: Match) -> object:
+    """`_chain` is the kits' own record of the cards that are being resolved."""
+    return {path: value for path, value in hidden_values(match).items() if path[0] != "'_chain'"}
+
+
+def _asked(span: Span) -> str | None:
+    return span.act.play.occasion.question if span.act.play.occasion else None
+
+
+def offer_of(question: str, option: Any) -> tuple[Occasion, Card] | None:
+    """The card that an option is about, if any."""
+    if option.__class__ is Card:
+        return Occasion(question), option
+    if isinstance(option, tuple | list) and (card := next(cards_in(option), None)):
+        return Occasion(question, option[0] if type(option[0]) is str else ""), card
+    return None

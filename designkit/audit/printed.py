@@ -1,0 +1,74 @@
+"""What each card says of itself, and how far a kit or an `@effect` answers for that."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from designkit.kits.designs import PlayedDesign, PlayedList
+from designkit.project import Design, Project
+from designkit.project.columns import ColumnRoles, columns_in_play
+from designkit.project.markup import plain_text
+from designkit.project.model import column_names
+from designkit.project.reader.guessing.cells import is_nothing
+from designkit.text.placeholders import Placeholders
+
+LONGEST_KEYWORD = 3  # words
+
+
+@dataclass(frozen=True)
+class Printed:
+    name: str
+    text: str
+    kind: str  # its type, if the list has types
+    count: int
+    cost: float | None
+    numbers: Mapping[str, float]  # its other numbers, by column
+    marks: Mapping[str, str]  # the cells by which rules may single it out: its name, but not its type
+    text_columns: frozenset[str]
+    is_read: bool  # its text is played as it is printed, by phrases or effects
+    is_trusted: bool  # and by the kit's phrases alone, which have tests of their own
+
+
+def printed_cards(project: Project, played: PlayedList | None) -> list[Printed]:
+    roles = {cards.id: columns_in_play(cards) for cards in project.lists}
+    placeholders = Placeholders(project)
+    return [
+        _printed(project, design, roles[design.list_id], placeholders, played.designs[at] if played else None)
+        for at, design in enumerate(project.designs)
+    ]
+
+
+def _printed(
+    project: Project, design: Design, roles: ColumnRoles, blanks: Placeholders, played: PlayedDesign | None
+) -> Printed:
+    header = (played and played.header) or roles.headers.get("text", "")
+    text = blanks.fill(plain_text(design.cells.get(header, "")), design).replace("\\n", "\n")
+    text = "" if is_nothing(text.strip()) else text.replace("**", "").strip()
+    headers = column_names(design.cells)
+    cost = design.values.get(roles.price or "")
+    is_read = bool(played and played.status != "python")
+    return Printed(
+        design.label,
+        text,
+        plain_text(design.cells.get(roles.headers.get("type", ""), "")).strip(),
+        design.count,
+        cost if isinstance(cost, int | float) else None,
+        {
+            name: value
+            for name, value in design.values.items()
+            if isinstance(value, int | float) and headers.get(name) not in (*roles.unplayed, roles.price)
+        },
+        {**dict(_marks(design, roles, headers, text)), "name": design.name or design.label},
+        frozenset(name for name in headers if headers[name] == header),
+        is_read,
+        bool(played and is_read and project.kit and not played.effects),
+    )
+
+
+def _marks(
+    design: Design, roles: ColumnRoles, headers: Mapping[str, str], text: str
+) -> Iterator[tuple[str, str]]:
+    """A type or a tag counts only where it is all that the card says, as a keyword is."""
+    keyword = text.casefold() if len(text.split()) <= LONGEST_KEYWORD else ""
+    for name, value in design.values.items():
+        if isinstance(value, str) and (headers.get(name) not in roles.sorting or value.casefold() in keyword):
+            yield name, str(value)

@@ -1,0 +1,149 @@
+"""What a card changes just by being there: a turn is played again with rules that do not recognise it."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from designkit.audit.deeds import Deed, Viewpoint
+from designkit.audit.watching import Watcher
+from designkit.engine import Card, Match, Observation, Pile, Player, design_index, pile_of
+from designkit.engine.game import GameOver
+from designkit.engine.imagining.snapshot import Snapshot, hidden_values
+from designkit.engine.observation import PLAIN, observe
+from designkit.engine.sight import cards_in
+from designkit.engine.visible_scores import visible_scores
+from designkit.simulation.logs.narrator import Narrator
+
+MOST_LOOKS = 4  # at the table, in one turn
+MOST_EXTRA = 30  # questions that only the turn without the card asks
+
+
+class Answer(NamedTuple):
+    seat: int
+    question: str
+    option: Any
+    position: int
+
+
+@dataclass(frozen=True)
+class Look:
+    table: Observation
+    scores: Sequence[float | None]
+    options: Sequence[Any]
+    seat: int | None  # who is asked
+    pile: int  # the identity of the card's
+    order: object
+
+
+class _Enough(BaseException):
+    """The rest of the turn would tell nothing more."""
+
+
+class Prober:
+    """Between two turns of a game. It answers for every seat while it tries the next one."""
+
+    def __init__(self, watcher: Watcher, narrator: Narrator, player: Player, answers: Sequence[Answer]):
+        self.watcher, self.narrator, self.player, self.answers = watcher, narrator, player, answers
+        self.match: Match = watcher.spec.match
+        self.snapshot = Snapshot(self.match)
+        self._looks: dict[int, Look] = {}  # by the answer that comes next
+        self._wanted: Sequence[int] | None = None
+        self._next = self._extra = self._missed = 0
+
+    def probe(self, card: Card, by_type: bool) -> tuple[int, list[Deed]] | None:
+        """Who has the card, and what it changes. None if the rules cannot do without it."""
+        watcher, self.card = self.watcher, card
+        watcher.muted, watcher.mutes_type, watcher.was_missed = card, by_type, []
+        try:
+            without = self._play(None)
+        finally:
+            watcher.muted = None
+        if not without or not watcher.was_missed:
+            return None
+        seen = self._play(list(without))
+        seat = next(filter(None, watcher.was_missed), self.player.seat)
+        view = Viewpoint(self.narrator, len(self.match.players), seat, design_index(card))
+        offers: list[Deed] = []
+        for at in (at for at in without if at in seen):
+            if deeds := _differences(view, without[at], seen[at]):
+                return seat, deeds
+            offers = offers or list(self._offers(view, without[at], seen[at]))
+        return seat, offers
+
+    def _play(self, wanted: Sequence[int] | None) -> dict[int, Look]:
+        self._looks, self._wanted, self._next, self._extra, self._missed = {}, wanted, 0, 0, 0
+        try:
+            with suppress(_Enough):
+                with suppress(GameOver):
+                    self.match.game.turn(self.player)
+                self._look(len(self.answers), (), None)
+        except Exception:
+            self._looks = {}
+        self.snapshot.restore()
+        self.match.game.random.setstate(self.snapshot.random)
+        return self._looks
+
+    def choose(self, player: Player, question: str, options: list[Any], about: Any) -> int:
+        """As in the real turn, as far as that can be followed."""
+        later = range(self._next, len(self.answers))
+        at = next((at for at in later if self.answers[at][:2] == (player.seat, question)), None)
+        if at is None:
+            self._extra += 1
+            if self._extra > MOST_EXTRA:
+                raise _Enough
+            return next((index for index, each in enumerate(options) if not each), 0)
+        self._next, answer = at + 1, self.answers[at]
+        if self._wanted is not None:
+            if at in self._wanted:
+                self._look(at, options, player.seat)
+            if at >= self._wanted[-1]:
+                raise _Enough
+            return answer.position
+        keys = list(map(option_key, options))
+        is_lost = answer.option not in keys
+        if is_lost or (len(self.watcher.was_missed) > self._missed and len(self._looks) < MOST_LOOKS):
+            self._look(at, options, player.seat)
+            self._missed = len(self.watcher.was_missed)
+        if is_lost:
+            raise _Enough
+        return keys.index(answer.option)
+
+    def _look(self, at: int, options: Sequence[Any], seat: int | None) -> None:
+        match, game = self.match, self.match.game
+        order = game.next_player.seat, [player.seat for player in game.players], hidden_values(match)
+        pile = id(pile_of(self.card))
+        self._looks[at] = Look(observe(match, None), visible_scores(match, None), [*options], seat, pile, order)
+
+    def _offers(self, view: Viewpoint, without: Look, seen: Look) -> Iterator[Deed]:
+        """Options that it opens or closes, other than playing the card itself."""
+        for kind, more, fewer in (("allows", seen, without), ("forbids", without, seen)):
+            known = set(map(option_key, fewer.options))
+            new = [each for each in more.options if option_key(each) not in known]
+            new = [each for each in new if self.card not in cards_in(each)]
+            cards = tuple(design_index(card) for each in new for card in [*cards_in(each)][:1])
+            words = [str(each) for each in new if isinstance(each, str)]
+            if new:
+                value = "" if cards else words[0] if words else "another choice"
+                yield Deed(kind, view.who(seen.seat), cards=cards, value=value)  # type: ignore[arg-type]
+
+
+def _differences(view: Viewpoint, without: Look, seen: Look) -> list[Deed]:
+    deeds = view.differences(without.table, seen.table, moved=without.pile != seen.pile)
+    for seat, (old, new) in enumerate(zip(without.scores, seen.scores, strict=True), 1):
+        if old is not None and new is not None and old != new:
+            deeds.append(Deed("score", view.who(seat), "score", new - old))
+    if not deeds and without.order != seen.order:
+        deeds.append(Deed("private"))
+    return deeds
+
+
+def option_key(option: Any) -> Any:
+    """The same for the same option in each playing of a game."""
+    if option.__class__ in PLAIN or isinstance(option, Card):
+        return option
+    if isinstance(option, Pile):
+        return "pile", *option[-1:]
+    if isinstance(option, tuple | list):
+        return tuple(map(option_key, option))
+    return str(option) if isinstance(option, str) else repr(option).partition(" at 0x")[0]

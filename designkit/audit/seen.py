@@ -1,0 +1,99 @@
+"""All that the audit saw in its games, as plain data that comes back from the worker."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from designkit.audit.deeds import Deed
+from designkit.engine import Observation
+from designkit.engine.events import Event
+
+
+class Occasion(NamedTuple):
+    """A question, and the word beside the card in an option such as `("Buy", card)`."""
+
+    question: str
+    label: str = ""
+
+
+@dataclass(eq=False)
+class Play:
+    """One time that a card was chosen, or acted by itself."""
+
+    design: int
+    seat: int
+    game: int
+    turn: int
+    turn_of: int
+    occasion: Occasion | None = None
+    trigger: str = ""
+    own: list[Deed] = field(default_factory=list)  # by the code for this card
+    rest: list[Deed] = field(default_factory=list)  # by code that it shares with others, such as paying
+    journey: Deed | None = None  # of the card itself
+    answers: int | None = None  # the card that it was played in answer to
+    answered_by: list[int] = field(default_factory=list)
+    site: object = None  # the place in the rules that set it off, if nobody chose it
+    events: list[Event] = field(default_factory=list)
+
+    @property
+    def acted(self) -> bool:
+        return any(deed.is_effect for deed in self.own)
+
+
+@dataclass(frozen=True)
+class Probe:
+    """A turn, against the same turn with rules that do not recognise one card."""
+
+    design: int
+    seat: int  # who has the card
+    game: int
+    turn: int
+    by_type: bool  # its type was hidden too
+    deeds: list[Deed]
+
+
+@dataclass(frozen=True)
+class Leak:
+    figure: str
+    pile: str
+    how: str  # "top", "total", "highest" or "lowest"
+    column: str
+    times: int
+
+
+@dataclass
+class CardSeen:
+    plays: list[Play] = field(default_factory=list)
+    probes: list[Probe] = field(default_factory=list)
+    chosen: Counter[Occasion] = field(default_factory=Counter)
+    offered: Counter[Occasion] = field(default_factory=Counter)
+    offered_in_hand: Counter[Occasion] = field(default_factory=Counter)
+    held_at: Counter[str] = field(default_factory=Counter)  # by question
+    held_turns: int = 0
+    # By the card that was being played, and whether this card's holder was its player.
+    offered_during: Counter[tuple[int, bool]] = field(default_factory=Counter)
+    held_during: Counter[int] = field(default_factory=Counter)  # its holder's own plays
+    runs: int = 0  # of its own code
+    is_recognised: bool = False
+    untried: bool = False  # some line that names it never met it
+    lost: Counter[int | None] = field(default_factory=Counter)  # by the card that was acting
+    doubled: int = 0  # games in which it lay in two piles
+
+
+@dataclass
+class Seen:
+    cards: list[CardSeen]
+    games: int = 0
+    turns: list[int] = field(default_factory=list)  # of each game
+    endings: Counter[str] = field(default_factory=Counter)
+    outcomes: Counter[tuple[str, str]] = field(default_factory=Counter)  # each ending, with who won
+    playing: set[Occasion] = field(default_factory=set)  # those at which cards are played, and not just moved
+    reacting: set[Occasion] = field(default_factory=set)
+    set_ups: list[Observation] = field(default_factory=list)
+    last_table: Observation | None = None
+    steps: list[list[Deed]] = field(default_factory=list)  # of some turns, without what their cards did
+    options: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    leaks: list[Leak] = field(default_factory=list)
+    error: str = ""
+    failures: int = 0
+    failed_card: int | None = None

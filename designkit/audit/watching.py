@@ -1,0 +1,206 @@
+"""The rules, loaded so that they tell which card each thing is done for."""
+
+import ast
+import re
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from types import CodeType, FrameType
+from typing import Any, Literal
+
+from designkit.audit.hooks import HookedModules, watch_cells
+from designkit.audit.plays import Plays
+from designkit.audit.printed import Printed
+from designkit.audit.seen import Seen
+from designkit.engine import Card, GameSpec, Match, Pile, Player, Question, design_index, pile_of
+from designkit.simulation.rules.importing import game_class
+from designkit.simulation.rules.loading import Rules
+from designkit.simulation.runner import Runner
+
+Where = Literal["hand", "play", "table", "type"]  # how a card was, when the rules recognised it
+Lines = tuple[str, range]
+
+DEEPEST_CALL = 5  # between a line that names a card and the comparison
+_NOTHING = nullcontext()
+_frame = sys._getframe  # noqa: SLF001
+# The audit's own looks at the table compare cells too.
+_OURS = re.compile(r"engine[/\\](observation|places|log)\.py$")
+
+
+class Watcher:
+    """It listens to the hooks and, as one of a match's logs, to the engine."""
+
+    def __init__(self, runner: Runner, printed: Sequence[Printed], seen: Seen) -> None:
+        setup, self.printed, self.seen = runner.setup, printed, seen
+        self.plays: Plays | None = None
+        self.muted: Card | None = None  # the rules do not recognise this card,
+        self.mutes_type = False
+        self.was_missed: list[int | None] = []  # and the seats that had it each time that they failed to
+        self.met: dict[tuple[Card, Where], None] = {}  # in this turn
+        self._noticed: dict[Card, bool] = {}  # since the last question; True if by a mark of its own
+        self._last: dict[CodeType, tuple[Card, str, FrameType, int]] = {}
+        self._ours: dict[CodeType, bool] = {}
+        self._files = {script.place for script in setup.rules.values()}
+        self.untried = _lines_naming(setup.rules, printed)
+        modules = HookedModules(setup.rules, runner.data.folder, self)
+        rules = game_class(modules.main, setup.rules_class, setup.rules["rules"].place)
+        self.spec = GameSpec(rules, setup.designs, setup.options, setup.players, setup.turn_limit)
+        watch_cells(self.spec, self)
+
+    def follow(self, plays: Plays | None) -> None:
+        self.plays, self.met, self._noticed, self._last = plays, {}, {}, {}
+        if plays:
+            plays.match.logs.insert(0, self)  # type: ignore[arg-type]
+
+    # The hooks
+
+    def recognised(self, card: Card, column: str, frame: FrameType) -> bool:
+        plays = self.plays
+        if plays is None and card is not self.muted:
+            return True
+        code, design = frame.f_code, design_index(card)
+        if (is_ours := self._ours.get(code)) is None:
+            is_ours = self._ours[code] = bool(_OURS.search(code.co_filename))
+        is_own = column in self.printed[design].marks
+        if is_ours or (plays is None and not (is_own or self.mutes_type)):
+            return True
+        if plays is None:
+            self.was_missed.append(holder_of(self.spec.match, card))
+            return False
+        if code is not _WHERE:
+            last = self._last.get(code)
+            if is_own or not (last and last[0] is card and last[2] is frame and last[3] == frame.f_lineno):
+                self._last[code] = card, column, frame, frame.f_lineno
+        if not is_own:
+            self._noticed.setdefault(card, False)
+            self.met[card, "type"] = None
+            return True
+        self._noticed[card] = self.seen.cards[design].is_recognised = True
+        pile = pile_of(card)
+        is_held = pile is not None and pile.owner is not None and pile is pile.owner.hand
+        is_played = bool(plays.spans) and plays.spans[-1].act.card is card
+        self.met[card, "play" if is_played else "hand" if is_held else "table"] = None
+        if self.untried[design]:
+            self._cross_off(self.untried[design], frame)
+        return True
+
+    def _cross_off(self, untried: list[Lines], frame: FrameType | None) -> None:
+        for _ in range(DEEPEST_CALL):
+            if frame is None:
+                break
+            file, line = frame.f_code.co_filename, frame.f_lineno
+            untried[:] = [each for each in untried if line not in each[1] or each[0] != file]
+            frame = frame.f_back
+
+    def branch(self, first: int, last: int) -> AbstractContextManager[object]:
+        if self.plays is None:
+            return _NOTHING
+        frame = _frame(1)
+        found = self._last.get(frame.f_code)
+        if not found or found[2] is not frame or not first <= found[3] <= last:
+            return _NOTHING
+        card, column, *_ = found
+        self._last[frame.f_code] = card, column, frame, 0
+        return self._block(card, column, (frame.f_code.co_filename, first), frame, is_branch=True)
+
+    def calling(self, function: Any) -> Any:
+        if self.plays is None:
+            return function
+        frame = _frame(1)
+        found = self._last.get(frame.f_code)
+        card, column = found[:2] if found and found[2] is frame else (None, "")
+        if card is None or column not in self.printed[design_index(card)].marks:
+            name = slug(getattr(function, "__name__", ""))
+            cards = [each for each in frame.f_locals.values() if isinstance(each, Card)]
+            for each in cards:
+                marks = self.printed[design_index(each)].marks
+                for key in (key for key in marks if (word := slug(marks[key])) and word in name):
+                    card, column = each, key
+        if card is None or not callable(function):
+            return function
+        block = self._block(card, column, (frame.f_code.co_filename, frame.f_lineno), frame, is_branch=False)
+
+        def call(*arguments: Any, **named: Any) -> Any:
+            with block:
+                return function(*arguments, **named)
+
+        return call
+
+    def returning(self) -> None:
+        if self.plays and self.plays.spans:
+            self.plays.returning(_frame(1))
+
+    def _block(
+        self, card: Card, column: str, site: object, frame: FrameType, is_branch: bool
+    ) -> AbstractContextManager[object]:
+        plays, is_own = self.plays, column in self.printed[design_index(card)].marks
+        if not plays or not plays.is_worth_following(card, is_own, site):
+            return _NOTHING
+        named = (each.seat for each in frame.f_locals.values() if isinstance(each, Player))
+        seat = holder_of(plays.match, card) or next(named, plays.turn_of)
+        return plays.block(card, seat, is_own, site, frame if is_branch else None)
+
+    # What the engine tells every log
+
+    def answered(self, question: Question, index: int) -> None:
+        if not (plays := self.plays):
+            return
+        frame: FrameType | None = _frame(1)
+        while frame and frame.f_code.co_filename not in self._files:
+            frame = frame.f_back
+        is_rival = bool(plays.spans) and plays.spans[-1].act.play.seat != question.player.seat
+        noticed = {card for card, is_own in self._noticed.items() if is_own or is_rival}
+        self._noticed = {}
+        plays.answered(question, index, frame, noticed)
+
+    @contextmanager
+    def resolving(self, card: Card, player: Player, trigger: str) -> Iterator[None]:
+        if not self.plays or not self.plays.turn_of:
+            yield
+            return
+        self.plays.settle()
+        with self.plays.block(card, player.seat, True, trigger, None, trigger):
+            yield
+
+    def moved(self, card: Card, target: Pile | None) -> None:
+        if self.plays and self.plays.spans:
+            self.plays.settle()
+
+    def __getattr__(self, hook: str) -> Any:
+        return _ignore
+
+
+_WHERE = Pile.where.__code__
+
+
+def _ignore(*_: object, **__: object) -> None:
+    """The log's other hooks."""
+
+
+def slug(name: str) -> str:
+    return re.sub(r"[\W_]+", "", name).casefold()
+
+
+def holder_of(match: Match, card: Card) -> int | None:
+    """The seat that keeps the card's pile."""
+    if (pile := pile_of(card)) is None:
+        return None
+    keepers = (p for p in match.players if pile.owner is p or any(each is pile for each in vars(p).values()))
+    return next((player.seat for player in keepers), None)
+
+
+def _lines_naming(rules: Rules, printed: Sequence[Printed]) -> list[list[Lines]]:
+    """By design: the statements within functions that spell out one of its marks."""
+    naming: dict[str, list[Lines]] = {}
+    for script in rules.values():
+        functions = [node for node in ast.walk(ast.parse(script.text)) if isinstance(node, ast.FunctionDef)]
+        for statement in {node for function in functions for each in function.body for node in ast.walk(each)}:
+            if not isinstance(statement, ast.stmt):
+                continue
+            parts = [part for part in ast.iter_child_nodes(statement) if isinstance(part, ast.expr)]
+            for part in [*parts, *(case.pattern for case in getattr(statement, "cases", ()))]:
+                lines = script.place, range(part.lineno, (part.end_lineno or part.lineno) + 1)
+                for node in ast.walk(part):
+                    if isinstance(node, ast.Constant) and isinstance(node.value, str):
+                        naming.setdefault(node.value, []).append(lines)
+    return [[lines for mark in set(each.marks.values()) for lines in naming.get(mark, ())] for each in printed]
