@@ -181,6 +181,7 @@ class Plays:
         if self.spans and (span := self.spans[-1]).frame is frame and not span.is_block:
             self._flush()
             span.frame, span.is_handed_up = frame.f_back, True
+            span.act.gains = self._scores() if span.act.is_kept else ()
 
     def settle(self) -> None:
         """End a play whose function has returned, unless its caller has taken the card."""
@@ -254,7 +255,7 @@ class Plays:
         play = Play(design, seat, self.game, match.turns, self.turn_of, occasion, trigger, site=site)
         act = Act(card, play, self.wanted(design, occasion or site))
         if act.is_kept:
-            act.scores = visible_scores(match, None)
+            act.scores = self._scores()
             self._acts.append(act)
         return act
 
@@ -269,7 +270,7 @@ class Plays:
             self._flush()
         act = self.spans.pop().act
         if act.is_kept and flush:
-            act.gains = visible_scores(self.match, None)
+            act.gains = self._scores()
         if self._steps is None and not any(span.act.is_kept for span in self.spans):
             self.log.doze()
 
@@ -284,6 +285,14 @@ class Plays:
                 act.play.events += events
         elif self._steps is not None:
             self._steps += [deed for deed in self._view(self.turn_of).deeds(events) if deed.is_effect]
+
+    def _scores(self) -> list[float | None]:
+        """The rules' own `score` opens no play while it is asked from here."""
+        spans, turn_of, self.spans, self.turn_of = self.spans, self.turn_of, [], 0
+        try:
+            return visible_scores(self.match, None)
+        finally:
+            self.spans, self.turn_of = spans, turn_of
 
     def _view(self, seat: int) -> Viewpoint:
         return Viewpoint(self.narrator, len(self.match.players), seat)

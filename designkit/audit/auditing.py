@@ -1,0 +1,190 @@
+"""One audit: watch some games, and set what was seen beside what is printed."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from designkit.audit import problems as checks
+from designkit.audit.conduct import Conduct, conducts
+from designkit.audit.entries import Entries, Moment, Section
+from designkit.audit.games import MOST_GAMES, watch_card, watch_games
+from designkit.audit.memory import Memory
+from designkit.audit.mismatches import Mismatches
+from designkit.audit.names import named_designs, unknown_names
+from designkit.audit.outline import Outline, outline
+from designkit.audit.printed import Printed, printed_cards
+from designkit.audit.problems import Problem
+from designkit.audit.seen import CardSeen, Seen
+from designkit.audit.wording import Wording
+from designkit.engine.match import UNFINISHED
+from designkit.errors import DesignError
+from designkit.kits.designs import PlayedList
+from designkit.project import Design, Mode, Project
+from designkit.simulation.logs.transcript import Transcript
+from designkit.simulation.pool import Pool
+from designkit.simulation.rules.card_text import played_problems, read_card_text
+from designkit.simulation.rules.declarations import own_scripts
+from designkit.simulation.setup import GameSetup, Lineup, make_setup
+
+
+@dataclass(frozen=True)
+class CardEntry:
+    index: int  # among the project's designs
+    design: Design
+    text: str
+    plays: int
+    sections: Sequence[Section] = ()
+    offers: Sequence[str] = ()
+    moment: Moment | None = None
+    read_back: Sequence[str] = ()
+    is_unseen: bool = False  # it has text, and no game showed what that does
+
+
+@dataclass(frozen=True)
+class Audit:
+    project: Project
+    mode: Mode
+    players: int
+    cards: Sequence[CardEntry]
+    problems: Sequence[Problem] = ()
+    games: int = 0
+    outline: Outline | None = None
+    error: str = ""  # why some games, or all, could not be played to their end
+
+    def problems_of(self, card: CardEntry) -> list[Problem]:
+        return [problem for problem in self.problems if card.index in problem.designs]
+
+
+def audit_project(project: Project, mode: Mode, players: int, pool: Pool, seed: int = 0, **how: bool) -> Audit:
+    """Rules that cannot even be loaded give an audit too, with the cause."""
+    try:
+        setup = make_setup(project, mode, players)
+    except DesignError as error:
+        if not project.has_rules:
+            raise
+        printed = printed_cards(project, None)
+        cards = [CardEntry(at, each, printed[at].text, 0) for at, each in enumerate(project.designs) if each.count]
+        return Audit(project, mode, players, cards, error=str(error))
+    return run_audit(project, mode, setup, pool, seed, **how)
+
+
+def run_audit(
+    project: Project,
+    mode: Mode,
+    setup: GameSetup,
+    pool: Pool,
+    seed: int = 0,
+    games: int = MOST_GAMES,
+    *,
+    remember: bool = True,
+    accept: bool = False,
+) -> Audit:
+    """`remember` is for a game as it is saved, and not for a variant. `accept` takes changed texts as right."""
+    played = read_card_text(project, mode, setup.rules)
+    printed = printed_cards(project, played)
+    try:
+        seen = pool.run(watch_games, setup, printed, seed, games)
+    except DesignError as error:
+        seen = Seen([CardSeen() for _ in printed], error=str(error))
+    cards, wording = conducts(printed, seen), Wording(printed, setup.players)
+    transcript = Transcript(setup.designs, setup.players)
+    figures = frozenset(place.name for table in seen.set_ups[:1] for place in table.values)
+    mismatches = Mismatches(cards, wording, figures)
+    stale: list[Problem] = []
+    if remember:
+        memory = Memory(project, setup, printed)
+        stale = [] if accept else list(memory.stale(mismatches.bears_out))
+        memory.keep(stale)
+    problems = _one_each([*stale, *_problems(project, setup, played, cards, seen, mismatches)])
+    entries = Entries(cards, wording, transcript)
+    return Audit(
+        project,
+        mode,
+        setup.players,
+        [_entry(at, project.designs[at], card, entries, played) for at, card in enumerate(cards) if card.printed.count],
+        problems,
+        seen.games,
+        outline(seen, wording, transcript) if seen.set_ups else None,
+        _error(seen, printed, setup),
+    )
+
+
+def _problems(
+    project: Project,
+    setup: GameSetup,
+    played: PlayedList | None,
+    cards: Sequence[Conduct],
+    seen: Seen,
+    mismatches: Mismatches,
+) -> Iterator[Problem]:
+    """The surest first."""
+    printed, scripts = [card.printed for card in cards], own_scripts(project, setup.rules)
+    scripts = [] if played and played.is_unchanged else scripts
+    spelt = named_designs(scripts, printed)
+    named = [is_spelt or c.seen.is_recognised or bool(c.seen.runs) for is_spelt, c in zip(spelt, cards, strict=True)]
+    unknown = list(unknown_names(scripts, setup.designs, printed, named))
+    yield from unknown
+    for each in played_problems(project, played) if played else ():
+        if each.design:
+            kind, index = "stale" if each.kind == "stale" else "no-effect", project.designs.index(each.design)
+            yield Problem(kind, each.design.label, each.text, designs=(index,))
+        elif not any(each.subject in problem.text for problem in unknown):
+            yield Problem(each.kind, each.subject, each.text)
+    yield from checks.lost_cards(cards, seen)
+    if not seen.failures or len(seen.turns) > seen.failures:
+        yield from checks.idle_cards(cards, named, seen)
+    yield from filter(None, map(mismatches.of, range(len(cards))))
+    yield from checks.unpaid_costs(cards)
+    yield from checks.leaks(seen)
+
+
+def _one_each(problems: Sequence[Problem]) -> list[Problem]:
+    """A card's further problems mostly follow from its first. A changed number is told both ways."""
+    kept: list[Problem] = []
+    for problem in problems:
+        earlier = {each.kind for each in kept if each.designs == problem.designs}
+        if not problem.designs or not earlier or (earlier, problem.kind) in _BOTH:
+            kept.append(problem)
+    return kept
+
+
+_BOTH = (({"stale"}, "number"), ({"unknown-name"}, "no-effect"), ({"unknown-name"}, "unknown-name"))
+
+
+def _entry(index: int, design: Design, card: Conduct, entries: Entries, played: PlayedList | None) -> CardEntry:
+    has_shown = card.acts or card.telling or card.printed.is_trusted
+    return CardEntry(
+        index,
+        design,
+        card.printed.text,
+        card.times_played,
+        list(entries.sections(card)),
+        list(entries.offers(card)),
+        entries.moment(card),
+        is_unseen=bool(card.printed.text and not has_shown),
+    )
+
+
+def _error(seen: Seen, printed: Sequence[Printed], setup: GameSetup) -> str:
+    if seen.error and seen.failures:
+        card = "" if seen.failed_card is None else f", while {printed[seen.failed_card].name} was being played"
+        return f"The rules failed in {seen.failures} of {seen.games} games{card}.\n{seen.error}"
+    if seen.endings and set(seen.endings) == {UNFINISHED}:
+        return (
+            f"No game came to an end: all {seen.games} were stopped after {setup.turn_limit:,} turns. "
+            "The audit's players choose at random, so check that an ending can be reached at all."
+        )
+    return seen.error
+
+
+def card_moments(
+    project: Project, mode: Mode, setup: GameSetup, pool: Pool, lineup: Lineup, seed: int, game: int, name: str
+) -> list[Moment]:
+    """Each time that the cards of this name acted in one game of a playtest."""
+    printed = printed_cards(project, read_card_text(project, mode, setup.rules))
+    designs = {at for at, card in enumerate(printed) if card.name == name}
+    seen = pool.run(watch_card, setup, printed, lineup, seed, game, designs)
+    cards = conducts(printed, seen)
+    entries = Entries(cards, Wording(printed, setup.players), Transcript(setup.designs, setup.players))
+    moments = [(play.turn, entries.played(play)) for at in designs for play in seen.cards[at].plays]
+    moments += [(probe.turn, entries.probed(probe)) for at in designs for probe in cards[at].telling]
+    return [moment for _, moment in sorted(moments, key=lambda each: each[0])]

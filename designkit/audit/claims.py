@@ -1,0 +1,179 @@
+"""What a card's text promises: who gains or loses how many of what. Whatever is in doubt is left out."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from designkit.kits.phrases.words import stem
+
+Who = Literal["", "you", "rival", "rivals", "everyone"]
+
+
+def stems(text: str) -> frozenset[str]:
+    return frozenset(map(stem, re.findall(r"[^\W_]+", text)))
+
+
+GAINS = stems("gain get draw take receive earn heal restore recover collect reward provide add score worth")
+LOSSES = stems("lose loose pay discard drop spend sacrifice")
+COSTS = stems("require cost pay for")
+HARMS = stems("deal destroy remove eject trash kill")
+SWAPS = stems("swap trade exchange")
+MOVES = stems("place put move return give create summon look reveal peek set reduce")
+VERBS = GAINS | LOSSES | HARMS | SWAPS | MOVES | stems("steal")
+RULE_WORDS = VERBS | stems("""
+    play cannot must may skip cancel block counter prevent protect attack choose target opponent player turn
+    whenever shuffle search copy attach win point hand deck
+""")
+_RIVALS = stems("target opponent rival enemy other they their them")
+_EVERY = stems("each all every")
+_NOT_AMOUNTS = _EVERY | stems("per with holding have below above than least most costing of under over within")
+_BETWEEN = stems("more less fewer extra additional random other new different")
+_NO_NOUN = stems("to from for and or in on at of if when the your their instead each per this it you than by")
+_LIMITS = stems("max maximum limit cap")
+_NUMBERS = {word: n for n, word in enumerate("one two three four five six seven eight nine ten".split(), 1)}
+_ONE = ("a", "an", "another")
+
+_TOKEN = re.compile(r"[+-]?\d+(?:/[+-]?\d+)*[+%]?|[^\W\d_]+(?:'[st])?")
+_SENTENCE = re.compile(r"(?<=[.!;:])\s+(?![,a-z]*,)|\n|\s[-–—]\s")
+_CLAUSE = re.compile(r",\s*|\s+(?:and|then|but|-?or-?(?!\s+(?:less|more|fewer)\b))\s+", re.IGNORECASE)
+_CONDITION = re.compile(r"(if|when|whenever|while|unless|after|at|during|as long)\b", re.IGNORECASE)
+_UNSURE = re.compile(r"\b(if|unless|instead|while|would|otherwise|cannot|can't|up to)\b", re.IGNORECASE)
+_VARYING = re.compile(r"\b(each|every|per|all|any|times|double|twice|others|equal|plus|instead)\b", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Claim:
+    words: str  # its clause, as printed
+    amount: float | None
+    nouns: Sequence[str]  # the words after the amount
+    sign: int = 0
+    who: Who = ""
+    verb: str = ""
+    is_level: bool = False  # as in "set it to 3"
+    is_unsure: bool = False  # it need not come about
+    varies: bool = False  # it may come about several times over
+
+
+def claims(text: str) -> list[Claim]:
+    text = re.sub(r"\([^)]*\)", "", text.replace("’", "'").replace("−", "-"))
+    found: list[Claim] = []
+    for sentence in _SENTENCE.split(re.sub(r"\$(\d+)", r"\1 coins", text)):
+        who: Who = "you"
+        verb = ""
+        for clause in filter(None, _CLAUSE.split(sentence.strip())):
+            tokens = _TOKEN.findall(clause.lower())
+            if _CONDITION.match(clause) and ("," in sentence or not VERBS & stems(clause)):
+                if not (clause.lower().startswith(("at", "during")) and VERBS & stems(clause)):
+                    continue
+            who = _subject(tokens) or who
+            unsure, varies = bool(_UNSURE.search(sentence)), bool(_VARYING.search(sentence))
+            for claim in _in_clause(clause.strip(" .;:"), tokens, who, verb):
+                found.append(replace(claim, is_unsure=unsure or claim.is_unsure, varies=varies))
+            verb = next((each for each in map(stem, reversed(tokens)) if each in VERBS), "")
+    return found
+
+
+def _subject(tokens: Sequence[str]) -> Who:
+    verb = next((at for at, token in enumerate(tokens) if stem(token) in VERBS), 0)
+    said = stems(" ".join(tokens[:verb]))
+    if said & _RIVALS:
+        return "rivals" if said & _EVERY or "others" in tokens[:verb] else "rival"
+    if "everyone" in said or "everybody" in said or (said & _EVERY and "player" in said):
+        return "everyone"
+    return "you" if "you" in said and "player" not in said else ""
+
+
+def names_rival(text: str) -> bool:
+    """Whether it plainly acts on another player."""
+    return any(claim.who in ("rival", "rivals") for claim in claims(text)) or bool(
+        re.search(r"(?i)^target('s| must| cannot)|\b(an opponent|another player|a rival|the target)\b", text)
+    )
+
+
+def _in_clause(words: str, tokens: Sequence[str], who: Who, verb: str) -> Iterator[Claim]:
+    """`verb` is the last clause's, as in "gain 1 coin and 2 points"."""
+    said = [stem(token.removesuffix("'s")) for token in tokens]
+    first_verb = next((at for at, word in enumerate(said) if word in VERBS), None)
+    if first_verb is not None and first_verb and not _subject(tokens) and said[0] not in ("then", "may"):
+        who = "" if not set(said[:first_verb]) <= stems("immediately also now") else who
+    verb, verb_at, has_amount = verb if first_verb is None and _amounts(tokens[0] if tokens else "") else "", -1, False
+    for at, token in enumerate(tokens):
+        if said[at] in ("if", "when", "whenever", "while", "unless", "that") and at:
+            break
+        if said[at] in VERBS and not (at and (_amounts(tokens[at - 1]) or said[at - 1] in ("the", "your"))):
+            verb, verb_at = said[at], at
+            continue
+        before, after = said[max(0, at - 2) : at], said[at + 1 :]
+        is_one = token in _ONE and verb_at == at - 1 >= 0 and verb not in ("give", "deal")
+        amounts = [1.0] if is_one else _amounts(token)
+        if not amounts or before[-1:] and before[-1] in _NOT_AMOUNTS or after[:2] in _BOUNDS:
+            continue
+        is_level = before[-1:] == ["to"] and before[:1] != ["up"] and not after
+        nouns = _nouns(said[verb_at + 1 : at - 1] or said[: max(verb_at, 0)] if is_level else after)
+        if _LIMITS & {*nouns, *before} and not is_level:
+            continue
+        has_amount = True
+        for amount in amounts:
+            claim = Claim(words, abs(amount), nouns, 0, who, verb, is_level, is_unsure="may" in said)
+            yield from [claim] if is_level else _directed(claim, token, said, verb_at, at)
+    if not has_amount and verb in (*LOSSES, "steal", "destroy", "gain", "draw", "take") and verb_at >= 0:
+        objects = said[verb_at + 1 :]
+        objects = objects[: next((at for at, w in enumerate(objects) if w in ("from", "in", "to")), None)]
+        if nouns := [word for word in objects if word not in _NO_NOUN | _RIVALS | _EVERY][-2:]:
+            claim = Claim(words, None, nouns, 0, who, verb, is_unsure="may" in said)
+            yield from _directed(claim, "", said, verb_at, len(said))
+
+
+_BOUNDS = (["or", stem("less")], ["or", "more"], ["or", "fewer"])
+
+
+def _amounts(token: str) -> list[float]:
+    """`+1/0` is either. A longer series, `2+`, `50%` and `1/1` are no amounts."""
+    if token in _NUMBERS:
+        return [_NUMBERS[token]]
+    parts = token.split("/")
+    if not re.fullmatch(r"[+-]?\d+(/[+-]?\d+)?", token) or (parts[1:] and not set(token) & set("+-")):
+        return []
+    return sorted({abs(float(part)) for part in parts} - {0})
+
+
+def _nouns(words: Sequence[str]) -> list[str]:
+    words = [word for word in words if word not in _BETWEEN]
+    return words[: next((at for at, word in enumerate(words) if word in _NO_NOUN or _amounts(word)), 3)][:3]
+
+
+def _directed(claim: Claim, token: str, said: Sequence[str], verb_at: int, at: int) -> Iterator[Claim]:
+    """Which way it goes, and for whom."""
+    verb, between, after = claim.verb, set(said[verb_at + 1 : at]), set(said[at + 1 :])
+    signs = {1 if part[0] == "+" else -1 for part in token.split("/") if part[:1] in ("+", "-")}
+    comparing = 1 if {"more", "extra"} & set(said[at + 1 : at + 2]) else 0
+    comparing = -1 if {stem("less"), "fewer"} & set(said[at + 1 : at + 2]) else comparing
+    aimed: Who = "rival" if _RIVALS - {"target"} & (between | after) and claim.who == "you" else ""
+    if verb == "steal":
+        yield replace(claim, sign=1, who="you")
+        yield replace(claim, sign=-1, who="rival")
+    elif "damage" in claim.nouns:
+        who = claim.who if verb == "take" else "rival" if aimed and "other" not in after else ""
+        yield replace(claim, sign=-1 if verb in ("deal", "take") else 0, who=who)
+    elif COSTS & {verb, *said[max(0, at - 1) : at]} and (comparing or signs):
+        yield replace(claim, sign=-(comparing or max(signs)), who="")
+    elif comparing and verb not in LOSSES:
+        yield replace(claim, sign=comparing, who="")
+    elif signs:
+        is_plain = verb in ("", "gain", "get") and not aimed and (verb or not at)
+        yield replace(claim, sign=max(signs) if len(signs) == 1 else 0, who=claim.who if is_plain else "")
+    elif verb in SWAPS:
+        yield replace(claim, sign=1 if "for" in between else -1)
+    elif verb in GAINS:
+        is_plain = verb in ("gain", "get", "draw", "receive", "earn", "collect") or not between | after & _RIVALS
+        is_mine = verb not in ("take", "add", "provide", "worth", "reward") and is_plain and not after & {"to"}
+        yield replace(claim, sign=1, who=claim.who if is_mine else "")
+    elif verb in LOSSES:
+        yield replace(claim, sign=-1, who="" if aimed or "from" in after and claim.who == "you" else claim.who)
+    elif verb in HARMS and verb != "deal":
+        yield replace(claim, sign=-1, who=claim.who if claim.who != "you" else aimed)
+    elif verb == "give" and "you" in between:
+        yield replace(claim, sign=-1)
+    elif token not in _ONE or verb in ("place", "put"):
+        yield replace(claim, who="")

@@ -1,0 +1,90 @@
+"""Each card's plays, sorted out: which count as playing it, and which deeds are its own."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from designkit.audit.deeds import YOU, Deed, ledger
+from designkit.audit.printed import Printed
+from designkit.audit.seen import CardSeen, Play, Probe, Seen
+
+USUAL = 0.3  # of a card's plays
+PECULIAR = 0.4  # of the designs
+
+
+@dataclass(frozen=True)
+class Conduct:
+    printed: Printed
+    seen: CardSeen
+    plays: Sequence[Play]  # without the times that it was only bought, discarded or the like
+    uses: Sequence[Play]  # those times
+    times_played: int
+    times_offered: int  # to be played
+
+    @property
+    def unhindered(self) -> list[Play]:
+        return [play for play in self.plays if not play.answered_by]
+
+    @property
+    def telling(self) -> list[Probe]:
+        return [probe for probe in self.seen.probes if probe.deeds and not probe.by_type]
+
+    @property
+    def acts(self) -> bool:
+        return any(play.acted for play in self.plays)
+
+
+def conducts(printed: Sequence[Printed], seen: Seen) -> list[Conduct]:
+    """Where no code is plainly a card's own, what it usually does and most others do not counts as that."""
+    habits = [_habits(card.plays) for card in seen.cards]
+    shared = Counter(habit for each in habits for habit in each)
+    askers = Counter(occasion for card in seen.cards for occasion in {play.occasion for play in card.plays})
+    found = []
+    for own, card, its in zip(printed, seen.cards, habits, strict=True):
+        plays = card.plays
+        if not any(play.acted for play in plays):
+            peculiar = {
+                habit
+                for habit in its
+                if shared[habit] <= max(1, PECULIAR * askers[habit[0]]) or habit[0] in seen.reacting
+            }
+            plays = [_with_own(play, own, peculiar) for play in plays]
+        is_play = [not play.occasion or play.occasion in seen.playing or play.acted for play in plays]
+        played = [play for play, counts in zip(plays, is_play, strict=True) if counts]
+        occasions = seen.playing | {play.occasion for play in played}
+        times = sum(count for occasion, count in card.chosen.items() if occasion in occasions)
+        found.append(
+            Conduct(
+                own,
+                card,
+                played,
+                [play for play, counts in zip(plays, is_play, strict=True) if not counts],
+                max(times, len(played)),
+                sum(count for occasion, count in card.offered.items() if occasion in occasions),
+            )
+        )
+    return found
+
+
+def _habits(plays: Sequence[Play]) -> set[tuple[object, Deed]]:
+    times = Counter[object](play.occasion for play in plays)
+    done = Counter((p.occasion, shape) for p in plays for shape in {d.shape for d in p.rest if d.is_effect})
+    return {habit for habit, count in done.items() if count >= max(3, USUAL * times[habit[0]])}
+
+
+def _with_own(play: Play, printed: Printed, peculiar: set[tuple[object, Deed]]) -> Play:
+    paid = payment(play, printed.cost)
+    own = [deed for deed in play.rest if (play.occasion, deed.shape) in peculiar and deed not in paid]
+    return replace(play, own=[*play.own, *own], rest=[deed for deed in play.rest if deed not in own])
+
+
+def payment(play: Play, cost: float | None) -> list[Deed]:
+    """The shared deeds that come to the card's cost: a figure, or cards given up or turned."""
+    mine = [deed for deed in play.rest if deed.who in (YOU, None) and deed.on != "this card"]
+    if figures := [deed for deed in mine if deed.kind == "figure" and abs(deed.amount) == cost]:
+        return [min(figures, key=lambda deed: deed.amount)]
+    losses = [deed for deed in mine if deed.who == YOU and any(e.amount < 0 for e in ledger([deed]))]
+    for group in (losses, [deed for deed in mine if deed.kind == "state" and deed.on]):
+        if cost and sum(abs(deed.amount) or 1 for deed in group) == cost:
+            return group
+    return []

@@ -1,0 +1,143 @@
+"""A card's entry in the audit: what it did, when it was offered, and a moment that shows it."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from designkit.audit.conduct import Conduct, payment
+from designkit.audit.deeds import Deed
+from designkit.audit.seen import Occasion, Play, Probe
+from designkit.audit.wording import Line, Wording, listed, times
+from designkit.simulation.logs.transcript import Transcript
+
+MOST_LINES = 9
+MOST_TOLD = 14  # lines of a game
+SHARED = 0.5  # of its plays, for a deed that is not the card's own to be shown
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    count: str  # what the shares are of
+    lines: Sequence[Line]
+    prefix: str = ""  # for a line that stands without its title
+
+
+@dataclass(frozen=True)
+class Moment:
+    title: str
+    lines: Sequence[str]
+
+
+class Entries:
+    def __init__(self, cards: Sequence[Conduct], wording: Wording, transcript: Transcript) -> None:
+        self.cards, self.wording, self.transcript = cards, wording, transcript
+
+    def sections(self, card: Conduct) -> Iterator[Section]:
+        groups: dict[str, list[Play]] = {}
+        for play in card.plays:
+            groups.setdefault(_title(play), []).append(play)
+        for title, plays in sorted(groups.items(), key=lambda each: -len(each[1])):
+            if lines := self._played(card, plays):
+                prefix = "" if title == "When played" else f"{title.lower()}: "
+                yield Section(title, times(len(plays), "play" if plays[0].occasion else "time"), lines, prefix)
+        probes = card.telling or [probe for probe in card.seen.probes if probe.deeds and not card.acts]
+        if probes:
+            lines = self.wording.lines([_distinct(probe.deeds) for probe in probes], compared=True)
+            title = "Compared with the same turn without it"
+            yield Section(title, f"{times(len(probes), 'turn')} that it changed", _first(lines), "with it, ")
+        for occasion in dict.fromkeys(play.occasion for play in card.uses if not card.plays):
+            plays = [play for play in card.uses if play.occasion == occasion]
+            if occasion and (lines := self._played(card, plays)):
+                asked = _asked(occasion)
+                yield Section(f"When chosen at {asked}", times(len(plays)), lines, f"at {asked}: ")
+
+    def _played(self, card: Conduct, plays: Sequence[Play]) -> list[Line]:
+        wording, cost = self.wording, card.printed.cost
+        paid = wording.lines([payment(play, cost) for play in plays])
+        lines = [Line(f"its cost: {line.what}", line.share) for line in paid]
+        own = [[deed for deed in play.own if deed.kind != "move" or not deed.on] for play in plays]
+        lines += _first(wording.lines(own))
+        if card.acts and (idle := sum(not play.acted and not play.answered_by for play in plays)):
+            lines.append(Line("nothing comes of it", idle / len(plays)))
+        answers = Counter(answer for play in plays for answer in set(play.answered_by))
+        lines += [Line(f"it is answered with {self._name(at)}", n / len(plays)) for at, n in answers.most_common(2)]
+        rest = [[d for d in p.rest if d.kind in ("figure", "move", "score") and d not in payment(p, cost)] for p in plays]
+        figures = {deed.amount for play in plays for deed in play.own if deed.kind == "figure"}
+        rest = [_distinct([d for d in each if d.kind != "score" or d.amount not in figures]) for each in rest]
+        if not card.acts:
+            lines += [line for line in wording.lines(rest) if line.share >= SHARED]
+        journeys = [[replace(p.journey, on="this card", who=None, thing="")] if p.journey else [] for p in plays]
+        return lines + wording.lines(journeys)
+
+    def offers(self, card: Conduct) -> Iterator[str]:
+        seen = card.seen
+        answering = {play.occasion for play in card.plays if play.answers is not None}
+        for occasion, offered in seen.offered.most_common(4):
+            held, in_hand = seen.held_at[occasion.question], seen.offered_in_hand[occasion]
+            text = f"Offered at {_asked(occasion)} {times(offered)}"
+            if in_hand and held > in_hand and occasion not in answering:
+                text += f", and held but not offered there {times(held - in_hand)} ({1 - in_hand / held:.0%})"
+            yield text + "."
+        rivals, own = (sorted({at for at, mine in seen.offered_during if mine == is_own}) for is_own in (False, True))
+        if rivals:
+            yield f"Offered when a rival plays {self._names(rivals)}."
+        if own:
+            yield f"Offered when its holder plays {self._names(own)}."
+        if denied := [at for at in rivals if at not in own and seen.held_during[at]]:
+            count = times(sum(seen.held_during[at] for at in denied))
+            yield f"Never offered when its holder plays {self._names(denied)}, though held then {count}."
+        if seen.held_turns and not seen.offered:
+            yield f"In a hand for {times(seen.held_turns, 'turn')}, and never offered."
+
+    def moment(self, card: Conduct) -> Moment | None:
+        """One of the most usual kind."""
+        if plays := [play for play in card.unhindered if play.acted or not (card.acts or card.telling)]:
+            kinds = Counter(_kind(play.own) for play in plays)
+            return self.played(max(plays, key=lambda play: (kinds[_kind(play.own)], -len(play.events))))
+        kinds = Counter(_kind(probe.deeds) for probe in card.telling)
+        return self.probed(max(card.telling, key=lambda probe: kinds[_kind(probe.deeds)])) if kinds else None
+
+    def played(self, play: Play) -> Moment:
+        lines = [line[2:] for line in self.transcript.excerpt(play.events, play.turn_of)]
+        lines = lines if len(lines) <= MOST_TOLD else [*lines[: MOST_TOLD - 1], "…"]
+        return Moment(f"Turn {play.turn}, seat {play.turn_of}", lines)
+
+    def probed(self, probe: Probe) -> Moment:
+        lines = [f"    {self.wording.deed(deed, compared=True)}" for deed in _distinct(probe.deeds)]
+        opening = f"Seat {probe.seat} (“you”) has {self._name(probe.design)}. Because of it:"
+        return Moment(f"Turn {probe.turn}", [opening, *lines[:MOST_TOLD]])
+
+    def _name(self, design: int) -> str:
+        return self.cards[design].printed.name
+
+    def _names(self, designs: Sequence[int]) -> str:
+        return listed(list(dict.fromkeys(map(self._name, designs))), 8, "or")
+
+
+def _title(play: Play) -> str:
+    if play.answers is not None:
+        return "When played in answer"
+    if play.occasion or play.trigger == "play":
+        return "When played"
+    return f"At “{play.trigger.replace('_', ' ')}”" if play.trigger else "When it acts by itself"
+
+
+def _asked(occasion: Occasion) -> str:
+    return f"“{occasion.question}{': ' * bool(occasion.label)}{occasion.label}”"
+
+
+def _kind(deeds: Sequence[Deed]) -> frozenset[tuple[Deed, float]]:
+    return frozenset((deed.shape, deed.amount) for deed in deeds)
+
+
+def _distinct(deeds: Sequence[Deed]) -> list[Deed]:
+    """A score says nothing new where a figure has changed by as much."""
+    figures = {(deed.who, deed.amount) for deed in deeds if deed.kind == "figure"}
+    return [deed for deed in deeds if deed.kind != "score" or (deed.who, deed.amount) not in figures]
+
+
+def _first(lines: Sequence[Line]) -> list[Line]:
+    """The commonest, in their order."""
+    kept = sorted(lines, key=lambda line: -line.share)[:MOST_LINES]
+    return [line for line in lines if line in kept]

@@ -1,0 +1,90 @@
+"""The text that each card had when the rules last changed, so that plain Python can be found stale too."""
+
+import ast
+import hashlib
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from designkit.audit.claims import claims
+from designkit.audit.printed import Printed
+from designkit.audit.problems import Problem
+from designkit.errors import DesignError
+from designkit.kits.phrases.words import stems, words
+from designkit.project import Project
+from designkit.project.files import cache_folder
+from designkit.project.storage.records import read_record, write_record
+from designkit.simulation.setup import GameSetup
+
+VERSION = 1
+
+
+class Memory:
+    """It lies in the cache: without it, the texts of today count as those that the rules were written for."""
+
+    def __init__(self, project: Project, setup: GameSetup, printed: Sequence[Printed]) -> None:
+        self._printed = printed
+        self._path: Path = cache_folder() / "audits" / f"{_digest(project.folder.resolve())}.json"
+        trees = [ast.dump(ast.parse(script.text)) for script in setup.rules.values()]
+        self._rules = _digest([trees, setup.data.digest, [mode.options for mode in project.modes]])
+        self._keys = [f"{d.list_id}/{d.name}/{_cells(card)}" for d, card in zip(setup.designs, printed, strict=True)]
+        words_used = {word for script in setup.rules.values() for word in script.words}
+        self._watched = [
+            self._keys.count(key) == 1 and not card.is_read and not card.text_columns & words_used
+            for key, card in zip(self._keys, printed, strict=True)
+        ]
+        record = None
+        with suppress(DesignError):
+            record = read_record(self._path, VERSION)
+        texts = record.get("texts") if record and record.get("rules") == self._rules else None
+        self._texts: dict[str, object] = texts if isinstance(texts, dict) else {}
+
+    def stale(self, bears_out: Callable[[int], bool]) -> Iterator[Problem]:
+        """Not where only numbers have changed, and the card does just those."""
+        for design, (key, card) in enumerate(zip(self._keys, self._printed, strict=True)):
+            before = self._texts.get(key)
+            if not self._watched[design] or not isinstance(before, str) or _said(before) == _said(card.text):
+                continue
+            if _only_amounts_differ(before, card.text) and bears_out(design):
+                continue
+            now, then = (f"“{text}”" if text else "nothing" for text in (card.text, before))
+            text = f"{card.name} now says {now}. It said {then} when the rules were last changed."
+            remedy = "Have the rules brought up to date. If it means the same, run `designkit audit` with --accept."
+            yield Problem("stale", card.name, text, remedy, (design,))
+
+    def keep(self, stale: Sequence[Problem]) -> None:
+        """Today's texts, but for those that are stale."""
+        behind = {design for problem in stale for design in problem.designs}
+        texts = {
+            key: self._texts[key] if design in behind else card.text
+            for design, (key, card) in enumerate(zip(self._keys, self._printed, strict=True))
+        }
+        if texts != self._texts:
+            with suppress(DesignError, OSError):  # a cache that cannot be written is no reason to stop
+                self._path.parent.mkdir(parents=True, exist_ok=True)
+                write_record(self._path, VERSION, {"rules": self._rules, "texts": texts})
+
+
+def _digest(thing: object) -> str:
+    return hashlib.sha256(repr(thing).encode(errors="replace")).hexdigest()[:24]
+
+
+def _cells(card: Printed) -> str:
+    """Text that changes with the cells that the rules read is not stale."""
+    marks = {column: cell for column, cell in card.marks.items() if column not in card.text_columns}
+    return _digest([sorted(card.numbers.items()), sorted(marks.items())])
+
+
+def _said(text: str) -> list[str]:
+    return [word for word in stems(words(text)) if word not in ".,;:!"]
+
+
+def _only_amounts_differ(before: str, after: str) -> bool:
+    def amounts(text: str) -> list[float | None]:
+        return [claim.amount for claim in claims(text)]
+
+    pairs = list(zip(_said(before), _said(after), strict=False))
+    changed = [pair for pair in pairs if pair[0] != pair[1]]
+    is_numbers = all(re.fullmatch(r"\d+|a", word) for pair in changed for word in pair)
+    return len(_said(before)) == len(_said(after)) and is_numbers and amounts(before) != amounts(after)

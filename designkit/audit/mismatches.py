@@ -1,0 +1,188 @@
+"""Each promise on a card, against what the card was seen to do."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from designkit.audit.claims import Claim, claims, names_rival, stems
+from designkit.audit.conduct import Conduct, payment
+from designkit.audit.deeds import YOU, Deed, ledger
+from designkit.audit.nouns import Nouns, Sample
+from designkit.audit.problems import FEWEST_PLAYS, Problem
+from designkit.audit.wording import Wording, listed
+
+FEWEST_SEEN = 5  # of the plays in which a promise came about in some amount
+_CANCELS = re.compile(r"(?i)(^|[.:]\s+|\bto\s+)(cancel|block|counter|negate)s?\b")
+_REMEDY = "Mend the rules, or the text."
+
+
+class Mismatches:
+    def __init__(self, cards: Sequence[Conduct], wording: Wording, figures: frozenset[str]) -> None:
+        self.cards, self.wording = cards, wording
+        self.claims = {
+            design: claims(card.printed.text)
+            for design, card in enumerate(cards)
+            if card.printed.text and not card.printed.is_trusted
+        }
+        self.played = {design: _played(cards[design]) for design in self.claims}
+        self.probed = {at: [ledger(probe.deeds) for probe in cards[at].telling] for at in self.claims}
+        samples = {design: [*self.played[design], *self.probed[design]] for design in self.claims}
+        self.nouns = Nouns([card.printed for card in cards], self.claims, samples, figures)
+
+    def of(self, design: int) -> Problem | None:
+        """The first, since one slip may break several promises."""
+        card = self.cards[design]
+        found = (*(self._broken(design, claim) for claim in self.claims.get(design, ())), *self._others(design))
+        for kind, text in filter(None, found):
+            return Problem(kind, card.printed.name, f"{card.printed.name} {text}", _REMEDY, (design,))
+        return None
+
+    def bears_out(self, design: int) -> bool:
+        """Whether each amount on the card was seen."""
+        own = [claim for claim in self.claims.get(design, ()) if claim.amount is not None]
+        return bool(own) and all(any(claim.amount in each for each in self._amounts(design, claim)) for claim in own)
+
+    def _entries(self, design: int, claim: Claim) -> list[list[Deed]]:
+        """A card that works from the table may lie before anybody, so there it matters less who is meant."""
+        lying = claim if claim.who == "you" else replace(claim, who="")
+        found = [self.nouns.entries(claim, sample) for sample in self.played[design]]
+        return [*filter(None, found + [self.nouns.entries(lying, sample) for sample in self.probed[design]])]
+
+    def _amounts(self, design: int, claim: Claim) -> list[set[float]]:
+        return [_readings(entries) for entries in self._entries(design, claim)]
+
+    def _broken(self, design: int, claim: Claim) -> tuple[str, str] | None:
+        card, says = self.cards[design], f"says “{claim.words}”, but"
+        if claim.is_level:
+            return self._wrong_level(design, claim, says)
+        if not (entries := self._entries(design, claim)):
+            return self._missing(design, claim, says)
+        amounts, wanted = list(map(_readings, entries)), claim.amount
+        if claim.who in ("rivals", "everyone") and (left_out := self._left_out(claim, entries)):
+            return "number", f"{says} {left_out}."
+        if wanted is None or len(amounts) < FEWEST_SEEN or self._is_by_column(card, claim):
+            return None
+        is_score = all(entry.kind == "score" for each in entries for entry in each)
+        allowed = {wanted, *(abs(wanted - base) for base in card.printed.numbers.values() if is_score)}
+        if claim.varies and claim.who not in ("rivals", "everyone"):
+            allowed |= {wanted * n for n in range(2, 30) if wanted > 1 or is_score}
+        usual = Counter(min(each) for each in amounts).most_common(1)[0][0]
+        if not any(allowed & each for each in amounts):
+            is_sure = not claim.is_unsure or usual > wanted or len(amounts) >= 3 * FEWEST_SEEN
+            if is_sure and (self.nouns.is_known(claim) or len({e.thing for s in entries for e in s}) <= 2):
+                return "number", f"{says} it was never {wanted:g}. {self._instead(entries, usual)}"
+            return None
+        others = [each.amount for each in self.claims[design] if each.amount and each is not claim]
+        more = sum(min(each) > wanted and min(each) not in others for each in amounts)
+        lasts = len(self.probed[design]) > len(entries) / 2  # and may have worked twice in a turn
+        if not claim.varies and more > len(amounts) * (0.75 if lasts else 0.4) and self.nouns.is_known(claim):
+            return "number", f"{says} it was mostly more. {self._instead(entries, usual)}"
+        return None
+
+    def _instead(self, entries: Sequence[Sequence[Deed]], usual: float) -> str:
+        entry = next(e for each in entries for e in each if abs(e.amount) == usual)
+        return f"Most often, {self.wording.entry(entry)}."
+
+    def _is_by_column(self, card: Conduct, claim: Claim) -> bool:
+        """Shared code may add it in one step with something else, as in `actions += card.actions - 1`."""
+        noun = self.nouns.noun(claim)
+        cells = (abs(value) for column, value in card.printed.numbers.items() if noun in stems(column))
+        return claim.amount in cells and not card.seen.runs and not card.seen.is_recognised
+
+    def _missing(self, design: int, claim: Claim, says: str) -> tuple[str, str] | None:
+        """It never came about: so it went another way, or to another player, or was left out."""
+        card, samples = self.cards[design], [*self.played[design], *self.probed[design]]
+        if not self.nouns.is_known(claim) or self._is_by_column(card, claim):
+            return None
+        shared = [ledger([d for d in p.rest if d not in payment(p, card.printed.cost)]) for p in card.plays]
+        if sum(bool(self.nouns.entries(claim, each)) for each in shared) > len(shared) / 2:
+            return None
+        others = [each for each in self.claims[design] if each is not claim]
+        astray = [
+            entry
+            for sample in samples
+            for entry in self.nouns.entries(claim, sample, anyhow=True)
+            if entry.who is not None and not any(self.nouns.entries(other, [entry]) for other in others)
+        ]
+        kind = "no-effect" if claim.amount is None else "number"
+        if len(astray) >= FEWEST_SEEN:
+            usual = Counter(each.shape for each in astray).most_common(1)[0][0]
+            entry = next(each for each in astray if each.shape == usual)
+            return kind, f"{says} that never happened. Instead, {self.wording.entry(entry)}."
+        tried = len(card.unhindered) + len(self.probed[design])
+        is_waiting = card.seen.untried or (len(card.seen.probes) > len(card.telling) == 0 and card.acts)
+        is_named = card.seen.is_recognised or card.seen.runs
+        if tried < FEWEST_PLAYS or is_waiting or (claim.is_unsure and is_named and "may" not in claim.words):
+            return None
+        done = Counter(entry.shape for sample in samples for entry in sample if entry.who is not None)
+        for shape, count in done.most_common():
+            entry = next(each for sample in samples for each in sample if each.shape == shape)
+            if count >= FEWEST_SEEN and not any(self.nouns.entries(other, [entry]) for other in others):
+                return kind, f"{says} that never happened. Instead, {self.wording.entry(entry)}."
+        return "no-effect", f"{says} that never happened."
+
+    def _wrong_level(self, design: int, claim: Claim, says: str) -> tuple[str, str] | None:
+        samples = [*self.played[design], *self.probed[design]]
+        levels = Counter(
+            entry.level
+            for sample in samples
+            for entry in sample
+            if entry.level is not None and entry.who is not None and stems(entry.thing) & set(claim.nouns)
+        )
+        if levels.total() >= FEWEST_SEEN and levels[claim.amount or 0] < levels.total() / 4:
+            return "number", f"{says} it most often came to {levels.most_common(1)[0][0]:g}."
+        return None
+
+    def _left_out(self, claim: Claim, entries: Sequence[Sequence[Deed]]) -> str:
+        touched = {entry.who for each in entries for entry in each}
+        most = max(len({entry.who for entry in each if entry.who}) for each in entries)
+        if len(entries) < 3 * FEWEST_SEEN or None in touched:
+            return ""
+        if claim.who == "everyone" and YOU not in touched:
+            return "its own player was always left out"
+        if most < min(2, self.wording.players - 1):
+            return "it never reached more than one rival" if most else "it only ever reached its own player"
+        return ""
+
+    def _others(self, design: int) -> Iterator[tuple[str, str]]:
+        """Promises that name no amount."""
+        card = self.cards[design]
+        text, acting = card.printed.text, [play for play in card.unhindered if play.acted]
+        if design not in self.claims:
+            return
+        deeds = [deed for play in acting for deed in play.own if deed.is_effect]
+        rivals = any(deed.who or deed.to_who or deed.kind not in ("move", "figure") for deed in deeds)
+        is_mine = all(YOU in (deed.who, deed.to_who) for deed in deeds)
+        if len(acting) >= FEWEST_PLAYS and self.wording.players > 1 and names_rival(text):
+            if not rivals and is_mine:
+                yield "no-effect", f"says “{text}”, but it only ever touched its own player."
+        taken = [deed for deed in deeds if deed.kind == "move" and deed.who]
+        if "steal" in stems(text) and len(self.claims[design]) == 2 and any(d.to_who == YOU for d in taken):
+            if astray := [deed for deed in taken if deed.to_who is None and deed.to_thing]:
+                piles = listed(sorted({deed.to_thing for deed in astray}), 2, "or")
+                yield "number", f"says “{text}”, but {len(astray)} of {len(acting)} times the cards went to the {piles}."
+        if _CANCELS.search(text):
+            answered = [p for other in self.cards for p in other.plays if design in p.answered_by]
+            if len(answered) >= FEWEST_SEEN and sum(_did_something(p) for p in answered) > 0.7 * len(answered):
+                yield "no-effect", f"says “{text}”, but the cards that it answered did their work all the same."
+
+
+def _did_something(play) -> bool:  # type: ignore[no-untyped-def]
+    return any(deed.kind in ("move", "figure", "look") for deed in play.own)
+
+
+def _played(card: Conduct) -> list[Sample]:
+    """The card's own journey is no gain or loss. Its points count where nothing else was seen."""
+    return [
+        ledger([d for d in play.own if d.kind != "move" or not d.on] + [d for d in play.rest if d.kind == "score"])
+        for play in card.unhindered
+    ]
+
+
+def _readings(entries: Sequence[Deed]) -> set[float]:
+    """Two incidents may lie on one card or on two, and two cards may come from one pile or from two."""
+    by_player: Counter[object] = Counter()
+    for entry in entries:
+        by_player[entry.who, entry.kind, entry.amount > 0] += abs(entry.amount)  # type: ignore[assignment]
+    return {*(abs(entry.amount) for entry in entries), *by_player.values()}

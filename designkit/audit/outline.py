@@ -1,0 +1,119 @@
+"""The game as a whole, as it was seen: the set-up, a turn, the endings, and who sees what."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from statistics import fmean, median
+
+from designkit.audit.deeds import YOU, Deed, Viewpoint
+from designkit.audit.seen import Seen
+from designkit.audit.wording import EVERYONE, Line, Wording, listed
+from designkit.engine import Observation
+from designkit.engine.match import UNFINISHED
+from designkit.engine.places import Place, Position, SeenCard, SeenPile
+from designkit.simulation.logs.narrator import Narrator, plain
+
+USUAL_STEP = 0.15  # of turns
+MOST_STEPS = 14
+
+
+@dataclass(frozen=True)
+class Outline:
+    set_up: Sequence[tuple[str, Sequence[str]]]  # under each holder
+    steps: Sequence[Line]
+    endings: Sequence[Line]
+    length: str
+    sight: Sequence[tuple[str, Sequence[str]]]  # under who sees them
+
+
+def outline(seen: Seen, wording: Wording, narrator: Narrator) -> Outline:
+    view, turns = Viewpoint(narrator, wording.players, 1), seen.turns
+    length = f"{min(turns):,} to {max(turns):,} turns, and {median(turns):,.0f} in the middle" if turns else ""
+    tables = [*seen.set_ups[:1], *filter(None, [seen.last_table])]
+    return Outline(
+        list(_set_up(seen.set_ups, wording, view)),
+        _steps(seen, wording),
+        list(_endings(seen)),
+        length,
+        list(_sight(tables, view)),
+    )
+
+
+def _set_up(tables: Sequence[Observation], wording: Wording, view: Viewpoint) -> Iterator[tuple[str, list[str]]]:
+    facts: defaultdict[int | None, list[str]] = defaultdict(list)
+    piles: defaultdict[tuple[int | None, str], list[list[SeenPile]]] = defaultdict(lambda: [[] for _ in tables])
+    for at, table in enumerate(tables):
+        for place, pile in table.piles.items():
+            piles[place.seat, view.spot(place)[1]][at].append(pile)
+    for (seat, name), its in piles.items():
+        sizes = [sum(len(pile.cards) for pile in each) for each in its]
+        cards = tuple({card for each in its for pile in each for card in pile.cards if card is not None})
+        if max(sizes):
+            amount = f"{min(sizes)} to " * (min(sizes) < max(sizes)) + str(max(sizes))
+            what = wording.cards(Deed("pile", amount=max(sizes), cards=cards), amount)
+            facts[seat].append(f"{name}: {what}" + f", in {len(its[0])} piles" * (len(its[0]) > 1))
+    for place, value in tables[0].values.items() if tables else ():
+        if value and not place.on and not isinstance(value, Place) and not isinstance(place.path[-1], Position):
+            is_fixed = all(table.values.get(place) == value for table in tables)
+            shown = plain(view.narrator.value(value)) if is_fixed else "differs from game to game"
+            facts[place.seat].append(f"{view.spot(place)[1]}: {shown}")
+    seats = [facts[seat] for seat in range(1, wording.players + 1)]
+    shared = [fact for fact in seats[0] if all(fact in each for each in seats)]
+    groups = [("On the table", facts[None]), ("Each player" if seats[1:] else "The player", shared)]
+    groups += [(f"Seat {at}", [f for f in each if f not in shared]) for at, each in enumerate(seats, 1)]
+    return (group for group in groups if group[1])
+
+
+def _steps(seen: Seen, wording: Wording) -> list[Line]:
+    """What most turns have, each where it usually comes."""
+    places: defaultdict[Deed, list[float]] = defaultdict(list)
+    deeds: defaultdict[Deed, list[Deed]] = defaultdict(list)
+    for turn in seen.steps:
+        shown = [deed for deed in turn if deed.kind in ("ask", "move", "figure")]
+        shapes = list(dict.fromkeys(deed.shape for deed in shown))
+        for at, shape in enumerate(shapes):
+            places[shape].append(at / len(shapes))
+            deeds[shape].append(next(deed for deed in shown if deed.shape == shape))
+    usual = [shape for shape in places if len(places[shape]) >= USUAL_STEP * len(seen.steps) or shape.kind == "ask"]
+    usual = sorted(usual, key=lambda shape: -len(places[shape]))[:MOST_STEPS]
+    steps = []
+    for shape in sorted(usual, key=lambda shape: fmean(places[shape])):
+        amounts = sorted(abs(deed.amount) for deed in deeds[shape])
+        cards = tuple({card for deed in deeds[shape] for card in deed.cards})
+        whole = replace(shape, amount=shape.amount * amounts[-1], cards=cards)
+        text = wording.deed(whole, least=amounts[0] if amounts[0] < amounts[-1] else None)
+        if shape.kind == "ask" and (options := [each for each, _ in seen.options[shape.thing].most_common() if each]):
+            text += f" ({listed(options, 4, 'or')})"
+        steps.append(Line(text, len(places[shape]) / len(seen.steps)))
+    return steps
+
+
+def _endings(seen: Seen) -> Iterator[Line]:
+    for reason, count in seen.endings.most_common():
+        outcomes = Counter({who: n for (ending, who), n in seen.outcomes.items() if ending == reason})
+        if len(outcomes) > 1:  # a tie among all, now and then
+            del outcomes["everybody wins"]
+        who = next(iter(outcomes)) if len(outcomes) == 1 else "the rules name the winner"
+        text = "stopped at the limit of turns" if reason == UNFINISHED else f"“{reason}”: {who}"
+        yield Line(text, count / seen.endings.total())
+
+
+def _sight(tables: Sequence[Observation], view: Viewpoint) -> Iterator[tuple[str, list[str]]]:
+    groups: dict[int | None, dict[str, None]] = {EVERYONE: {}, YOU: {}, None: {}}
+    figures: dict[str, None] = {}
+
+    def name(place: Place) -> str:
+        whole = place.parent if isinstance(place.path[-1], Position) and place.parent else place
+        thing = view.spot(whole)[1]
+        return f"{thing} on cards" if place.on else f"each player’s {thing}" if place.seat else thing
+
+    for table in tables:
+        for place, pile in table.piles.items():
+            if any(each.piles[place].cards for each in tables if place in each.piles) or place.name != "deck":
+                groups[EVERYONE if pile.face_up else YOU if pile.owner else None][name(place)] = None
+        for place, value in table.values.items():
+            if not isinstance(value, Place | SeenCard | None):
+                (groups[YOU] if "secret" in place.path else figures)[name(place)] = None
+    titles = "Everybody sees these piles", "and these figures", "Only its owner sees", "Nobody sees"
+    parts = groups[EVERYONE], figures, groups[YOU], groups[None]
+    return ((title, list(names)) for title, names in zip(titles, parts, strict=True) if names)

@@ -1,0 +1,167 @@
+"""Where what was seen is not what the cards say. Each problem needs enough games behind it."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from designkit.audit.claims import RULE_WORDS, stems
+from designkit.audit.conduct import Conduct, payment
+from designkit.audit.deeds import YOU
+from designkit.audit.seen import Seen
+from designkit.audit.wording import listed, times
+
+FEWEST_PLAYS = 8
+FEWEST_HELD = 60  # turns
+MOST_NAMED = 3
+_IDLE = re.compile(r"(?i)\b(useless|no (effect|abilit\w+|text)|does nothing|vanilla|blank)\b")
+_RARE = re.compile(r"(?i)\b(if|unless|while|would|cannot|can't|whenever)\b|\bwhen(?! (played|deployed))")
+_REMOVING = re.compile(r"(?i)from the game|out of (the game|play)|\b(exile|banish|trash|box)")
+_SMALL_WORDS = stems("the a an of to is and it in you your this for with")
+
+
+@dataclass(frozen=True)
+class Problem:
+    kind: str
+    subject: str
+    text: str
+    remedy: str = ""
+    designs: tuple[int, ...] = ()  # whose figures cannot be trusted
+
+
+def idle_cards(cards: Sequence[Conduct], named: Sequence[bool], seen: Seen) -> Iterator[Problem]:
+    """Cards that cannot be played, or of whose text nothing comes. `named` are those that the rules know."""
+    with_text = [known for card, known in zip(cards, named, strict=True) if card.printed.text]
+    most_are_named = 2 * sum(with_text) > len(with_text)
+    for design, card in enumerate(cards):
+        printed, name = card.printed, card.printed.name
+        if card.acts or card.telling or not printed.count or (printed.text and _is_by_column(card)):
+            continue
+        if _is_never_offered(card, cards, seen):
+            text = f"{name} was in a hand for {times(card.seen.held_turns, 'turn')}, and could never be played."
+            remedy = "Check its cost and its conditions, and that the rules offer it at all."
+            yield Problem("never-offered", name, text, remedy, (design,))
+        elif not printed.text or printed.is_trusted or _IDLE.search(printed.text):
+            continue
+        elif named[design]:
+            if len(card.unhindered) + card.seen.runs * (not card.plays) >= FEWEST_PLAYS and _had_its_chance(card):
+                text = f"{name} says “{printed.text}”, but nothing came of that in any of its plays."
+                yield Problem("no-effect", name, text, "The rules know the card: have its effect written.", (design,))
+        elif _is_a_rule(printed.text, most_are_named) and not _is_by_type(card, cards) and _was_met(card):
+            text = f"{name} says “{printed.text}”, but the rules never single it out, and nothing came of that."
+            yield Problem("no-effect", name, text, "Have its effect written, or its name mended.", (design,))
+
+
+def _was_met(card: Conduct) -> bool:
+    return len(card.plays) + len(card.uses) >= MOST_NAMED or card.seen.held_turns >= FEWEST_PLAYS
+
+
+def _had_its_chance(card: Conduct) -> bool:
+    """Text with a condition may not have met it, unless the card is played in answer to that."""
+    is_reaction = all(play.answers is not None for play in card.plays) and len(card.seen.probes) >= FEWEST_PLAYS
+    return is_reaction or not (card.seen.untried or _RARE.search(card.printed.text))
+
+
+def _is_a_rule(text: str, most_are_named: bool) -> bool:
+    """And no line of a story."""
+    words = stems(text)
+    return bool(words & RULE_WORDS or re.search(r"\d", text) or (most_are_named and not words & _SMALL_WORDS))
+
+
+def _is_by_column(card: Conduct) -> bool:
+    """Its text only repeats its cells, as "Worth 3 points" does."""
+    numbers = [float(each) for each in re.findall(r"\d+", card.printed.text)]
+    is_plain = not card.seen.is_recognised and len(stems(card.printed.text) & RULE_WORDS) <= 2 * len(numbers)
+    return bool(numbers) and is_plain and set(numbers) <= set(map(abs, card.printed.numbers.values()))
+
+
+def _is_by_type(card: Conduct, cards: Sequence[Conduct]) -> bool:
+    """Whether its text describes what all cards of its type do, or its type is its alone."""
+    words, probes = stems(card.printed.text), [probe for probe in card.seen.probes if probe.by_type]
+    journeys = [play.journey for play in card.plays if play.journey]
+    if any(each.to_who not in (YOU, None) for each in journeys) and len(journeys) == len(card.plays):
+        mates = {each.printed.text for each in cards if each.printed.kind == card.printed.kind}
+        if len(mates) == 1:
+            return True
+    return any(
+        words & stems(" ".join([deed.thing, *(cards[other].printed.kind for other in deed.cards)]))
+        for probe in probes
+        for deed in probe.deeds
+        if deed.kind == "allows" or (deed.kind == "figure" and not re.search(r"\d", card.printed.text))
+    )
+
+
+def _is_never_offered(card: Conduct, cards: Sequence[Conduct], seen: Seen) -> bool:
+    if card.times_offered or card.plays or card.seen.held_turns < FEWEST_HELD or not seen.playing:
+        return False
+    if card.seen.untried and not card.seen.is_recognised:
+        return False  # it may wait for something rare
+    kind, text = card.printed.kind, card.printed.text
+    mates = [each for each in cards if each.printed.kind == kind and each.seen.held_turns and each is not card]
+    if 2 * sum(bool(each.times_offered) for each in mates) > len(mates) and (kind or text):
+        return not _IDLE.search(text)
+    return not card.printed.is_trusted and bool(stems(text) & RULE_WORDS - stems("worth score point"))
+
+
+def unpaid_costs(cards: Sequence[Conduct]) -> Iterator[Problem]:
+    """A cost that is never paid. One paid on buying a card need not be paid again, unless others' are."""
+    priced = {at: card for at, card in enumerate(cards) if card.printed.cost and not card.printed.is_trusted}
+    tried = {at: card for at, card in priced.items() if len(card.unhindered) >= FEWEST_PLAYS - 2}
+    paying = {at for at, card in tried.items() if _pays(card, card.plays)}
+    bought = {at for at, card in priced.items() if _pays(card, card.uses)}
+    unpaid = [at for at in tried if at not in paying and (paying or at not in bought)]
+    if not paying and bought:
+        return
+    names = [cards[at].printed.name for at in unpaid]
+    remedy = "If a cost is to be paid, have the rules take it."
+    if len(unpaid) > MOST_NAMED:
+        text = f"The cost of {len(names)} cards was never paid as printed: {listed(names, 12)}."
+        yield Problem("number", names[0], text, remedy, tuple(unpaid))
+        return
+    for at, name in zip(unpaid, names, strict=True):
+        text = f"{name} costs {cards[at].printed.cost:g}, but its player never paid that."
+        yield Problem("number", name, text, remedy, (at,))
+
+
+def _pays(card: Conduct, plays: Sequence) -> bool:  # type: ignore[type-arg]
+    """Its own code may take the cost, too."""
+    cost = card.printed.cost
+    own = (deed for play in plays for deed in play.own if deed.who == YOU and deed.kind == "figure")
+    paid = sum(bool(payment(play, cost)) for play in plays) + sum(-deed.amount == cost for deed in own)
+    return paid > len(plays) / 5
+
+
+def lost_cards(cards: Sequence[Conduct], seen: Seen) -> Iterator[Problem]:
+    victims: dict[int, Counter[int]] = {}
+    for design, card in enumerate(cards):
+        culprits = [each for each in card.seen.lost if each is not None] or [design] * bool(card.seen.lost)
+        for culprit in culprits:
+            victims.setdefault(culprit, Counter())[design] += card.seen.lost.total()
+    discards = seen.last_table and any(p.cards for at, p in seen.last_table.piles.items() if at.name == "discard")
+    lost = {design for each in victims.values() for design in each}
+    if not discards and 2 * len(lost) > sum(bool(card.printed.count) for card in cards):
+        victims = {}  # this game keeps no used cards
+    victims = {at: each for at, each in victims.items() if not _REMOVING.search(cards[at].printed.text)}
+    remedy = "Have the rules put it on the discard pile, or on a pile for cards that are out of the game."
+    if len(victims) > MOST_NAMED:
+        names = [cards[at].printed.name for at in victims]
+        text = f"Cards were left in no pile, and so dropped out of the game: {listed(names, 12)}."
+        yield Problem("lost-card", names[0], text, remedy, tuple(victims))
+    for culprit, its in victims.items() if len(victims) <= MOST_NAMED else ():
+        name, others = cards[culprit].printed.name, [cards[at].printed.name for at in its if at != culprit]
+        what = f"left {listed(others, 4, 'or')} in no pile" if others else "was left in no pile"
+        yield Problem("lost-card", name, f"{name} {what}, so the card dropped out of the game.", remedy, (culprit,))
+    if doubled := [at for at, card in enumerate(cards) if card.seen.doubled]:
+        names = [cards[at].printed.name for at in doubled]
+        text = f"One copy of {listed(names, 6, 'or')} lay in two places at once."
+        remedy = "Have the rules take it from one pile when they put it on another."
+        yield Problem("lost-card", names[0], text, remedy, tuple(doubled))
+
+
+def leaks(seen: Seen) -> Iterator[Problem]:
+    for leak in seen.leaks:
+        figure, pile = (name.replace("_", " ") for name in (leak.figure, leak.pile))
+        told = f"{leak.column} of a hidden card in" if leak.how == "top" else f"{leak.how} {leak.column} in"
+        text = f"Everybody can see “{figure}”, and it always tells the {told} “{pile}” ({times(leak.times)})."
+        remedy = "If that should be secret, have the rules keep it in player.secret, or work it out when needed."
+        yield Problem("leak", figure, text, remedy)
