@@ -23,6 +23,7 @@ _COMMANDS = {
     "export": "commands.export",
     "check": "commands.check",
     "rulebook": "commands.rulebook",
+    "audit": "commands.audit",
     "playtest": "commands.playtest",
     "replay": "commands.replay",
     "play": "commands.play",
@@ -44,6 +45,7 @@ _MODULES = {
 }
 
 if TYPE_CHECKING:  # the same names again, for editors and mypy
+    from designkit.commands.audit import audit as audit
     from designkit.commands.box import box as box
     from designkit.commands.brief import brief as brief
     from designkit.commands.build import build as build

@@ -206,6 +206,37 @@ class GameEnding(TypedDict):
     scores: list[float | None]
 
 
+class AuditedDeed(TypedDict):
+    what: str
+    share: float
+
+
+class AuditedCard(TypedDict):
+    name: str
+    text: str
+    plays: int
+    did: list[AuditedDeed]
+    offered: list[str]
+    read_back: list[str]
+    example: list[str]
+
+
+class AuditProblem(TypedDict):
+    kind: str
+    subject: str
+    text: str
+
+
+class AuditResult(TypedDict):
+    games: int
+    players: int
+    cards: list[AuditedCard]
+    problems: list[AuditProblem]
+    error: str | None  # why the rules failed, or never ended
+    warnings: list[str]
+    files: list[str]
+
+
 class ReplayFailure(TypedDict, total=False):
     error: str
     notes: list[str]

@@ -1,7 +1,7 @@
 """One audit: watch some games, and set what was seen beside what is printed."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from designkit.audit import problems as checks
 from designkit.audit.conduct import Conduct, conducts
@@ -16,12 +16,12 @@ from designkit.audit.problems import Problem
 from designkit.audit.seen import CardSeen, Seen
 from designkit.audit.wording import Wording
 from designkit.engine.match import UNFINISHED
-from designkit.errors import DesignError
+from designkit.errors import DesignError, UsageError, suggest
 from designkit.kits.designs import PlayedList
 from designkit.project import Design, Mode, Project
 from designkit.simulation.logs.transcript import Transcript
 from designkit.simulation.pool import Pool
-from designkit.simulation.rules.card_text import played_problems, read_card_text
+from designkit.simulation.rules.card_text import read_card_text, text_problems
 from designkit.simulation.rules.declarations import own_scripts
 from designkit.simulation.setup import GameSetup, Lineup, make_setup
 
@@ -53,6 +53,20 @@ class Audit:
     def problems_of(self, card: CardEntry) -> list[Problem]:
         return [problem for problem in self.problems if card.index in problem.designs]
 
+    def only(self, name: str) -> "Audit":
+        cards = [card for card in self.cards if card.design.label == name]
+        problems = [each for each in self.problems if any(card.index in each.designs for card in cards)]
+        return replace(self, cards=cards, problems=problems)
+
+
+def card_named(project: Project, typed: str) -> str:
+    """The name as the list spells it."""
+    names = [design.label for design in project.designs if design.count]
+    alike = [name for name in names if name.casefold() == " ".join(typed.split()).casefold()]
+    if not alike:
+        raise UsageError(f"The game has no card '{typed}'.", "--card", suggest(typed, names))
+    return typed if typed in alike else alike[0]
+
 
 def audit_project(project: Project, mode: Mode, players: int, pool: Pool, seed: int = 0, **how: bool) -> Audit:
     """Rules that cannot even be loaded give an audit too, with the cause."""
@@ -62,7 +76,7 @@ def audit_project(project: Project, mode: Mode, players: int, pool: Pool, seed: 
         if not project.has_rules:
             raise
         printed = printed_cards(project, None)
-        cards = [CardEntry(at, each, printed[at].text, 0) for at, each in enumerate(project.designs) if each.count]
+        cards = [CardEntry(at, each, printed[at].text, 0) for at, each in enumerate(project.designs) if printed[at].count]
         return Audit(project, mode, players, cards, error=str(error))
     return run_audit(project, mode, setup, pool, seed, **how)
 
@@ -118,23 +132,36 @@ def _problems(
 ) -> Iterator[Problem]:
     """The surest first."""
     printed, scripts = [card.printed for card in cards], own_scripts(project, setup.rules)
-    scripts = [] if played and played.is_unchanged else scripts
     spelt = named_designs(scripts, printed)
     named = [is_spelt or c.seen.is_recognised or bool(c.seen.runs) for is_spelt, c in zip(spelt, cards, strict=True)]
     unknown = list(unknown_names(scripts, setup.designs, printed, named))
     yield from unknown
-    for each in played_problems(project, played) if played else ():
-        if each.design:
-            kind, index = "stale" if each.kind == "stale" else "no-effect", project.designs.index(each.design)
-            yield Problem(kind, each.design.label, each.text, designs=(index,))
-        elif not any(each.subject in problem.text for problem in unknown):
-            yield Problem(each.kind, each.subject, each.text)
+    if played:
+        yield from _text_problems(project, played, printed, unknown)
     yield from checks.lost_cards(cards, seen)
     if not seen.failures or len(seen.turns) > seen.failures:
         yield from checks.idle_cards(cards, named, seen)
     yield from filter(None, map(mismatches.of, range(len(cards))))
     yield from checks.unpaid_costs(cards)
     yield from checks.leaks(seen)
+
+
+def _text_problems(project: Project, played: PlayedList, printed: Sequence[Printed], unknown: Sequence[Problem]) -> Iterator[Problem]:
+    """Those that kits and `@effect` know of without playing."""
+    for effect in played.missing:
+        if not any(f"“{effect.card}”" in problem.text for problem in unknown):
+            text = f"The rules have an effect for a card called “{effect.card}”, and the list has none."
+            yield Problem("unknown-name", effect.card, text, f"Make the two agree ({effect.place}).")
+    faulty = {each.design: at for at, each in enumerate(played.designs) if each.unplayed and printed[at].count}
+    for each in text_problems(project, run=True) if faulty else ():
+        if each.design in faulty and each.design and each.kind in ("stale", "unplayed-text"):
+            kind, place = "stale" if each.kind == "stale" else "no-effect", _place(project, each.design)
+            text = each.text.partition(f": {each.design.label}")[2]
+            yield Problem(kind, each.design.label, each.design.label + text, place, (faulty[each.design],))
+
+
+def _place(project: Project, design: Design) -> str:
+    return f"See {project.list_of(design).place(design)}."
 
 
 def _one_each(problems: Sequence[Problem]) -> list[Problem]:

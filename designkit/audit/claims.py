@@ -56,7 +56,7 @@ class Claim:
 
 
 def claims(text: str) -> list[Claim]:
-    text = re.sub(r"\([^)]*\)", "", text.replace("’", "'").replace("−", "-"))
+    text = re.sub(r" ?\([^)]*\)", "", text.replace("’", "'").replace("−", "-"))
     found: list[Claim] = []
     for sentence in _SENTENCE.split(re.sub(r"\$(\d+)", r"\1 coins", text)):
         who: Who = "you"
@@ -76,6 +76,8 @@ def claims(text: str) -> list[Claim]:
 
 def _subject(tokens: Sequence[str]) -> Who:
     verb = next((at for at, token in enumerate(tokens) if stem(token) in VERBS), 0)
+    if not verb and tokens[:1] and stem(tokens[0]) not in VERBS:  # "Target skips a turn"
+        verb = 2 if stem(tokens[0]) in _EVERY else 1
     said = stems(" ".join(tokens[:verb]))
     if said & _RIVALS:
         return "rivals" if said & _EVERY or "others" in tokens[:verb] else "rival"

@@ -1,14 +1,16 @@
 """Each card's plays, sorted out: which count as playing it, and which deeds are its own."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from designkit.audit.deeds import YOU, Deed, ledger
+from designkit.audit.deeds import YOU, Deed
 from designkit.audit.printed import Printed
 from designkit.audit.seen import CardSeen, Play, Probe, Seen
 
 USUAL = 0.3  # of a card's plays
+_SPENT = re.compile("spent|used|paid")
 PECULIAR = 0.4  # of the designs
 
 
@@ -81,9 +83,10 @@ def _with_own(play: Play, printed: Printed, peculiar: set[tuple[object, Deed]]) 
 def payment(play: Play, cost: float | None) -> list[Deed]:
     """The shared deeds that come to the card's cost: a figure, or cards given up or turned."""
     mine = [deed for deed in play.rest if deed.who in (YOU, None) and deed.on != "this card"]
-    if figures := [deed for deed in mine if deed.kind == "figure" and abs(deed.amount) == cost]:
-        return [min(figures, key=lambda deed: deed.amount)]
-    losses = [deed for deed in mine if deed.who == YOU and any(e.amount < 0 for e in ledger([deed]))]
+    for deed in (deed for deed in mine if deed.kind == "figure"):
+        if -deed.amount == cost or (deed.amount == cost and _SPENT.search(deed.thing)):
+            return [deed]
+    losses = [deed for deed in mine if deed.who == YOU and (deed.kind == "move" or deed.amount < 0)]
     for group in (losses, [deed for deed in mine if deed.kind == "state" and deed.on]):
         if cost and sum(abs(deed.amount) or 1 for deed in group) == cost:
             return group

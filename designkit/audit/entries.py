@@ -35,7 +35,7 @@ class Entries:
 
     def sections(self, card: Conduct) -> Iterator[Section]:
         groups: dict[str, list[Play]] = {}
-        for play in card.plays:
+        for play in [play for play in card.plays if not play.is_set_off] or card.plays:
             groups.setdefault(_title(play), []).append(play)
         for title, plays in sorted(groups.items(), key=lambda each: -len(each[1])):
             if lines := self._played(card, plays):
@@ -43,7 +43,7 @@ class Entries:
                 yield Section(title, times(len(plays), "play" if plays[0].occasion else "time"), lines, prefix)
         probes = card.telling or [probe for probe in card.seen.probes if probe.deeds and not card.acts]
         if probes:
-            lines = self.wording.lines([_distinct(probe.deeds) for probe in probes], compared=True)
+            lines = self.wording.lines([_distinct(probe.deeds) for probe in probes])
             title = "Compared with the same turn without it"
             yield Section(title, f"{times(len(probes), 'turn')} that it changed", _first(lines), "with it, ")
         for occasion in dict.fromkeys(play.occasion for play in card.uses if not card.plays):
@@ -58,14 +58,15 @@ class Entries:
         lines = [Line(f"its cost: {line.what}", line.share) for line in paid]
         own = [[deed for deed in play.own if deed.kind != "move" or not deed.on] for play in plays]
         lines += _first(wording.lines(own))
-        if card.acts and (idle := sum(not play.acted and not play.answered_by for play in plays)):
+        acts = any(play.acted for play in plays)
+        if acts and (idle := sum(not play.acted and not play.answered_by for play in plays)):
             lines.append(Line("nothing comes of it", idle / len(plays)))
         answers = Counter(answer for play in plays for answer in set(play.answered_by))
         lines += [Line(f"it is answered with {self._name(at)}", n / len(plays)) for at, n in answers.most_common(2)]
         rest = [[d for d in p.rest if d.kind in ("figure", "move", "score") and d not in payment(p, cost)] for p in plays]
         figures = {deed.amount for play in plays for deed in play.own if deed.kind == "figure"}
         rest = [_distinct([d for d in each if d.kind != "score" or d.amount not in figures]) for each in rest]
-        if not card.acts:
+        if not acts:
             lines += [line for line in wording.lines(rest) if line.share >= SHARED]
         journeys = [[replace(p.journey, on="this card", who=None, thing="")] if p.journey else [] for p in plays]
         return lines + wording.lines(journeys)
@@ -73,18 +74,22 @@ class Entries:
     def offers(self, card: Conduct) -> Iterator[str]:
         seen = card.seen
         answering = {play.occasion for play in card.plays if play.answers is not None}
-        for occasion, offered in seen.offered.most_common(4):
+        played = {play.occasion for play in card.plays}
+        offers = [each for each in seen.offered.most_common() if each[0] in played] or seen.offered.most_common(2)
+        for occasion, offered in offers[:3]:
             held, in_hand = seen.held_at[occasion.question], seen.offered_in_hand[occasion]
             text = f"Offered at {_asked(occasion)} {times(offered)}"
             if in_hand and held > in_hand and occasion not in answering:
-                text += f", and held but not offered there {times(held - in_hand)} ({1 - in_hand / held:.0%})"
+                text += f", and held but not offered there {times(held - in_hand)}"
             yield text + "."
         rivals, own = (sorted({at for at, mine in seen.offered_during if mine == is_own}) for is_own in (False, True))
         if rivals:
             yield f"Offered when a rival plays {self._names(rivals)}."
+        if rivals and not own:
+            yield "Never offered during its holder’s own plays."
         if own:
             yield f"Offered when its holder plays {self._names(own)}."
-        if denied := [at for at in rivals if at not in own and seen.held_during[at]]:
+        if own and (denied := [at for at in rivals if at not in own and seen.held_during[at]]):
             count = times(sum(seen.held_during[at] for at in denied))
             yield f"Never offered when its holder plays {self._names(denied)}, though held then {count}."
         if seen.held_turns and not seen.offered:
@@ -104,7 +109,7 @@ class Entries:
         return Moment(f"Turn {play.turn}, seat {play.turn_of}", lines)
 
     def probed(self, probe: Probe) -> Moment:
-        lines = [f"    {self.wording.deed(deed, compared=True)}" for deed in _distinct(probe.deeds)]
+        lines = [f"    {self.wording.deed(deed)}" for deed in _distinct(probe.deeds)]
         opening = f"Seat {probe.seat} (“you”) has {self._name(probe.design)}. Because of it:"
         return Moment(f"Turn {probe.turn}", [opening, *lines[:MOST_TOLD]])
 
@@ -132,8 +137,10 @@ def _kind(deeds: Sequence[Deed]) -> frozenset[tuple[Deed, float]]:
 
 
 def _distinct(deeds: Sequence[Deed]) -> list[Deed]:
-    """A score says nothing new where a figure has changed by as much."""
+    """Without a score that repeats a figure, and the table's side of what a player gains or loses."""
     figures = {(deed.who, deed.amount) for deed in deeds if deed.kind == "figure"}
+    piles = any(deed.kind == "pile" and deed.who is not None for deed in deeds)
+    deeds = [deed for deed in deeds if not (piles and deed.kind == "pile" and deed.who is None)]
     return [deed for deed in deeds if deed.kind != "score" or (deed.who, deed.amount) not in figures]
 
 

@@ -102,7 +102,9 @@ class Games:
         printed = self.printed[design]
         is_moved = isinstance(occasion, Occasion) and occasion not in self.seen.playing
         most = OTHER_USES if is_moved else PLAYS if printed.text and not printed.is_trusted else PLAIN_PLAYS
-        most *= 3 if printed.is_trusted and printed.text and not is_moved else 1
+        card = self.seen.cards[design]
+        if printed.text and card.runs and not is_moved and self._kept[design, occasion] < 3 * most:
+            most *= 3 if printed.is_trusted or sum(play.acted for play in card.plays) < most / 3 else 1
         if self._kept[design, occasion] >= (most if self._kept_in_all < MOST_KEPT else OTHER_USES):
             return False
         self._kept[design, occasion] += 1
@@ -214,9 +216,11 @@ class Games:
             printed, seen = self.printed[design], self.seen.cards[design]
             if not printed.text or printed.is_trusted or not turn or self._probed.total() >= MOST_PROBES:
                 continue
+            if where == "hand" and seen.offered_during:
+                continue
             if (where != "table" and design in acting) or (where == "type" and seen.is_recognised):
                 continue
-            most = PROBES if where in ("table", "play") else PROBES // 3
+            most = PROBES // 3 if where == "hand" else PROBES
             if self._probed[key] < most and self._telling[key] < TELLING_PROBES:
                 in_this_game[key] += 1
                 if in_this_game[key] <= PROBES_A_GAME:

@@ -6,7 +6,7 @@ branch or the function which such a comparison chose runs as that card's own.
 
 import ast
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 from types import FrameType, ModuleType
@@ -36,8 +36,8 @@ class Listener(Protocol):
     def returning(self) -> None: ...
 
 
-def watch_cells(spec: GameSpec, listener: Listener) -> None:
-    """Give each copy cells of its own."""
+def watch_cells(spec: GameSpec, listener: Listener, firsts: Sequence[int]) -> None:
+    """Give each copy cells of its own, and the row that stands for its design."""
     recognised, frame, equal = listener.recognised, sys._getframe, str.__eq__  # noqa: SLF001
 
     class Cell(str):
@@ -78,7 +78,7 @@ def watch_cells(spec: GameSpec, listener: Listener) -> None:
     for card in spec.cards:
         face = {key: cell(v, card, key) if type(v) is str else v for key, v in vars(card).items()}
         face["_printed"] = face
-        set_face(card, face, design_index(card))
+        set_face(card, face, firsts[design_index(card)])
 
 
 class HookedModules(RulesModules):

@@ -3,6 +3,7 @@
 import ast
 import hashlib
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -29,9 +30,10 @@ class Memory:
         trees = [ast.dump(ast.parse(script.text)) for script in setup.rules.values()]
         self._rules = _digest([trees, setup.data.digest, [mode.options for mode in project.modes]])
         self._keys = [f"{d.list_id}/{d.name}/{_cells(card)}" for d, card in zip(setup.designs, printed, strict=True)]
+        rows = Counter(key for key, card in zip(self._keys, printed, strict=True) if card.count)
         words_used = {word for script in setup.rules.values() for word in script.words}
         self._watched = [
-            self._keys.count(key) == 1 and not card.is_read and not card.text_columns & words_used
+            card.count and rows[key] == 1 and not card.is_read and not card.text_columns & words_used
             for key, card in zip(self._keys, printed, strict=True)
         ]
         record = None
@@ -59,6 +61,7 @@ class Memory:
         texts = {
             key: self._texts[key] if design in behind else card.text
             for design, (key, card) in enumerate(zip(self._keys, self._printed, strict=True))
+            if card.count
         }
         if texts != self._texts:
             with suppress(DesignError, OSError):  # a cache that cannot be written is no reason to stop

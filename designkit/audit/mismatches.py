@@ -10,6 +10,7 @@ from designkit.audit.conduct import Conduct, payment
 from designkit.audit.deeds import YOU, Deed, ledger
 from designkit.audit.nouns import Nouns, Sample
 from designkit.audit.problems import FEWEST_PLAYS, Problem
+from designkit.audit.seen import Play
 from designkit.audit.wording import Wording, listed
 
 FEWEST_SEEN = 5  # of the plays in which a promise came about in some amount
@@ -23,7 +24,7 @@ class Mismatches:
         self.claims = {
             design: claims(card.printed.text)
             for design, card in enumerate(cards)
-            if card.printed.text and not card.printed.is_trusted
+            if card.printed.count and card.printed.text and not card.printed.is_trusted
         }
         self.played = {design: _played(cards[design]) for design in self.claims}
         self.probed = {at: [ledger(probe.deeds) for probe in cards[at].telling] for at in self.claims}
@@ -112,6 +113,7 @@ class Mismatches:
             return kind, f"{says} that never happened. Instead, {self.wording.entry(entry)}."
         tried = len(card.unhindered) + len(self.probed[design])
         is_waiting = card.seen.untried or (len(card.seen.probes) > len(card.telling) == 0 and card.acts)
+        is_waiting |= any(deed.kind == "allows" and deed.value for p in card.telling for deed in p.deeds)
         is_named = card.seen.is_recognised or card.seen.runs
         if tried < FEWEST_PLAYS or is_waiting or (claim.is_unsure and is_named and "may" not in claim.words):
             return None
@@ -168,7 +170,7 @@ class Mismatches:
                 yield "no-effect", f"says “{text}”, but the cards that it answered did their work all the same."
 
 
-def _did_something(play) -> bool:  # type: ignore[no-untyped-def]
+def _did_something(play: Play) -> bool:
     return any(deed.kind in ("move", "figure", "look") for deed in play.own)
 
 

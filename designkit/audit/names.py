@@ -44,7 +44,7 @@ def unknown_names(
         for slot, words in slots.items():
             for word, column in _strangers(slot, list(words), columns, anywhere):
                 missing.setdefault(word, (column, f"{script.place}, line {words[word]}"))
-    unnamed = {card.marks["name"]: at for at, card in enumerate(printed) if not named[at] and card.text}
+    unnamed = {card.marks["name"]: at for at, card in enumerate(printed) if card.count and card.text and not named[at]}
     for word, (column, place) in missing.items():
         is_name = columns[column] <= columns["name"]
         near = _nearest(word, columns[column])
@@ -53,7 +53,7 @@ def unknown_names(
         looked_for = f"a card called “{word}”" if is_name else f"cards whose {column} is “{word}”"
         text = f"The rules look for {looked_for}, and the list has none."
         remedy = f"Is that “{near}”? " * bool(near) + f"Make the list and the rules agree ({place})."
-        meant = tuple(at for at, card in enumerate(printed) if is_name and card.marks["name"] == near)
+        meant = tuple(at for at, card in enumerate(printed) if is_name and card.count and card.marks["name"] == near)
         yield Problem("unknown-name", near if meant else word, text, remedy, meant)
 
 

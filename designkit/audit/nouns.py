@@ -79,7 +79,7 @@ class Nouns:
             elif entry.kind == "score":
                 is_about = noun in _POINTS
             elif noun == "card" or (noun in self._cards and entry.kind == "pile"):
-                is_about = entry.kind == "pile" and (noun == "card" or entry.thing not in taken)
+                is_about = entry.kind == "pile" and (noun == "card" or not meant or entry.thing not in taken)
                 if noun != "card" and (cards := tuple(c for c in entry.cards if c in self._cards[noun])):
                     entry = replace(entry, amount=len(cards) * (1 if entry.amount > 0 else -1), cards=cards)
                 elif noun != "card":

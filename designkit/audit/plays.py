@@ -15,10 +15,11 @@ from designkit.audit.deeds import Deed, Viewpoint, journeys
 from designkit.audit.printed import Printed
 from designkit.audit.seen import Occasion, Play, Seen
 from designkit.engine import Card, Match, Player, Question, design_index, pile_of
-from designkit.engine.events import Event, Moved
+from designkit.engine.events import Changed, Event, Moved
 from designkit.engine.imagining.snapshot import hidden_values
 from designkit.engine.log import Log
 from designkit.engine.observation import Walk
+from designkit.engine.places import Seat, SeenCard
 from designkit.engine.sight import cards_in
 from designkit.engine.visible_scores import visible_scores
 from designkit.simulation.logs.narrator import Narrator
@@ -207,12 +208,13 @@ class Plays:
         act = self._chosen.get(card) if trigger in ("", "play") else None
         if outer and outer.act.card is card and (act or not trigger):
             act = outer.act
-        elif act is None or act.is_singled_out:
+        elif act is None or act.is_singled_out or (outer and outer.is_own):
             act = self._act(card, seat, None, trigger, site)
+            act.play.is_set_off = bool(outer and outer.is_own)
         if is_own:
             act.is_singled_out = True
             self.seen.cards[act.play.design].runs += 1
-            if act.play.occasion:
+            if act.play.occasion and (outer or not act.play.occasion.question.lower().startswith("discard")):
                 self.seen.playing.add(act.play.occasion)
         span = Span(act, is_own, True, frame)
         self._open(span)
@@ -297,10 +299,18 @@ class Plays:
     def _view(self, seat: int) -> Viewpoint:
         return Viewpoint(self.narrator, len(self.match.players), seat)
 
+    def _was_pointer(self, event: Event) -> bool:
+        """A player or a card that the rules noted, and had let go by the end of the turn."""
+        if not (isinstance(event, Changed) and isinstance(event.after, Seat | SeenCard)):
+            return False
+        *_, name = path = event.place.path
+        return len(path) == 1 and getattr(self.match.game, name, None) is None
+
     def _finish(self, act: Act) -> None:
         play = act.play
         view = replace(self._view(play.seat), design=play.design, copy=hash(act.card))
-        play.own, play.rest = [*view.deeds(act.own), *dict.fromkeys(act.notes)], view.deeds(act.rest)
+        own, rest = ([e for e in events if not self._was_pointer(e)] for events in (act.own, act.rest))
+        play.own, play.rest = [*view.deeds(own), *dict.fromkeys(act.notes)], view.deeds(rest)
         moves = [event for event in journeys(play.events) if isinstance(event, Moved)]
         if mine := [move for move in moves if move.copy == view.copy]:
             play.journey = view.move(mine[0].source, mine[-1].target, play.design)
@@ -308,7 +318,8 @@ class Plays:
             if isinstance(move, Moved) and move.target is None:
                 self.dropped[move.copy] = play.design
         placed = [move for move in act.own if isinstance(move, Moved) and move.copy == view.copy]
-        if placed and placed[-1].target and placed[-1].target.name != "discard" and play.journey:
+        is_spent = placed and play.occasion and placed[-1].target and placed[-1].target.name == "discard"
+        if placed and not is_spent and play.journey:
             play.own.append(replace(play.journey, on="this card"))
         for seat, (before, after) in enumerate(zip(act.scores, act.gains, strict=False), 1):
             if before is not None and after is not None and before != after:

@@ -1,7 +1,7 @@
 """What each card says of itself, and how far a kit or an `@effect` answers for that."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from designkit.kits.designs import PlayedDesign, PlayedList
 from designkit.project import Design, Project
@@ -19,22 +19,29 @@ class Printed:
     name: str
     text: str
     kind: str  # its type, if the list has types
-    count: int
     cost: float | None
     numbers: Mapping[str, float]  # its other numbers, by column
     marks: Mapping[str, str]  # the cells by which rules may single it out: its name, but not its type
     text_columns: frozenset[str]
     is_read: bool  # its text is played as it is printed, by phrases or effects
     is_trusted: bool  # and by the kit's phrases alone, which have tests of their own
+    first: int = 0  # of the rows that play alike. It stands for them all,
+    count: int = 0  # and has all their copies
 
 
 def printed_cards(project: Project, played: PlayedList | None) -> list[Printed]:
     roles = {cards.id: columns_in_play(cards) for cards in project.lists}
     placeholders = Placeholders(project)
-    return [
-        _printed(project, design, roles[design.list_id], placeholders, played.designs[at] if played else None)
-        for at, design in enumerate(project.designs)
-    ]
+    unplayed = {name: each.unplayed for name, each in roles.items()}
+    cards: list[Printed] = []
+    firsts: dict[object, int] = {}
+    for at, design in enumerate(project.designs):
+        cells = tuple(cell for header, cell in design.cells.items() if header not in unplayed[design.list_id])
+        first = firsts.setdefault((design.list_id, design.name, cells), at)
+        card = _printed(project, design, roles[design.list_id], placeholders, played and played.designs[at])
+        cards.append(replace(card, first=first, count=0))
+        cards[first] = replace(cards[first], count=cards[first].count + design.count)
+    return cards
 
 
 def _printed(
@@ -50,7 +57,6 @@ def _printed(
         design.label,
         text,
         plain_text(design.cells.get(roles.headers.get("type", ""), "")).strip(),
-        design.count,
         cost if isinstance(cost, int | float) else None,
         {
             name: value

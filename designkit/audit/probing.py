@@ -16,6 +16,7 @@ from designkit.engine.visible_scores import visible_scores
 from designkit.simulation.logs.narrator import Narrator
 
 MOST_LOOKS = 4  # at the table, in one turn
+MOST_DRAWN = 12  # a deck that differs by more was reshuffled in only one of the two turns
 MOST_EXTRA = 30  # questions that only the turn without the card asks
 
 
@@ -66,9 +67,10 @@ class Prober:
         view = Viewpoint(self.narrator, len(self.match.players), seat, design_index(card))
         offers: list[Deed] = []
         for at in (at for at in without if at in seen):
-            if deeds := _differences(view, without[at], seen[at]):
-                return seat, deeds
             offers = offers or list(self._offers(view, without[at], seen[at]))
+            if deeds := _differences(view, without[at], seen[at]):
+                is_reshuffled = any(deed.thing == "deck" and abs(deed.amount) > MOST_DRAWN for deed in deeds)
+                return None if is_reshuffled else (seat, deeds + offers * by_type)
         return seat, offers
 
     def _play(self, wanted: Sequence[int] | None) -> dict[int, Look]:
@@ -120,12 +122,18 @@ class Prober:
         for kind, more, fewer in (("allows", seen, without), ("forbids", without, seen)):
             known = set(map(option_key, fewer.options))
             new = [each for each in more.options if option_key(each) not in known]
-            new = [each for each in new if self.card not in cards_in(each)]
+            new = [each for each in new if view.design not in map(design_index, cards_in(each))]
             cards = tuple(design_index(card) for each in new for card in [*cards_in(each)][:1])
-            words = [str(each) for each in new if isinstance(each, str)]
+            old = set(map(_word, fewer.options))
             if new:
-                value = "" if cards else words[0] if words else "another choice"
+                value = next((word for word in map(_word, new) if word and word not in old), "")
+                value = "" if value.lower() in ("play", "buy") else value
                 yield Deed(kind, view.who(seen.seat), cards=cards, value=value)  # type: ignore[arg-type]
+
+
+def _word(option: Any) -> str:
+    first = option[0] if isinstance(option, tuple) and option else option
+    return str(first) if isinstance(first, str) else ""
 
 
 def _differences(view: Viewpoint, without: Look, seen: Look) -> list[Deed]:

@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from designkit.audit.claims import RULE_WORDS, stems
 from designkit.audit.conduct import Conduct, payment
 from designkit.audit.deeds import YOU
-from designkit.audit.seen import Seen
+from designkit.audit.seen import Play, Seen
 from designkit.audit.wording import listed, times
 
 FEWEST_PLAYS = 8
+FEWEST_OPEN = 60  # plays of a card that leaves something to chance or to a choice
 FEWEST_HELD = 60  # turns
 MOST_NAMED = 3
 _IDLE = re.compile(r"(?i)\b(useless|no (effect|abilit\w+|text)|does nothing|vanilla|blank)\b")
@@ -31,7 +32,7 @@ class Problem:
 
 def idle_cards(cards: Sequence[Conduct], named: Sequence[bool], seen: Seen) -> Iterator[Problem]:
     """Cards that cannot be played, or of whose text nothing comes. `named` are those that the rules know."""
-    with_text = [known for card, known in zip(cards, named, strict=True) if card.printed.text]
+    with_text = [known for card, known in zip(cards, named, strict=True) if card.printed.text and card.printed.count]
     most_are_named = 2 * sum(with_text) > len(with_text)
     for design, card in enumerate(cards):
         printed, name = card.printed, card.printed.name
@@ -44,7 +45,7 @@ def idle_cards(cards: Sequence[Conduct], named: Sequence[bool], seen: Seen) -> I
         elif not printed.text or printed.is_trusted or _IDLE.search(printed.text):
             continue
         elif named[design]:
-            if len(card.unhindered) + card.seen.runs * (not card.plays) >= FEWEST_PLAYS and _had_its_chance(card):
+            if _had_its_chance(card):
                 text = f"{name} says “{printed.text}”, but nothing came of that in any of its plays."
                 yield Problem("no-effect", name, text, "The rules know the card: have its effect written.", (design,))
         elif _is_a_rule(printed.text, most_are_named) and not _is_by_type(card, cards) and _was_met(card):
@@ -58,6 +59,9 @@ def _was_met(card: Conduct) -> bool:
 
 def _had_its_chance(card: Conduct) -> bool:
     """Text with a condition may not have met it, unless the card is played in answer to that."""
+    is_open = any(deed.kind in ("ask", "chance") for play in card.plays for deed in play.own)
+    if (len(card.unhindered) or card.seen.runs) < (FEWEST_OPEN if is_open else FEWEST_PLAYS):
+        return False
     is_reaction = all(play.answers is not None for play in card.plays) and len(card.seen.probes) >= FEWEST_PLAYS
     return is_reaction or not (card.seen.untried or _RARE.search(card.printed.text))
 
@@ -123,12 +127,12 @@ def unpaid_costs(cards: Sequence[Conduct]) -> Iterator[Problem]:
         yield Problem("number", name, text, remedy, (at,))
 
 
-def _pays(card: Conduct, plays: Sequence) -> bool:  # type: ignore[type-arg]
+def _pays(card: Conduct, plays: Sequence[Play]) -> bool:
     """Its own code may take the cost, too."""
     cost = card.printed.cost
     own = (deed for play in plays for deed in play.own if deed.who == YOU and deed.kind == "figure")
     paid = sum(bool(payment(play, cost)) for play in plays) + sum(-deed.amount == cost for deed in own)
-    return paid > len(plays) / 5
+    return paid > len(plays) / 10
 
 
 def lost_cards(cards: Sequence[Conduct], seen: Seen) -> Iterator[Problem]:

@@ -32,6 +32,7 @@ class Play:
     journey: Deed | None = None  # of the card itself
     answers: int | None = None  # the card that it was played in answer to
     answered_by: list[int] = field(default_factory=list)
+    is_set_off: bool = False  # by another card
     site: object = None  # the place in the rules that set it off, if nobody chose it
     events: list[Event] = field(default_factory=list)
 

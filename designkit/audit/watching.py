@@ -45,7 +45,7 @@ class Watcher:
         modules = HookedModules(setup.rules, runner.data.folder, self)
         rules = game_class(modules.main, setup.rules_class, setup.rules["rules"].place)
         self.spec = GameSpec(rules, setup.designs, setup.options, setup.players, setup.turn_limit)
-        watch_cells(self.spec, self)
+        watch_cells(self.spec, self, [each.first for each in printed])
 
     def follow(self, plays: Plays | None) -> None:
         self.plays, self.met, self._noticed, self._last = plays, {}, {}, {}
@@ -71,13 +71,14 @@ class Watcher:
             last = self._last.get(code)
             if is_own or not (last and last[0] is card and last[2] is frame and last[3] == frame.f_lineno):
                 self._last[code] = card, column, frame, frame.f_lineno
+        pile = pile_of(card)
+        is_held = pile is not None and (owner := pile.owner) is not None and pile is owner.hand
         if not is_own:
             self._noticed.setdefault(card, False)
-            self.met[card, "type"] = None
+            if not is_held and pile is not plays.match.game.discard:
+                self.met[card, "type"] = None
             return True
         self._noticed[card] = self.seen.cards[design].is_recognised = True
-        pile = pile_of(card)
-        is_held = pile is not None and pile.owner is not None and pile is pile.owner.hand
         is_played = bool(plays.spans) and plays.spans[-1].act.card is card
         self.met[card, "play" if is_played else "hand" if is_held else "table"] = None
         if self.untried[design]:
@@ -152,6 +153,8 @@ class Watcher:
         noticed = {card for card, is_own in self._noticed.items() if is_own or is_rival}
         self._noticed = {}
         plays.answered(question, index, frame, noticed)
+        if plays.spans and (act := plays.spans[-1].act).play.answers is not None:
+            self.met[act.card, "play"] = None
 
     @contextmanager
     def resolving(self, card: Card, player: Player, trigger: str) -> Iterator[None]:

@@ -30,8 +30,8 @@ class Wording:
     def __init__(self, printed: Sequence[Printed], players: int) -> None:
         self.printed, self.players = printed, players
 
-    def lines(self, samples: Sequence[Sequence[Deed]], compared: bool = False) -> list[Line]:
-        """In the order in which they were first seen. `compared` deeds are a turn's, against one without it."""
+    def lines(self, samples: Sequence[Sequence[Deed]]) -> list[Line]:
+        """In the order in which they were first seen."""
         found: defaultdict[Deed, list[Deed]] = defaultdict(list)
         seen: defaultdict[Deed, Counter[float]] = defaultdict(Counter)
         anyhow: Counter[Deed] = Counter()
@@ -46,13 +46,19 @@ class Wording:
         for shape, deeds in found.items():
             cards = tuple({card for deed in deeds for card in deed.cards})
             amounts = sorted(seen[shape].items(), key=lambda each: (-each[1], each[0]))
+            levels = {deed.level for deed in deeds}
+            if len(amounts) > 1 == len(levels) and None not in levels and len(deeds) > 2 * len(amounts):
+                thing = self._figure(shape) if shape.kind == "figure" else self._pile(shape.who, shape.thing)
+                way = "up" if shape.amount > 0 else "down"
+                lines.append(Line(f"{thing}: {way} to {levels.pop():g}", anyhow[shape] / len(samples)))
+                continue
             if len(amounts) > MOST_AMOUNTS:
                 low, high = (pick(abs(amount) for amount, _ in amounts) for pick in (min, max))
-                text = self.deed(replace(shape, amount=shape.amount * high, cards=cards), compared, low)
+                text = self.deed(replace(shape, amount=shape.amount * high, cards=cards), low)
                 lines.append(Line(text, anyhow[shape] / len(samples)))
                 continue
             for amount, count in amounts:
-                text = self.deed(replace(shape, amount=amount, cards=cards), compared)
+                text = self.deed(replace(shape, amount=amount, cards=cards))
                 lines.append(Line(text, count / len(samples)))
         return lines
 
@@ -81,7 +87,7 @@ class Wording:
         way = "gains" if entry.amount > 0 else "loses"
         return f"{self._pile(entry.who, entry.thing)} {way} {self.cards(entry)}"
 
-    def deed(self, deed: Deed, compared: bool = False, least: float | None = None) -> str:
+    def deed(self, deed: Deed, least: float | None = None) -> str:
         amount = ("" if least is None else f"{least:g} to ") + f"{round(abs(deed.amount), 2):g}"
         who, cards = deed.who, self.cards(deed, amount)
         match deed.kind:
@@ -89,11 +95,10 @@ class Wording:
                 return self._move(deed, cards)
             case "pile":
                 more = "more" if deed.amount > 0 else "fewer"
-                return f"{self._pile(who, deed.thing)} has {self.cards(deed, f'{amount} {more}')}"
-            case "figure" | "score" if compared:
-                return f"{self._figure(deed)} is {amount} {'higher' if deed.amount > 0 else 'lower'}"
+                return f"{self.cards(deed, f'{amount} {more}')} in {self._pile(who, deed.thing)}"
             case "figure" | "score":
-                return f"{self._figure(deed)} {'+' if deed.amount > 0 else '−'}{amount}"
+                sign = "+" if deed.amount > 0 else "−"
+                return f"{self._figure(deed)} {sign}{amount.replace(' to ', f' to {sign}')}"
             case "state":
                 return f"{self._figure(deed)}: {deed.value}"
             case "look":
@@ -103,7 +108,7 @@ class Wording:
             case "ask":
                 return f"{self._player(who)} {'are' if who == YOU else 'is'} asked “{deed.thing}”"
             case "allows" | "forbids":
-                what = f"“{deed.value}”" if deed.value else self.names(deed.cards)
+                what = f"“{deed.value}”" if deed.value else self.names(deed.cards) or "some players or piles"
                 return f"{self._player(who)} {'may' if deed.kind == 'allows' else 'may not'} choose {what}"
             case "sets off":
                 return f"it sets off {self.names(deed.cards)}"

@@ -15,14 +15,15 @@ from designkit.analysis.comparing import ComparedVariant
 from designkit.analysis.metrics import format_metric, metric_title
 from designkit.analysis.rulings import WeighedRuling
 from designkit.analysis.stats import percent
-from designkit.analysis.summary import CardStats, Playtest
+from designkit.analysis.summary import Playtest
+from designkit.audit.auditing import Audit
 from designkit.errors import DesignError
 from designkit.project import Change, Project
-from designkit.reports import balancing, charts, people, rulings
+from designkit.reports import audits, balancing, charts, people, rulings
 from designkit.reports import playtests as words
 
 MOST_PICTURES = 150
-PICTURE_WIDTH = 200  # pixels
+PICTURE_WIDTH, AUDIT_PICTURE_WIDTH = 200, 300  # pixels
 
 
 @dataclass(frozen=True)
@@ -33,17 +34,25 @@ class Thumbnail:
     height: int
 
 
+Pictures = dict[tuple[str, int], Thumbnail]  # by list and row
+
+
 def playtest_page(
     playtests: Sequence[Playtest], replays: Sequence[str], changes: Sequence[str]
 ) -> tuple[str, list[str]]:
     """The page, and warnings: with a broken card template, the report only lacks its pictures."""
-    pictures, warnings = {}, []
-    try:
-        pictures = _pictures(playtests[0].project, playtests[0].cards)
-    except DesignError as error:
-        warnings.append(f"The report has no card pictures. {error}")
+    project, cards = playtests[0].project, playtests[0].cards
+    sizes = [abs(card.impact.value) if card.impact else 0 for card in cards]
+    in_play = [index for index, design in enumerate(project.designs) if design.count]
+    pictures, warnings = _pictures(project, sorted(in_play, key=lambda index: -sizes[index]), PICTURE_WIDTH)
     page = _render("playtest.html.j2", results=playtests, replays=replays, pictures=pictures, changes=changes)
     return page, warnings
+
+
+def audit_page(audit: Audit) -> tuple[str, list[str]]:
+    wanted = sorted(audit.cards, key=lambda card: (not audit.problems_of(card), not card.text))
+    pictures, warnings = _pictures(audit.project, [card.index for card in wanted], AUDIT_PICTURE_WIDTH)
+    return _render("audit.html.j2", audit=audit, audits=audits, pictures=pictures), warnings
 
 
 def compare_page(
@@ -58,17 +67,22 @@ def rulings_page(base: Playtest, weighed: Sequence[WeighedRuling], notes: list[s
     return _render("rulings.html.j2", base=base, weighed=weighed, notes=notes, rulings=rulings)
 
 
-def _pictures(project: Project, cards: Sequence[CardStats]) -> dict[tuple[str, int], Thumbnail]:
+def _pictures(project: Project, wanted: Sequence[int], width: int) -> tuple[Pictures, list[str]]:
+    """Of the first of these designs; or else none, and a warning."""
+    try:
+        return _draw(project, wanted[:MOST_PICTURES], width) if wanted else {}, []
+    except DesignError as error:
+        return {}, [f"The report has no card pictures. {error}"]
+
+
+def _draw(project: Project, wanted: Sequence[int], width: int) -> Pictures:
     from designkit.faces.renderer import CardRenderer
     from designkit.graphics.raster import to_images
     from designkit.graphics.sizes import INCH
 
     renderer, designs = CardRenderer(project), project.designs
-    in_play = [index for index, design in enumerate(designs) if design.count]
-    sizes = [abs(card.impact.value) if card.impact else 0 for card in cards]
-    wanted = sorted(in_play, key=lambda index: -sizes[index])[:MOST_PICTURES]
     faces = [renderer.front(designs[index]) for index in wanted]
-    dpi = round(PICTURE_WIDTH / max(face.width for face in faces) * INCH)
+    dpi = round(width / max(face.width for face in faces) * INCH)
     pictures = {}
     for index, image in zip(wanted, to_images(faces, dpi=dpi), strict=True):
         kind, file = "png" if image.mode == "RGBA" else "jpeg", io.BytesIO()

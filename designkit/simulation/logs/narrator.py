@@ -254,7 +254,9 @@ class Narrator:
             return self.words("{name} deck", name=name) if kind == "card" else name
         stem = stem.replace("_", " ")
         name = self.words.find(stem) or self.words(_NOUNS.get(stem, stem))
-        if key[:1].isdigit():  # one of several in a list
+        if stem == "secret" and key:
+            name = f"{name} {self.word(key)}"
+        elif key[:1].isdigit():  # one of several in a list
             name = f"{singular(name) if self.words.is_english else name} {key}"
         elif key:
             name = self.words("{key} {name}", key=self.word(key), name=name)

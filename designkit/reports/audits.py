@@ -1,0 +1,121 @@
+"""An audit in words, and as JSON."""
+
+from collections.abc import Iterator, Sequence
+from textwrap import indent
+
+from designkit.audit.auditing import Audit, CardEntry
+from designkit.audit.problems import Problem
+from designkit.audit.wording import listed, times
+from designkit.results import AuditProblem, AuditResult
+
+TITLES = {
+    "no-effect": "Does nothing",
+    "number": "Does something else",
+    "stale": "Text has changed",
+    "unknown-name": "Unknown name",
+    "lost-card": "Card gets lost",
+    "never-offered": "Cannot be played",
+    "leak": "Gives a secret away",
+}
+
+
+def share(value: float) -> str:
+    """Never rounded to all or nothing."""
+    return "always" if value == 1 else f"{min(max(value, 0.01), 0.99):.0%}"
+
+
+def headline(audit: Audit) -> str:
+    if audit.error and not audit.problems:
+        return "The rules do not play to the end"
+    return times(len(audit.problems), "problem") if audit.problems else "No problems found"
+
+
+def extent(audit: Audit) -> str:
+    return f"{times(audit.games, 'game')} of {times(audit.players, 'player')}, with rare cards dealt more often"
+
+
+def without_code(error: str) -> list[str]:
+    """The lines of an error, but not the line of Python that it quotes."""
+    cause, _, moves = error.partition("\nThe last moves:")
+    lines = [line for line in cause.split("\n") if not line.startswith("    ")]
+    return lines + ["The last moves:"] * bool(moves) + [line.strip() for line in moves.split("\n") if line]
+
+
+def rulings(audit: Audit) -> list[tuple[str, str]]:
+    options = audit.mode.options_for(audit.players) if audit.games else {}
+    return [
+        (each.question, each.wording(options[each.name]) if each.choices else each.answer)
+        for each in audit.project.rulings
+        if each.name in options or not each.choices
+    ]
+
+
+def problem_json(problem: Problem) -> AuditProblem:
+    return {"kind": problem.kind, "subject": problem.subject, "text": f"{problem.text} {problem.remedy}".strip()}
+
+
+def audit_json(audit: Audit, warnings: list[str], files: list[str]) -> AuditResult:
+    return {
+        "games": audit.games,
+        "players": audit.players,
+        "cards": [
+            {
+                "name": card.design.label,
+                "text": card.text,
+                "plays": card.plays,
+                "did": [
+                    {"what": section.prefix + line.what, "share": round(line.share, 3)}
+                    for section in card.sections
+                    for line in section.lines
+                ],
+                "offered": list(card.offers),
+                "read_back": list(card.read_back),
+                "example": [card.moment.title, *card.moment.lines] if card.moment else [],
+            }
+            for card in audit.cards
+        ],
+        "problems": list(map(problem_json, audit.problems)),
+        "error": audit.error or None,
+        "warnings": warnings,
+        "files": files,
+    }
+
+
+def audit_summary(audit: Audit) -> str:
+    lines = [f"{audit.project.title}: {extent(audit)}.", "", *_problems(audit)]
+    if unseen := [card.design.label for card in audit.cards if card.is_unseen and not audit.problems_of(card)]:
+        lines += ["", f"No game showed what these do, so check them by eye: {listed(unseen, 8)}."]
+    advice = "The page sets each card's text beside what it did. Read it: only you know what was meant."
+    return "\n".join([*lines, "", advice])
+
+
+def _problems(audit: Audit) -> Iterator[str]:
+    if audit.error:
+        yield from (audit.error, "")
+    if audit.problems or not audit.error:
+        yield headline(audit) + (":" if audit.problems else ".")
+    for number, problem in enumerate(audit.problems, 1):
+        yield f"  {number}. {problem.text} [{problem.kind}]"
+        if problem.remedy:
+            yield f"     {problem.remedy}"
+
+
+def card_summary(audit: Audit) -> str:
+    return "\n".join([*(line for card in audit.cards for line in (*_card(card), "")), *_problems(audit)])
+
+
+def _card(card: CardEntry) -> Iterator[str]:
+    yield f"{card.design.label}: {f'“{card.text}”' if card.text else 'no text'}"
+    yield from _under("Read as", card.read_back)
+    for section in card.sections:
+        lines = [f"{share(line.share):>6}  {line.what}" for line in section.lines]
+        yield from _under(f"{section.title} ({section.count})", lines)
+    if card.is_unseen:
+        yield from ("", "No game showed what its text does.")
+    yield from _under("When it was offered", card.offers)
+    if card.moment:
+        yield from _under(f"From a game: {card.moment.title.lower()}", card.moment.lines)
+
+
+def _under(title: str, lines: Sequence[str]) -> list[str]:
+    return ["", title, indent("\n".join(lines), "  ")] if lines else []
