@@ -133,7 +133,7 @@ def test_links_lead_somewhere(page):
 
 def test_every_command_has_an_example_and_a_function():
     commands = re.findall(r"^  ([a-z]+)  ", run_here("--help").stdout.split("Commands:")[1], re.MULTILINE)
-    assert len(commands) == 20
+    assert len(commands) == 21
     for name in commands:
         assert f"designkit {name}" in run_here(name, "--help").stdout.split("Example")[1]
         function = {"kits": "list_kits"}.get(name, name)

@@ -68,7 +68,9 @@ def card_named(project: Project, typed: str) -> str:
     return typed if typed in alike else alike[0]
 
 
-def audit_project(project: Project, mode: Mode, players: int, pool: Pool, seed: int = 0, **how: bool) -> Audit:
+def audit_project(
+    project: Project, mode: Mode, players: int, pool: Pool, seed: int = 0, **how: bool
+) -> Audit:
     """Rules that cannot even be loaded give an audit too, with the cause."""
     try:
         setup = make_setup(project, mode, players)
@@ -76,7 +78,11 @@ def audit_project(project: Project, mode: Mode, players: int, pool: Pool, seed: 
         if not project.has_rules:
             raise
         printed = printed_cards(project, None)
-        cards = [CardEntry(at, each, printed[at].text, 0) for at, each in enumerate(project.designs) if printed[at].count]
+        cards = [
+            CardEntry(at, each, printed[at].text, 0)
+            for at, each in enumerate(project.designs)
+            if printed[at].count
+        ]
         return Audit(project, mode, players, cards, error=str(error))
     return run_audit(project, mode, setup, pool, seed, **how)
 
@@ -92,7 +98,7 @@ def run_audit(
     remember: bool = True,
     accept: bool = False,
 ) -> Audit:
-    """`remember` is for a game as it is saved, and not for a variant. `accept` takes changed texts as right."""
+    """`remember` is for a game as it is saved, and no variant. `accept` takes changed texts as right."""
     played = read_card_text(project, mode, setup.rules)
     printed = printed_cards(project, played)
     try:
@@ -114,7 +120,11 @@ def run_audit(
         project,
         mode,
         setup.players,
-        [_entry(at, project.designs[at], card, entries, played) for at, card in enumerate(cards) if card.printed.count],
+        [
+            _entry(at, project.designs[at], card, entries, played)
+            for at, card in enumerate(cards)
+            if card.printed.count
+        ],
         problems,
         seen.games,
         outline(seen, wording, transcript) if seen.set_ups else None,
@@ -133,7 +143,10 @@ def _problems(
     """The surest first."""
     printed, scripts = [card.printed for card in cards], own_scripts(project, setup.rules)
     spelt = named_designs(scripts, printed)
-    named = [is_spelt or c.seen.is_recognised or bool(c.seen.runs) for is_spelt, c in zip(spelt, cards, strict=True)]
+    named = [
+        is_spelt or c.seen.is_recognised or bool(c.seen.runs)
+        for is_spelt, c in zip(spelt, cards, strict=True)
+    ]
     unknown = list(unknown_names(scripts, setup.designs, printed, named))
     yield from unknown
     if played:
@@ -146,13 +159,17 @@ def _problems(
     yield from checks.leaks(seen)
 
 
-def _text_problems(project: Project, played: PlayedList, printed: Sequence[Printed], unknown: Sequence[Problem]) -> Iterator[Problem]:
+def _text_problems(
+    project: Project, played: PlayedList, printed: Sequence[Printed], unknown: Sequence[Problem]
+) -> Iterator[Problem]:
     """Those that kits and `@effect` know of without playing."""
     for effect in played.missing:
         if not any(f"“{effect.card}”" in problem.text for problem in unknown):
             text = f"The rules have an effect for a card called “{effect.card}”, and the list has none."
             yield Problem("unknown-name", effect.card, text, f"Make the two agree ({effect.place}).")
-    faulty = {each.design: at for at, each in enumerate(played.designs) if each.unplayed and printed[at].count}
+    faulty = {
+        each.design: at for at, each in enumerate(played.designs) if each.unplayed and printed[at].count
+    }
     for each in text_problems(project, run=True) if faulty else ():
         if each.design in faulty and each.design and each.kind in ("stale", "unplayed-text"):
             kind, place = "stale" if each.kind == "stale" else "no-effect", _place(project, each.design)
@@ -177,7 +194,9 @@ def _one_each(problems: Sequence[Problem]) -> list[Problem]:
 _BOTH = (({"stale"}, "number"), ({"unknown-name"}, "no-effect"), ({"unknown-name"}, "unknown-name"))
 
 
-def _entry(index: int, design: Design, card: Conduct, entries: Entries, played: PlayedList | None) -> CardEntry:
+def _entry(
+    index: int, design: Design, card: Conduct, entries: Entries, played: PlayedList | None
+) -> CardEntry:
     has_shown = card.acts or card.telling or card.printed.is_trusted
     return CardEntry(
         index,
@@ -193,7 +212,9 @@ def _entry(index: int, design: Design, card: Conduct, entries: Entries, played: 
 
 def _error(seen: Seen, printed: Sequence[Printed], setup: GameSetup) -> str:
     if seen.error and seen.failures:
-        card = "" if seen.failed_card is None else f", while {printed[seen.failed_card].name} was being played"
+        card = (
+            "" if seen.failed_card is None else f", while {printed[seen.failed_card].name} was being played"
+        )
         return f"The rules failed in {seen.failures} of {seen.games} games{card}.\n{seen.error}"
     if seen.endings and set(seen.endings) == {UNFINISHED}:
         return (
@@ -204,7 +225,14 @@ def _error(seen: Seen, printed: Sequence[Printed], setup: GameSetup) -> str:
 
 
 def card_moments(
-    project: Project, mode: Mode, setup: GameSetup, pool: Pool, lineup: Lineup, seed: int, game: int, name: str
+    project: Project,
+    mode: Mode,
+    setup: GameSetup,
+    pool: Pool,
+    lineup: Lineup,
+    seed: int,
+    game: int,
+    name: str,
 ) -> list[Moment]:
     """Each time that the cards of this name acted in one game of a playtest."""
     printed = printed_cards(project, read_card_text(project, mode, setup.rules))

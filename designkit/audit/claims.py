@@ -27,11 +27,14 @@ RULE_WORDS = VERBS | stems("""
 """)
 _RIVALS = stems("target opponent rival enemy other they their them")
 _EVERY = stems("each all every")
-_NOT_AMOUNTS = _EVERY | stems("per with holding have below above than least most costing of under over within")
+_NOT_AMOUNTS = _EVERY | stems(
+    "per with holding have below above than least most costing of under over within"
+)
 _BETWEEN = stems("more less fewer extra additional random other new different")
 _NO_NOUN = stems("to from for and or in on at of if when the your their instead each per this it you than by")
 _LIMITS = stems("max maximum limit cap")
-_NUMBERS = {word: n for n, word in enumerate("one two three four five six seven eight nine ten".split(), 1)}
+_SPELT = "one two three four five six seven eight nine ten"
+_NUMBERS = {word: n for n, word in enumerate(re.findall(r"\w+", _SPELT), 1)}
 _ONE = ("a", "an", "another")
 
 _TOKEN = re.compile(r"[+-]?\d+(?:/[+-]?\d+)*[+%]?|[^\W\d_]+(?:'[st])?")
@@ -39,7 +42,9 @@ _SENTENCE = re.compile(r"(?<=[.!;:])\s+(?![,a-z]*,)|\n|\s[-–—]\s")
 _CLAUSE = re.compile(r",\s*|\s+(?:and|then|but|-?or-?(?!\s+(?:less|more|fewer)\b))\s+", re.IGNORECASE)
 _CONDITION = re.compile(r"(if|when|whenever|while|unless|after|at|during|as long)\b", re.IGNORECASE)
 _UNSURE = re.compile(r"\b(if|unless|instead|while|would|otherwise|cannot|can't|up to)\b", re.IGNORECASE)
-_VARYING = re.compile(r"\b(each|every|per|all|any|times|double|twice|others|equal|plus|instead)\b", re.IGNORECASE)
+_VARYING = re.compile(
+    r"\b(each|every|per|all|any|times|double|twice|others|equal|plus|instead)\b", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -63,9 +68,9 @@ def claims(text: str) -> list[Claim]:
         verb = ""
         for clause in filter(None, _CLAUSE.split(sentence.strip())):
             tokens = _TOKEN.findall(clause.lower())
-            if _CONDITION.match(clause) and ("," in sentence or not VERBS & stems(clause)):
-                if not (clause.lower().startswith(("at", "during")) and VERBS & stems(clause)):
-                    continue
+            is_alone = "," not in sentence or clause.lower().startswith(("at", "during"))
+            if _CONDITION.match(clause) and not (is_alone and VERBS & stems(clause)):
+                continue
             who = _subject(tokens) or who
             unsure, varies = bool(_UNSURE.search(sentence)), bool(_VARYING.search(sentence))
             for claim in _in_clause(clause.strip(" .;:"), tokens, who, verb):
@@ -99,7 +104,11 @@ def _in_clause(words: str, tokens: Sequence[str], who: Who, verb: str) -> Iterat
     first_verb = next((at for at, word in enumerate(said) if word in VERBS), None)
     if first_verb is not None and first_verb and not _subject(tokens) and said[0] not in ("then", "may"):
         who = "" if not set(said[:first_verb]) <= stems("immediately also now") else who
-    verb, verb_at, has_amount = verb if first_verb is None and _amounts(tokens[0] if tokens else "") else "", -1, False
+    verb, verb_at, has_amount = (
+        verb if first_verb is None and _amounts(tokens[0] if tokens else "") else "",
+        -1,
+        False,
+    )
     for at, token in enumerate(tokens):
         if said[at] in ("if", "when", "whenever", "while", "unless", "that") and at:
             break
@@ -109,13 +118,16 @@ def _in_clause(words: str, tokens: Sequence[str], who: Who, verb: str) -> Iterat
         before, after = said[max(0, at - 2) : at], said[at + 1 :]
         is_one = token in _ONE and verb_at == at - 1 >= 0 and verb not in ("give", "deal")
         amounts = [1.0] if is_one else _amounts(token)
-        if not amounts or before[-1:] and before[-1] in _NOT_AMOUNTS or after[:2] in _BOUNDS:
+        if not amounts or (before[-1:] and before[-1] in _NOT_AMOUNTS) or after[:2] in _BOUNDS:
+            continue
+        is_price = verb in SWAPS or stem("less") in after[:1] or "more" in after[:1]
+        if before[-1:] == ["for"] and verb not in LOSSES and not is_price:
             continue
         is_level = before[-1:] == ["to"] and before[:1] != ["up"] and not after
         nouns = _nouns(said[verb_at + 1 : at - 1] or said[: max(verb_at, 0)] if is_level else after)
+        has_amount = True
         if _LIMITS & {*nouns, *before} and not is_level:
             continue
-        has_amount = True
         for amount in amounts:
             claim = Claim(words, abs(amount), nouns, 0, who, verb, is_level, is_unsure="may" in said)
             yield from [claim] if is_level else _directed(claim, token, said, verb_at, at)
@@ -165,14 +177,20 @@ def _directed(claim: Claim, token: str, said: Sequence[str], verb_at: int, at: i
     elif signs:
         is_plain = verb in ("", "gain", "get") and not aimed and (verb or not at)
         yield replace(claim, sign=max(signs) if len(signs) == 1 else 0, who=claim.who if is_plain else "")
-    elif verb in SWAPS:
+    elif verb in SWAPS or (verb in LOSSES and "for" in between):
         yield replace(claim, sign=1 if "for" in between else -1)
     elif verb in GAINS:
-        is_plain = verb in ("gain", "get", "draw", "receive", "earn", "collect") or not between | after & _RIVALS
-        is_mine = verb not in ("take", "add", "provide", "worth", "reward") and is_plain and not after & {"to"}
+        is_plain = (
+            verb in ("gain", "get", "draw", "receive", "earn", "collect") or not between | after & _RIVALS
+        )
+        is_mine = (
+            verb not in ("take", "add", "provide", "worth", "reward") and is_plain and not after & {"to"}
+        )
         yield replace(claim, sign=1, who=claim.who if is_mine else "")
     elif verb in LOSSES:
-        yield replace(claim, sign=-1, who="" if aimed or "from" in after and claim.who == "you" else claim.who)
+        yield replace(
+            claim, sign=-1, who="" if aimed or ("from" in after and claim.who == "you") else claim.who
+        )
     elif verb in HARMS and verb != "deal":
         yield replace(claim, sign=-1, who=claim.who if claim.who != "you" else aimed)
     elif verb == "give" and "you" in between:

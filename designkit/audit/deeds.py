@@ -72,7 +72,9 @@ class Viewpoint:
         if place.on:
             return self.who(place.seat), place.name.replace("_", " ") or "card"
         is_by_name = self.narrator.is_card_name(place.path[-1]) and place.parent and place.parent.name
-        return self.who(place.seat), self.narrator.name(place.parent if is_by_name and place.parent else place)
+        return self.who(place.seat), self.narrator.name(
+            place.parent if is_by_name and place.parent else place
+        )
 
     def deeds(self, events: Sequence[Event]) -> list[Deed]:
         """Like ones are added up, but a gain is not set against a loss."""
@@ -116,7 +118,11 @@ class Viewpoint:
             before = 0
         if isinstance(before, int | float) and isinstance(after, int | float) and not isinstance(after, bool):
             return replace(deed, amount=after - before, level=after) if after != before else None
-        return None if after is None else replace(deed, kind="state", value=self._value(after))
+        return (
+            None
+            if after is None or (before is None and not after)
+            else replace(deed, kind="state", value=self._value(after))
+        )
 
     def _value(self, value: Value) -> str:
         if isinstance(value, Seat):

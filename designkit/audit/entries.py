@@ -40,7 +40,9 @@ class Entries:
         for title, plays in sorted(groups.items(), key=lambda each: -len(each[1])):
             if lines := self._played(card, plays):
                 prefix = "" if title == "When played" else f"{title.lower()}: "
-                yield Section(title, times(len(plays), "play" if plays[0].occasion else "time"), lines, prefix)
+                yield Section(
+                    title, times(len(plays), "play" if plays[0].occasion else "time"), lines, prefix
+                )
         probes = card.telling or [probe for probe in card.seen.probes if probe.deeds and not card.acts]
         if probes:
             lines = self.wording.lines([_distinct(probe.deeds) for probe in probes])
@@ -62,27 +64,38 @@ class Entries:
         if acts and (idle := sum(not play.acted and not play.answered_by for play in plays)):
             lines.append(Line("nothing comes of it", idle / len(plays)))
         answers = Counter(answer for play in plays for answer in set(play.answered_by))
-        lines += [Line(f"it is answered with {self._name(at)}", n / len(plays)) for at, n in answers.most_common(2)]
-        rest = [[d for d in p.rest if d.kind in ("figure", "move", "score") and d not in payment(p, cost)] for p in plays]
+        lines += [
+            Line(f"it is answered with {self._name(at)}", n / len(plays)) for at, n in answers.most_common(2)
+        ]
+        rest = [
+            [d for d in p.rest if d.kind in ("figure", "move", "score") and d not in payment(p, cost)]
+            for p in plays
+        ]
         figures = {deed.amount for play in plays for deed in play.own if deed.kind == "figure"}
         rest = [_distinct([d for d in each if d.kind != "score" or d.amount not in figures]) for each in rest]
         if not acts:
             lines += [line for line in wording.lines(rest) if line.share >= SHARED]
-        journeys = [[replace(p.journey, on="this card", who=None, thing="")] if p.journey else [] for p in plays]
+        journeys = [
+            [replace(p.journey, on="this card", who=None, thing="")] if p.journey else [] for p in plays
+        ]
         return lines + wording.lines(journeys)
 
     def offers(self, card: Conduct) -> Iterator[str]:
         seen = card.seen
         answering = {play.occasion for play in card.plays if play.answers is not None}
         played = {play.occasion for play in card.plays}
-        offers = [each for each in seen.offered.most_common() if each[0] in played] or seen.offered.most_common(2)
+        offers = [
+            each for each in seen.offered.most_common() if each[0] in played
+        ] or seen.offered.most_common(2)
         for occasion, offered in offers[:3]:
             held, in_hand = seen.held_at[occasion.question], seen.offered_in_hand[occasion]
             text = f"Offered at {_asked(occasion)} {times(offered)}"
             if in_hand and held > in_hand and occasion not in answering:
                 text += f", and held but not offered there {times(held - in_hand)}"
             yield text + "."
-        rivals, own = (sorted({at for at, mine in seen.offered_during if mine == is_own}) for is_own in (False, True))
+        rivals, own = (
+            sorted({at for at, mine in seen.offered_during if mine == is_own}) for is_own in (False, True)
+        )
         if rivals:
             yield f"Offered when a rival plays {self._names(rivals)}."
         if rivals and not own:

@@ -10,8 +10,7 @@ from designkit.audit.keeping import Leaks, misplaced
 from designkit.audit.plays import Plays, offer_of
 from designkit.audit.printed import Printed
 from designkit.audit.probing import Answer, Prober, option_key
-from designkit.audit.seen import Occasion, Probe, Seen
-from designkit.audit.seen import CardSeen
+from designkit.audit.seen import CardSeen, Occasion, Probe, Seen
 from designkit.audit.watching import Watcher, Where
 from designkit.engine import Card, Match, Player, design_index, match_of
 from designkit.engine.observation import observe
@@ -24,11 +23,11 @@ from designkit.simulation.setup import GameSetup, Lineup, game_seed
 MOST_GAMES, FEWEST_GAMES = 300, 20
 MOST_DECISIONS = 30_000  # and turns, in all. Work is counted and not timed, so that an audit repeats.
 MOST_ANSWERS = 3000  # in one turn
-PLAYS, PLAIN_PLAYS, OTHER_USES = 40, 6, 3  # that are kept, for a card with text, without, and just moved
+PLAYS, PLAIN_PLAYS, OTHER_USES = 40, 6, 2  # that are kept, for a card with text, without, and just moved
 MOST_KEPT = 3000
 PROBES, TELLING_PROBES, PROBES_A_GAME, MOST_PROBES = 40, 12, 4, 800
 PLAIN_GAMES = 3  # before any card is favoured
-STEPS, LEAK_LOOKS, SET_UPS = 60, 400, 8
+STEPS, LEAK_LOOKS, SET_UPS = 60, 700, 8
 
 Candidate = tuple[int, Card, Where]  # with its turn
 
@@ -43,7 +42,12 @@ def watch_games(setup: GameSetup, printed: Sequence[Printed], seed: int, most_ga
 
 
 def watch_card(
-    setup: GameSetup, printed: Sequence[Printed], lineup: Lineup, seed: int, game: int, designs: Collection[int]
+    setup: GameSetup,
+    printed: Sequence[Printed],
+    lineup: Lineup,
+    seed: int,
+    game: int,
+    designs: Collection[int],
 ) -> Seen:
     """All that these designs did in one game of a playtest."""
     with enter(setup) as runner:
@@ -60,7 +64,8 @@ class Games:
         self.seen = Seen([CardSeen() for _ in printed])
         self.watcher = Watcher(runner, printed, self.seen)
         self.narrator = Transcript(runner.setup.designs, runner.setup.players)
-        self.luck, self.leaks = Random(0), Leaks()
+        self.luck = Random(0)
+        self._leaks_in_turns, self._leaks_between = Leaks(with_totals=False), Leaks(with_totals=True)
         self._idle: Counter[object] = Counter()
         self._kept: Counter[tuple[int, object]] = Counter()
         self._probed: Counter[tuple[int, Where]] = Counter()
@@ -85,7 +90,8 @@ class Games:
         for card, untried in zip(self.seen.cards, self.watcher.untried, strict=True):
             card.untried = bool(untried)
             card.plays = [play for play in card.plays if self._idle[play.site, play.design] <= 0]
-        self.seen.leaks = list(self.leaks.found())
+        leaks = self._leaks_in_turns, self._leaks_between
+        self.seen.leaks = [*{leak.figure: leak for each in leaks for leak in each.found()}.values()]
         return self.seen
 
     def _samples(self, design: int) -> float:
@@ -123,7 +129,9 @@ class Games:
         """False if it would have gone on for ever."""
         seen, watcher = self.seen, self.watcher
         match = self._match(seed, favoured, self._choose)
-        plays = Plays(match, game, seen, self.printed, self.narrator, self._is_wanted, self._idle)
+        plays = Plays(
+            match, game, seen, self.printed, self.narrator, self._is_wanted, self._idle, watcher.has_private
+        )
         watcher.follow(plays)
         self._answers = [[]]
         met: list[Candidate] = []
@@ -140,6 +148,8 @@ class Games:
             plays.begin_turn(player.seat, len(seen.steps) < STEPS and self.luck.random() < 1 / 4)
             for design in set(map(design_index, player.hand)):
                 seen.cards[design].held_turns += 1
+            if sum(seen.turns) + match.turns < LEAK_LOOKS / 3:
+                self._leaks_between.look(match)
             if match.turns == 1 and len(seen.set_ups) < SET_UPS:
                 seen.set_ups.append(observe(match, None))
             if match.turns in (1, 2, 4) or not match.turns % 8:
@@ -164,8 +174,8 @@ class Games:
             cause = f"One turn seems never to end: it asked “{question}” and more, {MOST_ANSWERS:,} times."
             raise _Endless(cause, self.runner.setup.rules["rules"].place, "Give that question a way out.")
         self._work += 1
-        if self._work < LEAK_LOOKS or not self.seen.games:
-            self.leaks.look(match_of(player))
+        if self._work < LEAK_LOOKS:
+            self._leaks_in_turns.look(match_of(player))
         index = self.pick(player, question, options)
         self._answers[-1].append(Answer(player.seat, question, option_key(options[index]), index))
         if (offered := self.seen.options[question]).total() < 200:

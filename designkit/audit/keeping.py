@@ -6,13 +6,14 @@ from collections.abc import Iterator, Sequence
 from types import FunctionType, ModuleType
 from typing import Any
 
+from designkit.audit.looking import QuickWalk
 from designkit.audit.seen import Leak
 from designkit.engine import Card, CardDesign, GameSpec, Match, Pile, design_of, pile_of
 from designkit.engine.card import card_state
 from designkit.engine.observation import PLAIN, Walk, knows
 from designkit.engine.places import Place, Value
 
-FEWEST_CHANGES = 20  # of a figure, before it is said to tell anything
+FEWEST_CHANGES = 12  # of a figure, before it is said to tell anything
 SURE = 0.95
 _NOT_THE_TABLE = (Match, GameSpec, CardDesign, ModuleType, FunctionType, type)
 
@@ -41,13 +42,15 @@ def misplaced(match: Match) -> tuple[set[Card], set[Card]]:
 class Leaks:
     """Each time that a public figure changes: which facts about hidden cards does it equal?"""
 
-    def __init__(self) -> None:
+    def __init__(self, with_totals: bool) -> None:
+        """Totals count only between turns: within one, they may be of cards that are just being shown."""
+        self._with_totals = with_totals
         self._last: dict[Place, Value] = {}
         self._values: defaultdict[str, Counter[Value]] = defaultdict(Counter)
-        self._told: defaultdict[str, Counter[tuple[str, str, str]]] = defaultdict(Counter)
+        self._told: defaultdict[str, Counter[tuple[tuple[str, str, str], Value]]] = defaultdict(Counter)
 
     def look(self, match: Match) -> None:
-        walk = Walk(match, None)
+        walk = QuickWalk(match)
         values, last = walk.values, self._last
         self._last = values
         changed = [
@@ -61,19 +64,22 @@ class Leaks:
             self._values[place.name][value] += 1
             self._told[place.name].update(
                 {
-                    (pile.name, how, column)
+                    ((pile.name, how, column), value)
                     for pile, cards in hidden
                     if None in (pile.seat, place.seat) or pile.seat == place.seat
                     for how, column in _facts(cards, value)
+                    if self._with_totals or how in ("top", "size")
                 }
             )
 
     def found(self) -> Iterator[Leak]:
         for figure, values in self._values.items():
-            times = values.total()
-            told = sorted(fact for fact, count in self._told[figure].items() if count >= SURE * times)
-            varies = times - max(values.values()) >= FEWEST_CHANGES / 3
-            if told and times >= FEWEST_CHANGES and varies and all(how != "size" for _, how, _ in told):
+            times, (usual, usual_times) = values.total(), values.most_common(1)[0]
+            facts: Counter[tuple[str, str, str]] = Counter()
+            for (fact, value), count in self._told[figure].items():
+                facts[fact] += count * (value != usual)  # a constant would match a constant
+            told = sorted(fact for fact, count in facts.items() if count >= SURE * (times - usual_times))
+            if told and times - usual_times >= FEWEST_CHANGES and all(how != "size" for _, how, _ in told):
                 yield Leak(figure, *told[-1], times)
 
 

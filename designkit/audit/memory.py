@@ -29,7 +29,9 @@ class Memory:
         self._path: Path = cache_folder() / "audits" / f"{_digest(project.folder.resolve())}.json"
         trees = [ast.dump(ast.parse(script.text)) for script in setup.rules.values()]
         self._rules = _digest([trees, setup.data.digest, [mode.options for mode in project.modes]])
-        self._keys = [f"{d.list_id}/{d.name}/{_cells(card)}" for d, card in zip(setup.designs, printed, strict=True)]
+        self._keys = [
+            f"{d.list_id}/{d.name}/{_cells(card)}" for d, card in zip(setup.designs, printed, strict=True)
+        ]
         rows = Counter(key for key, card in zip(self._keys, printed, strict=True) if card.count)
         words_used = {word for script in setup.rules.values() for word in script.words}
         self._watched = [
@@ -52,7 +54,7 @@ class Memory:
                 continue
             now, then = (f"“{text}”" if text else "nothing" for text in (card.text, before))
             text = f"{card.name} now says {now}. It said {then} when the rules were last changed."
-            remedy = "Have the rules brought up to date. If it means the same, run `designkit audit` with --accept."
+            remedy = "Have the rules brought up to date. If it means the same, run the audit with --accept."
             yield Problem("stale", card.name, text, remedy, (design,))
 
     def keep(self, stale: Sequence[Problem]) -> None:

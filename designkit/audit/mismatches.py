@@ -11,7 +11,7 @@ from designkit.audit.deeds import YOU, Deed, ledger
 from designkit.audit.nouns import Nouns, Sample
 from designkit.audit.problems import FEWEST_PLAYS, Problem
 from designkit.audit.seen import Play
-from designkit.audit.wording import Wording, listed
+from designkit.audit.wording import Wording
 
 FEWEST_SEEN = 5  # of the plays in which a promise came about in some amount
 _CANCELS = re.compile(r"(?i)(^|[.:]\s+|\bto\s+)(cancel|block|counter|negate)s?\b")
@@ -34,7 +34,10 @@ class Mismatches:
     def of(self, design: int) -> Problem | None:
         """The first, since one slip may break several promises."""
         card = self.cards[design]
-        found = (*(self._broken(design, claim) for claim in self.claims.get(design, ())), *self._others(design))
+        found = (
+            *(self._broken(design, claim) for claim in self.claims.get(design, ())),
+            *self._others(design),
+        )
         for kind, text in filter(None, found):
             return Problem(kind, card.printed.name, f"{card.printed.name} {text}", _REMEDY, (design,))
         return None
@@ -42,7 +45,9 @@ class Mismatches:
     def bears_out(self, design: int) -> bool:
         """Whether each amount on the card was seen."""
         own = [claim for claim in self.claims.get(design, ()) if claim.amount is not None]
-        return bool(own) and all(any(claim.amount in each for each in self._amounts(design, claim)) for claim in own)
+        return bool(own) and all(
+            any(claim.amount in each for each in self._amounts(design, claim)) for claim in own
+        )
 
     def _entries(self, design: int, claim: Claim) -> list[list[Deed]]:
         """A card that works from the table may lie before anybody, so there it matters less who is meant."""
@@ -153,21 +158,26 @@ class Mismatches:
         text, acting = card.printed.text, [play for play in card.unhindered if play.acted]
         if design not in self.claims:
             return
-        deeds = [deed for play in acting for deed in play.own if deed.is_effect]
-        rivals = any(deed.who or deed.to_who or deed.kind not in ("move", "figure") for deed in deeds)
-        is_mine = all(YOU in (deed.who, deed.to_who) for deed in deeds)
-        if len(acting) >= FEWEST_PLAYS and self.wording.players > 1 and names_rival(text):
-            if not rivals and is_mine:
-                yield "no-effect", f"says “{text}”, but it only ever touched its own player."
+        says, deeds = f"says “{text}”, but", [deed for play in acting for deed in play.own if deed.is_effect]
+        is_mine = all(
+            deed.kind in ("move", "figure", "state") and {deed.who, deed.to_who} - {None} == {YOU}
+            for deed in deeds
+        )
+        if is_mine and len(acting) >= FEWEST_PLAYS and self.wording.players > 1 and names_rival(text):
+            yield "no-effect", f"{says} it only ever touched its own player."
         taken = [deed for deed in deeds if deed.kind == "move" and deed.who]
-        if "steal" in stems(text) and len(self.claims[design]) == 2 and any(d.to_who == YOU for d in taken):
-            if astray := [deed for deed in taken if deed.to_who is None and deed.to_thing]:
-                piles = listed(sorted({deed.to_thing for deed in astray}), 2, "or")
-                yield "number", f"says “{text}”, but {len(astray)} of {len(acting)} times the cards went to the {piles}."
-        if _CANCELS.search(text):
-            answered = [p for other in self.cards for p in other.plays if design in p.answered_by]
-            if len(answered) >= FEWEST_SEEN and sum(_did_something(p) for p in answered) > 0.7 * len(answered):
-                yield "no-effect", f"says “{text}”, but the cards that it answered did their work all the same."
+        astray = [deed for deed in taken if deed.to_who is None and deed.to_thing]
+        only_steals = {claim.verb for claim in self.claims[design]} == {"steal"}
+        if only_steals and astray and any(deed.to_who == YOU for deed in taken):
+            how_often = f"in {len(astray)} of {len(acting)} plays"
+            yield (
+                "number",
+                f"{says} {how_often} the cards went to the {astray[0].to_thing}, and not to its player.",
+            )
+        answered = [play for other in self.cards for play in other.plays if design in play.answered_by]
+        worked = sum(map(_did_something, answered))
+        if _CANCELS.search(text) and len(answered) >= FEWEST_SEEN and worked > 0.7 * len(answered):
+            yield "no-effect", f"{says} the cards that it answered did their work all the same."
 
 
 def _did_something(play: Play) -> bool:
@@ -177,7 +187,10 @@ def _did_something(play: Play) -> bool:
 def _played(card: Conduct) -> list[Sample]:
     """The card's own journey is no gain or loss. Its points count where nothing else was seen."""
     return [
-        ledger([d for d in play.own if d.kind != "move" or not d.on] + [d for d in play.rest if d.kind == "score"])
+        ledger(
+            [d for d in play.own if d.kind != "move" or not d.on]
+            + [d for d in play.rest if d.kind == "score"]
+        )
         for play in card.unhindered
     ]
 

@@ -16,19 +16,23 @@ NEAR = 0.75
 
 
 def named_designs(scripts: Sequence[Script], printed: Sequence[Printed]) -> list[bool]:
-    """Whether the source spells out a card's name or another mark of its own, or calls a function after it."""
+    """Whether the source spells out a mark of each card, or looks up a function that is named after it."""
     words = {word for script in scripts for word in script.words}
     nodes = [node for script in scripts for node in ast.walk(ast.parse(script.text))]
     is_looked_up = any(getattr(node, "id", "") in ("getattr", "globals") for node in nodes)
     functions = [slug(node.name) for node in nodes if isinstance(node, ast.FunctionDef) and is_looked_up]
     return [
-        bool(words & set(card.marks.values())) or any(name.endswith(slug(card.name) or " ") for name in functions)
+        bool(words & set(card.marks.values()))
+        or any(name.endswith(slug(card.name) or " ") for name in functions)
         for card in printed
     ]
 
 
 def unknown_names(
-    scripts: Sequence[Script], designs: Sequence[CardDesign], printed: Sequence[Printed], named: Sequence[bool]
+    scripts: Sequence[Script],
+    designs: Sequence[CardDesign],
+    printed: Sequence[Printed],
+    named: Sequence[bool],
 ) -> Iterator[Problem]:
     columns: defaultdict[str, set[str]] = defaultdict(set)
     for design in designs:
@@ -44,7 +48,11 @@ def unknown_names(
         for slot, words in slots.items():
             for word, column in _strangers(slot, list(words), columns, anywhere):
                 missing.setdefault(word, (column, f"{script.place}, line {words[word]}"))
-    unnamed = {card.marks["name"]: at for at, card in enumerate(printed) if card.count and card.text and not named[at]}
+    unnamed = {
+        card.marks["name"]: at
+        for at, card in enumerate(printed)
+        if card.count and card.text and not named[at]
+    }
     for word, (column, place) in missing.items():
         is_name = columns[column] <= columns["name"]
         near = _nearest(word, columns[column])
@@ -53,7 +61,9 @@ def unknown_names(
         looked_for = f"a card called “{word}”" if is_name else f"cards whose {column} is “{word}”"
         text = f"The rules look for {looked_for}, and the list has none."
         remedy = f"Is that “{near}”? " * bool(near) + f"Make the list and the rules agree ({place})."
-        meant = tuple(at for at, card in enumerate(printed) if is_name and card.count and card.marks["name"] == near)
+        meant = tuple(
+            at for at, card in enumerate(printed) if is_name and card.count and card.marks["name"] == near
+        )
         yield Problem("unknown-name", near if meant else word, text, remedy, meant)
 
 

@@ -27,7 +27,9 @@ class Nouns:
         samples: Mapping[int, Sequence[Sample]],
         figures: frozenset[str],
     ) -> None:
-        self._figures = figures | {e.thing for each in samples.values() for s in each for e in s if e.kind == "figure"}
+        self._figures = figures | {
+            e.thing for each in samples.values() for s in each for e in s if e.kind == "figure"
+        }
         self._cards: defaultdict[str, set[int]] = defaultdict(set)
         for design, card in enumerate(printed):
             for words in (stems(card.name), stems(card.kind)):
@@ -39,7 +41,9 @@ class Nouns:
         for design, own in claims.items():
             for claim in (claim for claim in own if not claim.is_level and (noun := self.noun(claim))):
                 noun = self.noun(claim)
-                fitting = {e.thing for s in samples[design] for e in self.entries(claim, s) if e.who is not None}
+                fitting = {
+                    e.thing for s in samples[design] for e in self.entries(claim, s) if e.who is not None
+                }
                 users[noun] |= {design} if fitting else set()
                 touched[noun] |= {(thing, design) for thing in fitting}
         for noun, designs in users.items():
@@ -69,7 +73,9 @@ class Nouns:
     def _about(self, claim: Claim, sample: Sample) -> Iterator[Deed]:
         noun = self.noun(claim)
         meant = self._meant.get(noun, set()) | self._named_figures(noun)
-        taken = {thing for other, things in self._meant.items() if other != "card" for thing in things} - meant
+        taken = {
+            thing for other, things in self._meant.items() if other != "card" for thing in things
+        } - meant
         for entry in sample:
             if entry.kind == "look":
                 is_about = noun == "card" and claim.verb in ("look", "reveal", "peek")

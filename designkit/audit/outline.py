@@ -28,7 +28,9 @@ class Outline:
 
 def outline(seen: Seen, wording: Wording, narrator: Narrator) -> Outline:
     view, turns = Viewpoint(narrator, wording.players, 1), seen.turns
-    length = f"{min(turns):,} to {max(turns):,} turns, and {median(turns):,.0f} in the middle" if turns else ""
+    length = (
+        f"{min(turns):,} to {max(turns):,} turns, and {median(turns):,.0f} in the middle" if turns else ""
+    )
     tables = [*seen.set_ups[:1], *filter(None, [seen.last_table])]
     return Outline(
         list(_set_up(seen.set_ups, wording, view)),
@@ -39,9 +41,13 @@ def outline(seen: Seen, wording: Wording, narrator: Narrator) -> Outline:
     )
 
 
-def _set_up(tables: Sequence[Observation], wording: Wording, view: Viewpoint) -> Iterator[tuple[str, list[str]]]:
+def _set_up(
+    tables: Sequence[Observation], wording: Wording, view: Viewpoint
+) -> Iterator[tuple[str, list[str]]]:
     facts: defaultdict[int | None, list[str]] = defaultdict(list)
-    piles: defaultdict[tuple[int | None, str], list[list[SeenPile]]] = defaultdict(lambda: [[] for _ in tables])
+    piles: defaultdict[tuple[int | None, str], list[list[SeenPile]]] = defaultdict(
+        lambda: [[] for _ in tables]
+    )
     for at, table in enumerate(tables):
         for place, pile in table.piles.items():
             piles[place.seat, view.spot(place)[1]][at].append(pile)
@@ -53,7 +59,12 @@ def _set_up(tables: Sequence[Observation], wording: Wording, view: Viewpoint) ->
             what = wording.cards(Deed("pile", amount=max(sizes), cards=cards), amount)
             facts[seat].append(f"{name}: {what}" + f", in {len(its[0])} piles" * (len(its[0]) > 1))
     for place, value in tables[0].values.items() if tables else ():
-        if value and not place.on and not isinstance(value, Place) and not isinstance(place.path[-1], Position):
+        if (
+            value
+            and not place.on
+            and not isinstance(value, Place)
+            and not isinstance(place.path[-1], Position)
+        ):
             is_fixed = all(table.values.get(place) == value for table in tables)
             shown = plain(view.narrator.value(value)) if is_fixed else "differs from game to game"
             facts[place.seat].append(f"{view.spot(place)[1]}: {shown}")
@@ -74,7 +85,9 @@ def _steps(seen: Seen, wording: Wording) -> list[Line]:
         for at, shape in enumerate(shapes):
             places[shape].append(at / len(shapes))
             deeds[shape].append(next(deed for deed in shown if deed.shape == shape))
-    usual = [shape for shape in places if len(places[shape]) >= USUAL_STEP * len(seen.steps) or shape.kind == "ask"]
+    usual = [
+        shape for shape in places if len(places[shape]) >= USUAL_STEP * len(seen.steps) or shape.kind == "ask"
+    ]
     usual = sorted(usual, key=lambda shape: -len(places[shape]))[:MOST_STEPS]
     steps = []
     for shape in sorted(usual, key=lambda shape: fmean(places[shape])):
@@ -82,7 +95,9 @@ def _steps(seen: Seen, wording: Wording) -> list[Line]:
         cards = tuple({card for deed in deeds[shape] for card in deed.cards})
         whole = replace(shape, amount=shape.amount * amounts[-1], cards=cards)
         text = wording.deed(whole, least=amounts[0] if amounts[0] < amounts[-1] else None)
-        if shape.kind == "ask" and (options := [each for each, _ in seen.options[shape.thing].most_common() if each]):
+        if shape.kind == "ask" and (
+            options := [each for each, _ in seen.options[shape.thing].most_common() if each]
+        ):
             text += f" ({listed(options, 4, 'or')})"
         steps.append(Line(text, len(places[shape]) / len(seen.steps)))
     return steps

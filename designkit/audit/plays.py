@@ -12,13 +12,11 @@ from types import FrameType
 from typing import Any
 
 from designkit.audit.deeds import Deed, Viewpoint, journeys
+from designkit.audit.looking import DozingLog, unseen_state
 from designkit.audit.printed import Printed
 from designkit.audit.seen import Occasion, Play, Seen
 from designkit.engine import Card, Match, Player, Question, design_index, pile_of
 from designkit.engine.events import Changed, Event, Moved
-from designkit.engine.imagining.snapshot import hidden_values
-from designkit.engine.log import Log
-from designkit.engine.observation import Walk
 from designkit.engine.places import Seat, SeenCard
 from designkit.engine.sight import cards_in
 from designkit.engine.visible_scores import visible_scores
@@ -27,25 +25,6 @@ from designkit.simulation.logs.narrator import Narrator
 MOST_IDLE = 12  # runs of a place in the rules that does nothing for a card, before it is passed over
 PLAYING_VERBS = ("play", "cast")
 BUYING_VERBS = ("buy", "purchase", "recruit", "acquire")
-
-
-class DozingLog(Log):
-    """A log that costs nothing between `doze` and `wake`."""
-
-    is_awake = False
-
-    def wake(self) -> None:
-        if not self.is_awake:
-            self.is_awake, self._events, self._waiting, self._cause = True, [], [], None
-            self._piles = {card: pile_of(card) for card in self._match.spec.cards}
-            self._walk = Walk(self._match, None, self._holders)
-            self._values = self._kept_values()
-            self._match.logs.append(self)
-
-    def doze(self) -> None:
-        self.is_awake = False
-        if self in self._match.logs:
-            self._match.logs.remove(self)
 
 
 @dataclass(eq=False)
@@ -86,11 +65,12 @@ class Plays:
         narrator: Narrator,
         wanted: Callable[[int, object], bool],
         idle: Counter[object],
+        has_private: bool,
     ) -> None:
         self.match, self.game, self.seen, self.printed = match, game, seen, printed
         self.narrator, self.wanted, self.idle = narrator, wanted, idle
         self.log = DozingLog(match)
-        self.log.doze()
+        self.has_private = has_private
         self.spans: list[Span] = []
         self.turn_of = 0
         self.dropped: dict[int | None, int] = {}  # copies that a design's play left in no pile
@@ -218,7 +198,8 @@ class Plays:
                 self.seen.playing.add(act.play.occasion)
         span = Span(act, is_own, True, frame)
         self._open(span)
-        unseen = self._unseen() if act.is_kept and is_own else None
+        has_private = self.has_private and not self.printed[act.play.design].is_trusted
+        unseen = unseen_state(self.match, has_private) if act.is_kept and is_own else None
         try:
             yield
         except Exception:
@@ -228,8 +209,10 @@ class Plays:
             while span in self.spans:
                 self._close()
             if unseen:
-                now = self._unseen()
-                act.notes += [Deed(kind) for kind in ("order", "private") if now[kind] != unseen[kind]]
+                order, private = unseen_state(self.match, has_private)
+                act.notes += [Deed("order")] * (order != unseen[0]) + [Deed("private")] * (
+                    private != unseen[1]
+                )
             if outer and outer.act is not act:
                 self._report_to(outer, span)
 
@@ -243,10 +226,6 @@ class Plays:
             act.own = []
         elif outer.is_own and (act.own or act.notes):
             outer.act.notes.append(Deed("sets off", cards=(act.play.design,)))
-
-    def _unseen(self) -> dict[str, object]:
-        game = self.match.game
-        return {"order": (game.next_player, *game.players), "private": _private(self.match)}
 
     # Spans
 
@@ -329,11 +308,6 @@ class Plays:
             key = play.site, play.design
             self.idle[key] = -(10**9) if is_busy else self.idle[key] + 1
         self.seen.cards[play.design].plays.append(play)
-
-
-def _private(match: Match) -> object:
-    """`_chain` is the kits' own record of the cards that are being resolved."""
-    return {path: value for path, value in hidden_values(match).items() if path[0] != "'_chain'"}
 
 
 def _asked(span: Span) -> str | None:

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from designkit.audit.deeds import Deed, Viewpoint
+from designkit.audit.looking import QuickWalk, unseen_state
 from designkit.audit.watching import Watcher
 from designkit.engine import Card, Match, Observation, Pile, Player, design_index, pile_of
 from designkit.engine.game import GameOver
-from designkit.engine.imagining.snapshot import Snapshot, hidden_values
-from designkit.engine.observation import PLAIN, observe
+from designkit.engine.imagining.snapshot import Snapshot
+from designkit.engine.observation import PLAIN
 from designkit.engine.sight import cards_in
 from designkit.engine.visible_scores import visible_scores
 from designkit.simulation.logs.narrator import Narrator
@@ -34,7 +35,7 @@ class Look:
     options: Sequence[Any]
     seat: int | None  # who is asked
     pile: int  # the identity of the card's
-    order: object
+    unseen: tuple[object, object]
 
 
 class _Enough(BaseException):
@@ -112,10 +113,12 @@ class Prober:
         return keys.index(answer.option)
 
     def _look(self, at: int, options: Sequence[Any], seat: int | None) -> None:
-        match, game = self.match, self.match.game
-        order = game.next_player.seat, [player.seat for player in game.players], hidden_values(match)
+        match = self.match
+        order = unseen_state(match, self.watcher.has_private)
         pile = id(pile_of(self.card))
-        self._looks[at] = Look(observe(match, None), visible_scores(match, None), [*options], seat, pile, order)
+        self._looks[at] = Look(
+            QuickWalk(match).table, visible_scores(match, None), [*options], seat, pile, order
+        )
 
     def _offers(self, view: Viewpoint, without: Look, seen: Look) -> Iterator[Deed]:
         """Options that it opens or closes, other than playing the card itself."""
@@ -141,8 +144,8 @@ def _differences(view: Viewpoint, without: Look, seen: Look) -> list[Deed]:
     for seat, (old, new) in enumerate(zip(without.scores, seen.scores, strict=True), 1):
         if old is not None and new is not None and old != new:
             deeds.append(Deed("score", view.who(seat), "score", new - old))
-    if not deeds and without.order != seen.order:
-        deeds.append(Deed("private"))
+    if not deeds and without.unseen != seen.unseen:
+        deeds.append(Deed("private" if without.unseen[0] == seen.unseen[0] else "order"))
     return deeds
 
 

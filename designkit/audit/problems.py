@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from designkit.audit.claims import RULE_WORDS, stems
 from designkit.audit.conduct import Conduct, payment
-from designkit.audit.deeds import YOU
-from designkit.audit.seen import Play, Seen
+from designkit.audit.deeds import YOU, Deed
+from designkit.audit.seen import Seen
 from designkit.audit.wording import listed, times
 
 FEWEST_PLAYS = 8
@@ -32,14 +32,18 @@ class Problem:
 
 def idle_cards(cards: Sequence[Conduct], named: Sequence[bool], seen: Seen) -> Iterator[Problem]:
     """Cards that cannot be played, or of whose text nothing comes. `named` are those that the rules know."""
-    with_text = [known for card, known in zip(cards, named, strict=True) if card.printed.text and card.printed.count]
+    with_text = [
+        known for card, known in zip(cards, named, strict=True) if card.printed.text and card.printed.count
+    ]
     most_are_named = 2 * sum(with_text) > len(with_text)
     for design, card in enumerate(cards):
         printed, name = card.printed, card.printed.name
         if card.acts or card.telling or not printed.count or (printed.text and _is_by_column(card)):
             continue
         if _is_never_offered(card, cards, seen):
-            text = f"{name} was in a hand for {times(card.seen.held_turns, 'turn')}, and could never be played."
+            text = (
+                f"{name} was in a hand for {times(card.seen.held_turns, 'turn')}, and could never be played."
+            )
             remedy = "Check its cost and its conditions, and that the rules offer it at all."
             yield Problem("never-offered", name, text, remedy, (design,))
         elif not printed.text or printed.is_trusted or _IDLE.search(printed.text):
@@ -47,9 +51,13 @@ def idle_cards(cards: Sequence[Conduct], named: Sequence[bool], seen: Seen) -> I
         elif named[design]:
             if _had_its_chance(card):
                 text = f"{name} says “{printed.text}”, but nothing came of that in any of its plays."
-                yield Problem("no-effect", name, text, "The rules know the card: have its effect written.", (design,))
+                yield Problem(
+                    "no-effect", name, text, "The rules know the card: have its effect written.", (design,)
+                )
         elif _is_a_rule(printed.text, most_are_named) and not _is_by_type(card, cards) and _was_met(card):
-            text = f"{name} says “{printed.text}”, but the rules never single it out, and nothing came of that."
+            text = (
+                f"{name} says “{printed.text}”, but the rules never single it out, and nothing came of that."
+            )
             yield Problem("no-effect", name, text, "Have its effect written, or its name mended.", (design,))
 
 
@@ -62,7 +70,9 @@ def _had_its_chance(card: Conduct) -> bool:
     is_open = any(deed.kind in ("ask", "chance") for play in card.plays for deed in play.own)
     if (len(card.unhindered) or card.seen.runs) < (FEWEST_OPEN if is_open else FEWEST_PLAYS):
         return False
-    is_reaction = all(play.answers is not None for play in card.plays) and len(card.seen.probes) >= FEWEST_PLAYS
+    is_reaction = (
+        all(play.answers is not None for play in card.plays) and len(card.seen.probes) >= FEWEST_PLAYS
+    )
     return is_reaction or not (card.seen.untried or _RARE.search(card.printed.text))
 
 
@@ -101,7 +111,9 @@ def _is_never_offered(card: Conduct, cards: Sequence[Conduct], seen: Seen) -> bo
     if card.seen.untried and not card.seen.is_recognised:
         return False  # it may wait for something rare
     kind, text = card.printed.kind, card.printed.text
-    mates = [each for each in cards if each.printed.kind == kind and each.seen.held_turns and each is not card]
+    mates = [
+        each for each in cards if each.printed.kind == kind and each.seen.held_turns and each is not card
+    ]
     if 2 * sum(bool(each.times_offered) for each in mates) > len(mates) and (kind or text):
         return not _IDLE.search(text)
     return not card.printed.is_trusted and bool(stems(text) & RULE_WORDS - stems("worth score point"))
@@ -111,11 +123,17 @@ def unpaid_costs(cards: Sequence[Conduct]) -> Iterator[Problem]:
     """A cost that is never paid. One paid on buying a card need not be paid again, unless others' are."""
     priced = {at: card for at, card in enumerate(cards) if card.printed.cost and not card.printed.is_trusted}
     tried = {at: card for at, card in priced.items() if len(card.unhindered) >= FEWEST_PLAYS - 2}
-    paying = {at for at, card in tried.items() if _pays(card, card.plays)}
-    bought = {at for at, card in priced.items() if _pays(card, card.uses)}
-    unpaid = [at for at in tried if at not in paying and (paying or at not in bought)]
-    if not paying and bought:
+    paid = {at: [payment(play, card.printed.cost) for play in card.plays] for at, card in tried.items()}
+    bought = {at: [payment(play, card.printed.cost) for play in card.uses] for at, card in priced.items()}
+    both = [*paid.values(), *bought.values()]
+    currencies = Counter(thing for its in both for thing in {deeds[0].thing for deeds in its if deeds})
+    currency = max(currencies, key=currencies.__getitem__, default="")
+    are_paid_in_play = sum(_share_in(its, currency) > 0.7 for its in paid.values()) > 1
+    if not are_paid_in_play and any(_share_in(its, currency) for its in bought.values()):
         return
+    unpaid = [
+        at for at, its in paid.items() if sum(map(bool, its)) <= len(its) / 10 and not _takes_it(tried[at])
+    ]
     names = [cards[at].printed.name for at in unpaid]
     remedy = "If a cost is to be paid, have the rules take it."
     if len(unpaid) > MOST_NAMED:
@@ -127,12 +145,14 @@ def unpaid_costs(cards: Sequence[Conduct]) -> Iterator[Problem]:
         yield Problem("number", name, text, remedy, (at,))
 
 
-def _pays(card: Conduct, plays: Sequence[Play]) -> bool:
-    """Its own code may take the cost, too."""
-    cost = card.printed.cost
-    own = (deed for play in plays for deed in play.own if deed.who == YOU and deed.kind == "figure")
-    paid = sum(bool(payment(play, cost)) for play in plays) + sum(-deed.amount == cost for deed in own)
-    return paid > len(plays) / 10
+def _share_in(payments: Sequence[Sequence[Deed]], currency: str) -> float:
+    return sum(deeds[0].thing == currency for deeds in payments if deeds) / max(len(payments), 1)
+
+
+def _takes_it(card: Conduct) -> bool:
+    """Whether its own code takes the cost."""
+    deeds = (deed for play in card.plays for deed in play.own if deed.who == YOU and deed.kind == "figure")
+    return sum(-deed.amount == card.printed.cost for deed in deeds) > len(card.plays) / 2
 
 
 def lost_cards(cards: Sequence[Conduct], seen: Seen) -> Iterator[Problem]:
@@ -141,7 +161,9 @@ def lost_cards(cards: Sequence[Conduct], seen: Seen) -> Iterator[Problem]:
         culprits = [each for each in card.seen.lost if each is not None] or [design] * bool(card.seen.lost)
         for culprit in culprits:
             victims.setdefault(culprit, Counter())[design] += card.seen.lost.total()
-    discards = seen.last_table and any(p.cards for at, p in seen.last_table.piles.items() if at.name == "discard")
+    discards = seen.last_table and any(
+        p.cards for at, p in seen.last_table.piles.items() if at.name == "discard"
+    )
     lost = {design for each in victims.values() for design in each}
     if not discards and 2 * len(lost) > sum(bool(card.printed.count) for card in cards):
         victims = {}  # this game keeps no used cards
@@ -154,7 +176,9 @@ def lost_cards(cards: Sequence[Conduct], seen: Seen) -> Iterator[Problem]:
     for culprit, its in victims.items() if len(victims) <= MOST_NAMED else ():
         name, others = cards[culprit].printed.name, [cards[at].printed.name for at in its if at != culprit]
         what = f"left {listed(others, 4, 'or')} in no pile" if others else "was left in no pile"
-        yield Problem("lost-card", name, f"{name} {what}, so the card dropped out of the game.", remedy, (culprit,))
+        yield Problem(
+            "lost-card", name, f"{name} {what}, so the card dropped out of the game.", remedy, (culprit,)
+        )
     if doubled := [at for at, card in enumerate(cards) if card.seen.doubled]:
         names = [cards[at].printed.name for at in doubled]
         text = f"One copy of {listed(names, 6, 'or')} lay in two places at once."
@@ -167,5 +191,7 @@ def leaks(seen: Seen) -> Iterator[Problem]:
         figure, pile = (name.replace("_", " ") for name in (leak.figure, leak.pile))
         told = f"{leak.column} of a hidden card in" if leak.how == "top" else f"{leak.how} {leak.column} in"
         text = f"Everybody can see “{figure}”, and it always tells the {told} “{pile}” ({times(leak.times)})."
-        remedy = "If that should be secret, have the rules keep it in player.secret, or work it out when needed."
+        remedy = (
+            "If that should be secret, have the rules keep it in player.secret, or work it out when needed."
+        )
         yield Problem("leak", figure, text, remedy)

@@ -41,6 +41,8 @@ class Watcher:
         self._last: dict[CodeType, tuple[Card, str, FrameType, int]] = {}
         self._ours: dict[CodeType, bool] = {}
         self._files = {script.place for script in setup.rules.values()}
+        words = {word for script in setup.rules.values() for word in script.words}
+        self.has_private = any(word.startswith("_") and word.isidentifier() for word in words)
         self.untried = _lines_naming(setup.rules, printed)
         modules = HookedModules(setup.rules, runner.data.folder, self)
         rules = game_class(modules.main, setup.rules_class, setup.rules["rules"].place)
@@ -152,7 +154,10 @@ class Watcher:
         is_rival = bool(plays.spans) and plays.spans[-1].act.play.seat != question.player.seat
         noticed = {card for card, is_own in self._noticed.items() if is_own or is_rival}
         self._noticed = {}
+        plays.log.asking(True)
         plays.answered(question, index, frame, noticed)
+        if not plays.log.is_awake:
+            plays.log.asking(False)
         if plays.spans and (act := plays.spans[-1].act).play.answers is not None:
             self.met[act.card, "play"] = None
 
@@ -197,7 +202,9 @@ def _lines_naming(rules: Rules, printed: Sequence[Printed]) -> list[list[Lines]]
     naming: dict[str, list[Lines]] = {}
     for script in rules.values():
         functions = [node for node in ast.walk(ast.parse(script.text)) if isinstance(node, ast.FunctionDef)]
-        for statement in {node for function in functions for each in function.body for node in ast.walk(each)}:
+        for statement in {
+            node for function in functions for each in function.body for node in ast.walk(each)
+        }:
             if not isinstance(statement, ast.stmt):
                 continue
             parts = [part for part in ast.iter_child_nodes(statement) if isinstance(part, ast.expr)]
@@ -206,4 +213,6 @@ def _lines_naming(rules: Rules, printed: Sequence[Printed]) -> list[list[Lines]]
                 for node in ast.walk(part):
                     if isinstance(node, ast.Constant) and isinstance(node.value, str):
                         naming.setdefault(node.value, []).append(lines)
-    return [[lines for mark in set(each.marks.values()) for lines in naming.get(mark, ())] for each in printed]
+    return [
+        [lines for mark in set(each.marks.values()) for lines in naming.get(mark, ())] for each in printed
+    ]

@@ -125,7 +125,9 @@ class Wording:
         if (deed.who, deed.thing) == (deed.to_who, deed.to_thing):
             return f"{cards} {'moves' if deed.amount == 1 else 'move'} within {source}"
         if deed.to_thing == "hand" and deed.who in (None, deed.to_who):
-            verb, where = ("draw", "") if deed.thing == "deck" else ("take", f" from {self._own(deed.who, deed.thing)}")
+            verb, where = (
+                ("draw", "") if deed.thing == "deck" else ("take", f" from {self._own(deed.who, deed.thing)}")
+            )
             return f"{self._does(deed.to_who, verb)} {cards}{where}"
         if deed.who is not None and deed.to_thing == "discard pile":
             where = "" if deed.thing == "hand" else f" from {self._own(deed.who, deed.thing)}"
@@ -164,11 +166,17 @@ class Wording:
     def _pile(self, who: int | None, pile: str) -> str:
         if pile == NO_PILE:
             return "no pile"
-        return pile if pile == "a pile" else f"{self._whose(who)} {'cards in play' if pile == 'in play' else pile}"
+        return (
+            pile
+            if pile == "a pile"
+            else f"{self._whose(who)} {'cards in play' if pile == 'in play' else pile}"
+        )
 
     def _figure(self, deed: Deed) -> str:
         if deed.on == "this card":
             return f"its {deed.thing}"
         if deed.on:
-            return f"{deed.thing} on {'a card' if deed.who is None else f'one of {self._whose(deed.who)} cards'}"
+            return (
+                f"{deed.thing} on {'a card' if deed.who is None else f'one of {self._whose(deed.who)} cards'}"
+            )
         return f"“{deed.thing}”" if deed.who is None else f"{self._whose(deed.who)} {deed.thing}"

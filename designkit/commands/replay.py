@@ -6,11 +6,12 @@ from designkit.options import Flag, GameName, Given, Players, PlayOptions, Progr
 from designkit.results import ReplayFailure, ReplayResult
 
 
-@command("replay my-game 17 --bots random")
+@command("replay my-game 17 --bots random", "replay my-game 17 --card Otter")
 def replay(
     game: GameName,
     number: Annotated[int, Flag("The game's number, from 1.", "K")],
     *,
+    card: Annotated[str | None, Flag("Tell only the moments at which this card acted.", "NAME")] = None,
     players: Players = None,
     seed: Seed = 0,
     train_seed: Annotated[int | None, Flag("For one of compare's learners.", "N")] = None,
@@ -23,7 +24,9 @@ def replay(
 ) -> Output[ReplayResult]:
     """Tell game K of the playtest with the same flags, move by move. Runs rules.py."""
     from designkit.analysis.experiment import MOST_GAMES, prepare
+    from designkit.audit.auditing import card_moments, card_named
     from designkit.commands.shared.request import Request
+    from designkit.reports.audits import moments_story
     from designkit.simulation.batches import record_game
     from designkit.simulation.logs.transcript import Transcript
     from designkit.simulation.pool import open_pool
@@ -33,21 +36,26 @@ def replay(
         raise UsageError(f"There is no game {number}.", remedy="Games are numbered from 1.")
     request = Request.of(game, options, players=players, seed=seed, train_seed=train_seed, given=given)
     project = request.project()
-    failure = None
+    name = None if card is None else card_named(project, card)
+    failure, moments = None, None
     with open_pool(options["jobs"]) as pool:
         experiment = prepare(
             project, request.plan, pool, progress, request.unchanged() if train_seed is not None else None
         )
         try:
             log = pool.run(record_game, experiment.setup, experiment.lineup(), seed, number)
+            if name:
+                game_of = experiment.lineup(), seed, number
+                moments = card_moments(project, experiment.mode, experiment.setup, pool, *game_of, name)
         except RulesError as error:
             if error.log is None:
                 raise
             log, number, failure = error.log, error.game, error
-    lines, error_keys = (
-        Transcript(experiment.setup.designs, experiment.setup.players).story(log),
-        ReplayFailure(),
-    )
+    transcript, error_keys = Transcript(experiment.setup.designs, experiment.setup.players), ReplayFailure()
+    if name and moments is not None:
+        lines = [*moments_story(name, moments), *transcript.ending(log.ending)]
+    else:
+        lines = transcript.story(log)
     if failure:
         notes = ["The rules failed in training, in this game."] if failure.purpose == "training" else []
         error_keys = {"error": str(failure), "notes": notes}

@@ -51,7 +51,7 @@ class Log:
         self._piles = {card: card._state.pile for card in match.spec.cards}
         self._asked: dict[Card, tuple[Player, str]] = {}  # who chose it, and with what verb
         self._holders: dict[Place, Card] = {}
-        self._walk = Walk(match, seat, self._holders)
+        self._walk = self._new_walk()
         self._earlier_places = self._walk.places
         self._values = self._kept_values()
         self.came_from: dict[Card, Pile | None] = {}
@@ -173,12 +173,15 @@ class Log:
             return None
         return self._walk.places.get(id(pile)) or self._earlier_places.get(id(pile), UNNAMED)
 
+    def _new_walk(self) -> Walk:
+        return Walk(self._match, self._seat, self._holders)
+
     def _look(self, at_rest: bool = False) -> None:
         """A card that lies in no pile has left its last only `at_rest`; until then it may be on its way."""
         for card, pile in self._piles.items() if at_rest else ():
             if card._state.pile is None and pile is not None:
                 self.moved(card, None)
-        self._earlier_places, self._walk = self._walk.places, Walk(self._match, self._seat, self._holders)
+        self._earlier_places, self._walk = self._walk.places, self._new_walk()
         waiting, self._waiting = self._waiting, []
         before, self._values = self._values, self._kept_values()
         for event in filter(None, [*(make() for make in waiting), *_changes(before, self._values)]):

@@ -1,9 +1,9 @@
 """An audit in words, and as JSON."""
 
 from collections.abc import Iterator, Sequence
-from textwrap import indent
 
 from designkit.audit.auditing import Audit, CardEntry
+from designkit.audit.entries import Moment
 from designkit.audit.problems import Problem
 from designkit.audit.wording import listed, times
 from designkit.results import AuditProblem, AuditResult
@@ -31,7 +31,9 @@ def headline(audit: Audit) -> str:
 
 
 def extent(audit: Audit) -> str:
-    return f"{times(audit.games, 'game')} of {times(audit.players, 'player')}, with rare cards dealt more often"
+    return (
+        f"{times(audit.games, 'game')} of {times(audit.players, 'player')}, with rare cards dealt more often"
+    )
 
 
 def without_code(error: str) -> list[str]:
@@ -51,7 +53,11 @@ def rulings(audit: Audit) -> list[tuple[str, str]]:
 
 
 def problem_json(problem: Problem) -> AuditProblem:
-    return {"kind": problem.kind, "subject": problem.subject, "text": f"{problem.text} {problem.remedy}".strip()}
+    return {
+        "kind": problem.kind,
+        "subject": problem.subject,
+        "text": f"{problem.text} {problem.remedy}".strip(),
+    }
 
 
 def audit_json(audit: Audit, warnings: list[str], files: list[str]) -> AuditResult:
@@ -83,7 +89,9 @@ def audit_json(audit: Audit, warnings: list[str], files: list[str]) -> AuditResu
 
 def audit_summary(audit: Audit) -> str:
     lines = [f"{audit.project.title}: {extent(audit)}.", "", *_problems(audit)]
-    if unseen := [card.design.label for card in audit.cards if card.is_unseen and not audit.problems_of(card)]:
+    if unseen := [
+        card.design.label for card in audit.cards if card.is_unseen and not audit.problems_of(card)
+    ]:
         lines += ["", f"No game showed what these do, so check them by eye: {listed(unseen, 8)}."]
     advice = "The page sets each card's text beside what it did. Read it: only you know what was meant."
     return "\n".join([*lines, "", advice])
@@ -117,5 +125,10 @@ def _card(card: CardEntry) -> Iterator[str]:
         yield from _under(f"From a game: {card.moment.title.lower()}", card.moment.lines)
 
 
+def moments_story(name: str, moments: Sequence[Moment]) -> list[str]:
+    opening = f"{name} at work, {times(len(moments))}." if moments else f"{name} did nothing in this game."
+    return [opening, *(line for moment in moments for line in _under(moment.title, moment.lines))]
+
+
 def _under(title: str, lines: Sequence[str]) -> list[str]:
-    return ["", title, indent("\n".join(lines), "  ")] if lines else []
+    return ["", title, *(f"  {line}" for line in lines)] if lines else []

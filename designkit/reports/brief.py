@@ -33,6 +33,7 @@ PAGES = {
     "rules.md": ("More files", "When it goes wrong"),
     "effects.md": ("When the text changes", "Beside a kit"),
     "rulings.md": ("Which of them matter", "In the rulebook", "How it judges"),
+    "audit.md": ("What the page shows", "How it works", "Limits"),
 }
 _CODE_OR = r"(?ms)^```.*?^```$|`[^`\n]*`|"
 

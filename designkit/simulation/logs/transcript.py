@@ -58,7 +58,9 @@ class Transcript(Narrator):
 
     def excerpt(self, events: Sequence[Event], turn_of: int) -> list[str]:
         """A part of one turn."""
-        return list(self._turn(gathered([each for each in events if not isinstance(each, TurnBegan)], turn_of)))
+        return list(
+            self._turn(gathered([each for each in events if not isinstance(each, TurnBegan)], turn_of))
+        )
 
     def _turn(self, events: Sequence[Event]) -> Iterator[str]:
         """What a card does stands under its name."""

@@ -1,0 +1,89 @@
+"""The log and the table, looked at no more than an audit needs."""
+
+from collections.abc import Collection
+from itertools import islice
+
+from designkit.engine import Card, Match, Observation, Pile, Question, pile_of
+from designkit.engine.imagining.snapshot import hidden_values
+from designkit.engine.log import Log
+from designkit.engine.observation import Walk
+from designkit.engine.places import Place
+
+
+class QuickWalk(Walk):
+    """Rules may give every card blank state. That is passed over while the card is not in play."""
+
+    __slots__ = ("followed",)
+
+    def __init__(
+        self, match: Match, holders: dict[Place, Card] | None = None, followed: Collection[Card] = ()
+    ) -> None:
+        self.followed = followed
+        super().__init__(match, None, holders)
+
+    def _states_in(self, place: Place, pile: Pile) -> None:
+        is_in_play = pile.face_up and pile is not self.match.game.discard
+        for position, card in enumerate(pile):
+            attributes = vars(card)
+            own = len(attributes) - len(attributes["_printed"])
+            if own and (
+                is_in_play or any(islice(reversed(attributes.values()), own)) or card in self.followed
+            ):
+                self._card_state(place, card, position)
+
+    @property
+    def table(self) -> Observation:
+        return Observation(None, self.match.turns, self.piles, self.values, [], None, self.unread)
+
+
+class DozingLog(Log):
+    """It costs nothing between `doze` and `wake`."""
+
+    def __init__(self, match: Match) -> None:
+        self._followed: set[Card] = set()  # the cards that have moved since it woke
+        self._is_asking = self._is_current = False
+        super().__init__(match)
+        self.doze()
+
+    def wake(self) -> None:
+        if not self.is_awake:
+            self.is_awake, self._events, self._waiting, self._cause = True, [], [], None
+            self._piles, self._followed = {card: pile_of(card) for card in self._match.spec.cards}, set()
+            self._walk = self._new_walk()
+            self._values, self._is_current = self._kept_values(), self._is_asking
+            self._match.logs.append(self)
+
+    def doze(self) -> None:
+        self.is_awake = False
+        if self in self._match.logs:
+            self._match.logs.remove(self)
+
+    def asking(self, is_asking: bool) -> None:
+        """Nothing changes while a question is answered, so one look will do."""
+        self._is_asking, self._is_current = is_asking, False
+
+    def answered(self, question: Question, index: int) -> None:
+        super().answered(question, index)
+        self.asking(False)
+
+    def moved(self, card: Card, target: Pile | None) -> None:
+        self._followed.add(card)
+        super().moved(card, target)
+
+    def _new_walk(self) -> Walk:
+        return QuickWalk(self._match, self._holders, self._followed)
+
+    def _look(self, at_rest: bool = False) -> None:
+        if not self._is_current:
+            super()._look(at_rest)
+            self._is_current = self._is_asking
+
+
+def unseen_state(match: Match, has_private: bool) -> tuple[object, object]:
+    """The order of the turns, and the private attributes: what the log does not tell."""
+    game = match.game
+    private = hidden_values(match) if has_private else {}
+    # `_chain` is the kits' own record of the cards that are being resolved.
+    return (game.next_player, *game.players), {
+        at: each for at, each in private.items() if at[0] != "'_chain'"
+    }
