@@ -4,9 +4,11 @@ from functools import cache
 
 from workbench import ROOT
 
+from designkit.analysis.checks import Scope
 from designkit.analysis.experiment import Plan, prepare
 from designkit.analysis.metrics.wins import Wins, seat_shares
-from designkit.analysis.playtesting import playtest_project
+from designkit.analysis.playtesting import run_playtest
+from designkit.analysis.to_json import playtest_json
 from designkit.engine import CardDesign, GameSpec, Match
 from designkit.engine.game import GameOver
 from designkit.project import apply_changes, load, parse_count, parse_set, pick_mode
@@ -85,16 +87,24 @@ def names(cards):
     return [card.name for card in cards]
 
 
-def playtested(pool, game, *settings, **plan):
-    """A playtest's result, without its report."""
-    project = apply_changes(load(game), map(parse_set, settings))
-    return playtest_project(project, Plan(**plan), pool)
+def prepared(pool, game, *settings, counts=(), **plan):
+    changes = [*map(parse_count, counts), *map(parse_set, settings)]
+    return prepare(apply_changes(load(game), changes), Plan(**plan), pool)
 
 
-def wins_in(pool, game, counts=(), **plan):
-    """Who won a playtest's games, without its other figures and its checks."""
-    experiment = prepare(apply_changes(load(game), map(parse_count, counts)), Plan(**plan), pool)
-    return experiment.play(experiment.lineup(), range(1, experiment.plan.games + 1), "Playing")[Wins]
+def playtested(pool, game, *settings, explain=True, **plan):
+    """A playtest's result, without its report. Without `explain`, the checks only confirm what stood out."""
+    return playtest_json(run_playtest(prepared(pool, game, *settings, **plan), scope=Scope(explain=explain)))
+
+
+def played(pool, game, **plan):
+    """A playtest's games, without the figures on cards and without any check."""
+    experiment = prepared(pool, game, **plan)
+    return experiment.summarise(experiment.play(experiment.lineup(), range(1, experiment.plan.games + 1), ""))
+
+
+def wins_in(pool, game, **plan):
+    return played(pool, game, **plan).tally[Wins]
 
 
 def first_seat_wins(pool, game, **plan):

@@ -5,9 +5,9 @@ from statistics import fmean, stdev
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from tabletop import GAMES, Staged, names, table_of
+from tabletop import GAMES, Staged, names, played, table_of
 
-import designkit
+from designkit.analysis.to_json import playtest_json
 from designkit.engine import Match, pile_of
 from designkit.engine.observation import places_by_id
 
@@ -247,8 +247,8 @@ def test_flagships_last_as_long_as_in_an_independent_implementation(game, mode, 
 # OpenSpiel's figures, from 100,000 games. The tolerances are about three standard errors of ours.
 
 
-def test_hearts_agrees_with_openspiel():
-    result = designkit.playtest("hearts", bots="random", games=10_000)
+def test_hearts_agrees_with_openspiel(pool):
+    result = playtest_json(played(pool, "hearts", bots="random", games=10_000))
     assert sum(seat["score"] for seat in result["seats"]) / 4 == pytest.approx(-6.635, abs=0.04)
     assert result["tracked"]["took them all"] == pytest.approx(0.01035, abs=0.003)
     assert result["ties"] == pytest.approx(0.2498, abs=0.013)
@@ -257,8 +257,8 @@ def test_hearts_agrees_with_openspiel():
     )
 
 
-def test_crazy_eights_agrees_with_openspiel():
-    result = designkit.playtest("crazy-eights", bots="random", games=10_000)
+def test_crazy_eights_agrees_with_openspiel(pool):
+    result = playtest_json(played(pool, "crazy-eights", bots="random", games=10_000))
     assert [-seat["score"] for seat in result["seats"]] == pytest.approx(
         [26.40, 26.15, 26.06, 26.00], abs=0.6
     )

@@ -5,15 +5,13 @@ import shutil
 from pathlib import Path
 
 import pytest
-from tabletop import GAMES, playtested
+from tabletop import GAMES, playtested, prepared
 from workbench import run_here, write_game
 
 import designkit
 from designkit.analysis.checks.branches import Gain, measure_gains
 from designkit.analysis.checks.exploits import _is_always_right
-from designkit.analysis.experiment import Plan, prepare
 from designkit.analysis.stats import Sums
-from designkit.project import load
 from designkit.simulation.strategies import Strategy
 
 BAZAAR = GAMES / "bazaar"
@@ -96,7 +94,7 @@ def test_an_option_with_rare_exceptions_is_found_but_a_real_decision_is_not(pool
                 return player.miles
     """
     game = write_game({"cards.csv": "name\nRope\n", "rules.py": rules, "game.toml": "players = 2"})
-    findings = playtested(pool, game, train=1500, games=1000)["findings"]
+    findings = playtested(pool, game, explain=False, train=1500, games=1000)["findings"]
     assert [each["subject"] for each in findings if each["kind"] == "strategy"] == found
 
 
@@ -104,7 +102,7 @@ def test_a_bot_that_beats_an_untrained_learner_is_a_finding_and_spoils_the_trust
     bot = "\nfrom designkit import bot\n@bot\ndef eager(game, me, question, options):\n    return options[0]"
     game = shutil.copytree(BAZAAR, "bazaar")
     write_game({"rules.py": (BAZAAR / "rules.py").read_text("utf-8") + bot}, game)
-    result = playtested(pool, game, train=0, games=400)
+    result = playtested(pool, game, explain=False, train=0, games=400)
     assert result["trust"]["verdict"] == "beaten" and ("strategy", "eager") in accused(result)
 
 
@@ -122,7 +120,8 @@ def test_stalls_between_weak_bots_get_no_advice(pool):
                     self.end("top", winners=self.players)
     """
     game = write_game({"cards.csv": "name\nRope\n", "rules.py": rules, "game.toml": "turn_limit = 40"})
-    [stall] = [f for f in playtested(pool, game, train=0, games=400)["findings"] if f["kind"] == "unfinished"]
+    findings = playtested(pool, game, explain=False, train=0, games=400)["findings"]
+    [stall] = [each for each in findings if each["kind"] == "unfinished"]
     assert "the bots' strength" in stall["text"] and not stall["advice"]
 
 
@@ -212,8 +211,8 @@ def test_a_strategys_figures_split_a_teams_win_as_the_other_figures_do(pool):
         def greedy(game, me, question, options):
             return options[-1]
     """
-    game = load(write_game({"cards.csv": "name\nRope\n", "rules.py": rules}))
-    experiment, grab = prepare(game, Plan(bots="idle"), pool), Strategy("always", "grab")
+    game = write_game({"cards.csv": "name\nRope\n", "rules.py": rules})
+    experiment, grab = prepared(pool, game, bots="idle"), Strategy("always", "grab")
     gain = measure_gains(experiment, experiment.lineup(), [grab], 8, "")[grab]
     same = experiment.matchup("greedy", "idle", range(1, 9), "")
     assert (gain.fair, gain.fair + gain.effect.size) == (same.fair, same.wins.value) == (0.25, 0.5)

@@ -34,7 +34,8 @@ def test_a_planted_seat_advantage_is_found(pool):
 
 @pytest.mark.parametrize("mode", ["fair", "leader-draws", "some-reshuffled"])
 def test_cards_that_do_nothing_have_no_impact_beyond_their_errors_and_are_seldom_accused(pool, mode):
-    runs = [playtested(pool, LOTTERY, mode=mode, bots="random", games=150, seed=seed) for seed in range(12)]
+    plan = {"mode": mode, "bots": "random", "games": 150}
+    runs = [playtested(pool, LOTTERY, explain=False, seed=seed, **plan) for seed in range(12)]
     scores = [[c["impact"] / (c["interval"][1] - c["impact"]) * 1.96 for c in run["cards"]] for run in runs]
     assert all(abs(fmean(card)) < 4 / 12**0.5 for card in zip(*scores, strict=True))
     assert 0.6 < pstdev(score for run in scores for score in run) < 1.4

@@ -123,7 +123,7 @@ def test_an_own_bot_plays_and_a_wrong_answer_is_named(pool):
     ],
 )
 def test_a_wrong_flag_is_explained(flags, code, words):
-    done = run("playtest", game_with("pass"), *flags)
+    done = run_here("playtest", game_with("pass"), *flags)
     assert done.returncode == code and words in done.stderr
 
 
