@@ -114,7 +114,7 @@ def test_drafted_and_bought_cards_are_measured_by_choices_made_at_random(pool):
         cards["Pearl"]["by"] == "choice" and cards["Pearl"]["interval"][0] > 0 > cards["Weed"]["interval"][1]
     )
     assert cards["Pearl"]["picks"]["Keep a card"] > 0.6 > 0.2 > cards["Weed"]["picks"]["Keep a card"]
-    bought = playtested(pool, GAMES / "deck-builder", bots="random", games=200)
+    bought = playtested(pool, GAMES / "deck-builder", explain=False, bots="random", games=200)
     assert bought["games"] == 200 and bought["cards"][0]["by"] == "choice"
 
 

@@ -3,14 +3,16 @@
 import shutil
 from dataclasses import replace
 from pathlib import Path
+from statistics import pstdev
 
+import numpy as np
 import pytest
 from tabletop import GAMES
 from workbench import run_here, write_game
 
 import designkit
 from designkit.analysis.comparing import Variant, compare_variants
-from designkit.analysis.experiment import Plan, prepare
+from designkit.analysis.experiment import Experiment, Plan, prepare
 from designkit.analysis.playtesting import run_playtest
 from designkit.analysis.to_json import playtest_json
 from designkit.project import cache_folder, load, parse_count, parse_set
@@ -73,13 +75,40 @@ def test_the_commands_for_another_game_name_it_and_leave_out_this_ones_changes(g
         designkit.compare(game, "other", **flags)
 
 
-def test_a_change_that_changes_nothing_is_seldom_clear_with_learners(pool):
-    clear = []
+def test_each_block_of_each_variant_has_a_learner_of_its_own(pool, monkeypatch):
+    monkeypatch.setenv("DESIGNKIT_CACHE", "empty")
+    experiment = prepare(load(GAMES / "twenty-one"), Plan(players=2, games=3, train=20), pool)
+    compare_variants([Variant(label, replace(experiment)) for label in "ab"], learners=3)
+    learners = {np.load(file)["weights"].tobytes() for file in (cache_folder() / "learners").iterdir()}
+    assert len(learners) == 1 + 2 * 3
+
+
+def test_a_change_that_changes_nothing_is_seldom_clear_with_learners(pool, monkeypatch):
+    """Random weights stand for the luck of training, which a short training hardly has."""
+    rules = """
+        from designkit import Game
+
+        class Whim(Game):
+            def turn(self, player):
+                self.track("number", player.choose("Name a number", range(4)))
+                self.end("named", winners=[self.random.choice(self.players)])
+    """
+
+    game = load(write_game({"cards.csv": CARDS, "game.toml": "players = 2", "rules.py": rules}))
+    start = prepare(game, Plan(train=0), pool).policy()
+
+    def whimsical(self):
+        weights = np.random.default_rng(self.plan.train_seed or 0).normal(0, 0.2, start.weights.shape)
+        return replace(start, weights=weights.astype(start.weights.dtype))
+
+    monkeypatch.setattr(Experiment, "policy", whimsical)
+    clear, numbers = [], []
     for seed in range(4):
-        experiment = prepare(load(GAMES / "twenty-one"), Plan(games=150, train=90, seed=seed), pool)
-        base, *same = compare_variants([Variant(str(n), replace(experiment)) for n in range(6)], learners=3)
-        assert all(variant.playtest.seats != base.playtest.seats for variant in same)
+        experiment = prepare(game, Plan(games=150, seed=seed), pool)
+        _, *same = compare_variants([Variant(str(n), replace(experiment)) for n in range(6)], learners=3)
         clear += [any(change.clear for change in variant.changes) for variant in same]
+        numbers += [variant.playtest.tracked["number"] for variant in same]
+    assert pstdev(numbers) > 0.2  # the games' own standard error is 0.09
     assert sum(clear) <= 3
 
 
