@@ -9,10 +9,8 @@ from typing import TYPE_CHECKING, Any
 from designkit.bots.registry import BOTS
 from designkit.engine import CardDesign
 from designkit.errors import DesignError, UsageError, place, suggest
-from designkit.kits.options import check_kit
 from designkit.project import Design, Mode, Project
 from designkit.project.columns import unplayed_names
-from designkit.simulation.rules.card_text import read_card_text
 from designkit.simulation.rules.cells import SourceRow, rules_value, source_rows
 from designkit.simulation.rules.data_files import DataFiles, find_data
 from designkit.simulation.rules.loading import Rules, read_rules
@@ -58,6 +56,10 @@ class Lineup:
 
 
 def make_setup(project: Project, mode: Mode, players: int) -> GameSetup:
+    # Reading card text loads fonts and pictures, which workers can do without.
+    from designkit.kits.options import check_kit
+    from designkit.simulation.rules.card_text import read_card_text
+
     rules = read_rules(project)
     played = read_card_text(project, mode, rules)
     if played and project.kit:
