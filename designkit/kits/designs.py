@@ -8,20 +8,19 @@ from designkit.errors import DesignError, suggest
 from designkit.kits.catalogue import make_catalogue
 from designkit.kits.cells import find_headers, kit_values, missing_headers, more_text, text_of, unread_headers
 from designkit.kits.grammar import grammar_of, own_rewordings, with_own_triggers
-from designkit.kits.phrases.clauses import Grammar
-from designkit.kits.phrases.descriptions import Catalogue, Descriptions
-from designkit.kits.phrases.effects import Description, Effect, ForPlayers, InTurn, PhraseCall, steps, within
-from designkit.kits.phrases.playing import CardText
-from designkit.kits.phrases.reader import (
+from designkit.kits.phrases.abilities import (
     ENEMY,
     LASTING,
     PLAY,
     SCORE,
     SCORE_EVERYONE,
-    Refusal,
-    TextReader,
     TextReading,
 )
+from designkit.kits.phrases.clauses import Grammar
+from designkit.kits.phrases.descriptions import Catalogue, Descriptions
+from designkit.kits.phrases.effects import Description, Effect, ForPlayers, InTurn, PhraseCall, steps, within
+from designkit.kits.phrases.playing import CardText
+from designkit.kits.phrases.reader import Refusal, TextReader
 from designkit.kits.phrases.vocabulary import Phrase
 from designkit.kits.phrases.words import sentences, words
 from designkit.project import Design, Project, column_key

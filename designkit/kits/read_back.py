@@ -5,6 +5,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from designkit.kits.designs import PlayedDesign, PlayedList
+from designkit.kits.phrases.abilities import (
+    ENEMY,
+    LASTING,
+    SCORE,
+    SCORE_EVERYONE,
+)
 from designkit.kits.phrases.effects import (
     Amount,
     Argument,
@@ -24,7 +30,6 @@ from designkit.kits.phrases.effects import (
     steps,
 )
 from designkit.kits.phrases.patterns import pattern
-from designkit.kits.phrases.reader import ENEMY, LASTING, SCORE, SCORE_EVERYONE
 
 _MOMENTS = {
     SCORE: "When points are counted",

@@ -135,7 +135,7 @@ class Clauses:
             case "counted", ():
                 return self._counted(some)
             case "every", ():
-                return whole_number(some) or None
+                return (some[0].isdigit() and whole_number(some)) or None
             case "who", details:
                 return None if self._is_theirs else _whom(who(some), details)
             case (("keyword" | "second_keyword"), details):
@@ -148,7 +148,7 @@ class Clauses:
                 is_apart = len(designs) == len(set(designs))  # or one card would count twice
                 return tuple(kinds) if len(kinds) > 1 and all(kinds) and is_apart else None
             case "steps", details:
-                numbers = [whole_number((word,)) for word in some[::2]]
+                numbers = [whole_number((word,)) if word.isdigit() else None for word in some[::2]]
                 is_list = set(some[1::2]) in ({"/"}, {","}) and len(some) % 2 and None not in numbers
                 return tuple(numbers) if is_list and details in ((), (str(len(numbers)),)) else None
             case _, ("change",) if some[0] not in "+-":
@@ -207,7 +207,7 @@ class Clauses:
             yield from () if self._scoring else self._optional(offer["rest"])
         elif stem(some[0]) in ("then", "also", "immediately", "you"):
             for found in self._match("[then (,)|also (,)|immediately|you (must)] {a}", some):
-                if stem(some[0]) != "you" or not isinstance(found["a"], ForPlayers):
+                if stem(some[0]) != "you" or (some[1].isalpha() and not isinstance(found["a"], ForPlayers)):
                     yield found["a"]
         else:
             yield from self._trailing(some)

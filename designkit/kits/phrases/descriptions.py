@@ -99,7 +99,6 @@ _EARLIER = {
     "rest": "the [rest (of them)|other (cards)|remaining cards]",
     "same": "the same cards",
 }
-_AFTER_A_COUNT = {"side", "places", "random", "limits"}  # "1 of them at random"
 _HEROES: dict[str, dict[str, Any]] = {
     "[you|yourself]": {"side": "own"},
     "[hero|player]": {},
@@ -310,7 +309,8 @@ class Descriptions:
         for text, said in _AROUND:
             for found in pattern(text).match(some, self._slot):
                 rest = found.pop(next(key for key in ("rest", "single", "plain") if key in found))
-                if (fields := _joined(rest, said, found)) is not None:
+                is_said_twice = text.endswith("{rest}") and "side" in said and "side" in rest
+                if not is_said_twice and (fields := _joined(rest, said, found)) is not None:
                     yield fields
         for found in pattern("{kind} or {hero}").match(some, lambda _, rest: self._fields(rest)):
             if sorted(map(sorted, found.values())) == [["designs"], ["designs", "heroes"]]:
@@ -413,8 +413,8 @@ def _joined(rest: Fields, said: Fields, found: Fields) -> Fields | None:
         more = {"count": 1, "places": ("deck",)} | more
     if "without" in more:
         rest = rest | {"designs": rest["designs"] - more.pop("without")}
-    if "count" in rest and not more.keys() <= _AFTER_A_COUNT:
-        return None  # "enemy 2 units"
+    if "count" in rest and more.keys() != {"random"}:
+        return None  # "enemy 2 units", but not "1 of them at random"
     if rest.get("among") in ("it", "this") and more.keys() & {"count", "other", "random", "side"}:
         return None
     if any(key != "side" or rest[key] != more[key] for key in rest.keys() & more.keys()):

@@ -2,9 +2,21 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
+from designkit.kits.phrases.abilities import (
+    ALONE,
+    ENEMY,
+    LASTING,
+    PLAY,
+    SCORE,
+    Ability,
+    TextReading,
+    ability_for,
+    added,
+    opened,
+)
 from designkit.kits.phrases.clauses import Clauses, Grammar, Rewording, signed
 from designkit.kits.phrases.descriptions import Descriptions
 from designkit.kits.phrases.effects import (
@@ -14,73 +26,28 @@ from designkit.kits.phrases.effects import (
     Effect,
     ForPlayers,
     If,
-    InAll,
     InTurn,
     PhraseCall,
-    When,
     asks,
     counted,
-    in_turn,
-    nodes,
     steps,
 )
 from designkit.kits.phrases.patterns import Slot, any_words, fits, pattern, whole_number
 from designkit.kits.phrases.references import Named, Scope, Unclear, after
+from designkit.kits.phrases.scoring import ADDING, TIMED, with_score
 from designkit.kits.phrases.vocabulary import Phrase
 from designkit.kits.phrases.words import Sentence, Words, icons_named, sentences, stem, stem_set, stems, words
 from designkit.project.kits import KitSpec, Trigger
 
 LONGEST = 60  # words in a sentence
 _MOST_SENTENCES = 20  # in the wording of an effect
-PLAY, SCORE, SCORE_EVERYONE, LASTING = "play", "score", "score_everyone", "lasting"
-ENEMY = "enemy_"  # before a trigger's name: the same thing, happening to another player's card
 
 
 # If a sentence with one of these is not understood, the rest of its line may depend on it.
 _GOVERNING = stem_set(": when whenever if unless at after until next may choose while")
 _LASTING = stem_set("while long enrage")
 _DETERMINERS = stem_set("a another other each every per all any no your friendly enemy of the")
-_TIMED = stem_set("gain get earn lose")
-_ADDING = _TIMED | stem_set("+ extra bonus additional")
-_ALONE = Scope({"this": Named(frozenset())})
 _INSTEAD = "[if {condition} , {new} instead|if {condition} , instead {new}|{new} instead if {condition}]"
-
-
-@dataclass(frozen=True)
-class Ability:
-    """The sentences that happen at one moment."""
-
-    triggers: tuple[str, ...]
-    about: Description | None = None  # the cards that set it off
-    effects: tuple[Effect, ...] = ()
-    scope: Scope = field(default_factory=Scope)
-    last: tuple[Words, Scope] | None = None  # the sentence just before, and the scope before that
-
-    @property
-    def effect(self) -> Effect:
-        return When(self.about, in_turn(self.effects)) if self.about else in_turn(self.effects)
-
-
-@dataclass(frozen=True)
-class TextReading:
-    abilities: tuple[Ability, ...] = (Ability((PLAY,)),)
-    current: int = 0  # the ability that the next sentence joins
-    columns: Mapping[str, int] = field(default_factory=dict)  # those that the text states
-    is_open: bool = False  # the next sentence on this line may or may not be part of the last
-
-    def changed(self, index: int, **fields: Any) -> "TextReading":
-        ability = replace(self.abilities[index], **fields)
-        return replace(self, abilities=(*self.abilities[:index], ability, *self.abilities[index + 1 :]))
-
-    def forgotten(self) -> "TextReading":
-        return self.changed(self.current, scope=self.abilities[self.current].scope.forgotten(), last=None)
-
-    def by_trigger(self) -> dict[str, Effect]:
-        found: dict[str, list[Effect]] = {}
-        for ability in self.abilities:
-            for trigger in ability.triggers if ability.effects else ():
-                found.setdefault(trigger, []).append(ability.effect)
-        return {trigger: in_turn(effects) for trigger, effects in found.items()}
 
 
 @dataclass(frozen=True)
@@ -164,9 +131,9 @@ class TextReader:
     ) -> TextReading:
         """It happens at the moment that it names, or that its first words do."""
         if effect.moment:
-            reading = _opened(reading, Ability((effect.moment,)), ())
+            reading = opened(reading, Ability((effect.moment,)), ())
         elif label := next(self._triggered(_replaced(first, self._own_synonyms)), None):
-            reading = _opened(reading, label[0], label[1].sets)
+            reading = opened(reading, label[0], label[1].sets)
         ability = reading.abilities[reading.current]
         how = (effect.takes_card, False, "card" * (SCORE in ability.triggers), (effect.card, effect.wording))
         call = PhraseCall(effect.method, "", (*numbers.items(),), *how)
@@ -252,7 +219,7 @@ class TextReader:
                 self._check_column(name, value, reading)
             return replace(reading, columns={**reading.columns, **columns})
         for ability, spec, rest in self._triggered(some):
-            if longer := self._effect(rest, _opened(reading, ability, spec.sets), is_labelled=True):
+            if longer := self._effect(rest, opened(reading, ability, spec.sets), is_labelled=True):
                 if (spec.needs and not self._values[spec.needs]) or self._values.get(spec.unless):
                     has = f"no {spec.needs}" if spec.needs else spec.unless
                     raise Unclear(f"That moment does not come for a card with {has}.")
@@ -319,8 +286,8 @@ class TextReader:
         some = _with_nouns(some, ability.scope.shown)
         if self._stays and not is_labelled and (effect := self._lasting.effect(some)):
             for part in effect.effects if isinstance(effect, InTurn) else (effect,):
-                reading, index = _ability_for(reading, LASTING)  # its parts hold at once, and not in turn
-                reading = self._added(reading.changed(index, scope=_ALONE), index, part, some)
+                reading, index = ability_for(reading, LASTING)  # its parts hold at once, and not in turn
+                reading = added(reading.changed(index, scope=ALONE), index, part, some, self._grammar.verbs)
             return None if asks(effect) else reading
         if said & _LASTING and self._kit.stays:
             return None
@@ -332,7 +299,7 @@ class TextReader:
         is_plain = len(acting) == 1 and isinstance(acting[0], PhraseCall) and "score" not in some[0].lower()
         if scoring and not only_scores and not (acting and (is_plain or self._kit.never_played)):
             is_for_all = any(step.scores == "everyone" for step in steps(scoring[0]))
-            if acting or (said & _TIMED and not is_for_all):
+            if acting or (said & TIMED and not is_for_all):
                 raise Unclear("Say when: as the card is played (“When played:”), or when points are counted.")
         meanings = acting or scoring
         if len(meanings) != 1:
@@ -340,14 +307,14 @@ class TextReader:
                 raise Unclear("It can be read in more than one way.")
             return None
         if not acting:
-            return self._scored(meanings[0], some, reading)
+            return with_score(meanings[0], some, reading, self._values.get("points"))
         seems_lasting = "may" in said or any(
             step.method in self._kit.seem_lasting for step in steps(acting[0])
         )
         if self._stays and not is_labelled and seems_lasting:
             raise Unclear("Say when it happens, as with “Play:”.")
         self._check_follows(acting[0], some, reading)
-        longer = self._added(reading, reading.current, acting[0], some)
+        longer = added(reading, reading.current, acting[0], some, self._grammar.verbs)
         is_list = isinstance(acting[0], ChooseOne) and stem(some[0]) in stem_set("choose pick")
         return replace(longer, is_open=longer.is_open or is_list)
 
@@ -375,7 +342,7 @@ class TextReader:
         for found in pattern(_INSTEAD).match(some, any_words):
             for clauses, (longer, index) in (
                 (self.acting, (reading, reading.current)),
-                (self._scoring, _ability_for(reading, SCORE)),
+                (self._scoring, ability_for(reading, SCORE)),
             ):
                 ability, condition, new = (
                     longer.abilities[index],
@@ -388,8 +355,8 @@ class TextReader:
                     raise Unclear("The condition would be asked before there is an “it”.")
                 if not ability.last:
                     worth = clauses.effect(new)
-                    if isinstance(worth, PhraseCall) and worth.scores and _ADDING.isdisjoint(stems(new)):
-                        return self._scored(If(condition, worth), some, reading)
+                    if isinstance(worth, PhraseCall) and worth.scores and ADDING.isdisjoint(stems(new)):
+                        return with_score(If(condition, worth), some, reading, self._values.get("points"))
                     continue
                 (old, scope), last = ability.last, ability.effects[-1]
                 changed = [
@@ -407,62 +374,12 @@ class TextReader:
                 effect = clauses.effect(new + old[len(new) :])
                 if effect and [s.method for s in steps(effect)] == [s.method for s in steps(last)]:
                     earlier = longer.changed(index, effects=ability.effects[:-1], scope=scope)
-                    return self._added(earlier, index, If(condition, effect, last), some)
+                    return added(earlier, index, If(condition, effect, last), some, self._grammar.verbs)
         if fits(_INSTEAD, some):
             raise Unclear(
                 "“Instead” is played only where it repeats the sentence before with one word changed."
             )
         return None
-
-    def _scored(self, effect: Effect, some: Words, reading: TextReading) -> TextReading | None:
-        said = set(stems(some))
-        parts = effect.effects if isinstance(effect, InTurn) else (effect,)
-        for part in parts:
-            if for_all := [step for step in steps(part) if step.scores == "everyone"]:
-                if for_all != [part]:
-                    return None
-                if not for_all[0].once and said.isdisjoint(("whoever", "player")):
-                    raise Unclear("Say who scores: “Whoever has the most…”, or “If you have the most…”.")
-            trigger = SCORE_EVERYONE if for_all else SCORE
-            reading = self._added(*_ability_for(reading, trigger), self._in_all(part, said, reading), some)
-        scored = reading.by_trigger().get(SCORE)
-        # "2 Roses: 5 points. 3 Roses: 9 points." may be steps, of which only one scores.
-        tiers = [(each.method, *each.described) for each in steps(scored) if each.scores == "set"]
-        tiers += [("if", *counted(node)) for node in nodes(scored) if isinstance(node, If)]
-        is_whole = isinstance(scored, InTurn) and any(isinstance(node, InAll) for node in nodes(scored))
-        if is_whole or len(set(tiers)) < len(tiers):
-            raise Unclear("It is not clear whether this adds to the card's other points, or replaces them.")
-        return reading
-
-    def _in_all(self, effect: Effect, said: set[str], reading: TextReading) -> Effect:
-        """`Worth 5 points if…` replaces the card's plain points, and `+5 points if…` adds to them."""
-        branches = [effect.then, effect.otherwise] if isinstance(effect, If) else [effect]
-        calls = [each for each in branches if isinstance(each, PhraseCall) and each.scores == "card"]
-        if "points" not in self._kit.columns or not calls or said & _ADDING:
-            return effect
-        if said.isdisjoint(("worth", "instead")) and len(calls) < 2:
-            if (
-                isinstance(effect, If)
-                and "-" not in said
-                and (reading.columns.get("points") or self._values["points"])
-            ):
-                raise Unclear("Say “worth” for points in place of the card's own, or “+” for points on top.")
-            return effect
-        whole = [InAll(each) if isinstance(each, PhraseCall) and each in calls else each for each in branches]
-        return (
-            replace(effect, then=whole[0], otherwise=whole[1]) if isinstance(effect, If) else InAll(calls[0])
-        )
-
-    def _added(self, reading: TextReading, index: int, effect: Effect, some: Words) -> TextReading:
-        ability = reading.abilities[index]
-        earlier, scope = ability.effects, ability.scope
-        last = earlier[-1] if earlier else None
-        if isinstance(effect, If) and effect.then is None and isinstance(last, If) and ability.last:
-            if last.otherwise or (effect.condition == "done" and last.condition != "done"):
-                raise Unclear("It is not clear what this is the opposite of.")
-            earlier, scope, effect = earlier[:-1], ability.last[1], replace(last, otherwise=effect.otherwise)
-        then = after(effect, scope, self._grammar.verbs)
-        return reading.changed(index, effects=(*earlier, effect), scope=then, last=(some, scope))
 
 
 def stated(kit: KitSpec, some: Words) -> dict[str, int] | None:
@@ -484,24 +401,6 @@ def is_reminded(kit: KitSpec, keyword: Words, reminder: Words) -> bool:
     columns = [kit.columns[name] for name in named if len(named) == 1]
     return any(
         stated(kit, reminder) == named or any(fits(t, reminder) for t in each.reminders) for each in columns
-    )
-
-
-def _opened(reading: TextReading, ability: Ability, sets: Sequence[str]) -> TextReading:
-    if ability.triggers == (PLAY,):
-        return replace(reading, current=0, is_open=False)
-    earlier = reading.forgotten() if reading.abilities[0].effects and not reading.current else reading
-    columns = {**reading.columns, **dict.fromkeys(sets, 1)}
-    return TextReading((*earlier.abilities, ability), len(reading.abilities), columns)
-
-
-def _ability_for(reading: TextReading, trigger: str) -> tuple[TextReading, int]:
-    """A card has one ability for its score, and one for what lasts."""
-    for index, each in enumerate(reading.abilities):
-        if each.triggers == (trigger,):
-            return reading, index
-    return replace(reading, abilities=(*reading.abilities, Ability((trigger,), scope=_ALONE))), len(
-        reading.abilities
     )
 
 
