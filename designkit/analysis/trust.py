@@ -43,7 +43,7 @@ def trust(evidence: Evidence) -> Trust | None:
     if evidence.hardly_trained:
         return Trust("learning", "The bots have hardly trained. Play again with more --train, or without it.")
     if evidence.still_learning:
-        text = f"The bots were still getting better when training ended. {more} before a large change."
+        text = f"The bots were still learning when training ended. {more} before a large change."
         return Trust("learning", text)
     tried = evidence.strategies_tried
     unbeaten = f", and none of {tried} simple strategies beats them" if tried and tried > 1 else ""

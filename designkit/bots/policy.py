@@ -22,6 +22,10 @@ def in_earnest(logits: Floats, inputs: Inputs, mixes: bool) -> Floats:
     return log_softmax(below_best + sharpened, inputs.rows, inputs.starts)
 
 
+def is_clear(gain: float, error: float) -> bool:
+    return gain > max(0.03, 2 * error)
+
+
 @dataclass(frozen=True)
 class GameTraits:
     """What a sample of random games showed."""
@@ -44,7 +48,8 @@ class TrainingRecord:
 
     @property
     def still_gaining(self) -> bool:
-        return self.gain > max(0.03, 2 * self.gain_error)
+        """A clear loss counts too: play that goes round in circles has not settled."""
+        return is_clear(abs(self.gain), self.gain_error)
 
 
 @dataclass(frozen=True, eq=False)

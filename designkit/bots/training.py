@@ -11,7 +11,7 @@ from designkit.bots.gains import PolicyGain
 from designkit.bots.learner import Learner
 from designkit.bots.network import MARGIN, WIN, Floats, Ints, Network, Pass
 from designkit.bots.optimiser import Optimiser
-from designkit.bots.policy import Policy, TrainingRecord, in_earnest
+from designkit.bots.policy import Policy, TrainingRecord, in_earnest, is_clear
 from designkit.bots.ppo import Minibatch, find_gradient
 from designkit.bots.self_play import Trajectories
 
@@ -156,7 +156,9 @@ class Trainer:
         if self.record.stopped_early or self.stage >= min(STAGES - 1, int(self.progress * STAGES)):
             return
         least = 2 * LEAST_GAIN / max(2, self.learner.players)
-        if not self.by_games and self.stage > 1 and self.gain.size + 2 * self.gain.error < least:
+        size, error = self.gain.size, self.gain.error
+        has_settled = size + 2 * error < least and not is_clear(-size, error)
+        if not self.by_games and self.stage > 1 and has_settled:
             self.budget = min(self.budget, self.done + COOLING * self.budget)
             self.record = replace(self.record, stopped_early=True)
         else:

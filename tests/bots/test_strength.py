@@ -7,6 +7,9 @@ from tabletop import GAMES, playtested, setup_of, wins_in
 from workbench import write_game
 
 from designkit.bots.effort import Effort
+from designkit.bots.gains import PolicyGain
+from designkit.bots.learner import Learner
+from designkit.bots.training import Trainer
 from designkit.simulation.learning import train
 from designkit.simulation.pool import open_pool
 from designkit.simulation.runner import enter
@@ -37,6 +40,17 @@ def test_the_learner_sees_through_a_bluff_that_cannot_be_true(pool):
     """
     wins = against_random(pool, GAMES / "bluff", counts=["Toad: 0"], games=500, train=300, effort="quick")
     assert wins.value > 0.32
+
+
+@pytest.mark.parametrize(("gain", "settled"), [(0.09, False), (-0.01, True), (-0.09, False)])
+def test_a_learner_that_loses_to_its_earlier_self_has_not_settled(pool, gain, settled):
+    setup = setup_of(GAMES / "draft")
+    policy = train(setup, Effort(games=0), 0, pool, lambda *_: None)
+    trainer = Trainer(Learner(policy, setup.designs, setup.players), Effort(), 0, resumed=False)
+    trainer.stage, trainer.progress, trainer.gain = 2, 0.7, PolicyGain(1000 * gain, 25, 1000)
+    assert trainer.result().record.still_gaining != settled
+    trainer._next_stage()
+    assert trainer.record.stopped_early == settled
 
 
 def test_the_settings_of_a_thorough_training_learn_too(pool):
