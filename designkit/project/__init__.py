@@ -28,6 +28,7 @@ from designkit.project.model import by_players as by_players
 from designkit.project.model import column_key as column_key
 from designkit.project.modes import pick_mode as pick_mode
 from designkit.project.modes import pick_players as pick_players
+from designkit.project.modes import players_line as players_line
 from designkit.project.numbers import parse_range as parse_range
 from designkit.project.option_scope import check_option as check_option
 from designkit.project.option_scope import describe_option as describe_option

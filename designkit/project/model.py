@@ -165,6 +165,7 @@ class Mode:
     options: Mapping[str, Any]  # a value by player count is a dict with int keys
     goals: Mapping[str, Range]
     own_options: tuple[str, ...] = ()  # set in the mode's own table; the rest come from [options]
+    players_stated: bool = True  # and not merely the default
 
     def options_for(self, players: int) -> dict[str, Any]:
         options = dict(self.options)

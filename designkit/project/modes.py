@@ -1,6 +1,6 @@
 """A game's modes: reading them from the settings, and choosing among them."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -17,12 +17,13 @@ def read_modes(settings: Mapping[str, Any], path: Path) -> tuple[Mode, ...]:
     modes = []
     for name, own in (settings.get("modes") or {"": {}}).items():
         players = own.get("players", settings.get("players", _DEFAULT_PLAYERS))
+        stated = "players" in own or "players" in settings
         players = players if isinstance(players, list) else [players]
         options = settings.get("options", {}) | own.get("options", {})
         goals = _goals(settings, ("goals",), path) | _goals(own, ("modes", name, "goals"), path)
         options = {key: with_player_counts(value) for key, value in options.items()}
         span, own_options = (players[0], players[-1]), tuple(own.get("options", {}))
-        modes.append(Mode(name, own.get("rules"), span, options, goals, own_options))
+        modes.append(Mode(name, own.get("rules"), span, options, goals, own_options, stated))
     return tuple(modes)
 
 
@@ -51,6 +52,15 @@ def pick_mode(project: Project, name: str | None = None) -> Mode:
     raise DesignError(
         f"{project.title} has no mode '{name}'.", remedy=remedy or "Leave out --mode: it has only one."
     )
+
+
+def players_line(project: Project, say: Callable[..., str]) -> str:
+    """For a box or a cover: `2–4 players`, or nothing if the game does not say."""
+    counts = [count for mode in project.modes if mode.players_stated for count in mode.players]
+    if not counts:
+        return ""
+    span = "–".join(map(str, sorted({min(counts), max(counts)})))
+    return say("1 player") if span == "1" else say("{n} players", n=span)
 
 
 def pick_players(mode: Mode, players: int | None = None, where: str = "") -> int:

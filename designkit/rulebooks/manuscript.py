@@ -13,13 +13,13 @@ from designkit.errors import DesignError, place
 from designkit.faces.templates.names import TemplateRecord
 from designkit.faces.templates.sandbox import Sandbox
 from designkit.graphics.images import Bitmap, to_bitmap
-from designkit.project import Design, base_language, find_template, template_folders
+from designkit.project import Design, base_language, find_template, players_line, template_folders
 from designkit.project.kits import kit_spec
 from designkit.project.reader.formats.decoding import read_text
 from designkit.project.workspace import BUNDLED
 from designkit.rulebooks.book import Manuscript
 from designkit.rulebooks.card_lookup import TemplateCard
-from designkit.rulebooks.edition import Edition, sample, span
+from designkit.rulebooks.edition import Edition, sample
 from designkit.rulebooks.figures.cover import Cover
 from designkit.rulebooks.layout.blocks import heading
 from designkit.rulebooks.markdown import Inserts, MarkdownReader
@@ -171,9 +171,7 @@ def _kit_cards(edition: Edition) -> Callable[[str], list[TemplateRecord]]:
 def _cover(edition: Edition, play: SamplePlay, designs: list[Design]) -> Cover:
     project, words = edition.project, edition.words
     badges = []
-    if project.settings_path or project.has_rules:
-        counts = span([count for mode in project.modes for count in mode.players])
-        players = words("1 player") if counts == "1" else words("{n} players", n=counts)
+    if players := players_line(project, words):
         badges.append(f"{{account-multiple}} {players}")
     if project.has_rules and (minutes := play.time.on_cover()):
         badges.append(f"{{clock-outline}} {words('{n} min', n=minutes)}")

@@ -160,3 +160,11 @@ def test_what_cannot_be_boxed_is_explained():
     assert done.returncode == 2 and "whole deck's thickness" in done.stderr
     with pytest.raises(DesignError, match="no cards"):
         designkit.box(game(3, '[cards]\nkind = "token"'))
+
+
+@pytest.mark.parametrize(("settings", "told"), [("", False), ("[modes.duo]\nplayers = 2", True)])
+def test_box_and_cover_give_the_players_only_if_the_game_does(settings, told):
+    folder = game(2, f'title = "Zoo"\n{settings}')
+    for make in (designkit.box, designkit.rulebook):
+        text = papers(make(folder)["files"][0], 1)[0].text
+        assert ("2 players" in text, "players" in text) == (told, told)

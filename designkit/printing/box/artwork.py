@@ -11,7 +11,7 @@ from designkit.printing.box.net import Panel, TuckBox
 from designkit.printing.deck import Copy, composed_face, main_colour
 from designkit.printing.settings import PrintSettings
 from designkit.printing.sheets.pieces import placed
-from designkit.project import Project
+from designkit.project import Project, players_line
 from designkit.project.looks import LOOKS
 
 TEMPLATE = "box.xml.j2"
@@ -54,14 +54,12 @@ def draw_artwork(
     pattern = None if settings.ink_saver else _pattern(project, renderer, box)
     if pattern:  # a look that spares ink keeps its white
         colour = WHITE if main_colour(pattern).luminance > 0.95 else renderer.theme.accent.darken(0.35)
-    players = sorted({pick(count for mode in project.modes for count in mode.players) for pick in (min, max)})
-    told = say("1 player") if players == [1] else say("{n} players", n="–".join(map(str, players)))
     counts = Counter(copy.kind for copy in copies)
     values = {
         "colour": colour.hex,
         "cards": [_selector(copy) for copy in shown],
         "back": _selector(backed) if backed else "",
-        "players": told if project.settings_path or project.rules_path else "",
+        "players": players_line(project, say),
         "contents": [say.counted(count, kind) for kind, count in counts.items()],
         **{key: say(project.rulebook.get(key, "")) for key in ("tagline", "credits")},
     }
