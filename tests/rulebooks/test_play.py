@@ -140,3 +140,9 @@ def test_cards_passed_round_the_table_name_who_gets_them(book):
                 self.end("done", winners=[])
     """
     assert "Player 1 gives Ant to Player 2" in book(relay(rules=rules)).text
+
+
+def test_the_table_shows_only_the_first_players_secrets(book):
+    rules = RELAY.replace("player.coins = 1", 'player.secret.role = ["spy", "mole"][player.seat - 1]')
+    text = book(relay("{{ setup_table() }}", rules=rules.replace("player.coins += 2", "pass"))).text
+    assert "spy" in text and "mole" not in text

@@ -125,7 +125,10 @@ def table_figure(
     """The table as the first player knows it."""
     seats = range(1, players + 1)
     shown_piles = {seat: _pile_figures(narrator, table, seat) for seat in (None, *seats)}
-    notes = {seat: narrator.notes(table.values, seat) for seat in shown_piles}
+    known = {
+        place: value for place, value in table.values.items() if place.seat == 1 or "secret" not in place.path
+    }
+    notes = {seat: narrator.notes(known, seat) for seat in shown_piles}
     far, near = seats[: ceil(players / 2)], seats[ceil(players / 2) :][::-1]
     sides = [far, near] if clockwise else [far[::-1], near[::-1]]
 
