@@ -7,14 +7,12 @@ from functools import cached_property
 from pathlib import Path
 
 from designkit.errors import DesignError, place
-from designkit.graphics.images import ART_SUFFIXES
 from designkit.project import Project, inside, template_folders
-from designkit.project.files import NameIndex, fold_name, is_file
+from designkit.project.files import ART_SUFFIXES, PICTURE_SUFFIXES, NameIndex, fold_name, is_file, joined_name
 from designkit.project.storage.manifest import MANIFEST
 from designkit.shell import shell_word
 
 _ART_FOLDERS = ("", "art", "images", "icons", "img", "pictures", "artwork", "assets")
-_JOINER = re.compile(r"(?<=\w)[\s_.,:'’-]+(?=[^\W\d])|(?<=\D)[\s_]+|[!?]")
 _ENDINGS = ("", *ART_SUFFIXES)
 _LEVELS_ABOVE = 3
 # How a path starts on another machine, on a web site, or in a game engine.
@@ -49,17 +47,20 @@ class FileFinder:
 
     def art_named(self, card: str) -> str:
         """The picture in an art folder that has a card's name, however its words are joined; or ""."""
-        return self._pictures.get(fold_name(card)) or self._pictures.get(_JOINER.sub("", fold_name(card)), "")
+        return self._pictures.get(fold_name(card)) or self._pictures.get(joined_name(card), "")
 
     @cached_property
     def _pictures(self) -> dict[str, str]:
-        exact: dict[str, str] = {}
+        found: list[Path] = []
         for folder in self.folders(tuple(name for name in _ART_FOLDERS if name not in ("", "icons"))):
             if not is_file(folder / MANIFEST):  # an export's images have the cards' names too
-                for path in sorted(folder.glob("*.*")):
-                    if path.suffix.lower() in ART_SUFFIXES:
-                        exact.setdefault(fold_name(path.stem), f"{folder.name}/{path.name}")
-        return {_JOINER.sub("", name): path for name, path in exact.items()} | exact
+                found += sorted(folder.glob("*.*"))
+        pictures = [path for suffix in PICTURE_SUFFIXES for path in found if path.suffix.lower() == suffix]
+        return {
+            key(path.stem): f"{path.parent.name}/{path.name}"
+            for key in (joined_name, fold_name)
+            for path in reversed(pictures)  # so that the first wins
+        }
 
     def where_to_put(self, name: str) -> str:
         """The remedy for missing art. If it lies in a folder above the workspace, that is how to allow it."""

@@ -8,8 +8,9 @@ from pathlib import Path
 from designkit.errors import DesignError, place, suggest
 from designkit.faces.finder import FileFinder
 from designkit.graphics.colours import Colour, colour_for, find_colour, parse_colour, parse_paint
-from designkit.graphics.images import ART_SUFFIXES, Art, UnreadableArt, read_art
+from designkit.graphics.images import Art, UnreadableArt, read_art
 from designkit.project import Project, inside
+from designkit.project.files import ART_SUFFIXES
 from designkit.project.looks import LOOKS
 from designkit.project.markup import from_html
 from designkit.text.fontfiles import FONT_SUFFIXES, describe, fonts_in

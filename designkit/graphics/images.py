@@ -24,7 +24,6 @@ from designkit.graphics.spool import Spooled
 from designkit.graphics.svg import draw_svg, inspect_svg
 from designkit.project.reader.formats.decoding import read_text
 
-ART_SUFFIXES = (".png", ".svg", ".jpg", ".jpeg", ".webp")
 MAX_PIXELS = 64_000_000
 MAX_BYTES = 150_000_000
 MAX_SVG_BYTES = 20_000_000
@@ -78,7 +77,7 @@ def _reading(path: Path) -> Iterator[None]:
     except (Image.DecompressionBombError, MemoryError):
         raise _too_large(path, f"{MAX_PIXELS // 10**6} million pixels") from None
     except Exception as error:
-        reason = "it is not a picture" if isinstance(error, UnidentifiedImageError) else error
+        reason = "it is not a picture of a known kind" if isinstance(error, UnidentifiedImageError) else error
         remedy = "Save it again as PNG, JPEG or plain SVG."
         raise UnreadableArt(f"cannot be read: {reason}", place(path), remedy) from error
 

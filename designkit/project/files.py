@@ -9,7 +9,16 @@ from pathlib import Path
 from designkit.errors import DesignError, place
 from designkit.project.limits import MEGABYTE
 
+ART_SUFFIXES = (".png", ".svg", ".jpg", ".jpeg", ".webp", ".jfif", ".gif", ".bmp", ".tif", ".tiff")
+# With those that cannot be read, so that a card whose picture is one of them is told so.
+PICTURE_SUFFIXES = (*ART_SUFFIXES, ".heic", ".avif", ".psd", ".xcf", ".kra")
+_JOINER = re.compile(r"(?<=\w)[\s_.,:'’-]+(?=[^\W\d])|(?<=\D)[\s_]+|[!?]")
 _WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
+
+
+def typed_path(text: str | Path) -> Path:
+    """With `~` as the home folder, which Windows' shells and quotes leave as it is."""
+    return Path(os.path.expanduser(text))  # noqa: PTH111 (Path.expanduser raises on "~$cards.xlsx")
 
 
 def is_file(path: Path) -> bool:
@@ -69,6 +78,11 @@ def same_file(one: Path, other: Path) -> bool:
 def fold_name(name: str) -> str:
     """Equal for names that differ only in case, or in how their accents are encoded."""
     return unicodedata.normalize("NFC", name).casefold()
+
+
+def joined_name(name: str) -> str:
+    """Equal for `Ice Wall`, `ice_wall` and `IceWall`."""
+    return _JOINER.sub("", fold_name(name))
 
 
 class NameIndex:

@@ -5,6 +5,8 @@ import html.entities
 import re
 from functools import lru_cache
 
+from designkit.project.files import ART_SUFFIXES
+
 _TAG = re.compile(
     r"""<(?P<close>/?)(?P<name>[a-z][a-z1-6]{0,9})(?P<rest>(?:[ =/](?:"[^"<>]*"|[^<>"]){0,400})?)>
       | \[(?P<bb_close>/?)(?P<bb_name>[biu]|colou?r|center|size|font)(?P<bb_rest>(?:=[^][<>]{1,40})?)\]""",
@@ -23,7 +25,7 @@ _BREAK = "\ufdd2"  # the edge of a block, until those side by side have become o
 _BREAKS = re.compile(rf"(?<!\s)\s*+{_BREAK}[\s{_BREAK}]*")
 _OURS = re.compile(r"</?(?:[bi]|colou?r(?:=[^<>]{1,40})?)>", re.IGNORECASE)
 _STARS = re.compile(r"(?<![\w*])(\*{1,3})(?=[^\s*])(.{1,300}?)(?<=[^\s*])\1(?![\w*])")
-_PICTURE = re.compile(r"\{[^{}]{1,200}\.(?:png|jpe?g|svg|webp)\}", re.IGNORECASE)
+_PICTURE = re.compile(r"\{[^{}]{1,200}(?:" + "|".join(map(re.escape, ART_SUFFIXES)) + r")\}", re.IGNORECASE)
 
 
 @lru_cache(maxsize=2048)

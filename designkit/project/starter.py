@@ -12,7 +12,7 @@ from jinja2 import Environment
 
 from designkit.errors import UsageError, place
 from designkit.project.changes.in_memory import inline_toml
-from designkit.project.files import NameIndex, fold_name, is_file, read_bytes, safe_name
+from designkit.project.files import PICTURE_SUFFIXES, NameIndex, is_file, joined_name, read_bytes, safe_name
 from designkit.project.icon_files import icon_set_paths
 from designkit.project.kits import STARTERS, KitSpec, fitting_kit, kit_named, kit_spec
 from designkit.project.limits import MEGABYTE
@@ -30,7 +30,6 @@ from designkit.shell import shell_word
 Files = dict[Path, bytes]
 
 _LARGEST_FILE = 500 * MEGABYTE
-_PICTURES = (".png", ".jpg", ".jpeg", ".svg", ".webp", ".gif")
 
 
 def start_game(
@@ -201,20 +200,20 @@ def _art(source: Project) -> Iterator[Path]:
     cells = {cell.strip().replace("\\", "/") for design in source.designs for cell in design.cells.values()}
     for pattern in (r"\{([^{}]+)\}", r"""\bsrc=["']?([^"'>]+)"""):  # icons and <img> within a text
         cells |= {name for cell in cells for name in re.findall(pattern, cell)}
-    index, names = NameIndex(), set(map(fold_name, cells))
+    index, names = NameIndex(), set(map(joined_name, cells))
     found = {
         home / relative
         for cell in cells
         if "/" in cell
         for home in (source.folder, source.folder / "art", source.folder / "images")
-        for suffix in ("", *_PICTURES)
+        for suffix in ("", *PICTURE_SUFFIXES)
         if (relative := index.on_disk(home, cell + suffix))
     }
     for path in (*source.folder.glob("*"), *source.folder.glob("*/*")):
-        if fold_name(path.name) in names or fold_name(path.stem) in names:
+        if joined_name(path.name) in names or joined_name(path.stem) in names:
             found.add(path)
     for path in sorted(found):
-        is_picture = path.suffix.lower() in _PICTURES and is_file(path)
+        is_picture = path.suffix.lower() in PICTURE_SUFFIXES and is_file(path)
         if is_picture and ".." not in path.parts and path.resolve().is_relative_to(source.folder):
             yield path
 

@@ -258,3 +258,19 @@ def test_an_emblem_that_a_long_text_leaves_no_room_for_is_left_out(look, shape, 
 
 def is_emblem(mark):
     return isinstance(mark, TextMark) and mark.runs[0].font == icon_font()
+
+
+def test_a_picture_of_any_usual_kind_is_found_by_name_and_copied_or_else_reported():
+    folder = write_game({"cards.csv": "name\nIce Wall\nOwl\nElk\nCat\n"})
+    (folder / "art").mkdir()
+    for name in ("ice-wall.gif", "Owl.bmp", "Elk.tif"):
+        Image.new("RGB", (900, 900), "lime").save(folder / "art" / name)
+    for name in ("Owl.psd", "Cat.heic"):
+        (folder / "art" / name).write_bytes(b"of another program")
+    designkit.new("copy", from_=folder / "cards.csv")
+    for game in (folder, "copy"):
+        renderer = CardRenderer(project := load(game))
+        arts = [renderer.parts(design).art for design in project.designs]
+        assert arts == ["art/ice-wall.gif", "art/Owl.bmp", "art/Elk.tif", "art/Cat.heic"]
+    [problem] = designkit.check(folder)["problems"]
+    assert (problem["card"], problem["kind"]) == ("Cat", "missing-art") and "Cat.heic" in problem["text"]

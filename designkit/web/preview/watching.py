@@ -10,8 +10,8 @@ from itertools import islice
 from pathlib import Path
 
 from designkit.errors import DesignError
-from designkit.graphics.images import ART_SUFFIXES
 from designkit.project import LIST_SUFFIXES, Project, template_folders
+from designkit.project.files import ART_SUFFIXES
 from designkit.project.icon_files import SET_SUFFIXES
 from designkit.simulation.rules.data_files import find_data
 from designkit.simulation.rules.loading import read_rules
