@@ -40,7 +40,9 @@ def export(
     from designkit.printing.deck import draw_copies, faults, must_have_cards, renderer_for
     from designkit.printing.exports.job import ExportJob, ExportOptions, check_target, run_export
     from designkit.printing.settings import read_print_settings
+    from designkit.printing.sheets.document import revision_of
     from designkit.project import language_suffix, output_folder
+    from designkit.project.files import typed_path
     from designkit.reports.printing import export_summary
 
     to, asked = to.lower(), ExportOptions(bool(order), profile, base_url, piles, deal)
@@ -53,7 +55,10 @@ def export(
     deck = draw_copies(renderer, project.designs, settings.numbers, progress)
     chosen = [copy for copy in deck if copy.design in wanted]
     must_have_cards(project, chosen)
-    folder = Path(output or output_folder(project) / (to + language_suffix(project, settings.lang)))
+    # Loose images are replaced one by one. In any other export, a part would replace the whole.
+    is_apart = len(chosen) < len(deck) and (order or TARGETS[to].family != "images")
+    name = f"{to}-part-{revision_of(chosen)}" if is_apart else to
+    folder = typed_path(output or output_folder(project) / (name + language_suffix(project, settings.lang)))
 
     def booklet(size: tuple[float, float]) -> "list[Page]":
         from designkit.commands.shared.request import Request

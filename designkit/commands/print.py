@@ -54,6 +54,8 @@ def print(
     stem = f"cards-changed-{result['revision']}" if changed else "cards"
     if only:  # a part of the deck replaces neither the whole nor another part
         stem += f"-part-{revision_of([copy for copy in deck if copy.design in wanted])}"
+    if settings.layout == "backs":
+        stem += "-backs"
     name = "calibration.pdf" if calibrate else sheets_name(project, settings.lang, stem)
     path = output_path(project, output, name)
     if calibrate:

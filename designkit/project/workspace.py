@@ -4,7 +4,7 @@ import os
 from pathlib import Path, PureWindowsPath
 
 from designkit.errors import DesignError, place, suggest
-from designkit.project.files import folder_entries, is_file
+from designkit.project.files import folder_entries, is_file, typed_path
 from designkit.project.model import Project
 from designkit.project.reader.formats.grids import LIST_SUFFIXES
 
@@ -44,7 +44,7 @@ def find_games() -> list[str]:
 
 def locate(game: str | Path) -> tuple[Path, bool]:
     """A game's folder or a bare list, and whether it is an example that came with designkit."""
-    path = Path(os.path.expanduser(game))  # noqa: PTH111 (Path.expanduser raises on "~$cards.xlsx")
+    path = typed_path(game)
     if is_file(path):
         folder = path.absolute().parent.resolve()
         if any(own and path.samefile(own) for own in (own_file(folder, SETTINGS), own_file(folder, RULES))):

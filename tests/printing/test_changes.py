@@ -194,3 +194,27 @@ def test_a_record_from_a_later_release_is_refused_and_kept():
         changes(game())
     assert "later release" in designkit.print("game")["warnings"][0]
     assert RECORD.read_text() == '{"version": 3}'
+
+
+def test_backs_alone_leave_the_fronts():
+    [fronts] = designkit.print(game())["files"]
+    [backs] = designkit.print("game", layout="backs")["files"]
+    assert "Purr" in words_in(fronts) and "Purr" not in words_in(backs)
+
+
+@pytest.mark.parametrize(("first", "then"), [("game", "game/cards.csv"), ("game/cards.csv", "game")])
+def test_a_game_has_one_last_print_whether_its_folder_or_its_list_names_it(first, then):
+    write_game({"game.toml": 'title = "Zoo"'}, game())
+    designkit.print(first)
+    game(FIRST + "Bee,1,Buzz,\n")
+    assert changes(then) == [{"Bee": 1}, {}]
+    game(FIRST + "Bee,1,Buzz,\nAnt,1,,\n")
+    assert changes(first) == [{"Ant": 1}, {}]
+
+
+@pytest.mark.parametrize(
+    ("asked", "made"), [("cut", "cut.pdf"), ("v1.2", "v1.2.pdf"), ("a.png", "a.png.pdf"), ("A.PDF", "A.PDF")]
+)
+def test_a_pdf_always_has_its_ending(asked, made):
+    assert designkit.print(game(), output=asked)["files"] == [made]
+    assert "Purr" in words_in(made)

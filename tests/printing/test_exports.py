@@ -143,3 +143,24 @@ def test_a_deck_of_one_is_a_card_and_needs_no_back():
     [card] = json.loads(Path(result["files"][-1]).read_text())["ObjectStates"]
     assert (card["Name"], slot_colour(card, "FaceURL")) == ("Card", RED)
     assert slot_colour(card, "BackURL") != RED
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [{"to": to} for to in ("dtc", "tts", "vtt", "pcio", "screentop")] + [{"to": "mpc", "order": True}],
+    ids=lambda flags: flags["to"],
+)
+def test_a_part_of_the_deck_never_replaces_the_whole(flags):
+    folder = game("name,colour\nCat,red\nDog,blue\n")
+    whole = {file: Path(file).read_bytes() for file in designkit.export(folder, **flags)["files"]}
+    assert designkit.export(folder, only="Cat", **flags)["files"]
+    assert whole == {file: Path(file).read_bytes() for file in whole}
+
+
+def test_a_tilde_in_the_output_is_the_home_folder(monkeypatch, tmp_path):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path / "home"))
+    designkit.export(game(), output="~/images")
+    designkit.print("game", output="~/cards.pdf")
+    assert (tmp_path / "home/images/Cat.png").exists() and (tmp_path / "home/cards.pdf").exists()
+    assert not Path("~").exists()

@@ -23,6 +23,8 @@ RECORDED = read_recorded(HERE)
 # Changed on purpose, with a step in the changelog: a list named alone is read with its entry in game.toml.
 for card in RECORDED["results"]["cards-sheet"]["cards"]:
     card["list"] = "ships"
+# Likewise: a part of the deck is exported to a folder of its own.
+CALLS["export-tts"].exact = "cards"
 
 
 @pytest.fixture(autouse=True)

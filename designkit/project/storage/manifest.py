@@ -77,7 +77,12 @@ def output_folder(project: Project) -> Path:
     """output/GAME, unless another game of that name has it. Then it is output/FOLDER-GAME."""
     usual, holder = _usual_folder(project), project.folder if project.named_list else project.folder.parent
     own = usual.with_name(safe_name(f"{holder.name}-{project.name}"))
-    return own if _has_outputs(project, own) or _has_outputs(project, usual) is False else usual
+    # Named by its folder or by its list, a game has one folder, and so one record of its last print.
+    names = () if project.bare else (project.folder.name, project.lists[0].path.stem)
+    for folder in (own, usual, *(usual.with_name(safe_name(name)) for name in names)):
+        if _has_outputs(project, folder):
+            return folder
+    return own if _has_outputs(project, usual) is False else usual
 
 
 def with_stored_name(project: Project, text: str) -> Project:

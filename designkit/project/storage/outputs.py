@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from designkit.errors import DesignError, UsageError, place
-from designkit.project.files import digest, file_digest, file_id, is_file
+from designkit.project.files import digest, file_digest, file_id, is_file, typed_path
 from designkit.project.model import Project
 from designkit.project.storage import atomic, manifest, release1
 from designkit.project.storage.atomic import Content
@@ -21,9 +21,13 @@ def output_path(project: Project, output: str | Path | None, name: str) -> Path:
 
     A file there that may not be replaced is refused now, before the work of making the new one.
     """
-    path = Path(output or output_folder(project) / name)
+    path = typed_path(output or output_folder(project) / name)
     if output and (os.path.isdir(path) or str(output).endswith(("/", "\\"))):  # noqa: PTH112 (never raises)
         path /= name
+    ending = Path(name).suffix
+    # A report may be `.htm` or `.txt`, but a PDF opens only under its own ending.
+    if (path.suffix.lower() != ending if ending == ".pdf" else not path.suffix) and not os.path.lexists(path):
+        path = Path(f"{path}{ending}")
     folder, real_name = _real_place(path)
     _Guard(project, folder).check(real_name, path)
     return path
