@@ -360,7 +360,7 @@ def test_output_replaces_only_a_pdf(command):
     with pytest.raises(DesignError, match="did not make it"):
         command(folder, output=folder / "notes.txt")
     assert (folder / "notes.txt").read_text() == "My only copy"
-    assert [command(folder, output="proof")["files"] for _ in range(2)] == [["proof"]] * 2
+    assert [command(folder, output="proof")["files"] for _ in range(2)] == [["proof.pdf"]] * 2
 
 
 def test_a_bad_flag_exits_with_2_and_a_bad_setting_with_1():
