@@ -221,19 +221,24 @@ class _Wording:
         return frozenset().union(*(catalogue.places[place] for place in cards.places)) or cards.designs
 
     def _noun(self, cards: Description, is_one: bool) -> str:
-        """The kit's own noun for just these designs, or else their type, or else their names."""
+        """The kit's own noun for just these designs, or else the fewest types and names that cover them."""
         catalogue, s, heroes = self._played.catalogue, "" if is_one else "s", "hero" if is_one else "heroes"
         nouns = [noun for each in self._kit.columns.values() for noun in (*each.nouns, *each.other_nouns)]
-        named = [
-            catalogue.spelt[term] for term, designs in catalogue.terms.items() if designs == cards.designs
-        ]
-        labels = dict.fromkeys(self._played.designs[index].design.label for index in sorted(cards.designs))
-        if own := [noun for noun in nouns if noun in named]:
-            noun = own[0] + s
+        within = {
+            catalogue.spelt[term]: each for term, each in catalogue.terms.items() if each <= cards.designs
+        }
+        names = {each.design.label for each in self._played.designs}
+        left, named = set(cards.designs), []
+        for name in sorted(
+            within, key=lambda name: (-len(within[name]), name not in nouns, name not in names)
+        ):
+            named += [name] * bool(left & within[name])
+            left -= within[name]
+        named += dict.fromkeys(self._played.designs[index].design.label for index in sorted(left))
+        if named[1:] == [] and set(named) <= set(nouns):
+            noun = "".join(named) + s
         elif cards.designs == catalogue.cards:
             noun = f"card{s}"
-        elif len(labels) > 1 and named:
-            noun = f"{named[0]} card{s}"
         else:
-            noun = f"card{s} called {' or '.join(labels)}"
+            noun = f"card{s} {'called' if set(named) <= names else 'of the kind'} {' or '.join(named)}"
         return noun + f" {'or' if is_one else 'and'} {heroes}" * cards.heroes if cards.designs else heroes

@@ -37,6 +37,7 @@ REFUSED = {
         ("Give a friendly unit Flying and +2/+0 this turn.", ""),
         ("Deal 2 damage to a unit. If it is a Beast, deal 4 damage instead.", "“it”"),
         ("Draw a card. If you control a Beast, deal 4 damage instead.", "“Instead”"),
+        ("Choose one: deal 3 damage to a unit; or 1 damage and draw a card.", ""),
         ("Summon two 1/1 Gull tokens.", "no card or type called “Gull”"),
         ((UNIT, "Charge (can't attack heroes)."), ""),
         ((UNIT, "{shield} Guard"), ""),

@@ -354,7 +354,9 @@ class Clauses:
         is_rest = fits("the [rest|other]", part[:2])
         is_noun = part[0].isdigit() or stem(part[0]) == "a"
         if part is not first and first[0].isalpha() and (is_rest or is_noun) and not who(part[:2]):
-            is_plain = is_rest or _PLACING.isdisjoint(stem(b) for a, b in pairwise(part) if stem(a) != "up")
+            # A place or a target in either part might be meant for both.
+            said = (stem(b) for a, b in pairwise((*first, *part)) if stem(a) != "up")
+            is_plain = is_rest or _PLACING.isdisjoint(said)
             return (first[0], *part), self.effect((first[0], *part)) if is_plain else None
         is_of_another = part[0].lower().endswith("s") and first[0].lower()[-1] != "s" and not self._is_theirs
         return part, None if is_of_another and stem(part[0]) not in _SUBJECTS else self.effect(part)
