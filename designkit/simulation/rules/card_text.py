@@ -72,8 +72,13 @@ def unchecked_text(project: Project) -> list[str]:
     return [_UNCHECKED] if is_unknown else []
 
 
-def text_problems(project: Project, *, run: bool = False) -> Iterator[TextProblem]:
-    """Text that some mode cannot play, and whatever keeps the game's kit from playing at all."""
+def text_problems(
+    project: Project, *, run: bool = False, readings: list[PlayedList] | None = None
+) -> Iterator[TextProblem]:
+    """Text that some mode cannot play, and whatever keeps the game's kit from playing at all.
+
+    What each mode makes of the cards is added to `readings`, so that a caller need not read them again.
+    """
     placeholders = Placeholders(project)
     for design in (design for design in project.designs if design.count):
         for name in placeholders.clashes(design):
@@ -91,6 +96,8 @@ def text_problems(project: Project, *, run: bool = False) -> Iterator[TextProble
     for mode in project.modes:
         try:
             if played := read_card_text(project, mode, rules, run=run):
+                if readings is not None:
+                    readings.append(played)
                 yield from (TextProblem("rules", str(fault)) for fault in played.faults)
                 if run or not may_declare(project, rules):
                     yield from _unplayed(project, played)

@@ -12,6 +12,8 @@ from designkit.graphics.display_list import Face
 from designkit.graphics.images import png_bytes
 from designkit.graphics.raster import to_image
 from designkit.graphics.sizes import INCH
+from designkit.kits.designs import PlayedList
+from designkit.kits.read_back import read_back
 from designkit.printing.deck import Copy, renderer_for
 from designkit.printing.settings import PrintSettings
 from designkit.printing.sheets.pages import fill_sheets
@@ -55,12 +57,16 @@ class Gallery:
 
     def begin(self, project: Project, ids: Sequence[str], settings: PrintSettings) -> None:
         unplayed: dict[Design | None, list[ProblemState]] = {}
-        for each in dict.fromkeys(text_problems(project, run=True)):
+        readings: list[PlayedList] = []
+        for each in dict.fromkeys(text_problems(project, run=True, readings=readings)):
             unplayed.setdefault(each.design, []).append(
                 {"kind": each.kind, "text": each.text, "serious": True}
             )
         with self._lock:
             self._unplayed = unplayed
+            self._read_backs = {
+                card.design: read_back(each, card) for each in readings[:1] for card in each.designs
+            }
             self._renderer, self._project, self._settings = renderer_for(project, settings), project, settings
             old, cards = self._cards, dict(zip(ids, project.designs, strict=True))
             edited = [card for card in cards if card not in old or old[card].cells != cards[card].cells]
@@ -104,7 +110,8 @@ class Gallery:
         faces = [face_state(face) if face else None for face in self._sides.get(card, (None, None))]
         if faces[0]:
             faces[0]["problems"] += self._unplayed.get(design, [])
-        return {"front": faces[0], "back": faces[1], "failure": failure}
+        lines = list(self._read_backs.get(design, ()))
+        return {"front": faces[0], "back": faces[1], "failure": failure, "read_back": lines}
 
     def _failure(self, design: Design, error: DesignError) -> ErrorState:
         """The error at the card's own row, and at its cell if the error quotes one."""

@@ -94,6 +94,7 @@ class SidesState(TypedDict):
     front: FaceState | None
     back: FaceState | None
     failure: ErrorState | None
+    read_back: list[str]  # what its text is played as
 
 
 class MeasureState(TypedDict):

@@ -56,6 +56,7 @@ def test_unplayed_text_is_marked_on_its_card_until_it_is_reworded(drive):
     assert kinds() == [[], ["unplayed-text"]]
     page.write("cards.csv", cards.replace("Drow", "Draw"))
     assert kinds() == [[], []]
+    assert page[f"sides:{page['cards'][1]['id']}"]["read_back"] == ["When played: you draw 1 card."]
 
 
 def test_a_card_whose_effect_has_fallen_behind_is_marked(drive):

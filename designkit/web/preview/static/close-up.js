@@ -42,6 +42,7 @@ function draw() {
   fillList($("close-up-problems"), (failureOf(sides) ? [] : problemsOf(sides)).map((problem) => problem.text));
   $("close-up-impact").textContent = impactText(card);
   const cells = card.cells.filter(([, cell]) => cell);
+  cells.push(...(sides?.read_back ?? []).map((line, index) => [index ? "" : "Plays as", line]));
   $("close-up-cells").replaceChildren(...cells.flatMap(([name, cell]) => [el("dt", {}, name), el("dd", {}, cell)]));
 }
 
