@@ -216,7 +216,7 @@ FILLERS = {
     "enemy": "enemy .* your opponent controls",
     "worth this it instead": r"point|VP|worth",  # "this is worth 5 points instead if"
     "deal this": "damage to|deal",
-    "draw gain": r"\d coins|;.* cards",  # "2 coins"; "draw 2 cards; or 3 cards"
+    "draw gain": r"coins|;.* cards",  # "2 coins"; "draw 2 cards; or 3 cards"
     "have taken": "have taken",
     "next": r"next (turn|suit)",
     "or": "; or",

@@ -11,13 +11,13 @@ from designkit.kits.phrases.effects import (
     When,
     in_turn,
 )
-from designkit.kits.phrases.references import Named, Scope, Unclear, after
+from designkit.kits.phrases.references import Named, Referents, Unclear, after
 from designkit.kits.phrases.words import Words
 from designkit.project.kits import KitVerb
 
 PLAY, SCORE, SCORE_EVERYONE, LASTING = "play", "score", "score_everyone", "lasting"
 ENEMY = "enemy_"  # before a trigger's name: the same thing, happening to another player's card
-ALONE = Scope({"this": Named(frozenset())})
+ALONE = Referents({"this": Named(frozenset())})
 
 
 @dataclass(frozen=True)
@@ -27,8 +27,8 @@ class Ability:
     triggers: tuple[str, ...]
     about: Description | None = None  # the cards that set it off
     effects: tuple[Effect, ...] = ()
-    scope: Scope = field(default_factory=Scope)
-    last: tuple[Words, Scope] | None = None  # the sentence just before, and the scope before that
+    scope: Referents = field(default_factory=Referents)
+    last: tuple[Words, Referents] | None = None  # the sentence just before, and the scope before that
 
     @property
     def effect(self) -> Effect:

@@ -33,7 +33,7 @@ from designkit.kits.phrases.effects import (
     steps,
 )
 from designkit.kits.phrases.patterns import Slot, any_words, fits, pattern, whole_number
-from designkit.kits.phrases.references import Named, Scope, Unclear, after
+from designkit.kits.phrases.references import Named, Referents, Unclear, after
 from designkit.kits.phrases.scoring import ADDING, TIMED, with_score
 from designkit.kits.phrases.vocabulary import Phrase
 from designkit.kits.phrases.words import Sentence, Words, icons_named, sentences, stem, stem_set, stems, words
@@ -275,7 +275,7 @@ class TextReader:
         named = {"this": Named(frozenset(lies.split()))}
         if spec.it is not None:
             named["it"] = Named(frozenset(spec.it.split()))
-        return Ability(tuple(triggers), about, scope=Scope(named, len(named) - 1, number=spec.number))
+        return Ability(tuple(triggers), about, scope=Referents(named, len(named) - 1, number=spec.number))
 
     # Steps
 

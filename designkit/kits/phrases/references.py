@@ -35,7 +35,7 @@ class Named:
 
 
 @dataclass(frozen=True)
-class Scope:
+class Referents:
     """All that the next words may refer to."""
 
     named: Mapping[str, Named] = field(default_factory=dict)  # by `Description.among`; pronouns under "it"
@@ -47,13 +47,13 @@ class Scope:
     shown: bool = False  # cards have been looked at, so a bare `a card` may be one of them
     is_over: bool = False  # a step was taken that nothing can follow
 
-    def forgotten(self) -> "Scope":
+    def forgotten(self) -> "Referents":
         """After words whose meaning is unknown, or that belong to another moment."""
         this = {name: cards for name, cards in self.named.items() if name == "this"}
-        return Scope(this, self.namings + 1, False, shown=self.shown, is_over=self.is_over)
+        return Referents(this, self.namings + 1, False, shown=self.shown, is_over=self.is_over)
 
 
-def after(effect: Effect | None, scope: Scope, verbs: Mapping[str, KitVerb]) -> Scope:
+def after(effect: Effect | None, scope: Referents, verbs: Mapping[str, KitVerb]) -> Referents:
     """The scope once an effect has happened. Raises `Unclear` if it refers to what is not there."""
     for cards in counted(effect) if effect else ():
         _find(cards, scope)
@@ -79,7 +79,7 @@ def after(effect: Effect | None, scope: Scope, verbs: Mapping[str, KitVerb]) -> 
             return _either(scope, ends, "must" * (bool(ends[0].tried) and not effect.otherwise))
         case ForPlayers():
             _require(effect.who.name != "them" or scope.players, "It is not clear who “they” are.")
-            theirs = after(effect.effect, Scope(number=scope.number), verbs)
+            theirs = after(effect.effect, Referents(number=scope.number), verbs)
             scope = replace(scope, shown=scope.shown or theirs.shown)
             kept = scope.forgotten() if theirs.namings else _either(scope, [scope], "")
             return replace(kept, players=True)
@@ -98,7 +98,7 @@ def _require(is_clear: object, cause: str) -> None:
         raise Unclear(cause)
 
 
-def _find(cards: Description, scope: Scope) -> Named | None:
+def _find(cards: Description, scope: Referents) -> Named | None:
     """The earlier cards that these are among, once every reference in them is known to be clear."""
     for above in (limit.above for limit in cards.limits if limit.above):
         _find(Description(among=above), scope)
@@ -121,7 +121,7 @@ def _find(cards: Description, scope: Scope) -> Named | None:
     return found
 
 
-def _after_step(step: PhraseCall, scope: Scope, verb: KitVerb) -> Scope:
+def _after_step(step: PhraseCall, scope: Referents, verb: KitVerb) -> Referents:
     _require(not scope.is_over, _OVER)
     whom = [value for _, value in step.arguments if isinstance(value, Who)]
     _require(Who("them") not in whom or scope.players, "It is not clear who “them” is.")
@@ -159,10 +159,10 @@ def _after_step(step: PhraseCall, scope: Scope, verb: KitVerb) -> Scope:
     is_nearest = not scope.number if scope.is_first else varies
     tried = "may" if any(cards.optional for cards in step.described) else "must"
     players, shown = scope.players or bool(whom), scope.shown or verb.shows
-    return Scope(named, namings, False, has_number and is_nearest, players, tried, shown, verb.is_last)
+    return Referents(named, namings, False, has_number and is_nearest, players, tried, shown, verb.is_last)
 
 
-def _either(before: Scope, ends: Sequence[Scope], tried: str) -> Scope:
+def _either(before: Referents, ends: Sequence[Referents], tried: str) -> Referents:
     """After one of several branches, a word is clear if it means the same whichever was taken."""
     naming = [each for each in ends if each.namings > before.namings]
     named: dict[str, Named] = {}
@@ -174,4 +174,4 @@ def _either(before: Scope, ends: Sequence[Scope], tried: str) -> Scope:
     if naming and (before.namings or len(naming) > 1 or "it" not in naming[0].named):
         named.pop("it", None)
     some = {name: any(getattr(each, name) for each in ends) for name in ("players", "shown", "is_over")}
-    return Scope(named, max(each.namings for each in ends), False, False, tried=tried, **some)
+    return Referents(named, max(each.namings for each in ends), False, False, tried=tried, **some)
