@@ -68,5 +68,13 @@ def test_the_smallest_change_that_meets_the_goals_is_found(surface):
     assert [best(parameters, figures, seed) for seed in range(5)].count((smallest, True)) >= 4
 
 
+def test_a_large_change_is_preferred_to_missing_the_goal_when_trials_are_noisy():
+    def length(*counts):
+        return [(Range(45, 55), 51 + 1.25 * sum(counts), 3.1)]
+
+    found = [best([ranging(range(5), 4)] * 3, length, seed)[0] for seed in range(10)]
+    assert sum(sum(counts) <= 4 for counts in found) >= 8  # within one turn of the goal
+
+
 def test_a_goal_out_of_reach_gives_the_nearest():
     assert best([ranging(range(30), 9)], lambda a: [(Range(40, 50), a, 0.1)], 0) == ((29,), False)

@@ -136,7 +136,10 @@ class Search:
         pairs = zip(self.parameters, np.array(candidates).T, strict=True)
         costs: Floats = 2 * np.sqrt(1 + sum(np.array(parameter.sizes)[at] for parameter, at in pairs))
         for figure, risk in self._risks(candidates, doubt).items():
-            costs += risk if figure.weight is None else figure.weight * np.log1p(risk)
+            if figure.weight is None:  # a small change is no merit in one that cannot meet the goals
+                costs += risk + 4 * np.maximum(risk - HOPELESS, 0)
+            else:
+                costs += figure.weight * np.log1p(risk)
         return np.where([each in self.faults for each in candidates], np.inf, costs)
 
     def _cheapest(self, candidates: Sequence[Candidate], doubt: float) -> Candidate:
