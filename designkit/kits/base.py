@@ -40,9 +40,11 @@ class Kit(Game):
         """End the game with no winner, naming the cards that would have gone on for ever."""
         stop_endless(self, cards)
 
-    def worth(self, player: Player, cards: Iterable[Card], trigger: str = "score") -> int:
+    def worth(
+        self, player: Player, cards: Iterable[Card], trigger: str = "score", with_sets: bool = True
+    ) -> int:
         """What the text of these cards scores, beyond their plain points."""
-        sets: set[Any] = set()
+        sets: set[Any] | None = set() if with_sets else None
         scoring = (card for card in cards if card.on_score or card.on_score_everyone)
         return int(sum(playable_text(card).points(self, card, player, trigger, sets) for card in scoring))
 

@@ -30,6 +30,7 @@ REFUSED = {
         ("Trash a crad from your hand.", "“Trash a card from your hand.”"),
         ("Gain a Silvre.", "“Gain a Silver.”"),
         ("Crash a card.", ""),
+        ("Cards cost 1 less this turn.", "“less to buy”"),
     ],
     "duel": [
         ("Draw 3 cards. Keep one of them and discard the rest.", "cannot reach"),
@@ -49,12 +50,14 @@ REFUSED = {
         ("If you have one card in hand, draw 2 cards.", ""),
         ("Each player passes a card to the player on their left.", ""),
         ("Skip a turn.", "whose turn"),
+        ("Draw 1 card. If it is raining, draw 3 cards instead.", ""),
     ],
     "draft": [
         ("1 point for each card in the deck.", ""),
         ("2 Roses: 5 points. 3 Roses: 9 points.", "adds to"),
         ("Most Flowers: 5 points.", "who scores"),
         ("Gain 1 point for each Flower you have.", "Say when"),
+        ("Worth 3 points. Worth 3 points unless you have a Bee.", "change nothing"),
         ("Worth 2 points. 3 points if you have a Bee.", "on top"),
         ("Worth 1 point for each Rose. Worth 0 points if you have a Bee.", "adds to"),
     ],
@@ -88,6 +91,7 @@ def test_what_could_be_misread_is_refused_with_its_cause_or_no_hint(kit):
             "shedding",
             {
                 "Reverse the current direction of turns.": "When played: the order of play is reversed.",
+                "Skip everyone else.": "When played: for each other player, they miss their next turn.",
                 "Play a second card this turn.": "When played: you play another card that matches, if you have one.",
                 "Reshuffle your hand into the deck and draw 4 cards.": "When played: you shuffle all cards in your hand into the deck; then you draw 4 cards.",
             },
@@ -101,9 +105,19 @@ def test_what_could_be_misread_is_refused_with_its_cause_or_no_hint(kit):
             },
         ),
         (
+            "tricks",
+            {
+                "This card always loses.": "Always: it loses its trick.",
+                "Worth -2 points to whoever takes it.": "Always: whoever takes it scores -2 points.",
+                "If you don't win this trick, lose 1 point.": "If this loses its trick: you lose 1 point.",
+            },
+        ),
+        (
             "draft",
             {
                 "Choose another player. They lose 2 points.": "When you keep this: you name an opponent of your choice; then for each player named before, they lose 2 points.",
+                "Gain 2 points immediately.": "When you keep this: you gain 2 points.",
+                "You may discard a Rose. If you do, gain 4 points.": "When you keep this: you discard up to 1 card called Rose in play on your side (you choose); then if you did, you gain 4 points.",
                 "Give this to another player.": "When you keep this: you put this card in front of an opponent of your choice.",
                 "+2 points if you also have Roses.": "When points are counted: if there is at least 1 card called Rose in play on your side, you score 2 points.",
             },

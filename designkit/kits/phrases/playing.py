@@ -96,8 +96,8 @@ class CardText:
         finally:
             cards.pop()
 
-    def points(self, game: Game, card: Card, player: Player, trigger: str, sets: set[Any]) -> float:
-        """`sets` are those that were scored already, and is added to."""
+    def points(self, game: Game, card: Card, player: Player, trigger: str, sets: set[Any] | None) -> float:
+        """`sets` are those that were scored already, and is added to. With None, no set is scored."""
         effect = self.abilities.get(trigger)
         if not effect or (self._written and not self.can_play(game, card, player, trigger)):
             return 0
@@ -181,13 +181,14 @@ class Resolution:
         self.done = done
         return done
 
-    def points(self, effect: Effect | None, sets: set[Any]) -> float:
+    def points(self, effect: Effect | None, sets: set[Any] | None) -> float:
         match effect:
-            case PhraseCall() if (
-                not effect.once or (effect, effect.takes_card and self.card.name) not in sets
-            ):
+            case PhraseCall():
                 if effect.once:
-                    sets.add((effect, effect.takes_card and self.card.name))
+                    key = (effect, effect.takes_card and self.card.name)
+                    if sets is None or key in sets:
+                        return 0
+                    sets.add(key)
                 worth: float = self._call(effect, self._arguments(effect))
                 return worth
             case InAll():

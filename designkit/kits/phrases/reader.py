@@ -297,6 +297,8 @@ class TextReader:
         acting = [] if only_scores else self.acting.meanings(some)
         scoring = self._scoring.meanings(some) if only_scores or not is_labelled else []
         is_plain = len(acting) == 1 and isinstance(acting[0], PhraseCall) and "score" not in some[0].lower()
+        if len(acting) == 1 and isinstance(acting[0], If) and isinstance(acting[0].condition, str):
+            is_plain = SCORE not in reading.by_trigger()  # "if you do" and "otherwise" go on from a step
         if scoring and not only_scores and not (acting and (is_plain or self._kit.never_played)):
             is_for_all = any(step.scores == "everyone" for step in steps(scoring[0]))
             if acting or (said & TIMED and not is_for_all):
@@ -339,6 +341,7 @@ class TextReader:
 
     def _instead(self, some: Words, reading: TextReading) -> TextReading | None:
         """It repeats the sentence before with one word changed; after a number, it may break off."""
+        has_condition = False
         for found in pattern(_INSTEAD).match(some, any_words):
             for clauses, (longer, index) in (
                 (self.acting, (reading, reading.current)),
@@ -351,6 +354,7 @@ class TextReader:
                 )
                 if not condition or isinstance(condition, str):
                     continue
+                has_condition = True
                 if any(cards.among in PRONOUNS for cards in counted(If(condition, None))):
                     raise Unclear("The condition would be asked before there is an “it”.")
                 if not ability.last:
@@ -375,7 +379,7 @@ class TextReader:
                 if effect and [s.method for s in steps(effect)] == [s.method for s in steps(last)]:
                     earlier = longer.changed(index, effects=ability.effects[:-1], scope=scope)
                     return added(earlier, index, If(condition, effect, last), some, self._grammar.verbs)
-        if fits(_INSTEAD, some):
+        if has_condition:
             raise Unclear(
                 "“Instead” is played only where it repeats the sentence before with one word changed."
             )

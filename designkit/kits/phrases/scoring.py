@@ -58,5 +58,7 @@ def _in_all(effect: Effect, said: set[str], points: int | None) -> Effect:
         if isinstance(effect, If) and "-" not in said and points:
             raise Unclear("Say “worth” for points in place of the card's own, or “+” for points on top.")
         return effect
+    if isinstance(effect, If) and points and [each.arguments for each in calls] == [(("n", points),)]:
+        raise Unclear(f"The card is worth {points} already, so this condition would change nothing.")
     whole = [InAll(each) if isinstance(each, PhraseCall) and each in calls else each for each in branches]
     return replace(effect, then=whole[0], otherwise=whole[1]) if isinstance(effect, If) else InAll(calls[0])
