@@ -39,9 +39,10 @@ def follow(page, *more, **own):
 
 
 def test_from_a_spreadsheet_to_the_table():
-    printed = follow(
-        "tutorial.md", "--bots", "random", tune=("--games", 600, "--trials", 8), build=("--games", 30)
-    )
+    # So few games widen the interval of the gap by 0.03, so the goal of 0.12 is widened alike.
+    tune = "--games", 600, "--trials", 40, "--goal", "seat_gap=..0.15"
+    few = {"playtest": ("--games", 600), "tune": tune, "build": ("--games", 30)}
+    printed = follow("tutorial.md", "--bots", "random", **few)
     assert "* Shark is too strong" in printed["playtest"][0].split("Findings\n")[1].splitlines()[0]
     assert "The goals are met" in printed["tune"][0]
     assert designkit.cards("pond")["cards"][-1]["fields"]["Cost"] not in ("2", "3")
@@ -55,7 +56,7 @@ def margin(games):
 
 
 def test_shortening_michu():
-    printed = follow("tweaking.md", "--games", 200, tune=("--games", 600, "--trials", 8))
+    printed = follow("tweaking.md", "--games", 200, tune=("--games", 600))
     compared = printed["compare"][0]
     unchanged = re.search(r"^unchanged\n +Turns +([\d.]+)(.*?)\n\n", compared, re.MULTILINE | re.DOTALL)
     no_specials = re.search(r"not suit: 0 copies\n +Turns +([\d.]+) .* clear", compared)
