@@ -32,6 +32,10 @@ class PlayableText(Protocol):
         self, game: Game, card: Card, player: Player, trigger: str, amount: int, about: Card | None
     ) -> None: ...
 
+    def points(
+        self, game: Game, card: Card, player: Player, trigger: str, sets: set[Any], about: Any = None
+    ) -> float: ...
+
 
 @dataclass(frozen=True, eq=False)
 class CardDesign:

@@ -196,9 +196,12 @@ class Game:
         def __setattr__(self, name: str, value: Any) -> None: ...
 
     # Typed as Any, since rules may have a method or an attribute of their own under each name.
+    add_up: Any = verbs.add_up
+    discard_down: Any = verbs.discard_down
     draw: Any = verbs.draw
     eliminate: Any = verbs.eliminate
     last_turns: Any = verbs.last_turns
+    owner_of: Any = verbs.owner_of
     react: Any = verbs.react
     rearrange: Any = verbs.rearrange
     rivals: Any = verbs.rivals
@@ -285,15 +288,22 @@ class Game:
         to: Pile | Callable[[Card], Pile] | None = None,
         otherwise: Any = None,
         must: bool = False,
+        pay: Mapping[str, Callable[[Card], float | None]] | None = None,
     ) -> Card | None:
         """Offer those of the cards that can be played, and move and resolve the one that is picked.
 
         By default they are the player's hand, and it goes to the discard pile. None is a pass.
+        `pay` gives, for each of the player's attributes that is spent, what a card costs of it.
         """
         playable = [card for card in (player.hand if cards is None else cards) if self.can_play(card, player)]
+        prices = (pay or {}).items()
+        for name, price in prices:
+            playable = [card for card in playable if (price(card) or 0) <= getattr(player, name)]
         card = player.choose(question, playable if must and playable else [otherwise, *playable])
         if not isinstance(card, Card):
             return None
+        for name, amount in [(name, price(card) or 0) for name, price in prices]:
+            setattr(player, name, getattr(player, name) - amount)
         move(card, self.discard if to is None else to(card) if callable(to) else to)
         self.resolve(card, player)
         return card

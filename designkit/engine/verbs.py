@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterable
 from typing import TYPE_CHECKING, Any
 
-from designkit.engine.card import Card
+from designkit.engine.card import Card, pile_of, text_of
 from designkit.engine.pile import Pile
 
 if TYPE_CHECKING:
@@ -26,6 +26,31 @@ def draw(
         drawn.append(deck.draw(refill))
         player.hand.append(drawn[-1])
     return drawn
+
+
+def discard_down(game: Game, player: Player, limit: int, to: Pile | None = None) -> None:
+    """The player discards cards of their choice, until they hold no more than the limit."""
+    while len(player.hand) > max(limit, 0):
+        player.hand.give(player.choose("Discard a card", player.hand), game.discard if to is None else to)
+
+
+def owner_of(game: Game, card: Card) -> Player | None:
+    """The player in one of whose piles the card lies."""
+    if (pile := pile_of(card)) is None:
+        return None
+    keepers = (each for each in game._match.players if any(kept is pile for kept in vars(each).values()))
+    return next(keepers, pile.owner)
+
+
+def add_up(game: Game, moment: str, cards: Iterable[Card], player: Player, about: Any = None) -> float:
+    """The sum of what these cards' effects return for this moment, such as their points or a bonus."""
+    total: float = 0
+    sets: set[Any] = set()
+    for card in cards:
+        # The names always match. The audit listens for that comparison, to try a turn without the card.
+        if (text := text_of(card)) and moment in text.abilities and card.name == card._design.name:
+            total += text.points(game, card, player, moment, sets, about)
+    return total
 
 
 def roll(game: Game, sides: int = 6) -> int:

@@ -42,10 +42,8 @@ def own_rewordings(project: Project) -> list[Rewording]:
 
 def with_own_triggers(kit: KitSpec, names: Collection[str]) -> KitSpec:
     """`self.resolve(card, player, "full_moon")` lets a card say `Full moon: …`."""
-    new = sorted({*names} - {*kit.triggers, "lasting"})
-    own = {
-        name: Trigger((name.replace("_", " "),), it="", number=True) for name in new if name.isidentifier()
-    }
+    new = sorted(name for name in {*names} - {*kit.triggers, "lasting"} if re.fullmatch(r"\w[\w -]*", name))
+    own = {name: Trigger((name.replace("_", " "),), it="", number=True) for name in new}
     return replace(kit, triggers={**kit.triggers, **own})
 
 

@@ -46,6 +46,9 @@ def own_prose(project: Project) -> Path | None:
 
 
 def stated_players(text: str) -> list[int] | None:
-    """The fewest and the most, where the text gives one such range: "2-5 players"."""
-    ranges = set(re.findall(r"(?i)\b([1-9]\d?) ?(?:-|–|to) ?([1-9]\d?) players", text))
+    """The fewest and the most, where the text gives one such range, or else one number: "2-5 players"."""
+    ranges = set(re.findall(r"(?i)\b([1-9]\d?) ?(?:-|–|to|or) ?([1-9]\d?) players", text))
+    # A number within a sentence, as in "With 2 players, deal 7", is not the game's.
+    alone = re.findall(r"(?im)(?:^|[.,:;|·] |\bfor )[*_]*([1-9]\d?) players?[*_]*(?:$|[.,;]| [|·])", text)
+    ranges = ranges or {(number, number) for number in alone}
     return sorted(map(int, ranges.pop())) if len(ranges) == 1 else None

@@ -7,6 +7,7 @@ import pytest
 from workbench import run_here, words_in, write_game
 
 import designkit
+from designkit.project.prose import stated_players
 
 LIST = "Name,Qty,Mana cost,Text\nBolt,4,1,Deal 3 damage.\nSeñor,2,2,\n"
 PROSE = "# Sparks\n\nFor 2–3 players. Señor pays {{ 7 * 7 }} {% raw %}.\n\n![A map](map.png)\n\n```\nx\n```\n"
@@ -83,3 +84,17 @@ def test_prose_that_cannot_be_read_makes_no_game(name, content, said):
     write_game({"list.csv": LIST, name: content}, ".")
     done = run_here("new", "sparks", "--from", "list.csv", "--rules", name)
     assert done.returncode and said in done.stderr and not Path("cards").exists()
+
+
+@pytest.mark.parametrize(
+    ("prose", "players"),
+    [
+        ("A duel. 2 players, 20 minutes.", [2, 2]),
+        ("A game for 1 player.", [1, 1]),
+        ("For 3 or 4 players. With 3 players, deal 7.", [3, 4]),
+        ("Deal 5. With 2 players, deal 7.", None),
+        ("For 2 players, deal 7. For 3 players, deal 5.", None),
+    ],
+)
+def test_the_players_are_read_from_the_prose(prose, players):
+    assert stated_players(prose) == players

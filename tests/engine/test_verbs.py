@@ -101,6 +101,45 @@ def test_drawing_reshuffles_and_stops_when_there_is_nothing():
     assert sorted(values(match.players[1].hand)) == [2, 3, 4, 5, 6, 8] and "Seat 2 draws 5 cards" in log
 
 
+def test_discarding_down_and_whose_a_card_is():
+    def turn(self, a, b, c):
+        self.draw(a, 3)
+        self.discard_down(a, 2)
+        self.discard_down(b, 1)
+        self.discard_down(c, -1)
+        c.shown = Pile(self.deck.take(1), face_up=True)
+        cards = a.hand[0], c.shown[0], self.deck.top, self.deck.draw()
+        assert [self.owner_of(card) for card in cards] == [a, c, None, None]
+
+    match, asked, _ = once(turn)
+    assert [seat for seat, _ in asked] == [1, 1, 3] and values(match.game.discard) == [4, 5, 7]
+
+
+def test_only_what_can_be_paid_for_is_offered_and_is_paid_for():
+    def turn(self, a, b, c):
+        self.draw(a, 3)
+        a.coins, a.gems = 6, 1
+        self.play_one(a, pay={"coins": lambda card: card.value, "gems": lambda card: card.value == 4 or None})
+
+    match, asked, _ = once(turn)
+    assert asked == [(1, ["None", "Card 6", "Card 5", "Card 4"])]
+    assert (match.players[0].coins, match.players[0].gems) == (2, 0)
+
+
+def test_play_one_goes_by_the_rules_own_methods():
+    def turn(self, player):
+        self.draw = self.say = self.react = None
+        self.deal(2)
+        self.play_one(player, must=True)
+
+    own = rules(
+        turn=turn,
+        can_play=lambda self, card, player: card.value == 7,
+        resolve=lambda self, card, player: self.end(card.name, []),
+    )
+    assert Match(plain_table(own), 0).play().reason == "Card 7"
+
+
 def test_a_roll_is_seen_by_all():
     match, _, log = once(lambda self, *_: setattr(self, "_rolled", self.roll(20)), seat=2)
     assert match.game._rolled == Random(0).randint(1, 20)

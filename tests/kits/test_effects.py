@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from textwrap import indent
 
 import pytest
 from kit_games import kit_game, setup_in
@@ -9,7 +10,7 @@ from tabletop import Staged, names
 from workbench import ROOT, write_game
 
 import designkit
-from designkit import DesignError, Game, effect
+from designkit import DesignError, Game, Pile, effect
 from designkit.project import load
 from designkit.simulation.rules.card_text import read_card_text, text_problems
 
@@ -185,3 +186,17 @@ def test_slips_in_a_decorator(body, message):
     with pytest.raises(DesignError, match=message) as caught:
         exec(f"class Mine(Game):\n {body}", {"Game": Game, "effect": effect})
     assert ", line " in caught.value.place and caught.value.remedy
+
+
+def test_the_manuals_cards_that_score_and_go_on_working():
+    methods = indent(re.search(r"```py\n(.*?)```", MANUAL, re.DOTALL)[1], "    ")
+    cards = "Pearl,5,Each pair of Pearls is worth 7 points.\nBosun,2,Your other pirates have +3 Attack.\n"
+    never_cancelled = "    def is_cancelled(self, *_):\n        raise AssertionError\n"
+    table, me, _ = table_with(pirates(CARDS + cards, PIRATES + methods + never_cancelled))
+    table.lay(me.chest, *["Pearl"] * 5, "Plunder")
+    me.crew = Pile(face_up=True)
+    table.lay(me.crew, "Bosun", "Bosun", "Doubloon")
+    for pirate in me.crew:
+        pirate.attack = 1
+    assert table.game.score(me) == 14
+    assert [table.game.attack_of(me, pirate) for pirate in me.crew] == [4, 4, 7]

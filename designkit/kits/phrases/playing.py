@@ -96,12 +96,14 @@ class CardText:
         finally:
             cards.pop()
 
-    def points(self, game: Game, card: Card, player: Player, trigger: str, sets: set[Any] | None) -> float:
+    def points(
+        self, game: Game, card: Card, player: Player, trigger: str, sets: set[Any] | None, about: Any = None
+    ) -> float:
         """`sets` are those that were scored already, and is added to. With None, no set is scored."""
         effect = self.abilities.get(trigger)
         if not effect or (self._written and not self.can_play(game, card, player, trigger)):
             return 0
-        return Resolution(game, card, player, Chain()).points(effect, sets)
+        return Resolution(game, card, player, Chain(), about=about).points(effect, sets)
 
 
 playable_text = cast(Callable[[Card], CardText], text_of)
@@ -189,7 +191,7 @@ class Resolution:
                     if sets is None or key in sets:
                         return 0
                     sets.add(key)
-                worth: float = self._call(effect, self._arguments(effect))
+                worth: float = self._call(effect, self._arguments(effect), can_cancel=False) or 0
                 return worth
             case InAll():
                 return self.points(effect.effect, sets) - current(self.card, "points")
@@ -227,7 +229,7 @@ class Resolution:
             each.top or each.optional or not each.count or Selection(self, each).all() for each in needed
         )
 
-    def _call(self, step: PhraseCall, arguments: dict[str, Any]) -> Any:
+    def _call(self, step: PhraseCall, arguments: dict[str, Any], can_cancel: bool = True) -> Any:
         game, card, player = self.game, self.card, self.player
         if not step.written_for:
             return getattr(game, step.method)(player, **arguments)
@@ -238,7 +240,7 @@ class Resolution:
             if isinstance(targets, dict):
                 targets = targets[player.choose(mark.ask[0], list(targets), card)]
             aimed = [player.choose(mark.ask[-1], targets, card)]
-        if not step.scores and game.is_cancelled(card, player, *aimed or [None]):
+        if can_cancel and game.is_cancelled(card, player, *aimed or [None]):
             return False
         about = {"about": self.about} if mark.takes_about else {}
         return getattr(game, step.method)(player, *aimed, **arguments, **about)

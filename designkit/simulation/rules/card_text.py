@@ -17,6 +17,7 @@ from designkit.text.placeholders import Placeholders
 
 # The first is a comment that `new --from` writes, and the second is in the rules that follow it.
 _STAND_IN = ("# This is a stand-in game that plays with your cards", '"Bid a card"')
+_MOMENT_IN = {"resolve": (2, "trigger"), "add_up": (0, "moment")}  # the argument's position and name
 _MOST_HINTS = 200  # each takes several more readings of its card
 _REWORD = "Reword it, say what it means under [phrases] in game.toml, or give the card an @effect."
 _OWN_WORDS = "Give it in words that the kit plays, or give the card an @effect."
@@ -56,10 +57,11 @@ def read_card_text(
 
 
 def _triggers(script: Script) -> Iterator[str]:
-    """The moments that its calls of `resolve` name."""
+    """The moments that its calls of `resolve` and `add_up` name."""
     for node in ast.walk(ast.parse(script.text)):
-        if isinstance(node, ast.Call) and getattr(node.func, "attr", "") == "resolve":
-            for given in (*node.args[2:3], *(key.value for key in node.keywords if key.arg == "trigger")):
+        if isinstance(node, ast.Call) and (where := _MOMENT_IN.get(getattr(node.func, "attr", ""))):
+            at, name = where
+            for given in (*node.args[at : at + 1], *(key.value for key in node.keywords if key.arg == name)):
                 yield str(given.value) if isinstance(given, ast.Constant) else "*"
 
 
