@@ -18,6 +18,7 @@ EVERY_GAME = [
     ("hearts", None, (4, 4)),
     ("crazy-eights", None, (2, 5)),
     ("berry-bears", None, (2, 5)),
+    ("picnic-panic", None, (2, 5)),
     *((GAMES / name, None, (2, 4)) for name in ("deck-builder", "draft", "bluff", "poker", "co-op")),
 ]
 
