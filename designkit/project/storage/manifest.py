@@ -82,7 +82,9 @@ def output_folder(project: Project) -> Path:
     for folder in (own, usual, *(usual.with_name(safe_name(name)) for name in names)):
         if _has_outputs(project, folder):
             return folder
-    return own if _has_outputs(project, usual) is False else usual
+    # A game that was made from a list of its name takes over that list's folder.
+    holders = [each for each in read_manifest(usual) if project.bare or not is_file(usual / each.source)]
+    return own if holders else usual
 
 
 def with_stored_name(project: Project, text: str) -> Project:

@@ -171,6 +171,14 @@ def test_two_games_of_one_name_keep_their_own_sheets_and_print_records(named):
         assert designkit.print(named.format(home), changed=True)["cards"] == 0
 
 
+def test_a_game_made_from_a_list_goes_on_with_that_lists_folder_and_print_record():
+    write_game({"pond.csv": "name\nOtter\nPike\n"}, ".")
+    designkit.print("pond.csv")
+    write_game({"cards.csv": "name\nOtter\nPike\nHeron\n", "game.toml": ""}, "cards/pond")
+    assert designkit.print("pond", changed=True)["cards"] == 1
+    assert [folder.name for folder in Path("output").iterdir()] == ["pond"]
+
+
 @pytest.mark.parametrize("move", [shutil.move, shutil.copytree])
 def test_outputs_are_still_known_after_a_move_and_with_an_empty_cache(move, monkeypatch, tmp_path):
     export(load(write_game({"cards.csv": "name\nA\n"}, "old/game")), {"a": "1", "b": "2"}, Path("old/out"))
