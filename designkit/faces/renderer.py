@@ -45,6 +45,7 @@ from designkit.project import (
 from designkit.project.columns import ColumnRoles
 from designkit.project.files import digest
 from designkit.project.kinds import KINDS, die_faces
+from designkit.project.kit_terms import KitTerms
 from designkit.project.translations import Words
 from designkit.text.direction import is_mostly_rtl, is_rtl_language
 from designkit.text.icon_sets import credit_lines
@@ -87,6 +88,7 @@ class CardRenderer:
         }
         self._totals = {cards.id: sum(design.count for design in cards.designs) for cards in project.lists}
         self._placeholders = Placeholders(project)
+        self._kit_terms = KitTerms(project) if project.kit else None
         self._warnings: dict[str, None] = {}
         self._template, self._side = cache(self._find_template), cache(self._choose_side)
         self.translated, self._settings = cache(self._translated), cache(self._list_settings)
@@ -184,6 +186,11 @@ class CardRenderer:
         if self._project.list_of(design).roles.get("art") == "" or self._cell(design, "art"):
             return self._parts_with(design)
         return self._parts_with(design, art=self.theme.finder.art_named(design.label))
+
+    def _printed_parts(self, design: Design) -> Parts:
+        """With a kit's keywords in bold."""
+        parts = self.parts(design)
+        return replace(parts, text=self._kit_terms.bold(parts.text)) if self._kit_terms else parts
 
     def _parts_with(self, design: Design, **cells: str) -> Parts:
         sorter = self._sorter(self._project.list_of(design))
@@ -349,7 +356,7 @@ class CardRenderer:
         personal = {
             "number": number or self.first_number(design),
             "original": TemplateRecord("this.original", {"name": design.name, **design.texts}),
-            "parts": lambda: self.parts(design),
+            "parts": lambda: self._printed_parts(design),
         }
         if design.kind == "die":
             personal["face"] = self._die_faces(design)[0]
@@ -370,6 +377,10 @@ class CardRenderer:
             source = back_content(name, context["game"]["title"], own_back)
         elif is_as_it_came:
             source = front_content(name, self.parts(design))
+        elif self._kit_terms and "parts" in this.asked and "parts" not in values:
+            # The bold type is ours, and no change that calls for a reprint.
+            typed = _This(dict(this.items()) | {"parts": lambda: self.parts(design)})
+            source = source.replace(xml, sandbox.render(path, context | {"this": typed}, about), 1)
         return replace(face, numbered=numbered, source=source), looked
 
     def _lay_out(
