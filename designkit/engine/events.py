@@ -58,6 +58,7 @@ class Changed(Event):
     place: Place
     before: Value
     after: Value
+    is_bookkeeping: bool = False  # a kit keeps it for itself and the bots, and people are not told
 
 
 @dataclass(frozen=True, slots=True, eq=False)

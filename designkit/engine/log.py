@@ -64,7 +64,8 @@ class Log:
     def table(self) -> Observation:
         """As it was at the last `take`."""
         walk = self._walk
-        return Observation(self._seat, self._match.turns, walk.piles, walk.values, [], None, walk.unread)
+        values = {at: each for at, each in walk.values.items() if at.on or not self._is_bookkeeping(at)}
+        return Observation(self._seat, self._match.turns, walk.piles, values, [], None, walk.unread)
 
     def take(self) -> list[Event]:
         """What has happened since the last call."""
@@ -165,6 +166,9 @@ class Log:
     def _add(self, event: Event) -> None:
         self._events.append(replace(event, cause=self._cause) if self._cause else event)
 
+    def _is_bookkeeping(self, place: Place) -> bool:
+        return place.name.partition(" ")[0] in getattr(self._match.game, "_bookkeeping", ())
+
     def _knows(self, card: Card) -> bool:
         return self._seat is None or _has_seen(card, 1 << (self._seat - 1))
 
@@ -184,8 +188,10 @@ class Log:
         self._earlier_places, self._walk = self._walk.places, self._new_walk()
         waiting, self._waiting = self._waiting, []
         before, self._values = self._values, self._kept_values()
-        for event in filter(None, [*(make() for make in waiting), *_changes(before, self._values)]):
+        for event in filter(None, [make() for make in waiting]):
             self._add(event)
+        for change in _changes(before, self._values):
+            self._add(replace(change, is_bookkeeping=self._is_bookkeeping(change.place)))
 
     def _look_at_scores(self) -> None:
         before = self.scores

@@ -1,7 +1,7 @@
 """What the kits share: ways to ask and to score, and the phrases for hands and for turns."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeVar
 
 from designkit.engine import Card, Game, Pile, Player
 from designkit.kits.phrases.playing import CardText, playable_text, stop_endless
@@ -12,18 +12,20 @@ __all__ = ["HandPhrases", "Kit", "Selection", "TurnPhrases"]
 
 MOST_PLAYS = 500  # in one turn
 
+Move = TypeVar("Move", Card, tuple[str, Card])
+
 
 class Kit(Game):
     def keep_asking(
-        self, player: Player, question: str, options: Callable[[Player], list[Card]]
-    ) -> Iterator[Card]:
-        """Cards that the player picks, until they pass or have none to pick from."""
+        self, player: Player, question: str, options: Callable[[Player], list[Move]]
+    ) -> Iterator[Move]:
+        """What the player picks, until they pass or have nothing to pick from."""
         picked: list[Card] = []
-        while (cards := options(player)) and (card := player.choose(question, [None, *cards])):
-            picked.append(card)
+        while (moves := options(player)) and (move := player.choose(question, [None, *moves])):
+            picked.append(move[1] if isinstance(move, tuple) else move)
             if len(picked) > MOST_PLAYS:
                 self.stop_endless(picked[MOST_PLAYS // 2 :])
-            yield card
+            yield move
 
     def triggers_in_use(self) -> frozenset[str]:
         """The moments at which any card does something. Ask before the deck is dealt."""
@@ -177,6 +179,7 @@ class TurnPhrases(Kit):
 
     def pass_turn(self, player: Player) -> None:
         if player.extra_turns and player in self.players:
+            self.say("{} takes another turn", player)
             player.extra_turns -= 1
             self.next_player = player
         while self.next_player.skips:

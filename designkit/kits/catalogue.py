@@ -41,10 +41,14 @@ def make_catalogue(
         if values[index].get("health"):
             terms[term := (str(values[index]["attack"]), "/", str(values[index]["health"]))].add(index)
             spelt[term] = "".join(term)
+    untyped = cards - having("type")
     for name, column in kit.columns.items():
-        for nouns, designs in ((column.nouns, having(name)), (column.other_nouns, cards - having(name))):
-            terms |= {stems(words(noun)): set(designs) for noun in nouns if designs}
-            spelt |= {stems(words(noun)): noun for noun in nouns}
+        for noun in (*column.nouns, *column.other_nouns):
+            term, designs = stems(words(noun)), having(name) if noun in column.nouns else cards - having(name)
+            if noun in column.other_nouns and term in terms:  # where Spell is a type, a Gear is no spell
+                designs &= terms[term] | untyped
+            terms |= {term: set(designs)} if designs else {}
+            spelt[term] = noun
 
     keywords = {name: set(having(name)) for name, column in kit.columns.items() if column.is_keyword}
     for index in cards if keywords else ():

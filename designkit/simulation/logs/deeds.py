@@ -121,7 +121,7 @@ def net_changes(events: Sequence[Event]) -> list[Changed]:
     """Each value from its first to its last. A score is left out where another figure says as much."""
     net: dict[Place, Changed] = {}
     for event in events:
-        if isinstance(event, Changed):
+        if isinstance(event, Changed) and not event.is_bookkeeping:
             net[event.place] = replace(event, before=net.get(event.place, event).before)
     changes = [each for each in net.values() if each.after != each.before and each.after is not None]
 
