@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -21,11 +20,11 @@ from designkit.rulebooks.book import Manuscript
 from designkit.rulebooks.card_lookup import TemplateCard
 from designkit.rulebooks.edition import Edition, sample
 from designkit.rulebooks.figures.cover import Cover
+from designkit.rulebooks.kit_functions import KitFunctions
 from designkit.rulebooks.layout.blocks import heading
 from designkit.rulebooks.markdown import Inserts, MarkdownReader
 from designkit.rulebooks.narration.sample_play import SamplePlay
 from designkit.rulebooks.template_functions import BACK_COVER, Insert, TemplateFunctions, functions
-from designkit.simulation.rules.card_text import read_card_text
 from designkit.text.direction import is_mostly_rtl
 from designkit.text.markup import Span
 
@@ -126,7 +125,7 @@ def _printer(inserts: Inserts) -> Callable[[Any], Markup]:
 
 
 def _names(edition: Edition, template_functions: TemplateFunctions) -> dict[str, Any]:
-    project = edition.project
+    project, kit = edition.project, KitFunctions(edition)
 
     def options(mode: str) -> TemplateRecord:
         known = next(each.options for each in project.modes if each.name == mode)
@@ -149,23 +148,11 @@ def _names(edition: Edition, template_functions: TemplateFunctions) -> dict[str,
         "game": TemplateRecord("game", game),
         "options": options(project.modes[0].name),
         "modes": TemplateRecord("modes", modes),
-        "kit_cards": _kit_cards(edition),
+        "kit_cards": kit.cards,
+        "kit_does": kit.does,
+        "kit_keywords": kit.keywords,
+        "kit_noun": kit.noun,
     }
-
-
-def _kit_cards(edition: Edition) -> Callable[[str], list[TemplateRecord]]:
-    played = cache(lambda: read_card_text(edition.project, edition.project.modes[0]))
-
-    def kit_cards(column: str) -> list[TemplateRecord]:
-        """The cards that have anything in one of the kit's columns, be it from a cell or from their text."""
-        read = played()
-        return [
-            TemplateRecord("the card", {"name": edition.renderer.name(each.design), "value": value})
-            for each in (read.designs if read else ())
-            if each.design.count and (value := each.values.get(column))
-        ]
-
-    return kit_cards
 
 
 def _cover(edition: Edition, play: SamplePlay, designs: list[Design]) -> Cover:

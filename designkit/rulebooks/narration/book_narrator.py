@@ -55,6 +55,9 @@ class BookNarrator(Narrator):
         blanks = {"player": self.player(seat or 1), "value": self.value(value)}
         if seat and place.name in _WHEREABOUTS and isinstance(value, int):
             return self.say("{player} is now on {figure} {value}", figure=[Word(name)], **blanks)
+        if place.on and place.name.startswith("current_"):  # of a figure that is printed on the card
+            name = self.words(place.name.removeprefix("current_").replace("_", " "))
+            seat, blanks["player"] = seat or 1, self.cards([place.on.design])
         figure = self.say("{player}’s {figure}" if seat else "the {figure}", figure=[Word(name)], **blanks)
         verb = "are" if _PLURAL.search(name) else "is"
         return self.say(f"{{figure}} {verb} now {{value}}", figure=figure, **blanks)

@@ -53,6 +53,9 @@ def _as_typed(narrator: Narrator, part: Value) -> str:
 
 
 def _in_english(event: Answered, question: str, answer: Phrase) -> Phrase | None:
+    match event.answer:
+        case (str(verb), SeenCard()) if verb.lower().partition(" ")[0] in _VERBS:  # ("Attack with", card)
+            return [Word(f"chooses to {verb.lower()} "), answer[-1]]
     asked = [_SECOND_PERSON.get(word.lower(), word) for word in question.strip(" ?.:!").split()]
     if asked[:4] == ["Do", "you", "want", "to"]:
         asked = asked[4:]
