@@ -11,6 +11,7 @@ import tomlkit
 from tabletop import Staged
 
 from designkit.engine import Match, observe
+from designkit.kits.deals import deal_fault
 from designkit.kits.grammar import grammar_of, kit_phrases
 from designkit.kits.phrases.patterns import Slot, pattern
 from designkit.project import load
@@ -218,4 +219,9 @@ class RandomText:
         project = load(kit_game(kit, cards))
         read = read_card_text(project, project.modes[0]).designs
         cards = {each.design.name: cards[each.design.name] for each in read[-designs:] if each.played}
-        return kit_game(kit, cards, self.options(kit)), self.random.randint(fewest, min(most, 4))
+        while True:
+            options, players = self.options(kit), self.random.randint(fewest, min(most, 4))
+            project = load(folder := kit_game(kit, cards, options))
+            mode = project.modes[0]
+            if not deal_fault(kit, mode.options, players, read_card_text(project, mode).designs):
+                return folder, players

@@ -8,6 +8,7 @@ from designkit.analysis.goals import miss
 from designkit.analysis.metrics.card_metrics import impact_names
 from designkit.analysis.stats import Estimate
 from designkit.analysis.summary import Finding, Playtest
+from designkit.analysis.unplayed import much_unplayed
 
 NEVER_TRADED = ("card", "combo", "strategy", "unfinished", "loop", "error")  # for a goal
 
@@ -33,9 +34,10 @@ def choose_variant(compared: Sequence[ComparedVariant]) -> BestVariant:
         variant
         for variant in compared[1:]
         if _rank(variant.playtest) < _rank(base) and _is_clearly_other(base, variant)
+        if not much_unplayed(variant.playtest.setup)
         if not any(kind in NEVER_TRADED for kind, _ in faults(variant.playtest).keys() - before.keys())
     ]
-    if not contenders:
+    if not contenders or much_unplayed(base.setup):
         return BestVariant(compared[0], is_unchanged=True)
     best = min(contenders, key=lambda variant: (*_rank(variant.playtest), _changed_cards_distance(variant)))
     met = {goal.metric for goal in base.goals if goal.verdict == "met"}

@@ -25,6 +25,7 @@ from designkit.analysis.metrics.tracked import Tracked
 from designkit.analysis.metrics.wins import Wins, seat_shares, side_shares
 from designkit.analysis.stats import Estimate, normal_limit
 from designkit.analysis.trust import Trust, trust
+from designkit.analysis.unplayed import much_unplayed
 from designkit.project import Change, Design, Mode, Project
 from designkit.results import PeopleFigures
 from designkit.simulation.measuring.tally import Tally
@@ -186,7 +187,9 @@ class Playtest:
         return self.evidence.card_games or self.tally
 
     def impacts_in(self, tally: Tally) -> dict[int, Impact]:
-        """By design. A card whose text is not all played gets no verdict."""
+        """By design. A card whose text is not all played gets no verdict, nor does any among many such."""
+        if much_unplayed(self.setup):
+            return {}
         found = measured_impacts(tally, self.players if self.cooperative else 1)
         return {index: impact for index, impact in found.items() if index not in self.setup.unplayed}
 

@@ -26,9 +26,15 @@ def new(
     from designkit.kits.grammar import kit_rules
     from designkit.project import Reading, load
     from designkit.project.starter import start_game
+    from designkit.reports.kits import fit_summary, fit_warnings
     from designkit.reports.lists import new_summary
-    from designkit.simulation.rules.card_text import first_problems, needed_options
+    from designkit.simulation.rules.card_text import needed_options
+    from designkit.simulation.rules.kit_fit import kit_fit
 
     result = start_game(name, from_, Reading(**options), kit, python, rules, needed_options, kit_rules)
-    result["warnings"] += first_problems(load(Path("cards", result["game"])))
-    return Output(result, lambda: new_summary(result, from_prose=rules is not None))
+    if not kit:
+        return Output(result, lambda: new_summary(result, from_prose=rules is not None))
+    project = load(Path("cards", result["game"]))
+    fit = kit_fit(project)
+    result["warnings"] += fit_warnings(project, fit)
+    return Output(result, lambda: fit_summary(project, fit))

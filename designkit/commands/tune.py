@@ -2,7 +2,7 @@ from dataclasses import replace
 from typing import Annotated, Unpack
 
 from designkit.commands.shared.declaration import Output, command
-from designkit.errors import DesignError, UsageError
+from designkit.errors import DesignError, UsageError, place
 from designkit.options import Flag, GameName, Players, PlaytestOptions, Progress, Repeated
 from designkit.results import TuneResult
 
@@ -26,6 +26,7 @@ def tune(
     from designkit.analysis.goals import check_goal
     from designkit.analysis.to_json import playtest_json
     from designkit.analysis.tuning import tune_game, with_goals
+    from designkit.analysis.unplayed import much_unplayed
     from designkit.commands.shared.request import Request, listed
     from designkit.project import load, parse_range, write_changes
     from designkit.reports.balancing import tune_summary
@@ -39,6 +40,9 @@ def tune(
     unchanged = replace(request, changes=(), patches=())
     with open_pool(options["jobs"], options["cluster"]) as pool, unchanged.offering_replay():
         base = prepare(project, request.plan, pool, progress)
+        if unplayed := much_unplayed(base.setup):
+            remedy = "`designkit audit` says which text. Reword it, or have it played: see `designkit brief`."
+            raise DesignError(unplayed, place(project.lists[0].path), remedy)
         for name in asked:
             check_goal(name, base.setup, None, "--goal")
         if not (goals := {**base.mode.goals, **asked}):

@@ -38,6 +38,7 @@ class OwnRules:
 
     words: Collection[str]  # its strings and attributes
     triggers: Collection[str]  # the moments in its calls of `resolve`; "*" for one that is computed
+    sets_up: bool  # it has a `setup` of its own
 
 
 @dataclass(frozen=True)
@@ -79,6 +80,7 @@ class PlayedList:
     cells: Sequence[Mapping[str, Any]]  # each design's, under the kit's names for them
     faults: Sequence[DesignError]  # in those cells, for which the game cannot be played
     is_unchanged: bool  # the rules are a kit's, as it came
+    is_dealt_by_kit: bool
     unread: Sequence[str]  # columns that may matter in play, and that such a kit makes nothing of
 
     @property
@@ -153,7 +155,9 @@ def read_designs(project: Project, phrases: Sequence[Phrase], own: OwnRules | No
     blank = dict.fromkeys((name for each in designs for name in each.values), 0)
     designs = [replace(each, values={**blank, **each.values}) for each in designs]
     unread = unread_headers(project, headers) if is_unchanged else []
-    return PlayedList(designs, kit, grammar, catalogue, values, faults, is_unchanged, unread)
+    return PlayedList(
+        designs, kit, grammar, catalogue, values, faults, is_unchanged, not (own and own.sets_up), unread
+    )
 
 
 def _reader(

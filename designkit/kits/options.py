@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from designkit.errors import DesignError, suggest
+from designkit.kits.deals import deal_fault
 from designkit.kits.designs import PlayedDesign, PlayedList
 from designkit.project import Mode, Project, setting_place
 from designkit.project.kits import KitOption, KitSpec, kit_spec
@@ -13,7 +14,7 @@ def check_kit(project: Project, mode: Mode, players: int, played: PlayedList) ->
     kit = kit_spec(project.kit)
     if played.faults:
         raise played.faults[0]
-    if played.is_unchanged and not kit.players[0] <= players <= kit.players[1]:
+    if played.is_dealt_by_kit and not kit.players[0] <= players <= kit.players[1]:
         span = " to ".join(map(str, dict.fromkeys(kit.players)))
         cause = f"The {kit.name} kit is for {span} players, not {players}."
         raise DesignError(cause, setting_place(project, "players"), f"Write players = {list(kit.players)}.")
@@ -28,6 +29,10 @@ def check_kit(project: Project, mode: Mode, players: int, played: PlayedList) ->
             table = ("modes", mode.name) if key in mode.own_options else ()
             raise DesignError(fault[0], setting_place(project, *table, "options", key), fault[1])
     _check_counts(project, kit, players, designs)
+    if played.is_dealt_by_kit and (bad := deal_fault(kit.name, mode.options_for(players), players, designs)):
+        table = ("modes", mode.name) if bad.option in mode.own_options else ()
+        keys = (*table, "options", bad.option) if bad.option else ("players",)
+        raise DesignError(bad.cause, setting_place(project, *keys), bad.remedy)
 
 
 def _fault(

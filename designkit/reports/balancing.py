@@ -9,6 +9,7 @@ from designkit.analysis.metrics import format_metric, metric_title
 from designkit.analysis.stats import Estimate
 from designkit.analysis.summary import Playtest
 from designkit.analysis.tuning import Tuned
+from designkit.analysis.unplayed import much_unplayed
 from designkit.errors import place
 from designkit.project import Change
 from designkit.reports.playtests import CAVEAT, aligned, goal_words, heading, played_by, trust_words, wrapped
@@ -50,6 +51,8 @@ def variant_title(variant: ComparedVariant) -> str:
 
 
 def choice_words(choice: BestVariant) -> str:
+    if unplayed := much_unplayed(choice.variant.playtest.setup):
+        return unplayed
     if choice.is_open:
         return "The game has no goal to meet and no finding to mend, so choose by the figures."
     if choice.is_unchanged:

@@ -1,9 +1,18 @@
 """The kits in words."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
-from designkit.reports.playtests import aligned
+from jinja2 import Environment, StrictUndefined
+
+from designkit.project import Project
+from designkit.reports.playtests import aligned, wrapped
+from designkit.reports.printing import several
 from designkit.results import KitFacts
+from designkit.shell import shell_word
+from designkit.simulation.rules.kit_fit import KitFit
+
+_MOST_LACKS = 3
 
 
 def kits_summary(kits: Sequence[KitFacts]) -> str:
@@ -30,6 +39,51 @@ def kit_summary(kit: KitFacts) -> str:
     for heading, rows in sections.items():
         lines += ["", heading, *rows]
     return "\n".join(lines)
+
+
+def fit_warnings(project: Project, fit: KitFit) -> list[str]:
+    lacks = list(fit.lacks[:_MOST_LACKS])
+    if fit.fits:
+        cards = several(fit.designs - fit.whole, "card")
+        return [f"The kit cannot play all of {cards} yet. `designkit check` says why."] * (
+            fit.whole < fit.designs
+        )
+    cause = "as it stands" if lacks else "since under half of its cards play whole"
+    return [
+        *lacks,
+        f"The {project.kit} kit does not fit this list {cause}. If your game is of another kind, "
+        "it needs rules of its own: see `designkit brief`.",
+    ]
+
+
+def fit_summary(project: Project, fit: KitFit) -> str:
+    """The game that a new kit's game plays, and what to do next."""
+    mode, game = project.modes[0], shell_word(project.name)
+    outline = Path(__file__).with_name("templates").joinpath("kit-outline.txt.j2").read_text("utf-8")
+    template = Environment(undefined=StrictUndefined, trim_blocks=True).from_string(outline)
+    players = " to ".join(map(str, dict.fromkeys(mode.players)))
+    told = template.render(kit=project.kit, o=mode.options, players=players, factions=fit.factions)
+    lines = [f"The {project.kit} kit plays this game. Its numbers are under [options] in game.toml."]
+    lines += [line for sentence in told.splitlines() for line in wrapped(sentence, "  - ")]
+    unread = f" It makes nothing of {', '.join(map(repr, fit.unread))}." * bool(fit.unread)
+    lines += ["", *wrapped(_whole(fit) + unread, "")]
+    brief = [f"designkit brief {game}", "one file for whoever writes rules for your own game"]
+    if fit.fits:
+        state = "is ready" if fit.whole == fit.designs else "needs only the other cards mended"
+        lines.append(f"If that is your game, {project.title} {state}. If not, use `designkit brief`.")
+        steps = [[f"designkit build {game}", "cards, rulebook and playtest"]]
+    else:
+        lines.append(f"{project.title} can be printed, but this kit cannot playtest it.")
+        steps = [[f"designkit check {game}", "what the kit cannot play, and why"], brief]
+    return "\n".join(
+        [*lines, *aligned([*steps, [f"designkit preview {game}", "a page that follows your changes"]])]
+    )
+
+
+def _whole(fit: KitFit) -> str:
+    if fit.lacks:
+        return f"It understands all the text on {fit.whole:,} of the {fit.designs:,} different cards."
+    return f"{fit.whole:,} of the {fit.designs:,} different cards play whole."
 
 
 def _typed(value: int | bool | str) -> str:

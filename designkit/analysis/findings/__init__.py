@@ -8,20 +8,20 @@ from designkit.analysis.findings import broken_rules, card_balance, easy_wins, f
 from designkit.analysis.findings.rulings import with_rulings
 from designkit.analysis.stats import FEWEST_GAMES
 from designkit.analysis.summary import Finding, Playtest
+from designkit.analysis.unplayed import much_unplayed
 
 Finder = Callable[[Playtest], Iterable[Finding]]
 
 MOST_LEADING = 5
 MOST_OF_A_KIND = 3  # among those that lead, while findings of other kinds wait
 
-FROM_ANY_GAMES: tuple[Finder, ...] = (
+ABOUT_THE_RULES: tuple[Finder, ...] = (
     broken_rules.stand_in_rules,
     broken_rules.unplayed_text,
     broken_rules.endless_loops,
     broken_rules.failures,
-    pace.unfinished_games,
-    outcomes.goals_not_met,
 )
+FROM_ANY_GAMES: tuple[Finder, ...] = (pace.unfinished_games, outcomes.goals_not_met)
 FROM_ENOUGH_GAMES: tuple[Finder, ...] = (
     easy_wins.exploits,
     easy_wins.stronger_bots,
@@ -41,7 +41,9 @@ FROM_ENOUGH_GAMES: tuple[Finder, ...] = (
 
 def with_findings(playtest: Playtest) -> Playtest:
     playtest = replace(playtest)  # the evidence may have grown since its figures were worked out
-    finders = FROM_ANY_GAMES + (FROM_ENOUGH_GAMES if playtest.games >= FEWEST_GAMES else ())
+    finders = ABOUT_THE_RULES
+    if not much_unplayed(playtest.setup):
+        finders += FROM_ANY_GAMES + (FROM_ENOUGH_GAMES if playtest.games >= FEWEST_GAMES else ())
     found = sorted((finding for finder in finders for finding in finder(playtest)), key=lambda f: -f.weight)
     leading = _leading(found)
     findings, advised = [], set()

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from designkit.analysis.stats import percent
 from designkit.analysis.summary import Finding, Playtest
+from designkit.analysis.unplayed import much_unplayed
 from designkit.kits.phrases.playing import ENDLESS
 from designkit.project.kits import fitting_kit
 from designkit.simulation.rules.card_text import is_stand_in, text_problems
@@ -32,12 +33,14 @@ def unplayed_text(playtest: Playtest) -> Iterator[Finding]:
     if unplayed := playtest.setup.unplayed:
         named = [f"{playtest.project.designs[i].label} (“{texts[0]:.60}”)" for i, texts in unplayed.items()]
         more = f" and {len(named) - MOST_NAMED} more" if len(named) > MOST_NAMED else ""
+        much = much_unplayed(playtest.setup)
+        opening = f"{much} Not played:" if much else "Some text was not played, and its cards get no verdict:"
         problems = text_problems(playtest.project, run=True)
         yield Finding(
             100,
             "unplayed",
             playtest.project.designs[next(iter(unplayed))].label if len(named) == 1 else None,
-            f"Some text was not played, and its cards get no verdict: {', '.join(named[:MOST_NAMED])}{more}.",
+            f"{opening} {', '.join(named[:MOST_NAMED])}{more}.",
             next((each.text for each in problems if each.kind in ("stale", "unplayed-text")), ""),
         )
 

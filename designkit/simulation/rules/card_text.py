@@ -53,7 +53,8 @@ def read_card_text(
     words = {word for script in scripts for word in script.words}
     words -= read_script(kit_rules(project.kit)).words if project.kit else set()
     triggers = {name for script in scripts for name in _triggers(script)}
-    return read_designs(project, phrases, OwnRules(words, triggers))
+    sets_up = any("def setup(" in script.text for script in scripts)
+    return read_designs(project, phrases, OwnRules(words, triggers, sets_up))
 
 
 def _triggers(script: Script) -> Iterator[str]:
@@ -142,16 +143,6 @@ def _stale(card: PlayedDesign) -> str:
         f"{card.design.label} {now}, but its effect was written for {written}. So it does nothing. "
         "Put the old words back, or have the effect and its wording brought up to date."
     )
-
-
-def first_problems(project: Project) -> list[str]:
-    """For a game that was just made."""
-    problems = list(text_problems(project)) if project.kit else []
-    said = [problem.text for problem in problems if problem.kind == "rules"]
-    if count := sum(problem.kind == "unplayed-text" for problem in problems):
-        sentences = "1 sentence" if count == 1 else f"{count:,} sentences"
-        said.append(f"The kit cannot play {sentences} on the cards yet. `designkit check` says which.")
-    return said
 
 
 def needed_options(project: Project) -> dict[str, int]:
