@@ -365,6 +365,7 @@ class LineRange(TypedDict):
 
 
 class UnreachedParts(TypedDict):
+    cards: list[str]
     endings: list[str]
     options: list[QuestionOption]
     settings: list[str]

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from designkit.analysis.stats import Effect, Estimate
+from designkit.audit.problems import Problem
 from designkit.simulation.measuring.tally import Tally
 from designkit.simulation.strategies import Strategy
 
@@ -85,6 +86,7 @@ class UnreachedLines(NamedTuple):
     first: int
     last: int
     text: str  # of the first
+    cards: tuple[str, ...] = ()  # that they are for
 
 
 @dataclass(frozen=True)
@@ -94,11 +96,16 @@ class Unreached:
     endings: Sequence[str]
     settings: Sequence[str]  # options of game.toml that no line which ran mentions
 
+    @property
+    def cards(self) -> list[str]:
+        return list(dict.fromkeys(card for each in self.lines for card in each.cards))
+
 
 @dataclass
 class Evidence:
     """Filled in check by check, so that a playtest which is stopped keeps what it has."""
 
+    problems: Sequence[Problem] = ()  # the audit's
     favoured: list[Favoured] = field(default_factory=list)
     banned: Strategy | None = None  # an option that decides the game, and so was left out to measure cards
     card_games: Tally | None = None  # the games without it

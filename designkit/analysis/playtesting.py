@@ -11,6 +11,7 @@ from designkit.analysis.metrics.picks import TakingQuestions
 from designkit.analysis.metrics.wins import Wins
 from designkit.analysis.summary import Playtest
 from designkit.analysis.to_json import playtest_json
+from designkit.audit.auditing import find_problems
 from designkit.project import Project
 from designkit.results import PlaytestResult
 from designkit.simulation.batches import split
@@ -19,6 +20,7 @@ from designkit.simulation.pool import Pool
 from designkit.simulation.setup import Lineup, parse_bots
 
 SKILL_GAMES, SEARCH_GAMES = 400, 100
+AUDIT_GAMES = 20  # at least, in a short playtest
 SECONDS_BETWEEN_PARTIALS = 0.5
 
 
@@ -36,6 +38,10 @@ def run_playtest(
     if plan.skill:
         testers += parse_bots(plan.skill, experiment.setup)[:1]
     playtest = experiment.summarise(Tally())
+    if scope.explain:
+        project, mode, setup = experiment.project, experiment.mode, experiment.setup
+        watched = min(plan.games, max(AUDIT_GAMES, plan.games // 4))
+        playtest.evidence.problems = find_problems(project, mode, setup, experiment.pool, watched, scope.is_saved)
     lineup = experiment.lineup()
     playtest.evidence.unread = lineup.policy.index.unread if lineup.policy else ()
     try:

@@ -186,12 +186,16 @@ class Playtest:
         """The games in which the cards were measured."""
         return self.evidence.card_games or self.tally
 
+    @property
+    def unjudged(self) -> set[int]:
+        return {*self.setup.unplayed, *(index for each in self.evidence.problems for index in each.designs)}
+
     def impacts_in(self, tally: Tally) -> dict[int, Impact]:
-        """By design. A card whose text is not all played gets no verdict, nor does any among many such."""
+        """By design. A card that does not do what it says gets no verdict, nor any among many unplayed."""
         if much_unplayed(self.setup):
             return {}
         found = measured_impacts(tally, self.players if self.cooperative else 1)
-        return {index: impact for index, impact in found.items() if index not in self.setup.unplayed}
+        return {index: impact for index, impact in found.items() if index not in self.unjudged}
 
     @cached_property
     def impacts(self) -> dict[int, Impact]:

@@ -158,6 +158,7 @@ def _decided(suspense: Suspense) -> DecidedFigures:
 def _unreached(playtest: Playtest) -> UnreachedParts:
     found = playtest.evidence.unreached or Unreached(0, [], [], [])
     return {
+        "cards": found.cards,
         "endings": list(found.endings),
         "options": [{"question": question, "option": option} for question, option in playtest.never_chosen],
         "settings": list(found.settings),

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 
 from designkit.audit import problems as checks
 from designkit.audit.conduct import Conduct, conducts
+from designkit.audit.deeds import Viewpoint
 from designkit.audit.entries import Entries, Moment, Section
-from designkit.audit.games import MOST_GAMES, watch_card, watch_games
+from designkit.audit.games import Effort, watch_card, watch_games
 from designkit.audit.memory import Memory
 from designkit.audit.mismatches import Mismatches
 from designkit.audit.names import named_designs, unknown_names
@@ -18,6 +19,7 @@ from designkit.audit.wording import Wording
 from designkit.engine.match import UNFINISHED
 from designkit.errors import DesignError, UsageError, suggest
 from designkit.kits.designs import PlayedList
+from designkit.kits.read_back import read_back
 from designkit.project import Design, Mode, Project
 from designkit.simulation.logs.transcript import Transcript
 from designkit.simulation.pool import Pool
@@ -68,68 +70,66 @@ def card_named(project: Project, typed: str) -> str:
     return typed if typed in alike else alike[0]
 
 
-def audit_project(
-    project: Project, mode: Mode, players: int, pool: Pool, seed: int = 0, **how: bool
-) -> Audit:
-    """Rules that cannot even be loaded give an audit too, with the cause."""
+def run_audit(project: Project, mode: Mode, players: int, pool: Pool, seed: int = 0, accept: bool = False) -> Audit:
+    """Rules that cannot even be loaded give an audit too. `accept` takes changed texts to mean the same."""
     try:
         setup = make_setup(project, mode, players)
     except DesignError as error:
         if not project.has_rules:
             raise
         printed = printed_cards(project, None)
-        cards = [
-            CardEntry(at, each, printed[at].text, 0)
-            for at, each in enumerate(project.designs)
-            if printed[at].count
-        ]
-        return Audit(project, mode, players, cards, error=str(error))
-    return run_audit(project, mode, setup, pool, seed, **how)
+        bare = [CardEntry(at, project.designs[at], each.text, 0) for at, each in enumerate(printed) if each.count]
+        return Audit(project, mode, players, bare, error=str(error))
+    watched = _Watched(project, mode, setup, pool, Effort(seed))
+    problems = watched.problems(remember=True, accept=accept)
+    seen, transcript = watched.seen, Transcript(setup.designs, players)
+    entries = Entries(watched.cards, watched.wording, transcript)
+    cards = [
+        _entry(at, project.designs[at], card, entries, watched.played)
+        for at, card in enumerate(watched.cards)
+        if card.printed.count
+    ]
+    whole = outline(seen, watched.wording, transcript) if seen.set_ups else None
+    return Audit(project, mode, players, cards, problems, seen.games, whole, _error(seen, watched.printed, setup))
 
 
-def run_audit(
-    project: Project,
-    mode: Mode,
-    setup: GameSetup,
-    pool: Pool,
-    seed: int = 0,
-    games: int = MOST_GAMES,
-    *,
-    remember: bool = True,
-    accept: bool = False,
-) -> Audit:
-    """`remember` is for a game as it is saved, and no variant. `accept` takes changed texts as right."""
-    played = read_card_text(project, mode, setup.rules)
-    printed = printed_cards(project, played)
-    try:
-        seen = pool.run(watch_games, setup, printed, seed, games)
-    except DesignError as error:
-        seen = Seen([CardSeen() for _ in printed], error=str(error))
-    cards, wording = conducts(printed, seen), Wording(printed, setup.players)
-    transcript = Transcript(setup.designs, setup.players)
-    figures = frozenset(place.name for table in seen.set_ups[:1] for place in table.values)
-    mismatches = Mismatches(cards, wording, figures)
-    stale: list[Problem] = []
-    if remember:
-        memory = Memory(project, setup, printed)
+def find_problems(
+    project: Project, mode: Mode, setup: GameSetup, pool: Pool, games: int, remember: bool
+) -> list[Problem]:
+    """For a playtest: it watches only what a problem could be found in. Each names all its cards' rows."""
+    watched = _Watched(project, mode, setup, pool, Effort(games=games, is_for_page=False))
+    firsts = list(enumerate(card.first for card in watched.printed))
+    return [
+        replace(each, designs=tuple(at for at, first in firsts if first in each.designs))
+        for each in watched.problems(remember)
+    ]
+
+
+class _Watched:
+    def __init__(self, project: Project, mode: Mode, setup: GameSetup, pool: Pool, effort: Effort) -> None:
+        self.project, self.setup = project, setup
+        self.played = read_card_text(project, mode, setup.rules)
+        self.printed = printed_cards(project, self.played)
+        try:
+            self.seen = pool.run(watch_games, setup, self.printed, effort)
+        except DesignError as error:
+            if not effort.is_for_page:
+                raise
+            self.seen = Seen([CardSeen() for _ in self.printed], error=str(error))
+        self.cards, self.wording = conducts(self.printed, self.seen), Wording(self.printed, setup.players)
+
+    def problems(self, remember: bool, accept: bool = False) -> list[Problem]:
+        """Only a game as it is saved may be remembered, and no variant of it."""
+        figures = frozenset(place.name for table in self.seen.set_ups[:1] for place in table.values)
+        view = Viewpoint(Transcript(self.setup.designs, self.setup.players), self.setup.players, 1)
+        piles = {view.spot(place)[1] for table in self.seen.set_ups[:1] for place in table.piles}
+        mismatches = Mismatches(self.cards, self.wording, figures, piles)
+        memory = Memory(self.project, self.setup, self.printed)
         stale = [] if accept else list(memory.stale(mismatches.bears_out))
-        memory.keep(stale)
-    problems = _one_each([*stale, *_problems(project, setup, played, cards, seen, mismatches)])
-    entries = Entries(cards, wording, transcript)
-    return Audit(
-        project,
-        mode,
-        setup.players,
-        [
-            _entry(at, project.designs[at], card, entries, played)
-            for at, card in enumerate(cards)
-            if card.printed.count
-        ],
-        problems,
-        seen.games,
-        outline(seen, wording, transcript) if seen.set_ups else None,
-        _error(seen, printed, setup),
-    )
+        if remember:
+            memory.keep(stale)
+        found = _problems(self.project, self.setup, self.played, self.cards, self.seen, mismatches)
+        return _one_each([*stale, *found])
 
 
 def _problems(
@@ -206,6 +206,7 @@ def _entry(
         list(entries.sections(card)),
         list(entries.offers(card)),
         entries.moment(card),
+        read_back(played, played.designs[index]) if played else (),
         is_unseen=bool(card.printed.text and not has_shown),
     )
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Any, Literal
 
 from designkit.kits.phrases.words import stem
 
@@ -41,6 +41,8 @@ _TOKEN = re.compile(r"[+-]?\d+(?:/[+-]?\d+)*[+%]?|[^\W\d_]+(?:'[st])?")
 _SENTENCE = re.compile(r"(?<=[.!;:])\s+(?![,a-z]*,)|\n|\s[-–—]\s")
 _CLAUSE = re.compile(r",\s*|\s+(?:and|then|but|-?or-?(?!\s+(?:less|more|fewer)\b))\s+", re.IGNORECASE)
 _CONDITION = re.compile(r"(if|when|whenever|while|unless|after|at|during|as long)\b", re.IGNORECASE)
+_LATER = re.compile(r"(?i)\b(next|until|costs?|requires?|from now on|rest of|this (turn|round))\b")
+_ALL = re.compile(r"(?i)\b(take|steal|destroy|discard|drop|return|to) (all|each|every)\b")
 _UNSURE = re.compile(r"\b(if|unless|instead|while|would|otherwise|cannot|can't|up to)\b", re.IGNORECASE)
 _VARYING = re.compile(
     r"\b(each|every|per|all|any|times|double|twice|others|equal|plus|instead)\b", re.IGNORECASE
@@ -57,6 +59,10 @@ class Claim:
     verb: str = ""
     is_level: bool = False  # as in "set it to 3"
     is_unsure: bool = False  # it need not come about
+    is_later: bool = False  # the rules may only note it for now
+    is_optional: bool = False  # it is one of several choices
+    is_all: bool = False  # it is for all the cards of some kind
+    things: int = 1  # that it changes, which are two in "+1/+1"
     varies: bool = False  # it may come about several times over
 
 
@@ -73,10 +79,19 @@ def claims(text: str) -> list[Claim]:
                 continue
             who = _subject(tokens) or who
             unsure, varies = bool(_UNSURE.search(sentence)), bool(_VARYING.search(sentence))
+            kinds: dict[str, Any] = {
+                "is_later": bool(_LATER.search(sentence)),
+                "is_optional": is_optional(sentence),
+                "is_all": bool(_ALL.search(clause)),
+            }
             for claim in _in_clause(clause.strip(" .;:"), tokens, who, verb):
-                found.append(replace(claim, is_unsure=unsure or claim.is_unsure, varies=varies))
+                found.append(replace(claim, is_unsure=unsure or claim.is_unsure, varies=varies, **kinds))
             verb = next((each for each in map(stem, reversed(tokens)) if each in VERBS), "")
     return found
+
+
+def is_optional(text: str) -> bool:
+    return bool(re.search(r"(?i)\b(or(?! (less|more|fewer))|may)\b", text))
 
 
 def _subject(tokens: Sequence[str]) -> Who:
@@ -124,12 +139,13 @@ def _in_clause(words: str, tokens: Sequence[str], who: Who, verb: str) -> Iterat
         if before[-1:] == ["for"] and verb not in LOSSES and not is_price:
             continue
         is_level = before[-1:] == ["to"] and before[:1] != ["up"] and not after
-        nouns = _nouns(said[verb_at + 1 : at - 1] or said[: max(verb_at, 0)] if is_level else after)
+        nouns = said if is_level else _nouns(after) or ["damage"] * (verb == "deal")
         has_amount = True
         if _LIMITS & {*nouns, *before} and not is_level:
             continue
         for amount in amounts:
             claim = Claim(words, abs(amount), nouns, 0, who, verb, is_level, is_unsure="may" in said)
+            claim = replace(claim, things=2) if re.fullmatch(r"([+-])[1-9]\d*/\1[1-9]\d*", token) else claim
             yield from [claim] if is_level else _directed(claim, token, said, verb_at, at)
     if not has_amount and verb in (*LOSSES, "steal", "destroy", "gain", "draw", "take") and verb_at >= 0:
         objects = said[verb_at + 1 :]
@@ -193,6 +209,8 @@ def _directed(claim: Claim, token: str, said: Sequence[str], verb_at: int, at: i
         )
     elif verb in HARMS and verb != "deal":
         yield replace(claim, sign=-1, who=claim.who if claim.who != "you" else aimed)
+    elif verb == "move" and between & {"back", "forward", "ahead"}:
+        yield replace(claim, sign=-1 if "back" in between else 1, who=claim.who if verb_at else "")
     elif verb == "give" and "you" in between:
         yield replace(claim, sign=-1)
     elif token not in _ONE or verb in ("place", "put"):

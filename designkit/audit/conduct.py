@@ -40,7 +40,9 @@ def conducts(printed: Sequence[Printed], seen: Seen) -> list[Conduct]:
     """Where no code is plainly a card's own, what it usually does and most others do not counts as that."""
     habits = [_habits(card.plays) for card in seen.cards]
     shared = Counter(habit for each in habits for habit in each)
-    askers = Counter(occasion for card in seen.cards for occasion in {play.occasion for play in card.plays})
+    askers = Counter[object](occasion for card in seen.cards for occasion in {play.occasion for play in card.plays})
+    kinds = Counter(card.kind for card, its in zip(printed, seen.cards, strict=True) if its.plays)
+    by_kind = Counter((card.kind, habit) for card, its in zip(printed, habits, strict=True) for habit in its)
     found = []
     for own, card, its in zip(printed, seen.cards, habits, strict=True):
         plays = card.plays
@@ -49,6 +51,8 @@ def conducts(printed: Sequence[Printed], seen: Seen) -> list[Conduct]:
                 habit
                 for habit in its
                 if shared[habit] <= max(1, PECULIAR * askers[habit[0]]) or habit[0] in seen.reacting
+                if by_kind[own.kind, habit] <= max(2, PECULIAR * kinds[own.kind]) or habit[0] in seen.reacting
+                if not (habit[1].kind == "state" and habit[1].on == "this card")
             }
             plays = [_with_own(play, own, peculiar) for play in plays]
         is_play = [not play.occasion or play.occasion in seen.playing or play.acted for play in plays]

@@ -3,9 +3,11 @@
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from random import Random
 from typing import Any
 
+from designkit.audit.claims import is_optional
 from designkit.audit.keeping import Leaks, misplaced
 from designkit.audit.plays import Plays, offer_of
 from designkit.audit.printed import Printed
@@ -36,9 +38,16 @@ class _Stop(BaseException):
     """The last turn that was wanted is over."""
 
 
-def watch_games(setup: GameSetup, printed: Sequence[Printed], seed: int, most_games: int) -> Seen:
+@dataclass(frozen=True)
+class Effort:
+    seed: int = 0
+    games: int = MOST_GAMES
+    is_for_page: bool = True  # else only what could be a problem is looked at
+
+
+def watch_games(setup: GameSetup, printed: Sequence[Printed], effort: Effort) -> Seen:
     with enter(setup) as runner:
-        return Games(runner, printed).play_many(seed, most_games)
+        return Games(runner, printed, effort).play_many()
 
 
 def watch_card(
@@ -59,12 +68,13 @@ def watch_card(
 
 
 class Games:
-    def __init__(self, runner: Runner, printed: Sequence[Printed]) -> None:
-        self.runner, self.printed = runner, printed
+    def __init__(self, runner: Runner, printed: Sequence[Printed], effort: Effort) -> None:
+        self.runner, self.printed, self.effort = runner, printed, effort
+        self._has_text = [bool(each.text) and (effort.is_for_page or not each.is_trusted) for each in printed]
         self.seen = Seen([CardSeen() for _ in printed])
         self.watcher = Watcher(runner, printed, self.seen)
         self.narrator = Transcript(runner.setup.designs, runner.setup.players)
-        self.luck = Random(0)
+        self.luck = Random(effort.seed)
         self._leaks_in_turns, self._leaks_between = Leaks(with_totals=False), Leaks(with_totals=True)
         self._idle: Counter[object] = Counter()
         self._kept: Counter[tuple[int, object]] = Counter()
@@ -74,14 +84,14 @@ class Games:
         self._lacking: set[int] = {at for at, each in enumerate(printed) if each.count}
         self._answers: list[list[Answer]] = []  # of the game in play, by turn
 
-    def play_many(self, seed: int, most_games: int) -> Seen:
-        self.luck.seed(seed)
-        for game in range(1, min(most_games, MOST_GAMES) + 1):
+    def play_many(self) -> Seen:
+        seed = self.effort.seed
+        for game in range(1, min(self.effort.games, MOST_GAMES) + 1):
             lacking = sorted(self._lacking, key=lambda at: (self._samples(at), self.luck.random()))
             favoured = lacking[: max(2, len(self.printed) // 5)] if game > PLAIN_GAMES else []
             is_stuck = not self.play(game_seed(seed, "playtest", game), game, favoured)
             self._lacking = {at for at in self._lacking if self._samples(at) < 1}
-            is_done = game >= FEWEST_GAMES and not any(self.printed[at].text for at in self._lacking)
+            is_done = game >= FEWEST_GAMES and not any(self._has_text[at] for at in self._lacking)
             if is_stuck or is_done or self._work > MOST_DECISIONS:
                 break
         return self.finished()
@@ -106,11 +116,13 @@ class Games:
 
     def _is_wanted(self, design: int, occasion: object) -> bool:
         printed = self.printed[design]
+        if not self.effort.is_for_page and (printed.is_trusted or not (printed.text or printed.cost)):
+            return False
         is_moved = isinstance(occasion, Occasion) and occasion not in self.seen.playing
         most = OTHER_USES if is_moved else PLAYS if printed.text and not printed.is_trusted else PLAIN_PLAYS
         card = self.seen.cards[design]
         if printed.text and card.runs and not is_moved and self._kept[design, occasion] < 3 * most:
-            most *= 3 if printed.is_trusted or sum(play.acted for play in card.plays) < most / 3 else 1
+            most *= 3 if printed.is_trusted or is_optional(printed.text) or sum(play.acted for play in card.plays) < most / 3 else 1
         if self._kept[design, occasion] >= (most if self._kept_in_all < MOST_KEPT else OTHER_USES):
             return False
         self._kept[design, occasion] += 1
@@ -145,7 +157,7 @@ class Games:
             end_turn()
             self._answers.append([])
             self._work += 1
-            plays.begin_turn(player.seat, len(seen.steps) < STEPS and self.luck.random() < 1 / 4)
+            plays.begin_turn(player.seat, self.effort.is_for_page and len(seen.steps) < STEPS and not self._work % 3)
             for design in set(map(design_index, player.hand)):
                 seen.cards[design].held_turns += 1
             if sum(seen.turns) + match.turns < LEAK_LOOKS / 3:
@@ -230,10 +242,10 @@ class Games:
                 continue
             if (where != "table" and design in acting) or (where == "type" and seen.is_recognised):
                 continue
-            most = PROBES // 3 if where == "hand" else PROBES
-            if self._probed[key] < most and self._telling[key] < TELLING_PROBES:
+            most = {"hand": PROBES // 3, "type": 2 * PROBES}.get(where, PROBES)
+            if self._probed[key] < most and (where == "type" or self._telling[key] < TELLING_PROBES):
                 in_this_game[key] += 1
-                if in_this_game[key] <= PROBES_A_GAME:
+                if in_this_game[key] <= PROBES_A_GAME * most / PROBES + 1:
                     self._probed[key] += 1
                     yield turn, card, where
 
@@ -273,7 +285,7 @@ class OneCard(Games):
     def __init__(
         self, runner: Runner, printed: Sequence[Printed], designs: Collection[int], answers: Sequence[int]
     ) -> None:
-        super().__init__(runner, printed)
+        super().__init__(runner, printed, Effort())
         self._designs, self._given = designs, iter(answers)
 
     def pick(self, player: Player, question: str, options: list[Any]) -> int:

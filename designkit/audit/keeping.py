@@ -14,6 +14,7 @@ from designkit.engine.observation import PLAIN, Walk, knows
 from designkit.engine.places import Place, Value
 
 FEWEST_CHANGES = 12  # of a figure, before it is said to tell anything
+LARGEST_HAND = 12
 SURE = 0.95
 _NOT_THE_TABLE = (Match, GameSpec, CardDesign, ModuleType, FunctionType, type)
 
@@ -68,7 +69,7 @@ class Leaks:
                     for pile, cards in hidden
                     if None in (pile.seat, place.seat) or pile.seat == place.seat
                     for how, column in _facts(cards, value)
-                    if self._with_totals or how in ("top", "size")
+                    if self._with_totals or how in ("top", "any", "size")
                 }
             )
 
@@ -93,6 +94,8 @@ def _hidden_piles(match: Match, walk: Walk) -> Iterator[tuple[Place, Pile]]:
 def _facts(cards: Sequence[Card], value: Value) -> Iterator[tuple[str, str]]:
     if value == len(cards):
         yield "size", ""
+    if len(cards) <= LARGEST_HAND and any(design_of(card).name == value for card in cards):
+        yield "any", "name"
     top = design_of(cards[-1])
     for column, cell in (*top.values.items(), ("name", top.name)):
         if cell == value:

@@ -39,6 +39,8 @@ class QuickWalk(Walk):
 class DozingLog(Log):
     """It costs nothing between `doze` and `wake`."""
 
+    is_awake: bool
+
     def __init__(self, match: Match) -> None:
         self._followed: set[Card] = set()  # the cards that have moved since it woke
         self._is_asking = self._is_current = False

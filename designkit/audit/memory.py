@@ -67,7 +67,6 @@ class Memory:
         }
         if texts != self._texts:
             with suppress(DesignError, OSError):  # a cache that cannot be written is no reason to stop
-                self._path.parent.mkdir(parents=True, exist_ok=True)
                 write_record(self._path, VERSION, {"rules": self._rules, "texts": texts})
 
 

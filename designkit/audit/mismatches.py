@@ -5,22 +5,25 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from designkit.audit.claims import Claim, claims, names_rival, stems
+from designkit.audit.claims import VERBS, Claim, claims, is_optional, names_rival, stems
 from designkit.audit.conduct import Conduct, payment
 from designkit.audit.deeds import YOU, Deed, ledger
 from designkit.audit.nouns import Nouns, Sample
-from designkit.audit.problems import FEWEST_PLAYS, Problem
+from designkit.audit.problems import FEWEST_OPEN, FEWEST_PLAYS, Problem
 from designkit.audit.seen import Play
 from designkit.audit.wording import Wording
 
 FEWEST_SEEN = 5  # of the plays in which a promise came about in some amount
 _CANCELS = re.compile(r"(?i)(^|[.:]\s+|\bto\s+)(cancel|block|counter|negate)s?\b")
+BY_THE_WAY = 0.15  # of the turns that a card changed: so few may be its side effects
+_DESTINATION = re.compile(r"\b(?:to|into|onto) (the |your |their |)(\w+)")
+_THAT = re.compile(r"(?i)\bthat (\w+s(?: or \w+s)?)\b")
 _REMEDY = "Mend the rules, or the text."
 
 
 class Mismatches:
-    def __init__(self, cards: Sequence[Conduct], wording: Wording, figures: frozenset[str]) -> None:
-        self.cards, self.wording = cards, wording
+    def __init__(self, cards: Sequence[Conduct], wording: Wording, figures: frozenset[str], piles: set[str]) -> None:
+        self.cards, self.wording, self.piles = cards, wording, piles
         self.claims = {
             design: claims(card.printed.text)
             for design, card in enumerate(cards)
@@ -52,8 +55,10 @@ class Mismatches:
     def _entries(self, design: int, claim: Claim) -> list[list[Deed]]:
         """A card that works from the table may lie before anybody, so there it matters less who is meant."""
         lying = claim if claim.who == "you" else replace(claim, who="")
-        found = [self.nouns.entries(claim, sample) for sample in self.played[design]]
-        return [*filter(None, found + [self.nouns.entries(lying, sample) for sample in self.probed[design]])]
+        played = [found for sample in self.played[design] if (found := self.nouns.entries(claim, sample))]
+        probed = [found for sample in self.probed[design] if (found := self.nouns.entries(lying, sample))]
+        is_by_the_way = not played and claim.sign and len(probed) <= BY_THE_WAY * len(self.probed[design])
+        return [] if is_by_the_way else played + probed
 
     def _amounts(self, design: int, claim: Claim) -> list[set[float]]:
         return [_readings(entries) for entries in self._entries(design, claim)]
@@ -65,7 +70,7 @@ class Mismatches:
         if not (entries := self._entries(design, claim)):
             return self._missing(design, claim, says)
         amounts, wanted = list(map(_readings, entries)), claim.amount
-        if claim.who in ("rivals", "everyone") and (left_out := self._left_out(claim, entries)):
+        if left_out := self._left_out(claim, entries):
             return "number", f"{says} {left_out}."
         if wanted is None or len(amounts) < FEWEST_SEEN or self._is_by_column(card, claim):
             return None
@@ -77,23 +82,29 @@ class Mismatches:
         if not any(allowed & each for each in amounts):
             is_sure = not claim.is_unsure or usual > wanted or len(amounts) >= 3 * FEWEST_SEEN
             if is_sure and (self.nouns.is_known(claim) or len({e.thing for s in entries for e in s}) <= 2):
-                return "number", f"{says} it was never {wanted:g}. {self._instead(entries, usual)}"
+                return "number", f"{says} it was never {wanted:g}. {self._mostly(design)}"
             return None
-        others = [each.amount for each in self.claims[design] if each.amount and each is not claim]
-        more = sum(min(each) > wanted and min(each) not in others for each in amounts)
+        alike = [c.amount or 0 for c in self.claims[design] if self.nouns.noun(c) == self.nouns.noun(claim)]
+        more = sum(max(each) > (sum(alike) if claim.sign else max(alike)) for each in amounts)
         lasts = len(self.probed[design]) > len(entries) / 2  # and may have worked twice in a turn
-        if not claim.varies and more > len(amounts) * (0.75 if lasts else 0.4) and self.nouns.is_known(claim):
-            return "number", f"{says} it was mostly more. {self._instead(entries, usual)}"
+        is_single = not claim.varies and claim.things == 1 and self.nouns.is_known(claim)
+        if is_single and more >= max(FEWEST_SEEN, len(amounts) * (0.75 if lasts else 0.25)):
+            return "number", f"{says} it was often more. {self._mostly(design)}"
         return None
 
-    def _instead(self, entries: Sequence[Sequence[Deed]], usual: float) -> str:
-        entry = next(e for each in entries for e in each if abs(e.amount) == usual)
-        return f"Most often, {self.wording.entry(entry)}."
+    def _mostly(self, design: int) -> str:
+        card = self.cards[design]
+        samples = [play.own for play in card.unhindered if play.acted] if card.acts else []
+        samples = samples or [probe.deeds for probe in card.telling]
+        told = [[d for d in each if d.is_effect and (d.kind != "pile" or d.who is not None)] for each in samples]
+        lines = sorted(self.wording.lines(told), key=lambda line: -line.share)
+        usual = [line.what for line in lines[:2] if line.share >= lines[0].share / 2]
+        return f"Most often: {'; '.join(usual)}." if usual else ""
 
     def _is_by_column(self, card: Conduct, claim: Claim) -> bool:
         """Shared code may add it in one step with something else, as in `actions += card.actions - 1`."""
         noun = self.nouns.noun(claim)
-        cells = (abs(value) for column, value in card.printed.numbers.items() if noun in stems(column))
+        cells = [abs(value) for column, value in card.printed.numbers.items() if noun in stems(column)]
         return claim.amount in cells and not card.seen.runs and not card.seen.is_recognised
 
     def _missing(self, design: int, claim: Claim, says: str) -> tuple[str, str] | None:
@@ -105,29 +116,31 @@ class Mismatches:
         if sum(bool(self.nouns.entries(claim, each)) for each in shared) > len(shared) / 2:
             return None
         others = [each for each in self.claims[design] if each is not claim]
-        astray = [
+        unclaimed = [
             entry
             for sample in samples
-            for entry in self.nouns.entries(claim, sample, anyhow=True)
-            if entry.who is not None and not any(self.nouns.entries(other, [entry]) for other in others)
+            for entry in sample
+            if entry.kind != "score" and not any(self.nouns.entries(other, [entry]) for other in others)
         ]
-        kind = "no-effect" if claim.amount is None else "number"
-        if len(astray) >= FEWEST_SEEN:
-            usual = Counter(each.shape for each in astray).most_common(1)[0][0]
-            entry = next(each for each in astray if each.shape == usual)
-            return kind, f"{says} that never happened. Instead, {self.wording.entry(entry)}."
-        tried = len(card.unhindered) + len(self.probed[design])
-        is_waiting = card.seen.untried or (len(card.seen.probes) > len(card.telling) == 0 and card.acts)
-        is_waiting |= any(deed.kind == "allows" and deed.value for p in card.telling for deed in p.deeds)
-        is_named = card.seen.is_recognised or card.seen.runs
-        if tried < FEWEST_PLAYS or is_waiting or (claim.is_unsure and is_named and "may" not in claim.words):
+        astray = [entry for entry in self.nouns.entries(claim, unclaimed, anyhow=True) if entry.who is not None]
+        if len(astray) < max(FEWEST_SEEN, BY_THE_WAY * len(samples)) and not self._had_its_chance(design, claim):
             return None
-        done = Counter(entry.shape for sample in samples for entry in sample if entry.who is not None)
-        for shape, count in done.most_common():
-            entry = next(each for sample in samples for each in sample if each.shape == shape)
-            if count >= FEWEST_SEEN and not any(self.nouns.entries(other, [entry]) for other in others):
-                return kind, f"{says} that never happened. Instead, {self.wording.entry(entry)}."
-        return "no-effect", f"{says} that never happened."
+        is_other = sum(entry.who is not None for entry in unclaimed) >= FEWEST_SEEN and claim.amount is not None
+        text = f"{says} that never happened. {self._mostly(design)}".strip()
+        return "number" if is_other else "no-effect", text
+
+    def _had_its_chance(self, design: int, claim: Claim) -> bool:
+        card = self.cards[design]
+        seen, plays = card.seen, card.unhindered
+        if seen.untried or (seen.probes and card.acts and not card.telling) or not (claim.sign or claim.verb):
+            return False
+        if any(deed.kind == "allows" and deed.value for probe in card.telling for deed in probe.deeds):
+            return False  # it gives a choice, and what comes of that is not its own
+        if (claim.is_later and (card.acts or card.telling)) or (claim.is_optional and card.acts and len(plays) < FEWEST_OPEN):
+            return False
+        is_named = seen.is_recognised or seen.runs
+        is_unsure = claim.is_unsure and is_named and "may" not in claim.words
+        return len(plays) + len(self.probed[design]) >= FEWEST_PLAYS and not is_unsure
 
     def _wrong_level(self, design: int, claim: Claim, says: str) -> tuple[str, str] | None:
         samples = [*self.played[design], *self.probed[design]]
@@ -144,7 +157,13 @@ class Mismatches:
     def _left_out(self, claim: Claim, entries: Sequence[Sequence[Deed]]) -> str:
         touched = {entry.who for each in entries for entry in each}
         most = max(len({entry.who for entry in each if entry.who}) for each in entries)
-        if len(entries) < 3 * FEWEST_SEEN or None in touched:
+        if len(entries) < 3 * FEWEST_SEEN:
+            return ""
+        if claim.things > len({entry.thing for each in entries for entry in each}):
+            return f"only {entries[0][0].thing} ever changed"
+        if claim.is_all and all(len(each) == 1 and (each[0].on or abs(each[0].amount) == 1) for each in entries):
+            return "it only ever reached one" if claim.amount is None or entries[0][0].on else ""
+        if claim.who not in ("rivals", "everyone") or None in touched:
             return ""
         if claim.who == "everyone" and YOU not in touched:
             return "its own player was always left out"
@@ -174,10 +193,35 @@ class Mismatches:
                 "number",
                 f"{says} {how_often} the cards went to the {astray[0].to_thing}, and not to its player.",
             )
+        yield from self._wrong_pile(says, text, acting)
+        yield from self._wrong_answer(says, card)
         answered = [play for other in self.cards for play in other.plays if design in play.answered_by]
         worked = sum(map(_did_something, answered))
         if _CANCELS.search(text) and len(answered) >= FEWEST_SEEN and worked > 0.7 * len(answered):
             yield "no-effect", f"{says} the cards that it answered did their work all the same."
+
+    def _wrong_pile(self, says: str, text: str, acting: Sequence[Play]) -> Iterator[tuple[str, str]]:
+        """The words "to the Orbital Area" name the pile `orbit`, and "into your Spaceship" the pile `ship`."""
+        deeds = [deed for play in acting for deed in play.own if deed.is_effect]
+        if len(acting) < FEWEST_PLAYS or any(deed.kind != "move" for deed in deeds) or is_optional(text):
+            return
+        deeds += [play.journey for play in acting if play.journey and play.journey.to_thing != "discard pile"]
+        for whose, word in _DESTINATION.findall(text.lower()):
+            piles = {pile for pile in self.piles if len(pile) > 3 and pile.removesuffix(" pile") in word}
+            ends = [deed for deed in deeds if deed.to_thing in piles]
+            is_own_way = "discard" in word and re.search(r"(?i)\bthis( card)? (in)?to", text)
+            if piles and not is_own_way and not any(whose != "your " or not deed.to_who for deed in ends):
+                yield "no-effect", f"{says} no card went there. {self._mostly(acting[0].design)}"
+
+    def _wrong_answer(self, says: str, card: Conduct) -> Iterator[tuple[str, str]]:
+        """It blocks "any Action that steals", and is never offered against a card that does."""
+        against = {design for design, _ in card.seen.offered_during}
+        found = _THAT.search(card.printed.text)
+        verbs = stems(found[1]) & VERBS if found and against else frozenset()
+        for design, other in enumerate(self.cards):
+            is_meant = verbs & stems(other.printed.text) and other.acts and not other.seen.offered_during
+            if is_meant and design not in against and other.times_played >= FEWEST_OPEN / 2:
+                yield "never-offered", f"{says} it was never offered against {other.printed.name}."
 
 
 def _did_something(play: Play) -> bool:

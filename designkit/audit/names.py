@@ -1,7 +1,7 @@
 """The names in the rules' source, against those in the list."""
 
 import ast
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from difflib import get_close_matches
 
@@ -13,6 +13,7 @@ from designkit.simulation.rules.loading import Script
 
 Slot = tuple[object, ...]  # a role that words play in the source. One for a column is (column, holder).
 NEAR = 0.75
+_NAMING_ARGUMENTS = {"effect": 1, "phrase": 0, "append": 0, "end": 0, "track": 0}  # the rest are free text
 
 
 def named_designs(scripts: Sequence[Script], printed: Sequence[Printed]) -> list[bool]:
@@ -21,11 +22,17 @@ def named_designs(scripts: Sequence[Script], printed: Sequence[Printed]) -> list
     nodes = [node for script in scripts for node in ast.walk(ast.parse(script.text))]
     is_looked_up = any(getattr(node, "id", "") in ("getattr", "globals") for node in nodes)
     functions = [slug(node.name) for node in nodes if isinstance(node, ast.FunctionDef) and is_looked_up]
-    return [
-        bool(words & set(card.marks.values()))
-        or any(name.endswith(slug(card.name) or " ") for name in functions)
-        for card in printed
-    ]
+    values = {mark for card in printed for mark in card.marks.items()}
+    spelt = Counter(column for column, value in values if value in words)
+    read = {column for column, count in Counter(column for column, _ in values).items() if 2 * spelt[column] > count}
+
+    def is_named(card: Printed) -> bool:
+        """In a list with a column of triggers and one of effects, the rules must know both of a card's."""
+        known = [value in words for column, value in card.marks.items() if column in read and value != card.name]
+        is_spelt = all(known) if known else bool(words & set(card.marks.values()))
+        return is_spelt or card.name in words or any(name.endswith(slug(card.name) or " ") for name in functions)
+
+    return list(map(is_named, printed))
 
 
 def unknown_names(
@@ -118,7 +125,7 @@ def _words(tree: ast.Module, columns: Mapping[str, set[str]]) -> Iterator[tuple[
                 for keyword in node.keywords if name in ("where", "react") else ():
                     if keyword.arg in columns:
                         yield (keyword.arg, "card"), keyword.value
-                for at, argument in enumerate(node.args if name not in ("append", "end", "track") else ()):
+                for at, argument in enumerate(node.args[: _NAMING_ARGUMENTS.get(str(name))]):
                     given = (each for each in getattr(argument, "elts", [argument]) if each not in asked)
                     yield from (((1, name, at), each) for each in given)
             case ast.Dict(keys=keys, values=values):

@@ -36,6 +36,8 @@ class Nouns:
                 for word in words if len(words) == 1 else ():
                     self._cards[word].add(design)
         self._meant: dict[str, set[str]] = {}
+        said = {word for own in claims.values() for claim in own for word in claim.nouns[:1]}
+        self._spoken_for = {figure for word in said for figure in self._named_figures(word)}
         users: defaultdict[str, set[int]] = defaultdict(set)
         touched: defaultdict[str, set[tuple[str, int]]] = defaultdict(set)
         for design, own in claims.items():
@@ -93,9 +95,9 @@ class Nouns:
             elif self._is_named(noun):
                 is_about = entry.thing in meant or (noun in _POINTS and bool(stems(entry.thing) & _POINTS))
             else:
-                is_about = entry.thing in meant or entry.thing not in taken
+                is_about = entry.thing in meant or entry.thing not in taken | self._spoken_for
                 is_about &= entry.who is not None or entry.kind == "figure" or not meant
-            if is_about:
+            if is_about and not (claim.verb == "draw" and entry.thing == "discard pile"):
                 yield entry
 
 

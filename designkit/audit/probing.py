@@ -125,7 +125,7 @@ class Prober:
         for kind, more, fewer in (("allows", seen, without), ("forbids", without, seen)):
             known = set(map(option_key, fewer.options))
             new = [each for each in more.options if option_key(each) not in known]
-            new = [each for each in new if view.design not in map(design_index, cards_in(each))]
+            new = [each for each in new if view.design not in [*map(design_index, cards_in(each))]]
             cards = tuple(design_index(card) for each in new for card in [*cards_in(each)][:1])
             old = set(map(_word, fewer.options))
             if new:

@@ -106,7 +106,7 @@ def _is_by_type(card: Conduct, cards: Sequence[Conduct]) -> bool:
 
 
 def _is_never_offered(card: Conduct, cards: Sequence[Conduct], seen: Seen) -> bool:
-    if card.times_offered or card.plays or card.seen.held_turns < FEWEST_HELD or not seen.playing:
+    if card.times_offered or card.plays or card.seen.runs and card.printed.is_read or card.seen.held_turns < FEWEST_HELD or not seen.playing:
         return False
     if card.seen.untried and not card.seen.is_recognised:
         return False  # it may wait for something rare
@@ -157,8 +157,10 @@ def _takes_it(card: Conduct) -> bool:
 
 def lost_cards(cards: Sequence[Conduct], seen: Seen) -> Iterator[Problem]:
     victims: dict[int, Counter[int]] = {}
+    is_others_doing = any(by not in (None, at) for at, card in enumerate(cards) for by in card.seen.lost)
     for design, card in enumerate(cards):
-        culprits = [each for each in card.seen.lost if each is not None] or [design] * bool(card.seen.lost)
+        culprits = [each for each in card.seen.lost if each is not None]
+        culprits = culprits or [design] * bool(card.seen.lost and not is_others_doing)
         for culprit in culprits:
             victims.setdefault(culprit, Counter())[design] += card.seen.lost.total()
     discards = seen.last_table and any(
@@ -189,7 +191,7 @@ def lost_cards(cards: Sequence[Conduct], seen: Seen) -> Iterator[Problem]:
 def leaks(seen: Seen) -> Iterator[Problem]:
     for leak in seen.leaks:
         figure, pile = (name.replace("_", " ") for name in (leak.figure, leak.pile))
-        told = f"{leak.column} of a hidden card in" if leak.how == "top" else f"{leak.how} {leak.column} in"
+        told = f"{leak.column} of a hidden card in" if leak.how in ("top", "any") else f"{leak.how} {leak.column} in"
         text = f"Everybody can see “{figure}”, and it always tells the {told} “{pile}” ({times(leak.times)})."
         remedy = (
             "If that should be secret, have the rules keep it in player.secret, or work it out when needed."

@@ -57,7 +57,7 @@ class Probe:
 class Leak:
     figure: str
     pile: str
-    how: str  # "top", "total", "highest" or "lowest"
+    how: str  # "top", "any", "total", "highest" or "lowest"
     column: str
     times: int
 

@@ -80,13 +80,6 @@ class Wording:
             else:
                 yield from ((deed.shape, deed) for deed in deeds)
 
-    def entry(self, entry: Deed) -> str:
-        """One gain or loss."""
-        if entry.kind != "pile":
-            return self.deed(entry)
-        way = "gains" if entry.amount > 0 else "loses"
-        return f"{self._pile(entry.who, entry.thing)} {way} {self.cards(entry)}"
-
     def deed(self, deed: Deed, least: float | None = None) -> str:
         amount = ("" if least is None else f"{least:g} to ") + f"{round(abs(deed.amount), 2):g}"
         who, cards = deed.who, self.cards(deed, amount)

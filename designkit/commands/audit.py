@@ -23,7 +23,7 @@ def audit(
     **options: Unpack[ReadingOptions],
 ) -> Output[AuditResult]:
     """Show what the rules really do, card by card. Exits with 1 if there is a problem. Runs rules.py."""
-    from designkit.audit.auditing import audit_project, card_named
+    from designkit.audit.auditing import card_named, run_audit
     from designkit.commands.shared.request import Request
     from designkit.errors import place
     from designkit.project import output_path, pick_mode, pick_players, write_output
@@ -39,7 +39,7 @@ def audit(
     if progress:
         progress("Watching the rules", 0, 1)
     with open_pool(1) as pool:
-        whole = audit_project(project, chosen, seats, pool, seed, accept=accept)
+        whole = run_audit(project, chosen, seats, pool, seed, accept)
     page, warnings = audit_page(whole)
     write_output(project, path, page.encode())
     shown = whole if name is None else whole.only(name)

@@ -25,6 +25,7 @@ def playtest(
     **options: Unpack[PlaytestOptions],
 ) -> Output[PlaytestResult]:
     """Play thousands of games, and say what is wrong. Runs rules.py."""
+    from designkit.analysis.checks import Scope
     from designkit.analysis.experiment import prepare
     from designkit.analysis.people import people_figures
     from designkit.analysis.playtesting import run_playtest
@@ -40,13 +41,15 @@ def playtest(
     requests = [Request.of(game, options, players=number, skill=skill) for number in _player_counts(players)]
     project = requests[0].project()
     path = output_path(project, output, report_path(project, options["mode"]).name)
+    changes = [*requests[0].patches, *(change.label for change in requests[0].changes)]
+    scope = Scope(is_saved=not changes)
     playtests: list[Playtest] = []
     with open_pool(options["jobs"], options["cluster"]) as pool:
         experiments = [prepare(project, request.plan, pool, progress) for request in requests]
         for request, experiment in zip(requests, experiments, strict=True):
             try:
                 with request.offering_replay():
-                    playtests.append(request.with_commands(run_playtest(experiment)))
+                    playtests.append(request.with_commands(run_playtest(experiment, scope=scope)))
             except KeyboardInterrupt:
                 if not playtests:
                     raise
@@ -56,7 +59,6 @@ def playtest(
     records, unreadable = load_records(project)
     playtests = [replace(each, people=people_figures(each, records)) for each in playtests]
     replays = [request.replay_command("K") for request in requests[: len(playtests)]]
-    changes = [*requests[0].patches, *(change.label for change in requests[0].changes)]
     page, warnings = playtest_page(playtests, replays, changes)
     write_output(project, path, page.encode())
 

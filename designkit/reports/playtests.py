@@ -69,6 +69,7 @@ def unreached_words(playtest: Playtest) -> list[tuple[str, str]]:
     """What no game came to, apart from lines of the rules."""
     found = playtest.evidence.unreached or Unreached(0, [], [], [])
     parts = {
+        "Never came up for": found.cards,
         "Never ended by": found.endings,
         "Never chosen": [f"{option} ({question})" for question, option in playtest.never_chosen],
         "Never used": found.settings,

@@ -40,6 +40,7 @@ class Scope:
     """How far the checks go. Seats, sides, cards and pairs are always confirmed."""
 
     explain: bool = True  # also look for fair costs, weigh decisions, and follow the lines of the rules
+    is_saved: bool = False  # the game is as its files have it, so the audit may remember its texts
     known: Evidence | None = None  # the unchanged game's; then only its exploits are tried, with no new hunt
 
 

@@ -1,4 +1,4 @@
-"""The lines of the rules that no game reached, and the endings and options on them."""
+"""The lines of the rules that no game reached, and the cards, endings and options on them."""
 
 import ast
 import sys
@@ -13,6 +13,7 @@ from designkit.analysis.experiment import Experiment
 from designkit.analysis.metrics.records import GameRecord, GameRecords
 from designkit.analysis.summary import Playtest
 from designkit.engine import Match, Player, match_of
+from designkit.project import column_key
 from designkit.simulation.runner import enter
 from designkit.simulation.setup import GameSetup
 
@@ -32,6 +33,7 @@ def unreached(experiment: Experiment, playtest: Playtest) -> Unreached | None:
     rare = {record.ending: record for record in records}.values()
     followed = records[: GAMES[playtest.evidence.still_learning is not None]]
     missed, classes = experiment.pool.run(_missed_lines, setup, [*rare, *followed])
+    names = {design.name for design in setup.designs}
     lines, endings, run_words = [], [], set()
     for script, functions in _functions_in_play(setup, classes).items():
         source = next(each.text for each in setup.rules.values() if each.place == script).split("\n")
@@ -44,9 +46,8 @@ def unreached(experiment: Experiment, playtest: Playtest) -> Unreached | None:
                 # An ending that came up only in a game which was not followed was still reached.
                 if not any(_ending(node) in playtest.endings for s in block for node in ast.walk(s)):
                     first, last = block[0].lineno, block[-1].end_lineno or block[-1].lineno
-                    lines.append(
-                        UnreachedLines(PurePath(script).name, first, last, source[first - 1].strip())
-                    )
+                    file, cards = PurePath(script).name, _cards_for(function, block, names)
+                    lines.append(UnreachedLines(file, first, last, source[first - 1].strip(), cards))
     written = {word for script in setup.rules.values() for word in script.words}
     settings = [key for key in setup.options if key in written and key not in run_words]
     return Unreached(len(followed), sorted(lines), sorted(set(endings) - set(playtest.endings)), settings)
@@ -70,9 +71,28 @@ def _functions_in_play(setup: GameSetup, classes: Sequence[str]) -> dict[str, li
     }
     chosen = [methods.pop(name) for name in list(methods) if name not in mentioned]
     for _, function in chosen:
-        for word in sorted({_word(node) for node in ast.walk(function)}):
+        for word in sorted({_word(node) for node in _in_play(function)}):
             chosen += [table.pop(word) for table in (methods, others) if word in table]
     return {file: [function for own, function in chosen if own == file] for file in trees}
+
+
+def _in_play(function: Function) -> Iterator[ast.AST]:
+    """A decorator runs when the rules are loaded, though what it is given may run in play."""
+    calls = [each for each in function.decorator_list if isinstance(each, ast.Call)]
+    for part in (*function.body, *(given for call in calls for given in (*call.args, *call.keywords))):
+        yield from ast.walk(part)
+
+
+def _cards_for(function: Function, block: Sequence[ast.stmt], names: set[str]) -> tuple[str, ...]:
+    """Those named by the innermost test round these lines that names any, or else by their decorators."""
+    tests: list[ast.AST] = []
+    for node in ast.walk(function):
+        if isinstance(node, ast.If | ast.match_case | ast.For) and any(block[0] in ast.walk(s) for s in node.body):
+            tests.insert(0, next(ast.iter_child_nodes(node)) if not isinstance(node, ast.For) else node.iter)
+    for parts in (*([test] for test in tests), function.decorator_list):
+        if found := [word for part in parts for node in ast.walk(part) if (word := _word(node)) in names]:
+            return tuple(dict.fromkeys(found))
+    return tuple(name for name in sorted(names) if function.name.endswith(column_key(name) or " "))
 
 
 def _word(node: ast.AST) -> str:

@@ -18,6 +18,7 @@ MOST_OF_A_KIND = 3  # among those that lead, while findings of other kinds wait
 ABOUT_THE_RULES: tuple[Finder, ...] = (
     broken_rules.stand_in_rules,
     broken_rules.unplayed_text,
+    broken_rules.audited,
     broken_rules.endless_loops,
     broken_rules.failures,
 )
@@ -63,7 +64,9 @@ def _leading(found: list[Finding]) -> set[int]:
     first: list[int] = []
     later: list[int] = []
     for number, finding in enumerate(found):
-        if not finding.topic or finding.topic not in topics:
+        if finding.weight >= broken_rules.AUDITED:
+            first.append(number)
+        elif not finding.topic or finding.topic not in topics:
             (first if kinds[finding.kind] < MOST_OF_A_KIND else later).append(number)
             topics.add(finding.topic)
             kinds[finding.kind] += 1

@@ -10,6 +10,7 @@ from designkit.project.kits import fitting_kit
 from designkit.simulation.rules.card_text import is_stand_in, text_problems
 
 MOST_NAMED = 3
+AUDITED = 99  # the weight of what the audit found, which goes before all findings on balance
 
 
 def stand_in_rules(playtest: Playtest) -> Iterator[Finding]:
@@ -43,6 +44,14 @@ def unplayed_text(playtest: Playtest) -> Iterator[Finding]:
             f"{opening} {', '.join(named[:MOST_NAMED])}{more}.",
             next((each.text for each in problems if each.kind in ("stale", "unplayed-text")), ""),
         )
+
+
+def audited(playtest: Playtest) -> Iterator[Finding]:
+    for problem in playtest.evidence.problems:
+        if not problem.designs or problem.designs[0] not in playtest.setup.unplayed:
+            verdict = " Until then it gets no verdict." if problem.designs else ""
+            advice = f"{problem.remedy}{verdict} `designkit audit` shows what the rules do."
+            yield Finding(AUDITED, problem.kind, problem.subject, problem.text, advice)
 
 
 def endless_loops(playtest: Playtest) -> Iterator[Finding]:
