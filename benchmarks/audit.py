@@ -15,7 +15,7 @@ import time
 import tomllib
 from pathlib import Path
 
-from designkit.audit.auditing import run_audit
+from designkit.auditing.audit import run_audit
 from designkit.project import load, pick_players
 
 HERE = Path(__file__).resolve().parent
@@ -63,13 +63,18 @@ def main():
             for problem in result.problems:
                 print(f"    {problem.text}")
         slips = tomllib.loads((HERE / "slips.toml").read_text(encoding="utf-8"))["slip"]
-        slips = [s for s in slips if s["game"] in games and given.word in f"{s['game']} {s['card']} {s['kind']}"]
+        slips = [
+            s for s in slips if s["game"] in games and given.word in f"{s['game']} {s['card']} {s['kind']}"
+        ]
         found = others = 0
         for slip in slips:
             problems = audit(plant(slip, games[slip["game"]], scratch), given.seed).problems
             named = [each for each in problems if slip["card"] in f"{each.subject} {each.text}"]
             found, others = found + bool(named), others + len(problems) - len(named)
-            print(f"{'found ' if named else 'MISSED'} {slip['game']}, {slip['card']}, {slip['kind']}", flush=True)
+            print(
+                f"{'found ' if named else 'MISSED'} {slip['game']}, {slip['card']}, {slip['kind']}",
+                flush=True,
+            )
             for problem in problems:
                 print(f"    {'' if problem in named else 'also: '}{problem.text}")
         print(f"{found} of {len(slips)} slips were named, beside {others} problems on other cards.")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from designkit.analysis.stats import Effect, Estimate
-from designkit.audit.problems import Problem
+from designkit.auditing.problems import Problem
 from designkit.simulation.measuring.tally import Tally
 from designkit.simulation.strategies import Strategy
 

@@ -11,7 +11,7 @@ from designkit.analysis.metrics.picks import TakingQuestions
 from designkit.analysis.metrics.wins import Wins
 from designkit.analysis.summary import Playtest
 from designkit.analysis.to_json import playtest_json
-from designkit.audit.auditing import find_problems
+from designkit.auditing.audit import find_problems
 from designkit.project import Project
 from designkit.results import PlaytestResult
 from designkit.simulation.batches import split
@@ -41,7 +41,9 @@ def run_playtest(
     if scope.explain:
         project, mode, setup = experiment.project, experiment.mode, experiment.setup
         watched = min(plan.games, max(AUDIT_GAMES, plan.games // 4))
-        playtest.evidence.problems = find_problems(project, mode, setup, experiment.pool, watched, scope.is_saved)
+        playtest.evidence.problems = find_problems(
+            project, mode, setup, experiment.pool, watched, scope.is_saved
+        )
     lineup = experiment.lineup()
     playtest.evidence.unread = lineup.policy.index.unread if lineup.policy else ()
     try:

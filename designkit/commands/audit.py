@@ -23,7 +23,7 @@ def audit(
     **options: Unpack[ReadingOptions],
 ) -> Output[AuditResult]:
     """Show what the rules really do, card by card. Exits with 1 if there is a problem. Runs rules.py."""
-    from designkit.audit.auditing import card_named, run_audit
+    from designkit.auditing.audit import card_named, run_audit
     from designkit.commands.shared.request import Request
     from designkit.errors import place
     from designkit.project import output_path, pick_mode, pick_players, write_output

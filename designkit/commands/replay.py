@@ -24,7 +24,7 @@ def replay(
 ) -> Output[ReplayResult]:
     """Tell game K of the playtest with the same flags, move by move. Runs rules.py."""
     from designkit.analysis.experiment import MOST_GAMES, prepare
-    from designkit.audit.auditing import card_moments, card_named
+    from designkit.auditing.audit import card_moments, card_named
     from designkit.commands.shared.request import Request
     from designkit.reports.audits import moments_story
     from designkit.simulation.batches import record_game

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from designkit.audit.auditing import Audit, CardEntry
-from designkit.audit.entries import Moment
-from designkit.audit.problems import Problem
-from designkit.audit.wording import listed, times
+from designkit.auditing.audit import Audit, CardEntry
+from designkit.auditing.entries import Moment
+from designkit.auditing.problems import Problem
+from designkit.auditing.wording import listed, times
 from designkit.results import AuditProblem, AuditResult
 
 TITLES = {

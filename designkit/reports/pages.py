@@ -16,7 +16,7 @@ from designkit.analysis.metrics import format_metric, metric_title
 from designkit.analysis.rulings import WeighedRuling
 from designkit.analysis.stats import percent
 from designkit.analysis.summary import Playtest
-from designkit.audit.auditing import Audit
+from designkit.auditing.audit import Audit
 from designkit.errors import DesignError
 from designkit.project import Change, Project
 from designkit.reports import audits, balancing, charts, people, rulings

@@ -87,7 +87,9 @@ def _cards_for(function: Function, block: Sequence[ast.stmt], names: set[str]) -
     """Those named by the innermost test round these lines that names any, or else by their decorators."""
     tests: list[ast.AST] = []
     for node in ast.walk(function):
-        if isinstance(node, ast.If | ast.match_case | ast.For) and any(block[0] in ast.walk(s) for s in node.body):
+        if isinstance(node, ast.If | ast.match_case | ast.For) and any(
+            block[0] in ast.walk(s) for s in node.body
+        ):
             tests.insert(0, next(ast.iter_child_nodes(node)) if not isinstance(node, ast.For) else node.iter)
     for parts in (*([test] for test in tests), function.decorator_list):
         if found := [word for part in parts for node in ast.walk(part) if (word := _word(node)) in names]:

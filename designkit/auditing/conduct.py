@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from designkit.audit.deeds import YOU, Deed
-from designkit.audit.printed import Printed
-from designkit.audit.seen import CardSeen, Play, Probe, Seen
+from designkit.auditing.deeds import YOU, Deed
+from designkit.auditing.printed import Printed
+from designkit.auditing.seen import CardSeen, Play, Probe, Seen
 
 USUAL = 0.3  # of a card's plays
 _SPENT = re.compile("spent|used|paid")
@@ -40,7 +40,9 @@ def conducts(printed: Sequence[Printed], seen: Seen) -> list[Conduct]:
     """Where no code is plainly a card's own, what it usually does and most others do not counts as that."""
     habits = [_habits(card.plays) for card in seen.cards]
     shared = Counter(habit for each in habits for habit in each)
-    askers = Counter[object](occasion for card in seen.cards for occasion in {play.occasion for play in card.plays})
+    askers = Counter[object](
+        occasion for card in seen.cards for occasion in {play.occasion for play in card.plays}
+    )
     kinds = Counter(card.kind for card, its in zip(printed, seen.cards, strict=True) if its.plays)
     by_kind = Counter((card.kind, habit) for card, its in zip(printed, habits, strict=True) for habit in its)
     found = []

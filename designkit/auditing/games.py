@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any
 
-from designkit.audit.claims import is_optional
-from designkit.audit.keeping import Leaks, misplaced
-from designkit.audit.plays import Plays, offer_of
-from designkit.audit.printed import Printed
-from designkit.audit.probing import Answer, Prober, option_key
-from designkit.audit.seen import CardSeen, Occasion, Probe, Seen
-from designkit.audit.watching import Watcher, Where
+from designkit.auditing.claims import is_optional
+from designkit.auditing.keeping import Leaks, misplaced
+from designkit.auditing.plays import Plays, offer_of
+from designkit.auditing.printed import Printed
+from designkit.auditing.probing import Answer, Prober, option_key
+from designkit.auditing.seen import CardSeen, Occasion, Probe, Seen
+from designkit.auditing.watching import Watcher, Where
 from designkit.engine import Card, Match, Player, design_index, match_of
 from designkit.engine.observation import observe
 from designkit.errors import DesignError
@@ -122,7 +122,13 @@ class Games:
         most = OTHER_USES if is_moved else PLAYS if printed.text and not printed.is_trusted else PLAIN_PLAYS
         card = self.seen.cards[design]
         if printed.text and card.runs and not is_moved and self._kept[design, occasion] < 3 * most:
-            most *= 3 if printed.is_trusted or is_optional(printed.text) or sum(play.acted for play in card.plays) < most / 3 else 1
+            most *= (
+                3
+                if printed.is_trusted
+                or is_optional(printed.text)
+                or sum(play.acted for play in card.plays) < most / 3
+                else 1
+            )
         if self._kept[design, occasion] >= (most if self._kept_in_all < MOST_KEPT else OTHER_USES):
             return False
         self._kept[design, occasion] += 1
@@ -157,7 +163,9 @@ class Games:
             end_turn()
             self._answers.append([])
             self._work += 1
-            plays.begin_turn(player.seat, self.effort.is_for_page and len(seen.steps) < STEPS and not self._work % 3)
+            plays.begin_turn(
+                player.seat, self.effort.is_for_page and len(seen.steps) < STEPS and not self._work % 3
+            )
             for design in set(map(design_index, player.hand)):
                 seen.cards[design].held_turns += 1
             if sum(seen.turns) + match.turns < LEAK_LOOKS / 3:

@@ -11,10 +11,10 @@ from dataclasses import dataclass, field, replace
 from types import FrameType
 from typing import Any
 
-from designkit.audit.deeds import Deed, Viewpoint, journeys
-from designkit.audit.looking import DozingLog, unseen_state
-from designkit.audit.printed import Printed
-from designkit.audit.seen import Occasion, Play, Seen
+from designkit.auditing.deeds import Deed, Viewpoint, journeys
+from designkit.auditing.looking import DozingLog, unseen_state
+from designkit.auditing.printed import Printed
+from designkit.auditing.seen import Occasion, Play, Seen
 from designkit.engine import Card, Match, Player, Question, design_index, pile_of
 from designkit.engine.events import Changed, Event, Moved
 from designkit.engine.places import Seat, SeenCard

@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from difflib import get_close_matches
 
-from designkit.audit.printed import Printed
-from designkit.audit.problems import Problem
-from designkit.audit.watching import slug
+from designkit.auditing.printed import Printed
+from designkit.auditing.problems import Problem
+from designkit.auditing.watching import slug
 from designkit.engine import CardDesign
 from designkit.simulation.rules.loading import Script
 
@@ -24,13 +24,21 @@ def named_designs(scripts: Sequence[Script], printed: Sequence[Printed]) -> list
     functions = [slug(node.name) for node in nodes if isinstance(node, ast.FunctionDef) and is_looked_up]
     values = {mark for card in printed for mark in card.marks.items()}
     spelt = Counter(column for column, value in values if value in words)
-    read = {column for column, count in Counter(column for column, _ in values).items() if 2 * spelt[column] > count}
+    read = {
+        column
+        for column, count in Counter(column for column, _ in values).items()
+        if 2 * spelt[column] > count
+    }
 
     def is_named(card: Printed) -> bool:
         """In a list with a column of triggers and one of effects, the rules must know both of a card's."""
-        known = [value in words for column, value in card.marks.items() if column in read and value != card.name]
+        known = [
+            value in words for column, value in card.marks.items() if column in read and value != card.name
+        ]
         is_spelt = all(known) if known else bool(words & set(card.marks.values()))
-        return is_spelt or card.name in words or any(name.endswith(slug(card.name) or " ") for name in functions)
+        return (
+            is_spelt or card.name in words or any(name.endswith(slug(card.name) or " ") for name in functions)
+        )
 
     return list(map(is_named, printed))
 

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from designkit.audit.conduct import Conduct, payment
-from designkit.audit.deeds import Deed
-from designkit.audit.seen import Occasion, Play, Probe
-from designkit.audit.wording import Line, Wording, listed, times
+from designkit.auditing.conduct import Conduct, payment
+from designkit.auditing.deeds import Deed
+from designkit.auditing.seen import Occasion, Play, Probe
+from designkit.auditing.wording import Line, Wording, listed, times
 from designkit.simulation.logs.transcript import Transcript
 
 MOST_LINES = 9
@@ -67,6 +67,10 @@ class Entries:
         lines += [
             Line(f"it is answered with {self._name(at)}", n / len(plays)) for at, n in answers.most_common(2)
         ]
+        if plays[0].answers is not None:
+            answered = [p for each in self.cards for p in each.plays if plays[0].design in p.answered_by]
+            if stopped := sum(not play.acted for play in answered):
+                lines.append(Line("the card that it answers comes to nothing", stopped / len(answered)))
         rest = [
             [d for d in p.rest if d.kind in ("figure", "move", "score") and d not in payment(p, cost)]
             for p in plays

@@ -5,9 +5,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from designkit.audit.deeds import Deed, Viewpoint
-from designkit.audit.looking import QuickWalk, unseen_state
-from designkit.audit.watching import Watcher
+from designkit.auditing.deeds import Deed, Viewpoint
+from designkit.auditing.looking import QuickWalk, unseen_state
+from designkit.auditing.watching import Watcher
 from designkit.engine import Card, Match, Observation, Pile, Player, design_index, pile_of
 from designkit.engine.game import GameOver
 from designkit.engine.imagining.snapshot import Snapshot
@@ -95,7 +95,7 @@ class Prober:
             self._extra += 1
             if self._extra > MOST_EXTRA:
                 raise _Enough
-            return next((index for index, each in enumerate(options) if not each), 0)
+            return _pass(options)
         self._next, answer = at + 1, self.answers[at]
         if self._wanted is not None:
             if at in self._wanted:
@@ -105,6 +105,12 @@ class Prober:
             return answer.position
         keys = list(map(option_key, options))
         is_lost = answer.option not in keys
+        if (
+            is_lost
+            and answer.option is self.card
+            and self.watcher.seen.cards[design_index(self.card)].offered_during
+        ):
+            return _pass(options)  # a reaction, which is now not on offer
         if is_lost or (len(self.watcher.was_missed) > self._missed and len(self._looks) < MOST_LOOKS):
             self._look(at, options, player.seat)
             self._missed = len(self.watcher.was_missed)
@@ -132,6 +138,10 @@ class Prober:
                 value = next((word for word in map(_word, new) if word and word not in old), "")
                 value = "" if value.lower() in ("play", "buy") else value
                 yield Deed(kind, view.who(seen.seat), cards=cards, value=value)  # type: ignore[arg-type]
+
+
+def _pass(options: Sequence[Any]) -> int:
+    return next((index for index, each in enumerate(options) if each is None or each is False), 0)
 
 
 def _word(option: Any) -> str:

@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from designkit.audit.claims import RULE_WORDS, stems
-from designkit.audit.conduct import Conduct, payment
-from designkit.audit.deeds import YOU, Deed
-from designkit.audit.seen import Seen
-from designkit.audit.wording import listed, times
+from designkit.auditing.claims import RULE_WORDS, stems
+from designkit.auditing.conduct import Conduct, payment
+from designkit.auditing.deeds import YOU, Deed
+from designkit.auditing.seen import Seen
+from designkit.auditing.wording import listed, times
 
 FEWEST_PLAYS = 8
 FEWEST_OPEN = 60  # plays of a card that leaves something to chance or to a choice
@@ -73,7 +73,8 @@ def _had_its_chance(card: Conduct) -> bool:
     is_reaction = (
         all(play.answers is not None for play in card.plays) and len(card.seen.probes) >= FEWEST_PLAYS
     )
-    return is_reaction or not (card.seen.untried or _RARE.search(card.printed.text))
+    is_answer = any(play.answers is not None for play in card.plays)
+    return is_reaction or not (is_answer or card.seen.untried or _RARE.search(card.printed.text))
 
 
 def _is_a_rule(text: str, most_are_named: bool) -> bool:
@@ -106,7 +107,13 @@ def _is_by_type(card: Conduct, cards: Sequence[Conduct]) -> bool:
 
 
 def _is_never_offered(card: Conduct, cards: Sequence[Conduct], seen: Seen) -> bool:
-    if card.times_offered or card.plays or card.seen.runs and card.printed.is_read or card.seen.held_turns < FEWEST_HELD or not seen.playing:
+    if (
+        card.times_offered
+        or card.plays
+        or (card.seen.runs and card.printed.is_read)
+        or card.seen.held_turns < FEWEST_HELD
+        or not seen.playing
+    ):
         return False
     if card.seen.untried and not card.seen.is_recognised:
         return False  # it may wait for something rare
@@ -191,7 +198,11 @@ def lost_cards(cards: Sequence[Conduct], seen: Seen) -> Iterator[Problem]:
 def leaks(seen: Seen) -> Iterator[Problem]:
     for leak in seen.leaks:
         figure, pile = (name.replace("_", " ") for name in (leak.figure, leak.pile))
-        told = f"{leak.column} of a hidden card in" if leak.how in ("top", "any") else f"{leak.how} {leak.column} in"
+        told = (
+            f"{leak.column} of a hidden card in"
+            if leak.how in ("top", "any")
+            else f"{leak.how} {leak.column} in"
+        )
         text = f"Everybody can see “{figure}”, and it always tells the {told} “{pile}” ({times(leak.times)})."
         remedy = (
             "If that should be secret, have the rules keep it in player.secret, or work it out when needed."

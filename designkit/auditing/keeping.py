@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from types import FunctionType, ModuleType
 from typing import Any
 
-from designkit.audit.looking import QuickWalk
-from designkit.audit.seen import Leak
+from designkit.auditing.looking import QuickWalk
+from designkit.auditing.seen import Leak
 from designkit.engine import Card, CardDesign, GameSpec, Match, Pile, design_of, pile_of
 from designkit.engine.card import card_state
 from designkit.engine.observation import PLAIN, Walk, knows

@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from designkit.audit.claims import claims
-from designkit.audit.printed import Printed
-from designkit.audit.problems import Problem
+from designkit.auditing.claims import claims
+from designkit.auditing.printed import Printed
+from designkit.auditing.problems import Problem
 from designkit.errors import DesignError
 from designkit.kits.phrases.words import stems, words
 from designkit.project import Project

@@ -100,7 +100,7 @@ class Viewpoint:
                     yield Deed("look", self.who(event.seat), "", len(event.cards), event.cards), None
                 case Shuffled():
                     yield Deed("shuffle", *self.spot(event.pile)), None
-                case Answered():
+                case Answered() if event.options != (None,):
                     yield Deed("ask", self.who(event.seat), event.question), None
                 case Chance():
                     yield Deed("chance"), None

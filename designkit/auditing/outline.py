@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean, median
 
-from designkit.audit.deeds import YOU, Deed, Viewpoint
-from designkit.audit.seen import Seen
-from designkit.audit.wording import EVERYONE, Line, Wording, listed
+from designkit.auditing.deeds import YOU, Deed, Viewpoint
+from designkit.auditing.seen import Seen
+from designkit.auditing.wording import EVERYONE, Line, Wording, listed
 from designkit.engine import Observation
 from designkit.engine.match import UNFINISHED
 from designkit.engine.places import Place, Position, SeenCard, SeenPile

@@ -3,19 +3,19 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from designkit.audit import problems as checks
-from designkit.audit.conduct import Conduct, conducts
-from designkit.audit.deeds import Viewpoint
-from designkit.audit.entries import Entries, Moment, Section
-from designkit.audit.games import Effort, watch_card, watch_games
-from designkit.audit.memory import Memory
-from designkit.audit.mismatches import Mismatches
-from designkit.audit.names import named_designs, unknown_names
-from designkit.audit.outline import Outline, outline
-from designkit.audit.printed import Printed, printed_cards
-from designkit.audit.problems import Problem
-from designkit.audit.seen import CardSeen, Seen
-from designkit.audit.wording import Wording
+from designkit.auditing import problems as checks
+from designkit.auditing.conduct import Conduct, conducts
+from designkit.auditing.deeds import Viewpoint
+from designkit.auditing.entries import Entries, Moment, Section
+from designkit.auditing.games import Effort, watch_card, watch_games
+from designkit.auditing.memory import Memory
+from designkit.auditing.mismatches import Mismatches
+from designkit.auditing.names import named_designs, unknown_names
+from designkit.auditing.outline import Outline, outline
+from designkit.auditing.printed import Printed, printed_cards
+from designkit.auditing.problems import Problem
+from designkit.auditing.seen import CardSeen, Seen
+from designkit.auditing.wording import Wording
 from designkit.engine.match import UNFINISHED
 from designkit.errors import DesignError, UsageError, suggest
 from designkit.kits.designs import PlayedList
@@ -70,7 +70,9 @@ def card_named(project: Project, typed: str) -> str:
     return typed if typed in alike else alike[0]
 
 
-def run_audit(project: Project, mode: Mode, players: int, pool: Pool, seed: int = 0, accept: bool = False) -> Audit:
+def run_audit(
+    project: Project, mode: Mode, players: int, pool: Pool, seed: int = 0, accept: bool = False
+) -> Audit:
     """Rules that cannot even be loaded give an audit too. `accept` takes changed texts to mean the same."""
     try:
         setup = make_setup(project, mode, players)
@@ -78,7 +80,9 @@ def run_audit(project: Project, mode: Mode, players: int, pool: Pool, seed: int 
         if not project.has_rules:
             raise
         printed = printed_cards(project, None)
-        bare = [CardEntry(at, project.designs[at], each.text, 0) for at, each in enumerate(printed) if each.count]
+        bare = [
+            CardEntry(at, project.designs[at], each.text, 0) for at, each in enumerate(printed) if each.count
+        ]
         return Audit(project, mode, players, bare, error=str(error))
     watched = _Watched(project, mode, setup, pool, Effort(seed))
     problems = watched.problems(remember=True, accept=accept)
@@ -90,7 +94,9 @@ def run_audit(project: Project, mode: Mode, players: int, pool: Pool, seed: int 
         if card.printed.count
     ]
     whole = outline(seen, watched.wording, transcript) if seen.set_ups else None
-    return Audit(project, mode, players, cards, problems, seen.games, whole, _error(seen, watched.printed, setup))
+    return Audit(
+        project, mode, players, cards, problems, seen.games, whole, _error(seen, watched.printed, setup)
+    )
 
 
 def find_problems(

@@ -8,9 +8,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from designkit.audit.claims import Claim, stems
-from designkit.audit.deeds import YOU, Deed
-from designkit.audit.printed import Printed
+from designkit.auditing.claims import Claim, stems
+from designkit.auditing.deeds import YOU, Deed
+from designkit.auditing.printed import Printed
 
 AGREEING = 0.6  # of the cards that use a word
 _POINTS = stems("point vp score victory")
@@ -70,6 +70,8 @@ class Nouns:
     def entries(self, claim: Claim, sample: Sample, anyhow: bool = False) -> list[Deed]:
         """Those that are about its noun and, unless `anyhow`, go its way."""
         found = list(self._about(claim, sample))
+        if claim.verb == "draw" and any(each.thing == "hand" for each in found):
+            found = [each for each in found if each.thing == "hand"]
         return found if anyhow else [each for each in found if goes_as(claim, each)]
 
     def _about(self, claim: Claim, sample: Sample) -> Iterator[Deed]:

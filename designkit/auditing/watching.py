@@ -8,10 +8,10 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from types import CodeType, FrameType
 from typing import Any, Literal
 
-from designkit.audit.hooks import HookedModules, watch_cells
-from designkit.audit.plays import Plays
-from designkit.audit.printed import Printed
-from designkit.audit.seen import Seen
+from designkit.auditing.hooks import HookedModules, watch_cells
+from designkit.auditing.plays import Plays
+from designkit.auditing.printed import Printed
+from designkit.auditing.seen import Seen
 from designkit.engine import Card, GameSpec, Match, Pile, Player, Question, design_index, pile_of
 from designkit.simulation.rules.importing import game_class
 from designkit.simulation.rules.loading import Rules

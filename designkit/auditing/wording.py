@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from designkit.audit.deeds import NO_PILE, YOU, Deed
-from designkit.audit.printed import Printed
+from designkit.auditing.deeds import NO_PILE, YOU, Deed
+from designkit.auditing.printed import Printed
 
 MOST_AMOUNTS = 3  # that get a line each
 EVERYONE, EACH_RIVAL = -1, -2  # in place of a seat

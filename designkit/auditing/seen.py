@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from designkit.audit.deeds import Deed
+from designkit.auditing.deeds import Deed
 from designkit.engine import Observation
 from designkit.engine.events import Event
 

@@ -5,13 +5,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from designkit.audit.claims import VERBS, Claim, claims, is_optional, names_rival, stems
-from designkit.audit.conduct import Conduct, payment
-from designkit.audit.deeds import YOU, Deed, ledger
-from designkit.audit.nouns import Nouns, Sample
-from designkit.audit.problems import FEWEST_OPEN, FEWEST_PLAYS, Problem
-from designkit.audit.seen import Play
-from designkit.audit.wording import Wording
+from designkit.auditing.claims import VERBS, Claim, claims, is_optional, names_rival, stems
+from designkit.auditing.conduct import Conduct, payment
+from designkit.auditing.deeds import YOU, Deed, ledger
+from designkit.auditing.nouns import Nouns, Sample
+from designkit.auditing.problems import FEWEST_OPEN, FEWEST_PLAYS, Problem
+from designkit.auditing.seen import Play
+from designkit.auditing.wording import Wording
 
 FEWEST_SEEN = 5  # of the plays in which a promise came about in some amount
 _CANCELS = re.compile(r"(?i)(^|[.:]\s+|\bto\s+)(cancel|block|counter|negate)s?\b")
@@ -22,7 +22,9 @@ _REMEDY = "Mend the rules, or the text."
 
 
 class Mismatches:
-    def __init__(self, cards: Sequence[Conduct], wording: Wording, figures: frozenset[str], piles: set[str]) -> None:
+    def __init__(
+        self, cards: Sequence[Conduct], wording: Wording, figures: frozenset[str], piles: set[str]
+    ) -> None:
         self.cards, self.wording, self.piles = cards, wording, piles
         self.claims = {
             design: claims(card.printed.text)
@@ -88,6 +90,7 @@ class Mismatches:
         more = sum(max(each) > (sum(alike) if claim.sign else max(alike)) for each in amounts)
         lasts = len(self.probed[design]) > len(entries) / 2  # and may have worked twice in a turn
         is_single = not claim.varies and claim.things == 1 and self.nouns.is_known(claim)
+        is_single &= bool(claim.sign or alike[1:])
         if is_single and more >= max(FEWEST_SEEN, len(amounts) * (0.75 if lasts else 0.25)):
             return "number", f"{says} it was often more. {self._mostly(design)}"
         return None
@@ -96,7 +99,9 @@ class Mismatches:
         card = self.cards[design]
         samples = [play.own for play in card.unhindered if play.acted] if card.acts else []
         samples = samples or [probe.deeds for probe in card.telling]
-        told = [[d for d in each if d.is_effect and (d.kind != "pile" or d.who is not None)] for each in samples]
+        told = [
+            [d for d in each if d.is_effect and (d.kind != "pile" or d.who is not None)] for each in samples
+        ]
         lines = sorted(self.wording.lines(told), key=lambda line: -line.share)
         usual = [line.what for line in lines[:2] if line.share >= lines[0].share / 2]
         return f"Most often: {'; '.join(usual)}." if usual else ""
@@ -122,10 +127,16 @@ class Mismatches:
             for entry in sample
             if entry.kind != "score" and not any(self.nouns.entries(other, [entry]) for other in others)
         ]
-        astray = [entry for entry in self.nouns.entries(claim, unclaimed, anyhow=True) if entry.who is not None]
-        if len(astray) < max(FEWEST_SEEN, BY_THE_WAY * len(samples)) and not self._had_its_chance(design, claim):
+        astray = [
+            entry for entry in self.nouns.entries(claim, unclaimed, anyhow=True) if entry.who is not None
+        ]
+        if len(astray) < max(FEWEST_SEEN, BY_THE_WAY * len(samples)) and not self._had_its_chance(
+            design, claim
+        ):
             return None
-        is_other = sum(entry.who is not None for entry in unclaimed) >= FEWEST_SEEN and claim.amount is not None
+        is_other = (
+            sum(entry.who is not None for entry in unclaimed) >= FEWEST_SEEN and claim.amount is not None
+        )
         text = f"{says} that never happened. {self._mostly(design)}".strip()
         return "number" if is_other else "no-effect", text
 
@@ -136,7 +147,9 @@ class Mismatches:
             return False
         if any(deed.kind == "allows" and deed.value for probe in card.telling for deed in probe.deeds):
             return False  # it gives a choice, and what comes of that is not its own
-        if (claim.is_later and (card.acts or card.telling)) or (claim.is_optional and card.acts and len(plays) < FEWEST_OPEN):
+        if (claim.is_later and (card.acts or card.telling)) or (
+            claim.is_optional and card.acts and len(plays) < FEWEST_OPEN
+        ):
             return False
         is_named = seen.is_recognised or seen.runs
         is_unsure = claim.is_unsure and is_named and "may" not in claim.words
@@ -161,7 +174,9 @@ class Mismatches:
             return ""
         if claim.things > len({entry.thing for each in entries for entry in each}):
             return f"only {entries[0][0].thing} ever changed"
-        if claim.is_all and all(len(each) == 1 and (each[0].on or abs(each[0].amount) == 1) for each in entries):
+        if claim.is_all and all(
+            len(each) == 1 and (each[0].on or abs(each[0].amount) == 1) for each in entries
+        ):
             return "it only ever reached one" if claim.amount is None or entries[0][0].on else ""
         if claim.who not in ("rivals", "everyone") or None in touched:
             return ""
@@ -201,7 +216,7 @@ class Mismatches:
             yield "no-effect", f"{says} the cards that it answered did their work all the same."
 
     def _wrong_pile(self, says: str, text: str, acting: Sequence[Play]) -> Iterator[tuple[str, str]]:
-        """The words "to the Orbital Area" name the pile `orbit`, and "into your Spaceship" the pile `ship`."""
+        """A word after "to" may hold a pile's name, as "Spaceship" holds `ship`."""
         deeds = [deed for play in acting for deed in play.own if deed.is_effect]
         if len(acting) < FEWEST_PLAYS or any(deed.kind != "move" for deed in deeds) or is_optional(text):
             return

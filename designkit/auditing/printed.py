@@ -38,7 +38,9 @@ def printed_cards(project: Project, played: PlayedList | None) -> list[Printed]:
     for at, design in enumerate(project.designs):
         cells = tuple(cell for header, cell in design.cells.items() if header not in unplayed[design.list_id])
         first = firsts.setdefault((design.list_id, design.name, cells), at)
-        card = _printed(project, design, roles[design.list_id], placeholders, played.designs[at] if played else None)
+        card = _printed(
+            project, design, roles[design.list_id], placeholders, played.designs[at] if played else None
+        )
         cards.append(replace(card, first=first, count=0))
         cards[first] = replace(cards[first], count=cards[first].count + design.count)
     return cards
