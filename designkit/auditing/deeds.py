@@ -120,7 +120,7 @@ class Viewpoint:
             return replace(deed, amount=after - before, level=after) if after != before else None
         return (
             None
-            if after is None or (before is None and not after)
+            if after is None or after == "" or (before is None and not after)
             else replace(deed, kind="state", value=self._value(after))
         )
 

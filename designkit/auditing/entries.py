@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from designkit.auditing.conduct import Conduct, payment
 from designkit.auditing.deeds import Deed
+from designkit.auditing.plays import PLAYING_VERBS
 from designkit.auditing.seen import Occasion, Play, Probe
 from designkit.auditing.wording import Line, Wording, listed, times
 from designkit.simulation.logs.transcript import Transcript
@@ -39,7 +40,7 @@ class Entries:
             groups.setdefault(_title(play), []).append(play)
         for title, plays in sorted(groups.items(), key=lambda each: -len(each[1])):
             if lines := self._played(card, plays):
-                prefix = "" if title == "When played" else f"{title.lower()}: "
+                prefix = "" if title == "When played" else f"{title[0].lower()}{title[1:]}: "
                 yield Section(
                     title, times(len(plays), "play" if plays[0].occasion else "time"), lines, prefix
                 )
@@ -78,7 +79,11 @@ class Entries:
         figures = {deed.amount for play in plays for deed in play.own if deed.kind == "figure"}
         rest = [_distinct([d for d in each if d.kind != "score" or d.amount not in figures]) for each in rest]
         if not acts:
-            lines += [line for line in wording.lines(rest) if line.share >= SHARED]
+            lines += [
+                line
+                for line in wording.lines(rest)
+                if line.share >= SHARED or line.what.startswith("your score")
+            ]
         journeys = [
             [replace(p.journey, on="this card", who=None, thing="")] if p.journey else [] for p in plays
         ]
@@ -140,6 +145,8 @@ class Entries:
 def _title(play: Play) -> str:
     if play.answers is not None:
         return "When played in answer"
+    if play.occasion and play.occasion.label and not play.occasion.label.lower().startswith(PLAYING_VERBS):
+        return f"When chosen at {_asked(play.occasion)}"
     if play.occasion or play.trigger == "play":
         return "When played"
     return f"At “{play.trigger.replace('_', ' ')}”" if play.trigger else "When it acts by itself"

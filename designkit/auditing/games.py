@@ -16,7 +16,6 @@ from designkit.auditing.seen import CardSeen, Occasion, Probe, Seen
 from designkit.auditing.watching import Watcher, Where
 from designkit.engine import Card, Match, Player, design_index, match_of
 from designkit.engine.observation import observe
-from designkit.errors import DesignError
 from designkit.simulation.logs.transcript import Transcript
 from designkit.simulation.rules.watchdog import Stuck
 from designkit.simulation.runner import FAULTS, Runner, enter
@@ -24,8 +23,7 @@ from designkit.simulation.setup import GameSetup, Lineup, game_seed
 
 MOST_GAMES, FEWEST_GAMES = 300, 20
 MOST_DECISIONS = 30_000  # and turns, in all. Work is counted and not timed, so that an audit repeats.
-MOST_ANSWERS = 3000  # in one turn
-PLAYS, PLAIN_PLAYS, OTHER_USES = 40, 6, 2  # that are kept, for a card with text, without, and just moved
+PLAYS, PLAIN_PLAYS, OTHER_USES = 40, 10, 2  # that are kept, for a card with text, without, and just moved
 MOST_KEPT = 3000
 PROBES, TELLING_PROBES, PROBES_A_GAME, MOST_PROBES = 40, 12, 4, 800
 PLAIN_GAMES = 3  # before any card is favoured
@@ -181,7 +179,7 @@ class Games:
             plays.end_turn()
         except FAULTS as error:
             self._failed(error, match, plays, bool(favoured))
-            return not isinstance(error, Stuck | _Endless)
+            return not isinstance(error, Stuck)
         finally:
             watcher.follow(None)
             seen.games += 1
@@ -190,9 +188,6 @@ class Games:
         return True
 
     def _choose(self, player: Player, question: str, options: list[Any], about: Any) -> int:
-        if len(self._answers[-1]) > MOST_ANSWERS:
-            cause = f"One turn seems never to end: it asked “{question}” and more, {MOST_ANSWERS:,} times."
-            raise _Endless(cause, self.runner.setup.rules["rules"].place, "Give that question a way out.")
         self._work += 1
         if self._work < LEAK_LOOKS:
             self._leaks_in_turns.look(match_of(player))
@@ -220,8 +215,7 @@ class Games:
         self.seen.failures += 1
         self.watcher.follow(None)
         if not self.seen.error:
-            failure = error if isinstance(error, _Endless) else None
-            self.seen.error = str(failure or self.runner.failure(error, None if is_rigged else match))
+            self.seen.error = str(self.runner.failure(error, None if is_rigged else match))
             self.seen.failed_card = plays.failed_in
 
     def _ended(self, match: Match, checks: Sequence[tuple[set[Card], set[Card]]], plays: Plays) -> None:
@@ -306,10 +300,6 @@ class OneCard(Games):
         told = {play.turn for at in self._designs for play in self.seen.cards[at].plays if play.acted}
         ours = {(turn, card) for turn, card, where in met if where != "type" and turn and turn not in told}
         return ((turn, card, "table") for turn, card in ours if design_index(card) in self._designs)
-
-
-class _Endless(DesignError):
-    """A turn whose questions never stop."""
 
 
 def _deal_sooner(match: Match, favoured: set[int]) -> None:

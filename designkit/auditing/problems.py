@@ -115,7 +115,7 @@ def _is_never_offered(card: Conduct, cards: Sequence[Conduct], seen: Seen) -> bo
         or not seen.playing
     ):
         return False
-    if card.seen.untried and not card.seen.is_recognised:
+    if card.seen.untried and not card.seen.is_recognised and _RARE.search(card.printed.text):
         return False  # it may wait for something rare
     kind, text = card.printed.kind, card.printed.text
     mates = [

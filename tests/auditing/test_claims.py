@@ -1,0 +1,23 @@
+import pytest
+
+from designkit.auditing.claims import claims
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("You gain 2 gold.", [("you", 1, 2)]),
+        ("Target skips a turn and loses two coins.", [("rival", -1, 2)]),
+        ("Steal 2 gold from the target.", [("you", 1, 2), ("rival", -1, 2)]),
+        ("Swap 1 wood for 3 gold.", [("you", -1, 1), ("you", 1, 3)]),
+        ("Each player draws a card.", [("everyone", 1, 1)]),
+        ("Your next house costs 1 less wood.", [("", 1, 1)]),
+        ("If you have 10 or less life, draw 2 cards.", [("you", 1, 2)]),
+        ("Gain 1 coin for each 2 farms.", [("you", 1, 1)]),
+        ("1/3/6 points for 1/2/3 berries.", []),
+        ("Gain +2 maximum life.", []),
+        ("Zieh 2 Karten.", [("", 0, 2)]),
+    ],
+)
+def test_who_gains_or_loses_how_much(text, expected):
+    assert [(claim.who, claim.sign, claim.amount) for claim in claims(text)] == expected
