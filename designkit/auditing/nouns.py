@@ -78,7 +78,7 @@ class Nouns:
         noun = self.noun(claim)
         meant = self._meant.get(noun, set()) | self._named_figures(noun)
         taken = {
-            thing for other, things in self._meant.items() if other != "card" for thing in things
+            thing for other, things in self._meant.items() if other not in ("card", "damage") for thing in things
         } - meant
         for entry in sample:
             if entry.kind == "look":
