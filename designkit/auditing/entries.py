@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from designkit.auditing.conduct import Conduct, payment
-from designkit.auditing.deeds import Deed
+from designkit.auditing.deeds import Deed, ledger
 from designkit.auditing.plays import PLAYING_VERBS
 from designkit.auditing.seen import Occasion, Play, Probe
 from designkit.auditing.wording import Line, Wording, listed, times
@@ -45,7 +45,9 @@ class Entries:
                     title, times(len(plays), "play" if plays[0].occasion else "time"), lines, prefix
                 )
         probes = card.telling or [probe for probe in card.seen.probes if probe.deeds and not card.acts]
-        if probes:
+        told = {entry.thing for play in card.plays if not play.occasion for entry in ledger(play.own)}
+        things = {deed.thing for probe in probes for deed in probe.deeds if deed.kind != "score"}
+        if probes and not (told and things <= told):
             lines = self.wording.lines([_distinct(probe.deeds) for probe in probes])
             title = "Compared with the same turn without it"
             yield Section(title, f"{times(len(probes), 'turn')} that it changed", _first(lines), "with it, ")
@@ -96,11 +98,11 @@ class Entries:
         offers = [
             each for each in seen.offered.most_common() if each[0] in played
         ] or seen.offered.most_common(2)
-        for occasion, offered in offers[:3]:
+        for occasion, offered in offers[:2]:
             held, in_hand = seen.held_at[occasion.question], seen.offered_in_hand[occasion]
             text = f"Offered at {_asked(occasion)} {times(offered)}"
             if in_hand and held > in_hand and occasion not in answering:
-                text += f", and held but not offered there {times(held - in_hand)}"
+                text += f"; held but not offered {times(held - in_hand)}"
             yield text + "."
         rivals, own = (
             sorted({at for at, mine in seen.offered_during if mine == is_own}) for is_own in (False, True)

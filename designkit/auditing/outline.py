@@ -14,6 +14,7 @@ from designkit.engine.places import Place, Position, SeenCard, SeenPile
 from designkit.simulation.logs.narrator import Narrator, plain
 
 USUAL_STEP = 0.15  # of turns
+RARE_STEP = 0.1  # such steps are told last
 MOST_STEPS = 14
 
 
@@ -28,9 +29,7 @@ class Outline:
 
 def outline(seen: Seen, wording: Wording, narrator: Narrator) -> Outline:
     view, turns = Viewpoint(narrator, wording.players, 1), seen.turns
-    length = (
-        f"{min(turns):,} to {max(turns):,} turns, and {median(turns):,.0f} in the middle" if turns else ""
-    )
+    length = f"{min(turns):,} to {max(turns):,} turns, typically {median(turns):,.0f}" if turns else ""
     tables = [*seen.set_ups[:1], *filter(None, [seen.last_table])]
     return Outline(
         list(_set_up(seen.set_ups, wording, view)),
@@ -90,11 +89,15 @@ def _steps(seen: Seen, wording: Wording) -> list[Line]:
     ]
     usual = sorted(usual, key=lambda shape: -len(places[shape]))[:MOST_STEPS]
     steps = []
-    for shape in sorted(usual, key=lambda shape: fmean(places[shape])):
+    for shape in sorted(
+        usual, key=lambda shape: (len(places[shape]) < RARE_STEP * len(seen.steps), fmean(places[shape]))
+    ):
         amounts = sorted(abs(deed.amount) for deed in deeds[shape])
         cards = tuple({card for deed in deeds[shape] for card in deed.cards})
         whole = replace(shape, amount=shape.amount * amounts[-1], cards=cards)
         text = wording.deed(whole, least=amounts[0] if amounts[0] < amounts[-1] else None)
+        if amounts[0] < amounts[-1] and len(levels := {deed.level for deed in deeds[shape]}) == 1:
+            text = text if (level := levels.pop()) is None else wording.reset(shape, level)
         if shape.kind == "ask" and (
             options := [each for each, _ in seen.options[shape.thing].most_common() if each]
         ):
@@ -124,7 +127,10 @@ def _sight(tables: Sequence[Observation], view: Viewpoint) -> Iterator[tuple[str
 
     for table in tables:
         for place, pile in table.piles.items():
-            if any(each.piles[place].cards for each in tables if place in each.piles) or place.name != "deck":
+            if any(each.piles[place].cards for each in tables if place in each.piles) or place.name not in (
+                "deck",
+                "hand",
+            ):
                 groups[EVERYONE if pile.face_up else YOU if pile.owner else None][name(place)] = None
         for place, value in table.values.items():
             if not isinstance(value, Place | SeenCard | None):

@@ -48,9 +48,7 @@ class Wording:
             amounts = sorted(seen[shape].items(), key=lambda each: (-each[1], each[0]))
             levels = {deed.level for deed in deeds}
             if len(amounts) > 1 == len(levels) and None not in levels and len(deeds) > 2 * len(amounts):
-                thing = self._figure(shape) if shape.kind == "figure" else self._pile(shape.who, shape.thing)
-                way = "up" if shape.amount > 0 else "down"
-                lines.append(Line(f"{thing}: {way} to {levels.pop():g}", anyhow[shape] / len(samples)))
+                lines.append(Line(self.reset(shape, levels.pop() or 0), anyhow[shape] / len(samples)))
                 continue
             if len(amounts) > MOST_AMOUNTS:
                 low, high = (pick(abs(amount) for amount, _ in amounts) for pick in (min, max))
@@ -117,6 +115,10 @@ class Wording:
             return f"it goes to {target}"
         if (deed.who, deed.thing) == (deed.to_who, deed.to_thing):
             return f"{cards} {'moves' if deed.amount == 1 else 'move'} within {source}"
+        if deed.thing == deed.to_thing and deed.who is None:
+            return f"{self._does(deed.to_who, 'take')} {cards} from the supply"
+        if deed.thing == deed.to_thing and deed.to_who is None and deed.thing != "discard pile":
+            return f"{self._does(deed.who, 'return')} {cards} to the supply"
         if deed.to_thing == "hand" and deed.who in (None, deed.to_who):
             verb, where = (
                 ("draw", "") if deed.thing == "deck" else ("take", f" from {self._own(deed.who, deed.thing)}")
@@ -164,6 +166,11 @@ class Wording:
             if pile == "a pile"
             else f"{self._whose(who)} {'cards in play' if pile == 'in play' else pile}"
         )
+
+    def reset(self, deed: Deed, level: float) -> str:
+        """For a figure or a pile that always comes to the same."""
+        thing = self._figure(deed) if deed.kind == "figure" else self._pile(deed.who, deed.thing)
+        return f"{thing}: {'up' if deed.amount > 0 else 'down'} to {level:g}"
 
     def _figure(self, deed: Deed) -> str:
         if deed.on == "this card":

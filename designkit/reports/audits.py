@@ -1,5 +1,6 @@
 """An audit in words, and as JSON."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from designkit.auditing.audit import Audit, CardEntry
@@ -22,6 +23,11 @@ TITLES = {
 def share(value: float) -> str:
     """Never rounded to all or nothing."""
     return "always" if value == 1 else f"{min(max(value, 0.01), 0.99):.0%}"
+
+
+def spoken(text: str) -> str:
+    """With each icon's name in its place."""
+    return re.sub(r"\{([\w./-]+)\}", r"\1", text)
 
 
 def headline(audit: Audit) -> str:

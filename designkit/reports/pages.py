@@ -82,9 +82,12 @@ def _draw(project: Project, wanted: Sequence[int], width: int) -> Pictures:
 
     renderer, designs = CardRenderer(project), project.designs
     faces = [renderer.front(designs[index]) for index in wanted]
-    dpi = round(width / max(face.width for face in faces) * INCH)
+    images = {}
+    for size in {face.width for face in faces}:  # a board must not make the cards small
+        alike = {index: face for index, face in zip(wanted, faces, strict=True) if face.width == size}
+        images |= dict(zip(alike, to_images([*alike.values()], dpi=round(width / size * INCH)), strict=True))
     pictures = {}
-    for index, image in zip(wanted, to_images(faces, dpi=dpi), strict=True):
+    for index, image in sorted(images.items()):
         kind, file = "png" if image.mode == "RGBA" else "jpeg", io.BytesIO()
         image.save(file, kind, quality=85)
         address = f"data:image/{kind};base64,{b64encode(file.getvalue()).decode()}"

@@ -34,7 +34,8 @@ def new_app(module: str, framing: str) -> Flask:
 
     @app.after_request
     def finish(response: Response) -> Response:
-        response.headers.update({**HEADERS, "Content-Security-Policy": policy})
+        response.headers.update(HEADERS)
+        response.headers.setdefault("Content-Security-Policy", policy)
         response.headers.setdefault("Cache-Control", "no-store")
         if request.path.endswith(".js"):  # Windows's registry may call it text/plain, which browsers refuse
             response.mimetype = "text/javascript"

@@ -4,11 +4,12 @@ import hmac
 import io
 import secrets
 import sys
+import threading
 from contextlib import closing
 from datetime import timedelta
 from pathlib import Path
 
-from flask import Flask, Response, abort, render_template, request, send_file
+from flask import Flask, Response, abort, render_template, request, send_file, url_for
 
 from designkit.commands.export import EXPORTS
 from designkit.project import Reading, load
@@ -17,7 +18,7 @@ from designkit.reports.brief import NEXT_STEP, NO_PROSE, brief_text
 from designkit.reports.stylesheet import look_css
 from designkit.web.app import json_body, json_field, new_app, news_wanted, picture
 from designkit.web.machine_secret import machine_secret
-from designkit.web.preview.background.jobs import DownloadFile, DownloadJob
+from designkit.web.preview.background.jobs import AuditJob, DownloadFile, DownloadJob
 from designkit.web.preview.look_chooser import LooksState
 from designkit.web.preview.session import PreviewSession
 from designkit.web.preview.state import MOST_TABS, DownloadState
@@ -28,6 +29,8 @@ USUAL_PORTS = [8023]
 KEY_COOKIE = "designkit-preview"
 DOWNLOADS = ("sheets", "rulebook", "booklet", *EXPORTS)
 DOWNLOAD_SECONDS = 900
+# The audit's page holds its own styles and pictures, and may do nothing else.
+AUDIT_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'self'"
 
 
 def serve(game: str | Path, reading: Reading, port: int | None, open_browser: bool) -> None:
@@ -47,9 +50,11 @@ def serve(game: str | Path, reading: Reading, port: int | None, open_browser: bo
 
 def make_app(session: PreviewSession, key: str) -> Flask:
     """The key keeps out other users of this machine. A browser shows it once, and gets a cookie."""
-    app = new_app(__name__, f"frame-src http://{LOOPBACK}:*; frame-ancestors 'none'")
+    app = new_app(__name__, f"frame-src 'self' http://{LOOPBACK}:*; frame-ancestors 'none'")
     token = secrets.token_urlsafe(24)
     downloads: dict[str, DownloadFile] = {}  # made, and not yet fetched
+    audits: dict[tuple[int, str], str] = {}  # the latest page, by what it was made from
+    auditing = threading.Lock()
 
     @app.before_request
     def refuse_other_sites() -> None:
@@ -111,6 +116,21 @@ def make_app(session: PreviewSession, key: str) -> Flask:
         project = load(session.game, session.reading)
         prose = own_prose(project)
         return {"text": brief_text(project, session.game, prose), "note": NEXT_STEP if prose else NO_PROSE}
+
+    @app.post("/audit")
+    def make_audit() -> dict[str, str]:
+        with auditing:
+            made_from = saves, mode = session.saves, json_field("mode", str)
+            if made_from not in audits:
+                [page] = Task().run(AuditJob(session.game, session.reading, mode), DOWNLOAD_SECONDS)
+                audits.clear()
+                audits[made_from] = page
+        return {"link": url_for("audit", saves=saves, mode=mode)}
+
+    @app.get("/audit")
+    def audit() -> Response:
+        page = next(iter(audits.values()), None) or abort(404)
+        return Response(page, headers={"Content-Security-Policy": AUDIT_POLICY})
 
     @app.post("/do/<action>")
     def act(action: str) -> dict[str, object]:

@@ -49,6 +49,7 @@ class PreviewSession:
         self._retry_at = 0.0
         self._rules_digest = ""
         self._drawn: object = None
+        self.saves = 0
         self._rulebook_tabs: set[str] = set()
         self._saved_notice = ""
         self._refusal: ErrorState | None = None
@@ -302,6 +303,8 @@ class PreviewSession:
             self._playtests.follow(
                 job, replace(job, project=project, changes=played), self._rules_digest, ids
             )
+            self.saves = self._watcher.changes
+            self.store.post({"saves": self.saves})
             if self._rulebook_tabs:
                 self.rulebook.follow(self._watcher.changes, RulebookJob(self.game, self.reading, saved, lang))
             else:

@@ -170,6 +170,7 @@ class PageState(TypedDict, total=False):
     error: ErrorState | None
     playtest: PlaytestState | None
     rulebook: RulebookState
+    saves: int  # rises when a file of the game changes
 
 
 class StateStore:

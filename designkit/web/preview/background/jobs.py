@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from designkit.project import Change, Project, Reading, load
+from designkit.project import Change, Project, Reading, load, pick_mode, pick_players
 from designkit.web.preview.state import FiguresState
 from designkit.web.rulebook_pages import RulebookJob
 
@@ -59,6 +59,23 @@ class PlaytestJob:
             )
             playtest = run_playtest(experiment, lambda partial: send(figures_state(partial, checked=False)))
             send(figures_state(playtest, checked=True))
+
+
+@dataclass(frozen=True)
+class AuditJob:
+    game: str
+    reading: Reading
+    mode: str
+
+    def run(self, send: Callable[[str], None]) -> None:
+        from designkit.auditing.audit import run_audit
+        from designkit.reports.pages import audit_page
+        from designkit.simulation.pool import open_pool
+
+        project = load(self.game, self.reading)
+        mode = pick_mode(project, self.mode or None)
+        with open_pool(1) as pool:
+            send(audit_page(run_audit(project, mode, pick_players(mode), pool))[0])
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ import "./other-sheets.js";
 import "./playtest.js";
 import { $, el } from "../shared/dom.js";
 import { fillList, fillSelect, message, number, several, showError } from "./widgets.js";
+import { showAudit } from "./audit.js";
 import { save, takeBack } from "./draft.js";
 import { showLooks } from "./looks.js";
 import { showPlay } from "./play.js";
@@ -51,6 +52,7 @@ const viewButtons = document.querySelectorAll("nav button");
 function showView(view) {
   followRulebook(view === "rulebook");
   showLooks(view === "looks");
+  showAudit(view === "audit");
   showPlay(view === "play");
   history.replaceState(null, "", view === "cards" ? "/" : `#${view}`); // so that reloading stays here
   document.body.dataset.view = view;

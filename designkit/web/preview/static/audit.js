@@ -1,0 +1,33 @@
+// The audit of the saved game, in a frame.
+
+import { $ } from "../shared/dom.js";
+import { on, post, state } from "./store.js";
+
+let isShown = false;
+let asked = 0;
+
+async function refresh() {
+  if (!isShown || !state.game || !state.playtest) return;
+  const mine = ++asked;
+  $("audit-page").classList.add("stale");
+  const audit = await post("/audit", { mode: state.game.menus.mode.chosen });
+  if (mine !== asked) return;
+  $("auditing").hidden = true;
+  $("audit-page").hidden = !audit;
+  $("audit-page").classList.remove("stale");
+  if (audit && $("audit-page").getAttribute("src") !== audit.link) $("audit-page").src = audit.link;
+}
+
+export function showAudit(shown) {
+  isShown = shown;
+  refresh();
+}
+
+on(["saves", "game"], refresh);
+
+on(["playtest"], () => {
+  const button = document.querySelector('nav [data-view="audit"]');
+  const wasHidden = button.hidden;
+  button.hidden = !state.playtest;
+  if (wasHidden) refresh();
+});
