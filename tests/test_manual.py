@@ -20,11 +20,14 @@ def read(page):
 
 
 def follow(page, *more, **own):
-    """Write the page's files and run its commands, with `more` flags for those that play, and their `own`.
+    return follow_text(read(page), *more, **own)
+
+
+def follow_text(text, *more, **own):
+    """Write the text's files and run its commands, with `more` flags for those that play, and their `own`.
 
     Returns what each printed, by the command's name.
     """
-    text = read(page)
     write_game(dict(re.findall(r"`([\w./-]+)`:\n\n```\w*\n(.*?)```", text, re.DOTALL)), ".")
     printed = {}
     for line in re.findall(r"^\$ designkit (.*)", text, re.MULTILINE):
@@ -38,11 +41,32 @@ def follow(page, *more, **own):
     return printed
 
 
-def test_from_a_spreadsheet_to_the_table():
+def test_from_prose_to_a_checked_playtest():
+    road = read("tutorial.md").split("\n## ")[1]
+    start, rest = road.split("Two files come back")
+    written, rest = rest.split("### 3.")
+    follow_text(start)
+    assert "Actions happen and are discarded" in Path("output/picnic/brief.md").read_text("utf-8")
+    follow_text(written)
+    audited = run_here("audit", "picnic")
+    assert (
+        audited.returncode == 1 and "1 problem:\n  1. Second Helpings says “Draw 2 cards”" in audited.stdout
+    )
+    rules = Path("cards/picnic/rules.py")
+    mend = re.search(r"change `(.*?)` to `(.*?)`", rest).groups()
+    rules.write_text(rules.read_text("utf-8").replace(*mend), "utf-8")
+    give_playing_time(rules.parent)
+    printed = follow_text(rest, "--bots", "random", "--games", 30)
+    assert "is the round finished?" in printed["compare"][0]
+    book = words_in("output/picnic/rulebook.pdf")
+    assert "Food goes on your blanket" in book and "is the round finished?" in book
+
+
+def test_from_a_spreadsheet_to_the_table_on_a_kit():
     # So few games widen the interval of the gap by 0.03, so the goal of 0.12 is widened alike.
     tune = "--games", 600, "--trials", 40, "--goal", "seat_gap=..0.15"
     few = {"playtest": ("--games", 600), "tune": tune, "build": ("--games", 30)}
-    printed = follow("tutorial.md", "--bots", "random", **few)
+    printed = follow_text(read("tutorial.md").split("\n## ")[2], "--bots", "random", **few)
     assert "* Shark is too strong" in printed["playtest"][0].split("Findings\n")[1].splitlines()[0]
     assert "The goals are met" in printed["tune"][0]
     assert designkit.cards("pond")["cards"][-1]["fields"]["Cost"] not in ("2", "3")
