@@ -56,7 +56,7 @@ def test_from_prose_to_a_checked_playtest():
     mend = re.search(r"change `(.*?)` to `(.*?)`", rest).groups()
     rules.write_text(rules.read_text("utf-8").replace(*mend), "utf-8")
     give_playing_time(rules.parent)
-    printed = follow_text(rest, "--bots", "random", "--games", 30)
+    printed = follow_text(rest, "--bots", "random", "--games", 60)
     assert "is the round finished?" in printed["compare"][0]
     book = words_in("output/picnic/rulebook.pdf")
     assert "Food goes on your blanket" in book and "is the round finished?" in book

@@ -3,6 +3,8 @@
 import pytest
 from tabletop import Staged, names
 
+import designkit
+
 
 @pytest.mark.parametrize(
     ("blanket", "setting", "points"),
@@ -66,3 +68,8 @@ def test_a_full_blanket_ends_the_game_with_the_round(seat, turns_left):
     staged.add(staged.game.deck, "Sandwich")
     staged.turn(seat, "deck", "Sandwich")
     assert staged.game.last_turns_left == turns_left
+
+
+def test_the_audit_is_clean():
+    audit = designkit.audit("picnic-panic")
+    assert not audit["problems"] and not audit["error"] and all(card["did"] for card in audit["cards"])
