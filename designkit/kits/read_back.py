@@ -14,6 +14,7 @@ from designkit.kits.phrases.abilities import (
 from designkit.kits.phrases.effects import (
     Amount,
     Argument,
+    AtOnce,
     ChooseOne,
     Condition,
     Description,
@@ -78,7 +79,7 @@ class _Wording:
             if trigger and trigger.also:  # it is told under those moments
                 continue
             moment = _MOMENTS.get(name) or (trigger and trigger.says) or name.replace("_", " ").capitalize()
-            parts = effect.effects if isinstance(effect, InTurn) else (effect,)
+            parts = effect.effects if type(effect) is InTurn else (effect,)
             for each in (each for each in parts if isinstance(each, When)):
                 side = "enemy" if name.startswith(ENEMY) else "own"
                 cards = self._cards(replace(each.cards, side=side), "any 1")
@@ -98,7 +99,8 @@ class _Wording:
             case InTurn(effects=(single,)):
                 return self._effect(single, is_part)
             case InTurn():
-                text = "; then ".join(self._effect(each) for each in effect.effects)
+                joint = ", and at the same time " if isinstance(effect, AtOnce) else "; then "
+                text = joint.join(self._effect(each) for each in effect.effects)
             case ChooseOne(options=(option, None)):
                 text = f"if you wish, {self._effect(option, True)}"
             case ChooseOne():

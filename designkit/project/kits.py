@@ -100,6 +100,7 @@ class KitVerb:
     shows: bool = False  # it has cards looked at
     own_turn: bool = False  # no other player can be made to do it
     is_last: bool = False  # it happens after the card's text is over
+    at_once: bool = False  # two such steps can happen at the same time
 
 
 @dataclass(frozen=True)

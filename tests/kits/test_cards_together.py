@@ -66,8 +66,9 @@ def test_a_tripled_card_triples_what_its_own_text_scores(row, points):
     assert table.game.score(table.players[0]) == points
 
 
-def test_changed_trumps_are_another_suit():
-    table = staged("tricks", {"X": "Change the trump suit."}, options={"trumps": "Heart"})
+@pytest.mark.parametrize("text", ["Change the trump suit.", "Choose a new trump suit."])
+def test_changed_trumps_are_another_suit(text):
+    table = staged("tricks", {"X": text}, options={"trumps": "Heart"})
     table.game.resolve(put(table, table.players[0].hand, "X")[0], table.players[0])
     assert table.game.trumps == "Spade"
 
@@ -77,3 +78,100 @@ def test_a_wild_card_of_an_ordinary_suit_leads_that_suit():
     put(table, table.players[0].hand, "X")
     table.turn(1, "X")
     assert table.game.led == "Heart"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Each player draws a card.",
+        "Each player loses 2 life.",
+        "Deal 2 damage to the enemy hero and 2 damage to your hero.",
+    ],
+)
+def test_one_sentence_that_slays_both_heroes_has_no_winner(text):
+    table = duel({"X": text}, options={"draws": 0})
+    for player in table.players:
+        player.life = 2
+        put(table, player.deck)
+    put(table, table.players[0].hand, "X")
+    assert table.turn(1, "X") == "hero slain" and not table.match.winners
+
+
+def test_deck_builders_who_lose_their_last_life_together_both_lose():
+    table = staged("deck-builder", {"X": "Each player loses 2 life."}, options={"life": 2})
+    put(table, table.players[0].hand, "X")
+    assert table.turn(1, "X") == "last one standing" and not table.match.winners
+
+
+def test_units_that_fight_die_together():
+    table = duel({"Ghoul": (UNIT, "Whenever an enemy unit dies, this gets +1/+1.")}, ["Ghoul"], ["Imp"])
+    me, foe = table.players
+    me.in_play[0].current_health = 1
+    table.game.fight(me, foe, me.in_play[0], foe.in_play[0])
+    assert board(me) == board(foe) == []
+
+
+@pytest.mark.parametrize("order", [("Imp", "Totem"), ("Totem", "Imp")])
+def test_all_of_a_blow_lands_before_any_card_answers_it(order):
+    cards = {"Totem": (UNIT, "Whenever this takes damage, give your other units Shield.")}
+    table = duel({**cards, "X": "Deal 1 damage to all units."}, theirs=order)
+    cast(table, "X")
+    assert board(table.players[1]) == ["Totem 2/3"]
+
+
+def test_units_that_hurt_each_other_in_answer_stop_when_they_are_slain():
+    cards = {"Thorn": (UNIT, "Whenever this takes damage, deal 1 damage to all enemy units.")}
+    table = duel({**cards, "X": "Deal 1 damage to an enemy unit."}, ["Thorn"], ["Thorn"])
+    cast(table, "X")
+    assert [board(player) for player in table.players] == [[], []]
+
+
+def test_a_token_died_although_another_is_summoned_for_it():
+    cards = {"Den": (UNIT, "Whenever another friendly unit dies, summon a Wolf.")}
+    table = duel({**cards, "X": "Deal 2 damage to a Wolf. If it dies, gain 1 life."}, theirs=["Den", "Wolf"])
+    cast(table, "X")
+    assert (table.players[0].life, names(table.players[1].in_play)) == (26, ["Den", "Wolf"])
+
+
+@pytest.mark.parametrize(("word", "life"), [("Whenever", 24), ("After", 25)])
+def test_whenever_a_card_is_played_comes_before_its_text(word, life):
+    cards = {"Mage": (UNIT, f"{word} you cast a spell, deal 1 damage to your opponent.")}
+    table = duel({**cards, "X": "Destroy all units.", "Y": "Gain 1 life."}, mine=["Mage"])
+    cast(table, "Y")
+    cast(table, "X")
+    assert table.players[1].life == life - 1
+
+
+@pytest.mark.parametrize(
+    ("text", "answers", "points"), [("", ["Throne", "X"], 2), ("Trash this card.\n", ["X"], 1)]
+)
+def test_next_turn_comes_once_for_each_playing(text, answers, points):
+    cards = {"Throne": "You may play an Action card from your hand twice.", "X": text + "Next turn: +1 VP."}
+    table = staged("deck-builder", cards)
+    me = table.players[0]
+    put(table, me.hand, "Throne", "X")
+    table.turn(1, *answers)
+    for _ in range(2):
+        table.turn(1)
+        assert me.points == points
+
+
+@pytest.mark.parametrize(("led", "playable"), [("Spade 5", ["X", "Spade 2"]), ("Heart 5", ["Heart 2"])])
+def test_a_card_that_counts_as_a_trump_follows_as_one(led, playable):
+    table = staged("tricks", {"X": "Counts as a trump."}, options={"trumps": "Spade"})
+    me, other = table.players
+    put(table, me.hand, led)
+    put(table, other.hand, "X", "Spade 2", "Heart 2")
+    table.turn(1, led)
+    assert names(table.game.playable(other.hand)) == playable
+
+
+@pytest.mark.parametrize(
+    ("text", "suit"),
+    [("Change the colour.", "Blue"), ("Choose a new suit.", "Blue"), ("Name a suit.", "Red")],
+)
+def test_a_changed_suit_is_another(text, suit):
+    table = staged("shedding", {"X": text})
+    table.game.suits = ["Red", "Blue"]
+    table.game.play(table.players[0], put(table, table.players[0].hand, "X", "Red 1")[0])
+    assert table.game.suit == suit

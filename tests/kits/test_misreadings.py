@@ -50,12 +50,15 @@ REFUSED = {
         ("If you have one card in hand, draw 2 cards.", ""),
         ("Each player passes a card to the player on their left.", ""),
         ("Skip a turn.", "whose turn"),
+        ("Discard up to 2 cards of the same suit.", ""),
+        ("If you have 3 or more cards of the same colour in your hand, draw a card.", ""),
         ("Draw 1 card. If it is raining, draw 3 cards instead.", ""),
     ],
     "draft": [
         ("1 point for each card in the deck.", ""),
         ("2 Roses: 5 points. 3 Roses: 9 points.", "adds to"),
         ("Most Flowers: 5 points.", "who scores"),
+        ("Set of 3 cards of the same type: 5 points.", ""),
         ("Gain 1 point for each Flower you have.", "Say when"),
         ("Worth 3 points. Worth 3 points unless you have a Bee.", "change nothing"),
         ("Worth 2 points. 3 points if you have a Bee.", "on top"),
@@ -65,6 +68,7 @@ REFUSED = {
         ("The next player goes bust.", ""),
         ("Choose an opponent to draw three cards.", ""),
         ("Draw 2 more cards, then end your turn.", "Nothing can follow"),
+        ("Double your points this turn.", "in your row"),
     ],
 }  # fmt: skip
 

@@ -289,7 +289,7 @@ def test_scoring_a_draft(text, points):
     ],
 )
 def test_pushing_one_s_luck(deck, points):
-    table = staged("push-your-luck", {"X": "Doubles your points this turn.", "Save": "Second chance"})
+    table = staged("push-your-luck", {"X": "Doubles the points in your row.", "Save": "Second chance"})
     put(
         table,
         table.game.deck,

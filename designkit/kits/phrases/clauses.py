@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from designkit.kits.phrases.descriptions import Descriptions, ranges, who
 from designkit.kits.phrases.effects import (
     Amount,
+    AtOnce,
     ChooseOne,
     Condition,
     Description,
@@ -103,7 +104,7 @@ class Clauses:
         if all(step.method in self._grammar.verbs for step in found):
             yield from self._reworded(self._grammar.rewordings, some)
 
-    def _verb(self, phrase: Phrase) -> KitVerb:
+    def _verb(self, phrase: Phrase | PhraseCall) -> KitVerb:
         return self._grammar.verbs.get(phrase.method) or KitVerb()
 
     def _steps(self, phrases: Sequence[Phrase], some: Words) -> Iterator[PhraseCall]:
@@ -210,6 +211,9 @@ class Clauses:
                 if stem(some[0]) != "you" or (some[1].isalpha() and not isinstance(found["a"], ForPlayers)):
                     yield found["a"]
         else:
+            for found in self._match("{a} and at the same time {b}", some):
+                if all(isinstance(each, PhraseCall) and self._verb(each).at_once for each in found.values()):
+                    yield AtOnce((found["a"], found["b"]))
             yield from self._trailing(some)
             yield from self._with_subject(some)
             yield from self._in_turn(some)

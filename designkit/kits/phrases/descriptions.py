@@ -72,7 +72,7 @@ _AROUND: list[tuple[str, dict[str, Any]]] = [
     ("{state} {rest}", {}),
     ("{rest} [with|that has] {keyword}", {}),
     ("{rest} without {lacking}", {}),
-    ("{rest} [of|with] [this|the same|this card's] {shared} (as this (card))", {}),
+    ("{rest} [of|with] [[this|this card's] {shared}|the same {shared} as this (card)]", {}),
     ("{rest} [from|of|from among|among] them", {"among": "them"}),
     ("[(the) {among} {rest}|{rest} (you) {among} (this way)]", {}),
     ("{rest} [costing|that costs|with a cost of|with cost|of cost] {cost}", {}),

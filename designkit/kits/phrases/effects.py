@@ -97,6 +97,11 @@ class InTurn:
 
 
 @dataclass(frozen=True)
+class AtOnce(InTurn):
+    """`2 damage to A and 1 to B`: nothing dies or answers between them."""
+
+
+@dataclass(frozen=True)
 class ChooseOne:
     """`Choose one`; and `you may`, whose other option is nothing."""
 
@@ -147,7 +152,7 @@ Effect = PhraseCall | InTurn | ChooseOne | If | Repeat | ForPlayers | When | InA
 
 
 def in_turn(effects: Sequence[Effect]) -> Effect:
-    flat = [part for each in effects for part in (each.effects if isinstance(each, InTurn) else [each])]
+    flat = [part for each in effects for part in (each.effects if type(each) is InTurn else [each])]
     return flat[0] if len(flat) == 1 else InTurn(tuple(flat))
 
 

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any, NoReturn, cast
 
 from designkit.engine import Card, Game, Player, design_index
 from designkit.engine.card import text_of
 from designkit.kits.phrases.effects import (
     Amount,
+    AtOnce,
     ChooseOne,
     Description,
     Effect,
@@ -157,7 +159,9 @@ class Resolution:
             case PhraseCall():
                 done = self._step(effect)
             case InTurn():
-                done = all([self.run(each) for each in effect.effects])  # noqa: C419 (every one is played)
+                with self._at_once() if isinstance(effect, AtOnce) else nullcontext():
+                    results = [self.run(each) for each in effect.effects]
+                done = all(results)
             case ChooseOne():
                 options = dict(zip(effect.labels, effect.options, strict=True))
                 if None not in effect.options:  # "discard a card or lose 3 life" needs a card to discard
@@ -172,16 +176,22 @@ class Resolution:
                 for _ in range(self.number(effect.times)):
                     self.run(effect.effect)
             case ForPlayers():
-                for other in self._players(effect.who):
-                    theirs = Resolution(self.game, self.card, other, self.chain, self.amount)
-                    theirs.is_played = self.is_played
-                    theirs.run(effect.effect)
+                players = self._players(effect.who)
+                with self._at_once() if len(players) > 1 else nullcontext():
+                    for other in players:
+                        theirs = Resolution(self.game, self.card, other, self.chain, self.amount)
+                        theirs.is_played = self.is_played
+                        theirs.run(effect.effect)
             case When(cards=wanted) if self.about is not None and design_index(self.about) in wanted.designs:
                 afresh = Resolution(self.game, self.card, self.player, self.chain, self.amount, self.about)
                 if Selection(afresh, wanted).narrowed([self.about]):
                     afresh.run(effect.effect)
         self.done = done
         return done
+
+    def _at_once(self) -> AbstractContextManager[None]:
+        """Rules in which things can die have an `at_once`, within which they put that off."""
+        return getattr(self.game, "at_once", nullcontext)()
 
     def points(self, effect: Effect | None, sets: set[Any] | None) -> float:
         match effect:
