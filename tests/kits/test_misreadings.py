@@ -103,7 +103,7 @@ def test_what_could_be_misread_is_refused_with_its_cause_or_no_hint(kit):
         (
             "duel",
             {
-                (UNIT, "Guard (Enemies must attack this first.)"): "Always: enemy units must attack it first.",
+                (UNIT, "Guard (Enemies must attack this first.)"): "Always: enemy units must attack it first; in a game with blockers, it can block even after attacking.",
                 (UNIT, "Draw a card when this dies."): "When this dies: you draw 1 card.",
                 "Target unit gets +2 Attack this turn.": "When played: you give 1 unit in play (you choose) +2/+0, until this turn ends.",
             },
@@ -191,12 +191,12 @@ def test_a_declined_offer_leaves_it_the_same_card():
     assert names(me.hand) == ["Gold"]
 
 
-def test_a_solo_player_loses_with_their_last_life():
-    table = staged("deck-builder", {"X": "Lose 2 life."}, players=1, options={"life": 3})
+def test_a_player_loses_with_their_last_life():
+    table = staged("deck-builder", {"X": "Lose 2 life."}, options={"life": 3})
     for ending in (None, "last one standing"):
         put(table, table.players[0].hand, "X")
         assert table.turn(1, "X") == ending
-    assert not table.match.winners
+    assert list(table.match.winners) == [table.players[1]]
 
 
 def test_the_most_goes_to_whoever_has_it():
@@ -214,7 +214,7 @@ def problems(cards, settings='kit = "draft"'):
 
 def test_a_second_column_of_effects_is_reported():
     _, [(kind, text)] = problems(
-        "name,count,Top effect,Bottom effect,text\nOwl,30,,Gain 2 points.,Draw a card.\n"
+        "name,count,Top effect,Bottom effect,text\nOwl,60,,Gain 2 points.,Draw a card.\n"
     )
     assert kind == "unplayed-text" and "“Gain 2 points.”" in text and "'Bottom effect'" in text
 
@@ -229,5 +229,5 @@ def test_a_fault_in_the_cells_hides_no_sentence(kit, fault):
 
 def test_a_meaning_that_is_not_played_is_an_error_at_its_entry():
     settings = 'kit = "draft"\n[phrases]\n"Armor {n}" = "Prevent {n} damage"\n'
-    _, [(kind, text), _] = problems("name,count,text\nCrab,20,Armor 1.\n", settings)
+    _, [(kind, text), _] = problems("name,count,text\nCrab,60,Armor 1.\n", settings)
     assert kind == "rules" and "game.toml, line 3" in text and "Prevent {n} damage" in text
