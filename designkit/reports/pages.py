@@ -82,7 +82,7 @@ def _draw(project: Project, wanted: Sequence[int], width: int) -> Pictures:
 
     renderer, designs = CardRenderer(project), project.designs
     faces = [renderer.front(designs[index]) for index in wanted]
-    images = {}
+    images: dict[int, Any] = {}
     for size in {face.width for face in faces}:  # a board must not make the cards small
         alike = {index: face for index, face in zip(wanted, faces, strict=True) if face.width == size}
         images |= dict(zip(alike, to_images([*alike.values()], dpi=round(width / size * INCH)), strict=True))

@@ -91,7 +91,8 @@ def _cards_for(function: Function, block: Sequence[ast.stmt], names: set[str]) -
             block[0] in ast.walk(s) for s in node.body
         ):
             tests.insert(0, next(ast.iter_child_nodes(node)) if not isinstance(node, ast.For) else node.iter)
-    for parts in (*([test] for test in tests), function.decorator_list):
+    groups: list[Sequence[ast.AST]] = [*([test] for test in tests), function.decorator_list]
+    for parts in groups:
         if found := [word for part in parts for node in ast.walk(part) if (word := _word(node)) in names]:
             return tuple(dict.fromkeys(found))
     return tuple(name for name in sorted(names) if function.name.endswith(column_key(name) or " "))
