@@ -14,6 +14,8 @@ MOST_PLAYS = 500  # in one turn
 
 Move = TypeVar("Move", Card, tuple[str, Card])
 
+# The kits call `Game.say(self, …)`, since a game that builds on one may have a `say` of its own.
+
 
 class Kit(Game):
     def keep_asking(
@@ -21,7 +23,10 @@ class Kit(Game):
     ) -> Iterator[Move]:
         """What the player picks, until they pass or have nothing to pick from."""
         picked: list[Card] = []
-        while (moves := options(player)) and (move := player.choose(question, [None, *moves])):
+        while moves := options(player):
+            move = player.choose(question, [None, *moves])
+            if move is None:
+                return
             picked.append(move[1] if isinstance(move, tuple) else move)
             if len(picked) > MOST_PLAYS:
                 self.stop_endless(picked[MOST_PLAYS // 2 :])
@@ -100,7 +105,7 @@ class HandPhrases(Kit):
     """For games in which each player has a hand of their own."""
 
     @phrase("Draw {n} cards")
-    def draw(self, player: Player, n: int) -> list[Card]:
+    def draw(self, player: Player, n: int = 1) -> list[Card]:
         deck, hand, drawn = self.pile(player, "deck"), player.hand, []
         for _ in range(n):
             if not deck:
@@ -179,11 +184,11 @@ class TurnPhrases(Kit):
 
     def pass_turn(self, player: Player) -> None:
         if player.extra_turns and player in self.players:
-            self.say("{} takes another turn", player)
+            Game.say(self, "{} takes another turn", player)
             player.extra_turns -= 1
             self.next_player = player
         while self.next_player.skips:
-            self.say("{} misses a turn", self.next_player)
+            Game.say(self, "{} misses a turn", self.next_player)
             self.next_player.skips -= 1
             self.next_player = self.players_from(self.next_player)[1 % len(self.players)]
 
@@ -199,5 +204,5 @@ class TurnPhrases(Kit):
     def reverse(self, player: Player) -> None:
         now = self.players_from(self.next_player)[-1]
         self.players.reverse()
-        self.say("The order of play is reversed")
+        Game.say(self, "The order of play is reversed")
         self.next_player = self.players_from(now)[1 % len(self.players)]

@@ -6,11 +6,12 @@ from textwrap import indent
 
 import pytest
 from kit_games import kit_game, setup_in
-from tabletop import Staged, names
+from tabletop import Staged, names, table_of
 from workbench import ROOT, write_game
 
 import designkit
 from designkit import DesignError, Game, Pile, effect
+from designkit.engine import GameSpec, Match
 from designkit.project import load
 from designkit.simulation.rules.card_text import read_card_text, text_problems
 
@@ -200,3 +201,11 @@ def test_the_manuals_cards_that_score_and_go_on_working():
         pirate.attack = 1
     assert table.game.score(me) == 14
     assert [table.game.attack_of(me, pirate) for pirate in me.crew] == [4, 4, 7]
+
+
+@pytest.mark.parametrize("kit", ["duel", "deck-builder", "draft", "push-your-luck", "shedding", "tricks"])
+def test_a_game_on_a_kit_may_have_a_say_of_its_own(kit):
+    designkit.new("mine", kit=kit)
+    table = table_of(Path("cards/mine").resolve(), players=4 if kit == "tricks" else 2)
+    own = GameSpec(type("Own", (table.rules,), {"say": 3}), table.designs, table.options, table.players)
+    assert Match(own, 0).play().answers == Match(table, 0).play().answers
