@@ -23,7 +23,7 @@ class Kit(Game):
     ) -> Iterator[Move]:
         """What the player picks, until they pass or have nothing to pick from."""
         picked: list[Card] = []
-        moves: list[Move]
+        moves: list[Any]
         while moves := options(player):
             move = player.choose(question, [None, *moves])
             if move is None:
