@@ -33,9 +33,7 @@ class Keyword:
 
 @cache
 def _terms(kit: str) -> Mapping[str, Mapping[str, Sequence[str]]]:
-    terms: dict[str, dict[str, list[str]]]
-    terms = tomllib.loads((STARTERS / "kits" / "terms.toml").read_text("utf-8")).get(kit, {})
-    return terms
+    return dict(tomllib.loads((STARTERS / "kits" / "terms.toml").read_text("utf-8")).get(kit, {}))
 
 
 def _use(kind: str, word: str, takes_number: bool = False) -> re.Pattern[str]:

@@ -82,7 +82,7 @@ def fit_summary(project: Project, fit: KitFit) -> str:
 
 def _whole(fit: KitFit) -> str:
     if fit.lacks:
-        return f"It understands all the text on {fit.whole:,} of the {fit.designs:,} different cards."
+        return f"{fit.whole:,} of the {fit.designs:,} different cards have no text that it cannot play."
     return f"{fit.whole:,} of the {fit.designs:,} different cards play whole."
 
 

@@ -129,7 +129,7 @@ def test_gear_tokens_and_last_gasp():
 
 
 def test_a_stunned_creature_misses_one_turn():
-    table, _, foe = position(["Flash Freeze"], theirs=["Reef Stalker"])
+    table, _, _ = position(["Flash Freeze"], theirs=["Reef Stalker"])
     table.turn(1, ("Play", "Flash Freeze"))
     for may_attack in (False, True):
         table.asked.clear()
