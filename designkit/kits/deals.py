@@ -53,8 +53,8 @@ def _duel(options: Options, players: int, cards: Cards) -> Iterator[DealFault]:
 
 
 def _deck_builder(options: Options, players: int, cards: Cards) -> Iterator[DealFault]:
-    if options.life and players == 1:
-        cause = "A game of combat needs a rival, so it cannot be played by 1."
+    if options.life and players == 1 and not any("win" in each.methods for each in cards):
+        cause = "A game of combat needs a rival: 1 player could never win it."
         yield DealFault("", cause, "Let the players start at 2, or write life = 0 for a game of points.")
     starting = sum(each.values["start"] for each in cards)
     remedy = "Lower hand_size, or give the players more cards in the column 'start'."
