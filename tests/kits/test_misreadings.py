@@ -199,6 +199,14 @@ def test_a_player_loses_with_their_last_life():
     assert list(table.match.winners) == [table.players[1]]
 
 
+def test_a_solo_player_loses_with_their_last_life():
+    table = staged(
+        "deck-builder", {"X": "Lose 3 life.", "Y": "Win the game."}, players=1, options={"life": 3}
+    )
+    put(table, table.players[0].hand, "X")
+    assert table.turn(1, "X") == "last one standing" and not table.match.winners
+
+
 def test_the_most_goes_to_whoever_has_it():
     table = staged("draft", {"X": "The player with the most Flowers scores 5 points."})
     me, other = table.players

@@ -21,7 +21,8 @@ Orc,1,4,4,9,It roars.,Draw 2 cards.,12
 
 
 def game(cards, settings=""):
-    return load(write_game({"cards.csv": cards, "game.toml": f'kit = "draft"\nplayers = 2\n{settings}'}))
+    settings = f'kit = "draft"\nplayers = 2\noptions.hand_size = 3\n{settings}'
+    return load(write_game({"cards.csv": cards, "game.toml": settings}))
 
 
 def on_cards(project):
