@@ -41,6 +41,11 @@ def hint(played: PlayedList, card: PlayedDesign, refusal: Refusal) -> str:
             sentence, _with_card(played.catalogue, name, sentence)
         ):
             return f"There is no card or type called “{name}”."
+    places = played.catalogue.places
+    if "tokens" in places and plays(
+        sentence, replace(played.catalogue, places={**places, "tokens": places["in_play"]})
+    ):
+        return "That card is in the deck. To keep it aside for summoning, add Token to its type."
     return ""
 
 

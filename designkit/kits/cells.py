@@ -12,7 +12,7 @@ from designkit.project.columns import columns_in_play
 from designkit.project.kits import Column, KitSpec
 from designkit.project.markup import plain_text
 from designkit.project.reader.guessing.cells import is_nothing
-from designkit.project.roles import ROLES, headers_named
+from designkit.project.roles import PRICES, ROLES, find_header, headers_named
 from designkit.text.placeholders import Placeholders
 
 _RANKS = {"j": 11, "jack": 11, "q": 12, "queen": 12, "k": 13, "king": 13, "a": 14, "ace": 14}
@@ -20,13 +20,17 @@ _NO = ("0", "no", "n", "false", "☐", "falso", "falsch", "faux", "nein", "non")
 _LABELLED = "label:"  # before the name of a trigger that has a column of its own
 
 
-def find_headers(kit: KitSpec, cards: CardList) -> dict[str, str]:
-    """The list's header for each of the kit's columns that it has, and for each trigger that heads one."""
+def find_headers(kit: KitSpec, cards: CardList, phrases: Mapping[str, str]) -> dict[str, str]:
+    """The list's header for each of the kit's columns that it has, and for each trigger that heads one.
+
+    Among the designer's `phrases`, `"Bite" = "attack"` also says what the column Bite is.
+    """
     roles = columns_in_play(cards).headers
     taken = (cards.name_column, cards.count_column, *cards.roles.values())
     free = [header for header in cards.headers if header not in taken]
     filled = [h for h in free if any(design.cells.get(h, "").strip() for design in cards.designs)]
     found = {name: header for name, header in cards.roles.items() if name in kit.columns}
+    meanings = {header: meaning for own, meaning in phrases.items() if (header := find_header(cards, own))}
     # A column's own name goes first, so that `value` is not taken for a cost beside a `cost`.
     for exact in (True, False):
         for name, column in kit.columns.items():
@@ -35,6 +39,8 @@ def find_headers(kit: KitSpec, cards: CardList) -> dict[str, str]:
                 among = [header for header in among if not _holds_numbers(cards, header)]
             headers = headers_named(name if exact else column.headers, among)
             headers += [header for header in among if not exact and header == roles.get(name)]
+            names = f"{name} {column.headers} {PRICES * (name == 'cost')}"
+            headers += [h for h in among if not exact and headers_named(names, [meanings.get(h, "")])]
             if name not in found and headers:
                 found[name] = headers[0]
     if cards.name_column and headers_named("text rules effect", [cards.name_column]):
@@ -58,7 +64,9 @@ def missing_headers(kit: KitSpec, cards: CardList, found: Collection[str]) -> It
             f"The {kit.name} kit needs the column{'s' * (len(missing) > 1)} {names}, which this list lacks."
         )
         helps = " ".join(f"Under '{name}', write {column.help}." for name, column in missing.items())
-        yield DesignError(cause, cards.origin.place(), f"Add or rename a column. {helps}")
+        own = f'"Your header" = "{next(iter(missing))}"'
+        remedy = f"{helps} If you call it something else, write {own} under [phrases] in game.toml."
+        yield DesignError(cause, cards.origin.place(), remedy)
 
 
 def text_of(design: Design, headers: Mapping[str, str]) -> str:

@@ -104,7 +104,10 @@ def read_designs(project: Project, phrases: Sequence[Phrase], own: OwnRules | No
         kit = with_own_triggers(kit, {*own.triggers, *named})
     _check_moments(kit, phrases)
     grammar = grammar_of(kit, phrases, own_rewordings(project))
-    headers = {cards.id: find_headers(kit, cards) if cards.kind == "card" else {} for cards in project.lists}
+    headers = {
+        cards.id: find_headers(kit, cards, project.phrases) if cards.kind == "card" else {}
+        for cards in project.lists
+    }
     faults = list(
         missing_headers(kit, project.lists[0], {name for each in headers.values() for name in each})
     )

@@ -45,7 +45,7 @@ def fit_warnings(project: Project, fit: KitFit) -> list[str]:
     lacks = list(fit.lacks[:_MOST_LACKS])
     if fit.fits:
         cards = several(fit.designs - fit.whole, "card")
-        return [f"The kit cannot play all of {cards} yet. `designkit check` says why."] * (
+        return [f"Some text on {cards} is not played yet. `designkit check` says why."] * (
             fit.whole < fit.designs
         )
     cause = "as it stands" if lacks else "since under half of its cards play whole"
@@ -82,7 +82,7 @@ def fit_summary(project: Project, fit: KitFit) -> str:
 
 def _whole(fit: KitFit) -> str:
     if fit.lacks:
-        return f"{fit.whole:,} of the {fit.designs:,} different cards have no text that it cannot play."
+        return f"It understands all the text of {fit.whole:,} of the {fit.designs:,} different cards."
     return f"{fit.whole:,} of the {fit.designs:,} different cards play whole."
 
 

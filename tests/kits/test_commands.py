@@ -38,7 +38,7 @@ def test_the_examples_that_a_kit_lists_are_played(kit):
 
 def test_a_list_as_it_stands():
     write_game({"list.csv": DUEL}, ".")
-    assert "cannot play all of 1 card" in designkit.new("mine", kit="duel", from_="list.csv")["warnings"][0]
+    assert "Some text on 1 card" in designkit.new("mine", kit="duel", from_="list.csv")["warnings"][0]
     first, second = [each for each in designkit.check("mine")["problems"] if each["kind"] == "unplayed-text"]
     assert "cell G4" in first["text"] and "Did you mean: “Draw a card.”" in first["text"]
     assert "There is no card or type called “Ghoul”" in second["text"] and second["card"] == "Curse"

@@ -134,6 +134,48 @@ def test_check_and_print_never_run_the_rules():
     assert Path("ran").exists()
 
 
+def beside_a_kit(rules):
+    swap = "Swap life totals with your opponent."
+    cards = {
+        "Mirror": swap,
+        "Echo": f"Draw a card. {swap}",
+        "Toad": "Croak 3 times.",
+        "Bolt": "Deal 3 damge.",
+    }
+    folder = kit_game("duel", cards | {"Newt": "Croak loudly."})
+    (folder / "rules.py").write_text(f"{rules}\nopen({str(Path('ran').resolve())!r}, 'w').close()\n", "utf-8")
+    return folder
+
+
+CROAK = """
+    @effect("Toad", "Croak {n} times.")
+    @effect("Newt", "Croak {n} times.")
+    @effect("Frog", "Croak {n} times.")
+    def croak(self, player, n): ...
+"""
+
+
+def test_check_reads_effects_beside_a_kit_without_running_them():
+    folder = beside_a_kit(BESIDE_A_KIT + CROAK)
+    result = designkit.check(folder)
+    assert not Path("ran").exists() and "never runs it" not in str(result["notes"])
+    found = [(each["kind"], each["card"]) for each in result["problems"]]
+    assert found == [("unplayed-text", "Bolt"), ("stale", "Newt"), ("unknown-name", None)]
+    assert [each["text"] for each in result["problems"]] == [
+        each.text for each in text_problems(load(folder), run=True)
+    ]
+
+
+@pytest.mark.parametrize(
+    "computed", ['"To" + "ad", "Croak {n} times."', '"Toad", "Croak {n} times.", on=str()']
+)
+def test_check_does_not_guess_at_an_effect_that_is_computed(computed):
+    result = designkit.check(
+        beside_a_kit(BESIDE_A_KIT + CROAK.replace('"Toad", "Croak {n} times."', computed))
+    )
+    assert not result["problems"] and "never runs it" in result["notes"][-1]
+
+
 def test_effects_beside_a_kit_at_their_moments():
     rules = BESIDE_A_KIT + (
         '\n    @effect("Toad", "Death: croak {n} times {coin}.")\n'

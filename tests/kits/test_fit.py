@@ -98,3 +98,21 @@ def test_no_advice_on_balance_while_much_is_unplayed():
     assert compared["best"] == "unchanged" and "no advice" in compared["advice"]
     with pytest.raises(DesignError, match="no advice"):
         designkit.tune(folder, **RANDOM)
+
+
+def test_phrases_say_what_a_column_is():
+    cards = "name,count,Tide,Bite,Shell,text\nEel,20,1,2,3,Give a unit +1 Bite.\n"
+    folder = write_game({"cards.csv": cards, "game.toml": 'kit = "duel"\n'})
+    assert '"Your header" = "cost" under [phrases]' in designkit.check(folder)["problems"][0]["text"]
+    own = 'kit = "duel"\n[phrases]\nTide = "mana"\nbite = "attack"\nShell = "health"\n'
+    folder = write_game({"cards.csv": cards, "game.toml": own}, "own")
+    assert not designkit.check(folder)["problems"]
+    [eel] = setup_in(folder).designs
+    assert [eel.values[name] for name in ("cost", "attack", "health")] == [1, 2, 3]
+
+
+def test_a_card_that_is_summoned_must_be_a_token():
+    [problem] = designkit.check(kit_game("duel", {"Cub": "Summon a Bear.", "Howl": "Summon a Wolf."}))[
+        "problems"
+    ]
+    assert problem["card"] == "Cub" and "add Token to its type" in problem["text"]

@@ -51,7 +51,7 @@ def learnt(project, mentioned=()):
 def test_all_follow_the_same_roles(roles, cost, text, numbers):
     project = game(LIST, f"[cards.roles]\n{roles}")
     [cards] = project.lists
-    for headers in (on_cards(project).roles.headers, find_headers(kit_spec("duel"), cards)):
+    for headers in (on_cards(project).roles.headers, find_headers(kit_spec("duel"), cards, {})):
         assert (headers.get("cost"), headers.get("text")) == (cost, text)
     assert ListColumns(cards).cost == cost
     assert ListColumns(cards).numbers == learnt(project) == numbers
@@ -62,7 +62,7 @@ def test_a_hidden_column_is_still_played():
     assert "cost" not in on_cards(project).roles.headers
     assert (
         ListColumns(project.lists[0]).cost
-        == find_headers(kit_spec("duel"), project.lists[0])["cost"]
+        == find_headers(kit_spec("duel"), project.lists[0], {})["cost"]
         == "Price"
     )
 

@@ -11,7 +11,12 @@ from designkit.kits.grammar import kit_phrases, kit_rules
 from designkit.kits.options import check_kit, needing
 from designkit.project import Design, Mode, Project, setting_place
 from designkit.project.kits import kit_spec
-from designkit.simulation.rules.declarations import declared_phrases, may_declare, own_scripts
+from designkit.simulation.rules.declarations import (
+    declared_phrases,
+    may_declare,
+    own_scripts,
+    written_phrases,
+)
 from designkit.simulation.rules.loading import Rules, Script, read_rules, read_script
 from designkit.text.placeholders import Placeholders
 
@@ -37,14 +42,14 @@ class TextProblem:
 def read_card_text(
     project: Project, mode: Mode, rules: Rules | None = None, *, run: bool = True
 ) -> PlayedList | None:
-    """None for a game whose rules play no text. Unless it may `run` them, only the kit's phrases count."""
+    """None for a game whose rules play no text. Unless it may `run` them, see `written_phrases`."""
     if not project.has_rules:
         return None
     rules = rules or read_rules(project)
     if run and may_declare(project, rules):
         phrases = declared_phrases(project, mode, rules)
     else:
-        phrases = kit_phrases(project.kit) if project.kit else ()
+        phrases = written_phrases(project, rules) or (kit_phrases(project.kit) if project.kit else ())
     scripts = own_scripts(project, rules)
     if not phrases:
         return None
@@ -69,7 +74,7 @@ def _triggers(script: Script) -> Iterator[str]:
 def unchecked_text(project: Project) -> list[str]:
     """A note for the commands that never run rules.py, if only running it tells which text is played."""
     try:
-        is_unknown = project.has_rules and may_declare(project, read_rules(project))
+        is_unknown = project.has_rules and written_phrases(project, read_rules(project)) is None
     except DesignError:
         return []  # `text_problems` tells of it
     return [_UNCHECKED] if is_unknown else []
@@ -102,7 +107,7 @@ def text_problems(
                 if readings is not None:
                     readings.append(played)
                 yield from (TextProblem("rules", str(fault)) for fault in played.faults)
-                if run or not may_declare(project, rules):
+                if run or written_phrases(project, rules) is not None:
                     yield from _unplayed(project, played)
                 for players in range(mode.players[0], mode.players[1] + 1) if project.kit else ():
                     check_kit(project, mode, players, played)

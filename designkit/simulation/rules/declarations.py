@@ -1,14 +1,17 @@
-"""The phrases and effects that a game's rules declare. Only importing the rules can tell."""
+"""The phrases and effects that a game's rules declare."""
 
+import ast
 import pickle
 import re
 from contextlib import redirect_stdout
+from dataclasses import replace
 from functools import lru_cache
 from io import StringIO
 
 from designkit.child_process import TooLarge, TooSlow, run_limited
-from designkit.errors import DesignError
-from designkit.kits.grammar import kit_rules
+from designkit.errors import DesignError, place
+from designkit.kits.grammar import kit_phrases, kit_rules
+from designkit.kits.phrases.patterns import literal_pattern
 from designkit.kits.phrases.vocabulary import Phrase, phrases_of
 from designkit.project import Mode, Project
 from designkit.simulation.rules.data_files import find_data, working_folder
@@ -35,6 +38,44 @@ def may_declare(project: Project, rules: Rules) -> bool:
     if imports & {"designkit", "designkit.*"}:
         return any(re.search(r"@[\w.]*\b(phrase|effect)\b", script.text) for script in scripts)
     return any(name.endswith((".phrase", ".effect")) for name in imports)
+
+
+def written_phrases(project: Project, rules: Rules) -> tuple[Phrase, ...] | None:
+    """Without running the rules. Beyond a kit's, that is only one class's effects, each spelt out."""
+    kits = kit_phrases(project.kit) if project.kit else ()
+    if not may_declare(project, rules):
+        return kits
+    nodes = list(ast.walk(ast.parse(rules["rules"].text)))
+    classes = [node for node in nodes if isinstance(node, ast.ClassDef)]
+    if not kits or len(rules) > 1 or len(classes) != 1:
+        return None
+    effects = [
+        each
+        for method in classes[0].body
+        if isinstance(method, ast.FunctionDef)
+        for decorator in reversed(method.decorator_list)
+        if (each := _written_effect(decorator, method, rules["rules"].place))
+    ]
+    uses = sum(getattr(node, "id", getattr(node, "attr", "")) in ("effect", "phrase") for node in nodes)
+    return (
+        (*effects, *(replace(each, rank=each.rank + 1) for each in kits))
+        if 0 < uses == len(effects)
+        else None
+    )
+
+
+def _written_effect(decorator: ast.expr, method: ast.FunctionDef, file: str) -> Phrase | None:
+    match decorator:
+        case ast.Call(ast.Name("effect"), [ast.Constant(str(card)), ast.Constant(str(wording))], keywords):
+            moment = next((key.value for key in keywords if key.arg in ("on", None)), ast.Constant(""))
+            if isinstance(moment, ast.Constant) and isinstance(moment.value, str):
+                takes = [each.arg for each in (*method.args.args[2:], *method.args.kwonlyargs)]
+                made = literal_pattern(wording, [name for name in takes if f"{{{name}}}" in wording])
+                where = place(file, decorator.lineno)
+                return Phrase(
+                    made, method.name, where, "card" in takes, card=card.strip(), moment=moment.value
+                )
+    return None
 
 
 def declared_phrases(project: Project, mode: Mode, rules: Rules) -> tuple[Phrase, ...]:
