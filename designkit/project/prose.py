@@ -32,9 +32,9 @@ def read_prose(path: Path) -> str:
 
 
 def prose_markdown(path: Path, literal: Callable[[str], str], has_picture: Callable[[str], bool]) -> str:
-    """Each line of a .txt file stays a line, and `literal` keeps it from being read as Markdown."""
+    """Each line of plain text stays a line, and `literal` keeps it from being read as Markdown."""
     text = read_prose(path)
-    if path.suffix.lower() == ".md":
+    if ".md" in map(str.lower, path.suffixes) or re.search(r"(?m)^#{2,6} \w", text):
         return _PICTURE.sub(lambda found: found[0] if has_picture(unquote(found[2])) else found[1], text)
     paragraphs = (part.splitlines() for part in re.split(r"\n\s*\n", text))
     return "\n\n".join("\\\n".join(literal(line.strip()) for line in lines) for lines in paragraphs)
@@ -42,7 +42,9 @@ def prose_markdown(path: Path, literal: Callable[[str], str], has_picture: Calla
 
 def own_prose(project: Project) -> Path | None:
     """The game's `rules.md` or `rules.txt`."""
-    return next(filter(None, (own_file(project.folder, f"rules{suffix}") for suffix in _SUFFIXES)), None)
+    # `own_file` takes the .txt for an editor's addition, so the second finds rules.txt.
+    found = own_file(project.folder, "rules.md") or own_file(project.folder, "rules")
+    return found if found and found.suffix else None
 
 
 def stated_players(text: str) -> list[int] | None:

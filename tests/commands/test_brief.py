@@ -66,6 +66,18 @@ def test_a_text_file_is_not_markdown():
     assert "# of cards: 5 [a](b) | c" in book()
 
 
+def test_a_text_file_with_markdown_headings_is_markdown():
+    start("prose.txt", "# Sparks\n\n## Scoring\n\nAdd _all_ points.\n")
+    assert "Add all points" in book() and "#" not in book().partition("Questions")[0]
+
+
+@pytest.mark.parametrize("name", ["rules.txt", "Rules.TXT", "rules.md.txt"])
+def test_the_brief_finds_prose_in_a_text_file(name):
+    folder = write_game({"cards.csv": LIST, name: "The tallest player starts."})
+    result = designkit.brief(folder)
+    assert "The tallest player" in Path(result["files"][0]).read_text("utf-8") and not result["warnings"]
+
+
 def test_rulings_that_are_placed_are_not_printed_again():
     start()
     template = Path("templates/sparks/rulebook.md.j2")
