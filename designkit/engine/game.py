@@ -305,7 +305,12 @@ class Game:
         for name, amount in [(name, price(card) or 0) for name, price in prices]:
             setattr(player, name, getattr(player, name) - amount)
         move(card, self.discard if to is None else to(card) if callable(to) else to)
-        self.resolve(card, player)
+        match, earlier = self._match, self._match.in_play
+        match.in_play = (*earlier, card)
+        try:
+            self.resolve(card, player)
+        finally:
+            match.in_play = earlier
         return card
 
     def is_cancelled(self, card: Card, player: Player, target: Any) -> bool:

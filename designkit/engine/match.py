@@ -95,6 +95,7 @@ class Match:
         self.together: set[int] = set()  # which of the decisions were secret
         self.feigning = False  # while a player is asked to react, only so that nobody learns that they cannot
         self.feints = 0  # such questions, among the decisions
+        self.in_play: tuple[Card, ...] = ()  # those that `play_one` has moved, and is still resolving
         self.eliminated = 0  # seats, as bits
         self.closing: tuple[str, tuple[int, ...]] | None = None  # the ending, and the seats with a last turn
         self.shuffles: list[Shuffle] = []

@@ -130,8 +130,13 @@ class Pile(list[Card]):
             raise IndexError("cannot draw from an empty pile; check `if pile:` first, or use pile.take(1)")
         if not source:
             raise IndexError("cannot draw: the pile and its refill are both empty; check for that first")
-        self.extend(source)
-        source.clear()
+        if not (cards := at_rest(source)):
+            raise IndexError(
+                "cannot draw: the refill holds only the card that is being played; "
+                "self.draw(player, n, refill=pile) draws what there is"
+            )
+        self.extend(cards)
+        list.__setitem__(source, slice(None), [card for card in source if card._state.pile is not self])
         self[0]._spec.match.game.shuffle(self)
 
     def take(self, n: int) -> list[Card]:
@@ -333,6 +338,11 @@ class Pile(list[Card]):
     def _unshuffle_all(self) -> None:
         for card in self:
             unshuffle(card)
+
+
+def at_rest(pile: Pile) -> list[Card]:
+    """Its cards, but for any that is being played, which at a real table would not lie there yet."""
+    return [card for card in pile if card not in card._spec.match.in_play]
 
 
 def _shuffled_in(card: Card) -> Match | None:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable
 from typing import TYPE_CHECKING, Any
 
 from designkit.engine.card import Card, pile_of, text_of
-from designkit.engine.pile import Pile
+from designkit.engine.pile import Pile, at_rest
 
 if TYPE_CHECKING:
     from designkit.engine.game import Game, Player
@@ -22,7 +22,7 @@ def draw(
 ) -> list[Card]:
     """Draw n cards into the hand, or what there is, and return them. An empty deck is made of `refill`."""
     deck, drawn = game.deck if deck is None else deck, list[Card]()
-    while len(drawn) < n and (deck or refill):
+    while len(drawn) < n and (deck or (refill and at_rest(refill))):
         drawn.append(deck.draw(refill))
         player.hand.append(drawn[-1])
     return drawn

@@ -60,9 +60,15 @@ class Mark:
     def aims(self, game: Any, player: Any, values: Mapping[str, Any]) -> list[Any] | dict[Any, list[Any]]:
         """The targets; or, if `targets=` gives a dict, its groups that have any."""
         found = self.targets(game, player, values) if self.targets else ()
+        card = values["card"]
+        is_spent = card in game._match.in_play and card in game.discard  # so it cannot fetch itself
+
+        def options(group: Iterable[Any] | None) -> list[Any]:
+            return [each for each in _listed(group) if each is not card] if is_spent else _listed(group)
+
         if isinstance(found, dict):
-            return {key: options for key, group in found.items() if (options := _listed(group))}
-        return _listed(found)
+            return {key: listed for key, group in found.items() if (listed := options(group))}
+        return options(found)
 
 
 def _listed(options: Iterable[Any] | None) -> list[Any]:
