@@ -32,7 +32,7 @@ _NOT_AMOUNTS = _EVERY | stems(
 )
 _BETWEEN = stems("more less fewer extra additional random other new different")
 _NO_NOUN = stems("to from for and or in on at of if when the your their instead each per this it you than by")
-_LIMITS = stems("max maximum limit cap")
+LIMITS = stems("max maximum limit cap")
 _SPELT = "one two three four five six seven eight nine ten"
 _NUMBERS = {word: n for n, word in enumerate(re.findall(r"\w+", _SPELT), 1)}
 _ONE = ("a", "an", "another")
@@ -141,7 +141,7 @@ def _in_clause(words: str, tokens: Sequence[str], who: Who, verb: str) -> Iterat
         is_level = before[-1:] == ["to"] and before[:1] != ["up"] and not after
         nouns = said if is_level else _nouns(after) or ["damage"] * (verb == "deal")
         has_amount = True
-        if _LIMITS & {*nouns, *before} and not is_level:
+        if LIMITS & {*nouns, *before} and not is_level:
             continue
         for amount in amounts:
             claim = Claim(words, abs(amount), nouns, 0, who, verb, is_level, is_unsure="may" in said)

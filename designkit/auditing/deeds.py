@@ -1,5 +1,6 @@
 """What a card did, told from its player's side, so that one play can be compared with another."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -72,9 +73,8 @@ class Viewpoint:
         if place.on:
             return self.who(place.seat), place.name.replace("_", " ") or "card"
         is_by_name = self.narrator.is_card_name(place.path[-1]) and place.parent and place.parent.name
-        return self.who(place.seat), self.narrator.name(
-            place.parent if is_by_name and place.parent else place
-        )
+        name = self.narrator.name(place.parent if is_by_name and place.parent else place)
+        return self.who(place.seat), re.sub(r" \d+ ", " ", name) if _is_on_item(place) else name
 
     def deeds(self, events: Sequence[Event]) -> list[Deed]:
         """Like ones are added up, but a gain is not set against a loss."""
@@ -95,7 +95,7 @@ class Viewpoint:
                         yield self.move(event.source, event.target, card), None
                 case Changed():
                     if deed := self.change(event.place, event.before, event.after):
-                        yield deed, event.place.on
+                        yield deed, event.place.on or (_is_on_item(event.place) and event.place)
                 case Shown():
                     yield Deed("look", self.who(event.seat), "", len(event.cards), event.cards), None
                 case Shuffled():
@@ -149,6 +149,11 @@ class Viewpoint:
             if old != new and not (place.on and None in (old, new) and not isinstance(old or new, tuple)):
                 deeds += filter(None, [self.change(place, old, new)])
         return deeds
+
+
+def _is_on_item(place: Place) -> bool:
+    """It is kept on one of a list of the rules' own things, such as tokens. Which one does not matter."""
+    return any(isinstance(step, Position) for step in place.path[:-1])
 
 
 def _figures(table: Observation) -> dict[object, tuple[Place, Value]]:

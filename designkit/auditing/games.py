@@ -14,6 +14,7 @@ from designkit.auditing.printed import Printed
 from designkit.auditing.probing import Answer, Prober, option_key
 from designkit.auditing.seen import CardSeen, Occasion, Probe, Seen
 from designkit.auditing.watching import Watcher, Where
+from designkit.auditing.worth import note_worths
 from designkit.engine import Card, Match, Player, design_index, match_of
 from designkit.engine.observation import observe
 from designkit.simulation.logs.transcript import Transcript
@@ -224,6 +225,7 @@ class Games:
         seen.endings[match.reason] += 1
         seen.outcomes[match.reason, _outcome(match)] += 1
         seen.last_table = seen.last_table or observe(match, None)
+        note_worths(match, self.printed, seen)
         if checks:  # cards that the set-up leaves out are meant to be out
             for card in checks[-1][0] - checks[0][0]:
                 seen.cards[design_index(card)].lost[plays.dropped.get(hash(card))] += 1

@@ -9,11 +9,12 @@ from designkit.auditing.claims import VERBS, Claim, claims, is_optional, names_r
 from designkit.auditing.conduct import Conduct, payment
 from designkit.auditing.deeds import YOU, Deed, ledger
 from designkit.auditing.nouns import Nouns, Sample
-from designkit.auditing.problems import FEWEST_OPEN, FEWEST_PLAYS, Problem
+from designkit.auditing.problems import FEWEST_OPEN, FEWEST_PLAYS, FEWEST_SEEN, Problem
+from designkit.auditing.promises import broken_promises
 from designkit.auditing.seen import Play
 from designkit.auditing.wording import Wording
+from designkit.auditing.worth import counted, wrong_worth
 
-FEWEST_SEEN = 5  # of the plays in which a promise came about in some amount
 _CANCELS = re.compile(r"(?i)(^|[.:]\s+|\bto\s+)(cancel|block|counter|negate)s?\b")
 BY_THE_WAY = 0.15  # of the turns that a card changed: so few may be its side effects
 _DESTINATION = re.compile(r"\b(?:to|into|onto) (the |your |their |)(\w+)")
@@ -48,11 +49,15 @@ class Mismatches:
         return None
 
     def bears_out(self, design: int) -> bool:
-        """Whether each amount on the card was seen."""
+        """Whether each amount on the card was seen, and not just by the way."""
         own = [claim for claim in self.claims.get(design, ()) if claim.amount is not None]
-        return bool(own) and all(
-            any(claim.amount in each for each in self._amounts(design, claim)) for claim in own
-        )
+        return bool(own) and all(self._is_usual(design, claim) for claim in own)
+
+    def _is_usual(self, design: int, claim: Claim) -> bool:
+        if claim.is_level:
+            return [claim.amount] == [level for level, _ in self._levels(design, claim).most_common(1)]
+        amounts = self._amounts(design, claim)
+        return sum(claim.amount in each for each in amounts) > BY_THE_WAY * len(amounts)
 
     def _entries(self, design: int, claim: Claim) -> list[list[Deed]]:
         """A card that works from the table may lie before anybody, so there it matters less who is meant."""
@@ -100,7 +105,9 @@ class Mismatches:
         samples = [play.own for play in card.unhindered if play.acted] if card.acts else []
         samples = samples or [probe.deeds for probe in card.telling]
         told = [
-            [d for d in each if d.is_effect and (d.kind != "pile" or d.who is not None)] for each in samples
+            [d for d in each if d.is_effect and (d.kind != "pile" or d.who is not None)]
+            or [d for d in each if d.kind == "score"]
+            for each in samples
         ]
         lines = sorted(self.wording.lines(told), key=lambda line: -line.share)
         usual = [line.what for line in lines[:2] if line.share >= lines[0].share / 2]
@@ -155,14 +162,17 @@ class Mismatches:
         is_unsure = claim.is_unsure and is_named and "may" not in claim.words
         return len(plays) + len(self.probed[design]) >= FEWEST_PLAYS and not is_unsure
 
-    def _wrong_level(self, design: int, claim: Claim, says: str) -> tuple[str, str] | None:
+    def _levels(self, design: int, claim: Claim) -> Counter[float]:
         samples = [*self.played[design], *self.probed[design]]
-        levels = Counter(
+        return Counter(
             entry.level
             for sample in samples
             for entry in sample
             if entry.level is not None and entry.who is not None and stems(entry.thing) & set(claim.nouns)
         )
+
+    def _wrong_level(self, design: int, claim: Claim, says: str) -> tuple[str, str] | None:
+        levels = self._levels(design, claim)
         if levels.total() >= FEWEST_SEEN and levels[claim.amount or 0] < levels.total() / 4:
             return "number", f"{says} it most often came to {levels.most_common(1)[0][0]:g}."
         return None
@@ -210,6 +220,9 @@ class Mismatches:
             )
         yield from self._wrong_pile(says, text, acting)
         yield from self._wrong_answer(says, card)
+        yield from (("number", f"{says} {how}.") for how in broken_promises(card))
+        if how := wrong_worth(design, [each.printed for each in self.cards], counted(card.seen.worths)):
+            yield "number", f"{says} {how}."
         answered = [play for other in self.cards for play in other.plays if design in play.answered_by]
         worked = sum(map(_did_something, answered))
         if _CANCELS.search(text) and len(answered) >= FEWEST_SEEN and worked > 0.7 * len(answered):
@@ -245,10 +258,11 @@ def _did_something(play: Play) -> bool:
 
 def _played(card: Conduct) -> list[Sample]:
     """The card's own journey is no gain or loss. Its points count where nothing else was seen."""
+    is_probed = sum(any(deed.kind == "score" for deed in p.deeds) for p in card.telling) >= FEWEST_SEEN
     return [
         ledger(
             [d for d in play.own if d.kind != "move" or not d.on]
-            + [d for d in play.rest if d.kind == "score"]
+            + [d for d in play.rest if d.kind == "score" and (card.acts or not is_probed)]
         )
         for play in card.unhindered
     ]

@@ -14,7 +14,7 @@ from designkit.auditing.printed import Printed
 
 AGREEING = 0.6  # of the cards that use a word
 _POINTS = stems("point vp score victory")
-_WOUNDS = stems("damage wound hurt")
+WOUNDS = stems("damage wound hurt")
 
 Sample = Sequence[Deed]  # the gains and losses of one play
 
@@ -35,6 +35,7 @@ class Nouns:
             for words in (stems(card.name), stems(card.kind)):
                 for word in words if len(words) == 1 else ():
                     self._cards[word].add(design)
+        self._columns = {word for card in printed for column in card.numbers for word in stems(column)}
         self._meant: dict[str, set[str]] = {}
         said = {word for own in claims.values() for claim in own for word in claim.nouns[:1]}
         self._spoken_for = {figure for word in said for figure in self._named_figures(word)}
@@ -72,20 +73,25 @@ class Nouns:
         found = list(self._about(claim, sample))
         if claim.verb == "draw" and any(each.thing == "hand" for each in found):
             found = [each for each in found if each.thing == "hand"]
+        elif claim.verb == "draw" and not any(each.amount < 0 and not each.who for each in found):
+            found = []  # they came from no deck
         return found if anyhow else [each for each in found if goes_as(claim, each)]
 
     def _about(self, claim: Claim, sample: Sample) -> Iterator[Deed]:
         noun = self.noun(claim)
         meant = self._meant.get(noun, set()) | self._named_figures(noun)
         taken = {
-            thing for other, things in self._meant.items() if other not in ("card", "damage") for thing in things
+            thing
+            for other, things in self._meant.items()
+            if other not in ("card", "damage")
+            for thing in things
         } - meant
         for entry in sample:
             if entry.kind == "look":
                 is_about = noun == "card" and claim.verb in ("look", "reveal", "peek")
             elif noun == "damage":
                 is_about = entry.kind == "figure"
-                entry = replace(entry, amount=-entry.amount) if stems(entry.thing) & _WOUNDS else entry
+                entry = replace(entry, amount=-entry.amount) if stems(entry.thing) & WOUNDS else entry
             elif entry.kind == "score":
                 is_about = noun in _POINTS
             elif noun == "card" or (noun in self._cards and entry.kind == "pile"):
@@ -96,6 +102,8 @@ class Nouns:
                     is_about = False
             elif self._is_named(noun):
                 is_about = entry.thing in meant or (noun in _POINTS and bool(stems(entry.thing) & _POINTS))
+                # A column cannot change, so the rules keep a bonus to it under some other name.
+                is_about |= bool(entry.on) and noun in self._columns and entry.thing not in self._spoken_for
             else:
                 is_about = entry.thing in meant or entry.thing not in taken | self._spoken_for
                 is_about &= entry.who is not None or entry.kind == "figure" or not meant

@@ -6,12 +6,13 @@ without any question, runs the card's own code: a branch for it, a function from
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
 from types import FrameType
 from typing import Any
 
 from designkit.auditing.deeds import Deed, Viewpoint, journeys
+from designkit.auditing.following import Follower
 from designkit.auditing.looking import DozingLog, unseen_state
 from designkit.auditing.printed import Printed
 from designkit.auditing.seen import Occasion, Play, Seen
@@ -70,6 +71,7 @@ class Plays:
         self.match, self.game, self.seen, self.printed = match, game, seen, printed
         self.narrator, self.wanted, self.idle = narrator, wanted, idle
         self.log = DozingLog(match)
+        self.follower = Follower(match)
         self.has_private = has_private
         self.spans: list[Span] = []
         self.turn_of = 0
@@ -83,6 +85,7 @@ class Plays:
 
     def begin_turn(self, seat: int, with_steps: bool) -> None:
         self.end_turn()
+        self.follower.between_turns()
         self.turn_of = seat
         if with_steps:
             self._steps = []
@@ -200,8 +203,11 @@ class Plays:
         self._open(span)
         has_private = self.has_private and not self.printed[act.play.design].is_trusted
         unseen = unseen_state(self.match, has_private) if act.is_kept and is_own else None
+        printed = self.printed[act.play.design]
+        is_followed = act.is_kept and is_own and not printed.is_trusted
         try:
-            yield
+            with self.follower.around(act.play, printed.text) if is_followed else nullcontext():
+                yield
         except Exception:
             self.failed_in = act.play.design if self.failed_in is None and is_own else self.failed_in
             raise

@@ -5,13 +5,14 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from designkit.auditing.claims import RULE_WORDS, stems
+from designkit.auditing.claims import LIMITS, RULE_WORDS, stems
 from designkit.auditing.conduct import Conduct, payment
 from designkit.auditing.deeds import YOU, Deed
 from designkit.auditing.seen import Seen
 from designkit.auditing.wording import listed, times
 
 FEWEST_PLAYS = 8
+FEWEST_SEEN = 5  # of the plays in which a promise came about in some amount
 FEWEST_OPEN = 60  # plays of a card that leaves something to chance or to a choice
 FEWEST_HELD = 60  # turns
 MOST_NAMED = 3
@@ -98,11 +99,12 @@ def _is_by_type(card: Conduct, cards: Sequence[Conduct]) -> bool:
         mates = {each.printed.text for each in cards if each.printed.kind == card.printed.kind}
         if len(mates) == 1:
             return True
+    names_no_gain = not re.search(r"\d", card.printed.text) or bool(words & LIMITS)
     return any(
         words & stems(" ".join([deed.thing, *(cards[other].printed.kind for other in deed.cards)]))
         for probe in probes
         for deed in probe.deeds
-        if deed.kind == "allows" or (deed.kind == "figure" and not re.search(r"\d", card.printed.text))
+        if deed.kind == "allows" or (deed.kind == "figure" and names_no_gain)
     )
 
 

@@ -35,6 +35,8 @@ class Play:
     is_set_off: bool = False  # by another card
     site: object = None  # the place in the rules that set it off, if nobody chose it
     events: list[Event] = field(default_factory=list)
+    standings: dict[str, list[float]] = field(default_factory=dict)  # before it, from its own player on
+    wore_off: bool | None = None  # what it did for a turn only; None if that was not seen
 
     @property
     def acted(self) -> bool:
@@ -54,6 +56,16 @@ class Probe:
 
 
 @dataclass(frozen=True)
+class Worth:
+    """What one player's copies of a card added to their final score."""
+
+    pile: str
+    copies: int
+    points: float
+    beside: tuple[int, ...]  # the whole pile
+
+
+@dataclass(frozen=True)
 class Leak:
     figure: str
     pile: str
@@ -66,6 +78,7 @@ class Leak:
 class CardSeen:
     plays: list[Play] = field(default_factory=list)
     probes: list[Probe] = field(default_factory=list)
+    worths: list[Worth] = field(default_factory=list)
     chosen: Counter[Occasion] = field(default_factory=Counter)
     offered: Counter[Occasion] = field(default_factory=Counter)
     offered_in_hand: Counter[Occasion] = field(default_factory=Counter)

@@ -1,0 +1,110 @@
+"""Promises that name no amount: whose cards, which way, when, and for how long."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from designkit.auditing.claims import stems
+from designkit.auditing.conduct import Conduct
+from designkit.auditing.deeds import YOU, Deed
+from designkit.auditing.following import EXTREME
+from designkit.auditing.nouns import WOUNDS
+from designkit.auditing.problems import FEWEST_PLAYS, FEWEST_SEEN
+from designkit.auditing.seen import Play
+
+_THEIRS = re.compile(r"\b(enemy|enemies|opposing|opponent|rival)s?\b")
+_MINE = re.compile(r"\b(friendly|allied|your)\b")
+_ANYBODY = re.compile(r"\b(you|yours|any|another|target|fights?|swap|exchange|attacks)\b")
+_OTHERS = re.compile(r"\b(all|each|every) other\b")
+_SWAP = re.compile(r"\b(swap|exchange|trade|switch) (your )?hands?\b")
+_LATER = re.compile(r"(at the (start|beginning) of|whenever|when this (\w+ )?(dies|is destroyed))\b[^.]*\.?")
+
+
+def broken_promises(card: Conduct) -> Iterator[str]:
+    """Each ends the sentence "It says so, but…"."""
+    text, plays = card.printed.text.lower().replace("’", "'"), [p for p in card.unhindered if p.acted]
+    if len(plays) >= FEWEST_PLAYS:
+        yield from _wrong_side(text, plays)
+        yield from _wrong_way(text, plays)
+        yield from _wrong_extreme(text, plays)
+        yield from _wrong_moment(text, plays, card)
+    endings = Counter(play.wore_off for play in plays)
+    if endings[False] >= FEWEST_SEEN and not endings[True]:
+        yield "that never wore off"
+
+
+def _wrong_side(text: str, plays: Sequence[Play]) -> Iterator[str]:
+    """What it does to the cards that it names, it does to others too."""
+    done = [{_on_whom(deed) for deed in play.own if deed.kind == "figure" and deed.on} for play in plays]
+    counts = Counter(each for its in done for each in its)
+    is_theirs, is_mine = bool(_THEIRS.search(text)), bool(_MINE.search(text))
+    for (whom, what), count in counts.items():
+        if whom == "itself" and _OTHERS.search(text) and counts["a rival", what] and count == len(plays):
+            yield "it reached itself too"
+        if count < FEWEST_SEEN or is_theirs == is_mine or _ANYBODY.search(text):
+            continue
+        if whom == "you" and is_theirs:
+            yield f"it reached its own player’s cards in {count} of {len(plays)} plays"
+        if whom == "a rival" and "friendly" in text and not re.search(r"[.,;]\s+\w|\band\b|\bdeal", text):
+            yield f"it reached a rival’s cards in {count} of {len(plays)} plays"
+
+
+def _on_whom(deed: Deed) -> tuple[str, tuple[str, bool]]:
+    holder = "nobody" if deed.who is None else "you" if deed.who == YOU else "a rival"
+    return "itself" if deed.on == "this card" else holder, (deed.thing, deed.amount > 0)
+
+
+def _wrong_way(text: str, plays: Sequence[Play]) -> Iterator[str]:
+    moves = [[deed for deed in play.own if deed.kind == "move" and not deed.on] for play in plays]
+    taken = [deed for each in moves for deed in each if deed.who and deed.to_who == YOU]
+    given = [deed for each in moves for deed in each if deed.who == YOU and deed.to_who]
+    if "owner's hand" in text and not re.search(r"\b(steal|take|your)\b", text):
+        if sum(deed.to_thing == "hand" for deed in taken) >= FEWEST_SEEN:
+            yield "a rival’s card went to the hand of whoever played it"
+    if re.search(r"\b(to|into|in|onto|on) yours\b", text) and len(taken) >= FEWEST_SEEN:
+        if all(deed.thing != deed.to_thing for deed in taken):
+            yield f"cards went from a rival’s {taken[0].thing} to its player’s {taken[0].to_thing}"
+    if _SWAP.search(text) and len(taken + given) >= FEWEST_PLAYS:
+        returns = [_came_back(each) for each in moves if any(deed in given for deed in each)]
+        if not (taken and given) or (len(returns) >= FEWEST_PLAYS and all(returns)):
+            yield "one player always ended with both hands"
+
+
+def _came_back(moves: Sequence[Deed]) -> bool:
+    out, back = (
+        Counter(c for d in moves if (d.who == YOU) == mine for c in d.cards) for mine in (True, False)
+    )
+    return out <= back if moves[0].who == YOU else back <= out
+
+
+def _wrong_extreme(text: str, plays: Sequence[Play]) -> Iterator[str]:
+    """It is for whoever has the least of something, and always finds whoever has the most."""
+    if len(found := EXTREME.findall(text)) != 1:
+        return
+    meant, opposite = (max, min) if found[0] in ("most", "highest") else (min, max)
+    reached = [{d.who for d in p.own if d.is_effect} | {d.to_who for d in p.own} for p in plays]
+    first = int(all(YOU in seats for seats in reached))  # it may take from them for its own player
+    changed = {thing for play in plays for deed in play.own for thing in (deed.thing, deed.to_thing)}
+    for name in plays[0].standings:
+        if stems(name) & WOUNDS or not (name in changed or stems(name) <= stems(text)):
+            continue
+        cases = [
+            ({values[seat] for seat in seats if seat is not None and seat >= first}, values[first:])
+            for play, seats in zip(plays, reached, strict=True)
+            if (values := play.standings.get(name))
+        ]
+        cases = [(theirs, values) for theirs, values in cases if theirs and len(set(values)) > 1]
+        if len(cases) >= FEWEST_PLAYS and all(theirs == {opposite(values)} for theirs, values in cases):
+            yield f"it always reached whoever had the {'most' if meant is min else 'least'} (“{name}”)"
+
+
+def _wrong_moment(text: str, plays: Sequence[Play], card: Conduct) -> Iterator[str]:
+    if not _LATER.fullmatch(text) or any(not p.occasion or p.answers is not None for p in plays):
+        return
+    deeds = [deed for play in plays for deed in play.own if deed.is_effect and not deed.on]
+    are_named = all(
+        d.thing == "deck" or (d.kind == "figure" and stems(d.thing) <= stems(text)) for d in deeds
+    )
+    is_at_once = all(play.journey and play.journey.thing == "hand" for play in plays)
+    if len(deeds) >= len(plays) and are_named and is_at_once and not card.telling:
+        yield "it did that at once when it was played, and never later"
