@@ -1,19 +1,23 @@
 """A card's entry in the audit: what it did, when it was offered, and a moment that shows it."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from designkit.auditing.claims import stems
 from designkit.auditing.conduct import Conduct, payment
 from designkit.auditing.deeds import Deed, ledger
 from designkit.auditing.plays import PLAYING_VERBS
 from designkit.auditing.seen import Occasion, Play, Probe
 from designkit.auditing.wording import Line, Wording, listed, times
+from designkit.auditing.worth import counted, worth_lines
 from designkit.simulation.logs.transcript import Transcript
 
 MOST_LINES = 9
 MOST_TOLD = 14  # lines of a game
 SHARED = 0.5  # of its plays, for a deed that is not the card's own to be shown
+_BOUND = re.compile(r"(\d+) or (?:less|lower|fewer|more|higher|greater)\b")
 
 
 @dataclass(frozen=True)
@@ -51,6 +55,9 @@ class Entries:
             lines = self.wording.lines([_distinct(probe.deeds) for probe in probes])
             title = "Compared with the same turn without it"
             yield Section(title, f"{times(len(probes), 'turn')} that it changed", _first(lines), "with it, ")
+        if worths := counted(card.seen.worths):
+            count = f"for {times(len(worths), 'player')} who had it"
+            yield Section("What it adds to the final score", count, list(worth_lines(worths)), "at the end, ")
         for occasion in dict.fromkeys(play.occasion for play in card.uses if not card.plays):
             plays = [play for play in card.uses if play.occasion == occasion]
             if occasion and (lines := self._played(card, plays)):
@@ -63,6 +70,7 @@ class Entries:
         lines = [Line(f"its cost: {line.what}", line.share) for line in paid]
         own = [[deed for deed in play.own if deed.kind != "move" or not deed.on] for play in plays]
         lines += _first(wording.lines(own))
+        lines += self._bounds(card.printed.text.lower(), own)
         acts = any(play.acted for play in plays)
         if acts and (idle := sum(not play.acted and not play.answered_by for play in plays)):
             lines.append(Line("nothing comes of it", idle / len(plays)))
@@ -90,6 +98,20 @@ class Entries:
             [replace(p.journey, on="this card", who=None, thing="")] if p.journey else [] for p in plays
         ]
         return lines + wording.lines(journeys)
+
+    def _bounds(self, text: str, plays: Sequence[Sequence[Deed]]) -> Iterator[Line]:
+        """For "with 3 or less Attack": the Attack of the card that each play first moved."""
+        moved = [[deed.cards[0] for deed in each if deed.kind == "move"] for each in plays]
+        reached = [self.cards[each[0]].printed for each in moved if each]
+        for bound in _BOUND.finditer(text):
+            near = stems(" ".join([*text[: bound.start()].split()[-2:], *text[bound.end() :].split()[:1]]))
+            numbers = [{**card.numbers, "cost": card.cost} for card in reached]
+            column = next((name for each in numbers for name in each if stems(name) <= near), "")
+            if values := [value for each in numbers if (value := each.get(column)) is not None]:
+                span = " to ".join(f"{each:g}" for each in sorted({min(values), max(values)}))
+                unmet = f", and never {bound[1]}" * (int(bound[1]) not in values)
+                what = f"the cards that it moves have a printed {column.replace('_', ' ')} of {span}{unmet}"
+                yield Line(what, len(values) / len(plays))
 
     def offers(self, card: Conduct) -> Iterator[str]:
         seen = card.seen

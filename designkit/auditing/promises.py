@@ -16,6 +16,8 @@ _THEIRS = re.compile(r"\b(enemy|enemies|opposing|opponent|rival)s?\b")
 _MINE = re.compile(r"\b(friendly|allied|your)\b")
 _ANYBODY = re.compile(r"\b(you|yours|any|another|target|fights?|swap|exchange|attacks)\b")
 _OTHERS = re.compile(r"\b(all|each|every) other\b")
+_TO_OWNER = re.compile(r"^(?!.*\b(steal|take|your)\b).*\bowner's hand")
+_TO_YOURS = re.compile(r"\b(to|into|in|onto|on) yours\b")
 _SWAP = re.compile(r"\b(swap|exchange|trade|switch) (your )?hands?\b")
 _LATER = re.compile(r"(at the (start|beginning) of|whenever|when this (\w+ )?(dies|is destroyed))\b[^.]*\.?")
 
@@ -58,12 +60,10 @@ def _wrong_way(text: str, plays: Sequence[Play]) -> Iterator[str]:
     moves = [[deed for deed in play.own if deed.kind == "move" and not deed.on] for play in plays]
     taken = [deed for each in moves for deed in each if deed.who and deed.to_who == YOU]
     given = [deed for each in moves for deed in each if deed.who == YOU and deed.to_who]
-    if "owner's hand" in text and not re.search(r"\b(steal|take|your)\b", text):
-        if sum(deed.to_thing == "hand" for deed in taken) >= FEWEST_SEEN:
-            yield "a rival’s card went to the hand of whoever played it"
-    if re.search(r"\b(to|into|in|onto|on) yours\b", text) and len(taken) >= FEWEST_SEEN:
-        if all(deed.thing != deed.to_thing for deed in taken):
-            yield f"cards went from a rival’s {taken[0].thing} to its player’s {taken[0].to_thing}"
+    if _TO_OWNER.search(text) and sum(deed.to_thing == "hand" for deed in taken) >= FEWEST_SEEN:
+        yield "a rival’s card went to the hand of whoever played it"
+    if _TO_YOURS.search(text) and len(taken) >= FEWEST_SEEN and all(d.thing != d.to_thing for d in taken):
+        yield f"cards went from a rival’s {taken[0].thing} to its player’s {taken[0].to_thing}"
     if _SWAP.search(text) and len(taken + given) >= FEWEST_PLAYS:
         returns = [_came_back(each) for each in moves if any(deed in given for deed in each)]
         if not (taken and given) or (len(returns) >= FEWEST_PLAYS and all(returns)):

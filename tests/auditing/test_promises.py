@@ -1,0 +1,165 @@
+"""Slips that change no printed amount. Each game is audited as it should be, and with all its slips."""
+
+import pytest
+from workbench import write_game
+
+import designkit
+
+TURN = """
+from designkit import Game, Pile
+
+
+class Fair(Game):
+    def setup(self):
+        self.shuffle(self.deck)
+        for card in self.deck:
+            card.damage = card.boost = 0
+        self.deal(3)
+        for player in self.players:
+            player.pen, player.coins, player.asleep = Pile(face_up=True), self.roll(20), False
+
+    def turn(self, player):
+        if not self.deck:
+            self.end("deck empty")
+        self.draw(player)
+        self.begin(player)
+        card = player.choose("Play a card", player.hand)
+        card.move(self.discard if card.type == "Trick" else player.pen)
+        self.act(card, player, player.opponent)
+        self.finish(player)
+"""
+TRICKS = """
+name,count,type,power,text
+Lamb,12,Beast,1,
+Ram,10,Beast,2,
+Hail,3,Trick,,Deal 1 damage to each enemy Beast.
+Oats,3,Trick,,Give a friendly Beast +2 Power until end of turn.
+Lullaby,3,Trick,,Your rival skips their next income phase.
+Whistle,3,Trick,,Return an enemy Beast to its owner's hand.
+Lasso,3,Trick,,Steal a Beast from a rival's pen and put it in yours.
+Barter,3,Trick,,Swap hands with another player.
+Alms,3,Trick,,The player with the fewest coins gains 3 coins.
+Hen,3,Bird,,"At the start of your turn, gain 2 coins."
+Wolf,3,Trick,,Destroy an enemy Beast with 2 or less Power.
+"""
+TRICK_RULES = """
+    def begin(self, player):
+        player.coins += not player.asleep
+        player.asleep = False  # wakes
+        player.coins += 2 * len(player.pen.where(name="Hen"))
+
+    def finish(self, player):
+        for card in player.pen:
+            card.boost = 0  # fades
+
+    def act(self, card, player, rival):
+        mine, theirs = player.pen.where(type="Beast"), rival.pen.where(type="Beast")
+        if card.name == "Hail":
+            for beast in theirs:
+                beast.damage += 1
+        elif card.name == "Oats" and mine:
+            player.choose("Feed", mine).boost += 2
+        elif card.name == "Lullaby":
+            rival.asleep = True
+        elif card.name == "Whistle" and theirs:
+            theirs[0].move(rival.hand)
+        elif card.name == "Lasso" and theirs:
+            theirs[-1].move(player.pen)
+        elif card.name == "Barter":
+            held = list(rival.hand)
+            player.hand.give(list(player.hand), rival.hand)
+            rival.hand.give(held, player.hand)
+        elif card.name == "Alms":
+            min(self.players, key=lambda each: each.coins).coins += 3
+        elif card.name == "Wolf" and (prey := [beast for beast in theirs if beast.power <= 2]):
+            player.choose("Eat", prey).move(self.discard)
+        # more
+
+    def score(self, player):
+        return player.coins
+"""
+TRICK_SLIPS = [
+    ("Hail", "beast in theirs:", "beast in theirs + mine:", "its own player’s cards"),
+    ("Oats", "card.boost = 0  # fades", "pass", "never wore off"),
+    ("Lullaby", "player.asleep = False  # wakes", "", "never wore off"),
+    ("Whistle", "[0].move(rival.hand)", "[0].move(player.hand)", "the hand of whoever played it"),
+    ("Lasso", "[-1].move(player.pen)", "[-1].move(player.hand)", "to its player’s hand"),
+    ("Barter", "give(held,", "give(list(rival.hand),", "both hands"),
+    ("Alms", "min(self", "max(self", "whoever had the most"),
+    ("Hen", 'player.coins += 2 * len(player.pen.where(name="Hen"))', "", "never later"),
+    ("Hen", "# more", 'elif card.name == "Hen":\n            player.coins += 2', "never later"),
+]
+SETS = """
+name,count,type,points,text
+Plum,8,Fruit,1,
+Shrug,2,Trick,,
+Pear,6,Fruit,1,
+Sock,8,Wear,,Each pair of Socks is worth 5 points.
+Bead,8,Wear,,1/3/6 points for 1/2/3 Beads.
+Jam,4,Pot,1,Worth 3 points if you also have a Plum.
+Bowl,3,Pot,,Worth 2 points for each different Fruit you have.
+Crown,2,Wear,,Whoever has the most Crowns scores 6 points.
+"""
+SET_RULES = """
+    def begin(self, *_):
+        pass
+
+    act = finish = begin
+
+    def score(self, player):
+        def count(name, who=player):
+            return len(who.pen.where(name=name))
+
+        points = sum(card.points or 0 for card in player.pen) + 5 * (count("Sock") // 2)
+        points += [0, 1, 3, 6][min(count("Bead"), 3)] + 2 * count("Jam") * bool(count("Plum"))
+        points += 6 * (count("Crown") > count("Crown", player.opponent))
+        return points + 2 * count("Bowl") * len({card.name for card in player.pen.where(type="Fruit")})
+"""
+SET_SLIPS = [
+    ("Sock", '(count("Sock") // 2)', '((count("Sock") + 1) // 2)', "and not"),
+    ("Bead", "[0, 1, 3, 6]", "[0, 1, 3, 10]", "3 copies scored 10, and not 6"),
+    ("Jam", '2 * count("Jam")', '3 * count("Jam")', "it was worth 4: that came on top of its own 1"),
+    (
+        "Bowl",
+        '{card.name for card in player.pen.where(type="Fruit")}',
+        'player.pen.where(type="Fruit")',
+        "and not",
+    ),
+]
+GAMES = {"tricks": (TRICKS, TRICK_RULES, TRICK_SLIPS), "sets": (SETS, SET_RULES, SET_SLIPS)}
+
+
+def audit(cards, rules, slips=()):
+    for _, old, new, _ in slips:
+        assert rules.count(old) == 1
+        rules = rules.replace(old, new)
+    return designkit.audit(
+        write_game({"game.toml": "players = 2", "cards.csv": cards, "rules.py": TURN + rules})
+    )
+
+
+def entry(result, name):
+    return next(card for card in result["cards"] if card["name"] == name)
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_right_rules_have_no_problem_and_each_slip_is_named(game):
+    cards, rules, slips = GAMES[game]
+    assert audit(cards, rules)["problems"] == []
+    found = {each["subject"]: each["text"] for each in audit(cards, rules, slips)["problems"]}
+    assert set(found) == {name for name, *_ in slips}
+    for name, _, _, words in slips:
+        assert words in found[name]
+
+
+def test_an_entry_has_the_final_worth_and_a_new_number_is_not_borne_out_by_luck():
+    did = [each["what"] for each in entry(audit(SETS, SET_RULES), "Sock")["did"]]
+    assert {"at the end, 2 copies: 5", "at the end, 3 copies: 5", "at the end, 4 copies: 10"} <= set(did)
+    problems = audit(SETS.replace("scores 6", "scores 7"), SET_RULES)["problems"]
+    assert [(each["kind"], each["subject"]) for each in problems] == [("stale", "Crown"), ("number", "Crown")]
+
+
+def test_an_entry_shows_a_bound_that_was_never_met():
+    result = audit(TRICKS, TRICK_RULES.replace("power <= 2", "power < 2"))
+    did = [each["what"] for each in entry(result, "Wolf")["did"]]
+    assert "the cards that it moves have a printed power of 1, and never 2" in did
