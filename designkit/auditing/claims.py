@@ -127,11 +127,11 @@ def _in_clause(words: str, tokens: Sequence[str], who: Who, verb: str) -> Iterat
     for at, token in enumerate(tokens):
         if said[at] in ("if", "when", "whenever", "while", "unless", "that") and at:
             break
-        if said[at] in VERBS and not (at and (_amounts(tokens[at - 1]) or said[at - 1] in ("the", "your"))):
+        if said[at] in VERBS and not (at and (_amounts(tokens[at - 1]) or said[at - 1] in stems("the your"))):
             verb, verb_at = said[at], at
             continue
         before, after = said[max(0, at - 2) : at], said[at + 1 :]
-        is_one = token in _ONE and verb_at == at - 1 >= 0 and verb not in ("give", "deal")
+        is_one = token in _ONE and verb_at == at - 1 >= 0 and verb not in stems("give deal")
         amounts = [1.0] if is_one else _amounts(token)
         if not amounts or (before[-1:] and before[-1] in _NOT_AMOUNTS) or after[:2] in _BOUNDS:
             continue
@@ -196,9 +196,7 @@ def _directed(claim: Claim, token: str, said: Sequence[str], verb_at: int, at: i
     elif verb in SWAPS or (verb in LOSSES and "for" in between):
         yield replace(claim, sign=1 if "for" in between else -1)
     elif verb in GAINS:
-        is_plain = (
-            verb in ("gain", "get", "draw", "receive", "earn", "collect") or not between | after & _RIVALS
-        )
+        is_plain = verb in stems("gain get draw receive earn collect") or not between | after & _RIVALS
         is_mine = (
             verb not in ("take", "add", "provide", "worth", "reward") and is_plain and not after & {"to"}
         )
@@ -209,9 +207,9 @@ def _directed(claim: Claim, token: str, said: Sequence[str], verb_at: int, at: i
         )
     elif verb in HARMS and verb != "deal":
         yield replace(claim, sign=-1, who=claim.who if claim.who != "you" else aimed)
-    elif verb == "move" and between & {"back", "forward", "ahead"}:
+    elif verb == stem("move") and between & {"back", "forward", "ahead"}:
         yield replace(claim, sign=-1 if "back" in between else 1, who=claim.who if verb_at else "")
-    elif verb == "give" and "you" in between:
+    elif verb == stem("give") and "you" in between:
         yield replace(claim, sign=-1)
     elif token not in _ONE or verb in ("place", "put"):
         yield replace(claim, who="")

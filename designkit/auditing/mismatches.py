@@ -88,7 +88,13 @@ class Mismatches:
         usual = Counter(min(each) for each in amounts).most_common(1)[0][0]
         if not any(allowed & each for each in amounts):
             is_sure = not claim.is_unsure or usual > wanted or len(amounts) >= 3 * FEWEST_SEEN
-            if is_sure and (self.nouns.is_known(claim) or len({e.thing for s in entries for e in s}) <= 2):
+            is_usual_case = claim.is_unsure and any(usual == each.amount for each in self.claims[design])
+            is_indirect = not claim.nouns and not is_score and len(self.probed[design]) > 0
+            if (
+                is_sure
+                and not (is_usual_case or is_indirect)
+                and (self.nouns.is_known(claim) or len({e.thing for s in entries for e in s}) <= 2)
+            ):
                 return "number", f"{says} it was never {wanted:g}. {self._mostly(design)}"
             return None
         alike = [c.amount or 0 for c in self.claims[design] if self.nouns.noun(c) == self.nouns.noun(claim)]

@@ -15,6 +15,7 @@ FEWEST_PLAYS = 8
 FEWEST_SEEN = 5  # of the plays in which a promise came about in some amount
 FEWEST_OPEN = 60  # plays of a card that leaves something to chance or to a choice
 FEWEST_HELD = 60  # turns
+FEWEST_CURRENCY = 12  # copies
 MOST_NAMED = 3
 _IDLE = re.compile(r"(?i)\b(useless|no (effect|abilit\w+|text)|does nothing|vanilla|blank)\b")
 _RARE = re.compile(r"(?i)\b(if|unless|while|would|cannot|can't|whenever)\b|\bwhen(?! (played|deployed))")
@@ -123,6 +124,8 @@ def _is_never_offered(card: Conduct, cards: Sequence[Conduct], seen: Seen) -> bo
     mates = [
         each for each in cards if each.printed.kind == kind and each.seen.held_turns and each is not card
     ]
+    if kind and not mates and card.seen.is_recognised and card.printed.count >= FEWEST_CURRENCY:
+        return False  # the rules spend it without asking
     if 2 * sum(bool(each.times_offered) for each in mates) > len(mates) and (kind or text):
         return not _IDLE.search(text)
     return not card.printed.is_trusted and bool(stems(text) & RULE_WORDS - stems("worth score point"))
