@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any, Literal, TypeVar
 
+from designkit.engine import match_of
 from designkit.errors import DesignError, place
 from designkit.kits.phrases.patterns import Pattern, literal_pattern, pattern
 
@@ -61,7 +62,7 @@ class Mark:
         """The targets; or, if `targets=` gives a dict, its groups that have any."""
         found = self.targets(game, player, values) if self.targets else ()
         card = values["card"]
-        is_spent = card in game._match.in_play and card in game.discard  # so it cannot fetch itself
+        is_spent = card in match_of(player).in_play and card in game.discard  # so it cannot fetch itself
 
         def options(group: Iterable[Any] | None) -> list[Any]:
             return [each for each in _listed(group) if each is not card] if is_spent else _listed(group)
