@@ -381,3 +381,11 @@ def test_a_date_among_pairs_of_numbers_gets_a_warning():
     for made in ("2-Jan", "1/2/2030", "02. Jan"):
         assert f"'{made}' is a date among" in read(f"Name,P/T\nWall,0/4\nImp,{made}\n").warnings[0]
     assert read("Name,When\nWall,2030-01-02\nImp,2030-01-03\n").warnings == []
+
+
+@pytest.mark.parametrize("error", ["#NAME?", "#DIV/0!", "#ERROR!", "#¿NOMBRE?", "#ИМЯ?"])
+def test_a_spreadsheet_s_error_is_named_and_text_that_resembles_one_is_kept(error):
+    project = read(f"Name,Qty,Cost,Text\nSmith,2,4,{error}\nFan,1,#N/A,#Blessed!\nInn,1,{error},Rest.\n")
+    text, cost = project.warnings
+    assert f"cell D2): '{error}'" in text and f"cell C4): '{error}'" in cost
+    assert project.designs[1].texts["text"] == "#Blessed!"

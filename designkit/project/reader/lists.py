@@ -18,7 +18,13 @@ from designkit.project.numbers import (
 )
 from designkit.project.reader.counts import read_count
 from designkit.project.reader.formats.grids import CellGrid, check_size
-from designkit.project.reader.guessing.cells import is_file, is_machine_text, is_no_text, is_sentence
+from designkit.project.reader.guessing.cells import (
+    is_file,
+    is_formula_error,
+    is_machine_text,
+    is_no_text,
+    is_sentence,
+)
 from designkit.project.reader.guessing.key_columns import key_columns
 from designkit.project.reader.guessing.notes import ReadingNotes, name_rows
 from designkit.project.reader.guessing.rows import card_rows
@@ -62,6 +68,7 @@ def read_list(grid: CellGrid, reading: Reading, list_id: str) -> CardList:
     ]
     decimal, is_sure = _decimal_mark(entries, reading, remarks)
     counts = [_count(entry, count, decimal if is_sure else None, remarks) for entry in entries]
+    _warn_of_errors(entries, count, remarks)
     warn_of_slips(grid, (entry.row for entry in entries), remarks)
     cards = CardList(
         id=list_id,
@@ -150,6 +157,17 @@ def _count(entry: _Entry, header: str | None, decimal: str | None, remarks: Read
     if count is None:
         remarks.warn(f"The count '{cell[:60]}' is not a number, so it counts as 1.", entry.row, column)
     return 1 if count is None else count
+
+
+def _warn_of_errors(entries: Sequence[_Entry], count: str | None, remarks: ReadingNotes) -> None:
+    remedy = (
+        "Mend the formula. For text that starts with + or -, format the column as text, and type it again."
+    )
+    for entry in entries:
+        for header, cell in entry.cells.items():
+            if header != count and is_formula_error(cell):
+                text = f"'{cell}' is a spreadsheet's error. {remedy}"
+                remarks.warn(text, entry.row, entry.layout.columns[header])
 
 
 def _designs(cards: CardList, grid: CellGrid, entries: list[_Entry], counts: list[int]) -> Iterator[Design]:

@@ -18,7 +18,10 @@ _COLOUR_CODE = re.compile(
 _DATA = re.compile(r"""[\da-f]{8}(-?[\da-f]{4}){3}-?[\da-f]{12}|[\[{]+\s*["'][^"']*["']\s*:.*""", re.I | re.S)
 _YES = {"true", "yes", "y", "x", "✓", "✔", "wahr", "ja", "vrai", "oui", "verdadero", "sí", "tak", "да", "是"}
 _NO = {"false", "no", "n", "falsch", "nein", "faux", "non", "falso", "nie", "нет", "否"}
-_NOTHING = re.compile(r"[-–—_/.,;:|{}\[\]() ]*|\(?(#?n/a|none)[.)]?|#[a-z/0]+[!?]|null|nan|undefined", re.I)
+_NOTHING = re.compile(
+    r"[-–—_/.,;:|{}\[\]() ]*|\(?(#?n/a|none)[.)]?|(?-i:#[A-Z/0]+[!?])|null|nan|undefined", re.I
+)
+_ERROR = re.compile(r"#[¡¿]?[^\W\d]{3,10}(/0)?[!?]")
 
 
 def is_file(cell: str) -> bool:
@@ -43,6 +46,11 @@ def is_machine_text(cell: str) -> bool:
 def is_nothing(cell: str) -> bool:
     """A blank as people and formulas write it: `-`, `{}`, `None`, `#N/A`."""
     return len(cell) < 10 and bool(_NOTHING.fullmatch(cell))
+
+
+def is_formula_error(cell: str) -> bool:
+    """`#NAME?` or `#DIV/0!`, in any language. `#N/A` is how a lookup says blank."""
+    return bool(_ERROR.fullmatch(cell)) and cell.isupper()
 
 
 def is_no_text(cell: str) -> bool:
