@@ -4,11 +4,20 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
+from operator import attrgetter
 from pathlib import Path
 
 from designkit.errors import DesignError, place
 from designkit.project import Project, inside, template_folders
-from designkit.project.files import ART_SUFFIXES, PICTURE_SUFFIXES, NameIndex, fold_name, is_file, joined_name
+from designkit.project.files import (
+    ART_SUFFIXES,
+    PICTURE_SUFFIXES,
+    NameIndex,
+    fold_name,
+    is_file,
+    joined_name,
+    meant_stem,
+)
 from designkit.project.storage.manifest import MANIFEST
 from designkit.shell import shell_word
 
@@ -57,7 +66,8 @@ class FileFinder:
                 found += sorted(folder.glob("*.*"))
         pictures = [path for suffix in PICTURE_SUFFIXES for path in found if path.suffix.lower() == suffix]
         return {
-            key(path.stem): f"{path.parent.name}/{path.name}"
+            key(stem(path)): f"{path.parent.name}/{path.name}"
+            for stem in (meant_stem, attrgetter("stem"))
             for key in (joined_name, fold_name)
             for path in reversed(pictures)  # so that the first wins
         }

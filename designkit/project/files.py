@@ -85,6 +85,13 @@ def joined_name(name: str) -> str:
     return _JOINER.sub("", fold_name(name))
 
 
+def meant_stem(path: Path) -> str:
+    """`Otter`, of a browser's `Otter (1).png` or of `Otter.png.png`, as Windows hides the last ending."""
+    stem = re.sub(r" ?\(\d+\)$", "", path.stem)
+    start, dot, ending = stem.rpartition(".")
+    return start if dot + ending.lower() in PICTURE_SUFFIXES else stem
+
+
 class NameIndex:
     """Finds files by `fold_name`, so that a game finds its art on every system. Folders are listed once."""
 

@@ -12,7 +12,15 @@ from jinja2 import Environment
 
 from designkit.errors import UsageError, place
 from designkit.project.changes.in_memory import inline_toml
-from designkit.project.files import PICTURE_SUFFIXES, NameIndex, is_file, joined_name, read_bytes, safe_name
+from designkit.project.files import (
+    PICTURE_SUFFIXES,
+    NameIndex,
+    is_file,
+    joined_name,
+    meant_stem,
+    read_bytes,
+    safe_name,
+)
 from designkit.project.icon_files import icon_set_paths
 from designkit.project.kits import STARTERS, KitSpec, fitting_kit, kit_named, kit_spec
 from designkit.project.limits import MEGABYTE
@@ -210,7 +218,7 @@ def _art(source: Project) -> Iterator[Path]:
         if (relative := index.on_disk(home, cell + suffix))
     }
     for path in (*source.folder.glob("*"), *source.folder.glob("*/*")):
-        if joined_name(path.name) in names or joined_name(path.stem) in names:
+        if any(joined_name(name) in names for name in (path.name, path.stem, meant_stem(path))):
             found.add(path)
     for path in sorted(found):
         is_picture = path.suffix.lower() in PICTURE_SUFFIXES and is_file(path)

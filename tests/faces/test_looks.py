@@ -274,3 +274,13 @@ def test_a_picture_of_any_usual_kind_is_found_by_name_and_copied_or_else_reporte
         assert arts == ["art/ice-wall.gif", "art/Owl.bmp", "art/Elk.tif", "art/Cat.heic"]
     [problem] = designkit.check(folder)["problems"]
     assert (problem["card"], problem["kind"]) == ("Cat", "missing-art") and "Cat.heic" in problem["text"]
+
+
+def test_a_picture_that_a_browser_or_windows_has_renamed_serves_where_there_is_no_better():
+    names = ["art/Otter (1).png", "art/Pike.JPG.png", "art/Eel.png", "art/Eel (2).png", "art/Eel (1).png"]
+    cards = "name\nOtter\nPike\nEel\nEel (2)\nOtter 1\n"
+    folder = write_game({"cards.csv": cards, **dict.fromkeys(names, png("lime"))})
+    designkit.new("copy", from_=folder / "cards.csv")
+    for game in (folder, "copy"):
+        renderer = CardRenderer(project := load(game))
+        assert [renderer.parts(design).art for design in project.designs] == [*names[:4], ""]
