@@ -52,6 +52,7 @@ def test_a_mode_takes_what_it_does_not_say_from_the_game():
         ("[modes.a]\nrule = 'A'", "line 2: .*\nDid you mean 'rules'"),
         ('[goals]\nturns = "60..40"', "line 2: .* backwards"),
         ("[goals]\nturns = 40..60", "line 2: (.|\n)* in quotes"),
+        ("players = 2-4", r"players = \[2, 4\]"),
         ("title = “A”", "straight quotes"),
         ('[cards]\nlist = "data\\cards.csv"', "with / in place"),
         ('[cards]\nlist = "gone.csv"', "line 2: The list .*gone.csv does not exist"),

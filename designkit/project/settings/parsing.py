@@ -68,6 +68,8 @@ def _syntax_error(message: str, text: str, path: Path) -> DesignError:
         remedy = "Write paths with / in place of \\."
     elif "overwrite" in message or "twice" in message:
         remedy = "Give each key and each [table] once. Several lists each take [[cards]], with two brackets."
+    elif re.match(r"players\b", line):
+        remedy = "Give the fewest and the most in brackets: players = [2, 4]."
     else:
         remedy = (
             'Each line is key = value. Text and ranges go in quotes: title = "My Game", turns = "40..60".'
