@@ -157,6 +157,8 @@ def _decode(art: Art, data: bytes, size: tuple[int, int]) -> Image.Image:
     image.draft(None, size)
     if image.mode.startswith("I"):  # 16 bits of grey, which converting would clip to white
         image = image.point(lambda value: value / 257).convert("L")
+    elif image.mode == "F":  # grey from 0 to 1, which converting would make black
+        image = image.point(lambda value: value * 255).convert("L")
     mode = "RGBA" if image.has_transparency_data else "L" if image.mode == "1" else image.mode
     mode = mode if mode in ("RGBA", "L", "CMYK") else "RGB"
     if image.mode != mode:

@@ -100,8 +100,11 @@ def test_an_arithmetic_coded_jpeg_is_decoded_and_the_usual_kinds_pass_through(dr
         assert data in draw(IMAGE, {"art": "a.jpg"}, files={"a.jpg": data}).pdf
 
 
-def test_sixteen_bits_of_grey_stay_grey(draw):
-    card = draw(IMAGE, {"art": "a.png"}, files={"a.png": saved(Image.new("I;16", (480, 240), 0x8000))})
+@pytest.mark.parametrize(("mode", "grey", "kind"), [("I;16", 0x8000, "PNG"), ("F", 0.5, "TIFF")])
+def test_more_than_eight_bits_of_grey_stay_grey(draw, mode, grey, kind):
+    card = draw(
+        IMAGE, {"art": f"a.{kind}"}, files={f"a.{kind}": saved(Image.new(mode, (480, 240), grey), kind)}
+    )
     assert card.at(30, 20) == approx((128, 128, 128), abs=2)
 
 
