@@ -17,7 +17,7 @@ from designkit.web.preview.background.live_playtests import Playtests
 from designkit.web.preview.background.table_process import TableJob, TableProcess
 from designkit.web.preview.draft.draft_file import DraftFile
 from designkit.web.preview.draft.edits import Action, UnsavedChanges
-from designkit.web.preview.draft.fields import apply_draft
+from designkit.web.preview.draft.fields import apply_draft, kit_refusal
 from designkit.web.preview.gallery import Gallery
 from designkit.web.preview.menus import Menus
 from designkit.web.preview.settings_actions import ACTIONS, outdated_page, save_choice
@@ -231,7 +231,12 @@ class PreviewSession:
     def _save(self) -> None:
         try:
             project, changes = self._read_for_saving(), self._draft.changes
-            written = save_game(project, apply_draft(project, self._draft.fields, changes))
+            drafted = apply_draft(project, self._draft.fields, changes)
+            table = self._menus.chosen("mode"), self._menus.players
+            has_options = any(self._draft.fields[key].kind == "option" for key in changes)
+            if has_options and (refusal := kit_refusal(drafted, *table)) and not kit_refusal(project, *table):
+                raise refusal
+            written = save_game(project, drafted)
         except DesignError as error:
             self._refusal = error_state(error)
             return

@@ -213,3 +213,14 @@ def test_a_drafted_value_that_the_game_no_longer_takes_is_held(drive):
     assert saved(page, "game.toml") == settings
     with pytest.raises(DesignError, match="twin"):
         page.option("passing", "twin")
+
+
+def test_save_refuses_hands_that_the_deck_cannot_deal(drive):
+    settings = 'kit = "shedding"\nplayers = 2\n[options]\nhand_size = 3\n'
+    cards = "name,count,suit,rank\nRed 1,6,red,1\nBlue 2,6,blue,2\n"
+    page = drive(write_game({"cards.csv": cards, "game.toml": settings}))
+    page.option("hand_size", "7")
+    assert (saved(page, "game.toml"), page.changes) == (settings, ["hand_size: 3 → 7"])
+    assert "15 cards" in page["draft"]["refusal"]["cause"]
+    page.option("hand_size", "4")
+    assert saved(page, "game.toml") == settings.replace("3", "4")

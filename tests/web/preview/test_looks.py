@@ -165,3 +165,13 @@ def test_the_page_shows_the_designers_card_in_each_look(visit):
     page.locator("select[data-header=Might]").select_option("cost")
     expect(picture).not_to_have_attribute("src", before)
     assert settings(game)["cards"] == {"list": "cards.csv", "look": "fantasy", "roles": {"cost": "Might"}}
+
+
+def test_a_sheet_s_menus_go_as_soon_as_another_s_card_is_chosen(visit, tmp_path):
+    units, spells = "name,count,Might Cat,2,3 Dog,1,4", "name,count,Might Zap,2,1 Fog,2,5"
+    page = visit(workbook(tmp_path / "cards.xls", Units=units, Spells=spells))
+    page.get_by_role("button", name="Looks", exact=True).click()
+    expect(page.locator("#role-list")).to_contain_text("Cat")
+    page.route("**/looks*", lambda request: None)  # still being drawn
+    page.locator("#look-card").select_option(label="Zap")
+    expect(page.locator("#role-list select")).to_have_count(0)

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from designkit.errors import DesignError
-from designkit.project import Change, Design, Project, apply_changes, by_players, check_option
+from designkit.kits.options import check_kit
+from designkit.project import Change, Design, Project, apply_changes, by_players, check_option, pick_mode
 from designkit.project.modes import with_player_counts
 from designkit.project.option_scope import modes_sharing
+from designkit.simulation.rules.card_text import read_card_text
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,16 @@ def apply_draft(project: Project, fields: Mapping[str, DraftField], values: Mapp
         for mode in fields[key].modes:
             project = apply_changes(project, [fields[key].change(value)], mode or None)
     return project
+
+
+def kit_refusal(project: Project, mode: str, players: int) -> DesignError | None:
+    """Why the game's kit cannot play at this table. It never runs rules.py."""
+    try:
+        if project.kit and (played := read_card_text(project, chosen := pick_mode(project, mode), run=False)):
+            check_kit(project, chosen, players, played)
+    except DesignError as error:
+        return error
+    return None
 
 
 def as_typed(value: Any) -> str:

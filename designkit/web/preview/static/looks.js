@@ -99,5 +99,9 @@ function roleRow({ header, cell, role, chosen, why }, card) {
   return el("label", {}, el("strong", {}, header), select, el("small", { title: cell }, why ? `Left off: ${why}` : cell));
 }
 
-$("look-card").onchange = refresh;
+$("look-card").onchange = () => {
+  asked += 1;
+  fillWhenChanged($("role-list"), null, () => []); // these menus may be another sheet's, and drawing takes a while
+  refresh();
+};
 on(["cards", "sides", "game", "draft"], refresh);
