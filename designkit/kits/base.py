@@ -85,13 +85,13 @@ class Kit(Game):
     @phrase("Put {cards:named deck hand discard in_play} [on top of|onto|on] your deck")
     def put_on_deck(self, player: Player, cards: Selection) -> None:
         for card in cards.pick("Put a card on top of the deck", in_any_order=True):
-            cards.pile(card).give(card, self.pile(cards.owner(card), "deck"))
+            cards.pile(card).give(card, self.pile(player, "deck"))
 
     @phrase("Put {cards:named deck hand discard} [on the bottom of|at the bottom of|under] your deck")
     def put_under_deck(self, player: Player, cards: Selection) -> None:
         for card in cards.pick("Put a card under the deck"):
             cards.pile(card).remove(card)
-            self.pile(cards.owner(card), "deck").insert(0, card)
+            self.pile(player, "deck").insert(0, card)
 
     @phrase("Shuffle your deck")
     def shuffle_deck(self, player: Player) -> None:

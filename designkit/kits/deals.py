@@ -1,5 +1,6 @@
 """The deals and the numbers of players with which each kit cannot play."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from types import SimpleNamespace as Options
@@ -33,7 +34,19 @@ def _short(option: str, deal: str, needed: int, there: int, remedy: str = _FEWER
         yield DealFault(option, cause, remedy)
 
 
+def _said(option: str, words: str, cards: Cards, cause: str, remedy: str) -> Iterator[DealFault]:
+    """Text that would not play as it is written, under this option."""
+    for each in cards:
+        for sentence in each.played if not each.effects else ():
+            if found := re.search(rf"(?i)\b({words})\b", sentence):
+                yield DealFault(option, f"{each.design.label} says “{found[0]}”, but {cause}.", remedy)
+
+
 def _duel(options: Options, players: int, cards: Cards) -> Iterator[DealFault]:
+    if options.combat == "blocks":
+        words = "taunt|provoke|must attack|be attacked|ignores guard|can attack twice"
+        remedy = 'Write combat = "targets", or reword the card.'
+        yield from _said("combat", words, cards, "with blockers the attacker picks no targets", remedy)
     factions = Counter[Any]()
     for each in cards:
         if not each.values["token"]:
@@ -72,6 +85,12 @@ def _deck_builder(options: Options, players: int, cards: Cards) -> Iterator[Deal
 def _tricks(options: Options, players: int, cards: Cards) -> Iterator[DealFault]:
     if options.teams and players % 2:
         yield DealFault("", f"{players} players cannot make two even teams.", "Write players = [4, 4].")
+    if options.teams and players > 2:
+        cause, remedy = (
+            "the kit would take a partner for one too",
+            "Say “other player”, or give it an effect.",
+        )
+        yield from _said("teams", "opponents?|enemy|enemies", cards, cause, remedy)
     hand = options.hand_size or max(_copies(cards) // players, 1)
     yield from _short("hand_size", f"Dealing {hand} to each of {players}", hand * players, _copies(cards))
     if options.pass_cards > hand:
@@ -88,6 +107,9 @@ def _draft(options: Options, players: int, cards: Cards) -> Iterator[DealFault]:
     hand, picks = options.hand_size, options.hand_size - options.leftover
     if picks < 1:
         yield DealFault("leftover", f"Nothing of a hand of {hand} would be picked.", "Lower leftover.")
+    staying = [each for each in cards if options.rounds > 1 and (options.keep_cards or each.values["lasts"])]
+    cause, remedy = "a card that is kept scores only once", "Say “At the end of the game”."
+    yield from _said("keep_cards", "end of the round", staying, cause, remedy)
     kept = picks * (options.rounds - 1) * options.keep_cards
     deal = f"Dealing {hand} to each of {players}" + f" for {options.rounds} rounds" * bool(kept)
     yield from _short("hand_size", deal, (hand + kept) * players, _copies(cards))

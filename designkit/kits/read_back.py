@@ -78,7 +78,7 @@ class _Wording:
             trigger = self._kit.triggers.get(name.removeprefix(ENEMY))
             if trigger and trigger.also:  # it is told under those moments
                 continue
-            moment = _MOMENTS.get(name) or (trigger and trigger.says) or name.replace("_", " ").capitalize()
+            moment = (trigger and trigger.says) or _MOMENTS.get(name) or name.replace("_", " ").capitalize()
             parts = effect.effects if type(effect) is InTurn else (effect,)
             for each in (each for each in parts if isinstance(each, When)):
                 side = "enemy" if name.startswith(ENEMY) else "own"
@@ -237,7 +237,8 @@ class _Wording:
             named += [name] * bool(left & within[name])
             left -= within[name]
         named += dict.fromkeys(self._played.designs[index].design.label for index in sorted(left))
-        if named[1:] == [] and set(named) <= set(nouns):
+        is_any = cards.designs == catalogue.cards and cards.places and "in_play" not in cards.places
+        if named[1:] == [] and set(named) <= set(nouns) and not is_any:
             noun = "".join(named) + s
         elif cards.designs == catalogue.cards:
             noun = f"card{s}"

@@ -83,6 +83,7 @@ class Trigger:
     this: str = ""  # where the card lies then, if not where it was played to
     it: str | None = None  # where the card that it is about may lie, if there is one
     number: bool = False  # it has an amount, for "that much"
+    misses: Sequence[str] = ()  # methods that its words cover, but that do not set it off
 
     @property
     def wordings(self) -> list[str]:
@@ -97,6 +98,8 @@ class KitVerb:
     to: Sequence[str] = ()  # where it leaves its cards, if it moves them
     only: str = ""  # a column that all of its cards must have
     needs_kind: bool = False  # a bare "a card" would be open to doubt
+    own_cards: bool = False  # with another player's, it would be open whose pile is meant
+    follows: Sequence[str] = ()  # a condition asks what a step with one of these verbs did to "it"
     shows: bool = False  # it has cards looked at
     own_turn: bool = False  # no other player can be made to do it
     is_last: bool = False  # it happens after the card's text is over

@@ -94,10 +94,10 @@ def test_what_could_be_misread_is_refused_with_its_cause_or_no_hint(kit):
         (
             "shedding",
             {
-                "Reverse the current direction of turns.": "When played: the order of play is reversed.",
-                "Skip everyone else.": "When played: for each other player, they miss their next turn.",
-                "Play a second card this turn.": "When played: you play another card that matches, if you have one.",
-                "Reshuffle your hand into the deck and draw 4 cards.": "When played: you shuffle all cards in your hand into the deck; then you draw 4 cards.",
+                "Reverse the current direction of turns.": "When played, unless it is your last card: the order of play is reversed.",
+                "Skip everyone else.": "When played, unless it is your last card: for each other player, they miss their next turn.",
+                "Play a second card this turn.": "When played, unless it is your last card: you play another card that matches, if you have one.",
+                "Reshuffle your hand into the deck and draw 4 cards.": "When played, unless it is your last card: you shuffle all cards in your hand into the deck; then you draw 4 cards.",
             },
         ),
         (
@@ -111,7 +111,7 @@ def test_what_could_be_misread_is_refused_with_its_cause_or_no_hint(kit):
         (
             "tricks",
             {
-                "This card always loses.": "Always: it loses its trick.",
+                "This card always loses.": "Always: it loses its trick, unless all of its cards do so and this is the first.",
                 "Worth -2 points to whoever takes it.": "Always: whoever takes it scores -2 points.",
                 "If you don't win this trick, lose 1 point.": "If this loses its trick: you lose 1 point.",
             },

@@ -204,6 +204,8 @@ class Descriptions:
         if heroes and fields.get("among") in ("it", "them") and fields["designs"] == self._catalogue.cards:
             fields = fields | {"heroes": True}
         cards = self._placed(fields | {"is_place_assumed": "places" not in fields}, named)
+        if cards and verb and verb.own_cards and not cards.among and cards.side != "own":
+            return None
         if cards is None or cards.among or cards.random or cards.top or cards.count is None:
             return cards
         unseen = ("hand" in named and cards.side == "enemy") or ("deck" in named and places[0] != "deck")

@@ -60,6 +60,9 @@ class CardText:
         parts = [*nodes(abilities.get("play"))]
         cards = [each for part in parts for each in (*counted(part), *getattr(part, "described", ()))]
         self.places = frozenset(place for each in cards if not each.among for place in each.places)
+        self.named_in_play = frozenset[int]().union(
+            *(each.designs for each in cards if "in_play" in each.places and not each.among)
+        )
         self.methods = frozenset(step.method for step in steps(abilities.get("play")))
         self.numbers = {name: n for calls in written.values() for call in calls for name, n in call.arguments}
 
@@ -121,6 +124,11 @@ def _plain_calls(effect: Effect) -> Calls | None:
     return [call for part in parts for call in part or ()] if all(parts) else None
 
 
+def _is_price(effect: Effect | None) -> bool:
+    """A step such as `Pay 2 coins`. One that cannot be paid does not count as a choice."""
+    return isinstance(effect, PhraseCall) and not (effect.described or effect.gives_cards)
+
+
 class Chain:
     """The cards whose text is being played just now, the outermost first."""
 
@@ -166,8 +174,11 @@ class Resolution:
                 options = dict(zip(effect.labels, effect.options, strict=True))
                 if None not in effect.options:  # "discard a card or lose 3 life" needs a card to discard
                     options = {key: each for key, each in options.items() if self._can(each)} or options
-                for _ in range(min(effect.count, len(options))):
-                    done = self.run(options.pop(self.player.choose("Choose one", list(options), self.card)))
+                left = effect.count
+                while left and options:
+                    option = options.pop(self.player.choose("Choose one", list(options), self.card))
+                    done = self.run(option)
+                    left -= done or None in effect.options or not _is_price(option)
             case If():
                 done = self.run(effect.then if self._holds(effect.condition) else effect.otherwise)
             case Repeat(effect=PhraseCall() as step, scaled=scaled) if scaled:
@@ -297,8 +308,13 @@ class Resolution:
             table = self.game.players_from(self.player) if self.player in self.game.players else [self.player]
             if who.name in ("left", "right"):  # however the order of play has been turned
                 table.sort(key=lambda each: (each.seat < self.player.seat, each.seat))
-            self.them = table[_SEATS[who.name]]
+            is_alone = len(table) == 1 and who.name in ("previous", "right")
+            self.them = [] if is_alone else table[_SEATS[who.name]]
             if who.name in ("opponent", "anyone") and len(self.them) > 1:
                 self.them = [self.player.choose("Choose a player", self.them, self.card)]
-        spared = getattr(self.game, "is_spared", None)
-        return [p for p in self.them if p is self.player or not (spared and spared(p, self.card))]
+        return [player for player in self.them if not self.spares(player)]
+
+    def spares(self, player: Player) -> bool:
+        """Rules in which a card can leave another player alone have an `is_spared`."""
+        is_spared = getattr(self.game, "is_spared", None)
+        return bool(is_spared and player is not self.player and is_spared(player, self.card))

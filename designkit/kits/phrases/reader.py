@@ -92,7 +92,8 @@ class TextReader:
             if sentence.starts_line:
                 reading, governed = replace(reading, current=0, is_open=False), False
             try:
-                longer = self._sentence(sentence.text, reading, governed)
+                if longer := self._sentence(sentence.text, reading, governed):
+                    self._check_triggers(longer)
             except Unclear as unclear:
                 longer, cause = None, str(unclear)
             written = self._written(every, fewest=2 if longer else 1)
@@ -245,6 +246,13 @@ class TextReader:
             raise Unclear(f"That means nothing on a card with no {column.needs}.")
 
     # Moments
+
+    def _check_triggers(self, reading: TextReading) -> None:
+        abilities = reading.by_trigger()
+        for name in abilities.keys() & self._kit.triggers.keys():
+            others = (step.method for at, each in abilities.items() if at != name for step in steps(each))
+            if not set(self._kit.triggers[name].misses).isdisjoint(others):
+                raise Unclear("Only a fight sets off this card's trigger, and its other text would not.")
 
     def _triggered(self, some: Words) -> Iterator[tuple[Ability, Trigger, Words]]:
         """`Death: A` or `When this dies, A`; or `A when this dies`, where A is one step."""

@@ -29,6 +29,15 @@ class Selection:
         self.picked: list[Any] = []
         self.is_met = True
 
+    @property
+    def source(self) -> Card:
+        """The card whose text this is."""
+        return self._resolution.card
+
+    def earlier(self) -> list[Any]:
+        """Those that its pronoun stands for, wherever they have gone since."""
+        return self._resolution.named.get(self.wanted.among, [])
+
     def all(self, player: Player | None = None) -> list[Any]:
         """All that fit, asking nothing. With a player: as if the card were theirs."""
         now, wanted = self._resolution, self.wanted
@@ -100,7 +109,9 @@ class Selection:
                 yield from ((me, pile) for pile in (piles.values() if isinstance(piles, dict) else [piles]))
 
     def _is_within(self, card: Card, limit: Limit) -> bool:
-        value = current(card, limit.column)
+        places = self.wanted.places
+        is_printed = places and "in_play" not in places
+        value = (getattr(card, limit.column) or 0) if is_printed else current(card, limit.column)
         if limit.above:
             earlier = [each for each in self._resolution.named.get(limit.above, []) if isinstance(each, Card)]
             if not earlier:
@@ -112,6 +123,8 @@ class Selection:
         """Those that the text names, one at a time, asking the player wherever there is a choice."""
         now, wanted = self._resolution, self.wanted
         left, before = self.all(), len(self.picked)  # a method may pick once for each of several players
+        if "in_play" in wanted.places and hasattr(now.game, "is_spared"):
+            left = [each for each in left if not (each in self._piles and now.spares(self.owner(each)))]
         count = len(left) if wanted.count is None or wanted.top else now.number(wanted.count)
         takes_all = not (wanted.optional or in_any_order) and count >= len(left)
         while left and len(self.picked) - before < count:
