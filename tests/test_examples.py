@@ -224,6 +224,7 @@ def test_strategic_ends_with_a_last_placing_for_everyone():
     assert (staged.match.scores, staged.match.tracked) == ([1, 2], {"stranded spots": 1})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "mode", "players", "turns"),
     [
@@ -248,6 +249,7 @@ def test_flagships_last_as_long_as_in_an_independent_implementation(game, mode, 
 # OpenSpiel's figures, from 100,000 games. The tolerances are about three standard errors of ours.
 
 
+@pytest.mark.slow
 def test_hearts_agrees_with_openspiel(pool):
     result = playtest_json(played(pool, "hearts", bots="random", games=10_000))
     assert sum(seat["score"] for seat in result["seats"]) / 4 == pytest.approx(-6.635, abs=0.04)
@@ -258,6 +260,7 @@ def test_hearts_agrees_with_openspiel(pool):
     )
 
 
+@pytest.mark.slow
 def test_crazy_eights_agrees_with_openspiel(pool):
     result = playtest_json(played(pool, "crazy-eights", bots="random", games=10_000))
     assert [-seat["score"] for seat in result["seats"]] == pytest.approx(

@@ -62,6 +62,7 @@ def test_from_prose_to_a_checked_playtest():
     assert "Food goes on your blanket" in book and "is the round finished?" in book
 
 
+@pytest.mark.slow
 def test_from_a_spreadsheet_to_the_table_on_a_kit():
     # So few games widen the interval of the gap by 0.03, so the goal of 0.12 is widened alike.
     tune = "--games", 600, "--trials", 40, "--goal", "seat_gap=..0.15"
@@ -79,6 +80,7 @@ def margin(games):
     return 4 * 27 / games**0.5
 
 
+@pytest.mark.slow
 def test_shortening_michu():
     printed = follow("tweaking.md", "--games", 200, tune=("--games", 600))
     compared = printed["compare"][0]
@@ -137,6 +139,7 @@ def test_a_kit_learns_the_manuals_phrase(pool):
     assert not playtested(pool, "mine", bots="random", games=2)["unplayed"]
 
 
+@pytest.mark.slow
 def test_a_script():
     script = re.search(r"```python\n(.*?)```", read("python.md"), re.DOTALL)[1]
     *lengths, error = subprocess.check_output(

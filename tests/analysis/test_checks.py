@@ -24,6 +24,7 @@ def accused(result):
     return {(each["kind"], each["subject"]) for each in result["findings"] if each["kind"] in kinds}
 
 
+@pytest.mark.slow
 def test_cards_that_differ_as_their_costs_do_are_not_accused_and_the_unreached_is_named(pool):
     result = playtested(pool, BAZAAR, **LEARNERS)
     assert not accused(result) and result["trust"]["verdict"] != "beaten"

@@ -32,6 +32,7 @@ def test_a_planted_seat_advantage_is_found(pool):
     assert "of games (fair is 25%)." in str(result["findings"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mode", ["fair", "leader-draws", "some-reshuffled"])
 def test_cards_that_do_nothing_have_no_impact_beyond_their_errors_and_are_seldom_accused(pool, mode):
     plan = {"mode": mode, "bots": "random", "games": 150}
@@ -105,6 +106,7 @@ def test_a_card_whose_pile_depends_on_what_it_is_gets_no_false_impact(pool):
     )
 
 
+@pytest.mark.slow
 def test_drafted_and_bought_cards_are_measured_by_choices_made_at_random(pool):
     cards = {
         card["name"]: card

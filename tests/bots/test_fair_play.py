@@ -8,6 +8,7 @@ SECRETS = """hidden reshuffled in-a-local among-the-options burnt put-down mixed
 GUESSING = GAMES / "guessing"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("bot", ["learner", "search:12"])
 @pytest.mark.parametrize("mode", SECRETS)
 def test_a_secret_is_guessed_no_better_than_by_chance(pool, mode, bot):

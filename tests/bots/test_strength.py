@@ -20,6 +20,7 @@ def against_random(pool, game, bot="learner", **plan):
     return wins_in(pool, game, bots=f"{bot},random", **plan).bot_rates()[bot]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "train", "games", "least"),
     [
@@ -57,12 +58,14 @@ def test_the_settings_of_a_thorough_training_learn_too(pool):
     assert against_random(pool, GAMES / "draft", games=200, train=300, effort="thorough").value > 0.5
 
 
+@pytest.mark.slow
 def test_learners_play_together_in_a_game_that_random_players_all_but_never_win(pool):
     result = playtested(pool, GAMES / "co-op", games=100, effort="quick")
     assert result["cooperative"]
     assert result["skill"]["learner"]["random"] < 0.05 and result["win_rate"] > 0.5
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("game", "mode"), [("michu", None), ("best-spot", "strategic")])
 def test_a_short_training_already_beats_random_at_the_flagships(pool, game, mode):
     assert against_random(pool, game, mode=mode, games=200, train=200).low > 0.3

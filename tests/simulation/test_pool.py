@@ -93,6 +93,7 @@ def test_a_stopped_run_leaves_no_process(how):
         assert "Traceback" not in Path("log").read_text()
 
 
+@pytest.mark.slow
 def test_a_cluster_that_loses_a_worker_gives_the_local_result(monkeypatch):
     pytest.importorskip("distributed", reason="needs the extra 'cluster'")
     Path("elsewhere").mkdir()

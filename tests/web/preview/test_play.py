@@ -1,5 +1,6 @@
 """The Play tab, replays of findings, and text that the rules do not play."""
 
+import pytest
 from playwright.sync_api import expect
 from workbench import write_game
 
@@ -16,6 +17,7 @@ RULES = """
 """
 
 
+@pytest.mark.slow
 def test_a_finding_opens_its_replay_and_the_designer_takes_a_seat(visit):
     files = {"cards.csv": "name\nCat\nDog\nOwl\nEel\n", "game.toml": "players = 2", "rules.py": RULES}
     page = visit(game := write_game(files))

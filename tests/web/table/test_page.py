@@ -75,6 +75,7 @@ def play_on(*pages):
         expect(page.locator("body")).to_have_attribute("data-state", "ended", timeout=300_000)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "flags"),
     [
@@ -118,6 +119,7 @@ def test_two_people_and_a_bot_finish_a_game_though_the_server_is_killed(serve, s
     assert pages[1].evaluate("document.documentElement.scrollWidth") == PHONE["width"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kit", KITS)
 def test_every_kits_starter_is_played_to_its_end(table, sit, kit):
     designkit.new("mine", kit=kit)
