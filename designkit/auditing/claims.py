@@ -97,7 +97,7 @@ def is_optional(text: str) -> bool:
 def _subject(tokens: Sequence[str]) -> Who:
     verb = next((at for at, token in enumerate(tokens) if stem(token) in VERBS), 0)
     if not verb and tokens[:1] and stem(tokens[0]) not in VERBS:  # "Target skips a turn"
-        verb = 2 if stem(tokens[0]) in _EVERY else 1
+        verb = 2 if stem(tokens[0]) in _EVERY or tokens[0] in ("a", "an", "the") else 1
     said = stems(" ".join(tokens[:verb]))
     if said & _RIVALS:
         return "rivals" if said & _EVERY or "others" in tokens[:verb] else "rival"

@@ -101,7 +101,7 @@ def _promised(card: Printed, worth: Worth, printed: Sequence[Printed]) -> tuple[
         return (worth.copies, due) if due is not None and is_own else None
     if (found := _SET.search(text)) and len(amounts := _AMOUNT.findall(text)) == 1:
         size = int(found[1] or 2)
-        is_own = size and stems(found[2]) <= stems(f"{card.name} is scores")
+        is_own = size > 0 and stems(found[2]) <= stems(f"{card.name} is scores")
         return (worth.copies, int(amounts[0]) * (worth.copies // size)) if is_own else None
     if found := _RATE.search(text):
         meant = {

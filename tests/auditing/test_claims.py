@@ -21,3 +21,7 @@ from designkit.auditing.claims import claims
 )
 def test_who_gains_or_loses_how_much(text, expected):
     assert [(claim.who, claim.sign, claim.amount) for claim in claims(text)] == expected
+
+
+def test_a_subject_is_kept_past_a_verb_that_promises_nothing():
+    assert [claim.who for claim in claims("An opponent must choose and discard a card.")] == ["rival"]
