@@ -43,7 +43,7 @@ METRICS = tuple(kind for kind in LISTENERS if issubclass(kind, Metric))
 MAIN_LISTENERS = tuple(kind for kind in LISTENERS if not kind.detailed)  # none for single cards, or the lead
 
 
-class Family(NamedTuple):
+class MetricFamily(NamedTuple):
     title: str
     style: str  # of its numbers; "" suits it to their size
     metric: type[Metric] | None  # None for those of cards, which need the card list
@@ -51,19 +51,19 @@ class Family(NamedTuple):
 
 # After a dot, the game names the rest.
 FAMILIES = {
-    "turns": Family("Turns", ".1f", Turns),
-    "seat_gap": Family("Gap between seats", ".1%", Wins),
-    "side_gap": Family("Gap between sides", ".1%", Wins),
-    "win_rate": Family("Games won", ".1%", Wins),
-    "deck_size": Family("Cards in the deck", ".0f", DeckSize),
-    "endings.REASON": Family("Ends by “{}”", ".1%", Endings),
-    "tracked.NAME": Family("{}, a game", "", Tracked),
-    "impact.NAME": Family("Impact of {}", ".1%", None),
-    "worst_card": Family("Furthest card from the curve", ".1%", None),
+    "turns": MetricFamily("Turns", ".1f", Turns),
+    "seat_gap": MetricFamily("Gap between seats", ".1%", Wins),
+    "side_gap": MetricFamily("Gap between sides", ".1%", Wins),
+    "win_rate": MetricFamily("Games won", ".1%", Wins),
+    "deck_size": MetricFamily("Cards in the deck", ".0f", DeckSize),
+    "endings.REASON": MetricFamily("Ends by “{}”", ".1%", Endings),
+    "tracked.NAME": MetricFamily("{}, a game", "", Tracked),
+    "impact.NAME": MetricFamily("Impact of {}", ".1%", None),
+    "worst_card": MetricFamily("Furthest card from the curve", ".1%", None),
 }
 
 
-def family_of(name: str) -> Family | None:
+def family_of(name: str) -> MetricFamily | None:
     start, _, part = name.partition(".")
     fitting = (own for own in FAMILIES if (own.startswith(f"{start}.") if part else own == name))
     return FAMILIES.get(next(fitting, ""))
