@@ -31,8 +31,10 @@ def spoken(text: str) -> str:
 
 
 def headline(audit: Audit) -> str:
-    if audit.error and not audit.problems:
-        return "The rules do not play to the end"
+    return "The rules do not play to the end" if audit.error else _problem_count(audit)
+
+
+def _problem_count(audit: Audit) -> str:
     return times(len(audit.problems), "problem") if audit.problems else "No problems found"
 
 
@@ -107,7 +109,7 @@ def _problems(audit: Audit) -> Iterator[str]:
     if audit.error:
         yield from (audit.error, "")
     if audit.problems or not audit.error:
-        yield headline(audit) + (":" if audit.problems else ".")
+        yield _problem_count(audit) + (":" if audit.problems else ".")
     for number, problem in enumerate(audit.problems, 1):
         yield f"  {number}. {problem.text} [{problem.kind}]"
         if problem.remedy:
