@@ -77,10 +77,10 @@ def after(effect: Effect | None, scope: Referents, verbs: Mapping[str, KitVerb])
                 _require(is_clear, "It is not clear what was done, or not done, before this.")
             elif isinstance(asked := effect.condition, PhraseCall):
                 earlier = verbs.get(asked.method, KitVerb()).follows
-                is_clear = scope.named.keys() & earlier and all(
+                is_struck = scope.named.keys() & earlier and all(
                     each.among == "it" for each in asked.described
                 )
-                _require(is_clear or not earlier, "That can be asked only of “it”, just after it is struck.")
+                _require(is_struck or not earlier, "That can be asked only of “it”, just after it is struck.")
             ends = [after(branch, scope, verbs) for branch in (effect.then, effect.otherwise)]
             return _either(scope, ends, "must" * (bool(ends[0].tried) and not effect.otherwise))
         case ForPlayers():
