@@ -94,9 +94,7 @@ def run_audit(
         if card.printed.count
     ]
     whole = outline(seen, watched.wording, transcript) if seen.set_ups else None
-    return Audit(
-        project, mode, players, cards, problems, seen.games, whole, _error(seen, watched.printed, setup)
-    )
+    return Audit(project, mode, players, cards, problems, seen.games, whole, _error(seen, setup))
 
 
 def find_problems(
@@ -217,13 +215,8 @@ def _entry(
     )
 
 
-def _error(seen: Seen, printed: Sequence[Printed], setup: GameSetup) -> str:
-    if seen.error and seen.failures:
-        card = (
-            "" if seen.failed_card is None else f", while {printed[seen.failed_card].name} was being played"
-        )
-        return f"The rules failed in {seen.failures} of {seen.games} games{card}.\n{seen.error}"
-    if seen.endings and set(seen.endings) == {UNFINISHED}:
+def _error(seen: Seen, setup: GameSetup) -> str:
+    if not seen.error and set(seen.endings) == {UNFINISHED}:
         return (
             f"No game came to an end: all {seen.games} were stopped after {setup.turn_limit:,} turns. "
             "The audit's players choose at random, so check that an ending can be reached at all."

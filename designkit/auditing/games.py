@@ -8,6 +8,7 @@ from random import Random
 from typing import Any
 
 from designkit.auditing.claims import is_optional
+from designkit.auditing.failures import Failures, describe
 from designkit.auditing.keeping import Leaks, misplaced
 from designkit.auditing.plays import Plays, offer_of
 from designkit.auditing.printed import Printed
@@ -74,6 +75,7 @@ class Games:
         self.watcher = Watcher(runner, printed, self.seen)
         self.narrator = Transcript(runner.setup.designs, runner.setup.players)
         self.luck = Random(effort.seed)
+        self._failures = Failures(runner)
         self._leaks_in_turns, self._leaks_between = Leaks(with_totals=False), Leaks(with_totals=True)
         self._idle: Counter[object] = Counter()
         self._kept: Counter[tuple[int, object]] = Counter()
@@ -93,6 +95,10 @@ class Games:
             is_done = game >= FEWEST_GAMES and not any(self._has_text[at] for at in self._lacking)
             if is_stuck or is_done or self._work > MOST_DECISIONS:
                 break
+        if self.seen.failures and self.effort.is_for_page and not is_stuck:
+            seeds = (game_seed(seed, "playtest", game) for game in range(1, FEWEST_GAMES + 1))
+            self._failures.look_behind(self._match(each, (), None) for each in seeds)
+        self.seen.error = describe(self._failures.found(), self.seen.games)
         return self.finished()
 
     def finished(self) -> Seen:
@@ -215,9 +221,8 @@ class Games:
     def _failed(self, error: BaseException, match: Match, plays: Plays, is_rigged: bool) -> None:
         self.seen.failures += 1
         self.watcher.follow(None)
-        if not self.seen.error:
-            self.seen.error = str(self.runner.failure(error, None if is_rigged else match))
-            self.seen.failed_card = plays.failed_in
+        card = "" if plays.failed_in is None else self.printed[plays.failed_in].name
+        self._failures.note(error, None if is_rigged else match, card).games += 1
 
     def _ended(self, match: Match, checks: Sequence[tuple[set[Card], set[Card]]], plays: Plays) -> None:
         seen = self.seen

@@ -110,4 +110,3 @@ class Seen:
     leaks: list[Leak] = field(default_factory=list)
     error: str = ""
     failures: int = 0
-    failed_card: int | None = None

@@ -1,0 +1,66 @@
+"""One audit shows every different failure."""
+
+from pathlib import Path
+
+from workbench import write_game
+
+import designkit
+
+CARDS = "name,count,text\nStone,20,\nPick,4,Gain 1 gem.\nLamp,4,Gain 1 coin.\n"
+RULES = """
+from designkit import Game, effect
+
+
+class Mine(Game):
+    def setup(self):
+        self.shuffle(self.deck)
+        for player in self.players:
+            player.gems = player.coins = 0
+
+    def turn(self, player):
+        if not self.deck:
+            self.end("deck empty")
+        self.draw(player)
+        self.play_one(player, must=True)
+
+    def score(self, player):
+        return player.gems + player.coins
+
+    @effect("Pick", "Gain {n} gem.")
+    def pick(self, player, n):
+        player.gems += n
+
+    @effect("Lamp", "Gain {n} coin.")
+    def lamp(self, player, n):
+        player.coins += n
+"""
+
+
+def failures(*slips):
+    rules = RULES
+    for old, new in slips:
+        rules = rules.replace(old, new)
+    return designkit.audit(write_game({"cards.csv": CARDS, "rules.py": rules}))["error"].split("\n\n")
+
+
+def test_each_failure_is_told_once_with_its_card_and_so_is_one_that_they_hide():
+    count, *met, hidden = failures(
+        ("gems += n", "gms += n"), ("coins += n", "cns += n"), ("gems + player", "stars + player")
+    )
+    assert count == "The rules fail in 3 different ways." and "stars" in hidden and "playing on" in hidden
+    assert {("while Pick" in each, "gms" in each, "while Lamp" in each, "cns" in each) for each in met} == {
+        (True, True, False, False),
+        (False, False, True, True),
+    }
+    page = Path("output/game/audit.html").read_text("utf-8")
+    assert all(name in page for name in ("gms", "cns", "stars")) and "+= n" not in page
+
+
+def test_a_failure_in_every_turn_hides_none():
+    _, first, second = failures(("must=True)", "must=True).nothing"), ("gems + player", "stars + player"))
+    assert "nothing" in first and "stars" in second
+
+
+def test_nothing_is_made_of_a_table_that_was_never_set_up():
+    [only] = failures(("self.shuffle(self.deck)", "self.shuffle(self.dek)"))
+    assert "dek" in only
