@@ -64,8 +64,13 @@ def missing_headers(kit: KitSpec, cards: CardList, found: Collection[str]) -> It
             f"The {kit.name} kit needs the column{'s' * (len(missing) > 1)} {names}, which this list lacks."
         )
         helps = " ".join(f"Under '{name}', write {column.help}." for name, column in missing.items())
-        own = f'"Your header" = "{next(iter(missing))}"'
-        remedy = f"{helps} If you call it something else, write {own} under [phrases] in game.toml."
+        own = " and ".join(
+            f'{name} = "Your header" under [cards.roles]'
+            if name in ROLES
+            else f'"Your header" = "{name}" under [phrases]'
+            for name in missing
+        )
+        remedy = f"{helps} To keep a header of your own, write {own} in game.toml."
         yield DesignError(cause, cards.origin.place(), remedy)
 
 

@@ -74,6 +74,10 @@ class KitTerms:
         text, counted = "\n".join(self._cells), r"\d " if noun != "unit" else r"\b"
         return max(words, key=lambda word: len(re.findall(rf"(?i){counted}{word.removesuffix('s')}", text)))
 
+    def own_nouns(self) -> dict[str, str]:
+        """The kit's nouns for which the designer has another word."""
+        return {noun: own for noun in self._terms.get("nouns", {}) if (own := self.noun(noun)) != noun}
+
     @cached_property
     def _cells(self) -> list[str]:
         """What the cards say. A cell under a header such as `Guard` or `Death` prints that word too."""

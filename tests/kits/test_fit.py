@@ -103,7 +103,8 @@ def test_no_advice_on_balance_while_much_is_unplayed():
 def test_phrases_say_what_a_column_is():
     cards = "name,count,Tide,Bite,Shell,text\nEel,20,1,2,3,Give a unit +1 Bite.\n"
     folder = write_game({"cards.csv": cards, "game.toml": 'kit = "duel"\n'})
-    assert '"Your header" = "cost" under [phrases]' in designkit.check(folder)["problems"][0]["text"]
+    said = designkit.check(folder)["problems"][0]["text"]
+    assert 'cost = "Your header" under [cards.roles]' in said and '"Your header" = "attack" under' in said
     own = 'kit = "duel"\n[phrases]\nTide = "mana"\nbite = "attack"\nShell = "health"\n'
     folder = write_game({"cards.csv": cards, "game.toml": own}, "own")
     assert not designkit.check(folder)["problems"]

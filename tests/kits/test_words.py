@@ -103,6 +103,17 @@ def test_the_rulebook_has_the_designer_s_words_and_no_others():
     )
 
 
+def test_the_rules_and_the_example_use_the_designer_s_nouns():
+    nouns = '[phrases]\nBite = "attack"\nShell = "health"\nHull = "life"\n'
+    files = {
+        "cards.csv": "name,count,cost,Bite,Shell,text\nEel,30,1,2,3,Deal 1 damage to the enemy hero.\n",
+        "game.toml": f'kit = "duel"\n{nouns}[rulebook]\nminutes = "5"\n',
+    }
+    text = words_in(designkit.rulebook(write_game(files))["files"][0])
+    assert "reaches its Shell" in text and "equal to its Bite" in text and "’s Hull is now" in text
+    assert not re.findall(r"\b(life|health)\b", text)
+
+
 def test_a_keyword_in_a_column_of_its_own_is_defined():
     cards = "name,count,cost,attack,health,Taunt,Deathrattle\nOx,9,1,1,1,yes,\nImp,9,1,1,1,,Draw a card.\n"
     give_playing_time(folder := write_game({"cards.csv": cards, "game.toml": 'kit = "duel"\n'}))

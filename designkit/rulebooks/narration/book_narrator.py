@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 
 from designkit.engine.places import Place, SeenPile, Value
+from designkit.project.kit_terms import KitTerms
 from designkit.project.translations import capital
 from designkit.rulebooks.edition import Edition
 from designkit.simulation.logs.narrator import Narrator, Phrase, Word
@@ -17,6 +18,10 @@ class BookNarrator(Narrator):
     def __init__(self, edition: Edition, hidden: Collection[str], players: Sequence[str] = ()) -> None:
         super().__init__(edition.designs, [*map(edition.label, edition.designs)], edition.words, players)
         self.edition, self._hidden = edition, hidden
+        self._own_nouns = KitTerms(edition.project).own_nouns() if edition.words.is_english else {}
+
+    def name(self, place: Place) -> str:
+        return self._own_nouns.get(place.name) or super().name(place)
 
     def spans(self, phrase: Phrase) -> list[Span]:
         spans = []
@@ -56,7 +61,8 @@ class BookNarrator(Narrator):
         if seat and place.name in _WHEREABOUTS and isinstance(value, int):
             return self.say("{player} is now on {figure} {value}", figure=[Word(name)], **blanks)
         if place.on and place.name.startswith("current_"):  # of a figure that is printed on the card
-            name = self.words(place.name.removeprefix("current_").replace("_", " "))
+            printed = place.name.removeprefix("current_")
+            name = self._own_nouns.get(printed) or self.words(printed.replace("_", " "))
             seat, blanks["player"] = seat or 1, self.cards([place.on.design])
         figure = self.say("{player}’s {figure}" if seat else "the {figure}", figure=[Word(name)], **blanks)
         verb = "are" if _PLURAL.search(name) else "is"
