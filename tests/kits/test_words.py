@@ -11,9 +11,11 @@ from workbench import ROOT, give_playing_time, run_here, words_in, write_game
 
 import designkit
 from designkit.engine import observe
+from designkit.kits.read_back import read_back
 from designkit.project import load
 from designkit.project.kit_terms import KitTerms, _terms
 from designkit.project.kits import KITS
+from designkit.simulation.rules.card_text import read_card_text
 
 EMBERWAKE = Path(__file__).with_name("emberwake")
 PHRASES = {
@@ -133,3 +135,30 @@ def test_bookkeeping_is_for_the_bots_alone(kit, text, said, kept):
     log = run_here("replay", folder, "1", "--bots", "random").stdout
     assert said in log and not re.findall("marks|full health|crystals|must draw|is bust|skips", log)
     assert kept in [place.name for place in observe(staged(kit, {}).match, 1).values]
+
+
+def read_backs(cards, **settings):
+    project = load(kit_game("duel", cards, **settings))
+    played = read_card_text(project, project.modes[0])
+    return [read_back(played, each) for each in played.designs[-len(cards) :]]
+
+
+@pytest.mark.parametrize(
+    ("text", "plays"),
+    [("Your other {}s have +1/+0.", True), ("Destroy any {}.", True), ("Destroy any {}s.", False)],
+)
+def test_a_noun_of_the_designer_s_keeps_its_plural(text, plays):
+    cards = {"Own": (1, text.format("Critter")), "Plain": (1, text.format("unit"))}
+    own, plain = read_backs(cards, phrases={"Critter": "unit"})
+    assert own == plain and bool(own) == plays
+
+
+def test_a_plural_without_an_s():
+    cards = {"Merfolk": (1, "Your other Merfolk have +1/+0."), "Net": "Destroy enemy Merfolk."}
+    assert list(map(bool, read_backs(cards))) == [True, False]
+
+
+def test_a_count_is_not_the_card_of_that_name():
+    cards = {"Toss": "Discard a card.", "Dump": "Discard 2 cards."}
+    beside = read_backs({"A": "", "2": ""} | cards)[2:]
+    assert all(beside) and beside == read_backs(cards)

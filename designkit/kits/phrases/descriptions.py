@@ -8,7 +8,7 @@ from typing import Any
 
 from designkit.kits.phrases.effects import Amount, Description, Limit, Who
 from designkit.kits.phrases.patterns import Slot, any_words, fits, pattern, whole_number
-from designkit.kits.phrases.words import Words, stem, stems
+from designkit.kits.phrases.words import Words, is_plural, stem, stems
 from designkit.project.kits import KitVerb
 
 PLAYERS = {
@@ -93,6 +93,7 @@ _RANGES = {
 }
 _SHARED = {"suit": "suit", "colour": "suit", "rank": "rank", "number": "rank", "faction": "faction"}
 _SHARED |= {"type": "type"}
+_PLURALS_WITHOUT_S = ("fish", "folk", "undead", "sheep", "deer", "men", "mice", "people")
 _EARLIER = {
     "it": "it",
     "them": "them",
@@ -190,6 +191,7 @@ class Descriptions:
             return None
         if "among" not in fields:
             designs, is_many = fields["designs"], self._is_plural(some) or not fields["designs"]
+            is_many = is_many or ("other" in fields and some[-1].casefold().endswith(_PLURALS_WITHOUT_S))
             if "count" not in fields and not ("side" in fields and is_many):
                 return None  # "destroy enemy unit" does not say how many
             if verb and verb.only and not designs <= self._catalogue.having[verb.only]:
@@ -277,8 +279,7 @@ class Descriptions:
         return self._read[some]
 
     def _is_plural(self, some: Words) -> bool:
-        nouns = (word.casefold() for word in some if stem(word) in self._catalogue.nouns)
-        return any(word.endswith("s") and not word.endswith(("ss", "us")) for word in nouns)
+        return any(is_plural(word) for word in some if stem(word) in self._catalogue.nouns)
 
     def _wholes(self, some: Words) -> Iterator[Fields]:
         every = self._catalogue.cards
@@ -392,6 +393,8 @@ class Descriptions:
                 return first | others if first and others and is_list else None
         negated = plain[:1] == ("non",)
         for end in range(len(plain) - 1, negated, -1):
+            if whole_number(some[negated:end]) is not None:
+                continue  # "a card" and "2 cards" are counts, even beside cards called A and 2
             if (first := catalogue.terms.get(plain[negated:end])) and (rest := self._kind(some[end:])):
                 return rest - first if negated else rest & first
         return None

@@ -1,7 +1,7 @@
 """Reading a card's whole text: its keywords, its triggers, and which sentences cannot be played."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -36,7 +36,17 @@ from designkit.kits.phrases.patterns import Slot, any_words, fits, pattern, whol
 from designkit.kits.phrases.references import Named, Referents, Unclear, after
 from designkit.kits.phrases.scoring import ADDING, TIMED, with_score
 from designkit.kits.phrases.vocabulary import Phrase
-from designkit.kits.phrases.words import Sentence, Words, icons_named, sentences, stem, stem_set, stems, words
+from designkit.kits.phrases.words import (
+    Sentence,
+    Words,
+    icons_named,
+    is_plural,
+    sentences,
+    stem,
+    stem_set,
+    stems,
+    words,
+)
 from designkit.project.kits import KitSpec, Trigger
 
 LONGEST = 60  # words in a sentence
@@ -168,7 +178,7 @@ class TextReader:
         typed = icons_named(
             tuple(word for word in typed if word[0] != "{" or word.casefold() not in self._ornaments)
         )
-        own = _replaced(typed, self._own_synonyms)
+        own = _replaced(typed, self._own_synonyms, self._nouns.is_kind)
         spellings = [
             each for some in (own, self._as_this(own)) for each in (some, _replaced(some, self._synonyms))
         ]
@@ -416,11 +426,16 @@ def is_reminded(kit: KitSpec, keyword: Words, reminder: Words) -> bool:
     )
 
 
-def _replaced(some: Words, synonyms: Mapping[Words, Words]) -> Words:
+def _replaced(
+    some: Words, synonyms: Mapping[Words, Words], is_kind: Callable[[Words], bool] | None = None
+) -> Words:
+    """A word for a kind of card keeps its plural, which may say how many are meant."""
     plain, result, at = stems(some), list[str](), 0
     while at < len(some):
         end = next((end for end in range(len(some), at, -1) if plain[at:end] in synonyms), None)
         result += synonyms[plain[at:end]] if end else [some[at]]
+        if end and is_kind and is_kind(synonyms[plain[at:end]]) and is_plural(some[end - 1]):
+            result[-1] = result[-1].removesuffix("s") + "s"
         at = end or at + 1
     return tuple(result)
 

@@ -120,6 +120,10 @@ def stem(word: str) -> str:
     return word
 
 
+def is_plural(noun: str) -> bool:
+    return noun.casefold().endswith("s") and not noun.casefold().endswith(("ss", "us"))
+
+
 def stems(some: Words) -> Words:
     return tuple(map(stem, some))
 
