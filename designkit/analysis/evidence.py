@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from designkit.analysis.stats import Effect, Estimate
-from designkit.auditing.problems import Problem
+from designkit.auditing.problems import RulesProblem
 from designkit.simulation.measuring.tally import Tally
 from designkit.simulation.strategies import Strategy
 
@@ -105,7 +105,7 @@ class Unreached:
 class Evidence:
     """Filled in check by check, so that a playtest which is stopped keeps what it has."""
 
-    problems: Sequence[Problem] = ()  # the audit's
+    problems: Sequence[RulesProblem] = ()  # the audit's
     favoured: list[Favoured] = field(default_factory=list)
     banned: Strategy | None = None  # an option that decides the game, and so was left out to measure cards
     card_games: Tally | None = None  # the games without it

@@ -7,15 +7,15 @@ from designkit.auditing import problems as checks
 from designkit.auditing.conduct import Conduct, conducts
 from designkit.auditing.deeds import Viewpoint
 from designkit.auditing.entries import Entries, Moment, Section
-from designkit.auditing.games import Effort, watch_card, watch_games
+from designkit.auditing.games import AuditEffort, watch_card, watch_games
 from designkit.auditing.memory import Memory
 from designkit.auditing.mismatches import Mismatches
 from designkit.auditing.names import named_designs, unknown_names
 from designkit.auditing.outline import Outline, outline
-from designkit.auditing.printed import Printed, printed_cards
-from designkit.auditing.problems import Problem
+from designkit.auditing.printed import PrintedCard, printed_cards
+from designkit.auditing.problems import RulesProblem
 from designkit.auditing.seen import CardSeen, Seen
-from designkit.auditing.wording import Wording
+from designkit.auditing.wording import DeedWording
 from designkit.engine.match import UNFINISHED
 from designkit.errors import DesignError, UsageError, suggest
 from designkit.kits.designs import PlayedList
@@ -47,12 +47,12 @@ class Audit:
     mode: Mode
     players: int
     cards: Sequence[CardEntry]
-    problems: Sequence[Problem] = ()
+    problems: Sequence[RulesProblem] = ()
     games: int = 0
     outline: Outline | None = None
     error: str = ""  # why some games, or all, could not be played to their end
 
-    def problems_of(self, card: CardEntry) -> list[Problem]:
+    def problems_of(self, card: CardEntry) -> list[RulesProblem]:
         return [problem for problem in self.problems if card.index in problem.designs]
 
     def only(self, name: str) -> "Audit":
@@ -84,7 +84,7 @@ def run_audit(
             CardEntry(at, project.designs[at], each.text, 0) for at, each in enumerate(printed) if each.count
         ]
         return Audit(project, mode, players, bare, error=str(error))
-    watched = _Watched(project, mode, setup, pool, Effort(seed))
+    watched = _Watched(project, mode, setup, pool, AuditEffort(seed))
     problems = watched.problems(remember=True, accept=accept)
     seen, transcript = watched.seen, Transcript(setup.designs, players)
     entries = Entries(watched.cards, watched.wording, transcript)
@@ -99,9 +99,9 @@ def run_audit(
 
 def find_problems(
     project: Project, mode: Mode, setup: GameSetup, pool: Pool, games: int, remember: bool
-) -> list[Problem]:
+) -> list[RulesProblem]:
     """For a playtest: it watches only what a problem could be found in. Each names all its cards' rows."""
-    watched = _Watched(project, mode, setup, pool, Effort(games=games, is_for_page=False))
+    watched = _Watched(project, mode, setup, pool, AuditEffort(games=games, is_for_page=False))
     firsts = list(enumerate(card.first for card in watched.printed))
     return [
         replace(each, designs=tuple(at for at, first in firsts if first in each.designs))
@@ -110,7 +110,9 @@ def find_problems(
 
 
 class _Watched:
-    def __init__(self, project: Project, mode: Mode, setup: GameSetup, pool: Pool, effort: Effort) -> None:
+    def __init__(
+        self, project: Project, mode: Mode, setup: GameSetup, pool: Pool, effort: AuditEffort
+    ) -> None:
         self.project, self.setup = project, setup
         self.played = read_card_text(project, mode, setup.rules)
         self.printed = printed_cards(project, self.played)
@@ -120,9 +122,9 @@ class _Watched:
             if not effort.is_for_page:
                 raise
             self.seen = Seen([CardSeen() for _ in self.printed], error=str(error))
-        self.cards, self.wording = conducts(self.printed, self.seen), Wording(self.printed, setup.players)
+        self.cards, self.wording = conducts(self.printed, self.seen), DeedWording(self.printed, setup.players)
 
-    def problems(self, remember: bool, accept: bool = False) -> list[Problem]:
+    def problems(self, remember: bool, accept: bool = False) -> list[RulesProblem]:
         """Only a game as it is saved may be remembered, and no variant of it."""
         figures = frozenset(place.name for table in self.seen.set_ups[:1] for place in table.values)
         view = Viewpoint(Transcript(self.setup.designs, self.setup.players), self.setup.players, 1)
@@ -143,7 +145,7 @@ def _problems(
     cards: Sequence[Conduct],
     seen: Seen,
     mismatches: Mismatches,
-) -> Iterator[Problem]:
+) -> Iterator[RulesProblem]:
     """The surest first."""
     printed, scripts = [card.printed for card in cards], own_scripts(project, setup.rules)
     spelt = named_designs(scripts, printed)
@@ -164,13 +166,13 @@ def _problems(
 
 
 def _text_problems(
-    project: Project, played: PlayedList, printed: Sequence[Printed], unknown: Sequence[Problem]
-) -> Iterator[Problem]:
+    project: Project, played: PlayedList, printed: Sequence[PrintedCard], unknown: Sequence[RulesProblem]
+) -> Iterator[RulesProblem]:
     """Those that kits and `@effect` know of without playing."""
     for effect in played.missing:
         if not any(f"“{effect.card}”" in problem.text for problem in unknown):
             text = f"The rules have an effect for a card called “{effect.card}”, and the list has none."
-            yield Problem("unknown-name", effect.card, text, f"Make the two agree ({effect.place}).")
+            yield RulesProblem("unknown-name", effect.card, text, f"Make the two agree ({effect.place}).")
     faulty = {
         each.design: at for at, each in enumerate(played.designs) if each.unplayed and printed[at].count
     }
@@ -178,16 +180,18 @@ def _text_problems(
         if each.design in faulty and each.design and each.kind in ("stale", "unplayed-text"):
             kind, place = "stale" if each.kind == "stale" else "no-effect", _place(project, each.design)
             text = each.text.partition(f": {each.design.label}")[2]
-            yield Problem(kind, each.design.label, each.design.label + text, place, (faulty[each.design],))
+            yield RulesProblem(
+                kind, each.design.label, each.design.label + text, place, (faulty[each.design],)
+            )
 
 
 def _place(project: Project, design: Design) -> str:
     return f"See {project.list_of(design).place(design)}."
 
 
-def _one_each(problems: Sequence[Problem]) -> list[Problem]:
+def _one_each(problems: Sequence[RulesProblem]) -> list[RulesProblem]:
     """A card's further problems mostly follow from its first. A changed number is told both ways."""
-    kept: list[Problem] = []
+    kept: list[RulesProblem] = []
     for problem in problems:
         earlier = {each.kind for each in kept if each.designs == problem.designs}
         if not problem.designs or not earlier or (earlier, problem.kind) in _BOTH:
@@ -239,7 +243,7 @@ def card_moments(
     designs = {at for at, card in enumerate(printed) if card.name == name}
     seen = pool.run(watch_card, setup, printed, lineup, seed, game, designs)
     cards = conducts(printed, seen)
-    entries = Entries(cards, Wording(printed, setup.players), Transcript(setup.designs, setup.players))
+    entries = Entries(cards, DeedWording(printed, setup.players), Transcript(setup.designs, setup.players))
     moments = [(play.turn, entries.played(play)) for at in designs for play in seen.cards[at].plays]
     moments += [(probe.turn, entries.probed(probe)) for at in designs for probe in cards[at].telling]
     return [moment for _, moment in sorted(moments, key=lambda each: each[0])]

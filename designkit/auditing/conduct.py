@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from designkit.auditing.deeds import YOU, Deed
-from designkit.auditing.printed import Printed
+from designkit.auditing.printed import PrintedCard
 from designkit.auditing.seen import CardSeen, Play, Probe, Seen
 
 USUAL = 0.3  # of a card's plays
@@ -16,7 +16,7 @@ PECULIAR = 0.4  # of the designs
 
 @dataclass(frozen=True)
 class Conduct:
-    printed: Printed
+    printed: PrintedCard
     seen: CardSeen
     plays: Sequence[Play]  # without the times that it was only bought, discarded or the like
     uses: Sequence[Play]  # those times
@@ -36,7 +36,7 @@ class Conduct:
         return any(play.acted for play in self.plays)
 
 
-def conducts(printed: Sequence[Printed], seen: Seen) -> list[Conduct]:
+def conducts(printed: Sequence[PrintedCard], seen: Seen) -> list[Conduct]:
     """Where no code is plainly a card's own, what it usually does and most others do not counts as that."""
     habits = [_habits(card.plays) for card in seen.cards]
     shared = Counter(habit for each in habits for habit in each)
@@ -80,7 +80,7 @@ def _habits(plays: Sequence[Play]) -> set[tuple[object, Deed]]:
     return {habit for habit, count in done.items() if count >= max(3, USUAL * times[habit[0]])}
 
 
-def _with_own(play: Play, printed: Printed, peculiar: set[tuple[object, Deed]]) -> Play:
+def _with_own(play: Play, printed: PrintedCard, peculiar: set[tuple[object, Deed]]) -> Play:
     paid = payment(play, printed.cost)
     own = [deed for deed in play.rest if (play.occasion, deed.shape) in peculiar and deed not in paid]
     return replace(play, own=[*play.own, *own], rest=[deed for deed in play.rest if deed not in own])

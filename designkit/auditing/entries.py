@@ -10,7 +10,7 @@ from designkit.auditing.conduct import Conduct, payment
 from designkit.auditing.deeds import Deed, ledger
 from designkit.auditing.plays import PLAYING_VERBS
 from designkit.auditing.seen import Occasion, Play, Probe
-from designkit.auditing.wording import Line, Wording, listed, times
+from designkit.auditing.wording import DeedLine, DeedWording, listed, times
 from designkit.auditing.worth import counted, worth_lines
 from designkit.simulation.logs.transcript import Transcript
 
@@ -24,7 +24,7 @@ _BOUND = re.compile(r"(\d+) or (?:less|lower|fewer|more|higher|greater)\b")
 class Section:
     title: str
     count: str  # what the shares are of
-    lines: Sequence[Line]
+    lines: Sequence[DeedLine]
     prefix: str = ""  # for a line that stands without its title
 
 
@@ -35,7 +35,7 @@ class Moment:
 
 
 class Entries:
-    def __init__(self, cards: Sequence[Conduct], wording: Wording, transcript: Transcript) -> None:
+    def __init__(self, cards: Sequence[Conduct], wording: DeedWording, transcript: Transcript) -> None:
         self.cards, self.wording, self.transcript = cards, wording, transcript
 
     def sections(self, card: Conduct) -> Iterator[Section]:
@@ -64,24 +64,25 @@ class Entries:
                 asked = _asked(occasion)
                 yield Section(f"When chosen at {asked}", times(len(plays)), lines, f"at {asked}: ")
 
-    def _played(self, card: Conduct, plays: Sequence[Play]) -> list[Line]:
+    def _played(self, card: Conduct, plays: Sequence[Play]) -> list[DeedLine]:
         wording, cost = self.wording, card.printed.cost
         paid = wording.lines([payment(play, cost) for play in plays])
-        lines = [Line(f"its cost: {line.what}", line.share) for line in paid]
+        lines = [DeedLine(f"its cost: {line.what}", line.share) for line in paid]
         own = [[deed for deed in play.own if deed.kind != "move" or not deed.on] for play in plays]
         lines += _first(wording.lines(own))
         lines += self._bounds(card.printed.text.lower(), own)
         acts = any(play.acted for play in plays)
         if acts and (idle := sum(not play.acted and not play.answered_by for play in plays)):
-            lines.append(Line("nothing comes of it", idle / len(plays)))
+            lines.append(DeedLine("nothing comes of it", idle / len(plays)))
         answers = Counter(answer for play in plays for answer in set(play.answered_by))
         lines += [
-            Line(f"it is answered with {self._name(at)}", n / len(plays)) for at, n in answers.most_common(2)
+            DeedLine(f"it is answered with {self._name(at)}", n / len(plays))
+            for at, n in answers.most_common(2)
         ]
         if plays[0].answers is not None:
             answered = [p for each in self.cards for p in each.plays if plays[0].design in p.answered_by]
             if stopped := sum(not play.acted for play in answered):
-                lines.append(Line("the card that it answers comes to nothing", stopped / len(answered)))
+                lines.append(DeedLine("the card that it answers comes to nothing", stopped / len(answered)))
         rest = [
             [d for d in p.rest if d.kind in ("figure", "move", "score") and d not in payment(p, cost)]
             for p in plays
@@ -99,7 +100,7 @@ class Entries:
         ]
         return lines + wording.lines(journeys)
 
-    def _bounds(self, text: str, plays: Sequence[Sequence[Deed]]) -> Iterator[Line]:
+    def _bounds(self, text: str, plays: Sequence[Sequence[Deed]]) -> Iterator[DeedLine]:
         """For "with 3 or less Attack": the Attack of the card that each play first moved."""
         moved = [[deed.cards[0] for deed in each if deed.kind == "move"] for each in plays]
         reached = [self.cards[each[0]].printed for each in moved if each]
@@ -111,7 +112,7 @@ class Entries:
                 span = " to ".join(f"{each:g}" for each in sorted({min(values), max(values)}))
                 unmet = f", and never {bound[1]}" * (int(bound[1]) not in values)
                 what = f"the cards that it moves have a printed {column.replace('_', ' ')} of {span}{unmet}"
-                yield Line(what, len(values) / len(plays))
+                yield DeedLine(what, len(values) / len(plays))
 
     def offers(self, card: Conduct) -> Iterator[str]:
         seen = card.seen
@@ -192,7 +193,7 @@ def _distinct(deeds: Sequence[Deed]) -> list[Deed]:
     return [deed for deed in deeds if deed.kind != "score" or (deed.who, deed.amount) not in figures]
 
 
-def _first(lines: Sequence[Line]) -> list[Line]:
+def _first(lines: Sequence[DeedLine]) -> list[DeedLine]:
     """The commonest, in their order."""
     kept = sorted(lines, key=lambda line: -line.share)[:MOST_LINES]
     return [line for line in lines if line in kept]

@@ -11,8 +11,8 @@ from designkit.auditing.claims import is_optional
 from designkit.auditing.failures import Failures, describe
 from designkit.auditing.keeping import Leaks, misplaced
 from designkit.auditing.plays import Plays, offer_of
-from designkit.auditing.printed import Printed
-from designkit.auditing.probing import Answer, Prober, option_key
+from designkit.auditing.printed import PrintedCard
+from designkit.auditing.probing import GivenAnswer, Prober, option_key
 from designkit.auditing.seen import CardSeen, Occasion, Probe, Seen
 from designkit.auditing.watching import Watcher, Where
 from designkit.auditing.worth import note_worths
@@ -39,20 +39,20 @@ class _Stop(BaseException):
 
 
 @dataclass(frozen=True)
-class Effort:
+class AuditEffort:
     seed: int = 0
     games: int = MOST_GAMES
     is_for_page: bool = True  # else only what could be a problem is looked at
 
 
-def watch_games(setup: GameSetup, printed: Sequence[Printed], effort: Effort) -> Seen:
+def watch_games(setup: GameSetup, printed: Sequence[PrintedCard], effort: AuditEffort) -> Seen:
     with enter(setup) as runner:
         return Games(runner, printed, effort).play_many()
 
 
 def watch_card(
     setup: GameSetup,
-    printed: Sequence[Printed],
+    printed: Sequence[PrintedCard],
     lineup: Lineup,
     seed: int,
     game: int,
@@ -68,7 +68,7 @@ def watch_card(
 
 
 class Games:
-    def __init__(self, runner: Runner, printed: Sequence[Printed], effort: Effort) -> None:
+    def __init__(self, runner: Runner, printed: Sequence[PrintedCard], effort: AuditEffort) -> None:
         self.runner, self.printed, self.effort = runner, printed, effort
         self._has_text = [bool(each.text) and (effort.is_for_page or not each.is_trusted) for each in printed]
         self.seen = Seen([CardSeen() for _ in printed])
@@ -83,7 +83,7 @@ class Games:
         self._telling: Counter[tuple[int, Where]] = Counter()
         self._work = self._kept_in_all = 0
         self._lacking: set[int] = {at for at, each in enumerate(printed) if each.count}
-        self._answers: list[list[Answer]] = []  # of the game in play, by turn
+        self._answers: list[list[GivenAnswer]] = []  # of the game in play, by turn
 
     def play_many(self) -> Seen:
         seed = self.effort.seed
@@ -199,7 +199,7 @@ class Games:
         if self._work < LEAK_LOOKS:
             self._leaks_in_turns.look(match_of(player))
         index = self.pick(player, question, options)
-        self._answers[-1].append(Answer(player.seat, question, option_key(options[index]), index))
+        self._answers[-1].append(GivenAnswer(player.seat, question, option_key(options[index]), index))
         if (offered := self.seen.options[question]).total() < 200:
             offered.update({_kind_of(option) for option in options[:20]})
         return index
@@ -292,9 +292,9 @@ class OneCard(Games):
     """Follows given answers, and keeps all of a few designs."""
 
     def __init__(
-        self, runner: Runner, printed: Sequence[Printed], designs: Collection[int], answers: Sequence[int]
+        self, runner: Runner, printed: Sequence[PrintedCard], designs: Collection[int], answers: Sequence[int]
     ) -> None:
-        super().__init__(runner, printed, Effort())
+        super().__init__(runner, printed, AuditEffort())
         self._designs, self._given = designs, iter(answers)
 
     def pick(self, player: Player, question: str, options: list[Any]) -> int:

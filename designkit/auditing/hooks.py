@@ -23,7 +23,7 @@ _LEAVING = (ast.Return, ast.Continue, ast.Break)
 _SAME_WORD = ("lower", "upper", "casefold", "title", "strip")
 
 
-class Listener(Protocol):
+class HookListener(Protocol):
     def recognised(self, card: Card, column: str, frame: FrameType) -> bool:
         """A cell was found to be some word. False hides that from the rules."""
 
@@ -36,7 +36,7 @@ class Listener(Protocol):
     def returning(self) -> None: ...
 
 
-def watch_cells(spec: GameSpec, listener: Listener, firsts: Sequence[int]) -> None:
+def watch_cells(spec: GameSpec, listener: HookListener, firsts: Sequence[int]) -> None:
     """Give each copy cells of its own, and the row that stands for its design."""
     recognised, frame, equal = listener.recognised, sys._getframe, str.__eq__  # noqa: SLF001
 
@@ -82,7 +82,7 @@ def watch_cells(spec: GameSpec, listener: Listener, firsts: Sequence[int]) -> No
 
 
 class HookedModules(RulesModules):
-    def __init__(self, rules: Rules, folder: Path, listener: Listener) -> None:
+    def __init__(self, rules: Rules, folder: Path, listener: HookListener) -> None:
         self._hooks: Mapping[str, Any] = {
             "__branch__": listener.branch,
             "__calling__": listener.calling,

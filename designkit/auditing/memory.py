@@ -9,8 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from designkit.auditing.claims import claims
-from designkit.auditing.printed import Printed
-from designkit.auditing.problems import Problem
+from designkit.auditing.printed import PrintedCard
+from designkit.auditing.problems import RulesProblem
 from designkit.errors import DesignError
 from designkit.kits.phrases.words import stems, words
 from designkit.project import Project
@@ -24,7 +24,7 @@ VERSION = 1
 class Memory:
     """It lies in the cache: without it, the texts of today count as those that the rules were written for."""
 
-    def __init__(self, project: Project, setup: GameSetup, printed: Sequence[Printed]) -> None:
+    def __init__(self, project: Project, setup: GameSetup, printed: Sequence[PrintedCard]) -> None:
         self._printed = printed
         self._path: Path = cache_folder() / "audits" / f"{_digest(project.folder.resolve())}.json"
         trees = [ast.dump(ast.parse(script.text)) for script in setup.rules.values()]
@@ -44,7 +44,7 @@ class Memory:
         texts = record.get("texts") if record and record.get("rules") == self._rules else None
         self._texts: dict[str, object] = texts if isinstance(texts, dict) else {}
 
-    def stale(self, bears_out: Callable[[int], bool]) -> Iterator[Problem]:
+    def stale(self, bears_out: Callable[[int], bool]) -> Iterator[RulesProblem]:
         """Not where only numbers have changed, and the card does just those."""
         for design, (key, card) in enumerate(zip(self._keys, self._printed, strict=True)):
             before = self._texts.get(key)
@@ -55,9 +55,9 @@ class Memory:
             now, then = (f"“{text}”" if text else "nothing" for text in (card.text, before))
             text = f"{card.name} now says {now}. It said {then} when the rules were last changed."
             remedy = "Have the rules brought up to date. If it means the same, run the audit with --accept."
-            yield Problem("stale", card.name, text, remedy, (design,))
+            yield RulesProblem("stale", card.name, text, remedy, (design,))
 
-    def keep(self, stale: Sequence[Problem]) -> None:
+    def keep(self, stale: Sequence[RulesProblem]) -> None:
         """Today's texts, but for those that are stale."""
         behind = {design for problem in stale for design in problem.designs}
         texts = {
@@ -74,7 +74,7 @@ def _digest(thing: object) -> str:
     return hashlib.sha256(repr(thing).encode(errors="replace")).hexdigest()[:24]
 
 
-def _cells(card: Printed) -> str:
+def _cells(card: PrintedCard) -> str:
     """Text that changes with the cells that the rules read is not stale."""
     marks = {column: cell for column, cell in card.marks.items() if column not in card.text_columns}
     return _digest([sorted(card.numbers.items()), sorted(marks.items())])

@@ -9,10 +9,10 @@ from designkit.auditing.claims import VERBS, Claim, claims, is_optional, names_r
 from designkit.auditing.conduct import Conduct, payment
 from designkit.auditing.deeds import YOU, Deed, ledger
 from designkit.auditing.nouns import Nouns, Sample
-from designkit.auditing.problems import FEWEST_OPEN, FEWEST_PLAYS, FEWEST_SEEN, Problem
+from designkit.auditing.problems import FEWEST_OPEN, FEWEST_PLAYS, FEWEST_SEEN, RulesProblem
 from designkit.auditing.promises import broken_promises
 from designkit.auditing.seen import Play
-from designkit.auditing.wording import Wording
+from designkit.auditing.wording import DeedWording
 from designkit.auditing.worth import counted, wrong_worth
 
 _CANCELS = re.compile(r"(?i)(^|[.:]\s+|\bto\s+)(cancel|block|counter|negate)s?\b")
@@ -24,7 +24,7 @@ _REMEDY = "Mend the rules, or the text."
 
 class Mismatches:
     def __init__(
-        self, cards: Sequence[Conduct], wording: Wording, figures: frozenset[str], piles: set[str]
+        self, cards: Sequence[Conduct], wording: DeedWording, figures: frozenset[str], piles: set[str]
     ) -> None:
         self.cards, self.wording, self.piles = cards, wording, piles
         self.claims = {
@@ -37,7 +37,7 @@ class Mismatches:
         samples = {design: [*self.played[design], *self.probed[design]] for design in self.claims}
         self.nouns = Nouns([card.printed for card in cards], self.claims, samples, figures)
 
-    def of(self, design: int) -> Problem | None:
+    def of(self, design: int) -> RulesProblem | None:
         """The first, since one slip may break several promises."""
         card = self.cards[design]
         found = (
@@ -45,7 +45,7 @@ class Mismatches:
             *self._others(design),
         )
         for kind, text in filter(None, found):
-            return Problem(kind, card.printed.name, f"{card.printed.name} {text}", _REMEDY, (design,))
+            return RulesProblem(kind, card.printed.name, f"{card.printed.name} {text}", _REMEDY, (design,))
         return None
 
     def bears_out(self, design: int) -> bool:

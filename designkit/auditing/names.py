@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from difflib import get_close_matches
 
-from designkit.auditing.printed import Printed
-from designkit.auditing.problems import Problem
+from designkit.auditing.printed import PrintedCard
+from designkit.auditing.problems import RulesProblem
 from designkit.auditing.watching import slug
 from designkit.engine import CardDesign
 from designkit.simulation.rules.loading import Script
@@ -16,7 +16,7 @@ NEAR = 0.75
 _NAMING_ARGUMENTS = {"effect": 1, "phrase": 0, "append": 0, "end": 0, "track": 0}  # the rest are free text
 
 
-def named_designs(scripts: Sequence[Script], printed: Sequence[Printed]) -> list[bool]:
+def named_designs(scripts: Sequence[Script], printed: Sequence[PrintedCard]) -> list[bool]:
     """Whether the source spells out a mark of each card, or looks up a function that is named after it."""
     words = {word for script in scripts for word in script.words}
     nodes = [node for script in scripts for node in ast.walk(ast.parse(script.text))]
@@ -30,7 +30,7 @@ def named_designs(scripts: Sequence[Script], printed: Sequence[Printed]) -> list
         if 2 * spelt[column] > count
     }
 
-    def is_named(card: Printed) -> bool:
+    def is_named(card: PrintedCard) -> bool:
         """In a list with a column of triggers and one of effects, the rules must know both of a card's."""
         known = [
             value in words for column, value in card.marks.items() if column in read and value != card.name
@@ -46,9 +46,9 @@ def named_designs(scripts: Sequence[Script], printed: Sequence[Printed]) -> list
 def unknown_names(
     scripts: Sequence[Script],
     designs: Sequence[CardDesign],
-    printed: Sequence[Printed],
+    printed: Sequence[PrintedCard],
     named: Sequence[bool],
-) -> Iterator[Problem]:
+) -> Iterator[RulesProblem]:
     columns: defaultdict[str, set[str]] = defaultdict(set)
     for design in designs:
         for column, value in {**design.values, "name": design.name, "list": design.list_id}.items():
@@ -79,7 +79,7 @@ def unknown_names(
         meant = tuple(
             at for at, card in enumerate(printed) if is_name and card.count and card.marks["name"] == near
         )
-        yield Problem("unknown-name", near if meant else word, text, remedy, meant)
+        yield RulesProblem("unknown-name", near if meant else word, text, remedy, meant)
 
 
 def _nearest(word: str, known: set[str]) -> str:

@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from designkit.auditing.claims import Claim, stems
 from designkit.auditing.deeds import YOU, Deed
-from designkit.auditing.printed import Printed
+from designkit.auditing.printed import PrintedCard
 
 AGREEING = 0.6  # of the cards that use a word
 _POINTS = stems("point vp score victory")
@@ -22,7 +22,7 @@ Sample = Sequence[Deed]  # the gains and losses of one play
 class Nouns:
     def __init__(
         self,
-        printed: Sequence[Printed],
+        printed: Sequence[PrintedCard],
         claims: Mapping[int, Sequence[Claim]],
         samples: Mapping[int, Sequence[Sample]],
         figures: frozenset[str],

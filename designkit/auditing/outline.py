@@ -7,7 +7,7 @@ from statistics import fmean, median
 
 from designkit.auditing.deeds import YOU, Deed, Viewpoint
 from designkit.auditing.seen import Seen
-from designkit.auditing.wording import EVERYONE, Line, Wording, listed
+from designkit.auditing.wording import EVERYONE, DeedLine, DeedWording, listed
 from designkit.engine import Observation
 from designkit.engine.match import UNFINISHED
 from designkit.engine.places import Place, Position, SeenCard, SeenPile
@@ -21,13 +21,13 @@ MOST_STEPS = 14
 @dataclass(frozen=True)
 class Outline:
     set_up: Sequence[tuple[str, Sequence[str]]]  # under each holder
-    steps: Sequence[Line]
-    endings: Sequence[Line]
+    steps: Sequence[DeedLine]
+    endings: Sequence[DeedLine]
     length: str
     sight: Sequence[tuple[str, Sequence[str]]]  # under who sees them
 
 
-def outline(seen: Seen, wording: Wording, narrator: Narrator) -> Outline:
+def outline(seen: Seen, wording: DeedWording, narrator: Narrator) -> Outline:
     view, turns = Viewpoint(narrator, wording.players, 1), seen.turns
     length = f"{min(turns):,} to {max(turns):,} turns, typically {median(turns):,.0f}" if turns else ""
     tables = [*seen.set_ups[:1], *filter(None, [seen.last_table])]
@@ -41,7 +41,7 @@ def outline(seen: Seen, wording: Wording, narrator: Narrator) -> Outline:
 
 
 def _set_up(
-    tables: Sequence[Observation], wording: Wording, view: Viewpoint
+    tables: Sequence[Observation], wording: DeedWording, view: Viewpoint
 ) -> Iterator[tuple[str, list[str]]]:
     facts: defaultdict[int | None, list[str]] = defaultdict(list)
     piles: defaultdict[tuple[int | None, str], list[list[SeenPile]]] = defaultdict(
@@ -74,7 +74,7 @@ def _set_up(
     return (group for group in groups if group[1])
 
 
-def _steps(seen: Seen, wording: Wording) -> list[Line]:
+def _steps(seen: Seen, wording: DeedWording) -> list[DeedLine]:
     """What most turns have, each where it usually comes."""
     places: defaultdict[Deed, list[float]] = defaultdict(list)
     deeds: defaultdict[Deed, list[Deed]] = defaultdict(list)
@@ -102,18 +102,18 @@ def _steps(seen: Seen, wording: Wording) -> list[Line]:
             options := [each for each, _ in seen.options[shape.thing].most_common() if each]
         ):
             text += f" ({listed(options, 4, 'or')})"
-        steps.append(Line(text, len(places[shape]) / len(seen.steps)))
+        steps.append(DeedLine(text, len(places[shape]) / len(seen.steps)))
     return steps
 
 
-def _endings(seen: Seen) -> Iterator[Line]:
+def _endings(seen: Seen) -> Iterator[DeedLine]:
     for reason, count in seen.endings.most_common():
         outcomes = Counter({who: n for (ending, who), n in seen.outcomes.items() if ending == reason})
         if len(outcomes) > 1:  # a tie among all, now and then
             del outcomes["everybody wins"]
         who = next(iter(outcomes)) if len(outcomes) == 1 else "the rules name the winner"
         text = "stopped at the limit of turns" if reason == UNFINISHED else f"“{reason}”: {who}"
-        yield Line(text, count / seen.endings.total())
+        yield DeedLine(text, count / seen.endings.total())
 
 
 def _sight(tables: Sequence[Observation], view: Viewpoint) -> Iterator[tuple[str, list[str]]]:

@@ -14,7 +14,7 @@ from typing import Any
 from designkit.auditing.deeds import Deed, Viewpoint, journeys
 from designkit.auditing.following import Follower
 from designkit.auditing.looking import DozingLog, unseen_state
-from designkit.auditing.printed import Printed
+from designkit.auditing.printed import PrintedCard
 from designkit.auditing.seen import Occasion, Play, Seen
 from designkit.engine import Card, Match, Player, Question, design_index, pile_of
 from designkit.engine.events import Changed, Event, Moved
@@ -44,7 +44,7 @@ class Act:
 
 
 @dataclass(eq=False)
-class Span:
+class Stretch:
     """A stretch of the log that belongs to a play."""
 
     act: Act
@@ -62,7 +62,7 @@ class Plays:
         match: Match,
         game: int,
         seen: Seen,
-        printed: Sequence[Printed],
+        printed: Sequence[PrintedCard],
         narrator: Narrator,
         wanted: Callable[[int, object], bool],
         idle: Counter[object],
@@ -73,7 +73,7 @@ class Plays:
         self.log = DozingLog(match)
         self.follower = Follower(match)
         self.has_private = has_private
-        self.spans: list[Span] = []
+        self.spans: list[Stretch] = []
         self.turn_of = 0
         self.dropped: dict[int | None, int] = {}  # copies that a design's play left in no pile
         self.failed_in: int | None = None  # the design whose own code raised an error
@@ -156,7 +156,7 @@ class Plays:
         elif occasion in self.seen.playing:
             for design in {design_index(other) for other in player.hand if other is not card}:
                 self.seen.cards[design].held_during[act.play.design] += 1
-        self._open(Span(act, False, False, frame))
+        self._open(Stretch(act, False, False, frame))
 
     # The rules' own structure
 
@@ -199,7 +199,7 @@ class Plays:
             self.seen.cards[act.play.design].runs += 1
             if act.play.occasion and (outer or not act.play.occasion.question.lower().startswith("discard")):
                 self.seen.playing.add(act.play.occasion)
-        span = Span(act, is_own, True, frame)
+        span = Stretch(act, is_own, True, frame)
         self._open(span)
         has_private = self.has_private and not self.printed[act.play.design].is_trusted
         unseen = unseen_state(self.match, has_private) if act.is_kept and is_own else None
@@ -222,7 +222,7 @@ class Plays:
             if outer and outer.act is not act:
                 self._report_to(outer, span)
 
-    def _report_to(self, outer: Span, inner: Span) -> None:
+    def _report_to(self, outer: Stretch, inner: Stretch) -> None:
         """A branch that picks out cards to pay or to count is part of the card that is being played."""
         act = inner.act
         moves_itself = all(isinstance(e, Moved) and e.copy == hash(act.card) for e in act.own)
@@ -246,7 +246,7 @@ class Plays:
             self._acts.append(act)
         return act
 
-    def _open(self, span: Span) -> None:
+    def _open(self, span: Stretch) -> None:
         self._flush()
         self.spans.append(span)
         if span.act.is_kept:
@@ -316,7 +316,7 @@ class Plays:
         self.seen.cards[play.design].plays.append(play)
 
 
-def _asked(span: Span) -> str | None:
+def _asked(span: Stretch) -> str | None:
     return span.act.play.occasion.question if span.act.play.occasion else None
 
 

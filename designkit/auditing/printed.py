@@ -15,7 +15,7 @@ LONGEST_KEYWORD = 3  # words
 
 
 @dataclass(frozen=True)
-class Printed:
+class PrintedCard:
     name: str
     text: str
     kind: str  # its type, if the list has types
@@ -29,11 +29,11 @@ class Printed:
     count: int = 0  # and has all their copies
 
 
-def printed_cards(project: Project, played: PlayedList | None) -> list[Printed]:
+def printed_cards(project: Project, played: PlayedList | None) -> list[PrintedCard]:
     roles = {cards.id: columns_in_play(cards) for cards in project.lists}
     placeholders = Placeholders(project)
     unplayed = {name: each.unplayed for name, each in roles.items()}
-    cards: list[Printed] = []
+    cards: list[PrintedCard] = []
     firsts: dict[object, int] = {}
     for at, design in enumerate(project.designs):
         cells = tuple(cell for header, cell in design.cells.items() if header not in unplayed[design.list_id])
@@ -48,14 +48,14 @@ def printed_cards(project: Project, played: PlayedList | None) -> list[Printed]:
 
 def _printed(
     project: Project, design: Design, roles: ColumnRoles, blanks: Placeholders, played: PlayedDesign | None
-) -> Printed:
+) -> PrintedCard:
     header = (played and played.header) or roles.headers.get("text", "")
     text = blanks.fill(plain_text(design.cells.get(header, "")), design).replace("\\n", "\n")
     text = "" if is_nothing(text.strip()) else text.replace("**", "").strip()
     headers = column_names(design.cells)
     cost = design.values.get(roles.price or "")
     is_read = bool(played and played.status != "python")
-    return Printed(
+    return PrintedCard(
         design.label,
         text,
         plain_text(design.cells.get(roles.headers.get("type", ""), "")).strip(),

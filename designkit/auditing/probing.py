@@ -21,7 +21,7 @@ MOST_DRAWN = 12  # a deck that differs by more was reshuffled in only one of the
 MOST_EXTRA = 30  # questions that only the turn without the card asks
 
 
-class Answer(NamedTuple):
+class GivenAnswer(NamedTuple):
     seat: int
     question: str
     option: Any
@@ -29,7 +29,7 @@ class Answer(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Look:
+class Glimpse:
     table: Observation
     scores: Sequence[float | None]
     options: Sequence[Any]
@@ -45,11 +45,11 @@ class _Enough(BaseException):
 class Prober:
     """Between two turns of a game. It answers for every seat while it tries the next one."""
 
-    def __init__(self, watcher: Watcher, narrator: Narrator, player: Player, answers: Sequence[Answer]):
+    def __init__(self, watcher: Watcher, narrator: Narrator, player: Player, answers: Sequence[GivenAnswer]):
         self.watcher, self.narrator, self.player, self.answers = watcher, narrator, player, answers
         self.match: Match = watcher.spec.match
         self.snapshot = Snapshot(self.match)
-        self._looks: dict[int, Look] = {}  # by the answer that comes next
+        self._looks: dict[int, Glimpse] = {}  # by the answer that comes next
         self._wanted: Sequence[int] | None = None
         self._next = self._extra = self._missed = 0
 
@@ -74,7 +74,7 @@ class Prober:
                 return None if is_reshuffled else (seat, deeds + offers * by_type)
         return seat, offers
 
-    def _play(self, wanted: Sequence[int] | None) -> dict[int, Look]:
+    def _play(self, wanted: Sequence[int] | None) -> dict[int, Glimpse]:
         self._looks, self._wanted, self._next, self._extra, self._missed = {}, wanted, 0, 0, 0
         try:
             with suppress(_Enough):
@@ -122,11 +122,11 @@ class Prober:
         match = self.match
         order = unseen_state(match, self.watcher.has_private)
         pile = id(pile_of(self.card))
-        self._looks[at] = Look(
+        self._looks[at] = Glimpse(
             QuickWalk(match).table, visible_scores(match, None), [*options], seat, pile, order
         )
 
-    def _offers(self, view: Viewpoint, without: Look, seen: Look) -> Iterator[Deed]:
+    def _offers(self, view: Viewpoint, without: Glimpse, seen: Glimpse) -> Iterator[Deed]:
         """Options that it opens or closes, other than playing the card itself."""
         for kind, more, fewer in (("allows", seen, without), ("forbids", without, seen)):
             known = set(map(option_key, fewer.options))
@@ -149,7 +149,7 @@ def _word(option: Any) -> str:
     return str(first) if isinstance(first, str) else ""
 
 
-def _differences(view: Viewpoint, without: Look, seen: Look) -> list[Deed]:
+def _differences(view: Viewpoint, without: Glimpse, seen: Glimpse) -> list[Deed]:
     deeds = view.differences(without.table, seen.table, moved=without.pile != seen.pile)
     for seat, (old, new) in enumerate(zip(without.scores, seen.scores, strict=True), 1):
         if old is not None and new is not None and old != new:

@@ -24,7 +24,7 @@ _SMALL_WORDS = stems("the a an of to is and it in you your this for with")
 
 
 @dataclass(frozen=True)
-class Problem:
+class RulesProblem:
     kind: str
     subject: str
     text: str
@@ -32,7 +32,7 @@ class Problem:
     designs: tuple[int, ...] = ()  # whose figures cannot be trusted
 
 
-def idle_cards(cards: Sequence[Conduct], named: Sequence[bool], seen: Seen) -> Iterator[Problem]:
+def idle_cards(cards: Sequence[Conduct], named: Sequence[bool], seen: Seen) -> Iterator[RulesProblem]:
     """Cards that cannot be played, or of whose text nothing comes. `named` are those that the rules know."""
     with_text = [
         known for card, known in zip(cards, named, strict=True) if card.printed.text and card.printed.count
@@ -47,20 +47,22 @@ def idle_cards(cards: Sequence[Conduct], named: Sequence[bool], seen: Seen) -> I
                 f"{name} was in a hand for {times(card.seen.held_turns, 'turn')}, and could never be played."
             )
             remedy = "Check its cost and its conditions, and that the rules offer it at all."
-            yield Problem("never-offered", name, text, remedy, (design,))
+            yield RulesProblem("never-offered", name, text, remedy, (design,))
         elif not printed.text or printed.is_trusted or _IDLE.search(printed.text):
             continue
         elif named[design]:
             if _had_its_chance(card):
                 text = f"{name} says “{printed.text}”, but nothing came of that in any of its plays."
-                yield Problem(
+                yield RulesProblem(
                     "no-effect", name, text, "The rules know the card: have its effect written.", (design,)
                 )
         elif _is_a_rule(printed.text, most_are_named) and not _is_by_type(card, cards) and _was_met(card):
             text = (
                 f"{name} says “{printed.text}”, but the rules never single it out, and nothing came of that."
             )
-            yield Problem("no-effect", name, text, "Have its effect written, or its name mended.", (design,))
+            yield RulesProblem(
+                "no-effect", name, text, "Have its effect written, or its name mended.", (design,)
+            )
 
 
 def _was_met(card: Conduct) -> bool:
@@ -131,7 +133,7 @@ def _is_never_offered(card: Conduct, cards: Sequence[Conduct], seen: Seen) -> bo
     return not card.printed.is_trusted and bool(stems(text) & RULE_WORDS - stems("worth score point"))
 
 
-def unpaid_costs(cards: Sequence[Conduct]) -> Iterator[Problem]:
+def unpaid_costs(cards: Sequence[Conduct]) -> Iterator[RulesProblem]:
     """A cost that is never paid. One paid on buying a card need not be paid again, unless others' are."""
     priced = {at: card for at, card in enumerate(cards) if card.printed.cost and not card.printed.is_trusted}
     tried = {at: card for at, card in priced.items() if len(card.unhindered) >= FEWEST_PLAYS - 2}
@@ -150,11 +152,11 @@ def unpaid_costs(cards: Sequence[Conduct]) -> Iterator[Problem]:
     remedy = "If a cost is to be paid, have the rules take it."
     if len(unpaid) > MOST_NAMED:
         text = f"The cost of {len(names)} cards was never paid as printed: {listed(names, 12)}."
-        yield Problem("number", names[0], text, remedy, tuple(unpaid))
+        yield RulesProblem("number", names[0], text, remedy, tuple(unpaid))
         return
     for at, name in zip(unpaid, names, strict=True):
         text = f"{name} costs {cards[at].printed.cost:g}, but its player never paid that."
-        yield Problem("number", name, text, remedy, (at,))
+        yield RulesProblem("number", name, text, remedy, (at,))
 
 
 def _share_in(payments: Sequence[Sequence[Deed]], currency: str) -> float:
@@ -167,7 +169,7 @@ def _takes_it(card: Conduct) -> bool:
     return sum(-deed.amount == card.printed.cost for deed in deeds) > len(card.plays) / 2
 
 
-def lost_cards(cards: Sequence[Conduct], seen: Seen) -> Iterator[Problem]:
+def lost_cards(cards: Sequence[Conduct], seen: Seen) -> Iterator[RulesProblem]:
     victims: dict[int, Counter[int]] = {}
     is_others_doing = any(by not in (None, at) for at, card in enumerate(cards) for by in card.seen.lost)
     for design, card in enumerate(cards):
@@ -186,21 +188,21 @@ def lost_cards(cards: Sequence[Conduct], seen: Seen) -> Iterator[Problem]:
     if len(victims) > MOST_NAMED:
         names = [cards[at].printed.name for at in victims]
         text = f"Cards were left in no pile, and so dropped out of the game: {listed(names, 12)}."
-        yield Problem("lost-card", names[0], text, remedy, tuple(victims))
+        yield RulesProblem("lost-card", names[0], text, remedy, tuple(victims))
     for culprit, its in victims.items() if len(victims) <= MOST_NAMED else ():
         name, others = cards[culprit].printed.name, [cards[at].printed.name for at in its if at != culprit]
         what = f"left {listed(others, 4, 'or')} in no pile" if others else "was left in no pile"
-        yield Problem(
+        yield RulesProblem(
             "lost-card", name, f"{name} {what}, so the card dropped out of the game.", remedy, (culprit,)
         )
     if doubled := [at for at, card in enumerate(cards) if card.seen.doubled]:
         names = [cards[at].printed.name for at in doubled]
         text = f"One copy of {listed(names, 6, 'or')} lay in two places at once."
         remedy = "Have the rules take it from one pile when they put it on another."
-        yield Problem("lost-card", names[0], text, remedy, tuple(doubled))
+        yield RulesProblem("lost-card", names[0], text, remedy, tuple(doubled))
 
 
-def leaks(seen: Seen) -> Iterator[Problem]:
+def leaks(seen: Seen) -> Iterator[RulesProblem]:
     for leak in seen.leaks:
         figure, pile = (name.replace("_", " ") for name in (leak.figure, leak.pile))
         told = (
@@ -212,4 +214,4 @@ def leaks(seen: Seen) -> Iterator[Problem]:
         remedy = (
             "If that should be secret, have the rules keep it in player.secret, or work it out when needed."
         )
-        yield Problem("leak", figure, text, remedy)
+        yield RulesProblem("leak", figure, text, remedy)

@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 from designkit.auditing.hooks import HookedModules, watch_cells
 from designkit.auditing.plays import Plays
-from designkit.auditing.printed import Printed
+from designkit.auditing.printed import PrintedCard
 from designkit.auditing.seen import Seen
 from designkit.engine import Card, GameSpec, Match, Pile, Player, Question, design_index, pile_of
 from designkit.simulation.rules.importing import game_class
@@ -30,7 +30,7 @@ _OURS = re.compile(r"engine[/\\](observation|places|log)\.py$")
 class Watcher:
     """It listens to the hooks and, as one of a match's logs, to the engine."""
 
-    def __init__(self, runner: Runner, printed: Sequence[Printed], seen: Seen) -> None:
+    def __init__(self, runner: Runner, printed: Sequence[PrintedCard], seen: Seen) -> None:
         setup, self.printed, self.seen = runner.setup, printed, seen
         self.plays: Plays | None = None
         self.muted: Card | None = None  # the rules do not recognise this card,
@@ -197,7 +197,7 @@ def holder_of(match: Match, card: Card) -> int | None:
     return next((player.seat for player in keepers), None)
 
 
-def _lines_naming(rules: Rules, printed: Sequence[Printed]) -> list[list[Lines]]:
+def _lines_naming(rules: Rules, printed: Sequence[PrintedCard]) -> list[list[Lines]]:
     """By design: the statements within functions that spell out one of its marks."""
     naming: dict[str, list[Lines]] = {}
     for script in rules.values():

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from designkit.auditing.deeds import NO_PILE, YOU, Deed
-from designkit.auditing.printed import Printed
+from designkit.auditing.printed import PrintedCard
 
 MOST_AMOUNTS = 3  # that get a line each
 EVERYONE, EACH_RIVAL = -1, -2  # in place of a seat
 
 
 @dataclass(frozen=True)
-class Line:
+class DeedLine:
     what: str
     share: float
 
@@ -26,11 +26,11 @@ def times(count: int, noun: str = "time") -> str:
     return "once" if (count, noun) == (1, "time") else f"{count:,} {noun}{'s' * (count != 1)}"
 
 
-class Wording:
-    def __init__(self, printed: Sequence[Printed], players: int) -> None:
+class DeedWording:
+    def __init__(self, printed: Sequence[PrintedCard], players: int) -> None:
         self.printed, self.players = printed, players
 
-    def lines(self, samples: Sequence[Sequence[Deed]]) -> list[Line]:
+    def lines(self, samples: Sequence[Sequence[Deed]]) -> list[DeedLine]:
         """In the order in which they were first seen."""
         found: defaultdict[Deed, list[Deed]] = defaultdict(list)
         seen: defaultdict[Deed, Counter[float]] = defaultdict(Counter)
@@ -48,16 +48,16 @@ class Wording:
             amounts = sorted(seen[shape].items(), key=lambda each: (-each[1], each[0]))
             levels = {deed.level for deed in deeds}
             if len(amounts) > 1 == len(levels) and None not in levels and len(deeds) > 2 * len(amounts):
-                lines.append(Line(self.reset(shape, levels.pop() or 0), anyhow[shape] / len(samples)))
+                lines.append(DeedLine(self.reset(shape, levels.pop() or 0), anyhow[shape] / len(samples)))
                 continue
             if len(amounts) > MOST_AMOUNTS:
                 low, high = (pick(abs(amount) for amount, _ in amounts) for pick in (min, max))
                 text = self.deed(replace(shape, amount=shape.amount * high, cards=cards), low)
-                lines.append(Line(text, anyhow[shape] / len(samples)))
+                lines.append(DeedLine(text, anyhow[shape] / len(samples)))
                 continue
             for amount, count in amounts:
                 text = self.deed(replace(shape, amount=amount, cards=cards))
-                lines.append(Line(text, count / len(samples)))
+                lines.append(DeedLine(text, count / len(samples)))
         return lines
 
     def _grouped(self, sample: Sequence[Deed]) -> Iterator[tuple[Deed, Deed]]:

@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from designkit.auditing.claims import stems
-from designkit.auditing.printed import Printed
+from designkit.auditing.printed import PrintedCard
 from designkit.auditing.seen import Seen, Worth
-from designkit.auditing.wording import MOST_AMOUNTS, Line, listed
+from designkit.auditing.wording import MOST_AMOUNTS, DeedLine, listed
 from designkit.engine import Match, Pile, design_index
 from designkit.engine.visible_scores import visible_scores
 
@@ -26,7 +26,7 @@ _AMOUNT = re.compile(rf"(\d+) {_POINTS}")
 _POINT_COLUMNS = stems("point vp score value")
 
 
-def note_worths(match: Match, printed: Sequence[Printed], seen: Seen) -> None:
+def note_worths(match: Match, printed: Sequence[PrintedCard], seen: Seen) -> None:
     """After a game, each player is scored again without their copies of each card that speaks of points."""
     scoring = {
         design
@@ -57,15 +57,15 @@ def counted(worths: Sequence[Worth]) -> list[Worth]:
     return [worth for worth in worths if worth.pile in piles]
 
 
-def worth_lines(worths: Sequence[Worth]) -> Iterator[Line]:
+def worth_lines(worths: Sequence[Worth]) -> Iterator[DeedLine]:
     for copies in sorted({worth.copies for worth in worths}):
         found = [worth.points for worth in worths if worth.copies == copies]
         points = [f"{each:g}" for each in sorted(set(found))]
         told = listed(points, link="or") if len(points) <= MOST_AMOUNTS else f"{points[0]} to {points[-1]}"
-        yield Line(f"{_copies(copies)}: {told}", len(found) / len(worths))
+        yield DeedLine(f"{_copies(copies)}: {told}", len(found) / len(worths))
 
 
-def wrong_worth(design: int, printed: Sequence[Printed], worths: Sequence[Worth]) -> str:
+def wrong_worth(design: int, printed: Sequence[PrintedCard], worths: Sequence[Worth]) -> str:
     """Other cards may add to its worth, so it is wrong only where it was never right."""
     card = printed[design]
     base = next((value for column, value in card.numbers.items() if stems(column) & _POINT_COLUMNS), 0)
@@ -88,7 +88,7 @@ def wrong_worth(design: int, printed: Sequence[Printed], worths: Sequence[Worth]
     return ""
 
 
-def _promised(card: Printed, worth: Worth, printed: Sequence[Printed]) -> tuple[object, float] | None:
+def _promised(card: PrintedCard, worth: Worth, printed: Sequence[PrintedCard]) -> tuple[object, float] | None:
     """Which case this holding is, and the points that are due. Only one plain sentence is trusted."""
     text = card.text.lower()
     if re.search(r"[.;]\s+\w|\b(if|unless|but|or|most|other)\b", text):

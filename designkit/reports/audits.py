@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from designkit.auditing.audit import Audit, CardEntry
 from designkit.auditing.entries import Moment
-from designkit.auditing.problems import Problem
+from designkit.auditing.problems import RulesProblem
 from designkit.auditing.wording import listed, times
 from designkit.results import AuditProblem, AuditResult
 
@@ -60,7 +60,7 @@ def rulings(audit: Audit) -> list[tuple[str, str]]:
     ]
 
 
-def problem_json(problem: Problem) -> AuditProblem:
+def problem_json(problem: RulesProblem) -> AuditProblem:
     return {
         "kind": problem.kind,
         "subject": problem.subject,
