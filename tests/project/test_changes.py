@@ -186,3 +186,15 @@ def test_a_bundled_example_is_never_written():
     with pytest.raises(DesignError, match="--from michu"):
         designkit.count("michu", "Swat: 6")
     assert (ROOT / "cards/michu/cards.csv").read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    "change",
+    [parse_count("Gold: 5"), parse_count("gold: 5"), parse_count("Foil: 5"), parse_set("Gold.foil=2")],
+)
+def test_a_slip_for_a_name_does_not_change_every_card_with_a_column_of_that_name(change):
+    project = load(write_game({"cards.csv": "Name,Qty,Gold,Foil\nGold Coin,3,1,\nKnight,2,3,1\nSerf,4,,\n"}))
+    with pytest.raises(DesignError, match="No card is called"):
+        apply_changes(project, [change])
+    for meant, counts in (("(gold): 5", [5, 5, 4]), ("foil: 5", [3, 5, 4]), ("Gold Coin: 5", [5, 2, 4])):
+        assert [design.count for design in apply_changes(project, [parse_count(meant)]).designs] == counts

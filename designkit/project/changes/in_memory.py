@@ -166,18 +166,32 @@ def apply_changes(project: Project, changes: Iterable[Change], mode: str | None 
 def _targets(project: Project, change: Change) -> list[tuple[Design, str]]:
     """Each design that a change selects, with the header of the cell to change."""
     if change.kind == "count":
-        return [(design, "") for design in select(project.designs, change.target)]
+        return [(design, "") for design in _to_change(project, change.target)]
     selector, _, column = (part.strip() for part in change.target.rpartition("."))
     headers = {}
     for cards in project.lists:
         names = {"name": cards.name_column, "count": cards.count_column} | column_names(cards.headers)
         headers[cards.id] = names.get(column) or names.get(column_key(column))
-    found = [(design, headers[design.list_id]) for design in select(project.designs, selector)]
+    found = [(design, headers[design.list_id]) for design in _to_change(project, selector)]
     if lacking := next((design for design, header in found if header is None), None):
         cards = project.list_of(lacking)
         remedy = suggest(column, map(column_key, cards.headers))
         raise DesignError(f"There is no column '{column}'.", cards.origin.place(), remedy)
     return [(design, header or "") for design, header in found]
+
+
+def _to_change(project: Project, selector: str) -> list[Design]:
+    """A lone word that may be a slip for a card's name is not taken for the column of that name."""
+    found, labels = select(project.designs, selector), [design.label for design in project.designs]
+    columns = {column_key(header) for cards in project.lists for header in cards.headers}
+    word = selector.lower()
+    if word in columns and not any(selector in (design.name, design.label) for design in found):
+        like = [label for label in labels if word in label.lower().split()]
+        if like or word != selector:
+            column = f"For every card with something in the column {selector}, put it in brackets: ({word})"
+            remedy = f"{suggest(selector, like or labels)}\n{column}"
+            raise DesignError(f"No card is called '{selector}'.", remedy=remedy)
+    return found
 
 
 def _with_count(cards: CardList, design: Design, count: int) -> Design:
