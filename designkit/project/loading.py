@@ -26,7 +26,15 @@ from designkit.project.settings.parsing import card_entries, key_place, parse_se
 from designkit.project.settings.rulings import read_rulings, with_first_choices
 from designkit.project.storage.manifest import with_stored_name
 from designkit.project.unused import misnamed_files, misplaced_keys, unused_templates
-from designkit.project.workspace import RULES, SETTINGS, locate, own_file, usual_list, workspace_of
+from designkit.project.workspace import (
+    RULES,
+    SETTINGS,
+    locate,
+    own_file,
+    stands_for_folder,
+    usual_list,
+    workspace_of,
+)
 
 # Reading's fields, by their keys under [cards].
 READING_KEYS = {"name": "name_column", "count": "count_column"} | {
@@ -92,7 +100,7 @@ def _read_game(source: _Source) -> Project:
     written = parse_settings(data, path) if data else {}
     entries = dict(enumerate(card_entries(written)))
     own = _named_entries(source, entries, named) if named else entries
-    if named and not (own and (data is not None or rules)):
+    if named and not (own and (data is not None or rules or stands_for_folder(named))):
         lists = source.lists(named, source.flags, named.stem)
         project = _project(source, named.stem, lists, {}, bare=True)
         remedy = f'To use it for {named.name}, write list = "{named.name}" under [cards].'

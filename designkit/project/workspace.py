@@ -1,10 +1,11 @@
 """Where a game, its templates and its art are found."""
 
 import os
+from contextlib import suppress
 from pathlib import Path, PureWindowsPath
 
 from designkit.errors import DesignError, place, suggest
-from designkit.project.files import folder_entries, is_file, typed_path
+from designkit.project.files import folder_entries, is_file, same_file, typed_path
 from designkit.project.model import Project
 from designkit.project.reader.formats.grids import LIST_SUFFIXES
 
@@ -84,6 +85,15 @@ def usual_list(folder: Path, named: Path | None = None) -> Path:
             cause, place(folder), f'Name it in {SETTINGS}, under [cards]: list = "{found[0].name}"'
         )
     return found[0] if len(found) == 1 else named if named and not found else folder / "cards.csv"
+
+
+def stands_for_folder(named: Path) -> bool:
+    """Whether the names show that a folder is this list's game, and not just a place such as Downloads."""
+    folder = named.parent
+    with suppress(DesignError):
+        if named.stem.casefold() in ("cards", folder.name.casefold()) or workspace_of(folder) != folder:
+            return same_file(usual_list(folder), named)
+    return False
 
 
 def template_folders(project: Project) -> list[Path]:

@@ -53,6 +53,22 @@ def test_a_name_a_folder_and_a_list_give_the_same_game(settings_name, list_name)
     assert ["Did you mean 'points'" in warning for warning in first.warnings] == [True]
 
 
+@pytest.mark.parametrize("by_list_first", [False, True])
+@pytest.mark.parametrize("path", ["pond/cards.csv", "pond/Pond.csv", "cards/pond/deck.csv"])
+def test_a_folder_and_its_only_list_have_one_title_and_one_print_record(path, by_list_first):
+    folder = write_game({Path(path).name: LIST}, Path(path).parent)
+    assert whole(load(path)) == whole(load(folder)) and load(path).title == "Pond"
+    first, second = (path, folder) if by_list_first else (folder, path)
+    designkit.print(first)
+    assert designkit.print(second, changed=True)["put_in"] == []
+
+
+def test_a_list_that_merely_lies_in_a_folder_keeps_its_own_title():
+    write_game({"pond.csv": LIST}, "Downloads")
+    write_game({"one.csv": LIST, "two.csv": LIST}, "cards/drafts")
+    assert [load(path).title for path in ("Downloads/pond.csv", "cards/drafts/one.csv")] == ["Pond", "One"]
+
+
 def test_a_workbook_with_an_entry_for_each_sheet_is_the_same_game_by_its_name():
     entries = (
         f'[[cards]]\nsheet = "{name}"\nsize = "{size}"\n' for name, size in (("A", "mini"), ("B", "tarot"))

@@ -83,7 +83,8 @@ def output_folder(project: Project) -> Path:
         if _has_outputs(project, folder):
             return folder
     # A game that was made from a list of its name takes over that list's folder.
-    holders = [each for each in read_manifest(usual) if project.bare or not is_file(usual / each.source)]
+    is_list = project.bare or project.named_list
+    holders = [each for each in read_manifest(usual) if is_list or not is_file(usual / each.source)]
     return own if holders else usual
 
 

@@ -152,7 +152,7 @@ def test_an_export_that_the_game_now_reads_stays(game):
 def test_two_games_of_one_name_are_told_apart_but_share_their_usual_folder():
     one, two = (load(write_game({"cards.csv": "name\nA\n"}, name) / "cards.csv") for name in ("one", "two"))
     export(one, {"a": "1"})
-    with pytest.raises(DesignError, match=r"another game, one.cards\.csv"):
+    with pytest.raises(DesignError, match=r"another game, one\.\n"):
         export(two, {"a": "2"})
     export(one, {"a": "1", "b": "1b"}, usual := Path("output/cards/png"))
     export(two, {"a": "2"}, usual)
