@@ -1,7 +1,7 @@
 """The names, types and keywords by which one card's text can refer to others."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from designkit.kits.phrases.descriptions import Catalogue
@@ -72,9 +72,15 @@ def make_catalogue(
         {
             name: [each.get(name) for each in values]
             for name in ("suit", "rank", "faction", "type")
-            if name in kit.columns
+            if name in kit.columns and not (name == "type" and _overlap(each[name] for each in values))
         },
         kit.players[1] == 2,
         {name: having(name) for name in kit.columns},
         spelt,
     )
+
+
+def _overlap(types: Iterable[Any]) -> bool:
+    """Beside `Flower`, a `Flower Crop` is neither of the same type nor of a different one."""
+    said = [word for cell in set(types) if cell for word in {*stems(words(str(cell)))} if word.isalpha()]
+    return len(said) > len(set(said))

@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 
 from designkit.kits.designs import PlayedDesign
 from designkit.kits.duel.rules import is_neutral
+from designkit.kits.phrases.abilities import SCORE
+from designkit.kits.phrases.effects import steps
 
 Cards = Sequence[PlayedDesign]
 
@@ -110,9 +112,22 @@ def _draft(options: Options, players: int, cards: Cards) -> Iterator[DealFault]:
     staying = [each for each in cards if options.rounds > 1 and (options.keep_cards or each.values["lasts"])]
     cause, remedy = "a card that is kept scores only once", "Say “At the end of the game”."
     yield from _said("keep_cards", "end of the round", staying, cause, remedy)
+    if options.rounds > 1 and not options.keep_cards:
+        yield from _multiplied_apart(cards)
     kept = picks * (options.rounds - 1) * options.keep_cards
     deal = f"Dealing {hand} to each of {players}" + f" for {options.rounds} rounds" * bool(kept)
     yield from _short("hand_size", deal, (hand + kept) * players, _copies(cards))
+
+
+def _multiplied_apart(cards: Cards) -> Iterator[DealFault]:
+    """A card that multiplies the next must be scored along with it."""
+    for each in cards:
+        calls = [step for step in steps(each.text.abilities.get(SCORE)) if step.method == "multiply_next"]
+        for other in (other for call in calls for other in cards if other.index in call.described[0].designs):
+            if bool(other.values["lasts"]) != bool(each.values["lasts"]):
+                name, target = each.design.label, other.design.label
+                cause = f"{name} can multiply {target}, but they are not scored at the same time."
+                yield DealFault("rounds", cause, f"Have {name} name only cards that are scored when it is.")
 
 
 def _push_your_luck(options: Options, players: int, cards: Cards) -> Iterator[DealFault]:

@@ -43,6 +43,7 @@ class OwnRules:
 
 @dataclass(frozen=True)
 class PlayedDesign:
+    index: int  # in the project, by which text refers to it
     design: Design
     values: Mapping[str, Any]  # to lay over the design's own
     text: CardText
@@ -141,7 +142,7 @@ def read_designs(project: Project, phrases: Sequence[Phrase], own: OwnRules | No
         status = "unplayed" if refused and status != "stale" else status
         mine, text = _with_text(kit, reading, values[index])
         return PlayedDesign(
-            design, mine, text, status, played, refused, texts[index], found.get("text"), effects
+            index, design, mine, text, status, played, refused, texts[index], found.get("text"), effects
         )
 
     catalogue = make_catalogue(kit, project, values, [{}] * len(rows))

@@ -1,8 +1,10 @@
 """Text that is easy to play rightly alone, and wrongly beside another card."""
 
 import pytest
-from kit_games import board, cast, duel, put, staged
+from kit_games import LISTS, board, cast, duel, put, staged
 from tabletop import names
+
+from designkit.errors import DesignError
 
 UNIT = FLOWER = 1
 
@@ -175,3 +177,73 @@ def test_a_changed_suit_is_another(text, suit):
     table.game.suits = ["Red", "Blue"]
     table.game.play(table.players[0], put(table, table.players[0].hand, "X", "Red 1")[0])
     assert table.game.suit == suit
+
+
+def test_lasting_text_is_over_before_its_unit_s_death_is_answered():
+    lord = "Your other units have +1/+1.\nDeath: deal 1 damage to all units."
+    table = duel({"Lord": (UNIT, lord), "X": "Destroy an enemy unit."}, theirs=["Lord", "Imp", "Bear"])
+    cast(table, "X", "Lord")
+    assert board(table.players[1]) == ["Bear 3/2"]
+
+
+@pytest.mark.parametrize("blow", ["Destroy a friendly unit.", "Deal 9 damage to a friendly unit."])
+@pytest.mark.parametrize(
+    "then",
+    [
+        "Deal damage equal to its attack to the enemy hero.",
+        "If it has 5 or more attack, deal 5 damage to the enemy hero.",
+    ],
+)
+def test_a_slain_unit_counts_as_it_was_even_if_it_is_back(blow, then):
+    cards = {"Phoenix": (UNIT, "Death: summon this."), "Grow": "Give a friendly unit +3/+0."}
+    table = duel({**cards, "X": f"{blow} {then}"}, mine=["Phoenix"])
+    cast(table, "Grow")
+    cast(table, "X")
+    assert (board(table.players[0]), table.players[1].life) == (["Phoenix 2/4"], 20)
+
+
+@pytest.mark.parametrize(
+    ("where", "answer", "hand", "discard"),
+    [("onto your deck", "+1 Card", ["Gift"], []), ("to your hand", "discard your hand", [], ["Gift"])],
+)
+def test_a_gained_card_is_in_its_place_before_it_answers(where, answer, hand, discard):
+    table = staged("deck-builder", {"X": f"Gain a Gift {where}.", "Gift": f"When you gain this, {answer}."})
+    me = table.players[0]
+    put(table, me.deck, "Estate")
+    table.game.play(me, put(table, me.hand, "X")[0])
+    assert (names(me.hand), names(me.deck), names(me.discard)) == (hand, ["Estate"], discard)
+
+
+@pytest.mark.parametrize(
+    "text", ["1 point for each different type you have.", "1 point for each card of this type."]
+)
+def test_types_are_compared_only_where_each_card_has_one(text, monkeypatch):
+    assert not staged("draft", {"X": text}).unplayed
+    plain, cells = LISTS["draft"]
+    monkeypatch.setitem(LISTS, "draft", (plain + "\nSpade,12,Flower Tool,,", cells))
+    assert staged("draft", {"X": text}).unplayed == [text]
+
+
+@pytest.mark.parametrize(
+    "cards",
+    [
+        {
+            "X": "Your next Flower is worth triple.",
+            "Y": (FLOWER, "At the end of the game, 2 points for each Bee."),
+        },
+        {"X": "Your next Flower is worth triple. Keep this until the end of the game."},
+    ],
+)
+def test_a_card_multiplies_only_those_that_are_scored_with_it(cards):
+    with pytest.raises(DesignError, match="not scored at the same time"):
+        staged("draft", cards)
+    assert not staged("draft", cards, options={"rounds": 1}).unplayed
+
+
+@pytest.mark.parametrize("brute", ["Enrage: +2 Attack.", "Whenever this takes damage, gain +1/+0."])
+def test_a_change_of_strength_does_not_hurry_one_of_the_slain_ahead_of_the_others(brute):
+    ghoul = "Whenever another friendly unit dies, this gets +1/+1."
+    cards = {"Ghoul": (UNIT, ghoul), "Brute": (UNIT, brute)}
+    table = duel({**cards, "X": "Deal 4 damage to all enemy units."}, theirs=["Brute", "Ghoul"])
+    cast(table, "X")
+    assert board(table.players[1]) == []

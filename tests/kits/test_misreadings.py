@@ -95,7 +95,7 @@ def test_what_could_be_misread_is_refused_with_its_cause_or_no_hint(kit):
             "shedding",
             {
                 "Reverse the current direction of turns.": "When played, unless it is your last card: the order of play is reversed.",
-                "Skip everyone else.": "When played, unless it is your last card: for each other player, they miss their next turn.",
+                "Skip everyone else.": "When played, unless it is your last card: for each other player, they miss their next turn that is not missed already.",
                 "Play a second card this turn.": "When played, unless it is your last card: you play another card that matches, if you have one.",
                 "Reshuffle your hand into the deck and draw 4 cards.": "When played, unless it is your last card: you shuffle all cards in your hand into the deck; then you draw 4 cards.",
             },

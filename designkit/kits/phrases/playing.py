@@ -292,8 +292,15 @@ class Resolution:
         if amount.cards is None:
             return min(amount.times * self.amount, 10**6)
         cards = Selection(self, amount.cards).all()
-        total = sum(current(card, amount.column) for card in cards) if amount.column else len(cards)
+        total = sum(self.value(card, amount.column) for card in cards) if amount.column else len(cards)
         return min(max(int(total), 0), 10**6) // amount.every
+
+    def value(self, card: Card, column: str) -> float:
+        """A card that this text slew is as it was then, even if it is back. Rules tell that by `as_slain`."""
+        is_struck = card in self.named.get("destroy", ()) or card in self.named.get("deal", ())
+        if is_struck and (as_slain := getattr(self.game, "as_slain", None)):
+            return float(as_slain(card).get(column, current(card, column)))
+        return current(card, column)
 
     def _holds(self, condition: PhraseCall | Holds | str) -> bool:
         if isinstance(condition, Holds):

@@ -111,7 +111,9 @@ class Selection:
     def _is_within(self, card: Card, limit: Limit) -> bool:
         places = self.wanted.places
         is_printed = places and "in_play" not in places
-        value = (getattr(card, limit.column) or 0) if is_printed else current(card, limit.column)
+        value = (
+            (getattr(card, limit.column) or 0) if is_printed else self._resolution.value(card, limit.column)
+        )
         if limit.above:
             earlier = [each for each in self._resolution.named.get(limit.above, []) if isinstance(each, Card)]
             if not earlier:
