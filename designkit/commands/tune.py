@@ -31,6 +31,7 @@ def tune(
     from designkit.project import load, parse_range, write_changes
     from designkit.reports.balancing import tune_summary
     from designkit.simulation.pool import open_pool
+    from designkit.simulation.restating import doubtful_texts
 
     request = Request.of(game, options, players=players)
     asked = {name: parse_range(span) for name, span in map(_split_goal, listed(goal))}
@@ -67,7 +68,7 @@ def tune(
         "off_curve": list(tuned.pushed_off),
         "written": [str(path) for path in written],
         "notes": ["Nothing was written, since the goals were not met."] if write and not tuned.met else [],
-        "warnings": project.warnings,
+        "warnings": [*project.warnings, *doubtful_texts(project, tuned.changes, base.plan.mode)],
     }
     return Output(result, lambda: tune_summary(tuned, written))
 

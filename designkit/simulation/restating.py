@@ -46,13 +46,44 @@ def with_text_changes(project: Project, changes: Iterable[Change], mode: str | N
                     project.list_of(design).place(design, header),
                     f"Write {{{column_key(header)}}} in the text in place of the number, so that it follows.",
                 )
-            edits[design, spots[0].header][spots[0]] = after[design].cells[header]
-    for (design, header), numbers in edits.items():
+            edits[design, spots[0].header][spots[0]] = header
+    for (design, header), sources in edits.items():
         text = design.cells[header]
-        for spot in sorted(numbers, reverse=True):
-            text = spot.filled(text, numbers[spot])
+        for spot, source in sorted(sources.items(), reverse=True):
+            rest, unit = text[spot.end :], _unit(source)
+            is_one = after[design].values[source] == 1
+            if column_key(source).endswith("s") and is_one != (design.values[source] == 1):
+                rest = re.sub(rf"(?i)^( {unit})s?\b", r"\1" if is_one else r"\1s", rest)
+            text = spot.filled(text[: spot.end] + rest, after[design].cells[source])
         changes.append(cell_change(project, design, header, text))
     return changes
+
+
+def doubtful_texts(project: Project, changes: Iterable[Change], mode: str | None = None) -> Iterator[str]:
+    """A warning for each text that keeps a changed cell's old number beside that column's name."""
+    for old, new in zip(project.designs, apply_changes(project, changes, mode).designs, strict=True):
+        for header in (each for each in old.cells if old.values[each] != new.values[each]):
+            for text in _text_headers(project, new) if old.values[header] else ():
+                if _named(new, header, _spots(new, text, old.values[header])):
+                    yield (
+                        f"{new.label} gets {header} {new.cells[header]}, and still says: {new.cells[text]}\n"
+                        f"If that is the same number, write {{{column_key(header)}}} in its place."
+                    )
+
+
+def _unit(header: str) -> str:
+    """A pattern for what a column counts: `point` for `Victory points`."""
+    return re.escape(column_key(header).rpartition("_")[2].removesuffix("s"))
+
+
+def _named(design: Design, header: str, spots: Iterable[_Spot]) -> list[_Spot]:
+    """The numbers that stand beside the column's name."""
+    return [
+        spot
+        for spot in spots
+        if re.match(rf"(?i) ?\W?{_unit(header)}", design.cells[spot.header][spot.end :])
+        or re.search(rf"(?i){_unit(header)}\w*:? $", design.cells[spot.header][: spot.start])
+    ]
 
 
 def _text_headers(project: Project, design: Design) -> list[str]:
@@ -105,7 +136,6 @@ def _by_habit(
     project: Project, _: str | None, designs: Sequence[Design], header: str
 ) -> Iterator[tuple[Design, list[_Spot]]]:
     """Nothing reads this text. It repeats a column if most cards do, or if it says "Worth 2 points"."""
-    word = re.escape(column_key(header).rpartition("_")[2].removesuffix("s"))
     numbered = [each for each in project.designs if isinstance(each.values.get(header), int | float)]
     numbered = [each for each in numbered if each.values[header]]
     for text in dict.fromkeys(text for design in designs for text in _text_headers(project, design)):
@@ -113,13 +143,7 @@ def _by_habit(
         is_habit = len(spots) * 3 > len(numbered) * 2
         is_sure = len({each.values[header] for each in spots}) > 2
         for design in (design for design in designs if design in spots):
-            cell = design.cells[text].lower()
-            named = [
-                spot
-                for spot in spots[design]
-                if re.match(rf" ?\W?{word}", cell[spot.end :])
-                or re.search(rf"{word}\w*:? $", cell[: spot.start])
-            ]
+            cell, named = design.cells[text].lower(), _named(design, header, spots[design])
             worth = [spot for spot in named if re.search(r"(^|[.!\n] *)worth $", cell[: spot.start])]
             if found := (named or (spots[design] if is_sure else [])) if is_habit else worth:
                 yield design, found

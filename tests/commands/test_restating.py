@@ -1,8 +1,11 @@
 """A changed cell never leaves its card's text saying the old number."""
 
+from pathlib import Path
+
 import pytest
 from workbench import write_game
 
+import designkit
 from designkit import DesignError
 from designkit.commands.shared.request import Request
 
@@ -18,6 +21,8 @@ def text_after(cards, kit, *changes, column="text"):
     [
         (2, "Worth 2 points.", 4, "Worth 4 points."),
         (2, "Worth 2 points.", 0, "Worth 0 points."),
+        (2, "Worth 2 points.", 1, "Worth 1 point."),
+        (1, "Worth 1 point.", 3, "Worth 3 points."),
         ("", "Worth 2 points.", 4, "Worth 4 points."),
         (2, "Gain 2 points. Worth 2 points.", 4, "Gain 2 points. Worth 4 points."),
         (2, "2 points for each Stone.", 4, "2 points for each Stone."),
@@ -34,7 +39,7 @@ def test_several_cells_and_a_translation_follow():
         "name,start,cost,coins,cards,text,text_es\nLab,0,2,2,3,+3 cards. +2 coins.,+3 cartas. +2 monedas.\n"
     )
     changes = ("Lab.coins=10", "Lab.cards=1", "Lab.cost=5")
-    assert text_after(cards, "deck-builder", *changes) == "+1 cards. +10 coins."
+    assert text_after(cards, "deck-builder", *changes) == "+1 card. +10 coins."
     assert text_after(cards, "deck-builder", *changes, column="text_es") == "+1 cartas. +10 monedas."
 
 
@@ -57,3 +62,27 @@ def test_a_text_that_cannot_follow_is_refused_unless_it_is_changed_too():
 )
 def test_with_rules_of_ones_own_text_follows_a_column_that_it_usually_repeats(rows, expected):
     assert text_after(f"name,text,{rows}", None, f"A.{rows.split()[0]}=9") == expected
+
+
+RULES = """
+from designkit import Game
+
+class Short(Game):
+    def setup(self):
+        pass
+
+    def turn(self, player):
+        player.choose("Pick", [1, 2])
+        self.end("over", winners=self.players)
+"""
+
+
+def test_tune_writes_every_single_value_and_names_a_text_in_doubt():
+    cards = "name,count,gold,text\nMine,1,2,Gain 2 gold.\nHut,2,,It stands.\nInn,3,1,Rest 1 turn.\nPit,4,7,\n"
+    game = write_game({"cards.csv": cards, "rules.py": RULES})
+    changes = {"set": ["Mine.gold=5", "Hut.gold=4", "Inn.gold=2..3"], "count": ["count > 2: 6"]}
+    tuned = designkit.tune(game, goal="turns=..5", bots="random", games=20, jobs=1, write=True, **changes)
+    rows = [line.split(",")[1:3] for line in Path(tuned["written"][0]).read_text("utf-8").splitlines()]
+    assert rows[1:] == [["1", "5"], ["2", "4"], ["6", "2"], ["6", "7"]]
+    (warning,) = tuned["warnings"]
+    assert "Mine gets gold 5, and still says: Gain 2 gold." in warning

@@ -62,7 +62,7 @@ def value_in(experiment: Experiment, change: Change) -> Any:
 def parameter(base: Experiment, change: Change, start: float | None = None) -> Parameter:
     """The search starts from the game as it is, unless a finding has suggested a value."""
     now = value_in(base, change)
-    if now is None and start is None:  # leaving the cards as they are is a choice too
+    if now is None and start is None and len(change.values) > 1:  # leaving them as they are is a choice too
         return Parameter(change, (None, *change.values), (0.0, *[1.0] * len(change.values)), None)
     origin = now if start is None else start
     if not all(type(value) in (int, float) for value in (origin, *change.values)):
