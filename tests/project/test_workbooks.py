@@ -7,7 +7,7 @@ from workbench import write_game
 
 import designkit
 from designkit import DesignError
-from designkit.project import Reading, load, reading_notes
+from designkit.project import Reading, load, parse_count, parse_set, reading_notes, write_changes
 
 MAIN = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
 LINKS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
@@ -138,6 +138,14 @@ def test_a_workbook_is_never_written_and_its_cells_are_named():
     with pytest.raises(DesignError, match=r"sheet 'Pond', cell B3 \(Heron\): 4"):
         designkit.count("book.xlsx", "Heron: +2")
     assert Path("book.xlsx").read_bytes() == before
+
+
+def test_what_is_held_back_with_a_workbook_is_named():
+    settings = '[options]\ntarget = 5\n[[cards]]\nlist = "book.xlsx"\n[[cards]]\nlist = "more.csv"'
+    game = write_game({"game.toml": settings, "more.csv": "name,count\nEel,1\n"})
+    xlsx({"Pond": CARDS}, name=Path(game, "book.xlsx"))
+    with pytest.raises(DesignError, match=r"still to be changed too: more\.csv, game\.toml"):
+        write_changes(load(game), [parse_count("true: 4"), parse_set("target=6")])
 
 
 def test_a_workbook_that_unpacks_hugely_is_refused():

@@ -29,7 +29,7 @@ def save_game(saved: Project, changed: Project) -> list[Path]:
     if not edited and changed.modes == saved.modes:
         return []
     refuse_example(saved)
-    _refuse_workbooks(edited)
+    _refuse_workbooks(edited, has_options=changed.modes != saved.modes)
     digests = {old.path: old.origin.digest for old, _ in edited}
     files = {path: read_unchanged(path, known) for path, known in digests.items()}
     for old, new in edited:
@@ -95,7 +95,7 @@ def _edits(old: CardList, new: CardList) -> Edits:
     return edits
 
 
-def _refuse_workbooks(edited: list[tuple[CardList, CardList]]) -> None:
+def _refuse_workbooks(edited: list[tuple[CardList, CardList]], has_options: bool) -> None:
     foreign = [(old, new) for old, new in edited if old.origin.sheet is not None or old.origin.address]
     if not foreign:
         return
@@ -106,6 +106,9 @@ def _refuse_workbooks(edited: list[tuple[CardList, CardList]]) -> None:
         for (row, column), cell in sorted(_edits(old, new).items()):
             if row:
                 lines.append(f"  {sheet}cell {column_letter(column)}{row}{names.get(row, '')}: {cell}")
+    others = [old.path.name for old, _ in edited if old.origin.sheet is None and not old.origin.address]
+    if others := others + [SETTINGS] * has_options:
+        lines.append(f"Nothing was written, so these are still to be changed too: {', '.join(others)}.")
     origin = foreign[0][0].origin
     if origin.address:
         cause, then = "A Google Sheet is never written.", "Change these in the sheet, then use --refresh:"
