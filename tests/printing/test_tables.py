@@ -202,3 +202,10 @@ def test_a_wrong_flag_is_named_and_nothing_is_written(game, flags, message):
     with pytest.raises(designkit.DesignError, match=message):
         designkit.export(game, **flags)
     assert not Path("output/game").exists()
+
+
+def test_seats_that_the_deal_leaves_out_are_told_of():
+    game = write_game({"cards.csv": "name,faction\nCat,Land\nEel,Sea\n", "game.toml": "players = [2, 3]"})
+    told = "seat 1 from Land, seat 2 from Sea, and the other seats get nothing"
+    assert told in " ".join(designkit.export(game, to="pcio")["notes"])
+    assert "Deal" not in " ".join(designkit.export(game, to="pcio", piles="list")["notes"])

@@ -77,6 +77,10 @@ def lay_table(job: ExportJob) -> BrowserTable:
     factions = [spot for spot in decks if spot.pile.is_faction and spot.pile.list_id == decks[0].pile.list_id]
     # Where the first list has factions, each seat plays one. Otherwise all draw from that list.
     deals = [(spot, [seat]) for spot, seat in zip(factions, seats, strict=False)]
+    if deals:
+        dealt = ", ".join(f"seat {n} from {spot.pile.name}" for n, (spot, _) in enumerate(deals, 1))
+        rest = ", and the other seats get nothing" if len(deals) < count else ""
+        job.notes.append(f"The Deal button serves {dealt}{rest}. With --piles list, all share one pile.")
     deals = deals or [(spot, list(seats)) for spot in decks[:1]]
     return BrowserTable(spots, seats, _hand_size(job), deals)
 
