@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -26,6 +26,7 @@ Kind = Literal[
     "forbids",
     "ask",
     "chance",
+    "end",  # of the game
 ]
 YOU = 0
 NO_PILE = ""
@@ -104,6 +105,11 @@ class Viewpoint:
                     yield Deed("ask", self.who(event.seat), event.question), None
                 case Chance():
                     yield Deed("chance"), None
+
+    def ending(self, winners: Collection[int]) -> Deed:
+        if self.seat in winners:
+            return Deed("end", value="you win")
+        return Deed("end", value="a rival wins" if winners else "nobody wins")
 
     def move(self, source: Place | None, target: Place | None, card: int) -> Deed:
         return Deed("move", *self.spot(source), 1, (card,), *self.spot(target))

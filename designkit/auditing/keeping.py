@@ -47,10 +47,15 @@ class Leaks:
         """Totals count only between turns: within one, they may be of cards that are just being shown."""
         self._with_totals = with_totals
         self._last: dict[Place, Value] = {}
+        self._match: Match | None = None
+        self._changes: Counter[Place] = Counter()  # in this game
+        self._courses: defaultdict[str, Counter[tuple[int, Value]]] = defaultdict(Counter)
         self._values: defaultdict[str, Counter[Value]] = defaultdict(Counter)
         self._told: defaultdict[str, Counter[tuple[tuple[str, str, str], Value]]] = defaultdict(Counter)
 
     def look(self, match: Match) -> None:
+        if match is not self._match:
+            self._match, self._last, self._changes = match, {}, Counter()
         walk = QuickWalk(match)
         values, last = walk.values, self._last
         self._last = values
@@ -63,6 +68,8 @@ class Leaks:
         hidden = list(_hidden_piles(match, walk)) if changed else []
         for place, value in changed:
             self._values[place.name][value] += 1
+            self._changes[place] += 1
+            self._courses[place.name][self._changes[place], value] += 1
             self._told[place.name].update(
                 {
                     ((pile.name, how, column), value)
@@ -75,6 +82,8 @@ class Leaks:
 
     def found(self) -> Iterator[Leak]:
         for figure, values in self._values.items():
+            if _is_foreseen(self._courses[figure]):
+                continue
             times, (usual, usual_times) = values.total(), values.most_common(1)[0]
             facts: Counter[tuple[str, str, str]] = Counter()
             for (fact, value), count in self._told[figure].items():
@@ -82,6 +91,11 @@ class Leaks:
             told = sorted(fact for fact, count in facts.items() if count >= SURE * (times - usual_times))
             if told and times - usual_times >= FEWEST_CHANGES and all(how != "size" for _, how, _ in told):
                 yield Leak(figure, *told[-1], times)
+
+
+def _is_foreseen(course: Counter[tuple[int, Value]]) -> bool:
+    """It takes the same values in the same order in every game, as the number of the round does."""
+    return len({step for step, _ in course}) == len(course) <= course.total() / 2
 
 
 def _hidden_piles(match: Match, walk: Walk) -> Iterator[tuple[Place, Pile]]:

@@ -208,8 +208,8 @@ class Mismatches:
         text, acting = card.printed.text, [play for play in card.unhindered if play.acted]
         if design not in self.claims:
             return
-        says, deeds = f"says “{text}”, but", [deed for play in acting for deed in play.own if deed.is_effect]
-        is_mine = all(
+        says, deeds = f"says “{text}”, but", _changes(acting)
+        is_mine = bool(deeds) and all(
             deed.kind in ("move", "figure", "state") and {deed.who, deed.to_who} - {None} == {YOU}
             for deed in deeds
         )
@@ -236,7 +236,7 @@ class Mismatches:
 
     def _wrong_pile(self, says: str, text: str, acting: Sequence[Play]) -> Iterator[tuple[str, str]]:
         """A word after "to" may hold a pile's name, as "Spaceship" holds `ship`."""
-        deeds = [deed for play in acting for deed in play.own if deed.is_effect]
+        deeds = _changes(acting)
         if len(acting) < FEWEST_PLAYS or any(deed.kind != "move" for deed in deeds) or is_optional(text):
             return
         deeds += [play.journey for play in acting if play.journey and play.journey.to_thing != "discard pile"]
@@ -256,6 +256,11 @@ class Mismatches:
             is_meant = verbs & stems(other.printed.text) and other.acts and not other.seen.offered_during
             if is_meant and design not in against and other.times_played >= FEWEST_OPEN / 2:
                 yield "never-offered", f"{says} it was never offered against {other.printed.name}."
+
+
+def _changes(plays: Sequence[Play]) -> list[Deed]:
+    """To the table. Any card may happen to end the game."""
+    return [deed for play in plays for deed in play.own if deed.is_effect and deed.kind != "end"]
 
 
 def _did_something(play: Play) -> bool:

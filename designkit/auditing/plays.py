@@ -18,6 +18,7 @@ from designkit.auditing.printed import PrintedCard
 from designkit.auditing.seen import Occasion, Play, Seen
 from designkit.engine import Card, Match, Player, Question, design_index, pile_of
 from designkit.engine.events import Changed, Event, Moved
+from designkit.engine.game import GameOver
 from designkit.engine.places import Seat, SeenCard
 from designkit.engine.sight import cards_in
 from designkit.engine.visible_scores import visible_scores
@@ -208,6 +209,10 @@ class Plays:
         try:
             with self.follower.around(act.play, printed.text) if is_followed else nullcontext():
                 yield
+        except GameOver:
+            if is_own:
+                act.notes.append(self._view(act.play.seat).ending([p.seat for p in self.match.winners]))
+            raise
         except Exception:
             self.failed_in = act.play.design if self.failed_in is None and is_own else self.failed_in
             raise

@@ -36,6 +36,7 @@ class Glimpse:
     seat: int | None  # who is asked
     pile: int  # the identity of the card's
     unseen: tuple[object, object]
+    winners: Sequence[int] | None  # once the game is over
 
 
 class _Enough(BaseException):
@@ -122,8 +123,9 @@ class Prober:
         match = self.match
         order = unseen_state(match, self.watcher.has_private)
         pile = id(pile_of(self.card))
+        winners = [player.seat for player in match.winners] if match.over else None
         self._looks[at] = Glimpse(
-            QuickWalk(match).table, visible_scores(match, None), [*options], seat, pile, order
+            QuickWalk(match).table, visible_scores(match, None), [*options], seat, pile, order, winners
         )
 
     def _offers(self, view: Viewpoint, without: Glimpse, seen: Glimpse) -> Iterator[Deed]:
@@ -154,6 +156,8 @@ def _differences(view: Viewpoint, without: Glimpse, seen: Glimpse) -> list[Deed]
     for seat, (old, new) in enumerate(zip(without.scores, seen.scores, strict=True), 1):
         if old is not None and new is not None and old != new:
             deeds.append(Deed("score", view.who(seat), "score", new - old))
+    if seen.winners is not None and seen.winners != without.winners:
+        deeds.append(view.ending(seen.winners))
     if not deeds and without.unseen != seen.unseen:
         deeds.append(Deed("private" if without.unseen[0] == seen.unseen[0] else "order"))
     return deeds

@@ -21,6 +21,7 @@ Where = Literal["hand", "play", "table", "type"]  # how a card was, when the rul
 Lines = tuple[str, range]
 
 DEEPEST_CALL = 5  # between a line that names a card and the comparison
+DEEPEST_PILE = 3  # lists and dicts between a player and a pile
 _NOTHING = nullcontext()
 _frame = sys._getframe  # noqa: SLF001
 # The audit's own looks at the table compare cells too.
@@ -193,8 +194,15 @@ def holder_of(match: Match, card: Card) -> int | None:
     """The seat that keeps the card's pile."""
     if (pile := pile_of(card)) is None:
         return None
-    keepers = (p for p in match.players if pile.owner is p or any(each is pile for each in vars(p).values()))
+    keepers = (p for p in match.players if pile.owner is p or _holds(vars(p), pile, DEEPEST_PILE))
     return next((player.seat for player in keepers), None)
+
+
+def _holds(thing: object, pile: Pile, depth: int) -> bool:
+    """Piles may be kept in lists and dicts, as the rows of a tableau are."""
+    if isinstance(thing, Pile) or not depth or not isinstance(thing, list | tuple | dict):
+        return thing is pile
+    return any(_holds(each, pile, depth - 1) for each in (thing.values() if isinstance(thing, dict) else thing))
 
 
 def _lines_naming(rules: Rules, printed: Sequence[PrintedCard]) -> list[list[Lines]]:

@@ -103,6 +103,8 @@ class DeedWording:
                 return f"{self._player(who)} {'may' if deed.kind == 'allows' else 'may not'} choose {what}"
             case "sets off":
                 return f"it sets off {self.names(deed.cards)}"
+            case "end":
+                return f"the game ends, and {deed.value}"
             case "order":
                 return "the order of the turns changes"
             case "private":
