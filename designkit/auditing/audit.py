@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 from designkit.auditing import problems as checks
 from designkit.auditing.conduct import Conduct, conducts
 from designkit.auditing.deeds import Viewpoint
+from designkit.auditing.effects import miswritten_effects
 from designkit.auditing.entries import Entries, Moment, Section
 from designkit.auditing.games import AuditEffort, watch_card, watch_games
 from designkit.auditing.memory import Memory
 from designkit.auditing.mismatches import Mismatches
-from designkit.auditing.names import named_designs, unknown_names
+from designkit.auditing.names import mistyped_cells, named_designs, unknown_names
 from designkit.auditing.outline import Outline, outline
 from designkit.auditing.printed import PrintedCard, printed_cards
 from designkit.auditing.problems import RulesProblem
@@ -155,6 +156,8 @@ def _problems(
     ]
     unknown = list(unknown_names(scripts, setup.designs, printed, named))
     yield from unknown
+    yield from mistyped_cells(scripts, printed)
+    yield from miswritten_effects(scripts, cards)
     if played:
         yield from _text_problems(project, played, printed, unknown)
     yield from checks.lost_cards(cards, seen)

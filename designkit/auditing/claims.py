@@ -25,6 +25,7 @@ RULE_WORDS = VERBS | stems("""
     play cannot must may skip cancel block counter prevent protect attack choose target opponent player turn
     whenever shuffle search copy attach win point hand deck
 """)
+_GIVING_UP = stems("destroy sacrifice discard trash")
 _RIVALS = stems("target opponent rival enemy other they their them")
 _EVERY = stems("each all every")
 _NOT_AMOUNTS = _EVERY | stems(
@@ -140,12 +141,17 @@ def _in_clause(words: str, tokens: Sequence[str], who: Who, verb: str) -> Iterat
             continue
         is_level = before[-1:] == ["to"] and before[:1] != ["up"] and not after
         nouns = said if is_level else _nouns(after) or ["damage"] * (verb == "deal")
+        is_own_card = verb in _GIVING_UP and tokens[at + 1 : at + 3] == ["of", "your"]
+        nouns = _nouns(after[2:]) if is_own_card else nouns
         has_amount = True
         if LIMITS & {*nouns, *before} and not is_level:
             continue
         for amount in amounts:
             claim = Claim(words, abs(amount), nouns, 0, who, verb, is_level, is_unsure="may" in said)
             claim = replace(claim, things=2) if re.fullmatch(r"([+-])[1-9]\d*/\1[1-9]\d*", token) else claim
+            if is_own_card:  # "Destroy one of your Ships"
+                yield replace(claim, sign=-1, who="you")
+                continue
             yield from [claim] if is_level else _directed(claim, token, said, verb_at, at)
     if not has_amount and verb in (*LOSSES, "steal", "destroy", "gain", "draw", "take") and verb_at >= 0:
         objects = said[verb_at + 1 :]

@@ -86,6 +86,7 @@ class Entries:
         rest = [
             [d for d in p.rest if d.kind in ("figure", "move", "score") and d not in payment(p, cost)]
             for p in plays
+            if not p.is_together
         ]
         figures = {deed.amount for play in plays for deed in play.own if deed.kind == "figure"}
         rest = [_distinct([d for d in each if d.kind != "score" or d.amount not in figures]) for each in rest]

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from math import gcd
 
 from designkit.auditing.claims import VERBS, Claim, claims, is_optional, names_rival, stems
 from designkit.auditing.conduct import Conduct, payment
@@ -19,6 +20,8 @@ _CANCELS = re.compile(r"(?i)(^|[.:]\s+|\bto\s+)(cancel|block|counter|negate)s?\b
 BY_THE_WAY = 0.15  # of the turns that a card changed: so few may be its side effects
 _DESTINATION = re.compile(r"\b(?:to|into|onto) (the |your |their |)(\w+)")
 _THAT = re.compile(r"(?i)\bthat (\w+s(?: or \w+s)?)\b")
+_REMOVALS = stems("trash exile banish scrap")
+_SETTING = re.compile(r"(?i)\b(to|set|reset|becomes?|is|are|have|has|now|exactly|max\w*)\b")
 _REMEDY = "Mend the rules, or the text."
 
 
@@ -97,6 +100,16 @@ class Mismatches:
             ):
                 return "number", f"{says} it was never {wanted:g}. {self._mostly(design)}"
             return None
+        is_rate = claim.varies and len(self.claims[design]) == 1 and not card.printed.numbers and is_score
+        steps = {int(each) for its in amounts for each in its}
+        if (
+            is_rate
+            and len(steps) > 1
+            and (step := gcd(*steps)) in steps
+            and step > wanted > 1
+            and step % wanted
+        ):
+            return "number", f"{says} it always came in steps of {step}."
         alike = [c.amount or 0 for c in self.claims[design] if self.nouns.noun(c) == self.nouns.noun(claim)]
         more = sum(max(each) > (sum(alike) if claim.sign else max(alike)) for each in amounts)
         lasts = len(self.probed[design]) > len(entries) / 2  # and may have worked twice in a turn
@@ -225,6 +238,8 @@ class Mismatches:
                 f"{says} {how_often} the cards went to the {astray[0].to_thing}, and not to its player.",
             )
         yield from self._wrong_pile(says, text, acting)
+        yield from self._not_removed(says, text, acting)
+        yield from self._not_added(says, design, acting)
         yield from self._wrong_answer(says, card)
         yield from (("number", f"{says} {how}.") for how in broken_promises(card))
         if how := wrong_worth(design, [each.printed for each in self.cards], counted(card.seen.worths)):
@@ -246,6 +261,27 @@ class Mismatches:
             is_own_way = "discard" in word and re.search(r"(?i)\bthis( card)? (in)?to", text)
             if piles and not is_own_way and not any(whose != "your " or not deed.to_who for deed in ends):
                 yield "no-effect", f"{says} no card went there. {self._mostly(acting[0].design)}"
+
+    def _not_removed(self, says: str, text: str, acting: Sequence[Play]) -> Iterator[tuple[str, str]]:
+        """It says "trash", and the game has a pile of that name."""
+        ends = [deed.to_thing for deed in _changes(acting) if deed.kind == "move"]
+        if len(ends) >= FEWEST_PLAYS and set(ends) == {"discard pile"} and "discard" not in text.lower():
+            for pile in (
+                pile for pile in self.piles if stems(pile) & stems(" ".join(text.split()[:1])) & _REMOVALS
+            ):
+                yield "number", f"{says} the cards went to the discard pile, and never to the {pile}."
+
+    def _not_added(self, says: str, design: int, acting: Sequence[Play]) -> Iterator[tuple[str, str]]:
+        """The figure is set to the amount, though other cards take it higher."""
+        own, deeds = self.claims[design], [deed for deed in _changes(acting) if deed.kind == "figure"]
+        if len(own) != 1 or own[0].is_level or own[0].sign < 0 or _SETTING.search(own[0].words):
+            return
+        amount, things = own[0].amount, {deed.thing for deed in deeds}
+        if len(things) != 1 or {deed.level for deed in deeds} != {amount} or not amount:
+            return
+        others = (deed for card in self.cards for deed in _changes(card.plays) if deed.thing in things)
+        if sum(deed.amount != amount for deed in deeds) > 1 and any((d.level or 0) > amount for d in others):
+            yield "number", f"{says} it set {deeds[0].thing} to {amount:g}, whatever it was before."
 
     def _wrong_answer(self, says: str, card: Conduct) -> Iterator[tuple[str, str]]:
         """It blocks "any Action that steals", and is never offered against a card that does."""

@@ -13,6 +13,7 @@ from designkit.simulation.rules.loading import Script
 
 Slot = tuple[object, ...]  # a role that words play in the source. One for a column is (column, holder).
 NEAR = 0.75
+SHORTEST_TYPO = 5  # letters
 _NAMING_ARGUMENTS = {"effect": 1, "phrase": 0, "append": 0, "end": 0, "track": 0}  # the rest are free text
 
 
@@ -68,18 +69,57 @@ def unknown_names(
         for at, card in enumerate(printed)
         if card.count and card.text and not named[at]
     }
+    spelt = {word for script in scripts for word in script.words}
     for word, (column, place) in missing.items():
         is_name = columns[column] <= columns["name"]
         near = _nearest(word, columns[column])
         if is_name and not near and len(unnamed) == 1:
             near = next(iter(unnamed))
+        if not is_name and not near and len(unspelt := columns[column] - spelt - {""}) == 1:
+            (near,) = unspelt
         looked_for = f"a card called “{word}”" if is_name else f"cards whose {column} is “{word}”"
         text = f"The rules look for {looked_for}, and the list has none."
         remedy = f"Is that “{near}”? " * bool(near) + f"Make the list and the rules agree ({place})."
         meant = tuple(
             at for at, card in enumerate(printed) if is_name and card.count and card.marks["name"] == near
         )
-        yield RulesProblem("unknown-name", near if meant else word, text, remedy, meant)
+        having = [at for at, card in enumerate(printed) if card.count and card.words.get(column) == near]
+        if not is_name and len(having) == 1 and near not in spelt:
+            meant, text = tuple(having), f"{text} {printed[having[0]].name} has “{near}”."
+        subject = word if not meant else near if is_name else printed[meant[0]].name
+        yield RulesProblem("unknown-name", subject, text, remedy, meant)
+
+
+def mistyped_cells(scripts: Sequence[Script], printed: Sequence[PrintedCard]) -> Iterator[RulesProblem]:
+    """A cell that the rules never look for, and that is spelt almost as a commoner one which they do."""
+    words = {word for script in scripts for word in script.words}
+    rows = [(at, card) for at, card in enumerate(printed) if card.count]
+    counts = Counter(cell for _, card in rows for cell in card.words.items())
+    for at, card in rows:
+        for column, value in card.words.items():
+            if value in words or counts[column, value] > 1:
+                continue
+            known = (each for (its, each), count in counts.items() if its == column and count > 1)
+            if near := next((each for each in known if each in words and _is_typo(value, each)), ""):
+                text = f"{card.name} has “{value}” as its {column}, and the rules look for “{near}”."
+                remedy = f"If that is a slip of the keys, type “{near}” in the list."
+                yield RulesProblem("unknown-name", card.name, text, remedy, (at,))
+
+
+def _is_typo(typed: str, meant: str) -> bool:
+    """Two neighbours swapped, or one letter dropped or doubled. Another letter may make another word."""
+    if len(meant) < SHORTEST_TYPO or not (typed + meant).replace(" ", "").isalpha():
+        return False
+    slips = {
+        slip
+        for at in range(1, len(meant) - 1)
+        for slip in (
+            meant[:at] + meant[at + 1] + meant[at] + meant[at + 2 :],
+            meant[:at] + meant[at + 1 :],
+            meant[:at] + meant[at] + meant[at:],
+        )
+    }
+    return typed in slips
 
 
 def _nearest(word: str, known: set[str]) -> str:

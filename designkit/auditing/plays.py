@@ -151,6 +151,7 @@ class Plays:
     ) -> None:
         self.seen.cards[design_index(card)].chosen[occasion] += 1
         act = self._chosen[card] = self._act(card, player.seat, occasion)
+        act.play.is_together = len(self.match.answers) - 1 in self.match.together
         if outer:
             act.play.answers = outer.design
             outer.answered_by.append(act.play.design)

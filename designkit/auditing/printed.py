@@ -22,6 +22,7 @@ class PrintedCard:
     cost: float | None
     numbers: Mapping[str, float]  # its other numbers, by column
     marks: Mapping[str, str]  # the cells by which rules may single it out: its name, but not its type
+    words: Mapping[str, str]  # all its cells of text but its name, by column
     text_columns: frozenset[str]
     is_read: bool  # its text is played as it is printed, by phrases or effects
     is_trusted: bool  # and by the kit's phrases alone, which have tests of their own
@@ -66,6 +67,7 @@ def _printed(
             if isinstance(value, int | float) and headers.get(name) not in (*roles.unplayed, roles.price)
         },
         {**dict(_marks(design, roles, headers, text)), "name": design.name or design.label},
+        {name: str(v) for name, v in design.values.items() if isinstance(v, str) and v != design.name},
         frozenset(name for name in headers if headers[name] == header),
         is_read,
         bool(played and is_read and project.kit and not played.effects),

@@ -19,6 +19,13 @@ _OTHERS = re.compile(r"\b(all|each|every) other\b")
 _TO_OWNER = re.compile(r"^(?!.*\b(steal|take|your)\b).*\bowner's hand")
 _TO_YOURS = re.compile(r"\b(to|into|in|onto|on) yours\b")
 _SWAP = re.compile(r"\b(swap|exchange|trade|switch) (your )?hands?\b")
+_AT_RANDOM = re.compile(r"\bat random\b|\brandom(ly)?\b")
+_THEY_CHOOSE = re.compile(
+    r"\btheir (own )?choice\b|\b(opponent|rival|other player|another player|they) (must )?chooses?\b"
+)
+_SEVERAL = re.compile(r"[.;]\s+\w|\b(if|unless|may|then|and)\b(?! discard)")
+_STAYS = re.compile(r"(^|\. )(this card |this |it )?(stays|remains) in play\.")
+_YOU_WIN = re.compile(r"\byou win( the game)?[.!]?$")
 _LATER = re.compile(r"(at the (start|beginning) of|whenever|when this (\w+ )?(dies|is destroyed))\b[^.]*\.?")
 
 
@@ -30,6 +37,11 @@ def broken_promises(card: Conduct) -> Iterator[str]:
         yield from _wrong_way(text, plays)
         yield from _wrong_extreme(text, plays)
         yield from _wrong_moment(text, plays, card)
+        yield from _wrong_chooser(text, plays)
+    yield from _not_kept(text, card)
+    winners = Counter(deed.value for play in plays for deed in play.own if deed.kind == "end")
+    if _YOU_WIN.search(text) and winners.total() >= FEWEST_SEEN and not winners["you win"]:
+        yield "its player never won when it ended the game"
     endings = Counter(play.wore_off for play in plays)
     if endings[False] >= FEWEST_SEEN and not endings[True]:
         yield "that never wore off"
@@ -96,6 +108,29 @@ def _wrong_extreme(text: str, plays: Sequence[Play]) -> Iterator[str]:
         cases = [(theirs, values) for theirs, values in cases if theirs and len(set(values)) > 1]
         if len(cases) >= FEWEST_PLAYS and all(theirs == {opposite(values)} for theirs, values in cases):
             yield f"it always reached whoever had the {'most' if meant is min else 'least'} (“{name}”)"
+
+
+def _wrong_chooser(text: str, plays: Sequence[Play]) -> Iterator[str]:
+    """Who picks the card: chance, a rival or its player."""
+    deeds = [deed for play in plays for deed in (*play.own, *play.rest)]
+    asked = [deed.who for deed in deeds if deed.kind == "ask"]
+    is_left_to_chance = any(deed.kind in ("chance", "shuffle") for deed in deeds)
+    theirs = [deed for deed in deeds if deed.kind == "move" and deed.who]
+    if _SEVERAL.search(text):
+        return
+    if _AT_RANDOM.search(text):
+        from_hand = sum(d.kind == "move" and d.thing == "hand" and not d.on for p in plays for d in p.own)
+        if from_hand >= FEWEST_PLAYS and not is_left_to_chance:
+            yield "chance never decided which card"
+    elif _THEY_CHOOSE.search(text) and len(theirs) >= FEWEST_PLAYS and not any(asked):
+        yield "the rival was never asked"
+
+
+def _not_kept(text: str, card: Conduct) -> Iterator[str]:
+    ends = [play.journey.to_thing for play in card.unhindered if play.occasion and play.journey]
+    is_idle = not card.telling and all(play.occasion for play in card.plays)
+    if _STAYS.search(text) and is_idle and len(ends) >= FEWEST_PLAYS and set(ends) == {"discard pile"}:
+        yield "it always went straight to the discard pile"
 
 
 def _wrong_moment(text: str, plays: Sequence[Play], card: Conduct) -> Iterator[str]:

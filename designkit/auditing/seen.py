@@ -33,6 +33,7 @@ class Play:
     answers: int | None = None  # the card that it was played in answer to
     answered_by: list[int] = field(default_factory=list)
     is_set_off: bool = False  # by another card
+    is_together: bool = False  # chosen while others chose, so that what follows is theirs too
     site: object = None  # the place in the rules that set it off, if nobody chose it
     events: list[Event] = field(default_factory=list)
     standings: dict[str, list[float]] = field(default_factory=dict)  # before it, from its own player on

@@ -202,7 +202,9 @@ def _holds(thing: object, pile: Pile, depth: int) -> bool:
     """Piles may be kept in lists and dicts, as the rows of a tableau are."""
     if isinstance(thing, Pile) or not depth or not isinstance(thing, list | tuple | dict):
         return thing is pile
-    return any(_holds(each, pile, depth - 1) for each in (thing.values() if isinstance(thing, dict) else thing))
+    return any(
+        _holds(each, pile, depth - 1) for each in (thing.values() if isinstance(thing, dict) else thing)
+    )
 
 
 def _lines_naming(rules: Rules, printed: Sequence[PrintedCard]) -> list[list[Lines]]:

@@ -6,7 +6,7 @@ from workbench import write_game
 import designkit
 
 TURN = """
-from designkit import Game, Pile
+from designkit import Game, Pile, effect
 
 
 class Fair(Game):
@@ -126,7 +126,124 @@ SET_SLIPS = [
         "and not",
     ),
 ]
-GAMES = {"tricks": (TRICKS, TRICK_RULES, TRICK_SLIPS), "sets": (SETS, SET_RULES, SET_SLIPS)}
+EFFECTS = """
+name,count,type,text
+Lamb,6,Beast,
+Ram,12,Beast,
+Fence,6,Trick,Shield 2.
+Hedge,3,Trick,Gain 5 shield.
+Gust,3,Trick,A rival discards a card at random.
+Toll,3,Trick,A rival discards a card of their choice.
+Feast,3,Trick,Play only if you have a Beast. Gain 2 coins.
+Broom,3,Trick,Trash a card from your hand.
+Crook,3,Trick,Gain 1 coin for each Lamb that you have.
+Stew,3,Trick,Destroy one of your Rams. Gain 4 coins.
+Well,3,Building,"Stays in play. At dawn, gain 1 coin."
+"""
+EFFECT_RULES = """
+    def setup(self, first=setup):
+        first(self)
+        self.trash = Pile(face_up=True)
+
+    def turn(self, player):
+        if not self.deck:
+            self.end("deck empty")
+        self.draw(player, 2)
+        player.shield = self.roll(3) - 1
+        for card in player.pen:
+            self.resolve(card, player, "dawn")
+        self.play_one(player, to=lambda card: self.discard if card.type == "Trick" else player.pen)
+
+    def score(self, player):
+        return player.coins
+
+    @effect("Fence", "Shield {n}.")
+    def fence(self, player, n):
+        player.shield += n  # fence
+
+    @effect("Hedge", "Gain {n} shield.")
+    def hedge(self, player, n):
+        player.shield += n
+
+    @effect("Gust", "A rival discards a card at random.")
+    def gust(self, player):
+        if hand := player.opponent.hand:
+            self.random.choice(hand).move(self.discard)
+
+    @effect("Toll", "A rival discards a card of their choice.")
+    def toll(self, player):
+        if hand := player.opponent.hand:
+            player.opponent.choose("Give up which?", hand).move(self.discard)
+
+    @effect("Feast", "Play only if you have a Beast. Gain {n} coins.", when=lambda _, player: player.pen)
+    def feast(self, player, n):
+        player.coins += n
+
+    @effect("Broom", "Trash a card from your hand.")
+    def broom(self, player):
+        if player.hand:
+            player.choose("Trash which?", player.hand).move(self.trash)
+
+    @effect("Crook", "Gain {n} coin for each Lamb that you have.")
+    def crook(self, player, n):
+        player.coins += n * len(player.pen.where(name="Lamb"))
+
+    @effect("Stew", "Destroy one of your Rams. Gain {n} coins.", when=lambda _, p: p.pen.where(name="Ram"))
+    def stew(self, player, n):
+        player.pen.where(name="Ram")[0].move(self.discard)
+        player.coins += n
+
+    @effect("Well", "Stays in play. At dawn, gain {n} coin.", on="dawn")
+    def well(self, player, n):
+        player.coins += n
+"""
+EFFECT_SLIPS = [
+    ("Fence", "+= n  # fence", "= n", "it set shield to 2"),
+    ("Gust", "self.random.choice(hand)", "hand[0]", "chance never decided"),
+    ("Toll", "player.opponent.choose(", "player.choose(", "the rival was never asked"),
+    ("Feast", ", when=lambda _, player: player.pen", "", "whenever it was held"),
+    ("Broom", "move(self.trash)", "move(self.discard)", "never to the trash"),
+    ("Crook", 'name="Lamb"', 'name="Ram"', "look for “Ram”, and not “Lamb”"),
+    ("Stew", 'player.pen.where(name="Ram")[0].move(self.discard)', "", "Destroy one of your Rams"),
+    ("Well", 'card.type == "Trick"', 'card.type != "Beast"', ""),
+]
+GAMES = {
+    "tricks": (TRICKS, TRICK_RULES, TRICK_SLIPS),
+    "sets": (SETS, SET_RULES, SET_SLIPS),
+    "effects": (EFFECTS, EFFECT_RULES, EFFECT_SLIPS),
+}
+ROWS = """
+name,count,type,text
+Lamb,16,Beast,
+Flag,6,Trick,Worth 2 points.
+Tower,4,Trick,Worth 2 points for each Flag that you have.
+Bell,1,Trick,You win the game.
+"""
+ROW_RULES = """
+    def turn(self, player):
+        if not self.deck:
+            self.end("deck empty")
+        for each, card in self.choose_together("Keep a card", {p: p.hand for p in self.players}).items():
+            each.rows = getattr(each, "rows", {"left": [Pile(face_up=True)]})
+            card.move(each.rows["left"][0])
+            self.resolve(card, each)
+            self.draw(each)
+
+    def score(self, player):
+        return self.add_up("scoring", player.rows["left"][0], player) if hasattr(player, "rows") else 0
+
+    @effect("Flag", "Worth {n} points.", on="scoring")
+    def flag(self, player, n):
+        return n
+
+    @effect("Tower", "Worth {n} points for each Flag that you have.", on="scoring")
+    def tower(self, player, n):
+        return n * len(player.rows["left"][0].where(name="Flag"))
+
+    @effect("Bell", "You win the game.")
+    def bell(self, player):
+        self.end("bell", winners=[player])
+"""
 
 
 def audit(cards, rules, slips=()):
@@ -157,6 +274,40 @@ def test_an_entry_has_the_final_worth_and_a_new_number_is_not_borne_out_by_luck(
     assert {"at the end, 2 copies: 5", "at the end, 3 copies: 5", "at the end, 4 copies: 10"} <= set(did)
     problems = audit(SETS.replace("scores 6", "scores 7"), SET_RULES)["problems"]
     assert problems[0]["kind"] == "stale" and {each["subject"] for each in problems} == {"Crown"}
+
+
+def test_points_in_a_nested_pile_are_their_owners_and_an_ending_is_a_deed():
+    result = audit(ROWS, ROW_RULES)
+    assert result["problems"] == []
+    assert [each["what"] for each in entry(result, "Flag")["did"] if "score" in each["what"]] != []
+    assert not any("rival" in each["what"] for each in entry(result, "Flag")["did"])
+    assert {"what": "the game ends, and you win", "share": 1} in entry(result, "Bell")["did"]
+    slips = [("Bell", "[player])", "[player.opponent])", ""), ("Tower", "n * len", "3 * len", "")]
+    found = {each["subject"]: each["text"] for each in audit(ROWS, ROW_RULES, slips)["problems"]}
+    assert set(found) == {"Bell", "Tower"} and "never won" in found["Bell"]
+
+
+def test_a_mistyped_cell_is_named_under_its_card():
+    (problem,) = audit(TRICKS.replace("Alms,3,Trick", "Alms,3,Trcik"), TRICK_RULES)["problems"]
+    assert (problem["kind"], problem["subject"]) == ("unknown-name", "Alms")
+
+
+def test_a_keyword_that_the_rules_do_not_know_is_named_under_its_card():
+    rules = TRICK_RULES.replace('card.name == "Lullaby"', 'card.key == "sleep"')
+    problems = audit("name,count,type,key\nLamb,20,Beast,\nNap,4,Trick,doze", rules)["problems"]
+    assert any(each["subject"] == "Nap" and "Nap has “doze”" in each["text"] for each in problems)
+
+
+def test_the_number_of_the_round_is_no_leak():
+    rules = """
+    def turn(self, player):
+        self.round = getattr(self, "round", 0) + 1
+        if self.round == 4:
+            self.end("three rounds", winners=[])
+        self.stack = getattr(self, "stack", Pile())
+        self.deck.where(level=self.round)[0].move(self.stack)
+    """
+    assert audit("name,count,level\nLow,9,1\nMid,9,2\nTop,9,3", rules)["problems"] == []
 
 
 def test_an_entry_shows_a_bound_that_was_never_met():
