@@ -156,10 +156,10 @@ def _problems(
     ]
     unknown = list(unknown_names(scripts, setup.designs, printed, named))
     yield from unknown
-    yield from mistyped_cells(scripts, printed)
-    yield from miswritten_effects(scripts, cards)
     if played:
         yield from _text_problems(project, played, printed, unknown)
+    yield from mistyped_cells(scripts, printed)
+    yield from miswritten_effects(scripts, cards)
     yield from checks.lost_cards(cards, seen)
     if not seen.failures or len(seen.turns) > seen.failures:
         yield from checks.idle_cards(cards, named, seen)

@@ -104,6 +104,7 @@ def mistyped_cells(scripts: Sequence[Script], printed: Sequence[PrintedCard]) ->
                 text = f"{card.name} has “{value}” as its {column}, and the rules look for “{near}”."
                 remedy = f"If that is a slip of the keys, type “{near}” in the list."
                 yield RulesProblem("unknown-name", card.name, text, remedy, (at,))
+                break  # a column may go by two names
 
 
 def _is_typo(typed: str, meant: str) -> bool:

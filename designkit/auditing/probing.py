@@ -156,7 +156,7 @@ def _differences(view: Viewpoint, without: Glimpse, seen: Glimpse) -> list[Deed]
     for seat, (old, new) in enumerate(zip(without.scores, seen.scores, strict=True), 1):
         if old is not None and new is not None and old != new:
             deeds.append(Deed("score", view.who(seat), "score", new - old))
-    if seen.winners is not None and seen.winners != without.winners:
+    if seen.winners is not None and without.winners is None:
         deeds.append(view.ending(seen.winners))
     if not deeds and without.unseen != seen.unseen:
         deeds.append(Deed("private" if without.unseen[0] == seen.unseen[0] else "order"))
