@@ -51,7 +51,11 @@ def tune(
                 "There is no goal.", remedy="Add one, like --goal turns=40..60, or [goals] in game.toml."
             )
         tuned = tune_game(with_goals(base, goals), request.all_changes(project), trials)
+    doubts = list(doubtful_texts(project, tuned.changes, base.plan.mode))
     try:
+        if doubts and write and tuned.met:
+            remedy = "If it is another number, make the change in the spreadsheet. Nothing was written."
+            raise DesignError("\n".join(doubts), place(project.lists[0].path), remedy)
         written = write_changes(project, tuned.changes, base.mode.name or None) if write and tuned.met else []
     except DesignError as error:  # the search took long, and its answer must not be lost with the write
         found = f"The goals are met with: {', '.join(change.label for change in tuned.changes)}"
@@ -68,7 +72,7 @@ def tune(
         "off_curve": list(tuned.pushed_off),
         "written": [str(path) for path in written],
         "notes": ["Nothing was written, since the goals were not met."] if write and not tuned.met else [],
-        "warnings": [*project.warnings, *doubtful_texts(project, tuned.changes, base.plan.mode)],
+        "warnings": [*project.warnings, *doubts],
     }
     return Output(result, lambda: tune_summary(tuned, written))
 

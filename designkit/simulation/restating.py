@@ -60,7 +60,7 @@ def with_text_changes(project: Project, changes: Iterable[Change], mode: str | N
 
 
 def doubtful_texts(project: Project, changes: Iterable[Change], mode: str | None = None) -> Iterator[str]:
-    """A warning for each text that keeps a changed cell's old number beside that column's name."""
+    """A message for each text that keeps a changed cell's old number beside that column's name."""
     for old, new in zip(project.designs, apply_changes(project, changes, mode).designs, strict=True):
         for header in (each for each in old.cells if old.values[each] != new.values[each]):
             for text in _text_headers(project, new) if old.values[header] else ():

@@ -77,12 +77,17 @@ class Short(Game):
 """
 
 
-def test_tune_writes_every_single_value_and_names_a_text_in_doubt():
+def test_tune_writes_every_single_value_but_no_card_that_may_contradict_itself():
     cards = "name,count,gold,text\nMine,1,2,Gain 2 gold.\nHut,2,,It stands.\nInn,3,1,Rest 1 turn.\nPit,4,7,\n"
     game = write_game({"cards.csv": cards, "rules.py": RULES})
     changes = {"set": ["Mine.gold=5", "Hut.gold=4", "Inn.gold=2..3"], "count": ["count > 2: 6"]}
-    tuned = designkit.tune(game, goal="turns=..5", bots="random", games=20, jobs=1, write=True, **changes)
+    how = {"goal": "turns=..5", "bots": "random", "games": 20, "jobs": 1, "write": True, **changes}
+    with pytest.raises(designkit.DesignError, match="Mine gets gold 5, and still says: Gain 2 gold"):
+        designkit.tune(game, **how)
+    assert (game / "cards.csv").read_text("utf-8") == cards
+
+    write_game({"cards.csv": cards.replace("Gain 2", "Gain {gold}")})
+    tuned = designkit.tune(game, **how)
     rows = [line.split(",")[1:3] for line in Path(tuned["written"][0]).read_text("utf-8").splitlines()]
     assert rows[1:] == [["1", "5"], ["2", "4"], ["6", "2"], ["6", "7"]]
-    (warning,) = tuned["warnings"]
-    assert "Mine gets gold 5, and still says: Gain 2 gold." in warning
+    assert not tuned["warnings"]
