@@ -56,7 +56,7 @@ class Entries:
             title = "Compared with the same turn without it"
             yield Section(title, f"{times(len(probes), 'turn')} that it changed", _first(lines), "with it, ")
         if worths := counted(card.seen.worths):
-            count = f"for {times(len(worths), 'player')} who had it"
+            count = f"for {times(len(worths), 'player')} who had it, with any bonus from other cards"
             yield Section("What it adds to the final score", count, list(worth_lines(worths)), "at the end, ")
         for occasion in dict.fromkeys(play.occasion for play in card.uses if not card.plays):
             plays = [play for play in card.uses if play.occasion == occasion]
