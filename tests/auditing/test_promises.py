@@ -305,7 +305,7 @@ def test_the_number_of_the_round_is_no_leak():
         if self.round == 4:
             self.end("three rounds", winners=[])
         self.stack = getattr(self, "stack", Pile())
-        self.deck.where(level=self.round)[0].move(self.stack)
+        self.deck.give(self.deck.where(level=self.round), self.stack)
     """
     assert audit("name,count,level\nLow,9,1\nMid,9,2\nTop,9,3", rules)["problems"] == []
 
