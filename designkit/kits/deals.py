@@ -112,22 +112,33 @@ def _draft(options: Options, players: int, cards: Cards) -> Iterator[DealFault]:
     staying = [each for each in cards if options.rounds > 1 and (options.keep_cards or each.values["lasts"])]
     cause, remedy = "a card that is kept scores only once", "Say “At the end of the game”."
     yield from _said("keep_cards", "end of the round", staying, cause, remedy)
-    if options.rounds > 1 and not options.keep_cards:
-        yield from _multiplied_apart(cards)
+    yield from _multiplied_apart(cards, options.rounds > 1 and not options.keep_cards)
     kept = picks * (options.rounds - 1) * options.keep_cards
     deal = f"Dealing {hand} to each of {players}" + f" for {options.rounds} rounds" * bool(kept)
     yield from _short("hand_size", deal, (hand + kept) * players, _copies(cards))
 
 
-def _multiplied_apart(cards: Cards) -> Iterator[DealFault]:
-    """A card that multiplies the next must be scored along with it."""
+def _multiplied_apart(cards: Cards, has_scorings: bool) -> Iterator[DealFault]:
+    """A card that multiplies the next must lie with it until both are scored."""
     for each in cards:
         calls = [step for step in steps(each.text.abilities.get(SCORE)) if step.method == "multiply_next"]
         for other in (other for call in calls for other in cards if other.index in call.described[0].designs):
-            if bool(other.values["lasts"]) != bool(each.values["lasts"]):
-                name, target = each.design.label, other.design.label
+            name, target = each.design.label, other.design.label
+            if has_scorings and bool(other.values["lasts"]) != bool(each.values["lasts"]):
                 cause = f"{name} can multiply {target}, but they are not scored at the same time."
                 yield DealFault("rounds", cause, f"Have {name} name only cards that are scored when it is.")
+            for mover in (mover for mover in cards if _moved_by(mover) & {each.index, other.index}):
+                label = mover.design.label
+                cause = f"{name} can multiply {target}, but {label} can take one of them away."
+                yield DealFault("rounds", cause, f"Have {label} name other cards.")
+
+
+def _moved_by(card: PlayedDesign) -> set[int]:
+    """The designs that its text can take from in front of a player."""
+    calls = [step for effect in card.text.abilities.values() for step in steps(effect)]
+    moves = [step for step in calls if step.method in ("discard_cards", "take", "give", "put_on_deck")]
+    named = [each for step in moves for each in step.described if "in_play" in each.places]
+    return {index for each in named for index in ([card.index] if each.among == "this" else each.designs)}
 
 
 def _push_your_luck(options: Options, players: int, cards: Cards) -> Iterator[DealFault]:

@@ -141,6 +141,9 @@ def read_designs(project: Project, phrases: Sequence[Phrase], own: OwnRules | No
         reading = _with_columns_that_play(kit, reader, reading, values[index], refused)
         status = "unplayed" if refused and status != "stale" else status
         mine, text = _with_text(kit, reading, values[index])
+        for name, column in kit.columns.items():
+            if name not in found and column.fallback in reading.columns:  # stated in the text
+                mine[name] = mine[column.fallback]
         return PlayedDesign(
             index, design, mine, text, status, played, refused, texts[index], found.get("text"), effects
         )

@@ -247,3 +247,67 @@ def test_a_change_of_strength_does_not_hurry_one_of_the_slain_ahead_of_the_other
     table = duel({**cards, "X": "Deal 4 damage to all enemy units."}, theirs=["Brute", "Ghoul"])
     cast(table, "X")
     assert board(table.players[1]) == []
+
+
+@pytest.mark.parametrize(
+    ("ally", "other"), [("Ally: +1 VP.", "Trash this card."), ("Trash this card.\nAlly: +1 VP.", "+1 Coin")]
+)
+def test_an_ally_acts_although_the_card_that_was_played_trashes_itself(ally, other):
+    for order in ("XY", "YX"):
+        table = staged("deck-builder", {"X": ally, "Y": other})
+        me = table.players[0]
+        for card in put(table, me.hand, *order):
+            table.game.play(me, card)
+        is_first_trashed = "Trash" in {"X": ally, "Y": other}[order[0]]
+        assert me.points == (0 if is_first_trashed else 1)
+
+
+def test_allies_that_stay_in_play_act_in_the_next_turn_too():
+    text = "At the start of your next turn, +1 Coin.\nAlly: +1 VP."
+    table = staged("deck-builder", {"X": text}, options={"actions": 2})
+    me = table.players[0]
+    put(table, me.hand, "X", "X")
+    table.turn(1, "X", "X")
+    assert me.points == 2
+    table.turn(1)
+    assert me.points == 4
+
+
+def test_treasures_go_before_a_card_that_counts_them_when_another_card_plays_it():
+    counter = "+1 Buy for each Gold you have in play."
+    table = staged("deck-builder", {"Throne": "Play an Action card from your hand twice.", "X": counter})
+    assert not table.unplayed
+    me = table.players[0]
+    table.game.play(me, put(table, me.hand, "Throne", "X", "Gold")[0])
+    assert me.buys == 2
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Steal a Flower from another player.",
+        "Discard a card from your tableau.",
+        "Give a Rose to the next player.",
+        "Discard an X.",
+    ],
+)
+def test_a_multiplier_is_refused_beside_a_card_that_would_move_it_on_to_a_later_card(text):
+    triple = "Triple the next Flower you take."
+    with pytest.raises(DesignError, match="Y can take one of them away"):
+        staged("draft", {"X": triple, "Y": text})
+    assert not staged("draft", {"X": triple, "Y": "Discard a Bee."}).unplayed
+
+
+def test_a_multiplier_can_be_the_next_card_of_its_own_copy():
+    table = staged("draft", {"X": (FLOWER, "2 points. Triple the next Flower you take.")})
+    me = table.players[0]
+    put(table, me.in_play, "X", "X", "Rose")
+    assert table.game.score(me) == 2 + 3 * 2 + 3 * 1
+
+
+def test_points_that_the_text_states_count_towards_going_bust():
+    table = staged("push-your-luck", {"X": "Worth 5 points."}, options={"bust": "total", "limit": 7})
+    me = table.players[0]
+    put(table, table.game.deck, "X", "Ruby")
+    table.turn(1, "Draw")
+    assert (table.game.is_bust, me.points) == (True, 0)
