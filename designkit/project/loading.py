@@ -25,7 +25,7 @@ from designkit.project.roles import role_flags, role_pairs, unknown_columns, wit
 from designkit.project.settings.parsing import card_entries, key_place, parse_settings
 from designkit.project.settings.rulings import read_rulings, with_first_choices
 from designkit.project.storage.manifest import with_stored_name
-from designkit.project.unused import misnamed_files, misplaced_keys, unused_templates
+from designkit.project.unused import misnamed_files, misplaced_keys, unused_lists, unused_templates
 from designkit.project.workspace import (
     RULES,
     SETTINGS,
@@ -118,7 +118,7 @@ def _read_game(source: _Source) -> Project:
         part = f"This is one of the lists of {project.title}. For the whole game, name its folder."
         return replace(project, notes=(part,))
     project = replace(project, kit=settings.get("kit"), rules_path=rules)
-    project = replace(project, notes=tuple(unused_templates(project)))
+    project = replace(project, notes=(*unused_lists(project), *unused_templates(project)))
     return _warned(project, [*misnamed_files(project), *misplaced_keys(project, written)])
 
 

@@ -52,6 +52,24 @@ def _is_newer_workbook(path: Path, cards: CardList) -> bool:
     return is_twin and path.stat().st_mtime > cards.path.stat().st_mtime + 5
 
 
+def unused_lists(project: Project) -> Iterator[str]:
+    """Spreadsheets in a game's folder that neither game.toml nor rules.py names."""
+    if not (project.settings_path or project.rules_path):
+        return  # any folder at all, such as Downloads
+    used = {cards.path.stem for cards in project.lists}
+    names = [
+        path.name
+        for path in sorted(folder_entries(project.folder))
+        if path.suffix.lower() in (".csv", ".tsv", *WORKBOOK_SUFFIXES)
+        and path.stem not in used
+        and not path.name.startswith((".", "~$"))
+        and not _rules_say(project, re.escape(path.stem) + r"\.")
+    ]
+    if names:
+        remedy = f'To add one, give each list a [[cards]] in game.toml, with a line like list = "{names[0]}".'
+        yield f"Not read as cards: {', '.join(names)}. {remedy}"
+
+
 def unused_templates(project: Project) -> Iterator[str]:
     """The designer's own faces, where game.toml gives all the cards a look."""
     lists = [cards for cards in project.lists if cards.kind == "card"]
@@ -87,8 +105,12 @@ def _rules_read(project: Project, key: str, home: str) -> bool:
     if project.kit and key in kit_spec(project.kit).options:
         return True
     use = rf"\b{key}\b" if home else rf"options\W+(get\W+)?{key}\b"  # all rules speak of `players`
+    return _rules_say(project, use)
+
+
+def _rules_say(project: Project, pattern: str) -> bool:
     with suppress(DesignError):
         return bool(
-            project.rules_path and re.search(use.encode(), read_bytes(project.rules_path, TEXT_BYTES))
+            project.rules_path and re.search(pattern.encode(), read_bytes(project.rules_path, TEXT_BYTES))
         )
     return False

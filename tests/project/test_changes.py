@@ -35,6 +35,7 @@ def project():
         (parse_count, "a: b:6", ["a: b: 6"]),
         (parse_count, "Swat: 0..2", ["Swat: 0", "Swat: 1", "Swat: 2"]),
         (parse_count, "Swat: -1..+1", ["Swat: -1", "Swat: +0", "Swat: +1"]),
+        (parse_set, "E=mc2.cost=1..2", ["E=mc2.cost=1", "E=mc2.cost=2"]),
         (parse_set, "target.2 = 18", ["target.2=18"]),
         (parse_set, "rate=0.1..0.3", ["rate=0.1", "rate=0.2", "rate=0.3"]),
         (parse_set, "target=10..35 step 10", ["target=10", "target=20", "target=30"]),
@@ -198,3 +199,25 @@ def test_a_slip_for_a_name_does_not_change_every_card_with_a_column_of_that_name
         apply_changes(project, [change])
     for meant, counts in (("(gold): 5", [5, 5, 4]), ("foil: 5", [3, 5, 4]), ("Gold Coin: 5", [5, 2, 4])):
         assert [design.count for design in apply_changes(project, [parse_count(meant)]).designs] == counts
+
+
+@pytest.mark.parametrize(
+    ("text", "target", "value"),
+    [
+        ("E=mc2.cost=1", "E=mc2.cost", 1),
+        ("1 + 1 = 3.Mana cost = x=y", "1 + 1 = 3.Mana cost", "x=y"),
+        ("Otter.text=Draw.Then x=1", "Otter.text", "Draw.Then x=1"),
+        ("cost >= 2.text=Draw.Then x=1", "cost >= 2.text", "Draw.Then x=1"),
+        ('motto="a.b=c"', "motto", "a.b=c"),
+    ],
+)
+def test_a_name_or_a_value_may_hold_an_equals_sign(text, target, value):
+    assert (parse_set(text).target, parse_set(text).values) == (target, (value,))
+
+
+def test_a_file_that_two_lists_read_is_changed_for_both_or_neither():
+    folder = write_game({"cards.csv": LIST, "game.toml": '[[cards]]\n[[cards]]\nid = "small"\n'})
+    with pytest.raises(DesignError, match="'cards' reads this file too"):
+        designkit.count(folder, "row 2 of small: 5")
+    designkit.count(folder, "Otter: 5")
+    assert [design.count for design in load(folder).designs if design.name == "Otter"] == [5, 5]

@@ -155,3 +155,17 @@ def test_a_workbook_that_is_newer_than_its_csv_file_is_named():
         os.utime(game / "cards.csv", (2000, 2000))
         os.utime(game / "cards.xlsx", (seconds, seconds))
         assert sum("newer than cards.csv" in text for text in load(game).warnings) == warnings
+
+
+def test_a_second_list_in_a_game_s_folder_is_named_until_it_is_read():
+    others = dict.fromkeys(("spells.csv", "rates.csv", "~$spells.xlsx", "cards.tsv"), LIST)
+    folder = write_game({"cards.csv": LIST, "rules.py": 'RATES = "rates.csv"', **others})
+    assert reading_notes(load(folder))[-1].startswith("Not read as cards: spells.csv. ")
+    (folder / "game.toml").write_text('[[cards]]\nlist = "cards.csv"\n[[cards]]\nlist = "spells.csv"\n')
+    assert load(folder).notes == ()
+
+
+def test_a_change_to_a_card_that_was_not_read_names_what_was_left_out():
+    workbook("book.xlsx", {"Cards": LIST.splitlines(), "Tools": ["Tool,Weight", "Axe,2", "Saw,3"]})
+    with pytest.raises(DesignError, match=r"Left out of book\.xlsx: sheet 'Tools'"):
+        designkit.count("book.xlsx", "Axe: 3")

@@ -24,11 +24,12 @@ from designkit.project.model import (
 from designkit.project.modes import pick_mode, with_player_counts
 from designkit.project.numbers import cell_value, count_value
 from designkit.project.reader.counts import check_total, read_count
-from designkit.project.selectors.selecting import select
+from designkit.project.selectors.selecting import NoSuchCardError, select
 
 _NUMBER = r"([+-]?\d{1,12}(?:\.\d{1,6})?)"
 _SWEEP = re.compile(rf"{_NUMBER} *\.\. *{_NUMBER}(?: +step +{_NUMBER})?")
 _ASSIGNMENT = re.compile(r"(?<![=<>!])=(?!=)")
+_NAME_WITH_EQUALS = re.compile(r"""([^.="']+=[^"']+?\.[^\W\d][\w ]*)=(?!=)(.*)""", re.DOTALL)  # E=mc2.cost=1
 
 
 @dataclass(frozen=True)
@@ -91,7 +92,8 @@ def parse_count(text: str) -> Change:
 
 def parse_set(text: str) -> Change:
     """`target=12`, `target.2=18`, `Swat.cost=3`; to sweep, `3..5`, `10..50 step 10` or `discard|highest`."""
-    target, *rest = (part.strip() for part in _ASSIGNMENT.split(text, maxsplit=1))
+    named = _NAME_WITH_EQUALS.fullmatch(text)
+    target, *rest = map(str.strip, named.groups() if named else _ASSIGNMENT.split(text, maxsplit=1))
     if not target or not rest:
         remedy = 'Write it like target=12, target.2=18 (for two players) or "Swat.cost=3".'
         raise UsageError(f"'{text}' is not a setting.", remedy=remedy)
@@ -182,7 +184,12 @@ def _targets(project: Project, change: Change) -> list[tuple[Design, str]]:
 
 def _to_change(project: Project, selector: str) -> list[Design]:
     """A lone word that may be a slip for a card's name is not taken for the column of that name."""
-    found, labels = select(project.designs, selector), [design.label for design in project.designs]
+    try:
+        found = select(project.designs, selector)
+    except NoSuchCardError as error:
+        left_out = (f"Left out of {place(c.path)}: {what}." for c in project.lists for what in c.left_out)
+        raise NoSuchCardError(error.cause, remedy="\n".join([error.remedy, *left_out])) from None
+    labels = [design.label for design in project.designs]
     columns = {column_key(header) for cards in project.lists for header in cards.headers}
     word = selector.lower()
     if word in columns and not any(selector in (design.name, design.label) for design in found):

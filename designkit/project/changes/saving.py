@@ -53,6 +53,8 @@ def _check_read_back(saved: Project, changed: Project, files: Mapping[Path, byte
     for old, new, read in zip(saved.lists, changed.lists, again.lists, strict=True):
         if not _reads_as(old, new, read):
             remedy = "Label any row of totals 'Total', name the column of counts 'count', and try again."
+            if not _edits(old, new):
+                remedy = f"The list '{old.id}' reads this file too. Change both, or give each its own file."
             raise DesignError(cause, place(old.path), remedy)
 
 
