@@ -64,6 +64,7 @@ class Leaks:
             for place, value in values.items()
             if value and type(value) in (int, float, str) and value != last.get(place)
             if not place.on and "secret" not in place.path
+            if place.name != "side" or place.seat is None  # a player's side is meant to tell their cards
         ]
         hidden = list(_hidden_piles(match, walk)) if changed else []
         for place, value in changed:
