@@ -143,6 +143,7 @@ def test_keys_choose_a_role_only_with_enter_or_by_leaving(visit):
     assert settings(game)["cards"]["roles"] == {"text": "Blurb", "type": "Secret", "cost": "Might"}
     page.get_by_role("button", name="Undo").click()
     expect(page.locator("#undo")).to_be_disabled()
+    expect(page.locator("#changes")).to_have_text("Saved game.toml.")
     assert settings(game)["cards"]["roles"] == {"text": "Blurb", "type": "Secret"}
 
 

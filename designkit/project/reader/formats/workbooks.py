@@ -81,7 +81,7 @@ def _inspect(data: bytes) -> list[str]:
 
 
 def _sheets(data: bytes, origin: Origin, warnings: list[str]) -> list[CellGrid]:
-    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+    from python_calamine import CalamineWorkbook, MergedCellsNotSupported, SheetTypeEnum, SheetVisibleEnum
 
     workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
     sheets, cells, letters = [], 0, 0
@@ -97,7 +97,11 @@ def _sheets(data: bytes, origin: Origin, warnings: list[str]) -> list[CellGrid]:
         whole = sheet.to_python(skip_empty_area=False)
         too_wide = [number for number, row in enumerate(whole, 1) if any(row[limits.COLUMNS :])]
         rows = [[_text(cell) for cell in row[: limits.COLUMNS]] for row in whole]
-        for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+        try:
+            merged = sheet.merged_cell_ranges
+        except MergedCellsNotSupported:  # in OpenDocument
+            merged = []
+        for (top, left), (bottom, _) in merged:
             # A cell merged downwards belongs to every card beside it.
             for row in rows[top + 1 : bottom + 1] if left < min(width, limits.COLUMNS) else ():
                 if any(row):
