@@ -20,6 +20,7 @@ from designkit.web.rulebook_pages import RulebookJob, RulebookPages
 from designkit.web.table.card_snapshot import restore_snapshot, take_snapshot
 from designkit.web.table.pictures import FacePictures
 from designkit.web.table.view.wording import Wording
+from designkit.web.tasks import in_background
 
 if TYPE_CHECKING:
     from designkit.bots.policy import Policy
@@ -68,6 +69,7 @@ class Deal:
         self.rulebook, request = RulebookPages(), settings.request
         self.rulebook_job = RulebookJob(request.game, request.reading, project, settings.lang, "a5", 1200)
         self.closed = threading.Event()
+        self._preparing: threading.Thread | None = None
 
     def lineup(self, progress: Progress | None = None, is_quick: bool = False) -> Lineup:
         """The bots, which may first have to train. The same as a playtest's with these flags."""
@@ -109,9 +111,14 @@ class Deal:
                 self._jobs = self._jobs or max(1, (os.cpu_count() or 1) - 1)  # one core is kept for the game
                 yield self.lineup()
 
+    def prepare_pictures(self) -> None:
+        self._preparing = in_background(lambda: self.pictures.prepare(self.closed))
+
     def close(self) -> None:
         self.closed.set()
         self.rulebook.stop()
+        if self._preparing:  # a picture that is still being drawn would fail as the program ends
+            self._preparing.join()
 
 
 def player_count(project: Project, mode_name: str | None, players: int | None, people: int) -> int:

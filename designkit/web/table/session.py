@@ -187,7 +187,7 @@ class TableSession:
         deal = self.dealer.deal
         self.dealer.rebuild()
         self.news.forget_log()
-        in_background(lambda: deal.pictures.prepare(deal.closed))
+        deal.prepare_pictures()
 
     def _run(self) -> None:
         """The bots' thread."""
