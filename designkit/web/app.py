@@ -10,6 +10,7 @@ from designkit.errors import DesignError
 from designkit.text.fonts import built_in_families
 from designkit.web.error_state import ErrorState, error_state
 from designkit.web.polling import POLL_SECONDS
+from designkit.web.server import MOST_BYTES
 
 HEADERS = {
     "Cross-Origin-Resource-Policy": "same-origin",
@@ -22,6 +23,7 @@ HEADERS = {
 def new_app(module: str, framing: str) -> Flask:
     """Serves `shared/`, and the `static/` beside `module`. `framing` ends the content security policy."""
     app = Flask(module, template_folder=".")
+    app.config["MAX_CONTENT_LENGTH"] = MOST_BYTES
     app.json.sort_keys = False  # type: ignore[attr-defined]
     policy = f"default-src 'self'; base-uri 'none'; form-action 'none'; {framing}"
     shared = Blueprint("shared", __name__, static_folder="shared")

@@ -24,7 +24,7 @@ def preview(
 ) -> Output[None]:
     """Open a page that redraws and playtests the game whenever you save."""
     from designkit.project import Reading
-    from designkit.web.preview.routes import serve
+    from designkit.web.start.hosting import serve
 
     serve(game, Reading(**options), port, open)
     return Output(None)

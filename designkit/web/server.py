@@ -46,7 +46,7 @@ def serving(app: Flask, listener: socket.socket, threads: int, url_prefix: str =
         sockets,
         sockets=[listener],
         threads=threads,
-        max_request_body_size=MOST_BYTES,
+        max_request_body_size=app.config.get("UPLOAD_BYTES", MOST_BYTES),
         max_request_header_size=64_000,  # a browser sends the cookies of every other program on this host
         connection_limit=300,
         channel_timeout=60,

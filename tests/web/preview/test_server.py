@@ -14,7 +14,8 @@ from pathlib import Path
 import pytest
 from workbench import run_here, write_game
 
-from designkit.web.preview.routes import KEY_COOKIE, make_app
+from designkit.web.preview.access import KEY_COOKIE
+from designkit.web.preview.routes import make_app
 
 LIST = "name,count\nCat,3\nDog,6\nOwl,1\n"
 LOOP = """

@@ -8,8 +8,8 @@ from workbench import write_game
 
 import designkit
 from designkit.project import Reading, load
-from designkit.web.preview.background.jobs import DownloadJob
 from designkit.web.preview.background.playtest_figures import metric_table
+from designkit.web.preview.downloads import DownloadJob
 from designkit.web.preview.watching import FileWatcher
 from designkit.web.rulebook_pages import RulebookJob, RulebookPages
 from designkit.web.tasks import Cancelled

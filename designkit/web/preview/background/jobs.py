@@ -1,15 +1,11 @@
 """The work that a child process can be given. Each job's `run` reports through `send`."""
 
-import io
-import zipfile
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, replace
-from pathlib import Path
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from designkit.project import Change, Project, Reading, load, pick_mode, pick_players
 from designkit.web.preview.state import FiguresState
-from designkit.web.rulebook_pages import RulebookJob
 
 if TYPE_CHECKING:
     from designkit.commands.shared.request import Request
@@ -76,50 +72,3 @@ class AuditJob:
         mode = pick_mode(project, self.mode or None)
         with open_pool(1) as pool:
             send(audit_page(run_audit(project, mode, pick_players(mode), pool))[0])
-
-
-@dataclass(frozen=True)
-class DownloadFile:
-    name: str
-    data: bytes
-    warnings: list[str]
-
-
-@dataclass(frozen=True)
-class DownloadJob:
-    game: str
-    reading: Reading
-    what: str  # sheets, rulebook, booklet or an export's target
-    lang: str | None
-    paper: str | None = None
-    layout: str | None = None
-
-    def run(self, send: Callable[[DownloadFile], None]) -> None:
-        project = load(self.game, self.reading)
-        if self.what == "sheets":
-            ending, (data, warnings) = "cards.pdf", self._sheets(project)
-        elif self.what in ("rulebook", "booklet"):
-            job = RulebookJob(self.game, self.reading, project, self.lang, self.paper)
-            ending, ([data], warnings, _) = f"{self.what}.pdf", job.pdf(self.what == "booklet")
-        else:
-            ending, (data, warnings) = f"{self.what}.zip", self._export()
-        lang = self.lang if len(project.languages) > 1 else None
-        send(DownloadFile("-".join(filter(None, [project.name, lang, ending])), data, warnings))
-
-    def _sheets(self, project: Project) -> tuple[bytes, list[str]]:
-        from designkit.printing.settings import read_print_settings
-        from designkit.printing.sheets.document import sheets_pdf
-
-        settings = read_print_settings(project, lang=self.lang, paper=self.paper, layout=self.layout)
-        printout = sheets_pdf(project, settings)
-        return printout.pdf, [*project.warnings, *printout.warnings, *printout.notes]
-
-    def _export(self) -> tuple[bytes, list[str]]:
-        from designkit.commands.export import export
-
-        # Into output/ as well, since a saved object for Tabletop Simulator points at its images there.
-        result = export(self.game, to=self.what, lang=self.lang, **asdict(self.reading))
-        with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
-            for path in map(Path, result["files"]):
-                archive.write(path, path.resolve().relative_to(Path(result["folder"]).resolve()))
-        return file.getvalue(), result["warnings"]
