@@ -120,6 +120,7 @@ class KitSpec:
     verbs: Mapping[str, KitVerb]  # by method
     signs: Mapping[str, int] = field(default_factory=dict)  # headers and words that suggest it, by weight
     sentences: Mapping[str, str] = field(default_factory=dict)  # wordings that stand for several sentences
+    table: Mapping[str, Any] = field(default_factory=dict)  # as [table] in game.toml; see `Presentation`
     examples: Sequence[str] = ()  # of text that it plays
     scored_places: Sequence[str] = ()
     never_played: str = ""  # the flag of cards whose text can only score

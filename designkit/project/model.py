@@ -234,6 +234,7 @@ class Project:
     theme: Mapping[str, Any] = field(default_factory=dict)
     rulebook: Mapping[str, Any] = field(default_factory=dict)
     words: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    table: Mapping[str, Any] = field(default_factory=dict)  # [table]: what people see in a browser
     kit: str | None = None
     phrases: Mapping[str, str] = field(default_factory=dict)
     patches: Mapping[str, Mapping[str, str | list[str]]] = field(default_factory=dict)

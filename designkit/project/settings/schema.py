@@ -89,6 +89,8 @@ _Choices = Annotated[
     _takes('two or more different answers, like [1, 2], [true, false] or ["deck", "pool"]'),
 ]
 _Ruling = _table(question=Text, answer=Text, choices=_Choices)
+_Shown = Annotated[dict[str, Text] | list[Text], _takes('attributes with labels, like { life = "Life" }')]
+_TableGoal = Annotated[Text | dict[str, Text], _takes("a sentence in quotes, or one for each mode")]
 _Patch = _table(set=Changes, count=Changes)
 
 
@@ -124,6 +126,7 @@ TABLES: dict[str, dict[str, Any]] = {
         "seconds_per_turn": Above0,
         "minutes": TextOrWhole,
     },
+    "table": {"show": _Shown, "goal": _TableGoal},
     "box": {"sleeved": YesNo, "thickness": Above0, "only": Text},
 }
 GAME: dict[str, Any] = {
