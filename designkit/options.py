@@ -38,6 +38,7 @@ PdfPath = Annotated[str | Path | None, Flag("The PDF to write.", "FILE", short="
 ReportPath = Annotated[str | Path | None, Flag("Where to write the report.", "FILE", short="-o")]
 Given = Annotated[Repeated, Flag("A --set or --count that the unchanged game has too.", "CHANGE")]
 Players = Annotated[int | None, Flag("By default 4, or the nearest allowed.", "N")]
+Fresh = Annotated[bool, Flag("Train from nothing, and not from the game's last learner.", default=False)]
 Seed = Annotated[int, Flag("The same seed plays the same games.", "N", default=0)]
 
 
@@ -110,6 +111,7 @@ class PlayOptions(ReadingOptions, total=False):
     ]
     effort: Annotated[str, Flag("How long the learner trains: quick, normal or thorough.", "WORD", "normal")]
     train: Annotated[int | None, Flag("Games that the learner trains on, in place of --effort.", "N")]
+    fresh: Fresh
     set: Annotated[Repeated, Flag('An option or a cell: target=12, "Otter.cost=3".', "KEY=VALUE")]
     count: Annotated[Repeated, Flag('A count: "Otter: 6", "Otter: +2".', "CHANGE")]
     patch: Annotated[Repeated, Flag("A named set of changes from game.toml.", "NAME")]

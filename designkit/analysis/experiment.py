@@ -27,6 +27,7 @@ from designkit.simulation.strategies import Strategy
 if TYPE_CHECKING:
     from designkit.bots.policy import Policy
 
+TRAINING = "Training"
 MOST_GAMES = 10**9
 VARIANT_SHARE = 0.44  # of a warm start, so that three learners cost a third of one training
 
@@ -43,6 +44,7 @@ class Plan:
     train: int | None = None
     seed: int = 0
     train_seed: int | None = None
+    fresh: bool = False
     skill: str | None = None  # one more bot to measure against random players
 
     def __post_init__(self) -> None:
@@ -69,6 +71,7 @@ class Experiment:
     progress: Progress
     unchanged: GameSetup | None = None  # for a variant: the game whose learner its own starts from
     _used: list[int] = field(default_factory=list)  # the sizes of the ranges that `unused_games` gave
+    _policies: dict[tuple[str, Plan], "Policy"] = field(default_factory=dict)  # shared with its variants
 
     def lineup(self, bots: tuple[str, ...] | None = None) -> Lineup:
         """Where no seat may ever take some option, the learner first gets used to that."""
@@ -80,29 +83,37 @@ class Experiment:
         return replace(lineup, policy=self.trained_on(within=ban) if banned else self.policy())
 
     def policy(self) -> "Policy":
-        """The learner, which is cached on disk. With `train_seed` it goes on from the unchanged game's."""
-        plan = self.plan
+        """The game's learner. With `train_seed` it is another, which goes on from the unchanged game's."""
+        from designkit.simulation.learning import game_learner
+
+        plan, unchanged = self.plan, self.unchanged
+        if (self.setup.key, plan) in self._policies:
+            return self._policies[self.setup.key, plan]
+        own = replace(self, plan=replace(plan, train_seed=None))
+        parent = unchanged and replace(own, setup=unchanged, unchanged=None).policy
         if plan.train_seed is None:
-            return self._train(self.setup, plan.seed)
-        start = self._train(self.unchanged or self.setup, plan.seed)
-        return self._train(self.setup, plan.train_seed, start, VARIANT_SHARE)
+            effort, report = Effort(plan.effort, plan.train), partial(self.progress, TRAINING)
+            game = self.project, self.mode, self.setup
+            policy = game_learner(*game, effort, plan.seed, self.pool, report, plan.fresh, parent)
+        else:
+            policy = self._train_on((parent or own.policy)(), plan.train_seed, VARIANT_SHARE)
+        self.adopt(policy)
+        return policy
+
+    def adopt(self, policy: "Policy") -> None:
+        """From now on this is its learner, whatever becomes of the cache."""
+        self._policies[self.setup.key, self.plan] = policy
 
     def trained_on(self, within: Strategy | None = None, against: Strategy | None = None) -> "Policy":
         """The learner after some more training, under a rule or against a player who follows one."""
-        return self._train(self.setup, self.plan.seed, self.policy(), within=within, against=against)
+        return self._train_on(self.policy(), self.plan.seed, within=within, against=against)
 
-    def _train(
-        self,
-        setup: GameSetup,
-        seed: int,
-        start: "Policy | None" = None,
-        share: float = 1.0,
-        **rules: Strategy | None,
-    ) -> "Policy":
-        from designkit.simulation.learning import Constraints, train
+    def _train_on(self, start: "Policy", seed: int, share: float = 1.0, **rules: Strategy | None) -> "Policy":
+        from designkit.simulation.learning import train
+        from designkit.simulation.training_rounds import Constraints
 
-        effort, report = Effort(self.plan.effort, self.plan.train, share), partial(self.progress, "Training")
-        return train(setup, effort, seed, self.pool, report, start, Constraints(**rules))
+        effort, report = Effort(self.plan.effort, self.plan.train, share), partial(self.progress, TRAINING)
+        return train(self.setup, effort, seed, self.pool, report, start, Constraints(**rules))
 
     def variant(self, changes: Iterable[Change]) -> "Experiment":
         """The same with some changes, and the same goals."""
@@ -169,7 +180,8 @@ class Experiment:
 
     def summarise(self, tally: Tally) -> Playtest:
         """As yet without evidence or findings."""
-        return Playtest(self.project, self.mode, self.setup, self.plan.seed, tally)
+        policy = self._policies.get((self.setup.key, self.plan))  # none yet where it has to train
+        return Playtest(self.project, self.mode, self.setup, self.plan.seed, tally, policy=policy)
 
 
 def prepare(
@@ -186,10 +198,10 @@ def prepare(
     warm = unchanged is not None and plan.train_seed is not None
     start = make_setup(unchanged, pick_mode(unchanged, plan.mode), players) if unchanged and warm else None
     bots = parse_bots(plan.bots, setup)
-    experiment = Experiment(project, mode, setup, bots, plan, pool, progress or _silent, start)
+    experiment = Experiment(project, mode, setup, bots, plan, pool, progress or silent, start)
     experiment.check_goals()
     return experiment
 
 
-def _silent(stage: str, done: int, total: int) -> None:
+def silent(stage: str, done: int, total: int) -> None:
     pass

@@ -45,6 +45,7 @@ def run_playtest(
             project, mode, setup, experiment.pool, watched, scope.is_saved
         )
     lineup = experiment.lineup()
+    playtest = replace(playtest, policy=experiment.policy() if lineup.learns else None)
     playtest.evidence.unread = lineup.policy.index.unread if lineup.policy else ()
     try:
         experiment.progress("Playing", 0, plan.games)

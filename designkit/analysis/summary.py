@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from designkit.analysis.cards.curve import Curves
 from designkit.analysis.cards.traits import ListColumns
@@ -30,6 +30,9 @@ from designkit.project import Change, Design, Mode, Project
 from designkit.results import PeopleFigures
 from designkit.simulation.measuring.tally import Tally
 from designkit.simulation.setup import GameSetup
+
+if TYPE_CHECKING:
+    from designkit.bots.policy import Policy
 
 CARD_RISK = 0.02  # in a fair game, the chance that any card's impact is called clear
 SMALLEST_IMPACT = 0.02
@@ -84,6 +87,8 @@ class Playtest:
     findings: Sequence[Finding] = ()  # those that lead, and then the rest; the worst first
     people: PeopleFigures | None = None  # from the games at the table
     interrupted: bool = False
+    policy: "Policy | None" = None  # of the learner that played
+    replay: str = ""  # the command for game K, once the command line is known
 
     @property
     def games(self) -> int:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Unpack
 from designkit.commands.playtest import playtest, report_path
 from designkit.commands.shared.declaration import Output, command
 from designkit.errors import DesignError, UsageError, place
-from designkit.options import Flag, Paper, Progress, ReadingOptions, reading_options
+from designkit.options import Flag, Fresh, Paper, Progress, ReadingOptions, reading_options
 from designkit.results import BuildResult, BuiltGame, Messages
 
 if TYPE_CHECKING:
@@ -22,6 +22,7 @@ class BuildOptions(ReadingOptions, total=False):
     games: Annotated[int | None, Flag("Games in each playtest. Default: 2000.", "N", minimum=1)]
     bots: Annotated[str | None, Flag("Who plays: learner (the default), random or search.", "NAMES")]
     effort: Annotated[str, Flag("How long the learner trains: quick, normal or thorough.", "WORD", "quick")]
+    fresh: Fresh
     seed: Annotated[int | None, Flag("Another seed plays other games. Default: 0.", "N")]
     jobs: Annotated[int | None, Flag("Processes to play in. Default: one a core.", "N", minimum=1)]
 

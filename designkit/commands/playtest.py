@@ -58,7 +58,7 @@ def playtest(
                 break
     records, unreadable = load_records(project)
     playtests = [replace(each, people=people_figures(each, records)) for each in playtests]
-    replays = [request.replay_command("K") for request in requests[: len(playtests)]]
+    replays = [each.replay for each in playtests]
     page, warnings = playtest_page(playtests, replays, changes)
     write_output(project, path, page.encode())
 

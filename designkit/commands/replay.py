@@ -16,6 +16,7 @@ def replay(
     seed: Seed = 0,
     train_seed: Annotated[int | None, Flag("For one of compare's learners.", "N")] = None,
     given: Given = None,
+    run: Annotated[str | None, Flag("As the report that gives this code played it.", "CODE")] = None,
     games: Annotated[
         int | None, Flag("Ignored, so that a playtest's flags can be pasted.", hidden=True)
     ] = None,
@@ -23,7 +24,7 @@ def replay(
     **options: Unpack[PlayOptions],
 ) -> Output[ReplayResult]:
     """Tell game K of the playtest with the same flags, move by move. Runs rules.py."""
-    from designkit.analysis.experiment import MOST_GAMES, prepare
+    from designkit.analysis.experiment import MOST_GAMES
     from designkit.auditing.audit import card_moments, card_named
     from designkit.commands.shared.request import Request
     from designkit.reports.audits import moments_story
@@ -35,13 +36,11 @@ def replay(
     if not 1 <= number <= MOST_GAMES:
         raise UsageError(f"There is no game {number}.", remedy="Games are numbered from 1.")
     request = Request.of(game, options, players=players, seed=seed, train_seed=train_seed, given=given)
-    project = request.project()
-    name = None if card is None else card_named(project, card)
     failure, moments = None, None
     with open_pool(options["jobs"]) as pool:
-        experiment = prepare(
-            project, request.plan, pool, progress, request.unchanged() if train_seed is not None else None
-        )
+        experiment = request.experiment(pool, progress, run)
+        project = experiment.project
+        name = None if card is None else card_named(project, card)
         try:
             log = pool.run(record_game, experiment.setup, experiment.lineup(), seed, number)
             if name:

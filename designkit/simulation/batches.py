@@ -31,7 +31,7 @@ def play_batch(
         def play(number: int) -> None:
             bots = lineup.seated(number)
             match = runner.play(seed, "playtest", number, [choosers[bot] for bot in bots])
-            game = PlayedGame(match, number, bots)
+            game = PlayedGame(match, number, bots, setup)
             for listener in listeners:
                 listener.game_over(game)
             for listener in follow_moves(game, move_classes):

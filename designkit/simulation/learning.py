@@ -1,39 +1,32 @@
-"""Training the learner: workers play, while this process learns from the games before. Results are cached."""
+"""Which learner plays a game. Learners are cached, and after an edit training goes on from another."""
 
 import hashlib
-from collections.abc import Callable, Iterator
-from contextlib import suppress
-from dataclasses import replace
-from functools import cache
+import json
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NamedTuple
-
-from threadpoolctl import threadpool_limits
+from zlib import crc32
 
 from designkit import bots, engine, kits, simulation
 from designkit.bots.effort import Effort
-from designkit.bots.learner import Learner
 from designkit.bots.policy import Policy
-from designkit.bots.self_play import SelfPlay, Trajectories
-from designkit.bots.training import Trainer
-from designkit.bots.untrained import Sample
-from designkit.engine import Chooser
-from designkit.project import cache_folder, write_cache
+from designkit.project import Mode, Project
+from designkit.project.cache import code_digest, read_cache, write_cache
 from designkit.simulation.pool import Pool
-from designkit.simulation.runner import enter
-from designkit.simulation.setup import GameSetup, Lineup
-from designkit.simulation.strategies import Strategy
+from designkit.simulation.setup import GameSetup
+from designkit.simulation.training_rounds import NO_CONSTRAINTS, Constraints, training_rounds
 
 MOST_KEPT = 200
-FIRST_TRAINING_GAME = 1000  # those before it are the sample's
+MOST_FORMS = 8  # of one game, that an edit may start from
+
+TrainingProgress = Callable[[int, int], None]  # called only if there is training to do
+Form = tuple[str, list[int]]  # a learner's file, and the parts of the game that it learnt
 
 
-class Constraints(NamedTuple):
-    within: Strategy | None = None  # for every seat that learns
-    against: Strategy | None = None  # for one seat of every other game
+class TrainingStopped(KeyboardInterrupt):
+    """Ctrl-C, with the learner as far as it had got."""
 
-
-NO_CONSTRAINTS = Constraints()
+    def __init__(self, policy: Policy, share: float) -> None:
+        self.policy, self.share = policy, share
 
 
 def train(
@@ -41,84 +34,119 @@ def train(
     effort: Effort,
     seed: int,
     pool: Pool,
-    progress: Callable[[int, int], None],
+    progress: TrainingProgress,
     start: Policy | None = None,
     constraints: Constraints = NO_CONSTRAINTS,
 ) -> Policy:
-    """From nothing, or more briefly from `start`, which is the policy of a game much like this one."""
-    digest = hashlib.sha256(f"{setup.key} {effort} {seed} {constraints} {_method()}".encode())
-    digest.update(b"" if start is None else start.weights.tobytes())
-    path = cache_folder() / "learners" / f"{digest.hexdigest()[:32]}.npz"
-    with suppress(OSError):
-        if policy := Policy.from_bytes(path.read_bytes()):
-            return policy
-    progress(0, 100)
-    with threadpool_limits(1):  # or the last digits would depend on the number of cores
-        policy = _self_play(setup, effort, seed, pool, progress, start, constraints)
-    write_cache("learners", path.name, policy.to_bytes(), MOST_KEPT)
-    return policy
+    """From nothing, or more briefly from `start`. The result depends on the arguments alone."""
+    origin = start and hashlib.sha256(start.weights.tobytes()).hexdigest()
+    name = _file(setup.key, effort, seed, constraints, origin)
+    return _read(name) or _keep(name, _train(setup, effort, seed, pool, progress, start, constraints))
 
 
-@cache
-def _method() -> str:
-    """A digest of the code that plays and trains, so that no other code ever meets its weights."""
-    folders = [Path(package.__path__[0]) for package in (bots, engine, kits, simulation)]
-    files = [file for folder in folders for file in sorted(folder.rglob("*.py"))]
-    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
-
-
-def _self_play(
+def game_learner(
+    project: Project,
+    mode: Mode,
     setup: GameSetup,
     effort: Effort,
     seed: int,
     pool: Pool,
-    progress: Callable[[int, int], None],
-    start: Policy | None,
-    constraints: Constraints,
+    progress: TrainingProgress,
+    fresh: bool = False,
+    parent: Callable[[], Policy] | None = None,
 ) -> Policy:
-    policy = pool.run(_untrained, setup, seed) if start is None else start
-    learner = Learner(replace(policy, weights=policy.weights.copy()), setup.designs, setup.players)
-    trainer = Trainer(learner, effort, seed, resumed=start is not None)
+    """The one learner of these files: one that was trained from nothing, or else one that was trained on.
 
-    def tasks() -> Iterator[tuple[Any, ...]]:
-        first = FIRST_TRAINING_GAME
-        while games := trainer.next_games():
-            yield setup, trainer.policy(), seed, range(first, first + games), constraints
-            first += games
+    A variant that is only being tried starts from its `parent`, and is no start for later edits.
+    """
+    from_nothing = _file(setup.key, effort, seed, NO_CONSTRAINTS, None)
+    trained_on = _file(setup.key, effort, seed, "trained on")
+    game = project.folder.resolve(), project.name, mode.name, setup.players
+    history = _History(_digest(*game, effort, seed))
+    if effort.games is not None or (fresh and not parent):
+        name, policy = from_nothing, train(setup, effort, seed, pool, progress)
+    elif fresh and parent:
+        return train(setup, effort, seed, pool, progress, parent())
+    elif known := _read(name := from_nothing) or _read(name := trained_on):
+        policy = known
+    else:
+        start = parent() if parent else history.nearest(setup)
+        name = trained_on if start else from_nothing
+        policy = _keep(name, _train(setup, effort, seed, pool, progress, start))
+    if not parent and effort.games is None:
+        history.note(name, setup)
+    return policy
 
-    # How far play runs ahead of learning is fixed, so that the result does not depend on the workers.
-    for played in pool.map(_practise, tasks(), ahead=effort.hyperparameters.rounds_ahead):
-        trainer.learn(played)
-        progress(int(100 * trainer.progress), 100)
+
+class _History:
+    """The latest forms of one game that have a learner, the newest first."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def nearest(self, setup: GameSetup) -> Policy | None:
+        """So that trying one change after another starts each from the game, and not from the last try."""
+        parts = set(_parts(setup))
+        forms = sorted(self._forms(), key=lambda form: len(parts.symmetric_difference(form[1])))
+        return next(filter(None, (_read(name) for name, _ in forms)), None)
+
+    def note(self, name: str, setup: GameSetup) -> None:
+        forms, parts = self._forms(), _parts(setup)
+        if forms[:1] != [(name, parts)]:
+            forms = [(name, parts), *(form for form in forms if form[1] != parts)][:MOST_FORMS]
+            write_cache("learner-history", self._name, json.dumps(forms).encode(), MOST_KEPT)
+
+    def _forms(self) -> list[Form]:
+        try:
+            stored = json.loads(read_cache("learner-history", self._name))
+            return [(Path(name).name, [*map(int, parts)]) for name, parts in stored]
+        except (ValueError, TypeError):
+            return []
+
+
+def _parts(setup: GameSetup) -> list[int]:
+    """A checksum of each card, option and line of the rules."""
+    cards = [(design.name, design.count, design.values) for design in setup.designs]
+    lines = [line for script in setup.rules.values() for line in script.text.splitlines()]
+    return sorted({crc32(ascii(part).encode()) for part in (*cards, *setup.options.items(), *lines)})
+
+
+def _train(
+    setup: GameSetup,
+    effort: Effort,
+    seed: int,
+    pool: Pool,
+    progress: TrainingProgress,
+    start: Policy | None,
+    constraints: Constraints = NO_CONSTRAINTS,
+) -> Policy:
+    progress(0, 100)
+    rounds = training_rounds(setup, effort, seed, pool, start, constraints)
+    trainer = next(rounds)
+    try:
+        for trainer in rounds:
+            progress(int(100 * trainer.progress), 100)
+    except KeyboardInterrupt:
+        raise TrainingStopped(trainer.result(), trainer.progress) from None
     return trainer.result()
 
 
-def _untrained(setup: GameSetup, seed: int) -> Policy:
-    sample = Sample()
-    with enter(setup) as runner:
-        while not sample.enough:
-            sample.finish(runner.play(seed, "training", sample.games + 1, [sample.choose] * setup.players))
-        mentioned = {word for script in setup.rules.values() for word in script.words}
-        return sample.policy(runner.spec, mentioned, setup.unplayed_columns, seed)
+def _read(name: str) -> Policy | None:
+    return Policy.from_bytes(read_cache("learners", name))
 
 
-def _practise(
-    setup: GameSetup, policy: Policy, seed: int, games: range, constraints: Constraints
-) -> Trajectories:
-    with enter(setup) as runner:
-        play = SelfPlay(runner.learner(policy))
-        learning = constraints.within(play.choose) if constraints.within else play.choose
+def _keep(name: str, policy: Policy) -> Policy:
+    """If another program has trained it meanwhile, that one stands."""
+    if earlier := _read(name):
+        return earlier
+    write_cache("learners", name, policy.to_bytes(), MOST_KEPT)
+    return policy
 
-        # With three or more, play against oneself alone comes to rely on what the others will do.
-        has_stranger = setup.players > 2 and not policy.traits.cooperative
 
-        def play_game(game: int) -> None:
-            seats: list[Chooser | None] = [learning] * setup.players
-            if game % 2 and constraints.against:
-                seats[game // 2 % setup.players] = constraints.against(play.learner.choose)
-            elif game % 2 and has_stranger:
-                seats[game // 2 % setup.players] = None
-            play.finish(runner.play(seed, "training", game, seats))
+def _file(*identity: object) -> str:
+    return f"{_digest(*identity)}.npz"
 
-        runner.each(play_game, games, Lineup(("learner",), policy))
-    return play.trajectories()
+
+def _digest(*identity: object) -> str:
+    code = code_digest(bots, engine, kits, simulation)  # so that no other code ever meets these weights
+    return hashlib.sha256(ascii((identity, code)).encode()).hexdigest()[:32]

@@ -12,8 +12,6 @@ from designkit.simulation.runner import Runner, enter
 from designkit.simulation.setup import GameSetup, Lineup, make_setup
 
 TIMED_GAMES = 48
-FIRST_SHARE = 0.12  # of a quick training
-SAME_LENGTH = 0.2
 
 
 def describe(project: Project, mode: Mode) -> str:
@@ -43,23 +41,13 @@ def mean_turns(project: Project, mode: Mode, players: int, learners: Callable[[]
 def timing_learners(
     project: Project, mode: Mode, progress: Callable[[int, int], None] = lambda *_: None
 ) -> Lineup:
-    """A learner for the usual number of players, which serves every table.
-
-    If a little skill changes the length, more may: then it takes the learner of `build`'s playtest.
-    """
+    """The learner of `build`'s playtest and of the live page, which here serves every table."""
     from designkit.bots.effort import Effort
-    from designkit.simulation.learning import train
+    from designkit.simulation.learning import game_learner
 
     usual = make_setup(project, mode, pick_players(mode))
     with open_pool() as pool:
-
-        def trained(share: float) -> Lineup:
-            return Lineup(("learner",), train(usual, Effort("quick", share=share), 0, pool, progress))
-
-        brief = trained(FIRST_SHARE)
-        guessing, trying = (run_in_worker(_lengths, usual, each)[0] for each in (Lineup(("random",)), brief))
-        is_same = abs(fmean(trying) / fmean(guessing) - 1) < SAME_LENGTH and max(trying) < project.turn_limit
-        return brief if is_same else trained(1.0)
+        return Lineup(("learner",), game_learner(project, mode, usual, Effort("quick"), 0, pool, progress))
 
 
 def _flags(mode: Mode, players: int, seed: int) -> tuple[str, ...]:

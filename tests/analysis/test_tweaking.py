@@ -69,7 +69,9 @@ def test_the_commands_for_another_game_name_it_and_leave_out_this_ones_changes(g
     flags = {"given": "Stop: 2", "bots": "random", "games": 60}
     own, others = designkit.compare(game, write_game(other, "other").name, **flags)["variants"]
     assert "--given" in own["result"]["findings"][0]["replay"]
-    assert others["result"]["findings"][0]["replay"] == "designkit replay other 1 --bots random"
+    assert others["result"]["findings"][0]["replay"].startswith(
+        "designkit replay other 1 --bots random --run"
+    )
     write_game({"rules.py": RULES.replace("-= 1", "/= 0")}, "other")
     with pytest.raises(designkit.DesignError, match=r"designkit replay other 1 --bots random$"):
         designkit.compare(game, "other", **flags)

@@ -7,9 +7,10 @@ from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
-from designkit.analysis.experiment import Plan
+from designkit.analysis.experiment import Experiment, Plan, prepare, silent
 from designkit.analysis.summary import Playtest
-from designkit.options import Repeated, flag_name, reading_options
+from designkit.errors import DesignError
+from designkit.options import Progress, Repeated, flag_name, reading_options
 from designkit.project import (
     Change,
     Project,
@@ -19,12 +20,16 @@ from designkit.project import (
     parse_count,
     parse_set,
     patch_changes,
+    pick_mode,
 )
 from designkit.shell import command_line
+from designkit.simulation.kept_runs import KeptRun, kept_run
+from designkit.simulation.pool import Pool
 from designkit.simulation.restating import with_text_changes
 from designkit.simulation.rules.errors import RulesError
+from designkit.simulation.setup import Lineup, parse_bots
 
-_NOT_REPLAYED = ("games", "skill", "refresh")  # these do not change how one game goes
+_NOT_REPLAYED = ("games", "skill", "refresh", "fresh")  # no matter to one game, or a flag with no value
 
 
 @dataclass(frozen=True)
@@ -63,6 +68,23 @@ class Request:
     def _changed(self, project: Project, changes: Sequence[Change]) -> Project:
         return apply_changes(project, with_text_changes(project, changes, self.plan.mode), self.plan.mode)
 
+    def experiment(self, pool: Pool, progress: Progress | None, run: str | None = None) -> Experiment:
+        """With `run`, the game and the learner are those of a report, whatever has been edited since."""
+        plan = self.plan
+        if run and (kept := kept_run(run)):
+            mode, bots = pick_mode(kept.project, plan.mode), parse_bots(plan.bots, kept.setup)
+            experiment = Experiment(kept.project, mode, kept.setup, bots, plan, pool, progress or silent)
+            if kept.policy:
+                experiment.adopt(kept.policy)
+            return experiment
+        unchanged = None if plan.train_seed is None else self.unchanged()
+        experiment = prepare(self.project(), plan, pool, progress, unchanged)
+        policy = experiment.policy() if run and Lineup(experiment.bots).learns else None
+        if run and KeptRun(experiment.project, experiment.setup, policy).name != run:
+            cause = f"This computer does not have the cards and bots of the report {run}."
+            raise DesignError(cause, "--run", "Leave it out, to play the game as it is now.")
+        return experiment
+
     def replay_command(self, number: int | str, flags: Sequence[str] = ()) -> str:
         """`flags` holds pairs of a flag and its value, which override the request's own."""
         changes = [("--given", change.label) for change in self.given]
@@ -71,19 +93,19 @@ class Request:
 
     def with_commands(self, playtest: Playtest, flags: Sequence[str] = ()) -> Playtest:
         """Give each finding the commands that replay its game and test its changes."""
-        findings = []
+        findings, run = [], ("--run", KeptRun(playtest.project, playtest.setup, playtest.policy).keep())
         made = [*self.given, *(self.all_changes(self.unchanged()) if self.patches else self.changes)]
         given = [("--given", change.label) for change in made]
         for finding in playtest.findings:
             bots = ("--bots", finding.bots) if finding.bots else ()
-            replay = self.replay_command(finding.games[0], (*flags, *bots)) if finding.games else ""
+            replay = self.replay_command(finding.games[0], (*flags, *bots, *run)) if finding.games else ""
             # Cards are tested among the bots that measured them, and strategies among the usual ones.
             same = () if finding.kind == "strategy" else bots
             tried = [*given, *map(flag_of, finding.changes)]
             testable = finding.changes and finding.advice and not flags
             compare = self._command("compare", [], tried, same) if testable else ""
             findings.append(replace(finding, replay=replay, compare=compare))
-        return replace(playtest, findings=findings)
+        return replace(playtest, findings=findings, replay=self.replay_command("K", (*flags, *run)))
 
     def _command(
         self, name: str, arguments: list[str], changes: list[tuple[str, str]], flags: Sequence[str]
@@ -91,7 +113,7 @@ class Request:
         pairs = list(zip(flags[::2], flags[1::2], strict=True))
         kept = [pair for pair in (*_flags(self.plan), *_flags(self.reading)) if pair[0] not in dict(pairs)]
         words = (word for pair in (*kept, *changes, *pairs) for word in pair)
-        return command_line(name, str(self.game), *arguments, *words)
+        return command_line(name, str(self.game), *arguments, *["--fresh"] * self.plan.fresh, *words)
 
     @contextmanager
     def offering_replay(self) -> Iterator[None]:

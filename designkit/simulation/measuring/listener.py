@@ -5,12 +5,14 @@ from dataclasses import dataclass, fields
 from typing import Any, ClassVar, NamedTuple, Self
 
 from designkit.engine import Match, Player
+from designkit.simulation.setup import GameSetup
 
 
 class PlayedGame(NamedTuple):
     match: Match
     number: int
     bots: tuple[str, ...]  # by seat
+    setup: GameSetup
 
 
 class Choice(NamedTuple):

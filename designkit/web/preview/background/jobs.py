@@ -1,7 +1,7 @@
 """The work that a child process can be given. Each job's `run` reports through `send`."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from designkit.project import Change, Project, Reading, load, pick_mode, pick_players
@@ -9,8 +9,6 @@ from designkit.web.preview.state import FiguresState
 
 if TYPE_CHECKING:
     from designkit.commands.shared.request import Request
-
-DRAFT_SEED = 1
 
 
 @dataclass(frozen=True)
@@ -34,8 +32,6 @@ class PlaytestJob:
         from designkit.commands.shared.request import Request
 
         plan = Plan(mode=self.mode or None, players=self.players, bots=bots or self.bots, effort="quick")
-        if self.changes:  # a draft's learner goes on from the saved game's
-            plan = replace(plan, train_seed=DRAFT_SEED)
         return Request(self.game, self.reading, plan, self.changes)
 
     def run(self, send: Callable[[StageReport | FiguresState], None]) -> None:
@@ -51,7 +47,6 @@ class PlaytestJob:
                 request.plan,
                 pool,
                 lambda stage, done, total: send(StageReport(stage, done / max(total, 1))),
-                request.unchanged() if self.changes else None,
             )
             playtest = run_playtest(experiment, lambda partial: send(figures_state(partial, checked=False)))
             send(figures_state(playtest, checked=True))
