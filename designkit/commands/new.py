@@ -31,7 +31,8 @@ def new(
     from designkit.simulation.rules.card_text import needed_options
     from designkit.simulation.rules.kit_fit import kit_fit
 
-    result = start_game(name, from_, Reading(**options), kit, python, rules, needed_options, kit_rules)
+    reading = Reading(**options)
+    result = start_game(name, from_, reading, kit, rules, needed_options, kit_rules if python else None)
     if not kit:
         return Output(result, lambda: new_summary(result, from_prose=rules is not None))
     project = load(Path("cards", result["game"]))

@@ -4,7 +4,7 @@ import hashlib
 import os
 import re
 import unicodedata
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from designkit.errors import DesignError, place
 from designkit.project.limits import MEGABYTE
@@ -127,6 +127,16 @@ def safe_name(text: str, marks: bool = True) -> str:
     name = re.sub(rf"[^\w{kept}-]+", "-", text)
     name = name.encode()[:120].decode(errors="ignore").strip("-") or "untitled"
     return f"{name}_" if _WINDOWS_DEVICES.fullmatch(name) else name
+
+
+def upload_name(text: str) -> str:
+    """The name of a file that a browser sent, without any folder, and changed only as some system needs."""
+    path = PureWindowsPath(unicodedata.normalize("NFC", text))
+    stem = re.sub(r'[<>:"|?*\0-\x1f]', "-", path.stem).strip(". ")
+    is_usable = 0 < len(stem.encode(errors="replace")) <= 120 and not _WINDOWS_DEVICES.fullmatch(
+        stem.split(".")[0]
+    )
+    return (stem if is_usable else safe_name(stem)) + re.sub(r"[^\w.]", "", path.suffix)
 
 
 def cache_folder() -> Path:

@@ -12,7 +12,7 @@ from designkit.project.model import Project
 from designkit.project.reader.formats.decoding import read_text
 from designkit.project.workspace import own_file
 
-_SUFFIXES = (".md", ".txt")
+PROSE_SUFFIXES = (".md", ".txt")
 _PICTURE = re.compile(r"!\[([^\[\]]*)\]\(<?([^()\s>]*)[^()]*\)")
 _SAVE_AS = (
     "Save it as plain text (.txt) or Markdown (.md). In Word that is File > Save As > Plain Text, and in "
@@ -21,7 +21,7 @@ _SAVE_AS = (
 
 
 def read_prose(path: Path) -> str:
-    if path.suffix.lower() not in _SUFFIXES:
+    if path.suffix.lower() not in PROSE_SUFFIXES:
         raise DesignError("Rules in prose are read only from .md and .txt files.", place(path), _SAVE_AS)
     data = read_bytes(path, MEGABYTE)
     if data.startswith((b"{\\rtf", b"%PDF", b"PK\x03\x04")):

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -10,8 +10,10 @@ from typing import Any
 import tomlkit
 from jinja2 import Environment
 
-from designkit.errors import UsageError, place
+from designkit.errors import DesignError, UsageError, place
 from designkit.project.changes.in_memory import inline_toml
+from designkit.project.changes.kit_choice import NeededOptions
+from designkit.project.changes.saving import refuse_example
 from designkit.project.files import (
     PICTURE_SUFFIXES,
     NameIndex,
@@ -26,12 +28,12 @@ from designkit.project.kits import STARTERS, KitSpec, fitting_kit, kit_named, ki
 from designkit.project.limits import MEGABYTE
 from designkit.project.loading import READING_KEYS, load, reading_notes, title_from
 from designkit.project.model import CardList, Project, Reading
-from designkit.project.prose import read_prose, stated_players
+from designkit.project.prose import own_prose, read_prose, stated_players
 from designkit.project.reader.formats.decoding import BOM, decode
 from designkit.project.reader.guessing.header_names import value_rank
 from designkit.project.roles import HIDE, SHOW
-from designkit.project.storage.user_files import new_folders, refuse_existing
-from designkit.project.workspace import template_folders
+from designkit.project.storage.user_files import new_folders, refuse_existing, save_edits
+from designkit.project.workspace import find_template, template_folders
 from designkit.results import NewResult
 from designkit.shell import shell_word
 
@@ -44,17 +46,18 @@ def start_game(
     name: str,
     from_: str | Path | None,
     reading: Reading,
-    kit: str | None,
-    python: bool,
-    prose: str | Path | None,
-    needed_options: Callable[[Project], Mapping[str, int]],
-    kit_rules: Callable[[str], Path],
+    kit: str | None = None,
+    prose: str | Path | None = None,
+    needed_options: NeededOptions = lambda _: {},
+    kit_rules: Callable[[str], Path] | None = None,
+    players: Sequence[int] = (),
 ) -> NewResult:
     """Make cards/NAME and templates/NAME: a starter game, a copy of a game, or one made from a list.
 
-    `needed_options` gives the options of a kit that a list's text calls for, and `kit_rules` its rules.py.
+    `kit_rules` finds the kit's rules.py, if the game is to have it. A list of which nothing more is known,
+    neither kit, prose nor the fewest and the most `players`, gets rules that stand in for its own.
     """
-    if python and not kit:
+    if kit_rules and not kit:
         raise UsageError("--python adds a kit's rules, but no kit is named.", remedy="Add --kit KIT.")
     spec = kit_spec(kit_named(kit)) if kit else None
     if not any(map(str.isalnum, name)) or re.search(r"[/\\]", name):
@@ -82,8 +85,8 @@ def start_game(
         if spec:
             options = needed_options(replace(source, kit=spec.name))
             files = _kit_game(game, title, folder, templates, source, spec, options)
-        elif prose is not None:
-            files = _prose_game(game, title, folder, templates, source, Path(prose))
+        elif prose is not None or players:
+            files = _prose_game(game, title, folder, templates, source, prose, players)
         else:
             files = _starter(game, title, folder, templates, source, own=True)
         files |= {
@@ -96,7 +99,7 @@ def start_game(
             notes.append(f"Its rules.py is a stand-in. To have your cards' text played, use --kit {fitting}.")
     else:
         files = _copy(source, title, folder, templates)
-    if spec and python:
+    if spec and kit_rules:
         files[folder / "rules.py"] = kit_rules(spec.name).read_bytes()
 
     with new_folders([folder, templates], files):
@@ -155,17 +158,40 @@ def _kit_game(
     }
 
 
-def _prose_game(game: str, title: str, folder: Path, templates: Path, source: Project, prose: Path) -> Files:
-    """With no rules.py yet, and the designer's prose as its rulebook."""
-    text, name = read_prose(prose), f"rules{prose.suffix.lower()}"
+def _prose_game(
+    game: str,
+    title: str,
+    folder: Path,
+    templates: Path,
+    source: Project,
+    prose: str | Path | None,
+    players: Sequence[int],
+) -> Files:
+    """With no rules.py yet, and any prose of the designer's as its rulebook."""
     list_name, keys = _list_keys(source.lists[0])
-    context = {"game": game, "title": title, "cards": keys, "prose": name, "players": stated_players(text)}
-    return {
-        folder / list_name: _read(source.lists[0].path),
-        folder / name: text.encode(),
-        folder / "game.toml": _render("prose.toml", context),
-        templates / "rulebook.md.j2": _render("prose.md", context),
-    }
+    context: dict[str, Any] = {"game": game, "title": title, "cards": keys, "players": list(players)}
+    files = {folder / list_name: _read(source.lists[0].path)}
+    if prose is not None:
+        text, name = read_prose(Path(prose)), f"rules{Path(prose).suffix.lower()}"
+        context |= {"prose": name, "players": list(players) or stated_players(text)}
+        files |= {folder / name: text.encode(), templates / "rulebook.md.j2": _render("prose.md", context)}
+    return files | {folder / "game.toml": _render("prose.toml", context)}
+
+
+def save_prose(project: Project, text: str) -> None:
+    """Give a game its rules in words. They become its rulebook, unless it has one of its own."""
+    refuse_example(project)
+    if not project.settings_path:
+        raise DesignError(
+            "A list by itself has no folder for its rules.", remedy="Drop it on the start page."
+        )
+    if not text.strip():
+        raise DesignError("There is no text to save.", remedy="Paste your rules into the box.")
+    refuse_existing([*filter(None, [own_prose(project)])])
+    files = {project.folder / "rules.txt": f"{text.strip()}\n".encode(errors="replace")}
+    if (rulebook := find_template(project, "rulebook.md.j2")) and rulebook.parent.name == "default":
+        files[project.folder / "rulebook.md.j2"] = _render("prose.md", {"prose": "rules.txt"})
+    save_edits(files, {})
 
 
 def _starter(game: str, title: str, folder: Path, templates: Path, source: Project, own: bool) -> Files:

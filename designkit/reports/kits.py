@@ -56,15 +56,21 @@ def fit_warnings(project: Project, fit: KitFit) -> list[str]:
     ]
 
 
-def fit_summary(project: Project, fit: KitFit) -> str:
-    """The game that a new kit's game plays, and what to do next."""
-    mode, game = project.modes[0], shell_word(project.name)
+def kit_outline(project: Project, fit: KitFit) -> list[str]:
+    """The game that the kit plays, in a few sentences."""
+    mode = project.modes[0]
     outline = Path(__file__).with_name("templates").joinpath("kit-outline.txt.j2").read_text("utf-8")
     template = Environment(undefined=StrictUndefined, trim_blocks=True).from_string(outline)
     players = " to ".join(map(str, dict.fromkeys(mode.players)))
     told = template.render(kit=project.kit, o=mode.options, players=players, factions=fit.factions)
+    return list(filter(None, told.splitlines()))
+
+
+def fit_summary(project: Project, fit: KitFit) -> str:
+    """The game that a new kit's game plays, and what to do next."""
+    game = shell_word(project.name)
     lines = [f"The {project.kit} kit plays this game. Its numbers are under [options] in game.toml."]
-    lines += [line for sentence in told.splitlines() for line in wrapped(sentence, "  - ")]
+    lines += [line for sentence in kit_outline(project, fit) for line in wrapped(sentence, "  - ")]
     unread = f" It makes nothing of {', '.join(map(repr, fit.unread))}." * bool(fit.unread)
     lines += ["", *wrapped(_whole(fit) + unread, "")]
     brief = [f"designkit brief {game}", "one file for whoever writes rules for your own game"]

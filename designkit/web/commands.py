@@ -1,6 +1,7 @@
 """The commands that serve a page. They are here because pages use the other commands."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Annotated, TypedDict, Unpack
 
 from designkit.commands.shared.declaration import Output, command
@@ -14,15 +15,18 @@ class TableResult(TypedDict):
     resumed: bool
 
 
-@command("preview my-game", json=False)
+@command("preview", "preview my-game", json=False)
 def preview(
-    game: GameName,
+    game: Annotated[str | Path | None, Flag("A game's name or folder, or a card list.", "GAME")] = None,
     *,
     port: Annotated[int | None, Flag("Default: 8023, or a free one.", "N")] = None,
     open: Annotated[bool, Flag("Open the page in a browser.")] = True,
     **options: Unpack[ReadingOptions],
 ) -> Output[None]:
-    """Open a page that redraws and playtests the game whenever you save."""
+    """Open a page that redraws and playtests the game whenever you save.
+
+    With no game it opens the start page, which lists your games and makes one from a spreadsheet.
+    """
     from designkit.project import Reading
     from designkit.web.start.hosting import serve
 

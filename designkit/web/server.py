@@ -9,8 +9,8 @@ import webbrowser
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
+from wsgiref.types import WSGIApplication
 
-from flask import Flask
 from waitress import create_server, wasyncore
 
 from designkit.errors import UsageError
@@ -37,7 +37,13 @@ def listen(host: str, port: int | None, usual_ports: Iterable[int]) -> socket.so
 
 
 @contextmanager
-def serving(app: Flask, listener: socket.socket, threads: int, url_prefix: str = "") -> Iterator[None]:
+def serving(
+    app: WSGIApplication,
+    listener: socket.socket,
+    threads: int,
+    url_prefix: str = "",
+    most_bytes: int = MOST_BYTES,
+) -> Iterator[None]:
     """Answer requests on other threads. Afterwards, all of them have ended and every socket is closed."""
     logging.getLogger("waitress").setLevel(logging.ERROR)
     sockets: dict[int, Any] = {}
@@ -46,7 +52,7 @@ def serving(app: Flask, listener: socket.socket, threads: int, url_prefix: str =
         sockets,
         sockets=[listener],
         threads=threads,
-        max_request_body_size=app.config.get("UPLOAD_BYTES", MOST_BYTES),
+        max_request_body_size=most_bytes,
         max_request_header_size=64_000,  # a browser sends the cookies of every other program on this host
         connection_limit=300,
         channel_timeout=60,

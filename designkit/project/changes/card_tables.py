@@ -30,7 +30,7 @@ _SET_ASIDE = re.compile(rf"^([ \t]*)# ((?:template|back) *=.*?)  {_NOTE}", re.MU
 
 def save_look(project: Project, look: str | None) -> list[Path]:
     """For all the lists of cards. None goes back to the designer's own templates."""
-    return _save(project, lambda text: _with_look(project, text, look))
+    return save_settings(project, lambda text: _with_look(project, text, look))
 
 
 def save_role(project: Project, cards: CardList, header: str, role: str | None) -> list[Path]:
@@ -49,7 +49,7 @@ def save_role(project: Project, cards: CardList, header: str, role: str | None) 
                 )
         _set_role(entry, ["sheet_roles", cards.origin.sheet or ""], cards, header, role)
 
-    return _save(project, partial(_edited, [cards], edit))
+    return save_settings(project, partial(_edited, [cards], edit))
 
 
 def save_sheets(project: Project, cards: CardList, added: Sequence[str]) -> list[Path]:
@@ -66,7 +66,7 @@ def save_sheets(project: Project, cards: CardList, added: Sequence[str]) -> list
         else:
             entry.pop("id", None)
 
-    return _save(project, partial(_edited, [cards], edit))
+    return save_settings(project, partial(_edited, [cards], edit))
 
 
 def restore_sheets(project: Project, cards: CardList, earlier: Mapping[str, str]) -> list[Path]:
@@ -79,7 +79,7 @@ def restore_sheets(project: Project, cards: CardList, earlier: Mapping[str, str]
             else:
                 entry.pop(key, None)
 
-    return _save(project, partial(_edited, [cards], edit))
+    return save_settings(project, partial(_edited, [cards], edit))
 
 
 def copy_look(project: Project, look: Look) -> list[Path]:
@@ -92,7 +92,7 @@ def copy_look(project: Project, look: Look) -> list[Path]:
             raise DesignError("The look has been copied already.", place(folder / name), remedy)
     names = [name for name in (look.front, look.back, *SHARED_TEMPLATES) if not is_file(folder / name)]
     files = {folder / name: (BUNDLED / "templates" / "default" / name).read_bytes() for name in names}
-    return _save(project, lambda text: _with_look(project, text, look.name), files)
+    return save_settings(project, lambda text: _with_look(project, text, look.name), files)
 
 
 def templates_set_aside(project: Project, cards: CardList) -> dict[str, str]:
@@ -108,7 +108,17 @@ def templates_set_aside(project: Project, cards: CardList) -> dict[str, str]:
     return {key: entry[key] or "" for key in ("template", "back") if key in entry}
 
 
-def _save(project: Project, edit: Callable[[str], str], more: Mapping[Path, bytes] = {}) -> list[Path]:
+def save_settings(
+    project: Project, edit: Callable[[str], str], more: Mapping[Path, bytes] = {}
+) -> list[Path]:
+    files = settings_files(project, edit)
+    read_back(project, files)
+    digests = {project.settings_path: project.settings_digest} if project.settings_path else {}
+    return save_edits({**more, **files}, digests)
+
+
+def settings_files(project: Project, edit: Callable[[str], str]) -> dict[Path, bytes]:
+    """game.toml after an edit of its text. A game that has none gets one."""
     refuse_example(project)
     if project.bare and project.lists[0].origin.address:
         remedy = "Make a game of it first: designkit new NAME --from ADDRESS"
@@ -118,10 +128,7 @@ def _save(project: Project, edit: Callable[[str], str], more: Mapping[Path, byte
         start = command_line("new", "NAME", "--from", place(path))
         remedy = f"Give {path.name} a folder of its own, or start a game: {start}"
         raise DesignError(f"This {SETTINGS} belongs to another list.", place(other), remedy)
-    files = edited_settings(project, edit, _first_settings(project))
-    read_back(project, files)
-    digests = {project.settings_path: project.settings_digest} if project.settings_path else {}
-    return save_edits({**more, **files}, digests)
+    return edited_settings(project, edit, _first_settings(project))
 
 
 def _first_settings(project: Project) -> str:

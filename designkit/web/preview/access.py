@@ -6,19 +6,21 @@ from datetime import timedelta
 from flask import Flask, Response, abort, request
 
 from designkit.project.limits import MEGABYTE
+from designkit.reports.stylesheet import look_css
+from designkit.web.app import new_app
 from designkit.web.server import LOOPBACK
 
 KEY_COOKIE = "designkit-preview"
 UPLOAD_BYTES = 200 * MEGABYTE  # a route that takes files sets `request.max_content_length`, up to this
 
 
-def guard(app: Flask, key: str) -> None:
+def guarded_app(module: str, key: str, framing: str) -> Flask:
     """The key keeps out other users of this machine. A browser shows it once, and gets a cookie.
 
     Every change also needs the `token` that the app's templates are given.
     """
+    app = new_app(module, framing)
     token = app.jinja_env.globals["token"] = secrets.token_urlsafe(24)
-    app.config["UPLOAD_BYTES"] = UPLOAD_BYTES
 
     @app.before_request
     def refuse_other_sites() -> None:
@@ -42,3 +44,9 @@ def guard(app: Flask, key: str) -> None:
         if "key" in request.args and response.status_code < 400:
             response.set_cookie(KEY_COOKIE, key, timedelta(days=365), httponly=True, samesite="Lax")
         return response
+
+    @app.get("/look.css")
+    def look() -> Response:
+        return Response(look_css(), mimetype="text/css")
+
+    return app

@@ -1,23 +1,43 @@
-"""The files that the page makes on request: sheets, the rulebook and exports."""
+"""The files that the page makes on request: sheets, the box, the rulebook and exports."""
 
 import io
 import secrets
 import zipfile
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import Any
 
-from flask import Blueprint, Response, abort, request, send_file
+from flask import Blueprint, Response, abort, send_file
+from pydantic import BaseModel, ValidationError
 
 from designkit.commands.export import EXPORTS
-from designkit.project import Project, Reading, load
+from designkit.errors import DesignError
+from designkit.project import Project, Reading, load, reading_notes
+from designkit.web.app import json_body
 from designkit.web.preview.session import PreviewSession
 from designkit.web.preview.state import DownloadState
 from designkit.web.rulebook_pages import RulebookJob
 from designkit.web.tasks import Task
 
-DOWNLOADS = ("sheets", "rulebook", "booklet", *EXPORTS)
+SHEETS = ("sheets", "changed", "calibration")
+DOWNLOADS = (*SHEETS, "box", "rulebook", "booklet", *EXPORTS)
 DOWNLOAD_SECONDS = 900
+
+
+class PrintChoices(BaseModel):
+    """None leaves a choice to game.toml."""
+
+    lang: str | None = None
+    paper: str | None = None
+    layout: str | None = None
+    marks: str | None = None
+    flip: str | None = None
+    ink_saver: bool | None = None
+    bleed: float | None = None
+    offset: str | None = None
+    sleeved: bool | None = None
+    is_printed: bool = False  # the sheets count as the last print
 
 
 def download_routes(session: PreviewSession) -> Blueprint:
@@ -26,10 +46,20 @@ def download_routes(session: PreviewSession) -> Blueprint:
 
     @routes.post(f"/download/<any({', '.join(DOWNLOADS)}):what>")
     def make_download(what: str) -> DownloadState:
-        flags = (request.args.get(name) or None for name in ("lang", "paper", "layout"))
-        [made] = Task().run(DownloadJob(session.game, session.reading, what, *flags), DOWNLOAD_SECONDS)
-        downloads[key := secrets.token_urlsafe(24)] = made
-        return {"key": key, "name": made.name, "warnings": made.warnings}
+        given = {name: value for name, value in json_body().items() if value != ""}
+        if "bleed" in given:
+            given["bleed"] = str(given["bleed"]).lower().removesuffix("mm").strip().replace(",", ".")
+        try:
+            choices = PrintChoices(**given)
+        except ValidationError as error:
+            fault = error.errors()[0]
+            raise DesignError(
+                f"The {fault['loc'][0]} cannot be '{fault['input']}'.", remedy=fault["msg"]
+            ) from None
+        [made] = Task().run(DownloadJob(session.game, session.reading, what, choices), DOWNLOAD_SECONDS)
+        if key := secrets.token_urlsafe(24) * bool(made.data):
+            downloads[key] = made
+        return {"key": key, "name": made.name, "messages": made.messages}
 
     @routes.get("/downloads/<key>")
     def fetch_download(key: str) -> Response:
@@ -42,45 +72,67 @@ def download_routes(session: PreviewSession) -> Blueprint:
 @dataclass(frozen=True)
 class DownloadFile:
     name: str
-    data: bytes
-    warnings: list[str]
+    data: bytes  # none if there was nothing to print
+    messages: list[str]
 
 
 @dataclass(frozen=True)
 class DownloadJob:
     game: str
     reading: Reading
-    what: str  # sheets, rulebook, booklet or an export's target
-    lang: str | None
-    paper: str | None = None
-    layout: str | None = None
+    what: str  # one of `DOWNLOADS`
+    choices: PrintChoices = field(default_factory=PrintChoices)
 
     def run(self, send: Callable[[DownloadFile], None]) -> None:
-        project = load(self.game, self.reading)
-        if self.what == "sheets":
-            ending, (data, warnings) = "cards.pdf", self._sheets(project)
-        elif self.what in ("rulebook", "booklet"):
-            job = RulebookJob(self.game, self.reading, project, self.lang, self.paper)
-            ending, ([data], warnings, _) = f"{self.what}.pdf", job.pdf(self.what == "booklet")
+        project, choices = load(self.game, self.reading), self.choices
+        ending = (
+            f"{'cards' if self.what == 'sheets' else self.what}.{'zip' if self.what in EXPORTS else 'pdf'}"
+        )
+        if self.what in SHEETS:
+            data, messages = self._sheets(project)
+        elif self.what == "box":
+            data, messages = self._box()
+        elif self.what in EXPORTS:
+            data, messages = self._export()
         else:
-            ending, (data, warnings) = f"{self.what}.zip", self._export()
-        lang = self.lang if len(project.languages) > 1 else None
-        send(DownloadFile("-".join(filter(None, [project.name, lang, ending])), data, warnings))
+            job = RulebookJob(self.game, self.reading, project, choices.lang, choices.paper)
+            [data], messages, _ = job.pdf(self.what == "booklet")
+        lang = choices.lang if len(project.languages) > 1 else None
+        send(DownloadFile("-".join(filter(None, [project.name, lang, ending])) * bool(data), data, messages))
 
     def _sheets(self, project: Project) -> tuple[bytes, list[str]]:
+        from designkit.commands.print import print as print_sheets
         from designkit.printing.settings import read_print_settings
         from designkit.printing.sheets.document import sheets_pdf
+        from designkit.reports.printing import print_summary
 
-        settings = read_print_settings(project, lang=self.lang, paper=self.paper, layout=self.layout)
-        printout = sheets_pdf(project, settings)
-        return printout.pdf, [*project.warnings, *printout.warnings, *printout.notes]
+        flags: dict[str, Any] = self.choices.model_dump(exclude={"sleeved", "is_printed"})
+        if self.what == "sheets" and not self.choices.is_printed:
+            printout = sheets_pdf(project, read_print_settings(project, **flags))
+            return printout.pdf, [*project.warnings, *printout.warnings, *printout.notes]
+        flags |= {"changed": self.what == "changed", "calibrate": self.what == "calibration"}
+        result = print_sheets(self.game, **flags, **asdict(self.reading))
+        notes = [note for note in result["notes"] if note not in reading_notes(project)]
+        return _pdf(result["files"]), [print_summary(result), *result["warnings"], *notes]
+
+    def _box(self) -> tuple[bytes, list[str]]:
+        from designkit.commands.box import box
+        from designkit.reports.printing import box_summary
+
+        flags: dict[str, Any] = self.choices.model_dump(include={"lang", "paper", "ink_saver", "sleeved"})
+        result = box(self.game, **flags, **asdict(self.reading))
+        return _pdf(result["files"]), [box_summary(result, measured=True), *result["warnings"]]
 
     def _export(self) -> tuple[bytes, list[str]]:
         from designkit.commands.export import export
 
         # Into output/ as well, since a saved object for Tabletop Simulator points at its images there.
-        result = export(self.game, to=self.what, lang=self.lang, **asdict(self.reading))
+        result = export(self.game, to=self.what, lang=self.choices.lang, **asdict(self.reading))
         with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
             for path in map(Path, result["files"]):
                 archive.write(path, path.resolve().relative_to(Path(result["folder"]).resolve()))
         return file.getvalue(), result["warnings"]
+
+
+def _pdf(files: list[str]) -> bytes:
+    return next((Path(file).read_bytes() for file in files if file.endswith(".pdf")), b"")

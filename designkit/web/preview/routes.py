@@ -7,12 +7,12 @@ from flask import Flask, Response, abort, render_template, request, url_for
 from designkit.project import load
 from designkit.project.prose import own_prose
 from designkit.reports.brief import NEXT_STEP, NO_PROSE, brief_text
-from designkit.reports.stylesheet import look_css
-from designkit.web.app import json_body, json_field, new_app, news_wanted, picture
-from designkit.web.preview.access import guard
+from designkit.web.app import json_body, json_field, news_wanted, picture
+from designkit.web.preview.access import guarded_app
 from designkit.web.preview.background.jobs import AuditJob
 from designkit.web.preview.downloads import download_routes
 from designkit.web.preview.look_chooser import LooksState
+from designkit.web.preview.own_files import file_routes
 from designkit.web.preview.session import PreviewSession
 from designkit.web.server import LOOPBACK
 from designkit.web.tasks import Task
@@ -23,19 +23,15 @@ AUDIT_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; fr
 
 
 def make_app(session: PreviewSession, key: str) -> Flask:
-    app = new_app(__name__, f"frame-src 'self' http://{LOOPBACK}:*; frame-ancestors 'none'")
-    guard(app, key)
+    app = guarded_app(__name__, key, f"frame-src 'self' http://{LOOPBACK}:*; frame-ancestors 'none'")
     app.register_blueprint(download_routes(session))
+    app.register_blueprint(file_routes(session))
     audits: dict[tuple[int, str], str] = {}  # the latest page, by what it was made from
     auditing = threading.Lock()
 
     @app.get("/")
     def page() -> str:
         return render_template("page.html", run=session.store.feed.run)
-
-    @app.get("/look.css")
-    def look() -> Response:
-        return Response(look_css(), mimetype="text/css")
 
     @app.get("/news")
     def news() -> dict[str, object]:

@@ -6,13 +6,16 @@ from dataclasses import replace
 from designkit.errors import UsageError
 from designkit.project import CardList, Project, Reading
 from designkit.project.changes.card_tables import restore_sheets, save_look, save_role, save_sheets
+from designkit.project.changes.kit_choice import remove_kit, save_kit
+from designkit.project.kits import KITS
 from designkit.project.looks import find_look
 from designkit.project.roles import HIDE, ROLES, SHOW, find_header, role_flags
 from designkit.project.storage.atomic import remove
+from designkit.simulation.rules.card_text import needed_options
 from designkit.web.preview.draft.edits import Action
 from designkit.web.preview.look_chooser import OWN
 
-ACTIONS = ("look", "role", "sheets")
+ACTIONS = ("look", "role", "sheets", "kit")
 
 
 def outdated_page() -> UsageError:
@@ -42,6 +45,14 @@ def save_choice(
             name in lists[key].other_sheets for name in added
         ):
             return replace(flags, sheet=None), [_save_sheets(project, lists[key], added)]
+        case {"do": "kit", "name": str(name)} if name in KITS:
+            save_kit(project, name, needed_options)
+            mode = project.modes[0]
+            players = " ".join(map(str, mode.players * mode.players_stated))
+            return flags, [{"do": "no-kit", "players": players, "options": " ".join(mode.options)}]
+        case {"do": "no-kit", "players": str(players), "options": str(options)}:
+            remove_kit(project, list(map(int, players.split())), options.split())
+            return flags, []
         case {"do": "earlier-sheets", "entry": str(entry), "made": str(made), **earlier}:
             if made and project.settings_path and project.settings_path.read_bytes() == made.encode():
                 remove(project.settings_path)

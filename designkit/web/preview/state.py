@@ -156,7 +156,7 @@ class PlaytestState(TypedDict):
 class DownloadState(TypedDict):
     key: str
     name: str
-    warnings: list[str]
+    messages: list[str]
 
 
 class PageState(TypedDict, total=False):

@@ -17,10 +17,11 @@ export class Refusal extends Error {
   }
 }
 
-// A request with a body is a POST. `options` are those of `fetch`.
+// A request with a body is a POST, of JSON or of a form with files. `options` are those of `fetch`.
 export async function ask(path, body, options) {
-  const headers = { "Content-Type": "application/json", ...(token && { "X-Token": token }) };
-  const response = await fetch(path, { ...(body && { method: "POST", headers, body: JSON.stringify(body) }), ...options });
+  const isForm = body instanceof FormData;
+  const headers = { ...(!isForm && { "Content-Type": "application/json" }), ...(token && { "X-Token": token }) };
+  const response = await fetch(path, { ...(body && { method: "POST", headers, body: isForm ? body : JSON.stringify(body) }), ...options });
   // A tunnel answers for a server that is down, with a page of its own.
   const isOurs = response.headers.get("Content-Type") === "application/json";
   if (!isOurs || response.status === 429) throw new Error("No answer");

@@ -7,6 +7,7 @@ from contextlib import ExitStack
 import pytest
 
 from designkit.project import Reading
+from designkit.web.preview.access import UPLOAD_BYTES
 from designkit.web.preview.routes import make_app
 from designkit.web.preview.session import PreviewSession
 from designkit.web.server import LOOPBACK, listen, serving
@@ -124,7 +125,7 @@ def visit(browser):
     def open_page(game):
         session = PreviewSession(str(game), Reading())
         listener = servers.enter_context(listen(LOOPBACK, 0, []))
-        servers.enter_context(serving(make_app(session, "key"), listener, threads=8))
+        servers.enter_context(serving(make_app(session, "key"), listener, 8, most_bytes=UPLOAD_BYTES))
         servers.callback(in_background(session.run).join)
         servers.callback(session.close)
         address, page = f"http://{LOOPBACK}:{listener.getsockname()[1]}/?key=key", context.new_page()

@@ -10,7 +10,8 @@ def test_the_button_copies_the_brief(visit):
     game = write_game({"cards.csv": "name,count\nAnt,3\n", "rules.md": "Señor Ant <b>wins</b>."})
     page = visit(game)
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
-    page.locator("#no-rules").get_by_role("button", name="Copy the brief").click()
+    page.get_by_role("button", name="Teach them your game").click()
+    page.locator("#roads").get_by_role("button", name="Copy the brief").click()
     expect(page.locator("#tray")).to_contain_text("The brief is copied.")
     written = Path(designkit.brief(game)["files"][0]).read_text("utf-8")
     assert page.evaluate("navigator.clipboard.readText()") == written and "Señor Ant <b>" in written

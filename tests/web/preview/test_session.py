@@ -101,8 +101,8 @@ def test_a_log_that_the_rules_write_starts_no_new_playtest():
 def test_a_download_carries_the_warnings_of_its_command():
     game = write_game({"cards.csv": LIST, "card.xml.j2": "<card/>", "game.toml": '[cards]\nsize = "31x47mm"'})
     made = []
-    DownloadJob(str(game), Reading(), "tgc", "en").run(made.append)
-    assert made[0].warnings == designkit.export(game, to="tgc")["warnings"] != []
+    DownloadJob(str(game), Reading(), "tgc").run(made.append)
+    assert made[0].messages == designkit.export(game, to="tgc")["warnings"] != []
 
 
 def test_a_typo_in_the_rules_leaves_the_bots_menu_alone(drive):
@@ -144,8 +144,8 @@ def test_the_rulebook_is_shown_and_downloaded_before_any_bot_is_trained(monkeypa
             RulebookJob(game, Reading(), load(game), "en"),
         )
     assert passes == [0, len(made[0].files)] and made[0].files
-    DownloadJob(game, Reading(), "rulebook", "en").run(made.append)
-    assert made[1].warnings == made[0].warnings != []
+    DownloadJob(game, Reading(), "rulebook").run(made.append)
+    assert made[1].messages == made[0].warnings != []
 
 
 def test_a_changed_phrase_starts_a_new_playtest(drive, no_playtests):

@@ -16,6 +16,7 @@ async function copyBrief() {
       () => tell("The brief is ready.", { Copy: copy }),
     );
   $("downloads").hidePopover();
+  $("roads").close();
   await copy();
 }
 

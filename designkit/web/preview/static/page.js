@@ -1,17 +1,17 @@
-// The frame of the page: its title and state, warnings, the views, downloads and keys.
+// The frame of the page: its title and state, warnings, the views and keys.
 
 import "./deck.js";
 import "./gallery.js";
 import "./other-sheets.js";
 import "./playtest.js";
-import { $, el } from "../shared/dom.js";
-import { fillList, fillSelect, message, number, several, showError } from "./widgets.js";
+import { $ } from "../shared/dom.js";
+import { fillList, fillSelect, number, several, showError } from "./widgets.js";
 import { showAudit } from "./audit.js";
 import { save, takeBack } from "./draft.js";
 import { showLooks } from "./looks.js";
 import { showPlay } from "./play.js";
 import { followRulebook } from "./rulebook.js";
-import { act, followGame, on, post, state } from "./store.js";
+import { act, followGame, on, state } from "./store.js";
 
 function languageName(code) {
   try {
@@ -59,24 +59,11 @@ function showView(view) {
   for (const button of viewButtons) button.ariaPressed = button.dataset.view === view;
 }
 
-async function download(button) {
-  if (button.ariaBusy === "true") return;
-  button.ariaBusy = true;
-  const flags = new URLSearchParams({ lang: $("lang").value, paper: $("paper").value, layout: $("layout").value });
-  const made = await post(`/download/${button.dataset.download}?${flags}`);
-  if (made) el("a", { href: `/downloads/${made.key}`, download: made.name }).click();
-  const close = () => $("download-message").replaceChildren();
-  close();
-  if (made?.warnings.length) $("download-message").append(message("", made.name, "", made.warnings.join("\n"), { Close: close }));
-  button.ariaBusy = false;
-}
-
 for (const button of viewButtons) button.onclick = () => showView(button.dataset.view);
-for (const button of document.querySelectorAll("[data-download]")) button.onclick = () => download(button);
 $("lang").onchange = () => act("choose", { menu: "lang", value: $("lang").value });
 
 document.addEventListener("keydown", (event) => {
-  const typing = event.target.matches("input[type=text], input[type=search]");
+  const typing = event.target.matches("input[type=text], input[type=search], textarea");
   const key = (event.ctrlKey || event.metaKey ? "ctrl+" : "") + event.key;
   if (key === "ctrl+s") {
     save();

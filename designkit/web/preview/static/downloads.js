@@ -1,0 +1,28 @@
+// The Download panel. Its choices belong to the designer's printer, so the browser keeps them for every game.
+
+import { $, el } from "../shared/dom.js";
+import { post } from "./store.js";
+import { message } from "./widgets.js";
+
+const choices = [...$("downloads").querySelectorAll("select[name], input[type=text]")];
+for (const choice of choices) {
+  choice.value = localStorage.getItem(`print ${choice.name}`) ?? "";
+  choice.onchange = () => localStorage.setItem(`print ${choice.name}`, choice.value);
+}
+$("downloads").querySelector("details").open = choices.some((choice) => choice.value && choice.closest("details"));
+
+async function download(button) {
+  if (button.ariaBusy === "true") return;
+  button.ariaBusy = true;
+  const chosen = Object.fromEntries(choices.map(({ name, value }) => [name, value.trim()]));
+  const is_printed = $("downloads").querySelector("[name=is_printed]").checked;
+  const made = await post(`/download/${button.dataset.download}`, { ...chosen, is_printed, lang: $("lang").value });
+  if (made?.key) el("a", { href: `/downloads/${made.key}`, download: made.name }).click();
+  const close = () => $("download-message").replaceChildren();
+  close();
+  const lines = made?.messages.join("\n");
+  if (lines) $("download-message").append(message("", made.name, "", lines, { Close: close }));
+  button.ariaBusy = false;
+}
+
+for (const button of document.querySelectorAll("[data-download]")) button.onclick = () => download(button);
