@@ -22,6 +22,7 @@ _COMMANDS = {
     "box": "commands.box",
     "export": "commands.export",
     "check": "commands.check",
+    "version": "commands.version",
     "rulebook": "commands.rulebook",
     "audit": "commands.audit",
     "playtest": "commands.playtest",
@@ -64,6 +65,7 @@ if TYPE_CHECKING:  # the same names again, for editors and mypy
     from designkit.commands.replay import replay as replay
     from designkit.commands.rulebook import rulebook as rulebook
     from designkit.commands.tune import tune as tune
+    from designkit.commands.version import version as version
     from designkit.engine import Card as Card
     from designkit.engine import Game as Game
     from designkit.engine import Pile as Pile

@@ -162,6 +162,7 @@ class PrintResult(Messages, PieceCounts):
     layout: str
     flip: str
     revision: str
+    version: str | None  # the kept version that was printed
     take_out: NotRequired[list[NamedCount]]
     put_in: NotRequired[list[NamedCount]]
 
@@ -411,6 +412,74 @@ class PeopleFigures(TypedDict):
     comments: list[PeopleComment]
 
 
+class PlayedGames(TypedDict):
+    games: int
+    players: list[int]
+    minutes: float | None  # the median
+    fun: float | None  # the mean of the ratings
+    ratings: int
+    first_seat_wins: float
+    known_winners: int  # the games whose winner is given as a seat
+    comments: list[str]
+
+
+class PlayedVersion(TypedDict):
+    version: str
+    kept: bool  # False for a name in results.csv that no version has
+    paper: PlayedGames | None
+    table: PlayedGames | None
+    bots: dict[str, MetricFigures] | None
+
+
+class ChangedCell(TypedDict):
+    name: str
+    column: str
+    before: str | int  # a count is a number, and 0 where the card is new or gone
+    after: str | int
+
+
+class ChangedOption(TypedDict):
+    name: str
+    mode: str | None  # None if it changed alike in all
+    before: Any
+    after: Any
+
+
+class ChangedRuling(TypedDict):
+    name: str
+    question: str
+    before: str | None
+    after: str | None
+
+
+class GameChanges(TypedDict):
+    changes: list[ChangedCell]
+    options: list[ChangedOption]
+    rulings: list[ChangedRuling]
+    other_files: list[str]
+
+
+class KeptVersion(TypedDict):
+    name: str
+    kept: str  # when, as in ISO 8601
+    note: str
+    revisions: list[str]
+
+
+class VersionResult(Messages):
+    kept: str | None
+    current: str | None  # the version that the working files are
+    versions: list[KeptVersion]
+    played: list[PlayedVersion]
+    since: NotRequired[str]
+    changes: NotRequired[list[ChangedCell]]
+    options: NotRequired[list[ChangedOption]]
+    rulings: NotRequired[list[ChangedRuling]]
+    other_files: NotRequired[list[str]]
+    take_out: NotRequired[list[NamedCount]]
+    put_in: NotRequired[list[NamedCount]]
+
+
 class PlaytestResult(TypedDict, total=False):
     """One playtest. With a range of players it holds only `results`, `warnings` and `files`."""
 
@@ -443,6 +512,7 @@ class PlaytestResult(TypedDict, total=False):
     unreached: UnreachedParts
     left_out: list[str]
     people: PeopleFigures | None
+    played: list[PlayedVersion]  # on paper and at the table
     seed: int
     interrupted: bool
     replay: str
@@ -462,6 +532,7 @@ class VariantFigures(TypedDict):
     label: str
     result: PlaytestResult
     changes: list[ChangeFigures]
+    differences: NotRequired[GameChanges]  # for another version of the same game
 
 
 class ChoiceEffect(TypedDict):

@@ -1,12 +1,10 @@
-from collections import Counter
-from collections.abc import Iterable
 from dataclasses import replace
 from typing import Annotated, Unpack
 
 from designkit.commands.shared.declaration import Output, command
 from designkit.errors import DesignError, place
 from designkit.options import Flag, GameName, Only, PdfPath, PrintOptions, Progress, print_options
-from designkit.results import NamedCount, PrintResult
+from designkit.results import PrintResult
 
 
 @command("print michu --layout duplex --paper letter")
@@ -15,6 +13,7 @@ def print(
     *,
     only: Only = (),
     changed: Annotated[bool, Flag("Only what differs from the last print.")] = False,
+    since: Annotated[str | None, Flag("Only what differs from this version.", "NAME")] = None,
     calibrate: Annotated[bool, Flag("Make a page that measures --offset.")] = False,
     output: PdfPath = None,
     progress: Progress | None = None,
@@ -29,12 +28,17 @@ def print(
     from designkit.printing import print_record as records
     from designkit.printing.calibration import calibration_pdf
     from designkit.printing.deck import draw_copies, must_have_cards, renderer_for
+    from designkit.printing.keeping import keep_printed
     from designkit.printing.settings import read_print_settings
     from designkit.printing.sheets.document import calibration_grid, print_copies, revision_of, sheets_name
     from designkit.project import language_suffix, output_folder, output_path, reading_notes, write_output
+    from designkit.project.files import safe_name
+    from designkit.project.loading import load_version
     from designkit.reports.printing import print_summary
 
     project = load_game(game, options)
+    earlier = None if since is None else load_version(project, since)
+    changed = changed or bool(earlier)
     settings = read_print_settings(project, **print_options(options))
     wanted = selected(project, only)
     renderer = renderer_for(project, settings)
@@ -47,11 +51,14 @@ def print(
         "layout": settings.layout,
         "flip": settings.flip,
         "revision": revision_of(deck),
+        "version": None,
         "files": [],
         "notes": reading_notes(project),
         "warnings": list(project.warnings),
     }
     stem = f"cards-changed-{result['revision']}" if changed else "cards"
+    if earlier:
+        stem += f"-since-{safe_name(earlier.version)}"
     if only:  # a part of the deck replaces neither the whole nor another part
         stem += f"-part-{revision_of([copy for copy in deck if copy.design in wanted])}"
     if settings.layout == "backs":
@@ -66,26 +73,32 @@ def print(
         return Output(result, lambda: print_summary(result))
 
     record = output_folder(project) / f"last-print{language_suffix(project, settings.lang)}.json"
-    plain, plain_deck = renderer, deck
-    if settings.ink_saver:  # for --changed, saving ink alters no card
-        plain = renderer_for(project, replace(settings, ink_saver=False))
-        plain_deck = draw_copies(plain, project.designs)
-    looks = records.as_printed(project, plain, plain_deck, settings.layout != "fronts")
-    last = records.read_last_print(record, looks) if changed else None
+    if settings.ink_saver:
+        _, looks = records.drawn_plain(project, settings)
+    else:
+        looks = records.as_printed(project, renderer, deck, settings.layout != "fronts")
+    last = records.read_last_print(record, looks) if changed and not earlier else None
+    if earlier:
+        last = records.LastPrint(records.drawn_plain(earlier, settings)[1])
     if changed and last is None:
         result["notes"].append("This game has not been printed from this folder yet, so every card is new.")
     last, order = last or records.LastPrint([]), records.Order.of(project, settings, only, str(output))
     repeated = last.to_repeat(looks, order)
     before = repeated.before if repeated else last.cards
-    since = records.difference(before, looks)
-    fresh = [position for position in since.fresh if deck[position].design in wanted]
+    swaps = records.difference(before, looks)
+    fresh = [position for position in swaps.fresh if deck[position].design in wanted]
     if repeated and fresh and not only:
         result["notes"].append("This takes the place of the last reprint, and has its cards again.")
     if changed:
         names = {design.label for design in wanted}
-        result["take_out"] = _counted(card.name for card in since.take_out if not only or card.name in names)
-        result["put_in"] = _counted(looks[position].name for position in fresh)
+        result["take_out"] = records.counted(
+            each for each in swaps.take_out if not only or each.name in names
+        )
+        result["put_in"] = records.counted(looks[position] for position in fresh)
 
+    version, unkept = keep_printed(project, renderer, result["revision"])
+    project, result["version"] = replace(project, version=version), version or None
+    result["warnings"] += unkept
     if fresh or not changed:
         copies = [deck[position] for position in fresh]
         out = print_copies(project, renderer, deck, copies, settings, progress)
@@ -94,23 +107,19 @@ def print(
         result = {**result, **counts, "sheets": out.sheets, "pages": out.pages, "layout": out.layout}
         result["notes"] += out.notes
         result["warnings"] += out.warnings
-    elif last.reprint and not (only or since.take_out):
+    elif last.reprint and not (only or swaps.take_out):
         result["notes"].append(f"The last reprint is {place(last.reprint.file)}.")
-    reprint = None if since.take_out else last.reprint
+    reprint = None if swaps.take_out else last.reprint
     if changed and fresh:
         reprint = records.Reprint(before, order, path)
     is_whole = not only and settings.layout != "backs"  # backs alone add no card to the deck
     try:
         if is_whole:
-            records.write_last_print(record, since.record, reprint)
+            records.write_last_print(record, swaps.record, reprint)
         elif last.upgraded:
             records.write_last_print(record, last.cards)
     except DesignError as error:
         result["warnings"].append(f"--changed will not know of this print. {error}")
     if last.upgraded:
         result["notes"].append(records.UPGRADED)
-    return Output(result, lambda: print_summary(result))
-
-
-def _counted(names: Iterable[str]) -> list[NamedCount]:
-    return [{"name": name, "count": count} for name, count in Counter(names).items()]
+    return Output(result, lambda: print_summary(result, earlier.version if earlier else ""))

@@ -1,15 +1,17 @@
 from typing import Annotated, Unpack
 
 from designkit.commands.shared.declaration import Output, command
+from designkit.errors import UsageError
 from designkit.options import Flag, GameName, Paper, PdfPath, Progress, ReadingOptions
 from designkit.results import RulebookResult
 
 
-@command("rulebook michu --lang es --booklet")
+@command("rulebook michu --lang es --booklet", "rulebook michu --sell-sheet")
 def rulebook(
     game: GameName,
     *,
     booklet: Annotated[bool, Flag("Half-size pages, in order to fold and staple.")] = False,
+    sell_sheet: Annotated[bool, Flag("One page for publishers, in place of the rulebook.")] = False,
     lang: Annotated[str | None, Flag("Language, such as es.")] = None,
     paper: Paper = None,
     output: PdfPath = None,
@@ -23,15 +25,23 @@ def rulebook(
     from designkit.project import language_suffix, output_path, reading_notes, write_output
     from designkit.reports.rulebooks import rulebook_summary
     from designkit.rulebooks import Edition, make_rulebook
+    from designkit.rulebooks.sell_sheet import make_sell_sheet
 
+    if booklet and sell_sheet:
+        raise UsageError("A sell sheet is one page.", "--booklet", "Leave out one of the two flags.")
     project = load_game(game, options)
     setup = read_print_settings(project, paper=paper)
     if progress:
         progress("Setting the rulebook", 0, 1)
     edition = Edition(project, lang)
     with Request.of(game, options).offering_replay():
-        book = make_rulebook(edition, setup.paper, booklet)
-    name = f"rulebook{'-booklet' if booklet else ''}{language_suffix(project, lang)}.pdf"
+        book = (
+            make_sell_sheet(edition, setup.paper)
+            if sell_sheet
+            else make_rulebook(edition, setup.paper, booklet)
+        )
+    stem = "sell-sheet" if sell_sheet else "rulebook-booklet" if booklet else "rulebook"
+    name = f"{stem}{language_suffix(project, lang)}.pdf"
     path = write_output(project, output_path(project, output, name), book.pdf)
     result: RulebookResult = {
         "pages": book.pages,
@@ -39,7 +49,7 @@ def rulebook(
         "booklet": booklet,
         "lang": edition.lang,
         "files": [str(path)],
-        "notes": reading_notes(project),
+        "notes": [*reading_notes(project), *edition.paper_time.notes],
         "warnings": [*project.warnings, *edition.warnings],
     }
     return Output(result, lambda: rulebook_summary(result))

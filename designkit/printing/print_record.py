@@ -2,17 +2,18 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from designkit.errors import DesignError, place
 from designkit.faces.renderer import CardRenderer
-from designkit.printing.deck import Copy
+from designkit.printing.deck import Copy, draw_copies, renderer_for
 from designkit.printing.print_key import PrintKeys
 from designkit.printing.settings import PrintSettings
 from designkit.project import DamagedRecordError, Project, limits, read_record, write_record
 from designkit.project.files import digest, is_file
+from designkit.results import NamedCount
 
 VERSION = 2  # version 1 had keys made from the drawing, which cannot be made again
 UPGRADED = (
@@ -86,6 +87,13 @@ def as_printed(
     return list(map(printed, deck))
 
 
+def drawn_plain(project: Project, settings: PrintSettings) -> tuple[list[Copy], list[Printed]]:
+    """A deck and its keys. For a reprint, saving ink alters no card."""
+    renderer = renderer_for(project, replace(settings, ink_saver=False))
+    deck = draw_copies(renderer, project.designs)
+    return deck, as_printed(project, renderer, deck, settings.layout != "fronts")
+
+
 def difference(printed: Iterable[Printed], deck: Sequence[Printed]) -> Difference:
     """A printed card is kept if its keys still match. Backs count only where both prints have them."""
     spare: dict[str, Counter[Printed]] = {}
@@ -107,6 +115,10 @@ def difference(printed: Iterable[Printed], deck: Sequence[Printed]) -> Differenc
         take_out=[card for alike in spare.values() for card in alike.elements()],
         record=[kept.get(position, card) for position, card in enumerate(deck)],
     )
+
+
+def counted(cards: Iterable[Printed]) -> list[NamedCount]:
+    return [{"name": name, "count": count} for name, count in Counter(card.name for card in cards).items()]
 
 
 def read_last_print(path: Path, deck: Sequence[Printed]) -> LastPrint | None:

@@ -49,6 +49,7 @@ class PrintSettings:
     registration: tuple[float, float, float] = (10, 8.9, 1)  # the inset, length and thickness of its marks
     leave_empty: tuple[str, ...] = ()  # corners of the sheet
     numbers: bool = False
+    stamp: bool = False
     ink_saver: bool = False
     lang: str | None = None
 

@@ -14,7 +14,7 @@ from designkit.project.kinds import KINDS
 from designkit.project.kits import with_kit
 from designkit.project.limits import SETTINGS_BYTES
 from designkit.project.looks import find_look, in_look
-from designkit.project.model import CardList, Project, Reading
+from designkit.project.model import CardList, GameHome, Project, Reading
 from designkit.project.modes import read_modes
 from designkit.project.reader.counts import check_total
 from designkit.project.reader.formats.google import is_address, local_copy
@@ -25,12 +25,15 @@ from designkit.project.roles import role_flags, role_pairs, unknown_columns, wit
 from designkit.project.settings.parsing import card_entries, key_place, parse_settings
 from designkit.project.settings.rulings import read_rulings, with_first_choices
 from designkit.project.storage.manifest import with_stored_name
+from designkit.project.storage.version_store import Version, moved_path, unpack, unpacked_path
 from designkit.project.unused import misnamed_files, misplaced_keys, unused_lists, unused_templates
+from designkit.project.versions.history import find_version, game_home
 from designkit.project.workspace import (
     RULES,
     SETTINGS,
     locate,
     own_file,
+    split_version,
     stands_for_folder,
     usual_list,
     workspace_of,
@@ -44,6 +47,9 @@ READING_KEYS = {"name": "name_column", "count": "count_column"} | {
 
 
 def load(game: str | Path, reading: Reading = Reading()) -> Project:  # noqa: B008 (it is frozen)
+    working, version = split_version(game)
+    if version:
+        return _load_named(working, version, reading)
     if is_address(str(game)):
         lists = _from_address(str(game), _Source(cache_folder() / "sheets", reading), reading, "cards")
         return _project(_Source(Path.cwd(), reading), "sheet", lists, {}, bare=True)
@@ -51,6 +57,33 @@ def load(game: str | Path, reading: Reading = Reading()) -> Project:  # noqa: B0
     if path.is_dir():
         return _read_game(_Source(path, reading, bundled=bundled))
     return _read_game(_Source(_home_of(path), reading, path))
+
+
+def load_version(project: Project, name: str) -> Project:
+    """Another version of this game, read with the same flags."""
+    home = game_home(project)
+    return _open(find_version(home.history, name), home, project.flags)
+
+
+def _load_named(game: str | Path, name: str, reading: Reading) -> Project:
+    """A game's folder need not be readable today for its old versions to be."""
+    reading = replace(reading, refresh=False)
+    source = cache_folder() if is_address(str(game)) else locate(game)[0]
+    try:
+        home = game_home(load(game, reading))
+    except DesignError:
+        output = Path.cwd() / "output" / safe_name(source.stem)
+        home = GameHome(source, (source if source.is_dir() else source.parent, output))
+    return _open(find_version(home.history, name), home, reading)
+
+
+def _open(version: Version, home: GameHome, reading: Reading) -> Project:
+    folder, unpacked = unpack(version), replace(home, origin=Path(version.origin))
+    named = unpacked_path(folder, version.named_list) if version.named_list else None
+    flags = replace(reading, refresh=False, allow_folder=None)
+    project = _read_game(_Source(folder, flags, named, unpacked=unpacked))
+    allowed = tuple(unpacked_path(folder, name) for name in version.allowed)
+    return replace(project, version=version.name, unpacked=unpacked, allowed_folders=allowed)
 
 
 def read_back(project: Project, unsaved: Mapping[Path, bytes]) -> Project:
@@ -66,6 +99,7 @@ class _Source:
     named_list: Path | None = None
     bundled: bool = False
     unsaved: Mapping[Path, bytes] = field(default_factory=dict)
+    unpacked: GameHome | None = None
 
     @cached_property
     def settings_path(self) -> Path:
@@ -80,7 +114,8 @@ class _Source:
 
     def list_path(self, entry: Mapping[str, Any]) -> Path:
         if entry.get("list"):
-            return self.folder / str(entry["list"]).replace("\\", "/")
+            path = self.folder / str(entry["list"]).replace("\\", "/")
+            return moved_path(path, self.unpacked.origin, self.folder) if self.unpacked else path
         return usual_list(self.folder, self.named_list)
 
 
@@ -285,6 +320,9 @@ def reading_notes(project: Project) -> list[str]:
     """For each list, a line that says how it was read and which rows were left out."""
     notes = []
     for cards in project.lists:
+        if project.unpacked:
+            notes.append(f"Read {cards.path.name} of version {project.version}.")
+            continue
         copy = " (a copy of the Google Sheet; --refresh fetches it again)" if cards.origin.address else ""
         left_out = f" Left out: {'; '.join(cards.left_out)}." if cards.left_out else ""
         notes.append(f"Read {cards.origin.place()}{copy}: {', '.join(cards.guesses)}.{left_out}")

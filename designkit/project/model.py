@@ -215,6 +215,15 @@ def by_players(option: object) -> bool:
     return isinstance(option, dict) and bool(option) and all(isinstance(key, int) for key in option)
 
 
+@dataclass(frozen=True)
+class GameHome:
+    """Where a game belongs, whichever of its versions is being read."""
+
+    source: Path  # the game's working folder, or its bare list
+    history: tuple[Path, ...]  # the folders that hold its versions and playtests; new ones go into the first
+    origin: Path = Path()  # where its folder was when that version was kept
+
+
 @dataclass(frozen=True, eq=False)
 class Project:
     """A game's folder, or a bare list."""
@@ -247,6 +256,8 @@ class Project:
     bundled: bool = False  # an example that came with designkit, and is never written
     allowed_folders: tuple[Path, ...] = ()
     settings_digest: str = ""
+    version: str = ""  # the name of the kept version that it is, where that is known
+    unpacked: GameHome | None = None  # if it was named as GAME@NAME, and so lies in the cache
 
     @property
     def has_rules(self) -> bool:

@@ -8,9 +8,11 @@ from designkit.errors import DesignError, place, suggest
 from designkit.project.files import folder_entries, is_file, same_file, typed_path
 from designkit.project.model import Project
 from designkit.project.reader.formats.grids import LIST_SUFFIXES
+from designkit.project.storage.version_store import moved_path, record_paths
 
 SETTINGS = "game.toml"
 RULES = "rules.py"
+NOT_THE_GAME = {"output", "playtests", "versions", "__pycache__", "venv", "node_modules"}  # folders within it
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 # A wheel holds the examples inside the package; a checkout, beside it.
@@ -43,8 +45,23 @@ def find_games() -> list[str]:
     return ["."] if own_file(Path.cwd(), SETTINGS) else _games_in(BUNDLED)
 
 
+def split_version(game: str | Path) -> tuple[str | Path, str | None]:
+    """`GAME@NAME` as its two parts, unless a file or a game has that very name."""
+    start, _, name = str(game).rpartition("@")
+    if not start or not name or any(mark in name for mark in "/\\"):
+        return game, None
+    with suppress(DesignError):
+        _locate(game)
+        return game, None
+    return start, name
+
+
 def locate(game: str | Path) -> tuple[Path, bool]:
-    """A game's folder or a bare list, and whether it is an example that came with designkit."""
+    """A game's working folder or a bare list, and whether it is an example that came with designkit."""
+    return _locate(split_version(game)[0])
+
+
+def _locate(game: str | Path) -> tuple[Path, bool]:
     path = typed_path(game)
     if is_file(path):
         folder = path.absolute().parent.resolve()
@@ -57,7 +74,7 @@ def locate(game: str | Path) -> tuple[Path, bool]:
     here = Path.cwd()
     named = [folder / "cards" / path for folder in (here, *here.parents)] if str(game) == path.name else []
     for folder in (*named[:1], path, *named[1:]):
-        if _is_game(folder):
+        if _is_game(folder) or record_paths(folder / "versions"):
             return folder.resolve(), False
     if named and _is_game(BUNDLED / "cards" / path):
         return BUNDLED / "cards" / path, True
@@ -117,6 +134,8 @@ def find_template(project: Project, name: str) -> Path | None:
 def inside(project: Project, relative: str | Path, base: Path) -> Path:
     """The file that a cell or a template names, if it lies where the designer allows. It need not exist."""
     text = str(relative).replace("\\", "/")
+    if project.unpacked and not text.startswith("//"):
+        text = str(moved_path(Path(text), project.unpacked.origin, project.folder))
     roots = [project.workspace, BUNDLED / "templates", *project.allowed_folders]
     # Even looking at another machine's share would reach the network, and C: means nothing off Windows.
     foreign = text.startswith("//") or (os.name != "nt" and PureWindowsPath(text).is_absolute())

@@ -2,7 +2,7 @@
 
 import io
 from base64 import b64encode
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -19,8 +19,9 @@ from designkit.analysis.summary import Playtest
 from designkit.auditing.audit import Audit
 from designkit.errors import DesignError
 from designkit.project import Change, Project
-from designkit.reports import audits, balancing, charts, people, rulings
+from designkit.reports import audits, balancing, charts, people, rulings, versions
 from designkit.reports import playtests as words
+from designkit.results import PlayedVersion
 
 MOST_PICTURES = 150
 PICTURE_WIDTH, AUDIT_PICTURE_WIDTH = 200, 300  # pixels
@@ -38,36 +39,59 @@ Pictures = dict[tuple[str, int], Thumbnail]  # by list and row
 
 
 def playtest_page(
-    playtests: Sequence[Playtest], replays: Sequence[str], changes: Sequence[str]
+    playtests: Sequence[Playtest],
+    replays: Sequence[str],
+    changes: Sequence[str],
+    played: Sequence[PlayedVersion] = (),
 ) -> tuple[str, list[str]]:
     """The page, and warnings: with a broken card template, the report only lacks its pictures."""
     project, cards = playtests[0].project, playtests[0].cards
     sizes = [abs(card.impact.value) if card.impact else 0 for card in cards]
     in_play = [index for index, design in enumerate(project.designs) if design.count]
-    pictures, warnings = _pictures(project, sorted(in_play, key=lambda index: -sizes[index]), PICTURE_WIDTH)
-    page = _render("playtest.html.j2", results=playtests, replays=replays, pictures=pictures, changes=changes)
+    pictures, warnings = card_pictures(
+        project, sorted(in_play, key=lambda index: -sizes[index]), PICTURE_WIDTH
+    )
+    page = render_page(
+        "playtest.html.j2",
+        results=playtests,
+        replays=replays,
+        pictures=pictures,
+        changes=changes,
+        played=played,
+    )
     return page, warnings
 
 
 def audit_page(audit: Audit) -> tuple[str, list[str]]:
     wanted = sorted(audit.cards, key=lambda card: (not audit.problems_of(card), not card.text))
-    pictures, warnings = _pictures(audit.project, [card.index for card in wanted], AUDIT_PICTURE_WIDTH)
-    return _render("audit.html.j2", audit=audit, audits=audits, pictures=pictures), warnings
+    pictures, warnings = card_pictures(audit.project, [card.index for card in wanted], AUDIT_PICTURE_WIDTH)
+    return render_page("audit.html.j2", audit=audit, audits=audits, pictures=pictures), warnings
 
 
 def compare_page(
-    variants: Sequence[ComparedVariant], choice: BestVariant, sweeps: Sequence[Change], notes: Sequence[str]
+    variants: Sequence[ComparedVariant],
+    choice: BestVariant,
+    sweeps: Sequence[Change],
+    notes: Sequence[str],
+    differences: Mapping[str, Sequence[str]] | None = None,
 ) -> str:
     by_label = {variant.label: variant for variant in variants}
     steps = [(sweep, [by_label[step.label] for step in sweep.sweep()]) for sweep in sweeps]
-    return _render("compare.html.j2", variants=variants, choice=choice, sweeps=steps, notes=notes)
+    return render_page(
+        "compare.html.j2",
+        variants=variants,
+        choice=choice,
+        sweeps=steps,
+        notes=notes,
+        differences=differences or {},
+    )
 
 
 def rulings_page(base: Playtest, weighed: Sequence[WeighedRuling], notes: list[str]) -> str:
-    return _render("rulings.html.j2", base=base, weighed=weighed, notes=notes, rulings=rulings)
+    return render_page("rulings.html.j2", base=base, weighed=weighed, notes=notes, rulings=rulings)
 
 
-def _pictures(project: Project, wanted: Sequence[int], width: int) -> tuple[Pictures, list[str]]:
+def card_pictures(project: Project, wanted: Sequence[int], width: int) -> tuple[Pictures, list[str]]:
     """Of the first of these designs; or else none, and a warning."""
     try:
         return _draw(project, wanted[:MOST_PICTURES], width) if wanted else {}, []
@@ -97,7 +121,7 @@ def _draw(project: Project, wanted: Sequence[int], width: int) -> Pictures:
     return pictures
 
 
-def _render(template: str, **context: Any) -> str:
+def render_page(template: str, **context: Any) -> str:
     return _environment().get_template(template).render(context)
 
 
@@ -115,5 +139,6 @@ def _environment() -> Environment:
     environment.globals.update(
         charts=charts, people=people, words=words, balancing=balancing, format_metric=format_metric
     )
+    environment.globals["history"] = versions
     environment.filters.update(percent=percent, title_of=metric_title)
     return environment

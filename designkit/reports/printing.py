@@ -1,9 +1,9 @@
 """What `print`, `export` and `check` say in the terminal."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from designkit.project.kinds import listed_counts
-from designkit.results import BoxResult, CheckResult, ExportResult, PrintResult
+from designkit.results import BoxResult, CheckResult, ExportResult, NamedCount, PrintResult
 
 
 def several(count: int, noun: str) -> str:
@@ -16,21 +16,27 @@ def pieces(cards: int, components: Mapping[str, int] | None) -> str:
     return listed_counts(counts)
 
 
-def print_summary(result: PrintResult) -> str:
+def swap_lines(take_out: Sequence[NamedCount], put_in: Sequence[NamedCount]) -> list[str]:
     lines = []
-    swaps = {"Take out of the deck:": result.get("take_out"), "Print and put in:": result.get("put_in")}
-    for heading, cards in swaps.items():
+    for heading, cards in (("Take out of the deck:", take_out), ("Print and put in:", put_in)):
         if cards:
             lines += [heading, *(f"  {card['count']:>3} × {card['name']}" for card in cards)]
+    return lines
+
+
+def print_summary(result: PrintResult, since: str = "") -> str:
+    lines = swap_lines(result.get("take_out", ()), result.get("put_in", ()))
+    version = f"version {result['version']}, " if result["version"] else ""
     if result["cards"] or "components" in result:
         lines.append(
             f"{pieces(result['cards'], result.get('components'))} on {several(result['sheets'], 'sheet')}, "
-            f"revision {result['revision']}."
+            f"{version}revision {result['revision']}."
         )
     if result["pages"]:
         lines.append(_how_to_print(result))
     else:
-        lines.append("Nothing to print." if lines else "Nothing has changed since the last print.")
+        same = f"No card has changed since {since}." if since else "Nothing has changed since the last print."
+        lines.append("Nothing to print." if lines else same)
     return "\n".join(lines)
 
 

@@ -222,7 +222,8 @@ def ruled_page(title: str, style: Style, frame: Frame) -> Box:
 
 def _footer(edition: Edition, number: int, style: Style, frame: Frame) -> Box:
     """The page's number at its outer corner, with the game's title beside it."""
-    title = style.lines(edition.title, frame.width * 0.8, replace(SMALL, size=0.8, colour="muted"))[:1]
+    words = " · ".join(filter(None, [edition.title, edition.version]))
+    title = style.lines(words, frame.width * 0.8, replace(SMALL, size=0.8, colour="muted"))[:1]
     parts = [*title, style.chip([Span(str(number))])]
     return within(
         beside(parts[:: 1 if number % 2 else -1], 0.6 * style.em, 0.5), frame.width, across=number % 2

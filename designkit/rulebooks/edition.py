@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from functools import cached_property
 from typing import TypeVar
 
 from designkit.faces.renderer import CardRenderer
 from designkit.project import Design, Project
 from designkit.project.translations import Words
+from designkit.project.versions.history import current_version
+from designkit.rulebooks.paper_time import PaperTime
 from designkit.text.direction import is_rtl_language
 from designkit.text.markup import Span
 from designkit.text.missing import explain_missing
@@ -36,6 +39,18 @@ class Edition:
         self.translated, self.front = self.renderer.translated, self.renderer.front
         for design in self.deck:  # the renderer notes what has no translation
             self.translated(design)
+
+    @cached_property
+    def version(self) -> str:
+        """`version v2`, or nothing if the files are not those of a kept version."""
+        version = current_version(self.project)
+        return self.words("version {name}", name=version.name) if version else ""
+
+    @cached_property
+    def paper_time(self) -> PaperTime:
+        paper = PaperTime(self.project)
+        self._warnings += paper.warnings
+        return paper
 
     def warn(self, warning: str) -> None:
         self._warnings.append(warning)

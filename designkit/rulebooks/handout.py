@@ -11,15 +11,20 @@ from designkit.rulebooks.edition import Edition, sample, span
 from designkit.rulebooks.figures.cover import Cover, cover_panel
 from designkit.rulebooks.layout import blocks
 from designkit.rulebooks.layout.blocks import Block
-from designkit.rulebooks.layout.boxes import MM, Box, above, mirrored, shrunk
+from designkit.rulebooks.layout.boxes import MM, Box, above, beside, mirrored, shrunk
 from designkit.rulebooks.layout.breaks import Frame
 from designkit.rulebooks.layout.style import Style
 from designkit.rulebooks.layout.tables import table
 from designkit.text.direction import is_mostly_rtl
 
 _GUIDE_PAGES = 2
+# The questions of results.csv: those with a short answer, two to a line, and then the comments.
+_FACTS = (
+    ("Which version did you play?", "How many played?"),
+    ("How many minutes did it take?", "Who won? (Seat 1 went first.)"),
+    ("The scores, from seat 1 on", "How much fun was it, from 1 to 5?"),
+)
 _QUESTIONS = (
-    "How many played, for how long, and who won?",
     "Which rule was unclear, or had to be looked up?",
     "What was the best moment, and the dullest?",
     "Did any card seem too strong or too weak?",
@@ -134,10 +139,14 @@ def _first_page(edition: Edition, guide: list[Block], style: Style, frame: Frame
 
 
 def _form(edition: Edition, style: Style, frame: Frame) -> Box:
-    title = blocks.heading(1, edition.theme.spans(edition.words("After you have played")))
+    words = edition.words("After you have played"), edition.version
+    title = blocks.heading(1, edition.theme.spans(" · ".join(filter(None, words))))
     head = blocks.stacked(blocks.nested([title], style, frame.width))
-    share = replace(frame, height=(frame.height - head.height) / len(_QUESTIONS) - 6 * MM)
-    small = replace(style, em=0.75 * style.em)
-    return above(
-        [head, *(ruled_page(edition.words(question), small, share) for question in _QUESTIONS)], 6 * MM
+    small, half = (
+        replace(style, em=0.75 * style.em),
+        replace(frame, width=frame.width / 2 - 4 * MM, height=15 * MM),
     )
+    facts = [beside([ruled_page(edition.words(each), small, half) for each in two], 8 * MM) for two in _FACTS]
+    top = above([head, *facts], 6 * MM)
+    share = replace(frame, height=(frame.height - top.height) / len(_QUESTIONS) - 6 * MM)
+    return above([top, *(ruled_page(edition.words(each), small, share) for each in _QUESTIONS)], 6 * MM)

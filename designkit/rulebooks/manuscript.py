@@ -1,7 +1,8 @@
 """Finding the rulebook's template, and running it."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -15,14 +16,15 @@ from designkit.graphics.images import Bitmap, to_bitmap
 from designkit.project import Design, base_language, find_template, players_line, template_folders
 from designkit.project.kits import kit_spec
 from designkit.project.reader.formats.decoding import read_text
+from designkit.project.translations import capital
 from designkit.project.workspace import BUNDLED
 from designkit.rulebooks.book import Manuscript
 from designkit.rulebooks.card_lookup import TemplateCard
 from designkit.rulebooks.edition import Edition, sample
 from designkit.rulebooks.figures.cover import Cover
 from designkit.rulebooks.kit_functions import KitFunctions
-from designkit.rulebooks.layout.blocks import heading
-from designkit.rulebooks.markdown import Inserts, MarkdownReader
+from designkit.rulebooks.layout.blocks import Block, heading
+from designkit.rulebooks.markdown import Inserts, MarkdownReader, Passage
 from designkit.rulebooks.narration.sample_play import SamplePlay
 from designkit.rulebooks.template_functions import BACK_COVER, Insert, TemplateFunctions, functions
 from designkit.text.direction import is_mostly_rtl
@@ -33,41 +35,65 @@ _SECONDS = 30  # more than a card gets, since a rulebook waits for cards to be d
 _FAN = 5
 
 
-def read_manuscript(edition: Edition) -> Manuscript:
-    path, inserts = _find_template(edition), Inserts()
-    play = SamplePlay(edition)
-    template_functions = TemplateFunctions(edition, play, inserts)
-    sandbox = Sandbox(
-        template_folders(edition.project), autoescape=True, finalize=_printer(inserts), seconds=_SECONDS
-    )
-    sandbox.filters["listed"] = lambda items, last="and": edition.words.listed(
-        list(map(_as_text, items)), last
-    )
-    names = functions(template_functions) | _names(edition, template_functions)
-    sandbox.globals.update(names)  # for the macros of an imported file
-    text = sandbox.render(path, names)
-    edition.rtl |= is_mostly_rtl(inserts.text(text))
+class RulebookText:
+    """The Markdown that the game's template gives."""
 
-    def picture(name: str) -> Bitmap:
-        if art := edition.theme.art(name):
-            photo = edition.theme.picture(art)
+    def __init__(self, edition: Edition) -> None:
+        self._edition, self._path, inserts = edition, _find_template(edition), Inserts()
+        self.play = SamplePlay(edition)
+        self.functions = TemplateFunctions(edition, self.play, inserts)
+        sandbox = Sandbox(
+            template_folders(edition.project), autoescape=True, finalize=_printer(inserts), seconds=_SECONDS
+        )
+        sandbox.filters["listed"] = lambda items, last="and": edition.words.listed(
+            list(map(_as_text, items)), last
+        )
+        names = functions(self.functions) | _names(edition, self.functions)
+        sandbox.globals.update(names)  # for the macros of an imported file
+        self.text = sandbox.render(self._path, names)
+        edition.rtl |= is_mostly_rtl(inserts.text(self.text))
+        self.reader = MarkdownReader(edition.theme, edition.words, inserts, self._picture)
+
+    def blocks(self) -> tuple[list[Span], list[Block]]:
+        """The title, if the text has one, and the rest."""
+        with self._placed():
+            return self.reader.read(self.text)
+
+    def passages(self) -> list[Passage]:
+        with self._placed():
+            return self.reader.passages(self.text)
+
+    def cover(self) -> Cover:
+        designs = sample(self.functions.on_cover, 9) or sample(self._edition.cards, _FAN)
+        return _cover(self._edition, self.play, designs)
+
+    @contextmanager
+    def _placed(self) -> Iterator[None]:
+        try:
+            yield
+        except DesignError as error:
+            where = error.place or _line_with(self._path, error.cause)
+            raise DesignError(error.cause, where, error.remedy) from None
+
+    def _picture(self, name: str) -> Bitmap:
+        if art := self._edition.theme.art(name):
+            photo = self._edition.theme.picture(art)
             return to_bitmap(photo, 180 * min(1, photo.width / photo.height))
         raise DesignError(
             f"there is no picture '{name}'", remedy="Put it in the game's folder, or in art/ there."
         )
 
-    reader = MarkdownReader(edition.theme, edition.words, inserts, picture)
-    try:
-        title, blocks = reader.read(text)
-    except DesignError as error:
-        raise DesignError(error.cause, error.place or _line_with(path, error.cause), error.remedy) from None
+
+def read_manuscript(edition: Edition) -> Manuscript:
+    book = RulebookText(edition)
+    title, blocks = book.blocks()
     end = next((index for index, block in enumerate(blocks) if block is BACK_COVER), len(blocks))
     body, back_cover = blocks[:end], blocks[end + 1 :]
-    if template_functions.rulings_left:  # those that the template did not place make the last chapter
-        level = 1 if len(re.findall(r"(?m)^# ", text)) > 1 else 2
+    if book.functions.rulings_left:  # those that the template did not place make the last chapter
+        level = 1 if len(re.findall(r"(?m)^# ", book.text)) > 1 else 2
         body.append(heading(level, [Span(edition.words("Questions and answers"))]))
-        body += reader.read(str(template_functions.rulings()))[1]
-    cover = _cover(edition, play, sample(template_functions.on_cover, 9) or sample(edition.cards, _FAN))
+        body += book.reader.read(str(book.functions.rulings()))[1]
+    cover = book.cover()
     backs = [back for design in sample(edition.cards, 3) if (back := edition.renderer.back(design))]
     return Manuscript(replace(cover, title=title or cover.title), body, back_cover, backs)
 
@@ -160,14 +186,16 @@ def _cover(edition: Edition, play: SamplePlay, designs: list[Design]) -> Cover:
     badges = []
     if players := players_line(project, words):
         badges.append(f"{{account-multiple}} {players}")
-    if project.has_rules and (minutes := play.time.on_cover()):
+    if minutes := play.minutes_on_cover():
         badges.append(f"{{clock-outline}} {words('{n} min', n=minutes)}")
+    if age := str(project.rulebook.get("age", "")):
+        badges.append(f"{{human-male-child}} {words('Ages {n}', n=age + '+' * age.isdecimal())}")
     badges.append(f"{{cards}} {words.counts(edition.cards)}")
     return Cover(
         edition.title,
         words("Rulebook"),
         words(project.rulebook.get("tagline", "")),
-        words(project.rulebook.get("credits", "")),
+        " · ".join(filter(None, [words(project.rulebook.get("credits", "")), capital(edition.version)])),
         [edition.front(design) for design in designs],
         badges,
         edition.ink_saver,

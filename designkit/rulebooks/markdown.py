@@ -6,6 +6,7 @@ holds its place. So a cell such as `# 1` or `a|b` cannot become a heading or spl
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
@@ -54,6 +55,19 @@ class Inserts:
         return "".join(part for part in self.split(text) if isinstance(part, str))
 
 
+@dataclass(frozen=True)
+class Passage:
+    """A paragraph, an item of a list or a row of a table, without its figures."""
+
+    heading: str
+    spans: Sequence[Span]
+    item: str = ""  # "step" in a numbered list, and "point" in another list, a table or a call-out
+
+    @property
+    def plain(self) -> str:
+        return plain(self.spans)
+
+
 class MarkdownReader:
     def __init__(
         self, theme: Theme, words: Words, inserts: Inserts, picture: Callable[[str], Bitmap]
@@ -68,6 +82,19 @@ class MarkdownReader:
         if nodes and [node for node in nodes if node.tag == "h1"] == nodes[:1]:
             return self._spans(nodes[0]), self._blocks(nodes[1:])
         return [], self._blocks(nodes)
+
+    def passages(self, text: str) -> list[Passage]:
+        found, heading = [], ""
+        for top in SyntaxTreeNode(self._markdown.parse(_COMMENT.sub("", text))).children:
+            heading = plain(self._spans(top)) if top.type == "heading" else heading
+            for node in (node for node in top.walk() if node.type in ("paragraph", "tr")):
+                cells = node.children if node.type == "tr" else [node]
+                parts = [part for cell in cells for part in (Span(" · "), *self._inline(cell.children))]
+                spans = [part for part in parts[1:] if isinstance(part, Span)]
+                is_step = top.type == "ordered_list" and node.level == 2 and not node.previous_sibling
+                if plain(spans):
+                    found.append(Passage(heading, spans, "step" if is_step else "point" * (node is not top)))
+        return found
 
     def _blocks(self, nodes: Sequence[SyntaxTreeNode]) -> list[Block]:
         return [block for node in nodes for block in self._block(node)]

@@ -10,8 +10,10 @@ from designkit.graphics.display_list import Page
 from designkit.graphics.pdf import Document, DocumentInfo
 from designkit.options import Progress
 from designkit.printing.deck import Copy, draw_copies, faults, must_have_cards, renderer_for
+from designkit.printing.keeping import keep_printed
 from designkit.printing.settings import PrintSettings
 from designkit.printing.sheets.cutter import Outlines, dxf_text, outlines, svg_text
+from designkit.printing.sheets.footer import stamped
 from designkit.printing.sheets.grid import CardGrid
 from designkit.printing.sheets.pages import Sheet, fill_sheets, lay_out
 from designkit.printing.sheets.pen import Pen
@@ -54,10 +56,13 @@ def revision_of(deck: Sequence[Copy]) -> str:
 
 
 def sheets_pdf(project: Project, settings: PrintSettings, *, progress: Progress | None = None) -> Printout:
-    """The whole deck."""
+    """The whole deck, of which a version is kept."""
     renderer = renderer_for(project, settings)
     deck = draw_copies(renderer, project.designs, settings.numbers, progress)
-    return print_copies(project, renderer, deck, deck, settings, progress)
+    must_have_cards(project, deck)
+    version, warnings = keep_printed(project, renderer, revision_of(deck))
+    out = print_copies(replace(project, version=version), renderer, deck, deck, settings, progress)
+    return replace(out, warnings=[*out.warnings, *warnings])
 
 
 def calibration_grid(deck: Sequence[Copy], settings: PrintSettings) -> CardGrid:
@@ -78,6 +83,8 @@ def print_copies(
         # An offset holds only for pages that lie as the one on which it was measured.
         is_landscape = calibration_grid(deck, settings).landscape
         settings = replace(settings, orientation="landscape" if is_landscape else "portrait")
+    if settings.stamp and project.version:
+        copies = stamped(copies, project.version, renderer.theme.body)
     sheets, notes = fill_sheets(copies, settings), []
     if settings.layout == "fronts" and any(copy.kind == "token" and copy.has_two_sides for copy in copies):
         notes.append("The tokens have backs of their own, which --layout duplex or fold prints.")
@@ -129,6 +136,7 @@ def print_sheets(
             say("sheet {n} of {total}", n=page.number, total=len(sheets)),
             say(page.side),
             say("cut file {n}", n=cut_numbers[page.number]) if page.number in cut_numbers else "",
+            say("version {name}", name=project.version) if project.version else "",
             f"{say('revision')} {revision}",
         ]
         footer = say(project.title), " · ".join(filter(None, labels))

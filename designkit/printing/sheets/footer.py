@@ -1,8 +1,18 @@
-"""The footer, and the ruler that shows whether a sheet was printed at its true size."""
+"""Small print: the footer, the ruler that shows a sheet's true size, and a version's name on cards."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+
+from designkit.graphics.colours import WHITE
+from designkit.graphics.display_list import Face, Shape
+from designkit.graphics.geometry import Rect, rect_path
 from designkit.graphics.sizes import INCH
+from designkit.printing.deck import Copy
 from designkit.printing.sheets.margins import BAND, MarginBand
 from designkit.printing.sheets.pen import HAIRLINE, Pen
+from designkit.project.files import digest
+from designkit.text.fonts import Typeface
 
 SMALL_PRINT = 6  # points
 
@@ -15,6 +25,23 @@ def draw_small_print(pen: Pen, bands: list[MarginBand], footer: tuple[str, str])
                 _footer(along, band.length, *footer)
             else:
                 _ruler(along, band.length)
+
+
+def stamped(copies: Sequence[Copy], name: str, typeface: Typeface) -> list[Copy]:
+    """On a white label at the foot of each front, nearer the edge than a template's text may go."""
+
+    @cache
+    def stamp(face: Face) -> Face:
+        pen = Pen(typeface)
+        size = min(5, 5 * 0.6 * face.width / pen.width(name, 5))
+        width, bottom = pen.width(name, size) + 1.6, face.height - 1
+        middle = face.width - 4 - width / 2 if face.shape == "rect" else face.width / 2
+        label = Rect(middle - width / 2, bottom - 2.1, width, 2.1)
+        pen.marks.append(Shape(rect_path(label, [0.9] * 4), label, WHITE))
+        pen.text(name, middle, bottom - 0.5, size, align=0.5)
+        return replace(face, marks=(*face.marks, *pen.marks), key=digest(f"{face.key} {name}".encode())[:24])
+
+    return [replace(copy, front=stamp(copy.front)) if copy.is_card_stock else copy for copy in copies]
 
 
 def _footer(pen: Pen, length: float, title: str, label: str) -> None:

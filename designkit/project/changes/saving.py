@@ -14,6 +14,7 @@ from designkit.project.numbers import count_value
 from designkit.project.reader.formats import decoding, delimited
 from designkit.project.storage.user_files import read_unchanged, save_edits
 from designkit.project.workspace import SETTINGS
+from designkit.shell import command_line
 
 Edits = dict[tuple[int, int], str]  # (row, column) -> the new cell
 
@@ -73,6 +74,10 @@ def _reads_as(old: CardList, new: CardList, read: CardList) -> bool:
 
 
 def refuse_example(project: Project) -> None:
+    if project.unpacked:
+        copy = command_line("new", f"{project.name}-again", "--from", f"{project.name}@{project.version}")
+        cause = f"Version {project.version} of {project.title} stays as it was kept."
+        raise DesignError(cause, remedy=f"To go on from it, copy it out: {copy}")
     if project.bundled:
         remedy = f"Make it your own first: designkit new my-{project.name} --from {project.name}"
         raise DesignError(

@@ -122,7 +122,9 @@ TABLES: dict[str, dict[str, Any]] = {
         "fallback_fonts": Texts,
     },
     "rulebook": {
-        **dict.fromkeys(("tagline", "credits", "group_by"), Text),
+        **dict.fromkeys(("tagline", "credits", "group_by", "hook", "contact"), Text),
+        **dict.fromkeys(("steps", "features"), Texts),
+        "age": TextOrWhole,
         "seconds_per_turn": Above0,
         "minutes": TextOrWhole,
     },

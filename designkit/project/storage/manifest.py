@@ -53,7 +53,7 @@ def game_identity(project: Project, folder: Path) -> tuple[str, str]:
         return first.path.stem, ""
     if project.bundled:
         return project.name, ""
-    source = first.path if project.bare else project.folder
+    source = project.unpacked.source if project.unpacked else first.path if project.bare else project.folder
     try:
         return project.name, Path(os.path.relpath(source, folder)).as_posix()
     except ValueError:  # on another drive
@@ -75,6 +75,8 @@ def same_game(entry: Entry, identity: tuple[str, str], folder: Path) -> bool:
 
 def output_folder(project: Project) -> Path:
     """output/GAME, unless another game of that name has it. Then it is output/FOLDER-GAME."""
+    if project.unpacked:
+        return Path(f"{project.unpacked.history[-1]}@{project.version}")
     usual, holder = _usual_folder(project), project.folder if project.named_list else project.folder.parent
     own = usual.with_name(safe_name(f"{holder.name}-{project.name}"))
     # Named by its folder or by its list, a game has one folder, and so one record of its last print.

@@ -1,13 +1,14 @@
 """What the rulebook learns by running the rules."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Sequence
 from functools import cache
 
 from markupsafe import Markup
 
 from designkit.errors import DesignError, place
 from designkit.project import Mode
-from designkit.rulebooks.edition import Edition
+from designkit.rulebooks.edition import Edition, span
 from designkit.rulebooks.figures.sizing import FigureSize
 from designkit.rulebooks.figures.tabletop import table_figure
 from designkit.rulebooks.layout.blocks import Block
@@ -35,7 +36,19 @@ class SamplePlay:
         paragraphs = samples.describe(self._project, mode).split("\n\n")
         return Markup("\n\n".join(map(self._edition.words, paragraphs)))
 
-    def minutes(self, mode: Mode, tables: Iterable[int]) -> str:
+    def minutes_on_cover(self) -> str:
+        project, paper = self._project, self._edition.paper_time
+        timed = {} if project.rulebook.get("minutes") else {name: paper.minutes(name) for name in self._modes}
+        if not any(timed.values()):
+            return self.time.on_cover() if project.has_rules else str(project.rulebook.get("minutes", ""))
+        untimed = [mode for mode in project.modes if project.has_rules and not timed[mode.name]]
+        estimates = re.findall(r"\d+", " ".join(self.time.minutes(mode, mode.players) for mode in untimed))
+        return span([*(each for times in timed.values() for each in times), *map(int, estimates)])
+
+    def minutes(self, mode: Mode, tables: Sequence[int]) -> str:
+        """`tables` holds one number of players, or the fewest and the most."""
+        if timed := self._edition.paper_time.minutes(mode.name, tables if len(tables) == 1 else None):
+            return span(timed)
         self._must_have_rules()
         return self.time.minutes(mode, tables)
 
@@ -48,9 +61,12 @@ class SamplePlay:
         clockwise: bool,
         caption: str,
         size: FigureSize | None,
+        after: int = 0,
     ) -> Block:
-        log = self._game_log(mode, players, seed, 1)
-        return table_figure(narrator, log.table, players, clockwise, caption, size)
+        """After so many turns, or as the last turn began."""
+        log = self._game_log(mode, players, seed, after + 1)
+        table = log.turns[-1].table if log.turns else log.table
+        return table_figure(narrator, table, players, clockwise, caption, size)
 
     def example(
         self,

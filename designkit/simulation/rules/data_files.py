@@ -16,11 +16,11 @@ from itertools import islice, takewhile
 from pathlib import Path
 
 from designkit.project import Project
+from designkit.project.workspace import NOT_THE_GAME
 from designkit.simulation.rules.loading import Rules
 
 USES_FILES = re.compile(r"__file__|\b(open|read\w*|load\w*|connect|listdir|genfromtxt|import_module|Path)\(")
 NOT_DATA = {".png", ".jpg", ".jpeg", ".webp", ".gif", ".svg", ".ttf", ".otf", ".pdf", ".html", ".j2", ".zip"}
-SKIPPED_FOLDERS = {"output", "playtests", "__pycache__", "venv", "node_modules"}
 MOST_FILES = 2000
 MOST_BYTES = 20_000_000  # sent to the workers; further files must be on their disks
 
@@ -96,7 +96,7 @@ def _exists(base: Path, name: str) -> bool:
 
 def _files_in(folder: Path) -> Iterator[Path]:
     for parent, folders, files in os.walk(folder):
-        folders[:] = sorted(name for name in folders if name[0] != "." and name not in SKIPPED_FOLDERS)
+        folders[:] = sorted(name for name in folders if name[0] != "." and name not in NOT_THE_GAME)
         paths = (Path(parent, name) for name in sorted(files) if name[0] not in ".~")
         yield from (path for path in paths if path.suffix.lower() not in NOT_DATA and path.is_file())
 

@@ -1,0 +1,128 @@
+from typing import TYPE_CHECKING, Annotated, Unpack
+
+from designkit.commands.shared.declaration import Output, command
+from designkit.errors import UsageError, place
+from designkit.options import (
+    DEFAULT_BOTS,
+    DEFAULT_GAMES,
+    Flag,
+    GameName,
+    Players,
+    Progress,
+    ReadingOptions,
+    ReportPath,
+)
+from designkit.results import PlayedVersion, VersionResult
+
+if TYPE_CHECKING:
+    from designkit.analysis.experiment import Plan
+    from designkit.project import Project
+
+
+@command('version my-game v2 -m "Cheaper Sharks"', "version my-game --since v1", "version my-game --chart")
+def version(
+    game: GameName,
+    name: Annotated[str | None, Flag("Keep the game as it is now, under this name.", "[NAME]")] = None,
+    *,
+    message: Annotated[str | None, Flag("A note on what is new in it.", "NOTE", short="-m")] = None,
+    since: Annotated[str | None, Flag("Make a page of what changed since this version.", "NAME")] = None,
+    chart: Annotated[bool, Flag("Chart length, fairness and fun from version to version.")] = False,
+    mode: Annotated[str | None, Flag("A mode of game.toml; by default its first.", "NAME")] = None,
+    players: Players = None,
+    bots: Annotated[str, Flag("Who plays each version for the chart.", "NAMES")] = DEFAULT_BOTS,
+    games: Annotated[int, Flag("How many games they play of each.", "N")] = DEFAULT_GAMES,
+    jobs: Annotated[int | None, Flag("Processes to play in; by default one a core.", "N")] = None,
+    output: ReportPath = None,
+    progress: Progress | None = None,
+    **options: Unpack[ReadingOptions],
+) -> Output[VersionResult]:
+    """Keep a version of the game, list them, or show what changed. --since and --chart run rules.py.
+
+    GAME@NAME then stands for that version in any command.
+    """
+    from designkit.commands.shared.lists import load_game
+    from designkit.project import output_path, write_output
+    from designkit.project.loading import load_version
+    from designkit.project.versions.history import current_version, game_home, read_versions
+    from designkit.reports.versions import version_summary
+
+    if message is not None and name is None:
+        raise UsageError("A note needs a version's name.", "-m", "Write it like: version GAME v2 -m NOTE")
+    if output and (since is not None) == chart:
+        raise UsageError("It names one page.", "-o", "Give it with either --since or --chart.")
+    project = load_game(game, options)
+    earlier = None if since is None else load_version(project, since)
+    kept, notes = (None, []) if name is None else _keep(project, name, message or "")
+    versions, unreadable = read_versions(game_home(project).history)
+    current = current_version(project) if kept is None else None
+    result: VersionResult = {
+        "kept": kept,
+        "current": current.name if current else kept,
+        "versions": [
+            {
+                "name": each.name,
+                "kept": each.kept.isoformat(timespec="seconds"),
+                "note": each.note,
+                "revisions": list(each.revisions),
+            }
+            for each in versions
+        ],
+        "played": [],
+        "files": [],
+        "notes": notes,
+        "warnings": [*project.warnings, *unreadable],
+    }
+    changes = None
+    if earlier:
+        from designkit.reports.version_pages import changes_page
+
+        path = output_path(project, output, f"changes-since-{earlier.version}.html")
+        page = changes_page(earlier, project)
+        changes = page.changes
+        result = {**result, **changes}
+        result.update({"since": earlier.version, "take_out": page.take_out, "put_in": page.put_in})
+        result["files"].append(str(write_output(project, path, page.html.encode())))
+        result["warnings"] += page.warnings
+    if chart:
+        from designkit.analysis.experiment import Plan
+
+        path = output_path(project, output, "versions.html")
+        plan = Plan(mode, players, games, bots, effort="quick")
+        html, result["played"], warnings = charted(project, plan, jobs, progress)
+        result["files"].append(str(write_output(project, path, html.encode())))
+        result["warnings"] += warnings
+    elif kept is None:
+        from designkit.analysis.versions import played_versions
+
+        result["played"], warnings = played_versions(project, mode)
+        result["warnings"] += warnings
+    return Output(result, lambda: version_summary(result, changes))
+
+
+def _keep(project: "Project", name: str, note: str) -> tuple[str, list[str]]:
+    from designkit.printing.keeping import keep
+    from designkit.project.changes.saving import refuse_example
+
+    refuse_example(project)
+    kept = keep(project, name, note)
+    where = f"A list by itself keeps its versions in {place(kept.store)}, so do not delete that folder."
+    return kept.name, [where] * project.bare
+
+
+def charted(
+    project: "Project", plan: "Plan", jobs: int | None = None, progress: Progress | None = None
+) -> tuple[str, list[PlayedVersion], list[str]]:
+    """The chart's page, its figures, and warnings."""
+    from designkit.analysis.versions import played_versions, with_bots
+    from designkit.project import pick_mode, pick_players
+    from designkit.reports.version_pages import chart_page
+    from designkit.simulation.pool import open_pool
+
+    (played, warnings), about = played_versions(project, plan.mode), ""
+    if project.has_rules:
+        with open_pool(jobs) as pool:
+            played, failures = with_bots(project, played, plan, pool, progress)
+        players = pick_players(pick_mode(project, plan.mode), plan.players)
+        about = f"Bots: {plan.games:,} games of each version, with {players} players ({plan.bots})."
+        warnings += failures
+    return chart_page(project, played, " ".join([about, *warnings])), played, warnings

@@ -1,0 +1,111 @@
+"""What people write about a game that they played. An answer that could mean two things is refused."""
+
+import re
+from collections.abc import Sequence
+from statistics import fmean
+
+from designkit.errors import DesignError
+from designkit.project.reader.guessing.cells import is_no_text
+
+_NUMBER = r"\d{1,4}(?:[.,]\d{1,2}|\.\d+(?<!\.\d{3}))?"
+_SPAN = rf"({_NUMBER})(?: ?(?:-|–|to) ?({_NUMBER}))?"
+_MINUTES = r"(?:m|mins?\.?|minut[eo]s?|['’′])"
+_ROUGHLY = re.compile(r"^(~|≈|about|around|approx\.?|roughly|ca?\.) ?|(ish|\?|\+)$")
+_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight")
+_FORMULA_STARTS = ("=", "+", "-", "@")
+
+
+def guarded(text: str) -> str:
+    """So that a spreadsheet does not take it for a formula."""
+    return f"'{text}" if text.startswith(_FORMULA_STARTS) else text
+
+
+def unguarded(cell: str) -> str:
+    return cell[1:] if re.match(r"'([=+@-]|[\d.]+$)", cell) else cell
+
+
+def is_blank(cell: str) -> bool:
+    return not cell or cell == "?" or is_no_text(cell)
+
+
+def _number(text: str) -> float:
+    return float(text.replace(",", "."))
+
+
+def _plain(cell: str) -> str:
+    return _ROUGHLY.sub("", " ".join(cell[:200].lower().split())).strip()
+
+
+def _unclear(cell: str, what: str, remedy: str) -> DesignError:
+    return DesignError(f"'{cell:.40}' is not clear as {what}.", remedy=remedy)
+
+
+def players(cell: str) -> int:
+    """A number, or their names."""
+    text = re.sub(r" ?(p|players?|people)$", "", _plain(cell))
+    names = re.split(r"[,;/&+\n]| and ", cell)
+    if re.fullmatch(r"\+?0*[1-9]\d?([.,]0+)?", text):
+        return int(_number(text))
+    if text in (*_WORDS, "solo"):
+        return _WORDS.index(text.replace("solo", "one")) + 1
+    if len(names) > 1 and not re.search(r"\d", cell):
+        return sum(bool(name.strip()) for name in names)
+    raise _unclear(cell, "a number of players", "Write it like 4.")
+
+
+def minutes(cell: str, header: str = "") -> float:
+    text, length = _plain(cell).removeprefix("+"), 0.0
+    if found := re.fullmatch(rf"{_SPAN} ?({_MINUTES})?", text):
+        in_hours = (
+            not found[3] and re.search(r"\b(hours|hrs|h)\b", header.lower()) and "min" not in header.lower()
+        )
+        length = fmean(map(_number, filter(None, found.groups()[:2]))) * (60 if in_hours else 1)
+    elif found := re.fullmatch(rf"({_NUMBER}) ?(?:h|hrs?|hours?|horas?)(?: ?(\d\d?) ?{_MINUTES}?)?", text):
+        length = 60 * _number(found[1]) + int(found[2] or 0)
+    elif found := re.fullmatch(r"(\d{1,3}):([0-5]\d)(?::([0-5]\d)(?:\.\d+)?)?", text):
+        first, second = int(found[1]), int(found[2])
+        # No card game takes under four minutes as often as over an hour, and none takes nine hours.
+        if first < 4:
+            length = 60 * first + second + int(found[3] or 0) / 60
+        elif first > 8 and not int(found[3] or 0) and (first > 23 or "time" not in header.lower()):
+            length = first + second / 60
+    if not 1 <= length <= 1440:
+        raise _unclear(cell, "the length of a game", "Write it in minutes, like 45.")
+    return length
+
+
+def fun_scale(header: str, cells: Sequence[str]) -> int | None:
+    """The best rating: 5, or the 10 that the header says. None where only the cells hint at ten."""
+    if re.search(r"\b10\b", header):
+        return 10
+    return None if any(re.fullmatch(r"([6-9]|10)([.,][05])?", cell) for cell in cells) else 5
+
+
+def fun(cell: str, scale: int | None, decimal_comma: bool) -> list[float]:
+    """One rating for each player who gave one, from 1 to 5."""
+    text = re.sub(r" ?(/|out of|of) ?(?=5|10)", "/", _plain(cell))
+    if stars := re.fullmatch(r"([★⭐*]{1,5})☆*", text.replace("\ufe0f", "")):
+        return [len(stars[1])]
+    if re.fullmatch(r"\d,\d0?", text) and (decimal_comma or text[-1] == "0"):
+        text = text.replace(",", ".")
+    elif re.fullmatch(r"\d,5", text):
+        raise _unclear(cell, "one rating or two", f"Write {text[0]}.5 for one, or {text[0]}, 5 for two.")
+    ratings = []
+    for part in re.split(r"[,; ]+", re.sub(r"(?<=\d) ?[-–(:]? ?[^\W\d]\D*$", "", text).strip(",; ")):
+        found = re.fullmatch(r"\+?(\d\d?(?:\.\d+)?)(?:/(5|10))?", part)
+        if found and not (found[2] or scale):
+            remedy = "Some in this column are over 5. If they are out of 10, put (1-10) in its header."
+            raise _unclear(cell, "a rating", remedy)
+        if not found or not 1 <= float(found[1]) <= (best := int(found[2] or scale or 5)):
+            raise _unclear(cell, "a rating", "Write 1 to 5, or one for each player: 4, 5, 3.")
+        ratings.append(1 + (float(found[1]) - 1) * 4 / (best - 1))
+    return ratings
+
+
+def winning_seats(cell: str) -> list[int]:
+    """From `2`, `Seat 2` or `1 and 3`. A name gives none."""
+    text = re.sub(
+        r"\b(seats?|players?|p)(?![a-z])|\band\b|[&,;/+]|(?<=\d)(st|nd|rd|th|\.0+)\b", " ", cell.lower()
+    )
+    words = text.replace("first", "1").replace("second", "2").split()
+    return list(map(int, words)) if all(re.fullmatch(r"[1-9]\d?", word) for word in words) else []

@@ -1,0 +1,146 @@
+"""How one version of a game differs from another: its cells, options, rulings and other files."""
+
+import json
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from designkit.project.files import file_digest
+from designkit.project.model import Design, Project
+from designkit.project.storage.version_store import relative_name
+from designkit.project.versions.game_files import game_files
+from designkit.project.versions.history import current_version, game_home
+from designkit.results import ChangedCell, ChangedOption, ChangedRuling, GameChanges
+
+
+@dataclass(frozen=True)
+class RowPair:
+    """One design in both versions. It is None in a version that lacks it."""
+
+    before: Design | None
+    after: Design | None
+    cells: list[ChangedCell]
+
+
+def is_same_game(one: Project, other: Project) -> bool:
+    return game_home(one).source == game_home(other).source
+
+
+def game_changes(old: Project, new: Project) -> GameChanges:
+    return {
+        "changes": [cell for pair in paired_rows(old, new) for cell in pair.cells],
+        "options": list(_options(old, new)),
+        "rulings": list(_rulings(old, new)),
+        "other_files": _other_files(old, new),
+    }
+
+
+def paired_rows(old: Project, new: Project) -> list[RowPair]:
+    """In the new list's order, and then those that are gone. Rows may have moved, or been renamed."""
+    before, after = ({design: _cells(each, design) for design in each.designs} for each in (old, new))
+    cells, partners = before | after, dict[Design, Design]()
+
+    def filled(design: Design) -> frozenset[tuple[str, str]]:
+        return frozenset(pair for pair in cells[design].items() if pair[1])
+
+    keys: list[Callable[[Design], Hashable]] = [
+        lambda design: (design.name, filled(design), design.count),
+        lambda design: (design.name, filled(design)),
+        lambda design: (design.name, design.list_id),
+        lambda design: design.name,
+        lambda design: filled(design) or design,
+    ]
+    for key in keys:
+        waiting, taken = defaultdict(list), set(partners.values())
+        for design in (design for design in reversed(before) if design not in taken):
+            waiting[key(design)].append(design)
+        for design in (design for design in after if design not in partners):
+            if alike := waiting[key(design)]:
+                partners[design] = alike.pop()
+    taken = set(partners.values())
+    pairs: list[tuple[Design | None, Design | None]] = [(partners.get(design), design) for design in after]
+    pairs += [(design, None) for design in before if design not in taken]
+    return [RowPair(*pair, list(_changed_cells(*pair, cells))) for pair in pairs]
+
+
+def _cells(project: Project, design: Design) -> dict[str, str]:
+    cards = project.list_of(design)
+    own = (cards.name_column, cards.count_column)
+    return {header: str(cell) for header, cell in design.cells.items() if header not in own}
+
+
+def _changed_cells(
+    before: Design | None, after: Design | None, cells: dict[Design, dict[str, str]]
+) -> Iterator[ChangedCell]:
+    pairs: list[tuple[str, Any, Any]] = [("count", *(each.count if each else 0 for each in (before, after)))]  # type: ignore[list-item]
+    if before and after:
+        old, new = cells[before], cells[after]
+        pairs += [("name", before.label, after.label)] * (before.name != after.name)
+        pairs += [(header, old.get(header, ""), new.get(header, "")) for header in new | old]
+    for design in filter(None, [after or before]):
+        for column, was, now in pairs:
+            if was != now:
+                yield {"name": design.label, "column": column, "before": was, "after": now}
+
+
+def _options(old: Project, new: Project) -> Iterator[ChangedOption]:
+    """A change that holds for every mode is told once."""
+    rulings = {ruling.name for ruling in (*old.rulings, *new.rulings)}
+
+    def values(project: Project) -> dict[str, dict[str, Any]]:
+        own = {"turn_limit": project.turn_limit, "kit": project.kit, "title": project.title}
+        return {mode.name: {"players": list(mode.players), **own, **mode.options} for mode in project.modes}
+
+    before, after = values(old), values(new)
+    if before.keys() != after.keys():
+        yield {"name": "modes", "mode": None, "before": list(before), "after": list(after)}
+    shared = {mode: before[mode] for mode in after if mode in before}
+    shared = shared or {new.modes[0].name: before[old.modes[0].name]}
+    for name in dict.fromkeys(name for mode in shared for name in after[mode] | shared[mode]):
+        pairs = {mode: (shared[mode].get(name), after[mode].get(name)) for mode in shared}
+        is_common = len(set(map(repr, pairs.values()))) == 1
+        for mode, (was, now) in list(pairs.items())[: 1 if is_common else None]:
+            if was != now and name not in rulings:
+                was, now = json.loads(json.dumps([was, now]))
+                yield {"name": name, "mode": None if is_common else mode, "before": was, "after": now}
+
+
+def _rulings(old: Project, new: Project) -> Iterator[ChangedRuling]:
+    for name, ruling in {ruling.name: ruling for ruling in (*old.rulings, *new.rulings)}.items():
+        if (was := _answer(old, name)) != (now := _answer(new, name)):
+            yield {"name": name, "question": ruling.question, "before": was, "after": now}
+
+
+def _answer(project: Project, name: str) -> str | None:
+    ruling = project.ruling(name)
+    if not ruling or not ruling.choices:
+        return ruling.answer if ruling else None
+
+    def worded(value: Any) -> str:
+        if isinstance(value, dict):
+            return ", ".join(f"{ruling.wording(each)} with {count} players" for count, each in value.items())
+        return ruling.wording(value)
+
+    answers = {mode.name: worded(mode.options[name]) for mode in project.modes}
+    if len(set(answers.values())) > 1:
+        return "; ".join(f"{mode}: {answer}" for mode, answer in answers.items())
+    return answers.popitem()[1]
+
+
+def _other_files(old: Project, new: Project) -> list[str]:
+    """Rules, templates and art."""
+
+    def digests(project: Project) -> dict[str, str]:
+        if project.unpacked and (version := current_version(project)):
+            files = version.files
+        else:
+            used = [project.folder / name for name in kept]
+            files = {relative_name(p, project.folder): file_digest(p) for p in game_files(project, used)}
+        read = {relative_name(path, project.folder) for path in project.files}
+        return {name: content for name, content in files.items() if name not in read}
+
+    kept = [name for each in (old, new) if each.unpacked for name in digests(each)]
+    before, after = digests(old), digests(new)
+    return sorted({Path(name).name for name in before | after if before.get(name) != after.get(name)})

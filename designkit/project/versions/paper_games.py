@@ -1,0 +1,176 @@
+"""The games that were played on paper: `playtests/results.csv`, as a spreadsheet or a form saves it."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+from designkit.errors import DesignError, place, suggest
+from designkit.project.files import fold_name, folder_entries, is_file
+from designkit.project.model import Project, Reading
+from designkit.project.reader.formats.grids import LIST_SUFFIXES, CellGrid, read_grids
+from designkit.project.storage.version_store import Version
+from designkit.project.versions import answers
+from designkit.project.versions.history import called, game_home, versions_of
+
+Answer = TypeVar("Answer")
+
+RESULTS = "results.csv"
+# What a header may say, be it a word or a form's whole question. The first that fits counts.
+_HEADERS = {
+    "version": r"^(game |deck )?(version|revisi[oó]n|ver|rev|v)$|(^|which |what |qué )versi[oó]n\b",
+    "date": r"^(date|day|timestamp|when|fecha|marca temporal|(start|end|completion) time)\b",
+    "comments": r"comm?ent|notes?$|feedback|remark|would you|unclear|dullest|too strong|\bwhy\b",
+    "fun": r"\bfun\b|rating|enjoy|divers|divert",
+    "minutes": r"minut|\bmins?\b|\bhours\b|durat|duraci|^(game |play ?)?(length|time)$|how long|cuánto duró",
+    "scores": r"score|points|punt",
+    "winner": r"winner|\bwon\b|ganador|gan[oó]\b",
+    "players": r"players|player count|how many (people|played|of you)|jugador[ae]s|personas",
+    "mode": r"^(game )?mod[eo]$|which mode",
+}
+COLUMNS = ("date", "version", "mode", "players", "minutes", "winner", "scores", "fun", "comments")
+_SEVERAL = ("scores", "fun", "comments")  # a sheet may have such a column for each player
+_SUMMARY = re.compile(
+    r"(grand )?(totals?|sum|averages?|avg|mean|median)\W*|(#|//)(?!\d|[A-Z/0]+[!?]?$).*", re.I
+)
+_MOST_WARNINGS = 10
+
+
+@dataclass(frozen=True)
+class PaperGame:
+    version: str  # a kept version's name, or else what was typed
+    mode: str
+    date: str
+    players: int | None
+    minutes: float | None
+    winner: str
+    scores: str
+    fun: tuple[float, ...]  # from 1 to 5
+    comments: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class ResultsSheet:
+    grid: CellGrid
+    header_row: int
+    columns: Mapping[str, Sequence[int]]
+
+
+def read_paper_games(project: Project) -> tuple[list[PaperGame], list[str]]:
+    """In the file's order, with a warning for whatever cannot be read."""
+    games: list[PaperGame] = []
+    warnings: list[str] = []
+    for folder in (home / "playtests" for home in game_home(project).history):
+        sheets = [path for path in folder_entries(folder) if path.suffix.lower() in LIST_SUFFIXES[:-1]]
+        if is_file(path := results_path(folder)):
+            try:
+                games += games_in(results_sheet(read_grids(path, Reading())[0]), project, warnings)
+            except DesignError as error:
+                warnings.append(" ".join(str(error).splitlines()))
+        elif sheets:
+            warnings.append(f"{place(sheets[0])}: This is not read. Save it as {RESULTS}, in that folder.")
+    if len(warnings := list(dict.fromkeys(warnings))) > _MOST_WARNINGS:
+        warnings[_MOST_WARNINGS:] = [f"{len(warnings) - _MOST_WARNINGS} more cells of {RESULTS} are unclear."]
+    return games, warnings
+
+
+def results_path(folder: Path) -> Path:
+    """In any case, and with the second ending that Windows hides."""
+    found = (path for path in folder_entries(folder) if path.name.lower() in (RESULTS, f"{RESULTS}.csv"))
+    return next(found, folder / RESULTS)
+
+
+def results_sheet(grid: CellGrid) -> ResultsSheet:
+    """The header is the first of the rows that name most of our columns."""
+    found = [(number, _columns(row)) for number, row in enumerate(grid.rows[:30], 1)]
+    number, columns = max(found, key=lambda each: len(each[1]), default=(0, {}))
+    if len(columns) < 2 and any(grid.rows):
+        remedy = f"Start it with a row of headers: {', '.join(COLUMNS[1:2] + COLUMNS[3:])}."
+        raise DesignError("No row names the columns, so its games are left out.", grid.origin.place(), remedy)
+    return ResultsSheet(grid, number, columns)
+
+
+def _columns(row: Sequence[str]) -> dict[str, list[int]]:
+    columns: dict[str, list[int]] = {}
+    for at, cell in enumerate(row):
+        words = re.sub(r"[\s_]+", " ", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", cell[:200])).lower()
+        for text in (re.sub(r"[(\[].*", "", words).strip(" :*.#¿"), words):
+            if name := next((name for name, signs in _HEADERS.items() if re.search(signs, text)), None):
+                columns.setdefault(name, []).append(at)
+                break
+    return columns
+
+
+def games_in(sheet: ResultsSheet, project: Project, warnings: list[str]) -> Iterator[PaperGame]:
+    grid, versions, header = sheet.grid, versions_of(project), sheet.grid.rows[sheet.header_row - 1 :][:1]
+    warnings += grid.warnings
+    rows = [
+        (number, row)
+        for number, row in enumerate(grid.rows, 1)
+        if number > sheet.header_row and row and [row] != header
+    ]
+    rows = [(number, row) for number, row in rows if not _SUMMARY.fullmatch(next(filter(None, row)))]
+    scales = {
+        at: answers.fun_scale(header[0][at], [row[at] for _, row in rows if at < len(row)])
+        for at in sheet.columns.get("fun", ())
+    }
+
+    def cells(row: Sequence[str], name: str) -> list[tuple[int, str]]:
+        texts = ((at, answers.unguarded(row[at])) for at in sheet.columns.get(name, ()) if at < len(row))
+        return [(at, text) for at, text in texts if not answers.is_blank(text)]
+
+    def read(number: int, name: str, reader: Callable[[str, int], Answer]) -> list[Answer]:
+        found, faults = [], []
+        for at, text in cells(grid.rows[number - 1], name):
+            try:
+                found.append(reader(text, at))
+            except DesignError as error:
+                faults.append(f"{grid.origin.place(number, at)}: {error.cause} {error.remedy}")
+        warnings.extend(faults if name in _SEVERAL or not found else ())
+        return found
+
+    commas = grid.origin.separator == ";" or grid.origin.sheet is not None
+    modes = {fold_name(mode.name): mode.name for mode in project.modes}
+    for number, row in rows:
+        texts = {name: [text for _, text in cells(row, name)] for name in COLUMNS}
+        if not any(texts[name] for name in COLUMNS[3:]):
+            continue
+        if any(row[len(header[0]) :]):
+            remedy = (
+                "If one of its cells holds a comma, put that cell in quotes; or give each column a header."
+            )
+            cause = "This row has more cells than there are headers, so check how it was read."
+            warnings.append(f"{grid.origin.place(number)}: {cause} {remedy}")
+        first = {name: next(iter(found), "") for name, found in texts.items()}
+        version = read(number, "version", lambda text, _: _version_name(text, versions))
+        players = read(number, "players", lambda text, _: answers.players(text))
+        minutes = read(number, "minutes", lambda text, at: answers.minutes(text, header[0][at]))
+        fun = read(number, "fun", lambda text, at: answers.fun(text, scales[at], commas))
+        yield PaperGame(
+            version=next(iter(version), first["version"]),
+            mode=modes.get(fold_name(first["mode"]), first["mode"]) or project.modes[0].name,
+            date=first["date"],
+            players=next(iter(players), None),
+            minutes=next(iter(minutes), None),
+            winner=first["winner"],
+            scores=", ".join(texts["scores"]),
+            fun=tuple(rating for ratings in fun for rating in ratings),
+            comments=tuple(texts["comments"]),
+        )
+
+
+def _version_name(text: str, versions: Sequence[Version]) -> str:
+    """`3` and `Version 3` are `v3`, and a spreadsheet makes `1.1` of `1.10`."""
+
+    def plain(name: str) -> str:
+        name = re.sub(r"^(versi[oó]n|revision|ver|v)\W*(?=\w)", "", fold_name(name)).replace(",", ".")
+        return str(float(name)) if re.fullmatch(r"\d{1,9}(\.\d+)?", name) else re.sub(r"[\s_-]+", "", name)
+
+    alike = [each for each in versions if plain(text) in map(plain, (each.name, *each.revisions))]
+    if found := called(versions, text) or (alike[0] if len(alike) == 1 else None):
+        return found.name
+    if not versions:
+        return text
+    remedy = suggest(text, [each.name for each in alike or versions])
+    raise DesignError(f"No version is called '{text:.40}', so this game stands by itself.", remedy=remedy)

@@ -1,0 +1,171 @@
+"""The page that tells testers what changed, and the chart from version to version."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from itertools import zip_longest
+from typing import NamedTuple
+
+from designkit.analysis.versions import MOST_CHARTED
+from designkit.errors import DesignError
+from designkit.printing.deck import Copy
+from designkit.printing.print_record import Printed, counted, difference, drawn_plain
+from designkit.printing.settings import read_print_settings
+from designkit.project import Design, Project
+from designkit.project.versions.changes import RowPair, game_changes, paired_rows
+from designkit.project.versions.history import current_version
+from designkit.reports.charts import Axis, axis
+from designkit.reports.pages import card_pictures, render_page
+from designkit.reports.versions import people_of
+from designkit.results import GameChanges, NamedCount, PlayedVersion
+from designkit.rulebooks.edition import Edition
+from designkit.rulebooks.manuscript import RulebookText
+
+PICTURE_WIDTH = 300  # pixels
+
+
+@dataclass(frozen=True)
+class ChangesPage:
+    html: str
+    changes: GameChanges
+    take_out: list[NamedCount]
+    put_in: list[NamedCount]
+    warnings: list[str]
+
+
+class Swap(NamedTuple):
+    pair: RowPair
+    taken_out: int
+    put_in: int
+
+
+def changes_page(old: Project, new: Project) -> ChangesPage:
+    settings = read_print_settings(new)
+    (old_deck, had), (new_deck, wanted) = drawn_plain(old, settings), drawn_plain(new, settings)
+    swaps = difference(had, wanted)
+    out = _designs_of(swaps.take_out, old_deck, had)
+    fresh = Counter(new_deck[position].design for position in swaps.fresh)
+    cards = [Swap(pair, out[pair.before], fresh[pair.after]) for pair in paired_rows(old, new)]  # type: ignore[index]
+    cards = [each for each in cards if each.pair.cells or each.taken_out or each.put_in]
+    cards.sort(key=lambda each: not each.pair.cells)
+    pictures, warnings = [], []
+    for side, project in enumerate((old, new)):
+        places = {design: index for index, design in enumerate(project.designs)}
+        designs = ((each.pair.before, each.pair.after)[side] for each in cards)
+        drawn, faults = card_pictures(project, [places[each] for each in designs if each], PICTURE_WIDTH)
+        pictures.append(drawn)
+        warnings += faults
+    try:
+        rules = _changed_rules(old, new)
+    except DesignError as error:
+        rules = []
+        warnings.append(f"The page leaves out what changed in the rulebook. {error}")
+    changes, version = game_changes(old, new), current_version(new)
+    take_out, put_in = counted(swaps.take_out), counted([wanted[position] for position in swaps.fresh])
+    html = render_page(
+        "changes.html.j2",
+        title=new.title,
+        since=old.version,
+        version=version,
+        changes=changes,
+        cards=cards,
+        pictures=pictures,
+        rules=rules,
+        swaps={"Take out of the deck": take_out, "Put in": put_in},
+        marked=_marked,
+    )
+    return ChangesPage(html, changes, take_out, put_in, warnings)
+
+
+def _designs_of(cards: Sequence[Printed], deck: Sequence[Copy], keys: Sequence[Printed]) -> Counter[Design]:
+    left, designs = Counter(cards), Counter[Design]()
+    for copy, key in zip(deck, keys, strict=True):
+        if left[key]:
+            left[key] -= 1
+            designs[copy.design] += 1
+    return designs
+
+
+def _changed_rules(old: Project, new: Project) -> list[tuple[str, str, str]]:
+    """Each paragraph of the rulebook that differs: its heading, and what it said and says."""
+    before, after = _paragraphs(old), _paragraphs(new)
+    matcher = SequenceMatcher(None, *([text for _, text in each] for each in (before, after)), autojunk=False)  # type: ignore[call-overload]
+    return [
+        (now[0] or was[0], was[1], now[1])
+        for kind, start, end, new_start, new_end in matcher.get_opcodes()
+        if kind != "equal"
+        for was, now in zip_longest(before[start:end], after[new_start:new_end], fillvalue=("", ""))
+    ]
+
+
+def _paragraphs(project: Project) -> list[tuple[str, str]]:
+    """Rulings are left out, since the page lists them by themselves."""
+    questions = tuple(ruling.question for ruling in project.rulings)
+    passages = RulebookText(Edition(project, None, may_train=False)).passages()
+    return [(each.heading, each.plain) for each in passages if not each.plain.startswith(questions)]
+
+
+def _marked(before: object, after: object) -> list[tuple[str, str]]:
+    """The two as one, in parts that are `del`, `ins` or `span`. With little in common, each stays whole."""
+    old, new = (re.findall(r"\w+|\s+|.", str(text)) for text in (before, after))
+    matcher = SequenceMatcher(None, old, new, autojunk=len(new) > 1000)
+    parts = []
+    for kind, start, end, new_start, new_end in matcher.get_opcodes():
+        was, now = "".join(old[start:end]), "".join(new[new_start:new_end])
+        parts += [("span", now)] if kind == "equal" else [("del", was), ("ins", now)]
+    if sum(len(text.strip()) for tag, text in parts if tag == "span") < len(str(after)) / 2:
+        parts = [("del", str(before)), ("ins", str(after))]
+    return [(tag, text) for tag, text in parts if text]
+
+
+class Dot(NamedTuple):
+    column: int
+    value: float
+    interval: Sequence[float] = ()
+
+
+@dataclass(frozen=True)
+class Band:
+    """One figure through the versions, with a line for each kind of player."""
+
+    title: str
+    unit: str
+    y: Axis
+    lines: dict[str, list[Dot]]
+
+
+def chart_page(project: Project, played: Sequence[PlayedVersion], about: str) -> str:
+    shown = [each for each in played if each["bots"] or people_of(each)]
+    shown = [each for each in shown if each["kept"] or not any(v["kept"] for v in shown)][-MOST_CHARTED:]
+
+    def people(figure: str) -> dict[str, list[Dot]]:
+        lines: dict[str, list[Dot]] = {}
+        for column, each in enumerate(shown):
+            for where, games in people_of(each):
+                if value := games["fun"] if figure == "fun" else games["minutes"]:
+                    lines.setdefault(where, []).append(Dot(column, value))
+        return lines
+
+    def bots(metric: str, scale: float = 1) -> dict[str, list[Dot]]:
+        figures = ((column, (each["bots"] or {}).get(metric)) for column, each in enumerate(shown))
+        dots = [Dot(c, scale * f["value"], [scale * end for end in f["interval"]]) for c, f in figures if f]
+        return {"bots": dots} if dots else {}
+
+    def band(title: str, unit: str, lines: dict[str, list[Dot]], *ends: float) -> list[Band]:
+        values = [value for dots in lines.values() for dot in dots for value in (dot.value, *dot.interval)]
+        return [Band(title, unit, axis([*values, *ends]), lines)] if lines else []
+
+    bands = [
+        *band("Length, in turns", "", bots("turns"), 0),
+        *band("Length, in minutes", "", people("minutes"), 0),
+        *(
+            band("Fairness: the gap between the best and the worst seat", "%", bots("seat_gap", 100), 0, 10)
+            or band("Games won", "%", bots("win_rate", 100), 0, 100)
+        ),
+        *band("Fun, from 1 to 5", "", people("fun"), 1, 5),
+    ]
+    return render_page(
+        "versions.html.j2", project=project, played=played, shown=shown, bands=bands, about=about
+    )

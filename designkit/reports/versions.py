@@ -1,0 +1,100 @@
+"""Versions in words: their list, what changed between two, and how each has played."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from designkit.reports.printing import several, swap_lines
+from designkit.results import (
+    ChangedCell,
+    ChangedOption,
+    GameChanges,
+    PlayedGames,
+    PlayedVersion,
+    VersionResult,
+)
+
+MOST_LINES = 40
+WHERE = {"paper": "on paper", "table": "at the table"}
+
+
+def value_words(value: Any) -> str:
+    if isinstance(value, dict):
+        return ", ".join(f"{key}: {value_words(each)}" for key, each in value.items())
+    if isinstance(value, list):
+        return ", ".join(map(value_words, value))
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return " ".join(str("" if value is None else value).split()) or "(none)"
+
+
+def option_title(option: ChangedOption) -> str:
+    name = option["name"].replace("_", " ")
+    return name[:1].upper() + name[1:] + (f" ({option['mode']})" if option["mode"] else "")
+
+
+def change_lines(changes: GameChanges) -> list[str]:
+    def line(what: str, change: ChangedCell | Any) -> str:
+        return f"{what} {value_words(change['before'])} → {value_words(change['after'])}"
+
+    lines = [line(f"{option_title(each)}:", each) for each in changes["options"]]
+    lines += [line(each["question"], each) for each in changes["rulings"]]
+    lines += [line(f"{each['name']}, {each['column']}:", each) for each in changes["changes"]]
+    if len(lines) > MOST_LINES:
+        lines[MOST_LINES:] = [f"and {len(lines) - MOST_LINES:,} more"]
+    if files := changes["other_files"]:
+        more = f" and {len(files) - 8:,} more" if len(files) > 8 else ""
+        lines.append(f"Other files that differ: {', '.join(files[:8])}{more}")
+    return lines
+
+
+def games_words(games: PlayedGames, where: str) -> str:
+    parts = [f"{several(games['games'], 'game')} {WHERE[where]}"]
+    parts += [f"{games['minutes']:.0f} min"] if games["minutes"] else []
+    parts += [f"fun {games['fun']:.1f} of 5"] if games["fun"] else []
+    return ", ".join(parts)
+
+
+def played_lines(played: Sequence[PlayedVersion]) -> list[str]:
+    """Of the versions that anybody has played."""
+    lines = []
+    for each in played:
+        parts = [games_words(games, where) for where, games in people_of(each)]
+        if bots := each["bots"]:
+            gap = f", gap between seats {bots['seat_gap']['value']:.1%}" if "seat_gap" in bots else ""
+            parts.append(f"bots take {bots['turns']['value']:.1f} turns{gap}")
+        lines += [f"{each['version']}: {'; '.join(parts)}"] * bool(parts)
+    return lines
+
+
+def people_of(played: PlayedVersion) -> list[tuple[str, PlayedGames]]:
+    return [
+        (where, games) for where, games in (("paper", played["paper"]), ("table", played["table"])) if games
+    ]
+
+
+def version_summary(result: VersionResult, changes: GameChanges | None) -> str:
+    parts = [[f"Kept as {result['kept']}."]] if result["kept"] else []
+    if changes:
+        lines = change_lines(changes)
+        parts.append(
+            [f"Since {result['since']}:", *(f"  {line}" for line in lines or ["Nothing has changed."])]
+        )
+        parts.append(swap_lines(result["take_out"], result["put_in"]))
+    elif not parts:
+        parts.append(_listing(result))
+    if not (changes or result["kept"]) or any(each["bots"] for each in result["played"]):
+        parts.append(played_lines(result["played"]))
+    return "\n\n".join("\n".join(lines) for lines in parts if lines)
+
+
+def _listing(result: VersionResult) -> list[str]:
+    versions = result["versions"]
+    if not versions:
+        return ["No version has been kept yet. Give a name to keep one."]
+    width, lines = max(len(each["name"]) for each in versions), []
+    for each in versions:
+        printed = f"printed as revision {', '.join(each['revisions'])}" if each["revisions"] else ""
+        about = " · ".join(filter(None, [" ".join(each["note"].split()), printed]))
+        lines.append(f"{each['name']:<{width}}  {each['kept'][:16].replace('T', ' ')}  {about}".rstrip())
+    now = f"are those of {result['current']}" if result["current"] else "differ from every version"
+    return [*lines, f"Your files {now}."]

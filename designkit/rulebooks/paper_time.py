@@ -1,0 +1,42 @@
+"""The playing time that games on paper have shown, which goes before the bots' estimate."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from statistics import median
+
+from designkit.project import Project
+from designkit.project.versions.history import current_version, versions_of
+from designkit.project.versions.paper_games import PaperGame, read_paper_games
+
+
+class PaperTime:
+    """From the latest version whose games were timed. A later one than the rulebook's does not count."""
+
+    def __init__(self, project: Project) -> None:
+        games, self.warnings = read_paper_games(project)
+        self._games: list[PaperGame] = [game for game in games if game.minutes]
+        self._versions = [each.name for each in versions_of(project)] if self._games else []
+        self._own = current_version(project) if self._games else None
+        self.notes: dict[str, None] = {}
+
+    def minutes(self, mode: str, tables: Collection[int] | None = None) -> list[int]:
+        """The median for each number of players that has been timed, rounded as on a box."""
+        known = self._versions
+        allowed = known[: known.index(self._own.name) + 1] if self._own else known
+        games = [game for game in self._games if game.mode == mode]
+        timed = {game.version for game in games}
+        # Without a kept version to go by, the file's last row is the latest.
+        others = [game.version for game in games if game.version not in known]
+        latest = next((name for name in reversed([*others, *allowed]) if name in timed), None)
+        by_players = defaultdict(list)
+        for game in games:
+            if game.version == latest and (tables is None or game.players in tables):
+                by_players[game.players].append(game.minutes or 0)
+        if by_players:
+            of = f" of version {latest}" if latest else ""
+            self.notes[f"The playing time comes from the games{of} that were played on paper."] = None
+        return [box_minutes(median(each)) for each in by_players.values()]
+
+
+def box_minutes(minutes: float) -> int:
+    return int(max(1, round(minutes)) if minutes < 7.5 else 5 * round(minutes / 5))

@@ -1,0 +1,214 @@
+"""One page that pitches the game to a publisher. What game.toml does not say comes from the rulebook."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby, takewhile
+
+from designkit.graphics.pdf import DocumentInfo
+from designkit.project import Design, pick_players
+from designkit.rulebooks import Rulebook
+from designkit.rulebooks.book import PageFormat, page_format, to_page
+from designkit.rulebooks.edition import Edition, sample
+from designkit.rulebooks.figures.cover import Cover, cover_panel
+from designkit.rulebooks.figures.sizing import FigureSize
+from designkit.rulebooks.figures.spreads import card_box
+from designkit.rulebooks.layout import blocks
+from designkit.rulebooks.layout.blocks import Block
+from designkit.rulebooks.layout.boxes import (
+    MM,
+    Box,
+    above,
+    beside,
+    in_rows,
+    largest,
+    mirrored,
+    pad,
+    plate,
+    shrunk,
+    within,
+)
+from designkit.rulebooks.layout.style import NAME, Style, TextStyle
+from designkit.rulebooks.manuscript import RulebookText
+from designkit.rulebooks.markdown import Passage
+from designkit.rulebooks.narration.book_narrator import BookNarrator
+from designkit.simulation import samples
+from designkit.text.icon_sets import credit_lines
+from designkit.text.markup import Span
+
+_HOOK = TextStyle(1.25, 1.38, align=0.5)
+_MARGIN = 10 * MM
+_SIZES = (11, 10.5, 10, 9.5, 9, 8.5)  # of the text, in points; the first that leaves room for the pictures
+_HOOK_LENGTH, _STEP_LENGTH, _MOST_STEPS = 330, 190, 5
+_PLAY = re.compile(r"turn|round|trick|play|turno|ronda|juega|jugar", re.IGNORECASE)
+_SET_UP = re.compile(r"set(ting)?[ -]?up|prepara|before|example|ejemplo|first|by turn", re.IGNORECASE)
+_MISSING = {
+    "contact": 'contact = "Your name · you@example.com"',
+    "age": 'age = "10+"',
+    "hook": 'hook = "What makes the game special, in a sentence or two."',
+    "steps": 'steps = ["Draw a card.", "Play one."]',
+}
+
+
+@dataclass(frozen=True)
+class _Pitch:
+    cover: Cover
+    hook: Sequence[Span]
+    sections: Sequence[Block]  # beside the picture
+    table: Block | None
+    cards: Sequence[Design]
+    contact: str
+
+
+def make_sell_sheet(edition: Edition, paper: tuple[float, float]) -> Rulebook:
+    size, pitch = page_format(paper, booklet=False), _pitch(edition)
+    design = PageFormat(210 * MM, 210 * MM * size.height / size.width)  # laid out as wide as A4, and scaled
+    for em in _SIZES:
+        page, fits = _page(edition, pitch, em, design.width - 2 * _MARGIN, design.height - 2 * _MARGIN)
+        if fits:
+            break
+    else:
+        edition.warn("The sell sheet is crowded. Shorten its hook, steps or features under [rulebook].")
+    whole = Box(size.width, size.height, [(_MARGIN, _MARGIN, mirrored(page) if edition.rtl else page)])
+    whole = replace(whole, scale=size.width / design.width)
+    title = f"{edition.title}: {edition.words('Sell sheet')}"
+    return Rulebook([to_page(whole)], DocumentInfo(title, edition.lang, False, None), 1)
+
+
+def _pitch(edition: Edition) -> _Pitch:
+    project, words, spans = edition.project, edition.words, edition.theme.spans
+    given, book = project.rulebook, RulebookText(edition)
+    passages, cover = book.passages(), book.cover()
+    hook = spans(words(given["hook"])) if "hook" in given else _hook(passages)
+    steps = [spans(words(step)) for step in given["steps"]] if "steps" in given else _steps(edition, passages)
+    found = {**given, "hook": hook, "steps": steps}
+    if lines := [line for key, line in _MISSING.items() if not found.get(key)]:
+        edition.warn(
+            f"A publisher will look for more. In game.toml, under [rulebook], add: {'; '.join(lines)}"
+        )
+
+    def section(title: str, items: Sequence[Sequence[Span]], first: int | None = None) -> list[Block]:
+        listing = blocks.listing([[blocks.paragraph(item)] for item in items], first)
+        return [blocks.heading(2, spans(words(title))), listing] if items else []
+
+    sections = [
+        *section("How it plays", steps, 1),
+        *section("Why it stands out", [spans(words(each)) for each in given.get("features", ())]),
+        *section("Components", _components(edition)),
+    ]
+    table = None
+    if project.has_rules:
+        mode = project.modes[0]
+        players, narrator = pick_players(mode), BookNarrator(edition, set(), [])
+        table = book.play.table(mode, players, None, narrator, True, "", FigureSize(), after=2 * players)
+    cover = replace(cover, kind="", credits="", badges=cover.badges[:-1], pale=False)
+    shown = {face.key for face in cover.faces}
+    others = [design for design in edition.cards if edition.front(design).key not in shown]
+    cards = sample(others if len(others) > 8 else edition.cards, 6 if table else 10)
+    return _Pitch(cover, hook, sections, table, cards, words(given.get("contact", "")))
+
+
+def _hook(passages: Sequence[Passage]) -> list[Span]:
+    """The rulebook's opening, with the sentence in bold that says how to win."""
+    opening = list(takewhile(lambda each: each.heading == passages[0].heading and not each.item, passages))
+    opening = [each for each in opening if each.plain.endswith((".", "!", "?", "。"))]
+    if not opening or _SET_UP.search(opening[0].heading):
+        return []
+    goal = [each.spans for each in opening[1:] if each.spans[0].bold][:1]
+    return [*_cut(opening[0].spans, _HOOK_LENGTH), *(span for each in goal for span in (Span("\n"), *each))]
+
+
+def _steps(edition: Edition, passages: Sequence[Passage]) -> list[Sequence[Span]]:
+    """The rulebook's numbered list for a turn, or else what it or the rules first say of play."""
+    about_play = [
+        each for each in passages if _PLAY.search(each.heading) and not _SET_UP.search(each.heading)
+    ]
+    sections = [list(group) for _, group in groupby(about_play, lambda each: each.heading)]
+    lists = ([each for each in section if each.item == "step"] for section in sections)
+    steps = next((each for each in lists if len(each) > 1), None) or next(iter(sections), [])
+    if steps := [each for each in steps if each.item == "step" or not each.plain.endswith(":")]:
+        return [_cut(each.spans, _STEP_LENGTH) for each in steps[:_MOST_STEPS]]
+    if not edition.project.has_rules:
+        return []
+    paragraphs = samples.describe(edition.project, edition.project.modes[0]).split("\n\n")
+    return [edition.theme.spans(" ".join(edition.words(each).split())) for each in paragraphs[:2] if each]
+
+
+def _cut(spans: Sequence[Span], most: int) -> list[Span]:
+    """As many whole sentences as fit, and at least one."""
+    text = "".join(span.text for span in spans)
+    ends = [found.end() for found in re.finditer(r"[.!?](?=\s+[^\sa-z]|\s*$)|。", text)] or [len(text)]
+    left, kept = max((end for end in ends if end <= most), default=ends[0]), []
+    for span in spans:
+        if left > 0:
+            kept.append(span._replace(text=span.text[:left]))
+        left -= len(span.text)
+    return kept
+
+
+def _components(edition: Edition) -> list[list[Span]]:
+    """A line for each kind. A publisher counts different designs too, since each needs art."""
+    lines = []
+    for kind in dict.fromkeys(design.kind for design in edition.deck):
+        designs = [design for design in edition.deck if design.kind == kind]
+        face, line = edition.front(designs[0]), [Span(edition.words.counts(designs), bold=True)]
+        if len({(each.width, each.height) for each in map(edition.front, designs)}) == 1:
+            sides = dict.fromkeys([f"{face.width:.0f}", f"{face.height:.0f}"])
+            line.append(Span(f", {' × '.join(sides)} mm".replace(" ", "\xa0").replace(",\xa0", ", ")))
+        if kind == "card" and 1 < len(designs) < sum(design.count for design in designs):
+            line.append(Span(f", {edition.words('{n} different', n=len(designs))}"))
+        lines.append(line)
+    return lines
+
+
+def _page(edition: Edition, pitch: _Pitch, em: float, width: float, height: float) -> tuple[Box, bool]:
+    """And whether the text leaves the pictures enough room."""
+    style = Style(edition.theme, em, height, edition.missing_letters, edition.rtl)
+    gap, column = 5 * MM, 0.39 * width
+    hook = [within(style.text(pitch.hook, 0.94 * width, _HOOK), width)] if pitch.hook else []
+    text = blocks.stacked(blocks.nested(pitch.sections, style, column))
+    foot = _foot(edition, pitch, style, width)
+    room = height - sum(box.height + gap for box in (*hook, *foot)) - gap
+    head, row = 0.225 * height, []
+    if pitch.table:
+        row = [_cards(edition, pitch.cards, width, 0.16 * height, 1)]
+        room -= row[0].height + gap
+    fits, tall = text.height <= room - head, max(room - head, 0.2 * height)
+    picture = _picture(edition, pitch, style, width - column - 1.4 * gap, tall)
+    middle = beside([picture, within(shrunk(text, column, tall), column, across=0)], 1.4 * gap)
+    panel = cover_panel(pitch.cover, style, width, max(head, min(room - middle.height, 0.3 * height)))
+    parts = [panel, *hook, middle, *row, *foot]
+    spare = (height - sum(box.height for box in parts)) / (len(parts) - 1)
+    return shrunk(above(parts, max(spare, gap), 0.5), width, height), fits
+
+
+def _picture(edition: Edition, pitch: _Pitch, style: Style, width: float, height: float) -> Box:
+    """The game laid out; or its cards, if it has no rules to lay it out by."""
+    if pitch.table:
+        small = replace(style, em=9.5, tallest=(height - 22) / 0.7)
+        return within(shrunk(blocks.stacked(pitch.table.typeset(small, width)), width, height), width)
+    cards = _cards(edition, pitch.cards[:9], width - 8 * MM, height - 8 * MM, 3 if pitch.cards[6:] else 2)
+    return plate(within(pad(cards, 0, 4 * MM), width), style.theme.accent.lighten(0.84), 13)
+
+
+def _cards(edition: Edition, designs: Sequence[Design], width: float, height: float, rows: int) -> Box:
+    faces, across = [edition.front(design) for design in designs], -(-len(designs) // rows)
+
+    def laid(size: float) -> Box:
+        boxes = [card_box(face, size) for face in faces]
+        lines = [in_rows(boxes[at : at + across], 1e6, 2.5 * MM) for at in range(0, len(boxes), across)]
+        return above(lines, 2.5 * MM, 0.5)
+
+    return largest(laid, min((width - (across - 1) * 2.5 * MM) / across, 45 * MM), width, height)
+
+
+def _foot(edition: Edition, pitch: _Pitch, style: Style, width: float) -> list[Box]:
+    parts, em = [], style.em
+    if pitch.contact:
+        name = style.text(edition.words("Contact"), kind=replace(NAME, size=1.3, colour="white"))
+        kind = TextStyle(1.1, 1.3, 500, "white")
+        line = beside([name, style.text([Span(pitch.contact)], width - name.width - 4 * em, kind)], em, 0.5)
+        parts.append(plate(within(pad(line, em, 0.6 * em), width), style.strong, 12))
+    if credits := " ".join(credit_lines(edition.theme.credits, edition.words)):
+        parts.append(style.text([Span(credits)], width, TextStyle(0.6, 1.2, colour="muted", align=0.5)))
+    return [above(parts, 0.3 * em, 0.5)] if parts else []

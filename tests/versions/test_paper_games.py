@@ -1,0 +1,95 @@
+"""results.csv, as people type it and as the live page adds to it."""
+
+import csv
+import io
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from workbench import write_game
+
+import designkit
+from designkit import DesignError
+from designkit.project import load
+from designkit.project.versions import answers
+from designkit.project.versions.entering import enter_game
+from designkit.project.versions.paper_games import read_paper_games
+from designkit.rulebooks import handout
+
+CLEAN = 'version,players,minutes,winner,scores,fun,comments\nv3,4,75,2,"9, 12",4.5,Très bien\n'
+FORM = [question for two in handout._FACTS for question in two]
+SAME = {
+    "clean": CLEAN.encode(),
+    "excel": "Pond\r\n\r\nVersion;Players;Length;Winner;Score 1;Score 2;Fun;Notes\r\n"
+    "3;4;1:15;2;9;12;4,5;Très bien\r\n;;;;;;;\r\nAverage;4;75\r\n".encode("cp1252"),
+    "utf-16": "Fun (1-5)\tVer.\t# Players\tPlay time\tWho won\tPoints\tFeedback\n"
+    "4.5/5\tV3\tAna, Bo, Cy and Di\t1h 15min\t2\t9, 12\tTrès bien".encode("utf-16"),
+    "online form": (
+        ",".join(f'"{each}"' for each in ["Email", *FORM, handout._QUESTIONS[-1]])
+        + '\na@example.com,Version 3,4 players,about 75 minutes,2,"9, 12",4.5,Très bien\n'
+    ).encode(),
+}
+
+
+def game(results=None):
+    return load(
+        write_game({"cards.csv": "name\nDuck\n"} | ({"playtests/results.csv": results} if results else {}))
+    )
+
+
+@pytest.mark.parametrize("name", SAME)
+def test_a_game_is_read_alike_however_it_was_saved_and_a_row_is_added_in_that_way(name):
+    project = game(SAME[name])
+    designkit.version(project.folder, "v3")
+    [first], warnings = read_paper_games(project)
+    read = first.version, first.players, first.minutes, first.winner, first.scores, first.fun, first.comments
+    assert read == ("v3", 4, 75, "2", "9, 12", (4.5,), ("Très bien",)) and not warnings
+    comment = '=1+1; "é", and\nmore'
+    path = enter_game(project, {"version": "v3", "scores": "-3, 5", "fun": "3 5", "comments": comment})
+    (same, added), warnings = read_paper_games(project)
+    assert path.read_bytes().startswith(SAME[name]) and same == first and not warnings
+    assert (added.scores, added.fun, added.comments) == ("-3, 5", (3, 5), (comment,))
+
+
+def test_an_unclear_cell_is_named_and_the_rest_of_its_row_counts():
+    project = game("version,players,minutes,fun\nv9,many,6:30,8\nv1,2,30,4\n")
+    designkit.version(project.folder, "v1")
+    games, warnings = read_paper_games(project)
+    assert [(each.version, each.minutes, each.fun) for each in games] == [("v9", None, ()), ("v1", 30, ())]
+    cells = [warning.partition("(cell ")[2][:2] for warning in warnings]
+    assert cells == ["A2", "B2", "C2", "D2", "D3"] and "put (1-10) in its header" in warnings[-1]
+    assert [each.fun for each in read_paper_games(game("minutes,Fun (1-10)\n5,10\n5,1\n"))[0]] == [(5,), (1,)]
+
+
+def test_lengths_and_winners():
+    lengths = {"45": 45, "1.5 hours": 90, "30-40": 35, "0:45:00": 45, "45:00": 45, "~20 mins": 20, "2h": 120}
+    assert {cell: answers.minutes(cell) for cell in lengths} == lengths
+    seats = {"2": [2], "P1": [1], "Seat 1 and 3": [1, 3], "first player": [1], "Pat": [], "": []}
+    assert {cell: answers.winning_seats(cell) for cell in seats} == seats
+
+
+def test_the_form_adds_a_missing_column_and_loses_no_row_among_many_at_once():
+    project = game("minutes,fun,Place\n30,4,Pub")
+    with ThreadPoolExecutor(4) as threads:
+        [path] = set(threads.map(lambda n: enter_game(project, {"comments": f"=ñ{n}"}), range(8)))
+    rows = list(csv.DictReader(io.StringIO(path.read_text("utf-8-sig"))))
+    assert rows[0]["Place"] == "Pub" and {row["comments"] for row in rows[1:]} == {
+        f"'=ñ{n}" for n in range(8)
+    }
+
+
+@pytest.mark.parametrize(
+    ("results", "typed", "cause"),
+    [
+        (CLEAN, {"minutes": "long"}, "not clear"),
+        (CLEAN, {"fun": "7"}, "not clear"),
+        (CLEAN, {"version": "v1"}, "Nothing is filled in"),
+        (CLEAN + 'v3,2,"open', {"fun": "3"}, "never closed"),
+        (SAME["excel"], {"comments": "面白い"}, "cannot hold"),
+    ],
+)
+def test_what_cannot_be_added_leaves_the_file_as_it_was(results, typed, cause):
+    project = game(results)
+    before = (path := project.folder / "playtests/results.csv").read_bytes()
+    with pytest.raises(DesignError, match=cause):
+        enter_game(project, typed)
+    assert path.read_bytes() == before
