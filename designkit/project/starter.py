@@ -32,14 +32,21 @@ from designkit.project.prose import own_prose, read_prose, stated_players
 from designkit.project.reader.formats.decoding import BOM, decode
 from designkit.project.reader.guessing.header_names import value_rank
 from designkit.project.roles import HIDE, SHOW
+<<<<<<< ours
 from designkit.project.storage.user_files import new_folders, refuse_existing, save_edits
 from designkit.project.workspace import find_template, template_folders
+=======
+from designkit.project.settings.parsing import card_entries
+from designkit.project.storage.user_files import new_folders, refuse_existing
+from designkit.project.workspace import NOT_THE_GAME, template_folders
+>>>>>>> theirs
 from designkit.results import NewResult
 from designkit.shell import shell_word
 
 Files = dict[Path, bytes]
 
 _LARGEST_FILE = 500 * MEGABYTE
+_LEAVES = re.compile(r"^(\.\.|\w:)?[/\\].*\.\w{3,4}$")
 
 
 def start_game(
@@ -99,7 +106,15 @@ def start_game(
             notes.append(f"Its rules.py is a stand-in. To have your cards' text played, use --kit {fitting}.")
     else:
         files = _copy(source, title, folder, templates)
+<<<<<<< ours
     if spec and kit_rules:
+=======
+        if source.unpacked and any(_LEAVES.search(cell) for d in source.designs for cell in d.cells.values()):
+            notes.append(
+                "Cells that name a picture by a path outside the game show it as it is today."
+            )
+    if spec and python:
+>>>>>>> theirs
         files[folder / "rules.py"] = kit_rules(spec.name).read_bytes()
 
     with new_folders([folder, templates], files):
@@ -259,17 +274,40 @@ def _icon_sets(source: Project) -> Iterator[Path]:
                 yield path
 
 
+def _is_within(path: Path, folder: Path) -> bool:
+    return path.resolve().is_relative_to(folder)
+
+
+def _from_outside(source: Project, folder: Path, templates: Path) -> Files:
+    """A version's files from other folders, placed where its copy finds them by the same names."""
+    homes = [*(cards.path.parent.resolve() for cards in source.lists), *source.allowed_folders]
+    homes += [parent for parent in homes[0].parents if parent.is_relative_to(source.workspace)]
+    targets = {source.workspace / "templates" / "default": templates, **dict.fromkeys(homes, folder)}
+    taken = [source.folder, source.workspace / "templates" / source.folder.name]
+    files: Files = {}
+    for home, target in targets.items():
+        for path in filter(is_file, sorted(home.rglob("*"))):
+            if not any(map(path.is_relative_to, taken)):
+                files.setdefault(target / path.relative_to(home), _read(path))
+        taken.append(home)
+    return files
+
+
 def _copy(source: Project, title: str, folder: Path, templates: Path) -> Files:
     own_templates = [home for home in template_folders(source)[1:] if home.name == source.folder.name]
     files = {}
     for home, target in [(source.folder, folder), *((home, templates) for home in reversed(own_templates))]:
         for path in sorted(home.rglob("*")):
             parts = path.relative_to(home).parts
-            is_own = parts[0] != "output" and not any(part.startswith((".", "__")) for part in parts)
+            is_own = parts[0] not in NOT_THE_GAME and not any(part.startswith((".", "__")) for part in parts)
             # A link could bring in a file that the game itself may not use.
             if is_own and path.is_file() and path.resolve().is_relative_to(home.resolve()):
                 files[target.joinpath(*parts)] = _read(path)
     path = folder / (source.settings_path.name if source.settings_path else "game.toml")
     settings = tomlkit.parse(decode(files.get(path, b""), path)[0].lstrip(BOM))
     settings["title"] = title
+    if source.unpacked:  # the files that it names outside its folder have moved on since
+        files = _from_outside(source, folder, templates) | files
+        for cards in (cards for cards in source.lists if not _is_within(cards.path, source.folder)):
+            card_entries(settings)[cards.entry]["list"] = cards.path.name
     return files | {path: settings.as_string().encode()}
