@@ -140,7 +140,7 @@ def _changes(
 
     def figures(of: Playtest, blocks: list[Tally]) -> Estimates:
         tally = total(blocks)
-        return measure(of.setup, tally, names) | card_estimates(of.setup.designs, of.impacts_in(tally), {})
+        return measure(of.setup, tally, names) | card_estimates(of.setup, of.impacts_in(tally), {})
 
     def each_left_out(of: Playtest, blocks: list[Tally]) -> list[Estimates]:
         light = [block.only([*METRICS, *EXPERIMENTS.values()]) for block in blocks]

@@ -1,13 +1,18 @@
 """What the checks that follow a playtest's games established. Findings are worded from this."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from designkit.analysis.stats import Effect, Estimate
 from designkit.auditing.problems import RulesProblem
+from designkit.project import Change
 from designkit.simulation.measuring.tally import Tally
 from designkit.simulation.strategies import Strategy
+
+# What a finding is about: "card", "dead" or "combo" with designs, a "seat", a "side", a "strategy" or "stalls".
+Fault = tuple[str, Hashable]
+STALLS: Fault = ("stalls", None)
 
 
 @dataclass(frozen=True)
@@ -23,8 +28,7 @@ class OffCurve:
 
     designs: tuple[int, ...]
     distance: Effect  # above the curve
-    fair_cost: float | None = None
-    cost_is_enough: bool = True  # False where even `fair_cost`, the furthest tried, left it off the curve
+    beyond_run: bool = False  # the distance is from the next best card
 
 
 @dataclass(frozen=True)
@@ -33,8 +37,8 @@ class DeadCard:
 
     design: int
     question: str
-    fair_cost: float
     always: Effect | None  # the gain from playing it whenever one can; None if one never can
+    dearest_played: float | None = None  # if one never can: the highest cost that was ever paid
 
 
 @dataclass(frozen=True)
@@ -81,6 +85,44 @@ class Suspense:
         return (open_until + 1) / 10 if open_until + 1 < len(self.favourite_wins) else None
 
 
+class Sign(NamedTuple):
+    """Something that lasts to the end of a game."""
+
+    kind: Literal["one holds", "all held", "empty", "untouched", "no score"]
+    subject: int | str | None = None  # a design, or the name of a shared pile
+
+
+@dataclass(frozen=True)
+class Stalls:
+    """What some of the unfinished games showed, when they were played again."""
+
+    watched: int
+    freed: int  # of those, how many ended once random bots took over
+    common: Mapping[Sign, tuple[int, float]]  # in how many of those, and in what share of finished games
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A change that was played on fresh games."""
+
+    change: Change
+    words: str  # as in "Try Otter at a cost of 3"
+    games: int
+    after: Effect | None  # the size of the fault; None if the game could not be played, or measured
+
+
+@dataclass(frozen=True)
+class Remedy:
+    before: float
+    tried: Sequence[Trial]
+    best: Trial | None  # None if nothing clearly helped
+
+
+class Moment(NamedTuple):
+    game: int
+    turn: int
+
+
 class UnreachedLines(NamedTuple):
     file: str
     first: int
@@ -123,5 +165,9 @@ class Evidence:
     suspense: Suspense | None = None
     unreached: Unreached | None = None
     other_tables: dict[str, Tally] = field(default_factory=dict)  # by who played, such as "careless bots"
+    stalls: Stalls | None = None
+    bots_stall: bool = False  # random play ends the games in which the learners get stuck
+    remedies: dict[Fault, Remedy] = field(default_factory=dict)
+    moments: dict[Fault, Sequence[Moment]] = field(default_factory=dict)
     failures: list[str] = field(default_factory=list)  # errors in the rules that only a check came upon
     notes: list[str] = field(default_factory=list)  # what was left out, and why

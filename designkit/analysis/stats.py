@@ -81,10 +81,10 @@ def percent(share: float) -> str:
     return f"{share:.1%}" if (0 < share < 0.095) or (whole == "100%" and share < 1) else whole
 
 
-def points(share: float) -> str:
-    """The size of a difference between two shares."""
+def in_100(share: float) -> str:
+    """A difference between two chances: `38 more games in 100`."""
     whole = round(abs(share) * 100)
-    return "1 point" if whole == 1 else f"{whole} points"
+    return f"{whole} {'more' if share >= 0 else 'fewer'} game{'s' * (whole != 1)} in 100"
 
 
 def normal_limit(risk: float = 1 - CONFIDENCE, tests: int = 1) -> float:

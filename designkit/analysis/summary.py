@@ -1,5 +1,6 @@
 """What one playtest showed. Findings, reports and the JSON are all made from this."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -7,14 +8,14 @@ from typing import TYPE_CHECKING, Literal
 
 from designkit.analysis.cards.curve import Curves
 from designkit.analysis.cards.traits import ListColumns
-from designkit.analysis.evidence import Evidence, Matchup
+from designkit.analysis.evidence import Evidence, Fault, Matchup
 from designkit.analysis.goals import JudgedGoal, judge
 from designkit.analysis.metrics import measure
 from designkit.analysis.metrics.card_metrics import card_estimates
 from designkit.analysis.metrics.choices import Choices
 from designkit.analysis.metrics.decisions import Decisions
 from designkit.analysis.metrics.endings import Endings
-from designkit.analysis.metrics.impact import Impact, measured_impacts
+from designkit.analysis.metrics.impact import Impact, first_rows, measured_impacts
 from designkit.analysis.metrics.leads import Leads
 from designkit.analysis.metrics.length import ExampleGames, GameLength, Turns
 from designkit.analysis.metrics.metric import Estimates
@@ -26,7 +27,7 @@ from designkit.analysis.metrics.wins import Wins, seat_shares, side_shares
 from designkit.analysis.stats import Estimate, normal_limit
 from designkit.analysis.trust import Trust, trust
 from designkit.analysis.unplayed import much_unplayed
-from designkit.project import Change, Design, Mode, Project
+from designkit.project import Change, Design, Mode, Project, column_key
 from designkit.results import PeopleFigures
 from designkit.simulation.measuring.tally import Tally
 from designkit.simulation.setup import GameSetup
@@ -45,27 +46,34 @@ class Finding:
     kind: str
     subject: str | int | None
     text: str
-    advice: str  # a change to try; empty where none can be trusted, or an earlier finding has given it
+    advice: str  # what to do; empty where nothing can be trusted, or an earlier finding has said it
     size: Estimate | None = None  # the figure in the text
     games: Sequence[int] = ()  # to replay
     bots: str | None = None  # that played those games, if not the playtest's
-    changes: Sequence[Change] = ()  # for `compare` to test
+    changes: Sequence[Change] = ()  # that were tried, and helped
     topic: str = ""  # findings that share one say the same thing, and only the weightiest of them may lead
+    fault: Fault | None = None  # by which the evidence has its moment and its remedy
+    turn: int | None = None  # at which its first game shows it
+    tool: Literal["audit", "tune", "kits", ""] = ""  # the command that takes it further
     leads: bool = False
     replay: str = ""  # the command for its first game, once the command line is known
     compare: str = ""  # and for its changes
+    next_command: str = ""  # and for its tool
 
 
 @dataclass(frozen=True)
 class CardStats:
     design: Design
+    copies: int  # with those of identical rows; 0 for a row that an earlier one stands for
     picks: dict[str, float]  # the pick rate, by question
     impact: Estimate | None = None
     by: Literal["choice", "draw"] | None = None
     clear: bool = False
     cost: float | None = None
     expected: float | None = None  # the impact on the curve
-    fair_cost: float | None = None  # its own cost, unless a check found it wrong
+    fair_cost: float | None = (
+        None  # its own cost, unless a check found it wrong; then one that helped, if any
+    )
     off_curve: bool = False
 
     @property
@@ -105,7 +113,7 @@ class Playtest:
 
     @cached_property
     def metrics(self) -> Estimates:
-        return self.game_metrics | card_estimates(self.setup.designs, self.impacts, self.curves.distances)
+        return self.game_metrics | card_estimates(self.setup, self.impacts, self.curves.distances)
 
     @property
     def trust(self) -> Trust | None:
@@ -178,7 +186,7 @@ class Playtest:
         ]
 
     def games_where(self, shows: Callable[[GameRecord], bool]) -> list[int]:
-        """The first few games that show something."""
+        """A few games that show something, of as ordinary a length as may be."""
         return self.tally[GameRecords].where(shows)
 
     @property
@@ -191,9 +199,14 @@ class Playtest:
         """The games in which the cards were measured."""
         return self.evidence.card_games or self.tally
 
+    @cached_property
+    def first_rows(self) -> list[int]:
+        return first_rows(self.setup)
+
     @property
     def unjudged(self) -> set[int]:
-        return {*self.setup.unplayed, *(index for each in self.evidence.problems for index in each.designs)}
+        rows = {*self.setup.unplayed, *(index for each in self.evidence.problems for index in each.designs)}
+        return {self.first_rows[row] for row in rows}
 
     def impacts_in(self, tally: Tally) -> dict[int, Impact]:
         """By design. A card that does not do what it says gets no verdict, nor any among many unplayed."""
@@ -217,18 +230,32 @@ class Playtest:
 
     @cached_property
     def cards(self) -> list[CardStats]:
-        """One for each design."""
-        picks, limit = self.card_tally[Picks].rates(), normal_limit(CARD_RISK, len(self.impacts))
-        wrong = {index: each.fair_cost for each in self.evidence.off_curve for index in each.designs}
-        wrong |= {each.design: each.fair_cost for each in self.evidence.dead_cards}
+        """One for each row. Identical rows have the same figures."""
+        picks = self.card_tally[Picks].rates(self.first_rows)
+        limit = normal_limit(CARD_RISK, len(self.impacts))
+        faults = [("card", each.designs) for each in self.evidence.off_curve]
+        faults += [("dead", (each.design,)) for each in self.evidence.dead_cards]
+        wrong = {index: fault for fault in faults for index in fault[1]}
+        copies = Counter[int]()
+        for design, first in zip(self.project.designs, self.first_rows, strict=True):
+            copies[first] += design.count
         cards = []
-        for index, design in enumerate(self.project.designs):
+        for row, (design, index) in enumerate(zip(self.project.designs, self.first_rows, strict=True)):
             cost = self.columns[design.list_id].cost_of(design)
-            card = CardStats(design, picks.get(index, {}), cost=cost, off_curve=index in wrong)
+            card = CardStats(design, copies[row], picks.get(index, {}), cost=cost, off_curve=index in wrong)
             if impact := self.impacts.get(index):
                 size, error = impact.effect
                 clear = abs(size) > max(limit * error, SMALLEST_IMPACT)
                 card = replace(card, impact=impact.effect.estimate, by=impact.by, clear=clear, fair_cost=cost)
-            fair_cost = wrong.get(index, card.fair_cost)
+            fair_cost = self._better_cost(design, wrong[index]) if index in wrong else card.fair_cost
             cards.append(replace(card, expected=self.curves.expected.get(index), fair_cost=fair_cost))
         return cards
+
+    def _better_cost(self, design: Design, fault: Fault) -> float | None:
+        best = remedy.best if (remedy := self.evidence.remedies.get(fault)) else None
+        cost = self.columns[design.list_id].cost
+        return (
+            best.change.values[0]
+            if best and cost and best.change.target.endswith(f".{column_key(cost)}")
+            else None
+        )

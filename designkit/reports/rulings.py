@@ -5,7 +5,7 @@ from pathlib import Path
 
 from designkit.analysis.findings.broken_rules import unplayed_text
 from designkit.analysis.rulings import LENGTH, SHARE, VERDICTS, Shift, TriedChoice, Verdict, WeighedRuling
-from designkit.analysis.stats import percent, points
+from designkit.analysis.stats import in_100, percent
 from designkit.analysis.summary import Playtest
 from designkit.analysis.to_json import playtest_json
 from designkit.project import Change
@@ -40,7 +40,7 @@ def shift_words(shift: Shift) -> str:
         places = 0 if abs(shift.size.value) >= 10 else 1
         return f"a game takes {shift.after:,.{places}f} turns, not {shift.before:,.{places}f}"
     if family == "impact":
-        return f"{part} is worth {points(shift.size.value)} {'more' if shift.size.value > 0 else 'less'}"
+        return f"{part} wins {in_100(shift.size.value)}"
     subject = (
         "the turn limit stops" if shift.metric == "endings.unfinished" else _SUBJECTS[family].format(part)
     )
@@ -52,7 +52,7 @@ def effect_words(tried: TriedChoice) -> str:
         name = tried.change.target
         return f"Every game went as before. The case never came up, or the rules ignore self.options.{name}."
     if tried.verdict == "little":
-        return f"The length moves by under {percent(LENGTH)}, and wins and endings by under {points(SHARE)}."
+        return f"The length moves by under {percent(LENGTH)}, and wins and endings by under {SHARE * 100:.0f} games in 100."
     if tried.verdict == "unclear":
         return f"It seems that {shift_words(tried.doubts[0])}, but that may be luck."
     largest: dict[str, Shift] = {}  # one seat's gain is another's loss, and likewise for sides and endings

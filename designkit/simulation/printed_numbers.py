@@ -21,6 +21,7 @@ from designkit.project import (
 from designkit.simulation.rules.card_text import read_card_text
 
 PROBE = "977"  # a number that no text has
+_COUNTED = ("card", "cards", "point", "points")
 _MOST = 99_999
 _NOUN = re.compile(
     r"(?: (?!(?:and|at|each|for|from|if|in|into|of|on|or|per|then|to|with)\b)[a-z]+){1,3}", re.I
@@ -88,10 +89,10 @@ def _reworded(project: Project, card: PlayedDesign, change: Change, mode: str | 
         effects = played.designs[project.designs.index(design)].text.abilities.values()
         return any((name, int(PROBE)) in step.arguments for each in effects for step in steps(each))
 
-    spots = {header: [*filter(is_read, _numbers_in(text, None))]}
+    spots = {header: [*filter(is_read, _spots(text, None))]}
     for other, cell in design.cells.items():
         if re.fullmatch(rf"{re.escape(column_key(header))}_[a-z]{{2}}(_\w+)?", column_key(other)) and cell:
-            spots[other] = [spot for spot in _numbers_in(cell, old) if spot[0].isdigit()]
+            spots[other] = [spot for spot in _spots(cell, old) if spot[0].isdigit()]
     for column, found in spots.items():
         if len(found) != 1:
             raise DesignError(
@@ -100,21 +101,26 @@ def _reworded(project: Project, card: PlayedDesign, change: Change, mode: str | 
                 f'Change the whole text instead: --set "{design.label}.{column_key(column)}=…"',
             )
         if new != old:
-            yield cell_change(project, design, column, _with_number(project, found[0], new, column == header))
+            yield cell_change(project, design, column, with_number(project, found[0], new, column == header))
 
 
-def _numbers_in(text: str, value: int | None) -> list[re.Match[str]]:
+def _spots(text: str, value: int | None) -> list[re.Match[str]]:
+    return [spot for spot, number in numbers_in(text) if value in (None, number)]
+
+
+def numbers_in(text: str) -> list[tuple[re.Match[str], int]]:
+    """Those in digits, and those in words."""
     numbers = ((spot, whole_number(words(spot[0]))) for spot in re.finditer(r"\d+|[^\W\d]+", text))
-    return [spot for spot, number in numbers if number is not None and value in (None, number)]
+    return [(spot, number) for spot, number in numbers if number is not None]
 
 
-def _with_number(project: Project, spot: re.Match[str], number: int, with_noun: bool) -> str:
+def with_number(project: Project, spot: re.Match[str], number: int, with_noun: bool) -> str:
     """The noun agrees, where the list shows how: "1 card" and "2 cards", but "2 damage"."""
     before, after = spot.string[: spot.start()], spot.string[spot.end() :]
     if with_noun and (noun := _NOUN.match(after)):
         start, _, last = noun[0].rpartition(" ")
         stem = last.removesuffix("s")
         texts = " ".join(cell for design in project.designs for cell in design.cells.values())
-        if {stem.lower(), f"{stem.lower()}s"} <= {"card", "cards", *re.findall(r"\w+", texts.lower())}:
+        if {stem.lower(), f"{stem.lower()}s"} <= {*_COUNTED, *re.findall(r"\w+", texts.lower())}:
             after = f"{start} {stem}{'s' * (number != 1)}{after[noun.end() :]}"
     return f"{before}{number}{after}"

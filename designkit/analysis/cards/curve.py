@@ -14,9 +14,10 @@ from math import erfc, sqrt
 
 import numpy as np
 
+from designkit.analysis.cards.run import Run
 from designkit.analysis.cards.traits import ListColumns, number
 from designkit.analysis.metrics.impact import Array, Impact
-from designkit.analysis.stats import Effect
+from designkit.analysis.stats import Effect, normal_limit
 from designkit.project import Design, Project
 
 Group = tuple[int, ...]  # designs: one, or several that differ only by suit
@@ -31,6 +32,9 @@ MOST_CARDS = 400  # the best measured; the work grows with the cube
 MOST_OUTLIERS = 8
 SUSPECT_RISK = 0.25  # in a fair game, the chance that fresh games are spent on some card
 SMALLEST_DISTANCE = 0.035
+OUTSIZED_DISTANCE = 0.05  # at which a card with an outsized number needs only to be clear of the noise
+CARD_RISK = 0.04  # in a game whose cards scatter evenly round the curve, the chance that one is reported
+NINE_IN_TEN = 1.3  # standard errors by which a card must pass a limit, to be seen to do so that often
 
 _tail = np.vectorize(erfc, otypes=[float])
 
@@ -40,6 +44,7 @@ class Outlier:
     group: Group
     distance: Effect  # above the curve; its error is that of the games alone
     chance: float  # that some fair card of this game would lie as far off
+    beyond_run: bool = False  # the distance is from the next best card, and not from the curve
 
 
 class Curve:
@@ -49,6 +54,7 @@ class Curve:
         self.columns = columns
         self.indexes = sorted(sorted(cards, key=lambda index: cards[index][1].error)[:MOST_CARDS])
         self.designs = [cards[index][0] for index in self.indexes]
+        self._run = Run(columns, {index: cards[index] for index in self.indexes})
         self.sizes, self.errors = np.array([cards[index][1] for index in self.indexes]).T
         pools = [columns.pool(design) for design in self.designs]
         members = {
@@ -65,8 +71,14 @@ class Curve:
 
     def outliers(self, risk: float, tests: int) -> list[Outlier]:
         """Those that chance would give with less than this risk, in any of so many tests."""
-        taken: list[Group] = []
-        certain = 0
+        strongest = set(self._run.strongest(min(MOST_OUTLIERS, len(self.indexes) // 4)))
+        outsized = [group for group in self.groups if set(group) <= self._run.outsized]
+        strongest = strongest.union(
+            *(each for each in outsized if self.outlier(each, outsized, tests).chance < risk)
+        )
+        taken = [group for group in self.groups if len(group) > 1 and set(group) <= strongest]
+        taken += [(index,) for index in sorted(strongest.difference(*taken))]
+        certain = len(taken)
         while len(taken) < min(MOST_OUTLIERS, max(1, len(self.indexes) // 5)):
             left = [group for group in self.groups if not any(set(group) & set(each) for each in taken)]
             chances = self._test(left, taken)[2]
@@ -81,7 +93,35 @@ class Curve:
         """How a group stands to the curve of the other cards, less the suspects in `without`."""
         others = [other for other in without if not set(other) & set(group)]
         sizes, errors, chances = self._test([group], others)
-        return Outlier(group, Effect(float(sizes[0]), float(errors[0])), float(chances[0]) * tests)
+        distance, chance = Effect(float(sizes[0]), float(errors[0])), float(chances[0])
+        suspects = {index for other in others for index in other}
+        if set(group) <= self._run.outsized:
+            if self.columns.cost_of(self.designs[0]) is None:  # the curve would go by that very number
+                distance = max(distance, self._run.above_most(group, suspects))
+            if distance.size > OUTSIZED_DISTANCE:
+                chance = min(chance, erfc(distance.score / sqrt(2)))
+        gap = self._run.gap(group, suspects)
+        if self._run.is_beyond(group, suspects):
+            chance = min(chance, erfc(gap.score / sqrt(2)))
+        beyond_run = gap.size > max(0, distance.size)
+        return Outlier(group, gap if beyond_run else distance, chance * tests, beyond_run)
+
+    def blind_spot(self, without: Collection[Group], tests: int) -> float:
+        """How far above the curve a card must lie, for it to be reported nine times in ten."""
+        precisions, logs = self._without(without)
+        weights = _posterior(logs + precisions @ self.sizes @ self.sizes)
+        suspects = {index for group in without for index in group}
+        heights, limits, sizes = self.expected(without), [], np.linspace(SMALLEST_DISTANCE, 1, 100)
+        for at in np.argsort(-self.errors)[:8]:  # the worst measured
+            if (index := self.indexes[at]) not in suspects:
+                chances = weights @ _tail(np.outer(np.sqrt(precisions[:, at, at] / 2), sizes))
+                by_curve = min(sizes[chances * tests < CARD_RISK], default=1)
+                top = self.sizes[at] - self._run.gap([index], suspects).size
+                gap = max(
+                    self._run.gap_needed([index], suspects), normal_limit(CARD_RISK, tests) * self.errors[at]
+                )
+                limits.append(min(by_curve, top + gap - heights[index]) + NINE_IN_TEN * self.errors[at])
+        return float(min(1, max(limits, default=1)))
 
     def distances(self, without: Collection[Group]) -> dict[int, Effect]:
         """How far each card lies above the curve of the others."""
@@ -192,6 +232,11 @@ class Curves:
         return [
             each.group for each in self.outliers(SUSPECT_RISK) if abs(each.distance.size) > SMALLEST_DISTANCE
         ]
+
+    @cached_property
+    def blind_spot(self) -> float | None:
+        """How much too strong a card could be, and yet be missed. None if no card could be judged."""
+        return max((curve.blind_spot(self.suspects, self._tests) for curve in self.each), default=None)
 
     @cached_property
     def distances(self) -> dict[int, Effect]:

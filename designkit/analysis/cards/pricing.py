@@ -9,6 +9,7 @@ from designkit.analysis.cards.traits import ListColumns, number
 from designkit.project import Design
 
 FEWEST_OTHERS = 6
+FEWEST_PRICES = 4
 RIDGE = 0.3
 MOST_STEPS = 200
 
@@ -35,22 +36,20 @@ def usual_cost(columns: ListColumns, design: Design) -> float | None:
 
 
 def cost_steps(columns: ListColumns) -> list[float]:
-    """The costs that a card might be given: in the list's own steps, to a little above its highest."""
+    """The costs that a card might be given. Only a list with a scale of prices can take a higher one."""
     costs = columns.costs
-    places = max(len(f"{cost:.4f}".rstrip("0").partition(".")[2]) for cost in costs)
-    whole = [round(cost * 10**places) for cost in costs]
+    return steps_of(costs, beyond=(costs[-1] - costs[0]) / 2 * (len(costs) >= FEWEST_PRICES))
+
+
+def steps_of(values: Sequence[float], beyond: float = 0) -> list[float]:
+    """In these numbers' own steps, from the lowest, or from one step, to so far beyond the highest."""
+    places = max(len(f"{value:.4f}".rstrip("0").partition(".")[2]) for value in values)
+    whole = sorted(round(value * 10**places) for value in values)
     step = gcd(*whole) or 1
-    low, high = min(whole[0], step), whole[-1] + max(2 * step, (whole[-1] - whole[0]) // 2)
+    low, high = min(whole[0], step), whole[-1] + round(beyond * 10**places)
     step *= 1 + (high - low) // (step * MOST_STEPS)
-    return [cost / 10**places if places else cost for cost in range(low, high + 1, step)]
+    return [value / 10**places if places else value for value in range(low, high + 1, step)]
 
 
 def nearest(costs: Sequence[float], wanted: float) -> float:
     return min(costs, key=lambda cost: abs(cost - wanted))
-
-
-def cheaper_cost(columns: ListColumns, design: Design) -> float:
-    """For a card that is not worth its cost: the list's usual price for it, or else half."""
-    cost, usual = columns.cost_of(design) or 0, usual_cost(columns, design)
-    cheaper = [step for step in cost_steps(columns) if step < cost] or [0]
-    return nearest(cheaper, usual if usual is not None and usual < cheaper[-1] else cost / 2)

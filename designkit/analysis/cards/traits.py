@@ -1,7 +1,7 @@
 """A list's cards as analysis compares them: by cost, other numbers, categories and suit."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,6 +12,12 @@ from designkit.project.columns import ColumnRoles, columns_in_play
 def number(design: Design, header: str) -> float | None:
     value = design.values.get(header)
     return value if isinstance(value, int | float) else None
+
+
+def is_far_beyond(value: float | None, others: Iterable[float | None]) -> bool:
+    """Whether a printed number is out of the run of others like it, as 20 is beside 2 and 3."""
+    top = max((abs(other) for other in others if other), default=0)
+    return value is not None and top > 0 and value >= max(2.5 * top, top + 3)
 
 
 @dataclass(frozen=True)
@@ -50,6 +56,10 @@ class ListColumns:
     @cached_property
     def cost(self) -> str | None:
         return self._roles.price if self._roles.price in self.numbers else None
+
+    @property
+    def text(self) -> str | None:
+        return self._roles.headers.get("text")
 
     def cost_of(self, design: Design) -> float | None:
         return number(design, self.cost) if self.cost else None

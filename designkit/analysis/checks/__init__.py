@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from designkit.analysis.checks import coverage, dead_cards, exploits, outliers
-from designkit.analysis.checks.fair_costs import with_fair_costs
+from designkit.analysis.checks.explaining import explain
 from designkit.analysis.checks.other_tables import other_tables
 from designkit.analysis.checks.own_bots import own_bots, stronger_bots
 from designkit.analysis.checks.questions import question_worths
@@ -30,8 +30,7 @@ FEWEST_FOR_CARDS = 400  # fresh games, so that rare cards are drawn often enough
 FEWEST_TRAINED = 10_000  # decisions
 EXPLAINED = 0.5  # of a card's distance from the curve, that a combination must reach to account for it
 LEFT_OUT = (
-    "the hunt for exploits, the tests of cards at other costs, the worth of each decision, "
-    "when games are decided, and the rules that never ran"
+    "the hunt for exploits, the worth of each decision, when games are decided, and the rules that never ran"
 )
 
 
@@ -39,7 +38,7 @@ LEFT_OUT = (
 class Scope:
     """How far the checks go. Seats, sides, cards and pairs are always confirmed."""
 
-    explain: bool = True  # also look for fair costs, weigh decisions, and follow the lines of the rules
+    explain: bool = True  # also try the advice, weigh decisions, and follow the lines of the rules
     is_saved: bool = False  # the game is as its files have it, so the audit may remember its texts
     known: Evidence | None = None  # the unchanged game's; then only its exploits are tried, with no new hunt
 
@@ -70,11 +69,7 @@ def run_checks(experiment: Experiment, lineup: Lineup, playtest: Playtest, scope
             learners = card_lineup if _is_one_learner(card_lineup) else experiment.lineup(("learner",))
             evidence.dead_cards += dead_cards.dead_cards(experiment, playtest, learners)
     _say_each_card_once(evidence)
-    found = evidence.off_curve
-    evidence.off_curve = with_fair_costs(experiment, playtest, card_lineup, found, play=False)
     if scope.explain and slow:
-        with _noting_failure(playtest, "a card had another cost"):
-            evidence.off_curve = with_fair_costs(experiment, playtest, card_lineup, found, play=True)
         with _noting_failure(playtest, "a bot answered a question at random"):
             evidence.questions = question_worths(experiment, playtest) if lineup.learns else {}
     if scope.explain and (slow or not lineup.learns):
@@ -83,6 +78,8 @@ def run_checks(experiment: Experiment, lineup: Lineup, playtest: Playtest, scope
     if evidence.favoured or playtest.length_varies or playtest.tally[Endings].unfinished:
         with _noting_failure(playtest, "weaker or stronger bots played"):
             evidence.other_tables = other_tables(experiment, playtest)
+    if scope.explain:
+        explain(experiment, playtest, lineup, card_lineup)
 
 
 def _is_one_learner(lineup: Lineup) -> bool:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from designkit.analysis.cards.pricing import cheaper_cost
 from designkit.analysis.checks.branches import measure_gains
 from designkit.analysis.checks.outliers import is_shunned
 from designkit.analysis.evidence import DeadCard
@@ -26,14 +25,14 @@ def unplayable_cards(playtest: Playtest) -> Iterator[DeadCard]:
     """
     picks, taking = playtest.card_tally[Picks], playtest.card_tally[TakingQuestions].questions()
     for question in _playing_questions(playtest):
-        offered = [card for card in playtest.cards if question in card.picks]
+        offered = [card for card in playtest.cards if card.copies and question in card.picks]
         costs = [card.cost for card in offered if card.cost is not None]
-        drawn = [card for card in playtest.cards if card.by == "draw"]
+        drawn = [card for card in playtest.cards if card.copies and card.by == "draw"]
         if costs and 4 * len(offered) >= 3 * len(drawn) and picks.from_hand[question, True] >= 1000:
             for index, card in enumerate(playtest.cards):
                 is_dealt = card.by == "draw" and not any(picks.offered[index, sale] for sale in taking)
-                if is_dealt and card.cost is not None and card.cost > max(costs):
-                    yield DeadCard(index, question, min(max(costs), _fair_cost(playtest, index)), None)
+                if card.copies and is_dealt and card.cost is not None and card.cost > max(costs):
+                    yield DeadCard(index, question, None, max(costs))
             return
 
 
@@ -44,7 +43,10 @@ def dead_cards(experiment: Experiment, playtest: Playtest, lineup: Lineup) -> It
         for question in _playing_questions(playtest)
         for index, card in enumerate(playtest.cards)
         # A card that bots seldom discard is shunned too, but nobody is sorry to draw it.
-        if card.cost and card.cost > 0 and card.impact and playtest.impacts[index].effect.score < -1.5
+        if card.cost
+        and card.cost > 0
+        and index in playtest.impacts
+        and playtest.impacts[index].effect.score < -1.5
         if is_shunned(playtest, index, question)
     ]
     suspects = sorted(suspects, key=lambda each: playtest.cards[each[0]].picks[each[1]])[:MOST_SUSPECTS]
@@ -63,15 +65,10 @@ def dead_cards(experiment: Experiment, playtest: Playtest, lineup: Lineup) -> It
             gains[strategies[index, question, rule]].where_applied for rule in ("always", "never")
         )
         if -always.score > SURE and -never.size < min(MOST_WORTH, -always.size / 3):
-            yield DeadCard(index, question, _fair_cost(playtest, index), always)
+            yield DeadCard(index, question, always)
 
 
 def _playing_questions(playtest: Playtest) -> list[str]:
     picks, taking = playtest.card_tally[Picks], playtest.card_tally[TakingQuestions].questions()
     questions = [question for question in picks.hand_questions() if question not in taking]
     return sorted(questions, key=lambda question: (-picks.from_hand[question, True], question))
-
-
-def _fair_cost(playtest: Playtest, index: int) -> float:
-    design = playtest.project.designs[index]
-    return cheaper_cost(playtest.columns[design.list_id], design)

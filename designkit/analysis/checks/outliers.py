@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from statistics import median
 
-from designkit.analysis.cards.curve import SMALLEST_DISTANCE, Curves, Group
+from designkit.analysis.cards.curve import CARD_RISK, SMALLEST_DISTANCE, Curves, Group
 from designkit.analysis.cards.pairs import PairEffect, PairTable, is_a_pattern
 from designkit.analysis.evidence import Combo, OffCurve
 from designkit.analysis.metrics.impact import EXPERIMENTS
@@ -12,7 +12,6 @@ from designkit.analysis.stats import AGAIN, normal_limit
 from designkit.analysis.summary import Playtest
 from designkit.simulation.measuring.tally import Tally
 
-CARD_RISK = 0.04  # in a game whose cards scatter evenly round the curve, the chance that one is beyond it
 PAIR_SUSPECT_RISK, PAIR_RISK = 0.25, 0.02
 SMALLEST_EXTRA = 0.06
 MOST_PAIRS = 3
@@ -58,12 +57,12 @@ def confirm_cards(playtest: Playtest, suspects: list[Group], fresh: Tally, both:
         second, total = (curves.outlier(group, playtest.curves.suspects) for curves in (again, whole))
         repeats = second is not None and way * second.distance.score > AGAIN
         if repeats and total and total.chance < CARD_RISK and way * total.distance.size > SMALLEST_DISTANCE:
-            yield OffCurve(group, total.distance)
+            yield OffCurve(group, total.distance, total.beyond_run)
 
 
 def suspect_pairs(playtest: Playtest) -> list[PairEffect]:
     suspects = []
-    for table in _pair_tables(playtest, playtest.card_tally):
+    for table in pair_tables(playtest, playtest.card_tally):
         found = [each for each in table.effects[:12] if _stands_out(each, table, PAIR_SUSPECT_RISK)]
         suspects += [each for each in found if not is_a_pattern(each, table.effects, playtest.project)]
     return suspects[:MOST_PAIRS]
@@ -72,7 +71,7 @@ def suspect_pairs(playtest: Playtest) -> list[PairEffect]:
 def confirm_pairs(
     playtest: Playtest, suspects: list[PairEffect], fresh: Tally, both: Tally
 ) -> Iterator[Combo]:
-    again, whole = _pair_tables(playtest, fresh), _pair_tables(playtest, both)
+    again, whole = pair_tables(playtest, fresh), pair_tables(playtest, both)
     for suspect in suspects:
         way = 1 if suspect.extra.size > 0 else -1
         repeats = any(
@@ -83,7 +82,7 @@ def confirm_pairs(
                 yield Combo(suspect.pair, total.extra)
 
 
-def _pair_tables(playtest: Playtest, tally: Tally) -> list[PairTable]:
+def pair_tables(playtest: Playtest, tally: Tally) -> list[PairTable]:
     tables = []
     for by, kind in EXPERIMENTS.items():
         judged = [index for index, impact in playtest.impacts.items() if impact.by == by]

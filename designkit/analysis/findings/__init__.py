@@ -3,9 +3,12 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from math import ceil
 
 from designkit.analysis.findings import broken_rules, card_balance, easy_wins, fairness, outcomes, pace, skill
+from designkit.analysis.findings.advice import with_advice
 from designkit.analysis.findings.rulings import with_rulings
+from designkit.analysis.metrics.records import GameRecords
 from designkit.analysis.stats import FEWEST_GAMES
 from designkit.analysis.summary import Finding, Playtest
 from designkit.analysis.unplayed import much_unplayed
@@ -14,6 +17,7 @@ Finder = Callable[[Playtest], Iterable[Finding]]
 
 MOST_LEADING = 5
 MOST_OF_A_KIND = 3  # among those that lead, while findings of other kinds wait
+SHOWN_AT = {"runaway": 0.5, "lead": 0.5, "ties": 1, "no winner": 1, "loop": 1}  # of the game's length
 
 ABOUT_THE_RULES: tuple[Finder, ...] = (
     broken_rules.stand_in_rules,
@@ -34,6 +38,7 @@ FROM_ENOUGH_GAMES: tuple[Finder, ...] = (
     outcomes.no_winner,
     outcomes.ties,
     outcomes.decided_early,
+    outcomes.idle_lead,
     pace.varying_length,
     skill.few_choices,
     skill.luck,
@@ -42,17 +47,17 @@ FROM_ENOUGH_GAMES: tuple[Finder, ...] = (
 
 def with_findings(playtest: Playtest) -> Playtest:
     playtest = replace(playtest)  # the evidence may have grown since its figures were worked out
-    finders = ABOUT_THE_RULES
+    found = [finding for finder in ABOUT_THE_RULES for finding in finder(playtest)]
     if not much_unplayed(playtest.setup):
-        finders += FROM_ANY_GAMES + (FROM_ENOUGH_GAMES if playtest.games >= FEWEST_GAMES else ())
-    found = sorted((finding for finder in finders for finding in finder(playtest)), key=lambda f: -f.weight)
+        finders = FROM_ANY_GAMES + (FROM_ENOUGH_GAMES if playtest.games >= FEWEST_GAMES else ())
+        found += [with_advice(finding, playtest) for finder in finders for finding in finder(playtest)]
+    found.sort(key=lambda finding: -finding.weight)
     leading = _leading(found)
     findings, advised = [], set()
     for number in sorted(range(len(found)), key=lambda number: number not in leading):
-        finding = found[number]
+        finding = _with_moment(found[number], playtest)
         advice = "" if finding.advice in advised else finding.advice
-        games = finding.games or _any_game(playtest)
-        findings.append(replace(finding, advice=advice, games=games, leads=number in leading))
+        findings.append(replace(finding, advice=advice, leads=number in leading))
         advised.add(advice)
     return replace(playtest, findings=with_rulings(playtest, findings))
 
@@ -73,7 +78,14 @@ def _leading(found: list[Finding]) -> set[int]:
     return set((first + later)[:MOST_LEADING])
 
 
-def _any_game(playtest: Playtest) -> list[int]:
-    """One of the usual length, for a finding that every game shows."""
-    usual = playtest.length.quantile(0.5)
-    return playtest.games_where(lambda game: game.turns == usual)[:1]
+def _with_moment(finding: Finding, playtest: Playtest) -> Finding:
+    """A finding that names no game of its own is shown by any of an ordinary length."""
+    if finding.fault and (moments := playtest.evidence.moments.get(finding.fault)):
+        return replace(finding, games=[each.game for each in moments], turn=moments[0].turn)
+    records = playtest.tally[GameRecords]
+    games = finding.games or records.ordinary()[:1]
+    if games and finding.kind in SHOWN_AT:
+        return replace(
+            finding, games=games, turn=ceil(SHOWN_AT[finding.kind] * records.games[games[0]].turns)
+        )
+    return replace(finding, games=games)

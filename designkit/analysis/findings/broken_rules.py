@@ -19,7 +19,7 @@ def stand_in_rules(playtest: Playtest) -> Iterator[Finding]:
         advice = (
             f'Write your own in rules.py. Or delete it and the [options], and put kit = "{kit}" in game.toml.'
             if kit
-            else "Write your own in rules.py, or see `designkit kits` for ready-made rules."
+            else "Write your own in rules.py, or use ready-made rules."
         )
         yield Finding(
             101,
@@ -27,6 +27,7 @@ def stand_in_rules(playtest: Playtest) -> Iterator[Finding]:
             None,
             "These are stand-in rules, so the figures say nothing of your cards.",
             advice,
+            tool="kits",
         )
 
 
@@ -50,8 +51,8 @@ def audited(playtest: Playtest) -> Iterator[Finding]:
     for problem in playtest.evidence.problems:
         if not problem.designs or problem.designs[0] not in playtest.setup.unplayed:
             verdict = " Until then it gets no verdict." if problem.designs else ""
-            advice = f"{problem.remedy}{verdict} `designkit audit` shows what the rules do."
-            yield Finding(AUDITED, problem.kind, problem.subject, problem.text, advice)
+            advice = f"{problem.remedy}{verdict}"
+            yield Finding(AUDITED, problem.kind, problem.subject, problem.text, advice, tool="audit")
 
 
 def endless_loops(playtest: Playtest) -> Iterator[Finding]:
@@ -75,5 +76,5 @@ def endless_loops(playtest: Playtest) -> Iterator[Finding]:
 
 def failures(playtest: Playtest) -> Iterator[Finding]:
     for text in playtest.evidence.failures:
-        advice = "Mend that line, since a person may play so too. --bots random may bring it on again."
+        advice = "Mend that line, since a person may play so too. Random bots may bring it on again."
         yield Finding(5, "error", None, text, advice, topic="error")

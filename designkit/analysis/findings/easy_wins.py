@@ -2,13 +2,11 @@
 
 from collections.abc import Iterator
 
-from designkit.analysis.evidence import Exploit
 from designkit.analysis.stats import percent
-from designkit.analysis.suggestions import option_steps, options_about
 from designkit.analysis.summary import Finding, Playtest
 from designkit.analysis.trust import strategy_words
-from designkit.project import Change
 from designkit.simulation.option_names import NOTHING
+from designkit.simulation.strategies import Strategy
 
 
 def exploits(playtest: Playtest) -> Iterator[Finding]:
@@ -29,34 +27,27 @@ def exploits(playtest: Playtest) -> Iterator[Finding]:
         else:
             text = f"{rule} is about as good as the bots' own play, and they win far less without it."
         edge = max(0.0, wins.value - exploit.fair) / max(1 - exploit.fair, 0.05)
-        advice, changes = _remedy(playtest, exploit)
         yield Finding(
             0.7 + 3 * edge,
             "strategy",
             strategy.subject,
             text,
-            advice,
+            _idea(strategy),
             wins,
             exploit.games,
             strategy.bot + f",{others}" * (playtest.players > 1),
-            changes,
+            fault=("strategy", strategy),
             topic=f"strategy {strategy.question}",
         )
 
 
-def _remedy(playtest: Playtest, exploit: Exploit) -> tuple[str, list[Change]]:
-    rule, subject = exploit.strategy.rule, exploit.strategy.subject
+def _idea(strategy: Strategy) -> str:
+    rule, subject = strategy.rule, strategy.subject
     if rule in ("highest", "lowest"):
-        return f"If this should be a real decision, give the cards with the {rule} {subject} a drawback.", []
+        return f"If this should be a real decision, give the cards with the {rule} {subject} a drawback."
     if rule == "never":
-        what = "passing" if subject == NOTHING else subject
-        return f"If {what} should sometimes be right, reward it more.", []
-    keys = options_about(playtest.setup, subject)[:2]
-    changes = [
-        Change("option", key, option_steps(playtest.setup.options[key], (0.5, 1.5, 2))) for key in keys
-    ]
-    hint = f" The rules tie it to {' and '.join(keys)}." if keys else ""
-    return f"Make {subject} cost more or give less, or let the other players answer it.{hint}", changes
+        return f"If {'passing' if subject == NOTHING else subject} should sometimes be right, reward it more."
+    return f"Make {subject} cost more or give less, or let the other players answer it."
 
 
 def stronger_bots(playtest: Playtest) -> Iterator[Finding]:
@@ -67,7 +58,7 @@ def stronger_bots(playtest: Playtest) -> Iterator[Finding]:
             own.bot,
             f"Your bot {own.bot} wins {percent(own.wins.value)} against the learner, "
             f"where {percent(own.fair)} is fair.",
-            "If that way to play is meant to be the best, all is well. If not, weaken what it relies on.",
+            "Unless that way to play is meant to be the best, weaken what it relies on.",
             own.wins,
             own.games,
             own.bot + ",learner" * (playtest.players > 1 and not playtest.cooperative),

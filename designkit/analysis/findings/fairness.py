@@ -39,6 +39,8 @@ def _finding(playtest: Playtest, found: Favoured) -> Finding:
         won,
         playtest.games_where(lambda game: (who in (*game.winners, *game.winning_sides)) == (above > 0)),
         topic=f"{kind}_gap",
+        fault=(kind, who),
+        tool="" if cause else "tune",
     )
 
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from designkit.analysis.metrics import format_metric
+from designkit.analysis.metrics import format_metric, format_range, metric_title
+from designkit.analysis.metrics.wins import Wins
 from designkit.analysis.stats import percent, rate
 from designkit.analysis.summary import Finding, Playtest
 from designkit.engine.match import UNFINISHED
@@ -10,6 +11,7 @@ from designkit.engine.match import UNFINISHED
 # A finding about seats, sides or a card says more than the goal that it breaks, and so weighs more.
 MISSED_WEIGHT = 0.62
 GAP_WEIGHT = 0.2
+TELLING = 0.2  # of the games that chance would lose, that a leader wins if the lead says something
 
 
 def difficulty(playtest: Playtest) -> Iterator[Finding]:
@@ -32,7 +34,7 @@ def ties(playtest: Playtest) -> Iterator[Finding]:
     share = playtest.ties
     size = rate(share * playtest.games, playtest.games)
     if share == 1 and size.low > 0.1:
-        advice = "Check that `score` differs between players. If they win together, name them in `self.end`."
+        advice = "Make the players' scores differ. If they win together, let the rules name them as winners."
         yield Finding(1.5, "ties", None, "Every game is a tie.", advice, size)
     elif size.low > 0.1:
         text = f"{percent(share)} of games end in a tie."
@@ -55,16 +57,43 @@ def decided_early(playtest: Playtest) -> Iterator[Finding]:
         yield Finding(0.4, "runaway", None, text, advice, led)
 
 
+def idle_lead(playtest: Playtest) -> Iterator[Finding]:
+    """The half-time leader wins no more often than anybody, nor clearly less, which would say something too."""
+    led = playtest.leads.half_time_leader_wins if playtest.leads else None
+    if led is None or playtest.length.quantile(0.5) < 2 * playtest.players:
+        return
+    outcomes = playtest.tally[Wins].games
+    fair = (
+        sum(len(each.winners) * games for each, games in outcomes.items()) / playtest.games / playtest.players
+    )
+    telling = fair + TELLING * (1 - fair)
+    suspense = playtest.evidence.suspense  # the bots may see a lead that the score does not show
+    if led.low < fair < led.high < telling and not (suspense and suspense.favourite_wins[5].low > telling):
+        text = (
+            f"The lead at half-time says nothing of the winner: the leader goes on to win "
+            f"{percent(led.value)} of games, and any player wins {percent(fair)}."
+        )
+        yield Finding(
+            0.35, "lead", None, text, "Let the early turns count for more, or play fewer of them.", led
+        )
+
+
 def goals_not_met(playtest: Playtest) -> Iterator[Finding]:
+    """A goal that looks met, though not surely, is no finding."""
     for goal in playtest.goals:
-        name = goal.metric
-        value = f"{name} is {format_metric(name, goal.value)}, and the goal is {goal.range}"
+        name, title = goal.metric, f"“{metric_title(goal.metric)}”"
+        value = (
+            f"{title} is {format_metric(name, goal.value)}, and should be {format_range(name, goal.range)}."
+        )
         if goal.verdict == "missed":
             weight = GAP_WEIGHT if name.endswith("_gap") else MISSED_WEIGHT
-            advice = "`designkit tune` looks for a change that meets the goals."
-            yield Finding(weight, "goal", name, f"Goal missed: {value}.", advice, goal.estimate, topic=name)
-        elif goal.verdict == "unclear":
-            advice = "Play more games to settle it." if goal.estimate else "This game has no such figure."
             yield Finding(
-                0.05, "goal", name, f"Too close to call: {value}.", advice, goal.estimate, topic=name
+                weight, "goal", name, f"Goal missed: {value}", "", goal.estimate, topic=name, tool="tune"
             )
+        elif goal.value is None:
+            yield Finding(
+                0.05, "goal", name, f"There is a goal for {title}, and this game has no such figure.", ""
+            )
+        elif goal.value not in goal.range:
+            text = f"Too close to call without more games: {value}"
+            yield Finding(0.05, "goal", name, text, "", goal.estimate, topic=name)

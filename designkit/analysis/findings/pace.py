@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from math import sqrt
 
+from designkit.analysis.evidence import STALLS, Sign, Stalls
 from designkit.analysis.findings.strength import CLEAR, unless_it_changes, without_advice
 from designkit.analysis.metrics.endings import Endings
 from designkit.analysis.metrics.length import Turns
@@ -16,18 +17,48 @@ SMALLEST_CHANGE = 0.15  # of the mean length
 
 def unfinished_games(playtest: Playtest) -> Iterator[Finding]:
     if example := playtest.examples["unfinished"]:
-        count = playtest.tally[Endings].unfinished
+        count, stalls = playtest.tally[Endings].unfinished, playtest.evidence.stalls
+        signs = [_sign_words(playtest, stalls, sign) for sign in stalls.common] if stalls else []
         finding = Finding(
             1 + 5 * count / playtest.games,
             "unfinished",
             None,
-            f"{count:,} of {playtest.games:,} games had not ended after {example.turns:,} turns.",
-            "See where one stalls, and add a rule that ends it.",
+            " ".join(
+                [
+                    f"{count:,} of {playtest.games:,} games had not ended after {example.turns:,} turns.",
+                    *signs,
+                ]
+            ),
+            "Add a rule that ends such a game.",
             rate(count, playtest.games),
             playtest.games_where(lambda game: game.ending == UNFINISHED) or [example.game],
             topic="length",
+            fault=STALLS,
         )
-        yield _if_trusted(finding, playtest)
+        if stalls and playtest.evidence.bots_stall:
+            reason = f"Random play ended {stalls.freed} of {stalls.watched} such games"
+            yield without_advice(
+                finding, f"{reason}, so this goes by the bots' strength and not by the rules."
+            )
+        else:
+            is_dead_end = stalls and stalls.watched >= 4 and 4 * stalls.freed <= stalls.watched
+            yield finding if is_dead_end else _if_trusted(finding, playtest)
+
+
+def _sign_words(playtest: Playtest, stalls: Stalls, sign: Sign) -> str:
+    (seen, usual), subject = stalls.common[sign], sign.subject
+    if isinstance(subject, int):
+        card = playtest.cards[subject]
+        subject = f"all {card.copies} copies of {card.name}" if card.copies > 1 else f"the only {card.name}"
+    words = {
+        "one holds": f"one player kept {subject}",
+        "all held": f"the players kept {subject}",
+        "empty": f"the {subject} stayed empty",
+        "untouched": f"the {subject} stopped changing",
+        "no score": "nobody scored any more",
+    }[sign.kind]
+    others = f"{percent(usual)} of finished games" if usual else "no finished game that was watched"
+    return f"In {seen} of {stalls.watched} that were watched, {words}; that was so in {others}."
 
 
 def varying_length(playtest: Playtest) -> Iterator[Finding]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from designkit.analysis.cards.traits import shared_name
 from designkit.analysis.metrics.card_metrics import impact_names
-from designkit.analysis.stats import percent, points
+from designkit.analysis.stats import in_100, percent
 from designkit.analysis.summary import Finding, Playtest
 from designkit.project import cache_folder, write_cache
 
@@ -74,8 +74,7 @@ def _notes(playtest: Playtest, finding: Finding, known: Sequence[KnownShift]) ->
 
 def _then(shift: KnownShift) -> str:
     if shift.metric.startswith("impact."):
-        way = "more" if shift.after > shift.before else "less"
-        return f"the card is worth {points(shift.after - shift.before)} {way}"
+        return f"the card wins {in_100(shift.after - shift.before)}"
     if shift.metric == "turns":
         return f"a game takes {shift.after:.1f} turns and not {shift.before:.1f}"
     return f"it is {percent(shift.after)} and not {percent(shift.before)}"

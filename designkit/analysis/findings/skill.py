@@ -9,7 +9,7 @@ from designkit.analysis.summary import Finding, Playtest
 def few_choices(playtest: Playtest) -> Iterator[Finding]:
     if not playtest.decisions.made:
         text = "The players never make a decision."
-        yield Finding(0.8, "choices", None, text, "Ask them with player.choose(…).")
+        yield Finding(0.8, "choices", None, text, "Give them something to choose.")
     elif (forced := playtest.decisions.forced_share) > 0.5:
         text = f"In {percent(forced)} of decisions there is only one option."
         advice = "Give players more cards, or more ways to use them."
@@ -34,6 +34,6 @@ def luck(playtest: Playtest) -> Iterator[Finding]:
             None,
             f"Luck may decide the game: the {bot} wins {percent(best.wins.value)} of games, "
             f"where random play wins {percent(best.fair)}.",
-            "Check with --skill search. If that does no better, let choices count for more.",
+            "Unless it is meant to be light, let choices count for more.",
             best.wins,
         )

@@ -24,4 +24,4 @@ def unless_it_changes(
 
 def without_advice(finding: Finding, reason: str) -> Finding:
     weight = min(finding.weight, UNSURE_WEIGHT + finding.weight / 20)
-    return replace(finding, weight=weight, text=f"{finding.text} {reason}", advice="", changes=())
+    return replace(finding, weight=weight, text=f"{finding.text} {reason}", advice="", tool="")

@@ -17,7 +17,7 @@ from designkit.analysis.metrics.scores import Scores
 from designkit.analysis.metrics.tracked import Tracked
 from designkit.analysis.metrics.wins import Wins
 from designkit.analysis.stats import Estimate
-from designkit.project import column_key
+from designkit.project import Range, column_key
 from designkit.simulation.measuring.listener import Listener
 from designkit.simulation.measuring.tally import Tally
 from designkit.simulation.setup import GameSetup
@@ -99,3 +99,14 @@ def format_metric(name: str, value: float | None, signed: bool = False) -> str:
     family = family_of(name)
     style = (family and family.style) or (".1f" if abs(value) >= 10 else ".2f")
     return f"{value:{'+' if signed else ''}z{style}}"
+
+
+def format_range(name: str, goal: Range) -> str:
+    """A goal in its metric's unit: `at most 8%`."""
+    is_share = (family := family_of(name)) is not None and family.style.endswith("%")
+    low, high = (
+        end if end is None else f"{end * 100:g}%" if is_share else f"{end:g}" for end in (goal.low, goal.high)
+    )
+    if low and high:
+        return low if low == high else f"{low} to {high}"
+    return f"at least {low}" if low else f"at most {high}"

@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from designkit.analysis.metrics.impact import Impact
+from designkit.analysis.metrics.impact import Impact, first_rows
 from designkit.analysis.metrics.metric import Estimates
 from designkit.analysis.stats import Effect, Estimate, normal_limit
 from designkit.engine import CardDesign
+from designkit.simulation.setup import GameSetup
 
 
 def impact_names(designs: Sequence[CardDesign]) -> list[str]:
@@ -20,11 +21,11 @@ def impact_names(designs: Sequence[CardDesign]) -> list[str]:
 
 
 def card_estimates(
-    designs: Sequence[CardDesign], impacts: Mapping[int, Impact], distances: Mapping[int, Effect]
+    setup: GameSetup, impacts: Mapping[int, Impact], distances: Mapping[int, Effect]
 ) -> Estimates:
     """Chance picks the worst card, so its interval holds for all the cards at once."""
-    names = impact_names(designs)
-    estimates = {names[index]: impact.effect.estimate for index, impact in sorted(impacts.items())}
+    rows = zip(impact_names(setup.designs), first_rows(setup), strict=True)
+    estimates = {name: impacts[first].effect.estimate for name, first in rows if first in impacts}
     if not distances:
         return estimates
     limit = normal_limit(tests=len(distances))

@@ -56,9 +56,20 @@ class SeatRows(NamedTuple):
     luck: Array  # that, less what was to be expected
 
 
+def first_rows(setup: GameSetup) -> list[int]:
+    """For each row, the first that has the same name and plays the same. Some lists have a row a copy."""
+    firsts: dict[str, int] = {}
+    found = []
+    for design in setup.designs:
+        played = [value for column, value in design.values.items() if column not in setup.unplayed_columns]
+        key = repr((design.list_id, design.name, played))
+        found.append(firsts.setdefault(key, design.index) if design.count else design.index)
+    return found
+
+
 @dataclass
 class _Experiments(Listener):
-    """The first four fields are by design."""
+    """The first four fields are by design. Of identical rows, the first stands for all."""
 
     detailed = True
 
@@ -70,8 +81,10 @@ class _Experiments(Listener):
 
     def __post_init__(self) -> None:
         self._seats: list[tuple[int, int, float]] = []  # of the games that are not yet added up
+        self._first_rows: list[int] = []
 
-    def _note_result(self, match: Match, number: int) -> None:
+    def _note_result(self, setup: GameSetup, match: Match, number: int) -> None:
+        self._first_rows = self._first_rows or first_rows(setup)
         for player in match.players:
             side = 0 if player.side is None else crc32(str(player.side).encode(errors="replace"))
             self._seats.append((number, side * 128 + player.seat, win_share(player, match.winners)))
@@ -79,6 +92,11 @@ class _Experiments(Listener):
     def _add_up(self, got: Array, luck: Array) -> None:
         """Each is by game, seat and design."""
         games, seats, designs = luck.shape
+        for counts in (got, luck):
+            for row, first in enumerate(self._first_rows):
+                if row != first:
+                    counts[..., first] += counts[..., row]
+                    counts[..., row] = 0
         numbers, starts, won = map(np.array, zip(*self._seats, strict=True))
         self._seats = []
         # What the same seat and side won in the other games takes out noise, and adds no bias.
@@ -141,7 +159,7 @@ class DrawImpact(_Experiments):
                 else:
                     places = places_by_id(match) if places is None else places
                     self._takers.append((places[id(pile)].seat or 0) if id(pile) in places else 0)
-        self._note_result(match, game.number)
+        self._note_result(game.setup, match, game.number)
         self._shape = [self._shape[0] + 1, len(match.players), len(match.spec.designs)]
         if max(len(self._cards), prod(self._shape)) > MOST_WAITING:
             self.batch_over()
@@ -179,14 +197,14 @@ class ChoiceImpact(_Experiments):
         super().__post_init__()
         self._games: list[Array] = []
 
-    def record(self, match: Match, number: int, choices: Iterable[RandomChoice]) -> None:
+    def record(self, setup: GameSetup, match: Match, number: int, choices: Iterable[RandomChoice]) -> None:
         got, luck = counts = np.zeros((2, len(match.players), len(match.spec.designs)))
         for seat, options, picked in choices:
             for design, offers in Counter(design for option in options for design in option).items():
                 got[seat - 1, design] += design in options[picked]
                 luck[seat - 1, design] += (design in options[picked]) - offers / len(options)
         self._games.append(counts)
-        self._note_result(match, number)
+        self._note_result(setup, match, number)
 
     def batch_over(self) -> None:
         if self._games:
@@ -232,7 +250,7 @@ def try_choices(
         def play(game: int) -> None:
             made: list[RandomChoice] = []
             seats = [sometimes_random(bots[bot] or choose_at_random, made) for bot in lineup.seated(game)]
-            tally[ChoiceImpact].record(runner.play(seed, "trial", game, seats), game, made)
+            tally[ChoiceImpact].record(setup, runner.play(seed, "trial", game, seats), game, made)
 
         runner.each(play, games, lineup)
     tally[ChoiceImpact].batch_over()

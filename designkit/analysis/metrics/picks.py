@@ -1,6 +1,7 @@
 """Which cards are picked when they are offered, and which questions give a player a card."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from designkit.engine import Card, Match, Player, design_index, pile_of
@@ -36,11 +37,15 @@ class Picks(MoveListener):
         """Those that pick among the cards that a player holds."""
         return [q for q, own in self.from_hand if own and self.from_hand[q, True] > self.from_hand[q, False]]
 
-    def rates(self) -> dict[int, dict[str, float]]:
-        """By design and question, the share of offers in which the design was picked."""
+    def rates(self, first_rows: Sequence[int]) -> dict[int, dict[str, float]]:
+        """By the first of identical rows and by question, the share of offers in which it was picked."""
+        offered, picked = Counter[tuple[int, str]](), Counter[tuple[int, str]]()
+        for (row, question), offers in self.offered.items():
+            offered[first_rows[row], question] += offers
+            picked[first_rows[row], question] += self.picked[row, question]
         rates: dict[int, dict[str, float]] = {}
-        for (design, question), offers in sorted(self.offered.items()):
-            rates.setdefault(design, {})[question] = self.picked[design, question] / offers
+        for (design, question), offers in sorted(offered.items()):
+            rates.setdefault(design, {})[question] = picked[design, question] / offers
         return rates
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from designkit.engine.match import UNFINISHED
 from designkit.simulation.measuring.listener import Listener, PlayedGame
 
 GAMES_KEPT = 1000
@@ -33,8 +34,14 @@ class GameRecords(Listener):
                 match.seed, match.answers, match.turns, match.reason, seats, sides, bots
             )
 
+    def ordinary(self) -> list[int]:
+        """All the games' numbers: first those of an ordinary length, and then ever further from it."""
+        lengths = sorted(game.turns for game in self.games.values() if game.ending != UNFINISHED) or [0]
+        short, long = lengths[len(lengths) // 3], lengths[2 * len(lengths) // 3]
+        return sorted(self.games, key=lambda n: (max(0, short - (t := self.games[n].turns), t - long), n))
+
     def where(self, shows: Callable[[GameRecord], bool]) -> list[int]:
-        return [number for number in sorted(self.games) if shows(self.games[number])][:3]
+        return [number for number in self.ordinary() if shows(self.games[number])][:3]
 
     def won_by(self, bot: str) -> list[int]:
         return self.where(lambda game: bot in game.winning_bots)

@@ -3,17 +3,17 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from designkit.analysis.cards.pricing import cost_steps
+from designkit.analysis.cards.pricing import nearest
 from designkit.analysis.checks.exploits import opposite
 from designkit.analysis.experiment import Experiment
 from designkit.analysis.metrics.endings import Endings
 from designkit.analysis.metrics.wins import Wins
-from designkit.analysis.suggestions import number_options, option_steps
+from designkit.analysis.suggestions import Dial, dials_for, number_options, option_steps
 from designkit.analysis.summary import Finding, Playtest
-from designkit.analysis.tuning.parameters import Parameter, as_played, changes_at, parameter, value_in
+from designkit.analysis.tuning.parameters import Parameter, as_played, changes_at, parameter
 from designkit.engine.match import UNFINISHED
 from designkit.errors import DesignError
-from designkit.project import Change, Range, select
+from designkit.project import Change, Range
 from designkit.simulation.setup import Lineup
 
 MENDED_KINDS = ("card", "combo", "strategy")
@@ -62,24 +62,28 @@ class Ranges:
 
 def faults(playtest: Playtest) -> list[Finding]:
     """The findings that a change of a number may mend."""
-    return [each for each in playtest.findings if each.kind in MENDED_KINDS and each.changes]
+    return [
+        f for f in playtest.findings if f.kind in MENDED_KINDS and f.fault and dials_for(playtest, f.fault)
+    ]
 
 
 def from_findings(experiment: Experiment, playtest: Playtest) -> Iterator[Proposal]:
-    """No range goes back to the value at which the fault was found."""
+    """Round the change that helped, or else the first guess. No range goes back to the faulty value."""
     for finding in faults(playtest):
+        dials = dials_for(playtest, finding.fault) if finding.fault else []
+        starts = [
+            (dial, step) for dial in dials for step in dial.steps if dial.change(step) in finding.changes
+        ]
+        guessed = dials[: 2 if finding.kind == "combo" else 1]
         if finding.kind == "strategy":
-            changes = list(filter(None, [_against_exploit(experiment, playtest, finding)]))
-        else:
-            changes = list(finding.changes)
-        for change in changes:
-            now, start = value_in(experiment, change), change.values[0]
-            steps = sorted({start, *_steps(playtest, change)})
-            at = steps.index(start)
-            near = steps[max(0, at - REACH) : at + REACH + 1]
-            yield Proposal(
-                replace(change, values=tuple(s for s in near if (s - now) * (start - now) > 0)), start
-            )
+            starts = list(filter(None, [_against_exploit(experiment, playtest, finding, dials)]))
+        for dial, start in starts or [(dial, dial.guess) for dial in guessed]:
+            at = dial.steps.index(start)
+            near = [
+                dial.change(step).values[0]
+                for step in sorted(dial.steps[max(0, at - REACH) : at + REACH + 1])
+            ]
+            yield Proposal(replace(dial.change(start), values=tuple(near)), dial.change(start).values[0])
 
 
 def from_options(experiment: Experiment) -> Iterator[Proposal]:
@@ -103,30 +107,22 @@ def guards(start: Experiment, lineup: Lineup) -> dict[str, Range]:
     }
 
 
-def _steps(playtest: Playtest, change: Change) -> list[float]:
-    start = change.values[0]
-    if change.kind == "count":
-        return list(range(max(0, start - REACH), start + REACH + 1))
-    if change.kind == "option":
-        return list(option_steps(start, OPTION_FACTORS))
-    design = select(playtest.project.designs, change.target.rpartition(".")[0])[0]
-    return cost_steps(playtest.columns[design.list_id])
-
-
-def _against_exploit(experiment: Experiment, playtest: Playtest, finding: Finding) -> Change | None:
+def _against_exploit(
+    experiment: Experiment, playtest: Playtest, finding: Finding, dials: Sequence[Dial]
+) -> tuple[Dial, float] | None:
     """The least change after which the strategy no longer beats players who do without it."""
     exploit = next(each for each in playtest.evidence.exploits if each.strategy.subject == finding.subject)
     strategy, never = exploit.strategy, opposite(exploit.strategy)
     table = Lineup((strategy.bot, *[never.bot] * (playtest.players - 1)), experiment.trained_on(within=never))
-    wins: dict[Change, float] = {}
-    for step in (step for change in finding.changes for step in change.sweep()):
-        try:
-            tally = experiment.variant([step]).play(table, range(1, GAMES + 1), "Weighing the exploit")
-        except DesignError:
-            continue
-        wins[step] = tally[Wins].bot_rates()[strategy.bot].high
-
-    def size(step: Change) -> float:
-        return float(abs(step.values[0] / (value_in(experiment, step) or 1) - 1))
-
-    return min(wins, key=lambda step: (max(wins[step], exploit.fair), size(step), wins[step]), default=None)
+    ranks: dict[tuple[int, float], tuple[float, float, float]] = {}
+    for at, dial in enumerate(dials):
+        for step in dict.fromkeys([dial.guess, nearest(dial.steps, 2 * dial.guess - dial.now)]):
+            try:
+                variant = experiment.variant([dial.change(step)])
+                tally = variant.play(table, range(1, GAMES + 1), "Weighing the exploit")
+            except DesignError:
+                continue
+            wins = tally[Wins].bot_rates()[strategy.bot].high
+            ranks[at, step] = max(wins, exploit.fair), abs(step / (dial.now or 1) - 1), wins
+    best = min(ranks, key=ranks.__getitem__, default=None)
+    return best and (dials[best[0]], best[1])

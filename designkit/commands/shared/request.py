@@ -98,13 +98,17 @@ class Request:
         given = [("--given", change.label) for change in made]
         for finding in playtest.findings:
             bots = ("--bots", finding.bots) if finding.bots else ()
-            replay = self.replay_command(finding.games[0], (*flags, *bots, *run)) if finding.games else ""
+            turn = ("--turn", str(finding.turn)) if finding.turn else ()
+            replay = (
+                self.replay_command(finding.games[0], (*turn, *flags, *bots, *run)) if finding.games else ""
+            )
             # Cards are tested among the bots that measured them, and strategies among the usual ones.
             same = () if finding.kind == "strategy" else bots
             tried = [*given, *map(flag_of, finding.changes)]
             testable = finding.changes and finding.advice and not flags
             compare = self._command("compare", [], tried, same) if testable else ""
-            findings.append(replace(finding, replay=replay, compare=compare))
+            tool = finding.tool and command_line(finding.tool, *[str(self.game)] * (finding.tool != "kits"))
+            findings.append(replace(finding, replay=replay, compare=compare, next_command=tool))
         return replace(playtest, findings=findings, replay=self.replay_command("K", (*flags, *run)))
 
     def _command(

@@ -1,0 +1,206 @@
+"""Advice is tried before it is given: each change is played on fresh games, by the playtest's own bots."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from math import hypot
+
+from designkit.analysis.cards.curve import Curves
+from designkit.analysis.cards.pricing import nearest
+from designkit.analysis.checks.branches import measure_gains
+from designkit.analysis.checks.outliers import pair_tables
+from designkit.analysis.evidence import STALLS, Combo, DeadCard, Exploit, Fault, Favoured, Remedy, Trial
+from designkit.analysis.experiment import Experiment
+from designkit.analysis.metrics.endings import Endings
+from designkit.analysis.metrics.picks import TakingQuestions
+from designkit.analysis.metrics.wins import SHARES, Wins
+from designkit.analysis.stats import Effect, Estimate, normal_limit, rate
+from designkit.analysis.suggestions import Dial, dials_for
+from designkit.analysis.summary import Playtest
+from designkit.errors import DesignError
+from designkit.simulation.measuring.tally import Tally
+from designkit.simulation.setup import Lineup
+from designkit.simulation.strategies import Strategy, plain_name, question_name
+
+STAGE = "Trying the advice"
+ROUNDS = 3
+FEWEST_GAMES, MOST_GAMES = 128, 640  # in a round
+SHARP, BLUNT = 5, 2.5  # standard errors of a trial that a fault should measure, and must
+SURE = 1.65  # standard errors by which a change must shrink it
+MOST_LEFT = 0.7  # of the fault, after a change that helps
+NEAR = 0.2  # of the fault: so little is left that the search ends
+
+Measure = Callable[[Experiment, int], Mapping[Fault, Effect | None]]  # of a variant, in so many games
+
+
+@dataclass
+class _Search:
+    """The secant method on one dial, and then on the next while none helps."""
+
+    size: Effect
+    dials: list[Dial]
+    trials: dict[tuple[int, float], Trial] = field(default_factory=dict)  # by dial and value
+
+    def helps(self, trial: Trial) -> bool:
+        if trial.after is None:
+            return False
+        gain = abs(self.size.size) - abs(trial.after.size)
+        is_sure = gain > SURE * hypot(self.size.error, trial.after.error)
+        return is_sure and abs(trial.after.size) < MOST_LEFT * abs(self.size.size)
+
+    def next_step(self) -> tuple[int, float] | None:
+        """A dial, and its value."""
+        afters = {step: trial.after for step, trial in self.trials.items() if trial.after}
+        if any(abs(after.size) < max(after.error, NEAR * abs(self.size.size)) for after in afters.values()):
+            return None
+        left = {step: after.size / self.size.size for step, after in afters.items()}
+        if left and left[best := min(left, key=left.__getitem__)] < MOST_LEFT:
+            step = (
+                best[0],
+                self._secant(best[0], {v: share for (at, v), share in left.items() if at == best[0]}),
+            )
+            return None if step in self.trials else step
+        steps = [(at, dial.guess) for at, dial in enumerate(self.dials)]
+        steps.insert(2, (0, self.dials[0].steps[-1]))
+        return next((step for step in steps if step not in self.trials), None)
+
+    def _secant(self, at: int, left: dict[float, float]) -> float:
+        dial = self.dials[at]
+        left = {dial.now: 1.0} | left
+        short = max((value for value in left if left[value] > 0), key=lambda value: abs(value - dial.now))
+        beyond = [value for value in left if abs(value - dial.now) > abs(short - dial.now)]
+        other = min(beyond, key=lambda value: abs(value - dial.now), default=dial.now)
+        slope = (left[other] - left[short]) / (other - short)
+        closing = slope * (dial.steps[0] - dial.now) < 0
+        return nearest(dial.steps, short - left[short] / slope) if closing else dial.steps[-1]
+
+    def remedy(self) -> Remedy:
+        helping = filter(self.helps, self.trials.values())
+        best = min(helping, key=lambda trial: abs(trial.after.size if trial.after else 1), default=None)
+        return Remedy(self.size.size, list(self.trials.values()), best)
+
+
+def try_remedies(experiment: Experiment, playtest: Playtest, lineup: Lineup, card_lineup: Lineup) -> None:
+    """All the cards off the curve are tried in the same games. Of the other kinds, only the worst is tried."""
+    evidence, search = playtest.evidence, partial(_search, experiment, playtest)
+    cards = {("card", each.designs): each.distance for each in evidence.off_curve}
+    search(cards, partial(_card_distances, playtest, card_lineup))
+    for dead in evidence.dead_cards[:2]:
+        size = dead.always or Effect(-1, 0)
+        search({("dead", (dead.design,)): size}, partial(_loss_by_playing, playtest, card_lineup, dead), 600)
+    for combo in evidence.combos[:1]:
+        search({("combo", combo.designs): combo.extra}, partial(_extra, playtest, card_lineup, combo))
+    exploits = [each for each in evidence.exploits if not each.answered]
+    for exploit in exploits[:1]:
+        if wins := exploit.wins if exploit.beats else exploit.against_never:
+            search(
+                {("strategy", exploit.strategy): _above(wins, exploit.fair)},
+                partial(_edge, experiment.lineup(("learner",)), exploit),
+                200,
+            )
+    for seat in sorted(evidence.favoured, key=lambda each: -abs(each.advantage.size))[: not exploits]:
+        search({(seat.kind, seat.who): seat.advantage}, partial(_advantage, lineup, seat))
+    if evidence.stalls and not evidence.bots_stall:
+        search({STALLS: _stalled(playtest.tally)}, partial(_stalls, lineup))
+
+
+def _search(
+    experiment: Experiment,
+    playtest: Playtest,
+    faults: Mapping[Fault, Effect],
+    measure: Measure,
+    measured_in: int | None = None,
+) -> None:
+    """The larger a fault, the fewer games show a change in it. One that needs too many is left untried."""
+
+    def games_for(size: Effect, errors: float) -> float:
+        return (measured_in or playtest.games) * (errors / size.score) ** 2
+
+    most = max(FEWEST_GAMES, min(MOST_GAMES, playtest.games))
+    searches = {
+        fault: _Search(size, dials)
+        for fault, size in faults.items()
+        if games_for(size, BLUNT) <= most and (dials := dials_for(playtest, fault))
+    }
+    for _ in range(ROUNDS):
+        steps = {fault: step for fault, search in searches.items() if (step := search.next_step())}
+        if not steps:
+            break
+        games = int(min(most, max(FEWEST_GAMES, *(games_for(faults[fault], SHARP) for fault in steps))))
+        changes = {fault: searches[fault].dials[at].change(value) for fault, (at, value) in steps.items()}
+        try:
+            variant = experiment.variant(changes.values())
+            is_played = variant.setup.unplayed.keys() <= experiment.setup.unplayed.keys()
+            sizes = measure(variant, games) if is_played else {}
+        except DesignError:  # the game cannot take it
+            sizes = {}
+        for fault, (at, value) in steps.items():
+            words = searches[fault].dials[at].words(value)
+            searches[fault].trials[at, value] = Trial(changes[fault], words, games, sizes.get(fault))
+            playtest.evidence.remedies[fault] = searches[fault].remedy()
+
+
+def _card_games(
+    playtest: Playtest, lineup: Lineup, variant: Experiment, count: int, cards: list[int]
+) -> Tally:
+    """Only the kind of games that measure these cards."""
+    ways, games = {playtest.impacts[index].by for index in cards}, variant.unused_games(count)
+    questions = playtest.card_tally[TakingQuestions].questions() if "choice" in ways else frozenset()
+    if "draw" in ways:
+        return variant.play_cards(lineup, games, questions, STAGE)
+    return variant.try_choices(lineup, games, questions)
+
+
+def _card_distances(
+    playtest: Playtest, lineup: Lineup, variant: Experiment, count: int
+) -> dict[Fault, Effect]:
+    groups = [each.designs for each in playtest.evidence.off_curve]
+    impacts = playtest.impacts_in(_card_games(playtest, lineup, variant, count, [each[0] for each in groups]))
+    alike = {index: each for index, each in impacts.items() if playtest.cards[index].by == each.by}
+    curves = Curves(variant.project, alike)
+    found = (curves.outlier(group, playtest.curves.suspects) for group in groups)
+    return {("card", each.group): each.distance for each in found if each}
+
+
+def _loss_by_playing(
+    playtest: Playtest, lineup: Lineup, dead: DeadCard, variant: Experiment, count: int
+) -> dict[Fault, Effect]:
+    always = Strategy("always", plain_name(playtest.cards[dead.design].name), question_name(dead.question))
+    gain = measure_gains(variant, lineup, [always], count, STAGE)[always]
+    size, error = gain.where_applied
+    after = Effect(min(0, size), error) if dead.always else Effect(0, 0)
+    return {("dead", (dead.design,)): after} if gain.applied >= 3 else {}
+
+
+def _extra(
+    playtest: Playtest, lineup: Lineup, combo: Combo, variant: Experiment, count: int
+) -> dict[Fault, Effect]:
+    tables = pair_tables(playtest, _card_games(playtest, lineup, variant, count, list(combo.designs)))
+    found = (table.effect(combo.designs) for table in tables)
+    return {("combo", combo.designs): each.extra for each in found if each}
+
+
+def _edge(learners: Lineup, exploit: Exploit, variant: Experiment, count: int) -> dict[Fault, Effect]:
+    """Among the same rivals as in the finding."""
+    bot = exploit.strategy.bot
+    others = "learner" if exploit.beats else bot.replace("always", "never", 1)
+    lineup = Lineup((bot, *[others] * (variant.setup.players - 1)), learners.policy)
+    wins = variant.play(lineup, variant.unused_games(count), STAGE)[Wins].bot_rates()[bot]
+    return {("strategy", exploit.strategy): _above(wins, exploit.fair)}
+
+
+def _advantage(lineup: Lineup, seat: Favoured, variant: Experiment, count: int) -> dict[Fault, Effect | None]:
+    wins = variant.play(lineup, variant.unused_games(count), STAGE)[Wins]
+    return {(seat.kind, seat.who): wins.advantage(SHARES[seat.kind], seat.who)}
+
+
+def _stalls(lineup: Lineup, variant: Experiment, count: int) -> dict[Fault, Effect]:
+    return {STALLS: _stalled(variant.play(lineup, variant.unused_games(count), STAGE))}
+
+
+def _stalled(tally: Tally) -> Effect:
+    return _above(rate(tally[Endings].unfinished, tally.games), 0)
+
+
+def _above(share: Estimate, fair: float) -> Effect:
+    return Effect(share.value - fair, (share.high - share.low) / 2 / normal_limit())

@@ -1,0 +1,37 @@
+"""A finding's advice: the change that was seen to help, or else an idea that is marked as untried."""
+
+from dataclasses import replace
+
+from designkit.analysis.evidence import Remedy, Trial
+from designkit.analysis.stats import percent
+from designkit.analysis.summary import Finding, Playtest
+
+
+def with_advice(finding: Finding, playtest: Playtest) -> Finding:
+    """For a finding about balance, whose own advice is only an idea."""
+    if not (finding.advice and finding.fault and (remedy := playtest.evidence.remedies.get(finding.fault))):
+        return replace(finding, advice=_untried(finding.advice))
+    if best := remedy.best:
+        advice = (
+            f"Try {best.words}. In {best.games:,} fresh games, {_outcome(finding.fault[0], remedy, best)}."
+        )
+        return replace(finding, advice=advice.replace(".”. In", ".” In"), changes=[best.change], tool="")
+    tried = "; ".join(trial.words for trial in remedy.tried)
+    return replace(
+        finding, advice=f"Nothing that was tried clearly helped ({tried}). {_untried(finding.advice)}"
+    )
+
+
+def _untried(idea: str) -> str:
+    return idea and f"An untried idea: {idea[0].lower()}{idea[1:]}"
+
+
+def _outcome(kind: str, remedy: Remedy, trial: Trial) -> str:
+    before, after = remedy.before, trial.after.size if trial.after else 0
+    if kind == "stalls":
+        return f"{percent(after)} then stalled, and not {percent(before)}"
+    if before == -1:
+        return "it could then be played"
+    what = "edge" if before > 0 else "loss" if kind == "dead" else "shortfall"
+    left = round(100 * after * (1 if before > 0 else -1))
+    return f"that cut its {what} from {abs(before) * 100:.0f} games in 100 to {left if left > 0 else 'none'}"

@@ -1,0 +1,53 @@
+"""What may be said where nothing was found: how large a fault could still hide, or that nobody can tell."""
+
+from statistics import median
+from typing import NamedTuple
+
+from designkit.analysis.cards.curve import NINE_IN_TEN
+from designkit.analysis.checks.seats import RISK
+from designkit.analysis.metrics.wins import Wins, seat_shares
+from designkit.analysis.stats import FEWEST_GAMES, normal_limit
+from designkit.analysis.summary import Playtest
+
+LARGEST_ERROR = 0.03  # of the middle card's impact, and of a seat's wins, in a playtest that can tell
+
+
+class AllClear(NamedTuple):
+    can_tell: bool
+    text: str
+
+
+def all_clear(playtest: Playtest) -> AllClear:
+    """The one verdict of `playtest`, `compare` and the live page on a game without findings."""
+    games = f"{playtest.games:,} game{'s' * (playtest.games != 1)}"
+    if playtest.interrupted:
+        return AllClear(False, f"Nothing was found in {games}, but the checks were stopped early.")
+    if playtest.games < FEWEST_GAMES:
+        return AllClear(False, f"{games.capitalize()} cannot tell whether anything is amiss.")
+    hidden, errors = [], [0.0]
+    if (card := playtest.curves.blind_spot) is not None:
+        hidden.append(f"a card that wins up to {_games(card)} more games in 100 than it should")
+        errors.append(median(impact.effect.error for impact in playtest.impacts.values()))
+    seat = None if playtest.cooperative else playtest.tally[Wins].advantage(seat_shares, 1)
+    if seat and playtest.players > 1:
+        size = (normal_limit(RISK, playtest.players) + NINE_IN_TEN) * seat.error
+        hidden.append(f"a seat that wins up to {_games(size)} more" + " games in 100" * (not hidden))
+        errors.append(seat.error)
+    limits = [f"Still unseen could be {', or '.join(hidden)}."] if hidden else []
+    judged = {index for curve in playtest.curves.each for index in curve.indexes}
+    cards = [row for row, each in enumerate(playtest.cards) if each.copies and each.design.kind == "card"]
+    unjudged = [playtest.cards[row].name for row in cards if row not in judged]
+    if card is None:
+        limits.append("No card could be judged.")
+    elif unjudged:
+        named = ", ".join(unjudged) if len(unjudged) <= 3 else f"{len(unjudged)} of the {len(cards)} designs"
+        limits.append(f"{named} could not be judged.")
+    if max(errors) > LARGEST_ERROR:
+        return AllClear(False, " ".join([f"{games} are too few to tell whether anything is amiss.", *limits]))
+    if card is None and len(cards) > 1:
+        return AllClear(False, " ".join([f"Nothing was found in {games}.", *limits]))
+    return AllClear(True, " ".join([f"Nothing amiss in {games}.", *limits]))
+
+
+def _games(share: float) -> int:
+    return max(1, round(100 * share))
