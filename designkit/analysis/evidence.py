@@ -10,7 +10,7 @@ from designkit.project import Change
 from designkit.simulation.measuring.tally import Tally
 from designkit.simulation.strategies import Strategy
 
-# What a finding is about: "card", "dead" or "combo" with designs, a "seat", a "side", a "strategy" or "stalls".
+# What a finding is about: "card", "dead" or "combo" and designs; "seat", "side" or "strategy" and which.
 Fault = tuple[str, Hashable]
 STALLS: Fault = ("stalls", None)
 
@@ -156,6 +156,8 @@ class Evidence:
     combos: list[Combo] = field(default_factory=list)
     exploits: list[Exploit] = field(default_factory=list)
     stronger_bots: list[Matchup] = field(default_factory=list)  # the designer's that beat the learner
+    look_ahead: Matchup | None = None  # of the bot that looks one move ahead, among learners
+    trained_share: float | None = None  # where the training was stopped early
     strategies_tried: int | None = None  # None if there was no hunt
     still_learning: bool | None = None  # None if no learner played
     hardly_trained: bool = False  # too little to tell whether it still learns

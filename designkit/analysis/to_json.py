@@ -145,6 +145,8 @@ def _finding(finding: Finding) -> FindingText:
         "size": _value(finding.size),
         "interval": _interval(finding.size),
         "games": list(finding.games),
+        "turn": finding.turn,
+        "changes": [change.label for change in finding.changes],
         "bots": finding.bots,
         "replay": finding.replay or None,
         "compare": finding.compare or None,

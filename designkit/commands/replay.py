@@ -1,3 +1,4 @@
+from dataclasses import replace
 from typing import Annotated, Unpack
 
 from designkit.commands.shared.declaration import Output, command
@@ -12,6 +13,7 @@ def replay(
     number: Annotated[int, Flag("The game's number, from 1.", "K")],
     *,
     card: Annotated[str | None, Flag("Tell only the moments at which this card acted.", "NAME")] = None,
+    turn: Annotated[int | None, Flag("Tell only the round that begins with this turn.", "N")] = None,
     players: Players = None,
     seed: Seed = 0,
     train_seed: Annotated[int | None, Flag("For one of compare's learners.", "N")] = None,
@@ -53,6 +55,11 @@ def replay(
     transcript, error_keys = Transcript(experiment.setup.designs, experiment.setup.players), ReplayFailure()
     if name and moments is not None:
         lines = [*moments_story(name, moments), *transcript.ending(log.ending)]
+    elif turn is not None and not failure:
+        if not (turns := [each for each in log.turns if turn <= each.number < turn + experiment.setup.players]):
+            raise UsageError(f"Game {number} has no turn {turn}.", "--turn", f"It has {len(log.turns):,} turns.")
+        story = transcript.story(replace(log, set_up=[], table=turns[0].table, turns=turns))
+        lines = [f"Before turn {turns[0].number} (each pile from bottom to top)", *story[1:]]
     else:
         lines = transcript.story(log)
     if failure:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from designkit.analysis.choosing import BestVariant
 from designkit.analysis.comparing import ComparedVariant, MetricChange
+from designkit.analysis.findings.all_clear import all_clear
 from designkit.analysis.metrics import format_metric, metric_title
 from designkit.analysis.stats import Estimate
 from designkit.analysis.summary import Playtest
@@ -53,8 +54,13 @@ def variant_title(variant: ComparedVariant) -> str:
 def choice_words(choice: BestVariant) -> str:
     if unplayed := much_unplayed(choice.variant.playtest.setup):
         return unplayed
+    playtest = choice.variant.playtest
+    if choice.is_unchanged and not fault_texts(playtest) and not (verdict := all_clear(playtest)).can_tell:
+        return f"The variants could not be judged. {verdict.text}"
     if choice.is_open:
         return "The game has no goal to meet and no finding to mend, so choose by the figures."
+    if choice.is_unchanged and fault_texts(playtest):
+        return "No variant is clearly better by its goals and findings, so the game's findings stand."
     if choice.is_unchanged:
         return "Keep the game as it is: no variant is clearly better by its goals and findings."
     gains = [f"meets the goal for “{metric_title(metric)}”" for metric in choice.goals_met]
@@ -111,7 +117,8 @@ def compare_summary(compared: Sequence[ComparedVariant], choice: BestVariant) ->
 
 def _verdict_lines(playtest: Playtest) -> list[str]:
     lines = [f"  Goal {goal_words(goal)}" for goal in playtest.goals]
-    return lines + [line for text in fault_texts(playtest) for line in wrapped(text, "  * ")]
+    faults = [line for text in fault_texts(playtest) for line in wrapped(text, "  * ")]
+    return lines + (faults or wrapped(all_clear(playtest).text, "  "))
 
 
 def fault_texts(playtest: Playtest) -> list[str]:

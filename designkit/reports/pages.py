@@ -47,7 +47,7 @@ def playtest_page(
     """The page, and warnings: with a broken card template, the report only lacks its pictures."""
     project, cards = playtests[0].project, playtests[0].cards
     sizes = [abs(card.impact.value) if card.impact else 0 for card in cards]
-    in_play = [index for index, design in enumerate(project.designs) if design.count]
+    in_play = [index for index, card in enumerate(cards) if card.copies]
     pictures, warnings = card_pictures(
         project, sorted(in_play, key=lambda index: -sizes[index]), PICTURE_WIDTH
     )

@@ -5,8 +5,9 @@ from textwrap import wrap
 from typing import NamedTuple
 
 from designkit.analysis.evidence import Unreached
+from designkit.analysis.findings.all_clear import all_clear
 from designkit.analysis.goals import JudgedGoal
-from designkit.analysis.metrics import format_metric
+from designkit.analysis.metrics import format_metric, format_range, metric_title
 from designkit.analysis.metrics.choices import Choices, OptionRate
 from designkit.analysis.stats import Estimate, percent
 from designkit.analysis.summary import Finding, Playtest
@@ -119,9 +120,13 @@ def figures(playtest: Playtest) -> list[tuple[str, str]]:
     return rows + [("Goal", goal_words(goal)) for goal in playtest.goals]
 
 
+def goal_title(goal: JudgedGoal) -> str:
+    return f"{metric_title(goal.metric)} {format_range(goal.metric, goal.range)}"
+
+
 def goal_words(goal: JudgedGoal) -> str:
     name = goal.metric
-    words = f"{name} {goal.range}: {goal.verdict}, at {format_metric(name, goal.value)}"
+    words = f"{goal_title(goal)}: {goal.verdict}, at {format_metric(name, goal.value)}"
     if goal.estimate is None:
         return words
     return f"{words} ({' to '.join(format_metric(name, end) for end in goal.estimate.interval)})"
@@ -178,7 +183,7 @@ def tables_summary(playtests: Sequence[Playtest]) -> str:
     lines += _trust_lines(min(playtests, key=lambda each: each.trust.verdict if each.trust else "~"))
     lines += ["", "Findings"]
     for each in playtests:
-        texts = [finding.text for finding in leading(each.findings)[0]] or ["Nothing stands out."]
+        texts = [finding.text for finding in leading(each.findings)[0]] or [all_clear(each).text]
         lines += [line for text in texts for line in wrapped(f"{each.players} players: {text}", "  * ")]
     return "\n".join([*lines, "", *aligned(players_table(playtests)), "", CAVEAT])
 
@@ -204,7 +209,7 @@ def _more_figures(playtest: Playtest) -> list[tuple[str, str]]:
     """For the terminal, what the report has in sections of its own."""
     evidence = playtest.evidence
     worths = [f"{round(100 * worth.size)} at “{question}”" for question, worth in evidence.questions.items()]
-    rows = [("Decisions", f"points lost by guessing: {', '.join(worths[:4])}")] if worths else []
+    rows = [("Decisions", f"games in 100 that are lost by guessing: {', '.join(worths[:4])}")] if worths else []
     lines = [
         f"{each.file} line {each.first}" for each in (evidence.unreached.lines if evidence.unreached else ())
     ]
@@ -225,8 +230,12 @@ def finding_lines(playtest: Playtest) -> list[str]:
     lines = []
     for finding in first:
         lines += [*wrapped(finding.text, "  * "), *wrapped(finding.advice, "    ")]
-        commands = {"Test it:": finding.compare, "See it: ": finding.replay}
-        lines += [f"      {label} {command}" for label, command in commands.items() if command]
+        lines += [f"      {label + ':':8} {command}" for label, command in finding_commands(finding)]
     if rest:
         lines.append(f"  The report has {len(rest)} more.")
-    return lines or ["  Nothing stands out."]
+    return lines or wrapped(all_clear(playtest).text, "  ")
+
+
+def finding_commands(finding: Finding) -> list[tuple[str, str]]:
+    commands = {"Test it": finding.compare, "See it": finding.replay, "Next": finding.next_command}
+    return [(label, command) for label, command in commands.items() if command]

@@ -81,7 +81,7 @@ class _Search:
 
 
 def try_remedies(experiment: Experiment, playtest: Playtest, lineup: Lineup, card_lineup: Lineup) -> None:
-    """All the cards off the curve are tried in the same games. Of the other kinds, only the worst is tried."""
+    """The cards off the curve are all tried in the same games. Of other kinds, only the worst is tried."""
     evidence, search = playtest.evidence, partial(_search, experiment, playtest)
     cards = {("card", each.designs): each.distance for each in evidence.off_curve}
     search(cards, partial(_card_distances, playtest, card_lineup))
@@ -176,8 +176,8 @@ def _extra(
     playtest: Playtest, lineup: Lineup, combo: Combo, variant: Experiment, count: int
 ) -> dict[Fault, Effect]:
     tables = pair_tables(playtest, _card_games(playtest, lineup, variant, count, list(combo.designs)))
-    found = (table.effect(combo.designs) for table in tables)
-    return {("combo", combo.designs): each.extra for each in found if each}
+    found = next(filter(None, (table.effect(combo.designs) for table in tables)), None)
+    return {("combo", combo.designs): found.extra} if found else {}
 
 
 def _edge(learners: Lineup, exploit: Exploit, variant: Experiment, count: int) -> dict[Fault, Effect]:

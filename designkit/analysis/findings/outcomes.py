@@ -58,7 +58,7 @@ def decided_early(playtest: Playtest) -> Iterator[Finding]:
 
 
 def idle_lead(playtest: Playtest) -> Iterator[Finding]:
-    """The half-time leader wins no more often than anybody, nor clearly less, which would say something too."""
+    """The leader wins no more often than anybody, nor clearly less, which would say something too."""
     led = playtest.leads.half_time_leader_wins if playtest.leads else None
     if led is None or playtest.length.quantile(0.5) < 2 * playtest.players:
         return

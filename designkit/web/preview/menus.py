@@ -1,7 +1,8 @@
-"""The page's menus: language, mode, players and bots."""
+"""The page's menus: language, mode, players, bots and effort."""
 
 from contextlib import suppress
 
+from designkit.bots.effort import DECISIONS
 from designkit.errors import DesignError
 from designkit.project import Mode, Project, pick_mode, pick_players
 from designkit.simulation.rules.loading import own_bots
@@ -24,6 +25,7 @@ class Menus:
         with suppress(DesignError):  # the playtest reports what is wrong with rules.py
             self._own_bots = own_bots(project) if project.has_rules else []
         self._offer("bots", [*BOTS, *self._own_bots], BOTS[0])
+        self._offer("effort", list(DECISIONS), "quick")
         self._offer("mode", [mode.name for mode in project.modes], project.modes[0].name)
         self.mode = pick_mode(project, self.chosen("mode"))
         fewest, most = self.mode.players

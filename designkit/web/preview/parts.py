@@ -28,6 +28,7 @@ HELD_REASONS = {
     "maybe-overwritten": "The file seems to have lost what you saved here. If a spreadsheet has saved its "
     "older copy, say which card is meant and save, then open the file again in the spreadsheet.",
     "unsure": "The list has changed, so say which card is meant. Until then, Save leaves these out.",
+    "changed": "These cards have changed in the list since, so Save leaves these out.",
     "refused": "The game cannot take these values, so they will not be saved.",
     "gone": "These are no longer in game.toml. They will not be saved unless they come back.",
 }

@@ -26,12 +26,13 @@ class PlaytestJob:
     mode: str
     players: int
     bots: str
+    effort: str = "quick"
 
     def request(self, bots: str | None = None) -> "Request":
         from designkit.analysis.experiment import Plan
         from designkit.commands.shared.request import Request
 
-        plan = Plan(mode=self.mode or None, players=self.players, bots=bots or self.bots, effort="quick")
+        plan = Plan(mode=self.mode or None, players=self.players, bots=bots or self.bots, effort=self.effort)
         return Request(self.game, self.reading, plan, self.changes)
 
     def run(self, send: Callable[[StageReport | FiguresState], None]) -> None:

@@ -10,11 +10,15 @@ if TYPE_CHECKING:
 
 
 def figures_state(playtest: "Playtest", checked: bool) -> FiguresState:
-    from designkit.reports.playtests import trust_words
+    from designkit.analysis.findings.all_clear import all_clear
+    from designkit.reports.playtests import goal_title, trust_words
 
+    findings = [each for each in playtest.findings if each.leads]
+    verdict = all_clear(playtest) if checked and not findings else None
     return {
         "games": playtest.games,
-        "checked": checked,
+        "verdict": verdict.text if verdict else "",
+        "all_clear": bool(verdict and verdict.can_tell),
         "metrics": {name: _measure_state(estimate) for name, estimate in playtest.game_metrics.items()},
         "seats": [_measure_state(estimate) for estimate in playtest.seats.values()],
         "impacts": [
@@ -26,14 +30,16 @@ def figures_state(playtest: "Playtest", checked: bool) -> FiguresState:
                 "text": each.text,
                 "advice": each.advice,
                 "game": next(iter(each.games), None),
+                "turn": each.turn,
                 "bots": each.bots,
+                "change": next(({"kind": c.kind, "label": c.label} for c in each.changes), None),
+                "tool": each.tool,
             }
-            for each in playtest.findings
-            if each.leads
+            for each in findings
         ],
         "trust": playtest.trust.verdict if playtest.trust else "",
         "trust_text": trust_words(playtest) if checked else "",
-        "goals": [{"metric": g.metric, "goal": str(g.range), "verdict": g.verdict} for g in playtest.goals],
+        "goals": [{"title": goal_title(g), "verdict": g.verdict} for g in playtest.goals],
     }
 
 

@@ -26,7 +26,7 @@ class TableJob:
     def key(self) -> object:
         """The table reads the files for itself, so an edit to them does not end a game."""
         job = self.playtest
-        return job.changes, job.mode, job.players, self.bots or job.bots, self.lang, self.origin, self.replay
+        return job.changes, job.request(self.bots).plan, self.lang, self.origin, self.replay
 
     def run(self, send: Callable[[str], None]) -> None:
         from designkit.web.table.deal import TableSettings

@@ -8,15 +8,18 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from designkit.project import Design, Project
-from designkit.web.preview.draft.fields import DraftField, read_fields
+from designkit.web.preview.draft.fields import DraftField, cell_key, read_fields, row_and_header
 from designkit.web.preview.draft.rows import RowIndex
 
 UNDO_STEPS = 500
 
+Reason = Literal["gone", "unsure", "changed", "refused", "conflict", "overwritten", "maybe-overwritten"]
+_WHEN_MISSING: dict[str, Reason] = {"option": "gone", "count": "unsure", "cell": "changed"}
+
 
 @dataclass(frozen=True)
 class DraftEdit:
-    kind: Literal["count", "option"]
+    kind: Literal["count", "cell", "option"]
     label: str  # when the edit was made
     base: Any  # the file's value then
     wanted: Any
@@ -32,7 +35,7 @@ class SavedEdit:
 class HeldEdit:
     """An edit that is not applied, and that Save does not write."""
 
-    reason: Literal["gone", "unsure", "refused", "conflict", "overwritten", "maybe-overwritten"]
+    reason: Reason
     edit: DraftEdit
 
 
@@ -54,14 +57,18 @@ class UnsavedChanges:
 
     @property
     def keys(self) -> list[str]:
-        """Of every field that the draft or its history names, the latest step first."""
+        """Of every row and option that the draft or its history names, the latest step first."""
+        return [row_and_header(key)[0] for key in self._field_keys]
+
+    @property
+    def _field_keys(self) -> list[str]:
         steps = [step for step in reversed(self.history) if isinstance(step, dict)]
         return [*self.edits, *self.saves, *(key for step in steps for key in step)]
 
     def follow(self, project: Project) -> None:
         """Take in the files' new contents."""
-        self.cards = self.rows.follow(project, list(self.edits), self.keys)
-        self.fields = read_fields(project, self.cards)
+        self.cards = self.rows.follow(project, [row_and_header(key)[0] for key in self.edits], self.keys)
+        self.fields = read_fields(project, self.cards, self._field_keys)
         steps: list[Mapping[str, DraftEdit | None]] = [
             self.edits,
             *(step for step in self.history if isinstance(step, dict)),
@@ -110,7 +117,7 @@ class UnsavedChanges:
                 held[key] = HeldEdit("maybe-overwritten", saved.edit)
         for key, edit in self.edits.items():
             if key not in self.fields:
-                held[key] = HeldEdit("gone" if edit.kind == "option" else "unsure", edit)
+                held[key] = HeldEdit(_WHEN_MISSING[edit.kind], edit)
             elif (key, edit.wanted) in self.refused:
                 held[key] = HeldEdit("refused", edit)
             elif self.fields[key].value != edit.base:
@@ -123,6 +130,21 @@ class UnsavedChanges:
     def set(self, key: str, value: Any) -> None:
         now = self.fields[key]
         self._step({key: None if value == now.value else DraftEdit(now.kind, now.label, now.value, value)})
+
+    def adopt(self, saved: Project, drafted: Project, wanted: Project) -> None:
+        """Draft, in one step, whatever tells `wanted` from the game as it is drafted now."""
+        before, after = (dict(zip(self.cards, each.designs, strict=True)) for each in (drafted, wanted))
+        cells = [
+            cell_key(row_id, header)
+            for row_id, design in after.items()
+            for header, cell in design.cells.items()
+            if cell != before[row_id].cells[header] and header != wanted.list_of(design).count_column
+        ]
+        self.fields |= read_fields(saved, self.cards, cells)
+        old, new = read_fields(drafted, before, cells), read_fields(wanted, after, cells)
+        values = {key: each.value for key, each in new.items() if key in old and each.value != old[key].value}
+        now = self.fields
+        self._step({k: DraftEdit(now[k].kind, now[k].label, now[k].value, value) for k, value in values.items()})
 
     def restore(self, keys: list[str]) -> None:
         """Draft held edits again, over the values that the files have now."""
@@ -158,6 +180,8 @@ class UnsavedChanges:
         for key in keys:
             if (edit := self.edits[key]).kind == "count":
                 self.rows.recount(key, edit.wanted)
+            elif edit.kind == "cell":
+                self.rows.rewrite(*row_and_header(key), edit.wanted)
             self._settle(key)
 
     def _settle(self, key: str) -> None:

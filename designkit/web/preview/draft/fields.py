@@ -1,13 +1,13 @@
-"""The counts and options that the page can change, as the files have them."""
+"""The counts, cells and options that the page can change, as the files have them."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from designkit.errors import DesignError
 from designkit.kits.options import check_kit
-from designkit.project import Change, Design, Project, apply_changes, by_players, check_option, pick_mode
+from designkit.project import Change, Design, Project, apply_changes, by_players, check_option, column_key, pick_mode
 from designkit.project.modes import with_player_counts
 from designkit.project.option_scope import modes_sharing
 from designkit.simulation.rules.card_text import read_card_text
@@ -15,7 +15,7 @@ from designkit.simulation.rules.card_text import read_card_text
 
 @dataclass(frozen=True)
 class DraftField:
-    kind: Literal["count", "option"]
+    kind: Literal["count", "cell", "option"]
     target: str  # as a Change names it
     label: str
     value: Any
@@ -37,8 +37,21 @@ class DraftField:
         return True
 
 
-def read_fields(project: Project, cards: Mapping[str, Design]) -> dict[str, DraftField]:
-    """A count's key is its row's id. An option has one key for all the modes that share it."""
+def cell_key(row_id: str, header: str) -> str:
+    return f"{row_id}\t{header}"
+
+
+def row_and_header(key: str) -> tuple[str, str]:
+    """The header is "" unless the key is a cell's."""
+    row_id, _, header = key.partition("\t")
+    return row_id, header
+
+
+def read_fields(project: Project, cards: Mapping[str, Design], keys: Iterable[str] = ()) -> dict[str, DraftField]:
+    """A count's key is its row's id. An option has one key for all the modes that share it.
+
+    Of the cells, there are only those among `keys`.
+    """
     uncounted = {each.id for each in project.lists if not each.count_column}
     fields = {
         row_id: DraftField(
@@ -46,6 +59,11 @@ def read_fields(project: Project, cards: Mapping[str, Design]) -> dict[str, Draf
         )
         for row_id, d in cards.items()
     }
+    for key in keys:
+        row_id, header = row_and_header(key)
+        if header and (d := cards.get(row_id)) and header in d.cells:
+            target = f"row {d.row} of {d.list_id}.{column_key(header) or header}"
+            fields[key] = DraftField("cell", target, f"{d.label}’s {header.lower()}", d.cells[header])
     for mode in project.modes:
         for option, values in mode.options.items():
             owner = mode.name if option in mode.own_options else ""
@@ -64,8 +82,8 @@ def read_fields(project: Project, cards: Mapping[str, Design]) -> dict[str, Draf
 
 def apply_draft(project: Project, fields: Mapping[str, DraftField], values: Mapping[str, Any]) -> Project:
     """The game with these values, by their fields' keys."""
-    counts = [fields[key].change(value) for key, value in values.items() if fields[key].kind == "count"]
-    project = apply_changes(project, counts)
+    cells = [fields[key].change(value) for key, value in values.items() if fields[key].kind != "option"]
+    project = apply_changes(project, cells)
     for key, value in values.items():
         for mode in fields[key].modes:
             project = apply_changes(project, [fields[key].change(value)], mode or None)

@@ -181,6 +181,11 @@ class RowIndex:
         seen = self.sightings[key]
         seen.version.rows[seen.at] = seen.row._replace(copies=count)
 
+    def rewrite(self, key: str, header: str, cell: str) -> None:
+        """Note a cell that we wrote, so that its row is still known."""
+        seen = self.sightings[key]
+        seen.version.rows[seen.at] = seen.row._replace(cells=tuple((seen.cells | {header: cell}).values()))
+
     def is_recounted(self, key: str, was: int, now: Iterable[int]) -> bool:
         """Whether, since a row was lost, some count in its list has gone from `was` to one of `now`."""
         old = self.sightings[key].version

@@ -15,7 +15,7 @@ async function open(body) {
   if (mine !== asked) return;
   $("dealing").hidden = true;
   // A replay is loaded each time, since the same link shows another game once the cards have changed.
-  if (table && ("finding" in body || $("table").getAttribute("src") !== table.link)) $("table").src = table.link;
+  if (table && ("finding" in body || $("table").getAttribute("src") !== table.link)) $("table").src = table.link + (body.turn ? `#turn=${body.turn}` : "");
 }
 
 export function showPlay(shown) {
@@ -23,8 +23,8 @@ export function showPlay(shown) {
   if (!shown) replaying = false;
 }
 
-export function watchFinding(finding, text) {
-  open({ finding, text });
+export function watchFinding(finding, text, turn) {
+  open({ finding, text, turn });
   document.querySelector("nav [data-view=play]").click();
 }
 

@@ -53,22 +53,32 @@ function seats(result) {
   return el("div.bars", {}, ...rows);
 }
 
-function findings(result, stale) {
-  if (!result.findings.length) {
-    if (result.checked && !stale) return el("p.all-well", {}, `Nothing amiss in ${number(result.games)} games.`);
-    return el("p.soft", {}, "The checks have not run yet.");
-  }
-  const items = result.findings.map(({ text, advice, game }, at) => {
-    const watch = game && !stale && el("button", { className: "watch", onclick: () => watchFinding(at, text) }, "Watch a game");
-    return el("li", {}, el("strong", {}, text), el("span.soft", {}, advice), watch || "");
-  });
-  return el("ol.findings", {}, ...items);
+const button = (label, onclick, kind = "") => el("button", { className: `watch ${kind}`, onclick }, label);
+
+function finding({ text, advice, game, turn, change, tool }, at, stale) {
+  const buttons = [
+    change && button("Put it in the draft", () => act("adopt", change), "primary"),
+    game && button(turn ? `Watch turn ${turn}` : "Watch a game", () => watchFinding(at, text, turn)),
+    tool === "audit" && button("Open the audit", () => document.querySelector("nav [data-view=audit]").click()),
+  ];
+  return el("li", {}, el("strong", {}, text), el("span.soft", {}, advice), stale ? [] : buttons.filter(Boolean).flatMap((each) => [each, " "]));
 }
 
+function findings(result, stale) {
+  if (result.findings.length) return el("ol.findings", {}, ...result.findings.map((each, at) => finding(each, at, stale)));
+  if (!result.verdict || stale) return el("p.soft", {}, "The checks have not run yet.");
+  const [, headline, limits] = result.verdict.match(/^(.*?\.)(.*)$/);
+  return el(result.all_clear ? "p.all-well" : "p", {}, headline, el("span.soft.small", {}, limits));
+}
+
+// The page starts with the quick playtest. One button asks for the next longer one, and another goes back.
 function trust({ trust, trust_text }) {
   const tone = { settled: "good", learning: "warn", beaten: "bad" }[trust];
-  const chip = tone ? el("span", { className: `chip ${tone}` }, trust) : "";
-  return trust_text ? el("p.soft.small", {}, chip, " ", trust_text) : "";
+  if (!tone) return trust_text ? el("p.soft.small", {}, trust_text) : "";
+  const { offered, chosen } = state.game.menus.effort;
+  const [longer, choose] = [offered[offered.indexOf(chosen) + 1], (value) => () => act("choose", { menu: "effort", value })];
+  const buttons = [longer && button("Train longer, and check more", choose(longer)), chosen !== offered[0] && button("Back to quick", choose(offered[0]))];
+  return el("p.soft.small", {}, el("span", { className: `chip ${tone}` }, trust), " ", trust_text, el("br"), buttons.filter(Boolean).flatMap((each) => [each, " "]));
 }
 
 function showResults() {
@@ -86,9 +96,7 @@ function showResults() {
   $("playtest").ariaBusy = Boolean(stage);
   $("results").classList.toggle("stale", stale);
   if (!now) return $("results").replaceChildren();
-  const goals = now.goals.map(({ metric, goal, verdict }) =>
-    el("span", { className: `chip ${verdict}` }, `${metric} ${goal}: ${verdict}`),
-  );
+  const goals = now.goals.map(({ title, verdict }) => el("span", { className: `chip ${verdict}` }, `${title}: ${verdict === "unclear" ? "too close to call" : verdict}`));
   const sections = [el("div", {}, trust(now), findings(now, stale)), el("p.goals", {}, ...goals), table(playtest.table, compared && !stale)];
   $("results").replaceChildren(
     ...(compared ? sections.reverse() : sections), // with a draft, what it changes comes first
@@ -97,9 +105,9 @@ function showResults() {
     el(
       "p",
       { className: "soft small" },
-      "The figure on a card is how many points it adds to the chance of winning; grey is within the noise. ",
+      "The figure on a card is how many more games in 100 a player wins by getting it; grey is within the noise. ",
       "Bots are not people",
-      compared ? ", and their training has luck in it: designkit compare measures that too." : ".",
+      compared ? ", and their training has luck in it, so a small change may be chance." : ".",
     ),
   );
 }
