@@ -329,6 +329,8 @@ class FindingText(TypedDict):
     size: float | None
     interval: Interval | None
     games: list[int]
+    turn: int | None  # at which the first of them shows it
+    changes: list[str]  # that were tried, and helped
     bots: str | None
     replay: str | None
     compare: str | None

@@ -56,8 +56,12 @@ def replay(
     if name and moments is not None:
         lines = [*moments_story(name, moments), *transcript.ending(log.ending)]
     elif turn is not None and not failure:
-        if not (turns := [each for each in log.turns if turn <= each.number < turn + experiment.setup.players]):
-            raise UsageError(f"Game {number} has no turn {turn}.", "--turn", f"It has {len(log.turns):,} turns.")
+        if not (
+            turns := [each for each in log.turns if turn <= each.number < turn + experiment.setup.players]
+        ):
+            raise UsageError(
+                f"Game {number} has no turn {turn}.", "--turn", f"It has {len(log.turns):,} turns."
+            )
         story = transcript.story(replace(log, set_up=[], table=turns[0].table, turns=turns))
         lines = [f"Before turn {turns[0].number} (each pile from bottom to top)", *story[1:]]
     else:

@@ -209,7 +209,9 @@ def _more_figures(playtest: Playtest) -> list[tuple[str, str]]:
     """For the terminal, what the report has in sections of its own."""
     evidence = playtest.evidence
     worths = [f"{round(100 * worth.size)} at “{question}”" for question, worth in evidence.questions.items()]
-    rows = [("Decisions", f"games in 100 that are lost by guessing: {', '.join(worths[:4])}")] if worths else []
+    rows = (
+        [("Decisions", f"games in 100 that are lost by guessing: {', '.join(worths[:4])}")] if worths else []
+    )
     lines = [
         f"{each.file} line {each.first}" for each in (evidence.unreached.lines if evidence.unreached else ())
     ]

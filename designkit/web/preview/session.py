@@ -8,8 +8,9 @@ from typing import Any
 
 from designkit.errors import DesignError
 from designkit.printing.settings import read_print_settings
-from designkit.project import Project, Reading, load, parse_set, save_game
+from designkit.project import Change, Project, Reading, apply_changes, load, parse_count, parse_set, save_game
 from designkit.project.workspace import SETTINGS
+from designkit.simulation.restating import with_text_changes
 from designkit.web.error_state import ErrorState, error_state
 from designkit.web.preview import parts
 from designkit.web.preview.background.jobs import PlaytestJob
@@ -17,7 +18,7 @@ from designkit.web.preview.background.live_playtests import Playtests
 from designkit.web.preview.background.table_process import TableJob, TableProcess
 from designkit.web.preview.draft.draft_file import DraftFile
 from designkit.web.preview.draft.edits import Action, UnsavedChanges
-from designkit.web.preview.draft.fields import apply_draft, kit_refusal
+from designkit.web.preview.draft.fields import apply_draft, kit_refusal, row_and_header
 from designkit.web.preview.gallery import Gallery
 from designkit.web.preview.menus import Menus
 from designkit.web.preview.settings_actions import ACTIONS, outdated_page, save_choice
@@ -174,7 +175,14 @@ class PreviewSession:
     def _playtest_job(self, saved: Project) -> PlaytestJob:
         menus = self._menus
         return PlaytestJob(
-            self.game, self.reading, saved, (), menus.mode.name, menus.players, menus.chosen("bots")
+            self.game,
+            self.reading,
+            saved,
+            (),
+            menus.mode.name,
+            menus.players,
+            menus.chosen("bots"),
+            menus.chosen("effort"),
         )
 
     def _edit(self, action: str, body: Mapping[str, object]) -> None:
@@ -192,10 +200,14 @@ class PreviewSession:
                 self._is_shown(card, body) and key in draft.held and draft.held[key].edit.kind == "count"
             ):
                 draft.assign(key, card)
-            case "option", {"id": str(key), "value": str(text)} if key in draft.fields.keys() - draft.cards:
+            case "option", {"id": str(key), "value": str(text)} if (
+                key in draft.fields and draft.fields[key].kind == "option"
+            ):
                 is_word = isinstance(draft.fields[key].value, str)
                 values = (text,) if is_word else parse_set(f"option={text}").values
                 self._set(key, values[0] if len(values) == 1 else text)
+            case "adopt", {"kind": str(kind), "label": str(label)}:
+                self._adopt(parse_count(label) if kind == "count" else parse_set(label))
             case "undo", _:
                 if draft.history and isinstance(draft.history[-1], list):
                     self._read_for_saving()  # so that a broken file does not use up the step
@@ -220,6 +232,14 @@ class PreviewSession:
         fields[key].check(self._project, value)
         apply_draft(self._project, fields, self._draft.changes | {key: value})  # refuses as --count would
         self._draft.set(key, value)
+
+    def _adopt(self, change: Change) -> None:
+        """A finding's change, and with it any text that repeats the number."""
+        draft, mode = self._draft, self._menus.mode.name or None
+        drafted = apply_draft(self._project, draft.fields, draft.changes)
+        draft.adopt(
+            self._project, drafted, apply_changes(drafted, with_text_changes(drafted, [change], mode))
+        )
 
     def _save_choice(self, action: Mapping[str, object]) -> list[Action]:
         project = self._read_for_saving()
@@ -250,12 +270,14 @@ class PreviewSession:
         """The cells that are still to be changed by hand. Asking to write them is refused with their list."""
         by_hand = {each.id for each in project.lists if each.origin.sheet is not None or each.origin.address}
         cards = self._draft.cards
-        counts = {
-            k: count for k, count in self._draft.changes.items() if k in cards and cards[k].list_id in by_hand
+        cells = {
+            key: value
+            for key, value in self._draft.changes.items()
+            if (card := cards.get(row_and_header(key)[0])) and card.list_id in by_hand
         }
         try:
-            if counts:
-                save_game(project, apply_draft(project, self._draft.fields, counts))
+            if cells:
+                save_game(project, apply_draft(project, self._draft.fields, cells))
         except DesignError as error:
             return error_state(error)
         return None
@@ -302,7 +324,7 @@ class PreviewSession:
             played = tuple(
                 fields[key].change(value)
                 for key, value in changes.items()
-                if fields[key].kind == "count" or menus.mode.name in fields[key].modes
+                if fields[key].kind != "option" or menus.mode.name in fields[key].modes
             )
             job = self._playtest_job(saved)
             self._playtests.follow(

@@ -117,18 +117,21 @@ class FindingState(TypedDict):
     text: str
     advice: str
     game: int | None  # of the playtest, that shows it
+    turn: int | None  # at which it does
     bots: str | None  # that played it, if not the playtest's
+    change: dict[str, str] | None  # that was seen to help, as the action "adopt" takes it
+    tool: str
 
 
 class GoalState(TypedDict):
-    metric: str
-    goal: str
+    title: str
     verdict: str
 
 
 class FiguresState(TypedDict):
     games: int
-    checked: bool  # every check has run, so having no findings means that nothing was found
+    verdict: str  # once every check has run, and none has found anything
+    all_clear: bool  # there were enough games to tell
     metrics: dict[str, MeasureState]
     seats: list[MeasureState]
     impacts: list[ImpactState | None]  # one for each design

@@ -144,7 +144,9 @@ class UnsavedChanges:
         old, new = read_fields(drafted, before, cells), read_fields(wanted, after, cells)
         values = {key: each.value for key, each in new.items() if key in old and each.value != old[key].value}
         now = self.fields
-        self._step({k: DraftEdit(now[k].kind, now[k].label, now[k].value, value) for k, value in values.items()})
+        self._step(
+            {k: DraftEdit(now[k].kind, now[k].label, now[k].value, value) for k, value in values.items()}
+        )
 
     def restore(self, keys: list[str]) -> None:
         """Draft held edits again, over the values that the files have now."""

@@ -7,7 +7,16 @@ from typing import Any, Literal
 
 from designkit.errors import DesignError
 from designkit.kits.options import check_kit
-from designkit.project import Change, Design, Project, apply_changes, by_players, check_option, column_key, pick_mode
+from designkit.project import (
+    Change,
+    Design,
+    Project,
+    apply_changes,
+    by_players,
+    check_option,
+    column_key,
+    pick_mode,
+)
 from designkit.project.modes import with_player_counts
 from designkit.project.option_scope import modes_sharing
 from designkit.simulation.rules.card_text import read_card_text
@@ -47,7 +56,9 @@ def row_and_header(key: str) -> tuple[str, str]:
     return row_id, header
 
 
-def read_fields(project: Project, cards: Mapping[str, Design], keys: Iterable[str] = ()) -> dict[str, DraftField]:
+def read_fields(
+    project: Project, cards: Mapping[str, Design], keys: Iterable[str] = ()
+) -> dict[str, DraftField]:
     """A count's key is its row's id. An option has one key for all the modes that share it.
 
     Of the cells, there are only those among `keys`.
