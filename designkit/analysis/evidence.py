@@ -156,8 +156,8 @@ class Evidence:
     combos: list[Combo] = field(default_factory=list)
     exploits: list[Exploit] = field(default_factory=list)
     stronger_bots: list[Matchup] = field(default_factory=list)  # the designer's that beat the learner
-    look_ahead: Matchup | None = None  # of the bot that looks one move ahead, among learners
-    trained_share: float | None = None  # where the training was stopped early
+    look_ahead: Matchup | None = None  # of the bot that looks one move ahead, if it beats the learner
+    stopped_training: float | None = None  # the share that was done at Ctrl-C
     strategies_tried: int | None = None  # None if there was no hunt
     still_learning: bool | None = None  # None if no learner played
     hardly_trained: bool = False  # too little to tell whether it still learns

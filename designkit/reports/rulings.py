@@ -52,7 +52,8 @@ def effect_words(tried: TriedChoice) -> str:
         name = tried.change.target
         return f"Every game went as before. The case never came up, or the rules ignore self.options.{name}."
     if tried.verdict == "little":
-        return f"The length moves by under {percent(LENGTH)}, and wins and endings by under {SHARE * 100:.0f} games in 100."
+        wins = f"{SHARE * 100:.0f} games in 100"
+        return f"The length moves by under {percent(LENGTH)}, and wins and endings by under {wins}."
     if tried.verdict == "unclear":
         return f"It seems that {shift_words(tried.doubts[0])}, but that may be luck."
     largest: dict[str, Shift] = {}  # one seat's gain is another's loss, and likewise for sides and endings

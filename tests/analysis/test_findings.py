@@ -23,7 +23,7 @@ def accused(result):
 def test_a_planted_card_is_found(pool):
     result = playtested(pool, LOTTERY, "charm=0.5", bots="random")
     assert accused(result) == [("card", "Charm")]
-    assert "Charm is too strong: drawing it is worth" in str(result["findings"])
+    assert "Charm is too strong: a player who draws it wins" in str(result["findings"])
 
 
 def test_a_planted_seat_advantage_is_found(pool):

@@ -96,8 +96,9 @@ class Curve:
         distance, chance = Effect(float(sizes[0]), float(errors[0])), float(chances[0])
         suspects = {index for other in others for index in other}
         if set(group) <= self._run.outsized:
-            if self.columns.cost_of(self.designs[0]) is None:  # the curve would go by that very number
-                distance = max(distance, self._run.above_most(group, suspects))
+            above = self._run.above_most(group, suspects)
+            if above.size > 0 and self.columns.cost_of(self.designs[0]) is None:
+                distance, chance = above, 1.0  # the curve would go by that very number
             if distance.size > OUTSIZED_DISTANCE:
                 chance = min(chance, erfc(distance.score / sqrt(2)))
         gap = self._run.gap(group, suspects)
