@@ -276,7 +276,8 @@ def options_about(setup: GameSetup, word: str) -> list[str]:
         mentioning = [branch for branch in branches if _mentions(branch.test, word)]
         for branch in mentioning:
             inside = [node for statement in branch.body for node in ast.walk(statement)]
-            near += [node.attr for node in inside if isinstance(node, ast.Attribute) and node.attr in numbers]
+            read = [node for node in inside if isinstance(node, ast.Attribute) and node.attr in numbers]
+            near += [node.attr for node in read if ast.unparse(node.value).endswith("options")]
     return list(dict.fromkeys(near))
 
 

@@ -52,7 +52,9 @@ def test_a_combination_is_named_and_its_two_cards_are_not(pool):
 
 def test_an_option_that_is_always_right_is_found_with_its_pick_rate(pool):
     result = playtested(pool, BAZAAR, "begging=4", train=1500, games=600)
-    assert result["findings"][0]["subject"] == "Beg" and result["findings"][0]["changes"][0].startswith("begging=")
+    assert result["findings"][0]["subject"] == "Beg" and result["findings"][0]["changes"][0].startswith(
+        "begging="
+    )
     assert {each["option"]: each["rate"] for each in result["choices"]}["Beg"] > 0.9
 
 

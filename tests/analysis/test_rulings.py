@@ -106,10 +106,10 @@ def test_a_card_that_is_too_strong_by_a_ruling():
     settings = 'players = 2\n[rulings.bonus]\nquestion = "What does Ponzi add?"\nchoices = [9, 0]'
     folder = write_game({"cards.csv": cards, "game.toml": settings, "rules.py": rules})
     [ruling] = designkit.compare(folder, rulings=True, bots="random", games=1500)["rulings"]
-    assert re.match(r"Ponzi is worth \d+ points less", ruling["choices"][0]["text"])
+    assert re.match(r"Ponzi wins \d+ fewer games in 100", ruling["choices"][0]["text"])
     findings = designkit.playtest(folder, bots="random", games=1500)["findings"]
     [text] = [each["text"] for each in findings if each["subject"] == "Ponzi"]
-    assert re.search(r"rests on the ruling “What does Ponzi add\?”.* worth \d+ points less", text)
+    assert re.search(r"rests on the ruling “What does Ponzi add\?”.* wins \d+ fewer games in 100", text)
 
 
 @pytest.mark.parametrize(("learns", "blocks", "training_luck"), [(False, 20, 0), (True, 3, 0), (True, 3, 2)])

@@ -5,7 +5,7 @@ in the same way. So a card is also judged by its gap from the next best, as in D
 """
 
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from statistics import fmean, quantiles
 
@@ -13,7 +13,8 @@ from designkit.analysis.cards.traits import ListColumns, is_far_beyond, number
 from designkit.analysis.stats import Effect
 from designkit.project import Design
 
-LEAST_GAP = 0.1  # of a win; a wild card or a top trump may lead the rest by this much
+LEAST_GAP = 0.1  # of a win
+WILD_GAP = 0.2  # for a card that has no number among cards that do, as a wild card or a top trump has none
 RANGES = 0.75  # the gap, as a share of the range from the worst of the other cards to the best
 
 
@@ -44,7 +45,9 @@ class Run:
         if (cost(self._designs[group[0]]) or 0) > max(cost(self._designs[index]) or 0 for index in rest):
             return 1.0
         bottom, top = self._ends(rest)
-        return max(LEAST_GAP, RANGES * (top - bottom))
+        numbered = self._numbered
+        is_wild = numbered and self._designs[group[0]] not in numbered
+        return max(WILD_GAP if is_wild else LEAST_GAP, RANGES * (top - bottom))
 
     def above_most(self, group: Sequence[int], without: Collection[int]) -> Effect:
         """How far a group lies above three quarters of the others."""
@@ -54,20 +57,28 @@ class Run:
     @cached_property
     def outsized(self) -> set[int]:
         """The cards with a number, in a column or in their text, far beyond any other card's."""
-        designs, found = [each for each in self._columns.cards.designs if each.count], set()
-        for values in self._printed_numbers(designs):
-            top = max(values)
-            holders = {design for design, value in zip(designs, values, strict=True) if value == top}
-            if is_far_beyond(top, (value for value in values if value != top)):
-                found |= holders
+        found = set()
+        for values in self._printed:
+            top = max(values.values())
+            if is_far_beyond(top, (value for value in values.values() if value != top)):
+                found |= {design for design, value in values.items() if value == top}
         return {index for index, design in self._designs.items() if design in found}
 
-    def _printed_numbers(self, designs: Sequence[Design]) -> Iterator[list[float]]:
+    @cached_property
+    def _numbered(self) -> set[Design]:
+        return {design for values in self._printed for design, value in values.items() if value}
+
+    @cached_property
+    def _printed(self) -> list[dict[Design, float]]:
+        """Each column of numbers but the cost, and then the largest number in each text."""
         columns = self._columns
-        for header in (each for each in columns.numbers if each != columns.cost):
-            yield [number(design, header) or 0 for design in designs]
-        texts = (design.cells.get(columns.text or "", "") for design in designs)
-        yield [max(map(int, re.findall(r"\d{1,9}", text)), default=0) for text in texts]
+        designs = [each for each in columns.cards.designs if each.count]
+        headers = (each for each in columns.numbers if each != columns.cost)
+        in_text = {each: re.findall(r"\d{1,9}", each.cells.get(columns.text or "", "")) for each in designs}
+        return [
+            *({design: number(design, header) or 0 for design in designs} for header in headers),
+            {design: max(map(int, found), default=0) for design, found in in_text.items()},
+        ]
 
     def _above(self, group: Sequence[int], height: float) -> Effect:
         own = [self._impacts[index] for index in group]
