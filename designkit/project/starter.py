@@ -32,14 +32,9 @@ from designkit.project.prose import own_prose, read_prose, stated_players
 from designkit.project.reader.formats.decoding import BOM, decode
 from designkit.project.reader.guessing.header_names import value_rank
 from designkit.project.roles import HIDE, SHOW
-<<<<<<< ours
-from designkit.project.storage.user_files import new_folders, refuse_existing, save_edits
-from designkit.project.workspace import find_template, template_folders
-=======
 from designkit.project.settings.parsing import card_entries
-from designkit.project.storage.user_files import new_folders, refuse_existing
-from designkit.project.workspace import NOT_THE_GAME, template_folders
->>>>>>> theirs
+from designkit.project.storage.user_files import new_folders, refuse_existing, save_edits
+from designkit.project.workspace import NOT_THE_GAME, find_template, template_folders
 from designkit.results import NewResult
 from designkit.shell import shell_word
 
@@ -106,15 +101,9 @@ def start_game(
             notes.append(f"Its rules.py is a stand-in. To have your cards' text played, use --kit {fitting}.")
     else:
         files = _copy(source, title, folder, templates)
-<<<<<<< ours
-    if spec and kit_rules:
-=======
         if source.unpacked and any(_LEAVES.search(cell) for d in source.designs for cell in d.cells.values()):
-            notes.append(
-                "Cells that name a picture by a path outside the game show it as it is today."
-            )
-    if spec and python:
->>>>>>> theirs
+            notes.append("Cells that name a picture by a path outside the game show it as it is today.")
+    if spec and kit_rules:
         files[folder / "rules.py"] = kit_rules(spec.name).read_bytes()
 
     with new_folders([folder, templates], files):
