@@ -24,6 +24,7 @@ class Flag(NamedTuple):
 
 
 Progress = Callable[[str, int, int], None]  # what is being done, how much is done, and of how much
+Tell = Callable[[str], None]  # gets a line of news while a command is at work
 Repeated = str | Sequence[str] | None
 
 GameName = Annotated[str | Path, Flag("A game's name or folder, or a card list.", "GAME")]
@@ -98,6 +99,7 @@ class PrintOptions(CardOptions, total=False):
         str | None, Flag("Print no card in these corners, by a cutter's marks: bottom-left.", "CORNERS")
     ]
     numbers: Numbers
+    stamp: Annotated[bool | None, Flag("Put the version's name at the foot of each card.")]
     ink_saver: Annotated[bool | None, Flag("A light version of the cards.")]
 
 
@@ -121,7 +123,7 @@ class PlayOptions(ReadingOptions, total=False):
 class PlaytestOptions(PlayOptions, total=False):
     """For the commands that play many games: `playtest`, `compare` and `tune`."""
 
-    games: Annotated[int, Flag("How many games to play.", "N", DEFAULT_GAMES)]
+    games: Annotated[int | None, Flag("How many games to play; by default up to 2000.", "N")]
     seed: Seed
     cluster: Annotated[str | None, Flag("Play on this Dask scheduler's workers.", "ADDRESS")]
 

@@ -1,9 +1,12 @@
 """A game that is ready to be played in bulk: its plan, its bots and a pool of workers."""
 
-from collections.abc import Iterable, Iterator
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import CancelledError, Future
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from designkit.analysis.evidence import Matchup
 from designkit.analysis.goals import check_goal
@@ -27,8 +30,12 @@ from designkit.simulation.strategies import Strategy
 if TYPE_CHECKING:
     from designkit.bots.policy import Policy
 
-TRAINING = "Training"
+T = TypeVar("T")
+
+TRAINING, PLAYING = "Training", "Playing"  # stages, whose progress is in games
 MOST_GAMES = 10**9
+QUICK_WORK, FEWEST_QUICK = 150_000, 48  # for the games of a quick playtest: in decisions, and in games
+OPTIONS_A_DECISION = 8  # that are as much work
 VARIANT_SHARE = 0.44  # of a warm start, so that three learners cost a third of one training
 
 
@@ -39,6 +46,7 @@ class Plan:
     mode: str | None = None
     players: int | None = None
     games: int = DEFAULT_GAMES
+    exact: bool = False  # the games were asked for by number
     bots: str = DEFAULT_BOTS
     effort: str = "normal"
     train: int | None = None
@@ -57,6 +65,15 @@ class Plan:
                 f"There is no effort '{self.effort}'.", "--effort", suggest(self.effort, DECISIONS)
             )
 
+    @property
+    def may_stop(self) -> bool:
+        """Whether a playtest may play fewer games, where they are enough."""
+        return self.games == DEFAULT_GAMES and not self.exact
+
+    @property
+    def is_quick(self) -> bool:
+        return self.effort == "quick"
+
 
 @dataclass(frozen=True)
 class Experiment:
@@ -70,6 +87,7 @@ class Experiment:
     pool: Pool
     progress: Progress
     unchanged: GameSetup | None = None  # for a variant: the game whose learner its own starts from
+    work_bound: int = MOST_GAMES  # in games
     _used: list[int] = field(default_factory=list)  # the sizes of the ranges that `unused_games` gave
     _policies: dict[tuple[str, Plan], "Policy"] = field(default_factory=dict)  # shared with its variants
 
@@ -123,9 +141,43 @@ class Experiment:
         setup = make_setup(project, mode, self.setup.players)
         return replace(self, project=project, mode=mode, setup=setup, unchanged=self.unchanged or self.setup)
 
+    @property
+    def most_games(self) -> int:
+        return min(self.plan.games, self.work_bound)
+
+    def bounded(self, so_far: Playtest) -> "Experiment":
+        """With quick effort, the longer these games were, the fewer are played."""
+        if not self.plan.is_quick or not Lineup(self.bots).learns:
+            return self
+        work = so_far.decisions.made + so_far.decisions.options / OPTIONS_A_DECISION
+        per_game = work / so_far.games + so_far.game_metrics["turns"].value
+        return replace(self, work_bound=max(FEWEST_QUICK, int(QUICK_WORK / max(per_game, 1))))
+
     def scaled(self, games: int) -> int:
         """The games for a check, which are fewer in a playtest that is shorter than usual."""
-        return max(1, games * min(self.plan.games, DEFAULT_GAMES) // DEFAULT_GAMES)
+        return max(1, games * min(self.most_games, DEFAULT_GAMES) // DEFAULT_GAMES)
+
+    @contextmanager
+    def beside(self, work: Callable[["Experiment"], T]) -> Iterator[Future[T]]:
+        """Have other games played meanwhile, so that no worker waits. They must not be `unused_games`."""
+        result: Future[T] = Future()
+        left = threading.Event()
+
+        def stop_if_left(stage: str, done: int, total: int) -> None:
+            if left.is_set():
+                raise CancelledError
+
+        def run() -> None:
+            try:
+                result.set_result(work(replace(self, progress=stop_if_left)))
+            except BaseException as error:
+                result.set_exception(error)
+
+        threading.Thread(target=run, daemon=True).start()
+        try:
+            yield result
+        finally:
+            left.set()
 
     def unused_games(self, count: int) -> range:
         """The numbers of games that neither the playtest nor an earlier check has played."""
@@ -140,20 +192,35 @@ class Experiment:
             self.progress(stage, tally.add(part).games, len(games))
         return tally
 
-    def matchup(self, bot: str, others: str, games: range, stage: str, cooperative: bool = False) -> Matchup:
+    def matchup(
+        self,
+        bot: str,
+        others: str,
+        games: range,
+        stage: str,
+        cooperative: bool = False,
+        decided: Callable[[Matchup], bool] | None = None,
+        first_look: int = 0,
+    ) -> Matchup:
         """One such bot among the others; or, in a co-operative game, a whole table of each."""
 
-        def play(first: str, rest: str) -> Tally:
+        def play(first: str, rest: str, part: range) -> Tally:
             bots = (first, *[rest] * (self.setup.players - 1))
             with replayed_by("--bots", ",".join(bots)):
-                return self.play(self.lineup(bots), games, stage)
+                return self.play(self.lineup(bots), part, stage)
 
-        tally = play(bot, bot if cooperative else others)
-        if cooperative:
-            wins, fair = tally[Wins].win_rate(), play(others, others)[Wins].win_rate().value
-        else:
-            wins, fair = tally[Wins].bot_rates()[bot], tally[Wins].win_rate().value / self.setup.players
-        return Matchup(bot, wins, fair, len(games), tally[GameRecords].won_by(bot))
+        tally, theirs = Tally(), Tally()
+        for part in looks(games, first_look):
+            tally.add(play(bot, bot if cooperative else others, part))
+            if cooperative:
+                theirs.add(play(others, others, part))
+                wins, fair = tally[Wins].win_rate(), theirs[Wins].win_rate().value
+            else:
+                wins, fair = tally[Wins].bot_rates()[bot], tally[Wins].win_rate().value / self.setup.players
+            found = Matchup(bot, wins, fair, tally.games, tally[GameRecords].won_by(bot))
+            if decided and decided(found):
+                break
+        return found
 
     def play_cards(self, lineup: Lineup, games: range, questions: frozenset[str], stage: str) -> Tally:
         """Games that measure the cards. Those that are taken are measured at these questions, if any."""
@@ -182,6 +249,15 @@ class Experiment:
         """As yet without evidence or findings."""
         policy = self._policies.get((self.setup.key, self.plan))  # none yet where it has to train
         return Playtest(self.project, self.mode, self.setup, self.plan.seed, tally, policy=policy)
+
+
+def looks(games: range, first: int) -> Iterator[range]:
+    """The games in parts, each as many as all before it. Without `first`, all at once."""
+    start, end = 0, first or len(games)
+    while start < len(games):
+        end = len(games) if 1.25 * end > len(games) else end
+        yield games[start:end]
+        start, end = end, 2 * end
 
 
 def prepare(

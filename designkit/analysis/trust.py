@@ -13,38 +13,47 @@ from designkit.simulation.strategies import Strategy
 class Trust:
     verdict: Literal["settled", "learning", "beaten"]
     text: str
+    flags: str = ""  # that would help, for whoever uses the command line
 
 
 def trust(evidence: Evidence) -> Trust | None:
     """None if no learner played, or it has not been checked yet."""
+    if evidence.stopped_training is not None:
+        text = f"Training was stopped {evidence.stopped_training:.0%} of the way, so the bots may play badly."
+        return Trust("learning", text)
     if evidence.still_learning is None:
         return None
     longer = {"quick": "--effort normal", "thorough": "more --train"}.get(
         evidence.effort, "--effort thorough"
     )
-    more = f"Play again with {longer}"
-    winners = [exploit for exploit in evidence.exploits if exploit.beats]
     if evidence.stronger_bots:
         own = max(evidence.stronger_bots, key=lambda each: each.wins.value)
+        text = f"The bots are beaten by your bot {own.bot}, so these figures describe weaker play than yours."
         return Trust(
-            "beaten",
-            f"The bots are beaten by your bot {own.bot}, so these figures describe weaker play than yours. "
-            f"{more}, or with --bots {own.bot}.",
+            "beaten", f"{text} Train them longer, or let yours play.", f"{longer}, or --bots {own.bot}"
         )
-    if winners:
+    if winners := [exploit for exploit in evidence.exploits if exploit.beats]:
         best = max(winners, key=lambda each: each.wins.value)
         rule = f"{strategy_words(best.strategy)} wins {percent(best.wins.value)}"
         lesson = (
             " They beat it once they had trained against it, so the game is not at fault." * best.answered
         )
-        return Trust(
-            "beaten", f"The bots are beaten by a simple rule: {rule}.{lesson} {more} before you act."
+        text = f"The bots are beaten by a simple rule: {rule}.{lesson} Train them longer before you act."
+        return Trust("beaten", text, longer)
+    if ahead := evidence.look_ahead:
+        text = (
+            f"The bots are beaten by one that looks one move ahead: it wins {percent(ahead.wins.value)}, "
+            f"where they win {percent(ahead.fair)}. That is no fault of the game."
         )
+        return Trust("beaten", f"{text} Train them longer before you act.", longer)
     if evidence.hardly_trained:
-        return Trust("learning", "The bots have hardly trained. Play again with more --train, or without it.")
+        return Trust("learning", "The bots have hardly trained.", "more --train, or without it")
+    if evidence.bots_stall:
+        text = "The bots get stuck in games that even random play can end. Train them longer before you act."
+        return Trust("learning", text, longer)
     if evidence.still_learning:
-        text = f"The bots were still learning when training ended. {more} before a large change."
-        return Trust("learning", text)
+        text = "The bots were still learning when training ended. Train them longer before a large change."
+        return Trust("learning", text, longer)
     tried = evidence.strategies_tried
     unbeaten = f", and none of {tried} simple strategies beats them" if tried and tried > 1 else ""
     return Trust("settled", f"The bots are settled: the end of training gained little{unbeaten}.")

@@ -43,6 +43,7 @@ def _app() -> typer.Typer:
 
 def main() -> None:
     set_encodings()
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy's own threads only take turns from the workers
     gc.set_threshold(50_000)  # cards and games make many small objects, and few cycles
     atexit.register(gc.freeze)  # or Python spends a sixth of a short command collecting garbage as it exits
     try:

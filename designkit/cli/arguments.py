@@ -12,7 +12,7 @@ from typing import Annotated, Any, get_args, get_origin
 import typer
 from typer.core import TyperCommand
 
-from designkit.cli.console import progress_bar, show_output
+from designkit.cli.console import progress_bar, say, show_output
 from designkit.commands.shared.declaration import Command
 from designkit.options import Flag, ReadingOptions, flag_name
 
@@ -69,6 +69,8 @@ def _run(command: Command, given: dict[str, Any]) -> None:
 
         if "progress" in parameters:
             keywords["progress"] = bar.enter_context(progress_bar())
+        if "tell" in parameters:
+            keywords["tell"] = say
         if "show" in parameters:
             keywords["show"] = show
         if "on_ready" in parameters and as_json:  # a server's result is due as soon as it listens

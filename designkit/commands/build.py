@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Unpack
 from designkit.commands.playtest import playtest, report_path
 from designkit.commands.shared.declaration import Output, command
 from designkit.errors import DesignError, UsageError, place
-from designkit.options import Flag, Fresh, Paper, Progress, ReadingOptions, reading_options
+from designkit.options import Flag, Fresh, Paper, Progress, ReadingOptions, Tell, reading_options
 from designkit.results import BuildResult, BuiltGame, Messages
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ class BuildOptions(ReadingOptions, total=False):
     """Those that are given are passed on to `playtest`."""
 
     players: Annotated[int | None, Flag("Players in the playtest. Default: 4, or the nearest.", "N")]
-    games: Annotated[int | None, Flag("Games in each playtest. Default: 2000.", "N", minimum=1)]
+    games: Annotated[int | None, Flag("Games in each playtest. Default: up to 2000.", "N", minimum=1)]
     bots: Annotated[str | None, Flag("Who plays: learner (the default), random or search.", "NAMES")]
     effort: Annotated[str, Flag("How long the learner trains: quick, normal or thorough.", "WORD", "quick")]
     fresh: Fresh
@@ -49,6 +49,7 @@ def build(
     paper: Paper = None,
     lang: Annotated[str | None, Flag("Only this language. Default: all of the game's.")] = None,
     progress: Progress | None = None,
+    tell: Tell | None = None,
     **options: Unpack[BuildOptions],
 ) -> Output[BuildResult]:
     """Make cards, rulebook, print-and-play file and playtest report. This runs the game's rules.py.
@@ -59,6 +60,7 @@ def build(
     from designkit.printing.settings import read_print_settings
     from designkit.project import find_games
     from designkit.reports.rulebooks import build_summary
+    from designkit.simulation.pool import one_pool
 
     # The list is fetched once, here, and not again for each playtest.
     flags = {name: value for name, value in options.items() if value is not None and name != "refresh"}
@@ -75,7 +77,8 @@ def build(
             languages = [lang] if lang else [*project.languages, *filter(None, [setup.lang])]
             setups = [replace(setup, lang=each) for each in dict.fromkeys(languages)]
             messages = reading_messages(project)
-            result["games"].append(_build_game(name, project, setups, flags, progress, messages))
+            with one_pool(options["jobs"]):
+                result["games"].append(_build_game(name, project, setups, flags, progress, tell, messages))
         except UsageError:
             raise
         except DesignError as error:
@@ -93,6 +96,7 @@ def _build_game(
     setups: list["PrintSettings"],
     flags: Mapping[str, Any],
     progress: Progress | None,
+    tell: Tell | None,
     messages: Messages,
 ) -> BuiltGame:
     from tempfile import TemporaryDirectory
@@ -105,12 +109,15 @@ def _build_game(
             lambda stage, done, total: progress(f"{what}: {stage[:1].lower()}{stage[1:]}", done, total)
         )
 
+    def news(what: str) -> Tell | None:
+        return tell and (lambda line: tell(f"{what}: {line}"))
+
     folder = output_folder(project)
     made = BuiltGame(name=project.name, title=project.title, folder=str(folder), editions=[], playtests=[])
     files: dict[str, Content] = {}
     for done, setup in enumerate(setups):
-        if tell := stages(project.title):
-            tell("Making cards and rulebook", done, len(setups))
+        if report := stages(project.title):
+            report("Making cards and rulebook", done, len(setups))
         with Request.of(game, reading_options(flags)).offering_replay():
             files |= _pdfs(project, setup, made, messages)
 
@@ -121,7 +128,9 @@ def _build_game(
         path = report_path(project, mode.name)
         with TemporaryDirectory() as scratch:
             draft = Path(scratch, path.name)
-            figures = playtest(game, mode=mode.name or None, output=draft, progress=stages(label), **flags)
+            figures = playtest(
+                game, mode=mode.name or None, output=draft, progress=stages(label), tell=news(label), **flags
+            )
             files[path.name] = draft.read_bytes()
         # Alone, a playtest keeps the games that it had played; a build is all or nothing.
         if figures.get("interrupted"):

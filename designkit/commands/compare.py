@@ -37,8 +37,10 @@ def compare(
     from designkit.commands.shared.request import Request, flag_of
     from designkit.project import load, output_path, patch_changes, write_output
     from designkit.project.option_scope import option_notes
+    from designkit.project.versions.changes import game_changes, is_same_game
     from designkit.reports.balancing import choice_words, compare_summary, unplayed_warnings
     from designkit.reports.pages import compare_page
+    from designkit.reports.versions import change_lines
     from designkit.simulation.pool import open_pool
 
     request = Request.of(game, options, players=players, given=given)
@@ -87,7 +89,11 @@ def compare(
     sweeps = [change for change in changes if len(change.values) > 1]
     notes = option_notes(project, request.all_changes(project), base.mode, base.setup.players)
     notes += unplayed_warnings(compared[0].playtest)
-    write_output(project, path, compare_page(compared, choice, sweeps, notes).encode())
+    differences = {
+        label: game_changes(project, other) for label, other in games if is_same_game(project, other)
+    }
+    lines = {label: change_lines(each) or ["The files are the same."] for label, each in differences.items()}
+    write_output(project, path, compare_page(compared, choice, sweeps, notes, lines).encode())
     result: CompareResult = {
         "variants": [
             {
@@ -110,7 +116,10 @@ def compare(
         "warnings": project.warnings + notes,
         "files": [str(path)],
     }
-    return Output(result, lambda: compare_summary(compared, choice))
+    for figures in (each for each in result["variants"][1:] if each["label"] in differences):
+        figures["differences"] = differences[figures["label"]]
+    told = ["\n  ".join([f"From {game} to {label}:", *own]) for label, own in lines.items()]
+    return Output(result, lambda: "\n\n".join([*told, compare_summary(compared, choice)]))
 
 
 def _compare_rulings(

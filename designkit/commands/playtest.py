@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Unpack
 
 from designkit.commands.shared.declaration import Output, command
 from designkit.errors import UsageError
-from designkit.options import Flag, GameName, PlaytestOptions, Progress, ReportPath
+from designkit.options import Flag, GameName, PlaytestOptions, Progress, ReportPath, Tell
 from designkit.results import PlaytestResult
 
 if TYPE_CHECKING:
@@ -22,6 +22,7 @@ def playtest(
     skill: Annotated[str | None, Flag("Also measure this bot against random players.", "BOT")] = None,
     output: ReportPath = None,
     progress: Progress | None = None,
+    tell: Tell | None = None,
     **options: Unpack[PlaytestOptions],
 ) -> Output[PlaytestResult]:
     """Play thousands of games, and say what is wrong. Runs rules.py."""
@@ -31,10 +32,13 @@ def playtest(
     from designkit.analysis.playtesting import run_playtest
     from designkit.analysis.summary import Playtest
     from designkit.analysis.to_json import playtest_json
+    from designkit.analysis.versions import played_versions
     from designkit.commands.shared.request import Request
     from designkit.project import output_path, write_output
+    from designkit.reports.news import News
     from designkit.reports.pages import playtest_page
     from designkit.reports.playtests import playtest_summary, tables_summary, unread_warnings
+    from designkit.reports.versions import played_lines
     from designkit.simulation.pool import open_pool
     from designkit.simulation.table_records import load_records
 
@@ -48,18 +52,21 @@ def playtest(
         experiments = [prepare(project, request.plan, pool, progress) for request in requests]
         for request, experiment in zip(requests, experiments, strict=True):
             try:
+                news = News(experiment, tell) if tell else None
+                told = replace(experiment, progress=news.progress) if news else experiment
                 with request.offering_replay():
-                    playtests.append(request.with_commands(run_playtest(experiment, scope=scope)))
+                    playtests.append(request.with_commands(run_playtest(told, news and news.watch, scope)))
             except KeyboardInterrupt:
                 if not playtests:
                     raise
                 playtests[-1] = replace(playtests[-1], interrupted=True)
             if playtests[-1].interrupted:
                 break
-    records, unreadable = load_records(project)
+    (records, _), (played, unreadable) = load_records(project), played_versions(project, options["mode"])
+    played = [each for each in played if each["paper"] or each["table"]]
     playtests = [replace(each, people=people_figures(each, records)) for each in playtests]
     replays = [each.replay for each in playtests]
-    page, warnings = playtest_page(playtests, replays, changes)
+    page, warnings = playtest_page(playtests, replays, changes, played)
     write_output(project, path, page.encode())
 
     tables: list[PlaytestResult] = [
@@ -69,12 +76,14 @@ def playtest(
     result.update(
         {
             "warnings": [*project.warnings, *warnings, *unreadable, *unread_warnings(playtests)],
+            "played": played,
             "files": [str(path)],
         }
     )
 
     def summary() -> str:
-        return playtest_summary(playtests[0], replays[0]) if len(requests) == 1 else tables_summary(playtests)
+        text = playtest_summary(playtests[0], replays[0]) if len(requests) == 1 else tables_summary(playtests)
+        return "\n  ".join([f"{text}\n\nPeople, by version", *played_lines(played)]) if played else text
 
     if playtests[-1].interrupted:
         result["interrupted"] = True

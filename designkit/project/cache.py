@@ -6,7 +6,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from types import ModuleType
 
 from designkit.errors import DesignError
 from designkit.project.files import cache_folder
@@ -55,7 +54,8 @@ def write_cache(kind: str, name: str, data: bytes, most_kept: int | None = None)
 
 
 @cache
-def code_digest(*packages: ModuleType) -> str:
+def code_digest(*packages: str) -> str:
     """For results that only the code which made them may use."""
-    files = [file for package in packages for file in sorted(Path(package.__path__[0]).rglob("*.py"))]
+    root = Path(__file__).parents[1]
+    files = [file for package in packages for file in sorted((root / package).rglob("*.py"))]
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()

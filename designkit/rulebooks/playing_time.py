@@ -6,6 +6,7 @@ from functools import cache
 from designkit.errors import DesignError
 from designkit.project import Mode, pick_players
 from designkit.rulebooks.edition import Edition, span
+from designkit.rulebooks.paper_time import box_minutes
 from designkit.simulation import samples
 from designkit.simulation.setup import Lineup
 
@@ -52,9 +53,7 @@ class PlayingTime:
         return span(times)
 
     def _rounded(self, turns: float) -> int:
-        """In minutes, as on a box."""
-        minutes = turns * self._project.rulebook.get("seconds_per_turn", _SECONDS_PER_TURN) / 60
-        return int(max(1, round(minutes)) if minutes < 7.5 else 5 * round(minutes / 5))
+        return box_minutes(turns * self._project.rulebook.get("seconds_per_turn", _SECONDS_PER_TURN) / 60)
 
     def _find_mean_turns(self, mode: str, players: int) -> float | None:
         try:

@@ -4,7 +4,6 @@ import hashlib
 import pickle
 from typing import TYPE_CHECKING, NamedTuple
 
-from designkit import bots, engine, kits, project, simulation
 from designkit.project import Project
 from designkit.project.cache import code_digest, read_cache, write_cache
 from designkit.simulation.setup import GameSetup
@@ -40,5 +39,5 @@ def kept_run(name: str) -> KeptRun | None:
 
 
 def _file(name: str) -> str:
-    code = code_digest(bots, engine, kits, project, simulation)
+    code = code_digest("bots", "engine", "kits", "project", "simulation")
     return hashlib.sha256(ascii((name, code)).encode()).hexdigest()[:32]

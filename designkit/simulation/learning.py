@@ -6,7 +6,6 @@ from collections.abc import Callable
 from pathlib import Path
 from zlib import crc32
 
-from designkit import bots, engine, kits, simulation
 from designkit.bots.effort import Effort
 from designkit.bots.policy import Policy
 from designkit.project import Mode, Project
@@ -18,7 +17,7 @@ from designkit.simulation.training_rounds import NO_CONSTRAINTS, Constraints, tr
 MOST_KEPT = 200
 MOST_FORMS = 8  # of one game, that an edit may start from
 
-TrainingProgress = Callable[[int, int], None]  # called only if there is training to do
+TrainingProgress = Callable[[int, int], None]  # in games; called only if there is training to do
 Form = tuple[str, list[int]]  # a learner's file, and the parts of the game that it learnt
 
 
@@ -125,7 +124,8 @@ def _train(
     trainer = next(rounds)
     try:
         for trainer in rounds:
-            progress(int(100 * trainer.progress), 100)
+            games = trainer.record.games
+            progress(games, max(games, round(games / max(trainer.progress, 0.001))))
     except KeyboardInterrupt:
         raise TrainingStopped(trainer.result(), trainer.progress) from None
     return trainer.result()
@@ -148,5 +148,5 @@ def _file(*identity: object) -> str:
 
 
 def _digest(*identity: object) -> str:
-    code = code_digest(bots, engine, kits, simulation)  # so that no other code ever meets these weights
+    code = code_digest("bots", "engine", "kits", "simulation")  # so that no other code meets these weights
     return hashlib.sha256(ascii((identity, code)).encode()).hexdigest()[:32]

@@ -12,7 +12,8 @@ import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
+from contextvars import ContextVar
 from dataclasses import dataclass
 from itertools import islice
 from multiprocessing import Pipe
@@ -52,7 +53,7 @@ class Pool:
         try:
             waiting.extend(islice(submitted, ahead or 3 * self.workers))
             while waiting:
-                yield self._wait(waiting.popleft())
+                yield self.wait(waiting.popleft())
                 waiting.extend(islice(submitted, 1))
         except BrokenExecutor:
             if self.stack_folder and (error := watchdog.killed_error(self.stack_folder)):
@@ -63,7 +64,7 @@ class Pool:
     def run(self, work: Callable[..., T], *arguments: Any) -> T:
         return next(self.map(work, [arguments]))
 
-    def _wait(self, future: Future[T]) -> T:
+    def wait(self, future: Future[T]) -> T:
         done = threading.Event()
         future.add_done_callback(lambda _: done.set())
         with _exiting_on_sigterm():
@@ -91,10 +92,13 @@ _shared_lock = threading.Lock()
 _shared: list[Pool] = []  # at most one
 _shared_stack = ExitStack()
 atexit.register(_shared_stack.close)
+_lent: ContextVar[Pool | None] = ContextVar("lent", default=None)
 
 
 def run_in_worker(work: Callable[..., T], *arguments: Any) -> T:
     """For callers with no pool and many small tasks: one worker, which is kept until the program ends."""
+    if pool := _lent.get():
+        return pool.run(work, *arguments)
     with _shared_lock:
         if not _shared:
             _shared.append(_shared_stack.enter_context(_local(1)))
@@ -110,8 +114,20 @@ def run_in_worker(work: Callable[..., T], *arguments: Any) -> T:
 def open_pool(jobs: int | None = None, cluster: str | None = None) -> Iterator[Pool]:
     if jobs is not None and jobs < 1:
         raise UsageError(f"{jobs} processes cannot play.", "--jobs", "Give 1 or more.")
-    with _cluster(cluster) if cluster else _local(jobs) as pool:
+    lent = _lent.get()
+    with _cluster(cluster) if cluster else nullcontext(lent) if lent else _local(jobs) as pool:
         yield pool
+
+
+@contextmanager
+def one_pool(jobs: int | None) -> Iterator[None]:
+    """All that plays in here uses the same workers, which are slow to start."""
+    with open_pool(jobs) as pool:
+        token = _lent.set(pool)
+        try:
+            yield
+        finally:
+            _lent.reset(token)
 
 
 @contextmanager

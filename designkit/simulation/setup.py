@@ -49,6 +49,14 @@ class Lineup:
         kinds = ["learner" if Strategy.parse(bot) else bot.partition(":")[0] for bot in self.bots]
         return any(kind in BOTS and BOTS[kind].learns for kind in kinds)
 
+    def games_within(self, decisions: int, fewest: int, most: int) -> int:
+        """How many games have about so many decisions, as far as the learner has seen."""
+        if self.policy is None:
+            return most
+        record = self.policy.record
+        per_game = record.decisions / record.games if record.games else self.policy.traits.decisions
+        return max(fewest, min(most, int(decisions / max(per_game, 1))))
+
     def seated(self, game: int) -> tuple[str, ...]:
         """Each game moves every bot one seat on."""
         moved = (game - 1) % len(self.bots)

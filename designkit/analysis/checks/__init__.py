@@ -1,9 +1,10 @@
 """The checks that follow a playtest's games: wide searches, each confirmed on games that it has not seen."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
+from designkit.analysis import stopping
 from designkit.analysis.checks import coverage, dead_cards, exploits, outliers
 from designkit.analysis.checks.explaining import explain
 from designkit.analysis.checks.other_tables import other_tables
@@ -11,9 +12,8 @@ from designkit.analysis.checks.own_bots import own_bots, stronger_bots
 from designkit.analysis.checks.questions import question_worths
 from designkit.analysis.checks.seats import confirm_seats, suspect_seats
 from designkit.analysis.checks.suspense import suspense
-from designkit.analysis.evidence import Evidence
+from designkit.analysis.evidence import Evidence, Suspense, Unreached
 from designkit.analysis.experiment import Experiment
-from designkit.analysis.metrics import LISTENERS
 from designkit.analysis.metrics.endings import Endings
 from designkit.analysis.metrics.picks import TakingQuestions
 from designkit.analysis.metrics.wins import Wins
@@ -46,18 +46,51 @@ class Scope:
 WHOLE = Scope()
 
 
-def run_checks(experiment: Experiment, lineup: Lineup, playtest: Playtest, scope: Scope) -> None:
-    """Fill in the playtest's evidence."""
-    evidence, plan = playtest.evidence, experiment.plan
+def run_checks(
+    experiment: Experiment,
+    lineup: Lineup,
+    playtest: Playtest,
+    scope: Scope,
+    on_found: Callable[[], None] = lambda: None,
+) -> None:
+    """Fill in the playtest's evidence. `on_found` is called whenever that may have given a finding."""
+    evidence = playtest.evidence
     if playtest.games < FEWEST_GAMES:
         return
-    slow = plan.effort != "quick" and playtest.games >= FEWEST_FOR_A_HUNT
+    experiment = experiment.bounded(playtest)
+    slow = not experiment.plan.is_quick and playtest.games >= FEWEST_FOR_A_HUNT
     if lineup.learns and not slow:
-        why = "--effort quick leaves" if plan.effort == "quick" else f"Under {FEWEST_FOR_A_HUNT} games leave"
+        why = "Quick effort leaves" if experiment.plan.is_quick else f"Under {FEWEST_FOR_A_HUNT} games leave"
         evidence.notes.append(f"{why} out {LEFT_OUT}.")
-    card_lineup = lineup
-    if lineup.learns:
-        _check_bots(experiment, playtest, scope, slow)
+
+    def follow_games(quiet: Experiment) -> tuple[Suspense | None, Unreached | None]:
+        if not scope.explain or (lineup.learns and not slow):
+            return None, None
+        decided = suspense(quiet, playtest, lineup) if _is_one_learner(lineup) else None
+        return decided, coverage.unreached(quiet, playtest)
+
+    with experiment.beside(follow_games) as followed:
+        if lineup.learns:
+            _check_bots(experiment, playtest, scope, slow)
+        on_found()
+        measured, card_lineup = _check_cards(experiment, lineup, playtest, scope, slow)
+        on_found()
+        if scope.explain and slow and lineup.learns:
+            with _noting_failure(playtest, "a bot answered a question at random"):
+                evidence.questions = question_worths(experiment, measured)
+        if evidence.favoured or playtest.length_varies or playtest.tally[Endings].unfinished:
+            with _noting_failure(playtest, "weaker or stronger bots played"):
+                evidence.other_tables = other_tables(experiment, measured)
+        if scope.explain:
+            explain(experiment, measured, lineup, card_lineup)
+        evidence.suspense, evidence.unreached = experiment.pool.wait(followed)
+
+
+def _check_cards(
+    experiment: Experiment, lineup: Lineup, playtest: Playtest, scope: Scope, slow: bool
+) -> tuple[Playtest, Lineup]:
+    """And seats. Returns the playtest as its cards were measured, and the bots that measured them."""
+    evidence, card_lineup = playtest.evidence, lineup
     if scope.explain and (ban := exploits.deciding_option(playtest, evidence.exploits)):
         with _noting_failure(playtest, f"the bots never chose {ban.subject}"):
             card_lineup = _play_without(experiment, playtest, ban) or lineup
@@ -69,17 +102,7 @@ def run_checks(experiment: Experiment, lineup: Lineup, playtest: Playtest, scope
             learners = card_lineup if _is_one_learner(card_lineup) else experiment.lineup(("learner",))
             evidence.dead_cards += dead_cards.dead_cards(experiment, playtest, learners)
     _say_each_card_once(evidence)
-    if scope.explain and slow:
-        with _noting_failure(playtest, "a bot answered a question at random"):
-            evidence.questions = question_worths(experiment, playtest) if lineup.learns else {}
-    if scope.explain and (slow or not lineup.learns):
-        evidence.suspense = suspense(experiment, playtest, lineup) if _is_one_learner(lineup) else None
-        evidence.unreached = coverage.unreached(experiment, playtest)
-    if evidence.favoured or playtest.length_varies or playtest.tally[Endings].unfinished:
-        with _noting_failure(playtest, "weaker or stronger bots played"):
-            evidence.other_tables = other_tables(experiment, playtest)
-    if scope.explain:
-        explain(experiment, playtest, lineup, card_lineup)
+    return playtest, card_lineup
 
 
 def _is_one_learner(lineup: Lineup) -> bool:
@@ -112,10 +135,9 @@ def _play_without(experiment: Experiment, playtest: Playtest, ban: Strategy) -> 
     if sample[Endings].unfinished > 4:
         return None
     with replayed_by("--bots", ban.bot):
-        lineup, games = experiment.lineup(bots), range(1, min(playtest.games, MOST_FRESH_GAMES) + 1)
-        tally = experiment.play(lineup, games, stage, LISTENERS)
-        taking = tally[TakingQuestions].questions()
-        tally.add(experiment.try_choices(lineup, games[: len(games) // 2], taking))
+        lineup, plan = experiment.lineup(bots), experiment.plan
+        shorter = replace(experiment, plan=replace(plan, games=min(plan.games, MOST_FRESH_GAMES)))
+        *_, tally = stopping.play_enough(shorter, lineup, stage)
     playtest.evidence.banned, playtest.evidence.card_games = ban, tally
     return lineup
 
@@ -123,7 +145,7 @@ def _play_without(experiment: Experiment, playtest: Playtest, ban: Strategy) -> 
 def _confirm(experiment: Experiment, playtest: Playtest, lineup: Lineup, card_lineup: Lineup) -> None:
     evidence, stage = playtest.evidence, "Confirming on fresh games"
     groups, pairs = outliers.suspect_cards(playtest), outliers.suspect_pairs(playtest)
-    count = max(min(playtest.games, 400), min(playtest.games // 2, MOST_FRESH_GAMES))
+    count = max(min(experiment.most_games, 400), min(experiment.most_games // 2, MOST_FRESH_GAMES))
     seats = list(suspect_seats(playtest.tally[Wins]))
     effects = [playtest.curves.distances[group[0]] for group in groups]
     effects += [*(each.extra for each in pairs), *(each.advantage for each in seats)]

@@ -5,17 +5,18 @@ would have differed, with the same cards to come. So most of the luck cancels ou
 differs costs little to measure.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from math import sqrt
 from random import Random
 from typing import Any, NamedTuple
 
-from designkit.analysis.experiment import Experiment
+from designkit.analysis.experiment import Experiment, looks
 from designkit.analysis.stats import Effect, Sums
 from designkit.bots.winning import win_share
 from designkit.engine import Chooser, Match, Player, choose_at_random, match_of
 from designkit.engine.sight import notice
+from designkit.simulation.batches import even_parts
 from designkit.simulation.option_names import option_names
 from designkit.simulation.runner import enter
 from designkit.simulation.setup import GameSetup, Lineup
@@ -23,6 +24,8 @@ from designkit.simulation.strategies import GUESS, OF_OPTIONS, Strategy
 
 SEATS_TRIED = 2  # in each game
 BRANCHES_A_TASK = 400
+FIRST_LOOK = 40  # games, at least
+PLAIN = 4  # standard errors, that are enough at an early look
 LONGEST = 4  # times the first game's decisions, after which a strategy that makes a game drag gives way
 
 
@@ -57,17 +60,27 @@ Gains = dict[Strategy, Gain]
 
 
 def measure_gains(
-    experiment: Experiment, lineup: Lineup, strategies: Sequence[Strategy], count: int, stage: str
+    experiment: Experiment,
+    lineup: Lineup,
+    strategies: Sequence[Strategy],
+    count: int,
+    stage: str,
+    decided: Callable[[Strategy, Gains], bool] | None = None,
 ) -> Gains:
-    """In so many games that nothing else has used. Every seat has the lineup's first bot."""
-    games = experiment.unused_games(count)
-    size = min(128, -(-count // 2), max(8, BRANCHES_A_TASK // (SEATS_TRIED * len(strategies))))
-    parts = [games[at : at + size] for at in range(0, count, size)]
-    tasks = ((experiment.setup, lineup, experiment.plan.seed, part, strategies) for part in parts)
-    gains = dict.fromkeys(strategies, Gain())
-    for done, found in enumerate(experiment.pool.map(_play_branches, tasks), 1):
-        gains = {strategy: gain + found[strategy] for strategy, gain in gains.items()}
-        experiment.progress(stage, done, len(parts))
+    """In so many games that nothing else has used. Every seat has the lineup's first bot.
+
+    After a quarter of them, and after half, the strategies that are `decided` are played no more.
+    """
+    gains, racing = dict.fromkeys(strategies, Gain()), list(strategies)
+    for games in looks(experiment.unused_games(count), max(FIRST_LOOK, count // 4) if decided else 0):
+        most = min(128, max(8, BRANCHES_A_TASK // (SEATS_TRIED * len(racing))))
+        parts = even_parts(games, most)
+        tasks = ((experiment.setup, lineup, experiment.plan.seed, part, racing) for part in parts)
+        for found in experiment.pool.map(_play_branches, tasks):
+            gains |= {strategy: gains[strategy] + gain for strategy, gain in found.items()}
+            experiment.progress(stage, gains[racing[0]].gains.count, count)
+        if decided and not (racing := [each for each in racing if not decided(each, gains)]):
+            break
     return gains
 
 

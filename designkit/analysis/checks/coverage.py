@@ -31,7 +31,7 @@ def unreached(experiment: Experiment, playtest: Playtest) -> Unreached | None:
         return None
     records = [record for _, record in sorted(playtest.tally[GameRecords].games.items())]
     rare = {record.ending: record for record in records}.values()
-    followed = records[: GAMES[playtest.evidence.still_learning is not None]]
+    followed = records[: GAMES[playtest.policy is not None]]
     missed, classes = experiment.pool.run(_missed_lines, setup, [*rare, *followed])
     names = {design.name for design in setup.designs}
     lines, endings, run_words = [], [], set()

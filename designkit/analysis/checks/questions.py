@@ -1,6 +1,6 @@
 """Which decisions matter: the wins that a seat loses by answering one question at random."""
 
-from designkit.analysis.checks.branches import SEATS_TRIED, measure_gains
+from designkit.analysis.checks.branches import PLAIN, SEATS_TRIED, Gains, measure_gains
 from designkit.analysis.experiment import Experiment
 from designkit.analysis.metrics.choices import Choices
 from designkit.analysis.stats import Effect
@@ -10,6 +10,7 @@ from designkit.simulation.strategies import GUESS, Strategy
 MOST_QUESTIONS = 8
 BRANCHES = 640
 MOST_GAMES = 160
+SMALL_ERROR = 0.025
 
 
 def question_worths(experiment: Experiment, playtest: Playtest) -> dict[str, Effect]:
@@ -19,10 +20,14 @@ def question_worths(experiment: Experiment, playtest: Playtest) -> dict[str, Eff
         return {}
     guesses = [Strategy(GUESS, "always", question) for question in questions]
     games = max(30, experiment.scaled(min(MOST_GAMES, BRANCHES // (SEATS_TRIED * len(guesses)))))
-    gains = measure_gains(
-        experiment, experiment.lineup(("learner",)), guesses, games, "Weighing each decision"
-    )
+    lineup = experiment.lineup(("learner",))
+    gains = measure_gains(experiment, lineup, guesses, games, "Weighing each decision", _is_known)
     worths = {
         q: Effect(-g.effect.size, g.effect.error) for q, g in zip(questions, gains.values(), strict=True)
     }
     return dict(sorted(worths.items(), key=lambda each: -each[1].size))
+
+
+def _is_known(guess: Strategy, gains: Gains) -> bool:
+    effect = gains[guess].effect
+    return abs(effect.score) > PLAIN or effect.error < SMALL_ERROR

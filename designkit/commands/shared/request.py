@@ -10,7 +10,7 @@ from typing import Any
 from designkit.analysis.experiment import Experiment, Plan, prepare, silent
 from designkit.analysis.summary import Playtest
 from designkit.errors import DesignError
-from designkit.options import Progress, Repeated, flag_name, reading_options
+from designkit.options import DEFAULT_GAMES, Progress, Repeated, flag_name, reading_options
 from designkit.project import (
     Change,
     Project,
@@ -29,7 +29,13 @@ from designkit.simulation.restating import with_text_changes
 from designkit.simulation.rules.errors import RulesError
 from designkit.simulation.setup import Lineup, parse_bots
 
-_NOT_REPLAYED = ("games", "skill", "refresh", "fresh")  # no matter to one game, or a flag with no value
+_NOT_REPLAYED = (
+    "games",
+    "exact",
+    "skill",
+    "refresh",
+    "fresh",
+)  # no matter to one game, or a flag with no value
 
 
 @dataclass(frozen=True)
@@ -44,6 +50,8 @@ class Request:
     @classmethod
     def of(cls, game: str | Path, options: Mapping[str, Any], **own_flags: object) -> "Request":
         flags = {**options, **own_flags}
+        exact = flags.get("games") is not None
+        flags |= {"exact": exact, "games": flags["games"] if exact else DEFAULT_GAMES}
         plan = Plan(**{field.name: flags[field.name] for field in fields(Plan) if field.name in flags})
         changes = [*map(parse_count, listed(flags.get("count"))), *map(parse_set, listed(flags.get("set")))]
         given = list(map(_parse_given, listed(flags.get("given"))))

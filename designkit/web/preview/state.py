@@ -152,6 +152,7 @@ class PlaytestState(TypedDict):
     compared: bool
     stale: bool  # `now` is from before the last change
     stage: str | None
+    early: str  # while the games are not all played
     share: float
     errors: list[PlaytestErrorState]
 

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 class StageReport:
     stage: str
     share: float
+    early: str = ""  # the first figures, or how few games those on the page are from
 
 
 @dataclass(frozen=True)
@@ -37,20 +38,12 @@ class PlaytestJob:
 
     def run(self, send: Callable[[StageReport | FiguresState], None]) -> None:
         from designkit.analysis.experiment import prepare
-        from designkit.analysis.playtesting import run_playtest
         from designkit.simulation.pool import open_pool
-        from designkit.web.preview.background.playtest_figures import figures_state
+        from designkit.web.preview.background.page_news import PageNews
 
         request = self.request()
         with open_pool() as pool, request.offering_replay():
-            experiment = prepare(
-                self.project,
-                request.plan,
-                pool,
-                lambda stage, done, total: send(StageReport(stage, done / max(total, 1))),
-            )
-            playtest = run_playtest(experiment, lambda partial: send(figures_state(partial, checked=False)))
-            send(figures_state(playtest, checked=True))
+            PageNews(prepare(self.project, request.plan, pool), send).play()
 
 
 @dataclass(frozen=True)

@@ -32,7 +32,7 @@ class _Run:
             (design.list_id, design.name, design.count, design.values, design.cells)
             for design in project.designs
         ]
-        settings = (pick_mode(project, job.mode), project.turn_limit, job.players, job.bots)
+        settings = (pick_mode(project, job.mode), project.turn_limit, job.players, job.bots, job.effort)
         reading = (project.phrases, [(each.kind, each.roles) for each in project.lists])
         return hashlib.sha256(ascii((self.rules_digest, cards, settings, reading)).encode()).hexdigest()
 
@@ -98,7 +98,8 @@ class Playtests:
             try:
                 for message in task.run(run.job):
                     if isinstance(message, StageReport):
-                        stage = StageReport(message.stage + suffix, round(message.share, 2))
+                        early = "" if suffix else message.early
+                        stage = StageReport(message.stage + suffix, round(message.share, 2), early)
                     else:
                         run.figures = message
                     show(stage)
@@ -123,6 +124,7 @@ class Playtests:
                     "compared": compared,
                     "stale": not now,
                     "stage": self._stage.stage if self._stage else None,
+                    "early": self._stage.early if self._stage else "",
                     "share": self._stage.share if self._stage else 0,
                     "errors": [{"whose": run.whose, **run.error} for run in self._runs if run.error],
                 }

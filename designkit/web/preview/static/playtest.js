@@ -92,6 +92,7 @@ function showResults() {
   if (!playtest) return;
   const { now, stage, share, stale, compared } = playtest;
   $("stage").textContent = stage ?? (now ? `${number(now.games)} games` : "");
+  $("early").textContent = playtest.early;
   $("progress").value = stage ? share : 0;
   $("playtest").ariaBusy = Boolean(stage);
   $("results").classList.toggle("stale", stale);
