@@ -28,7 +28,7 @@ def playtest_json(playtest: Playtest) -> PlaytestResult:
             for index, texts in playtest.setup.unplayed.items()
             for text in texts
         ],
-        "trust": {"verdict": trust.verdict, "text": trust.text} if trust else None,
+        "trust": {"verdict": trust.verdict, "text": trust.with_flags} if trust else None,
         "game": playtest.project.title,
         "mode": playtest.mode.name or None,
         "games": playtest.games,

@@ -15,6 +15,10 @@ class Trust:
     text: str
     flags: str = ""  # that would help, for whoever uses the command line
 
+    @property
+    def with_flags(self) -> str:
+        return f"{self.text} Use {self.flags}." if self.flags else self.text
+
 
 def trust(evidence: Evidence) -> Trust | None:
     """None if no learner played, or it has not been checked yet."""
@@ -47,7 +51,7 @@ def trust(evidence: Evidence) -> Trust | None:
         )
         return Trust("beaten", f"{text} Train them longer before you act.", longer)
     if evidence.hardly_trained:
-        return Trust("learning", "The bots have hardly trained.", "more --train, or without it")
+        return Trust("learning", "The bots have hardly trained.", "more --train, or none")
     if evidence.bots_stall:
         text = "The bots get stuck in games that even random play can end. Train them longer before you act."
         return Trust("learning", text, longer)

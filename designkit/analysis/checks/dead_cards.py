@@ -1,8 +1,9 @@
 """Cards that are held and never worth playing: keeping one back costs nothing, and playing it costs wins."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
-from designkit.analysis.checks.branches import measure_gains
+from designkit.analysis.checks.branches import PLAIN, Gains, measure_gains
 from designkit.analysis.checks.outliers import is_shunned
 from designkit.analysis.evidence import DeadCard
 from designkit.analysis.experiment import Experiment
@@ -59,13 +60,23 @@ def dead_cards(experiment: Experiment, playtest: Playtest, lineup: Lineup) -> It
     }
     if not strategies:
         return
-    gains = measure_gains(experiment, lineup, list(strategies.values()), experiment.scaled(GAMES), STAGE)
+    gains = measure_gains(
+        experiment, lineup, list(strategies.values()), experiment.scaled(GAMES), STAGE, _is_decided
+    )
     for index, question in suspects:
         always, never = (
             gains[strategies[index, question, rule]].where_applied for rule in ("always", "never")
         )
         if -always.score > SURE and -never.size < min(MOST_WORTH, -always.size / 3):
             yield DeadCard(index, question, always)
+
+
+def _is_decided(strategy: Strategy, gains: Gains) -> bool:
+    """Whether the card is plainly worth playing, or plainly not."""
+    always, never = (gains[replace(strategy, rule=rule)].where_applied for rule in ("always", "never"))
+    if always.score > 1 or -never.size - 2 * never.error > MOST_WORTH:
+        return True
+    return -always.score > PLAIN and -never.size + never.error < min(MOST_WORTH, -always.size / 3)
 
 
 def _playing_questions(playtest: Playtest) -> list[str]:
