@@ -1,6 +1,6 @@
 """What the kits share: ways to ask and to score, and the phrases for hands and for turns."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NoReturn, TypeVar
 
 from designkit.engine import Card, Game, Pile, Player
@@ -183,6 +183,8 @@ class HandPhrases(Kit):
 class TurnPhrases(Kit):
     """For games of one turn after another. The rules call `pass_turn` at the end of each."""
 
+    _seat_before: Mapping[int, int] = {}  # by seat: the other one that last passed it the turn
+
     def pass_turn(self, player: Player) -> None:
         if player.extra_turns and player in self.players:
             Game.say(self, "{} takes another turn", player)
@@ -192,6 +194,12 @@ class TurnPhrases(Kit):
             Game.say(self, "{} misses a turn", self.next_player)
             self.next_player.skips -= 1
             self.next_player = self.players_from(self.next_player)[1 % len(self.players)]
+        if self.next_player is not player:
+            self._seat_before = {**self._seat_before, self.next_player.seat: player.seat}
+
+    def played_before(self, player: Player) -> list[Player]:
+        """Whoever had the turn before theirs, if that player is still in the game."""
+        return [each for each in self.players if each.seat == self._seat_before.get(player.seat)]
 
     @phrase("Skip your next turn")
     def skip(self, player: Player) -> None:

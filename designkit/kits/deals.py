@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from designkit.kits.designs import PlayedDesign
 from designkit.kits.duel.rules import is_neutral
 from designkit.kits.phrases.abilities import SCORE
-from designkit.kits.phrases.effects import steps
+from designkit.kits.phrases.effects import ForPlayers, nodes, steps
 
 Cards = Sequence[PlayedDesign]
 
@@ -71,6 +71,11 @@ def _deck_builder(options: Options, players: int, cards: Cards) -> Iterator[Deal
     if options.life and players == 1 and not any("win" in each.methods for each in cards):
         cause = "A game of combat needs a rival: 1 player could never win it."
         yield DealFault("", cause, "Let the players start at 2, or write life = 0 for a game of points.")
+    if guard := next((each.design.label for each in cards if each.values["guard"]), None):
+        cause = f"it is not clear whether that is stopped while {guard} guards"
+        remedy = "Say “+3 combat”, which a guard stops, or “An opponent loses 3 life”, which it does not."
+        hitting = [each for each in cards if _takes_others_life(each)]
+        yield from _said("life", r"deals? .+? to|(?<=\w )takes?", hitting, cause, remedy)
     starting = sum(each.values["start"] for each in cards)
     remedy = "Lower hand_size, or give the players more cards in the column 'start'."
     yield from _short("hand_size", "A hand from the starting deck", options.hand_size, starting, remedy)
@@ -84,7 +89,19 @@ def _deck_builder(options: Options, players: int, cards: Cards) -> Iterator[Deal
     yield from _short("market", "Filling the market", options.market, for_sale, remedy)
 
 
+def _takes_others_life(card: PlayedDesign) -> bool:
+    parts = (node for effect in card.text.abilities.values() for node in nodes(effect))
+    theirs = (node for node in parts if isinstance(node, ForPlayers))
+    return any(step.method == "lose_life" for node in theirs for step in steps(node))
+
+
+def _neighbours(option: str, players: int, cards: Cards, cause: str) -> Iterator[DealFault]:
+    remedy = "Say “the player on your left”, or “on your right”."
+    yield from _said(option, "(?:next|previous) player", cards if players > 2 else (), cause, remedy)
+
+
 def _tricks(options: Options, players: int, cards: Cards) -> Iterator[DealFault]:
+    yield from _neighbours("", players, cards, "at either end of a trick that need not be a neighbour")
     if options.teams and players % 2:
         yield DealFault("", f"{players} players cannot make two even teams.", "Write players = [4, 4].")
     if options.teams and players > 2:
@@ -112,6 +129,8 @@ def _draft(options: Options, players: int, cards: Cards) -> Iterator[DealFault]:
     staying = [each for each in cards if options.rounds > 1 and (options.keep_cards or each.values["lasts"])]
     cause, remedy = "a card that is kept scores only once", "Say “At the end of the game”."
     yield from _said("keep_cards", "end of the round", staying, cause, remedy)
+    if options.passing == "alternate":
+        yield from _neighbours("passing", players, cards, "the hands go left and right by turns")
     yield from _multiplied_apart(cards, options.rounds > 1 and not options.keep_cards)
     kept = picks * (options.rounds - 1) * options.keep_cards
     deal = f"Dealing {hand} to each of {players}" + f" for {options.rounds} rounds" * bool(kept)
@@ -146,6 +165,11 @@ def _push_your_luck(options: Options, players: int, cards: Cards) -> Iterator[De
     if options.bust == "hazards" and hazards < options.limit:
         cause = f"It takes {options.limit} hazards to go bust, and the deck has {hazards}."
         yield DealFault("limit", cause, "Lower limit, or add hazards.")
+    if options.bust == "total" and all(each.values["risk"] == each.values["points"] for each in cards):
+        for each in (each for each in cards if SCORE in each.text.abilities or each.values["doubles"]):
+            label = each.design.label
+            cause = f"It is not clear whether the points from the text of {label} count towards going bust."
+            yield DealFault("bust", cause, "Add a column 'risk', with what each card adds to the total.")
     remedy = "Lower full_row, or add cards."
     yield from _short("full_row", "A full row", options.full_row, _copies(cards), remedy)
 

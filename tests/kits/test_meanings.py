@@ -32,7 +32,7 @@ from designkit.project import load
 from designkit.project.kits import KITS, kit_spec
 from designkit.simulation.rules.card_text import read_card_text
 
-some = settings(max_examples=60, suppress_health_check=list(HealthCheck), deadline=None)
+some = settings(max_examples=25, suppress_health_check=list(HealthCheck), deadline=None)
 
 
 class Reading:
@@ -140,7 +140,7 @@ def duel_cards(draw):
     moment, labels = draw(
         st.sampled_from([("play", ["Play:", "Battlecry:"]), ("death", ["Death:", "Deathrattle:"]), ("dawn", ["Dawn:"])])
     )  # fmt: skip
-    return "duel", {moment: effect}, joined(labels, wordings)
+    return {moment: effect}, joined(labels, wordings)
 
 
 @st.composite
@@ -163,7 +163,7 @@ def deck_builder_cards(draw):
     effect, wordings = draw(
         st.sampled_from([(reward, rewards), (paid, joined(costs, [". If you do,", "to"], rewards))])
     )
-    return "deck-builder", {"play": effect}, wordings
+    return {"play": effect}, wordings
 
 
 @st.composite
@@ -182,28 +182,133 @@ def draft_cards(draw):
             ]
         )
     )  # fmt: skip
-    return "draft", {"score": effect}, wordings
+    return {"score": effect}, wordings
 
 
-cards = st.one_of(duel_cards(), duel_cards(), deck_builder_cards(), draft_cards())
+@st.composite
+def tricks_cards(draw):
+    n, said = draw(numbers)
+    designs, noun = draw(st.sampled_from([({*range(8), 16, 17}, "Heart"), (set(range(8, 16)), "Spade")]))
+    taken = Description(frozenset(designs), side="own", places=("won",))
+    loss = call("lose_points", "lose", n=n)
+    step, wordings = draw(
+        st.sampled_from(
+            [
+                (call("gain_points", "gain", n=n), joined(["gain", "score", "earn"], said, ["points", "VP"])),
+                (loss, joined("lose", said, "points")),
+                (ForPlayers(Who("others"), loss), joined(["each other player", "everyone else"], "loses", said, "points")),
+                (call("lead_next", "lead"), joined(["", "you"], "lead the next trick")),
+                (call("change_trumps", "change"), ["change trumps", "change the trump suit", "choose a new trump suit"]),
+            ]
+        )
+    )  # fmt: skip
+    worth = Repeat(Amount(taken), replace(call("points", "worth", n=n), scores="card"), ("n",))
+    meaning, wordings = draw(
+        st.sampled_from(
+            [
+                ({"play": step}, joined(["When played,", "When you play this,"], wordings)),
+                ({"win": step}, joined(["If this wins the trick,", "When you take this trick,"], wordings)),
+                ({"lose": step}, joined(["If this loses the trick,", "If you don't win this trick,"], wordings)),
+                ({"score": worth}, joined("Worth", said, "points", ["for each", "per"], noun, ["you have taken", "you won"])),
+            ]
+        )
+    )  # fmt: skip
+    return meaning, wordings
+
+
+@st.composite
+def shedding_cards(draw):
+    n, said = draw(numbers)
+    name, players = draw(
+        st.sampled_from(
+            [
+                ("next", ["the next player"]),
+                ("previous", ["the previous player"]),
+                ("left", ["the player to your left", "the player on your left"]),
+                ("opponent", ["an opponent", "another player"]),
+            ]
+        )
+    )
+    designs, noun = draw(st.sampled_from([(range(12), "cards"), (range(5, 10), "Blue cards")]))
+    held = Description(frozenset(designs), count=n, side="own", places=("hand",))
+    who, drawing, skip = Who(name), call("draw", "draw", n=n), call("skip", "skip")
+    draws, skips = (
+        joined(["draws", "picks up"], said, "cards"),
+        joined(["skips", "misses"], "their next turn"),
+    )
+    effect, wordings = draw(
+        st.sampled_from(
+            [
+                (ForPlayers(who, drawing), joined(players, draws)),
+                (ForPlayers(who, skip), joined(players, skips) + joined("skip", players)),
+                (ForPlayers(who, InTurn((drawing, skip))), joined(players, draws, "and", skips)),
+                (call("swap_hands", "swap", who=who), joined(["swap", "trade"], "hands with", players)),
+                (call("give_cards", "give", cards=held, who=who), joined(["give", "pass"], said, noun, "to", players)),
+                (InTurn((call("reverse", "reverse"), call("discard_cards", "discard", cards=held))), joined(["reverse", "change direction"], [", then", "."], "discard", said, noun)),
+            ]
+        )
+    )  # fmt: skip
+    return {"play": effect}, wordings
+
+
+@st.composite
+def push_your_luck_cards(draw):
+    n, said = draw(numbers)
+    index, noun = draw(st.sampled_from([(0, "Gem"), (2, "Hazard")]))
+    row = Description(frozenset({index}), side="own", places=("in_play",))
+    step, wordings = draw(
+        st.sampled_from(
+            [
+                (call("draw_more", "draw", n=n), joined(["draw", "flip", "turn up"], said, "more cards")),
+                (call("steal_points", "steal", n=n, who=Who("opponent")), joined(["steal", "take"], said, "points from", ["an opponent", "another player"])),
+                (call("stop", "end"), ["end your turn", "your turn ends", "stop"]),
+                (replace(call("go_bust", "go"), takes_card=True), ["go bust", "you bust"]),
+            ]
+        )
+    )  # fmt: skip
+    paid = call("discard_cards", "discard", cards=replace(row, count=1, optional=True))
+    worth = Repeat(Amount(row), replace(call("points", "worth", n=n), scores="card"), ("n",))
+    meaning, wordings = draw(
+        st.sampled_from(
+            [
+                ({"play": step}, joined(["", "When you draw this,"], wordings)),
+                ({"play": If(Holds(row, 0, 0), step)}, joined("if you", ["have no", "don't have a"], noun, ",", wordings)),
+                ({"play": InTurn((paid, If("done", step)))}, joined("you may", ["discard", "remove"], "a", noun, ". If you do,", wordings)),
+                ({"score": worth}, joined(said, "points", ["for each", "per"], noun, ["", "in your row"])),
+            ]
+        )
+    )  # fmt: skip
+    return meaning, wordings
+
+
+CARDS = {
+    "deck-builder": deck_builder_cards(),
+    "duel": duel_cards(),
+    "tricks": tricks_cards(),
+    "shedding": shedding_cards(),
+    "draft": draft_cards(),
+    "push-your-luck": push_your_luck_cards(),
+}
 
 
 def typed(text):
     return re.sub(r" (?=[.,;])", "", text) + "."
 
 
+@pytest.mark.parametrize("kit", KITS)
 @some
-@given(card=cards, data=st.data())
-def test_every_wording_of_a_meaning_is_read_as_it(readings, card, data):
-    kit, meaning, wordings = card
+@given(data=st.data())
+def test_every_wording_of_a_meaning_is_read_as_it(readings, kit, data):
+    meaning, wordings = data.draw(CARDS[kit])
     for text in data.draw(st.lists(st.sampled_from(wordings), min_size=2, max_size=2)):
         assert readings[kit].meaning(typed(text)) == (meaning, {}), text
 
 
+@pytest.mark.parametrize("kit", KITS)
 @some
-@given(two=st.tuples(duel_cards(), duel_cards()) | st.tuples(draft_cards(), draft_cards()))
-def test_two_meanings_have_two_read_backs(readings, two):
-    (kit, one, _), (_, other, _) = two
+@given(data=st.data())
+def test_two_meanings_have_two_read_backs(readings, kit, data):
+    (one, _), (other, _) = data.draw(CARDS[kit]), data.draw(CARDS[kit])
     assert (readings[kit].said(one) == readings[kit].said(other)) == (one == other)
 
 
@@ -212,7 +317,7 @@ FILLERS = {
     "then and also you must the more card points VP damage": "",
     "a 1": r"(top|each|per|have|control) (a|1) |a (pair|set)",  # "if you have Crackers"
     "all each": r"(all|each) (your|friendly|enemy|pair|set)|(point|VP)s? each",  # "your units" are all of them
-    "your friendly": r"you (have|control|don't)|trash|scrap|discard|hand|row|point|VP",  # which are yours already
+    "your friendly": r"you (have|control|don't)|trash|scrap|discard|remove|(give|pass) .* to|hand|row|point|VP",  # which are yours already
     "enemy": "enemy .* your opponent controls",
     "worth this it instead": r"point|VP|worth",  # "this is worth 5 points instead if"
     "deal this": "damage to|deal",
@@ -220,6 +325,14 @@ FILLERS = {
     "have taken": "have taken",
     "next": r"next (turn|suit)",
     "or": "; or",
+    "suit": "trump",
+    "go": "go bust",
+    "flip draw": "more cards",
+    "a": "an? (opponent|new trump)",
+    "each": "per each",
+    "when if": "you take this trick",
+    "this you": "(this|you) (wins|loses) the trick",
+    "skip miss lose": "their next turn",
 }  # fmt: skip
 SYNONYMS = [
     "a 1 any target",
@@ -272,10 +385,11 @@ def passed_over(reading, text, vocabulary):
     return found
 
 
-@settings(some, max_examples=12)
-@given(card=cards, data=st.data())
-def test_no_word_of_a_wording_is_passed_over(readings, card, data):
-    kit, _, wordings = card
+@pytest.mark.parametrize("kit", KITS)
+@settings(some, max_examples=6)
+@given(data=st.data())
+def test_no_word_of_a_wording_is_passed_over(readings, kit, data):
+    _, wordings = data.draw(CARDS[kit])
     vocabulary = [data.draw(st.sampled_from(OTHERS.split()))]
     assert not passed_over(readings[kit], typed(data.draw(st.sampled_from(wordings))), vocabulary)
 

@@ -144,7 +144,9 @@ def stop_endless(game: Game, cards: Iterable[Card]) -> NoReturn:
 class Resolution:
     """One playing of one card's text, and what its words `it`, `they` and `that much` stand for."""
 
-    __slots__ = ("about", "amount", "card", "chain", "done", "game", "is_played", "named", "player", "them")
+    __slots__ = (
+        "about", "amount", "card", "chain", "deaths", "done", "game", "is_played", "named", "player", "them"
+    )  # fmt: skip
 
     def __init__(
         self, game: Game, card: Card, player: Player, chain: Chain, amount: int = 0, about: Card | None = None
@@ -156,6 +158,7 @@ class Resolution:
             self.named["it"] = [about]
         self.them: list[Player] = []
         self.done, self.is_played = True, False
+        self.deaths = {each: self.times_died(each) for each in (card, about)}  # as each was last named
 
     def run(self, effect: Effect | None) -> bool:
         """Returns whether it was done in full, for a later `if you do`."""
@@ -317,9 +320,16 @@ class Resolution:
                 table.sort(key=lambda each: (each.seat < self.player.seat, each.seat))
             is_alone = len(table) == 1 and who.name in ("previous", "right")
             self.them = [] if is_alone else table[_SEATS[who.name]]
+            if who.name == "previous" and (played_before := getattr(self.game, "played_before", None)):
+                self.them = played_before(self.player) or self.them
             if who.name in ("opponent", "anyone") and len(self.them) > 1:
                 self.them = [self.player.choose("Choose a player", self.them, self.card)]
         return [player for player in self.them if not self.spares(player)]
+
+    def times_died(self, card: Card | None) -> int:
+        """Rules in which a card can die and come back have a `times_died`."""
+        times_died = getattr(self.game, "times_died", None)
+        return times_died(card) if times_died else 0
 
     def spares(self, player: Player) -> bool:
         """Rules in which a card can leave another player alone have an `is_spared`."""

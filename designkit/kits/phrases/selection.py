@@ -127,6 +127,10 @@ class Selection:
         left, before = self.all(), len(self.picked)  # a method may pick once for each of several players
         if "in_play" in wanted.places and hasattr(now.game, "is_spared"):
             left = [each for each in left if not (each in self._piles and now.spares(self.owner(each)))]
+        if wanted.among:
+            left = [each for each in left if not self._is_back(each)]
+        elif wanted.count is not None and (is_slain := getattr(now.game, "is_slain", None)):
+            left = [each for each in left if not is_slain(each)]
         count = len(left) if wanted.count is None or wanted.top else now.number(wanted.count)
         takes_all = not (wanted.optional or in_any_order) and count >= len(left)
         while left and len(self.picked) - before < count:
@@ -137,8 +141,15 @@ class Selection:
             # What happened to an earlier one may have moved this one.
             if not isinstance(each, Card) or pile_of(each) is self.pile(each):
                 self.picked.append(each)
+                now.deaths[each] = now.times_died(each)
                 yield each
         self.is_met = bool(self.picked) and (wanted.optional or len(self.picked) >= count)
+
+    def _is_back(self, card: Any) -> bool:
+        """One that has died since it was named, and is in play again, is no longer `it`."""
+        now = self._resolution
+        has_died = card in now.deaths and now.deaths[card] != now.times_died(card)
+        return has_died and self.pile(card) is self.owner(card).in_play
 
     def _one_of(self, left: list[Any], question: str) -> Any:
         now = self._resolution
