@@ -1,19 +1,29 @@
-"""How often a playtest finds what is planted, and how often it accuses a fair game.
+"""How often a playtest finds what is planted, how often it accuses a fair game, and whether its advice helps.
 
-python benchmarks/findings.py duel [--seeds 10]
-python benchmarks/findings.py fair [--seeds 40]
-python benchmarks/findings.py tune [--seeds 1]
+python benchmarks/findings.py planted [--games draft duel] [--faults number text] [--seeds 100..109] [--follow]
+python benchmarks/findings.py starters [--games draft duel] [--seeds 100..119]
+python benchmarks/findings.py duel | fair | tune [--seeds 0..9]
+
+`--page` plays as the live page does. `--real-games FOLDER` adds space-goats, vires and cluster-clash from there.
+The checks were developed on seeds below 100, and another seed plants another fault.
 """
 
 import argparse
 import time
+from collections import Counter
+from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from planting import PLANTS, STARTERS, copy_game, plant
 
 import designkit
-from designkit.analysis.experiment import Plan
-from designkit.analysis.playtesting import playtest_project
-from designkit.project import apply_changes, load, parse_set
+from designkit.analysis.experiment import Plan, prepare
+from designkit.analysis.findings.all_clear import all_clear
+from designkit.analysis.playtesting import playtest_project, run_playtest
+from designkit.project import apply_changes, load, parse_range, parse_set
 from designkit.simulation.pool import open_pool
+from designkit.simulation.restating import with_text_changes
 
 HERE = Path(__file__).resolve().parent
 DUEL, SMALL_GAMES = HERE / "yardsticks" / "duel", HERE.parent / "tests" / "games"
@@ -26,13 +36,79 @@ FAIR = [
     *(("lottery", {"mode": mode, "bots": "random"}) for mode in ("fair", "leader-draws", "some-reshuffled")),
 ]
 ACCUSING = ("card", "combo", "strategy", "seat", "side")
+FOLLOWING_SEEDS = 1_000_000  # added to the seed, for the playtest that follows a piece of advice
 
 
-def duel(seeds):
+def planted(asked):
+    """Each run edits a new copy of the game. A card counts as named if a leading finding calls it too strong."""
+    named, runs, advice = Counter(), Counter(), Counter()
+    cases = [(game, fault) for game in asked.games for fault in asked.faults if fault in PLANTS[game]]
+    with open_pool(asked.jobs) as pool:
+        for case in cases:
+            for seed in asked.seeds:
+                with TemporaryDirectory() as folder:
+                    game = copy_game(case[0], asked.real_games, Path(folder))
+                    card, change = plant(game, case[1], seed)
+                    playtest = run_playtest(prepare(load(game), plan_of(asked, seed), pool))
+                    cards = [each for each in playtest.findings if each.kind == "card" and each.leads]
+                    is_named = any(each.subject == card and each.size.value > 0 for each in cards)
+                    named[case], runs[case] = named[case] + is_named, runs[case] + 1
+                    print(f"{case[0]}, seed {seed}, {change}: {'named' if is_named else 'MISSED'}")
+                    show(playtest, asked, pool, advice)
+    for case in cases:
+        print(f"{case[0]}, by its {case[1]}: named in {named[case]} of {runs[case]}")
+    print(f"All: named in {named.total()} of {runs.total()}. Advice: {dict(advice)}")
+
+
+def starters(asked):
+    """Any finding but a goal that is too close to call is an accusation."""
+    accused, advice = Counter(), Counter()
+    games = [game for game in asked.games if (STARTERS / game).is_dir()]
+    with open_pool(asked.jobs) as pool, TemporaryDirectory() as folder:
+        for game in games:
+            project = load(copy_game(game, None, Path(folder)))
+            for seed in asked.seeds:
+                playtest = run_playtest(prepare(project, plan_of(asked, seed), pool))
+                accused[game] += any(not each.text.startswith("Too close") for each in playtest.findings)
+                print(f"{game}, seed {seed}:")
+                show(playtest, asked, pool, advice)
+    for game in games:
+        print(f"{game}: accused in {accused[game]} of {len(asked.seeds)}")
+    print(f"All: accused in {accused.total()} of {len(games) * len(asked.seeds)}. Advice: {dict(advice)}")
+
+
+def plan_of(asked, seed):
+    given = {name: value for name, value in {"bots": asked.bots, "games": asked.play}.items() if value}
+    return Plan(seed=seed, effort="quick" if asked.page else "normal", **given)
+
+
+def show(playtest, asked, pool, advice):
+    """Print the findings, and count what becomes of their advice."""
+    for finding in playtest.findings:
+        print(f"  * {finding.text} {finding.advice}")
+        outcome = "tried" if finding.changes else "no change offered"
+        if finding.changes and asked.follow:
+            outcome = "shrank" if shrinks(playtest, finding, asked, pool) else "DID NOT SHRINK"
+            print(f"    followed: {outcome}")
+        advice[outcome] += 1
+    print(end="" if playtest.findings else f"  {all_clear(playtest).text}\n", flush=True)
+
+
+def shrinks(playtest, finding, asked, pool):
+    """Whether a new playtest of the changed game, with its own learner and seed, finds less of that fault."""
+    project = apply_changes(playtest.project, with_text_changes(playtest.project, finding.changes))
+    plan = replace(plan_of(asked, playtest.seed), seed=playtest.seed + FOLLOWING_SEEDS)
+    again = run_playtest(prepare(project, plan, pool))
+    fair = {"seat": 1 / playtest.players, "side": 1 / max(1, len(playtest.sides))}.get(finding.kind, 0)
+    same = [each for each in again.findings if (each.kind, each.subject) == (finding.kind, finding.subject)]
+    return all(abs(each.size.value - fair) < abs(finding.size.value - fair) for each in same)
+
+
+def duel(asked):
     with open_pool() as pool:
         for changes, planted in PLANTED.items():
             project = apply_changes(load(DUEL), map(parse_set, changes))
-            for seed in range(seeds):
+            for seed in asked.seeds:
                 findings = playtest_project(project, Plan(seed=seed), pool)["findings"]
                 leading = {str(each["subject"]) for each in findings if each["leads"]}
                 others = {each["subject"] for each in findings if each["kind"] in ACCUSING[:3]} - planted
@@ -42,24 +118,24 @@ def duel(seeds):
                 )
 
 
-def fair(seeds):
+def fair(asked):
     with open_pool() as pool:
         for game, plan in FAIR:
             runs = [
                 playtest_project(load(SMALL_GAMES / game), Plan(seed=seed, **plan), pool)
-                for seed in range(seeds)
+                for seed in asked.seeds
             ]
             accused = [[each["text"] for each in run["findings"] if each["kind"] in ACCUSING] for run in runs]
             print(
-                f"{game} {plan}: {sum(map(bool, accused))} of {seeds} runs",
+                f"{game} {plan}: {sum(map(bool, accused))} of {len(runs)} runs",
                 *filter(None, accused),
                 flush=True,
             )
 
 
-def tune(seeds):
+def tune(asked):
     for changes in PLANTED:
-        for seed in range(seeds):
+        for seed in asked.seeds:
             started = time.perf_counter()
             result = designkit.tune(DUEL, set=changes, seed=seed)
             print(f"{changes} seed {seed}: {time.perf_counter() - started:.0f} s, met {result['met']}")
@@ -77,10 +153,27 @@ def tune(seeds):
 
 
 if __name__ == "__main__":
-    parts = {"duel": (duel, 10), "fair": (fair, 40), "tune": (tune, 1)}
-    parser = argparse.ArgumentParser(description=__doc__)
+    parts = {"planted": (planted, "0..9"), "starters": (starters, "0..19"), "duel": (duel, "0..9")}
+    parts |= {"fair": (fair, "0..39"), "tune": (tune, "0")}
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("part", choices=parts)
-    parser.add_argument("--seeds", type=int)
-    arguments = parser.parse_args()
-    part, usual = parts[arguments.part]
-    part(arguments.seeds or usual)
+    parser.add_argument("--seeds", help="such as 7, or 100..109")
+    parser.add_argument("--games", nargs="+", choices=PLANTS)
+    parser.add_argument("--faults", nargs="+", choices=["number", "text"], default=["number", "text"])
+    parser.add_argument("--real-games", type=Path)
+    parser.add_argument("--page", action="store_true")
+    parser.add_argument("--follow", action="store_true", help="also playtest each change that is advised")
+    parser.add_argument("--bots")
+    parser.add_argument("--play", type=int, help="games in each playtest")
+    parser.add_argument("--jobs", type=int)
+    asked = parser.parse_args()
+    part, usual = parts[asked.part]
+    ends = parse_range(asked.seeds or usual)
+    asked.seeds = range(int(ends.low), int(ends.high) + 1)
+    at_hand = [game for game in PLANTS if asked.real_games or (STARTERS / game).is_dir()]
+    if lacking := set(asked.games or ()) - set(at_hand):
+        parser.error(f"{', '.join(sorted(lacking))} needs --real-games")
+    asked.games = asked.games or at_hand
+    part(asked)
