@@ -1,10 +1,11 @@
 """How often a playtest finds what is planted, how often it accuses a fair game, and whether its advice helps.
 
-python benchmarks/findings.py planted [--games draft duel] [--faults number text] [--seeds 100..109] [--follow]
+python benchmarks/findings.py planted [--games draft duel] [--faults number text] [--seeds 100..109]
 python benchmarks/findings.py starters [--games draft duel] [--seeds 100..119]
 python benchmarks/findings.py duel | fair | tune [--seeds 0..9]
 
-`--page` plays as the live page does. `--real-games FOLDER` adds space-goats, vires and cluster-clash from there.
+`--page` plays as the live page does, and `--follow` playtests each change that is advised.
+`--real-games FOLDER` adds space-goats, vires and cluster-clash from there.
 The checks were developed on seeds below 100, and another seed plants another fault.
 """
 
@@ -40,7 +41,7 @@ FOLLOWING_SEEDS = 1_000_000  # added to the seed, for the playtest that follows 
 
 
 def planted(asked):
-    """Each run edits a new copy of the game. A card counts as named if a leading finding calls it too strong."""
+    """A card counts as named if a leading finding calls it too strong."""
     named, runs, advice = Counter(), Counter(), Counter()
     cases = [(game, fault) for game in asked.games for fault in asked.faults if fault in PLANTS[game]]
     with open_pool(asked.jobs) as pool:

@@ -1,4 +1,4 @@
-"""Copies of the starters and of real games with one card made far too strong. The seed picks card and size."""
+"""Copies of starters and real games with one card made far too strong. The seed picks card and size."""
 
 import csv
 import shutil

@@ -1,0 +1,170 @@
+"""Cards far beyond their list, the all-clear, advice that was tried, and the reasons behind a finding."""
+
+import re
+from random import Random
+
+import pytest
+from tabletop import playtested
+from workbench import run_here, write_game
+
+import designkit
+from designkit.analysis.cards.curve import CARD_RISK, Curves
+from designkit.analysis.cards.pricing import cost_steps
+from designkit.analysis.cards.traits import ListColumns
+from designkit.analysis.metrics.impact import Impact
+from designkit.analysis.stats import Effect
+from designkit.project import load
+
+HIGHEST = """
+    from designkit import Game, Pile
+
+    class Highest(Game):
+        def setup(self):
+            self.shuffle(self.deck)
+            for player in self.players:
+                player.row, player.luck = Pile(face_up=True), 6 * self.random.random()
+
+        def turn(self, player):
+            player.row.append(self.deck.draw())
+            if len(self.players[-1].row) == 3:
+                self.end("three each")
+
+        def score(self, player):
+            return player.luck + sum(card.points for card in player.row)
+"""
+RUN = "name,count,points\nAnt,4,1\nBee,4,1\nCat,4,2\nDog,4,2\nEel,4,3\n"
+
+
+def named(cards, impacts, error=0.01):
+    """The cards that the statistics name, from made-up impacts in games of 100."""
+    project = load(write_game({"cards.csv": cards}))
+    curves = Curves(project, {i: Impact("draw", Effect(size / 100, error)) for i, size in enumerate(impacts)})
+    return [project.designs[each.group[0]].name for each in curves.outliers(CARD_RISK)]
+
+
+@pytest.mark.parametrize(
+    ("cards", "impacts", "expected"),
+    [
+        (RUN + "Fox,4,20", [-6, -6, -4, -4, -2, 25], ["Fox"]),  # its number would explain it
+        (RUN + "Fox,4,1", [-6, -6, -4, -4, -2, 25], ["Fox"]),
+        (RUN + "Fox,4,20", [-2, -2, 0, 0, 2, 1], []),  # a large number that does nothing
+        (RUN + "Fox,4,20", [2, 2, 2, 2, 2, -25], []),  # a penalty, as on the queen of spades
+        (RUN + "Fox,4,4", [-15, -15, -5, -5, 8, 22], []),  # an ace beats a two
+        (RUN + "Wild,4,", [-3, -3, -2, -2, -1, 13], []),
+        (RUN + "Fox,4,20\nHelmet,2,\nRock,15,", [1, 1, 2, 3, 4, 18, 16, -14], ["Fox"]),
+    ],
+)
+def test_a_card_far_beyond_its_lists_run_is_named_and_one_within_it_is_not(cards, impacts, expected):
+    assert named(cards, impacts) == expected
+
+
+def test_an_outsized_number_in_a_cards_text_counts_like_one_in_a_column():
+    cards = "name,text\nAnt,Gain 1 point.\nBee,Draw 2 cards.\nCat,Skip.\nDog,Hide.\nEel,Swap.\nFox,Gain {} points."
+    impacts = [-12, 1, 2, 3, 12, 14]
+    assert (named(cards.format(15), impacts), named(cards.format(3), impacts)) == (["Fox"], [])
+
+
+def test_a_fault_of_the_size_that_the_all_clear_admits_is_found_nine_times_in_ten():
+    random, project = Random(0), load(write_game({"cards.csv": "name\n" + "\n".join("ABCDEFGHIJKL")}))
+
+    def curves(extra):
+        return Curves(
+            project,
+            {i: Impact("draw", Effect(random.gauss(extra * (i == 0), 0.02), 0.02)) for i in range(12)},
+        )
+
+    sizes = [curves(0).blind_spot for _ in range(40)]
+    found = [any(each.group == (0,) for each in curves(size).outliers(CARD_RISK)) for size in sizes]
+    assert sum(found) >= 32 and max(sizes) < 0.2
+
+
+@pytest.mark.parametrize(("costs", "highest"), [("0,1,1,0", 1), ("1,2,3,5", 7)])
+def test_only_a_list_with_a_scale_of_prices_is_offered_a_higher_one(costs, highest):
+    cards = "name,cost\n" + "".join(f"C{at},{cost}\n" for at, cost in enumerate(costs.split(",")))
+    assert cost_steps(ListColumns(load(write_game({"cards.csv": cards})).lists[0]))[-1] == highest
+
+
+def test_identical_rows_are_one_design_whose_advice_helps_and_whose_moment_shows_it(pool):
+    rows = [row.replace(",4,", ",") for row in (RUN + "Fox,4,20").splitlines()[1:] for _ in range(4)]
+    game = write_game({"cards.csv": "\n".join(["name,points", *rows]), "rules.py": HIGHEST})
+    result = playtested(pool, game, bots="random", games=600)
+    assert len({(card["name"], card["impact"]) for card in result["cards"]}) == 6
+    [finding] = [each for each in result["findings"] if each["kind"] == "card"]
+    assert re.match(r"Fox is too strong: a player who draws it wins \d+ more games in 100", finding["text"])
+    assert re.match(r"Try Fox with points [1-4], not 20\. In \d+ fresh games", finding["advice"])
+    after = playtested(pool, game, *finding["changes"], bots="random", games=600, seed=1)
+    assert after["cards"][-1]["impact"] < result["cards"][-1]["impact"] - 0.1
+    told = designkit.replay(game, finding["games"][0], bots="random", turn=finding["turn"])
+    turn = "\n".join(told["story"]).split("\nTurn ")[1]
+    assert "Fox" in turn and int(re.match(r"\d+, seat (\d)", turn)[1]) in told["winners"]
+
+
+def test_where_no_number_helps_the_finding_says_so(pool):
+    rules = HIGHEST.replace("card.points for", "20 * (card.name == 'Fox') for")
+    result = playtested(
+        pool, write_game({"cards.csv": RUN + "Fox,4,3", "rules.py": rules}), bots="random", games=400
+    )
+    [finding] = [each for each in result["findings"] if each["kind"] == "card"]
+    assert finding["advice"].startswith("Nothing that was tried clearly helped") and not finding["changes"]
+
+
+def test_playtest_and_compare_give_no_all_clear_from_few_games():
+    game = write_game({"cards.csv": RUN, "rules.py": HIGHEST.replace("card.points", "0")})
+    few, many = (
+        run_here("playtest", str(game), "--bots", "random", "--games", n).stdout for n in ("60", "1500")
+    )
+    assert "Nothing amiss" not in few and "Still unseen could be a card that wins up to" in " ".join(
+        many.split()
+    )
+    compared = designkit.compare(game, set="Eel.points=2", bots="random", games=60)
+    assert "could not be judged" in compared["advice"]
+
+
+def test_stalled_games_are_told_apart_by_who_holds_the_card_that_all_need(pool):
+    rules = """
+        from designkit import Game
+
+        class Keys(Game):
+            def setup(self):
+                self.shuffle(self.deck)
+                self.deal(4)
+                self.steps = 0
+
+            def turn(self, player):
+                self.steps += all(each.hand.where(name="Key") for each in self.players)
+                if self.steps == 6:
+                    self.end("opened", winners=[self.random.choice(self.players)])
+    """
+    files = {
+        "cards.csv": "name,count\nKey,2\nSand,6",
+        "game.toml": "players = 2\nturn_limit = 30",
+        "rules.py": rules,
+    }
+    finding = playtested(pool, write_game(files), bots="random", games=300)["findings"][0]
+    assert "one player kept all 2 copies of Key; that was so in no finished game" in finding["text"]
+    assert re.fullmatch(r"Key: [4-6]", finding["changes"][0]) and finding["turn"] == 1
+
+
+@pytest.mark.parametrize(("last_round", "is_found"), [(1000, True), (1, False)])
+def test_a_half_time_lead_that_says_nothing_of_the_winner_is_a_finding(pool, last_round, is_found):
+    rules = f"""
+        from designkit import Game
+
+        class Rounds(Game):
+            def setup(self):
+                self.turns = 0
+                for player in self.players:
+                    player.points = 0
+
+            def turn(self, player):
+                self.turns += 1
+                player.points += self.random.random() * ({last_round} if self.turns > 20 else 1)
+                if self.turns == 24:
+                    self.end("over")
+
+            def score(self, player):
+                return player.points
+    """
+    game = write_game({"cards.csv": "name\nRope", "rules.py": rules})
+    findings = playtested(pool, game, explain=False, bots="random", games=300)["findings"]
+    assert [each["turn"] for each in findings if each["kind"] == "lead"] == [12] * is_found
