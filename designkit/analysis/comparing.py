@@ -85,7 +85,7 @@ def block_count(experiment: Experiment, learners: int) -> int:
 def _with_learner(variant: Variant, number: int, block: int) -> tuple[Experiment, tuple[str, ...]]:
     """The variant as one of its blocks is played, and the flags for that."""
     experiment = variant.experiment
-    if not Lineup(experiment.bots).learns:
+    if not block or not Lineup(experiment.bots).learns:  # the first has the game's own learner
         return experiment, variant.flags
     seed = (experiment.plan.seed * 1000 + number) * 1000 + block + 1
     plan = replace(experiment.plan, train_seed=seed)

@@ -38,10 +38,10 @@ def leading(findings: Sequence[Finding]) -> tuple[list[Finding], list[Finding]]:
     return [each for each in findings if each.leads], [each for each in findings if not each.leads]
 
 
-def trust_words(playtest: Playtest) -> str:
+def trust_words(playtest: Playtest, flags: bool = True) -> str:
     """How far to trust the bots, whichever they are, and which checks were left out."""
     if playtest.trust:
-        words = playtest.trust.text
+        words = playtest.trust.with_flags if flags else playtest.trust.text
     elif set(playtest.bots) == {"random"}:
         words = "Random bots do not try to win. The learner does, and also hunts for exploits."
     elif not Lineup(tuple(playtest.bots)).learns:

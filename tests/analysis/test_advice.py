@@ -25,6 +25,7 @@ HIGHEST = """
                 player.row, player.luck = Pile(face_up=True), 6 * self.random.random()
 
         def turn(self, player):
+            player.choose("Which hand?", ["left", "right"])
             player.row.append(self.deck.draw())
             if len(self.players[-1].row) == 3:
                 self.end("three each")
@@ -109,7 +110,10 @@ def test_where_no_number_helps_the_finding_says_so(pool):
 
 
 def test_playtest_and_compare_give_no_all_clear_from_few_games():
-    game = write_game({"cards.csv": RUN, "rules.py": HIGHEST.replace("card.points", "0")})
+    lottery = HIGHEST.partition("def score")[0].replace(
+        'each")', 'each", [self.random.choice(self.players)])'
+    )
+    game = write_game({"cards.csv": RUN, "rules.py": lottery})
     few, many = (
         run_here("playtest", str(game), "--bots", "random", "--games", n).stdout for n in ("60", "1500")
     )

@@ -82,7 +82,7 @@ def test_each_block_of_each_variant_has_a_learner_of_its_own(pool, monkeypatch):
     experiment = prepare(load(GAMES / "twenty-one"), Plan(players=2, games=3, train=20), pool)
     compare_variants([Variant(label, replace(experiment)) for label in "ab"], learners=3)
     learners = {np.load(file)["weights"].tobytes() for file in (cache_folder() / "learners").iterdir()}
-    assert len(learners) == 1 + 2 * 3
+    assert len(learners) == 1 + 2 * 2
 
 
 def test_a_change_that_changes_nothing_is_seldom_clear_with_learners(pool, monkeypatch):

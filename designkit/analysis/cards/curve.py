@@ -100,7 +100,8 @@ class Curve:
             if above.size > 0 and self.columns.cost_of(self.designs[0]) is None:
                 distance, chance = above, 1.0  # the curve would go by that very number
             if distance.size > OUTSIZED_DISTANCE:
-                chance = min(chance, erfc(distance.score / sqrt(2)))
+                few = len(self._run.outsized)  # they were picked out before any game was played
+                chance = min(chance, erfc(distance.score / sqrt(2)) * 2 * few / tests)
         gap = self._run.gap(group, suspects)
         if self._run.is_beyond(group, suspects):
             chance = min(chance, erfc(gap.score / sqrt(2)))

@@ -116,7 +116,7 @@ def _search(
     def games_for(size: Effect, errors: float) -> float:
         return (measured_in or playtest.games) * (errors / size.score) ** 2
 
-    most = max(FEWEST_GAMES, min(MOST_GAMES, playtest.games))
+    most = min(MOST_GAMES, experiment.most_games)
     searches = {
         fault: _Search(size, dials)
         for fault, size in faults.items()

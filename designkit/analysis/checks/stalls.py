@@ -14,7 +14,7 @@ from designkit.engine.match import UNFINISHED, points
 from designkit.simulation.runner import enter
 from designkit.simulation.setup import GameSetup, Lineup
 
-MOST_STALLED, MOST_FINISHED = 12, 24  # games that are played again
+FEWEST_STALLED, MOST_STALLED = 6, 12  # games that are played again, with twice as many finished ones
 WATCHED, RELIEVED = 3, 4  # in long games: how far a stalled one is followed, and then played on at random
 LASTING = 0.25  # of a game, for which a sign must have held at its end
 COMMON, APART = 0.6, 0.45  # of the stalled games that show a sign, and how many fewer of the finished ones
@@ -28,8 +28,9 @@ class _Watched(NamedTuple):
 
 def look_into_stalls(experiment: Experiment, playtest: Playtest, lineup: Lineup) -> None:
     records, evidence = playtest.tally[GameRecords].games, playtest.evidence
-    stalled = [n for n in sorted(records) if records[n].ending == UNFINISHED][:MOST_STALLED]
-    finished = [n for n in sorted(records) if records[n].ending != UNFINISHED][:MOST_FINISHED]
+    most = min(MOST_STALLED, max(FEWEST_STALLED, experiment.most_games // 10))
+    stalled = [n for n in sorted(records) if records[n].ending == UNFINISHED][:most]
+    finished = [n for n in sorted(records) if records[n].ending != UNFINISHED][: 2 * most]
     if not stalled:
         return
     lengths = sorted(records[n].turns for n in finished)

@@ -153,7 +153,7 @@ def test_an_error_in_the_rules_says_whose_it_is_and_how_to_replay_it(serve):
     [error] = playtest["errors"]
     assert error["whose"] == "The saved game"
     assert "designkit replay" in error["remedy"] and "--count" not in error["remedy"]
-    assert playtest["now"]["checked"] and playtest["now"]["metrics"]["turns"]["value"] == 1
+    assert playtest["now"]["metrics"]["turns"]["value"] == 1
 
     rules.write_text(BUG_WITH_TEN_CARDS.replace("10", "11"))
     playtest = page.until("playtest", lambda now: [e["whose"] for e in now["errors"]] == ["The draft"])

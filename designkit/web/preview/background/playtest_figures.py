@@ -38,7 +38,7 @@ def figures_state(playtest: "Playtest", checked: bool) -> FiguresState:
             for each in findings
         ],
         "trust": playtest.trust.verdict if playtest.trust else "",
-        "trust_text": trust_words(playtest) if checked else "",
+        "trust_text": trust_words(playtest, flags=False) if checked else "",
         "goals": [{"title": goal_title(g), "verdict": g.verdict} for g in playtest.goals],
     }
 
