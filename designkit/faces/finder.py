@@ -14,6 +14,7 @@ from designkit.project.files import (
     PICTURE_SUFFIXES,
     NameIndex,
     fold_name,
+    folder_entries,
     is_file,
     joined_name,
     meant_stem,
@@ -71,6 +72,18 @@ class FileFinder:
             for key in (joined_name, fold_name)
             for path in reversed(pictures)  # so that the first wins
         }
+
+    def all_art(self) -> list[str]:
+        """A name for each picture in the folders where art is looked for."""
+        found = (
+            path.relative_to(home).as_posix()
+            for home in self.homes
+            for folder in self.folders(_ART_FOLDERS, (home,))
+            if not is_file(folder / MANIFEST)
+            for path in folder_entries(folder)
+            if path.suffix.lower() in ART_SUFFIXES
+        )
+        return list(dict.fromkeys(found))
 
     def where_to_put(self, name: str) -> str:
         """The remedy for missing art. If it lies in a folder above the workspace, that is how to allow it."""

@@ -135,7 +135,7 @@ def _lines(text: str, ems: float) -> int:
     return sum(math.ceil(_ems(line) / max(1, ems - 1.5)) or 1 for line in shown.split("\n"))
 
 
-def _label(header: str) -> str:
+def column_label(header: str) -> str:
     if re.fullmatch(r"Column [A-Z]{1,2}", header):  # the list gave it no header
         return ""
     words = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])|_", " ", header).strip(" @$:#/") or header
@@ -168,10 +168,10 @@ class ListParts:
         sides = [self._faction, kind] if self._styled else [kind, self._faction]
         # A designer who has chosen an accent does not want costs in all colours.
         telling = [colour, *sides, *([] if theme.has_own_accent else ["section", cost])]
-        self._telling = next((header for header in telling if header and column(header)), None)
-        self._colours = faction_colours(column(self._telling), look.palette, self._styled)
-        self._marked = next((h for h in (self._faction, colour, kind, "section") if h and column(h)), None)
-        self._marks = faction_marks(column(self._marked), theme) if self._styled else {}
+        self.coloured_by = next((header for header in telling if header and column(header)), None)
+        self._colours = faction_colours(column(self.coloured_by), look.palette, self._styled)
+        self.marked_by = next((h for h in (self._faction, colour, kind, "section") if h and column(h)), None)
+        self._marks = faction_marks(column(self.marked_by), theme) if self._styled else {}
 
     def parts(self, design: Design, quoted: Collection[str] = (), **given: str) -> Parts:
         """`quoted` are the keys of the columns that print within its other cells.
@@ -186,7 +186,7 @@ class ListParts:
         if len(title) > _LONGEST_TITLE and not text:
             title, text = "", title
         cost, code = (
-            (_label(self.roles.headers[role]), cells[role]) if cells.get(role) else None
+            (column_label(self.roles.headers[role]), cells[role]) if cells.get(role) else None
             for role in ("cost", "code")
         )
         others = {h: cell for h in self.roles.labelled if (cell := self._shown(design, h, quoted))}
@@ -210,17 +210,17 @@ class ListParts:
             fit="contain" if self._is_shown_whole(art) else "cover",
             icon=icon,
             letter=letter,
-            mark=self._marks.get(_cell(design, self._marked).lower(), ""),
-            colour=self._colour(_cell(design, self._telling)),
+            mark=self._marks.get(_cell(design, self.marked_by).lower(), ""),
+            colour=self._colour(_cell(design, self.coloured_by)),
             code=code,
-            stats=tuple((_label(h), "✓" if h in self._ticks else cell) for h, cell in short.items()),
-            figures=tuple(Figure(_label(h), short[h], figure_icon(_label(h))) for h in numbers),
+            stats=tuple((column_label(h), "✓" if h in self._ticks else cell) for h, cell in short.items()),
+            figures=tuple(Figure(column_label(h), short[h], figure_icon(column_label(h))) for h in numbers),
             tags=tuple(
-                ("", _label(header)) if header in self._ticks else (_label(header), cell)
+                ("", column_label(header)) if header in self._ticks else (column_label(header), cell)
                 for header, cell in short.items()
                 if header not in numbers and header != side
             ),
-            notes=tuple((_label(header), cell) for header, cell in others.items() if header not in short),
+            notes=tuple((column_label(header), cell) for header, cell in others.items() if header not in short),
             noise=tuple(byte / 255 for byte in sha512(design.name.encode(errors="replace")).digest()),
         )
 

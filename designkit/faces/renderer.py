@@ -9,7 +9,7 @@ from typing import Any
 from designkit.errors import DesignError, place, suggest
 from designkit.faces.layout.attributes import Element, ElementError, Length
 from designkit.faces.layout.elements import parse_elements
-from designkit.faces.layout.face import FaceLayout
+from designkit.faces.layout.face import FaceLayout, Placement
 from designkit.faces.parts import Back, ListParts, Parts
 from designkit.faces.problems import problems_of
 from designkit.faces.sides import (
@@ -51,6 +51,7 @@ from designkit.text.direction import is_mostly_rtl, is_rtl_language
 from designkit.text.icon_sets import credit_lines
 from designkit.text.placeholders import Placeholders
 
+_PERSONAL = {"number", "original", "parts", "face"}  # what differs from card to card in `this`
 _CREDIT = "If you share these cards without the rulebook, pass on this credit:"
 
 
@@ -92,12 +93,13 @@ class CardRenderer:
         self._warnings: dict[str, None] = {}
         self._template, self._side = cache(self._find_template), cache(self._choose_side)
         self.translated, self._settings = cache(self._translated), cache(self._list_settings)
-        self._sorter, self.parts = cache(self._list_parts), cache(self._parts)
+        self.sorter, self.parts = cache(self._list_parts), cache(self._parts)
         self._upright_backs = cache(self._find_upright_backs)
         self._fronts: dict[tuple[Design, int | None], Face] = {}
         self._backs: dict[Design | str, Face] = {}  # by list, where one serves all its cards
         self._backs_by_key: dict[str, Face] = {}
         self._in_face = False  # while drawing the card that a <face> shows
+        self._placements: list[Placement] = []  # of the face that was finished last
 
     @property
     def warnings(self) -> list[str]:
@@ -143,6 +145,15 @@ class CardRenderer:
         """The six faces of a die. The first is also its `front`."""
         return tuple(self._draw(design, False, face=face)[0] for face in self._die_faces(design))
 
+    def unsaved(self, design: Design, back: bool, path: Path, text: str) -> tuple[Face, list[Placement]]:
+        """A side as it would be if its template were this file, with this text."""
+        self._templates.use_unsaved({path: text})
+        return self._draw(design, back, template=path)[0], self._placements
+
+    def names_for(self, design: Design, back: bool, **values: Any) -> dict[str, Any]:
+        """All that a template sees. `values` go into `this`."""
+        return self._names(design, {}) | {"this": self._this(design, back, None, values)}
+
     def panel(self, template: str, width: float, height: float, name: str, values: Mapping[str, Any]) -> Face:
         """A face that belongs to no card, such as a side of the box. `values` go into `this`."""
         size = {"width": width, "height": height, "shape": "rect"}
@@ -162,7 +173,7 @@ class CardRenderer:
 
     def roles(self, cards: CardList) -> ColumnRoles:
         """What each of the list's columns is on a card."""
-        return self._sorter(cards).roles
+        return self.sorter(cards).roles
 
     def _plain_note(self, cards: CardList) -> str:
         """A token or a board without a template of its own has no place for most columns."""
@@ -193,7 +204,7 @@ class CardRenderer:
         return replace(parts, text=self._kit_terms.bold(parts.text)) if self._kit_terms else parts
 
     def _parts_with(self, design: Design, **cells: str) -> Parts:
-        sorter = self._sorter(self._project.list_of(design))
+        sorter = self.sorter(self._project.list_of(design))
         return sorter.parts(self.translated(design), self._placeholders.columns(design), **cells)
 
     def _cell(self, design: Design, role: str) -> str:
@@ -213,7 +224,7 @@ class CardRenderer:
         """From a column of backs. Beside a card's own template, such a column is never guessed."""
         cards = self._project.list_of(design)
         is_read = "back" in cards.roles or cards.kind in ALIKE_BEHIND or is_look(self._side(cards, False)[0])
-        return self._sorter(cards).back(self.translated(design)) if is_read else Back()
+        return self.sorter(cards).back(self.translated(design)) if is_read else Back()
 
     def _other_side(self, design: Design) -> Face:
         """A token's own back: by its template where that shows it, and else by the plain one of its kind."""
@@ -338,20 +349,8 @@ class CardRenderer:
         where = place(project.settings_path or project.folder)
         raise DesignError(f"there is no template '{name}'", where, suggest(name, sorted(known)))
 
-    def _draw(
-        self,
-        design: Design,
-        back: bool,
-        number: int | None = None,
-        template: str | None = None,
-        columns: Mapping[str, str] | None = None,
-        **values: Any,
-    ) -> tuple[Face, bool]:
-        """A face, and whether the template looked at the card to draw it. `values` go into `this`."""
+    def _this(self, design: Design, back: bool, number: int | None, values: Mapping[str, Any]) -> _This:
         cards = self._project.list_of(design)
-        name, is_as_it_came = (template, False) if template else self._side(cards, back)
-        path = self._template(name)
-        about = f"{'the back of' if back else 'card'} '{design.label}'"
         (width, height), total = self._sizes[cards.id], self._totals[cards.id]
         personal = {
             "number": number or self.first_number(design),
@@ -362,19 +361,35 @@ class CardRenderer:
             personal["face"] = self._die_faces(design)[0]
         own_back = self._own_back(design) if back else Back()
         common = {"width": width, "height": height, "shape": cards.shape, "total": total, "back": own_back}
-        this = _This(common | personal | self._settings(cards) | values)
+        return _This({**common, **personal, **self._settings(cards), **values})
+
+    def _draw(
+        self,
+        design: Design,
+        back: bool,
+        number: int | None = None,
+        template: str | Path | None = None,
+        columns: Mapping[str, str] | None = None,
+        **values: Any,
+    ) -> tuple[Face, bool]:
+        """A face, and whether the template looked at the card to draw it. `values` go into `this`."""
+        cards = self._project.list_of(design)
+        name, is_as_it_came = (str(template), False) if template else self._side(cards, back)
+        path = template if isinstance(template, Path) else self._template(name)
+        about = f"{'the back of' if back else 'card'} '{design.label}'"
+        this = self._this(design, back, number, values)
         context, sandbox = self._names(design, columns or {}) | {"this": this}, self._templates
         xml = sandbox.render(path, context, about)
         numbered = "number" in this.asked
         looked = bool(
-            this.asked & personal.keys() or sandbox.asked & {*design.texts, "name", "count", "card"}
+            this.asked & _PERSONAL or sandbox.asked & {*design.texts, "name", "count", "card"}
         )
         who = f"The back of {design.label}" if back else design.label
-        footer = f"{number}/{total}" if number and not numbered else ""
+        footer = f"{number}/{self._totals[cards.id]}" if number and not numbered else ""
         face = self._lay_out(xml, path, context, about, who, footer)
         source = face.source
         if is_as_it_came and back:
-            source = back_content(name, context["game"]["title"], own_back)
+            source = back_content(name, context["game"]["title"], this["back"])
         elif is_as_it_came:
             source = front_content(name, self.parts(design))
         elif self._kit_terms and "parts" in this.asked and "parts" not in values:
@@ -403,6 +418,7 @@ class CardRenderer:
             marks = layout.card(tree)
         except ElementError as fault:
             raise self._templates.trace(fault, path, context, about) from fault
+        self._placements = layout.placements
         if self._ink_saver:
             marks = save_ink(marks, shape, width, height)
         key = digest(repr((width, height, shape, marks)).encode())[:24]

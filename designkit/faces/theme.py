@@ -10,7 +10,7 @@ from designkit.faces.finder import FileFinder
 from designkit.graphics.colours import Colour, colour_for, find_colour, parse_colour, parse_paint
 from designkit.graphics.images import Art, UnreadableArt, read_art
 from designkit.project import Project, inside
-from designkit.project.files import ART_SUFFIXES
+from designkit.project.files import ART_SUFFIXES, folder_entries
 from designkit.project.looks import LOOKS
 from designkit.project.markup import from_html
 from designkit.text.fontfiles import FONT_SUFFIXES, describe, fonts_in
@@ -128,6 +128,12 @@ class Theme:
     @property
     def has_icon_sets(self) -> bool:
         return bool(self._sets.sets)
+
+    def own_icons(self) -> list[str]:
+        """The names of the theme's icons, of the files in `icons`, and of the icons of sets."""
+        files = (path for folder in self.finder.folders(("icons",)) for path in folder_entries(folder))
+        stems = (path.stem for path in files if path.suffix.lower() in ART_SUFFIXES)
+        return list(dict.fromkeys([*self._icons, *stems, *self._sets.names(False)]))
 
     def _admit(self, path: Path) -> None:
         self.files.add(inside(self._project, path.name, path.parent))

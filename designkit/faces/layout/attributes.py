@@ -39,6 +39,9 @@ ELEMENTS = {
     }.items()
 }
 CONTAINERS = ("card", "group", "row", "column")
+# Any element may have these two, and neither changes the card.
+NAME = "id"  # what the designer calls it
+ORIGIN = "data-origin"  # which element of the template's text it is, while that is being edited
 INHERITED = frozenset(_TYPE.split())
 _REQUIRED = {
     "path": ["d"],
@@ -67,6 +70,7 @@ class Element:
     line: int = 0  # in what the template wrote
     text: str = ""
     children: list["Element"] = field(default_factory=list)
+    origin: str = ""
 
     @cached_property
     def relative(self) -> bool:
@@ -212,6 +216,10 @@ def _read(tag: str, name: str, text: str) -> Any:
     return _extent(text) if (tag, name) == ("icon", "size") else _READERS[name](text)
 
 
+def attribute_meant(tag: str, written: str) -> str:
+    return written if written in ELEMENTS.get(tag, ()) else _SYNONYMS.get(written, written)
+
+
 def read_attributes(tag: str, attributes: Mapping[str, str], theme: Theme) -> dict[str, Any]:
     """The values of an element. A blank one, as from an empty cell, counts as left out."""
     if tag not in ELEMENTS:
@@ -219,7 +227,8 @@ def read_attributes(tag: str, attributes: Mapping[str, str], theme: Theme) -> di
     allowed = ELEMENTS[tag]
     values: dict[str, Any] = {}
     for written, text in attributes.items():
-        name = written if written in allowed else _SYNONYMS.get(written, written)
+        if (name := attribute_meant(tag, written)) in (NAME, ORIGIN):
+            continue
         if name not in allowed:
             raise DesignError(
                 f"<{tag}> has no attribute '{written}'", remedy=suggest(written, sorted(allowed))

@@ -8,6 +8,7 @@ from designkit.faces.layout.attributes import (
     CONTAINERS,
     ELEMENTS,
     INHERITED,
+    ORIGIN,
     Element,
     ElementError,
     read_attributes,
@@ -23,7 +24,7 @@ _TAG = re.compile(r"""<(?:!--|/?([\w:.-]*)(?:(?:"[^"<]*"|'[^'<]*'|[^<>"'])*+>)?)
 _FIRST_REMEDY = "A template is one <card> … </card>, with everything else inside it."
 
 
-def _loosen(xml: str) -> str:
+def loosen(xml: str) -> str:
     """Let `R&D`, `<Fire>` and `<br>` be typed in a <text> as they are in a cell. Lines keep their numbers."""
     xml = _BARE_AMPERSAND.sub("&amp;", _NOT_XML.sub("", xml))
     parts, done, position, in_text = [], 0, 0, False
@@ -73,7 +74,7 @@ def parse_elements(xml: str, theme: Theme) -> Element:
             values = {name: value for name, value in parent.values.items() if name in INHERITED} | values
         elif tag == "icon" and "color" in parent.values:
             values["inherited-color"] = parent.values["color"]
-        parent.children.append(Element(tag, values, parser.CurrentLineNumber))
+        parent.children.append(Element(tag, values, parser.CurrentLineNumber, origin=attributes.get(ORIGIN, "")))
         open_ones.append(parent.children[-1])
 
     def end(tag: str) -> None:
@@ -95,7 +96,7 @@ def parse_elements(xml: str, theme: Theme) -> Element:
     parser.StartElementHandler, parser.EndElementHandler = start, end
     parser.CharacterDataHandler, parser.StartDoctypeDeclHandler = characters, doctype
     try:
-        parser.Parse(_loosen(xml), True)
+        parser.Parse(loosen(xml), True)
     except expat.ExpatError as error:
         reason, tag = expat.ErrorString(error.code), open_ones[-1].tag
         if not tag:

@@ -35,9 +35,26 @@ class _Inherited(NamedTuple):
     matrix: Matrix = Matrix()  # from its own millimetres to the card's
     shrink: int = 0
     clip: Rect | None = None  # on the card
+    room: Rect = Rect(0, 0, 0, 0)  # within the element around
+    in_flow: bool = False  # that is a row or a column
 
     def on_card(self, box: Rect) -> Rect:
         return bounds(map(self.matrix.apply, box.corners))
+
+
+class Placement(NamedTuple):
+    """Where an element that has an origin ended up."""
+
+    element: Element
+    box: Rect
+    room: Rect
+    in_flow: bool
+    matrix: Matrix  # from the millimetres of those two boxes to the card's
+    problems: list[tuple[str, str]]  # its own and its children's
+
+    @property
+    def origin(self) -> str:
+        return self.element.origin
 
 
 def _quote(element: Element) -> str:
@@ -56,6 +73,7 @@ class FaceLayout:
         self._theme, self._edge, self._margin = theme, edge, margin
         self._find_face = find_face
         self.boxes: list[ElementBox] = []
+        self.placements: list[Placement] = []  # children before their parent
         self.problems: list[tuple[str, str]] = []  # kind and text
         self.missing_fonts: list[str] = []  # told in the same words for every card, and so only once
         self._arranger = Arranger(theme)
@@ -64,7 +82,7 @@ class FaceLayout:
         return self._element(card, self._edge.box, _Inherited())
 
     def _element(self, element: Element, box: Rect, frame: _Inherited) -> list[Mark]:
-        values = element.values
+        values, around = element.values, (frame.room, frame.in_flow, frame.matrix)
         rotation = Matrix()
         if values.get("rotate"):
             pivot = (box.x, box.y) if element.tag == "path" else box.centre
@@ -88,6 +106,8 @@ class FaceLayout:
                     marks += self._children(element, box, frame)
         except DesignError as error:
             raise ElementError(element.line, element.tag, error) from error
+        if element.origin:
+            self.placements.append(Placement(element, box, *around, self.problems[known:]))
         if "space" in values:
             self.boxes.append(ElementBox("space", *frame.on_card(box), name=values["space"]))
         elif element.tag in ("text", "icon", "image", "row", "column", "rect"):
@@ -109,7 +129,7 @@ class FaceLayout:
                     raise ElementError(child.line, child.tag, error)
                 placed = placed.moved(inner.x, inner.y)
                 placed = placed.moved(child.length("x", inner.width), child.length("y", inner.height))
-                marks += self._element(child, placed, frame._replace(shrink=shrink))
+                marks += self._element(child, placed, frame._replace(shrink=shrink, room=inner, in_flow=True))
             if not self._overflows(known):
                 self._check_room(element, width - inner.width, height - inner.height, frame)
             return marks
@@ -122,7 +142,7 @@ class FaceLayout:
         if scale != 1:
             zoom = Matrix(scale, 0, 0, scale, inner.x, inner.y)
             inner = Rect(0, 0, inner.width / scale, inner.height / scale)
-        frame = frame._replace(matrix=zoom.within(frame.matrix), shrink=0)
+        frame = frame._replace(matrix=zoom.within(frame.matrix), shrink=0, room=inner, in_flow=False)
         if not 1e-3 < frame.matrix.scale < 1e3 or max(map(abs, inner)) > 1e5:
             raise DesignError(
                 "this group is scaled out of all proportion", remedy="Check its size and scale."

@@ -86,8 +86,10 @@ class Templates(Sandbox):
     def trace(self, fault: ElementError, path: Path, context: Mapping[str, Any], about: str) -> DesignError:
         """The fault as the designer should see it."""
         error, where = fault.error, place(path)
+        marked = self._with_markers()
+        marked.use_unsaved(self._files.unsaved)
         try:
-            lines = self._with_markers().render(path, context).split("\n")
+            lines = marked.render(path, context).split("\n")
         except DesignError:  # the markers took it past a limit
             lines = []
         if lines:

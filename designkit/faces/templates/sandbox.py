@@ -37,6 +37,7 @@ class _TemplateLoader(BaseLoader):
         self.folders = list(folders)
         self.given: set[Path] = set()  # those that `render` was asked for, wherever they are
         self.read: set[Path] = set()
+        self.unsaved: Mapping[Path, str] = {}
 
     def get_source(self, environment: Environment, template: str) -> tuple[str, str, None]:
         path = Path(template)
@@ -48,6 +49,8 @@ class _TemplateLoader(BaseLoader):
                 raise TemplateNotFound(template)
             path = found[0]
         self.read.add(path)
+        if path in self.unsaved:
+            return self.unsaved[path], str(path), None
         if path.stat().st_size > MAX_SIZE:
             raise DesignError(f"a template may hold at most {MAX_SIZE:,} bytes", place(path), "Shorten it.")
         return read_text(path.read_bytes(), path), str(path), None
@@ -97,6 +100,12 @@ class Sandbox(LimitedEnvironment):
         """The templates read so far."""
         return self._files.read
 
+    def use_unsaved(self, texts: Mapping[Path, str]) -> None:
+        """These go before the files, which need not exist."""
+        if texts != self._files.unsaved and self.cache is not None:
+            self.cache.clear()
+        self._files.unsaved = texts
+
     def render(self, path: Path, context: Mapping[str, Any], about: str = "") -> str:
         self._files.given.add(path)
         self.asked.clear()
@@ -137,7 +146,7 @@ class Sandbox(LimitedEnvironment):
     def compile(self, source: Any, name: Any = None, filename: Any = None, *args: Any, **kwargs: Any) -> Any:
         """Compiling a template takes as long as drawing dozens of cards, so its code is kept."""
         compile_now = partial(super().compile, source, name, filename, *args, **kwargs)
-        if not filename or args or kwargs:
+        if not filename or args or kwargs or Path(filename) in self._files.unsaved:
             return compile_now()
         settings = self.autoescape, self.trim_blocks, self.lstrip_blocks, self.keep_trailing_newline
         slot = f"{name} {filename} {settings} {list(self.extensions)} {sys.version} {jinja_version}"
