@@ -27,7 +27,7 @@ class FontFile(NamedTuple):
 
 
 @contextmanager
-def _reading(path: Path) -> Iterator[None]:
+def reading_font(path: Path) -> Iterator[None]:
     """Font parsers fail on a damaged file in every possible way."""
     logging.getLogger("fontTools").setLevel(logging.CRITICAL)
     try:
@@ -43,7 +43,7 @@ def describe(path: Path) -> FontFile:
 
 
 def _faces(path: Path) -> list[FontFile]:
-    with _reading(path):
+    with reading_font(path):
         return _read_faces(path, content_digest(path))
 
 
@@ -82,7 +82,7 @@ def fonts_in(folder: Path) -> list[FontFile]:
 
 @lru_cache(maxsize=128)
 def load_font(file: FontFile, weight: int) -> Font:
-    with _reading(file.path):
+    with reading_font(file.path):
         source = _unpacked(file.path.read_bytes()) if file.digest else file.path
         version = file.digest[:8] or str(file.path.stat().st_size)
         return open_font(

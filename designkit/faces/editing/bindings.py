@@ -71,7 +71,7 @@ class Binding(TypedDict, total=False):
     code: str
 
 
-class Wording(TypedDict, total=False):
+class TypedWords(TypedDict, total=False):
     typed: str  # with each column in square brackets
     capitals: bool
     code: str
@@ -213,7 +213,7 @@ class Bindings:
         code = self.table(column, attribute)[0] if "table" in binding else self.expression(column)
         return f"{{{{ {code} }}}}" if attribute in _TABLE_KINDS else f"{{{{ {code} | {TONES[tone]} }}}}"
 
-    def read_words(self, written: str) -> Wording:
+    def read_words(self, written: str) -> TypedWords:
         pieces = re.split(r"\{\{\s*(.*?)\s*\}\}", " ".join(map(str.strip, written.strip().splitlines())))
         codes = [re.sub(r"\s*\|\s*capitals$", "", code) for code in pieces[1::2]]
         columns = [self._column(_parsed(code)) for code in codes]
@@ -224,7 +224,7 @@ class Bindings:
         pieces[1::2] = [f"[{column}]" for column in columns]
         return {"typed": "".join(pieces), "capitals": True in in_capitals}
 
-    def write_words(self, words: Wording) -> str:
+    def write_words(self, words: TypedWords) -> str:
         labels = sorted([*self.columns, *EXTRAS], key=len, reverse=True)
         pieces = re.split(rf"\[({'|'.join(map(re.escape, labels))})\]", words["typed"])
         ending = " | capitals" if words.get("capitals") else ""

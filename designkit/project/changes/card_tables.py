@@ -82,10 +82,28 @@ def restore_sheets(project: Project, cards: CardList, earlier: Mapping[str, str]
     return save_settings(project, partial(_edited, [cards], edit))
 
 
+def own_template_folder(project: Project) -> Path:
+    own = project.workspace / "templates" / project.folder.name
+    return own if not project.bare and own in template_folders(project) else project.folder
+
+
+def save_template(project: Project, cards: CardList, key: str, path: Path, data: bytes) -> list[Path]:
+    """Write a new template, and make it the list's `template` or `back`, in place of any that is set aside."""
+
+    def edit(entry: Any) -> None:
+        entry.pop(f"aside_{key}", None)
+        entry[key] = path.name
+
+    def with_template(text: str) -> str:
+        edited = _edited([cards], edit, _SET_ASIDE.sub(r"\1aside_\2", text))
+        return _RENAMED.sub(rf"\1# \2  {_NOTE}", edited)
+
+    return save_settings(project, with_template, {path: data})
+
+
 def copy_look(project: Project, look: Look) -> list[Path]:
     """Put the look's templates among the game's, where they go before ours, and choose it."""
-    own = project.workspace / "templates" / project.folder.name
-    folder = own if not project.bare and own in template_folders(project) else project.folder
+    folder = own_template_folder(project)
     for name in (look.front, look.back):
         if is_file(folder / name):
             remedy = "Edit it, or delete it to start again."

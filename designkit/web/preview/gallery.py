@@ -3,7 +3,8 @@
 import threading
 import time
 from collections import OrderedDict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from designkit.errors import DesignError
@@ -26,6 +27,7 @@ from designkit.web.preview.state import ProblemState, SidesState
 
 SLICE_SECONDS = 0.15  # of drawing, between checks of the files and the page
 IDLE_SECONDS = 0.12  # cards off the screen wait this long after the last work for the screen
+PAUSE_SECONDS = 1  # and this long after the editor's
 PICTURE_BYTES = 64_000_000
 MOST_SAMPLES = 64
 FAILURES_IN_A_ROW = 30  # with no card drawn, enough to blame the template before the rest are tried
@@ -45,7 +47,7 @@ class Gallery:
         self._renderer: CardRenderer | None = None
         self._failures: list[DesignError] = []
         self._drew_any = False
-        self._screen_served_at = 0.0
+        self._screen_served_at = self._paused_until = 0.0
 
     @property
     def files(self) -> set[Path]:
@@ -75,10 +77,19 @@ class Gallery:
             self._faces = {face.key: face for sides in self._sides.values() for face in sides if face}
             self._failures, self._drew_any = [], False
 
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """For other drawing that somebody is waiting for."""
+        self._paused_until = time.monotonic() + PAUSE_SECONDS
+        with self._lock:
+            yield
+
     def draw_some(self) -> dict[str, SidesState] | None:
         """The cards just drawn, or None while pictures for the screen come first."""
         urgent = [card for card in dict.fromkeys(self.in_sight) if card in self.waiting]
         if not self._renderer or (not urgent and time.monotonic() < self._screen_served_at + IDLE_SECONDS):
+            return None
+        if time.monotonic() < self._paused_until:
             return None
         drawn = {}
         with self._lock:
@@ -86,7 +97,7 @@ class Gallery:
             for card in urgent or list(self.waiting):
                 del self.waiting[card]
                 drawn[card] = self._draw(self._renderer, card)
-                if time.monotonic() > until:
+                if time.monotonic() > until or time.monotonic() < self._paused_until:
                     break
         if self._drew_any:
             self.error = None

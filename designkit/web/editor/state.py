@@ -1,0 +1,130 @@
+"""What the Design tab's scripts are told of a template and of the deck that it draws."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import TypedDict
+
+from designkit.faces.editing.bindings import EXTRAS, Binding, Bindings, Showing, TypedWords
+from designkit.faces.editing.outline import SourceElement, SourceOutline
+from designkit.faces.editing.placing import TurnedBox, on_card, placing_code
+from designkit.faces.emblems import faction_colours
+from designkit.faces.layout.face import Placement
+from designkit.faces.renderer import CardRenderer
+from designkit.graphics.colours import Colour, Gradient, average
+from designkit.project import CardList
+from designkit.project.looks import LOOKS
+
+MOST_CELLS = 60  # different ones of a column, to choose among
+_SAMPLES = 30
+
+
+class PartState(TypedDict):
+    """An element of the template."""
+
+    tag: str
+    parent: int | None
+    values: dict[str, Binding]
+    words: TypedWords | None
+    showing: Showing | None
+    repeat: str | None  # the column that says how often
+    lock: str  # "", or "code" where expressions place it, or "hidden" where they cannot even be replaced
+    boxes: list[TurnedBox]  # one for each time that this card draws it
+    in_flow: bool
+    drawn: dict[str, str | float]  # its colours and type on this card, even where it inherits them
+    problems: list[str]
+    overflows: bool
+
+
+class FieldState(TypedDict):
+    """A column, or something else that a card can show."""
+
+    name: str
+    kind: str  # what it holds: picture, icon, colour, number, long or short
+    role: str
+    cells: list[str]  # the different ones, unless there are too many
+    colours: dict[str, str]  # that would suit them
+    has_blanks: bool
+    is_column: bool
+
+
+def part_states(outline: SourceOutline, bindings: Bindings, placements: Sequence[Placement]) -> list[PartState]:
+    placed: dict[str, list[Placement]] = {}
+    for each in placements:
+        placed.setdefault(each.origin, []).append(each)
+    return [_part(outline, bindings, each, placed.get(str(each.index), [])) for each in outline.elements]
+
+
+def _part(outline: SourceOutline, bindings: Bindings, element: SourceElement, placed: list[Placement]) -> PartState:
+    condition, loop = element.wrapper("if"), element.wrapper("for")
+    problems = [problem for each in placed for problem in each.problems]
+    return {
+        "tag": element.tag or (placed[0].element.tag if placed else "group"),
+        "parent": element.parent.index if element.parent else None,
+        "values": {
+            name: bindings.read_value(outline.value(element, name)[:2000], attribute.is_code)
+            for name, attribute in element.attributes.items()
+        },
+        "words": bindings.read_words(element.content.of(outline.text)) if element.tag == "text" else None,
+        "showing": bindings.read_condition(condition.code) if condition else None,
+        "repeat": bindings.read_repeat(loop.code) if loop else None,
+        "lock": "hidden" if element.has_loose_code else "code" if placing_code(element) else "",
+        "boxes": [on_card(each) for each in placed[:200]],
+        "in_flow": any(each.in_flow for each in placed),
+        "drawn": _drawn(placed[0]) if placed else {},
+        "problems": [text for _, text in dict.fromkeys(problems)][:5],
+        "overflows": any(kind == "overflow" for kind, _ in problems),
+    }
+
+
+def _drawn(placed: Placement) -> dict[str, str | float]:
+    drawn: dict[str, str | float] = {}
+    for name, value in placed.element.values.items():
+        if isinstance(value, Colour | Gradient):
+            drawn[name.removeprefix("inherited-")] = average(value).hex
+        elif isinstance(value, str | float | int):
+            drawn[name] = value
+        elif name == "font":
+            drawn[name] = value.families[0].files[0].family
+    return drawn
+
+
+def field_states(renderer: CardRenderer, lists: Sequence[CardList], columns: Sequence[str]) -> list[FieldState]:
+    theme, roles = renderer.theme, {h: role for role, h in renderer.roles(lists[0]).headers.items()}
+    palette = LOOKS[lists[0].look or "default"].palette
+    fields: list[FieldState] = []
+    for column in columns:
+        counts = Counter(design.cells.get(column, "") for cards in lists for design in cards.designs)
+        filled = [cell for cell in counts if cell.strip()]
+        cells = list(counts) if len(counts) <= MOST_CELLS else []
+        suited = faction_colours(cells, palette, True)
+        named = {cell: theme.find_colour(cell) for cell in cells}
+        fields.append({
+            "name": column,
+            "kind": _kind(renderer, filled[:_SAMPLES], roles.get(column, ""), column),
+            "role": roles.get(column, ""),
+            "cells": cells,
+            "colours": {cell: colour.hex if colour else suited[cell.lower()] for cell, colour in named.items()},
+            "has_blanks": len(filled) < len(counts),
+            "is_column": True,
+        })  # fmt: skip
+    for name in (name for name in EXTRAS if name not in columns and (name != "Die face" or lists[0].kind == "die")):
+        kind = {"picture": "picture", "emblem": "icon", "sign": "icon", "colour": "colour"}.get(name.split()[-1])
+        fields.append({
+            "name": name, "kind": kind or "short", "role": "", "cells": [], "colours": {},
+            "has_blanks": kind == "picture", "is_column": False,
+        })  # fmt: skip
+    return fields
+
+
+def _kind(renderer: CardRenderer, cells: Sequence[str], role: str, column: str) -> str:
+    theme = renderer.theme
+    if cells and all(cell.lstrip("+-−").replace(".", "", 1).isdecimal() or cell == "X" for cell in cells):
+        return "number"
+    if role == "art" or "icon" in column.lower():
+        is_icons = any(map(theme.icon, cells)) and not any(map(theme.art, cells))
+        return "icon" if is_icons else "picture"
+    if role == "colour" and all(map(theme.find_colour, cells)):
+        return "colour"
+    if any(cell.lower().endswith((".png", ".jpg", ".jpeg", ".svg", ".webp")) for cell in cells):
+        return "picture"
+    return "long" if role in ("text", "flavour") or any(len(cell) > 40 for cell in cells) else "short"

@@ -1,0 +1,171 @@
+// The Design tab: choosing a side and a way to start, saving, and the keys.
+
+import "./inspector.js";
+import "./layers.js";
+import "./strip.js";
+import { $, el, fill, fillWhenChanged } from "../../shared/dom.js";
+import { on, state } from "../../static/store.js";
+import { errorMessage, fillSelect, message } from "../../static/widgets.js";
+import { addPicture } from "./adding.js";
+import { duplicate, nudge, remove, restack } from "./arranging.js";
+import { bitmap, call, choose, design, isUnsaved, open, paint, refuse, replaceText, save, settle, sheets, showCard, tell, travel, when } from "./model.js";
+import { chosenParts, parentOf, topParts } from "./parts.js";
+import { PICTURES, chooseFile, takeFile } from "./picker.js";
+import { cancelDrag } from "./stage.js";
+
+const isShown = () => document.body.dataset.view === "design";
+const hasUnsaved = () => [...sheets.values()].some(isUnsaved);
+const reminders = [el("div"), el("div")];
+let [isStarting, looksOf, saves] = [false, null, null];
+
+async function start(look) {
+  await replaceText(async () => (await call("start", { look })).text, true);
+  showStart(false);
+}
+
+async function startFromFrame(file) {
+  const picture = (await takeFile(file))?.picture;
+  if (!picture) return;
+  await start("");
+  await addPicture(picture, null, true);
+  choose([]);
+}
+
+async function showLooks() {
+  const side = (looksOf = design.side);
+  const { looks } = await call("looks");
+  const pictures = await Promise.all(looks.map(({ picture }) => bitmap(picture)));
+  if (side !== looksOf) return;
+  fill($("design-looks"), looks.map(({ name }, at) => el("button", { onclick: () => start(name) }, paint(el("canvas"), pictures[at]), at ? name : "The current look")));
+}
+
+function showStart(isWanted) {
+  isStarting = isWanted;
+  $("design-start").hidden = !isStarting && Boolean(design.sheet.text);
+  $("design").classList.toggle("starting", !$("design-start").hidden);
+  $("design-stay").hidden = !design.sheet.text;
+  if (!$("design-start").hidden && looksOf !== design.side) showLooks().catch(refuse);
+}
+
+function showStatus() {
+  const { side, sheet } = design;
+  const example = "This is an example that comes with designkit: try anything, but it cannot be saved.";
+  const unsaved = isUnsaved(sheet) ? `Not saved yet: ${side.file}` : hasUnsaved() && "Another side is not saved yet.";
+  $("design-status").textContent = side.is_example ? example : unsaved || (sheet.digest ? `Saved: ${side.file}` : "");
+  $("design-undo").disabled = !sheet.past.length;
+  $("design-redo").disabled = !sheet.future.length;
+  $("design-discard").disabled = !isUnsaved(sheet);
+  $("design-save").disabled = !hasUnsaved();
+  const reminder = () => message("", "", "Your design is not saved, so the cards and downloads do not show it yet.", "", { "Save the design": () => save().then(() => hasUnsaved() && document.querySelector("nav [data-view=design]").click()) });
+  for (const box of reminders) fillWhenChanged(box, hasUnsaved(), () => hasUnsaved() && reminder());
+  const choices = { "Take the file, and drop my changes": () => settle(false), "Save mine as a new file": () => settle(true) };
+  fillWhenChanged($("design-conflict"), Boolean(sheet.theirs), () => sheet.theirs && message("", side.file, "Another program has changed this file, and it will not be overwritten.", "", choices));
+  if (sheet.theirs) refuse(null);
+}
+
+when(["opened"], () => {
+  const { lists, list, back, size } = design.side;
+  fillSelect($("design-list"), lists.map(({ id }) => id), list);
+  $("design-list").hidden = lists.length < 2;
+  $("design-sides").hidden = lists.find(({ id }) => id === list).kind === "die";
+  [$("design-front").ariaPressed, $("design-back").ariaPressed] = [!back, back];
+  $("design").style.setProperty("--ratio", size[0] / size[1]);
+});
+
+when(["drawn"], () => {
+  showStart(isStarting);
+  showStatus();
+  const isElsewhere = design.sheet.text && !design.error && !design.parts.some((part) => part.tag === "card");
+  const elsewhere = message("", "", "This template takes the card from another file. Press Start again to design one here.");
+  fill($("design-error"), design.error ? errorMessage(design.error) : isElsewhere && elsewhere);
+  $("design-picture").classList.toggle("stale", Boolean(design.error));
+});
+
+function openSide(list, back) {
+  isStarting = false;
+  fill($("design-looks"));
+  open(list, back);
+}
+
+$("design-list").onchange = () => openSide($("design-list").value);
+$("design-front").onclick = () => openSide(undefined, false);
+$("design-back").onclick = () => openSide(undefined, true);
+$("design-again").onclick = () => showStart(true);
+$("design-stay").onclick = () => showStart(false);
+$("design-blank").onclick = () => start("");
+$("design-frame").onclick = async () => startFromFrame(await chooseFile(PICTURES));
+$("design-start").ondrop = (event) => startFromFrame(event.dataTransfer.files[0]);
+$("design-undo").onclick = () => travel("past", "future");
+$("design-redo").onclick = () => travel("future", "past");
+$("design-discard").onclick = () => (design.sheet.theirs ? settle(false) : replaceText(design.sheet.saved, false));
+$("design-save").onclick = save;
+
+function escape() {
+  const around = chosenParts()[0] && parentOf(chosenParts()[0]);
+  if (!cancelDrag()) choose(around && around.tag !== "card" ? [around.index] : []);
+}
+
+// Tab goes from one part to the next, and after the last it leaves the card.
+function chooseNext(by) {
+  const parts = topParts().filter((part) => part.boxes.length).reverse();
+  const next = parts[parts.findLastIndex((part) => design.chosen.includes(part.index)) + by];
+  choose(next ? [next.index] : []);
+  return Boolean(next);
+}
+
+const press = (label) => () => $("design-inspector").querySelector(`[aria-label=${label}]`)?.click();
+let copied = [];
+const KEYS = {
+  "ctrl+z": () => travel("past", "future"),
+  "ctrl+shift+z": () => travel("future", "past"),
+  "ctrl+y": () => travel("future", "past"),
+  "ctrl+d": duplicate,
+  "ctrl+c": () => (copied = [design.sheet, design.parts.length, design.chosen]),
+  "ctrl+v": () => {
+    if (copied[0] === design.sheet && copied[1] === design.parts.length) choose(copied[2]);
+    if (copied[0] === design.sheet) duplicate();
+  },
+  "ctrl+a": () => choose(topParts().filter((part) => part.boxes.length).map((part) => part.index)),
+  "ctrl+b": press("Bold"),
+  "ctrl+i": press("Italic"),
+  "ctrl+arrowup": () => restack(1),
+  "ctrl+arrowdown": () => restack(-1),
+  "ctrl+shift+arrowup": () => restack(Infinity),
+  "ctrl+shift+arrowdown": () => restack(-Infinity),
+  delete: remove,
+  backspace: remove,
+  escape,
+  pageup: () => showCard(design.card - 1),
+  pagedown: () => showCard(design.card + 1),
+};
+for (const [key, dx, dy] of [["arrowleft", -1, 0], ["arrowright", 1, 0], ["arrowup", 0, -1], ["arrowdown", 0, 1]]) {
+  KEYS[key] = () => nudge(dx / 10, dy / 10);
+  KEYS[`shift+${key}`] = () => nudge(dx, dy);
+}
+
+// These go before the page's own keys, which are for the draft.
+addEventListener("keydown", (event) => {
+  if (!isShown() || !design.sheet || document.querySelector("dialog[open], :popover-open")) return;
+  const key = (event.ctrlKey || event.metaKey ? "ctrl+" : "") + (event.shiftKey ? "shift+" : "") + event.key.toLowerCase();
+  const isTyping = event.target.matches("input[type=text], textarea") || (event.target.matches("select, [type=range]") && !key.startsWith("ctrl"));
+  if (["ctrl+s", "ctrl+z", "/"].includes(key)) event.stopPropagation();
+  if (key === "ctrl+s" || (isTyping && key === "escape")) $("design-stage").focus({ preventScroll: true });
+  if (key === "ctrl+s") save();
+  else if (event.target === $("design-stage") && key.endsWith("tab")) return chooseNext(event.shiftKey ? -1 : 1) && event.preventDefault();
+  else if (event.target === $("design-stage") && key === "enter") tell("entered");
+  else if (!isTyping && KEYS[key]) KEYS[key]();
+  else return;
+  event.preventDefault();
+}, true);
+
+addEventListener("beforeunload", (event) => hasUnsaved() && !design.side.is_example && event.preventDefault());
+reminders[0].id = "design-reminder";
+$("tray").append(reminders[0]);
+$("downloads").prepend(reminders[1]);
+$("lang").addEventListener("change", () => isShown() && open());
+new MutationObserver(() => isShown() && open()).observe(document.body, { attributeFilter: ["data-view"] });
+on(["saves"], () => {
+  if (isShown() && saves !== null && saves !== state.saves) open();
+  saves = state.saves;
+});
+if (isShown()) open();
