@@ -220,7 +220,9 @@ class ListParts:
                 for header, cell in short.items()
                 if header not in numbers and header != side
             ),
-            notes=tuple((column_label(header), cell) for header, cell in others.items() if header not in short),
+            notes=tuple(
+                (column_label(header), cell) for header, cell in others.items() if header not in short
+            ),
             noise=tuple(byte / 255 for byte in sha512(design.name.encode(errors="replace")).digest()),
         )
 

@@ -150,9 +150,9 @@ class CardRenderer:
         self._templates.use_unsaved({path: text})
         return self._draw(design, back, template=path)[0], self._placements
 
-    def names_for(self, design: Design, back: bool, **values: Any) -> dict[str, Any]:
+    def names_for(self, design: Design, **values: Any) -> dict[str, Any]:
         """All that a template sees. `values` go into `this`."""
-        return self._names(design, {}) | {"this": self._this(design, back, None, values)}
+        return self._names(design, {}) | {"this": self._this(design, False, None, values)}
 
     def panel(self, template: str, width: float, height: float, name: str, values: Mapping[str, Any]) -> Face:
         """A face that belongs to no card, such as a side of the box. `values` go into `this`."""
@@ -381,9 +381,7 @@ class CardRenderer:
         context, sandbox = self._names(design, columns or {}) | {"this": this}, self._templates
         xml = sandbox.render(path, context, about)
         numbered = "number" in this.asked
-        looked = bool(
-            this.asked & _PERSONAL or sandbox.asked & {*design.texts, "name", "count", "card"}
-        )
+        looked = bool(this.asked & _PERSONAL or sandbox.asked & {*design.texts, "name", "count", "card"})
         who = f"The back of {design.label}" if back else design.label
         footer = f"{number}/{self._totals[cards.id]}" if number and not numbered else ""
         face = self._lay_out(xml, path, context, about, who, footer)

@@ -136,7 +136,9 @@ class Bindings:
             self._headers |= column_names(cards.headers) | {"name": cards.name_column or "Name"}
         self.columns = list(dict.fromkeys(h for c in lists for h in (c.name_column or "Name", *c.headers)))
         self._partial = {h for h in self.columns if any(h not in cards.headers for cards in lists)}
-        self._sets = {each.code.partition("=")[0].strip(): each for each in outline.statements if each.keyword == "set"}
+        self._sets = {
+            each.code.partition("=")[0].strip(): each for each in outline.statements if each.keyword == "set"
+        }
         binders = (each for each in outline.statements if each.keyword != "if")
         self._taken = {
             name for each in binders for name in re.findall(r"\w+", _bound_names(each.keyword, each.code))
@@ -246,7 +248,10 @@ class Bindings:
                     found = {"test": "among" if operator in ("in", "eq") else "except", "cells": cells}
                 elif isinstance(cell, nodes.Filter) and cell.name == "float" and operator in ("gteq", "lteq"):
                     if number := re.search(r"=\s*(-?[\d.]+)$", code):
-                        found = {"test": "least" if operator == "gteq" else "most", "number": float(number[1])}
+                        found = {
+                            "test": "least" if operator == "gteq" else "most",
+                            "number": float(number[1]),
+                        }
                     cell = cell.node
             case cell:
                 found = {"test": "blank" if is_negated else "filled"}

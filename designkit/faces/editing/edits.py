@@ -104,7 +104,7 @@ class TemplateEditor:
         return written
 
     def _set_table(self, column: str, attribute: str, table: Mapping[str, str]) -> None:
-        """A new one goes at the top, under any comment and any other table, where all the template sees it."""
+        """A new one goes at the top, under any comment, where all the template sees it."""
         name, statement, old = self._bindings.table(column, attribute)
         line = self._bindings.write_table(name, column, attribute, {k: str(v) for k, v in table.items()})
         if statement and table != old:
@@ -139,7 +139,9 @@ class TemplateEditor:
         return set_attributes(self._outline, element, changes)
 
     def _reworded(self, block: Statement, code: str) -> Splice:
-        start = self._outline.text.index(block.code, self._outline.text.index(block.keyword, block.span.start) + len(block.keyword))
+        start = self._outline.text.index(
+            block.code, self._outline.text.index(block.keyword, block.span.start) + len(block.keyword)
+        )
         return Splice(start, start + len(block.code), code)
 
     def _show(self, element: SourceElement, showing: Showing | None) -> list[Splice]:
@@ -155,7 +157,9 @@ class TemplateEditor:
         """It stays in its own blocks, and passes any block that holds the other as a whole."""
         scope = element.scope[: len(element.scope) - len(element.wrappers)]
         if other is element or other.parent is not element.parent or other.scope[: len(scope)] != scope:
-            raise DesignError("It can only change places within its own part of the template.", remedy=_BY_HAND)
+            raise DesignError(
+                "It can only change places within its own part of the template.", remedy=_BY_HAND
+            )
         span = self._whole(other).span
         if blocks := other.scope[len(scope) :]:
             span = TextRange(blocks[0][0].span.start, (blocks[0][0].closing or span).end)

@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, count
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 
 from designkit.errors import DesignError, place
 from designkit.faces.sides import ALIKE_BEHIND, is_look, template_name
@@ -13,7 +13,16 @@ from designkit.graphics.images import art_from_bytes, to_bitmap
 from designkit.project import CardList, Project, find_template
 from designkit.project.changes.card_tables import own_template_folder, save_template
 from designkit.project.changes.saving import refuse_example
-from designkit.project.files import ART_SUFFIXES, digest, file_digest, fold_name, folder_entries, read_bytes, safe_name
+from designkit.project.files import (
+    ART_SUFFIXES,
+    digest,
+    file_digest,
+    fold_name,
+    folder_entries,
+    read_bytes,
+    safe_name,
+    upload_name,
+)
 from designkit.project.kinds import KINDS
 from designkit.project.limits import MEGABYTE
 from designkit.project.reader.formats.decoding import decode
@@ -108,7 +117,7 @@ def _names(stem: str, ending: str) -> Iterator[str]:
 def add_file(project: Project, given_name: str, data: bytes) -> Path:
     """Put a picture in the game's `art`, or a font in its `fonts`. No other file is replaced."""
     refuse_example(project)
-    given = Path(PureWindowsPath(given_name).name)
+    given = Path(upload_name(given_name))
     ending = given.suffix.lower()
     if len(data) > UPLOAD_BYTES:
         cause = f"The file is larger than the limit of {UPLOAD_BYTES // MEGABYTE} MB."
@@ -121,11 +130,15 @@ def add_file(project: Project, given_name: str, data: bytes) -> Path:
         remedy = "Save a picture as PNG, JPEG or SVG, and a font as TTF or OTF. Unpack a zip file first."
         raise DesignError("This is neither a picture nor a font that designkit reads.", given.name, remedy)
     kind = "fonts" if ending in FONT_SUFFIXES else "art"
-    folder = next((e for e in folder_entries(project.folder) if fold_name(e.name) == kind), project.folder / kind)
+    folder = next(
+        (e for e in folder_entries(project.folder) if fold_name(e.name) == kind), project.folder / kind
+    )
     if not folder.resolve().is_relative_to(project.folder.resolve()):
-        raise DesignError("This folder is a link that leaves the game.", place(folder), "Copy the file there.")
+        raise DesignError(
+            "This folder is a link that leaves the game.", place(folder), "Copy the file there."
+        )
     taken = {fold_name(path.name): path for path in folder_entries(folder, hidden=True)}
-    for name in _names(safe_name(given.stem), ending):
+    for name in _names(given.stem, ending):
         if not (path := taken.get(fold_name(name))):
             return save_edits({folder / name: data}, {})[0]
         if file_digest(path) == digest(data):

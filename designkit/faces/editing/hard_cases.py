@@ -9,7 +9,10 @@ _LARGEST_COUNT = 6  # digits
 
 
 def hard_cases(
-    designs: Sequence[Design], printed: Sequence[str], counted: Sequence[str] = (), sorting: Sequence[str] = ()
+    designs: Sequence[Design],
+    printed: Sequence[str],
+    counted: Sequence[str] = (),
+    sorting: Sequence[str] = (),
 ) -> dict[Design, str]:
     """Each with the reason. The columns are those that are printed, that repeat an icon, and that choose."""
 

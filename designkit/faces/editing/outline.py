@@ -1,4 +1,4 @@
-"""Where each element and each Jinja block stands in a template's text. Nothing is run, and any text is read."""
+"""Where each element and each Jinja block stands in a template's text. Any text can be read."""
 
 import re
 from collections.abc import Iterator

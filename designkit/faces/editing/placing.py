@@ -1,4 +1,4 @@
-"""From a box on the card to the attributes that put an element there, in the manner in which it was placed."""
+"""From a box on the card to the attributes that put an element there, in the way that it was placed."""
 
 import math
 from typing import NamedTuple
@@ -66,7 +66,9 @@ def _pivot(placed: Placement) -> Point:
 def on_card(placed: Placement) -> TurnedBox:
     own, matrix, box = placed.element.values.get("rotate", 0), placed.matrix, extent(placed)
     centre = matrix.apply(turn(own, _pivot(placed)).apply(box.centre))
-    return TurnedBox(*centred(centre, box.width * matrix.scale, box.height * matrix.scale), own + _angle(matrix))
+    return TurnedBox(
+        *centred(centre, box.width * matrix.scale, box.height * matrix.scale), own + _angle(matrix)
+    )
 
 
 def attributes_for(placed: Placement, wanted: TurnedBox, rewrite: bool = False) -> Changes:
@@ -74,7 +76,9 @@ def attributes_for(placed: Placement, wanted: TurnedBox, rewrite: bool = False) 
     matrix, element = placed.matrix, placed.element
     x, y = Rect(*wanted[:4]).centre
     x, y = turn(-_angle(matrix), (0, 0)).apply((x - matrix.e, y - matrix.f))
-    box = centred((x / matrix.scale, y / matrix.scale), wanted.width / matrix.scale, wanted.height / matrix.scale)
+    box = centred(
+        (x / matrix.scale, y / matrix.scale), wanted.width / matrix.scale, wanted.height / matrix.scale
+    )
     angle = (wanted.angle - _angle(matrix) + 180) % 360 - 180
     changes: Changes = {}
     turned = abs((angle - element.values.get("rotate", 0) + 180) % 360 - 180)
@@ -122,7 +126,11 @@ class _Writer:
             self._set("size", min(new[2:]), min(placed.room[2:]))
         elif resized and tag == "icon" and "size" in values:
             self._set("size", placed.element.length("size", min(old[2:])) * ratio, min(new[2:]))
-        elif resized and tag == "group" and abs(old.width * new.height - old.height * new.width) < 0.02 * max(new[2:]):
+        elif (
+            resized
+            and tag == "group"
+            and abs(old.width * new.height - old.height * new.width) < 0.02 * max(new[2:])
+        ):
             scale = round(values.get("scale", 1) * ratio, 4)  # by a corner, which takes all in it along
             self.changes["scale"] = None if scale == 1 else f"{scale:g}"
         if "inset" in values:

@@ -1,15 +1,14 @@
 """A ready-made look as a template with plain numbers, for one list.
 
 The look itself is run, on a card that stands in for the deck, once for each way in which the deck's cards
-differ in their elements: with art or without, with an emblem or an initial, with pips. The results are merged,
-and what only some of them have gets a condition.
+differ in their elements: with art or without, with an emblem or an initial, with pips. The results are
+merged, and what only some of them have gets a condition.
 """
 
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 from xml.etree import ElementTree
@@ -31,7 +30,7 @@ from designkit.faces.templates.card_templates import Templates
 from designkit.graphics.bleed import Edge
 from designkit.graphics.display_list import Face
 from designkit.graphics.geometry import Rect, bounds
-from designkit.project import CardList, Design, Project, find_template, template_folders
+from designkit.project import CardList, Project, find_template, template_folders
 from designkit.project.looks import LOOKS, SHARED_TEMPLATES
 from designkit.project.reader.formats.decoding import read_text
 
@@ -39,6 +38,7 @@ _SHARES = (0.75, 0.9, 1.0)  # of the deck's texts that the boxes are made for, u
 _PAINT = ("fill", "stroke", "stroke-width", "dash", "radius")
 _IN_FLOW = ("x", "y", "width", "height", "grow", "max-width", "max-height", "inset")
 _PIPS = ("A", *map(str, range(1, 11)))
+_HEADROOM = 5  # mm
 _SMALLEST_CARD = 36  # mm; a look draws what is smaller as a token
 
 
@@ -56,8 +56,8 @@ class _Drawn:
     values: dict[str, str]
     text: str = ""
     children: list["_Drawn"] = field(default_factory=list)
-    box: Rect = Rect(0, 0, 0, 0)
-    key: tuple[object, ...] = ()  # the same in each run of the look
+    box: Rect = field(default=Rect(0, 0, 0, 0))
+    origin: str = ""  # in the look's text
     sorts: set[_Sort] = field(default_factory=set)
 
     def walk(self) -> Iterator["_Drawn"]:
@@ -98,7 +98,10 @@ class _Flattener:
         self._templates = Templates(template_folders(project), renderer.theme, renderer.words.own, list)
         paths = filter(None, [path, *(find_template(project, name) for name in SHARED_TEMPLATES)])
         self._templates.use_unsaved(
-            {each: SourceOutline(read_text(each.read_bytes(), each)).traced(f"{n}.") for n, each in enumerate(paths)}
+            {
+                each: SourceOutline(read_text(each.read_bytes(), each)).traced(f"{n}.")
+                for n, each in enumerate(paths)
+            }
         )
         filters: dict[str, Any] = self._templates.filters
         for name in ("colour", "color", "lighten", "darken", "shade", "contrast"):
@@ -128,7 +131,6 @@ class _Flattener:
             examples[sort] = each
         first = next((sort for sort, _ in counts.most_common() if not sort.pips), _Sort())
         card = self._run(first, parts)
-        origins = {each.key[0] for each in card.walk()}
         for each in card.walk():
             each.sorts = set()
         for sort in counts:
@@ -137,10 +139,7 @@ class _Flattener:
                 title = "" if examples[sort].title_repeats else parts.title
                 own = replace(parts, cost=(parts.cost[0], sort.pips), title=title, figures=parts.figures[:2])
                 own = replace(own, text="", flavour="", notes=(), tags=(), art="")
-            drawn = self._run(sort, own)
-            for each in drawn.walk():
-                each.key += (sort.pips,) if sort.pips and each.key[0] not in origins else ()
-            _merge(card, drawn)
+            _merge(card, self._run(sort, own))
         return card
 
     def _run(self, sort: _Sort, parts: Parts | None) -> _Drawn:
@@ -149,12 +148,16 @@ class _Flattener:
         if parts is None:
             values["title"] = stand_ins.text("Game title", [self._title])
         else:
-            this = self._renderer.names_for(design, False)["this"]
-            is_card = is_look(self._name) and this["shape"] == "rect" and min(this["width"], this["height"]) >= _SMALLEST_CARD
+            this = self._renderer.names_for(design)["this"]
+            is_card = (
+                is_look(self._name)
+                and this["shape"] == "rect"
+                and min(this["width"], this["height"]) >= _SMALLEST_CARD
+            )
             # A card keeps its room for art whether it has any or not, so that all sorts agree on their boxes.
             own = replace(parts, icon=parts.icon * sort.has_emblem, art=parts.art * (is_card or sort.has_art))
             values |= {"parts": lambda: own, "face": stand_ins.text("Die face", ["6"])}
-        names = self._renderer.names_for(design, False, **values)
+        names = self._renderer.names_for(design, **values)
         if parts is not None:
             names["name"] = parts.title
         tests: dict[str, Any] = self._templates.tests
@@ -167,20 +170,16 @@ class _Flattener:
     def _laid_out(self, root: ElementTree.Element, this: Any, sort: _Sort) -> _Drawn:
         drawn: list[_Drawn] = []
 
-        def read(node: ElementTree.Element, key: tuple[object, ...]) -> _Drawn:
+        def read(node: ElementTree.Element) -> _Drawn:
             values = {name: " ".join(value.split()) for name, value in node.items() if value.strip()}
             text = " ".join(filter(None, map(str.strip, (node.text or "").split("\n"))))
-            drawn.append(own := _Drawn(node.tag, values, text, key=key, sorts={sort}))
-            values.pop(ORIGIN, None)
+            drawn.append(own := _Drawn(node.tag, values, text, origin=values.pop(ORIGIN, ""), sorts={sort}))
             node.attrib = {name: self._stand_ins.as_sample(value) for name, value in node.items()}
             node.attrib[ORIGIN], node.text = str(len(drawn) - 1), self._stand_ins.as_sample(text)
-            seen = Counter[str]()
-            for child in node:
-                seen[origin := child.get(ORIGIN, "")] += 1
-                own.children.append(read(child, (origin, seen[origin])))
+            own.children = list(map(read, node))
             return own
 
-        card, theme = read(root, ("card",)), self._renderer.theme
+        card, theme = read(root), self._renderer.theme
         layout = FaceLayout(theme, Edge(this["shape"], this["width"], this["height"]), 0, self._no_face)
         layout.card(parse_elements(ElementTree.tostring(root, encoding="unicode"), theme))
         for placed in layout.placements:
@@ -188,7 +187,9 @@ class _Flattener:
         return card
 
     def _no_face(self, selector: str, back: bool) -> Face:
-        raise DesignError("A look that shows another card has no plain form.", remedy="Start from a blank card.")
+        raise DesignError(
+            "A look that shows another card has no plain form.", remedy="Start from a blank card."
+        )
 
     def _columns(self, drawn: _Drawn) -> list[str]:
         texts = (text for each in drawn.walk() for text in (each.text, each.values.get("name", "")))
@@ -198,8 +199,13 @@ class _Flattener:
         """A row or column that holds the picture, or the cost and more, becomes parts that move freely."""
         cost = self._renderer.roles(self._cards).headers.get("cost")
         is_mixed = any(
-            "clip" in each.values or (each.tag == "row" and cost in self._columns(each)[:-1]) for each in drawn.walk()
+            "clip" in each.values or (each.tag == "row" and cost in self._columns(each)[:-1])
+            for each in drawn.walk()
         )
+        if drawn.tag == "column" and drawn.values.get("valign") == "bottom" and drawn.children:
+            # Longer texts must shrink, rather than rise off the ground that was drawn for these.
+            spare = max(0, drawn.children[0].box.y - drawn.box.y - _HEADROOM)
+            drawn.values |= _box(drawn.box.grown(-spare, 0, 0, 0))
         if drawn.tag not in ("row", "column") or not is_mixed:
             return [drawn]
         paint = {name: value for name, value in drawn.values.items() if name in _PAINT}
@@ -228,11 +234,18 @@ class _Flattener:
         if "" not in pips and others - pips:
             yield {"column": cost, "test": "among", "cells": [each for each in _PIPS if each in pips]}
         elif others - pips:
-            yield {"column": cost, "test": "except", "cells": [each for each in _PIPS if each in others - pips]}
+            yield {
+                "column": cost,
+                "test": "except",
+                "cells": [each for each in _PIPS if each in others - pips],
+            }
         around = {sort for sort in around if sort.pips in pips}
         axes = [(self._stand_ins.art, ("unpictured", "pictured")), ("Card's emblem", ("blank", "filled"))]
         for at, (column, tests) in enumerate(axes):
-            if len(values := {sort[at] for sort in own}) < len(all_values := {sort[at] for sort in around}) and all_values:
+            if (
+                len(values := {sort[at] for sort in own}) < len(all_values := {sort[at] for sort in around})
+                and all_values
+            ):
                 yield {"column": column, "test": tests[True in values]}
                 around = {sort for sort in around if sort[at] in values}
 
@@ -251,9 +264,14 @@ class _Flattener:
             either = " or ".join(bindings.write_condition(stand_ins.conditions[column]) for column in columns)
             codes.append(f"({either})" if codes and len(columns) > 1 else either)
             known = known | set(columns)
-        values = (f'{name}="{stand_ins.as_jinja(_rounded(name, value), as_text)}"' for name, value in drawn.values.items())
+        values = (
+            f'{name}="{stand_ins.as_jinja(_rounded(name, value), as_text)}"'
+            for name, value in drawn.values.items()
+        )
         opening = "<" + " ".join([drawn.tag, *values])
-        inner = [line for each in drawn.children if each.sorts for line in self._lines(each, drawn.sorts, known)]
+        inner = [
+            line for each in drawn.children if each.sorts for line in self._lines(each, drawn.sorts, known)
+        ]
         if drawn.tag == "text":
             lines = [f"{opening}>{stand_ins.as_jinja(drawn.text)}</text>"] if drawn.text else []
         elif inner or drawn.tag == "card":
@@ -274,7 +292,14 @@ def _merge(merged: _Drawn, drawn: _Drawn) -> None:
     merged.sorts |= drawn.sorts
     at = 0
     for child in drawn.children:
-        if same := next((each for each in merged.children if each.key == child.key), None):
+        if same := next(
+            (
+                each
+                for each in merged.children[at:]
+                if (each.origin, each.values) == (child.origin, child.values)
+            ),
+            None,
+        ):
             at = merged.children.index(same)
             _merge(same, child)
         else:
@@ -290,7 +315,7 @@ def _rounded(name: str, value: str) -> str:
     if name in ("src", "name", "font"):
         return value
     digits = 3 if name in ("scale", "d", "stroke-width") else 2
-    return re.sub(r"-?\d+\.\d{3,}(?:e-\d+)?", lambda number: f"{round(float(number[0]), digits) + 0.0:g}", value)
+    return re.sub(r"-?\d+\.\d+(?:e-\d+)?", lambda number: f"{round(float(number[0]), digits) + 0.0:g}", value)
 
 
 def _has_own_box(drawn: _Drawn) -> bool:
@@ -307,14 +332,18 @@ def _belong_together(one: _Drawn, other: _Drawn, card: Rect) -> bool:
         return False
     areas = [each.box.width * each.box.height for each in (one, other)]
     around = bounds([*one.box.corners, *other.box.corners])
-    is_scattered = one.key[0] == other.key[0] and not (other.children or other.text)
-    is_badge = min(areas) > 0.36 * around.width * around.height
+    is_scattered = one.origin == other.origin and not (other.children or other.text)
+    is_badge = one.box.holds(other.box.centre) and min(areas) > 0.36 * around.width * around.height
     return max(areas) < 0.12 * card.width * card.height and (is_scattered or is_badge)
 
 
 def _group(run: list[_Drawn]) -> _Drawn:
     box = Rect(*(round(side, 2) for side in bounds(corner for each in run for corner in each.box.corners)))
     for each in run:
+        if "points" in each.values and not each.values.keys() & {"x", "y"}:
+            corners = (map(float, pair.split(",")) for pair in each.values["points"].split())
+            each.values["points"] = " ".join(f"{figure(x - box.x)},{figure(y - box.y)}" for x, y in corners)
+            continue
         moved = {name: figure(float(each.values.get(name, 0)) - box[at]) for at, name in enumerate("xy")}
         each.values = moved | each.values | moved
     return _Drawn("group", _box(box), children=run, box=box, sorts=run[0].sorts)

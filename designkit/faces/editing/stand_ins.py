@@ -33,7 +33,7 @@ class StandIns:
     def __init__(
         self, renderer: CardRenderer, cards: CardList, bindings: Bindings, share: float, keywords: bool
     ) -> None:
-        """Each text is as long as that `share` of the deck's. With `keywords`, the rules have some in bold."""
+        """Each text is as long as that `share` of the deck's. With `keywords`, a kit makes some bold."""
         self.tables: list[str] = []  # the statements that the expressions need
         self.conditions: dict[str, Showing] = {}  # for the columns that some cards do not show
         self._renderer, self._cards, self._bindings = renderer, cards, bindings
@@ -64,10 +64,16 @@ class StandIns:
         if not (filled := sorted(filter(None, cells), key=len)):
             return ""
         if column in self._cards.headers:
-            hidden = {self._cell(design, column) for design, cell in zip(self.samples, cells, strict=False) if not cell}
+            hidden = {
+                self._cell(design, column)
+                for design, cell in zip(self.samples, cells, strict=False)
+                if not cell
+            }
             hidden |= {cell for design in self._cards.designs if is_nothing(cell := design.cells[column])}
             if hidden:
-                test: Showing = {"test": "except", "cells": sorted(hidden | {""})} if any(hidden) else {"test": "filled"}
+                test: Showing = (
+                    {"test": "except", "cells": sorted(hidden | {""})} if any(hidden) else {"test": "filled"}
+                )
                 self.conditions.setdefault(column, test | {"column": column})
         elif not all(cells):
             self.conditions[column] = {"column": column, "test": "filled"}
@@ -133,12 +139,24 @@ class StandIns:
             label = column_label(header)
             cells = [dict(parts.stats + parts.notes).get(label, "") for parts in samples]
             kinds = Counter(
-                kind for parts in samples for kind in found if label in (each[0] for each in getattr(parts, kind))
+                kind
+                for parts in samples
+                for kind in found
+                if label in (each[0] for each in getattr(parts, kind))
             )
             if not (cell := self.text(header, cells)):
                 continue
             if any(("", label) in parts.tags for parts in samples):  # a ticked box shows only its label
-                found["tags"].append(("", self.text(header, [label if c else "" for c in cells], f'"{label}"' if label.isalnum() else '"✓"')))
+                found["tags"].append(
+                    (
+                        "",
+                        self.text(
+                            header,
+                            [label if c else "" for c in cells],
+                            f'"{label}"' if label.isalnum() else '"✓"',
+                        ),
+                    )
+                )
             elif kinds["figures"] > kinds["tags"]:
                 found["figures"].append(Figure(label, cell, figure_icon(label)))
             elif kinds["tags"]:

@@ -74,7 +74,9 @@ def parse_elements(xml: str, theme: Theme) -> Element:
             values = {name: value for name, value in parent.values.items() if name in INHERITED} | values
         elif tag == "icon" and "color" in parent.values:
             values["inherited-color"] = parent.values["color"]
-        parent.children.append(Element(tag, values, parser.CurrentLineNumber, origin=attributes.get(ORIGIN, "")))
+        parent.children.append(
+            Element(tag, values, parser.CurrentLineNumber, origin=attributes.get(ORIGIN, ""))
+        )
         open_ones.append(parent.children[-1])
 
     def end(tag: str) -> None:

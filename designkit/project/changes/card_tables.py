@@ -88,7 +88,7 @@ def own_template_folder(project: Project) -> Path:
 
 
 def save_template(project: Project, cards: CardList, key: str, path: Path, data: bytes) -> list[Path]:
-    """Write a new template, and make it the list's `template` or `back`, in place of any that is set aside."""
+    """Write a new template, and make it the list's `template` or `back`, in place of any set aside."""
 
     def edit(entry: Any) -> None:
         entry.pop(f"aside_{key}", None)

@@ -1,4 +1,4 @@
-"""One side of one list, open for design. The renderer that prints draws it from a text that is not yet saved."""
+"""One side of one list, open for design. The renderer that prints draws its unsaved text."""
 
 import base64
 import time
@@ -39,9 +39,11 @@ BLANK = '<card fill="white">\n</card>\n'
 SLICE_SECONDS = 0.05  # of checking the deck, after which an edit may have its turn
 THUMBNAIL = 150  # pixels
 MOST_FOUND = 96
-_USUAL_ICONS = """sword shield heart star lightning-bolt fire water leaf skull crown circle-multiple diamond-stone
-    cards dice-6 bow-arrow axe wizard-hat bottle-tonic castle paw eye run-fast hammer cog clock-outline flag key
-    treasure-chest moon-waning-crescent white-balance-sunny snowflake anchor rocket arrow-right-bold refresh"""
+_USUAL_ICONS = """
+    sword shield heart star lightning-bolt fire water leaf skull crown circle-multiple diamond-stone cards
+    dice-6 bow-arrow axe wizard-hat bottle-tonic castle paw eye run-fast hammer cog clock-outline flag key
+    treasure-chest moon-waning-crescent white-balance-sunny snowflake anchor rocket arrow-right-bold refresh
+"""
 
 Answer = dict[str, Any]
 
@@ -71,8 +73,12 @@ class Desk:
         file, project, renderer = self.file, self.file.project, self._renderer
         text, digest = file.read()
         designs, columns = self.designs(anew), self._read(Sketch("", anew))[1].columns
-        this = renderer.names_for(file.cards.designs[0], False)["this"]
-        fonts = (font.family for folder in renderer.theme.finder.folders(("", "fonts")) for font in fonts_in(folder))
+        this = renderer.names_for(file.cards.designs[0])["this"]
+        fonts = (
+            font.family
+            for folder in renderer.theme.finder.folders(("", "fonts"))
+            for font in fonts_in(folder)
+        )
         return {
             "lists": [{"id": cards.id, "kind": cards.kind} for cards in project.lists],
             "list": file.cards.id,
@@ -124,7 +130,8 @@ class Desk:
         """The next few cards, hardest first. Those and the spoilt ones get a tile, while there is `room`."""
         designs, cases = self.designs(sketch.anew), self._hard_cases(sketch)
         order = [*cases, *(design for design in designs if design not in cases)]
-        tiles, spoilt, until = [], 0, time.monotonic() + SLICE_SECONDS
+        tiles: list[Answer] = []
+        spoilt, until = 0, time.monotonic() + SLICE_SECONDS
         traced, path = self._read(sketch)[0].traced(), self._path(sketch.anew)
         for design in order[start:]:
             face, start = None, start + 1
@@ -137,7 +144,9 @@ class Desk:
             if design in cases or (problems and len(tiles) < room):
                 picture = face and _picture(face, THUMBNAIL)
                 reason = cases.get(design, design.label)
-                tiles.append({"card": designs.index(design), "why": reason, "problems": problems, "picture": picture})
+                tiles.append(
+                    {"card": designs.index(design), "why": reason, "problems": problems, "picture": picture}
+                )
             if time.monotonic() > until:
                 break
         return {"tiles": tiles, "spoilt": spoilt, "next": start, "total": len(order)}
@@ -147,8 +156,14 @@ class Desk:
         parts, designs = part_states(outline, bindings, []), self.designs(sketch.anew)
         words = [part["words"] for part in parts if part["words"]]
         typed = " ".join(each.get("typed", "") for each in words)
-        is_all = "[Card's" in typed or any("code" in each for each in words) or not parts
-        printed = [column for column in bindings.columns if is_all or f"[{column}]" in typed]
+        is_all = "[Card's rules]" in typed or any("code" in each for each in words) or not parts
+        roles = self._renderer.roles(self.file.cards).headers
+        wordless = self.file.cards.count_column, *map(roles.get, ("art", "back", "colour"))
+        printed = [
+            column
+            for column in bindings.columns
+            if (is_all and column not in wordless) or f"[{column}]" in typed
+        ]
         tables = (value for part in parts for value in part["values"].values() if "table" in value)
         tests = (test for part in parts if "cells" in (test := part["showing"] or {}))
         sorting = dict.fromkeys([*(each["column"] for each in tables), *(each["column"] for each in tests)])
@@ -191,13 +206,24 @@ class Desk:
         found = [name for name in dict.fromkeys(names) if all(word in name.lower() for word in words)]
         if query:
             found.sort(key=lambda name: (not set(words) <= set(name.split("-")), len(name)))
-        letters = {name: built_in[name] for name in found[:MOST_FOUND] if isinstance(theme.icon(name), str) and name not in own}
-        return {"found": [{"name": n, "letter": letters.get(n)} for n in found[:MOST_FOUND]], "total": len(found)}
+        letters = {
+            name: built_in[name]
+            for name in found[:MOST_FOUND]
+            if isinstance(theme.icon(name), str) and name not in own
+        }
+        return {
+            "found": [{"name": n, "letter": letters.get(n)} for n in found[:MOST_FOUND]],
+            "total": len(found),
+        }
 
     def thumbnail(self, kind: str, name: str) -> Answer:
         """Of an icon or a picture, with its width to its height."""
         theme = self._renderer.theme
-        element = f'<image src="{as_text(name)}" fit="contain"' if kind == "image" else f'<icon name="{as_text(name)}"'
+        element = (
+            f'<image src="{as_text(name)}" fit="contain"'
+            if kind == "image"
+            else f'<icon name="{as_text(name)}"'
+        )
         text = f'<card fill="#f1ede6"><group inset="4%">{element} inset="0"/></group></card>'
         face = self._renderer.unsaved(self.file.cards.designs[0], False, Path("thumbnail"), text)[0]
         art = theme.picture(path) if kind == "image" and (path := theme.art(name)) else None

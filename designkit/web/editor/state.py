@@ -47,14 +47,18 @@ class FieldState(TypedDict):
     is_column: bool
 
 
-def part_states(outline: SourceOutline, bindings: Bindings, placements: Sequence[Placement]) -> list[PartState]:
+def part_states(
+    outline: SourceOutline, bindings: Bindings, placements: Sequence[Placement]
+) -> list[PartState]:
     placed: dict[str, list[Placement]] = {}
     for each in placements:
         placed.setdefault(each.origin, []).append(each)
     return [_part(outline, bindings, each, placed.get(str(each.index), [])) for each in outline.elements]
 
 
-def _part(outline: SourceOutline, bindings: Bindings, element: SourceElement, placed: list[Placement]) -> PartState:
+def _part(
+    outline: SourceOutline, bindings: Bindings, element: SourceElement, placed: list[Placement]
+) -> PartState:
     condition, loop = element.wrapper("if"), element.wrapper("for")
     problems = [problem for each in placed for problem in each.problems]
     return {
@@ -88,7 +92,9 @@ def _drawn(placed: Placement) -> dict[str, str | float]:
     return drawn
 
 
-def field_states(renderer: CardRenderer, lists: Sequence[CardList], columns: Sequence[str]) -> list[FieldState]:
+def field_states(
+    renderer: CardRenderer, lists: Sequence[CardList], columns: Sequence[str]
+) -> list[FieldState]:
     theme, roles = renderer.theme, {h: role for role, h in renderer.roles(lists[0]).headers.items()}
     palette = LOOKS[lists[0].look or "default"].palette
     fields: list[FieldState] = []
@@ -97,18 +103,22 @@ def field_states(renderer: CardRenderer, lists: Sequence[CardList], columns: Seq
         filled = [cell for cell in counts if cell.strip()]
         cells = list(counts) if len(counts) <= MOST_CELLS else []
         suited = faction_colours(cells, palette, True)
-        named = {cell: theme.find_colour(cell) for cell in cells}
+        suited |= {cell.lower(): colour.hex for cell in cells if (colour := theme.find_colour(cell))}
         fields.append({
             "name": column,
             "kind": _kind(renderer, filled[:_SAMPLES], roles.get(column, ""), column),
             "role": roles.get(column, ""),
             "cells": cells,
-            "colours": {cell: colour.hex if colour else suited[cell.lower()] for cell, colour in named.items()},
+            "colours": {cell: suited[cell.lower()] for cell in cells},
             "has_blanks": len(filled) < len(counts),
             "is_column": True,
         })  # fmt: skip
-    for name in (name for name in EXTRAS if name not in columns and (name != "Die face" or lists[0].kind == "die")):
-        kind = {"picture": "picture", "emblem": "icon", "sign": "icon", "colour": "colour"}.get(name.split()[-1])
+    for name in (
+        name for name in EXTRAS if name not in columns and (name != "Die face" or lists[0].kind == "die")
+    ):
+        kind = {"picture": "picture", "emblem": "icon", "sign": "icon", "colour": "colour"}.get(
+            name.split()[-1]
+        )
         fields.append({
             "name": name, "kind": kind or "short", "role": "", "cells": [], "colours": {},
             "has_blanks": kind == "picture", "is_column": False,

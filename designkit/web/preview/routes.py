@@ -8,6 +8,7 @@ from designkit.project import load
 from designkit.project.prose import own_prose
 from designkit.reports.brief import NEXT_STEP, NO_PROSE, brief_text
 from designkit.web.app import json_body, json_field, news_wanted, picture
+from designkit.web.editor.routes import editor_routes
 from designkit.web.preview.access import guarded_app
 from designkit.web.preview.background.jobs import AuditJob
 from designkit.web.preview.downloads import download_routes
@@ -25,6 +26,7 @@ AUDIT_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; fr
 def make_app(session: PreviewSession, key: str) -> Flask:
     app = guarded_app(__name__, key, f"frame-src 'self' http://{LOOPBACK}:*; frame-ancestors 'none'")
     app.register_blueprint(download_routes(session))
+    app.register_blueprint(editor_routes(session))
     app.register_blueprint(file_routes(session))
     audits: dict[tuple[int, str], str] = {}  # the latest page, by what it was made from
     auditing = threading.Lock()
