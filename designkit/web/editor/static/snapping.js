@@ -32,7 +32,7 @@ export function moved(box, delta, lines, reach) {
   return { delta: delta.map((by, axis) => (by === null ? 0 : snaps[axis] ? by + snaps[axis].shift : free(axis))), guides: snaps.map((snap) => snap?.line) };
 }
 
-// `handle` is -1, 0 or 1 across and down. The opposite side stays where it is.
+// `handle` is -1, 0 or 1 across and down. The opposite side stays where it is, and may be passed.
 export function resized(box, handle, delta, keepsShape, lines, reach) {
   const [own, old, guides] = [turned(delta, -box.angle), [box.w, box.h], []];
   let size = old.map((length, axis) => {
@@ -40,7 +40,8 @@ export function resized(box, handle, delta, keepsShape, lines, reach) {
     const edge = marks(box)[axis][handle[axis] + 1] + own[axis];
     const snap = !box.angle && nearest([edge], lines[axis], reach);
     if (snap) guides[axis] = snap.line;
-    return Math.max(SMALLEST, snap ? length + handle[axis] * (own[axis] + snap.shift) : tenth(length + handle[axis] * own[axis]));
+    const next = snap ? length + handle[axis] * (own[axis] + snap.shift) : tenth(length + handle[axis] * own[axis]);
+    return next < -SMALLEST && !keepsShape ? next : Math.max(SMALLEST, next);
   });
   if (keepsShape && box.w && box.h) {
     const axis = !handle[0] || (handle[1] && size[1] / box.h > size[0] / box.w) ? 1 : 0;
@@ -48,6 +49,7 @@ export function resized(box, handle, delta, keepsShape, lines, reach) {
     guides[1 - axis] = undefined;
   }
   const shift = turned(size.map((length, axis) => (handle[axis] * (length - old[axis])) / 2), box.angle);
+  size = size.map(Math.abs);
   const [x, y] = centreOf(box).map((middle, axis) => middle + shift[axis] - size[axis] / 2);
   return { box: { x, y, w: size[0], h: size[1], angle: box.angle }, guides };
 }
