@@ -6,7 +6,7 @@ from typing import Any
 from designkit.errors import DesignError
 from designkit.faces.editing.bindings import Binding, Bindings, Showing, as_text
 from designkit.faces.editing.outline import SourceElement, SourceOutline, Statement, TextRange
-from designkit.faces.editing.placing import TurnedBox, attributes_for, placing_code
+from designkit.faces.editing.placing import TurnedBox, attributes_for, figure, has_own_box, placing_code, shifted
 from designkit.faces.editing.splices import (
     INDENT,
     Splice,
@@ -19,6 +19,7 @@ from designkit.faces.editing.splices import (
 )
 from designkit.faces.layout.attributes import ELEMENTS, NAME
 from designkit.faces.layout.face import Placement
+from designkit.graphics.geometry import Rect
 
 _NEW = "\ufdd2"  # stands before each element that an edit has made or moved, until its index is known
 _BY_HAND = "Change it in the template's file."
@@ -50,6 +51,9 @@ class TemplateEditor:
         outline = self._outline
         if edit["do"] == "add":
             return [append_to(outline, self._card(), self._new(edit["element"], _NEW))]
+        if edit["do"] == "group":
+            members = [outline.elements[index] for index in sorted(edit["elements"])]
+            return self._group(members, Rect(*(round(side, 2) for side in edit["box"])))
         element = outline.elements[edit["element"]]
         match edit:
             case {"do": "set", "values": dict(values)}:
@@ -69,6 +73,8 @@ class TemplateEditor:
                 names = element.opening.start + 1, element.closing.start + 2
                 unwrapped = set_attributes(outline, element, {"wrap": None})
                 return [*(Splice(at, at + len(element.tag), tag) for at in names), *unwrapped]
+            case {"do": "ungroup"}:
+                return [self._ungroup(self._whole(element))]
             case {"do": "delete"}:
                 return [cut(outline.text, self._whole(element).span)]
             case {"do": "duplicate"}:
@@ -152,6 +158,44 @@ class TemplateEditor:
         if block:
             return [self._reworded(block, code)]
         return [Splice(start, start, f"{{% if {code} %}}"), Splice(end, end, "{% endif %}")]
+
+    def _shifted(self, element: SourceElement, across: float, down: float, indent: str) -> str:
+        """Its text, with its wrappers, for a parent whose corner lies elsewhere."""
+        outline, (start, end) = self._outline, self._whole(element).span
+        written = {name: outline.value(element, name) for name in element.attributes}
+        if element.has_loose_code or placing_code(element) or not has_own_box(element.tag, written):
+            cause = "A part of this takes its place or its size from what is round it."
+            raise DesignError(cause, remedy="Type its Left, Top, Width and Height, and try again.")
+        moves = set_attributes(outline, element, shifted(element.tag, written, across, down))
+        text = spliced(outline.text, moves)
+        own = text[start : len(text) - (len(outline.text) - end)]
+        return own.replace("\n" + indent_at(outline.text, start), "\n" + indent)
+
+    def _group(self, members: Sequence[SourceElement], box: Rect) -> list[Splice]:
+        """Where the frontmost of them stands."""
+        text, card = self._outline.text, self._card()
+        if any(each.parent is not card or each.scope[: len(each.scope) - len(each.wrappers)] != card.scope for each in members):
+            raise DesignError("Only things that lie on the card itself can be grouped.", remedy="Ungroup first.")
+        indent = indent_at(text, members[-1].span.start)
+        lines = [INDENT + self._shifted(each, -box.x, -box.y, indent + INDENT) for each in members]
+        opening = '<group x="{}" y="{}" width="{}" height="{}">'.format(*map(figure, box))
+        group = (self._outline.newline + indent).join([_NEW + opening, *lines, "</group>"])
+        return [*(cut(text, each.span) for each in members[:-1]), Splice(*members[-1].span, group)]
+
+    def _ungroup(self, group: SourceElement) -> Splice:
+        """Each part takes the group's condition."""
+        outline, text = self._outline, self._outline.text
+        written = {name: outline.value(group, name) for name in group.attributes if name != NAME}
+        between = spliced(text, [Splice(0, group.content.start, ""), Splice(group.content.end, len(text), ""), *(Splice(*each.span, "") for each in group.children)])
+        is_plain = written.keys() <= {"x", "y", "width", "height"} and has_own_box("group", written)
+        if not is_plain or placing_code(group) or group.has_loose_code or between.strip() or group.wrapper("for"):
+            cause = "This group is scaled, turned or painted, or holds more than its parts."
+            raise DesignError(cause, remedy="Click it twice to change a part of it.")
+        indent = indent_at(text, group.span.start)
+        before, after = text[group.span.start : group.opening.start], text[(group.closing or group.opening).end : group.span.end]
+        corner = float(written["x"]), float(written["y"])
+        parts = (f"{_NEW}{before}{self._shifted(each, *corner, indent)}{after}" for each in group.children)
+        return Splice(*group.span, (outline.newline + indent).join(parts))
 
     def _reorder(self, element: SourceElement, other: SourceElement, after: bool) -> list[Splice]:
         """It stays in its own blocks, and passes any block that holds the other as a whole."""

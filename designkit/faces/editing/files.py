@@ -8,7 +8,7 @@ from itertools import chain, count
 from pathlib import Path
 
 from designkit.errors import DesignError, place
-from designkit.faces.sides import ALIKE_BEHIND, is_look, template_name
+from designkit.faces.sides import ALIKE_BEHIND, ONE_SIDED, is_look, template_name
 from designkit.graphics.images import art_from_bytes, to_bitmap
 from designkit.project import CardList, Project, find_template
 from designkit.project.changes.card_tables import own_template_folder, save_template
@@ -51,7 +51,7 @@ class SideFile:
     @property
     def is_designed(self) -> bool:
         """Whether there is a template to edit, rather than a look that adapts itself to any list."""
-        if self.back and not self.cards.back and (self.cards.back == "" or self.cards.kind in ALIKE_BEHIND):
+        if self.back and not self.cards.back and (self.cards.back == "" or self.cards.kind in (*ALIKE_BEHIND, *ONE_SIDED)):
             return False
         is_plain = self.name == KINDS[self.cards.kind].template and not self.is_own
         return bool(self.path) and not is_look(self.name) and not is_plain
@@ -64,10 +64,10 @@ class SideFile:
 
     def lists(self, anew: bool) -> list[CardList]:
         """All that the design draws. A new one is for the lists of one table [cards]."""
-        if anew or not self.is_own:
+        if anew or not (self.is_own and self.is_designed):
             return [cards for cards in self.project.lists if cards.entry == self.cards.entry]
         sides = (SideFile(self.project, cards, self.back) for cards in self.project.lists)
-        return [side.cards for side in sides if side.name == self.name]
+        return [side.cards for side in sides if side.is_designed and side.path == self.path]
 
     def read(self) -> tuple[str, str]:
         """The text, with any byte order mark and its own line ends, and the file's digest."""

@@ -1,10 +1,13 @@
 """From a box on the card to the attributes that put an element there, in the way that it was placed."""
 
 import math
+import re
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from designkit.faces.editing.outline import SourceElement
 from designkit.faces.layout.face import Placement
+from designkit.faces.layout.flow import FROM_EDGES
 from designkit.graphics.geometry import Matrix, Point, Rect, bounds, centred, turn
 
 PLACING = (
@@ -36,6 +39,27 @@ def placing_code(element: SourceElement) -> list[str]:
     """The attributes by which an expression places it."""
     names = (*PLACING, _SIZED_BY.get(element.tag, ""))
     return [name for name, each in element.attributes.items() if each.is_code and name in names]
+
+
+def has_own_box(tag: str, written: Mapping[str, str]) -> bool:
+    """Whether plain millimetres place it, so that it does not depend on the size of its parent."""
+    lengths = [written[name] for name in (*PLACING, "radius") if name in written and name != "d"]
+    if written.keys() & FROM_EDGES or not all(re.fullmatch(r"[-\d., ]+", length) for length in lengths):
+        return False
+    if tag in ("line", "path") or "points" in written:
+        return tag != "line" or {"x1", "y1", "x2", "y2"} <= written.keys()
+    is_sized = {"width", "height"} <= written.keys() or tag == "icon" or (tag == "circle" and "radius" in written)
+    return is_sized and {"x", "y"} <= written.keys()
+
+
+def shifted(tag: str, written: Mapping[str, str], across: float, down: float) -> dict[str, str]:
+    """The attributes that move an element which has its own box."""
+    if "points" in written and not written.keys() & {"x", "y", "rotate"}:
+        numbers = list(map(float, written["points"].replace(",", " ").split()))
+        corners = zip(numbers[::2], numbers[1::2], strict=False)
+        return {"points": " ".join(f"{figure(x + across)},{figure(y + down)}" for x, y in corners)}
+    names = ("x1", "y1", "x2", "y2") if tag == "line" else ("x", "y")
+    return {name: figure(float(written.get(name, 0)) + (across if name[0] == "x" else down)) for name in names}
 
 
 def extent(placed: Placement) -> Rect:

@@ -17,7 +17,7 @@ from designkit.errors import DesignError
 from designkit.faces.editing.bindings import Bindings, Showing, as_text
 from designkit.faces.editing.hard_cases import hard_cases
 from designkit.faces.editing.outline import SourceOutline
-from designkit.faces.editing.placing import extent, figure
+from designkit.faces.editing.placing import extent, figure, has_own_box, shifted
 from designkit.faces.editing.splices import INDENT
 from designkit.faces.editing.stand_ins import StandIns
 from designkit.faces.layout.attributes import CONTAINERS, ELEMENTS, INHERITED, ORIGIN
@@ -171,7 +171,7 @@ class _Flattener:
         drawn: list[_Drawn] = []
 
         def read(node: ElementTree.Element) -> _Drawn:
-            values = {name: " ".join(value.split()) for name, value in node.items() if value.strip()}
+            values = {name: _rounded(name, " ".join(value.split())) for name, value in node.items() if value.strip()}
             text = " ".join(filter(None, map(str.strip, (node.text or "").split("\n"))))
             drawn.append(own := _Drawn(node.tag, values, text, origin=values.pop(ORIGIN, ""), sorts={sort}))
             node.attrib = {name: self._stand_ins.as_sample(value) for name, value in node.items()}
@@ -265,7 +265,7 @@ class _Flattener:
             codes.append(f"({either})" if codes and len(columns) > 1 else either)
             known = known | set(columns)
         values = (
-            f'{name}="{stand_ins.as_jinja(_rounded(name, value), as_text)}"'
+            f'{name}="{stand_ins.as_jinja(value, as_text)}"'
             for name, value in drawn.values.items()
         )
         opening = "<" + " ".join([drawn.tag, *values])
@@ -312,23 +312,14 @@ def _box(box: Rect) -> dict[str, str]:
 
 
 def _rounded(name: str, value: str) -> str:
-    if name in ("src", "name", "font"):
+    if name in ("src", "name", "font", ORIGIN):
         return value
     digits = 3 if name in ("scale", "d", "stroke-width") else 2
     return re.sub(r"-?\d+\.\d+(?:e-\d+)?", lambda number: f"{round(float(number[0]), digits) + 0.0:g}", value)
 
 
-def _has_own_box(drawn: _Drawn) -> bool:
-    """Whether it would stay as it is in a group that only just holds it."""
-    values = drawn.values
-    if any("%" in values.get(name, "") for name in (*_IN_FLOW, "points", "radius")) or "inset" in values:
-        return False
-    is_boxed = {"x", "y"} <= values.keys() and ({"width", "height"} <= values.keys() or drawn.tag == "circle")
-    return is_boxed or drawn.tag == "path" or "points" in values
-
-
 def _belong_together(one: _Drawn, other: _Drawn, card: Rect) -> bool:
-    if one.sorts != other.sorts or not (_has_own_box(one) and _has_own_box(other)):
+    if one.sorts != other.sorts or not all(has_own_box(each.tag, each.values) for each in (one, other)):
         return False
     areas = [each.box.width * each.box.height for each in (one, other)]
     around = bounds([*one.box.corners, *other.box.corners])
@@ -340,10 +331,5 @@ def _belong_together(one: _Drawn, other: _Drawn, card: Rect) -> bool:
 def _group(run: list[_Drawn]) -> _Drawn:
     box = Rect(*(round(side, 2) for side in bounds(corner for each in run for corner in each.box.corners)))
     for each in run:
-        if "points" in each.values and not each.values.keys() & {"x", "y"}:
-            corners = (map(float, pair.split(",")) for pair in each.values["points"].split())
-            each.values["points"] = " ".join(f"{figure(x - box.x)},{figure(y - box.y)}" for x, y in corners)
-            continue
-        moved = {name: figure(float(each.values.get(name, 0)) - box[at]) for at, name in enumerate("xy")}
-        each.values = moved | each.values | moved
+        each.values |= shifted(each.tag, each.values, -box.x, -box.y)
     return _Drawn("group", _box(box), children=run, box=box, sorts=run[0].sorts)

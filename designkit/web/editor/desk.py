@@ -1,6 +1,7 @@
 """One side of one list, open for design. The renderer that prints draws its unsaved text."""
 
 import base64
+import os
 import time
 from collections.abc import Sequence
 from dataclasses import replace
@@ -26,6 +27,7 @@ from designkit.graphics.sizes import INCH, safe_margin
 from designkit.printing.deck import renderer_for
 from designkit.printing.settings import read_print_settings
 from designkit.project import Design, Project
+from designkit.project.files import digest
 from designkit.project.kinds import KINDS
 from designkit.project.looks import LOOKS, find_look
 from designkit.text.fontfiles import fonts_in
@@ -67,11 +69,14 @@ class Desk:
         self._lists, self._path = lru_cache(self.file.lists), lru_cache(self.file.target)
 
     def designs(self, anew: bool) -> list[Design]:
-        return [design for cards in self._lists(anew) for design in cards.designs]
+        """Those that the template draws at this list's size."""
+        own = self.file.cards
+        alike = (cards for cards in self._lists(anew) if (cards.size, cards.shape) == (own.size, own.shape))
+        return [design for cards in alike for design in cards.designs]
 
     def opened(self, anew: bool) -> Answer:
         file, project, renderer = self.file, self.file.project, self._renderer
-        text, digest = file.read()
+        text, known = file.read()
         designs, columns = self.designs(anew), self._read(Sketch("", anew))[1].columns
         this = renderer.names_for(file.cards.designs[0])["this"]
         fonts = (
@@ -80,11 +85,12 @@ class Desk:
             for font in fonts_in(folder)
         )
         return {
+            "game": f"design {digest(os.fsencode(project.folder.resolve() / project.name))}",
             "lists": [{"id": cards.id, "kind": cards.kind} for cards in project.lists],
             "list": file.cards.id,
             "back": file.back,
             "text": text,
-            "digest": digest,
+            "digest": known,
             "file": place(self._path(anew)),
             "is_example": project.bundled,
             "size": [this["width"], this["height"]],

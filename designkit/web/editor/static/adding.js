@@ -62,8 +62,8 @@ function addColumn(name, point) {
   const under = point && partAt(point);
   if (under && ["rect", "circle", "polygon", "icon"].includes(under.part.tag) && !under.part.in_flow) {
     const { x, y, w, h, angle } = boxesOf(under.part)[under.copy];
-    const pad = kind === "long" ? 2 * unit() : 0;
-    if (!angle && Math.min(w, h) > 4 && w * h < (kind === "long" ? 2.2 : 3) * area(box)) box = { x: x + pad, y: y + pad, w: w - 2 * pad, h: h - 2 * pad };
+    const [across, down] = [kind === "long" || w > 2 * h, kind === "long"].map((isPadded) => isPadded * 2 * unit());
+    if (!angle && Math.min(w, h) > 4 && w * h < (kind === "long" ? 2.2 : 3) * area(box) && (kind !== "long" || h > 9)) box = { x: x + across, y: y + down, w: w - 2 * across, h: h - 2 * down };
   }
   const values = { ...written(box), color: inkAt(box) };
   if (kind === "icon") return add({ tag: "icon", values: { ...values, name: { column: name } } });

@@ -51,6 +51,14 @@ export function restack(by) {
 
 export const remove = () => edit(() => removable().map((part) => ({ do: "delete", element: part.index })));
 
+export const group = () => edit(() => {
+  const drawn = removable().filter((part) => part.boxes.length);
+  const { x, y, w, h } = bounds(drawn.map(boxOf));
+  return drawn.length > 1 ? [{ do: "group", elements: design.chosen, box: [x, y, w, h] }] : [];
+});
+
+export const ungroup = () => edit(() => removable().filter((part) => part.tag === "group").map((part) => ({ do: "ungroup", element: part.index })));
+
 export function duplicate() {
   const step = `duplicate ${performance.now()}`;
   edit(() => removable().map((part) => ({ do: "duplicate", element: part.index })), step);

@@ -7,7 +7,7 @@ import { $, el, fill, fillWhenChanged } from "../../shared/dom.js";
 import { on, state } from "../../static/store.js";
 import { errorMessage, fillSelect, message } from "../../static/widgets.js";
 import { addPicture } from "./adding.js";
-import { duplicate, nudge, remove, restack } from "./arranging.js";
+import { duplicate, group, nudge, remove, restack, ungroup } from "./arranging.js";
 import { bitmap, call, choose, design, isUnsaved, open, paint, refuse, replaceText, save, settle, sheets, showCard, tell, travel, when } from "./model.js";
 import { chosenParts, parentOf, topParts } from "./parts.js";
 import { PICTURES, chooseFile, takeFile } from "./picker.js";
@@ -15,6 +15,7 @@ import { cancelDrag } from "./stage.js";
 
 const isShown = () => document.body.dataset.view === "design";
 const hasUnsaved = () => [...sheets.values()].some(isUnsaved);
+const isOwed = () => hasUnsaved() && !design.side.is_example;
 const reminders = [el("div"), el("div")];
 let [isStarting, looksOf, saves] = [false, null, null];
 
@@ -57,7 +58,7 @@ function showStatus() {
   $("design-discard").disabled = !isUnsaved(sheet);
   $("design-save").disabled = !hasUnsaved();
   const reminder = () => message("", "", "Your design is not saved, so the cards and downloads do not show it yet.", "", { "Save the design": () => save().then(() => hasUnsaved() && document.querySelector("nav [data-view=design]").click()) });
-  for (const box of reminders) fillWhenChanged(box, hasUnsaved(), () => hasUnsaved() && reminder());
+  for (const box of reminders) fillWhenChanged(box, isOwed(), () => isOwed() && reminder());
   const choices = { "Take the file, and drop my changes": () => settle(false), "Save mine as a new file": () => settle(true) };
   fillWhenChanged($("design-conflict"), Boolean(sheet.theirs), () => sheet.theirs && message("", side.file, "Another program has changed this file, and it will not be overwritten.", "", choices));
   if (sheet.theirs) refuse(null);
@@ -120,6 +121,8 @@ const KEYS = {
   "ctrl+shift+z": () => travel("future", "past"),
   "ctrl+y": () => travel("future", "past"),
   "ctrl+d": duplicate,
+  "ctrl+g": group,
+  "ctrl+shift+g": ungroup,
   "ctrl+c": () => (copied = [design.sheet, design.parts.length, design.chosen]),
   "ctrl+v": () => {
     if (copied[0] === design.sheet && copied[1] === design.parts.length) choose(copied[2]);
@@ -158,7 +161,7 @@ addEventListener("keydown", (event) => {
   event.preventDefault();
 }, true);
 
-addEventListener("beforeunload", (event) => hasUnsaved() && !design.side.is_example && event.preventDefault());
+addEventListener("beforeunload", (event) => isOwed() && event.preventDefault());
 reminders[0].id = "design-reminder";
 $("tray").append(reminders[0]);
 $("downloads").prepend(reminders[1]);

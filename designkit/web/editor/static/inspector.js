@@ -1,7 +1,7 @@
 // The panel that shows and changes whatever is chosen, or else the card itself.
 
 import { $, el } from "../../shared/dom.js";
-import { align, duplicate, remove, restack, spread } from "./arranging.js";
+import { align, duplicate, group, remove, restack, spread, ungroup } from "./arranging.js";
 import { attributeRow, buttonsRow, colourRows, columnNames, heading, menu, menuRow, note, numberRow, set, showingRows, sourceRows } from "./controls.js";
 import { design, edit, when } from "./model.js";
 import { boxOf, cardBox, cardPart, chosenParts, isMovable, kindOf, nameOf, placing, repeated } from "./parts.js";
@@ -173,13 +173,12 @@ function rowsFor(parts) {
     ["title", [title, kind], () => el("h3.title", {}, el("span", {}, title), title !== kind && el("small", {}, kind))],
     buttonsRow("order",
       [["front", "Bring to front", null, () => restack(Infinity)], ["forward", "Bring forward", null, () => restack(1)], ["backward", "Send backward", null, () => restack(-1)], ["back", "Send to back", null, () => restack(-Infinity)]],
-      [["duplicate", "Duplicate", null, duplicate], ["remove", "Delete", null, remove]]),
+      [...(!one ? [["group", "Group", null, group]] : part.tag === "group" ? [["ungroup", "Ungroup", null, ungroup]] : []), ["duplicate", "Duplicate", null, duplicate], ["remove", "Delete", null, remove]]),
     one && part.children.length > 0 && !repeated(part) && note("Click it again to choose a part of it."),
+    ...(one ? part.problems.map((text) => note(text, "problem")) : []),
+    ...showingRows(parts),
     ...own,
     ...placeRows(parts),
-    heading("Which cards"),
-    ...showingRows(parts),
-    ...(one ? part.problems.map((text) => note(text, "problem")) : []),
   ];
 }
 

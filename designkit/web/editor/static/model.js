@@ -5,7 +5,7 @@ import { ask } from "../../shared/requests.js";
 import { errorMessage } from "../../static/widgets.js";
 
 const STOPPED = { cause: "designkit is not answering.", remedy: "Start `designkit preview` again." };
-const RESHAPING = ["add", "delete", "duplicate", "reorder"]; // these give elements new numbers
+const RESHAPING = ["add", "delete", "duplicate", "reorder", "group", "ungroup"]; // these give elements new numbers
 const listeners = [];
 const jobs = [];
 let isWorking = false;
@@ -67,10 +67,22 @@ async function draw(edits = []) {
   return answer;
 }
 
+// The browser keeps what is not saved, so that a reload or a restart of designkit loses nothing.
+function keepUnsaved() {
+  const unsaved = [...sheets].filter(([, sheet]) => isUnsaved(sheet)).map(([key, sheet]) => [key, { ...sheet, past: [], future: [] }]);
+  try {
+    if (unsaved.length) localStorage.setItem(design.side.game, JSON.stringify(unsaved));
+    else localStorage.removeItem(design.side.game);
+  } catch {
+    // Its store is full, and the page still asks before it is closed.
+  }
+}
+
 function show({ parts, cells, error }, chosen = design.chosen) {
   Object.assign(design, { parts, cells, error, chosen: chosen.filter((index) => parts[index]) });
   parts.forEach((part, index) => Object.assign(part, { index, children: [] }));
   for (const part of parts) parts[part.parent]?.children.push(part);
+  keepUnsaved();
   tell("drawn");
 }
 
@@ -155,6 +167,11 @@ async function read(list, back) {
   const known = sheets.get(`${back} ${list}`);
   const side = await call("open", {}, { list, back, anew: known?.anew ?? false });
   const key = `${side.back} ${side.list}`;
+  if (!sheets.size) {
+    const kept = JSON.parse(localStorage.getItem(side.game) ?? "[]");
+    for (const [name, sheet] of kept) if (side.lists.some(({ id }) => id === sheet.list)) sheets.set(name, sheet);
+  }
+  if (!known && sheets.get(key)?.anew) return read(side.list, side.back);
   if (!sheets.has(key)) sheets.set(key, { list: side.list, back: side.back, text: "", anew: false, digest: null });
   const sheet = sheets.get(key);
   sheet.theirs = null;

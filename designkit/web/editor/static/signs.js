@@ -12,6 +12,7 @@ const LETTERS = {
   textcenter: 0xf0260, textright: 0xf0263, texttop: 0xf0623, textmiddle: 0xf0622, textbottom: 0xf0621, bold: 0xf0264,
   italic: 0xf0277, capitals: 0xf0b36, front: 0xf003e, forward: 0xf003d, backward: 0xf003f, back: 0xf0040,
   duplicate: 0xf018f, remove: 0xf0a7a,
+  ungroup: 0xf0550,
 };
 
 export function sign(name) {

@@ -7,19 +7,19 @@ const SMALLEST = 0.2; // mm
 const tenth = (value) => Math.round(value * 10) / 10;
 const marks = ({ x, y, w, h }) => [[x, x + w / 2, x + w], [y, y + h / 2, y + h]];
 
-// The places to snap to, across and down.
+// The places to snap to, across and down: each box's near edge, middle and far edge.
 export function linesFor(moving) {
   const neighbours = new Set([...topParts(), ...(moving[0] && parentOf(moving[0])?.children) || []]);
   const still = [...neighbours].filter((part) => !moving.some((each) => isWithin(part, each)));
   const boxes = [cardBox(), cardBox(design.side.margin), cardBox(-design.side.bleed), ...still.flatMap((part) => boxesOf(part).slice(0, 4).map((box) => bounds([box])))];
-  return [0, 1].map((axis) => boxes.flatMap((box) => marks(box)[axis]));
+  return [0, 1].map((axis) => boxes.map((box) => marks(box)[axis]));
 }
 
-// How far to shift so that one of the places lies on a line, and which line that is.
+// How far to shift so that an edge lies on an edge, or the middle on a middle; and which line that is.
 function nearest(places, lines, reach) {
   let best = null;
-  for (const line of lines) {
-    for (const place of places) {
+  for (const [at, line] of lines.flatMap((three) => [...three.entries()])) {
+    for (const place of places.filter((_, own) => own % 2 === at % 2)) {
       if (Math.abs(line - place) < (best ? Math.abs(best.shift) - 1e-6 : reach)) best = { shift: line - place, line };
     }
   }

@@ -67,7 +67,7 @@ function mark() {
   if (!design.side) return;
   const parts = chosenParts().filter((part) => part.boxes.length && part.tag !== "card");
   const spoilt = design.parts.filter((part) => part.overflows && !part.children.some((child) => child.overflows));
-  const [across, down] = drag?.guides ?? [];
+  const [[across, down], paper] = [drag?.guides ?? [], cardBox(-design.side.bleed)];
   const around = parts.length === 1 && parentOf(parts[0]);
   const whole = drag?.boxes && bounds([...drag.boxes.values()]);
   fill($("design-marks"),
@@ -76,8 +76,8 @@ function mark() {
     around && around.tag !== "card" && boxesOf(around).slice(0, 1).map((box) => outline(box, "around")),
     parts.map((part) => [outline(boxNow(part), "halo"), outline(boxNow(part), part.lock ? "locked" : "chosen")]),
     parts.length === 1 && isMovable(parts[0]) && handles(parts[0]),
-    Number.isFinite(across) && svg("path", { class: "snap", d: `M${across} -999V999` }),
-    Number.isFinite(down) && svg("path", { class: "snap", d: `M-999 ${down}H999` }),
+    Number.isFinite(across) && svg("path", { class: "snap", d: `M${across} ${paper.y}v${paper.h}` }),
+    Number.isFinite(down) && svg("path", { class: "snap", d: `M${paper.x} ${down}h${paper.w}` }),
     drag?.lasso && outline(drag.lasso, "lasso"),
     whole && svg("text", { class: "measure", x: whole.x + whole.w / 2, y: whole.y + whole.h + 20 / scale, "font-size": 12 / scale }, drag.measure));
 }

@@ -1,0 +1,316 @@
+"""Editing a template as its text: what changes, what is kept, and what is then drawn."""
+
+import csv
+import io
+import re
+from difflib import ndiff
+from pathlib import Path
+
+import pytest
+from drawing import Printed
+from PIL import Image, ImageChops, ImageStat
+from workbench import ROOT, write_game
+
+from designkit.errors import DesignError
+from designkit.faces.editing.files import UPLOAD_BYTES, SideFile, add_file
+from designkit.faces.editing.outline import SourceOutline
+from designkit.faces.renderer import CardRenderer
+from designkit.graphics.raster import to_image
+from designkit.project import load
+from designkit.project.changes.card_tables import save_look
+from designkit.project.looks import LOOKS
+from designkit.text.fonts import built_in_families
+from designkit.web.editor.desk import BLANK, Desk, Sketch
+
+HEROES = """\
+Name,Mana,Faction,Type,Rules text,Attack,Art
+Ember Knight,3,Fire,Creature,Deal 1 {sword} to each enemy.,4,red.png
+Tide Caller,2,Water,Creature,Return a creature to its owner's hand.,1,red.png
+Grow,1,Nature,Spell,Gain 2 {heart}. **Draw a card.**,2,
+Quix,5,Fire,Spell,Discard your hand and draw as many cards.,7,
+"""
+TEMPLATES = [
+    path
+    for folder in ("templates", "designkit", "tests", "benchmarks")
+    for path in sorted((ROOT / folder).rglob("*.xml.j2"))
+]
+
+
+def png(colour="red", size=(400, 300)):
+    Image.new("RGB", size, colour).save(file := io.BytesIO(), "PNG")
+    return file.getvalue()
+
+
+def game(template=None, cards=HEROES, settings='[cards]\nsize = "60x80mm"\n'):
+    files = {"cards.csv": cards.encode(), "game.toml": settings, "red.png": png()}
+    return write_game(files | ({"card.xml.j2": template.encode()} if template else {}))
+
+
+class Editing:
+    def __init__(self, template=BLANK, **more):
+        self.folder, self.text = game(template, **more), template
+        self.desk = Desk(load(self.folder), "", False, None)
+        self.do()
+
+    def do(self, *edits):
+        answer = self.desk.draw(Sketch(self.text, False), 0, 60, edits)
+        self.text, self.parts, self.chosen = answer["text"], answer["parts"], answer["chosen"]
+        return self.text
+
+    def add(self, tag, values, **more):
+        self.do({"do": "add", "element": {"tag": tag, "values": values, **more}})
+        return self.parts[self.chosen[0]]
+
+    def printed(self, card=0):
+        """From the saved file, by a renderer that knows nothing of the editor."""
+        (self.folder / "card.xml.j2").write_bytes(self.text.encode())
+        project = load(self.folder)
+        return Printed(CardRenderer(project).front(project.designs[card]))
+
+
+def test_every_template_survives_opening_and_saving():
+    folder = game(BLANK)
+    side, path = SideFile(project := load(folder), project.lists[0], False), folder / "card.xml.j2"
+    assert len(TEMPLATES) > 40
+    for template in TEMPLATES:
+        path.write_bytes(data := template.read_bytes())
+        text, digest = side.read()
+        side.save(text + " ", digest, False)
+        assert path.read_bytes() == data + b" "
+        side.save(text, side.read()[1], False)
+        assert path.read_bytes() == data
+        assert re.sub(r' data-origin="\d+"', "", SourceOutline(text).traced()) == text
+
+
+@pytest.mark.parametrize("name", ["michu", "best-spot", "berry-bears", "hearts"])
+def test_the_examples_are_drawn_in_the_editor_as_they_print_and_are_never_written(name):
+    project = load(name)
+    for cards in project.lists:
+        desk = Desk(project, cards.id, False, None)
+        if text := desk.file.read()[0]:
+            face, placements = desk._lay_out(Sketch(text, False), cards.designs[0])
+            assert placements and face.key == CardRenderer(project).front(cards.designs[0]).key
+    for write in (lambda: desk.file.save(BLANK, "", True), lambda: add_file(project, "a.png", png())):
+        with pytest.raises(DesignError, match="is an example"):
+            write()
+
+
+BY_HAND = """\ufeff{# <rect x="9"/> is no element #}\r
+{% set pen = {"a": {"b": "}} <rect/>"}} %}\r
+<card>\r
+\t<!-- <text x="1">nor this</text> -->\r
+\t<rect   x = '5'  y="6"\r
+\t      width="10" height="10" fill="{{ 'red' if mana | int > 2 else "blue" }}" />  {# the gem #}\r
+\t<rect x="{{ mana }}" y="40" width="5" height="5" fill="lime"/>\r
+\t<rect {{ {"x": 30, "width": 4, "height": 4} | xmlattr }} fill="black"/>\r
+</card>"""
+
+
+def test_an_edit_changes_only_what_it_must_and_keeps_what_expressions_place():
+    editing = Editing(BY_HAND)
+    assert [part["lock"] for part in editing.parts] == ["", "", "code", "hidden"]
+    moved = editing.do({"do": "place", "element": 1, "box": [7.5, 6, 10, 10, 0]})
+    assert moved == BY_HAND.replace("'5'", "'7.5'")
+    for locked in (2, 3):
+        with pytest.raises(DesignError, match="locked"):
+            editing.do({"do": "place", "element": locked, "box": [1, 1, 5, 5, 0]})
+    editing.do({"do": "duplicate", "element": 1})
+    assert editing.do({"do": "delete", "element": editing.chosen[0]}) == moved
+    editing.add("rect", {"width": "1"})
+    assert [line for line in ndiff(moved.split("\n"), editing.text.split("\n")) if line[0] in "+-"] == [
+        '+   <rect width="1"/>\r'
+    ]
+    editing.do({"do": "place", "element": 2, "box": [3, 40, 5, 5, 0], "unlock": True})
+    assert editing.printed(1).ink("lime") == pytest.approx([3, 40, 8, 45], abs=0.11)
+
+
+@pytest.mark.parametrize(
+    "element",
+    [
+        '<rect x="5" y="5" width="10" height="10" {}/>',
+        '<rect x="10%" y="1cm" width="20%" height="0.5in" {}/>',
+        '<rect right="5" bottom="5" width="10" height="10" {}/>',
+        '<rect x="5" right="5" y="9" {}/>',
+        '<rect inset="4 6" {}/>',
+        '<circle radius="5" {}/>',
+        '<circle right="9" bottom="9" radius="5" {}/>',
+        '<polygon points="10%,5 20,5 20,15 10%,15" {}/>',
+        '<path x="3" y="4" rotate="30" d="M 1 1 h 9 v 6 h -9 z" {}/>',
+        '<group x="9" y="9" scale="0.5" rotate="90"><rect x="4" y="20" width="8" height="9" {}/></group>',
+        '<column padding="5"><rect width="8" height="9" {}/></column>',
+    ],
+)
+def test_an_element_prints_where_it_is_put_however_it_was_placed(element):
+    editing = Editing(f"<card>{element.format('fill=%r' % 'red')}</card>")
+    index, height = len(editing.parts) - 1, 20 if "circle" in element else 12
+    for x, y, angle in ((21, 33, 0), (11.5, 43, 90)):
+        editing.do({"do": "place", "element": index, "box": [x, y, 20, height, angle]})
+        across, down = (height, 20) if angle else (20, height)
+        left, top = x + 10 - across / 2, y + height / 2 - down / 2
+        assert editing.printed().ink("red") == pytest.approx([left, top, left + across, top + down], abs=0.2)
+
+
+def test_grouping_reordering_and_ungrouping_leave_each_part_in_its_place():
+    editing = Editing()
+    editing.add("rect", {"x": "5", "y": "6", "width": "20", "height": "10", "fill": "red"})
+    editing.add("circle", {"x": "20", "y": "12", "radius": "4", "fill": "blue"})
+    loose, before = editing.text, editing.printed().image()
+    editing.do({"do": "group", "elements": [1, 2], "box": [5, 6, 20, 10]})
+    assert editing.printed().image() == before
+    editing.do({"do": "show", "element": 1, "showing": {"column": "Art", "test": "filled"}})
+    editing.do({"do": "ungroup", "element": 1})
+    assert editing.printed(2).ink() is None
+    assert editing.do(*({"do": "show", "element": each, "showing": None} for each in (1, 2))) == loose
+    editing.do({"do": "reorder", "element": 2, "beside": 1, "after": False})
+    assert editing.chosen == [1] and editing.printed().ink("blue") is None
+
+
+def test_what_follows_a_column_is_plain_jinja_and_is_read_back():
+    editing = Editing()
+    colour = {"column": "Faction", "table": {"Fire": "red", "Water": "blue"}, "tone": ""}
+    showing = {"column": "Type", "test": "among", "cells": ["Creature"]}
+    part = editing.add("rect", {"height": "10", "fill": colour}, showing=showing)
+    assert (part["values"]["fill"], part["showing"]) == (colour, showing)
+    pip = {"tag": "icon", "values": {"name": "square", "size": "8", "color": "lime"}, "repeat": "Mana"}
+    editing.add("row", {"y": "30", "height": "8"}, child=pip)
+    assert editing.parts[-1]["repeat"] == "Mana"
+    assert editing.text == (
+        '{% set faction_colour = {"Fire": "red", "Water": "blue"}.get(faction, faction) %}\n'
+        '<card fill="white">\n'
+        '  {% if type == "Creature" %}<rect height="10" fill="{{ faction_colour | colour }}"/>{% endif %}\n'
+        '  <row y="30" height="8">\n'
+        '    {% for _ in range(mana | int) %}<icon name="square" size="8" color="lime"/>{% endfor %}\n'
+        "  </row>\n</card>\n"
+    )
+    cards = [editing.printed(card) for card in range(4)]
+    assert [card.at(5, 5) for card in cards[:3]] == [(255, 0, 0), (0, 0, 255), (255, 255, 255)]
+    assert [round(card.ink("lime")[2] / 8) for card in cards] == [3, 2, 1, 5]
+
+
+@pytest.mark.parametrize(
+    ("showing", "shown"),
+    [
+        ({"column": "Art", "test": "blank"}, [2, 3]),
+        ({"column": "Art", "test": "pictured"}, [0, 1]),
+        ({"column": "Art", "test": "unpictured"}, [2, 3]),
+        ({"column": "Mana", "test": "least", "number": 3}, [0, 3]),
+        ({"column": "Attack", "test": "most", "number": 2.5}, [1, 2]),
+        ({"column": "Faction", "test": "except", "cells": ["Water", "Nature"]}, [0, 3]),
+    ],
+)
+def test_an_element_shows_only_for_some_cards(showing, shown):
+    editing = Editing()
+    assert editing.add("text", {}, words={"typed": "Here"}, showing=showing)["showing"] == showing
+    assert [card for card in range(4) if editing.printed(card).text] == shown
+
+
+def test_headers_cells_and_typed_words_stay_text():
+    headers = ['a"b\'c', "{{ 7*7 }}", "%} <x> & \\", "if", "Range", "this", "2 for 1", "Stärke", "**{{x}}**"]
+    cells = ['"{% x %}" & <y>', *(f"c{number}" for number in range(len(headers) - 1))]
+    csv.writer(table := io.StringIO()).writerows([["Name", *headers], ["Ace", *cells]])
+    editing = Editing(cards=table.getvalue())
+    typed = '{{ 1+1 }} {% if %} {# a #} </text><rect/> R&amp;D "q" {[Name]'
+    for row, (words, header) in enumerate([(typed, headers[0]), *((f"[{each}]", each) for each in headers)]):
+        cell = cells[headers.index(header)]
+        showing = {"column": header, "test": "among", "cells": [cell]}
+        colour = {"column": header, "table": {cell: "red"}, "tone": ""}
+        values = {"y": str(7 * row), "size": "6", "color": colour, "id": words}
+        part = editing.add("text", values, words={"typed": words}, showing=showing)
+        assert (part["words"]["typed"], part["showing"], part["values"]["color"]) == (words, showing, colour)
+        assert part["values"]["id"] == {"fixed": words}
+    printed = editing.printed()
+    expected = [typed.replace("[Name]", "Ace").replace("&amp;", "&"), *cells]
+    assert printed.text.split() == " ".join(expected).split() and printed.ink("red")
+
+
+def test_an_edit_that_would_break_the_card_is_refused():
+    editing = Editing()
+    with pytest.raises(DesignError, match="not a colour"):
+        editing.add("rect", {"fill": "no such"})
+
+
+def test_the_strip_shows_the_longest_text_and_finds_any_other_card_that_overflows():
+    rows = [f"Card {number},{'i' * 30}" for number in range(40)]
+    rows[7], rows[31] = f"Long,{'i' * 34}", f"Wide,{'W' * 25}"
+    template = '<card><text x="5" y="5" width="30" height="5" wrap="false">{{ text }}</text></card>'
+    desk, tiles, start = Editing(template, cards="\n".join(["Name,Text", *rows])).desk, [], 0
+    while start < 40:
+        answer = desk.check(Sketch(template, False), start, 9)
+        tiles, start = tiles + answer["tiles"], answer["next"]
+    assert (tiles[0]["card"], tiles[0]["why"]) == (7, "Longest Text")
+    assert [tile["card"] for tile in tiles if tile["problems"]] == [31]
+
+
+def difference(one, other):
+    """In the mean of all pixels, from 0 to 255."""
+    return sum(ImageStat.Stat(ImageChops.difference(*(to_image(f, dpi=30) for f in (one, other)))).mean) / 3
+
+
+@pytest.mark.parametrize("look", LOOKS)
+def test_the_plain_form_of_a_look_is_like_it_on_every_card_and_nothing_in_it_is_locked(look):
+    folder = game(settings=f'[cards]\nlook = "{look}"\n')
+    in_look = CardRenderer(project := load(folder))
+    for back in (False, True):
+        desk = Desk(load(folder), "", back, None)
+        text = desk.start(look)
+        assert not any(part["lock"] for part in desk.draw(Sketch(text, True), 0, 60, [])["parts"])
+        desk.file.save(text, "", True)
+    plain = CardRenderer(saved := load(folder))
+    assert (saved.lists[0].template, saved.lists[0].back) == ("card.xml.j2", "back.xml.j2")
+    for old, new in zip(project.designs, saved.designs, strict=True):
+        assert difference(in_look.front(old), plain.front(new)) < 8
+        assert sorted(Printed(plain.front(new)).text.split()) == sorted(Printed(in_look.front(old)).text.split())
+    assert difference(in_look.back(old), plain.back(new)) < 1
+
+
+def test_the_plain_form_of_playing_cards_keeps_each_ranks_pips():
+    rows = (f"{rank} of {suit},{rank},{suit}" for rank in ("2", "7", "10", "K") for suit in ("hearts", "spades"))
+    project = load(game(cards="\n".join(["name,rank,suit", *rows]), settings='[cards]\nlook = "playing-card"'))
+    text, renderer = Desk(project, "", False, None).start("playing-card"), CardRenderer(project)
+    for design in project.designs:
+        assert difference(renderer.front(design), renderer.unsaved(design, False, Path("x"), text)[0]) < 3
+
+
+def test_a_change_on_disk_is_never_overwritten_and_a_new_start_keeps_the_old_file():
+    folder = game(BLANK)
+    side, path = SideFile(project := load(folder), project.lists[0], False), folder / "card.xml.j2"
+    digest = side.read()[1]
+    path.write_text(theirs := '<card fill="red"/>')
+    with pytest.raises(DesignError, match="has changed"):
+        side.save('<card fill="blue"/>', digest, False)
+    assert side.save('<card fill="blue"/>', digest, True).name == "card-2.xml.j2"
+    assert path.read_text() == theirs and load(folder).lists[0].template == "card-2.xml.j2"
+
+    save_look(load(folder), "party")
+    SideFile(project := load(folder), project.lists[0], False).save(BLANK, "", True)
+    save_look(load(folder), None)
+    assert load(folder).lists[0].template == "card-3.xml.j2"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_template_keeps_its_encoding_and_line_ends(encoding):
+    folder, text = game(BLANK), '<card>\r\n  <text x="5">Größe und Stärke für Könige</text>\r\n</card>\r\n'
+    (path := folder / "card.xml.j2").write_bytes(text.encode(encoding))
+    side = SideFile(project := load(folder), project.lists[0], False)
+    read, digest = side.read()
+    side.save(read.replace("5", "6"), digest, False)
+    assert path.read_bytes() == text.replace("5", "6").encode(encoding)
+
+
+def test_added_files_stay_in_the_games_folder_and_replace_nothing():
+    project = load(folder := game())
+    font = built_in_families()["Oswald"].files[0].path.read_bytes()
+    given = [("../../Owl.png", png()), ("C:\\x\\owl.png", png()), ("owl.png", png("blue")), ("My.ttf", font)]
+    added = [add_file(project, *each).resolve().relative_to(folder.resolve()).as_posix() for each in given]
+    assert added == ["art/Owl.png", "art/Owl.png", "art/owl-2.png", "fonts/My.ttf"]
+    before = set(folder.rglob("*"))
+    for name, data, cause in [
+        ("rules.py", b"print(1)", "neither a picture nor a font"),
+        ("a.png", b"<html>", "cannot be read"),
+        ("a.png", png()[:200], "cannot be read"),
+        ("a.ttf", font[:500], "font cannot be used"),
+        ("a.png", png() + bytes(UPLOAD_BYTES), "limit of 40 MB"),
+    ]:
+        with pytest.raises(DesignError, match=cause):
+            add_file(project, name, data)
+    assert set(folder.rglob("*")) == before
