@@ -205,7 +205,7 @@ def test_an_element_shows_only_for_some_cards(showing, shown):
 
 
 def test_headers_cells_and_typed_words_stay_text():
-    headers = ['a"b\'c', "{{ 7*7 }}", "%} <x> & \\", "if", "Range", "this", "2 for 1", "Stärke", "**{{x}}**"]
+    headers = ["a\"b'c", "{{ 7*7 }}", "%} <x> & \\", "if", "Range", "this", "2 for 1", "Stärke", "**{{x}}**"]
     cells = ['"{% x %}" & <y>', *(f"c{number}" for number in range(len(headers) - 1))]
     csv.writer(table := io.StringIO()).writerows([["Name", *headers], ["Ace", *cells]])
     editing = Editing(cards=table.getvalue())
@@ -258,14 +258,21 @@ def test_the_plain_form_of_a_look_is_like_it_on_every_card_and_nothing_in_it_is_
     plain = CardRenderer(saved := load(folder))
     assert (saved.lists[0].template, saved.lists[0].back) == ("card.xml.j2", "back.xml.j2")
     for old, new in zip(project.designs, saved.designs, strict=True):
-        assert difference(in_look.front(old), plain.front(new)) < 8
-        assert sorted(Printed(plain.front(new)).text.split()) == sorted(Printed(in_look.front(old)).text.split())
+        # A look shrinks the window of a card without art, and varies its scenery. The plain form does not.
+        assert difference(in_look.front(old), plain.front(new)) < (8 if old.cells["Art"] else 15)
+        assert sorted(Printed(plain.front(new)).text.split()) == sorted(
+            Printed(in_look.front(old)).text.split()
+        )
     assert difference(in_look.back(old), plain.back(new)) < 1
 
 
 def test_the_plain_form_of_playing_cards_keeps_each_ranks_pips():
-    rows = (f"{rank} of {suit},{rank},{suit}" for rank in ("2", "7", "10", "K") for suit in ("hearts", "spades"))
-    project = load(game(cards="\n".join(["name,rank,suit", *rows]), settings='[cards]\nlook = "playing-card"'))
+    rows = (
+        f"{rank} of {suit},{rank},{suit}" for rank in ("2", "7", "10", "K") for suit in ("hearts", "spades")
+    )
+    project = load(
+        game(cards="\n".join(["name,rank,suit", *rows]), settings='[cards]\nlook = "playing-card"')
+    )
     text, renderer = Desk(project, "", False, None).start("playing-card"), CardRenderer(project)
     for design in project.designs:
         assert difference(renderer.front(design), renderer.unsaved(design, False, Path("x"), text)[0]) < 3

@@ -6,7 +6,14 @@ from typing import Any
 from designkit.errors import DesignError
 from designkit.faces.editing.bindings import Binding, Bindings, Showing, as_text
 from designkit.faces.editing.outline import SourceElement, SourceOutline, Statement, TextRange
-from designkit.faces.editing.placing import TurnedBox, attributes_for, figure, has_own_box, placing_code, shifted
+from designkit.faces.editing.placing import (
+    TurnedBox,
+    attributes_for,
+    figure,
+    has_own_box,
+    placing_code,
+    shifted,
+)
 from designkit.faces.editing.splices import (
     INDENT,
     Splice,
@@ -174,8 +181,13 @@ class TemplateEditor:
     def _group(self, members: Sequence[SourceElement], box: Rect) -> list[Splice]:
         """Where the frontmost of them stands."""
         text, card = self._outline.text, self._card()
-        if any(each.parent is not card or each.scope[: len(each.scope) - len(each.wrappers)] != card.scope for each in members):
-            raise DesignError("Only things that lie on the card itself can be grouped.", remedy="Ungroup first.")
+        if any(
+            each.parent is not card or each.scope[: len(each.scope) - len(each.wrappers)] != card.scope
+            for each in members
+        ):
+            raise DesignError(
+                "Only things that lie on the card itself can be grouped.", remedy="Ungroup first."
+            )
         indent = indent_at(text, members[-1].span.start)
         lines = [INDENT + self._shifted(each, -box.x, -box.y, indent + INDENT) for each in members]
         opening = '<group x="{}" y="{}" width="{}" height="{}">'.format(*map(figure, box))
@@ -186,13 +198,29 @@ class TemplateEditor:
         """Each part takes the group's condition."""
         outline, text = self._outline, self._outline.text
         written = {name: outline.value(group, name) for name in group.attributes if name != NAME}
-        between = spliced(text, [Splice(0, group.content.start, ""), Splice(group.content.end, len(text), ""), *(Splice(*each.span, "") for each in group.children)])
+        between = spliced(
+            text,
+            [
+                Splice(0, group.content.start, ""),
+                Splice(group.content.end, len(text), ""),
+                *(Splice(*each.span, "") for each in group.children),
+            ],
+        )
         is_plain = written.keys() <= {"x", "y", "width", "height"} and has_own_box("group", written)
-        if not is_plain or placing_code(group) or group.has_loose_code or between.strip() or group.wrapper("for"):
+        if (
+            not is_plain
+            or placing_code(group)
+            or group.has_loose_code
+            or between.strip()
+            or group.wrapper("for")
+        ):
             cause = "This group is scaled, turned or painted, or holds more than its parts."
             raise DesignError(cause, remedy="Click it twice to change a part of it.")
         indent = indent_at(text, group.span.start)
-        before, after = text[group.span.start : group.opening.start], text[(group.closing or group.opening).end : group.span.end]
+        before, after = (
+            text[group.span.start : group.opening.start],
+            text[(group.closing or group.opening).end : group.span.end],
+        )
         corner = float(written["x"]), float(written["y"])
         parts = (f"{_NEW}{before}{self._shifted(each, *corner, indent)}{after}" for each in group.children)
         return Splice(*group.span, (outline.newline + indent).join(parts))

@@ -51,7 +51,11 @@ class SideFile:
     @property
     def is_designed(self) -> bool:
         """Whether there is a template to edit, rather than a look that adapts itself to any list."""
-        if self.back and not self.cards.back and (self.cards.back == "" or self.cards.kind in (*ALIKE_BEHIND, *ONE_SIDED)):
+        if (
+            self.back
+            and not self.cards.back
+            and (self.cards.back == "" or self.cards.kind in (*ALIKE_BEHIND, *ONE_SIDED))
+        ):
             return False
         is_plain = self.name == KINDS[self.cards.kind].template and not self.is_own
         return bool(self.path) and not is_look(self.name) and not is_plain

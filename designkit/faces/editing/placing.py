@@ -48,7 +48,9 @@ def has_own_box(tag: str, written: Mapping[str, str]) -> bool:
         return False
     if tag in ("line", "path") or "points" in written:
         return tag != "line" or {"x1", "y1", "x2", "y2"} <= written.keys()
-    is_sized = {"width", "height"} <= written.keys() or tag == "icon" or (tag == "circle" and "radius" in written)
+    is_sized = (
+        {"width", "height"} <= written.keys() or tag == "icon" or (tag == "circle" and "radius" in written)
+    )
     return is_sized and {"x", "y"} <= written.keys()
 
 
@@ -59,7 +61,9 @@ def shifted(tag: str, written: Mapping[str, str], across: float, down: float) ->
         corners = zip(numbers[::2], numbers[1::2], strict=False)
         return {"points": " ".join(f"{figure(x + across)},{figure(y + down)}" for x, y in corners)}
     names = ("x1", "y1", "x2", "y2") if tag == "line" else ("x", "y")
-    return {name: figure(float(written.get(name, 0)) + (across if name[0] == "x" else down)) for name in names}
+    return {
+        name: figure(float(written.get(name, 0)) + (across if name[0] == "x" else down)) for name in names
+    }
 
 
 def extent(placed: Placement) -> Rect:

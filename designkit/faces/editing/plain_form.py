@@ -171,7 +171,9 @@ class _Flattener:
         drawn: list[_Drawn] = []
 
         def read(node: ElementTree.Element) -> _Drawn:
-            values = {name: _rounded(name, " ".join(value.split())) for name, value in node.items() if value.strip()}
+            values = {
+                name: _rounded(name, " ".join(value.split())) for name, value in node.items() if value.strip()
+            }
             text = " ".join(filter(None, map(str.strip, (node.text or "").split("\n"))))
             drawn.append(own := _Drawn(node.tag, values, text, origin=values.pop(ORIGIN, ""), sorts={sort}))
             node.attrib = {name: self._stand_ins.as_sample(value) for name, value in node.items()}
@@ -264,10 +266,7 @@ class _Flattener:
             either = " or ".join(bindings.write_condition(stand_ins.conditions[column]) for column in columns)
             codes.append(f"({either})" if codes and len(columns) > 1 else either)
             known = known | set(columns)
-        values = (
-            f'{name}="{stand_ins.as_jinja(value, as_text)}"'
-            for name, value in drawn.values.items()
-        )
+        values = (f'{name}="{stand_ins.as_jinja(value, as_text)}"' for name, value in drawn.values.items())
         opening = "<" + " ".join([drawn.tag, *values])
         inner = [
             line for each in drawn.children if each.sorts for line in self._lines(each, drawn.sorts, known)
