@@ -13,18 +13,18 @@ class Hyperparameters:
     """Each pair is for the start of training and its end."""
 
     batch: int  # decisions
-    step: tuple[float, float]
+    learning_rate: tuple[float, float]
     entropy: tuple[float, float]
-    decay: float  # of each weight, times the step; what only luck has taught then fades
+    weight_decay: float  # of each weight, times the step; what only luck has taught then fades
     rounds_ahead: int  # how many rounds of games are played at once, and so how many workers training can use
 
 
 SHORT_TRAINING = Hyperparameters(
-    batch=192, step=(0.002, 0.0002), entropy=(0.05, 0.01), decay=0.5, rounds_ahead=3
+    batch=192, learning_rate=(0.002, 0.0002), entropy=(0.05, 0.01), weight_decay=0.5, rounds_ahead=3
 )
 # With the noise and decay that suit a short training, a long one soon stops gaining.
 LONG_TRAINING = Hyperparameters(
-    batch=384, step=(0.002, 0.00005), entropy=(0.04, 0.005), decay=0.15, rounds_ahead=6
+    batch=384, learning_rate=(0.002, 0.00005), entropy=(0.04, 0.005), weight_decay=0.15, rounds_ahead=6
 )
 
 

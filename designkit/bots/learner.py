@@ -10,11 +10,10 @@ import numpy as np
 from designkit.bots.features.encoding import Encoded, EncodedBatch, Encoder
 from designkit.bots.features.index import FeatureIndex
 from designkit.bots.features.inputs import InputMaker
-from designkit.bots.network import MARGIN, WIN, Floats, Inputs, Ints, Network, Pass, log_softmax
-from designkit.bots.policy import Policy, in_earnest
-from designkit.bots.winning import win_share
+from designkit.bots.network import MARGIN, WIN, Floats, ForwardPass, Inputs, Ints, Network, log_softmax
+from designkit.bots.policy import Policy, sharpened
+from designkit.bots.winning import lead, win_share
 from designkit.engine import CardDesign, Match, Player, match_of, observe
-from designkit.engine.match import points
 from designkit.engine.side_by_side import ask
 from designkit.engine.sight import notice
 
@@ -50,9 +49,7 @@ class Learner:
     def __init__(self, policy: Policy, designs: Sequence[CardDesign], players: int) -> None:
         self.policy, self.players = policy, players
         self.encoder, self._make_inputs = features_for(policy.index, designs, players)
-        self.network = Network(
-            len(policy.state_scale), len(policy.group_scale), len(policy.option_scale), policy.weights
-        )
+        self.network = Network(*policy.widths, policy.weights)
 
     def choose(self, player: Player, question: str, options: list[Any], about: Any) -> int:
         notice(player, options, about)
@@ -82,14 +79,15 @@ class Learner:
         encoded, draws = zip(*requests, strict=True)
         inputs = self.inputs(self.encoder.batch(encoded))
         chances = (
-            np.exp(in_earnest(Pass(self.network, inputs).logits(), inputs, self.policy.mixes)) + LEAST_CHANCE
+            np.exp(sharpened(ForwardPass(self.network, inputs).logits(), inputs, self.policy.mixes))
+            + LEAST_CHANCE
         )
         return sample(chances, inputs.starts, draws).tolist()  # type: ignore[no-any-return]
 
     def _assess_all(self, requests: list[tuple[Encoded, float]]) -> list[Assessment]:
         encoded, leads = zip(*requests, strict=True)
         inputs = self.inputs(self.encoder.batch(encoded))
-        forward = Pass(self.network, inputs)
+        forward = ForwardPass(self.network, inputs)
         chances = np.exp(log_softmax(forward.logits(), inputs.rows, inputs.starts)).tolist()
         values = forward.values(np.array(leads, np.float32))
         wins = (1 / self.players + values[:, WIN] / 2).clip(0, 1)
@@ -112,8 +110,7 @@ class Learner:
     def inputs(self, decisions: EncodedBatch) -> Inputs:
         inputs, policy = self._make_inputs(decisions), self.policy
         np.subtract(inputs.state, policy.state_mean, out=inputs.state)
-        scales = policy.state_scale, policy.group_scale, policy.option_scale
-        for values, scale in zip((inputs.state, inputs.groups, inputs.options), scales, strict=True):
+        for values, scale in zip((inputs.state, inputs.groups, inputs.options), policy.scales, strict=True):
             values *= scale
             values.clip(-LARGEST_INPUT, LARGEST_INPUT, out=values)
         return inputs
@@ -123,29 +120,6 @@ class Learner:
         return max(
             -LARGEST_INPUT, min(LARGEST_INPUT, lead(match, player, traits.cooperative) / traits.score_scale)
         )
-
-
-def lead(match: Match, player: Player, cooperative: bool) -> float:
-    """The mean score of a player's side, less that of its rivals."""
-    players = match.players
-    try:
-        scores = [
-            score if score.__class__ is int else points(score) or 0.0
-            for score in match.scores or map(match.game.score, players)
-        ]
-    except Exception:  # some rules can be scored only at the end
-        return 0.0
-    total: float = sum(scores)
-    if player.side is None and not cooperative:
-        ours = [scores[player.seat - 1]]
-    else:
-        ours = [
-            score
-            for other, score in zip(players, scores, strict=True)
-            if cooperative or other.side == player.side
-        ]
-    own: float = sum(ours)
-    return own / len(ours) - (total - own) / max(1, len(players) - len(ours))
 
 
 def sample(chances: Floats, starts: Ints, draws: Sequence[float]) -> Ints:

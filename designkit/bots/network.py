@@ -20,6 +20,7 @@ STATE_WIDTH = 64
 OPTION_WIDTH = 48
 GROUP_WIDTH = 32
 VALUE_WIDTH = 32
+FIRST_LAYERS = ("state", "group", "option")  # those that read the inputs
 WIN, MARGIN = 0, 1  # the two values: the seat's share of the win, and its final lead
 
 
@@ -88,8 +89,17 @@ class Network:
         layers["heads"][:, _GATE] = 0
         layers["lead_value"][MARGIN] = 1
 
+    def soften(self, factor: float) -> None:
+        """Multiply every logit by this."""
+        for weights in (
+            self.layers["logit"],
+            self.layers["heads"][:, _GATE],
+            self.layers["heads_bias"][_GATE],
+        ):
+            weights *= factor
 
-class Pass:
+
+class ForwardPass:
     """One forward pass, which keeps what the backward pass needs."""
 
     def __init__(self, network: Network, inputs: Inputs) -> None:

@@ -8,14 +8,14 @@ import numpy as np
 
 from designkit.bots.features.card_tables import Columns
 from designkit.bots.features.index import FeatureIndex
-from designkit.bots.network import Floats, Inputs, log_softmax
+from designkit.bots.network import Floats, Inputs, Ints, log_softmax
 
 SHARPNESS = 3.0  # after training, chances are raised to this power
 MIXED = 1.2  # a learner that mixes its play leaves the options whose logits are this near to the best alone
-_ARRAYS = ("state_mean", "state_scale", "group_scale", "option_scale", "weights")
+_ARRAYS = ("state_mean", "state_scale", "group_scale", "option_scale", "input_names", "weights")
 
 
-def in_earnest(logits: Floats, inputs: Inputs, mixes: bool) -> Floats:
+def sharpened(logits: Floats, inputs: Inputs, mixes: bool) -> Floats:
     """The logarithms of the chances once training is over, when nothing is gained by trying poor options."""
     below_best = logits - np.maximum.reduceat(logits, inputs.starts)[inputs.rows]
     sharpened = (SHARPNESS - 1) * np.minimum(below_best + MIXED * mixes, 0)
@@ -45,6 +45,12 @@ class TrainingRecord:
     gain: float = 0.0
     gain_error: float = 0.0
     stopped_early: bool = False
+    inherited: int = 0  # the decisions of the trainings that this one went on from
+    game_cost: float = 0.0  # in decisions, as it plays now
+
+    @property
+    def experience(self) -> int:
+        return self.inherited + self.decisions
 
     @property
     def still_gaining(self) -> bool:
@@ -61,11 +67,21 @@ class Policy:
     state_scale: Floats
     group_scale: Floats
     option_scale: Floats
+    input_names: Ints  # digests, by which a later policy finds its inputs among these
     weights: Floats
+    game: str  # the key of the game that the features were surveyed in
     mixes: bool = True
 
+    @property
+    def scales(self) -> tuple[Floats, Floats, Floats]:
+        return self.state_scale, self.group_scale, self.option_scale
+
+    @property
+    def widths(self) -> tuple[int, int, int]:
+        return len(self.state_scale), len(self.group_scale), len(self.option_scale)
+
     def to_bytes(self) -> bytes:
-        notes = [asdict(self.index), asdict(self.traits), asdict(self.record), self.mixes]
+        notes = [asdict(self.index), asdict(self.traits), asdict(self.record), self.game, self.mixes]
         file = io.BytesIO()
         np.savez(
             file,
@@ -79,9 +95,11 @@ class Policy:
         """None for a file that is damaged. The cache keeps those of other code apart."""
         try:
             arrays = np.load(io.BytesIO(data), allow_pickle=False)
-            index, traits, record, mixes = json.loads(arrays["notes"].tobytes())
+            index, traits, record, game, mixes = json.loads(arrays["notes"].tobytes())
             index = FeatureIndex(**{**index, "columns": Columns(**index["columns"])})
             stored = {name: arrays[name] for name in _ARRAYS}
-            return Policy(index, GameTraits(**traits), TrainingRecord(**record), mixes=mixes, **stored)
+            return Policy(
+                index, GameTraits(**traits), TrainingRecord(**record), game=game, mixes=mixes, **stored
+            )
         except Exception:  # zipfile, zlib and numpy each have errors of their own
             return None

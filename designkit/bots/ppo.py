@@ -1,37 +1,46 @@
-"""The loss of proximal policy optimisation (Schulman et al., 2017), and its gradient."""
+"""The loss of proximal policy optimisation (Schulman et al., 2017), and its gradient.
+
+Beside the entropy bonus it has a log barrier (Agarwal et al., 2021): the mean of each decision's log
+probabilities. That keeps every option tried now and then, so that one which has become good is noticed.
+"""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from designkit.bots.network import Floats, Inputs, Ints, Network, Pass, log_softmax
+from designkit.bots.network import Floats, ForwardPass, Inputs, Ints, Network, log_softmax
 
 CLIP = 1.3  # a chance is not pushed further than this factor from what it was in play
-VALUE_SHARE = 1.0
+VALUE_COEFFICIENT = 1.0
 LARGEST_ERROR = 2  # of a value; beyond it the loss grows no faster
 
 
 @dataclass(frozen=True)
 class Minibatch:
     inputs: Inputs
-    chosen: Ints  # among all the batch's options
-    log_chances: Floats  # of the chosen options, when they were chosen
+    actions: Ints  # among all the batch's options
+    log_probs: Floats  # of the chosen options, when they were chosen
     leads: Floats
     advantages: Floats
     returns: Floats
 
 
-def find_gradient(network: Network, batch: Minibatch, entropy_share: float, gradient: Network) -> None:
-    inputs, count = batch.inputs, len(batch.chosen)
+def find_gradient(
+    network: Network, batch: Minibatch, entropy_coefficient: float, barrier: float, gradient: Network
+) -> None:
+    inputs, count = batch.inputs, len(batch.actions)
     rows, starts = inputs.rows, inputs.starts
-    forward = Pass(network, inputs)
+    forward = ForwardPass(network, inputs)
     logs = log_softmax(forward.logits(), rows, starts)
-    chances = np.exp(logs)
-    ratios = np.exp(np.minimum(logs[batch.chosen] - batch.log_chances, 1))
+    probs = np.exp(logs)
+    ratios = np.exp(np.minimum(logs[batch.actions] - batch.log_probs, 1))
     unclipped = np.where(batch.advantages > 0, ratios < CLIP, ratios > 1 / CLIP)
     weights = batch.advantages * ratios * unclipped
-    entropies = -np.add.reduceat(chances * logs, starts)
-    d_logits = chances * (weights[rows] + entropy_share * (logs + entropies[rows]))
-    d_logits[batch.chosen] -= weights
-    d_values = VALUE_SHARE * (forward.values(batch.leads) - batch.returns).clip(-LARGEST_ERROR, LARGEST_ERROR)
+    entropies = -np.add.reduceat(probs * logs, starts)
+    d_logits = probs * (weights[rows] + entropy_coefficient * (logs + entropies[rows]))
+    d_logits[batch.actions] -= weights
+    d_logits += barrier * (probs - 1 / np.bincount(rows).astype(np.float32)[rows])
+    d_values = VALUE_COEFFICIENT * (forward.values(batch.leads) - batch.returns).clip(
+        -LARGEST_ERROR, LARGEST_ERROR
+    )
     forward.backward(d_logits / count, d_values / count, gradient)

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from designkit.bots.lookahead import Lookahead
+from designkit.bots.twins import Twins
 from designkit.engine import Chooser, GameSpec
 
 if TYPE_CHECKING:
@@ -29,15 +31,20 @@ def _learner(context: BotContext) -> Chooser:
     return context.learner.choose
 
 
+def _lookahead(context: BotContext) -> Chooser:
+    return Lookahead(Twins(context.separate_spec)).choose
+
+
 def _search(context: BotContext) -> Chooser:
     from designkit.bots.search import PLAY_OUTS, Searcher
 
     assert context.learner is not None
-    return Searcher(context.learner, context.separate_spec, context.amount or PLAY_OUTS).choose
+    return Searcher(context.learner, Twins(context.separate_spec), context.amount or PLAY_OUTS).choose
 
 
 BOTS = {
     "learner": Bot(_learner, learns=True),
+    "lookahead": Bot(_lookahead),
     "random": Bot(None),
     "search": Bot(_search, learns=True, example_amount=200),
 }

@@ -3,14 +3,14 @@
 The learner plays on for every seat until the searcher's next turn, and its value then stands for the rest.
 """
 
-from collections.abc import Callable
 from math import ceil, log, log2
 from random import Random
 from typing import Any
 
 from designkit.bots.learner import Learner
 from designkit.bots.tree_search import best_in_tree
-from designkit.engine import GameSpec, Player, Question, match_of
+from designkit.bots.twins import Twins
+from designkit.engine import Player, Question, match_of
 from designkit.engine.imagining import Twin, stop
 from designkit.engine.sight import notice
 
@@ -24,15 +24,11 @@ SURE = 1.0  # standard errors by which it must then be behind
 MOST_STEPS = 30  # decisions in a play-out, after which the searcher's next one ends it
 TRUSTED_AFTER = 5000  # decisions of training; with fewer, play-outs go on to the end of the game
 MOST_FAILURES = 24  # imagined games that contradict what the seat sees
-MOST_TWINS = 512
 
 
 class Searcher:
-    def __init__(
-        self, learner: Learner, separate_spec: Callable[[], tuple[GameSpec, bool]], play_outs: int
-    ) -> None:
-        self.learner, self.separate_spec, self.play_outs = learner, separate_spec, play_outs
-        self.twins: dict[tuple[GameSpec, int], Twin] = {}
+    def __init__(self, learner: Learner, twins: Twins, play_outs: int) -> None:
+        self.learner, self.twins, self.play_outs = learner, twins, play_outs
 
     def choose(self, player: Player, question: str, options: list[Any], about: Any) -> int:
         notice(player, options, about)
@@ -45,23 +41,13 @@ class Searcher:
         no_chance = not self.learner.policy.traits.chance
         if len(tried) == 1 and not no_chance:
             return tried[0]
-        twin = self._twin(player)
+        twin = self.twins.of(player)
         if twin.prepare(Question(player, question, options, about)):
             if no_chance and twin.certain:
                 return best_in_tree(self.learner, twin, chances, self.play_outs)
             if (best := self._race(twin, tried, chances, luck)) is not None:
                 return best
         return self.learner.choose(player, question, options, about)
-
-    def _twin(self, player: Player) -> Twin:
-        key = match_of(player).spec, player.seat
-        twin = self.twins.get(key)
-        if twin is None or twin.me is not player:
-            if len(self.twins) > MOST_TWINS:
-                self.twins.clear()
-            spec, can_restore = (twin.release(), twin.can_restore) if twin else self.separate_spec()
-            twin = self.twins[key] = Twin(spec, player, can_restore)
-        return twin
 
     def _race(self, twin: Twin, tried: list[int], chances: list[float], luck: Random) -> int | None:
         """Successive halving, in which every option meets the same imagined games. None if there are none."""
@@ -101,7 +87,7 @@ class Searcher:
 
     def _play_out(self, twin: Twin, option: int, seed: int, check: bool) -> float | None:
         learner, seat, real = self.learner, twin.me.seat, twin.real
-        trusted = learner.policy.record.decisions >= TRUSTED_AFTER
+        trusted = learner.policy.record.experience >= TRUSTED_AFTER
         worths = []
 
         def play_on(player: Player, question: str, options: list[Any], about: Any) -> int:

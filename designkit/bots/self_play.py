@@ -1,41 +1,64 @@
-"""Games that the learner plays to learn from, and how much better than expected each choice turned out."""
+"""Rollouts: games that the learner plays to learn from, and how much better than expected each choice was.
+
+A round ends when its work is done, in mid-game, so that batches stay full and long games cannot hold it up.
+An unfinished game is its number and its answers, from which any worker takes it up in a later round.
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from designkit.bots.features.encoding import Encoded, EncodedBatch, joined
 from designkit.bots.learner import Learner, sample
-from designkit.bots.network import Floats, Ints, Pass, log_softmax
-from designkit.bots.policy import in_earnest
-from designkit.bots.winning import win_share
-from designkit.engine import Match, Player, match_of, observe
+from designkit.bots.network import Floats, ForwardPass, Ints, log_softmax
+from designkit.bots.rewards import win_reward
+from designkit.engine import Chooser, Match, Player, choose_at_random, match_of, observe
+from designkit.engine.imagining import stop
 from designkit.engine.side_by_side import ask
 from designkit.engine.sight import notice
 
 MOST_OFFERED = 64  # of more options, the learner trains on a sample, which has the first and the last
 OPTIONS_A_DECISION = 24  # a decision with more counts as several, since it costs as much
 LEAST_A_GAME = 4  # likewise for the shortest games
-FADING = 1.5  # λ is 1 less this over the root of the decisions that a seat makes in a game
-LEAST_LAMBDA = 0.6
+VALUE_FADING = 1.0  # of the advantages', so that the values learn from further ahead
+REPLAY_COST = 0.1  # of a decision, for each answer that is given again
+
+
+class Episode(NamedTuple):
+    game: int
+    answers: Sequence[int] = ()
+    cost: float = 0.0
+
+
+class Round(NamedTuple):
+    episodes: list[Episode]
+    lanes: int  # how many are played at once
+    work: float  # in decisions
+    gae_lambda: float
 
 
 @dataclass(frozen=True)
-class Trajectories:
+class Transitions:
     """A row for each decision. Pairs of columns are for the win and the margin."""
 
     decisions: EncodedBatch
-    chosen: Ints
-    log_chances: Floats  # of the chosen options, when they were chosen
-    earnest_log_chances: Floats  # the same after training: a column without mixing, and one with
+    rows: Ints  # those whose outcome was seen, and so can be learned from
+    actions: Ints
+    log_probs: Floats
     leads: Floats
     advantages: Floats
     returns: Floats
-    results: Floats  # a row for each seat of each game
-    games: int
+
+
+@dataclass(frozen=True)
+class Rollout:
+    transitions: Transitions | None  # None if nobody had a choice
+    results: list[tuple[float, float]]  # the win and the margin, for each seat of each finished game
+    lengths: list[tuple[float, float]]  # each finished game's cost, and its decisions for one seat
+    unfinished: list[Episode]
     cost: float
 
 
@@ -53,16 +76,41 @@ def cost(match: Match) -> float:
 
 
 class SelfPlay:
-    """A chooser that tries options as often as the network likes them, and keeps what happened."""
+    """One round. Its chooser samples from the policy, and keeps what happened."""
 
-    def __init__(self, learner: Learner) -> None:
-        self.learner = learner
+    def __init__(self, learner: Learner, plan: Round) -> None:
+        self.learner, self.gae_lambda, self.work_left = learner, plan.gae_lambda, plan.work
+        self.waiting = plan.episodes[::-1]
         self.batches: list[EncodedBatch] = []
-        self.outputs: list[tuple[Ints, Floats, Floats, Floats, Floats]] = []
-        self.count = self.games = 0
+        self.outputs: list[tuple[Ints, Floats, Floats, Floats]] = []
+        self.count = 0
         self.cost = 0.0
         self.playing: defaultdict[Player, list[int]] = defaultdict(list)  # each seat's decisions so far
-        self.finished: list[tuple[list[int], float, float]] = []
+        self.trajectories: list[tuple[list[int], tuple[float, float] | None]] = []
+        self.lengths: list[tuple[float, float]] = []
+        self.finished: list[tuple[list[int], Sequence[float]]] = []
+        self.paused: set[Match] = set()
+        self.unfinished: list[Episode] = []
+
+    def next_episode(self) -> Episode | None:
+        return self.waiting.pop() if self.waiting and self.work_left > 0 else None
+
+    def seat(self, chooser: Chooser | None, episode: Episode) -> Chooser:
+        """Gives the episode's answers again, then lets the chooser play, and pauses when the round ends."""
+        answers, known, play = episode.answers, len(episode.answers), chooser or choose_at_random
+
+        def choose(player: Player, question: str, options: list[Any], about: Any) -> int:
+            match = match_of(player)
+            if (made := len(match.answers)) < known:
+                notice(player, options, about)
+                match.bot_random()
+                return answers[made]
+            if self.work_left <= 0:
+                self.paused.add(match)
+                stop(match)
+            return play(player, question, options, about)
+
+        return choose
 
     def choose(self, player: Player, question: str, options: list[Any], about: Any) -> int:
         notice(player, options, about)
@@ -72,62 +120,70 @@ class SelfPlay:
         offered = few_options(match, len(options))
         if len(offered) < len(options):
             options = [options[index] for index in offered]
+        self.work_left -= max(1, len(options) / OPTIONS_A_DECISION)
         encoded = learner.encoder.encode(question, observe(match, player.seat, options, about))
-        number, chosen = ask(
+        number, action = ask(
             match, self._choose_all, (encoded, learner.lead(match, player), match.bot_random())
         )
         self.playing[player].append(number)
-        return offered[chosen]
+        return offered[action]
 
     def _choose_all(self, requests: list[tuple[Encoded, float, float]]) -> list[tuple[int, int]]:
         learner = self.learner
         encoded, own_leads, draws = zip(*requests, strict=True)
         self.batches.append(learner.encoder.batch(encoded))
         inputs, leads = learner.inputs(self.batches[-1]), np.array(own_leads, np.float32)
-        forward = Pass(learner.network, inputs)
-        logs = log_softmax(forward.logits(), inputs.rows, inputs.starts)
-        chosen = sample(np.exp(logs), inputs.starts, draws)
-        taken = inputs.starts + chosen
-        earnest = np.stack([in_earnest(logs, inputs, mixes)[taken] for mixes in (False, True)], axis=1)
-        self.outputs.append((chosen, logs[taken], earnest, leads, forward.values(leads)))
+        forward = ForwardPass(learner.network, inputs)
+        log_probs = log_softmax(forward.logits(), inputs.rows, inputs.starts)
+        actions = sample(np.exp(log_probs), inputs.starts, draws)
+        self.outputs.append((actions, log_probs[inputs.starts + actions], leads, forward.values(leads)))
         self.count += len(requests)
-        return list(enumerate(chosen.tolist(), self.count - len(requests)))
+        return list(enumerate(actions.tolist(), self.count - len(requests)))
 
-    def finish(self, match: Match) -> None:
-        self.games += 1
-        self.cost += cost(match)
+    def finish(self, episode: Episode, match: Match) -> None:
+        whole, cooperative = cost(match), self.learner.policy.traits.cooperative
+        self.cost += whole - episode.cost + REPLAY_COST * len(episode.answers)
+        if paused := match in self.paused:
+            self.unfinished.append(Episode(episode.game, match.answers, whole))
+        else:
+            choices = len(match.option_counts) - match.option_counts.count(1)
+            self.lengths.append((whole, choices / len(match.players)))
         for player in match.players:
-            share = win_share(player, match.winners, self.learner.policy.traits.cooperative)
-            won = 2 * (share - 1 / len(match.players))
-            self.finished.append((self.playing.pop(player, []), won, self.learner.lead(match, player)))
+            end = (
+                None if paused else (win_reward(match, player, cooperative), self.learner.lead(match, player))
+            )
+            self.trajectories.append((self.playing.pop(player, []), end))
 
-    def trajectories(self) -> Trajectories:
+    def rollout(self) -> Rollout:
+        results = [end for _, end in self.trajectories if end]
+        unfinished = self.unfinished + self.waiting[::-1]
+        return Rollout(self._transitions(), results, self.lengths, unfinished, self.cost)
+
+    def _transitions(self) -> Transitions | None:
         """Generalised advantage estimation (Schulman et al., 2016), along each seat's own decisions."""
-        if not self.count:  # nobody had a choice
-            none: Any = np.zeros(0)
-            return Trajectories(none, none, none, none, none, none, none, none, self.games, self.cost)
-        chosen, logs, earnest, leads, values = map(np.concatenate, zip(*self.outputs, strict=True))
-        length = self.count / sum(bool(numbers) for numbers, _, _ in self.finished)
-        fade = max(LEAST_LAMBDA, 1 - FADING / length**0.5)
+        if not self.count:
+            return None
+        actions, log_probs, leads, values = map(np.concatenate, zip(*self.outputs, strict=True))
+        for numbers, end in self.trajectories:
+            if end is None and numbers:  # in a paused game, a seat's last value stands for the rest
+                self.finished.append((numbers[:-1], values[numbers[-1]].tolist()))
+            elif end:
+                self.finished.append((numbers, end))
+        if not (rows := [number for numbers, _ in self.finished for number in numbers]):
+            return None
+        advantages = self._returns(values, self.gae_lambda) - values
+        returns = self._returns(values, 1 - (1 - self.gae_lambda) * VALUE_FADING)
+        return Transitions(
+            joined(self.batches), np.array(rows), actions, log_probs, leads, advantages, returns
+        )
+
+    def _returns(self, values: Floats, gae_lambda: float) -> Floats:
         expected = values.tolist()
         returns = expected.copy()
-        for numbers, won, margin in self.finished:
+        for numbers, (won, margin) in self.finished:
             for number in reversed(numbers):
                 returns[number] = won, margin
                 win_value, margin_value = expected[number]
-                won = win_value + fade * (won - win_value)
-                margin = margin_value + fade * (margin - margin_value)
-        targets = np.array(returns, np.float32)
-        results = np.array([result[1:] for result in self.finished])
-        return Trajectories(
-            joined(self.batches),
-            chosen,
-            logs,
-            earnest,
-            leads,
-            targets - values,
-            targets,
-            results,
-            self.games,
-            self.cost,
-        )
+                won = win_value + gae_lambda * (won - win_value)
+                margin = margin_value + gae_lambda * (margin - margin_value)
+        return np.array(returns, np.float32)

@@ -1,66 +1,90 @@
 """The course of one training: what to play next, how fast to learn from it, and when to stop."""
 
+from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, partial
+from math import inf
 
 import numpy as np
 
 from designkit.bots.effort import Effort
 from designkit.bots.gains import PolicyGain
 from designkit.bots.learner import Learner
-from designkit.bots.network import MARGIN, WIN, Floats, Ints, Network, Pass
+from designkit.bots.network import MARGIN, WIN, Floats, ForwardPass, Ints, Network
 from designkit.bots.optimiser import Optimiser
-from designkit.bots.policy import Policy, TrainingRecord, in_earnest, is_clear
+from designkit.bots.policy import Policy, TrainingRecord, is_clear, sharpened
 from designkit.bots.ppo import Minibatch, find_gradient
-from designkit.bots.self_play import Trajectories
+from designkit.bots.rewards import margin_worth
+from designkit.bots.self_play import Episode, Rollout, Round, Transitions
 
-ROUND = 2500  # decisions
-LARGEST_ROUND = 6000
-FEWEST_GAMES = 16  # in a round, since few games side by side play slowly
+FIRST_GAME = 1000  # those before it are the sample's
+ROUND = 1000, 2500  # decisions, at least and at most
 FEWEST_ROUNDS = 30
-PASSES = 3
-MOST_BYTES = 150_000_000  # of inputs, kept between passes
+LANES = 12, 40  # games at once; long games get fewer, since each is played again up to where it paused
+EPOCHS = 3
+BARRIER = 0.1  # of the entropy's coefficient
+MOST_BYTES = 120_000_000  # of inputs, kept between epochs
+HORIZON = 1.5  # λ is 1 less this over the root of the decisions that a seat makes in a game
+LEAST_LAMBDA = 0.6
 MARGIN_SHARE = 2.5, 0.5  # at the start of training, and at its end
 FEW_DECISIONS = 12  # a seat with fewer needs more entropy, or its bluffs go round in circles
 MIXING_DECISIONS = 6  # likewise for a seat
-USUAL_SPREAD = 0.6  # of the reward for a win; one game won in ten gives this much
-STAND_IN = 0.3  # wins, for a standard deviation of the margin
+FEWEST_RESULTS = 40  # with fewer, the margin keeps the worth that it came with
 
 STAGES = 5  # in each, the learner is measured against itself at the start of the stage before
+MEASURED = 2  # one minibatch in so many
 LEAST_GAIN = 0.01  # in wins a game of two; a stage that surely gained less brings training to an end
 COOLING = 0.1  # the share of the training that is then still played, with the step falling to its last
-RESUMED_AT = 0.5  # how far along the schedules a variant starts
+RESUMED_AT = 0.5  # how far along the schedules a warm start begins
+SOFTENING = 0.7  # of its logits, so that it tries again what it had given up
 
 
 class Trainer:
     """Changes a learner's weights in place."""
 
-    def __init__(self, learner: Learner, effort: Effort, seed: int, resumed: bool) -> None:
-        self.learner, self.by_games, self.resumed = learner, effort.games is not None, resumed
-        self.per_game = learner.policy.traits.decisions
+    def __init__(self, learner: Learner, effort: Effort, seed: int) -> None:
+        before = learner.policy.record
+        self.learner, self.by_games = learner, effort.games is not None
+        self.resumed = resumed = before.experience > 0
+        self.per_game = before.game_cost or learner.policy.traits.decisions
+        self.per_seat = self.per_game / learner.players
+        self.lengths = deque([(self.per_game, self.per_seat)], maxlen=100)
         self.effort, self.budget = effort, effort.budget(self.per_game, resumed)
         self.done = 0.0  # in the budget's unit
         self.progress = 0.0
         self.random = np.random.default_rng(abs(seed))
-        self.optimiser = Optimiser(learner.network, effort.hyperparameters.decay)
-        self.record = TrainingRecord(margin_worth=learner.policy.record.margin_worth)
+        self.optimiser = Optimiser(learner.network, effort.hyperparameters.weight_decay)
+        self.record = TrainingRecord(margin_worth=before.margin_worth, inherited=before.experience)
         self.recent: list[list[Callable[[], Minibatch]]] = []
-        self.results = np.zeros((0, 2))  # of the latest games
+        self.results: deque[tuple[float, float]] = deque(maxlen=2000)
         self.stand_in = 0.0
-        self.stage = 0
+        self.stage = self.extensions = 0
+        self.along = RESUMED_AT * resumed  # the schedules, from 0 to 1
         self.checkpoints = [self._checkpoint()]
         self.gain, self.sharpening = PolicyGain(), PolicyGain()
         self.pending: list[float] = []
+        self.unfinished: list[Episode] = []
+        self.next_game = FIRST_GAME
+        if resumed and self.budget:
+            learner.network.soften(SOFTENING)
 
-    def next_games(self) -> int:
-        """How many games the next round has; 0 at the end."""
-        unit = 1 if self.by_games else self.per_game
-        left = (self.budget - self.done - sum(self.pending)) / unit
-        most = min(LARGEST_ROUND / self.per_game, self.budget / unit / FEWEST_ROUNDS)
-        games = min(round(left), max(2, round(min(most, max(FEWEST_GAMES, ROUND / self.per_game)))))
-        self.pending.append(games * unit)
-        return max(0, games)
+    def next_round(self) -> Round | None:
+        unit = self.per_game if self.by_games else 1
+        left = (self.budget - self.done - sum(self.pending)) * unit
+        work = min(left, float(np.clip(self.budget * unit / FEWEST_ROUNDS, *ROUND)))
+        lanes = int(np.clip(2 * work / self.per_game, *LANES))
+        if self.by_games:  # each is played to its end
+            most = max(2, self.budget / FEWEST_ROUNDS)
+            games, work = round(min(left / unit, most, max(lanes, work / unit))), inf
+        else:
+            games = lanes + round(2 * work / self.per_game) if work > ROUND[0] / 2 else 0
+        if games < 1:
+            return None
+        self.pending.append(games if self.by_games else work)
+        new = range(self.next_game, self.next_game + max(0, games - len(self.unfinished)))
+        episodes, self.unfinished, self.next_game = [*self.unfinished, *map(Episode, new)], [], new.stop
+        return Round(episodes, lanes, work, max(LEAST_LAMBDA, 1 - HORIZON / max(1, self.per_seat) ** 0.5))
 
     def policy(self) -> Policy:
         return replace(self.learner.policy, weights=self.learner.network.weights.copy(), record=self.record)
@@ -74,83 +98,93 @@ class Trainer:
         is_short = self.per_game < MIXING_DECISIONS * self.learner.players
         mixes = self.learner.policy.traits.chance and is_short and is_cheap
         gain = (self.gain.size, self.gain.error) if self.gain.seats else (0.0, 0.0)
-        self.record = replace(self.record, gain=gain[0], gain_error=gain[1])
-        return replace(self.policy(), mixes=mixes)
+        return replace(
+            self.policy(), mixes=mixes, record=replace(self.record, gain=gain[0], gain_error=gain[1])
+        )
 
-    def learn(self, played: Trajectories) -> None:
-        """One pass over this round, mixed with further passes over the rounds before it."""
-        self.pending.pop(0)
-        self.per_game = (self.per_game + played.cost / played.games) / 2
-        if not self.record.stopped_early:  # better play may make games longer
-            self.budget = max(self.budget, self.effort.budget(self.per_game, self.resumed))
-        step = played.games if self.by_games else played.cost
-        self.progress += (1 - self.progress) * step / max(step, self.budget - self.done)
-        self.done += step
-        count = len(played.chosen)
-        record = self.record
-        self.record = replace(record, games=record.games + played.games, decisions=record.decisions + count)
-        if not count:
+    def learn(self, rollout: Rollout) -> None:
+        """One epoch over this round, mixed with further epochs over the rounds before it."""
+        self._count(rollout)
+        if rollout.transitions is None:
             return
-        self._weigh_margin(played)
-        batches = self._minibatches(played)
+        self._weigh_margin()
+        batches = self._minibatches(rollout.transitions)
         self._next_stage()
-        self.recent = [batches, *self.recent[: PASSES - 1]]
+        self.recent = [batches, *self.recent[: EPOCHS - 1]]
         every = [batch for each in self.recent for batch in each]
         entropy, traits = self._now(self.effort.hyperparameters.entropy), self.learner.policy.traits
         if traits.chance and not traits.cooperative:
-            entropy *= max(1, FEW_DECISIONS * len(played.results) / count)
+            entropy *= max(1, FEW_DECISIONS / max(1, self.per_seat))
         for number in self.random.permutation(len(every)):
-            find_gradient(self.learner.network, every[number](), entropy, self.optimiser.gradient)
-            self.optimiser.step(self._now(self.effort.hyperparameters.step))
+            find_gradient(
+                self.learner.network, every[number](), entropy, BARRIER * entropy, self.optimiser.gradient
+            )
+            self.optimiser.step(self._now(self.effort.hyperparameters.learning_rate))
+        del self.recent[EPOCHS - 1 :]
+
+    def _count(self, rollout: Rollout) -> None:
+        self.pending.pop(0)
+        self.unfinished += rollout.unfinished
+        self.results += rollout.results
+        self.lengths += rollout.lengths
+        self.per_game, self.per_seat = np.mean(self.lengths, 0).tolist()
+        if not self.record.stopped_early:  # better play may make games longer
+            self.budget = max(self.budget, self.effort.budget(self.per_game, self.resumed))
+        games = len(rollout.lengths)
+        step = games if self.by_games else rollout.cost
+        part = step / max(step, self.budget - self.done)
+        self.progress += (1 - self.progress) * part
+        self.along += (1 - self.along) * part
+        self.done += step
+        count, record = len(rollout.transitions.actions) if rollout.transitions else 0, self.record
+        self.record = replace(
+            record, games=record.games + games, decisions=record.decisions + count, game_cost=self.per_game
+        )
 
     def _now(self, ends: tuple[float, float]) -> float:
-        along = RESUMED_AT + (1 - RESUMED_AT) * self.progress if self.resumed else self.progress
-        return ends[0] + (ends[1] - ends[0]) * along
+        return ends[0] + (ends[1] - ends[0]) * self.along
 
-    def _weigh_margin(self, played: Trajectories) -> None:
-        """The reward is the win. The margin adds to it only as far as it has been seen to go with winning."""
-        self.results = np.vstack([self.results, played.results])[-2000:]
-        centred = self.results - self.results.mean(0)
-        win, margin = centred.std(0)
-        spread = max(margin, 1e-6)
-        worth = float((centred[:, WIN] * centred[:, MARGIN]).mean() / spread**2 / 2)
-        # While hardly anybody wins, or all do, the margin stands in for the win.
-        way = np.sign(worth or self.record.margin_worth or 1) * (margin > 1e-6)
-        self.stand_in = float(way * max(0, 1 - win / USUAL_SPREAD) * STAND_IN / spread)
-        self.record = replace(self.record, margin_worth=worth + self.stand_in)
+    def _weigh_margin(self) -> None:
+        if len(self.results) >= FEWEST_RESULTS:
+            worth, self.stand_in = margin_worth(self.results, self.record.margin_worth)
+            self.record = replace(self.record, margin_worth=worth)
 
-    def _minibatches(self, played: Trajectories) -> list[Callable[[], Minibatch]]:
-        """Their inputs are kept while there is room, and otherwise made again for each pass."""
+    def _minibatches(self, played: Transitions) -> list[Callable[[], Minibatch]]:
+        """Their inputs are kept while there is room, and otherwise made again for each epoch."""
         wins, margins = played.advantages[:, WIN] / 2, self.record.margin_worth * played.advantages[:, MARGIN]
         mixed = wins + self._now(MARGIN_SHARE) * margins
-        advantages = ((mixed - mixed.mean()) / max(mixed.std(), 0.01)).astype(np.float32)
+        known = mixed[played.rows]
+        advantages = ((mixed - known.mean()) / max(known.std(), 0.01)).astype(np.float32)
 
         def minibatch(rows: Ints) -> Minibatch:
             inputs = self.learner.inputs(played.decisions.take(rows))
-            chosen, logs = inputs.starts + played.chosen[rows], played.log_chances[rows]
-            return Minibatch(inputs, chosen, logs, played.leads[rows], advantages[rows], played.returns[rows])
+            actions, logs = inputs.starts + played.actions[rows], played.log_probs[rows]
+            return Minibatch(
+                inputs, actions, logs, played.leads[rows], advantages[rows], played.returns[rows]
+            )
 
-        count, room = len(advantages), MOST_BYTES // PASSES
+        room = MOST_BYTES // EPOCHS
         batches: list[Callable[[], Minibatch]] = []
-        parts = max(1, round(count / self.effort.hyperparameters.batch))
-        for rows in np.array_split(self.random.permutation(count), parts):
+        parts = max(1, round(len(known) / self.effort.hyperparameters.batch))
+        for number, rows in enumerate(np.array_split(self.random.permutation(played.rows), parts)):
             make = cache(partial(minibatch, rows)) if room > 0 else partial(minibatch, rows)
             batches.append(make)
             if room > 0:
                 room -= make().inputs.options.nbytes + make().inputs.state.nbytes
-            if self.stage:
-                self._measure(
-                    make(), played, rows, wins[rows] + self.stand_in * played.advantages[rows, MARGIN]
-                )
+            if self.stage and number % MEASURED == 0:
+                self._measure(make(), wins[rows] + self.stand_in * played.advantages[rows, MARGIN])
         return batches
 
-    def _measure(self, batch: Minibatch, played: Trajectories, rows: Ints, advantages: Floats) -> None:
-        inputs, seats = batch.inputs, len(played.results) * len(rows) / len(played.chosen)
-        now, mixed = played.earnest_log_chances[rows].T
-        earlier = in_earnest(Pass(self.checkpoints[0], inputs).logits(), inputs, mixes=False)[batch.chosen]
-        self.gain.add(now, earlier, batch.log_chances, advantages, seats)
+    def _measure(self, batch: Minibatch, advantages: Floats) -> None:
+        inputs, seats = batch.inputs, len(advantages) / max(1, self.per_seat)
+        logits, before = (
+            ForwardPass(each, inputs).logits() for each in (self.learner.network, self.checkpoints[0])
+        )
+        now, earlier = (sharpened(each, inputs, mixes=False)[batch.actions] for each in (logits, before))
+        self.gain.add(now, earlier, batch.log_probs, advantages, seats)
         if self.progress > 0.6:
-            self.sharpening.add(now, mixed, batch.log_chances, advantages, seats)
+            mixed = sharpened(logits, inputs, mixes=True)[batch.actions]
+            self.sharpening.add(now, mixed, batch.log_probs, advantages, seats)
 
     def _next_stage(self) -> None:
         if self.record.stopped_early or self.stage >= min(STAGES - 1, int(self.progress * STAGES)):

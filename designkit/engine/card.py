@@ -115,6 +115,8 @@ class Card:
         if self.__dict__ is self._printed:
             object.__setattr__(self, "__dict__", dict(self._printed))
             self._spec.with_state.append(self)
+        if isinstance(value, list) and value.__class__ is not list:
+            self._spec.piles_on_cards = True
         self.__dict__[name] = value
 
     def __delattr__(self, name: str) -> None:

@@ -46,6 +46,7 @@ class GameSpec:
             printed.update(_design=design, _printed=printed, _spec=self)
             self.cards += [Card(printed, len(self.cards) + n, self.logs) for n in range(design.count)]
         self.with_state: list[Card] = []  # those that the rules have given attributes in this game
+        self.piles_on_cards = False  # whether any such attribute may be a pile, which shows on a hidden card
         self._states = [card._state for card in self.cards]
         self._deck = [card for card in self.cards if card._design.kind == "card"]
         self._components = [card for card in self.cards if card._design.kind != "card"]

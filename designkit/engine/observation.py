@@ -216,19 +216,28 @@ class Walk:
             self._states_in(place, pile)
 
     def _states_in(self, place: Place, pile: Pile) -> None:
-        for position, card in enumerate(pile):
-            if card.__dict__ is not card._printed:
-                self._card_state(place, card, position)
+        in_view = not self.bit or pile._visible_to & self.bit or pile._remembered
+        if in_view or self.holders is not None or self.match.spec.piles_on_cards:
+            for position, card in enumerate(pile):
+                if card.__dict__ is not card._printed:
+                    self._card_state(place, card, position)
 
     def _card_state(self, place: Place, card: Card, position: int | None) -> None:
+        attributes = card.__dict__
+        state = [
+            *islice(reversed(attributes.items()), len(attributes) - len(card._printed))
+        ]  # after the columns
+        if self.holders is None:
+            for name, value in state:
+                if value is not None and (value.__class__ is not list or value) and name[0] != "_":
+                    break
+            else:
+                return  # many rules give every card an empty list or None at the start
         known = self._knows(card)
         on = place.on_card(card._index if known else None, position)
         if self.holders is not None:
             self.holders[on] = card
-        # State follows the columns in a card's dict.
-        for name, value in [
-            *islice(reversed(card.__dict__.items()), len(card.__dict__) - len(card._printed))
-        ][::-1]:
+        for name, value in reversed(state):
             # State would give a hidden card away, but cards that lie on it are there for all to see.
             if name[0] != "_" and (known or (isinstance(value, Pile) and value)):
                 if value.__class__ in PLAIN:

@@ -5,22 +5,22 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from designkit.bots.network import Inputs, Network, Pass
-from designkit.bots.ppo import CLIP, VALUE_SHARE, Minibatch, find_gradient
+from designkit.bots.network import ForwardPass, Inputs, Network
+from designkit.bots.ppo import CLIP, VALUE_COEFFICIENT, Minibatch, find_gradient
 
-ENTROPY_SHARE = 0.3
+ENTROPY, BARRIER = 0.3, 0.2
 
 
 def loss(network, batch):
-    forward = Pass(network, batch.inputs)
+    forward = ForwardPass(network, batch.inputs)
     logits, total = forward.logits(), 0.0
     for row, (start, end) in enumerate(pairwise([*batch.inputs.starts, len(logits)])):
-        chances = np.exp(logits[start:end]) / np.exp(logits[start:end]).sum()
-        ratio = chances[batch.chosen[row] - start] / np.exp(batch.log_chances[row])
+        probs = np.exp(logits[start:end]) / np.exp(logits[start:end]).sum()
+        ratio = probs[batch.actions[row] - start] / np.exp(batch.log_probs[row])
         total -= min(each * batch.advantages[row] for each in (ratio, np.clip(ratio, 1 / CLIP, CLIP)))
-        total += ENTROPY_SHARE * (chances * np.log(chances)).sum()
-    total += VALUE_SHARE / 2 * np.square(forward.values(batch.leads) - batch.returns).sum()
-    return total / len(batch.chosen)
+        total += ENTROPY * (probs * np.log(probs)).sum() - BARRIER * np.log(probs).mean()
+    total += VALUE_COEFFICIENT / 2 * np.square(forward.values(batch.leads) - batch.returns).sum()
+    return total / len(batch.actions)
 
 
 def test_the_gradient_of_every_layer_agrees_with_finite_differences():
@@ -40,7 +40,7 @@ def test_the_gradient_of_every_layer_agrees_with_finite_differences():
     count = len(Network(7, 4, 5).weights)
     network, gradient = Network(7, 4, 5, random.normal(0, 0.08, count)), Network(7, 4, 5, np.zeros(count))
 
-    find_gradient(network, batch, ENTROPY_SHARE, gradient)
+    find_gradient(network, batch, ENTROPY, BARRIER, gradient)
 
     for name, layer in network.layers.items():
         direction, losses = random.normal(size=layer.shape), []

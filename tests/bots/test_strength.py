@@ -47,7 +47,7 @@ def test_the_learner_sees_through_a_bluff_that_cannot_be_true(pool):
 def test_a_learner_that_loses_to_its_earlier_self_has_not_settled(pool, gain, settled):
     setup = setup_of(GAMES / "draft")
     policy = train(setup, Effort(games=0), 0, pool, lambda *_: None)
-    trainer = Trainer(Learner(policy, setup.designs, setup.players), Effort(), 0, resumed=False)
+    trainer = Trainer(Learner(policy, setup.designs, setup.players), Effort(), 0)
     trainer.stage, trainer.progress, trainer.gain = 2, 0.7, PolicyGain(1000 * gain, 25, 1000)
     assert trainer.result().record.still_gaining != settled
     trainer._next_stage()

@@ -99,6 +99,11 @@ class CardTables:
         self.by_word = {word: len(designs) + n for n, word in enumerate(words)}
         self.by_word |= {design.name: design.index for design in reversed(designs)}
         self.column_names = [*columns.numbers, *(w for own in columns.categories.values() for w in own)]
+        self.column_labels = [
+            *columns.numbers,
+            *((name, w) for name, own in columns.categories.items() for w in own),
+        ]
+        self.kind_names = [*{kind: key for key, kind in columns.kinds.items()}.values(), *words]
         self.words_of = [
             [str(row[name]) for name in columns.categories if row.get(name) is not None] for row in rows
         ]
@@ -115,7 +120,10 @@ class CardTables:
         members /= np.maximum(members.sum(1, keepdims=True), 1)
         self.raw_by_kind: Floats = members @ raw
         self.by_kind: Floats = members @ self.by_design
-        self.relations = self._relations(columns, printed)
+        relations = self._relations(columns, printed)
+        self.relation_names = list(relations)
+        self.relations = np.zeros((self.kinds + 1, self.kinds, len(relations)), np.float32)
+        self.relations[:-1] = np.stack(list(relations.values()), axis=2)
         self.pairs = self._pairs(columns, printed)
         self.groups = [word for words in list(columns.categories.values())[:2] for word in words][
             :MOST_GROUPS
@@ -139,30 +147,29 @@ class CardTables:
                 table[:printed, :printed, way] = np.log1p(GAP_SCALE * np.maximum(side, 0))
         return table
 
-    def _relations(self, columns: Columns, printed: int) -> Floats:
-        """[a, b, r] says whether relation r holds from a card of kind a to one of kind b."""
-        everyone = np.ones((self.kinds, self.kinds), bool)
-        groups, start = [], len(columns.numbers)
-        for words in list(columns.categories.values())[:RELATED_CATEGORIES]:
+    def _relations(self, columns: Columns, printed: int) -> dict[str, Any]:
+        """[a, b] says whether the relation holds from a card of kind a to one of kind b."""
+        groups, start = {}, len(columns.numbers)
+        for category, words in list(columns.categories.items())[:RELATED_CATEGORIES]:
             own = self.raw_by_kind[:, start : start + len(words)]
-            groups.append(own @ own.T > 0.5)
+            groups[f"same {category}"] = own @ own.T > 0.5
             start += len(words)
-        relations: list[Any] = [np.eye(self.kinds), *groups]
+        relations = {"same": np.eye(self.kinds), **groups}
+        suits = list(groups.items())[:2]
         ranked = np.arange(self.kinds) < printed
         for order, name in enumerate(columns.ranks):
             rank = self.raw_by_kind[:, self.column_names.index(name)]
             gap = np.where(ranked & ranked[:, None], rank - rank[:, None], 0)
+            relations[f"{name} above"] = gap > 0
             if order == 0:
-                relations.append((gap == 0) & ranked & ranked[:, None])
-                for group in [everyone, *groups[:2]]:
-                    relations += [group & (gap > 0), group & (gap == 1), group & (gap == -1)]
-                for group in groups[:2]:
-                    relations += [
-                        group & (gap < 0),
-                        *(group * each / columns.numbers[name][1] for each in (gap, rank)),
-                    ]
-            else:
-                relations.append(gap > 0)
-        table = np.zeros((self.kinds + 1, self.kinds, len(relations)), np.float32)
-        table[:-1] = np.stack(relations, axis=2)
-        return table
+                relations[f"{name} equal"] = (gap == 0) & ranked & ranked[:, None]
+                steps = {"next": gap == 1, "before": gap == -1}
+                relations |= {f"{name} {how}": holds for how, holds in steps.items()}
+                scale = columns.numbers[name][1]
+                steps |= {"above": gap > 0, "below": gap < 0, "gap": gap / scale, "sum": rank / scale}
+                relations |= {
+                    f"{suit}, {name} {how}": alike * holds
+                    for suit, alike in suits
+                    for how, holds in steps.items()
+                }
+        return relations

@@ -17,8 +17,8 @@ from designkit.bots.network import Floats, Ints
 
 MOST_TARGETS = 10
 MOST_WORTHS = 2
-SHORT_BY = np.array([0, 1, 2, 3, 5], np.float32)
-FAR = 99
+SHORT_BY = np.array([0, 1, 2, 3, 5], np.float32)[:, None]
+FAR = np.float32(99)
 
 
 @dataclass(frozen=True)
@@ -75,39 +75,41 @@ class Costs:
 
     def features(
         self, facts: Floats, counts: Floats, rows: Ints, keys: Ints, kinds: Ints
-    ) -> tuple[list[Floats], list[Floats]]:
-        """Inputs for the states and the options, both with and without a discount for kept cards."""
-        stock, is_card = facts[:, self.stock], kinds < len(self.prices) - 1
-        on_offer = self.offered @ counts > 0
-        state, options = [stock.sum(1)], []
-        for discounted in (True, False) if self.yields.any() else (False,):
-            discounts = self.kept @ counts @ self.yields[:-1] * discounted
-            held = stock + discounts
-            distance = np.maximum(self.prices[:-1] - held[:, None], 0).sum(2) + FAR * ~on_offer
-            targets = distance.argsort(kind="stable")[:, : min(MOST_TARGETS, max(1, on_offer.sum(1).max()))]
-            gone = FAR * ~np.take_along_axis(on_offer, targets, 1)
-            needs = self.prices[targets] - held[:, None]  # [decision, target, resource]
-            now = self._within_reach(np.maximum(needs, 0).sum(2) + gone, targets)
-            # An option that names a card pays for it, and one that names resources takes them.
-            paid = np.maximum(self.prices[kinds] - discounts[rows], 0) * is_card[:, None]
-            change = np.where(
-                is_card[:, None], self.yields[kinds] * discounted - paid, self.named[keys].sum(1)
-            )
-            gone = gone[rows] + FAR * (targets[rows] == kinds[:, None])
-            taken, given = (
-                self._within_reach(
-                    np.maximum(needs[rows] - sign * change[:, None], 0).sum(2) + gone, targets[rows]
-                )
-                - now[rows]
-                for sign in (1, -1)
-            )
-            state += [now, discounts.sum(1), np.sort(held)]
-            options += [taken, given * ~is_card[:, None], paid.sum(1)]
-        return state, options
+    ) -> tuple[Floats, Floats]:
+        """Inputs for the states and the options, both with and without a discount for kept cards.
 
-    def _within_reach(self, short: Floats, targets: Ints) -> Floats:
-        """For each shortfall: how many targets lie within it, and the most that one has of each column."""
-        within = (short.T[:, :, None] <= SHORT_BY).astype(np.float32)  # [target, row, shortfall]
-        worths = self.worths[targets.T]
-        best = [(within * worths[:, :, n, None]).max(0) for n in range(worths.shape[2])]
-        return np.hstack([np.sqrt(within.sum(0)), *(2 * each for each in best)])
+        Decisions and options lie along the last axis, since numpy is slow along short ones.
+        """
+        stock, is_card = facts[:, self.stock].T, kinds < len(self.prices) - 1
+        on_offer = (self.offered @ counts > 0).T
+        absent = FAR * ~on_offer
+        most = min(MOST_TARGETS, max(1, on_offer.sum(0).max()))
+        prices, named = self.prices.T, self.named.take(keys.T, 0).sum(0).T
+        state, options = [stock.sum(0)], []
+        for discounted in (True, False) if self.yields.any() else (False,):
+            discounts = (self.kept @ counts @ self.yields[:-1]).T * discounted
+            held = stock + discounts
+            distance = np.maximum(prices[:, :-1, None] - held[:, None], 0).sum(0) + absent
+            targets = distance.argsort(0, kind="stable")[:most]
+            gone = np.take_along_axis(absent, targets, 0)
+            needs = prices.take(targets, 1) - held[:, None]  # [resource, target, decision]
+            worths = self.worths.T.take(targets, 1)
+            now = _within_reach(needs, gone, worths)
+            # An option that names a card pays for it, and one that names resources takes them.
+            paid = np.maximum(prices.take(kinds, 1) - discounts.take(rows, 1), 0) * is_card
+            change = np.where(is_card, self.yields.T.take(kinds, 1) * discounted - paid, named)[:, None]
+            needs, worths, before = (each.take(rows, -1) for each in (needs, worths, now))
+            gone = gone.take(rows, 1) + FAR * (targets.take(rows, 1) == kinds)
+            taken, given = (
+                _within_reach(each, gone, worths) - before for each in (needs - change, needs + change)
+            )
+            state += [now, discounts.sum(0), np.sort(held, 0)]
+            options += [taken, given * ~is_card, paid.sum(0)]
+        return np.vstack(state).T, np.vstack(options).T
+
+
+def _within_reach(needs: Floats, gone: Floats, worths: Floats) -> Floats:
+    """For each shortfall: how many targets lie within it, and the most that one has of each column."""
+    short = np.maximum(needs, 0).sum(0) + gone
+    within = (short[:, None] <= SHORT_BY).astype(np.float32)  # [target, shortfall, row]
+    return np.vstack([np.sqrt(within.sum(0)), *(2 * (within * each[:, None]).max(0) for each in worths)])

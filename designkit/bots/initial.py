@@ -7,10 +7,13 @@ from typing import Any
 import numpy as np
 
 from designkit.bots.features.index import survey
-from designkit.bots.learner import features_for, lead
+from designkit.bots.learner import features_for
 from designkit.bots.network import Network
 from designkit.bots.policy import GameTraits, Policy, TrainingRecord
+from designkit.bots.rewards import margin_worth, win_reward
 from designkit.bots.self_play import cost, few_options
+from designkit.bots.transfer import digests, transferred, with_earlier_scales
+from designkit.bots.winning import lead
 from designkit.engine import GameSpec, Match, Observation, Player, choose_at_random, match_of, observe
 from designkit.engine.imagining import had_chance
 from designkit.engine.match import UNFINISHED
@@ -29,6 +32,7 @@ class Sample:
         self.seen: dict[str, list[tuple[str, Observation]]] = {}  # by question, so that rare ones are kept
         self.asked: dict[str, int] = {}
         self.leads: list[tuple[float, float]] = []  # as rivals and as a team
+        self.wins: list[tuple[float, float]] = []  # likewise
         self.endings: set[str] = set()
         self.games = self.decisions = 0
         self.cost = 0.0
@@ -55,23 +59,38 @@ class Sample:
         self.cost += cost(match)
         self.chance = self.chance or had_chance(match)
         self.leads += [(lead(match, player, False), lead(match, player, True)) for player in match.players]
+        self.wins += [
+            (win_reward(match, each, False), win_reward(match, each, True)) for each in match.players
+        ]
         if 0 < len(match.winners) < len(match.players):
             self.endings.add("apart")
         elif not match.winners and match.reason != UNFINISHED:
             self.endings.add("all lost")
 
     def policy(
-        self, spec: GameSpec, mentioned: Collection[str], unplayed: Collection[str], seed: int
+        self,
+        spec: GameSpec,
+        mentioned: Collection[str],
+        unplayed: Collection[str],
+        seed: int,
+        game: str,
+        earlier: Policy | None,
     ) -> Policy:
+        """Untrained, or with what an earlier policy learned before the game was edited."""
         seen = [decision for own in self.seen.values() for decision in own]
         seen = self.random.sample(seen, min(len(seen), 2 * MOST_LOOKS))
         index = survey(seen, spec.designs, mentioned, unplayed, spec.players)
+        if earlier:
+            index = with_earlier_scales(index, earlier.index)
         apart, together = np.std(self.leads, axis=0)
         cooperative = spec.players == 1 or (
             "apart" not in self.endings and ("all lost" in self.endings or together > apart == 0)
         )
         scale = float(together if cooperative else apart) or 1.0
         traits = GameTraits(bool(cooperative), scale, self.cost / self.games, self.chance)
+        way = traits.cooperative
+        results = [(win[way], ahead[way] / scale) for win, ahead in zip(self.wins, self.leads, strict=True)]
+        record = TrainingRecord(margin_worth=margin_worth(results)[0])
 
         encoder, make_inputs = features_for(index, spec.designs, spec.players)
         encoded = [encoder.encode(*decision) for decision in seen]
@@ -87,6 +106,8 @@ class Sample:
         network = Network(len(state), len(group), len(option))
         norms = {name: max(1, float(np.linalg.norm(np.minimum(size, 1)))) for name, size in sizes.items()}
         network.randomise(np.random.default_rng(abs(seed)), norms)
-        return Policy(
-            index, traits, TrainingRecord(), inputs.state.mean(0), state, group, option, network.weights
+        names = digests(make_inputs.names(encoder.batch(encoded[:1])))
+        untrained = Policy(
+            index, traits, record, inputs.state.mean(0), state, group, option, names, network.weights, game
         )
+        return transferred(untrained, earlier) if earlier else untrained
