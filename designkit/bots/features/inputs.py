@@ -195,7 +195,7 @@ def _side_by_side(blocks: Blocks, kept: int = 1) -> Floats:
 
 
 def _lookups(names: list[str], keys: list[str], nothing: int) -> tuple[list[tuple[int, str]], Ints]:
-    """Patterns, and a table. [key, n] is the n-th number on the table that has this key in its name, as `gems/red` has `red`.
+    """Patterns, and by [key, pattern] the number that has the key in its name, as `gems/red` has `red`.
 
     A column holds one pattern, such as `gems/*`, so that all keys share its weights. A position also finds
     its neighbours, which makes this a convolution over a board.
