@@ -190,6 +190,7 @@ def _project(
         theme=theme,
         rulebook=settings.get("rulebook", {}),
         box=settings.get("box"),
+        table=settings.get("table", {}),
         words=settings.get("words", {}),
         phrases=settings.get("phrases", {}),
         patches=settings.get("patches", {}),
