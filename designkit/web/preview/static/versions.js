@@ -1,0 +1,102 @@
+// The Versions tab. What is typed about a game stays in the browser until its row is in the file.
+
+import { $, el, fill } from "../shared/dom.js";
+import { on, post, state } from "./store.js";
+import { fillList, fillSelect } from "./widgets.js";
+
+const [keeping, paper] = [$("keep-version"), $("paper-game")];
+const typed = (form) => Object.fromEntries(new FormData(form));
+const draftKey = () => `paper game ${state.game.title}`;
+let [isShown, asked, suggested] = [false, 0, ""];
+
+async function refresh() {
+  if (!isShown || !state.game || state.error) return;
+  const { mode } = state.game.menus;
+  const listed = await post("/versions", { mode: mode.chosen });
+  if (!listed) return;
+  const names = listed.versions.map(({ name }) => name).reverse();
+  fill($("version-list"), listed.versions.map((version) => row(version, listed)).reverse());
+  fillList($("version-warnings"), listed.warnings);
+  $("version-now").textContent = listed.current
+    ? `Your files are those of ${listed.current}.`
+    : names.length ? "Your files differ from every version." : "No version has been kept yet.";
+
+  const name = keeping.elements.name;
+  const next = `v${Math.max(0, ...names.map((each) => Number(/^v(\d+)$/i.exec(each)?.[1] ?? 0))) + 1}`;
+  if (name.value === suggested) name.value = suggested = next;
+
+  const draft = JSON.parse(localStorage.getItem(draftKey())) ?? {};
+  fillSelect(paper.elements.version, [...names, ""], listed.current ?? names[0] ?? "", (each) => each || "Not known");
+  fillSelect(paper.elements.mode, mode.offered, mode.chosen);
+  $("paper-mode").hidden = mode.offered.length < 2;
+  for (const [field, value] of Object.entries(draft)) paper.elements[field].value = value;
+}
+
+function row({ name, kept, note }, { current, played }) {
+  const day = new Date(kept).toLocaleDateString(undefined, { dateStyle: "medium" });
+  const onclick = () => showPage({ since: name }, `Finding what changed since ${name}…`);
+  return el(
+    "li",
+    {},
+    el("div", {}, el("b", {}, name), " ", el("span.soft.small", {}, day), [note, played[name]].map((text) => text && el(".small", {}, text))),
+    name === current ? el("span.chip.good", {}, "now") : el("button", { onclick, ariaLabel: `Changes since ${name}` }, "Changes"),
+  );
+}
+
+async function showPage(body, waiting) {
+  const mine = ++asked;
+  const show = (made, hint) => {
+    $("version-hint").textContent = hint;
+    $("version-hint").hidden = !hint;
+    $("version-page").hidden = $("version-links").hidden = !made;
+    fillList($("version-page-warnings"), made?.warnings ?? []);
+  };
+  show(null, waiting);
+  $("version-hint").scrollIntoView({ block: "nearest" });
+  const made = await post("/versions/page", body);
+  if (mine !== asked) return;
+  show(made, "");
+  if (!made) return;
+  $("version-page").src = $("open-version-page").href = $("save-version-page").href = made.link;
+  $("save-version-page").download = made.name;
+}
+
+// One at a time, so that a double click adds one row. A refusal leaves the form as it is.
+function onSubmit(form, path, done) {
+  form.onsubmit = async (event) => {
+    event.preventDefault();
+    const [body, controls] = [typed(form), [...form.elements]];
+    for (const control of controls) control.disabled = true;
+    const answer = await post(path, body);
+    for (const control of controls) control.disabled = false;
+    if (!answer) return;
+    form.reset();
+    done(answer);
+    refresh();
+  };
+}
+
+onSubmit(keeping, "/versions/keep", () => (suggested = ""));
+onSubmit(paper, "/versions/game", ({ file }) => {
+  localStorage.removeItem(draftKey());
+  $("paper-saved").textContent = `Added to ${file}`;
+});
+
+paper.oninput = () => {
+  localStorage.setItem(draftKey(), JSON.stringify(typed(paper)));
+  $("paper-saved").textContent = "";
+};
+
+$("show-chart").onclick = () => {
+  const { mode, players, bots } = state.game.menus;
+  const waiting = state.playtest ? "Bots are playing each version. The first time, this can take minutes…" : "Drawing…";
+  showPage({ mode: mode.chosen, players: Number(players.chosen), bots: bots.chosen }, waiting);
+};
+
+export function showVersions(shown) {
+  isShown = shown;
+  refresh();
+}
+
+on(["saves", "game"], refresh);
+addEventListener("focus", refresh); // results.csv may have been saved in a spreadsheet

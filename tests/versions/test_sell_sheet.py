@@ -1,0 +1,48 @@
+"""The page for publishers."""
+
+import pytest
+from pond import pond
+from pypdf import PdfReader
+from workbench import words_in, write_game
+
+import designkit
+
+BOOK = """
+## The idea
+
+Race across the pond. {{ "Mind the sharks. " * 30 }}
+
+**The first to {{ options.target }} wins.**
+
+## Setting up
+
+1. Shuffle.
+2. Deal.
+
+## Your turn
+
+1. **Draw** a card.
+2. Play it.
+   - A detail.
+"""
+
+
+def test_it_comes_from_the_rulebook_and_asks_for_what_is_missing():
+    pond(**{"rulebook.md.j2": BOOK, "playtests/results.csv": "players,minutes\n2,14\n2,16\n2,90\n"})
+    made = designkit.rulebook("pond", sell_sheet=True)
+    words = words_in("output/pond/sell-sheet.pdf")
+    for part in ("Race across the pond.", "sharks. The first to 3 wins.", "2 players", "15 min", "5 cards"):
+        assert part in words
+    assert "1 Draw a card. 2 Play it. Components" in words and "Player 2" in words and "Shuffle" not in words
+    assert words.count("Mind the sharks.") < 30 and "contact = " in made["warnings"][0]
+
+
+@pytest.mark.parametrize(("steps", "paper"), [(2, "letter"), (60, "a5")])
+def test_the_designers_own_words_always_fit_on_one_page(steps, paper):
+    own = f'[rulebook]\nage = 8\ncontact = "Sam <sam_*@example.com>"\nhook = "Hook."\nsteps = {["Step."] * steps}'
+    folder = write_game({"cards.csv": "name\nDuck\nSwan\n", "game.toml": own})
+    made = designkit.rulebook(folder, sell_sheet=True, paper=paper)
+    words = words_in(made["files"][0])
+    assert len(PdfReader(made["files"][0]).pages) == 1 and words.count("Step.") == steps
+    assert "Ages 8+" in words and "Sam <sam_*@example.com>" in words
+    assert ["crowded" in each for each in made["warnings"]] == [True] * (steps > 2)

@@ -1,0 +1,27 @@
+from playwright.sync_api import expect
+from workbench import write_game
+
+
+def test_keeping_a_version_entering_a_game_and_seeing_what_changed(visit):
+    game = write_game({"cards.csv": "name,count,text\nAnt,4,Dig.\nBee,2,Buzz.\n"})
+    page = visit(game)
+    page.get_by_role("button", name="Versions", exact=True).click()
+    expect(page.locator("#keep-version [name=name]")).to_have_value("v1", timeout=60_000)
+    page.get_by_role("button", name="Keep this version").click()
+    expect(page.locator("#version-now")).to_contain_text("those of v1", timeout=60_000)
+
+    page.get_by_label("Minutes").fill("ages")
+    page.get_by_label("Comments").fill("Bees <b>win</b>")
+    page.get_by_role("button", name="Add this game").click()
+    expect(page.locator("#request-message")).to_contain_text("'ages' is not clear", timeout=60_000)
+    page.reload()
+    expect(page.get_by_label("Comments")).to_have_value("Bees <b>win</b>", timeout=60_000)
+    page.get_by_label("Minutes").fill("30")
+    page.get_by_role("button", name="Add this game").dblclick()
+    expect(page.locator("#version-list")).to_contain_text("1 game on paper, 30 min", timeout=60_000)
+    [_, row] = (game / "playtests/results.csv").read_text("utf-8").splitlines()
+    assert row.endswith(",v1,,30,,,,Bees <b>win</b>")
+
+    (game / "cards.csv").write_text("name,count,text\nAnt,4,Dig.\nBee,3,Buzz.\n")
+    page.get_by_role("button", name="Changes since v1").click()
+    expect(page.frame_locator("#version-page").locator(".swaps")).to_have_text("1 × Bee", timeout=60_000)
