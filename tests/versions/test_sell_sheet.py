@@ -39,7 +39,8 @@ def test_it_comes_from_the_rulebook_and_asks_for_what_is_missing():
 
 @pytest.mark.parametrize(("steps", "paper"), [(2, "letter"), (60, "a5")])
 def test_the_designers_own_words_always_fit_on_one_page(steps, paper):
-    own = f'[rulebook]\nage = 8\ncontact = "Sam <sam_*@example.com>"\nhook = "Hook."\nsteps = {["Step."] * steps}'
+    own = '[rulebook]\nage = 8\ncontact = "Sam <sam_*@example.com>"\nhook = "Hook."\n'
+    own += f"steps = {['Step.'] * steps}"
     folder = write_game({"cards.csv": "name\nDuck\nSwan\n", "game.toml": own})
     made = designkit.rulebook(folder, sell_sheet=True, paper=paper)
     words = words_in(made["files"][0])

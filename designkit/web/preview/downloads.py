@@ -21,7 +21,7 @@ from designkit.web.rulebook_pages import RulebookJob
 from designkit.web.tasks import Task
 
 SHEETS = ("sheets", "changed", "calibration")
-DOWNLOADS = (*SHEETS, "box", "rulebook", "booklet", *EXPORTS)
+DOWNLOADS = (*SHEETS, "box", "rulebook", "booklet", "sell-sheet", *EXPORTS)
 DOWNLOAD_SECONDS = 900
 
 
@@ -92,6 +92,8 @@ class DownloadJob:
             data, messages = self._sheets(project)
         elif self.what == "box":
             data, messages = self._box()
+        elif self.what == "sell-sheet":
+            data, messages = self._sell_sheet()
         elif self.what in EXPORTS:
             data, messages = self._export()
         else:
@@ -122,6 +124,13 @@ class DownloadJob:
         flags: dict[str, Any] = self.choices.model_dump(include={"lang", "paper", "ink_saver", "sleeved"})
         result = box(self.game, **flags, **asdict(self.reading))
         return _pdf(result["files"]), [box_summary(result, measured=True), *result["warnings"]]
+
+    def _sell_sheet(self) -> tuple[bytes, list[str]]:
+        from designkit.commands.rulebook import rulebook
+
+        flags: dict[str, Any] = self.choices.model_dump(include={"lang", "paper"})
+        result = rulebook(self.game, sell_sheet=True, **flags, **asdict(self.reading))
+        return _pdf(result["files"]), result["warnings"]
 
     def _export(self) -> tuple[bytes, list[str]]:
         from designkit.commands.export import export

@@ -15,6 +15,7 @@ from designkit.web.preview.downloads import download_routes
 from designkit.web.preview.look_chooser import LooksState
 from designkit.web.preview.own_files import file_routes
 from designkit.web.preview.session import PreviewSession
+from designkit.web.preview.versions_tab import version_routes
 from designkit.web.server import LOOPBACK
 from designkit.web.tasks import Task
 
@@ -28,6 +29,7 @@ def make_app(session: PreviewSession, key: str) -> Flask:
     app.register_blueprint(download_routes(session))
     app.register_blueprint(editor_routes(session))
     app.register_blueprint(file_routes(session))
+    app.register_blueprint(version_routes(session, AUDIT_POLICY))
     audits: dict[tuple[int, str], str] = {}  # the latest page, by what it was made from
     auditing = threading.Lock()
 

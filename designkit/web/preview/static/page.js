@@ -11,6 +11,7 @@ import { save, takeBack } from "./draft.js";
 import { showLooks } from "./looks.js";
 import { showPlay } from "./play.js";
 import { followRulebook } from "./rulebook.js";
+import { showVersions } from "./versions.js";
 import { act, followGame, on, state } from "./store.js";
 
 function languageName(code) {
@@ -54,6 +55,7 @@ function showView(view) {
   showLooks(view === "looks");
   showAudit(view === "audit");
   showPlay(view === "play");
+  showVersions(view === "versions");
   history.replaceState(null, "", view === "cards" ? "/" : `#${view}`); // so that reloading stays here
   document.body.dataset.view = view;
   for (const button of viewButtons) button.ariaPressed = button.dataset.view === view;
