@@ -8,26 +8,27 @@ from designkit.analysis.summary import Playtest
 
 BOT = "lookahead"
 STAGE = "Trying a bot that looks ahead"
-FIRST_GAMES, FEWEST_GAMES, MOST_GAMES = 16, 64, 256
+FIRST_GAMES, FEWEST_GAMES, MOST_GAMES = 16, 8, 256
+MOST_OPTIONS, QUICK_OPTIONS = 60_000, 25_000  # that it tries in all, which is its work
 LEAD = 0.15  # in wins, that the test is most alive to
 RISK, MISS = 0.01, 0.1  # of calling a learner beaten that is as good, and of overlooking that lead
 
 
 def look_ahead(experiment: Experiment, playtest: Playtest) -> Matchup | None:
     """Its games, if it beats the learner."""
-    if playtest.decisions.made == playtest.decisions.forced:
+    decisions, together = playtest.decisions, playtest.cooperative or playtest.players == 1
+    if decisions.made == decisions.forced:
         return None
-    games = range(1, max(FEWEST_GAMES, min(MOST_GAMES, experiment.scaled(4 * MOST_GAMES))) + 1)
-    together = playtest.cooperative or playtest.players == 1
-    found = experiment.matchup(
-        BOT,
-        "learner",
-        games,
-        STAGE,
-        together,
-        lambda so_far: wins_more(so_far, together) is not None,
-        FIRST_GAMES,
-    )
+    options = (decisions.options - decisions.forced) / playtest.games / (1 if together else playtest.players)
+    affordable = int((QUICK_OPTIONS if experiment.plan.is_quick else MOST_OPTIONS) / options)
+    if (count := min(MOST_GAMES, playtest.games, affordable)) < FEWEST_GAMES:
+        playtest.evidence.notes.append("The games are too long to try a bot that looks ahead.")
+        return None
+
+    def is_decided(so_far: Matchup) -> bool:
+        return wins_more(so_far, together) is not None
+
+    found = experiment.matchup(BOT, "learner", range(1, count + 1), STAGE, together, is_decided, FIRST_GAMES)
     return found if wins_more(found, together) else None
 
 

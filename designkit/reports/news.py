@@ -35,7 +35,7 @@ class TimeLeft:
     def __init__(self, experiment: Experiment, clock: Callable[[], float] = monotonic) -> None:
         self._experiment, self._clock = experiment, clock
         self._games = self._checked = experiment.plan.games
-        self._starts: dict[str, tuple[float, int]] = {}  # by stage: when, and the games done by then
+        self._starts: dict[str, tuple[float, float]] = {}  # by stage: when, and the share done by then
         self._end = 0.0
 
     def expect(self, so_far: Playtest) -> None:
@@ -47,11 +47,12 @@ class TimeLeft:
         """Empty while there is nothing to go by."""
         now, plan = self._clock(), self._experiment.plan
         if stage == PLAYING or (stage == TRAINING and done and PLAYING not in self._starts):
-            began, before = self._starts.setdefault(stage, (now, done))
-            if now - began >= FIRST_SECONDS and done > before:
+            share = done / total if stage == TRAINING else done / self._games
+            began, before = self._starts.setdefault(stage, (now, share))
+            if now - began >= FIRST_SECONDS and share > before:
                 rest = self._games + self._checked * (QUICK_CHECKS if plan.is_quick else CHECKS)
-                games = rest - done if stage == PLAYING else total - done + PLAY_COST * rest
-                self._end = now + games * (now - began) / (done - before)
+                whole = 1 + PLAY_COST * rest / total if stage == TRAINING else rest / self._games
+                self._end = now + (whole - share) * (now - began) / (share - before)
         if (left := self._end - now) < 3:
             return ""
         return (

@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Callable
+from math import ceil
 from pathlib import Path
 from zlib import crc32
 
@@ -124,8 +125,8 @@ def _train(
     trainer = next(rounds)
     try:
         for trainer in rounds:
-            games = trainer.record.games
-            progress(games, max(games, round(games / max(trainer.progress, 0.001))))
+            games = ceil(trainer.budget / (1 if trainer.by_games else trainer.per_game))
+            progress(ceil(trainer.progress * games), games)
     except KeyboardInterrupt:
         raise TrainingStopped(trainer.result(), trainer.progress) from None
     return trainer.result()

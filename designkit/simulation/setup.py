@@ -53,8 +53,7 @@ class Lineup:
         """How many games have about so many decisions, as far as the learner has seen."""
         if self.policy is None:
             return most
-        record = self.policy.record
-        per_game = record.decisions / record.games if record.games else self.policy.traits.decisions
+        per_game = self.policy.record.game_cost or self.policy.traits.decisions
         return max(fewest, min(most, int(decisions / max(per_game, 1))))
 
     def seated(self, game: int) -> tuple[str, ...]:

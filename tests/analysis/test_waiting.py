@@ -10,6 +10,7 @@ import designkit
 from designkit.analysis.evidence import Matchup
 from designkit.analysis.experiment import Plan, looks, prepare
 from designkit.analysis.look_ahead import FIRST_GAMES, MOST_GAMES, wins_more
+from designkit.analysis.playtesting import run_playtest
 from designkit.analysis.stats import rate
 from designkit.analysis.stopping import play_enough
 from designkit.project import load, parse_range
@@ -96,7 +97,7 @@ def test_early_figures_come_before_training_and_findings_before_the_end(monkeypa
 def test_the_time_left_follows_the_pace_of_the_games(pool):
     now = [0.0]
     time = TimeLeft(prepare(load(dice()), Plan(games=1000), pool), lambda: now[0])
-    assert time.words("Training", 1, 100) == ""
+    assert time.words("Training", 1, 5001) == ""
     now[0] = 10.0  # 100 games a second, with 4,000 to train on and then 2,200 that cost 0.6 each
     assert time.words("Training", 1001, 5001) == "about 55 seconds left"
     now[0] = 100.0
@@ -119,3 +120,28 @@ def test_ctrl_c_in_training_gives_a_report_that_says_so_and_keeps_no_half_traine
     designkit.replay(dice(), 1, train=120, run=result["replay"].split()[-1], progress=stop_half_way)
     designkit.replay(dice(), 1, train=120, progress=lambda stage, *_: trainings.append(stage))
     assert "Training" in trainings
+
+
+@pytest.mark.parametrize(("is_trained", "verdict"), [(False, "beaten"), (True, "settled")])
+def test_a_learner_that_loses_to_looking_ahead_is_beaten_and_the_game_is_not_blamed(
+    pool, is_trained, verdict
+):
+    rules = """
+        from designkit import Game
+
+        class Grab(Game):
+            def turn(self, player):
+                player.gold = player.choose("How much?", [0, 1, 2])
+                if player is self.players[-1]:
+                    self.end("shared out")
+
+            def score(self, player):
+                return getattr(player, "gold", 0)
+    """
+    game = load(write_game({"cards.csv": "name\nPurse\n", "game.toml": "players = 3", "rules.py": rules}))
+    experiment = prepare(game, Plan(games=200, effort="quick"), pool)
+    policy = prepare(game, Plan(train=900 * is_trained), pool).policy()
+    experiment.adopt(replace(policy, record=replace(policy.record, gain=0.0)))
+    playtest = run_playtest(experiment)
+    assert playtest.trust.verdict == verdict and ("no fault of the game" in playtest.trust.text) != is_trained
+    assert "strategy" not in [finding.kind for finding in playtest.findings]

@@ -14,6 +14,7 @@ from designkit.analysis.checks.seats import confirm_seats, suspect_seats
 from designkit.analysis.checks.suspense import suspense
 from designkit.analysis.evidence import Evidence, Suspense, Unreached
 from designkit.analysis.experiment import Experiment
+from designkit.analysis.look_ahead import look_ahead
 from designkit.analysis.metrics.endings import Endings
 from designkit.analysis.metrics.picks import TakingQuestions
 from designkit.analysis.metrics.wins import Wins
@@ -126,6 +127,9 @@ def _check_bots(experiment: Experiment, playtest: Playtest, scope: Scope, slow: 
     evidence.effort, evidence.still_learning = experiment.plan.effort, record.still_gaining
     is_new = experiment.plan.train is not None and experiment.plan.train_seed is None
     evidence.hardly_trained = has_choices and is_new and record.decisions < FEWEST_TRAINED
+    if "learner" in experiment.bots and not evidence.hardly_trained and (known is None or known.look_ahead):
+        with _noting_failure(playtest, "a bot looked one move ahead"):
+            evidence.look_ahead = look_ahead(experiment, playtest)
 
 
 def _play_without(experiment: Experiment, playtest: Playtest, ban: Strategy) -> Lineup | None:

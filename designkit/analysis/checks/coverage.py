@@ -9,7 +9,7 @@ from types import CodeType, FrameType
 from typing import Any
 
 from designkit.analysis.evidence import Unreached, UnreachedLines
-from designkit.analysis.experiment import Experiment
+from designkit.analysis.experiment import Experiment, looks
 from designkit.analysis.metrics.records import GameRecord, GameRecords
 from designkit.analysis.summary import Playtest
 from designkit.engine import Match, Player, match_of
@@ -19,6 +19,7 @@ from designkit.simulation.setup import GameSetup
 
 # Following a game costs little beside a learner's playing it, and much beside random play.
 GAMES = {True: 1000, False: 200}
+FIRST_LOOK = 64  # games, which are enough if they reach every line
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 Lines = dict[str, set[int]]  # by file
@@ -26,13 +27,22 @@ Lines = dict[str, set[int]]  # by file
 
 def unreached(experiment: Experiment, playtest: Playtest) -> Unreached | None:
     """None for a kit, whose lines are not the designer's."""
-    project, setup = playtest.project, playtest.setup
-    if project.rules_path is None:
+    if playtest.project.rules_path is None:
         return None
     records = [record for _, record in sorted(playtest.tally[GameRecords].games.items())]
     rare = {record.ending: record for record in records}.values()
-    followed = records[: GAMES[playtest.policy is not None]]
-    missed, classes = experiment.pool.run(_missed_lines, setup, [*rare, *followed])
+    missed: Lines = {}
+    for part in looks(range(min(len(records), GAMES[playtest.policy is not None])), FIRST_LOOK):
+        games = [*(() if missed else rare), *records[part.start : part.stop]]
+        lately, classes = experiment.pool.run(_missed_lines, playtest.setup, games)
+        missed = {file: lines & missed.get(file, lines) for file, lines in lately.items()}
+        if not (found := _unreached(playtest, missed, classes, part.stop)).lines:
+            break
+    return found
+
+
+def _unreached(playtest: Playtest, missed: Lines, classes: Sequence[str], games: int) -> Unreached:
+    setup = playtest.setup
     names = {design.name for design in setup.designs}
     lines, endings, run_words = [], [], set()
     for script, functions in _functions_in_play(setup, classes).items():
@@ -50,7 +60,7 @@ def unreached(experiment: Experiment, playtest: Playtest) -> Unreached | None:
                     lines.append(UnreachedLines(file, first, last, source[first - 1].strip(), cards))
     written = {word for script in setup.rules.values() for word in script.words}
     settings = [key for key in setup.options if key in written and key not in run_words]
-    return Unreached(len(followed), sorted(lines), sorted(set(endings) - set(playtest.endings)), settings)
+    return Unreached(games, sorted(lines), sorted(set(endings) - set(playtest.endings)), settings)
 
 
 def _functions_in_play(setup: GameSetup, classes: Sequence[str]) -> dict[str, list[Function]]:
