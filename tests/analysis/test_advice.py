@@ -60,7 +60,8 @@ def test_a_card_far_beyond_its_lists_run_is_named_and_one_within_it_is_not(cards
 
 
 def test_an_outsized_number_in_a_cards_text_counts_like_one_in_a_column():
-    cards = "name,text\nAnt,Gain 1 point.\nBee,Draw 2 cards.\nCat,Skip.\nDog,Hide.\nEel,Swap.\nFox,Gain {} points."
+    cards = "name,text\nAnt,Gain 1 point.\nBee,Draw 2 cards.\nCat,Skip.\nDog,Hide.\nEel,Swap.\n"
+    cards += "Fox,Gain {} points."
     impacts = [-12, 1, 2, 3, 12, 14]
     assert (named(cards.format(15), impacts), named(cards.format(3), impacts)) == (["Fox"], [])
 
