@@ -85,6 +85,11 @@ class Suspense:
         return (open_until + 1) / 10 if open_until + 1 < len(self.favourite_wins) else None
 
 
+class IdleLead(NamedTuple):
+    leader_wins: Estimate  # of whoever leads at half-time
+    fair: float
+
+
 class Sign(NamedTuple):
     """Something that lasts to the end of a game."""
 
@@ -167,6 +172,7 @@ class Evidence:
     suspense: Suspense | None = None
     unreached: Unreached | None = None
     other_tables: dict[str, Tally] = field(default_factory=dict)  # by who played, such as "careless bots"
+    idle_lead: IdleLead | None = None
     stalls: Stalls | None = None
     bots_stall: bool = False  # random play ends the games in which the learners get stuck
     remedies: dict[Fault, Remedy] = field(default_factory=dict)

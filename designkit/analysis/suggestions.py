@@ -125,15 +125,15 @@ def _column_dials(playtest: Playtest, indexes: Sequence[int], distance: float) -
             way,
             guess,
             _cell_change(playtest, indexes, header),
-            lambda n: f"{name} with {header.lower()} {n:g}, not {now:g}",
+            lambda n: f"{name} with its {header.lower()} at {n:g}, not {now:g}",
             is_suspect,
         )
 
     for header in columns.numbers:
         values = [value for other in others if (value := number(other, header)) is not None]
         now = number(design, header)
-        if now is not None and values and header != columns.cost and f"{now:g}" not in design.label.split():
-            yield dial(header, now, values)
+        if now is not None and header != columns.cost and f"{now:g}" not in design.label.split():
+            yield dial(header, now, values or [1])
 
 
 def _is_a_benefit(playtest: Playtest, design: Design, header: str) -> bool:

@@ -93,7 +93,7 @@ def test_identical_rows_are_one_design_whose_advice_helps_and_whose_moment_shows
     assert len({(card["name"], card["impact"]) for card in result["cards"]}) == 6
     [finding] = [each for each in result["findings"] if each["kind"] == "card"]
     assert re.match(r"Fox is too strong: a player who draws it wins \d+ more games in 100", finding["text"])
-    assert re.match(r"Try Fox with points [1-4], not 20\. In \d+ fresh games", finding["advice"])
+    assert re.match(r"Try Fox with its points at [1-4], not 20\. In \d+ fresh games", finding["advice"])
     after = playtested(pool, game, *finding["changes"], bots="random", games=600, seed=1)
     assert after["cards"][-1]["impact"] < result["cards"][-1]["impact"] - 0.1
     told = designkit.replay(game, finding["games"][0], bots="random", turn=finding["turn"])
@@ -171,5 +171,14 @@ def test_a_half_time_lead_that_says_nothing_of_the_winner_is_a_finding(pool, las
                 return player.points
     """
     game = write_game({"cards.csv": "name\nRope", "rules.py": rules})
-    findings = playtested(pool, game, explain=False, bots="random", games=300)["findings"]
+    findings = playtested(pool, game, bots="random", games=300)["findings"]
     assert [each["turn"] for each in findings if each["kind"] == "lead"] == [12] * is_found
+
+
+@pytest.mark.parametrize(("goal", "accused"), [("..0.9", False), ("..0.05", True)])
+def test_a_seats_advantage_is_a_fault_only_beyond_the_designers_goal(pool, goal, accused):
+    rules = HIGHEST.replace("return player.luck", "return 2 * (player.seat == 1) + player.luck")
+    game = write_game({"cards.csv": RUN, "rules.py": rules, "game.toml": f'[goals]\nseat_gap = "{goal}"'})
+    findings = playtested(pool, game, bots="random", games=300)["findings"]
+    assert any(each["kind"] == "seat" for each in findings) == accused
+    assert not re.search(r"seat_gap|\.\.0|--", " ".join(each["text"] for each in findings))

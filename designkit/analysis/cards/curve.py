@@ -109,12 +109,12 @@ class Curve:
         return Outlier(group, gap if beyond_run else distance, chance * tests, beyond_run)
 
     def blind_spot(self, without: Collection[Group], tests: int) -> float:
-        """How far above the curve a card must lie, for it to be reported nine times in ten."""
+        """How far above the curve most of these cards must lie, to be reported nine times in ten."""
         precisions, logs = self._without(without)
         weights = _posterior(logs + precisions @ self.sizes @ self.sizes)
         suspects = {index for group in without for index in group}
         heights, limits, sizes = self.expected(without), [], np.linspace(SMALLEST_DISTANCE, 1, 100)
-        for at in np.argsort(-self.errors)[:8]:  # the worst measured
+        for at in range(0, len(self.indexes), 1 + len(self.indexes) // 24):
             if (index := self.indexes[at]) not in suspects:
                 chances = weights @ _tail(np.outer(np.sqrt(precisions[:, at, at] / 2), sizes))
                 by_curve = min(sizes[chances * tests < CARD_RISK], default=1)
@@ -123,7 +123,7 @@ class Curve:
                     self._run.gap_needed([index], suspects), normal_limit(CARD_RISK, tests) * self.errors[at]
                 )
                 limits.append(min(by_curve, top + gap - heights[index]) + NINE_IN_TEN * self.errors[at])
-        return float(min(1, max(limits, default=1)))
+        return float(min(1, np.quantile(limits or [1], 0.75)))
 
     def distances(self, without: Collection[Group]) -> dict[int, Effect]:
         """How far each card lies above the curve of the others."""

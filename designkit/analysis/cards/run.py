@@ -70,15 +70,16 @@ class Run:
 
     @cached_property
     def _printed(self) -> list[dict[Design, float]]:
-        """Each column of numbers but the cost, and then the largest number in each text."""
+        """Each column of numbers but the cost; the largest number in each text; and that on each card."""
         columns = self._columns
         designs = [each for each in columns.cards.designs if each.count]
         headers = (each for each in columns.numbers if each != columns.cost)
         in_text = {each: re.findall(r"\d{1,9}", each.cells.get(columns.text or "", "")) for each in designs}
-        return [
+        kinds = [
             *({design: number(design, header) or 0 for design in designs} for header in headers),
             {design: max(map(int, found), default=0) for design, found in in_text.items()},
         ]
+        return [*kinds, {design: max(values[design] for values in kinds) for design in designs}]
 
     def _above(self, group: Sequence[int], height: float) -> Effect:
         own = [self._impacts[index] for index in group]

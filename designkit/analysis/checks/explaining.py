@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from designkit.analysis.checks.half_time import idle_lead
 from designkit.analysis.checks.moments import find_moments
 from designkit.analysis.checks.remedies import try_remedies
 from designkit.analysis.checks.stalls import look_into_stalls
@@ -10,8 +11,12 @@ from designkit.analysis.summary import Playtest
 from designkit.simulation.setup import Lineup
 
 
-def explain(experiment: Experiment, playtest: Playtest, lineup: Lineup, card_lineup: Lineup) -> None:
-    """Where nothing was found, it plays no game."""
+def explain(
+    experiment: Experiment, playtest: Playtest, lineup: Lineup, card_lineup: Lineup, advise: bool = True
+) -> None:
+    """Where nothing stands out, it plays no game."""
+    playtest.evidence.idle_lead = idle_lead(experiment, playtest, lineup)
     look_into_stalls(experiment, playtest, lineup)
     find_moments(experiment, playtest)
-    try_remedies(experiment, replace(playtest), lineup, card_lineup)
+    if advise:
+        try_remedies(experiment, replace(playtest), lineup, card_lineup)

@@ -98,10 +98,18 @@ def try_remedies(experiment: Experiment, playtest: Playtest, lineup: Lineup, car
                 partial(_edge, experiment.lineup(("learner",)), exploit),
                 200,
             )
-    for seat in sorted(evidence.favoured, key=lambda each: -abs(each.advantage.size))[: not exploits]:
+    for seat in sorted(unwelcome_advantages(playtest), key=lambda each: -abs(each.advantage.size))[
+        : not exploits
+    ]:
         search({(seat.kind, seat.who): seat.advantage}, partial(_advantage, lineup, seat))
     if evidence.stalls and not evidence.bots_stall:
         search({STALLS: _stalled(playtest.tally)}, partial(_stalls, lineup))
+
+
+def unwelcome_advantages(playtest: Playtest) -> list[Favoured]:
+    """A gap between seats or sides is no fault where it lies within the designer's own goal for it."""
+    allowed = {goal.metric for goal in playtest.goals if goal.value is not None and goal.value in goal.range}
+    return [each for each in playtest.evidence.favoured if f"{each.kind}_gap" not in allowed]
 
 
 def _search(

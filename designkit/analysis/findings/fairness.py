@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
+from designkit.analysis.checks.remedies import unwelcome_advantages
 from designkit.analysis.evidence import Favoured
 from designkit.analysis.findings.strength import CLEAR, unless_it_changes
 from designkit.analysis.metrics.wins import SHARES, Wins
@@ -12,7 +13,7 @@ from designkit.simulation.measuring.tally import Tally
 
 
 def unfair_seats_and_sides(playtest: Playtest) -> Iterator[Finding]:
-    for found in playtest.evidence.favoured:
+    for found in unwelcome_advantages(playtest):
         yield unless_it_changes(_finding(playtest, found), playtest, partial(_difference, found))
 
 

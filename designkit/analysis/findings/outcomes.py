@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from designkit.analysis.metrics import format_metric, format_range, metric_title
-from designkit.analysis.metrics.wins import Wins
 from designkit.analysis.stats import percent, rate
 from designkit.analysis.summary import Finding, Playtest
 from designkit.engine.match import UNFINISHED
@@ -11,7 +10,6 @@ from designkit.engine.match import UNFINISHED
 # A finding about seats, sides or a card says more than the goal that it breaks, and so weighs more.
 MISSED_WEIGHT = 0.62
 GAP_WEIGHT = 0.2
-TELLING = 0.2  # of the games that chance would lose, that a leader wins if the lead says something
 
 
 def difficulty(playtest: Playtest) -> Iterator[Finding]:
@@ -58,24 +56,14 @@ def decided_early(playtest: Playtest) -> Iterator[Finding]:
 
 
 def idle_lead(playtest: Playtest) -> Iterator[Finding]:
-    """The leader wins no more often than anybody, nor clearly less, which would say something too."""
-    led = playtest.leads.half_time_leader_wins if playtest.leads else None
-    if led is None or playtest.length.quantile(0.5) < 2 * playtest.players:
-        return
-    outcomes = playtest.tally[Wins].games
-    fair = (
-        sum(len(each.winners) * games for each, games in outcomes.items()) / playtest.games / playtest.players
-    )
-    telling = fair + TELLING * (1 - fair)
-    suspense = playtest.evidence.suspense  # the bots may see a lead that the score does not show
-    if led.low < fair < led.high < telling and not (suspense and suspense.favourite_wins[5].low > telling):
+    if playtest.evidence.idle_lead:
+        led, fair = playtest.evidence.idle_lead
         text = (
             f"The lead at half-time says nothing of the winner: the leader goes on to win "
             f"{percent(led.value)} of games, and any player wins {percent(fair)}."
         )
-        yield Finding(
-            0.35, "lead", None, text, "Let the early turns count for more, or play fewer of them.", led
-        )
+        idea = "Let the early turns count for more, or play fewer of them."
+        yield Finding(0.35, "lead", None, text, idea, led)
 
 
 def goals_not_met(playtest: Playtest) -> Iterator[Finding]:
