@@ -4,10 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from designkit.auditing import problems as checks
+from designkit.auditing.accounts import Accounts, Remark
+from designkit.auditing.cells import cell_notes, unread_numbers
+from designkit.auditing.conditions import remarks
 from designkit.auditing.conduct import Conduct, conducts
 from designkit.auditing.deeds import Viewpoint
 from designkit.auditing.effects import miswritten_effects
 from designkit.auditing.entries import Entries, Moment, Section
+from designkit.auditing.facts import FactFinder
 from designkit.auditing.games import AuditEffort, watch_card, watch_games
 from designkit.auditing.memory import Memory
 from designkit.auditing.mismatches import Mismatches
@@ -16,6 +20,7 @@ from designkit.auditing.outline import Outline, outline
 from designkit.auditing.printed import PrintedCard, printed_cards
 from designkit.auditing.problems import RulesProblem
 from designkit.auditing.seen import CardSeen, Seen
+from designkit.auditing.vocabulary import vocabularies
 from designkit.auditing.wording import DeedWording
 from designkit.engine.match import UNFINISHED
 from designkit.errors import DesignError, UsageError, suggest
@@ -36,6 +41,8 @@ class CardEntry:
     text: str
     plays: int
     sections: Sequence[Section] = ()
+    doubts: Sequence[str] = ()  # what is worth a look, though not surely a problem
+    notes: Sequence[str] = ()
     offers: Sequence[str] = ()
     moment: Moment | None = None
     read_back: Sequence[str] = ()
@@ -88,9 +95,9 @@ def run_audit(
     watched = _Watched(project, mode, setup, pool, AuditEffort(seed))
     problems = watched.problems(remember=True, accept=accept)
     seen, transcript = watched.seen, Transcript(setup.designs, players)
-    entries = Entries(watched.cards, watched.wording, transcript)
+    entries = Entries(watched.cards, seen, watched.wording, transcript)
     cards = [
-        _entry(at, project.designs[at], card, entries, watched.played)
+        _entry(project.designs[at], watched.accounts[at], watched.remarks[at], entries, watched.played)
         for at, card in enumerate(watched.cards)
         if card.printed.count
     ]
@@ -124,19 +131,43 @@ class _Watched:
                 raise
             self.seen = Seen([CardSeen() for _ in self.printed], error=str(error))
         self.cards, self.wording = conducts(self.printed, self.seen), DeedWording(self.printed, setup.players)
+        self.figures = frozenset(place.name for table in self.seen.set_ups[:1] for place in table.values)
+        transcript = Transcript(setup.designs, setup.players)
+        self.accounts = [
+            Accounts(at, self.cards[at], FactFinder(at, self.wording, transcript, words))
+            for at, words in enumerate(vocabularies(setup.rules.values(), self.printed))
+        ]
+        self.remarks = [
+            list(self._remarks(each)) if each.card.printed.count else [] for each in self.accounts
+        ]
+
+    def _remarks(self, accounts: Accounts) -> Iterator[Remark]:
+        yield from remarks(accounts)
+        if not self.project.kit:
+            words = {word for script in self.setup.rules.values() for word in script.words}
+            yield from cell_notes(accounts.card, self.cards, words)
 
     def problems(self, remember: bool, accept: bool = False) -> list[RulesProblem]:
         """Only a game as it is saved may be remembered, and no variant of it."""
-        figures = frozenset(place.name for table in self.seen.set_ups[:1] for place in table.values)
         view = Viewpoint(Transcript(self.setup.designs, self.setup.players), self.setup.players, 1)
         piles = {view.spot(place)[1] for table in self.seen.set_ups[:1] for place in table.piles}
-        mismatches = Mismatches(self.cards, self.wording, figures, piles)
+        mismatches = Mismatches(self.cards, self.wording, self.figures, piles)
         memory = Memory(self.project, self.setup, self.printed)
         stale = [] if accept else list(memory.stale(mismatches.bears_out))
         if remember:
             memory.keep(stale)
         found = _problems(self.project, self.setup, self.played, self.cards, self.seen, mismatches)
-        return _one_each([*stale, *found])
+        remarked = [
+            RulesProblem(
+                "number", card.name, f"{card.name} {each.text}", "Mend the rules, or the card.", (at,)
+            )
+            for at, card in enumerate(self.printed)
+            for each in self.remarks[at]
+            if each.weight == "problem" and len(self.seen.turns) > self.seen.failures
+        ]
+        if not self.project.kit and not self.seen.failures:
+            remarked += unread_numbers(self.cards, self.figures)
+        return _one_each([*stale, *found, *remarked])
 
 
 def _problems(
@@ -206,16 +237,29 @@ _BOTH = (({"stale"}, "number"), ({"unknown-name"}, "no-effect"), ({"unknown-name
 
 
 def _entry(
-    index: int, design: Design, card: Conduct, entries: Entries, played: PlayedList | None
+    design: Design,
+    accounts: Accounts,
+    remarked: Sequence[Remark],
+    entries: Entries,
+    played: PlayedList | None,
 ) -> CardEntry:
-    has_shown = card.acts or card.telling or card.printed.is_trusted
+    index, card = accounts.design, accounts.card
+    remarked = list(dict.fromkeys([*entries.remarks(accounts), *remarked]))
+    has_shown = (
+        card.acts
+        or card.telling
+        or card.printed.is_trusted
+        or any(any(a.outcomes) for a in accounts.all if a.kind == "added")
+    )
     return CardEntry(
         index,
         design,
         card.printed.text,
         card.times_played,
-        list(entries.sections(card)),
-        list(entries.offers(card)),
+        list(entries.sections(accounts)),
+        [f"{design.label} {each.text}" for each in remarked if each.weight == "doubt"],
+        [each.text for each in remarked if each.weight == "note"],
+        list(entries.offers(accounts)),
         entries.moment(card),
         read_back(played, played.designs[index]) if played else (),
         is_unseen=bool(card.printed.text and not has_shown),
@@ -246,7 +290,9 @@ def card_moments(
     designs = {at for at, card in enumerate(printed) if card.name == name}
     seen = pool.run(watch_card, setup, printed, lineup, seed, game, designs)
     cards = conducts(printed, seen)
-    entries = Entries(cards, DeedWording(printed, setup.players), Transcript(setup.designs, setup.players))
+    entries = Entries(
+        cards, seen, DeedWording(printed, setup.players), Transcript(setup.designs, setup.players)
+    )
     moments = [(play.turn, entries.played(play)) for at in designs for play in seen.cards[at].plays]
     moments += [(probe.turn, entries.probed(probe)) for at in designs for probe in cards[at].telling]
     return [moment for _, moment in sorted(moments, key=lambda each: each[0])]

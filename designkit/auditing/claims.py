@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any, Literal
 
 from designkit.kits.phrases.words import stem
@@ -10,6 +11,7 @@ from designkit.kits.phrases.words import stem
 Who = Literal["", "you", "rival", "rivals", "everyone"]
 
 
+@cache
 def stems(text: str) -> frozenset[str]:
     return frozenset(map(stem, re.findall(r"[^\W_]+", text)))
 
@@ -45,6 +47,10 @@ _CONDITION = re.compile(r"(if|when|whenever|while|unless|after|at|during|as long
 _LATER = re.compile(r"(?i)\b(next|until|costs?|requires?|from now on|rest of|this (turn|round))\b")
 _ALL = re.compile(r"(?i)\b(take|steal|destroy|discard|drop|return|to) (all|each|every)\b")
 _UNSURE = re.compile(r"\b(if|unless|instead|while|would|otherwise|cannot|can't|up to)\b", re.IGNORECASE)
+CONDITIONAL = re.compile(
+    r"(?i)\b(if(?! (possible|able|you (do|can)\b))|unless|while|as long as|only when)\b[^.,;:]*"
+)
+RATE = re.compile(r"(?i)\b(for (each|every)|per(?! (turn|round|game))|equal to|as many)\b[^.,;:]*")
 _VARYING = re.compile(
     r"\b(each|every|per|all|any|times|double|twice|others|equal|plus|instead)\b", re.IGNORECASE
 )
@@ -93,6 +99,11 @@ def claims(text: str) -> list[Claim]:
 
 def is_optional(text: str) -> bool:
     return bool(re.search(r"(?i)\b(or(?! (less|more|fewer))|may)\b", text))
+
+
+@cache
+def is_conditional(text: str) -> bool:
+    return bool(CONDITIONAL.search(text) or RATE.search(text))
 
 
 def _subject(tokens: Sequence[str]) -> Who:

@@ -92,7 +92,8 @@ def payment(play: Play, cost: float | None) -> list[Deed]:
     for deed in (deed for deed in mine if deed.kind == "figure"):
         if -deed.amount == cost or (deed.amount == cost and _SPENT.search(deed.thing)):
             return [deed]
-    losses = [deed for deed in mine if deed.who == YOU and (deed.kind == "move" or deed.amount < 0)]
+    losses = [deed for deed in mine if deed.who == YOU and deed.kind != "score" and deed.to_thing != "hand"]
+    losses = [deed for deed in losses if deed.kind == "move" or deed.amount < 0]
     for group in (losses, [deed for deed in mine if deed.kind == "state" and deed.on]):
         if cost and sum(abs(deed.amount) or 1 for deed in group) == cost:
             return group

@@ -26,10 +26,23 @@ Kind = Literal[
     "forbids",
     "ask",
     "chance",
+    "adds",  # to a sum, such as the score
     "end",  # of the game
 ]
 YOU = 0
 NO_PILE = ""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Placed(Moved):
+    """Onto a face-down pile."""
+
+    end: str  # "top" or "bottom"
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Looked(Shown):
+    pile: Place | None
 
 
 @dataclass(frozen=True)
@@ -93,12 +106,13 @@ class Viewpoint:
             match event:
                 case Moved(card=int(card)) if event.copy != self.copy:
                     if event.target not in shuffled or not event.source or event.source.name != "discard":
-                        yield self.move(event.source, event.target, card), None
+                        end = event.end if isinstance(event, Placed) and event.target not in shuffled else ""
+                        yield replace(self.move(event.source, event.target, card), value=end), None
                 case Changed():
                     if deed := self.change(event.place, event.before, event.after):
                         yield deed, event.place.on or (_is_on_item(event.place) and event.place)
-                case Shown():
-                    yield Deed("look", self.who(event.seat), "", len(event.cards), event.cards), None
+                case Looked(seat=seat, cards=cards):
+                    yield Deed("look", self.who(seat), "", len(cards), cards, *self.spot(event.pile)), None
                 case Shuffled():
                     yield Deed("shuffle", *self.spot(event.pile)), None
                 case Answered() if event.options != (None,):
@@ -117,7 +131,8 @@ class Viewpoint:
     def change(self, place: Place, before: Value, after: Value) -> Deed | None:
         deed = Deed("figure", *self.spot(place))
         if place.on:
-            deed = replace(deed, on="this card" if place.on.design == self.design else "a card")
+            design = place.on.design
+            deed = replace(deed, on="this card" if design == self.design else "a card", cards=(design or 0,))
         if isinstance(before, tuple) or isinstance(after, tuple):
             before, after = (len(each) if isinstance(each, tuple) else 0 for each in (before, after))
         elif before is None and not place.on and not isinstance(place.path[-1], Position):

@@ -7,36 +7,32 @@ from collections.abc import Iterator, Sequence
 from designkit.auditing.claims import stems
 from designkit.auditing.conduct import Conduct
 from designkit.auditing.printed import PrintedCard
-from designkit.auditing.problems import FEWEST_PLAYS, RulesProblem
+from designkit.auditing.problems import RulesProblem
 from designkit.simulation.rules.loading import Script
 
 _EXCEPT = re.compile(r"(?i)\b(non|not|no|except|other than|unless|without)\b")
-_ONLY_IF = re.compile(r"(?i)\b(play|cast|use)( this| it| this card)? only (if|when|after)\b")
 
 
 def miswritten_effects(scripts: Sequence[Script], cards: Sequence[Conduct]) -> Iterator[RulesProblem]:
     printed = [card.printed for card in cards if card.printed.count]
-    for name, method, has_keywords, place in _effects(scripts):
+    for name, method, place in _effects(scripts):
         for design, card in enumerate(cards):
             if card.printed.name != name or not card.printed.count:
                 continue
             says, remedy = f"{name} says “{card.printed.text}”, but", f"Make the two agree ({place})."
             if pasted := _pasted(card.printed, method, printed):
                 yield RulesProblem("unknown-name", name, f"{says} {pasted}.", remedy, (design,))
-            elif not has_keywords and _lacks_condition(card):
-                text = f"{says} it could be played whenever it was held."
-                yield RulesProblem("number", name, text, remedy, (design,))
 
 
-def _effects(scripts: Sequence[Script]) -> Iterator[tuple[str, ast.FunctionDef, bool, str]]:
+def _effects(scripts: Sequence[Script]) -> Iterator[tuple[str, ast.FunctionDef, str]]:
     """The methods that were written for just one card."""
     for script in scripts:
         for node in ast.walk(ast.parse(script.text)):
             match node:
                 case ast.FunctionDef(
-                    decorator_list=[ast.Call(ast.Name("effect"), [ast.Constant(str(name)), *_], keywords)]
+                    decorator_list=[ast.Call(ast.Name("effect"), [ast.Constant(str(name)), *_])]
                 ):
-                    yield name, node, bool(keywords), f"{script.place}, line {node.lineno}"
+                    yield name, node, f"{script.place}, line {node.lineno}"
 
 
 def _pasted(card: PrintedCard, method: ast.FunctionDef, printed: Sequence[PrintedCard]) -> str:
@@ -50,14 +46,3 @@ def _pasted(card: PrintedCard, method: ast.FunctionDef, printed: Sequence[Printe
         if is_other and not _EXCEPT.search(card.text):
             return f"its rules look for “{used[0]}”, and not “{said[0]}”"
     return ""
-
-
-def _lacks_condition(card: Conduct) -> bool:
-    """The rules might still test it by name, or let the card come to nothing."""
-    seen, plays = card.seen, card.unhindered
-    if not _ONLY_IF.search(card.printed.text) or seen.is_recognised or seen.offered_during:
-        return False
-    return len(plays) >= 3 * FEWEST_PLAYS and all(
-        play.acted and (at := play.occasion) and seen.offered_in_hand[at] == seen.held_at[at.question]
-        for play in plays
-    )

@@ -1,23 +1,25 @@
 """A card's entry in the audit: what it did, when it was offered, and a moment that shows it."""
 
-import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
-from designkit.auditing.claims import stems
+from designkit.auditing.accounts import Account, Accounts, Remark, asked, distinct
+from designkit.auditing.cells import number_lines
 from designkit.auditing.conduct import Conduct, payment
 from designkit.auditing.deeds import Deed, ledger
-from designkit.auditing.plays import PLAYING_VERBS
-from designkit.auditing.seen import Occasion, Play, Probe
-from designkit.auditing.wording import DeedLine, DeedWording, listed, times
-from designkit.auditing.worth import counted, worth_lines
+from designkit.auditing.explaining import mask, span
+from designkit.auditing.problems import FEWEST_SEEN
+from designkit.auditing.reach import extremes, short_decks, targets
+from designkit.auditing.seen import Play, Probe, Seen
+from designkit.auditing.wording import MOST_AMOUNTS, DeedLine, DeedWording, limit, listed, times
+from designkit.auditing.worth import copies, counted
 from designkit.simulation.logs.transcript import Transcript
 
 MOST_LINES = 9
 MOST_TOLD = 14  # lines of a game
 SHARED = 0.5  # of its plays, for a deed that is not the card's own to be shown
-_BOUND = re.compile(r"(\d+) or (?:less|lower|fewer|more|higher|greater)\b")
 
 
 @dataclass(frozen=True)
@@ -35,45 +37,131 @@ class Moment:
 
 
 class Entries:
-    def __init__(self, cards: Sequence[Conduct], wording: DeedWording, transcript: Transcript) -> None:
-        self.cards, self.wording, self.transcript = cards, wording, transcript
+    def __init__(
+        self, cards: Sequence[Conduct], seen: Seen, wording: DeedWording, transcript: Transcript
+    ) -> None:
+        self.cards, self.seen, self.wording, self.transcript = cards, seen, wording, transcript
 
-    def sections(self, card: Conduct) -> Iterator[Section]:
-        groups: dict[str, list[Play]] = {}
-        for play in [play for play in card.plays if not play.is_set_off] or card.plays:
-            groups.setdefault(_title(play), []).append(play)
-        for title, plays in sorted(groups.items(), key=lambda each: -len(each[1])):
-            if lines := self._played(card, plays):
-                prefix = "" if title == "When played" else f"{title[0].lower()}{title[1:]}: "
+    def sections(self, accounts: Accounts) -> Iterator[Section]:
+        card, by_kind = accounts.card, {each.kind: each for each in accounts.all}
+        for account in accounts.all:
+            title, count = account.title, len(account.all_plays or account.outcomes)
+            prefix = "" if title == "When played" else f"{title[:1].lower()}{title[1:]}: "
+            if account.kind == "plays" and (lines := self._played(card, account)):
                 yield Section(
-                    title, times(len(plays), "play" if plays[0].occasion else "time"), lines, prefix
+                    title, times(count, "play" if account.all_plays[0].occasion else "time"), lines, prefix
                 )
+            elif account.kind == "added":
+                yield Section(title, times(count), self._explained(account, "it adds nothing"), prefix)
+        yield from self._probed(card, by_kind.get("probes"))
+        if worth := by_kind.get("worth"):
+            count_of = f"for {times(len(worth.outcomes), 'player')}, with any bonus from other cards"
+            yield Section(worth.title, count_of, self._worth(card, worth), "at the end, ")
+        for occasion in dict.fromkeys(play.occasion for play in card.uses if not card.plays):
+            plays = [play for play in card.uses if play.occasion == occasion]
+            if occasion and (lines := self._played(card, accounts.of_plays("", plays))):
+                at = asked(occasion)
+                yield Section(f"When chosen at {at}", times(len(plays)), lines, f"at {at}: ")
+        if lines := list(number_lines(card, self.wording)):
+            yield Section("What its numbers do", "against the same turn with 1 less", lines, "1 more ")
+
+    def _explained(self, account: Account, nothing: str) -> list[DeedLine]:
+        lines = _first(self.wording.lines(account.outcomes, account.rules if account.varies else None))
+        idle = mask(not any(deed.is_effect for deed in each) for each in account.outcomes)
+        if idle and nothing:
+            rule = account.rules.roughly_when(idle) if account.varies else ""
+            is_told = len(lines) == 1 and lines[0].rule.startswith("when")
+            lines.append(
+                DeedLine(nothing, idle.bit_count() / len(account.outcomes), "otherwise" if is_told else rule)
+            )
+        return lines
+
+    def _probed(self, card: Conduct, account: Account | None) -> Iterator[Section]:
+        """Unless that is told already. A bonus need not change every turn, so only those that it did count."""
         probes = card.telling or [probe for probe in card.seen.probes if probe.deeds and not card.acts]
         told = {entry.thing for play in card.plays if not play.occasion for entry in ledger(play.own)}
         things = {deed.thing for probe in probes for deed in probe.deeds if deed.kind != "score"}
-        if probes and not (told and things <= told):
-            lines = self.wording.lines([_distinct(probe.deeds) for probe in probes])
-            title = "Compared with the same turn without it"
-            yield Section(title, f"{times(len(probes), 'turn')} that it changed", _first(lines), "with it, ")
-        if worths := counted(card.seen.worths):
-            count = f"for {times(len(worths), 'player')} who had it, with any bonus from other cards"
-            yield Section("What it adds to the final score", count, list(worth_lines(worths)), "at the end, ")
-        for occasion in dict.fromkeys(play.occasion for play in card.uses if not card.plays):
-            plays = [play for play in card.uses if play.occasion == occasion]
-            if occasion and (lines := self._played(card, plays)):
-                asked = _asked(occasion)
-                yield Section(f"When chosen at {asked}", times(len(plays)), lines, f"at {asked}: ")
+        if not probes or ((told or card.seen.added) and things <= told):
+            return
+        count, lines = len(probes), _first(self.wording.lines([distinct(probe.deeds) for probe in probes]))
+        if account and account.varies:
+            changed, lines = mask(account.outcomes), self._explained(account, "")
+            count = changed.bit_count()
+            lines = [replace(line, share=line.share * len(account.outcomes) / count) for line in lines]
+            if (rule := account.rules.roughly_when(changed)) and all(rule != line.rule for line in lines):
+                lines.insert(0, DeedLine("it makes a difference", 1, rule))
+        title = "Compared with the same turn without it"
+        yield Section(title, f"{times(count, 'turn')} that it changed", lines, "with it, ")
 
-    def _played(self, card: Conduct, plays: Sequence[Play]) -> list[DeedLine]:
-        wording, cost = self.wording, card.printed.cost
+    def _worth(self, card: Conduct, account: Account) -> list[DeedLine]:
+        """By the number of copies, unless something else tells more."""
+        worths = counted(card.seen.worths)
+        points = {
+            n: sorted({w.points for w in worths if w.copies == n}) for n in sorted({w.copies for w in worths})
+        }
+        if not account.varies or any(len(each) > 1 for each in points.values()):
+            lines = self._explained(account, "it adds nothing")
+            if not account.varies or any(line.rule.startswith(("when", "that")) for line in lines):
+                return lines
+        lines = []
+        for count, seen in points.items():
+            few = listed([span(each, each) for each in seen], link="or")
+            told = few if len(seen) <= MOST_AMOUNTS else span(seen[0], seen[-1])
+            lines.append(
+                DeedLine(f"{copies(count)}: {told}", sum(w.copies == count for w in worths) / len(worths))
+            )
+        return lines
+
+    def remarks(self, accounts: Accounts) -> Iterator[Remark]:
+        """Its targets, and what happened at the edges."""
+        menus = {occasion.question for occasion in self.seen.playing | self.seen.reacting}
+        for account in accounts.all:
+            if account.title.startswith("When chosen") and len(accounts.all) > 1:
+                continue
+            yield from (Remark("note", each) for each in targets(accounts, account, menus))
+            yield from extremes(accounts, account, self._starts, self._capped)
+            for deck, text, is_refilled in short_decks(accounts, account):
+                if is_refilled or deck not in self._shuffled:
+                    yield Remark("note", text)
+                else:
+                    yield Remark("doubt", f"does not refill the {deck}, though other draws do. {text}")
+
+    @cached_property
+    def _starts(self) -> dict[str, float]:
+        starts: dict[str, float] = {}
+        for place, value in (each for table in self.seen.set_ups for each in table.values.items()):
+            if isinstance(value, int | float) and not place.on:
+                name = self.transcript.name(place)
+                starts[name] = max(value, starts.get(name, value))
+        return starts
+
+    @cached_property
+    def _capped(self) -> set[str]:
+        """The figures that some card stops at a limit."""
+        gains: defaultdict[tuple[int, str], list[Deed]] = defaultdict(list)
+        for play in (play for card in self.cards for play in card.plays):
+            for deed in (deed for deed in play.own if deed.kind == "figure" and deed.amount > 0):
+                gains[play.design, deed.thing].append(deed)
+        return {name for (_, name), deeds in gains.items() if limit(deeds)}
+
+    @cached_property
+    def _shuffled(self) -> set[str]:
+        turns = [*self.seen.steps, *(play.own for card in self.cards for play in card.plays)]
+        return {deed.thing for each in turns for deed in each if deed.kind == "shuffle"}
+
+    def _played(self, card: Conduct, account: Account) -> list[DeedLine]:
+        wording, cost, plays = self.wording, card.printed.cost, account.all_plays
         paid = wording.lines([payment(play, cost) for play in plays])
         lines = [DeedLine(f"its cost: {line.what}", line.share) for line in paid]
-        own = [[deed for deed in play.own if deed.kind != "move" or not deed.on] for play in plays]
-        lines += _first(wording.lines(own))
-        lines += self._bounds(card.printed.text.lower(), own)
         acts = any(play.acted for play in plays)
-        if acts and (idle := sum(not play.acted and not play.answered_by for play in plays)):
-            lines.append(DeedLine("nothing comes of it", idle / len(plays)))
+        is_placed = any(
+            play.acted and not any(deed.is_effect for deed in deeds)
+            for play, deeds in zip(account.plays, account.outcomes, strict=True)
+        )
+        own = self._explained(
+            account, "nothing comes of it" * (acts and bool(card.seen.runs) and not is_placed)
+        )
+        lines += [replace(line, share=line.share * len(account.plays) / len(plays)) for line in own]
         answers = Counter(answer for play in plays for answer in set(play.answered_by))
         lines += [
             DeedLine(f"it is answered with {self._name(at)}", n / len(plays))
@@ -89,34 +177,20 @@ class Entries:
             if not p.is_together
         ]
         figures = {deed.amount for play in plays for deed in play.own if deed.kind == "figure"}
-        rest = [_distinct([d for d in each if d.kind != "score" or d.amount not in figures]) for each in rest]
-        if not acts:
-            lines += [
-                line
-                for line in wording.lines(rest)
-                if line.share >= SHARED or line.what.startswith("your score")
-            ]
+        rest = [distinct([d for d in each if d.kind != "score" or d.amount not in figures]) for each in rest]
+        usual = 1 if len(plays) < FEWEST_SEEN else SHARED if not card.seen.runs or not acts else 1
+        lines += [
+            line
+            for line in wording.lines(rest)
+            if line.share >= usual or (not acts and line.what.startswith("your score"))
+        ]
         journeys = [
             [replace(p.journey, on="this card", who=None, thing="")] if p.journey else [] for p in plays
         ]
         return lines + wording.lines(journeys)
 
-    def _bounds(self, text: str, plays: Sequence[Sequence[Deed]]) -> Iterator[DeedLine]:
-        """For "with 3 or less Attack": the Attack of the card that each play first moved."""
-        moved = [[deed.cards[0] for deed in each if deed.kind == "move"] for each in plays]
-        reached = [self.cards[each[0]].printed for each in moved if each]
-        for bound in _BOUND.finditer(text):
-            near = stems(" ".join([*text[: bound.start()].split()[-2:], *text[bound.end() :].split()[:1]]))
-            numbers = [{**card.numbers, "cost": card.cost} for card in reached]
-            column = next((name for each in numbers for name in each if stems(name) <= near), "")
-            if values := [value for each in numbers if (value := each.get(column)) is not None]:
-                span = " to ".join(f"{each:g}" for each in sorted({min(values), max(values)}))
-                unmet = f", and never {bound[1]}" * (int(bound[1]) not in values)
-                what = f"the cards that it moves have a printed {column.replace('_', ' ')} of {span}{unmet}"
-                yield DeedLine(what, len(values) / len(plays))
-
-    def offers(self, card: Conduct) -> Iterator[str]:
-        seen = card.seen
+    def offers(self, accounts: Accounts) -> Iterator[str]:
+        card, seen = accounts.card, accounts.card.seen
         answering = {play.occasion for play in card.plays if play.answers is not None}
         played = {play.occasion for play in card.plays}
         offers = [
@@ -124,10 +198,16 @@ class Entries:
         ] or seen.offered.most_common(2)
         for occasion, offered in offers[:2]:
             held, in_hand = seen.held_at[occasion.question], seen.offered_in_hand[occasion]
-            text = f"Offered at {_asked(occasion)} {times(offered)}"
+            text = f"Offered at {asked(occasion)} {times(offered)}"
             if in_hand and held > in_hand and occasion not in answering:
                 text += f"; held but not offered {times(held - in_hand)}"
             yield text + "."
+        for chances in seen.chances.values() if not (answering or card.printed.is_trusted) else ():
+            if len({is_offered for _, is_offered in chances}) > 1:
+                rules = accounts.learn_offers([moment for moment, _ in chances])
+                rule = rules.roughly_when(mask(is_offered for _, is_offered in chances))
+                if rule.startswith(("when", "only")):
+                    yield f"It was offered only {rule.removeprefix('only ')}."
         rivals, own = (
             sorted({at for at, mine in seen.offered_during if mine == is_own}) for is_own in (False, True)
         )
@@ -157,7 +237,7 @@ class Entries:
         return Moment(f"Turn {play.turn}, seat {play.turn_of}", lines)
 
     def probed(self, probe: Probe) -> Moment:
-        lines = [f"    {self.wording.deed(deed)}" for deed in _distinct(probe.deeds)]
+        lines = [f"    {self.wording.deed(deed)}" for deed in distinct(probe.deeds)]
         opening = f"Seat {probe.seat} (“you”) has {self._name(probe.design)}. Because of it:"
         return Moment(f"Turn {probe.turn}", [opening, *lines[:MOST_TOLD]])
 
@@ -168,30 +248,8 @@ class Entries:
         return listed(list(dict.fromkeys(map(self._name, designs))), 8, "or")
 
 
-def _title(play: Play) -> str:
-    if play.answers is not None:
-        return "When played in answer"
-    if play.occasion and play.occasion.label and not play.occasion.label.lower().startswith(PLAYING_VERBS):
-        return f"When chosen at {_asked(play.occasion)}"
-    if play.occasion or play.trigger == "play":
-        return "When played"
-    return f"At “{play.trigger.replace('_', ' ')}”" if play.trigger else "When it acts by itself"
-
-
-def _asked(occasion: Occasion) -> str:
-    return f"“{occasion.question}{': ' * bool(occasion.label)}{occasion.label}”"
-
-
 def _kind(deeds: Sequence[Deed]) -> frozenset[tuple[Deed, float]]:
     return frozenset((deed.shape, deed.amount) for deed in deeds)
-
-
-def _distinct(deeds: Sequence[Deed]) -> list[Deed]:
-    """Without a score that repeats a figure, and the table's side of what a player gains or loses."""
-    figures = {(deed.who, deed.amount) for deed in deeds if deed.kind == "figure"}
-    piles = any(deed.kind == "pile" and deed.who is not None for deed in deeds)
-    deeds = [deed for deed in deeds if not (piles and deed.kind == "pile" and deed.who is None)]
-    return [deed for deed in deeds if deed.kind != "score" or (deed.who, deed.amount) not in figures]
 
 
 def _first(lines: Sequence[DeedLine]) -> list[DeedLine]:

@@ -1,4 +1,4 @@
-"""Around a card's own code: how the players stood before it, and whether what it did wore off after it."""
+"""Whether what a card did for a turn only wore off after it."""
 
 import re
 from collections.abc import Iterator
@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from designkit.auditing.seen import Play
 from designkit.engine import Card, Match, Pile, Player, pile_of
 
-EXTREME = re.compile(r"(?i)\b(?:with|has|have) the (least|fewest|lowest|most|highest)\b")
 _FOR_NOW = r"(?:until [\w' ]*\bturn|this turn|next (?:\w+ )?(?:turn|phase))\b"
 _PASSING = re.compile(rf"(?i)\b{_FOR_NOW}")
 _PASSING_AMOUNT = re.compile(rf"(?i)[+−-](\d+)(?=[^.,;]*\b{_FOR_NOW})")
@@ -40,8 +39,6 @@ class Follower:
 
     @contextmanager
     def around(self, play: Play, text: str) -> Iterator[None]:
-        if EXTREME.search(text) and not play.standings:
-            play.standings = self._standings(play.seat)
         holders: list[Player | Card] = []
         if _PASSING.search(text):
             holders = [*self.match.players, *self.match.spec.cards]
@@ -67,16 +64,6 @@ class Follower:
                 play.wore_off = False
             if play.wore_off is not None or not marks:
                 del self._marks[play]
-
-    def _standings(self, seat: int) -> dict[str, list[float]]:
-        players = self.match.players
-        found: dict[str, list[float]] = {}
-        for player in (*players[seat - 1 :], *players[: seat - 1]):
-            for name, value in vars(player).items():
-                if isinstance(value, Pile | int | float):
-                    amount = len(value) if isinstance(value, Pile) else value
-                    found.setdefault(name.replace("_", " "), []).append(amount)
-        return {name: values for name, values in found.items() if len(values) == len(players)}
 
 
 def _pile(holder: Player | Card) -> Pile | None:

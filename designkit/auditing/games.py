@@ -5,16 +5,17 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
-from designkit.auditing.claims import is_optional
+from designkit.auditing.chances import Chances
+from designkit.auditing.claims import is_conditional, is_optional
 from designkit.auditing.failures import Failures, describe
 from designkit.auditing.keeping import Leaks, misplaced
 from designkit.auditing.plays import Plays, offer_of
 from designkit.auditing.printed import PrintedCard
 from designkit.auditing.probing import GivenAnswer, Prober, option_key
-from designkit.auditing.seen import CardSeen, Occasion, Probe, Seen
-from designkit.auditing.watching import Watcher, Where
+from designkit.auditing.seen import CardSeen, Occasion, Seen
+from designkit.auditing.watching import MOST_ADDED, Watcher, Where
 from designkit.auditing.worth import note_worths
 from designkit.engine import Card, Match, Player, design_index, match_of
 from designkit.engine.observation import observe
@@ -26,12 +27,21 @@ from designkit.simulation.setup import GameSetup, Lineup, game_seed
 MOST_GAMES, FEWEST_GAMES = 300, 20
 MOST_DECISIONS = 30_000  # and turns, in all. Work is counted and not timed, so that an audit repeats.
 PLAYS, PLAIN_PLAYS, OTHER_USES = 40, 10, 2  # that are kept, for a card with text, without, and just moved
-MOST_KEPT = 3000
+EDGE_PLAYS, MOST_KEPT = 6, 3000
 PROBES, TELLING_PROBES, PROBES_A_GAME, MOST_PROBES = 40, 12, 4, 800
+CELL_PROBES, TELLING_CELL_PROBES, MOST_CELL_PROBES = 8, 3, 300
 PLAIN_GAMES = 3  # before any card is favoured
 STEPS, LEAK_LOOKS, SET_UPS = 60, 700, 8
 
-Candidate = tuple[int, Card, Where]  # with its turn
+
+class Candidate(NamedTuple):
+    """A turn in which the rules looked at a card."""
+
+    turn: int
+    card: Card
+    where: Where = "table"
+    is_marked: bool = False  # it had things on it
+    column: str = ""  # they read this number of it
 
 
 class _Stop(BaseException):
@@ -47,7 +57,9 @@ class AuditEffort:
 
 def watch_games(setup: GameSetup, printed: Sequence[PrintedCard], effort: AuditEffort) -> Seen:
     with enter(setup) as runner:
-        return Games(runner, printed, effort).play_many()
+        games = Games(runner, printed, effort)
+        with games.watcher.watching_numbers():
+            return games.play_many()
 
 
 def watch_card(
@@ -77,10 +89,13 @@ class Games:
         self.luck = Random(effort.seed)
         self._failures = Failures(runner)
         self._leaks_in_turns, self._leaks_between = Leaks(with_totals=False), Leaks(with_totals=True)
+        asked = (not c.is_trusted and (effort.is_for_page or is_conditional(c.text)) for c in printed)
+        self._chances = Chances(self.seen, {at for at, is_asked in enumerate(asked) if is_asked})
         self._idle: Counter[object] = Counter()
         self._kept: Counter[tuple[int, object]] = Counter()
-        self._probed: Counter[tuple[int, Where]] = Counter()
-        self._telling: Counter[tuple[int, Where]] = Counter()
+        self._probed: Counter[object] = Counter()
+        self._telling: Counter[object] = Counter()
+        self._cells_probed: Counter[object] = Counter()
         self._work = self._kept_in_all = 0
         self._lacking: set[int] = {at for at, each in enumerate(printed) if each.count}
         self._answers: list[list[GivenAnswer]] = []  # of the game in play, by turn
@@ -105,6 +120,8 @@ class Games:
         for card, untried in zip(self.seen.cards, self.watcher.untried, strict=True):
             card.untried = bool(untried)
             card.plays = [play for play in card.plays if self._idle[play.site, play.design] <= 0]
+        for design, cut, names in self.watcher.cuts.found():
+            self.seen.cards[design].cuts[cut] = names
         leaks = self._leaks_in_turns, self._leaks_between
         self.seen.leaks = [*{leak.figure: leak for each in leaks for leak in each.found()}.values()]
         return self.seen
@@ -117,9 +134,10 @@ class Games:
         told = sum(bool(probe.deeds) for probe in card.probes)
         if not self.printed[design].text:
             return card.chosen.total() / PLAIN_PLAYS
-        return (played / PLAYS + told / TELLING_PROBES) / (1 + bool(self.watcher.untried[design]))
+        added = sum(map(len, card.added.values())) / MOST_ADDED
+        return max(added, played / PLAYS + told / TELLING_PROBES) / (1 + bool(self.watcher.untried[design]))
 
-    def _is_wanted(self, design: int, occasion: object) -> bool:
+    def _is_wanted(self, design: int, occasion: object, is_at_edge: bool) -> bool:
         printed = self.printed[design]
         if not self.effort.is_for_page and (printed.is_trusted or not (printed.text or printed.cost)):
             return False
@@ -131,11 +149,14 @@ class Games:
                 3
                 if printed.is_trusted
                 or is_optional(printed.text)
+                or is_conditional(printed.text)
                 or sum(play.acted for play in card.plays) < most / 3
                 else 1
             )
         if self._kept[design, occasion] >= (most if self._kept_in_all < MOST_KEPT else OTHER_USES):
-            return False
+            if is_moved or not is_at_edge or self._kept[design, "edge"] >= EDGE_PLAYS:
+                return False
+            occasion = "edge"
         self._kept[design, occasion] += 1
         self._kept_in_all += 1
         return True
@@ -153,7 +174,15 @@ class Games:
         seen, watcher = self.seen, self.watcher
         match = self._match(seed, favoured, self._choose)
         plays = Plays(
-            match, game, seen, self.printed, self.narrator, self._is_wanted, self._idle, watcher.has_private
+            match,
+            game,
+            seen,
+            self.printed,
+            self.narrator,
+            self._is_wanted,
+            self._idle,
+            self._chances,
+            watcher.has_private,
         )
         watcher.follow(plays)
         self._answers = [[]]
@@ -161,8 +190,18 @@ class Games:
         checks: list[tuple[set[Card], set[Card]]] = []
 
         def end_turn() -> None:
-            met.extend((len(self._answers) - 1, card, where) for card, where in watcher.met)
-            watcher.met = {}
+            turn = len(self._answers) - 1
+            met.extend(
+                Candidate(
+                    turn, card, where, is_marked and is_conditional(self.printed[design_index(card)].text)
+                )
+                for (card, where), is_marked in watcher.met.items()
+            )
+            for (design, column), card in watcher.consulted.items():
+                seen.cards[design].read.add(column)
+                if self.effort.is_for_page and self._is_untested(design, column):
+                    met.append(Candidate(turn, card, column=column))
+            watcher.met, watcher.consulted = {}, {}
 
         def before_turn(player: Player) -> None:
             end_turn()
@@ -239,12 +278,28 @@ class Games:
 
     # Cards that are only read
 
+    def _is_untested(self, design: int, column: str) -> bool:
+        key = design, column
+        return (
+            self._cells_probed[key] < CELL_PROBES
+            and self._telling[key] < TELLING_CELL_PROBES
+            and not self.printed[design].is_trusted
+            and column != self.printed[design].price
+        )
+
     def worth_probing(self, met: Sequence[Candidate]) -> Iterator[Candidate]:
-        in_this_game: Counter[tuple[int, Where]] = Counter()
+        in_this_game: Counter[object] = Counter()
         acting = {at for at, card in enumerate(self.seen.cards) if any(play.acted for play in card.plays)}
-        for turn, card, where in self.luck.sample(met, len(met)):
-            key = design, _ = design_index(card), where
-            printed, seen = self.printed[design], self.seen.cards[design]
+        for candidate in self.luck.sample(met, len(met)):
+            turn, card, where, _, column = candidate
+            design = design_index(card)
+            printed, seen, key = self.printed[design], self.seen.cards[design], _kind_of_probe(candidate)
+            if column:
+                if turn and not in_this_game[key] and self._cells_probed.total() < MOST_CELL_PROBES:
+                    in_this_game[key] += 1
+                    self._cells_probed[key] += 1
+                    yield candidate
+                continue
             if not printed.text or printed.is_trusted or not turn or self._probed.total() >= MOST_PROBES:
                 continue
             if where == "hand" and seen.offered_during:
@@ -252,16 +307,17 @@ class Games:
             if (where != "table" and design in acting) or (where == "type" and seen.is_recognised):
                 continue
             most = {"hand": PROBES // 3, "type": 2 * PROBES}.get(where, PROBES)
-            if self._probed[key] < most and (where == "type" or self._telling[key] < TELLING_PROBES):
+            enough = TELLING_PROBES * (1 + is_conditional(printed.text))
+            if self._probed[key] < most and (where == "type" or self._telling[key] < enough):
                 in_this_game[key] += 1
                 if in_this_game[key] <= PROBES_A_GAME * most / PROBES + 1:
                     self._probed[key] += 1
-                    yield turn, card, where
+                    yield candidate
 
     def _probe(self, seed: int, game: int, favoured: Collection[int], met: Sequence[Candidate]) -> None:
-        wanted: dict[int, list[tuple[Card, Where]]] = {}
-        for turn, card, where in self.worth_probing(met):
-            wanted.setdefault(turn, []).append((card, where))
+        wanted: dict[int, list[Candidate]] = {}
+        for candidate in self.worth_probing(met):
+            wanted.setdefault(candidate.turn, []).append(candidate)
         answers = (answer.position for turn in self._answers for answer in turn)
         prober: Prober | None = None
 
@@ -272,12 +328,11 @@ class Games:
             nonlocal prober
             if cards := wanted.pop(turn := match.turns, None):
                 prober = Prober(self.watcher, self.narrator, player, self._answers[turn])
-                for card, where in cards if prober.snapshot.complete else ():
-                    if found := prober.probe(card, where == "type"):
-                        design, (seat, deeds) = design_index(card), found
-                        self._telling[design, where] += bool(deeds)
-                        probe = Probe(design, seat, game, turn, where == "type", deeds)
-                        self.seen.cards[design].probes.append(probe)
+                for each in cards if prober.snapshot.complete else ():
+                    if probe := prober.probe(each.card, game, each.where == "type", each.column):
+                        self._telling[_kind_of_probe(each)] += bool(probe.deeds)
+                        seen = self.seen.cards[probe.design]
+                        (seen.cell_probes if each.column else seen.probes).append(probe)
                 prober = None
             if not wanted:
                 raise _Stop
@@ -300,13 +355,19 @@ class OneCard(Games):
     def pick(self, player: Player, question: str, options: list[Any]) -> int:
         return next(self._given)
 
-    def _is_wanted(self, design: int, occasion: object) -> bool:
+    def _is_wanted(self, design: int, occasion: object, is_at_edge: bool) -> bool:
         return design in self._designs
 
     def worth_probing(self, met: Sequence[Candidate]) -> Iterator[Candidate]:
         told = {play.turn for at in self._designs for play in self.seen.cards[at].plays if play.acted}
-        ours = {(turn, card) for turn, card, where in met if where != "type" and turn and turn not in told}
-        return ((turn, card, "table") for turn, card in ours if design_index(card) in self._designs)
+        ours = {Candidate(*each[:2]) for each in met if each.where != "type" and not each.column}
+        return (c for c in ours if c.turn and c.turn not in told and design_index(c.card) in self._designs)
+
+
+def _kind_of_probe(candidate: Candidate) -> object:
+    """Each kind has its own allowance."""
+    design = design_index(candidate.card)
+    return (design, candidate.column) if candidate.column else (design, candidate.where, candidate.is_marked)
 
 
 def _deal_sooner(match: Match, favoured: set[int]) -> None:

@@ -6,12 +6,13 @@ branch or the function which such a comparison chose runs as that card's own.
 
 import ast
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from types import FrameType, ModuleType
 from typing import Any, Protocol
 
+from designkit.auditing.comparisons import Comparison, ComparisonHooks
 from designkit.engine import Card, GameSpec, design_index
 from designkit.engine.imagining.snapshot import set_face
 from designkit.simulation.rules.importing import RulesModules
@@ -34,6 +35,9 @@ class HookListener(Protocol):
         """A function that the rules looked up is about to be called. Returns the one to call."""
 
     def returning(self) -> None: ...
+
+    def compared(self, comparison: Comparison, left: Any, right: Any) -> Any:
+        """The rules ask which of two things is greater. Returns the answer."""
 
 
 def watch_cells(spec: GameSpec, listener: HookListener, firsts: Sequence[int]) -> None:
@@ -81,12 +85,38 @@ def watch_cells(spec: GameSpec, listener: HookListener, firsts: Sequence[int]) -
         set_face(card, face, firsts[design_index(card)])
 
 
+@contextmanager
+def watching_numbers(names: Iterable[str], read: Callable[[Card, str, Any], Any]) -> Iterator[None]:
+    """Within, whoever reads one of these columns of a card gets what `read` makes of its cell."""
+
+    def column(name: str) -> property:
+        def get(card: Card) -> Any:
+            if name not in card.__dict__:
+                raise AttributeError(name)
+            return read(card, name, card.__dict__[name])
+
+        return property(get)
+
+    by_header = Card.__getitem__
+    added: dict[str, Any] = {name: column(name) for name in names if not hasattr(Card, name)}
+    try:
+        Card.__getitem__ = lambda card, name: read(card, name, by_header(card, name))  # type: ignore[method-assign]
+        for name, each in added.items():
+            setattr(Card, name, each)
+        yield
+    finally:
+        Card.__getitem__ = by_header  # type: ignore[method-assign]
+        for name in added:
+            delattr(Card, name)
+
+
 class HookedModules(RulesModules):
     def __init__(self, rules: Rules, folder: Path, listener: HookListener) -> None:
         self._hooks: Mapping[str, Any] = {
             "__branch__": listener.branch,
             "__calling__": listener.calling,
             "__returning__": listener.returning,
+            "__compared__": listener.compared,
         }
         super().__init__(rules, folder)
 
@@ -94,6 +124,7 @@ class HookedModules(RulesModules):
         tree = super().tree(script)
         for function in [node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)]:
             _hook(function)
+        ComparisonHooks().visit(tree)
         return ast.fix_missing_locations(tree)
 
     def _run(self, module: ModuleType, name: str, script: Script) -> None:

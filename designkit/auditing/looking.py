@@ -1,9 +1,12 @@
 """The log and the table, looked at no more than an audit needs."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from itertools import islice
 
-from designkit.engine import Card, Match, Observation, Pile, Question, pile_of
+from designkit.auditing.deeds import Looked, Placed
+from designkit.auditing.seen import Situation, Spot
+from designkit.engine import Card, Match, Observation, Pile, Player, Question, design_index, pile_of
+from designkit.engine.events import Event, Moved
 from designkit.engine.imagining.snapshot import hidden_values
 from designkit.engine.log import Log
 from designkit.engine.observation import Walk
@@ -36,6 +39,29 @@ class QuickWalk(Walk):
         return Observation(None, self.match.turns, self.piles, self.values, [], None, self.unread)
 
 
+class _BareWalk(Walk):
+    """Without what is kept on cards."""
+
+    __slots__ = ()
+
+    def _states_in(self, place: Place, pile: Pile) -> None:
+        pass
+
+
+def situation(match: Match, seat: int, card: Card | None = None, about: object = None) -> Situation:
+    return _situation(QuickWalk(match) if card else _BareWalk(match, None), seat, card, about)
+
+
+def _situation(walk: Walk, seat: int, card: Card | None, about: object = None) -> Situation:
+    def spot(thing: object) -> Spot | None:
+        if not isinstance(thing, Card) or (pile := pile_of(thing)) is None or thing not in pile:
+            return None
+        return Spot(walk.places[id(pile)], pile.index(thing)) if id(pile) in walk.places else None
+
+    table = Observation(None, walk.match.turns, walk.piles, walk.values, [], None, [])
+    return Situation(table, seat, spot(card), spot(about))
+
+
 class DozingLog(Log):
     """It costs nothing between `doze` and `wake`."""
 
@@ -60,6 +86,10 @@ class DozingLog(Log):
         if self in self._match.logs:
             self._match.logs.remove(self)
 
+    def situation(self, seat: int, card: Card) -> Situation:
+        """Just after `wake` or `take`."""
+        return _situation(self._walk, seat, card)
+
     def asking(self, is_asking: bool) -> None:
         """Nothing changes while a question is answered, so one look will do."""
         self._is_asking, self._is_current = is_asking, False
@@ -71,6 +101,21 @@ class DozingLog(Log):
     def moved(self, card: Card, target: Pile | None) -> None:
         self._followed.add(card)
         super().moved(card, target)
+        if target and not (target.face_up or target.owner):
+            move = self._waiting.pop()
+
+            def event() -> Event | None:
+                if isinstance(made := move(), Moved) and target and card in (target[0], target[-1]):
+                    end = "top" if card is target[-1] else "bottom"
+                    return Placed(made.card, made.source, made.target, False, made.verb, made.copy, end)
+                return made
+
+            self._waiting.append(event)
+
+    def shown(self, player: Player, cards: Iterable[Card]) -> None:
+        if cards := list(cards):
+            designs, pile = tuple(map(design_index, cards)), pile_of(cards[0])
+            self._waiting.append(lambda: Looked(player.seat, designs, self._place(pile)))
 
     def _new_walk(self) -> Walk:
         return QuickWalk(self._match, self._holders, self._followed)

@@ -11,12 +11,13 @@ from dataclasses import dataclass, field, replace
 from types import FrameType
 from typing import Any
 
+from designkit.auditing.chances import Chances
 from designkit.auditing.deeds import Deed, Viewpoint, journeys
 from designkit.auditing.following import Follower
 from designkit.auditing.looking import DozingLog, unseen_state
 from designkit.auditing.printed import PrintedCard
 from designkit.auditing.seen import Occasion, Play, Seen
-from designkit.engine import Card, Match, Player, Question, design_index, pile_of
+from designkit.engine import Card, Match, Pile, Player, Question, design_index, pile_of
 from designkit.engine.events import Changed, Event, Moved
 from designkit.engine.game import GameOver
 from designkit.engine.places import Seat, SeenCard
@@ -25,6 +26,7 @@ from designkit.engine.visible_scores import visible_scores
 from designkit.simulation.logs.narrator import Narrator
 
 MOST_IDLE = 12  # runs of a place in the rules that does nothing for a card, before it is passed over
+SHORT_DECK = 2  # a play with fewer cards to draw is kept even when there are enough others
 PLAYING_VERBS = ("play", "cast")
 BUYING_VERBS = ("buy", "purchase", "recruit", "acquire")
 
@@ -65,12 +67,13 @@ class Plays:
         seen: Seen,
         printed: Sequence[PrintedCard],
         narrator: Narrator,
-        wanted: Callable[[int, object], bool],
+        wanted: Callable[[int, object, bool], bool],
         idle: Counter[object],
+        chances: Chances,
         has_private: bool,
     ) -> None:
         self.match, self.game, self.seen, self.printed = match, game, seen, printed
-        self.narrator, self.wanted, self.idle = narrator, wanted, idle
+        self.narrator, self.wanted, self.idle, self.chances = narrator, wanted, idle, chances
         self.log = DozingLog(match)
         self.follower = Follower(match)
         self.has_private = has_private
@@ -145,6 +148,8 @@ class Plays:
                 self.seen.reacting.add(occasion)
             if outer or (occasion.label or occasion.question).lower().startswith(PLAYING_VERBS):
                 self.seen.playing.add(occasion)
+        if not outer:
+            self.chances.note(question, offers, self.match)
 
     def _choose(
         self, card: Card, player: Player, occasion: Occasion, frame: FrameType | None, outer: Play | None
@@ -246,7 +251,9 @@ class Plays:
     ) -> Act:
         design, match = design_index(card), self.match
         play = Play(design, seat, self.game, match.turns, self.turn_of, occasion, trigger, site=site)
-        act = Act(card, play, self.wanted(design, occasion or site))
+        deck = getattr(match.players[seat - 1], "deck", match.game.deck)
+        is_at_edge = isinstance(deck, Pile) and len(deck) < SHORT_DECK
+        act = Act(card, play, self.wanted(design, occasion or site, is_at_edge))
         if act.is_kept:
             act.scores = self._scores()
             self._acts.append(act)
@@ -257,6 +264,8 @@ class Plays:
         self.spans.append(span)
         if span.act.is_kept:
             self.log.wake()
+            if not span.act.own and (span.is_own or not span.act.play.situation):
+                span.act.play.situation = self.log.situation(span.act.play.seat, span.act.card)
 
     def _close(self, flush: bool = True) -> None:
         if flush:

@@ -1,6 +1,6 @@
 """What each card says of itself, and how far a kit or an `@effect` answers for that."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from designkit.kits.designs import PlayedDesign, PlayedList
@@ -19,8 +19,12 @@ class PrintedCard:
     name: str
     text: str
     kind: str  # its type, if the list has types
+    price: str  # the header of its cost
     cost: float | None
     numbers: Mapping[str, float]  # its other numbers, by column
+    cells: Mapping[str, float]  # all the numbers that it plays with, by header
+    groups: Mapping[str, str]  # its type, colour, faction and tags, by header
+    conditions: Sequence[str]  # its cells of prose besides the text, such as what it requires
     marks: Mapping[str, str]  # the cells by which rules may single it out: its name, but not its type
     words: Mapping[str, str]  # all its cells of text but its name, by column
     text_columns: frozenset[str]
@@ -55,17 +59,22 @@ def _printed(
     text = "" if is_nothing(text.strip()) else text.replace("**", "").strip()
     headers = column_names(design.cells)
     cost = design.values.get(roles.price or "")
+    own = {name: design.values.get(name) for name in design.cells if name not in roles.unplayed}
     is_read = bool(played and played.status != "python")
     return PrintedCard(
         design.label,
         text,
         plain_text(design.cells.get(roles.headers.get("type", ""), "")).strip(),
+        roles.price or "",
         cost if isinstance(cost, int | float) else None,
         {
             name: value
             for name, value in design.values.items()
             if isinstance(value, int | float) and headers.get(name) not in (*roles.unplayed, roles.price)
         },
+        {name: value for name, value in own.items() if isinstance(value, int | float)},
+        {name: value for name, value in own.items() if isinstance(value, str) and name in roles.sorting},
+        [value for name, value in own.items() if isinstance(value, str) and " " in value and name != header],
         {**dict(_marks(design, roles, headers, text)), "name": design.name or design.label},
         {name: str(v) for name, v in design.values.items() if isinstance(v, str) and v != design.name},
         frozenset(name for name in headers if headers[name] == header),

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from designkit.auditing.deeds import Deed, Viewpoint
 from designkit.auditing.looking import QuickWalk, unseen_state
+from designkit.auditing.seen import Probe, Situation
 from designkit.auditing.watching import Watcher
 from designkit.engine import Card, Match, Observation, Pile, Player, design_index, pile_of
 from designkit.engine.game import GameOver
@@ -37,6 +38,7 @@ class Glimpse:
     pile: int  # the identity of the card's
     unseen: tuple[object, object]
     winners: Sequence[int] | None  # once the game is over
+    missed_in: Situation | None
 
 
 class _Enough(BaseException):
@@ -54,26 +56,32 @@ class Prober:
         self._wanted: Sequence[int] | None = None
         self._next = self._extra = self._missed = 0
 
-    def probe(self, card: Card, by_type: bool) -> tuple[int, list[Deed]] | None:
-        """Who has the card, and what it changes. None if the rules cannot do without it."""
-        watcher, self.card = self.watcher, card
-        watcher.muted, watcher.mutes_type, watcher.was_missed = card, by_type, []
+    def probe(self, card: Card, game: int, by_type: bool = False, column: str = "") -> Probe | None:
+        """What the card changes, or the last point of its number in a column. None if that cannot be told."""
+        watcher, design, self.card = self.watcher, design_index(card), card
+        watcher.muted, watcher.lowered = (None, (card, column)) if column else (card, None)
+        watcher.mutes_type, watcher.was_missed, watcher.missed_in = by_type, [], None
         try:
             without = self._play(None)
         finally:
-            watcher.muted = None
+            watcher.muted = watcher.lowered = None
         if not without or not watcher.was_missed:
             return None
         seen = self._play(list(without))
         seat = next(filter(None, watcher.was_missed), self.player.seat)
-        view = Viewpoint(self.narrator, len(self.match.players), seat, design_index(card))
+        view = Viewpoint(self.narrator, len(self.match.players), seat, design)
+        first = next(filter(None, (each.missed_in for each in without.values())), None)
+        probe = Probe(design, seat, game, self.match.turns, by_type, [], first, column)
         offers: list[Deed] = []
         for at in (at for at in without if at in seen):
             offers = offers or list(self._offers(view, without[at], seen[at]))
             if deeds := _differences(view, without[at], seen[at]):
                 is_reshuffled = any(deed.thing == "deck" and abs(deed.amount) > MOST_DRAWN for deed in deeds)
-                return None if is_reshuffled else (seat, deeds + offers * by_type)
-        return seat, offers
+                probe = replace(
+                    probe, deeds=deeds + offers * by_type, situation=without[at].missed_in or first
+                )
+                return None if is_reshuffled else probe
+        return replace(probe, deeds=offers)
 
     def _play(self, wanted: Sequence[int] | None) -> dict[int, Glimpse]:
         self._looks, self._wanted, self._next, self._extra, self._missed = {}, wanted, 0, 0, 0
@@ -124,9 +132,9 @@ class Prober:
         order = unseen_state(match, self.watcher.has_private)
         pile = id(pile_of(self.card))
         winners = [player.seat for player in match.winners] if match.over else None
-        self._looks[at] = Glimpse(
-            QuickWalk(match).table, visible_scores(match, None), [*options], seat, pile, order, winners
-        )
+        table, scores = QuickWalk(match).table, visible_scores(match, None)
+        missed_in, self.watcher.missed_in = self.watcher.missed_in, None
+        self._looks[at] = Glimpse(table, scores, [*options], seat, pile, order, winners, missed_in)
 
     def _offers(self, view: Viewpoint, without: Glimpse, seen: Glimpse) -> Iterator[Deed]:
         """Options that it opens or closes, other than playing the card itself."""

@@ -7,8 +7,6 @@ from collections.abc import Iterator, Sequence
 from designkit.auditing.claims import stems
 from designkit.auditing.conduct import Conduct
 from designkit.auditing.deeds import YOU, Deed
-from designkit.auditing.following import EXTREME
-from designkit.auditing.nouns import WOUNDS
 from designkit.auditing.problems import FEWEST_PLAYS, FEWEST_SEEN
 from designkit.auditing.seen import Play
 
@@ -35,7 +33,6 @@ def broken_promises(card: Conduct) -> Iterator[str]:
     if len(plays) >= FEWEST_PLAYS:
         yield from _wrong_side(text, plays)
         yield from _wrong_way(text, plays)
-        yield from _wrong_extreme(text, plays)
         yield from _wrong_moment(text, plays, card)
         yield from _wrong_chooser(text, plays)
     yield from _not_kept(text, card)
@@ -87,27 +84,6 @@ def _came_back(moves: Sequence[Deed]) -> bool:
         Counter(c for d in moves if (d.who == YOU) == mine for c in d.cards) for mine in (True, False)
     )
     return out <= back if moves[0].who == YOU else back <= out
-
-
-def _wrong_extreme(text: str, plays: Sequence[Play]) -> Iterator[str]:
-    """It is for whoever has the least of something, and always finds whoever has the most."""
-    if len(found := EXTREME.findall(text)) != 1:
-        return
-    meant, opposite = (max, min) if found[0] in ("most", "highest") else (min, max)
-    reached = [{d.who for d in p.own if d.is_effect} | {d.to_who for d in p.own} for p in plays]
-    first = int(all(YOU in seats for seats in reached))  # it may take from them for its own player
-    changed = {thing for play in plays for deed in play.own for thing in (deed.thing, deed.to_thing)}
-    for name in plays[0].standings:
-        if stems(name) & WOUNDS or not (name in changed or stems(name) <= stems(text)):
-            continue
-        cases = [
-            ({values[seat] for seat in seats if seat is not None and seat >= first}, values[first:])
-            for play, seats in zip(plays, reached, strict=True)
-            if (values := play.standings.get(name))
-        ]
-        cases = [(theirs, values) for theirs, values in cases if theirs and len(set(values)) > 1]
-        if len(cases) >= FEWEST_PLAYS and all(theirs == {opposite(values)} for theirs, values in cases):
-            yield f"it always reached whoever had the {'most' if meant is min else 'least'} (“{name}”)"
 
 
 def _wrong_chooser(text: str, plays: Sequence[Play]) -> Iterator[str]:

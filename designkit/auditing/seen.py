@@ -7,6 +7,7 @@ from typing import NamedTuple
 from designkit.auditing.deeds import Deed
 from designkit.engine import Observation
 from designkit.engine.events import Event
+from designkit.engine.places import Place
 
 
 class Occasion(NamedTuple):
@@ -14,6 +15,20 @@ class Occasion(NamedTuple):
 
     question: str
     label: str = ""
+
+
+class Spot(NamedTuple):
+    pile: Place
+    position: int
+
+
+class Situation(NamedTuple):
+    """The table at one moment, for one card."""
+
+    table: Observation
+    seat: int  # of the card's player
+    card: Spot | None
+    about: Spot | None = None  # another card, that its bonus may be for
 
 
 @dataclass(eq=False)
@@ -36,7 +51,7 @@ class Play:
     is_together: bool = False  # chosen while others chose, so that what follows is theirs too
     site: object = None  # the place in the rules that set it off, if nobody chose it
     events: list[Event] = field(default_factory=list)
-    standings: dict[str, list[float]] = field(default_factory=dict)  # before it, from its own player on
+    situation: Situation | None = None  # as its own code began
     wore_off: bool | None = None  # what it did for a turn only; None if that was not seen
 
     @property
@@ -46,7 +61,7 @@ class Play:
 
 @dataclass(frozen=True)
 class Probe:
-    """A turn, against the same turn with rules that do not recognise one card."""
+    """A turn, against the same turn with rules that do not recognise one card, or read a cell as 1 less."""
 
     design: int
     seat: int  # who has the card
@@ -54,6 +69,8 @@ class Probe:
     turn: int
     by_type: bool  # its type was hidden too
     deeds: list[Deed]
+    situation: Situation | None = None  # as the rules came to the card
+    column: str = ""
 
 
 @dataclass(frozen=True)
@@ -64,6 +81,7 @@ class Worth:
     copies: int
     points: float
     beside: tuple[int, ...]  # the whole pile
+    situation: Situation
 
 
 @dataclass(frozen=True)
@@ -79,7 +97,13 @@ class Leak:
 class CardSeen:
     plays: list[Play] = field(default_factory=list)
     probes: list[Probe] = field(default_factory=list)
+    cell_probes: list[Probe] = field(default_factory=list)
     worths: list[Worth] = field(default_factory=list)
+    # What its effect added to a sum, by the sum; and whether it was offered from a hand, by the question.
+    added: defaultdict[str, list[tuple[Situation, float]]] = field(default_factory=lambda: defaultdict(list))
+    chances: defaultdict[str, list[tuple[Situation, bool]]] = field(default_factory=lambda: defaultdict(list))
+    read: set[str] = field(default_factory=set)  # the columns of numbers that the rules looked at
+    cuts: dict[float, str] = field(default_factory=dict)  # see `comparisons.py`
     chosen: Counter[Occasion] = field(default_factory=Counter)
     offered: Counter[Occasion] = field(default_factory=Counter)
     offered_in_hand: Counter[Occasion] = field(default_factory=Counter)

@@ -3,16 +3,36 @@
 import ast
 import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from copy import copy
+from dataclasses import replace
+from functools import partial
 from types import CodeType, FrameType
 from typing import Any, Literal
 
-from designkit.auditing.hooks import HookedModules, watch_cells
+from designkit.auditing.claims import is_conditional
+from designkit.auditing.comparisons import ORDERINGS, Comparison, Cuts
+from designkit.auditing.hooks import HookedModules, watch_cells, watching_numbers
+from designkit.auditing.looking import situation
 from designkit.auditing.plays import Plays
 from designkit.auditing.printed import PrintedCard
-from designkit.auditing.seen import Seen
-from designkit.engine import Card, GameSpec, Match, Pile, Player, Question, design_index, pile_of
+from designkit.auditing.seen import Seen, Situation
+from designkit.engine import (
+    Card,
+    CardDesign,
+    GameSpec,
+    Match,
+    Pile,
+    Player,
+    Question,
+    design_index,
+    match_of,
+    pile_of,
+)
+from designkit.engine.card import card_state, has_state
+from designkit.project.model import column_names
 from designkit.simulation.rules.importing import game_class
 from designkit.simulation.rules.loading import Rules
 from designkit.simulation.runner import Runner
@@ -22,6 +42,7 @@ Lines = tuple[str, range]
 
 DEEPEST_CALL = 5  # between a line that names a card and the comparison
 DEEPEST_PILE = 3  # lists and dicts between a player and a pile
+MOST_ADDED, ADDED_A_GAME, RARE_ADDED = 120, 5, 10  # times that are kept, of a card adding to one sum
 _NOTHING = nullcontext()
 _frame = sys._getframe  # noqa: SLF001
 # The audit's own looks at the table compare cells too.
@@ -37,7 +58,17 @@ class Watcher:
         self.muted: Card | None = None  # the rules do not recognise this card,
         self.mutes_type = False
         self.was_missed: list[int | None] = []  # and the seats that had it each time that they failed to
-        self.met: dict[tuple[Card, Where], None] = {}  # in this turn
+        self.lowered: tuple[Card, str] | None = None  # or they read this cell as 1 less
+        self.missed_in: Situation | None = None  # the first such moment since this was cleared
+        self.met: dict[tuple[Card, Where], bool] = {}  # in this turn; True if it had things on it
+        self.consulted: dict[tuple[int, str], Card] = {}  # the cells of numbers that were read in this turn
+        self.cuts = Cuts()
+        self._consulting: int | None = None  # the design whose effect is being asked something
+        self._added: Counter[object] = Counter()
+        self._headers = [
+            {name: header for name, header in column_names(each.cells).items() if each.cells[header]}
+            for each in printed
+        ]
         self._noticed: dict[Card, bool] = {}  # since the last question; True if by a mark of its own
         self._last: dict[CodeType, tuple[Card, str, FrameType, int]] = {}
         self._ours: dict[CodeType, bool] = {}
@@ -47,15 +78,83 @@ class Watcher:
         self.untried = _lines_naming(setup.rules, printed)
         modules = HookedModules(setup.rules, runner.data.folder, self)
         rules = game_class(modules.main, setup.rules_class, setup.rules["rules"].place)
-        self.spec = GameSpec(rules, setup.designs, setup.options, setup.players, setup.turn_limit)
+        designs = list(map(self._with_watched_text, setup.designs))
+        self.spec = GameSpec(rules, designs, setup.options, setup.players, setup.turn_limit)
         watch_cells(self.spec, self, [each.first for each in printed])
 
     def follow(self, plays: Plays | None) -> None:
-        self.plays, self.met, self._noticed, self._last = plays, {}, {}, {}
+        self.plays, self.met, self.consulted, self._noticed, self._last = plays, {}, {}, {}, {}
         if plays:
             plays.match.logs.insert(0, self)  # type: ignore[arg-type]
 
+    def watching_numbers(self) -> AbstractContextManager[None]:
+        return watching_numbers({name for each in self._headers for name in each}, self._read)
+
+    def _with_watched_text(self, design: CardDesign) -> CardDesign:
+        """An `@effect` is also asked whether it can be played, and what it adds to a sum."""
+        if (text := design.text) is None or self.printed[design.index].is_trusted:
+            return design
+
+        def consult(question: Any, game: Any, card: Card, *more: Any) -> Any:
+            outer, self._consulting = self._consulting, design_index(card)
+            try:
+                return question(game, card, *more)
+            finally:
+                self._consulting = outer
+
+        def points(game: Any, card: Card, player: Player, moment: str, sets: Any, about: Any = None) -> Any:
+            amount = consult(text.points, game, card, player, moment, sets, about)
+            self._note_added(card, player, moment, about, amount)
+            return amount
+
+        watched: Any = copy(text)
+        watched.can_play, watched.points = partial(consult, text.can_play), points
+        return replace(design, text=watched)
+
+    def _note_added(self, card: Card, player: Player, moment: str, about: object, amount: float) -> None:
+        if not (plays := self.plays) or plays.match.game is not match_of(player).game:
+            return
+        design, match = design_index(card), plays.match
+        kind, of_amount = (design, moment, about is card), (design, moment, amount, None)
+        is_rare = self._added[of_amount] < RARE_ADDED
+        limits = {
+            kind: MOST_ADDED * (1 + is_rare),
+            (kind, plays.game): ADDED_A_GAME,
+            (kind, plays.game, match.turns // 4): 1,
+        }
+        if all(self._added[key] < most for key, most in limits.items()):
+            self._added[of_amount] += 1
+            self._added.update(limits.keys())
+            self.seen.cards[design].added[moment].append((situation(match, player.seat, card, about), amount))
+
     # The hooks
+
+    def _read(self, card: Card, name: str, value: Any) -> Any:
+        design = design_index(card)
+        if header := self._headers[design].get(name):
+            if self.plays:
+                self.consulted[design, header] = card
+            elif self.lowered == (card, header):
+                self.was_missed.append(holder_of(self.spec.match, card))
+                return value - 1
+        return value
+
+    def compared(self, comparison: Comparison, left: Any, right: Any) -> Any:
+        if (plays := self.plays) and left.__class__ is int and right.__class__ is int:
+            design = self._consulting
+            if design is None:
+                frame = _frame(1)
+                last = self._last.get(frame.f_code)
+                if last and last[2] is frame and 0 <= frame.f_lineno - last[3] <= 1:  # in one test with it
+                    design = design_index(last[0]) if last[1] in self._marks(last[0]) else None
+                elif plays.spans and plays.spans[-1].is_own:
+                    design = plays.spans[-1].act.play.design
+            if design is not None:
+                self.cuts.note(design, comparison, left, right)
+        return ORDERINGS[comparison[0]](left, right)
+
+    def _marks(self, card: Card) -> Collection[str]:
+        return self.printed[design_index(card)].marks
 
     def recognised(self, card: Card, column: str, frame: FrameType) -> bool:
         plays = self.plays
@@ -68,7 +167,9 @@ class Watcher:
         if is_ours or (plays is None and not (is_own or self.mutes_type)):
             return True
         if plays is None:
-            self.was_missed.append(holder_of(self.spec.match, card))
+            match = self.spec.match
+            self.was_missed.append(seat := holder_of(match, card))
+            self.missed_in = self.missed_in or (situation(match, seat, card) if seat else None)
             return False
         if code is not _WHERE:
             last = self._last.get(code)
@@ -79,11 +180,16 @@ class Watcher:
         if not is_own:
             self._noticed.setdefault(card, False)
             if not is_held and pile is not plays.match.game.discard:
-                self.met[card, "type"] = None
+                self.met[card, "type"] = False
             return True
         self._noticed[card] = self.seen.cards[design].is_recognised = True
         is_played = bool(plays.spans) and plays.spans[-1].act.card is card
-        self.met[card, "play" if is_played else "hand" if is_held else "table"] = None
+        where: Where = "play" if is_played else "hand" if is_held else "table"
+        if (card, where) not in self.met:
+            self.met[card, where] = has_state(card) and any(map(_is_marker, card_state(card).values()))
+        act = plays.spans[-1].act if is_played and is_conditional(self.printed[design].text) else None
+        if act and act.is_kept and not act.is_singled_out:  # its condition may be tested next
+            act.play.situation = situation(plays.match, act.play.seat, card)
         if self.untried[design]:
             self._cross_off(self.untried[design], frame)
         return True
@@ -113,7 +219,7 @@ class Watcher:
         frame = _frame(1)
         found = self._last.get(frame.f_code)
         card, column = found[:2] if found and found[2] is frame else (None, "")
-        if card is None or column not in self.printed[design_index(card)].marks:
+        if card is None or column not in self._marks(card):
             name = slug(getattr(function, "__name__", ""))
             cards = [each for each in frame.f_locals.values() if isinstance(each, Card)]
             for each in cards:
@@ -137,7 +243,7 @@ class Watcher:
     def _block(
         self, card: Card, column: str, site: object, frame: FrameType, is_branch: bool
     ) -> AbstractContextManager[object]:
-        plays, is_own = self.plays, column in self.printed[design_index(card)].marks
+        plays, is_own = self.plays, column in self._marks(card)
         if not plays or not plays.is_worth_following(card, is_own, site):
             return _NOTHING
         named = (each.seat for each in frame.f_locals.values() if isinstance(each, Player))
@@ -160,7 +266,7 @@ class Watcher:
         if not plays.log.is_awake:
             plays.log.asking(False)
         if plays.spans and (act := plays.spans[-1].act).play.answers is not None:
-            self.met[act.card, "play"] = None
+            self.met[act.card, "play"] = False
 
     @contextmanager
     def resolving(self, card: Card, player: Player, trigger: str) -> Iterator[None]:
@@ -184,6 +290,10 @@ _WHERE = Pile.where.__code__
 
 def _ignore(*_: object, **__: object) -> None:
     """The log's other hooks."""
+
+
+def _is_marker(value: object) -> bool:
+    return bool(value) and isinstance(value, int | list)
 
 
 def slug(name: str) -> str:

@@ -3,11 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Protocol
 
 from designkit.auditing.deeds import NO_PILE, YOU, Deed
 from designkit.auditing.printed import PrintedCard
 
 MOST_AMOUNTS = 3  # that get a line each
+FEWEST_STOPPED = 2  # times at a limit
 EVERYONE, EACH_RIVAL = -1, -2  # in place of a seat
 
 
@@ -15,6 +17,13 @@ EVERYONE, EACH_RIVAL = -1, -2  # in place of a seat
 class DeedLine:
     what: str
     share: float
+    rule: str = ""  # when, or how much
+
+
+class Explainer(Protocol):
+    def when(self, moments: int) -> str: ...
+
+    def how_much(self, amounts: Sequence[float]) -> str: ...
 
 
 def listed(names: Sequence[str], most: int = 6, link: str = "and") -> str:
@@ -26,39 +35,55 @@ def times(count: int, noun: str = "time") -> str:
     return "once" if (count, noun) == (1, "time") else f"{count:,} {noun}{'s' * (count != 1)}"
 
 
+def limit(deeds: Sequence[Deed]) -> str:
+    """Such as "above 20", if a figure came to that whenever it changed by less than the full amount."""
+    full = max(abs(deed.amount) for deed in deeds)
+    short = [deed.level for deed in deeds if abs(deed.amount) < full]
+    sign, end = (1 if deeds[0].amount > 0 else -1), short[0] if short else None
+    if deeds[0].kind != "figure" or end is None or len(short) < FEWEST_STOPPED or set(short) != {end}:
+        return ""
+    is_passed = any(sign * ((deed.level or 0) - end) > 0 for deed in deeds)
+    return "" if is_passed else f"{'above' if sign > 0 else 'below'} {end:g}"
+
+
 class DeedWording:
     def __init__(self, printed: Sequence[PrintedCard], players: int) -> None:
         self.printed, self.players = printed, players
 
-    def lines(self, samples: Sequence[Sequence[Deed]]) -> list[DeedLine]:
+    def lines(self, samples: Sequence[Sequence[Deed]], rules: Explainer | None = None) -> list[DeedLine]:
         """In the order in which they were first seen."""
-        found: defaultdict[Deed, list[Deed]] = defaultdict(list)
-        seen: defaultdict[Deed, Counter[float]] = defaultdict(Counter)
-        anyhow: Counter[Deed] = Counter()
-        for sample in samples:
-            told = list(self._grouped(sample))
-            for shape, deed in told:
-                found[shape].append(deed)
-            for shape, amount in {(shape, deed.amount) for shape, deed in told}:
-                seen[shape][amount] += 1
-            anyhow.update({shape for shape, _ in told})
+        found: defaultdict[Deed, list[tuple[int, Deed]]] = defaultdict(list)
+        for at, sample in enumerate(samples):
+            for shape, deed in self._grouped(sample):
+                found[shape].append((at, deed))
         lines = []
-        for shape, deeds in found.items():
-            cards = tuple({card for deed in deeds for card in deed.cards})
-            amounts = sorted(seen[shape].items(), key=lambda each: (-each[1], each[0]))
-            levels = {deed.level for deed in deeds}
-            if len(amounts) > 1 == len(levels) and None not in levels and len(deeds) > 2 * len(amounts):
-                lines.append(DeedLine(self.reset(shape, levels.pop() or 0), anyhow[shape] / len(samples)))
-                continue
-            if len(amounts) > MOST_AMOUNTS:
-                low, high = (pick(abs(amount) for amount, _ in amounts) for pick in (min, max))
-                text = self.deed(replace(shape, amount=shape.amount * high, cards=cards), low)
-                lines.append(DeedLine(text, anyhow[shape] / len(samples)))
-                continue
-            for amount, count in amounts:
-                text = self.deed(replace(shape, amount=amount, cards=cards))
-                lines.append(DeedLine(text, count / len(samples)))
+        for shape, seen in found.items():
+            amounts = [0.0] * len(samples)
+            for at, deed in seen:
+                amounts[at] = max(amounts[at], abs(deed.amount))
+            rate = rules.how_much(amounts) if rules and not limit([deed for _, deed in seen]) else ""
+            for text, among in self._amounts(shape, seen, rate):
+                rule = rate or (rules.when(sum(1 << at for at in among)) if rules else "")
+                lines.append(DeedLine(text, len(among) / len(samples), rule))
         return lines
+
+    def _amounts(
+        self, shape: Deed, seen: Sequence[tuple[int, Deed]], rate: str
+    ) -> Iterator[tuple[str, set[int]]]:
+        """A line for each amount if there are few, with the samples that had it."""
+        deeds, anyhow = [deed for _, deed in seen], {at for at, _ in seen}
+        amounts, levels = Counter(deed.amount for deed in deeds), {deed.level for deed in deeds}
+        low, high = min(map(abs, amounts)), max(map(abs, amounts))
+        whole = replace(shape, amount=shape.amount * high, cards=tuple({c for d in deeds for c in d.cards}))
+        if len(amounts) > 1 == len(levels) and None not in levels and len(deeds) > 2 * len(amounts):
+            yield self.reset(shape, levels.pop() or 0), anyhow
+        elif stop := limit(deeds):
+            yield f"{self.deed(whole)}, but never {stop}", anyhow
+        elif rate or len(amounts) > MOST_AMOUNTS:
+            yield self.deed(whole, low if low < high and not rate.startswith("or fewer") else None), anyhow
+        else:
+            for amount, _ in amounts.most_common():
+                yield self.deed(replace(whole, amount=amount)), {at for at, d in seen if d.amount == amount}
 
     def _grouped(self, sample: Sequence[Deed]) -> Iterator[tuple[Deed, Deed]]:
         """What befalls all players alike is told once."""
@@ -84,23 +109,28 @@ class DeedWording:
         match deed.kind:
             case "move":
                 return self._move(deed, cards)
+            case "adds":
+                return f"{deed.value or 'it'} {'adds' if deed.amount > 0 else 'takes away'} {amount}"
             case "pile":
                 more = "more" if deed.amount > 0 else "fewer"
-                return f"{self.cards(deed, f'{amount} {more}')} in {self._pile(who, deed.thing)}"
+                return f"{self.cards(deed, f'{amount} {more}')} in {self.pile(who, deed.thing)}"
             case "figure" | "score":
                 sign = "+" if deed.amount > 0 else "−"
                 return f"{self._figure(deed)} {sign}{amount.replace(' to ', f' to {sign}')}"
             case "state":
                 return f"{self._figure(deed)}: {deed.value}"
             case "look":
-                return f"{self._does(who, 'look')} at {cards}"
+                return (
+                    f"{self._does(who, 'look')} at {cards}"
+                    + f" in {self.pile(deed.to_who, deed.to_thing)}" * bool(deed.to_thing)
+                )
             case "shuffle":
-                return f"{self._pile(who, deed.thing)} is shuffled"
+                return f"{self.pile(who, deed.thing)} is shuffled"
             case "ask":
-                return f"{self._player(who)} {'are' if who == YOU else 'is'} asked “{deed.thing}”"
+                return f"{self.player(who)} {'are' if who == YOU else 'is'} asked “{deed.thing}”"
             case "allows" | "forbids":
                 what = f"“{deed.value}”" if deed.value else self.names(deed.cards) or "some players or piles"
-                return f"{self._player(who)} {'may' if deed.kind == 'allows' else 'may not'} choose {what}"
+                return f"{self.player(who)} {'may' if deed.kind == 'allows' else 'may not'} choose {what}"
             case "sets off":
                 return f"it sets off {self.names(deed.cards)}"
             case "end":
@@ -112,9 +142,12 @@ class DeedWording:
         return "chance decides"
 
     def _move(self, deed: Deed, cards: str) -> str:
-        source, target = self._pile(deed.who, deed.thing), self._pile(deed.to_who, deed.to_thing)
+        source, target = self.pile(deed.who, deed.thing), self.pile(deed.to_who, deed.to_thing)
+        goes = "goes" if deed.amount == 1 else "go"
         if deed.on:
             return f"it goes to {target}"
+        if deed.value:
+            return f"{cards} {goes} from {source} to the {deed.value} of {target}"
         if (deed.who, deed.thing) == (deed.to_who, deed.to_thing):
             return f"{cards} {'moves' if deed.amount == 1 else 'move'} within {source}"
         if deed.thing == deed.to_thing and deed.who is None:
@@ -122,14 +155,11 @@ class DeedWording:
         if deed.thing == deed.to_thing and deed.to_who is None and deed.thing != "discard pile":
             return f"{self._does(deed.who, 'return')} {cards} to the supply"
         if deed.to_thing == "hand" and deed.who in (None, deed.to_who):
-            verb, where = (
-                ("draw", "") if deed.thing == "deck" else ("take", f" from {self._own(deed.who, deed.thing)}")
-            )
-            return f"{self._does(deed.to_who, verb)} {cards}{where}"
-        if deed.who is not None and deed.to_thing == "discard pile":
-            where = "" if deed.thing == "hand" else f" from {self._own(deed.who, deed.thing)}"
-            return f"{self._does(deed.who, 'discard')} {cards}{where}"
-        return f"{cards} {'goes' if deed.amount == 1 else 'go'} from {source} to {target}"
+            verb = "draw" if "deck" in deed.thing else "take"
+            return f"{self._does(deed.to_who, verb)} {cards} from {self._own(deed.who, deed.thing)}"
+        if deed.who is not None and deed.to_thing == "discard pile" and deed.to_who in (None, deed.who):
+            return f"{self._does(deed.who, 'discard')} {cards} from {self._own(deed.who, deed.thing)}"
+        return f"{cards} {goes} from {source} to {target}"
 
     def names(self, designs: Sequence[int]) -> str:
         names = sorted({self.printed[design].name for design in designs})
@@ -147,31 +177,31 @@ class DeedWording:
         kind = f"{kinds.pop()} " if len(kinds) == 1 and all(kinds) else ""
         return f"{amount} {kind}card{'s' * (abs(deed.amount) != 1)}"
 
-    def _player(self, who: int | None) -> str:
+    def player(self, who: int | None) -> str:
         rival = "a rival" if self.players > 2 else "your rival"
         return {YOU: "you", EVERYONE: "each player", EACH_RIVAL: "each rival"}.get(who or YOU, rival)
 
     def _does(self, who: int | None, verb: str) -> str:
-        return f"{self._player(who)} {verb}{'s' * bool(who)}"
+        return f"{self.player(who)} {verb}{'s' * bool(who)}"
 
-    def _whose(self, who: int | None) -> str:
-        return "the" if who is None else "your" if who == YOU else f"{self._player(who)}’s"
+    def whose(self, who: int | None) -> str:
+        return "the" if who is None else "your" if who == YOU else f"{self.player(who)}’s"
 
     def _own(self, who: int | None, pile: str) -> str:
-        return f"their {pile}" if who else self._pile(who, pile)
+        return f"their {pile}" if who else self.pile(who, pile)
 
-    def _pile(self, who: int | None, pile: str) -> str:
+    def pile(self, who: int | None, pile: str) -> str:
         if pile == NO_PILE:
             return "no pile"
         return (
             pile
             if pile == "a pile"
-            else f"{self._whose(who)} {'cards in play' if pile == 'in play' else pile}"
+            else f"{self.whose(who)} {'cards in play' if pile == 'in play' else pile}"
         )
 
     def reset(self, deed: Deed, level: float) -> str:
         """For a figure or a pile that always comes to the same."""
-        thing = self._figure(deed) if deed.kind == "figure" else self._pile(deed.who, deed.thing)
+        thing = self._figure(deed) if deed.kind == "figure" else self.pile(deed.who, deed.thing)
         return f"{thing}: {'up' if deed.amount > 0 else 'down'} to {level:g}"
 
     def _figure(self, deed: Deed) -> str:
@@ -179,6 +209,6 @@ class DeedWording:
             return f"its {deed.thing}"
         if deed.on:
             return (
-                f"{deed.thing} on {'a card' if deed.who is None else f'one of {self._whose(deed.who)} cards'}"
+                f"{deed.thing} on {'a card' if deed.who is None else f'one of {self.whose(deed.who)} cards'}"
             )
-        return f"“{deed.thing}”" if deed.who is None else f"{self._whose(deed.who)} {deed.thing}"
+        return f"“{deed.thing}”" if deed.who is None else f"{self.whose(deed.who)} {deed.thing}"

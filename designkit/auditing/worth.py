@@ -2,17 +2,18 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from designkit.auditing.claims import stems
+from designkit.auditing.looking import situation
 from designkit.auditing.printed import PrintedCard
 from designkit.auditing.seen import Seen, Worth
-from designkit.auditing.wording import MOST_AMOUNTS, DeedLine, listed
+from designkit.auditing.wording import listed
 from designkit.engine import Match, Pile, design_index
 from designkit.engine.visible_scores import visible_scores
 
 FEWEST_ALIKE = 5  # holdings, before their worth counts as wrong
-MOST_HOLDINGS = 200
+MOST_HOLDINGS, PLAIN_HOLDINGS = 200, 20  # of a card that speaks of points, and of another
 _POINTS = r"(?:victory )?(?:points?|vps?)\b"
 _SCORING = re.compile(rf"\b({_POINTS}|scores?\b|worth\b)")
 _SERIES = re.compile(rf"(\d+(?:/\d+){{2,}}) {_POINTS}(?: for (\d+(?:/\d+)+))?")
@@ -27,13 +28,14 @@ _POINT_COLUMNS = stems("point vp score value")
 
 
 def note_worths(match: Match, printed: Sequence[PrintedCard], seen: Seen) -> None:
-    """After a game, each player is scored again without their copies of each card that speaks of points."""
+    """After a game, each player is scored again without their copies of each card that may have points."""
     scoring = {
         design
         for design, card in enumerate(printed)
         if not card.is_trusted
-        and _SCORING.search(card.text.lower())
-        and len(seen.cards[design].worths) < MOST_HOLDINGS
+        and (card.cells or not card.text or _SCORING.search(card.text.lower()))
+        and len(seen.cards[design].worths)
+        < (MOST_HOLDINGS if _SCORING.search(card.text.lower()) else PLAIN_HOLDINGS)
     }
     for player, score in zip(match.players, visible_scores(match, None), strict=True):
         for name, pile in list(vars(player).items()):
@@ -46,23 +48,15 @@ def note_worths(match: Match, printed: Sequence[PrintedCard], seen: Seen) -> Non
                 without = visible_scores(match, None)[player.seat - 1]
                 list.__setitem__(pile, slice(None), cards)
                 if without is not None:
-                    seen.cards[design].worths.append(
-                        Worth(name, designs.count(design), score - without, designs)
-                    )
+                    moment = situation(match, player.seat, cards[designs.index(design)])
+                    worth = Worth(name, designs.count(design), score - without, designs, moment)
+                    seen.cards[design].worths.append(worth)
 
 
 def counted(worths: Sequence[Worth]) -> list[Worth]:
     """Those in the piles where it ever counts."""
     piles = {worth.pile for worth in worths if worth.points}
     return [worth for worth in worths if worth.pile in piles]
-
-
-def worth_lines(worths: Sequence[Worth]) -> Iterator[DeedLine]:
-    for copies in sorted({worth.copies for worth in worths}):
-        found = [worth.points for worth in worths if worth.copies == copies]
-        points = [f"{each:g}" for each in sorted(set(found))]
-        told = listed(points, link="or") if len(points) <= MOST_AMOUNTS else f"{points[0]} to {points[-1]}"
-        yield DeedLine(f"{_copies(copies)}: {told}", len(found) / len(worths))
 
 
 def wrong_worth(design: int, printed: Sequence[PrintedCard], worths: Sequence[Worth]) -> str:
@@ -83,7 +77,7 @@ def wrong_worth(design: int, printed: Sequence[PrintedCard], worths: Sequence[Wo
             worth, due = min(group, key=lambda each: abs(each[0].points - each[1]))
             pile = listed([f"{n} {printed[at].name}" for at, n in Counter(worth.beside).items()], 8)
             return (
-                f"{_copies(worth.copies)} scored {worth.points:g}, and not {due:g}, for a player with {pile}"
+                f"{copies(worth.copies)} scored {worth.points:g}, and not {due:g}, for a player with {pile}"
             )
     return ""
 
@@ -114,5 +108,5 @@ def _promised(card: PrintedCard, worth: Worth, printed: Sequence[PrintedCard]) -
     return None
 
 
-def _copies(count: int) -> str:
+def copies(count: int) -> str:
     return "1 copy" if count == 1 else f"{count} copies"

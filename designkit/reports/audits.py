@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from designkit.auditing.audit import Audit, CardEntry
 from designkit.auditing.entries import Moment
 from designkit.auditing.problems import RulesProblem
-from designkit.auditing.wording import listed, times
+from designkit.auditing.wording import DeedLine, listed, times
 from designkit.results import AuditProblem, AuditResult
 
 TITLES = {
@@ -23,6 +23,10 @@ TITLES = {
 def share(value: float) -> str:
     """Never rounded to all or nothing."""
     return "always" if value == 1 else f"{min(max(value, 0.01), 0.99):.0%}"
+
+
+def told(line: DeedLine) -> str:
+    return f"{line.what} ({line.rule})" if line.rule else line.what
 
 
 def spoken(text: str) -> str:
@@ -60,6 +64,11 @@ def rulings(audit: Audit) -> list[tuple[str, str]]:
     ]
 
 
+def doubts(audit: Audit) -> list[tuple[int, str]]:
+    """Of the cards that have no problem, each with its card."""
+    return [(card.index, each) for card in audit.cards if not audit.problems_of(card) for each in card.doubts]
+
+
 def problem_json(problem: RulesProblem) -> AuditProblem:
     return {
         "kind": problem.kind,
@@ -78,10 +87,12 @@ def audit_json(audit: Audit, warnings: list[str], files: list[str]) -> AuditResu
                 "text": card.text,
                 "plays": card.plays,
                 "did": [
-                    {"what": section.prefix + line.what, "share": round(line.share, 3)}
+                    {"what": section.prefix + told(line), "share": round(line.share, 3)}
                     for section in card.sections
                     for line in section.lines
                 ],
+                "doubts": list(card.doubts),
+                "notes": list(card.notes),
                 "offered": list(card.offers),
                 "read_back": list(card.read_back),
                 "example": [card.moment.title, *card.moment.lines] if card.moment else [],
@@ -97,6 +108,7 @@ def audit_json(audit: Audit, warnings: list[str], files: list[str]) -> AuditResu
 
 def audit_summary(audit: Audit) -> str:
     lines = [f"{audit.project.title}: {extent(audit)}.", "", *_problems(audit)]
+    lines += _under("Worth a look:", [doubt for _, doubt in doubts(audit)])
     if unseen := [
         card.design.label for card in audit.cards if card.is_unseen and not audit.problems_of(card)
     ]:
@@ -123,9 +135,11 @@ def card_summary(audit: Audit) -> str:
 def _card(card: CardEntry) -> Iterator[str]:
     yield f"{card.design.label}: {f'“{card.text}”' if card.text else 'no text'}"
     yield from _under("Read as", card.read_back)
+    yield from _under("Worth a look", card.doubts)
     for section in card.sections:
-        lines = [f"{share(line.share):>6}  {line.what}" for line in section.lines]
+        lines = [f"{share(line.share):>6}  {told(line)}" for line in section.lines]
         yield from _under(f"{section.title} ({section.count})", lines)
+    yield from _under("Also seen", card.notes)
     if card.is_unseen:
         yield from ("", "No game showed what its text does.")
     yield from _under("When it was offered", card.offers)

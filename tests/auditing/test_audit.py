@@ -285,4 +285,4 @@ def test_a_kit_has_its_read_back():
     result = designkit.audit(Path(designkit.__file__).parent / "starter/kits/duel")
     [card] = [card for card in result["cards"] if card["name"] == "Blueprint"]
     assert problems(result) == [] and "draw 2 cards" in card["read_back"][0]
-    assert did(result, "Blueprint")["you draw 2 cards"] > 0.5
+    assert did(result, "Blueprint")["you draw 2 cards from your deck"] > 0.5

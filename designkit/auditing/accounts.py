@@ -1,0 +1,251 @@
+"""Each way in which a card was seen at work, as moments with their facts and what came of each."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from designkit.auditing.claims import CONDITIONAL, stems
+from designkit.auditing.conduct import Conduct, payment
+from designkit.auditing.deeds import Deed
+from designkit.auditing.explaining import NAMED, POSSIBLE, UNRELATED, LearntRules
+from designkit.auditing.facts import Fact, FactFinder, Facts
+from designkit.auditing.plays import PLAYING_VERBS
+from designkit.auditing.seen import Occasion, Play, Situation, Spot
+from designkit.auditing.watching import slug
+from designkit.auditing.worth import counted
+from designkit.engine.events import Answered
+from designkit.engine.places import Seat, SeenCard, Value
+
+_RIVALS = stems("rival opponent enemy foe other target whoever") | {"rivals", "players", "playersfrom"}
+_PLACING = stems(
+    "next adjacent beside surrounding neighbour neighbor between connected placed row column edge"
+)
+
+
+class Remark(NamedTuple):
+    """A problem is sure, a doubt is worth a look, and a note only tells."""
+
+    weight: Literal["problem", "doubt", "note"]
+    text: str  # for a problem or a doubt, it follows the card's name
+
+
+@dataclass(frozen=True)
+class Account:
+    kind: Literal["plays", "probes", "added", "worth"]
+    title: str
+    outcomes: Sequence[Sequence[Deed]]
+    learn: Callable[[], LearntRules]
+    plays: Sequence[Play] = ()  # that nothing cut short, and whose outcomes those are
+    all_plays: Sequence[Play] = ()
+
+    @cached_property
+    def rules(self) -> LearntRules:
+        return self.learn()
+
+    @property
+    def varies(self) -> bool:
+        kinds = {
+            frozenset((deed.shape, deed.amount) for deed in each if deed.kind not in _BY_THE_WAY)
+            for each in self.outcomes
+        }
+        return len(kinds) > 1
+
+
+_BY_THE_WAY = ("ask", "chance", "shuffle", "end")
+
+
+class Accounts:
+    """Of one card."""
+
+    def __init__(self, design: int, card: Conduct, finder: FactFinder) -> None:
+        self.design, self.card, self.finder, self.wording = design, card, finder, finder.wording
+
+    @cached_property
+    def all(self) -> list[Account]:
+        return [*self._played(), *self._added(), *self._probed(), *self._worth()]
+
+    def learn(self, moments: Sequence[Facts], deeds: Sequence[Sequence[Deed]] = ()) -> LearntRules:
+        all_deeds = [deed for each in deeds for deed in each if deed.kind != "ask"]
+        touched = {deed.thing for deed in all_deeds}
+        has_rivals = not deeds or any(deed.who or deed.to_who for deed in all_deeds)
+        return self._learn(moments, self.finder.said, touched, has_rivals)
+
+    def learn_offers(self, moments: Sequence[Situation]) -> LearntRules:
+        """A figure that the card only changes is no reason to withhold it."""
+        printed = self.card.printed
+        clauses = [*(each[0] for each in CONDITIONAL.finditer(printed.text)), *printed.conditions]
+        said = stems(" ".join([*clauses, self.currency]))
+        return self._learn([self.finder.of(each) for each in moments], said, set(), has_rivals=True)
+
+    def _learn(
+        self, moments: Sequence[Facts], said: frozenset[str], touched: set[str], has_rivals: bool
+    ) -> LearntRules:
+        cuts, text, used = self.card.seen.cuts, self.finder.said, self.finder.vocabulary
+        said |= stems(" ".join(cuts.values()))
+        has_rivals |= bool((text | used) & _RIVALS)
+
+        def bearing(fact: Fact) -> int:
+            if "rival" in fact.words and not has_rivals:
+                return UNRELATED
+            is_sort_named = stems(fact.sort) <= text
+            if fact.thing in ("", "place", "choice", "standing"):
+                is_named = is_sort_named and (fact.thing != "place" or bool(text & _PLACING))
+                return NAMED if is_named and fact.thing != "choice" else POSSIBLE
+            is_named = bool(stems(fact.thing) & said - {"pile", "in", "play"})
+            is_used = is_named or fact.thing in touched or slug(fact.thing.removesuffix(" pile")) in used
+            if fact.sort and is_sort_named:
+                return NAMED if is_used or fact.thing not in ("hand", "discard pile") else UNRELATED
+            if fact.sort:
+                return POSSIBLE if is_used and slug(fact.sort) in used else UNRELATED
+            return (
+                NAMED
+                if is_named
+                else POSSIBLE
+                if is_used or fact.thing in self.card.printed.cells
+                else UNRELATED
+            )
+
+        return LearntRules([] if self.card.printed.is_trusted else moments, bearing, cuts)
+
+    def _account(
+        self,
+        kind: Literal["probes", "added", "worth"],
+        title: str,
+        seen: Sequence[tuple[Situation, list[Deed]]],
+    ) -> Account:
+        outcomes = [deeds for _, deeds in seen]
+        return Account(
+            kind, title, outcomes, lambda: self.learn([self.finder.of(at) for at, _ in seen], outcomes)
+        )
+
+    def _played(self) -> Iterator[Account]:
+        groups: defaultdict[str, list[Play]] = defaultdict(list)
+        for play in [play for play in self.card.plays if not play.is_set_off] or self.card.plays:
+            groups[_title(play)].append(play)
+        for title, plays in sorted(groups.items(), key=lambda each: -len(each[1])):
+            yield self.of_plays(title, plays)
+
+    def of_plays(self, title: str, plays: Sequence[Play]) -> Account:
+        whole = [play for play in plays if not play.answered_by or play.acted]
+        outcomes = [[deed for deed in play.own if deed.kind != "move" or not deed.on] for play in whole]
+        return Account(
+            "plays", title, outcomes, lambda: self.learn(self._facts(whole), outcomes), whole, plays
+        )
+
+    def _facts(self, plays: Sequence[Play]) -> list[Facts]:
+        """Those of a rival or of a chosen card count only if every play had one."""
+        moments = [play.situation for play in plays if play.situation]
+        if len(moments) < len(plays):
+            return []
+        rivals, chosen = [self._rival(play) for play in plays], [_chosen(play) for play in plays]
+        found = []
+        for play, moment, rival, spot in zip(plays, moments, rivals, chosen, strict=True):
+            facts = self.finder.of(moment, rival if all(rivals) else None)
+            if spot and all(chosen):
+                facts |= self.finder.of_card(moment, spot, "the chosen card")
+            for question in questions(play):
+                facts |= _answer(question)
+            found.append(facts)
+        return found
+
+    def _rival(self, play: Play) -> int | None:
+        seats = [
+            each.number for asked in questions(play) for each in parts(asked.answer) if isinstance(each, Seat)
+        ]
+        rivals = {(seat - play.seat) % self.wording.players for seat in seats} - {0}
+        rivals = rivals or rivals_reached(play)
+        return rivals.pop() if len(rivals) == 1 else None
+
+    def _added(self) -> Iterator[Account]:
+        for name, seen in self.card.seen.added.items():
+            seen = [each for each in seen if each[0].about] or seen
+            outcomes = [(at, [Deed("adds", amount=amount)] * bool(amount)) for at, amount in seen]
+            yield self._account("added", f"When “{name.replace('_', ' ')}” is added up", outcomes)
+
+    def _probed(self) -> Iterator[Account]:
+        card = self.card
+        seen = [
+            (probe.situation, probe.deeds)
+            for probe in card.seen.probes
+            if probe.situation and not probe.by_type
+        ]
+        if any(deeds for _, deeds in seen):
+            yield self._account("probes", "", [(at, distinct(deeds)) for at, deeds in seen])
+
+    def _worth(self) -> Iterator[Account]:
+        if worths := counted(self.card.seen.worths):
+            each = [
+                [Deed("adds", value="each copy", amount=w.points / w.copies)] * bool(w.points) for w in worths
+            ]
+            seen = [(worth.situation, deeds) for worth, deeds in zip(worths, each, strict=True)]
+            yield self._account("worth", "What it adds to the final score", seen)
+
+    @cached_property
+    def currency(self) -> str:
+        """The figure that its cost is paid in, if any."""
+        paid = (deed for play in self.card.plays for deed in payment(play, self.card.printed.cost))
+        return next((deed.thing for deed in paid if deed.kind == "figure"), "")
+
+
+def questions(play: Play) -> list[Answered]:
+    """Those within a play, each the first time that it was asked."""
+    asked: dict[str, Answered] = {}
+    for event in play.events:
+        if isinstance(event, Answered) and not (play.occasion and event.question == play.occasion.question):
+            asked.setdefault(event.question, event)
+    return list(asked.values())
+
+
+def parts(option: Value) -> list[Value]:
+    return [part for each in option for part in parts(each)] if isinstance(option, tuple) else [option]
+
+
+def rivals_reached(play: Play) -> set[int]:
+    return {who for deed in play.own if deed.is_effect for who in (deed.who, deed.to_who) if who}
+
+
+def _chosen(play: Play) -> Spot | None:
+    for card in (part for question in questions(play) for part in parts(question.answer)):
+        if isinstance(card, SeenCard) and play.situation and card.pile in play.situation.table.piles:
+            cards = play.situation.table.piles[card.pile].cards
+            spots = [Spot(card.pile, at) for at, design in enumerate(cards) if design == card.design]
+            return min(spots, key=lambda spot: spot.position != card.position, default=None)
+    return None
+
+
+def _answer(question: Answered) -> Facts:
+    answer = question.answer
+    if isinstance(answer, int | float) and not isinstance(answer, bool):
+        return {Fact("level", "the chosen number", "choice"): answer}
+    words: dict[object, str] = {None: "“pass”", True: "yes", False: "no"}
+    word = (
+        f"“{answer}”"
+        if isinstance(answer, str)
+        else words.get(answer if not answer or answer is True else 0.5)
+    )
+    word = word or ("a player" if isinstance(answer, Seat) else "")
+    return {Fact("flag", f"the answer {{is}} {word}", "choice"): 1} if word else {}
+
+
+def _title(play: Play) -> str:
+    if play.answers is not None:
+        return "When played in answer"
+    if play.occasion and play.occasion.label and not play.occasion.label.lower().startswith(PLAYING_VERBS):
+        return f"When chosen at {asked(play.occasion)}"
+    if play.occasion or play.trigger == "play":
+        return "When played"
+    return f"At “{play.trigger.replace('_', ' ')}”" if play.trigger else "When it acts by itself"
+
+
+def asked(occasion: Occasion) -> str:
+    return f"“{occasion.question}{': ' * bool(occasion.label)}{occasion.label}”"
+
+
+def distinct(deeds: Sequence[Deed]) -> list[Deed]:
+    """Without a score that repeats a figure, and the table's side of what a player gains or loses."""
+    figures = {(deed.who, deed.amount) for deed in deeds if deed.kind == "figure"}
+    piles = any(deed.kind == "pile" and deed.who is not None for deed in deeds)
+    deeds = [deed for deed in deeds if not (piles and deed.kind == "pile" and deed.who is None)]
+    return [deed for deed in deeds if deed.kind != "score" or (deed.who, deed.amount) not in figures]

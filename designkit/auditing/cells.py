@@ -1,0 +1,62 @@
+"""What each of a card's cells does for the rules, whether or not it has text."""
+
+from collections.abc import Collection, Iterator, Sequence
+
+from designkit.auditing.accounts import Remark, distinct
+from designkit.auditing.claims import stems
+from designkit.auditing.conduct import Conduct
+from designkit.auditing.explaining import span
+from designkit.auditing.problems import RulesProblem
+from designkit.auditing.wording import DeedLine, DeedWording, listed
+
+FEWEST_MET = 10  # times that a card was chosen or scored
+
+
+def number_lines(card: Conduct, wording: DeedWording) -> Iterator[DeedLine]:
+    """What the last point of each number changed, if that was always the same."""
+    for column in card.printed.cells:
+        probes = [
+            [deed for deed in distinct(probe.deeds) if deed.kind in ("figure", "pile", "score")]
+            for probe in card.seen.cell_probes
+            if probe.column == column
+        ]
+        probes = list(filter(None, probes))
+        if len(probes) > 1 and (always := [line.what for line in wording.lines(probes) if line.share == 1]):
+            yield DeedLine(f"{column}: {'; '.join(always[:2])}", 1)
+
+
+def cell_notes(card: Conduct, cards: Sequence[Conduct], words: Collection[str]) -> Iterator[Remark]:
+    """`words` are those that the rules spell out."""
+    for column, value in card.printed.cells.items():
+        if value and _was_met(card) and column not in card.seen.read:
+            yield Remark("note", f"The rules never read its {column}, {span(value, value)}.")
+    for column, value in card.printed.groups.items():
+        known = {each.printed.groups.get(column, "") for each in cards if each.printed.count}
+        known = {each for each in known if any(stems(word) and stems(word) <= stems(each) for word in words)}
+        if known and value and value not in known and not card.printed.text:
+            yield Remark(
+                "note", f"No rule asks for its {column}, “{value}”, though they ask for “{min(known)}”."
+            )
+
+
+def unread_numbers(cards: Sequence[Conduct], figures: Collection[str]) -> Iterator[RulesProblem]:
+    """A card with text or code of its own may have its number there. A whole column may be only for print."""
+    for column in dict.fromkeys(column for card in cards for column in card.printed.cells):
+        having = {at: c for at, c in enumerate(cards) if c.printed.cells.get(column) and _was_met(c)}
+        read = sum(column in card.seen.read for card in having.values())
+        is_figure = any(stems(column) == stems(figure) for figure in figures)
+        unread = [
+            at
+            for at, card in having.items()
+            if column not in card.seen.read and not (card.printed.text or card.seen.runs)
+        ]
+        if unread and (read >= len(having) - read if read else is_figure):
+            names = [cards[at].printed.name for at in unread]
+            text = f"The rules never read the {column} of {listed(names, 12)}"
+            text += ", though they read that of other cards." if read else "."
+            remedy = "If that number should count, check the card’s other cells, or have the rules use it."
+            yield RulesProblem("no-effect", names[0], text, remedy, tuple(unread))
+
+
+def _was_met(card: Conduct) -> bool:
+    return card.seen.chosen.total() + len(card.seen.worths) + card.seen.runs >= FEWEST_MET

@@ -1,0 +1,198 @@
+"""The conditions and rates that a card prints, against the moments at which it worked."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from designkit.auditing.accounts import Account, Accounts, Remark
+from designkit.auditing.claims import CONDITIONAL, RATE, stems
+from designkit.auditing.explaining import holds, mask, span
+from designkit.auditing.facts import Fact
+from designkit.auditing.reach import rivals_rule
+
+FEWEST_ALIKE = 12  # moments, before it is told that they were all alike
+FEWEST_BEYOND = 5  # moments on one side of a line
+_BOUNDS = {  # each with whether it is a floor, and what to add to its number for the cut
+    r"(\d+) (?:\w+ )?or (?:less|fewer|lower|under)\b|(?:at most|no more than) (\d+)": (False, 0),
+    r"(\d+) (?:\w+ )?or (?:more|higher|greater|over)\b|at least (\d+)|(\d+)\+(?!\d)": (True, -1),
+    r"(?:(?:less|fewer|lower) than|below|under) (\d+)": (False, -1),
+    r"(?<!no )(?:(?:more|higher|greater) than|above|over) (\d+)": (True, 0),
+}
+_EXTREME = re.compile(r"(?i)\b(?:with|has|have) the (least|fewest|lowest|most|highest)\b")
+_ONLY_IF = re.compile(r"(?i)\b(play|cast|use)( this| it| this card)? only (if|when|after)\b")
+_OTHERWISE = re.compile(
+    r"(?i)[.;]\s+\w|\b(unless|instead|otherwise|not|cannot|\w+n't|and|then|but|more)\b(?<!or more)"
+)
+_OTHER = re.compile(r"(?i)\bother \w+")
+_VAGUE = stems("card discard it this you your the of in a turn player play")
+
+
+class Bound(NamedTuple):
+    words: str
+    near: frozenset[str]
+    is_floor: bool
+    cut: int
+
+
+def remarks(card: Accounts) -> Iterator[Remark]:
+    text = card.card.printed.text
+    if card.card.printed.is_trusted:
+        return
+    for bound in _bounds(text):
+        yield from _line_drawn(card, bound)
+        yield from _beyond(card, bound)
+    yield from _wrong_extreme(card)
+    yield from _for_itself(card)
+    for pattern in (CONDITIONAL, RATE):
+        if found := pattern.search(text):
+            yield from _all_alike(card, found[0].strip(), pattern is RATE)
+
+
+def _bounds(text: str) -> Iterator[Bound]:
+    for pattern, (is_floor, shift) in _BOUNDS.items():
+        for found in re.finditer(pattern, text, re.IGNORECASE):
+            near = [*text[: found.start()].split()[-3:], found[0], *text[found.end() :].split()[:2]]
+            yield Bound(found[0], stems(" ".join(near)), is_floor, int(found[found.lastindex or 1]) + shift)
+
+
+def _line_drawn(card: Accounts, bound: Bound) -> Iterator[Remark]:
+    """A hand may be counted with the card or without it, and many rules ask whether anything is left."""
+    cuts = card.card.seen.cuts
+    for cut in [bound.cut] if bound.cut in cuts else [each for each in cuts if each > 0]:
+        line = f"the rules draw a line between {cut:g} and {cut + 1:g}"
+        if cut == bound.cut:
+            yield Remark("note", f"For “{bound.words}”, {line}.")
+        elif abs(cut - bound.cut) == 1 or stems(cuts[cut]) & bound.near:
+            is_sure = "hand" not in cuts[cut] and all(
+                cut != other.cut for other in _bounds(card.card.printed.text)
+            )
+            yield Remark(
+                "problem" if is_sure else "note",
+                _says(bound.words, line) if is_sure else f"For this card, {line}.",
+            )
+
+
+def _beyond(card: Accounts, bound: Bound) -> Iterator[Remark]:
+    """It works on the wrong side of its bound, whichever of the facts of that name is meant."""
+    if _OTHERWISE.search(card.card.printed.text):
+        return
+    names = stems(card.card.seen.cuts.get(bound.cut, ""))
+    for account in card.all:
+        worked, wrong = _worked(account), {}
+        for fact in (fact for fact in _named(account, bound.near) if fact.kind != "flag"):
+            values = account.rules.values[fact]
+            wrong[fact] = worked & sum(at for value, at in values if (value > bound.cut) != bound.is_floor)
+        mine = {
+            fact: at
+            for fact, at in wrong.items()
+            if fact.words.startswith("your ") and "rival" not in fact.words
+        }
+        wrong = (
+            mine
+            if mine
+            and re.search(r"(?i)\b(you have|your)\b", card.card.printed.text)
+            and not re.search(r"(?i)opponent|rival|enemy|target", card.card.printed.text)
+            else wrong
+        )
+        if wrong and min(at.bit_count() for at in wrong.values()) >= max(
+            FEWEST_BEYOND, worked.bit_count() / 4
+        ):
+            fact = min(wrong, key=lambda fact: wrong[fact].bit_count())
+            is_sure = wrong[fact] == worked and bool(stems(fact.sort or fact.thing) & names)
+            side = holds(fact, *((None, bound.cut) if bound.is_floor else (bound.cut + 1, None)))
+            how = f"it works {'only ' * (wrong[fact] == worked)}when {side}"
+            yield Remark("problem" if is_sure else "doubt", _says(bound.words, how))
+            return
+
+
+def _wrong_extreme(card: Accounts) -> Iterator[Remark]:
+    if len(found := list(_EXTREME.finditer(card.card.printed.text))) == 1:
+        opposite = r"the (least|fewest)" if found[0][1] in ("most", "highest") else "the most"
+        for rule in (rivals_rule(card, account) for account in card.all):
+            if re.fullmatch(rf"(only )?when that rival has {opposite} ((?! and ).)*", rule):
+                is_named = stems(rule.partition(" the ")[2]) & card.finder.said - _VAGUE
+                yield Remark(
+                    "problem" if is_named else "doubt", _says(found[0][0], f"it reaches a rival {rule}")
+                )
+
+
+def _for_itself(card: Accounts) -> Iterator[Remark]:
+    """Whether a bonus for cards is one for this card too."""
+    text = card.card.printed.text
+    for seen in card.card.seen.added.values():
+        own = [amount for at, amount in seen if at.about and at.about == at.card]
+        if len(own) >= FEWEST_BEYOND and any(amount for at, amount in seen if at.about != at.card):
+            if any(own) and (found := _OTHER.search(text)):
+                yield Remark(
+                    "doubt" if _OTHERWISE.search(text) else "problem",
+                    _says(found[0], "it adds to itself too"),
+                )
+            else:
+                yield Remark("note", "It adds to itself too." if any(own) else "It never adds to itself.")
+
+
+def _all_alike(card: Accounts, clause: str, is_rate: bool) -> Iterator[Remark]:
+    """Where the rules set a card off, or offer it only at times, the condition may lie in that."""
+    accounts = [each for each in card.all if _worked(each)]
+    is_set_off = any(not play.occasion and play.trigger != "play" for each in accounts for play in each.plays)
+    is_gated = _is_withheld(card) or any(play.answers is not None for play in card.card.plays)
+    if accounts and not is_rate and not (is_gated and accounts[0].kind == "plays"):
+        yield from _regardless(accounts[0], clause)
+    if not accounts or any(each.varies for each in accounts) or (not is_rate and (is_set_off or is_gated)):
+        return
+    account = max(accounts, key=lambda each: len(each.outcomes))
+    deeds = [deed for each in account.outcomes for deed in each]
+    is_deferred = any(deed.kind in ("state", "private", "order") for deed in deeds)
+    is_lasting = account.kind == "plays" and bool(card.card.seen.untried or card.card.seen.probes)
+    if len(account.outcomes) < FEWEST_ALIKE or is_deferred or is_lasting:
+        return
+    named = [account.rules.values[fact] for fact in _named(account, stems(clause))]
+    is_tried = bool(named) and not re.search(r"\d", clause) and all(map(_came_and_went, named))
+    is_sure = len(account.outcomes) >= 2 * FEWEST_ALIKE and account.kind != "probes"
+    is_sure &= is_tried or bool(_ONLY_IF.search(card.card.printed.text))
+    how = f"it did the same all {len(account.outcomes)} times, whatever the moment"
+    yield Remark("problem" if is_sure else "doubt", _says(clause, how))
+
+
+def _regardless(account: Account, clause: str) -> Iterator[Remark]:
+    """What its condition speaks of, and what made no difference."""
+    worked, named = _worked(account), _named(account, stems(clause))
+    if account.rules.roughly_when(worked) or (account.kind != "probes" and account.varies):
+        return
+    for fact in [fact for fact in named if fact.kind != "flag" and "rival" not in fact.words][:2]:
+        values = [value for value, at in account.rules.values[fact] if at & worked]
+        what = fact.words if fact.kind == "level" else f"the number of {fact.words.replace('{s}', 's')}"
+        yield Remark("note", f"When it worked, {what} was {span(values[0], values[-1])}.")
+
+
+def _is_withheld(card: Accounts) -> bool:
+    """Whether it was ever held and not offered, though its player could pay."""
+    cost, currency = card.card.printed.cost or 0, Fact("level", f"your {card.currency}", card.currency)
+    return any(
+        not is_offered and (not card.currency or card.finder.of(moment).get(currency, cost) >= cost)
+        for chances in card.card.seen.chances.values()
+        if any(is_offered for _, is_offered in chances)
+        for moment, is_offered in chances
+    )
+
+
+def _worked(account: Account) -> int:
+    return mask(any(deed.is_effect or deed.kind == "score" for deed in each) for each in account.outcomes)
+
+
+def _named(account: Account, words: frozenset[str]) -> list[Fact]:
+    return [
+        fact
+        for fact in account.rules.values
+        if (stems(fact.sort) <= words if fact.sort else stems(fact.thing) & words - _VAGUE)
+        and " more " not in fact.words
+    ]
+
+
+def _came_and_went(values: Sequence[tuple[float, int]]) -> bool:
+    none = sum(at.bit_count() for value, at in values if not value)
+    return min(none, sum(at.bit_count() for _, at in values) - none) >= FEWEST_BEYOND
+
+
+def _says(words: str, how: str) -> str:
+    return f"says “{words}”, but {how}."

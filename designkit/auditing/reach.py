@@ -1,0 +1,191 @@
+"""Whom and what a card could be aimed at, and what it did at the edges."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+
+from designkit.auditing.accounts import Account, Accounts, Remark, parts, questions, rivals_reached
+from designkit.auditing.deeds import YOU
+from designkit.auditing.explaining import mask, span
+from designkit.auditing.facts import Facts
+from designkit.auditing.seen import Play, Situation, Spot
+from designkit.auditing.wording import listed, times
+from designkit.engine.places import Place, Seat, SeenCard
+
+FEWEST_AIMED = 5  # plays
+MOST_CANDIDATES = 300
+_ALL = re.compile(r"(?i)\b(all|each|every)\b")
+_UP_TO_START = re.compile(
+    r"(?i)\b(up to|above|beyond|exceed|more than) (\w+ )?(starting|initial|original)( \w+)?"
+)
+_RESTORING = re.compile(
+    r"(?i)\b(up to|max\w*|at most|no more than|starting|heal\w*|repair|restore|recover)\b"
+)
+
+Reached = tuple[Situation, Mapping[Place, Collection[int | None]]]  # the designs, by their pile
+
+
+def targets(card: Accounts, account: Account, menus: Collection[str]) -> Iterator[str]:
+    """`menus` are the questions at which cards are played."""
+    plays = [play for play in account.plays if all(deed.kind != "sets off" for deed in play.own)]
+    cards: defaultdict[str, list[Reached]] = defaultdict(list)
+    seats: defaultdict[str, list[tuple[Situation, set[int]]]] = defaultdict(list)
+    for play, moment in ((play, play.situation) for play in plays if play.situation):
+        for question in (each for each in questions(play) if each.question not in menus):
+            options = parts(question.options)
+            piles: defaultdict[Place, set[int | None]] = defaultdict(set)
+            for each in options:
+                if isinstance(each, SeenCard) and each.pile:
+                    piles[each.pile].add(each.design)
+            players = {(e.number - play.seat) % card.wording.players for e in options if isinstance(e, Seat)}
+            cards[question.question] += [(moment, piles)] * bool(piles)
+            seats[question.question] += [(moment, players)] * bool(players)
+    for text in cards:
+        told = [*_players(card, seats[text]), *_cards(card, cards[text])]
+        if told and len(cards[text]) + len(seats[text]) >= FEWEST_AIMED:
+            yield f"“{text}” offers {'; and '.join(told)}."
+    if not any(cards.values()):
+        swept = list(filter(None, (_swept(card, play) for play in account.plays)))
+        is_wide = _ALL.search(card.card.printed.text) or any(len(d) > 1 for _, p in swept for d in p.values())
+        if len(swept) >= FEWEST_AIMED and is_wide:
+            yield from (
+                f"It reaches {each}."
+                for each in _cards(card, swept)
+                if each.startswith("every") or ", " in each
+            )
+    if not any(seats.values()) and not any(cards.values()) and (rule := rivals_rule(card, account)):
+        yield f"It reaches a rival {rule}."
+
+
+def rivals_rule(card: Accounts, account: Account) -> str:
+    reached = [(p.situation, rivals) for p in account.plays if p.situation and (rivals := rivals_reached(p))]
+    return _which_rivals(card, reached) if card.wording.players > 2 else ""
+
+
+def _which_rivals(card: Accounts, seen: Sequence[tuple[Situation, set[int]]]) -> str:
+    flags = [step in seats for _, seats in seen for step in range(1, card.wording.players)]
+    if all(flags):
+        return ""
+    return card.learn([each for moment, _ in seen for each in card.finder.of_rivals(moment)]).roughly_when(
+        mask(flags)
+    )
+
+
+def _players(card: Accounts, seen: Sequence[tuple[Situation, set[int]]]) -> Iterator[str]:
+    offered = {seat for _, seats in seen for seat in seats}
+    if offered - {YOU}:
+        rivals = f"{card.wording.player(1)} {_which_rivals(card, seen)}".strip()
+        yield f"yourself or {rivals}" if YOU in offered else f"{rivals}, but never yourself"
+    elif offered:
+        yield "yourself, but never a rival"
+
+
+def _cards(card: Accounts, seen: Sequence[Reached]) -> Iterator[str]:
+    """The piles, and the rule that tells these cards from the others there."""
+    names: dict[str, None] = {}
+    candidates: list[tuple[Facts, bool]] = []
+    for moment, piles in seen:
+        for place, designs in piles.items():
+            who, name = card.finder.pile(place, moment.seat)
+            names[card.wording.pile(who and 1, name)] = None
+            lying = moment.table.piles[place].cards if place in moment.table.piles else []
+            for spot in (Spot(place, at) for at in range(len(lying))):
+                design = lying[spot.position]
+                is_unclear = lying.count(design) > 1 and (design == card.design or design not in designs)
+                is_played = spot == moment.card and name in ("hand", "discard pile")
+                if len(candidates) < MOST_CANDIDATES and not (
+                    is_played or (is_unclear and design in designs)
+                ):
+                    candidates.append((card.finder.of_card(moment, spot, "the card"), design in designs))
+    flags, where = [flag for _, flag in candidates], listed(list(names), 3)
+    if names and all(flags):
+        yield f"{'every card' if len(flags) > len(seen) else 'a card'} in {where}"
+    elif names:
+        rule = card.learn([facts for facts, _ in candidates]).roughly_when(mask(flags))
+        yield f"a card in {where}, {rule}" if rule else f"some of the cards in {where}"
+
+
+def _swept(card: Accounts, play: Play) -> Reached | None:
+    """The cards on the table that it changed or moved, though nobody picked them."""
+    if not (moment := play.situation):
+        return None
+    piles: dict[Place, set[int | None]] = {}
+    for place, pile in moment.table.piles.items():
+        who, name = card.finder.pile(place, play.seat)
+        if pile.face_up and place.seat and name != "discard pile" and len(set(pile.cards)) > 1:
+            deeds = (
+                d
+                for d in play.own
+                if (d.who == who and (d.kind, d.thing, d.on) == ("move", name, ""))
+                or (d.who == who and d.kind in ("figure", "state") and d.on)
+            )
+            if (designs := {design for deed in deeds for design in deed.cards} & {*pile.cards}) - {
+                card.design
+            }:
+                piles[place] = {*designs}
+    return (moment, piles) if piles else None
+
+
+def short_decks(card: Accounts, account: Account) -> Iterator[tuple[str, str, bool]]:
+    """For each deck that it takes from and that ran short: what happened, and whether it was refilled."""
+    moves = [
+        deed
+        for each in account.outcomes
+        for deed in each
+        if deed.kind == "move" and deed.thing != deed.to_thing
+    ]
+    usual: dict[tuple[int | None, str], float] = {}
+    for (who, name, amount), _ in Counter(
+        (d.who, d.thing, d.amount) for d in moves if not d.who
+    ).most_common():
+        usual.setdefault((who, name), amount)
+    for key, amount in usual.items():
+        short = [play for play in account.plays if _is_short(card, play, key, amount)]
+        refilled = sum(
+            any((d.kind, d.who, d.thing) == ("shuffle", *key) for d in (*play.own, *play.rest))
+            for play in short
+        )
+        if len(short) > 1:
+            what = (
+                "it was refilled and shuffled"
+                if refilled
+                else "it was never refilled, and the card took what there was"
+            )
+            pile = card.wording.pile(*key)
+            yield (
+                key[1],
+                f"When {pile} had too few cards ({times(len(short), 'play')}), {what}.",
+                bool(refilled),
+            )
+
+
+def _is_short(card: Accounts, play: Play, deck: tuple[int | None, str], wanted: float) -> bool:
+    """And there were discards to refill it with."""
+    piles = play.situation.table.piles.items() if play.situation else ()
+    named = {card.finder.pile(place, play.seat): pile for place, pile in piles}
+    pile = named.get(deck)
+    discards = sum(
+        len(each.cards)
+        for (who, _), each in named.items()
+        if who == deck[0] and each.face_up and "discard" in _
+    )
+    return bool(pile and not (pile.face_up or pile.owner) and len(pile.cards) < wanted and discards > 1)
+
+
+def extremes(
+    card: Accounts, account: Account, starts: Mapping[str, float], capped: Collection[str]
+) -> Iterator[Remark]:
+    """How far it took a figure, where a limit could be expected."""
+    text = card.card.printed.text
+    levels: defaultdict[tuple[str, bool], list[float]] = defaultdict(list)
+    for deeds in (each for each in account.outcomes if all(deed.kind != "end" for deed in each)):
+        for deed in deeds:
+            if deed.kind == "figure" and not deed.on and deed.level is not None:
+                levels[deed.thing, deed.amount > 0].append(deed.level)
+    for (name, is_gain), seen in levels.items():
+        if is_gain and (name in capped or _RESTORING.search(text)) and max(seen) > starts.get(name, 0) > 0:
+            how = f"took {name} as high as {max(seen):g}, above the {starts[name]:g} that it starts at."
+            cap = _UP_TO_START.search(text)
+            yield Remark("doubt", f"says “{cap[0]}”, but it {how}") if cap else Remark("note", f"It {how}")
+        elif not is_gain and min(seen) < 0:
+            yield Remark("note", f"It took {name} below 0, as low as {span(min(seen), min(seen))}.")
