@@ -217,6 +217,8 @@ class AuditedCard(TypedDict):
     text: str
     plays: int
     did: list[AuditedDeed]
+    doubts: list[str]
+    notes: list[str]
     offered: list[str]
     read_back: list[str]
     example: list[str]

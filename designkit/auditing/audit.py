@@ -1,7 +1,11 @@
 """One audit: watch some games, and set what was seen beside what is printed."""
 
+import hashlib
+import pickle
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from typing import cast
 
 from designkit.auditing import problems as checks
 from designkit.auditing.accounts import Accounts, Remark
@@ -27,11 +31,14 @@ from designkit.errors import DesignError, UsageError, suggest
 from designkit.kits.designs import PlayedList
 from designkit.kits.read_back import read_back
 from designkit.project import Design, Mode, Project
+from designkit.project.cache import code_digest, read_cache, write_cache
 from designkit.simulation.logs.transcript import Transcript
 from designkit.simulation.pool import Pool
 from designkit.simulation.rules.card_text import read_card_text, text_problems
 from designkit.simulation.rules.declarations import own_scripts
 from designkit.simulation.setup import GameSetup, Lineup, make_setup
+
+MOST_CACHED = 20  # games' worth of what was seen
 
 
 @dataclass(frozen=True)
@@ -117,6 +124,20 @@ def find_problems(
     ]
 
 
+def _watch(setup: GameSetup, printed: Sequence[PrintedCard], effort: AuditEffort, pool: Pool) -> Seen:
+    """Work is counted and not timed, so a playtest of the same files need not watch them again."""
+    if effort.is_for_page:
+        return pool.run(watch_games, setup, printed, effort)
+    cards = [{**vars(card), "text_columns": sorted(card.text_columns)} for card in printed]
+    source = setup.key, cards, effort, code_digest("auditing", "engine", "kits", "simulation")
+    name = hashlib.sha256(ascii(source).encode()).hexdigest()[:32]
+    with suppress(Exception):  # a missing or damaged file
+        return cast(Seen, pickle.loads(read_cache("watched", name)))
+    seen = pool.run(watch_games, setup, printed, effort)
+    write_cache("watched", name, pickle.dumps(seen), MOST_CACHED)
+    return seen
+
+
 class _Watched:
     def __init__(
         self, project: Project, mode: Mode, setup: GameSetup, pool: Pool, effort: AuditEffort
@@ -125,7 +146,7 @@ class _Watched:
         self.played = read_card_text(project, mode, setup.rules)
         self.printed = printed_cards(project, self.played)
         try:
-            self.seen = pool.run(watch_games, setup, self.printed, effort)
+            self.seen = _watch(setup, self.printed, effort, pool)
         except DesignError as error:
             if not effort.is_for_page:
                 raise

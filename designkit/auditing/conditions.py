@@ -162,7 +162,12 @@ def _regardless(account: Account, clause: str) -> Iterator[Remark]:
     for fact in [fact for fact in named if fact.kind != "flag" and "rival" not in fact.words][:2]:
         values = [value for value, at in account.rules.values[fact] if at & worked]
         what = fact.words if fact.kind == "level" else f"the number of {fact.words.replace('{s}', 's')}"
-        yield Remark("note", f"When it worked, {what} was {span(values[0], values[-1])}.")
+        how = f"worked, {what} was {span(values[0], values[-1])}"
+        is_idle = not account.varies and not re.search(r"\d", clause) and len(named) == 1
+        if is_idle and _came_and_went(account.rules.values[fact]):
+            yield Remark("doubt", _says(clause, f"that made no difference: when it {how}"))
+        else:
+            yield Remark("note", f"When it {how}.")
 
 
 def _is_withheld(card: Accounts) -> bool:

@@ -77,7 +77,7 @@ class Entries:
         return lines
 
     def _probed(self, card: Conduct, account: Account | None) -> Iterator[Section]:
-        """Unless that is told already. A bonus need not change every turn, so only those that it did count."""
+        """Unless that is told already. The shares are of the turns that it changed."""
         probes = card.telling or [probe for probe in card.seen.probes if probe.deeds and not card.acts]
         told = {entry.thing for play in card.plays if not play.occasion for entry in ledger(play.own)}
         things = {deed.thing for probe in probes for deed in probe.deeds if deed.kind != "score"}

@@ -90,7 +90,8 @@ class Mismatches:
             allowed |= {wanted * n for n in range(2, 30) if wanted > 1 or is_score}
         usual = Counter(min(each) for each in amounts).most_common(1)[0][0]
         if not any(allowed & each for each in amounts):
-            is_sure = not claim.is_unsure or usual > wanted or len(amounts) >= 3 * FEWEST_SEEN
+            enough = FEWEST_OPEN if "up to" in claim.words else 3 * FEWEST_SEEN
+            is_sure = not claim.is_unsure or usual > wanted or len(amounts) >= enough
             is_usual_case = claim.is_unsure and any(usual == each.amount for each in self.claims[design])
             is_indirect = not claim.nouns and not is_score and len(self.probed[design]) > 0
             if (
