@@ -17,6 +17,8 @@ from pathlib import Path
 from PIL import Image
 
 import designkit
+from designkit.project import load
+from designkit.project.versions.history import keep_version
 
 CARDS, SIDE, TIMED = 100, 817, 5
 
@@ -54,7 +56,7 @@ def main(versions):
         if number > versions - TIMED:
             seconds.append(cpu_seconds("version", "gallery", f"v{number}"))
         else:
-            designkit.version("gallery", f"v{number}")
+            keep_version(load(folder), f"v{number}", "", ())  # the same record, without drawing the cards
     print(f"{versions} more add {size(folder / 'versions') - start:.2f} MB.")
     print(f"Keeping one of the last {TIMED}: {statistics.median(seconds):.2f} s.")
     print(f"cards gallery: {cpu_seconds('cards', 'gallery'):.2f} s.")

@@ -103,7 +103,7 @@ def _changed_rules(old: Project, new: Project) -> list[tuple[str, str, str]]:
 def _paragraphs(project: Project) -> list[tuple[str, str]]:
     """Rulings are left out, since the page lists them by themselves."""
     questions = tuple(ruling.question for ruling in project.rulings)
-    passages = RulebookText(Edition(project, None, may_train=False)).passages()
+    passages = RulebookText(Edition(project, None), words_only=True).passages()
     return [(each.heading, each.plain) for each in passages if not each.plain.startswith(questions)]
 
 

@@ -38,10 +38,11 @@ _FAN = 5
 class RulebookText:
     """The Markdown that the game's template gives."""
 
-    def __init__(self, edition: Edition) -> None:
+    def __init__(self, edition: Edition, words_only: bool = False) -> None:
+        """With `words_only` no game is played, so examples of play and times are left out."""
         self._edition, self._path, inserts = edition, _find_template(edition), Inserts()
-        self.play = SamplePlay(edition)
-        self.functions = TemplateFunctions(edition, self.play, inserts)
+        self._play = SamplePlay(edition)
+        self.functions = TemplateFunctions(edition, self._play, inserts)
         sandbox = Sandbox(
             template_folders(edition.project), autoescape=True, finalize=_printer(inserts), seconds=_SECONDS
         )
@@ -49,6 +50,9 @@ class RulebookText:
             list(map(_as_text, items)), last
         )
         names = functions(self.functions) | _names(edition, self.functions)
+        if words_only:
+            names |= dict.fromkeys(("setup_table", "example"), lambda *_, **__: "")
+            names["minutes"] = lambda *_, **__: "…"
         sandbox.globals.update(names)  # for the macros of an imported file
         self.text = sandbox.render(self._path, names)
         edition.rtl |= is_mostly_rtl(inserts.text(self.text))
@@ -65,7 +69,7 @@ class RulebookText:
 
     def cover(self) -> Cover:
         designs = sample(self.functions.on_cover, 9) or sample(self._edition.cards, _FAN)
-        return _cover(self._edition, self.play, designs)
+        return _cover(self._edition, self._play, designs)
 
     @contextmanager
     def _placed(self) -> Iterator[None]:

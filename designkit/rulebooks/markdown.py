@@ -61,7 +61,7 @@ class Passage:
 
     heading: str
     spans: Sequence[Span]
-    item: str = ""  # "step" in a numbered list, and "point" in another list, a table or a call-out
+    kind: str  # paragraph, ordered_list or bullet_list; or aside, in a table, a call-out or an inner list
 
     @property
     def plain(self) -> str:
@@ -91,9 +91,9 @@ class MarkdownReader:
                 cells = node.children if node.type == "tr" else [node]
                 parts = [part for cell in cells for part in (Span(" · "), *self._inline(cell.children))]
                 spans = [part for part in parts[1:] if isinstance(part, Span)]
-                is_step = top.type == "ordered_list" and node.level == 2 and not node.previous_sibling
+                is_item = top.type.endswith("list") and node.level == 2 and not node.previous_sibling
                 if plain(spans):
-                    found.append(Passage(heading, spans, "step" if is_step else "point" * (node is not top)))
+                    found.append(Passage(heading, spans, top.type if is_item or node is top else "aside"))
         return found
 
     def _blocks(self, nodes: Sequence[SyntaxTreeNode]) -> list[Block]:

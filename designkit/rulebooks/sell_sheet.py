@@ -1,9 +1,10 @@
 """One page that pitches the game to a publisher. What game.toml does not say comes from the rulebook."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby, takewhile
+from itertools import groupby, islice
+from operator import attrgetter
 
 from designkit.graphics.pdf import DocumentInfo
 from designkit.project import Design, pick_players
@@ -13,6 +14,7 @@ from designkit.rulebooks.edition import Edition, sample
 from designkit.rulebooks.figures.cover import Cover, cover_panel
 from designkit.rulebooks.figures.sizing import FigureSize
 from designkit.rulebooks.figures.spreads import card_box
+from designkit.rulebooks.figures.tabletop import table_figure
 from designkit.rulebooks.layout import blocks
 from designkit.rulebooks.layout.blocks import Block
 from designkit.rulebooks.layout.boxes import (
@@ -38,10 +40,24 @@ from designkit.text.markup import Span
 
 _HOOK = TextStyle(1.25, 1.38, align=0.5)
 _MARGIN = 10 * MM
-_SIZES = (11, 10.5, 10, 9.5, 9, 8.5)  # of the text, in points; the first that leaves room for the pictures
+_SIZES = (
+    12,
+    11.5,
+    11,
+    10.5,
+    10,
+    9.5,
+    9,
+    8.5,
+)  # of the text, in points; the first that leaves room for the pictures
 _HOOK_LENGTH, _STEP_LENGTH, _MOST_STEPS = 330, 190, 5
-_PLAY = re.compile(r"turn|round|trick|play|turno|ronda|juega|jugar", re.IGNORECASE)
-_SET_UP = re.compile(r"set(ting)?[ -]?up|prepara|before|example|ejemplo|first|by turn", re.IGNORECASE)
+# The rulebook's sections, by their headings.
+_TURN = [re.compile(signs, re.IGNORECASE) for signs in (r"\bturno?\b", r"round|ronda|trick|play|juega|jugar")]
+_SET_UP = re.compile(r"set(ting)?[ -]?up|prepara|before|e[xj][ae]mpl|first|by turn|winning", re.IGNORECASE)
+_NO_HOOK = re.compile(r"set(ting)?[ -]?up|prepara|compon|content|turn", re.IGNORECASE)
+_END = re.compile(
+    r"^(the )?(end|ending|game end|winning|goal|fin|final|ganar)( (of )?(the game|la partida))?$", re.I
+)
 _MISSING = {
     "contact": 'contact = "Your name · you@example.com"',
     "age": 'age = "10+"',
@@ -77,61 +93,97 @@ def make_sell_sheet(edition: Edition, paper: tuple[float, float]) -> Rulebook:
 
 def _pitch(edition: Edition) -> _Pitch:
     project, words, spans = edition.project, edition.words, edition.theme.spans
-    given, book = project.rulebook, RulebookText(edition)
-    passages, cover = book.passages(), book.cover()
-    hook = spans(words(given["hook"])) if "hook" in given else _hook(passages)
-    steps = [spans(words(step)) for step in given["steps"]] if "steps" in given else _steps(edition, passages)
+    given, book = project.rulebook, RulebookText(edition, words_only=True)
+    chapters = [list(group) for _, group in groupby(book.passages(), attrgetter("heading"))]
+    hook = spans(words(given["hook"])) if "hook" in given else _hook(chapters)
+
+    def listed(texts: Iterable[Sequence[Span]], first: int | None = None) -> list[Block]:
+        items = [[blocks.paragraph(text)] for text in texts]
+        return [blocks.listing(items, first)] if items else []
+
+    steps = listed((spans(words(step)) for step in given.get("steps", ())), 1)
+    if "steps" not in given:
+        for kind, group in groupby(_turn(edition, chapters), attrgetter("kind")):
+            texts = [_cut(each.spans, _STEP_LENGTH) for each in group]
+            first = 1 if kind == "ordered_list" else None
+            steps += map(blocks.paragraph, texts) if kind == "paragraph" else listed(texts, first)
     found = {**given, "hook": hook, "steps": steps}
-    if lines := [line for key, line in _MISSING.items() if not found.get(key)]:
-        edition.warn(
-            f"A publisher will look for more. In game.toml, under [rulebook], add: {'; '.join(lines)}"
-        )
-
-    def section(title: str, items: Sequence[Sequence[Span]], first: int | None = None) -> list[Block]:
-        listing = blocks.listing([[blocks.paragraph(item)] for item in items], first)
-        return [blocks.heading(2, spans(words(title))), listing] if items else []
-
+    if lines := "; ".join(line for key, line in _MISSING.items() if not found.get(key)):
+        edition.warn(f"A publisher will look for more. In game.toml, under [rulebook], add: {lines}")
+    is_told = "steps" in given or (hook and hook[-1].bold)
+    parts = {
+        "How it plays": steps,
+        "How it ends": [] if is_told else _ending(chapters),
+        "Why it stands out": listed(spans(words(each)) for each in given.get("features", ())),
+        "Components": listed(_components(edition)),
+    }
     sections = [
-        *section("How it plays", steps, 1),
-        *section("Why it stands out", [spans(words(each)) for each in given.get("features", ())]),
-        *section("Components", _components(edition)),
+        block
+        for title, part in parts.items()
+        if part
+        for block in (blocks.heading(2, spans(words(title))), *part)
     ]
-    table = None
-    if project.has_rules:
-        mode = project.modes[0]
-        players, narrator = pick_players(mode), BookNarrator(edition, set(), [])
-        table = book.play.table(mode, players, None, narrator, True, "", FigureSize(), after=2 * players)
+    cover, table = book.cover(), _table(edition) if project.has_rules else None
     cover = replace(cover, kind="", credits="", badges=cover.badges[:-1], pale=False)
     shown = {face.key for face in cover.faces}
     others = [design for design in edition.cards if edition.front(design).key not in shown]
-    cards = sample(others if len(others) > 8 else edition.cards, 6 if table else 10)
+    cards = sample(others if len(others) > 8 else edition.cards, 6 if table else 9)
     return _Pitch(cover, hook, sections, table, cards, words(given.get("contact", "")))
 
 
-def _hook(passages: Sequence[Passage]) -> list[Span]:
+def _table(edition: Edition) -> Block:
+    """After two rounds, without empty places and the rules' own counters."""
+    mode = edition.project.modes[0]
+    players = pick_players(mode)
+    turns = 2 * max(players, 3) + 1
+    log = samples.sample_game(edition.project, mode, players, turns=turns)
+    table = (
+        log.turns[-1 if len(log.turns) == turns else len(log.turns) // 2].table if log.turns else log.table
+    )
+    piles = {place: pile for place, pile in table.piles.items() if pile.cards}
+    own = {place: value for place, value in table.values.items() if place.seat and not place.on}
+    values = {place: value for place, value in own.items() if value and not isinstance(value, str)}
+    narrator = BookNarrator(edition, ())
+    return table_figure(narrator, replace(table, piles=piles, values=values), players, True, "", FigureSize())
+
+
+def _sentences(chapter: Sequence[Passage]) -> list[Passage]:
+    return [each for each in chapter if each.kind == "paragraph" and each.plain.endswith((*".!?。",))]
+
+
+def _hook(chapters: Sequence[Sequence[Passage]]) -> list[Span]:
     """The rulebook's opening, with the sentence in bold that says how to win."""
-    opening = list(takewhile(lambda each: each.heading == passages[0].heading and not each.item, passages))
-    opening = [each for each in opening if each.plain.endswith((".", "!", "?", "。"))]
-    if not opening or _SET_UP.search(opening[0].heading):
+    opening = _sentences(chapters[0]) if chapters else []
+    if not opening or _NO_HOOK.search(opening[0].heading):
         return []
     goal = [each.spans for each in opening[1:] if each.spans[0].bold][:1]
     return [*_cut(opening[0].spans, _HOOK_LENGTH), *(span for each in goal for span in (Span("\n"), *each))]
 
 
-def _steps(edition: Edition, passages: Sequence[Passage]) -> list[Sequence[Span]]:
-    """The rulebook's numbered list for a turn, or else what it or the rules first say of play."""
-    about_play = [
-        each for each in passages if _PLAY.search(each.heading) and not _SET_UP.search(each.heading)
-    ]
-    sections = [list(group) for _, group in groupby(about_play, lambda each: each.heading)]
-    lists = ([each for each in section if each.item == "step"] for section in sections)
-    steps = next((each for each in lists if len(each) > 1), None) or next(iter(sections), [])
-    if steps := [each for each in steps if each.item == "step" or not each.plain.endswith(":")]:
-        return [_cut(each.spans, _STEP_LENGTH) for each in steps[:_MOST_STEPS]]
-    if not edition.project.has_rules:
-        return []
-    paragraphs = samples.describe(edition.project, edition.project.modes[0]).split("\n\n")
-    return [edition.theme.spans(" ".join(edition.words(each).split())) for each in paragraphs[:2] if each]
+def _turn(edition: Edition, chapters: Sequence[Sequence[Passage]]) -> list[Passage]:
+    """The rulebook's section on a turn, to the end of its first list; or else the rules' docstring."""
+    for signs in _TURN:
+        for chapter in (
+            c for c in chapters if signs.search(c[0].heading) and not _SET_UP.search(c[0].heading)
+        ):
+            groups = [
+                list(group)
+                for _, group in groupby((p for p in chapter if p.kind != "aside"), attrgetter("kind"))
+            ]
+            at = next((at for at, group in enumerate(groups) if group[0].kind != "paragraph"), None)
+            if at is not None:
+                return [*(groups[0][-1:] if at else ()), *groups[at][:_MOST_STEPS]]
+            if sentences := _sentences(chapter):
+                return sentences[:3]
+    project = edition.project
+    paragraphs = samples.describe(project, project.modes[0]).split("\n\n") if project.has_rules else []
+    texts = (" ".join(edition.words(each).split()) for each in paragraphs[:2] if each)
+    return [Passage("", edition.theme.spans(text), "paragraph") for text in texts]
+
+
+def _ending(chapters: Sequence[Sequence[Passage]]) -> list[Block]:
+    found = (each for chapter in chapters if _END.search(chapter[0].heading) for each in _sentences(chapter))
+    return [blocks.paragraph(_cut(each.spans, _HOOK_LENGTH)) for each in islice(found, 1)]
 
 
 def _cut(spans: Sequence[Span], most: int) -> list[Span]:
@@ -153,10 +205,10 @@ def _components(edition: Edition) -> list[list[Span]]:
         designs = [design for design in edition.deck if design.kind == kind]
         face, line = edition.front(designs[0]), [Span(edition.words.counts(designs), bold=True)]
         if len({(each.width, each.height) for each in map(edition.front, designs)}) == 1:
-            sides = dict.fromkeys([f"{face.width:.0f}", f"{face.height:.0f}"])
-            line.append(Span(f", {' × '.join(sides)} mm".replace(" ", "\xa0").replace(",\xa0", ", ")))
+            sides = dict.fromkeys(f"{round(side, 1):g}" for side in (face.width, face.height))
+            line.append(Span(", " + f"{' × '.join(sides)} mm".replace(" ", "\xa0")))
         if kind == "card" and 1 < len(designs) < sum(design.count for design in designs):
-            line.append(Span(f", {edition.words('{n} different', n=len(designs))}"))
+            line.append(Span(", " + edition.words("{n} different", n=len(designs)).replace(" ", "\xa0")))
         lines.append(line)
     return lines
 
@@ -187,7 +239,7 @@ def _picture(edition: Edition, pitch: _Pitch, style: Style, width: float, height
     if pitch.table:
         small = replace(style, em=9.5, tallest=(height - 22) / 0.7)
         return within(shrunk(blocks.stacked(pitch.table.typeset(small, width)), width, height), width)
-    cards = _cards(edition, pitch.cards[:9], width - 8 * MM, height - 8 * MM, 3 if pitch.cards[6:] else 2)
+    cards = _cards(edition, pitch.cards, width - 8 * MM, height - 8 * MM, 3 if pitch.cards[6:] else 2)
     return plate(within(pad(cards, 0, 4 * MM), width), style.theme.accent.lighten(0.84), 13)
 
 

@@ -61,12 +61,9 @@ class SamplePlay:
         clockwise: bool,
         caption: str,
         size: FigureSize | None,
-        after: int = 0,
     ) -> Block:
-        """After so many turns, or as the last turn began."""
-        log = self._game_log(mode, players, seed, after + 1)
-        table = log.turns[-1].table if log.turns else log.table
-        return table_figure(narrator, table, players, clockwise, caption, size)
+        log = self._game_log(mode, players, seed, 1)
+        return table_figure(narrator, log.table, players, clockwise, caption, size)
 
     def example(
         self,
