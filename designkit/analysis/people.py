@@ -14,14 +14,15 @@ from designkit.simulation.table_records import LONGEST_PAUSE, Answer, TableRecor
 
 
 def people_figures(playtest: Playtest, records: Sequence[TableRecord]) -> PeopleFigures | None:
-    """From the finished games of this mode in which a person chose something. None if there are none."""
-    games = [each for each in records if each.ending and each.mode == playtest.mode.name and _own(each)]
-    if not games:
+    """From the finished games of this mode that people played, with the comments on all. None if none."""
+    finished = [each for each in records if each.ending and each.mode == playtest.mode.name]
+    games = [each for each in finished if _own(each) and not each.branch_of]
+    if not games and not any(each.feedback for each in finished):
         return None
     seconds = defaultdict(list)
     for answer in (answer for game in games for answer in _own(game)):
         seconds[question_name(answer.question)].append(min(answer.seconds, LONGEST_PAUSE))
-    feedback = [each for game in games for each in game.feedback]
+    feedback = [each for game in finished for each in game.feedback]
     fun = [each.fun for each in feedback if each.fun]
     return {
         "games": len(games),
@@ -36,12 +37,16 @@ def people_figures(playtest: Playtest, records: Sequence[TableRecord]) -> People
         "picks": _picks(playtest, games),
         "fun": fun,
         "length": dict(Counter(each.length for each in feedback if each.length)),
-        "comments": [comment for game in games for comment in _comments(game)],
+        "comments": [comment for game in finished for comment in _comments(game)],
     }
 
 
 def _own(game: TableRecord) -> list[Answer]:
-    return [answer for answer in game.answers if answer.by == "person"]
+    """People's own choices, at the seats where a bot made no more than half of the moves."""
+    balance = Counter[int]()
+    for answer in game.answers:
+        balance[answer.seat] += -1 if answer.by in ("bot", "advised") else 1
+    return [answer for answer in game.answers if answer.by == "person" and balance[answer.seat] >= 0]
 
 
 def _table(players: int, games: Sequence[TableRecord]) -> PeopleTable:

@@ -1,12 +1,13 @@
 """The events of a game, as far as one reader may see them."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from designkit.engine.card import Card
+from designkit.engine.discretion import Discretion
 from designkit.engine.events import (
     UNNAMED,
     Answered,
@@ -41,9 +42,17 @@ class Log:
 
     Seat None sees everything. A seat gets no other seat's answer, and no chance but `roll`: it learns of them
     by what they change. Nor does it look at the table then, so their number leaves no trace either.
+    With `shown`, a seat sees no other attributes than those and its own.
     """
 
-    def __init__(self, match: Match, seat: int | None = None, with_scores: bool = False) -> None:
+    def __init__(
+        self,
+        match: Match,
+        seat: int | None = None,
+        with_scores: bool = False,
+        shown: Collection[str] | None = None,
+    ) -> None:
+        self._discretion = None if seat is None or shown is None else Discretion(match, seat, shown)
         self._match, self._seat, self._with_scores = match, seat, with_scores
         self._events: list[Event] = []
         self._waiting: list[Callable[[], Event | None]] = []  # made at the next look, when piles have names
@@ -73,6 +82,10 @@ class Log:
         self._look_at_scores()
         events, self._events = self._events, []
         return events
+
+    def without_secrets(self) -> AbstractContextManager[None]:
+        """Within, the game lacks the attributes that are not shown to this seat."""
+        return self._discretion.without_secrets() if self._discretion else nullcontext()
 
     # What the engine tells every log
 
@@ -159,7 +172,8 @@ class Log:
         if not isinstance(text, str):  # no error, since that would end only the games that have a log
             text, values = "{}", [text]
         self._look()
-        self._add(Said(text, tuple(map(_Overheard(self._match, self._seat).show, values))))
+        heard = self._censored(_Overheard(self._match, self._seat, self._holders))
+        self._add(Said(text, tuple(map(heard.show, values))))
 
     # Looking at the table
 
@@ -178,7 +192,12 @@ class Log:
         return self._walk.places.get(id(pile)) or self._earlier_places.get(id(pile), UNNAMED)
 
     def _new_walk(self) -> Walk:
-        return Walk(self._match, self._seat, self._holders)
+        return self._censored(Walk(self._match, self._seat, self._holders))
+
+    def _censored(self, walk: Walk) -> Walk:
+        if self._discretion:
+            self._discretion.censor(walk, self._holders)
+        return walk
 
     def _look(self, at_rest: bool = False) -> None:
         """A card that lies in no pile has left its last only `at_rest`; until then it may be on its way."""
@@ -195,7 +214,9 @@ class Log:
 
     def _look_at_scores(self) -> None:
         before = self.scores
-        self.scores = visible_scores(self._match, self._seat) if self._with_scores else before
+        if self._with_scores:
+            with self.without_secrets():
+                self.scores = visible_scores(self._match, self._seat)
         for seat, (old, new) in enumerate(zip(before, self.scores, strict=True), 1):
             if new is not None and new != old:
                 self._add(Changed(ROOT[Seat(seat)]["score"], old, new))

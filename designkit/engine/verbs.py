@@ -100,14 +100,18 @@ def _is_among(value: Any, wanted: Any) -> bool:
     )
 
 
+class Reactions(list[Card | None]):
+    """The options of a question that is put to everybody, whatever they hold."""
+
+
 def _ask_to_react(player: Player, question: str, cards: list[Card], about: Any) -> Card | None:
     match = player._match
     if cards:
-        return player.choose(question, [None, *cards], about)
+        return player.choose(question, Reactions([None, *cards]), about)
     # This is no decision, so it uses none of the bots' luck.
     luck, match.bot_random, match.feigning = match.bot_random, lambda: 0.0, True
     try:
-        player.choose(question, [None], about)
+        player.choose(question, Reactions([None]), about)
     finally:
         match.bot_random, match.feigning = luck, False
     match.feints += 1

@@ -49,4 +49,4 @@ def people_line(people: PeopleFigures) -> str:
         f"{each['minutes']:.0f} min"
         for each in people["tables"]
     ]
-    return f"{'; '.join(tables)}. The report has their picks and comments"
+    return f"{'; '.join(tables)}. The report has their picks and comments" if tables else "Comments only"

@@ -10,10 +10,12 @@ from pydantic import BaseModel, Field, Json, NonNegativeInt, PositiveInt, TypeAd
 from designkit.errors import DesignError, place
 from designkit.project import DamagedRecordError, Project, limits, output_folder, read_record, write_record
 from designkit.project.kinds import KINDS
+from designkit.project.kits import KITS
 from designkit.project.model import Value
 
 VERSION = 1
 LONGEST_PAUSE = 300  # seconds; a longer wait for a move is a break, and counts as this much
+BY_PEOPLE = ("person", "advised", "forced")
 Seconds: TypeAlias = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
 
@@ -25,7 +27,8 @@ class Answer:
     index: NonNegativeInt
     question: str
     asked_at: NonNegativeInt  # the answers made before it was asked; secret choices share one number
-    by: str = "person"  # or "bot"; "forced" for a person's only option, and "rules" if that was a pass
+    # Or "bot"; "advised" once the bot was asked; "forced" for a person's only option, and "rules" for a pass.
+    by: str = "person"
     seconds: Seconds = 0  # since it was asked
     offered: list[str] = field(default_factory=list)  # to a person: what the options named
     picked: list[str] = field(default_factory=list)
@@ -46,6 +49,19 @@ class Feedback:
     length: Literal["short", "right", "long"] | None = None
     change: str = ""
     cards: dict[str, str] = field(default_factory=dict)  # comments, by the card's name
+
+    def add(self, later: "Feedback") -> None:
+        """A later mark takes an earlier one's place, and no text is lost."""
+        self.fun, self.length = later.fun or self.fun, later.length or self.length
+        self.change = _both(self.change, later.change)
+        self.cards |= {name: _both(self.cards.get(name, ""), text) for name, text in later.cards.items()}
+
+
+def _both(earlier: str, later: str) -> str:
+    if later.startswith(earlier):
+        return later
+    known = earlier.splitlines()
+    return "\n".join([earlier, *(line for line in later.splitlines() if line not in known)])
 
 
 @dataclass
@@ -68,13 +84,14 @@ class TableRecord:
     seed: int
     number: int  # at its table, from 1
     seats: list[Sitter]
-    cards: dict[str, Any]  # the lists and options as they were at the deal
+    cards: dict[str, Any]  # the lists, options and rules as they were at the deal
     answers: list[Answer] = field(default_factory=list)
     held: list[Answer] = field(default_factory=list)  # secret answers that wait for the others
     taken_back: int = 0
     seconds: Seconds = 0
     ending: Ending | None = None
     feedback: list[Feedback] = field(default_factory=list)
+    branch_of: str = ""  # the finished game from which this one was taken back
 
 
 # A design: its name, count and row, its cells as typed and as read, and both of those for further columns.
@@ -103,6 +120,11 @@ class _DealtCards(BaseModel, defer_build=True):
     lists: Annotated[list[_DealtList], Field(min_length=1)]
     options: dict[str, Any]
     turn_limit: PositiveInt
+    # Release 2 kept none of these.
+    kit: Literal[*KITS] | None = None  # type: ignore[valid-type]
+    phrases: dict[str, str] = {}
+    rules_class: str | None = None
+    rules: Annotated[str, Field(pattern="^[0-9a-f]*$")] = ""  # a digest of the game's own Python, if any
 
 
 _RECORD = TypeAdapter(TableRecord)

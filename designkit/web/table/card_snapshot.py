@@ -1,16 +1,32 @@
-"""The lists and options as they were at the deal, so that a game outlasts an edit and a restart."""
+"""The lists, options and rules as they were at the deal, so that a game outlasts an edit and a restart."""
 
+import hashlib
 import json
+from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
-from designkit.project import CardList, Design, Mode, Project
+from designkit.errors import DesignError
+from designkit.project import (
+    CardList,
+    Design,
+    Mode,
+    Project,
+    by_players,
+    cache_folder,
+    pick_mode,
+    write_cache,
+)
 from designkit.project.model import column_names
+from designkit.simulation.rules.loading import read_rules
+
+RULES_KEPT = "table/rules"
 
 
-def take_snapshot(project: Project, mode: Mode, players: int) -> dict[str, Any]:
+def _lists(project: Project) -> list[dict[str, Any]]:
     """Each row is one line of JSON, which keeps the record short and quick to write."""
-    lists = [
+    return [
         {
             "id": cards.id,
             "kind": cards.kind,
@@ -21,8 +37,42 @@ def take_snapshot(project: Project, mode: Mode, players: int) -> dict[str, Any]:
         }
         for cards in project.lists
     ]
-    options = json.loads(json.dumps(mode.options_for(players), default=str))
-    return {"lists": lists, "options": options, "turn_limit": project.turn_limit}
+
+
+def _as_json(value: Any) -> Any:
+    return json.loads(json.dumps(value, default=str))
+
+
+def take_snapshot(project: Project, mode: Mode, players: int) -> dict[str, Any]:
+    return {
+        "lists": _lists(project),
+        "options": _as_json(mode.options_for(players)),
+        "turn_limit": project.turn_limit,
+        "kit": project.kit,
+        "phrases": dict(project.phrases),
+        "rules_class": mode.rules,
+        "rules": _keep_rules(project),
+    }
+
+
+def _keep_rules(project: Project) -> str:
+    """Returns their digest. They go into the cache, since a record that people pass on must hold no code."""
+    if not project.rules_path:
+        return ""
+    files = {"rules.py": project.rules_path.read_bytes()}
+    for module, script in read_rules(replace(project, kit=None)).items():
+        name = module.replace(".", "/") + ("/__init__.py" if script.is_package else ".py")
+        if module != "rules":
+            files[name] = (project.rules_path.parent / name).read_bytes()
+    digest = hashlib.sha256(repr(files).encode()).hexdigest()[:32]
+    for name, data in () if _kept_rules(digest) else reversed(files.items()):
+        write_cache(f"{RULES_KEPT}/{digest}", name, data)
+    return digest
+
+
+def _kept_rules(digest: str) -> Path | None:
+    path = cache_folder() / RULES_KEPT / digest / "rules.py"
+    return path if digest and path.is_file() else None
 
 
 def _row(design: Design, cards: CardList) -> str:
@@ -33,20 +83,39 @@ def _row(design: Design, cards: CardList) -> str:
     return json.dumps([design.name, design.count, design.row, cells, values, more])
 
 
-def restore_snapshot(project: Project, mode: Mode, players: int, snapshot: dict[str, Any]) -> Project:
-    """The project with those lists and options. Templates, art and rules are today's."""
-    now = take_snapshot(project, mode, players)
-    if now == snapshot:
-        return project
-    current = {cards.id: cards for cards in project.lists}
-    lists = tuple(_card_list(each, current.get(each["id"], project.lists[0])) for each in snapshot["lists"])
-    if now["options"] != snapshot["options"]:
-        changed = {
-            key: value for key, value in snapshot["options"].items() if now["options"].get(key) != value
-        }
-        dealt = replace(mode, options={**mode.options, **changed})
-        project = replace(project, modes=tuple(dealt if each is mode else each for each in project.modes))
-    return replace(project, lists=lists, turn_limit=snapshot["turn_limit"])
+def restore_snapshot(project: Project, mode_name: str, players: int, snapshot: dict[str, Any]) -> Project:
+    """The project as it was dealt, with that mode alone. Templates, art and data files are today's."""
+    is_gone = "rules_class" in snapshot and mode_name not in [mode.name for mode in project.modes]
+    mode = project.modes[0] if is_gone else pick_mode(project, mode_name)
+    options = {key: each.get(players) if by_players(each) else each for key, each in mode.options.items()}
+    for key, value in snapshot["options"].items():
+        if key not in options or _as_json(options[key]) != value:
+            options[key] = value
+    span = min(players, mode.players[0]), max(players, mode.players[1])
+    mode = replace(
+        mode, name=mode_name, rules=snapshot.get("rules_class", mode.rules), players=span, options=options
+    )
+    modes = tuple(mode if each.name == mode_name else each for each in project.modes)
+    if _lists(project) != snapshot["lists"]:
+        current = {cards.id: cards for cards in project.lists}
+        lists = (_card_list(each, current.get(each["id"], project.lists[0])) for each in snapshot["lists"])
+        project = replace(project, lists=tuple(lists))
+    if "rules" in snapshot and not _has_rules(project, snapshot["rules"]):
+        kept = _kept_rules(snapshot["rules"]) or project.rules_path
+        project = replace(project, rules_path=kept if snapshot["rules"] else None)
+    return replace(
+        project,
+        modes=(mode,) if is_gone else modes,
+        turn_limit=snapshot["turn_limit"],
+        kit=snapshot.get("kit", project.kit),
+        phrases=snapshot.get("phrases", project.phrases),
+    )
+
+
+def _has_rules(project: Project, digest: str) -> bool:
+    with suppress(DesignError):
+        return _keep_rules(project) == digest
+    return False
 
 
 def _card_list(stored: dict[str, Any], like: CardList) -> CardList:

@@ -3,9 +3,9 @@
 import os
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from designkit.analysis.experiment import Experiment, prepare
 from designkit.commands.shared.request import Request
@@ -19,6 +19,7 @@ from designkit.simulation.table_records import TableRecord
 from designkit.web.rulebook_pages import RulebookJob, RulebookPages
 from designkit.web.table.card_snapshot import restore_snapshot, take_snapshot
 from designkit.web.table.pictures import FacePictures
+from designkit.web.table.view.presentation import presentation_of
 from designkit.web.table.view.wording import Wording
 from designkit.web.tasks import in_background
 
@@ -47,17 +48,17 @@ class TableSettings:
 
 class Deal:
     def __init__(self, settings: TableSettings, salt: str, record: TableRecord | None = None) -> None:
-        """With a record, the cards are those that it was dealt with."""
+        """With a record, the game is as it was dealt."""
         project, plan = settings.request.project(), settings.request.plan
+        self.is_outdated = False  # the files have changed since
         if record:
-            plan = replace(plan, mode=record.mode or None, players=record.players)
-        mode = pick_mode(project, plan.mode)
-        self.players = player_count(project, plan.mode, plan.players, settings.people)
-        self.snapshot: dict[str, Any] = take_snapshot(project, mode, self.players)
-        self.is_outdated = bool(record and record.cards != self.snapshot)
-        if record:
-            project, self.snapshot = _restored(project, record), record.cards
+            plan, self.players = replace(plan, mode=record.mode or None), record.players
+            self.is_outdated = not _is_as_dealt(project, record)
+            project = _restored(project, record)
+        else:
+            self.players = player_count(project, plan.mode, plan.players, settings.people)
         self.project, self.mode = project, pick_mode(project, plan.mode)
+        self.snapshot = take_snapshot(project, self.mode, self.players)
         self.plan, self._jobs = replace(plan, players=self.players), settings.jobs
         self._unchanged = None if plan.train_seed is None else settings.request.unchanged()
         self.setup = make_setup(project, self.mode, self.players)
@@ -65,7 +66,10 @@ class Deal:
         self.pictures = pictures = FacePictures(project, settings.lang, salt)
         names = [pictures.cards[key]["name"] for key in pictures.keys]
         words = Words(project, settings.lang or project.languages[0])
-        self.wording = Wording(self.setup, pictures.keys, names, pictures.backs, words)
+        presentation = presentation_of(project, self.mode, self.setup.options)
+        self.wording = Wording(self.setup, pictures.keys, names, pictures.backs, words, presentation)
+        self._adviser: Policy | None = None
+        self._finding_adviser = threading.Lock()
         self.rulebook, request = RulebookPages(), settings.request
         self.rulebook_job = RulebookJob(request.game, request.reading, project, settings.lang, "a5", 1200)
         self.closed = threading.Event()
@@ -96,10 +100,12 @@ class Deal:
 
     def best_known_policy(self) -> "Policy":
         """That of the flags if it has been trained before, and else a quick one."""
-        try:
-            return self.policy(_refuse_training)
-        except _NotTrained:
-            return self.policy(is_quick=True)
+        with self._finding_adviser:
+            try:
+                self._adviser = self._adviser or self.policy(_refuse_training)
+            except _NotTrained:
+                self._adviser = self.policy(is_quick=True)
+            return self._adviser
 
     def lineups(self, progress: Progress) -> Iterator[Lineup]:
         """People should not wait minutes for bots, so a quick learner plays until the full one is ready."""
@@ -127,11 +133,16 @@ def player_count(project: Project, mode_name: str | None, players: int | None, p
     return pick_players(mode, people, where) if players is None and people > count else count
 
 
+def _is_as_dealt(project: Project, record: TableRecord) -> bool:
+    with suppress(DesignError):
+        now = take_snapshot(project, pick_mode(project, record.mode or None), record.players)
+        return all(now.get(key) == value for key, value in record.cards.items())
+    return False
+
+
 def _restored(project: Project, record: TableRecord) -> Project:
     try:
-        return restore_snapshot(
-            project, pick_mode(project, record.mode or None), record.players, record.cards
-        )
+        return restore_snapshot(project, record.mode, record.players, record.cards)
     except (KeyError, TypeError, ValueError, AttributeError):
         cause = "The cards that this game was dealt with cannot be read."
         raise DesignError(

@@ -57,12 +57,15 @@ def serve(
             "resumed": table.is_resumed,
         }
         if replay:
-            result["host"] += f"?replay={quote(table.replays.checked_name(replay))}"
+            name, turn = found.groups() if (found := re.fullmatch(r"(.+):([0-9]+)", replay)) else (replay, "")
+            result["host"] += f"?replay={quote(table.replays.checked_name(name))}" + (
+                turn and f"#turn={turn}"
+            )
         elif not address.framed_by:
             table.start()
         threads = 8 + MOST_WAITING * (2 * len(people) + 1)
         app = make_app(table, link, address.framed_by)
-        with serving(app, listener, threads, urlsplit(public).path), closing(table.news.feed):
+        with serving(app, listener, threads, urlsplit(public).path), closing(table.news):
             wait_for_ctrl_c(lambda: on_ready(result), result["host"] if open_browser else None)
         return result
 

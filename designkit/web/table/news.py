@@ -1,7 +1,12 @@
 """What the table's pages are told."""
 
+import hashlib
+import json
+import re
+import secrets
+import threading
 from collections import Counter, deque
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypedDict
 
 from designkit.simulation.table_records import Sitter
@@ -27,6 +32,7 @@ class DealState(TypedDict):
     name: str
     title: str
     summary: str
+    goal: str
     accent: str
     colours: dict[str, str]
     sorts_hand: bool
@@ -41,6 +47,7 @@ class Shared(TypedDict):
     paused: bool
     learned: float | None
     heard_from: list[int]
+    host_looked: list[int]  # the seats at which the host has sat in this game
 
 
 def game_state(deal: Deal, name: str, summary: str) -> DealState:
@@ -50,7 +57,8 @@ def game_state(deal: Deal, name: str, summary: str) -> DealState:
     return {
         "name": name,
         "title": deal.project.title + f" ({mode})" * (len(deal.project.modes) > 1),
-        "summary": summary,
+        "summary": deal.wording.words(summary),
+        "goal": deal.wording.goal or re.split(r"(?<=\.)\s", deal.wording.words(summary))[0].rstrip("."),
         "accent": pictures.accent,
         "colours": pictures.colours,
         "sorts_hand": not deal.wording.hand_order_matters,
@@ -59,10 +67,10 @@ def game_state(deal: Deal, name: str, summary: str) -> DealState:
     }
 
 
-def seat_states(seats: Sequence[Sitter]) -> list[SeatState]:
+def seat_states(seats: Sequence[Sitter], words: Callable[..., str] = str.format) -> list[SeatState]:
     return [
         {
-            "name": sitter.name or (f"Player {seat}" if sitter.has_link else f"Bot {seat}"),
+            "name": sitter.name or words("Player {n}" if sitter.has_link else "Bot {n}", n=seat),
             "is_bot": bool(sitter.bot),
             "has_link": sitter.has_link,
             "joined": sitter.joined,
@@ -76,16 +84,31 @@ def card_infos(cards: Mapping[str, CardInfo], keys: Iterable[str]) -> dict[str, 
 
 
 class News:
+    """A link hears nothing until what it sees has changed, and its versions follow from that alone.
+
+    A count of all changes would tell a seat how often its rivals were asked something.
+    """
+
     def __init__(self) -> None:
-        self.feed = Feed(MOST_WAITING)
-        self._log_begins = 0
-        self._forget = False
-        self._latest: dict[str, Any] = {}
-        self._logs: dict[Viewer, deque[tuple[int, LogEntry]]] = {}
+        self._lock = threading.Lock()
+        self._feeds: dict[Access, Feed] = {}
+        self._states: dict[Access, dict[str, Any]] = {}
+        self._log_name = ""  # differs each time that the log starts anew
+        self._forget = True
+        self._is_closed = False
+        self._state_of: Callable[[Access], dict[str, Any]] | None = None
+        self._cards: Mapping[str, CardInfo] = {}
+        self._logs: dict[Viewer, deque[LogEntry]] = {}
 
     def forget_log(self) -> None:
         """The next post starts the log anew."""
         self._forget = True
+
+    def close(self) -> None:
+        with self._lock:
+            self._is_closed = True
+            for feed in self._feeds.values():
+                feed.close()
 
     def post(
         self,
@@ -96,40 +119,62 @@ class News:
         entries: Mapping[Viewer, Sequence[LogEntry]],
         cards: Mapping[str, CardInfo],
     ) -> None:
-        with self.feed.lock:
-            number = self.feed.advance()
-            if self._forget:
-                self._logs, self._log_begins, self._forget = {}, number, False
-            for viewer, new in entries.items():
-                log = self._logs.setdefault(viewer, deque(maxlen=MOST_LOGGED))
-                log.extend((number, entry) for entry in new)
-            self._latest = {
-                "shared": shared,
-                "host": host,
-                "views": views,
-                "questions": questions,
-                "cards": cards,
+        def state_of(access: Access) -> dict[str, Any]:
+            viewer = access.seat or ONLOOKER
+            view, question = views.get(viewer), questions.get(viewer)
+            return {
+                **shared,
+                "you": access.seat,
+                "view": view and {**view, "prompt": question and view["prompt"]},
+                "question": question,
+                "host": host if access.is_host else None,
             }
+
+        with self._lock:
+            if self._forget:
+                self._logs, self._log_name, self._forget = {}, secrets.token_hex(4), False
+            for viewer, new in entries.items():
+                self._logs.setdefault(viewer, deque(maxlen=MOST_LOGGED)).extend(new)
+            self._state_of, self._cards = state_of, cards
+            for access in self._feeds:
+                self._update(access)
+
+    def _update(self, access: Access) -> None:
+        if self._state_of is None:
+            return
+        state, log = self._state_of(access), self._logs.get(access.seat or ONLOOKER)
+        digest = hashlib.sha256(json.dumps(state).encode()).hexdigest()[:12]
+        state["version"] = f"{self._log_name}-{log[-1]['number'] if log else 0}-{digest}"
+        if state["version"] != self._states.get(access, {}).get("version"):
+            self._states[access] = state
+            with self._feeds[access].lock:
+                self._feeds[access].advance()
 
     def since(self, access: Access, after: str, seconds: float) -> dict[str, Any] | None:
         """None if nothing has happened in that time."""
-        viewer = access.seat or ONLOOKER
-        with self.feed.lock:
-            known = self.feed.wait(after, seconds, access)
-            if self.feed.number <= known:
+        with self._lock:
+            if access not in self._feeds:
+                self._feeds[access] = Feed(MOST_WAITING)
+                self._update(access)
+            feed = self._feeds[access]
+            must_wait = self._states.get(access, {}).get("version", after) == after and not self._is_closed
+            version = feed.version
+        if must_wait:
+            with feed.lock:
+                feed.wait(version, seconds)
+        with self._lock:
+            state, cards = self._states.get(access), self._cards
+            if state is None or state["version"] == after:
                 return None
-            latest, version, is_fresh = self._latest, self.feed.version, known < self._log_begins
-            log = [entry for added, entry in self._logs.get(viewer, ()) if is_fresh or added > known]
-        view, question = latest["views"].get(viewer), latest["questions"].get(viewer)
-        shown = {*(view["cards"] if view else ()), *card_keys(log), *latest["shared"]["game"]["pieces"]}
+            known = re.fullmatch(rf"{self._log_name}-([0-9]{{1,9}})-\w+", after)
+            entries = self._logs.get(access.seat or ONLOOKER, ())
+            log = [entry for entry in entries if not known or entry["number"] > int(known[1])]
+        view = state["view"]
+        shown = {*(view["cards"] if view else ()), *card_keys(log), *state["game"]["pieces"]}
         return {
-            **latest["shared"],
-            "version": version,
-            "you": access.seat,
-            "view": view and {**view, "prompt": question and view["prompt"], "cards": []},
-            "question": question,
+            **state,
+            "view": view and {**view, "cards": []},
             "log": log,
-            "is_fresh": is_fresh,
-            "cards": card_infos(latest["cards"], shown),
-            "host": latest["host"] if access.is_host else None,
+            "is_fresh": not known,
+            "cards": card_infos(cards, shown),
         }

@@ -12,6 +12,8 @@ from designkit.graphics.display_list import Face
 from designkit.graphics.raster import to_image
 from designkit.graphics.sizes import INCH
 from designkit.project import Design, Project
+from designkit.project.markup import plain_text
+from designkit.project.roles import PRICES, headers_named
 from designkit.reports.card_texts import card_text
 
 SIZES = {"small": 460, "large": 1100}  # pixels on the longer side; a board has twice as many
@@ -23,6 +25,8 @@ _drawing = threading.Lock()  # fonts are shared, and not safe between threads
 class CardInfo(TypedDict):
     name: str
     text: str
+    price: str
+    is_plain: bool  # a rank or a value says all, and is printed large
     kind: str
     order: int  # for sorting a hand as the list is sorted
     size: tuple[float, float]
@@ -62,9 +66,13 @@ class FacePictures:
         except DesignError as error:
             self.problems.append(error)
         key = self._key(len(self.keys), face and face.key)
+        parts = renderer.parts(design)
+        is_price = bool(parts.cost and headers_named(PRICES, [parts.cost[0]]))
         self.cards[key] = {
             "name": " ".join(renderer.name(design).split()) or design.label,
-            "text": card_text(renderer.parts(design)),
+            "text": card_text(parts),
+            "price": plain_text(parts.cost[1]) if parts.cost and is_price else "",
+            "is_plain": design.kind != "card" or bool(parts.cost and not is_price and not parts.text),
             "kind": design.kind,
             "order": len(self.keys),
             "size": (face.width, face.height) if face else (63, 88),
@@ -96,6 +104,8 @@ class FacePictures:
         self.cards[key] = CardInfo(
             name="",
             text="",
+            price="",
+            is_plain=True,
             kind="back",
             order=0,
             size=(first.width, first.height),

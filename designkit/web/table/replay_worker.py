@@ -76,14 +76,22 @@ def make_film(wording: Wording, seed: int, answers: Sequence[Answer]) -> Film:
     return film
 
 
-def win_chances(setup: GameSetup, policy: "Policy", seed: int, answers: Sequence[int]) -> list[list[float]]:
-    """By seat, before each answer, and last at the end.
+@dataclass
+class Moment:
+    """Just before an answer, or at the end."""
+
+    turn: int
+    chances: list[float]  # of winning, by seat
+
+
+def win_chances(setup: GameSetup, policy: "Policy", seed: int, answers: Sequence[int]) -> list[Moment]:
+    """Before each answer, and last at the end.
 
     The learner judges a position only for the seat that is asked, and from what that seat sees.
     The other sides share what is left, in the proportions that they had before.
     """
     cooperative = policy.traits.cooperative
-    chances: list[list[float]] = []
+    moments: list[Moment] = []
 
     def side(player: Player) -> object:
         return None if cooperative else player.seat if player.side is None else repr(player.side)
@@ -92,7 +100,11 @@ def win_chances(setup: GameSetup, policy: "Policy", seed: int, answers: Sequence
         notice(question.player, question.options, question.about)
         sides, own = [*map(side, game.match.players)], side(question.player)
         by_side = dict(
-            zip(sides, chances[-1] if chances else [1 / max(2, len(set(sides)))] * len(sides), strict=True)
+            zip(
+                sides,
+                moments[-1].chances if moments else [1 / max(2, len(set(sides)))] * len(sides),
+                strict=True,
+            )
         )
         if len(question.options) > 1:
             win = min(
@@ -102,7 +114,7 @@ def win_chances(setup: GameSetup, policy: "Policy", seed: int, answers: Sequence
             by_side = {
                 name: win if name == own else (1 - win) * each / others for name, each in by_side.items()
             }
-        chances.append([by_side[name] for name in sides])
+        moments.append(Moment(game.match.turns, [by_side[name] for name in sides]))
 
     with enter(setup) as runner:
         learner, game = runner.learner(policy), ResumableGame(runner.spec, seed, answers=answers)
@@ -111,6 +123,6 @@ def win_chances(setup: GameSetup, policy: "Policy", seed: int, answers: Sequence
         match = game.match
         if match.over:
             winning = {side(player) for player in match.winners}
-            chances.append([win_share(side(player), winning) for player in match.players])
+            moments.append(Moment(match.turns, [win_share(side(each), winning) for each in match.players]))
         game.close()
-    return chances
+    return moments

@@ -26,6 +26,8 @@ from designkit.web.table.news import card_infos, game_state, seat_states
 from designkit.web.table.view.live_game import MismatchError
 
 MOST_KEPT = 4
+TURNING_POINTS = 3
+_ANSWERS = {"None": "pass", "True": "yes", "False": "no"}
 NUMBER = re.compile(r"[1-9][0-9]{0,8}")
 
 
@@ -44,7 +46,7 @@ class Replays:
     def __init__(self, settings: TableSettings, folder: Path) -> None:
         self._settings, self._folder = settings, folder
         self._kept: dict[str, Replay] = {}
-        self._making, self._training = threading.Lock(), threading.Lock()
+        self._making = threading.Lock()
 
     def finished(self) -> list[dict[str, Any]]:
         records, _ = load_records(self._settings.request.project())
@@ -69,6 +71,7 @@ class Replays:
             "seats": seat_states(replay.seats),
             "cards": card_infos(cards, cards),
             "entries": [frame.entry for frame in film.frames],
+            "moments": [{"turn": frame.view["turn"], "move": frame.answers} for frame in film.frames],
             "ending": film.ending and vars(film.ending),
             "error": film.error and error_state(film.error),
         }
@@ -76,11 +79,7 @@ class Replays:
     def chances(self, name: str) -> list[list[float]]:
         """Of winning, for each frame and seat. The learner may first have to train."""
         replay = self._replay(name)
-        with self._training:
-            policy = replay.deal.best_known_policy()
-        found = run_in_worker(
-            replay_worker.win_chances, replay.deal.setup, policy, replay.seed, replay.answers
-        )
+        found = [each.chances for each in _moments(replay.deal, replay.seed, replay.answers)]
         if not found:
             return []
         frames = replay.film.frames
@@ -137,6 +136,34 @@ class Replays:
         if not record.ending:
             raise DesignError("That game is not finished, so its cards stay hidden.", "--replay")
         return record
+
+
+def _moments(deal: Deal, seed: int, answers: list[int]) -> list[replay_worker.Moment]:
+    return run_in_worker(replay_worker.win_chances, deal.setup, deal.best_known_policy(), seed, answers)
+
+
+def turning_points(deal: Deal, record: TableRecord, seat: int) -> list[dict[str, Any]]:
+    """The seat's moves after which its chance had changed most by its next one, in their order."""
+    moments = _moments(deal, record.seed, [answer.index for answer in record.answers])
+    if len(moments) != len(record.answers) + 1:  # the rules have changed
+        return []
+    own = [
+        at for at, each in enumerate(record.answers) if each.seat == seat and each.by in ("person", "advised")
+    ]
+    word = deal.wording.word
+    moves: list[dict[str, Any]] = [
+        {
+            "move": at,
+            "turn": moments[at].turn,
+            "question": word(record.answers[at].question),
+            "picked": [word(_ANSWERS.get(name, name)) for name in record.answers[at].picked],
+            "before": round(moments[at].chances[seat - 1], 2),
+            "after": round(moments[following].chances[seat - 1], 2),
+        }
+        for at, following in zip(own, [*own[1:], -1], strict=False)
+    ]
+    moves.sort(key=lambda move: -abs(move["after"] - move["before"]))
+    return sorted(moves[:TURNING_POINTS], key=lambda move: move["move"])
 
 
 def _filmed(deal: Deal, seats: list[Sitter], seed: int, answers: list[Answer]) -> Replay:

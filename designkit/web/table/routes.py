@@ -11,11 +11,13 @@ from flask import Blueprint, Flask, Response, abort, g, redirect, render_templat
 from werkzeug import Response as BaseResponse
 
 from designkit.errors import DesignError
+from designkit.project.translations import our_words
 from designkit.simulation.table_records import Feedback
 from designkit.web.app import json_field, new_app, news_wanted, picture
 from designkit.web.polling import POLL_SECONDS
 from designkit.web.table.access import Access, RateLimit
 from designkit.web.table.news import card_infos
+from designkit.web.table.replays import turning_points
 from designkit.web.table.session import TableSession
 
 LONGEST_NAME, LONGEST_COMMENT = 24, 1000
@@ -71,6 +73,16 @@ def _seat_routes(table: TableSession) -> Blueprint:
         table.move(_own_seat(), json_field("question", str), json_field("option", int))
         return {}
 
+    @routes.post("/advice")
+    def advice() -> dict[str, Any]:
+        return {"option": table.advice(_own_seat(), json_field("question", str))}
+
+    @routes.get("/words")
+    def words() -> dict[str, Any]:
+        """The wordings that this language has for our own phrases."""
+        find = table.dealer.deal.wording.words.find
+        return {phrase: wording for phrase in our_words("es") if (wording := find(phrase))}
+
     @routes.get("/faces/<key>/<size>.webp")
     def face(key: str, size: str) -> Response:
         try:
@@ -96,14 +108,18 @@ def _seat_routes(table: TableSession) -> Blueprint:
     @routes.get("/games/<name>/cards")
     def all_cards(name: str) -> dict[str, Any]:
         """For comments, once the game has ended."""
-        pictures = table.finished_deal(name).pictures
+        pictures = table.finished_game(name)[0].pictures
         return dict(
             card_infos(pictures.cards, (key for key in pictures.keys if pictures.cards[key]["has_picture"]))
         )
 
+    @routes.get("/games/<name>/turning-points")
+    def turns(name: str) -> dict[str, Any]:
+        return {"moves": turning_points(*table.finished_game(name), _own_seat())}
+
     @routes.post("/games/<name>/feedback")
     def feedback(name: str) -> dict[str, Any]:
-        deal = table.finished_deal(name)
+        deal, _ = table.finished_game(name)
         names = {key: design.name for key, design in zip(deal.pictures.keys, deal.setup.designs, strict=True)}
         fun, length, comments = (
             json_field("fun", int | None),
@@ -128,7 +144,13 @@ def _host_routes(table: TableSession, link: Callable[[Access], str]) -> Blueprin
     @routes.get("/links")
     def links() -> dict[str, Any]:
         own = {seat or 0: table.tokens.token(Access(seat, True)) for seat in (None, *seats)}
-        return {"links": [link(Access(seat)) for seat in seats], "own": own}
+        last = table.dealer.last_move()
+        return {"links": [link(Access(seat)) for seat in seats], "own": own, "last_mover": last and last.seat}
+
+    @routes.post("/show")
+    def show() -> dict[str, Any]:
+        table.show(json_field("names", list))
+        return {}
 
     @routes.get("/qr/<int:seat>.svg")
     def qr(seat: int) -> Response:

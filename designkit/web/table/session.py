@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from typing import Any
@@ -18,9 +18,12 @@ from designkit.web.table.deal import Deal, TableSettings
 from designkit.web.table.dealer import Dealer, RulesWorker
 from designkit.web.table.news import News, Shared, game_state, seat_states
 from designkit.web.table.replays import Replays
+from designkit.web.table.view.presentation import save_shown
+from designkit.web.table.view.shapes import LogEntry
 from designkit.web.tasks import in_background
 
 SAME_BOT_SHARE = 0.7  # of the pace, for a bot that goes on with its own turn
+READING_PACES = 0.3  # for each word that the rules say
 
 
 class TableSession:
@@ -37,11 +40,13 @@ class TableSession:
         self._bots_due = 0.0
         self._learned: float | None = None  # the share of their training that the bots have done
         self._earlier: dict[str, Deal] = {}  # the games played here, by name, for comments that come late
+        self._host_looked: set[int] = set()
+        self._shown: Sequence[str] | None = None  # the host's answer, if it could not be saved
         sitting = sittings.sit_down(settings, self._stack)
         self._folder, self._flags, self._notes = sitting.folder, sitting.flags, sitting.notes
         self.tokens = Tokens(self._secret, sitting.table, settings.people)
         self.replays = Replays(settings, sitting.folder)
-        salt, record = self._salt(sitting.table), sitting.unfinished
+        salt, record = self._salt(sitting.table), sitting.resumed
         try:
             deal = Deal(settings, salt, record)
         except DesignError as error:
@@ -50,7 +55,7 @@ class TableSession:
             deal, path, record = Deal(settings, salt), record_path(sitting.folder, record.name), None
             self._notes.append(f"The game in {place(path)} cannot go on, so this is a new one. {error.cause}")
         record = record or sittings.new_record(settings, deal, sitting.table, sitting.flags, sitting.unused)
-        self.is_resumed = record is sitting.unfinished
+        self.is_resumed = record is sitting.resumed and not record.ending
         self._seat(deal, record)
 
     def _salt(self, table: str) -> str:
@@ -66,7 +71,7 @@ class TableSession:
 
     def close(self) -> None:
         self._closed = True
-        self.news.feed.close()
+        self.news.close()
         self.dealer.deal.close()
         self._rules.close()
         self._stack.close()
@@ -93,20 +98,34 @@ class TableSession:
             self.dealer.answer(seat, question_id, option)
             self.dealer.record.seats[seat - 1].joined = True
 
-    def finished_deal(self, name: str) -> Deal:
-        """That of a game at this table which has ended."""
-        if name == self.dealer.record.name and self.dealer.record.ending:
-            return self.dealer.deal
-        if name not in self._earlier:
+    def advice(self, seat: int, question_id: str) -> int:
+        """What the learner would pick. It may first have to train."""
+        dealer = self.dealer
+        policy = (dealer.lineup and dealer.lineup.policy) or dealer.deal.best_known_policy()
+        with self._lock:
+            return self.dealer.advice(seat, question_id, policy)
+
+    def finished_game(self, name: str) -> tuple[Deal, TableRecord]:
+        """One that has ended at this table, even before a restart."""
+        deal, record = self.dealer.deal, self.dealer.record
+        table = record.table
+        if name != record.name and name in {path.stem for path in self._folder.glob("*.json")}:
+            record = load_record(record_path(self._folder, name))
+        if (record.name, record.table) != (name, table) or not record.ending:
             raise DesignError("That game has not ended.")
-        return self._earlier[name]
+        if record is not self.dealer.record:
+            deal = self._earlier[name] = self._earlier.get(name) or Deal(
+                self.settings, self._salt(table), record
+            )
+        return deal, record
 
     def give_feedback(self, name: str, feedback: Feedback) -> None:
         with self._changing():
-            self.finished_deal(name)
-            record = self.dealer.record
-            record = record if name == record.name else load_record(record_path(self._folder, name))
-            record.feedback = [*(each for each in record.feedback if each.seat != feedback.seat), feedback]
+            _, record = self.finished_game(name)
+            if earlier := next((each for each in record.feedback if each.seat == feedback.seat), None):
+                earlier.add(feedback)
+            else:
+                record.feedback.append(feedback)
             save_record(self._folder, record)
 
     def image(self, key: str, size: str) -> bytes | None:
@@ -126,25 +145,54 @@ class TableSession:
 
     def take_back(self, game_id: str) -> None:
         with self._changing(game_id):
-            self.dealer.take_back()
+            dealer = self.dealer
+            if dealer.record.ending and dealer.can_take_back:
+                self._earlier[dealer.record.name] = dealer.deal
+                dealer.record = sittings.branch(dealer.record)
+            dealer.take_back()
             self.news.forget_log()
+
+    def show(self, names: Sequence[str]) -> None:
+        """The host's answer to which attributes everybody sees."""
+        with self._changing():
+            if not self.dealer.undecided:
+                return
+            self._shown = [name for name in self.dealer.undecided if name in names]
+            self._show_as_answered(self.dealer.deal)
+            try:
+                save_shown(self.settings.request.project(), self._shown)
+                self._shown = None
+            except DesignError as error:
+                self._notes.append(f"Your answer holds until this table closes, but is not saved. {error}")
+            self.dealer.rebuild()
+            self.news.forget_log()
+
+    def _show_as_answered(self, deal: Deal) -> None:
+        was = deal.wording.presentation
+        if self._shown is not None and not was.is_decided:
+            now = replace(was, show={**was.show, **dict.fromkeys(self._shown, "")}, is_decided=True)
+            deal.wording = replace(deal.wording, presentation=now)
 
     def try_again(self, game_id: str) -> None:
         """Read the rules again, and go on with the same cards."""
         with self._changing(game_id):
-            record = self.dealer.record
-            self._replace_game(Deal(self.settings, self._salt(record.table), record), record)
+            self._take_todays_rules()
+
+    def _take_todays_rules(self) -> None:
+        record = self.dealer.record
+        cards = {key: value for key, value in record.cards.items() if key != "rules"}
+        deal = Deal(self.settings, self._salt(record.table), replace(record, cards=cards))
+        record.cards = deal.snapshot
+        self._replace_game(deal, record)
 
     def rematch(self, game_id: str) -> None:
         with self._changing(game_id):
             last, settings = self.dealer.record, self.settings
-            plan = replace(settings.request.plan, players=last.players)
-            deal = Deal(
-                replace(settings, request=replace(settings.request, plan=plan)), self._salt(last.table)
-            )
+            deal = Deal(settings, self._salt(last.table))
+            self._host_looked = set()
             if last.ending:
                 self._earlier[last.name] = self.dealer.deal
-            self._replace_game(deal, sittings.next_record(settings, deal, last))
+            self._replace_game(deal, sittings.next_record(settings, deal, last, self._flags))
 
     def set_pace(self, seconds: float) -> None:
         with self._changing():
@@ -166,11 +214,12 @@ class TableSession:
         return f"{record.name}.{record.taken_back}"
 
     def _seat(self, deal: Deal, record: TableRecord) -> None:
-        if deal.is_outdated:
+        self._show_as_answered(deal)
+        if deal.is_outdated and deal.snapshot["rules"] == record.cards.get("rules", deal.snapshot["rules"]):
             self._notes.append(
-                "The cards or options have changed since this game was dealt. A new game will use them."
+                "The game’s files have changed since this game was dealt. A new game will use them."
             )
-        elif record.setup_key != deal.setup.key:
+        elif record.setup_key != deal.setup.key and not record.ending:
             self._notes.append("The rules have changed since this game began. It goes on under the new ones.")
         self._notes += [f"A card is shown as text. {error}" for error in deal.pictures.problems[:1]]
         sittings.seat_bots(record, deal)
@@ -193,6 +242,9 @@ class TableSession:
         """The bots' thread."""
         with self._lock, suppress(RuntimeError):  # the program is ending, and no task can be started
             self._begin()
+            if self.dealer.error and self.dealer.deal.is_outdated:  # the fault may have been mended since
+                with suppress(DesignError):
+                    self._take_todays_rules()
             self._publish()
             while not self._closed:
                 self._lock.wait(self._move_bots())
@@ -200,6 +252,12 @@ class TableSession:
     def _move_bots(self) -> float | None:
         """Returns the seconds until there is more to do."""
         dealer = self.dealer
+        if (due := dealer.feint_due(self.pace)) is not None:
+            if due > time.monotonic():
+                return due - time.monotonic()
+            dealer.end_feint()
+            self._publish()
+            return 0.001
         if dealer.lineup is None:
             if self._learned is None and any(each.bot for each in dealer.record.seats):
                 self._learned = 0.0
@@ -239,28 +297,26 @@ class TableSession:
         dealer, record = self.dealer, self.dealer.record
         entries, dealer.new_entries = dealer.new_entries, {}
         if shown := entries.get(0):
-            flights = [flight for entry in shown for flight in entry["flights"]]
-            pace = self.pace * share_of_pace * (2.2 if len(flights) > 3 else 1 if flights else 0.6)
-            self._bots_due = time.monotonic() + pace
+            self._bots_due = time.monotonic() + self.pace * _paces_to_follow(shown, share_of_pace)
         notes = [
             *self._notes,
             *([f"This game is not being saved. {dealer.save_error}"] if dealer.save_error else []),
         ]
-        last = dealer.last_move()
         shared: Shared = {
             "game": game_state(dealer.deal, record.name, dealer.summary),
-            "seats": seat_states(record.seats),
+            "seats": seat_states(record.seats, dealer.deal.wording.words),
             "ending": vars(record.ending) if record.ending else None,
             "paused": dealer.error is not None,
             "learned": self._learned or None,
             "heard_from": [each.seat for each in record.feedback],
+            "host_looked": sorted(self._host_looked),
         }
         host: dict[str, Any] = {
             "game_id": self._game_id(),
             "error": dealer.error and error_state(dealer.error),
             "notes": notes,
             "can_take_back": dealer.can_take_back,
-            "last_mover": last and last.seat,
+            "undecided": dealer.undecided,
             "pace": self.pace,
         }
         questions = {
@@ -271,4 +327,22 @@ class TableSession:
     def state(self, access: Access, after: str, seconds: float) -> dict[str, Any] | None:
         self.start()
         self.arrive()
+        if (
+            access.is_host
+            and access.seat
+            and access.seat not in self._host_looked
+            and self.settings.people > 1
+        ):
+            with self._lock:
+                self._host_looked.add(access.seat)
+                if self.dealer.views:
+                    self._publish()
         return self.news.since(access, after, seconds)
+
+
+def _paces_to_follow(entries: Sequence[LogEntry], share: float) -> float:
+    """How long people need to see these moves, and to read what the rules said."""
+    flights = sum(len(entry["flights"]) for entry in entries)
+    said = [part["text"] for entry in entries for at in entry["said"] for part in entry["lines"][at]]
+    reading = READING_PACES * min(len(" ".join(said).split()), 20)
+    return share * (2.2 if flights > 3 else 1 if flights else 0.6) + reading

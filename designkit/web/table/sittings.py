@@ -3,6 +3,7 @@
 import secrets
 import time
 from contextlib import ExitStack, suppress
+from copy import deepcopy
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -12,10 +13,17 @@ from filelock import FileLock, Timeout
 from designkit.errors import DesignError, UsageError, place
 from designkit.project import cache_folder, pick_mode, safe_name
 from designkit.simulation.setup import game_seed
-from designkit.simulation.table_records import Sitter, TableRecord, load_records, record_path, records_folder
+from designkit.simulation.table_records import (
+    BY_PEOPLE,
+    Sitter,
+    TableRecord,
+    load_records,
+    record_path,
+    records_folder,
+)
 from designkit.web.table.deal import Deal, TableSettings, player_count
 
-SAME_EVENING = 3600  # seconds after a game's end for which its links are used for the next
+SAME_EVENING = 3600  # seconds after a game's end for which its table is opened again
 
 
 @dataclass(frozen=True)
@@ -24,7 +32,7 @@ class Sitting:
     flags: dict[str, Any]
     table: str
     notes: list[str]
-    unfinished: TableRecord | None = None
+    resumed: TableRecord | None = None  # in play, or just finished
     unused: TableRecord | None = None  # one that nobody came to, whose file can serve again
 
 
@@ -39,27 +47,34 @@ def sit_down(settings: TableSettings, stack: ExitStack) -> Sitting:
             "To move its cards by hand in a browser, use `designkit export GAME --to vtt`. "
             "For ready-made rules, see `designkit kits`.",
         )
-    players = player_count(project, request.plan.mode, request.plan.players, settings.people)
-    if settings.people > players:
-        cause = f"{settings.people} people cannot sit at a table of {players}."
-        raise UsageError(cause, "--people", "Give fewer, or raise --players.")
+    folder, (records, notes) = records_folder(project), load_records(project)
+    asked = {"mode": request.plan.mode, "players": request.plan.players}
     flags = {
-        "mode": pick_mode(project, request.plan.mode).name,
-        "players": players,
+        **asked,
+        "defaults": [key for key, value in asked.items() if value is None],
         "people": settings.people,
         "seed": settings.seed,
         "changes": [change.label for change in request.changes],
     }
-    folder, (records, notes) = records_folder(project), load_records(project)
-    last = None if settings.replays_only else _latest([each for each in records if each.flags == flags])
+    with suppress(DesignError):  # a game in play may have a mode or a size that the files no longer allow
+        flags["mode"] = pick_mode(project, request.plan.mode).name
+        flags["players"] = player_count(project, request.plan.mode, request.plan.players, settings.people)
+    if settings.people > (flags["players"] or settings.people):
+        cause = f"{settings.people} people cannot sit at a table of {flags['players']}."
+        raise UsageError(cause, "--people", "Give fewer, or raise --players.")
+    last = None if settings.replays_only else _latest([each for each in records if _is_meant(each, flags)])
     is_recent = last and (not last.ending or time.time() - _written(folder, last) < SAME_EVENING)
     if last and is_recent and _hold(last.table, stack):
-        unfinished, unused = (
-            (None, None) if last.ending else (last, None) if _is_attended(last) else (None, last)
-        )
-        return Sitting(folder, flags, last.table, notes, unfinished, unused)
+        resumed, unused = (last, None) if _is_attended(last) else (None, last)
+        return Sitting(folder, flags, last.table, notes, resumed, unused)
     _hold(table := secrets.token_hex(8), stack)
     return Sitting(folder, flags, table, notes)
+
+
+def _is_meant(record: TableRecord, flags: dict[str, Any]) -> bool:
+    """Whether the same command started it. What a flag was left at may have been edited since."""
+    left = set(flags["defaults"]) & set(record.flags.get("defaults", [] if record.ending else ["players"]))
+    return all(record.flags.get(key) == flags[key] for key in flags.keys() - left - {"defaults"})
 
 
 def _latest(records: list[TableRecord]) -> TableRecord | None:
@@ -94,9 +109,17 @@ def _hold(table: str, stack: ExitStack) -> bool:
 
 
 def _is_used(record: TableRecord) -> bool:
-    return bool(record.ending) or any(
-        each.by in ("person", "forced") for each in (*record.answers, *record.held)
-    )
+    return bool(record.ending) or any(each.by in BY_PEOPLE for each in (*record.answers, *record.held))
+
+
+def _new_name() -> str:
+    return f"{time.strftime('%Y-%m-%d-%H%M%S')}-{secrets.token_hex(2)}"
+
+
+def branch(finished: TableRecord) -> TableRecord:
+    """A copy in which to take moves back, so that the result and the comments stay."""
+    copy = deepcopy(finished)
+    return replace(copy, name=_new_name(), dealt=round(time.time(), 3), feedback=[], branch_of=finished.name)
 
 
 def new_record(
@@ -109,10 +132,10 @@ def new_record(
 ) -> TableRecord:
     seed = secrets.randbits(62) if settings.seed is None else game_seed(settings.seed, "playtest", number)
     return TableRecord(
-        name=unused.name if unused else f"{time.strftime('%Y-%m-%d-%H%M%S')}-{secrets.token_hex(2)}",
+        name=unused.name if unused else _new_name(),
         table=table,
         dealt=round(time.time(), 3),
-        flags=flags,
+        flags=flags | {"mode": deal.mode.name, "players": deal.players},
         mode=deal.mode.name,
         players=deal.players,
         setup_key=deal.setup.key,
@@ -124,12 +147,10 @@ def new_record(
     )
 
 
-def next_record(settings: TableSettings, deal: Deal, last: TableRecord) -> TableRecord:
+def next_record(settings: TableSettings, deal: Deal, last: TableRecord, flags: dict[str, Any]) -> TableRecord:
     """A rematch: the same people, in the same seats."""
-    record = new_record(
-        settings, deal, last.table, last.flags, None if _is_used(last) else last, last.number + 1
-    )
-    record.seats = [replace(sitter) for sitter in last.seats]
+    record = new_record(settings, deal, last.table, flags, None if _is_used(last) else last, last.number + 1)
+    record.seats[: settings.people] = [replace(sitter) for sitter in last.seats[: settings.people]]
     return record
 
 

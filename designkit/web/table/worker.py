@@ -3,17 +3,21 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from inspect import cleandoc
+from typing import TYPE_CHECKING
 
 from designkit.engine import Chooser, Match
 from designkit.engine.match import points
-from designkit.engine.sight import notice
 from designkit.errors import DesignError
 from designkit.simulation.runner import FAULTS, Runner, enter
 from designkit.simulation.setup import Lineup
 from designkit.simulation.table_records import Answer, Ending
 from designkit.web.table.view.live_game import ONLOOKER, LiveGame, MismatchError, Viewer, option_names
+from designkit.web.table.view.secrecy import kept_attributes
 from designkit.web.table.view.shapes import LogEntry, View
 from designkit.web.table.view.wording import Wording
+
+if TYPE_CHECKING:
+    from designkit.bots.policy import Policy
 
 LOGGED_AGAIN = 100  # decisions whose log is made again when a game is rebuilt
 
@@ -26,6 +30,7 @@ class Waiting:
     asked_at: int
     secret: bool
     only_pass: bool
+    is_feint: bool  # a reaction that the seat has no card for
     indices: list[int]  # for each option of the prompt, its index in the rules
     names: list[list[str]]  # for each option of the prompt, what it names
 
@@ -37,7 +42,8 @@ class Update:
     views: dict[Viewer, View] = field(default_factory=dict)
     entries: dict[Viewer, list[LogEntry]] = field(default_factory=dict)
     ending: Ending | None = None
-    summary: str = ""  # only after a rebuild
+    summary: str = ""  # only after a rebuild, like the next
+    undecided: dict[str, str] = field(default_factory=dict)  # attributes that the host may show
     error: DesignError | None = None
     fitting: int | None = None  # how many of the stored answers fit the rules, if not all
 
@@ -61,6 +67,7 @@ def rebuild(
     with enter(wording.setup) as runner:
         logged_from = max(0, len(answers) - LOGGED_AGAIN)
         try:
+            kept = {} if wording.presentation.is_decided else kept_attributes(runner.spec)
             live = LiveGame(runner.spec, wording, seed, answers, [ONLOOKER, *people], logged_from)
         except FAULTS as error:
             raise runner.failure(error, None) from None
@@ -69,13 +76,23 @@ def rebuild(
     def replay() -> None:
         live.start()
         for each in held:
-            live.game.answer(each.seat, each.index)
+            live.answer(each.seat, each.index)
 
-    return replace(_advance(replay), summary=summary_of(runner))
+    undecided = {name: owner for name, owner in kept.items() if name not in wording.presentation.show}
+    return replace(_advance(replay), summary=summary_of(runner), undecided=undecided)
+
+
+def advice(seat: int, policy: "Policy") -> int:
+    """The index of the option that the learner likes best, from no more than the seat sees."""
+    runner, live = _kept[0].runner, _kept[0].live
+    learner = runner.learner(policy)
+    with runner.running(), live.without_secrets(seat):
+        chances = learner.assess(*live.game.waiting[seat]).chances
+    return max(live.prompt(seat)[1], key=chances.__getitem__)
 
 
 def answer(seat: int, index: int) -> Update:
-    return _advance(lambda: _kept[0].live.game.answer(seat, index))
+    return _advance(lambda: _kept[0].live.answer(seat, index))
 
 
 def let_bots_answer(bots: Mapping[int, str], lineup: Lineup | None) -> Update:
@@ -102,9 +119,7 @@ def _advance(move: Callable[[], None]) -> Update:
             update.error = explained(error, runner, live)
             update.fitting = update.error.fitting if isinstance(update.error, MismatchError) else None
             live.game.waiting = {}
-        for question in live.game.waiting.values():
-            notice(question.player, question.options, question.about)
-        live.catch_up(always=True)
+        live.come_to_rest()
         prompts = {seat: live.prompt(seat) for seat in live.game.waiting if seat in live.viewers}
     for seat, question in live.game.waiting.items():
         indices = prompts[seat][1] if seat in prompts else []
@@ -112,7 +127,8 @@ def _advance(move: Callable[[], None]) -> Update:
             question.text,
             len(match.answers),
             len(match.answers) in match.together,
-            len(question.options) == 1 and question.options[0] is None and not match.feigning,
+            len(question.options) == 1 and question.options[0] is None,
+            match.feigning,
             indices,
             [option_names(question.options[index]) for index in indices],
         )

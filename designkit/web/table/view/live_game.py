@@ -1,6 +1,7 @@
 """The game in play, with a view and a log for each seat that is watched."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -17,8 +18,9 @@ from designkit.engine import (
     observe,
     pile_of,
 )
-from designkit.engine.events import Answered, Event, Said
+from designkit.engine.events import Answered, Event, Moved, Resolved, Said, Shown, TurnBegan
 from designkit.engine.log import Log
+from designkit.engine.match import points
 from designkit.engine.observation import places_by_id
 from designkit.engine.places import ROOT, Place
 from designkit.engine.sight import notice
@@ -27,11 +29,14 @@ from designkit.simulation.table_records import Answer
 from designkit.web.table.view.log_entries import TableNarrator, flights
 from designkit.web.table.view.prompts import Prompter
 from designkit.web.table.view.scene import PileFacts, Scene
-from designkit.web.table.view.shapes import LogEntry, Prompt, TableArea, View
+from designkit.web.table.view.secrecy import declines, is_telling
+from designkit.web.table.view.shapes import LogEntry, Prompt, TableArea, Tap, View
 from designkit.web.table.view.wording import Wording, place_id
 
 ONLOOKER = 0  # a viewer who sees what everyone sees; the viewer None sees every card
 ALWAYS_SHOWN = frozenset({"space", "position", "pos", "square", "step", "place", "location"})  # even at 0
+MOST_CONCERNED = 4  # cards that are shown with a question, besides its own
+MOST_RECENT = 50  # events among which they are looked for
 Viewer = int | None
 
 
@@ -39,6 +44,21 @@ class MismatchError(DesignError):
     """The stored answers do not fit the rules as they are now."""
 
     fitting = 0  # how many of them do
+
+
+class _Watcher:
+    """All that is kept for one viewer. None of it may depend on what that viewer cannot see."""
+
+    scene: Scene
+
+    def __init__(self, log: Log, narrator: TableNarrator) -> None:
+        self.log, self.narrator = log, narrator
+        self.is_current = False  # nothing has happened since the scene was made
+        self.has_scene = False
+        self.entry_count = 0
+        self.in_use: set[str] = set()  # the counters that have been other than 0
+        self.recent: list[Event] = []  # since their last answer
+        self.picked: list[Tap] = []
 
 
 class LiveGame:
@@ -59,22 +79,24 @@ class LiveGame:
         self._earlier, self._logged_from = earlier, logged_from
         self._on_step = on_step
         has_score = type(self.match.game).score is not Game.score
-        self._logs = {
-            viewer: Log(
-                self.match, self._seat(viewer), has_score and (viewer is None or wording.can_show_scores)
+        self._watchers = {
+            viewer: _Watcher(
+                Log(
+                    self.match,
+                    self._seat(viewer),
+                    has_score and (viewer is None or wording.can_show_scores),
+                    wording.presentation.show,
+                ),
+                TableNarrator(wording, viewer),
             )
             for viewer in viewers
         }
-        self._narrators = {viewer: TableNarrator(wording, viewer) for viewer in viewers}
         self._prompter = Prompter()
-        self._scenes: dict[Viewer, Scene] = {}
         self._places: dict[int, Place] = {}
         self._in_secret: set[int] = set()  # the seats that have answered the question that all are asked
-        self._in_use: set[str] = set()  # the counters that have been other than 0
+        self._all_asked: set[int] = set()  # the seats that the waiting question was put to
         self._active: int | None = None
         self._turn = 0
-        self._entry_counts = dict.fromkeys(viewers, 0)
-        self._is_current = False  # nothing has happened since the scenes were made
 
     def start(self) -> None:
         self.game.start(self._before_turn, self._on_answer)
@@ -98,7 +120,20 @@ class LiveGame:
 
     def _before_turn(self, player: Player) -> None:
         self.catch_up()
-        self._active, self._turn, self._is_current = player.seat, self.match.turns, False
+        self._active, self._turn = player.seat, self.match.turns
+        self._go_on()
+
+    def _go_on(self) -> None:
+        for watcher in self._watchers.values():
+            watcher.is_current = False
+
+    def answer(self, seat: int, index: int) -> None:
+        self._all_asked.update(self.game.waiting)
+        if seat in self._watchers and len(self.game.waiting) > 1:
+            self.catch_up([seat], always=True)
+            prompt, indices = self.prompt(seat)
+            self._watchers[seat].picked = dict(zip(indices, prompt["options"], strict=True)).get(index, [])
+        self.game.answer(seat, index)
 
     def _on_answer(self, question: Question, index: int) -> None:
         made = len(self.match.answers)
@@ -109,37 +144,64 @@ class LiveGame:
         notice(question.player, question.options, question.about)
         secret, seat = made in self.match.together, question.player.seat
         if not (secret and self._in_secret) or seat in self._in_secret:
-            self.catch_up()
+            self.catch_up(self._aware_of([question] * declines(question.options[index])))
         self._in_secret |= {seat} if secret else set()
-        self._is_current = False
+        self._all_asked = set()
+        if seat in self._watchers:
+            self._watchers[seat].recent = []
+        self._go_on()
+
+    def _aware_of(self, questions: Collection[Question]) -> list[Viewer]:
+        """Those for whom the table may stop at these questions. For the rest, a pause would be a clue.
+
+        A person's own turn is shown as it goes, since it may take minutes.
+        """
+        if len(questions) != 1 or len(self.match.answers) in self.match.together:
+            return list(self.viewers)
+        (question,) = questions
+        seat = question.player.seat
+        is_open = (seat == self._active and seat in self.viewers) or not is_telling(question)
+        return [each for each in self.viewers if is_open or each in (None, seat)]
+
+    def come_to_rest(self) -> None:
+        """Bring the views up to the questions that now wait."""
+        for question in self.game.waiting.values():
+            notice(question.player, question.options, question.about)
+        self._all_asked.update(self.game.waiting)
+        aware = self._aware_of(self.game.waiting.values())
+        self.catch_up(
+            [each for each in self.viewers if each in aware or not self._watchers[each].has_scene],
+            always=True,
+        )
 
     def _seat(self, viewer: Viewer) -> int | None:
         return len(self.match.players) + 1 if viewer == ONLOOKER else viewer
 
-    def catch_up(self, always: bool = False) -> None:
+    def catch_up(self, viewers: Iterable[Viewer] | None = None, always: bool = False) -> None:
         """Make the scenes anew, and log what has happened since the last ones."""
-        if self._is_current:
+        asked = self.viewers if viewers is None else viewers
+        if not (behind := [viewer for viewer in asked if not self._watchers[viewer].is_current]):
             return
         self._in_secret = set()
         if len(self.match.answers) < self._logged_from and not always:
             return
-        happened = {viewer: log.take() for viewer, log in self._logs.items()}
-        before, self._places = self._scenes, places_by_id(self.match)
-        facts = dict(self._pile_facts())
-        self._scenes = {viewer: self._scene(log, facts) for viewer, log in self._logs.items()}
-        self._is_current = True
+        happened = {viewer: self._watchers[viewer].log.take() for viewer in behind}
+        self._places = places_by_id(self.match)
+        facts = dict(self._pile_facts(self._watchers[behind[0]].log))
         for viewer, events in happened.items():
-            if before:
-                self._add_entry(viewer, events, before[viewer])
-            elif not self._logged_from:  # the set-up, which the table itself shows
-                self._add_entry(
-                    viewer, [each for each in events if isinstance(each, Said)], self._scenes[viewer]
-                )
+            watcher = self._watchers[viewer]
+            scene = self._scene(viewer, facts)
+            if not watcher.has_scene:  # the table itself shows the set-up
+                events = [each for each in events if isinstance(each, Said) and not self._logged_from]
+            before = watcher.scene if watcher.has_scene else scene
+            watcher.scene, watcher.has_scene, watcher.is_current = scene, True, True
+            watcher.recent = [*watcher.recent[-MOST_RECENT:], *events]
+            self._add_entry(viewer, events, before)
         if self._on_step:
             self._on_step()
 
-    def _pile_facts(self) -> Iterator[tuple[str, PileFacts]]:
-        came_from = self._logs[self.viewers[0]].came_from
+    def _pile_facts(self, log: Log) -> Iterator[tuple[str, PileFacts]]:
+        came_from = log.came_from
         piles = {id(pile): pile for pile in map(pile_of, self.match.spec.cards) if pile is not None}
         for key, pile in piles.items():
             if place := self._places.get(key):
@@ -148,7 +210,8 @@ class LiveGame:
                 by = {at: each.owner.seat for at, each in sources if each is not None and each.owner}
                 yield place_id(place.path), PileFacts(min(backs, default="") * (len(backs) == 1), by)
 
-    def _scene(self, log: Log, facts: dict[str, PileFacts]) -> Scene:
+    def _scene(self, viewer: Viewer, facts: dict[str, PileFacts]) -> Scene:
+        log = self._watchers[viewer].log
         seen, match = log.table, self.match
         if not match.shuffles and len(match.first_deck) == len(match.spec.cards) - len(match.box):
             # A game that does not use its cards.
@@ -158,62 +221,92 @@ class LiveGame:
         scene = Scene(seen, self.wording, facts)
         for area, score in zip(scene.areas[1:], log.scores, strict=True):
             area["score"] = score
+        if viewer and self.wording.presentation.knows_own_score:
+            scene.areas[viewer]["score"] = points(match.game.score(match.players[viewer - 1]))
         return scene
 
     def _add_entry(self, viewer: Viewer, events: Sequence[Event], before: Scene) -> None:
-        narrator = self._narrators[viewer]
-        answered = {each.seat for each in events if isinstance(each, Answered)}
+        watcher, answers = self._watchers[viewer], [each for each in events if isinstance(each, Answered)]
+        answered = {each.seat for each in answers}
         actor = None if len(answered) > 1 else next(iter(answered), self._active)
+        with_cells = partial(self._prompter.with_cells, scene=before)
+        lines = list(watcher.narrator.lines(events, self._active, with_cells))
         entry: LogEntry = {
-            "number": self._entry_counts[viewer] + 1,
+            "number": watcher.entry_count + 1,
             "turn": self._turn,
             "seat": actor,
-            "lines": narrator.lines(events, self._active, partial(self._prompter.with_cells, scene=before)),
-            "changes": list(narrator.changes(events, self._scenes[viewer], actor)),
+            "is_own": any(each.seat == viewer and each.options != (None,) for each in answers),
+            "lines": [line for line, _ in lines],
+            "said": [at for at, (_, is_said) in enumerate(lines) if is_said],
+            "changes": list(watcher.narrator.changes(events, watcher.scene, actor)),
             "flights": flights(events, self.wording),
         }
         if entry["lines"] or entry["changes"]:
             self.entries[viewer].append(entry)
-            self._entry_counts[viewer] += 1
+            watcher.entry_count += 1
 
-    def _question_text(self, question: Question, viewer: Viewer) -> str:
-        is_own = viewer in (None, question.player.seat)
-        return self.wording.word(question.text) if is_own else self.wording.question_for_others(question.text)
+    def without_secrets(self, seat: int) -> AbstractContextManager[None]:
+        return self._watchers[seat].log.without_secrets()
 
     def prompt(self, seat: int) -> tuple[Prompt, list[int]]:
-        question = self.game.waiting[seat]
+        question, watcher = self.game.waiting[seat], self._watchers[seat]
         seen = observe(self.match, seat, question.options, question.about)
         secret = len(self.match.answers) in self.match.together
-        return self._prompter.prompt(question, seen, self._scenes[seat], self._places, secret)
+        prompt, indices = self._prompter.prompt(question, seen, watcher.scene, self._places, secret)
+        present = card_keys(prompt)
+        for design in _concerned(watcher.recent, question.about)[-MOST_CONCERNED:]:
+            if (card := self.wording.card(design))["card"] not in present:
+                prompt["about"].append({**card, "key": "", "at": [], "button": False})
+        return prompt, indices
+
+    def _asked(self, viewer: Viewer) -> list[int]:
+        """That a rival is asked may tell what they hold, so all that shows is whose turn it is."""
+        waiting, playing = list(self.game.waiting), {player.seat for player in self.match.game.players}
+        if viewer is None or not waiting or self._all_asked >= playing:
+            return waiting
+        return [viewer] if viewer in waiting else [self._active] if self._active else []
 
     def view(self, viewer: Viewer, prompt: Prompt | None = None) -> View:
-        areas = [self._without_idle_counters(area) for area in self._used(self._scenes[viewer].areas)]
+        watcher = self._watchers[viewer]
         view: View = {
-            "areas": areas,
+            "areas": _without_idle_counters(watcher.scene.areas, watcher.in_use),
             "turn": self._turn,
             "active": self._active,
-            "asked": [
-                {"seat": seat, "text": self._question_text(question, viewer)}
-                for seat, question in self.game.waiting.items()
-            ],
+            "asked": self._asked(viewer),
+            "picked": watcher.picked if viewer in self.game.held else [],
             "prompt": prompt,
             "cards": [],
         }
         view["cards"] = sorted(card_keys(view))
         return view
 
-    def _used(self, areas: list[TableArea]) -> list[TableArea]:
-        self._in_use.update(
-            counter["label"]
-            for area in areas
-            for counter in area["counters"]
-            if counter["value"] != [{"text": "0"}] or counter["label"] in ALWAYS_SHOWN
-        )
-        return areas
 
-    def _without_idle_counters(self, area: TableArea) -> TableArea:
-        """Rules keep many numbers that stay 0 in most games."""
-        return {**area, "counters": [each for each in area["counters"] if each["label"] in self._in_use]}
+def _without_idle_counters(areas: list[TableArea], in_use: set[str]) -> list[TableArea]:
+    """Rules keep many numbers that stay 0 in most games. `in_use` gains those that are not."""
+    in_use.update(
+        counter["name"]
+        for area in areas
+        for counter in area["counters"]
+        if counter["value"] != [{"text": "0"}] or counter["name"] in ALWAYS_SHOWN
+    )
+    return [
+        {**area, "counters": [each for each in area["counters"] if each["name"] in in_use]} for area in areas
+    ]
+
+
+def _concerned(events: Sequence[Event], about: Any) -> list[int]:
+    """What "it" may mean in a question: cards just looked at, or drawn by the card that asks."""
+    source = design_index(about) if isinstance(about, Card) else None
+    cards: list[int] = []
+    for event in events:
+        is_its_doing = isinstance(event.cause, Resolved) and event.cause.card == source
+        if isinstance(event, TurnBegan) or (isinstance(event, Resolved) and event.card == source):
+            cards = []
+        elif isinstance(event, Shown) and len(event.cards) <= MOST_CONCERNED:
+            cards += event.cards
+        elif isinstance(event, Moved) and is_its_doing and event.card is not None:
+            cards.append(event.card)
+    return list(dict.fromkeys(cards))
 
 
 def option_names(option: Any) -> list[str]:

@@ -41,21 +41,23 @@ class TableNarrator(Narrator):
 
     def lines(
         self, events: Sequence[Event], turn_of: int | None, with_cells: Callable[[Answered], Value]
-    ) -> list[list[Part]]:
-        """`with_cells` names the squares of a board in an answer. What the rules say is never cut."""
-        lines: list[list[Part]] = []
+    ) -> Iterator[tuple[list[Part], bool]]:
+        """Each with whether the rules said it, which is never cut. `with_cells` names a board's squares."""
         left_out = 0
-        for event in deeds(events, turn_of):
-            if len(lines) >= MOST_LINES and not isinstance(event, Said):
+        for number, event in enumerate(deeds(events, turn_of)):
+            if isinstance(event, Said):  # "{} wins the round" needs a name, and not "you"
+                yield self._parts(self.sentence(event), by_name=True), True
+            elif number >= MOST_LINES:
                 left_out += 1
             elif isinstance(event, Answered):
                 choice = self.sentence(replace(event, answer=with_cells(event)))
-                about = [] if event.about is None else [Word(" – "), *self.value(event.about)]
-                asked = [Word(f" ({self._wording.word(event.question)}"), *about, Word(")")]
-                lines.append(self._parts([*map(_quoted, choice), *asked]))
-            else:  # "{} wins the round" needs a name, and not "you"
-                lines.append(self._parts(self.sentence(event), by_name=isinstance(event, Said)))
-        return lines + [[Part(text=self.words("and {n} more", n=left_out))]] * bool(left_out)
+                about = [] if event.about is None else [*self.value(event.about), Word(": ")]
+                asked = [Word(" ("), *about, Word(f"{self._wording.word(event.question)})")]
+                yield self._parts([*map(_quoted, choice), *asked]), False
+            else:
+                yield self._parts(self.sentence(event)), False
+        if left_out:
+            yield [Part(text=self.words("and {n} more", n=left_out))], False
 
     def _parts(self, phrase: Phrase, by_name: bool = False) -> list[Part]:
         told: list[Part] = []
@@ -92,7 +94,7 @@ class TableNarrator(Narrator):
     def _label(self, place: Place) -> str:
         if not place.on:
             return self._wording.label(place.path)
-        figure = self._wording.step(place.name.partition(" ")[0]).removeprefix("current ")
+        figure = self._wording.attribute(place.name.partition(" ")[0]).removeprefix("current ")
         return f"{plain(self.cards([place.on.design]))}: {figure}"
 
 

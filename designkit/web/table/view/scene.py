@@ -164,16 +164,22 @@ class Scene:
                 self._fill(cell, child, named)
 
     def _counters(self, node: _Node, label: str) -> list[Counter]:
-        wording = self.wording
+        wording, name = self.wording, str(node.path[-1])
         if not node.children:
             if node.value is False or node.value == SeenCard(None) or not wording.parts(node.value):
                 return []
-            return [{"label": label, "value": [] if node.value is True else wording.parts(node.value)}]
+            return [
+                {
+                    "name": name,
+                    "label": label,
+                    "value": [] if node.value is True else wording.parts(node.value),
+                }
+            ]
         values = [child.value for child in node.children.values()]
         if _is_list(node) and len(values) > 1 and set(values) in wording.column_words:
             return []  # the rules' list of all the suits, which is no part of the game's state
         parts = list(self._listed(node))
-        return [{"label": label, "value": parts}] if parts else []
+        return [{"name": name, "label": label, "value": parts}] if parts else []
 
     def _listed(self, node: _Node) -> Iterator[Part]:
         for step, child in node.children.items():

@@ -13,6 +13,7 @@ class Part(TypedDict):
 
 
 class Counter(TypedDict):
+    name: str  # in the rules
     label: str
     value: list[Part]  # empty for a flag that is set
 
@@ -84,20 +85,18 @@ class LogEntry(TypedDict):
     number: int
     turn: int
     seat: int | None
+    is_own: bool  # the reader has chosen something in it
     lines: list[list[Part]]
+    said: list[int]  # which of the lines are the rules' own explanations
     changes: list[list[Part]]
     flights: list[Flight]
-
-
-class Asked(TypedDict):
-    seat: int
-    text: str
 
 
 class View(TypedDict):
     areas: list[TableArea]  # the middle, and then each seat's
     turn: int
     active: int | None  # whose turn it is
-    asked: list[Asked]
+    asked: list[int]  # the seats that are known to be choosing
+    picked: list[Tap]  # the reader's secret choice, while others still make theirs
     prompt: Prompt | None
     cards: list[str]  # every key in this view

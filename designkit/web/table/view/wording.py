@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -10,6 +10,7 @@ from designkit.engine.places import OnCard, Place, Position, Record, Seat, SeenC
 from designkit.project.translations import Words
 from designkit.simulation.logs.narrator import singular
 from designkit.simulation.setup import GameSetup
+from designkit.web.table.view.presentation import Presentation
 from designkit.web.table.view.shapes import Part
 
 
@@ -20,6 +21,7 @@ class Wording:
     names: Sequence[str]  # by design, in the table's language
     backs: Sequence[str]  # by design; "" for the plain one
     words: Words
+    presentation: Presentation = field(default_factory=Presentation)
 
     @cached_property
     def source(self) -> str:
@@ -50,20 +52,20 @@ class Wording:
         return list(columns.values())
 
     @cached_property
-    def _card_names(self) -> re.Pattern[str]:
-        names = sorted(self.design_by_name, key=len, reverse=True)
-        return re.compile(rf"(?<!\w)({'|'.join(map(re.escape, names))})(?!\w)", re.IGNORECASE)
+    def goal(self) -> str:
+        return self.words(self.presentation.goal, **self.setup.options)
 
     def word(self, text: str) -> str:
         if text in self.design_by_name:
             return self.names[self.design_by_name[text]]
-        return self.words.own.get(text, text)
+        plainer = self.presentation.words.get(text, text)
+        return self.words.find(text) or self.words.find(plainer) or plainer
 
-    def question_for_others(self, text: str) -> str:
-        """Rules may write a card into a question, and only the seat that is asked may read which."""
-        if any(text in script.words for script in self.setup.rules.values()):
-            return self.word(text)
-        return self._card_names.sub("a card", self.words.own.get(text, text))
+    def attribute(self, name: str) -> str:
+        """Its label under `show`, or else its name, and either in the table's language."""
+        label, spaced = self.presentation.show.get(name), name.replace("_", " ").strip()
+        wordings = (self.words.find(each) for each in (label, name, spaced) if each)
+        return (self.words.is_english and label) or next(filter(None, wordings), label or spaced)
 
     def card(self, design: int | None) -> Part:
         if design is None:
@@ -77,7 +79,7 @@ class Wording:
         if isinstance(step, OnCard):
             return self.card(step.design)["text"]
         if isinstance(step, str):
-            return self.word(step) if self.word(step) != step else step.replace("_", " ").strip()
+            return self.word(step) if step in self.design_by_name else self.attribute(step)
         return ", ".join(part["text"] or f"seat {part.get('seat')}" for part in self.parts(step))
 
     def label(self, path: Sequence[Any]) -> str:
@@ -85,7 +87,10 @@ class Wording:
         steps = [step for step in path if not isinstance(step, Seat)]
         cards = [at for at, step in enumerate(steps[:-1]) if isinstance(step, OnCard)]
         if cards:
-            return f"{self.label(steps[cards[-1] + 1 :])} on {self.step(steps[cards[-1]])}"
+            name, card = self.label(steps[cards[-1] + 1 :]), self.step(steps[cards[-1]])
+            return self.words("{name} on {card}", name=name, card=card)
+        if steps == ["discard"] and not self.words.is_english:
+            return self.words.find("discard") or self.words("discard pile")
         if len(steps) == 2 and steps[0] == "decks":
             return self.step(steps[1])
         if len(steps) == 2 and isinstance(steps[1], str):
@@ -109,7 +114,8 @@ class Wording:
             return [{"text": self.word("yes" if value else "no")}]
         if isinstance(value, float):
             return [{"text": f"{round(value, 2):.10g}"}]
-        return [] if value is None or value == "" else [{"text": self.word(str(value))}]
+        text = "" if value is None else self.word(str(value))
+        return [{"text": text}] if text else []
 
 
 def seat_of(place: Place) -> int | None:
