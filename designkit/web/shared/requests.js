@@ -4,6 +4,7 @@ import { pause } from "./dom.js";
 
 // All in milliseconds.
 export const PATIENCE = 58_000; // a little longer than the server holds a request open
+export const TRAINING_TIME = 3_600_000; // for an answer that the bots must first learn the game for
 const HIDDEN_PAUSE = 5_000;
 const CROWDED_PAUSE = 30_000;
 const FORGOTTEN = 1_800_000; // a tab that is hidden and has no news for so long waits until it is shown

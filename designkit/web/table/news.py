@@ -33,6 +33,7 @@ class DealState(TypedDict):
     title: str
     summary: str
     goal: str
+    score_label: str
     accent: str
     colours: dict[str, str]
     sorts_hand: bool
@@ -59,6 +60,7 @@ def game_state(deal: Deal, name: str, summary: str) -> DealState:
         "title": deal.project.title + f" ({mode})" * (len(deal.project.modes) > 1),
         "summary": deal.wording.words(summary),
         "goal": deal.wording.goal or re.split(r"(?<=\.)\s", deal.wording.words(summary))[0].rstrip("."),
+        "score_label": deal.wording.attribute("score"),
         "accent": pictures.accent,
         "colours": pictures.colours,
         "sorts_hand": not deal.wording.hand_order_matters,

@@ -305,7 +305,8 @@ class TableSession:
         shared: Shared = {
             "game": game_state(dealer.deal, record.name, dealer.summary),
             "seats": seat_states(record.seats, dealer.deal.wording.words),
-            "ending": vars(record.ending) if record.ending else None,
+            "ending": record.ending
+            and vars(record.ending) | {"reason": dealer.deal.wording.word(record.ending.reason)},
             "paused": dealer.error is not None,
             "learned": self._learned or None,
             "heard_from": [each.seat for each in record.feedback],

@@ -3,6 +3,11 @@
 import { $ } from "../shared/dom.js";
 import "./dialogs/rules.js";
 import { toggleLog } from "./log.js";
+import { say } from "./state.js";
+
+const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+while (texts.nextNode()) texts.currentNode.data = say(texts.currentNode.data);
+for (const field of document.querySelectorAll("[placeholder]")) field.placeholder = say(field.placeholder);
 
 for (const dialog of document.querySelectorAll("dialog")) {
   dialog.querySelector("[data-close]")?.addEventListener("click", () => dialog.close());

@@ -1,27 +1,29 @@
 // A seat at the table. News is shown in order, so that every move is seen.
 
-import { offer, revealChoices } from "./choosing.js";
-import { ignoreTapsFor, wasPointer } from "./dialogs/close-up.js";
-import { showEnding } from "./dialogs/ending.js";
+import { advise, offer, revealChoices } from "./choosing.js";
+import { DOUBLE_TAP, ignoreTapsFor, wasPointer } from "./dialogs/close-up.js";
+import { sendDraft, showEnding } from "./dialogs/ending.js";
 import { hostButton, hostNotices, openHost, showHost } from "./dialogs/host.js";
-import { $, capital, el, fill, listed, paragraphs } from "../shared/dom.js";
+import { askWhatToShow } from "./dialogs/showing.js";
+import { $, capital, el, fill, paragraphs } from "../shared/dom.js";
 import { addToLog } from "./log.js";
-import { fit, layOut } from "./pieces/layout.js";
+import { fit } from "./pieces/fitting.js";
+import { layOut } from "./pieces/layout.js";
 import { afterFlights, moveTo, rest, stages } from "./pieces/motion.js";
-import { deliver, follow } from "../shared/requests.js";
-import { notify, seatName, state, take, verdict } from "./state.js";
+import { TRAINING_TIME, deliver, follow } from "../shared/requests.js";
+import { joined, notify, partText, say, seatName, state, take, verdict } from "./state.js";
 
-const DOUBLE_TAP = 330; // milliseconds after a tapped move in which the next question is not yet offered
+const LAST_TAP = 700; // milliseconds after the end in which a tap was still meant for the game
 const queue = [];
 let [isShowing, laidOut, offered, answered, answeredAt, connection] = [false, "", null, null, -Infinity, ""];
-let hasGreeted = false;
+let [hasGreeted, warnedIn] = [false, null];
 
 async function send(option) {
   answered = state.question;
   if (wasPointer()) {
     answeredAt = performance.now();
     ignoreTapsFor(DOUBLE_TAP);
-    setTimeout(() => isShowing || showQuestion(), DOUBLE_TAP + 5);
+    setTimeout(() => isShowing || (showQuestion(), fit()), DOUBLE_TAP + 5);
   }
   try {
     await deliver("move", { question: answered, option });
@@ -31,14 +33,22 @@ async function send(option) {
 }
 
 function waitingFor() {
-  const others = state.view.asked.filter(({ seat }) => seat !== state.you || state.seats[seat - 1].is_bot);
-  if (state.paused) return ["The game is paused", state.host ? "" : "The host is mending the rules."];
-  if (!others.length) return ["…", ""];
-  if (state.learned && others.some(({ seat }) => state.seats[seat - 1].is_bot)) {
-    return [`The bots are learning the game: ${Math.round(100 * state.learned)}%`, "They do this once for each version of it."];
-  }
   const isReplaced = state.you && state.seats[state.you - 1].is_bot;
-  return [`Waiting for ${listed(others.map(({ seat }) => seatName(seat)))}`, isReplaced ? "A bot is playing for you." : capital(others[0].text)];
+  const { asked, picked } = state.view;
+  const others = asked.filter((seat) => seat !== state.you || isReplaced);
+  if (state.paused) return [say("The game is paused"), state.host ? "" : say("The host is mending the rules.")];
+  if (state.learned && (!others.length || others.some((seat) => state.seats[seat - 1].is_bot))) {
+    return [say("The bots are learning the game: {n}%", { n: Math.round(100 * state.learned) }), say("They do this once for each version of it.")];
+  }
+  const hint = isReplaced ? say("A bot is playing for you.") : picked.length ? say("You chose {parts}.", { parts: picked.map(partText).join(", ") }) : "";
+  return [others.length ? say("Waiting for {names}", { names: joined(others.map(seatName)) }) : say("Waiting for the others"), hint];
+}
+
+async function askTheBot() {
+  const { question } = state;
+  advise(say("The bot is thinking. The first time, it has to learn the game…"));
+  const answer = await deliver("advice", { question }, TRAINING_TIME).then(({ option }) => option, () => say("The bot cannot say."));
+  if (question === state.question) advise(answer);
 }
 
 function showQuestion() {
@@ -47,27 +57,42 @@ function showQuestion() {
   offer(isOpen ? state.view.prompt : null, send, state.question === offered);
   if (isOpen && state.question !== offered) revealChoices();
   offered = isOpen ? state.question : null;
-  document.title = `${isOpen ? "● Your turn · " : ""}${state.game.title}`;
+  document.title = `${isOpen ? `● ${say("Your turn")} · ` : ""}${state.game.title}`;
   document.body.dataset.state = state.ending ? "ended" : isOpen ? "asked" : "waiting";
-  if (isOpen) return fit();
+  if (isOpen && state.view.prompt.options.length === 1 && !$("felt").querySelector(".lit") && $("answers").textContent === capital(say("pass"))) {
+    fill($("hint"), say("You have no card for this, so you pass in a moment."));
+  }
+  if (isOpen) return;
   const [question, hint] = state.ending ? [verdict(state.ending), capital(state.ending.reason)] : state.question ? [state.view.prompt.text, ""] : waitingFor();
   fill($("question"), question);
   fill($("hint"), hint);
   if (!state.ending) return;
-  const replay = el("a.button", { href: `?replay=${state.game.name}` }, "Replay");
-  const results = el("button", { onclick: showEnding }, state.you && !state.heard_from.includes(state.you) ? "How was it?" : "Scores");
-  fill($("answers"), results, state.host && [replay, hostButton("Rematch", "rematch", ".primary")]);
+  const replay = el("a.button", { href: `?replay=${state.game.name}` }, say("Replay"));
+  const results = el("button", { onclick: showEnding }, say(state.you ? "How was it?" : "Scores"));
+  fill($("answers"), results, state.host && [replay, hostButton(say("Rematch"), "rematch", ".primary")]);
 }
 
 function showNotices() {
-  notify(connection && el(".note", {}, connection), state.host && hostNotices(showNotices));
+  const isWatched = !state.host && state.host_looked?.includes(state.you) && warnedIn !== state.game.name;
+  const dismiss = el("button", { ariaLabel: "Dismiss", onclick: () => ((warnedIn = state.game.name), showNotices(), fit()) }, "✕");
+  const warning = isWatched && el(".note", {}, el("span", {}, say("The host has sat down at your seat, and has seen your cards.")), dismiss);
+  notify(connection && el(".note", {}, connection), warning, state.host && hostNotices(showNotices));
 }
 
 function greet() {
   hasGreeted = true;
+  sendDraft();
   const absent = state.seats.some((seat) => seat.has_link && !seat.joined);
   if (state.host && !state.you && absent) openHost();
-  if (!state.you || state.seats[state.you - 1].joined) return;
+  if (state.you && !state.seats[state.you - 1].joined) welcome();
+  if (Object.keys(state.host?.undecided ?? {}).length) askWhatToShow();
+}
+
+function welcome() {
+  const { joined: isSeated, name } = state.seats[state.you - 1];
+  $("name").value = isSeated ? name : "";
+  $("join").textContent = say(isSeated ? "Done" : "Take my seat");
+  fill($("welcome-goal"), [...$("goal").cloneNode(true).childNodes]).hidden = state.game.summary.startsWith(state.game.goal);
   $("welcome-title").textContent = state.game.title;
   fill($("welcome-summary"), paragraphs(state.game.summary));
   $("welcome").showModal();
@@ -93,13 +118,12 @@ async function show(news) {
   if (needsLog) addToLog(news.log, true);
   if (news.is_fresh && answered !== news.question) answered = null;
   const picture = JSON.stringify([news.view, news.ending]);
-  const wasCrowded = document.body.classList.contains("crowded");
-  if (news.view && (picture !== laidOut || renames || flights.length)) moveTo(news.view, flights, showQuestion);
-  else showQuestion();
-  if (!wasCrowded && document.body.classList.contains("crowded")) moveTo(news.view, [], showQuestion);
-  laidOut = picture;
+  if (news.ending && !hadEnded && !news.is_fresh) ignoreTapsFor(LAST_TAP);
   showHost();
   showNotices();
+  if (news.view && (picture !== laidOut || renames || flights.length)) moveTo(news.view, flights, showQuestion);
+  else (showQuestion(), fit());
+  laidOut = picture;
   if (!hasGreeted) greet();
   if (news.ending && !hadEnded && !news.heard_from.includes(state.you)) setTimeout(showEnding, news.is_fresh ? 0 : 1100);
 }
@@ -117,14 +141,13 @@ async function showInOrder(news) {
 
 function layOutAgain() {
   if (!state.view) return;
-  document.body.classList.remove("crowded");
-  for (let attempt = 0; attempt < 2; attempt++) {
-    layOut(state.view);
-    if (!isShowing) showQuestion();
-    if (fit(true)) break;
-  }
+  layOut(state.view);
+  if (!isShowing) showQuestion();
+  fit(true);
 }
 
+$("advise").onclick = askTheBot;
+$("own").onclick = ({ target }) => target.closest(".plate:not(.lit, .chosen)") && welcome();
 $("join").onclick = () => $("welcome").close();
 $("name").onkeydown = (event) => {
   if (event.key !== "Enter") return;
@@ -137,6 +160,6 @@ document.addEventListener("relayout", layOutAgain);
 
 follow("state", showInOrder, (failure) => {
   const isGone = failure?.status === 404;
-  connection = failure && (isGone ? "This link is from another table. Ask the host for a new one." : "Reconnecting… No move is lost.");
+  connection = failure && say(isGone ? "This link is from another table. Ask the host for a new one." : "Reconnecting… No move is lost.");
   showNotices();
 });

@@ -2,13 +2,13 @@
 
 import { $, capital, el, errorBox, fill, pause, svg } from "../shared/dom.js";
 import { addToLog } from "./log.js";
-import { fit, layOut } from "./pieces/layout.js";
+import { fit } from "./pieces/fitting.js";
+import { layOut } from "./pieces/layout.js";
 import { afterFlights, moveTo, rest, stages } from "./pieces/motion.js";
-import { deliver } from "../shared/requests.js";
+import { TRAINING_TIME, deliver } from "../shared/requests.js";
 import { notify, seatColour, seatName, state, take, verdict } from "./state.js";
 
 const name = encodeURIComponent(new URLSearchParams(location.search).get("replay"));
-const TRAINING_TIME = 3_600_000; // milliseconds
 const frames = new Map();
 let [film, chances, at, wanted, isPlaying] = [null, [], -1, 0, false];
 
@@ -66,6 +66,14 @@ async function togglePlaying() {
   if (run && isPlaying === run) togglePlaying();
 }
 
+// A link ends in #12 for a step, in #turn=9 for the start of a turn, or in #move=40 for that many answers.
+function linkedStep() {
+  const [, unit, number] = location.hash.match(/^#(?:(turn|move)=)?(\d+)$/) ?? [];
+  if (!unit) return Number(number ?? 0);
+  const later = film.moments.findIndex((moment) => moment[unit] >= Number(number) + (unit === "move"));
+  return later < 0 ? last() : later - 1;
+}
+
 async function open() {
   fill($("middle"), el("p.placeholder", {}, "Playing the game again. The bots may first have to learn it…"));
   try {
@@ -93,7 +101,8 @@ async function open() {
     $(id).click();
   });
   window.addEventListener("resize", () => (layOut(state.view), fit(true)));
-  await go(Number(location.hash.slice(1)) || 0);
+  await go(linkedStep());
+  window.addEventListener("hashchange", () => go(linkedStep()));
   ({ chances } = await deliver(`host/replays/${name}/chances`, null, TRAINING_TIME).catch(() => ({ chances: [] })));
   if (!chances.length) return fill($("chart"));
   drawChart();

@@ -1,16 +1,24 @@
 // What the page knows: the latest news, and every card that it has been shown.
 
 import { $, capital, el, fill, listed } from "../shared/dom.js";
+import { deliver } from "../shared/requests.js";
 
 const SEAT_COLOURS = ["#ff8f8f", "#7db8ff", "#7fdca0", "#ffd166", "#c9a2ff", "#ffab70", "#6fe0e0", "#ff9fd6"];
 const SUITS = { hearts: "♥", diamonds: "♦", clubs: "♣", spades: "♠" };
+
+const words = await deliver("words").catch(() => ({}));
+
+// One of our own phrases in the table's language, with its {blanks} filled.
+export const say = (phrase, blanks = {}) => (Object.hasOwn(words, phrase) ? words[phrase] : phrase).replace(/\{(\w+)\}/g, (blank, name) => blanks[name] ?? blank);
+export const joined = (names) => listed(names).replace(/,? and (?!.* and )/, ` ${say("and")} `);
 
 export const state = { you: null, seats: [], cards: {}, view: null, game: null };
 
 export function take(news) {
   Object.assign(state, news, { cards: Object.assign(state.cards, news.cards) });
-  const { title, accent, card_size: size } = state.game;
+  const { title, goal, accent, card_size: size } = state.game;
   $("title").textContent = title;
+  fill($("goal"), goal && [el("b", {}, say("Goal")), " ", goal]);
   document.documentElement.style.setProperty("--accent", accent);
   document.documentElement.style.setProperty("--ratio", size[1] / size[0]);
 }
@@ -21,16 +29,17 @@ export function notify(...children) {
 
 export const seatColour = (seat) => SEAT_COLOURS[(seat - 1) % SEAT_COLOURS.length];
 export const seatName = (seat) => state.seats[seat - 1].name;
-export const nameOrYou = (seat) => (seat === state.you ? "you" : seatName(seat));
+export const nameOrYou = (seat) => (seat === state.you ? say("you") : seatName(seat));
 
 export function partText({ text, seat, named }) {
   if (!seat) return text;
   if (!text) return named ? seatName(seat) : nameOrYou(seat);
-  return `${seat === state.you ? "your" : `${seatName(seat)}’s`} ${text}`;
+  const thing = /^\p{Lu}\p{Ll}/u.test(text) ? text[0].toLowerCase() + text.slice(1) : text;
+  return say(seat === state.you ? "your {thing}" : "{name}’s {thing}", { name: seatName(seat), thing });
 }
 
 export function seatDisc(seat) {
-  const initials = state.seats.map(({ name }) => (/^(Player|Bot|Seat) \d/.test(name) ? null : [...name][0].toUpperCase()));
+  const initials = state.seats.map(({ name }) => (/^\S+ \d/.test(name) ? null : [...name][0].toUpperCase()));
   const initial = initials[seat - 1];
   const isUnique = initial && initials.filter((other) => other === initial).length === 1;
   return el("i.disc", { "--seat": seatColour(seat), ariaHidden: true }, isUnique ? initial : String(seat));
@@ -46,8 +55,8 @@ export function wordMark(text) {
 }
 
 export function verdict({ winners }) {
-  if (!winners.length) return "Nobody wins";
-  if (winners.length === state.seats.length && winners.length > 1) return "Everyone shares the win";
-  const names = capital(listed(winners.map(nameOrYou)));
-  return winners.length > 1 ? `${names} share the win` : winners[0] === state.you ? "You win!" : `${names} wins`;
+  if (!winners.length) return say("Nobody wins");
+  if (winners.length === state.seats.length && winners.length > 1) return say("Everyone shares the win");
+  const names = capital(joined(winners.map(nameOrYou)));
+  return say(winners.length > 1 ? "{names} share the win" : winners[0] === state.you ? "You win!" : "{names} wins", { names });
 }

@@ -205,6 +205,7 @@ class Scene:
             covered=covered,
             back=facts.back if facts else "",
             on={},
+            titles=self.wording.titles(node.path[-1]),
             played_by=facts.played_by if facts and seen.face_up else {},
         )
         for step, child in node.children.items():

@@ -26,6 +26,7 @@ class PileShape(TypedDict):
     covered: bool  # the seat cannot look at it, so any face in it is one that the seat remembers
     back: str
     on: dict[int, "Cell"]  # by position: what the rules keep on a card
+    titles: dict[int, str]  # by position: what the game calls the card that lies there
     played_by: dict[int, int]  # by position: the seat that it came from
 
 

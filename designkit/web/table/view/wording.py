@@ -67,6 +67,13 @@ class Wording:
         wordings = (self.words.find(each) for each in (label, name, spaced) if each)
         return (self.words.is_english and label) or next(filter(None, wordings), label or spaced)
 
+    def titles(self, pile: object) -> dict[int, str]:
+        """By position, from keys of `show` such as "market 1"."""
+        keys = (key.rpartition(" ") for key in self.presentation.show)
+        return {
+            int(n) - 1: self.attribute(f"{name} {n}") for name, _, n in keys if name == pile and n.isdecimal()
+        }
+
     def card(self, design: int | None) -> Part:
         if design is None:
             return {"text": "a hidden card", "card": None}

@@ -2,10 +2,11 @@
 
 import { $, capital, el, figure, fill } from "../../shared/dom.js";
 import { cardButton, face } from "../pieces/cards.js";
-import { deliver } from "../../shared/requests.js";
-import { seatDisc, seatName, state, verdict } from "../state.js";
+import { TRAINING_TIME, deliver } from "../../shared/requests.js";
+import { say, seatDisc, seatName, state, verdict } from "../state.js";
 
 const MOST_LISTED = 60;
+const DRAFT = `draft ${location.pathname}`; // what is typed and not yet sent outlasts a reload
 let [game, cards, comments] = [null, null, new Map()];
 
 function standings({ scores, winners }) {
@@ -18,17 +19,60 @@ function standings({ scores, winners }) {
 export function showEnding() {
   if (!state.ending) return;
   if (game !== state.game.name) {
+    sendDraft();
     [game, cards, comments] = [state.game.name, null, new Map()];
-    for (const input of $("survey").querySelectorAll("input[type=radio]")) input.checked = false;
-    for (const id of ["comments", "comment-cards", "sent"]) fill($(id));
-    $("change").value = "";
-    $("card-comments").open = false;
+    for (const id of ["comments", "comment-cards", "sent", "turning-points"]) fill($(id));
+    $("card-comments").open = $("turning").open = false;
+    restore(storedDraft()?.game === game ? storedDraft() : { change: "", cards: {} });
   }
   $("verdict").textContent = verdict(state.ending);
-  $("reason").textContent = `${capital(state.ending.reason)}, after ${state.ending.turns} turn${state.ending.turns === 1 ? "" : "s"}.`;
+  $("reason").textContent = say("{reason}, on turn {n}.", { reason: capital(state.ending.reason), n: state.ending.turns });
   fill($("standings"), standings(state.ending));
-  $("survey").hidden = !state.you;
+  $("survey").hidden = $("turning").hidden = !state.you;
   if (!$("ending").open) $("ending").showModal();
+}
+
+function typed() {
+  const ticked = (id) => $(id).querySelector(":checked")?.value ?? null;
+  const written = Object.fromEntries([...comments].map(([key, field]) => [key, field.value]));
+  return { game, fun: Number(ticked("fun")) || null, length: ticked("length"), change: $("change").value, cards: written };
+}
+
+// A browser may refuse its storage to a page.
+function storedDraft(change) {
+  try {
+    if (change !== undefined) localStorage.setItem(DRAFT, JSON.stringify(change));
+    return JSON.parse(localStorage.getItem(DRAFT));
+  } catch {
+    return null;
+  }
+}
+
+async function restore(draft) {
+  for (const input of $("survey").querySelectorAll("input[type=radio]")) input.checked = input.value === String(draft[input.name]);
+  $("change").value = draft.change;
+  if (!Object.keys(draft.cards).length) return;
+  $("card-comments").open = true;
+  await listCards();
+  for (const [key, text] of Object.entries(draft.cards)) if (cards[key]) comment(key).value = text;
+}
+
+// A draft on an earlier game can no longer be finished, so it is sent as it is.
+export function sendDraft() {
+  const draft = storedDraft();
+  if (draft && draft.game !== state.game.name) deliver(`games/${draft.game}/feedback`, draft).then(() => storedDraft()?.game === draft.game && storedDraft(null), () => {});
+}
+
+async function showTurningPoints() {
+  if (!$("turning").open || $("turning-points").children.length) return;
+  fill($("turning-points"), el("li.soft", {}, say("The bot is thinking. The first time, it has to learn the game…")));
+  const { moves } = await deliver(`games/${game}/turning-points`, null, TRAINING_TIME).catch(() => ({ moves: [] }));
+  const item = ({ move, turn, question, picked, before, after }) => {
+    const when = el(state.host ? "a" : "span", { href: `?replay=${game}#move=${move}` }, say("Turn {n}", { n: turn }));
+    const change = el(after < before ? "b.down" : "b.up", {}, `${Math.round(100 * before)}% → ${Math.round(100 * after)}%`);
+    return el("li", {}, when, el("span", {}, capital(picked.join(", ")), el("small.soft", {}, question)), change);
+  };
+  fill($("turning-points"), moves.length ? moves.map(item) : el("li.soft", {}, say("The bot cannot say.")));
 }
 
 function comment(key) {
@@ -38,6 +82,7 @@ function comment(key) {
     $("comments").append(el(".comment", {}, face(key), el("label.field", {}, cards[key].name, field)));
   }
   comments.get(key).focus();
+  return comments.get(key);
 }
 
 async function listCards() {
@@ -52,13 +97,15 @@ async function listCards() {
 
 $("card-comments").ontoggle = $("find-card").oninput = listCards;
 
+$("turning").ontoggle = showTurningPoints;
+$("survey").oninput = () => storedDraft(typed());
+
 $("send").onclick = async () => {
-  const ticked = (id) => $(id).querySelector(":checked")?.value ?? null;
-  const written = Object.fromEntries([...comments].map(([key, field]) => [key, field.value]));
-  $("sent").textContent = "Sending…";
+  $("sent").textContent = say("Sending…");
   try {
-    await deliver(`games/${game}/feedback`, { fun: Number(ticked("fun")) || null, length: ticked("length"), change: $("change").value, cards: written });
-    $("sent").textContent = "Thank you.";
+    await deliver(`games/${game}/feedback`, typed());
+    storedDraft(null);
+    $("sent").textContent = say("Thank you.");
     setTimeout(() => $("ending").close(), 700);
   } catch (refusal) {
     $("sent").textContent = `Not sent: ${refusal.message}`;

@@ -2,12 +2,16 @@
 
 import { $, el, errorBox, fill, fillWhenChanged, listed } from "../../shared/dom.js";
 import { deliver } from "../../shared/requests.js";
-import { nameOrYou, seatDisc, seatName, state } from "../state.js";
+import { seatDisc, seatName, state } from "../state.js";
+import { ignoreTapsFor } from "./close-up.js";
+import { askWhatToShow } from "./showing.js";
 
+const DEAF = 600; // milliseconds after an action in which a tap is taken for its double
 let addresses = null;
 const dismissed = new Set();
 
 async function send(path, body) {
+  ignoreTapsFor(DEAF);
   try {
     await deliver(`host/${path}`, body);
     $("host-message").hidden = true;
@@ -38,6 +42,11 @@ async function copy(field, button) {
   button.textContent = "Copied";
 }
 
+function sit(seat) {
+  const warning = `This seat is ${seatName(seat)}’s. You will see their cards, and they will be told. Sit here?`;
+  if (!state.seats[seat - 1].joined || state.host_looked.includes(seat) || confirm(warning)) location.href = `../${addresses.own[seat]}/`;
+}
+
 function invitation(link, index) {
   const seat = index + 1;
   const { joined, is_bot: isBot } = state.seats[index];
@@ -53,7 +62,7 @@ function invitation(link, index) {
     el(
       ".row",
       {},
-      seat !== state.you && el("a.button", { href: `../${addresses.own[seat]}/` }, "Sit here"),
+      seat !== state.you && el("button", { onclick: () => sit(seat) }, "Sit here"),
       el("button", { onclick: () => send(`seats/${seat}`, { bot: !isBot }) }, isBot ? "Give it back" : "Hand to a bot"),
     ),
   );
@@ -64,7 +73,8 @@ export function showHost() {
   $("open-host").hidden = !host;
   if (!host || !addresses) return;
   $("take-back").disabled = !host.can_take_back;
-  $("take-back").textContent = host.last_mover ? `Take back ${host.last_mover === state.you ? "your" : `${nameOrYou(host.last_mover)}’s`} last move` : "Take a move back";
+  const mover = addresses.last_mover;
+  $("take-back").textContent = mover ? `Take back ${mover === state.you ? "your" : `${seatName(mover)}’s`} last move` : "Take a move back";
   if (![...$("pace").options].some(({ value }) => Number(value) === host.pace)) $("pace").add(new Option(`every ${host.pace} s`, host.pace));
   $("pace").value = host.pace;
   Object.assign($("watch"), { href: `../${addresses.own[0]}/`, hidden: !state.you });
@@ -73,7 +83,7 @@ export function showHost() {
 }
 
 export async function openHost() {
-  addresses ??= await deliver("host/links");
+  addresses = await deliver("host/links");
   $("rematch").textContent = state.ending ? "Rematch" : "New game";
   showHost();
   if (!$("host").open) $("host").showModal();
@@ -93,6 +103,7 @@ export function hostNotices(onDismiss) {
   const ways = error && el(".row", {}, hostButton("Try again", "try-again", ".primary"), canTakeBack && hostButton("Take the move back", "take-back"), hostButton("New game", "rematch"));
   return [
     error && el("div", {}, el("p", {}, "The rules have stopped here. The game is kept: mend them, save, and try again."), errorBox(error), ways),
+    Object.keys(state.host.undecided).length > 0 && el(".note", {}, el("span", {}, "Nobody sees the others’ points yet."), el("button", { onclick: askWhatToShow }, "Choose")),
     notes.filter((note) => !dismissed.has(note)).map((note) => el(".note", {}, el("span", {}, note), dismiss(note))),
   ];
 }

@@ -1,10 +1,11 @@
 // One card or other component: its picture, with its name beneath in case the picture is late.
 
 import { el } from "../../shared/dom.js";
-import { state } from "../state.js";
+import { say, state } from "../state.js";
 
 export const infoOf = (key) => state.cards[key];
-export const describe = (key) => (key ? `${infoOf(key).name}. ${infoOf(key).text}`.trim() : "A hidden card");
+export const isWordy = (key) => Boolean(key) && !infoOf(key).is_plain;
+export const describe = (key) => (key ? `${infoOf(key).name}. ${infoOf(key).text}`.trim() : say("A hidden card"));
 
 // Its width as a share of a usual card's. Pieces keep their proportions, within what can be seen and tapped.
 export function scaleOf(key) {
@@ -32,5 +33,7 @@ export function face(key, back = "", size = "small") {
 // A card that can be tapped. `card` is its key, and `places` the names by which a question may point at it.
 export function cardButton(key, back = "", places = []) {
   const properties = { card: key, places, ariaLabel: describe(key), "--scale": scaleOf(key ?? back) };
-  return el(`button.card${infoOf(key)?.kind === "board" ? ".board" : ""}`, properties, face(key, back));
+  const [info, picture] = [infoOf(key), face(key, back)];
+  if (isWordy(key)) picture.append(el("span.name", {}, info.name), ...(info.price ? [el("span.price", {}, info.price)] : []));
+  return el(`button.card${info?.kind === "board" ? ".board" : isWordy(key) ? ".wordy" : ""}`, properties, picture);
 }

@@ -1,10 +1,12 @@
 // Lays out a view: the rivals, the middle, the seat's own area and its hand.
 
 import { $, capital, el, figure, fill } from "../../shared/dom.js";
-import { nameOrYou, partText, seatColour, seatDisc, seatName, state, wordMark } from "../state.js";
-import { cardButton, describe, face, infoOf, scaleOf } from "./cards.js";
+import { showCards } from "../dialogs/close-up.js";
+import { nameOrYou, partText, say, seatColour, seatDisc, seatName, state, wordMark } from "../state.js";
+import { cardButton, describe, face, infoOf, isWordy, scaleOf } from "./cards.js";
 
 const PAWN_COUNTER = /^(space|position|pos|square|step|place|location)$/;
+const TURNED = /^(tapped|exhausted)$/;
 const RESERVE = /^(tokens|box|unused|spare.*|removed|reserve)$/; // piles that seldom matter in play
 const SIGNS = { "⚔\uFE0E": /^(attack|power|atk|strength)$/, "♥\uFE0E": /^(health|hp|life|toughness)$/ };
 
@@ -30,7 +32,7 @@ function valueOf(part) {
 }
 
 function counter({ label, value }, owner) {
-  const token = shown.tokens.get(label);
+  const token = shown.tokens.get(label.toLowerCase());
   const element = el(".counter", {}, token && face(token), el("span.label", {}, capital(label)), value.map(valueOf));
   const [name, text] = [`${owner} ${label}`, element.textContent];
   element.classList.toggle("changed", earlier.has(name) && earlier.get(name) !== text);
@@ -39,9 +41,9 @@ function counter({ label, value }, owner) {
   return element;
 }
 
-function badge({ label, value }) {
+function badge({ name: attribute, label, value }) {
   const short = label.replace(/^current /, "");
-  const sign = Object.keys(SIGNS).find((each) => SIGNS[each].test(short));
+  const sign = Object.keys(SIGNS).find((each) => SIGNS[each].test(attribute.replace(/^current_/, "")));
   // Words, such as a unit's keywords, need no label, and each gets a badge so that they can wrap.
   if (!sign && value.length && value.every((part) => /^\p{L}/u.test(part.text ?? ""))) {
     return value.map((part) => el("span.badge", { title: label }, part.text));
@@ -56,16 +58,17 @@ function card(pile, position, places, copy) {
   const element = earlier.get(name) ?? cardButton(key, pile.back);
   cardElements.set(name, element);
   const counters = pile.style === "stack" ? [] : (pile.on[position]?.counters ?? []);
-  const badges = counters.filter(({ label, value }) => !(label.startsWith("full ") || value[0]?.text === undefined && /^(tapped|exhausted)$/.test(label)));
+  const badges = counters.filter(({ name, value }) => value.length || !TURNED.test(name));
   const by = pile.played_by[position];
   Object.assign(element, { places, pile: null, ariaLabel: [describe(key), ...counters.map((c) => `${c.label} ${c.value.map(partText)}`)].join(" ") });
   element.classList.toggle("remembered", pile.covered && key !== null);
-  element.classList.toggle("turned", counters.some(({ label }) => /^(tapped|exhausted)$/.test(label)));
+  element.classList.toggle("turned", counters.some(({ name }) => TURNED.test(name)));
   element.tabIndex = key ? 0 : -1;
   const marks = [
     badges.length > 0 && el("span.badges", {}, badges.flatMap(badge)),
     by && pile.style === "row" && el("span.by", { "--seat": seatColour(by) }, capital(nameOrYou(by))),
-    pile.covered && key && el("span.seen", { title: "Face down, but you have seen it" }, "seen"),
+    pile.covered && key && el("span.seen", { title: "Face down, but you have seen it" }, say("seen")),
+    pile.titles?.[position] && el("span.title", {}, pile.titles[position]),
     infoOf(key)?.spaces && pawns(infoOf(key).spaces),
   ];
   while (element.children.length > 1) element.lastChild.remove();
@@ -77,7 +80,7 @@ function card(pile, position, places, copy) {
 function pawns(spaces) {
   const numbers = Object.keys(spaces).map(Number).filter(Number.isFinite);
   const spots = shown.areas.slice(1).map((area) => {
-    const name = area.counters.find(({ label }) => PAWN_COUNTER.test(label))?.value[0]?.text;
+    const name = area.counters.find(({ name }) => PAWN_COUNTER.test(name))?.value[0]?.text;
     const nearest = Math.max(Math.min(...numbers), Math.min(Math.max(...numbers), Number(name ?? -Infinity)));
     return spaces[name?.toUpperCase()] ?? spaces[nearest];
   });
@@ -102,27 +105,11 @@ function stack(pile) {
   return el(`.pile.stack${top > 3 && infoOf(pile.cards[top])?.kind !== "token" ? ".thick" : ""}`, {}, under, element, el("span.count", { ariaHidden: true }, pile.cards.length));
 }
 
-// Cards in the hand shrink a little to stay whole, and overlap only when that is not enough.
-function handCardWidth(count) {
-  const hand = $("hand");
-  hand.style.removeProperty("--card");
-  const most = parseFloat(getComputedStyle(hand).getPropertyValue("--card"));
-  const whole = ($("dock").clientWidth - 36) / (count * 1.07 - 0.07);
-  const width = Math.min(most, whole >= 0.64 * most ? whole : 0.85 * most);
-  hand.style.setProperty("--card", `${width}px`);
-  return width;
-}
-
-// How much of each card shows, as a share of its width.
+// How much of each card shows, as a share of its width. The hand's is fitted later.
 function spacing(pile, where) {
   const count = pile.cards.length;
   const isOffered = pile.cards.some((_, at) => wanted.has(`${pile.id}#${at}`));
-  if (where === "hand") {
-    const width = handCardWidth(count);
-    const across = (cards) => ($("dock").clientWidth - 34 - width) / width / Math.max(1, cards - 1);
-    const rows = [1, 2, 3].find((each) => across(Math.ceil(count / each)) * width >= 24) ?? 3;
-    return Math.max(0.2, Math.min(1.07, across(Math.ceil(count / rows)) - 0.002));
-  }
+  if (pile.cards.some(isWordy)) return 1.08;
   if (pile.cards.every((key) => key === null) && !isOffered) return Math.min(0.3, 1.3 / count);
   if (Object.keys(pile.on).length || (isOffered && count <= 12)) return 1.08;
   if (where === "middle" && count <= 12) return 1.08;
@@ -134,12 +121,15 @@ function row(pile, where) {
   const positions = [...pile.cards.keys()];
   if (where === "hand" && (sorting ?? state.game.sorts_hand)) positions.sort((a, b) => infoOf(pile.cards[a])?.order - infoOf(pile.cards[b])?.order);
   const copies = new Map();
+  const gathers = where !== "hand" && pile.cards.length > 3 && pile.cards.every(isWordy) && !isWanted([pile]) && !Object.keys({ ...pile.on, ...pile.played_by, ...pile.titles }).length;
   const slots = positions.map((position) => {
     const key = pile.cards[position];
     copies.set(key, (copies.get(key) ?? 0) + 1);
+    const alike = gathers ? pile.cards.filter((other) => other === key).length : 1;
+    if (gathers && copies.get(key) > 1) return null;
     const piles = (pile.on[position]?.piles ?? []).filter((each) => each.cards.length || wanted.has(each.id));
     const carried = piles.map((each) => pileElement(each, "carried"));
-    return el(".slot", {}, card(pile, position, [`${pile.id}#${position}`], copies.get(key)), carried);
+    return el(".slot", {}, card(pile, position, [`${pile.id}#${position}`], copies.get(key)), alike > 1 && el("span.count", {}, `×${alike}`), carried);
   });
   const step = spacing(pile, where);
   const isCounted = pile.cards.length > 7 && step < 1 ? where !== "hand" : pile.cards.includes(null);
@@ -205,7 +195,23 @@ function zoneElement(zone, where) {
   const hasCards = zone.cells.some((cell) => cell.piles.length || cell.value.some((part) => part.card));
   const look = zone.columns ? `.grid${hasCards ? "" : ".plain"}` : zone.cells.length > 1 ? ".group" : "";
   const cells = el(`.cells${look}`, { "--columns": zone.columns, "--rows": rows }, zone.cells.map((cell) => cellElement(cell, zone, where)));
-  return el(`.zone${isBoard ? ".has-board" : ""}${isAside ? ".aside" : ""}`, { role: "group", ariaLabel: zone.label }, !isBoard && el("h3", {}, where === "mine" && zone.label !== "in play" ? `Your ${zone.label}` : capital(zone.label)), cells);
+  const title = capital(where === "mine" && !zone.id.endsWith("/in_play") ? partText({ text: zone.label, seat: state.you }) : zone.label);
+  const element = el(".zone", { role: "group", ariaLabel: zone.label }, !isBoard && el("h3", {}, title), cells, fold(zone, title));
+  const piles = [...pilesIn(zone.cells)];
+  const isNeeded = !piles.length || isWanted(piles) || zone.cells.some((cell) => wanted.has(cell.id));
+  const isWords = piles.some((pile) => pile.cards.some(isWordy));
+  for (const [name, isSo] of Object.entries({ "has-board": isBoard, aside: isAside, needed: isNeeded, wordy: isWords })) element.classList.toggle(name, isSo);
+  return element;
+}
+
+// What stands for a zone when there is no room for its cards: its name and their number.
+function fold(zone, title) {
+  const piles = [...pilesIn(zone.cells)];
+  const count = piles.flatMap((pile) => pile.cards).length;
+  const button = el("button.fold", { tabIndex: -1 }, title, el("b", {}, count));
+  const laid = () => [...button.parentNode.querySelectorAll("button.card")].filter((each) => each.card);
+  button.onclick = () => showCards(title, piles.length === 1 && piles[0].style === "stack" ? piles[0].cards.toReversed() : laid());
+  return button;
 }
 
 const zonesOf = (zones, where) => zones.filter((zone) => isShown(zone, where)).map((zone) => zoneElement(zone, where));
@@ -225,7 +231,7 @@ function isReserve({ id, cells: [{ piles: [pile] }] }) {
 function smallZone(zone) {
   const [pile] = zone.cells[0].piles;
   const name = `${capital(zone.label)}: ${pile.cards.length}`;
-  return el(".zone.small", { title: name, role: "group", ariaLabel: zone.label }, pile.style === "stack" && el("span.caption", {}, zone.label), pileElement(pile, "rival"));
+  return el(".zone.small", { title: name, role: "group", ariaLabel: zone.label }, pile.style === "stack" && el("span.caption", {}, zone.label), pileElement(pile, "rival"), fold(zone, capital(zone.label)));
 }
 
 function seatHeading(seat, small) {
@@ -233,18 +239,18 @@ function seatHeading(seat, small) {
   const { is_bot: isBot, has_link: hasLink, joined } = state.seats[seat - 1];
   const score = state.ending?.scores[seat - 1] ?? area.score;
   const repeats = area.counters.some(({ value }) => value.length === 1 && Math.abs(Number(value[0].text)) === Math.abs(score));
-  const tag = hasLink && (isBot ? "bot plays" : !joined && seat !== state.you && "not here yet");
+  const tag = hasLink && (isBot ? say("bot plays") : !joined && seat !== state.you && say("not here yet"));
   const isBusy = seat !== state.you && shown.areas.length > 3 && area.counters.length > 2;
   const counters = area.counters.filter(({ value }) => !isBusy || value.length !== 1 || value[0].text !== "0");
   const heading = el(
     ".seat-heading",
     { "--seat": seatColour(seat) },
-    el("button.plate", { places: [`seat:${seat}`], tabIndex: -1 }, seatDisc(seat), el("b", {}, seat === state.you ? "You" : seatName(seat))),
-    state.ending?.winners.includes(seat) && el("span.tag.winner", {}, "winner"),
+    el("button.plate", { places: [`seat:${seat}`], tabIndex: -1 }, seatDisc(seat), el("b", {}, capital(nameOrYou(seat))), seat === state.you && el("i.rename", { title: say("Change your name") }, "✎")),
+    state.ending?.winners.includes(seat) && el("span.tag.winner", {}, say("winner")),
     state.chances && el("span.chance", { title: "Chance of winning, as the bots see it" }, `${Math.round(100 * state.chances[seat - 1])}%`),
     tag && el("span.tag", {}, tag),
     small.map(smallZone),
-    score !== null && !repeats && counter({ label: "score", value: [{ text: figure(score) }] }, seat),
+    score !== null && !repeats && counter({ label: state.game.score_label, value: [{ text: figure(score) }] }, seat),
     counters.map((each) => counter(each, seat)),
   );
   pileElements.set(`seat${seat}`, heading);
@@ -253,7 +259,7 @@ function seatHeading(seat, small) {
 
 function rivalElement(seat) {
   const { zones } = shown.areas[seat];
-  const isAsked = shown.asked.some((each) => each.seat === seat);
+  const isAsked = shown.asked.includes(seat);
   const laid = el(".zones", {}, zonesOf(zones.filter((zone) => !isSmall(zone)), "rival"));
   return el(`section.seat${isAsked ? ".asked" : ""}`, { "--seat": seatColour(seat), ariaLabel: seatName(seat) }, seatHeading(seat, zones.filter(isSmall)), laid);
 }
@@ -266,7 +272,7 @@ function showHand(pile) {
     $("hand").dispatchEvent(new Event("relayout", { bubbles: true }));
   };
   const canSort = pile.cards.length > 1 && state.game.sorts_hand;
-  fill($("hand"), pileElement(pile, "hand"), canSort && el("button.sort", { onclick: toggle, ariaPressed: isSorted }, isSorted ? "Sorted" : "As dealt"));
+  fill($("hand"), pileElement(pile, "hand"), canSort && el("button.sort", { onclick: toggle, ariaPressed: isSorted }, say(isSorted ? "Sorted" : "As dealt")));
 }
 
 export function layOut(view) {
@@ -274,7 +280,7 @@ export function layOut(view) {
   const piles = allPiles(areas);
   for (const pile of piles) if (pile.cards.length) everFilled.add(pile.id);
   const tokens = piles.flatMap((pile) => pile.cards.slice(-1)).filter((key) => infoOf(key)?.kind === "token");
-  const hasPawns = state.game.pieces.some((key) => infoOf(key).spaces) && areas.slice(1).some((area) => area.counters.some(({ label }) => PAWN_COUNTER.test(label)));
+  const hasPawns = state.game.pieces.some((key) => infoOf(key).spaces) && areas.slice(1).some((area) => area.counters.some(({ name }) => PAWN_COUNTER.test(name)));
   shown = { ...view, hasPawns, tokens: new Map(tokens.map((key) => [infoOf(key).name.toLowerCase(), key])) };
   wanted = new Set(view.prompt?.options.flat().flatMap((step) => step.at));
   earlier = new Map(cardElements);
@@ -298,41 +304,5 @@ export function layOut(view) {
   fill($("mine"), own.length > 0 && el("section.seat", { "--seat": seatColour(you), ariaLabel: "Yours" }, el(".zones", {}, own)));
   fill($("own"), you && seatHeading(you, []));
   showHand(you && areas[you].zones.find(isHand)?.cells[0].piles[0]);
-  $("turn").textContent = view.turn ? `Turn ${view.turn}` : "";
-}
-
-// Makes the cards as large as fits. They grow again only by a large step, so that the table stays calm.
-export function fit(anew = false) {
-  const fits = resize(anew);
-  showMore();
-  return fits;
-}
-
-function showMore() {
-  const { scrollHeight, scrollTop, clientHeight } = $("felt");
-  $("more").hidden = scrollHeight - scrollTop - clientHeight < 24;
-}
-
-$("felt").onscroll = showMore;
-$("more").onclick = () => $("felt").scrollBy({ top: $("felt").clientHeight * 0.8, behavior: "smooth" });
-
-function resize(anew) {
-  const felt = $("felt");
-  const [least, most] = innerWidth < 700 ? [56, 104] : [76, 168];
-  const fits = (width) => {
-    felt.style.setProperty("--middle", `${width}px`);
-    return felt.scrollHeight <= felt.clientHeight + 1;
-  };
-  const now = parseFloat(felt.style.getPropertyValue("--middle"));
-  if (!anew && now && fits(now) && (now * 1.3 > most || !fits(now * 1.3))) return fits(now);
-  let [low, high] = [least, most];
-  if (fits(most)) return true;
-  if (!fits(least)) high = low;
-  while (high - low > 5) {
-    const width = Math.round((low + high) / 2);
-    [low, high] = fits(width) ? [width, high] : [low, width];
-  }
-  if (fits(low)) return true;
-  document.body.classList.add("crowded"); // the hand gives up some room, from the next lay-out on
-  return false;
+  $("turn").textContent = view.turn ? say("Turn {n}", { n: view.turn }) : "";
 }

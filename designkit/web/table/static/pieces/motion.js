@@ -2,7 +2,8 @@
 
 import { el, pause } from "../../shared/dom.js";
 import { face } from "./cards.js";
-import { allPiles, cardElements, fit, layOut, pileElements } from "./layout.js";
+import { fit } from "./fitting.js";
+import { allPiles, cardElements, layOut, pileElements } from "./layout.js";
 
 const FLIGHT = 340; // milliseconds
 const REST = 850;
@@ -25,7 +26,7 @@ export function stages(flights, view) {
 }
 
 export function afterFlights(view, flights) {
-  const moved = structuredClone({ ...view, prompt: null, asked: [] });
+  const moved = structuredClone({ ...view, prompt: null, asked: [], picked: [] });
   const piles = new Map(allPiles(moved.areas).map((pile) => [pile.id, pile]));
   for (const { cards, source, target } of flights) {
     for (const key of cards) {

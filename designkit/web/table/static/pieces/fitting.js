@@ -1,0 +1,73 @@
+// Makes all that a decision needs fit the screen: first by smaller cards, and then by folding the rest away.
+
+import { $ } from "../../shared/dom.js";
+
+const NAMED = 54; // the least width of a card that can carry its name
+let crowding = 0; // how many of the measures are in force
+
+export const isPhone = () => innerWidth < 700;
+
+// Each is a class of the body. A single rival's cards matter as much as one's own, so they fold late.
+const measures = () => ["tight", ...($("felt").dataset.rivals === "1" ? ["tiled", "folded"] : ["folded", "tiled"]), "bare", "barest"];
+
+// Cards in the hand shrink to stay whole. Past that, those with words take more rows, and the others overlap.
+function sizeHand() {
+  const hand = $("hand");
+  const row = hand.querySelector(".pile.row");
+  if (!row) return;
+  hand.style.removeProperty("--card");
+  const [count, room] = [row.querySelectorAll(":scope > .slot").length, $("dock").clientWidth - 30];
+  const most = parseFloat(getComputedStyle(hand).getPropertyValue("--card"));
+  const whole = (rows) => Math.min(most, room / (Math.ceil(count / rows) * 1.07));
+  const isWordy = Boolean(row.querySelector(".wordy"));
+  const wholeRows = [1, 2, 3, 4].find((rows) => whole(rows) >= NAMED) ?? 4;
+  const width = isWordy ? whole(wholeRows) : whole(1) >= 0.64 * most ? whole(1) : 0.85 * most;
+  const across = (rows) => (room - width) / width / Math.max(1, Math.ceil(count / rows) - 1);
+  const step = across([1, 2].find((rows) => across(rows) * width >= 24) ?? 3) - 0.002;
+  hand.style.setProperty("--card", `${width}px`);
+  hand.classList.toggle("tiles", isWordy && wholeRows > 1);
+  row.style.setProperty("--step", isWordy ? 1.07 : Math.max(0.2, Math.min(1.07, step)));
+}
+
+function fits(width) {
+  const felt = $("felt");
+  felt.style.setProperty("--middle", `${width}px`);
+  return felt.scrollHeight <= felt.clientHeight + 1;
+}
+
+function crowd(count) {
+  measures().forEach((name, index) => document.body.classList.toggle(name, index < count));
+  crowding = count;
+  sizeHand();
+}
+
+// Cards grow again only by a large step, and unfold only for a question, so that the table stays calm.
+export function fit(anew = false) {
+  const [least, most] = isPhone() ? [NAMED + 2, 104] : [76, 168];
+  const [now, before] = [parseFloat($("felt").style.getPropertyValue("--middle")), crowding];
+  crowd(anew ? 0 : Math.min(crowding, 3));
+  if (crowding && document.body.classList.contains("choosing")) {
+    crowd(crowding - 1);
+    if (!fits(least * 1.1)) crowd(crowding + 1);
+  }
+  const isSettled = !anew && crowding === before && now && fits(now) && (now * 1.3 > most || !fits(now * 1.3));
+  if (!isSettled) {
+    while (!fits(least) && crowding < measures().length) crowd(crowding + 1);
+    let [low, high] = [least, most + 5];
+    while (high - low > 5) {
+      const width = Math.round((low + high) / 2);
+      [low, high] = fits(width) ? [width, high] : [low, width];
+    }
+    fits(low);
+  }
+  $("recap").scrollTop = $("recap").scrollHeight;
+  showMore();
+}
+
+function showMore() {
+  const { scrollHeight, scrollTop, clientHeight } = $("felt");
+  $("more").hidden = scrollHeight - scrollTop - clientHeight < 24;
+}
+
+$("felt").onscroll = showMore;
+$("more").onclick = () => $("felt").scrollBy({ top: $("felt").clientHeight * 0.8, behavior: "smooth" });
