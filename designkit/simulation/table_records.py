@@ -8,10 +8,11 @@ from typing import Annotated, Any, Literal, TypeAlias
 from pydantic import BaseModel, Field, Json, NonNegativeInt, PositiveInt, TypeAdapter, ValidationError
 
 from designkit.errors import DesignError, place
-from designkit.project import DamagedRecordError, Project, limits, output_folder, read_record, write_record
+from designkit.project import DamagedRecordError, Project, limits, read_record, write_record
 from designkit.project.kinds import KINDS
 from designkit.project.kits import KITS
 from designkit.project.model import Value
+from designkit.project.versions.history import game_home
 
 VERSION = 1
 LONGEST_PAUSE = 300  # seconds; a longer wait for a move is a break, and counts as this much
@@ -131,8 +132,7 @@ _RECORD = TypeAdapter(TableRecord)
 
 
 def records_folder(project: Project) -> Path:
-    """An example that came with designkit is never written to, and a bare list has no folder of its own."""
-    return (output_folder(project) if project.bundled or project.bare else project.folder) / "playtests"
+    return game_home(project).history[0] / "playtests"
 
 
 def record_path(folder: Path, name: str) -> Path:
