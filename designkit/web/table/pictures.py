@@ -4,6 +4,7 @@ import hashlib
 import io
 import threading
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import NotRequired, TypedDict
 
 from designkit.errors import DesignError
@@ -25,6 +26,7 @@ _drawing = threading.Lock()  # fonts are shared, and not safe between threads
 class CardInfo(TypedDict):
     name: str
     text: str
+    effect: str  # the text without its figures
     price: str
     is_plain: bool  # a rank or a value says all, and is printed large
     kind: str
@@ -71,6 +73,7 @@ class FacePictures:
         self.cards[key] = {
             "name": " ".join(renderer.name(design).split()) or design.label,
             "text": card_text(parts),
+            "effect": card_text(replace(parts, cost=None, stats=(), type="", notes=())),
             "price": plain_text(parts.cost[1]) if parts.cost and is_price else "",
             "is_plain": design.kind != "card" or bool(parts.cost and not is_price and not parts.text),
             "kind": design.kind,
@@ -104,6 +107,7 @@ class FacePictures:
         self.cards[key] = CardInfo(
             name="",
             text="",
+            effect="",
             price="",
             is_plain=True,
             kind="back",

@@ -344,6 +344,7 @@ class TableSession:
 def _paces_to_follow(entries: Sequence[LogEntry], share: float) -> float:
     """How long people need to see these moves, and to read what the rules said."""
     flights = sum(len(entry["flights"]) for entry in entries)
-    said = [part["text"] for entry in entries for at in entry["said"] for part in entry["lines"][at]]
+    lines = [line for entry in entries for line in zip(entry["lines"], entry["kinds"], strict=True)]
+    said = [part["text"] for line, kind in lines if kind == "said" for part in line]
     reading = READING_PACES * min(len(" ".join(said).split()), 20)
     return share * (2.2 if flights > 3 else 1 if flights else 0.6) + reading

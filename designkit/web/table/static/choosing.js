@@ -1,7 +1,7 @@
 // Answering a question by taps. An option is a list of steps, and what can come next is lit.
 
 import { $, capital, el, fill } from "../shared/dom.js";
-import { cardButton, infoOf, isWordy } from "./pieces/cards.js";
+import { cardButton, infoOf } from "./pieces/cards.js";
 import { fit } from "./pieces/fitting.js";
 import { partText, say, seatDisc, state, wordMark } from "./state.js";
 
@@ -118,12 +118,12 @@ const named = (steps) => steps.map(partText).join(", ");
 function hint(hasCards) {
   if (advice) return Array.isArray(advice) ? say("The bot would choose: {parts}", { parts: named(advice) }) : advice;
   if (chosen.length) return say("So far: {parts}", { parts: named(chosen) });
-  const source = prompt.about.find((step) => step.key && isWordy(step.card));
-  if (source) return infoOf(source.card).text;
+  const source = prompt.about.find((step) => step.key && infoOf(step.card)?.effect);
+  if (source) return infoOf(source.card).effect;
   const inSteps = prompt.options.some((option) => option.length > 1);
   const what = $("felt").querySelector(".square.lit") ? "Tap a lit space." : $("felt").querySelector(".plate.lit") ? "Tap a lit choice." : "Tap a lit card.";
   const how = inSteps ? "Tap each part in turn." : hasCards && $("answers").children.length < nextSteps().length ? what : "";
-  return `${say(how)} ${prompt.secret ? say("Nobody sees it until all have chosen.") : ""}`.trim();
+  return `${document.body.matches(".tight") && !inSteps ? "" : say(how)} ${prompt.secret ? say("Nobody sees it until all have chosen.") : ""}`.trim();
 }
 
 // `given` is the index of an option, or a message.

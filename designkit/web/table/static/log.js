@@ -19,13 +19,13 @@ function sentence(parts, opens = true) {
 const chip = (change) => el("span.change", {}, sentence(change));
 
 function item(entry) {
-  const lines = entry.lines.map((line, at) => el(entry.said.includes(at) ? "p.said" : "p", {}, sentence(line)));
+  const lines = entry.lines.map((line, at) => el(`p.${entry.kinds[at]}`, {}, sentence(line)));
   const colour = entry.seat ? seatColour(entry.seat) : "transparent";
   return el("li", { "--seat": colour, entry }, lines, entry.changes.length > 0 && el("p", {}, entry.changes.map(chip)));
 }
 
 function showSaid(entry) {
-  const lines = entry?.said.map((at) => entry.lines[at]) ?? [];
+  const lines = entry?.lines.filter((_, at) => entry.kinds[at] === "said") ?? [];
   const cards = [...new Set(lines.flat().map((part) => part.card).filter(Boolean))].slice(-MOST_PICTURED);
   fill($("said"), cards.map((key) => cardButton(key)), entry && el("p", {}, lines.map((line) => [sentence(line), ". "])));
 }
@@ -35,15 +35,15 @@ function recap(entries, explained) {
   let last = null;
   const told = entries.flatMap((entry) => [
     entry.lines.map((line, at) => {
-      const isSaid = entry.said.includes(at);
-      if (isSaid ? entry === explained : entry.is_own && line[0].seat === state.you && !line.some((part) => part.card)) return null;
+      const isSaid = entry.kinds[at] === "said";
+      if (isSaid ? entry === explained : entry.kinds[at] === "routine") return null;
       const seat = !isSaid && line.findIndex((part) => part.seat && !part.text);
       const goesOn = seat === 0 && line[0].seat === last;
       const opening = last === null ? "" : goesOn ? "," : ". ";
       last = seat === 0 ? line[0].seat : 0;
       return [opening, el(isSaid ? "span.said" : "span", {}, goesOn ? sentence(line.slice(1), false) : sentence(line))];
     }),
-    entry.changes.filter(([name]) => name.seat && name.seat === state.you).map((change) => [" ", chip(change)]),
+    entry.changes.filter(([name]) => name.seat && name.seat === state.you && !entry.is_own).map((change) => [" ", chip(change)]),
   ]);
   fill($("recap"), told, last !== null && ".");
 }
@@ -63,7 +63,7 @@ export function addToLog(entries, isFresh) {
   while (log.children.length > MOST_KEPT) log.firstChild.remove();
   for (const each of log.children) each.classList.toggle("recent", recent.includes(each.entry));
   if (atEnd) log.scrollTop = log.scrollHeight;
-  const explained = recent.findLast((entry) => entry.said.length);
+  const explained = recent.findLast((entry) => entry.kinds.includes("said"));
   showSaid(explained);
   recap(recent, explained);
 }

@@ -34,8 +34,7 @@ export const nameOrYou = (seat) => (seat === state.you ? say("you") : seatName(s
 export function partText({ text, seat, named }) {
   if (!seat) return text;
   if (!text) return named ? seatName(seat) : nameOrYou(seat);
-  const thing = /^\p{Lu}\p{Ll}/u.test(text) ? text[0].toLowerCase() + text.slice(1) : text;
-  return say(seat === state.you ? "your {thing}" : "{name}’s {thing}", { name: seatName(seat), thing });
+  return say(seat === state.you ? "your {thing}" : "{name}’s {thing}", { name: seatName(seat), thing: text });
 }
 
 export function seatDisc(seat) {

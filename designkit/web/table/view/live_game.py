@@ -237,7 +237,7 @@ class LiveGame:
             "seat": actor,
             "is_own": any(each.seat == viewer and each.options != (None,) for each in answers),
             "lines": [line for line, _ in lines],
-            "said": [at for at, (_, is_said) in enumerate(lines) if is_said],
+            "kinds": [kind for _, kind in lines],
             "changes": list(watcher.narrator.changes(events, watcher.scene, actor)),
             "flights": flights(events, self.wording),
         }

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from designkit.engine.events import UNNAMED, Answered, Event, Moved, Said
+from designkit.engine.events import UNNAMED, Answered, Event, Moved, Resolved, Said, Shuffled
 from designkit.engine.places import Place, SeenCard, Value
-from designkit.simulation.logs.deeds import deeds, net_changes, parts
+from designkit.simulation.logs.deeds import Move, deeds, net_changes, parts
 from designkit.simulation.logs.narrator import Narrator, Phrase, Word, plain
-from designkit.web.table.view.scene import Scene
-from designkit.web.table.view.shapes import Flight, Part, PileName
+from designkit.web.table.view.scene import STACKED, Scene
+from designkit.web.table.view.shapes import Flight, LineKind, Part, PileName
 from designkit.web.table.view.wording import Wording, place_id, seat_of
 
 MOST_LINES = 12
@@ -41,23 +41,38 @@ class TableNarrator(Narrator):
 
     def lines(
         self, events: Sequence[Event], turn_of: int | None, with_cells: Callable[[Answered], Value]
-    ) -> Iterator[tuple[list[Part], bool]]:
-        """Each with whether the rules said it, which is never cut. `with_cells` names a board's squares."""
+    ) -> Iterator[tuple[list[Part], LineKind]]:
+        """What the rules say is never cut. `with_cells` names the squares of a board in an answer."""
         left_out = 0
+        explained = {part for each in events if isinstance(each, Said) for part in parts(each.values)}
         for number, event in enumerate(deeds(events, turn_of)):
             if isinstance(event, Said):  # "{} wins the round" needs a name, and not "you"
-                yield self._parts(self.sentence(event), by_name=True), True
+                yield self._parts(self.sentence(event), by_name=True), "said"
             elif number >= MOST_LINES:
                 left_out += 1
             elif isinstance(event, Answered):
                 choice = self.sentence(replace(event, answer=with_cells(event)))
                 about = [] if event.about is None else [*self.value(event.about), Word(": ")]
                 asked = [Word(" ("), *about, Word(f"{self._wording.word(event.question)})")]
-                yield self._parts([*map(_quoted, choice), *asked]), False
+                yield self._parts([*map(_quoted, choice), *asked]), "deed"
             else:
-                yield self._parts(self.sentence(event)), False
+                yield (
+                    self._parts(self.sentence(event)),
+                    "routine" if self._is_routine(event, explained) else "deed",
+                )
         if left_out:
-            yield [Part(text=self.words("and {n} more", n=left_out))], False
+            yield [Part(text=self.words("and {n} more", n=left_out))], "routine"
+
+    def _is_routine(self, event: Event, explained: set[Value]) -> bool:
+        """Shuffling, dealing, and clearing cards away."""
+        if not isinstance(event, Move):
+            return isinstance(event, Shuffled)
+        if isinstance(event.cause, Resolved) or event.verb in ("play", "buy"):
+            return False
+        if self.is_deck(event.source):
+            return not (event.seat and any(card is not None for card in event.cards))
+        is_cleared = self.is_deck(event.target) or not event.target or bool(STACKED.search(event.target.name))
+        return is_cleared and (len(event.cards) > 2 or {*map(SeenCard, event.cards)} <= explained)
 
     def _parts(self, phrase: Phrase, by_name: bool = False) -> list[Part]:
         told: list[Part] = []
@@ -93,7 +108,12 @@ class TableNarrator(Narrator):
 
     def _label(self, place: Place) -> str:
         if not place.on:
-            return self._wording.label(place.path)
+            label = self._wording.label(place.path)
+            return (
+                label.lower()
+                if label == label.capitalize() and not self.is_card_name(place.path[-1])
+                else label
+            )
         figure = self._wording.attribute(place.name.partition(" ")[0]).removeprefix("current ")
         return f"{plain(self.cards([place.on.design]))}: {figure}"
 

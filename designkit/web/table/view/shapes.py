@@ -82,13 +82,17 @@ class Flight(TypedDict):
     target: PileName | None
 
 
+# `said` is an explanation by the rules, and `routine` such as a shuffle, which only the whole log tells.
+LineKind = Literal["deed", "said", "routine"]
+
+
 class LogEntry(TypedDict):
     number: int
     turn: int
     seat: int | None
     is_own: bool  # the reader has chosen something in it
     lines: list[list[Part]]
-    said: list[int]  # which of the lines are the rules' own explanations
+    kinds: list[LineKind]  # by line
     changes: list[list[Part]]
     flights: list[Flight]
 

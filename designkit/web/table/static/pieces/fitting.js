@@ -8,7 +8,7 @@ let crowding = 0; // how many of the measures are in force
 export const isPhone = () => innerWidth < 700;
 
 // Each is a class of the body. A single rival's cards matter as much as one's own, so they fold late.
-const measures = () => ["tight", ...($("felt").dataset.rivals === "1" ? ["tiled", "folded"] : ["folded", "tiled"]), "bare", "barest"];
+const measures = () => ["tight", ...($("felt").dataset.rivals === "1" ? ["tiled", "terse", "folded"] : ["folded", "tiled", "terse"]), "bare", "barest"];
 
 // Cards in the hand shrink to stay whole. Past that, those with words take more rows, and the others overlap.
 function sizeHand() {
@@ -45,7 +45,7 @@ function crowd(count) {
 export function fit(anew = false) {
   const [least, most] = isPhone() ? [NAMED + 2, 104] : [76, 168];
   const [now, before] = [parseFloat($("felt").style.getPropertyValue("--middle")), crowding];
-  crowd(anew ? 0 : Math.min(crowding, 3));
+  crowd(anew ? 0 : Math.min(crowding, 2));
   if (crowding && document.body.classList.contains("choosing")) {
     crowd(crowding - 1);
     if (!fits(least * 1.1)) crowd(crowding + 1);

@@ -121,7 +121,7 @@ function row(pile, where) {
   const positions = [...pile.cards.keys()];
   if (where === "hand" && (sorting ?? state.game.sorts_hand)) positions.sort((a, b) => infoOf(pile.cards[a])?.order - infoOf(pile.cards[b])?.order);
   const copies = new Map();
-  const gathers = where !== "hand" && pile.cards.length > 3 && pile.cards.every(isWordy) && !isWanted([pile]) && !Object.keys({ ...pile.on, ...pile.played_by, ...pile.titles }).length;
+  const gathers = ["mine", "rival"].includes(where) && pile.cards.length > 3 && pile.cards.every(isWordy) && !isWanted([pile]) && !Object.keys({ ...pile.on, ...pile.played_by, ...pile.titles }).length;
   const slots = positions.map((position) => {
     const key = pile.cards[position];
     copies.set(key, (copies.get(key) ?? 0) + 1);
@@ -195,12 +195,12 @@ function zoneElement(zone, where) {
   const hasCards = zone.cells.some((cell) => cell.piles.length || cell.value.some((part) => part.card));
   const look = zone.columns ? `.grid${hasCards ? "" : ".plain"}` : zone.cells.length > 1 ? ".group" : "";
   const cells = el(`.cells${look}`, { "--columns": zone.columns, "--rows": rows }, zone.cells.map((cell) => cellElement(cell, zone, where)));
-  const title = capital(where === "mine" && !zone.id.endsWith("/in_play") ? partText({ text: zone.label, seat: state.you }) : zone.label);
+  const title = capital(where === "mine" && !zone.id.endsWith("/in_play") ? partText({ text: zone.label.toLowerCase(), seat: state.you }) : zone.label);
   const element = el(".zone", { role: "group", ariaLabel: zone.label }, !isBoard && el("h3", {}, title), cells, fold(zone, title));
   const piles = [...pilesIn(zone.cells)];
   const isNeeded = !piles.length || isWanted(piles) || zone.cells.some((cell) => wanted.has(cell.id));
   const isWords = piles.some((pile) => pile.cards.some(isWordy));
-  for (const [name, isSo] of Object.entries({ "has-board": isBoard, aside: isAside, needed: isNeeded, wordy: isWords })) element.classList.toggle(name, isSo);
+  for (const [name, isSo] of Object.entries({ "has-board": isBoard, aside: isAside, needed: isNeeded, vacant: piles.every((pile) => !pile.cards.length), wordy: isWords })) element.classList.toggle(name, isSo);
   return element;
 }
 
@@ -249,9 +249,9 @@ function seatHeading(seat, small) {
     state.ending?.winners.includes(seat) && el("span.tag.winner", {}, say("winner")),
     state.chances && el("span.chance", { title: "Chance of winning, as the bots see it" }, `${Math.round(100 * state.chances[seat - 1])}%`),
     tag && el("span.tag", {}, tag),
-    small.map(smallZone),
     score !== null && !repeats && counter({ label: state.game.score_label, value: [{ text: figure(score) }] }, seat),
     counters.map((each) => counter(each, seat)),
+    small.map(smallZone),
   );
   pileElements.set(`seat${seat}`, heading);
   return heading;
