@@ -7,6 +7,7 @@ from designkit.project import load
 from designkit.project.translations import Words
 from designkit.simulation.runner import Runner
 from designkit.web.table.view.live_game import LiveGame
+from designkit.web.table.view.presentation import Presentation
 from designkit.web.table.view.wording import Wording
 
 RULES = """
@@ -24,10 +25,12 @@ RULES = """
             player.hand.give(card := player.choose("Play a card", player.hand), self.discard)
             self.say("{} wins the round with {}, against {}", player, card, list(player.opponent.hand))
             if player.seat == 2:
+                player.round_wins = 1
                 self.end("done", winners=[])
 """
 SETTINGS = """players = 2
 [words.es]
+Wins = "Victorias"
 "{} wins the round with {}, against {}" = "Con {1} gana el {0}"
 """
 
@@ -35,7 +38,8 @@ SETTINGS = """players = 2
 def log_of_seat_1(lang):
     game = write_game({"cards.csv": "name\nOwl\nElk\n", "rules.py": RULES, "game.toml": SETTINGS})
     setup = setup_of(game.resolve(), players=2)
-    wording = Wording(setup, ["o", "e"], ["Owl", "Elk"], ["", ""], Words(load(game), lang))
+    shown = Presentation({"board": "", "round_wins": "Wins"})
+    wording = Wording(setup, ["o", "e"], ["Owl", "Elk"], ["", ""], Words(load(game), lang), shown)
     live = LiveGame(Runner(setup).spec, wording, 0, [], [1])
     live.start()
     while live.game.waiting:
@@ -58,8 +62,9 @@ def test_a_seat_reads_its_own_answers_and_only_the_effects_of_a_rivals():
         "B1: X",
         "P2 played Owl",
         "P2 wins the round with Owl, against nothing",
+        "wins: 1",
     ]
 
 
 def test_the_log_is_translated():
-    assert log_of_seat_1("es")[-2:] == ["P2 juega Owl", "Con Owl gana P2"]
+    assert log_of_seat_1("es")[-3:] == ["P2 juega Owl", "Con Owl gana P2", "victorias: 1"]

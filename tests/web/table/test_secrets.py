@@ -2,6 +2,7 @@
 
 import json
 import re
+import tomllib
 
 import pytest
 from seats import Seat
@@ -51,7 +52,8 @@ def play(table, other_world):
     rows = [f"{name},{value},The {name.upper()} text" for value, name in enumerate(OWN + OPEN + SECRET, 1)]
     files = {
         "cards.csv": "\n".join(["name,value,text", *rows]),
-        "game.toml": f'title = "Secrets"\nplayers = [2, 2]\n[options]\nother_world = {int(other_world)}',
+        "game.toml": f'title = "Secrets"\nplayers = [2, 2]\n[options]\nother_world = {int(other_world)}'
+        '\n[table]\nshow = ["favourite", "notes", "curse"]',
         "rules.py": RULES,
     }
     server = table(write_game(files, f"world{other_world}"), people=2, seed=987654321)
@@ -60,6 +62,7 @@ def play(table, other_world):
     for mover in (rival, rival, rival, me, rival, me, me):
         mover.move(0)
         if (rival.look()["view"]["prompt"] or {}).get("text") == "Block?":  # in one world only
+            assert me.look()["view"]["asked"] == [1]
             rival.move("pass")
         shown.append(me.look())
     assert me.state["paused"]
@@ -85,7 +88,7 @@ def test_a_seat_is_sent_no_secret(table):
     rivals_keys = {key for key, card in rival.state["cards"].items() if card["name"] in SECRET}
     assert len(rivals_keys) >= 6
     tokens = [link.split("/")[-2] for link in (server.host, server.links[1])]
-    for secret in [*SECRET, *rivals_keys, *tokens, "987654321", "6000", "cannot play", "rules.py"]:
+    for secret in [*SECRET, *rivals_keys, *tokens, "987654321", "6000", "cannot play", "rules.py", "Block?"]:
         assert secret.lower().encode() not in sent, secret
 
     _, other, _, other_shown = play(table, other_world=True)
@@ -96,6 +99,120 @@ def test_a_seat_is_sent_no_secret(table):
     assert onlooker.look()["you"] is None
     assert set(onlooker.pile("seat1/hand") + onlooker.pile("seat2/hand")) == {None}
     assert "cannot play" in onlooker.state["host"]["error"]["cause"]
+
+
+ROLES = """
+    from designkit import Game
+
+    class Roles(Game):
+        def setup(self):
+            world = self.options.other_world
+            me, rival, third = self.players
+            shield, rock, statue, *masks = self.deck
+            self.deck.give([[rock, shield][world]], rival.hand)
+            self.deck.give(statue, self.discard)
+            statue.trap, statue.wounds = world, 2
+            rival.mask = masks[world]
+            self.deck.remove(rival.mask)
+            self.traitor, self.bids = [rival, third][world], {}
+            for player, role in zip(self.players, ["mine", *["quagga", "wombat"][:: 1 - 2 * world]]):
+                player.role, player.secret.word, player.life = role, role * 2, 9
+                player.dice, player.clues = [1 + world * (player is not me)], []
+            rival.clues += ["zebu"] * world
+
+        def turn(self, player):
+            me, rival, third = self.players
+            if player is me:
+                me.choose("Attack", ["left", "right"])
+                rival.life -= 1
+                if rival.hand.where(name="Shield"):
+                    rival.choose("Block?", [None, *rival.hand])
+                rival.life -= 1
+                self.react([rival, third], "Dodge?", name="Shield")
+                self.say("{} wears {}", rival, rival.mask)
+            else:
+                player.bid = self.bids[player] = player.choose("Bid", [[3311, 3322], [3333, 3344]][self.options.other_world])
+                if player.hand.where(name="Shield"):
+                    player.choose("Play a card", [None, *player.hand])
+
+        def score(self, player):
+            return getattr(player, "bid", 0) + len(player.clues) + self.discard[0].trap
+"""
+
+
+def roles(table, world, settings='[table]\nshow = { life = "Hearts", wounds = "Cuts" }'):
+    files = {
+        "cards.csv": "name\nShield\nRock\nStatue\nXerus\nZorilla\n",
+        "game.toml": f'title = "Roles"\nplayers = 3\n[options]\nother_world = {world}  # kept\n{settings}',
+        "rules.py": ROLES,
+    }
+    server = table(folder := write_game(files, f"roles{world}"), people=3, seed=1)
+    return folder, Seat(server.host), *map(Seat, server.links)
+
+
+def sent_through_a_round(table, world):
+    """Each body that seat 1 is sent, without the names and keys that are drawn at random for a table."""
+    _, _, me, rival, third = roles(table, world)
+    me.move()
+    if world:
+        assert rival.asked()["view"]["prompt"]["text"] == "Block?"
+        waiting = me.look()["view"]
+        assert waiting["asked"] == [1] and waiting["areas"][2]["counters"][0]["value"] == [{"text": "9"}]
+        rival.move("pass")
+        rival.move("pass")
+    rival.until(lambda state: state["question"] and state["view"]["prompt"]["text"] == "Bid")
+    rival.move()
+    if world:
+        rival.move("pass")
+    third.move()
+    me.asked()
+    body = Seat(me.link).get("state")
+    text = json.dumps(
+        body | {"version": body["version"].split("-")[1], "cards": sorted(body["cards"].values(), key=str)}
+    )
+    names = {key: card["name"] for key, card in body["cards"].items()}
+    return re.sub(r"[0-9a-f]{14}", lambda key: names[key[0]], text).replace(body["game"]["name"], ""), me
+
+
+def test_roles_bids_dice_and_passes_make_no_difference_to_what_a_seat_is_sent(table):
+    (one, me), (other, other_me) = (sent_through_a_round(table, world) for world in (0, 1))
+    assert one == other
+    sent = b"".join(me.received + other_me.received).decode().lower()
+    for secret in (
+        "quagga",
+        "wombat",
+        "zebu",
+        "xerus",
+        "zorilla",
+        "3311",
+        "3333",
+        "block?",
+        "dodge?",
+        "traitor",
+    ):
+        assert secret not in sent
+    assert all(word in sent for word in ('"mine"', "minemine", '"hearts"', '"cuts"', " wears "))
+
+
+def test_the_host_is_asked_once_what_to_show_and_a_friend_is_told_of_a_look_at_their_hand(table):
+    folder, host, me, rival, _ = roles(table, 0, settings="")
+
+    def labels(seat):
+        return {each["label"] for each in me.asked()["view"]["areas"][seat]["counters"]}
+
+    assert {"role", "life"} <= labels(1) and not labels(2) | labels(0)
+    asked = host.until(lambda state: state["view"])["host"]["undecided"]
+    assert (asked["bid"], asked["traitor"], asked["wounds"]) == ("player", "game", "card")
+    assert "secret" not in asked and me.request("host/show", {"names": ["role"]})[0] == 403
+    assert host.host("show", names=["life", "secret"])["host"]["undecided"] == {}
+    assert labels(2) == {"life"}
+    text = (folder / "game.toml").read_text("utf-8")
+    assert tomllib.loads(text)["table"] == {"show": {"life": "Life"}} and "# kept" in text
+    assert host.host("rematch")["host"]["undecided"] == {} and labels(2) == {"Life"}
+
+    assert rival.look()["host_looked"] == []
+    Seat(f"{host.link.rsplit('/', 2)[0]}/{host.get('host/links')['own']['2']}/").look()
+    assert rival.look()["host_looked"] == [2]
 
 
 @pytest.mark.parametrize(

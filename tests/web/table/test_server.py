@@ -163,6 +163,7 @@ def test_a_stored_game_that_cannot_go_on_is_kept_and_another_is_dealt(serve):
     [path] = (folder / "playtests").glob("*.json")
     stored = record(folder)
     stored["mode"] = "gone"
+    del stored["cards"]["rules_class"]  # as in release 2, which could not do without the mode
     path.write_text(json.dumps(stored))
     server.start()
     assert path.name in Seat(server.host).asked()["host"]["notes"][0]

@@ -11,7 +11,7 @@ let recent = []; // the entries from one's last move on; without a seat, those o
 function sentence(parts, opens = true) {
   return parts.map((part, index) => {
     const text = index || !opens ? partText(part) : capital(partText(part));
-    if (part.card) return el("button.mention", { card: part.card, tabIndex: -1 }, text);
+    if (part.card) return el("b.mention", { card: part.card }, text);
     return part.seat && !part.text ? el("b.who", { "--seat": seatColour(part.seat) }, text) : text;
   });
 }
@@ -74,4 +74,4 @@ export function toggleLog() {
 }
 
 $("open-log").onclick = toggleLog;
-$("recap").onclick = ({ target }) => target.closest("button") || toggleLog();
+$("recap").onclick = ({ target }) => target.card || toggleLog();

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from designkit.engine.events import UNNAMED, Answered, Event, Moved, Resolved, Said, Shuffled
 from designkit.engine.places import Place, SeenCard, Value
-from designkit.simulation.logs.deeds import Move, deeds, net_changes, parts
+from designkit.simulation.logs.deeds import Move, deeds, is_hand, net_changes, parts
 from designkit.simulation.logs.narrator import Narrator, Phrase, Word, plain
 from designkit.web.table.view.scene import STACKED, Scene
 from designkit.web.table.view.shapes import Flight, LineKind, Part, PileName
@@ -69,6 +69,8 @@ class TableNarrator(Narrator):
             return isinstance(event, Shuffled)
         if isinstance(event.cause, Resolved) or event.verb in ("play", "buy"):
             return False
+        if is_hand(event.source) and is_hand(event.target):
+            return len(event.cards) > 1
         if self.is_deck(event.source):
             return not (event.seat and any(card is not None for card in event.cards))
         is_cleared = self.is_deck(event.target) or not event.target or bool(STACKED.search(event.target.name))

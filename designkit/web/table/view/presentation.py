@@ -9,6 +9,8 @@ from designkit.project.changes.saving import edited_settings, refuse_example
 from designkit.project.kits import kit_spec
 from designkit.project.storage.user_files import save_edits
 
+UNSET = (None, 0, "", "none")
+
 
 @dataclass(frozen=True)
 class Presentation:
@@ -23,7 +25,7 @@ class Presentation:
 def presentation_of(project: Project, mode: Mode, options: Mapping[str, Any]) -> Presentation:
     """A kit's `goal_with` has other goals, each for when the option of its name is set."""
     kit, own = kit_spec(project.kit).table, project.table
-    special = (goal for option, goal in kit.get("goal_with", {}).items() if options.get(option))
+    special = (goal for option, goal in kit.get("goal_with", {}).items() if options.get(option) not in UNSET)
     goal, show = own.get("goal", ""), own.get("show", {})
     return Presentation(
         kit.get("show", {}) | (dict.fromkeys(show, "") if isinstance(show, list) else show),

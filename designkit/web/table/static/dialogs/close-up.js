@@ -75,7 +75,7 @@ function tapCloseUp({ target, clientX: x, clientY: y }) {
   if (isOnSmall || target.closest(".face, .primary")) offered?.choose?.();
 }
 
-const buttonAt = (event) => event.target.closest?.("button");
+const buttonAt = (event) => event.target.closest?.("button, .mention");
 
 document.addEventListener("click", (event) => {
   const element = buttonAt(event);

@@ -19,7 +19,7 @@ function sizeHand() {
   const [count, room] = [row.querySelectorAll(":scope > .slot").length, $("dock").clientWidth - 30];
   const most = parseFloat(getComputedStyle(hand).getPropertyValue("--card"));
   const whole = (rows) => Math.min(most, room / (Math.ceil(count / rows) * 1.07));
-  const isWordy = Boolean(row.querySelector(".wordy"));
+  const isWordy = row.matches(".wordy");
   const wholeRows = [1, 2, 3, 4].find((rows) => whole(rows) >= NAMED) ?? 4;
   const width = isWordy ? whole(wholeRows) : whole(1) >= 0.64 * most ? whole(1) : 0.85 * most;
   const across = (rows) => (room - width) / width / Math.max(1, Math.ceil(count / rows) - 1);
@@ -51,7 +51,8 @@ export function fit(anew = false) {
     if (!fits(least * 1.1)) crowd(crowding + 1);
   }
   const isSettled = !anew && crowding === before && now && fits(now) && (now * 1.3 > most || !fits(now * 1.3));
-  if (!isSettled) {
+  if (isSettled) fits(now);
+  else {
     while (!fits(least) && crowding < measures().length) crowd(crowding + 1);
     let [low, high] = [least, most + 5];
     while (high - low > 5) {

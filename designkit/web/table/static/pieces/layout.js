@@ -105,11 +105,13 @@ function stack(pile) {
   return el(`.pile.stack${top > 3 && infoOf(pile.cards[top])?.kind !== "token" ? ".thick" : ""}`, {}, under, element, el("span.count", { ariaHidden: true }, pile.cards.length));
 }
 
+const hasWords = ({ cards }) => 2 * cards.filter(isWordy).length > cards.length;
+
 // How much of each card shows, as a share of its width. The hand's is fitted later.
 function spacing(pile, where) {
   const count = pile.cards.length;
   const isOffered = pile.cards.some((_, at) => wanted.has(`${pile.id}#${at}`));
-  if (pile.cards.some(isWordy)) return 1.08;
+  if (hasWords(pile)) return 1.08;
   if (pile.cards.every((key) => key === null) && !isOffered) return Math.min(0.3, 1.3 / count);
   if (Object.keys(pile.on).length || (isOffered && count <= 12)) return 1.08;
   if (where === "middle" && count <= 12) return 1.08;
@@ -135,7 +137,7 @@ function row(pile, where) {
   const isCounted = pile.cards.length > 7 && step < 1 ? where !== "hand" : pile.cards.includes(null);
   const count = isCounted && where !== "carried" && el("span.count", { ariaHidden: true }, pile.cards.length);
   const scale = scaleOf(pile.cards[0] ?? pile.back);
-  return el(`.pile.${where === "carried" ? "column" : "row"}`, { "--step": step, "--scale": scale }, slots, count);
+  return el(`.pile.${where === "carried" ? "column" : "row"}${hasWords(pile) ? ".wordy" : ""}`, { "--step": step, "--scale": scale }, slots, count);
 }
 
 function pileElement(pile, where) {
@@ -195,12 +197,13 @@ function zoneElement(zone, where) {
   const hasCards = zone.cells.some((cell) => cell.piles.length || cell.value.some((part) => part.card));
   const look = zone.columns ? `.grid${hasCards ? "" : ".plain"}` : zone.cells.length > 1 ? ".group" : "";
   const cells = el(`.cells${look}`, { "--columns": zone.columns, "--rows": rows }, zone.cells.map((cell) => cellElement(cell, zone, where)));
-  const title = capital(where === "mine" && !zone.id.endsWith("/in_play") ? partText({ text: zone.label.toLowerCase(), seat: state.you }) : zone.label);
+  const isInPlay = zone.id.endsWith("/in_play");
+  const title = capital(where === "mine" && !isInPlay ? partText({ text: zone.label.toLowerCase(), seat: state.you }) : zone.label);
   const element = el(".zone", { role: "group", ariaLabel: zone.label }, !isBoard && el("h3", {}, title), cells, fold(zone, title));
   const piles = [...pilesIn(zone.cells)];
   const isNeeded = !piles.length || isWanted(piles) || zone.cells.some((cell) => wanted.has(cell.id));
   const isWords = piles.some((pile) => pile.cards.some(isWordy));
-  for (const [name, isSo] of Object.entries({ "has-board": isBoard, aside: isAside, needed: isNeeded, vacant: piles.every((pile) => !pile.cards.length), wordy: isWords })) element.classList.toggle(name, isSo);
+  for (const [name, isSo] of Object.entries({ "has-board": isBoard, aside: isAside, needed: isNeeded, evident: isInPlay, vacant: piles.every((pile) => !pile.cards.length), wordy: isWords })) element.classList.toggle(name, isSo);
   return element;
 }
 
