@@ -131,7 +131,8 @@ ROLES = """
                 self.react([rival, third], "Dodge?", name="Shield")
                 self.say("{} wears {}", rival, rival.mask)
             else:
-                player.bid = self.bids[player] = player.choose("Bid", [[3311, 3322], [3333, 3344]][self.options.other_world])
+                bids = [3333, 3344] if self.options.other_world else [3311, 3322]
+                player.bid = self.bids[player] = player.choose("Bid", bids)
                 if player.hand.where(name="Shield"):
                     player.choose("Play a card", [None, *player.hand])
 
