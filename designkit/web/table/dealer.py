@@ -181,6 +181,7 @@ class Dealer:
 
     def _settle(self, update: worker.Update) -> None:
         """Note what has happened, and pass for the people who can do nothing else."""
+        was_over = self.record.ending is not None
         self._note(update)
         is_alone = sum(not sitter.bot for sitter in self.record.seats) == 1
         while forced := [
@@ -189,7 +190,8 @@ class Dealer:
             if asked.only_pass and (is_alone or not asked.is_feint) and seat not in self.bots_asked()
         ]:
             self._note(self._pass(forced[0]))
-        self.save()
+        if not was_over:
+            self.save()
 
     def _note(self, update: worker.Update) -> None:
         record, now = self.record, time.monotonic()

@@ -66,7 +66,8 @@ class TableSession:
         if self.settings.replays_only:
             raise DesignError("This page only shows replays.")
         if self._starting.acquire(blocking=False):
-            self.dealer.save()
+            if not self.dealer.record.ending:
+                self.dealer.save()
             in_background(self._run)
 
     def close(self) -> None:

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import shutil
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from workbench import ROOT, write_game
 import designkit
 from designkit.project.kits import KITS
 
-PHONE, DESKTOP = {"width": 390, "height": 780}, {"width": 1280, "height": 800}
+PHONE, DESKTOP = {"width": 390, "height": 700}, {"width": 1280, "height": 800}
 SHORT_GAME = {
     "deck-builder": {"count": "cost > 1 and not start: 1", "set": "market=9"},
     "tricks": {"players": 3, "set": "rounds=1"},
@@ -22,11 +23,21 @@ SHORT_GAME = {
     "duel": {"set": "life=8"},
 }
 # Picks lit things as a key does, until the end or for so many moves. It seldom passes, so that games end.
+# Before each pick it notes in `unseen` what the decision needs and the screen does not show whole.
 PLAY = """async (moves) => {
+  const isInView = (element) => {
+    const box = element.getBoundingClientRect();
+    const frame = (element.closest("#felt, #tray, #answers") ?? document.body).getBoundingClientRect();
+    const fitsDown = box.top >= frame.top - 1 && box.bottom <= Math.min(frame.bottom, innerHeight) + 1;
+    return box.width > 0 && box.left >= -1 && box.right <= innerWidth + 1 && fitsDown;
+  };
+  window.unseen ??= [];
   let seed = 1;
   const random = () => (seed = (seed * 16807) % 2147483647) / 2147483647;
   while (moves > 0 && document.body.dataset.state !== "ended") {
     const lit = [...document.querySelectorAll(".lit")];
+    const needed = lit.length ? [...lit, ...document.querySelectorAll("#about .card, #said .card, #question")] : [];
+    unseen.push(...needed.filter((each) => !isInView(each)).map((each) => each.ariaLabel ?? each.textContent));
     const bold = lit.filter((each) => each.textContent !== "Pass");
     const among = bold.length && random() < 0.9 ? bold : lit;
     among[Math.floor(random() * among.length)]?.click();
@@ -41,7 +52,7 @@ def sit(browser):
     """Open a link in a browser of its own. A script error, or a request to anywhere else, fails the test."""
     contexts, faults = [], []
 
-    def open_link(link, name=None, viewport=DESKTOP, motion="reduce"):
+    def open_link(link, name=None, viewport=DESKTOP, motion="reduce", asks=False):
         contexts.append(browser.new_context(viewport=viewport, reduced_motion=motion))
         page = contexts[-1].new_page()
         page.set_default_timeout(90_000)
@@ -51,6 +62,9 @@ def sit(browser):
             lambda request: request.url.startswith(link.partition("/t/")[0]) or faults.append(request.url),
         )
         page.goto(link)
+        if asks:
+            page.click("#tick-all")
+            page.click("#show-these")
         if name is not None:
             page.click("#name")
             page.keyboard.type(name)  # by keys, which a handler could swallow
@@ -73,6 +87,7 @@ def play_on(*pages):
         page.evaluate(f"void ({PLAY})(Infinity)")
     for page in pages:
         expect(page.locator("body")).to_have_attribute("data-state", "ended", timeout=300_000)
+        assert page.evaluate("unseen") == []
 
 
 @pytest.mark.slow
@@ -94,6 +109,8 @@ def test_two_people_and_a_bot_finish_a_game_though_the_server_is_killed(serve, s
         for lit in (page.locator(".lit") for page in pages):
             if count := lit.count():
                 lit.nth(rng.randrange(count)).click(position={"x": 9, "y": 9})
+                if (close_up := lit.page.locator("#close-up")).is_visible():
+                    close_up.locator(".primary").press("Enter")
 
     server.kill()
     saved = only_record()["answers"]
@@ -127,6 +144,54 @@ def test_every_kits_starter_is_played_to_its_end(table, sit, kit):
     record = only_record()
     assert record["ending"]["reason"] != "unfinished"
     assert any(each["by"] == "person" for each in record["answers"])
+
+
+@pytest.mark.slow
+def test_michu_for_six_shows_its_goal_its_treasure_and_why_a_round_was_won(table, sit):
+    page = sit(table("michu", seed=1, players=6, set="target=12").host, "Ann", PHONE)
+    expect(page.locator("#goal")).to_contain_text("exactly 12")
+    while not page.locator("#said .card").count():
+        expect(page.locator(".title")).to_be_in_viewport()
+        page.evaluate(PLAY, 1)
+        page.wait_for_selector(".lit")
+    expect(page.locator("#said")).to_contain_text(re.compile("wins the round with|No kitty matches"))
+    play_on(page)
+
+
+def test_on_a_phone_a_small_card_is_read_before_it_is_chosen_and_a_draft_outlasts_a_reload(table, sit):
+    rules = """
+        from designkit import Game, Pile
+
+        class Shop(Game):
+            def turn(self, player):
+                self.shop = Pile(self.deck.take(17), face_up=True)
+                self.shop[0].wounds = 4
+                player.see(self.deck.top)
+                player.choose("Discard it?", [True, False])
+                player.choose("Heal it?", [True, False], about=self.shop[0])
+                self.shop.give(player.choose("Buy a card", self.shop), player.hand)
+                self.end("bought", winners=[player])
+    """
+    cards = "name,cost,text\n" + "".join(f"Ware {n},{n},Gain {n} gold.\n" for n in range(18))
+    folder = write_game({"cards.csv": cards, "game.toml": "players = 6", "rules.py": rules})
+    page = sit(table(folder).host, "Ann", PHONE, asks=True)
+    expect(page.locator("#about .name")).to_have_text("Ware 0")
+    page.evaluate(PLAY, 1)
+    expect(page.locator("#about .badge")).to_have_text("wounds4")
+    page.evaluate(PLAY, 1)
+    card = page.locator(".card.lit", has_text="Ware 7")
+    assert card.locator(".price").inner_text() == "7" and card.locator(".name").bounding_box()["height"] >= 12
+
+    box = card.bounding_box()
+    page.mouse.dblclick(box["x"] + 20, box["y"] + 20)
+    expect(page.locator("#close-up")).to_contain_text("Gain 7 gold.")
+    assert len(only_record()["answers"]) == 2
+    while page.locator("#close-up").is_visible():  # until it is no longer taken for a double tap
+        page.mouse.click(box["x"] + 20, box["y"] + 20)
+    page.fill("#change", "Too dear")
+    assert only_record()["answers"][-1]["picked"] == ["Ware 7"] and page.evaluate("unseen") == []
+    page.reload()
+    expect(page.locator("#change")).to_have_value("Too dear")
 
 
 def test_a_whole_evening_by_tap_and_by_key(table, sit):
