@@ -59,6 +59,13 @@ def test_a_card_far_beyond_its_lists_run_is_named_and_one_within_it_is_not(cards
     assert named(cards, impacts) == expected
 
 
+def test_eights_that_are_wild_in_every_suit_and_count_50_against_are_meant():
+    rows = [f"{n} of {suit},{suit},{n},{50 if n == 8 else n}" for n in range(2, 11) for suit in "ABCD"]
+    assert not named(
+        "\n".join(["name,suit,rank,penalty", *rows]), [14 if "50" in row else -2 for row in rows]
+    )
+
+
 def test_an_outsized_number_in_a_cards_text_counts_like_one_in_a_column():
     cards = "name,text\nAnt,Gain 1 point.\nBee,Draw 2 cards.\nCat,Skip.\nDog,Hide.\nEel,Swap.\n"
     cards += "Fox,Gain {} points."

@@ -5,6 +5,7 @@ in the same way. So a card is also judged by its gap from the next best, as in D
 """
 
 import re
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from statistics import fmean, quantiles
@@ -14,7 +15,7 @@ from designkit.analysis.stats import Effect
 from designkit.project import Design
 
 LEAST_GAP = 0.1  # of a win
-WILD_GAP = 0.2  # for a card that has no number among cards that do, as a wild card or a top trump has none
+WILD_GAP = 0.2  # for a card that the list marks as special, as it does a wild card or a top trump
 RANGES = 0.75  # the gap, as a share of the range from the worst of the other cards to the best
 
 
@@ -45,9 +46,8 @@ class Run:
         if (cost(self._designs[group[0]]) or 0) > max(cost(self._designs[index]) or 0 for index in rest):
             return 1.0
         bottom, top = self._ends(rest)
-        numbered = self._numbered
-        is_wild = numbered and self._designs[group[0]] not in numbered
-        return max(WILD_GAP if is_wild else LEAST_GAP, RANGES * (top - bottom))
+        least = WILD_GAP if self._designs[group[0]] in self._special else LEAST_GAP
+        return max(least, RANGES * (top - bottom))
 
     def above_most(self, group: Sequence[int], without: Collection[int]) -> Effect:
         """How far a group lies above three quarters of the others."""
@@ -65,15 +65,19 @@ class Run:
         return {index for index, design in self._designs.items() if design in found}
 
     @cached_property
-    def _numbered(self) -> set[Design]:
-        return {design for values in self._printed for design, value in values.items() if value}
+    def _special(self) -> set[Design]:
+        """Those with no number among cards that have one, and ranks that run through the suits."""
+        designs, pool = self._columns.cards.designs, self._columns.pool
+        numbered = {design for values in self._printed for design, value in values.items() if value}
+        suits = Counter(map(pool, designs))
+        return {each for each in designs if (numbered and each not in numbered) or suits[pool(each)] >= 3}
 
     @cached_property
     def _printed(self) -> list[dict[Design, float]]:
-        """Each column of numbers but the cost; the largest number in each text; and that on each card."""
+        """Each column but costs and penalties; the largest number in each text; and that on each card."""
         columns = self._columns
         designs = [each for each in columns.cards.designs if each.count]
-        headers = (each for each in columns.numbers if each != columns.cost)
+        headers = (each for each in columns.numbers if each != columns.cost and "penalt" not in each.lower())
         in_text = {each: re.findall(r"\d{1,9}", each.cells.get(columns.text or "", "")) for each in designs}
         kinds = [
             *({design: number(design, header) or 0 for design in designs} for header in headers),

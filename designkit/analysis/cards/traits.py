@@ -17,7 +17,7 @@ def number(design: Design, header: str) -> float | None:
 def is_far_beyond(value: float | None, others: Iterable[float | None]) -> bool:
     """Whether a printed number is out of the run of others like it, as 20 is beside 2 and 3."""
     top = max((abs(other) for other in others if other), default=0)
-    return value is not None and top > 0 and value >= max(2.5 * top, top + 3)
+    return value is not None and top > 0 and value >= max(2.5 * top, top + 4)
 
 
 @dataclass(frozen=True)
