@@ -156,7 +156,7 @@ def _played(variant: Variant, blocks: list[Tally], endings: Sequence[str]) -> _P
             found |= {f"seat.{seat}": wins for seat, wins in of.seats.items()}
             found |= {f"side.{side}": wins for side, wins in of.sides.items()}
             found["ties"] = rate(of.ties * of.games, of.games)
-        return found | card_estimates(of.setup.designs, of.impacts, {})
+        return found | card_estimates(of.setup, of.impacts, {})
 
     light = [block.only([*METRICS, *EXPERIMENTS.values()]) for block in blocks]
     parts = [figures(total(light[:at] + light[at + 1 :])) for at in range(len(light))]

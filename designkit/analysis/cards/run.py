@@ -79,7 +79,7 @@ class Run:
         designs = [each for each in columns.cards.designs if each.count]
         headers = (each for each in columns.numbers if each != columns.cost and "penalt" not in each.lower())
         in_text = {each: re.findall(r"\d{1,9}", each.cells.get(columns.text or "", "")) for each in designs}
-        kinds = [
+        kinds: list[dict[Design, float]] = [
             *({design: number(design, header) or 0 for design in designs} for header in headers),
             {design: max(map(int, found), default=0) for design, found in in_text.items()},
         ]

@@ -83,7 +83,7 @@ class _Search:
 def try_remedies(experiment: Experiment, playtest: Playtest, lineup: Lineup, card_lineup: Lineup) -> None:
     """The cards off the curve are all tried in the same games. Of other kinds, only the worst is tried."""
     evidence, search = playtest.evidence, partial(_search, experiment, playtest)
-    cards = {("card", each.designs): each.distance for each in evidence.off_curve}
+    cards: dict[Fault, Effect] = {("card", each.designs): each.distance for each in evidence.off_curve}
     search(cards, partial(_card_distances, playtest, card_lineup))
     for dead in evidence.dead_cards[:2]:
         size = dead.always or Effect(-1, 0)
