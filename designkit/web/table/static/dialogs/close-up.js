@@ -8,7 +8,7 @@ import { say } from "../state.js";
 const HOLD = 420; // milliseconds
 const READABLE = 150; // the least width of a card whose text can be read
 export const DOUBLE_TAP = 330; // milliseconds
-let [holding, hovering, wasHeld, deafUntil] = [0, 0, false, 0];
+let [holding, hovering, wasHeld, deafUntil, lastClick] = [0, 0, false, 0, 0];
 
 let offered = null; // the lit card that is enlarged
 let clicks = 0; // of the latest activation; 0 for a key
@@ -21,8 +21,9 @@ export function ignoreTapsFor(milliseconds) {
 
 // The second half of a double tap would press whatever the first has brought under the finger.
 document.addEventListener("click", (event) => {
-  clicks = event.detail;
-  if (!clicks || performance.now() >= deafUntil) return;
+  const isDouble = event.detail === 2 && deafUntil > lastClick; // however slow the system's double click is
+  [clicks, lastClick] = [event.detail, performance.now()];
+  if (!clicks || (lastClick >= deafUntil && !isDouble)) return;
   event.preventDefault();
   event.stopPropagation();
 }, true);
