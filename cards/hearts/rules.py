@@ -51,6 +51,7 @@ class Hearts(Game):
             took_all = [player for player in self.players if player.penalty == self.all_penalties]
             self.track("took them all", len(took_all))
             if took_all:
+                self.say("{} took every penalty, so the others get them instead", took_all[0])
                 for player in self.players:
                     player.penalty = 0 if player in took_all else self.all_penalties
             self.end("all tricks played")

@@ -12,6 +12,7 @@ from designkit.commands.shared.request import Request
 from designkit.errors import DesignError, place
 from designkit.options import Progress
 from designkit.project import Project, pick_mode, pick_players
+from designkit.project.kits import kit_spec
 from designkit.project.translations import Words
 from designkit.simulation.pool import open_pool
 from designkit.simulation.setup import Lineup, make_setup, parse_bots
@@ -74,6 +75,12 @@ class Deal:
         self.rulebook_job = RulebookJob(request.game, request.reading, project, settings.lang, "a5", 1200)
         self.closed = threading.Event()
         self._preparing: threading.Thread | None = None
+
+    def unknown_shown(self) -> list[str]:
+        """The names under `show` that the rules do not have."""
+        known = {"score", "hand", "deck", "discard", *kit_spec(self.project.kit).table.get("show", ())}
+        known.update(*(script.words for script in self.setup.rules.values()))
+        return [name for name in self.project.table.get("show", ()) if name.partition(" ")[0] not in known]
 
     def lineup(self, progress: Progress | None = None, is_quick: bool = False) -> Lineup:
         """The bots, which may first have to train. The same as a playtest's with these flags."""

@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from designkit.errors import DesignError, place
+from designkit.project import setting_place
 from designkit.simulation.setup import Lineup
 from designkit.simulation.table_records import Feedback, TableRecord, load_record, record_path, save_record
 from designkit.web.error_state import error_state
@@ -223,6 +224,9 @@ class TableSession:
         elif record.setup_key != deal.setup.key and not record.ending:
             self._notes.append("The rules have changed since this game began. It goes on under the new ones.")
         self._notes += [f"A card is shown as text. {error}" for error in deal.pictures.problems[:1]]
+        if unknown := ", ".join(deal.unknown_shown()):
+            where = setting_place(deal.project, "table", "show")
+            self._notes.append(f"{where}: The rules keep nothing called {unknown}. Check the spelling.")
         sittings.seat_bots(record, deal)
         self.dealer = Dealer(deal, record, self._folder, self._rules)
         self._learned = None

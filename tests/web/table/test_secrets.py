@@ -141,7 +141,7 @@ ROLES = """
 """
 
 
-def roles(table, world, settings='[table]\nshow = { life = "Hearts", wounds = "Cuts" }'):
+def roles(table, world, settings='[table]\nshow = { life = "Hearts", wounds = "Cuts", lfie = "" }'):
     files = {
         "cards.csv": "name\nShield\nRock\nStatue\nXerus\nZorilla\n",
         "game.toml": f'title = "Roles"\nplayers = 3\n[options]\nother_world = {world}  # kept\n{settings}',
@@ -153,8 +153,9 @@ def roles(table, world, settings='[table]\nshow = { life = "Hearts", wounds = "C
 
 def sent_through_a_round(table, world):
     """Each body that seat 1 is sent, without the names and keys that are drawn at random for a table."""
-    _, _, me, rival, third = roles(table, world)
+    _, host, me, rival, third = roles(table, world)
     me.move()
+    assert "game.toml, line 6: The rules keep nothing called lfie." in host.look()["host"]["notes"][0]
     if world:
         assert rival.asked()["view"]["prompt"]["text"] == "Block?"
         waiting = me.look()["view"]

@@ -210,7 +210,8 @@ def test_a_secret_choice_outlasts_a_kill_and_is_taken_back_for_everyone(serve):
     server.kill()
     server.start()
     one, two, host = *map(Seat, server.links), Seat(server.host)
-    assert two.look()["question"] is None
+    assert two.until(lambda state: state["view"])["question"] is None
+    assert [step["text"] for step in two.state["view"]["picked"]] == [chosen]
     one.move()
     one.until(lambda _: one.pile("seat2/kept"))
     assert one.pile("seat2/kept") == [chosen] and len(one.pile("seat3/kept")) == 1

@@ -218,6 +218,9 @@ class LiveGame:
             seen = replace(
                 seen, piles={key: pile for key, pile in seen.piles.items() if key is not ROOT["deck"]}
             )
+        if viewer is None:  # what a kit keeps on cards for itself is no part of a replay either
+            own = set(getattr(match.game, "_bookkeeping", ())) - self.wording.presentation.show.keys()
+            seen = replace(seen, values={at: each for at, each in seen.values.items() if at.name not in own})
         scene = Scene(seen, self.wording, facts)
         for area, score in zip(scene.areas[1:], log.scores, strict=True):
             area["score"] = score
