@@ -141,7 +141,7 @@ def test_an_edit_changes_only_what_it_must_and_keeps_what_expressions_place():
     ],
 )
 def test_an_element_prints_where_it_is_put_however_it_was_placed(element):
-    editing = Editing(f"<card>{element.format('fill=%r' % 'red')}</card>")
+    editing = Editing(f"<card>{element}</card>".format('fill="red"'))
     index, height = len(editing.parts) - 1, 20 if "circle" in element else 12
     for x, y, angle in ((21, 33, 0), (11.5, 43, 90)):
         editing.do({"do": "place", "element": index, "box": [x, y, 20, height, angle]})
@@ -223,6 +223,12 @@ def test_headers_cells_and_typed_words_stay_text():
     assert printed.text.split() == " ".join(expected).split() and printed.ink("red")
 
 
+def test_a_column_may_be_typed_in_any_case_and_other_brackets_print():
+    editing = Editing()
+    editing.add("text", {}, words={"typed": "[mana]/[ATTACK] [Once]"})
+    assert editing.printed().text == "3/4 [Once]"
+
+
 def test_an_edit_that_would_break_the_card_is_refused():
     editing = Editing()
     with pytest.raises(DesignError, match="not a colour"):
@@ -248,7 +254,8 @@ def difference(one, other):
 
 @pytest.mark.parametrize("look", LOOKS)
 def test_the_plain_form_of_a_look_is_like_it_on_every_card_and_nothing_in_it_is_locked(look):
-    folder = game(settings=f'[cards]\nlook = "{look}"\n')
+    # A look gives less room to a card that names no art, and the plain form has one layout for all.
+    folder = game(cards=HEROES.replace(",\n", ",to-come.png\n"), settings=f'[cards]\nlook = "{look}"\n')
     in_look = CardRenderer(project := load(folder))
     for back in (False, True):
         desk = Desk(load(folder), "", back, None)
@@ -258,8 +265,10 @@ def test_the_plain_form_of_a_look_is_like_it_on_every_card_and_nothing_in_it_is_
     plain = CardRenderer(saved := load(folder))
     assert (saved.lists[0].template, saved.lists[0].back) == ("card.xml.j2", "back.xml.j2")
     for old, new in zip(project.designs, saved.designs, strict=True):
-        # A look shrinks the window of a card without art, and varies its scenery. The plain form does not.
-        assert difference(in_look.front(old), plain.front(new)) < (8 if old.cells["Art"] else 15)
+        assert difference(in_look.front(old), plain.front(new)) < (
+            15 if look == "full-art" else 8
+        )  # its hills vary
+        assert Printed(plain.front(new)).kinds == Printed(in_look.front(old)).kinds
         assert sorted(Printed(plain.front(new)).text.split()) == sorted(
             Printed(in_look.front(old)).text.split()
         )

@@ -228,10 +228,12 @@ class Bindings:
 
     def write_words(self, words: TypedWords) -> str:
         labels = sorted([*self.columns, *EXTRAS], key=len, reverse=True)
-        pieces = re.split(rf"\[({'|'.join(map(re.escape, labels))})\]", words["typed"])
+        pieces = re.split(rf"\[({'|'.join(map(re.escape, labels))})\]", words["typed"], flags=re.IGNORECASE)
+        spelt = {label.casefold(): label for label in labels} | {label: label for label in labels}
+        columns = [spelt.get(label) or spelt.get(label.casefold(), label) for label in pieces[1::2]]
         ending = " | capitals" if words.get("capitals") else ""
         pieces[::2] = ["<br>".join(map(as_content, piece.split("\n"))) for piece in pieces[::2]]
-        pieces[1::2] = [f"{{{{ {self.expression(column)}{ending} }}}}" for column in pieces[1::2]]
+        pieces[1::2] = [f"{{{{ {self.expression(column)}{ending} }}}}" for column in columns]
         return "".join(pieces)
 
     def read_condition(self, code: str) -> Showing:

@@ -8,7 +8,7 @@ from itertools import chain, count
 from pathlib import Path
 
 from designkit.errors import DesignError, place
-from designkit.faces.sides import ALIKE_BEHIND, ONE_SIDED, is_look, template_name
+from designkit.faces.sides import ALIKE_BEHIND, ONE_SIDED, is_bundled, is_look, template_name
 from designkit.graphics.images import art_from_bytes, to_bitmap
 from designkit.project import CardList, Project, find_template
 from designkit.project.changes.card_tables import own_template_folder, save_template
@@ -57,7 +57,7 @@ class SideFile:
             and (self.cards.back == "" or self.cards.kind in (*ALIKE_BEHIND, *ONE_SIDED))
         ):
             return False
-        is_plain = self.name == KINDS[self.cards.kind].template and not self.is_own
+        is_plain = self.name == KINDS[self.cards.kind].template and is_bundled(self.project, self.name)
         return bool(self.path) and not is_look(self.name) and not is_plain
 
     @property
@@ -95,10 +95,18 @@ class SideFile:
                 break
         return folder / name
 
+    def _name_with_own_file(self) -> str | None:
+        """The file that is used as soon as it exists, with no word in game.toml."""
+        cards = self.cards
+        is_unnamed = (cards.back if self.back else cards.template) is None and cards.kind == "card"
+        return ("back.xml.j2" if self.back else "card.xml.j2") if is_unnamed and not cards.look else None
+
     def save(self, text: str, known_digest: str, anew: bool) -> Path:
         """Only if the file is still as it was read."""
         refuse_example(self.project)
         path = self.target(anew)
+        if path != self.path and path.name == self._name_with_own_file():
+            return save_edits({path: text.encode()}, {})[0]
         if path != self.path:
             key = "back" if self.back else "template"
             save_template(self.project, self.cards, key, path, text.encode())

@@ -107,7 +107,7 @@ def attributes_for(placed: Placement, wanted: TurnedBox, rewrite: bool = False) 
     box = centred(
         (x / matrix.scale, y / matrix.scale), wanted.width / matrix.scale, wanted.height / matrix.scale
     )
-    angle = (wanted.angle - _angle(matrix) + 180) % 360 - 180
+    angle = 180 - (180 - wanted.angle + _angle(matrix)) % 360
     changes: Changes = {}
     turned = abs((angle - element.values.get("rotate", 0) + 180) % 360 - 180)
     if element.tag != "line" and (rewrite or turned > _SAME):

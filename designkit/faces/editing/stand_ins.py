@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from designkit.faces.editing.bindings import Bindings, Showing, as_content
@@ -27,6 +27,18 @@ class _Contrast(str):
 
     def __ne__(self, other: object) -> bool:
         return False
+
+
+@dataclass(frozen=True)
+class _DeckParts(Parts):
+    """It has every text that any card has, but asks only for the room that a share of the cards need."""
+
+    cards: Sequence[Parts]
+    share: float
+
+    def depth(self, width: float, size: float) -> float:
+        depths = sorted(filter(None, (parts.depth(width, size) for parts in self.cards)))
+        return depths[round(self.share * (len(depths) - 1))] if super().depth(width, size) and depths else 0
 
 
 class StandIns:
@@ -78,7 +90,8 @@ class StandIns:
         elif not all(cells):
             self.conditions[column] = {"column": column, "test": "filled"}
         expression = expression or self._bindings.expression(column)
-        sample = re.sub(r"\s+", " ", filled[round(self._share * (len(filled) - 1))].replace("\n", "<br>"))
+        typical = sorted(cells, key=len)[round(self._share * (len(cells) - 1))] or filled[0]
+        sample = re.sub(r"\s+", " ", typical.replace("\n", "<br>"))
         sample = "".join(each if len(each.upper()) == 1 and each.isprintable() else "x" for each in sample)
         for tag, (_, known, code) in self._texts.items():
             if code == expression:
@@ -130,7 +143,7 @@ class StandIns:
             colour=colour,
             code=(column_label(roles.headers["code"]), code) if code else None,
         )
-        return replace(parts, **self._labelled(samples))
+        return _DeckParts(**vars(parts) | self._labelled(samples), cards=samples, share=self._share)
 
     def _labelled(self, samples: Sequence[Parts]) -> dict[str, Any]:
         found: dict[str, list[Any]] = {"stats": [], "figures": [], "tags": [], "notes": []}

@@ -25,14 +25,15 @@ const points = (size) => String(Math.max(6, Math.round(size * Math.max(unit(), 0
 const written = ({ x, y, w, h }) => ({ x: rounded(x), y: rounded(y), width: rounded(w), height: rounded(h) });
 const add = (element) => edit(() => [{ do: "add", element }]).then(() => $("design-stage").focus({ preventScroll: true }));
 
-// Round the point and within the safe margin. Without a point, in the middle, but not on top of the last one.
+// Round the point, centred if it nearly is, and within the safe margin. Without a point, in the middle, but not on top of the last one.
 function boxAt(point, size) {
   const safe = cardBox(design.side.margin);
-  const [w, h] = size.map((length, axis) => Math.min(Math.round(length * unit() * 10) / 10, [safe.w, safe.h][axis]));
+  const [w, h] = size.map((length, axis) => Math.min(Math.round(Math.max(length * unit(), Math.min(length, 4)) * 10) / 10, [safe.w, safe.h][axis]));
   let [x, y] = point ?? centreOf(safe);
   const taken = topParts().flatMap(boxesOf).filter((box) => area(box) < 0.5 * area(safe)).map(centreOf);
   while (!point && taken.some(([u, v]) => Math.hypot(u - x, v - y) < 1)) [x, y] = [x + 3 * unit(), y + 3 * unit()];
-  const within = (start, low, high) => Math.max(low, Math.min(Math.round(start * 10) / 10, high));
+  if (point && Math.abs(x - centreOf(safe)[0]) < 2 * unit()) [x] = centreOf(safe);
+  const within = (start, low, high) => Math.max(low, Math.min(Math.round(start * 20) / 20, high));
   return { x: within(x - w / 2, safe.x, safe.x + safe.w - w), y: within(y - h / 2, safe.y, safe.y + safe.h - h), w, h };
 }
 

@@ -31,7 +31,7 @@ export function menu(label, choices, value, choose) {
 export const menuRow = (label, choices, value, choose, look = "wide") =>
   [label, [choices, value], () => Object.assign(labelled(label, menu(label, choices, value, choose)), { className: `field ${look}` })];
 
-// A number may have a decimal comma, and the arrow keys step it.
+// A number may have a decimal comma, and the arrow keys or two small buttons step it.
 export function numberRow(label, value, change, { unit = "mm", step = 0.5, least = -2000, most = 2000, disabled = false } = {}) {
   const shown = value === undefined || Number.isNaN(value) ? "" : String(Math.round(value * 100) / 100);
   return [label, [shown, disabled], () => {
@@ -45,7 +45,8 @@ export function numberRow(label, value, change, { unit = "mm", step = 0.5, least
       if (by) take((typed() || 0) + by, event.preventDefault());
     };
     const input = el("input", { type: "text", inputMode: "decimal", defaultValue: shown, ariaLabel: label, disabled, onkeydown, onchange: () => take(typed()), onfocus: () => input.select() });
-    return el("label.field.half", {}, el("span", {}, label), input, el("small", {}, unit));
+    const stepper = (look, title, by) => el(`i.${look}`, { title, onpointerdown: (event) => take((typed() || 0) + by, event.preventDefault()) });
+    return el(".field.half", {}, el("span", {}, label), input, el("small", {}, unit), !disabled && [stepper("more", `${label}: more`, step), stepper("less", `${label}: less`, -step)]);
   }];
 }
 
@@ -91,10 +92,12 @@ export function colourRows(parts, name, label, { none = "None", gradients = fals
     const { code, ...plain } = value;
     rows.push([`${label} tone`, value, () => labelled("", menu(`${label} tone`, tones, value.tone ?? "other", (tone) => tone !== "other" && edit(to({ ...plain, tone }))))]);
   }
-  if (value.table) {
+  if (value.table || field(value.column)?.cells.length) {
     const table = { ...field(value.column).colours, ...value.table };
+    // Cells that name their colours go on doing so, but for those that are changed here.
+    const kept = field(value.column).kind === "colour" ? value.table : table;
     rows.push([`${label} table`, [value, table], () => el(".swatches", {}, Object.entries(table).map(([cell, colour]) =>
-      el("label", { title: cell }, swatch(`${label} for ${cellName(cell)}`, colour, (next) => to({ ...value, table: { ...table, [cell]: next } })), el("span", {}, cellName(cell)))))]);
+      el("label", { title: cell }, swatch(`${label} for ${cellName(cell)}`, colour, (next) => to({ ...value, table: { ...kept, [cell]: next } })), el("span", {}, cellName(cell)))))]);
   }
   return rows;
 }

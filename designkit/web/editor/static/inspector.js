@@ -54,9 +54,11 @@ function alignments(parts, across, down) {
   return buttonsRow("alignments", choices("align", ["left", "center", "right"], across), choices("valign", ["top", "middle", "bottom"], down));
 }
 
+const usualOutline = ({ tag, drawn, boxes }) => 0.06 * (tag === "text" ? ((drawn.size ?? 9) * 25.4) / 72 : 0.6 * Math.min(...(boxes[0] ?? []).slice(2, 4), 999));
+
 function effectRows(parts) {
   const rows = colourRows(parts, "outline", "Outline");
-  if (parts[0].values.outline) rows.push(attributeRow(parts, "outline-width", "Thickness", 0.25, { step: 0.05 }));
+  if (parts[0].values.outline) rows.push(attributeRow(parts, "outline-width", "Weight", usualOutline(parts[0]), { step: 0.05 }));
   return [...rows, ...colourRows(parts, "shadow", "Shadow")];
 }
 
@@ -90,7 +92,7 @@ function paintRows(parts) {
   return [
     ...(tag === "line" ? [] : colourRows(parts, "fill", "Fill", { gradients: true })),
     ...colourRows(parts, "stroke", "Border"),
-    (values.stroke || tag === "line") && attributeRow(parts, "stroke-width", "Thickness", 0.3, { step: 0.1 }),
+    (values.stroke || tag === "line") && attributeRow(parts, "stroke-width", "Weight", 0.3, { step: 0.1 }),
     all("rect", "group", "row", "column") && attributeRow(parts, "radius", "Corners", 0),
     all("polygon") && values.sides && attributeRow(parts, "sides", values.inner ? "Points" : "Sides", 6, { unit: "", step: 1, least: 3, most: 200 }),
     all("row", "column") && attributeRow(parts, "gap", "Gap", 0),
@@ -141,7 +143,7 @@ function placeRows(parts) {
     rows.push(row("Turn", "angle", { unit: "°", step: 5, disabled: !isMovable(part) || part.tag === "line" }));
     rows.push(numberRow("Opacity", 100 * (part.drawn.opacity ?? 1), (share) => set(parts, { opacity: share === 100 ? null : String(share / 100) }), { unit: "%", step: 5, least: 0, most: 100 }));
     if (part.lock) rows.push(note("Locked: the template works out where this goes.", "locked"));
-    if (part.lock === "code") rows.push(["unlock", 0, () => el("button", { onclick: () => edit(() => [placing(part, boxOf(current(part)), { unlock: true })]) }, "Unlock, at its place on this card")]);
+    if (part.lock === "code" && part.boxes.length === 1) rows.push(["unlock", 0, () => el("button", { onclick: () => edit(() => [placing(part, boxOf(current(part)), { unlock: true })]) }, "Unlock, at its place on this card")]);
   }
   const places = Object.entries(PLACES).map(([how, title]) => [how, title, null, () => align(how)]);
   const spreads = parts.length > 2 ? [[["across", "Space evenly across", null, () => spread("x", "w")], ["down", "Space evenly down", null, () => spread("y", "h")]]] : [];

@@ -20,7 +20,7 @@ export const topParts = () => design.parts.filter((part) => part.tag !== "card" 
 function subject(part) {
   if (repeated(part)) return `${nameOf(repeated(part))} × ${repeated(part).repeat}`;
   const source = part.values.src ?? part.values.name;
-  const words = part.words?.typed?.replace(/<[^>]*>|\{[^}]*\}|\*\*|[[\]]/g, "").trim();
+  const words = part.words?.typed?.replace(/<[^>]*>|\{[^}]*\}|\*|[[\]]/g, "").trim();
   const inner = [...new Set(part.children.map(subject).filter(Boolean))];
   return words || source?.column || source?.fixed?.split("/").at(-1) || inner.slice(0, 2).join(", ");
 }

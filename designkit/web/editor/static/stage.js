@@ -131,9 +131,10 @@ const placings = (boxes) => [...boxes].map(([part, box]) => placing(part, box));
 overlay.onpointermove = (event) => {
   const point = pointOf(event);
   if (!drag) {
-    const { held } = target(point);
+    const [{ held }, before] = [target(point), JSON.stringify(hovered || null)];
     hovered = held && !design.chosen.includes(held.part.index) && boxesOf(held.part)[held.copy];
     overlay.classList.toggle("movable", Boolean(held && isMovable(held.part) && (!hovered || held.size <= 0.75 * area(cardBox()))));
+    if (before === JSON.stringify(hovered || null)) return;
   } else if ((drag.hasMoved ||= Math.hypot(point[0] - drag.start[0], point[1] - drag.start[1]) * scale > WOBBLE)) {
     if (drag.isLasso) {
       drag.lasso = bounds([point, drag.start].map(([x, y]) => ({ x, y, w: 0, h: 0, angle: 0 })));

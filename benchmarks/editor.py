@@ -1,0 +1,107 @@
+"""Whether dragging in the Design tab keeps up with the screen, and how soon the true picture follows.
+
+    python benchmarks/editor.py
+
+The decks are those of printing.py, in the plain form of the fantasy look. Frames and waits are timed in
+Chromium. The server's processor time for an edit is taken in this process: a busy machine disturbs it less.
+"""
+
+import re
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from playwright.sync_api import Page, sync_playwright
+from printing import paint, write_deck
+
+from designkit.project import load
+from designkit.web.editor.desk import Desk, Sketch
+
+ROUNDS = 12
+WIDTH = 800  # pixels: the card on a laptop's dense screen
+# Drags what is chosen, with a move for each frame, and lets go. Unless `held`, it only counts frames.
+DRAG = """async (held) => {
+    const [overlay, tab] = ["design-overlay", "design"].map((id) => document.getElementById(id));
+    const start = overlay.querySelector("rect.chosen").getBoundingClientRect();
+    const gaps = [], costs = [];
+    const send = (type, frame) => held && overlay.dispatchEvent(new PointerEvent(type, {
+        pointerId: 1,
+        clientX: start.x + start.width / 2 + frame / 4,
+        clientY: start.y + start.height / 2 + frame / 3,
+    }));
+    send("pointerdown", 0);
+    for (let frame = 1, last = performance.now(); frame <= 40; frame++) {
+        const before = performance.now();
+        send("pointermove", frame);
+        costs.push(performance.now() - before);
+        await new Promise(requestAnimationFrame);
+        gaps.push(performance.now() - last);
+        last = performance.now();
+    }
+    const released = performance.now();
+    send("pointerup", 40);
+    while (tab.ariaBusy === "true") await new Promise(requestAnimationFrame);
+    return { gaps, costs, wait: performance.now() - released };
+}"""
+
+
+def server_time(folder: Path) -> float:
+    desk = Desk(load(folder), "", False, None)
+    text, seconds = desk.start("fantasy"), []
+    desk.file.save(text, "", True)
+    parts = desk.draw(Sketch(text, False), 0, WIDTH, [])["parts"]
+    badge = max(index for index, part in enumerate(parts) if part["tag"] == "group")
+    for step in range(ROUNDS):
+        edit = {"do": "place", "element": badge, "box": [10 + step, *parts[badge]["boxes"][0][1:]]}
+        started = time.process_time()
+        text = desk.draw(Sketch(text, False), 0, WIDTH, [edit])["text"]
+        seconds.append(time.process_time() - started)
+    return 1000 * statistics.median(seconds)
+
+
+def measure(page: Page) -> dict[str, float]:
+    page.click("nav [data-view=design]")
+    page.get_by_role("option", name="cost", exact=True).first.click()
+    still = page.evaluate(DRAG, False)
+    drags = [page.wait_for_timeout(600) or page.evaluate(DRAG, True) for _ in range(ROUNDS)]
+    assert page.text_content("#design-status").startswith("Not saved"), "nothing was moved"
+    gaps, waits = [gap for drag in drags for gap in drag["gaps"]], [drag["wait"] for drag in drags]
+    return {
+        "a frame at rest, median": statistics.median(still["gaps"]),
+        "a frame while dragging, median": statistics.median(gaps),
+        "a frame while dragging, 95th percentile": statistics.quantiles(gaps, n=20)[-1],
+        "the script's work for a move, mean": statistics.mean(c for drag in drags for c in drag["costs"]),
+        "from letting go to the true picture, median": statistics.median(waits),
+        "from letting go to the true picture, worst": max(waits),
+    }
+
+
+def main() -> None:
+    columns = {}
+    with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
+        paint(Path(scratch, "art"))
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        for designs in (100, 2000):
+            folder = write_deck(Path(scratch), designs, 1)
+            processor = {"the server's processor time for an edit": server_time(folder)}
+            command = [sys.executable, "-m", "designkit", "preview", ".", "--no-open", "--port", "0"]
+            with subprocess.Popen(command, cwd=folder, stderr=subprocess.PIPE, text=True) as server:
+                try:
+                    page = browser.new_page(viewport={"width": 1280, "height": 800})
+                    page.set_default_timeout(120_000)
+                    page.goto(re.search(r"http\S+", server.stderr.readline())[0])
+                    columns[designs] = measure(page) | processor
+                    page.close()
+                finally:
+                    server.terminate()
+    print("| ms | 100 designs | 2,000 designs | ratio |\n|---|---|---|---|")
+    for name, few in columns[100].items():
+        print(f"| {name} | {few:.1f} | {columns[2000][name]:.1f} | {columns[2000][name] / few:.1f}× |")
+
+
+if __name__ == "__main__":
+    main()
