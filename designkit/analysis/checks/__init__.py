@@ -82,8 +82,7 @@ def run_checks(
         if evidence.favoured or playtest.length_varies or playtest.tally[Endings].unfinished:
             with _noting_failure(playtest, "weaker or stronger bots played"):
                 evidence.other_tables = other_tables(experiment, measured)
-        if scope.explain:
-            explain(experiment, measured, lineup, card_lineup)
+        explain(experiment, measured, lineup, card_lineup, advise=scope.explain)
         evidence.suspense, evidence.unreached = experiment.pool.wait(followed)
 
 
