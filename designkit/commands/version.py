@@ -87,7 +87,7 @@ def version(
         from designkit.analysis.experiment import Plan
 
         path = output_path(project, output, "versions.html")
-        plan = Plan(mode, players, games, bots, effort="quick")
+        plan = Plan(mode=mode, players=players, games=games, bots=bots, effort="quick")
         html, result["played"], warnings = charted(project, plan, jobs, progress)
         result["files"].append(str(write_output(project, path, html.encode())))
         result["warnings"] += warnings
