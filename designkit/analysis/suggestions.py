@@ -41,13 +41,13 @@ def dials_for(playtest: Playtest, fault: Fault) -> list[Dial]:
     match kind:
         case "card":
             distance = next(each.distance for each in evidence.off_curve if each.designs == subject)
-            found = _card_dials(playtest, subject, distance.size)
+            found = card_dials(playtest, subject, distance.size)
         case "dead":
             limit = next(each.dearest_played for each in evidence.dead_cards if (each.design,) == subject)
             found = list(_cost_dial(playtest, subject, -1, limit))
         case "combo":
             extra = next(each.extra.size for each in evidence.combos if each.designs == subject)
-            each_card = [_card_dials(playtest, [index], extra) for index in subject if extra > 0]
+            each_card = [card_dials(playtest, [index], extra) for index in subject if extra > 0]
             found = [dials[rank] for rank in range(2) for dials in each_card if rank < len(dials)]
         case "strategy" if subject.rule == "always":
             found = list(_option_dials(playtest, options_about(playtest.setup, subject.subject)))
@@ -74,7 +74,7 @@ def _dial(
     return Dial(now, steps, nearest(steps or [now], guess), change, words, is_suspect)
 
 
-def _card_dials(playtest: Playtest, indexes: Sequence[int], distance: float) -> list[Dial]:
+def card_dials(playtest: Playtest, indexes: Sequence[int], distance: float) -> list[Dial]:
     dials = [
         *_cost_dial(playtest, indexes, distance),
         *_text_dials(playtest, indexes, distance),

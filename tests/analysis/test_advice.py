@@ -4,16 +4,18 @@ import re
 from random import Random
 
 import pytest
-from tabletop import playtested
+from tabletop import playtested, prepared
 from workbench import run_here, write_game
 
 import designkit
 from designkit.analysis.cards.curve import CARD_RISK, Curves
 from designkit.analysis.cards.pricing import cost_steps
 from designkit.analysis.cards.traits import ListColumns
+from designkit.analysis.checks.remedies import _card_distances
 from designkit.analysis.metrics.impact import Impact
+from designkit.analysis.playtesting import run_playtest
 from designkit.analysis.stats import Effect
-from designkit.project import load
+from designkit.project import load, parse_set
 
 HIGHEST = """
     from designkit import Game, Pile
@@ -106,6 +108,19 @@ def test_identical_rows_are_one_design_whose_advice_helps_and_whose_moment_shows
     told = designkit.replay(game, finding["games"][0], bots="random", turn=finding["turn"])
     turn = "\n".join(told["story"]).split("\nTurn ")[1]
     assert "Fox" in turn and int(re.match(r"\d+, seat (\d)", turn)[1]) in told["winners"]
+
+
+def test_a_number_that_only_moves_what_is_expected_of_a_card_is_not_advised(pool):
+    """The rules ignore the weight of the Fox, whose place on the curve depends on it."""
+    rules = HIGHEST.replace("card.points for", "(3 if card.name == 'Fox' else card.weight) for")
+    rows = [f"C{n},3,{n // 3 + 1}" for n in range(12)]
+    game = write_game({"cards.csv": "\n".join(["name,count,weight", *rows, "Fox,3,0"]), "rules.py": rules})
+    experiment = prepared(pool, game, bots="random", games=1000)
+    playtest = run_playtest(experiment)
+    [found] = playtest.evidence.off_curve
+    heavier = experiment.variant([parse_set("Fox.weight=3")])
+    [after] = _card_distances(playtest, experiment.lineup(), heavier, 640).values()
+    assert after.size > found.distance.size / 2
 
 
 def test_where_no_number_helps_the_finding_says_so(pool):

@@ -54,7 +54,7 @@ class Curve:
         self.columns = columns
         self.indexes = sorted(sorted(cards, key=lambda index: cards[index][1].error)[:MOST_CARDS])
         self.designs = [cards[index][0] for index in self.indexes]
-        self._run = Run(columns, {index: cards[index] for index in self.indexes})
+        self.run = Run(columns, {index: cards[index] for index in self.indexes})
         self.sizes, self.errors = np.array([cards[index][1] for index in self.indexes]).T
         pools = [columns.pool(design) for design in self.designs]
         members = {
@@ -71,8 +71,8 @@ class Curve:
 
     def outliers(self, risk: float, tests: int) -> list[Outlier]:
         """Those that chance would give with less than this risk, in any of so many tests."""
-        strongest = set(self._run.strongest(min(MOST_OUTLIERS, len(self.indexes) // 4)))
-        outsized = [group for group in self.groups if set(group) <= self._run.outsized]
+        strongest = set(self.run.strongest(min(MOST_OUTLIERS, len(self.indexes) // 4)))
+        outsized = [group for group in self.groups if set(group) <= self.run.outsized]
         strongest = strongest.union(
             *(each for each in outsized if self.outlier(each, outsized, tests).chance < risk)
         )
@@ -95,15 +95,15 @@ class Curve:
         sizes, errors, chances = self._test([group], others)
         distance, chance = Effect(float(sizes[0]), float(errors[0])), float(chances[0])
         suspects = {index for other in others for index in other}
-        if set(group) <= self._run.outsized:
-            above = self._run.above_most(group, suspects)
+        if set(group) <= self.run.outsized:
+            above = self.run.above_most(group, suspects)
             if above.size > 0 and self.columns.cost_of(self.designs[0]) is None:
                 distance, chance = above, 1.0  # the curve would go by that very number
             if distance.size > OUTSIZED_DISTANCE:
-                few = len(self._run.outsized)  # they were picked out before any game was played
+                few = len(self.run.outsized)  # they were picked out before any game was played
                 chance = min(chance, erfc(distance.score / sqrt(2)) * 2 * few / tests)
-        gap = self._run.gap(group, suspects)
-        if self._run.is_beyond(group, suspects):
+        gap = self.run.gap(group, suspects)
+        if self.run.is_beyond(group, suspects):
             chance = min(chance, erfc(gap.score / sqrt(2)))
         beyond_run = gap.size > max(0, distance.size)
         return Outlier(group, gap if beyond_run else distance, chance * tests, beyond_run)
@@ -118,9 +118,9 @@ class Curve:
             if (index := self.indexes[at]) not in suspects:
                 chances = weights @ _tail(np.outer(np.sqrt(precisions[:, at, at] / 2), sizes))
                 by_curve = min(sizes[chances * tests < CARD_RISK], default=1)
-                top = self.sizes[at] - self._run.gap([index], suspects).size
+                top = self.sizes[at] - self.run.gap([index], suspects).size
                 gap = max(
-                    self._run.gap_needed([index], suspects), normal_limit(CARD_RISK, tests) * self.errors[at]
+                    self.run.gap_needed([index], suspects), normal_limit(CARD_RISK, tests) * self.errors[at]
                 )
                 limits.append(min(by_curve, top + gap - heights[index]) + NINE_IN_TEN * self.errors[at])
         return float(min(1, np.quantile(limits or [1], 0.75)))

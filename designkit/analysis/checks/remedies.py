@@ -1,11 +1,11 @@
 """Advice is tried before it is given: each change is played on fresh games, by the playtest's own bots."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from math import hypot
 
-from designkit.analysis.cards.curve import Curves
+from designkit.analysis.cards.curve import Curves, Group
 from designkit.analysis.cards.pricing import nearest
 from designkit.analysis.checks.branches import measure_gains
 from designkit.analysis.checks.outliers import pair_tables
@@ -41,25 +41,40 @@ class _Search:
     dials: list[Dial]
     trials: dict[tuple[int, float], Trial] = field(default_factory=dict)  # by dial and value
 
-    def helps(self, trial: Trial) -> bool:
-        if trial.after is None:
-            return False
-        gain = abs(self.size.size) - abs(trial.after.size)
-        is_sure = gain > SURE * hypot(self.size.error, trial.after.error)
-        return is_sure and abs(trial.after.size) < MOST_LEFT * abs(self.size.size)
+    def record(self, step: tuple[int, float], trial: Trial) -> None:
+        """Trials of one change are pooled."""
+        if (earlier := self.trials.get(step)) and earlier.after and trial.after:
+            games = earlier.games + trial.games
+            old, new = earlier.games / games, trial.games / games
+            size = old * earlier.after.size + new * trial.after.size
+            error = hypot(old * earlier.after.error, new * trial.after.error)
+            trial = replace(trial, games=games, after=Effect(size, error))
+        self.trials[step] = trial
+
+    def _left(self, after: Effect) -> float:
+        """The size of the fault after a change. Going too far counts too, beyond what may be noise."""
+        along = after.size if self.size.size > 0 else -after.size
+        return max(0, along, -along - after.error)
+
+    def helps(self, after: Effect) -> bool:
+        gain = abs(self.size.size) - self._left(after)
+        return gain > max(SURE * hypot(self.size.error, after.error), (1 - MOST_LEFT) * abs(self.size.size))
 
     def next_step(self) -> tuple[int, float] | None:
-        """A dial, and its value."""
+        """A dial, and its value. One that seems to end the fault is played again until that is sure."""
         afters = {step: trial.after for step, trial in self.trials.items() if trial.after}
-        if any(abs(after.size) < max(after.error, NEAR * abs(self.size.size)) for after in afters.values()):
-            return None
+        for step, after in afters.items():
+            if self._left(after) < max(after.error, NEAR * abs(self.size.size)):
+                return None if self.helps(after) else step
         left = {step: after.size / self.size.size for step, after in afters.items()}
         if left and left[best := min(left, key=left.__getitem__)] < MOST_LEFT:
             step = (
                 best[0],
                 self._secant(best[0], {v: share for (at, v), share in left.items() if at == best[0]}),
             )
-            return None if step in self.trials else step
+            if step not in self.trials:
+                return step
+            return None if self.helps(afters[best]) else best
         steps = [(at, dial.guess) for at, dial in enumerate(self.dials)]
         steps.insert(2, (0, self.dials[0].steps[-1]))
         return next((step for step in steps if step not in self.trials), None)
@@ -75,7 +90,7 @@ class _Search:
         return nearest(dial.steps, short - left[short] / slope) if closing else dial.steps[-1]
 
     def remedy(self) -> Remedy:
-        helping = filter(self.helps, self.trials.values())
+        helping = (trial for trial in self.trials.values() if trial.after and self.helps(trial.after))
         best = min(helping, key=lambda trial: abs(trial.after.size if trial.after else 1), default=None)
         return Remedy(self.size.size, list(self.trials.values()), best)
 
@@ -144,7 +159,7 @@ def _search(
             sizes = {}
         for fault, (at, value) in steps.items():
             words = searches[fault].dials[at].words(value)
-            searches[fault].trials[at, value] = Trial(changes[fault], words, games, sizes.get(fault))
+            searches[fault].record((at, value), Trial(changes[fault], words, games, sizes.get(fault)))
             playtest.evidence.remedies[fault] = searches[fault].remedy()
 
 
@@ -165,8 +180,15 @@ def _card_distances(
     groups = [each.designs for each in playtest.evidence.off_curve]
     impacts = playtest.impacts_in(_card_games(playtest, lineup, variant, count, [each[0] for each in groups]))
     alike = {index: each for index, each in impacts.items() if playtest.cards[index].by == each.by}
-    curves = Curves(variant.project, alike)
-    found = (curves.outlier(group, playtest.curves.suspects) for group in groups)
+    changed, unchanged = Curves(variant.project, alike), Curves(playtest.project, alike)
+
+    def curves_for(group: Group) -> Curves:
+        """A new cost moves what is expected of a card. Any other number must change what the card does."""
+        curve = playtest.curves.of(group)
+        is_priced = playtest.cards[group[0]].cost is not None
+        return changed if is_priced or (curve and group[0] in curve.run.outsized) else unchanged
+
+    found = (curves_for(group).outlier(group, playtest.curves.suspects) for group in groups)
     return {("card", each.group): each.distance for each in found if each}
 
 
