@@ -200,6 +200,8 @@ function show() {
   panel.subject = subject;
 }
 
+// A row that has been used no longer shows what it was built from.
+panel.addEventListener("input", ({ target }) => (target.closest("#design-inspector > *").listed = null), true);
 when(["drawn", "chosen"], show);
 when(["entered"], () => {
   panel.querySelector("textarea")?.select();
