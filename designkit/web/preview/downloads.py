@@ -44,7 +44,7 @@ def download_routes(session: PreviewSession) -> Blueprint:
     routes = Blueprint("downloads", __name__)
     downloads: dict[str, DownloadFile] = {}  # made, and not yet fetched
 
-    @routes.post(f"/download/<any({', '.join(DOWNLOADS)}):what>")
+    @routes.post(f"/download/<any({', '.join(map(repr, DOWNLOADS))}):what>")
     def make_download(what: str) -> DownloadState:
         given = {name: value for name, value in json_body().items() if value != ""}
         if "bleed" in given:
