@@ -286,6 +286,60 @@ class SkillFigures(WinFigures):
     games: int
 
 
+class LevelFigures(WinFigures):
+    mode: str | None
+    bot: str
+    games: int
+    score: float | None
+
+
+class ModeStepFigures(TypedDict):
+    easier: str
+    harder: str  # by its name
+    bot: str
+    verdict: str  # harder, easier, same or unclear
+
+
+class LastCardFigures(TypedDict):
+    name: str
+    share: float  # of these losses, in whose last turn it came up
+    usual: float  # of all turns
+
+
+class LossFigures(TypedDict):
+    ending: str
+    share: float
+    turns: list[list[int]]  # pairs of a last turn and a number of games
+    last_cards: list[LastCardFigures]
+    game: int
+
+
+class MarginFigures(TypedDict):
+    name: str
+    ending: str
+    edge: float  # the best value in such a loss
+    close_wins: float
+    won: list[list[float]]  # pairs of a final value and a number of games
+    lost: list[list[float]]
+
+
+class SwingFigures(TypedDict):
+    name: str
+    swing: float
+    interval: Interval
+    clear: bool
+
+
+class CooperationFigures(TypedDict):
+    levels: list[LevelFigures]
+    modes: list[ModeStepFigures]
+    games: int  # that the rest is from
+    losses: list[LossFigures]
+    margins: list[MarginFigures]
+    measure: str  # what the cards' swings are in: "wins", or a number at the end of the game
+    cards: list[SwingFigures]
+
+
 class LeadFigures(TypedDict):
     changes: float
     half_time_leader_wins: float | None
@@ -494,6 +548,7 @@ class PlaytestResult(TypedDict, total=False):
     players: int
     win_rate: float
     cooperative: bool
+    cooperation: CooperationFigures | None
     ties: float
     turns: TurnFigures
     decisions: DecisionFigures

@@ -4,6 +4,7 @@ from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
+from designkit.analysis.cooperative.figures import Cooperation
 from designkit.analysis.stats import Effect, Estimate
 from designkit.auditing.problems import RulesProblem
 from designkit.project import Change
@@ -173,6 +174,7 @@ class Evidence:
     unreached: Unreached | None = None
     other_tables: dict[str, Tally] = field(default_factory=dict)  # by who played, such as "careless bots"
     idle_lead: IdleLead | None = None
+    cooperation: Cooperation | None = None  # of a solo or co-operative game
     stalls: Stalls | None = None
     bots_stall: bool = False  # random play ends the games in which the learners get stuck
     remedies: dict[Fault, Remedy] = field(default_factory=dict)

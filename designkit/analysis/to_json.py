@@ -1,5 +1,6 @@
 """From a playtest to the plain data that `--json` prints."""
 
+from designkit.analysis.cooperative.to_json import cooperation_json
 from designkit.analysis.evidence import Suspense, Unreached
 from designkit.analysis.goals import JudgedGoal
 from designkit.analysis.metrics.choices import Choices
@@ -35,6 +36,7 @@ def playtest_json(playtest: Playtest) -> PlaytestResult:
         "players": playtest.players,
         "win_rate": playtest.metrics["win_rate"].value,
         "cooperative": playtest.cooperative,
+        "cooperation": cooperation_json(playtest, evidence.cooperation) if evidence.cooperation else None,
         "ties": playtest.ties,
         "turns": {
             "mean": turns.value,

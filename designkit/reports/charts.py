@@ -1,10 +1,12 @@
 """Where the marks of a chart go, as shares of its width and height. The templates draw them."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from math import ceil, floor, log10
 from statistics import fmean
+from typing import NamedTuple
 
 from designkit.analysis.summary import CardStats, Playtest
 
@@ -45,6 +47,43 @@ def histogram(shares: Sequence[Sequence[float]], players: int) -> list[tuple[int
     for turns, share in shares:
         bars[(int(turns) - first) // width] += share
     return [(first + n * width, first + (n + 1) * width - 1, share) for n, share in enumerate(bars)]
+
+
+class StackedBar(NamedTuple):
+    series: int
+    games: int
+    left: float
+    width: float
+    top: float
+    height: float
+
+
+class StackedChart(NamedTuple):
+    x: Axis
+    bars: list[StackedBar]
+
+
+def stacked(series: Sequence[Mapping[float, int]], span: Sequence[float] = ()) -> StackedChart:
+    """A histogram of several counts of games. Its axis also holds the values in `span`."""
+    values = sorted({*span, *(value for each in series for value in each)})
+    low, length = values[0], values[-1] - values[0]
+    is_whole = all(value == int(value) for value in values)
+    width = ceil((length + 1) / MOST_BARS) if is_whole else length / MOST_BARS or 1
+    start, counts = low - (0.5 if is_whole else 0), Counter[tuple[int, int]]()
+    for number, each in enumerate(series):
+        for value, games in each.items():
+            counts[int((value - start) / width), number] += games
+    end = start + (int((values[-1] - start) / width) + 1) * width
+    ticks = (tick for tick in axis([start, end], 7).ticks if start <= tick <= end)
+    x = Axis(start, end, tuple(tick for tick in ticks if not is_whole or tick == int(tick)))
+    tallest = max(sum(counts[at, number] for number in range(len(series))) for at, _ in counts)
+    tops, bars = dict.fromkeys((at for at, _ in counts), 100.0), []
+    for (at, number), games in sorted(counts.items()):
+        tops[at] -= (height := round(max(2, 100 * games / tallest), 2))
+        bars.append(
+            StackedBar(number, games, x.at(start + at * width), x.at(start + width), tops[at], height)
+        )
+    return StackedChart(x, bars)
 
 
 @dataclass(frozen=True)

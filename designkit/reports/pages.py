@@ -19,7 +19,7 @@ from designkit.analysis.summary import Playtest
 from designkit.auditing.audit import Audit
 from designkit.errors import DesignError
 from designkit.project import Change, Project
-from designkit.reports import audits, balancing, charts, people, rulings, versions
+from designkit.reports import audits, balancing, charts, cooperative, people, rulings, versions
 from designkit.reports import playtests as words
 from designkit.results import PlayedVersion
 
@@ -139,6 +139,6 @@ def _environment() -> Environment:
     environment.globals.update(
         charts=charts, people=people, words=words, balancing=balancing, format_metric=format_metric
     )
-    environment.globals["history"] = versions
+    environment.globals.update(history=versions, cooperative=cooperative)
     environment.filters.update(percent=percent, title_of=metric_title)
     return environment

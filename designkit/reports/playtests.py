@@ -11,6 +11,7 @@ from designkit.analysis.metrics import format_metric, format_range, metric_title
 from designkit.analysis.metrics.choices import Choices, OptionRate
 from designkit.analysis.stats import Estimate, percent
 from designkit.analysis.summary import Finding, Playtest
+from designkit.reports import cooperative
 from designkit.reports.people import people_line
 from designkit.simulation.setup import Lineup
 
@@ -58,7 +59,7 @@ def unread_warnings(playtests: Sequence[Playtest]) -> list[str]:
 
 
 def decided_words(playtest: Playtest) -> str:
-    if (suspense := playtest.evidence.suspense) is None:
+    if (suspense := playtest.evidence.suspense) is None or playtest.cooperative:
         return ""
     half = f"the favourite at half-time wins {percent(suspense.favourite_wins[5].value)}"
     if suspense.decided is None:
@@ -112,6 +113,8 @@ def figures(playtest: Playtest) -> list[tuple[str, str]]:
         half_time = f"; the leader at half-time wins {percent(held.value)}" if held else ""
         rows.append(("Lead", f"changes {leads.changes_per_game:.1f} times a game{half_time}"))
     for bot, skill in playtest.skill.items():
+        if playtest.evidence.cooperation and bot == "learner":
+            continue
         who = f"a table of {bot} bots" if playtest.cooperative else f"one {bot} bot among random players"
         wins = f"{percent(skill.wins.value)} ({_span(skill.wins, '.0%')})"
         rows.append(("Skill", f"{who} wins {wins}; random play wins {percent(skill.fair)}"))
@@ -147,17 +150,19 @@ def bot_rows(playtest: Playtest) -> list[WinRow]:
 
 
 def players_table(playtests: Sequence[Playtest]) -> list[list[str]]:
-    rows = [["Players", "Turns", "8 in 10 take", "Ties", "Seat gap", "Wins by seat", "Endings"]]
+    together = all(each.cooperative for each in playtests)
+    fairness = ["Won"] if together else ["Ties", "Seat gap", "Wins by seat"]
+    rows = [["Players", "Turns", "8 in 10 take", *fairness, "Endings"]]
     for playtest in playtests:
         gap = playtest.metrics.get("seat_gap")
+        seats = " ".join(f"{wins.value:.0%}" for wins in playtest.seats.values())
+        fairness = [percent(playtest.ties), percent(gap.value) if gap else "", seats]
         rows.append(
             [
                 str(playtest.players),
                 f"{playtest.metrics['turns'].value:.1f}",
                 _usual_length(playtest),
-                percent(playtest.ties),
-                percent(gap.value) if gap else "",
-                " ".join(f"{wins.value:.0%}" for wins in playtest.seats.values()),
+                *([percent(playtest.metrics["win_rate"].value)] if together else fairness),
                 _endings(playtest),
             ]
         )
@@ -165,16 +170,29 @@ def players_table(playtests: Sequence[Playtest]) -> list[list[str]]:
 
 
 def playtest_summary(playtest: Playtest, replay: str) -> str:
-    lines = [f"{heading(playtest)}: {playtest.players} players, {played_by(playtest)}"]
+    players = f"{playtest.players} player{'s' * (playtest.players > 1)}"
+    lines = [f"{heading(playtest)}: {players}, {played_by(playtest)}"]
     lines += [*_trust_lines(playtest), "", "Findings", *finding_lines(playtest)]
+    lines += _cooperation_lines(playtest)
     lines += ["", *aligned([*figures(playtest), *_more_figures(playtest)])]
     rows = [["", "Wins", "95% interval", "Score", "95% interval"]]
     for name, wins, score in [*seat_rows(playtest), *side_rows(playtest), *bot_rows(playtest)]:
         scored = [f"{score.value:.2f}", _span(score, ".2f")] if score else ["", ""]
         rows.append([name, f"{wins.value:.1%}", _span(wins, ".1%"), *scored])
     examples = [f"{kind} {example.game}" for kind, example in playtest.examples.items() if example]
-    lines += ["", *aligned(rows), "", f"To see game K ({', '.join(examples)}): {replay}", CAVEAT]
+    lines += [] if playtest.cooperative else ["", *aligned(rows)]
+    lines += ["", f"To see game K ({', '.join(examples)}): {replay}", CAVEAT]
     return "\n".join(lines)
+
+
+def _cooperation_lines(playtest: Playtest) -> list[str]:
+    if (found := playtest.evidence.cooperation) is None:
+        return []
+    lines = ["", cooperative.level_title(found), *aligned(cooperative.level_rows(found))]
+    lines += [line for text in cooperative.mode_lines(found) for line in wrapped(text, "  ")]
+    for title, texts in cooperative.sections(playtest, found):
+        lines += ["", title, *(line for text in texts for line in wrapped(text, "  * "))]
+    return lines
 
 
 def tables_summary(playtests: Sequence[Playtest]) -> str:

@@ -7,6 +7,7 @@ from math import ceil
 
 from designkit.analysis.findings import broken_rules, card_balance, easy_wins, fairness, outcomes, pace, skill
 from designkit.analysis.findings.advice import with_advice
+from designkit.analysis.findings.difficulty import modes_out_of_order, too_easy_or_hard
 from designkit.analysis.findings.rulings import with_rulings
 from designkit.analysis.metrics.records import GameRecords
 from designkit.analysis.stats import FEWEST_GAMES
@@ -34,7 +35,8 @@ FROM_ENOUGH_GAMES: tuple[Finder, ...] = (
     card_balance.cards_off_the_curve,
     card_balance.dead_cards,
     card_balance.combinations,
-    outcomes.difficulty,
+    too_easy_or_hard,
+    modes_out_of_order,
     outcomes.no_winner,
     outcomes.ties,
     outcomes.decided_early,

@@ -24,6 +24,10 @@ def all_clear(playtest: Playtest) -> AllClear:
         return AllClear(False, f"Nothing was found in {games}, but the checks were stopped early.")
     if playtest.games < FEWEST_GAMES:
         return AllClear(False, f"{games.capitalize()} cannot tell whether anything is amiss.")
+    if playtest.tally[Wins].lopsided():
+        return AllClear(
+            False, f"Nothing was found in {games}, but nearly all end alike, so a fault could hide."
+        )
     hidden, errors = [], [0.0]
     if (card := playtest.curves.blind_spot) is not None:
         hidden.append(f"a card that wins up to {_games(card)} more games in 100 than it should")

@@ -16,7 +16,9 @@ def exploits(playtest: Playtest) -> Iterator[Finding]:
         strategy, wins, others = exploit.strategy, exploit.wins, "learner"
         rule = strategy_words(strategy)
         rule = rule[0].upper() + rule[1:]
-        if exploit.beats:
+        if exploit.beats and playtest.cooperative:
+            text = f"{rule} wins {percent(wins.value)}, where the bots win {percent(exploit.fair)}."
+        elif exploit.beats:
             text = (
                 f"{rule} wins {percent(wins.value)} against the bots, where {percent(exploit.fair)} is fair."
             )
@@ -51,7 +53,8 @@ def _idea(strategy: Strategy) -> str:
 
 
 def stronger_bots(playtest: Playtest) -> Iterator[Finding]:
-    for own in playtest.evidence.stronger_bots:
+    """Where all win together, a better bot is no fault of the game."""
+    for own in () if playtest.cooperative else playtest.evidence.stronger_bots:
         yield Finding(
             0.5 + (own.wins.value - own.fair) / 2,
             "strategy",
@@ -61,6 +64,6 @@ def stronger_bots(playtest: Playtest) -> Iterator[Finding]:
             "Unless that way to play is meant to be the best, weaken what it relies on.",
             own.wins,
             own.games,
-            own.bot + ",learner" * (playtest.players > 1 and not playtest.cooperative),
+            own.bot + ",learner" * (playtest.players > 1),
             topic="own bot",
         )

@@ -1,4 +1,4 @@
-"""Games that miss a goal, are too easy or too hard, have no sole winner, or are decided early."""
+"""Games that miss a goal, have no sole winner, or are decided early."""
 
 from collections.abc import Iterator
 
@@ -10,13 +10,6 @@ from designkit.engine.match import UNFINISHED
 # A finding about seats, sides or a card says more than the goal that it breaks, and so weighs more.
 MISSED_WEIGHT = 0.62
 GAP_WEIGHT = 0.2
-
-
-def difficulty(playtest: Playtest) -> Iterator[Finding]:
-    won = playtest.metrics["win_rate"]
-    if playtest.cooperative and (won.high < 0.15 or won.low > 0.9):
-        advice = f"People may do otherwise, but try making it {'easier' if won.value < 0.5 else 'harder'}."
-        yield Finding(0.6, "difficulty", None, f"The players win {percent(won.value)} of games.", advice, won)
 
 
 def no_winner(playtest: Playtest) -> Iterator[Finding]:

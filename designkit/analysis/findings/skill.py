@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from designkit.analysis.metrics.wins import Wins
 from designkit.analysis.stats import percent, rate
 from designkit.analysis.summary import Finding, Playtest
 
@@ -24,7 +25,11 @@ def few_choices(playtest: Playtest) -> Iterator[Finding]:
 
 
 def luck(playtest: Playtest) -> Iterator[Finding]:
-    if not playtest.skill or (playtest.trust and playtest.trust.verdict == "beaten"):
+    if (
+        not playtest.skill
+        or playtest.tally[Wins].lopsided()
+        or (playtest.trust and playtest.trust.verdict == "beaten")
+    ):
         return
     bot, best = max(playtest.skill.items(), key=lambda each: each[1].wins.value)
     if best.played >= 200 and best.wins.high < best.fair + 0.15 * (1 - best.fair):

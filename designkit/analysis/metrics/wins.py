@@ -8,6 +8,7 @@ from math import fsum, sqrt
 from statistics import fmean
 from typing import Any, NamedTuple, TypeVar
 
+from designkit.analysis.cooperative.figures import is_lopsided
 from designkit.analysis.metrics.metric import Estimates, Metric
 from designkit.analysis.stats import Effect, Estimate, Sums, normal_limit, rate
 from designkit.bots.winning import win_share
@@ -127,3 +128,7 @@ class Wins(Metric):
         """All win or all lose, every time, and not only because their scores are equal."""
         together = all(len(outcome.winners) in (0, len(outcome.bots)) for outcome in self.games)
         return together and not all(outcome.undecided for outcome in self.games)
+
+    def lopsided(self) -> bool:
+        """All play together, and win or lose nearly every game."""
+        return self.cooperative() and is_lopsided(self.win_rate().value)

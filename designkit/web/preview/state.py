@@ -128,12 +128,20 @@ class GoalState(TypedDict):
     verdict: str
 
 
+class CooperationState(TypedDict):
+    title: str
+    levels: list[list[str]]  # a table, whose first row is its heading
+    modes: list[str]
+    sections: list[tuple[str, list[str]]]
+
+
 class FiguresState(TypedDict):
     games: int
     verdict: str  # once every check has run, and none has found anything
     all_clear: bool  # there were enough games to tell
     metrics: dict[str, MeasureState]
-    seats: list[MeasureState]
+    seats: list[MeasureState]  # none where all win together
+    cooperation: CooperationState | None
     impacts: list[ImpactState | None]  # one for each design
     findings: list[FindingState]  # those that lead
     trust: str  # the verdict on the bots, if there is one

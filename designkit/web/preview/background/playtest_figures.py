@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from designkit.analysis.stats import Estimate, rate
-from designkit.web.preview.state import FiguresState, MeasureState, MetricState
+from designkit.web.preview.state import CooperationState, FiguresState, MeasureState, MetricState
 
 if TYPE_CHECKING:
     from designkit.analysis.summary import Playtest
@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
 def figures_state(playtest: "Playtest", checked: bool) -> FiguresState:
     from designkit.analysis.findings.all_clear import all_clear
+    from designkit.reports.cooperative import wins_tell
     from designkit.reports.playtests import goal_title, trust_words
 
     findings = [each for each in playtest.findings if each.leads]
@@ -20,9 +21,14 @@ def figures_state(playtest: "Playtest", checked: bool) -> FiguresState:
         "verdict": verdict.text if verdict else "",
         "all_clear": bool(verdict and verdict.can_tell),
         "metrics": {name: _measure_state(estimate) for name, estimate in playtest.game_metrics.items()},
-        "seats": [_measure_state(estimate) for estimate in playtest.seats.values()],
+        "seats": [
+            _measure_state(estimate) for estimate in playtest.seats.values() if not playtest.cooperative
+        ],
+        "cooperation": _cooperation_state(playtest),
         "impacts": [
-            {**_measure_state(card.impact), "clear": card.clear} if card.impact else None
+            {**_measure_state(card.impact), "clear": card.clear}
+            if card.impact and wins_tell(playtest)
+            else None
             for card in playtest.cards
         ],
         "findings": [
@@ -40,6 +46,19 @@ def figures_state(playtest: "Playtest", checked: bool) -> FiguresState:
         "trust": playtest.trust.verdict if playtest.trust else "",
         "trust_text": trust_words(playtest, flags=False) if checked else "",
         "goals": [{"title": goal_title(g), "verdict": g.verdict} for g in playtest.goals],
+    }
+
+
+def _cooperation_state(playtest: "Playtest") -> CooperationState | None:
+    from designkit.reports import cooperative
+
+    if (found := playtest.evidence.cooperation) is None:
+        return None
+    return {
+        "title": cooperative.level_title(found),
+        "levels": cooperative.level_rows(found),
+        "modes": cooperative.mode_lines(found),
+        "sections": cooperative.sections(playtest, found),
     }
 
 

@@ -2,6 +2,7 @@
 
 import { $, el, fillWhenChanged } from "../shared/dom.js";
 import { bar, errorMessage, fillSelect, number, signed } from "./widgets.js";
+import { cooperation } from "./cooperative.js";
 import { watchFinding } from "./play.js";
 import { act, on, state } from "./store.js";
 
@@ -101,8 +102,8 @@ function showResults() {
   const sections = [el("div", {}, trust(now), findings(now, stale)), el("p.goals", {}, ...goals), table(playtest.table, compared && !stale)];
   $("results").replaceChildren(
     ...(compared ? sections.reverse() : sections), // with a draft, what it changes comes first
-    el("h3", {}, "Wins by seat"),
-    seats(now),
+    ...(now.seats.length ? [el("h3", {}, "Wins by seat"), seats(now)] : []),
+    ...(now.cooperation ? cooperation(now.cooperation) : []),
     el(
       "p",
       { className: "soft small" },
