@@ -19,7 +19,7 @@ from designkit.engine.events import Answered
 from designkit.engine.places import Seat, SeenCard, Value
 
 _RIVALS = stems("rival opponent enemy foe other target whoever") | {"rivals", "players", "playersfrom"}
-_PLACING = stems(
+PLACING = stems(
     "next adjacent beside surrounding neighbour neighbor between connected placed row column edge"
 )
 
@@ -91,7 +91,7 @@ class Accounts:
                 return UNRELATED
             is_sort_named = stems(fact.sort) <= text
             if fact.thing in ("", "place", "choice", "standing"):
-                is_named = is_sort_named and (fact.thing != "place" or bool(text & _PLACING))
+                is_named = is_sort_named and (fact.thing != "place" or bool(text & PLACING))
                 return NAMED if is_named and fact.thing != "choice" else POSSIBLE
             is_named = bool(stems(fact.thing) & said - {"pile", "in", "play"})
             is_used = is_named or fact.thing in touched or slug(fact.thing.removesuffix(" pile")) in used

@@ -13,7 +13,6 @@ from designkit.auditing.cells import cell_notes, unread_numbers
 from designkit.auditing.conditions import remarks
 from designkit.auditing.conduct import Conduct, conducts
 from designkit.auditing.deeds import Viewpoint
-from designkit.auditing.effects import miswritten_effects
 from designkit.auditing.entries import Entries, Moment, Section
 from designkit.auditing.facts import FactFinder
 from designkit.auditing.games import AuditEffort, watch_card, watch_games
@@ -211,7 +210,6 @@ def _problems(
     if played:
         yield from _text_problems(project, played, printed, unknown)
     yield from mistyped_cells(scripts, printed)
-    yield from miswritten_effects(scripts, cards)
     yield from checks.lost_cards(cards, seen)
     if not seen.failures or len(seen.turns) > seen.failures:
         yield from checks.idle_cards(cards, named, seen)

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from designkit.auditing.accounts import Account, Accounts, Remark
-from designkit.auditing.claims import CONDITIONAL, RATE, stems
+from designkit.auditing.accounts import PLACING, Account, Accounts, Remark
+from designkit.auditing.claims import CONDITIONAL, RATE, is_conditional, stems
 from designkit.auditing.explaining import holds, mask, span
 from designkit.auditing.facts import Fact
 from designkit.auditing.reach import rivals_rule
@@ -24,6 +24,7 @@ _OTHERWISE = re.compile(
     r"(?i)[.;]\s+\w|\b(unless|instead|otherwise|not|cannot|\w+n't|and|then|but|more)\b(?<!or more)"
 )
 _OTHER = re.compile(r"(?i)\bother \w+")
+_MAY = re.compile(r"(?i)\bmay (?!play|cast|use|not|only|be|buy)\w+")
 _VAGUE = stems("card discard it this you your the of in a turn player play")
 
 
@@ -43,6 +44,8 @@ def remarks(card: Accounts) -> Iterator[Remark]:
         yield from _beyond(card, bound)
     yield from _wrong_extreme(card)
     yield from _for_itself(card)
+    yield from _other_sort(card)
+    yield from _no_choice(card)
     for pattern in (CONDITIONAL, RATE):
         if found := pattern.search(text):
             yield from _all_alike(card, found[0].strip(), pattern is RATE)
@@ -56,49 +59,37 @@ def _bounds(text: str) -> Iterator[Bound]:
 
 
 def _line_drawn(card: Accounts, bound: Bound) -> Iterator[Remark]:
-    """A hand may be counted with the card or without it, and many rules ask whether anything is left."""
-    cuts = card.card.seen.cuts
-    for cut in [bound.cut] if bound.cut in cuts else [each for each in cuts if each > 0]:
-        line = f"the rules draw a line between {cut:g} and {cut + 1:g}"
-        if cut == bound.cut:
-            yield Remark("note", f"For “{bound.words}”, {line}.")
-        elif abs(cut - bound.cut) == 1 or stems(cuts[cut]) & bound.near:
-            is_sure = "hand" not in cuts[cut] and all(
-                cut != other.cut for other in _bounds(card.card.printed.text)
-            )
-            yield Remark(
-                "problem" if is_sure else "note",
-                _says(bound.words, line) if is_sure else f"For this card, {line}.",
-            )
+    """Many rules ask whether anything is left, and a count may or may not include the card itself."""
+    printed, cuts = card.card.printed, card.card.seen.cuts
+    if bound.cut in cuts:
+        yield Remark("note", f"For “{bound.words}”, {_line(bound.cut)}.")
+        return
+    for cut in cuts.keys() - {other.cut for other in _bounds(printed.text)}:
+        is_named = bool(stems(cuts[cut]) & bound.near - _VAGUE)
+        if cut > 0 and (is_named or abs(cut - bound.cut) == 1):
+            is_clear = "hand" not in cuts[cut] and not _OTHER.search(printed.text)
+            is_sure = is_clear and (is_named or (printed.is_read and len(cuts) <= 2))
+            yield Remark("problem" if is_sure else "doubt", _says(bound.words, _line(cut)))
+
+
+def _line(cut: float) -> str:
+    return f"the rules draw a line between {cut:g} and {cut + 1:g}"
 
 
 def _beyond(card: Accounts, bound: Bound) -> Iterator[Remark]:
     """It works on the wrong side of its bound, whichever of the facts of that name is meant."""
-    if _OTHERWISE.search(card.card.printed.text):
-        return
-    names = stems(card.card.seen.cuts.get(bound.cut, ""))
-    for account in card.all:
+    text, compared = card.card.printed.text, stems(card.card.seen.cuts.get(bound.cut, ""))
+    is_mine = "you" in bound.near or "your" in bound.near
+    for account in card.all if not _OTHERWISE.search(text) else ():
         worked, wrong = _worked(account), {}
-        for fact in (fact for fact in _named(account, bound.near) if fact.kind != "flag"):
-            values = account.rules.values[fact]
-            wrong[fact] = worked & sum(at for value, at in values if (value > bound.cut) != bound.is_floor)
-        mine = {
-            fact: at
-            for fact, at in wrong.items()
-            if fact.words.startswith("your ") and "rival" not in fact.words
-        }
-        wrong = (
-            mine
-            if mine
-            and re.search(r"(?i)\b(you have|your)\b", card.card.printed.text)
-            and not re.search(r"(?i)opponent|rival|enemy|target", card.card.printed.text)
-            else wrong
-        )
-        if wrong and min(at.bit_count() for at in wrong.values()) >= max(
-            FEWEST_BEYOND, worked.bit_count() / 4
-        ):
+        for fact in _named(account, bound.near):
+            if fact.kind != "flag" and not (is_mine and "rival" in fact.words):
+                values = account.rules.values[fact]
+                wrong[fact] = worked & sum(at for n, at in values if (n > bound.cut) != bound.is_floor)
+        fewest = min((at.bit_count() for at in wrong.values()), default=0)
+        if fewest >= max(FEWEST_BEYOND, worked.bit_count() / 4):
             fact = min(wrong, key=lambda fact: wrong[fact].bit_count())
-            is_sure = wrong[fact] == worked and bool(stems(fact.sort or fact.thing) & names)
+            is_sure = wrong[fact] == worked and bool(stems(fact.sort or fact.thing) & compared)
             side = holds(fact, *((None, bound.cut) if bound.is_floor else (bound.cut + 1, None)))
             how = f"it works {'only ' * (wrong[fact] == worked)}when {side}"
             yield Remark("problem" if is_sure else "doubt", _says(bound.words, how))
@@ -114,6 +105,31 @@ def _wrong_extreme(card: Accounts) -> Iterator[Remark]:
                 yield Remark(
                     "problem" if is_named else "doubt", _says(found[0][0], f"it reaches a rival {rule}")
                 )
+
+
+def _other_sort(card: Accounts) -> Iterator[Remark]:
+    """What it does depends on cards of some sort, and its text names only another."""
+    printed, said = card.card.printed, card.finder.said
+    for peers in ({each.name for each in card.wording.printed}, {each.kind for each in card.wording.printed}):
+        named = [
+            each
+            for each in peers - {printed.name, ""}
+            if re.search(rf"\b{re.escape(each)}s?\b", printed.text)
+        ]
+        for account in card.all if len(named) == 1 and is_conditional(printed.text) else ():
+            rule = account.rules.when(_worked(account))
+            used = [each for each in peers - {""} if f" {each} card" in rule]
+            if len(used) == 1 and not stems(used[0]) <= said and not _OTHERWISE.search(printed.text):
+                yield Remark("doubt", _says(named[0], f"it works {rule}"))
+
+
+def _no_choice(card: Accounts) -> Iterator[Remark]:
+    """A card that lasts may give its choice later."""
+    plays = [play for play in card.card.unhindered if play.acted]
+    deeds = {deed.kind for play in plays for deed in (*play.own, *play.rest)}
+    is_whole = not (card.card.seen.probes or card.card.seen.untried or deeds & {"ask", "state", "private"})
+    if (found := _MAY.search(card.card.printed.text)) and len(plays) >= FEWEST_ALIKE and is_whole:
+        yield Remark("doubt", _says(found[0], "nobody was ever asked"))
 
 
 def _for_itself(card: Accounts) -> Iterator[Remark]:
@@ -191,6 +207,7 @@ def _named(account: Account, words: frozenset[str]) -> list[Fact]:
         for fact in account.rules.values
         if (stems(fact.sort) <= words if fact.sort else stems(fact.thing) & words - _VAGUE)
         and " more " not in fact.words
+        and (fact.thing != "place" or words & PLACING)
     ]
 
 

@@ -63,7 +63,7 @@ class Entries:
                 at = asked(occasion)
                 yield Section(f"When chosen at {at}", times(len(plays)), lines, f"at {at}: ")
         if lines := list(number_lines(card, self.wording)):
-            yield Section("What its numbers do", "against the same turn with 1 less", lines, "1 more ")
+            yield Section("What its numbers do", "for each 1 more", lines, "1 more ")
 
     def _explained(self, account: Account, nothing: str) -> list[DeedLine]:
         lines = _first(self.wording.lines(account.outcomes, account.rules if account.varies else None))

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from designkit.auditing.claims import stems
 from designkit.auditing.facts import Fact, Facts
+from designkit.kits.phrases.words import is_plural
 
 UNRELATED, POSSIBLE, NAMED = range(3)  # a fact that the card's rules use is possible; its text may name it
 # The evidence that a rule needs beyond that luck, as the logarithm of the odds.
@@ -212,7 +213,7 @@ def holds(fact: Fact, low: float | None, high: float | None) -> str:
     else:
         amount = f"{span(high or 0, high or 0)} or {'fewer' if fact.kind == 'count' else 'less'}"
     if fact.kind == "level":
-        return f"{words} is {amount}"
+        return f"{words} {'are' if is_plural(words.rstrip('”')) else 'is'} {amount}"
     return (
         f"there is 1 {words.replace('{s}', '')}"
         if amount == "1"

@@ -20,7 +20,6 @@ _CANCELS = re.compile(r"(?i)(^|[.:]\s+|\bto\s+)(cancel|block|counter|negate)s?\b
 BY_THE_WAY = 0.15  # of the turns that a card changed: so few may be its side effects
 _DESTINATION = re.compile(r"\b(?:to|into|onto) (the |your |their |)(\w+)")
 _THAT = re.compile(r"(?i)\bthat (\w+s(?: or \w+s)?)\b")
-_REMOVALS = stems("trash exile banish scrap")
 _SETTING = re.compile(r"(?i)\b(to|set|reset|becomes?|is|are|have|has|now|exactly|max\w*)\b")
 _REMEDY = "Mend the rules, or the text."
 
@@ -239,7 +238,6 @@ class Mismatches:
                 f"{says} {how_often} the cards went to the {astray[0].to_thing}, and not to its player.",
             )
         yield from self._wrong_pile(says, text, acting)
-        yield from self._not_removed(says, text, acting)
         yield from self._not_added(says, design, acting)
         yield from self._wrong_answer(says, card)
         yield from (("number", f"{says} {how}.") for how in broken_promises(card))
@@ -262,15 +260,6 @@ class Mismatches:
             is_own_way = "discard" in word and re.search(r"(?i)\bthis( card)? (in)?to", text)
             if piles and not is_own_way and not any(whose != "your " or not deed.to_who for deed in ends):
                 yield "no-effect", f"{says} no card went there. {self._mostly(acting[0].design)}"
-
-    def _not_removed(self, says: str, text: str, acting: Sequence[Play]) -> Iterator[tuple[str, str]]:
-        """It says "trash", and the game has a pile of that name."""
-        ends = [deed.to_thing for deed in _changes(acting) if deed.kind == "move"]
-        if len(ends) >= FEWEST_PLAYS and set(ends) == {"discard pile"} and "discard" not in text.lower():
-            for pile in (
-                pile for pile in self.piles if stems(pile) & stems(" ".join(text.split()[:1])) & _REMOVALS
-            ):
-                yield "number", f"{says} the cards went to the discard pile, and never to the {pile}."
 
     def _not_added(self, says: str, design: int, acting: Sequence[Play]) -> Iterator[tuple[str, str]]:
         """The figure is set to the amount, though other cards take it higher."""

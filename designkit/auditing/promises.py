@@ -1,10 +1,9 @@
-"""Promises that name no amount: whose cards, which way, when, and for how long."""
+"""Promises that name no amount: whose cards, which way, who picks, and for how long."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from designkit.auditing.claims import stems
 from designkit.auditing.conduct import Conduct
 from designkit.auditing.deeds import YOU, Deed
 from designkit.auditing.problems import FEWEST_PLAYS, FEWEST_SEEN
@@ -22,9 +21,7 @@ _THEY_CHOOSE = re.compile(
     r"\btheir (own )?choice\b|\b(opponent|rival|other player|another player|they) (must )?chooses?\b"
 )
 _SEVERAL = re.compile(r"[.;]\s+\w|\b(if|unless|may|then|and)\b(?! discard)")
-_STAYS = re.compile(r"(^|\. )(this card |this |it )?(stays|remains) in play\.")
 _YOU_WIN = re.compile(r"\byou win( the game)?[.!]?$")
-_LATER = re.compile(r"(at the (start|beginning) of|whenever|when this (\w+ )?(dies|is destroyed))\b[^.]*\.?")
 
 
 def broken_promises(card: Conduct) -> Iterator[str]:
@@ -33,9 +30,7 @@ def broken_promises(card: Conduct) -> Iterator[str]:
     if len(plays) >= FEWEST_PLAYS:
         yield from _wrong_side(text, plays)
         yield from _wrong_way(text, plays)
-        yield from _wrong_moment(text, plays, card)
         yield from _wrong_chooser(text, plays)
-    yield from _not_kept(text, card)
     winners = Counter(deed.value for play in plays for deed in play.own if deed.kind == "end")
     if _YOU_WIN.search(text) and winners.total() >= FEWEST_SEEN and not winners["you win"]:
         yield "its player never won when it ended the game"
@@ -100,22 +95,3 @@ def _wrong_chooser(text: str, plays: Sequence[Play]) -> Iterator[str]:
             yield "chance never decided which card"
     elif _THEY_CHOOSE.search(text) and len(theirs) >= FEWEST_PLAYS and not any(asked):
         yield "the rival was never asked"
-
-
-def _not_kept(text: str, card: Conduct) -> Iterator[str]:
-    ends = [play.journey.to_thing for play in card.unhindered if play.occasion and play.journey]
-    is_idle = not card.telling and all(play.occasion for play in card.plays)
-    if _STAYS.search(text) and is_idle and len(ends) >= FEWEST_PLAYS and set(ends) == {"discard pile"}:
-        yield "it always went straight to the discard pile"
-
-
-def _wrong_moment(text: str, plays: Sequence[Play], card: Conduct) -> Iterator[str]:
-    if not _LATER.fullmatch(text) or any(not p.occasion or p.answers is not None for p in plays):
-        return
-    deeds = [deed for play in plays for deed in play.own if deed.is_effect and not deed.on]
-    are_named = all(
-        d.thing == "deck" or (d.kind == "figure" and stems(d.thing) <= stems(text)) for d in deeds
-    )
-    is_at_once = all(play.journey and play.journey.thing == "hand" for play in plays)
-    if len(deeds) >= len(plays) and are_named and is_at_once and not card.telling:
-        yield "it did that at once when it was played, and never later"

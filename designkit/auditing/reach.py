@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from designkit.auditing.accounts import Account, Accounts, Remark, parts, questions, rivals_reached
+from designkit.auditing.claims import stems
 from designkit.auditing.deeds import YOU
 from designkit.auditing.explaining import mask, span
 from designkit.auditing.facts import Facts
@@ -98,6 +99,13 @@ def _cards(card: Accounts, seen: Sequence[Reached]) -> Iterator[str]:
                 ):
                     candidates.append((card.finder.of_card(moment, spot, "the card"), design in designs))
     flags, where = [flag for _, flag in candidates], listed(list(names), 3)
+    printed = card.wording.printed
+    kinds = {
+        printed[design or 0].kind for _, piles in seen for designs in piles.values() for design in designs
+    }
+    named = {each.kind for each in printed if each.kind and stems(each.kind) <= card.finder.said}
+    if named & kinds and kinds - named - {""}:
+        where += f" ({listed(sorted(kinds - {''}), 5)} cards alike)"
     if names and all(flags):
         yield f"{'every card' if len(flags) > len(seen) else 'a card'} in {where}"
     elif names:
@@ -113,50 +121,30 @@ def _swept(card: Accounts, play: Play) -> Reached | None:
     for place, pile in moment.table.piles.items():
         who, name = card.finder.pile(place, play.seat)
         if pile.face_up and place.seat and name != "discard pile" and len(set(pile.cards)) > 1:
-            deeds = (
-                d
-                for d in play.own
-                if (d.who == who and (d.kind, d.thing, d.on) == ("move", name, ""))
-                or (d.who == who and d.kind in ("figure", "state") and d.on)
-            )
-            if (designs := {design for deed in deeds for design in deed.cards} & {*pile.cards}) - {
-                card.design
-            }:
-                piles[place] = {*designs}
+            deeds = (deed for deed in play.own if deed.who == who and deed.kind != "look")
+            deeds = (deed for deed in deeds if (deed.thing == name if deed.kind == "move" else deed.on))
+            designs: set[int | None] = {
+                design for deed in deeds for design in deed.cards if design in pile.cards
+            }
+            if designs - {card.design}:
+                piles[place] = designs
     return (moment, piles) if piles else None
 
 
 def short_decks(card: Accounts, account: Account) -> Iterator[tuple[str, str, bool]]:
     """For each deck that it takes from and that ran short: what happened, and whether it was refilled."""
-    moves = [
-        deed
-        for each in account.outcomes
-        for deed in each
-        if deed.kind == "move" and deed.thing != deed.to_thing
-    ]
-    usual: dict[tuple[int | None, str], float] = {}
-    for (who, name, amount), _ in Counter(
-        (d.who, d.thing, d.amount) for d in moves if not d.who
-    ).most_common():
-        usual.setdefault((who, name), amount)
-    for key, amount in usual.items():
-        short = [play for play in account.plays if _is_short(card, play, key, amount)]
-        refilled = sum(
-            any((d.kind, d.who, d.thing) == ("shuffle", *key) for d in (*play.own, *play.rest))
-            for play in short
-        )
+    moves = (deed for each in account.outcomes for deed in each if deed.kind == "move" and not deed.who)
+    taken = Counter((deed.who, deed.thing, deed.amount) for deed in moves if deed.thing != deed.to_thing)
+    usual = {(who, name): amount for (who, name, amount), _ in reversed(taken.most_common())}
+    for deck, amount in usual.items():
+        short = [play for play in account.plays if _is_short(card, play, deck, amount)]
+        shuffled = {
+            (d.who, d.thing) for play in short for d in (*play.own, *play.rest) if d.kind == "shuffle"
+        }
         if len(short) > 1:
-            what = (
-                "it was refilled and shuffled"
-                if refilled
-                else "it was never refilled, and the card took what there was"
-            )
-            pile = card.wording.pile(*key)
-            yield (
-                key[1],
-                f"When {pile} had too few cards ({times(len(short), 'play')}), {what}.",
-                bool(refilled),
-            )
+            when = f"When {card.wording.pile(*deck)} had too few cards ({times(len(short), 'play')})"
+            what = "refilled and shuffled" if deck in shuffled else "never refilled"
+            yield deck[1], f"{when}, it was {what}.", deck in shuffled
 
 
 def _is_short(card: Accounts, play: Play, deck: tuple[int | None, str], wanted: float) -> bool:
@@ -166,8 +154,8 @@ def _is_short(card: Accounts, play: Play, deck: tuple[int | None, str], wanted: 
     pile = named.get(deck)
     discards = sum(
         len(each.cards)
-        for (who, _), each in named.items()
-        if who == deck[0] and each.face_up and "discard" in _
+        for (who, name), each in named.items()
+        if who == deck[0] and each.face_up and "discard" in name
     )
     return bool(pile and not (pile.face_up or pile.owner) and len(pile.cards) < wanted and discards > 1)
 

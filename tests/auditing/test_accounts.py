@@ -84,7 +84,7 @@ def audited(rules, cards=CARDS):
 def test_each_entry_gives_the_rule_that_was_written():
     result, entries = audited(RULES)
     assert result["problems"] == [] and not any(card["doubts"] for card in result["cards"])
-    assert "your stars +1 (when your coins is 6 or less)" in entries["Alms"]
+    assert "your stars +1 (when your coins are 6 or less)" in entries["Alms"]
     assert "1 for each 2 Beast cards in your farm" in entries["Fair"]
     assert "your coins +4, but never above 9" in entries["Rest"]
     assert "it was refilled and shuffled" in entries["Ladder"]
@@ -101,7 +101,7 @@ def test_each_slip_is_named_or_plain():
     result, entries = audited(rules)
     problems = {each["subject"]: each["text"] for each in result["problems"]}
     assert set(problems) == {"Alms", "Wolf", "Prize"}
-    assert "works only when your coins is 7 or more" in problems["Alms"]
+    assert "works only when your coins are 7 or more" in problems["Alms"]
     assert "between 1 and 2" in problems["Wolf"] and "whatever the moment" in problems["Prize"]
     assert "1 for each 3 Beast cards in your farm" in entries["Fair"]
     assert "above the 9 that it starts at" in entries["Rest"]
