@@ -43,12 +43,14 @@ def unread_numbers(cards: Sequence[Conduct], figures: Collection[str]) -> Iterat
     """A card with text or code of its own may have its number there. A whole column may be only for print."""
     for column in dict.fromkeys(column for card in cards for column in card.printed.cells):
         having = {at: c for at, c in enumerate(cards) if c.printed.cells.get(column) and _was_met(c)}
-        read = sum(column in card.seen.read for card in having.values())
+        readers = [card for card in having.values() if column in card.seen.read]
+        read, shared = len(readers), set.intersection(*map(_whereabouts, readers)) if readers else set()
         is_figure = any(stems(column) == stems(figure) for figure in figures)
         unread = [
             at
             for at, card in having.items()
             if column not in card.seen.read and not (card.printed.text or card.seen.runs)
+            if shared <= _whereabouts(card) and card.seen.chosen.total() >= FEWEST_MET
         ]
         if unread and (read >= len(having) - read if read else is_figure):
             names = [cards[at].printed.name for at in unread]
@@ -56,6 +58,11 @@ def unread_numbers(cards: Sequence[Conduct], figures: Collection[str]) -> Iterat
             text += ", though they read that of other cards." if read else "."
             remedy = "If that number should count, check the card’s other cells, or have the rules use it."
             yield RulesProblem("no-effect", names[0], text, remedy, tuple(unread))
+
+
+def _whereabouts(card: Conduct) -> set[object]:
+    """Where it was chosen, and where it lay at the end. A number may be read in only one of those."""
+    return {*card.seen.chosen, *(worth.pile for worth in card.seen.worths)}
 
 
 def _was_met(card: Conduct) -> bool:

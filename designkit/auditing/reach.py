@@ -166,7 +166,8 @@ def extremes(
     """How far it took a figure, where a limit could be expected."""
     text = card.card.printed.text
     levels: defaultdict[tuple[str, bool], list[float]] = defaultdict(list)
-    for deeds in (each for each in account.outcomes if all(deed.kind != "end" for deed in each)):
+    outcomes = account.outcomes if account.kind == "plays" else ()
+    for deeds in (each for each in outcomes if all(deed.kind != "end" for deed in each)):
         for deed in deeds:
             if deed.kind == "figure" and not deed.on and deed.level is not None:
                 levels[deed.thing, deed.amount > 0].append(deed.level)
