@@ -43,7 +43,7 @@ function crowd(count) {
 
 // Cards grow again only by a large step, and unfold only for a question, so that the table stays calm.
 export function fit(anew = false) {
-  const [least, most] = isPhone() ? [NAMED + 2, 104] : [76, 168];
+  const [least, most] = isPhone() ? [NAMED + 2, 104] : [70, 168];
   const [now, before] = [parseFloat($("felt").style.getPropertyValue("--middle")), crowding];
   crowd(anew ? 0 : Math.min(crowding, 2));
   if (crowding && document.body.classList.contains("choosing")) {
