@@ -307,11 +307,13 @@ class TableSession:
             *self._notes,
             *([f"This game is not being saved. {dealer.save_error}"] if dealer.save_error else []),
         ]
+        ending = dict(vars(record.ending)) if record.ending else None
+        if ending:
+            ending["reason"] = dealer.deal.wording.word(ending["reason"])
         shared: Shared = {
             "game": game_state(dealer.deal, record.name, dealer.summary),
             "seats": seat_states(record.seats, dealer.deal.wording.words),
-            "ending": record.ending
-            and vars(record.ending) | {"reason": dealer.deal.wording.word(record.ending.reason)},
+            "ending": ending,
             "paused": dealer.error is not None,
             "learned": self._learned or None,
             "heard_from": [each.seat for each in record.feedback],

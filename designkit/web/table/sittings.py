@@ -49,7 +49,7 @@ def sit_down(settings: TableSettings, stack: ExitStack) -> Sitting:
         )
     folder, (records, notes) = records_folder(project), load_records(project)
     asked = {"mode": request.plan.mode, "players": request.plan.players}
-    flags = {
+    flags: dict[str, Any] = {
         **asked,
         "defaults": [key for key, value in asked.items() if value is None],
         "people": settings.people,

@@ -64,8 +64,10 @@ class Wording:
     def attribute(self, name: str) -> str:
         """Its label under `show`, or else its name, and either in the table's language."""
         label, spaced = self.presentation.show.get(name), name.replace("_", " ").strip()
+        if label and self.words.is_english:
+            return label
         wordings = (self.words.find(each) for each in (label, name, spaced) if each)
-        return (self.words.is_english and label) or next(filter(None, wordings), label or spaced)
+        return next(filter(None, wordings), label or spaced)
 
     def titles(self, pile: object) -> dict[int, str]:
         """By position, from keys of `show` such as "market 1"."""
