@@ -10,6 +10,7 @@ from designkit.auditing.problems import RulesProblem
 from designkit.auditing.wording import DeedLine, DeedWording, listed
 
 FEWEST_MET = 10  # times that a card was chosen or scored
+FEWEST_CHOSEN = 3  # where other cards show that the number should be read
 
 
 def number_lines(card: Conduct, wording: DeedWording) -> Iterator[DeedLine]:
@@ -30,12 +31,12 @@ def cell_notes(card: Conduct, cards: Sequence[Conduct], words: Collection[str]) 
     for column, value in card.printed.cells.items():
         if value and _was_met(card) and column not in card.seen.read:
             yield Remark("note", f"The rules never read its {column}, {span(value, value)}.")
-    for column, value in card.printed.groups.items():
+    for column, group in card.printed.groups.items():
         known = {each.printed.groups.get(column, "") for each in cards if each.printed.count}
         known = {each for each in known if any(stems(word) and stems(word) <= stems(each) for word in words)}
-        if known and value and value not in known and not card.printed.text:
+        if known and group and group not in known and not card.printed.text:
             yield Remark(
-                "note", f"No rule asks for its {column}, “{value}”, though they ask for “{min(known)}”."
+                "note", f"No rule asks for its {column}, “{group}”, though they ask for “{min(known)}”."
             )
 
 
@@ -50,7 +51,8 @@ def unread_numbers(cards: Sequence[Conduct], figures: Collection[str]) -> Iterat
             at
             for at, card in having.items()
             if column not in card.seen.read and not (card.printed.text or card.seen.runs)
-            if shared <= _whereabouts(card) and card.seen.chosen.total() >= FEWEST_MET
+            if shared <= _whereabouts(card)
+            and card.seen.chosen.total() >= (FEWEST_CHOSEN if read else FEWEST_MET)
         ]
         if unread and (read >= len(having) - read if read else is_figure):
             names = [cards[at].printed.name for at in unread]
