@@ -3,7 +3,7 @@
     python benchmarks/editor.py
 
 The decks are those of printing.py, in the plain form of the fantasy look. Frames and waits are timed in
-Chromium. The server's processor time for an edit is taken in this process: a busy machine disturbs it less.
+Chromium. A busy machine disturbs the processor times less; the server's is taken in this process.
 """
 
 import re
@@ -21,13 +21,13 @@ from printing import paint, write_deck
 from designkit.project import load
 from designkit.web.editor.desk import Desk, Sketch
 
-ROUNDS = 12
+ROUNDS = 5
 WIDTH = 800  # pixels: the card on a laptop's dense screen
 # Drags what is chosen, with a move for each frame, and lets go. Unless `held`, it only counts frames.
 DRAG = """async (held) => {
     const [overlay, tab] = ["design-overlay", "design"].map((id) => document.getElementById(id));
     const start = overlay.querySelector("rect.chosen").getBoundingClientRect();
-    const gaps = [], costs = [];
+    const gaps = [];
     const send = (type, frame) => held && overlay.dispatchEvent(new PointerEvent(type, {
         pointerId: 1,
         clientX: start.x + start.width / 2 + frame / 4,
@@ -35,9 +35,7 @@ DRAG = """async (held) => {
     }));
     send("pointerdown", 0);
     for (let frame = 1, last = performance.now(); frame <= 40; frame++) {
-        const before = performance.now();
         send("pointermove", frame);
-        costs.push(performance.now() - before);
         await new Promise(requestAnimationFrame);
         gaps.push(performance.now() - last);
         last = performance.now();
@@ -45,7 +43,7 @@ DRAG = """async (held) => {
     const released = performance.now();
     send("pointerup", 40);
     while (tab.ariaBusy === "true") await new Promise(requestAnimationFrame);
-    return { gaps, costs, wait: performance.now() - released };
+    return { gaps, wait: performance.now() - released };
 }"""
 
 
@@ -67,14 +65,17 @@ def measure(page: Page) -> dict[str, float]:
     page.click("nav [data-view=design]")
     page.get_by_role("option", name="cost", exact=True).first.click()
     still = page.evaluate(DRAG, False)
+    browser = page.context.new_cdp_session(page)
+    browser.send("Performance.enable", {"timeDomain": "threadTicks"})
     drags = [page.wait_for_timeout(600) or page.evaluate(DRAG, True) for _ in range(ROUNDS)]
+    metrics = {each["name"]: each["value"] for each in browser.send("Performance.getMetrics")["metrics"]}
     assert page.text_content("#design-status").startswith("Not saved"), "nothing was moved"
     gaps, waits = [gap for drag in drags for gap in drag["gaps"]], [drag["wait"] for drag in drags]
     return {
         "a frame at rest, median": statistics.median(still["gaps"]),
         "a frame while dragging, median": statistics.median(gaps),
         "a frame while dragging, 95th percentile": statistics.quantiles(gaps, n=20)[-1],
-        "the script's work for a move, mean": statistics.mean(c for drag in drags for c in drag["costs"]),
+        "the page's processor time for a frame": 1000 * metrics["TaskDuration"] / len(gaps),
         "from letting go to the true picture, median": statistics.median(waits),
         "from letting go to the true picture, worst": max(waits),
     }

@@ -32,8 +32,9 @@ export function refuse(error) {
   fill($("design-refusal"), error && errorMessage(error.details ?? STOPPED, { Close: () => refuse(null) }));
 }
 
-// One job at a time. A waiting job gives way to a later one with the same key.
+// One job at a time. A waiting job gives way to a later one with the same key, and a preview to any.
 export function later(work, key) {
+  if (jobs.at(-1)?.key === "preview") jobs.pop().done();
   if (key && jobs.at(-1)?.key === key) jobs.pop().done();
   const finished = new Promise((done) => jobs.push({ work, key, done }));
   if (!isWorking) run();
