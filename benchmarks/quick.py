@@ -52,14 +52,14 @@ class Release:
         return bool(found and shutil.copytree(found[0], self.folder / "cards" / game))
 
     def run(self, *arguments):
-        command = [*self.command, *arguments]
-        return subprocess.run(command, cwd=self.folder, env=self.environment, capture_output=True, check=True)
+        done = subprocess.run(
+            [*self.command, *arguments], cwd=self.folder, env=self.environment, capture_output=True
+        )
+        return sys.exit(done.stderr.decode()) if done.returncode else done.stdout
 
     def add_a_copy(self, game):
         """Of the first card that is in play, among those whose name is on the fewest rows."""
-        cards = [
-            card for card in json.loads(self.run("cards", game, "--json").stdout)["cards"] if card["count"]
-        ]
+        cards = [card for card in json.loads(self.run("cards", game, "--json"))["cards"] if card["count"]]
         rows = Counter(card["name"] for card in cards)
         self.run("count", game, f"{min(rows, key=rows.get)}: +1")
 
