@@ -8,6 +8,8 @@ from urllib.parse import unquote
 from designkit.errors import DesignError
 from designkit.faces.finder import FileFinder
 from designkit.faces.renderer import CardRenderer
+from designkit.graphics.display_list import Face
+from designkit.printing.print_key import PrintKeys
 from designkit.project import Project
 from designkit.project.files import is_file
 from designkit.project.storage.version_store import Version
@@ -44,14 +46,24 @@ def keep_printed(project: Project, drawn: CardRenderer, revision: str) -> tuple[
     return version.name, []
 
 
+class _TemplatesOnly(CardRenderer):
+    """Runs each template, and spares the time of laying it out."""
+
+    def _lay_out(self, xml: str, *_: object, **__: object) -> Face:
+        return Face(0, 0, "rect", xml, (), (), (), False, xml)
+
+
 def _drawn_files(project: Project, lang: str) -> set[Path]:
-    """A game that cannot be drawn may still be kept."""
+    """Making a face's key looks up all that it names. A game that cannot be drawn may still be kept."""
     with suppress(DesignError):
-        renderer = CardRenderer(project, lang=lang)
+        renderer = _TemplatesOnly(project, lang=lang)
+        keys = PrintKeys(project, renderer.theme, digest_of=str)
         for design in project.designs:
-            for draw in (renderer.die if design.kind == "die" else renderer.front, renderer.back):
-                with suppress(DesignError):
-                    draw(design)
+            with suppress(DesignError):
+                for face in renderer.die(design) if design.kind == "die" else [renderer.front(design)]:
+                    keys.key(face)
+                if back := renderer.back(design):
+                    keys.key(back)
         return renderer.files
     return set()
 

@@ -8,7 +8,7 @@ the recipe needs a new version of the record.
 import html
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -30,10 +30,12 @@ _INLINE_ICON = re.compile(r"\{([^{}]{1,100})\}")
 
 
 class PrintKeys:
-    def __init__(self, project: Project, theme: Theme) -> None:
+    def __init__(
+        self, project: Project, theme: Theme, digest_of: Callable[[Path], str] = file_digest
+    ) -> None:
         self._settings, self._theme = project.theme, theme
         self._keys: dict[Face, str] = {}
-        self._digest = cache(file_digest)
+        self._digest = cache(digest_of)
         self._colour_names = {name.lower() for name in project.theme.get("colours", ())}
         self._colour_names |= project.theme.keys() & {"accent", "ink", "paper"}
 

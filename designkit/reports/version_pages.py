@@ -2,14 +2,16 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
+from html import unescape
 from itertools import zip_longest
 from typing import NamedTuple
 
 from designkit.analysis.versions import MOST_CHARTED
 from designkit.errors import DesignError
+from designkit.graphics.display_list import Face
 from designkit.printing.deck import Copy
 from designkit.printing.print_record import Printed, counted, difference, drawn_plain
 from designkit.printing.settings import read_print_settings
@@ -47,7 +49,9 @@ def changes_page(old: Project, new: Project) -> ChangesPage:
     swaps = difference(had, wanted)
     out = _designs_of(swaps.take_out, old_deck, had)
     fresh = Counter(new_deck[position].design for position in swaps.fresh)
-    cards = [Swap(pair, out[pair.before], fresh[pair.after]) for pair in paired_rows(old, new)]  # type: ignore[index]
+    fronts = {copy.design: copy.front for copy in (*old_deck, *new_deck)}
+    pairs = [_as_printed(pair, fronts) for pair in paired_rows(old, new)]
+    cards = [Swap(pair, out[pair.before], fresh[pair.after]) for pair in pairs]  # type: ignore[index]
     cards = [each for each in cards if each.pair.cells or each.taken_out or each.put_in]
     cards.sort(key=lambda each: not each.pair.cells)
     pictures, warnings = [], []
@@ -77,6 +81,22 @@ def changes_page(old: Project, new: Project) -> ChangesPage:
         marked=_marked,
     )
     return ChangesPage(html, changes, take_out, put_in, warnings)
+
+
+def _as_printed(pair: RowPair, fronts: Mapping[Design, Face]) -> RowPair:
+    """Without the cells that the card does not show, which may be the designer's own notes."""
+
+    def is_shown(design: Design | None, cell: object) -> bool:
+        text = unescape(re.sub("<[^<>]*>", " ", fronts[design].source)) if design in fronts else ""
+        return set(re.findall(r"\w+", str(cell))) <= set(re.findall(r"\w+", text))
+
+    cells = [
+        each
+        for each in pair.cells
+        if each["column"] in ("count", "name")
+        or (is_shown(pair.before, each["before"]) and is_shown(pair.after, each["after"]))
+    ]
+    return replace(pair, cells=cells)
 
 
 def _designs_of(cards: Sequence[Printed], deck: Sequence[Copy], keys: Sequence[Printed]) -> Counter[Design]:

@@ -19,7 +19,7 @@ CLEAN = 'version,players,minutes,winner,scores,fun,comments\nv3,4,75,2,"9, 12",4
 FORM = [question for two in handout._FACTS for question in two]
 SAME = {
     "clean": CLEAN.encode(),
-    "excel": "Pond\r\n\r\nVersion;Players;Length;Winner;Score 1;Score 2;Fun;Notes\r\n"
+    "excel": "Pond\r\n\r\nVersion;Players;Length;Winner;Score 1;Score 2;Fun;Notes\r\n;-;-;-\r\n"
     "3;4;1:15;2;9;12;4,5;Très bien\r\n;;;;;;;\r\nAverage;4;75\r\n".encode("cp1252"),
     "utf-16": "Fun (1-5)\tVer.\t# Players\tPlay time\tWho won\tPoints\tFeedback\n"
     "4.5/5\tV3\tAna, Bo, Cy and Di\t1h 15min\t2\t9, 12\tTrès bien".encode("utf-16"),

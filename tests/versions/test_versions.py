@@ -113,6 +113,16 @@ def test_what_changed():
     assert page.count("<img") == 6 and "<Bite>" not in page and "Duck" not in page
 
 
+def test_the_page_for_testers_keeps_the_designers_notes_to_itself():
+    pond(**{"cards.csv": "name,cost,text,notes\nDuck,1,Quack,Weak\nEel,1,Zap,\n"})
+    designkit.version("pond", "v1")
+    pond(**{"cards.csv": "name,cost,text,notes\nDuck,2,Quack,Secret\nEel,1,Zap,Secret\n"})
+    result = designkit.version("pond", since="v1")
+    page = Path(result["files"][0]).read_text("utf-8")
+    assert len(result["changes"]) == 3 and "<del>1</del><ins>2</ins>" in page
+    assert "Secret" not in page and "Eel" not in page
+
+
 def test_files_outside_the_folder_are_kept_too(tmp_path):
     template = '<card><image src="{{ art }}" height="20"/><text>{{ name }}</text></card>'
     arts = ["near.png", "far.png", (tmp_path / "far/full.png").as_posix()]
@@ -134,21 +144,22 @@ def test_files_outside_the_folder_are_kept_too(tmp_path):
     write_game({"deck.csv": rows, "art/near.png": picture("red"), "map.png": picture("tan")}, "ws/data")
     far = {"far.png": picture("blue"), "full.png": picture("green"), "more.csv": "name,art\nMore,near.png\n"}
     write_game(far | {"private.png": picture("black")}, "far")
+    designkit.version("ws/cards/pond", "v1")
     first = designkit.print("ws/cards/pond")
     pdf = Path(first["files"][0]).read_bytes()
-    assert not first["warnings"] and designkit.print("ws/cards/pond")["version"] == "print-1"
+    assert not first["warnings"] and first["version"] == "v1"
     assert picture("black") not in [path.read_bytes() for path in Path("ws").glob("*/*/versions/contents/*")]
 
     write_game({"full.png": picture("pink")}, "far")
-    assert designkit.print("ws/cards/pond")["version"] == "print-2"
+    assert designkit.print("ws/cards/pond")["version"] == "print-1"
     Path("ws").rename("moved")
     for gone in ("moved/data", "moved/templates"):
         shutil.rmtree(gone)
     for path in [*Path("moved/cards/pond").glob("*.*"), Path("far/far.png"), Path("far/more.csv")]:
         path.unlink()
-    again = designkit.print("moved/cards/pond@print-1", refresh=True)
+    again = designkit.print("moved/cards/pond@v1", refresh=True)
     assert not again["warnings"] and Path(again["files"][0]).read_bytes() == pdf
-    assert len(PdfReader(designkit.rulebook("moved/cards/pond@print-1")["files"][0]).pages) == 1
+    assert len(PdfReader(designkit.rulebook("moved/cards/pond@v1")["files"][0]).pages) == 1
 
 
 def test_a_list_among_other_files_keeps_only_what_it_uses():

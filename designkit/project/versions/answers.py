@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from statistics import fmean
 
 from designkit.errors import DesignError
-from designkit.project.reader.guessing.cells import is_no_text
+from designkit.project.reader.guessing.cells import is_nothing
 
 _NUMBER = r"\d{1,4}(?:[.,]\d{1,2}|\.\d+(?<!\.\d{3}))?"
 _SPAN = rf"({_NUMBER})(?: ?(?:-|–|to) ?({_NUMBER}))?"
@@ -25,7 +25,7 @@ def unguarded(cell: str) -> str:
 
 
 def is_blank(cell: str) -> bool:
-    return not cell or cell == "?" or is_no_text(cell)
+    return not cell or cell == "?" or is_nothing(cell)
 
 
 def _number(text: str) -> float:
