@@ -20,10 +20,10 @@ from designkit.engine import (
 )
 from designkit.engine.events import Answered, Event, Moved, Resolved, Said, Shown, TurnBegan
 from designkit.engine.log import Log
-from designkit.engine.match import points
 from designkit.engine.observation import places_by_id
 from designkit.engine.places import ROOT, Place
 from designkit.engine.sight import notice
+from designkit.engine.visible_scores import visible_scores
 from designkit.errors import DesignError
 from designkit.simulation.table_records import Answer
 from designkit.web.table.view.log_entries import TableNarrator, flights
@@ -225,7 +225,8 @@ class LiveGame:
         for area, score in zip(scene.areas[1:], log.scores, strict=True):
             area["score"] = score
         if viewer and self.wording.presentation.knows_own_score:
-            scene.areas[viewer]["score"] = points(match.game.score(match.players[viewer - 1]))
+            with log.without_secrets():
+                scene.areas[viewer]["score"] = visible_scores(match, None)[viewer - 1]
         return scene
 
     def _add_entry(self, viewer: Viewer, events: Sequence[Event], before: Scene) -> None:

@@ -103,7 +103,7 @@ export function hostNotices(onDismiss) {
   const ways = error && el(".row", {}, hostButton("Try again", "try-again", ".primary"), canTakeBack && hostButton("Take the move back", "take-back"), hostButton("New game", "rematch"));
   return [
     error && el("div", {}, el("p", {}, "The rules have stopped here. The game is kept: mend them, save, and try again."), errorBox(error), ways),
-    Object.keys(state.host.undecided).length > 0 && el(".note", {}, el("span", {}, "Nobody sees the others’ points yet."), el("button", { onclick: askWhatToShow }, "Choose")),
+    Object.keys(state.host.undecided).length > 0 && el(".note", {}, el("span", {}, "Besides the cards, each player sees only their own things so far."), el("button", { onclick: askWhatToShow }, "Choose")),
     notes.filter((note) => !dismissed.has(note)).map((note) => el(".note", {}, el("span", {}, note), dismiss(note))),
   ];
 }
