@@ -85,7 +85,7 @@ def card_infos(cards: Mapping[str, CardInfo], keys: Iterable[str]) -> dict[str, 
     return {key: cards[key] for key in sorted(keys) if key in cards}
 
 
-class News:
+class TableNews:
     """A link hears nothing until what it sees has changed, and its versions follow from that alone.
 
     A count of all changes would tell a seat how often its rivals were asked something.

@@ -77,21 +77,21 @@ def make_film(wording: Wording, seed: int, answers: Sequence[Answer]) -> Film:
 
 
 @dataclass
-class Moment:
+class Outlook:
     """Just before an answer, or at the end."""
 
     turn: int
     chances: list[float]  # of winning, by seat
 
 
-def win_chances(setup: GameSetup, policy: "Policy", seed: int, answers: Sequence[int]) -> list[Moment]:
+def win_chances(setup: GameSetup, policy: "Policy", seed: int, answers: Sequence[int]) -> list[Outlook]:
     """Before each answer, and last at the end.
 
     The learner judges a position only for the seat that is asked, and from what that seat sees.
     The other sides share what is left, in the proportions that they had before.
     """
     cooperative = policy.traits.cooperative
-    moments: list[Moment] = []
+    moments: list[Outlook] = []
 
     def side(player: Player) -> object:
         return None if cooperative else player.seat if player.side is None else repr(player.side)
@@ -114,7 +114,7 @@ def win_chances(setup: GameSetup, policy: "Policy", seed: int, answers: Sequence
             by_side = {
                 name: win if name == own else (1 - win) * each / others for name, each in by_side.items()
             }
-        moments.append(Moment(game.match.turns, [by_side[name] for name in sides]))
+        moments.append(Outlook(game.match.turns, [by_side[name] for name in sides]))
 
     with enter(setup) as runner:
         learner, game = runner.learner(policy), ResumableGame(runner.spec, seed, answers=answers)
@@ -123,6 +123,6 @@ def win_chances(setup: GameSetup, policy: "Policy", seed: int, answers: Sequence
         match = game.match
         if match.over:
             winning = {side(player) for player in match.winners}
-            moments.append(Moment(match.turns, [win_share(side(each), winning) for each in match.players]))
+            moments.append(Outlook(match.turns, [win_share(side(each), winning) for each in match.players]))
         game.close()
     return moments

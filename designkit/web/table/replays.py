@@ -138,7 +138,7 @@ class Replays:
         return record
 
 
-def _moments(deal: Deal, seed: int, answers: list[int]) -> list[replay_worker.Moment]:
+def _moments(deal: Deal, seed: int, answers: list[int]) -> list[replay_worker.Outlook]:
     return run_in_worker(replay_worker.win_chances, deal.setup, deal.best_known_policy(), seed, answers)
 
 

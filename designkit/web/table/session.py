@@ -17,7 +17,7 @@ from designkit.web.table import sittings
 from designkit.web.table.access import Access, Tokens
 from designkit.web.table.deal import Deal, TableSettings
 from designkit.web.table.dealer import Dealer, RulesWorker
-from designkit.web.table.news import News, Shared, game_state, seat_states
+from designkit.web.table.news import Shared, TableNews, game_state, seat_states
 from designkit.web.table.replays import Replays
 from designkit.web.table.view.presentation import save_shown
 from designkit.web.table.view.shapes import LogEntry
@@ -31,7 +31,7 @@ class TableSession:
     def __init__(self, settings: TableSettings) -> None:
         """A fault in the flags or the files raises. One in the running rules is shown to the host."""
         self.settings, self.pace = settings, settings.pace
-        self.news = News()
+        self.news = TableNews()
         self._secret = machine_secret()
         self._lock = threading.Condition()  # held while the game changes
         self._starting = threading.Lock()
