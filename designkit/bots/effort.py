@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 # For a game of typical length.
-DECISIONS = {"quick": 120_000, "normal": 450_000, "thorough": 2_500_000}
+DECISIONS = {"quick": 80_000, "normal": 240_000, "thorough": 2_000_000}
 TYPICAL_GAME = 100  # decisions
-RESUMED_SHARE = 0.25  # for a variant, which starts from the unchanged game's learner
+LONGEST_QUICK_GAME = 200
+WARM_SHARE = 0.2  # of a training, for one that goes on from an earlier learner
 
 
 @dataclass(frozen=True)
@@ -15,12 +16,12 @@ class Hyperparameters:
     batch: int  # decisions
     learning_rate: tuple[float, float]
     entropy: tuple[float, float]
-    weight_decay: float  # of each weight, times the step; what only luck has taught then fades
+    weight_decay: float  # times the learning rate; what only luck has taught then fades
     rounds_ahead: int  # how many rounds of games are played at once, and so how many workers training can use
 
 
 SHORT_TRAINING = Hyperparameters(
-    batch=192, learning_rate=(0.002, 0.0002), entropy=(0.05, 0.01), weight_decay=0.5, rounds_ahead=3
+    batch=192, learning_rate=(0.002, 0.0001), entropy=(0.05, 0.008), weight_decay=0.3, rounds_ahead=4
 )
 # With the noise and decay that suit a short training, a long one soon stops gaining.
 LONG_TRAINING = Hyperparameters(
@@ -38,11 +39,15 @@ class Effort:
     def hyperparameters(self) -> Hyperparameters:
         return LONG_TRAINING if self.name == "thorough" else SHORT_TRAINING
 
-    def budget(self, per_game: float, resumed: bool) -> float:
+    def budget(self, per_game: float, weight: float, is_warm: bool) -> float:
         """In games if those were given, and else in decisions."""
-        whole = self.decisions(per_game) if self.games is None else self.games
-        return whole * self.share * (RESUMED_SHARE if resumed else 1)
+        whole = self._decisions(per_game, weight) if self.games is None else self.games
+        return whole * self.share * (WARM_SHARE if is_warm else 1)
 
-    def decisions(self, per_game: float) -> float:
-        """Longer games get more, since each decision tells less about the result."""
-        return float(DECISIONS[self.name] * min(2, max(0.5, (per_game / TYPICAL_GAME) ** 0.5)))
+    def _decisions(self, per_game: float, weight: float) -> float:
+        """Longer games get more, since each decision tells less. `quick` gets fewer if they weigh more."""
+        if self.name != "quick":
+            weight = 1
+        else:
+            per_game = min(per_game, LONGEST_QUICK_GAME)
+        return float(DECISIONS[self.name] * min(2, max(0.5, (per_game / TYPICAL_GAME) ** 0.5)) / weight)

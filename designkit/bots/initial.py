@@ -21,6 +21,8 @@ from designkit.engine.match import UNFINISHED
 DECISIONS = 6000
 MOST_LOOKS = 900
 MOST_OPTIONS_KEPT = 12_000
+INPUTS_A_LOOK = 150  # so many inputs cost as much as observing one pile or value
+USUAL_WORK = 40  # such looks, in one decision
 GAMES = 12, 300  # at least, and at most
 
 
@@ -87,8 +89,7 @@ class Sample:
             "apart" not in self.endings and ("all lost" in self.endings or together > apart == 0)
         )
         scale = float(together if cooperative else apart) or 1.0
-        traits = GameTraits(bool(cooperative), scale, self.cost / self.games, self.chance)
-        way = traits.cooperative
+        way = bool(cooperative)
         results = [(win[way], ahead[way] / scale) for win, ahead in zip(self.wins, self.leads, strict=True)]
         record = TrainingRecord(margin_worth=margin_worth(results)[0])
 
@@ -106,6 +107,11 @@ class Sample:
         network = Network(len(state), len(group), len(option))
         norms = {name: max(1, float(np.linalg.norm(np.minimum(size, 1)))) for name, size in sizes.items()}
         network.randomise(np.random.default_rng(abs(seed)), norms)
+        looks = np.mean([len(each.piles) + len(each.values) for _, each in seen] or [0]) + len(
+            spec.with_state
+        )
+        work = looks + (inputs.state.size + inputs.options.size) / max(1, len(encoded)) / INPUTS_A_LOOK
+        traits = GameTraits(way, scale, self.cost / self.games, self.chance, max(1, float(work) / USUAL_WORK))
         names = digests(make_inputs.names(encoder.batch(encoded[:1])))
         untrained = Policy(
             index, traits, record, inputs.state.mean(0), state, group, option, names, network.weights, game

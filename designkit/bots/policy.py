@@ -2,6 +2,7 @@
 
 import io
 import json
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
 import numpy as np
@@ -34,6 +35,11 @@ class GameTraits:
     score_scale: float  # a typical final lead
     decisions: float  # a game, with more than one option
     chance: bool  # it has shuffles, dice or secret choices, and so it may pay to mix one's play
+    weight: float  # how many usual decisions one of its own costs; 1 at least
+
+    @property
+    def may_bluff(self) -> bool:
+        return self.chance and not self.cooperative
 
 
 @dataclass(frozen=True)
@@ -46,6 +52,7 @@ class TrainingRecord:
     gain_error: float = 0.0
     stopped_early: bool = False
     inherited: int = 0  # the decisions of the trainings that this one went on from
+    cycling: Sequence[str] = ()  # the questions at which self-play went round in circles
     game_cost: float = 0.0  # in decisions, as it plays now
 
     @property

@@ -10,7 +10,7 @@ import numpy as np
 
 from designkit.bots.network import Floats, ForwardPass, Inputs, Ints, Network, log_softmax
 
-CLIP = 1.3  # a chance is not pushed further than this factor from what it was in play
+CLIP = 2.5  # a chance is not pushed further than this factor from what it was in play
 VALUE_COEFFICIENT = 1.0
 LARGEST_ERROR = 2  # of a value; beyond it the loss grows no faster
 
@@ -23,6 +23,7 @@ class Minibatch:
     leads: Floats
     advantages: Floats
     returns: Floats
+    least_entropy: Floats  # coefficient
 
 
 def find_gradient(
@@ -37,7 +38,9 @@ def find_gradient(
     unclipped = np.where(batch.advantages > 0, ratios < CLIP, ratios > 1 / CLIP)
     weights = batch.advantages * ratios * unclipped
     entropies = -np.add.reduceat(probs * logs, starts)
-    d_logits = probs * (weights[rows] + entropy_coefficient * (logs + entropies[rows]))
+    d_logits = probs * (
+        weights[rows] + np.maximum(batch.least_entropy, entropy_coefficient)[rows] * (logs + entropies[rows])
+    )
     d_logits[batch.actions] -= weights
     d_logits += barrier * (probs - 1 / np.bincount(rows).astype(np.float32)[rows])
     d_values = VALUE_COEFFICIENT * (forward.values(batch.leads) - batch.returns).clip(

@@ -23,7 +23,7 @@ from designkit.engine.sight import notice
 MOST_OFFERED = 64  # of more options, the learner trains on a sample, which has the first and the last
 OPTIONS_A_DECISION = 24  # a decision with more counts as several, since it costs as much
 LEAST_A_GAME = 4  # likewise for the shortest games
-VALUE_FADING = 1.0  # of the advantages', so that the values learn from further ahead
+VALUE_FADING = 0.3  # of the advantages', so that the values learn from further ahead
 REPLAY_COST = 0.1  # of a decision, for each answer that is given again
 
 

@@ -8,6 +8,7 @@ from math import inf
 
 import numpy as np
 
+from designkit.bots.cycles import Cycles
 from designkit.bots.effort import Effort
 from designkit.bots.gains import PolicyGain
 from designkit.bots.learner import Learner
@@ -19,10 +20,11 @@ from designkit.bots.rewards import margin_worth
 from designkit.bots.self_play import Episode, Rollout, Round, Transitions
 
 FIRST_GAME = 1000  # those before it are the sample's
-ROUND = 1000, 2500  # decisions, at least and at most
-FEWEST_ROUNDS = 30
+ROUND = 800, 2400  # decisions, at first and at most; early on, the policy soon outgrows its rollouts
+ROUND_GROWTH = 1 / 40  # of the decisions so far
+FEWEST_ROUNDS = 30  # where games are counted
 LANES = 12, 40  # games at once; long games get fewer, since each is played again up to where it paused
-EPOCHS = 3
+EPOCHS = 2
 BARRIER = 0.1  # of the entropy's coefficient
 MOST_BYTES = 120_000_000  # of inputs, kept between epochs
 HORIZON = 1.5  # λ is 1 less this over the root of the decisions that a seat makes in a game
@@ -33,11 +35,15 @@ MIXING_DECISIONS = 6  # likewise for a seat
 FEWEST_RESULTS = 40  # with fewer, the margin keeps the worth that it came with
 
 STAGES = 5  # in each, the learner is measured against itself at the start of the stage before
-MEASURED = 2  # one minibatch in so many
+MEASURED = 2  # one minibatch in so many, but all in the last stage
 LEAST_GAIN = 0.01  # in wins a game of two; a stage that surely gained less brings training to an end
 COOLING = 0.1  # the share of the training that is then still played, with the step falling to its last
-RESUMED_AT = 0.5  # how far along the schedules a warm start begins
+
+WARM_AT = 0.5  # how far along the schedules a warm start begins
 SOFTENING = 0.7  # of its logits, so that it tries again what it had given up
+WARM_BARRIER = 0.2  # likewise
+EXPLORING = 0.75  # the share of a warm start after which that barrier is gone
+EXTENSION = 3.5  # of its budget, if it clearly beats the learner that it started from
 
 
 class Trainer:
@@ -46,11 +52,13 @@ class Trainer:
     def __init__(self, learner: Learner, effort: Effort, seed: int) -> None:
         before = learner.policy.record
         self.learner, self.by_games = learner, effort.games is not None
-        self.resumed = resumed = before.experience > 0
+        self.is_warm = before.experience > 0
+        self.is_checking = self.is_warm  # whether the edit has changed how to play
         self.per_game = before.game_cost or learner.policy.traits.decisions
         self.per_seat = self.per_game / learner.players
         self.lengths = deque([(self.per_game, self.per_seat)], maxlen=100)
-        self.effort, self.budget = effort, effort.budget(self.per_game, resumed)
+        self.effort = effort
+        self.budget = self._allowance()
         self.done = 0.0  # in the budget's unit
         self.progress = 0.0
         self.random = np.random.default_rng(abs(seed))
@@ -59,20 +67,21 @@ class Trainer:
         self.recent: list[list[Callable[[], Minibatch]]] = []
         self.results: deque[tuple[float, float]] = deque(maxlen=2000)
         self.stand_in = 0.0
-        self.stage = self.extensions = 0
-        self.along = RESUMED_AT * resumed  # the schedules, from 0 to 1
+        self.stage = 0
+        self.along = WARM_AT * self.is_warm  # the schedules, from 0 to 1
         self.checkpoints = [self._checkpoint()]
         self.gain, self.sharpening = PolicyGain(), PolicyGain()
+        self.cycles = Cycles(learner.encoder.fact_numbers, before.cycling)
         self.pending: list[float] = []
         self.unfinished: list[Episode] = []
         self.next_game = FIRST_GAME
-        if resumed and self.budget:
+        if self.is_warm and self.budget:
             learner.network.soften(SOFTENING)
 
     def next_round(self) -> Round | None:
         unit = self.per_game if self.by_games else 1
         left = (self.budget - self.done - sum(self.pending)) * unit
-        work = min(left, float(np.clip(self.budget * unit / FEWEST_ROUNDS, *ROUND)))
+        work = min(left, float(np.clip(self.record.experience * ROUND_GROWTH, *ROUND)))
         lanes = int(np.clip(2 * work / self.per_game, *LANES))
         if self.by_games:  # each is played to its end
             most = max(2, self.budget / FEWEST_ROUNDS)
@@ -95,12 +104,17 @@ class Trainer:
         In a long one, the estimate of that cost is too low to go by.
         """
         is_cheap = self.sharpening.size + self.sharpening.error < LEAST_GAIN
-        is_short = self.per_game < MIXING_DECISIONS * self.learner.players
-        mixes = self.learner.policy.traits.chance and is_short and is_cheap
-        gain = (self.gain.size, self.gain.error) if self.gain.seats else (0.0, 0.0)
-        return replace(
-            self.policy(), mixes=mixes, record=replace(self.record, gain=gain[0], gain_error=gain[1])
-        )
+        mixes = self.learner.policy.traits.chance and self._is_short and is_cheap
+        gain, error = (self.gain.size, self.gain.error) if self.gain.seats else (0.0, 0.0)
+        before, cycling = self.learner.policy.record, self.cycles.questions
+        if before.still_gaining and not is_clear(abs(gain), error):  # a brief training cannot settle that
+            gain, error = before.gain * before.experience / self.record.experience, before.gain_error
+        record = replace(self.record, gain=gain, gain_error=error, cycling=cycling)
+        return replace(self.policy(), mixes=mixes or bool(cycling), record=record)
+
+    @property
+    def _is_short(self) -> bool:
+        return self.per_game < MIXING_DECISIONS * self.learner.players
 
     def learn(self, rollout: Rollout) -> None:
         """One epoch over this round, mixed with further epochs over the rounds before it."""
@@ -108,17 +122,22 @@ class Trainer:
         if rollout.transitions is None:
             return
         self._weigh_margin()
-        batches = self._minibatches(rollout.transitions)
+        traits, played = self.learner.policy.traits, rollout.transitions
+        if traits.may_bluff:
+            window = self.effort.hyperparameters.rounds_ahead * max(2 * ROUND[0], LANES[0] * self.per_game)
+            self.cycles.add(played.decisions, played.actions, window / 2)
+        batches = self._minibatches(played)
         self._next_stage()
         self.recent = [batches, *self.recent[: EPOCHS - 1]]
         every = [batch for each in self.recent for batch in each]
-        entropy, traits = self._now(self.effort.hyperparameters.entropy), self.learner.policy.traits
-        if traits.chance and not traits.cooperative:
+        entropy = self._now(self.effort.hyperparameters.entropy)
+        if traits.may_bluff:
             entropy *= max(1, FEW_DECISIONS / max(1, self.per_seat))
+        barrier = max(
+            BARRIER * entropy, self.is_warm * WARM_BARRIER * min(1, 3 * (EXPLORING - self.progress))
+        )
         for number in self.random.permutation(len(every)):
-            find_gradient(
-                self.learner.network, every[number](), entropy, BARRIER * entropy, self.optimiser.gradient
-            )
+            find_gradient(self.learner.network, every[number](), entropy, barrier, self.optimiser.gradient)
             self.optimiser.step(self._now(self.effort.hyperparameters.learning_rate))
         del self.recent[EPOCHS - 1 :]
 
@@ -129,7 +148,7 @@ class Trainer:
         self.lengths += rollout.lengths
         self.per_game, self.per_seat = np.mean(self.lengths, 0).tolist()
         if not self.record.stopped_early:  # better play may make games longer
-            self.budget = max(self.budget, self.effort.budget(self.per_game, self.resumed))
+            self.budget = max(self.budget, self._allowance())
         games = len(rollout.lengths)
         step = games if self.by_games else rollout.cost
         part = step / max(step, self.budget - self.done)
@@ -140,6 +159,9 @@ class Trainer:
         self.record = replace(
             record, games=record.games + games, decisions=record.decisions + count, game_cost=self.per_game
         )
+
+    def _allowance(self) -> float:
+        return self.effort.budget(self.per_game, self.learner.policy.traits.weight, self.is_warm)
 
     def _now(self, ends: tuple[float, float]) -> float:
         return ends[0] + (ends[1] - ends[0]) * self.along
@@ -155,12 +177,19 @@ class Trainer:
         mixed = wins + self._now(MARGIN_SHARE) * margins
         known = mixed[played.rows]
         advantages = ((mixed - known.mean()) / max(known.std(), 0.01)).astype(np.float32)
+        entropy = self.cycles.least_entropy(played.decisions)
 
         def minibatch(rows: Ints) -> Minibatch:
             inputs = self.learner.inputs(played.decisions.take(rows))
             actions, logs = inputs.starts + played.actions[rows], played.log_probs[rows]
             return Minibatch(
-                inputs, actions, logs, played.leads[rows], advantages[rows], played.returns[rows]
+                inputs,
+                actions,
+                logs,
+                played.leads[rows],
+                advantages[rows],
+                played.returns[rows],
+                entropy[rows],
             )
 
         room = MOST_BYTES // EPOCHS
@@ -171,7 +200,7 @@ class Trainer:
             batches.append(make)
             if room > 0:
                 room -= make().inputs.options.nbytes + make().inputs.state.nbytes
-            if self.stage and number % MEASURED == 0:
+            if self.stage and (number % MEASURED == 0 or self.stage == STAGES - 1 or self.is_checking):
                 self._measure(make(), wins[rows] + self.stand_in * played.advantages[rows, MARGIN])
         return batches
 
@@ -182,7 +211,7 @@ class Trainer:
         )
         now, earlier = (sharpened(each, inputs, mixes=False)[batch.actions] for each in (logits, before))
         self.gain.add(now, earlier, batch.log_probs, advantages, seats)
-        if self.progress > 0.6:
+        if self.progress > 0.6 and self._is_short:
             mixed = sharpened(logits, inputs, mixes=True)[batch.actions]
             self.sharpening.add(now, mixed, batch.log_probs, advantages, seats)
 
@@ -192,12 +221,15 @@ class Trainer:
         least = 2 * LEAST_GAIN / max(2, self.learner.players)
         size, error = self.gain.size, self.gain.error
         has_settled = size + 2 * error < least and not is_clear(-size, error)
-        if not self.by_games and self.stage > 1 and has_settled:
+        if self.is_checking and is_clear(size, error) and not self.by_games:
+            self.budget, self.along, self.is_checking = EXTENSION * self.budget, WARM_AT / 2, False
+        elif not self.by_games and not self.is_warm and self.stage > 1 and has_settled:
             self.budget = min(self.budget, self.done + COOLING * self.budget)
             self.record = replace(self.record, stopped_early=True)
-        else:
-            self.stage += 1
-            self.checkpoints = [self.checkpoints[-1], self._checkpoint()]
+            return
+        self.stage += 1
+        self.checkpoints = [self.checkpoints[0 if self.is_checking else -1], self._checkpoint()]
+        if not self.is_checking:
             self.gain = PolicyGain()
 
     def _checkpoint(self) -> Network:

@@ -36,7 +36,7 @@ def test_the_gradient_of_every_layer_agrees_with_finite_differences():
     )
     was = np.log(1 / sizes) + random.normal(0, 0.25, 6)
     leads, advantages, returns = (random.normal(0, 0.4, shape) for shape in (6, 6, (6, 2)))
-    batch = Minibatch(inputs, starts + 1, was, leads, advantages, returns)
+    batch = Minibatch(inputs, starts + 1, was, leads, advantages, returns, np.zeros(6))
     count = len(Network(7, 4, 5).weights)
     network, gradient = Network(7, 4, 5, random.normal(0, 0.08, count)), Network(7, 4, 5, np.zeros(count))
 

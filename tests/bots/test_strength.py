@@ -75,6 +75,10 @@ def test_search_beats_random_without_any_training(pool):
     assert against_random(pool, GAMES / "draft", "search:24", games=60, train=0).low > 0.3
 
 
+def test_looking_one_move_ahead_beats_random(pool):
+    assert against_random(pool, GAMES / "draft", "lookahead", games=120).low > 0.25
+
+
 def test_a_higher_score_is_not_chased_where_the_lowest_wins(pool):
     rules = """
         from designkit import Game
