@@ -5,8 +5,8 @@ from dataclasses import dataclass
 # For a game of typical length.
 DECISIONS = {"quick": 80_000, "normal": 240_000, "thorough": 2_000_000}
 TYPICAL_GAME = 100  # decisions
-LONGEST_QUICK_GAME = 200
-WARM_SHARE = 0.2  # of a training, for one that goes on from an earlier learner
+LENGTHS, QUICK_LENGTHS = (60, 400), (36, 200)  # a shorter or longer game counts as one of these
+LEAST_WARM = 24_000  # decisions of a warm start, or half of a training; fewer cannot turn a habit round
 
 
 @dataclass(frozen=True)
@@ -39,15 +39,15 @@ class Effort:
     def hyperparameters(self) -> Hyperparameters:
         return LONG_TRAINING if self.name == "thorough" else SHORT_TRAINING
 
-    def budget(self, per_game: float, weight: float, is_warm: bool) -> float:
-        """In games if those were given, and else in decisions."""
-        whole = self._decisions(per_game, weight) if self.games is None else self.games
-        return whole * self.share * (WARM_SHARE if is_warm else 1)
+    def budget(self, per_game: float, weight: float, part: float) -> float:
+        """In games if those were given, and else in decisions. A warm start is only a `part`."""
+        if self.games is not None:
+            return self.share * self.games * part
+        whole = self._decisions(per_game, weight)
+        return self.share * max(part * whole, min(whole / 2, LEAST_WARM))
 
     def _decisions(self, per_game: float, weight: float) -> float:
         """Longer games get more, since each decision tells less. `quick` gets fewer if they weigh more."""
-        if self.name != "quick":
-            weight = 1
-        else:
-            per_game = min(per_game, LONGEST_QUICK_GAME)
-        return float(DECISIONS[self.name] * min(2, max(0.5, (per_game / TYPICAL_GAME) ** 0.5)) / weight)
+        shortest, longest = QUICK_LENGTHS if self.name == "quick" else LENGTHS
+        length = min(longest, max(shortest, per_game)) / TYPICAL_GAME
+        return float(DECISIONS[self.name] * length**0.5 / (weight if self.name == "quick" else 1))

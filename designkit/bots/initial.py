@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from designkit.bots.edits import Edition
 from designkit.bots.features.index import survey
 from designkit.bots.learner import features_for
 from designkit.bots.network import Network
@@ -75,7 +76,7 @@ class Sample:
         mentioned: Collection[str],
         unplayed: Collection[str],
         seed: int,
-        game: str,
+        edition: Edition,
         earlier: Policy | None,
     ) -> Policy:
         """Untrained, or with what an earlier policy learned before the game was edited."""
@@ -114,6 +115,6 @@ class Sample:
         traits = GameTraits(way, scale, self.cost / self.games, self.chance, max(1, float(work) / USUAL_WORK))
         names = digests(make_inputs.names(encoder.batch(encoded[:1])))
         untrained = Policy(
-            index, traits, record, inputs.state.mean(0), state, group, option, names, network.weights, game
+            index, traits, record, inputs.state.mean(0), state, group, option, names, network.weights, edition
         )
         return transferred(untrained, earlier) if earlier else untrained

@@ -115,11 +115,10 @@ class Learner:
             values.clip(-LARGEST_INPUT, LARGEST_INPUT, out=values)
         return inputs
 
-    def lead(self, match: Match, player: Player) -> float:
+    def lead(self, match: Match, player: Player, scores: list[float] | None = None) -> float:
         traits = self.policy.traits
-        return max(
-            -LARGEST_INPUT, min(LARGEST_INPUT, lead(match, player, traits.cooperative) / traits.score_scale)
-        )
+        scaled = lead(match, player, traits.cooperative, scores) / traits.score_scale
+        return max(-LARGEST_INPUT, min(LARGEST_INPUT, scaled))
 
 
 def sample(chances: Floats, starts: Ints, draws: Sequence[float]) -> Ints:

@@ -4,7 +4,7 @@ from random import Random
 from typing import Any
 
 from designkit.bots.twins import Twins
-from designkit.bots.winning import lead, win_share
+from designkit.bots.winning import lead, scores_now, win_share
 from designkit.engine import Match, Player, Question, choose_at_random, match_of
 from designkit.engine.imagining import Twin, stop
 from designkit.engine.sight import notice
@@ -14,7 +14,7 @@ IMAGINED = 3  # games for each option, unless the first leaves nothing to chance
 MOST_STEPS = 12  # decisions after the option, in a turn that goes on
 MOST_FAILURES = 6  # imagined games that contradict what the seat sees
 
-Outcome = tuple[float, float, float]  # of the game if it ended, the lead, and the table's mean score
+Outcome = tuple[float, float, float]  # of the game if it ended, the lead, and the table's total score
 
 
 class Lookahead:
@@ -58,4 +58,5 @@ def _try_each(twin: Twin, options: list[int], seed: int) -> list[Outcome] | None
 
 def _outcome(match: Match, me: Player) -> Outcome:
     ending = (win_share(me, match.winners) or -1) if match.scores else 0
-    return ending, lead(match, me, cooperative=False), lead(match, me, cooperative=True)
+    scores = scores_now(match)
+    return ending, lead(match, me, False, scores), sum(scores)

@@ -1,7 +1,7 @@
 """The loss of proximal policy optimisation (Schulman et al., 2017), and its gradient.
 
-Beside the entropy bonus it has a log barrier (Agarwal et al., 2021): the mean of each decision's log
-probabilities. That keeps every option tried now and then, so that one which has become good is noticed.
+Beside the entropy bonus it has a log barrier (Agarwal et al., 2021) for some options. That keeps them
+tried, however poor they seem, so that one which has become good is noticed.
 """
 
 from dataclasses import dataclass
@@ -24,11 +24,10 @@ class Minibatch:
     advantages: Floats
     returns: Floats
     least_entropy: Floats  # coefficient
+    barriers: Floats  # the coefficient of each option's log probability
 
 
-def find_gradient(
-    network: Network, batch: Minibatch, entropy_coefficient: float, barrier: float, gradient: Network
-) -> None:
+def find_gradient(network: Network, batch: Minibatch, entropy_coefficient: float, gradient: Network) -> None:
     inputs, count = batch.inputs, len(batch.actions)
     rows, starts = inputs.rows, inputs.starts
     forward = ForwardPass(network, inputs)
@@ -42,7 +41,7 @@ def find_gradient(
         weights[rows] + np.maximum(batch.least_entropy, entropy_coefficient)[rows] * (logs + entropies[rows])
     )
     d_logits[batch.actions] -= weights
-    d_logits += barrier * (probs - 1 / np.bincount(rows).astype(np.float32)[rows])
+    d_logits += probs * np.add.reduceat(batch.barriers, starts)[rows] - batch.barriers
     d_values = VALUE_COEFFICIENT * (forward.values(batch.leads) - batch.returns).clip(
         -LARGEST_ERROR, LARGEST_ERROR
     )

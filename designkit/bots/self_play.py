@@ -15,6 +15,7 @@ from designkit.bots.features.encoding import Encoded, EncodedBatch, joined
 from designkit.bots.learner import Learner, sample
 from designkit.bots.network import Floats, ForwardPass, Ints, log_softmax
 from designkit.bots.rewards import win_reward
+from designkit.bots.winning import scores_now
 from designkit.engine import Chooser, Match, Player, choose_at_random, match_of, observe
 from designkit.engine.imagining import stop
 from designkit.engine.side_by_side import ask
@@ -89,6 +90,7 @@ class SelfPlay:
         self.trajectories: list[tuple[list[int], tuple[float, float] | None]] = []
         self.lengths: list[tuple[float, float]] = []
         self.finished: list[tuple[list[int], Sequence[float]]] = []
+        self.shared_scores: dict[tuple[Match, int], list[float]] = {}
         self.paused: set[Match] = set()
         self.unfinished: list[Episode] = []
 
@@ -122,11 +124,18 @@ class SelfPlay:
             options = [options[index] for index in offered]
         self.work_left -= max(1, len(options) / OPTIONS_A_DECISION)
         encoded = learner.encoder.encode(question, observe(match, player.seat, options, about))
-        number, action = ask(
-            match, self._choose_all, (encoded, learner.lead(match, player), match.bot_random())
-        )
+        lead = learner.lead(match, player, self._scores(match))
+        number, action = ask(match, self._choose_all, (encoded, lead, match.bot_random()))
         self.playing[player].append(number)
         return offered[action]
+
+    def _scores(self, match: Match) -> list[float]:
+        """Players who choose at once share one scoring."""
+        if len(match.answers) not in match.together:
+            return scores_now(match)
+        if (key := (match, len(match.together))) not in self.shared_scores:
+            self.shared_scores[key] = scores_now(match)
+        return self.shared_scores[key]
 
     def _choose_all(self, requests: list[tuple[Encoded, float, float]]) -> list[tuple[int, int]]:
         learner = self.learner

@@ -9,7 +9,9 @@ from math import inf
 import numpy as np
 
 from designkit.bots.cycles import Cycles
+from designkit.bots.edits import WarmStart
 from designkit.bots.effort import Effort
+from designkit.bots.features.encoding import EncodedBatch
 from designkit.bots.gains import PolicyGain
 from designkit.bots.learner import Learner
 from designkit.bots.network import MARGIN, WIN, Floats, ForwardPass, Ints, Network
@@ -25,7 +27,6 @@ ROUND_GROWTH = 1 / 40  # of the decisions so far
 FEWEST_ROUNDS = 30  # where games are counted
 LANES = 12, 40  # games at once; long games get fewer, since each is played again up to where it paused
 EPOCHS = 2
-BARRIER = 0.1  # of the entropy's coefficient
 MOST_BYTES = 120_000_000  # of inputs, kept between epochs
 HORIZON = 1.5  # λ is 1 less this over the root of the decisions that a seat makes in a game
 LEAST_LAMBDA = 0.6
@@ -39,21 +40,21 @@ MEASURED = 2  # one minibatch in so many, but all in the last stage
 LEAST_GAIN = 0.01  # in wins a game of two; a stage that surely gained less brings training to an end
 COOLING = 0.1  # the share of the training that is then still played, with the step falling to its last
 
-WARM_AT = 0.5  # how far along the schedules a warm start begins
-SOFTENING = 0.7  # of its logits, so that it tries again what it had given up
-WARM_BARRIER = 0.2  # likewise
-EXPLORING = 0.75  # the share of a warm start after which that barrier is gone
-EXTENSION = 3.5  # of its budget, if it clearly beats the learner that it started from
+EXPLORING = 0.75  # the share of a warm start in which the edited cards are tried
+EXPLORED_BARRIER = 0.06  # for an option with such a card; it is then taken about one time in ten
+LONGEST_WARM = 0.7  # of a whole training, if it clearly beats the learner that it started from
+EXTENDED_AT = 0.25  # on the schedules
 
 
 class Trainer:
     """Changes a learner's weights in place."""
 
-    def __init__(self, learner: Learner, effort: Effort, seed: int) -> None:
+    def __init__(self, learner: Learner, effort: Effort, seed: int, warm: WarmStart | None = None) -> None:
         before = learner.policy.record
         self.learner, self.by_games = learner, effort.games is not None
-        self.is_warm = before.experience > 0
-        self.is_checking = self.is_warm  # whether the edit has changed how to play
+        self.part = warm.share if warm else 1.0  # of a whole training
+        self.explored = warm.explored if warm else ()
+        self.is_checking = warm is not None  # whether the edit has changed how to play
         self.per_game = before.game_cost or learner.policy.traits.decisions
         self.per_seat = self.per_game / learner.players
         self.lengths = deque([(self.per_game, self.per_seat)], maxlen=100)
@@ -68,15 +69,15 @@ class Trainer:
         self.results: deque[tuple[float, float]] = deque(maxlen=2000)
         self.stand_in = 0.0
         self.stage = 0
-        self.along = WARM_AT * self.is_warm  # the schedules, from 0 to 1
+        self.along = warm.along if warm else 0.0  # the schedules, from 0 to 1
         self.checkpoints = [self._checkpoint()]
         self.gain, self.sharpening = PolicyGain(), PolicyGain()
         self.cycles = Cycles(learner.encoder.fact_numbers, before.cycling)
         self.pending: list[float] = []
         self.unfinished: list[Episode] = []
         self.next_game = FIRST_GAME
-        if self.is_warm and self.budget:
-            learner.network.soften(SOFTENING)
+        if warm and self.budget:
+            learner.network.soften(warm.softening)
 
     def next_round(self) -> Round | None:
         unit = self.per_game if self.by_games else 1
@@ -133,11 +134,8 @@ class Trainer:
         entropy = self._now(self.effort.hyperparameters.entropy)
         if traits.may_bluff:
             entropy *= max(1, FEW_DECISIONS / max(1, self.per_seat))
-        barrier = max(
-            BARRIER * entropy, self.is_warm * WARM_BARRIER * min(1, 3 * (EXPLORING - self.progress))
-        )
         for number in self.random.permutation(len(every)):
-            find_gradient(self.learner.network, every[number](), entropy, barrier, self.optimiser.gradient)
+            find_gradient(self.learner.network, every[number](), entropy, self.optimiser.gradient)
             self.optimiser.step(self._now(self.effort.hyperparameters.learning_rate))
         del self.recent[EPOCHS - 1 :]
 
@@ -161,7 +159,7 @@ class Trainer:
         )
 
     def _allowance(self) -> float:
-        return self.effort.budget(self.per_game, self.learner.policy.traits.weight, self.is_warm)
+        return self.effort.budget(self.per_game, self.learner.policy.traits.weight, self.part)
 
     def _now(self, ends: tuple[float, float]) -> float:
         return ends[0] + (ends[1] - ends[0]) * self.along
@@ -180,7 +178,7 @@ class Trainer:
         entropy = self.cycles.least_entropy(played.decisions)
 
         def minibatch(rows: Ints) -> Minibatch:
-            inputs = self.learner.inputs(played.decisions.take(rows))
+            inputs = self.learner.inputs(decisions := played.decisions.take(rows))
             actions, logs = inputs.starts + played.actions[rows], played.log_probs[rows]
             return Minibatch(
                 inputs,
@@ -190,6 +188,7 @@ class Trainer:
                 advantages[rows],
                 played.returns[rows],
                 entropy[rows],
+                self._barriers(decisions),
             )
 
         room = MOST_BYTES // EPOCHS
@@ -203,6 +202,14 @@ class Trainer:
             if self.stage and (number % MEASURED == 0 or self.stage == STAGES - 1 or self.is_checking):
                 self._measure(make(), wins[rows] + self.stand_in * played.advantages[rows, MARGIN])
         return batches
+
+    def _barriers(self, decisions: EncodedBatch) -> Floats:
+        """By option. Those of one decision share the weight if many have an edited card."""
+        designs = decisions.options[:, : len(self.learner.policy.index.roles)]
+        edited = np.isin(designs, self.explored if self.progress < EXPLORING else ()).any(1)
+        counts = np.add.reduceat(edited, decisions.sizes.cumsum() - decisions.sizes, dtype=np.float32)
+        barriers: Floats = edited * (EXPLORED_BARRIER / np.maximum(counts, 1)).repeat(decisions.sizes)
+        return barriers
 
     def _measure(self, batch: Minibatch, advantages: Floats) -> None:
         inputs, seats = batch.inputs, len(advantages) / max(1, self.per_seat)
@@ -222,8 +229,9 @@ class Trainer:
         size, error = self.gain.size, self.gain.error
         has_settled = size + 2 * error < least and not is_clear(-size, error)
         if self.is_checking and is_clear(size, error) and not self.by_games:
-            self.budget, self.along, self.is_checking = EXTENSION * self.budget, WARM_AT / 2, False
-        elif not self.by_games and not self.is_warm and self.stage > 1 and has_settled:
+            self.part, self.along, self.is_checking = max(self.part, LONGEST_WARM), EXTENDED_AT, False
+            self.budget = max(self.budget, self._allowance())
+        elif not self.by_games and self.part == 1 and self.stage > 1 and has_settled:
             self.budget = min(self.budget, self.done + COOLING * self.budget)
             self.record = replace(self.record, stopped_early=True)
             return

@@ -11,16 +11,19 @@ def win_share(who: object, winners: Collection[object], cooperative: bool = Fals
     return (who in winners) / (1 if cooperative else len(winners) or 1)
 
 
-def lead(match: Match, player: Player, cooperative: bool) -> float:
-    """The mean score of a player's side, less that of its rivals."""
-    players = match.players
+def scores_now(match: Match) -> list[float]:
     try:
-        scores = [
+        return [
             score if score.__class__ is int else points(score) or 0.0
-            for score in match.scores or map(match.game.score, players)
+            for score in match.scores or map(match.game.score, match.players)
         ]
     except Exception:  # some rules can be scored only at the end
-        return 0.0
+        return [0.0] * len(match.players)
+
+
+def lead(match: Match, player: Player, cooperative: bool, scores: list[float] | None = None) -> float:
+    """The mean score of a player's side, less that of its rivals."""
+    players, scores = match.players, scores or scores_now(match)
     total: float = sum(scores)
     if player.side is None and not cooperative:
         ours = [scores[player.seat - 1]]

@@ -8,7 +8,7 @@ import pytest
 from designkit.bots.network import ForwardPass, Inputs, Network
 from designkit.bots.ppo import CLIP, VALUE_COEFFICIENT, Minibatch, find_gradient
 
-ENTROPY, BARRIER = 0.3, 0.2
+ENTROPY = 0.3
 
 
 def loss(network, batch):
@@ -18,7 +18,7 @@ def loss(network, batch):
         probs = np.exp(logits[start:end]) / np.exp(logits[start:end]).sum()
         ratio = probs[batch.actions[row] - start] / np.exp(batch.log_probs[row])
         total -= min(each * batch.advantages[row] for each in (ratio, np.clip(ratio, 1 / CLIP, CLIP)))
-        total += ENTROPY * (probs * np.log(probs)).sum() - BARRIER * np.log(probs).mean()
+        total += ENTROPY * (probs * np.log(probs)).sum() - batch.barriers[start:end] @ np.log(probs)
     total += VALUE_COEFFICIENT / 2 * np.square(forward.values(batch.leads) - batch.returns).sum()
     return total / len(batch.actions)
 
@@ -36,11 +36,11 @@ def test_the_gradient_of_every_layer_agrees_with_finite_differences():
     )
     was = np.log(1 / sizes) + random.normal(0, 0.25, 6)
     leads, advantages, returns = (random.normal(0, 0.4, shape) for shape in (6, 6, (6, 2)))
-    batch = Minibatch(inputs, starts + 1, was, leads, advantages, returns, np.zeros(6))
+    batch = Minibatch(inputs, starts + 1, was, leads, advantages, returns, np.zeros(6), random.random(19))
     count = len(Network(7, 4, 5).weights)
     network, gradient = Network(7, 4, 5, random.normal(0, 0.08, count)), Network(7, 4, 5, np.zeros(count))
 
-    find_gradient(network, batch, ENTROPY, BARRIER, gradient)
+    find_gradient(network, batch, ENTROPY, gradient)
 
     for name, layer in network.layers.items():
         direction, losses = random.normal(size=layer.shape), []
