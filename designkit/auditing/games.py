@@ -30,6 +30,7 @@ PLAYS, PLAIN_PLAYS, OTHER_USES = 40, 10, 2  # that are kept, for a card with tex
 EDGE_PLAYS, MOST_KEPT = 6, 3000
 PROBES, TELLING_PROBES, PROBES_A_GAME, MOST_PROBES = 40, 12, 4, 800
 CELL_PROBES, TELLING_CELL_PROBES, MOST_CELL_PROBES = 8, 3, 300
+CELL_PROBE_WORK = 30  # decisions that one takes as long as, with the replay up to its turn
 PLAIN_GAMES = 3  # before any card is favoured
 STEPS, LEAK_LOOKS, SET_UPS = 60, 700, 8
 
@@ -298,6 +299,7 @@ class Games:
                 if turn and not in_this_game[key] and self._cells_probed.total() < MOST_CELL_PROBES:
                     in_this_game[key] += 1
                     self._cells_probed[key] += 1
+                    self._work += CELL_PROBE_WORK
                     yield candidate
                 continue
             if not printed.text or printed.is_trusted or not turn or self._probed.total() >= MOST_PROBES:
