@@ -28,10 +28,10 @@ effect, score = SpaceGoats.effect, SpaceGoats.score
 
 def planted(self, player, card, target):
     effect(self, player, card, target)
-    player.bonus = getattr(player, "bonus", 0) + {n} * (card.name == {name!r})
+    player.points = getattr(player, "points", 0) + {n} * (card.name == {name!r})
 
 SpaceGoats.effect = planted
-SpaceGoats.score = lambda self, p: (score(self, p)[0] + getattr(p, "bonus", 0), len(p.hand))
+SpaceGoats.score = lambda self, p: (score(self, p)[0] + getattr(p, "points", 0), len(p.hand))
 """
 VIRES = """
 plain, *rest = EFFECTS[{name!r}]
@@ -80,7 +80,7 @@ PLANTS = {
     },
     "space-goats": {
         "number": Plant("goat_count > 0", "Goat Count", "{n}", range(15, 31)),
-        "text": Plant("card_type == 'Action'", "Effect", "{old} Score {n} goats.", range(12, 21), GOATS),
+        "text": Plant("card_type == 'Action'", "Effect", "{old} Gain {n} points.", range(12, 21), GOATS),
     },
     "vires": {
         "text": Plant(
