@@ -34,13 +34,14 @@ SpaceGoats.effect = planted
 SpaceGoats.score = lambda self, p: (score(self, p)[0] + getattr(p, "points", 0), len(p.hand))
 """
 VIRES = """
-plain, *rest = EFFECTS[{name!r}]
+score, (plain, *rest) = Vires.score, EFFECTS[{name!r}]
 
 def planted(self, player, target):
     plain(self, player, target)
-    self.gain(player.bank, {n})
+    player.points = getattr(player, "points", 0) + {n}
 
 EFFECTS[{name!r}] = planted, *rest
+Vires.score = lambda self, p: (score(self, p)[0] + getattr(p, "points", 0), len(p.chain))
 """
 CLUSTER = """
 play, recount = ClusterClash.play, ClusterClash.recount
@@ -84,7 +85,11 @@ PLANTS = {
     },
     "vires": {
         "text": Plant(
-            "type == 'Action' and tag == 'Attack'", "DESCRIPTION", "{old} Gain {n} B.", range(12, 21), VIRES
+            "type == 'Action' and tag == 'Attack'",
+            "DESCRIPTION",
+            "{old} Gain {n} points.",
+            range(12, 21),
+            VIRES,
         )
     },
     "cluster-clash": {

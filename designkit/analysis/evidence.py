@@ -124,7 +124,7 @@ class Remedy:
     best: Trial | None  # None if nothing clearly helped
 
 
-class Moment(NamedTuple):
+class GameTurn(NamedTuple):
     game: int
     turn: int
 
@@ -178,6 +178,6 @@ class Evidence:
     stalls: Stalls | None = None
     bots_stall: bool = False  # random play ends the games in which the learners get stuck
     remedies: dict[Fault, Remedy] = field(default_factory=dict)
-    moments: dict[Fault, Sequence[Moment]] = field(default_factory=dict)
+    moments: dict[Fault, Sequence[GameTurn]] = field(default_factory=dict)
     failures: list[str] = field(default_factory=list)  # errors in the rules that only a check came upon
     notes: list[str] = field(default_factory=list)  # what was left out, and why

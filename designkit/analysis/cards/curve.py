@@ -14,7 +14,7 @@ from math import erfc, sqrt
 
 import numpy as np
 
-from designkit.analysis.cards.run import Run
+from designkit.analysis.cards.run import ListRun
 from designkit.analysis.cards.traits import ListColumns, number
 from designkit.analysis.metrics.impact import Array, Impact
 from designkit.analysis.stats import Effect, normal_limit
@@ -54,7 +54,7 @@ class Curve:
         self.columns = columns
         self.indexes = sorted(sorted(cards, key=lambda index: cards[index][1].error)[:MOST_CARDS])
         self.designs = [cards[index][0] for index in self.indexes]
-        self.run = Run(columns, {index: cards[index] for index in self.indexes})
+        self.run = ListRun(columns, {index: cards[index] for index in self.indexes})
         self.sizes, self.errors = np.array([cards[index][1] for index in self.indexes]).T
         pools = [columns.pool(design) for design in self.designs]
         members = {

@@ -19,7 +19,7 @@ WILD_GAP = 0.2  # for a card that the list marks as special, as it does a wild c
 RANGES = 0.75  # the gap, as a share of the range from the worst of the other cards to the best
 
 
-class Run:
+class ListRun:
     """For cards of one list, whose impacts were measured in one way."""
 
     def __init__(self, columns: ListColumns, cards: Mapping[int, tuple[Design, Effect]]) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
-from designkit.analysis.evidence import Fault, Moment
+from designkit.analysis.evidence import Fault, GameTurn
 from designkit.analysis.experiment import Experiment
 from designkit.analysis.metrics.impact import first_rows
 from designkit.analysis.metrics.records import GameRecord, GameRecords
@@ -32,8 +32,8 @@ def find_moments(experiment: Experiment, playtest: Playtest) -> None:
 
 def _look_through(
     setup: GameSetup, games: dict[int, GameRecord], sought: Sought
-) -> dict[Fault, list[Moment]]:
-    found: dict[Fault, list[tuple[int, Moment]]] = {fault: [] for fault in sought}
+) -> dict[Fault, list[GameTurn]]:
+    found: dict[Fault, list[tuple[int, GameTurn]]] = {fault: [] for fault in sought}
     firsts = first_rows(setup)
     with enter(setup) as runner:
         for number, game in games.items():
@@ -41,7 +41,7 @@ def _look_through(
             for fault, (designs, wins) in sought.items():
                 for seat in (seat for seat in range(1, setup.players + 1) if (seat in game.winners) == wins):
                     if min(own := [uses.get((seat, design), (0, 0)) for design in designs])[0]:
-                        found[fault].append((min(own)[0], Moment(number, max(turn for _, turn in own))))
+                        found[fault].append((min(own)[0], GameTurn(number, max(turn for _, turn in own))))
                         break
             if all(any(plain >= USED for plain, _ in each) for each in found.values()):
                 break

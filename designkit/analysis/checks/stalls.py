@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from designkit.analysis.evidence import STALLS, Moment, Sign, Stalls
+from designkit.analysis.evidence import STALLS, GameTurn, Sign, Stalls
 from designkit.analysis.experiment import Experiment
 from designkit.analysis.metrics.impact import first_rows
 from designkit.analysis.metrics.records import GameRecord, GameRecords
@@ -51,8 +51,8 @@ def look_into_stalls(experiment: Experiment, playtest: Playtest, lineup: Lineup)
     has_choices = playtest.decisions.made > playtest.decisions.forced
     evidence.bots_stall = lineup.learns and has_choices and 2 * freed > len(stalled)
     showing = [n for n in stalled if common and common[0] in games[n].signs]
-    moments = [Moment(n, games[n].signs[common[0]]) for n in showing]
-    evidence.moments[STALLS] = moments[:3] or [Moment(stalled[0], min(long, records[stalled[0]].turns))]
+    moments = [GameTurn(n, games[n].signs[common[0]]) for n in showing]
+    evidence.moments[STALLS] = moments[:3] or [GameTurn(stalled[0], min(long, records[stalled[0]].turns))]
 
 
 def _most_telling(signs: Sequence[Sign]) -> list[Sign]:
