@@ -24,6 +24,8 @@ def all_clear(playtest: Playtest) -> AllClear:
         return AllClear(False, f"Nothing was found in {games}, but the checks were stopped early.")
     if playtest.games < FEWEST_GAMES:
         return AllClear(False, f"{games.capitalize()} cannot tell whether anything is amiss.")
+    if playtest.trust and playtest.trust.verdict == "beaten":
+        return AllClear(False, f"Nothing was found in {games}, but better players may find more.")
     if playtest.tally[Wins].lopsided():
         return AllClear(
             False, f"Nothing was found in {games}, but nearly all end alike, so a fault could hide."
