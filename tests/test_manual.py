@@ -99,6 +99,13 @@ def test_shortening_michu():
     assert designkit.cards("michu")["total"] == 67
 
 
+@pytest.mark.slow
+def test_versions():
+    printed = follow("versions.md", "--bots", "random", "--games", 60)
+    assert "2 × Swat" in printed["version"][1] and "Swat, count: 4 → 2" in printed["compare"][0]
+    assert "How it plays" in words_in("output/pond/sell-sheet.pdf")
+
+
 def test_writing_rules():
     assert "* Seat 1 wins" in follow("rules.md", "--games", 400)["playtest"][0]
 

@@ -128,7 +128,7 @@ def _pitch(edition: Edition) -> _Pitch:
     shown = {face.key for face in cover.faces}
     others = [design for design in edition.cards if edition.front(design).key not in shown]
     cards = sample(others if len(others) > 8 else edition.cards, 6 if table else 9)
-    return _Pitch(cover, hook, sections, table, cards, words(given.get("contact", "")))
+    return _Pitch(cover, hook, sections, table, cards, given.get("contact", ""))
 
 
 def _table(edition: Edition) -> Block:

@@ -1,11 +1,16 @@
 """Versions in the commands that stamp, copy, compare and playtest."""
 
+import time
+from dataclasses import replace
 from pathlib import Path
 
 from pond import picture, pond
 from workbench import run_here, words_in, write_game
 
 import designkit
+from designkit.project import load
+from designkit.simulation.setup import make_setup
+from designkit.simulation.table_records import Answer, Ending, TableRecord
 
 FEW = "--bots", "random", "--games", 60, "--jobs", 1
 
@@ -39,3 +44,23 @@ def test_compare_lists_the_changes_and_playtest_the_games_on_paper():
     assert "Duck, cost: 1 → 2" in Path("output/pond@v1/compare.html").read_text("utf-8")
     assert "v1: 1 game on paper, 25 min, fun 4.0 of 5" in run_here("playtest", "pond", *FEW).stdout
     assert "Too &lt;short&gt;" in Path("output/pond/playtest.html").read_text("utf-8")
+
+
+def test_a_game_at_the_table_counts_for_the_version_whose_rules_it_had(monkeypatch):
+    def played(minutes):
+        project = load("pond")
+        key, answers = make_setup(project, project.modes[0], 2).key, [Answer(1, 0, "Play", 0)]
+        record = TableRecord("", "", time.time(), {}, "", 2, key, 0, 1, [], {}, answers, seconds=60 * minutes)
+        return replace(record, ending=Ending("target", [1], [], 3))
+
+    pond()
+    records = [played(10)]  # before it was named
+    designkit.version("pond", "v1")
+    records.append(played(20))
+    pond(target=4)
+    records.append(played(30))  # never kept
+    pond(target=5)
+    records.append(played(40))
+    monkeypatch.setattr("designkit.analysis.versions.load_records", lambda _: (records, []))
+    minutes = {each["version"]: each["table"]["minutes"] for each in designkit.version("pond")["played"]}
+    assert minutes == {"v1": 15, "not known": 30, "now": 40}

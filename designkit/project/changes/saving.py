@@ -75,7 +75,8 @@ def _reads_as(old: CardList, new: CardList, read: CardList) -> bool:
 
 def refuse_example(project: Project) -> None:
     if project.unpacked:
-        copy = command_line("new", f"{project.name}-again", "--from", f"{project.name}@{project.version}")
+        kept = f"{place(project.unpacked.source)}@{project.version}"
+        copy = command_line("new", f"{project.name}-again", "--from", kept)
         cause = f"Version {project.version} of {project.title} stays as it was kept."
         raise DesignError(cause, remedy=f"To go on from it, copy it out: {copy}")
     if project.bundled:
