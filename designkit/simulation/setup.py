@@ -119,7 +119,10 @@ def _values(design: Design) -> dict[str, Any]:
 
 
 def parse_bots(text: str, setup: GameSetup) -> tuple[str, ...]:
-    """`learner,random` as one bot for each seat: the last fills the seats that are left."""
+    """`learner,random` as one bot for each seat: the last fills the seats that are left.
+
+    In a solo game the first plays, and a playtest sets the others beside it.
+    """
     bots = [bot.strip() for bot in text.split(",")]
     known = [*BOTS, *(name for script in setup.rules.values() for name in script.bots)]
     examples = {name: f"{name}:{bot.example_amount}" for name, bot in BOTS.items() if bot.example_amount}
@@ -130,6 +133,8 @@ def parse_bots(text: str, setup: GameSetup) -> tuple[str, ...]:
             raise UsageError(
                 f"There is no bot '{bot}'.", "--bots", suggest(bot, [*known, *examples.values()])
             )
+    if setup.players == 1:
+        return (bots[0],)
     if len(bots) > setup.players:
         cause = f"{len(bots)} bots cannot sit at a table of {setup.players}."
         raise UsageError(cause, "--bots", "Name fewer, or raise --players.")

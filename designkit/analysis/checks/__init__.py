@@ -12,6 +12,7 @@ from designkit.analysis.checks.own_bots import own_bots, stronger_bots
 from designkit.analysis.checks.questions import question_worths
 from designkit.analysis.checks.seats import confirm_seats, suspect_seats
 from designkit.analysis.checks.suspense import suspense
+from designkit.analysis.cooperative.study import study_cooperation
 from designkit.analysis.evidence import Evidence, Suspense, Unreached
 from designkit.analysis.experiment import Experiment
 from designkit.analysis.look_ahead import look_ahead
@@ -40,6 +41,7 @@ class Scope:
     """How far the checks go. Seats, sides, cards and pairs are always confirmed."""
 
     explain: bool = True  # also try the advice, weigh decisions, and follow the lines of the rules
+    describe: bool = True  # False leaves out, of that, all that leads to no change
     is_saved: bool = False  # the game is as its files have it, so the audit may remember its texts
     known: Evidence | None = None  # the unchanged game's; then only its exploits are tried, with no new hunt
 
@@ -64,8 +66,10 @@ def run_checks(
         why = "Quick effort leaves" if experiment.plan.is_quick else f"Under {FEWEST_FOR_A_HUNT} games leave"
         evidence.notes.append(f"{why} out {LEFT_OUT}.")
 
+    describes = scope.explain and scope.describe
+
     def follow_games(quiet: Experiment) -> tuple[Suspense | None, Unreached | None]:
-        if not scope.explain or (lineup.learns and not slow):
+        if not describes or (lineup.learns and not slow):
             return None, None
         decided = suspense(quiet, playtest, lineup) if _is_one_learner(lineup) else None
         return decided, coverage.unreached(quiet, playtest)
@@ -76,7 +80,10 @@ def run_checks(
         on_found()
         measured, card_lineup = _check_cards(experiment, lineup, playtest, scope, slow)
         on_found()
-        if scope.explain and slow and lineup.learns:
+        if describes and playtest.cooperative:
+            evidence.cooperation = study_cooperation(experiment, playtest)
+            on_found()
+        if describes and slow and lineup.learns:
             with _noting_failure(playtest, "a bot answered a question at random"):
                 evidence.questions = question_worths(experiment, measured)
         if evidence.favoured or playtest.length_varies or playtest.tally[Endings].unfinished:
@@ -123,7 +130,8 @@ def _check_bots(experiment: Experiment, playtest: Playtest, scope: Scope, slow: 
             else:
                 evidence.exploits = exploits.try_again(experiment, playtest, known.exploits)
     record, has_choices = experiment.policy().record, playtest.decisions.made > playtest.decisions.forced
-    evidence.effort, evidence.still_learning = experiment.plan.effort, record.still_gaining
+    wins_all = playtest.tally[Wins].lopsided() and playtest.game_metrics["win_rate"].value > 0.5
+    evidence.effort, evidence.still_learning = experiment.plan.effort, record.still_gaining and not wins_all
     is_new = experiment.plan.train is not None and experiment.plan.train_seed is None
     evidence.hardly_trained = has_choices and is_new and record.decisions < FEWEST_TRAINED
     if "learner" in experiment.bots and not evidence.hardly_trained and (known is None or known.look_ahead):

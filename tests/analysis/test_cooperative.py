@@ -1,0 +1,146 @@
+"""The report on solo and co-operative games, for one whose chances can be counted."""
+
+from itertools import combinations
+from pathlib import Path
+from statistics import fmean
+
+import pytest
+from tabletop import GAMES, playtested
+from workbench import run_here, write_game
+
+from designkit.analysis.cooperative.figures import Level
+from designkit.analysis.cooperative.levels import mode_steps
+from designkit.analysis.stats import rate
+from designkit.reports.charts import stacked
+
+CARDS = "name,count,force\nCalm,8,0\nWave,3,2\nKraken,1,5\n"
+SETTINGS = """
+    players = 1
+    [options]
+    hull = 5
+    [modes.normal]
+    [modes.easy]
+    options = { hull = 8 }
+    [modes.hard]
+    options = { hull = 6 }
+"""
+RULES = """
+    from designkit import Game, bot
+
+    class Storm(Game):
+        def setup(self):
+            self.shuffle(self.deck)
+            self.hour, self.hull = 0, self.options.hull
+
+        def turn(self, player):
+            self.hour += 1
+            self.deck.draw().move(self.discard)
+            self.hull -= max(0, self.discard.top.force - player.choose("Brace?", [False, True]))
+            if self.hull <= 0:
+                self.end("sunk", winners=[])
+            if self.hour == 6:
+                self.end("home", winners=[player])
+
+    @bot
+    def careful(game, me, question, options):
+        return True
+"""
+
+
+def careful_wins(hull):
+    return fmean(sum(six) < hull for six in combinations([0] * 8 + [1] * 3 + [4], 6))
+
+
+@pytest.fixture
+def storm():
+    return write_game({"cards.csv": CARDS, "game.toml": SETTINGS, "rules.py": RULES})
+
+
+def difficulty(result):
+    return [finding["subject"] for finding in result["findings"] if finding["kind"] == "difficulty"]
+
+
+def test_wins_by_mode_and_bot_and_what_brings_the_losses(pool, storm):
+    result = playtested(pool, storm, bots="careful,random")
+    found = result["cooperation"]
+    wins = {(each["mode"], each["bot"]): each["win_rate"] for each in found["levels"]}
+    for mode, hull in (("easy", 8), ("normal", 5), ("hard", 6)):
+        assert wins[mode, "random"] < wins[mode, "careful"] == pytest.approx(careful_wins(hull), abs=0.08)
+    assert [(each["harder"], each["verdict"]) for each in found["modes"]] == [
+        ("normal", "harder"),
+        ("hard", "easier"),
+    ]
+    assert difficulty(result) == ["hard"]
+
+    (loss,), (margin,) = found["losses"], found["margins"]
+    assert (loss["ending"], loss["turns"][0][0]) == ("sunk", 2)
+    assert {card["name"] for card in loss["last_cards"]} - {"Wave"} == {"Kraken"}
+    assert (margin["name"], margin["edge"]) == ("hull", 0)
+    assert [hull for hull, _ in margin["won"]] == [1, 2, 3, 4, 5]
+    worst = min(found["cards"], key=lambda card: card["swing"])
+    assert (found["measure"], worst["name"], worst["clear"]) == ("wins", "Kraken", True)
+
+
+def test_cards_are_measured_by_the_margin_where_every_game_is_won(pool, storm):
+    result = playtested(pool, storm, mode="easy", bots="careful")
+    found = result["cooperation"]
+    swings = {card["name"]: card["swing"] for card in found["cards"]}
+    assert (result["win_rate"], found["measure"], found["losses"]) == (1, "hull", [])
+    assert -4 < swings["Kraken"] < -2 and swings["Calm"] > 0.5
+    assert None not in difficulty(result)  # an easy mode is meant to be won
+
+
+@pytest.mark.parametrize(
+    "bots, hull, advised", [("random", 1, False), ("careful", 1, True), ("careful", 20, True)]
+)
+def test_only_sensible_play_gives_advice_on_difficulty(pool, storm, bots, hull, advised):
+    settings = f"players = 1\n[options]\nhull = {hull}"
+    result = playtested(pool, write_game({"game.toml": settings}, storm), bots=bots, games=200)
+    assert [finding["kind"] for finding in result["findings"]] == ["difficulty"] * advised
+
+
+def test_a_game_that_is_played_for_score_is_not_too_easy(pool, storm):
+    rules = RULES.replace(", winners=[player]", "").replace("self.hull <= 0", "False")
+    rules = rules.replace(
+        "    @bot", "        def score(self, player):\n            return self.hull\n\n    @bot"
+    )
+    result = playtested(pool, write_game({"rules.py": rules}, storm), bots="careful", games=200)
+    assert not difficulty(result) and result["cooperation"]["measure"] == "score"
+
+
+def test_a_learner_that_wins_every_game_is_not_still_learning(pool, storm):
+    write_game({"game.toml": "players = 1\n[options]\nhull = 20"}, storm)
+    result = playtested(pool, storm, bots="learner,careful", games=60, train=1700)
+    assert result["trust"]["verdict"] == "settled"
+    assert {each["bot"] for each in result["cooperation"]["levels"]} == {"random", "careful", "learner"}
+
+
+def test_the_summary_and_the_page_say_nothing_of_seats():
+    done = run_here(
+        "playtest", GAMES / "co-op", "--bots", "random", "--games", 100, "--jobs", 1, "-o", "co-op.html"
+    )
+    for text in (done.stdout, Path("co-op.html").read_text("utf-8").partition("<header>")[2]):
+        assert "are lost by “stuck”" in text and "Random play says nothing of how hard" in text
+        assert "Seat" not in text and "lead" not in text and "easier" not in text
+
+
+@pytest.mark.parametrize(
+    "wins, verdicts",
+    [
+        ({"Level 10": 0.3, "Level 2": 0.6}, ["harder"]),
+        ({"very hard": 0.6, "hard": 0.3}, ["easier"]),
+        ({"easy": 0.5, "expert": 0.5}, ["same"]),
+        ({"easy": 1, "expert": 1}, ["unclear"]),
+        ({"forest": 0.2, "desert": 0.9, "forest easy": 0.2, "desert hard": 0.9}, []),
+    ],
+)
+def test_modes_are_ranked_by_their_names(wins, verdicts):
+    levels = [Level(mode, "learner", 1000, rate(1000 * share, 1000), None) for mode, share in wins.items()]
+    assert [step.verdict for step in mode_steps(levels)] == verdicts
+
+
+@pytest.mark.parametrize("values", [[3], [-2, 0, 7], [0.25, 0.5, 3.1], range(500)])
+def test_a_histogram_holds_every_game_within_its_axis(values):
+    bars = stacked([dict.fromkeys(values, 2), {values[0]: 1}]).bars
+    assert sum(bar.games for bar in bars) == 2 * len(values) + 1
+    assert all(bar.width > 0 and bar.left + bar.width < 100.1 and bar.top > -0.1 for bar in bars)
