@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple, TypedDict, get_args
 
+DEFAULT_TRIALS = 60
 DEFAULT_GAMES = 2000
 DEFAULT_BOTS = "learner"
 

@@ -71,3 +71,13 @@ def check_goal(name: str, setup: GameSetup, tally: Tally | None, where: str) -> 
             raise DesignError(
                 f"The rules have nothing called '{part}', for the goal '{name}'.", where, remedy
             )
+
+
+def check_share(name: str, goal: Range) -> None:
+    """`win_rate=50..70` lacks its per cent signs, and no search could meet it."""
+    ends = [end for end in (goal.low, goal.high) if end is not None]
+    if (family := family_of(name)) and family.style.endswith("%") and max(map(abs, ends)) > 1:
+        meant = "..".join("" if end is None else f"{end:g}%" for end in (goal.low, goal.high))
+        raise DesignError(
+            f"The goal {name}={goal} is for a share of the games.", remedy=f"Write it like {meant}"
+        )

@@ -3,7 +3,7 @@ from typing import Annotated, Unpack
 
 from designkit.commands.shared.declaration import Output, command
 from designkit.errors import DesignError, UsageError, place
-from designkit.options import Flag, GameName, Players, PlaytestOptions, Progress, Repeated
+from designkit.options import DEFAULT_TRIALS, Flag, GameName, Players, PlaytestOptions, Progress, Repeated
 from designkit.results import TuneResult
 
 
@@ -13,7 +13,7 @@ def tune(
     *,
     goal: Annotated[Repeated, Flag("Besides the [goals] of game.toml.", "KEY=RANGE")] = None,
     players: Players = None,
-    trials: Annotated[int, Flag("How many candidates to try.", "N")] = 60,
+    trials: Annotated[int, Flag("The most versions of the game to try in one search.", "N")] = DEFAULT_TRIALS,
     write: Annotated[bool, Flag("Put the change into the list and game.toml.")] = False,
     progress: Progress | None = None,
     **options: Unpack[PlaytestOptions],
@@ -23,7 +23,7 @@ def tune(
     It varies the ranges that you give. With none, it proposes its own from a playtest's findings.
     """
     from designkit.analysis.experiment import prepare
-    from designkit.analysis.goals import check_goal
+    from designkit.analysis.goals import check_goal, check_share
     from designkit.analysis.to_json import playtest_json
     from designkit.analysis.tuning import tune_game, with_goals
     from designkit.analysis.unplayed import much_unplayed
@@ -48,14 +48,18 @@ def tune(
             check_goal(name, base.setup, None, "--goal")
         if not (goals := {**base.mode.goals, **asked}):
             raise UsageError(
-                "There is no goal.", remedy="Add one, like --goal turns=40..60, or [goals] in game.toml."
+                "There is no goal.",
+                remedy="Add one, like --goal turns=40..60 or win_rate=50%..70%, or [goals] in game.toml.",
             )
+        for name, span in goals.items():
+            check_share(name, span)
         tuned = tune_game(with_goals(base, goals), request.all_changes(project), trials)
     doubts = list(doubtful_texts(project, tuned.changes, base.plan.mode))
     try:
         if doubts and write and tuned.met:
             remedy = "If it is another number, make the change in the spreadsheet. Nothing was written."
-            raise DesignError("\n".join(doubts), place(project.lists[0].path), remedy)
+            (where, first), *others = doubts
+            raise DesignError("\n".join([first, *map(": ".join, others)]), where, remedy)
         written = write_changes(project, tuned.changes, base.mode.name or None) if write and tuned.met else []
     except DesignError as error:  # the search took long, and its answer must not be lost with the write
         found = f"The goals are met with: {', '.join(change.label for change in tuned.changes)}"
@@ -72,7 +76,7 @@ def tune(
         "off_curve": list(tuned.pushed_off),
         "written": [str(path) for path in written],
         "notes": ["Nothing was written, since the goals were not met."] if write and not tuned.met else [],
-        "warnings": [*project.warnings, *doubts],
+        "warnings": [*project.warnings, *map(": ".join, doubts)],
     }
     return Output(result, lambda: tune_summary(tuned, written))
 

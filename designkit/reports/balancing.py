@@ -14,6 +14,7 @@ from designkit.analysis.unplayed import much_unplayed
 from designkit.errors import place
 from designkit.project import Change
 from designkit.reports.playtests import CAVEAT, aligned, goal_words, heading, played_by, trust_words, wrapped
+from designkit.reports.printing import several
 
 
 def figure(playtest: Playtest, metric: str) -> Estimate:
@@ -126,26 +127,41 @@ def fault_texts(playtest: Playtest) -> list[str]:
     return [finding.text for finding in playtest.findings if finding.leads and finding.kind != "goal"]
 
 
+def _made_words(change: Change, was: object) -> str:
+    return edit_words(change) + (
+        f", not {was:g}" if type(was) in (int, float) and not change.relative else ""
+    )
+
+
 def tune_summary(tuned: Tuned, written: Sequence[Path]) -> str:
     if tuned.met:
         lines = ["The goals are met with:" if tuned.changes else "The goals are met as the game stands."]
     else:
         nearest = "The nearest is:" if tuned.changes else "The game as it stands is nearest."
         lines = [f"Nothing that was tried clearly meets the goals. {nearest}"]
-    lines += [f"  {change.label}" for change in tuned.changes]
-    lines += ["", f"On fresh seeds ({played_by(tuned.playtest)}):"]
+    lines += [f"  {_made_words(change, tuned.was.get(change.target))}" for change in tuned.changes]
+    lines += ["", f"In fresh games ({played_by(tuned.playtest)}):"]
     lines += [f"  {goal_words(goal)}" for goal in tuned.playtest.goals]
     if tuned.pushed_off:
-        lines.append(f"  This change puts {', '.join(tuned.pushed_off)} off the curve, so it does not count.")
+        lines.append(
+            f"  It makes {', '.join(tuned.pushed_off)} too strong or too weak, so it does not count."
+        )
+    if "win_rate" in tuned.playtest.mode.goals and set(tuned.playtest.bots) == {"random"}:
+        lines.append(
+            "  That is the win rate of random play. People will win more: tune again without --bots."
+        )
     lines += [line for text in fault_texts(tuned.playtest) for line in wrapped(text, "  * ")]
     for bot, goals in tuned.other_bots.items():
         lines += [f"Between your {bot} bots:", *(f"  {goal_words(goal)}" for goal in goals)]
-    ranges = ", ".join(change.label for change in tuned.proposed)
-    lines += ["", *wrapped(f"{tuned.tried} candidates were tried{f', within {ranges}' * bool(ranges)}.", "")]
+    varied = "; ".join(map(target_words, tuned.proposed))
+    tried = f"It tried {several(tuned.tried, 'version')} of the game."
+    lines += ["", *wrapped(tried + f" It was free to change these: {varied}." * bool(varied), "")]
     if tuned.unplayable:
         lines.append(f"{len(tuned.unplayable)} could not be played, such as {tuned.unplayable[0]}")
     if not tuned.met:
-        lines.append("Widen the ranges, vary something else, or settle an unclear goal with more --games.")
+        lines.append(
+            "Name more to change with --set or --count, or settle an unclear goal with more --games."
+        )
     elif written:
         lines.append(f"Changed {', '.join(map(place, written))}.")
     elif tuned.changes:

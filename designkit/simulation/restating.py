@@ -59,15 +59,21 @@ def with_text_changes(project: Project, changes: Iterable[Change], mode: str | N
     return changes
 
 
-def doubtful_texts(project: Project, changes: Iterable[Change], mode: str | None = None) -> Iterator[str]:
-    """A message for each text that keeps a changed cell's old number beside that column's name."""
+def doubtful_texts(
+    project: Project, changes: Iterable[Change], mode: str | None = None
+) -> Iterator[tuple[str, str]]:
+    """The cell and a message, for each text that keeps a cell's old number beside its column's name."""
     for old, new in zip(project.designs, apply_changes(project, changes, mode).designs, strict=True):
         for header in (each for each in old.cells if old.values[each] != new.values[each]):
             for text in _text_headers(project, new) if old.values[header] else ():
                 if _named(new, header, _spots(new, text, old.values[header])):
                     yield (
-                        f"{new.label} gets {header} {new.cells[header]}, and still says: {new.cells[text]}\n"
-                        f"If that is the same number, write {{{column_key(header)}}} in its place."
+                        project.list_of(old).place(old, text),
+                        (
+                            f"{new.label} gets {header} {new.cells[header]}, "
+                            f"and still says: {new.cells[text]}\n"
+                            f"If that is the same number, write {{{column_key(header)}}} in its place."
+                        ),
                     )
 
 

@@ -245,3 +245,50 @@ def test_tune_with_no_ranges_evens_the_seats_and_leaves_idle_options_alone(first
     options = {"first": first, "second": second} | result["options"]
     assert result["met"] and list(options) == ["first", "second"]
     assert options["first"] == options["second"]
+
+
+def test_tune_mends_a_side_through_few_of_its_own_cards():
+    rules = """
+        from designkit import Game, Pile
+
+        class Armies(Game):
+            def setup(self):
+                for player, side in zip(self.players, self.random.sample(["Red", "Blue"], 2)):
+                    player.side, player.army = side, Pile()
+                    self.deck.give(self.deck.where(faction=side), player.army)
+                    self.shuffle(player.army)
+                    player.hand.extend(player.army.take(self.options.hand))
+
+            def turn(self, player):
+                self.end("fought")
+
+            def score(self, player):
+                return sum(card.power for card in player.hand)
+    """
+    powers = {"Blue": [1, 2, 3, 4, 5, 6, 7, 8], "Red": [1, 2, 4, 5, 6, 8, 9, 9]}  # Red wins about 70%
+    rows = [
+        f"{side} {name},3,{side},{n}"
+        for side in powers
+        for name, n in zip("ABCDEFGH", powers[side], strict=True)
+    ]
+    files = {"cards.csv": "\n".join(["name,count,faction,power", *rows]), "rules.py": rules}
+    game = write_game(files | {"game.toml": "players = 2\n[options]\nhand = 4"})
+    result = designkit.tune(game, goal="side_gap=..10%", bots="random", jobs=1)
+    assert result["met"] and result["tried"] < 15
+    assert all(target.startswith("Red ") for target in result["options"]) and len(result["options"]) <= 4
+
+
+def test_tune_aims_at_a_win_rate():
+    rules = """
+        from designkit import Game
+
+        class Jump(Game):
+            def turn(self, player):
+                self.end("jumped", winners=[player] * (self.random.randrange(20) >= self.options.gap))
+    """
+    game = write_game({"cards.csv": CARDS, "game.toml": "players = 1\n[options]\ngap = 6", "rules.py": rules})
+    done = run_here("tune", game, "--goal", "win_rate=35%..45%", "--bots", "random", "--jobs", 1)
+    assert "The goals are met with:\n  gap 12, not 6\n" in done.stdout and "of random play" in done.stdout
+    with pytest.raises(designkit.DesignError, match="share of the games") as refused:
+        designkit.tune(game, goal="win_rate=35..45", bots="random", jobs=1)
+    assert "35%..45%" in refused.value.remedy

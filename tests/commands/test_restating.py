@@ -8,6 +8,8 @@ from workbench import write_game
 import designkit
 from designkit import DesignError
 from designkit.commands.shared.request import Request
+from designkit.project import load, parse_set
+from designkit.simulation.restating import doubtful_texts
 
 
 def text_after(cards, kit, *changes, column="text"):
@@ -91,3 +93,13 @@ def test_tune_writes_every_single_value_but_no_card_that_may_contradict_itself()
     rows = [line.split(",")[1:3] for line in Path(tuned["written"][0]).read_text("utf-8").splitlines()]
     assert rows[1:] == [["1", "5"], ["2", "4"], ["6", "2"], ["6", "7"]]
     assert not tuned["warnings"]
+
+
+def test_a_doubtful_text_is_named_by_its_own_list():
+    files = {
+        "huts.csv": "name,gold,text\nHut,1,A small house.\n",
+        "mines.csv": "name,gold,text\nMine,2,Gain 2 gold.\nPit,3,A deep hole.\n",
+        "game.toml": '[[cards]]\nlist = "huts.csv"\n[[cards]]\nlist = "mines.csv"\n',
+    }
+    ((where, _),) = doubtful_texts(load(write_game(files)), [parse_set("Mine.gold=5")])
+    assert "mines.csv" in where

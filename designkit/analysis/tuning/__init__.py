@@ -4,20 +4,26 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from random import Random
+from typing import Any
 
 from designkit.analysis.checks import Scope
-from designkit.analysis.experiment import Experiment
+from designkit.analysis.experiment import PLAYING, Experiment
+from designkit.analysis.findings import with_findings
 from designkit.analysis.goals import JudgedGoal
+from designkit.analysis.metrics import LISTENERS
 from designkit.analysis.playtesting import run_playtest
 from designkit.analysis.summary import Playtest
 from designkit.analysis.tuning import proposals
 from designkit.analysis.tuning.fitted_search import Candidate, Readings, Search
+from designkit.analysis.tuning.ladders import Ladder
 from designkit.analysis.tuning.other_bots import fairness_between, sound_bots
-from designkit.analysis.tuning.parameters import Parameter, as_played, changes_at
+from designkit.analysis.tuning.parameters import Parameter, as_played, changes_at, value_in
 from designkit.analysis.tuning.proposals import Ranges
 from designkit.analysis.tuning.trials import play_trial
 from designkit.errors import DesignError, UsageError
+from designkit.options import DEFAULT_TRIALS
 from designkit.project import Change, Range, select
+from designkit.simulation.measuring.tally import Tally
 from designkit.simulation.restating import with_text_changes
 from designkit.simulation.rules.errors import RulesError
 from designkit.simulation.setup import Lineup
@@ -25,6 +31,7 @@ from designkit.simulation.setup import Lineup
 MOST_ROUNDS = 3  # since a change may alter how the game is best played, or uncover another fault
 FRESH_SEEDS = 1_000_003  # added to the seed for the confirming playtest
 CLEAR = 2.0  # standard errors
+LEAST_TRIALS, TRIALS_A_RANGE = 10, 3  # for ranges that it proposed, which are few and start near the mark
 UNEXPLAINED = Scope(explain=False)
 
 
@@ -37,6 +44,7 @@ class Tuned:
     tried: int = 0
     unplayable: Sequence[str] = ()
     proposed: Sequence[Change] = ()  # the ranges, where none were given
+    was: Mapping[str, Any] = field(default_factory=dict)  # by the target of a change, where it had one value
     other_bots: Mapping[str, list[JudgedGoal]] = field(default_factory=dict)
 
     @property
@@ -52,10 +60,13 @@ def tune_game(base: Experiment, changes: Sequence[Change], trials: int) -> Tuned
     """A change with one value holds throughout. If no change is a range, ranges are proposed."""
     tuner = _Tuner(base, trials, [as_played(base, change) for change in changes])
     tuned = tuner.tune()
-    others = {bot: fairness_between(tuned.experiment, bot) for bot in sound_bots(tuned.experiment)}
+    others = {bot: fairness_between(tuned.experiment, bot) for bot in tuner.other_bots}
     unplayable = [f"{label} ({fault.cause.splitlines()[0]})" for label, fault in tuner.faults.items()]
     made = with_text_changes(base.project, tuned.changes, base.plan.mode)
-    return replace(tuned, changes=made, tried=len(tuner.tried), unplayable=unplayable, other_bots=others)
+    was = {change.target: value_in(base, change) for change in made}
+    return replace(
+        tuned, changes=made, was=was, tried=len(tuner.tried), unplayable=unplayable, other_bots=others
+    )
 
 
 class _Tuner:
@@ -63,14 +74,17 @@ class _Tuner:
         self.base, self.trials = base, trials
         self.proposes = all(len(change.values) == 1 for change in changes)
         self.ranges = Ranges(base, changes)
-        self.fixed_game = base.variant(change for change in changes if len(change.values) == 1)
+        fixed = [change for change in changes if len(change.values) == 1]
+        self.fixed_game = base.variant(fixed) if fixed else base
+        self.other_bots: list[str] = []
+        self.needs_search = True  # unless what the findings suggest is already enough
         self.results: list[Tuned] = []
         self.tried: set[str] = set()
         self.faults: dict[str, DesignError] = {}
 
     @cached_property
     def before(self) -> Playtest:
-        return _whole(run_playtest(self.fixed_game))
+        return _whole(run_playtest(self.fixed_game, scope=Scope(explain=self.proposes, describe=False)))
 
     def tune(self) -> Tuned:
         """In rounds, each a search and the playtest that confirms its winner."""
@@ -78,26 +92,26 @@ class _Tuner:
         try:
             lineup = start.lineup()
             self.base.check_goals(start.play(lineup, range(1, 51), "Playing"))
-            other_bots = list(sound_bots(start))
+            self.other_bots = list(sound_bots(start))
         except RulesError:  # a game that is broken as it stands may be just what the search will mend
             bots = ("random",) * len(start.bots) if Lineup(start.bots).learns else start.bots
-            lineup, other_bots = Lineup(bots), []
+            lineup = Lineup(bots)
         for attempt in range(MOST_ROUNDS):
-            search = self._search(lineup, other_bots, attempt)
+            search = self._search(lineup, attempt)
             if (candidate := self._worth_confirming(search)) is None:
                 break
             changes = changes_at(search.parameters, candidate)
+            is_hopeless, self.needs_search = self.needs_search and not search.may_meet(candidate), True
             try:
                 self.results.append(tuned := self._confirm(changes, attempt))
             except RulesError as error:  # training and more games reach situations that the search did not
                 self.faults[_label(changes)] = error
                 continue
-            if tuned.met and (attempt or not self.proposes):
+            if any(each.met for each in self.results) and (attempt or not self._spoils(tuned.playtest)):
                 break
             lineup = tuned.experiment.lineup()
-            found = proposals.from_findings(tuned.experiment, tuned.playtest) if self.proposes else ()
-            has_more = self.ranges.add(found)
-            if not has_more and (tuned.met or not search.may_meet(candidate)):
+            has_more = self.proposes and self._propose_more(tuned)
+            if not has_more and (tuned.met or is_hopeless):
                 break
         if not self.results:
             raise next(iter(self.faults.values()))
@@ -105,35 +119,55 @@ class _Tuner:
 
     def _propose(self) -> Experiment:
         """Returns the game with what the findings suggest."""
-        self.ranges.add(proposals.from_options(self.fixed_game))
-        is_mended = self.ranges.add(proposals.from_findings(self.fixed_game, self.before))
+        game, latest = self.fixed_game, self.before
+        is_untried = self.ranges.add(proposals.from_findings(game, latest))
+        if is_untried:  # a large fault hides the smaller ones, so look again before the search
+            game = self.ranges.start()
+            latest = _whole(run_playtest(game, scope=replace(UNEXPLAINED, known=latest.evidence)))
+            is_untried = self.ranges.add(proposals.from_findings(game, latest))
+        self.ranges.add_for_goals(latest)
         if not self.ranges.parameters:
             remedy = 'Add a range, like --count "Otter: 0..8" or --set target=15..25'
             raise UsageError("There is nothing to vary: no finding suggests a change.", remedy=remedy)
-        mended = self.ranges.start()
-        if is_mended:  # a large fault hides the smaller ones, so look again before the search
-            self.ranges.add(proposals.from_findings(mended, _whole(run_playtest(mended, scope=UNEXPLAINED))))
-        return mended
+        self.needs_search = is_untried or any(goal.verdict != "met" for goal in latest.goals)
+        return game
 
-    def _search(self, lineup: Lineup, other_bots: Sequence[str], attempt: int) -> Search:
+    def _spoils(self, playtest: Playtest) -> bool:
+        """Once the goals are met, only something too strong is worth another round."""
+        return self.proposes and any(each.size and each.size.value > 0 for each in proposals.faults(playtest))
+
+    def _propose_more(self, tuned: Tuned) -> bool:
+        self.ranges.drop_rungs(tuned.pushed_off, tuned.changes)
+        has_faults = self.ranges.add(proposals.from_findings(tuned.experiment, tuned.playtest))
+        return (not tuned.met and self.ranges.add_for_goals(tuned.playtest, widely=True)) or has_faults
+
+    def _budget(self, parameters: Sequence[Parameter]) -> int:
+        """In trials."""
+        if not self.proposes:
+            return self.trials
+        usual = LEAST_TRIALS + TRIALS_A_RANGE * sum(len(each.values) > 1 for each in parameters)
+        return min(self.trials, max(usual, usual * self.trials // DEFAULT_TRIALS)) if self.needs_search else 1
+
+    def _search(self, lineup: Lineup, attempt: int) -> Search:
         """Training is slow, so one learner plays all the candidates."""
         parameters, last = self.ranges.parameters, self.results[-1] if self.results else None
         parameters = _short_of(parameters, last) if last else parameters
         guards = proposals.guards(self.ranges.start(), lineup) if self.proposes else {}
         base = with_goals(self.base, {**guards, **self.base.mode.goals})
         base = replace(base, plan=replace(base.plan, seed=base.plan.seed + attempt))
+        trials = self._budget(parameters)
 
         def play(candidate: Candidate, trial: int) -> Readings:
-            base.progress("Searching", trial, self.trials)
+            base.progress("Searching", trial, trials)
             changes = changes_at(parameters, candidate)
             self.tried.add(label := _label(changes))
             if label in self.faults:
                 raise self.faults[label]
-            return play_trial(base.variant(changes), lineup, other_bots, trial)
+            return play_trial(base.variant(changes), lineup, self.other_bots, trial)
 
         search = Search(parameters, play)
         centre = tuple(each.index_in(last.changes) if last else each.start for each in parameters)
-        search.run(self.trials, centre, Random(base.plan.seed))
+        search.run(trials, centre, Random(base.plan.seed))
         self.faults |= {_label(changes_at(parameters, each)): error for each, error in search.faults.items()}
         return search
 
@@ -144,12 +178,16 @@ class _Tuner:
         return best if best and (self.proposes or not self.results or search.may_meet(best)) else None
 
     def _confirm(self, changes: list[Change], attempt: int) -> Tuned:
-        """On twice the games, with fresh seeds and a learner of its own."""
-        variant, plan = self.base.variant(changes), self.base.plan
-        fresh = replace(
-            variant, plan=replace(plan, seed=plan.seed + FRESH_SEEDS + attempt, games=2 * plan.games)
-        )
+        """On up to twice the games, with fresh seeds and a learner that is trained from nothing."""
+        plan = self.base.plan
+        most = 2 * plan.games
+        games = plan.games if plan.may_stop and Lineup(self.base.bots).learns else most
+        plan = replace(plan, seed=plan.seed + FRESH_SEEDS + attempt, games=games, fresh=True)
+        fresh = replace(self.base.variant(changes), plan=plan, unchanged=None)
         playtest = _whole(run_playtest(fresh, scope=UNEXPLAINED))
+        if games < most and any(goal.verdict == "unclear" and goal.estimate for goal in playtest.goals):
+            more = fresh.play(fresh.lineup(), fresh.unused_games(most - playtest.games), PLAYING, LISTENERS)
+            playtest = with_findings(replace(playtest, tally=Tally().add(playtest.tally).add(more)))
         return Tuned(changes, playtest, fresh, self._pushed_off(playtest), proposed=self.ranges.proposed)
 
     def _pushed_off(self, after: Playtest) -> list[str]:
@@ -184,7 +222,8 @@ def _short_of(parameters: list[Parameter], failed: Tuned) -> list[Parameter]:
     made = {change.target: change.values[0] for change in failed.changes}
     for each in parameters:
         change, value = each.change, made.get(each.change.target)
-        if change.kind == "cell" and isinstance(value, int | float) and isinstance(each.now, int | float):
+        is_cell = change.kind == "cell" and not isinstance(each, Ladder)
+        if is_cell and isinstance(value, int | float) and isinstance(each.now, int | float):
             cards = {design.name for design in select(designs, change.target.rpartition(".")[0])}
             kept = [at for at, own in enumerate(each.values) if (own - value) * (value - each.now) < 0]
             if kept and cards & set(failed.pushed_off):

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from designkit.analysis.checks.own_bots import STAGE, own_bots
+from designkit.analysis.evidence import Matchup
 from designkit.analysis.experiment import Experiment
 from designkit.analysis.goals import JudgedGoal, judge
 from designkit.analysis.metrics import measure
@@ -12,7 +13,7 @@ from designkit.simulation.rules.errors import RulesError
 from designkit.simulation.setup import Lineup
 
 FAIRNESS = ("seat_gap", "side_gap")
-SCREENING_GAMES = 400
+SCREENING_GAMES, FIRST_LOOK = 400, 50
 LEAST_SHARE = 0.4  # of a fair share of the wins, against the learner; a casual player may win no more
 
 
@@ -26,9 +27,14 @@ def sound_bots(experiment: Experiment) -> Iterator[str]:
         return
     for bot in own_bots(experiment):
         with suppress(RulesError):  # it may be written for another mode
-            found = experiment.matchup(bot, "learner", range(1, SCREENING_GAMES + 1), STAGE)
+            games = range(1, SCREENING_GAMES + 1)
+            found = experiment.matchup(bot, "learner", games, STAGE, decided=_is_plain, first_look=FIRST_LOOK)
             if found.wins.value > LEAST_SHARE * found.fair:
                 yield bot
+
+
+def _is_plain(found: Matchup) -> bool:
+    return not found.wins.low < LEAST_SHARE * found.fair < found.wins.high
 
 
 def fairness_between(experiment: Experiment, bot: str) -> list[JudgedGoal]:

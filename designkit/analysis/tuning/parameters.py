@@ -36,6 +36,9 @@ class Parameter:
             [(along - along[is_number.argmax()]) * is_number, np.eye(len(along))[:, ~is_number]]
         )
 
+    def changes(self, at: int) -> list[Change]:
+        return [] if self.values[at] == self.now else [self.change.with_value(self.values[at])]
+
     def index_in(self, changes: Iterable[Change]) -> int:
         """Of the value that these changes give it; or its start, if that is not among its values."""
         value = next((each.values[0] for each in changes if each.target == self.change.target), self.now)
@@ -43,8 +46,7 @@ class Parameter:
 
 
 def changes_at(parameters: Iterable[Parameter], indexes: Iterable[int]) -> list[Change]:
-    picked = ((each, each.values[at]) for each, at in zip(parameters, indexes, strict=True))
-    return [each.change.with_value(value) for each, value in picked if value != each.now]
+    return [change for each, at in zip(parameters, indexes, strict=True) for change in each.changes(at)]
 
 
 def as_played(experiment: Experiment, change: Change) -> Change:

@@ -1,6 +1,6 @@
-"""Ranges for a `tune` that was given none: what the findings suggest, and the game's own numbers."""
+"""Ranges for a `tune` that was given none: what the findings suggest, and what bears on each goal."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from designkit.analysis.cards.pricing import nearest
@@ -10,6 +10,7 @@ from designkit.analysis.metrics.endings import Endings
 from designkit.analysis.metrics.wins import Wins
 from designkit.analysis.suggestions import Dial, dials_for, number_options, option_steps
 from designkit.analysis.summary import Finding, Playtest
+from designkit.analysis.tuning.ladders import Ladder, Rung, rungs, side_ladders
 from designkit.analysis.tuning.parameters import Parameter, as_played, changes_at, parameter
 from designkit.engine.match import UNFINISHED
 from designkit.errors import DesignError
@@ -21,6 +22,7 @@ REACH = 2  # steps to either side of a suggested value
 OPTION_FACTORS = (0.5, 0.67, 0.8, 0.9, 1.1, 1.2, 1.5, 2)
 MOST_OPTIONS = 10
 LENGTH_CHANGE = 0.15
+LOSSES_CHANGE = 0.35  # the same where the goal is a win rate, since lost games are often short
 GAMES = 300
 
 
@@ -37,6 +39,7 @@ class Ranges:
     base: Experiment
     given: Sequence[Change]
     by_target: dict[str, Proposal] = field(default_factory=dict)
+    ladders: dict[str, list[Rung]] = field(default_factory=dict)  # by whose cards they change
 
     def add(self, proposals: Iterable[Proposal]) -> bool:
         taken = {change.target for change in self.given}
@@ -45,14 +48,64 @@ class Ranges:
         self.by_target |= new
         return bool(new)
 
+    def add_for_goals(self, playtest: Playtest, widely: bool = False) -> bool:
+        """A side is mended by its own cards, and a seat by the options that are named for it.
+
+        Other options come in for an unmet goal that has nothing else; with `widely`, for the seats too.
+        """
+        before, goals = len(self.parameters), {goal.metric: goal for goal in playtest.goals}
+        unmet = {name for name, goal in goals.items() if goal.verdict != "met"}
+        options = [each for each in from_options(playtest) if each.range.target not in self._options]
+        if "side_gap" in goals:
+            self.ladders = {name: own for name, own in side_ladders(playtest).items() if own} | self.ladders
+        if "win_rate" in unmet and playtest.cooperative and not number_options(playtest.setup):
+            way = 1 if (goals["win_rate"].value or 0) > (goals["win_rate"].range.low or 0) else -1
+            self.ladders.setdefault("the cards", [*rungs(playtest, [*playtest.impacts], way)])
+        dials = dials_for(playtest, ("seat", 1)) if "seat_gap" in goals else []
+        seats = {dial.change(dial.now).target.partition(".")[0] for dial in dials}
+        seen_to = {"side_gap": bool(self.ladders), "seat_gap": bool(seats) and not widely}
+        takes_all = not all(map(seen_to.get, unmet)) or not (before or self.ladders or seats)
+        self.add(each for each in options if takes_all or each.range.target in seats)
+        return len(self.parameters) > before
+
+    def drop_rungs(self, cards: Collection[str], made: Sequence[Change]) -> None:
+        """Those that were made to these cards, and any that go further."""
+        for name, ladder in self.ladders.items():
+            ends = {
+                rung.card: at for at, rung in enumerate(ladder) if rung.card in cards and rung.change in made
+            }
+            self.ladders[name] = [
+                rung for at, rung in enumerate(ladder) if at < ends.get(rung.card, len(ladder))
+            ]
+
+    @property
+    def _options(self) -> set[str]:
+        return {
+            each.range.target.partition(".")[0]
+            for each in self.by_target.values()
+            if each.range.kind == "option"
+        }
+
+    @property
+    def _free_ladders(self) -> list[Ladder]:
+        """Without the numbers that have a range of their own."""
+        taken = {*self.by_target, *(change.target for change in self.given)}
+        free = {name: [r for r in own if r.change.target not in taken] for name, own in self.ladders.items()}
+        return [Ladder.of(name, own) for name, own in free.items() if own]
+
     @property
     def proposed(self) -> list[Change]:
-        return [each.range for each in self.by_target.values()]
+        cards: dict[str, Change] = {}
+        for change in (rung.change for ladder in self._free_ladders for rung in ladder.rungs):
+            earlier = cards[change.target].values if change.target in cards else ()
+            cards[change.target] = replace(change, values=(*earlier, *change.values))
+        return [*(each.range for each in self.by_target.values()), *cards.values()]
 
     @property
     def parameters(self) -> list[Parameter]:
         given = [parameter(self.base, change) for change in self.given]
-        return given + [parameter(self.base, each.range, each.start) for each in self.by_target.values()]
+        proposed = [parameter(self.base, each.range, each.start) for each in self.by_target.values()]
+        return [*given, *proposed, *self._free_ladders]
 
     def start(self) -> Experiment:
         """The game with what the findings suggest."""
@@ -86,10 +139,10 @@ def from_findings(experiment: Experiment, playtest: Playtest) -> Iterator[Propos
             yield Proposal(replace(dial.change(start), values=tuple(near)), dial.change(start).values[0])
 
 
-def from_options(experiment: Experiment) -> Iterator[Proposal]:
+def from_options(playtest: Playtest) -> Iterator[Proposal]:
     """Each number under [options], from half to twice what it is. None is made 0, which may end a rule."""
     numbers = [
-        each for each in number_options(experiment.setup).items() if not experiment.project.ruling(each[0])
+        each for each in number_options(playtest.setup).items() if not playtest.project.ruling(each[0])
     ]
     for key, value in numbers[:MOST_OPTIONS]:
         further = [value + 2] * isinstance(value, int)  # for a small number, such as a head start
@@ -101,8 +154,9 @@ def guards(start: Experiment, lineup: Lineup) -> dict[str, Range]:
     """Goals that keep it the same game: about as long, and with no more stalls."""
     tally = start.play(lineup, range(1, GAMES + 1), "Playing")
     turns, stalls = start.summarise(tally).game_metrics["turns"], tally[Endings].unfinished / GAMES
+    reach = LOSSES_CHANGE if "win_rate" in start.mode.goals else LENGTH_CHANGE
     return {
-        "turns": Range((1 - LENGTH_CHANGE) * turns.low, (1 + LENGTH_CHANGE) * turns.high),
+        "turns": Range((1 - reach) * turns.low, (1 + reach) * turns.high),
         f"endings.{UNFINISHED}": Range(None, 2 * stalls + 6 / max(start.plan.games, 30)),
     }
 
