@@ -3,20 +3,15 @@
     python benchmarks/editor.py
 
 The decks are those of printing.py, in the plain form of the fantasy look. Frames and waits are timed in
-Chromium. A busy machine disturbs the processor times less; the server's is taken in this process.
+Chromium, in ms. A busy machine disturbs the processor times less.
 """
 
-import re
-import shutil
 import statistics
-import subprocess
-import sys
-import tempfile
 import time
 from pathlib import Path
 
-from playwright.sync_api import Page, sync_playwright
-from printing import paint, write_deck
+from playwright.sync_api import Page
+from preview import compare
 
 from designkit.project import load
 from designkit.web.editor.desk import Desk, Sketch
@@ -47,7 +42,7 @@ DRAG = """async (held) => {
 }"""
 
 
-def server_time(folder: Path) -> float:
+def save_design(folder: Path) -> dict[str, float]:
     desk = Desk(load(folder), "", False, None)
     text, seconds = desk.start("fantasy"), []
     desk.file.save(text, "", True)
@@ -58,10 +53,11 @@ def server_time(folder: Path) -> float:
         started = time.process_time()
         text = desk.draw(Sketch(text, False), 0, WIDTH, [edit])["text"]
         seconds.append(time.process_time() - started)
-    return 1000 * statistics.median(seconds)
+    return {"the server's processor time for an edit": 1000 * statistics.median(seconds)}
 
 
-def measure(page: Page) -> dict[str, float]:
+def measure(page: Page, folder: Path, designs: int) -> dict[str, float]:
+    page.set_default_timeout(120_000)
     page.click("nav [data-view=design]")
     page.get_by_role("option", name="cost", exact=True).first.click()
     still = page.evaluate(DRAG, False)
@@ -81,28 +77,5 @@ def measure(page: Page) -> dict[str, float]:
     }
 
 
-def main() -> None:
-    columns = {}
-    with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
-        paint(Path(scratch, "art"))
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        for designs in (100, 2000):
-            folder = write_deck(Path(scratch), designs, 1)
-            processor = {"the server's processor time for an edit": server_time(folder)}
-            command = [sys.executable, "-m", "designkit", "preview", ".", "--no-open", "--port", "0"]
-            with subprocess.Popen(command, cwd=folder, stderr=subprocess.PIPE, text=True) as server:
-                try:
-                    page = browser.new_page(viewport={"width": 1280, "height": 800})
-                    page.set_default_timeout(120_000)
-                    page.goto(re.search(r"http\S+", server.stderr.readline())[0])
-                    columns[designs] = measure(page) | processor
-                    page.close()
-                finally:
-                    server.terminate()
-    print("| ms | 100 designs | 2,000 designs | ratio |\n|---|---|---|---|")
-    for name, few in columns[100].items():
-        print(f"| {name} | {few:.1f} | {columns[2000][name]:.1f} | {columns[2000][name] / few:.1f}× |")
-
-
 if __name__ == "__main__":
-    main()
+    compare(measure, save_design)

@@ -77,19 +77,24 @@ def measure(page: Page, folder: Path, designs: int) -> dict[str, float]:
     }
 
 
-def main() -> None:
+def compare(
+    measure: Callable[[Page, Path, int], dict[str, float]],
+    prepare: Callable[[Path], dict[str, float]] = lambda folder: {},
+) -> None:
+    """Print the figures for a small deck and a large one. `prepare` runs before the page is served."""
     columns = {}
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
         paint(Path(scratch, "art"))
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         for designs in (100, 2000):
             folder = write_deck(Path(scratch), designs, 1)
+            prepared = prepare(folder)
             command = [sys.executable, "-m", "designkit", "preview", ".", "--no-open", "--port", "0"]
             with subprocess.Popen(command, cwd=folder, stderr=subprocess.PIPE, text=True) as server:
                 try:
                     page = browser.new_page(viewport={"width": 1280, "height": 800})
                     page.goto(re.search(r"http\S+", server.stderr.readline())[0])
-                    columns[designs] = measure(page, folder, designs)
+                    columns[designs] = measure(page, folder, designs) | prepared
                     page.close()
                 finally:
                     server.terminate()
@@ -99,4 +104,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    compare(measure)
