@@ -53,7 +53,10 @@ async function run() {
 }
 
 export async function bitmap(picture) {
-  return createImageBitmap(new Blob([Uint8Array.from(atob(picture), (letter) => letter.charCodeAt(0))]));
+  const letters = atob(picture);
+  const bytes = new Uint8Array(letters.length);
+  for (let at = 0; at < bytes.length; at++) bytes[at] = letters.charCodeAt(at);
+  return createImageBitmap(new Blob([bytes]));
 }
 
 export function paint(canvas, image) {
