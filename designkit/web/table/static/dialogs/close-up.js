@@ -112,7 +112,7 @@ document.addEventListener("pointerover", (event) => {
   const element = buttonAt(event);
   clearTimeout(hovering);
   $("glance").hidden = true;
-  if (event.pointerType !== "mouse" || !element?.card || element.closest("dialog") || infoOf(element.card).kind === "board") return;
+  if (event.pointerType !== "mouse" || isPhone() || !element?.card || element.closest("dialog") || infoOf(element.card).kind === "board") return;
   hovering = setTimeout(() => {
     if (!element.isConnected || document.querySelector("dialog[open]")) return;
     $("glance").classList.toggle("left", element.getBoundingClientRect().right > innerWidth - 320);
