@@ -36,7 +36,8 @@ def pages(path):
 
 
 def output():
-    return {path: path.read_bytes() for path in Path("output").rglob("[!.]*") if path.is_file()}
+    paths = (path for path in Path("output").rglob("[!.]*") if "versions" not in path.parts)
+    return {path: path.read_bytes() for path in paths if path.is_file()}
 
 
 def test_one_count_changes_sheets_components_and_playtest():
