@@ -34,15 +34,15 @@ def _is_game(folder: Path) -> bool:
     return bool(own_file(folder, SETTINGS)) or bool(_lists_in(folder))
 
 
-def _games_in(workspace: Path) -> list[str]:
+def games_in(workspace: Path) -> list[str]:
     return [folder.name for folder in folder_entries(workspace / "cards") if _is_game(folder)]
 
 
 def find_games() -> list[str]:
     """The games that `build` makes when none is named: those here, or else the examples."""
-    if games := _games_in(Path.cwd()):
+    if games := games_in(Path.cwd()):
         return games
-    return ["."] if own_file(Path.cwd(), SETTINGS) else _games_in(BUNDLED)
+    return ["."] if own_file(Path.cwd(), SETTINGS) else games_in(BUNDLED)
 
 
 def split_version(game: str | Path) -> tuple[str | Path, str | None]:
@@ -82,7 +82,7 @@ def _locate(game: str | Path) -> tuple[Path, bool]:
         remedy = "Add a cards.csv, or start a game with: designkit new NAME"
         raise DesignError(f"This folder holds no {SETTINGS} and no card list.", place(path), remedy)
     nearby = [str(path.parent / file.name) for file in _lists_in(path.parent)]
-    known = nearby if path.suffix and nearby else [*_games_in(here), *_games_in(BUNDLED), *nearby]
+    known = nearby if path.suffix and nearby else [*games_in(here), *_games_in(BUNDLED), *nearby]
     raise DesignError(f"There is no game or card list called '{game}'.", remedy=suggest(str(game), known))
 
 

@@ -13,7 +13,7 @@ from designkit.project.files import digest
 from designkit.project.kits import KITS, kit_spec
 from designkit.project.reader.formats.google import is_address
 from designkit.project.starter import start_game
-from designkit.project.workspace import BUNDLED, SETTINGS, _games_in, own_file
+from designkit.project.workspace import BUNDLED, SETTINGS, games_in, own_file
 from designkit.web.app import json_field, picture
 from designkit.web.preview.access import UPLOAD_BYTES, guarded_app
 from designkit.web.start.covers import CoversJob
@@ -33,11 +33,11 @@ class CoverState(TypedDict):
 def shelves() -> dict[str, dict[str, Path]]:
     """The designer's games, the kits' own, and the examples, each by its name."""
     here = {".": Path.cwd()} if own_file(Path.cwd(), SETTINGS) else {}
-    here |= {name: Path.cwd() / "cards" / name for name in _games_in(Path.cwd())}
+    here |= {name: Path.cwd() / "cards" / name for name in games_in(Path.cwd())}
     return {
         "games": here,
         "kits": {kit: kit_spec(kit).folder for kit in KITS},
-        "examples": {name: BUNDLED / "cards" / name for name in _games_in(BUNDLED)},
+        "examples": {name: BUNDLED / "cards" / name for name in games_in(BUNDLED)},
     }
 
 
