@@ -82,7 +82,7 @@ def _locate(game: str | Path) -> tuple[Path, bool]:
         remedy = "Add a cards.csv, or start a game with: designkit new NAME"
         raise DesignError(f"This folder holds no {SETTINGS} and no card list.", place(path), remedy)
     nearby = [str(path.parent / file.name) for file in _lists_in(path.parent)]
-    known = nearby if path.suffix and nearby else [*games_in(here), *_games_in(BUNDLED), *nearby]
+    known = nearby if path.suffix and nearby else [*games_in(here), *games_in(BUNDLED), *nearby]
     raise DesignError(f"There is no game or card list called '{game}'.", remedy=suggest(str(game), known))
 
 
