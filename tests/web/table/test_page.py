@@ -36,8 +36,9 @@ PLAY = """async (moves) => {
   const random = () => (seed = (seed * 16807) % 2147483647) / 2147483647;
   while (moves > 0 && document.body.dataset.state !== "ended") {
     const lit = [...document.querySelectorAll(".lit")];
-    const needed = lit.length ? [...lit, ...document.querySelectorAll("#about .card, #said .card, #question")] : [];
-    unseen.push(...needed.filter((each) => !isInView(each)).map((each) => each.ariaLabel ?? each.textContent));
+    const concerned = document.querySelectorAll("#about .card, #said .card, #question");
+    const hidden = (lit.length ? [...lit, ...concerned] : []).filter((each) => !isInView(each));
+    unseen.push(...hidden.map((each) => each.ariaLabel ?? each.textContent));
     const bold = lit.filter((each) => each.textContent !== "Pass");
     const among = bold.length && random() < 0.9 ? bold : lit;
     among[Math.floor(random() * among.length)]?.click();
