@@ -5,7 +5,7 @@ from dataclasses import dataclass
 # For a game of typical length.
 DECISIONS = {"quick": 80_000, "normal": 240_000, "thorough": 2_000_000}
 TYPICAL_GAME = 100  # decisions
-LENGTHS, QUICK_LENGTHS = (60, 400), (36, 200)  # a shorter or longer game counts as one of these
+LENGTHS, QUICK_LENGTHS = (70, 320), (50, 160)  # a shorter or longer game counts as one of these
 LEAST_WARM = 24_000  # decisions of a warm start, or half of a training; fewer cannot turn a habit round
 
 
@@ -50,4 +50,4 @@ class Effort:
         """Longer games get more, since each decision tells less. `quick` gets fewer if they weigh more."""
         shortest, longest = QUICK_LENGTHS if self.name == "quick" else LENGTHS
         length = min(longest, max(shortest, per_game)) / TYPICAL_GAME
-        return float(DECISIONS[self.name] * length**0.5 / (weight if self.name == "quick" else 1))
+        return float(DECISIONS[self.name] * length**0.75 / (weight if self.name == "quick" else 1))

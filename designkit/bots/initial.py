@@ -1,4 +1,4 @@
-"""A policy to start training from, shaped by a sample of random games."""
+"""The policy that training starts from, shaped by a sample of random games."""
 
 from collections.abc import Collection
 from random import Random

@@ -19,7 +19,7 @@ from designkit.engine.sight import notice
 
 LARGEST_INPUT = 8
 MANY_OPTIONS = 200  # such a decision is a batch by itself, which bounds the memory
-LEAST_CHANCE = 1e-4  # a bot that always repeated itself could go round in circles
+EPSILON = 1e-4  # a bot that always repeated itself could go round in circles
 
 _kept = threading.local()
 
@@ -78,11 +78,10 @@ class Learner:
     def _choose_all(self, requests: list[tuple[Encoded, float]]) -> list[int]:
         encoded, draws = zip(*requests, strict=True)
         inputs = self.inputs(self.encoder.batch(encoded))
-        chances = (
-            np.exp(sharpened(ForwardPass(self.network, inputs).logits(), inputs, self.policy.mixes))
-            + LEAST_CHANCE
+        probs = (
+            np.exp(sharpened(ForwardPass(self.network, inputs).logits(), inputs, self.policy.mixes)) + EPSILON
         )
-        return sample(chances, inputs.starts, draws).tolist()  # type: ignore[no-any-return]
+        return sample(probs, inputs.starts, draws).tolist()  # type: ignore[no-any-return]
 
     def _assess_all(self, requests: list[tuple[Encoded, float]]) -> list[Assessment]:
         encoded, leads = zip(*requests, strict=True)
@@ -121,10 +120,10 @@ class Learner:
         return max(-LARGEST_INPUT, min(LARGEST_INPUT, scaled))
 
 
-def sample(chances: Floats, starts: Ints, draws: Sequence[float]) -> Ints:
-    """One option for each decision, in proportion to the chances, by a draw from 0 to 1 for each."""
-    running = np.concatenate([[0], chances], dtype=float).cumsum()
-    ends = np.append(starts[1:], len(chances))
+def sample(probs: Floats, starts: Ints, draws: Sequence[float]) -> Ints:
+    """One option for each decision, in proportion to the probabilities, by a draw from 0 to 1 for each."""
+    running = np.concatenate([[0], probs], dtype=float).cumsum()
+    ends = np.append(starts[1:], len(probs))
     before = running[starts]
     chosen: Ints = (
         running.searchsorted(before + draws * (running[ends] - before), "right").clip(starts + 1, ends)

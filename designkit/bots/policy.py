@@ -12,16 +12,16 @@ from designkit.bots.features.card_tables import Columns
 from designkit.bots.features.index import FeatureIndex
 from designkit.bots.network import Floats, Inputs, Ints, log_softmax
 
-SHARPNESS = 3.0  # after training, chances are raised to this power
+TEMPERATURE = 1 / 3  # after training
 MIXED = 1.2  # a learner that mixes its play leaves the options whose logits are this near to the best alone
 _ARRAYS = ("state_mean", "state_scale", "group_scale", "option_scale", "input_names", "weights")
 
 
 def sharpened(logits: Floats, inputs: Inputs, mixes: bool) -> Floats:
-    """The logarithms of the chances once training is over, when nothing is gained by trying poor options."""
+    """The log probabilities once training is over, when nothing is gained by trying poor options."""
     below_best = logits - np.maximum.reduceat(logits, inputs.starts)[inputs.rows]
-    sharpened = (SHARPNESS - 1) * np.minimum(below_best + MIXED * mixes, 0)
-    return log_softmax(below_best + sharpened, inputs.rows, inputs.starts)
+    lowered = (1 / TEMPERATURE - 1) * np.minimum(below_best + MIXED * mixes, 0)
+    return log_softmax(below_best + lowered, inputs.rows, inputs.starts)
 
 
 def is_clear(gain: float, error: float) -> bool:

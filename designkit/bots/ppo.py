@@ -10,7 +10,7 @@ import numpy as np
 
 from designkit.bots.network import Floats, ForwardPass, Inputs, Ints, Network, log_softmax
 
-CLIP = 2.5  # a chance is not pushed further than this factor from what it was in play
+CLIP = 2.5  # a probability is not pushed further than this factor from what it was in play
 VALUE_COEFFICIENT = 1.0
 LARGEST_ERROR = 2  # of a value; beyond it the loss grows no faster
 

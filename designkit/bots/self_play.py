@@ -24,7 +24,7 @@ from designkit.engine.sight import notice
 MOST_OFFERED = 64  # of more options, the learner trains on a sample, which has the first and the last
 OPTIONS_A_DECISION = 24  # a decision with more counts as several, since it costs as much
 LEAST_A_GAME = 4  # likewise for the shortest games
-VALUE_FADING = 0.3  # of the advantages', so that the values learn from further ahead
+CRITIC_DECAY = 0.3  # of the advantages' 1 - λ, so that the values learn from further ahead
 REPLAY_COST = 0.1  # of a decision, for each answer that is given again
 
 
@@ -87,9 +87,12 @@ class SelfPlay:
         self.count = 0
         self.cost = 0.0
         self.playing: defaultdict[Player, list[int]] = defaultdict(list)  # each seat's decisions so far
-        self.trajectories: list[tuple[list[int], tuple[float, float] | None]] = []
+        self.trajectories: list[
+            tuple[list[int], Sequence[float]]
+        ] = []  # a seat's decisions, and what followed
+        self.cut_short: list[list[int]] = []
+        self.results: list[tuple[float, float]] = []
         self.lengths: list[tuple[float, float]] = []
-        self.finished: list[tuple[list[int], Sequence[float]]] = []
         self.shared_scores: dict[tuple[Match, int], list[float]] = {}
         self.paused: set[Match] = set()
         self.unfinished: list[Episode] = []
@@ -152,36 +155,34 @@ class SelfPlay:
     def finish(self, episode: Episode, match: Match) -> None:
         whole, cooperative = cost(match), self.learner.policy.traits.cooperative
         self.cost += whole - episode.cost + REPLAY_COST * len(episode.answers)
-        if paused := match in self.paused:
+        seats = [self.playing.pop(player, []) for player in match.players]
+        if match in self.paused:
             self.unfinished.append(Episode(episode.game, match.answers, whole))
-        else:
-            choices = len(match.option_counts) - match.option_counts.count(1)
-            self.lengths.append((whole, choices / len(match.players)))
-        for player in match.players:
-            end = (
-                None if paused else (win_reward(match, player, cooperative), self.learner.lead(match, player))
-            )
-            self.trajectories.append((self.playing.pop(player, []), end))
+            self.cut_short += filter(None, seats)
+            return
+        choices = len(match.option_counts) - match.option_counts.count(1)
+        self.lengths.append((whole, choices / len(seats)))
+        results = [
+            (win_reward(match, each, cooperative), self.learner.lead(match, each)) for each in match.players
+        ]
+        self.results += results
+        self.trajectories += zip(seats, results, strict=True)
 
     def rollout(self) -> Rollout:
-        results = [end for _, end in self.trajectories if end]
         unfinished = self.unfinished + self.waiting[::-1]
-        return Rollout(self._transitions(), results, self.lengths, unfinished, self.cost)
+        return Rollout(self._transitions(), self.results, self.lengths, unfinished, self.cost)
 
     def _transitions(self) -> Transitions | None:
         """Generalised advantage estimation (Schulman et al., 2016), along each seat's own decisions."""
         if not self.count:
             return None
         actions, log_probs, leads, values = map(np.concatenate, zip(*self.outputs, strict=True))
-        for numbers, end in self.trajectories:
-            if end is None and numbers:  # in a paused game, a seat's last value stands for the rest
-                self.finished.append((numbers[:-1], values[numbers[-1]].tolist()))
-            elif end:
-                self.finished.append((numbers, end))
-        if not (rows := [number for numbers, _ in self.finished for number in numbers]):
+        # In a paused game, the value at a seat's last decision stands for the rest.
+        self.trajectories += [(numbers[:-1], values[numbers[-1]].tolist()) for numbers in self.cut_short]
+        if not (rows := [number for numbers, _ in self.trajectories for number in numbers]):
             return None
         advantages = self._returns(values, self.gae_lambda) - values
-        returns = self._returns(values, 1 - (1 - self.gae_lambda) * VALUE_FADING)
+        returns = self._returns(values, 1 - (1 - self.gae_lambda) * CRITIC_DECAY)
         return Transitions(
             joined(self.batches), np.array(rows), actions, log_probs, leads, advantages, returns
         )
@@ -189,7 +190,7 @@ class SelfPlay:
     def _returns(self, values: Floats, gae_lambda: float) -> Floats:
         expected = values.tolist()
         returns = expected.copy()
-        for numbers, (won, margin) in self.finished:
+        for numbers, (won, margin) in self.trajectories:
             for number in reversed(numbers):
                 returns[number] = won, margin
                 win_value, margin_value = expected[number]

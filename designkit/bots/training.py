@@ -15,7 +15,7 @@ from designkit.bots.features.encoding import EncodedBatch
 from designkit.bots.gains import PolicyGain
 from designkit.bots.learner import Learner
 from designkit.bots.network import MARGIN, WIN, Floats, ForwardPass, Ints, Network
-from designkit.bots.optimiser import Optimiser
+from designkit.bots.optimiser import AdamW
 from designkit.bots.policy import Policy, TrainingRecord, is_clear, sharpened
 from designkit.bots.ppo import Minibatch, find_gradient
 from designkit.bots.rewards import margin_worth
@@ -24,13 +24,13 @@ from designkit.bots.self_play import Episode, Rollout, Round, Transitions
 FIRST_GAME = 1000  # those before it are the sample's
 ROUND = 800, 2400  # decisions, at first and at most; early on, the policy soon outgrows its rollouts
 ROUND_GROWTH = 1 / 40  # of the decisions so far
-FEWEST_ROUNDS = 30  # where games are counted
+FEWEST_ROUNDS = 30
 LANES = 12, 40  # games at once; long games get fewer, since each is played again up to where it paused
 EPOCHS = 2
 MOST_BYTES = 120_000_000  # of inputs, kept between epochs
-HORIZON = 1.5  # λ is 1 less this over the root of the decisions that a seat makes in a game
+TRACE_DECAY = 1.5, 0.8  # at the start and the end; λ is 1 less this over the root of a seat's decisions
 LEAST_LAMBDA = 0.6
-MARGIN_SHARE = 2.5, 0.5  # at the start of training, and at its end
+MARGIN_SHARE = 2.5, 1.0  # at the start of training, and at its end
 FEW_DECISIONS = 12  # a seat with fewer needs more entropy, or its bluffs go round in circles
 MIXING_DECISIONS = 6  # likewise for a seat
 FEWEST_RESULTS = 40  # with fewer, the margin keeps the worth that it came with
@@ -38,7 +38,7 @@ FEWEST_RESULTS = 40  # with fewer, the margin keeps the worth that it came with
 STAGES = 5  # in each, the learner is measured against itself at the start of the stage before
 MEASURED = 2  # one minibatch in so many, but all in the last stage
 LEAST_GAIN = 0.01  # in wins a game of two; a stage that surely gained less brings training to an end
-COOLING = 0.1  # the share of the training that is then still played, with the step falling to its last
+COOLING = 0.1  # the share of the training that is then still played, with the learning rate falling
 
 EXPLORING = 0.75  # the share of a warm start in which the edited cards are tried
 EXPLORED_BARRIER = 0.06  # for an option with such a card; it is then taken about one time in ten
@@ -63,7 +63,7 @@ class Trainer:
         self.done = 0.0  # in the budget's unit
         self.progress = 0.0
         self.random = np.random.default_rng(abs(seed))
-        self.optimiser = Optimiser(learner.network, effort.hyperparameters.weight_decay)
+        self.optimiser = AdamW(learner.network, effort.hyperparameters.weight_decay)
         self.record = TrainingRecord(margin_worth=before.margin_worth, inherited=before.experience)
         self.recent: list[list[Callable[[], Minibatch]]] = []
         self.results: deque[tuple[float, float]] = deque(maxlen=2000)
@@ -76,13 +76,15 @@ class Trainer:
         self.pending: list[float] = []
         self.unfinished: list[Episode] = []
         self.next_game = FIRST_GAME
+        self.is_ending = False  # once the last round has been handed out
         if warm and self.budget:
             learner.network.soften(warm.softening)
 
     def next_round(self) -> Round | None:
         unit = self.per_game if self.by_games else 1
         left = (self.budget - self.done - sum(self.pending)) * unit
-        work = min(left, float(np.clip(self.record.experience * ROUND_GROWTH, *ROUND)))
+        size = min(self.record.experience * ROUND_GROWTH, self.budget * unit / FEWEST_ROUNDS)
+        work = min(left, float(np.clip(size, *ROUND)))
         lanes = int(np.clip(2 * work / self.per_game, *LANES))
         if self.by_games:  # each is played to its end
             most = max(2, self.budget / FEWEST_ROUNDS)
@@ -90,11 +92,17 @@ class Trainer:
         else:
             games = lanes + round(2 * work / self.per_game) if work > ROUND[0] / 2 else 0
         if games < 1:
+            self.is_ending = True
             return None
         self.pending.append(games if self.by_games else work)
         new = range(self.next_game, self.next_game + max(0, games - len(self.unfinished)))
         episodes, self.unfinished, self.next_game = [*self.unfinished, *map(Episode, new)], [], new.stop
-        return Round(episodes, lanes, work, max(LEAST_LAMBDA, 1 - HORIZON / max(1, self.per_seat) ** 0.5))
+        return Round(
+            episodes,
+            lanes,
+            work,
+            max(LEAST_LAMBDA, 1 - self._now(TRACE_DECAY) / max(1, self.per_seat) ** 0.5),
+        )
 
     def policy(self) -> Policy:
         return replace(self.learner.policy, weights=self.learner.network.weights.copy(), record=self.record)
@@ -228,7 +236,7 @@ class Trainer:
         least = 2 * LEAST_GAIN / max(2, self.learner.players)
         size, error = self.gain.size, self.gain.error
         has_settled = size + 2 * error < least and not is_clear(-size, error)
-        if self.is_checking and is_clear(size, error) and not self.by_games:
+        if self.is_checking and is_clear(size, error) and not (self.by_games or self.is_ending):
             self.part, self.along, self.is_checking = max(self.part, LONGEST_WARM), EXTENDED_AT, False
             self.budget = max(self.budget, self._allowance())
         elif not self.by_games and self.part == 1 and self.stage > 1 and has_settled:

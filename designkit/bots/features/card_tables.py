@@ -92,7 +92,7 @@ class CardTables:
     def __init__(self, columns: Columns, designs: Sequence[CardDesign], words: Sequence[str]) -> None:
         category_of = {word: name for name, own in reversed(columns.categories.items()) for word in own}
         rows = [*map(_cells, designs), *({category_of[word]: word} for word in words)]
-        printed = max(columns.kinds.values()) + 1
+        self.printed = printed = max(columns.kinds.values()) + 1
         self.kinds = printed + len(words)
         kinds = [columns.kinds.get(design_key(design), self.kinds) for design in designs]
         self.kind_of = np.array([*kinds, *range(printed, self.kinds + 1)])
@@ -120,34 +120,42 @@ class CardTables:
         members /= np.maximum(members.sum(1, keepdims=True), 1)
         self.raw_by_kind: Floats = members @ raw
         self.by_kind: Floats = members @ self.by_design
-        relations = self._relations(columns, printed)
+        relations = self._relations(columns)
         self.relation_names = list(relations)
         self.relations = np.zeros((self.kinds + 1, self.kinds, len(relations)), np.float32)
         self.relations[:-1] = np.stack(list(relations.values()), axis=2)
-        self.pairs = self._pairs(columns, printed)
+        self.pairs = self._pairs(columns)
         self.groups = [word for words in list(columns.categories.values())[:2] for word in words][
             :MOST_GROUPS
         ]
         belongs = self.raw_by_kind[:, count : count + len(self.groups)]
-        # [kind, group and measure]: whether it belongs to the group, and its rank if it does.
+        # [kind, group, measure]: whether it belongs; if so, its rank, and whether that is the lowest.
         ranks = [
             self.raw_by_kind[:, [self.column_names.index(name)]] / columns.numbers[name][1]
             for name in columns.ranks[:1]
         ]
+        ranks += [self._lowest(name)[:, None] for name in columns.ranks[:1]]
         self.by_group = np.stack([belongs, *(belongs * rank for rank in ranks)], axis=2)
 
-    def _pairs(self, columns: Columns, printed: int) -> Floats:
+    def _lowest(self, column: str) -> Floats:
+        """By kind. Such cards often have a role of their own, as aces, blanks and jokers do."""
+        rank = self.raw_by_kind[:, self.column_names.index(column)]
+        lowest: Floats = (rank == rank[: self.printed].min()).astype(np.float32)
+        lowest[self.printed :] = 0
+        return lowest
+
+    def _pairs(self, columns: Columns) -> Floats:
         """For two cards of one option, such as a card and a pile's top: relations, and gaps in rank."""
         table = np.zeros((self.kinds + 1, self.kinds + 1, self.relations.shape[2] + 2), np.float32)
         table[:, :-1, :-2] = self.relations
         for name in columns.ranks[:1]:
-            rank = self.raw_by_kind[:printed, self.column_names.index(name)]
+            rank = self.raw_by_kind[: self.printed, self.column_names.index(name)]
             gap = (rank[:, None] - rank) / columns.numbers[name][1]
             for way, side in enumerate((gap, -gap), -2):
-                table[:printed, :printed, way] = np.log1p(GAP_SCALE * np.maximum(side, 0))
+                table[: self.printed, : self.printed, way] = np.log1p(GAP_SCALE * np.maximum(side, 0))
         return table
 
-    def _relations(self, columns: Columns, printed: int) -> dict[str, Any]:
+    def _relations(self, columns: Columns) -> dict[str, Any]:
         """[a, b] says whether the relation holds from a card of kind a to one of kind b."""
         groups, start = {}, len(columns.numbers)
         for category, words in list(columns.categories.items())[:RELATED_CATEGORIES]:
@@ -156,7 +164,7 @@ class CardTables:
             start += len(words)
         relations = {"same": np.eye(self.kinds), **groups}
         suits = list(groups.items())[:2]
-        ranked = np.arange(self.kinds) < printed
+        ranked = np.arange(self.kinds) < self.printed
         for order, name in enumerate(columns.ranks):
             rank = self.raw_by_kind[:, self.column_names.index(name)]
             gap = np.where(ranked & ranked[:, None], rank - rank[:, None], 0)
@@ -167,6 +175,7 @@ class CardTables:
                 relations |= {f"{name} {how}": holds for how, holds in steps.items()}
                 scale = columns.numbers[name][1]
                 steps |= {"above": gap > 0, "below": gap < 0, "gap": gap / scale, "sum": rank / scale}
+                steps["lowest"] = self._lowest(name)
                 relations |= {
                     f"{suit}, {name} {how}": alike * holds
                     for suit, alike in suits
