@@ -52,6 +52,7 @@ class TrainingRecord:
     gain: float = 0.0
     gain_error: float = 0.0
     stopped_early: bool = False
+    saw_few_endings: bool = False  # so that it cannot tell whether it still gains
     inherited: int = 0  # the decisions of the trainings that this one went on from
     cycling: Sequence[str] = ()  # the questions at which self-play went round in circles
     game_cost: float = 0.0  # in decisions, as it plays now
@@ -63,7 +64,7 @@ class TrainingRecord:
     @property
     def still_gaining(self) -> bool:
         """A clear loss counts too: play that goes round in circles has not settled."""
-        return is_clear(abs(self.gain), self.gain_error)
+        return self.saw_few_endings or is_clear(abs(self.gain), self.gain_error)
 
 
 @dataclass(frozen=True, eq=False)

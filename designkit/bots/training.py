@@ -38,6 +38,7 @@ FEWEST_RESULTS = 40  # with fewer, the margin keeps the worth that it came with
 STAGES = 5  # in each, the learner is measured against itself at the start of the stage before
 MEASURED = 2  # one minibatch in so many, but all in the last stage
 LEAST_GAIN = 0.01  # in wins a game of two; a stage that surely gained less brings training to an end
+FEWEST_ENDINGS = 100
 COOLING = 0.1  # the share of the training that is then still played, with the learning rate falling
 
 EXPLORING = 0.75  # the share of a warm start in which the edited cards are tried
@@ -118,8 +119,16 @@ class Trainer:
         before, cycling = self.learner.policy.record, self.cycles.questions
         if before.still_gaining and not is_clear(abs(gain), error):  # a brief training cannot settle that
             gain, error = before.gain * before.experience / self.record.experience, before.gain_error
-        record = replace(self.record, gain=gain, gain_error=error, cycling=cycling)
+        record = replace(
+            self.record, gain=gain, gain_error=error, cycling=cycling, saw_few_endings=self._saw_few_endings
+        )
         return replace(self.policy(), mixes=mixes or bool(cycling), record=record)
+
+    @property
+    def _saw_few_endings(self) -> bool:
+        before = self.learner.policy.record
+        is_new = before.saw_few_endings or not before.experience
+        return is_new and not self.by_games and self.record.games < FEWEST_ENDINGS
 
     @property
     def _is_short(self) -> bool:
@@ -235,7 +244,7 @@ class Trainer:
             return
         least = 2 * LEAST_GAIN / max(2, self.learner.players)
         size, error = self.gain.size, self.gain.error
-        has_settled = size + 2 * error < least and not is_clear(-size, error)
+        has_settled = size + 2 * error < least and not (is_clear(-size, error) or self._saw_few_endings)
         if self.is_checking and is_clear(size, error) and not (self.by_games or self.is_ending):
             self.part, self.along, self.is_checking = max(self.part, LONGEST_WARM), EXTENDED_AT, False
             self.budget = max(self.budget, self._allowance())

@@ -9,6 +9,7 @@ from workbench import write_game
 from designkit.bots.effort import Effort
 from designkit.bots.gains import PolicyGain
 from designkit.bots.learner import Learner
+from designkit.bots.policy import TrainingRecord
 from designkit.bots.training import Trainer
 from designkit.simulation.learning import train
 from designkit.simulation.pool import open_pool
@@ -49,6 +50,7 @@ def test_a_learner_that_loses_to_its_earlier_self_has_not_settled(pool, gain, se
     policy = train(setup, Effort(games=0), 0, pool, lambda *_: None)
     trainer = Trainer(Learner(policy, setup.designs, setup.players), Effort(), 0)
     trainer.stage, trainer.progress, trainer.gain = 2, 0.7, PolicyGain(1000 * gain, 25, 1000)
+    trainer.record = TrainingRecord(games=1000)
     assert trainer.result().record.still_gaining != settled
     trainer._next_stage()
     assert trainer.record.stopped_early == settled

@@ -101,6 +101,7 @@ def test_a_quick_training_is_bounded_by_its_work_though_no_game_ends_within_a_ro
     """
     record = trained(pool, game(rules), Effort("quick", share=0.04)).record
     assert record.games == 0 and 2000 < record.decisions < 5500
+    assert record.still_gaining and not record.stopped_early
 
 
 @pytest.mark.parametrize(
