@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 # For a game of typical length.
-DECISIONS = {"quick": 80_000, "normal": 240_000, "thorough": 2_000_000}
+DECISIONS = {"quick": 80_000, "normal": 280_000, "thorough": 2_000_000}
 TYPICAL_GAME = 100  # decisions
-LENGTHS, QUICK_LENGTHS = (70, 320), (50, 160)  # a shorter or longer game counts as one of these
+LENGTHS, QUICK_LENGTHS = (65, 260), (50, 160)  # a shorter or longer game counts as one of these
 LEAST_WARM = 24_000  # decisions of a warm start, or half of a training; fewer cannot turn a habit round
 
 
@@ -21,7 +21,7 @@ class Hyperparameters:
 
 
 SHORT_TRAINING = Hyperparameters(
-    batch=192, learning_rate=(0.002, 0.0001), entropy=(0.05, 0.008), weight_decay=0.3, rounds_ahead=4
+    batch=192, learning_rate=(0.002, 0.0001), entropy=(0.05, 0.008), weight_decay=0.4, rounds_ahead=4
 )
 # With the noise and decay that suit a short training, a long one soon stops gaining.
 LONG_TRAINING = Hyperparameters(

@@ -14,7 +14,7 @@ from designkit.bots.policy import GameTraits, Policy, TrainingRecord
 from designkit.bots.rewards import margin_worth, win_reward
 from designkit.bots.self_play import cost, few_options
 from designkit.bots.transfer import digests, transferred, with_earlier_scales
-from designkit.bots.winning import lead
+from designkit.bots.winning import lead, scores_now
 from designkit.engine import GameSpec, Match, Observation, Player, choose_at_random, match_of, observe
 from designkit.engine.imagining import had_chance
 from designkit.engine.match import UNFINISHED
@@ -24,6 +24,7 @@ MOST_LOOKS = 900
 MOST_OPTIONS_KEPT = 12_000
 INPUTS_A_LOOK = 150  # so many inputs cost as much as observing one pile or value
 USUAL_WORK = 40  # such looks, in one decision
+MOST_UPSETS = 0.04
 GAMES = 12, 300  # at least, and at most
 
 
@@ -36,6 +37,7 @@ class Sample:
         self.asked: dict[str, int] = {}
         self.leads: list[tuple[float, float]] = []  # as rivals and as a team
         self.wins: list[tuple[float, float]] = []  # likewise
+        self.upsets: list[tuple[bool, bool]] = []  # if the highest score should win, and if the lowest
         self.endings: set[str] = set()
         self.games = self.decisions = 0
         self.cost = 0.0
@@ -67,6 +69,9 @@ class Sample:
         ]
         if 0 < len(match.winners) < len(match.players):
             self.endings.add("apart")
+            scores = scores_now(match)
+            won = [scores[player.seat - 1] for player in match.winners]
+            self.upsets.append((max(won) < max(scores), min(won) > min(scores)))
         elif not match.winners and match.reason != UNFINISHED:
             self.endings.add("all lost")
 
@@ -112,7 +117,10 @@ class Sample:
             spec.with_state
         )
         work = looks + (inputs.state.size + inputs.options.size) / max(1, len(encoded)) / INPUTS_A_LOOK
-        traits = GameTraits(way, scale, self.cost / self.games, self.chance, max(1, float(work) / USUAL_WORK))
+        score_decides = not self.upsets or bool(np.mean(self.upsets, 0).min() < MOST_UPSETS)
+        traits = GameTraits(
+            way, scale, self.cost / self.games, self.chance, score_decides, max(1, float(work) / USUAL_WORK)
+        )
         names = digests(make_inputs.names(encoder.batch(encoded[:1])))
         untrained = Policy(
             index, traits, record, inputs.state.mean(0), state, group, option, names, network.weights, edition

@@ -36,6 +36,7 @@ class GameTraits:
     score_scale: float  # a typical final lead
     decisions: float  # a game, with more than one option
     chance: bool  # it has shuffles, dice or secret choices, and so it may pay to mix one's play
+    score_decides: bool  # the winner all but always has the best score, so there is no other way to win
     weight: float  # how many usual decisions one of its own costs; 1 at least
 
     @property

@@ -28,9 +28,12 @@ FEWEST_ROUNDS = 30
 LANES = 12, 40  # games at once; long games get fewer, since each is played again up to where it paused
 EPOCHS = 2
 MOST_BYTES = 120_000_000  # of inputs, kept between epochs
-TRACE_DECAY = 1.5, 0.8  # at the start and the end; λ is 1 less this over the root of a seat's decisions
+# Pairs are for the start of training and its end, and those named LONG for a seat with so many decisions.
+LONG_GAME = 25
+TRACE_DECAY, LONG_TRACE_DECAY = (1.5, 1.5), (1.5, 0.8)  # λ is 1 less this over the root of those decisions
 LEAST_LAMBDA = 0.6
-MARGIN_SHARE = 2.5, 1.0  # at the start of training, and at its end
+MARGIN_SHARE, LONG_MARGIN_SHARE = (2.5, 0.5), (2.5, 1.0)
+LOW_MARGIN_SHARE = 0.3, 0.5  # or chasing the score would stamp out another way to win before it is learned
 FEW_DECISIONS = 12  # a seat with fewer needs more entropy, or its bluffs go round in circles
 MIXING_DECISIONS = 6  # likewise for a seat
 FEWEST_RESULTS = 40  # with fewer, the margin keeps the worth that it came with
@@ -98,12 +101,8 @@ class Trainer:
         self.pending.append(games if self.by_games else work)
         new = range(self.next_game, self.next_game + max(0, games - len(self.unfinished)))
         episodes, self.unfinished, self.next_game = [*self.unfinished, *map(Episode, new)], [], new.stop
-        return Round(
-            episodes,
-            lanes,
-            work,
-            max(LEAST_LAMBDA, 1 - self._now(TRACE_DECAY) / max(1, self.per_seat) ** 0.5),
-        )
+        decay = self._now(LONG_TRACE_DECAY if self.per_seat > LONG_GAME else TRACE_DECAY)
+        return Round(episodes, lanes, work, max(LEAST_LAMBDA, 1 - decay / max(1, self.per_seat) ** 0.5))
 
     def policy(self) -> Policy:
         return replace(self.learner.policy, weights=self.learner.network.weights.copy(), record=self.record)
@@ -181,6 +180,11 @@ class Trainer:
     def _now(self, ends: tuple[float, float]) -> float:
         return ends[0] + (ends[1] - ends[0]) * self.along
 
+    def _margin_share(self) -> float:
+        if not (self.learner.policy.traits.score_decides or self.stand_in):
+            return self._now(LOW_MARGIN_SHARE)
+        return self._now(LONG_MARGIN_SHARE if self.per_seat > LONG_GAME else MARGIN_SHARE)
+
     def _weigh_margin(self) -> None:
         if len(self.results) >= FEWEST_RESULTS:
             worth, self.stand_in = margin_worth(self.results, self.record.margin_worth)
@@ -189,7 +193,7 @@ class Trainer:
     def _minibatches(self, played: Transitions) -> list[Callable[[], Minibatch]]:
         """Their inputs are kept while there is room, and otherwise made again for each epoch."""
         wins, margins = played.advantages[:, WIN] / 2, self.record.margin_worth * played.advantages[:, MARGIN]
-        mixed = wins + self._now(MARGIN_SHARE) * margins
+        mixed = wins + self._margin_share() * margins
         known = mixed[played.rows]
         advantages = ((mixed - known.mean()) / max(known.std(), 0.01)).astype(np.float32)
         entropy = self.cycles.least_entropy(played.decisions)

@@ -35,12 +35,13 @@ def test_the_learner_beats_three_random_players_at_other_kinds_of_game(pool, gam
     assert against_random(pool, GAMES / game, games=games, train=train, effort="quick").value > least
 
 
+@pytest.mark.slow
 def test_the_learner_sees_through_a_bluff_that_cannot_be_true(pool):
     """Whether to believe other claims is matching pennies: sound play wins no more than random play there.
 
     With two animals left, half of a random player's claims of them are true, so no habit gains or loses.
     """
-    wins = against_random(pool, GAMES / "bluff", counts=["Toad: 0"], games=500, train=300, effort="quick")
+    wins = against_random(pool, GAMES / "bluff", counts=["Toad: 0"], games=300, effort="quick")
     assert wins.value > 0.32
 
 

@@ -114,3 +114,28 @@ def test_a_question_is_damped_only_once_its_answer_has_swung_there_and_back(rate
     for rate in rates:
         cycles.add(asked, np.r_[np.arange(100) >= 100 * rate, np.zeros(100)], window=200)
     assert (cycles.least_entropy(asked)[[0, -1]] > 0).tolist() == [swings, False]
+
+
+def test_a_way_to_win_that_scores_nothing_is_not_stamped_out_by_the_score(pool):
+    rules = """
+        from designkit import Game
+
+        class Race(Game):
+            def setup(self):
+                for player in self.players:
+                    player.gold = player.faith = 0
+
+            def turn(self, player):
+                if player.choose("Do what?", ["Mine", "Beg", "Pray"]) == "Pray":
+                    player.faith += 1
+                else:
+                    player.gold += self.roll(6)
+                if player.faith == 5 or player.gold >= 30:
+                    self.end("faith" if player.faith == 5 else "gold", winners=[player])
+
+            def score(self, player):
+                return player.gold
+    """
+    setup = game(rules)
+    policy = trained(pool, setup, Effort("quick", share=0.3))
+    assert likings(setup, policy)["Pray"] > 0.6
