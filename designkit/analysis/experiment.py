@@ -150,6 +150,8 @@ class Experiment:
         if not self.plan.is_quick or not Lineup(self.bots).learns:
             return self
         work = so_far.decisions.made + so_far.decisions.options / OPTIONS_A_DECISION
+        if policy := self._policies.get((self.setup.key, self.plan)):  # there is none during training
+            work *= policy.traits.weight
         per_game = work / so_far.games + so_far.game_metrics["turns"].value
         return replace(self, work_bound=max(FEWEST_QUICK, int(QUICK_WORK / max(per_game, 1))))
 

@@ -7,7 +7,7 @@ from zlib import crc32
 from designkit.engine import CardDesign
 
 
-class Edition(NamedTuple):
+class GameForm(NamedTuple):
     """One form of a game, as checksums."""
 
     key: str  # of the whole
@@ -18,7 +18,7 @@ class Edition(NamedTuple):
     @classmethod
     def of(
         cls, key: str, rules: object, options: object, designs: Iterable[CardDesign], unplayed: Sequence[str]
-    ) -> "Edition":
+    ) -> "GameForm":
         cards = [
             _checksum((design.name, [cell for cell in design.values.items() if cell[0] not in unplayed]))
             for design in designs
@@ -35,7 +35,7 @@ class WarmStart(NamedTuple):
     explored: Sequence[int] = ()  # the designs that it must try for a while
 
 
-def warm_start(before: Edition, after: Edition) -> WarmStart:
+def warm_start(before: GameForm, after: GameForm) -> WarmStart:
     """New rules may change anything. Otherwise it is known which cards are new or have a changed cell."""
     known = set(before.cards)
     explored = [index for index, card in enumerate(after.cards) if card not in known]

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from designkit.bots.edits import Edition
+from designkit.bots.edits import GameForm
 from designkit.bots.features.index import survey
 from designkit.bots.learner import features_for
 from designkit.bots.network import Network
@@ -81,7 +81,7 @@ class Sample:
         mentioned: Collection[str],
         unplayed: Collection[str],
         seed: int,
-        edition: Edition,
+        form: GameForm,
         earlier: Policy | None,
     ) -> Policy:
         """Untrained, or with what an earlier policy learned before the game was edited."""
@@ -123,6 +123,6 @@ class Sample:
         )
         names = digests(make_inputs.names(encoder.batch(encoded[:1])))
         untrained = Policy(
-            index, traits, record, inputs.state.mean(0), state, group, option, names, network.weights, edition
+            index, traits, record, inputs.state.mean(0), state, group, option, names, network.weights, form
         )
         return transferred(untrained, earlier) if earlier else untrained

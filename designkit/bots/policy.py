@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass
 
 import numpy as np
 
-from designkit.bots.edits import Edition
+from designkit.bots.edits import GameForm
 from designkit.bots.features.card_tables import Columns
 from designkit.bots.features.index import FeatureIndex
 from designkit.bots.network import Floats, Inputs, Ints, log_softmax
@@ -79,7 +79,7 @@ class Policy:
     option_scale: Floats
     input_names: Ints  # digests, by which a later policy finds its inputs among these
     weights: Floats
-    edition: Edition  # the form of the game that it is for
+    form: GameForm  # the form of the game that it is for
     mixes: bool = True
 
     @property
@@ -91,7 +91,7 @@ class Policy:
         return len(self.state_scale), len(self.group_scale), len(self.option_scale)
 
     def to_bytes(self) -> bytes:
-        notes = [asdict(self.index), asdict(self.traits), asdict(self.record), self.edition, self.mixes]
+        notes = [asdict(self.index), asdict(self.traits), asdict(self.record), self.form, self.mixes]
         file = io.BytesIO()
         np.savez(
             file,
@@ -105,14 +105,14 @@ class Policy:
         """None for a file that is damaged. The cache keeps those of other code apart."""
         try:
             arrays = np.load(io.BytesIO(data), allow_pickle=False)
-            index, traits, record, edition, mixes = json.loads(arrays["notes"].tobytes())
+            index, traits, record, form, mixes = json.loads(arrays["notes"].tobytes())
             index = FeatureIndex(**{**index, "columns": Columns(**index["columns"])})
             stored = {name: arrays[name] for name in _ARRAYS}
             return Policy(
                 index,
                 GameTraits(**traits),
                 TrainingRecord(**record),
-                edition=Edition(*edition),
+                form=GameForm(*form),
                 mixes=mixes,
                 **stored,
             )

@@ -50,11 +50,11 @@ class Lineup:
         return any(kind in BOTS and BOTS[kind].learns for kind in kinds)
 
     def games_within(self, decisions: int, fewest: int, most: int) -> int:
-        """How many games have about so many decisions, as far as the learner has seen."""
+        """How many games have about so many decisions of the usual cost, as far as the learner has seen."""
         if self.policy is None:
             return most
         per_game = self.policy.record.game_cost or self.policy.traits.decisions
-        return max(fewest, min(most, int(decisions / max(per_game, 1))))
+        return max(fewest, min(most, int(decisions / max(per_game, 1) / self.policy.traits.weight)))
 
     def seated(self, game: int) -> tuple[str, ...]:
         """Each game moves every bot one seat on."""

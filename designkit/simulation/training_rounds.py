@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from threadpoolctl import threadpool_limits
 
-from designkit.bots.edits import Edition, warm_start
+from designkit.bots.edits import GameForm, warm_start
 from designkit.bots.effort import Effort
 from designkit.bots.initial import Sample
 from designkit.bots.learner import Learner
@@ -40,9 +40,9 @@ def training_rounds(
 
     With `start`, the policy of this game or of an earlier form of it, training is brief.
     """
-    policy = start if start and start.edition.key == setup.key else pool.run(_initial, setup, seed, start)
+    policy = start if start and start.form.key == setup.key else pool.run(_initial, setup, seed, start)
     learner = Learner(replace(policy, weights=policy.weights.copy()), setup.designs, setup.players)
-    warm = warm_start(start.edition, policy.edition) if start and policy.record.experience else None
+    warm = warm_start(start.form, policy.form) if start and policy.record.experience else None
     trainer = Trainer(learner, effort, seed, warm)
     yield trainer
 
@@ -63,8 +63,8 @@ def _initial(setup: GameSetup, seed: int, earlier: Policy | None) -> Policy:
         mentioned = {word for script in setup.rules.values() for word in script.words}
         rules = [script.text for script in setup.rules.values()], setup.rules_class, setup.data.digest
         options = setup.options, setup.players
-        edition = Edition.of(setup.key, rules, options, setup.designs, setup.unplayed_columns)
-        return sample.policy(runner.spec, mentioned, setup.unplayed_columns, seed, edition, earlier)
+        form = GameForm.of(setup.key, rules, options, setup.designs, setup.unplayed_columns)
+        return sample.policy(runner.spec, mentioned, setup.unplayed_columns, seed, form, earlier)
 
 
 def _roll_out(setup: GameSetup, policy: Policy, seed: int, plan: Round, constraints: Constraints) -> Rollout:

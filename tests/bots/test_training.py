@@ -50,17 +50,17 @@ def trained(pool, setup, effort, start=None):
 
 
 def likings(setup, policy):
-    """The first seat's probability of each card."""
-    found = {}
+    """The probability of each option at the first decision."""
+    found = []
     with enter(setup) as runner:
 
         def choose(player, question, options, about):
             chances = runner.learner(policy).assess(player, question, options, about).chances
-            found.update(zip(map(str, options), chances, strict=True))
+            found.append(dict(zip(map(str, options), chances, strict=True)))
             return 0
 
         runner.play(0, "playtest", 1, [choose, None])
-    return found
+    return found[0]
 
 
 @pytest.fixture(scope="module")
