@@ -108,7 +108,7 @@ class Experiment:
         if (self.setup.key, plan) in self._policies:
             return self._policies[self.setup.key, plan]
         own = replace(self, plan=replace(plan, train_seed=None))
-        parent = unchanged and replace(own, setup=unchanged, unchanged=None).policy
+        parent = replace(own, setup=unchanged, unchanged=None).policy if unchanged else None
         if plan.train_seed is None:
             effort, report = Effort(plan.effort, plan.train), partial(self.progress, TRAINING)
             game = self.project, self.mode, self.setup
