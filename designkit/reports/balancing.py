@@ -13,6 +13,7 @@ from designkit.analysis.tuning import Tuned
 from designkit.analysis.unplayed import much_unplayed
 from designkit.errors import place
 from designkit.project import Change
+from designkit.reports.cooperative import shown_figures
 from designkit.reports.playtests import CAVEAT, aligned, goal_words, heading, played_by, trust_words, wrapped
 from designkit.reports.printing import several
 
@@ -98,7 +99,7 @@ def compare_summary(compared: Sequence[ComparedVariant], choice: BestVariant) ->
     base = compared[0].playtest
     lines = [f"{heading(base)}: {base.players} players; for each variant, {played_by(base)}"]
     lines += ["", *wrapped(trust_words(base), ""), "", "unchanged"]
-    shown = dict.fromkeys([*base.game_metrics, *shown_metrics(compared)])
+    shown = dict.fromkeys([*shown_figures(base), *shown_metrics(compared)])
     lines += aligned([[metric_title(name), format_metric(name, figure(base, name).value)] for name in shown])
     lines += _verdict_lines(base)
     for variant in compared[1:]:

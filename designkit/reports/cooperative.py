@@ -7,6 +7,7 @@ from typing import NamedTuple
 from designkit.analysis.cooperative.figures import Cooperation, Defeat, Level, Margin, Swing
 from designkit.analysis.cooperative.levels import difficulty_of
 from designkit.analysis.findings.difficulty import step_words
+from designkit.analysis.metrics.metric import Estimates
 from designkit.analysis.metrics.wins import Wins
 from designkit.analysis.stats import in_100, percent
 from designkit.analysis.summary import CardStats, Playtest
@@ -103,6 +104,12 @@ def ranked_swings(playtest: Playtest, found: Cooperation) -> list[tuple[CardStat
     """The most harmful first."""
     ranked = sorted(found.swings.items(), key=lambda each: (found.way or 1) * each[1].effect.size)
     return [(playtest.cards[design], swing) for design, swing in ranked]
+
+
+def shown_figures(playtest: Playtest) -> Estimates:
+    """Where all win together, there is no gap between seats or sides."""
+    gaps = ("seat_gap", "side_gap") * playtest.cooperative
+    return {name: figure for name, figure in playtest.game_metrics.items() if name not in gaps}
 
 
 def wins_tell(playtest: Playtest) -> bool:

@@ -20,7 +20,6 @@ SCORE = "score"
 
 class Endgame(NamedTuple):
     won: bool
-    named: bool  # the rules said who won
     ending: str
     turns: int
     numbers: dict[str, float]  # on the table at the end
@@ -55,7 +54,7 @@ def _follow(match: Match, rows: Sequence[int]) -> Endgame:
     match.play(note_draws)
     note_draws()
     came_up = Counter(design for turn in by_turn[1:] for design in turn)
-    ended = bool(match.winners), match.winners_named, match.reason, match.turns
+    ended = bool(match.winners), match.reason, match.turns
     return Endgame(*ended, _numbers(match), came_up, by_turn[-1], _luck(match, rows))
 
 
@@ -80,7 +79,7 @@ def _numbers(match: Match) -> dict[str, float]:
     found[SCORE] = [*{score for score in map(points, match.scores) if score is not None}]
     for place, pile in seen.piles.items():
         found[f"cards in {place.name.replace('_', ' ')}"].append(len(pile.cards))
-    numbers = {}
+    numbers: dict[str, float] = {}
     for name, values in found.items():
         if len(values) > 1 and name != SCORE:
             numbers |= {f"lowest {name}": min(values), f"highest {name}": max(values)}

@@ -8,6 +8,7 @@ from designkit.analysis.cooperative.figures import Cooperation
 from designkit.analysis.cooperative.levels import level, mode_steps, play_levels
 from designkit.analysis.experiment import Experiment
 from designkit.analysis.metrics.records import GameRecord, GameRecords
+from designkit.analysis.metrics.wins import Wins
 from designkit.analysis.summary import Playtest
 from designkit.simulation.batches import even_parts
 
@@ -27,7 +28,7 @@ def study_cooperation(experiment: Experiment, playtest: Playtest) -> Cooperation
     ]
     every = _played_again(experiment, [*(records.games[number] for number in numbers), *others])
     games = every[: len(numbers)]
-    is_for_score = all(each.won and not each.named for each in every)
+    is_for_score = all(tally[Wins].for_score() for tally in tallies.values())
     margins = list(losses.margins(games, every[len(numbers) :]))
     measure, way = losses.measure_of(games, margins)
     swings = {at: each for at, each in losses.swings(games, measure).items() if at not in playtest.unjudged}

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from designkit.analysis.cooperative.figures import ModeStep
+from designkit.analysis.metrics.wins import Wins
 from designkit.analysis.stats import Estimate, percent
 from designkit.analysis.summary import Finding, Playtest
 
@@ -14,7 +15,7 @@ def too_easy_or_hard(playtest: Playtest) -> Iterator[Finding]:
     if not playtest.cooperative or set(playtest.bots) == {"random"} or "win_rate" in playtest.mode.goals:
         return
     found, won, who = playtest.evidence.cooperation, playtest.metrics["win_rate"], "The players win"
-    if found and found.is_for_score:
+    if found.is_for_score if found else playtest.tally[Wins].for_score():
         return
     levels = [each for each in (found.levels if found else ()) if each.bot != "random"]
     best = {each.mode: each for each in sorted(levels, key=lambda each: each.wins.low)}

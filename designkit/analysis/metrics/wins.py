@@ -22,6 +22,7 @@ class Outcome(NamedTuple):
     bots: tuple[str, ...]  # by seat
     sides: tuple[str | None, ...]
     undecided: bool = False  # the game was unfinished, or rivals all had the same score
+    by_score: bool = False  # the rules named no winners
 
 
 Who = TypeVar("Who", int, str)  # a seat or a side
@@ -51,7 +52,7 @@ class Wins(Metric):
         rivals = len(sides) > 1 and (None in sides or len(set(sides)) > 1)
         all_tied = len(winners) == len(sides) and not game.match.winners_named
         undecided = rivals and (all_tied or game.match.reason == UNFINISHED)
-        self.games[Outcome(winners, game.bots, sides, undecided)] += 1
+        self.games[Outcome(winners, game.bots, sides, undecided, not game.match.winners_named)] += 1
 
     def estimates(self, setup: GameSetup) -> Estimates:
         gaps = {f"{kind}_gap": self.gap(shares) for kind, shares in SHARES.items()}
@@ -132,3 +133,7 @@ class Wins(Metric):
     def lopsided(self) -> bool:
         """All play together, and win or lose nearly every game."""
         return self.cooperative() and is_lopsided(self.win_rate().value)
+
+    def for_score(self) -> bool:
+        """All play together, and the rules never say that they won or lost."""
+        return self.cooperative() and all(outcome.by_score for outcome in self.games)

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from designkit.analysis.stats import Estimate, rate
-from designkit.web.preview.state import CooperationState, FiguresState, MeasureState, MetricState
+from designkit.web.preview.state import CooperationState, FiguresState, ImpactState, MeasureState, MetricState
 
 if TYPE_CHECKING:
     from designkit.analysis.summary import Playtest
@@ -11,26 +11,22 @@ if TYPE_CHECKING:
 
 def figures_state(playtest: "Playtest", checked: bool) -> FiguresState:
     from designkit.analysis.findings.all_clear import all_clear
-    from designkit.reports.cooperative import wins_tell
+    from designkit.reports.cooperative import shown_figures, wins_tell
     from designkit.reports.playtests import goal_title, trust_words
 
     findings = [each for each in playtest.findings if each.leads]
     verdict = all_clear(playtest) if checked and not findings else None
+    by_wins = wins_tell(playtest)
     return {
         "games": playtest.games,
         "verdict": verdict.text if verdict else "",
         "all_clear": bool(verdict and verdict.can_tell),
-        "metrics": {name: _measure_state(estimate) for name, estimate in playtest.game_metrics.items()},
+        "metrics": {name: _measure_state(estimate) for name, estimate in shown_figures(playtest).items()},
         "seats": [
             _measure_state(estimate) for estimate in playtest.seats.values() if not playtest.cooperative
         ],
         "cooperation": _cooperation_state(playtest),
-        "impacts": [
-            {**_measure_state(card.impact), "clear": card.clear}
-            if card.impact and wins_tell(playtest)
-            else None
-            for card in playtest.cards
-        ],
+        "impacts": [_impact_state(playtest, row) if by_wins else None for row in range(len(playtest.cards))],
         "findings": [
             {
                 "text": each.text,
@@ -47,6 +43,15 @@ def figures_state(playtest: "Playtest", checked: bool) -> FiguresState:
         "trust_text": trust_words(playtest, flags=False) if checked else "",
         "goals": [{"title": goal_title(g), "verdict": g.verdict} for g in playtest.goals],
     }
+
+
+def _impact_state(playtest: "Playtest", row: int) -> ImpactState | None:
+    """A card that no player gets, such as an enemy, has what it does when it comes up."""
+    card, found = playtest.cards[row], playtest.evidence.cooperation
+    if card.impact:
+        return {**_measure_state(card.impact), "clear": card.clear}
+    swing = found.swings.get(playtest.first_rows[row]) if found and not found.measure else None
+    return {**_measure_state(swing.effect.estimate), "clear": swing.clear} if swing else None
 
 
 def _cooperation_state(playtest: "Playtest") -> CooperationState | None:
