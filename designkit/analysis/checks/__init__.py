@@ -130,7 +130,8 @@ def _check_bots(experiment: Experiment, playtest: Playtest, scope: Scope, slow: 
             else:
                 evidence.exploits = exploits.try_again(experiment, playtest, known.exploits)
     record, has_choices = experiment.policy().record, playtest.decisions.made > playtest.decisions.forced
-    wins_all = playtest.tally[Wins].lopsided() and playtest.game_metrics["win_rate"].value > 0.5
+    wins = playtest.tally[Wins]
+    wins_all = wins.lopsided() and wins.win_rate().value > 0.5 and not wins.for_score()
     evidence.effort, evidence.still_learning = experiment.plan.effort, record.still_gaining and not wins_all
     is_new = experiment.plan.train is not None and experiment.plan.train_seed is None
     evidence.hardly_trained = has_choices and is_new and record.decisions < FEWEST_TRAINED
