@@ -54,8 +54,9 @@ def playtest(
             try:
                 news = News(experiment, tell) if tell else None
                 told = replace(experiment, progress=news.progress) if news else experiment
+                watch = news.watch if news else None
                 with request.offering_replay():
-                    playtests.append(request.with_commands(run_playtest(told, news and news.watch, scope)))
+                    playtests.append(request.with_commands(run_playtest(told, watch, scope)))
             except KeyboardInterrupt:
                 if not playtests:
                     raise

@@ -131,8 +131,8 @@ class _Flattener:
             examples[sort] = each
         first = next((sort for sort, _ in counts.most_common() if not sort.pips), _Sort())
         card = self._run(first, parts)
-        for each in card.walk():
-            each.sorts = set()
+        for drawn in card.walk():
+            drawn.sorts = set()
         for sort in counts:
             own = parts
             if sort.pips and parts.cost:
