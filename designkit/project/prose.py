@@ -1,7 +1,7 @@
 """The rules as the designer wrote them, in a Markdown or text file."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -14,6 +14,9 @@ from designkit.project.workspace import own_file
 
 PROSE_SUFFIXES = (".md", ".txt")
 _PICTURE = re.compile(r"!\[([^\[\]]*)\]\(<?([^()\s>]*)[^()]*\)")
+_STEP = re.compile(r"(\d{1,2})[.)]\s+(.+)")
+_SENTENCE = re.compile(r".*[.!?。][)\"”»]?")
+_HEADING = re.compile(r"[^\W\d_][\w'’&-]*(( [\w'’&-]+){0,4}|( [\w'’&-]+){0,2}:)")
 _SAVE_AS = (
     "Save it as plain text (.txt) or Markdown (.md). In Word that is File > Save As > Plain Text, and in "
     "Google Docs File > Download > Markdown. From a PDF, copy the text into a .txt file."
@@ -36,8 +39,36 @@ def prose_markdown(path: Path, literal: Callable[[str], str], has_picture: Calla
     text = read_prose(path)
     if ".md" in map(str.lower, path.suffixes) or re.search(r"(?m)^#{2,6} \w", text):
         return _PICTURE.sub(lambda found: found[0] if has_picture(unquote(found[2])) else found[1], text)
-    paragraphs = (part.splitlines() for part in re.split(r"\n\s*\n", text))
-    return "\n\n".join("\\\n".join(literal(line.strip()) for line in lines) for lines in paragraphs)
+    return "".join(_plain_markdown([line.strip() for line in text.splitlines()], literal))
+
+
+def _plain_markdown(lines: list[str], literal: Callable[[str], str]) -> Iterator[str]:
+    """Headings and steps numbered from 1 are found by their shape."""
+    number, mark = 0, "."  # of the last step
+    is_open = False  # whether the next line goes on with the same paragraph
+    for at, line in enumerate(lines):
+        before, step = lines[at - 1] if at else "", _STEP.fullmatch(line)
+        if not line:
+            is_open = False
+        elif step and int(step[1]) in (1, number + 1):
+            number, is_open = int(step[1]), not _SENTENCE.fullmatch(line)
+            if number == 1:
+                mark = ")" if mark == "." else "."  # so that it starts a list of its own
+            gap = "\n" if number > 1 and _STEP.fullmatch(before) else "\n\n"
+            yield f"{gap}{number}{mark} {literal(step[2])}"
+        elif _is_heading(before, line, next(filter(None, lines[at + 1 : at + 4]), "")):
+            number, is_open = 0, False
+            yield f"\n\n## {literal(line.removesuffix(':'))}"
+        else:
+            yield ("\\\n" if is_open else "\n\n") + literal(line)
+            is_open = True
+
+
+def _is_heading(before: str, line: str, after: str) -> bool:
+    """A few words that stand between sentences."""
+    if not _HEADING.fullmatch(line) or line[0].islower() or (before and not _SENTENCE.fullmatch(before)):
+        return False
+    return bool(_SENTENCE.fullmatch(after) or _STEP.fullmatch(after) or (after and line.isupper()))
 
 
 def own_prose(project: Project) -> Path | None:

@@ -108,8 +108,8 @@ def _pitch(edition: Edition) -> _Pitch:
             first = 1 if kind == "ordered_list" else None
             steps += map(blocks.paragraph, texts) if kind == "paragraph" else listed(texts, first)
     found = {**given, "hook": hook, "steps": steps}
-    if lines := "; ".join(line for key, line in _MISSING.items() if not found.get(key)):
-        edition.warn(f"A publisher will look for more. In game.toml, under [rulebook], add: {lines}")
+    if lines := "\n".join(line for key, line in _MISSING.items() if not found.get(key)):
+        edition.warn(f"A publisher will look for more. In game.toml, under a line [rulebook], add:\n{lines}")
     is_told = "steps" in given or (hook and hook[-1].bold)
     parts = {
         "How it plays": steps,

@@ -1,5 +1,7 @@
 """The page for publishers."""
 
+import tomllib
+
 import pytest
 from pond import pond
 from pypdf import PdfReader
@@ -47,3 +49,35 @@ def test_the_designers_own_words_always_fit_on_one_page(steps, paper):
     assert len(PdfReader(made["files"][0]).pages) == 1 and words.count("Step.") == steps
     assert "Ages 8+" in words and "Sam <sam_*@example.com>" in words
     assert ["crowded" in each for each in made["warnings"]] == [True] * (steps > 2)
+
+
+PASTED = """Two wizards duel.
+SETUP
+Deal 4 cards.
+Your turn:
+1) Draw a card.
+2) Play one, and then
+rest.
+
+End of the game
+
+The last wizard wins.
+
+10. Gold
+30. Silver
+1. Bow.
+Red deck
+Blue deck
+"""
+
+
+def test_headings_and_steps_are_found_in_plain_text():
+    files = {"cards.csv": "name\nDuck\n", "rules.txt": PASTED, "rulebook.md.j2": '{{ prose("rules.txt") }}'}
+    folder = write_game(files)
+    made = designkit.rulebook(folder, sell_sheet=True)
+    words = words_in(made["files"][0])
+    assert "How it plays 1 Draw a card. 2 Play one, and then rest. How it ends The last wizard" in words
+    assert "Deal 4" not in words
+    assert list(tomllib.loads(made["warnings"][0].partition("add:")[2])) == ["contact", "age"]
+    book = words_in(designkit.rulebook(folder)["files"][0])
+    assert "10. Gold 30. Silver 1 Bow. Red deck Blue deck" in book
