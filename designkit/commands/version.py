@@ -125,4 +125,4 @@ def charted(
         players = pick_players(pick_mode(project, plan.mode), plan.players)
         about = f"Bots: {plan.games:,} games of each version, with {players} players ({plan.bots})."
         warnings += failures
-    return chart_page(project, played, " ".join([about, *warnings])), played, warnings
+    return chart_page(project, played, about, warnings), played, warnings

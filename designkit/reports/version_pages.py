@@ -156,7 +156,7 @@ class Band:
     lines: dict[str, list[Dot]]
 
 
-def chart_page(project: Project, played: Sequence[PlayedVersion], about: str) -> str:
+def chart_page(project: Project, played: Sequence[PlayedVersion], about: str, warnings: Sequence[str]) -> str:
     shown = [each for each in played if each["bots"] or people_of(each)]
     shown = [each for each in shown if each["kept"] or not any(v["kept"] for v in shown)][-MOST_CHARTED:]
 
@@ -187,5 +187,11 @@ def chart_page(project: Project, played: Sequence[PlayedVersion], about: str) ->
         *band("Fun, from 1 to 5", "", people("fun"), 1, 5),
     ]
     return render_page(
-        "versions.html.j2", project=project, played=played, shown=shown, bands=bands, about=about
+        "versions.html.j2",
+        project=project,
+        played=played,
+        shown=shown,
+        bands=bands,
+        about=about,
+        warnings=warnings,
     )

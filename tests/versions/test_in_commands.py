@@ -4,6 +4,7 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
+import pytest
 from pond import picture, pond
 from workbench import run_here, words_in, write_game
 
@@ -64,3 +65,14 @@ def test_a_game_at_the_table_counts_for_the_version_whose_rules_it_had(monkeypat
     monkeypatch.setattr("designkit.analysis.versions.load_records", lambda _: (records, []))
     minutes = {each["version"]: each["table"]["minutes"] for each in designkit.version("pond")["played"]}
     assert minutes == {"v1": 15, "not known": 30, "now": 40}
+
+
+def test_a_version_from_before_the_kit():
+    folder = write_game({"cards.csv": "name,count,cost,attack,health\nAnt,20,1,1,1\n"})
+    designkit.version(folder, "v1")
+    (folder / "game.toml").write_text('kit = "duel"\nplayers = [2, 2]\n')
+    changed = {option["name"] for option in designkit.version(folder, since="v1")["options"]}
+    assert changed - {"players"} == {"kit"}
+    with pytest.raises(designkit.DesignError, match="v1 was kept without rules") as refusal:
+        designkit.playtest(f"{folder}@v1", bots="random", games=2, jobs=1)
+    assert "game.toml" not in str(refusal.value)

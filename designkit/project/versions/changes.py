@@ -86,7 +86,8 @@ def _changed_cells(
 
 
 def _options(old: Project, new: Project) -> Iterator[ChangedOption]:
-    """A change that holds for every mode is told once."""
+    """A change that holds for every mode is told once. The options that come or go with a kit are not."""
+    is_other_kit = old.kit != new.kit
     rulings = {ruling.name for ruling in (*old.rulings, *new.rulings)}
 
     def values(project: Project) -> dict[str, dict[str, Any]]:
@@ -102,7 +103,8 @@ def _options(old: Project, new: Project) -> Iterator[ChangedOption]:
         pairs = {mode: (shared[mode].get(name), after[mode].get(name)) for mode in shared}
         is_common = len(set(map(repr, pairs.values()))) == 1
         for mode, (was, now) in list(pairs.items())[: 1 if is_common else None]:
-            if was != now and name not in rulings:
+            is_kits = is_other_kit and name != "kit" and None in (was, now)
+            if was != now and name not in rulings and not is_kits:
                 was, now = json.loads(json.dumps([was, now]))
                 yield {"name": name, "mode": None if is_common else mode, "before": was, "after": now}
 

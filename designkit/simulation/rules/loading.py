@@ -33,6 +33,10 @@ def read_rules(project: Project) -> Rules:
         raise DesignError(cause, place(project.lists[0].path), "Name the game's folder instead.")
     if project.rules_path is None and project.kit:
         return {"rules": read_script(kit_rules(project.kit))}
+    if project.rules_path is None and project.unpacked:
+        cause = f"Version {project.version} was kept without rules, so it can be printed but not played."
+        remedy = f'`designkit version GAME --since "{project.version}"` shows what has changed since.'
+        raise DesignError(cause, remedy=remedy)
     if project.rules_path is None:
         raise DesignError(
             f"{project.title} has no rules.py, so it can be printed but not played.",
