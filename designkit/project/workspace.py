@@ -45,6 +45,10 @@ def find_games() -> list[str]:
     return ["."] if own_file(Path.cwd(), SETTINGS) else games_in(BUNDLED)
 
 
+def at_version(game: str | Path, name: str) -> str:
+    return f"{split_version(game)[0]}@{name}"
+
+
 def split_version(game: str | Path) -> tuple[str | Path, str | None]:
     """`GAME@NAME` as its two parts, unless a file or a game has that very name."""
     start, _, name = str(game).rpartition("@")

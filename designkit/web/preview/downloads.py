@@ -14,6 +14,7 @@ from pydantic import BaseModel, ValidationError
 from designkit.commands.export import EXPORTS
 from designkit.errors import DesignError
 from designkit.project import Project, Reading, load, reading_notes
+from designkit.project.workspace import at_version
 from designkit.web.app import json_body
 from designkit.web.preview.session import PreviewSession
 from designkit.web.preview.state import DownloadState
@@ -47,6 +48,7 @@ def download_routes(session: PreviewSession) -> Blueprint:
     @routes.post(f"/download/<any({', '.join(map(repr, DOWNLOADS))}):what>")
     def make_download(what: str) -> DownloadState:
         given = {name: value for name, value in json_body().items() if value != ""}
+        game = at_version(session.game, str(given["version"])) if "version" in given else session.game
         if "bleed" in given:
             given["bleed"] = str(given["bleed"]).lower().removesuffix("mm").strip().replace(",", ".")
         try:
@@ -56,7 +58,7 @@ def download_routes(session: PreviewSession) -> Blueprint:
             raise DesignError(
                 f"The {fault['loc'][0]} cannot be '{fault['input']}'.", remedy=fault["msg"]
             ) from None
-        [made] = Task().run(DownloadJob(session.game, session.reading, what, choices), DOWNLOAD_SECONDS)
+        [made] = Task().run(DownloadJob(game, session.reading, what, choices), DOWNLOAD_SECONDS)
         if key := secrets.token_urlsafe(24) * bool(made.data):
             downloads[key] = made
         return {"key": key, "name": made.name, "messages": made.messages}
@@ -100,7 +102,8 @@ class DownloadJob:
             job = RulebookJob(self.game, self.reading, project, choices.lang, choices.paper)
             [data], messages, _ = job.pdf(self.what == "booklet")
         lang = choices.lang if len(project.languages) > 1 else None
-        send(DownloadFile("-".join(filter(None, [project.name, lang, ending])) * bool(data), data, messages))
+        parts = [project.name, project.version if project.unpacked else None, lang, ending]
+        send(DownloadFile("-".join(filter(None, parts)) * bool(data), data, messages))
 
     def _sheets(self, project: Project) -> tuple[bytes, list[str]]:
         from designkit.commands.print import print as print_sheets

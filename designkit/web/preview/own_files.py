@@ -45,7 +45,8 @@ def file_routes(session: PreviewSession) -> Blueprint:
     def open_file() -> dict[str, object]:
         refuse_example(project := game())
         path = _files(project).get(json_field("label", str)) or abort(404)
-        if typer.launch(str(path)):
+        # Few computers have a program for .toml, so that file is shown in its folder.
+        if typer.launch(str(path), locate=path == project.settings_path):
             raise DesignError("No program on this computer would open it.", str(path), "Open it yourself.")
         return {}
 
@@ -74,6 +75,8 @@ def _files(project: Project) -> dict[str, Path | str]:
     files = {"The card list" if len(found) == 1 else name: path for name, path in found.items()}
     if prose := own_prose(project):
         files["Your rules in words"] = prose
+    if project.settings_path:
+        files["The settings"] = project.settings_path
     folders = {"The game's folder": project.folder, "What designkit has made": output_folder(project)}
     return files | {label: folder for label, folder in folders.items() if folder.is_dir()}
 

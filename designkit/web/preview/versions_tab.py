@@ -11,7 +11,9 @@ from flask import Blueprint, Response, abort, url_for
 from designkit.commands.version import version
 from designkit.errors import place
 from designkit.project import Reading, load
+from designkit.project.starter import start_game
 from designkit.project.versions.entering import enter_game
+from designkit.project.workspace import at_version
 from designkit.reports.versions import games_words, people_of
 from designkit.results import VersionResult
 from designkit.web.app import json_body, json_field
@@ -43,6 +45,11 @@ def version_routes(session: PreviewSession, policy: str) -> Blueprint:
     @routes.post("/versions/keep")
     def keep() -> VersionResult:
         return run(name=json_field("name", str), message=json_field("note", str))
+
+    @routes.post("/versions/copy")
+    def copy() -> dict[str, str]:
+        source = at_version(session.game, json_field("version", str))
+        return {"game": start_game(json_field("name", str).strip(), source, session.reading, None)["game"]}
 
     @routes.post("/versions/game")
     def add_game() -> dict[str, str]:

@@ -133,12 +133,13 @@ def test_pasted_rules_reach_the_rulebook_and_are_never_replaced(send):
 
 def test_only_the_games_own_documents_are_opened(send, monkeypatch):
     opened = []
-    monkeypatch.setattr("typer.launch", opened.append)
+    monkeypatch.setattr("typer.launch", lambda path, locate: opened.append((path, locate)))
     send("/start/copy", json={"shelf": "kits", "game": "draft", "name": "mine"})
     labels = [file["label"] for file in send("/files", json={}).json["files"]]
     statuses = [send("/files/open", json={"label": label}).status_code for label in [*labels, "game.toml"]]
-    assert statuses == [200, 200, 404]
-    assert opened == [str(Path("cards/mine", name).resolve()) for name in ("cards.csv", "")]
+    assert statuses == [200, 200, 200, 404]
+    wanted = {"cards.csv": False, "game.toml": True, "": False}
+    assert opened == [(str(Path("cards/mine", name).resolve()), locate) for name, locate in wanted.items()]
     assert send("/start/open", json={"shelf": "games", "game": "../cards/mine"}).status_code == 409
 
 

@@ -1,4 +1,7 @@
+from pathlib import Path
+
 from playwright.sync_api import expect
+from pypdf import PdfReader
 from workbench import write_game
 
 
@@ -25,3 +28,13 @@ def test_keeping_a_version_entering_a_game_and_seeing_what_changed(visit):
     (game / "cards.csv").write_text("name,count,text\nAnt,4,Dig.\nBee,3,Buzz.\n")
     page.get_by_role("button", name="Changes since v1").click()
     expect(page.frame_locator("#version-page").locator(".swaps")).to_have_text("1 × Bee", timeout=60_000)
+
+    with page.expect_download(timeout=60_000) as made:
+        page.get_by_role("button", name="Print v1").click()
+    assert made.value.suggested_filename.endswith("-v1-cards.pdf")
+    assert PdfReader(made.value.path()).pages[0].extract_text().count("Buzz.") == 2
+
+    page.once("dialog", lambda dialog: dialog.accept("Old hive"))
+    with page.expect_response("**/versions/copy", timeout=60_000):
+        page.get_by_role("button", name="Copy v1 as a new game").click()
+    assert "Bee,2" in Path("cards/old-hive/cards.csv").read_text("utf-8")

@@ -11,12 +11,12 @@ for (const choice of choices) {
 }
 $("downloads").querySelector("details").open = choices.some((choice) => choice.value && choice.closest("details"));
 
-async function download(button) {
+export async function download(button, what = button.dataset.download, version = "") {
   if (button.ariaBusy === "true") return;
   button.ariaBusy = true;
   const chosen = Object.fromEntries(choices.map(({ name, value }) => [name, value.trim()]));
   const is_printed = $("downloads").querySelector("[name=is_printed]").checked;
-  const made = await post(`/download/${button.dataset.download}`, { ...chosen, is_printed, lang: $("lang").value });
+  const made = await post(`/download/${what}`, { ...chosen, is_printed, version, lang: $("lang").value });
   if (made?.key) el("a", { href: `/downloads/${made.key}`, download: made.name }).click();
   const close = () => $("download-message").replaceChildren();
   close();

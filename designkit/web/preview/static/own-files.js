@@ -48,5 +48,9 @@ $("choose-rules").onclick = async () => {
   showProse(Boolean(found?.has_prose));
 };
 $("roads-close").onclick = () => $("roads").close();
-$("prose-save").onclick = async () => (await attempt("/prose", { text: $("prose").value })) && showProse(true);
+$("prose-save").onclick = async () => {
+  $("prose-save").disabled = true;
+  if (await attempt("/prose", { text: $("prose").value })) showProse(true);
+  $("prose-save").disabled = false;
+};
 for (const button of document.querySelectorAll("[data-open]")) button.onclick = () => attempt("/files/open", { label: button.dataset.open });

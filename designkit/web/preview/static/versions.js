@@ -1,6 +1,7 @@
 // The Versions tab. What is typed about a game stays in the browser until its row is in the file.
 
 import { $, el, fill } from "../shared/dom.js";
+import { download } from "./downloads.js";
 import { on, post, state } from "./store.js";
 import { fillList, fillSelect } from "./widgets.js";
 
@@ -38,9 +39,17 @@ function row({ name, kept, note }, { current, played }) {
   return el(
     "li",
     {},
-    el("div", {}, el("b", {}, name), " ", el("span.soft.small", {}, day), [note, played[name]].map((text) => text && el(".small", {}, text))),
+    el("div", {}, el("b", {}, name), " ", el("span.soft.small", {}, day)),
     name === current ? el("span.chip.good", {}, "now") : el("button", { onclick, ariaLabel: `Changes since ${name}` }, "Changes"),
+    el("button", { onclick: ({ target }) => download(target, "sheets", name), ariaLabel: `Print ${name}` }, "Print"),
+    el("button", { onclick: () => copyOut(name), ariaLabel: `Copy ${name} as a new game`, title: "Copy it as a new game" }, "Copy"),
+    [note, played[name]].map((text) => text && el("p.small", {}, text)),
   );
+}
+
+async function copyOut(version) {
+  const name = prompt(`Version ${version} becomes a game of its own. What is it called?`, `${state.game.title} again`);
+  if (name && (await post("/versions/copy", { version, name }))) location.assign("/start/");
 }
 
 async function showPage(body, waiting) {

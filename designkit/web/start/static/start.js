@@ -51,9 +51,11 @@ function showFiles() {
 
 function addFiles(more) {
   if (!more.length) return;
-  if (!$("naming").open || copied) {
-    const list = more.find((file) => !PICTURE.test(file.name) && !/\.(md|txt)$/i.test(file.name)) ?? more[0];
-    askName("A game from your list", list.name.replace(/\.[^.]*$/, "").split(/[\s_-]+/).map(capital).join(" ").trim());
+  if (!$("naming").open || copied) askName("A game from your list", "");
+  const list = more.find((file) => !PICTURE.test(file.name) && !/\.(md|txt)$/i.test(file.name));
+  if (list && !$("name").value) {
+    $("name").value = list.name.replace(/\.[^.]*$/, "").split(/[\s_-]+/).map(capital).join(" ").trim();
+    $("name").select();
   }
   files = [...files.filter((old) => !more.some((file) => file.name === old.name)), ...more];
   showFiles();
