@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from designkit.kits.designs import PlayedDesign
 from designkit.kits.duel.rules import is_neutral
 from designkit.kits.phrases.abilities import SCORE
-from designkit.kits.phrases.effects import ForPlayers, nodes, steps
+from designkit.kits.phrases.effects import ForPlayers, counted, nodes, steps
 
 Cards = Sequence[PlayedDesign]
 
@@ -87,6 +87,30 @@ def _deck_builder(options: Options, players: int, cards: Cards) -> Iterator[Deal
     for_sale = _copies([each for each in cards if not (each.values["start"] or each.values["staple"])])
     remedy = "Lower market, or add cards that are neither starting cards nor staples."
     yield from _short("market", "Filling the market", options.market, for_sale, remedy)
+    yield from _never_for_sale(options, cards)
+
+
+def _never_for_sale(options: Options, cards: Cards) -> Iterator[DealFault]:
+    """Text that looks for cards where this set-up never puts them."""
+    supply = {each.index for each in cards if each.values["staple"] or not options.market}
+    sold = {"supply": supply, "market": {each.index for each in cards if not each.values["start"]} - supply}
+    for each in cards:
+        parts = (node for effect in each.text.abilities.values() for node in nodes(effect))
+        for wanted in (x for node in parts for x in (*counted(node), *getattr(node, "described", ()))):
+            is_listed = any(other.index in wanted.designs for other in cards)
+            if wanted.among or not is_listed or not wanted.places or not sold.keys() >= set(wanted.places):
+                continue
+            if all(wanted.designs.isdisjoint(sold[place]) for place in wanted.places):
+                cause = (
+                    f"{each.design.label} names cards that are never in the {' or the '.join(wanted.places)}."
+                )
+                if not options.market:
+                    remedy = "Say “the supply”, or write market = 5 for a market row."
+                elif "supply" in wanted.places:
+                    remedy = "Add Staple to their type, so that they keep a pile beside the market."
+                else:
+                    remedy = "Name other cards: staples and starting cards are not in the market."
+                yield DealFault("market", cause, remedy)
 
 
 def _takes_others_life(card: PlayedDesign) -> bool:

@@ -5,6 +5,7 @@ from kit_games import LISTS, board, cast, duel, put, staged
 from tabletop import names
 
 from designkit.errors import DesignError
+from designkit.kits.duel.rules import unmark
 
 UNIT = FLOWER = 1
 
@@ -311,3 +312,89 @@ def test_points_that_the_text_states_count_towards_going_bust():
     put(table, table.game.deck, "X", "Ruby")
     table.turn(1, "Draw")
     assert (table.game.is_bust, me.points) == (True, 0)
+
+
+@pytest.mark.parametrize(
+    ("mine", "spell", "blockers"),
+    [
+        (["Bear"], "Draw a card.", []),
+        (["Bear"], "Give all friendly units Guard.", ["Bear"]),
+        (["Bear", "Lord"], "Draw a card.", ["Bear", "Lord"]),
+        (["Bear", "Lord"], "Destroy all friendly Lords.", []),
+    ],
+)
+def test_a_unit_that_attacked_blocks_if_it_has_guard_by_then(mine, spell, blockers):
+    cards = {"X": spell, "Lord": (UNIT, "Your other units have Guard.")}
+    table = duel(cards, mine, ["Imp"], {"combat": "blocks"})
+    me, foe = table.players
+    for unit in (me.in_play[0], foe.in_play[0]):
+        unmark(unit, "new")
+    table.answers = ["Attack"]
+    table.game.attack_and_block(me)
+    cast(table, "X")
+    assert offered_to_block(table) == blockers
+
+
+def offered_to_block(table):
+    table.answers, table.asked = ["Attack"], []
+    table.game.attack_and_block(table.players[1])
+    return [unit for question, units in table.asked if question == "Block with" for unit in units if unit]
+
+
+def test_a_unit_that_attacked_for_the_other_player_can_block_for_whoever_takes_control_of_it():
+    table = duel({"X": "Take control of an enemy Bear."}, [], ["Bear", "Imp"], {"combat": "blocks"})
+    bear, imp = table.players[1].in_play
+    unmark(bear, "new")
+    assert offered_to_block(table) == [] and table.players[0].life == 22
+    cast(table, "X")
+    unmark(imp, "new")
+    assert offered_to_block(table) == ["Bear"]
+
+
+@pytest.mark.parametrize(
+    ("text", "market"),
+    [
+        ("Gain 2 Coppers.", 3),
+        ("Each other player gains an Estate.", 3),
+        ("Trash a Silver from the supply.", 3),
+        ("Gain a card from the market.", 0),
+        ("Trash a card in the trade row.", 0),
+        ("+1 Coin for each Treasure in the market.", 0),
+    ],
+)
+def test_a_card_is_refused_if_what_it_names_is_never_for_sale_there(text, market):
+    with pytest.raises(DesignError, match=r"X names .* never"):
+        staged("deck-builder", {"X": text}, options={"market": market})
+    assert not staged("deck-builder", {"X": text}, options={"market": 3 - market}).unplayed
+
+
+@pytest.mark.parametrize("text", ["Gain 1 victory point.", "Gain 2 Victory Points."])
+def test_victory_points_are_no_victory_cards(text):
+    table = staged("deck-builder", {"X": text})
+    me = table.players[0]
+    table.game.play(me, put(table, me.hand, "X")[0])
+    assert me.points == int(text[5])
+
+
+@pytest.mark.parametrize(
+    ("text", "allowed"),
+    [
+        ("This card may be played even if you could follow suit.", ["X"]),
+        ("Wild. Never wins a trick.", ["X", "Heart 2"]),
+    ],
+)
+def test_a_whole_suit_of_wild_cards_is_followed_if_their_values_count(text, allowed, monkeypatch):
+    monkeypatch.setitem(LISTS, "tricks", (LISTS["tricks"][0], ["2,Star,5"]))
+    table = staged("tricks", {"X": text}, options={"hand_size": 2})
+    first, second = table.players
+    put(table, first.hand, "X")
+    put(table, second.hand, "X", "Heart 2")
+    table.turn(1)
+    assert not table.unplayed and names(table.game.playable(second.hand)) == allowed
+
+
+def test_an_extra_turn_that_is_skipped_does_not_put_off_the_end():
+    table = staged("push-your-luck", {"X": "Take another turn. Skip your next turn."})
+    table.players[0].points = table.game.options.target
+    put(table, table.game.deck, "X")
+    assert not table.unplayed and table.turn(2, "Stop") == "target reached"

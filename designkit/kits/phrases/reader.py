@@ -210,10 +210,11 @@ class TextReader:
 
     def _check_senses(self, some: Words) -> None:
         """Refuse the words that games of this kind use in more than one sense."""
-        for verb, count, noun in zip(some, some[1:], some[2:], strict=False):
+        for verb, count, noun, then in zip(some, some[1:], some[2:], (*some[3:], ""), strict=False):
             is_resource = stem(verb) == "gain" and count.isdigit() and (stem(noun),) in self._synonyms
-            if is_resource and not noun.endswith("s") and self._nouns.is_kind((noun,)):
-                raise Unclear(f"A card is called {noun} too, so it is not clear which is gained.")
+            is_bare = not noun.endswith("s") and stems((noun, then)) not in self._synonyms
+            if is_resource and is_bare and self._nouns.is_kind((noun,)):
+                raise Unclear(f"A card or a type is called {noun} too, so it is not clear which is gained.")
         ambiguous = {**self._kit.ambiguous, **(self._kit.ambiguous_if_it_stays if self._stays else {})}
         unsaid = re.split(r"(?i)\b(?:players?|opponents?|they|everyone)\b", " ".join(some))[0]
         for clause in re.split(r"(?i)[,:;]|\b(?:and|then|may|for|if|or)\b", unsaid):
