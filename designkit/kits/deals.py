@@ -136,6 +136,10 @@ def _tricks(options: Options, players: int, cards: Cards) -> Iterator[DealFault]
         yield from _said("teams", "opponents?|enemy|enemies", cards, cause, remedy)
     hand = options.hand_size or max(_copies(cards) // players, 1)
     yield from _short("hand_size", f"Dealing {hand} to each of {players}", hand * players, _copies(cards))
+    for each in cards if hand * players == _copies(cards) else ():
+        if each.methods & {"draw", "draw_up_to"} or "deck" in each.text.places:
+            cause = f"{each.design.label} uses the deck, but dealing {hand} to each of {players} leaves none."
+            yield DealFault("hand_size", cause, f"Write a hand_size below {hand}, or add cards.")
     if options.pass_cards > hand:
         cause = f"{players} players have {hand} cards each, and cannot pass {options.pass_cards}."
         yield DealFault("pass_cards", cause, "Lower pass_cards.")

@@ -398,3 +398,10 @@ def test_an_extra_turn_that_is_skipped_does_not_put_off_the_end():
     table.players[0].points = table.game.options.target
     put(table, table.game.deck, "X")
     assert not table.unplayed and table.turn(2, "Stop") == "target reached"
+
+
+@pytest.mark.parametrize("text", ["Draw 2 cards, then discard 2 cards.", "Look at the top card of the deck."])
+def test_text_that_needs_a_deck_is_refused_where_every_card_is_dealt(text):
+    with pytest.raises(DesignError, match="dealing 9 to each of 2 leaves none"):
+        staged("tricks", {"X": text})
+    assert not staged("tricks", {"X": text}, options={"hand_size": 8}).unplayed
