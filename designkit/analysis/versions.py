@@ -15,7 +15,7 @@ from designkit.project import Project, pick_mode, pick_players
 from designkit.project.loading import load_version
 from designkit.project.storage.version_store import Version
 from designkit.project.versions.answers import winning_seats
-from designkit.project.versions.history import NOW, current_version, versions_of
+from designkit.project.versions.history import NOW, current_version, shared_names, versions_of
 from designkit.project.versions.paper_games import PaperGame, read_paper_games
 from designkit.results import MetricFigures, PlayedGames, PlayedVersion
 from designkit.simulation.pool import Pool
@@ -28,10 +28,9 @@ _CHARTED = ("turns", "seat_gap", "win_rate")
 
 
 def played_versions(project: Project, mode: str | None = None) -> tuple[list[PlayedVersion], list[str]]:
-    """Oldest first, in one mode. Versions that have the same files count as one, under the better name."""
+    """Oldest first, in one mode."""
     versions, chosen = versions_of(project), pick_mode(project, mode).name
-    best = {repr(each.folders): each.name for each in sorted(versions, key=lambda each: not each.by_print)}
-    names = {each.name: best[repr(each.folders)] for each in versions}
+    names = shared_names(versions)
     order = [*names.values(), *([] if current_version(project) else [NOW])]
     (paper, unclear), (records, unreadable) = read_paper_games(project), load_records(project)
     games: dict[str, dict[str, list[PaperGame]]] = defaultdict(lambda: {"paper": [], "table": []})

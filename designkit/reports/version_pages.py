@@ -87,7 +87,7 @@ def _as_printed(pair: RowPair, fronts: Mapping[Design, Face]) -> RowPair:
     """Without the cells that the card does not show, which may be the designer's own notes."""
 
     def is_shown(design: Design | None, cell: object) -> bool:
-        text = unescape(re.sub("<[^<>]*>", " ", fronts[design].source)) if design in fronts else ""
+        text = unescape(re.sub("<[^<>]*>", " ", fronts[design].source)) if design and design in fronts else ""
         return set(re.findall(r"\w+", str(cell))) <= set(re.findall(r"\w+", text))
 
     cells = [

@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Collection
+from dataclasses import replace
 from statistics import median
 
 from designkit.project import Project
-from designkit.project.versions.history import current_version, versions_of
-from designkit.project.versions.paper_games import PaperGame, read_paper_games
+from designkit.project.versions.history import current_version, shared_names, versions_of
+from designkit.project.versions.paper_games import read_paper_games
 
 
 class PaperTime:
@@ -14,15 +15,19 @@ class PaperTime:
 
     def __init__(self, project: Project) -> None:
         games, self.warnings = read_paper_games(project)
-        self._games: list[PaperGame] = [game for game in games if game.minutes]
-        self._versions = [each.name for each in versions_of(project)] if self._games else []
+        self._names = shared_names(versions_of(project)) if games else {}
+        self._games = [
+            replace(game, version=self._names.get(game.version, game.version))
+            for game in games
+            if game.minutes
+        ]
         self._own = current_version(project) if self._games else None
         self.notes: dict[str, None] = {}
 
     def minutes(self, mode: str, tables: Collection[int] | None = None) -> list[int]:
         """The median for each number of players that has been timed, rounded as on a box."""
-        known = self._versions
-        allowed = known[: known.index(self._own.name) + 1] if self._own else known
+        known = list(self._names)
+        allowed = [*self._names.values()][: known.index(self._own.name) + 1 if self._own else None]
         games = [game for game in self._games if game.mode == mode]
         timed = {game.version for game in games}
         # Without a kept version to go by, the file's last row is the latest.

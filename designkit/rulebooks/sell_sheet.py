@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby, islice
 from operator import attrgetter
 
+from designkit.engine.places import Place, Value
 from designkit.graphics.pdf import DocumentInfo
 from designkit.project import Design, pick_players
 from designkit.rulebooks import Rulebook
@@ -142,7 +143,9 @@ def _table(edition: Edition) -> Block:
     )
     piles = {place: pile for place, pile in table.piles.items() if pile.cards}
     own = {place: value for place, value in table.values.items() if place.seat and not place.on}
-    values = {place: value for place, value in own.items() if value and not isinstance(value, str)}
+    values: dict[Place, Value] = {
+        place: value for place, value in own.items() if value and not isinstance(value, str)
+    }
     narrator = BookNarrator(edition, ())
     return table_figure(narrator, replace(table, piles=piles, values=values), players, True, "", FigureSize())
 

@@ -14,6 +14,7 @@ from designkit.project.versions import answers
 from designkit.project.versions.entering import enter_game
 from designkit.project.versions.paper_games import read_paper_games
 from designkit.rulebooks import handout
+from designkit.rulebooks.paper_time import PaperTime
 
 CLEAN = 'version,players,minutes,winner,scores,fun,comments\nv3,4,75,2,"9, 12",4.5,Très bien\n'
 FORM = [question for two in handout._FACTS for question in two]
@@ -93,3 +94,18 @@ def test_what_cannot_be_added_leaves_the_file_as_it_was(results, typed, cause):
     with pytest.raises(DesignError, match=cause):
         enter_game(project, typed)
     assert path.read_bytes() == before
+
+
+def test_a_seat_that_nobody_had_cannot_win():
+    project = game("players,winner\n2,3\n3,3\n")
+    games, [warning] = read_paper_games(project)
+    assert [each.winner for each in games] == ["", "3"] and "B2" in warning
+    with pytest.raises(DesignError, match="winner among 2"):
+        enter_game(project, {"players": "Ana, Bo", "winner": "Seat 3"})
+
+
+def test_the_cover_counts_the_games_of_each_name_that_the_files_have():
+    project = game("version,players,minutes\nprint-1,2,60\nprint-1,2,70\nv1,2,20\n")
+    for name in ("print-1", "v1"):
+        designkit.version(project.folder, name)
+    assert PaperTime(project).minutes(project.modes[0].name) == [60]

@@ -109,3 +109,11 @@ def winning_seats(cell: str) -> list[int]:
     )
     words = text.replace("first", "1").replace("second", "2").split()
     return list(map(int, words)) if all(re.fullmatch(r"[1-9]\d?", word) for word in words) else []
+
+
+def winner(cell: str, players: int | None) -> str:
+    if players and max(winning_seats(cell), default=0) > players:
+        raise _unclear(
+            cell, f"the winner among {players}", "Write the winner's seat, where seat 1 went first."
+        )
+    return cell

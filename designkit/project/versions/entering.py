@@ -44,9 +44,9 @@ def _check(cells: Mapping[str, str]) -> None:
         raise DesignError("Nothing is filled in.", remedy="Answer at least one question.")
     if max(map(len, cells.values())) > LONGEST_CELL:
         raise DesignError(f"An answer may have at most {LONGEST_CELL:,} characters.", remedy="Shorten it.")
-    for name, read in (("players", answers.players), ("minutes", answers.minutes)):
-        if cells[name]:
-            read(cells[name])
+    answers.winner(cells["winner"], answers.players(cells["players"]) if cells["players"] else None)
+    if cells["minutes"]:
+        answers.minutes(cells["minutes"])
 
 
 def _with_row(project: Project, data: bytes, path: Path, cells: dict[str, str]) -> bytes:

@@ -54,6 +54,12 @@ def called(versions: Sequence[Version], name: str) -> Version | None:
     return next(reversed(named or printed), None)
 
 
+def shared_names(versions: Sequence[Version]) -> dict[str, str]:
+    """Versions that have the same files count as one, under the better name."""
+    best = {repr(each.folders): each.name for each in sorted(versions, key=lambda each: not each.by_print)}
+    return {each.name: best[repr(each.folders)] for each in versions}
+
+
 def find_version(folders: Sequence[Path], name: str) -> Version:
     versions, _ = read_versions(folders)
     if found := called(versions, name):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -144,20 +145,25 @@ def games_in(sheet: ResultsSheet, project: Project, warnings: list[str]) -> Iter
             warnings.append(f"{grid.origin.place(number)}: {cause} {remedy}")
         first = {name: next(iter(found), "") for name, found in texts.items()}
         version = read(number, "version", lambda text, _: _version_name(text, versions))
-        players = read(number, "players", lambda text, _: answers.players(text))
+        players = next(iter(read(number, "players", lambda text, _: answers.players(text))), None)
+        winner = read(number, "winner", partial(_winner, players))
         minutes = read(number, "minutes", lambda text, at: answers.minutes(text, header[0][at]))
         fun = read(number, "fun", lambda text, at: answers.fun(text, scales[at], commas))
         yield PaperGame(
             version=next(iter(version), first["version"]),
             mode=modes.get(fold_name(first["mode"]), first["mode"]) or project.modes[0].name,
             date=first["date"],
-            players=next(iter(players), None),
+            players=players,
             minutes=next(iter(minutes), None),
-            winner=first["winner"],
+            winner=next(iter(winner), ""),
             scores=", ".join(texts["scores"]),
             fun=tuple(rating for ratings in fun for rating in ratings),
             comments=tuple(texts["comments"]),
         )
+
+
+def _winner(players: int | None, text: str, _: int) -> str:
+    return answers.winner(text, players)
 
 
 def _version_name(text: str, versions: Sequence[Version]) -> str:

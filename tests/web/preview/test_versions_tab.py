@@ -29,6 +29,14 @@ def test_keeping_a_version_entering_a_game_and_seeing_what_changed(visit):
     page.get_by_role("button", name="Changes since v1").click()
     expect(page.frame_locator("#version-page").locator(".swaps")).to_have_text("1 × Bee", timeout=60_000)
 
+    page.get_by_role("button", name="Keep this version").click()
+    expect(page.locator("#version-now")).to_contain_text("those of v2", timeout=60_000)
+    page.locator("#paper-game [name=version]").select_option("v1")
+    page.get_by_label("Minutes").fill("50")
+    page.get_by_role("button", name="Add this game").click()
+    expect(page.locator("#version-list")).to_contain_text("2 games on paper, 40 min", timeout=60_000)
+    expect(page.locator("#paper-game [name=version]")).to_have_value("v1")
+
     with page.expect_download(timeout=60_000) as made:
         page.get_by_role("button", name="Print v1").click()
     assert made.value.suggested_filename.endswith("-v1-cards.pdf")

@@ -8,7 +8,7 @@ import { fillList, fillSelect } from "./widgets.js";
 const [keeping, paper] = [$("keep-version"), $("paper-game")];
 const typed = (form) => Object.fromEntries(new FormData(form));
 const draftKey = () => `paper game ${state.game.title}`;
-let [isShown, asked, suggested] = [false, 0, ""];
+let [isShown, asked, suggested, usual, lastPlayed] = [false, 0, "", "", null];
 
 async function refresh() {
   if (!isShown || !state.game || state.error) return;
@@ -27,7 +27,8 @@ async function refresh() {
   if (name.value === suggested) name.value = suggested = next;
 
   const draft = JSON.parse(localStorage.getItem(draftKey())) ?? {};
-  fillSelect(paper.elements.version, [...names, ""], listed.current ?? names[0] ?? "", (each) => each || "Not known");
+  usual = listed.current ?? names[0] ?? "";
+  fillSelect(paper.elements.version, [...names, ""], lastPlayed ?? usual, (each) => each || "Not known");
   fillSelect(paper.elements.mode, mode.offered, mode.chosen);
   $("paper-mode").hidden = mode.offered.length < 2;
   for (const [field, value] of Object.entries(draft)) paper.elements[field].value = value;
@@ -41,7 +42,7 @@ function row({ name, kept, note }, { current, played }) {
     {},
     el("div", {}, el("b", {}, name), " ", el("span.soft.small", {}, day)),
     name === current ? el("span.chip.good", {}, "now") : el("button", { onclick, ariaLabel: `Changes since ${name}` }, "Changes"),
-    el("button", { onclick: ({ target }) => download(target, "sheets", name), ariaLabel: `Print ${name}` }, "Print"),
+    el("button", { onclick: ({ target }) => download(target, "sheets", name === current ? "" : name), ariaLabel: `Print ${name}` }, "Print"),
     el("button", { onclick: () => copyOut(name), ariaLabel: `Copy ${name} as a new game`, title: "Copy it as a new game" }, "Copy"),
     [note, played[name]].map((text) => text && el("p.small", {}, text)),
   );
@@ -80,13 +81,14 @@ function onSubmit(form, path, done) {
     for (const control of controls) control.disabled = false;
     if (!answer) return;
     form.reset();
-    done(answer);
+    done(answer, body);
     refresh();
   };
 }
 
 onSubmit(keeping, "/versions/keep", () => (suggested = ""));
-onSubmit(paper, "/versions/game", ({ file }) => {
+onSubmit(paper, "/versions/game", ({ file }, { version }) => {
+  lastPlayed = version === usual ? null : version; // an evening's games are often of one old version
   localStorage.removeItem(draftKey());
   $("paper-saved").textContent = `Added to ${file}`;
 });
