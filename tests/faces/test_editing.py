@@ -175,9 +175,10 @@ def test_what_follows_a_column_is_plain_jinja_and_is_read_back():
     editing.add("row", {"y": "30", "height": "8"}, child=pip)
     assert editing.parts[-1]["repeat"] == "Mana"
     assert editing.text == (
-        '{% set faction_colour = {"Fire": "red", "Water": "blue"}.get(faction, faction) %}\n'
+        '{% set faction_colour = {"fire": "red", "water": "blue"}.get(faction | lower, faction) %}\n'
         '<card fill="white">\n'
-        '  {% if type == "Creature" %}<rect height="10" fill="{{ faction_colour | colour }}"/>{% endif %}\n'
+        '  {% if type | lower == "creature" %}'
+        '<rect height="10" fill="{{ faction_colour | colour }}"/>{% endif %}\n'
         '  <row y="30" height="8">\n'
         '    {% for _ in range(mana | int) %}<icon name="square" size="8" color="lime"/>{% endfor %}\n'
         "  </row>\n</card>\n"
@@ -202,6 +203,26 @@ def test_an_element_shows_only_for_some_cards(showing, shown):
     editing = Editing()
     assert editing.add("text", {}, words={"typed": "Here"}, showing=showing)["showing"] == showing
     assert [card for card in range(4) if editing.printed(card).text] == shown
+
+
+def test_cells_that_differ_only_in_capitals_are_one_kind_even_if_they_are_typed_later():
+    editing = Editing()
+    colour = {"column": "Faction", "table": {"Fire": "red", "Water": "blue"}, "tone": ""}
+    showing = {"column": "Type", "test": "among", "cells": ["Creature"]}
+    editing.add("rect", {"fill": colour}, showing=showing)
+    cards = HEROES.replace("Ember", "Imp,1,FIRE,creature,,1,\nEmber")
+    (editing.folder / "cards.csv").write_text(cards)
+    assert editing.printed().at(5, 5) == (255, 0, 0)
+    desk = Desk(load(editing.folder), "", False, None)
+    part = desk.draw(Sketch(editing.text, False), 0, 60, [])["parts"][1]
+    assert (part["values"]["fill"], part["showing"]) == (colour, showing)
+    cells = {field["name"]: field["cells"] for field in desk.opened(False)["fields"]}
+    assert cells["Faction"] == ["Fire", "Water", "Nature"]
+
+
+def test_a_picture_that_was_not_chosen_for_a_cell_is_not_blamed_on_a_blank_cell():
+    part = Editing().add("image", {"src": {"column": "Type", "table": {"Spell": "red.png"}}})
+    assert "no picture is named for this card" in part["problems"][0]
 
 
 def test_headers_cells_and_typed_words_stay_text():

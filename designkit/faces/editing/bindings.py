@@ -1,15 +1,16 @@
 """The Jinja by which a value follows a column, written and read back. What a user typed is always quoted.
 
-<text>Costs {{ mana }}</text>                                         words
-{% set faction_colour = {"Fire": "red"}.get(faction, faction) %}      a table, which elements share
-<rect fill="{{ faction_colour | lighten(0.8) }}"/>                    a value, with a tone
-{% if type in ["Ally", "Hero"] %}…{% endif %}                         a condition
-{% for _ in range(mana | int) %}…{% endfor %}                         a repeat
+<text>Costs {{ mana }}</text>                                              words
+{% set faction_colour = {"fire": "red"}.get(faction | lower, faction) %}   a table, which elements share
+<rect fill="{{ faction_colour | lighten(0.8) }}"/>                         a value, with a tone
+{% if type | lower in ["ally", "hero"] %}…{% endif %}                      a condition
+{% for _ in range(mana | int) %}…{% endfor %}                              a repeat
 """
 
 import html
 import json
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import TypedDict
@@ -56,8 +57,8 @@ _FORMS = {
     "unpictured": "{} is not art",
     "least": "{} | float >= {}",
     "most": "{} | float <= {}",
-    "among": "{} in {}",
-    "except": "{} not in {}",
+    "among": "{} | lower in {}",
+    "except": "{} | lower not in {}",
 }
 
 
@@ -126,11 +127,19 @@ def _texts(items: Iterable[nodes.Node]) -> list[str] | None:
     return [str(value) for value in values] if all(isinstance(value, str) for value in values) else None
 
 
+def spellings(lists: Sequence[CardList], column: str) -> dict[str, str]:
+    """The column's different cells in lower case, each with its commonest spelling."""
+    counts = Counter(design.cells.get(column, "") for cards in lists for design in cards.designs)
+    commonest = {cell.lower(): cell for cell, _ in reversed(counts.most_common())}
+    return {cell.lower(): commonest[cell.lower()] for cell in counts}
+
+
 class Bindings:
     """For one template, and the lists that it draws. A column goes by its header."""
 
     def __init__(self, lists: Sequence[CardList], outline: SourceOutline, translated: bool = False) -> None:
-        self._translated = translated
+        self._lists, self._translated = lists, translated
+        self._spellings: dict[str, dict[str, str]] = {}
         self._headers: dict[str, str] = {}  # by each name that reaches it
         for cards in reversed(lists):
             self._headers |= column_names(cards.headers) | {"name": cards.name_column or "Name"}
@@ -170,6 +179,15 @@ class Bindings:
                 return self._headers.get(key)
         return next((label for label, code in EXTRAS.items() if code == ".".join(path)), None)
 
+    def _compared(self, node: nodes.Node | None, cells: list[str]) -> tuple[nodes.Node | None, list[str]]:
+        """Without `| lower`, and with the cells as the list spells them."""
+        match node:
+            case nodes.Filter(name="lower", node=cell) if column := self._column(cell):
+                if column not in self._spellings:
+                    self._spellings[column] = spellings(self._lists, column)
+                return cell, [self._spellings[column].get(each, each) for each in cells]
+        return node, cells
+
     def read_value(self, written: str, is_code: bool) -> Binding:
         if not is_code:
             return {"fixed": html.unescape(written)}
@@ -188,8 +206,10 @@ class Bindings:
         match code in self._sets and _parsed(self._sets[code].code.partition("=")[2]):
             case nodes.Call(node=nodes.Getattr(node=nodes.Dict(items=pairs), attr="get"), args=[cell, _]):
                 keys, values = _texts(p.key for p in pairs), _texts(p.value for p in pairs)
-                if (column := self._column(cell)) and keys is not None and values is not None:
-                    return {"column": column, "table": dict(zip(keys, values, strict=True))}
+                if keys is not None and values is not None:
+                    compared, keys = self._compared(cell, keys)
+                    if column := self._column(compared):
+                        return {"column": column, "table": dict(zip(keys, values, strict=True))}
         return {}
 
     def table(self, column: str, attribute: str) -> tuple[str, Statement | None, dict[str, str]]:
@@ -206,7 +226,8 @@ class Bindings:
         """A cell that it lacks gets a colour of its own, or no picture."""
         cell = self.expression(column, compared=True)
         otherwise = '""' if attribute in _TABLE_KINDS else cell
-        return f"{{% set {name} = {quoted(table)}.get({cell}, {otherwise}) %}}"
+        lowered = {key.lower(): value for key, value in table.items()}
+        return f"{{% set {name} = {quoted(lowered)}.get({cell} | lower, {otherwise}) %}}"
 
     def write_value(self, attribute: str, binding: Binding) -> str:
         if "column" not in binding:
@@ -247,6 +268,7 @@ class Bindings:
                 cells = _texts(other.items if isinstance(other, nodes.List | nodes.Tuple) else [other])
                 is_list = not isinstance(other, nodes.Const)
                 if cells is not None and operator in (("in", "notin") if is_list else ("eq", "ne")):
+                    cell, cells = self._compared(cell, cells)
                     found = {"test": "among" if operator in ("in", "eq") else "except", "cells": cells}
                 elif isinstance(cell, nodes.Filter) and cell.name == "float" and operator in ("gteq", "lteq"):
                     if number := re.search(r"=\s*(-?[\d.]+)$", code):
@@ -261,10 +283,11 @@ class Bindings:
         return found | {"column": column} if found and column else {"code": code}
 
     def write_condition(self, showing: Showing) -> str:
-        test, cells = showing["test"], list(map(str, showing.get("cells", [])))
+        test = showing["test"]
+        cells = list(dict.fromkeys(str(cell).lower() for cell in showing.get("cells", [])))
         cell = self.expression(showing["column"], compared=test in ("among", "except"))
         if test in ("among", "except") and len(cells) == 1:
-            return f"{cell} {'==' if test == 'among' else '!='} {quoted(cells[0])}"
+            return f"{cell} | lower {'==' if test == 'among' else '!='} {quoted(cells[0])}"
         number = f"{float(showing.get('number', 0)):f}".rstrip("0").rstrip(".")
         return _FORMS[test].format(cell, number if test in ("least", "most") else quoted(cells))
 

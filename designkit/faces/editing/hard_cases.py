@@ -35,8 +35,10 @@ def hard_cases(
     if printed:
         cases.setdefault(min(designs, key=lambda design: sum(room(design, c) for c in printed)), "Emptiest")
     for column in sorting:
-        shown = {cell(design, column) for design in cases}
-        kinds = {cell(design, column): design for design in reversed(designs)}
+        shown = {cell(design, column).lower() for design in cases}
+        kinds = {cell(design, column).lower(): design for design in reversed(designs)}
         for kind in [kind for kind in reversed(kinds) if kind not in shown][:_MOST_KINDS]:
-            cases.setdefault(kinds[kind], f"{column}: {kind}" if kind else f"No {column}")
+            cases.setdefault(
+                kinds[kind], f"{column}: {cell(kinds[kind], column)}" if kind else f"No {column}"
+            )
     return cases or {designs[0]: "First card"}

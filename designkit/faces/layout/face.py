@@ -296,7 +296,8 @@ class FaceLayout:
             cause = f"its art is missing: {name[:200]}. {self._theme.finder.where_to_put(name)}"
         else:
             cause = (
-                "its art is missing: the cell is blank. Name a file, or put the <image> inside {% if art %}."
+                "its art is missing: no picture is named for this card. Name one, or show the picture only"
+                " on the cards that have one."
             )
         self.problems.append(("missing-art", cause))
         return self._placeholder(element, box, frame)

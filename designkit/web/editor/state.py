@@ -1,10 +1,9 @@
 """What the Design tab's scripts are told of a template and of the deck that it draws."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import TypedDict
 
-from designkit.faces.editing.bindings import EXTRAS, Binding, Bindings, Showing, TypedWords
+from designkit.faces.editing.bindings import EXTRAS, Binding, Bindings, Showing, TypedWords, spellings
 from designkit.faces.editing.outline import SourceElement, SourceOutline
 from designkit.faces.editing.placing import TurnedBox, on_card, placing_code
 from designkit.faces.emblems import faction_colours
@@ -99,9 +98,9 @@ def field_states(
     palette = LOOKS[lists[0].look or "default"].palette
     fields: list[FieldState] = []
     for column in columns:
-        counts = Counter(design.cells.get(column, "") for cards in lists for design in cards.designs)
-        filled = [cell for cell in counts if cell.strip()]
-        cells = list(counts) if len(counts) <= MOST_CELLS else []
+        different = list(spellings(lists, column).values())
+        filled = [cell for cell in different if cell.strip()]
+        cells = different if len(different) <= MOST_CELLS else []
         suited = faction_colours(cells, palette, True)
         suited |= {cell.lower(): colour.hex for cell in cells if (colour := theme.find_colour(cell))}
         fields.append({
@@ -110,7 +109,7 @@ def field_states(
             "role": roles.get(column, ""),
             "cells": cells,
             "colours": {cell: suited[cell.lower()] for cell in cells},
-            "has_blanks": len(filled) < len(counts),
+            "has_blanks": len(filled) < len(different),
             "is_column": True,
         })  # fmt: skip
     for name in (
