@@ -64,6 +64,7 @@ class Parts:
     art: str
     fit: str  # "contain" for a cut-out or a drawing, which is shown whole; else "cover"
     icon: str  # an emblem, where there is no art
+    emblem: str  # as a chosen look finds it, by synonyms too, whichever look the list has
     letter: str  # what stands for an emblem where there is none: an emoji, an initial or the cost
     mark: str  # an icon for its suit or faction
     colour: str
@@ -198,7 +199,8 @@ class ListParts:
         numbers = [h for h in short if _FIGURE.fullmatch(short[h]) and h not in self._ticks and h != side]
         if len(numbers) > _MOST_FIGURES or any(len(header) > _LONGEST_LABEL for header in numbers):
             numbers = []
-        art, icon, letter = self._picture(art, plain_text(title), kind, cost[1] if cost else "")
+        clues = art, plain_text(title), kind, cost[1] if cost else ""
+        art, icon, letter = self._picture(*clues, synonyms=self._styled)
         return Parts(
             title=title,
             cost=cost,
@@ -209,6 +211,7 @@ class ListParts:
             art=art,
             fit="contain" if self._is_shown_whole(art) else "cover",
             icon=icon,
+            emblem=icon if self._styled else self._picture(*clues, synonyms=True)[1],
             letter=letter,
             mark=self._marks.get(_cell(design, self.marked_by).lower(), ""),
             colour=self._colour(_cell(design, self.coloured_by)),
@@ -237,7 +240,7 @@ class ListParts:
     def _is_short(self, cell: str) -> bool:
         return len(cell) <= _SHORT or (self._styled and len(cell) <= _LONGEST_TAG and not is_sentence(cell))
 
-    def _picture(self, art: str, title: str, kind: str, cost: str) -> tuple[str, str, str]:
+    def _picture(self, art: str, title: str, kind: str, cost: str, synonyms: bool) -> tuple[str, str, str]:
         """The card's art, its emblem, and the letter that stands in for an emblem."""
         if art and is_emoji(art):
             return "", "", art
@@ -246,7 +249,7 @@ class ListParts:
         if not title and 0 < len(cost) < 4:
             return art, "", cost
         initial = title.strip()[:1].upper()
-        return art, emblem([title, kind], self._theme, self._styled), initial if initial.isalnum() else ""
+        return art, emblem([title, kind], self._theme, synonyms), initial if initial.isalnum() else ""
 
     def _shown(self, design: Design, header: str, quoted: Collection[str]) -> str:
         cell = _cell(design, header)

@@ -296,6 +296,17 @@ def test_the_plain_form_of_a_look_is_like_it_on_every_card_and_nothing_in_it_is_
     assert difference(in_look.back(old), plain.back(new)) < 1
 
 
+def test_the_plain_form_keeps_the_emblems_of_a_look_that_the_game_has_not_chosen():
+    folder = game(cards="Name,Type,Text\nZap,Spell,Win.\n", settings='[cards]\nlook = "fantasy"\n')
+    in_look = CardRenderer(project := load(folder))
+    expected = in_look.front(project.designs[0])
+    save_look(project, None)
+    renderer, [design] = CardRenderer(project := load(folder)), project.designs
+    text = Desk(project, "", False, None).start("fantasy")
+    assert not renderer.parts(design).icon
+    assert difference(expected, renderer.unsaved(design, False, Path("x"), text)[0]) < 0.5
+
+
 def test_the_plain_form_of_playing_cards_keeps_each_ranks_pips():
     rows = (
         f"{rank} of {suit},{rank},{suit}" for rank in ("2", "7", "10", "K") for suit in ("hearts", "spades")

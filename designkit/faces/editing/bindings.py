@@ -41,7 +41,8 @@ EXTRAS = {
     "Card's flavour": "this.parts.flavour",
     "Card's colour": "this.parts.colour",
     "Card's picture": "this.parts.art",
-    "Card's emblem": "this.parts.icon",
+    "Card's emblem": "this.parts.emblem",
+    "Card's plain emblem": "this.parts.icon",
     "Card's initial": "this.parts.letter",
     "Card's sign": "this.parts.mark",
 }
@@ -198,7 +199,8 @@ class Bindings:
                 return binding | {"tone": tone}
         # A shade or a gradient of a table's colour: the table is still the designer's to change.
         tables = (self._followed(code.partition("|")[0].strip()) for code in codes)
-        return next((each for each in tables if "table" in each), {}) | {"code": written}
+        shared = next((each for each in tables if "table" in each), Binding())
+        return shared | {"code": written}
 
     def _followed(self, code: str) -> Binding:
         if column := self._column(_parsed(code)):

@@ -242,7 +242,10 @@ class _Flattener:
                 "cells": [each for each in _PIPS if each in others - pips],
             }
         around = {sort for sort in around if sort.pips in pips}
-        axes = [(self._stand_ins.art, ("unpictured", "pictured")), ("Card's emblem", ("blank", "filled"))]
+        axes = [
+            (self._stand_ins.art, ("unpictured", "pictured")),
+            (self._stand_ins.emblem, ("blank", "filled")),
+        ]
         for at, (column, tests) in enumerate(axes):
             if (
                 len(values := {sort[at] for sort in own}) < len(all_values := {sort[at] for sort in around})

@@ -59,6 +59,7 @@ class StandIns:
             chosen += list({design.cells.get(header or ""): design for design in designs}.values())[:100]
         self.samples = {design: renderer.parts(design) for design in chosen}
         self.art = self._column(lambda parts: parts.art, "art", "Card's picture")
+        self.emblem = "Card's plain emblem" if cards.look in (None, "default") else "Card's emblem"
 
     def _cell(self, design: Design, header: str) -> str:
         return self._renderer.translated(design).cells.get(header, "")
@@ -137,7 +138,7 @@ class StandIns:
             fit=Counter(parts.fit for parts in samples if parts.art).most_common(1)[0][0]
             if any(parts.art for parts in samples)
             else "cover",
-            icon=self.text("Card's emblem", [parts.icon for parts in samples if parts.icon]),
+            icon=self.text(self.emblem, [parts.icon for parts in samples if parts.icon]),
             letter=self.text("Card's initial", [parts.letter for parts in samples if parts.letter]),
             mark=self.text(sorter.marked_by or "" if table else "Card's sign", marks, table),
             colour=colour,
