@@ -157,10 +157,27 @@ def test_an_unsaved_design_outlasts_a_reload_and_never_overwrites_another_progra
     expect(page.locator("#design-status")).to_contain_text("Not saved")
     (game / "card.xml.j2").write_text(theirs := template.replace("red", "blue"))
     user.press("Save")
+    expect(page.locator("#design-refusal")).to_be_empty()
     user.press("Save mine as a new file")
     expect(page.locator("#design-status")).to_contain_text("Saved")
     assert (game / "card.xml.j2").read_text() == theirs
     assert (game / "card-2.xml.j2").read_text() == template.replace('x="10"', 'x="15"')
+
+
+@pytest.mark.slow
+def test_a_picture_lands_on_the_side_that_it_was_chosen_for_however_long_it_takes(visit, no_playtests):
+    user = Designer(page := visit(write_game({"cards.csv": CARDS})))
+    held = []
+    page.route("**/design/upload*", lambda route: held.append(route))
+    with page.expect_file_chooser() as chooser:
+        page.click("#design-frame")
+    with page.expect_request("**/design/upload*"):
+        chooser.value.set_files({"name": "a.png", "mimeType": "image/png", "buffer": png(FRAME, (72, 100))})
+    page.click("#design-back")
+    held[0].continue_()
+    expect(page.locator("#design-status")).to_have_text("Another side is not saved yet.", timeout=30_000)
+    user.press("Front")
+    expect(page.locator("#design-layers")).to_have_text("a.png")
 
 
 def test_an_upload_needs_the_token_and_a_bad_one_gets_a_message():

@@ -3,12 +3,12 @@
 import "./inspector.js";
 import "./layers.js";
 import "./strip.js";
-import { $, el, fill, fillWhenChanged } from "../../shared/dom.js";
+import { $, el, fill, fillWhenChanged, pause } from "../../shared/dom.js";
 import { on, state } from "../../static/store.js";
 import { errorMessage, fillSelect, message } from "../../static/widgets.js";
 import { addPicture } from "./adding.js";
 import { duplicate, group, nudge, remove, restack, ungroup } from "./arranging.js";
-import { bitmap, call, choose, design, isUnsaved, open, paint, refuse, replaceText, save, settle, sheets, showCard, tell, travel, when } from "./model.js";
+import { bitmap, call, choose, design, isBusy, isUnsaved, open, paint, refuse, replaceText, save, settle, sheets, showCard, tell, travel, when } from "./model.js";
 import { chosenParts, parentOf, topParts } from "./parts.js";
 import { PICTURES, chooseFile, takeFile } from "./picker.js";
 import { cancelDrag } from "./stage.js";
@@ -17,7 +17,7 @@ const isShown = () => document.body.dataset.view === "design";
 const hasUnsaved = () => [...sheets.values()].some(isUnsaved);
 const isOwed = () => hasUnsaved() && !design.side.is_example;
 const reminders = [el("div"), el("div")];
-let [isStarting, looksOf, saves] = [false, null, null];
+let [isStarting, looksOf, saves, switching] = [false, null, null, Promise.resolve()];
 
 async function start(look) {
   await replaceText(async () => (await call("start", { look })).text, true);
@@ -82,10 +82,14 @@ when(["drawn"], () => {
   $("design-picture").classList.toggle("stale", Boolean(design.error));
 });
 
+// Adding a file takes several jobs, and all of them are for the side on which it began.
 function openSide(list, back) {
-  isStarting = false;
-  fill($("design-looks"));
-  open(list, back);
+  switching = switching.then(async () => {
+    while (isBusy()) await pause(20);
+    isStarting = false;
+    fill($("design-looks"));
+    open(list, back);
+  });
 }
 
 $("design-list").onchange = () => openSide($("design-list").value);

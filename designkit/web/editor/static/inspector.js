@@ -142,12 +142,18 @@ function placeRows(parts) {
     rows.push(row("Left", "x"), row("Top", "y"), row("Width", "w", { least: 0.05 }), row("Height", "h", { least: 0.05 }));
     rows.push(row("Turn", "angle", { unit: "°", step: 5, disabled: !isMovable(part) || part.tag === "line" }));
     rows.push(numberRow("Opacity", 100 * (part.drawn.opacity ?? 1), (share) => set(parts, { opacity: share === 100 ? null : String(share / 100) }), { unit: "%", step: 5, least: 0, most: 100 }));
-    if (part.lock) rows.push(note("Locked: the template works out where this goes.", "locked"));
-    if (part.lock === "code" && part.boxes.length === 1) rows.push(["unlock", 0, () => el("button", { onclick: () => edit(() => [placing(part, boxOf(current(part)), { unlock: true })]) }, "Unlock, at its place on this card")]);
   }
   const places = Object.entries(PLACES).map(([how, title]) => [how, title, null, () => align(how)]);
   const spreads = parts.length > 2 ? [[["across", "Space evenly across", null, () => spread("x", "w")], ["down", "Space evenly down", null, () => spread("y", "h")]]] : [];
   return [...rows, parts.some(isMovable) && buttonsRow("places", places.slice(0, 3), places.slice(3), ...spreads)];
+}
+
+function lockRows(part) {
+  const unlock = () => edit(() => [placing(part, boxOf(current(part)), { unlock: true })]);
+  return [
+    note("Locked: the template works out where this goes.", "locked"),
+    part.lock === "code" && part.boxes.length === 1 && ["unlock", 0, () => el("button", { onclick: unlock }, "Unlock, at its place on this card")],
+  ];
 }
 
 function rowsFor(parts) {
@@ -178,6 +184,7 @@ function rowsFor(parts) {
       [...(!one ? [["group", "Group", null, group]] : part.tag === "group" ? [["ungroup", "Ungroup", null, ungroup]] : []), ["duplicate", "Duplicate", null, duplicate], ["remove", "Delete", null, remove]]),
     one && part.children.length > 0 && !repeated(part) && note("Click it again to choose a part of it."),
     ...(one ? part.problems.map((text) => note(text, "problem")) : []),
+    ...(one && part.lock ? lockRows(part) : []),
     ...showingRows(parts),
     ...own,
     ...placeRows(parts),

@@ -223,6 +223,8 @@ export function save() {
         Object.assign(sheet, { saved: sheet.text, digest: text === sheet.text ? digest : null, anew: false, step: null });
       }
       refuse(null);
+    } catch (error) {
+      refuse(error); // which gives way to the question, if another program has changed the file
     } finally {
       await read(shown.list, shown.back);
       await drawAgain();

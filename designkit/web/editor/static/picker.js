@@ -42,8 +42,9 @@ export function pick(kind) {
     let picked = null;
     const take = (name) => dialog.close((picked = name));
     $("design-picker-title").textContent = kind === "icon" ? "Choose an icon" : "Choose a picture";
-    Object.assign(query, { value: "", placeholder: kind === "icon" ? "Search 7,000 icons: sword, coin, tree…" : "Search the game's pictures" });
+    Object.assign(query, { value: "", placeholder: kind === "icon" ? "Search 7,000 icons: sword, gold, tree…" : "Search the game's pictures" });
     query.oninput = () => search(kind, take).catch(refuse);
+    query.onkeydown = ({ key }) => key === "Enter" && search(kind, take).then(() => $("design-found").firstChild?.click(), refuse);
     $("design-picker-close").onclick = () => take(null);
     $("design-picker-upload").onclick = async () => {
       const file = await chooseFile(PICTURES);
