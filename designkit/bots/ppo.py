@@ -10,7 +10,6 @@ import numpy as np
 
 from designkit.bots.network import Floats, ForwardPass, Inputs, Ints, Network, log_softmax
 
-CLIP = 2.5  # a probability is not pushed further than this factor from what it was in play
 VALUE_COEFFICIENT = 1.0
 LARGEST_ERROR = 2  # of a value; beyond it the loss grows no faster
 
@@ -27,14 +26,17 @@ class Minibatch:
     barriers: Floats  # the coefficient of each option's log probability
 
 
-def find_gradient(network: Network, batch: Minibatch, entropy_coefficient: float, gradient: Network) -> None:
+def find_gradient(
+    network: Network, batch: Minibatch, entropy_coefficient: float, clip: float, gradient: Network
+) -> None:
+    """A probability is not pushed further than the factor `clip` from what it was in play."""
     inputs, count = batch.inputs, len(batch.actions)
     rows, starts = inputs.rows, inputs.starts
     forward = ForwardPass(network, inputs)
     logs = log_softmax(forward.logits(), rows, starts)
     probs = np.exp(logs)
     ratios = np.exp(np.minimum(logs[batch.actions] - batch.log_probs, 1))
-    unclipped = np.where(batch.advantages > 0, ratios < CLIP, ratios > 1 / CLIP)
+    unclipped = np.where(batch.advantages > 0, ratios < clip, ratios > 1 / clip)
     weights = batch.advantages * ratios * unclipped
     entropies = -np.add.reduceat(probs * logs, starts)
     d_logits = probs * (

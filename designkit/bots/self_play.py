@@ -24,7 +24,6 @@ from designkit.engine.sight import notice
 MOST_OFFERED = 64  # of more options, the learner trains on a sample, which has the first and the last
 OPTIONS_A_DECISION = 24  # a decision with more counts as several, since it costs as much
 LEAST_A_GAME = 4  # likewise for the shortest games
-CRITIC_DECAY = 0.3  # of the advantages' 1 - λ, so that the values learn from further ahead
 REPLAY_COST = 0.1  # of a decision, for each answer that is given again
 
 
@@ -38,7 +37,8 @@ class Round(NamedTuple):
     episodes: list[Episode]
     lanes: int  # how many are played at once
     work: float  # in decisions
-    gae_lambda: float
+    gae_lambda: float  # for the advantages
+    critic_lambda: float  # for the values' targets
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,7 @@ class SelfPlay:
     """One round. Its chooser samples from the policy, and keeps what happened."""
 
     def __init__(self, learner: Learner, plan: Round) -> None:
-        self.learner, self.gae_lambda, self.work_left = learner, plan.gae_lambda, plan.work
+        self.learner, self.plan, self.work_left = learner, plan, plan.work
         self.waiting = plan.episodes[::-1]
         self.batches: list[EncodedBatch] = []
         self.outputs: list[tuple[Ints, Floats, Floats, Floats]] = []
@@ -181,8 +181,8 @@ class SelfPlay:
         self.trajectories += [(numbers[:-1], values[numbers[-1]].tolist()) for numbers in self.cut_short]
         if not (rows := [number for numbers, _ in self.trajectories for number in numbers]):
             return None
-        advantages = self._returns(values, self.gae_lambda) - values
-        returns = self._returns(values, 1 - (1 - self.gae_lambda) * CRITIC_DECAY)
+        advantages = self._returns(values, self.plan.gae_lambda) - values
+        returns = self._returns(values, self.plan.critic_lambda)
         return Transitions(
             joined(self.batches), np.array(rows), actions, log_probs, leads, advantages, returns
         )

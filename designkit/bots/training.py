@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, partial
 from math import inf
+from typing import NamedTuple
 
 import numpy as np
 
@@ -26,7 +27,6 @@ ROUND = 800, 2400  # decisions, at first and at most; early on, the policy soon 
 ROUND_GROWTH = 1 / 40  # of the decisions so far
 FEWEST_ROUNDS = 30
 LANES = 12, 40  # games at once; long games get fewer, since each is played again up to where it paused
-EPOCHS = 2
 MOST_BYTES = 120_000_000  # of inputs, kept between epochs
 # Pairs are for the start of training and its end, and those named LONG for a seat with so many decisions.
 LONG_GAME = 25
@@ -50,6 +50,16 @@ LONGEST_WARM = 0.7  # of a whole training, if it clearly beats the learner that 
 EXTENDED_AT = 0.25  # on the schedules
 
 
+class Updates(NamedTuple):
+    clip: float
+    epochs: int
+    critic_decay: float  # of the advantages' 1 - λ; with less, the values learn from further ahead
+
+
+# Without chance, bold updates make self-play unstable.
+WITH_CHANCE, WITHOUT_CHANCE = Updates(2.5, 2, 0.3), Updates(1.3, 3, 1.0)
+
+
 class Trainer:
     """Changes a learner's weights in place."""
 
@@ -63,6 +73,7 @@ class Trainer:
         self.per_seat = self.per_game / learner.players
         self.lengths = deque([(self.per_game, self.per_seat)], maxlen=100)
         self.effort = effort
+        self.updates = WITH_CHANCE if learner.policy.traits.chance else WITHOUT_CHANCE
         self.budget = self._allowance()
         self.done = 0.0  # in the budget's unit
         self.progress = 0.0
@@ -102,7 +113,8 @@ class Trainer:
         new = range(self.next_game, self.next_game + max(0, games - len(self.unfinished)))
         episodes, self.unfinished, self.next_game = [*self.unfinished, *map(Episode, new)], [], new.stop
         decay = self._now(LONG_TRACE_DECAY if self.per_seat > LONG_GAME else TRACE_DECAY)
-        return Round(episodes, lanes, work, max(LEAST_LAMBDA, 1 - decay / max(1, self.per_seat) ** 0.5))
+        gae_lambda = max(LEAST_LAMBDA, 1 - decay / max(1, self.per_seat) ** 0.5)
+        return Round(episodes, lanes, work, gae_lambda, 1 - (1 - gae_lambda) * self.updates.critic_decay)
 
     def policy(self) -> Policy:
         return replace(self.learner.policy, weights=self.learner.network.weights.copy(), record=self.record)
@@ -145,15 +157,17 @@ class Trainer:
             self.cycles.add(played.decisions, played.actions, window / 2)
         batches = self._minibatches(played)
         self._next_stage()
-        self.recent = [batches, *self.recent[: EPOCHS - 1]]
+        self.recent = [batches, *self.recent[: self.updates.epochs - 1]]
         every = [batch for each in self.recent for batch in each]
         entropy = self._now(self.effort.hyperparameters.entropy)
         if traits.may_bluff:
             entropy *= max(1, FEW_DECISIONS / max(1, self.per_seat))
         for number in self.random.permutation(len(every)):
-            find_gradient(self.learner.network, every[number](), entropy, self.optimiser.gradient)
+            find_gradient(
+                self.learner.network, every[number](), entropy, self.updates.clip, self.optimiser.gradient
+            )
             self.optimiser.step(self._now(self.effort.hyperparameters.learning_rate))
-        del self.recent[EPOCHS - 1 :]
+        del self.recent[self.updates.epochs - 1 :]
 
     def _count(self, rollout: Rollout) -> None:
         self.pending.pop(0)
@@ -212,7 +226,7 @@ class Trainer:
                 self._barriers(decisions),
             )
 
-        room = MOST_BYTES // EPOCHS
+        room = MOST_BYTES // self.updates.epochs
         batches: list[Callable[[], Minibatch]] = []
         parts = max(1, round(len(known) / self.effort.hyperparameters.batch))
         for number, rows in enumerate(np.array_split(self.random.permutation(played.rows), parts)):

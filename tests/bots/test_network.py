@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from designkit.bots.network import ForwardPass, Inputs, Network
-from designkit.bots.ppo import CLIP, VALUE_COEFFICIENT, Minibatch, find_gradient
+from designkit.bots.ppo import VALUE_COEFFICIENT, Minibatch, find_gradient
 
-ENTROPY = 0.3
+ENTROPY, CLIP = 0.3, 1.3
 
 
 def loss(network, batch):
@@ -40,7 +40,7 @@ def test_the_gradient_of_every_layer_agrees_with_finite_differences():
     count = len(Network(7, 4, 5).weights)
     network, gradient = Network(7, 4, 5, random.normal(0, 0.08, count)), Network(7, 4, 5, np.zeros(count))
 
-    find_gradient(network, batch, ENTROPY, gradient)
+    find_gradient(network, batch, ENTROPY, CLIP, gradient)
 
     for name, layer in network.layers.items():
         direction, losses = random.normal(size=layer.shape), []
