@@ -58,6 +58,7 @@ class Updates(NamedTuple):
 
 # Without chance, bold updates make self-play unstable.
 WITH_CHANCE, WITHOUT_CHANCE = Updates(2.5, 2, 0.3), Updates(1.3, 3, 1.0)
+ENTROPY_WITHOUT_CHANCE = 0.15, 0.04  # nothing else then brings it to the positions that rivals may choose
 
 
 class Trainer:
@@ -160,7 +161,9 @@ class Trainer:
         self.recent = [batches, *self.recent[: self.updates.epochs - 1]]
         every = [batch for each in self.recent for batch in each]
         entropy = self._now(self.effort.hyperparameters.entropy)
-        if traits.may_bluff:
+        if not traits.chance:
+            entropy = self._now(ENTROPY_WITHOUT_CHANCE)
+        elif traits.may_bluff:
             entropy *= max(1, FEW_DECISIONS / max(1, self.per_seat))
         for number in self.random.permutation(len(every)):
             find_gradient(
