@@ -32,7 +32,7 @@ def test_the_examples_that_a_kit_lists_are_played(kit):
     [facts] = designkit.list_kits(kit)["kits"]
     cards = dict.fromkeys(["Poppy", "Carrot", "Oak", "Pudding"], "")
     cards |= {f"X{n}": (int(kit == "duel"), text) for n, text in enumerate(facts["examples"])}
-    options = {"life": 9} if kit == "deck-builder" else {}
+    options = {"deck-builder": {"life": 9}, "tricks": {"hand_size": 5}}.get(kit)
     assert facts["examples"] and not setup_in(kit_game(kit, cards, options)).unplayed
 
 
