@@ -178,9 +178,7 @@ class _Watched:
             memory.keep(stale)
         found = _problems(self.project, self.setup, self.played, self.cards, self.seen, mismatches)
         remarked = [
-            RulesProblem(
-                "number", card.name, f"{card.name} {each.text}", "Mend the rules, or the card.", (at,)
-            )
+            checks.card_problem(card, "number", each.text)
             for at, card in enumerate(self.printed)
             for each in self.remarks[at]
             if each.weight == "problem" and len(self.seen.turns) > self.seen.failures
@@ -231,15 +229,10 @@ def _text_problems(
     }
     for each in text_problems(project, run=True) if faulty else ():
         if each.design in faulty and each.design and each.kind in ("stale", "unplayed-text"):
-            kind, place = "stale" if each.kind == "stale" else "no-effect", _place(project, each.design)
-            text = each.text.partition(f": {each.design.label}")[2]
-            yield RulesProblem(
-                kind, each.design.label, each.design.label + text, place, (faulty[each.design],)
-            )
-
-
-def _place(project: Project, design: Design) -> str:
-    return f"See {project.list_of(design).place(design)}."
+            kind, design = "stale" if each.kind == "stale" else "no-effect", each.design
+            text = design.label + each.text.partition(f": {design.label}")[2]
+            remedy = f"See {project.list_of(design).place(design)}."
+            yield RulesProblem(kind, design.label, text, remedy, (faulty[design],))
 
 
 def _one_each(problems: Sequence[RulesProblem]) -> list[RulesProblem]:

@@ -1,6 +1,7 @@
 """The conditions and rates that a card prints, against the moments at which it worked."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -108,24 +109,26 @@ def _wrong_extreme(card: Accounts) -> Iterator[Remark]:
 
 
 def _other_sort(card: Accounts) -> Iterator[Remark]:
-    """What it does depends on cards of some sort, and its text names only another."""
+    """It depends on cards of some sort, or lets them be chosen, and its text names only another."""
     printed, said = card.card.printed, card.finder.said
     for peers in ({each.name for each in card.wording.printed}, {each.kind for each in card.wording.printed}):
-        named = [
-            each
-            for each in peers - {printed.name, ""}
-            if re.search(rf"\b{re.escape(each)}s?\b", printed.text)
-        ]
+        others = peers - {printed.name, ""}
+        named = [each for each in others if re.search(rf"\b{re.escape(each)}s?\b", printed.text)]
         for account in card.all if len(named) == 1 and is_conditional(printed.text) else ():
             rule = account.rules.when(_worked(account))
             used = [each for each in peers - {""} if f" {each} card" in rule]
             if len(used) == 1 and not stems(used[0]) <= said and not _OTHERWISE.search(printed.text):
                 yield Remark("doubt", _says(named[0], f"it works {rule}"))
+        opened = [at for p in card.card.telling for d in p.deeds if d.kind == "allows" for at in d.cards]
+        kinds = Counter(card.wording.printed[at].kind for at in opened)
+        for kind in sorted(peers) if len(named) == 1 else ():
+            if kinds[kind] and kinds[named[0]] and not stems(kind) <= said:
+                yield Remark("doubt", _says(named[0], f"it lets a player choose {kind} cards too"))
 
 
 def _no_choice(card: Accounts) -> Iterator[Remark]:
     """A card that lasts may give its choice later."""
-    plays = [play for play in card.card.unhindered if play.acted]
+    plays = card.card.acting
     deeds = {deed.kind for play in plays for deed in (*play.own, *play.rest)}
     is_whole = not (card.card.seen.probes or card.card.seen.untried or deeds & {"ask", "state", "private"})
     if (found := _MAY.search(card.card.printed.text)) and len(plays) >= FEWEST_ALIKE and is_whole:
@@ -206,7 +209,7 @@ def _named(account: Account, words: frozenset[str]) -> list[Fact]:
         fact
         for fact in account.rules.values
         if (stems(fact.sort) <= words if fact.sort else stems(fact.thing) & words - _VAGUE)
-        and " more " not in fact.words
+        and " than " not in fact.words
         and (fact.thing != "place" or words & PLACING)
     ]
 

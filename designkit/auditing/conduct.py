@@ -28,6 +28,10 @@ class Conduct:
         return [play for play in self.plays if not play.answered_by]
 
     @property
+    def acting(self) -> list[Play]:
+        return [play for play in self.unhindered if play.acted]
+
+    @property
     def telling(self) -> list[Probe]:
         return [probe for probe in self.seen.probes if probe.deeds and not probe.by_type]
 

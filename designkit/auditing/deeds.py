@@ -102,13 +102,16 @@ class Viewpoint:
 
     def _each(self, events: Sequence[Event]) -> Iterator[tuple[Deed, object]]:
         shuffled = {event.pile for event in events if isinstance(event, Shuffled)}
+        items = _come_and_gone(events)
+        for item, sign in items:
+            yield Deed("state", *self.spot(item.parent), sign), None
         for event in journeys(events):
             match event:
                 case Moved(card=int(card)) if event.copy != self.copy:
                     if event.target not in shuffled or not event.source or event.source.name != "discard":
                         end = event.end if isinstance(event, Placed) and event.target not in shuffled else ""
                         yield replace(self.move(event.source, event.target, card), value=end), None
-                case Changed():
+                case Changed() if _came_or_went(event) not in items:
                     if deed := self.change(event.place, event.before, event.after):
                         yield deed, event.place.on or (_is_on_item(event.place) and event.place)
                 case Looked(seat=seat, cards=cards):
@@ -167,6 +170,8 @@ class Viewpoint:
         for key in {**after, **before}:
             old, new = (each[key][1] if key in each else None for each in (before, after))
             place = (after.get(key) or before[key])[0]
+            if old and new and isinstance(seen.values.get(place), bool):  # summed over the copies
+                old, new = int(old) > int(new), int(new) > int(old)  # type: ignore[arg-type]
             if old != new and not (place.on and None in (old, new) and not isinstance(old or new, tuple)):
                 deeds += filter(None, [self.change(place, old, new)])
         return deeds
@@ -175,6 +180,19 @@ class Viewpoint:
 def _is_on_item(place: Place) -> bool:
     """It is kept on one of a list of the rules' own things, such as tokens. Which one does not matter."""
     return any(isinstance(step, Position) for step in place.path[:-1])
+
+
+def _came_or_went(event: Changed) -> tuple[Place, int] | None:
+    match event.place.path, event.place.parent:
+        case (*_, Position(), str()), Place() as item if None in (event.before, event.after):
+            return item, 1 if event.before is None else -1
+    return None
+
+
+def _come_and_gone(events: Sequence[Event]) -> list[tuple[Place, int]]:
+    """Things such as tokens, known by three or more of their attributes appearing or vanishing at once."""
+    changes = Counter(_came_or_went(event) for event in events if isinstance(event, Changed))
+    return [change for change, count in changes.items() if change and count > 2]
 
 
 def _figures(table: Observation) -> dict[object, tuple[Place, Value]]:

@@ -18,6 +18,7 @@ from designkit.simulation.logs.narrator import Narrator
 
 _COUNTS_AS = re.compile(r"[Cc]ounts as ([^.]*)")
 _EITHER = re.compile(r"(?:\w+, )*\w+,? or (?:an? )?\w+")
+_FEWEST = stems("fewest least lowest")
 _AROUND = [(across, along) for across in (-1, 0, 1) for along in (-1, 0, 1) if across or along]
 
 
@@ -74,6 +75,9 @@ class FactFinder:
                 what, lead = _compared(key), mine.get(key, 0) - most.get(key, 0)
                 facts[Fact("flag", f"you {{have}} more {what} than every rival", *key[2:])] = lead > 0
                 facts[Fact("flag", f"a rival {{has}} more {what} than you", *key[2:])] = lead < 0
+                if self.said & _FEWEST:
+                    is_ahead = any(each.get(key, 0) < mine.get(key, 0) for each in theirs)
+                    facts[Fact("flag", f"a rival {{has}} fewer {what} than you", *key[2:])] = is_ahead
         if situation.card:
             facts |= self._state(table, situation.card, "it") | self._surroundings(table, situation.card)
         if situation.about:

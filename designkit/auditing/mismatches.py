@@ -4,13 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 from math import gcd
 
 from designkit.auditing.claims import VERBS, Claim, claims, is_optional, names_rival, stems
 from designkit.auditing.conduct import Conduct, payment
 from designkit.auditing.deeds import YOU, Deed, ledger
 from designkit.auditing.nouns import Nouns, Sample
-from designkit.auditing.problems import FEWEST_OPEN, FEWEST_PLAYS, FEWEST_SEEN, RulesProblem
+from designkit.auditing.problems import FEWEST_OPEN, FEWEST_PLAYS, FEWEST_SEEN, RulesProblem, card_problem
 from designkit.auditing.promises import broken_promises
 from designkit.auditing.seen import Play
 from designkit.auditing.wording import DeedWording
@@ -21,7 +22,6 @@ BY_THE_WAY = 0.15  # of the turns that a card changed: so few may be its side ef
 _DESTINATION = re.compile(r"\b(?:to|into|onto) (the |your |their |)(\w+)")
 _THAT = re.compile(r"(?i)\bthat (\w+s(?: or \w+s)?)\b")
 _SETTING = re.compile(r"(?i)\b(to|set|reset|becomes?|is|are|have|has|now|exactly|max\w*)\b")
-_REMEDY = "Mend the rules, or the text."
 
 
 class Mismatches:
@@ -36,19 +36,14 @@ class Mismatches:
         }
         self.played = {design: _played(cards[design]) for design in self.claims}
         self.probed = {at: [ledger(probe.deeds) for probe in cards[at].telling] for at in self.claims}
-        samples = {design: [*self.played[design], *self.probed[design]] for design in self.claims}
-        self.nouns = Nouns([card.printed for card in cards], self.claims, samples, figures)
+        self.samples = {design: [*self.played[design], *self.probed[design]] for design in self.claims}
+        self.nouns = Nouns([card.printed for card in cards], self.claims, self.samples, figures)
 
     def of(self, design: int) -> RulesProblem | None:
         """The first, since one slip may break several promises."""
-        card = self.cards[design]
-        found = (
-            *(self._broken(design, claim) for claim in self.claims.get(design, ())),
-            *self._others(design),
-        )
-        for kind, text in filter(None, found):
-            return RulesProblem(kind, card.printed.name, f"{card.printed.name} {text}", _REMEDY, (design,))
-        return None
+        broken = (self._broken(design, claim) for claim in self.claims.get(design, ()))
+        found = next(filter(None, chain(broken, self._others(design))), None)
+        return found and card_problem(self.cards[design].printed, *found)
 
     def bears_out(self, design: int) -> bool:
         """Whether each amount on the card was seen, and not just by the way."""
@@ -58,7 +53,7 @@ class Mismatches:
     def _is_usual(self, design: int, claim: Claim) -> bool:
         if claim.is_level:
             return [claim.amount] == [level for level, _ in self._levels(design, claim).most_common(1)]
-        amounts = self._amounts(design, claim)
+        amounts = list(map(_readings, self._entries(design, claim)))
         return sum(claim.amount in each for each in amounts) > BY_THE_WAY * len(amounts)
 
     def _entries(self, design: int, claim: Claim) -> list[list[Deed]]:
@@ -68,9 +63,6 @@ class Mismatches:
         probed = [found for sample in self.probed[design] if (found := self.nouns.entries(lying, sample))]
         is_by_the_way = not played and claim.sign and len(probed) <= BY_THE_WAY * len(self.probed[design])
         return [] if is_by_the_way else played + probed
-
-    def _amounts(self, design: int, claim: Claim) -> list[set[float]]:
-        return [_readings(entries) for entries in self._entries(design, claim)]
 
     def _broken(self, design: int, claim: Claim) -> tuple[str, str] | None:
         card, says = self.cards[design], f"says “{claim.words}”, but"
@@ -121,8 +113,7 @@ class Mismatches:
 
     def _mostly(self, design: int) -> str:
         card = self.cards[design]
-        samples = [play.own for play in card.unhindered if play.acted] if card.acts else []
-        samples = samples or [probe.deeds for probe in card.telling]
+        samples = [play.own for play in card.acting] or [probe.deeds for probe in card.telling]
         told = [
             [d for d in each if d.is_effect and (d.kind != "pile" or d.who is not None)]
             or [d for d in each if d.kind == "score"]
@@ -140,7 +131,7 @@ class Mismatches:
 
     def _missing(self, design: int, claim: Claim, says: str) -> tuple[str, str] | None:
         """It never came about: so it went another way, or to another player, or was left out."""
-        card, samples = self.cards[design], [*self.played[design], *self.probed[design]]
+        card, samples = self.cards[design], self.samples[design]
         if not self.nouns.is_known(claim) or self._is_by_column(card, claim):
             return None
         shared = [ledger([d for d in p.rest if d not in payment(p, card.printed.cost)]) for p in card.plays]
@@ -182,10 +173,9 @@ class Mismatches:
         return len(plays) + len(self.probed[design]) >= FEWEST_PLAYS and not is_unsure
 
     def _levels(self, design: int, claim: Claim) -> Counter[float]:
-        samples = [*self.played[design], *self.probed[design]]
         return Counter(
             entry.level
-            for sample in samples
+            for sample in self.samples[design]
             for entry in sample
             if entry.level is not None and entry.who is not None and stems(entry.thing) & set(claim.nouns)
         )
@@ -218,7 +208,7 @@ class Mismatches:
     def _others(self, design: int) -> Iterator[tuple[str, str]]:
         """Promises that name no amount."""
         card = self.cards[design]
-        text, acting = card.printed.text, [play for play in card.unhindered if play.acted]
+        text, acting = card.printed.text, card.acting
         if design not in self.claims:
             return
         says, deeds = f"says “{text}”, but", _changes(acting)
@@ -227,16 +217,13 @@ class Mismatches:
             for deed in deeds
         )
         if is_mine and len(acting) >= FEWEST_PLAYS and self.wording.players > 1 and names_rival(text):
-            yield "no-effect", f"{says} it only ever touched its own player."
+            yield "number", f"{says} it only ever touched its own player."
         taken = [deed for deed in deeds if deed.kind == "move" and deed.who]
         astray = [deed for deed in taken if deed.to_who is None and deed.to_thing]
         only_steals = {claim.verb for claim in self.claims[design]} == {"steal"}
         if only_steals and astray and any(deed.to_who == YOU for deed in taken):
-            how_often = f"in {len(astray)} of {len(acting)} plays"
-            yield (
-                "number",
-                f"{says} {how_often} the cards went to the {astray[0].to_thing}, and not to its player.",
-            )
+            how = f"in {len(astray)} of {len(acting)} plays the cards went to the {astray[0].to_thing}"
+            yield "number", f"{says} {how}, and not to its player."
         yield from self._wrong_pile(says, text, acting)
         yield from self._not_added(says, design, acting)
         yield from self._wrong_answer(says, card)
@@ -259,7 +246,7 @@ class Mismatches:
             ends = [deed for deed in deeds if deed.to_thing in piles]
             is_own_way = "discard" in word and re.search(r"(?i)\bthis( card)? (in)?to", text)
             if piles and not is_own_way and not any(whose != "your " or not deed.to_who for deed in ends):
-                yield "no-effect", f"{says} no card went there. {self._mostly(acting[0].design)}"
+                yield "number", f"{says} no card went there. {self._mostly(acting[0].design)}"
 
     def _not_added(self, says: str, design: int, acting: Sequence[Play]) -> Iterator[tuple[str, str]]:
         """The figure is set to the amount, though other cards take it higher."""

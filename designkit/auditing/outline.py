@@ -7,7 +7,7 @@ from statistics import fmean, median
 
 from designkit.auditing.deeds import YOU, Deed, Viewpoint
 from designkit.auditing.seen import Seen
-from designkit.auditing.wording import EVERYONE, DeedLine, DeedWording, listed
+from designkit.auditing.wording import EVERYONE, DeedLine, DeedWording, is_reset, listed
 from designkit.engine import Observation
 from designkit.engine.match import UNFINISHED
 from designkit.engine.places import Place, Position, SeenCard, SeenPile
@@ -96,8 +96,7 @@ def _steps(seen: Seen, wording: DeedWording) -> list[DeedLine]:
         cards = tuple({card for deed in deeds[shape] for card in deed.cards})
         whole = replace(shape, amount=shape.amount * amounts[-1], cards=cards)
         text = wording.deed(whole, least=amounts[0] if amounts[0] < amounts[-1] else None)
-        if amounts[0] < amounts[-1] and len(levels := {deed.level for deed in deeds[shape]}) == 1:
-            text = text if (level := levels.pop()) is None else wording.reset(shape, level)
+        text = wording.reset(shape, deeds[shape][0].level or 0) if is_reset(deeds[shape]) else text
         if shape.kind == "ask" and (
             options := [each for each, _ in seen.options[shape.thing].most_common() if each]
         ):

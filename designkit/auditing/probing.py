@@ -125,7 +125,9 @@ class Prober:
             self._missed = len(self.watcher.was_missed)
         if is_lost:
             raise _Enough
-        return keys.index(answer.option)
+        return (
+            answer.position if keys[answer.position :][:1] == [answer.option] else keys.index(answer.option)
+        )
 
     def _look(self, at: int, options: Sequence[Any], seat: int | None) -> None:
         match = self.match

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from designkit.auditing.claims import LIMITS, RULE_WORDS, stems
 from designkit.auditing.conduct import Conduct, payment
 from designkit.auditing.deeds import YOU, Deed
+from designkit.auditing.printed import PrintedCard
 from designkit.auditing.seen import Seen
 from designkit.auditing.wording import listed, times
 
@@ -32,6 +33,13 @@ class RulesProblem:
     designs: tuple[int, ...] = ()  # whose figures cannot be trusted
 
 
+def card_problem(
+    card: PrintedCard, kind: str, text: str, remedy: str = "Mend the rules, or the text."
+) -> RulesProblem:
+    """The text follows the card's name."""
+    return RulesProblem(kind, card.name, f"{card.name} {text}", remedy, (card.first,))
+
+
 def idle_cards(cards: Sequence[Conduct], named: Sequence[bool], seen: Seen) -> Iterator[RulesProblem]:
     """Cards that cannot be played, or of whose text nothing comes. `named` are those that the rules know."""
     with_text = [
@@ -39,30 +47,23 @@ def idle_cards(cards: Sequence[Conduct], named: Sequence[bool], seen: Seen) -> I
     ]
     most_are_named = 2 * sum(with_text) > len(with_text)
     for design, card in enumerate(cards):
-        printed, name = card.printed, card.printed.name
+        printed, says = card.printed, f"says “{card.printed.text}”, but"
         if card.acts or card.telling or not printed.count or (printed.text and _is_by_column(card)):
             continue
         if _is_never_offered(card, cards, seen):
-            text = (
-                f"{name} was in a hand for {times(card.seen.held_turns, 'turn')}, and could never be played."
-            )
+            text = f"was in a hand for {times(card.seen.held_turns, 'turn')}, and could never be played."
             remedy = "Check its cost and its conditions, and that the rules offer it at all."
-            yield RulesProblem("never-offered", name, text, remedy, (design,))
+            yield card_problem(printed, "never-offered", text, remedy)
         elif not printed.text or printed.is_trusted or _IDLE.search(printed.text):
             continue
         elif named[design]:
             if _had_its_chance(card):
-                text = f"{name} says “{printed.text}”, but nothing came of that in any of its plays."
-                yield RulesProblem(
-                    "no-effect", name, text, "The rules know the card: have its effect written.", (design,)
-                )
+                text = f"{says} nothing came of that in any of its plays."
+                remedy = "The rules know the card: have its effect written."
+                yield card_problem(printed, "no-effect", text, remedy)
         elif _is_a_rule(printed.text, most_are_named) and not _is_by_type(card, cards) and _was_met(card):
-            text = (
-                f"{name} says “{printed.text}”, but the rules never single it out, and nothing came of that."
-            )
-            yield RulesProblem(
-                "no-effect", name, text, "Have its effect written, or its name mended.", (design,)
-            )
+            text = f"{says} the rules never single it out, and nothing came of that."
+            yield card_problem(printed, "no-effect", text, "Have its effect written, or its name mended.")
 
 
 def _was_met(card: Conduct) -> bool:
@@ -154,9 +155,8 @@ def unpaid_costs(cards: Sequence[Conduct]) -> Iterator[RulesProblem]:
         text = f"The cost of {len(names)} cards was never paid as printed: {listed(names, 12)}."
         yield RulesProblem("number", names[0], text, remedy, tuple(unpaid))
         return
-    for at, name in zip(unpaid, names, strict=True):
-        text = f"{name} costs {cards[at].printed.cost:g}, but its player never paid that."
-        yield RulesProblem("number", name, text, remedy, (at,))
+    for card in (cards[at].printed for at in unpaid):
+        yield card_problem(card, "number", f"costs {card.cost:g}, but its player never paid that.", remedy)
 
 
 def _share_in(payments: Sequence[Sequence[Deed]], currency: str) -> float:
@@ -190,11 +190,9 @@ def lost_cards(cards: Sequence[Conduct], seen: Seen) -> Iterator[RulesProblem]:
         text = f"Cards were left in no pile, and so dropped out of the game: {listed(names, 12)}."
         yield RulesProblem("lost-card", names[0], text, remedy, tuple(victims))
     for culprit, its in victims.items() if len(victims) <= MOST_NAMED else ():
-        name, others = cards[culprit].printed.name, [cards[at].printed.name for at in its if at != culprit]
+        card, others = cards[culprit].printed, [cards[at].printed.name for at in its if at != culprit]
         what = f"left {listed(others, 4, 'or')} in no pile" if others else "was left in no pile"
-        yield RulesProblem(
-            "lost-card", name, f"{name} {what}, so the card dropped out of the game.", remedy, (culprit,)
-        )
+        yield card_problem(card, "lost-card", f"{what}, so the card dropped out of the game.", remedy)
     if doubled := [at for at, card in enumerate(cards) if card.seen.doubled]:
         names = [cards[at].printed.name for at in doubled]
         text = f"One copy of {listed(names, 6, 'or')} lay in two places at once."

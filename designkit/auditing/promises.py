@@ -26,7 +26,7 @@ _YOU_WIN = re.compile(r"\byou win( the game)?[.!]?$")
 
 def broken_promises(card: Conduct) -> Iterator[str]:
     """Each ends the sentence "It says so, but…"."""
-    text, plays = card.printed.text.lower().replace("’", "'"), [p for p in card.unhindered if p.acted]
+    text, plays = card.printed.text.lower().replace("’", "'"), card.acting
     if len(plays) >= FEWEST_PLAYS:
         yield from _wrong_side(text, plays)
         yield from _wrong_way(text, plays)

@@ -22,6 +22,7 @@ _UP_TO_START = re.compile(
 _RESTORING = re.compile(
     r"(?i)\b(up to|max\w*|at most|no more than|starting|heal\w*|repair|restore|recover)\b"
 )
+_SPENDING = re.compile(r"(?i)\b(spend|pay|give|steal|take(?! \w+ damage))s?\b")
 
 Reached = tuple[Situation, Mapping[Place, Collection[int | None]]]  # the designs, by their pile
 
@@ -177,4 +178,5 @@ def extremes(
             cap = _UP_TO_START.search(text)
             yield Remark("doubt", f"says “{cap[0]}”, but it {how}") if cap else Remark("note", f"It {how}")
         elif not is_gain and min(seen) < 0:
-            yield Remark("note", f"It took {name} below 0, as low as {span(min(seen), min(seen))}.")
+            how = f"took {name} below 0, as low as {span(min(seen), min(seen))}."
+            yield Remark("doubt", how) if _SPENDING.search(text) else Remark("note", f"It {how}")

@@ -3,13 +3,17 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Protocol
+from typing import TYPE_CHECKING
 
 from designkit.auditing.deeds import NO_PILE, YOU, Deed
 from designkit.auditing.printed import PrintedCard
 
+if TYPE_CHECKING:
+    from designkit.auditing.explaining import LearntRules
+
 MOST_AMOUNTS = 3  # that get a line each
 FEWEST_STOPPED = 2  # times at a limit
+FEWEST_DRAWN = 8  # times, before it is told that the cards from a deck were all of one sort
 EVERYONE, EACH_RIVAL = -1, -2  # in place of a seat
 
 
@@ -18,12 +22,6 @@ class DeedLine:
     what: str
     share: float
     rule: str = ""  # when, or how much
-
-
-class Explainer(Protocol):
-    def when(self, moments: int) -> str: ...
-
-    def how_much(self, amounts: Sequence[float]) -> str: ...
 
 
 def listed(names: Sequence[str], most: int = 6, link: str = "and") -> str:
@@ -46,11 +44,17 @@ def limit(deeds: Sequence[Deed]) -> str:
     return "" if is_passed else f"{'above' if sign > 0 else 'below'} {end:g}"
 
 
+def is_reset(deeds: Sequence[Deed]) -> bool:
+    """Whether they differ in amount, and always come to the same."""
+    amounts, levels = {deed.amount for deed in deeds}, {deed.level for deed in deeds}
+    return len(amounts) > 1 == len(levels) and None not in levels and len(deeds) > 2 * len(amounts)
+
+
 class DeedWording:
     def __init__(self, printed: Sequence[PrintedCard], players: int) -> None:
         self.printed, self.players = printed, players
 
-    def lines(self, samples: Sequence[Sequence[Deed]], rules: Explainer | None = None) -> list[DeedLine]:
+    def lines(self, samples: Sequence[Sequence[Deed]], rules: "LearntRules | None" = None) -> list[DeedLine]:
         """In the order in which they were first seen."""
         found: defaultdict[Deed, list[tuple[int, Deed]]] = defaultdict(list)
         for at, sample in enumerate(samples):
@@ -61,8 +65,11 @@ class DeedWording:
             amounts = [0.0] * len(samples)
             for at, deed in seen:
                 amounts[at] = max(amounts[at], abs(deed.amount))
-            rate = rules.how_much(amounts) if rules and not limit([deed for _, deed in seen]) else ""
+            deeds = [deed for _, deed in seen]
+            rate = rules.how_much(amounts) if rules and not (limit(deeds) or is_reset(deeds)) else ""
             for text, among in self._amounts(shape, seen, rate):
+                if shape.on == "a card" and len(seen) > len(dict(seen)):
+                    text = text.replace(" on one of ", " on one or more of ")
                 rule = rate or (rules.when(sum(1 << at for at in among)) if rules else "")
                 lines.append(DeedLine(text, len(among) / len(samples), rule))
         return lines
@@ -72,11 +79,13 @@ class DeedWording:
     ) -> Iterator[tuple[str, set[int]]]:
         """A line for each amount if there are few, with the samples that had it."""
         deeds, anyhow = [deed for _, deed in seen], {at for at, _ in seen}
-        amounts, levels = Counter(deed.amount for deed in deeds), {deed.level for deed in deeds}
+        amounts = Counter(deed.amount for deed in deeds)
+        is_luck = "deck" in shape.thing and len(deeds) < FEWEST_DRAWN
+        cards = () if is_luck else tuple({card for deed in deeds for card in deed.cards})
         low, high = min(map(abs, amounts)), max(map(abs, amounts))
-        whole = replace(shape, amount=shape.amount * high, cards=tuple({c for d in deeds for c in d.cards}))
-        if len(amounts) > 1 == len(levels) and None not in levels and len(deeds) > 2 * len(amounts):
-            yield self.reset(shape, levels.pop() or 0), anyhow
+        whole = replace(shape, amount=shape.amount * high, cards=cards)
+        if is_reset(deeds):
+            yield self.reset(shape, deeds[0].level or 0), anyhow
         elif stop := limit(deeds):
             yield f"{self.deed(whole)}, but never {stop}", anyhow
         elif rate or len(amounts) > MOST_AMOUNTS:
@@ -88,7 +97,7 @@ class DeedWording:
     def _grouped(self, sample: Sequence[Deed]) -> Iterator[tuple[Deed, Deed]]:
         """What befalls all players alike is told once."""
         seats: defaultdict[Deed, list[Deed]] = defaultdict(list)
-        for deed in sample:
+        for deed in (replace(each, who=YOU) if each.on == "this card" else each for each in sample):
             is_own = deed.who is None or deed.to_who in (None, deed.who) or deed.to_who == YOU
             who, to_who = (seat if seat is None or not is_own else 1 for seat in (deed.who, deed.to_who))
             to_who = YOU if deed.to_who == YOU and deed.who else to_who
@@ -105,20 +114,19 @@ class DeedWording:
 
     def deed(self, deed: Deed, least: float | None = None) -> str:
         amount = ("" if least is None else f"{least:g} to ") + f"{round(abs(deed.amount), 2):g}"
-        who, cards = deed.who, self.cards(deed, amount)
+        who, cards, more = deed.who, self.cards(deed, amount), "more" if deed.amount > 0 else "fewer"
         match deed.kind:
             case "move":
                 return self._move(deed, cards)
             case "adds":
                 return f"{deed.value or 'it'} {'adds' if deed.amount > 0 else 'takes away'} {amount}"
             case "pile":
-                more = "more" if deed.amount > 0 else "fewer"
                 return f"{self.cards(deed, f'{amount} {more}')} in {self.pile(who, deed.thing)}"
             case "figure" | "score":
                 sign = "+" if deed.amount > 0 else "−"
                 return f"{self._figure(deed)} {sign}{amount.replace(' to ', f' to {sign}')}"
             case "state":
-                return f"{self._figure(deed)}: {deed.value}"
+                return f"{self._figure(deed)}: {deed.value or f'{amount} {more}'}"
             case "look":
                 return (
                     f"{self._does(who, 'look')} at {cards}"
