@@ -12,7 +12,7 @@ from designkit.auditing.deeds import Deed
 from designkit.auditing.explaining import NAMED, POSSIBLE, UNRELATED, LearntRules
 from designkit.auditing.facts import Fact, FactFinder, Facts
 from designkit.auditing.plays import PLAYING_VERBS
-from designkit.auditing.seen import Occasion, Play, Situation, Spot
+from designkit.auditing.seen import CardPlace, Occasion, Play, Situation
 from designkit.auditing.watching import slug
 from designkit.auditing.worth import counted
 from designkit.engine.events import Answered
@@ -99,13 +99,8 @@ class Accounts:
                 return NAMED if is_used or fact.thing not in ("hand", "discard pile") else UNRELATED
             if fact.sort:
                 return POSSIBLE if is_used and slug(fact.sort) in used else UNRELATED
-            return (
-                NAMED
-                if is_named
-                else POSSIBLE
-                if is_used or fact.thing in self.card.printed.cells
-                else UNRELATED
-            )
+            is_possible = is_used or fact.thing in self.card.printed.cells
+            return NAMED if is_named else POSSIBLE if is_possible else UNRELATED
 
         return LearntRules([] if self.card.printed.is_trusted else moments, bearing, cuts)
 
@@ -206,11 +201,11 @@ def rivals_reached(play: Play) -> set[int]:
     return {who for deed in play.own if deed.is_effect for who in (deed.who, deed.to_who) if who}
 
 
-def _chosen(play: Play) -> Spot | None:
+def _chosen(play: Play) -> CardPlace | None:
     for card in (part for question in questions(play) for part in parts(question.answer)):
         if isinstance(card, SeenCard) and play.situation and card.pile in play.situation.table.piles:
             cards = play.situation.table.piles[card.pile].cards
-            spots = [Spot(card.pile, at) for at, design in enumerate(cards) if design == card.design]
+            spots = [CardPlace(card.pile, at) for at, design in enumerate(cards) if design == card.design]
             return min(spots, key=lambda spot: spot.position != card.position, default=None)
     return None
 
@@ -219,13 +214,9 @@ def _answer(question: Answered) -> Facts:
     answer = question.answer
     if isinstance(answer, int | float) and not isinstance(answer, bool):
         return {Fact("level", "the chosen number", "choice"): answer}
-    words: dict[object, str] = {None: "“pass”", True: "yes", False: "no"}
-    word = (
-        f"“{answer}”"
-        if isinstance(answer, str)
-        else words.get(answer if not answer or answer is True else 0.5)
-    )
-    word = word or ("a player" if isinstance(answer, Seat) else "")
+    word = f"“{answer}”" if isinstance(answer, str) else "a player" if isinstance(answer, Seat) else ""
+    if answer is None or isinstance(answer, bool):
+        word = {None: "“pass”", True: "yes", False: "no"}[answer]
     return {Fact("flag", f"the answer {{is}} {word}", "choice"): 1} if word else {}
 
 

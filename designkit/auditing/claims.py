@@ -51,6 +51,9 @@ CONDITIONAL = re.compile(
     r"(?i)\b(if(?! (possible|able|you (do|can)\b))|unless|while|as long as|only when)\b[^.,;:]*"
 )
 RATE = re.compile(r"(?i)\b(for (each|every)|per(?! (turn|round|game))|equal to|as many)\b[^.,;:]*")
+_A_RIVAL = re.compile(
+    r"(?i)^target('s| must| cannot)|\b(an opponent|another player|a rival|the target|a player\. they)\b"
+)
 _VARYING = re.compile(
     r"\b(each|every|per|all|any|times|double|twice|others|equal|plus|instead)\b", re.IGNORECASE
 )
@@ -120,9 +123,7 @@ def _subject(tokens: Sequence[str]) -> Who:
 
 def names_rival(text: str) -> bool:
     """Whether it plainly acts on another player."""
-    return any(claim.who in ("rival", "rivals") for claim in claims(text)) or bool(
-        re.search(r"(?i)^target('s| must| cannot)|\b(an opponent|another player|a rival|the target)\b", text)
-    )
+    return any(claim.who in ("rival", "rivals") for claim in claims(text)) or bool(_A_RIVAL.search(text))
 
 
 def _in_clause(words: str, tokens: Sequence[str], who: Who, verb: str) -> Iterator[Claim]:

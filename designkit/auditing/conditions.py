@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from designkit.auditing.accounts import PLACING, Account, Accounts, Remark
 from designkit.auditing.claims import CONDITIONAL, RATE, is_conditional, stems
+from designkit.auditing.deeds import YOU
 from designkit.auditing.explaining import holds, mask, span
 from designkit.auditing.facts import Fact
 from designkit.auditing.reach import rivals_rule
@@ -26,6 +27,7 @@ _OTHERWISE = re.compile(
 )
 _OTHER = re.compile(r"(?i)\bother \w+")
 _MAY = re.compile(r"(?i)\bmay (?!play|cast|use|not|only|be|buy)\w+")
+_AGAIN = re.compile(r"(?i)\bplay (another|an? (extra|additional)) \w+")
 _VAGUE = stems("card discard it this you your the of in a turn player play")
 
 
@@ -70,7 +72,7 @@ def _line_drawn(card: Accounts, bound: Bound) -> Iterator[Remark]:
         if cut > 0 and (is_named or abs(cut - bound.cut) == 1):
             is_clear = "hand" not in cuts[cut] and not _OTHER.search(printed.text)
             is_sure = is_clear and (is_named or (printed.is_read and len(cuts) <= 2))
-            yield Remark("problem" if is_sure else "doubt", _says(bound.words, _line(cut)))
+            yield _differs(bound.words, _line(cut), is_sure)
 
 
 def _line(cut: float) -> str:
@@ -93,7 +95,7 @@ def _beyond(card: Accounts, bound: Bound) -> Iterator[Remark]:
             is_sure = wrong[fact] == worked and bool(stems(fact.sort or fact.thing) & compared)
             side = holds(fact, *((None, bound.cut) if bound.is_floor else (bound.cut + 1, None)))
             how = f"it works {'only ' * (wrong[fact] == worked)}when {side}"
-            yield Remark("problem" if is_sure else "doubt", _says(bound.words, how))
+            yield _differs(bound.words, how, is_sure)
             return
 
 
@@ -103,9 +105,12 @@ def _wrong_extreme(card: Accounts) -> Iterator[Remark]:
         for rule in (rivals_rule(card, account) for account in card.all):
             if re.fullmatch(rf"(only )?when that rival has {opposite} ((?! and ).)*", rule):
                 is_named = stems(rule.partition(" the ")[2]) & card.finder.said - _VAGUE
-                yield Remark(
-                    "problem" if is_named else "doubt", _says(found[0][0], f"it reaches a rival {rule}")
-                )
+                yield _differs(found[0][0], f"it reaches a rival {rule}", bool(is_named))
+        behind = f"when a rival has {'more' if found[0][1] in ('most', 'highest') else 'fewer'} "
+        for account in card.all if found[0][0].startswith("with") else ():
+            rule = account.rules.when(mask({deed.who for deed in each} == {YOU} for each in account.outcomes))
+            if rule.startswith(behind):
+                yield _differs(found[0][0], f"it reaches its own player {rule}")
 
 
 def _other_sort(card: Accounts) -> Iterator[Remark]:
@@ -118,12 +123,12 @@ def _other_sort(card: Accounts) -> Iterator[Remark]:
             rule = account.rules.when(_worked(account))
             used = [each for each in peers - {""} if f" {each} card" in rule]
             if len(used) == 1 and not stems(used[0]) <= said and not _OTHERWISE.search(printed.text):
-                yield Remark("doubt", _says(named[0], f"it works {rule}"))
+                yield _differs(named[0], f"it works {rule}")
         opened = [at for p in card.card.telling for d in p.deeds if d.kind == "allows" for at in d.cards]
         kinds = Counter(card.wording.printed[at].kind for at in opened)
         for kind in sorted(peers) if len(named) == 1 else ():
             if kinds[kind] and kinds[named[0]] and not stems(kind) <= said:
-                yield Remark("doubt", _says(named[0], f"it lets a player choose {kind} cards too"))
+                yield _differs(named[0], f"it lets a player choose {kind} cards too")
 
 
 def _no_choice(card: Accounts) -> Iterator[Remark]:
@@ -131,8 +136,10 @@ def _no_choice(card: Accounts) -> Iterator[Remark]:
     plays = card.card.acting
     deeds = {deed.kind for play in plays for deed in (*play.own, *play.rest)}
     is_whole = not (card.card.seen.probes or card.card.seen.untried or deeds & {"ask", "state", "private"})
-    if (found := _MAY.search(card.card.printed.text)) and len(plays) >= FEWEST_ALIKE and is_whole:
-        yield Remark("doubt", _says(found[0], "nobody was ever asked"))
+    text, is_alone = card.card.printed.text, card.card.printed.is_read and not card.card.seen.is_recognised
+    found = _MAY.search(text) or (is_alone and not deeds & {"figure", "order"} and _AGAIN.search(text))
+    if found and len(plays) >= FEWEST_ALIKE and is_whole:
+        yield _differs(found[0], "nobody was ever asked")
 
 
 def _for_itself(card: Accounts) -> Iterator[Remark]:
@@ -142,10 +149,7 @@ def _for_itself(card: Accounts) -> Iterator[Remark]:
         own = [amount for at, amount in seen if at.about and at.about == at.card]
         if len(own) >= FEWEST_BEYOND and any(amount for at, amount in seen if at.about != at.card):
             if any(own) and (found := _OTHER.search(text)):
-                yield Remark(
-                    "doubt" if _OTHERWISE.search(text) else "problem",
-                    _says(found[0], "it adds to itself too"),
-                )
+                yield _differs(found[0], "it adds to itself too", not _OTHERWISE.search(text))
             else:
                 yield Remark("note", "It adds to itself too." if any(own) else "It never adds to itself.")
 
@@ -170,7 +174,7 @@ def _all_alike(card: Accounts, clause: str, is_rate: bool) -> Iterator[Remark]:
     is_sure = len(account.outcomes) >= 2 * FEWEST_ALIKE and account.kind != "probes"
     is_sure &= is_tried or bool(_ONLY_IF.search(card.card.printed.text))
     how = f"it did the same all {len(account.outcomes)} times, whatever the moment"
-    yield Remark("problem" if is_sure else "doubt", _says(clause, how))
+    yield _differs(clause, how, is_sure)
 
 
 def _regardless(account: Account, clause: str) -> Iterator[Remark]:
@@ -184,7 +188,7 @@ def _regardless(account: Account, clause: str) -> Iterator[Remark]:
         how = f"worked, {what} was {span(values[0], values[-1])}"
         is_idle = not account.varies and not re.search(r"\d", clause) and len(named) == 1
         if is_idle and _came_and_went(account.rules.values[fact]):
-            yield Remark("doubt", _says(clause, f"that made no difference: when it {how}"))
+            yield _differs(clause, f"that made no difference: when it {how}")
         else:
             yield Remark("note", f"When it {how}.")
 
@@ -219,5 +223,5 @@ def _came_and_went(values: Sequence[tuple[float, int]]) -> bool:
     return min(none, sum(at.bit_count() for _, at in values) - none) >= FEWEST_BEYOND
 
 
-def _says(words: str, how: str) -> str:
-    return f"says “{words}”, but {how}."
+def _differs(words: str, how: str, is_sure: bool = False) -> Remark:
+    return Remark("problem" if is_sure else "doubt", f"says “{words}”, but {how}.")

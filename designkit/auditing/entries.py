@@ -48,9 +48,8 @@ class Entries:
             title, count = account.title, len(account.all_plays or account.outcomes)
             prefix = "" if title == "When played" else f"{title[:1].lower()}{title[1:]}: "
             if account.kind == "plays" and (lines := self._played(card, account)):
-                yield Section(
-                    title, times(count, "play" if account.all_plays[0].occasion else "time"), lines, prefix
-                )
+                noun = "play" if account.all_plays[0].occasion else "time"
+                yield Section(title, times(count, noun), lines, prefix)
             elif account.kind == "added":
                 yield Section(title, times(count), self._explained(account, "it adds nothing"), prefix)
         yield from self._probed(card, by_kind.get("probes"))
@@ -71,9 +70,8 @@ class Entries:
         if idle and nothing:
             rule = account.rules.roughly_when(idle) if account.varies else ""
             is_told = len(lines) == 1 and lines[0].rule.startswith("when")
-            lines.append(
-                DeedLine(nothing, idle.bit_count() / len(account.outcomes), "otherwise" if is_told else rule)
-            )
+            share = idle.bit_count() / len(account.outcomes)
+            lines.append(DeedLine(nothing, share, "otherwise" if is_told else rule))
         return lines
 
     def _probed(self, card: Conduct, account: Account | None) -> Iterator[Section]:
@@ -107,9 +105,8 @@ class Entries:
         for count, seen in points.items():
             few = listed([span(each, each) for each in seen], link="or")
             told = few if len(seen) <= MOST_AMOUNTS else span(seen[0], seen[-1])
-            lines.append(
-                DeedLine(f"{copies(count)}: {told}", sum(w.copies == count for w in worths) / len(worths))
-            )
+            share = sum(worth.copies == count for worth in worths) / len(worths)
+            lines.append(DeedLine(f"{copies(count)}: {told}", share))
         return lines
 
     def remarks(self, accounts: Accounts) -> Iterator[Remark]:
@@ -164,7 +161,7 @@ class Entries:
         lines += [replace(line, share=line.share * len(account.plays) / len(plays)) for line in own]
         answers = Counter(answer for play in plays for answer in set(play.answered_by))
         lines += [
-            DeedLine(f"it is answered with {self._name(at)}", n / len(plays))
+            DeedLine(f"it is answered with {self._names([at])}", n / len(plays))
             for at, n in answers.most_common(2)
         ]
         if plays[0].answers is not None:
@@ -184,9 +181,8 @@ class Entries:
             for line in wording.lines(rest)
             if line.share >= usual or (not acts and line.what.startswith("your score"))
         ]
-        journeys = [
-            [replace(p.journey, on="this card", who=None, thing="")] if p.journey else [] for p in plays
-        ]
+        ends = [p.journey for p in plays if all(deed.kind != "end" for deed in p.own)]
+        journeys = [[replace(end, on="this card", who=None, thing="")] if end else [] for end in ends]
         return lines + wording.lines(journeys)
 
     def offers(self, accounts: Accounts) -> Iterator[str]:
@@ -238,14 +234,11 @@ class Entries:
 
     def probed(self, probe: Probe) -> Moment:
         lines = [f"    {self.wording.deed(deed)}" for deed in distinct(probe.deeds)]
-        opening = f"Seat {probe.seat} (“you”) has {self._name(probe.design)}. Because of it:"
+        opening = f"Seat {probe.seat} (“you”) has {self._names([probe.design])}. Because of it:"
         return Moment(f"Turn {probe.turn}", [opening, *lines[:MOST_TOLD]])
 
-    def _name(self, design: int) -> str:
-        return self.cards[design].printed.name
-
     def _names(self, designs: Sequence[int]) -> str:
-        return listed(list(dict.fromkeys(map(self._name, designs))), 8, "or")
+        return listed(list(dict.fromkeys(self.cards[at].printed.name for at in designs)), 8, "or")
 
 
 def _kind(deeds: Sequence[Deed]) -> frozenset[tuple[Deed, float]]:

@@ -173,7 +173,8 @@ def _rate(fact: Fact, points: Sequence[tuple[float, float]]) -> str:
                 line = [base + each * at for at, _ in steps]
                 limits = f", at most {most:g}" * (max(line) > most)
                 limits += f", at least {least:g}" * (min(line) < least != 0)
-                return _rate_words(fact, step, each, base) + limits
+                if len(points) > 2 + limits.count(",") or not base:  # any three points fit a bent line
+                    return _rate_words(fact, step, each, base) + limits
     return ""
 
 

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from designkit.auditing.claims import stems
 from designkit.auditing.deeds import YOU, Viewpoint
 from designkit.auditing.printed import PrintedCard
-from designkit.auditing.seen import Situation, Spot
+from designkit.auditing.seen import CardPlace, Situation
 from designkit.auditing.watching import slug
 from designkit.auditing.wording import DeedWording
 from designkit.engine import Observation
@@ -84,7 +84,7 @@ class FactFinder:
             facts |= self.of_card(situation, situation.about, "the card in question")
         return facts
 
-    def of_card(self, situation: Situation, spot: Spot, called: str) -> Facts:
+    def of_card(self, situation: Situation, spot: CardPlace, called: str) -> Facts:
         """Those of a card that may be picked or reached."""
         card = self.printed[situation.table.piles[spot.pile].cards[spot.position] or 0]
         facts = self._state(situation.table, spot, called)
@@ -147,7 +147,7 @@ class FactFinder:
                 facts[Fact("level", f"{{whose}} {name}" if place.seat else f"“{name}”", name)] = value
         return held
 
-    def _state(self, table: Observation, spot: Spot, called: str) -> Facts:
+    def _state(self, table: Observation, spot: CardPlace, called: str) -> Facts:
         """What the rules keep on a card."""
         facts: Facts = {}
         on = (*spot.pile.path, OnCard(table.piles[spot.pile].cards[spot.position], spot.position))
@@ -163,7 +163,7 @@ class FactFinder:
                     facts[Fact("level", f"{_whose(called)} {name}", name)] = value
         return facts
 
-    def _surroundings(self, table: Observation, spot: Spot) -> Facts:
+    def _surroundings(self, table: Observation, spot: CardPlace) -> Facts:
         """Piles that are kept in one list lie side by side."""
         pile, position = spot
         if not table.piles[pile].face_up or pile.name == "discard":

@@ -146,14 +146,8 @@ class Games:
         most = OTHER_USES if is_moved else PLAYS if printed.text and not printed.is_trusted else PLAIN_PLAYS
         card = self.seen.cards[design]
         if printed.text and card.runs and not is_moved and self._kept[design, occasion] < 3 * most:
-            most *= (
-                3
-                if printed.is_trusted
-                or is_optional(printed.text)
-                or is_conditional(printed.text)
-                or sum(play.acted for play in card.plays) < most / 3
-                else 1
-            )
+            is_varied = printed.is_trusted or is_optional(printed.text) or is_conditional(printed.text)
+            most *= 3 if is_varied or sum(play.acted for play in card.plays) < most / 3 else 1
         if self._kept[design, occasion] >= (most if self._kept_in_all < MOST_KEPT else OTHER_USES):
             if is_moved or not is_at_edge or self._kept[design, "edge"] >= EDGE_PLAYS:
                 return False
@@ -192,12 +186,9 @@ class Games:
 
         def end_turn() -> None:
             turn = len(self._answers) - 1
-            met.extend(
-                Candidate(
-                    turn, card, where, is_marked and is_conditional(self.printed[design_index(card)].text)
-                )
-                for (card, where), is_marked in watcher.met.items()
-            )
+            for (card, where), is_marked in watcher.met.items():
+                is_marked = is_marked and is_conditional(self.printed[design_index(card)].text)
+                met.append(Candidate(turn, card, where, is_marked))
             for (design, column), card in watcher.consulted.items():
                 seen.cards[design].read.add(column)
                 if self.effort.is_for_page and self._is_untested(design, column):

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from itertools import islice
 
 from designkit.auditing.deeds import Looked, Placed
-from designkit.auditing.seen import Situation, Spot
+from designkit.auditing.seen import CardPlace, Situation
 from designkit.engine import Card, Match, Observation, Pile, Player, Question, design_index, pile_of
 from designkit.engine.events import Event, Moved
 from designkit.engine.imagining.snapshot import hidden_values
@@ -53,10 +53,10 @@ def situation(match: Match, seat: int, card: Card | None = None, about: object =
 
 
 def _situation(walk: Walk, seat: int, card: Card | None, about: object = None) -> Situation:
-    def spot(thing: object) -> Spot | None:
+    def spot(thing: object) -> CardPlace | None:
         if not isinstance(thing, Card) or (pile := pile_of(thing)) is None or thing not in pile:
             return None
-        return Spot(walk.places[id(pile)], pile.index(thing)) if id(pile) in walk.places else None
+        return CardPlace(walk.places[id(pile)], pile.index(thing)) if id(pile) in walk.places else None
 
     table = Observation(None, walk.match.turns, walk.piles, walk.values, [], None, [])
     return Situation(table, seat, spot(card), spot(about))

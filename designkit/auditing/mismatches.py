@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import chain
 from math import gcd
 
-from designkit.auditing.claims import VERBS, Claim, claims, is_optional, names_rival, stems
+from designkit.auditing.claims import VERBS, Claim, claims, is_conditional, is_optional, names_rival, stems
 from designkit.auditing.conduct import Conduct, payment
 from designkit.auditing.deeds import YOU, Deed, ledger
 from designkit.auditing.nouns import Nouns, Sample
@@ -19,7 +19,8 @@ from designkit.auditing.worth import counted, wrong_worth
 
 _CANCELS = re.compile(r"(?i)(^|[.:]\s+|\bto\s+)(cancel|block|counter|negate)s?\b")
 BY_THE_WAY = 0.15  # of the turns that a card changed: so few may be its side effects
-_DESTINATION = re.compile(r"\b(?:to|into|onto) (the |your |their |)(\w+)")
+_DESTINATION = re.compile(r"(?:\b(?:to|into|onto) |^(?=trash|exile|banish|scrap))(the |your |their |)(\w+)")
+_SOURCE = re.compile(r"\bfrom (?:the |your |their |(?:\w+ )+?\w+['’]s )(\w+)")
 _THAT = re.compile(r"(?i)\bthat (\w+s(?: or \w+s)?)\b")
 _SETTING = re.compile(r"(?i)\b(to|set|reset|becomes?|is|are|have|has|now|exactly|max\w*)\b")
 
@@ -29,6 +30,7 @@ class Mismatches:
         self, cards: Sequence[Conduct], wording: DeedWording, figures: frozenset[str], piles: set[str]
     ) -> None:
         self.cards, self.wording, self.piles = cards, wording, piles
+        self._filled = {play.journey.to_thing for card in cards for play in card.plays if play.journey}
         self.claims = {
             design: claims(card.printed.text)
             for design, card in enumerate(cards)
@@ -85,22 +87,14 @@ class Mismatches:
             is_sure = not claim.is_unsure or usual > wanted or len(amounts) >= enough
             is_usual_case = claim.is_unsure and any(usual == each.amount for each in self.claims[design])
             is_indirect = not claim.nouns and not is_score and len(self.probed[design]) > 0
-            if (
-                is_sure
-                and not (is_usual_case or is_indirect)
-                and (self.nouns.is_known(claim) or len({e.thing for s in entries for e in s}) <= 2)
-            ):
+            is_clear = self.nouns.is_known(claim) or len({e.thing for s in entries for e in s}) <= 2
+            if is_sure and is_clear and not (is_usual_case or is_indirect):
                 return "number", f"{says} it was never {wanted:g}. {self._mostly(design)}"
             return None
         is_rate = claim.varies and len(self.claims[design]) == 1 and not card.printed.numbers and is_score
         steps = {int(each) for its in amounts for each in its}
-        if (
-            is_rate
-            and len(steps) > 1
-            and (step := gcd(*steps)) in steps
-            and step > wanted > 1
-            and step % wanted
-        ):
+        step = gcd(*steps)
+        if is_rate and len(steps) > 1 and step in steps and step > wanted > 1 and step % wanted:
             return "number", f"{says} it always came in steps of {step}."
         alike = [c.amount or 0 for c in self.claims[design] if self.nouns.noun(c) == self.nouns.noun(claim)]
         more = sum(max(each) > (sum(alike) if claim.sign else max(alike)) for each in amounts)
@@ -144,16 +138,11 @@ class Mismatches:
             for entry in sample
             if entry.kind != "score" and not any(self.nouns.entries(other, [entry]) for other in others)
         ]
-        astray = [
-            entry for entry in self.nouns.entries(claim, unclaimed, anyhow=True) if entry.who is not None
-        ]
-        if len(astray) < max(FEWEST_SEEN, BY_THE_WAY * len(samples)) and not self._had_its_chance(
-            design, claim
-        ):
+        astray = [each for each in self.nouns.entries(claim, unclaimed, anyhow=True) if each.who is not None]
+        is_astray = len(astray) >= max(FEWEST_SEEN, BY_THE_WAY * len(samples))
+        if not is_astray and not self._had_its_chance(design, claim):
             return None
-        is_other = (
-            sum(entry.who is not None for entry in unclaimed) >= FEWEST_SEEN and claim.amount is not None
-        )
+        is_other = claim.amount is not None and sum(e.who is not None for e in unclaimed) >= FEWEST_SEEN
         text = f"{says} that never happened. {self._mostly(design)}".strip()
         return "number" if is_other else "no-effect", text
 
@@ -236,17 +225,24 @@ class Mismatches:
             yield "no-effect", f"{says} the cards that it answered did their work all the same."
 
     def _wrong_pile(self, says: str, text: str, acting: Sequence[Play]) -> Iterator[tuple[str, str]]:
-        """A word after "to" may hold a pile's name, as "Spaceship" holds `ship`."""
+        """A word after "to" or "from" may hold a pile's name, as "Spaceship" holds `ship`."""
         deeds = _changes(acting)
         if len(acting) < FEWEST_PLAYS or any(deed.kind != "move" for deed in deeds) or is_optional(text):
             return
+        sources = {deed.thing for deed in (*deeds, *(play.journey for play in acting)) if deed}
+        for word in _SOURCE.findall(text.lower()) if not is_conditional(text) else ():
+            if self._piles_in(word) & self._filled and not self._piles_in(word) & sources:
+                yield "number", f"{says} no card came from there. {self._mostly(acting[0].design)}"
         deeds += [play.journey for play in acting if play.journey and play.journey.to_thing != "discard pile"]
         for whose, word in _DESTINATION.findall(text.lower()):
-            piles = {pile for pile in self.piles if len(pile) > 3 and pile.removesuffix(" pile") in word}
+            piles = self._piles_in(word)
             ends = [deed for deed in deeds if deed.to_thing in piles]
             is_own_way = "discard" in word and re.search(r"(?i)\bthis( card)? (in)?to", text)
             if piles and not is_own_way and not any(whose != "your " or not deed.to_who for deed in ends):
                 yield "number", f"{says} no card went there. {self._mostly(acting[0].design)}"
+
+    def _piles_in(self, word: str) -> set[str]:
+        return {pile for pile in self.piles if len(pile) > 3 and pile.removesuffix(" pile") in word}
 
     def _not_added(self, says: str, design: int, acting: Sequence[Play]) -> Iterator[tuple[str, str]]:
         """The figure is set to the amount, though other cards take it higher."""

@@ -126,10 +126,8 @@ def _sight(tables: Sequence[Observation], view: Viewpoint) -> Iterator[tuple[str
 
     for table in tables:
         for place, pile in table.piles.items():
-            if any(each.piles[place].cards for each in tables if place in each.piles) or place.name not in (
-                "deck",
-                "hand",
-            ):
+            is_used = any(each.piles[place].cards for each in tables if place in each.piles)
+            if is_used or place.name not in ("deck", "hand"):
                 groups[EVERYONE if pile.face_up else YOU if pile.owner else None][name(place)] = None
         for place, value in table.values.items():
             if not isinstance(value, Place | SeenCard | None):

@@ -208,9 +208,9 @@ class Plays:
                 self.seen.playing.add(act.play.occasion)
         span = Stretch(act, is_own, True, frame)
         self._open(span)
-        has_private = self.has_private and not self.printed[act.play.design].is_trusted
-        unseen = unseen_state(self.match, has_private) if act.is_kept and is_own else None
         printed = self.printed[act.play.design]
+        has_private = self.has_private and not printed.is_trusted
+        unseen = unseen_state(self.match, has_private) if act.is_kept and is_own else None
         is_followed = act.is_kept and is_own and not printed.is_trusted
         try:
             with self.follower.around(act.play, printed.text) if is_followed else nullcontext():
@@ -227,9 +227,8 @@ class Plays:
                 self._close()
             if unseen:
                 order, private = unseen_state(self.match, has_private)
-                act.notes += [Deed("order")] * (order != unseen[0]) + [Deed("private")] * (
-                    private != unseen[1]
-                )
+                act.notes += [Deed("order")] * (order != unseen[0])
+                act.notes += [Deed("private")] * (private != unseen[1])
             if outer and outer.act is not act:
                 self._report_to(outer, span)
 

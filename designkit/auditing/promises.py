@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from designkit.auditing.claims import stems
 from designkit.auditing.conduct import Conduct
 from designkit.auditing.deeds import YOU, Deed
 from designkit.auditing.problems import FEWEST_PLAYS, FEWEST_SEEN
@@ -21,6 +22,7 @@ _THEY_CHOOSE = re.compile(
     r"\btheir (own )?choice\b|\b(opponent|rival|other player|another player|they) (must )?chooses?\b"
 )
 _SEVERAL = re.compile(r"[.;]\s+\w|\b(if|unless|may|then|and)\b(?! discard)")
+_LATER = re.compile(r"(at the (start|beginning) of|whenever|when this (\w+ )?(dies|is destroyed))\b[^.]*\.?")
 _YOU_WIN = re.compile(r"\byou win( the game)?[.!]?$")
 
 
@@ -31,12 +33,21 @@ def broken_promises(card: Conduct) -> Iterator[str]:
         yield from _wrong_side(text, plays)
         yield from _wrong_way(text, plays)
         yield from _wrong_chooser(text, plays)
+        if _LATER.fullmatch(text) and not card.telling and all(_is_at_once(text, play) for play in plays):
+            yield "it did that at once when it was played, and never later"
     winners = Counter(deed.value for play in plays for deed in play.own if deed.kind == "end")
     if _YOU_WIN.search(text) and winners.total() >= FEWEST_SEEN and not winners["you win"]:
         yield "its player never won when it ended the game"
     endings = Counter(play.wore_off for play in plays)
     if endings[False] >= FEWEST_SEEN and not endings[True]:
         yield "that never wore off"
+
+
+def _is_at_once(text: str, play: Play) -> bool:
+    deeds = [deed for deed in play.own if deed.is_effect and not deed.on]
+    is_named = all(d.thing == "deck" or (d.kind == "figure" and stems(d.thing) <= stems(text)) for d in deeds)
+    is_played = play.occasion and play.answers is None and play.journey and play.journey.thing == "hand"
+    return bool(deeds and is_named and is_played)
 
 
 def _wrong_side(text: str, plays: Sequence[Play]) -> Iterator[str]:

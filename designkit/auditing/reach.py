@@ -9,7 +9,7 @@ from designkit.auditing.claims import stems
 from designkit.auditing.deeds import YOU
 from designkit.auditing.explaining import mask, span
 from designkit.auditing.facts import Facts
-from designkit.auditing.seen import Play, Situation, Spot
+from designkit.auditing.seen import CardPlace, Play, Situation
 from designkit.auditing.wording import listed, times
 from designkit.engine.places import Place, Seat, SeenCard
 
@@ -91,7 +91,7 @@ def _cards(card: Accounts, seen: Sequence[Reached]) -> Iterator[str]:
             who, name = card.finder.pile(place, moment.seat)
             names[card.wording.pile(who and 1, name)] = None
             lying = moment.table.piles[place].cards if place in moment.table.piles else []
-            for spot in (Spot(place, at) for at in range(len(lying))):
+            for spot in (CardPlace(place, at) for at in range(len(lying))):
                 design = lying[spot.position]
                 is_unclear = lying.count(design) > 1 and (design == card.design or design not in designs)
                 is_played = spot == moment.card and name in ("hand", "discard pile")

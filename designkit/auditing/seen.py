@@ -17,7 +17,7 @@ class Occasion(NamedTuple):
     label: str = ""
 
 
-class Spot(NamedTuple):
+class CardPlace(NamedTuple):
     pile: Place
     position: int
 
@@ -27,8 +27,8 @@ class Situation(NamedTuple):
 
     table: Observation
     seat: int  # of the card's player
-    card: Spot | None
-    about: Spot | None = None  # another card, that its bonus may be for
+    card: CardPlace | None
+    about: CardPlace | None = None  # another card, that its bonus may be for
 
 
 @dataclass(eq=False)

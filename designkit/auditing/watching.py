@@ -117,11 +117,8 @@ class Watcher:
         design, match = design_index(card), plays.match
         kind, of_amount = (design, moment, about is card), (design, moment, amount, None)
         is_rare = self._added[of_amount] < RARE_ADDED
-        limits = {
-            kind: MOST_ADDED * (1 + is_rare),
-            (kind, plays.game): ADDED_A_GAME,
-            (kind, plays.game, match.turns // 4): 1,
-        }
+        in_game = kind, plays.game, amount if is_rare else None  # large amounts come late in a game
+        limits = {kind: MOST_ADDED * (1 + is_rare), in_game: ADDED_A_GAME, (in_game, match.turns // 4): 1}
         if all(self._added[key] < most for key, most in limits.items()):
             self._added[of_amount] += 1
             self._added.update(limits.keys())

@@ -71,7 +71,8 @@ class DeedWording:
                 if shape.on == "a card" and len(seen) > len(dict(seen)):
                     text = text.replace(" on one of ", " on one or more of ")
                 rule = rate or (rules.when(sum(1 << at for at in among)) if rules else "")
-                lines.append(DeedLine(text, len(among) / len(samples), rule))
+                is_circular = shape.kind == "ask" and "the answer" in rule
+                lines.append(DeedLine(text, len(among) / len(samples), "" if is_circular else rule))
         return lines
 
     def _amounts(

@@ -117,6 +117,62 @@ def test_a_number_that_is_never_read_is_named_under_a_card_without_text():
     assert "No rule asks for its type, “Animal”" in entries["Pig"]
 
 
+TOKEN_CARDS = """
+name,count,type,cost,text
+Hut,8,Building,2,
+Mason,4,Building,0,Your Buildings cost 2 less.
+Nest,6,Deed,2,Hatch two Chicks.
+Fox,6,Deed,2,Eat a Chick.
+Rain,4,Deed,0,Wet all that you have built.
+"""
+TOKEN_RULES = """
+from types import SimpleNamespace
+from designkit import Game, Pile
+
+
+class Yard(Game):
+    def setup(self):
+        self.shuffle(self.deck)
+        self.deal(3)
+        for player in self.players:
+            player.yard, player.chicks = Pile(face_up=True), []
+
+    def turn(self, player):
+        if not self.deck:
+            self.end("deck empty")
+        self.draw(player)
+        purse = self.roll(2) + 2 * len(player.yard.where(name="Mason"))
+        if card := player.choose("Play a card", [None, *(c for c in player.hand if c.cost <= purse)]):
+            card.move(player.yard if card.type == "Building" else self.discard)
+            card.wet = 0
+            if card.name == "Nest":
+                player.chicks += [SimpleNamespace(name="Chick", size=1, age=1) for _ in range(2)]
+            elif card.name == "Fox":
+                del player.chicks[-1:]
+            elif card.name == "Rain":
+                for building in player.yard:
+                    building.wet += 1
+
+    def score(self, player):
+        return len(player.chicks)
+"""
+
+
+def test_tokens_that_come_and_go_a_sweep_and_a_discount_for_too_many():
+    _, entries = audited(TOKEN_RULES, TOKEN_CARDS)
+    assert "your chicks: 2 more" in entries["Nest"] and "size" not in entries["Nest"]
+    assert "your chicks: 1 fewer" in entries["Fox"]
+    assert "wet on one or more of your cards +1" in entries["Rain"]
+    assert "it lets a player choose Deed cards too" in entries["Mason"]
+
+
+def test_three_points_make_no_rate_with_a_limit():
+    berries = Fact("count", "card{s} in your basket", "basket")
+    rules = LearntRules([{berries: 1 + at % 3} for at in range(60)], lambda _: NAMED, {})
+    assert rules.how_much([1, 3, 6] * 20) == ""
+    assert rules.how_much([1, 3, 5] * 20) == "that is 2 for each card in your basket, less 1"
+
+
 @pytest.mark.parametrize("share", [0.1, 0.5])
 def test_chance_is_seldom_given_a_rule(share):
     luck, ruled = Random(0), 0

@@ -41,6 +41,8 @@ Barter,3,Trick,,Swap hands with another player.
 Alms,3,Trick,,The player with the fewest coins gains 3 coins.
 Hen,3,Bird,,"At the start of your turn, gain 2 coins."
 Wolf,3,Trick,,Destroy an enemy Beast with 2 or less Power.
+Nettle,3,Trick,,Choose a player. They wake up sore.
+Flood,3,Trick,,Everyone discards a Beast from their pen.
 """
 TRICK_RULES = """
     def begin(self, player):
@@ -73,6 +75,12 @@ TRICK_RULES = """
             min(self.players, key=lambda each: each.coins).coins += 3
         elif card.name == "Wolf" and (prey := [beast for beast in theirs if beast.power <= 2]):
             player.choose("Eat", prey).move(self.discard)
+        elif card.name == "Nettle":
+            player.choose("Sting", [rival]).sore = self.roll(99)
+        elif card.name == "Flood":
+            for each in self.players:
+                for beast in each.pen.where(type="Beast")[:1]:
+                    beast.move(self.discard)
         # more
 
     def score(self, player):
@@ -85,7 +93,9 @@ TRICK_SLIPS = [
     ("Whistle", "[0].move(rival.hand)", "[0].move(player.hand)", "the hand of whoever played it"),
     ("Lasso", "[-1].move(player.pen)", "[-1].move(player.hand)", "to its player’s hand"),
     ("Barter", "give(held,", "give(list(rival.hand),", "both hands"),
-    ("Alms", "min(self", "max(self", "whoever had the most"),
+    ("Alms", "min(self", "max(self", "its own player when a rival has fewer coins"),
+    ("Nettle", 'player.choose("Sting", [rival]).sore', "player.sore", "only ever touched its own player"),
+    ("Flood", "each.pen.where", "each.hand.where", "no card came from there"),
     ("Hen", 'player.coins += 2 * len(player.pen.where(name="Hen"))', "", "never later"),
     ("Hen", "# more", 'elif card.name == "Hen":\n            player.coins += 2', "never later"),
 ]
@@ -139,6 +149,7 @@ Broom,3,Trick,Trash a card from your hand.
 Crook,3,Trick,Gain 1 coin for each Lamb that you have.
 Stew,3,Trick,Destroy one of your Rams. Gain 4 coins.
 Well,3,Building,"Stays in play. At dawn, gain 1 coin."
+Encore,3,Trick,Draw a card and play another card.
 """
 EFFECT_RULES = """
     def setup(self, first=setup):
@@ -196,17 +207,29 @@ EFFECT_RULES = """
     @effect("Well", "Stays in play. At dawn, gain {n} coin.", on="dawn")
     def well(self, player, n):
         player.coins += n
+
+    @effect("Encore", "Draw a card and play another card.")
+    def encore(self, player):
+        self.draw(player)
+        self.play_one(player, cards=player.hand.where(type="Beast"), to=player.pen)
 """
 EFFECT_SLIPS = [
+    (
+        "Encore",
+        'self.play_one(player, cards=player.hand.where(type="Beast"), to=player.pen)',
+        "",
+        "ever asked",
+    ),
     ("Fence", "+= n  # fence", "= n", "it set shield to 2"),
     ("Gust", "self.random.choice(hand)", "hand[0]", "chance never decided"),
     ("Toll", "player.opponent.choose(", "player.choose(", "the rival was never asked"),
-    ("Feast", ", when=lambda _, player: player.pen", "", "whenever it was held"),
-    ("Broom", "move(self.trash)", "move(self.discard)", "never to the trash"),
-    ("Crook", 'name="Lamb"', 'name="Ram"', "look for “Ram”, and not “Lamb”"),
+    ("Feast", ", when=lambda _, player: player.pen", "", "it did the same all"),
+    ("Broom", "move(self.trash)", "move(self.discard)", "no card went there"),
+    ("Crook", 'name="Lamb"', 'name="Ram"', "at least 1 Ram card"),
     ("Stew", 'player.pen.where(name="Ram")[0].move(self.discard)', "", "Destroy one of your Rams"),
     ("Well", 'card.type == "Trick"', 'card.type != "Beast"', ""),
 ]
+DOUBTED = {"Alms", "Crook", "Encore"}  # worth a look, since the games cannot prove them
 GAMES = {
     "tricks": (TRICKS, TRICK_RULES, TRICK_SLIPS),
     "sets": (SETS, SET_RULES, SET_SLIPS),
@@ -262,9 +285,11 @@ def entry(result, name):
 @pytest.mark.parametrize("game", GAMES)
 def test_right_rules_have_no_problem_and_each_slip_is_named(game):
     cards, rules, slips = GAMES[game]
-    assert audit(cards, rules)["problems"] == []
-    found = {each["subject"]: each["text"] for each in audit(cards, rules, slips)["problems"]}
-    assert set(found) == {name for name, *_ in slips}
+    right, wrong = audit(cards, rules), audit(cards, rules, slips)
+    assert right["problems"] == [] and not any(card["doubts"] for card in right["cards"])
+    found = {each["subject"]: each["text"] for each in wrong["problems"]}
+    assert set(found) == {name for name, *_ in slips} - DOUBTED
+    found |= {name: " ".join(entry(wrong, name)["doubts"]) for name, *_ in slips if name in DOUBTED}
     for name, _, _, words in slips:
         assert words in found[name]
 
@@ -312,5 +337,6 @@ def test_the_number_of_the_round_is_no_leak():
 
 def test_an_entry_shows_a_bound_that_was_never_met():
     result = audit(TRICKS, TRICK_RULES.replace("power <= 2", "power < 2"))
-    did = [each["what"] for each in entry(result, "Wolf")["did"]]
-    assert "the cards that it moves have a printed power of 1, and never 2" in did
+    notes = entry(result, "Wolf")["notes"]
+    assert any("“Eat” offers" in note and "printed power is 1" in note for note in notes)
+    assert not any("power is 1 or more" in note for note in notes)
