@@ -35,9 +35,8 @@ def cell_notes(card: Conduct, cards: Sequence[Conduct], words: Collection[str]) 
         known = {each.printed.groups.get(column, "") for each in cards if each.printed.count}
         known = {each for each in known if any(stems(word) and stems(word) <= stems(each) for word in words)}
         if known and group and group not in known and not card.printed.text:
-            yield Remark(
-                "note", f"No rule asks for its {column}, “{group}”, though they ask for “{min(known)}”."
-            )
+            text = f"No rule asks for its {column}, “{group}”, though they ask for “{min(known)}”."
+            yield Remark("note", text)
 
 
 def unread_numbers(cards: Sequence[Conduct], figures: Collection[str]) -> Iterator[RulesProblem]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from designkit.auditing.accounts import PLACING, Account, Accounts, Remark
 from designkit.auditing.claims import CONDITIONAL, RATE, is_conditional, stems
-from designkit.auditing.deeds import YOU
+from designkit.auditing.deeds import YOU, Deed
 from designkit.auditing.explaining import holds, mask, span
 from designkit.auditing.facts import Fact
 from designkit.auditing.reach import rivals_rule
@@ -83,9 +83,10 @@ def _beyond(card: Accounts, bound: Bound) -> Iterator[Remark]:
     """It works on the wrong side of its bound, whichever of the facts of that name is meant."""
     text, compared = card.card.printed.text, stems(card.card.seen.cuts.get(bound.cut, ""))
     is_mine = "you" in bound.near or "your" in bound.near
+    columns = stems(" ".join(column for each in card.wording.printed for column in each.cells)) & bound.near
     for account in card.all if not _OTHERWISE.search(text) else ():
         worked, wrong = _worked(account), {}
-        for fact in _named(account, bound.near):
+        for fact in _named(account, columns or bound.near):
             if fact.kind != "flag" and not (is_mine and "rival" in fact.words):
                 values = account.rules.values[fact]
                 wrong[fact] = worked & sum(at for n, at in values if (n > bound.cut) != bound.is_floor)
@@ -126,15 +127,16 @@ def _other_sort(card: Accounts) -> Iterator[Remark]:
                 yield _differs(named[0], f"it works {rule}")
         opened = [at for p in card.card.telling for d in p.deeds if d.kind == "allows" for at in d.cards]
         kinds = Counter(card.wording.printed[at].kind for at in opened)
-        for kind in sorted(peers) if len(named) == 1 else ():
-            if kinds[kind] and kinds[named[0]] and not stems(kind) <= said:
+        for kind in sorted(kinds) if len(named) == 1 and kinds[named[0]] else ():
+            if not stems(kind) <= said:
                 yield _differs(named[0], f"it lets a player choose {kind} cards too")
 
 
 def _no_choice(card: Accounts) -> Iterator[Remark]:
     """A card that lasts may give its choice later."""
     plays = card.card.acting
-    deeds = {deed.kind for play in plays for deed in (*play.own, *play.rest)}
+    menus = {Deed("ask", YOU, play.occasion.question) for play in plays if play.occasion}
+    deeds = {deed.kind for play in plays for deed in (*play.own, *set(play.rest) - menus)}
     is_whole = not (card.card.seen.probes or card.card.seen.untried or deeds & {"ask", "state", "private"})
     text, is_alone = card.card.printed.text, card.card.printed.is_read and not card.card.seen.is_recognised
     found = _MAY.search(text) or (is_alone and not deeds & {"figure", "order"} and _AGAIN.search(text))

@@ -202,11 +202,8 @@ class DeedWording:
     def pile(self, who: int | None, pile: str) -> str:
         if pile == NO_PILE:
             return "no pile"
-        return (
-            pile
-            if pile == "a pile"
-            else f"{self.whose(who)} {'cards in play' if pile == 'in play' else pile}"
-        )
+        name = "cards in play" if pile == "in play" else pile
+        return pile if pile == "a pile" else f"{self.whose(who)} {name}"
 
     def reset(self, deed: Deed, level: float) -> str:
         """For a figure or a pile that always comes to the same."""
@@ -217,7 +214,6 @@ class DeedWording:
         if deed.on == "this card":
             return f"its {deed.thing}"
         if deed.on:
-            return (
-                f"{deed.thing} on {'a card' if deed.who is None else f'one of {self.whose(deed.who)} cards'}"
-            )
+            holder = "a card" if deed.who is None else f"one of {self.whose(deed.who)} cards"
+            return f"{deed.thing} on {holder}"
         return f"“{deed.thing}”" if deed.who is None else f"{self.whose(deed.who)} {deed.thing}"

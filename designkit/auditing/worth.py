@@ -76,9 +76,8 @@ def wrong_worth(design: int, printed: Sequence[PrintedCard], worths: Sequence[Wo
         if len(group) >= FEWEST_ALIKE and not is_kept:
             worth, due = min(group, key=lambda each: abs(each[0].points - each[1]))
             pile = listed([f"{n} {printed[at].name}" for at, n in Counter(worth.beside).items()], 8)
-            return (
-                f"{copies(worth.copies)} scored {worth.points:g}, and not {due:g}, for a player with {pile}"
-            )
+            how = f"{copies(worth.copies)} scored {worth.points:g}, and not {due:g}"
+            return f"{how}, for a player with {pile}"
     return ""
 
 
