@@ -242,7 +242,7 @@ class Mismatches:
                 yield "number", f"{says} no card went there. {self._mostly(acting[0].design)}"
 
     def _piles_in(self, word: str) -> set[str]:
-        return {pile for pile in self.piles if len(pile) > 3 and pile.removesuffix(" pile") in word}
+        return {p for p in self.piles if p == word or (len(p) > 3 and p.removesuffix(" pile") in word)}
 
     def _not_added(self, says: str, design: int, acting: Sequence[Play]) -> Iterator[tuple[str, str]]:
         """The figure is set to the amount, though other cards take it higher."""

@@ -190,9 +190,9 @@ def lost_cards(cards: Sequence[Conduct], seen: Seen) -> Iterator[RulesProblem]:
         text = f"Cards were left in no pile, and so dropped out of the game: {listed(names, 12)}."
         yield RulesProblem("lost-card", names[0], text, remedy, tuple(victims))
     for culprit, its in victims.items() if len(victims) <= MOST_NAMED else ():
-        card, others = cards[culprit].printed, [cards[at].printed.name for at in its if at != culprit]
+        printed, others = cards[culprit].printed, [cards[at].printed.name for at in its if at != culprit]
         what = f"left {listed(others, 4, 'or')} in no pile" if others else "was left in no pile"
-        yield card_problem(card, "lost-card", f"{what}, so the card dropped out of the game.", remedy)
+        yield card_problem(printed, "lost-card", f"{what}, so the card dropped out of the game.", remedy)
     if doubled := [at for at, card in enumerate(cards) if card.seen.doubled]:
         names = [cards[at].printed.name for at in doubled]
         text = f"One copy of {listed(names, 6, 'or')} lay in two places at once."
