@@ -107,10 +107,11 @@ def _wrong_extreme(card: Accounts) -> Iterator[Remark]:
             if re.fullmatch(rf"(only )?when that rival has {opposite} ((?! and ).)*", rule):
                 is_named = stems(rule.partition(" the ")[2]) & card.finder.said - _VAGUE
                 yield _differs(found[0][0], f"it reaches a rival {rule}", bool(is_named))
-        behind = f"when a rival has {'more' if found[0][1] in ('most', 'highest') else 'fewer'} "
+        wrong, right = ("more", "fewer") if found[0][1] in ("most", "highest") else ("fewer", "more")
         for account in card.all if found[0][0].startswith("with") else ():
-            rule = account.rules.when(mask({deed.who for deed in each} == {YOU} for each in account.outcomes))
-            if rule.startswith(behind):
+            own = mask({deed.who for deed in each} == {YOU} for each in account.outcomes)
+            rule = account.rules.roughly_when(own)
+            if re.match(rf"(always )?when a rival has {wrong} |(only )?when no rival has {right} ", rule):
                 yield _differs(found[0][0], f"it reaches its own player {rule}")
 
 

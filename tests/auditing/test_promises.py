@@ -93,7 +93,7 @@ TRICK_SLIPS = [
     ("Whistle", "[0].move(rival.hand)", "[0].move(player.hand)", "the hand of whoever played it"),
     ("Lasso", "[-1].move(player.pen)", "[-1].move(player.hand)", "to its player’s hand"),
     ("Barter", "give(held,", "give(list(rival.hand),", "both hands"),
-    ("Alms", "min(self", "max(self", "its own player when a rival has fewer coins"),
+    ("Alms", "min(self", "max(self", "it reaches its own player"),
     ("Nettle", 'player.choose("Sting", [rival]).sore', "player.sore", "only ever touched its own player"),
     ("Flood", "each.pen.where", "each.hand.where", "no card came from there"),
     ("Hen", 'player.coins += 2 * len(player.pen.where(name="Hen"))', "", "never later"),
