@@ -9,6 +9,7 @@ from designkit.engine.match import Match
 from designkit.engine.observation import ENGINE_NAMES, Walk
 from designkit.engine.pile import Pile
 from designkit.engine.places import Place, Seat
+from designkit.engine.visible_scores import no_defaults, visible_scores
 
 ALWAYS_OPEN = frozenset({"eliminated", "last_turns_left"})  # the engine announces both
 
@@ -57,11 +58,29 @@ class Discretion:
                 del walk.places[key]
         self._of_piles = {*map(_root, walk.piles)} - {_root(place) for place in hidden if not place.on}
 
+    def scores(self, assigned: Collection[str], seat: int | None) -> list[float | None]:
+        """As `visible_scores`, and None too where `score` asks for an attribute that is not shown.
+
+        `assigned` are those that the rules may set, since even that a rival lacks one is a secret.
+        """
+        match = self._match
+        own = [each for each in match.players if each.seat == self._seat]
+        others = [match.game, *(each for each in match.players if each not in own), *match.spec.cards]
+        holders = [match.game, *match.players, *match.spec.with_state]
+        names = {*assigned, *(name for each in holders for name in vars(each))}
+        columns = {name for card in match.spec.with_state for name in card._printed}
+        private = {name for name in names if name[0] == "_"}
+        hidden = names - self._known() - columns.difference(assigned)
+        with self.without_secrets(), no_defaults(others, hidden), no_defaults(own, private):
+            return visible_scores(match, seat)
+
+    def _known(self) -> set[str]:
+        return self._shown | ENGINE_NAMES | set(getattr(self._match.game, "_bookkeeping", ()))
+
     @contextmanager
     def without_secrets(self) -> Iterator[None]:
         """Within, the game lacks the attributes that were secret at the last `censor`."""
-        match = self._match
-        known = self._shown | ENGINE_NAMES | set(getattr(match.game, "_bookkeeping", ()))
+        match, known = self._match, self._known()
         rivals = {(Seat(each.seat),): each for each in match.players if each.seat != self._seat}
         secrets = [
             (vars(holder), name)

@@ -43,6 +43,7 @@ class Log:
     Seat None sees everything. A seat gets no other seat's answer, and no chance but `roll`: it learns of them
     by what they change. Nor does it look at the table then, so their number leaves no trace either.
     With `shown`, a seat sees no other attributes than those and its own.
+    `assigned` then names all that the rules may set.
     """
 
     def __init__(
@@ -51,7 +52,9 @@ class Log:
         seat: int | None = None,
         with_scores: bool = False,
         shown: Collection[str] | None = None,
+        assigned: Collection[str] = (),
     ) -> None:
+        self._assigned = assigned
         self._discretion = None if seat is None or shown is None else Discretion(match, seat, shown)
         self._match, self._seat, self._with_scores = match, seat, with_scores
         self._events: list[Event] = []
@@ -86,6 +89,12 @@ class Log:
     def without_secrets(self) -> AbstractContextManager[None]:
         """Within, the game lacks the attributes that are not shown to this seat."""
         return self._discretion.without_secrets() if self._discretion else nullcontext()
+
+    def scores_with_cards_of(self, seat: int | None) -> list[float | None]:
+        """From the attributes that this log's seat sees, and the cards that `seat` does."""
+        if self._discretion:
+            return self._discretion.scores(self._assigned, seat)
+        return visible_scores(self._match, seat)
 
     # What the engine tells every log
 
@@ -215,8 +224,7 @@ class Log:
     def _look_at_scores(self) -> None:
         before = self.scores
         if self._with_scores:
-            with self.without_secrets():
-                self.scores = visible_scores(self._match, self._seat)
+            self.scores = self.scores_with_cards_of(self._seat)
         for seat, (old, new) in enumerate(zip(before, self.scores, strict=True), 1):
             if new is not None and new != old:
                 self._add(Changed(ROOT[Seat(seat)]["score"], old, new))

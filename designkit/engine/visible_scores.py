@@ -1,7 +1,9 @@
 """The scores of a game in play, as far as one seat can work them out."""
 
-from collections.abc import Iterator
+import inspect
+from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import lru_cache
 from typing import Any, NoReturn
 
 from designkit.engine.card import Card
@@ -23,6 +25,39 @@ class _CoveredCard:
         raise _Peeked
 
     __getattr__ = __getitem__ = __eq__ = __hash__ = _refuse
+
+
+class _Unknown:
+    """Stands for an attribute that an object lacks, and that may only have been taken away."""
+
+    def __get__(self, holder: object, owner: type) -> NoReturn:
+        raise _Peeked
+
+
+def _missing_column(card: Card, name: str) -> NoReturn:
+    raise AttributeError(name) if vars(card) else _Peeked
+
+
+@lru_cache(maxsize=64)
+def _guarded(kind: type, names: frozenset[str]) -> type:
+    methods = {name for name in names if hasattr(inspect.getattr_static(kind, name, None), "__get__")}
+    members: dict[str, Any] = dict.fromkeys(names - methods - {"hand"}, _Unknown())
+    if kind is Card:
+        members["__getattr__"] = _missing_column
+    return type(kind.__name__, (kind,), {"__slots__": (), **members})
+
+
+@contextmanager
+def no_defaults(holders: Collection[object], names: Collection[str]) -> Iterator[None]:
+    """Within, a score that looks in vain for one of these attributes is unknown, whatever its default."""
+    kinds, guarded = [type(holder) for holder in holders], frozenset(names)
+    try:
+        for holder, kind in zip(holders, kinds, strict=True):
+            object.__setattr__(holder, "__class__", _guarded(kind, guarded))
+        yield
+    finally:
+        for holder, kind in zip(holders, kinds, strict=True):
+            object.__setattr__(holder, "__class__", kind)
 
 
 def visible_scores(match: Match, seat: int | None) -> list[float | None]:

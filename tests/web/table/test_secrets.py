@@ -250,3 +250,46 @@ def test_a_running_score_is_shown_only_if_the_seat_could_work_it_out(score, expe
     before = visible_scores(match, None)
     assert visible_scores(match, 1) == expected
     assert visible_scores(match, None) == before and None not in before
+
+
+@pytest.mark.parametrize(
+    ("score", "expected"),
+    [
+        ('getattr(player, "spy", 0)', [0, None, None]),  # only seat 2 has it, which must not show either
+        ('int(hasattr(player, "spy"))', [0, None, None]),
+        ('getattr(player, "_bid", 0)', [None] * 3),
+        ("int(player.side is None)", [0, None, None]),
+        ("self.bonus", [None] * 3),
+        ('getattr(self.discard.top, "curse", 0)', [None] * 3),
+        ('getattr(player.favourite, "value", 0)', [4, None, None]),
+        ('self.base + player.life + getattr(self.discard.top, "no_column", 0)', [12] * 3),
+    ],
+)
+def test_a_default_never_stands_in_for_a_hidden_attribute_in_a_score(score, expected):
+    from designkit import Game
+    from designkit.engine import CardDesign, GameSpec, ResumableGame
+    from designkit.engine.log import Log
+
+    class Rules(Game):
+        base, bonus = 3, 0
+
+        def setup(self):
+            self.deal(1)
+            self.deck.top.move(self.discard)
+            self.bonus = self.discard.top.curse = self.players[1].spy = 5
+            for player in self.players:
+                player.favourite, player._bid, player.side, player.life = player.hand[0], 7, "red", 9
+
+        def turn(self, player):
+            player.choose("Wait", [1, 2])
+
+        def score(self, player):
+            return eval(score)
+
+    designs = [CardDesign(index, f"Card {index}", "cards", 1, {"value": index}) for index in range(5)]
+    game = ResumableGame(GameSpec(Rules, designs, {}, 3), 0)
+    log = Log(game.match, 1, with_scores=True, shown=["life", "favourite"], assigned=["spy", "bonus"])
+    game.start()
+    log.take()
+    assert log.scores == expected
+    assert type(game.match.game) is Rules and game.match.players[1].spy == 5

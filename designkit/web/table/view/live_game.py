@@ -23,7 +23,6 @@ from designkit.engine.log import Log
 from designkit.engine.observation import places_by_id
 from designkit.engine.places import ROOT, Place
 from designkit.engine.sight import notice
-from designkit.engine.visible_scores import visible_scores
 from designkit.errors import DesignError
 from designkit.simulation.table_records import Answer
 from designkit.web.table.view.log_entries import TableNarrator, flights
@@ -86,6 +85,7 @@ class LiveGame:
                     self._seat(viewer),
                     has_score and (viewer is None or wording.can_show_scores),
                     wording.presentation.show,
+                    wording.assigned,
                 ),
                 TableNarrator(wording, viewer),
             )
@@ -225,8 +225,7 @@ class LiveGame:
         for area, score in zip(scene.areas[1:], log.scores, strict=True):
             area["score"] = score
         if viewer and self.wording.presentation.knows_own_score:
-            with log.without_secrets():
-                scene.areas[viewer]["score"] = visible_scores(match, None)[viewer - 1]
+            scene.areas[viewer]["score"] = log.scores_with_cards_of(None)[viewer - 1]
         return scene
 
     def _add_entry(self, viewer: Viewer, events: Sequence[Event], before: Scene) -> None:

@@ -1,5 +1,6 @@
 """Names for the values, places and questions of any game."""
 
+import ast
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -36,6 +37,14 @@ class Wording:
         """Not if the rules keep secrets on cards or objects, which `visible_scores` cannot cover."""
         private = set(re.findall(r"(\w+|\])\._[a-zA-Z]\w*\b(?!\()", self.source))
         return private <= {"self", "player", "p", "game"} and not (private and "__init__" in self.source)
+
+    @cached_property
+    def assigned(self) -> set[str]:
+        """The attributes that the rules may set."""
+        nodes = [node for script in self.setup.rules.values() for node in ast.walk(ast.parse(script.text))]
+        return {
+            each.attr for each in nodes if isinstance(each, ast.Attribute) and type(each.ctx) is ast.Store
+        }
 
     @cached_property
     def design_by_name(self) -> dict[str, int]:
