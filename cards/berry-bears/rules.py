@@ -17,6 +17,7 @@ class BerryBears(Game):
     def turn(self, player):
         while self.flip(player):
             if player.choose("Flip again or go home?", ["flip again", "go home"]) == "go home":
+                self.say("{} goes home, and moves on {}", player, self.berries)
                 player.space += self.berries
                 if self.berries and player.space in self.options.honey_spaces:
                     player.honey.extend(self.heap.take(1))
@@ -41,6 +42,8 @@ class BerryBears(Game):
         elif card.name == "Bee":
             self.bees += 1
             if self.bees >= self.options.stings_at:
+                if player.honey:
+                    self.say("Buzz! {} can pay a honey to keep the basket", player)
                 if not (player.honey and player.choose("Pay a honey?", [True, False])):
                     self.say("That is {} bees: {} is stung, and loses the basket", self.bees, player)
                     self.track("stings")
