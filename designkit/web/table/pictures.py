@@ -28,6 +28,7 @@ class CardInfo(TypedDict):
     text: str
     effect: str  # the text without its figures
     price: str
+    figure: str  # where it has no price: its one number, such as its points
     is_plain: bool  # a rank or a value says all, and is printed large
     kind: str
     order: int  # for sorting a hand as the list is sorted
@@ -70,11 +71,14 @@ class FacePictures:
         key = self._key(len(self.keys), face and face.key)
         parts = renderer.parts(design)
         is_price = bool(parts.cost and headers_named(PRICES, [parts.cost[0]]))
+        numbers = [parts.cost[1]] if parts.cost else [each.cell for each in parts.figures]
+        figure = plain_text(numbers[0]) if len(numbers) == 1 else ""
         self.cards[key] = {
             "name": " ".join(renderer.name(design).split()) or design.label,
             "text": card_text(parts),
             "effect": card_text(replace(parts, cost=None, stats=(), type="", notes=())),
-            "price": plain_text(parts.cost[1]) if parts.cost and is_price else "",
+            "price": figure if is_price else "",
+            "figure": "" if is_price or figure == "0" else figure,
             "is_plain": design.kind != "card" or bool(parts.cost and not is_price and not parts.text),
             "kind": design.kind,
             "order": len(self.keys),
@@ -109,6 +113,7 @@ class FacePictures:
             text="",
             effect="",
             price="",
+            figure="",
             is_plain=True,
             kind="back",
             order=0,

@@ -35,8 +35,8 @@ Wins = "Victorias"
 """
 
 
-def log_of_seat_1(lang):
-    game = write_game({"cards.csv": "name\nOwl\nElk\n", "rules.py": RULES, "game.toml": SETTINGS})
+def entries_of_seat_1(lang, rules=RULES):
+    game = write_game({"cards.csv": "name\nOwl\nElk\n", "rules.py": rules, "game.toml": SETTINGS})
     setup = setup_of(game.resolve(), players=2)
     shown = Presentation({"board": "", "round_wins": "Wins"})
     wording = Wording(setup, ["o", "e"], ["Owl", "Elk"], ["", ""], Words(load(game), lang), shown)
@@ -45,11 +45,18 @@ def log_of_seat_1(lang):
     while live.game.waiting:
         live.game.answer(*live.game.waiting, 0)
     live.catch_up()
+    return live.entries[1]
 
+
+def log_of_seat_1(lang):
     def text(part):
         return part["text"] or ("You" if part["seat"] == 1 and not part["named"] else f"P{part['seat']}")
 
-    return ["".join(map(text, line)) for each in live.entries[1] for line in each["lines"] + each["changes"]]
+    return [
+        "".join(map(text, line))
+        for each in entries_of_seat_1(lang)
+        for line in each["lines"] + each["changes"]
+    ]
 
 
 def test_a_seat_reads_its_own_answers_and_only_the_effects_of_a_rivals():
@@ -68,3 +75,19 @@ def test_a_seat_reads_its_own_answers_and_only_the_effects_of_a_rivals():
 
 def test_the_log_is_translated():
     assert log_of_seat_1("es")[-3:] == ["P2 juega Owl", "Con Owl gana P2", "victorias: 1"]
+
+
+def test_a_card_that_is_turned_up_is_news_in_ones_own_turn():
+    rules = """
+        from designkit import Game, Pile
+
+        class Flips(Game):
+            def setup(self):
+                self.basket = Pile(face_up=True)
+
+            def turn(self, player):
+                self.basket.append(self.deck.draw())
+                if not self.deck:
+                    self.end("done", winners=[])
+    """
+    assert [each["kinds"] for each in entries_of_seat_1("en", rules)] == [["deed"], ["routine"]]

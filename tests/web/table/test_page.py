@@ -281,3 +281,31 @@ def test_a_whole_evening_by_tap_and_by_key(table, sit):
     page.click("#back")
     expect(page.locator("#question")).to_have_text("Step 4 of 5")
     expect(page.locator("#rivals .card")).to_have_count(2)
+
+
+def test_what_to_show_is_asked_first_and_points_scores_and_namesakes_can_be_told_apart(table, sit):
+    rules = """
+        from designkit import Game
+
+        class Picks(Game):
+            def turn(self, player):
+                self.deal(2)
+                for each in self.players:
+                    each.coins = 5
+                player.choose("Play a card", player.hand)
+                self.end("done", winners=[])
+
+            def score(self, player):
+                return 4 + player.seat
+    """
+    cards = "name,count,points,text\nOwl,4,3,It hoots.\n"
+    server = table(write_game({"cards.csv": cards, "game.toml": "players = 2", "rules.py": rules}), people=2)
+    host = sit(server.host)
+    host.click("#tick-all")
+    expect(host.locator("#host")).to_be_hidden()
+    host.click("#show-these")
+    expect(host.locator("#invitations li")).to_have_count(2)
+    page = sit(server.links[0], "Ann", PHONE)
+    expect(page.locator("#hand .figure >> visible=true")).to_have_text(["3", "3"])
+    expect(page.locator("#own .counter")).to_have_text(["Score5", "Coins5"], ignore_case=True)
+    expect(sit(server.links[1], "Ann").locator("#question")).to_have_text("It is Ann (1)’s turn")

@@ -34,13 +34,15 @@ async function send(option) {
 
 function waitingFor() {
   const isReplaced = state.you && state.seats[state.you - 1].is_bot;
-  const { asked, picked } = state.view;
+  const { active, asked, picked } = state.view;
   const others = asked.filter((seat) => seat !== state.you || isReplaced);
   if (state.paused) return [say("The game is paused"), state.host ? "" : say("The host is mending the rules.")];
   if (state.learned && (!others.length || others.some((seat) => state.seats[seat - 1].is_bot))) {
     return [say("The bots are learning the game: {n}%", { n: Math.round(100 * state.learned) }), say("They do this once for each version of it.")];
   }
   const hint = isReplaced ? say("A bot is playing for you.") : picked.length ? say("You chose {parts}.", { parts: picked.map(partText).join(", ") }) : "";
+  // The player whose turn it is stands in for whoever is really being asked.
+  if (others.length === 1 && others[0] === active) return [say("It is {name}’s turn", { name: seatName(active) }), hint];
   return [others.length ? say("Waiting for {names}", { names: joined(others.map(seatName)) }) : say("Waiting for the others"), hint];
 }
 
@@ -82,10 +84,11 @@ function showNotices() {
 function greet() {
   hasGreeted = true;
   sendDraft();
-  const absent = state.seats.some((seat) => seat.has_link && !seat.joined);
-  if (state.host && !state.you && absent) openHost();
+  const invite = () => state.host && !state.you && state.seats.some((seat) => seat.has_link && !seat.joined) && openHost();
   if (state.you && !state.seats[state.you - 1].joined) welcome();
-  if (Object.keys(state.host?.undecided ?? {}).length) askWhatToShow();
+  if (!Object.keys(state.host?.undecided ?? {}).length) return invite();
+  askWhatToShow();
+  $("showing").addEventListener("close", invite, { once: true });
 }
 
 function welcome() {

@@ -28,7 +28,12 @@ export function notify(...children) {
 }
 
 export const seatColour = (seat) => SEAT_COLOURS[(seat - 1) % SEAT_COLOURS.length];
-export const seatName = (seat) => state.seats[seat - 1].name;
+
+export function seatName(seat) {
+  const { name } = state.seats[seat - 1];
+  return state.seats.filter((each) => each.name === name).length > 1 ? `${name} (${seat})` : name;
+}
+
 export const nameOrYou = (seat) => (seat === state.you ? say("you") : seatName(seat));
 
 export function partText({ text, seat, named }) {

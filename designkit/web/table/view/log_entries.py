@@ -29,7 +29,7 @@ class TableNarrator(Narrator):
     def __init__(self, wording: Wording, viewer: int | None) -> None:
         words, setup = wording.words, wording.setup
         super().__init__(setup.designs, wording.names, words, ["the page knows the name"] * setup.players)
-        self._wording = wording
+        self._wording, self._viewer = wording, viewer
         self._is_translated = not words.is_english and words.find("plays {cards} {target}") is not None
         self.reader = None if self._is_translated else viewer
 
@@ -58,13 +58,13 @@ class TableNarrator(Narrator):
             else:
                 yield (
                     self._parts(self.sentence(event)),
-                    "routine" if self._is_routine(event, explained) else "deed",
+                    "routine" if self._is_routine(event, explained, turn_of) else "deed",
                 )
         if left_out:
             yield [Part(text=self.words("and {n} more", n=left_out))], "routine"
 
-    def _is_routine(self, event: Event, explained: set[Value]) -> bool:
-        """Shuffling, dealing, and clearing cards away."""
+    def _is_routine(self, event: Event, explained: set[Value], turn_of: int | None) -> bool:
+        """Shuffling, dealing, and clearing cards away, but not a card that is turned up in one's own turn."""
         if not isinstance(event, Move):
             return isinstance(event, Shuffled)
         if isinstance(event.cause, Resolved) or event.verb in ("play", "buy"):
@@ -72,7 +72,8 @@ class TableNarrator(Narrator):
         if is_hand(event.source) and is_hand(event.target):
             return len(event.cards) > 1
         if self.is_deck(event.source):
-            return not (event.seat and any(card is not None for card in event.cards))
+            is_flip = turn_of == self._viewer and len(event.cards) == 1
+            return not ((event.seat or is_flip) and any(card is not None for card in event.cards))
         is_cleared = self.is_deck(event.target) or not event.target or bool(STACKED.search(event.target.name))
         return is_cleared and (len(event.cards) > 2 or {*map(SeenCard, event.cards)} <= explained)
 

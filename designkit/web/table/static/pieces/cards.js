@@ -34,6 +34,7 @@ export function face(key, back = "", size = "small") {
 export function cardButton(key, back = "", places = []) {
   const properties = { card: key, places, ariaLabel: describe(key), "--scale": scaleOf(key ?? back) };
   const [info, picture] = [infoOf(key), face(key, back)];
-  if (isWordy(key)) picture.append(el(/\S{10}/.test(info.name) ? "span.name.long" : "span.name", {}, info.name), ...(info.price ? [el("span.price", {}, info.price)] : []));
+  const number = info?.price ? el("span.price", {}, info.price) : info?.figure && el("span.price.figure", {}, info.figure);
+  if (isWordy(key)) picture.append(el(/\S{10}/.test(info.name) ? "span.name.long" : "span.name", {}, info.name), number || "");
   return el(`button.card${info?.kind === "board" ? ".board" : isWordy(key) ? ".wordy" : ""}`, properties, picture);
 }

@@ -237,14 +237,29 @@ function smallZone(zone) {
   return el(".zone.small", { title: name, role: "group", ariaLabel: zone.label }, pile.style === "stack" && el("span.caption", {}, zone.label), pileElement(pile, "rival"), fold(zone, capital(zone.label)));
 }
 
+const scoreOf = (seat) => state.ending?.scores[seat - 1] ?? shown.areas[seat].score;
+let likeScore = null; // the counters that have equalled every score since the first was made
+
+// The name of a counter that only repeats the score, and so stands for it.
+function scoreCounter() {
+  const seats = state.seats.map((_, index) => index + 1).filter((seat) => scoreOf(seat) !== null);
+  if (seats.length < Math.min(2, state.seats.length)) return null; // one score alone may match by chance
+  const equal = (seat) => shown.areas[seat].counters.filter(({ value }) => value.length === 1 && Math.abs(Number(value[0].text)) === Math.abs(scoreOf(seat)));
+  const names = seats.map((seat) => equal(seat).map(({ name }) => name));
+  const common = (likeScore ?? names[0] ?? []).filter((name) => names.every((each) => each.includes(name)));
+  if (seats.some(scoreOf)) likeScore = common;
+  return common[0];
+}
+
 function seatHeading(seat, small) {
   const area = shown.areas[seat];
   const { is_bot: isBot, has_link: hasLink, joined } = state.seats[seat - 1];
-  const score = state.ending?.scores[seat - 1] ?? area.score;
-  const repeats = area.counters.some(({ value }) => value.length === 1 && Math.abs(Number(value[0].text)) === Math.abs(score));
+  const score = scoreOf(seat);
+  const repeated = scoreCounter();
+  const repeats = score === null ? undefined : area.counters.find(({ name }) => name === repeated);
   const tag = hasLink && (isBot ? say("bot plays") : !joined && seat !== state.you && say("not here yet"));
   const isBusy = seat !== state.you && shown.areas.length > 3 && area.counters.length > 2;
-  const counters = area.counters.filter(({ value }) => !isBusy || value.length !== 1 || value[0].text !== "0");
+  const counters = area.counters.filter((each) => each !== repeats && (!isBusy || each.value.length !== 1 || each.value[0].text !== "0"));
   const heading = el(
     ".seat-heading",
     { "--seat": seatColour(seat) },
@@ -252,7 +267,7 @@ function seatHeading(seat, small) {
     state.ending?.winners.includes(seat) && el("span.tag.winner", {}, say("winner")),
     state.chances && el("span.chance", { title: "Chance of winning, as the bots see it" }, `${Math.round(100 * state.chances[seat - 1])}%`),
     tag && el("span.tag", {}, tag),
-    score !== null && !repeats && counter({ label: state.game.score_label, value: [{ text: figure(score) }] }, seat),
+    score !== null && counter(repeats ?? { label: state.game.score_label, value: [{ text: figure(score) }] }, seat),
     counters.map((each) => counter(each, seat)),
     small.map(smallZone),
   );
