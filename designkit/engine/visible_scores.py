@@ -50,7 +50,8 @@ def _guarded(kind: type, names: frozenset[str]) -> type:
 @contextmanager
 def no_defaults(holders: Collection[object], names: Collection[str]) -> Iterator[None]:
     """Within, a score that looks in vain for one of these attributes is unknown, whatever its default."""
-    kinds, guarded = [type(holder) for holder in holders], frozenset(names)
+    kinds: list[type] = [type(holder) for holder in holders]
+    guarded = frozenset(names)
     try:
         for holder, kind in zip(holders, kinds, strict=True):
             object.__setattr__(holder, "__class__", _guarded(kind, guarded))

@@ -293,3 +293,20 @@ def test_a_default_never_stands_in_for_a_hidden_attribute_in_a_score(score, expe
     log.take()
     assert log.scores == expected
     assert type(game.match.game) is Rules and game.match.players[1].spy == 5
+
+
+def test_a_rivals_score_is_hidden_before_the_rules_have_set_the_secret_that_it_asks_for(table):
+    rules = """
+        from designkit import Game
+
+        class Bids(Game):
+            def turn(self, player):
+                player.bid = player.choose("Bid", [1, 2])
+
+            def score(self, player):
+                return 10 - getattr(player, "bid", 0)
+    """
+    settings = "players = 2\n[table]\nshow = {}"
+    folder = write_game({"cards.csv": "name\nOwl\n", "game.toml": settings, "rules.py": rules})
+    me = Seat(table(folder, people=2).links[0])
+    assert [area["score"] for area in me.asked()["view"]["areas"][1:]] == [10, None]
