@@ -175,7 +175,7 @@ def test_own_files_are_icons_and_can_be_tinted(draw):
     ("name", "data", "words"),
     [
         ("gone.png", None, "missing: gone.png"),
-        ("", None, "blank"),
+        ("", None, "no picture is named"),
         ("https://example.invalid/a.png", None, "nothing is fetched"),
         ("x" * 400 + ".png", None, "missing"),
         ("a.png", b"no picture", "not a picture"),

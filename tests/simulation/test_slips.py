@@ -110,7 +110,7 @@ def test_equal_scores_are_a_tie_unless_the_rules_name_all_as_winners(pool, turn,
     result = playtested(pool, game(turn, more="def score(self, p): return 3"), bots="random", games=50)
     assert result["cooperative"] is cooperative
     assert ("Every game is a tie." in str(result["findings"])) is not cooperative
-    assert ("harder" in str(result["findings"])) is cooperative
+    assert "harder" not in str(result["findings"])  # random play says nothing of difficulty
 
 
 def test_an_edited_data_file_makes_another_game():
