@@ -87,13 +87,14 @@ def _deck_builder(options: Options, players: int, cards: Cards) -> Iterator[Deal
     for_sale = _copies([each for each in cards if not (each.values["start"] or each.values["staple"])])
     remedy = "Lower market, or add cards that are neither starting cards nor staples."
     yield from _short("market", "Filling the market", options.market, for_sale, remedy)
-    yield from _never_for_sale(options, cards)
+    yield from _never_for_sale(options, players, cards)
 
 
-def _never_for_sale(options: Options, cards: Cards) -> Iterator[DealFault]:
+def _never_for_sale(options: Options, players: int, cards: Cards) -> Iterator[DealFault]:
     """Text that looks for cards where this set-up never puts them."""
     supply = {each.index for each in cards if each.values["staple"] or not options.market}
     sold = {"supply": supply, "market": {each.index for each in cards if not each.values["start"]} - supply}
+    dealt = {each.index for each in cards if 0 < each.design.count <= each.values["start"] * players}
     for each in cards:
         parts = (node for effect in each.text.abilities.values() for node in nodes(effect))
         for wanted in (x for node in parts for x in (*counted(node), *getattr(node, "described", ()))):
@@ -110,6 +111,13 @@ def _never_for_sale(options: Options, cards: Cards) -> Iterator[DealFault]:
                     remedy = "Add Staple to their type, so that they keep a pile beside the market."
                 else:
                     remedy = "Name other cards: staples and starting cards are not in the market."
+                yield DealFault("market", cause, remedy)
+            elif wanted.designs <= dealt:
+                cause = f"{each.design.label} names cards that are all dealt to {players} players."
+                yield DealFault("", cause, "Raise their count, so that some are left for sale.")
+            elif "supply" in wanted.places and len(wanted.designs) == 1 and wanted.designs <= sold["market"]:
+                cause = f"{each.design.label} names a card that has no pile, and is seldom in the market."
+                remedy = "Add Staple to its type, so that it keeps a pile, or say “from the market”."
                 yield DealFault("market", cause, remedy)
 
 
@@ -134,6 +142,9 @@ def _tricks(options: Options, players: int, cards: Cards) -> Iterator[DealFault]
             "Say “other player”, or give it an effect.",
         )
         yield from _said("teams", "opponents?|enemy|enemies", cards, cause, remedy)
+        cause = "it is not clear whether that is so when your partner wins it"
+        losing = "you (?:lose|don.t win|do not win) (?:a|the|this) trick"
+        yield from _said("teams", losing, cards, cause, "Say “If this card loses the trick”.")
     hand = options.hand_size or max(_copies(cards) // players, 1)
     yield from _short("hand_size", f"Dealing {hand} to each of {players}", hand * players, _copies(cards))
     for each in cards if hand * players == _copies(cards) else ():
@@ -160,6 +171,7 @@ def _draft(options: Options, players: int, cards: Cards) -> Iterator[DealFault]:
     if options.passing == "alternate":
         yield from _neighbours("passing", players, cards, "the hands go left and right by turns")
     yield from _multiplied_apart(cards, options.rounds > 1 and not options.keep_cards)
+    yield from _multiplied_twice(cards)
     kept = picks * (options.rounds - 1) * options.keep_cards
     deal = f"Dealing {hand} to each of {players}" + f" for {options.rounds} rounds" * bool(kept)
     yield from _short("hand_size", deal, (hand + kept) * players, _copies(cards))
@@ -168,8 +180,7 @@ def _draft(options: Options, players: int, cards: Cards) -> Iterator[DealFault]:
 def _multiplied_apart(cards: Cards, has_scorings: bool) -> Iterator[DealFault]:
     """A card that multiplies the next must lie with it until both are scored."""
     for each in cards:
-        calls = [step for step in steps(each.text.abilities.get(SCORE)) if step.method == "multiply_next"]
-        for other in (other for call in calls for other in cards if other.index in call.described[0].designs):
+        for other in _multiplied_by(each, cards):
             name, target = each.design.label, other.design.label
             if has_scorings and bool(other.values["lasts"]) != bool(each.values["lasts"]):
                 cause = f"{name} can multiply {target}, but they are not scored at the same time."
@@ -178,6 +189,21 @@ def _multiplied_apart(cards: Cards, has_scorings: bool) -> Iterator[DealFault]:
                 label = mover.design.label
                 cause = f"{name} can multiply {target}, but {label} can take one of them away."
                 yield DealFault("rounds", cause, f"Have {label} name other cards.")
+
+
+def _multiplied_twice(cards: Cards) -> Iterator[DealFault]:
+    first: dict[int, PlayedDesign] = {}
+    for each in cards:
+        for target in _multiplied_by(each, cards):
+            if (other := first.setdefault(target.index, each)) is not each:
+                names = f"{other.design.label} and {each.design.label}"
+                cause = f"{names} can both multiply one {target.design.label}, and it is not clear how."
+                yield DealFault("", cause, "Have them name different cards, or make them copies of one card.")
+
+
+def _multiplied_by(card: PlayedDesign, cards: Cards) -> Cards:
+    calls = [step for step in steps(card.text.abilities.get(SCORE)) if step.method == "multiply_next"]
+    return [each for call in calls for each in cards if each.index in call.described[0].designs]
 
 
 def _moved_by(card: PlayedDesign) -> set[int]:

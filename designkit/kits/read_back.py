@@ -154,6 +154,8 @@ class _Wording:
             text = _ONE.sub(r"\1", verb.says.format(**values)).replace(
                 "by 99999, but never beyond full", "fully"
             )
+            if call.scores == "everyone" and not call.once:
+                return text + " (for each copy of this card that anybody has)"
             return text + " (once, however many cards say so)" * (call.once and not call.takes_card)
         own = next(each for each in self._played.grammar.phrases if each.method == call.method)
         wording = call.written_for[1] if call.written_for else pattern(own.wording).example

@@ -405,3 +405,86 @@ def test_text_that_needs_a_deck_is_refused_where_every_card_is_dealt(text):
     with pytest.raises(DesignError, match="dealing 9 to each of 2 leaves none"):
         staged("tricks", {"X": text})
     assert not staged("tricks", {"X": text}, options={"hand_size": 8}).unplayed
+
+
+MOAT = "When another player plays an Attack, you may reveal this from your hand to be unaffected by it."
+ATTACK = 1
+
+
+@pytest.mark.parametrize(("answer", "hand"), [("Reveal", 1), ("No", 2)])
+def test_a_card_that_may_be_revealed_need_not_be(answer, hand):
+    table = staged("deck-builder", {"Moat": MOAT, "X": (ATTACK, "Each other player draws a card.")})
+    me, foe = table.players
+    put(table, foe.hand, "Moat")
+    table.answers = [answer]
+    table.game.play(me, put(table, me.hand, "X")[0])
+    assert len(foe.hand) == hand
+
+
+def test_a_card_is_revealed_only_as_an_attack_is_played():
+    text = "Each other player draws a card.\nEach other player gains a Curse.\n"
+    table = staged(
+        "deck-builder",
+        {"Moat": MOAT, "X": (ATTACK, text + "When you gain this, each other player gains a Curse.")},
+    )
+    (me, foe), game = table.players, table.game
+    put(table, foe.hand)
+    put(table, foe.deck, "Moat")
+    game.play(me, put(table, me.hand, "X")[0])
+    assert names(foe.hand) == ["Moat"] and names(foe.discard).count("Curse") == 1
+    game.receive(me, game.supply["X"][-1], game.supply["X"], me.discard)
+    assert names(foe.discard).count("Curse") == 2
+
+
+@pytest.mark.parametrize("hand", [("X", "Copper"), ("Copper", "X")])
+@pytest.mark.parametrize(("first", "coins"), [("X", 1), ("Copper", 4)])
+def test_a_treasure_that_uses_the_hand_is_played_when_its_owner_likes(hand, first, coins):
+    table = staged("deck-builder", {"X": (2, "If you have no cards in hand, +3 Coins.")})
+    me = table.players[0]
+    put(table, me.hand, *hand)
+    table.answers = [first]
+    table.game.play_treasures(me)
+    assert me.coins == coins
+
+
+def test_gaining_a_card_whose_copies_are_all_dealt_is_refused(monkeypatch):
+    plain, cells = LISTS["deck-builder"]
+    monkeypatch.setitem(LISTS, "deck-builder", (plain.replace("Copper,40", "Copper,21"), cells))
+    with pytest.raises(DesignError, match="all dealt to 3 players"):
+        staged("deck-builder", {"X": "Gain 2 Coppers."}, players=3)
+    assert not staged("deck-builder", {"X": "Gain 2 Coppers."}).unplayed
+
+
+def test_gaining_one_card_of_the_market_must_say_so():
+    with pytest.raises(DesignError, match="has no pile"):
+        staged("deck-builder", {"X": "Gain a Silver."}, options={"market": 3})
+    assert not staged("deck-builder", {"X": "Gain a Silver from the market."}, options={"market": 3}).unplayed
+
+
+def test_two_cards_that_could_multiply_the_same_card_are_refused():
+    cards = {"X": "Your next Flower is worth triple.", "Y": "Your next card is worth double."}
+    with pytest.raises(DesignError, match="X and Y can both multiply"):
+        staged("draft", cards)
+    assert not staged("draft", cards | {"Y": "Your next Bee is worth double."}).unplayed
+
+
+def test_losing_a_trick_that_a_partner_may_win_is_refused():
+    with pytest.raises(DesignError, match="when your partner wins"):
+        staged("tricks", {"X": "If you lose this trick, gain 1 point."}, 4, {"teams": True})
+    assert not staged(
+        "tricks", {"X": "If this card loses the trick, gain 1 point."}, 4, {"teams": True}
+    ).unplayed
+
+
+@pytest.mark.parametrize("slayer", ["Destroy it.", "Gain 1 life."])
+def test_a_second_answer_passes_by_a_unit_that_the_first_slew(slayer):
+    when = "Whenever an enemy unit takes damage, "
+    cards = {
+        "A": (UNIT, when + slayer.lower()),
+        "B": (UNIT, when + "freeze it."),
+        "Phoenix": (UNIT, "When this dies, summon it."),
+        "X": "Deal 1 damage to an enemy unit.",
+    }
+    table = duel(cards, ["A", "B"], ["Phoenix"])
+    cast(table, "X")
+    assert ("frozen" in table.players[1].in_play[0].marks) == (slayer == "Gain 1 life.")

@@ -158,7 +158,9 @@ class Resolution:
             self.named["it"] = [about]
         self.them: list[Player] = []
         self.done, self.is_played = True, False
-        self.deaths = {each: self.times_died(each) for each in (card, about)}  # as each was last named
+        self.deaths = {card: self.times_died(card)}  # as each was last named
+        if about is not None and about is not card and (before := getattr(game, "times_died_before", None)):
+            self.deaths[about] = before(about)
 
     def run(self, effect: Effect | None) -> bool:
         """Returns whether it was done in full, for a later `if you do`."""
@@ -326,7 +328,7 @@ class Resolution:
                 self.them = [self.player.choose("Choose a player", self.them, self.card)]
         return [player for player in self.them if not self.spares(player)]
 
-    def times_died(self, card: Card | None) -> int:
+    def times_died(self, card: Card) -> int:
         """Rules in which a card can die and come back have a `times_died`."""
         times_died = getattr(self.game, "times_died", None)
         return times_died(card) if times_died else 0
