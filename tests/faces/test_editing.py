@@ -11,6 +11,7 @@ from drawing import Printed
 from PIL import Image, ImageChops, ImageStat
 from workbench import ROOT, write_game
 
+import designkit
 from designkit.errors import DesignError
 from designkit.faces.editing.files import UPLOAD_BYTES, SideFile, add_file
 from designkit.faces.editing.outline import SourceOutline
@@ -180,7 +181,7 @@ def test_what_follows_a_column_is_plain_jinja_and_is_read_back():
         '  {% if type | lower == "creature" %}'
         '<rect height="10" fill="{{ faction_colour | colour }}"/>{% endif %}\n'
         '  <row y="30" height="8">\n'
-        '    {% for _ in range(mana | int) %}<icon name="square" size="8" color="lime"/>{% endfor %}\n'
+        '    {% for _ in range(mana | times) %}<icon name="square" size="8" color="lime"/>{% endfor %}\n'
         "  </row>\n</card>\n"
     )
     cards = [editing.printed(card) for card in range(4)]
@@ -223,6 +224,17 @@ def test_cells_that_differ_only_in_capitals_are_one_kind_even_if_they_are_typed_
 def test_a_picture_that_was_not_chosen_for_a_cell_is_not_blamed_on_a_blank_cell():
     part = Editing().add("image", {"src": {"column": "Type", "table": {"Spell": "red.png"}}})
     assert "no picture is named for this card" in part["problems"][0]
+
+
+@pytest.mark.parametrize("cell", ["two", "2x", "1.5", "-1", "", "-", "0"])
+def test_a_cell_that_repeats_no_icon_is_a_problem_unless_it_says_none(cell):
+    editing = Editing(cards=HEROES.replace("Knight,3", f"Knight,{cell}"))
+    editing.add("row", {}, child={"tag": "icon", "values": {"name": "star", "size": "5"}, "repeat": "Mana"})
+    (editing.folder / "card.xml.j2").write_text(editing.text)
+    problems = designkit.check(editing.folder)["problems"]
+    told = [each["text"] for each in problems if each["kind"] == "missing-count"]
+    assert [f"Ember Knight: “{cell}”" in text for text in told] == ([] if cell in ("", "-", "0") else [True])
+    assert editing.desk.opened(False)["fields"][1]["kind"] == "number"
 
 
 def test_headers_cells_and_typed_words_stay_text():

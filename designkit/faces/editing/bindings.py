@@ -4,7 +4,7 @@
 {% set faction_colour = {"fire": "red"}.get(faction | lower, faction) %}   a table, which elements share
 <rect fill="{{ faction_colour | lighten(0.8) }}"/>                         a value, with a tone
 {% if type | lower in ["ally", "hero"] %}…{% endif %}                      a condition
-{% for _ in range(mana | int) %}…{% endfor %}                              a repeat
+{% for _ in range(mana | times) %}…{% endfor %}                            a repeat
 """
 
 import html
@@ -294,11 +294,11 @@ class Bindings:
         return _FORMS[test].format(cell, number if test in ("least", "most") else quoted(cells))
 
     def read_repeat(self, code: str) -> str | None:
-        found = re.fullmatch(r"\w+ in range\((.*?)\s*\|\s*int\)", code)
+        found = re.fullmatch(r"\w+ in range\((.*?)\s*\|\s*(?:times|int)\)", code)
         return self._column(_parsed(found[1])) if found else None
 
     def write_repeat(self, column: str) -> str:
-        return f"_ in range({self.expression(column)} | int)"
+        return f"_ in range({self.expression(column)} | times)"
 
 
 def as_content(text: str) -> str:

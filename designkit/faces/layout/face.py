@@ -166,7 +166,8 @@ class FaceLayout:
                 what = f"the {element.tag} with {what}" if what else f"a {element.tag}"
             excess = f"{max(0.1, max(across, down) * frame.matrix.scale):.1f} mm"
             cause = f"{what} overflows its box: it is {excess} too {'tall' if down >= across else 'wide'}"
-            self.problems.append(("overflow", f"{cause}. Shorten it, enlarge the box or lower min-size."))
+            remedy = "Shorten it, enlarge the box or lower its smallest size (min-size)."
+            self.problems.append(("overflow", f"{cause}. {remedy}"))
 
     def _text(self, element: Element, box: Rect, frame: _Inherited) -> list[Mark]:
         values = element.values

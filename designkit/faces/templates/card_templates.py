@@ -69,6 +69,7 @@ class Templates(Sandbox):
     ) -> None:
         super().__init__(folders, autoescape=True, finalize=_as_text, extensions=[_CellEmphasis, *extensions])
         self._with_markers = partial(Templates, folders, theme, words, cards, _LineMarkers)
+        self.uncounted: list[str] = []  # the cells in which the last run's `times` found no count
         self.filters.update(
             colour=lambda word: theme.any_colour(word).hex,
             color=lambda word: theme.any_colour(word).hex,
@@ -77,11 +78,25 @@ class Templates(Sandbox):
             shade=lambda word, lightness: theme.any_colour(word).shade(lightness).hex,
             contrast=lambda word: (theme.ink if theme.any_colour(word).luminance > 0.6 else WHITE).hex,
             capitals=_capitals,
+            times=self._times,
             translate=lambda phrase: words.get(str(phrase), phrase),
         )
         self.globals["cards"] = cards
         self.tests["icon"] = lambda name: bool(theme.icon(str(name)))
         self.tests["art"] = lambda name: bool(theme.art(str(name)))
+
+    def _times(self, cell: object) -> int:
+        """How often to repeat something. A blank or a dash is none."""
+        text = str(cell).strip()
+        if found := re.fullmatch(r"\+?(\d+)(\.0+)?", text):
+            return int(found[1])
+        if text.strip("-–—"):
+            self.uncounted.append(text)
+        return 0
+
+    def render(self, path: Path, context: Mapping[str, Any], about: str = "") -> str:
+        self.uncounted = []
+        return super().render(path, context, about)
 
     def trace(self, fault: ElementError, path: Path, context: Mapping[str, Any], about: str) -> DesignError:
         """The fault as the designer should see it."""

@@ -127,7 +127,8 @@ def field_states(
 
 def _kind(renderer: CardRenderer, cells: Sequence[str], role: str, column: str) -> str:
     theme = renderer.theme
-    if cells and all(cell.lstrip("+-−").replace(".", "", 1).isdecimal() or cell == "X" for cell in cells):
+    numbers = sum(cell.lstrip("+-−").replace(".", "", 1).isdecimal() or cell == "X" for cell in cells)
+    if numbers > len(cells) * 2 / 3:
         return "number"
     if role == "art" or "icon" in column.lower():
         is_icons = any(map(theme.icon, cells)) and not any(map(theme.art, cells))

@@ -6,7 +6,7 @@ import { bitmap, call, design, isBusy, paint, showCard, when } from "./model.js"
 
 const MOST_TILES = 24;
 const REST = 250; // milliseconds after an edit
-const WORDS = { overflow: "Overflows", "missing-art": "No picture", "missing-icon": "No such icon", "missing-glyph": "Missing letters", error: "Cannot be drawn" };
+const WORDS = { overflow: "Overflows", "missing-art": "No picture", "missing-icon": "No such icon", "missing-count": "Not a count", "missing-glyph": "Missing letters", error: "Cannot be drawn" };
 const strip = $("design-strip");
 let checked = null;
 
