@@ -11,6 +11,7 @@ from workbench import write_game
 
 import designkit
 from designkit.project import Reading
+from designkit.text.icons import icon_font_path
 from designkit.web.preview.routes import make_app
 from designkit.web.preview.session import PreviewSession
 
@@ -178,6 +179,48 @@ def test_a_picture_lands_on_the_side_that_it_was_chosen_for_however_long_it_take
     expect(page.locator("#design-status")).to_have_text("Another side is not saved yet.", timeout=30_000)
     user.press("Front")
     expect(page.locator("#design-layers")).to_have_text("a.png")
+
+
+@pytest.mark.slow
+def test_what_is_typed_or_chosen_is_taken_or_refused_in_words(visit, no_playtests):
+    user = Designer(page := visit(game := write_game({"cards.csv": CARDS})))
+    with page.expect_file_chooser() as chooser:
+        page.click("#design-frame")
+    chooser.value.set_files(icon_font_path())
+    expect(page.locator("#design-refusal")).to_contain_text("This is a font")
+    assert not (game / "fonts").exists()
+
+    user.press("A blank card")
+    page.locator("#design-columns").get_by_title("Name").press("Tab")
+    expect(page.locator("#design-columns").get_by_title("Cost")).to_be_focused()
+    user.press("Icon")
+    page.keyboard.type("anchor\n")
+    expect(page.locator("#design-layers")).to_have_text("anchor")
+    user.type(Left="2cm", Top="0,5 in", Width="wide")
+    expect(page.locator("#design-refusal")).to_contain_text("“wide” is not a number")
+    user.press("Save")
+    assert 'x="20" y="12.7" width="10"' in next(game.glob("*.j2")).read_text()
+
+
+@pytest.mark.slow
+def test_two_tabs_share_an_unsaved_design_and_an_early_click_opens_it(visit, no_playtests):
+    template = '<card>\n  <rect x="10" y="10" width="10" height="10" fill="red"/>\n</card>\n'
+    first = Designer(page := visit(game := write_game({"cards.csv": CARDS, "card.xml.j2": template})))
+    other, held = page.context.new_page(), []
+    other.route("**/static/page.js", lambda route: held.append(route))
+    with other.expect_request("**/static/page.js"):
+        other.goto(page.url.partition("#")[0], wait_until="commit")
+    other.click("nav [data-view=design]")
+    held[0].continue_()
+    other.get_by_role("option", name="Rectangle").click()
+    Designer(other).type(Left=15)
+
+    expect(page.locator("#design-status")).to_contain_text("Not saved")
+    page.get_by_role("option", name="Rectangle").click()
+    first.type(Top=25)
+    first.press("Save")
+    assert (game / "card.xml.j2").read_text() == template.replace('x="10" y="10"', 'x="15" y="25"')
+    expect(other.locator("#design-status")).to_contain_text("Saved")
 
 
 def test_an_upload_needs_the_token_and_a_bad_one_gets_a_message():

@@ -111,6 +111,22 @@ def test_a_bad_drop_is_named_and_leaves_nothing(send, files, said):
     assert (answer.status_code, said in answer.text, on_disk()) == (409, True, [])
 
 
+@pytest.mark.slow
+def test_a_games_page_leads_to_the_start_page_once_designkit_is_started_again(browser, pages):
+    pages.open(write_game({"cards.csv": LIST}), Reading())
+    running = [pages]
+    with ExitStack() as stack:
+        listener = stack.enter_context(listen(LOOPBACK, 0, []))
+        stack.enter_context(serving(lambda *request: running[-1](*request), listener, 8))
+        page = stack.enter_context(browser.new_context()).new_page()
+        page.route("**/start/covers", lambda route: route.abort())
+        page.goto(f"http://{LOOPBACK}:{listener.getsockname()[1]}/?key=key")
+        expect(page.locator("#total")).to_have_text("30")
+        running.append(Pages("key"))
+        pages.close()
+        page.wait_for_url("**/start/", timeout=60_000)
+
+
 def test_uploads_need_the_token_and_land_only_in_the_game(send):
     files = [("../../a.csv", LIST), ("..\\..\\Big Otter.png", png()), ("con.png", png()), ("how.txt", "Win.")]
     assert drop(send, files, headers={}).status_code == 403

@@ -141,7 +141,9 @@ when(["opened"], () => {
       role: "button", tabIndex: 0, draggable: true, title: name,
       ondragstart: (event) => event.dataTransfer.setData(COLUMN, name),
       onclick: () => addColumn(name),
-      onkeydown: (event) => event.key === "Enter" && addColumn(name),
+      onkeydown: ({ key }) => {
+        if (key === "Enter") addColumn(name);
+      },
     }, sign(kind), el("span", {}, name))));
 });
 

@@ -2,7 +2,7 @@
 
 import { el } from "../../shared/dom.js";
 import { colourBy } from "./adding.js";
-import { design, edit, preview } from "./model.js";
+import { design, edit, preview, refuse } from "./model.js";
 import { field } from "./parts.js";
 import { pick } from "./picker.js";
 import { signButton } from "./signs.js";
@@ -10,6 +10,7 @@ import { signButton } from "./signs.js";
 const TONES = { "": "As it is", pale: "Very light", light: "Lighter", dark: "Darker", deep: "Very dark", contrast: "Black or white, to read on it" };
 const DIRECTIONS = { "linear(180, ": "Downwards", "linear(90, ": "To the right", "linear(135, ": "Diagonal", "radial(": "From the middle" };
 const GRADIENT = /^(linear\((?:90|135|180), |radial\()(#\w{6,8}), (#\w{6,8})\)$/;
+const MILLIMETRES = { mm: 1, cm: 10, in: 25.4, '"': 25.4, pt: 25.4 / 72 };
 
 const cellName = (cell) => cell || "(blank)";
 export const setting = (parts, values) => parts.map(({ index }) => ({ do: "set", element: index, values }));
@@ -31,12 +32,20 @@ export function menu(label, choices, value, choose) {
 export const menuRow = (label, choices, value, choose, look = "wide") =>
   [label, [choices, value], () => Object.assign(labelled(label, menu(label, choices, value, choose)), { className: `field ${look}` })];
 
-// A number may have a decimal comma, and the arrow keys or two small buttons step it.
+// A number may have a decimal comma, and a length may be in another unit.
+function numberIn(text, unit) {
+  const [, digits, given] = text.trim().toLowerCase().replace(",", ".").replace("−", "-").match(/^([-+]?[\d.]+)\s*(.*)$/) ?? [];
+  return Number(digits) * (!given || given === unit ? 1 : MILLIMETRES[given] / MILLIMETRES[unit]);
+}
+
+// The arrow keys or two small buttons step it.
 export function numberRow(label, value, change, { unit = "mm", step = 0.5, least = -2000, most = 2000, disabled = false } = {}) {
   const shown = value === undefined || Number.isNaN(value) ? "" : String(Math.round(value * 100) / 100);
   return [label, [shown, disabled], () => {
-    const typed = () => Number(input.value.replace(",", ".").replace("−", "-").replace(unit, "").trim() || NaN);
+    const typed = () => numberIn(input.value, unit);
     const take = (number) => {
+      const remedy = unit in MILLIMETRES ? "Type one such as 12.5, 2 cm or 0.5 in." : "Type it in digits.";
+      if (Number.isNaN(number) && input.value.trim()) refuse({ details: { place: label, cause: `“${input.value}” is not a number that can be used here.`, remedy } });
       input.value = Number.isNaN(number) ? shown : Math.min(most, Math.max(least, Math.round(number * 100) / 100));
       if (input.value !== input.defaultValue) change(Number((input.defaultValue = input.value)));
     };

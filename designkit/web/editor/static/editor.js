@@ -25,7 +25,7 @@ async function start(look) {
 }
 
 async function startFromFrame(file) {
-  const picture = (await takeFile(file))?.picture;
+  const picture = (await takeFile(file, PICTURES))?.picture;
   if (!picture) return;
   await start("");
   await addPicture(picture, null, true);

@@ -42,7 +42,7 @@ function fontRow(parts) {
   const fonts = [...(font ? [] : [["", "The game's font"]]), ...[...new Set([...design.side.fonts, font])].filter(Boolean).map((name) => [name, name]), ["+", "Add a font file…"]];
   return menuRow("Font", fonts, font, async (name) => {
     if (name === "+") panel.querySelector("[aria-label=Font]").value = font;
-    const next = name === "+" ? (await takeFile(await chooseFile(FONTS)))?.font : name;
+    const next = name === "+" ? (await takeFile(await chooseFile(FONTS), FONTS))?.font : name;
     if (next) set(parts, { font: next });
   });
 }

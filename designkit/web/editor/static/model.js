@@ -10,6 +10,7 @@ const listeners = [];
 const jobs = [];
 let isWorking = false;
 let numbering = 0;
+let stored = "[]"; // the unsaved sheets, as this tab last read or wrote them
 
 // `side` is the list's side as the server describes it, and `sheet` its text and history.
 export const design = { side: null, sheet: null, parts: [], chosen: [], copy: 0, card: 0, width: 600, moved: new Map() };
@@ -73,14 +74,42 @@ async function draw(edits = []) {
 
 // The browser keeps what is not saved, so that a reload or a restart of designkit loses nothing.
 function keepUnsaved() {
-  const unsaved = [...sheets].filter(([, sheet]) => isUnsaved(sheet)).map(([key, sheet]) => [key, { ...sheet, past: [], future: [] }]);
+  const unsaved = listUnsaved();
+  if (unsaved === stored) return;
   try {
-    if (unsaved.length) localStorage.setItem(design.side.game, JSON.stringify(unsaved));
-    else localStorage.removeItem(design.side.game);
+    localStorage.setItem(design.side.game, unsaved);
+    stored = unsaved;
   } catch {
     // Its store is full, and the page still asks before it is closed.
   }
 }
+
+function listUnsaved() {
+  const lasting = ({ list, back, text, anew, saved, digest }) => ({ list, back, text, anew, saved, digest });
+  return JSON.stringify([...sheets].filter(([, sheet]) => isUnsaved(sheet)).map(([key, sheet]) => [key, lasting(sheet)]));
+}
+
+// Tabs share one unsaved design. What another has done is a step that Undo takes back.
+function takeUnsaved({ game, lists }) {
+  const kept = new Map(JSON.parse(localStorage.getItem(game) ?? "[]").filter(([, { list }]) => lists.some(({ id }) => id === list)));
+  for (const [key, sheet] of sheets) {
+    const next = kept.get(key) ?? { text: sheet.saved, anew: false };
+    if (next.text !== sheet.text) remember(null, sheet);
+    Object.assign(sheet, next);
+  }
+  for (const [key, sheet] of kept) if (!sheets.has(key)) sheets.set(key, { ...sheet, past: [], future: [] });
+  stored = listUnsaved();
+}
+
+addEventListener("storage", ({ key }) => {
+  if (!design.side || key !== design.side.game) return;
+  later(async () => {
+    takeUnsaved(design.side);
+    numbering++;
+    await read(design.sheet.list, design.sheet.back);
+    await drawAgain([]);
+  }, "other tab");
+});
 
 function show({ parts, cells, error }, chosen = design.chosen) {
   Object.assign(design, { parts, cells, error, chosen: chosen.filter((index) => parts[index]) });
@@ -96,8 +125,7 @@ async function drawAgain(chosen) {
 
 export const redraw = () => later(drawAgain, "draw");
 
-function remember(step) {
-  const { sheet } = design;
+function remember(step, sheet = design.sheet) {
   if (!step || sheet.step !== step) sheet.past.push({ text: sheet.text, anew: sheet.anew, chosen: design.chosen });
   Object.assign(sheet, { step, future: [] });
 }
@@ -171,10 +199,7 @@ async function read(list, back) {
   const known = sheets.get(`${back} ${list}`);
   const side = await call("open", {}, { list, back, anew: known?.anew ?? false });
   const key = `${side.back} ${side.list}`;
-  if (!sheets.size) {
-    const kept = JSON.parse(localStorage.getItem(side.game) ?? "[]");
-    for (const [name, sheet] of kept) if (side.lists.some(({ id }) => id === sheet.list)) sheets.set(name, sheet);
-  }
+  if (!sheets.size) takeUnsaved(side);
   if (!known && sheets.get(key)?.anew) return read(side.list, side.back);
   if (!sheets.has(key)) sheets.set(key, { list: side.list, back: side.back, text: "", anew: false, digest: null });
   const sheet = sheets.get(key);

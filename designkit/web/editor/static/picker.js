@@ -18,7 +18,13 @@ export function chooseFile(accept) {
 }
 
 // Puts the file in the game's folder, and gives {picture} or {font}; or nothing, once the reason is shown.
-export const takeFile = (file) => file && later(() => upload(file));
+export function takeFile(file, wanted) {
+  const isOneOf = (kind) => kind.split(",").some((ending) => file?.name.toLowerCase().endsWith(ending));
+  const mistake = (cause, remedy) => refuse({ details: { place: file.name, cause, remedy } });
+  if (wanted === PICTURES && isOneOf(FONTS)) return mistake("This is a font, and a picture is needed here.", "Choose a PNG, JPEG or SVG file. To use the font, drop it on a text.");
+  if (wanted === FONTS && isOneOf(PICTURES)) return mistake("This is a picture, and a font is needed here.", "Choose a TTF or OTF file.");
+  return file && later(() => upload(file));
+}
 
 async function search(kind, take) {
   const own = ++searches;
@@ -44,11 +50,13 @@ export function pick(kind) {
     $("design-picker-title").textContent = kind === "icon" ? "Choose an icon" : "Choose a picture";
     Object.assign(query, { value: "", placeholder: kind === "icon" ? "Search 7,000 icons: sword, gold, tree…" : "Search the game's pictures" });
     query.oninput = () => search(kind, take).catch(refuse);
-    query.onkeydown = ({ key }) => key === "Enter" && search(kind, take).then(() => $("design-found").firstChild?.click(), refuse);
+    query.onkeydown = ({ key }) => {
+      if (key === "Enter") search(kind, take).then(() => $("design-found").firstChild?.click(), refuse);
+    };
     $("design-picker-close").onclick = () => take(null);
     $("design-picker-upload").onclick = async () => {
       const file = await chooseFile(PICTURES);
-      if (file) take((await takeFile(file))?.picture);
+      if (file) take((await takeFile(file, PICTURES))?.picture);
     };
     dialog.onclose = () => resolve(picked, searches++);
     fill($("design-found"));

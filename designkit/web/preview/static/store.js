@@ -26,7 +26,13 @@ function take(parts) {
 export function followGame() {
   const run = document.querySelector("meta[name=run]").content;
   const onNews = ({ version, parts }) => (version.startsWith(run) ? take(parts) : location.reload());
-  follow("/news", onNews, (failure) => take({ stopped: Boolean(failure) }));
+  let isLeaving = false;
+  follow("/news", onNews, (failure) => {
+    take({ stopped: Boolean(failure) });
+    // designkit has been started again, with no game open: reloading leads to the start page.
+    if (failure?.status === 404 && !isLeaving) location.reload();
+    isLeaving = failure?.status === 404;
+  });
 }
 
 const clearRefusal = () => $("request-message").replaceChildren();
