@@ -1,11 +1,14 @@
 """Text that is easy to play rightly alone, and wrongly beside another card."""
 
 import pytest
-from kit_games import LISTS, board, cast, duel, put, staged
+from kit_games import LISTS, board, cast, duel, kit_game, put, staged
 from tabletop import names
 
 from designkit.errors import DesignError
 from designkit.kits.duel.rules import unmark
+from designkit.kits.read_back import read_back
+from designkit.project import load
+from designkit.simulation.rules.card_text import read_card_text
 
 UNIT = FLOWER = 1
 
@@ -488,3 +491,9 @@ def test_a_second_answer_passes_by_a_unit_that_the_first_slew(slayer):
     table = duel(cards, ["A", "B"], ["Phoenix"])
     cast(table, "X")
     assert ("frozen" in table.players[1].in_play[0].marks) == (slayer == "Gain 1 life.")
+
+
+def test_a_majority_that_counts_for_each_copy_is_read_back_so():
+    project = load(kit_game("draft", {"X": "The player with the fewest Tulips loses 4 points."}))
+    played = read_card_text(project, project.modes[0])
+    assert "for each copy of this card" in read_back(played, played.designs[-1])[0]
