@@ -79,6 +79,11 @@ class Log:
         values = {at: each for at, each in walk.values.items() if at.on or not self._is_bookkeeping(at)}
         return Observation(self._seat, self._match.turns, walk.piles, values, [], None, walk.unread)
 
+    @property
+    def being_resolved(self) -> int | None:
+        """The design of the card whose text is being played, as far as this seat knows."""
+        return self._cause.card if isinstance(self._cause, Resolved) else None
+
     def take(self) -> list[Event]:
         """What has happened since the last call."""
         self._look(at_rest=True)

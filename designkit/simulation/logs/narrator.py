@@ -34,6 +34,11 @@ def singular(word: str) -> str:
     return word[:-1] if re.search(r"\w[^sui]s$", word) and not word.endswith("ies") else word
 
 
+def pile_name(name: str, words: Words) -> str:
+    """A pile named `won` is "their won pile"."""
+    return words("{name} pile", name=name) if _PARTICIPLE.fullmatch(name) else name
+
+
 def plain(phrase: Phrase) -> str:
     return "".join(word.text for word in phrase)
 
@@ -263,10 +268,10 @@ class Narrator:
         return f"{name} ({plain(self.cards([place.on.design]))})" if place.on else name
 
     def _pile(self, place: Place) -> str:
-        """A pile named `won` is "their won pile", and the supply of one card needs no further name."""
+        """The supply of one card needs no further name."""
         is_supply = len(place.path) > 1 and self.is_card_name(place.path[-1])
         name = self.name(place.parent if is_supply and place.parent else place)
-        return self.words("{name} pile", name=name) if _PARTICIPLE.fullmatch(name) else name
+        return pile_name(name, self.words)
 
     def place(self, way: str, place: Place, seat: int | None) -> Phrase:
         """`from the deck`. A game may word the whole phrase, so that its article agrees with its noun."""

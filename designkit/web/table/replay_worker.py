@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from designkit.bots.winning import win_share
 from designkit.engine import Player, Question, ResumableGame
+from designkit.engine.observation import observe
 from designkit.engine.sight import notice
 from designkit.errors import DesignError
 from designkit.simulation.rules.errors import RulesError
@@ -14,7 +15,7 @@ from designkit.simulation.runner import FAULTS, enter
 from designkit.simulation.setup import GameSetup, Lineup
 from designkit.simulation.table_records import Answer, Ending
 from designkit.web.table.view.live_game import LiveGame
-from designkit.web.table.view.shapes import LogEntry, View
+from designkit.web.table.view.shapes import LogEntry, Part, View
 from designkit.web.table.view.wording import Wording
 from designkit.web.table.worker import ending_of, explained, summary_of
 
@@ -82,9 +83,10 @@ class Outlook:
 
     turn: int
     chances: list[float]  # of winning, by seat
+    picked: list[Part] = field(default_factory=list)  # the answer, as its seat saw it
 
 
-def win_chances(setup: GameSetup, policy: "Policy", seed: int, answers: Sequence[int]) -> list[Outlook]:
+def win_chances(wording: Wording, policy: "Policy", seed: int, answers: Sequence[int]) -> list[Outlook]:
     """Before each answer, and last at the end.
 
     The learner judges a position only for the seat that is asked, and from what that seat sees.
@@ -96,7 +98,7 @@ def win_chances(setup: GameSetup, policy: "Policy", seed: int, answers: Sequence
     def side(player: Player) -> object:
         return None if cooperative else player.seat if player.side is None else repr(player.side)
 
-    def judge(question: Question, _: int) -> None:
+    def judge(question: Question, index: int) -> None:
         notice(question.player, question.options, question.about)
         sides, own = [*map(side, game.match.players)], side(question.player)
         by_side = dict(
@@ -114,9 +116,11 @@ def win_chances(setup: GameSetup, policy: "Policy", seed: int, answers: Sequence
             by_side = {
                 name: win if name == own else (1 - win) * each / others for name, each in by_side.items()
             }
-        moments.append(Outlook(game.match.turns, [by_side[name] for name in sides]))
+        (answer,) = observe(game.match, question.player.seat, [question.options[index]]).options
+        picked = wording.parts(answer) or [Part(text=wording.word("pass"))]
+        moments.append(Outlook(game.match.turns, [by_side[name] for name in sides], picked))
 
-    with enter(setup) as runner:
+    with enter(wording.setup) as runner:
         learner, game = runner.learner(policy), ResumableGame(runner.spec, seed, answers=answers)
         with suppress(*FAULTS):  # the film reports it
             game.start(on_answer=judge)

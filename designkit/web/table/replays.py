@@ -27,7 +27,6 @@ from designkit.web.table.view.live_game import MismatchError
 
 MOST_KEPT = 4
 TURNING_POINTS = 3
-_ANSWERS = {"None": "pass", "True": "yes", "False": "no"}
 NUMBER = re.compile(r"[1-9][0-9]{0,8}")
 
 
@@ -139,7 +138,7 @@ class Replays:
 
 
 def _moments(deal: Deal, seed: int, answers: list[int]) -> list[replay_worker.Outlook]:
-    return run_in_worker(replay_worker.win_chances, deal.setup, deal.best_known_policy(), seed, answers)
+    return run_in_worker(replay_worker.win_chances, deal.wording, deal.best_known_policy(), seed, answers)
 
 
 def turning_points(deal: Deal, record: TableRecord, seat: int) -> list[dict[str, Any]]:
@@ -150,13 +149,12 @@ def turning_points(deal: Deal, record: TableRecord, seat: int) -> list[dict[str,
     own = [
         at for at, each in enumerate(record.answers) if each.seat == seat and each.by in ("person", "advised")
     ]
-    word = deal.wording.word
     moves: list[dict[str, Any]] = [
         {
             "move": at,
             "turn": moments[at].turn,
-            "question": word(record.answers[at].question),
-            "picked": [word(_ANSWERS.get(name, name)) for name in record.answers[at].picked],
+            "question": deal.wording.word(record.answers[at].question),
+            "picked": moments[at].picked,
             "before": round(moments[at].chances[seat - 1], 2),
             "after": round(moments[following].chances[seat - 1], 2),
         }

@@ -1,5 +1,6 @@
 """The sentences of the table's log, made without a server."""
 
+import pytest
 from tabletop import setup_of
 from workbench import write_game
 
@@ -35,13 +36,18 @@ Wins = "Victorias"
 """
 
 
-def entries_of_seat_1(lang, rules=RULES):
-    game = write_game({"cards.csv": "name\nOwl\nElk\n", "rules.py": rules, "game.toml": SETTINGS})
+def started(lang, rules, cards="name\nOwl\nElk\n"):
+    game = write_game({"cards.csv": cards, "rules.py": rules, "game.toml": SETTINGS})
     setup = setup_of(game.resolve(), players=2)
     shown = Presentation({"board": "", "round_wins": "Wins"})
     wording = Wording(setup, ["o", "e"], ["Owl", "Elk"], ["", ""], Words(load(game), lang), shown)
     live = LiveGame(Runner(setup).spec, wording, 0, [], [1])
     live.start()
+    return live
+
+
+def entries_of_seat_1(lang, rules=RULES):
+    live = started(lang, rules)
     while live.game.waiting:
         live.game.answer(*live.game.waiting, 0)
     live.catch_up()
@@ -91,3 +97,46 @@ def test_a_card_that_is_turned_up_is_news_in_ones_own_turn():
                     self.end("done", winners=[])
     """
     assert [each["kinds"] for each in entries_of_seat_1("en", rules)] == [["deed"], ["routine"]]
+
+
+@pytest.mark.parametrize("options", [[None], [None, "block"]])
+def test_what_one_loses_after_an_answer_out_of_turn_is_named_as_ones_own(options):
+    rules = f"""
+        from designkit import Game
+
+        class Raids(Game):
+            def setup(self):
+                self.players[0].round_wins, self.next_player = 3, self.players[1]
+
+            def turn(self, player):
+                player.opponent.choose("Block it?", {options})
+                player.opponent.round_wins -= 1
+                self.end("done", winners=[])
+    """
+    assert entries_of_seat_1("en", rules)[-1]["changes"] == [
+        [{"text": "wins", "seat": 1}, {"text": " 3 → 2"}]
+    ]
+
+
+def test_a_question_shows_the_card_whose_effect_asks_it():
+    rules = """
+        from designkit import Game, effect
+
+        class Hoots(Game):
+            @effect("Owl", "Hoot.")
+            def hoot(self, player):
+                player.choose("How loud?", [1, 2])
+                player.choose("How long?", [1, 2])
+
+            def turn(self, player):
+                self.deck.give(owl := self.deck.where(name="Owl")[0], self.discard)
+                self.resolve(owl, player)
+                player.choose("Go on?", [True, False])
+                self.end("done", winners=[])
+    """
+    live, shown = started("en", rules, "name,text\nOwl,Hoot.\nElk,\n"), []
+    while live.game.waiting:
+        live.come_to_rest()
+        shown.append([step["text"] for step in live.prompt(1)[0]["about"]])
+        live.game.answer(1, 0)
+    assert shown == [["Owl"], ["Owl"], []]

@@ -309,3 +309,38 @@ def test_what_to_show_is_asked_first_and_points_scores_and_namesakes_can_be_told
     expect(page.locator("#hand .figure >> visible=true")).to_have_text(["3", "3"])
     expect(page.locator("#own .counter")).to_have_text(["Score5", "Coins5"], ignore_case=True)
     expect(sit(server.links[1], "Ann").locator("#question")).to_have_text("It is Ann (1)’s turn")
+
+
+@pytest.mark.slow
+def test_a_crowded_phone_shows_each_figure_and_names_ones_piles_secrets_and_moves(table, sit):
+    rules = """
+        from designkit import Game, Pile
+
+        class Crowd(Game):
+            def setup(self):
+                for each in self.players:
+                    each.resources = each.resilience = each.reputation = each.influence = 12
+                    each.won, each.secret.role = Pile(self.deck.take(2), face_up=True), "spy"
+
+            def turn(self, player):
+                self.end("done", winners=[player.choose("Crown whom?", self.rivals(player))])
+    """
+    game = write_game({"cards.csv": "name,count\nOwl,12\n", "game.toml": "players = 6", "rules.py": rules})
+    page = sit(table(game, train=50, jobs=1).host, "Ann", PHONE, asks=True)
+    expect(page.locator("#mine h3")).to_have_text("Your won pile")
+    expect(page.locator("#own .counter").last).to_have_text("Secret rolespy", ignore_case=True)
+    expect(page.locator("#rivals .counter")).to_have_count(20)
+    expect(page.locator("body")).to_have_class(re.compile("folded"))
+    assert page.evaluate("[...rivals.children].every((seat) => seat.scrollWidth <= seat.clientWidth)")
+
+    crowding = page.get_attribute("body", "class")
+    page.evaluate("""() => {
+      mine.querySelector(".card").animate({ translate: ["0 900px", "0 800px"] }, 60000);
+      dispatchEvent(new Event("resize"));
+    }""")
+    expect(page.locator("#mine .card").first).to_be_visible()  # a card on its way folds nothing
+    assert {*page.get_attribute("body", "class").split()} == {*crowding.split()}
+
+    page.click("#answers >> text=Bot 4")
+    page.click("#turning summary")
+    expect(page.locator("#turning-points")).to_contain_text("Bot 4Crown whom?", timeout=90_000)

@@ -402,6 +402,6 @@ def test_the_bot_advises_the_winning_move_and_a_blunder_is_a_turning_point():
     assert advised == 1 and record(folder)["answers"][-1]["by"] == "advised"
     assert (
         len(moves) == 3
-        and (moves[-1]["picked"], moves[-1]["after"]) == (["goat"], 0)
+        and (moves[-1]["picked"], moves[-1]["after"]) == ([{"text": "goat"}], 0)
         and moves[-1]["before"] > 0.5
     )

@@ -43,7 +43,7 @@ function recap(entries, explained) {
       last = seat === 0 ? line[0].seat : 0;
       return [opening, el(isSaid ? "span.said" : "span", {}, goesOn ? sentence(line.slice(1), false) : sentence(line))];
     }),
-    entry.changes.filter(([name]) => name.seat && name.seat === state.you && !entry.is_own).map((change) => [" ", chip(change)]),
+    entry.changes.filter(([name]) => name.seat && name.seat === state.you).map((change) => [" ", chip(change)]),
   ]);
   fill($("recap"), told, last !== null && ".");
 }

@@ -230,7 +230,7 @@ class LiveGame:
 
     def _add_entry(self, viewer: Viewer, events: Sequence[Event], before: Scene) -> None:
         watcher, answers = self._watchers[viewer], [each for each in events if isinstance(each, Answered)]
-        answered = {each.seat for each in answers}
+        answered = {each.seat for each in answers if each.options != (None,)}
         actor = None if len(answered) > 1 else next(iter(answered), self._active)
         with_cells = partial(self._prompter.with_cells, scene=before)
         lines = list(watcher.narrator.lines(events, self._active, with_cells))
@@ -238,10 +238,12 @@ class LiveGame:
             "number": watcher.entry_count + 1,
             "turn": self._turn,
             "seat": actor,
-            "is_own": any(each.seat == viewer and each.options != (None,) for each in answers),
+            "is_own": viewer in answered,
             "lines": [line for line, _ in lines],
             "kinds": [kind for _, kind in lines],
-            "changes": list(watcher.narrator.changes(events, watcher.scene, actor)),
+            "changes": list(
+                watcher.narrator.changes(events, watcher.scene, actor if actor == self._active else None)
+            ),
             "flights": flights(events, self.wording),
         }
         if entry["lines"] or entry["changes"]:
@@ -256,8 +258,11 @@ class LiveGame:
         seen = observe(self.match, seat, question.options, question.about)
         secret = len(self.match.answers) in self.match.together
         prompt, indices = self._prompter.prompt(question, seen, watcher.scene, self._places, secret)
+        source = design_index(question.about) if isinstance(question.about, Card) else None
+        if question.about is None and (source := watcher.log.being_resolved) is not None:
+            prompt["about"] = [{**self.wording.card(source), "key": "resolved", "at": [], "button": False}]
         present = card_keys(prompt)
-        for design in _concerned(watcher.recent, question.about)[-MOST_CONCERNED:]:
+        for design in _concerned(watcher.recent, source)[-MOST_CONCERNED:]:
             if (card := self.wording.card(design))["card"] not in present:
                 prompt["about"].append({**card, "key": "", "at": [], "button": False})
         return prompt, indices
@@ -297,9 +302,8 @@ def _without_idle_counters(areas: list[TableArea], in_use: set[str]) -> list[Tab
     ]
 
 
-def _concerned(events: Sequence[Event], about: Any) -> list[int]:
+def _concerned(events: Sequence[Event], source: int | None) -> list[int]:
     """What "it" may mean in a question: cards just looked at, or drawn by the card that asks."""
-    source = design_index(about) if isinstance(about, Card) else None
     cards: list[int] = []
     for event in events:
         is_its_doing = isinstance(event.cause, Resolved) and event.cause.card == source

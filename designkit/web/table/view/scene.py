@@ -9,6 +9,7 @@ from typing import Any, Literal
 from designkit.engine import Observation
 from designkit.engine.places import OnCard, Place, Position, Seat, SeenCard, SeenPile, Value
 from designkit.project.model import column_letter
+from designkit.simulation.logs.narrator import pile_name
 from designkit.web.table.view.shapes import Cell, Counter, Part, PileShape, TableArea, Zone
 from designkit.web.table.view.wording import Wording, place_id, seat_of
 
@@ -73,13 +74,15 @@ class Scene:
                 _node_at(roots, place).value = value
         for seat, (area, root) in enumerate(zip(self.areas, roots, strict=True)):
             for name, node in root.children.items():
-                for each in node.children.values() if name == "decks" and not node.pile else [node]:
+                is_holder = name in ("decks", "secret") and node.children and not node.pile
+                for each in node.children.values() if is_holder else [node]:
                     self._add(area, seat or None, each)
 
     def _add(self, area: TableArea, seat: int | None, node: _Node) -> None:
         label, children = self.wording.label(node.path), list(node.children.values())
         if node.pile or node.is_loose_card:
             cell = self._cell(node, "")
+            label = pile_name(label, self.wording.words) if seat and node.pile else label
             area["zones"].append({"id": cell["id"], "label": label, "columns": 0, "cells": [cell]})
         elif grid := self._grid(node):
             area["zones"].append(self._zone(node, seat, *grid))

@@ -9,7 +9,7 @@ from typing import Any
 
 from designkit.engine.places import OnCard, Place, Position, Record, Seat, SeenCard, Value
 from designkit.project.translations import Words
-from designkit.simulation.logs.narrator import singular
+from designkit.simulation.logs.narrator import pile_name, singular
 from designkit.simulation.setup import GameSetup
 from designkit.web.table.view.presentation import Presentation
 from designkit.web.table.view.shapes import Part
@@ -111,6 +111,8 @@ class Wording:
             return self.words.find("discard") or self.words("discard pile")
         if len(steps) == 2 and steps[0] == "decks":
             return self.step(steps[1])
+        if len(steps) == 2 and steps[0] == "secret":
+            return " ".join(map(self.step, steps))
         if len(steps) == 2 and isinstance(steps[1], str):
             return f"{self.step(steps[1])} {singular(self.step(steps[0]))}"
         words = [*map(self.step, steps)]
@@ -122,7 +124,7 @@ class Wording:
         if isinstance(value, Seat):
             return [{"text": "", "seat": value.number}]
         if isinstance(value, Place):
-            label = self.label(value.path)
+            label = pile_name(self.label(value.path), self.words)
             return [{"text": label, "seat": owner} if (owner := seat_of(value)) else {"text": label}]
         if isinstance(value, tuple):
             return [part for each in value for part in self.parts(each)]

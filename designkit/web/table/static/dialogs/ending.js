@@ -3,7 +3,7 @@
 import { $, capital, el, figure, fill } from "../../shared/dom.js";
 import { cardButton, face } from "../pieces/cards.js";
 import { TRAINING_TIME, deliver } from "../../shared/requests.js";
-import { say, seatDisc, seatName, state, verdict } from "../state.js";
+import { partText, say, seatDisc, seatName, state, verdict } from "../state.js";
 
 const MOST_LISTED = 60;
 const DRAFT = `draft ${location.pathname}`; // what is typed and not yet sent outlasts a reload
@@ -70,7 +70,7 @@ async function showTurningPoints() {
   const item = ({ move, turn, question, picked, before, after }) => {
     const when = el(state.host ? "a" : "span", { href: `?replay=${game}#move=${move}` }, say("Turn {n}", { n: turn }));
     const change = el(after < before ? "b.down" : "b.up", {}, `${Math.round(100 * before)}% → ${Math.round(100 * after)}%`);
-    return el("li", {}, when, el("span", {}, capital(picked.join(", ")), el("small.soft", {}, question)), change);
+    return el("li", {}, when, el("span", {}, capital(picked.map(partText).join(", ")), el("small.soft", {}, question)), change);
   };
   fill($("turning-points"), moves.length ? moves.map(item) : el("li.soft", {}, say("The bot cannot say.")));
 }

@@ -32,7 +32,10 @@ function sizeHand() {
 function fits(width) {
   const felt = $("felt");
   felt.style.setProperty("--middle", `${width}px`);
-  return felt.scrollHeight <= felt.clientHeight + 1;
+  felt.classList.add("measured");
+  const isWithin = felt.scrollHeight <= felt.clientHeight + 1;
+  felt.classList.remove("measured");
+  return isWithin;
 }
 
 function crowd(count) {
