@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import pairwise
 from typing import Any, Literal
 
 from designkit.kits.phrases.words import stem
@@ -197,7 +198,8 @@ def _directed(claim: Claim, token: str, said: Sequence[str], verb_at: int, at: i
     signs = {1 if part[0] == "+" else -1 for part in token.split("/") if part[:1] in ("+", "-")}
     comparing = 1 if {"more", "extra"} & set(said[at + 1 : at + 2]) else 0
     comparing = -1 if {stem("less"), "fewer"} & set(said[at + 1 : at + 2]) else comparing
-    aimed: Who = "rival" if _RIVALS - {"target"} & (between | after) and claim.who == "you" else ""
+    is_theirs = _RIVALS - {"target"} & (between | after) or ("another", "player") in pairwise(said[verb_at:])
+    aimed: Who = "rival" if is_theirs and claim.who == "you" else ""
     if verb == "steal":
         yield replace(claim, sign=1, who="you")
         yield replace(claim, sign=-1, who="rival")
@@ -220,9 +222,8 @@ def _directed(claim: Claim, token: str, said: Sequence[str], verb_at: int, at: i
         )
         yield replace(claim, sign=1, who=claim.who if is_mine else "")
     elif verb in LOSSES:
-        yield replace(
-            claim, sign=-1, who="" if aimed or ("from" in after and claim.who == "you") else claim.who
-        )
+        is_anybodys = claim.who == "you" and ("from" in after or "player" in said[verb_at : at + 2])
+        yield replace(claim, sign=-1, who="" if aimed or is_anybodys else claim.who)
     elif verb in HARMS and verb != "deal":
         yield replace(claim, sign=-1, who=claim.who if claim.who != "you" else aimed)
     elif verb == stem("move") and between & {"back", "forward", "ahead"}:

@@ -28,6 +28,7 @@ _OTHERWISE = re.compile(
 _OTHER = re.compile(r"(?i)\bother \w+")
 _MAY = re.compile(r"(?i)\bmay (?!play|cast|use|not|only|be|buy)\w+")
 _AGAIN = re.compile(r"(?i)\bplay (another|an? (extra|additional)) \w+")
+_THEIRS = re.compile(r"(?i)\b(opponent|rival|foe)s?( has| have| is at|['’]s? \w+ (is|are)) $")
 _VAGUE = stems("card discard it this you your the of in a turn player play")
 
 
@@ -36,6 +37,7 @@ class Bound(NamedTuple):
     near: frozenset[str]
     is_floor: bool
     cut: int
+    is_theirs: bool  # as in "your opponent has 8 or less"
 
 
 def remarks(card: Accounts) -> Iterator[Remark]:
@@ -58,7 +60,8 @@ def _bounds(text: str) -> Iterator[Bound]:
     for pattern, (is_floor, shift) in _BOUNDS.items():
         for found in re.finditer(pattern, text, re.IGNORECASE):
             near = [*text[: found.start()].split()[-3:], found[0], *text[found.end() :].split()[:2]]
-            yield Bound(found[0], stems(" ".join(near)), is_floor, int(found[found.lastindex or 1]) + shift)
+            cut, is_theirs = int(found[found.lastindex or 1]) + shift, _THEIRS.search(text[: found.start()])
+            yield Bound(found[0], stems(" ".join(near)), is_floor, cut, bool(is_theirs))
 
 
 def _line_drawn(card: Accounts, bound: Bound) -> Iterator[Remark]:
@@ -82,12 +85,13 @@ def _line(cut: float) -> str:
 def _beyond(card: Accounts, bound: Bound) -> Iterator[Remark]:
     """It works on the wrong side of its bound, whichever of the facts of that name is meant."""
     text, compared = card.card.printed.text, stems(card.card.seen.cuts.get(bound.cut, ""))
-    is_mine = "you" in bound.near or "your" in bound.near
+    is_mine = not bound.is_theirs and bool({"you", "your"} & bound.near)
+    is_theirs = bound.is_theirs and card.wording.players == 2  # of several, the facts tell only the highest
     columns = stems(" ".join(column for each in card.wording.printed for column in each.cells)) & bound.near
     for account in card.all if not _OTHERWISE.search(text) else ():
         worked, wrong = _worked(account), {}
         for fact in _named(account, columns or bound.near):
-            if fact.kind != "flag" and not (is_mine and "rival" in fact.words):
+            if fact.kind != "flag" and not (is_mine if "rival" in fact.words else is_theirs):
                 values = account.rules.values[fact]
                 wrong[fact] = worked & sum(at for n, at in values if (n > bound.cut) != bound.is_floor)
         fewest = min((at.bit_count() for at in wrong.values()), default=0)

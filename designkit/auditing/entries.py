@@ -158,7 +158,10 @@ class Entries:
         own = self._explained(
             account, "nothing comes of it" * (acts and bool(card.seen.runs) and not is_placed)
         )
-        lines += [replace(line, share=line.share * len(account.plays) / len(plays)) for line in own]
+        asks = wording.lines([[deed for deed in play.own if deed.kind == "ask"] for play in plays])
+        shares = {line.what: line.share for line in asks}  # a card may be aimed, and then cancelled
+        whole = len(account.plays) / len(plays)
+        lines += [replace(line, share=shares.get(line.what, line.share * whole)) for line in own]
         answers = Counter(answer for play in plays for answer in set(play.answered_by))
         lines += [
             DeedLine(f"it is answered with {self._names([at])}", n / len(plays))
@@ -222,6 +225,7 @@ class Entries:
     def moment(self, card: Conduct) -> Moment | None:
         """One of the most usual kind."""
         if plays := [play for play in card.unhindered if play.acted or not (card.acts or card.telling)]:
+            plays = [play for play in plays if not play.is_set_off] or plays
             kinds = Counter(_kind(play.own) for play in plays)
             return self.played(max(plays, key=lambda play: (kinds[_kind(play.own)], -len(play.events))))
         kinds = Counter(_kind(probe.deeds) for probe in card.telling)

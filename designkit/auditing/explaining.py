@@ -134,9 +134,11 @@ class LearntRules:
         """The values next to its bound that no moment had, so that the true line may lie among them."""
         beyond = [value for value, moments in self.values[term.fact] if not moments & term.moments]
         low, high = (beyond[-1], term.bound) if term.is_floor else (term.bound, beyond[0])
-        if term.is_compared or high - low <= 1:
+        if term.is_compared or term.fact.kind == "flag":
             return ""
-        return f" (it was never seen at {span(low + 1, high - 1)})"
+        unseen = [f"at {span(low + 1, high - 1)}"] * (high - low > 1)
+        unseen += ["higher"] * (term.is_floor and term.bound == self.values[term.fact][-1][0])
+        return f" (it was never seen {' or '.join(unseen)})" if unseen else ""
 
     def how_much(self, amounts: Sequence[float]) -> str:
         """A rate that gives each moment's amount, or else each that is not 0. Empty if there is none."""

@@ -87,9 +87,11 @@ class Leaks:
                 continue
             times, (usual, usual_times) = values.total(), values.most_common(1)[0]
             facts: Counter[tuple[str, str, str]] = Counter()
+            matched: Counter[tuple[str, str, str]] = Counter()  # a constant would match one value
             for (fact, value), count in self._told[figure].items():
-                facts[fact] += count * (value != usual)  # a constant would match a constant
-            told = sorted(fact for fact, count in facts.items() if count >= SURE * (times - usual_times))
+                facts[fact] += count * (value != usual)
+                matched[fact] += count >= SURE * values[value]
+            told = sorted(f for f, n in facts.items() if n >= SURE * (times - usual_times) and matched[f] > 1)
             if told and times - usual_times >= FEWEST_CHANGES and all(how != "size" for _, how, _ in told):
                 yield Leak(figure, *told[-1], times)
 

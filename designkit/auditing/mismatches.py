@@ -75,6 +75,8 @@ class Mismatches:
         amounts, wanted = list(map(_readings, entries)), claim.amount
         if left_out := self._left_out(claim, entries):
             return "number", f"{says} {left_out}."
+        if self._reaches_own_player(design, claim):
+            return "number", f"{says} it reached its own player too."
         if wanted is None or len(amounts) < FEWEST_SEEN or self._is_by_column(card, claim):
             return None
         is_score = all(entry.kind == "score" for each in entries for entry in each)
@@ -104,6 +106,14 @@ class Mismatches:
         if is_single and more >= max(FEWEST_SEEN, len(amounts) * (0.75 if lasts else 0.25)):
             return "number", f"{says} it was often more. {self._mostly(design)}"
         return None
+
+    def _reaches_own_player(self, design: int, claim: Claim) -> bool:
+        """Only where that clause is the whole text, since another may speak of its player."""
+        text, samples = self.cards[design].printed.text, self.played[design]
+        if claim.who != "rivals" or not claim.sign or stems(text) - stems(claim.words) or "you" in text:
+            return False
+        own = sum(bool(self.nouns.entries(replace(claim, who="you"), sample)) for sample in samples)
+        return self.nouns.is_known(claim) and own >= max(FEWEST_PLAYS, len(samples) / 2)
 
     def _mostly(self, design: int) -> str:
         card = self.cards[design]

@@ -142,8 +142,9 @@ class Watcher:
             if design is None:
                 frame = _frame(1)
                 last = self._last.get(frame.f_code)
-                if last and last[2] is frame and 0 <= frame.f_lineno - last[3] <= 1:  # in one test with it
-                    design = design_index(last[0]) if last[1] in self._marks(last[0]) else None
+                is_in_one_test = last and last[2] is frame and 0 <= frame.f_lineno - last[3] <= 1
+                if last and is_in_one_test and last[1] in self._marks(last[0]):
+                    design = design_index(last[0])
                 elif plays.spans and plays.spans[-1].is_own:
                     design = plays.spans[-1].act.play.design
             if design is not None:

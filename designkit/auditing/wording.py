@@ -57,9 +57,11 @@ class DeedWording:
     def lines(self, samples: Sequence[Sequence[Deed]], rules: "LearntRules | None" = None) -> list[DeedLine]:
         """In the order in which they were first seen."""
         found: defaultdict[Deed, list[tuple[int, Deed]]] = defaultdict(list)
-        for at, sample in enumerate(samples):
-            for shape, deed in self._grouped(sample):
-                found[shape].append((at, deed))
+        grouped = [(at, *each) for at, sample in enumerate(samples) for each in self._grouped(sample)]
+        counts = Counter(shape for _, shape in {(at, shape) for at, shape, _ in grouped})
+        by_luck = {shape for _, shape, deed in grouped if counts[deed.shape] > counts[shape]}
+        for at, shape, deed in grouped:  # two players may lose alike by luck, and for different reasons
+            found[deed.shape if self.players == 2 and shape in by_luck else shape].append((at, deed))
         lines = []
         for shape, seen in found.items():
             amounts = [0.0] * len(samples)
@@ -85,7 +87,7 @@ class DeedWording:
         cards = () if is_luck else tuple({card for deed in deeds for card in deed.cards})
         low, high = min(map(abs, amounts)), max(map(abs, amounts))
         whole = replace(shape, amount=shape.amount * high, cards=cards)
-        if is_reset(deeds):
+        if is_reset(deeds) or (limit(deeds) and len({deed.level for deed in deeds}) == 1):
             yield self.reset(shape, deeds[0].level or 0), anyhow
         elif stop := limit(deeds):
             yield f"{self.deed(whole)}, but never {stop}", anyhow
@@ -208,7 +210,9 @@ class DeedWording:
     def reset(self, deed: Deed, level: float) -> str:
         """For a figure or a pile that always comes to the same."""
         thing = self._figure(deed) if deed.kind == "figure" else self.pile(deed.who, deed.thing)
-        return f"{thing}: {'up' if deed.amount > 0 else 'down'} to {level:g}"
+        return (
+            f"{thing}: up to {level:g}, and no higher" if deed.amount > 0 else f"{thing}: down to {level:g}"
+        )
 
     def _figure(self, deed: Deed) -> str:
         if deed.on == "this card":

@@ -10,7 +10,7 @@ from designkit.auditing.wording import DeedLine, listed, times
 from designkit.results import AuditProblem, AuditResult
 
 TITLES = {
-    "no-effect": "Does nothing",
+    "no-effect": "Effect is missing",
     "number": "Does something else",
     "stale": "Text has changed",
     "unknown-name": "Unknown name",

@@ -54,7 +54,7 @@ class Farm(Game):
         elif card.name == "Ladder":
             self.draw(player, 2, refill=self.discard)
         elif card.name == "Wolf":
-            if prey := [beast for beast in player.opponent.farm if beast.size <= 2]:
+            if prey := [beast for beast in player.opponent.farm if beast.type == "Beast" and beast.size <= 2]:
                 player.choose("Eat which?", prey).move(self.discard)
         elif card.name == "Prize":
             player.stars += 2 * bool(player.farm.where(name="Ox"))

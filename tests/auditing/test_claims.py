@@ -16,6 +16,9 @@ from designkit.auditing.claims import claims
         ("Gain 1 coin for each 2 farms.", [("you", 1, 1)]),
         ("1/3/6 points for 1/2/3 berries.", []),
         ("Gain +2 maximum life.", []),
+        ("Discard another player's Stall that costs 3 or less.", [("", -1, 1)]),
+        ("Discard a player's Stall.", [("", -1, 1)]),
+        ("Discard another card.", [("you", -1, 1)]),
         ("Zieh 2 Karten.", [("", 0, 2)]),
     ],
 )
