@@ -110,7 +110,7 @@ class Mismatches:
     def _reaches_own_player(self, design: int, claim: Claim) -> bool:
         """Only where that clause is the whole text, since another may speak of its player."""
         text, samples = self.cards[design].printed.text, self.played[design]
-        if claim.who != "rivals" or not claim.sign or stems(text) - stems(claim.words) or "you" in text:
+        if claim.who != "rivals" or not claim.sign or text.strip(" .") != claim.words or "you" in text:
             return False
         own = sum(bool(self.nouns.entries(replace(claim, who="you"), sample)) for sample in samples)
         return self.nouns.is_known(claim) and own >= max(FEWEST_PLAYS, len(samples) / 2)

@@ -17,6 +17,7 @@ Jab,6,Deal 2 damage.
 Venom,4,Your opponent gains 2 poison.
 Finisher,4,"If your opponent has 12 health or less, deal 2 damage."
 Storm,3,Each other player loses 1 luck.
+Feast,3,Get 1 luck. Others get 1 luck.
 Leech,3,Heal 1 health. Draw a card.
 Curse,4,Curse a player.
 Dodge,4,Cancel a Curse.
@@ -60,6 +61,11 @@ class Brawl(Game):
     def storm(self, player, n):
         for each in self.rivals(player):
             each.luck -= n
+
+    @effect("Feast", "Get 1 luck. Others get 1 luck.")
+    def feast(self, player):
+        for each in self.players:
+            each.luck += 1
 
     @effect("Leech", "Heal {n} health. Draw a card.")
     def leech(self, player, n):
