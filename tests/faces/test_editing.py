@@ -374,3 +374,24 @@ def test_added_files_stay_in_the_games_folder_and_replace_nothing():
         with pytest.raises(DesignError, match=cause):
             add_file(project, name, data)
     assert set(folder.rglob("*")) == before
+
+
+@pytest.mark.parametrize(
+    ("lost", "old"), [("colour", "colour"), ("größe", 'card["größe"]'), ("side", "card.side")]
+)
+def test_renaming_a_column_changes_its_uses_and_tables_and_nothing_else(lost, old):
+    template = """{% set TABLE = {"fire": "red", "colour": "blue"}.get(CELL | lower, CELL) %}
+<card>{# colour #}
+  {% if CELL %}<rect inset="0" fill="{{ TABLE | colour }}"/>{% endif %}
+  <text inset="5">colour {{ CELL }} {{ "colour" }} {{ this.parts.colour }}</text>
+</card>"""
+    editing = Editing(template.replace("TABLE", "old_colour").replace("CELL", old))
+    assert editing.desk.draw(Sketch(editing.text, False), 0, 60, [])["lost"] == lost
+    text = editing.do({"do": "rename", "lost": lost, "column": "Faction"})
+    assert text == template.replace("TABLE", "faction_colour").replace("CELL", "faction")
+    assert editing.parts[1]["drawn"]["fill"] == "#ff0000"
+
+
+def test_a_column_with_decimal_commas_holds_numbers():
+    fields = Editing(cards="Name;Power\nAnt;1,5\nBee;-2,25\n").desk.opened(False)["fields"]
+    assert [field["kind"] for field in fields if field["name"] == "Power"] == ["number"]

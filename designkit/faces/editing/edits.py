@@ -14,6 +14,7 @@ from designkit.faces.editing.placing import (
     placing_code,
     shifted,
 )
+from designkit.faces.editing.renaming import renamed
 from designkit.faces.editing.splices import (
     INDENT,
     Splice,
@@ -58,6 +59,8 @@ class TemplateEditor:
         outline = self._outline
         if edit["do"] == "add":
             return [append_to(outline, self._card(), self._new(edit["element"], _NEW))]
+        if edit["do"] == "rename":
+            return renamed(outline, self._bindings, edit["lost"], edit["column"])
         if edit["do"] == "group":
             members = [outline.elements[index] for index in sorted(edit["elements"])]
             return self._group(members, Rect(*(round(side, 2) for side in edit["box"])))

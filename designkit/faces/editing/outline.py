@@ -112,7 +112,7 @@ class SourceOutline:
 
     def _mask(self) -> str:
         parts, done = [], 0
-        for span in _jinja(self.text):
+        for span in jinja_ranges(self.text):
             code = span.of(self.text)
             parts += [self.text[done : span.start], (_COMMENT if code[1] == "#" else _CODE) * len(code)]
             done = span.end
@@ -169,7 +169,7 @@ class SourceOutline:
             element.wrappers.append(block)
 
 
-def _jinja(text: str) -> Iterator[TextRange]:
+def jinja_ranges(text: str) -> Iterator[TextRange]:
     at = 0
     while found := _OPENING.search(text, at):
         at = _end_of_code(text, found)

@@ -18,6 +18,7 @@ from designkit.faces.editing.files import SideFile
 from designkit.faces.editing.hard_cases import hard_cases
 from designkit.faces.editing.outline import SourceOutline
 from designkit.faces.editing.plain_form import plain_form
+from designkit.faces.editing.renaming import lost_column
 from designkit.faces.layout.face import Placement
 from designkit.faces.renderer import CardRenderer
 from designkit.graphics.display_list import Face
@@ -128,7 +129,8 @@ class Desk:
         except DesignError as error:
             if edits and placements:
                 raise
-            return answer | {"parts": part_states(*self._read(sketch), []), "error": error_state(error)}
+            parts, lost = part_states(*self._read(sketch), []), lost_column(sketch.text, error)
+            return answer | {"parts": parts, "error": error_state(error), "lost": lost}
         parts = part_states(*self._read(sketch), placements)
         return answer | {"parts": parts, "picture": _picture(face, width, BLEED)}
 

@@ -1,5 +1,6 @@
 """What the Design tab's scripts are told of a template and of the deck that it draws."""
 
+import re
 from collections.abc import Sequence
 from typing import TypedDict
 
@@ -127,7 +128,7 @@ def field_states(
 
 def _kind(renderer: CardRenderer, cells: Sequence[str], role: str, column: str) -> str:
     theme = renderer.theme
-    numbers = sum(cell.lstrip("+-−").replace(".", "", 1).isdecimal() or cell == "X" for cell in cells)
+    numbers = sum(bool(re.fullmatch(r"[-+−]?\d*[.,]?\d+|X", cell)) for cell in cells)
     if numbers > len(cells) * 2 / 3:
         return "number"
     if role == "art" or "icon" in column.lower():

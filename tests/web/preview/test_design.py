@@ -223,6 +223,15 @@ def test_two_tabs_share_an_unsaved_design_and_an_early_click_opens_it(visit, no_
     expect(other.locator("#design-status")).to_contain_text("Saved")
 
 
+def test_a_design_follows_a_renamed_column(visit, no_playtests):
+    template = '<card><text x="5" y="5" width="20" height="9">{{ mana }}</text></card>'
+    designer = Designer(page := visit(game := write_game({"cards.csv": CARDS, "card.xml.j2": template})))
+    designer.choose("Its new name", "Cost")
+    expect(page.locator("#design-error")).to_be_empty()
+    designer.press("Save")
+    assert (game / "card.xml.j2").read_text() == template.replace("mana", "cost")
+
+
 def test_an_upload_needs_the_token_and_a_bad_one_gets_a_message():
     game = write_game({"cards.csv": CARDS})
     app = make_app(PreviewSession(str(game), Reading()), "key")

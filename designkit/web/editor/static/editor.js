@@ -8,7 +8,8 @@ import { on, state } from "../../static/store.js";
 import { errorMessage, fillSelect, message } from "../../static/widgets.js";
 import { addPicture } from "./adding.js";
 import { duplicate, group, nudge, remove, restack, ungroup } from "./arranging.js";
-import { bitmap, call, choose, design, isBusy, isUnsaved, open, paint, refuse, replaceText, save, settle, sheets, showCard, tell, travel, when } from "./model.js";
+import { columnNames, menu } from "./controls.js";
+import { bitmap, call, choose, design, edit, isBusy, isUnsaved, open, paint, refuse, replaceText, save, settle, sheets, showCard, tell, travel, when } from "./model.js";
 import { chosenParts, parentOf, topParts } from "./parts.js";
 import { PICTURES, chooseFile, takeFile } from "./picker.js";
 import { cancelDrag } from "./stage.js";
@@ -64,6 +65,14 @@ function showStatus() {
   if (sheet.theirs) refuse(null);
 }
 
+function askForColumn(lost) {
+  const question = message("bad", `This design uses a column “${lost}”, which the list does not have.`, "If you renamed it, choose its new name. The whole side follows.", design.error.place);
+  const columns = columnNames((each) => each.is_column).map((name) => [name, name]);
+  const follow = (column) => column && edit([{ do: "rename", lost, column }]);
+  question.append(el("div.buttons", {}, menu("Its new name", [["", "Choose a column…"], ...columns], "", follow)));
+  return question;
+}
+
 when(["opened"], () => {
   const { lists, list, back, size } = design.side;
   fillSelect($("design-list"), lists.map(({ id }) => id), list);
@@ -78,7 +87,7 @@ when(["drawn"], () => {
   showStatus();
   const isElsewhere = design.sheet.text && !design.error && !design.parts.some((part) => part.tag === "card");
   const elsewhere = message("", "", "This template takes the card from another file. Press Start again to design one here.");
-  fill($("design-error"), design.error ? errorMessage(design.error) : isElsewhere && elsewhere);
+  fill($("design-error"), design.lost ? askForColumn(design.lost) : design.error ? errorMessage(design.error) : isElsewhere && elsewhere);
   $("design-picture").classList.toggle("stale", Boolean(design.error));
 });
 

@@ -133,7 +133,7 @@ function repeatRows(row, icon) {
 function placeRows(parts) {
   const [part] = parts;
   const rows = [heading("Place")];
-  if (parts.length === 1 && !part.boxes.length) return [...rows, note("This card does not show it. Choose another card below to move it.")];
+  if (parts.length === 1 && !part.boxes.length) return [...rows, note(design.error ? "It can be moved once the card can be drawn." : "This card does not show it. Choose another card to move it.")];
   if (parts.length === 1) {
     const box = boxOf(part);
     const isSquare = part.tag === "icon" && Math.abs(box.w - box.h) < 0.01;

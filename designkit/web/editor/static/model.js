@@ -111,8 +111,8 @@ addEventListener("storage", ({ key }) => {
   }, "other tab");
 });
 
-function show({ parts, cells, error }, chosen = design.chosen) {
-  Object.assign(design, { parts, cells, error, chosen: chosen.filter((index) => parts[index]) });
+function show({ parts, cells, error, lost }, chosen = design.chosen) {
+  Object.assign(design, { parts, cells, error, lost, chosen: chosen.filter((index) => parts[index]) });
   parts.forEach((part, index) => Object.assign(part, { index, children: [] }));
   for (const part of parts) parts[part.parent]?.children.push(part);
   keepUnsaved();
