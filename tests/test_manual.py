@@ -89,7 +89,7 @@ def test_shortening_michu():
     assert float(unchanged[1]) == pytest.approx(66, abs=margin(200))
     assert float(no_specials[1]) == pytest.approx(51, abs=margin(200))
     # Now and then chance alone gives a finding, and so something to mend.
-    assert ("so choose by the figures" in compared) == ("* " not in unchanged[2])
+    assert ("200 games are too few to tell" in unchanged[2]) == ("* " not in unchanged[2])
     assert "The goals are met with" in printed["tune"][0]
     tuned = designkit.playtest("short", bots="random", games=600, seed=9)  # other games than tune's
     assert 45 - margin(600) <= tuned["turns"]["mean"] <= 55 + margin(600)
