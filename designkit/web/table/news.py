@@ -49,6 +49,7 @@ class Shared(TypedDict):
     learned: float | None
     heard_from: list[int]
     host_looked: list[int]  # the seats at which the host has sat in this game
+    take_backs: int  # since the table was opened
 
 
 def game_state(deal: Deal, name: str, summary: str) -> DealState:

@@ -42,6 +42,7 @@ class TableSession:
         self._learned: float | None = None  # the share of their training that the bots have done
         self._earlier: dict[str, Deal] = {}  # the games played here, by name, for comments that come late
         self._host_looked: set[int] = set()
+        self._take_backs = 0
         self._shown: Sequence[str] | None = None  # the host's answer, if it could not be saved
         sitting = sittings.sit_down(settings, self._stack)
         self._folder, self._flags, self._notes = sitting.folder, sitting.flags, sitting.notes
@@ -152,6 +153,7 @@ class TableSession:
                 self._earlier[dealer.record.name] = dealer.deal
                 dealer.record = sittings.branch(dealer.record)
             dealer.take_back()
+            self._take_backs += 1
             self.news.forget_log()
 
     def show(self, names: Sequence[str]) -> None:
@@ -318,6 +320,7 @@ class TableSession:
             "learned": self._learned or None,
             "heard_from": [each.seat for each in record.feedback],
             "host_looked": sorted(self._host_looked),
+            "take_backs": self._take_backs,
         }
         host: dict[str, Any] = {
             "game_id": self._game_id(),

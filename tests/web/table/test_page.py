@@ -344,3 +344,42 @@ def test_a_crowded_phone_shows_each_figure_and_names_ones_piles_secrets_and_move
     page.click("#answers >> text=Bot 4")
     page.click("#turning summary")
     expect(page.locator("#turning-points")).to_contain_text("Bot 4Crown whom?", timeout=90_000)
+
+
+SEALED_BID = """
+from designkit import Game
+
+class Auction(Game):
+    def setup(self):
+        pass
+
+    def turn(self, player):
+        self.choose_together("Bid", {each: [1, 2, 3] for each in self.players})
+
+    def score(self, player):
+        return 0
+"""
+
+
+@pytest.mark.slow
+def test_a_phone_is_told_of_a_take_back_and_keeps_no_mark_of_its_sealed_bid(serve, sit, browser):
+    Path("auction").mkdir()
+    Path("auction/cards.csv").write_text("name,count\nVase,4\n", encoding="utf-8")
+    Path("auction/rules.py").write_text(SEALED_BID, encoding="utf-8")
+    server = serve("auction", "--people", 2, "--players", 2)
+    with browser.new_context(viewport=PHONE, has_touch=True, is_mobile=True) as context:
+        phone = context.new_page()
+        phone.goto(server.links[1])
+        phone.tap("#join")
+        bids = phone.locator(".answer.lit")
+        bids.nth(1).tap()
+        expect(phone.locator("#hint")).to_have_text("You chose 2.", timeout=30_000)
+        host = sit(server.host)
+        host.click("#take-back")
+        expect(phone.locator("#notice")).to_have_text("The host has taken a move back.", timeout=30_000)
+        expect(bids).to_have_count(3)
+        bids.nth(1).hover()  # as a real phone leaves it after a tap
+        colours = bids.evaluate_all("(all) => all.map((each) => getComputedStyle(each).backgroundColor)")
+        assert len(set(colours)) == 1
+        bids.first.tap()
+        expect(phone.locator("#notice")).to_be_hidden(timeout=30_000)

@@ -16,10 +16,11 @@ import { joined, notify, partText, say, seatName, state, take, verdict } from ".
 const LAST_TAP = 700; // milliseconds after the end in which a tap was still meant for the game
 const queue = [];
 let [isShowing, laidOut, offered, answered, answeredAt, connection] = [false, "", null, null, -Infinity, ""];
-let [hasGreeted, warnedIn] = [false, null];
+let [hasGreeted, warnedIn, isTakenBack] = [false, null, false];
 
 async function send(option) {
   answered = state.question;
+  isTakenBack = false;
   if (wasPointer()) {
     answeredAt = performance.now();
     ignoreTapsFor(DOUBLE_TAP);
@@ -78,7 +79,8 @@ function showNotices() {
   const isWatched = !state.host && state.host_looked?.includes(state.you) && warnedIn !== state.game.name;
   const dismiss = el("button", { ariaLabel: "Dismiss", onclick: () => ((warnedIn = state.game.name), showNotices(), fit()) }, "✕");
   const warning = isWatched && el(".note", {}, el("span", {}, say("The host has sat down at your seat, and has seen your cards.")), dismiss);
-  notify(connection && el(".note", {}, connection), warning, state.host && hostNotices(showNotices));
+  const takenBack = isTakenBack && state.you && !state.host && el(".note", {}, say("The host has taken a move back."));
+  notify(connection && el(".note", {}, connection), warning, takenBack, state.host && hostNotices(showNotices));
 }
 
 function greet() {
@@ -117,6 +119,8 @@ async function show(news) {
   }
   const needsLog = news.is_fresh || !state.view;
   const renames = JSON.stringify(state.seats) !== JSON.stringify(news.seats);
+  if (news.take_backs > state.take_backs) isTakenBack = true;
+  else if (news.ending) isTakenBack = false;
   take(news);
   if (needsLog) addToLog(news.log, true);
   if (news.is_fresh && answered !== news.question) answered = null;

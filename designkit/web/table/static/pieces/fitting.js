@@ -65,6 +65,7 @@ export function fit(anew = false) {
     fits(low);
   }
   $("recap").scrollTop = $("recap").scrollHeight;
+  $("recap").classList.toggle("cut", $("recap").scrollTop > 2);
   showMore();
 }
 
