@@ -50,6 +50,12 @@ def is_reset(deeds: Sequence[Deed]) -> bool:
     return len(amounts) > 1 == len(levels) and None not in levels and len(deeds) > 2 * len(amounts)
 
 
+def _reached_several(shape: Deed, seen: Sequence[tuple[int, Deed]]) -> bool:
+    """Whether what is told of "a rival" befell two or more of them in one of these samples."""
+    seats = {(at, deed.who, deed.to_who) for at, deed in seen}
+    return 1 in (shape.who, shape.to_who) and len(seats) > len(dict(seen))
+
+
 class DeedWording:
     def __init__(self, printed: Sequence[PrintedCard], players: int) -> None:
         self.printed, self.players = printed, players
@@ -69,9 +75,12 @@ class DeedWording:
                 amounts[at] = max(amounts[at], abs(deed.amount))
             deeds = [deed for _, deed in seen]
             rate = rules.how_much(amounts) if rules and not (limit(deeds) or is_reset(deeds)) else ""
-            for text, among in self._amounts(shape, seen, rate):
+            for text, told in self._amounts(shape, seen, rate):
+                among = dict(told)
                 if shape.on == "a card" and len(seen) > len(dict(seen)):
                     text = text.replace(" on one of ", " on one or more of ")
+                if _reached_several(shape, told):
+                    text += " (at times more than one rival)"
                 rule = rate or (rules.when(sum(1 << at for at in among)) if rules else "")
                 is_circular = shape.kind == "ask" and "the answer" in rule
                 lines.append(DeedLine(text, len(among) / len(samples), "" if is_circular else rule))
@@ -79,23 +88,24 @@ class DeedWording:
 
     def _amounts(
         self, shape: Deed, seen: Sequence[tuple[int, Deed]], rate: str
-    ) -> Iterator[tuple[str, set[int]]]:
-        """A line for each amount if there are few, with the samples that had it."""
-        deeds, anyhow = [deed for _, deed in seen], {at for at, _ in seen}
+    ) -> Iterator[tuple[str, Sequence[tuple[int, Deed]]]]:
+        """A line for each amount if there are few, with the samples and deeds that had it."""
+        deeds = [deed for _, deed in seen]
         amounts = Counter(deed.amount for deed in deeds)
         is_luck = "deck" in shape.thing and len(deeds) < FEWEST_DRAWN
         cards = () if is_luck else tuple({card for deed in deeds for card in deed.cards})
         low, high = min(map(abs, amounts)), max(map(abs, amounts))
         whole = replace(shape, amount=shape.amount * high, cards=cards)
         if is_reset(deeds) or (limit(deeds) and len({deed.level for deed in deeds}) == 1):
-            yield self.reset(shape, deeds[0].level or 0), anyhow
+            yield self.reset(shape, deeds[0].level or 0), seen
         elif stop := limit(deeds):
-            yield f"{self.deed(whole)}, but never {stop}", anyhow
+            yield f"{self.deed(whole)}, but never {stop}", seen
         elif rate or len(amounts) > MOST_AMOUNTS:
-            yield self.deed(whole, low if low < high and not rate.startswith("or fewer") else None), anyhow
+            yield self.deed(whole, low if low < high and not rate.startswith("or fewer") else None), seen
         else:
             for amount, _ in amounts.most_common():
-                yield self.deed(replace(whole, amount=amount)), {at for at, d in seen if d.amount == amount}
+                alike = [(at, deed) for at, deed in seen if deed.amount == amount]
+                yield self.deed(replace(whole, amount=amount)), alike
 
     def _grouped(self, sample: Sequence[Deed]) -> Iterator[tuple[Deed, Deed]]:
         """What befalls all players alike is told once."""

@@ -148,7 +148,12 @@ def _card(card: CardEntry) -> Iterator[str]:
 
 
 def moments_story(name: str, moments: Sequence[Moment]) -> list[str]:
-    opening = f"{name} at work, {times(len(moments))}." if moments else f"{name} did nothing in this game."
+    if not moments:
+        return [
+            f"{name} was not seen at work in this game.",
+            "It may still have scored, or been held or kept: the replay without --card tells every move.",
+        ]
+    opening = f"{name} at work, {times(len(moments))}."
     return [opening, *(line for moment in moments for line in _under(moment.title, moment.lines))]
 
 

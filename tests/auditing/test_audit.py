@@ -281,6 +281,29 @@ def test_replay_tells_each_moment_of_a_card():
     assert told
 
 
+def test_replay_does_not_say_that_a_card_which_only_scores_did_nothing():
+    rules = """
+from designkit import Game
+
+
+class Gems(Game):
+    def setup(self):
+        self.deal(2)
+
+    def turn(self, player):
+        player.choose("Smile?", [True, False])
+        self.end("done")
+
+    def score(self, player):
+        return sum(card.points for card in player.hand)
+"""
+    game = write_game(
+        {"cards.csv": "name,count,points\nPearl,12,3\n", "game.toml": "players = 2", "rules.py": rules}
+    )
+    story = " ".join(designkit.replay(game, 1, bots="random", jobs=1, card="Pearl")["story"])
+    assert "may still have scored" in story and "did nothing" not in story
+
+
 def test_a_kit_has_its_read_back():
     result = designkit.audit(Path(designkit.__file__).parent / "starter/kits/duel")
     [card] = [card for card in result["cards"] if card["name"] == "Blueprint"]

@@ -117,6 +117,20 @@ def test_two_losses_that_are_alike_by_luck_are_told_apart():
     assert shares == {"your life −1": 1, "your rival’s life −5": 0.75, "your rival’s life −1": 0.25}
 
 
+def test_a_loss_to_some_rivals_is_not_told_as_a_loss_to_one():
+    def told(*plays):
+        samples = [[Deed("figure", seat, "life", -1) for seat in seats] for seats in plays]
+        return [line.what for line in DeedWording([], 4).lines(samples)]
+
+    assert told([1], [3]) == ["a rival’s life −1"]
+    assert told([1, 2, 3], [1, 3], [2]) == [
+        "each rival’s life −1",
+        "a rival’s life −1 (at times more than one rival)",
+    ]
+    unlike = [[Deed("figure", 1, "life", -3), Deed("figure", 2, "life", -1)]]
+    assert not any("more than one" in line.what for line in DeedWording([], 4).lines(unlike))
+
+
 def test_a_loss_that_always_took_everything_is_given_no_amount():
     plays = [[Deed("figure", 1, "armour", -n, level=0)] for n in (1, 3, 5)]
     assert [line.what for line in DeedWording([], 2).lines(plays)] == ["your rival’s armour: down to 0"]
