@@ -38,7 +38,6 @@ GAMES = {
     "duel-without-pray": Yardstick("duel", "comboer", changes=("pray_cost=99",)),
     **{name: Yardstick(name) for name in ("pass-or-take", "hearts", "michu")},
     "best-spot": Yardstick("best-spot", mode="strategic"),
-    # The learner was not tuned on these.
     **{name: Yardstick(name) for name in ("knock", "four-in-a-row")},
 }
 
