@@ -246,3 +246,24 @@ def test_an_upload_needs_the_token_and_a_bad_one_gets_a_message():
     large = png(ART, (9, 9)) + bytes(100_000)
     assert send("a.png", large).json == {"picture": "art/a.png"}
     assert (game / "art" / "a.png").read_bytes() == large
+
+
+@pytest.mark.slow
+def test_a_click_finds_the_art_under_its_ornaments_and_a_download_is_answered_in_the_tab(visit, no_playtests):
+    template = """<card>
+      <group x="5" y="5" width="50" height="40"><image src="{{ art }}"/></group>
+      <rect x="5" y="5" width="50" height="40" stroke="red"/>
+      <path d="M 5 5 h 4 l -4 4 z M 55 45 h -4 l 4 -4 z" fill="red"/>
+      <circle x="10" y="30" width="8" height="8" stroke="red"/>
+    </card>"""
+    files = {"cards.csv": CARDS, "card.xml.j2": template, "green.png": png(ART, (800, 600))}
+    Designer(page := visit(write_game(files)))
+    for point, name in (((30, 20), "Art"), ((14, 34), "Circle")):
+        page.mouse.click(*page.evaluate(TO_SCREEN, point))
+        expect(page.locator("#design-layers [aria-selected=true]")).to_have_text(name)
+
+    page.get_by_role("button", name="Download").click()
+    page.get_by_text("Card sheets").click()
+    expect(page.locator("#download-message .message")).to_be_in_viewport(timeout=30_000)
+    expect(page.locator("#design-save")).to_be_in_viewport()
+    expect(page.locator("#save")).to_be_hidden()

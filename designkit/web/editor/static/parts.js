@@ -57,7 +57,12 @@ export function holds(box, point, slack = 0) {
 
 export const placing = (part, { x, y, w, h, angle }, more) => ({ do: "place", element: part.index, copy: copyOf(part), box: [x, y, w, h, angle], ...more });
 
+const hasPicture = (part) => part.tag === "image" || part.children.some(hasPicture);
+const isOrnament = (part) => part.tag === "path" || (["rect", "circle", "polygon"].includes(part.tag) && !part.drawn.fill);
+const isFraming = (upper, lower) => isOrnament(upper.part) && hasPicture(lower.part) && upper.size > 0.75 * lower.size;
+
 // The smallest wins, so that a frame that covers the card does not hide what shows through it.
+// Nor do the ornaments around a picture hide the picture.
 export function partAt(point, among = topParts()) {
   let best = null;
   for (const part of among) {
@@ -65,7 +70,7 @@ export function partAt(point, among = topParts()) {
     const size = copy < 0 ? 0 : area(boxesOf(part)[copy]);
     const isBare = part.children.length && !part.drawn.fill && !part.drawn.stroke && size > 0.6 * area(cardBox());
     const found = isBare ? partAt(point, part.children) : copy >= 0 && { part, copy, size };
-    if (found && (!best || found.size <= best.size * 1.25)) best = found;
+    if (found && (!best || (found.size <= best.size * 1.25 && !isFraming(found, best)))) best = found;
   }
   return best;
 }
