@@ -2,6 +2,7 @@
 
 import json
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
@@ -12,6 +13,7 @@ from workbench import run_here, write_game
 import designkit
 from designkit.errors import DesignError
 from designkit.simulation.table_records import Feedback
+from designkit.web import machine_secret
 from designkit.web.table import hosting
 
 CARDS = "name,count,value\nFox,4,1\nOwl,4,2\nElk,4,3\n"
@@ -405,3 +407,16 @@ def test_the_bot_advises_the_winning_move_and_a_blunder_is_a_turning_point():
         and (moves[-1]["picked"], moves[-1]["after"]) == ([{"text": "goat"}], 0)
         and moves[-1]["before"] > 0.5
     )
+
+
+def test_tables_that_start_together_keep_their_links_after_a_restart(monkeypatch, tmp_path):
+    def write_slowly(*arguments):
+        time.sleep(0.1)
+        write(*arguments)
+
+    write = machine_secret.write_cache
+    monkeypatch.setenv("DESIGNKIT_CACHE", str(tmp_path / "new cache"))
+    monkeypatch.setattr(machine_secret, "write_cache", write_slowly)
+    with ThreadPoolExecutor(3) as pool:
+        first = set(pool.map(lambda _: machine_secret.machine_secret(), range(3)))
+    assert first == {machine_secret.machine_secret()}
