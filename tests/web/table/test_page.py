@@ -174,6 +174,7 @@ def test_on_a_phone_a_small_card_is_read_before_it_is_chosen_and_a_draft_outlast
                 self.end("bought", winners=[player])
     """
     cards = "name,cost,text\n" + "".join(f"Ware {n},{n},Gain {n} gold.\n" for n in range(18))
+    cards = cards.replace("Ware 8", "Beachcomber").replace("Ware 9", "Lighthousekeeper")
     folder = write_game({"cards.csv": cards, "game.toml": "players = 6", "rules.py": rules})
     page = sit(table(folder).host, "Ann", PHONE, asks=True)
     expect(page.locator("#about .name")).to_have_text("Ware 0")
@@ -182,6 +183,9 @@ def test_on_a_phone_a_small_card_is_read_before_it_is_chosen_and_a_draft_outlast
     page.evaluate(PLAY, 1)
     card = page.locator(".card.lit", has_text="Ware 7")
     assert card.locator(".price").inner_text() == "7" and card.locator(".name").bounding_box()["height"] >= 12
+    long, longer = (page.locator(".card.lit .name", has_text=name) for name in ("Beachcomber", "Lighthouse"))
+    assert long.bounding_box()["height"] == longer.bounding_box()["height"] < 24  # one line
+    assert long.evaluate("(name) => name.scrollWidth <= name.clientWidth")
 
     box = card.bounding_box()
     page.mouse.dblclick(box["x"] + 20, box["y"] + 20)
@@ -255,16 +259,21 @@ def test_a_whole_evening_by_tap_and_by_key(table, sit):
     page.click("#card-comments summary")
     page.click("#comment-cards [aria-label^=A1]")
     page.locator("#comments textarea").press_sequentially("Too weak")
+    page.fill("#change", "More owls")
     page.click("#send")
     expect(page.locator("#sent")).to_have_text("Thank you.")
     assert only_record()["feedback"] == [
-        {"seat": 1, "fun": 5, "length": "right", "change": "", "cards": {"A1": "Too weak"}}
+        {"seat": 1, "fun": 5, "length": "right", "change": "More owls", "cards": {"A1": "Too weak"}}
     ]
 
     result = designkit.playtest("game", bots="random", games=50)
     people, report = result["people"], Path(result["files"][0]).read_text("utf-8")
     assert (people["games"], people["fun"], people["tables"][0]["turns"]) == (1, [5], 5)
-    assert people["comments"] == [{"name": hostile, "card": "A1", "text": "Too weak"}]
+    assert people["comments"] == [
+        {"name": hostile, "card": None, "text": "More owls"},
+        {"name": hostile, "card": "A1", "text": "Too weak"},
+    ]
+    assert report.count("More owls") == 1
     assert {each["option"]: (each["picks"], each["offers"]) for each in people["picks"]}["D4"] == (1, 1)
     assert "From 1 game at the table" in report and "Too weak" in report and hostile not in report
 

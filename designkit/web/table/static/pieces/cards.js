@@ -30,11 +30,16 @@ export function face(key, back = "", size = "small") {
   return element;
 }
 
+function nameBand(name) {
+  const letters = Math.max(...name.split(/\P{LC}/u).map((word) => word.length));
+  return el(letters > 8 ? "span.name.long" : "span.name", { "--letters": letters }, name);
+}
+
 // A card that can be tapped. `card` is its key, and `places` the names by which a question may point at it.
 export function cardButton(key, back = "", places = []) {
   const properties = { card: key, places, ariaLabel: describe(key), "--scale": scaleOf(key ?? back) };
   const [info, picture] = [infoOf(key), face(key, back)];
   const number = info?.price ? el("span.price", {}, info.price) : info?.figure && el("span.price.figure", {}, info.figure);
-  if (isWordy(key)) picture.append(el(/\S{10}/.test(info.name) ? "span.name.long" : "span.name", {}, info.name), number || "");
+  if (isWordy(key)) picture.append(nameBand(info.name), number || "");
   return el(`button.card${info?.kind === "board" ? ".board" : isWordy(key) ? ".wordy" : ""}`, properties, picture);
 }
