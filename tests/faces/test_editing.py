@@ -280,6 +280,35 @@ def test_the_strip_shows_the_longest_text_and_finds_any_other_card_that_overflow
     assert [tile["card"] for tile in tiles if tile["problems"]] == [31]
 
 
+@pytest.mark.parametrize(
+    ("element", "kind"),
+    [
+        ('<text x="9" y="9" width="40" height="9" size="4">Tiny</text>', "small-type"),
+        ('<text x="0.5" y="9" width="40" height="9">Edge</text>', "safe-margin"),
+        ('<image src="red.png" inset="0"/>', "low-resolution"),
+    ],
+)
+def test_the_strip_flags_cards_at_risk_and_keeps_room_for_a_spoilt_one(element, kind):
+    template = f'<card>{element}{{% if name == "C19" %}}<icon name="no such" size="5"/>{{% endif %}}</card>'
+    desk = Editing(template, cards="\n".join(["Name", *(f"C{number}" for number in range(20))])).desk
+    tiles, start, spoilt, at_risk = [], 0, 0, 0
+    while start < 20:
+        answer = desk.check(Sketch(template, False), start, 12 - len(tiles))
+        tiles, start = tiles + answer["tiles"], answer["next"]
+        spoilt, at_risk = spoilt + answer["spoilt"], at_risk + answer["at_risk"]
+    assert (spoilt, at_risk) == (1, 19)
+    assert {tile["problems"][0][0] for tile in tiles} == {kind, "missing-icon"}
+
+
+def test_a_faction_that_came_after_the_colours_were_chosen_has_the_swatch_that_it_is_drawn_in():
+    editing = Editing()
+    fill = {"column": "Faction", "table": {"Fire": "#ff0000"}}
+    editing.add("rect", {"x": "5", "y": "5", "width": "9", "height": "9", "fill": fill})
+    water = editing.desk.draw(Sketch(editing.text, False), 1, 60, [])["parts"][1]["drawn"]["fill"]
+    [faction] = (field for field in editing.desk.opened(False)["fields"] if field["name"] == "Faction")
+    assert faction["unset_colours"]["Water"] == water
+
+
 def difference(one, other):
     """In the mean of all pixels, from 0 to 255."""
     return sum(ImageStat.Stat(ImageChops.difference(*(to_image(f, dpi=30) for f in (one, other)))).mean) / 3

@@ -21,7 +21,7 @@ from designkit.faces.editing.plain_form import plain_form
 from designkit.faces.editing.renaming import lost_column
 from designkit.faces.layout.face import Placement
 from designkit.faces.renderer import CardRenderer
-from designkit.graphics.display_list import Face
+from designkit.graphics.display_list import Face, Problem
 from designkit.graphics.images import jpeg_bytes
 from designkit.graphics.raster import to_image
 from designkit.graphics.sizes import INCH, safe_margin
@@ -41,6 +41,7 @@ BLEED = 3
 BLANK = '<card fill="white">\n</card>\n'
 SLICE_SECONDS = 0.05  # of checking the deck, after which an edit may have its turn
 THUMBNAIL = 150  # pixels
+KEPT_TILES = 6  # for spoilt cards, however many are only at risk
 MOST_FOUND = 96
 _USUAL_ICONS = """
     sword shield heart star lightning-bolt fire water leaf skull crown circle-multiple diamond-stone cards
@@ -135,21 +136,24 @@ class Desk:
         return answer | {"parts": parts, "picture": _picture(face, width, BLEED)}
 
     def check(self, sketch: Sketch, start: int, room: int) -> Answer:
-        """The next few cards, hardest first. Those and the spoilt ones get a tile, while there is `room`."""
+        """The next few cards, hardest first. Those and any with problems get a tile, if there is `room`."""
         designs, cases = self.designs(sketch.anew), self._hard_cases(sketch)
         order = [*cases, *(design for design in designs if design not in cases)]
         tiles: list[Answer] = []
-        spoilt, until = 0, time.monotonic() + SLICE_SECONDS
+        spoilt, at_risk, until = 0, 0, time.monotonic() + SLICE_SECONDS
         traced, path = self._read(sketch)[0].traced(), self._path(sketch.anew)
         for design in order[start:]:
             face, start = None, start + 1
             try:
                 face = self._renderer.unsaved(design, self.file.back, path, traced)[0]
-                problems = [(each.kind, each.text) for each in face.problems if each.serious]
+                found = sorted(face.problems, key=lambda each: not each.serious)
             except DesignError as error:
-                problems = [("error", error.cause)]
-            spoilt += bool(problems)
-            if design in cases or (problems and len(tiles) < room):
+                found = [Problem("error", error.cause)]
+            problems = [(each.kind, each.text, each.serious) for each in found]
+            is_spoilt = any(each.serious for each in found)
+            spoilt += is_spoilt
+            at_risk += bool(found) and not is_spoilt
+            if design in cases or (found and len(tiles) < room - (0 if is_spoilt else KEPT_TILES)):
                 picture = face and _picture(face, THUMBNAIL)
                 reason = cases.get(design, design.label)
                 tiles.append(
@@ -157,7 +161,7 @@ class Desk:
                 )
             if time.monotonic() > until:
                 break
-        return {"tiles": tiles, "spoilt": spoilt, "next": start, "total": len(order)}
+        return {"tiles": tiles, "spoilt": spoilt, "at_risk": at_risk, "next": start, "total": len(order)}
 
     def _find_hard_cases(self, sketch: Sketch) -> dict[Design, str]:
         outline, bindings = self._read(sketch)

@@ -43,6 +43,7 @@ class FieldState(TypedDict):
     role: str
     cells: list[str]  # the different ones, unless there are too many
     colours: dict[str, str]  # that would suit them
+    unset_colours: dict[str, str]  # that they are drawn in until they are given one
     has_blanks: bool
     is_column: bool
 
@@ -110,6 +111,7 @@ def field_states(
             "role": roles.get(column, ""),
             "cells": cells,
             "colours": {cell: suited[cell.lower()] for cell in cells},
+            "unset_colours": {cell: theme.any_colour(cell).hex for cell in cells},
             "has_blanks": len(filled) < len(different),
             "is_column": True,
         })  # fmt: skip
@@ -121,7 +123,7 @@ def field_states(
         )
         fields.append({
             "name": name, "kind": kind or "short", "role": "", "cells": [], "colours": {},
-            "has_blanks": kind == "picture", "is_column": False,
+            "unset_colours": {}, "has_blanks": kind == "picture", "is_column": False,
         })  # fmt: skip
     return fields
 

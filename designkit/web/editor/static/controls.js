@@ -102,7 +102,7 @@ export function colourRows(parts, name, label, { none = "None", gradients = fals
     rows.push([`${label} tone`, value, () => labelled("", menu(`${label} tone`, tones, value.tone ?? "other", (tone) => tone !== "other" && edit(to({ ...plain, tone }))))]);
   }
   if (value.table || field(value.column)?.cells.length) {
-    const table = { ...field(value.column).colours, ...value.table };
+    const table = { ...field(value.column).unset_colours, ...value.table };
     // Cells that name their colours go on doing so, but for those that are changed here.
     const kept = field(value.column).kind === "colour" ? value.table : table;
     rows.push([`${label} table`, [value, table], () => el(".swatches", {}, Object.entries(table).map(([cell, colour]) =>

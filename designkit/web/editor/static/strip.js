@@ -6,14 +6,16 @@ import { bitmap, call, design, isBusy, paint, showCard, when } from "./model.js"
 
 const MOST_TILES = 24;
 const REST = 250; // milliseconds after an edit
-const WORDS = { overflow: "Overflows", "missing-art": "No picture", "missing-icon": "No such icon", "missing-count": "Not a count", "missing-glyph": "Missing letters", error: "Cannot be drawn" };
+const WORDS = { overflow: "Overflows", "missing-art": "No picture", "missing-icon": "No such icon", "missing-count": "Not a count", "missing-glyph": "Missing letters", error: "Cannot be drawn",
+  "small-type": "Small type", "low-resolution": "Blurry picture", "safe-margin": "Near the edge" };
 const strip = $("design-strip");
 let checked = null;
 
 async function tile({ card, why, problems, picture }) {
   const title = [design.side.cards[card], ...problems.map(([, text]) => text)].join("\n");
   const face = picture ? paint(el("canvas"), await bitmap(picture)) : el("canvas");
-  return el(problems.length ? "button.spoilt" : "button", { card, title, onclick: () => showCard(card) }, face, el("small", {}, why), problems.length > 0 && el("b", {}, WORDS[problems[0][0]] ?? "Problem"));
+  const [kind, , serious] = problems[0] ?? [];
+  return el(serious ? "button.spoilt" : kind ? "button.at-risk" : "button", { card, title, onclick: () => showCard(card) }, face, el("small", {}, why), problems.length > 0 && el("b", {}, WORDS[kind] ?? "Problem"));
 }
 
 const verdict = (look, textContent) => Object.assign($("design-verdict"), { className: `chip ${look}`, textContent });
@@ -25,20 +27,21 @@ function markShown() {
 
 async function check(own) {
   const tiles = [];
-  let [start, total, spoilt] = [0, 1, 0];
+  let [start, total, spoilt, atRisk] = [0, 1, 0, 0];
   await pause(REST);
   while (start < total) {
     while (checked === own && (isBusy() || document.body.dataset.view !== "design")) await pause(REST);
     const answer = checked === own && (await call("check", { start, room: MOST_TILES - tiles.length }).catch(() => null));
     if (!answer || checked !== own) return;
-    [start, total, spoilt] = [answer.next, answer.total, spoilt + answer.spoilt];
+    [start, total, spoilt, atRisk] = [answer.next, answer.total, spoilt + answer.spoilt, atRisk + answer.at_risk];
     tiles.push(...(await Promise.all(answer.tiles.map(tile))));
     // The old tiles stay until new ones take their places.
     if (answer.tiles.length || start === total) fill(strip, tiles, answer.tiles.length > 0 && start < total && [...strip.children].slice(tiles.length));
     else while (strip.children.length > tiles.length) strip.lastChild.remove();
     markShown();
     const sofar = start < total ? ` of the first ${number(start)}` : "";
-    if (spoilt) verdict("bad", `${several(spoilt, "card")}${sofar} ${spoilt === 1 ? "has" : "have"} a problem`);
+    const flagged = spoilt + atRisk;
+    if (flagged) verdict(spoilt ? "bad" : "warn", `${several(flagged, "card")}${sofar} ${flagged === 1 ? "has" : "have"} a problem`);
     else verdict(sofar ? "noise" : "good", sofar ? `Checked ${number(start)} of ${number(total)}` : total > 1 ? `All ${number(total)} cards fit` : "It fits");
   }
 }
