@@ -267,3 +267,13 @@ def test_a_click_finds_the_art_under_its_ornaments_and_a_download_is_answered_in
     expect(page.locator("#download-message .message")).to_be_in_viewport(timeout=30_000)
     expect(page.locator("#design-save")).to_be_in_viewport()
     expect(page.locator("#save")).to_be_hidden()
+
+
+@pytest.mark.slow
+def test_a_column_dropped_on_a_band_at_the_edge_stays_within_the_safe_margin(visit, no_playtests):
+    band = '<card><rect x="0" y="0" width="60" height="14" fill="navy"/></card>'
+    files = {"cards.csv": "Name\nKnight\n", "game.toml": '[cards]\nsize = "60x84mm"', "card.xml.j2": band}
+    user = Designer(visit(write_game(files)))
+    user.place_column("Name", (30, 7))
+    for label, value in {"Left": "3", "Top": "3", "Width": "54", "Height": "8"}.items():
+        expect(user.tab.get_by_label(label, exact=True)).to_have_value(value)

@@ -63,7 +63,12 @@ function addColumn(name, point) {
   const under = point && partAt(point);
   if (under && ["rect", "circle", "polygon", "icon"].includes(under.part.tag) && !under.part.in_flow) {
     const { x, y, w, h, angle } = boxesOf(under.part)[under.copy];
-    const [across, down] = [kind === "long" || w > 2 * h, kind === "long"].map((isPadded) => isPadded * 2 * unit());
+    // Words keep its centre, and stay within the safe margin if that leaves them room.
+    const padding = (start, length, axis, isPadded) => {
+      const beyond = design.side.margin - Math.min(start, design.side.size[axis] - start - length);
+      return Math.max(isPadded * 2 * unit(), kind !== "icon" && length - 2 * beyond > 4 ? beyond : 0);
+    };
+    const [across, down] = [padding(x, w, 0, kind === "long" || w > 2 * h), padding(y, h, 1, kind === "long")];
     if (!angle && Math.min(w, h) > 4 && w * h < (kind === "long" ? 2.2 : 3) * area(box) && (kind !== "long" || h > 9)) box = { x: x + across, y: y + down, w: w - 2 * across, h: h - 2 * down };
   }
   const values = { ...written(box), color: inkAt(box) };
