@@ -214,6 +214,7 @@ def test_a_whole_evening_by_tap_and_by_key(table, sit):
                 if player.seat == 1 and len(player.hand) == 1:
                     card, row = player.choose("Lay it", [(player.hand[0], row) for row in self.rows])
                     player.hand.give(card, row)
+                    self.say("{} lays {} last", player, card)
                     self.end("all laid", winners=[player])
                 player.hand.give(player.choose("Lay a card", player.hand), self.rows[0])
     '''
@@ -253,12 +254,17 @@ def test_a_whole_evening_by_tap_and_by_key(table, sit):
     expect(page.locator("#log")).to_contain_text("You played B2 to row 2")
 
     expect(page.locator("#verdict")).to_have_text("You win!")
+    expect(page.locator("#last-said")).to_have_text(f"{hostile} lays B2 last.")
     expect(page.locator("#standings .winner span")).to_have_text(hostile)
     page.check("[name=fun][value='5']")
     page.check("[name=length][value=right]")
+    page.set_viewport_size(PHONE)
     page.click("#card-comments summary")
-    page.click("#comment-cards [aria-label^=A1]")
+    page.locator("#comment-cards [aria-label^=A1]").press("Enter")
+    field = page.locator("#comments textarea").bounding_box()
+    assert field["y"] + field["height"] <= page.locator("#send").bounding_box()["y"]
     page.locator("#comments textarea").press_sequentially("Too weak")
+    page.set_viewport_size(DESKTOP)
     page.fill("#change", "More owls")
     page.click("#send")
     expect(page.locator("#sent")).to_have_text("Thank you.")

@@ -24,10 +24,16 @@ function item(entry) {
   return el("li", { "--seat": colour, entry }, lines, entry.changes.length > 0 && el("p", {}, entry.changes.map(chip)));
 }
 
+const saidIn = (entry) => entry?.lines.filter((_, at) => entry.kinds[at] === "said") ?? [];
+const sentences = (lines) => lines.map((line) => [sentence(line), ". "]);
+
+// What the rules last said in a turn. Anything older would not be the reason for how it ended.
+export const lastSaid = (turn) => sentences(saidIn(recent.findLast((entry) => entry.turn === turn && entry.kinds.includes("said"))));
+
 function showSaid(entry) {
-  const lines = entry?.lines.filter((_, at) => entry.kinds[at] === "said") ?? [];
+  const lines = saidIn(entry);
   const cards = [...new Set(lines.flat().map((part) => part.card).filter(Boolean))].slice(-MOST_PICTURED);
-  fill($("said"), cards.map((key) => cardButton(key)), entry && el("p", {}, lines.map((line) => [sentence(line), ". "])));
+  fill($("said"), cards.map((key) => cardButton(key)), entry && el("p", {}, sentences(lines)));
 }
 
 // One running text, in which a player's deeds share their name. Of the figures, it has only one's own.

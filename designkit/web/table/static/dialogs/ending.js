@@ -1,6 +1,7 @@
 // The result, three questions and comments on cards. It stays with its own game, even once a rematch is dealt.
 
 import { $, capital, el, figure, fill } from "../../shared/dom.js";
+import { lastSaid } from "../log.js";
 import { cardButton, face } from "../pieces/cards.js";
 import { TRAINING_TIME, deliver } from "../../shared/requests.js";
 import { partText, say, seatDisc, seatName, state, verdict } from "../state.js";
@@ -27,6 +28,7 @@ export function showEnding() {
   }
   $("verdict").textContent = verdict(state.ending);
   $("reason").textContent = say("{reason}, on turn {n}.", { reason: capital(state.ending.reason), n: state.ending.turns });
+  fill($("last-said"), lastSaid(state.ending.turns));
   fill($("standings"), standings(state.ending));
   $("survey").hidden = $("turning").hidden = !state.you;
   if (!$("ending").open) $("ending").showModal();
@@ -82,6 +84,7 @@ function comment(key) {
     $("comments").append(el(".comment", {}, face(key), el("label.field", {}, cards[key].name, field)));
   }
   comments.get(key).focus();
+  comments.get(key).scrollIntoView({ block: "nearest" });
   return comments.get(key);
 }
 
