@@ -43,6 +43,6 @@ def test_keeping_a_version_entering_a_game_and_seeing_what_changed(visit):
     assert PdfReader(made.value.path()).pages[0].extract_text().count("Buzz.") == 2
 
     page.once("dialog", lambda dialog: dialog.accept("Old hive"))
-    with page.expect_response("**/versions/copy", timeout=60_000):
-        page.get_by_role("button", name="Copy v1 as a new game").click()
+    page.get_by_role("button", name="Copy v1 as a new game").click()
+    page.wait_for_url("**/start/")  # closing the browser while it leaves a page can hang
     assert "Bee,2" in Path("cards/old-hive/cards.csv").read_text("utf-8")
