@@ -18,6 +18,7 @@ from designkit.web.preview.parts import face_state
 from designkit.web.preview.state import FaceState
 
 OWN = "own"  # in place of a look's name: the designer's own templates
+CURRENT = "current"  # likewise: a front and a back that no other choice gives together
 
 
 class LookState(TypedDict):
@@ -48,8 +49,15 @@ def looks_state(project: Project, design: Design, settings: PrintSettings) -> tu
     cards = project.list_of(design)
     looks: list[LookState] = []
     faces: list[Face] = []
-    for name, about, dressed in _choices(project, cards):
-        renderer = renderer_for(replace(project, lists=dressed), settings)
+    choices = {name: (about, dressed) for name, about, dressed in _choices(project, cards)}
+    is_own = not is_look(template_name(project, cards, False)) or (OWN in choices and not cards.look)
+    chosen = OWN if is_own else cards.look or "default"
+    printed = _templates(project, project.lists, cards.id)
+    if chosen not in choices or _templates(project, choices[chosen][1], cards.id) != printed:
+        chosen = CURRENT
+        choices = {CURRENT: ("The front and the back that print now.", project.lists)} | choices
+    for name, (about, dressed) in choices.items():
+        renderer = renderer_for(project if name == chosen else replace(project, lists=dressed), settings)
         look: LookState = {"name": name, "about": about, "front": None, "back": None, "failure": ""}
         try:
             front, back = renderer.front(design), renderer.back(design)
@@ -58,12 +66,15 @@ def looks_state(project: Project, design: Design, settings: PrintSettings) -> tu
         except DesignError as error:
             look["failure"] = str(error)
         looks.append(look)
-    is_own = not is_look(template_name(project, cards, False)) or (looks[0]["name"] == OWN and not cards.look)
     columns = list(_columns(cards, design, renderer_for(project, settings).roles(cards)))
-    chosen = OWN if is_own else cards.look or "default"
     game = project.name if project.bundled else place(cards.path if project.bare else project.folder)
     command = command_line("looks", game, "--copy", chosen)
     return {"chosen": chosen, "looks": looks, "columns": columns, "copy_command": command}, faces
+
+
+def _templates(project: Project, lists: tuple[CardList, ...], list_id: str) -> list[str]:
+    cards = next(each for each in lists if each.id == list_id)
+    return [template_name(project, cards, back) for back in (False, True)]
 
 
 def _choices(project: Project, cards: CardList) -> Iterator[tuple[str, str, tuple[CardList, ...]]]:

@@ -57,6 +57,20 @@ def test_a_look_and_roles_are_saved_and_can_be_taken_back(drive):
     assert all(comment in (game / "game.toml").read_text("utf-8") for comment in ("# Mine", "# old"))
 
 
+@pytest.mark.parametrize("key", ["template", "back"])
+def test_the_ticked_entry_shows_what_prints_when_one_side_is_designed_after_a_look(drive, key):
+    files = {"card.xml.j2": '<card fill="red"/>', "back.xml.j2": '<card fill="blue"/>'}
+    files |= {"new.xml.j2": '<card fill="lime"/>', "cards.csv": LIST}
+    page = drive(write_game(files | {"game.toml": f'[cards]\nlook = "fantasy"\n{key} = "new.xml.j2"\n'}))
+    for then in ("own", "fantasy"):
+        shown = chooser(page)
+        (ticked,) = (look for look in shown["looks"] if look["name"] == shown["chosen"])
+        printed = page[f"sides:{page['cards'][0]['id']}"]
+        assert (ticked["front"], ticked["back"]) == (printed["front"], printed["back"])
+        page.do("look", name=then)
+    assert chooser(page)["chosen"] == "fantasy"
+
+
 def roles(page):
     return [(dict(cards.roles), dict(cards.printed)) for cards in load(page.game).lists]
 

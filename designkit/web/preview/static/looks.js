@@ -61,7 +61,7 @@ function tileFor(look) {
     const [front, back, failure] = [new FaceView(), new FaceView(), el("span.failure")];
     const button = el(
       "button",
-      { className: "look", onclick: () => act("look", { name: look.name }) },
+      { className: "look", onclick: () => look.name === "current" || act("look", { name: look.name }) },
       el("span.pair", {}, back.element, front.element, failure),
       el("strong", {}, capitalised(look.name)),
       el("small", {}, look.about),
@@ -83,8 +83,9 @@ function draw({ chosen, looks, columns, copy_command }, card) {
       if (look[side]) tile[side].show(look[side], 220);
     }
   }
-  $("own-roles").hidden = chosen !== "own";
-  $("copy-look").hidden = chosen === "own";
+  const isOwn = ["own", "current"].includes(chosen);
+  $("own-roles").hidden = !isOwn;
+  $("copy-look").hidden = isOwn;
   $("copy-command").textContent = copy_command;
   const focused = document.activeElement.dataset.header;
   fillWhenChanged($("role-list"), [card.list_id, columns], () => columns.map((column) => roleRow(column, card)));
