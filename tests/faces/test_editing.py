@@ -13,6 +13,7 @@ from workbench import ROOT, write_game
 
 import designkit
 from designkit.errors import DesignError
+from designkit.faces.editing.bindings import Bindings
 from designkit.faces.editing.files import UPLOAD_BYTES, SideFile, add_file
 from designkit.faces.editing.outline import SourceOutline
 from designkit.faces.renderer import CardRenderer
@@ -406,7 +407,13 @@ def test_added_files_stay_in_the_games_folder_and_replace_nothing():
 
 
 @pytest.mark.parametrize(
-    ("lost", "old"), [("colour", "colour"), ("größe", 'card["größe"]'), ("side", "card.side")]
+    ("lost", "old"),
+    [
+        ("colour", "colour"),
+        ("größe", 'card["größe"]'),
+        ("side", "card.side"),
+        ("Side (€)", 'card["Side (€)"]'),
+    ],
 )
 def test_renaming_a_column_changes_its_uses_and_tables_and_nothing_else(lost, old):
     template = """{% set TABLE = {"fire": "red", "colour": "blue"}.get(CELL | lower, CELL) %}
@@ -424,3 +431,31 @@ def test_renaming_a_column_changes_its_uses_and_tables_and_nothing_else(lost, ol
 def test_a_column_with_decimal_commas_holds_numbers():
     fields = Editing(cards="Name;Power\nAnt;1,5\nBee;-2,25\n").desk.opened(False)["fields"]
     assert [field["kind"] for field in fields if field["name"] == "Power"] == ["number"]
+
+
+@pytest.mark.parametrize("header", ["Price (€)", "Price*", 'Price "<=|>"'])
+def test_a_column_is_still_itself_when_one_with_the_same_short_name_is_inserted(header):
+    def listed(*rows):
+        csv.writer(file := io.StringIO()).writerows(rows)
+        return file.getvalue()
+
+    editing = Editing(cards=listed(["Name", header], ["Ant", "3"]))
+    bindings = Bindings(load(editing.folder).lists, SourceOutline(""))
+    words = {"typed": f"Costs [{header}]", "capitals": False}
+    showing = {"column": header, "test": "among", "cells": ["3"]}
+    text, condition = bindings.write_words(words), bindings.write_condition(showing)
+    table = bindings.write_table("price_colour", header, "fill", {"3": "red", "9": "blue"})
+    rect = '<rect inset="0" fill="{{ price_colour | colour }}"/>'
+    editing.text = (
+        f'{table}<card>{{% if {condition} %}}{rect}<text inset="5">{text}</text>{{% endif %}}</card>'
+    )
+
+    rows = listed(["Name", "Price$", header], ["Ant", "9", "3"])
+    (editing.folder / "cards.csv").write_bytes(rows.encode())
+    (editing.folder / "card.xml.j2").write_bytes(editing.text.encode())
+    project = load(editing.folder)
+    source = CardRenderer(project).front(project.designs[0]).source
+    assert "Costs 3" in source and re.search('fill="(red|#ff0000)"', source)
+    bindings = Bindings(project.lists, SourceOutline(editing.text))
+    assert (bindings.read_words(text), bindings.read_condition(condition)) == (words, showing)
+    assert bindings.table(header, "fill")[::2] == ("price_colour", {"3": "red", "9": "blue"})

@@ -20,7 +20,7 @@ from jinja2 import Environment, TemplateSyntaxError, nodes
 from designkit.errors import DesignError
 from designkit.faces.editing.outline import SourceOutline, Statement
 from designkit.project import CardList
-from designkit.project.model import column_names
+from designkit.project.model import column_key, column_names
 
 TONES = {
     "": "colour",
@@ -95,7 +95,10 @@ def as_text(text: str) -> str:
 
 def quoted(value: str | Sequence[str] | Mapping[str, str]) -> str:
     """As Jinja's own literal. Two stars never touch a brace in it, where they would be taken for bold."""
-    return json.dumps(value, ensure_ascii=False).replace("*{{", "\\u002a{{")
+    literal = json.dumps(value, ensure_ascii=False)
+    if isinstance(value, str):  # a brace in a header would seem to end the expression
+        return literal.replace("{", "\\u007b").replace("}", "\\u007d")
+    return literal.replace("*{{", "\\u002a{{")
 
 
 @lru_cache(maxsize=4096)
@@ -155,11 +158,14 @@ class Bindings:
         }
 
     def key(self, column: str) -> str:
-        """The plainest name by which a card gives the column."""
+        """The plainest name that drops nothing of the header: `price` may come to mean `Price ($)`."""
         names = [name for name, header in self._headers.items() if header == column]
         if not names:
             raise DesignError(f"There is no column '{column}' any more.", remedy="Choose another.")
-        return "name" if "name" in names else names[-1]
+        is_whole = column_key(column) == column.lower().replace(" ", "_")
+        if "name" in names and (is_whole or column in self._partial):
+            return "name"
+        return names[-1] if is_whole else column
 
     def expression(self, column: str, compared: bool = False) -> str:
         """A cell that is `compared` with others is read before it is translated."""
