@@ -59,7 +59,9 @@ def download_routes(session: PreviewSession) -> Blueprint:
                 f"The {fault['loc'][0]} cannot be '{fault['input']}'.", remedy=fault["msg"]
             ) from None
         [made] = Task().run(DownloadJob(game, session.reading, what, choices), DOWNLOAD_SECONDS)
-        if key := secrets.token_urlsafe(24) * bool(made.data):
+        key = ""
+        if made.data:
+            key = secrets.token_urlsafe(24)
             downloads[key] = made
         return {"key": key, "name": made.name, "messages": made.messages}
 
@@ -103,7 +105,8 @@ class DownloadJob:
             [data], messages, _ = job.pdf(self.what == "booklet")
         lang = choices.lang if len(project.languages) > 1 else None
         parts = [project.name, project.version if project.unpacked else None, lang, ending]
-        send(DownloadFile("-".join(filter(None, parts)) * bool(data), data, messages))
+        name = "-".join(filter(None, parts)) if data else ""
+        send(DownloadFile(name, data, messages))
 
     def _sheets(self, project: Project) -> tuple[bytes, list[str]]:
         from designkit.commands.print import print as print_sheets
@@ -117,7 +120,8 @@ class DownloadJob:
             return printout.pdf, [*project.warnings, *printout.warnings, *printout.notes]
         flags |= {"changed": self.what == "changed", "calibrate": self.what == "calibration"}
         result = print_sheets(self.game, **flags, **asdict(self.reading))
-        notes = [note for note in result["notes"] if note not in reading_notes(project)]
+        on_the_page = reading_notes(project)
+        notes = [note for note in result["notes"] if note not in on_the_page]
         return _pdf(result["files"]), [print_summary(result), *result["warnings"], *notes]
 
     def _box(self) -> tuple[bytes, list[str]]:

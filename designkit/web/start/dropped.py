@@ -24,18 +24,20 @@ _KINDS = (
 def game_from_files(name: str, uploads: Sequence[FileStorage], address: str, players: Sequence[int]) -> str:
     """Returns the name of the game's folder. `address` is that of a Google Sheet, in place of a list."""
     files: dict[Path, bytes] = {}
+    taken: set[str] = set()
     for upload in uploads:
         path = Path(upload_name(upload.filename or ""))
         if path.suffix.lower() not in (*LIST_SUFFIXES, *PROSE_SUFFIXES, *ART_SUFFIXES):
             raise DesignError("A game cannot be started from this kind of file.", path.name, _KINDS)
-        if fold_name(path.name) in (fold_name(other.name) for other in files):
+        if (folded := fold_name(path.name)) in taken:
             raise DesignError("Two of the files have this name.", path.name, "Rename one, or leave it out.")
+        taken.add(folded)
         files[path] = upload.read()
     pictures = [path for path in files if path.suffix.lower() in ART_SUFFIXES]
     for path in pictures:
         art_from_bytes(path, files[path])
     prose = [path for path in files if path.suffix.lower() in PROSE_SUFFIXES]
-    lists = [path for path in files if path not in (*pictures, *prose)]
+    lists = [path for path in files if path.suffix.lower() not in (*ART_SUFFIXES, *PROSE_SUFFIXES)]
     if not lists and not address and len(prose) == 1 and prose[0].suffix.lower() in LIST_SUFFIXES:
         lists, prose = prose, []
     if not lists and not address:
