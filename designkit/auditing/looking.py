@@ -102,7 +102,7 @@ class DozingLog(Log):
         self._followed.add(card)
         super().moved(card, target)
         if target and not (target.face_up or target.owner):
-            move = self._waiting.pop()
+            move, values = self._waiting.pop()
 
             def event() -> Event | None:
                 if isinstance(made := move(), Moved) and target and card in (target[0], target[-1]):
@@ -110,12 +110,12 @@ class DozingLog(Log):
                     return Placed(made.card, made.source, made.target, False, made.verb, made.copy, end)
                 return made
 
-            self._waiting.append(event)
+            self._waiting.append((event, values))
 
     def shown(self, player: Player, cards: Iterable[Card]) -> None:
         if cards := list(cards):
             designs, pile = tuple(map(design_index, cards)), pile_of(cards[0])
-            self._waiting.append(lambda: Looked(player.seat, designs, self._place(pile)))
+            self._wait(lambda: Looked(player.seat, designs, self._place(pile)))
 
     def _new_walk(self) -> Walk:
         return QuickWalk(self._match, self._holders, self._followed)

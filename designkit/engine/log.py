@@ -4,6 +4,8 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
+from operator import itemgetter
 from typing import Any
 
 from designkit.engine.card import Card
@@ -27,6 +29,7 @@ from designkit.engine.observation import Observation, Walk
 from designkit.engine.pile import Pile
 from designkit.engine.places import ROOT, OnCard, Place, Position, Seat, SeenCard, Value
 from designkit.engine.sight import cards_in
+from designkit.engine.value_copies import MISSING, ValueCopy
 from designkit.engine.visible_scores import visible_scores
 
 _DRAWS = """
@@ -58,7 +61,8 @@ class Log:
         self._discretion = None if seat is None or shown is None else Discretion(match, seat, shown)
         self._match, self._seat, self._with_scores = match, seat, with_scores
         self._events: list[Event] = []
-        self._waiting: list[Callable[[], Event | None]] = []  # made at the next look, when piles have names
+        # Made at the next look, when piles have names. Each has the values of its own moment.
+        self._waiting: list[tuple[Callable[[], Event | None], ValueCopy]] = []
         self._cause: Resolved | Answered | None = None
         self._piles = {card: card._state.pile for card in match.spec.cards}
         self._asked: dict[Card, tuple[Player, str]] = {}  # who chose it, and with what verb
@@ -159,7 +163,7 @@ class Log:
                 return Moved(design, *ends, face_up, verb, card._state.number)
             return None if set(ends) <= {None, UNNAMED} else Moved(design, *ends, face_up, verb, None)
 
-        self._waiting.append(event)
+        self._wait(event)
 
     def shuffled(self, cards: list[Any]) -> None:
         def event(pile: Pile) -> Shuffled | None:
@@ -167,20 +171,20 @@ class Log:
             return Shuffled(place or UNNAMED) if place or self._seat is None else None
 
         if isinstance(cards, Pile):
-            self._waiting.append(partial(event, cards))
+            self._wait(partial(event, cards))
         else:
             self.chance("shuffle", (), cards)
 
     def chance(self, method: str, arguments: Sequence[Any], outcome: Any, in_open: bool = False) -> None:
         if self._seat is None or in_open:
             given = [each.copy() if type(each) is list else each for each in (outcome, *arguments)]
-            self._waiting.append(
+            self._wait(
                 lambda: Chance(method, tuple(map(self._walk.show, given[1:])), self._walk.show(given[0]))
             )
 
     def shown(self, player: Player, cards: Iterable[Card]) -> None:
         if self._seat in (None, player.seat) and (designs := tuple(card._index for card in cards)):
-            self._waiting.append(partial(Shown, player.seat, designs))
+            self._wait(partial(Shown, player.seat, designs))
 
     def said(self, text: object, values: Sequence[Any]) -> None:
         if not isinstance(text, str):  # no error, since that would end only the games that have a log
@@ -190,6 +194,9 @@ class Log:
         self._add(Said(text, tuple(map(heard.show, values))))
 
     # Looking at the table
+
+    def _wait(self, make: Callable[[], Event | None]) -> None:
+        self._waiting.append((make, ValueCopy(self._match)))
 
     def _add(self, event: Event) -> None:
         self._events.append(replace(event, cause=self._cause) if self._cause else event)
@@ -221,10 +228,28 @@ class Log:
         self._earlier_places, self._walk = self._walk.places, self._new_walk()
         waiting, self._waiting = self._waiting, []
         before, self._values = self._values, self._kept_values()
-        for event in filter(None, [make() for make in waiting]):
+        made = [(event, values) for make, values in waiting if (event := make())]
+        changes = list(_changes(before, self._values))
+        copies = [*(values for _, values in made), ValueCopy(self._match)] if made and changes else []
+        told: list[tuple[int, Event]] = []  # by the number of those events that came first
+        for change in changes:
+            change = replace(change, is_bookkeeping=True) if self._is_bookkeeping(change.place) else change
+            told += self._timed(change, copies) if copies else [(0, change)]
+        told += [(at, event) for at, (event, _) in enumerate(made)]
+        for _, event in sorted(told, key=itemgetter(0)):
             self._add(event)
-        for change in _changes(before, self._values):
-            self._add(replace(change, is_bookkeeping=self._is_bookkeeping(change.place)))
+
+    def _timed(self, change: Changed, copies: Sequence[ValueCopy]) -> list[tuple[int, Changed]]:
+        """A figure in the steps that it took, and any other value at the moment that it became what it is."""
+        key, last = self._key(change.place), len(copies) - 1
+        path, card = (key[1], key[0]) if isinstance(key, tuple) else (change.place.path, None)
+        course = [each.at(path, card) for each in copies]
+        if card is None and course[-1] == change.after and {type(change.before), *map(type, course)} <= {int}:
+            steps = enumerate(pairwise([change.before, *course]))
+            return [(at, replace(change, before=old, after=new)) for at, (old, new) in steps if old != new]
+        while last and course[-1] is not MISSING and course[last - 1] == course[-1]:
+            last -= 1
+        return [(last, change)]
 
     def _look_at_scores(self) -> None:
         before = self.scores

@@ -216,3 +216,26 @@ def test_a_spell_is_played_and_a_discard_is_discarded():
         rival.hand.give(rival.choose("Discard a card", rival.hand), game.discard)
 
     assert told(turn, seat=3) == ["Seat 1 plays Card 9", "Seat 2 discards Card 8"]
+
+
+@pytest.mark.parametrize("seat", [None, 1])
+def test_values_and_moves_are_told_in_the_order_in_which_they_came(seat):
+    def turn(game, player, rival):
+        card = player.hand[0]
+        game.stock = {"wood": 4}
+        game.say("Ready.")
+        game.coins -= 2
+        game.stock["wood"] += 1
+        player.hand.give(card, game.discard)
+        game.coins += 5
+        card.worn = True
+        game.weather = "rain"
+        player.hand.append(game.deck.draw())
+        player.stars = 1
+
+    events = events_of(one_turn(turn), seat)
+    after = events[events.index(of_kind(Said, events)[0]) + 1 :]
+    names = [e.target.name if isinstance(e, Moved) else (e.place.name, e.before, e.after) for e in after]
+    assert set(names[:2]) == {("coins", 0, -2), ("stock wood", 4, 5)} and names[2] == "discard"
+    assert set(names[3:6]) == {("coins", -2, 3), ("worn", None, True), ("weather", None, "rain")}
+    assert names[6:] == ["hand", ("stars", None, 1)]
