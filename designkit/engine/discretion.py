@@ -72,7 +72,10 @@ class Discretion:
         private = {name for name in names if name[0] == "_"}
         hidden = names - self._known() - columns.difference(assigned)
         with self.without_secrets(), no_defaults(others, hidden), no_defaults(own, private):
-            return visible_scores(match, seat)
+            scores = visible_scores(match, seat)
+        # Rules can get round any cover, and then work out a score that is not the true one.
+        truth = visible_scores(match, None)
+        return [score if score == true else None for score, true in zip(scores, truth, strict=True)]
 
     def _known(self) -> set[str]:
         return self._shown | ENGINE_NAMES | set(getattr(self._match.game, "_bookkeeping", ()))

@@ -46,6 +46,7 @@ def table(
     replay: Annotated[
         str | int | None, Flag("Open a replay: of the playtest's game K, or of a file in playtests.", "K")
     ] = None,
+    run: Annotated[str | None, Flag("Replay it as the report with this code played it.", "CODE")] = None,
     host: Annotated[str, Flag("0.0.0.0 lets in the phones on your network.", "ADDRESS")] = "127.0.0.1",
     port: Annotated[int | None, Flag("Default: 8024, or the next free one.", "N")] = None,
     public_url: Annotated[str | None, Flag("The address of a tunnel, for the links.", "URL")] = None,
@@ -65,7 +66,11 @@ def table(
         raise UsageError(f"{people} people cannot play.", "--people", "Give 1 or more, or 0 to watch bots.")
     if not 0 <= pace <= 60:
         raise UsageError(f"A bot cannot wait {pace:g} seconds.", "--pace", "Give 0 to 60.")
+    if run and replay is None:
+        raise UsageError(
+            "A report's code is only for its replays.", "--run", "Add --replay and a game's number."
+        )
     request = Request.of(game, options, players=players, seed=seed or 0)
-    settings = TableSettings(request, people, seed, lang, pace, options["jobs"])
+    settings = TableSettings(request, people, seed, lang, pace, options["jobs"], run=run)
     address, name = Address(host, port, public_url), None if replay is None else str(replay)
     return Output(serve(settings, address, on_ready or print_links, open, name))

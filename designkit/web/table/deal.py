@@ -45,24 +45,32 @@ class TableSettings:
     pace: float = 0.8  # seconds that a bot waits, for people to see the move before its own
     jobs: int | None = None
     replays_only: bool = False  # no game is dealt, and no table's links are taken
+    run: str | None = None  # the code of the report whose games are replayed
 
 
 class Deal:
-    def __init__(self, settings: TableSettings, salt: str, record: TableRecord | None = None) -> None:
-        """With a record, the game is as it was dealt."""
-        project, plan = settings.request.project(), settings.request.plan
+    def __init__(
+        self, settings: TableSettings, salt: str, record: TableRecord | None = None, run: str | None = None
+    ) -> None:
+        """With a record, the game is as it was dealt, and with a run as that report played it."""
+        self._request, self._run, self._jobs = settings.request, run, settings.jobs
+        project, plan, setup = settings.request.project(), settings.request.plan, None
         self.is_outdated = False  # the files have changed since
         if record:
             plan, self.players = replace(plan, mode=record.mode or None), record.players
             self.is_outdated = not _is_as_dealt(project, record)
             project = _restored(project, record)
+        elif run:
+            with open_pool(self._jobs) as pool:
+                kept = settings.request.experiment(pool, None, run)
+            project, setup, self.players = kept.project, kept.setup, kept.setup.players
         else:
             self.players = player_count(project, plan.mode, plan.players, settings.people)
         self.project, self.mode = project, pick_mode(project, plan.mode)
-        self.snapshot = take_snapshot(project, self.mode, self.players)
-        self.plan, self._jobs = replace(plan, players=self.players), settings.jobs
+        self.snapshot = {} if run else take_snapshot(project, self.mode, self.players)
+        self.plan = replace(plan, players=self.players)
         self._unchanged = None if plan.train_seed is None else settings.request.unchanged()
-        self.setup = make_setup(project, self.mode, self.players)
+        self.setup = setup or make_setup(project, self.mode, self.players)
         self.bots = parse_bots(",".join(plan.bots.split(",")[: self.players if record else None]), self.setup)
         self.pictures = pictures = FacePictures(project, settings.lang, salt)
         names = [pictures.cards[key]["name"] for key in pictures.keys]
@@ -103,7 +111,10 @@ class Deal:
 
         plan = replace(self.plan, bots=",".join(self.bots), effort="quick" if is_quick else self.plan.effort)
         with open_pool(self._jobs) as pool:
-            yield replace(prepare(self.project, plan, pool, report, self._unchanged), setup=self.setup)
+            if self._run:
+                yield replace(self._request, plan=plan).experiment(pool, report, self._run)
+            else:
+                yield replace(prepare(self.project, plan, pool, report, self._unchanged), setup=self.setup)
 
     def best_known_policy(self) -> "Policy":
         """That of the flags if it has been trained before, and else a quick one."""

@@ -61,6 +61,7 @@ class Dealer:
         self.new_entries: dict[Viewer, list[LogEntry]] = {}
         self.error: DesignError | None = None
         self.save_error: DesignError | None = None
+        self.is_revealed = False
         self.summary = ""  # the docstring of the rules
         self.undecided: dict[str, str] = {}  # attributes that the host has yet to show or hide
         self._advised: dict[int, str] = {}  # by seat: the last question that was put to the bot
@@ -77,7 +78,7 @@ class Dealer:
         update = self._rules.run(
             worker.rebuild, self.deal.wording, record.seed, record.answers, record.held, people
         )
-        self.summary, self.undecided = update.summary, update.undecided
+        self.summary, self.undecided, self.is_revealed = update.summary, update.undecided, False
         self._settle(update)
 
     def question_id(self, seat: int) -> str | None:
@@ -132,6 +133,12 @@ class Dealer:
         lineup = None if self.lineup is self._lineup_sent else self.lineup
         self._lineup_sent = self.lineup
         self._settle(self._rules.run(worker.let_bots_answer, bots, lineup))
+
+    def reveal(self) -> None:
+        if not self.record.ending:
+            raise DesignError("That game has not ended.")
+        self.views = dict.fromkeys(self.views, self._rules.pool().run(worker.face_up_view))
+        self.is_revealed = True
 
     def last_move(self) -> Answer | None:
         """The latest that a person made."""

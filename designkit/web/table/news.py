@@ -5,6 +5,7 @@ import json
 import re
 import secrets
 import threading
+import time
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypedDict
@@ -19,6 +20,8 @@ from designkit.web.table.view.shapes import LogEntry, View
 
 MOST_LOGGED = 150
 MOST_WAITING = 4  # requests that one link may have held open
+HEAD_START = 0.05  # seconds by which, at a table of many, whoever must act hears of a move first
+MANY = 4
 
 
 class SeatState(TypedDict):
@@ -45,6 +48,7 @@ class Shared(TypedDict):
     game: DealState
     seats: list[SeatState]
     ending: dict[str, Any] | None
+    is_revealed: bool  # the host has turned everything face up
     paused: bool
     learned: float | None
     heard_from: list[int]
@@ -165,6 +169,9 @@ class TableNews:
         if must_wait:
             with feed.lock:
                 feed.wait(version, seconds)
+            # The wait does not depend on whether anybody else is asked, which may be a secret.
+            if seconds and len(self._feeds) >= MANY and not self._states.get(access, {}).get("question"):
+                time.sleep(HEAD_START)
         with self._lock:
             state, cards = self._states.get(access), self._cards
             if state is None or state["version"] == after:

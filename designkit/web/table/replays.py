@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from designkit.errors import DesignError, place
+from designkit.errors import DesignError, UsageError, place
 from designkit.simulation.pool import run_in_worker
 from designkit.simulation.setup import game_seed
 from designkit.simulation.table_records import (
@@ -27,6 +27,7 @@ from designkit.web.table.view.live_game import MismatchError
 
 MOST_KEPT = 4
 TURNING_POINTS = 3
+LEAST_TURN = 0.025  # a smaller change of chance is no turning point
 NUMBER = re.compile(r"[1-9][0-9]{0,8}")
 
 
@@ -103,7 +104,7 @@ class Replays:
             return self._kept[name]
 
     def _of_bots(self, number: int) -> Replay:
-        deal = Deal(replace(self._settings, people=0), secrets.token_hex(16))
+        deal = Deal(replace(self._settings, people=0), secrets.token_hex(16), run=self._settings.run)
         lineup, seed = deal.lineup(), deal.plan.seed
         answers = run_in_worker(replay_worker.playtest_answers, deal.setup, lineup, seed, number)
         seats = [Sitter(f"Seat {seat} ({bot})", bot) for seat, bot in enumerate(lineup.seated(number), 1)]
@@ -124,6 +125,12 @@ class Replays:
 
     def checked_name(self, given: str) -> str:
         """A number, or a record's name or path."""
+        if self._settings.run:
+            if not NUMBER.fullmatch(given):
+                raise UsageError(
+                    f"'{given}' is not the number of a report's game.", "--replay", "Leave out --run."
+                )
+            Deal(replace(self._settings, people=0), "", run=self._settings.run)  # an unknown code raises
         return given if NUMBER.fullmatch(given) else self._record(Path(given).name.removesuffix(".json")).name
 
     def _record(self, name: str) -> TableRecord:
@@ -141,11 +148,11 @@ def _moments(deal: Deal, seed: int, answers: list[int]) -> list[replay_worker.Ou
     return run_in_worker(replay_worker.win_chances, deal.wording, deal.best_known_policy(), seed, answers)
 
 
-def turning_points(deal: Deal, record: TableRecord, seat: int) -> list[dict[str, Any]]:
+def turning_points(deal: Deal, record: TableRecord, seat: int) -> list[dict[str, Any]] | None:
     """The seat's moves after which its chance had changed most by its next one, in their order."""
     moments = _moments(deal, record.seed, [answer.index for answer in record.answers])
     if len(moments) != len(record.answers) + 1:  # the rules have changed
-        return []
+        return None
     own = [
         at for at, each in enumerate(record.answers) if each.seat == seat and each.by in ("person", "advised")
     ]
@@ -160,6 +167,7 @@ def turning_points(deal: Deal, record: TableRecord, seat: int) -> list[dict[str,
         }
         for at, following in zip(own, [*own[1:], -1], strict=False)
     ]
+    moves = [move for move in moves if abs(move["after"] - move["before"]) > LEAST_TURN]
     moves.sort(key=lambda move: -abs(move["after"] - move["before"]))
     return sorted(moves[:TURNING_POINTS], key=lambda move: move["move"])
 

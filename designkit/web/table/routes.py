@@ -158,10 +158,9 @@ def _host_routes(table: TableSession, link: Callable[[Access], str]) -> Blueprin
         code.save(file := io.BytesIO(), kind="svg", light="#fff", omitsize=True, border=3)
         return Response(file.getvalue(), mimetype="image/svg+xml")
 
-    @routes.post("/<any('take-back', 'try-again', rematch):action>")
+    @routes.post("/<any('take-back', 'try-again', rematch, reveal):action>")
     def act(action: str) -> dict[str, Any]:
-        actions = {"take-back": table.take_back, "try-again": table.try_again, "rematch": table.rematch}
-        actions[action](json_field("game", str))
+        getattr(table, action.replace("-", "_"))(json_field("game", str))
         return {}
 
     @routes.post("/seats/<int:seat>")

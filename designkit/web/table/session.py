@@ -156,6 +156,11 @@ class TableSession:
             self._take_backs += 1
             self.news.forget_log()
 
+    def reveal(self, game_id: str) -> None:
+        """Show everybody the cards and roles of a game that has ended."""
+        with self._changing(game_id):
+            self.dealer.reveal()
+
     def show(self, names: Sequence[str]) -> None:
         """The host's answer to which attributes everybody sees."""
         with self._changing():
@@ -174,7 +179,8 @@ class TableSession:
     def _show_as_answered(self, deal: Deal) -> None:
         was = deal.wording.presentation
         if self._shown is not None and not was.is_decided:
-            now = replace(was, show={**was.show, **dict.fromkeys(self._shown, "")}, is_decided=True)
+            show = {**was.show, **dict.fromkeys(self._shown, "")}
+            now = replace(was, show=show, own_shown=self._shown, is_decided=True)
             deal.wording = replace(deal.wording, presentation=now)
 
     def try_again(self, game_id: str) -> None:
@@ -316,6 +322,7 @@ class TableSession:
             "game": game_state(dealer.deal, record.name, dealer.summary),
             "seats": seat_states(record.seats, dealer.deal.wording.words),
             "ending": ending,
+            "is_revealed": dealer.is_revealed,
             "paused": dealer.error is not None,
             "learned": self._learned or None,
             "heard_from": [each.seat for each in record.feedback],

@@ -91,6 +91,11 @@ def advice(seat: int, policy: "Policy") -> int:
     return max(live.prompt(seat)[1], key=chances.__getitem__)
 
 
+def face_up_view() -> View:
+    with _kept[0].runner.running():
+        return _kept[0].live.face_up_view()
+
+
 def answer(seat: int, index: int) -> Update:
     return _advance(lambda: _kept[0].live.answer(seat, index))
 

@@ -1,4 +1,4 @@
-"""The sentences of the table's log, made without a server."""
+"""The table's log and scores, made without a server."""
 
 import pytest
 from tabletop import setup_of
@@ -34,9 +34,10 @@ SETTINGS = """players = 2
 Wins = "Victorias"
 "{} wins the round with {}, against {}" = "Con {1} gana el {0}"
 """
+CARDS = "name,text\nOwl,Hoot.\nElk,\n"
 
 
-def started(lang, rules, cards="name\nOwl\nElk\n"):
+def started(lang, rules, cards=CARDS):
     game = write_game({"cards.csv": cards, "rules.py": rules, "game.toml": SETTINGS})
     setup = setup_of(game.resolve(), players=2)
     shown = Presentation({"board": "", "round_wins": "Wins"})
@@ -54,14 +55,18 @@ def entries_of_seat_1(lang, rules=RULES):
     return live.entries[1]
 
 
-def log_of_seat_1(lang):
+def log_of_seat_1(lang, rules=RULES, kinds=("deed", "said", "routine", "change", "detail")):
     def text(part):
-        return part["text"] or ("You" if part["seat"] == 1 and not part["named"] else f"P{part['seat']}")
+        if "seat" not in part:
+            return part["text"]
+        name = "You" if part["seat"] == 1 and not part.get("named") else f"P{part['seat']}"
+        return f"{name}/{part['text']}" if part["text"] else name
 
     return [
         "".join(map(text, line))
-        for each in entries_of_seat_1(lang)
-        for line in each["lines"] + each["changes"]
+        for each in entries_of_seat_1(lang, rules)
+        for line, kind in zip(each["lines"], each["kinds"], strict=True)
+        if kind in kinds
     ]
 
 
@@ -71,7 +76,7 @@ def test_a_seat_reads_its_own_answers_and_only_the_effects_of_a_rivals():
         "You chose “A1” (Mark a square)",
         "A1: X",
         "You played Elk",
-        "P1 wins the round with Elk, against a card",
+        "You win the round with Elk, against a card",
         "B1: X",
         "P2 played Owl",
         "P2 wins the round with Owl, against nothing",
@@ -113,9 +118,67 @@ def test_what_one_loses_after_an_answer_out_of_turn_is_named_as_ones_own(options
                 player.opponent.round_wins -= 1
                 self.end("done", winners=[])
     """
-    assert entries_of_seat_1("en", rules)[-1]["changes"] == [
-        [{"text": "wins", "seat": 1}, {"text": " 3 → 2"}]
+    assert log_of_seat_1("en", rules, ["change"]) == ["You/wins 3 → 2"]
+
+
+def test_the_recap_has_each_change_of_score_and_names_a_card_that_acts_without_being_played():
+    rules = """
+        from designkit import Game, effect
+
+        class Deaths(Game):
+            @effect("Owl", "Hoot.")
+            def hoot(self, player):
+                player.round_wins -= 1
+                player.hand.append(self.deck.draw())
+
+            def setup(self):
+                self.deck.give(self.deck.where(name="Owl"), self.discard)
+                for player in self.players:
+                    player.round_wins, player.mana = 9, 3
+
+            def turn(self, player):
+                player.choose("Attack?", [True, False])
+                player.mana -= 1
+                player.round_wins -= 2
+                player.opponent.round_wins -= 4
+                self.resolve(self.discard.top, player)
+                self.end("done")
+
+            def score(self, player):
+                return player.round_wins
+    """
+    assert log_of_seat_1("en", rules, ["deed", "change"])[1:] == [
+        "You drew Elk (Owl)",
+        "You/wins 9 → 7",
+        "P2/wins 9 → 5",
+        "You/wins 7 → 6 (Owl)",
     ]
+
+
+def test_the_rules_speak_to_the_reader_only_where_the_grammar_is_sure():
+    told = {
+        "{} goes bust": "You go bust",
+        "{} misses a turn": "You miss a turn",
+        "{} tries again": "You try again",
+        "{} dies": "You die",
+        "{} is out": "You are out",
+        "{} must draw": "You must draw",
+        "The wolf attacks {} with fury": "The wolf attacks You with fury",
+        "{} draws and discards": "P1 draws and discards",
+        "{} also scores": "P1 also scores",
+        "{} shows their hand": "P1 shows their hand",
+        "Now {} leads": "Now P1 leads",
+    }
+    rules = f"""
+        from designkit import Game
+
+        class Talks(Game):
+            def turn(self, player):
+                for text in {[*told]}:
+                    self.say(text, player)
+                self.end("done", winners=[])
+    """
+    assert log_of_seat_1("en", rules) == [*told.values()]
 
 
 def test_a_question_shows_the_card_whose_effect_asks_it():
@@ -134,9 +197,40 @@ def test_a_question_shows_the_card_whose_effect_asks_it():
                 player.choose("Go on?", [True, False])
                 self.end("done", winners=[])
     """
-    live, shown = started("en", rules, "name,text\nOwl,Hoot.\nElk,\n"), []
+    live, shown = started("en", rules), []
     while live.game.waiting:
         live.come_to_rest()
         shown.append([step["text"] for step in live.prompt(1)[0]["about"]])
         live.game.answer(1, 0)
     assert shown == [["Owl"], ["Owl"], []]
+
+
+@pytest.mark.parametrize(
+    ("bid", "expected"),
+    [
+        ('getattr(player, "bid", 0)', [10, None]),
+        ('vars(player).get("bid", 0)', [None, None]),
+        ("self.stored(player)", [None, None]),
+        ("sum(isinstance(card, Card) for card in player.hand)", [9, None]),
+    ],
+)
+def test_a_score_is_neither_wrong_nor_a_sign_of_whether_a_secret_is_set(bid, expected):
+    rules = f"""
+        from designkit import Card, Game
+
+        class Bids(Game):
+            def setup(self):
+                self.deal(int("Card" in {bid!r}))
+
+            def turn(self, player):
+                player.bid = player.choose("Bid", [1, 2])
+
+            def stored(self, player):
+                return player.__dict__.get("bid", 0)
+
+            def score(self, player):
+                return 10 - {bid}
+    """
+    live = started("en", rules)
+    live.come_to_rest()
+    assert [area["score"] for area in live.view(1)["areas"][1:]] == expected

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
+from seats import Seat
 from workbench import ROOT, write_game
 
 import designkit
@@ -155,7 +156,7 @@ def test_michu_for_six_shows_its_goal_its_treasure_and_why_a_round_was_won(table
         expect(page.locator(".title")).to_be_in_viewport()
         page.evaluate(PLAY, 1)
         page.wait_for_selector(".lit")
-    expect(page.locator("#said")).to_contain_text(re.compile("wins the round with|No kitty matches"))
+    expect(page.locator("#said")).to_contain_text(re.compile("wins? the round with|No kitty matches"))
     play_on(page)
 
 
@@ -254,7 +255,7 @@ def test_a_whole_evening_by_tap_and_by_key(table, sit):
     expect(page.locator("#log")).to_contain_text("You played B2 to row 2")
 
     expect(page.locator("#verdict")).to_have_text("You win!")
-    expect(page.locator("#last-said")).to_have_text(f"{hostile} lays B2 last.")
+    expect(page.locator("#last-said")).to_have_text("You lay B2 last.")
     expect(page.locator("#standings .winner span")).to_have_text(hostile)
     page.check("[name=fun][value='5']")
     page.check("[name=length][value=right]")
@@ -298,7 +299,7 @@ def test_a_whole_evening_by_tap_and_by_key(table, sit):
     expect(page.locator("#rivals .card")).to_have_count(2)
 
 
-def test_what_to_show_is_asked_first_and_points_scores_and_namesakes_can_be_told_apart(table, sit):
+def test_a_host_and_a_friend_follow_a_game_from_what_to_show_to_the_roles_at_its_end(table, sit):
     rules = """
         from designkit import Game
 
@@ -306,8 +307,13 @@ def test_what_to_show_is_asked_first_and_points_scores_and_namesakes_can_be_told
             def turn(self, player):
                 self.deal(2)
                 for each in self.players:
-                    each.coins = 5
-                player.choose("Play a card", player.hand)
+                    each.coins, each.secret.role = 5, f"spy {each.seat}"
+                card = player.choose("Play a card", player.hand)
+                player.opponent.choose("Block it?", [None, "block"])
+                player.hand.give(card, self.discard)
+                self.say("The owl hoots")
+                player.opponent.coins -= 3
+                player.choose("Stop?", ["stop", "halt"])
                 self.end("done", winners=[])
 
             def score(self, player):
@@ -322,8 +328,23 @@ def test_what_to_show_is_asked_first_and_points_scores_and_namesakes_can_be_told
     expect(host.locator("#invitations li")).to_have_count(2)
     page = sit(server.links[0], "Ann", PHONE)
     expect(page.locator("#hand .figure >> visible=true")).to_have_text(["3", "3"])
-    expect(page.locator("#own .counter")).to_have_text(["Score5", "Coins5"], ignore_case=True)
-    expect(sit(server.links[1], "Ann").locator("#question")).to_have_text("It is Ann (1)’s turn")
+    expect(page.locator("#own .counter")).to_contain_text(["Score5", "Coins5"], ignore_case=True)
+
+    rival = Seat(server.links[1])
+    rival.get("join", {"name": "Ann"})
+    page.locator("#hand .lit").first.press("Enter")
+    expect(page.locator("#question")).to_have_text("Waiting for the others")
+    expect(page.locator("#hint")).to_have_text("You chose Owl.")
+    expect(page.locator("#hand .chosen")).to_have_count(1)
+    rival.move("pass")
+    told = ["You played Owl.", "The owl hoots.", "Ann (2)’s coins 5 → 2"]
+    expect(page.locator(".recap, #said")).to_have_text(told)
+
+    page.locator(".answer.lit").first.press("Enter")
+    expect(host.locator("#rematch")).to_have_text("Rematch")
+    expect(host.locator("#replays li")).to_have_count(1)
+    host.click("#reveal")
+    expect(page.locator("#rivals")).to_contain_text("spy 2")
 
 
 @pytest.mark.slow

@@ -295,18 +295,29 @@ def test_a_default_never_stands_in_for_a_hidden_attribute_in_a_score(score, expe
     assert type(game.match.game) is Rules and game.match.players[1].spy == 5
 
 
-def test_a_rivals_score_is_hidden_before_the_rules_have_set_the_secret_that_it_asks_for(table):
+def test_roles_are_shown_at_the_end_if_the_host_says_so_and_a_shown_number_even_at_0(table):
     rules = """
         from designkit import Game
 
-        class Bids(Game):
-            def turn(self, player):
-                player.bid = player.choose("Bid", [1, 2])
+        class Masks(Game):
+            def setup(self):
+                self.deal(1)
+                for player, role in zip(self.players, ["cook", "quagga"]):
+                    player.secret.role, player.coins = role, 0
 
-            def score(self, player):
-                return 10 - getattr(player, "bid", 0)
+            def turn(self, player):
+                player.choose("Accuse?", [True, False])
+                self.end("accused", winners=[])
     """
-    settings = "players = 2\n[table]\nshow = {}"
-    folder = write_game({"cards.csv": "name\nOwl\n", "game.toml": settings, "rules.py": rules})
-    me = Seat(table(folder, people=2).links[0])
-    assert [area["score"] for area in me.asked()["view"]["areas"][1:]] == [10, None]
+    settings = 'players = 2\n[table]\nshow = ["coins"]'
+    server = table(write_game({"cards.csv": "name,count\nOwl,2\n", "game.toml": settings, "rules.py": rules}))
+    host, me = Seat(server.host), Seat(server.links[0])
+    assert [each["name"] for each in me.asked()["view"]["areas"][2]["counters"]] == ["coins"]
+    game = {"game": host.look()["host"]["game_id"]}
+    assert host.request("host/reveal", game)[0] == 409
+    assert me.move()["ending"] and me.request("host/reveal", game)[0] == 403
+    assert b"quagga" not in b"".join(me.received + host.received)
+    host.host("reveal")
+    assert "quagga" in json.dumps(me.look()) and me.pile("seat2/hand") == ["Owl"]
+    host.host("rematch")
+    assert "quagga" not in json.dumps(me.look()) and me.pile("seat2/hand") == [None]

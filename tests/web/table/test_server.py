@@ -49,6 +49,10 @@ def record(folder, which=-1):
     return sorted(records, key=lambda each: each["dealt"])[which]
 
 
+def token(seat):
+    return seat.link.split("/")[-2]
+
+
 def finish(seat):
     while not seat.asked()["ending"]:
         seat.move()
@@ -144,32 +148,29 @@ def test_a_token_allows_its_own_seats_moves_once_and_nothing_else(table):
         one.get("join", {"name": "n" * 70_000})
 
 
-def test_a_link_works_without_its_last_slash_and_a_second_table_does_not_replace_the_game(serve):
-    folder = game()
-    first = serve(folder, "--players", 2)
-    assert b"<title>The table" in Seat(first.host.rstrip("/")).get("")
-    Seat(first.host).move()
-    second = serve(folder, "--players", 2)
-    Seat(second.host).get("join", {"name": "Ann"})
-    first.kill()
-    second.kill()
-    link = first.host
-    first.start()
-    second.start()
-    assert (first.host, first.result["resumed"]) == (link, True)
+def test_a_link_works_without_its_last_slash_and_a_second_table_does_not_replace_the_game():
+    def play(seat):
+        assert b"<title>The table" in Seat(seat.link.rstrip("/")).get("")
+        seat.move()
+        assert visit(folder, join, players=2) != token(seat)
+        return token(seat)
+
+    def join(seat):
+        seat.get("join", {"name": "Ann"})
+        return token(seat)
+
+    first = visit(folder := game(), play, players=2)
+    assert visit(folder, token, players=2) == first
 
 
-def test_a_stored_game_that_cannot_go_on_is_kept_and_another_is_dealt(serve):
-    server = serve(folder := game(), "--players", 2)
-    Seat(server.host).move()
-    server.kill()
+def test_a_stored_game_that_cannot_go_on_is_kept_and_another_is_dealt():
+    visit(folder := game(), Seat.move, players=2)
     [path] = (folder / "playtests").glob("*.json")
     stored = record(folder)
     stored["mode"] = "gone"
     del stored["cards"]["rules_class"]  # as in release 2, which could not do without the mode
     path.write_text(json.dumps(stored))
-    server.start()
-    assert path.name in Seat(server.host).asked()["host"]["notes"][0]
+    assert path.name in visit(folder, Seat.asked, players=2)["host"]["notes"][0]
     assert json.loads(path.read_text()) == stored
 
 
@@ -233,6 +234,12 @@ def test_a_replay_of_a_playtests_game_is_that_game_and_ends_on_its_winner(table)
     assert [seat for seat, chance in enumerate(chances[-1], 1) if chance] == told["winners"]
     assert not (folder / "playtests").exists()
 
+    run = designkit.playtest(folder, bots="random", games=8, jobs=1)["replay"].split()[-1]
+    write_game({"cards.csv": "name,count,value\nYak,20,9\n", "rules.py": RULES.replace("[:2]", "")})
+    again = Seat(table(folder, replay=7, run=run, jobs=1).host.partition("?")[0]).get("host/replays/7")
+    assert again["ending"] == film["ending"]
+    assert {card["name"] for card in again["cards"].values()} >= {"Fox", "Owl", "Elk"}
+
 
 @pytest.mark.parametrize(
     ("flags", "message"),
@@ -243,6 +250,8 @@ def test_a_replay_of_a_playtests_game_is_that_game_and_ends_on_its_winner(table)
         ({"public_url": "example.com"}, "not the address of a site"),
         ({"port": 70_000}, "Port 70000"),
         ({"bots": "randm"}, "Did you mean 'random'"),
+        ({"run": "0123abcd"}, "only for its replays"),
+        ({"run": "0123abcd", "replay": 1, "bots": "random", "jobs": 1}, "does not have the cards and bots"),
         ({"replay": "last night"}, "There is no game 'last night'"),
     ],
 )
@@ -304,7 +313,7 @@ def test_a_game_goes_on_as_dealt_whatever_is_edited():
 
     def where(seat):
         return (
-            seat.link.split("/")[-2],
+            token(seat),
             seat.asked()["question"],
             [(area["counters"], area["score"]) for area in seat.state["view"]["areas"]],
         )
@@ -402,11 +411,8 @@ def test_the_bot_advises_the_winning_move_and_a_blunder_is_a_turning_point():
 
     advised, moves = visit(folder := game(rules), play, players=2, train=600, jobs=1)
     assert advised == 1 and record(folder)["answers"][-1]["by"] == "advised"
-    assert (
-        len(moves) == 3
-        and (moves[-1]["picked"], moves[-1]["after"]) == ([{"text": "goat"}], 0)
-        and moves[-1]["before"] > 0.5
-    )
+    assert (moves[-1]["picked"], moves[-1]["after"]) == ([{"text": "goat"}], 0) and moves[-1]["before"] > 0.5
+    assert len(moves) <= 3 and all(abs(each["after"] - each["before"]) > 0.02 for each in moves)
 
 
 def test_tables_that_start_together_keep_their_links_after_a_restart(monkeypatch, tmp_path):

@@ -3,7 +3,7 @@
 import { $, capital, el, fill } from "../shared/dom.js";
 import { cardButton, infoOf } from "./pieces/cards.js";
 import { fit } from "./pieces/fitting.js";
-import { partText, say, seatDisc, state, wordMark } from "./state.js";
+import { partText, picked, say, seatDisc, state, wordMark } from "./state.js";
 
 let [prompt, chosen, send] = [null, [], () => {}];
 let usesKeys = false;
@@ -78,14 +78,14 @@ function light() {
   const steps = prompt ? nextSteps() : [];
   const byPlace = new Map(steps.flatMap((step) => step.at.map((place) => [place, step])));
   const about = new Set(prompt?.about.flatMap((step) => step.at));
-  const picked = new Set(state.view?.picked.flatMap((step) => step.at.slice(0, 1)));
+  const marked = new Set(picked().flatMap((step) => step.at.slice(0, 1)));
   const found = new Set();
   for (const element of tappable()) {
     const taken = chosen.findIndex((step) => element.places.includes(step.place));
     const step = byPlace.get(element.places.find((place) => byPlace.has(place)));
     if (step) found.add(step);
     element.classList.toggle("lit", Boolean(step));
-    element.classList.toggle("chosen", taken >= 0 || element.places.some((place) => picked.has(place)));
+    element.classList.toggle("chosen", taken >= 0 || element.places.some((place) => marked.has(place)));
     element.classList.toggle("advised", isAdvised(step));
     element.classList.toggle("about", element.places.some((place) => about.has(place)));
     element.choose = step ? () => pick(step, element) : taken >= 0 ? () => undo(chosen.length - taken) : null;

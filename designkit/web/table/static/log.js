@@ -16,42 +16,47 @@ function sentence(parts, opens = true) {
   });
 }
 
-const chip = (change) => el("span.change", {}, sentence(change));
+const linesOf = (entry) => entry.lines.map((parts, at) => ({ parts, kind: entry.kinds[at], entry }));
+const isFigure = ({ kind }) => kind === "change" || kind === "detail";
+const isSaid = ({ kind }) => kind === "said";
+const chip = ({ parts }) => el("span.change", {}, sentence(parts));
 
 function item(entry) {
-  const lines = entry.lines.map((line, at) => el(`p.${entry.kinds[at]}`, {}, sentence(line)));
+  const lines = linesOf(entry);
+  const deeds = lines.filter((line) => !isFigure(line)).map(({ parts, kind }) => el(`p.${kind}`, {}, sentence(parts)));
   const colour = entry.seat ? seatColour(entry.seat) : "transparent";
-  return el("li", { "--seat": colour, entry }, lines, entry.changes.length > 0 && el("p", {}, entry.changes.map(chip)));
+  return el("li", { "--seat": colour, entry }, deeds, lines.some(isFigure) && el("p", {}, lines.filter(isFigure).map(chip)));
 }
 
-const saidIn = (entry) => entry?.lines.filter((_, at) => entry.kinds[at] === "said") ?? [];
-const sentences = (lines) => lines.map((line) => [sentence(line), ". "]);
+// One running text, in which a player's deeds share their name.
+function story(lines) {
+  const subject = (line) => line?.kind === "deed" && !line.parts[0].text && line.parts[0].seat;
+  const goesOn = (at) => subject(lines[at]) && subject(lines[at]) === subject(lines[at - 1]);
+  return lines.map((line, at) => {
+    if (isFigure(line)) return [chip(line), " "];
+    const words = goesOn(at) ? sentence(line.parts.slice(1), false) : sentence(line.parts);
+    const hasStop = /[.!?]$/.test(line.parts.at(-1).text) && !line.parts.at(-1).card;
+    return [el(`span.${line.kind}`, {}, words), goesOn(at + 1) ? "," : hasStop ? " " : ". "];
+  });
+}
 
 // What the rules last said in a turn. Anything older would not be the reason for how it ended.
-export const lastSaid = (turn) => sentences(saidIn(recent.findLast((entry) => entry.turn === turn && entry.kinds.includes("said"))));
-
-function showSaid(entry) {
-  const lines = saidIn(entry);
-  const cards = [...new Set(lines.flat().map((part) => part.card).filter(Boolean))].slice(-MOST_PICTURED);
-  fill($("said"), cards.map((key) => cardButton(key)), entry && el("p", {}, sentences(lines)));
+export function lastSaid(turn) {
+  const entry = recent.findLast((each) => each.turn === turn && each.kinds.includes("said"));
+  return entry ? story(linesOf(entry).filter(isSaid)) : [];
 }
 
-// One running text, in which a player's deeds share their name. Of the figures, it has only one's own.
-function recap(entries, explained) {
-  let last = null;
-  const told = entries.flatMap((entry) => [
-    entry.lines.map((line, at) => {
-      const isSaid = entry.kinds[at] === "said";
-      if (isSaid ? entry === explained : entry.kinds[at] === "routine") return null;
-      const seat = !isSaid && line.findIndex((part) => part.seat && !part.text);
-      const goesOn = seat === 0 && line[0].seat === last;
-      const opening = last === null ? "" : goesOn ? "," : ". ";
-      last = seat === 0 ? line[0].seat : 0;
-      return [opening, el(isSaid ? "span.said" : "span", {}, goesOn ? sentence(line.slice(1), false) : sentence(line))];
-    }),
-    entry.changes.filter(([name]) => name.seat && name.seat === state.you).map((change) => [" ", chip(change)]),
-  ]);
-  fill($("recap"), told, last !== null && ".");
+// What the rules last said stands out with its cards, between what came before and after it.
+function recap() {
+  const lines = recent.flatMap(linesOf).filter(({ kind, parts }) => kind !== "routine" && kind !== "detail" && parts.length);
+  const end = lines.findLastIndex(isSaid) + 1;
+  const start = end && lines.findIndex((line) => isSaid(line) && line.entry === lines[end - 1].entry);
+  const said = lines.slice(start, end);
+  const cards = new Set(said.filter(isSaid).flatMap(({ parts }) => parts.map((part) => part.card)).filter(Boolean));
+  fill($("earlier"), story(lines.slice(0, start)));
+  fill($("said"), [...cards].slice(-MOST_PICTURED).map((key) => cardButton(key)), end > 0 && el("p", {}, story(said)));
+  fill($("recap"), story(lines.slice(end)));
+  $("earlier").classList.toggle("brief", end < lines.length);
 }
 
 export function addToLog(entries, isFresh) {
@@ -69,9 +74,7 @@ export function addToLog(entries, isFresh) {
   while (log.children.length > MOST_KEPT) log.firstChild.remove();
   for (const each of log.children) each.classList.toggle("recent", recent.includes(each.entry));
   if (atEnd) log.scrollTop = log.scrollHeight;
-  const explained = recent.findLast((entry) => entry.kinds.includes("said"));
-  showSaid(explained);
-  recap(recent, explained);
+  recap();
 }
 
 export function toggleLog() {
@@ -80,4 +83,4 @@ export function toggleLog() {
 }
 
 $("open-log").onclick = toggleLog;
-$("recap").onclick = ({ target }) => target.card || toggleLog();
+$("earlier").onclick = $("recap").onclick = ({ target }) => target.card || toggleLog();

@@ -11,16 +11,20 @@ import { fit } from "./pieces/fitting.js";
 import { layOut } from "./pieces/layout.js";
 import { afterFlights, moveTo, rest, stages } from "./pieces/motion.js";
 import { TRAINING_TIME, deliver, follow } from "../shared/requests.js";
-import { joined, notify, partText, say, seatName, state, take, verdict } from "./state.js";
+import { joined, notify, partText, picked, say, seatName, state, take, verdict } from "./state.js";
 
 const LAST_TAP = 700; // milliseconds after the end in which a tap was still meant for the game
 const queue = [];
 let [isShowing, laidOut, offered, answered, answeredAt, connection] = [false, "", null, null, -Infinity, ""];
 let [hasGreeted, warnedIn, isTakenBack] = [false, null, false];
 
+const youChose = () => (picked().length ? say("You chose {parts}.", { parts: picked().map(partText).join(", ") }) : "");
+
 async function send(option) {
   answered = state.question;
   isTakenBack = false;
+  state.sent = state.view.prompt.options[option];
+  fill($("hint"), youChose());
   if (wasPointer()) {
     answeredAt = performance.now();
     ignoreTapsFor(DOUBLE_TAP);
@@ -29,19 +33,20 @@ async function send(option) {
   try {
     await deliver("move", { question: answered, option });
   } catch {
+    state.sent = [];
     answered = null; // another tab has answered, or the move was taken back: the news will show which
   }
 }
 
 function waitingFor() {
   const isReplaced = state.you && state.seats[state.you - 1].is_bot;
-  const { active, asked, picked } = state.view;
+  const { active, asked } = state.view;
   const others = asked.filter((seat) => seat !== state.you || isReplaced);
   if (state.paused) return [say("The game is paused"), state.host ? "" : say("The host is mending the rules.")];
   if (state.learned && (!others.length || others.some((seat) => state.seats[seat - 1].is_bot))) {
     return [say("The bots are learning the game: {n}%", { n: Math.round(100 * state.learned) }), say("They do this once for each version of it.")];
   }
-  const hint = isReplaced ? say("A bot is playing for you.") : picked.length ? say("You chose {parts}.", { parts: picked.map(partText).join(", ") }) : "";
+  const hint = isReplaced ? say("A bot is playing for you.") : youChose();
   // The player whose turn it is stands in for whoever is really being asked.
   if (others.length === 1 && others[0] === active) return [say("It is {name}’s turn", { name: seatName(active) }), hint];
   return [others.length ? say("Waiting for {names}", { names: joined(others.map(seatName)) }) : say("Waiting for the others"), hint];
@@ -66,7 +71,7 @@ function showQuestion() {
     fill($("hint"), say("You have no card for this, so you pass in a moment."));
   }
   if (isOpen) return;
-  const [question, hint] = state.ending ? [verdict(state.ending), capital(state.ending.reason)] : state.question ? [state.view.prompt.text, ""] : waitingFor();
+  const [question, hint] = state.ending ? [verdict(state.ending), capital(state.ending.reason)] : state.question ? [state.view.prompt.text, youChose()] : waitingFor();
   fill($("question"), question);
   fill($("hint"), hint);
   if (!state.ending) return;
@@ -80,7 +85,8 @@ function showNotices() {
   const dismiss = el("button", { ariaLabel: "Dismiss", onclick: () => ((warnedIn = state.game.name), showNotices(), fit()) }, "✕");
   const warning = isWatched && el(".note", {}, el("span", {}, say("The host has sat down at your seat, and has seen your cards.")), dismiss);
   const takenBack = isTakenBack && state.you && !state.host && el(".note", {}, say("The host has taken a move back."));
-  notify(connection && el(".note", {}, connection), warning, takenBack, state.host && hostNotices(showNotices));
+  const revealed = state.is_revealed && !state.host && el(".note", {}, say("The host has turned everything face up."));
+  notify(connection && el(".note", {}, connection), warning, takenBack, revealed, state.host && hostNotices(showNotices));
 }
 
 function greet() {
@@ -108,6 +114,7 @@ async function show(news) {
   let flights = news.is_fresh ? [] : news.log.flatMap((entry) => entry.flights);
   const hadEnded = state.ending && state.game.name === news.game.name;
   Object.assign(state.cards, news.cards);
+  if (news.is_fresh || news.log.length || news.ending || (news.question && news.question !== answered)) state.sent = [];
   if (state.view && !news.is_fresh) addToLog(news.log, false);
   if (state.view && queue.length < 3 && !document.hidden) {
     const parts = stages(flights, state.view);

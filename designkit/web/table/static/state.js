@@ -12,11 +12,18 @@ const words = await deliver("words").catch(() => ({}));
 export const say = (phrase, blanks = {}) => (Object.hasOwn(words, phrase) ? words[phrase] : phrase).replace(/\{(\w+)\}/g, (blank, name) => blanks[name] ?? blank);
 export const joined = (names) => listed(names).replace(/,? and (?!.* and )/, ` ${say("and")} `);
 
-export const state = { you: null, seats: [], cards: {}, view: null, game: null };
+export const state = { you: null, seats: [], cards: {}, view: null, game: null, sent: [] };
+
+// The steps of one's last answer, until the table shows what came of it.
+export const picked = () => (state.view?.picked.length ? state.view.picked : state.sent);
+
+let shownGame = null;
 
 export function take(news) {
   Object.assign(state, news, { cards: Object.assign(state.cards, news.cards) });
   const { title, goal, accent, card_size: size } = state.game;
+  if (shownGame === JSON.stringify(state.game)) return;
+  shownGame = JSON.stringify(state.game);
   $("title").textContent = title;
   fill($("goal"), goal && [el("b", {}, say("Goal")), " ", goal]);
   document.documentElement.style.setProperty("--accent", accent);
@@ -38,7 +45,7 @@ export const nameOrYou = (seat) => (seat === state.you ? say("you") : seatName(s
 
 export function partText({ text, seat, named }) {
   if (!seat) return text;
-  if (!text) return named ? seatName(seat) : nameOrYou(seat);
+  if (!text) return named && seat === state.you ? `${seatName(seat)} (${say("you")})` : nameOrYou(seat);
   return say(seat === state.you ? "your {thing}" : "{name}’s {thing}", { name: seatName(seat), thing: text });
 }
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
-from functools import partial
+from functools import cache
 from typing import Any
 
 from designkit.engine import (
@@ -48,14 +48,14 @@ class MismatchError(DesignError):
 class _Watcher:
     """All that is kept for one viewer. None of it may depend on what that viewer cannot see."""
 
-    scene: Scene
+    scene: Callable[[], Scene]  # made when it is first wanted, since most are passed over
 
-    def __init__(self, log: Log, narrator: TableNarrator) -> None:
+    def __init__(self, log: Log, narrator: TableNarrator, in_use: set[str]) -> None:
         self.log, self.narrator = log, narrator
         self.is_current = False  # nothing has happened since the scene was made
         self.has_scene = False
         self.entry_count = 0
-        self.in_use: set[str] = set()  # the counters that have been other than 0
+        self.in_use = in_use  # the counters that show even at 0
         self.recent: list[Event] = []  # since their last answer
         self.picked: list[Tap] = []
 
@@ -77,26 +77,19 @@ class LiveGame:
         self.entries: dict[Viewer, list[LogEntry]] = {viewer: [] for viewer in viewers}
         self._earlier, self._logged_from = earlier, logged_from
         self._on_step = on_step
-        has_score = type(self.match.game).score is not Game.score
-        self._watchers = {
-            viewer: _Watcher(
-                Log(
-                    self.match,
-                    self._seat(viewer),
-                    has_score and (viewer is None or wording.can_show_scores),
-                    wording.presentation.show,
-                    wording.assigned,
-                ),
-                TableNarrator(wording, viewer),
-            )
-            for viewer in viewers
-        }
+        self._watchers = {viewer: self._watcher(viewer) for viewer in viewers}
         self._prompter = Prompter()
         self._places: dict[int, Place] = {}
         self._in_secret: set[int] = set()  # the seats that have answered the question that all are asked
         self._all_asked: set[int] = set()  # the seats that the waiting question was put to
         self._active: int | None = None
         self._turn = 0
+
+    def _watcher(self, viewer: Viewer) -> _Watcher:
+        wording, has_score = self.wording, type(self.match.game).score is not Game.score
+        with_scores = has_score and (viewer is None or wording.can_show_scores)
+        log = Log(self.match, self._seat(viewer), with_scores, wording.presentation.show, wording.assigned)
+        return _Watcher(log, TableNarrator(wording, viewer), {*ALWAYS_SHOWN, *wording.presentation.own_shown})
 
     def start(self) -> None:
         self.game.start(self._before_turn, self._on_answer)
@@ -210,7 +203,7 @@ class LiveGame:
                 by = {at: each.owner.seat for at, each in sources if each is not None and each.owner}
                 yield place_id(place.path), PileFacts(min(backs, default="") * (len(backs) == 1), by)
 
-    def _scene(self, viewer: Viewer, facts: dict[str, PileFacts]) -> Scene:
+    def _scene(self, viewer: Viewer, facts: dict[str, PileFacts]) -> Callable[[], Scene]:
         log = self._watchers[viewer].log
         seen, match = log.table, self.match
         if not match.shuffles and len(match.first_deck) == len(match.spec.cards) - len(match.box):
@@ -221,19 +214,21 @@ class LiveGame:
         if viewer is None:  # what a kit keeps on cards for itself is no part of a replay either
             own = set(getattr(match.game, "_bookkeeping", ())) - self.wording.presentation.show.keys()
             seen = replace(seen, values={at: each for at, each in seen.values.items() if at.name not in own})
-        scene = Scene(seen, self.wording, facts)
-        for area, score in zip(scene.areas[1:], log.scores, strict=True):
-            area["score"] = score
+        scores = [*log.scores]
         if viewer and self.wording.presentation.knows_own_score:
-            scene.areas[viewer]["score"] = log.scores_with_cards_of(None)[viewer - 1]
-        return scene
+            scores[viewer - 1] = log.scores_with_cards_of(None)[viewer - 1]
+        return cache(lambda: Scene(seen, self.wording, facts, scores))
 
-    def _add_entry(self, viewer: Viewer, events: Sequence[Event], before: Scene) -> None:
+    def _add_entry(self, viewer: Viewer, events: Sequence[Event], before: Callable[[], Scene]) -> None:
         watcher, answers = self._watchers[viewer], [each for each in events if isinstance(each, Answered)]
         answered = {each.seat for each in answers if each.options != (None,)}
         actor = None if len(answered) > 1 else next(iter(answered), self._active)
-        with_cells = partial(self._prompter.with_cells, scene=before)
-        lines = list(watcher.narrator.lines(events, self._active, with_cells))
+        lines = [
+            *watcher.narrator.lines(
+                events, self._active, lambda each: self._prompter.with_cells(each, before())
+            ),
+            *watcher.narrator.changes(events, watcher.scene, self._active),
+        ]
         entry: LogEntry = {
             "number": watcher.entry_count + 1,
             "turn": self._turn,
@@ -241,12 +236,9 @@ class LiveGame:
             "is_own": viewer in answered,
             "lines": [line for line, _ in lines],
             "kinds": [kind for _, kind in lines],
-            "changes": list(
-                watcher.narrator.changes(events, watcher.scene, actor if actor == self._active else None)
-            ),
             "flights": flights(events, self.wording),
         }
-        if entry["lines"] or entry["changes"]:
+        if lines:
             self.entries[viewer].append(entry)
             watcher.entry_count += 1
 
@@ -257,7 +249,7 @@ class LiveGame:
         question, watcher = self.game.waiting[seat], self._watchers[seat]
         seen = observe(self.match, seat, question.options, question.about)
         secret = len(self.match.answers) in self.match.together
-        prompt, indices = self._prompter.prompt(question, seen, watcher.scene, self._places, secret)
+        prompt, indices = self._prompter.prompt(question, seen, watcher.scene(), self._places, secret)
         source = design_index(question.about) if isinstance(question.about, Card) else None
         if question.about is None and (source := watcher.log.being_resolved) is not None:
             prompt["about"] = [{**self.wording.card(source), "key": "resolved", "at": [], "button": False}]
@@ -274,10 +266,16 @@ class LiveGame:
             return waiting
         return [viewer] if viewer in waiting else [self._active] if self._active else []
 
+    def face_up_view(self) -> View:
+        """With every card and attribute showing, for a game that has ended."""
+        self._watchers[None] = self._watcher(None)
+        self.catch_up([None], always=True)
+        return self.view(None)
+
     def view(self, viewer: Viewer, prompt: Prompt | None = None) -> View:
         watcher = self._watchers[viewer]
         view: View = {
-            "areas": _without_idle_counters(watcher.scene.areas, watcher.in_use),
+            "areas": _without_idle_counters(watcher.scene().areas, watcher.in_use),
             "turn": self._turn,
             "active": self._active,
             "asked": self._asked(viewer),
@@ -290,12 +288,12 @@ class LiveGame:
 
 
 def _without_idle_counters(areas: list[TableArea], in_use: set[str]) -> list[TableArea]:
-    """Rules keep many numbers that stay 0 in most games. `in_use` gains those that are not."""
+    """Kits and rules keep many numbers that stay 0 in most games. `in_use` gains those that are not."""
     in_use.update(
         counter["name"]
         for area in areas
         for counter in area["counters"]
-        if counter["value"] != [{"text": "0"}] or counter["name"] in ALWAYS_SHOWN
+        if counter["value"] != [{"text": "0"}]
     )
     return [
         {**area, "counters": [each for each in area["counters"] if each["name"] in in_use]} for area in areas

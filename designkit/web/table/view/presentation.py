@@ -17,6 +17,7 @@ class Presentation:
     show: Mapping[str, str] = field(default_factory=dict)  # labels, by attribute; "" for its own name
     goal: str = ""  # with blanks for options
     is_decided: bool = False  # the game itself says what is shown
+    own_shown: Sequence[str] = ()  # and not its kit
     # Only kits have these.
     words: Mapping[str, str] = field(default_factory=dict)  # plainer ones for its own; "" leaves one out
     knows_own_score: bool = False  # though some of a player's cards lie face down
@@ -31,6 +32,7 @@ def presentation_of(project: Project, mode: Mode, options: Mapping[str, Any]) ->
         kit.get("show", {}) | (dict.fromkeys(show, "") if isinstance(show, list) else show),
         (goal.get(mode.name) if isinstance(goal, dict) else goal) or next(special, kit.get("goal", "")),
         "show" in own,
+        tuple(show),
         kit.get("words", {}),
         kit.get("knows_own_score", False),
     )

@@ -1,7 +1,7 @@
 """From an observation to the things on the table: piles, groups of piles, boards and counters."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from math import isqrt
 from typing import Any, Literal
@@ -57,10 +57,16 @@ class PileFacts:
 
 
 class Scene:
-    def __init__(self, seen: Observation, wording: Wording, facts: Mapping[str, PileFacts]) -> None:
+    def __init__(
+        self,
+        seen: Observation,
+        wording: Wording,
+        facts: Mapping[str, PileFacts],
+        scores: Sequence[float | None],
+    ) -> None:
         self.wording, self._facts, self._seat = wording, facts, seen.seat
         self.areas: list[TableArea] = [
-            {"counters": [], "zones": [], "score": None} for _ in range(wording.setup.players + 1)
+            {"counters": [], "zones": [], "score": score} for score in (None, *scores)
         ]
         self.piles: dict[str, PileShape] = {}
         self.cell_ids: set[str] = set()

@@ -82,8 +82,9 @@ class Flight(TypedDict):
     target: PileName | None
 
 
-# `said` is an explanation by the rules, and `routine` such as a shuffle, which only the whole log tells.
-LineKind = Literal["deed", "said", "routine"]
+# `said` is an explanation by the rules, and a `change` is of a figure.
+# Only the whole log has what is `routine`, such as a shuffle, and a `detail`, such as a cost that is paid.
+LineKind = Literal["deed", "said", "routine", "change", "detail"]
 
 
 class LogEntry(TypedDict):
@@ -93,7 +94,6 @@ class LogEntry(TypedDict):
     is_own: bool  # the reader has chosen something in it
     lines: list[list[Part]]
     kinds: list[LineKind]  # by line
-    changes: list[list[Part]]
     flights: list[Flight]
 
 

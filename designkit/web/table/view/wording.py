@@ -14,6 +14,9 @@ from designkit.simulation.setup import GameSetup
 from designkit.web.table.view.presentation import Presentation
 from designkit.web.table.view.shapes import Part
 
+# With these, a hidden attribute looks like one that was never set.
+UNCOVERED = frozenset({"vars", "dir", "__dict__", "BaseException"})
+
 
 @dataclass(frozen=True)
 class Wording:
@@ -33,17 +36,23 @@ class Wording:
         return bool(re.search(r"hand(\[|\.(insert|top|index)\b)", self.source))
 
     @cached_property
+    def _nodes(self) -> list[ast.AST]:
+        return [node for script in self.setup.rules.values() for node in ast.walk(ast.parse(script.text))]
+
+    @cached_property
     def can_show_scores(self) -> bool:
-        """Not if the rules keep secrets on cards or objects, which `visible_scores` cannot cover."""
+        """Not if the rules keep or read secrets in ways that `visible_scores` cannot cover."""
         private = set(re.findall(r"(\w+|\])\._[a-zA-Z]\w*\b(?!\()", self.source))
-        return private <= {"self", "player", "p", "game"} and not (private and "__init__" in self.source)
+        is_plain = private <= {"self", "player", "p", "game"} and not (private and "__init__" in self.source)
+        return is_plain and UNCOVERED.isdisjoint(_names_reached("score", self._nodes))
 
     @cached_property
     def assigned(self) -> set[str]:
         """The attributes that the rules may set."""
-        nodes = [node for script in self.setup.rules.values() for node in ast.walk(ast.parse(script.text))]
         return {
-            each.attr for each in nodes if isinstance(each, ast.Attribute) and type(each.ctx) is ast.Store
+            each.attr
+            for each in self._nodes
+            if isinstance(each, ast.Attribute) and type(each.ctx) is ast.Store
         }
 
     @cached_property
@@ -136,6 +145,21 @@ class Wording:
             return [{"text": f"{round(value, 2):.10g}"}]
         text = "" if value is None else self.word(str(value))
         return [{"text": text}] if text else []
+
+
+def _names_reached(function: str, nodes: Sequence[ast.AST]) -> set[str]:
+    """Those in the functions of this name, and in any that they name. A bare `except` names BaseException."""
+    functions = [each for each in nodes if isinstance(each, ast.FunctionDef)]
+    names = {function}
+    while reached := [each for each in functions if each.name in names]:
+        functions = [each for each in functions if each not in reached]
+        for node in (node for each in reached for node in ast.walk(each)):
+            match node:
+                case ast.Name(id=name) | ast.Attribute(attr=name):
+                    names.add(name)
+                case ast.ExceptHandler(type=None):
+                    names.add("BaseException")
+    return names
 
 
 def seat_of(place: Place) -> int | None:

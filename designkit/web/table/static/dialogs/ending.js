@@ -14,7 +14,7 @@ function standings({ scores, winners }) {
   const rank = (seat) => (winners.includes(seat) ? 1e12 : 0) + (scores[seat - 1] ?? 0);
   const seats = state.seats.map((_, index) => index + 1).sort((a, b) => rank(b) - rank(a));
   const score = (seat) => scores[seat - 1] != null && el("b", {}, figure(scores[seat - 1]));
-  return seats.map((seat) => el(`li${winners.includes(seat) ? ".winner" : ""}`, {}, seatDisc(seat), el("span", {}, seatName(seat)), score(seat)));
+  return seats.map((seat) => el(`li${winners.includes(seat) ? ".winner" : ""}`, {}, seatDisc(seat), el("span", {}, seatName(seat)), seat === state.you && el("small.tag", {}, say("you")), score(seat)));
 }
 
 export function showEnding() {
@@ -68,13 +68,13 @@ export function sendDraft() {
 async function showTurningPoints() {
   if (!$("turning").open || $("turning-points").children.length) return;
   fill($("turning-points"), el("li.soft", {}, say("The bot is thinking. The first time, it has to learn the game…")));
-  const { moves } = await deliver(`games/${game}/turning-points`, null, TRAINING_TIME).catch(() => ({ moves: [] }));
+  const { moves } = await deliver(`games/${game}/turning-points`, null, TRAINING_TIME).catch(() => ({}));
   const item = ({ move, turn, question, picked, before, after }) => {
     const when = el(state.host ? "a" : "span", { href: `?replay=${game}#move=${move}` }, say("Turn {n}", { n: turn }));
     const change = el(after < before ? "b.down" : "b.up", {}, `${Math.round(100 * before)}% → ${Math.round(100 * after)}%`);
     return el("li", {}, when, el("span", {}, capital(picked.map(partText).join(", ")), el("small.soft", {}, question)), change);
   };
-  fill($("turning-points"), moves.length ? moves.map(item) : el("li.soft", {}, say("The bot cannot say.")));
+  fill($("turning-points"), moves?.length ? moves.map(item) : el("li.soft", {}, say(moves ? "No move of yours changed them much." : "The bot cannot say.")));
 }
 
 function comment(key) {

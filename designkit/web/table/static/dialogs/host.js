@@ -7,7 +7,7 @@ import { ignoreTapsFor } from "./close-up.js";
 import { askWhatToShow } from "./showing.js";
 
 const DEAF = 600; // milliseconds after an action in which a tap is taken for its double
-let addresses = null;
+let [addresses, filledAt] = [null, null];
 const dismissed = new Set();
 
 async function send(path, body) {
@@ -69,9 +69,20 @@ function invitation(link, index) {
 }
 
 export function showHost() {
-  const { host } = state;
-  $("open-host").hidden = !host;
-  if (!host || !addresses) return;
+  $("open-host").hidden = !state.host;
+  $("reveal").hidden = !state.host || !state.ending || state.is_revealed;
+  if ($("host").open) fillPanel();
+}
+
+async function fillPanel() {
+  addresses = await deliver("host/links");
+  const { host, ending } = state;
+  const stage = `${host.game_id} ${Boolean(ending)}`;
+  if (stage !== filledAt) {
+    filledAt = stage;
+    $("rematch").textContent = ending ? "Rematch" : "New game";
+    listReplays();
+  }
   $("take-back").disabled = !host.can_take_back;
   const mover = addresses.last_mover;
   $("take-back").textContent = mover ? `Take back ${mover === state.you ? "your" : `${seatName(mover)}’s`} last move` : "Take a move back";
@@ -83,10 +94,12 @@ export function showHost() {
 }
 
 export async function openHost() {
-  addresses = await deliver("host/links");
-  $("rematch").textContent = state.ending ? "Rematch" : "New game";
-  showHost();
+  filledAt = null;
+  await fillPanel();
   if (!$("host").open) $("host").showModal();
+}
+
+async function listReplays() {
   const { games } = await deliver("host/replays").catch(() => ({ games: [] }));
   const item = ({ name, dealt, seats, winners }) => {
     const when = new Date(dealt * 1000).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
@@ -110,8 +123,9 @@ export function hostNotices(onDismiss) {
 
 $("open-host").onclick = openHost;
 $("take-back").onclick = () => once($("take-back"), "take-back", state.host.game_id);
+$("reveal").onclick = async () => (await send("reveal", { game: state.host.game_id })) && $("ending").close();
 $("pace").onchange = () => send("pace", { seconds: Number($("pace").value) });
 $("rematch").onclick = ({ target, detail }) => {
-  if (target.textContent !== "New game" || !state.host.can_take_back) once(target, "rematch", state.host.game_id);
+  if (state.ending || target.textContent !== "New game" || !state.host.can_take_back) once(target, "rematch", state.host.game_id);
   else if (detail < 2) target.textContent = "Leave this game unfinished?";
 };

@@ -4,6 +4,7 @@ import { $ } from "../../shared/dom.js";
 
 const NAMED = 54; // the least width of a card that can carry its name
 let crowding = 0; // how many of the measures are in force
+const tooFull = new Set(); // the shapes of the table in which larger cards have been tried in vain
 
 export const isPhone = () => innerWidth < 700;
 
@@ -14,7 +15,9 @@ const measures = () => ["tight", ...($("felt").dataset.rivals === "1" ? ["tiled"
 function sizeHand() {
   const hand = $("hand");
   const row = hand.querySelector(".pile.row");
-  if (!row) return;
+  const frame = [crowding, innerWidth, innerHeight].join();
+  if (!row || row.sizedFor === frame) return;
+  row.sizedFor = frame;
   hand.style.removeProperty("--card");
   const [count, room] = [row.querySelectorAll(":scope > .slot").length, $("dock").clientWidth - 30];
   const most = parseFloat(getComputedStyle(hand).getPropertyValue("--card"));
@@ -29,13 +32,20 @@ function sizeHand() {
   row.style.setProperty("--step", isWordy ? 1.07 : Math.max(0.2, Math.min(1.07, step)));
 }
 
+// Offsets leave out the cards that are on their way to their places.
 function fits(width) {
   const felt = $("felt");
   felt.style.setProperty("--middle", `${width}px`);
-  felt.classList.add("measured");
-  const isWithin = felt.scrollHeight <= felt.clientHeight + 1;
-  felt.classList.remove("measured");
-  return isWithin;
+  const bottom = Math.max(...[...felt.children].map((each) => each.offsetTop + each.offsetHeight));
+  return bottom + parseFloat(getComputedStyle(felt).paddingBottom) <= felt.offsetTop + felt.clientHeight + 1;
+}
+
+function canGrow(width) {
+  const parts = [$("felt"), $("rivals"), $("mine"), ...$("middle").children];
+  const shape = [width, crowding, ...parts.map((each) => `${each.offsetWidth} ${each.offsetHeight}`)].join();
+  if (!tooFull.has(shape) && fits(width)) return true;
+  tooFull.add(shape);
+  return false;
 }
 
 function crowd(count) {
@@ -53,7 +63,7 @@ export function fit(anew = false) {
     crowd(crowding - 1);
     if (!fits(least * 1.1)) crowd(crowding + 1);
   }
-  const isSettled = !anew && crowding === before && now && fits(now) && (now * 1.3 > most || !fits(now * 1.3));
+  const isSettled = !anew && crowding === before && now && fits(now) && (now * 1.3 > most || !canGrow(now * 1.3));
   if (isSettled) fits(now);
   else {
     while (!fits(least) && crowding < measures().length) crowd(crowding + 1);
@@ -64,8 +74,10 @@ export function fit(anew = false) {
     }
     fits(low);
   }
-  $("recap").scrollTop = $("recap").scrollHeight;
-  $("recap").classList.toggle("cut", $("recap").scrollTop > 2);
+  for (const text of [$("earlier"), $("recap")]) {
+    text.scrollTop = text.scrollHeight;
+    text.classList.toggle("cut", text.scrollTop > 2);
+  }
   showMore();
 }
 

@@ -15,6 +15,7 @@ export const cardElements = new Map(); // by pile, card and copy, so that a card
 const everFilled = new Set();
 let [earlier, wanted, shown] = [new Map(), new Set(), null];
 let sorting = null;
+const made = new Map(); // by name: a part of the table, what it was made from, and the elements in it
 
 export function* pilesIn(cells) {
   for (const pile of cells.flatMap((cell) => cell.piles)) {
@@ -31,12 +32,13 @@ function valueOf(part) {
   return el("span", {}, wordMark(part.text), partText(part).replace(/^-(?=\d)/, "−"));
 }
 
-function counter({ label, value }, owner) {
+function counter({ label, value }, owner, mayFold = false) {
   const token = shown.tokens.get(label.toLowerCase());
   const element = el(".counter", {}, token && face(token), el("span.label", {}, capital(label)), value.map(valueOf));
   const [name, text] = [`${owner} ${label}`, element.textContent];
   element.classList.toggle("changed", earlier.has(name) && earlier.get(name) !== text);
   element.classList.toggle("flag", !value.length);
+  element.classList.toggle("idle", mayFold && value.length === 1 && value[0].text === "0");
   cardElements.set(name, text);
   return element;
 }
@@ -259,7 +261,7 @@ function seatHeading(seat, small) {
   const repeats = score === null ? undefined : area.counters.find(({ name }) => name === repeated);
   const tag = hasLink && (isBot ? say("bot plays") : !joined && seat !== state.you && say("not here yet"));
   const isBusy = seat !== state.you && shown.areas.length > 3 && area.counters.length > 2;
-  const counters = area.counters.filter((each) => each !== repeats && (!isBusy || each.value.length !== 1 || each.value[0].text !== "0"));
+  const counters = area.counters.filter((each) => each !== repeats);
   const heading = el(
     ".seat-heading",
     { "--seat": seatColour(seat) },
@@ -268,18 +270,41 @@ function seatHeading(seat, small) {
     state.chances && el("span.chance", { title: "Chance of winning, as the bots see it" }, `${Math.round(100 * state.chances[seat - 1])}%`),
     tag && el("span.tag", {}, tag),
     score !== null && counter(repeats ?? { label: state.game.score_label, value: [{ text: figure(score) }] }, seat),
-    counters.map((each) => counter(each, seat)),
+    counters.map((each) => counter(each, seat, isBusy)),
     small.map(smallZone),
   );
   pileElements.set(`seat${seat}`, heading);
   return heading;
 }
 
+// A part of the table is made anew only if what it shows has changed. Pawns stand on other players' boards.
+function reused(name, data, make) {
+  const source = JSON.stringify([data, state.game.name, state.seats, state.ending, state.chances, [...shown.tokens]]);
+  if (made.get(name)?.source !== source || shown.hasPawns) {
+    const [cards, piles] = [cardElements.size, pileElements.size];
+    made.set(name, { source, element: make(), cards: [...cardElements].slice(cards), piles: [...pileElements].slice(piles) });
+  }
+  const { element, cards, piles } = made.get(name);
+  for (const entry of cards) cardElements.set(...entry);
+  for (const entry of piles) pileElements.set(...entry);
+  return element;
+}
+
+// Unlike `fill`, it leaves alone what is already in its place, which then needs no new layout.
+function refill(box, ...children) {
+  const kept = children.filter(Boolean);
+  if (kept.length !== box.children.length) return fill(box, kept);
+  kept.forEach((child, at) => child === box.children[at] || box.children[at].replaceWith(child));
+}
+
+const seatData = (seat) => [shown.areas[seat], scoreCounter(), [...wanted].filter((id) => id.includes(`seat${seat}`))];
+
 function rivalElement(seat) {
   const { zones } = shown.areas[seat];
-  const isAsked = shown.asked.includes(seat);
-  const laid = el(".zones", {}, zonesOf(zones.filter((zone) => !isSmall(zone)), "rival"));
-  return el(`section.seat${isAsked ? ".asked" : ""}`, { "--seat": seatColour(seat), ariaLabel: seatName(seat) }, seatHeading(seat, zones.filter(isSmall)), laid);
+  const laid = () => el(".zones", {}, zonesOf(zones.filter((zone) => !isSmall(zone)), "rival"));
+  const element = reused(seat, seatData(seat), () => el("section.seat", { "--seat": seatColour(seat), ariaLabel: seatName(seat) }, seatHeading(seat, zones.filter(isSmall)), laid()));
+  element.classList.toggle("asked", shown.asked.includes(seat));
+  return element;
 }
 
 function showHand(pile) {
@@ -290,7 +315,8 @@ function showHand(pile) {
     $("hand").dispatchEvent(new Event("relayout", { bubbles: true }));
   };
   const canSort = pile.cards.length > 1 && state.game.sorts_hand;
-  fill($("hand"), pileElement(pile, "hand"), canSort && el("button.sort", { onclick: toggle, ariaPressed: isSorted }, say(isSorted ? "Sorted" : "As dealt")));
+  const data = [pile, isSorted, [...wanted].filter((id) => !id.includes("#"))];
+  refill($("hand"), reused("hand", data, () => pileElement(pile, "hand")), canSort && el("button.sort", { onclick: toggle, ariaPressed: isSorted }, say(isSorted ? "Sorted" : "As dealt")));
 }
 
 export function layOut(view) {
@@ -308,7 +334,7 @@ export function layOut(view) {
   const { you } = state;
   const rivals = seats.map((_, index) => ((index + (you ?? 0)) % seats.length) + 1).filter((seat) => seat !== you);
   $("felt").dataset.rivals = Math.min(rivals.length, 5);
-  fill($("rivals"), rivals.map(rivalElement));
+  refill($("rivals"), ...rivals.map(rivalElement));
 
   const isLaid = (key) => piles.some((pile) => pile.cards.includes(key));
   const boards = state.game.pieces.filter((key) => infoOf(key).kind === "board");

@@ -63,8 +63,11 @@ function fly(key, from, to, landing, delay) {
   const at = (box) => `translate(${box.left}px, ${box.top}px) scale(${box.width / to.width})`;
   const timing = { duration: FLIGHT, delay, easing: "cubic-bezier(.25,.7,.3,1)", fill: "backwards" };
   document.body.append(ghost);
-  ghost.animate({ transform: [at(from), at(to)] }, timing).onfinish = () => ghost.remove();
-  landing?.animate({ opacity: [0, 0] }, FLIGHT + delay);
+  ghost.animate({ transform: [at(from), at(to)] }, timing).onfinish = () => {
+    ghost.remove();
+    landing?.classList.remove("awaited");
+  };
+  landing?.classList.add("awaited");
 }
 
 // Shows the view. `arrange` runs once it is laid out, before anything is measured.
