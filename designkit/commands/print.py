@@ -15,6 +15,7 @@ def print(
     changed: Annotated[bool, Flag("Only what differs from the last print.")] = False,
     since: Annotated[str | None, Flag("Only what differs from this version.", "NAME")] = None,
     calibrate: Annotated[bool, Flag("Make a page that measures --offset.")] = False,
+    proof: Annotated[bool, Flag("Only for a look: it does not count as the last print.")] = False,
     output: PdfPath = None,
     progress: Progress | None = None,
     **options: Unpack[PrintOptions],
@@ -63,6 +64,8 @@ def print(
         stem += f"-part-{revision_of([copy for copy in deck if copy.design in wanted])}"
     if settings.layout == "backs":
         stem += "-backs"
+    if proof:
+        stem += "-proof"
     name = "calibration.pdf" if calibrate else sheets_name(project, settings.lang, stem)
     path = output_path(project, output, name)
     if calibrate:
@@ -112,7 +115,7 @@ def print(
     reprint = None if swaps.take_out else last.reprint
     if changed and fresh:
         reprint = records.Reprint(before, order, path)
-    is_whole = not only and settings.layout != "backs"  # backs alone add no card to the deck
+    is_whole = not (only or proof) and settings.layout != "backs"  # backs alone add no card to the deck
     try:
         if is_whole:
             records.write_last_print(record, swaps.record, reprint)

@@ -38,7 +38,7 @@ class PrintChoices(BaseModel):
     bleed: float | None = None
     offset: str | None = None
     sleeved: bool | None = None
-    is_printed: bool = False  # the sheets count as the last print
+    proof: bool = False  # the sheets do not count as the last print
 
 
 def download_routes(session: PreviewSession) -> Blueprint:
@@ -110,14 +110,9 @@ class DownloadJob:
 
     def _sheets(self, project: Project) -> tuple[bytes, list[str]]:
         from designkit.commands.print import print as print_sheets
-        from designkit.printing.settings import read_print_settings
-        from designkit.printing.sheets.document import sheets_pdf
         from designkit.reports.printing import print_summary
 
-        flags: dict[str, Any] = self.choices.model_dump(exclude={"sleeved", "is_printed"})
-        if self.what == "sheets" and not self.choices.is_printed:
-            printout = sheets_pdf(project, read_print_settings(project, **flags))
-            return printout.pdf, [*project.warnings, *printout.warnings, *printout.notes]
+        flags: dict[str, Any] = self.choices.model_dump(exclude={"sleeved"})
         flags |= {"changed": self.what == "changed", "calibrate": self.what == "calibration"}
         result = print_sheets(self.game, **flags, **asdict(self.reading))
         on_the_page = reading_notes(project)

@@ -175,9 +175,9 @@ def test_a_reprint_has_what_changed_since_the_sheets_that_were_printed():
         DownloadJob(str(game), Reading(), what, PrintChoices(**choices)).run(made.append)
         return made[-1].data and PdfReader(io.BytesIO(made[-1].data)).pages[0].extract_text()
 
-    download("sheets", is_printed=True)
+    download("sheets")
     assert not download("changed") and "Nothing has changed" in made[-1].messages[0]
     (game / "cards.csv").write_text("name,count\nCat,1\nEel,1\n")
-    assert "Cat" in download("sheets")
+    assert "Cat" in download("sheets", proof=True) and "Eel" in download("changed", proof=True)
     text = download("changed")
     assert ("Eel" in text, "Cat" in text, "1 × Dog" in made[-1].messages[0]) == (True, False, True)

@@ -15,8 +15,8 @@ export async function download(button, what = button.dataset.download, version =
   if (button.ariaBusy === "true") return;
   button.ariaBusy = true;
   const chosen = Object.fromEntries(choices.map(({ name, value }) => [name, value.trim()]));
-  const is_printed = $("downloads").querySelector("[name=is_printed]").checked;
-  const made = await post(`/download/${what}`, { ...chosen, is_printed, version, lang: $("lang").value });
+  const proof = !$("remember-print").checked;
+  const made = await post(`/download/${what}`, { ...chosen, proof, version, lang: $("lang").value });
   if (made?.key) el("a", { href: `/downloads/${made.key}`, download: made.name }).click();
   const close = () => $("download-message").replaceChildren();
   close();
