@@ -2,10 +2,14 @@
 
 import re
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING
 
-from designkit.faces.theme import Theme
+from designkit.graphics.colours import Colour, parse_colour
 from designkit.project.reader.guessing.header_names import word_set
+
+if TYPE_CHECKING:
+    from designkit.faces.theme import Theme
 
 # Icons of a program's interface, and the logos of brands that are named with ordinary words.
 _NO_EMBLEM = word_set("""
@@ -54,6 +58,7 @@ _HUES = _table("""
     10: grey gray neutral stone metal steel; 11: yellow gold sun light holy jaune gelb amarillo
 """)
 _BLACK = "#23262d"
+_UNLIKE = 0.4  # the distance at which two colours are told apart at a glance
 _FIGURE_ICONS = _table("""
     sword: attack atk power strength damage dmg might; shield: defense defence def toughness armor armour
     heart: health hp life; star: points point vp victory score; run-fast: speed move movement
@@ -61,7 +66,7 @@ _FIGURE_ICONS = _table("""
 """)
 
 
-def emblem(texts: Iterable[str], theme: Theme, synonyms: bool) -> str:
+def emblem(texts: Iterable[str], theme: "Theme", synonyms: bool) -> str:
     """An icon that one of the texts happens to name."""
     for word in (word for text in texts for word in re.findall(r"\b[a-z]{3,20}\b", text.lower())[:6]):
         forms = [word, word.removesuffix("s"), f"chess-{word}"]
@@ -73,11 +78,16 @@ def emblem(texts: Iterable[str], theme: Theme, synonyms: bool) -> str:
     return ""
 
 
+def icon_meaning(word: str) -> str:
+    """The icon for a word that is common on cards, and is not that icon's name."""
+    return _ICONS.get(word) or _ICONS.get(word.removesuffix("s")) or figure_icon(word)
+
+
 def figure_icon(label: str) -> str:
     return _FIGURE_ICONS.get(label.lower(), "")
 
 
-def faction_marks(factions: Iterable[str], theme: Theme) -> dict[str, str]:
+def faction_marks(factions: Iterable[str], theme: "Theme") -> dict[str, str]:
     """A suit's own sign, else an icon that it names, else a shape: so that colour is never the only clue."""
     words = list(dict.fromkeys(map(str.lower, factions)))[:100]
     known = {word: _SUITS.get(word) or emblem([word], theme, True) for word in words}
@@ -89,10 +99,37 @@ def faction_colours(factions: Iterable[str], palette: Sequence[str], by_meaning:
     words = list(dict.fromkeys(map(str.lower, factions)))
     if not by_meaning:
         return _assign(words, [palette], ())
-    known = {word: palette[int(_HUES[word])] for word in words if word in _HUES}
-    known |= {word: _BLACK for word in words if _SUITS.get(word) in ("cards-spade", "cards-club")}
+    known = _meant_colours(words, palette)
     rest = [word for word in words if word not in known]
     return known | _assign(rest, [palette[:6], palette[6:]], known.values())
+
+
+def _meant_colours(words: Sequence[str], palette: Sequence[str]) -> dict[str, str]:
+    """Only suits share one. So water is blue, and then air is not."""
+    known: dict[str, str] = {}
+    for word in (word for word in _HUES if word in words):
+        if (colour := palette[int(_HUES[word])]) not in known.values() or word in _SUITS:
+            known[word] = colour
+    return known | {word: _BLACK for word in words if _SUITS.get(word) in ("cards-spade", "cards-club")}
+
+
+def distinct_colours(
+    cells: Sequence[str], palette: Sequence[str], named: Mapping[str, Colour]
+) -> dict[str, str]:
+    """Besides those that are `named` and those with a meaning, each as unlike the others as can be."""
+    meant = _meant_colours([cell.lower() for cell in cells], palette)
+    given = {cell: parse_colour(meant[cell.lower()], {}) for cell in cells if cell.lower() in meant}
+    given.update(named)
+    hues = [parse_colour(each, {}) for each in palette]
+    shades = [*(hue.darken(0.5) for hue in hues), *(hue.lighten(0.45) for hue in hues)]
+
+    def room(colour: Colour) -> float:
+        return min((colour.distance(other) for other in given.values()), default=_UNLIKE)
+
+    for cell in (cell for cell in cells if cell not in given):
+        hue = max(hues, key=room)
+        given[cell] = hue if room(hue) >= _UNLIKE else max([*hues, *shades], key=room)
+    return {cell: given[cell].hex for cell in cells}
 
 
 def _assign(words: Iterable[str], tiers: Sequence[Sequence[str]], taken: Iterable[str]) -> dict[str, str]:

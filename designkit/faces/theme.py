@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
 
 from designkit.errors import DesignError, place, suggest
+from designkit.faces.emblems import icon_meaning
 from designkit.faces.finder import FileFinder
 from designkit.graphics.colours import Colour, colour_for, find_colour, parse_colour, parse_paint
 from designkit.graphics.images import Art, UnreadableArt, read_art
@@ -142,14 +144,16 @@ class Theme:
         # Comparing with thousands of names is slow, and a list may hold a great many unknown ones.
         if (key := icon_key(name)[:40]) not in self._hints and len(self._hints) < 50:
             names = [*self._icons, *self._sets.names(":" in key), *built_in_icons()]
-            alike = [known for known in names if known[:1] == key[:1]]
-            self._hints[key] = suggest(key, alike)
-        hint = self._hints.get(key, "")
-        return (
-            hint
-            if hint.startswith("Did")
-            else "Name a Material Design icon, or put a picture or a set of icons in icons/."
+            alike = [
+                each
+                for each in names
+                if each[:1] == key[:1] and abs(len(each) - len(key)) < 2 + len(key) // 6
+            ]
+            self._hints[key] = icon_meaning(key) or next(iter(get_close_matches(key, alike, 1, 0.75)), "")
+        first = (
+            f"Did you mean '{hint}'?" if (hint := self._hints.get(key)) else "Name a Material Design icon."
         )
+        return f"{first} For one of your own, put a picture of that name in icons/."
 
     def art(self, name: str) -> Path | None:
         return self.finder.art(name)

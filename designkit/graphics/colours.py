@@ -1,6 +1,7 @@
 """Colours and gradients, as a designer writes them."""
 
 import colorsys
+import math
 import re
 import zlib
 from collections.abc import Iterable, Mapping
@@ -26,6 +27,11 @@ class Colour(NamedTuple):
     def luminance(self) -> float:
         """How light it looks in grey print, from 0 to 1."""
         return 0.299 * self.red + 0.587 * self.green + 0.114 * self.blue
+
+    def distance(self, other: "Colour") -> float:
+        """How unlike the two look, from 0 to 3."""
+        red, green, blue = (mine - theirs for mine, theirs in zip(self[:3], other[:3], strict=True))
+        return math.sqrt(3 * red**2 + 4 * green**2 + 2 * blue**2)
 
     def mix(self, other: "Colour", share: float) -> "Colour":
         share = min(1.0, max(0.0, share))

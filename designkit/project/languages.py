@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from designkit.errors import DesignError, suggest
-from designkit.project.model import LANGUAGE_CODE, Design, Project, column_key
+from designkit.project.model import LANGUAGE_CODE, Design, Project, column_key, column_names
 
 
 def translate(design: Design, lang: str | None, project: Project) -> tuple[Design, list[str]]:
@@ -27,12 +27,12 @@ def translate(design: Design, lang: str | None, project: Project) -> tuple[Desig
     if not columns:
         return design, warnings
 
-    cells, texts = dict(design.cells), dict(design.texts)
+    cells, texts, names = dict(design.cells), dict(design.texts), column_names(cards.headers)
     for header, (original, language) in columns.items():
         cell = cells.pop(header)
         if language == lang and cell:
             cells[original] = cell
-            texts[original] = texts[column_key(original)] = cell
+            texts |= {name: cell for name, each in names.items() if each == original}
         elif language == lang and design.cells.get(original) and not is_first:
             text = f"{design.label} has no '{header}', so its '{original}' is printed."
             warnings.append(f"{cards.place(design, header)}: {text}")

@@ -2,13 +2,15 @@
 
 import csv
 import io
+import math
 import re
 from difflib import ndiff
+from itertools import combinations
 from pathlib import Path
 
 import pytest
 from drawing import Printed
-from PIL import Image, ImageChops, ImageStat
+from PIL import Image, ImageChops, ImageColor, ImageStat
 from workbench import ROOT, write_game
 
 import designkit
@@ -177,12 +179,12 @@ def test_what_follows_a_column_is_plain_jinja_and_is_read_back():
     editing.add("row", {"y": "30", "height": "8"}, child=pip)
     assert editing.parts[-1]["repeat"] == "Mana"
     assert editing.text == (
-        '{% set faction_colour = {"fire": "red", "water": "blue"}.get(faction | lower, faction) %}\n'
+        '{% set faction_colour = {"fire": "red", "water": "blue"}.get(Faction | lower, Faction) %}\n'
         '<card fill="white">\n'
-        '  {% if type | lower == "creature" %}'
+        '  {% if Type | lower == "creature" %}'
         '<rect height="10" fill="{{ faction_colour | colour }}"/>{% endif %}\n'
         '  <row y="30" height="8">\n'
-        '    {% for _ in range(mana | times) %}<icon name="square" size="8" color="lime"/>{% endfor %}\n'
+        '    {% for _ in range(Mana | times) %}<icon name="square" size="8" color="lime"/>{% endfor %}\n'
         "  </row>\n</card>\n"
     )
     cards = [editing.printed(card) for card in range(4)]
@@ -377,6 +379,68 @@ def test_a_change_on_disk_is_never_overwritten_and_a_new_start_keeps_the_old_fil
     assert load(folder).lists[0].template == "card-3.xml.j2"
 
 
+def test_every_earlier_design_is_offered_for_its_side_and_going_back_makes_no_copy():
+    def front(back=False):
+        return Desk(load(folder), "", back, None)
+
+    folder = game(first := '<card fill="red"/>')
+    (folder / "macros.xml.j2").write_text("{% macro gem() %}<rect/>{% endmacro %}")
+    front().file.keep(unsaved := "<card><text>{{ Gone }}</text></card>")
+    front().file.save(second := '<card fill="blue"/>', "", True)
+    front(back=True).file.save(BLANK, "", True)
+    save_look(load(folder), "party")
+    offered = {each["text"]: bool(each["picture"]) for each in front().looks()["others"]}
+    assert offered == {first: True, second: True, unsaved: False}
+    assert list(front(back=True).file.others().values()).count(BLANK) == 1
+
+    before = set(folder.glob("*.j2"))
+    front().file.save(first, "", True)
+    assert (front().file.read()[0], set(folder.glob("*.j2"))) == (first, before)
+
+
+@pytest.mark.parametrize(
+    ("settings", "layout"),
+    [("", "duplex"), ('[print]\nlayout = "fronts"', "duplex"), ('print.layout = "fold"', "fold")],
+)
+def test_a_designed_back_is_printed(settings, layout):
+    folder = game(BLANK, settings=settings)
+    Desk(load(folder), "", True, None).file.save('<card fill="navy"/>', "", True)
+    assert designkit.print(folder)["layout"] == layout
+
+
+@pytest.mark.parametrize(
+    "cells", ["Cooks Guests Weather", "Air Water Ice Fire Blood", "a b c d e f g h", "navy x y"]
+)
+def test_the_first_colours_of_a_columns_cells_are_far_apart(cells):
+    cards = "\n".join(["Name,Guild", *(f"Card {cell},{cell}" for cell in cells.split())])
+    colours = Editing(cards=cards).desk.opened(False)["fields"][1]["colours"]
+    assert min(math.dist(*pair) for pair in combinations(map(ImageColor.getrgb, colours.values()), 2)) > 55
+
+
+def test_a_look_gives_air_another_colour_than_water():
+    project = load(game(cards="Name,Faction\nA,Air\nB,Water\n", settings='[cards]\nlook = "fantasy"'))
+    air, water = (CardRenderer(project).parts(design).colour for design in project.designs)
+    assert air != water == LOOKS["fantasy"].palette[0]
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"), [("coin", "circle-multiple"), ("swrod", "sword"), ("troop", None)]
+)
+def test_the_hint_for_an_unknown_icon_is_one_that_may_be_meant(typed, meant):
+    editing = Editing()
+    [problem] = editing.add("text", {"inset": "9"}, words={"typed": f"{{{typed}}}"})["problems"]
+    assert re.findall("Did you mean '(.*?)'", problem) == [meant] * bool(meant) and "icons/" in problem
+    assert typed != "coin" or meant in [
+        each["name"] for each in editing.desk.find("icon", typed)["found"][:5]
+    ]
+
+
+def test_icons_that_overflow_get_no_advice_about_type():
+    pip = {"tag": "icon", "values": {"name": "star", "size": "9"}, "repeat": "Mana"}
+    [problem] = Editing().add("row", {"width": "9", "height": "9"}, child=pip)["problems"]
+    assert "overflows" in problem and "min-size" not in problem
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_template_keeps_its_encoding_and_line_ends(encoding):
     folder, text = game(BLANK), '<card>\r\n  <text x="5">Größe und Stärke für Könige</text>\r\n</card>\r\n'
@@ -424,7 +488,7 @@ def test_renaming_a_column_changes_its_uses_and_tables_and_nothing_else(lost, ol
     editing = Editing(template.replace("TABLE", "old_colour").replace("CELL", old))
     assert editing.desk.draw(Sketch(editing.text, False), 0, 60, [])["lost"] == lost
     text = editing.do({"do": "rename", "lost": lost, "column": "Faction"})
-    assert text == template.replace("TABLE", "faction_colour").replace("CELL", "faction")
+    assert text == template.replace("TABLE", "faction_colour").replace("CELL", "Faction")
     assert editing.parts[1]["drawn"]["fill"] == "#ff0000"
 
 
@@ -433,8 +497,16 @@ def test_a_column_with_decimal_commas_holds_numbers():
     assert [field["kind"] for field in fields if field["name"] == "Power"] == ["number"]
 
 
-@pytest.mark.parametrize("header", ["Price (€)", "Price*", 'Price "<=|>"'])
-def test_a_column_is_still_itself_when_one_with_the_same_short_name_is_inserted(header):
+@pytest.mark.parametrize(
+    ("header", "later"),
+    [
+        ("Price (€)", "Price$"),
+        ('Price "<=|>"', "Price$"),
+        ("Price tag", "Price-tag"),
+        ("Price tag", "price_tag"),
+    ],
+)
+def test_a_column_is_still_itself_when_one_with_the_same_short_name_is_inserted(header, later):
     def listed(*rows):
         csv.writer(file := io.StringIO()).writerows(rows)
         return file.getvalue()
@@ -444,13 +516,15 @@ def test_a_column_is_still_itself_when_one_with_the_same_short_name_is_inserted(
     words = {"typed": f"Costs [{header}]", "capitals": False}
     showing = {"column": header, "test": "among", "cells": ["3"]}
     text, condition = bindings.write_words(words), bindings.write_condition(showing)
-    table = bindings.write_table("price_colour", header, "fill", {"3": "red", "9": "blue"})
-    rect = '<rect inset="0" fill="{{ price_colour | colour }}"/>'
+    table = bindings.write_table(
+        name := bindings.table(header, "fill")[0], header, "fill", {"3": "red", "9": "blue"}
+    )
+    rect = f'<rect inset="0" fill="{{{{ {name} | colour }}}}"/>'
     editing.text = (
         f'{table}<card>{{% if {condition} %}}{rect}<text inset="5">{text}</text>{{% endif %}}</card>'
     )
 
-    rows = listed(["Name", "Price$", header], ["Ant", "9", "3"])
+    rows = listed(["Name", later, header], ["Ant", "9", "3"])
     (editing.folder / "cards.csv").write_bytes(rows.encode())
     (editing.folder / "card.xml.j2").write_bytes(editing.text.encode())
     project = load(editing.folder)
@@ -458,4 +532,4 @@ def test_a_column_is_still_itself_when_one_with_the_same_short_name_is_inserted(
     assert "Costs 3" in source and re.search('fill="(red|#ff0000)"', source)
     bindings = Bindings(project.lists, SourceOutline(editing.text))
     assert (bindings.read_words(text), bindings.read_condition(condition)) == (words, showing)
-    assert bindings.table(header, "fill")[::2] == ("price_colour", {"3": "red", "9": "blue"})
+    assert bindings.table(header, "fill")[::2] == (name, {"3": "red", "9": "blue"})

@@ -20,8 +20,8 @@ BEFORE = "<card>\n{% for n in range(7) %}\n<rect/>\n{% endfor %}{# a\ncomment #}
 @pytest.mark.parametrize(
     ("fault", "cause", "remedy"),
     [
-        ("{{ nmae }}", "'nmae' is undefined", "'name'"),
-        ("{{ card.txet }}", "card has no 'txet'", "'text'"),
+        ("{{ nmae }}", "no column 'nmae'", "'name'"),
+        ("{{ card.txet }}", "no column 'txet'", "'text'"),
         ("{{ options.hand }}", "options has no 'hand'", "game.toml"),
         ("{{ name + 1 }}", "concatenate", "| int"),
         ("{{ 1 / 0 }}", "division by zero", "this line"),

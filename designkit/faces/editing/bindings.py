@@ -20,7 +20,7 @@ from jinja2 import Environment, TemplateSyntaxError, nodes
 from designkit.errors import DesignError
 from designkit.faces.editing.outline import SourceOutline, Statement
 from designkit.project import CardList
-from designkit.project.model import column_key, column_names
+from designkit.project.model import column_names
 
 TONES = {
     "": "colour",
@@ -158,14 +158,10 @@ class Bindings:
         }
 
     def key(self, column: str) -> str:
-        """The plainest name that drops nothing of the header: `price` may come to mean `Price ($)`."""
-        names = [name for name, header in self._headers.items() if header == column]
-        if not names:
+        """The exact header, since a short name such as `rules_text` may pass to a column that comes later."""
+        if column not in self.columns:
             raise DesignError(f"There is no column '{column}' any more.", remedy="Choose another.")
-        is_whole = column_key(column) == column.lower().replace(" ", "_")
-        if "name" in names and (is_whole or column in self._partial):
-            return "name"
-        return names[-1] if is_whole else column
+        return "name" if column == self._headers["name"] and column in self._partial else column
 
     def expression(self, column: str, compared: bool = False) -> str:
         """A cell that is `compared` with others is read before it is translated."""

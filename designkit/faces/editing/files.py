@@ -2,7 +2,9 @@
 
 import io
 import os
+import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, count
 from pathlib import Path
@@ -32,6 +34,8 @@ from designkit.text.fontfiles import FONT_SUFFIXES, reading_font
 
 TEMPLATE_BYTES = 2 * MEGABYTE
 UPLOAD_BYTES = 40 * MEGABYTE
+# The names that are given to a front, and to a back.
+_NAMED = [re.compile(rf"(?:{stem})(-unsaved)?(-\d+)?\.xml") for stem in ("^card|-front", r"\bback")]
 
 
 @dataclass(frozen=True)
@@ -75,42 +79,58 @@ class SideFile:
 
     def read(self) -> tuple[str, str]:
         """The text, with any byte order mark and its own line ends, and the file's digest."""
-        if not (self.is_designed and (path := self.path)):
-            return "", ""
-        data = read_bytes(path, TEMPLATE_BYTES)
-        return decode(data, path)[0] if data else "", digest(data)
+        return _read(self.path) if self.is_designed and self.path else ("", "")
 
     def target(self, anew: bool) -> Path:
         """A design that starts anew gets a file of its own, so that the earlier one is not lost."""
-        if self.is_own and self.is_designed and self.path and not anew:
-            return self.path
+        return self.path if self.is_own and self.is_designed and self.path and not anew else self._new_path()
+
+    def _new_path(self, more: str = "") -> Path:
         project, usual = self.project, "back" if self.back else "card"
         is_only = len(project.lists) == 1 and not project.bare
         stem = usual if is_only else safe_name(self.cards.id) + ("-back" if self.back else "-front")
         folder = own_template_folder(project)
-        for name in _names(stem, ".xml.j2"):
+        for name in _names(stem + more, ".xml.j2"):
             found = find_template(project, name)
             is_hidden = found and not found.is_relative_to(BUNDLED / "templates" / "default")
             if not is_hidden and not os.path.lexists(folder / name):
                 break
         return folder / name
 
-    def _name_with_own_file(self) -> str | None:
-        """The file that is used as soon as it exists, with no word in game.toml."""
-        cards = self.cards
-        is_unnamed = (cards.back if self.back else cards.template) is None and cards.kind == "card"
-        return ("back.xml.j2" if self.back else "card.xml.j2") if is_unnamed and not cards.look else None
+    def others(self) -> dict[Path, str]:
+        """The game's other designs that may be for such a side, newest first, each with its text."""
+        folders = dict.fromkeys([self.project.folder, own_template_folder(self.project)])
+        found = {}
+        for path in (path for folder in folders for path in folder_entries(folder)):
+            if path.name.endswith(".xml.j2") and not _NAMED[not self.back].search(path.name):
+                with suppress(DesignError):
+                    if (own := find_template(self.project, path.name)) and own != self.path:
+                        found[own] = _read(own)[0]
+        return dict(sorted(found.items(), key=lambda each: -each[0].stat().st_mtime))
+
+    def _spare_with(self, text: str) -> Path | None:
+        """A file that has this text already, and that no side is drawn by."""
+        lists = self.project.lists
+        used = {SideFile(self.project, cards, back).path for cards in lists for back in (False, True)}
+        return next((path for path, held in self.others().items() if held == text and path not in used), None)
+
+    def keep(self, text: str) -> None:
+        """Put an unsaved design among the `others`."""
+        if not self.project.bundled and text not in self.others().values():
+            save_edits({self._new_path("-unsaved"): text.encode()}, {})
 
     def save(self, text: str, known_digest: str, anew: bool) -> Path:
         """Only if the file is still as it was read."""
         refuse_example(self.project)
-        path = self.target(anew)
-        if path != self.path and path.name == self._name_with_own_file():
-            return save_edits({path: text.encode()}, {})[0]
+        path, cards = self.target(anew), self.cards
         if path != self.path:
+            spare = self._spare_with(text)
+            is_unnamed = not self.back and cards.template is None and cards.kind == "card" and not cards.look
+            if is_unnamed and path.name == "card.xml.j2" and not spare:  # which needs no word in game.toml
+                return save_edits({path: text.encode()}, {})[0]
             key = "back" if self.back else "template"
-            save_template(self.project, self.cards, key, path, text.encode())
-            return path
+            save_template(self.project, cards, key, spare or path, None if spare else text.encode())
+            return spare or path
         old = read_unchanged(path, known_digest)
         old_text, encoding = decode(old, path) if old else ("", "utf-8")
         if text != old_text:
@@ -120,6 +140,11 @@ class SideFile:
                 data = text.encode()
             save_edits({path: data}, {path: known_digest})
         return path
+
+
+def _read(path: Path) -> tuple[str, str]:
+    data = read_bytes(path, TEMPLATE_BYTES)
+    return decode(data, path)[0] if data else "", digest(data)
 
 
 def _names(stem: str, ending: str) -> Iterator[str]:

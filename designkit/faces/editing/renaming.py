@@ -26,9 +26,8 @@ def _uses(text: str, key: str) -> Iterator[TextRange]:
 
 def lost_column(text: str, error: DesignError) -> str | None:
     """The name by which the template asks for a column that is not there, if that is the error."""
-    found = re.match(r"'(.+?)' is undefined|.*? has no '(.+?)'(?: \(|$)", error.cause)
-    key = found and (found[1] or found[2])
-    return key if key and any(_uses(text, key)) else None
+    found = re.match(r"the list has no column '(.+?)'(?: \((?:card|the back of) '|$)", error.cause)
+    return found[1] if found and any(_uses(text, found[1])) else None
 
 
 def renamed(outline: SourceOutline, bindings: Bindings, key: str, column: str) -> Iterator[Splice]:

@@ -167,6 +167,8 @@ class FaceLayout:
             excess = f"{max(0.1, max(across, down) * frame.matrix.scale):.1f} mm"
             cause = f"{what} overflows its box: it is {excess} too {'tall' if down >= across else 'wide'}"
             remedy = "Shorten it, enlarge the box or lower its smallest size (min-size)."
+            if not _quote(element):
+                remedy = "Enlarge the box, or make the things in it or their gap smaller."
             self.problems.append(("overflow", f"{cause}. {remedy}"))
 
     def _text(self, element: Element, box: Rect, frame: _Inherited) -> list[Mark]:

@@ -12,6 +12,7 @@ from jinja2.lexer import Token, TokenStream
 
 from designkit.errors import DesignError, place
 from designkit.faces.layout.attributes import ElementError
+from designkit.faces.templates.names import missing_column
 from designkit.faces.templates.sandbox import Sandbox
 from designkit.faces.theme import Theme
 from designkit.graphics.colours import WHITE
@@ -97,6 +98,10 @@ class Templates(Sandbox):
     def render(self, path: Path, context: Mapping[str, Any], about: str = "") -> str:
         self.uncounted = []
         return super().render(path, context, about)
+
+    def _unknown(self, name: str, context: Mapping[str, Any]) -> tuple[str, str]:
+        cause, hint = super()._unknown(name, context)
+        return missing_column(name, hint) if "card" in context else (cause, hint)
 
     def trace(self, fault: ElementError, path: Path, context: Mapping[str, Any], about: str) -> DesignError:
         """The fault as the designer should see it."""

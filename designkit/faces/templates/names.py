@@ -54,9 +54,22 @@ class Undefined(StrictUndefined):
         if hint is None and obj is missing:
             self._undefined_exception = lambda message: UnknownName(name)  # type: ignore[assignment]
         elif hint is None and isinstance(obj, TemplateRecord):
-            self._undefined_exception = lambda message: DesignError(  # type: ignore[assignment]
-                f"{obj!r} has no '{name}'", remedy=suggest(str(name), map(str, obj)) or "Add it to game.toml."
-            )
+            self._undefined_exception = lambda message: _lacking(obj, str(name))  # type: ignore[assignment]
+
+
+def _lacking(record: TemplateRecord, name: str) -> DesignError:
+    cause, remedy = f"{record!r} has no '{name}'", suggest(name, map(str, record))
+    if repr(record) in ("card", "this.original"):
+        cause, remedy = missing_column(name, remedy)
+    return DesignError(cause, remedy=remedy or "Add it to game.toml.")
+
+
+def missing_column(name: str, hint: str) -> tuple[str, str]:
+    """The cause and the remedy."""
+    remedy = "If you renamed the column, choose its new name in the Design tab of the live page."
+    return f"the list has no column '{name}'", f"{hint} {remedy}" if hint.startswith(
+        "Did"
+    ) else f"{remedy} {hint}"
 
 
 class CellAndFunction(str):

@@ -133,15 +133,19 @@ class Sandbox(LimitedEnvironment):
             case DesignError():
                 cause, remedy = error.cause, error.remedy
             case UnknownName():
-                known = [name for name in context if name.isidentifier()]
-                known = [name for name in known if name == name.lower() or name.lower() not in known]
-                cause, remedy = f"'{error}' is undefined", suggest(str(error), known)
+                cause, remedy = self._unknown(str(error), context)
             case TemplateNotFound():
                 cause, remedy = f"there is no template '{error.name}'", "Put it beside this one."
             case _:
                 cause, remedy = next(told for kind, told in _FAULTS.items() if isinstance(error, kind))
                 cause = cause.format(str(error) or type(error).__name__)
         return DesignError(f"{cause} ({about})" if about else cause, where, remedy)
+
+    def _unknown(self, name: str, context: Mapping[str, Any]) -> tuple[str, str]:
+        """The cause and the remedy."""
+        known = [each for each in context if each.isidentifier()]
+        known = [each for each in known if each == each.lower() or each.lower() not in known]
+        return f"'{name}' is undefined", suggest(name, known)
 
     def compile(self, source: Any, name: Any = None, filename: Any = None, *args: Any, **kwargs: Any) -> Any:
         """Compiling a template takes as long as drawing dozens of cards, so its code is kept."""

@@ -33,6 +33,23 @@ def save_look(project: Project, look: str | None) -> list[Path]:
     return save_settings(project, lambda text: _with_look(project, text, look))
 
 
+def restore_look(project: Project, cards: CardList, earlier: Mapping[str, str]) -> list[Path]:
+    """Take back `save_look`, given the list's earlier `look`, `template` and `back`, or "" for none."""
+
+    def edit(entry: Any) -> None:
+        for key in ("template", "back"):
+            if earlier.get(key) and key not in entry and f"aside_{key}" in entry:
+                entry[key] = entry.pop(f"aside_{key}")
+            elif earlier.get("look") and not earlier.get(key) and isinstance(entry.get(key), str):
+                entry[f"aside_{key}"] = entry.pop(key)
+        if earlier.get("look"):
+            entry["look"] = earlier["look"]
+        else:
+            entry.pop("look", None)
+
+    return save_settings(project, partial(_edited_with_set_aside, [cards], edit))
+
+
 def save_role(project: Project, cards: CardList, header: str, role: str | None) -> list[Path]:
     """For this list alone. `role` may also be `HIDE` or `SHOW`; with None the column is guessed again."""
     sheets = [each for each in project.lists if each.entry == cards.entry]
@@ -87,18 +104,23 @@ def own_template_folder(project: Project) -> Path:
     return own if not project.bare and own in template_folders(project) else project.folder
 
 
-def save_template(project: Project, cards: CardList, key: str, path: Path, data: bytes) -> list[Path]:
-    """Write a new template, and make it the list's `template` or `back`, in place of any set aside."""
+def save_template(project: Project, cards: CardList, key: str, path: Path, data: bytes | None) -> list[Path]:
+    """Make it the list's `template` or `back`, in place of any set aside. With `data`, the file is new.
+
+    A back is designed to be printed, so a game that prints only fronts becomes two-sided.
+    """
 
     def edit(entry: Any) -> None:
         entry.pop(f"aside_{key}", None)
         entry[key] = path.name
 
     def with_template(text: str) -> str:
-        edited = _edited([cards], edit, _SET_ASIDE.sub(r"\1aside_\2", text))
-        return _RENAMED.sub(rf"\1# \2  {_NOTE}", edited)
+        document = tomlkit.parse(_edited_with_set_aside([cards], edit, text))
+        if key == "back" and project.printing.get("layout", "fronts") == "fronts":
+            document.setdefault("print", tomlkit.table())["layout"] = "duplex"
+        return document.as_string()
 
-    return save_settings(project, with_template, {path: data})
+    return save_settings(project, with_template, {} if data is None else {path: data})
 
 
 def copy_look(project: Project, look: Look) -> list[Path]:
@@ -168,6 +190,11 @@ def _edited(lists: Sequence[CardList], edit: Callable[[Any], None], text: str) -
     return document.as_string()
 
 
+def _edited_with_set_aside(lists: Sequence[CardList], edit: Callable[[Any], None], text: str) -> str:
+    """The edit sees what is set aside as `aside_template` and `aside_back`."""
+    return _RENAMED.sub(rf"\1# \2  {_NOTE}", _edited(lists, edit, _SET_ASIDE.sub(r"\1aside_\2", text)))
+
+
 def _with_look(project: Project, text: str, look: str | None) -> str:
     if not (lists := [cards for cards in project.lists if cards.kind == "card"]):
         raise DesignError("The game has no cards to take a look.", place(project.folder / SETTINGS))
@@ -179,7 +206,7 @@ def _with_look(project: Project, text: str, look: str | None) -> str:
 
     if look is None:
         return _SET_ASIDE.sub(r"\1\2", _edited(lists, lambda entry: entry.pop("look", None), text))
-    return _RENAMED.sub(rf"\1# \2  {_NOTE}", _edited(lists, edit, text))
+    return _edited_with_set_aside(lists, edit, text)
 
 
 def _role_of(cards: CardList, header: str) -> str | None:

@@ -4,6 +4,7 @@ import base64
 import os
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -19,6 +20,7 @@ from designkit.faces.editing.hard_cases import hard_cases
 from designkit.faces.editing.outline import SourceOutline
 from designkit.faces.editing.plain_form import plain_form
 from designkit.faces.editing.renaming import lost_column
+from designkit.faces.emblems import icon_meaning
 from designkit.faces.layout.face import Placement
 from designkit.faces.renderer import CardRenderer
 from designkit.graphics.display_list import Face, Problem
@@ -94,6 +96,7 @@ class Desk:
             "text": text,
             "digest": known,
             "file": place(self._path(anew)),
+            "layout": self._settings.layout,
             "is_example": project.bundled,
             "size": [this["width"], this["height"]],
             "shape": this["shape"],
@@ -102,6 +105,7 @@ class Desk:
             "cards": [design.label for design in designs],
             "first": designs.index(file.cards.designs[0]),
             "fields": field_states(renderer, self._lists(anew), columns),
+            "heading_font": renderer.theme.heading.families[0].files[0].family,
             "fonts": list(dict.fromkeys([*fonts, *built_in_families()])),
         }
 
@@ -133,7 +137,8 @@ class Desk:
             parts, lost = part_states(*self._read(sketch), []), lost_column(sketch.text, error)
             return answer | {"parts": parts, "error": error_state(error), "lost": lost}
         parts = part_states(*self._read(sketch), placements)
-        return answer | {"parts": parts, "picture": _picture(face, width, BLEED)}
+        uncounted = [each.text for each in face.problems if each.kind == "missing-count"]
+        return answer | {"parts": parts, "uncounted": uncounted, "picture": _picture(face, width, BLEED)}
 
     def check(self, sketch: Sketch, start: int, room: int) -> Answer:
         """The next few cards, hardest first. Those and any with problems get a tile, if there is `room`."""
@@ -190,7 +195,7 @@ class Desk:
         return project, renderer_for(project, self._settings)
 
     def looks(self) -> Answer:
-        """Those to start from, with the list's own first."""
+        """Those to start from, with the list's own first, and the game's other designs."""
         cards = self.file.cards
         own = cards.look or "default"
         found = []
@@ -198,7 +203,16 @@ class Desk:
             renderer, design = self._in_look(name)[1], cards.designs[0]
             face = (renderer.back(design) if self.file.back else None) or renderer.front(design)
             found.append({"name": name, "picture": _picture(face, 2 * THUMBNAIL)})
-        return {"looks": found}
+        others = []
+        for path, text in self.file.others().items():
+            picture = None
+            with suppress(DesignError):  # it may ask for a column that has been renamed since
+                picture = _picture(
+                    self._renderer.unsaved(cards.designs[0], self.file.back, path, text)[0], 2 * THUMBNAIL
+                )
+            if picture or "<card" in text:
+                others.append({"name": path.name, "text": text, "picture": picture})
+        return {"looks": found, "others": others}
 
     def start(self, look: str) -> str:
         """A template in that look, or a blank one."""
@@ -216,8 +230,10 @@ class Desk:
         built_in = built_in_icons() if kind == "icon" else {}
         names = [*own, *built_in] if query or kind == "image" else [*own[:36], *_USUAL_ICONS.split()]
         found = [name for name in dict.fromkeys(names) if all(word in name.lower() for word in words)]
+        if (meant := icon_meaning(icon_key(query))) in built_in and meant not in found:
+            found.append(meant)
         if query:
-            found.sort(key=lambda name: (not set(words) <= set(name.split("-")), len(name)))
+            found.sort(key=lambda name: (name != meant and not set(words) <= set(name.split("-")), len(name)))
         letters = {
             name: built_in[name]
             for name in found[:MOST_FOUND]

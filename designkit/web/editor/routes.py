@@ -69,6 +69,12 @@ def editor_routes(session: PreviewSession) -> Blueprint:
         with desk() as side:
             return {"text": side.start(json_field("look", str))}
 
+    @routes.post("/keep")
+    def keep() -> Answer:
+        with desk() as side:
+            side.file.keep(json_field("text", str))
+        return {}
+
     @routes.post("/find")
     def find() -> Answer:
         with desk() as side:

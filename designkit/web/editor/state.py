@@ -7,7 +7,7 @@ from typing import TypedDict
 from designkit.faces.editing.bindings import EXTRAS, Binding, Bindings, Showing, TypedWords, spellings
 from designkit.faces.editing.outline import SourceElement, SourceOutline
 from designkit.faces.editing.placing import TurnedBox, on_card, placing_code
-from designkit.faces.emblems import faction_colours
+from designkit.faces.emblems import distinct_colours
 from designkit.faces.layout.face import Placement
 from designkit.faces.renderer import CardRenderer
 from designkit.graphics.colours import Colour, Gradient, average
@@ -103,14 +103,13 @@ def field_states(
         different = list(spellings(lists, column).values())
         filled = [cell for cell in different if cell.strip()]
         cells = different if len(different) <= MOST_CELLS else []
-        suited = faction_colours(cells, palette, True)
-        suited |= {cell.lower(): colour.hex for cell in cells if (colour := theme.find_colour(cell))}
+        named = {cell: colour for cell in cells if (colour := theme.find_colour(cell))}
         fields.append({
             "name": column,
             "kind": _kind(renderer, filled[:_SAMPLES], roles.get(column, ""), column),
             "role": roles.get(column, ""),
             "cells": cells,
-            "colours": {cell: suited[cell.lower()] for cell in cells},
+            "colours": distinct_colours(cells, palette, named),
             "unset_colours": {cell: theme.any_colour(cell).hex for cell in cells},
             "has_blanks": len(filled) < len(different),
             "is_column": True,

@@ -82,7 +82,7 @@ def _choices(project: Project, cards: CardList) -> Iterator[tuple[str, str, tupl
     own = replace(cards, look=None, template=aside.get("template"), back=aside.get("back"))
     if not all(is_look(template_name(project, own, back)) for back in (False, True)):
         lists = tuple(own if each is cards else replace(each, look=None) for each in project.lists)
-        yield OWN, "The game's own templates.", lists
+        yield OWN, "Your own design, without a look.", lists
     for look in LOOKS.values():
         yield look.name, look.about, tuple(in_look(each, look.name) for each in project.lists)
 

@@ -5,7 +5,13 @@ from dataclasses import replace
 
 from designkit.errors import UsageError
 from designkit.project import CardList, Project, Reading
-from designkit.project.changes.card_tables import restore_sheets, save_look, save_role, save_sheets
+from designkit.project.changes.card_tables import (
+    restore_look,
+    restore_sheets,
+    save_look,
+    save_role,
+    save_sheets,
+)
 from designkit.project.changes.kit_choice import remove_kit, save_kit
 from designkit.project.kits import KITS
 from designkit.project.looks import find_look
@@ -30,7 +36,11 @@ def save_choice(
     match action:
         case {"do": "look", "name": str(name)}:
             save_look(project, None if name == OWN else find_look(name).name)
-            return replace(flags, look=None), [{"do": "look", "name": project.look or OWN}]
+            return replace(flags, look=None), _earlier_looks(project)
+        case {"do": "earlier-look", "entry": str(entry), **earlier}:
+            if cards := next((each for each in project.lists if str(each.entry) == entry), None):
+                restore_look(project, cards, {key: str(value) for key, value in earlier.items()})
+            return flags, []
         case {"do": "role", "list": str(key), "header": str(header), "role": str(role)} if (
             key in lists and header in (*lists[key].headers, "") and role in (*ROLES, HIDE, SHOW, "")
         ):
@@ -73,6 +83,15 @@ def _save_sheets(project: Project, cards: CardList, added: list[str]) -> Action:
         "sheet": sheet,
         "id": cards.id if sheet and len(project.lists) == 1 else "",
     }
+
+
+def _earlier_looks(project: Project) -> list[Action]:
+    entries = {cards.entry: cards for cards in project.lists if cards.kind == "card"}
+    return [
+        {"do": "earlier-look", "entry": str(entry)}
+        | {key: getattr(cards, key) or "" for key in ("look", "template", "back")}
+        for entry, cards in entries.items()
+    ]
 
 
 def _earlier_roles(cards: CardList, header: str, role: str) -> list[Action]:

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from workbench import write_game
 
 import designkit
-from designkit.project import Reading
+from designkit.project import Reading, load
 from designkit.text.icons import icon_font_path
 from designkit.web.preview.routes import make_app
 from designkit.web.preview.session import PreviewSession
@@ -164,6 +164,15 @@ def test_an_unsaved_design_outlasts_a_reload_and_never_overwrites_another_progra
     assert (game / "card.xml.j2").read_text() == theirs
     assert (game / "card-2.xml.j2").read_text() == template.replace('x="10"', 'x="15"')
 
+    page.get_by_role("option", name="Rectangle").click()
+    user.type(Left=25)
+    for start in ("A blank card", "Earlier: card", "Earlier: card-unsaved"):
+        user.press("Start again")
+        user.press(start)
+    user.press("Save")
+    assert load(game).lists[0].template == "card-unsaved.xml.j2" and len([*game.glob("*.j2")]) == 3
+    assert (game / "card-unsaved.xml.j2").read_text() == template.replace('x="10"', 'x="25"')
+
 
 @pytest.mark.slow
 def test_a_picture_lands_on_the_side_that_it_was_chosen_for_however_long_it_takes(visit, no_playtests):
@@ -225,11 +234,14 @@ def test_two_tabs_share_an_unsaved_design_and_an_early_click_opens_it(visit, no_
 
 def test_a_design_follows_a_renamed_column(visit, no_playtests):
     template = '<card><text x="5" y="5" width="20" height="9">{{ mana }}</text></card>'
-    designer = Designer(page := visit(game := write_game({"cards.csv": CARDS, "card.xml.j2": template})))
+    page = visit(game := write_game({"cards.csv": CARDS, "card.xml.j2": template}))
+    page.get_by_role("button", name="Choose its new name").click()
+    expect(page.locator("#error")).to_be_hidden()
+    designer = Designer(page)
     designer.choose("Its new name", "Cost")
     expect(page.locator("#design-error")).to_be_empty()
     designer.press("Save")
-    assert (game / "card.xml.j2").read_text() == template.replace("mana", "cost")
+    assert (game / "card.xml.j2").read_text() == template.replace("mana", "Cost")
 
 
 def test_an_upload_needs_the_token_and_a_bad_one_gets_a_message():

@@ -69,6 +69,9 @@ def test_the_ticked_entry_shows_what_prints_when_one_side_is_designed_after_a_lo
         assert (ticked["front"], ticked["back"]) == (printed["front"], printed["back"])
         page.do("look", name=then)
     assert chooser(page)["chosen"] == "fantasy"
+    page.do("undo")
+    page.do("undo")
+    assert settings(page.game) == {"cards": {"look": "fantasy", key: "new.xml.j2"}}
 
 
 def roles(page):
@@ -146,19 +149,25 @@ def test_one_click_adds_a_sheet_that_was_left_out_and_the_draft_stays(visit, tmp
     expect(page.locator("#other-sheets")).to_be_hidden()
 
 
-def test_keys_choose_a_role_only_with_enter_or_by_leaving(visit):
+def test_the_page_shows_each_look_and_keys_choose_a_role_only_with_enter_or_by_leaving(visit):
     game = write_game({"cards.csv": LIST, "game.toml": '[cards.roles]\ntext = "Blurb"\ntype = "Secret"\n'})
-    page = visit(game)
+    page = visit(game / "cards.csv")
     page.get_by_role("button", name="Looks", exact=True).click()
-    menu = page.locator("select[data-header=Might]")
+    expect(page.locator(".look img")).to_have_count(14)
+    picture, menu = page.locator("[data-look=fantasy] img").last, page.locator("select[data-header=Might]")
+    before = picture.get_attribute("src")
     for key in ("End", "Escape", "Home", *["ArrowDown"] * 4, *["ArrowUp"] * 3, "Tab"):
         menu.press(key)
     expect(page.locator("#changes")).to_have_text("Saved game.toml.")
     assert settings(game)["cards"]["roles"] == {"text": "Blurb", "type": "Secret", "cost": "Might"}
+    expect(picture).not_to_have_attribute("src", before)
     page.get_by_role("button", name="Undo").click()
     expect(page.locator("#undo")).to_be_disabled()
     expect(page.locator("#changes")).to_have_text("Saved game.toml.")
     assert settings(game)["cards"]["roles"] == {"text": "Blurb", "type": "Secret"}
+    page.locator("[data-look=fantasy]").click()
+    expect(page.locator("[data-look=fantasy]")).to_have_attribute("aria-pressed", "true")
+    assert settings(game)["cards"]["look"] == "fantasy"
 
 
 def test_an_example_and_a_column_that_has_gone_are_refused(drive):
@@ -166,20 +175,6 @@ def test_an_example_and_a_column_that_has_gone_are_refused(drive):
         drive("hearts").do("look", name="party")
     with pytest.raises(DesignError, match="has changed"):
         drive(write_game({"cards.csv": LIST})).do("role", list="cards", header="Gone", role="cost")
-
-
-def test_the_page_shows_the_designers_card_in_each_look(visit):
-    game = write_game({"cards.csv": LIST})
-    page = visit(game / "cards.csv")
-    page.get_by_role("button", name="Looks", exact=True).click()
-    expect(page.locator(".look img")).to_have_count(14)
-    page.locator("[data-look=fantasy]").click()
-    expect(page.locator("[data-look=fantasy]")).to_have_attribute("aria-pressed", "true")
-    picture = page.locator("[data-look=fantasy] img").last
-    before = picture.get_attribute("src")
-    page.locator("select[data-header=Might]").select_option("cost")
-    expect(picture).not_to_have_attribute("src", before)
-    assert settings(game)["cards"] == {"list": "cards.csv", "look": "fantasy", "roles": {"cost": "Might"}}
 
 
 def test_a_sheet_s_menus_go_as_soon_as_another_s_card_is_chosen(visit, tmp_path):

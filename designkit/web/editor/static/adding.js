@@ -76,7 +76,7 @@ function addColumn(name, point) {
   const middle = { align: "center", valign: "middle" };
   const look = kind === "long" ? { size: points(role === "flavour" ? 8 : 9), italic: role === "flavour" ? "true" : null }
     : kind === "number" ? { size: points(18), weight: "bold", ...middle }
-    : isTitle ? { size: points(14), font: "heading", weight: "bold", ...middle } : { size: points(9), ...middle };
+    : isTitle ? { size: points(14), font: design.side.heading_font, weight: "bold", ...middle } : { size: points(9), ...middle };
   return add({ tag: "text", values: { ...values, ...look }, words: { typed: `[${name}]` } });
 }
 
@@ -104,8 +104,9 @@ async function addIcon() {
 }
 
 async function addRepeat() {
-  const columns = design.side.fields.filter((each) => each.is_column);
-  const counted = columns.find((each) => each.kind === "number" && each.role === "cost") ?? columns.findLast((each) => each.kind === "number");
+  const columns = design.side.fields.filter((each) => each.kind === "number");
+  const few = columns.filter(({ cells }) => cells.length && cells.every((cell) => /^(1?\d)?$/.test(cell)));
+  const counted = few.find((each) => each.role === "cost") ?? few.at(-1) ?? columns.at(-1);
   if (!counted) return refuse({ details: { cause: "No column holds numbers.", remedy: "Add one to the list, which says how many icons each card shows." } });
   const [name, box] = [await pick("icon"), boxAt(null, [40, 6])];
   const child = { tag: "icon", values: { name, size: rounded(5 * unit()), color: inkAt(box) }, repeat: counted.name };

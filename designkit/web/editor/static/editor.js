@@ -5,7 +5,7 @@ import "./layers.js";
 import "./strip.js";
 import { $, el, fill, fillWhenChanged, pause } from "../../shared/dom.js";
 import { on, state } from "../../static/store.js";
-import { errorMessage, fillSelect, message } from "../../static/widgets.js";
+import { errorMessage, fillSelect, lookName, message } from "../../static/widgets.js";
 import { addPicture } from "./adding.js";
 import { duplicate, group, nudge, remove, restack, ungroup } from "./arranging.js";
 import { columnNames, menu } from "./controls.js";
@@ -15,30 +15,48 @@ import { PICTURES, chooseFile, takeFile } from "./picker.js";
 import { cancelDrag } from "./stage.js";
 
 const isShown = () => document.body.dataset.view === "design";
+const showTab = () => document.querySelector("nav [data-view=design]").click();
 const hasUnsaved = () => [...sheets.values()].some(isUnsaved);
 const isOwed = () => hasUnsaved() && !design.side.is_example;
 const reminders = [el("div"), el("div")];
 let [isStarting, looksOf, saves, switching] = [false, null, null, Promise.resolve()];
 
-async function start(look) {
-  await replaceText(async () => (await call("start", { look })).text, true);
+const inLook = (look) => async () => (await call("start", { look })).text;
+
+// Unsaved work is first put among the earlier designs.
+async function start(fetchText) {
+  await replaceText(async () => {
+    const [{ sheet }, text] = [design, await fetchText()];
+    if (isUnsaved(sheet) && sheet.text !== sheet.started) await call("keep");
+    return (sheet.started = text);
+  }, true);
   showStart(false);
 }
 
 async function startFromFrame(file) {
   const picture = (await takeFile(file, PICTURES))?.picture;
   if (!picture) return;
-  await start("");
+  await start(inLook(""));
   await addPicture(picture, null, true);
   choose([]);
 }
 
 async function showLooks() {
   const side = (looksOf = design.side);
-  const { looks } = await call("looks");
-  const pictures = await Promise.all(looks.map(({ picture }) => bitmap(picture)));
+  const { looks, others } = await call("looks");
+  const tile = async (label, picture, fetchText) =>
+    el("button", { onclick: () => start(fetchText) }, picture ? paint(el("canvas"), await bitmap(picture)) : el("span.blank-card", {}, "Needs mending"), label);
+  const lookTiles = await Promise.all(looks.map(({ name, picture }, at) => tile(at ? lookName(name) : "The current look", picture, inLook(name))));
+  const otherTiles = await Promise.all(others.map(({ name, picture, text }) => tile(`Earlier: ${name.replace(".xml.j2", "")}`, picture, () => text)));
   if (side !== looksOf) return;
-  fill($("design-looks"), looks.map(({ name }, at) => el("button", { onclick: () => start(name) }, paint(el("canvas"), pictures[at]), at ? name : "The current look")));
+  fill($("design-looks"), lookTiles);
+  fill($("design-others"), otherTiles);
+}
+
+function forgetLooks() {
+  looksOf = null;
+  fill($("design-looks"));
+  fill($("design-others"));
 }
 
 function showStart(isWanted) {
@@ -46,19 +64,21 @@ function showStart(isWanted) {
   $("design-start").hidden = !isStarting && Boolean(design.sheet.text);
   $("design").classList.toggle("starting", !$("design-start").hidden);
   $("design-stay").hidden = !design.sheet.text;
-  if (!$("design-start").hidden && looksOf !== design.side) showLooks().catch(refuse);
+  if ($("design-start").hidden) forgetLooks();
+  else if (looksOf !== design.side) showLooks().catch(refuse);
 }
 
 function showStatus() {
   const { side, sheet } = design;
   const example = "This is an example that comes with designkit: try anything, but it cannot be saved.";
   const unsaved = isUnsaved(sheet) ? `Not saved yet: ${side.file}` : hasUnsaved() && "Another side is not saved yet.";
-  $("design-status").textContent = side.is_example ? example : unsaved || (sheet.digest ? `Saved: ${side.file}` : "");
+  const printed = !side.back ? "" : ($("layout").value || side.layout) === "fronts" ? ". To print it, choose Backs under Download." : ". The card sheets are printed with this back.";
+  $("design-status").textContent = side.is_example ? example : unsaved || (sheet.digest ? `Saved: ${side.file}${printed}` : "");
   $("design-undo").disabled = !sheet.past.length;
   $("design-redo").disabled = !sheet.future.length;
   $("design-discard").disabled = !isUnsaved(sheet);
   $("design-save").disabled = !hasUnsaved();
-  const reminder = () => message("", "", "Your design is not saved, so the cards and downloads do not show it yet.", "", { "Save the design": () => save().then(() => hasUnsaved() && document.querySelector("nav [data-view=design]").click()) });
+  const reminder = () => message("", "", "Your design is not saved, so the cards and downloads do not show it yet.", "", { "Save the design": () => save().then(() => hasUnsaved() && showTab()) });
   for (const box of reminders) fillWhenChanged(box, isOwed(), () => isOwed() && reminder());
   const choices = { "Take the file, and drop my changes": () => settle(false), "Save mine as a new file": () => settle(true) };
   fillWhenChanged($("design-conflict"), Boolean(sheet.theirs), () => sheet.theirs && message("", side.file, "Another program has changed this file, and it will not be overwritten.", "", choices));
@@ -73,6 +93,21 @@ function askForColumn(lost) {
   return question;
 }
 
+// The page's banner for a column that is gone leads here, and gives way to the question.
+function showBanner() {
+  const { cause = "", place = "" } = state.error ?? {};
+  const isLost = cause.startsWith("the list has no column");
+  $("error").classList.toggle("asked", isLost && place.startsWith(`${design.side?.file},`));
+  if (!isLost || $("error").querySelector("button")) return;
+  const onclick = () => {
+    showTab();
+    openSide(undefined, cause.includes("(the back of"));
+  };
+  $("error").firstChild?.append(el("button", { onclick }, "Choose its new name"));
+}
+
+on(["error"], () => queueMicrotask(showBanner));
+when(["opened"], showBanner);
 when(["opened"], () => {
   const { lists, list, back, size } = design.side;
   fillSelect($("design-list"), lists.map(({ id }) => id), list);
@@ -96,7 +131,7 @@ function openSide(list, back) {
   switching = switching.then(async () => {
     while (isBusy()) await pause(20);
     isStarting = false;
-    fill($("design-looks"));
+    forgetLooks();
     open(list, back);
   });
 }
@@ -106,7 +141,7 @@ $("design-front").onclick = () => openSide(undefined, false);
 $("design-back").onclick = () => openSide(undefined, true);
 $("design-again").onclick = () => showStart(true);
 $("design-stay").onclick = () => showStart(false);
-$("design-blank").onclick = () => start("");
+$("design-blank").onclick = () => start(inLook(""));
 $("design-frame").onclick = async () => startFromFrame(await chooseFile(PICTURES));
 $("design-start").ondrop = (event) => startFromFrame(event.dataTransfer.files[0]);
 $("design-undo").onclick = () => travel("past", "future");

@@ -122,6 +122,7 @@ function repeatRows(row, icon) {
     if (isMovable(row)) edit(() => [placing(row, { ...box, w: box.h, h: box.w })], step);
   };
   return [
+    ...design.uncounted.map((text) => note(text, "problem")),
     menuRow("How many", columns, icon.repeat, (column) => edit([{ do: "repeat", element: icon.index, column }])),
     ...(icon.tag === "icon" ? [...iconRows([icon]), attributeRow([icon], "size", "Size", 6, { least: 0.5 })] : []),
     attributeRow([row], "gap", "Gap", 0),

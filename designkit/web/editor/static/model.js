@@ -111,8 +111,8 @@ addEventListener("storage", ({ key }) => {
   }, "other tab");
 });
 
-function show({ parts, cells, error, lost }, chosen = design.chosen) {
-  Object.assign(design, { parts, cells, error, lost, chosen: chosen.filter((index) => parts[index]) });
+function show({ parts, cells, error, lost, uncounted = [] }, chosen = design.chosen) {
+  Object.assign(design, { parts, cells, error, lost, uncounted, chosen: chosen.filter((index) => parts[index]) });
   parts.forEach((part, index) => Object.assign(part, { index, children: [] }));
   for (const part of parts) parts[part.parent]?.children.push(part);
   keepUnsaved();
@@ -208,11 +208,14 @@ async function read(list, back) {
     // Our undo would take back what another program saved, so its history starts afresh.
     const onDisk = { saved: side.text, digest: side.digest, past: [], future: [] };
     if (!isUnsaved(sheet) || sheet.text === side.text) Object.assign(sheet, onDisk, { text: side.text, anew: false });
-    else if (sheet.anew) Object.assign(sheet, onDisk);
+    else if (sheet.anew || !side.digest) Object.assign(sheet, onDisk, { anew: true });
     else sheet.theirs = { ...onDisk, text: side.text };
     if (sheet === design.sheet) [numbering, design.chosen] = [numbering + 1, []];
   }
-  if (sheet !== design.sheet) [numbering, design.chosen, design.parts] = [numbering + 1, [], []];
+  if (sheet !== design.sheet) {
+    [numbering, design.chosen, design.parts] = [numbering + 1, [], []];
+    $("design-picture").width += 0; // which wipes the other side's picture
+  }
   if (design.side?.list !== side.list || design.card >= side.cards.length) design.card = side.first;
   Object.assign(design, { side, sheet });
   tell("opened");

@@ -2,7 +2,7 @@
 
 import { $, el, fillWhenChanged } from "../shared/dom.js";
 import { ask } from "../shared/requests.js";
-import { fillSelect, onChosen } from "./widgets.js";
+import { fillSelect, lookName, onChosen } from "./widgets.js";
 import { FaceView } from "./faces.js";
 import { act, on, state } from "./store.js";
 
@@ -29,8 +29,6 @@ function cards() {
   const all = state.cards.filter((card) => card.kind === "card");
   return [...Map.groupBy(all, (card) => card.list_id).values()].flatMap((list) => list.slice(0, MOST_CARDS));
 }
-
-const capitalised = (name) => (name === "own" ? "Your own" : name[0].toUpperCase() + name.slice(1).replace(/-(?!fi)/, " "));
 
 export function showLooks(shown) {
   open = shown;
@@ -63,7 +61,7 @@ function tileFor(look) {
       "button",
       { className: "look", onclick: () => look.name === "current" || act("look", { name: look.name }) },
       el("span.pair", {}, back.element, front.element, failure),
-      el("strong", {}, capitalised(look.name)),
+      el("strong", {}, look.name === "own" ? "Your own" : lookName(look.name)),
       el("small", {}, look.about),
     );
     button.dataset.look = look.name;

@@ -1,9 +1,10 @@
 // The small parts that the views of the live page share.
 
-import { el, errorBox, fill, fillWhenChanged } from "../shared/dom.js";
+import { capital, el, errorBox, fill, fillWhenChanged } from "../shared/dom.js";
 
 export const number = (value) => value.toLocaleString("en");
 export const several = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+export const lookName = (name) => capital(name).replace(/-(?!fi)/, " ");
 export const signed = (value, digits = 0) => (value < 0 ? "−" : "+") + Math.abs(value).toFixed(digits);
 
 export function fillSelect(select, values, chosen, label = String) {
