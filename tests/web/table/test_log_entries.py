@@ -148,10 +148,10 @@ def test_the_recap_has_each_change_of_score_and_names_a_card_that_acts_without_b
                 return player.round_wins
     """
     assert log_of_seat_1("en", rules, ["deed", "change"])[1:] == [
-        "You drew Elk (Owl)",
         "You/wins 9 → 7",
         "P2/wins 9 → 5",
         "You/wins 7 → 6 (Owl)",
+        "You drew Elk (Owl)",
     ]
 
 

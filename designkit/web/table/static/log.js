@@ -17,15 +17,14 @@ function sentence(parts, opens = true) {
 }
 
 const linesOf = (entry) => entry.lines.map((parts, at) => ({ parts, kind: entry.kinds[at], entry }));
-const isFigure = ({ kind }) => kind === "change" || kind === "detail";
 const isSaid = ({ kind }) => kind === "said";
 const chip = ({ parts }) => el("span.change", {}, sentence(parts));
 
 function item(entry) {
   const lines = linesOf(entry);
-  const deeds = lines.filter((line) => !isFigure(line)).map(({ parts, kind }) => el(`p.${kind}`, {}, sentence(parts)));
+  const deeds = lines.filter(({ kind }) => kind !== "detail").map((line) => (line.kind === "change" ? chip(line) : el(`p.${line.kind}`, {}, sentence(line.parts))));
   const colour = entry.seat ? seatColour(entry.seat) : "transparent";
-  return el("li", { "--seat": colour, entry }, deeds, lines.some(isFigure) && el("p", {}, lines.filter(isFigure).map(chip)));
+  return el("li", { "--seat": colour, entry }, deeds, lines.filter(({ kind }) => kind === "detail").map(chip));
 }
 
 // One running text, in which a player's deeds share their name.
@@ -33,7 +32,7 @@ function story(lines) {
   const subject = (line) => line?.kind === "deed" && !line.parts[0].text && line.parts[0].seat;
   const goesOn = (at) => subject(lines[at]) && subject(lines[at]) === subject(lines[at - 1]);
   return lines.map((line, at) => {
-    if (isFigure(line)) return [chip(line), " "];
+    if (line.kind === "change") return [chip(line), " "];
     const words = goesOn(at) ? sentence(line.parts.slice(1), false) : sentence(line.parts);
     const hasStop = /[.!?]$/.test(line.parts.at(-1).text) && !line.parts.at(-1).card;
     return [el(`span.${line.kind}`, {}, words), goesOn(at + 1) ? "," : hasStop ? " " : ". "];

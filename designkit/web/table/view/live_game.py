@@ -223,12 +223,9 @@ class LiveGame:
         watcher, answers = self._watchers[viewer], [each for each in events if isinstance(each, Answered)]
         answered = {each.seat for each in answers if each.options != (None,)}
         actor = None if len(answered) > 1 else next(iter(answered), self._active)
-        lines = [
-            *watcher.narrator.lines(
-                events, self._active, lambda each: self._prompter.with_cells(each, before())
-            ),
-            *watcher.narrator.changes(events, watcher.scene, self._active),
-        ]
+        lines = watcher.narrator.lines(
+            events, self._active, lambda answer: self._prompter.with_cells(answer, before()), watcher.scene
+        )
         entry: LogEntry = {
             "number": watcher.entry_count + 1,
             "turn": self._turn,

@@ -3,17 +3,28 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import accumulate, groupby
 
-from designkit.engine.events import UNNAMED, Answered, Changed, Event, Moved, Resolved, Said, Shuffled
+from designkit.engine.events import (
+    UNNAMED,
+    Answered,
+    Changed,
+    Event,
+    Moved,
+    Resolved,
+    Said,
+    Shuffled,
+    TurnBegan,
+)
 from designkit.engine.places import Place, SeenCard, Value
 from designkit.simulation.logs.deeds import Move, deeds, is_hand, net_changes, parts
-from designkit.simulation.logs.narrator import Narrator, Phrase, Word, plain
+from designkit.simulation.logs.narrator import IN_PLAY, Narrator, Phrase, Word, plain
 from designkit.web.table.view.scene import STACKED, Scene
 from designkit.web.table.view.shapes import Flight, LineKind, Part, PileName
 from designkit.web.table.view.wording import Wording, place_id, seat_of
 
 MOST_LINES = 12
+_Line = tuple[int, list[Part], LineKind]  # with the index of the event that it tells
 
 # In English the past tense suits both "you" and a name.
 _PAST = {
@@ -45,27 +56,41 @@ class TableNarrator(Narrator):
         return self.filled(past.replace("drew {cards} {source}", "drew {cards}"), values, blanks)
 
     def lines(
+        self,
+        events: Sequence[Event],
+        turn_of: int | None,
+        with_cells: Callable[[Answered], Value],
+        scene: Callable[[], Scene],
+    ) -> list[tuple[list[Part], LineKind]]:
+        """In the order in which things happened. `with_cells` names the squares of a board in an answer."""
+        lines = [*self._deeds(events, turn_of, with_cells), *self._changes(events, turn_of, scene)]
+        return [(line, kind) for _, line, kind in sorted(lines, key=lambda line: line[0])]
+
+    def _deeds(
         self, events: Sequence[Event], turn_of: int | None, with_cells: Callable[[Answered], Value]
-    ) -> Iterator[tuple[list[Part], LineKind]]:
-        """What the rules say is never cut. `with_cells` names the squares of a board in an answer."""
-        left_out = 0
+    ) -> Iterator[_Line]:
+        """What the rules say is never cut."""
+        at = left_out = 0
         explained = {part for each in events if isinstance(each, Said) for part in parts(each.values)}
         for number, event in enumerate(deeds(events, turn_of)):
+            at = next((index for index in range(at, len(events)) if _tells(event, events[index])), at)
             if isinstance(event, Said):
                 said = self._with_cause(self.sentence(event), event, events)
-                yield self._spoken_to(self._parts(said, by_name=True)), "said"
+                yield at, self._spoken_to(self._parts(said, by_name=True)), "said"
             elif number >= MOST_LINES:
                 left_out += 1
             elif isinstance(event, Answered):
                 choice = self.sentence(replace(event, answer=with_cells(event)))
                 about = [] if event.about is None else [*self.value(event.about), Word(": ")]
                 asked = [Word(" ("), *about, Word(f"{self._wording.word(event.question)})")]
-                yield self._parts([*map(_quoted, choice), *asked]), "deed"
+                yield at, self._parts([*map(_quoted, choice), *asked]), "deed"
             else:
+                if isinstance(event, Move) and _is_lost(event, explained):
+                    event = replace(event, seat=None)
                 line = self._parts(self._with_cause(self.sentence(event), event, events))
-                yield line, "routine" if self._is_routine(event, explained, turn_of) else "deed"
+                yield at, line, "routine" if self._is_routine(event, explained, turn_of) else "deed"
         if left_out:
-            yield [Part(text=self.words("and {n} more", n=left_out))], "routine"
+            yield len(events), [Part(text=self.words("and {n} more", n=left_out))], "routine"
 
     def _with_cause(self, phrase: Phrase, event: Event, events: Sequence[Event]) -> Phrase:
         card = _hidden_cause(event, events)
@@ -95,7 +120,7 @@ class TableNarrator(Narrator):
         if not isinstance(event, Move):
             return isinstance(event, Shuffled)
         if isinstance(event.cause, Resolved) or event.verb in ("play", "buy"):
-            return False
+            return _is_lost(event, explained)
         if is_hand(event.source) and is_hand(event.target):
             return len(event.cards) > 1
         if self.is_deck(event.source):
@@ -118,27 +143,32 @@ class TableNarrator(Narrator):
                 told.append({"text": text})
         return told
 
-    def changes(
-        self, events: Sequence[Event], scene: Callable[[], Scene], turn_of: int | None
-    ) -> Iterator[tuple[list[Part], LineKind]]:
+    def _changes(
+        self, events: Sequence[Event], turn_of: int | None, scene: Callable[[], Scene]
+    ) -> Iterator[_Line]:
         """The upkeep of the player whose turn it is, such as paying for a card, is only a detail."""
         changed = [each for each in events if isinstance(each, Changed)]
         worth_telling = {each.place for each in net_changes(changed)}
         scores = {_figure(each) for each in changed if each.place.name == "score"}
         scoring = {each.place for each in changed if _figure(each) in scores}
-        for cause, run in groupby(changed, lambda each: _hidden_cause(each, events)):
-            for change in net_changes(list(run)):
+        sayings = dict(zip(events, accumulate(isinstance(each, Said) for each in events), strict=True))
+        for (cause, _), group in groupby(changed, lambda each: (_hidden_cause(each, events), sayings[each])):
+            run = list(group)
+            last = {each.place: each for each in run}
+            for change in net_changes(run):
                 place = change.place
                 if place not in worth_telling and (cause is None or place.name == "score"):
                     continue
                 if place.on:
                     is_news = isinstance(change.cause, Resolved)
                 else:
-                    is_news = place.seat not in (None, turn_of) or place in scoring or cause is not None
+                    is_reset = change.after == 0 and any(isinstance(each, TurnBegan) for each in events)
+                    is_others = place.seat not in (None, turn_of) and not is_reset
+                    is_news = is_others or place in scoring or cause is not None
                 if told := self._change(change, scene(), events):
                     if place.seat and (is_news or place.seat != turn_of):
                         told[0]["seat"] = place.seat
-                    yield told, "change" if is_news else "detail"
+                    yield events.index(last[place]), told, "change" if is_news else "detail"
 
     def _change(self, change: Changed, scene: Scene, events: Sequence[Event]) -> list[Part]:
         """Nothing for the figures that a card begins with, which are printed on it."""
@@ -167,6 +197,18 @@ class TableNarrator(Narrator):
             )
         figure = self._wording.attribute(place.name.partition(" ")[0]).removeprefix("current ")
         return f"{plain(self.cards([place.on.design]))}: {figure}"
+
+
+def _is_lost(move: Move, explained: set[Value]) -> bool:
+    """Whether its cards leave play for a reason that the rules have given, and by nobody's hand."""
+    leaves = move.source and move.source.name == IN_PLAY and move.target and STACKED.search(move.target.name)
+    return bool(leaves) and {*map(SeenCard, move.cards)} <= explained
+
+
+def _tells(deed: Event, event: Event) -> bool:
+    if isinstance(deed, Move) and isinstance(event, Moved):
+        return (deed.source, deed.target, deed.cards[0]) == (event.source, event.target, event.card)
+    return deed is event
 
 
 def _hidden_cause(event: Event, events: Sequence[Event]) -> int | None:

@@ -34,7 +34,7 @@ function large(key) {
   return picture;
 }
 
-export function enlarge(key, source) {
+function enlarge(key, source) {
   const dialog = $("close-up");
   const { name, text, size } = infoOf(key);
   offered = source?.classList.contains("lit") ? source : null;

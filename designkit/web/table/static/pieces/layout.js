@@ -17,7 +17,7 @@ let [earlier, wanted, shown] = [new Map(), new Set(), null];
 let sorting = null;
 const made = new Map(); // by name: a part of the table, what it was made from, and the elements in it
 
-export function* pilesIn(cells) {
+function* pilesIn(cells) {
   for (const pile of cells.flatMap((cell) => cell.piles)) {
     yield pile;
     yield* pilesIn(Object.values(pile.on));
