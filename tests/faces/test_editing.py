@@ -229,14 +229,14 @@ def test_a_picture_that_was_not_chosen_for_a_cell_is_not_blamed_on_a_blank_cell(
     assert "no picture is named for this card" in part["problems"][0]
 
 
-@pytest.mark.parametrize("cell", ["two", "2x", "1.5", "-1", "", "-", "0"])
-def test_a_cell_that_repeats_no_icon_is_a_problem_unless_it_says_none(cell):
-    editing = Editing(cards=HEROES.replace("Knight,3", f"Knight,{cell}"))
+def test_a_cell_that_repeats_no_icon_is_a_problem_unless_it_says_none():
+    faulty, sound = ["two", "2x", "1.5", "-1"], ["", "-", "0", *"123456789"]
+    editing = Editing(cards="\n".join(["Name,Mana", *(f"Card {cell},{cell}" for cell in faulty + sound)]))
     editing.add("row", {}, child={"tag": "icon", "values": {"name": "star", "size": "5"}, "repeat": "Mana"})
     (editing.folder / "card.xml.j2").write_text(editing.text)
     problems = designkit.check(editing.folder)["problems"]
     told = [each["text"] for each in problems if each["kind"] == "missing-count"]
-    assert [f"Ember Knight: “{cell}”" in text for text in told] == ([] if cell in ("", "-", "0") else [True])
+    assert [text.partition(" is not")[0] for text in told] == [f"Card {cell}: “{cell}”" for cell in faulty]
     assert editing.desk.opened(False)["fields"][1]["kind"] == "number"
 
 
@@ -490,6 +490,16 @@ def test_renaming_a_column_changes_its_uses_and_tables_and_nothing_else(lost, ol
     text = editing.do({"do": "rename", "lost": lost, "column": "Faction"})
     assert text == template.replace("TABLE", "faction_colour").replace("CELL", "Faction")
     assert editing.parts[1]["drawn"]["fill"] == "#ff0000"
+
+
+def test_one_design_serves_lists_that_give_a_header_other_capitals():
+    settings = "".join(f'[[cards]]\nlist = "{name}.csv"\n' for name in ("cards", "more"))
+    folder = game(BLANK, "Name,Rules text\nAnt,Bite.\n", settings)
+    (folder / "more.csv").write_text("Title,Rules Text\nBee,Sting.\n")
+    words = Bindings(load(folder).lists, SourceOutline("")).write_words({"typed": "[Name] [Rules text]"})
+    (folder / "card.xml.j2").write_text(f"<card><text>{words}</text></card>")
+    renderer = CardRenderer(project := load(folder))
+    assert [Printed(renderer.front(each)).text for each in project.designs] == ["Ant Bite.", "Bee Sting."]
 
 
 def test_a_column_with_decimal_commas_holds_numbers():

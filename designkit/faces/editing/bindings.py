@@ -20,7 +20,7 @@ from jinja2 import Environment, TemplateSyntaxError, nodes
 from designkit.errors import DesignError
 from designkit.faces.editing.outline import SourceOutline, Statement
 from designkit.project import CardList
-from designkit.project.model import column_names
+from designkit.project.model import column_key, column_names
 
 TONES = {
     "": "colour",
@@ -161,7 +161,12 @@ class Bindings:
         """The exact header, since a short name such as `rules_text` may pass to a column that comes later."""
         if column not in self.columns:
             raise DesignError(f"There is no column '{column}' any more.", remedy="Choose another.")
-        return "name" if column == self._headers["name"] and column in self._partial else column
+        if column == self._headers["name"] and column in self._partial:
+            return "name"
+        # Only the short name serves lists that spell one header differently.
+        short, lacking = column_key(column), (c.headers for c in self._lists if column not in c.headers)
+        is_respelt = any(header.lower() == column.lower() for headers in lacking for header in headers)
+        return short if is_respelt and self._headers.get(short, "").lower() == column.lower() else column
 
     def expression(self, column: str, compared: bool = False) -> str:
         """A cell that is `compared` with others is read before it is translated."""

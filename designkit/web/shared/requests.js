@@ -9,6 +9,7 @@ const HIDDEN_PAUSE = 5_000;
 const CROWDED_PAUSE = 30_000;
 const FORGOTTEN = 1_800_000; // a tab that is hidden and has no news for so long waits until it is shown
 
+export const STOPPED = { cause: "designkit is not answering.", remedy: "Start `designkit preview` again." };
 const token = document.querySelector("meta[name=token]")?.content;
 
 export class Refusal extends Error {

@@ -13,7 +13,7 @@ const GRADIENT = /^(linear\((?:90|135|180), |radial\()(#\w{6,8}), (#\w{6,8})\)$/
 const MILLIMETRES = { mm: 1, cm: 10, in: 25.4, '"': 25.4, pt: 25.4 / 72 };
 
 const cellName = (cell) => cell || "(blank)";
-export const setting = (parts, values) => parts.map(({ index }) => ({ do: "set", element: index, values }));
+const setting = (parts, values) => parts.map(({ index }) => ({ do: "set", element: index, values }));
 export const set = (parts, values) => edit(setting(parts, values));
 export const heading = (text) => [`heading ${text}`, 0, () => el("h3", {}, text)];
 export const note = (text, look = "soft") => [text, 0, () => el(`p.small.${look}`, {}, text)];

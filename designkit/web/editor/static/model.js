@@ -1,10 +1,9 @@
 // The design being edited. Its text lives here; the server turns edits into a new text, and draws that.
 
 import { $, fill } from "../../shared/dom.js";
-import { ask } from "../../shared/requests.js";
+import { STOPPED, ask } from "../../shared/requests.js";
 import { errorMessage } from "../../static/widgets.js";
 
-const STOPPED = { cause: "designkit is not answering.", remedy: "Start `designkit preview` again." };
 const RESHAPING = ["add", "delete", "duplicate", "reorder", "group", "ungroup"]; // these give elements new numbers
 const listeners = [];
 const jobs = [];

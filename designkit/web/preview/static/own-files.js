@@ -1,7 +1,7 @@
 // Opening the game's files, and the two roads to a playtest: rules of its own, or a kit.
 
 import { $, capital, el, errorBox, fill } from "../shared/dom.js";
-import { ask } from "../shared/requests.js";
+import { STOPPED, ask } from "../shared/requests.js";
 import { post } from "./store.js";
 import { several } from "./widgets.js";
 
@@ -16,7 +16,7 @@ async function attempt(path, body = {}) {
   fill($("roads-problem"));
   try {
     return await ask(path, body);
-  } catch ({ details = { cause: "designkit is not answering." } }) {
+  } catch ({ details = STOPPED }) {
     fill($("roads-problem"), errorBox(details)).scrollIntoView({ block: "nearest" });
   }
 }

@@ -1,10 +1,9 @@
 // What the page knows: news comes in as named parts, and actions go out one at a time.
 
 import { $ } from "../shared/dom.js";
-import { ask, follow } from "../shared/requests.js";
+import { STOPPED, ask, follow } from "../shared/requests.js";
 import { errorMessage } from "./widgets.js";
 
-const STOPPED = { cause: "designkit is not answering.", remedy: "Start `designkit preview` again." };
 const listeners = [];
 let queue = Promise.resolve();
 

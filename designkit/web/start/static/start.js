@@ -1,9 +1,8 @@
 // The start page: the shelves of games, and naming a new one.
 
 import { $, capital, el, errorBox, fill } from "../../shared/dom.js";
-import { ask } from "../../shared/requests.js";
+import { STOPPED, ask } from "../../shared/requests.js";
 
-const STOPPED = { cause: "designkit is not answering.", remedy: "Start designkit preview again." };
 const PICTURE = /\.(png|svg|jpe?g|webp|jfif|gif|bmp|tiff?)$/i;
 const mostBytes = Number(document.body.dataset.mostBytes);
 let files = [];
