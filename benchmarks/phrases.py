@@ -3,7 +3,7 @@
     python benchmarks/phrases.py share KIT LIST...
     python benchmarks/phrases.py fuzz SECONDS [SEED]
 
-The fuzzer makes games of random text and options, and plays them while counting the cards. It then damages
+The fuzzer makes games of random text and options, and plays them under a referee. It then damages
 the text in two ways: at random, which must not raise, and with a nonsense word, which must leave it unplayed.
 """
 
@@ -14,6 +14,7 @@ import time
 import traceback
 from collections import Counter
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from random import Random
 
@@ -25,7 +26,8 @@ from designkit.project.kits import KITS
 from designkit.simulation.rules.card_text import read_card_text
 
 sys.path.append(str(Path(__file__).resolve().parent.parent / "tests"))
-from kit_games import RandomText, kit_game, play_counting_cards, setup_in
+from kit_games import RandomText, kit_game
+from kit_referee import refereed
 
 MARKS = [*"{}[]()<>*:;,.+-/$'\"\\\n•—²٣½", "{coin}", "{n}", "<b>", "99999", "1,000", " or ", " if ", " and "]
 
@@ -62,18 +64,17 @@ def with_nonsense(text, random):
 
 
 def one_round(kit, random, totals):
-    folder, players = RandomText(kit, random).game(kit, 30)
-    played = read(load(folder))
-    designs = [each for each in played.designs if each.design.name.startswith("Card")]
+    source = RandomText(kit, random)
+    cards = source.cards(kit, 16)
+    played = read(load(kit_game(kit, cards)))
+    designs = played.designs[-len(cards) :]
     assert all(read_back(played, each) for each in designs if each.text.abilities)
-    totals["sentences"] += sum(len(each.played) + len(each.unplayed) for each in designs)
-    totals["played"] += sum(len(each.played) for each in designs)
-    setup = setup_in(folder, players)
-    for seed in range(3):
+    totals["cards"] += len(cards)
+    for seed, setup in enumerate(islice(source.setups(kit, cards), 10)):
         totals["games"] += 1
-        totals["endless"] += play_counting_cards(setup, seed).reason.startswith(ENDLESS)
+        totals["endless"] += refereed(kit, setup, seed).reason.startswith(ENDLESS)
 
-    texts = [each.design.cells["text"] for each in designs]
+    texts = [each.design.cells["text"] for each in designs[:8]]
     cards = {f"Bad {n}": damaged(text, random) for n, text in enumerate(texts)}
     cards |= {f"Odd {n}": with_nonsense(text, random) for n, text in enumerate(texts)}
     start, played = time.process_time(), read(load(kit_game(kit, cards)))

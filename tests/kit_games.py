@@ -3,21 +3,21 @@
 import csv
 import io
 import re
-from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 from tempfile import mkdtemp
 
 import tomlkit
 from tabletop import Staged
 
-from designkit.engine import Match, observe
+from designkit.engine import CardDesign
+from designkit.kits.clashes import clashes
 from designkit.kits.deals import deal_fault
 from designkit.kits.grammar import grammar_of, kit_phrases
 from designkit.kits.phrases.patterns import Slot, pattern
 from designkit.project import load
 from designkit.project.kits import kit_spec
 from designkit.simulation.rules.card_text import read_card_text
-from designkit.simulation.runner import Runner
 from designkit.simulation.setup import make_setup
 
 # For each kit: plain cards for text to refer to, and the cells of the cards that carry the text.
@@ -127,20 +127,6 @@ def board(player):
     return [f"{unit} {unit.current_attack}/{unit.current_health}" for unit in player.in_play]
 
 
-def play_counting_cards(setup, seed):
-    """Play at random, and check before each turn and at the end that every card lies in one pile."""
-    spec = Runner(setup).spec
-    match, printed = Match(spec, seed), Counter({each.index: each.count for each in setup.designs})
-
-    def count(player=None):
-        piles = observe(match, None).piles.values()
-        assert Counter(design for pile in piles for design in pile.cards) == +printed
-
-    match.play(count)
-    count()
-    return match
-
-
 _COUNTS = ["a", "2", "all", "up to 2", "any number of", "another", "a random", "each", "your", "target"]
 _WHOSE = ["", "", "", "friendly", "enemy", "other", "damaged", "different"]
 _WHERE = ["", "", "", "from your hand", "in your discard pile", "in play", "from your deck", "you control"]
@@ -163,7 +149,8 @@ _JOINED = [
     "{a}", "{a}", "{a}", "{a}. {a}", "{a} and {a}", "{a}, then {a}", "You may {a}", "{who} must {a}",
     "You may {a}. If you do, {a}", "Choose one: {a}; or {a}", "{a} or {a}", "{a} for each {kind} {where}",
     "If you have a {kind} {where}, {a}. Otherwise, {a}", "{a}, twice", "{trigger}: {a}", "{trigger}: {a}",
-    "{trigger}: {a}. {a}", "{stated}", "{stated}. {a}", "{a}. If you have no {kind} {where}, {a} instead",
+    "{trigger}: {a}", "{trigger}: {a}", "{trigger}: {a} and {a}", "{trigger}: {a}. {a}",
+    "{a} and {a}", "{stated}", "{stated}. {a}", "{a}. If you have no {kind} {where}, {a} instead",
 ]  # fmt: skip
 
 
@@ -208,20 +195,41 @@ class RandomText:
             elif option.choices:
                 chosen[name] = self.random.choice(option.choices)
             elif isinstance(option.default, int):
-                least = max(option.least, int(bool(option.needed_by)))
-                chosen[name] = max(least, self.random.choice([option.default] * 3 + [0, 1, 2, 5, 30]))
+                usual = [option.default, option.default, option.usual or option.default]
+                chosen[name] = max(option.least, self.random.choice([*usual, *usual, 0, 1, 2, 5, 30]))
+            else:
+                chosen[name] = option.default
         return chosen
 
-    def game(self, kit, designs):
-        """A folder with those of so many random texts that make some sense, and a number of players."""
-        kinds, (fewest, most) = range(len(LISTS[kit][1])), kit_spec(kit).players
-        cards = {f"Card {n}": (self.random.choice(kinds), self.text()) for n in range(designs)}
+    def cards(self, kit, designs):
+        """So many random texts that play whole."""
+        kinds = range(len(LISTS[kit][1]))
+        project = load(kit_game(kit, {f"Card {n}": (n, "") for n in kinds}))
+        played, cards = read_card_text(project, project.modes[0]), {}
+        readers = [played.reader(each, played.catalogue) for each in played.designs[-len(kinds) :]]
+        while len(cards) < designs:
+            kind = self.random.choice(kinds)
+            text = self.text()
+            if not readers[kind].read(text)[2]:
+                cards[f"Card {len(cards)}"] = (kind, text)
+        return cards
+
+    def setups(self, kit, cards):
+        """Endlessly: the game under random options, without the cards that the kit refuses under them."""
         project = load(kit_game(kit, cards))
-        read = read_card_text(project, project.modes[0]).designs
-        cards = {each.design.name: cards[each.design.name] for each in read[-designs:] if each.played}
+        read, (fewest, most) = read_card_text(project, project.modes[0]).designs, kit_spec(kit).players
+        plain = setup_in(kit_game(kit, {}, {"hand_size": 5} if kit == "draft" else {}))
         while True:
             options, players = self.options(kit), self.random.randint(fewest, min(most, 4))
-            project = load(folder := kit_game(kit, cards, options))
-            mode = project.modes[0]
-            if not deal_fault(kit, mode.options, players, read_card_text(project, mode).designs):
-                return folder, players
+            needed = [m for key, x in kit_spec(kit).options.items() if not options[key] for m in x.needed_by]
+            kept = [each for each in read if each.methods.isdisjoint(needed)]
+            while clash := next(clashes(kit, options, players, kept), None):
+                kept.remove(clash[0])
+            if not deal_fault(kit, options, players, kept):
+                designs = tuple(
+                    CardDesign(
+                        x.index, x.design.name, "cards", x.design.count * (x in kept), x.values, text=x.text
+                    )
+                    for x in read
+                )
+                yield replace(plain, designs=designs, options=options, players=players)

@@ -48,11 +48,9 @@ class Kit(Game):
         """End the game with no winner, naming the cards that would have gone on for ever."""
         stop_endless(self, cards)
 
-    def worth(
-        self, player: Player, cards: Iterable[Card], trigger: str = "score", with_sets: bool = True
-    ) -> int:
+    def worth(self, player: Player, cards: Iterable[Card], trigger: str = "score") -> int:
         """What the text of these cards scores, beyond their plain points."""
-        sets: set[Any] | None = set() if with_sets else None
+        sets: set[Any] = set()
         scoring = (card for card in cards if card.on_score or card.on_score_everyone)
         return int(sum(playable_text(card).points(self, card, player, trigger, sets) for card in scoring))
 
@@ -185,17 +183,22 @@ class TurnPhrases(Kit):
 
     _seat_before: Mapping[int, int] = {}  # by seat: the other one that last passed it the turn
 
-    def pass_turn(self, player: Player) -> None:
-        if player.extra_turns and player in self.players:
+    def pass_turn(self, player: Player) -> bool:
+        """Returns whether a round is over: the turn has reached the first player, or skipped them."""
+        goes_again = player.extra_turns and player in self.players
+        if goes_again:
             Game.say(self, "{} takes another turn", player)
             player.extra_turns -= 1
             self.next_player = player
+        is_round_over = not goes_again and self.next_player.seat == 1
         while self.next_player.skips:
             Game.say(self, "{} misses a turn", self.next_player)
             self.next_player.skips -= 1
             self.next_player = self.players_from(self.next_player)[1 % len(self.players)]
+            is_round_over |= self.next_player.seat == 1
         if self.next_player is not player:
             self._seat_before = {**self._seat_before, self.next_player.seat: player.seat}
+        return is_round_over
 
     def played_before(self, player: Player) -> list[Player]:
         """Whoever had the turn before theirs, if that player is still in the game."""

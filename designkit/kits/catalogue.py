@@ -21,7 +21,9 @@ def make_catalogue(
     cards = frozenset(index for index, design in enumerate(project.designs) if design.kind == "card")
 
     def having(column: str) -> frozenset[int]:
-        return frozenset(index for index in cards if not column or values[index][column])
+        return frozenset(
+            index for index in cards if not column or values[index][column] or column in stated[index]
+        )
 
     terms: dict[Words, set[int]] = defaultdict(set)
     names: dict[Words, set[int]] = defaultdict(set)
@@ -50,10 +52,6 @@ def make_catalogue(
             terms |= {term: set(designs)} if designs else {}
             spelt[term] = noun
 
-    keywords = {name: set(having(name)) for name, column in kit.columns.items() if column.is_keyword}
-    for index in cards if keywords else ():
-        for name in keywords.keys() & stated[index].keys():
-            keywords[name].add(index)
     numbers = {name: column for name, column in kit.columns.items() if column.kind in ("number", "rank")}
     # A word for a card, and for a type that the card is not of, is not understood.
     unclear = {term for term in names.keys() & terms.keys() if not names[term] <= terms[term]}
@@ -67,7 +65,7 @@ def make_catalogue(
         },
         {name: having(column) for name, column in kit.places.items()},
         {stems(words(word)): name for name in numbers for word in (name, *numbers[name].headers.split())},
-        {name: (kit.columns[name].phrases, frozenset(designs)) for name, designs in keywords.items()},
+        {name: (column.phrases, having(name)) for name, column in kit.columns.items() if column.is_keyword},
         kit.states,
         {
             name: [each.get(name) for each in values]

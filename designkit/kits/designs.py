@@ -18,7 +18,17 @@ from designkit.kits.phrases.abilities import (
 )
 from designkit.kits.phrases.clauses import Grammar
 from designkit.kits.phrases.descriptions import Catalogue, Descriptions
-from designkit.kits.phrases.effects import Description, Effect, ForPlayers, InTurn, PhraseCall, steps, within
+from designkit.kits.phrases.effects import (
+    ChooseOne,
+    Description,
+    Effect,
+    ForPlayers,
+    InTurn,
+    PhraseCall,
+    nodes,
+    steps,
+    within,
+)
 from designkit.kits.phrases.playing import CardText
 from designkit.kits.phrases.reader import Refusal, TextReader
 from designkit.kits.phrases.vocabulary import Phrase
@@ -68,8 +78,11 @@ class PlayedDesign:
 
     @property
     def methods(self) -> set[str]:
-        """Those of the phrases that its text calls."""
-        return {step.method for effect in self.text.abilities.values() for step in steps(effect)}
+        """Those of the phrases that its text calls, with `choose` for a choice and `others` for a subject."""
+        parts = [node for effect in self.text.abilities.values() for node in nodes(effect)]
+        found = {node.method for node in parts if isinstance(node, PhraseCall)}
+        found |= {"choose" for node in parts if isinstance(node, ChooseOne) and None not in node.options}
+        return found | {"others" for node in parts if isinstance(node, ForPlayers)}
 
 
 @dataclass(frozen=True)
@@ -150,14 +163,13 @@ def read_designs(project: Project, phrases: Sequence[Phrase], own: OwnRules | No
 
     catalogue = make_catalogue(kit, project, values, [{}] * len(rows))
     designs = [read(catalogue, index) for index in range(len(rows))]
-    if any(each.text.keywords for each in designs) and any("with" in text.lower() for text in texts):
-        # "A unit with Guard" needs the keywords of every card first.
-        catalogue = make_catalogue(
-            kit, project, values, [dict.fromkeys(each.text.keywords, 1) for each in designs]
-        )
-        designs = [
-            read(catalogue, i) if "with" in texts[i].lower() else each for i, each in enumerate(designs)
-        ]
+    signs = ["with", *(noun for each in kit.columns.values() if each.is_keyword for noun in each.nouns)]
+    asks = [any(sign in text.lower() for sign in signs) for text in texts]
+    if any(asks) and any(each.text.keywords for each in designs):
+        # "A unit with Guard" and "each Hazard" need the keywords of every card first.
+        stated = [dict.fromkeys(each.text.keywords, 1) for each in designs]
+        catalogue = make_catalogue(kit, project, values, stated)
+        designs = [read(catalogue, each.index) if asks[each.index] else each for each in designs]
 
     blank = dict.fromkeys((name for each in designs for name in each.values), 0)
     designs = [replace(each, values={**blank, **each.values}) for each in designs]

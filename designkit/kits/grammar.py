@@ -16,13 +16,17 @@ from designkit.project.kits import KitSpec, Trigger
 
 def grammar_of(kit: KitSpec, phrases: Sequence[Phrase], own: Sequence[Rewording] = ()) -> Grammar:
     return Grammar(
-        phrases,
+        offered(kit, phrases),
         kit.verbs,
         own,
         [Rewording(pattern(text), meaning) for text, meaning in kit.phrases.items()],
         [Rewording(pattern(text), meaning) for text, meaning in kit.sentences.items()],
         tuple(kit.scored_places),
     )
+
+
+def offered(kit: KitSpec, phrases: Sequence[Phrase]) -> list[Phrase]:
+    return [each for each in phrases if not (each.rank and each.method in kit.without)]
 
 
 def own_rewordings(project: Project) -> list[Rewording]:

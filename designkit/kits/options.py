@@ -4,13 +4,17 @@ from collections.abc import Sequence
 from typing import Any
 
 from designkit.errors import DesignError, suggest
+from designkit.kits.clashes import clashes
 from designkit.kits.deals import deal_fault
 from designkit.kits.designs import PlayedDesign, PlayedList
 from designkit.project import Mode, Project, setting_place
 from designkit.project.kits import KitOption, KitSpec, kit_spec
 
 
-def check_kit(project: Project, mode: Mode, players: int, played: PlayedList) -> None:
+def check_kit(
+    project: Project, mode: Mode, players: int, played: PlayedList, is_stored: bool = False
+) -> None:
+    """A game that `is_stored` has been dealt already, so it opens even if its cards clash."""
     kit = kit_spec(project.kit)
     if played.faults:
         raise played.faults[0]
@@ -29,10 +33,16 @@ def check_kit(project: Project, mode: Mode, players: int, played: PlayedList) ->
             table = ("modes", mode.name) if key in mode.own_options else ()
             raise DesignError(fault[0], setting_place(project, *table, "options", key), fault[1])
     _check_counts(project, kit, players, designs)
-    if played.is_dealt_by_kit and (bad := deal_fault(kit.name, mode.options_for(players), players, designs)):
+    if not played.is_dealt_by_kit:
+        return
+    if bad := deal_fault(kit.name, mode.options_for(players), players, designs):
         table = ("modes", mode.name) if bad.option in mode.own_options else ()
         keys = (*table, "options", bad.option) if bad.option else ("players",)
         raise DesignError(bad.cause, setting_place(project, *keys), bad.remedy)
+    for card, cause, remedy in (
+        () if is_stored else clashes(kit.name, mode.options_for(players), players, designs)
+    ):
+        raise DesignError(cause, project.list_of(card.design).place(card.design, card.header), remedy)
 
 
 def _fault(

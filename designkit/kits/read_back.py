@@ -151,9 +151,7 @@ class _Wording:
                 values[name] = f"{value:+}"
         verb = None if call.written_for else self._played.grammar.verbs.get(call.method)
         if verb and {*re.findall(r"\{(\w+)\}", verb.says)} == values.keys():
-            text = _ONE.sub(r"\1", verb.says.format(**values)).replace(
-                "by 99999, but never beyond full", "fully"
-            )
+            text = _ONE.sub(r"\1", verb.says.format(**values))
             if call.scores == "everyone" and not call.once:
                 return text + " (for each copy of this card that anybody has)"
             return text + " (once, however many cards say so)" * (call.once and not call.takes_card)

@@ -1,6 +1,6 @@
 """What a kit offers, for `designkit kits`."""
 
-from designkit.kits.grammar import kit_phrases
+from designkit.kits.grammar import kit_phrases, offered
 from designkit.kits.phrases.patterns import pattern
 from designkit.project.kits import kit_spec
 from designkit.results import KitFacts
@@ -22,7 +22,7 @@ def describe_kit(name: str) -> KitFacts:
             for key, column in kit.columns.items()
             if column.help
         ],
-        "phrases": list(dict.fromkeys(each.pattern.example for each in kit_phrases(name))),
+        "phrases": list(dict.fromkeys(each.pattern.example for each in offered(kit, kit_phrases(name)))),
         "keywords": [pattern(text).example for text in stated],
         "triggers": [pattern(trigger.wordings[0]).example for trigger in kit.triggers.values()],
         "examples": list(kit.examples),

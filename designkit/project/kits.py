@@ -84,6 +84,9 @@ class Trigger:
     it: str | None = None  # where the card that it is about may lie, if there is one
     number: bool = False  # it has an amount, for "that much"
     misses: Sequence[str] = ()  # methods that its words cover, but that do not set it off
+    any_turn: bool = False  # it may come when the card's player is not taking their turn
+    follows_draw: bool = False  # its words put it before the turn's draw, and the rules after it
+    spent: str = ""  # a figure of the card that it is about, which is used up by then
 
     @property
     def wordings(self) -> list[str]:
@@ -101,8 +104,10 @@ class KitVerb:
     own_cards: bool = False  # with another player's, it would be open whose pile is meant
     follows: Sequence[str] = ()  # a condition asks what a step with one of these verbs did to "it"
     shows: bool = False  # it has cards looked at
-    own_turn: bool = False  # no other player can be made to do it
-    is_last: bool = False  # it happens after the card's text is over
+    own_turn: bool = False  # only the player whose turn it is can do it
+    is_last: bool = False  # no step can follow it
+    is_price: bool = False  # it is all or nothing, so it must be a choice
+    fetches: bool = False  # it brings cards into play, which may only just have left it
     at_once: bool = False  # two such steps can happen at the same time
 
 
@@ -122,6 +127,7 @@ class KitSpec:
     sentences: Mapping[str, str] = field(default_factory=dict)  # wordings that stand for several sentences
     table: Mapping[str, Any] = field(default_factory=dict)  # as [table] in game.toml; see `Presentation`
     examples: Sequence[str] = ()  # of text that it plays
+    without: Sequence[str] = ()  # methods of the common phrases that mean nothing in it
     scored_places: Sequence[str] = ()
     never_played: str = ""  # the flag of cards whose text can only score
     stays: str = ""  # the column of cards that stay in play, and whose text may therefore last

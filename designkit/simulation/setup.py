@@ -62,7 +62,7 @@ class Lineup:
         return self.bots[-moved:] + self.bots[:-moved] if moved else self.bots
 
 
-def make_setup(project: Project, mode: Mode, players: int) -> GameSetup:
+def make_setup(project: Project, mode: Mode, players: int, is_stored: bool = False) -> GameSetup:
     # Reading card text loads fonts and pictures, which workers can do without.
     from designkit.kits.options import check_kit
     from designkit.simulation.rules.card_text import read_card_text
@@ -70,7 +70,7 @@ def make_setup(project: Project, mode: Mode, players: int) -> GameSetup:
     rules = read_rules(project)
     played = read_card_text(project, mode, rules)
     if played and project.kit:
-        check_kit(project, mode, players, played)
+        check_kit(project, mode, players, played, is_stored)
     texts_read = played.designs if played else ()
     values = [*map(_values, project.designs)]
     for own, each in zip(values, texts_read, strict=False):

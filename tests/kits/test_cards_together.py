@@ -57,17 +57,9 @@ def test_a_card_that_saves_also_saves_from_text_that_busts(row, left):
     assert (names(me.in_play), game.is_bust) == (left, "Helmet" not in row)
 
 
-@pytest.mark.parametrize(
-    ("row", "points"),
-    [(["X", "Lily", "Bee"], 12), (["X", "Lily"], 0), (["X", "Poppy", "Poppy"], 5), (["X", "Tulip"], 6)],
-)
-def test_a_tripled_card_triples_what_its_own_text_scores(row, points):
-    cards = {
-        "X": "Your next Flower is worth triple.",
-        "Lily": (FLOWER, "Worth 4 points if you have a Bee."),
-        "Poppy": (FLOWER, "Each pair scores 5 points."),
-    }
-    table = staged("draft", cards)
+@pytest.mark.parametrize(("row", "points"), [(["X", "Bee", "Tulip", "Rose"], 7), (["Tulip", "X"], 2)])
+def test_only_the_next_card_is_tripled(row, points):
+    table = staged("draft", {"X": "Your next Flower is worth triple."})
     put(table, table.players[0].in_play, *row)
     assert table.game.score(table.players[0]) == points
 
@@ -198,12 +190,12 @@ def test_lasting_text_is_over_before_its_unit_s_death_is_answered():
         "If it has 5 or more attack, deal 5 damage to the enemy hero.",
     ],
 )
-def test_a_slain_unit_counts_as_it_was_even_if_it_is_back(blow, then):
-    cards = {"Phoenix": (UNIT, "Death: summon this."), "Grow": "Give a friendly unit +3/+0."}
+def test_a_slain_unit_counts_as_it_was_wherever_it_went(blow, then):
+    cards = {"Phoenix": (UNIT, "Death: return this to your hand."), "Grow": "Give a friendly unit +3/+0."}
     table = duel({**cards, "X": f"{blow} {then}"}, mine=["Phoenix"])
     cast(table, "Grow")
     cast(table, "X")
-    assert (board(table.players[0]), table.players[1].life) == (["Phoenix 2/4"], 20)
+    assert (names(table.players[0].hand), table.players[1].life) == (["Phoenix"], 20)
 
 
 @pytest.mark.parametrize(
@@ -233,7 +225,7 @@ def test_types_are_compared_only_where_each_card_has_one(text, monkeypatch):
     [
         {
             "X": "Your next Flower is worth triple.",
-            "Y": (FLOWER, "At the end of the game, 2 points for each Bee."),
+            "Y": (FLOWER, "2 points. Keep this until the end of the game."),
         },
         {"X": "Your next Flower is worth triple. Keep this until the end of the game."},
     ],
@@ -300,13 +292,6 @@ def test_a_multiplier_is_refused_beside_a_card_that_would_move_it_on_to_a_later_
     with pytest.raises(DesignError, match="Y can take one of them away"):
         staged("draft", {"X": triple, "Y": text})
     assert not staged("draft", {"X": triple, "Y": "Discard a Bee."}).unplayed
-
-
-def test_a_multiplier_can_be_the_next_card_of_its_own_copy():
-    table = staged("draft", {"X": (FLOWER, "2 points. Triple the next Flower you take.")})
-    me = table.players[0]
-    put(table, me.in_play, "X", "X", "Rose")
-    assert table.game.score(me) == 2 + 3 * 2 + 3 * 1
 
 
 def test_points_that_the_text_states_count_towards_going_bust():
@@ -477,20 +462,6 @@ def test_losing_a_trick_that_a_partner_may_win_is_refused():
     assert not staged(
         "tricks", {"X": "If this card loses the trick, gain 1 point."}, 4, {"teams": True}
     ).unplayed
-
-
-@pytest.mark.parametrize("slayer", ["Destroy it.", "Gain 1 life."])
-def test_a_second_answer_passes_by_a_unit_that_the_first_slew(slayer):
-    when = "Whenever an enemy unit takes damage, "
-    cards = {
-        "A": (UNIT, when + slayer.lower()),
-        "B": (UNIT, when + "freeze it."),
-        "Phoenix": (UNIT, "When this dies, summon it."),
-        "X": "Deal 1 damage to an enemy unit.",
-    }
-    table = duel(cards, ["A", "B"], ["Phoenix"])
-    cast(table, "X")
-    assert ("frozen" in table.players[1].in_play[0].marks) == (slayer == "Gain 1 life.")
 
 
 def test_a_majority_that_counts_for_each_copy_is_read_back_so():

@@ -99,11 +99,9 @@ def test_lasting_text_ends_as_its_unit_is_sent_back():
     assert board(table.players[1]) == []
 
 
-@pytest.mark.parametrize(
-    "death", ["Death: return this to your hand.", "Death: summon a Ghost from your discard pile."]
-)
 @pytest.mark.parametrize(("n", "armour"), [(4, 1), (3, 0)])
-def test_a_unit_died_wherever_it_went_next(death, n, armour):
+def test_a_unit_died_wherever_it_went_next(n, armour):
+    death = "Death: return this to your hand."
     cards = {"Ghost": (UNIT, death), "X": f"Deal {n} damage to a unit. If it dies, gain 1 armour."}
     table = duel(cards, theirs=["Ghost"])
     cast(table, "X")
@@ -113,8 +111,7 @@ def test_a_unit_died_wherever_it_went_next(death, n, armour):
 @pytest.mark.parametrize("moment", ["After you cast a spell", "Whenever a friendly unit dies"])
 def test_a_unit_does_not_answer_what_brought_it(moment):
     summon = "Summon a Mage from your discard pile."
-    cards = {"Mage": (UNIT, f"{moment}, gain 1 armour."), "Egg": (UNIT, f"Death: {summon}")}
-    table = duel({**cards, "X": "Destroy an Egg."}, ["Egg"])
+    table = duel({"Mage": (UNIT, f"{moment}, gain 1 armour."), "X": f"Destroy an Imp. {summon}"}, ["Imp"])
     me = table.players[0]
     put(table, me.discard, "Mage")
     cast(table, "X")

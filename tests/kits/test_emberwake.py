@@ -3,7 +3,8 @@
 from pathlib import Path
 
 import pytest
-from kit_games import board, kit_game, play_counting_cards, put, setup_in, staged
+from kit_games import board, kit_game, put, setup_in, staged
+from kit_referee import refereed
 from tabletop import Staged, names
 
 EMBERWAKE = Path(__file__).with_name("emberwake")
@@ -28,7 +29,7 @@ def attack(unit, target):
 def test_every_card_is_played_and_none_is_lost():
     setup = setup_in(EMBERWAKE)
     assert not setup.unplayed
-    assert {play_counting_cards(setup, seed).reason for seed in range(4)} == {"hero slain"}
+    assert {refereed("duel", setup, seed).reason for seed in range(4)} == {"hero slain"}
 
 
 def test_one_deck_deals_four_and_five():

@@ -67,7 +67,7 @@ REFUSED = {
     "push-your-luck": [
         ("The next player goes bust.", ""),
         ("Choose an opponent to draw three cards.", ""),
-        ("Draw 2 more cards, then end your turn.", "Nothing can follow"),
+        ("Draw 2 more cards, then end your turn.", "must be the last"),
         ("Double your points this turn.", "in your row"),
     ],
 }  # fmt: skip

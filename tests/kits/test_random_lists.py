@@ -1,25 +1,29 @@
-"""Lists of random phrases: no crash, no card lost, and no sentence played with a word left over."""
+"""Lists of random meanings under random options: the rules hold, and no word is left over."""
+
+from itertools import islice
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from kit_games import RandomText, kit_game, play_counting_cards, setup_in
+from kit_games import RandomText, kit_game, setup_in
+from kit_referee import refereed
 
 from designkit.project.kits import KITS
 
-few = settings(max_examples=3, suppress_health_check=list(HealthCheck))
+few = settings(max_examples=1, suppress_health_check=list(HealthCheck))
 
 
 @pytest.mark.parametrize("kit", KITS)
 @few
 @given(random=st.randoms(use_true_random=True))
-def test_random_lists_play_to_an_end_with_every_card_in_one_pile(kit, random):
-    folder, players = RandomText(kit, random).game(kit, 12)
-    assert play_counting_cards(setup_in(folder, players), 0).over
+def test_the_rules_hold_whatever_the_cards_say(kit, random):
+    texts = RandomText(kit, random)
+    for seed, setup in enumerate(islice(texts.setups(kit, texts.cards(kit, 10)), 3)):
+        assert refereed(kit, setup, seed).over
 
 
 @pytest.mark.parametrize("kit", KITS)
-@settings(few, max_examples=1)
+@few
 @given(random=st.randoms(use_true_random=True))
 def test_one_unknown_word_leaves_a_sentence_unplayed(kit, random):
     texts = [RandomText(kit, random).text().split() for _ in range(15)]

@@ -1,4 +1,4 @@
-"""Which unit or player a text means, once units have died or come back and players have missed turns."""
+"""Which unit or player a text means, once units have died and players have missed turns."""
 
 import pytest
 from kit_games import LISTS, board, cast, duel, put, staged
@@ -7,46 +7,6 @@ from tabletop import names
 from designkit.errors import DesignError
 
 UNIT, BASE = 1, 3
-PHOENIX = {"Phoenix": (UNIT, "Death: summon this.")}
-
-
-@pytest.mark.parametrize("then", ["Freeze it", "give it -1/-1", "destroy it", "take control of it"])
-def test_a_unit_that_died_and_came_back_is_not_it(then):
-    text = f"Deal 4 damage to an enemy unit and {then}."
-    table = duel({"Phoenix": (UNIT, "Death: summon this and gain 1 life."), "X": text}, theirs=["Phoenix"])
-    cast(table, "X")
-    foe = table.players[1]
-    assert (board(foe), foe.life) == (["Phoenix 2/4"], 26) and not table.game.has(foe.in_play[0], "frozen")
-
-
-@pytest.mark.parametrize(
-    ("cards", "unit"),
-    [
-        ({"Phoenix": (UNIT, "Death: summon this. Give this +1/+0."), "X": "Destroy all units."}, "3/4"),
-        ({**PHOENIX, "X": "Destroy all units.\nGive a friendly unit +1/+0."}, "3/4"),
-        ({**PHOENIX, "X": "Deal 1 damage to a friendly unit and give it +1/+0."}, "3/3"),
-    ],
-)
-def test_a_text_reaches_a_unit_that_it_summons_or_picks_afresh(cards, unit):
-    table = duel(cards, mine=["Phoenix"])
-    cast(table, "X")
-    assert board(table.players[0]) == [f"Phoenix {unit}"]
-
-
-@pytest.mark.parametrize("combat", ["targets", "blocks"])
-def test_an_attack_ends_with_the_attacker_s_death_although_it_comes_back(combat):
-    trap = {"Trap": (UNIT, "Whenever an enemy unit attacks, destroy it.")}
-    table = duel(PHOENIX | trap, ["Phoenix"], ["Trap"], options={"combat": combat, "draws": 0})
-    assert not table.turn(1, "Attack" if combat == "blocks" else str(table.players[1]))
-    assert (table.players[1].life, board(table.players[0])) == (25, ["Phoenix 2/4"])
-
-
-def test_an_attack_ends_with_its_target_s_death_although_that_comes_back():
-    archer = {"Archer": (UNIT, "When this attacks, deal 4 damage to a random enemy unit.")}
-    table = duel(PHOENIX | archer, ["Archer"], ["Phoenix"])
-    me, foe = table.players
-    table.game.fight(me, foe, me.in_play[0], foe.in_play[0])
-    assert board(me) + board(foe) == ["Archer 2/4", "Phoenix 2/4"]
 
 
 @pytest.mark.parametrize("which", ["a random", "an"])

@@ -53,7 +53,8 @@ def test_every_word_that_is_bold_is_played(kit):
     ]
     texts = [text.replace("Enrage: draw a card", "Enrage: +1 attack") for text in texts]
     which = {"duel": 1, "deck-builder": 3}.get(kit, 0)
-    assert not setup_in(kit_game(kit, {f"X{n}": (which, text) for n, text in enumerate(texts)})).unplayed
+    cards = {f"X{n}": (which * ("Next turn" not in text), text) for n, text in enumerate(texts)}
+    assert not setup_in(kit_game(kit, cards)).unplayed
 
 
 @pytest.mark.parametrize("is_own_look", [False, True])

@@ -196,6 +196,8 @@ class Descriptions:
                 return None  # "destroy enemy unit" does not say how many
             if verb and verb.only and not designs <= self._catalogue.having[verb.only]:
                 return None
+            if usual == ("tokens",) and "places" not in fields and designs - self._catalogue.places["tokens"]:
+                return None  # from where?
             if verb and verb.needs_kind and designs == self._catalogue.cards and "places" not in fields:
                 return None
             if fields.get("side") == "enemy" and fields.get("count") is None and self.has_many_rivals:
@@ -219,7 +221,8 @@ class Descriptions:
         if fields is None or fields.keys() & {"count", "random", "top", "heroes"}:
             return None
         if "among" in fields:
-            return None if "places" in fields else self._placed(fields, tuple(self._catalogue.places))
+            is_placed = fields.keys() & {"places", "side"}  # they count wherever they have gone
+            return None if is_placed else self._placed(fields, tuple(self._catalogue.places))
         if fields.get("side") == "enemy" and self.has_many_rivals:
             return None  # which opponent's?
         if scored:

@@ -195,6 +195,14 @@ def counted(node: Effect | Condition) -> list[Description]:
     return []
 
 
+def descriptions(effect: Effect | None) -> list[Description]:
+    """All the cards that it acts on, counts, or is set off by."""
+    found: list[Description] = []
+    for node in nodes(effect):
+        found += [node.cards] if isinstance(node, When) else (*counted(node), *getattr(node, "described", ()))
+    return found
+
+
 def amounts(node: PhraseCall | Repeat) -> list[Amount]:
     given: list[object] = (
         [node.times] if isinstance(node, Repeat) else [each.count for each in node.described]

@@ -23,8 +23,7 @@ from designkit.kits.phrases.effects import (
     Repeat,
     When,
     Who,
-    counted,
-    nodes,
+    descriptions,
     steps,
 )
 from designkit.kits.phrases.selection import Selection, current
@@ -57,8 +56,7 @@ class CardText:
         self._calls = {trigger: _plain_calls(effect) for trigger, effect in abilities.items()}
         written = {trigger: [s for s in steps(each) if s.written_for] for trigger, each in abilities.items()}
         self._written = {trigger: calls for trigger, calls in written.items() if calls}
-        parts = [*nodes(abilities.get("play"))]
-        cards = [each for part in parts for each in (*counted(part), *getattr(part, "described", ()))]
+        cards = descriptions(abilities.get("play"))
         self.places = frozenset(place for each in cards if not each.among for place in each.places)
         self.named_in_play = frozenset[int]().union(
             *(each.designs for each in cards if "in_play" in each.places and not each.among)
@@ -84,7 +82,7 @@ class CardText:
     ) -> None:
         if trigger != "play" and self._written and not self.can_play(game, card, player, trigger):
             return
-        chain = game.__dict__.get("_chain") or game.__dict__.setdefault("_chain", Chain())
+        chain = game.__dict__.get("_chain") or game.__dict__.setdefault("_chain", Chain(game))
         cards = chain.cards
         chain.steps = chain.steps + 1 if cards else 0
         if len(cards) == DEEPEST or chain.steps > MOST_STEPS:
@@ -94,6 +92,8 @@ class CardText:
             if calls := self._calls[trigger]:
                 for method, arguments in calls:
                     getattr(game, method)(player, **arguments)
+                    if chain.has_lasting:
+                        game.settle()
             else:
                 resolution = Resolution(game, card, player, chain, amount, about)
                 resolution.is_played = trigger == "play"
@@ -108,7 +108,7 @@ class CardText:
         effect = self.abilities.get(trigger)
         if not effect or (self._written and not self.can_play(game, card, player, trigger)):
             return 0
-        return Resolution(game, card, player, Chain(), about=about).points(effect, sets)
+        return Resolution(game, card, player, Chain(game), about=about).points(effect, sets)
 
 
 playable_text = cast(Callable[[Card], CardText], text_of)
@@ -132,9 +132,10 @@ def _is_price(effect: Effect | None) -> bool:
 class Chain:
     """The cards whose text is being played just now, the outermost first."""
 
-    def __init__(self) -> None:
+    def __init__(self, game: Game) -> None:
         self.cards: list[Card] = []
         self.steps = 0
+        self.has_lasting = bool(getattr(game, "_has_lasting", False))  # text, which `settle` works out
 
 
 def stop_endless(game: Game, cards: Iterable[Card]) -> NoReturn:
@@ -144,9 +145,7 @@ def stop_endless(game: Game, cards: Iterable[Card]) -> NoReturn:
 class Resolution:
     """One playing of one card's text, and what its words `it`, `they` and `that much` stand for."""
 
-    __slots__ = (
-        "about", "amount", "card", "chain", "deaths", "done", "game", "is_played", "named", "player", "them"
-    )  # fmt: skip
+    __slots__ = ("about", "amount", "card", "chain", "done", "game", "is_played", "named", "player", "them")
 
     def __init__(
         self, game: Game, card: Card, player: Player, chain: Chain, amount: int = 0, about: Card | None = None
@@ -158,9 +157,6 @@ class Resolution:
             self.named["it"] = [about]
         self.them: list[Player] = []
         self.done, self.is_played = True, False
-        self.deaths = {card: self.times_died(card)}  # as each was last named
-        if about is not None and about is not card and (before := getattr(game, "times_died_before", None)):
-            self.deaths[about] = before(about)
 
     def run(self, effect: Effect | None) -> bool:
         """Returns whether it was done in full, for a later `if you do`."""
@@ -235,14 +231,15 @@ class Resolution:
             arguments[name] *= times
         result = self._call(step, arguments)
         done, named = result is not False, self.named
-        self.amount = arguments.get("n", self.amount)
+        if self.chain.has_lasting:
+            self.game.settle()
         if isinstance(result, list):
             done, self.amount = len(result) >= arguments.get("n", 0), len(result)
             named["it"] = named["rest"] = named[step.verb] = result
         for chosen in (value for value in arguments.values() if value.__class__ is Selection):
             done, cards = done and chosen.is_met, chosen.picked
             named["same"] = named[step.verb] = cards
-            self.amount = arguments.get("n", len(cards))
+            self.amount = len(cards)
             if chosen.wanted.among in ("", "this"):
                 named["it"] = named["rest"] = cards
             else:
@@ -296,20 +293,13 @@ class Resolution:
             return amount
         if amount.cards is None:
             return min(amount.times * self.amount, 10**6)
-        cards = Selection(self, amount.cards).all()
-        total = sum(self.value(card, amount.column) for card in cards) if amount.column else len(cards)
+        cards = Selection(self, amount.cards).counted()
+        total = sum(current(card, amount.column) for card in cards) if amount.column else len(cards)
         return min(max(int(total), 0), 10**6) // amount.every
-
-    def value(self, card: Card, column: str) -> float:
-        """A card that this text slew is as it was then, even if it is back. Rules tell that by `as_slain`."""
-        is_struck = card in self.named.get("destroy", ()) or card in self.named.get("deal", ())
-        if is_struck and (as_slain := getattr(self.game, "as_slain", None)):
-            return float(as_slain(card).get(column, current(card, column)))
-        return current(card, column)
 
     def _holds(self, condition: PhraseCall | Holds | str) -> bool:
         if isinstance(condition, Holds):
-            count = len(Selection(self, condition.cards).all())
+            count = len(Selection(self, condition.cards).counted())
             return condition.low <= count and (condition.high is None or count <= condition.high)
         if isinstance(condition, PhraseCall):
             return bool(self._call(condition, self._arguments(condition)))
@@ -327,11 +317,6 @@ class Resolution:
             if who.name in ("opponent", "anyone") and len(self.them) > 1:
                 self.them = [self.player.choose("Choose a player", self.them, self.card)]
         return [player for player in self.them if not self.spares(player)]
-
-    def times_died(self, card: Card) -> int:
-        """Rules in which a card can die and come back have a `times_died`."""
-        times_died = getattr(self.game, "times_died", None)
-        return times_died(card) if times_died else 0
 
     def spares(self, player: Player) -> bool:
         """Rules in which a card can leave another player alone have an `is_spared`."""

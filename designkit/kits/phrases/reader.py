@@ -32,6 +32,7 @@ from designkit.kits.phrases.effects import (
     counted,
     steps,
 )
+from designkit.kits.phrases.limits import check_limits
 from designkit.kits.phrases.patterns import Slot, any_words, fits, pattern, whole_number
 from designkit.kits.phrases.references import Named, Referents, Unclear, after
 from designkit.kits.phrases.scoring import ADDING, TIMED, with_score
@@ -103,7 +104,7 @@ class TextReader:
                 reading, governed = replace(reading, current=0, is_open=False), False
             try:
                 if longer := self._sentence(sentence.text, reading, governed):
-                    self._check_triggers(longer)
+                    check_limits(self._kit, longer.by_trigger())
             except Unclear as unclear:
                 longer, cause = None, str(unclear)
             written = self._written(every, fewest=2 if longer else 1)
@@ -210,6 +211,8 @@ class TextReader:
 
     def _check_senses(self, some: Words) -> None:
         """Refuse the words that games of this kind use in more than one sense."""
+        if stem(some[0]) in stem_set("when whenever at after") and not any(self._triggered(some)):
+            return  # the moment is what is not understood
         for verb, count, noun, then in zip(some, some[1:], some[2:], (*some[3:], ""), strict=False):
             is_resource = stem(verb) == "gain" and count.isdigit() and (stem(noun),) in self._synonyms
             is_bare = not noun.endswith("s") and stems((noun, then)) not in self._synonyms
@@ -244,7 +247,9 @@ class TextReader:
     def _is_action(self, some: Words) -> bool:
         """`+1 VP` is gained each time on an action, and is the worth of a card that says nothing else."""
         is_inert = self._values.get(self._kit.never_played) or (
-            self._is_only_sentence and some[0] == "+" and not self._values.get("action")
+            self._is_only_sentence
+            and some[0] == "+"
+            and not any(map(self._values.get, ("action", "treasure", "defence")))
         )
         return not is_inert and self.acting.effect(some) is not None
 
@@ -257,13 +262,6 @@ class TextReader:
             raise Unclear(f"That means nothing on a card with no {column.needs}.")
 
     # Moments
-
-    def _check_triggers(self, reading: TextReading) -> None:
-        abilities = reading.by_trigger()
-        for name in abilities.keys() & self._kit.triggers.keys():
-            others = (step.method for at, each in abilities.items() if at != name for step in steps(each))
-            if not set(self._kit.triggers[name].misses).isdisjoint(others):
-                raise Unclear("Only a fight sets off this card's trigger, and its other text would not.")
 
     def _triggered(self, some: Words) -> Iterator[tuple[Ability, Trigger, Words]]:
         """`Death: A` or `When this dies, A`; or `A when this dies`, where A is one step."""

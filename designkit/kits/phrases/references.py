@@ -96,7 +96,7 @@ def after(effect: Effect | None, scope: Referents, verbs: Mapping[str, KitVerb])
     return replace(kept, shown=inner.shown, is_over=inner.is_over)
 
 
-_OVER = "Nothing can follow that step here, since it happens after the card's text is over."
+_OVER = "The step before this one must be the last that the card does."
 
 
 def _require(is_clear: object, cause: str) -> None:
@@ -161,7 +161,7 @@ def _after_step(step: PhraseCall, scope: Referents, verb: KitVerb) -> Referents:
         namings += 1
     is_spread = any(cards.count != 1 for cards in step.described)
     varies = any(cards.optional or not isinstance(cards.count, int) for cards in step.described)
-    has_number = (not is_spread and not whom) if "n" in given else is_spread
+    has_number = (step.gives_cards and not whom) if "n" in given else is_spread  # only cards are counted
     is_nearest = not scope.number if scope.is_first else varies
     tried = "may" if any(cards.optional for cards in step.described) else "must"
     players, shown = scope.players or bool(whom), scope.shown or verb.shows

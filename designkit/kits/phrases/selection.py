@@ -35,8 +35,16 @@ class Selection:
         return self._resolution.card
 
     def earlier(self) -> list[Any]:
-        """Those that its pronoun stands for, wherever they have gone since."""
-        return self._resolution.named.get(self.wanted.among, [])
+        """Those that its pronoun stands for, wherever they have gone since. `Them` are those not yet used."""
+        among = self.wanted.among
+        return self._resolution.named.get("rest" if among == "them" else among, [])
+
+    def counted(self) -> list[Any]:
+        """Those that a number or a condition is about. Earlier ones count wherever they have gone."""
+        if not self.wanted.among:
+            return self.all()
+        cards = (each for each in self.earlier() if isinstance(each, Card))
+        return self.narrowed([card for card in cards if design_index(card) in self.wanted.designs])
 
     def all(self, player: Player | None = None) -> list[Any]:
         """All that fit, asking nothing. With a player: as if the card were theirs."""
@@ -53,21 +61,18 @@ class Selection:
                 if design_index(card) in designs:
                     self._piles[card] = place
                     found.append(card)
-        if (
-            now.is_played
-            and "discard" in wanted.places
-            and now.card in found
-            and "in_play" not in wanted.places
-        ):
-            found.remove(now.card)  # a spell is not among the discards until it is over
+        if is_away := getattr(now.game, "is_away", None):
+            found = [each for each in found if each not in self._piles or not is_away(each)]
+        elif now.is_played and wanted.places == ("discard",) and now.card in found:
+            found.remove(now.card)  # it is not among the discards until it is over
         return self.narrowed(found) if wanted.is_narrowed else found
 
     def _named(self, owners: list[Player]) -> list[Any]:
-        """Those of an earlier step that are still within reach. `Them` are those not yet used."""
+        """Those of an earlier step that are still within reach."""
         wanted = self.wanted
         places = {id(place[1]): place for place in self._places(owners)}
         found = []
-        for each in self._resolution.named.get("rest" if wanted.among == "them" else wanted.among, []):
+        for each in self.earlier():
             if not isinstance(each, Card):
                 found += [each] * wanted.heroes
             elif design_index(each) in wanted.designs and (place := places.get(id(pile_of(each)))):
@@ -111,9 +116,7 @@ class Selection:
     def _is_within(self, card: Card, limit: Limit) -> bool:
         places = self.wanted.places
         is_printed = places and "in_play" not in places
-        value = (
-            (getattr(card, limit.column) or 0) if is_printed else self._resolution.value(card, limit.column)
-        )
+        value = (getattr(card, limit.column) or 0) if is_printed else current(card, limit.column)
         if limit.above:
             earlier = [each for each in self._resolution.named.get(limit.above, []) if isinstance(each, Card)]
             if not earlier:
@@ -127,9 +130,7 @@ class Selection:
         left, before = self.all(), len(self.picked)  # a method may pick once for each of several players
         if "in_play" in wanted.places and hasattr(now.game, "is_spared"):
             left = [each for each in left if not (each in self._piles and now.spares(self.owner(each)))]
-        if wanted.among:
-            left = [each for each in left if not self._is_back(each)]
-        elif wanted.count is not None and (is_slain := getattr(now.game, "is_slain", None)):
+        if is_slain := getattr(now.game, "is_slain", None):
             left = [each for each in left if not is_slain(each)]
         count = len(left) if wanted.count is None or wanted.top else now.number(wanted.count)
         takes_all = not (wanted.optional or in_any_order) and count >= len(left)
@@ -141,15 +142,8 @@ class Selection:
             # What happened to an earlier one may have moved this one.
             if not isinstance(each, Card) or pile_of(each) is self.pile(each):
                 self.picked.append(each)
-                now.deaths[each] = now.times_died(each)
                 yield each
         self.is_met = bool(self.picked) and (wanted.optional or len(self.picked) >= count)
-
-    def _is_back(self, card: Any) -> bool:
-        """One that has died since it was named, and is in play again, is no longer `it`."""
-        now = self._resolution
-        has_died = card in now.deaths and now.deaths[card] != now.times_died(card)
-        return has_died and self.pile(card) is self.owner(card).in_play
 
     def _one_of(self, left: list[Any], question: str) -> Any:
         now = self._resolution
