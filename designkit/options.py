@@ -129,6 +129,11 @@ class PlaytestOptions(PlayOptions, total=False):
     cluster: Annotated[str | None, Flag("Play on this Dask scheduler's workers.", "ADDRESS")]
 
 
+def as_list(given: Repeated) -> list[str]:
+    """The values of a flag that may be repeated. From Python, one value needs no list."""
+    return [given] if isinstance(given, str) else list(given or ())
+
+
 def flag_name(keyword: str) -> str:
     """`ink_saver` is `--ink-saver`, and `from_` is `--from`."""
     return "--" + keyword.rstrip("_").replace("_", "-")

@@ -57,13 +57,10 @@ class ColumnRole(TypedDict):
     why: str
 
 
-class LooksResult(TypedDict):
+class LooksResult(Messages):
     looks: list[LookFacts]
     look: str | None  # the game's
     columns: list[ColumnRole]
-    files: list[str]
-    notes: list[str]
-    warnings: list[str]
 
 
 class UnplayedText(TypedDict):

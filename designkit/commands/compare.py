@@ -33,12 +33,11 @@ def compare(
     from designkit.analysis.choosing import choose_variant
     from designkit.analysis.comparing import Variant, compare_variants
     from designkit.analysis.experiment import prepare
-    from designkit.analysis.to_json import playtest_json
     from designkit.commands.shared.request import Request, flag_of
     from designkit.project import load, output_path, patch_changes, write_output
     from designkit.project.option_scope import option_notes
     from designkit.project.versions.changes import game_changes, is_same_game
-    from designkit.reports.balancing import choice_words, compare_summary, unplayed_warnings
+    from designkit.reports.balancing import choice_words, compare_summary, unplayed_warnings, variant_json
     from designkit.reports.pages import compare_page
     from designkit.reports.versions import change_lines
     from designkit.simulation.pool import open_pool
@@ -87,7 +86,7 @@ def compare(
     ]
     choice = choose_variant(compared)
     sweeps = [change for change in changes if len(change.values) > 1]
-    notes = option_notes(project, request.all_changes(project), base.mode, base.setup.players)
+    notes = option_notes(request.all_changes(project), base.mode, base.setup.players)
     notes += unplayed_warnings(compared[0].playtest)
     differences = {
         label: game_changes(project, other) for label, other in games if is_same_game(project, other)
@@ -95,22 +94,7 @@ def compare(
     lines = {label: change_lines(each) or ["The files are the same."] for label, each in differences.items()}
     write_output(project, path, compare_page(compared, choice, sweeps, notes, lines).encode())
     result: CompareResult = {
-        "variants": [
-            {
-                "label": variant.label,
-                "result": playtest_json(variant.playtest),
-                "changes": [
-                    {
-                        "metric": c.metric,
-                        "change": c.size.value,
-                        "interval": c.size.interval,
-                        "clear": c.clear,
-                    }
-                    for c in variant.changes
-                ],
-            }
-            for variant in compared
-        ],
+        "variants": [variant_json(each.label, each.playtest, each.changes) for each in compared],
         "best": choice.variant.label,
         "advice": choice_words(choice),
         "warnings": project.warnings + notes,

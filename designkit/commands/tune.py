@@ -3,7 +3,16 @@ from typing import Annotated, Unpack
 
 from designkit.commands.shared.declaration import Output, command
 from designkit.errors import DesignError, UsageError, place
-from designkit.options import DEFAULT_TRIALS, Flag, GameName, Players, PlaytestOptions, Progress, Repeated
+from designkit.options import (
+    DEFAULT_TRIALS,
+    Flag,
+    GameName,
+    Players,
+    PlaytestOptions,
+    Progress,
+    Repeated,
+    as_list,
+)
 from designkit.results import TuneResult
 
 
@@ -27,14 +36,14 @@ def tune(
     from designkit.analysis.to_json import playtest_json
     from designkit.analysis.tuning import tune_game, with_goals
     from designkit.analysis.unplayed import much_unplayed
-    from designkit.commands.shared.request import Request, listed
+    from designkit.commands.shared.request import Request
     from designkit.project import load, parse_range, write_changes
     from designkit.reports.balancing import tune_summary
     from designkit.simulation.pool import open_pool
     from designkit.simulation.restating import doubtful_texts
 
     request = Request.of(game, options, players=players)
-    asked = {name: parse_range(span) for name, span in map(_split_goal, listed(goal))}
+    asked = {name: parse_range(span) for name, span in map(_split_goal, as_list(goal))}
     if trials < 1:
         raise UsageError(f"{trials} trials find nothing.", "--trials", "Give 1 or more.")
     project = load(game, request.reading)

@@ -6,6 +6,7 @@ from typing import Any
 
 from designkit.errors import DesignError, UsageError, suggest
 from designkit.graphics.sizes import card_size
+from designkit.options import flag_name
 from designkit.printing.region import user_country
 from designkit.printing.sheets.grid import Size
 from designkit.project import Project, setting_place
@@ -63,7 +64,7 @@ def read_print_settings(project: Project, **flags: Any) -> PrintSettings:
             checked[key] = _checked(key, value)
         except DesignError as error:
             if key in given:
-                raise UsageError(error.cause, f"--{key}", error.remedy) from None
+                raise UsageError(error.cause, flag_name(key), error.remedy) from None
             raise DesignError(error.cause, setting_place(project, "print", key), error.remedy) from None
     settings = PrintSettings(**checked)
     if settings.cutter != "none" and settings.layout == "fold":

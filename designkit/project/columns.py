@@ -242,7 +242,7 @@ def _column_for(role: str, columns: Mapping[str, list[str]], pictures: PictureFi
         named += [
             h for h in varied if set(words(h)) <= _FRAME | {"card", "faction", "colour", "color", "hex"}
         ]
-    return next((header for header in named if _suits(role, header, columns[header], pictures)), None)
+    return next((header for header in named if _suits(role, columns[header], pictures)), None)
 
 
 def _are_files(cells: Sequence[str]) -> bool:
@@ -261,7 +261,7 @@ def is_emoji(cell: str) -> bool:
     return len(cell) < 8 and cell[0] >= "\u2600" and not any(map(str.isalnum, cell)) and tick(cell) is None
 
 
-def _suits(role: str, header: str, cells: Sequence[str], pictures: PictureFinder | None) -> bool:
+def _suits(role: str, cells: Sequence[str], pictures: PictureFinder | None) -> bool:
     """Whether the cells are fit for the role that their header suggests."""
     if role == "art":
         return _are_files(cells) or _mostly(

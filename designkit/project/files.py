@@ -75,6 +75,13 @@ def same_file(one: Path, other: Path) -> bool:
     return file_id(one) == file_id(other)
 
 
+def relative_name(path: Path, folder: Path) -> str:
+    try:
+        return Path(os.path.relpath(path, folder)).as_posix()
+    except ValueError:  # on another drive
+        return path.as_posix()
+
+
 def fold_name(name: str) -> str:
     """Equal for names that differ only in case, or in how their accents are encoded."""
     return unicodedata.normalize("NFC", name).casefold()

@@ -26,6 +26,7 @@ from designkit.project.settings.parsing import card_entries, key_place, parse_se
 from designkit.project.settings.rulings import read_rulings, with_first_choices
 from designkit.project.storage.manifest import with_stored_name
 from designkit.project.storage.version_store import Version, moved_path, unpack, unpacked_path
+from designkit.project.translations import capital
 from designkit.project.unused import misnamed_files, misplaced_keys, unused_lists, unused_templates
 from designkit.project.versions.history import find_version, game_home
 from designkit.project.workspace import (
@@ -210,10 +211,7 @@ def _warned(project: Project, warnings: list[str]) -> Project:
 
 
 def title_from(name: str) -> str:
-    return (
-        " ".join(word[0].upper() + word[1:] for word in name.replace("_", " ").replace("-", " ").split())
-        or name
-    )
+    return " ".join(map(capital, name.replace("_", " ").replace("-", " ").split())) or name
 
 
 def _allowed(reading: Reading, *more: Path) -> tuple[Path, ...]:
@@ -315,6 +313,12 @@ def _merged(entry: Mapping[str, Any], flags: Reading) -> Reading:
             text = ", ".join(map(str, value)) if isinstance(value, list) else str(value or "")
             said[name] = value if key == "header" else text
     return Reading(**said | {name: value for name, value in asdict(flags).items() if value is not None})
+
+
+def reading_keys(cards: CardList) -> dict[str, Any]:
+    """The keys under [cards] that read the list as it was read now."""
+    keys = {key: getattr(cards.reading, name) for key, name in READING_KEYS.items()}
+    return {key: value for key, value in keys.items() if value is not None}
 
 
 def reading_notes(project: Project) -> list[str]:

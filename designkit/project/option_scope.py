@@ -51,7 +51,7 @@ def modes_sharing(project: Project, mode: Mode, key: str) -> list[Mode]:
     return [each for each in project.modes if key in each.options and key not in each.own_options]
 
 
-def option_notes(project: Project, changes: Iterable[Change], mode: Mode, players: int) -> list[str]:
+def option_notes(changes: Iterable[Change], mode: Mode, players: int) -> list[str]:
     """Notes on each change that does nothing in the game being played."""
     notes = []
     for change in changes:
@@ -60,7 +60,6 @@ def option_notes(project: Project, changes: Iterable[Change], mode: Mode, player
         key, only = option_target(change)
         if key not in mode.options:
             notes.append(f"The mode '{mode.name}' has no option '{key}', so that change does nothing here.")
-            continue
-        if only not in (None, players):
+        elif only not in (None, players):
             notes.append(f"{change.target} is for {only} players, so it does nothing with {players}.")
     return list(dict.fromkeys(notes))

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from designkit.errors import UsageError, suggest
+from designkit.options import as_list
 from designkit.project.model import CardList, Reading, column_key
 from designkit.project.reader.guessing.header_names import words
 
@@ -91,7 +92,7 @@ def parse_role(text: str) -> tuple[str, str]:
 
 
 def role_flags(flags: Reading) -> list[tuple[str, str]]:
-    return list(map(parse_role, [flags.role] if isinstance(flags.role, str) else flags.role or ()))
+    return list(map(parse_role, as_list(flags.role)))
 
 
 def role_pairs(table: Mapping[str, object]) -> list[tuple[str, str]]:

@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import tomlkit
 from jinja2 import Environment
@@ -26,7 +26,7 @@ from designkit.project.files import (
 from designkit.project.icon_files import icon_set_paths
 from designkit.project.kits import STARTERS, KitSpec, fitting_kit, kit_named, kit_spec
 from designkit.project.limits import MEGABYTE
-from designkit.project.loading import READING_KEYS, load, reading_notes, title_from
+from designkit.project.loading import load, reading_keys, reading_notes, title_from
 from designkit.project.model import CardList, Project, Reading
 from designkit.project.prose import own_prose, read_prose, stated_players
 from designkit.project.reader.formats.decoding import BOM, decode
@@ -42,6 +42,13 @@ Files = dict[Path, bytes]
 
 _LARGEST_FILE = 500 * MEGABYTE
 _LEAVES = re.compile(r"^(\.\.|\w:)?[/\\].*\.\w{3,4}$")
+
+
+class _NewGame(NamedTuple):
+    game: str
+    title: str
+    folder: Path
+    templates: Path
 
 
 def start_game(
@@ -68,6 +75,7 @@ def start_game(
     title = " ".join(name.split()) if " " in name else title_from(name)
     folder, templates = (Path.cwd() / parent / game for parent in ("cards", "templates"))
     refuse_existing([folder, templates])
+    new = _NewGame(game, title, folder, templates)
 
     source = None if from_ is None else load(from_, reading)
     is_list = bool(source and (source.bare or source.named_list))
@@ -79,18 +87,18 @@ def start_game(
         remedy = f"Name its list instead: --from {shell_word(place(source.lists[0].path))}"
         raise UsageError(f"--kit starts from a card list, and {from_} is a whole game.", remedy=remedy)
     if spec and source is None:
-        files = _kit_game(game, title, folder, templates, load(spec.folder / "cards.csv"), spec, None)
+        files = _kit_game(new, load(spec.folder / "cards.csv"), spec, None)
     elif source is None:
-        files = _starter(game, title, folder, templates, load(STARTERS / "cards.csv"), own=False)
+        files = _starter(new, load(STARTERS / "cards.csv"), own=False)
         files[templates / "card.xml.j2"] = (STARTERS / "card.xml.j2").read_bytes()
     elif is_list:
         if spec:
             options = needed_options(replace(source, kit=spec.name))
-            files = _kit_game(game, title, folder, templates, source, spec, options)
+            files = _kit_game(new, source, spec, options)
         elif prose is not None or players:
-            files = _prose_game(game, title, folder, templates, source, prose, players)
+            files = _prose_game(new, source, prose, players)
         else:
-            files = _starter(game, title, folder, templates, source, own=True)
+            files = _starter(new, source, own=True)
         files |= {
             folder / path.relative_to(source.folder): _read(path)
             for path in (*_art(source), *_icon_sets(source))
@@ -100,7 +108,7 @@ def start_game(
         if not spec and prose is None and (fitting := fitting_kit(source.lists)):
             notes.append(f"Its rules.py is a stand-in. To have your cards' text played, use --kit {fitting}.")
     else:
-        files = _copy(source, title, folder, templates)
+        files = _copy(source, new)
         if source.unpacked and any(_LEAVES.search(cell) for d in source.designs for cell in d.cells.values()):
             notes.append("Cells that name a picture by a path outside the game show it as it is today.")
     if spec and kit_rules:
@@ -124,11 +132,11 @@ def _read(path: Path) -> bytes:
 def _list_keys(cards: CardList) -> tuple[str, dict[str, Any]]:
     """The name of the list's copy, and the keys under [cards]."""
     name = cards.path.name if cards.origin.address else f"cards{cards.path.suffix.lower()}"
-    keys = {key: getattr(cards.reading, field) for key, field in READING_KEYS.items()}
     roles: dict[str, Any] = {role: header or False for role, header in cards.roles.items()}
     for header, is_printed in cards.printed.items():
         roles.setdefault(SHOW if is_printed else HIDE, []).append(header)
-    return name, {"list": cards.origin.address or name, **keys, "look": cards.look, "roles": roles or None}
+    keys = {"list": cards.origin.address or name, **reading_keys(cards), "look": cards.look, "roles": roles}
+    return name, {key: value for key, value in keys.items() if value not in (None, {})}
 
 
 def _render(name: str, context: Mapping[str, Any]) -> bytes:
@@ -138,48 +146,31 @@ def _render(name: str, context: Mapping[str, Any]) -> bytes:
     return jinja.from_string((STARTERS / f"{name}.j2").read_text("utf-8")).render(context).encode()
 
 
-def _kit_game(
-    game: str,
-    title: str,
-    folder: Path,
-    templates: Path,
-    source: Project,
-    kit: KitSpec,
-    options: Mapping[str, int] | None,
-) -> Files:
+def _kit_game(new: _NewGame, source: Project, kit: KitSpec, options: Mapping[str, int] | None) -> Files:
     """With `options` for a designer's own list, and None for the kit's."""
     starter = tomllib.loads((kit.folder / "game.toml").read_text("utf-8"))
     list_name, keys = _list_keys(source.lists[0])
-    context = {"game": game, "title": title, "kit": kit, "starter": starter, "own": options is not None}
-    context["cards"] = starter.get("cards", {}) | {
-        key: each for key, each in keys.items() if each is not None
-    }
+    context = {**new._asdict(), "kit": kit, "starter": starter, "own": options is not None}
+    context["cards"] = starter.get("cards", {}) | keys
     context["options"] = starter.get("options", {}) if options is None else options
     return {
-        folder / list_name: _read(source.lists[0].path),
-        folder / "game.toml": _render("kit.toml", context),
-        templates / "rulebook.md.j2": kit.rulebook.read_bytes(),
+        new.folder / list_name: _read(source.lists[0].path),
+        new.folder / "game.toml": _render("kit.toml", context),
+        new.templates / "rulebook.md.j2": kit.rulebook.read_bytes(),
     }
 
 
-def _prose_game(
-    game: str,
-    title: str,
-    folder: Path,
-    templates: Path,
-    source: Project,
-    prose: str | Path | None,
-    players: Sequence[int],
-) -> Files:
+def _prose_game(new: _NewGame, source: Project, prose: str | Path | None, players: Sequence[int]) -> Files:
     """With no rules.py yet, and any prose of the designer's as its rulebook."""
     list_name, keys = _list_keys(source.lists[0])
-    context: dict[str, Any] = {"game": game, "title": title, "cards": keys, "players": list(players)}
-    files = {folder / list_name: _read(source.lists[0].path)}
+    context: dict[str, Any] = {**new._asdict(), "cards": keys, "players": list(players)}
+    files = {new.folder / list_name: _read(source.lists[0].path)}
     if prose is not None:
         text, name = read_prose(Path(prose)), f"rules{Path(prose).suffix.lower()}"
         context |= {"prose": name, "players": list(players) or stated_players(text)}
-        files |= {folder / name: text.encode(), templates / "rulebook.md.j2": _render("prose.md", context)}
-    return files | {folder / "game.toml": _render("prose.toml", context)}
+        files[new.folder / name] = text.encode()
+        files[new.templates / "rulebook.md.j2"] = _render("prose.md", context)
+    return files | {new.folder / "game.toml": _render("prose.toml", context)}
 
 
 def save_prose(project: Project, text: str) -> None:
@@ -198,15 +189,15 @@ def save_prose(project: Project, text: str) -> None:
     save_edits(files, {})
 
 
-def _starter(game: str, title: str, folder: Path, templates: Path, source: Project, own: bool) -> Files:
+def _starter(new: _NewGame, source: Project, own: bool) -> Files:
     cards = source.lists[0]
     list_name, keys = _list_keys(cards)
     column = _value_column(source)
     examples = [f"card.{key}" for key in cards.designs[0].values if key.isidentifier() and key.islower()]
-    names = {"game": game, "title": title, "own": own, "column": own and column, "examples": examples[:5]}
+    names = {**new._asdict(), "own": own, "column": own and column, "examples": examples[:5]}
     context = {**names, **_fitting_numbers(source, column), "cards": keys}
-    files = {folder / list_name: _read(cards.path)}
-    for path in (folder / "game.toml", folder / "rules.py", templates / "rulebook.md.j2"):
+    files = {new.folder / list_name: _read(cards.path)}
+    for path in (new.folder / "game.toml", new.folder / "rules.py", new.templates / "rulebook.md.j2"):
         files[path] = _render(path.name.removesuffix(".j2"), context)
     return files
 
@@ -252,14 +243,14 @@ def _art(source: Project) -> Iterator[Path]:
             found.add(path)
     for path in sorted(found):
         is_picture = path.suffix.lower() in PICTURE_SUFFIXES and is_file(path)
-        if is_picture and ".." not in path.parts and path.resolve().is_relative_to(source.folder):
+        if is_picture and ".." not in path.parts and _is_within(path, source.folder):
             yield path
 
 
 def _icon_sets(source: Project) -> Iterator[Path]:
     for found in icon_set_paths(source.folder):
         for path in sorted(found.rglob("*")) if found.is_dir() else [found]:
-            if is_file(path) and path.resolve().is_relative_to(source.folder):
+            if is_file(path) and _is_within(path, source.folder):
                 yield path
 
 
@@ -267,11 +258,11 @@ def _is_within(path: Path, folder: Path) -> bool:
     return path.resolve().is_relative_to(folder)
 
 
-def _from_outside(source: Project, folder: Path, templates: Path) -> Files:
+def _from_outside(source: Project, new: _NewGame) -> Files:
     """A version's files from other folders, placed where its copy finds them by the same names."""
     homes = [*(cards.path.parent.resolve() for cards in source.lists), *source.allowed_folders]
     homes += [parent for parent in homes[0].parents if parent.is_relative_to(source.workspace)]
-    targets = {source.workspace / "templates" / "default": templates, **dict.fromkeys(homes, folder)}
+    targets = {source.workspace / "templates" / "default": new.templates, **dict.fromkeys(homes, new.folder)}
     taken = [source.folder, source.workspace / "templates" / source.folder.name]
     files: Files = {}
     for home, target in targets.items():
@@ -282,7 +273,8 @@ def _from_outside(source: Project, folder: Path, templates: Path) -> Files:
     return files
 
 
-def _copy(source: Project, title: str, folder: Path, templates: Path) -> Files:
+def _copy(source: Project, new: _NewGame) -> Files:
+    _, title, folder, templates = new
     own_templates = [home for home in template_folders(source)[1:] if home.name == source.folder.name]
     files = {}
     for home, target in [(source.folder, folder), *((home, templates) for home in reversed(own_templates))]:
@@ -290,13 +282,13 @@ def _copy(source: Project, title: str, folder: Path, templates: Path) -> Files:
             parts = path.relative_to(home).parts
             is_own = parts[0] not in NOT_THE_GAME and not any(part.startswith((".", "__")) for part in parts)
             # A link could bring in a file that the game itself may not use.
-            if is_own and path.is_file() and path.resolve().is_relative_to(home.resolve()):
+            if is_own and path.is_file() and _is_within(path, home.resolve()):
                 files[target.joinpath(*parts)] = _read(path)
     path = folder / (source.settings_path.name if source.settings_path else "game.toml")
     settings = tomlkit.parse(decode(files.get(path, b""), path)[0].lstrip(BOM))
     settings["title"] = title
     if source.unpacked:  # the files that it names outside its folder have moved on since
-        files = _from_outside(source, folder, templates) | files
+        files = _from_outside(source, new) | files
         for cards in (cards for cards in source.lists if not _is_within(cards.path, source.folder)):
             card_entries(settings)[cards.entry]["list"] = cards.path.name
     return files | {path: settings.as_string().encode()}

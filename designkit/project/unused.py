@@ -59,10 +59,9 @@ def unused_lists(project: Project) -> Iterator[str]:
     used = {cards.path.stem for cards in project.lists}
     names = [
         path.name
-        for path in sorted(folder_entries(project.folder))
+        for path in folder_entries(project.folder)
         if path.suffix.lower() in (".csv", ".tsv", *WORKBOOK_SUFFIXES)
         and path.stem not in used
-        and not path.name.startswith((".", "~$"))
         and not _rules_say(project, re.escape(path.stem) + r"\.")
     ]
     if names:

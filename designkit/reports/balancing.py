@@ -7,15 +7,18 @@ from designkit.analysis.choosing import BestVariant
 from designkit.analysis.comparing import ComparedVariant, MetricChange
 from designkit.analysis.findings.all_clear import all_clear
 from designkit.analysis.metrics import format_metric, metric_title
+from designkit.analysis.rulings import Shift
 from designkit.analysis.stats import Estimate
 from designkit.analysis.summary import Playtest
+from designkit.analysis.to_json import playtest_json
 from designkit.analysis.tuning import Tuned
 from designkit.analysis.unplayed import much_unplayed
 from designkit.errors import place
 from designkit.project import Change
 from designkit.reports.cooperative import shown_figures
-from designkit.reports.playtests import CAVEAT, aligned, goal_words, heading, played_by, trust_words, wrapped
-from designkit.reports.printing import several
+from designkit.reports.playtests import CAVEAT, goal_words, heading, played_by, trust_words
+from designkit.reports.terminal import aligned, several, wrapped
+from designkit.results import VariantFigures
 
 
 def figure(playtest: Playtest, metric: str) -> Estimate:
@@ -95,10 +98,21 @@ def charted_metrics(steps: Sequence[ComparedVariant]) -> list[str]:
     return [metric for metric in shown_metrics(steps) if metric in wanted - {"deck_size"}]
 
 
+def variant_json(label: str, playtest: Playtest, changes: Sequence[MetricChange | Shift]) -> VariantFigures:
+    return {
+        "label": label,
+        "result": playtest_json(playtest),
+        "changes": [
+            {"metric": c.metric, "change": c.size.value, "interval": c.size.interval, "clear": c.clear}
+            for c in changes
+        ],
+    }
+
+
 def compare_summary(compared: Sequence[ComparedVariant], choice: BestVariant) -> str:
     base = compared[0].playtest
-    lines = [f"{heading(base)}: {base.players} players; for each variant, {played_by(base)}"]
-    lines += ["", *wrapped(trust_words(base), ""), "", "unchanged"]
+    lines = [f"{heading(base)}: {several(base.players, 'player')}; for each variant, {played_by(base)}"]
+    lines += ["", *wrapped("", trust_words(base)), "", "unchanged"]
     shown = dict.fromkeys([*shown_figures(base), *shown_metrics(compared)])
     lines += aligned([[metric_title(name), format_metric(name, figure(base, name).value)] for name in shown])
     lines += _verdict_lines(base)
@@ -114,13 +128,13 @@ def compare_summary(compared: Sequence[ComparedVariant], choice: BestVariant) ->
         ]
         lines += ["", variant_title(variant), *(aligned(rows) or ["  Nothing changed."])]
         lines += _verdict_lines(variant.playtest)
-    return "\n".join([*lines, "", *wrapped(choice_words(choice), ""), CAVEAT])
+    return "\n".join([*lines, "", *wrapped("", choice_words(choice)), CAVEAT])
 
 
 def _verdict_lines(playtest: Playtest) -> list[str]:
     lines = [f"  Goal {goal_words(goal)}" for goal in playtest.goals]
-    faults = [line for text in fault_texts(playtest) for line in wrapped(text, "  * ")]
-    return lines + (faults or wrapped(all_clear(playtest).text, "  "))
+    faults = wrapped("  * ", *fault_texts(playtest))
+    return lines + (faults or wrapped("  ", all_clear(playtest).text))
 
 
 def fault_texts(playtest: Playtest) -> list[str]:
@@ -151,12 +165,12 @@ def tune_summary(tuned: Tuned, written: Sequence[Path]) -> str:
         lines.append(
             "  That is the win rate of random play. People will win more: tune again without --bots."
         )
-    lines += [line for text in fault_texts(tuned.playtest) for line in wrapped(text, "  * ")]
+    lines += wrapped("  * ", *fault_texts(tuned.playtest))
     for bot, goals in tuned.other_bots.items():
         lines += [f"Between your {bot} bots:", *(f"  {goal_words(goal)}" for goal in goals)]
     varied = "; ".join(map(target_words, tuned.proposed))
     tried = f"It tried {several(tuned.tried, 'version')} of the game."
-    lines += ["", *wrapped(tried + f" It was free to change these: {varied}." * bool(varied), "")]
+    lines += ["", *wrapped("", tried + f" It was free to change these: {varied}." * bool(varied))]
     if tuned.unplayable:
         lines.append(f"{len(tuned.unplayable)} could not be played, such as {tuned.unplayable[0]}")
     if not tuned.met:

@@ -4,6 +4,7 @@ import re
 
 from designkit.faces.parts import Parts
 from designkit.project.markup import plain_text
+from designkit.project.translations import capital
 
 _BREAK = re.compile(r"\\n|<br\s*/?>|[\r\n\u2028]+", re.IGNORECASE)
 
@@ -18,5 +19,4 @@ def card_text(parts: Parts) -> str:
         *(f"{label}: {cell}" for label, cell in parts.notes),
     ]
     lines = [line.strip() for text in sentences for line in map(plain_text, _BREAK.split(text))]
-    text = " ".join(line if line[-1] in ".!?:" else f"{line}." for line in lines if line)
-    return text[:1].upper() + text[1:]
+    return capital(" ".join(line if line[-1] in ".!?:" else f"{line}." for line in lines if line))

@@ -6,10 +6,10 @@ from pathlib import Path
 from jinja2 import Environment, StrictUndefined
 
 from designkit.project import Project
-from designkit.reports.playtests import aligned, wrapped
-from designkit.reports.printing import several
+from designkit.project.changes.in_memory import inline_toml
+from designkit.reports.lists import next_steps
+from designkit.reports.terminal import aligned, several, wrapped
 from designkit.results import KitFacts
-from designkit.shell import shell_word
 from designkit.simulation.rules.kit_fit import KitFit
 
 _MOST_LACKS = 3
@@ -26,7 +26,7 @@ def kits_summary(kits: Sequence[KitFacts]) -> str:
 
 def kit_summary(kit: KitFacts) -> str:
     columns = [[each["name"] + " (needed)" * each["needed"], each["help"]] for each in kit["columns"]]
-    options = [[f"{each['name']} = {_typed(each['default'])}", each["help"]] for each in kit["options"]]
+    options = [[f"{each['name']} = {inline_toml(each['default'])}", each["help"]] for each in kit["options"]]
     sections = {
         "Columns of the list": aligned(columns),
         "[options] in game.toml": aligned(options),
@@ -68,29 +68,21 @@ def kit_outline(project: Project, fit: KitFit) -> list[str]:
 
 def fit_summary(project: Project, fit: KitFit) -> str:
     """The game that a new kit's game plays, and what to do next."""
-    game = shell_word(project.name)
     lines = [f"The {project.kit} kit plays this game. Its numbers are under [options] in game.toml."]
-    lines += [line for sentence in kit_outline(project, fit) for line in wrapped(sentence, "  - ")]
+    lines += wrapped("  - ", *kit_outline(project, fit))
     unread = f" It makes nothing of {', '.join(map(repr, fit.unread))}." * bool(fit.unread)
-    lines += ["", *wrapped(_whole(fit) + unread, "")]
-    brief = [f"designkit brief {game}", "one file for whoever writes rules for your own game"]
+    lines += ["", *wrapped("", _whole(fit) + unread)]
     if fit.fits:
         state = "is ready" if fit.whole == fit.designs else "needs only the other cards mended"
         lines.append(f"If that is your game, {project.title} {state}. If not, use `designkit brief`.")
-        steps = [[f"designkit build {game}", "cards, rulebook and playtest"]]
+        steps = ["build"]
     else:
         lines.append(f"{project.title} can be printed, but this kit cannot playtest it.")
-        steps = [[f"designkit check {game}", "what the kit cannot play, and why"], brief]
-    return "\n".join(
-        [*lines, *aligned([*steps, [f"designkit preview {game}", "a page that follows your changes"]])]
-    )
+        steps = ["check", "brief"]
+    return "\n".join(lines + next_steps(project.name, *steps, "preview"))
 
 
 def _whole(fit: KitFit) -> str:
     if fit.lacks:
         return f"It understands all the text of {fit.whole:,} of the {fit.designs:,} different cards."
     return f"{fit.whole:,} of the {fit.designs:,} different cards play whole."
-
-
-def _typed(value: int | bool | str) -> str:
-    return f'"{value}"' if isinstance(value, str) else str(value).lower()

@@ -2,37 +2,22 @@
 
 import shutil
 import sys
-from collections.abc import Collection, Sequence
-
-from rich.cells import cell_len, set_cell_size
+from collections.abc import Collection
 
 from designkit.errors import place
-from designkit.reports.printing import pieces, several
+from designkit.reports.printing import pieces
+from designkit.reports.terminal import aligned, one_line, several
 from designkit.results import BeforeAndAfter, CardsResult, CountResult, ListedCard, NewResult, OddsResult
+from designkit.shell import command_line
 
 _BAR = 40
-_NARROWEST = 8
-
-
-def _one_line(cell: object) -> str:
-    """Control characters in a cell must not reach the terminal."""
-    return "".join(letter if letter.isprintable() else " " for letter in " ".join(str(cell).split()))
-
-
-def _table(rows: Sequence[Sequence[object]], right: Collection[int], room: int = 10_000) -> list[str]:
-    """Aligned lines. To fit the room, the widest columns are cut short."""
-    cells = [[_one_line(cell)[:300] for cell in row] for row in rows]
-    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
-    while sum(widths) + 2 * len(widths) - 2 > room and max(widths) > _NARROWEST:
-        widths[widths.index(max(widths))] -= 1
-
-    def fitted(index: int, cell: str) -> str:
-        spare = widths[index] - cell_len(cell)
-        if spare < 0:
-            return set_cell_size(cell, widths[index] - 1) + "…"
-        return " " * spare + cell if index in right else cell + " " * spare
-
-    return ["  ".join(fitted(index, cell) for index, cell in enumerate(row)).rstrip() for row in cells]
+_STEPS = {
+    "build": "cards, rulebook and playtest",
+    "check": "what the kit cannot play, and why",
+    "brief": "one file for the friend or coding assistant who writes your rules",
+    "audit": "then shows you what their rules really do",
+    "preview": "a page that follows your changes",
+}
 
 
 def _bar(share: float) -> str:
@@ -67,9 +52,9 @@ def _listing(cards: list[ListedCard], shown_already: Collection[str | None]) -> 
     rows = [
         [card["row"], card["count"], card["name"], *(card["fields"][h] for h in fitting)] for card in cards
     ]
-    lines = _table([["row", "count", "name", *fitting], *rows], {0, 1}, room)
+    lines = aligned([["row", "count", "name", *fitting], *rows], "", {0, 1}, room)
     if rest := headers[len(fitting) :]:
-        lines.append(f"No room for: {_one_line(', '.join(rest))}. --json shows every cell.")
+        lines.append(f"No room for: {one_line(', '.join(rest))}. --json shows every cell.")
     return lines
 
 
@@ -85,7 +70,7 @@ def _make_up(result: CardsResult) -> list[str]:
         ]
         for group in groups
     ]
-    return _table([[result["by"], "cards", "share", ""], *rows], {1, 2})
+    return aligned([[result["by"], "cards", "share", ""], *rows], "", {1, 2})
 
 
 def count_summary(result: CountResult) -> str:
@@ -97,7 +82,7 @@ def count_summary(result: CountResult) -> str:
         for name, change in [*changes, ("The whole deck", result["total"])]
     ]
     saved = [f"Saved {place(path)}" for path in result["written"]] or ["Nothing changed."]
-    return "\n".join([*_table([["", "before", "after", ""], *rows], {1, 2, 3}), *saved])
+    return "\n".join([*aligned([["", "before", "after", ""], *rows], "", {1, 2, 3}), *saved])
 
 
 def odds_summary(result: OddsResult) -> str:
@@ -106,12 +91,12 @@ def odds_summary(result: OddsResult) -> str:
         fewest, most = each["fewest"], each["most"]
         amount = f"{fewest} to {most}" if fewest else f"at most {most}"
         amount = f"at least {fewest}" if most is None else f"exactly {most}" if fewest == most else amount
-        lines.append(f"  {amount} of {_one_line(each['selector'])} ({each['cards']:,} in the deck)")
+        lines.append(f"  {amount} of {one_line(each['selector'])} ({each['cards']:,} in the deck)")
     if "table" in result:
         rows = [
             [row["draw"], _percent(row["probability"]), _bar(row["probability"])] for row in result["table"]
         ]
-        return "\n".join([*lines, "", *_table([["draw", "chance", ""], *rows], {0, 1})])
+        return "\n".join([*lines, "", *aligned([["draw", "chance", ""], *rows], "", {0, 1})])
     chance = result["probability"]
     rarely = f", or about 1 in {1 / chance:,.0f}" if 1e-15 < chance < 0.2 else ""
     return "\n".join([*lines, f"{_percent(chance)} in a hand of {result['draw']}{rarely}."])
@@ -125,16 +110,13 @@ def _percent(chance: float) -> str:
 
 
 def new_summary(result: NewResult, from_prose: bool) -> str:
-    game = result["game"] if " " not in result["game"] else f'"{result["game"]}"'
+    title, game = result["title"], result["game"]
     if from_prose:
-        return (
-            f"{result['title']} has its cards and its rulebook. To playtest it, it needs a rules.py:\n"
-            f"  designkit brief {game}      one file for the friend or coding assistant who writes it\n"
-            f"  designkit audit {game}      then shows you what their rules really do\n"
-            f"  designkit preview {game}    meanwhile, a page that follows your changes"
-        )
-    return (
-        f"{result['title']} is ready. Change its files, and try:\n"
-        f"  designkit build {game}      cards, rulebook and playtest\n"
-        f"  designkit preview {game}    a page that follows your changes"
-    )
+        lines = [f"{title} has its cards and its rulebook. To playtest it, it needs a rules.py:"]
+        return "\n".join(lines + next_steps(game, "brief", "audit", "preview"))
+    lines = [f"{title} is ready. Change its files, and try:"]
+    return "\n".join(lines + next_steps(game, "build", "preview"))
+
+
+def next_steps(game: str, *commands: str) -> list[str]:
+    return aligned([[command_line(command, game), _STEPS[command]] for command in commands])

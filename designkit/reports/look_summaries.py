@@ -3,7 +3,7 @@
 from itertools import groupby
 
 from designkit.errors import place
-from designkit.reports.playtests import aligned
+from designkit.reports.terminal import aligned
 from designkit.results import LooksResult
 
 _ROLES = {"show": "printed with its label", "hide": "not printed"}

@@ -9,7 +9,7 @@ from designkit.analysis.playtesting import Phase
 from designkit.analysis.stats import FEWEST_GAMES, percent
 from designkit.analysis.summary import Playtest
 from designkit.options import Progress
-from designkit.reports.playtests import wrapped
+from designkit.reports.terminal import several, wrapped
 
 FIRST_SECONDS = 2.0  # before the pace of a stage is trusted
 SECONDS_BETWEEN = 20.0  # lines about the time left
@@ -25,7 +25,7 @@ def early_words(playtest: Playtest) -> str:
         seats = playtest.seats.values()
         reach = max(wins.high - wins.low for wins in seats) / 2
         parts.append(f"wins by seat: {' '.join(f'{wins.value:.0%}' for wins in seats)} (±{100 * reach:.0f})")
-    played = f"{games:,} game{'s' * (games > 1)} by {' and '.join(playtest.bots)} bots"
+    played = f"{several(games, 'game')} by {' and '.join(playtest.bots)} bots"
     return f"Early figures, from {played}: {'; '.join(parts)}."
 
 
@@ -90,4 +90,4 @@ class News:
                 self._told.add((finding.kind, finding.subject))
                 lines.append(f"Found: {finding.text}")
         for line in lines:
-            self._tell("\n".join(wrapped(line, "")))
+            self._tell("\n".join(wrapped("", line)))

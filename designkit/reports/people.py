@@ -2,7 +2,7 @@
 
 from statistics import fmean
 
-from designkit.reports.printing import several
+from designkit.reports.terminal import several
 from designkit.results import PeopleFigures, PeoplePick
 
 ENOUGH_GAMES = 30
@@ -45,8 +45,8 @@ def differing_picks(people: PeopleFigures) -> list[PeoplePick]:
 def people_line(people: PeopleFigures) -> str:
     """For the terminal."""
     tables = [
-        f"{several(each['games'], 'game')} of {each['players']} players: {each['turns']:.0f} turns, "
-        f"{each['minutes']:.0f} min"
+        f"{several(each['games'], 'game')} of {several(each['players'], 'player')}: "
+        f"{each['turns']:.0f} turns, {each['minutes']:.0f} min"
         for each in people["tables"]
     ]
     return f"{'; '.join(tables)}. The report has their picks and comments" if tables else "Comments only"

@@ -1,7 +1,6 @@
 """A playtest in words, for the terminal and the HTML report."""
 
 from collections.abc import Sequence
-from textwrap import wrap
 from typing import NamedTuple
 
 from designkit.analysis.evidence import Unreached
@@ -13,10 +12,9 @@ from designkit.analysis.stats import Estimate, percent
 from designkit.analysis.summary import Finding, Playtest
 from designkit.reports import cooperative
 from designkit.reports.people import people_line
+from designkit.reports.terminal import aligned, first_few, several, wrapped
 from designkit.simulation.setup import Lineup
 
-MOST_NAMED = 6
-WIDTH = 110  # of wrapped text
 CAVEAT = "Bots are not people: take a finding as something to watch for at the table."
 
 
@@ -55,7 +53,7 @@ def trust_words(playtest: Playtest, flags: bool = True) -> str:
 def unread_warnings(playtests: Sequence[Playtest]) -> list[str]:
     unread = list(dict.fromkeys(name for each in playtests for name in each.evidence.unread))
     remedy = "It reads cards, piles, players, numbers and words, and lists, dicts and objects made of those."
-    return [f"The learner cannot read {_some(unread)}, and so may play badly. {remedy}"] if unread else []
+    return [f"The learner cannot read {first_few(unread)}, and so may play badly. {remedy}"] if unread else []
 
 
 def decided_words(playtest: Playtest) -> str:
@@ -77,7 +75,7 @@ def unreached_words(playtest: Playtest) -> list[tuple[str, str]]:
         "Never used": found.settings,
         "Unread columns": playtest.setup.unread,
     }
-    return [(label, _some(names)) for label, names in parts.items() if names]
+    return [(label, first_few(names)) for label, names in parts.items() if names]
 
 
 def option_rates(playtest: Playtest) -> dict[str, list[OptionRate]]:
@@ -86,12 +84,6 @@ def option_rates(playtest: Playtest) -> dict[str, list[OptionRate]]:
     for each in playtest.tally[Choices].rates():
         rates.setdefault(each.question, []).append(each)
     return rates
-
-
-def _some(names: Sequence[str]) -> str:
-    return ", ".join(names[:MOST_NAMED]) + (
-        f" and {len(names) - MOST_NAMED} more" if names[MOST_NAMED:] else ""
-    )
 
 
 def figures(playtest: Playtest) -> list[tuple[str, str]]:
@@ -170,8 +162,7 @@ def players_table(playtests: Sequence[Playtest]) -> list[list[str]]:
 
 
 def playtest_summary(playtest: Playtest, replay: str) -> str:
-    players = f"{playtest.players} player{'s' * (playtest.players > 1)}"
-    lines = [f"{heading(playtest)}: {players}, {played_by(playtest)}"]
+    lines = [f"{heading(playtest)}: {several(playtest.players, 'player')}, {played_by(playtest)}"]
     lines += [*_trust_lines(playtest), "", "Findings", *finding_lines(playtest)]
     lines += _cooperation_lines(playtest)
     lines += ["", *aligned([*figures(playtest), *_more_figures(playtest)])]
@@ -189,9 +180,9 @@ def _cooperation_lines(playtest: Playtest) -> list[str]:
     if (found := playtest.evidence.cooperation) is None:
         return []
     lines = ["", cooperative.level_title(found), *aligned(cooperative.level_rows(found))]
-    lines += [line for text in cooperative.mode_lines(found) for line in wrapped(text, "  ")]
+    lines += wrapped("  ", *cooperative.mode_lines(found))
     for title, texts in cooperative.sections(playtest, found):
-        lines += ["", title, *(line for text in texts for line in wrapped(text, "  * "))]
+        lines += ["", title, *wrapped("  * ", *texts)]
     return lines
 
 
@@ -202,13 +193,8 @@ def tables_summary(playtests: Sequence[Playtest]) -> str:
     lines += ["", "Findings"]
     for each in playtests:
         texts = [finding.text for finding in leading(each.findings)[0]] or [all_clear(each).text]
-        lines += [line for text in texts for line in wrapped(f"{each.players} players: {text}", "  * ")]
+        lines += wrapped("  * ", *(f"{several(each.players, 'player')}: {text}" for text in texts))
     return "\n".join([*lines, "", *aligned(players_table(playtests)), "", CAVEAT])
-
-
-def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return ["  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
 
 
 def _span(estimate: Estimate, style: str) -> str:
@@ -234,26 +220,22 @@ def _more_figures(playtest: Playtest) -> list[tuple[str, str]]:
         f"{each.file} line {each.first}" for each in (evidence.unreached.lines if evidence.unreached else ())
     ]
     rows += [("People", people_line(playtest.people))] if playtest.people else []
-    return rows + unreached_words(playtest) + ([("Never ran", _some(lines))] if lines else [])
-
-
-def wrapped(text: str, start: str) -> list[str]:
-    return wrap(text, WIDTH, initial_indent=start, subsequent_indent=" " * len(start), break_on_hyphens=False)
+    return rows + unreached_words(playtest) + ([("Never ran", first_few(lines))] if lines else [])
 
 
 def _trust_lines(playtest: Playtest) -> list[str]:
-    return ["", *wrapped(words, "")] if (words := trust_words(playtest)) else []
+    return ["", *wrapped("", words)] if (words := trust_words(playtest)) else []
 
 
 def finding_lines(playtest: Playtest) -> list[str]:
     first, rest = leading(playtest.findings)
     lines = []
     for finding in first:
-        lines += [*wrapped(finding.text, "  * "), *wrapped(finding.advice, "    ")]
+        lines += [*wrapped("  * ", finding.text), *wrapped("    ", finding.advice)]
         lines += [f"      {label + ':':8} {command}" for label, command in finding_commands(finding)]
     if rest:
         lines.append(f"  The report has {len(rest)} more.")
-    return lines or wrapped(all_clear(playtest).text, "  ")
+    return lines or wrapped("  ", all_clear(playtest).text)
 
 
 def finding_commands(finding: Finding) -> list[tuple[str, str]]:

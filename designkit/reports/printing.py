@@ -3,11 +3,9 @@
 from collections.abc import Mapping, Sequence
 
 from designkit.project.kinds import listed_counts
+from designkit.reports.terminal import aligned
+from designkit.reports.terminal import several as several
 from designkit.results import BoxResult, CheckResult, ExportResult, NamedCount, PrintResult
-
-
-def several(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def pieces(cards: int, components: Mapping[str, int] | None) -> str:
@@ -80,10 +78,8 @@ def check_summary(result: CheckResult) -> str:
     problems, designs = result["problems"], several(result["designs"], "design")
     if not problems:
         return f"No problems in {designs}."
-    width = max(len(problem["kind"]) for problem in problems)
-    lines = []
+    rows = []
     for problem in problems:
-        text = problem["text"].replace("\n", " ")
         lang = f" ({problem['lang']})" if problem["lang"] not in (None, result["languages"][0]) else ""
-        lines.append(f"{problem['kind']:<{width}}  {text}{lang}")
-    return "\n".join([*lines, f"{several(len(problems), 'problem')} in {designs}."])
+        rows.append([problem["kind"], problem["text"] + lang])
+    return "\n".join([*aligned(rows, ""), f"{several(len(problems), 'problem')} in {designs}."])

@@ -1,6 +1,7 @@
 """What `rulebook` and `build` say when they are done."""
 
-from designkit.reports.printing import pieces, several
+from designkit.reports.printing import pieces
+from designkit.reports.terminal import several
 from designkit.results import BuildResult, RulebookResult
 
 

@@ -7,11 +7,12 @@ from designkit.analysis.findings.broken_rules import unplayed_text
 from designkit.analysis.rulings import LENGTH, SHARE, VERDICTS, Shift, TriedChoice, Verdict, WeighedRuling
 from designkit.analysis.stats import in_100, percent
 from designkit.analysis.summary import Playtest
-from designkit.analysis.to_json import playtest_json
-from designkit.project import Change
 from designkit.project.changes.in_memory import inline_toml
-from designkit.reports.playtests import CAVEAT, heading, played_by, trust_words, wrapped
-from designkit.results import ChangeFigures, ChoiceEffect, CompareResult, VariantFigures
+from designkit.project.translations import capital
+from designkit.reports.balancing import variant_json
+from designkit.reports.playtests import CAVEAT, heading, played_by, trust_words
+from designkit.reports.terminal import several, wrapped
+from designkit.results import ChoiceEffect, CompareResult
 
 MOST_EFFECTS = 3
 HEADINGS: dict[Verdict, str] = {
@@ -64,7 +65,7 @@ def effect_words(tried: TriedChoice) -> str:
             largest[family] = shift
     text = "; ".join(map(shift_words, [*largest.values()][:MOST_EFFECTS]))
     is_name = tried.effects[0].metric.startswith(("impact.", "side."))
-    return (text if is_name else text[0].upper() + text[1:]) + "."
+    return (text if is_name else capital(text)) + "."
 
 
 def answer_words(weighed: WeighedRuling, value: object) -> str:
@@ -74,13 +75,14 @@ def answer_words(weighed: WeighedRuling, value: object) -> str:
 def rulings_advice(base: Playtest, weighed: Sequence[WeighedRuling]) -> str:
     verdicts = [each.verdict for each in weighed]
     changing, unclear = verdicts.count("changes"), verdicts.count("unclear")
-    said = [f"Of {len(weighed)} {'ruling' if len(weighed) == 1 else 'rulings'} with choices,"]
+    said = [f"Of {several(len(weighed), 'ruling')} with choices,"]
     if changing:
         first = weighed[0].tried[0].change
         said += [
             f"{changing} clearly {'changes' if changing == 1 else 'change'} the game.",
             "Decide on such a ruling before you act on a playtest.",
-            f"To take another answer, write it under [options] in game.toml, as in {_as_line(first)}.",
+            "To take another answer, write it under [options] in game.toml,",
+            f"as in {first.target} = {inline_toml(first.values[0])}.",
         ]
     else:
         said.append("none clearly changes the game.")
@@ -88,10 +90,6 @@ def rulings_advice(base: Playtest, weighed: Sequence[WeighedRuling]) -> str:
         more = f"--games {4 * base.games}" + (" and more --learners" if "learner" in base.bots else "")
         said.append(f"For {unclear}, these were too few games to tell: try {more}.")
     return " ".join(said)
-
-
-def _as_line(change: Change) -> str:
-    return f"{change.target} = {inline_toml(change.values[0])}"
 
 
 def limits_words(base: Playtest) -> str:
@@ -107,15 +105,7 @@ def unplayed_notes(base: Playtest) -> list[str]:
 def rulings_result(
     base: Playtest, weighed: Sequence[WeighedRuling], warnings: list[str], path: Path
 ) -> CompareResult:
-    variants: list[VariantFigures] = [{"label": "unchanged", "result": playtest_json(base), "changes": []}]
-    for tried in (tried for each in weighed for tried in each.tried):
-        changes: list[ChangeFigures] = [
-            {"metric": s.metric, "change": s.size.value, "interval": s.size.interval, "clear": s.clear}
-            for s in tried.shifts
-        ]
-        variants.append(
-            {"label": tried.change.label, "result": playtest_json(tried.playtest), "changes": changes}
-        )
+    others = (variant_json(t.change.label, t.playtest, t.shifts) for each in weighed for t in each.tried)
     return {
         "rulings": [
             {
@@ -127,7 +117,7 @@ def rulings_result(
             }
             for each in weighed
         ],
-        "variants": variants,
+        "variants": [variant_json("unchanged", base, []), *others],
         "best": "unchanged",
         "advice": rulings_advice(base, weighed),
         "warnings": warnings,
@@ -141,16 +131,16 @@ def _choice_effect(tried: TriedChoice) -> ChoiceEffect:
 
 
 def rulings_summary(base: Playtest, weighed: Sequence[WeighedRuling]) -> str:
-    lines = [f"{heading(base)}: {base.players} players; for each choice, {played_by(base)}"]
+    lines = [f"{heading(base)}: {several(base.players, 'player')}; for each choice, {played_by(base)}"]
     number = 0
     for verdict, group in by_verdict(weighed):
         lines += ["", HEADINGS[verdict]]
         for each in group:
             number += 1
             asked = f"{each.ruling.question} Now: {answer_words(each, each.in_force)}."
-            lines += wrapped(asked, f"{number:>3}. ")
+            lines += wrapped(f"{number:>3}. ", asked)
             for tried in each.tried:
                 other = f"{answer_words(each, tried.change.values[0])} ({tried.change.label})"
-                lines += wrapped(f"With {other}: {effect_words(tried)}", "       ")
+                lines += wrapped("       ", f"With {other}: {effect_words(tried)}")
     closing = (rulings_advice(base, weighed), limits_words(base), trust_words(base))
-    return "\n".join([*lines, "", *(line for text in closing for line in wrapped(text, "")), CAVEAT])
+    return "\n".join([*lines, "", *wrapped("", *closing), CAVEAT])

@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from designkit.reports.printing import several, swap_lines
+from designkit.project.translations import capital
+from designkit.reports.printing import swap_lines
+from designkit.reports.terminal import aligned, first_few, several
 from designkit.results import (
     ChangedCell,
     ChangedOption,
@@ -28,8 +30,7 @@ def value_words(value: Any) -> str:
 
 
 def option_title(option: ChangedOption) -> str:
-    name = option["name"].replace("_", " ")
-    return name[:1].upper() + name[1:] + (f" ({option['mode']})" if option["mode"] else "")
+    return capital(option["name"].replace("_", " ")) + (f" ({option['mode']})" if option["mode"] else "")
 
 
 def change_lines(changes: GameChanges) -> list[str]:
@@ -42,8 +43,7 @@ def change_lines(changes: GameChanges) -> list[str]:
     if len(lines) > MOST_LINES:
         lines[MOST_LINES:] = [f"and {len(lines) - MOST_LINES:,} more"]
     if files := changes["other_files"]:
-        more = f" and {len(files) - 8:,} more" if len(files) > 8 else ""
-        lines.append(f"Other files that differ: {', '.join(files[:8])}{more}")
+        lines.append(f"Other files that differ: {first_few(files, 8)}")
     return lines
 
 
@@ -91,10 +91,10 @@ def _listing(result: VersionResult) -> list[str]:
     versions = result["versions"]
     if not versions:
         return ["No version has been kept yet. Give a name to keep one."]
-    width, lines = max(len(each["name"]) for each in versions), []
+    rows = []
     for each in versions:
         printed = f"printed as revision {', '.join(each['revisions'])}" if each["revisions"] else ""
-        about = " · ".join(filter(None, [" ".join(each["note"].split()), printed]))
-        lines.append(f"{each['name']:<{width}}  {each['kept'][:16].replace('T', ' ')}  {about}".rstrip())
+        about = " · ".join(filter(None, [each["note"].strip(), printed]))
+        rows.append([each["name"], each["kept"][:16].replace("T", " "), about])
     now = f"are those of {result['current']}" if result["current"] else "differ from every version"
-    return [*lines, f"Your files {now}."]
+    return [*aligned(rows, ""), f"Your files {now}."]

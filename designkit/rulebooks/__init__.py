@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from designkit.graphics.display_list import Page
 from designkit.graphics.pdf import Document, DocumentInfo
 from designkit.rulebooks.book import make_pages, make_single_pages, page_format
-from designkit.rulebooks.credits import with_icon_credits
 from designkit.rulebooks.edition import Edition
 from designkit.rulebooks.manuscript import read_manuscript
 
@@ -20,7 +19,7 @@ class Rulebook(Document):
 def make_rulebook(edition: Edition, paper: tuple[float, float], booklet: bool = False) -> Rulebook:
     """`paper` is in millimetres, upright. Nothing is written, and warnings gather in the edition."""
     page_size = page_format(paper, booklet)
-    printed = make_pages(edition, with_icon_credits(edition, read_manuscript(edition)), page_size, booklet)
+    printed = make_pages(edition, read_manuscript(edition), page_size, booklet)
     title = f"{edition.title}: {edition.words('Rulebook')}"
     info = DocumentInfo(
         title, edition.lang, booklet, "short" if booklet else None, edition.rtl and not booklet
@@ -30,5 +29,4 @@ def make_rulebook(edition: Edition, paper: tuple[float, float], booklet: bool = 
 
 def booklet_pages(edition: Edition, size: tuple[float, float]) -> list[Page]:
     """Pages of this size in millimetres, a multiple of four, in reading order."""
-    manuscript = with_icon_credits(edition, read_manuscript(edition))
-    return make_single_pages(edition, manuscript, page_format(size, booklet=False))
+    return make_single_pages(edition, read_manuscript(edition), page_format(size, booklet=False))

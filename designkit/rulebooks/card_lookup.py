@@ -19,9 +19,8 @@ class TemplateCard(TemplateRecord):
         self._design = design
 
 
-Cards = (
-    str | TemplateCard | Iterable[Any] | None
-)  # a selector, a card, or a list of these; None is the whole deck
+# A selector, a card, or a list of these. None is the whole deck.
+Cards = str | TemplateCard | Iterable[Any] | None
 
 
 class CardLookup:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import TypeVar
 
+from designkit.errors import DesignError, place
 from designkit.faces.renderer import CardRenderer
 from designkit.project import Design, Project
 from designkit.project.translations import Words
@@ -51,6 +52,11 @@ class Edition:
         paper = PaperTime(self.project)
         self._warnings += paper.warnings
         return paper
+
+    def must_have_rules(self) -> None:
+        if not self.project.has_rules:
+            cause = f"this needs the game's rules, and there is no rules.py in {place(self.project.folder)}"
+            raise DesignError(cause, remedy="Write one, or put this line inside {% if game.has_rules %}.")
 
     def warn(self, warning: str) -> None:
         self._warnings.append(warning)

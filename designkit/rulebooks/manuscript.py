@@ -20,12 +20,13 @@ from designkit.project.translations import capital
 from designkit.project.workspace import BUNDLED
 from designkit.rulebooks.book import Manuscript
 from designkit.rulebooks.card_lookup import TemplateCard
+from designkit.rulebooks.credits import with_icon_credits
 from designkit.rulebooks.edition import Edition, sample
 from designkit.rulebooks.figures.cover import Cover
 from designkit.rulebooks.kit_functions import KitFunctions
 from designkit.rulebooks.layout.blocks import Block, heading
 from designkit.rulebooks.markdown import Inserts, MarkdownReader, Passage
-from designkit.rulebooks.narration.sample_play import SamplePlay
+from designkit.rulebooks.playing_time import PlayingTime
 from designkit.rulebooks.template_functions import BACK_COVER, Insert, TemplateFunctions, functions
 from designkit.text.direction import is_mostly_rtl
 from designkit.text.markup import Span
@@ -41,8 +42,8 @@ class RulebookText:
     def __init__(self, edition: Edition, words_only: bool = False) -> None:
         """With `words_only` no game is played, so examples of play and times are left out."""
         self._edition, self._path, inserts = edition, _find_template(edition), Inserts()
-        self._play = SamplePlay(edition)
-        self.functions = TemplateFunctions(edition, self._play, inserts)
+        self._time = PlayingTime(edition)
+        self.functions = TemplateFunctions(edition, self._time, inserts)
         sandbox = Sandbox(
             template_folders(edition.project), autoescape=True, finalize=_printer(inserts), seconds=_SECONDS
         )
@@ -69,7 +70,7 @@ class RulebookText:
 
     def cover(self) -> Cover:
         designs = sample(self.functions.on_cover, 9) or sample(self._edition.cards, _FAN)
-        return _cover(self._edition, self._play, designs)
+        return _cover(self._edition, self._time, designs)
 
     @contextmanager
     def _placed(self) -> Iterator[None]:
@@ -99,7 +100,8 @@ def read_manuscript(edition: Edition) -> Manuscript:
         body += book.reader.read(str(book.functions.rulings()))[1]
     cover = book.cover()
     backs = [back for design in sample(edition.cards, 3) if (back := edition.renderer.back(design))]
-    return Manuscript(replace(cover, title=title or cover.title), body, back_cover, backs)
+    manuscript = Manuscript(replace(cover, title=title or cover.title), body, back_cover, backs)
+    return with_icon_credits(edition, manuscript)
 
 
 def _find_template(edition: Edition) -> Path:
@@ -107,18 +109,11 @@ def _find_template(edition: Edition) -> Path:
     for name in dict.fromkeys([lang, base_language(lang)]):
         if path := find_template(project, f"rulebook.{name}.md.j2"):
             return path
-    path = find_template(project, _TEMPLATE)
-    if (
-        project.kit
-        and path
-        and (
-            path.parent.name == "default"
-            or (path.is_relative_to(BUNDLED / "templates") and project.workspace != BUNDLED)
-        )
-    ):
-        path = kit_spec(project.kit).rulebook
-    if not path:
+    if not (path := find_template(project, _TEMPLATE)):
         raise DesignError(f"There is no {_TEMPLATE}.", place(project.folder), "Install designkit again.")
+    is_an_examples = path.is_relative_to(BUNDLED / "templates") and project.workspace != BUNDLED
+    if project.kit and (path.parent.name == "default" or is_an_examples):
+        path = kit_spec(project.kit).rulebook
     if lang != project.languages[0] and path.parent.name != "default":
         edition.warn(
             f"There is no rulebook.{lang}.md.j2, so the text comes from {place(path)}. "
@@ -185,12 +180,12 @@ def _names(edition: Edition, template_functions: TemplateFunctions) -> dict[str,
     }
 
 
-def _cover(edition: Edition, play: SamplePlay, designs: list[Design]) -> Cover:
+def _cover(edition: Edition, time: PlayingTime, designs: list[Design]) -> Cover:
     project, words = edition.project, edition.words
     badges = []
     if players := players_line(project, words):
         badges.append(f"{{account-multiple}} {players}")
-    if minutes := play.minutes_on_cover():
+    if minutes := time.on_cover():
         badges.append(f"{{clock-outline}} {words('{n} min', n=minutes)}")
     if age := str(project.rulebook.get("age", "")):
         badges.append(f"{{human-male-child}} {words('Ages {n}', n=age + '+' * age.isdecimal())}")

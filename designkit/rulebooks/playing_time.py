@@ -1,7 +1,8 @@
 """How long the game takes to play, for the cover and for `minutes()`."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import cache
+from itertools import chain
 
 from designkit.errors import DesignError
 from designkit.project import Mode, pick_players
@@ -27,15 +28,30 @@ class PlayingTime:
         self._modes = {mode.name: mode for mode in edition.project.modes}
         self._learners, self._mean_turns = cache(self._find_learners), cache(self._find_mean_turns)
 
-    def minutes(self, mode: Mode, tables: Iterable[int]) -> str:
-        """From the shortest game to the longest, with these numbers of players."""
-        turns = [self._mean_turns(mode.name, players) for players in tables]
-        return "…" if None in turns else span([self._rounded(each or 0) for each in turns])
+    def minutes(self, mode: Mode, tables: Sequence[int]) -> str:
+        """`tables` holds one number of players, or the fewest and the most."""
+        if timed := self._edition.paper_time.minutes(mode.name, tables if len(tables) == 1 else None):
+            return span(timed)
+        self._edition.must_have_rules()
+        return span(times) if (times := self._estimates(mode, tables)) else "…"
 
     def on_cover(self) -> str:
-        """From the shortest to the longest way to play, or nothing where the bots seldom finish."""
-        if given := self._project.rulebook.get("minutes"):
+        """From the shortest to the longest way to play. Games on paper go before the bots'."""
+        project = self._project
+        if given := project.rulebook.get("minutes"):
             return str(given)
+        timed = {name: self._edition.paper_time.minutes(name) for name in self._modes}
+        if not any(timed.values()):
+            return self._by_bots_alone() if project.has_rules else ""
+        untimed = [mode for mode in project.modes if project.has_rules and not timed[mode.name]]
+        return span([*chain(*timed.values(), *(self._estimates(mode, mode.players) for mode in untimed))])
+
+    def _estimates(self, mode: Mode, tables: Sequence[int]) -> list[int]:
+        turns = [self._mean_turns(mode.name, players) for players in tables]
+        return [] if None in turns else [self._rounded(each or 0) for each in turns]
+
+    def _by_bots_alone(self) -> str:
+        """Nothing where they seldom finish."""
         times = []
         for mode in self._modes.values():
             for players in dict.fromkeys(mode.players):

@@ -41,16 +41,8 @@ from designkit.text.markup import Span
 
 _HOOK = TextStyle(1.25, 1.38, align=0.5)
 _MARGIN = 10 * MM
-_SIZES = (
-    12,
-    11.5,
-    11,
-    10.5,
-    10,
-    9.5,
-    9,
-    8.5,
-)  # of the text, in points; the first that leaves room for the pictures
+# Of the text, in points. The first that leaves room for the pictures is taken.
+_SIZES = (12, 11.5, 11, 10.5, 10, 9.5, 9, 8.5)
 _HOOK_LENGTH, _STEP_LENGTH, _MOST_STEPS = 330, 190, 5
 # The rulebook's sections, by their headings.
 _TURN = [re.compile(signs, re.IGNORECASE) for signs in (r"\bturno?\b", r"round|ronda|trick|play|juega|jugar")]

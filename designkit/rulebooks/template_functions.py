@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partialmethod
 from typing import Any
 
@@ -27,14 +28,17 @@ from designkit.rulebooks.edition import Edition, sample, span
 from designkit.rulebooks.figures import inventory
 from designkit.rulebooks.figures.sizing import read_size
 from designkit.rulebooks.figures.spreads import MARKS, Spread, annotated, diagram
+from designkit.rulebooks.figures.tabletop import table_figure
 from designkit.rulebooks.layout.blocks import PAGE_BREAK, Block
 from designkit.rulebooks.layout.tables import table
 from designkit.rulebooks.markdown import Inserts
 from designkit.rulebooks.narration.book_narrator import BookNarrator
 from designkit.rulebooks.narration.sample_play import SamplePlay
+from designkit.rulebooks.playing_time import PlayingTime
 
 _MOST_SHOWN = {"row": 60, "fan": 15, "stack": 15}
-BACK_COVER = Block(lambda style, width: [])
+_NOTHING = Block(lambda style, width: [])
+BACK_COVER = replace(_NOTHING)  # known by its identity
 
 
 class Insert:
@@ -48,10 +52,10 @@ class Insert:
 
 
 class TemplateFunctions:
-    def __init__(self, edition: Edition, play: SamplePlay, inserts: Inserts) -> None:
+    def __init__(self, edition: Edition, time: PlayingTime, inserts: Inserts) -> None:
         self._edition, self._project, self._words = edition, edition.project, edition.words
         self._text: Callable[[Any], str] = lambda value: inserts.text(str(value))
-        self._play, self._inserts = play, inserts
+        self._play, self._time, self._inserts = SamplePlay(edition), time, inserts
         self._picker = CardLookup(edition, self._text)
         self.on_cover: list[Design] = []
         self.rulings_left = [ruling.name for ruling in self._project.rulings]
@@ -107,7 +111,7 @@ class TemplateFunctions:
     def minutes(self, mode: str | None = None, players: int | None = None) -> str:
         chosen = self._mode(mode)
         counts = chosen.players if players is None else [self._players(chosen, players)]
-        return self._play.minutes(chosen, counts)
+        return self._time.minutes(chosen, counts)
 
     def say(self, phrase: Any, **values: Any) -> str:
         return self._words(self._text(phrase), **values)
@@ -163,7 +167,7 @@ class TemplateFunctions:
         names = [name for name in chosen.options if not self._project.ruling(name)]
         labels = labels or {name: capital(self._words(name.replace("_", " "))) for name in names}
         if not labels:
-            return Insert(Block(lambda style, width: []))
+            return Insert(_NOTHING)
         rows = [(self._text(label), self.option(name, mode)) for name, label in labels.items()]
         counts = sorted({count for _, value in rows if isinstance(value, ByPlayers) for count in value})
         head = [self._words("Players"), *map(str, counts)] if counts else ["", ""]
@@ -269,8 +273,8 @@ class TemplateFunctions:
             )
         else:
             caption = self._words("The table after set-up, as Player 1 sees it.")
-        seed = _whole(seed, "seed", 0)
-        return Insert(self._play.table(chosen, count, seed, told, bool(clockwise), caption, read_size(size)))
+        log = self._play.game_log(chosen, count, _whole(seed, "seed", 0), 1)
+        return Insert(table_figure(told, log.table, count, bool(clockwise), caption, read_size(size)))
 
     def example(
         self,
@@ -382,7 +386,7 @@ class TemplateFunctions:
             layout, faces, highlighted, self._text(label), [self._text(text) for text in labels], mark
         )
         block = diagram([[spread]], self._text(caption), read_size(size))
-        return Insert(block if designs else Block(lambda style, width: []), spread)
+        return Insert(block if designs else _NOTHING, spread)
 
     row = partialmethod(_spread, "row")
     fan = partialmethod(_spread, "fan")

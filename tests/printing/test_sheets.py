@@ -364,7 +364,8 @@ def test_output_replaces_only_a_pdf(command):
 
 
 def test_a_bad_flag_exits_with_2_and_a_bad_setting_with_1():
-    assert run_here("print", game(1), "--flip", "up").returncode == 2
+    done = run_here("print", game(1), "--leave-empty", "up")
+    assert (done.returncode, "--leave-empty: 'up' is unknown" in done.stderr) == (2, True)
     done = run_here("print", game(1, game_toml='[print]\nflip = "up"'))
     assert (done.returncode, "game.toml" in done.stderr) == (1, True)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from designkit.errors import UsageError
-from designkit.options import reading_options
+from designkit.options import as_list, reading_options
 from designkit.project import Design, Project, Reading, load, reading_notes, select
 from designkit.results import CardRow, Messages, PieceCounts
 
@@ -22,8 +22,7 @@ def selected(project: Project, only: str | Sequence[str]) -> set[Design]:
     """The designs that any of the selectors matches; all of them if there is none."""
     if not only:
         return set(project.designs)
-    selectors = [only] if isinstance(only, str) else only
-    return {design for selector in selectors for design in select(project.designs, selector)}
+    return {design for selector in as_list(only) for design in select(project.designs, selector)}
 
 
 def total(designs: Sequence[Design]) -> int:
@@ -51,9 +50,7 @@ def card_row(design: Design) -> CardRow:
 
 def flattened(arguments: Sequence[str | Sequence[str]], what: str) -> list[str]:
     """Arguments that may each be a text or a list of texts. There must be at least one."""
-    texts = [
-        text for argument in arguments for text in ([argument] if isinstance(argument, str) else argument)
-    ]
+    texts = [text for argument in arguments for text in as_list(argument)]
     if not texts:
         raise UsageError(f"Give at least one {what}.")
     return texts

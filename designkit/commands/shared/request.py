@@ -10,7 +10,7 @@ from typing import Any
 from designkit.analysis.experiment import Experiment, Plan, prepare, silent
 from designkit.analysis.summary import Playtest
 from designkit.errors import DesignError
-from designkit.options import DEFAULT_GAMES, Progress, Repeated, flag_name, reading_options
+from designkit.options import DEFAULT_GAMES, Progress, as_list, flag_name, reading_options
 from designkit.project import (
     Change,
     Project,
@@ -29,13 +29,8 @@ from designkit.simulation.restating import with_text_changes
 from designkit.simulation.rules.errors import RulesError
 from designkit.simulation.setup import Lineup, parse_bots
 
-_NOT_REPLAYED = (
-    "games",
-    "exact",
-    "skill",
-    "refresh",
-    "fresh",
-)  # no matter to one game, or a flag with no value
+# These make no difference to one game, or are flags with no value.
+_NOT_REPLAYED = ("games", "exact", "skill", "refresh", "fresh")
 
 
 @dataclass(frozen=True)
@@ -53,9 +48,9 @@ class Request:
         exact = flags.get("games") is not None
         flags |= {"exact": exact, "games": flags["games"] if exact else DEFAULT_GAMES}
         plan = Plan(**{field.name: flags[field.name] for field in fields(Plan) if field.name in flags})
-        changes = [*map(parse_count, listed(flags.get("count"))), *map(parse_set, listed(flags.get("set")))]
-        given = list(map(_parse_given, listed(flags.get("given"))))
-        return cls(game, Reading(**reading_options(flags)), plan, changes, listed(flags.get("patch")), given)
+        changes = [*map(parse_count, as_list(flags.get("count"))), *map(parse_set, as_list(flags.get("set")))]
+        given = list(map(_parse_given, as_list(flags.get("given"))))
+        return cls(game, Reading(**reading_options(flags)), plan, changes, as_list(flags.get("patch")), given)
 
     def about(self, other_game: str | None) -> "Request":
         """Another game of a comparison is played by the same plan, but with none of this one's changes."""
@@ -141,10 +136,6 @@ class Request:
             if error.game:
                 error.remedy = f"{error.remedy}\n{offer}".strip()
             raise
-
-
-def listed(texts: Repeated) -> list[str]:
-    return [texts] if isinstance(texts, str) else list(texts or ())
 
 
 def _parse_given(text: str) -> Change:

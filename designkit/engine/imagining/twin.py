@@ -60,9 +60,8 @@ class Twin:
         self.snapshot: Snapshot | None = None
         self.turn = 0  # it has followed the real game to the start of this turn; 0 is set-up
         self.hidden: dict[Any, Any] = {}
-        self.origins: dict[
-            Any, set[tuple[int, frozenset[Unknown]]]
-        ] = {}  # of the hidden values that are secret
+        # Of the hidden values that are secret: the turns and events that they come from.
+        self.origins: dict[Any, set[tuple[int, frozenset[Unknown]]]] = {}
         self.known: set[Unknown] = set()
         self.luck = Random(0)
         self.hopeless = False

@@ -233,7 +233,7 @@ class Painter:
         for (from_x, flip_x), (from_y, flip_y) in product(across, down):
             with self._saved():
                 self._canvas.transform(flip_x, 0, 0, flip_y, from_x, from_y)
-                self._canvas.draw_bitmap(bitmap, 0, 0, width, height)
+                self._canvas.draw_bitmap(bitmap, width, height)
 
 
 def _copy(run: Run, dx: float, dy: float) -> Run:

@@ -55,12 +55,12 @@ class HookedCanvas(Canvas):  # type: ignore[misc]
     def add_font(self, name: str, entries: Entries) -> None:
         self._doc.idToObject[pdfdoc.BasicFonts][name] = self._object(entries)
 
-    def draw_bitmap(self, bitmap: Bitmap, x: float, y: float, width: float, height: float) -> None:
+    def draw_bitmap(self, bitmap: Bitmap, width: float, height: float) -> None:
         """`drawImage` alone would unpack a PNG, pack it again, and hold it in memory."""
         name = hashlib.md5(f"{bitmap.key}None".encode(), usedforsecurity=False).hexdigest()  # as it does
         if not self.hasForm(name):
             self._doc.addForm(name, _Picture(bitmap, self._file))
-        self.drawImage(bitmap.key, x, y, width, height)
+        self.drawImage(bitmap.key, 0, 0, width, height)
 
     def end_form(self, group: Entries | None = None) -> None:
         """`endForm` alone drops the form's transparency and gradients, and makes no transparency group."""

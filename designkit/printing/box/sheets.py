@@ -9,7 +9,7 @@ from designkit.faces.renderer import CardRenderer
 from designkit.graphics.display_list import Layer, Mark, Shape
 from designkit.graphics.geometry import Matrix, bounds, polygon_path, turn
 from designkit.graphics.sizes import POINT
-from designkit.options import Progress
+from designkit.options import Progress, as_list
 from designkit.printing.box.artwork import Artwork, draw_artwork
 from designkit.printing.box.contents import Stack, boxed_copies, left_out, stack_of
 from designkit.printing.box.net import HALVES, WHOLE, Net, TuckBox, make_net
@@ -57,10 +57,7 @@ def box_options(
         if from_table:
             raise DesignError(cause, setting_place(project, "box", "thickness"), remedy)
         raise UsageError(cause, "--thickness", remedy)
-    only = only or table.get("only") or ()
-    return BoxOptions(
-        usual if sleeved is None else sleeved, thickness, [only] if isinstance(only, str) else only
-    )
+    return BoxOptions(usual if sleeved is None else sleeved, thickness, as_list(only or table.get("only")))
 
 
 def make_box(

@@ -8,7 +8,7 @@ from pathlib import Path
 from designkit.errors import UsageError, suggest
 from designkit.faces.renderer import CardRenderer
 from designkit.graphics.display_list import Face, Page
-from designkit.options import Progress
+from designkit.options import Progress, flag_name
 from designkit.printing.deck import Copy, composed_face, plain_ground
 from designkit.printing.exports import TARGETS
 from designkit.printing.settings import PrintSettings
@@ -64,7 +64,7 @@ def check_target(name: str, options: ExportOptions) -> None:
     for option in fields(options):
         if getattr(options, option.name) is not option.default and option.name not in TARGETS[name].options:
             takers = " or ".join(other for other, target in TARGETS.items() if option.name in target.options)
-            flag = f"--{option.name.replace('_', '-')}"
+            flag = flag_name(option.name)
             raise UsageError(f"--to {name} has no use for this.", flag, f"Use it with --to {takers}.")
 
 

@@ -55,13 +55,13 @@ def revision_of(deck: Sequence[Copy]) -> str:
     return digest("".join(face.key for face in faces).encode())[:6]
 
 
-def sheets_pdf(project: Project, settings: PrintSettings, *, progress: Progress | None = None) -> Printout:
+def sheets_pdf(project: Project, settings: PrintSettings) -> Printout:
     """The whole deck, of which a version is kept."""
     renderer = renderer_for(project, settings)
-    deck = draw_copies(renderer, project.designs, settings.numbers, progress)
+    deck = draw_copies(renderer, project.designs, settings.numbers)
     must_have_cards(project, deck)
     version, warnings = keep_printed(project, renderer, revision_of(deck))
-    out = print_copies(replace(project, version=version), renderer, deck, deck, settings, progress)
+    out = print_copies(replace(project, version=version), renderer, deck, deck, settings)
     return replace(out, warnings=[*out.warnings, *warnings])
 
 

@@ -1,6 +1,7 @@
 """`[patches.NAME]` in game.toml: several changes that are tried together."""
 
 from designkit.errors import DesignError, UsageError, suggest
+from designkit.options import as_list
 from designkit.project.changes.in_memory import Change, apply_changes, parse_count, parse_set
 from designkit.project.files import read_bytes
 from designkit.project.limits import TEXT_BYTES
@@ -15,8 +16,7 @@ def patch_changes(project: Project, name: str, mode: str | None = None) -> list[
         raise UsageError(f"There is no patch '{name}'.", "--patch", suggest(name, project.patches) or how)
     changes = []
     for key, parse in (("count", parse_count), ("set", parse_set)):
-        texts = project.patches[name].get(key, [])
-        for text in [texts] if isinstance(texts, str) else texts:
+        for text in as_list(project.patches[name].get(key)):
             try:
                 changes.append(change := parse(text))
                 if not _may_be_printed(project, change):

@@ -140,10 +140,7 @@ def _with_cells(data: bytes, cards: CardList, edits: Edits) -> bytes:
         all_quoted = all(field.strip().startswith('"') for field in fields if field)
         fields += [""] * (column + 1 - len(fields))
         fields[column] = _field(fields[column], cell, separator, all_quoted)
-    edited = delimited.preamble(text)[0] + "".join(
-        separator.join(record.fields) + record.end for record in records
-    )
-    return _encoded(edited, text, data, encoding, cards.path)
+    return _encoded(delimited.joined(text, records, separator), text, data, encoding, cards.path)
 
 
 def _field(old: str, cell: str, separator: str, all_quoted: bool) -> str:

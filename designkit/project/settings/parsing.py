@@ -18,8 +18,7 @@ Keys = tuple[str | int, ...]
 
 
 def settings_text(data: bytes, path: Path) -> str:
-    text = decoding.decode(data, path)[0]
-    return re.sub(r"\r{0,2}\n|\r", "\n", text.lstrip(decoding.BOM))
+    return re.sub(r"\r{0,2}\n|\r", "\n", decoding.read_text(data, path))
 
 
 def parse_settings(data: bytes, path: Path) -> dict[str, Any]:

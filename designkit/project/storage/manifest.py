@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from designkit.errors import DesignError
-from designkit.project.files import is_file, safe_name, same_file
+from designkit.project.files import is_file, relative_name, safe_name, same_file
 from designkit.project.model import Project
 from designkit.project.storage.records import DamagedRecordError, read_record, write_record
 
@@ -54,10 +54,7 @@ def game_identity(project: Project, folder: Path) -> tuple[str, str]:
     if project.bundled:
         return project.name, ""
     source = project.unpacked.source if project.unpacked else first.path if project.bare else project.folder
-    try:
-        return project.name, Path(os.path.relpath(source, folder)).as_posix()
-    except ValueError:  # on another drive
-        return project.name, source.as_posix()
+    return project.name, relative_name(source, folder)
 
 
 def same_game(entry: Entry, identity: tuple[str, str], folder: Path) -> bool:

@@ -17,7 +17,15 @@ from pathlib import Path
 from typing import IO, Any
 
 from designkit.errors import DesignError, place
-from designkit.project.files import ART_SUFFIXES, cache_folder, digest, file_digest, is_file, read_bytes
+from designkit.project.files import (
+    ART_SUFFIXES,
+    cache_folder,
+    digest,
+    file_digest,
+    is_file,
+    read_bytes,
+    relative_name,
+)
 from designkit.project.limits import OUTPUT_BYTES
 from designkit.project.storage.atomic import Transaction, remove, replace_file
 from designkit.project.storage.records import DamagedRecordError, read_record, write_record
@@ -58,13 +66,6 @@ def _adapter(kind: type) -> Any:
     from pydantic import TypeAdapter
 
     return TypeAdapter(kind)
-
-
-def relative_name(path: Path, folder: Path) -> str:
-    try:
-        return Path(os.path.relpath(path, folder)).as_posix()
-    except ValueError:  # on another drive
-        return path.as_posix()
 
 
 def record_path(store: Path, name: str) -> Path:

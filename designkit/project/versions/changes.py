@@ -7,9 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from designkit.project.files import file_digest
+from designkit.project.files import file_digest, relative_name
 from designkit.project.model import Design, Project
-from designkit.project.storage.version_store import relative_name
 from designkit.project.versions.game_files import game_files
 from designkit.project.versions.history import current_version, game_home
 from designkit.results import ChangedCell, ChangedOption, ChangedRuling, GameChanges

@@ -76,8 +76,7 @@ def _with_row(project: Project, data: bytes, path: Path, cells: dict[str, str]) 
         row[at] = delimited.quote(answers.guarded(cell), separator)
     end = header.end or "\r\n"
     records[-1].end = records[-1].end or end
-    lines = [separator.join(record.fields) + record.end for record in records]
-    edited = "".join([delimited.preamble(text)[0], *lines, separator.join(row), end])
+    edited = delimited.joined(text, records, separator) + separator.join(row) + end
     if text.isascii() and encoding == "utf-8" and not edited.isascii():
         edited = decoding.BOM + edited
     try:

@@ -11,12 +11,12 @@ from functools import cache
 from pathlib import Path
 
 from designkit.errors import DesignError, UsageError, place, suggest
-from designkit.project.files import file_digest, fold_name, safe_name
+from designkit.project.files import file_digest, fold_name, relative_name, safe_name
 from designkit.project.model import GameHome, Project
 from designkit.project.storage import version_store
 from designkit.project.storage.locks import locked
 from designkit.project.storage.manifest import output_folder
-from designkit.project.storage.version_store import Version, relative_name
+from designkit.project.storage.version_store import Version
 from designkit.project.versions.game_files import game_files
 
 NOW = "now"  # what the working files are called among the versions

@@ -117,17 +117,13 @@ def heading(level: int, spans: Sequence[Span]) -> Block:
     return Block(typeset, needs=inf if level == 1 else 0, leads=True, opens_section=level <= 2)
 
 
-def indented(strips: Sequence[Strip], marker: Box, indent: float, rise: float = 0) -> list[Strip]:
+def indented(strips: Sequence[Strip], marker: Box, indent: float) -> list[Strip]:
     """The strips moved right, with the marker beside the first ones, which it holds together."""
     count = 1
-    while count < len(strips) and stacked(strips[:count]).height < marker.height - 2 * rise - 1:
+    while count < len(strips) and stacked(strips[:count]).height < marker.height - 1:
         count += 1
     head = stacked(strips[:count])
-    box = Box(
-        indent + head.width,
-        max(head.height, marker.height - 2 * rise),
-        [(0, -rise, marker), (indent, 0, head)],
-    )
+    box = Box(indent + head.width, max(head.height, marker.height), [(0, 0, marker), (indent, 0, head)])
     rest = [
         replace(
             strip,

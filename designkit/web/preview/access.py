@@ -2,11 +2,11 @@
 
 import secrets
 from datetime import timedelta
+from importlib.resources import files
 
 from flask import Flask, Response, abort, request
 
 from designkit.project.limits import MEGABYTE
-from designkit.reports.stylesheet import look_css
 from designkit.web.app import new_app
 from designkit.web.server import LOOPBACK
 
@@ -47,6 +47,8 @@ def guarded_app(module: str, key: str, framing: str) -> Flask:
 
     @app.get("/look.css")
     def look() -> Response:
-        return Response(look_css(), mimetype="text/css")
+        return Response(
+            (files("designkit.reports") / "static" / "look.css").read_bytes(), mimetype="text/css"
+        )
 
     return app

@@ -152,7 +152,7 @@ def draft_notes(project: Project, draft: UnsavedChanges, menus: Menus) -> list[s
     for key, value in draft.changes.items():
         field = draft.fields[key]
         if menus.mode.name in field.modes:
-            notes += option_notes(project, [field.change(value)], menus.mode, menus.players)
+            notes += option_notes([field.change(value)], menus.mode, menus.players)
             if others := [mode for mode in field.modes if mode != menus.mode.name]:
                 notes.append(f"'{field.target}' is shared, so Save changes {', '.join(others)} too.")
         elif field.modes:

@@ -5,7 +5,7 @@ Python's `csv` discards quotes and line ends, so it cannot change one cell and l
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -66,6 +66,11 @@ def records(text: str, separator: str) -> Iterator[CsvRecord]:
         position = rest.end()
         yield CsvRecord(fields, rest[2], line, open_quote)
         line += max(1, text.count("\n", start, position) or text.count("\r", start, position))
+
+
+def joined(text: str, edited: Iterable[CsvRecord], separator: str) -> str:
+    """The text, with these records in place of its own."""
+    return preamble(text)[0] + "".join(separator.join(record.fields) + record.end for record in edited)
 
 
 def _match(pattern: re.Pattern[str], text: str, position: int) -> re.Match[str]:
