@@ -16,7 +16,8 @@ from designkit.auditing.seen import CardPlace, Occasion, Play, Situation
 from designkit.auditing.watching import slug
 from designkit.auditing.worth import counted
 from designkit.engine.events import Answered
-from designkit.engine.places import Seat, SeenCard, Value
+from designkit.engine.places import Seat, SeenCard
+from designkit.simulation.logs.deeds import parts
 
 _RIVALS = stems("rival opponent enemy foe other target whoever") | {"rivals", "players", "playersfrom"}
 PLACING = stems(
@@ -191,10 +192,6 @@ def questions(play: Play) -> list[Answered]:
         if isinstance(event, Answered) and not (play.occasion and event.question == play.occasion.question):
             asked.setdefault(event.question, event)
     return list(asked.values())
-
-
-def parts(option: Value) -> list[Value]:
-    return [part for each in option for part in parts(each)] if isinstance(option, tuple) else [option]
 
 
 def rivals_reached(play: Play) -> set[int]:

@@ -15,7 +15,7 @@ from designkit.auditing.conduct import Conduct, conducts
 from designkit.auditing.deeds import Viewpoint
 from designkit.auditing.entries import Entries, Moment, Section
 from designkit.auditing.facts import FactFinder
-from designkit.auditing.games import AuditEffort, watch_card, watch_games
+from designkit.auditing.games import AuditEffort, watch_games
 from designkit.auditing.memory import Memory
 from designkit.auditing.mismatches import Mismatches
 from designkit.auditing.names import mistyped_cells, named_designs, unknown_names
@@ -35,7 +35,7 @@ from designkit.simulation.logs.transcript import Transcript
 from designkit.simulation.pool import Pool
 from designkit.simulation.rules.card_text import read_card_text, text_problems
 from designkit.simulation.rules.declarations import own_scripts
-from designkit.simulation.setup import GameSetup, Lineup, make_setup
+from designkit.simulation.setup import GameSetup, make_setup
 
 MOST_CACHED = 20  # games' worth of what was seen
 
@@ -100,7 +100,7 @@ def run_audit(
         return Audit(project, mode, players, bare, error=str(error))
     watched = _Watched(project, mode, setup, pool, AuditEffort(seed))
     problems = watched.problems(remember=True, accept=accept)
-    seen, transcript = watched.seen, Transcript(setup.designs, players)
+    seen, transcript = watched.seen, watched.transcript
     entries = Entries(watched.cards, seen, watched.wording, transcript)
     cards = [
         _entry(project.designs[at], watched.accounts[at], watched.remarks[at], entries, watched.played)
@@ -132,9 +132,13 @@ def _watch(setup: GameSetup, printed: Sequence[PrintedCard], effort: AuditEffort
     name = hashlib.sha256(ascii(source).encode()).hexdigest()[:32]
     with suppress(Exception):  # a missing or damaged file
         return cast(Seen, pickle.loads(read_cache("watched", name)))
-    seen = pool.run(watch_games, setup, printed, effort)
-    write_cache("watched", name, pickle.dumps(seen), MOST_CACHED)
-    return seen
+    packed = pool.run(_watch_and_pack, setup, printed, effort)
+    write_cache("watched", name, packed, MOST_CACHED)
+    return cast(Seen, pickle.loads(packed))
+
+
+def _watch_and_pack(setup: GameSetup, printed: Sequence[PrintedCard], effort: AuditEffort) -> bytes:
+    return pickle.dumps(watch_games(setup, printed, effort))
 
 
 class _Watched:
@@ -152,11 +156,12 @@ class _Watched:
             self.seen = Seen([CardSeen() for _ in self.printed], error=str(error))
         self.cards, self.wording = conducts(self.printed, self.seen), DeedWording(self.printed, setup.players)
         self.figures = frozenset(place.name for table in self.seen.set_ups[:1] for place in table.values)
-        transcript = Transcript(setup.designs, setup.players)
+        self.transcript = Transcript(setup.designs, setup.players)
         self.accounts = [
-            Accounts(at, self.cards[at], FactFinder(at, self.wording, transcript, words))
+            Accounts(at, self.cards[at], FactFinder(at, self.wording, self.transcript, words))
             for at, words in enumerate(vocabularies(setup.rules.values(), self.printed))
         ]
+        self.words = {word for script in setup.rules.values() for word in script.words}
         self.remarks = [
             list(self._remarks(each)) if each.card.printed.count else [] for each in self.accounts
         ]
@@ -164,12 +169,11 @@ class _Watched:
     def _remarks(self, accounts: Accounts) -> Iterator[Remark]:
         yield from remarks(accounts)
         if not self.project.kit:
-            words = {word for script in self.setup.rules.values() for word in script.words}
-            yield from cell_notes(accounts.card, self.cards, words)
+            yield from cell_notes(accounts.card, self.cards, self.words)
 
     def problems(self, remember: bool, accept: bool = False) -> list[RulesProblem]:
         """Only a game as it is saved may be remembered, and no variant of it."""
-        view = Viewpoint(Transcript(self.setup.designs, self.setup.players), self.setup.players, 1)
+        view = Viewpoint(self.transcript, self.setup.players, 1)
         piles = {view.spot(place)[1] for table in self.seen.set_ups[:1] for place in table.piles}
         mismatches = Mismatches(self.cards, self.wording, self.figures, piles)
         memory = Memory(self.project, self.setup, self.printed)
@@ -279,32 +283,9 @@ def _entry(
 
 
 def _error(seen: Seen, setup: GameSetup) -> str:
-    if not seen.error and set(seen.endings) == {UNFINISHED}:
+    if not seen.error and {each.reason for each in seen.endings} == {UNFINISHED}:
         return (
             f"No game came to an end: all {seen.games} were stopped after {setup.turn_limit:,} turns. "
             "The audit's players choose at random, so check that an ending can be reached at all."
         )
     return seen.error
-
-
-def card_moments(
-    project: Project,
-    mode: Mode,
-    setup: GameSetup,
-    pool: Pool,
-    lineup: Lineup,
-    seed: int,
-    game: int,
-    name: str,
-) -> list[Moment]:
-    """Each time that the cards of this name acted in one game of a playtest."""
-    printed = printed_cards(project, read_card_text(project, mode, setup.rules))
-    designs = {at for at, card in enumerate(printed) if card.name == name}
-    seen = pool.run(watch_card, setup, printed, lineup, seed, game, designs)
-    cards = conducts(printed, seen)
-    entries = Entries(
-        cards, seen, DeedWording(printed, setup.players), Transcript(setup.designs, setup.players)
-    )
-    moments = [(play.turn, entries.played(play)) for at in designs for play in seen.cards[at].plays]
-    moments += [(probe.turn, entries.probed(probe)) for at in designs for probe in cards[at].telling]
-    return [moment for _, moment in sorted(moments, key=lambda each: each[0])]

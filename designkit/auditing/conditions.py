@@ -8,7 +8,7 @@ from typing import NamedTuple
 from designkit.auditing.accounts import PLACING, Account, Accounts, Remark
 from designkit.auditing.claims import CONDITIONAL, RATE, is_conditional, stems
 from designkit.auditing.deeds import YOU, Deed
-from designkit.auditing.explaining import holds, mask, span
+from designkit.auditing.explaining import RESTING, holds, mask, span
 from designkit.auditing.facts import Fact
 from designkit.auditing.reach import rivals_rule
 
@@ -109,13 +109,15 @@ def _wrong_extreme(card: Accounts) -> Iterator[Remark]:
         opposite = r"the (least|fewest)" if found[0][1] in ("most", "highest") else "the most"
         for rule in (rivals_rule(card, account) for account in card.all):
             if re.fullmatch(rf"(only )?when that rival has {opposite} ((?! and ).)*", rule):
-                is_named = stems(rule.partition(" the ")[2]) & card.finder.said - _VAGUE
+                is_named = stems(rule.partition(RESTING)[0].partition(" the ")[2]) & card.finder.said - _VAGUE
                 yield _differs(found[0][0], f"it reaches a rival {rule}", bool(is_named))
         wrong, right = ("more", "fewer") if found[0][1] in ("most", "highest") else ("fewer", "more")
         for account in card.all if found[0][0].startswith("with") else ():
             own = mask({deed.who for deed in each} == {YOU} for each in account.outcomes)
             rule = account.rules.roughly_when(own)
-            if re.match(rf"(always )?when a rival has {wrong} |(only )?when no rival has {right} ", rule):
+            if re.match(
+                rf"(each time that|when) a rival has {wrong} |(only )?when no rival has {right} ", rule
+            ):
                 yield _differs(found[0][0], f"it reaches its own player {rule}")
 
 
@@ -189,7 +191,9 @@ def _regardless(account: Account, clause: str) -> Iterator[Remark]:
     worked, named = _worked(account), _named(account, stems(clause))
     if account.rules.roughly_when(worked) or (account.kind != "probes" and account.varies):
         return
-    for fact in [fact for fact in named if fact.kind != "flag" and "rival" not in fact.words][:2]:
+    told = [fact for fact in named if fact.kind != "flag" and "rival" not in fact.words]
+    own = [fact for fact in told if "your " in fact.words and "you" in stems(clause)]
+    for fact in (own or told)[:2]:
         values = [value for value, at in account.rules.values[fact] if at & worked]
         what = fact.words if fact.kind == "level" else f"the number of {fact.words.replace('{s}', 's')}"
         how = f"worked, {what} was {span(values[0], values[-1])}"

@@ -52,7 +52,7 @@ def conducts(printed: Sequence[PrintedCard], seen: Seen) -> list[Conduct]:
     found = []
     for own, card, its in zip(printed, seen.cards, habits, strict=True):
         plays = card.plays
-        if not any(play.acted for play in plays):
+        if not card.acted:
             peculiar = {
                 habit
                 for habit in its

@@ -65,11 +65,12 @@ class Entries:
             yield Section("What its numbers do", "for each 1 more", lines, "1 more ")
 
     def _explained(self, account: Account, nothing: str) -> list[DeedLine]:
-        lines = _first(self.wording.lines(account.outcomes, account.rules if account.varies else None))
+        every = self.wording.lines(account.outcomes, account.rules if account.varies else None)
+        lines = _first(every)
         idle = mask(not any(deed.is_effect for deed in each) for each in account.outcomes)
         if idle and nothing:
             rule = account.rules.roughly_when(idle) if account.varies else ""
-            is_told = len(lines) == 1 and lines[0].rule.startswith("when")
+            is_told = len(every) == 1 and lines[0].rule.startswith("when")
             share = idle.bit_count() / len(account.outcomes)
             lines.append(DeedLine(nothing, share, "otherwise" if is_told else rule))
         return lines
@@ -206,7 +207,8 @@ class Entries:
                 rules = accounts.learn_offers([moment for moment, _ in chances])
                 rule = rules.roughly_when(mask(is_offered for _, is_offered in chances))
                 if rule.startswith(("when", "only")):
-                    yield f"It was offered only {rule.removeprefix('only ')}."
+                    rule = rule.removeprefix("only ")
+                    yield f"At {len(chances)} moments that were examined, it was offered only {rule}."
         rivals, own = (
             sorted({at for at, mine in seen.offered_during if mine == is_own}) for is_own in (False, True)
         )
@@ -238,7 +240,8 @@ class Entries:
 
     def probed(self, probe: Probe) -> Moment:
         lines = [f"    {self.wording.deed(deed)}" for deed in distinct(probe.deeds)]
-        opening = f"Seat {probe.seat} (“you”) has {self._names([probe.design])}. Because of it:"
+        why = f"the last point of its {probe.column}" if probe.column else "it"
+        opening = f"Seat {probe.seat} (“you”) has {self._names([probe.design])}. Because of {why}:"
         return Moment(f"Turn {probe.turn}", [opening, *lines[:MOST_TOLD]])
 
     def _names(self, designs: Sequence[int]) -> str:

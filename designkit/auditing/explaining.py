@@ -6,9 +6,10 @@ luck of trying so many facts. Much goes together by the way, so only facts that 
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, reduce
 from itertools import pairwise
 from math import comb, log
+from operator import and_
 from typing import NamedTuple
 
 from designkit.auditing.claims import stems
@@ -20,6 +21,8 @@ UNRELATED, POSSIBLE, NAMED = range(3)  # a fact that the card's rules use is pos
 COMPARED_MARGIN, MARGIN, INEXACT_MARGIN = 2, 3, 2
 INDEPENDENCE = 0.8  # moments of one game are alike
 FEWEST_MOMENTS = 3  # on each side of a line
+FEW_MOMENTS = 10  # with fewer on one side, a rule says how many it rests on
+RESTING = ", going by "
 MOST_TERMS = 3
 LONGEST_STEP = 5  # as in "for each 5"
 _VERBS = {"{is}": ("is not", "is"), "{has}": ("does not have", "has"), "{have}": ("do not have", "have")}
@@ -63,20 +66,34 @@ class LearntRules:
         for facts in (self._named, self._possible) if 0 < moments < self.all else ():
             terms, left = self._necessary(moments, facts, 0)
             if left == moments:
-                return f"when {self._words(terms, is_exact=True)}"
+                terms += self._none_elsewhere(terms, moments)
+                return f"when {self._words(terms, is_exact=True)}{self._resting(moments)}"
             terms, left = self._necessary(self.all & ~moments, facts, 0)
             if left == self.all & ~moments:
-                return f"when {self._either(terms, is_exact=True)}"
+                terms += self._none_elsewhere(terms, left)
+                return f"when {self._either(terms, is_exact=True)}{self._resting(moments)}"
         return ""
+
+    def _none_elsewhere(self, terms: Sequence[Term], moments: int) -> list[Term]:
+        """Where one side lacked some cards, and the other always did too, both may be the cause."""
+        lacking = {t.fact[2:] for t in terms if t.fact.kind == "count" and not (t.is_floor or t.bound)}
+        twins = [f for f in self._possible if f[2:] in lacking and f not in [term.fact for term in terms]]
+        found = (term for fact in twins if fact.kind == "count" for term in self._terms(fact, moments))
+        return [term for term in found if not (term.is_floor or term.bound)][:1]
+
+    def _resting(self, moments: int) -> str:
+        fewest = min(moments.bit_count(), (self.all & ~moments).bit_count())
+        return f"{RESTING}only {fewest} cases" * (fewest < FEW_MOMENTS)
 
     def roughly_when(self, moments: int) -> str:
         """Failing that, what held at all of them, or else what was always enough."""
         if (rule := self.when(moments)) or not 0 < moments < self.all:
             return rule
         if terms := self._necessary(moments, self._named, INEXACT_MARGIN)[0]:
-            return f"only when {self._words(terms, is_exact=False)}"
+            return f"only when {self._words(terms, is_exact=False)}{self._resting(moments)}"
         terms = self._necessary(self.all & ~moments, self._named, INEXACT_MARGIN)[0]
-        return f"always when {self._either(terms, is_exact=False)}" if terms else ""
+        enough = self._resting(reduce(and_, (term.moments for term in terms), self.all))
+        return f"each time that {self._either(terms, is_exact=False)}{enough}" if terms else ""
 
     def _necessary(self, wanted: int, facts: Iterable[Fact], margin: float) -> tuple[list[Term], int]:
         """What held at all of these moments, and the moments at which all of that held."""
@@ -155,7 +172,7 @@ class LearntRules:
                     odds += (moments.bit_count() - 0.5) * log(counts.total() / counts[amount])
                 else:
                     if odds > self._luck(fact) and (rate := _rate(fact, points)):
-                        return rate
+                        return rate + f"{RESTING}only {counts.total()} cases" * (counts.total() < FEW_MOMENTS)
         return ""
 
 

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from designkit.auditing.chances import Chances
 from designkit.auditing.claims import is_conditional, is_optional
+from designkit.auditing.endings import note_ending
 from designkit.auditing.failures import Failures, describe
 from designkit.auditing.keeping import Leaks, misplaced
 from designkit.auditing.plays import Plays, offer_of
@@ -16,23 +17,26 @@ from designkit.auditing.printed import PrintedCard
 from designkit.auditing.probing import GivenAnswer, Prober, option_key
 from designkit.auditing.seen import CardSeen, Occasion, Seen
 from designkit.auditing.watching import MOST_ADDED, Watcher, Where
+from designkit.auditing.wording import ANSWERS
 from designkit.auditing.worth import note_worths
 from designkit.engine import Card, Match, Player, design_index, match_of
 from designkit.engine.observation import observe
 from designkit.simulation.logs.transcript import Transcript
 from designkit.simulation.rules.watchdog import Stuck
 from designkit.simulation.runner import FAULTS, Runner, enter
-from designkit.simulation.setup import GameSetup, Lineup, game_seed
+from designkit.simulation.setup import GameSetup, game_seed
 
 MOST_GAMES, FEWEST_GAMES = 300, 20
 MOST_DECISIONS = 30_000  # and turns, in all. Work is counted and not timed, so that an audit repeats.
+STALLED_WORK, STALLED_GAIN = 5000, 0.25  # it stops once so many decisions add less of one card's sample
 PLAYS, PLAIN_PLAYS, OTHER_USES = 40, 10, 2  # that are kept, for a card with text, without, and just moved
 EDGE_PLAYS, MOST_KEPT = 6, 3000
 PROBES, TELLING_PROBES, PROBES_A_GAME, MOST_PROBES = 40, 12, 4, 800
 CELL_PROBES, TELLING_CELL_PROBES, MOST_CELL_PROBES = 8, 3, 300
 CELL_PROBE_WORK = 30  # decisions that one takes as long as, with the replay up to its turn
 PLAIN_GAMES = 3  # before any card is favoured
-STEPS, LEAK_LOOKS, SET_UPS = 60, 700, 8
+STEPS, LEAK_LOOKS, SET_UPS = 120, 700, 8
+LONGEST_TURN = 3000  # decisions. The rest of such a turn, which is surely an endless loop, is not watched.
 
 
 class Candidate(NamedTuple):
@@ -63,23 +67,6 @@ def watch_games(setup: GameSetup, printed: Sequence[PrintedCard], effort: AuditE
             return games.play_many()
 
 
-def watch_card(
-    setup: GameSetup,
-    printed: Sequence[PrintedCard],
-    lineup: Lineup,
-    seed: int,
-    game: int,
-    designs: Collection[int],
-) -> Seen:
-    """All that these designs did in one game of a playtest."""
-    with enter(setup) as runner:
-        choosers = runner.choosers(lineup)
-        match = runner.play(seed, "playtest", game, [choosers[bot] for bot in lineup.seated(game)])
-        games = OneCard(runner, printed, designs, list(match.answers))
-        games.play(match.seed, game, ())
-        return games.finished()
-
-
 class Games:
     def __init__(self, runner: Runner, printed: Sequence[PrintedCard], effort: AuditEffort) -> None:
         self.runner, self.printed, self.effort = runner, printed, effort
@@ -103,12 +90,17 @@ class Games:
 
     def play_many(self) -> Seen:
         seed = self.effort.seed
+        learnt: list[tuple[int, float]] = []  # after each game: the work so far, and the samples that it gave
         for game in range(1, min(self.effort.games, MOST_GAMES) + 1):
             lacking = sorted(self._lacking, key=lambda at: (self._samples(at), self.luck.random()))
             favoured = lacking[: max(2, len(self.printed) // 5)] if game > PLAIN_GAMES else []
             is_stuck = not self.play(game_seed(seed, "playtest", game), game, favoured)
             self._lacking = {at for at in self._lacking if self._samples(at) < 1}
-            is_done = game >= FEWEST_GAMES and not any(self._has_text[at] for at in self._lacking)
+            wanting = [1 - self._samples(at) for at in self._lacking if self._has_text[at]]
+            learnt.append((self._work, -sum(wanting)))
+            earlier = [samples for work, samples in learnt if work <= self._work - STALLED_WORK]
+            is_stalled = bool(earlier) and learnt[-1][1] - earlier[-1] < STALLED_GAIN
+            is_done = game >= FEWEST_GAMES and (is_stalled or not wanting)
             if is_stuck or is_done or self._work > MOST_DECISIONS:
                 break
         if self.seen.failures and self.effort.is_for_page and not is_stuck:
@@ -131,7 +123,7 @@ class Games:
         """1 or more once a design has been seen enough."""
         card = self.seen.cards[design]
         played = sum(count for occasion, count in card.chosen.items() if occasion in self.seen.playing)
-        played = max(played, sum(play.acted for play in card.plays))
+        played = max(played, card.acted)
         told = sum(bool(probe.deeds) for probe in card.probes)
         if not self.printed[design].text:
             return card.chosen.total() / PLAIN_PLAYS
@@ -147,7 +139,7 @@ class Games:
         card = self.seen.cards[design]
         if printed.text and card.runs and not is_moved and self._kept[design, occasion] < 3 * most:
             is_varied = printed.is_trusted or is_optional(printed.text) or is_conditional(printed.text)
-            most *= 3 if is_varied or sum(play.acted for play in card.plays) < most / 3 else 1
+            most *= 3 if is_varied or card.acted < most / 3 else 1
         if self._kept[design, occasion] >= (most if self._kept_in_all < MOST_KEPT else OTHER_USES):
             if is_moved or not is_at_edge or self._kept[design, "edge"] >= EDGE_PLAYS:
                 return False
@@ -226,6 +218,11 @@ class Games:
         return True
 
     def _choose(self, player: Player, question: str, options: list[Any], about: Any) -> int:
+        if len(self._answers[-1]) > LONGEST_TURN:
+            if self.watcher.plays:
+                self.watcher.plays.log.doze()
+                self.watcher.follow(None)
+            return self.pick(player, question, options)
         self._work += 1
         if self._work < LEAK_LOOKS:
             self._leaks_in_turns.look(match_of(player))
@@ -258,8 +255,7 @@ class Games:
     def _ended(self, match: Match, checks: Sequence[tuple[set[Card], set[Card]]], plays: Plays) -> None:
         seen = self.seen
         seen.turns.append(match.turns)
-        seen.endings[match.reason] += 1
-        seen.outcomes[match.reason, _outcome(match)] += 1
+        note_ending(match, seen)
         seen.last_table = seen.last_table or observe(match, None)
         note_worths(match, self.printed, seen)
         if checks:  # cards that the set-up leaves out are meant to be out
@@ -281,7 +277,6 @@ class Games:
 
     def worth_probing(self, met: Sequence[Candidate]) -> Iterator[Candidate]:
         in_this_game: Counter[object] = Counter()
-        acting = {at for at, card in enumerate(self.seen.cards) if any(play.acted for play in card.plays)}
         for candidate in self.luck.sample(met, len(met)):
             turn, card, where, _, column = candidate
             design = design_index(card)
@@ -297,7 +292,7 @@ class Games:
                 continue
             if where == "hand" and seen.offered_during:
                 continue
-            if (where != "table" and design in acting) or (where == "type" and seen.is_recognised):
+            if (where != "table" and seen.acted) or (where == "type" and seen.is_recognised):
                 continue
             most = {"hand": PROBES // 3, "type": 2 * PROBES}.get(where, PROBES)
             enough = TELLING_PROBES * (1 + is_conditional(printed.text))
@@ -336,27 +331,6 @@ class Games:
                 match.play(before_turn)
 
 
-class OneCard(Games):
-    """Follows given answers, and keeps all of a few designs."""
-
-    def __init__(
-        self, runner: Runner, printed: Sequence[PrintedCard], designs: Collection[int], answers: Sequence[int]
-    ) -> None:
-        super().__init__(runner, printed, AuditEffort())
-        self._designs, self._given = designs, iter(answers)
-
-    def pick(self, player: Player, question: str, options: list[Any]) -> int:
-        return next(self._given)
-
-    def _is_wanted(self, design: int, occasion: object, is_at_edge: bool) -> bool:
-        return design in self._designs
-
-    def worth_probing(self, met: Sequence[Candidate]) -> Iterator[Candidate]:
-        told = {play.turn for at in self._designs for play in self.seen.cards[at].plays if play.acted}
-        ours = {Candidate(*each[:2]) for each in met if each.where != "type" and not each.column}
-        return (c for c in ours if c.turn and c.turn not in told and design_index(c.card) in self._designs)
-
-
 def _kind_of_probe(candidate: Candidate) -> object:
     """Each kind has its own allowance."""
     design = design_index(candidate.card)
@@ -383,22 +357,11 @@ def _deal_sooner(match: Match, favoured: set[int]) -> None:
     generator.shuffle = rigged  # type: ignore[method-assign,assignment]
 
 
-def _outcome(match: Match) -> str:
-    winners, scores = match.winners, match.scores
-    if not winners or len(winners) == len(match.players):
-        return "nobody wins" if not winners else "everybody wins" if len(winners) > 1 else "you win"
-    with suppress(TypeError):
-        for words, best in (("the highest score wins", max(scores)), ("the lowest score wins", min(scores))):
-            if all(scores[player.seat - 1] == best for player in winners):
-                return words
-    return "the rules name the winner"
-
-
 def _kind_of(option: Any) -> str:
     if offer := offer_of("", option):
         return f"{offer[0].label.lower()} a card".strip()
     if option is None or isinstance(option, bool):
-        return {None: "pass", True: "yes", False: "no"}[option]
+        return ANSWERS[option]
     if isinstance(option, str):
         return f"“{option}”"
     return "a player" if isinstance(option, Player) else "a number" if isinstance(option, int) else ""

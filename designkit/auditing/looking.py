@@ -2,15 +2,19 @@
 
 from collections.abc import Collection, Iterable
 from itertools import islice
+from operator import attrgetter, itemgetter
 
 from designkit.auditing.deeds import Looked, Placed
 from designkit.auditing.seen import CardPlace, Situation
 from designkit.engine import Card, Match, Observation, Pile, Player, Question, design_index, pile_of
+from designkit.engine.card import has_state
 from designkit.engine.events import Event, Moved
 from designkit.engine.imagining.snapshot import hidden_values
 from designkit.engine.log import Log
 from designkit.engine.observation import Walk
 from designkit.engine.places import Place
+
+_ATTRIBUTES = attrgetter("__dict__")
 
 
 class QuickWalk(Walk):
@@ -26,6 +30,11 @@ class QuickWalk(Walk):
 
     def _states_in(self, place: Place, pile: Pile) -> None:
         is_in_play = pile.face_up and pile is not self.match.game.discard
+        if not is_in_play and _are_blank(pile):
+            for card in self.followed:
+                if pile_of(card) is pile and card in pile and has_state(card):
+                    self._card_state(place, card, pile.index(card))
+            return
         for position, card in enumerate(pile):
             attributes = vars(card)
             own = len(attributes) - len(attributes["_printed"])
@@ -37,6 +46,21 @@ class QuickWalk(Walk):
     @property
     def table(self) -> Observation:
         return Observation(None, self.match.turns, self.piles, self.values, [], None, self.unread)
+
+
+def _are_blank(pile: Pile) -> bool:
+    """Whether its cards all have the same attributes, and all blank. Quick, and False where in doubt."""
+    if len(pile) < 3:
+        return False
+    each = [*map(_ATTRIBUTES, pile)]
+    printed = len(each[0]["_printed"])
+    own = [*islice(each[0], printed, None)]
+    if not own or {*map(len, each)} != {printed + len(own)}:
+        return False
+    try:
+        return not any(any(map(itemgetter(name), each)) for name in own)
+    except KeyError:
+        return False
 
 
 class _BareWalk(Walk):

@@ -138,6 +138,8 @@ class Mismatches:
         card, samples = self.cards[design], self.samples[design]
         if not self.nouns.is_known(claim) or self._is_by_column(card, claim):
             return None
+        if any(_makes_tokens(claim, deed) for deed in _changes(card.plays)):
+            return None
         shared = [ledger([d for d in p.rest if d not in payment(p, card.printed.cost)]) for p in card.plays]
         if sum(bool(self.nouns.entries(claim, each)) for each in shared) > len(shared) / 2:
             return None
@@ -280,6 +282,12 @@ class Mismatches:
 def _changes(plays: Sequence[Play]) -> list[Deed]:
     """To the table. Any card may happen to end the game."""
     return [deed for play in plays for deed in play.own if deed.is_effect and deed.kind != "end"]
+
+
+def _makes_tokens(claim: Claim, deed: Deed) -> bool:
+    """Things of the rules' own come or go, in the number that is promised."""
+    is_meant = claim.verb in stems("create summon") or bool(stems(deed.thing) & set(claim.nouns))
+    return deed.kind == "state" and not deed.value and is_meant and claim.amount in (None, abs(deed.amount))
 
 
 def _did_something(play: Play) -> bool:

@@ -3,26 +3,29 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import combinations
 from statistics import fmean, median
 
 from designkit.auditing.deeds import YOU, Deed, Viewpoint
+from designkit.auditing.endings import ending_lines, tie_lines
 from designkit.auditing.seen import Seen
 from designkit.auditing.wording import EVERYONE, DeedLine, DeedWording, is_reset, listed
 from designkit.engine import Observation
-from designkit.engine.match import UNFINISHED
 from designkit.engine.places import Place, Position, SeenCard, SeenPile
 from designkit.simulation.logs.narrator import Narrator, plain
 
-USUAL_STEP = 0.15  # of turns
-RARE_STEP = 0.1  # such steps are told last
-MOST_STEPS = 14
+USUAL_STEP = 0.15  # of turns; the others are told apart
+MOST_STEPS = 30
 
 
 @dataclass(frozen=True)
 class Outline:
     set_up: Sequence[tuple[str, Sequence[str]]]  # under each holder
     steps: Sequence[DeedLine]
+    rare_steps: Sequence[DeedLine]
+    turns: int  # in which those were seen
     endings: Sequence[DeedLine]
+    ties: Sequence[str]
     length: str
     sight: Sequence[tuple[str, Sequence[str]]]  # under who sees them
 
@@ -31,10 +34,14 @@ def outline(seen: Seen, wording: DeedWording, narrator: Narrator) -> Outline:
     view, turns = Viewpoint(narrator, wording.players, 1), seen.turns
     length = f"{min(turns):,} to {max(turns):,} turns, typically {median(turns):,.0f}" if turns else ""
     tables = [*seen.set_ups[:1], *filter(None, [seen.last_table])]
+    steps = _steps(seen, wording)
     return Outline(
         list(_set_up(seen.set_ups, wording, view)),
-        _steps(seen, wording),
-        list(_endings(seen)),
+        [step for step in steps if step.share >= USUAL_STEP],
+        [step for step in steps if step.share < USUAL_STEP],
+        len(seen.steps),
+        list(ending_lines(seen)),
+        list(tie_lines(seen)),
         length,
         list(_sight(tables, view)),
     )
@@ -75,23 +82,24 @@ def _set_up(
 
 
 def _steps(seen: Seen, wording: DeedWording) -> list[DeedLine]:
-    """What most turns have, each where it usually comes."""
+    """Each where it usually comes."""
     places: defaultdict[Deed, list[float]] = defaultdict(list)
     deeds: defaultdict[Deed, list[Deed]] = defaultdict(list)
+    ahead: Counter[tuple[Deed, Deed]] = Counter()  # the turns in which one came before the other
     for turn in seen.steps:
-        shown = [deed for deed in turn if deed.kind in ("ask", "move", "figure")]
+        shown = [deed for deed in turn if deed.kind in ("ask", "move", "figure", "shuffle")]
         shapes = list(dict.fromkeys(deed.shape for deed in shown))
+        ahead.update(combinations(shapes, 2))
         for at, shape in enumerate(shapes):
             places[shape].append(at / len(shapes))
             deeds[shape].append(next(deed for deed in shown if deed.shape == shape))
-    usual = [
-        shape for shape in places if len(places[shape]) >= USUAL_STEP * len(seen.steps) or shape.kind == "ask"
-    ]
-    usual = sorted(usual, key=lambda shape: -len(places[shape]))[:MOST_STEPS]
+    usual = sorted(places, key=lambda shape: -len(places[shape]))[:MOST_STEPS]
     steps = []
-    for shape in sorted(
-        usual, key=lambda shape: (len(places[shape]) < RARE_STEP * len(seen.steps), fmean(places[shape]))
-    ):
+    while usual:
+        shape = min(
+            usual, key=lambda its: (sum(ahead[o, its] > ahead[its, o] for o in usual), fmean(places[its]))
+        )
+        usual.remove(shape)
         amounts = sorted(abs(deed.amount) for deed in deeds[shape])
         cards = tuple({card for deed in deeds[shape] for card in deed.cards})
         whole = replace(shape, amount=shape.amount * amounts[-1], cards=cards)
@@ -103,16 +111,6 @@ def _steps(seen: Seen, wording: DeedWording) -> list[DeedLine]:
             text += f" ({listed(options, 4, 'or')})"
         steps.append(DeedLine(text, len(places[shape]) / len(seen.steps)))
     return steps
-
-
-def _endings(seen: Seen) -> Iterator[DeedLine]:
-    for reason, count in seen.endings.most_common():
-        outcomes = Counter({who: n for (ending, who), n in seen.outcomes.items() if ending == reason})
-        if len(outcomes) > 1:  # a tie among all, now and then
-            del outcomes["everybody wins"]
-        who = next(iter(outcomes)) if len(outcomes) == 1 else "the rules name the winner"
-        text = "stopped at the limit of turns" if reason == UNFINISHED else f"“{reason}”: {who}"
-        yield DeedLine(text, count / seen.endings.total())
 
 
 def _sight(tables: Sequence[Observation], view: Viewpoint) -> Iterator[tuple[str, list[str]]]:

@@ -328,6 +328,7 @@ class Plays:
             key = play.site, play.design
             self.idle[key] = -(10**9) if is_busy else self.idle[key] + 1
         self.seen.cards[play.design].plays.append(play)
+        self.seen.cards[play.design].acted += play.acted
 
 
 def _asked(span: Stretch) -> str | None:

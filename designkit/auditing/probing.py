@@ -1,6 +1,6 @@
 """What a card changes just by being there: a turn is played again with rules that do not recognise it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
@@ -9,10 +9,12 @@ from designkit.auditing.deeds import Deed, Viewpoint
 from designkit.auditing.looking import QuickWalk, unseen_state
 from designkit.auditing.seen import Probe, Situation
 from designkit.auditing.watching import Watcher
+from designkit.auditing.wording import ANSWERS, listed
 from designkit.engine import Card, Match, Observation, Pile, Player, design_index, pile_of
 from designkit.engine.game import GameOver
 from designkit.engine.imagining.snapshot import Snapshot
 from designkit.engine.observation import PLAIN
+from designkit.engine.places import Place
 from designkit.engine.sight import cards_in
 from designkit.engine.visible_scores import visible_scores
 from designkit.simulation.logs.narrator import Narrator
@@ -20,6 +22,7 @@ from designkit.simulation.logs.narrator import Narrator
 MOST_LOOKS = 4  # at the table, in one turn
 MOST_DRAWN = 12  # a deck that differs by more was reshuffled in only one of the two turns
 MOST_EXTRA = 30  # questions that only the turn without the card asks
+_SIDES = ("you", "your"), ("a rival", "a rival’s")
 
 
 class GivenAnswer(NamedTuple):
@@ -34,6 +37,7 @@ class Glimpse:
     table: Observation
     scores: Sequence[float | None]
     options: Sequence[Any]
+    places: Mapping[int, Place]  # of the piles, by their identity
     seat: int | None  # who is asked
     pile: int  # the identity of the card's
     unseen: tuple[object, object]
@@ -59,12 +63,16 @@ class Prober:
     def probe(self, card: Card, game: int, by_type: bool = False, column: str = "") -> Probe | None:
         """What the card changes, or the last point of its number in a column. None if that cannot be told."""
         watcher, design, self.card = self.watcher, design_index(card), card
-        watcher.muted, watcher.lowered = (None, (card, column)) if column else (card, None)
+        beside = (
+            (pile_of(card) or ()) if watcher.is_replay else ()
+        )  # a second copy may stand in for the first
+        muted = [card, *(each for each in beside if design_index(each) == design)]
+        watcher.muted, watcher.lowered = ((), (card, column)) if column else (muted, None)
         watcher.mutes_type, watcher.was_missed, watcher.missed_in = by_type, [], None
         try:
             without = self._play(None)
         finally:
-            watcher.muted = watcher.lowered = None
+            watcher.muted, watcher.lowered = (), None
         if not without or not watcher.was_missed:
             return None
         seen = self._play(list(without))
@@ -74,7 +82,7 @@ class Prober:
         probe = Probe(design, seat, game, self.match.turns, by_type, [], first, column)
         offers: list[Deed] = []
         for at in (at for at in without if at in seen):
-            offers = offers or list(self._offers(view, without[at], seen[at]))
+            offers = offers or list(self._offers(view, at, without[at], seen[at]))
             if deeds := _differences(view, without[at], seen[at]):
                 is_reshuffled = any(deed.thing == "deck" and abs(deed.amount) > MOST_DRAWN for deed in deeds)
                 probe = replace(
@@ -134,11 +142,13 @@ class Prober:
         order = unseen_state(match, self.watcher.has_private)
         pile = id(pile_of(self.card))
         winners = [player.seat for player in match.winners] if match.over else None
-        table, scores = QuickWalk(match).table, visible_scores(match, None)
+        walk, scores = QuickWalk(match), visible_scores(match, None)
         missed_in, self.watcher.missed_in = self.watcher.missed_in, None
-        self._looks[at] = Glimpse(table, scores, [*options], seat, pile, order, winners, missed_in)
+        self._looks[at] = Glimpse(
+            walk.table, scores, [*options], walk.places, seat, pile, order, winners, missed_in
+        )
 
-    def _offers(self, view: Viewpoint, without: Glimpse, seen: Glimpse) -> Iterator[Deed]:
+    def _offers(self, view: Viewpoint, at: int, without: Glimpse, seen: Glimpse) -> Iterator[Deed]:
         """Options that it opens or closes, other than playing the card itself."""
         for kind, more, fewer in (("allows", seen, without), ("forbids", without, seen)):
             known = set(map(option_key, fewer.options))
@@ -149,7 +159,26 @@ class Prober:
             if new:
                 value = next((word for word in map(_word, new) if word and word not in old), "")
                 value = "" if value.lower() in ("play", "buy") else value
-                yield Deed(kind, view.who(seen.seat), cards=cards, value=value)  # type: ignore[arg-type]
+                others = sorted({_other_option(each, view, more) for each in new if not (cards or value)})
+                question = f" at “{self.answers[at].question}”" if others and at < len(self.answers) else ""
+                what = listed(others, 3, "or") + question
+                yield Deed(kind, view.who(seen.seat), cards=cards, to_thing=what, value=value)  # type: ignore[arg-type]
+
+
+def _other_option(option: Any, view: Viewpoint, glimpse: Glimpse) -> str:
+    """In words, one that is no card."""
+    parts = option if type(option) in (tuple, list) else [option]
+    for part in parts:
+        if isinstance(part, Player):
+            return (
+                "themselves" if part.seat == glimpse.seat != view.seat else _SIDES[part.seat != view.seat][0]
+            )
+        if isinstance(part, Pile) and (place := glimpse.places.get(id(part))):
+            who, name = view.spot(place)
+            return f"{'the' if who is None else _SIDES[bool(who)][1]} {name}"
+    if option is None or isinstance(option, bool):
+        return f"“{ANSWERS[option]}”"
+    return "a further number" if isinstance(option, int | float) else "a further option"
 
 
 def _pass(options: Sequence[Any]) -> int:

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
-from designkit.auditing.accounts import Account, Accounts, Remark, parts, questions, rivals_reached
+from designkit.auditing.accounts import Account, Accounts, Remark, questions, rivals_reached
 from designkit.auditing.claims import stems
 from designkit.auditing.deeds import YOU
 from designkit.auditing.explaining import mask, span
@@ -12,6 +12,7 @@ from designkit.auditing.facts import Facts
 from designkit.auditing.seen import CardPlace, Play, Situation
 from designkit.auditing.wording import listed, times
 from designkit.engine.places import Place, Seat, SeenCard
+from designkit.simulation.logs.deeds import parts
 
 FEWEST_AIMED = 5  # plays
 MOST_CANDIDATES = 300

@@ -84,6 +84,13 @@ class Worth:
     situation: Situation
 
 
+class Ending(NamedTuple):
+    reason: str
+    who: str  # won, as in "the highest score wins"
+    tie: str = ""  # what came of it, if the best scores were equal
+    scores_differ: bool = False
+
+
 @dataclass(frozen=True)
 class Leak:
     figure: str
@@ -113,6 +120,7 @@ class CardSeen:
     offered_during: Counter[tuple[int, bool]] = field(default_factory=Counter)
     held_during: Counter[int] = field(default_factory=Counter)  # its holder's own plays
     runs: int = 0  # of its own code
+    acted: int = 0  # plays that had an effect
     is_recognised: bool = False
     untried: bool = False  # some line that names it never met it
     lost: Counter[int | None] = field(default_factory=Counter)  # by the card that was acting
@@ -124,8 +132,9 @@ class Seen:
     cards: list[CardSeen]
     games: int = 0
     turns: list[int] = field(default_factory=list)  # of each game
-    endings: Counter[str] = field(default_factory=Counter)
-    outcomes: Counter[tuple[str, str]] = field(default_factory=Counter)  # each ending, with who won
+    endings: list[Ending] = field(default_factory=list)
+    # By the later part of a score: what it always equalled, and the values that it took.
+    tie_breaks: dict[int, tuple[set[str], set[str]]] = field(default_factory=dict)
     playing: set[Occasion] = field(default_factory=set)  # those at which cards are played, and not just moved
     reacting: set[Occasion] = field(default_factory=set)
     set_ups: list[Observation] = field(default_factory=list)

@@ -55,7 +55,8 @@ class Watcher:
     def __init__(self, runner: Runner, printed: Sequence[PrintedCard], seen: Seen) -> None:
         setup, self.printed, self.seen = runner.setup, printed, seen
         self.plays: Plays | None = None
-        self.muted: Card | None = None  # the rules do not recognise this card,
+        self.is_replay = False  # of one game, so it keeps every moment and no sample
+        self.muted: Collection[Card] = ()  # the rules do not recognise these cards,
         self.mutes_type = False
         self.was_missed: list[int | None] = []  # and the seats that had it each time that they failed to
         self.lowered: tuple[Card, str] | None = None  # or they read this cell as 1 less
@@ -115,6 +116,10 @@ class Watcher:
         if not (plays := self.plays) or plays.match.game is not match_of(player).game:
             return
         design, match = design_index(card), plays.match
+        if self.is_replay:
+            if amount and match.logs:  # the logs are off while the audit itself asks for the scores
+                self.seen.cards[design].added[moment].append((situation(match, player.seat), amount))
+            return
         kind, of_amount = (design, moment, about is card), (design, moment, amount, None)
         is_rare = self._added[of_amount] < RARE_ADDED
         in_game = kind, plays.game, amount if is_rare else None  # large amounts come late in a game
@@ -156,7 +161,7 @@ class Watcher:
 
     def recognised(self, card: Card, column: str, frame: FrameType) -> bool:
         plays = self.plays
-        if plays is None and card is not self.muted:
+        if plays is None and card not in self.muted:
             return True
         code, design = frame.f_code, design_index(card)
         if (is_ours := self._ours.get(code)) is None:

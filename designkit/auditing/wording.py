@@ -1,5 +1,6 @@
 """Deeds in words, with how often each was seen. "You" is whoever plays or has the card."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
 MOST_AMOUNTS = 3  # that get a line each
 FEWEST_STOPPED = 2  # times at a limit
 FEWEST_DRAWN = 8  # times, before it is told that the cards from a deck were all of one sort
+ANSWERS = {None: "pass", True: "yes", False: "no"}
 EVERYONE, EACH_RIVAL = -1, -2  # in place of a seat
 
 
@@ -150,7 +152,8 @@ class DeedWording:
             case "ask":
                 return f"{self.player(who)} {'are' if who == YOU else 'is'} asked “{deed.thing}”"
             case "allows" | "forbids":
-                what = f"“{deed.value}”" if deed.value else self.names(deed.cards) or "some players or piles"
+                what = f"“{deed.value}”" if deed.value else self.names(deed.cards) or deed.to_thing
+                what = re.sub(r"\byou\b(?![^“]*”)", "yourself", what) if who == YOU else what
                 return f"{self.player(who)} {'may' if deed.kind == 'allows' else 'may not'} choose {what}"
             case "sets off":
                 return f"it sets off {self.names(deed.cards)}"

@@ -27,7 +27,8 @@ def replay(
 ) -> Output[ReplayResult]:
     """Tell game K of the playtest with the same flags, move by move. Runs rules.py."""
     from designkit.analysis.experiment import MOST_GAMES
-    from designkit.auditing.audit import card_moments, card_named
+    from designkit.auditing.audit import card_named
+    from designkit.auditing.moments import card_moments
     from designkit.commands.shared.request import Request
     from designkit.reports.audits import moments_story
     from designkit.simulation.batches import record_game
@@ -47,7 +48,7 @@ def replay(
             log = pool.run(record_game, experiment.setup, experiment.lineup(), seed, number)
             if name:
                 game_of = experiment.lineup(), seed, number
-                moments = card_moments(project, experiment.mode, experiment.setup, pool, *game_of, name)
+                moments = card_moments(project, experiment.mode, experiment.setup, pool, game_of, name)
         except RulesError as error:
             if error.log is None:
                 raise

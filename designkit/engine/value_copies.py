@@ -21,7 +21,8 @@ class ValueCopy:
     def __init__(self, match: Match) -> None:
         self._game = _attributes(match.game, DEEPEST)
         self._players = [_attributes(player, DEEPEST) for player in match.players]
-        self._cards = {id(card): card.__dict__.copy() for card in match.spec.with_state}
+        marked = match.spec.with_state
+        self._cards = dict(zip(map(id, marked), map(dict.copy, map(vars, marked)), strict=True))
 
     def at(self, path: tuple[Any, ...], card: Card | None = None) -> Any:
         """The value at the path of a place, or at a path that starts from a card."""

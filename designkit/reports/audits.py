@@ -22,7 +22,7 @@ TITLES = {
 
 def share(value: float) -> str:
     """Never rounded to all or nothing."""
-    return "always" if value == 1 else f"{min(max(value, 0.01), 0.99):.0%}"
+    return "100%" if value == 1 else f"{min(max(value, 0.01), 0.99):.0%}"
 
 
 def told(line: DeedLine) -> str:
@@ -137,7 +137,7 @@ def _card(card: CardEntry) -> Iterator[str]:
     yield from _under("Read as", card.read_back)
     yield from _under("Worth a look", card.doubts)
     for section in card.sections:
-        lines = [f"{share(line.share):>6}  {told(line)}" for line in section.lines]
+        lines = [f"{share(line.share):>4}  {told(line)}" for line in section.lines]
         yield from _under(f"{section.title} ({section.count})", lines)
     yield from _under("Also seen", card.notes)
     if card.is_unseen:
@@ -151,7 +151,7 @@ def moments_story(name: str, moments: Sequence[Moment]) -> list[str]:
     if not moments:
         return [
             f"{name} was not seen at work in this game.",
-            "It may still have scored, or been held or kept: the replay without --card tells every move.",
+            "It may have been held or kept: the replay without --card tells every move.",
         ]
     opening = f"{name} at work, {times(len(moments))}."
     return [opening, *(line for moment in moments for line in _under(moment.title, moment.lines))]

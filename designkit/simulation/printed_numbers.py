@@ -115,12 +115,19 @@ def numbers_in(text: str) -> list[tuple[re.Match[str], int]]:
 
 
 def with_number(project: Project, spot: re.Match[str], number: int, with_noun: bool) -> str:
-    """The noun agrees, where the list shows how: "1 card" and "2 cards", but "2 damage"."""
     before, after = spot.string[: spot.start()], spot.string[spot.end() :]
-    if with_noun and (noun := _NOUN.match(after)):
-        start, _, last = noun[0].rpartition(" ")
-        stem = last.removesuffix("s")
-        texts = " ".join(cell for design in project.designs for cell in design.cells.values())
-        if {stem.lower(), f"{stem.lower()}s"} <= {*_COUNTED, *re.findall(r"\w+", texts.lower())}:
-            after = f"{start} {stem}{'s' * (number != 1)}{after[noun.end() :]}"
-    return f"{before}{number}{after}"
+    return f"{before}{number}{agreeing(project, after, number) if with_noun else after}"
+
+
+def agreeing(project: Project, after: str, number: object) -> str:
+    """What follows a number. Its noun agrees, where the list shows how: "2 cards", but "2 damage"."""
+    texts = " ".join(cell for design in project.designs for cell in design.cells.values())
+    headers = {column_key(header).rpartition("_")[2] for design in project.designs for header in design.cells}
+    known = {*_COUNTED, *re.findall(r"\w+", texts.lower())}
+    known |= {form for header in headers if header.endswith("s") for form in (header, header[:-1])}
+    noun = _NOUN.match(after)
+    for word in reversed([*re.finditer(r"\w+", noun[0] if noun else "")]):
+        stem = word[0].removesuffix("s")
+        if {stem.lower(), f"{stem.lower()}s"} <= known:
+            return f"{after[: word.start()]}{stem}{'s' * (number != 1)}{after[word.end() :]}"
+    return after

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from designkit.errors import DesignError
 from designkit.project import Change, Design, Project, apply_changes, column_key, pick_mode
-from designkit.simulation.printed_numbers import PROBE, as_text_changes, cell_change
+from designkit.simulation.printed_numbers import PROBE, agreeing, as_text_changes, cell_change
 from designkit.simulation.rules.card_text import read_card_text
 
 _NUMBER = re.compile(r"[+-]?(?<![\d.,/])\d+(?:[.,]\d+)?(?![\d/])")
@@ -50,10 +50,9 @@ def with_text_changes(project: Project, changes: Iterable[Change], mode: str | N
     for (design, header), sources in edits.items():
         text = design.cells[header]
         for spot, source in sorted(sources.items(), reverse=True):
-            rest, unit = text[spot.end :], _unit(source)
-            is_one = after[design].values[source] == 1
-            if column_key(source).endswith("s") and is_one != (design.values[source] == 1):
-                rest = re.sub(rf"(?i)^( {unit})s?\b", r"\1" if is_one else r"\1s", rest)
+            rest, value = text[spot.end :], after[design].values[source]
+            if (value == 1) != (design.values[source] == 1):
+                rest = agreeing(project, rest, value)
             text = spot.filled(text[: spot.end] + rest, after[design].cells[source])
         changes.append(cell_change(project, design, header, text))
     return changes

@@ -116,13 +116,13 @@ def orchard(old="", new="", style="branches"):
     )
 
 
-def found(game, pool):
-    """Without the page, which takes longer than the games."""
+def found(game, pool, remember=False):
+    """As a playtest finds them."""
     project = load(game)
     mode = project.modes[0]
     return [
         (each.kind, each.subject)
-        for each in find_problems(project, mode, make_setup(project, mode, 2), pool, 60, False)
+        for each in find_problems(project, mode, make_setup(project, mode, 2), pool, 60, remember)
     ]
 
 
@@ -171,10 +171,22 @@ SLIPS = {
 }
 
 
-@pytest.mark.parametrize("slip", SLIPS)
-def test_a_slip_is_named_under_its_card(slip, pool):
-    old, new, kind, subject = SLIPS[slip]
-    assert found(orchard(old, new), pool) == [(kind, subject)]
+TOGETHER = [  # each on another card
+    ("less", "more", "wrong sign", "one left out", "passive twice"),
+    ("wrong thing", "half missing", "passive missing", "leak"),
+    ("empty", "wrong player", "lost", "never offered"),
+    ("no cancel",),
+]
+
+
+@pytest.mark.parametrize("slips", TOGETHER, ids=", ".join)
+def test_a_slip_is_named_under_its_card(slips, pool):
+    assert sorted(slip for each in TOGETHER for slip in each) == sorted(SLIPS)
+    game = orchard()
+    for old, new, *_ in map(SLIPS.get, slips):
+        [path] = [path for path in (game / "rules.py", game / "cards.csv") if old in path.read_text()]
+        path.write_text(path.read_text().replace(old, new))
+    assert sorted(found(game, pool)) == sorted(SLIPS[slip][2:] for slip in slips)
 
 
 @pytest.mark.parametrize("style", ["table", "effects"])
@@ -195,28 +207,25 @@ def test_a_misspelt_name_is_told_under_the_card():
     assert "Lader" in result["problems"][0]["text"]
 
 
-def test_changed_text_is_stale_until_it_is_accepted_or_the_rules_change():
-    designkit.audit(orchard())
+def test_changed_text_is_stale_until_it_is_accepted_or_the_rules_change(pool):
+    assert found(orchard(), pool, remember=True) == []
     reworded = orchard("Cancel a Magpie.", "Cancel any bird.")
-    assert (
-        problems(designkit.audit(reworded)) == problems(designkit.audit(reworded)) == [("stale", "Scarecrow")]
-    )
-    assert problems(designkit.audit(reworded, accept=True)) == problems(designkit.audit(reworded)) == []
+    assert found(reworded, pool, remember=True) == found(reworded, pool) == [("stale", "Scarecrow")]
+    assert problems(designkit.audit(reworded, accept=True)) == found(reworded, pool) == []
 
 
-def test_text_that_is_mended_to_fit_the_rules_is_not_stale():
+def test_text_that_is_mended_to_fit_the_rules_is_not_stale(pool):
     game = orchard("coins += 3", "coins += 2")
-    designkit.audit(game)
+    found(game, pool, remember=True)
     (game / "cards.csv").write_text(CARDS.lstrip().replace("Gain 3", "Gain 2"))
-    assert problems(designkit.audit(game)) == []
+    assert found(game, pool) == []
 
 
-def test_the_command_and_its_page():
+def test_the_command_and_its_page_with_pictures():
     game = orchard("coins += 3", "coins += 2")
     done = run_here("audit", game, "--json")
     page = Path("output/game/audit.html").read_text(encoding="utf-8")
-    assert done.returncode == 1 and done.stdout == run_here("audit", game, "--json").stdout
-    assert json.loads(done.stdout)["problems"][0]["subject"] == "Market Day"
+    assert done.returncode == 1 and json.loads(done.stdout)["problems"][0]["subject"] == "Market Day"
     for words in (
         "hand: 2 cards",
         "coins: 9",
@@ -228,6 +237,7 @@ def test_the_command_and_its_page():
     assert "self." not in page and "player." not in page.replace("player.<", "")
     other = run_here("audit", game, "--card", "ladder")
     assert other.returncode == 0 and "you draw 2 cards" in other.stdout and "Market" not in other.stdout[:200]
+    assert Path("output/game/audit.html").read_text(encoding="utf-8") == page  # an audit repeats
     assert "Did you mean 'Ladder'" in run_here("audit", game, "--card", "Lader").stderr
 
 
@@ -301,7 +311,7 @@ class Gems(Game):
         {"cards.csv": "name,count,points\nPearl,12,3\n", "game.toml": "players = 2", "rules.py": rules}
     )
     story = " ".join(designkit.replay(game, 1, bots="random", jobs=1, card="Pearl")["story"])
-    assert "may still have scored" in story and "did nothing" not in story
+    assert "Seat 2 scores 6 for 2 copies of Pearl." in story and "did nothing" not in story
 
 
 def test_a_kit_has_its_read_back():

@@ -142,3 +142,18 @@ def test_a_rule_says_when_it_met_nothing_above_its_line():
         values = [at % (most + 1) for at in range(60)]
         rules = LearntRules([{poison: each} for each in values], lambda _: NAMED, {})
         assert rules.when(mask(values)) == "when your poison is 1 or more" + ending
+
+
+def test_a_rule_tells_how_little_it_rests_on():
+    poison = Fact("level", "your poison", "poison")
+    for few, ending in ((6, "less, going by only 6 cases"), (20, "less")):
+        values = [at % 2 + 2 * (at >= few) for at in range(80)]
+        rules = LearntRules([{poison: each} for each in values], lambda _: NAMED, {})
+        assert rules.when(mask(each < 2 for each in values)).endswith(ending)
+
+
+def test_a_rule_names_both_sides_where_the_games_cannot_tell_them_apart():
+    mine, theirs = (Fact("count", f"card{{s}} in {whose} pen", "pen") for whose in ("your", "a rival’s"))
+    moments = [{mine: a, theirs: b} for a, b in [(0, 0), (0, 1), (1, 2), (2, 1)] * 20]
+    rule = LearntRules(moments, lambda _: NAMED, {}).when(mask(not each[theirs] for each in moments))
+    assert rule == "when there are no cards in any rival’s pen and there are no cards in your pen"
