@@ -397,6 +397,13 @@ def test_every_earlier_design_is_offered_for_its_side_and_going_back_makes_no_co
     front().file.save(first, "", True)
     assert (front().file.read()[0], set(folder.glob("*.j2"))) == (first, before)
 
+    (folder / "coins.csv").write_text("Name\nCoin\n")
+    lists = '[[cards]]\nlist = "cards.csv"\n[[cards]]\nlist = "coins.csv"\nkind = "token"\n'
+    (folder / "game.toml").write_text(lists)
+    (coins := Desk(load(folder), "coins", False, None)).file.keep(round_one := '<card fill="gold"/>')
+    assert [each["text"] for each in coins.looks()["others"]] == [round_one]
+    assert round_one not in front().file.others().values()
+
 
 @pytest.mark.parametrize(
     ("settings", "layout"),

@@ -34,8 +34,7 @@ from designkit.text.fontfiles import FONT_SUFFIXES, reading_font
 
 TEMPLATE_BYTES = 2 * MEGABYTE
 UPLOAD_BYTES = 40 * MEGABYTE
-# The names that are given to a front, and to a back.
-_NAMED = [re.compile(rf"(?:{stem})(-unsaved)?(-\d+)?\.xml") for stem in ("^card|-front", r"\bback")]
+_GIVEN_NAME = re.compile(r"(?:(.+)-)?(card|front|back)(?:-unsaved)?(?:-\d+)?\.xml\.j2")
 
 
 @dataclass(frozen=True)
@@ -98,21 +97,24 @@ class SideFile:
         return folder / name
 
     def others(self) -> dict[Path, str]:
-        """The game's other designs that may be for such a side, newest first, each with its text."""
-        folders = dict.fromkeys([self.project.folder, own_template_folder(self.project)])
-        found = {}
-        for path in (path for folder in folders for path in folder_entries(folder)):
-            if path.name.endswith(".xml.j2") and not _NAMED[not self.back].search(path.name):
+        """The designs that are not in use and may be for this side, newest first, each with its text."""
+        project, found = self.project, {}
+        used = {SideFile(project, cards, back).path for cards in project.lists for back in (False, True)}
+        for folder in {project.folder, own_template_folder(project)}:
+            for name in (path.name for path in folder_entries(folder) if path.name.endswith(".xml.j2")):
                 with suppress(DesignError):
-                    if (own := find_template(self.project, path.name)) and own != self.path:
-                        found[own] = _read(own)[0]
+                    if self._may_own(name) and (path := find_template(project, name)) and path not in used:
+                        found[path] = _read(path)[0]
         return dict(sorted(found.items(), key=lambda each: -each[0].stat().st_mtime))
 
-    def _spare_with(self, text: str) -> Path | None:
-        """A file that has this text already, and that no side is drawn by."""
-        lists = self.project.lists
-        used = {SideFile(self.project, cards, back).path for cards in lists for back in (False, True)}
-        return next((path for path, held in self.others().items() if held == text and path not in used), None)
+    def _may_own(self, name: str) -> bool:
+        """Unless the file has the name that another side's is given."""
+        if not (found := _GIVEN_NAME.fullmatch(name)):
+            return True
+        ids = {safe_name(cards.id): cards.entry for cards in self.project.lists}
+        is_for_cards = self.cards.kind == "card" or len(ids) == 1
+        is_ours = ids.get(found[1], self.cards.entry) == self.cards.entry if found[1] else is_for_cards
+        return is_ours and (found[2] == "back") == self.back
 
     def keep(self, text: str) -> None:
         """Put an unsaved design among the `others`."""
@@ -124,7 +126,7 @@ class SideFile:
         refuse_example(self.project)
         path, cards = self.target(anew), self.cards
         if path != self.path:
-            spare = self._spare_with(text)
+            spare = next((each for each, held in self.others().items() if held == text), None)
             is_unnamed = not self.back and cards.template is None and cards.kind == "card" and not cards.look
             if is_unnamed and path.name == "card.xml.j2" and not spare:  # which needs no word in game.toml
                 return save_edits({path: text.encode()}, {})[0]

@@ -190,7 +190,10 @@ class Desk:
     def _in_look(self, name: str) -> tuple[Project, CardRenderer]:
         project, kind = self.file.project, KINDS[self.file.cards.kind]
         look = None if kind.template else find_look(name).name
-        lists = (replace(each, look=look, template=kind.template, back=None) for each in project.lists)
+        lists = (
+            replace(each, look=look, template=kind.template, back=None) if KINDS[each.kind] is kind else each
+            for each in project.lists
+        )
         project = replace(project, lists=tuple(lists))
         return project, renderer_for(project, self._settings)
 
