@@ -13,7 +13,7 @@ from designkit.errors import DesignError, place
 from designkit.project.changes.saving import edited_settings, refuse_example
 from designkit.project.files import is_file, read_bytes
 from designkit.project.limits import SETTINGS_BYTES
-from designkit.project.loading import READING_KEYS, read_back
+from designkit.project.loading import read_back, reading_keys
 from designkit.project.looks import SHARED_TEMPLATES, Look
 from designkit.project.model import CardList, Project
 from designkit.project.roles import HIDE, ROLES, SHOW, find_header, parse_role
@@ -174,8 +174,7 @@ def settings_files(project: Project, edit: Callable[[str], str]) -> dict[Path, b
 def _first_settings(project: Project) -> str:
     """A game.toml that reads the list as the flags do now."""
     cards = project.lists[0]
-    flags = {key: getattr(cards.reading, field) for key, field in READING_KEYS.items()}
-    entry = {"list": cards.path.name} | {key: value for key, value in flags.items() if value is not None}
+    entry = {"list": cards.path.name, **reading_keys(cards)}
     if "sheet" in entry and len(project.lists) == 1:
         entry["id"] = cards.id
     return tomlkit.dumps({"title": project.title, "cards": entry})

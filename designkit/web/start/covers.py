@@ -11,7 +11,7 @@ from designkit.graphics.sizes import INCH
 from designkit.printing.deck import renderer_for
 from designkit.printing.settings import read_print_settings
 from designkit.project import load, players_line
-from designkit.reports.printing import several
+from designkit.reports.terminal import several
 
 PIXELS = 260  # on a card's longer side
 
