@@ -19,6 +19,7 @@ from designkit.simulation.setup import Lineup, make_setup, parse_bots
 from designkit.simulation.table_records import TableRecord
 from designkit.web.rulebook_pages import RulebookJob, RulebookPages
 from designkit.web.table.card_snapshot import restore_snapshot, take_snapshot
+from designkit.web.table.migration import migrate
 from designkit.web.table.pictures import FacePictures
 from designkit.web.table.view.presentation import presentation_of
 from designkit.web.table.view.wording import Wording
@@ -71,6 +72,8 @@ class Deal:
         self.plan = replace(plan, players=self.players)
         self._unchanged = None if plan.train_seed is None else settings.request.unchanged()
         self.setup = setup or make_setup(project, self.mode, self.players)
+        if record:
+            migrate(record, project.kit, self.setup)
         self.bots = parse_bots(",".join(plan.bots.split(",")[: self.players if record else None]), self.setup)
         self.pictures = pictures = FacePictures(project, settings.lang, salt)
         names = [pictures.cards[key]["name"] for key in pictures.keys]

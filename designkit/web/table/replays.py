@@ -120,7 +120,7 @@ class Replays:
         film = replay.film
         if len(film.frames) < replay_worker.MOST_FRAMES and _result(film.ending) != _result(record.ending):
             fault = None if isinstance(film.error, MismatchError) else film.error
-            raise _not_replayable(record, self._folder, fault)
+            raise _not_replayable(record, self._folder, fault, bool(deal.setup.unplayed))
         return replay
 
     def checked_name(self, given: str) -> str:
@@ -181,7 +181,9 @@ def _result(ending: Ending | None) -> object:
     return ending and (ending.winners, ending.scores, ending.turns)
 
 
-def _not_replayable(record: TableRecord, folder: Path, fault: DesignError | None) -> DesignError:
+def _not_replayable(
+    record: TableRecord, folder: Path, fault: DesignError | None, has_unplayed: bool = False
+) -> DesignError:
     """No step is shown, since the game may have gone another way long before that came to light."""
     names = [seat["name"] for seat in seat_states(record.seats)]
     why = f"It now stops with an error. {fault}" if fault else "The same moves now make a different game."
@@ -194,4 +196,9 @@ def _not_replayable(record: TableRecord, folder: Path, fault: DesignError | None
         lines += [f"{name}: {each.change}"] if each.change else []
         lines += [f"{name}, on {card}: {text}" for card, text in each.cards.items()]
     remedy = "Its result, figures and comments still count in the playtest report."
+    if has_unplayed:
+        remedy += (
+            "\nThe kit does not play some of its text, which `designkit check` lists."
+            " Say what that text means under [phrases] in game.toml."
+        )
     return DesignError("\n".join(lines), place(record_path(folder, record.name)), remedy)

@@ -174,6 +174,30 @@ def test_a_stored_game_that_cannot_go_on_is_kept_and_another_is_dealt():
     assert json.loads(path.read_text()) == stored
 
 
+def test_a_deck_builder_of_release_2_goes_on_though_the_kit_now_asks_more():
+    def play(seat):
+        for _ in range(12):
+            seat.move()
+        return where(seat)
+
+    def where(seat):
+        return seat.asked()["view"]["turn"], seat.pile("seat1/hand"), seat.pile("seat1/discard")
+
+    cards = "name,count,type,cost,start,text\nShell,10,Treasure,0,5,+1 Coin\nJetty,60,Victory,2,,\n"
+    cards += 'Loan,10,Treasure,1,5,"+1 Coin. You may trash a card from your hand."\n'
+    folder = write_game({"cards.csv": cards, "game.toml": 'kit = "deck-builder"\nplayers = [1, 2]'})
+    before = visit(folder, play, players=1)
+    [path], stored = (folder / "playtests").glob("*.json"), record(folder)
+    old = [each for each in stored["answers"] if each["question"] != "Play a treasure"]
+    assert len(old) < len(stored["answers"])
+    del stored["cards"]["kit"]
+    path.write_text(json.dumps(stored | {"answers": [each | {"asked_at": n} for n, each in enumerate(old)]}))
+    assert visit(folder, where, players=1) == visit(folder, where, players=1) == before
+    assert [each["asked_at"] for each in record(folder)["answers"]] == [
+        *range(len(record(folder)["answers"]))
+    ]
+
+
 def test_a_bug_shows_its_line_to_the_host_and_the_game_goes_on_once_it_is_mended(table):
     folder = game(RULES.replace("< 99", "< 2"))
     server = table(folder, players=2)
