@@ -71,7 +71,7 @@ class Deal:
         self.snapshot = {} if run else take_snapshot(project, self.mode, self.players)
         self.plan = replace(plan, players=self.players)
         self._unchanged = None if plan.train_seed is None else settings.request.unchanged()
-        self.setup = setup or make_setup(project, self.mode, self.players)
+        self.setup = setup or make_setup(project, self.mode, self.players, is_stored=bool(record))
         if record:
             migrate(record, project.kit, self.setup)
         self.bots = parse_bots(",".join(plan.bots.split(",")[: self.players if record else None]), self.setup)

@@ -156,6 +156,7 @@ def test_michu_for_six_shows_its_goal_its_treasure_and_why_a_round_was_won(table
         expect(page.locator(".title")).to_be_in_viewport()
         page.evaluate(PLAY, 1)
         page.wait_for_selector(".lit")
+    expect(page.locator(".title")).to_be_in_viewport()
     expect(page.locator("#said")).to_contain_text(re.compile("wins? the round with|No kitty matches"))
     play_on(page)
 

@@ -3,13 +3,14 @@
 import { $ } from "../../shared/dom.js";
 
 const NAMED = 54; // the least width of a card that can carry its name
+const SHRUNK = 45; // cards on the table get this small before they are folded away
 let crowding = 0; // how many of the measures are in force
 const tooFull = new Set(); // the shapes of the table in which larger cards have been tried in vain
 
 export const isPhone = () => innerWidth < 700;
 
 // Each is a class of the body. A single rival's cards matter as much as one's own, so they fold late.
-const measures = () => ["tight", ...($("felt").dataset.rivals === "1" ? ["tiled", "terse", "folded"] : ["folded", "tiled", "terse"]), "bare", "barest"];
+const measures = () => ["tight", ...($("felt").dataset.rivals === "1" ? ["tiled", "terse", "folded"] : ["folded", "tiled", "terse"]), "bare", "shrunk", "barest"];
 
 // Cards in the hand shrink to stay whole. Past that, those with words take more rows, and the others overlap.
 function sizeHand() {
@@ -56,18 +57,19 @@ function crowd(count) {
 
 // Cards grow again only by a large step, and unfold only for a question, so that the table stays calm.
 export function fit(anew = false) {
-  const [least, most] = isPhone() ? [NAMED + 2, 104] : [70, 168];
+  const [usual, most] = isPhone() ? [NAMED + 2, 104] : [70, 168];
+  const least = () => (document.body.classList.contains("shrunk") ? SHRUNK : usual);
   const [now, before] = [parseFloat($("felt").style.getPropertyValue("--middle")), crowding];
   crowd(anew ? 0 : Math.min(crowding, 2));
   if (crowding && document.body.classList.contains("choosing")) {
     crowd(crowding - 1);
-    if (!fits(least * 1.1)) crowd(crowding + 1);
+    if (!fits(least() * 1.1)) crowd(crowding + 1);
   }
   const isSettled = !anew && crowding === before && now && fits(now) && (now * 1.3 > most || !canGrow(now * 1.3));
   if (isSettled) fits(now);
   else {
-    while (!fits(least) && crowding < measures().length) crowd(crowding + 1);
-    let [low, high] = [least, most + 5];
+    while (!fits(least()) && crowding < measures().length) crowd(crowding + 1);
+    let [low, high] = [least(), most + 5];
     while (high - low > 5) {
       const width = Math.round((low + high) / 2);
       [low, high] = fits(width) ? [width, high] : [low, width];
