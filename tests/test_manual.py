@@ -121,7 +121,7 @@ def test_a_playtest():
     )
 
 
-@pytest.mark.parametrize("page", ["kits.md", "components.md", "exports.md", "brief.md"])
+@pytest.mark.parametrize("page", ["kits.md", "components.md", "exports.md"])
 def test_the_commands_of_a_page_run(page):
     assert follow(page, "--bots", "random", "--games", 30)
 

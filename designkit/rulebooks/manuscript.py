@@ -42,8 +42,8 @@ class RulebookText:
     def __init__(self, edition: Edition, words_only: bool = False) -> None:
         """With `words_only` no game is played, so examples of play and times are left out."""
         self._edition, self._path, inserts = edition, _find_template(edition), Inserts()
-        self._time = PlayingTime(edition)
-        self.functions = TemplateFunctions(edition, self._time, inserts)
+        self.time = PlayingTime(edition)
+        self.functions = TemplateFunctions(edition, self.time, inserts)
         sandbox = Sandbox(
             template_folders(edition.project), autoescape=True, finalize=_printer(inserts), seconds=_SECONDS
         )
@@ -70,7 +70,7 @@ class RulebookText:
 
     def cover(self) -> Cover:
         designs = sample(self.functions.on_cover, 9) or sample(self._edition.cards, _FAN)
-        return _cover(self._edition, self._time, designs)
+        return _cover(self._edition, self.time, designs)
 
     @contextmanager
     def _placed(self) -> Iterator[None]:

@@ -54,6 +54,7 @@ _END = re.compile(
 _MISSING = {
     "contact": 'contact = "Your name · you@example.com"',
     "age": 'age = "10+"',
+    "minutes": 'minutes = "20–30"',
     "hook": 'hook = "What makes the game special, in a sentence or two."',
     "steps": 'steps = ["Draw a card.", "Play one."]',
 }
@@ -100,7 +101,7 @@ def _pitch(edition: Edition) -> _Pitch:
             texts = [_cut(each.spans, _STEP_LENGTH) for each in group]
             first = 1 if kind == "ordered_list" else None
             steps += map(blocks.paragraph, texts) if kind == "paragraph" else listed(texts, first)
-    found = {**given, "hook": hook, "steps": steps}
+    found = {**given, "hook": hook, "steps": steps, "minutes": book.time.on_cover()}
     if lines := "\n".join(line for key, line in _MISSING.items() if not found.get(key)):
         edition.warn(f"A publisher will look for more. In game.toml, under a line [rulebook], add:\n{lines}")
     is_told = "steps" in given or (hook and hook[-1].bold)
@@ -221,8 +222,9 @@ def _page(edition: Edition, pitch: _Pitch, em: float, width: float, height: floa
         row = [_cards(edition, pitch.cards, width, 0.16 * height, 1)]
         room -= row[0].height + gap
     fits, tall = text.height <= room - head, max(room - head, 0.2 * height)
-    picture = _picture(edition, pitch, style, width - column - 1.4 * gap, tall)
-    middle = beside([picture, within(shrunk(text, column, tall), column, across=0)], 1.4 * gap)
+    text = within(shrunk(text, column, tall), column, across=0)
+    picture = within(_picture(edition, pitch, style, width - column - 1.4 * gap, tall), height=text.height)
+    middle = beside([plate(picture, style.theme.accent.lighten(0.84), 13), text], 1.4 * gap)
     panel = cover_panel(pitch.cover, style, width, max(head, min(room - middle.height, 0.3 * height)))
     parts = [panel, *hook, middle, *row, *foot]
     spare = (height - sum(box.height for box in parts)) / (len(parts) - 1)
@@ -235,7 +237,7 @@ def _picture(edition: Edition, pitch: _Pitch, style: Style, width: float, height
         small = replace(style, em=9.5, tallest=(height - 22) / 0.7)
         return within(shrunk(blocks.stacked(pitch.table.typeset(small, width)), width, height), width)
     cards = _cards(edition, pitch.cards, width - 8 * MM, height - 8 * MM, 3 if pitch.cards[6:] else 2)
-    return plate(within(pad(cards, 0, 4 * MM), width), style.theme.accent.lighten(0.84), 13)
+    return within(pad(cards, 0, 4 * MM), width)
 
 
 def _cards(edition: Edition, designs: Sequence[Design], width: float, height: float, rows: int) -> Box:

@@ -37,17 +37,18 @@ def test_it_comes_from_the_rulebook_and_asks_for_what_is_missing():
         assert part in words
     assert "1 Draw a card. 2 Play it. Components" in words and "Player 2" in words and "Shuffle" not in words
     assert words.count("Mind the sharks.") < 30 and "contact = " in made["warnings"][0]
+    assert "minutes = " not in made["warnings"][0]
 
 
 @pytest.mark.parametrize(("steps", "paper"), [(2, "letter"), (60, "a5")])
 def test_the_designers_own_words_always_fit_on_one_page(steps, paper):
-    own = '[rulebook]\nage = 8\ncontact = "Sam <sam_*@example.com>"\nhook = "Hook."\n'
+    own = '[rulebook]\nage = 8\nminutes = 20\ncontact = "Me <me_*@example.com>"\nhook = "Hook."\n'
     own += f"steps = {['Step.'] * steps}"
     folder = write_game({"cards.csv": "name\nDuck\nSwan\n", "game.toml": own})
     made = designkit.rulebook(folder, sell_sheet=True, paper=paper)
     words = words_in(made["files"][0])
     assert len(PdfReader(made["files"][0]).pages) == 1 and words.count("Step.") == steps
-    assert "Ages 8+" in words and "Sam <sam_*@example.com>" in words
+    assert "Ages 8+" in words and "Me <me_*@example.com>" in words
     assert ["crowded" in each for each in made["warnings"]] == [True] * (steps > 2)
 
 
@@ -78,6 +79,6 @@ def test_headings_and_steps_are_found_in_plain_text():
     words = words_in(made["files"][0])
     assert "How it plays 1 Draw a card. 2 Play one, and then rest. How it ends The last wizard" in words
     assert "Deal 4" not in words
-    assert list(tomllib.loads(made["warnings"][0].partition("add:")[2])) == ["contact", "age"]
+    assert list(tomllib.loads(made["warnings"][0].partition("add:")[2])) == ["contact", "age", "minutes"]
     book = words_in(designkit.rulebook(folder)["files"][0])
     assert "10. Gold 30. Silver 1 Bow. Red deck Blue deck" in book
