@@ -99,9 +99,10 @@ class Sample:
         results = [(win[way], ahead[way] / scale) for win, ahead in zip(self.wins, self.leads, strict=True)]
         record = TrainingRecord(margin_worth=margin_worth(results)[0])
 
-        encoder, make_inputs = features_for(index, spec.designs, spec.players)
+        features = features_for(index, spec.designs, spec.players)
+        encoder, make_inputs = features.encoder, features.make_inputs
         encoded = [encoder.encode(*decision) for decision in seen]
-        del encoded[np.searchsorted(np.cumsum([each[-1] for each in encoded]), MOST_OPTIONS_KEPT) :]
+        del encoded[np.searchsorted(np.cumsum([each.options for each in encoded]), MOST_OPTIONS_KEPT) :]
         inputs = make_inputs(encoder.batch(encoded))
         # Large inputs are shrunk. Rare ones are not magnified, since random play misses much.
         sizes = {

@@ -1,4 +1,4 @@
-"""The learner at the table. It knows a game only through `observe`."""
+"""The learner at the table. It knows of a game only what `observe` shows."""
 
 import threading
 from collections.abc import Sequence
@@ -10,10 +10,11 @@ import numpy as np
 from designkit.bots.features.encoding import Encoded, EncodedBatch, Encoder
 from designkit.bots.features.index import FeatureIndex
 from designkit.bots.features.inputs import InputMaker
+from designkit.bots.features.reading import Reader
 from designkit.bots.network import MARGIN, WIN, Floats, ForwardPass, Inputs, Ints, Network, log_softmax
 from designkit.bots.policy import Policy, sharpened
 from designkit.bots.winning import lead, win_share
-from designkit.engine import CardDesign, Match, Player, match_of, observe
+from designkit.engine import CardDesign, Match, Player, match_of
 from designkit.engine.side_by_side import ask
 from designkit.engine.sight import notice
 
@@ -24,17 +25,23 @@ EPSILON = 1e-4  # a bot that always repeated itself could go round in circles
 _kept = threading.local()
 
 
-def features_for(
-    index: FeatureIndex, designs: Sequence[CardDesign], players: int
-) -> tuple[Encoder, InputMaker]:
-    """Kept from one batch to the next, since an encoder is quick only once it has met a game's names."""
+class Features:
+    """All that turns a game's decisions into the network's inputs."""
+
+    def __init__(self, index: FeatureIndex, designs: Sequence[CardDesign], players: int) -> None:
+        self.encoder = Encoder(index, designs, players)
+        self.make_inputs = InputMaker(self.encoder)
+        self.readers = [Reader(self.encoder, seat) for seat in range(1, players + 1)]
+
+
+def features_for(index: FeatureIndex, designs: Sequence[CardDesign], players: int) -> Features:
+    """Kept from one batch to the next, since they are quick only once they have met a game's names."""
     key = (index, players, [(design.list_id, design.name, design.values) for design in designs])
-    kept: list[tuple[object, tuple[Encoder, InputMaker]]] = _kept.__dict__.setdefault("features", [])
+    kept: list[tuple[object, Features]] = _kept.__dict__.setdefault("features", [])
     for other, features in kept:
         if other == key:
             return features
-    encoder = Encoder(index, designs, players)
-    kept[:] = [(key, (encoder, InputMaker(encoder))), *kept[:3]]
+    kept[:] = [(key, Features(index, designs, players)), *kept[:3]]
     return kept[0][1]
 
 
@@ -48,7 +55,8 @@ class Assessment:
 class Learner:
     def __init__(self, policy: Policy, designs: Sequence[CardDesign], players: int) -> None:
         self.policy, self.players = policy, players
-        self.encoder, self._make_inputs = features_for(policy.index, designs, players)
+        self.features = features_for(policy.index, designs, players)
+        self.encoder = self.features.encoder
         self.network = Network(*policy.widths, policy.weights)
 
     def choose(self, player: Player, question: str, options: list[Any], about: Any) -> int:
@@ -56,10 +64,7 @@ class Learner:
         if len(options) == 1:
             return 0
         match = match_of(player)
-        request = (
-            self.encoder.encode(question, observe(match, player.seat, options, about)),
-            match.bot_random(),
-        )
+        request = self.encode(player, question, options, about), match.bot_random()
         if len(options) > MANY_OPTIONS:
             return self._choose_all([request])[0]
         return ask(match, self._choose_all, request)
@@ -67,13 +72,13 @@ class Learner:
     def assess(self, player: Player, question: str, options: list[Any], about: Any) -> Assessment:
         """What the learner makes of a decision. It leaves the game as it is."""
         match = match_of(player)
-        request = (
-            self.encoder.encode(question, observe(match, player.seat, options, about)),
-            self.lead(match, player),
-        )
+        request = self.encode(player, question, options, about), self.lead(match, player)
         if len(options) > MANY_OPTIONS:
             return self._assess_all([request])[0]
         return ask(match, self._assess_all, request)
+
+    def encode(self, player: Player, question: str, options: list[Any], about: Any) -> Encoded:
+        return self.features.readers[player.seat - 1].encode(match_of(player), question, options, about)
 
     def _choose_all(self, requests: list[tuple[Encoded, float]]) -> list[int]:
         encoded, draws = zip(*requests, strict=True)
@@ -107,7 +112,7 @@ class Learner:
         return win + 0.5 * self.policy.record.margin_worth * margin
 
     def inputs(self, decisions: EncodedBatch) -> Inputs:
-        inputs, policy = self._make_inputs(decisions), self.policy
+        inputs, policy = self.features.make_inputs(decisions), self.policy
         np.subtract(inputs.state, policy.state_mean, out=inputs.state)
         for values, scale in zip((inputs.state, inputs.groups, inputs.options), policy.scales, strict=True):
             values *= scale

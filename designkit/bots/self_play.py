@@ -16,7 +16,7 @@ from designkit.bots.learner import Learner, sample
 from designkit.bots.network import Floats, ForwardPass, Ints, log_softmax
 from designkit.bots.rewards import win_reward
 from designkit.bots.winning import scores_now
-from designkit.engine import Chooser, Match, Player, choose_at_random, match_of, observe
+from designkit.engine import Chooser, Match, Player, choose_at_random, match_of
 from designkit.engine.imagining import stop
 from designkit.engine.side_by_side import ask
 from designkit.engine.sight import notice
@@ -126,7 +126,7 @@ class SelfPlay:
         if len(offered) < len(options):
             options = [options[index] for index in offered]
         self.work_left -= max(1, len(options) / OPTIONS_A_DECISION)
-        encoded = learner.encoder.encode(question, observe(match, player.seat, options, about))
+        encoded = learner.encode(player, question, options, about)
         lead = learner.lead(match, player, self._scores(match))
         number, action = ask(match, self._choose_all, (encoded, lead, match.bot_random()))
         self.playing[player].append(number)

@@ -11,7 +11,7 @@ from random import Random
 from types import ModuleType
 from typing import Any
 
-from designkit.engine.card import Card, design_index
+from designkit.engine.card import Card, design_index, pile_of
 from designkit.engine.game import Game, Player
 from designkit.engine.match import Match
 from designkit.engine.pile import EVERYONE, Pile
@@ -65,9 +65,13 @@ def _seat(number: int) -> tuple[Seat, Place]:
     return Seat(number), ROOT[Seat(number)]
 
 
+def is_public(name: str) -> bool:
+    return name[0] != "_" and name not in ENGINE_NAMES
+
+
 @cache
 def _public(place: Place, names: tuple[str, ...]) -> list[tuple[str, Place]]:
-    return [(name, place[name]) for name in names if name[0] != "_" and name not in ENGINE_NAMES]
+    return [(name, place[name]) for name in names if is_public(name)]
 
 
 @lru_cache(maxsize=1024)
@@ -96,16 +100,17 @@ class Walk:
         self.places: dict[int, Place] = {}
         self.unread: list[Place] = []
         marked = match.spec.with_state
-        self.hold_state = {id(card._state.pile) for card in marked} if marked else ()  # ids of piles
+        self.hold_state = {*map(id, map(pile_of, marked))} if marked else ()  # ids of piles
         self.named: list[tuple[Place, Card]] = []  # shown last, when every pile has its place
-        self._attributes([*[(_seat(player.seat)[1], player) for player in match.players], (ROOT, match.game)])
+        self._attributes()
         for place, card in self.named:
             shown = self._card(card)
             self.values[place] = SeenCard(None) if shown.design is None else shown
 
-    def _attributes(self, holders: list[tuple[Place, Player | Game]]) -> None:
+    def _attributes(self) -> None:
         values, piles, places, bit = self.values, self.piles, self.places, self.bit
-        for root, holder in holders:
+        seats = [(_seat(player.seat)[1], player) for player in self.match.players]
+        for root, holder in (*seats, (ROOT, self.match.game)):
             attributes = holder.__dict__
             for name, place in _public(root, tuple(attributes)):
                 value = attributes[name]
@@ -240,17 +245,20 @@ class Walk:
         for name, value in reversed(state):
             # State would give a hidden card away, but cards that lie on it are there for all to see.
             if name[0] != "_" and (known or (isinstance(value, Pile) and value)):
-                if value.__class__ in PLAIN:
-                    self.values[on.parts.get(name) or on[name]] = value
-                elif len(place.path) < DEEPEST:
-                    self._add(on[name], value)
+                self._state_of(on, name, value)
+
+    def _state_of(self, card: Place, name: str, value: Any) -> None:
+        if value.__class__ in PLAIN:
+            self.values[card.parts.get(name) or card[name]] = value
+        elif len(card.path) <= DEEPEST:
+            self._add(card[name], value)
 
     def _unordered(self, pile: Pile) -> tuple[int, ...]:
         """The unknown cards of a pile, if they are all that the seat has yet to see of a shuffle it knew."""
         bit, shuffle_id = self.bit, pile[0]._state.shuffle_id or pile[-1]._state.shuffle_id
         if not shuffle_id or not (shuffle := self.match.shuffles[shuffle_id - 1]).known & bit:
             return ()
-        for draw in shuffle.draws[-2:]:  # a card that a rival has just drawn settles it at once
+        for draw in shuffle.draws[:-7:-1]:  # a card that a rival has just drawn settles it at once
             state = draw[0]._state
             lying = state.pile
             if (

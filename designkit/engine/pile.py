@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, Any, Self, SupportsIndex
 from designkit.engine.card import Card
 
 if TYPE_CHECKING:
+    from array import array
+
     from designkit.engine.game import Player
     from designkit.engine.match import Match
     from designkit.engine.places import SeenPile
@@ -73,7 +75,7 @@ class Shuffle:
 class Pile(list[Card]):
     """A list of cards whose top is its end. All see it, or its owner, or nobody."""
 
-    __slots__ = ("__dict__", "_last_seen", "_last_top", "_owner", "_remembered", "_visible_to")
+    __slots__ = ("__dict__", "_last_read", "_last_seen", "_last_top", "_owner", "_remembered", "_visible_to")
 
     if TYPE_CHECKING:
 
@@ -84,9 +86,10 @@ class Pile(list[Card]):
         self._owner = owner
         self._visible_to = EVERYONE if face_up else owner._bit if owner else 0  # the seats that see it
         self._last_top: Card | None = None
-        # These two only make `observe` quicker.
+        # These only make `observe` and the learner quicker.
         self._remembered = False  # whether any card here may have a `seen_by`
         self._last_seen: tuple[list[Card], SeenPile] | None = None  # its cards, as a seat last saw them
+        self._last_read: tuple[list[Card], array[int]] | None = None
         if cards:
             self.extend(cards)
 

@@ -117,17 +117,18 @@ class Runner:
         return Learner(policy, self.setup.designs, self.setup.players)
 
     def choosers(self, lineup: Lineup) -> dict[str, Chooser | None]:
-        return {name: self._chooser(name, lineup) for name in lineup.bots}
+        """They share one learner, so that all their questions go into one batch."""
+        learner = None if lineup.policy is None else self.learner(lineup.policy)
+        return {name: self._chooser(name, learner) for name in lineup.bots}
 
-    def _chooser(self, name: str, lineup: Lineup) -> Chooser | None:
+    def _chooser(self, name: str, learner: "Learner | None") -> Chooser | None:
         if name in self.own_bots:
             return _own(self.own_bots[name])
-        if (strategy := Strategy.parse(name)) and lineup.policy is not None:
-            return strategy(self.learner(lineup.policy).choose)
+        if (strategy := Strategy.parse(name)) and learner is not None:
+            return strategy(learner.choose)
         kind, _, amount = name.partition(":")
         if (make := BOTS[kind].make) is None:
             return None
-        learner = None if lineup.policy is None else self.learner(lineup.policy)
         return make(BotContext(learner, int(amount) if amount else None, self._separate_spec))
 
     def _separate_spec(self) -> tuple[GameSpec, bool]:

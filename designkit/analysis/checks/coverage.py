@@ -18,7 +18,7 @@ from designkit.simulation.runner import enter
 from designkit.simulation.setup import GameSetup
 
 # Following a game costs little beside a learner's playing it, and much beside random play.
-GAMES = {True: 1000, False: 200}
+FEWEST_GAMES, MOST_GAMES, DECISIONS = 200, 1000, 30_000
 FIRST_LOOK = 64  # games, which are enough if they reach every line
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
@@ -32,7 +32,8 @@ def unreached(experiment: Experiment, playtest: Playtest) -> Unreached | None:
     records = [record for _, record in sorted(playtest.tally[GameRecords].games.items())]
     rare = {record.ending: record for record in records}.values()
     missed: Lines = {}
-    for part in looks(range(min(len(records), GAMES[playtest.policy is not None])), FIRST_LOOK):
+    affordable = int(DECISIONS / max(1, playtest.decisions.per_game)) if playtest.policy else 0
+    for part in looks(range(min(len(records), MOST_GAMES, max(FEWEST_GAMES, affordable))), FIRST_LOOK):
         games = [*(() if missed else rare), *records[part.start : part.stop]]
         lately, classes = experiment.pool.run(_missed_lines, playtest.setup, games)
         missed = {file: lines & missed.get(file, lines) for file, lines in lately.items()}

@@ -1,9 +1,11 @@
 """Observations as compact arrays. This runs at every decision, so each name is looked up only once."""
 
-from collections.abc import Callable, Sequence
+from array import array
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from struct import pack
-from typing import Any, Generic, TypeVar
+from typing import Any, NamedTuple
 from zlib import crc32
 
 import numpy as np
@@ -23,20 +25,21 @@ from designkit.bots.features.names import (
 )
 from designkit.bots.network import Floats, Ints
 from designkit.engine import CardDesign, Observation
-from designkit.engine.places import Place, SeenCard, Value
-
-K = TypeVar("K")
-V = TypeVar("V")
+from designkit.engine.counting import MOST_REMEMBERED, Counts, Memo, Slot
+from designkit.engine.places import Place, SeenCard, SeenPile, Value
 
 SPARE = 8  # facts for the questions and the options' words that the survey never met
-MOST_REMEMBERED = 20_000
 LARGEST = 1e9
 NUMBERS = (int, float)
 QUESTION_WEIGHT = 3  # the question changes the meaning of all else
 
-# One decision: for each pile, its number and how many cards follow; their designs; facts; their amounts;
-# the options' rows; and how many those are.
-Encoded = tuple[list[int], list[Any], list[int], list[float], bytes, int]
+
+class Encoded(NamedTuple):
+    """One decision."""
+
+    table: Counts
+    rows: bytes  # of its options
+    options: int
 
 
 @dataclass(frozen=True)
@@ -58,17 +61,6 @@ def joined(batches: Sequence[EncodedBatch]) -> EncodedBatch:
     return EncodedBatch(*map(np.concatenate, zip(*(vars(batch).values() for batch in batches), strict=True)))
 
 
-class _Memo(dict[K, V], Generic[K, V]):
-    def __init__(self, make: Callable[[K], V]) -> None:
-        self.make = make
-
-    def __missing__(self, key: K) -> V:
-        if len(self) > MOST_REMEMBERED:
-            self.clear()
-        value = self[key] = self.make(key)
-        return value
-
-
 class Encoder:
     def __init__(self, index: FeatureIndex, designs: Sequence[CardDesign], players: int) -> None:
         self.index, self.players = index, players
@@ -88,30 +80,25 @@ class Encoder:
         self.has_card_state = any(
             name.startswith(("card ", f"{ABOUT}/card ")) for name in (*index.option_facts, *index.facts)
         )
-        self._seats = {seat: self._memos(seat) for seat in range(1, players + 1)}
+        self.slots = {seat: Memo(partial(self._slot, seat)) for seat in range(1, players + 1)}
+        self._openings = Memo(self._opening)
+        self._rows: dict[Any, bytes] = {}
 
-    def _memos(self, seat: int) -> tuple[dict[Any, Any], ...]:
-        def name(place: Place) -> str:
-            return place_name(place, seat, self.players)
+    def _slot(self, seat: int, place: Place) -> Slot:
+        name = place_name(place, seat, self.players)
+        pile = self._pile(name)
 
-        def words(place: Place) -> dict[Value, tuple[list[int], int | None]]:
-            def word(value: Value) -> tuple[list[int], int | None]:
-                text = step_name(value, seat, self.players)
-                return list(map(self._fact, word_facts(name(place), text))), self.tables.by_word.get(text)
+        def word(value: Value) -> Counts:
+            text = step_name(value, seat, self.players)
+            facts = [*map(self._fact, word_facts(name, text))]
+            return _with_card(pile, self.tables.by_word.get(text), facts, [1] * len(facts))
 
-            return _Memo(word)
+        return Slot(self._fact(name), self._fact(f"{name}/size"), pile, Memo(word))
 
-        def opening(question: str) -> list[int]:
-            asked = self.fact_numbers.get(question_fact(question), len(self.index.facts) + _spare(question))
-            return [asked, self._fact(f"seat/#{seat}"), self._fact("turn")]
-
-        piles: dict[Place, Any] = _Memo(
-            lambda place: (self._fact(f"{name(place)}/size"), self._pile(name(place)))
-        )
-        values: dict[Place, Any] = _Memo(
-            lambda place: (self._fact(name(place)), self._pile(name(place)), words(place))
-        )
-        return _Memo(opening), piles, values, {}
+    def _opening(self, asked: tuple[str, int]) -> list[int]:
+        question, seat = asked
+        fact = self.fact_numbers.get(question_fact(question), len(self.index.facts) + _spare(question))
+        return [fact, self._fact(f"seat/#{seat}"), self._fact("turn")]
 
     def _fact(self, name: str) -> int:
         return self.fact_numbers.get(name, self.no_fact)
@@ -120,64 +107,57 @@ class Encoder:
         return self.pile_numbers.get(name, self.pile_numbers.get(pooled_name(name, self.card_words)))
 
     def encode(self, question: str, observation: Observation) -> Encoded:
-        openings, known_piles, known_values, rows = self._seats[observation.seat or 1]
-        piles: list[int] = []
-        cards: list[Any] = []
-        facts: list[int] = openings[question].copy()
-        amounts: list[float] = [QUESTION_WEIGHT, 1, observation.turn]
-        for place, pile in observation.piles.items():
-            if shown := pile.cards:
-                fact, number = known_piles[place]
-                facts.append(fact)
-                amounts.append(size := len(shown))
-                if number is None:
-                    continue
-                if not pile.face_up and None in shown:
-                    shown = [-1 if design is None else design for design in shown]
-                    if pile.unordered:
-                        shown[1:1] = pile.unordered
-                        shown.append(shown[-1] if size > 1 else -1)
-                        size = len(shown)
-                piles += number, size
-                cards += shown
-        for place, value in observation.values.items():
-            if value is None:
-                continue
-            fact, number, words = known_values[place]
-            if value.__class__ is SeenCard:
-                design = value.design
-            elif isinstance(value, NUMBERS):
-                facts.append(fact)
+        seat = observation.seat or 1
+        table = self.opening(question, seat, observation.turn)
+        self.add_seen(table, seat, observation.piles, observation.values)
+        table.add(self.about(observation))
+        return Encoded(table, b"".join(self.option_rows(observation)), len(observation.options))
+
+    def opening(self, question: str, seat: int, turn: int) -> Counts:
+        return Counts([], array("i"), self._openings[question, seat].copy(), [QUESTION_WEIGHT, 1, turn])
+
+    def add_seen(
+        self, table: Counts, seat: int, seen: Mapping[Place, SeenPile], values: Mapping[Place, Value]
+    ) -> None:
+        slots, (piles, cards, facts, amounts) = self.slots[seat], table
+        for place, pile in seen.items():
+            if pile.cards:
+                facts.append((slot := slots[place]).size)
+                amounts.append(len(pile.cards))
+                if slot.pile is not None:
+                    shown = [-1 if design is None else design for design in pile.cards]
+                    table.add_partly_known(slot.pile, shown, pile.unordered)
+        for place, value in values.items():
+            if isinstance(value, NUMBERS):
+                facts.append(slots[place].fact)
                 amounts.append(value)
-                continue
-            else:
-                more, design = words[value]
-                facts += more
-                amounts += [1] * len(more)
-            if design is not None and number is not None:
-                piles += number, 1
-                cards.append(design)
-        states = card_states(observation) if self.has_card_state else {}
-        if observation.about is not None:
-            about = self._parts(observation, states, observation.about)
-            facts += [self._fact(f"{ABOUT}/{name}") for name in about.facts]
-            amounts += about.facts.values()
-            if about.cards and (number := self.pile_numbers.get(ABOUT)) is not None:
-                piles += number, 1
-                cards.append(about.cards[min(about.cards)])
-        options = []
+            elif isinstance(value, SeenCard):
+                if value.design is not None and (number := slots[place].pile) is not None:
+                    piles += number, 1
+                    cards.append(value.design)
+            elif value is not None:
+                table.add(slots[place].words[value])
+
+    def about(self, observation: Observation) -> Counts:
+        if observation.about is None:
+            return _with_card(None, None, [], [])
+        about = self._parts(observation, self._states(observation), observation.about)
+        facts = [self._fact(f"{ABOUT}/{name}") for name in about.facts]
+        design = about.cards[min(about.cards)] if about.cards else None
+        return _with_card(self.pile_numbers.get(ABOUT), design, facts, [*about.facts.values()])
+
+    def option_rows(self, observation: Observation) -> list[bytes]:
+        states, rows, found = self._states(observation), self._rows, []
         for option in observation.options:
-            key = (
-                (option.design, option.pile)
-                if option.__class__ is SeenCard and not states
-                else _key(option, observation, states)
-            )
-            if (row := rows.get(key)) is None:
+            if (row := rows.get(key := (observation.seat, _key(option, observation, states)))) is None:
                 if len(rows) > MOST_REMEMBERED:
                     rows.clear()
                 row = rows[key] = self._row(self._parts(observation, states, option))
-            options.append(row)
-        return piles, cards, facts, amounts, b"".join(options), len(options)
+            found.append(row)
+        return found
+
+    def _states(self, observation: Observation) -> CardStates:
+        return card_states(observation) if self.has_card_state else {}
 
     def _parts(self, observation: Observation, states: CardStates, value: Value) -> OptionParts:
         """A word that names one design or category stands for a card as well."""
@@ -202,11 +182,11 @@ class Encoder:
 
     def batch(self, decisions: Sequence[Encoded]) -> EncodedBatch:
         piles: list[int] = []
-        cards: list[int] = []
+        cards = array("i")
         facts: list[int] = []
         amounts: list[float] = []
         lengths: list[int] = []
-        for own_piles, own_cards, own_facts, own_amounts, _, size in decisions:
+        for (own_piles, own_cards, own_facts, own_amounts), _, size in decisions:
             piles += own_piles
             cards += own_cards
             facts += own_facts
@@ -215,24 +195,30 @@ class Encoder:
         count, width = len(decisions), self.no_fact + 1
         pile_counts, fact_counts, sizes = _ints(lengths).reshape(count, 3).T
         rows = np.arange(count)
-        weights = np.fmax(np.fmin(np.array(amounts, float), LARGEST), -LARGEST)
+        weights = np.fmax(np.fmin(np.frombuffer(pack(f"{len(amounts)}d", *amounts)), LARGEST), -LARGEST)
         summed = np.bincount(_ints(facts) + (rows * width).repeat(fact_counts), weights, count * width)
         table = summed.astype(np.float32).reshape(count, width)
         table[:, -1] = 0
-        options = np.frombuffer(b"".join([decision[4] for decision in decisions]), np.float32)
-        counts = self._counts(count, rows.repeat(pile_counts), _ints(piles), _ints(cards))
+        options = np.frombuffer(b"".join([decision.rows for decision in decisions]), np.float32)
+        counts = self._counts(count, rows.repeat(pile_counts), _ints(piles), np.frombuffer(cards, np.intc))
         return EncodedBatch(counts, table, options.reshape(-1, self.row_width), sizes)
 
     def _counts(self, count: int, rows: Ints, piles: Ints, cards: Ints) -> np.ndarray[Any, Any]:
         width = self.tables.kinds + 1
         numbers, lengths = piles[::2], piles[1::2]
-        kinds, ends = self.tables.kind_of[cards], lengths.cumsum()
+        kinds, ends = self.tables.kind_of.take(cards), lengths.cumsum()
         zones = rows * (self.zones + 1)
         at_ends = (zones + self.end_zones[:, numbers]) * width + kinds[np.array([ends - 1, ends - lengths])]
         counts = np.zeros((count, self.zones + 1, width), np.uint16)
         cells = np.concatenate([((zones + numbers) * width).repeat(lengths) + kinds, *at_ends])
         np.add.at(counts.reshape(-1), cells, np.uint16(1))
         return counts[:, :-1, :-1]
+
+
+def _with_card(pile: int | None, design: int | None, facts: list[int], amounts: list[float]) -> Counts:
+    if pile is None or design is None:
+        return Counts([], array("i"), facts, amounts)
+    return Counts([pile, 1], array("i", [design]), facts, amounts)
 
 
 def _ints(numbers: list[int]) -> Ints:
@@ -248,16 +234,16 @@ def _key(option: Any, observation: Observation, states: CardStates) -> Any:
     kind = option.__class__
     if kind is SeenCard:
         own = states.get((option.design, option.position), ())
-        return option.design, option.pile, *[(held, name, _state_key(state)) for held, name, state in own]
+        return option.design, option.pile, *[(held, name, state_key(state)) for held, name, state in own]
     if kind is tuple:
         return kind, *[part if part.__class__ is str else _key(part, observation, states) for part in option]
     if kind is Place:
-        return kind, option, _state_key(observation.piles.get(option))
+        return kind, option, state_key(observation.piles.get(option))
     if hasattr(option, "fields"):
         return option.name, _key(option.place, observation, states), _key(option.fields, observation, states)
-    return option
+    return kind, option
 
 
-def _state_key(state: Any) -> Any:
+def state_key(state: Any) -> Any:
     cards = getattr(state, "cards", None)
     return state if cards is None else (len(cards), *cards[:1], *cards[-1:])

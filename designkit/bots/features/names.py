@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from designkit.engine import Observation
+from designkit.engine.observation import Walk
 from designkit.engine.places import OnCard, Place, Position, Record, Seat, SeenCard, SeenPile, Value, place_at
 
 ME = "seat+0"
@@ -59,7 +60,7 @@ def card_of(place: Place) -> tuple[tuple[int | None, int | None], Place, str]:
     return (place.on.design, place.on.position), holder, step_name(place.path[at + 1 :], 1, 1) or holder.name
 
 
-def card_states(observation: Observation) -> CardStates:
+def card_states(observation: Observation | Walk) -> CardStates:
     states: CardStates = {}
     for kept in (observation.values, observation.piles):
         for place, value in kept.items():
