@@ -78,7 +78,9 @@ def tie_lines(seen: Seen) -> Iterator[str]:
     if not scored:
         return
     breaks = [
-        listed(sorted(names), link="or") if names and len(values) >= FEWEST_VALUES else "a further figure"
+        listed(sorted(names), link="or")
+        if names and len(values) >= FEWEST_VALUES
+        else "a figure that the rules work out"
         for names, values in seen.tie_breaks.values()
     ]
     if breaks:

@@ -1,5 +1,6 @@
 """The audit's games, in a worker: played so that every card gets its chance, and watched."""
 
+import gc
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
@@ -61,10 +62,15 @@ class AuditEffort:
 
 
 def watch_games(setup: GameSetup, printed: Sequence[PrintedCard], effort: AuditEffort) -> Seen:
-    with enter(setup) as runner:
-        games = Games(runner, printed, effort)
-        with games.watcher.watching_numbers():
-            return games.play_many()
+    thresholds = gc.get_threshold()
+    gc.set_threshold(20_000)  # much is kept, and each full collection goes through it all
+    try:
+        with enter(setup) as runner:
+            games = Games(runner, printed, effort)
+            with games.watcher.watching_numbers():
+                return games.play_many()
+    finally:
+        gc.set_threshold(*thresholds)
 
 
 class Games:

@@ -105,9 +105,8 @@ def _steps(seen: Seen, wording: DeedWording) -> list[DeedLine]:
         whole = replace(shape, amount=shape.amount * amounts[-1], cards=cards)
         text = wording.deed(whole, least=amounts[0] if amounts[0] < amounts[-1] else None)
         text = wording.reset(shape, deeds[shape][0].level or 0) if is_reset(deeds[shape]) else text
-        if shape.kind == "ask" and (
-            options := [each for each, _ in seen.options[shape.thing].most_common() if each]
-        ):
+        options = [each for each, _ in seen.options.get(shape.thing, Counter()).most_common() if each]
+        if shape.kind == "ask" and options not in ([], ["a card"]):
             text += f" ({listed(options, 4, 'or')})"
         steps.append(DeedLine(text, len(places[shape]) / len(seen.steps)))
     return steps
