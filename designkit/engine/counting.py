@@ -58,7 +58,7 @@ class Counts(NamedTuple):
         self.cards.fromlist(shown)
 
 
-class Slot(NamedTuple):
+class Counters(NamedTuple):
     """Where the things in one place are counted."""
 
     fact: int  # for a number
@@ -71,20 +71,20 @@ class Unusual(Exception):
     """A pile with two names, or an option that is an object."""
 
 
-class SlotTree:
+class CounterTree:
     """A place as one seat reads it, with the places within it."""
 
-    def __init__(self, place: Place, slots: Mapping[Place, Slot]) -> None:
+    def __init__(self, place: Place, counters: Mapping[Place, Counters]) -> None:
         self.place = place
-        self.fact, self.size, self.pile, self.words = slots[place]
-        self.parts: dict[Any, SlotTree] = Memo(lambda step: SlotTree(place[step], slots))
-        self.positions: list[SlotTree] = []
-        self.states: dict[str, int] = Memo(lambda name: slots[place.on_card(None, None)[name]].fact)
-        self.attributes: dict[tuple[str, ...], tuple[list[SlotTree], list[bool]]] = Memo(
+        self.fact, self.size, self.pile, self.words = counters[place]
+        self.parts: dict[Any, CounterTree] = Memo(lambda step: CounterTree(place[step], counters))
+        self.positions: list[CounterTree] = []
+        self.states: dict[str, int] = Memo(lambda name: counters[place.on_card(None, None)[name]].fact)
+        self.attributes: dict[tuple[str, ...], tuple[list[CounterTree], list[bool]]] = Memo(
             lambda names: ([self.parts[name] for name in names if is_public(name)], [*map(is_public, names)])
         )
 
-    def first(self, count: int) -> list["SlotTree"]:
+    def first(self, count: int) -> list["CounterTree"]:
         if (known := len(self.positions)) < count:
             self.positions += [self.parts[Position(at)] for at in range(known, count)]
         return self.positions
@@ -95,13 +95,13 @@ class CountingWalk(Walk):
 
     __slots__ = ("nodes", "states", "table")
 
-    def __init__(self, match: Match, seat: int, nodes: list[SlotTree], table: Counts) -> None:
+    def __init__(self, match: Match, seat: int, nodes: list[CounterTree], table: Counts) -> None:
         self.nodes, self.table = nodes, table
         self.states: dict[tuple[int | None, int | None], list[Any]] = {}  # keys for the rest of cards' state
         super().__init__(match, seat)
 
     def _attributes(self) -> None:
-        nodes: list[SlotTree] = []
+        nodes: list[CounterTree] = []
         values: list[Any] = []
         for node, holder in zip(self.nodes, (*self.match.players, self.match.game)):  # noqa: B905
             attributes = holder.__dict__
@@ -110,7 +110,7 @@ class CountingWalk(Walk):
             values += compress(attributes.values(), public)
         self._read(nodes, values)
 
-    def _read(self, nodes: Iterable[SlotTree], values: Iterable[Any]) -> None:
+    def _read(self, nodes: Iterable[CounterTree], values: Iterable[Any]) -> None:
         piles, cards, facts, amounts = self.table
         places, bit, hold_state = self.places, self.bit, self.hold_state
         for node, value in zip(nodes, values):  # noqa: B905
@@ -167,15 +167,14 @@ class CountingWalk(Walk):
         elif unordered:
             self.table.add_partly_known(number, [-1] * len(pile), unordered)
 
-    def _read_states(self, node: SlotTree, pile: Pile) -> None:
+    def _read_states(self, node: CounterTree, pile: Pile) -> None:
         if not pile._visible_to & self.bit:
             return self._states_in(node.place, pile)
         facts, amounts, known = self.table.facts, self.table.amounts, node.states
-        value: Any
         for card in pile:
             if (attributes := card.__dict__) is not card._printed:
                 for name, value in islice(reversed(attributes.items()), len(attributes) - len(card._printed)):
-                    if value.__class__ in NUMBERS:
+                    if type(value) in NUMBERS:
                         facts.append(known[name])
                         amounts.append(value)
                     elif value is not None and name[0] != "_" and (value.__class__ is not list or value):

@@ -25,7 +25,7 @@ from designkit.bots.features.names import (
 )
 from designkit.bots.network import Floats, Ints
 from designkit.engine import CardDesign, Observation
-from designkit.engine.counting import MOST_REMEMBERED, Counts, Memo, Slot
+from designkit.engine.counting import MOST_REMEMBERED, Counters, Counts, Memo
 from designkit.engine.places import Place, SeenCard, SeenPile, Value
 
 SPARE = 8  # facts for the questions and the options' words that the survey never met
@@ -80,11 +80,11 @@ class Encoder:
         self.has_card_state = any(
             name.startswith(("card ", f"{ABOUT}/card ")) for name in (*index.option_facts, *index.facts)
         )
-        self.slots = {seat: Memo(partial(self._slot, seat)) for seat in range(1, players + 1)}
+        self.counters = {seat: Memo(partial(self._counters, seat)) for seat in range(1, players + 1)}
         self._openings = Memo(self._opening)
         self._rows: dict[Any, bytes] = {}
 
-    def _slot(self, seat: int, place: Place) -> Slot:
+    def _counters(self, seat: int, place: Place) -> Counters:
         name = place_name(place, seat, self.players)
         pile = self._pile(name)
 
@@ -93,7 +93,7 @@ class Encoder:
             facts = [*map(self._fact, word_facts(name, text))]
             return _with_card(pile, self.tables.by_word.get(text), facts, [1] * len(facts))
 
-        return Slot(self._fact(name), self._fact(f"{name}/size"), pile, Memo(word))
+        return Counters(self._fact(name), self._fact(f"{name}/size"), pile, Memo(word))
 
     def _opening(self, asked: tuple[str, int]) -> list[int]:
         question, seat = asked
@@ -119,24 +119,24 @@ class Encoder:
     def add_seen(
         self, table: Counts, seat: int, seen: Mapping[Place, SeenPile], values: Mapping[Place, Value]
     ) -> None:
-        slots, (piles, cards, facts, amounts) = self.slots[seat], table
+        counters, (piles, cards, facts, amounts) = self.counters[seat], table
         for place, pile in seen.items():
             if pile.cards:
-                facts.append((slot := slots[place]).size)
+                facts.append((own := counters[place]).size)
                 amounts.append(len(pile.cards))
-                if slot.pile is not None:
+                if own.pile is not None:
                     shown = [-1 if design is None else design for design in pile.cards]
-                    table.add_partly_known(slot.pile, shown, pile.unordered)
+                    table.add_partly_known(own.pile, shown, pile.unordered)
         for place, value in values.items():
             if isinstance(value, NUMBERS):
-                facts.append(slots[place].fact)
+                facts.append(counters[place].fact)
                 amounts.append(value)
             elif isinstance(value, SeenCard):
-                if value.design is not None and (number := slots[place].pile) is not None:
+                if value.design is not None and (number := counters[place].pile) is not None:
                     piles += number, 1
                     cards.append(value.design)
             elif value is not None:
-                table.add(slots[place].words[value])
+                table.add(counters[place].words[value])
 
     def about(self, observation: Observation) -> Counts:
         if observation.about is None:

@@ -9,7 +9,7 @@ from typing import Any
 from designkit.bots.features.encoding import Encoded, Encoder, state_key
 from designkit.bots.features.names import card_states
 from designkit.engine import Match, observe
-from designkit.engine.counting import MOST_REMEMBERED, CountingWalk, Counts, SlotTree, Unusual
+from designkit.engine.counting import MOST_REMEMBERED, CounterTree, CountingWalk, Counts, Unusual
 from designkit.engine.places import ROOT, Seat
 
 
@@ -19,7 +19,7 @@ class Reader:
     def __init__(self, encoder: Encoder, seat: int) -> None:
         self.encoder, self.seat = encoder, seat
         places = [*(ROOT[Seat(number)] for number in range(1, encoder.players + 1)), ROOT]
-        self.holders = [SlotTree(place, encoder.slots[seat]) for place in places]
+        self.holders = [CounterTree(place, encoder.counters[seat]) for place in places]
         self.rows: dict[object, bytes] = {}
         self.abouts: dict[object, Counts] = {}
         self.unusual: set[str] = set()  # questions
