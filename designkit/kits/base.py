@@ -122,14 +122,15 @@ class HandPhrases(Kit):
     @phrase("Discard {cards:hand deck}")
     def discard_cards(self, player: Player, cards: Selection) -> None:
         for card in cards.pick("Discard a card"):
-            cards.pile(card).give(card, self.pile(cards.owner(card), "discard"))
+            self.throw_away(cards.owner(card), card, cards.pile(card))
+
+    def throw_away(self, owner: Player, card: Card, source: Pile) -> None:
+        source.give(card, self.pile(owner, "discard"))
 
     @phrase("Discard down to {size} (cards) (in (your) hand)")
     def discard_down_to(self, player: Player, size: int) -> None:
         while len(player.hand) > size:
-            player.hand.give(
-                player.choose("Discard a card", player.hand.distinct()), self.pile(player, "discard")
-            )
+            self.throw_away(player, player.choose("Discard a card", player.hand.distinct()), player.hand)
 
     @phrase("Reveal {cards:hand deck}")
     def reveal(self, player: Player, cards: Selection) -> None:

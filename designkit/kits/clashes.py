@@ -71,6 +71,10 @@ def _deck_builder(card: PlayedDesign, setting: _Setting) -> Clashes:
             yield cause, "Say “An opponent loses 3 life”, or take Attack out of its type."
     if setting.options.life and card.methods & {"add_points", "lose_points", "points"}:
         yield "changes points, which do not count in a game of combat", "Reword it, or write life = 0."
+    treasures, text = {each.index for each in setting.having("treasure")}, card.text
+    if "hand" in text.places and card.index not in treasures and set() < text.named_in_play <= treasures:
+        cause = "uses your hand, so it is played before the treasures that it looks for in play"
+        yield cause, "Have it look for them in your hand, or make it a Treasure."
     yield from _never_for_sale(card, setting)
 
 

@@ -76,6 +76,7 @@ def test_a_hint_about_a_word_waits_until_the_moment_is_known():
             {"life": 9},
             "would not stop",
         ),
+        ("deck-builder", {"X": "If you have a Gold in play, trash a card."}, {}, "before the treasures"),
         ("tricks", {"X": "If this wins a trick, look at the top card of the deck."}, {}, "leaves none"),
         ("draft", {"X": (FLOWER, "Your next Flower is worth triple.")}, {}, "not fixed"),
     ],
@@ -176,6 +177,14 @@ def test_nobody_must_trump_before_a_suit_is_led():
     hand = put(table, table.players[1].hand, "Heart 2", "Spade 2")
     table.turn(1)
     assert table.game.playable(table.players[1].hand) == hand
+
+
+def test_every_discard_goes_under_the_card_to_match():
+    table = staged("shedding", {"X": "Discard down to 1 card."})
+    put(table, table.players[0].hand, "X", "Blue 1", "Blue 2")
+    table.game.suit = "Red"
+    table.turn(1, "X")
+    assert table.game.discard[-1].name == "X"
 
 
 def test_hands_that_one_card_empties_share_the_win():
