@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from tabletop import playtested
+from tabletop import played, playtested
 from workbench import ROOT, give_playing_time, run_here, words_in, write_game
 
 import designkit
@@ -143,9 +143,9 @@ def test_a_kit_learns_the_manuals_phrase(pool):
     designkit.new("mine", kit="deck-builder")
     cards = Path("cards/mine/cards.csv")
     cards.write_text(cards.read_text("utf-8").replace("+2 Coins", "Pick two pockets"), "utf-8")
-    assert playtested(pool, "mine", bots="random", games=2)["unplayed"]
+    assert played(pool, "mine", bots="random", games=2).setup.unplayed
     write_game({"rules.py": re.search(r"```python\n(.*?)```", read("kits.md"), re.DOTALL)[1]}, "cards/mine")
-    assert not playtested(pool, "mine", bots="random", games=2)["unplayed"]
+    assert not played(pool, "mine", bots="random", games=2).setup.unplayed
 
 
 @pytest.mark.slow

@@ -3,8 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from designkit.project.kinds import listed_counts
-from designkit.reports.terminal import aligned
-from designkit.reports.terminal import several as several
+from designkit.reports.terminal import aligned, several
 from designkit.results import BoxResult, CheckResult, ExportResult, NamedCount, PrintResult
 
 

@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 from pypdf import PdfReader
+from tabletop import played
 from workbench import give_playing_time, real_list, write_game
 
 import designkit
@@ -19,11 +20,13 @@ def rulebook(game):
     return " ".join(" ".join(page.extract_text() for page in PdfReader(path).pages).split())
 
 
-def test_a_new_game_prints_plays_and_has_a_rulebook():
+def test_a_new_game_prints_plays_and_has_a_rulebook(pool):
     assert designkit.new('Kim\'s "Big" Pond')["game"] == "kim-s-big-pond"
     assert designkit.check("kim-s-big-pond")["problems"] == []
     assert designkit.print("kim-s-big-pond")["cards"] == 36
     assert plays("kim-s-big-pond")["endings"] == {"target reached": 1}
+    assert "unfinished" not in played(pool, "kim-s-big-pond", games=20, train=20).endings
+    give_playing_time("cards/kim-s-big-pond")
     assert 'Kim\'s "Big" Pond' in rulebook("kim-s-big-pond")
 
 
