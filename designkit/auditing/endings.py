@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 
-from designkit.auditing.seen import Ending, Seen
+from designkit.auditing.seen import Seen, SeenEnding
 from designkit.auditing.wording import DeedLine, listed, times
 from designkit.engine import Match, Pile, Player
 from designkit.engine.match import UNFINISHED
@@ -21,10 +21,10 @@ def note_ending(match: Match, seen: Seen) -> None:
             seen.tie_breaks[at] = names & _equal_to(part, player), values | {repr(part)}
 
 
-def _ending(match: Match) -> Ending:
+def _ending(match: Match) -> SeenEnding:
     won, scores = [player.seat for player in match.winners], match.scores
     if not won or len(match.players) == 1:
-        return Ending(match.reason, "you win" if won else "nobody wins")
+        return SeenEnding(match.reason, "you win" if won else "nobody wins")
     with suppress(TypeError, ValueError):
         for words, best in (("the highest score wins", max(scores)), ("the lowest score wins", min(scores))):
             level = [seat for seat, score in enumerate(scores, 1) if score == best]
@@ -36,8 +36,8 @@ def _ending(match: Match) -> Ending:
                     if won == level[:1]
                     else "one won"
                 )
-                return Ending(match.reason, words, tie * (len(level) > 1), len(level) < len(scores))
-    return Ending(match.reason, "everybody wins" if len(won) == len(match.players) else NAMED)
+                return SeenEnding(match.reason, words, tie * (len(level) > 1), len(level) < len(scores))
+    return SeenEnding(match.reason, "everybody wins" if len(won) == len(match.players) else NAMED)
 
 
 def _equal_to(part: object, player: Player) -> set[str]:
@@ -61,7 +61,7 @@ def ending_lines(seen: Seen) -> Iterator[DeedLine]:
         yield DeedLine(text, count / len(seen.endings))
 
 
-def _who(endings: list[Ending]) -> str:
+def _who(endings: list[SeenEnding]) -> str:
     """Where every score is the same, a game tells nothing of which score wins."""
     if all(each.tie == "they all won" and not each.scores_differ for each in endings):
         return "everybody wins"

@@ -84,7 +84,7 @@ class Worth:
     situation: Situation
 
 
-class Ending(NamedTuple):
+class SeenEnding(NamedTuple):
     reason: str
     who: str  # won, as in "the highest score wins"
     tie: str = ""  # what came of it, if the best scores were equal
@@ -132,7 +132,7 @@ class Seen:
     cards: list[CardSeen]
     games: int = 0
     turns: list[int] = field(default_factory=list)  # of each game
-    endings: list[Ending] = field(default_factory=list)
+    endings: list[SeenEnding] = field(default_factory=list)
     # By the later part of a score: what it always equalled, and the values that it took.
     tie_breaks: dict[int, tuple[set[str], set[str]]] = field(default_factory=dict)
     playing: set[Occasion] = field(default_factory=set)  # those at which cards are played, and not just moved
