@@ -1,7 +1,7 @@
 """How long the game takes to play, for the cover and for `minutes()`."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import chain
 
 from designkit.errors import DesignError
@@ -73,15 +73,17 @@ class PlayingTime:
 
     def _find_mean_turns(self, mode: str, players: int) -> float | None:
         try:
-            return samples.mean_turns(self._project, self._modes[mode], players, lambda: self._learners(mode))
+            return samples.mean_turns(
+                self._project, self._modes[mode], players, partial(self._learners, mode)
+            )
         except _WouldTrain:
             self._edition.lacks_time = True
             self._edition.warn(_NOT_YET)
             return None
 
-    def _find_learners(self, mode: str) -> Lineup:
+    def _find_learners(self, mode: str, players: int) -> Lineup:
         def training(done: int, total: int) -> None:
             if not self._edition.may_train:
                 raise _WouldTrain
 
-        return samples.timing_learners(self._project, self._modes[mode], training)
+        return samples.timing_learners(self._project, self._modes[mode], players, training)

@@ -2,8 +2,12 @@
 
 from collections.abc import Callable
 from inspect import cleandoc
+from math import inf
 from statistics import fmean
+from typing import Any
 
+from designkit.engine import Player, choose_at_random, match_of
+from designkit.engine.imagining import stop
 from designkit.project import Mode, Project, pick_players
 from designkit.simulation.logs.game_log import GameLog, record
 from designkit.simulation.pool import open_pool, run_in_worker
@@ -12,6 +16,7 @@ from designkit.simulation.runner import Runner, enter
 from designkit.simulation.setup import GameSetup, Lineup, make_setup
 
 TIMED_GAMES = 48
+STUCK = 2  # times the longest random game
 
 
 def describe(project: Project, mode: Mode) -> str:
@@ -27,27 +32,35 @@ def sample_game(
         return run_in_worker(_first_game, make_setup(project, mode, players), seed, turns)
 
 
-def mean_turns(project: Project, mode: Mode, players: int, learners: Callable[[], Lineup]) -> float:
-    """Between players who try to win. `learners` is called only where play can change the length."""
-    setup = make_setup(project, mode, players)
+def mean_turns(project: Project, mode: Mode, players: int, learners: Callable[[int], Lineup]) -> float:
+    """Between players who try to win. `learners` is called only where play can change the length.
+
+    The learner of the usual table serves the others too, unless it gets stuck there.
+    """
+    setup, usual = make_setup(project, mode, players), pick_players(mode)
     with replayed_by(*_flags(mode, players, 0)):
         turns, has_choices = run_in_worker(_lengths, setup, Lineup(("random",)))
     if not has_choices or min(turns) == max(turns) < project.turn_limit:
         return fmean(turns)
     with replayed_by(*(("--mode", mode.name) if mode.name else ()), "--effort", "quick"):
-        return fmean(run_in_worker(_lengths, setup, learners())[0])
+        if players != usual:
+            most = min(project.turn_limit, STUCK * max(turns))
+            turns = run_in_worker(_lengths, setup, learners(usual), most)[0]
+            if max(turns) < most:
+                return fmean(turns)
+        return fmean(run_in_worker(_lengths, setup, learners(players))[0])
 
 
 def timing_learners(
-    project: Project, mode: Mode, progress: Callable[[int, int], None] = lambda *_: None
+    project: Project, mode: Mode, players: int, progress: Callable[[int, int], None] = lambda *_: None
 ) -> Lineup:
-    """The learner of `build`'s playtest and of the live page, which here serves every table."""
+    """At the usual table, this is the learner of `build`'s playtest and of the live page."""
     from designkit.bots.effort import Effort
     from designkit.simulation.learning import game_learner
 
-    usual = make_setup(project, mode, pick_players(mode))
+    setup = make_setup(project, mode, players)
     with open_pool() as pool:
-        return Lineup(("learner",), game_learner(project, mode, usual, Effort("quick"), 0, pool, progress))
+        return Lineup(("learner",), game_learner(project, mode, setup, Effort("quick"), 0, pool, progress))
 
 
 def _flags(mode: Mode, players: int, seed: int) -> tuple[str, ...]:
@@ -65,14 +78,20 @@ def _first_game(setup: GameSetup, seed: int, turns: int | None) -> GameLog:
         return record(runner.spec, match.seed, match.answers, turns, with_scores=True)
 
 
-def _lengths(setup: GameSetup, lineup: Lineup) -> tuple[list[int], bool]:
-    """The turns of each game, and whether anybody had a choice."""
-    turns, options = [], {0}
+def _lengths(setup: GameSetup, lineup: Lineup, most: float = inf) -> tuple[list[int], bool]:
+    """The turns of each game, and whether anybody had a choice. A game is cut short at `most` turns."""
+    turns: list[int] = []
+    options = {0}
     with enter(setup) as runner:
-        seats = [runner.choosers(lineup)[lineup.bots[0]]] * setup.players
+        bot = runner.choosers(lineup)[lineup.bots[0]] or choose_at_random
+
+        def choose(player: Player, question: str, offered: list[Any], about: Any) -> int:
+            if match_of(player).turns >= most:
+                stop(match_of(player))
+            return bot(player, question, offered, about)
 
         def play(game: int) -> None:
-            match = runner.play(0, "playtest", game, seats)
+            match = runner.play(0, "playtest", game, [choose] * setup.players)
             turns.append(match.turns)
             options.update(match.option_counts)
 

@@ -112,6 +112,22 @@ def test_a_game_that_never_ends_claims_no_playing_time(book):
     assert " min" not in book(relay(settings="turn_limit = 20", rules=rules)).text
 
 
+@pytest.mark.slow
+def test_a_learner_that_gets_stuck_at_another_table_does_not_lose_the_playing_time(book):
+    rules = """
+        from designkit import Game
+
+        class Patience(Game):
+            def turn(self, player):
+                if player.choose("Now?", ["wait", "go"]) == "go":
+                    self.end("gone", winners=[player if len(self.players) == 2 else self.next_player])
+    """
+    settings = "players = [2, 3]\nturn_limit = 60\n[rulebook]\nseconds_per_turn = 600"
+    files = relay("About {{ minutes(players=2) }} minutes", rules=rules) | {"game.toml": settings}
+    # At three, whoever goes loses, so that learner waits. At two, whoever goes wins.
+    assert "About 10 minutes" in book(files).text
+
+
 def test_rules_that_fail_only_at_a_full_table_still_get_their_rulebook(book):
     made = book(relay() | {"game.toml": "players = [2, 9]", "cards.csv": "name,count\nAnt,9\n"})
     assert "Example of play" in made.text

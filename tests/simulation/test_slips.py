@@ -74,7 +74,7 @@ def test_playtests_and_rulebooks_are_both_checked(pool):
         playtested(pool, folder, bots="random", games=1)
     with pytest.raises(DesignError, match="played twice"):
         mode = project.modes[0]
-        samples.mean_turns(project, mode, 2, lambda: samples.timing_learners(project, mode))
+        samples.mean_turns(project, mode, 2, lambda players: samples.timing_learners(project, mode, players))
 
 
 def test_a_false_cell_is_false_and_still_its_text():
