@@ -32,7 +32,7 @@ def test_the_examples_that_a_kit_lists_are_played(kit):
     [facts] = designkit.list_kits(kit)["kits"]
     cards = dict.fromkeys(["Poppy", "Carrot", "Oak", "Pudding"], "")
     cards |= {f"X{n}": (int(kit == "duel"), text) for n, text in enumerate(facts["examples"])}
-    fights = {name: cards.pop(name) for name, text in list(cards.items()) if "Combat" in text}
+    fights = {name: cards.pop(name) for name, text in list(cards.items()) if "Combat" in str(text)}
     options = {"tricks": {"hand_size": 5}}.get(kit)
     assert facts["examples"] and not setup_in(kit_game(kit, cards, options)).unplayed
     assert not (fights and setup_in(kit_game(kit, fights, {"life": 9})).unplayed)

@@ -102,9 +102,9 @@ class CardText:
             cards.pop()
 
     def points(
-        self, game: Game, card: Card, player: Player, trigger: str, sets: set[Any] | None, about: Any = None
+        self, game: Game, card: Card, player: Player, trigger: str, sets: set[Any], about: Any = None
     ) -> float:
-        """`sets` are those that were scored already, and is added to. With None, no set is scored."""
+        """`sets` are those that were scored already, and is added to."""
         effect = self.abilities.get(trigger)
         if not effect or (self._written and not self.can_play(game, card, player, trigger)):
             return 0
@@ -205,12 +205,12 @@ class Resolution:
         """Rules in which things can die have an `at_once`, within which they put that off."""
         return getattr(self.game, "at_once", nullcontext)()
 
-    def points(self, effect: Effect | None, sets: set[Any] | None) -> float:
+    def points(self, effect: Effect | None, sets: set[Any]) -> float:
         match effect:
             case PhraseCall():
                 if effect.once:
                     key = (effect, effect.takes_card and self.card.name)
-                    if sets is None or key in sets:
+                    if key in sets:
                         return 0
                     sets.add(key)
                 worth: float = self._call(effect, self._arguments(effect), can_cancel=False) or 0
