@@ -499,6 +499,32 @@ def test_renaming_a_column_changes_its_uses_and_tables_and_nothing_else(lost, ol
     assert editing.parts[1]["drawn"]["fill"] == "#ff0000"
 
 
+@pytest.mark.parametrize("look", ["sci-fi", "fantasy"])
+def test_a_deleted_column_is_drawn_as_a_blank_one(look):
+    rows = list(csv.reader(io.StringIO(HEROES)))
+    template = Editing().desk.start(look)
+    for at in (1, 2, 4, 5):
+        cut = "\n".join(",".join(row[:at] + row[at + 1 :]) for row in rows)
+        blank = "\n".join(
+            ",".join([*row[:at], "" if n else row[at], *row[at + 1 :]]) for n, row in enumerate(rows)
+        )
+        editing = Editing(template, cards=cut)
+        lost = editing.desk.draw(Sketch(template, False), 0, 60, [])["lost"]
+        editing.do({"do": "rename", "lost": lost, "column": None})
+        assert editing.printed().text == Editing(template, cards=blank).printed().text
+
+
+def test_an_element_tells_the_same_type_and_colours_on_a_card_that_hides_it():
+    template = """<card font="Oswald" color="red">{% if Type == "KIND" %}<group inset="5" size="30">
+      <text weight="bold" align="center" wrap="false" outline="blue">A</text>
+      <image src="red.png" fit="contain"/><rect fill="green"/>
+    </group>{% endif %}</card>"""
+    shown, hidden = (Editing(template.replace("KIND", kind)).parts[1:] for kind in ("Creature", "Spell"))
+    assert hidden[1]["drawn"]["size"] == 30 and not hidden[1]["boxes"]
+    for one, other in zip(shown, hidden, strict=True):
+        assert one["boxes"] and one["drawn"].items() <= other["drawn"].items()
+
+
 def test_one_design_serves_lists_that_give_a_header_other_capitals():
     settings = "".join(f'[[cards]]\nlist = "{name}.csv"\n' for name in ("cards", "more"))
     folder = game(BLANK, "Name,Rules text\nAnt,Bite.\n", settings)

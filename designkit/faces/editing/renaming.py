@@ -1,4 +1,4 @@
-"""Pointing a template at a column that has another header now."""
+"""Pointing a template at a column that has another header now, or doing without one that is gone."""
 
 import re
 from collections.abc import Iterator
@@ -30,10 +30,13 @@ def lost_column(text: str, error: DesignError) -> str | None:
     return found[1] if found and any(_uses(text, found[1])) else None
 
 
-def renamed(outline: SourceOutline, bindings: Bindings, key: str, column: str) -> Iterator[Splice]:
-    """Its tables take the new name too, by which later edits find them."""
+def renamed(outline: SourceOutline, bindings: Bindings, key: str, column: str | None) -> Iterator[Splice]:
+    """Its tables take the new name too, by which later edits find them. With no name, its cells are blank."""
     text = outline.text
     uses = list(_uses(text, key))
+    if column is None:
+        yield from (Splice(*use, '""') for use in uses)
+        return
     for use in uses:
         yield Splice(*use, bindings.expression(column, compared=use.of(text).startswith("this.original")))
     for each in outline.statements:

@@ -134,9 +134,10 @@ class Desk:
         except DesignError as error:
             if edits and placements:
                 raise
-            parts, lost = part_states(*self._read(sketch), []), lost_column(sketch.text, error)
+            parts = part_states(*self._read(sketch), self._renderer.theme)
+            lost = lost_column(sketch.text, error)
             return answer | {"parts": parts, "error": error_state(error), "lost": lost}
-        parts = part_states(*self._read(sketch), placements)
+        parts = part_states(*self._read(sketch), self._renderer.theme, placements)
         uncounted = [each.text for each in face.problems if each.kind == "missing-count"]
         return answer | {"parts": parts, "uncounted": uncounted, "picture": _picture(face, width, BLEED)}
 
@@ -170,7 +171,7 @@ class Desk:
 
     def _find_hard_cases(self, sketch: Sketch) -> dict[Design, str]:
         outline, bindings = self._read(sketch)
-        parts, designs = part_states(outline, bindings, []), self.designs(sketch.anew)
+        parts, designs = part_states(outline, bindings, self._renderer.theme), self.designs(sketch.anew)
         words = [part["words"] for part in parts if part["words"]]
         typed = " ".join(each.get("typed", "") for each in words)
         is_all = "[Card's rules]" in typed or any("code" in each for each in words) or not parts

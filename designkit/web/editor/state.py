@@ -1,15 +1,19 @@
 """What the Design tab's scripts are told of a template and of the deck that it draws."""
 
 import re
-from collections.abc import Sequence
-from typing import TypedDict
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import Any, TypedDict
 
+from designkit.errors import DesignError
 from designkit.faces.editing.bindings import EXTRAS, Binding, Bindings, Showing, TypedWords, spellings
 from designkit.faces.editing.outline import SourceElement, SourceOutline
 from designkit.faces.editing.placing import TurnedBox, on_card, placing_code
 from designkit.faces.emblems import distinct_colours
+from designkit.faces.layout.attributes import INHERITED, read_attributes
 from designkit.faces.layout.face import Placement
 from designkit.faces.renderer import CardRenderer
+from designkit.faces.theme import Theme
 from designkit.graphics.colours import Colour, Gradient, average
 from designkit.project import CardList
 from designkit.project.looks import LOOKS
@@ -49,12 +53,27 @@ class FieldState(TypedDict):
 
 
 def part_states(
-    outline: SourceOutline, bindings: Bindings, placements: Sequence[Placement]
+    outline: SourceOutline, bindings: Bindings, theme: Theme, placements: Sequence[Placement] = ()
 ) -> list[PartState]:
     placed: dict[str, list[Placement]] = {}
     for each in placements:
         placed.setdefault(each.origin, []).append(each)
-    return [_part(outline, bindings, each, placed.get(str(each.index), [])) for each in outline.elements]
+    parts: list[PartState] = []
+    for element in outline.elements:
+        parts.append(part := _part(outline, bindings, element, placed.get(str(element.index), [])))
+        if not part["boxes"]:
+            around = parts[element.parent.index]["drawn"] if element.parent else {}
+            inherited = {name: value for name, value in around.items() if name in INHERITED}
+            part["drawn"] = inherited | _drawn(_fixed_values(part, theme))
+    return parts
+
+
+def _fixed_values(part: PartState, theme: Theme) -> dict[str, Any]:
+    """What is known of an element without drawing it."""
+    fixed = {name: value["fixed"] for name, value in part["values"].items() if "fixed" in value}
+    with suppress(DesignError):  # which a card that shows it reports
+        return read_attributes(part["tag"], fixed, theme)
+    return {}
 
 
 def _part(
@@ -75,15 +94,15 @@ def _part(
         "lock": "hidden" if element.has_loose_code else "code" if placing_code(element) else "",
         "boxes": [on_card(each) for each in placed[:200]],
         "in_flow": any(each.in_flow for each in placed),
-        "drawn": _drawn(placed[0]) if placed else {},
+        "drawn": _drawn(placed[0].element.values) if placed else {},
         "problems": [text for _, text in dict.fromkeys(problems)][:5],
         "overflows": any(kind == "overflow" for kind, _ in problems),
     }
 
 
-def _drawn(placed: Placement) -> dict[str, str | float]:
+def _drawn(values: Mapping[str, Any]) -> dict[str, str | float]:
     drawn: dict[str, str | float] = {}
-    for name, value in placed.element.values.items():
+    for name, value in values.items():
         if isinstance(value, Colour | Gradient):
             drawn[name.removeprefix("inherited-")] = average(value).hex
         elif isinstance(value, str | float | int):

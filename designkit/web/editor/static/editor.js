@@ -46,7 +46,7 @@ async function showLooks() {
   const { looks, others } = await call("looks");
   const tile = async (label, picture, fetchText) =>
     el("button", { onclick: () => start(fetchText) }, picture ? paint(el("canvas"), await bitmap(picture)) : el("span.blank-card", {}, "Needs mending"), label);
-  const lookTiles = await Promise.all(looks.map(({ name, picture }, at) => tile(at ? lookName(name) : "The current look", picture, inLook(name))));
+  const lookTiles = await Promise.all(looks.map(({ name, picture }, at) => tile(at || design.sheet.saved ? lookName(name) : "The current look", picture, inLook(name))));
   const otherTiles = await Promise.all(others.map(({ name, picture, text }) => tile(`Earlier: ${name.replace(".xml.j2", "")}`, picture, () => text)));
   if (side !== looksOf) return;
   fill($("design-looks"), lookTiles);
@@ -88,8 +88,9 @@ function showStatus() {
 function askForColumn(lost) {
   const question = message("bad", `This design uses a column “${lost}”, which the list does not have.`, "If you renamed it, choose its new name. The whole side follows.", design.error.place);
   const columns = columnNames((each) => each.is_column).map((name) => [name, name]);
-  const follow = (column) => column && edit([{ do: "rename", lost, column }]);
-  question.append(el("div.buttons", {}, menu("Its new name", [["", "Choose a column…"], ...columns], "", follow)));
+  const follow = (column) => edit([{ do: "rename", lost, column }]);
+  const names = menu("Its new name", [["", "Choose a column…"], ...columns], "", (column) => column && follow(column));
+  question.append(el("div.buttons", {}, names, el("button", { onclick: () => follow(null) }, "I deleted it: leave it blank")));
   return question;
 }
 
