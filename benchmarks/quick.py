@@ -91,7 +91,9 @@ def costs(release, work, game, arguments):
     if work == "tune":
         return {work: release.measure("tune", game, *arguments.flags.split())}
     found = {"first": release.measure("playtest", game, *arguments.flags.split())}
-    if "edit" in arguments.rows:
+    if "edit" in arguments.rows and release.root != ROOT:  # release 2 starts from nothing after any edit
+        found["edit"] = found["first"]
+    elif "edit" in arguments.rows:
         release.add_a_copy(game)
         found["edit"] = release.measure("playtest", game, *arguments.flags.split())
     return found
