@@ -80,12 +80,12 @@ def test_a_seat_reads_its_own_answers_and_only_the_effects_of_a_rivals():
         "B1: X",
         "P2 played Owl",
         "P2 wins the round with Owl, against nothing",
-        "wins: 1",
+        "P2/wins: 1",
     ]
 
 
 def test_the_log_is_translated():
-    assert log_of_seat_1("es")[-3:] == ["P2 juega Owl", "Con Owl gana P2", "victorias: 1"]
+    assert log_of_seat_1("es")[-3:] == ["P2 juega Owl", "Con Owl gana P2", "P2/victorias: 1"]
 
 
 def test_a_card_that_is_turned_up_is_news_in_ones_own_turn():
@@ -119,6 +119,22 @@ def test_what_one_loses_after_an_answer_out_of_turn_is_named_as_ones_own(options
                 self.end("done", winners=[])
     """
     assert log_of_seat_1("en", rules, ["change"]) == ["You/wins 3 → 2"]
+
+
+def test_what_a_rival_pays_after_ones_answer_in_their_turn_is_named_as_theirs():
+    rules = """
+        from designkit import Game
+
+        class Votes(Game):
+            def setup(self):
+                self.players[1].round_wins, self.next_player = 3, self.players[1]
+
+            def turn(self, player):
+                player.opponent.choose("Allow it?", [True, False])
+                player.round_wins -= 1
+                self.end("done", winners=[])
+    """
+    assert log_of_seat_1("en", rules, ["change", "detail"]) == ["P2/wins 3 → 2"]
 
 
 def test_the_recap_has_each_change_of_score_and_names_a_card_that_acts_without_being_played():

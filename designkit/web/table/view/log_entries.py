@@ -166,7 +166,7 @@ class TableNarrator(Narrator):
                     is_others = place.seat not in (None, turn_of) and not is_reset
                     is_news = is_others or place in scoring or cause is not None
                 if told := self._change(change, scene(), events):
-                    if place.seat and (is_news or place.seat != turn_of):
+                    if place.seat:
                         told[0]["seat"] = place.seat
                     yield events.index(last[place]), told, "change" if is_news else "detail"
 
