@@ -468,3 +468,30 @@ def test_a_majority_that_counts_for_each_copy_is_read_back_so():
     project = load(kit_game("draft", {"X": "The player with the fewest Tulips loses 4 points."}))
     played = read_card_text(project, project.modes[0])
     assert "for each copy of this card" in read_back(played, played.designs[-1])[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "life", "left"),
+    [
+        ("this takes 1 damage", 10, ["X 2/3"]),
+        ("your hero takes 3 damage", 7, ["X 2/4"]),
+        ("this takes 4 damage. If it dies, lose 1 life", 9, []),
+        ("deal 1 damage to this", 11, []),
+    ],
+)
+def test_keywords_count_only_for_damage_that_the_unit_deals(text, life, left):
+    table = duel({"X": (UNIT, f"Drain. Deadly.\nPlay: {text}.")})
+    me = table.players[0]
+    me.life = 10
+    cast(table, "X")
+    assert (me.life, board(me)) == (life, left)
+
+
+@pytest.mark.parametrize(("life", "left", "drawn"), [(4, 1, 2), (2, 2, 0)])
+def test_only_life_that_a_hero_has_can_be_paid(life, left, drawn):
+    table = duel({"X": "You may pay 3 life. If you do, draw 2 cards."})
+    me = table.players[0]
+    me.life = life
+    cast(table, "X", "Pay 3 life")
+    assert (me.life, len(me.hand)) == (left, drawn)
+    assert staged("duel", {"X": "Pay 3 life. Draw 2 cards."}).unplayed
