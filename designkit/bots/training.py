@@ -40,7 +40,7 @@ FEWEST_RESULTS = 40  # with fewer, the margin keeps the worth that it came with
 
 STAGES = 5  # in each, the learner is measured against itself at the start of the stage before
 MEASURED = 2  # one minibatch in so many, but all in the last stage
-LEAST_GAIN = 0.01  # in wins a game of two; a stage that surely gained less brings training to an end
+LEAST_GAIN = 0.01  # in wins a game of two; a stage that surely changed less brings training to an end
 FEWEST_ENDINGS = 100
 COOLING = 0.1  # the share of the training that is then still played, with the learning rate falling
 
@@ -57,7 +57,7 @@ class Updates(NamedTuple):
 
 
 # Without chance, bold updates make self-play unstable.
-WITH_CHANCE, WITHOUT_CHANCE = Updates(2.5, 2, 0.3), Updates(1.3, 3, 1.0)
+WITH_CHANCE, WITHOUT_CHANCE = Updates(2.0, 3, 0.3), Updates(1.3, 3, 1.0)
 ENTROPY_WITHOUT_CHANCE = 0.15, 0.04  # nothing else then brings it to the positions that rivals may choose
 
 
@@ -265,7 +265,7 @@ class Trainer:
             return
         least = 2 * LEAST_GAIN / max(2, self.learner.players)
         size, error = self.gain.size, self.gain.error
-        has_settled = size + 2 * error < least and not (is_clear(-size, error) or self._saw_few_endings)
+        has_settled = abs(size) + 2 * error < least and not self._saw_few_endings
         if self.is_checking and is_clear(size, error) and not (self.by_games or self.is_ending):
             self.part, self.along, self.is_checking = max(self.part, LONGEST_WARM), EXTENDED_AT, False
             self.budget = max(self.budget, self._allowance())

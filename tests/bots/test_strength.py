@@ -45,16 +45,20 @@ def test_the_learner_sees_through_a_bluff_that_cannot_be_true(pool):
     assert wins.value > 0.32
 
 
-@pytest.mark.parametrize(("gain", "settled"), [(0.09, False), (-0.01, True), (-0.09, False)])
+@pytest.mark.parametrize(("gain", "settled"), [(0.09, False), (-0.001, True), (-0.09, False)])
 def test_a_learner_that_loses_to_its_earlier_self_has_not_settled(pool, gain, settled):
     setup = setup_of(GAMES / "draft")
     policy = train(setup, Effort(games=0), 0, pool, lambda *_: None)
     trainer = Trainer(Learner(policy, setup.designs, setup.players), Effort(), 0)
-    trainer.stage, trainer.progress, trainer.gain = 2, 0.7, PolicyGain(1000 * gain, 25, 1000)
+    trainer.stage, trainer.progress, trainer.gain = 2, 0.7, PolicyGain(1000 * gain, 1, 1000)
     trainer.record = TrainingRecord(games=1000)
     assert trainer.result().record.still_gaining != settled
     trainer._next_stage()
     assert trainer.record.stopped_early == settled
+
+    trainer.stage, trainer.gain, trainer.record = 2, PolicyGain(-20, 100, 1000), TrainingRecord(games=1000)
+    trainer._next_stage()
+    assert not trainer.record.stopped_early  # a small loss that may be luck shows nothing
 
 
 def test_the_settings_of_a_thorough_training_learn_too(pool):
