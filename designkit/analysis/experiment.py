@@ -34,7 +34,7 @@ T = TypeVar("T")
 
 TRAINING, PLAYING = "Training", "Playing"  # stages, whose progress is in games
 MOST_GAMES = 10**9
-QUICK_WORK, FEWEST_QUICK = 150_000, 48  # for the games of a quick playtest: in decisions, and in games
+QUICK_WORK, FEWEST_QUICK = 150_000, 32  # for the games of a quick playtest: in decisions, and in games
 OPTIONS_A_DECISION = 8  # that are as much work
 VARIANT_SHARE = 0.44  # of a warm start, so that three learners cost a third of one training
 
@@ -154,6 +154,11 @@ class Experiment:
             work *= policy.traits.weight
         per_game = work / so_far.games + so_far.game_metrics["turns"].value
         return replace(self, work_bound=max(FEWEST_QUICK, int(QUICK_WORK / max(per_game, 1))))
+
+    @property
+    def is_overspent(self) -> bool:
+        """Whether even the fewest games were more work than quick effort allows, so that no others follow."""
+        return self.work_bound == FEWEST_QUICK and self.plan.may_stop
 
     def scaled(self, games: int) -> int:
         """The games for a check, which are fewer in a playtest that is shorter than usual."""

@@ -92,7 +92,9 @@ def _skill(experiment: Experiment, playtest: Playtest, bots: list[str]) -> dict[
     def is_plain(found: Matchup) -> bool:
         return found.wins.low > found.fair + PLAIN_SKILL * (1 - found.fair)
 
-    skill, most_games = {}, min(playtest.games, experiment.bounded(playtest).most_games)
+    if (bounded := experiment.bounded(playtest)).is_overspent and not experiment.plan.skill:
+        return {}
+    skill, most_games = {}, min(playtest.games, bounded.most_games)
     together = playtest.tally[Wins].cooperative()
     for bot in dict.fromkeys(bots):
         games = range(1, min(most_games, SEARCH_GAMES if bot.split(":")[0] == "search" else SKILL_GAMES) + 1)

@@ -62,6 +62,17 @@ def test_quick_effort_plays_fewer_games_the_longer_they_are(pool, monkeypatch):
     assert games_played(prepare(load(dice(questions=60)), plan, pool)) == 6000 // 76
 
 
+def test_quick_effort_plays_nothing_more_where_the_fewest_games_were_too_much_work(pool, monkeypatch):
+    monkeypatch.setattr("designkit.analysis.experiment.QUICK_WORK", 100)
+    monkeypatch.setattr("designkit.analysis.stopping.FIRST_DECISIONS", 100)
+    stages = set()
+    plan = Plan(effort="quick", train=0)
+    playtest = run_playtest(prepare(load(dice(1, 12)), plan, pool, lambda stage, *_: stages.add(stage)))
+    assert playtest.games == 32 and not playtest.skill
+    assert stages <= {"Training", "Playing", "Checking the cards against their text"}
+    assert any("judges no card or seat" in note for note in playtest.evidence.notes)
+
+
 @pytest.mark.parametrize(
     ("fair", "wins", "least", "most"), [(0.25, 0.25, 0, 0.015), (0.5, 0.5, 0, 0.015), (0.25, 0.4, 0.85, 1)]
 )

@@ -11,6 +11,7 @@ from designkit.analysis.checks.other_tables import other_tables
 from designkit.analysis.checks.own_bots import own_bots, stronger_bots
 from designkit.analysis.checks.questions import question_worths
 from designkit.analysis.checks.seats import confirm_seats, suspect_seats
+from designkit.analysis.checks.stalls import look_into_stalls
 from designkit.analysis.checks.suspense import suspense
 from designkit.analysis.cooperative.study import study_cooperation
 from designkit.analysis.evidence import Evidence, Suspense, Unreached
@@ -33,6 +34,9 @@ FEWEST_TRAINED = 10_000  # decisions
 EXPLAINED = 0.5  # of a card's distance from the curve, that a combination must reach to account for it
 LEFT_OUT = (
     "the hunt for exploits, the worth of each decision, when games are decided, and the rules that never ran"
+)
+OVERSPENT = (
+    "These games are so long that quick effort plays few, and judges no card or seat. Normal effort does."
 )
 
 
@@ -61,6 +65,11 @@ def run_checks(
     if playtest.games < FEWEST_GAMES:
         return
     experiment = experiment.bounded(playtest)
+    if experiment.is_overspent:
+        evidence.notes.append(OVERSPENT)
+        _judge_training(experiment, playtest)
+        look_into_stalls(experiment, playtest, lineup)
+        return
     slow = not experiment.plan.is_quick and playtest.games >= FEWEST_FOR_A_HUNT
     if lineup.learns and not slow:
         why = "Quick effort leaves" if experiment.plan.is_quick else f"Under {FEWEST_FOR_A_HUNT} games leave"
@@ -129,15 +138,20 @@ def _check_bots(experiment: Experiment, playtest: Playtest, scope: Scope, slow: 
                 evidence.exploits, evidence.strategies_tried = exploits.hunt(experiment, playtest)
             else:
                 evidence.exploits = exploits.try_again(experiment, playtest, known.exploits)
+    _judge_training(experiment, playtest)
+    if "learner" in experiment.bots and not evidence.hardly_trained and (known is None or known.look_ahead):
+        with _noting_failure(playtest, "a bot looked one move ahead"):
+            evidence.look_ahead = look_ahead(experiment, playtest)
+
+
+def _judge_training(experiment: Experiment, playtest: Playtest) -> None:
+    evidence = playtest.evidence
     record, has_choices = experiment.policy().record, playtest.decisions.made > playtest.decisions.forced
     wins = playtest.tally[Wins]
     wins_all = wins.lopsided() and wins.win_rate().value > 0.5 and not wins.for_score()
     evidence.effort, evidence.still_learning = experiment.plan.effort, record.still_gaining and not wins_all
     is_new = experiment.plan.train is not None and experiment.plan.train_seed is None
     evidence.hardly_trained = has_choices and is_new and record.decisions < FEWEST_TRAINED
-    if "learner" in experiment.bots and not evidence.hardly_trained and (known is None or known.look_ahead):
-        with _noting_failure(playtest, "a bot looked one move ahead"):
-            evidence.look_ahead = look_ahead(experiment, playtest)
 
 
 def _play_without(experiment: Experiment, playtest: Playtest, ban: Strategy) -> Lineup | None:
