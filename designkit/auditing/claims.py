@@ -31,6 +31,7 @@ RULE_WORDS = VERBS | stems("""
 _GIVING_UP = stems("destroy sacrifice discard trash")
 _RIVALS = stems("target opponent rival enemy other they their them")
 _EVERY = stems("each all every")
+_PAYERS = _RIVALS | _EVERY | stems("you your a an the player everyone")  # as in "costs you 1 less"
 _NOT_AMOUNTS = _EVERY | stems(
     "per with holding have below above than least most costing of under over within"
 )
@@ -52,6 +53,9 @@ CONDITIONAL = re.compile(
     r"(?i)\b(if(?! (possible|able|you (do|can)\b))|unless|while|as long as|only when)\b[^.,;:]*"
 )
 RATE = re.compile(r"(?i)\b(for (each|every)|per(?! (turn|round|game))|equal to|as many)\b[^.,;:]*")
+_CIRCUMSTANCE = re.compile(
+    r"(?i)\b(if|unless|while|as long as|when|whenever|after|before|(each|every|first) time|than)\b[^.,;:]*"
+)
 _A_RIVAL = re.compile(
     r"(?i)^target('s| must| cannot)|\b(an opponent|another player|a rival|the target|a player\. they)\b"
 )
@@ -124,7 +128,8 @@ def _subject(tokens: Sequence[str]) -> Who:
 
 def names_rival(text: str) -> bool:
     """Whether it plainly acts on another player."""
-    return any(claim.who in ("rival", "rivals") for claim in claims(text)) or bool(_A_RIVAL.search(text))
+    is_aimed = bool(_A_RIVAL.search(_CIRCUMSTANCE.sub("", RATE.sub("", text))))
+    return is_aimed or any(claim.who in ("rival", "rivals") for claim in claims(text))
 
 
 def _in_clause(words: str, tokens: Sequence[str], who: Who, verb: str) -> Iterator[Claim]:
@@ -203,10 +208,12 @@ def _directed(claim: Claim, token: str, said: Sequence[str], verb_at: int, at: i
     if verb == "steal":
         yield replace(claim, sign=1, who="you")
         yield replace(claim, sign=-1, who="rival")
+    elif comparing < 0 and ("damage" in claim.nouns or verb in LOSSES):  # a loss is spared
+        yield replace(claim, sign=int(verb in LOSSES), who="")
     elif "damage" in claim.nouns:
         who = claim.who if verb == "take" else "rival" if aimed and "other" not in after else ""
         yield replace(claim, sign=-1 if verb in ("deal", "take") else 0, who=who)
-    elif COSTS & {verb, *said[max(0, at - 1) : at]} and (comparing or signs):
+    elif COSTS & {verb, *[word for word in said[:at] if word not in _PAYERS][-1:]} and (comparing or signs):
         yield replace(claim, sign=-(comparing or max(signs)), who="")
     elif comparing and verb not in LOSSES:
         yield replace(claim, sign=comparing, who="")

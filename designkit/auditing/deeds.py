@@ -30,6 +30,7 @@ Kind = Literal[
     "end",  # of the game
 ]
 YOU = 0
+ANOTHER_RIVAL = 2  # in the shape of a deed that passes between two rivals
 NO_PILE = ""
 
 
@@ -66,6 +67,7 @@ class Deed:
     def shape(self) -> "Deed":
         """Without how much, which cards and which rival."""
         who, to_who = (seat and 1 for seat in (self.who, self.to_who))
+        to_who = ANOTHER_RIVAL if who and to_who and self.who != self.to_who else to_who
         sign = -1 if self.amount < 0 else 1
         return replace(self, who=who, to_who=to_who, amount=sign, cards=(), level=None)
 

@@ -10,6 +10,7 @@ from designkit.engine import Match, Pile, Player
 from designkit.engine.match import UNFINISHED
 
 NAMED = "the rules name the winner"
+LAST_LEFT = "the last player left wins"
 FEWEST_VALUES = 3  # of a later part of the score, before it is taken for a figure that equals it
 
 
@@ -22,12 +23,16 @@ def note_ending(match: Match, seen: Seen) -> None:
 
 
 def _ending(match: Match) -> SeenEnding:
-    won, scores = [player.seat for player in match.winners], match.scores
+    won = [player.seat for player in match.winners]
+    standing = [seat for seat in range(1, len(match.players) + 1) if not match.eliminated >> (seat - 1) & 1]
+    scores = {seat: score for seat, score in enumerate(match.scores, 1) if seat in standing}
     if not won or len(match.players) == 1:
         return SeenEnding(match.reason, "you win" if won else "nobody wins")
+    if won == standing and len(won) == 1:
+        return SeenEnding(match.reason, LAST_LEFT)
     with suppress(TypeError, ValueError):
-        for words, best in (("the highest score wins", max(scores)), ("the lowest score wins", min(scores))):
-            level = [seat for seat, score in enumerate(scores, 1) if score == best]
+        for words, pick in (("the highest score wins", max), ("the lowest score wins", min)):
+            level = [seat for seat, score in scores.items() if score == pick(scores.values())]
             if set(won) <= set(level):
                 tie = (
                     "they all won"
@@ -66,6 +71,7 @@ def _who(endings: list[SeenEnding]) -> str:
     if all(each.tie == "they all won" and not each.scores_differ for each in endings):
         return "everybody wins"
     ways = {each.who for each in endings if each.scores_differ or not each.tie}
+    ways = ways - {LAST_LEFT} or ways  # one player alone has the best score too
     return ways.pop() if len(ways) == 1 else NAMED
 
 

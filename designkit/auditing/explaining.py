@@ -172,7 +172,8 @@ class LearntRules:
                     odds += (moments.bit_count() - 0.5) * log(counts.total() / counts[amount])
                 else:
                     if odds > self._luck(fact) and (rate := _rate(fact, points)):
-                        return rate + f"{RESTING}only {counts.total()} cases" * (counts.total() < FEW_MOMENTS)
+                        cases = counts.total() - counts[0]
+                        return rate + f"{RESTING}only {cases} cases" * (cases < FEW_MOMENTS)
         return ""
 
 

@@ -136,7 +136,7 @@ class Games:
         added = sum(map(len, card.added.values())) / MOST_ADDED
         return max(added, played / PLAYS + told / TELLING_PROBES) / (1 + bool(self.watcher.untried[design]))
 
-    def _is_wanted(self, design: int, occasion: object, is_at_edge: bool) -> bool:
+    def _is_wanted(self, design: int, occasion: object, edge: str) -> bool:
         printed = self.printed[design]
         if not self.effort.is_for_page and (printed.is_trusted or not (printed.text or printed.cost)):
             return False
@@ -147,9 +147,9 @@ class Games:
             is_varied = printed.is_trusted or is_optional(printed.text) or is_conditional(printed.text)
             most *= 3 if is_varied or card.acted < most / 3 else 1
         if self._kept[design, occasion] >= (most if self._kept_in_all < MOST_KEPT else OTHER_USES):
-            if is_moved or not is_at_edge or self._kept[design, "edge"] >= EDGE_PLAYS:
+            if is_moved or not edge or self._kept[design, edge] >= EDGE_PLAYS:
                 return False
-            occasion = "edge"
+            occasion = edge
         self._kept[design, occasion] += 1
         self._kept_in_all += 1
         return True
@@ -296,7 +296,7 @@ class Games:
                 continue
             if not printed.text or printed.is_trusted or not turn or self._probed.total() >= MOST_PROBES:
                 continue
-            if where == "hand" and seen.offered_during:
+            if where == "hand" and seen.is_reaction:
                 continue
             if (where != "table" and seen.acted) or (where == "type" and seen.is_recognised):
                 continue

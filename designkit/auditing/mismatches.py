@@ -14,7 +14,7 @@ from designkit.auditing.nouns import Nouns, Sample
 from designkit.auditing.problems import FEWEST_OPEN, FEWEST_PLAYS, FEWEST_SEEN, RulesProblem, card_problem
 from designkit.auditing.promises import broken_promises
 from designkit.auditing.seen import Play
-from designkit.auditing.wording import DeedWording
+from designkit.auditing.wording import DeedWording, is_reset
 from designkit.auditing.worth import counted, wrong_worth
 
 _CANCELS = re.compile(r"(?i)(^|[.:]\s+|\bto\s+)(cancel|block|counter|negate)s?\b")
@@ -90,7 +90,8 @@ class Mismatches:
             is_usual_case = claim.is_unsure and any(usual == each.amount for each in self.claims[design])
             is_indirect = not claim.nouns and not is_score and len(self.probed[design]) > 0
             is_clear = self.nouns.is_known(claim) or len({e.thing for s in entries for e in s}) <= 2
-            if is_sure and is_clear and not (is_usual_case or is_indirect):
+            is_capped = max(map(max, amounts)) < wanted and is_reset([e for each in entries for e in each])
+            if is_sure and is_clear and not (is_usual_case or is_indirect or is_capped):
                 return "number", f"{says} it was never {wanted:g}. {self._mostly(design)}"
             return None
         is_rate = claim.varies and len(self.claims[design]) == 1 and not card.printed.numbers and is_score

@@ -92,7 +92,7 @@ class _OneCard(Games):
     def pick(self, player: Player, question: str, options: list[Any]) -> int:
         return next(self._given)
 
-    def _is_wanted(self, design: int, occasion: object, is_at_edge: bool) -> bool:
+    def _is_wanted(self, design: int, occasion: object, edge: str) -> bool:
         return design in self._designs
 
     def worth_probing(self, met: Sequence[Candidate]) -> Iterator[Candidate]:

@@ -4,11 +4,13 @@ A play opens when a card is chosen, and lasts while the rules hold that card in 
 without any question, runs the card's own code: a branch for it, a function from a table, or its text.
 """
 
+import dis
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
-from types import FrameType
+from functools import lru_cache
+from types import CodeType, FrameType
 from typing import Any
 
 from designkit.auditing.chances import Chances
@@ -55,10 +57,11 @@ class Stretch:
     is_block: bool  # it ends with a block of the rules, and not when they let go of the card
     frame: FrameType | None
     is_handed_up: bool = False  # its function has returned, and the caller may have the card
+    is_resolved: bool = False  # by `play_one` or `react`: only code that names the card is still its
 
 
 class Plays:
-    """Those of one game. `wanted` says whether to keep a design's play on some occasion."""
+    """Those of one game. `wanted` says whether to keep a design's play on some occasion, at some edge."""
 
     def __init__(
         self,
@@ -67,7 +70,7 @@ class Plays:
         seen: Seen,
         printed: Sequence[PrintedCard],
         narrator: Narrator,
-        wanted: Callable[[int, object, bool], bool],
+        wanted: Callable[[int, object, str], bool],
         idle: Counter[object],
         chances: Chances,
         has_private: bool,
@@ -96,6 +99,7 @@ class Plays:
             self.log.wake()
 
     def end_turn(self) -> None:
+        self.settle()
         while self.spans:
             self._close()
         self._flush()
@@ -110,17 +114,32 @@ class Plays:
     # Questions
 
     def answered(
-        self, question: Question, index: int, frame: FrameType | None, noticed: Collection[Card]
+        self,
+        question: Question,
+        index: int,
+        frame: FrameType | None,
+        noticed: Collection[Card],
+        is_reacting: bool,
     ) -> None:
-        """`noticed` are the cards that the rules have picked out since the last question."""
+        """`noticed` are the cards that the rules have picked out since the last question.
+
+        `is_reacting` if it is `react` that asks.
+        """
         self.settle()
+        if self.spans and self.spans[-1].is_resolved and not _is_still_used(self.spans[-1]):
+            self._close()
         player, text, options, _ = question
         offers = [offer for option in options if (offer := offer_of(text, option))]
         from_hand = [card for _, card in offers if pile_of(card) is player.hand]
         while self.spans and not self.spans[-1].is_block and _asked(self.spans[-1]) == text:
             self._close()
         may_pass = 0 < len(from_hand) == len(offers) < len(options)
-        is_reaction = bool(self.spans) and may_pass and all(card in noticed for card in from_hand)
+        is_picked_out = may_pass and (is_reacting or all(card in noticed for card in from_hand))
+        is_reaction = bool(self.spans) and is_picked_out
+        if is_picked_out and not text.lower().startswith("discard"):  # it may answer a roll, or a drawn card
+            self.seen.playing.update(occasion for occasion, _ in offers)
+        for card in from_hand if is_reaction or is_reacting else ():
+            self.seen.cards[design_index(card)].is_reaction = True
         if not is_reaction and (from_hand or text.lower().startswith(BUYING_VERBS)):
             while self.spans and not self.spans[-1].is_block:
                 self._close()
@@ -167,19 +186,39 @@ class Plays:
 
     # The rules' own structure
 
+    def played(self, card: Card) -> None:
+        """An answer to another card goes on, since what follows it in that play is its effect."""
+        self.settle()
+        span = self.spans[-1] if self.spans else None
+        if (
+            span
+            and span.act.card is card
+            and span.frame
+            and not span.is_block
+            and span.act.play.answers is None
+        ):
+            span.is_resolved = True
+            self._hand_up(span, span.frame)
+
     def returning(self, frame: FrameType) -> None:
+        span = self.spans[-1] if self.spans else None
+        if span and span.is_resolved and span.is_handed_up and span.frame is frame and not _holders(span):
+            span.frame = frame.f_back  # as in `return self.play_one(player)`
+            return
         self.settle()
         if self.spans and (span := self.spans[-1]).frame is frame and not span.is_block:
-            self._flush()
-            span.frame, span.is_handed_up = frame.f_back, True
-            span.act.gains = self._scores() if span.act.is_kept else ()
+            self._hand_up(span, frame.f_back)
+
+    def _hand_up(self, span: Stretch, caller: FrameType | None) -> None:
+        self._flush()
+        span.frame, span.is_handed_up = caller, True
+        span.act.gains = self._scores() if span.act.is_kept else ()
 
     def settle(self) -> None:
         """End a play whose function has returned, unless its caller has taken the card."""
         if self.spans and (span := self.spans[-1]).is_handed_up:
             span.is_handed_up = False
-            variables = span.frame.f_locals.values() if span.frame else ()
-            if not any(span.act.card in cards_in(each) for each in variables if type(each) is not list):
+            if not _holders(span):
                 self._close(flush=False)
 
     def is_worth_following(self, card: Card, is_own: bool, site: object) -> bool:
@@ -251,8 +290,9 @@ class Plays:
         design, match = design_index(card), self.match
         play = Play(design, seat, self.game, match.turns, self.turn_of, occasion, trigger, site=site)
         deck = getattr(match.players[seat - 1], "deck", match.game.deck)
-        is_at_edge = isinstance(deck, Pile) and len(deck) < SHORT_DECK
-        act = Act(card, play, self.wanted(design, occasion or site, is_at_edge))
+        is_last = match.players[seat - 1].hand == [card]
+        edge = "last card" if is_last else "short deck" * (isinstance(deck, Pile) and len(deck) < SHORT_DECK)
+        act = Act(card, play, self.wanted(design, occasion or site, edge))
         if act.is_kept:
             act.scores = self._scores()
             self._acts.append(act)
@@ -329,6 +369,30 @@ class Plays:
             self.idle[key] = -(10**9) if is_busy else self.idle[key] + 1
         self.seen.cards[play.design].plays.append(play)
         self.seen.cards[play.design].acted += play.acted
+
+
+def _holders(span: Stretch) -> list[str]:
+    """The variables in which the rules have the card."""
+    variables = span.frame.f_locals.items() if span.frame else ()
+    return [name for name, each in variables if type(each) is not list and span.act.card in cards_in(each)]
+
+
+def _is_still_used(span: Stretch) -> bool:
+    """Whether the rules name the card on the line that they have come to, or on a later one."""
+    frame = span.frame
+    return frame is not None and any(_last_line(frame.f_code, n) >= frame.f_lineno for n in _holders(span))
+
+
+@lru_cache(maxsize=256)
+def _last_line(code: CodeType, variable: str) -> int:
+    return max(
+        (
+            step.positions.lineno or 0
+            for step in dis.get_instructions(code)
+            if step.positions and variable in (step.argval if type(step.argval) is tuple else [step.argval])
+        ),
+        default=0,
+    )
 
 
 def _asked(span: Stretch) -> str | None:

@@ -125,7 +125,7 @@ class Prober:
         if (
             is_lost
             and answer.option is self.card
-            and self.watcher.seen.cards[design_index(self.card)].offered_during
+            and self.watcher.seen.cards[design_index(self.card)].is_reaction
         ):
             return _pass(options)  # a reaction, which is now not on offer
         if is_lost or (len(self.watcher.was_missed) > self._missed and len(self._looks) < MOST_LOOKS):

@@ -99,7 +99,8 @@ def _is_by_type(card: Conduct, cards: Sequence[Conduct]) -> bool:
     """Whether its text describes what all cards of its type do, or its type is its alone."""
     words, probes = stems(card.printed.text), [probe for probe in card.seen.probes if probe.by_type]
     journeys = [play.journey for play in card.plays if play.journey]
-    if any(each.to_who not in (YOU, None) for each in journeys) and len(journeys) == len(card.plays):
+    is_given = any(each.to_who not in (YOU, None) for each in journeys) and len(journeys) == len(card.plays)
+    if is_given or (card.seen.is_reaction and any(probe.deeds for probe in probes)):
         mates = {each.printed.text for each in cards if each.printed.kind == card.printed.kind}
         if len(mates) == 1:
             return True

@@ -122,6 +122,7 @@ class CardSeen:
     runs: int = 0  # of its own code
     acted: int = 0  # plays that had an effect
     is_recognised: bool = False
+    is_reaction: bool = False  # to a play, or to anything else by way of `react`
     untried: bool = False  # some line that names it never met it
     lost: Counter[int | None] = field(default_factory=Counter)  # by the card that was acting
     doubled: int = 0  # games in which it lay in two piles

@@ -32,6 +32,7 @@ from designkit.engine import (
     pile_of,
 )
 from designkit.engine.card import card_state, has_state
+from designkit.engine.verbs import react
 from designkit.project.model import column_names
 from designkit.simulation.rules.importing import game_class
 from designkit.simulation.rules.loading import Rules
@@ -259,17 +260,22 @@ class Watcher:
         if not (plays := self.plays):
             return
         frame: FrameType | None = _frame(1)
+        is_reacting = False
         while frame and frame.f_code.co_filename not in self._files:
+            is_reacting |= frame.f_code is react.__code__
             frame = frame.f_back
         is_rival = bool(plays.spans) and plays.spans[-1].act.play.seat != question.player.seat
         noticed = {card for card, is_own in self._noticed.items() if is_own or is_rival}
         self._noticed = {}
         plays.log.asking(True)
-        plays.answered(question, index, frame, noticed)
+        plays.answered(question, index, frame, noticed, is_reacting)
         if not plays.log.is_awake:
             plays.log.asking(False)
-        if plays.spans and (act := plays.spans[-1].act).play.answers is not None:
+        act = plays.spans[-1].act if plays.spans else None
+        if act and act.play.answers is not None:
             self.met[act.card, "play"] = False
+        elif act and is_reacting and act.card is question.options[index]:
+            self.met[act.card, "play" if act.card in noticed else "type"] = False
 
     @contextmanager
     def resolving(self, card: Card, player: Player, trigger: str) -> Iterator[None]:
@@ -279,6 +285,10 @@ class Watcher:
         self.plays.settle()
         with self.plays.block(card, player.seat, True, trigger, None, trigger):
             yield
+
+    def played(self, card: Card) -> None:
+        if self.plays:
+            self.plays.played(card)
 
     def moved(self, card: Card, target: Pile | None) -> None:
         if self.plays and self.plays.spans:

@@ -167,6 +167,8 @@ class DeedWording:
 
     def _move(self, deed: Deed, cards: str) -> str:
         source, target = self.pile(deed.who, deed.thing), self.pile(deed.to_who, deed.to_thing)
+        if deed.who and deed.to_who and deed.who != deed.to_who:
+            target = target.replace("a rival", "another rival", 1)
         goes = "goes" if deed.amount == 1 else "go"
         if deed.on:
             return f"it goes to {target}"

@@ -311,6 +311,8 @@ class Game:
             self.resolve(card, player)
         finally:
             match.in_play = earlier
+        for log in match.logs:
+            log.played(card)
         return card
 
     def is_cancelled(self, card: Card, player: Player, target: Any) -> bool:

@@ -186,6 +186,9 @@ class Log:
         if self._seat in (None, player.seat) and (designs := tuple(card._index for card in cards)):
             self._wait(partial(Shown, player.seat, designs))
 
+    def played(self, card: Card) -> None:
+        """`play_one` or `react` is done with this card. All that it did has been told."""
+
     def said(self, text: object, values: Sequence[Any]) -> None:
         if not isinstance(text, str):  # no error, since that would end only the games that have a log
             text, values = "{}", [text]

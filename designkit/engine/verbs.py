@@ -90,6 +90,8 @@ def react(
             for log in game._match.logs:
                 log.chosen([card], player, "play")
             player.hand.give(card, game.discard if to is None else to)
+            for log in game._match.logs:
+                log.played(card)
             return card
     return None
 

@@ -1,6 +1,6 @@
 import pytest
 
-from designkit.auditing.claims import claims
+from designkit.auditing.claims import claims, names_rival
 
 
 @pytest.mark.parametrize(
@@ -12,6 +12,10 @@ from designkit.auditing.claims import claims
         ("Swap 1 wood for 3 gold.", [("you", -1, 1), ("you", 1, 3)]),
         ("Each player draws a card.", [("everyone", 1, 1)]),
         ("Your next house costs 1 less wood.", [("", 1, 1)]),
+        ("Hazards cost you 1 less air.", [("", 1, 1)]),
+        ("Stalls cost your rivals 1 more coin.", [("", -1, 1)]),
+        ("You lose 1 less air.", [("", 1, 1)]),
+        ("Take 2 less damage.", [("", 0, 2)]),
         ("If you have 10 or less life, draw 2 cards.", [("you", 1, 2)]),
         ("Gain 1 coin for each 2 farms.", [("you", 1, 1)]),
         ("1/3/6 points for 1/2/3 berries.", []),
@@ -28,3 +32,17 @@ def test_who_gains_or_loses_how_much(text, expected):
 
 def test_a_subject_is_kept_past_a_verb_that_promises_nothing():
     assert [claim.who for claim in claims("An opponent must choose and discard a card.")] == ["rival"]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_aimed"),
+    [
+        ("Whenever a rival plays an Event, gain 1 coin.", False),
+        ("Gain 2 coins if an opponent has more cards.", False),
+        ("Gain 1 coin for each Stall that another player has.", False),
+        ("When a rival plays an Event, they lose 1 coin.", True),
+        ("If you are last, swap hands with a rival.", True),
+    ],
+)
+def test_a_rival_who_is_only_the_occasion_is_not_acted_on(text, is_aimed):
+    assert names_rival(text) == is_aimed
