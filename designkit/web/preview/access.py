@@ -3,6 +3,7 @@
 import secrets
 from datetime import timedelta
 from importlib.resources import files
+from pathlib import Path
 
 from flask import Flask, Response, abort, request
 
@@ -20,6 +21,9 @@ def guarded_app(module: str, key: str, framing: str) -> Flask:
     Every change also needs the `token` that the app's templates are given.
     """
     app = new_app(module, framing)
+    app.static_folder = Path(__file__).with_name(
+        "static"
+    )  # also for the start page, which needs no-entry.html
     token = app.jinja_env.globals["token"] = secrets.token_urlsafe(24)
 
     @app.before_request

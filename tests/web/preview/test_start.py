@@ -181,3 +181,9 @@ def test_a_reprint_has_what_changed_since_the_sheets_that_were_printed():
     assert "Cat" in download("sheets", proof=True) and "Eel" in download("changed", proof=True)
     text = download("changed")
     assert ("Eel" in text, "Cat" in text, "1 × Dog" in made[-1].messages[0]) == (True, False, True)
+
+
+@pytest.mark.parametrize("path, status", [("/", 401), ("/start/?key=old", 401), ("/start/x?key=key", 404)])
+def test_a_browser_at_a_wrong_address_is_told_where_the_page_is(pages, path, status):
+    answer = Client(pages).get(path, headers={"Accept": "text/html"})
+    assert (answer.status_code, "whole address" in answer.text) == (status, True)
