@@ -409,9 +409,7 @@ class CardRenderer:
 
         margin = safe_margin(width, height)
         layout = FaceLayout(self.theme, Edge(shape, width, height), self._margin or margin, find_face)
-        for cell in self._templates.uncounted:
-            cause = f"“{cell[:30]}” is not a count, so nothing is repeated for it"
-            layout.problems.append(("missing-count", f"{cause}. Type a whole number in digits, such as 2."))
+        layout.problems += self._templates.problems
         try:
             tree = parse_elements(xml, self.theme)
             if footer:

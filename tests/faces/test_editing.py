@@ -229,6 +229,18 @@ def test_a_picture_that_was_not_chosen_for_a_cell_is_not_blamed_on_a_blank_cell(
     assert "no picture is named for this card" in part["problems"][0]
 
 
+@pytest.mark.parametrize("tag, attribute, what", [("icon", "name", "icon"), ("image", "src", "picture")])
+def test_a_renamed_value_is_named_on_the_cards_that_would_show_its_picture_or_icon(tag, attribute, what):
+    cards = "Name,Suit,Shown\nAce,Clubs,x\nTwo,Hearts,x\nHidden,Clubs,\nJoker,,x\n"
+    editing, source = Editing(cards=cards), {"icon": "star", "image": "red.png"}[tag]
+    value = {"column": "Suit", "table": {"Clubs": source, "Hearts": source}}
+    editing.add(tag, {attribute: value}, showing={"column": "Shown", "test": "filled"})
+    (editing.folder / "card.xml.j2").write_text(editing.text, "utf-8")
+    (editing.folder / "cards.csv").write_text(cards.replace("Clubs", "Acorns"))
+    told = [each["text"] for each in designkit.check(editing.folder)["problems"] if "has no" in each["text"]]
+    assert [text.partition(".")[0] for text in told] == [f"Ace: “Acorns” has no {what}"]
+
+
 def test_a_cell_that_repeats_no_icon_is_a_problem_unless_it_says_none():
     faulty, sound = ["two", "2x", "1.5", "-1"], ["", "-", "0", *"123456789"]
     editing = Editing(cards="\n".join(["Name,Mana", *(f"Card {cell},{cell}" for cell in faulty + sound)]))

@@ -232,9 +232,9 @@ class Bindings:
         return name, None, {}
 
     def write_table(self, name: str, column: str, attribute: str, table: Mapping[str, str]) -> str:
-        """A cell that it lacks gets a colour of its own, or no picture."""
+        """A cell that it lacks gets a colour of its own, or is reported as having no picture or icon."""
         cell = self.expression(column, compared=True)
-        otherwise = '""' if attribute in _TABLE_KINDS else cell
+        otherwise = f'{cell} | unchosen("{_TABLE_KINDS[attribute]}")' if attribute in _TABLE_KINDS else cell
         lowered = {key.lower(): value for key, value in table.items()}
         return f"{{% set {name} = {quoted(lowered)}.get({cell} | lower, {otherwise}) %}}"
 

@@ -59,6 +59,20 @@ def _capitals(text: object) -> str:
     return "".join(part if odd % 2 else part.upper() for odd, part in enumerate(_MARKUP.split(str(text))))
 
 
+class _Unchosen:
+    """What a table gives for a cell that it lacks: nothing, which is a problem once the card asks for it."""
+
+    def __init__(self, note: Callable[[], None]) -> None:
+        self._note = note
+
+    def __str__(self) -> str:
+        self._note()
+        return ""
+
+    def __bool__(self) -> bool:
+        return bool(str(self))
+
+
 class Templates(Sandbox):
     def __init__(
         self,
@@ -70,7 +84,7 @@ class Templates(Sandbox):
     ) -> None:
         super().__init__(folders, autoescape=True, finalize=_as_text, extensions=[_CellEmphasis, *extensions])
         self._with_markers = partial(Templates, folders, theme, words, cards, _LineMarkers)
-        self.uncounted: list[str] = []  # the cells in which the last run's `times` found no count
+        self.problems: list[tuple[str, str]] = []  # the kinds and texts of those in the last run's cells
         self.filters.update(
             colour=lambda word: theme.any_colour(word).hex,
             color=lambda word: theme.any_colour(word).hex,
@@ -80,6 +94,7 @@ class Templates(Sandbox):
             contrast=lambda word: (theme.ink if theme.any_colour(word).luminance > 0.6 else WHITE).hex,
             capitals=_capitals,
             times=self._times,
+            unchosen=self._unchosen,
             translate=lambda phrase: words.get(str(phrase), phrase),
         )
         self.globals["cards"] = cards
@@ -92,11 +107,19 @@ class Templates(Sandbox):
         if found := re.fullmatch(r"\+?(\d+)(\.0+)?", text):
             return int(found[1])
         if text.strip("-–—"):
-            self.uncounted.append(text)
+            cause = f"“{text[:30]}” is not a count, so nothing is repeated for it"
+            self.problems.append(("missing-count", f"{cause}. Type a whole number in digits, such as 2."))
         return 0
 
+    def _unchosen(self, cell: object, what: str) -> _Unchosen | str:
+        """`what` is "icon" or "picture". A blank or a dash needs none."""
+        text = str(_as_text(cell)).strip()
+        kind = "missing-icon" if what == "icon" else "missing-art"
+        problem = kind, f"“{text[:30]}” has no {what}. Choose one for it in the Design tab."
+        return _Unchosen(lambda: self.problems.append(problem)) if text.strip("-–—") else ""
+
     def render(self, path: Path, context: Mapping[str, Any], about: str = "") -> str:
-        self.uncounted = []
+        self.problems = []
         return super().render(path, context, about)
 
     def _unknown(self, name: str, context: Mapping[str, Any]) -> tuple[str, str]:

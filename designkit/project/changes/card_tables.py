@@ -1,4 +1,4 @@
-"""Editing the tables `[cards]` of game.toml: their look, the roles of their columns, and their sheets."""
+"""Editing the tables `[cards]` of game.toml: their look, kind and sheets, and their columns' roles."""
 
 import re
 import tomllib
@@ -12,6 +12,7 @@ import tomlkit
 from designkit.errors import DesignError, place
 from designkit.project.changes.saving import edited_settings, refuse_example
 from designkit.project.files import is_file, read_bytes
+from designkit.project.kinds import KINDS
 from designkit.project.limits import SETTINGS_BYTES
 from designkit.project.loading import read_back, reading_keys
 from designkit.project.looks import SHARED_TEMPLATES, Look
@@ -26,6 +27,7 @@ from designkit.shell import command_line
 _NOTE = "# set aside for the look"
 _RENAMED = re.compile(r"^([ \t]*)aside_((?:template|back) *=.*?)(?=\r?$)", re.MULTILINE)
 _SET_ASIDE = re.compile(rf"^([ \t]*)# ((?:template|back) *=.*?)  {_NOTE}", re.MULTILINE)
+_ONE_TABLE = re.compile(r"^\[cards\]", re.MULTILINE)
 
 
 def save_look(project: Project, look: str | None) -> list[Path]:
@@ -97,6 +99,35 @@ def restore_sheets(project: Project, cards: CardList, earlier: Mapping[str, str]
                 entry.pop(key, None)
 
     return save_settings(project, partial(_edited, [cards], edit))
+
+
+def save_kind(project: Project, cards: CardList, kind: str) -> list[Path]:
+    """Say what the list holds. A sheet that shares its table with others moves to one of its own."""
+    sheet = cards.origin.sheet or ""
+    others = [each for each in project.lists if each.entry == cards.entry and each.id != cards.id]
+
+    def in_place(entry: Any) -> None:
+        entry["kind"] = kind
+        if entry.get("size") == KINDS[cards.kind].size:
+            del entry["size"]
+
+    def moved(text: str) -> str:
+        document = tomlkit.parse(_ONE_TABLE.sub("[[cards]]", text))
+        if not isinstance(document.get("cards"), list):
+            document["cards"] = [document.unwrap().get("cards", {})]
+        entry = card_entries(document)[cards.entry]
+        own = {"list": entry.get("list", cards.path.name), **reading_keys(cards)}
+        own |= {"sheet": sheet, "id": cards.id, "kind": kind}
+        if sheet in entry.get("sheet_roles", {}):
+            own["roles"] = entry["sheet_roles"][sheet].unwrap()
+            del entry["sheet_roles"][sheet]
+        entry["sheet"] = ",".join(each.origin.sheet or "" for each in others)
+        if len(others) == 1:
+            entry["id"] = others[0].id
+        document["cards"].append(own)  # type: ignore[union-attr]
+        return document.as_string()
+
+    return save_settings(project, moved if others else partial(_edited, [cards], in_place))
 
 
 def own_template_folder(project: Project) -> Path:

@@ -91,6 +91,7 @@ class Desk:
         return {
             "game": f"design {digest(os.fsencode(project.folder.resolve() / project.name))}",
             "lists": [{"id": cards.id, "kind": cards.kind} for cards in project.lists],
+            "kinds": {name: kind.plural for name, kind in KINDS.items()},
             "list": file.cards.id,
             "back": file.back,
             "text": text,

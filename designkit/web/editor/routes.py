@@ -8,6 +8,8 @@ from flask import Blueprint, Response, abort, request, send_file
 
 from designkit.faces.editing.files import TEMPLATE_BYTES, UPLOAD_BYTES, add_file
 from designkit.project import load
+from designkit.project.changes.card_tables import save_kind
+from designkit.project.kinds import KINDS
 from designkit.text.fontfiles import FONT_SUFFIXES, describe
 from designkit.text.icons import icon_font_path
 from designkit.web.app import json_field
@@ -92,6 +94,14 @@ def editor_routes(session: PreviewSession) -> Blueprint:
             side.file.save(text, json_field("digest", str), anew)
             desks.clear()
         session.reading = replace(session.reading, look=None)  # --look would go before the design
+        return {}
+
+    @routes.post("/kind")
+    def set_kind() -> Answer:
+        kind = json_field("kind", str)
+        with desk(read_again=True) as side:
+            save_kind(side.file.project, side.file.cards, kind if kind in KINDS else abort(400))
+            desks.clear()
         return {}
 
     @routes.post("/upload")

@@ -4,6 +4,7 @@ import io
 
 import numpy as np
 import pytest
+import xlsxwriter
 from paper import papers
 from PIL import Image, ImageDraw
 from playwright.sync_api import expect
@@ -292,3 +293,44 @@ def test_a_column_dropped_on_a_band_at_the_edge_stays_within_the_safe_margin(vis
     user.place_column("Name", (30, 7))
     for label, value in {"Left": "3", "Top": "3", "Width": "54", "Height": "8"}.items():
         expect(user.tab.get_by_label(label, exact=True)).to_have_value(value)
+
+
+def test_a_sheet_becomes_tokens_and_a_renamed_value_is_named(visit, no_playtests):
+    def workbook(suit):
+        cards = [["Name", "Count", "Suit", "Note"], ["Ace", 1, suit, ""], ["Two", 2, "Hearts", "Rare"]]
+        with xlsxwriter.Workbook(file := io.BytesIO()) as book:
+            for name, rows in {"Deck": cards, "Bits": [["Name", "Count", "Value"], ["Nut", 6, 1]]}.items():
+                sheet = book.add_worksheet(name)
+                for at, row in enumerate(rows):
+                    sheet.write_row(at, 0, row)
+        return file.getvalue()
+
+    settings = (
+        '[cards]\nlist = "cards.xlsx"  # mine\nsize = "tarot"\n[cards.sheet_roles.Bits]\ncost = "Value"\n'
+    )
+    user = Designer(
+        page := visit(game := write_game({"cards.xlsx": workbook("Clubs"), "game.toml": settings}))
+    )
+    user.choose("List", "Bits")
+    for kind, size in [("token", "25.4mm"), ("tile", "50.8mm")]:
+        user.choose("Printed as", f"as {kind}s")
+        deck, bits = load(game).lists
+        assert [(c.id, c.kind, c.size) for c in (deck, bits)] == [
+            ("Deck", "card", "tarot"),
+            ("Bits", kind, size),
+        ]
+    assert (bits.roles, bits.warnings, deck.warnings) == ({"cost": "Value"}, (), ())
+    assert "# mine" in (game / "game.toml").read_text()
+
+    user.choose("List", "Deck")
+    user.press("A blank card")
+    user.press("Icon")
+    page.keyboard.type("anchor\n")
+    user.choose("Show on", "Some, by Note")
+    expect(page.get_by_label("The cell", exact=True)).to_have_value("filled")
+    user.choose("Show on", "Every card")
+    page.locator("#design-inspector").get_by_label("Icon", exact=True).select_option(label="By Suit")
+    user.press("Save")
+    expect(page.locator("#design-verdict")).to_have_text("All 2 cards fit")
+    (game / "cards.xlsx").write_bytes(workbook("Acorns"))
+    expect(page.locator("#design-verdict")).to_have_text("1 card has a problem. “Acorns” has no icon")

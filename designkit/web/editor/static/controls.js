@@ -144,7 +144,7 @@ export function showingRows(parts) {
   const start = (name) => {
     const { cells, has_blanks, kind } = field(name);
     const cell = design.cells[name] ?? "";
-    return (has_blanks && cell) || !cells.length || kind === "long" ? { column: name, test: "filled" } : { column: name, test: "among", cells: [cell] };
+    return has_blanks || !cell || !cells.length || kind === "long" ? { column: name, test: "filled" } : { column: name, test: "among", cells: [cell] };
   };
   const mode = showing.column ? `:${showing.column}` : showing.code ? "other" : "";
   const rows = [menuRow("Show on", modes, mode, (next) => next !== "other" && show(next ? start(next.slice(1)) : null))];

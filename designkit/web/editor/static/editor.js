@@ -5,11 +5,11 @@ import "./layers.js";
 import "./strip.js";
 import { $, el, fill, fillWhenChanged, pause } from "../../shared/dom.js";
 import { on, state } from "../../static/store.js";
-import { errorMessage, fillSelect, lookName, message } from "../../static/widgets.js";
+import { errorMessage, fillSelect, lookName, message, onChosen } from "../../static/widgets.js";
 import { addPicture } from "./adding.js";
 import { duplicate, group, nudge, remove, restack, ungroup } from "./arranging.js";
 import { columnNames, menu } from "./controls.js";
-import { bitmap, call, choose, design, edit, isBusy, isUnsaved, open, paint, refuse, replaceText, save, settle, sheets, showCard, tell, travel, when } from "./model.js";
+import { bitmap, call, choose, design, edit, isBusy, isUnsaved, later, open, paint, refuse, replaceText, save, settle, sheets, showCard, tell, travel, when } from "./model.js";
 import { chosenParts, parentOf, topParts } from "./parts.js";
 import { PICTURES, chooseFile, takeFile } from "./picker.js";
 import { cancelDrag } from "./stage.js";
@@ -110,10 +110,12 @@ function showBanner() {
 on(["error"], () => queueMicrotask(showBanner));
 when(["opened"], showBanner);
 when(["opened"], () => {
-  const { lists, list, back, size } = design.side;
+  const { lists, list, kinds, back, size } = design.side;
+  const { kind } = lists.find(({ id }) => id === list);
   fillSelect($("design-list"), lists.map(({ id }) => id), list);
-  $("design-list").hidden = lists.length < 2;
-  $("design-sides").hidden = lists.find(({ id }) => id === list).kind === "die";
+  fillSelect($("design-kind"), Object.keys(kinds), kind, (each) => `as ${kinds[each]}`);
+  $("design-list").hidden = $("design-kind").hidden = lists.length < 2;
+  $("design-sides").hidden = kind === "die";
   [$("design-front").ariaPressed, $("design-back").ariaPressed] = [!back, back];
   $("design").style.setProperty("--ratio", size[0] / size[1]);
 });
@@ -138,6 +140,11 @@ function openSide(list, back) {
 }
 
 $("design-list").onchange = () => openSide($("design-list").value);
+onChosen($("design-kind"), async () => {
+  const kind = $("design-kind").value;
+  await later(() => call("kind", { kind }));
+  openSide();
+});
 $("design-front").onclick = () => openSide(undefined, false);
 $("design-back").onclick = () => openSide(undefined, true);
 $("design-again").onclick = () => showStart(true);

@@ -6,8 +6,9 @@ import { bitmap, call, design, isBusy, paint, showCard, when } from "./model.js"
 
 const MOST_TILES = 24;
 const REST = 250; // milliseconds after an edit
-const WORDS = { overflow: "Overflows", "missing-art": "No picture", "missing-icon": "No such icon", "missing-count": "Not a count", "missing-glyph": "Missing letters", error: "Cannot be drawn",
+const WORDS = { overflow: "Overflows", "missing-art": "No picture", "missing-icon": "No icon", "missing-count": "Not a count", "missing-glyph": "Missing letters", error: "Cannot be drawn",
   "small-type": "Small type", "low-resolution": "Blurry picture", "safe-margin": "Near the edge" };
+const UNCHOSEN = /“[^“]*” has no (icon|picture)/;
 const strip = $("design-strip");
 let checked = null;
 
@@ -27,6 +28,7 @@ function markShown() {
 
 async function check(own) {
   const tiles = [];
+  const unchosen = new Set();
   let [start, total, spoilt, atRisk] = [0, 1, 0, 0];
   await pause(REST);
   while (start < total) {
@@ -35,13 +37,14 @@ async function check(own) {
     if (!answer || checked !== own) return;
     [start, total, spoilt, atRisk] = [answer.next, answer.total, spoilt + answer.spoilt, atRisk + answer.at_risk];
     tiles.push(...(await Promise.all(answer.tiles.map(tile))));
+    for (const [, text] of answer.tiles.flatMap((each) => each.problems)) unchosen.add(text.match(UNCHOSEN)?.[0]);
     // The old tiles stay until new ones take their places.
     if (answer.tiles.length || start === total) fill(strip, tiles, answer.tiles.length > 0 && start < total && [...strip.children].slice(tiles.length));
     else while (strip.children.length > tiles.length) strip.lastChild.remove();
     markShown();
     const sofar = start < total ? ` of the first ${number(start)}` : "";
     const flagged = spoilt + atRisk;
-    if (flagged) verdict(spoilt ? "bad" : "warn", `${several(flagged, "card")}${sofar} ${flagged === 1 ? "has" : "have"} a problem`);
+    if (flagged) verdict(spoilt ? "bad" : "warn", [`${several(flagged, "card")}${sofar} ${flagged === 1 ? "has" : "have"} a problem`, ...[...unchosen].filter(Boolean).slice(0, 3)].join(". "));
     else verdict(sofar ? "noise" : "good", sofar ? `Checked ${number(start)} of ${number(total)}` : total > 1 ? `All ${number(total)} cards fit` : "It fits");
   }
 }
