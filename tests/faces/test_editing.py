@@ -363,6 +363,15 @@ def test_the_plain_form_keeps_the_emblems_of_a_look_that_the_game_has_not_chosen
     assert difference(expected, renderer.unsaved(design, False, Path("x"), text)[0]) < 0.5
 
 
+@pytest.mark.parametrize("look", ["default", "fantasy"])
+def test_the_plain_form_gives_its_initial_to_a_card_that_later_loses_its_emblem(look):
+    more = {"settings": f'[cards]\nlook = "{look}"\n', "cards": "Name,Suit,Text\nQuix,Clubs,Win.\n"}
+    editing = Editing(Desk(load(game(**more)), "", False, None).start(look), cards=more["cards"])
+    assert "Q" not in editing.printed().text.split()
+    (editing.folder / "cards.csv").write_text(more["cards"].replace("Clubs", "Zorns"))
+    assert "Q" in editing.printed().text.split()
+
+
 def test_the_plain_form_of_playing_cards_keeps_each_ranks_pips():
     rows = (
         f"{rank} of {suit},{rank},{suit}" for rank in ("2", "7", "10", "K") for suit in ("hearts", "spades")

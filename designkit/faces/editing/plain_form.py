@@ -129,6 +129,8 @@ class _Flattener:
             has_art = bool(each.art and self._renderer.theme.art(each.art))
             counts[sort := _Sort(has_art, bool(each.icon), pips)] += 1
             examples[sort] = each
+        if _Sort(has_emblem=True) in counts:  # a card that is added or renamed later may have no emblem
+            counts.setdefault(_Sort(), 0)
         first = next((sort for sort, _ in counts.most_common() if not sort.pips), _Sort())
         card = self._run(first, parts)
         for drawn in card.walk():

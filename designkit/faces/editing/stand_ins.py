@@ -139,7 +139,7 @@ class StandIns:
             if any(parts.art for parts in samples)
             else "cover",
             icon=self.text(self.emblem, [parts.icon for parts in samples if parts.icon]),
-            letter=self.text("Card's initial", [parts.letter for parts in samples if parts.letter]),
+            letter=self.text("Card's initial", [parts.letter for parts in samples if parts.letter] or ["A"]),
             mark=self.text(sorter.marked_by or "" if table else "Card's sign", marks, table),
             colour=colour,
             code=(column_label(roles.headers["code"]), code) if code else None,

@@ -124,7 +124,7 @@ def save_kind(project: Project, cards: CardList, kind: str) -> list[Path]:
         entry["sheet"] = ",".join(each.origin.sheet or "" for each in others)
         if len(others) == 1:
             entry["id"] = others[0].id
-        document["cards"].append(own)  # type: ignore[union-attr]
+        document["cards"].append(own)
         return document.as_string()
 
     return save_settings(project, moved if others else partial(_edited, [cards], in_place))
