@@ -35,6 +35,7 @@ T = TypeVar("T")
 TRAINING, PLAYING = "Training", "Playing"  # stages, whose progress is in games
 MOST_GAMES = 10**9
 QUICK_WORK, FEWEST_QUICK = 150_000, 32  # for the games of a quick playtest: in decisions, and in games
+FEWEST_TO_JUDGE = 64
 OPTIONS_A_DECISION = 8  # that are as much work
 VARIANT_SHARE = 0.44  # of a warm start, so that three learners cost a third of one training
 
@@ -157,8 +158,8 @@ class Experiment:
 
     @property
     def is_overspent(self) -> bool:
-        """Whether even the fewest games were more work than quick effort allows, so that no others follow."""
-        return self.work_bound == FEWEST_QUICK and self.plan.may_stop
+        """Whether quick effort affords too few games to judge anything, so that no others follow them."""
+        return self.work_bound < FEWEST_TO_JUDGE and self.plan.may_stop
 
     def scaled(self, games: int) -> int:
         """The games for a check, which are fewer in a playtest that is shorter than usual."""

@@ -20,7 +20,8 @@ def look_ahead(experiment: Experiment, playtest: Playtest) -> Matchup | None:
     if decisions.made == decisions.forced:
         return None
     options = (decisions.options - decisions.forced) / playtest.games / (1 if together else playtest.players)
-    affordable = int((QUICK_OPTIONS if experiment.plan.is_quick else MOST_OPTIONS) / options)
+    most = QUICK_OPTIONS / experiment.policy().traits.weight if experiment.plan.is_quick else MOST_OPTIONS
+    affordable = int(most / options)
     if (count := min(MOST_GAMES, playtest.games, affordable)) < FEWEST_GAMES:
         playtest.evidence.notes.append("The games are too long to try a bot that looks ahead.")
         return None

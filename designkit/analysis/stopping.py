@@ -31,6 +31,8 @@ def play_enough(experiment: Experiment, lineup: Lineup, stage: str = PLAYING) ->
         for part in experiment.play_each(lineup, split(games, lineup)):
             yield (tally := Tally().add(tally).add(part))
             experiment.progress(stage, tally.games, wanted)
+        if experiment.bounded(experiment.summarise(tally)).is_overspent:
+            return
         trials, taking = range(games[0] // 2 + 1, wanted // 2 + 1), tally[TakingQuestions].questions()
         yield (tally := Tally().add(tally).add(experiment.try_choices(lineup, trials, taking)))
 
