@@ -166,6 +166,14 @@ def _push_your_luck(card: PlayedDesign, setting: _Setting) -> Clashes:
     if setting.options.bust == "total" and varies and not has_risks:
         cause = "has points from its text, and it is not clear whether they count towards going bust"
         yield cause, "Add a column 'risk', with what each card adds to the total."
+    for other in setting.cards if SCORE in card.text.abilities else ():
+        if other.values["doubles"]:
+            cause = f"it is not clear whether {other.design.label} doubles those points"
+            remedy = "Say only what it is worth, as in “1 point for each Gem”, which is doubled."
+            yield from _said(card, "(?:when|whenever|if) you (?:stop|bank)", cause, remedy)
+        if "bank" in other.methods:
+            cause = f"{other.design.label} would score it without a stop"
+            yield from _said(card, "(?:when|whenever|if) you stop", cause, "Say “When you bank”.")
 
 
 _CHECKS: Mapping[str, Callable[[PlayedDesign, _Setting], Clashes]] = {

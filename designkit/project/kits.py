@@ -86,6 +86,7 @@ class Trigger:
     misses: Sequence[str] = ()  # methods that its words cover, but that do not set it off
     any_turn: bool = False  # it may come when the card's player is not taking their turn
     follows_draw: bool = False  # its words put it before the turn's draw, and the rules after it
+    opposite: str = ""  # the words for the moment that comes whenever this one does not
     spent: str = ""  # a figure of the card that it is about, which is used up by then
 
     @property

@@ -33,6 +33,10 @@ REFUSED = {
             "Destroy all units. Draw a card for each unit destroyed.",
         ),
         ("Reverse the order of play.", "Take another turn."),
+        (
+            (UNIT, "If this dies, you may draw a card. Otherwise, gain 2 life."),
+            (UNIT, "When this dies, you may draw a card. Otherwise, gain 2 life."),
+        ),
     ],
     "deck-builder": [
         (
@@ -42,10 +46,28 @@ REFUSED = {
         ((BASE, "Next turn: +1 Coin."), "Next turn: +1 Coin."),
     ],
     "tricks": [
-        ("If this loses a trick, the lowest card wins this trick.", "The lowest card wins this trick.")
+        ("If this loses a trick, the lowest card wins this trick.", "The lowest card wins this trick."),
+        (
+            "If this wins a trick, you may draw a card. Otherwise, gain 2 points.",
+            "If this wins a trick, you may draw a card. If this loses a trick, gain 2 points.",
+        ),
+        (
+            "If you win this trick, you may draw a card. If you don't, gain 2 points.",
+            "You may draw a card. If you don't, gain 2 points.",
+        ),
     ],
     "shedding": [("Return this to your hand.", "Put a card from your hand on top of your deck.")],
-    "push-your-luck": [("Protects you from busting.", "Protects you from busting once.")],
+    "push-your-luck": [
+        ("Protects you from busting.", "Protects you from busting once."),
+        (
+            "Choose two: draw another card; discard a Hazard; or gain 1 point.",
+            "Choose two: shuffle the deck; discard a Hazard; or gain 1 point.",
+        ),
+        (
+            "Draw another card. If you have no Hazards, each other player loses 1 point.",
+            "Look at the top card of the deck. If it is a Hazard, discard it.",
+        ),
+    ],
 }
 
 
@@ -67,8 +89,30 @@ def test_a_hint_about_a_word_waits_until_the_moment_is_known():
 
 
 @pytest.mark.parametrize(
+    ("kit", "text", "cause"),
+    [
+        ("push-your-luck", "Draw another card. If it is a Hazard, discard it.", "cannot play anything after"),
+        ("push-your-luck", "Draw another card. If it is a Gem, gain 2 points.", "cannot play anything after"),
+        ("tricks", "If this wins a trick, lose 1 point. Otherwise, gain 2 points.", "“If this loses a trick"),
+        ("tricks", "Gain 1 point if this loses a trick. If not, lose 1 point.", "“If this wins a trick"),
+        ("draft", "Fewest Flowers: -3 points.", "has the fewest"),
+    ],
+)
+def test_a_hint_names_what_the_kit_cannot_play(kit, text, cause):
+    played, (card,) = read(kit, [text])
+    assert cause in hint(played, card, *card.refusals)
+
+
+@pytest.mark.parametrize(
     ("kit", "cards", "options", "cause"),
     [
+        ("push-your-luck", {"X": "When you bank, gain 2 points.", "Y": "x2"}, {}, "Y doubles"),
+        (
+            "push-your-luck",
+            {"X": "When you stop, gain 2 points.", "Y": "Bank your row."},
+            {},
+            "without a stop",
+        ),
         ("deck-builder", {"X": "Gain 2 points."}, {"life": 9}, "do not count"),
         (
             "deck-builder",

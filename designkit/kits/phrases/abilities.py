@@ -29,6 +29,7 @@ class Ability:
     effects: tuple[Effect, ...] = ()
     scope: Referents = field(default_factory=Referents)
     last: tuple[Words, Referents] | None = None  # the sentence just before, and the scope before that
+    opposite: str | None = None  # if its moment reads as a condition: any words for the other case
 
     @property
     def effect(self) -> Effect:
@@ -81,6 +82,9 @@ def added(
     ability = reading.abilities[index]
     earlier, scope = ability.effects, ability.scope
     last = earlier[-1] if earlier else None
+    if isinstance(effect, If) and effect.then is None and ability.opposite is not None:
+        remedy = f" For the other case, write “{ability.opposite}, …”." if ability.opposite else ""
+        raise Unclear("The kit cannot play “otherwise” or “if you don't” after this moment." + remedy)
     if isinstance(effect, If) and effect.then is None and isinstance(last, If) and ability.last:
         if last.otherwise or (effect.condition == "done" and last.condition != "done"):
             raise Unclear("It is not clear what this is the opposite of.")

@@ -34,7 +34,7 @@ from designkit.kits.phrases.effects import (
 )
 from designkit.kits.phrases.limits import check_limits
 from designkit.kits.phrases.patterns import Slot, any_words, fits, pattern, whole_number
-from designkit.kits.phrases.references import Named, Referents, Unclear, after
+from designkit.kits.phrases.references import OVER, Named, Referents, Unclear, after
 from designkit.kits.phrases.scoring import ADDING, TIMED, with_score
 from designkit.kits.phrases.vocabulary import Phrase
 from designkit.kits.phrases.words import (
@@ -285,7 +285,10 @@ class TextReader:
                         )
                     if triggers:
                         about = about and replace(about, side="")
-                        yield self._ability(triggers, spec, about), spec, found.get("rest") or found["first"]
+                        ability = self._ability(triggers, spec, about)
+                        if spec.opposite or stem(some[len(found.get("first", ()))]) == "if":
+                            ability = replace(ability, opposite=spec.opposite)
+                        yield ability, spec, found.get("rest") or found["first"]
 
     def _ability(self, triggers: Sequence[str], spec: Trigger, about: Description | None = None) -> Ability:
         lies = spec.this or ("in_play" if self._stays else self._kit.played_to)
@@ -313,6 +316,8 @@ class TextReader:
         )
         acting = [] if only_scores else self.acting.meanings(some)
         scoring = self._scoring.meanings(some) if only_scores or not is_labelled else []
+        if scoring and ability.scope.is_over and "it" in said:
+            raise Unclear(OVER)
         is_plain = len(acting) == 1 and isinstance(acting[0], PhraseCall) and "score" not in some[0].lower()
         if len(acting) == 1 and isinstance(acting[0], If) and isinstance(acting[0].condition, str):
             is_plain = SCORE not in reading.by_trigger()  # "if you do" and "otherwise" go on from a step

@@ -19,6 +19,11 @@ from designkit.kits.phrases.effects import (
 )
 from designkit.project.kits import KitVerb
 
+_ALONE = "One of these must be the last that the card does, so the kit cannot play it with another."
+OVER = (
+    "The kit cannot play anything after the step before this one, which must be the last that the card does."
+)
+
 
 class Unclear(Exception):
     """Why a sentence whose words are all known is not played. It is worded for the designer."""
@@ -55,6 +60,7 @@ class Referents:
 
 def after(effect: Effect | None, scope: Referents, verbs: Mapping[str, KitVerb]) -> Referents:
     """The scope once an effect has happened. Raises `Unclear` if it refers to what is not there."""
+    _require(not (effect and scope.is_over), OVER)
     for cards in counted(effect) if effect else ():
         _find(cards, scope)
     if isinstance(effect, PhraseCall | Repeat) and not scope.number:
@@ -70,6 +76,7 @@ def after(effect: Effect | None, scope: Referents, verbs: Mapping[str, KitVerb])
             return scope
         case ChooseOne():
             ends = [after(option, scope, verbs) for option in effect.options]
+            _require(effect.count == 1 or not any(each.is_over for each in ends), _ALONE)
             return _either(scope, ends, "may" * (None in effect.options))
         case If():
             if isinstance(effect.condition, str):
@@ -90,13 +97,9 @@ def after(effect: Effect | None, scope: Referents, verbs: Mapping[str, KitVerb])
             kept = scope.forgotten() if theirs.namings else _either(scope, [scope], "")
             return replace(kept, players=True)
     # In "for each Beast, heal it", `it` would be each Beast in turn.
-    _require(not scope.is_over, _OVER)
     inner = after(effect.effect, replace(scope.forgotten(), number=False), verbs)
     kept = scope.forgotten() if inner.namings > scope.namings + 1 else _either(scope, [scope], "")
     return replace(kept, shown=inner.shown, is_over=inner.is_over)
-
-
-_OVER = "The step before this one must be the last that the card does."
 
 
 def _require(is_clear: object, cause: str) -> None:
@@ -128,7 +131,6 @@ def _find(cards: Description, scope: Referents) -> Named | None:
 
 
 def _after_step(step: PhraseCall, scope: Referents, verb: KitVerb) -> Referents:
-    _require(not scope.is_over, _OVER)
     whom = [value for _, value in step.arguments if isinstance(value, Who)]
     _require(Who("them") not in whom or scope.players, "It is not clear who “them” is.")
     named, namings, given = dict(scope.named), scope.namings, dict(step.arguments)

@@ -35,6 +35,8 @@ def with_score(effect: Effect, some: Words, reading: TextReading, cell: int | No
             if for_all != [part]:
                 return None
             if not for_all[0].once and said.isdisjoint(("whoever", "player")):
+                if for_all[0].method == "fewest":
+                    raise Unclear("Say who scores: “Whoever has the fewest…”.")
                 raise Unclear("Say who scores: “Whoever has the most…”, or “If you have the most…”.")
         trigger = SCORE_EVERYONE if for_all else SCORE
         reading = added(*ability_for(reading, trigger), _in_all(part, said, points), some, {})
