@@ -117,14 +117,18 @@ class Accounts:
         )
 
     def _played(self) -> Iterator[Account]:
+        """What other cards set off is told only where the card does not do the same without them."""
         groups: defaultdict[str, list[Play]] = defaultdict(list)
-        for play in [play for play in self.card.plays if not play.is_set_off] or self.card.plays:
-            groups[_title(play)].append(play)
+        direct = {_title(play) for play in self.card.plays if not play.is_set_off}
+        working = {_title(play) for play in self.card.plays if play.acted or not direct}
+        for play in self.card.plays:
+            if not play.is_set_off or _title(play) in working - direct:
+                groups[_title(play)].append(play)
         for title, plays in sorted(groups.items(), key=lambda each: -len(each[1])):
             yield self.of_plays(title, plays)
 
     def of_plays(self, title: str, plays: Sequence[Play]) -> Account:
-        whole = [play for play in plays if not play.answered_by or play.acted]
+        whole = [play for play in plays if not play.was_stopped]
         outcomes = [[deed for deed in play.own if deed.kind != "move" or not deed.on] for play in whole]
         return Account(
             "plays", title, outcomes, lambda: self.learn(self._facts(whole), outcomes), whole, plays

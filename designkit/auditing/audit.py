@@ -65,6 +65,7 @@ class Audit:
     games: int = 0
     outline: Outline | None = None
     error: str = ""  # why some games, or all, could not be played to their end
+    other_problems: int = 0  # that `only` left out
 
     def problems_of(self, card: CardEntry) -> list[RulesProblem]:
         return [problem for problem in self.problems if card.index in problem.designs]
@@ -72,7 +73,9 @@ class Audit:
     def only(self, name: str) -> "Audit":
         cards = [card for card in self.cards if card.design.label == name]
         problems = [each for each in self.problems if any(card.index in each.designs for card in cards)]
-        return replace(self, cards=cards, problems=problems)
+        return replace(
+            self, cards=cards, problems=problems, other_problems=len(self.problems) - len(problems)
+        )
 
 
 def card_named(project: Project, typed: str) -> str:
@@ -168,7 +171,7 @@ class _Watched:
 
     def _remarks(self, accounts: Accounts) -> Iterator[Remark]:
         yield from remarks(accounts)
-        if not self.project.kit:
+        if not self.project.kit and not self.seen.failures:  # a turn that fails leaves no record
             yield from cell_notes(accounts.card, self.cards, self.words)
 
     def problems(self, remember: bool, accept: bool = False) -> list[RulesProblem]:

@@ -159,8 +159,8 @@ class Entries:
         own = self._explained(
             account, "nothing comes of it" * (acts and bool(card.seen.runs) and not is_placed)
         )
-        asks = wording.lines([[deed for deed in play.own if deed.kind == "ask"] for play in plays])
-        shares = {line.what: line.share for line in asks}  # a card may be aimed, and then cancelled
+        early = wording.lines([[d for d in play.own if d.kind in ("ask", "sets off")] for play in plays])
+        shares = {line.what: line.share for line in early}  # a card may be aimed, and then cancelled
         whole = len(account.plays) / len(plays)
         lines += [replace(line, share=shares.get(line.what, line.share * whole)) for line in own]
         answers = Counter(answer for play in plays for answer in set(play.answered_by))
@@ -170,7 +170,7 @@ class Entries:
         ]
         if plays[0].answers is not None:
             answered = [p for each in self.cards for p in each.plays if plays[0].design in p.answered_by]
-            if stopped := sum(not play.acted for play in answered):
+            if stopped := sum(play.was_stopped for play in answered):
                 lines.append(DeedLine("the card that it answers comes to nothing", stopped / len(answered)))
         rest = [
             [d for d in p.rest if d.kind in ("figure", "move", "score") and d not in payment(p, cost)]

@@ -22,6 +22,7 @@ BY_THE_WAY = 0.15  # of the turns that a card changed: so few may be its side ef
 _DESTINATION = re.compile(r"(?:\b(?:to|into|onto) |^(?=trash|exile|banish|scrap))(the |your |their |)(\w+)")
 _SOURCE = re.compile(r"\bfrom (?:the |your |their |(?:\w+ )+?\w+['’]s )(\w+)")
 _THAT = re.compile(r"(?i)\bthat (\w+s(?: or \w+s)?)\b")
+_REPEATS = re.compile(r"(?i)\b(doubled?|tripled?|twice|again|repeat|another|that (many|much))\b(?! player)")
 _SETTING = re.compile(r"(?i)\b(to|set|reset|becomes?|is|are|have|has|now|exactly|max\w*)\b")
 
 
@@ -81,6 +82,8 @@ class Mismatches:
             return None
         is_score = all(entry.kind == "score" for each in entries for entry in each)
         allowed = {wanted, *(abs(wanted - base) for base in card.printed.numbers.values() if is_score)}
+        alike = [each for each in self.claims[design] if self._may_add_up(claim, each)]
+        allowed |= _sums(claim, alike)
         if claim.varies and claim.who not in ("rivals", "everyone"):
             allowed |= {wanted * n for n in range(2, 30) if wanted > 1 or is_score}
         usual = Counter(min(each) for each in amounts).most_common(1)[0][0]
@@ -99,14 +102,18 @@ class Mismatches:
         step = gcd(*steps)
         if is_rate and len(steps) > 1 and step in steps and step > wanted > 1 and step % wanted:
             return "number", f"{says} it always came in steps of {step}."
-        alike = [c.amount or 0 for c in self.claims[design] if self.nouns.noun(c) == self.nouns.noun(claim)]
-        more = sum(max(each) > (sum(alike) if claim.sign else max(alike)) for each in amounts)
+        most = (sum if claim.sign else max)(each.amount or 0 for each in alike)
+        more = sum(max(each) > most for each in amounts)
         lasts = len(self.probed[design]) > len(entries) / 2  # and may have worked twice in a turn
         is_single = not claim.varies and claim.things == 1 and self.nouns.is_known(claim)
-        is_single &= bool(claim.sign or alike[1:])
+        is_single &= bool(claim.sign or alike[1:]) and not _REPEATS.search(card.printed.text)
         if is_single and more >= max(FEWEST_SEEN, len(amounts) * (0.75 if lasts else 0.25)):
             return "number", f"{says} it was often more. {self._mostly(design)}"
         return None
+
+    def _may_add_up(self, claim: Claim, other: Claim) -> bool:
+        """An amount with no noun, as in "and 2 more", may be of the same thing as any other."""
+        return not (claim.nouns and other.nouns) or self.nouns.noun(claim) == self.nouns.noun(other)
 
     def _reaches_own_player(self, design: int, claim: Claim) -> bool:
         """Only where that clause is the whole text, since another may speak of its player."""
@@ -305,6 +312,16 @@ def _played(card: Conduct) -> list[Sample]:
         )
         for play in card.unhindered
     ]
+
+
+def _sums(claim: Claim, alike: Sequence[Claim]) -> set[float]:
+    """Gains of one thing by one player are seen as their sum, and so are losses."""
+    sums = {claim.amount or 0}
+    for other in alike:
+        are_apart = {claim.who, other.who} in ({"you", "rival"}, {"you", "rivals"})
+        if other is not claim and claim.sign and other.sign == claim.sign and not are_apart:
+            sums |= {each + (other.amount or 0) for each in sums}
+    return sums
 
 
 def _readings(entries: Sequence[Deed]) -> set[float]:

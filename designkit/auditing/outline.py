@@ -9,7 +9,7 @@ from statistics import fmean, median
 from designkit.auditing.deeds import YOU, Deed, Viewpoint
 from designkit.auditing.endings import ending_lines, tie_lines
 from designkit.auditing.seen import Seen
-from designkit.auditing.wording import EVERYONE, DeedLine, DeedWording, is_reset, listed
+from designkit.auditing.wording import EVERYONE, DeedLine, DeedWording, is_reset, listed, times
 from designkit.engine import Observation
 from designkit.engine.places import Place, Position, SeenCard, SeenPile
 from designkit.simulation.logs.narrator import Narrator, plain
@@ -33,6 +33,7 @@ class Outline:
 def outline(seen: Seen, wording: DeedWording, narrator: Narrator) -> Outline:
     view, turns = Viewpoint(narrator, wording.players, 1), seen.turns
     length = f"{min(turns):,} to {max(turns):,} turns, typically {median(turns):,.0f}" if turns else ""
+    length = f"{times(turns[0], 'turn')} each" if len(set(turns)) == 1 else length
     tables = [*seen.set_ups[:1], *filter(None, [seen.last_table])]
     steps = _steps(seen, wording)
     return Outline(

@@ -179,6 +179,9 @@ class Plays:
         if outer:
             act.play.answers = outer.design
             outer.answered_by.append(act.play.design)
+            if self.spans[-1].is_own:  # the log has this question under the answer
+                asked = Deed("ask", self._view(outer.seat).who(player.seat), occasion.question)
+                self.spans[-1].act.notes.append(asked)
         elif occasion in self.seen.playing:
             for design in {design_index(other) for other in player.hand if other is not card}:
                 self.seen.cards[design].held_during[act.play.design] += 1
@@ -281,6 +284,7 @@ class Plays:
             act.own = []
         elif outer.is_own and (act.own or act.notes):
             outer.act.notes.append(Deed("sets off", cards=(act.play.design,)))
+            outer.act.play.set_off_later = bool(outer.act.play.answered_by)
 
     # Spans
 

@@ -48,6 +48,7 @@ class Play:
     answers: int | None = None  # the card that it was played in answer to
     answered_by: list[int] = field(default_factory=list)
     is_set_off: bool = False  # by another card
+    set_off_later: bool = False  # it set off another card after it was answered
     is_together: bool = False  # chosen while others chose, so that what follows is theirs too
     site: object = None  # the place in the rules that set it off, if nobody chose it
     events: list[Event] = field(default_factory=list)
@@ -57,6 +58,12 @@ class Play:
     @property
     def acted(self) -> bool:
         return any(deed.is_effect for deed in self.own)
+
+    @property
+    def was_stopped(self) -> bool:
+        """By an answer. What it had set off by then, just by being played, is not its work."""
+        worked = self.set_off_later or any(deed.is_effect and deed.kind != "sets off" for deed in self.own)
+        return bool(self.answered_by) and not worked
 
 
 @dataclass(frozen=True)

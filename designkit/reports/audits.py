@@ -120,12 +120,16 @@ def audit_summary(audit: Audit) -> str:
 def _problems(audit: Audit) -> Iterator[str]:
     if audit.error:
         yield from (audit.error, "")
-    if audit.problems or not audit.error:
+    if audit.problems or not (audit.error or audit.other_problems):
         yield _problem_count(audit) + (":" if audit.problems else ".")
     for number, problem in enumerate(audit.problems, 1):
         yield f"  {number}. {problem.text} [{problem.kind}]"
         if problem.remedy:
             yield f"     {problem.remedy}"
+    if audit.other_problems:
+        others = times(audit.other_problems, "problem")
+        opening = "The" if audit.problems or audit.error else "No problem was found with this card, but the"
+        yield f"{opening} rest of the game has {others}. Run the audit without --card to see the whole list."
 
 
 def card_summary(audit: Audit) -> str:
