@@ -67,6 +67,8 @@ def serve(
         app = make_app(table, link, address.framed_by)
         with serving(app, listener, threads, urlsplit(public).path), closing(table.news):
             wait_for_ctrl_c(lambda: on_ready(result), result["host"] if open_browser else None)
+            # A request that is still training a bot fails as the program ends, which is no fault.
+            app.log_exception = lambda exc_info: None  # type: ignore[method-assign]
         return result
 
 

@@ -265,6 +265,28 @@ def test_a_replay_of_a_playtests_game_is_that_game_and_ends_on_its_winner(table)
     assert {card["name"] for card in again["cards"].values()} >= {"Fox", "Owl", "Elk"}
 
 
+def test_a_request_that_fails_after_the_table_has_stopped_prints_no_traceback(monkeypatch, caplog):
+    asked, stopped, requests = threading.Event(), threading.Event(), []
+
+    def train(*_):
+        requests.append(threading.current_thread())
+        asked.set()
+        stopped.wait(60)
+        raise RuntimeError("cannot schedule new futures after shutdown")
+
+    def ask_and_stop(result):
+        threads.submit(Seat(result["host"]).request, "host/replays/1/chances")
+        assert asked.wait(60)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("designkit.web.table.replays.Replays.chances", train)
+    with ThreadPoolExecutor(1) as threads:
+        designkit.table(game(), bots="random", port=0, open=False, on_ready=ask_and_stop)
+        stopped.set()
+    requests[0].join(60)
+    assert "Traceback" not in caplog.text
+
+
 @pytest.mark.parametrize(
     ("flags", "message"),
     [
