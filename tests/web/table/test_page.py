@@ -39,6 +39,8 @@ PLAY = """async (moves) => {
     const lit = [...document.querySelectorAll(".lit")];
     const concerned = document.querySelectorAll("#about .card, #said .card, #question");
     const hidden = (lit.length ? [...lit, ...concerned] : []).filter((each) => !isInView(each));
+    const isCut = (text) => text.scrollHeight > text.clientHeight + 2;
+    if (lit.length) hidden.push(...[...document.querySelectorAll(".recap")].filter(isCut));
     unseen.push(...hidden.map((each) => each.ariaLabel ?? each.textContent));
     const bold = lit.filter((each) => each.textContent !== "Pass");
     const among = bold.length && random() < 0.9 ? bold : lit;
@@ -158,6 +160,10 @@ def test_michu_for_six_shows_its_goal_its_treasure_and_why_a_round_was_won(table
         page.wait_for_selector(".lit")
     expect(page.locator(".title")).to_be_in_viewport()
     expect(page.locator("#said")).to_contain_text(re.compile("wins? the round with|No kitty matches"))
+    page.click("#open-log")
+    expect(page.locator("#log li").last).to_be_in_viewport()
+    page.keyboard.press("Escape")
+    expect(page.locator("#log")).to_be_hidden()
     play_on(page)
 
 
@@ -409,6 +415,7 @@ def test_a_phone_is_told_of_a_take_back_and_keeps_no_mark_of_its_sealed_bid(serv
         phone.goto(server.links[1])
         phone.tap("#join")
         bids = phone.locator(".answer.lit")
+        expect(phone.locator("#hint")).to_have_text("You choose in secret.", timeout=30_000)
         bids.nth(1).tap()
         expect(phone.locator("#hint")).to_have_text("You chose 2.", timeout=30_000)
         host = sit(server.host)

@@ -123,7 +123,7 @@ function hint(hasCards) {
   const inSteps = prompt.options.some((option) => option.length > 1);
   const what = $("felt").querySelector(".square.lit") ? "Tap a lit space." : $("felt").querySelector(".plate.lit") ? "Tap a lit choice." : "Tap a lit card.";
   const how = inSteps ? "Tap each part in turn." : hasCards && $("answers").children.length < nextSteps().length ? what : "";
-  return `${document.body.matches(".tight") && !inSteps ? "" : say(how)} ${prompt.secret ? say("Nobody sees it until all have chosen.") : ""}`.trim();
+  return `${document.body.matches(".tight") && !inSteps ? "" : say(how)} ${prompt.secret ? say("You choose in secret.") : ""}`.trim();
 }
 
 // `given` is the index of an option, or a message.

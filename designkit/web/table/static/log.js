@@ -32,10 +32,12 @@ function story(lines) {
   const subject = (line) => line?.kind === "deed" && !line.parts[0].text && line.parts[0].seat;
   const goesOn = (at) => subject(lines[at]) && subject(lines[at]) === subject(lines[at - 1]);
   return lines.map((line, at) => {
-    if (line.kind === "change") return [chip(line), " "];
+    if (line.kind === "change") return el("span", {}, chip(line), " ");
     const words = goesOn(at) ? sentence(line.parts.slice(1), false) : sentence(line.parts);
     const hasStop = /[.!?]$/.test(line.parts.at(-1).text) && !line.parts.at(-1).card;
-    return [el(`span.${line.kind}`, {}, words), goesOn(at + 1) ? "," : hasStop ? " " : ". "];
+    const clause = el(`span.${line.kind}`, {}, words, goesOn(at + 1) ? "," : hasStop ? " " : ". ");
+    if (goesOn(at)) clause.dataset.subject = capital(partText(line.parts[0])); // shown if the text is cut here
+    return clause;
   });
 }
 
@@ -78,8 +80,19 @@ export function addToLog(entries, isFresh) {
 
 export function toggleLog() {
   $("open-log").ariaExpanded = document.body.classList.toggle("log-open");
-  $("log").scrollTop = $("log").scrollHeight;
 }
 
+// A hidden log cannot scroll, so it catches up when it is opened or the screen is turned.
+new ResizeObserver(() => ($("log").scrollTop = $("log").scrollHeight)).observe($("log"));
+
+// Before any other listener, so that the same Esc does not also undo a step of a choice.
+function closeByKey(event) {
+  const coversTable = $("open-log").offsetParent && document.body.matches(".log-open");
+  if (event.key !== "Escape" || !coversTable || document.querySelector("dialog[open]")) return;
+  event.stopPropagation();
+  toggleLog();
+}
+
+addEventListener("keydown", closeByKey, { capture: true });
 $("open-log").onclick = toggleLog;
 $("earlier").onclick = $("recap").onclick = ({ target }) => target.card || toggleLog();

@@ -60,6 +60,7 @@ export function fit(anew = false) {
   const [usual, most] = isPhone() ? [NAMED + 2, 104] : [70, 168];
   const least = () => (document.body.classList.contains("shrunk") ? SHRUNK : usual);
   const [now, before] = [parseFloat($("felt").style.getPropertyValue("--middle")), crowding];
+  for (const each of $("dock").querySelectorAll(":is(.recap, #said p) [hidden]")) each.hidden = false;
   crowd(anew ? 0 : Math.min(crowding, 2));
   if (crowding && document.body.classList.contains("choosing")) {
     crowd(crowding - 1);
@@ -76,11 +77,21 @@ export function fit(anew = false) {
     }
     fits(low);
   }
-  for (const text of [$("earlier"), $("recap")]) {
-    text.scrollTop = text.scrollHeight;
-    text.classList.toggle("cut", text.scrollTop > 2);
-  }
+  shortenRecap();
   showMore();
+}
+
+// A text that is too long loses its oldest clauses, and what the rules said loses the figures between.
+function shortenRecap() {
+  const overflows = (text) => text.scrollHeight > text.clientHeight + 2;
+  for (const text of [$("earlier"), $("recap")]) {
+    for (const clause of [...text.children].slice(0, -1)) {
+      if (!overflows(text)) break;
+      clause.hidden = true;
+    }
+  }
+  const said = $("said").querySelector("p");
+  if (said && overflows(said)) for (const figure of said.querySelectorAll(".change")) figure.hidden = true;
 }
 
 function showMore() {
