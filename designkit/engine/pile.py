@@ -168,6 +168,8 @@ class Pile(list[Card]):
                 raise ValueError(f"{each!r} is not in that pile") from None
             state = each._state
             if into_view and state.shuffle is None and not state.logs:
+                if self._remembered:
+                    self._hide_which_copy(each)
                 state.pile = other  # the commonest move, and one that leaves nothing to note
                 _append(other, each)
             else:
@@ -213,6 +215,8 @@ class Pile(list[Card]):
         if state.pile is not self:
             return  # it was put on its next pile first
         state.pile = None
+        if self._remembered:
+            self._hide_which_copy(card)
         visible_to = self._visible_to
         shuffled = state.shuffle
         if shuffled is None:
@@ -254,6 +258,15 @@ class Pile(list[Card]):
         for other in source:
             other._state.seen_by &= witnesses
         card._state.candidates = [card, *source]
+
+    def _hide_which_copy(self, card: Card) -> None:
+        """Those who knew of a copy of this card in a hand must take it for the one that leaves."""
+        unaware = ~(card._state.seen_by | self._visible_to)
+        for other in self if unaware and self._visible_to else ():
+            if other._design is card._design:
+                misled = other._state.seen_by & unaware
+                other._state.seen_by ^= misled
+                unaware ^= misled
 
     def __copy__(self) -> Self:
         """Another list of the same cards, which still lie in this pile."""

@@ -4,10 +4,11 @@ import pickle
 from dataclasses import dataclass
 from functools import partial
 
+import pytest
 from tabletop import plain_table
 
 from designkit import Game, Pile
-from designkit.engine import Match, observe
+from designkit.engine import CardDesign, GameSpec, Match, observe
 from designkit.engine.places import ROOT, OnCard, Position, Record, Seat, SeenCard
 
 HAND = ROOT[Seat(1)]["hand"]
@@ -54,6 +55,24 @@ def test_two_games_that_differ_only_in_secrets_look_the_same():
         game.marks = {card: card.value for card in match.spec.cards}
         seen.append(observe(match, 1, [{"take": card} for card in rival.hand], about=game.deck.top))
     assert all(each == seen[0] for each in seen)
+
+
+@pytest.mark.parametrize("by_giving", [True, False])
+@pytest.mark.parametrize("taken", [1, 2])
+def test_nobody_can_tell_which_of_two_copies_has_left_a_hand(by_giving, taken):
+    for played in range(3):
+        match = Match(GameSpec(Game, [CardDesign(0, "Cat", "cards", 3, {})], {}, 2, turn_limit=50), 0)
+        game, hand = match.game, match.players[0].hand
+        game.shuffle(game.deck)
+        hand.extend(game.deck.take(3 - taken))
+        game.discard.extend(game.deck.take(taken))
+        game.discard.give(game.discard, hand)
+        assert observe(match, 2).piles[HAND].cards.count(0) == taken
+        if by_giving:
+            hand.give(hand[played], game.discard)
+        else:
+            game.discard.append(hand.pop(played))
+        assert observe(match, 2).piles[HAND].cards.count(0) == taken - 1
 
 
 def test_state_on_a_known_card_is_seen():
