@@ -366,7 +366,8 @@ def test_a_crowded_phone_shows_each_figure_and_names_ones_piles_secrets_and_move
                     each.won, each.secret.role = Pile(self.deck.take(2), face_up=True), "spy"
 
             def turn(self, player):
-                self.end("done", winners=[player.choose("Crown whom?", self.rivals(player))])
+                crowned = player.choose("Crown whom?", self.rivals(player))
+                self.end("done", winners=[player if crowned.seat == 2 else crowned])
     """
     game = write_game({"cards.csv": "name,count\nOwl,12\n", "game.toml": "players = 6", "rules.py": rules})
     page = sit(table(game, train=50, jobs=1).host, "Ann", PHONE, asks=True)
