@@ -436,6 +436,17 @@ def test_a_designed_back_is_printed(settings, layout):
     assert designkit.print(folder)["layout"] == layout
 
 
+def test_a_tokens_editable_back_keeps_the_words_and_pictures_in_its_column_of_backs():
+    cards = "Name,Back\nLantern,Dark\nWound,\nCoin,red.png\n"
+    folder = game(cards=cards, settings='[cards]\nkind = "token"\n')
+    desk = Desk(load(folder), "", True, None)
+    desk.file.save(desk.start("default").replace("</card>", '<rect height="2"/></card>'), "", True)
+    project = load(folder)
+    backs = [CardRenderer(project).back(design) for design in project.designs]
+    assert [re.findall(r">(\w+)</text>", back.source) for back in backs[:2]] == [["Dark"], ["Wound"]]
+    assert Printed(backs[2]).at(12, 12)[:3] == (255, 0, 0) and "Coin" not in backs[2].source
+
+
 @pytest.mark.parametrize(
     "cells", ["Cooks Guests Weather", "Air Water Ice Fire Blood", "a b c d e f g h", "navy x y"]
 )

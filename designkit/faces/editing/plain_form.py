@@ -89,6 +89,7 @@ class _Flattener:
         self._renderer, self._cards = renderer, lists[0]
         self._name = template_name(project, self._cards, back)
         self._is_back = back and self._name != template_name(project, self._cards, False)
+        self._backs = renderer.roles(self._cards).headers.get("back") if back else None
         self._bindings = Bindings(lists, SourceOutline(""), len(project.languages) > 1)
         self._stand_ins = StandIns(renderer, self._cards, self._bindings, share, bool(project.kit))
         self._title = project.title
@@ -111,11 +112,25 @@ class _Flattener:
         card = self._run(_Sort(), None) if self._is_back else self._merged()
         card.children = self._grouped(card)
         lines = self._lines(card, card.sorts, set())
-        if self._is_back and (backs := self._renderer.roles(self._cards).headers.get("back")):
-            cell = self._bindings.expression(backs)
+        if self._backs:
+            cell = self._bindings.expression(self._backs)
+            if not self._is_back:
+                lines[1:-1] = self._or_words(lines[1:-1], cell, card.box)
             lines.insert(-1, f'{INDENT}{{% if {cell} is art %}}<image src="{{{{ {cell} }}}}"/>{{% endif %}}')
         tables = [line for line in self._stand_ins.tables if line.split()[2] in "".join(lines)]
         return "\n".join([*tables, *lines, ""])
+
+    def _or_words(self, front: list[str], cell: str, card: Rect) -> list[str]:
+        """A token's back is its front, unless the column of backs has words or a picture for it."""
+        side = min(card.width, card.height)
+        box = " ".join(f'{name}="{value}"' for name, value in _box(card.grown(*[-side / 6] * 4)).items())
+        style = f'size="{figure(side / 2)}" min-size="4" font="heading" weight="bold" valign="middle"'
+        return [
+            f"{INDENT}{{% if not (this.back.text or this.back.art) %}}",
+            *front,
+            f"{INDENT}{{% endif %}}",
+            f"{INDENT}{{% if this.back.text %}}<text {box} {style}>{{{{ {cell} }}}}</text>{{% endif %}}",
+        ]
 
     def _merged(self) -> _Drawn:
         samples, parts = self._stand_ins.samples, self._stand_ins.parts()
