@@ -2,10 +2,11 @@
 
 import { $ } from "../shared/dom.js";
 import { message } from "./widgets.js";
+import { savePastedProse } from "./own-files.js";
 import { post } from "./store.js";
 
 async function copyBrief() {
-  const brief = await post("/brief");
+  const brief = (await savePastedProse()) && (await post("/brief"));
   if (!brief) return;
   const close = () => $("download-message").replaceChildren();
   const tell = (heading, buttons) => $("download-message").replaceChildren(message("", heading, brief.note, "", { ...buttons, Close: close }));

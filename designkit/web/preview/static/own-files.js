@@ -26,6 +26,17 @@ function showProse(isSaved) {
   $("prose-saved").hidden = !isSaved;
 }
 
+async function saveProse() {
+  $("prose-save").disabled = true;
+  const isSaved = Boolean(await attempt("/prose", { text: $("prose").value }));
+  if (isSaved) showProse(true);
+  $("prose-save").disabled = false;
+  return isSaved;
+}
+
+// False if the dialog has rules in its box that could not be saved.
+export const savePastedProse = async () => !$("roads").open || $("prose-wanted").hidden || !$("prose").value.trim() || saveProse();
+
 function kitEntry({ name, summary, outline, whole, designs, fits, lacks }) {
   const use = async () => (await attempt("/do/kit", { name })) && $("roads").close();
   const verdict = lacks.length ? "does not fit" : `plays ${whole} of ${several(designs, "card")}`;
@@ -48,9 +59,5 @@ $("choose-rules").onclick = async () => {
   showProse(Boolean(found?.has_prose));
 };
 $("roads-close").onclick = () => $("roads").close();
-$("prose-save").onclick = async () => {
-  $("prose-save").disabled = true;
-  if (await attempt("/prose", { text: $("prose").value })) showProse(true);
-  $("prose-save").disabled = false;
-};
+$("prose-save").onclick = saveProse;
 for (const button of document.querySelectorAll("[data-open]")) button.onclick = () => attempt("/files/open", { label: button.dataset.open });
