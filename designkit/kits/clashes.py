@@ -56,6 +56,11 @@ def _duel(card: PlayedDesign, setting: _Setting) -> Clashes:
         words = "taunt|provoke|must attack|be attacked|ignores guard|can attack twice"
         remedy = 'Write combat = "targets", or reword the card.'
         yield from _said(card, words, "with blockers the attacker picks no targets", remedy)
+    for step in steps(card.text.abilities.get("death")) if card.values["token"] else ():
+        is_kept = step.method in ("take_into_hand", "shuffle_in", "put_on_deck", "put_under_deck")
+        if is_kept and any(each.among in ("this", "it") for each in step.described):
+            cause = "is a token, so it goes back among the spare ones when it dies, whatever it says"
+            yield cause, "Reword it, or make it an ordinary unit."
 
 
 def _deck_builder(card: PlayedDesign, setting: _Setting) -> Clashes:

@@ -323,6 +323,38 @@ def test_a_unit_that_attacked_blocks_if_it_has_guard_by_then(mine, spell, blocke
     assert offered_to_block(table) == blockers
 
 
+@pytest.mark.parametrize("order", [("Bear", "X"), ("X", "Bear")])
+@pytest.mark.parametrize(
+    ("text", "life"),
+    [
+        ("Whenever this attacks, give your other units +2 attack this turn.", 25 - 5 - 2),
+        ("Whenever a friendly unit attacks, give all friendly units +1 attack.", 25 - 5 - 4),
+    ],
+)
+def test_what_attacking_sets_off_comes_before_the_first_fight(text, life, order):
+    table = duel({"X": (UNIT, text)}, order, options={"combat": "blocks", "draws": 0})
+    table.turn(1, "Attack", "Attack")
+    assert table.players[1].life == life
+
+
+def test_an_attacker_answers_its_attack_though_an_earlier_fight_will_kill_it():
+    cards = {"Bomb": (UNIT, "Death: destroy all units."), "X": (UNIT, "Whenever this attacks, draw a card.")}
+    table = duel(cards, ["Bomb", "X"], ["Bear"], {"combat": "blocks", "draws": 0})
+    me = table.players[0]
+    me.in_play[0].current_health = 1
+    table.turn(1, "Attack", "Attack", "Bear")
+    assert (len(me.hand), board(me)) == (1, [])
+
+
+@pytest.mark.parametrize("text", ["return this to your hand", "return it to your hand"])
+def test_a_token_cannot_keep_itself_when_it_dies(text, monkeypatch):
+    plain, cells = LISTS["duel"]
+    monkeypatch.setitem(LISTS, "duel", (plain, [*cells, "4,Token,0,1,1"]))
+    duel({"X": (UNIT, f"When this dies, {text}."), "Mole": (len(cells), "Death: draw a card.")})
+    with pytest.raises(DesignError, match="X is a token"):
+        duel({"X": (len(cells), f"When this dies, {text}.")})
+
+
 def offered_to_block(table):
     table.answers, table.asked = ["Attack"], []
     table.game.attack_and_block(table.players[1])
