@@ -324,6 +324,15 @@ def test_a_faction_that_came_after_the_colours_were_chosen_has_the_swatch_that_i
     assert faction["unset_colours"]["Water"] == water
 
 
+def test_a_back_is_offered_the_colours_that_the_front_gave_a_column():
+    editing = Editing()
+    editing.add("rect", {"fill": {"column": "Faction", "table": {"Fire": "#123456"}, "tone": ""}})
+    for front, is_shared in ((editing.text, True), ("<card>{% if", False)):
+        fields = Desk(load(game(front)), "", True, None).opened(True)["fields"]
+        [colours] = (each["colours"] for each in fields if each["name"] == "Faction")
+        assert (colours["Fire"] == "#123456") == is_shared and "Water" in colours
+
+
 def difference(one, other):
     """In the mean of all pixels, from 0 to 255."""
     return sum(ImageStat.Stat(ImageChops.difference(*(to_image(f, dpi=30) for f in (one, other)))).mean) / 3
@@ -350,6 +359,21 @@ def test_the_plain_form_of_a_look_is_like_it_on_every_card_and_nothing_in_it_is_
             Printed(in_look.front(old)).text.split()
         )
     assert difference(in_look.back(old), plain.back(new)) < 1
+
+
+@pytest.mark.parametrize("look", LOOKS)
+def test_the_plain_form_prints_each_ticked_box_as_its_look_does(look):
+    cards = (
+        "Name,Text,First strike,Rare?,R&D {1,Flying\nAnt,Win.,TRUE,FALSE,,\n"
+        "Bee,Win.,FALSE,TRUE,,yes\nCat,Win.,TRUE,TRUE,x,\nDog,Win.,FALSE,FALSE,,\n"
+    )
+    in_look = CardRenderer(project := load(game(cards=cards, settings=f'[cards]\nlook = "{look}"\n')))
+    editing = Editing(Desk(project, "", False, None).start(look), cards=cards)
+    for card, design in enumerate(project.designs):
+        assert sorted(editing.printed(card).text.split()) == sorted(
+            Printed(in_look.front(design)).text.split()
+        )
+    assert not any("code" in (part["words"] or {}) for part in editing.parts)
 
 
 def test_the_plain_form_keeps_the_emblems_of_a_look_that_the_game_has_not_chosen():

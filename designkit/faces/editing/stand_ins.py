@@ -1,12 +1,13 @@
 """One made-up card that stands for a deck. Its cells and colours can be found again in what a look writes."""
 
+import json
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from designkit.faces.editing.bindings import Bindings, Showing, as_content
+from designkit.faces.editing.bindings import Bindings, Showing, as_content, quoted
 from designkit.faces.editing.hard_cases import hard_cases
 from designkit.faces.emblems import figure_icon
 from designkit.faces.parts import Figure, Parts, column_label
@@ -94,8 +95,8 @@ class StandIns:
         typical = sorted(cells, key=len)[round(self._share * (len(cells) - 1))] or filled[0]
         sample = re.sub(r"\s+", " ", typical.replace("\n", "<br>"))
         sample = "".join(each if len(each.upper()) == 1 and each.isprintable() else "x" for each in sample)
-        for tag, (_, known, code) in self._texts.items():
-            if code == expression:
+        for tag, (source, known, code) in self._texts.items():
+            if (source, code) == (column, expression):
                 return known[:-1] + tag
         self._texts[tag := chr(_FIRST_TAG + len(self._texts))] = column, sample, expression
         return sample[:-1] + tag
@@ -158,19 +159,12 @@ class StandIns:
                 for kind in found
                 if label in (each[0] for each in getattr(parts, kind))
             )
-            if not (cell := self.text(header, cells)):
+            is_ticked = any(("", label) in parts.tags for parts in samples)
+            if not (cell := self.text(header, cells, quoted("✓") if is_ticked else "")):
                 continue
-            if any(("", label) in parts.tags for parts in samples):  # a ticked box shows only its label
-                found["tags"].append(
-                    (
-                        "",
-                        self.text(
-                            header,
-                            [label if c else "" for c in cells],
-                            f'"{label}"' if label.isalnum() else '"✓"',
-                        ),
-                    )
-                )
+            if is_ticked:  # as a tag, it shows only its label
+                labels = [label if each else "" for each in cells]
+                found["tags"].append(("", self.text(header, labels, quoted(label))))
             elif kinds["figures"] > kinds["tags"]:
                 found["figures"].append(Figure(label, cell, figure_icon(label)))
             elif kinds["tags"]:
@@ -209,7 +203,12 @@ class StandIns:
             _, sample, code = self._texts.get(tag, ("", " ", '""'))
             start = len(before) - len(sample) + 1
             is_capitals = before[start:] != sample[:-1] and before[start + 1 :] != sample[1:-1]
-            written += f"{escape(before[:start])}{{{{ {code}{' | capitals' * is_capitals} }}}}"
+            written += escape(before[:start])
+            if code.startswith('"'):  # the same words on every card, which the designer can then change
+                words = json.loads(code)
+                written += escape(words.upper() if is_capitals else words)
+            else:
+                written += f"{{{{ {code}{' | capitals' * is_capitals} }}}}"
         written += escape(rest)
         if any(column in self.conditions for column in self.columns_in(text)):
             pair = r"\{\{ ([^|{}]*?)(?: \| capitals)? \}\} · \{\{ ([^|{}]*?)( \| capitals)? \}\}"

@@ -36,7 +36,7 @@ from designkit.project.looks import LOOKS, find_look
 from designkit.text.fontfiles import fonts_in
 from designkit.text.fonts import built_in_families
 from designkit.text.icons import built_in_icons, icon_key
-from designkit.web.editor.state import field_states, part_states
+from designkit.web.editor.state import FieldState, field_states, part_states
 from designkit.web.error_state import error_state
 
 BLEED = 3
@@ -105,10 +105,20 @@ class Desk:
             "bleed": BLEED,
             "cards": [design.label for design in designs],
             "first": designs.index(file.cards.designs[0]),
-            "fields": field_states(renderer, self._lists(anew), columns),
+            "fields": self._with_other_sides_colours(field_states(renderer, self._lists(anew), columns)),
             "heading_font": renderer.theme.heading.families[0].files[0].family,
             "fonts": list(dict.fromkeys([*fonts, *built_in_families()])),
         }
+
+    def _with_other_sides_colours(self, fields: list[FieldState]) -> list[FieldState]:
+        """A column's colours start as those that are saved for it on the other side."""
+        other = replace(self.file, back=not self.file.back)
+        with suppress(DesignError):  # which that side reports
+            bindings = Bindings([other.cards], SourceOutline(other.read()[0]))
+            for field in fields:
+                if field["name"] in bindings.columns:
+                    field["colours"] |= bindings.table(field["name"], "fill")[2]
+        return fields
 
     def _read_text(self, sketch: Sketch) -> tuple[SourceOutline, Bindings]:
         outline = SourceOutline(sketch.text)
