@@ -13,7 +13,7 @@ from designkit.engine.card import Card, design_index
 from designkit.engine.game import Player
 from designkit.engine.match import Match
 from designkit.engine.observation import DEEPEST, PLAIN, Walk, is_public
-from designkit.engine.pile import Pile
+from designkit.engine.pile import Pile, has_secret_order
 from designkit.engine.places import Place, Position, Value
 
 K = TypeVar("K")
@@ -163,6 +163,8 @@ class CountingWalk(Walk):
         bit, unordered = self.bit, () if pile._visible_to else self._unordered(pile)
         if pile._remembered:
             shown = [card._index if card._state.seen_by & bit else -1 for card in pile]
+            if has_secret_order(pile):
+                shown.sort()  # as `_in_order` would, but quicker
             self.table.add_partly_known(number, shown, unordered)
         elif unordered:
             self.table.add_partly_known(number, [-1] * len(pile), unordered)
@@ -207,7 +209,8 @@ class CountingWalk(Walk):
         if kind is Player:
             return Player, option.seat
         if kind is Pile:
-            ends = [card._index if self._knows(card) else None for card in option[:1] + option[-1:]]
+            cards = self._in_order(option)
+            ends = [card._index if self._knows(card) else None for card in cards[:1] + cards[-1:]]
             return Pile, self.places.get(id(option)), len(option), *ends
         if isinstance(option, Enum):
             return option.name

@@ -14,7 +14,7 @@ from typing import Any
 from designkit.engine.card import Card, design_index, pile_of
 from designkit.engine.game import Game, Player
 from designkit.engine.match import Match
-from designkit.engine.pile import EVERYONE, Pile
+from designkit.engine.pile import EVERYONE, Pile, has_secret_order
 from designkit.engine.places import ROOT, OnCard, Place, Record, Seat, SeenCard, SeenPile, Value
 from designkit.engine.secrets import Secrets
 
@@ -192,7 +192,7 @@ class Walk:
         if not self._knows(key):
             return OnCard(None)
         pile = key._state.pile
-        return OnCard(key._index, None if pile is None else pile.index(key))
+        return OnCard(key._index, None if pile is None else self._in_order(pile).index(key))
 
     def _pile(self, place: Place, pile: Pile) -> None:
         first = self.places.setdefault(id(pile), place)
@@ -211,7 +211,7 @@ class Walk:
         else:
             unordered = self._unordered(pile) if pile and not visible_to else ()
             if pile._remembered:
-                cards = [card._index if card._state.seen_by & bit else None for card in pile]
+                cards = [card._index if card._state.seen_by & bit else None for card in self._in_order(pile)]
                 self.piles[place] = SeenPile(cards, False, owner, unordered)
             elif unordered:
                 self.piles[place] = SeenPile([None] * len(pile), False, owner, unordered)
@@ -220,10 +220,22 @@ class Walk:
         if id(pile) in self.hold_state:
             self._states_in(place, pile)
 
+    def _in_order(self, pile: Pile) -> list[Card]:
+        """A pile as the seat sees it: in a rival's hand, the unknown cards and then the known, by design."""
+        bit = self.bit
+        if pile._visible_to & bit or not bit or not has_secret_order(pile):
+            return pile
+        cards = sorted(pile, key=lambda card: card._index if card._state.seen_by & bit else -1)
+        if pile._sorted:  # else a blind pick of the first card would always get the lowest
+            unknown = [card for card in cards if not card._state.seen_by & bit]
+            Random(f"{self.match.seed} {self.match.turns}").shuffle(unknown)
+            cards[: len(unknown)] = unknown
+        return cards
+
     def _states_in(self, place: Place, pile: Pile) -> None:
         in_view = not self.bit or pile._visible_to & self.bit or pile._remembered
         if in_view or self.holders is not None or self.match.spec.piles_on_cards:
-            for position, card in enumerate(pile):
+            for position, card in enumerate(self._in_order(pile)):
                 if card.__dict__ is not card._printed:
                     self._card_state(place, card, position)
 
@@ -293,7 +305,9 @@ class Walk:
             return SeenCard(card._index)
         design = card._index if not bit or (state.seen_by | pile._visible_to) & bit else None
         place = self.places.get(id(pile))
-        return SeenCard(design) if place is None else SeenCard(design, place, pile.index(card))
+        return (
+            SeenCard(design) if place is None else SeenCard(design, place, self._in_order(pile).index(card))
+        )
 
     def show(self, thing: Any, depth: int = 0) -> Value:
         """An option, or a part of one, as plain data."""

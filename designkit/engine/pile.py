@@ -75,7 +75,9 @@ class Shuffle:
 class Pile(list[Card]):
     """A list of cards whose top is its end. All see it, or its owner, or nobody."""
 
-    __slots__ = ("__dict__", "_last_read", "_last_seen", "_last_top", "_owner", "_remembered", "_visible_to")
+    __slots__ = (
+        "__dict__", "_last_read", "_last_seen", "_last_top", "_owner", "_remembered", "_sorted", "_visible_to"
+    )  # fmt: skip
 
     if TYPE_CHECKING:
 
@@ -86,6 +88,7 @@ class Pile(list[Card]):
         self._owner = owner
         self._visible_to = EVERYONE if face_up else owner._bit if owner else 0  # the seats that see it
         self._last_top: Card | None = None
+        self._sorted = False  # whether the rules have ever put it in order
         # These only make `observe` and the learner quicker.
         self._remembered = False  # whether any card here may have a `seen_by`
         self._last_seen: tuple[list[Card], SeenPile] | None = None  # its cards, as a seat last saw them
@@ -336,6 +339,7 @@ class Pile(list[Card]):
     def __setitem__(self, index: Any, value: Any) -> None:
         before = list(self)
         list.__setitem__(self, index, value)
+        self._sorted |= isinstance(index, slice)  # as in `hand[:] = sorted(hand, ...)`
         staying = set(map(id, self))
         for card in before:
             if id(card) not in staying:
@@ -349,6 +353,7 @@ class Pile(list[Card]):
         if key is None:
             raise TypeError("say what to sort the cards by, as in pile.sort(key=lambda card: card.name)")
         list.sort(self, key=key, reverse=reverse)
+        self._sorted = True
         self._unshuffle_all()
 
     def _unshuffle_all(self) -> None:
@@ -359,6 +364,11 @@ class Pile(list[Card]):
 def at_rest(pile: Pile) -> list[Card]:
     """Its cards, but for any that is being played, which at a real table would not lie there yet."""
     return [card for card in pile if card not in card._spec.match.in_play]
+
+
+def has_secret_order(pile: Pile) -> bool:
+    """Whether a card's place in it would tell its owner's rivals about the cards beside it."""
+    return pile._owner is not None and (pile._sorted or pile is pile._owner.hand)
 
 
 def _shuffled_in(card: Card) -> Match | None:

@@ -75,6 +75,47 @@ def test_nobody_can_tell_which_of_two_copies_has_left_a_hand(by_giving, taken):
         assert observe(match, 2).piles[HAND].cards.count(0) == taken - 1
 
 
+def sorted_cards(seed, held, name, by_method=True):
+    """Seat 1 holds these designs unseen, takes design 2 openly, and sorts them."""
+    designs = [CardDesign(at, f"Card {at}", "cards", 1, {}) for at in range(5)]
+    match = Match(GameSpec(Game, designs, {}, 2, turn_limit=50), seed)
+    game, player = match.game, match.players[0]
+    player.reserve = Pile(owner=player)
+    pile, cards = getattr(player, name), sorted(game.deck, key=lambda card: card.name)
+    game.deck.give([cards[at] for at in held], pile)
+    game.deck.give(cards[2], game.discard)
+    game.discard.give(cards[2], pile)
+    cards[2].marked, game.taken, game.prices = True, cards[2], {cards[2]: 1}
+    if by_method:
+        pile.sort(key=lambda card: card.name)
+    else:
+        pile[:] = sorted(pile, key=lambda card: card.name)
+    return match, pile
+
+
+@pytest.mark.parametrize(("name", "by_method"), [("hand", True), ("hand", False), ("reserve", True)])
+def test_a_known_card_in_a_sorted_hand_tells_nothing_of_its_neighbours(name, by_method):
+    place, seen = ROOT[Seat(1)][name], []
+    for held in [0, 1], [1, 3], [3, 4]:
+        match, _ = sorted_cards(0, held, name, by_method)
+        seen.append(observe(match, 2, [match.game.taken]))
+        assert observe(match, 1).piles[place].cards == sorted([*held, 2])
+    assert seen[0] == seen[1] == seen[2]
+    assert seen[0].piles[place].cards == [None, None, 2]
+    assert seen[0].options == [SeenCard(2, place, 2)]
+
+
+@pytest.mark.parametrize("by_method", [True, False])
+def test_a_blind_pick_from_a_sorted_hand_is_blind(by_method):
+    lowest = []
+    for seed in range(300):
+        match, hand = sorted_cards(seed, [0, 1, 3], "hand", by_method)
+        positions = [option.position for option in observe(match, 2, hand).options]
+        assert sorted(positions) == [0, 1, 2, 3]
+        lowest.append(positions[0])
+    assert all(60 < lowest.count(position) < 140 for position in range(3))
+
+
 def test_state_on_a_known_card_is_seen():
     match, game, first, _ = started()
     game.deal(1)

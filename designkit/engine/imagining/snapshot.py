@@ -54,7 +54,8 @@ class Snapshot:
     def _save(self, thing: Any) -> None:
         if isinstance(thing, Pile):
             self._lists.append((thing, list(thing)))
-            self._piles.append((thing, (thing._owner, thing._visible_to, thing._last_top, thing._remembered)))
+            marks = thing._owner, thing._visible_to, thing._last_top, thing._remembered, thing._sorted
+            self._piles.append((thing, marks))
         elif isinstance(thing, list):
             self._lists.append((thing, list(thing)))
             self._save_all(thing)
@@ -96,7 +97,7 @@ class Snapshot:
                 entries.clear()
                 entries.update(saved)
         for pile, marks in self._piles:
-            pile._owner, pile._visible_to, pile._last_top, pile._remembered = marks
+            pile._owner, pile._visible_to, pile._last_top, pile._remembered, pile._sorted = marks
             pile._last_seen = None
         for restore in self._others:
             restore()
