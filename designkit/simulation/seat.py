@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from designkit.engine import WAIT, ResumableGame, observe
+from designkit.engine import WAIT, Observation, ResumableGame, observe
 from designkit.engine.log import Log
+from designkit.engine.places import SeenCard
 from designkit.engine.resumable import Answerer
 from designkit.engine.sight import notice
 from designkit.errors import DesignError
@@ -20,6 +21,7 @@ class _Sitting(NamedTuple):
     game: ResumableGame
     log: Log
     transcript: Transcript
+    listed: list[int]  # for each option on the screen, the index that the rules know it by
 
 
 # What there is to tell; and the number of options that the person now has, or how the game stopped.
@@ -60,29 +62,42 @@ def _start(setup: GameSetup, lineup: Lineup, seed: int, seat: int) -> _Update:
             game = ResumableGame(runner.spec, game_seed(seed, "playtest", 1), seats)
         except FAULTS as error:
             raise runner.failure(error, None) from None
-        _sittings[:] = [_Sitting(game, Log(game.match, seat), Transcript(setup.designs, setup.players))]
+        _sittings[:] = [_Sitting(game, Log(game.match, seat), Transcript(setup.designs, setup.players), [])]
         return _advance(runner, seat, game.start)
 
 
 def _answer(setup: GameSetup, seat: int, index: int) -> _Update:
     with enter(setup) as runner:
-        return _advance(runner, seat, lambda: _sittings[0].game.answer(seat, index))
+        return _advance(runner, seat, lambda: _sittings[0].game.answer(seat, _sittings[0].listed[index]))
 
 
 def _advance(runner: Runner, seat: int, move: Callable[[], object]) -> _Update:
     """Make a move, and play on until the person has a real choice."""
-    game, log, transcript = _sittings[0]
+    game, log, transcript, listed = _sittings[0]
     try:
         move()
         while question := game.waiting.get(seat):
             notice(question.player, question.options, question.about)
             if len(question.options) > 1:
-                asked = transcript.question(
-                    question.text, observe(game.match, seat, question.options, question.about)
-                )
+                seen = observe(game.match, seat, question.options, question.about)
+                listed[:] = _listing(seen)
+                seen.options = [seen.options[index] for index in listed]
+                asked = transcript.question(question.text, seen)
                 return transcript.lines(log.take()) + asked, len(question.options)
             game.answer(seat, 0)
     except FAULTS as error:
         return transcript.lines(log.take()), runner.failure(error, game.match)
     ending = ending_of(game.match)
     return transcript.lines(log.take()) + transcript.ending(ending), ending
+
+
+def _listing(seen: Observation) -> list[int]:
+    """The options' indices, with rivals' cards in the order that the seat sees, and not in their true one."""
+    rivals = [place for place, pile in seen.piles.items() if pile.owner not in (None, seen.seat)]
+    theirs = {
+        index: (rivals.index(option.pile), option.position or 0)
+        for index, option in enumerate(seen.options)
+        if isinstance(option, SeenCard) and option.pile in rivals
+    }
+    in_order = iter(sorted(theirs, key=theirs.__getitem__))
+    return [next(in_order) if index in theirs else index for index in range(len(seen.options))]

@@ -49,6 +49,29 @@ def test_play_asks_again_after_a_wrong_answer_and_leaves_quietly_at_the_end_of_i
     assert done.stdout.count("Type a number from 1 to 2") == 2 and done.returncode != 0
 
 
+STEALING = """
+from designkit import Game
+
+class Stealing(Game):
+    def setup(self):
+        self.players[1].hand.extend(sorted(self.deck, key=lambda card: card.name))
+        self.players[0].see(self.players[1].hand[1])
+
+    def turn(self, player):
+        self.end("stole " + player.choose("Steal", player.opponent.hand).name, winners=[player])
+"""
+
+
+def test_play_does_not_list_a_rivals_hand_in_its_true_order(tmp_path):
+    (tmp_path / "cards.csv").write_text("name,count\nAnt,1\nBee,1\nCat,1\n")
+    (tmp_path / "game.toml").write_text("players = 2\n")
+    (tmp_path / "rules.py").write_text(STEALING)
+    shown = []
+    result = designkit.play(tmp_path, bots="random", seed=1, show=shown.append, ask=lambda _: "3")
+    assert "3. Bee" in "".join(shown)
+    assert result["ending"] == "stole Bee"
+
+
 @pytest.mark.parametrize("at", ["Seat 1: Play a card\n", "Seat 2 plays "])
 def test_a_closed_terminal_is_not_blamed_on_the_rules(at):
     def show(text):
