@@ -165,25 +165,26 @@ class _Watched:
             for at, words in enumerate(vocabularies(setup.rules.values(), self.printed))
         ]
         self.words = {word for script in setup.rules.values() for word in script.words}
+        view = Viewpoint(self.transcript, setup.players, 1)
+        piles = {view.spot(place)[1] for table in self.seen.set_ups[:1] for place in table.piles}
+        self.mismatches = Mismatches(self.cards, self.wording, self.figures, piles)
         self.remarks = [
             list(self._remarks(each)) if each.card.printed.count else [] for each in self.accounts
         ]
 
     def _remarks(self, accounts: Accounts) -> Iterator[Remark]:
         yield from remarks(accounts)
+        yield from self.mismatches.doubts(accounts.design)
         if not self.project.kit and not self.seen.failures:  # a turn that fails leaves no record
             yield from cell_notes(accounts.card, self.cards, self.words)
 
     def problems(self, remember: bool, accept: bool = False) -> list[RulesProblem]:
         """Only a game as it is saved may be remembered, and no variant of it."""
-        view = Viewpoint(self.transcript, self.setup.players, 1)
-        piles = {view.spot(place)[1] for table in self.seen.set_ups[:1] for place in table.piles}
-        mismatches = Mismatches(self.cards, self.wording, self.figures, piles)
         memory = Memory(self.project, self.setup, self.printed)
-        stale = [] if accept else list(memory.stale(mismatches.bears_out))
+        stale = [] if accept else list(memory.stale(self.mismatches.bears_out))
         if remember:
             memory.keep(stale)
-        found = _problems(self.project, self.setup, self.played, self.cards, self.seen, mismatches)
+        found = _problems(self.project, self.setup, self.played, self.cards, self.seen, self.mismatches)
         remarked = [
             checks.card_problem(card, "number", each.text)
             for at, card in enumerate(self.printed)

@@ -159,7 +159,9 @@ class Entries:
         own = self._explained(
             account, "nothing comes of it" * (acts and bool(card.seen.runs) and not is_placed)
         )
-        early = wording.lines([[d for d in play.own if d.kind in ("ask", "sets off")] for play in plays])
+        asks = [list(dict.fromkeys(d.shape for d in play.own if d.kind == "ask")) for play in plays]
+        set_off = [[d for d in play.own if d.kind == "sets off"] for play in plays]
+        early = [*wording.lines(asks), *wording.lines(set_off)]
         shares = {line.what: line.share for line in early}  # a card may be aimed, and then cancelled
         whole = len(account.plays) / len(plays)
         lines += [replace(line, share=shares.get(line.what, line.share * whole)) for line in own]

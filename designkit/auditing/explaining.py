@@ -210,6 +210,7 @@ def _rate_words(fact: Fact, step: int, each: float, base: float) -> str:
 
 
 def span(low: float, high: float) -> str:
+    low, high = round(low, 2), round(high, 2)
     return (f"{low:g}" if low == high else f"{low:g} to {high:g}").replace("-", "−")
 
 

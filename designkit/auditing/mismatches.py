@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import chain
 from math import gcd
 
+from designkit.auditing.accounts import Remark
 from designkit.auditing.claims import VERBS, Claim, claims, is_conditional, is_optional, names_rival, stems
 from designkit.auditing.conduct import Conduct, payment
 from designkit.auditing.deeds import YOU, Deed, ledger
@@ -18,6 +19,8 @@ from designkit.auditing.wording import DeedWording, is_reset
 from designkit.auditing.worth import counted, wrong_worth
 
 _CANCELS = re.compile(r"(?i)(^|[.:]\s+|\bto\s+)(cancel|block|counter|negate)s?\b")
+DOUBT = "doubt"  # in place of a problem's kind, where right rules may do the same
+AS_A_RULE = 0.75  # of the plays: a bonus from other cards comes and goes
 BY_THE_WAY = 0.15  # of the turns that a card changed: so few may be its side effects
 _DESTINATION = re.compile(r"(?:\b(?:to|into|onto) |^(?=trash|exile|banish|scrap))(the |your |their |)(\w+)")
 _SOURCE = re.compile(r"\bfrom (?:the |your |their |(?:\w+ )+?\w+['’]s )(\w+)")
@@ -44,9 +47,15 @@ class Mismatches:
 
     def of(self, design: int) -> RulesProblem | None:
         """The first, since one slip may break several promises."""
-        broken = (self._broken(design, claim) for claim in self.claims.get(design, ()))
-        found = next(filter(None, chain(broken, self._others(design))), None)
+        sure = (each for each in chain(self._broken_claims(design), self._others(design)) if each[0] != DOUBT)
+        found = next(sure, None)
         return found and card_problem(self.cards[design].printed, *found)
+
+    def doubts(self, design: int) -> list[Remark]:
+        return [Remark("doubt", text) for kind, text in self._broken_claims(design) if kind == DOUBT][:1]
+
+    def _broken_claims(self, design: int) -> Iterator[tuple[str, str]]:
+        return filter(None, (self._broken(design, claim) for claim in self.claims.get(design, ())))
 
     def bears_out(self, design: int) -> bool:
         """Whether each amount on the card was seen, and not just by the way."""
@@ -108,7 +117,10 @@ class Mismatches:
         is_single = not claim.varies and claim.things == 1 and self.nouns.is_known(claim)
         is_single &= bool(claim.sign or alike[1:]) and not _REPEATS.search(card.printed.text)
         if is_single and more >= max(FEWEST_SEEN, len(amounts) * (0.75 if lasts else 0.25)):
-            return "number", f"{says} it was often more. {self._mostly(design)}"
+            highest = max(map(max, amounts))
+            if sum(highest in each for each in amounts) >= AS_A_RULE * len(amounts):
+                return "number", f"{says} it was often more. {self._mostly(design)}"
+            return DOUBT, f"{says} it was often more. Check that another card or rule adds to it."
         return None
 
     def _may_add_up(self, claim: Claim, other: Claim) -> bool:

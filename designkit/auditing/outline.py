@@ -44,7 +44,7 @@ def outline(seen: Seen, wording: DeedWording, narrator: Narrator) -> Outline:
         list(ending_lines(seen)),
         list(tie_lines(seen)),
         length,
-        list(_sight(tables, view)),
+        list(_sight(tables, view, any(card.held_at for card in seen.cards))),
     )
 
 
@@ -113,7 +113,9 @@ def _steps(seen: Seen, wording: DeedWording) -> list[DeedLine]:
     return steps
 
 
-def _sight(tables: Sequence[Observation], view: Viewpoint) -> Iterator[tuple[str, list[str]]]:
+def _sight(
+    tables: Sequence[Observation], view: Viewpoint, has_hands: bool
+) -> Iterator[tuple[str, list[str]]]:
     groups: dict[int | None, dict[str, None]] = {EVERYONE: {}, YOU: {}, None: {}}
     figures: dict[str, None] = {}
 
@@ -125,7 +127,7 @@ def _sight(tables: Sequence[Observation], view: Viewpoint) -> Iterator[tuple[str
     for table in tables:
         for place, pile in table.piles.items():
             is_used = any(each.piles[place].cards for each in tables if place in each.piles)
-            if is_used or place.name not in ("deck", "hand"):
+            if is_used or place.name not in ("deck", "hand") or (has_hands and place.name == "hand"):
                 groups[EVERYONE if pile.face_up else YOU if pile.owner else None][name(place)] = None
         for place, value in table.values.items():
             if not isinstance(value, Place | SeenCard | None):

@@ -46,6 +46,7 @@ class Act:
     scores: Sequence[float | None] = ()
     gains: Sequence[float | None] = ()  # the scores after it
     is_singled_out: bool = False
+    chained: set[int] = field(default_factory=set)  # the copies that it let a player play
 
 
 @dataclass(eq=False)
@@ -186,6 +187,8 @@ class Plays:
             for design in {design_index(other) for other in player.hand if other is not card}:
                 self.seen.cards[design].held_during[act.play.design] += 1
         self._open(Stretch(act, False, False, frame))
+        if act.play.is_together and not outer:  # what follows is everybody's, until the rules come to it
+            self._close()
 
     # The rules' own structure
 
@@ -193,7 +196,10 @@ class Plays:
         """An answer to another card goes on, since what follows it in that play is its effect."""
         self.settle()
         span = self.spans[-1] if self.spans else None
-        if (
+        if span and span.is_own and span.act.card is not card:
+            span.act.chained.add(hash(card))
+            span.act.notes.append(Deed("sets off", cards=(design_index(card),)))
+        elif (
             span
             and span.act.card is card
             and span.frame
@@ -353,6 +359,7 @@ class Plays:
         play = act.play
         view = replace(self._view(play.seat), design=play.design, copy=hash(act.card))
         own, rest = ([e for e in events if not self._was_pointer(e)] for events in (act.own, act.rest))
+        own = [e for e in own if not (isinstance(e, Moved) and e.copy in act.chained and _is_played(e))]
         play.own, play.rest = [*view.deeds(own), *dict.fromkeys(act.notes)], view.deeds(rest)
         moves = [event for event in journeys(play.events) if isinstance(event, Moved)]
         if mine := [move for move in moves if move.copy == view.copy]:
@@ -373,6 +380,11 @@ class Plays:
             self.idle[key] = -(10**9) if is_busy else self.idle[key] + 1
         self.seen.cards[play.design].plays.append(play)
         self.seen.cards[play.design].acted += play.acted
+
+
+def _is_played(move: Moved) -> bool:
+    """And not fetched to be played, as by a draw."""
+    return move.source is not None and move.source.name == "hand"
 
 
 def _holders(span: Stretch) -> list[str]:

@@ -137,7 +137,12 @@ def _is_never_offered(card: Conduct, cards: Sequence[Conduct], seen: Seen) -> bo
 
 def unpaid_costs(cards: Sequence[Conduct]) -> Iterator[RulesProblem]:
     """A cost that is never paid. One paid on buying a card need not be paid again, unless others' are."""
-    priced = {at: card for at, card in enumerate(cards) if card.printed.cost and not card.printed.is_trusted}
+    priced = {
+        at: card
+        for at, card in enumerate(cards)
+        if card.printed.cost and not card.printed.is_trusted
+        if not any(play.is_together for play in card.seen.plays)  # nothing tells whose payment follows
+    }
     tried = {at: card for at, card in priced.items() if len(card.unhindered) >= FEWEST_PLAYS - 2}
     paid = {at: [payment(play, card.printed.cost) for play in card.plays] for at, card in tried.items()}
     bought = {at: [payment(play, card.printed.cost) for play in card.uses] for at, card in priced.items()}

@@ -81,7 +81,7 @@ class DeedWording:
                 among = dict(told)
                 if shape.on == "a card" and len(seen) > len(dict(seen)):
                     text = text.replace(" on one of ", " on one or more of ")
-                if _reached_several(shape, told):
+                if shape.kind != "ask" and _reached_several(shape, told):
                     text += " (at times more than one rival)"
                 rule = rate or (rules.when(sum(1 << at for at in among)) if rules else "")
                 is_circular = shape.kind == "ask" and "the answer" in rule
