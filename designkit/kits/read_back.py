@@ -124,7 +124,7 @@ class _Wording:
                 theirs = re.sub(
                     r"\byou(r?)\b", lambda at: "their" if at[1] else "they", self._effect(effect.effect, True)
                 )
-                text = f"for {_PLAYERS[effect.who.name]}, {theirs}"
+                text = f"for {_PLAYERS[effect.who.name]}, {theirs.replace('of they', 'of them')}"
             case When():
                 text = self._effect(effect.effect)
         return f"[{text}]" if is_part else text

@@ -34,6 +34,10 @@ REFUSED = {
         ),
         ("Reverse the order of play.", "Take another turn."),
         (
+            (UNIT, "If you have a Wolf, draw a card. This has +1/+1. Otherwise, gain 1 life."),
+            (UNIT, "This has +1/+1. If you have a Wolf, draw a card. Otherwise, gain 1 life."),
+        ),
+        (
             (UNIT, "If this dies, you may draw a card. Otherwise, gain 2 life."),
             (UNIT, "When this dies, you may draw a card. Otherwise, gain 2 life."),
         ),
@@ -57,7 +61,25 @@ REFUSED = {
         ),
     ],
     "shedding": [("Return this to your hand.", "Put a card from your hand on top of your deck.")],
+    "draft": [
+        (
+            "Score 1 point. You may discard a Bee. If you do, score 3 points.",
+            "You may discard a Bee. If you do, gain 3 points.",
+        ),
+        (
+            "Score 2 points if you have a Rose. You may discard a Bee. Otherwise, score 3 points.",
+            "You may discard a Bee. Score 2 points if you have a Rose. Otherwise, score 3 points.",
+        ),
+        ("Draw a card. Then score 1 point for each Rose.", "Draw a card. Score 1 point for each Rose."),
+        ("If you have a Rose, score 2 points. Then draw a card.", "Gain 2 points. Then draw a card."),
+        ("Draw a card. It is worth 2 points.", "Draw a card. This is worth 2 points."),
+        ("Draw a card. Scoring: it is worth 2 points.", "Scoring: it is worth 2 points."),
+    ],
     "push-your-luck": [
+        (
+            "Score 2 points if you have a Ruby. If you do, +3 points.",
+            "Discard a Ruby. If you do, gain 3 points.",
+        ),
         ("Protects you from busting.", "Protects you from busting once."),
         (
             "Choose two: draw another card; discard a Hazard; or gain 1 point.",
@@ -96,6 +118,8 @@ def test_a_hint_about_a_word_waits_until_the_moment_is_known():
         ("tricks", "If this wins a trick, lose 1 point. Otherwise, gain 2 points.", "“If this loses a trick"),
         ("tricks", "Gain 1 point if this loses a trick. If not, lose 1 point.", "“If this wins a trick"),
         ("draft", "Fewest Flowers: -3 points.", "has the fewest"),
+        ("draft", "Discard a Bee. If you do, score 3 points.", "“If you do, gain"),
+        ("draft", "If you have a Bee, score 3 points. Otherwise, draw a card.", "at different moments"),
     ],
 )
 def test_a_hint_names_what_the_kit_cannot_play(kit, text, cause):

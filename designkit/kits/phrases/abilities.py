@@ -12,7 +12,7 @@ from designkit.kits.phrases.effects import (
     in_turn,
 )
 from designkit.kits.phrases.references import Named, Referents, Unclear, after
-from designkit.kits.phrases.words import Words
+from designkit.kits.phrases.words import Words, stem
 from designkit.project.kits import KitVerb
 
 PLAY, SCORE, SCORE_EVERYONE, LASTING = "play", "score", "score_everyone", "lasting"
@@ -42,6 +42,7 @@ class TextReading:
     current: int = 0  # the ability that the next sentence joins
     columns: Mapping[str, int] = field(default_factory=dict)  # those that the text states
     is_open: bool = False  # the next sentence on this line may or may not be part of the last
+    latest: int = 0  # the ability that the last step joined, which may be the one that scores or lasts
 
     def changed(self, index: int, **fields: Any) -> "TextReading":
         ability = replace(self.abilities[index], **fields)
@@ -82,6 +83,9 @@ def added(
     ability = reading.abilities[index]
     earlier, scope = ability.effects, ability.scope
     last = earlier[-1] if earlier else None
+    goes_on = stem(some[0]) == "then" or (isinstance(effect, If) and isinstance(effect.condition, str))
+    if goes_on and index != reading.latest:
+        raise Unclear("This goes on from the sentence before, but the two would happen at different moments.")
     if isinstance(effect, If) and effect.then is None and ability.opposite is not None:
         remedy = f" For the other case, write “{ability.opposite}, …”." if ability.opposite else ""
         raise Unclear("The kit cannot play “otherwise” or “if you don't” after this moment." + remedy)
@@ -90,4 +94,5 @@ def added(
             raise Unclear("It is not clear what this is the opposite of.")
         earlier, scope, effect = earlier[:-1], ability.last[1], replace(last, otherwise=effect.otherwise)
     then = after(effect, scope, verbs)
-    return reading.changed(index, effects=(*earlier, effect), scope=then, last=(some, scope))
+    longer = reading.changed(index, effects=(*earlier, effect), scope=then, last=(some, scope))
+    return replace(longer, latest=index)

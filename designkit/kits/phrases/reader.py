@@ -149,7 +149,8 @@ class TextReader:
         ability = reading.abilities[reading.current]
         how = (effect.takes_card, False, "card" * (SCORE in ability.triggers), (effect.card, effect.wording))
         call = PhraseCall(effect.method, "", (*numbers.items(),), *how)
-        return reading.changed(reading.current, effects=(*ability.effects, call)).forgotten()
+        longer = reading.changed(reading.current, effects=(*ability.effects, call))
+        return replace(longer, latest=reading.current).forgotten()
 
     # Sentences
 

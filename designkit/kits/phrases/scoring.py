@@ -28,7 +28,11 @@ ADDING = TIMED | stem_set("+ extra bonus additional")
 
 def with_score(effect: Effect, some: Words, reading: TextReading, cell: int | None) -> TextReading | None:
     """`cell` holds the card's plain points; it is None in a game that has none."""
+    if any(isinstance(node, If) and node.condition == "done" for node in nodes(effect)):
+        raise Unclear("Scoring cannot ask what was done. For points at once, write “If you do, gain…”.")
     said, points = set(stems(some)), reading.columns.get("points", cell)
+    if "it" in said and any(each.scope.namings for each in reading.abilities):
+        raise Unclear("“It” may stand for something before it. If it is this card, write “this”.")
     parts = effect.effects if isinstance(effect, InTurn) else (effect,)
     for part in parts:
         if for_all := [step for step in steps(part) if step.scores == "everyone"]:
