@@ -221,3 +221,12 @@ def test_a_file_that_two_lists_read_is_changed_for_both_or_neither():
         designkit.count(folder, "row 2 of small: 5")
     designkit.count(folder, "Otter: 5")
     assert [design.count for design in load(folder).designs if design.name == "Otter"] == [5, 5]
+
+
+def test_a_list_that_was_said_to_have_no_counts_can_gain_them():
+    settings = '[cards]\ncount = "none"  # goats are no copies\n[options]\ntarget = 5\n'
+    game = write_game({"cards.csv": "Name,Goat Count\nBilly,3\nNanny,2\n", "game.toml": settings})
+    write_changes(load(game), [parse_count("Billy: +1"), parse_set("target=6")])
+    saved = load(game)
+    assert [(each.count, each.cells["Goat Count"]) for each in saved.designs] == [(2, "3"), (1, "2")]
+    assert saved.settings_path.read_text() == settings.replace("none", "Count").replace("5", "6")

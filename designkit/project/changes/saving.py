@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
+import tomlkit
+
 from designkit.errors import DesignError, place
 from designkit.project.changes.in_memory import Change, apply_changes
 from designkit.project.changes.option_lines import played_options, with_options
@@ -12,6 +14,7 @@ from designkit.project.loading import read_back
 from designkit.project.model import CardList, Project, column_letter
 from designkit.project.numbers import count_value
 from designkit.project.reader.formats import decoding, delimited
+from designkit.project.settings.parsing import card_entries
 from designkit.project.storage.user_files import read_unchanged, save_edits
 from designkit.project.workspace import SETTINGS
 from designkit.shell import command_line
@@ -35,12 +38,36 @@ def save_game(saved: Project, changed: Project) -> list[Path]:
     files = {path: read_unchanged(path, known) for path, known in digests.items()}
     for old, new in edited:
         files[old.path] = _with_cells(files[old.path], old, _edits(old, new))
-    if changed.modes != saved.modes:
-        files |= edited_settings(saved, lambda text: with_options(text, saved, changed))
+    counted = [old for old, new in edited if saved.settings_path and _gains_refused_counts(old, new)]
+
+    def edit_settings(text: str) -> str:
+        text = with_options(text, saved, changed) if changed.modes != saved.modes else text
+        return _with_count_columns(text, counted) if counted else text
+
+    if counted or changed.modes != saved.modes:
+        files |= edited_settings(saved, edit_settings)
     if saved.settings_path:
         digests[saved.settings_path] = saved.settings_digest
     _check_read_back(saved, changed, files)
     return save_edits(files, digests)
+
+
+def _gains_refused_counts(old: CardList, new: CardList) -> bool:
+    """Whether it gains a column of counts, which `count = "none"` would keep from being read."""
+    has_none = (old.reading.count_column or "").lower() == "none"
+    return has_none and any(a.count != b.count for a, b in zip(old.designs, new.designs, strict=True))
+
+
+def _with_count_columns(text: str, lists: Iterable[CardList]) -> str:
+    document = tomlkit.parse(text)
+    document.setdefault("cards", tomlkit.table())
+    for cards in lists:
+        card_entries(document)[cards.entry]["count"] = _count_header(cards)
+    return document.as_string()
+
+
+def _count_header(cards: CardList) -> str:
+    return "Count" if cards.headers[0][0].isupper() else "count"
 
 
 def _check_read_back(saved: Project, changed: Project, files: Mapping[Path, bytes]) -> None:
@@ -94,7 +121,7 @@ def _edits(old: CardList, new: CardList) -> Edits:
         if before.count != after.count and old.count_column not in layout.columns:
             cells.pop(old.count_column or "", None)  # in a new column, the other cards' blanks count as 1
             edits[before.row, layout.width] = str(after.count)
-            edits[layout.header_row, layout.width] = "Count" if old.headers[0][0].isupper() else "count"
+            edits[layout.header_row, layout.width] = _count_header(old)
         for header, cell in cells.items():
             if header not in layout.columns:
                 cause = f"The table that holds {before.label} has no column '{header}'."
