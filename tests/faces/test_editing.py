@@ -632,3 +632,11 @@ def test_a_column_is_still_itself_when_one_with_the_same_short_name_is_inserted(
     bindings = Bindings(project.lists, SourceOutline(editing.text))
     assert (bindings.read_words(text), bindings.read_condition(condition)) == (words, showing)
     assert bindings.table(header, "fill")[::2] == (name, {"3": "red", "9": "blue"})
+
+
+def test_an_icon_has_the_swatch_of_its_own_colour_or_else_of_the_one_it_inherits():
+    template = """<card color="#ff0000">
+      <icon name="heart" x="5" y="5" width="9" height="9" color="#0000ff"/>
+      <icon name="heart" x="20" y="5" width="9" height="9"/>
+    </card>"""
+    assert [part["drawn"]["color"] for part in Editing(template).parts[1:]] == ["#0000ff", "#ff0000"]

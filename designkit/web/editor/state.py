@@ -104,7 +104,8 @@ def _drawn(values: Mapping[str, Any]) -> dict[str, str | float]:
     drawn: dict[str, str | float] = {}
     for name, value in values.items():
         if isinstance(value, Colour | Gradient):
-            drawn[name.removeprefix("inherited-")] = average(value).hex
+            own = name.removeprefix("inherited-")
+            drawn[own] = average(values.get(own) or value).hex
         elif isinstance(value, str | float | int):
             drawn[name] = value
         elif name == "font":
