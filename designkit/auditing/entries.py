@@ -8,7 +8,7 @@ from functools import cached_property
 from designkit.auditing.accounts import Account, Accounts, Remark, asked, distinct
 from designkit.auditing.cells import number_lines
 from designkit.auditing.conduct import Conduct, payment
-from designkit.auditing.deeds import Deed, ledger
+from designkit.auditing.deeds import YOU, Deed, ledger
 from designkit.auditing.explaining import mask, span
 from designkit.auditing.problems import FEWEST_SEEN
 from designkit.auditing.reach import extremes, short_decks, targets
@@ -47,7 +47,7 @@ class Entries:
         for account in accounts.all:
             title, count = account.title, len(account.all_plays or account.outcomes)
             prefix = "" if title == "When played" else f"{title[:1].lower()}{title[1:]}: "
-            if account.kind == "plays" and (lines := self._played(card, account)):
+            if account.kind == "plays" and (lines := self._played(accounts, account)):
                 noun = "play" if account.all_plays[0].occasion else "time"
                 yield Section(title, times(count, noun), lines, prefix)
             elif account.kind == "added":
@@ -58,7 +58,7 @@ class Entries:
             yield Section(worth.title, count_of, self._worth(card, worth), "at the end, ")
         for occasion in dict.fromkeys(play.occasion for play in card.uses if not card.plays):
             plays = [play for play in card.uses if play.occasion == occasion]
-            if occasion and (lines := self._played(card, accounts.of_plays("", plays))):
+            if occasion and (lines := self._played(accounts, accounts.of_plays("", plays))):
                 at = asked(occasion)
                 yield Section(f"When chosen at {at}", times(len(plays)), lines, f"at {at}: ")
         if lines := list(number_lines(card, self.wording)):
@@ -116,6 +116,10 @@ class Entries:
         for account in accounts.all:
             if account.title.startswith("When chosen") and len(accounts.all) > 1:
                 continue
+            if count := sum(play.is_for_another for play in account.all_plays):
+                share = f"{count} of {times(len(account.all_plays))}"
+                text = f"“you” was not the player who had the card, but another ({share})"
+                yield Remark("note", f"{account.title}, {text}.")
             yield from (Remark("note", each) for each in targets(accounts, account, menus))
             yield from extremes(accounts, account, self._starts, self._capped)
             for deck, text, is_refilled in short_decks(accounts, account):
@@ -147,10 +151,13 @@ class Entries:
         turns = [*self.seen.steps, *(play.own for card in self.cards for play in card.plays)]
         return {deed.thing for each in turns for deed in each if deed.kind == "shuffle"}
 
-    def _played(self, card: Conduct, account: Account) -> list[DeedLine]:
+    def _played(self, accounts: Accounts, account: Account) -> list[DeedLine]:
+        card = accounts.card
         wording, cost, plays = self.wording, card.printed.cost, account.all_plays
         paid = wording.lines([payment(play, cost) for play in plays])
         lines = [DeedLine(f"its cost: {line.what}", line.share) for line in paid]
+        instead = [_paid_instead(play, cost, accounts.currency) if paid else [] for play in plays]
+        lines += [replace(line, rule="in place of that cost") for line in wording.lines(instead)]
         acts = any(play.acted for play in plays)
         is_placed = any(
             play.acted and not any(deed.is_effect for deed in deeds)
@@ -175,8 +182,8 @@ class Entries:
             if stopped := sum(play.was_stopped for play in answered):
                 lines.append(DeedLine("the card that it answers comes to nothing", stopped / len(answered)))
         rest = [
-            [d for d in p.rest if d.kind in ("figure", "move", "score") and d not in payment(p, cost)]
-            for p in plays
+            [d for d in p.rest if d.kind in ("figure", "move", "score") and d not in payment(p, cost) + other]
+            for p, other in zip(plays, instead, strict=True)
             if not p.is_together
         ]
         figures = {deed.amount for play in plays for deed in play.own if deed.kind == "figure"}
@@ -248,6 +255,13 @@ class Entries:
 
     def _names(self, designs: Sequence[int]) -> str:
         return listed(list(dict.fromkeys(self.cards[at].printed.name for at in designs)), 8, "or")
+
+
+def _paid_instead(play: Play, cost: float | None, currency: str) -> list[Deed]:
+    """What its player lost where they did not pay the printed cost, as with a discount."""
+    if payment(play, cost) or play.is_together:
+        return []
+    return [d for d in play.rest if (d.kind, d.who, d.thing) == ("figure", YOU, currency) and d.amount < 0]
 
 
 def _kind(deeds: Sequence[Deed]) -> frozenset[tuple[Deed, float]]:

@@ -48,6 +48,7 @@ class Play:
     answers: int | None = None  # the card that it was played in answer to
     answered_by: list[int] = field(default_factory=list)
     is_set_off: bool = False  # by another card
+    is_for_another: bool = False  # its text was played for somebody else than the player who had it
     set_off_later: bool = False  # it set off another card after it was answered
     is_together: bool = False  # chosen while others chose, so that what follows is theirs too
     site: object = None  # the place in the rules that set it off, if nobody chose it

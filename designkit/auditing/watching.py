@@ -45,6 +45,7 @@ DEEPEST_CALL = 5  # between a line that names a card and the comparison
 DEEPEST_PILE = 3  # lists and dicts between a player and a pile
 MOST_ADDED, ADDED_A_GAME, RARE_ADDED = 120, 5, 10  # times that are kept, of a card adding to one sum
 _NOTHING = nullcontext()
+_UNMOVED = None, None
 _frame = sys._getframe  # noqa: SLF001
 # The audit's own looks at the table compare cells too.
 _OURS = re.compile(r"engine[/\\](observation|places|log)\.py$")
@@ -72,6 +73,7 @@ class Watcher:
             for each in printed
         ]
         self._noticed: dict[Card, bool] = {}  # since the last question; True if by a mark of its own
+        self._moves: dict[Card, tuple[Pile | None, Pile | None]] = {}  # the last of each: from and to
         self._last: dict[CodeType, tuple[Card, str, FrameType, int]] = {}
         self._ours: dict[CodeType, bool] = {}
         self._files = {script.place for script in setup.rules.values()}
@@ -86,6 +88,7 @@ class Watcher:
 
     def follow(self, plays: Plays | None) -> None:
         self.plays, self.met, self.consulted, self._noticed, self._last = plays, {}, {}, {}, {}
+        self._moves = {}
         if plays:
             plays.match.logs.insert(0, self)  # type: ignore[arg-type]
 
@@ -284,6 +287,10 @@ class Watcher:
             return
         self.plays.settle()
         with self.plays.block(card, player.seat, True, trigger, None, trigger):
+            if trigger != "play" and (act := self.plays.spans[-1].act).is_kept:
+                match, (source, _) = self.plays.match, self._moves.get(card, _UNMOVED)
+                had_it = holder_of(match, card) or _keeper_of(match, source)
+                act.play.is_for_another = had_it not in (None, player.seat)
             yield
 
     def played(self, card: Card) -> None:
@@ -291,6 +298,8 @@ class Watcher:
             self.plays.played(card)
 
     def moved(self, card: Card, target: Pile | None) -> None:
+        if target is not None and target is not (source := self._moves.get(card, _UNMOVED)[1]):
+            self._moves[card] = source, target
         if self.plays and self.plays.spans:
             self.plays.settle()
 
@@ -315,7 +324,11 @@ def slug(name: str) -> str:
 
 def holder_of(match: Match, card: Card) -> int | None:
     """The seat that keeps the card's pile."""
-    if (pile := pile_of(card)) is None:
+    return _keeper_of(match, pile_of(card))
+
+
+def _keeper_of(match: Match, pile: Pile | None) -> int | None:
+    if pile is None:
         return None
     keepers = (p for p in match.players if pile.owner is p or _holds(vars(p), pile, DEEPEST_PILE))
     return next((player.seat for player in keepers), None)

@@ -114,7 +114,7 @@ def audit_summary(audit: Audit) -> str:
     ]:
         lines += ["", f"No game showed what these do, so check them by eye: {listed(unseen, 8)}."]
     advice = "The page sets each card's text beside what it did. Read it: only you know what was meant."
-    return "\n".join([*lines, "", advice])
+    return "\n".join([*lines, "", advice] if audit.games else lines).rstrip()
 
 
 def _problems(audit: Audit) -> Iterator[str]:

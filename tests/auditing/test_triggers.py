@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+import pytest
 from workbench import run_here, write_game
 
 import designkit
@@ -34,7 +35,7 @@ class Duel(Game):
         self.draw(player)
         cards = [card for card in player.hand if card.kind != "Answer"]
         to = lambda card: player.field if card.kind == "Unit" else self.discard
-        self.play_one(player, cards=cards, to=to, pay={"mana": lambda card: card.cost})
+        self.play_one(player, cards=cards, to=to, pay={"mana": lambda card: PRICE})
         AFTER
 
     def score(self, player):
@@ -56,7 +57,7 @@ class Duel(Game):
         for owner in self.players:
             for unit in list(owner.field):
                 unit.move(self.discard)
-                self.resolve(unit, owner, "dies")
+                self.resolve(unit, MOURNER, "dies")
 
     @effect("Fair", "Everyone gains {n} gold, and you gain {more} more.")
     def fair(self, player, n, more):
@@ -73,8 +74,9 @@ class Duel(Game):
 """
 
 
-def duel(after="pass", bonus="more"):
+def duel(after="pass", bonus="more", mourner="owner", price="card.cost"):
     rules = RULES.replace("AFTER", after).replace("BONUS", bonus)
+    rules = rules.replace("MOURNER", mourner).replace("PRICE", price)
     return write_game({"game.toml": "players = 2", "cards.csv": CARDS, "rules.py": rules})
 
 
@@ -89,6 +91,18 @@ def test_right_rules_are_told_truly():
         assert spell.get("your rival is asked “Veto it?”", 1) >= spell["it is answered with Veto"]
     page = Path(result["files"][0]).read_text(encoding="utf-8")
     assert re.search(r"took \d+ turns each", page)
+    assert "who had the card" not in page
+    assert "in place of that cost" not in page
+
+
+def test_a_text_played_for_another_player_and_a_changed_price_are_told():
+    game = duel(mourner="owner.opponent", price="card.cost + 2 * bool(player.field)")
+    cards = {card["name"]: card for card in designkit.audit(game)["cards"]}
+    told = r"At “dies”, “you” was not the player who had the card, but another \((\d+) of \1 times\)"
+    assert re.search(told, " ".join(cards["Martyr"]["notes"]))
+    shares = [each["share"] for each in cards["Tithe"]["did"] if "your mana" in each["what"]]
+    assert len(shares) == 2
+    assert sum(shares) == pytest.approx(1, abs=0.01)
 
 
 def test_one_cards_entry_does_not_hide_the_problem_of_another():

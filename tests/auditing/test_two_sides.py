@@ -144,6 +144,14 @@ def test_a_rule_says_when_it_met_nothing_above_its_line():
         assert rules.when(mask(values)) == "when your poison is 1 or more" + ending
 
 
+def test_a_rule_keeps_a_gap_below_its_line_apart_from_what_lies_above():
+    hull = Fact("level", "your hull", "hull")
+    values = [(9, 10, 12)[at % 3] for at in range(60)]
+    rules = LearntRules([{hull: each} for each in values], lambda _: NAMED, {})
+    told = rules.when(mask(each == 12 for each in values))
+    assert told == "when your hull is 12 or more (it was never seen at 11, nor above 12)"
+
+
 def test_a_rule_tells_how_little_it_rests_on():
     poison = Fact("level", "your poison", "poison")
     for few, ending in ((6, "less, going by only 6 cases"), (20, "less")):
