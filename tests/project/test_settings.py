@@ -47,6 +47,7 @@ def test_a_mode_takes_what_it_does_not_say_from_the_game():
         ('[[cards]]\nsize = "a"\n[[cards]]\nsize = true', "line 4: 'cards.size' cannot be true"),
         ("[print]\nplayers = [2, 4]", "belongs at the top"),
         ('layout = "duplex"', r"belongs under \[print\]"),
+        ('name = "Pirates"', "game's name, write 'title'"),
         ("hand_size = 5", r"go under \[options\]"),
         ("players = [\n4,\n2]", "line 1: 'players' cannot be"),
         ("[modes.a]\nrule = 'A'", "line 2: .*\nDid you mean 'rules'"),

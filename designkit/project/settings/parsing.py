@@ -96,6 +96,8 @@ def _check(settings: Mapping[str, Any], path: Path) -> None:
             if (home := home_of_key(str(at[-1]))) is not None:
                 where = f"under [{home}]" if home else "at the top of the file, before any [table]"
                 remedy = f"It belongs {where}."
+                if at == ("name",):
+                    remedy = f"For the game's name, write 'title'. As a column's name, it belongs {where}."
             elif not table and remedy.startswith("Choose"):
                 remedy = f"Numbers for your rules go under [options]. {remedy}"
         else:
