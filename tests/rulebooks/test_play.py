@@ -162,3 +162,8 @@ def test_the_table_shows_only_the_first_players_secrets(book):
     rules = RELAY.replace("player.coins = 1", 'player.secret.role = ["spy", "mole"][player.seat - 1]')
     text = book(relay("{{ setup_table() }}", rules=rules.replace("player.coins += 2", "pass"))).text
     assert "spy" in text and "mole" not in text
+
+
+def test_the_example_tells_a_roll_of_the_dice(book):
+    rules = RELAY.replace("player.coins += 2", "player.coins += self.roll(1)")
+    assert "1-sided die shows 1" in book(relay(rules=rules)).text

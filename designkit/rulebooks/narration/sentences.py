@@ -70,7 +70,7 @@ def describe_ending(narrator: BookNarrator, ending: GameEnding) -> list[Phrase]:
 def _is_told(event: Event) -> bool:
     """Not a card that only changes places within its pile, nor the rules' own arithmetic with chance."""
     if isinstance(event, Chance):
-        return event.method in ("randint", "choice")
+        return event.method in ("roll", "randint", "choice")
     return not (isinstance(event, Move) and event.source is event.target)
 
 

@@ -155,7 +155,8 @@ class Narrator:
     def _chance(self, event: Chance) -> Phrase:
         outcome, bounds = self.value(event.outcome), (0, 1) if event.method == "random" else event.arguments
         if event.method == "roll":
-            return self.say("a {1}-sided die shows {0}", outcome, *map(self.value, bounds))
+            phrase = "the dice show {0}" if isinstance(event.outcome, tuple) else "a {1}-sided die shows {0}"
+            return self.say(phrase, outcome, *map(self.value, bounds))
         if event.method == "shuffle":
             is_long = len(parts(event.outcome)) > self.most_named
             return self.say("a list is shuffled" if is_long else "chance gives the order {0}", outcome)

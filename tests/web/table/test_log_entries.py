@@ -250,3 +250,23 @@ def test_a_score_is_neither_wrong_nor_a_sign_of_whether_a_secret_is_set(bid, exp
     live = started("en", rules)
     live.come_to_rest()
     assert [area["score"] for area in live.view(1)["areas"][1:]] == expected
+
+
+def test_dice_of_one_kind_in_a_row_are_one_throw():
+    rules = """
+        from designkit import Game
+
+        class Dice(Game):
+            def setup(self):
+                self.board = [3, 4]
+
+            def turn(self, player):
+                player.choose("Ready?", ["yes", "no"])
+                self.board = [self.roll(1), self.roll(1)]
+                self.roll(20)
+                self.end("done", winners=[])
+    """
+    log = log_of_seat_1("en", rules)
+    assert log.count("The dice show 1 and 1") == 1
+    assert [line[:14] for line in log if "sided" in line] == ["A 20-sided die"]
+    assert any(line.endswith("1: 3 → 1") for line in log), log

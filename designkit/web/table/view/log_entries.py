@@ -8,6 +8,7 @@ from itertools import accumulate, groupby
 from designkit.engine.events import (
     UNNAMED,
     Answered,
+    Chance,
     Changed,
     Event,
     Moved,
@@ -63,6 +64,7 @@ class TableNarrator(Narrator):
         scene: Callable[[], Scene],
     ) -> list[tuple[list[Part], LineKind]]:
         """In the order in which things happened. `with_cells` names the squares of a board in an answer."""
+        events = list(_rolled_together(events))
         lines = [*self._deeds(events, turn_of, with_cells), *self._changes(events, turn_of, scene)]
         return [(line, kind) for _, line, kind in sorted(lines, key=lambda line: line[0])]
 
@@ -178,7 +180,8 @@ class TableNarrator(Narrator):
         if after is False or (is_card and not cell) or (place.on and before is None):
             return []
         if type(before) in (int, float, str) and type(after) in (int, float, str) and not cell:
-            what = [Word(f" {self.word(before)} → {self.word(after)}")]
+            colon = ":" * self._label(place)[-1:].isdigit()  # "dice 1: 6 → 3"
+            what = [Word(f"{colon} {self.word(before)} → {self.word(after)}")]
         elif after is True:
             what = []
         elif new := tuple(part for part in parts(after) if part not in (*parts(before), None, "")):
@@ -218,6 +221,22 @@ def _hidden_cause(event: Event, events: Sequence[Event]) -> int | None:
     arrivals = (each for each in events if isinstance(each, Moved) and each.card == cause.card)
     is_evident = any(each.verb in ("play", "buy") or is_hand(each.source) for each in arrivals)
     return None if is_evident else cause.card
+
+
+def _rolled_together(events: Sequence[Event]) -> Iterator[Event]:
+    """Dice of one kind that are rolled in a row are told as one throw."""
+
+    def throw(event: Event) -> object:
+        if isinstance(event, Chance) and event.method == "roll":
+            return event.arguments, event.cause
+        return event
+
+    for _, group in groupby(events, throw):
+        first, *others = run = list(group)
+        if others and isinstance(first, Chance):
+            yield replace(first, outcome=tuple(each.outcome for each in run if isinstance(each, Chance)))
+        else:
+            yield from run
 
 
 def _figure(change: Changed) -> object:
