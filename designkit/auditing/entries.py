@@ -189,9 +189,13 @@ class Entries:
         figures = {deed.amount for play in plays for deed in play.own if deed.kind == "figure"}
         rest = [distinct([d for d in each if d.kind != "score" or d.amount not in figures]) for each in rest]
         usual = 1 if len(plays) < FEWEST_SEEN else SHARED if not card.seen.runs or not acts else 1
+        probes = [probe for probe in card.seen.cell_probes if probe.column != card.printed.price]
+        by_number = {deed.shape for probe in probes for deed in probe.deeds if deed.kind == "figure"}
+        by_number -= {deed.shape for play in plays for deed in play.own}
+        lines += wording.lines([[d for d in each if d.shape in by_number] for each in rest])
         lines += [
             line
-            for line in wording.lines(rest)
+            for line in wording.lines([[d for d in each if d.shape not in by_number] for each in rest])
             if line.share >= usual or (not acts and line.what.startswith("your score"))
         ]
         ends = [p.journey for p in plays if all(deed.kind != "end" for deed in p.own)]

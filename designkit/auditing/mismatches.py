@@ -103,7 +103,8 @@ class Mismatches:
             is_indirect = not claim.nouns and not is_score and len(self.probed[design]) > 0
             is_clear = self.nouns.is_known(claim) or len({e.thing for s in entries for e in s}) <= 2
             is_capped = max(map(max, amounts)) < wanted and is_reset([e for each in entries for e in each])
-            if is_sure and is_clear and not (is_usual_case or is_indirect or is_capped):
+            is_shared = self._is_done_by_shared_code(design, claim)
+            if is_sure and is_clear and not (is_usual_case or is_indirect or is_capped or is_shared):
                 return "number", f"{says} it was never {wanted:g}. {self._mostly(design)}"
             return None
         is_rate = claim.varies and len(self.claims[design]) == 1 and not card.printed.numbers and is_score
@@ -122,6 +123,21 @@ class Mismatches:
                 return "number", f"{says} it was often more. {self._mostly(design)}"
             return DOUBT, f"{says} it was often more. Check that another card or rule adds to it."
         return None
+
+    def _shared(self, design: int, claim: Claim) -> list[list[Deed]]:
+        """For each play, what fits the claim among the deeds of code that other cards use too."""
+        card = self.cards[design]
+        deeds = ([d for d in p.rest if d not in payment(p, card.printed.cost)] for p in card.plays)
+        return [self.nouns.entries(claim, ledger(each)) for each in deeds]
+
+    def _is_done_by_shared_code(self, design: int, claim: Claim) -> bool:
+        """As where all attacks deal their damage in one place, and its own code adds a recoil or a bonus."""
+        own = {(entry.who, entry.thing) for sample in self.played[design] for entry in sample}
+        apart = [
+            [entry for entry in each if entry.kind != "score" and (entry.who, entry.thing) not in own]
+            for each in self._shared(design, claim)
+        ]
+        return sum(claim.amount in _readings(each) for each in apart) > BY_THE_WAY * len(apart)
 
     def _may_add_up(self, claim: Claim, other: Claim) -> bool:
         """An amount with no noun, as in "and 2 more", may be of the same thing as any other."""
@@ -160,8 +176,7 @@ class Mismatches:
             return None
         if any(_makes_tokens(claim, deed) for deed in _changes(card.plays)):
             return None
-        shared = [ledger([d for d in p.rest if d not in payment(p, card.printed.cost)]) for p in card.plays]
-        if sum(bool(self.nouns.entries(claim, each)) for each in shared) > len(shared) / 2:
+        if sum(map(bool, self._shared(design, claim))) > len(card.plays) / 2:
             return None
         others = [each for each in self.claims[design] if each is not claim]
         unclaimed = [

@@ -132,7 +132,8 @@ class Plays:
         player, text, options, _ = question
         offers = [offer for option in options if (offer := offer_of(text, option))]
         from_hand = [card for _, card in offers if pile_of(card) is player.hand]
-        while self.spans and not self.spans[-1].is_block and _asked(self.spans[-1]) == text:
+        is_next_play = bool(self.spans) and _asked(self.spans[0]) == text  # it ends the answers to the last
+        while self.spans and not self.spans[-1].is_block and (is_next_play or _asked(self.spans[-1]) == text):
             self._close()
         may_pass = 0 < len(from_hand) == len(offers) < len(options)
         is_picked_out = may_pass and (is_reacting or all(card in noticed for card in from_hand))

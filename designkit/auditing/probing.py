@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from designkit.auditing.deeds import Deed, Viewpoint
 from designkit.auditing.looking import QuickWalk, unseen_state
 from designkit.auditing.seen import Probe, Situation
-from designkit.auditing.watching import Watcher
+from designkit.auditing.watching import Watcher, holder_of
 from designkit.auditing.wording import ANSWERS, listed
 from designkit.engine import Card, Match, Observation, Pile, Player, design_index, pile_of
 from designkit.engine.game import GameOver
@@ -76,7 +76,7 @@ class Prober:
         if not without or not watcher.was_missed:
             return None
         seen = self._play(list(without))
-        seat = next(filter(None, watcher.was_missed), self.player.seat)
+        seat = next(filter(None, watcher.was_missed), None) or self._last_holder(card)
         view = Viewpoint(self.narrator, len(self.match.players), seat, design)
         first = next(filter(None, (each.missed_in for each in without.values())), None)
         probe = Probe(design, seat, game, self.match.turns, by_type, [], first, column)
@@ -90,6 +90,13 @@ class Prober:
                 )
                 return None if is_reshuffled else probe
         return replace(probe, deeds=offers)
+
+    def _last_holder(self, card: Card) -> int:
+        """Of a card that was nobody's when the rules came to it, as one that has just been destroyed."""
+        seat = holder_of(self.match, card)
+        is_held = seat is not None and card in self.match.players[seat - 1].hand
+        choosers = [each.seat for each in self.answers if is_held and each.option is card]
+        return choosers[-1] if choosers else seat or self.player.seat
 
     def _play(self, wanted: Sequence[int] | None) -> dict[int, Glimpse]:
         self._looks, self._wanted, self._next, self._extra, self._missed = {}, wanted, 0, 0, 0

@@ -115,3 +115,60 @@ def test_rules_that_fail_are_not_said_to_ignore_a_number():
     result = designkit.audit(duel(after="1 / 0"))
     assert "ZeroDivisionError" in result["error"]
     assert not [note for card in result["cards"] for note in card["notes"] if "never read" in note]
+
+
+PLAIN_CARDS = """
+name,count,kind,damage,text
+Shot,8,Attack,2,Deal 2 damage.
+Blast,6,Attack,4,Deal 4 damage. You take 1 damage too.
+Ram,6,Attack,1,"Deal 1 damage, or 3 if you have less hull than your opponent."
+Spy,6,Order,,Destroy one enemy Crew.
+Cook,6,Crew,,"When Cook is destroyed, draw 2 cards."
+Decoy,6,Response,,"When you are attacked, you may discard this to prevent all of the damage."
+"""
+PLAIN_RULES = """
+from designkit import Game, Pile
+
+
+class Duel(Game):
+    def setup(self):
+        self.shuffle(self.deck)
+        self.deal(3)
+        for player in self.players:
+            player.hull, player.crew = 20, Pile(face_up=True)
+
+    def turn(self, player):
+        foe = player.opponent
+        self.draw(player, refill=self.discard)
+        for _ in range(2):
+            card = player.choose("Play a card", [None, *(c for c in player.hand if c.kind != "Response")])
+            if not card:
+                break
+            card.move(player.crew if card.kind == "Crew" else self.discard)
+            if card.kind == "Attack":
+                if not self.react(foe, "Use a Decoy?", about=card, name="Decoy"):
+                    bonus = 2 * (card.name == "Ram" and player.hull < foe.hull)
+                    foe.hull -= card.damage + bonus - bool(foe.crew)
+                if card.name == "Blast":
+                    player.hull -= 1
+            elif card.name == "Spy" and foe.crew:
+                victim = player.choose("Destroy which?", foe.crew)
+                victim.move(self.discard)
+                if victim.name == "Cook":
+                    self.draw(foe, 2, refill=self.discard)
+            if min(player.hull, foe.hull) <= 0:
+                self.end("sunk")
+
+    def score(self, player):
+        return player.hull
+"""
+
+
+def test_shared_damage_and_a_destroyed_cards_text_in_plain_python():
+    files = {"game.toml": "players = 2", "cards.csv": PLAIN_CARDS, "rules.py": PLAIN_RULES}
+    result = designkit.audit(write_game(files))
+    did = {card["name"]: " | ".join(each["what"] for each in card["did"]) for card in result["cards"]}
+    assert result["problems"] == []
+    assert "your rival’s hull −4" in did["Blast"]
+    assert "2 more cards in your hand" in did["Cook"]
+    assert [name for name in did if "in answer" in did[name]] == ["Decoy"]
