@@ -277,6 +277,8 @@ def test_a_click_finds_the_art_under_its_ornaments_and_a_download_is_answered_in
     for point, name in (((30, 20), "Art"), ((14, 34), "Circle")):
         page.mouse.click(*page.evaluate(TO_SCREEN, point))
         expect(page.locator("#design-layers [aria-selected=true]")).to_have_text(name)
+    page.click("#design-stage", position={"x": 5, "y": 5})
+    expect(page.locator("#design-layers [aria-selected=true]")).to_have_count(0)
 
     page.get_by_role("button", name="Download").click()
     page.get_by_text("Card sheets").click()

@@ -186,6 +186,7 @@ export function cancelDrag() {
 overlay.onpointercancel = cancelDrag;
 overlay.onpointerleave = () => mark((hovered = null));
 overlay.ondblclick = () => tell("entered");
+stage.onclick = ({ target }) => target === stage && choose([]);
 stage.addEventListener("wheel", (event) => {
   if (!event.ctrlKey) return;
   event.preventDefault();
