@@ -25,7 +25,7 @@ RULES = """
             self.deck.give(self.deck[:2], self.table)
             self.deck.give(secret[:4], rival.hand)
             self.deck.sort(key=secret.index)
-            self._code = rival._code = secret[0].value * 1000
+            self._code = rival._code = secret[0].value * 123456789  # too long to turn up by chance
             rival.favourite = rival.hand[1]
             self.notes = {rival.hand[2]: "marked"}
             rival.hand[0].curse = secret[0].name
@@ -88,7 +88,8 @@ def test_a_seat_is_sent_no_secret(table):
     rivals_keys = {key for key, card in rival.state["cards"].items() if card["name"] in SECRET}
     assert len(rivals_keys) >= 6
     tokens = [link.split("/")[-2] for link in (server.host, server.links[1])]
-    for secret in [*SECRET, *rivals_keys, *tokens, "987654321", "6000", "cannot play", "rules.py", "Block?"]:
+    code = str(6 * 123456789)
+    for secret in [*SECRET, *rivals_keys, *tokens, "987654321", code, "cannot play", "rules.py", "Block?"]:
         assert secret.lower().encode() not in sent, secret
 
     _, other, _, other_shown = play(table, other_world=True)
