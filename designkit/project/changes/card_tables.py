@@ -10,7 +10,7 @@ from typing import Any
 import tomlkit
 
 from designkit.errors import DesignError, place
-from designkit.project.changes.saving import edited_settings, refuse_example
+from designkit.project.changes.saving import edited_entries, edited_settings, refuse_example
 from designkit.project.files import is_file, read_bytes
 from designkit.project.kinds import KINDS
 from designkit.project.limits import SETTINGS_BYTES
@@ -68,7 +68,7 @@ def save_role(project: Project, cards: CardList, header: str, role: str | None) 
                 )
         _set_role(entry, ["sheet_roles", cards.origin.sheet or ""], cards, header, role)
 
-    return save_settings(project, partial(_edited, [cards], edit))
+    return save_settings(project, partial(edited_entries, [cards], edit))
 
 
 def save_sheets(project: Project, cards: CardList, added: Sequence[str]) -> list[Path]:
@@ -85,7 +85,7 @@ def save_sheets(project: Project, cards: CardList, added: Sequence[str]) -> list
         else:
             entry.pop("id", None)
 
-    return save_settings(project, partial(_edited, [cards], edit))
+    return save_settings(project, partial(edited_entries, [cards], edit))
 
 
 def restore_sheets(project: Project, cards: CardList, earlier: Mapping[str, str]) -> list[Path]:
@@ -98,7 +98,7 @@ def restore_sheets(project: Project, cards: CardList, earlier: Mapping[str, str]
             else:
                 entry.pop(key, None)
 
-    return save_settings(project, partial(_edited, [cards], edit))
+    return save_settings(project, partial(edited_entries, [cards], edit))
 
 
 def save_kind(project: Project, cards: CardList, kind: str) -> list[Path]:
@@ -127,7 +127,7 @@ def save_kind(project: Project, cards: CardList, kind: str) -> list[Path]:
         document["cards"].append(own)
         return document.as_string()
 
-    return save_settings(project, moved if others else partial(_edited, [cards], in_place))
+    return save_settings(project, moved if others else partial(edited_entries, [cards], in_place))
 
 
 def own_template_folder(project: Project) -> Path:
@@ -211,18 +211,9 @@ def _first_settings(project: Project) -> str:
     return tomlkit.dumps({"title": project.title, "cards": entry})
 
 
-def _edited(lists: Sequence[CardList], edit: Callable[[Any], None], text: str) -> str:
-    """After an edit of each table `[cards]` that names one of these lists."""
-    document = tomlkit.parse(text)
-    document.setdefault("cards", tomlkit.table())
-    for index in {cards.entry for cards in lists}:
-        edit(card_entries(document)[index])
-    return document.as_string()
-
-
 def _edited_with_set_aside(lists: Sequence[CardList], edit: Callable[[Any], None], text: str) -> str:
     """The edit sees what is set aside as `aside_template` and `aside_back`."""
-    return _RENAMED.sub(rf"\1# \2  {_NOTE}", _edited(lists, edit, _SET_ASIDE.sub(r"\1aside_\2", text)))
+    return _RENAMED.sub(rf"\1# \2  {_NOTE}", edited_entries(lists, edit, _SET_ASIDE.sub(r"\1aside_\2", text)))
 
 
 def _with_look(project: Project, text: str, look: str | None) -> str:
@@ -235,7 +226,7 @@ def _with_look(project: Project, text: str, look: str | None) -> str:
             entry[f"aside_{key}"] = entry.pop(key)
 
     if look is None:
-        return _SET_ASIDE.sub(r"\1\2", _edited(lists, lambda entry: entry.pop("look", None), text))
+        return _SET_ASIDE.sub(r"\1\2", edited_entries(lists, lambda entry: entry.pop("look", None), text))
     return _edited_with_set_aside(lists, edit, text)
 
 

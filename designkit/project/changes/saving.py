@@ -1,9 +1,11 @@
 """Writing changes into the designer's own files, and leaving every other byte as it was."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
+from operator import methodcaller
 from pathlib import Path
+from typing import Any
 
 import tomlkit
 
@@ -42,7 +44,9 @@ def save_game(saved: Project, changed: Project) -> list[Path]:
 
     def edit_settings(text: str) -> str:
         text = with_options(text, saved, changed) if changed.modes != saved.modes else text
-        return _with_count_columns(text, counted) if counted else text
+        for cards in counted:
+            text = edited_entries([cards], methodcaller("update", count=_count_header(cards)), text)
+        return text
 
     if counted or changed.modes != saved.modes:
         files |= edited_settings(saved, edit_settings)
@@ -56,14 +60,6 @@ def _gains_refused_counts(old: CardList, new: CardList) -> bool:
     """Whether it gains a column of counts, which `count = "none"` would keep from being read."""
     has_none = (old.reading.count_column or "").lower() == "none"
     return has_none and any(a.count != b.count for a, b in zip(old.designs, new.designs, strict=True))
-
-
-def _with_count_columns(text: str, lists: Iterable[CardList]) -> str:
-    document = tomlkit.parse(text)
-    document.setdefault("cards", tomlkit.table())
-    for cards in lists:
-        card_entries(document)[cards.entry]["count"] = _count_header(cards)
-    return document.as_string()
 
 
 def _count_header(cards: CardList) -> str:
@@ -190,6 +186,15 @@ def _encoded(edited: str, text: str, data: bytes, encoding: str, path: Path) -> 
     raise DesignError(
         f"The change cannot be saved in the file's encoding, {encoding}.", place(path), "Save it as UTF-8."
     )
+
+
+def edited_entries(lists: Sequence[CardList], edit: Callable[[Any], None], text: str) -> str:
+    """After an edit of each table `[cards]` that names one of these lists."""
+    document = tomlkit.parse(text)
+    document.setdefault("cards", tomlkit.table())
+    for index in {cards.entry for cards in lists}:
+        edit(card_entries(document)[index])
+    return document.as_string()
 
 
 def edited_settings(project: Project, edit: Callable[[str], str], start: str = "") -> dict[Path, bytes]:
