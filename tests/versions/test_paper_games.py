@@ -3,6 +3,7 @@
 import csv
 import io
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import astuple
 
 import pytest
 from workbench import write_game
@@ -13,7 +14,7 @@ from designkit.project import load
 from designkit.project.versions import answers
 from designkit.project.versions.entering import enter_game
 from designkit.project.versions.paper_games import read_paper_games
-from designkit.rulebooks import handout
+from designkit.rulebooks import Edition, handout
 from designkit.rulebooks.paper_time import PaperTime
 
 CLEAN = 'version,players,minutes,winner,scores,fun,comments\nv3,4,75,2,"9, 12",4.5,Très bien\n'
@@ -59,6 +60,57 @@ def test_an_unclear_cell_is_named_and_the_rest_of_its_row_counts():
     cells = [warning.partition("(cell ")[2][:2] for warning in warnings]
     assert cells == ["A2", "B2", "C2", "D2", "D3"] and "put (1-10) in its header" in warnings[-1]
     assert [each.fun for each in read_paper_games(game("minutes,Fun (1-10)\n5,10\n5,1\n"))[0]] == [(5,), (1,)]
+
+
+@pytest.mark.parametrize(
+    "answered",
+    [
+        {
+            "How long did it take to learn the rules (minutes)?": "10",
+            "How long have you been playing games?": "5",
+            "How long did the game take, including set-up?": "40",
+            "How many new players?": "1",
+            "How many players?": "4",
+            "What was the most fun part?": "Yes, 2 Owls",
+            "Rules clarity rating": "1",
+            "How would you rate the game?": "5",
+            "Would you play again?": "No",
+        },
+        {
+            "Teach time (min)": "10",
+            "Play time (without teaching)": "40",
+            "Players": "4",
+            "Rate the game [Art]": "1",
+            "Rating": "2",
+            "Rate the game [Fun]": "5",
+            "What did you enjoy most?": "Yes, 2 Owls",
+        },
+        {"Length": "9", "Minutes": "40", "Players": "4", "Rating": "5", "Notes": "Yes, 2 Owls"},
+    ],
+)
+def test_a_question_about_something_else_gives_no_figure(answered):
+    csv.writer(file := io.StringIO()).writerows([answered, answered.values()])
+    [read], warnings = read_paper_games(game(file.getvalue()))
+    assert (read.players, read.minutes, read.fun, read.comments) == (4, 40, (5,), ("Yes, 2 Owls",))
+    assert not warnings
+
+
+def test_two_columns_that_disagree_are_named():
+    games, [warning] = read_paper_games(game("Length,Duration,fun\n3,40,4\n30,30,4\n,20,4\n2,50,4\n"))
+    assert [each.minutes for each in games] == [None, 30, 20, None]
+    assert "'Length' and 'Duration'" in warning
+
+
+@pytest.mark.parametrize("lang", ["en", "es"])
+def test_each_question_of_the_printed_form_is_read_and_so_is_the_footer_s_version(lang):
+    words = Edition(game(), lang).words
+    row = [words("version {name}", name="v3"), "4", "75", "2", "9 12", "4", "a", "b", "c", "d"]
+    csv.writer(file := io.StringIO()).writerows([map(words, [*FORM, *handout._QUESTIONS]), row])
+    project = game(file.getvalue())
+    designkit.version(project.folder, "v3")
+    [read], warnings = read_paper_games(project)
+    assert astuple(read)[3:] == (4, 75, "2", "9 12", (4,), ("a", "b", "c", "d"))
+    assert read.version == "v3" and not warnings
 
 
 def test_lengths_and_winners():

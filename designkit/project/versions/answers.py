@@ -105,7 +105,9 @@ def fun(cell: str, scale: int | None, decimal_comma: bool) -> list[float]:
 def winning_seats(cell: str) -> list[int]:
     """From `2`, `Seat 2` or `1 and 3`. A name gives none."""
     text = re.sub(
-        r"\b(seats?|players?|p)(?![a-z])|\band\b|[&,;/+]|(?<=\d)(st|nd|rd|th|\.0+)\b", " ", cell.lower()
+        r"\b(seats?|players?|puesto|p)(?![a-z])|\band\b|[&,;/+]|(?<=\d)(st|nd|rd|th|\.0+)\b",
+        " ",
+        cell.lower(),
     )
     words = text.replace("first", "1").replace("second", "2").split()
     return list(map(int, words)) if all(re.fullmatch(r"[1-9]\d?", word) for word in words) else []

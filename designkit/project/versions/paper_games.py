@@ -22,14 +22,24 @@ RESULTS = "results.csv"
 _HEADERS = {
     "version": r"^(game |deck )?(version|revisi[oó]n|ver|rev|v)$|(^|which |what |qué )versi[oó]n\b",
     "date": r"^(date|day|timestamp|when|fecha|marca temporal|(start|end|completion) time)\b",
-    "comments": r"comm?ent|notes?$|feedback|remark|would you|unclear|dullest|too strong|\bwhy\b",
-    "fun": r"\bfun\b|rating|enjoy|divers|divert",
+    "comments": r"comm?ent|notes?$|feedback|remark|unclear|dullest|too strong|\bwhy\b|favou?rite"
+    r"|^(what|which) (?!rating).*(would you|did you (enjoy|like|dislike)|(most|least) fun)"
+    r"|qué regla|aburrido\b|demasiado fuerte|cambiar",
+    "fun": r"\bfun\b|enjoy|divers|divert",
+    "rating": r"\brating|\brate\b",  # the fun, where no column says so
     "minutes": r"minut|\bmins?\b|\bhours\b|durat|duraci|^(game |play ?)?(length|time)$|how long|cuánto duró",
     "scores": r"score|points|punt",
     "winner": r"winner|\bwon\b|ganador|gan[oó]\b",
     "players": r"players|player count|how many (people|played|of you)|jugador[ae]s|personas",
     "mode": r"^(game )?mod[eo]$|which mode",
 }
+# What makes a header a question about something else, unless it follows a word such as "including".
+_OTHER_MATTERS = {
+    "rating": r"rule|clarity|\bart|theme|balance|complex|difficult|luck|strateg|component|length|replay",
+    "minutes": r"learn|teach|expla[in]|set.?up|wait|down.?time|\bturn|\bround|should|ideal|you like|have you",
+    "players": r"\bnew\b|before|best|ideal|would|other|interact",
+}
+_ASIDE = re.compile(r"(\(|\b(incl|excl|with|after|not count|minus|plus)).*")
 COLUMNS = ("date", "version", "mode", "players", "minutes", "winner", "scores", "fun", "comments")
 _SEVERAL = ("scores", "fun", "comments")  # a sheet may have such a column for each player
 _SUMMARY = re.compile(
@@ -93,14 +103,26 @@ def results_sheet(grid: CellGrid) -> ResultsSheet:
 
 
 def _columns(row: Sequence[str]) -> dict[str, list[int]]:
+    """Of two columns for one thing, that with our own name for it comes first."""
     columns: dict[str, list[int]] = {}
     for at, cell in enumerate(row):
         words = re.sub(r"[\s_]+", " ", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", cell[:200])).lower()
-        for text in (re.sub(r"[(\[].*", "", words).strip(" :*.#¿"), words):
-            if name := next((name for name, signs in _HEADERS.items() if re.search(signs, text)), None):
-                columns.setdefault(name, []).append(at)
-                break
+        if name := _subject(words):
+            found = columns.setdefault(name, [])
+            found.insert(0 if words == name and name not in _SEVERAL else len(found), at)
+    if ratings := columns.pop("rating", None):
+        columns.setdefault("fun", ratings)
     return columns
+
+
+def _subject(header: str) -> str | None:
+    """Words in brackets count only where the rest says nothing, or only asks for a rating."""
+    rest = re.sub(r"[(\[].*", "", header).strip(" :*.#¿")
+    fits = [name for text in (rest, header) for name, signs in _HEADERS.items() if re.search(signs, text)]
+    name = "fun" if fits[:1] == ["rating"] and "fun" in fits else next(iter(fits), None)
+    if name in _OTHER_MATTERS and re.search(_OTHER_MATTERS[name], _ASIDE.sub("", header)):
+        return None
+    return name
 
 
 def games_in(sheet: ResultsSheet, project: Project, warnings: list[str]) -> Iterator[PaperGame]:
@@ -131,6 +153,15 @@ def games_in(sheet: ResultsSheet, project: Project, warnings: list[str]) -> Iter
         warnings.extend(faults if name in _SEVERAL or not found else ())
         return found
 
+    def agreed(name: str, found: Sequence[Answer]) -> Answer | None:
+        titles = [header[0][at] for at in sheet.columns.get(name, ())]
+        if len(set(found)) < 2 or titles[0].lower() == name:
+            return next(iter(found), None)
+        both = " and ".join(f"'{title:.60}'" for title in titles)
+        cause = f"{both} could each be the {name}, so rows in which they differ have none."
+        warnings.append(f"{grid.origin.place(sheet.header_row)}: {cause} Call the right one just '{name}'.")
+        return None
+
     commas = grid.origin.separator == ";" or grid.origin.sheet is not None
     modes = {fold_name(mode.name): mode.name for mode in project.modes}
     for number, row in rows:
@@ -145,7 +176,7 @@ def games_in(sheet: ResultsSheet, project: Project, warnings: list[str]) -> Iter
             warnings.append(f"{grid.origin.place(number)}: {cause} {remedy}")
         first = {name: next(iter(found), "") for name, found in texts.items()}
         version = read(number, "version", lambda text, _: _version_name(text, versions))
-        players = next(iter(read(number, "players", lambda text, _: answers.players(text))), None)
+        players = agreed("players", read(number, "players", lambda text, _: answers.players(text)))
         winner = read(number, "winner", partial(_winner, players))
         minutes = read(number, "minutes", lambda text, at: answers.minutes(text, header[0][at]))
         fun = read(number, "fun", lambda text, at: answers.fun(text, scales[at], commas))
@@ -154,7 +185,7 @@ def games_in(sheet: ResultsSheet, project: Project, warnings: list[str]) -> Iter
             mode=modes.get(fold_name(first["mode"]), first["mode"]) or project.modes[0].name,
             date=first["date"],
             players=players,
-            minutes=next(iter(minutes), None),
+            minutes=agreed("minutes", minutes),
             winner=next(iter(winner), ""),
             scores=", ".join(texts["scores"]),
             fun=tuple(rating for ratings in fun for rating in ratings),
@@ -167,10 +198,12 @@ def _winner(players: int | None, text: str, _: int) -> str:
 
 
 def _version_name(text: str, versions: Sequence[Version]) -> str:
-    """`3` and `Version 3` are `v3`, and a spreadsheet makes `1.1` of `1.10`."""
+    """`3`, `Version 3` and a footer's `version v3` are `v3`. A spreadsheet makes `1.1` of `1.10`."""
 
     def plain(name: str) -> str:
-        name = re.sub(r"^(versi[oó]n|revision|ver|v)\W*(?=\w)", "", fold_name(name)).replace(",", ".")
+        name = re.sub(r"^((versi[oó]n|revisi[oó]n|ver|v)\W*){1,2}(?=\w)", "", fold_name(name)).replace(
+            ",", "."
+        )
         return str(float(name)) if re.fullmatch(r"\d{1,9}(\.\d+)?", name) else re.sub(r"[\s_-]+", "", name)
 
     alike = [each for each in versions if plain(text) in map(plain, (each.name, *each.revisions))]
