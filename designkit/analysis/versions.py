@@ -75,7 +75,8 @@ def with_bots(
                 }
             results[at] = {**each, "bots": by_key[key]}
         except DesignError as error:
-            warnings.append(f"Bots cannot play version {name}: {error.cause}")
+            is_named = error.cause.startswith(f"Version {name} ")
+            warnings.append(error.cause if is_named else f"Bots cannot play version {name}: {error.cause}")
     return results, warnings
 
 

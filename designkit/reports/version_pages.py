@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from difflib import SequenceMatcher
 from html import unescape
 from itertools import zip_longest
@@ -51,6 +51,7 @@ def changes_page(old: Project, new: Project) -> ChangesPage:
     fresh = Counter(new_deck[position].design for position in swaps.fresh)
     fronts = {copy.design: copy.front for copy in (*old_deck, *new_deck)}
     pairs = [_as_printed(pair, fronts) for pair in paired_rows(old, new)]
+    pairs = [pair for pair in pairs if pair.before or pair.after]
     cards = [Swap(pair, out[pair.before], fresh[pair.after]) for pair in pairs]  # type: ignore[index]
     cards = [each for each in cards if each.pair.cells or each.taken_out or each.put_in]
     cards.sort(key=lambda each: not each.pair.cells)
@@ -84,7 +85,7 @@ def changes_page(old: Project, new: Project) -> ChangesPage:
 
 
 def _as_printed(pair: RowPair, fronts: Mapping[Design, Face]) -> RowPair:
-    """Without the cells that the card does not show, which may be the designer's own notes."""
+    """Without the designer's own notes: cells that the card does not show, and rows with no copies."""
 
     def is_shown(design: Design | None, cell: object) -> bool:
         text = unescape(re.sub("<[^<>]*>", " ", fronts[design].source)) if design and design in fronts else ""
@@ -96,7 +97,8 @@ def _as_printed(pair: RowPair, fronts: Mapping[Design, Face]) -> RowPair:
         if each["column"] in ("count", "name")
         or (is_shown(pair.before, each["before"]) and is_shown(pair.after, each["after"]))
     ]
-    return replace(pair, cells=cells)
+    before, after = (each if each in fronts else None for each in (pair.before, pair.after))
+    return RowPair(before, after, cells)
 
 
 def _designs_of(cards: Sequence[Printed], deck: Sequence[Copy], keys: Sequence[Printed]) -> Counter[Design]:

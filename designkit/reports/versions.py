@@ -33,11 +33,19 @@ def option_title(option: ChangedOption) -> str:
     return capital(option["name"].replace("_", " ")) + (f" ({option['mode']})" if option["mode"] else "")
 
 
+def option_words(option: ChangedOption) -> list[str]:
+    """What it was, and what it is."""
+    values = option["before"], option["after"]
+    if option["name"] == "players":
+        return ["–".join(map(str, dict.fromkeys(each))) for each in values]
+    return [value_words(each) for each in values]
+
+
 def change_lines(changes: GameChanges) -> list[str]:
     def line(what: str, change: ChangedCell | Any) -> str:
         return f"{what} {value_words(change['before'])} → {value_words(change['after'])}"
 
-    lines = [line(f"{option_title(each)}:", each) for each in changes["options"]]
+    lines = [f"{option_title(each)}: {' → '.join(option_words(each))}" for each in changes["options"]]
     lines += [line(each["question"], each) for each in changes["rulings"]]
     lines += [line(f"{each['name']}, {each['column']}:", each) for each in changes["changes"]]
     if len(lines) > MOST_LINES:

@@ -255,3 +255,13 @@ def test_a_print_goes_on_where_no_version_can_be_kept():
     printed = designkit.print("pond")
     assert printed["cards"] == 5 and printed["version"] is None
     assert "No version could be kept" in printed["warnings"][0]
+
+
+def test_testers_see_a_row_with_no_copies_as_no_card():
+    pond("Duck,3,1,Quack\nShark,2,5,Bite\nOwl,0,2,Hoot\nIdea,0,9,Secret\n")
+    designkit.version("pond", "v1")
+    folder = pond("Duck,3,1,Quack\nShark,0,5,Bite\nOwl,1,2,Hoot\nPlan,0,9,Secret\n")
+    (folder / "game.toml").write_text("players = [2, 5]\n")
+    page = Path(designkit.version("pond", since="v1")["files"][0]).read_text("utf-8")
+    assert re.findall(r'alt="([^"]+)"', page) == ["Shark, before", "Owl, now"]
+    assert ">Gone<" in page and ">New<" in page and "Plan" not in page and "–5" in page
