@@ -1,7 +1,7 @@
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Unpack
+from typing import IO, TYPE_CHECKING, Annotated, Any, Unpack
 
 from designkit.commands.playtest import playtest, report_path
 from designkit.commands.shared.declaration import Output, command
@@ -10,9 +10,12 @@ from designkit.options import Flag, Fresh, Paper, Progress, ReadingOptions, Tell
 from designkit.results import BuildResult, BuiltGame, Messages
 
 if TYPE_CHECKING:
+    from designkit.graphics.display_list import Page
     from designkit.printing.settings import PrintSettings
+    from designkit.printing.sheets.document import Printout
     from designkit.project import Project
     from designkit.project.storage.atomic import Content
+    from designkit.rulebooks import Edition
 
 
 class BuildOptions(ReadingOptions, total=False):
@@ -147,22 +150,14 @@ def _pdfs(
     """The PDFs of one language, by name. A game with components or a [box] table gets a box."""
     from designkit.commands.shared.lists import piece_counts
     from designkit.printing.box.sheets import box_options, make_box
-    from designkit.printing.settings import paper_name
     from designkit.printing.sheets.document import sheets_name, sheets_pdf
     from designkit.project import language_suffix
     from designkit.rulebooks import Edition, make_rulebook
-    from designkit.rulebooks.handout import Sheets, make_handout
 
     cards = sheets_pdf(project, setup)
-    # Playtesters cut by hand, and want backs.
-    by_hand = replace(setup, layout="fold" if setup.layout == "fold" else "duplex", cutter="none")
-    backed = cards if by_hand == setup else sheets_pdf(project, by_hand)
     edition = Edition(project, setup.lang)
     book = make_rulebook(edition, setup.paper)
-    sheets = Sheets(
-        backed.printed, backed.layout, setup.flip, backed.revision, paper_name(setup.paper), backed.methods
-    )
-    handout = make_handout(edition, setup.paper, book.printed, sheets)
+    handout, warnings = print_and_play(edition, setup, book.printed, cards)
     made["editions"].append(
         {
             "lang": edition.lang,
@@ -172,7 +167,7 @@ def _pdfs(
         }
     )
     messages["notes"] += cards.notes
-    messages["warnings"] += [*cards.warnings, *backed.warnings, *edition.warnings]
+    messages["warnings"] += [*cards.warnings, *warnings, *edition.warnings]
     suffix = language_suffix(project, setup.lang)
     files: dict[str, Content] = {
         sheets_name(project, setup.lang): cards.write,
@@ -186,3 +181,20 @@ def _pdfs(
         messages["warnings"] += box.warnings
         files |= {f"box{suffix}.pdf": box.write, **dict(box.cut_files(f"box{suffix}"))}
     return files
+
+
+def print_and_play(
+    edition: "Edition", setup: "PrintSettings", rules: Sequence["Page"], cards: "Printout"
+) -> tuple[Callable[[IO[bytes]], None], Sequence[str]]:
+    """A function that writes it, and warnings. `cards` are the sheets that were made for `setup`."""
+    from designkit.printing.settings import paper_name
+    from designkit.printing.sheets.document import sheets_pdf
+    from designkit.rulebooks.handout import Sheets, make_handout
+
+    # Playtesters cut by hand, and want backs.
+    by_hand = replace(setup, layout="fold" if setup.layout == "fold" else "duplex", cutter="none")
+    backed = cards if by_hand == setup else sheets_pdf(edition.project, by_hand)
+    sheets = Sheets(
+        backed.printed, backed.layout, setup.flip, backed.revision, paper_name(setup.paper), backed.methods
+    )
+    return make_handout(edition, setup.paper, rules, sheets), backed.warnings

@@ -22,7 +22,7 @@ from designkit.web.rulebook_pages import RulebookJob
 from designkit.web.tasks import Task
 
 SHEETS = ("sheets", "changed", "calibration")
-DOWNLOADS = (*SHEETS, "box", "rulebook", "booklet", "sell-sheet", *EXPORTS)
+DOWNLOADS = (*SHEETS, "box", "rulebook", "booklet", "print-and-play", "sell-sheet", *EXPORTS)
 DOWNLOAD_SECONDS = 900
 
 
@@ -38,6 +38,7 @@ class PrintChoices(BaseModel):
     bleed: float | None = None
     offset: str | None = None
     sleeved: bool | None = None
+    since: str | None = None  # a version, in place of the last print
     proof: bool = False  # the sheets do not count as the last print
 
 
@@ -96,6 +97,8 @@ class DownloadJob:
             data, messages = self._sheets(project)
         elif self.what == "box":
             data, messages = self._box()
+        elif self.what == "print-and-play":
+            data, messages = self._print_and_play(project)
         elif self.what == "sell-sheet":
             data, messages = self._sell_sheet()
         elif self.what in EXPORTS:
@@ -126,6 +129,20 @@ class DownloadJob:
         flags: dict[str, Any] = self.choices.model_dump(include={"lang", "paper", "ink_saver", "sleeved"})
         result = box(self.game, **flags, **asdict(self.reading))
         return _pdf(result["files"]), [box_summary(result, measured=True), *result["warnings"]]
+
+    def _print_and_play(self, project: Project) -> tuple[bytes, list[str]]:
+        from designkit.commands.build import print_and_play
+        from designkit.printing.settings import read_print_settings
+        from designkit.printing.sheets.document import sheets_pdf
+        from designkit.rulebooks import Edition, make_rulebook
+
+        # The choices that suit the designer's own printer would not suit a tester's.
+        setup = read_print_settings(project, paper=self.choices.paper, lang=self.choices.lang)
+        cards = sheets_pdf(project, setup)  # first, since it keeps the version that the rulebook names
+        edition = Edition(project, setup.lang)
+        write, warnings = print_and_play(edition, setup, make_rulebook(edition, setup.paper).printed, cards)
+        write(file := io.BytesIO())
+        return file.getvalue(), [*warnings, *edition.warnings]
 
     def _sell_sheet(self) -> tuple[bytes, list[str]]:
         from designkit.commands.rulebook import rulebook

@@ -67,7 +67,12 @@ def version_routes(session: PreviewSession, policy: str) -> Blueprint:
         pages[key := secrets.token_urlsafe(12)] = path.read_bytes()
         for old in list(pages)[:-MOST_PAGES]:
             pages.pop(old, None)
-        return {"link": url_for(".page", key=key), "name": path.name, "warnings": result["warnings"]}
+        return {
+            "link": url_for(".page", key=key),
+            "name": path.name,
+            "warnings": result["warnings"],
+            "has_new_cards": bool(result.get("put_in")),
+        }
 
     @routes.get("/versions/pages/<key>")
     def page(key: str) -> Response:

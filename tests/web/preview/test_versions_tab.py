@@ -10,10 +10,10 @@ def test_keeping_a_version_entering_a_game_and_seeing_what_changed(visit):
     page = visit(game)
     page.get_by_role("button", name="Versions", exact=True).click()
     expect(page.locator("#keep-version [name=name]")).to_have_value("v1", timeout=60_000)
+    page.get_by_label("Minutes").fill("ages")  # before there is a version to choose
     page.get_by_role("button", name="Keep this version").click()
     expect(page.locator("#version-now")).to_contain_text("those of v1", timeout=60_000)
 
-    page.get_by_label("Minutes").fill("ages")
     page.get_by_label("Comments").fill("Bees <b>win</b>")
     page.get_by_role("button", name="Add this game").click()
     expect(page.locator("#request-message")).to_contain_text("'ages' is not clear", timeout=60_000)
@@ -28,6 +28,10 @@ def test_keeping_a_version_entering_a_game_and_seeing_what_changed(visit):
     (game / "cards.csv").write_text("name,count,text\nAnt,4,Dig.\nBee,3,Buzz.\n")
     page.get_by_role("button", name="Changes since v1").click()
     expect(page.frame_locator("#version-page").locator(".swaps")).to_have_text("1 × Bee", timeout=60_000)
+    with page.expect_download(timeout=60_000) as made:
+        page.get_by_role("button", name="Print the new cards").click()
+    words = PdfReader(made.value.path()).pages[0].extract_text()
+    assert (words.count("Buzz."), words.count("Dig.")) == (1, 0)
 
     page.get_by_role("button", name="Keep this version").click()
     expect(page.locator("#version-now")).to_contain_text("those of v2", timeout=60_000)
@@ -41,6 +45,12 @@ def test_keeping_a_version_entering_a_game_and_seeing_what_changed(visit):
         page.get_by_role("button", name="Print v1").click()
     assert made.value.suggested_filename.endswith("-v1-cards.pdf")
     assert PdfReader(made.value.path()).pages[0].extract_text().count("Buzz.") == 2
+
+    page.get_by_role("button", name="Download", exact=True).click()
+    with page.expect_download(timeout=60_000) as made:
+        page.get_by_role("button", name="feedback form").click()
+    assert "After you have played · version v2" in PdfReader(made.value.path()).pages[1].extract_text()
+    page.keyboard.press("Escape")
 
     page.once("dialog", lambda dialog: dialog.accept("Old hive"))
     page.get_by_role("button", name="Copy v1 as a new game").click()

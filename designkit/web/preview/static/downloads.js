@@ -11,12 +11,12 @@ for (const choice of choices) {
 }
 $("downloads").querySelector("details").open = choices.some((choice) => choice.value && choice.closest("details"));
 
-export async function download(button, what = button.dataset.download, version = "") {
+export async function download(button, what = button.dataset.download, more = {}) {
   if (button.ariaBusy === "true") return;
   button.ariaBusy = true;
   const chosen = Object.fromEntries(choices.map(({ name, value }) => [name, value.trim()]));
   const proof = !$("remember-print").checked;
-  const made = await post(`/download/${what}`, { ...chosen, proof, version, lang: $("lang").value });
+  const made = await post(`/download/${what}`, { ...chosen, ...more, proof, lang: $("lang").value });
   if (made?.key) el("a", { href: `/downloads/${made.key}`, download: made.name }).click();
   const close = () => $("download-message").replaceChildren();
   close();

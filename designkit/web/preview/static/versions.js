@@ -42,7 +42,7 @@ function row({ name, kept, note }, { current, played }) {
     {},
     el("div", {}, el("b", {}, name), " ", el("span.soft.small", {}, day)),
     name === current ? el("span.chip.good", {}, "now") : el("button", { onclick, ariaLabel: `Changes since ${name}` }, "Changes"),
-    el("button", { onclick: ({ target }) => download(target, "sheets", name === current ? "" : name), ariaLabel: `Print ${name}` }, "Print"),
+    el("button", { onclick: ({ target }) => download(target, "sheets", { version: name === current ? "" : name }), ariaLabel: `Print ${name}` }, "Print"),
     el("button", { onclick: () => copyOut(name), ariaLabel: `Copy ${name} as a new game`, title: "Copy it as a new game" }, "Copy"),
     [note, played[name]].map((text) => text && el("p.small", {}, text)),
   );
@@ -69,6 +69,8 @@ async function showPage(body, waiting) {
   if (!made) return;
   $("version-page").src = $("open-version-page").href = $("save-version-page").href = made.link;
   $("save-version-page").download = made.name;
+  $("print-since").hidden = !made.has_new_cards;
+  $("print-since").onclick = ({ target }) => download(target, "changed", { since: body.since });
 }
 
 // One at a time, so that a double click adds one row. A refusal leaves the form as it is.
@@ -88,13 +90,15 @@ function onSubmit(form, path, done) {
 
 onSubmit(keeping, "/versions/keep", () => (suggested = ""));
 onSubmit(paper, "/versions/game", ({ file }, { version }) => {
-  lastPlayed = version === usual ? null : version; // an evening's games are often of one old version
+  lastPlayed = version && version !== usual ? version : null; // an evening's games are often of one old version
   localStorage.removeItem(draftKey());
   $("paper-saved").textContent = `Added to ${file}`;
 });
 
 paper.oninput = () => {
-  localStorage.setItem(draftKey(), JSON.stringify(typed(paper)));
+  const draft = typed(paper);
+  if (!usual) delete draft.version; // with no version to choose from, "Not known" was no choice
+  localStorage.setItem(draftKey(), JSON.stringify(draft));
   $("paper-saved").textContent = "";
 };
 
