@@ -51,6 +51,7 @@ _NO_HOOK = re.compile(r"set(ting)?[ -]?up|prepara|compon|content|turn", re.IGNOR
 _END = re.compile(
     r"^(the )?(end|ending|game end|winning|goal|fin|final|ganar)( (of )?(the game|la partida))?$", re.I
 )
+_GUESSED_PLAYERS = b"players = [2, 6]  # the fewest and the most: a guess"  # as `new` writes it
 _MISSING = {
     "contact": 'contact = "Your name · you@example.com"',
     "age": 'age = "10+"',
@@ -104,6 +105,8 @@ def _pitch(edition: Edition) -> _Pitch:
     found = {**given, "hook": hook, "steps": steps, "minutes": book.time.on_cover()}
     if lines := "\n".join(line for key, line in _MISSING.items() if not found.get(key)):
         edition.warn(f"A publisher will look for more. In game.toml, under a line [rulebook], add:\n{lines}")
+    if project.settings_path and _GUESSED_PLAYERS in project.settings_path.read_bytes():
+        edition.warn("“2–6 players” is a guess. In game.toml, put in your own, or delete the note beside it.")
     is_told = "steps" in given or (hook and hook[-1].bold)
     parts = {
         "How it plays": steps,

@@ -1,6 +1,7 @@
 """The page for publishers."""
 
 import tomllib
+from pathlib import Path
 
 import pytest
 from pond import pond
@@ -82,3 +83,12 @@ def test_headings_and_steps_are_found_in_plain_text():
     assert list(tomllib.loads(made["warnings"][0].partition("add:")[2])) == ["contact", "age", "minutes"]
     book = words_in(designkit.rulebook(folder)["files"][0])
     assert "10. Gold 30. Silver 1 Bow. Red deck Blue deck" in book
+
+
+def test_a_guessed_number_of_players_is_pointed_out():
+    folder = write_game({"cards.csv": "name\nDuck\n", "rules.md": "Draw a card.\n"})
+    designkit.new("guess", from_=folder / "cards.csv", rules=folder / "rules.md")
+    assert "is a guess" in str(designkit.rulebook("guess", sell_sheet=True)["warnings"])
+    settings = Path("cards/guess/game.toml")
+    settings.write_text(settings.read_text("utf-8").replace("[2, 6]", "[2, 4]"), "utf-8")
+    assert "is a guess" not in str(designkit.rulebook("guess", sell_sheet=True)["warnings"])
