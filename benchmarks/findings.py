@@ -5,6 +5,7 @@ python benchmarks/findings.py starters [--games draft duel] [--seeds 100..119]
 python benchmarks/findings.py duel | fair | tune [--seeds 0..9]
 
 `--page` plays as the live page does, and `--follow` playtests each change that is advised.
+`--warm` plants each card as an edit, so that the learner trains on from the unchanged game's.
 `--real-games FOLDER` adds space-goats, vires and cluster-clash from there.
 The checks were developed on seeds below 100, and another seed plants another fault.
 """
@@ -12,19 +13,19 @@ The checks were developed on seeds below 100, and another seed plants another fa
 import argparse
 import time
 from collections import Counter
-from dataclasses import replace
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from planting import PLANTS, STARTERS, copy_game, plant
 
 import designkit
+from designkit.analysis.checks import Scope
 from designkit.analysis.experiment import Plan, prepare
 from designkit.analysis.findings.all_clear import all_clear
 from designkit.analysis.playtesting import playtest_project, run_playtest
 from designkit.project import apply_changes, load, parse_range, parse_set
 from designkit.simulation.pool import open_pool
-from designkit.simulation.restating import with_text_changes
 
 HERE = Path(__file__).resolve().parent
 DUEL, SMALL_GAMES = HERE / "yardsticks" / "duel", HERE.parent / "tests" / "games"
@@ -37,7 +38,7 @@ FAIR = [
     *(("lottery", {"mode": mode, "bots": "random"}) for mode in ("fair", "leader-draws", "some-reshuffled")),
 ]
 ACCUSING = ("card", "combo", "strategy", "seat", "side")
-FOLLOWING_SEEDS = 1_000_000  # added to the seed, for the playtest that follows a piece of advice
+FINDINGS_ONLY = Scope(describe=False)  # what it leaves out names no card
 
 
 def planted(asked):
@@ -45,17 +46,20 @@ def planted(asked):
     named, runs, advice = Counter(), Counter(), Counter()
     cases = [(game, fault) for game in asked.games for fault in asked.faults if fault in PLANTS[game]]
     with open_pool(asked.jobs) as pool:
-        for case in cases:
-            for seed in asked.seeds:
-                with TemporaryDirectory() as folder:
-                    game = copy_game(case[0], asked.real_games, Path(folder))
-                    card, change = plant(game, case[1], seed)
-                    playtest = run_playtest(prepare(load(game), plan_of(asked, seed), pool))
-                    cards = [each for each in playtest.findings if each.kind == "card" and each.leads]
-                    is_named = any(each.subject == card and each.size.value > 0 for each in cards)
-                    named[case], runs[case] = named[case] + is_named, runs[case] + 1
-                    print(f"{case[0]}, seed {seed}, {change}: {'named' if is_named else 'MISSED'}")
-                    show(playtest, asked, pool, advice)
+        for seed, case in product(asked.seeds, cases):
+            with TemporaryDirectory() as folder:
+                game = copy_game(case[0], asked.real_games, Path(folder))
+                if asked.warm:
+                    prepare(load(game), plan_of(asked, seed), pool).lineup()
+                card, change = plant(game, case[1], seed)
+                started, experiment = time.perf_counter(), prepare(load(game), plan_of(asked, seed), pool)
+                playtest = run_playtest(experiment, scope=FINDINGS_ONLY)
+                cards = [each for each in playtest.findings if each.kind == "card" and each.leads]
+                is_named = any(each.subject == card and each.size.value > 0 for each in cards)
+                named[case], runs[case] = named[case] + is_named, runs[case] + 1
+                took = f"{playtest.games} games, {time.perf_counter() - started:.0f} s"
+                print(f"{case[0]}, seed {seed}, {change}: {'named' if is_named else 'MISSED'} ({took})")
+                show(experiment, playtest, asked, advice)
     for case in cases:
         print(f"{case[0]}, by its {case[1]}: named in {named[case]} of {runs[case]}")
     print(f"All: named in {named.total()} of {runs.total()}. Advice: {dict(advice)}")
@@ -66,13 +70,13 @@ def starters(asked):
     accused, advice = Counter(), Counter()
     games = [game for game in asked.games if (STARTERS / game).is_dir()]
     with open_pool(asked.jobs) as pool, TemporaryDirectory() as folder:
-        for game in games:
-            project = load(copy_game(game, None, Path(folder)))
-            for seed in asked.seeds:
-                playtest = run_playtest(prepare(project, plan_of(asked, seed), pool))
-                accused[game] += any(not each.text.startswith("Too close") for each in playtest.findings)
-                print(f"{game}, seed {seed}:")
-                show(playtest, asked, pool, advice)
+        projects = {game: load(copy_game(game, None, Path(folder))) for game in games}
+        for seed, game in product(asked.seeds, games):
+            started, experiment = time.perf_counter(), prepare(projects[game], plan_of(asked, seed), pool)
+            playtest = run_playtest(experiment)
+            accused[game] += any(not each.text.startswith("Too close") for each in playtest.findings)
+            print(f"{game}, seed {seed} ({playtest.games} games, {time.perf_counter() - started:.0f} s):")
+            show(experiment, playtest, asked, advice)
     for game in games:
         print(f"{game}: accused in {accused[game]} of {len(asked.seeds)}")
     print(f"All: accused in {accused.total()} of {len(games) * len(asked.seeds)}. Advice: {dict(advice)}")
@@ -83,25 +87,25 @@ def plan_of(asked, seed):
     return Plan(seed=seed, effort="quick" if asked.page else "normal", **given)
 
 
-def show(playtest, asked, pool, advice):
+def show(experiment, playtest, asked, advice):
     """Print the findings, and count what becomes of their advice."""
     for finding in playtest.findings:
         print(f"  * {finding.text} {finding.advice}")
         outcome = "tried" if finding.changes else "no change offered"
         if finding.changes and asked.follow:
-            outcome = "shrank" if shrinks(playtest, finding, asked, pool) else "DID NOT SHRINK"
+            outcome = "shrank" if shrinks(experiment, playtest, finding) else "DID NOT SHRINK"
             print(f"    followed: {outcome}")
         advice[outcome] += 1
     print(end="" if playtest.findings else f"  {all_clear(playtest).text}\n", flush=True)
 
 
-def shrinks(playtest, finding, asked, pool):
-    """Whether a new playtest of the changed game, with its own learner and seed, finds less of that fault."""
-    project = apply_changes(playtest.project, with_text_changes(playtest.project, finding.changes))
-    plan = replace(plan_of(asked, playtest.seed), seed=playtest.seed + FOLLOWING_SEEDS)
-    again = run_playtest(prepare(project, plan, pool))
+def shrinks(experiment, playtest, finding):
+    """Whether the next playtest, after that change, finds less of that fault."""
+    scope = FINDINGS_ONLY if playtest.evidence.banned else Scope(explain=False, known=playtest.evidence)
+    again = run_playtest(experiment.variant(finding.changes), scope=scope)
     fair = {"seat": 1 / playtest.players, "side": 1 / max(1, len(playtest.sides))}.get(finding.kind, 0)
     same = [each for each in again.findings if (each.kind, each.subject) == (finding.kind, finding.subject)]
+    print(f"    then: {same[0].text if same else 'not found'}")
     return all(abs(each.size.value - fair) < abs(finding.size.value - fair) for each in same)
 
 
@@ -165,6 +169,7 @@ if __name__ == "__main__":
     parser.add_argument("--faults", nargs="+", choices=["number", "text"], default=["number", "text"])
     parser.add_argument("--real-games", type=Path)
     parser.add_argument("--page", action="store_true")
+    parser.add_argument("--warm", action="store_true")
     parser.add_argument("--follow", action="store_true", help="also playtest each change that is advised")
     parser.add_argument("--bots")
     parser.add_argument("--play", type=int, help="games in each playtest")

@@ -103,19 +103,20 @@ class Experiment:
 
     def policy(self) -> "Policy":
         """The game's learner. With `train_seed` it is another, which goes on from the unchanged game's."""
-        from designkit.simulation.learning import game_learner
+        from designkit.simulation.learning import game_learner, train
 
         plan, unchanged = self.plan, self.unchanged
         if (self.setup.key, plan) in self._policies:
             return self._policies[self.setup.key, plan]
         own = replace(self, plan=replace(plan, train_seed=None))
         parent = replace(own, setup=unchanged, unchanged=None).policy if unchanged else None
+        effort, report = Effort(plan.effort, plan.train), partial(self.progress, TRAINING)
         if plan.train_seed is None:
-            effort, report = Effort(plan.effort, plan.train), partial(self.progress, TRAINING)
             game = self.project, self.mode, self.setup
             policy = game_learner(*game, effort, plan.seed, self.pool, report, plan.fresh, parent)
         else:
-            policy = self._train_on((parent or own.policy)(), plan.train_seed, VARIANT_SHARE)
+            brief = replace(effort, share=VARIANT_SHARE)
+            policy = train(self.setup, brief, plan.train_seed, self.pool, report, (parent or own.policy)())
         self.adopt(policy)
         return policy
 
@@ -125,14 +126,14 @@ class Experiment:
 
     def trained_on(self, within: Strategy | None = None, against: Strategy | None = None) -> "Policy":
         """The learner after some more training, under a rule or against a player who follows one."""
-        return self._train_on(self.policy(), self.plan.seed, within=within, against=against)
-
-    def _train_on(self, start: "Policy", seed: int, share: float = 1.0, **rules: Strategy | None) -> "Policy":
-        from designkit.simulation.learning import train
+        from designkit.simulation.learning import game_learner
         from designkit.simulation.training_rounds import Constraints
 
-        effort, report = Effort(self.plan.effort, self.plan.train, share), partial(self.progress, TRAINING)
-        return train(self.setup, effort, seed, self.pool, report, start, Constraints(**rules))
+        plan, report = self.plan, partial(self.progress, TRAINING)
+        game = self.project, self.mode, self.setup, Effort(plan.effort, plan.train), plan.seed
+        fresh = plan.fresh or plan.train_seed is not None
+        rules = Constraints(within, against)
+        return game_learner(*game, self.pool, report, fresh, origin=self.policy(), constraints=rules)
 
     def variant(self, changes: Iterable[Change]) -> "Experiment":
         """The same with some changes, and the same goals."""

@@ -258,7 +258,7 @@ class Pile(list[Card]):
     def _hide_which_moved(self, card: Card, source: Pile) -> None:
         """Those who see neither pile cannot tell which of the source's cards has moved."""
         witnesses = source._visible_to | self._visible_to
-        for other in source:
+        for other in source if source._remembered else ():
             other._state.seen_by &= witnesses
         card._state.candidates = [card, *source]
 

@@ -3,17 +3,19 @@
 import hashlib
 import json
 from collections.abc import Callable
+from dataclasses import replace
 from math import ceil
 from pathlib import Path
 from zlib import crc32
 
+from designkit.bots.edits import plays_alike
 from designkit.bots.effort import Effort
 from designkit.bots.policy import Policy
 from designkit.project import Mode, Project
 from designkit.project.cache import code_digest, read_cache, write_cache
 from designkit.simulation.pool import Pool
 from designkit.simulation.setup import GameSetup
-from designkit.simulation.training_rounds import NO_CONSTRAINTS, Constraints, training_rounds
+from designkit.simulation.training_rounds import NO_CONSTRAINTS, Constraints, game_form, training_rounds
 
 MOST_KEPT = 200
 MOST_FORMS = 8  # of one game, that an edit may start from
@@ -39,8 +41,7 @@ def train(
     constraints: Constraints = NO_CONSTRAINTS,
 ) -> Policy:
     """From nothing, or more briefly from `start`. The result depends on the arguments alone."""
-    origin = start and hashlib.sha256(start.weights.tobytes()).hexdigest()
-    name = _file(setup.key, effort, seed, constraints, origin)
+    name = _file(setup.key, effort, seed, constraints, _fingerprint(start))
     return _read(name) or _keep(name, _train(setup, effort, seed, pool, progress, start, constraints))
 
 
@@ -54,25 +55,31 @@ def game_learner(
     progress: TrainingProgress,
     fresh: bool = False,
     parent: Callable[[], Policy] | None = None,
+    origin: Policy | None = None,
+    constraints: Constraints = NO_CONSTRAINTS,
 ) -> Policy:
-    """The one learner of these files: one that was trained from nothing, or else one that was trained on.
+    """The one learner of these files: one that was trained anew, or else one from before an edit.
 
     A variant that is only being tried starts from its `parent`, and is no start for later edits.
+    Under constraints, training anew starts from `origin`.
     """
-    from_nothing = _file(setup.key, effort, seed, NO_CONSTRAINTS, None)
-    trained_on = _file(setup.key, effort, seed, "trained on")
+    anew = _file(setup.key, effort, seed, constraints, _fingerprint(origin))
+    trained_on = _file(setup.key, effort, seed, constraints, "trained on")
     game = project.folder.resolve(), project.name, mode.name, setup.players
-    history = _History(_digest(*game, effort, seed))
+    history = _History(_digest(*game, effort, seed, constraints))
     if effort.games is not None or (fresh and not parent):
-        name, policy = from_nothing, train(setup, effort, seed, pool, progress)
+        name, policy = anew, train(setup, effort, seed, pool, progress, origin, constraints)
     elif fresh and parent:
         return train(setup, effort, seed, pool, progress, parent())
-    elif known := _read(name := from_nothing) or _read(name := trained_on):
+    elif known := _read(name := anew) or _read(name := trained_on):
         policy = known
+    elif not (start := parent() if parent else history.nearest(setup)):
+        name, policy = anew, train(setup, effort, seed, pool, progress, origin, constraints)
+    elif plays_alike(start.form, game_form(setup)):
+        # It keeps the counts that it learnt with, so that many small edits add up.
+        policy = _keep(name, replace(start, form=start.form._replace(key=setup.key)))
     else:
-        start = parent() if parent else history.nearest(setup)
-        name = trained_on if start else from_nothing
-        policy = _keep(name, _train(setup, effort, seed, pool, progress, start))
+        policy = _keep(name, _train(setup, effort, seed, pool, progress, start, constraints))
     if not parent and effort.games is None:
         history.note(name, setup)
     return policy
@@ -118,7 +125,7 @@ def _train(
     pool: Pool,
     progress: TrainingProgress,
     start: Policy | None,
-    constraints: Constraints = NO_CONSTRAINTS,
+    constraints: Constraints,
 ) -> Policy:
     progress(0, 100)
     rounds = training_rounds(setup, effort, seed, pool, start, constraints)
@@ -142,6 +149,10 @@ def _keep(name: str, policy: Policy) -> Policy:
         return earlier
     write_cache("learners", name, policy.to_bytes(), MOST_KEPT)
     return policy
+
+
+def _fingerprint(policy: Policy | None) -> str | None:
+    return policy and hashlib.sha256(policy.weights.tobytes()).hexdigest()
 
 
 def _file(*identity: object) -> str:

@@ -61,10 +61,14 @@ def _initial(setup: GameSetup, seed: int, earlier: Policy | None) -> Policy:
         while not sample.enough:
             sample.finish(runner.play(seed, "training", sample.games + 1, [sample.choose] * setup.players))
         mentioned = {word for script in setup.rules.values() for word in script.words}
-        rules = [script.text for script in setup.rules.values()], setup.rules_class, setup.data.digest
-        options = setup.options, setup.players
-        form = GameForm.of(setup.key, rules, options, setup.designs, setup.unplayed_columns)
+        form = game_form(setup)
         return sample.policy(runner.spec, mentioned, setup.unplayed_columns, seed, form, earlier)
+
+
+def game_form(setup: GameSetup) -> GameForm:
+    rules = [script.text for script in setup.rules.values()], setup.rules_class, setup.data.digest
+    options = setup.options, setup.players, setup.turn_limit
+    return GameForm.of(setup.key, rules, options, setup.designs, setup.unplayed_columns)
 
 
 def _roll_out(setup: GameSetup, policy: Policy, seed: int, plan: Round, constraints: Constraints) -> Rollout:

@@ -73,6 +73,28 @@ def test_an_edit_trains_on_from_the_nearest_learner_and_is_the_same_game_however
     assert weights(pool, game) == tried and len(starts) == 3
 
 
+def test_a_few_copies_need_no_training_until_they_add_up(pool, game, starts):
+    first = weights(pool, game, "Coin: 20")
+    assert weights(pool, game, "Coin: 21") == weights(pool, game, "Coin: 22") == first
+    assert starts == [None]
+    assert weights(pool, game, "Coin: 23") != first
+    assert weights(pool, game, "Coin: 20", "Crown: 0") != first
+    assert weights(pool, game, "Coin: 20", "Crown: 4") != first
+
+
+def test_a_learner_under_a_ban_goes_on_from_the_last_one_unless_it_is_fresh(pool, game):
+    def banned(count, **plan):
+        project = apply_changes(load(game), [parse_count(f"Coin: {count}")])
+        experiment = prepare(project, Plan(effort="quick", bots="never:Crown", **plan), pool)
+        return experiment.lineup().policy.weights.tobytes()
+
+    first = banned(20)
+    assert banned(21) == first != weights(pool, game, "Coin: 20")
+    fresh = banned(21, fresh=True)
+    shutil.rmtree(cache_folder())
+    assert banned(21) == fresh != first
+
+
 def test_fresh_depends_neither_on_the_cache_nor_on_the_jobs_and_becomes_the_games_learner(pool, game):
     weights(pool, game)
     trained_on, fresh = weights(pool, game, "Coin: 6"), weights(pool, game, "Coin: 6", fresh=True)
