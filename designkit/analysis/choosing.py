@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from designkit.analysis.comparing import ComparedVariant
 from designkit.analysis.goals import miss
 from designkit.analysis.metrics.card_metrics import impact_names
-from designkit.analysis.stats import Estimate
+from designkit.analysis.metrics.wins import SHARES, Wins
+from designkit.analysis.stats import Effect, Estimate
 from designkit.analysis.summary import Finding, Playtest
 from designkit.analysis.unplayed import much_unplayed
 
 NEVER_TRADED = ("card", "combo", "strategy", "unfinished", "loop", "error")  # for a goal
+SHRUNK = 1.65  # standard errors by which a fault must shrink, to count as gone
 
 
 @dataclass(frozen=True)
@@ -33,23 +35,43 @@ def choose_variant(compared: Sequence[ComparedVariant]) -> BestVariant:
     contenders = [
         variant
         for variant in compared[1:]
-        if _rank(variant.playtest) < _rank(base) and _is_clearly_other(base, variant)
+        if _rank(base, variant.playtest) < _rank(base, base) and _is_clearly_other(base, variant)
         if not much_unplayed(variant.playtest.setup)
         if not any(kind in NEVER_TRADED for kind, _ in faults(variant.playtest).keys() - before.keys())
     ]
     if not contenders or much_unplayed(base.setup):
         return BestVariant(compared[0], is_unchanged=True)
-    best = min(contenders, key=lambda variant: (*_rank(variant.playtest), _changed_cards_distance(variant)))
+    best = min(contenders, key=lambda each: (*_rank(base, each.playtest), _changed_cards_distance(each)))
     met = {goal.metric for goal in base.goals if goal.verdict == "met"}
     newly_met = [
         goal.metric for goal in best.playtest.goals if goal.verdict == "met" and goal.metric not in met
     ]
-    gone = [_about(finding) for key, finding in before.items() if key not in faults(best.playtest)]
+    gone = [_about(finding) for key, finding in before.items() if key not in _left(base, best.playtest)]
     return BestVariant(best, False, newly_met, gone)
 
 
 def faults(playtest: Playtest) -> dict[tuple[str, object], Finding]:
     return {(each.kind, each.subject): each for each in playtest.findings if each.kind != "goal"}
+
+
+def _left(base: Playtest, variant: Playtest) -> dict[tuple[str, object], Finding]:
+    """Its own faults, and those of the unchanged game that its games were too few to show again."""
+
+    def may_remain(finding: Finding) -> bool:
+        before, after = _size(base, finding), _size(variant, finding)
+        return bool(before and after and before.less(after).score * before.size < SHRUNK * abs(before.size))
+
+    return {key: each for key, each in faults(base).items() if may_remain(each)} | faults(variant)
+
+
+def _size(playtest: Playtest, finding: Finding) -> Effect | None:
+    """Of the card's, seat's or side's fault, whether or not it was found here."""
+    if finding.kind in SHARES:
+        return playtest.tally[Wins].advantage(SHARES[finding.kind], finding.subject)
+    if not finding.fault or finding.fault[0] != "card":
+        return None
+    distances = playtest.curves.distances
+    return next((distances[row] for row in distances if playtest.cards[row].name == finding.subject), None)
 
 
 def _about(finding: Finding) -> str:
@@ -58,10 +80,10 @@ def _about(finding: Finding) -> str:
     return str(finding.subject or finding.kind)
 
 
-def _rank(playtest: Playtest) -> tuple[int, float, float, int]:
+def _rank(base: Playtest, playtest: Playtest) -> tuple[int, float, float, int]:
     missed = [goal for goal in playtest.goals if goal.verdict == "missed"]
     distance = sum(miss(Estimate(*[goal.value or 0] * 3), goal.range) for goal in missed)
-    weight = sum(min(finding.weight, 2) for finding in faults(playtest).values())
+    weight = sum(min(finding.weight, 2) for finding in _left(base, playtest).values())
     unclear = sum(goal.verdict == "unclear" for goal in playtest.goals)
     return (
         len(missed),
@@ -74,7 +96,7 @@ def _rank(playtest: Playtest) -> tuple[int, float, float, int]:
 def _is_clearly_other(base: Playtest, variant: ComparedVariant) -> bool:
     """A finding may come and go by chance, unless the change was to its very card, or moved a figure."""
     changed = {change.metric.removeprefix("impact.") for change in variant.changes}
-    gone = faults(base).keys() - faults(variant.playtest).keys()
+    gone = faults(base).keys() - _left(base, variant.playtest).keys()
     moved = any(change.clear and change.metric != "deck_size" for change in variant.changes)
     resized = "deck_size" in base.mode.goals and any(change.clear for change in variant.changes)
     return moved or resized or any(subject in changed for _, subject in gone)

@@ -1,10 +1,11 @@
 """A few games for the rulebook: random ones to show, and the learner's to time."""
 
 from collections.abc import Callable
+from functools import partial
 from inspect import cleandoc
 from math import inf
 from statistics import fmean
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from designkit.engine import Player, choose_at_random, match_of
 from designkit.engine.imagining import stop
@@ -14,6 +15,9 @@ from designkit.simulation.pool import open_pool, run_in_worker
 from designkit.simulation.rules.errors import replayed_by
 from designkit.simulation.runner import Runner, enter
 from designkit.simulation.setup import GameSetup, Lineup, make_setup
+
+if TYPE_CHECKING:
+    from designkit.bots.policy import Policy
 
 TIMED_GAMES = 48
 STUCK = 2  # times the longest random game
@@ -58,9 +62,13 @@ def timing_learners(
     from designkit.bots.effort import Effort
     from designkit.simulation.learning import game_learner
 
-    setup = make_setup(project, mode, players)
+    def learner(players: int) -> "Policy":
+        usual = None if players == pick_players(mode) else partial(learner, pick_players(mode))
+        setup = make_setup(project, mode, players)
+        return game_learner(project, mode, setup, Effort("quick"), 0, pool, progress, parent=usual)
+
     with open_pool() as pool:
-        return Lineup(("learner",), game_learner(project, mode, setup, Effort("quick"), 0, pool, progress))
+        return Lineup(("learner",), learner(players))
 
 
 def _flags(mode: Mode, players: int, seed: int) -> tuple[str, ...]:

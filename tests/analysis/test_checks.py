@@ -2,6 +2,7 @@
 
 import shlex
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -9,9 +10,13 @@ from tabletop import GAMES, playtested, prepared
 from workbench import run_here, write_game
 
 import designkit
+from designkit.analysis.checks import Scope
 from designkit.analysis.checks.branches import Gain, measure_gains
 from designkit.analysis.checks.exploits import _is_always_right
-from designkit.analysis.stats import Sums
+from designkit.analysis.choosing import choose_variant
+from designkit.analysis.comparing import ComparedVariant, MetricChange
+from designkit.analysis.playtesting import run_playtest
+from designkit.analysis.stats import Estimate, Sums
 from designkit.simulation.strategies import Strategy
 
 BAZAAR = GAMES / "bazaar"
@@ -180,6 +185,14 @@ def test_compare_shows_the_changed_cards_impact_and_chooses_the_variant_that_men
     assert (result["best"], mended["label"]) == ("mend", "mend") and "Lamp" in result["advice"]
     [impact] = [each for each in mended["changes"] if each["metric"] == "impact.Lamp"]
     assert impact["clear"] and impact["change"] < 0
+
+
+def test_a_fault_that_was_only_not_found_again_is_not_called_gone(pool, bargain):
+    base = run_playtest(prepared(pool, bargain, **RANDOM), scope=Scope(explain=False))
+    change = MetricChange("impact.Lamp", Estimate(0, -0.1, 0.1), clear=False)
+    silent = ComparedVariant("silent", (), (), replace(base, findings=[]), [change])
+    assert [finding.subject for finding in base.findings] == ["Lamp"]
+    assert choose_variant([ComparedVariant("unchanged", (), (), base, []), silent]).is_unchanged
 
 
 def test_tune_with_no_ranges_mends_what_the_playtest_found(bargain):

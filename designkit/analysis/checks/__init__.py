@@ -15,7 +15,7 @@ from designkit.analysis.checks.stalls import look_into_stalls
 from designkit.analysis.checks.suspense import suspense
 from designkit.analysis.cooperative.study import study_cooperation
 from designkit.analysis.evidence import Evidence, Suspense, Unreached
-from designkit.analysis.experiment import Experiment
+from designkit.analysis.experiment import Experiment, looks
 from designkit.analysis.look_ahead import look_ahead
 from designkit.analysis.metrics.endings import Endings
 from designkit.analysis.metrics.picks import TakingQuestions
@@ -30,6 +30,8 @@ from designkit.simulation.strategies import Strategy
 FEWEST_FOR_A_HUNT = 400  # games
 MOST_FRESH_GAMES = 10_000
 FEWEST_FOR_CARDS = 400  # fresh games, so that rare cards are drawn often enough
+FEWEST_FOR_SEATS = 128
+EARLY = 3  # standard errors by which seats must show again, to need no more of the fresh games
 FEWEST_TRAINED = 10_000  # decisions
 EXPLAINED = 0.5  # of a card's distance from the curve, that a combination must reach to account for it
 LEFT_OUT = (
@@ -177,7 +179,7 @@ def _confirm(experiment: Experiment, playtest: Playtest, lineup: Lineup, card_li
     effects += [*(each.extra for each in pairs), *(each.advantage for each in seats)]
     # A large effect shows again in few games.
     enough = int(playtest.games * max(((5 / each.score) ** 2 for each in effects), default=0))
-    count = min(count, enough + (FEWEST_FOR_CARDS if groups or pairs else 128))
+    count = min(count, enough + (FEWEST_FOR_CARDS if groups or pairs else FEWEST_FOR_SEATS))
     if groups or pairs:
         suspects = [index for group in (*groups, *(each.pair for each in pairs)) for index in group]
         bought = any(playtest.impacts[index].by == "choice" for index in suspects)
@@ -189,7 +191,11 @@ def _confirm(experiment: Experiment, playtest: Playtest, lineup: Lineup, card_li
         evidence.off_curve = list(outliers.confirm_cards(playtest, groups, fresh, both))
     if seats:
         if not (groups or pairs) or card_lineup is not lineup:
-            fresh = experiment.play(lineup, experiment.unused_games(count), stage)
+            fresh = Tally()
+            for games in looks(experiment.unused_games(count), max(FEWEST_FOR_SEATS, count // 3)):
+                fresh.add(experiment.play(lineup, games, stage))
+                if list(confirm_seats(seats, fresh[Wins], EARLY)) == seats:
+                    break
         evidence.favoured = list(confirm_seats(seats, fresh[Wins]))
 
 

@@ -22,9 +22,9 @@ def suspect_seats(wins: Wins) -> Iterator[Favoured]:
                 yield Favoured(kind, who, above)
 
 
-def confirm_seats(suspects: list[Favoured], fresh: Wins) -> Iterator[Favoured]:
+def confirm_seats(suspects: list[Favoured], fresh: Wins, errors: float = AGAIN) -> Iterator[Favoured]:
     for suspect in suspects:
         again = fresh.advantage(SHARES[suspect.kind], suspect.who)
         way = 1 if suspect.advantage.size > 0 else -1
-        if again and way * again.size > max(AGAIN * again.error, SMALLEST_ADVANTAGE):
+        if again and way * again.size > max(errors * again.error, SMALLEST_ADVANTAGE):
             yield suspect
