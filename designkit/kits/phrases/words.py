@@ -94,6 +94,7 @@ def _at_semicolons(sentence: str) -> list[str]:
     return sentence.split(";")
 
 
+@lru_cache(maxsize=4096)
 def words(text: str) -> Words:
     text = unicodedata.normalize("NFC", text)
     for old, new in _SPELLINGS:
@@ -124,6 +125,7 @@ def is_plural(noun: str) -> bool:
     return noun.casefold().endswith("s") and not noun.casefold().endswith(("ss", "us"))
 
 
+@lru_cache(maxsize=4096)
 def stems(some: Words) -> Words:
     return tuple(map(stem, some))
 

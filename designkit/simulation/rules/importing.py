@@ -4,10 +4,11 @@ import ast
 import builtins
 import sys
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 from importlib.util import resolve_name
 from itertools import count
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any
 
 from designkit.engine import Game
@@ -33,7 +34,8 @@ class RulesModules:
         found = (entry for module in modules for entry in vars(module).items())
         return {name: value for name, value in found if getattr(value, "is_bot", None) is True}
 
-    def tree(self, script: Script) -> ast.Module:
+    @classmethod
+    def tree(cls, script: Script) -> ast.Module:
         """A bare `except:` becomes `except Exception:`, so that it cannot keep a game from stopping."""
         tree = ast.parse(script.text)
         for node in ast.walk(tree):
@@ -64,7 +66,7 @@ class RulesModules:
         )
         sys.modules[module.__name__] = module  # dataclasses look for their module there
         try:
-            exec(compile(self.tree(script), script.place, "exec", dont_inherit=True), module.__dict__)
+            exec(_compiled(self.tree, script), module.__dict__)
         finally:
             del sys.modules[module.__name__]
 
@@ -87,6 +89,12 @@ class RulesModules:
             if f"{full}.{part}" in self._names and not hasattr(module, part):
                 self._load(f"{full}.{part}")
         return module if fromlist else self._load(full.partition(".")[0])
+
+
+@lru_cache(maxsize=32)
+def _compiled(tree: Callable[[Script], ast.Module], script: Script) -> CodeType:
+    """Kept, since a worker loads the same rules again for each variant and each check."""
+    return compile(tree(script), script.place, "exec", dont_inherit=True)
 
 
 def game_class(module: ModuleType, name: str | None, where: str) -> type[Game]:
