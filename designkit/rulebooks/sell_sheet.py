@@ -36,6 +36,7 @@ from designkit.rulebooks.manuscript import RulebookText
 from designkit.rulebooks.markdown import Passage
 from designkit.rulebooks.narration.book_narrator import BookNarrator
 from designkit.simulation import samples
+from designkit.simulation.setup import make_setup
 from designkit.text.icon_sets import credit_lines
 from designkit.text.markup import Span
 
@@ -133,7 +134,7 @@ def _table(edition: Edition) -> Block:
     mode = edition.project.modes[0]
     players = pick_players(mode)
     turns = 2 * max(players, 3) + 1
-    log = samples.sample_game(edition.project, mode, players, turns=turns)
+    log = samples.sample_game(make_setup(edition.project, mode, players), mode, turns=turns)
     table = (
         log.turns[-1 if len(log.turns) == turns else len(log.turns) // 2].table if log.turns else log.table
     )

@@ -28,12 +28,10 @@ def describe(project: Project, mode: Mode) -> str:
     return run_in_worker(_docstring, make_setup(project, mode, mode.players[0]))
 
 
-def sample_game(
-    project: Project, mode: Mode, players: int, seed: int = 0, turns: int | None = None
-) -> GameLog:
+def sample_game(setup: GameSetup, mode: Mode, seed: int = 0, turns: int | None = None) -> GameLog:
     """Game 1 of a random playtest with this seed, recorded for so many turns."""
-    with replayed_by(*_flags(mode, players, seed)):
-        return run_in_worker(_first_game, make_setup(project, mode, players), seed, turns)
+    with replayed_by(*_flags(mode, setup.players, seed)):
+        return run_in_worker(_first_game, setup, seed, turns)
 
 
 def mean_turns(project: Project, mode: Mode, players: int, learners: Callable[[int], Lineup]) -> float:

@@ -201,7 +201,7 @@ def test_a_set_of_words_gives_one_game_in_a_playtest_a_rulebook_and_play(pool):
     folder = game("self.end(''.join(set('abcdefghijklmnop')), winners=[])")
     project = load(folder)
     (ending,) = playtested(pool, folder, bots="random", games=1)["endings"]
-    assert samples.sample_game(project, project.modes[0], 2).ending["ending"] == ending
+    assert samples.sample_game(setup_of(folder), project.modes[0]).ending["ending"] == ending
     assert designkit.play(folder, bots="random", seed=1, show=len)["ending"] == ending
 
 

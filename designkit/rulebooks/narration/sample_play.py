@@ -12,6 +12,7 @@ from designkit.rulebooks.narration.example import example, interest
 from designkit.rulebooks.narration.sentences import is_shared
 from designkit.simulation import samples
 from designkit.simulation.logs.game_log import GameLog
+from designkit.simulation.setup import make_setup
 
 _SEEDS_TRIED = 8
 _MOST_TURNS = 40
@@ -21,6 +22,7 @@ class SamplePlay:
     def __init__(self, edition: Edition) -> None:
         self._edition, self._project = edition, edition.project
         self._modes = {mode.name: mode for mode in edition.project.modes}
+        self._setup = cache(lambda mode, players: make_setup(self._project, self._modes[mode], players))
         self._best_seed = cache(self._find_best_seed)
 
     def rules(self, mode: Mode) -> Markup:
@@ -48,7 +50,7 @@ class SamplePlay:
     def game_log(self, mode: Mode, players: int, seed: int | None, turns: int) -> GameLog:
         self._edition.must_have_rules()
         seed = self._best_seed(mode.name, players) if seed is None else seed
-        return samples.sample_game(self._project, mode, players, seed, turns=turns)
+        return samples.sample_game(self._setup(mode.name, players), mode, seed, turns)
 
     def _find_best_seed(self, mode: str, players: int) -> int:
         """Random players are often dull, so the game shown is that of a few whose opening teaches most."""
