@@ -1,3 +1,4 @@
+import gc
 import os
 import sys
 from contextlib import ExitStack, contextmanager
@@ -9,6 +10,7 @@ from hypothesis import settings
 sys.dont_write_bytecode = False
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+gc.set_threshold(50_000)  # as the command line does
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
@@ -20,6 +22,14 @@ def empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+@pytest.fixture(autouse=True)
+def no_pictures(request, monkeypatch):
+    """Drawing a report's cards takes longer than the games. Only tests of pages, or of "pictures", do it."""
+    is_about_pages = request.path.parent.name in ("reports", "versions", "release2")
+    if not is_about_pages and "pictures" not in request.node.name:
+        monkeypatch.setattr("designkit.reports.pages._draw", lambda *_: {})
+
+
 @pytest.fixture(autouse=True, scope="session")
 def own_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
@@ -28,10 +38,21 @@ def own_cache(tmp_path_factory):
 
 
 @pytest.fixture(autouse=True, scope="session")
+def forked_children():
+    with pytest.MonkeyPatch.context() as patch:
+        if sys.platform == "linux":
+            import forking
+
+            patch.setattr("loky.ProcessPoolExecutor", forking.forked_executor)
+            patch.setattr("designkit.web.tasks._start", forking.ForkedTask)
+        yield
+
+
+@pytest.fixture(autouse=True, scope="session")
 def kept_workers():
     """A command in this process gets the workers of an earlier one, since starting them costs more than play.
 
-    They are ended as usual after an error, or with work left. Commands in a new process start their own.
+    They are ended as usual after an error, or with work left. This fixture gives what starts new ones.
     """
     from designkit.simulation import pool as pools
 
@@ -48,7 +69,7 @@ def kept_workers():
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(pools, "_local", lend)
-        yield
+        yield start
     for stack, _ in idle.values():
         stack.close()
 

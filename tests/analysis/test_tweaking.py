@@ -11,12 +11,12 @@ from tabletop import GAMES
 from workbench import run_here, write_game
 
 import designkit
+from designkit.analysis.checks import Scope
 from designkit.analysis.comparing import Variant, compare_variants
 from designkit.analysis.experiment import Experiment, Plan, prepare
 from designkit.analysis.playtesting import run_playtest
 from designkit.analysis.to_json import playtest_json
 from designkit.project import cache_folder, load, parse_count, parse_set
-from designkit.simulation.pool import open_pool
 
 CARDS = "name,count,steps\r\nWalk,19,1\r\nStop,1,0\r\nRest,0,1\r\n"
 SETTINGS = "[options]\nunread = 1  # by no rule\nslow = 0\n"
@@ -186,12 +186,13 @@ def test_tune_trains_few_learners_and_searches_again_when_the_change_alters_play
 
 
 @pytest.mark.parametrize("change", [parse_count("Swat: 1"), parse_set("Fish 1.value=12")])
-def test_a_variant_plays_the_same_whatever_its_worker_played_before(change):
+def test_a_variant_plays_the_same_whatever_its_worker_played_before(change, kept_workers):
     def last_of(*variants):
         shutil.rmtree(cache_folder() / "learners", ignore_errors=True)
-        with open_pool(jobs=1) as pool:
+        with kept_workers(1) as pool:  # a new one
             michu = prepare(load("michu"), Plan(games=8, train=8), pool)
-            return [playtest_json(run_playtest(michu.variant(changes))) for changes in variants][-1]
+            playtests = [run_playtest(michu.variant(each), scope=Scope(explain=False)) for each in variants]
+            return playtest_json(playtests[-1])
 
     assert last_of([], [change]) == last_of([change])
 
