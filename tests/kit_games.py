@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import mkdtemp
 
 import tomlkit
-from tabletop import Staged
+from tabletop import Staged, setup_of
 
 from designkit.engine import CardDesign
 from designkit.kits.clashes import clashes
@@ -90,7 +90,7 @@ def setup_in(folder, players=2):
 def staged(kit, cards, players=2, options=None, **settings):
     folder = kit_game(kit, cards, options, **settings)
     table = Staged(folder, players=players)
-    table.unplayed = [text for texts in setup_in(folder, players).unplayed.values() for text in texts]
+    table.unplayed = [text for texts in setup_of(folder, None, players).unplayed.values() for text in texts]
     return table
 
 

@@ -108,10 +108,8 @@ def test_a_card_whose_pile_depends_on_what_it_is_gets_no_false_impact(pool):
 
 @pytest.mark.slow
 def test_drafted_and_bought_cards_are_measured_by_choices_made_at_random(pool):
-    cards = {
-        card["name"]: card
-        for card in playtested(pool, GAMES / "draft", train=300, games=600, effort="quick")["cards"]
-    }
+    drafted = playtested(pool, GAMES / "draft", explain=False, train=300, games=600, effort="quick")
+    cards = {card["name"]: card for card in drafted["cards"]}
     assert (
         cards["Pearl"]["by"] == "choice" and cards["Pearl"]["interval"][0] > 0 > cards["Weed"]["interval"][1]
     )

@@ -67,7 +67,7 @@ def test_the_settings_of_a_thorough_training_learn_too(pool):
 
 @pytest.mark.slow
 def test_learners_play_together_in_a_game_that_random_players_all_but_never_win(pool):
-    result = playtested(pool, GAMES / "co-op", games=100, effort="quick")
+    result = playtested(pool, GAMES / "co-op", explain=False, games=100, effort="quick")
     assert result["cooperative"]
     assert result["skill"]["learner"]["random"] < 0.05 and result["win_rate"] > 0.5
 
@@ -100,7 +100,7 @@ def test_a_higher_score_is_not_chased_where_the_lowest_wins(pool):
                 return getattr(player, "strokes", 0)
     """
     game = write_game({"cards.csv": "name\nBall\n", "rules.py": rules})
-    assert playtested(pool, game, games=100, train=300)["seats"][0]["score"] < 1.2
+    assert playtested(pool, game, explain=False, games=100, train=300)["seats"][0]["score"] < 1.2
 
 
 def test_training_is_seeded_and_cached_as_data_by_content(pool, monkeypatch):
@@ -139,7 +139,7 @@ def test_rules_that_share_a_variable_between_games_are_played_one_game_at_a_time
                     self.end("five", winners=[player])
     """
     game = write_game({"cards.csv": "name\nBall\n", "rules.py": rules})
-    turns = playtested(pool, game, bots="learner,search:4", games=40, train=40)["turns"]
+    turns = playtested(pool, game, explain=False, bots="learner,search:4", games=40, train=40)["turns"]
     assert turns["p10"] == turns["p90"] == turns["mean"] == 5
 
 

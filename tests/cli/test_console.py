@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 
-from workbench import run, write_game
+from workbench import run_here, write_game
 
 
 def test_redirected_output_is_utf8_whatever_the_code_page():
@@ -16,5 +16,5 @@ def test_redirected_output_is_utf8_whatever_the_code_page():
 
 def test_a_name_that_starts_with_a_dash_is_no_flag():
     listed = write_game({"list.csv": "name,count\n-1 Curse,2\nOtter,1\n"}) / "list.csv"
-    assert run("count", listed, "-1 Curse: 3", "--json").returncode == 0
+    assert run_here("count", listed, "-1 Curse: 3", "--json").returncode == 0
     assert "-1 Curse,3" in listed.read_text()

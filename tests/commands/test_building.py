@@ -58,7 +58,7 @@ def test_every_game_language_and_mode_is_built_and_listed():
     modes = '[modes.easy]\nrules = "Draw"\n[modes."very hard"]\nrules = "Draw"\n'
     write_game(GAME | {"game.toml": GAME["game.toml"] + modes}, "cards/bugs")
     write_game({"cards.csv": "name\nRock\n"}, "cards/rocks")
-    done = run("build", "--games", 20, "--bots", "random", "--jobs", 1)
+    done = run_here("build", "--games", 20, "--bots", "random", "--jobs", 1)
     printed = ["cards", "rulebook", "print-and-play"]
     expected = [f"bugs/{name}{lang}.pdf" for lang in ("", ".es") for name in printed]
     expected += [

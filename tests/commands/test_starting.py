@@ -1,9 +1,8 @@
 from pathlib import Path
 
 import pytest
-from pypdf import PdfReader
 from tabletop import played
-from workbench import give_playing_time, real_list, write_game
+from workbench import give_playing_time, real_list, words_in, write_game
 
 import designkit
 from designkit import DesignError
@@ -17,7 +16,7 @@ def plays(game):
 
 def rulebook(game):
     [path] = designkit.rulebook(game)["files"]
-    return " ".join(" ".join(page.extract_text() for page in PdfReader(path).pages).split())
+    return words_in(path)
 
 
 def test_a_new_game_prints_plays_and_has_a_rulebook(pool):

@@ -351,13 +351,10 @@ def test_the_plain_form_of_a_look_is_like_it_on_every_card_and_nothing_in_it_is_
     plain = CardRenderer(saved := load(folder))
     assert (saved.lists[0].template, saved.lists[0].back) == ("card.xml.j2", "back.xml.j2")
     for old, new in zip(project.designs, saved.designs, strict=True):
-        assert difference(in_look.front(old), plain.front(new)) < (
-            15 if look == "full-art" else 8
-        )  # its hills vary
-        assert Printed(plain.front(new)).kinds == Printed(in_look.front(old)).kinds
-        assert sorted(Printed(plain.front(new)).text.split()) == sorted(
-            Printed(in_look.front(old)).text.split()
-        )
+        was, now = Printed(in_look.front(old)), Printed(plain.front(new))
+        assert difference(was.face, now.face) < (15 if look == "full-art" else 8)  # its hills vary
+        assert now.kinds == was.kinds
+        assert sorted(now.text.split()) == sorted(was.text.split())
     assert difference(in_look.back(old), plain.back(new)) < 1
 
 

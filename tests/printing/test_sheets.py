@@ -4,11 +4,13 @@ import json
 import re
 import shlex
 import sys
+from contextlib import chdir
 from pathlib import Path
 
 import numpy as np
 import pypdfium2
 import pytest
+from paper import papers
 from PIL import Image
 from pypdf import PdfReader
 from workbench import ROOT, real_list, run, run_here, write_game
@@ -47,8 +49,7 @@ def printed(folder, **flags):
 
 
 def pixels(path, per_mm=PER_MM):
-    with pypdfium2.PdfDocument(Path(path).read_bytes()) as pdf:
-        return [np.array(page.render(per_mm * 25.4 / 72).to_pil().convert("RGB")) for page in pdf]
+    return [paper.pixels for paper in papers(path, per_mm)]
 
 
 def find(page, colour, per_mm=PER_MM):
@@ -280,7 +281,9 @@ def test_each_card_has_its_own_art():
 def test_the_same_input_gives_the_same_bytes_in_another_folder_and_process():
     for folder in ("one", "two"):
         write_game({"deck.csv": "name,count,text\nŻółć,3,**Bold** {cat} 🎲\nSwat,2,Hit\n"}, folder)
-        assert run("print", "deck.csv", "--layout", "duplex", cwd=folder).returncode == 0
+    assert run("print", "deck.csv", "--layout", "duplex", cwd="one").returncode == 0
+    with chdir("two"):
+        designkit.print("deck.csv", layout="duplex")
     assert Path("one/output/deck/cards.pdf").read_bytes() == Path("two/output/deck/cards.pdf").read_bytes()
 
 

@@ -28,7 +28,12 @@ CALLS["export-tts"].exact = "cards"
 
 
 @pytest.fixture(autouse=True)
-def workspace(tmp_path):
+def workspace(tmp_path, monkeypatch):
+    def read_here(read, *arguments, seconds, memory):
+        return read(*arguments)
+
+    # The workbook is ours, and so needs no child process for each test.
+    monkeypatch.setattr("designkit.project.reader.formats.workbooks.run_limited", read_here)
     shutil.copytree(HERE / "workspace", tmp_path, dirs_exist_ok=True)
 
 

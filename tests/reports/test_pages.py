@@ -4,7 +4,7 @@ from html.parser import HTMLParser
 from pathlib import Path
 
 from tabletop import GAMES
-from workbench import run, write_game
+from workbench import run_here, write_game
 
 import designkit
 
@@ -45,7 +45,7 @@ def test_a_broken_card_template_costs_the_report_only_its_pictures():
 
 def test_a_range_of_players_is_one_table():
     flags = ["playtest", GAMES / "lottery", "--players", "2..4", "--games", 50, "--bots", "random"]
-    assert re.findall(r"^  (\d) +4\.0 ", run(*flags).stdout, re.MULTILINE) == ["2", "3", "4"]
-    results = json.loads(run(*flags, "--json", "-o", "all.html").stdout)["results"]
+    assert re.findall(r"^  (\d) +4\.0 ", run_here(*flags).stdout, re.MULTILINE) == ["2", "3", "4"]
+    results = json.loads(run_here(*flags, "--json", "-o", "all.html").stdout)["results"]
     assert [len(result["seats"]) for result in results] == [2, 3, 4]
     assert "By number of players" in Page("all.html").text

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from PIL import Image
-from workbench import ROOT, give_playing_time, real_list, run, write_game
+from workbench import ROOT, give_playing_time, real_list, run_here, write_game
 
 from designkit import DesignError
 from designkit.rulebooks.figures.inventory import with_ranges
@@ -129,7 +129,7 @@ def test_a_fault_names_its_line(book, line, cause, remedy):
 def test_a_broken_template_leaves_the_earlier_rulebook(book):
     path = book(zoo("Fine")).path
     before = path.read_bytes()
-    done = run("rulebook", write_game(zoo("{{ total('Yeti') }}")))
+    done = run_here("rulebook", write_game(zoo("{{ total('Yeti') }}")))
     assert (done.returncode, path.read_bytes()) == (1, before)
     assert "line 1" in done.stderr
 

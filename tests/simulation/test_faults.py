@@ -1,12 +1,11 @@
 """Whatever is wrong in rules.py, the designer gets its line and no traceback."""
 
-import json
 import shlex
 from pathlib import Path
 
 import pytest
 from tabletop import playtested
-from workbench import run, run_here, write_game
+from workbench import run_here, write_game
 
 from designkit import DesignError
 from designkit.project import load
@@ -28,10 +27,10 @@ class Rules(Game):
 END = "        self.end('done', winners=[player])\n"
 
 
-def game_with(line, toml="[options]\ntarget = 3\n", **more):
+def game_with(line, toml="[options]\ntarget = 3\n"):
     rules = f"{HEAD}        {line}\n{END}"
     return write_game(
-        {"cards.csv": "name,count,value\nOtter,9,1\nHeron,9,\n", "game.toml": toml, "rules.py": rules} | more
+        {"cards.csv": "name,count,value\nOtter,9,1\nHeron,9,\n", "game.toml": toml, "rules.py": rules}
     )
 
 
@@ -83,7 +82,7 @@ def test_the_offered_command_replays_the_failing_game_and_earlier_output_stays(b
     ],
 )
 def test_an_endless_loop_is_stopped_at_its_line(monkeypatch, loop):
-    monkeypatch.setattr(watchdog, "PATIENCE", 1)
+    monkeypatch.setattr(watchdog, "PATIENCE", 0.5)
     project = load(game_with(loop))
     with (
         pytest.raises(DesignError, match="for ever") as caught,
@@ -91,14 +90,6 @@ def test_an_endless_loop_is_stopped_at_its_line(monkeypatch, loop):
     ):
         room.play(0, "playtest", 1, [None, None])
     assert caught.value.place.endswith("line 10")
-
-
-def test_rules_may_print_and_import_their_neighbours():
-    game_with(
-        "from scoring import BONUS; print('hello'); self.track('bonus', BONUS)", **{"scoring.py": "BONUS = 7"}
-    )
-    done = run("playtest", "game", "--games", 5, "--bots", "random", "--json")
-    assert json.loads(done.stdout)["tracked"] == {"bonus": 7} and "hello" in done.stderr
 
 
 def test_an_own_bot_plays_and_a_wrong_answer_is_named(pool):

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 from tabletop import GAMES
-from workbench import run, write_game
+from workbench import write_game
 
 import designkit
 from designkit.simulation import pool as pools
@@ -45,17 +45,12 @@ def test_jobs_and_the_cache_change_nothing(bots, monkeypatch):
     assert results[0] == results[1] == results[2]
 
 
-def test_rules_that_loop_over_sets_repeat_too():
-    game = write_game({"cards.csv": "name\nOwl\nFox\nElk\nBat\n", "rules.py": SETS_OF_WORDS})
-    first, second = (run("playtest", game, "--bots", "random", "--games", 200, "--json") for _ in range(2))
-    assert first.returncode == 0 and first.stdout == second.stdout
-
-
-def test_a_script_needs_no_main_guard():
-    Path("script.py").write_text(
-        "import designkit\nprint(designkit.playtest('hearts', games=9, bots='random')['games'])"
-    )
-    assert subprocess.check_output([sys.executable, "script.py"], text=True, timeout=120) == "9\n"
+def test_rules_that_loop_over_sets_repeat_too_in_a_script_that_has_no_main_guard():
+    write_game({"cards.csv": "name\nOwl\nFox\nElk\nBat\n", "rules.py": SETS_OF_WORDS})
+    call = "designkit.playtest('game', games=200, bots='random', jobs=1)"
+    Path("script.py").write_text(f"import json, designkit\nprint(json.dumps({call}))")
+    printed = subprocess.check_output([sys.executable, "script.py"], text=True, timeout=120)
+    assert printed == json.dumps(designkit.playtest("game", games=200, bots="random")) + "\n"
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs process groups")

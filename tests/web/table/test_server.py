@@ -185,7 +185,8 @@ def test_a_deck_builder_of_release_2_goes_on_though_the_kit_now_asks_more():
 
     cards = "name,count,type,cost,start,text\nShell,10,Treasure,0,5,+1 Coin\nJetty,60,Victory,2,,\n"
     cards += 'Loan,10,Treasure,1,5,"+1 Coin. You may trash a card from your hand."\n'
-    folder = write_game({"cards.csv": cards, "game.toml": 'kit = "deck-builder"\nplayers = [1, 2]'})
+    settings = 'kit = "deck-builder"\nplayers = [1, 2]\nturn_limit = 20'
+    folder = write_game({"cards.csv": cards, "game.toml": settings})
     before = visit(folder, play, players=1)
     [path], stored = (folder / "playtests").glob("*.json"), record(folder)
     old = [each for each in stored["answers"] if each["question"] != "Play a treasure"]
