@@ -27,6 +27,7 @@ from designkit.simulation.measuring.tally import Tally
 from designkit.simulation.rules.errors import replayed_by
 from designkit.simulation.setup import Lineup
 
+UNCHANGED = "unchanged"  # the first variant's label, unless versions are compared
 BLOCKS = 20  # with bots that do not learn
 MOST_CARDS = 4  # whose impacts are compared; each more widens every interval
 

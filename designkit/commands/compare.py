@@ -31,12 +31,12 @@ def compare(
     Each --count, --set and --patch is a variant of its own, and a range is one for each step.
     """
     from designkit.analysis.choosing import choose_variant
-    from designkit.analysis.comparing import Variant, compare_variants
+    from designkit.analysis.comparing import UNCHANGED, Variant, compare_variants
     from designkit.analysis.experiment import prepare
     from designkit.commands.shared.request import Request, flag_of
     from designkit.project import load, output_path, patch_changes, write_output
     from designkit.project.option_scope import option_notes
-    from designkit.project.versions.changes import game_changes, is_same_game
+    from designkit.project.versions.changes import changes_in_play, is_same_game
     from designkit.reports.balancing import choice_words, compare_summary, unplayed_warnings, variant_json
     from designkit.reports.pages import compare_page
     from designkit.reports.versions import change_lines
@@ -70,9 +70,11 @@ def compare(
     ]
     games = [(str(other), load(other, request.reading)) for other in others]
     unchanged = replace(request, changes=(), patches=())
+    has_version = games and (project.unpacked or any(other.unpacked for _, other in games))
+    first = str(game) if has_version else UNCHANGED
     with open_pool(options["jobs"], options["cluster"]) as pool, unchanged.offering_replay():
-        base = prepare(project, plan, pool, _labelled(progress, "unchanged"))
-        variants = [Variant("unchanged", base)]
+        base = prepare(project, plan, pool, _labelled(progress, first))
+        variants = [Variant(first, base)]
         for label, own, flag in versions:
             experiment = replace(base.variant(own), progress=_labelled(progress, label) or base.progress)
             variants.append(Variant(label, experiment, flag, own))
@@ -89,9 +91,12 @@ def compare(
     notes = option_notes(request.all_changes(project), base.mode, base.setup.players)
     notes += unplayed_warnings(compared[0].playtest)
     differences = {
-        label: game_changes(project, other) for label, other in games if is_same_game(project, other)
+        label: changes_in_play(project, other) for label, other in games if is_same_game(project, other)
     }
-    lines = {label: change_lines(each) or ["The files are the same."] for label, each in differences.items()}
+    lines = {
+        label: change_lines(each) or ["The cards and the rules are the same."]
+        for label, each in differences.items()
+    }
     write_output(project, path, compare_page(compared, choice, sweeps, notes, lines).encode())
     result: CompareResult = {
         "variants": [variant_json(each.label, each.playtest, each.changes) for each in compared],
@@ -113,7 +118,7 @@ def _compare_rulings(
     progress: Progress | None,
     options: PlaytestOptions,
 ) -> Output[CompareResult]:
-    from designkit.analysis.comparing import Variant
+    from designkit.analysis.comparing import UNCHANGED, Variant
     from designkit.analysis.experiment import prepare
     from designkit.analysis.findings.rulings import remember
     from designkit.analysis.rulings import other_choices, weigh_rulings
@@ -129,8 +134,8 @@ def _compare_rulings(
         raise UsageError(f"{project.title} has no ruling with choices to try.", "--rulings", remedy)
     path = output_path(project, output, "rulings.html")
     with open_pool(options["jobs"], options["cluster"]) as pool, request.offering_replay():
-        base = prepare(project, request.plan, pool, _labelled(progress, "unchanged"))
-        variants = [Variant("unchanged", base)]
+        base = prepare(project, request.plan, pool, _labelled(progress, UNCHANGED))
+        variants = [Variant(UNCHANGED, base)]
         for change in other_choices(base):
             shown = _labelled(progress, change.label) or base.progress
             experiment = replace(base.variant([change]), progress=shown)

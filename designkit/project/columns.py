@@ -84,6 +84,10 @@ class ColumnRoles:
         return {header for header in cards.headers if header in found or self.left_off.get(header) in useless}
 
     @property
+    def working_notes(self) -> set[str]:
+        return {header for header, why in self.left_off.items() if why == _NOTES}
+
+    @property
     def sorting(self) -> list[str]:
         """The columns whose words group the cards: types, colours, factions and tags."""
         found = {*map(self.headers.get, ("type", "colour")), *headers_named(_SORTING, self.cards.headers)}

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from designkit.analysis.choosing import BestVariant
-from designkit.analysis.comparing import ComparedVariant, MetricChange
+from designkit.analysis.comparing import UNCHANGED, ComparedVariant, MetricChange
 from designkit.analysis.findings.all_clear import all_clear
 from designkit.analysis.metrics import format_metric, metric_title
 from designkit.analysis.rulings import Shift
@@ -64,6 +64,8 @@ def choice_words(choice: BestVariant) -> str:
         return f"The variants could not be judged. {verdict.text}"
     if choice.is_open:
         return "The game has no goal to meet and no finding to mend, so choose by the figures."
+    if choice.is_unchanged and (name := choice.variant.label) != UNCHANGED:
+        return f"None is clearly better than {name} by its goals and findings, so choose by the figures."
     if choice.is_unchanged and fault_texts(playtest):
         return "No variant is clearly better by its goals and findings, so the game's findings stand."
     if choice.is_unchanged:
@@ -112,7 +114,7 @@ def variant_json(label: str, playtest: Playtest, changes: Sequence[MetricChange 
 def compare_summary(compared: Sequence[ComparedVariant], choice: BestVariant) -> str:
     base = compared[0].playtest
     lines = [f"{heading(base)}: {several(base.players, 'player')}; for each variant, {played_by(base)}"]
-    lines += ["", *wrapped("", trust_words(base)), "", "unchanged"]
+    lines += ["", *wrapped("", trust_words(base)), "", compared[0].label]
     shown = dict.fromkeys([*shown_figures(base), *shown_metrics(compared)])
     lines += aligned([[metric_title(name), format_metric(name, figure(base, name).value)] for name in shown])
     lines += _verdict_lines(base)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from designkit.project.columns import columns_in_play
 from designkit.project.files import file_digest, relative_name
 from designkit.project.model import Design, Project
 from designkit.project.versions.game_files import game_files
@@ -34,6 +35,13 @@ def game_changes(old: Project, new: Project) -> GameChanges:
         "rulings": list(_rulings(old, new)),
         "other_files": _other_files(old, new),
     }
+
+
+def changes_in_play(old: Project, new: Project) -> GameChanges:
+    """Without the designer's working notes."""
+    notes = {header for cards in (*old.lists, *new.lists) for header in columns_in_play(cards).working_notes}
+    changes = game_changes(old, new)
+    return {**changes, "changes": [cell for cell in changes["changes"] if cell["column"] not in notes]}
 
 
 def paired_rows(old: Project, new: Project) -> list[RowPair]:
