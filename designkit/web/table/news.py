@@ -60,9 +60,10 @@ def game_state(deal: Deal, name: str, summary: str) -> DealState:
     pictures, mode = deal.pictures, deal.wording.word(deal.mode.name)
     designs = zip(pictures.keys, deal.project.designs, strict=True)
     sizes = Counter(card["size"] for card in pictures.cards.values() if card["kind"] == "card")
+    title = " · ".join(filter(None, [deal.project.title, deal.project.version]))
     return {
         "name": name,
-        "title": deal.project.title + f" ({mode})" * (len(deal.project.modes) > 1),
+        "title": title + f" ({mode})" * (len(deal.project.modes) > 1),
         "summary": deal.wording.words(summary),
         "goal": deal.wording.goal or re.split(r"(?<=\.)\s", deal.wording.words(summary))[0].rstrip("."),
         "score_label": deal.wording.attribute("score"),

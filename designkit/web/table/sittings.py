@@ -54,6 +54,7 @@ def sit_down(settings: TableSettings, stack: ExitStack) -> Sitting:
         "defaults": [key for key, value in asked.items() if value is None],
         "people": settings.people,
         "seed": settings.seed,
+        "version": project.version or None,
         "changes": [change.label for change in request.changes],
     }
     with suppress(DesignError):  # a game in play may have a mode or a size that the files no longer allow
