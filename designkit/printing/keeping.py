@@ -39,10 +39,10 @@ def keep_printed(project: Project, drawn: CardRenderer, revision: str) -> tuple[
         return "", []
     try:
         version = current_version(project, drawn.files) or keep(project, None, drawn=drawn)
-        if not project.unpacked:
-            note_revision(version, revision)
     except DesignError as error:
         return "", [f"No version could be kept of this print. {error}"]
+    with suppress(DesignError):  # in a store that is read-only, the name still finds it
+        note_revision(version, revision)
     return version.name, []
 
 

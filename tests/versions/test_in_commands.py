@@ -1,5 +1,6 @@
 """Versions in the commands that stamp, copy, compare and playtest."""
 
+import re
 import time
 from dataclasses import replace
 from pathlib import Path
@@ -24,6 +25,13 @@ def test_a_stamp_names_the_version_on_each_card_and_calls_for_no_reprint():
     assert designkit.print("pond", stamp=True, changed=True)["put_in"] == []
 
 
+def test_an_old_version_is_found_by_the_revision_of_its_own_print():
+    pond()
+    designkit.version("pond", "v1")
+    pond("Newt,1,1,Hide\n")
+    assert designkit.cards(f"pond@{designkit.print('pond@v1')['revision']}")["total"] == 5
+
+
 def test_a_version_is_copied_out_with_the_files_that_lay_elsewhere():
     write_game({"game.toml": '[cards]\nlist = "../../data/deck.csv"\n'}, "cards/pond")
     write_game({"deck.csv": "name,art\nDuck,duck.png\n", "art/duck.png": picture("red")}, "data")
@@ -39,10 +47,12 @@ def test_a_version_is_copied_out_with_the_files_that_lay_elsewhere():
 def test_compare_lists_the_changes_and_playtest_the_games_on_paper():
     pond(**{"playtests/results.csv": "version,minutes,fun,comments\nv1,25,4,Too <short>\n"})
     designkit.version("pond", "v1")
-    pond("Duck,3,2,Quack\nShark,2,5,Bite\n", target=5)
+    pond(target=5, **{"cards.csv": "name,count,cost,text,Notes\nDuck,3,2,Quack,Hush\nShark,2,5,Bite,\n"})
     said = run_here("compare", "pond@v1", "pond", *FEW).stdout
     assert "Target: 3 → 5\n  Duck, cost: 1 → 2" in said and "+2.0" in said
-    assert "Duck, cost: 1 → 2" in Path("output/pond@v1/compare.html").read_text("utf-8")
+    page = Path("output/pond@v1/compare.html").read_text("utf-8")
+    assert "Duck, cost: 1 → 2" in page and "<h2>pond@v1</h2>" in page and "\npond@v1\n" in said
+    assert not re.search("Hush|[Uu]nchanged|Keep the game", said + page)
     assert "v1: 1 game on paper, 25 min, fun 4.0 of 5" in run_here("playtest", "pond", *FEW).stdout
     assert "Too &lt;short&gt;" in Path("output/pond/playtest.html").read_text("utf-8")
 
