@@ -110,7 +110,7 @@ def test_what_changed():
     assert result["other_files"] == ["rules.py"]
     page = Path(result["files"][0]).read_text("utf-8")
     assert "<span>Draw </span><del>3</del><ins>5</ins>" in page and "Be kind" not in page
-    assert page.count("<img") == 6 and "<Bite>" not in page and "Duck" not in page
+    assert page.count("<img") == 6 and not re.search("<Bite>|Duck|rules.py", page)
 
 
 def test_the_page_for_testers_keeps_the_designers_notes_to_itself():
