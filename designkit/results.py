@@ -480,6 +480,7 @@ class PlayedGames(TypedDict):
 
 class PlayedVersion(TypedDict):
     version: str
+    mode: str
     kept: bool  # False for a name in results.csv that no version has
     paper: PlayedGames | None
     table: PlayedGames | None

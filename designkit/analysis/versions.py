@@ -42,6 +42,7 @@ def played_versions(project: Project, mode: str | None = None) -> tuple[list[Pla
     played: list[PlayedVersion] = [
         {
             "version": name,
+            "mode": chosen,
             "kept": name in order,
             "paper": _figures(games[name]["paper"]),
             "table": _figures(games[name]["table"]),
@@ -50,6 +51,14 @@ def played_versions(project: Project, mode: str | None = None) -> tuple[list[Pla
         for name in dict.fromkeys([*(name for name in games if name not in order), *order])
     ]
     return played, [*unclear, *unreadable]
+
+
+def played_in_every_mode(project: Project) -> tuple[list[PlayedVersion], list[str]]:
+    """Each version in the first mode, and then those that people have played in another."""
+    played, warnings = played_versions(project)
+    for mode in project.modes[1:]:
+        played += [each for each in played_versions(project, mode.name)[0] if each["paper"] or each["table"]]
+    return played, warnings
 
 
 def with_bots(
@@ -87,7 +96,7 @@ def _has_mode(project: Project, name: str) -> bool:
 def _at_the_table(
     project: Project, versions: Sequence[Version], records: Sequence[TableRecord]
 ) -> Iterator[PaperGame]:
-    """Each is of the version kept before it, the one after it or today's: whichever has its rules."""
+    """Each is of the version that it names, one kept next to it, or today's: whichever has its rules."""
 
     @cache
     def key(name: str, mode: str, players: int) -> str:
@@ -100,7 +109,8 @@ def _at_the_table(
     for record in records:
         if record.ending and any(answer.by == "person" for answer in record.answers):
             kept = sum(each.kept.timestamp() <= record.dealt for each in versions)
-            names = [each.name for each in versions[max(kept - 1, 0) : kept + 1]]
+            names = [each.name for each in versions if each.name == record.flags.get("version")]
+            names += [each.name for each in versions[max(kept - 1, 0) : kept + 1]]
             names.append(current.name if current else NOW)
             yield PaperGame(
                 version=next(

@@ -92,9 +92,9 @@ def version(
         result["files"].append(str(write_output(project, path, html.encode())))
         result["warnings"] += warnings
     elif kept is None:
-        from designkit.analysis.versions import played_versions
+        from designkit.analysis.versions import played_in_every_mode, played_versions
 
-        result["played"], warnings = played_versions(project, mode)
+        result["played"], warnings = played_versions(project, mode) if mode else played_in_every_mode(project)
         result["warnings"] += warnings
     return Output(result, lambda: version_summary(result, changes))
 
@@ -118,11 +118,12 @@ def charted(
     from designkit.reports.version_pages import chart_page
     from designkit.simulation.pool import open_pool
 
-    (played, warnings), about = played_versions(project, plan.mode), ""
+    (played, warnings), mode = played_versions(project, plan.mode), pick_mode(project, plan.mode)
+    about = f"Mode: {mode.name}. " if mode.name else ""
     if project.has_rules:
         with open_pool(jobs) as pool:
             played, failures = with_bots(project, played, plan, pool, progress)
-        players = pick_players(pick_mode(project, plan.mode), plan.players)
-        about = f"Bots: {plan.games:,} games of each version, with {players} players ({plan.bots})."
+        players = pick_players(mode, plan.players)
+        about += f"Bots: {plan.games:,} games of each version, with {players} players ({plan.bots})."
         warnings += failures
     return chart_page(project, played, about, warnings), played, warnings

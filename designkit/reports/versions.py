@@ -70,7 +70,8 @@ def played_lines(played: Sequence[PlayedVersion]) -> list[str]:
         if bots := each["bots"]:
             gap = f", gap between seats {bots['seat_gap']['value']:.1%}" if "seat_gap" in bots else ""
             parts.append(f"bots take {bots['turns']['value']:.1f} turns{gap}")
-        lines += [f"{each['version']}: {'; '.join(parts)}"] * bool(parts)
+        mode = f" ({each['mode']})" if each["mode"] else ""
+        lines += [f"{each['version']}{mode}: {'; '.join(parts)}"] * bool(parts)
     return lines
 
 

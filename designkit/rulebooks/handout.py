@@ -24,6 +24,7 @@ _FACTS = (
     ("How many minutes did it take?", "Who won? (Seat 1 went first.)"),
     ("The scores, from seat 1 on", "How much fun was it, from 1 to 5?"),
 )
+_MODE = "Which mode did you play?"
 _QUESTIONS = (
     "Which rule was unclear, or had to be looked up?",
     "What was the best moment, and the dullest?",
@@ -147,6 +148,9 @@ def _form(edition: Edition, style: Style, frame: Frame) -> Box:
         replace(frame, width=frame.width / 2 - 4 * MM, height=15 * MM),
     )
     facts = [beside([ruled_page(edition.words(each), small, half) for each in two], 8 * MM) for two in _FACTS]
+    if len(modes := edition.project.modes) > 1:
+        question = f"{edition.words(_MODE)} ({', '.join(edition.words(mode.name) for mode in modes)})"
+        facts.insert(1, ruled_page(question, small, replace(half, width=frame.width)))
     top = above([head, *facts], 6 * MM)
     share = replace(frame, height=(frame.height - top.height) / len(_QUESTIONS) - 6 * MM)
     return above([top, *(ruled_page(edition.words(each), small, share) for each in _QUESTIONS)], 6 * MM)

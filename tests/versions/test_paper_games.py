@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import astuple
 
 import pytest
-from workbench import write_game
+from workbench import run_here, words_in, write_game
 
 import designkit
 from designkit import DesignError
@@ -93,6 +93,27 @@ def test_a_question_about_something_else_gives_no_figure(answered):
     [read], warnings = read_paper_games(game(file.getvalue()))
     assert (read.players, read.minutes, read.fun, read.comments) == (4, 40, (5,), ("Yes, 2 Owls",))
     assert not warnings
+
+
+@pytest.mark.parametrize("header", ["Fun (1-5)", "How much fun from 1 to 5?", "Fun out of 5"])
+def test_one_rating_past_a_stated_scale_spoils_no_other(header):
+    games, [warning] = read_paper_games(game(f"{header},Anything else?\n4,Good\n7,\n"))
+    assert [(each.fun, each.comments) for each in games] == [((4,), ("Good",)), ((), ())] and "A3" in warning
+
+
+@pytest.mark.parametrize("lang", ["en", "es"])
+def test_the_form_asks_for_the_mode_and_the_games_of_each_are_listed(lang):
+    asked = Edition(game(), lang).words(handout._MODE)
+    rows = f'version,minutes,"{asked} (full, family)"\nv1,40,\nv1,10,Family mode\nv1,20,famly\n'
+    files = {"cards.csv": "name\nDuck\n", "game.toml": "[modes.full]\n[modes.family]\n"}
+    folder = write_game(files | {"playtests/results.csv": rows})
+    designkit.version(folder, "v1")
+    done = run_here("version", folder)
+    assert "v1 (full): 2 games on paper, 30 min\nv1 (family): 1 game on paper, 10 min" in done.stdout
+    assert "No mode is called 'famly'" in done.stderr
+    if lang == "en":
+        [form] = [file for file in designkit.build(folder)["files"] if "print-and-play" in file]
+        assert f"{asked} (full, family)" in words_in(form)
 
 
 def test_two_columns_that_disagree_are_named():

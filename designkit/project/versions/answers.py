@@ -75,9 +75,11 @@ def minutes(cell: str, header: str = "") -> float:
 
 
 def fun_scale(header: str, cells: Sequence[str]) -> int | None:
-    """The best rating: 5, or the 10 that the header says. None where only the cells hint at ten."""
+    """The best rating: 5, or what the header says. None where only the cells hint at ten."""
     if re.search(r"\b10\b", header):
         return 10
+    if re.search(r"(\b1\D{1,5}|of |/)5\b", header):
+        return 5
     return None if any(re.fullmatch(r"([6-9]|10)([.,][05])?", cell) for cell in cells) else 5
 
 

@@ -24,14 +24,14 @@ _HEADERS = {
     "date": r"^(date|day|timestamp|when|fecha|marca temporal|(start|end|completion) time)\b",
     "comments": r"comm?ent|notes?$|feedback|remark|unclear|dullest|too strong|\bwhy\b|favou?rite"
     r"|^(what|which) (?!rating).*(would you|did you (enjoy|like|dislike)|(most|least) fun)"
-    r"|qué regla|aburrido\b|demasiado fuerte|cambiar",
+    r"|anything else|thoughts|suggestion|qué regla|aburrido\b|demasiado fuerte|cambiar",
     "fun": r"\bfun\b|enjoy|divers|divert",
     "rating": r"\brating|\brate\b",  # the fun, where no column says so
     "minutes": r"minut|\bmins?\b|\bhours\b|durat|duraci|^(game |play ?)?(length|time)$|how long|cuánto duró",
     "scores": r"score|points|punt",
     "winner": r"winner|\bwon\b|ganador|gan[oó]\b",
     "players": r"players|player count|how many (people|played|of you)|jugador[ae]s|personas",
-    "mode": r"^(game )?mod[eo]$|which mode",
+    "mode": r"^(game )?mod[eo]$|(which|what) (game )?mode|qué modo",
 }
 # What makes a header a question about something else, unless it follows a word such as "including".
 _OTHER_MATTERS = {
@@ -163,7 +163,6 @@ def games_in(sheet: ResultsSheet, project: Project, warnings: list[str]) -> Iter
         return None
 
     commas = grid.origin.separator == ";" or grid.origin.sheet is not None
-    modes = {fold_name(mode.name): mode.name for mode in project.modes}
     for number, row in rows:
         texts = {name: [text for _, text in cells(row, name)] for name in COLUMNS}
         if not any(texts[name] for name in COLUMNS[3:]):
@@ -176,13 +175,14 @@ def games_in(sheet: ResultsSheet, project: Project, warnings: list[str]) -> Iter
             warnings.append(f"{grid.origin.place(number)}: {cause} {remedy}")
         first = {name: next(iter(found), "") for name, found in texts.items()}
         version = read(number, "version", lambda text, _: _version_name(text, versions))
+        mode = read(number, "mode", lambda text, _: _mode_name(text, project))
         players = agreed("players", read(number, "players", lambda text, _: answers.players(text)))
         winner = read(number, "winner", partial(_winner, players))
         minutes = read(number, "minutes", lambda text, at: answers.minutes(text, header[0][at]))
         fun = read(number, "fun", lambda text, at: answers.fun(text, scales[at], commas))
         yield PaperGame(
             version=next(iter(version), first["version"]),
-            mode=modes.get(fold_name(first["mode"]), first["mode"]) or project.modes[0].name,
+            mode=next(iter(mode), first["mode"]) or project.modes[0].name,
             date=first["date"],
             players=players,
             minutes=agreed("minutes", minutes),
@@ -195,6 +195,22 @@ def games_in(sheet: ResultsSheet, project: Project, warnings: list[str]) -> Iter
 
 def _winner(players: int | None, text: str, _: int) -> str:
     return answers.winner(text, players)
+
+
+def _mode_name(text: str, project: Project) -> str:
+    """`Family mode` is `family`. An old version may lack a mode that came later."""
+
+    def plain(name: str) -> str:
+        return re.sub(r"\b(mod[eo]|game)\b|[\s_-]", "", fold_name(name))
+
+    names = [mode.name for mode in project.modes]
+    for key in (fold_name, plain):
+        if found := [name for name in names if key(name) == key(text)]:
+            return found[0]
+    if len(names) < 2 or project.unpacked:
+        return text
+    cause = f"No mode is called '{text:.40}', so this game is listed under {names[0]}."
+    raise DesignError(cause, remedy=suggest(text, names))
 
 
 def _version_name(text: str, versions: Sequence[Version]) -> str:

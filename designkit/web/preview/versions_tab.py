@@ -1,6 +1,7 @@
 """The Versions tab: keeping a version, what changed since one, the chart, and games played on paper."""
 
 import secrets
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -35,11 +36,10 @@ def version_routes(session: PreviewSession, policy: str) -> Blueprint:
 
     @routes.post("/versions")
     def listing() -> dict[str, object]:
-        result = version(session.game, mode=json_field("mode", str) or None, **asdict(session.reading))
-        played = {
-            each["version"]: "; ".join(games_words(games, where) for where, games in people_of(each))
-            for each in result["played"]
-        }
+        result, played = version(session.game, **asdict(session.reading)), defaultdict(list)
+        for each in result["played"]:
+            mode = f"{each['mode']}: " if each["mode"] else ""
+            played[each["version"]] += [mode + games_words(games, where) for where, games in people_of(each)]
         return {**result, "played": played}
 
     @routes.post("/versions/keep")

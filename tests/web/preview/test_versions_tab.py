@@ -19,9 +19,13 @@ def test_keeping_a_version_entering_a_game_and_seeing_what_changed(visit):
     expect(page.locator("#request-message")).to_contain_text("'ages' is not clear", timeout=60_000)
     page.reload()
     expect(page.get_by_label("Comments")).to_have_value("Bees <b>win</b>", timeout=60_000)
+    (other := page.context.new_page()).goto(page.url)
+    expect(other.get_by_label("Comments")).to_have_value("Bees <b>win</b>", timeout=60_000)
     page.get_by_label("Minutes").fill("30")
     page.get_by_role("button", name="Add this game").dblclick()
     expect(page.locator("#version-list")).to_contain_text("1 game on paper, 30 min", timeout=60_000)
+    expect(other.get_by_label("Comments")).to_have_value("", timeout=60_000)
+    other.close()
     [_, row] = (game / "playtests/results.csv").read_text("utf-8").splitlines()
     assert row.endswith(",v1,,30,,,,Bees <b>win</b>")
 

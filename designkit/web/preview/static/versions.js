@@ -13,7 +13,7 @@ let [isShown, asked, suggested, usual, lastPlayed] = [false, 0, "", "", null];
 async function refresh() {
   if (!isShown || !state.game || state.error) return;
   const { mode } = state.game.menus;
-  const listed = await post("/versions", { mode: mode.chosen });
+  const listed = await post("/versions", {});
   if (!listed) return;
   const names = listed.versions.map(({ name }) => name).reverse();
   fill($("version-list"), listed.versions.map((version) => row(version, listed)).reverse());
@@ -44,7 +44,7 @@ function row({ name, kept, note }, { current, played }) {
     name === current ? el("span.chip.good", {}, "now") : el("button", { onclick, ariaLabel: `Changes since ${name}` }, "Changes"),
     el("button", { onclick: ({ target }) => download(target, "sheets", { version: name === current ? "" : name }), ariaLabel: `Print ${name}` }, "Print"),
     el("button", { onclick: () => copyOut(name), ariaLabel: `Copy ${name} as a new game`, title: "Copy it as a new game" }, "Copy"),
-    [note, played[name]].map((text) => text && el("p.small", {}, text)),
+    [note, ...(played[name] ?? [])].map((text) => text && el("p.small", {}, text)),
   );
 }
 
@@ -115,3 +115,8 @@ export function showVersions(shown) {
 
 on(["saves", "game"], refresh);
 addEventListener("focus", refresh); // results.csv may have been saved in a spreadsheet
+addEventListener("storage", ({ key, newValue }) => {
+  if (!state.game || key !== draftKey() || newValue) return;
+  paper.reset(); // another tab has added the game that both were showing
+  refresh();
+});
