@@ -352,6 +352,25 @@ def comment(seat, name, **given):
     seat.get(f"games/{name}/feedback", {"fun": None, "length": None, "change": "", "cards": {}} | given)
 
 
+def test_an_old_version_has_its_own_table_and_its_games_count_for_it():
+    for hand in (3, 2, 4):
+        folder = write_game({"game.toml": f"players = 2\n[options]\nhand = {hand}"}, game().name)
+        designkit.version(folder, f"hand {hand}")
+
+    def begin(seat):
+        seat.move()
+        return seat.state["game"]
+
+    def play(seat):
+        finish(seat)
+        return seat.state["game"]
+
+    today, old = visit(folder, begin), visit(f"{folder}@hand 3", play)
+    assert old["name"] != today["name"] and old["title"].endswith("hand 3")
+    assert visit(folder, begin)["name"] == today["name"]
+    assert [each["version"] for each in designkit.version(folder)["played"] if each["table"]] == ["hand 3"]
+
+
 def test_a_game_goes_on_as_dealt_whatever_is_edited():
     zaps = "name,count,cost,attack,health,text\nBolt,40,0,,,Zap\n"
     settings = 'kit = "duel"\n[phrases]\nZap = "Deal {} damage to the enemy hero"'
