@@ -7,6 +7,7 @@ from itertools import groupby, islice
 from operator import attrgetter
 
 from designkit.engine.places import Place, Value
+from designkit.errors import DesignError, place
 from designkit.graphics.pdf import DocumentInfo
 from designkit.project import Design, pick_players
 from designkit.rulebooks import Rulebook
@@ -36,6 +37,8 @@ from designkit.rulebooks.manuscript import RulebookText
 from designkit.rulebooks.markdown import Passage
 from designkit.rulebooks.narration.book_narrator import BookNarrator
 from designkit.simulation import samples
+from designkit.simulation.rules.card_text import is_stand_in
+from designkit.simulation.rules.loading import read_rules
 from designkit.simulation.setup import make_setup
 from designkit.text.icon_sets import credit_lines
 from designkit.text.markup import Span
@@ -52,7 +55,6 @@ _NO_HOOK = re.compile(r"set(ting)?[ -]?up|prepara|compon|content|turn", re.IGNOR
 _END = re.compile(
     r"^(the )?(end|ending|game end|winning|goal|fin|final|ganar)( (of )?(the game|la partida))?$", re.I
 )
-_GUESSED_PLAYERS = b"players = [2, 6]  # the fewest and the most: a guess"  # as `new` writes it
 _MISSING = {
     "contact": 'contact = "Your name · you@example.com"',
     "age": 'age = "10+"',
@@ -73,6 +75,13 @@ class _Pitch:
 
 
 def make_sell_sheet(edition: Edition, paper: tuple[float, float]) -> Rulebook:
+    if (rules := edition.project.rules_path) and is_stand_in(read_rules(edition.project)):
+        raise DesignError(
+            "These are stand-in rules, so the sell sheet would pitch a game that is not yours.",
+            place(rules),
+            "Write your own, or make a game from your list and your rules in words: "
+            "designkit new NAME --from LIST --rules rules.md",
+        )
     size, pitch = page_format(paper, booklet=False), _pitch(edition)
     design = PageFormat(210 * MM, 210 * MM * size.height / size.width)  # laid out as wide as A4, and scaled
     for em in _SIZES:
@@ -106,8 +115,8 @@ def _pitch(edition: Edition) -> _Pitch:
     found = {**given, "hook": hook, "steps": steps, "minutes": book.time.on_cover()}
     if lines := "\n".join(line for key, line in _MISSING.items() if not found.get(key)):
         edition.warn(f"A publisher will look for more. In game.toml, under a line [rulebook], add:\n{lines}")
-    if project.settings_path and _GUESSED_PLAYERS in project.settings_path.read_bytes():
-        edition.warn("“2–6 players” is a guess. In game.toml, put in your own, or delete the note beside it.")
+    if not any(mode.players_stated for mode in project.modes):
+        edition.warn("The sheet does not say how many play. At the top of game.toml, add: players = [2, 4]")
     is_told = "steps" in given or (hook and hook[-1].bold)
     parts = {
         "How it plays": steps,
@@ -240,8 +249,8 @@ def _picture(edition: Edition, pitch: _Pitch, style: Style, width: float, height
     if pitch.table:
         small = replace(style, em=9.5, tallest=(height - 22) / 0.7)
         return within(shrunk(blocks.stacked(pitch.table.typeset(small, width)), width, height), width)
-    cards = _cards(edition, pitch.cards, width - 8 * MM, height - 8 * MM, 3 if pitch.cards[6:] else 2)
-    return within(pad(cards, 0, 4 * MM), width)
+    grids = (_cards(edition, pitch.cards, width - 8 * MM, height - 8 * MM, rows) for rows in (2, 3))
+    return within(pad(max(grids, key=lambda grid: grid.width * grid.height), 0, 4 * MM), width)
 
 
 def _cards(edition: Edition, designs: Sequence[Design], width: float, height: float, rows: int) -> Box:

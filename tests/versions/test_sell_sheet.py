@@ -43,7 +43,9 @@ def test_it_comes_from_the_rulebook_and_asks_for_what_is_missing():
 
 @pytest.mark.parametrize(("steps", "paper"), [(2, "letter"), (60, "a5")])
 def test_the_designers_own_words_always_fit_on_one_page(steps, paper):
-    own = '[rulebook]\nage = 8\nminutes = 20\ncontact = "Me <me_*@example.com>"\nhook = "Hook."\n'
+    own = (
+        'players = 2\n[rulebook]\nage = 8\nminutes = 20\ncontact = "Me <me_*@example.com>"\nhook = "Hook."\n'
+    )
     own += f"steps = {['Step.'] * steps}"
     folder = write_game({"cards.csv": "name\nDuck\nSwan\n", "game.toml": own})
     made = designkit.rulebook(folder, sell_sheet=True, paper=paper)
@@ -85,10 +87,15 @@ def test_headings_and_steps_are_found_in_plain_text():
     assert "10. Gold 30. Silver 1 Bow. Red deck Blue deck" in book
 
 
-def test_a_guessed_number_of_players_is_pointed_out():
-    folder = write_game({"cards.csv": "name\nDuck\n", "rules.md": "Draw a card.\n"})
-    designkit.new("guess", from_=folder / "cards.csv", rules=folder / "rules.md")
-    assert "is a guess" in str(designkit.rulebook("guess", sell_sheet=True)["warnings"])
-    settings = Path("cards/guess/game.toml")
-    settings.write_text(settings.read_text("utf-8").replace("[2, 6]", "[2, 4]"), "utf-8")
-    assert "is a guess" not in str(designkit.rulebook("guess", sell_sheet=True)["warnings"])
+def test_nothing_that_a_new_game_starts_with_is_pitched_as_fact():
+    folder = write_game({"cards.csv": "name,count\nDuck,20\n", "rules.md": "Draw a card.\n"})
+    designkit.new("prose", from_=folder / "cards.csv", rules=folder / "rules.md")
+    made = designkit.rulebook("prose", sell_sheet=True)
+    assert "players" not in words_in(made["files"][0]) and "how many play" in str(made["warnings"])
+    settings = Path("cards/prose/game.toml")
+    settings.write_text(settings.read_text("utf-8").replace("# players", "players"), "utf-8")
+    made = designkit.rulebook("prose", sell_sheet=True)
+    assert "2–4 players" in words_in(made["files"][0]) and "how many play" not in str(made["warnings"])
+    designkit.new("bare", from_=folder / "cards.csv")
+    with pytest.raises(designkit.DesignError, match="stand-in rules"):
+        designkit.rulebook("bare", sell_sheet=True)
