@@ -36,7 +36,8 @@ def version_routes(session: PreviewSession, policy: str) -> Blueprint:
 
     @routes.post("/versions")
     def listing() -> dict[str, object]:
-        result, played = version(session.game, **asdict(session.reading)), defaultdict(list)
+        result = version(session.game, **asdict(session.reading))
+        played: dict[str, list[str]] = defaultdict(list)
         for each in result["played"]:
             mode = f"{each['mode']}: " if each["mode"] else ""
             played[each["version"]] += [mode + games_words(games, where) for where, games in people_of(each)]
