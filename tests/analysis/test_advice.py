@@ -103,7 +103,7 @@ def test_identical_rows_are_one_design_whose_advice_helps_and_whose_moment_shows
     [finding] = [each for each in result["findings"] if each["kind"] == "card"]
     assert re.match(r"Fox is too strong: a player who draws it wins \d+ more games in 100", finding["text"])
     assert re.match(r"Try Fox with its points at [1-4], not 20\. In \d+ fresh games", finding["advice"])
-    after = playtested(pool, game, *finding["changes"], bots="random", games=600, seed=1)
+    after = playtested(pool, game, *finding["changes"], explain=False, bots="random", games=600, seed=1)
     assert after["cards"][-1]["impact"] < result["cards"][-1]["impact"] - 0.1
     told = designkit.replay(game, finding["games"][0], bots="random", turn=finding["turn"])
     turn = "\n".join(told["story"]).split("\nTurn ")[1]

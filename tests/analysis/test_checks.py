@@ -51,7 +51,9 @@ def test_a_bargain_gets_its_fair_cost_and_a_command_that_tests_it():
 
 
 def test_a_combination_is_named_and_its_two_cards_are_not(pool):
-    result = playtested(pool, BAZAAR, "tea_with_silk=30", train=3000, games=2000, effort="quick")
+    result = playtested(
+        pool, BAZAAR, "tea_with_silk=30", explain=False, train=3000, games=2000, effort="quick"
+    )
     assert accused(result) == {("combo", "Tea + Silk")}
 
 
@@ -160,7 +162,7 @@ def test_a_card_that_is_bought_and_never_played_is_not_called_too_dear_to_play(p
         {"cards.csv": cards, "rules.py": rules, "game.toml": "players = 2\n[options]\nshop = 0"}
     )
     for shop in (0, 1):
-        result = playtested(pool, game, f"shop={shop}", bots="random", games=200)
+        result = playtested(pool, game, f"shop={shop}", explain=False, bots="random", games=200)
         assert result["cards"][-1]["by"] == "draw"
         assert ("nobody could ever play it" in str(result["findings"])) == (not shop)
 

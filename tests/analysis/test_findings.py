@@ -87,7 +87,8 @@ def test_impact_agrees_with_enumeration(pool):
         shares = [(a > b) + (a == b) / 2 for a, b in product(mine, deck)]
         return sum(shares) / len(shares)
 
-    for value, card in enumerate(playtested(pool, game, bots="random", players=2, games=6000)["cards"], 1):
+    result = playtested(pool, game, explain=False, bots="random", players=2, games=6000)
+    for value, card in enumerate(result["cards"], 1):
         exact = wins([value]) - wins([other for other in deck if other != value])
         assert card["impact"] == pytest.approx(exact, abs=0.025)
         assert card["interval"][0] < card["impact"] < card["interval"][1]
@@ -101,9 +102,8 @@ def test_a_card_whose_pile_depends_on_what_it_is_gets_no_false_impact(pool):
         f"for _ in range(1 + 5 * leads):\n            {sorting}",
     )
     game = write_game({file.name: file.read_bytes() for file in LOTTERY.glob("*.*")} | {"rules.py": rules})
-    assert not any(
-        card["clear"] for card in playtested(pool, game, mode="leader-draws", bots="random")["cards"]
-    )
+    result = playtested(pool, game, explain=False, mode="leader-draws", bots="random")
+    assert not any(card["clear"] for card in result["cards"])
 
 
 @pytest.mark.slow

@@ -6,6 +6,7 @@ from workbench import give_playing_time, real_list, words_in, write_game
 
 import designkit
 from designkit import DesignError
+from designkit.analysis.to_json import playtest_json
 
 
 def plays(game):
@@ -64,9 +65,10 @@ def test_the_flags_that_read_a_list_and_its_art_come_along():
     assert sorted(path.name for path in Path("cards/pond").rglob("*.png")) == ["h.png", "o.png"]
 
 
-def test_a_copy_of_an_example_is_the_same_game_and_can_be_changed():
+def test_a_copy_of_an_example_is_the_same_game_and_can_be_changed(pool):
     designkit.new("mine", from_="michu")
-    assert plays("mine")["turns"] == plays("michu")["turns"]
+    michu = playtest_json(played(pool, "michu", bots="random", games=20))
+    assert plays("mine")["turns"] == michu["turns"]
     assert Path("templates/mine/card.xml.j2").exists()
     assert designkit.count("mine", "Swat: 0")["total"] == {"before": 67, "after": 63}
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 from kit_games import kit_game, setup_in
+from tabletop import playtested
 from workbench import give_playing_time, words_in, write_game
 
 import designkit
@@ -122,11 +123,12 @@ def test_a_missing_column_and_an_unknown_kit():
         designkit.cards(write_game({"game.toml": 'kit = "dual"'}))
 
 
-def test_the_kit_s_rules_as_a_file_play_the_same_games():
+def test_the_kit_s_rules_as_a_file_play_the_same_games(pool):
     designkit.new("plain", kit="draft")
     designkit.new("copied", kit="draft", python=True)
     assert Path("cards/copied/rules.py").read_bytes() == kit_rules("draft").read_bytes()
-    assert designkit.playtest("plain", **QUICK)["seats"] == designkit.playtest("copied", **QUICK)["seats"]
+    plain = playtested(pool, "plain", explain=False, bots="random", games=QUICK["games"])
+    assert designkit.playtest("copied", **QUICK)["seats"] == plain["seats"]
 
 
 def test_bots_alone_beside_a_kit():

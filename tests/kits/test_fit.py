@@ -2,6 +2,7 @@
 
 import pytest
 from kit_games import kit_game, setup_in
+from tabletop import playtested
 from workbench import run_here, write_game
 
 import designkit
@@ -86,10 +87,11 @@ def test_effects_beside_a_kit_do_not_change_its_deal():
     setup_in(write_game({"rules.py": rules.format("def setup(self): super().setup()")}, folder))
 
 
-def test_no_advice_on_balance_while_much_is_unplayed():
+def test_no_advice_on_balance_while_much_is_unplayed(pool):
     settings = 'kit = "duel"\n[goals]\nside_gap = "..0.1"\n'
     folder = write_game({"cards.csv": ARMIES.format("", ""), "game.toml": settings})
-    assert "side" in [each["kind"] for each in designkit.playtest(folder, games=100, **RANDOM)["findings"]]
+    findings = playtested(pool, folder, explain=False, bots="random", games=100)["findings"]
+    assert "side" in [each["kind"] for each in findings]
 
     write_game({"cards.csv": ARMIES.format("", "Blorp.")})
     [finding] = designkit.playtest(folder, games=100, **RANDOM)["findings"]

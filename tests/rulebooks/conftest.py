@@ -6,6 +6,13 @@ import pytest
 from workbench import ROOT, write_game
 
 import designkit
+from designkit.bots.effort import DECISIONS
+
+
+@pytest.fixture(autouse=True)
+def short_training(monkeypatch):
+    """The games whose playing time is tested have one thing to learn."""
+    monkeypatch.setitem(DECISIONS, "quick", 16_000)
 
 
 class Book:
