@@ -60,7 +60,8 @@ _BY_THE_WAY = ("ask", "chance", "shuffle", "end")
 class Accounts:
     """Of one card."""
 
-    def __init__(self, design: int, card: Conduct, finder: FactFinder) -> None:
+    def __init__(self, design: int, card: Conduct, finder: FactFinder, has_turns: bool) -> None:
+        self.has_turns = has_turns  # and not only rounds, in which all choose at once
         self.design, self.card, self.finder, self.wording = design, card, finder, finder.wording
 
     @cached_property
@@ -92,8 +93,9 @@ class Accounts:
                 return UNRELATED
             is_sort_named = stems(fact.sort) <= text
             if fact.thing in ("", "place", "choice", "standing"):
-                is_named = is_sort_named and (fact.thing != "place" or bool(text & PLACING))
-                return NAMED if is_named and fact.thing != "choice" else POSSIBLE
+                if fact.thing == "place" and not text & PLACING:
+                    return UNRELATED
+                return NAMED if is_sort_named and fact.thing != "choice" else POSSIBLE
             is_named = bool(stems(fact.thing) & said - {"pile", "in", "play"})
             is_used = is_named or fact.thing in touched or slug(fact.thing.removesuffix(" pile")) in used
             if fact.sort and is_sort_named:
@@ -215,10 +217,10 @@ def _answer(question: Answered) -> Facts:
     answer = question.answer
     if isinstance(answer, int | float) and not isinstance(answer, bool):
         return {Fact("level", "the chosen number", "choice"): answer}
-    word = f"“{answer}”" if isinstance(answer, str) else "a player" if isinstance(answer, Seat) else ""
+    word = f"“{answer}”" if isinstance(answer, str) else ""
     if answer is None or isinstance(answer, bool):
         word = {None: "“pass”", True: "yes", False: "no"}[answer]
-    return {Fact("flag", f"the answer {{is}} {word}", "choice"): 1} if word else {}
+    return {Fact("flag", f"the answer to “{question.question}” {{is}} {word}", "choice"): 1} if word else {}
 
 
 def _title(play: Play) -> str:
@@ -228,6 +230,8 @@ def _title(play: Play) -> str:
         return f"When chosen at {asked(play.occasion)}"
     if play.occasion or play.trigger == "play":
         return "When played"
+    if play.is_by_type:
+        return "When the rules come to a card of its type"
     return f"At “{play.trigger.replace('_', ' ')}”" if play.trigger else "When it acts by itself"
 
 

@@ -160,8 +160,9 @@ class _Watched:
         self.cards, self.wording = conducts(self.printed, self.seen), DeedWording(self.printed, setup.players)
         self.figures = frozenset(place.name for table in self.seen.set_ups[:1] for place in table.values)
         self.transcript = Transcript(setup.designs, setup.players)
+        has_turns = not any(play.is_together for card in self.seen.cards for play in card.plays)
         self.accounts = [
-            Accounts(at, self.cards[at], FactFinder(at, self.wording, self.transcript, words))
+            Accounts(at, self.cards[at], FactFinder(at, self.wording, self.transcript, words), has_turns)
             for at, words in enumerate(vocabularies(setup.rules.values(), self.printed))
         ]
         self.words = {word for script in setup.rules.values() for word in script.words}

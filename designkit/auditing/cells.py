@@ -21,8 +21,10 @@ def number_lines(card: Conduct, wording: DeedWording) -> Iterator[DeedLine]:
             for probe in card.seen.cell_probes
             if probe.column == column
         ]
-        probes = list(filter(None, probes))
-        if len(probes) > 1 and (always := [line.what for line in wording.lines(probes) if line.share == 1]):
+        tried, probes = len(probes), list(filter(None, probes))
+        if len(probes) >= max(2, min(tried, FEWEST_CHOSEN)) and (
+            always := [line.what for line in wording.lines(probes) if line.share == 1]
+        ):
             yield DeedLine(f"{column}: {'; '.join(always[:2])}", 1)
 
 

@@ -31,6 +31,9 @@ RULE_WORDS = VERBS | stems("""
 _GIVING_UP = stems("destroy sacrifice discard trash")
 _RIVALS = stems("target opponent rival enemy other they their them")
 _EVERY = stems("each all every")
+_WHOLE_TABLE = (
+    _RIVALS | _EVERY | stems("everyone everybody player must may then also now immediately your of")
+)
 _PAYERS = _RIVALS | _EVERY | stems("you your a an the player everyone")  # as in "costs you 1 less"
 _NOT_AMOUNTS = _EVERY | stems(
     "per with holding have below above than least most costing of under over within"
@@ -59,6 +62,18 @@ _CIRCUMSTANCE = re.compile(
 _A_RIVAL = re.compile(
     r"(?i)^target('s| must| cannot)|\b(an opponent|another player|a rival|the target|a player\. they)\b"
 )
+# English has few such words, so these lists can be whole, where no list of verbs or nouns could be.
+_DENIAL = re.compile(
+    r"(?i)\b(no(?! (more|less|fewer))|not|never|none|nobody|neither|nor|cannot|\w+n't|would)\b"
+)
+_NARROWING = re.compile(
+    r"(?i)\b(who|whose|whom|whoever|which|whichever|that|those|with|without|except|only|if|unless|when|where"
+    r"|while|until|than|here|there|same|instead|otherwise|either|but)\b"
+)
+_FILLERS = stems("""
+    you it them up to a an the extra additional another also only exactly top your their at forward back ahead
+""")
+_PREPOSITIONS = stems("to of at in on for from with into after before until about")
 _VARYING = re.compile(
     r"\b(each|every|per|all|any|times|double|twice|others|equal|plus|instead)\b", re.IGNORECASE
 )
@@ -79,6 +94,9 @@ class Claim:
     is_all: bool = False  # it is for all the cards of some kind
     things: int = 1  # that it changes, which are two in "+1/+1"
     varies: bool = False  # it may come about several times over
+    is_narrowed: bool = False  # its clause has words that may leave out players, cards or moments
+    is_plain: bool = True  # its number follows its verb or has a sign, and so is surely an amount
+    is_bare: bool = True  # no preposition comes before its number, as one does in "down to 3"
 
 
 def claims(text: str) -> list[Claim]:
@@ -93,16 +111,23 @@ def claims(text: str) -> list[Claim]:
             if _CONDITION.match(clause) and not (is_alone and VERBS & stems(clause)):
                 continue
             who = _subject(tokens) or who
+            if _DENIAL.search(_CIRCUMSTANCE.sub("", clause)):
+                continue
             unsure, varies = bool(_UNSURE.search(sentence)), bool(_VARYING.search(sentence))
             kinds: dict[str, Any] = {
                 "is_later": bool(_LATER.search(sentence)),
                 "is_optional": is_optional(sentence),
                 "is_all": bool(_ALL.search(clause)),
+                "is_narrowed": is_narrowed(clause),
             }
             for claim in _in_clause(clause.strip(" .;:"), tokens, who, verb):
                 found.append(replace(claim, is_unsure=unsure or claim.is_unsure, varies=varies, **kinds))
             verb = next((each for each in map(stem, reversed(tokens)) if each in VERBS), "")
     return found
+
+
+def is_narrowed(text: str) -> bool:
+    return bool(_NARROWING.search(text) or _DENIAL.search(text.replace("’", "'")))
 
 
 def is_optional(text: str) -> bool:
@@ -119,9 +144,10 @@ def _subject(tokens: Sequence[str]) -> Who:
     if not verb and tokens[:1] and stem(tokens[0]) not in VERBS:  # "Target skips a turn"
         verb = 2 if stem(tokens[0]) in _EVERY or tokens[0] in ("a", "an", "the") else 1
     said = stems(" ".join(tokens[:verb]))
+    is_whole = said <= _WHOLE_TABLE  # with no word that picks out some of them
     if said & _RIVALS:
-        return "rivals" if said & _EVERY or "others" in tokens[:verb] else "rival"
-    if "everyone" in said or "everybody" in said or (said & _EVERY and "player" in said):
+        return "rivals" if is_whole and (said & _EVERY or "others" in tokens[:verb]) else "rival"
+    if is_whole and ("everyone" in said or "everybody" in said or (said & _EVERY and "player" in said)):
         return "everyone"
     return "you" if "you" in said and "player" not in said else ""
 
@@ -164,8 +190,13 @@ def _in_clause(words: str, tokens: Sequence[str], who: Who, verb: str) -> Iterat
         has_amount = True
         if LIMITS & {*nouns, *before} and not is_level:
             continue
+        between = set(said[verb_at + 1 : at]) - _FILLERS
+        is_object = bool(verb) and between <= _RIVALS | _EVERY | {"player"}
+        is_plain = is_object or token[0] in "+-" or is_level or before[-1:] == ["by"]
+        is_bare = not _PREPOSITIONS.intersection(before[-1:])
         for amount in amounts:
             claim = Claim(words, abs(amount), nouns, 0, who, verb, is_level, is_unsure="may" in said)
+            claim = replace(claim, is_plain=is_plain, is_bare=is_bare)
             claim = replace(claim, things=2) if re.fullmatch(r"([+-])[1-9]\d*/\1[1-9]\d*", token) else claim
             if is_own_card:  # "Destroy one of your Ships"
                 yield replace(claim, sign=-1, who="you")

@@ -8,9 +8,11 @@ from typing import NamedTuple
 from designkit.auditing.accounts import PLACING, Account, Accounts, Remark
 from designkit.auditing.claims import CONDITIONAL, RATE, is_conditional, stems
 from designkit.auditing.deeds import YOU, Deed
+from designkit.auditing.evidence import picks
 from designkit.auditing.explaining import RESTING, holds, mask, span
 from designkit.auditing.facts import Fact
 from designkit.auditing.reach import rivals_rule
+from designkit.kits.phrases.words import is_plural
 
 FEWEST_ALIKE = 12  # moments, before it is told that they were all alike
 FEWEST_BEYOND = 5  # moments on one side of a line
@@ -21,6 +23,11 @@ _BOUNDS = {  # each with whether it is a floor, and what to add to its number fo
     r"(?<!no )(?:(?:more|higher|greater) than|above|over) (\d+)": (True, 0),
 }
 _EXTREME = re.compile(r"(?i)\b(?:with|has|have) the (least|fewest|lowest|most|highest)\b")
+_NEIGHBOUR = re.compile(r"(?i)\b(?:(?:on|to) your (?:left|right)|(?:left|right)(?:-hand)? neighbou?r)\b")
+_ENDS = {
+    "lowest": re.compile(r"(?i)\b(cheapest|weakest|smallest|lowest|least \w+)\b"),
+    "highest": re.compile(r"(?i)\b(dearest|costliest|strongest|biggest|largest|highest|most \w+)\b"),
+}
 _ONLY_IF = re.compile(r"(?i)\b(play|cast|use)( this| it| this card)? only (if|when|after)\b")
 _OTHERWISE = re.compile(
     r"(?i)[.;]\s+\w|\b(unless|instead|otherwise|not|cannot|\w+n't|and|then|but|more)\b(?<!or more)"
@@ -48,6 +55,8 @@ def remarks(card: Accounts) -> Iterator[Remark]:
         yield from _line_drawn(card, bound)
         yield from _beyond(card, bound)
     yield from _wrong_extreme(card)
+    yield from _wrong_neighbour(card)
+    yield from _picked(card)
     yield from _for_itself(card)
     yield from _other_sort(card)
     yield from _no_choice(card)
@@ -111,7 +120,9 @@ def _wrong_extreme(card: Accounts) -> Iterator[Remark]:
             if re.fullmatch(rf"(only )?when that rival has {opposite} ((?! and ).)*", rule):
                 is_named = stems(rule.partition(RESTING)[0].partition(" the ")[2]) & card.finder.said - _VAGUE
                 yield _differs(found[0][0], f"it reaches a rival {rule}", bool(is_named))
-        wrong, right = ("more", "fewer") if found[0][1] in ("most", "highest") else ("fewer", "more")
+        wrong, right = (
+            ("more", "(less|fewer)") if found[0][1] in ("most", "highest") else ("(less|fewer)", "more")
+        )
         for account in card.all if found[0][0].startswith("with") else ():
             own = mask({deed.who for deed in each} == {YOU} for each in account.outcomes)
             rule = account.rules.roughly_when(own)
@@ -119,6 +130,28 @@ def _wrong_extreme(card: Accounts) -> Iterator[Remark]:
                 rf"(each time that|when) a rival has {wrong} |(only )?when no rival has {right} ", rule
             ):
                 yield _differs(found[0][0], f"it reaches its own player {rule}")
+
+
+def _wrong_neighbour(card: Accounts) -> Iterator[Remark]:
+    text = card.card.printed.text
+    if (found := _NEIGHBOUR.search(text)) and len(re.findall(r"(?i)\b(left|right)\b", text)) == 1:
+        deeds = [deed for each in card.all for its in each.outcomes for deed in its]
+        side = card.wording.neighbour([deed for deed in deeds if deed.is_effect])
+        if side and side not in found[0].lower():
+            how = f"it always reached the player on the {side}, as play goes to the left"
+            yield _differs(found[0], how, not card.card.is_inferred)
+
+
+def _picked(card: Accounts) -> Iterator[Remark]:
+    """Which card the rules took, where they took one of several."""
+    text, seen = card.card.printed.text, list(picks(card))
+    said = [(found, end) for end, words in _ENDS.items() if (found := words.search(text))]
+    for column, end, count in seen:
+        how = f"took the card with the {end} {column} in its pile, all {count} times that they differed"
+        if len(said) == 1 and all(said[0][1] != each[1] for each in seen):
+            yield _differs(said[0][0][0], f"it {how}")
+        else:
+            yield Remark("note", f"It {how}.")
 
 
 def _other_sort(card: Accounts) -> Iterator[Remark]:
@@ -176,11 +209,12 @@ def _all_alike(card: Accounts, clause: str, is_rate: bool) -> Iterator[Remark]:
     deeds = [deed for each in account.outcomes for deed in each]
     is_deferred = any(deed.kind in ("state", "private", "order") for deed in deeds)
     is_lasting = account.kind == "plays" and bool(card.card.seen.untried or card.card.seen.probes)
-    if len(account.outcomes) < FEWEST_ALIKE or is_deferred or is_lasting:
+    is_chosen_by_rules = account.kind == "probes"  # they may come to the card only when its condition holds
+    if len(account.outcomes) < FEWEST_ALIKE or is_deferred or is_lasting or is_chosen_by_rules:
         return
     named = [account.rules.values[fact] for fact in _named(account, stems(clause))]
     is_tried = bool(named) and not re.search(r"\d", clause) and all(map(_came_and_went, named))
-    is_sure = len(account.outcomes) >= 2 * FEWEST_ALIKE and account.kind != "probes"
+    is_sure = len(account.outcomes) >= 2 * FEWEST_ALIKE and not card.card.is_inferred
     is_sure &= is_tried or bool(_ONLY_IF.search(card.card.printed.text))
     how = f"it did the same all {len(account.outcomes)} times, whatever the moment"
     yield _differs(clause, how, is_sure)
@@ -196,7 +230,8 @@ def _regardless(account: Account, clause: str) -> Iterator[Remark]:
     for fact in (own or told)[:2]:
         values = [value for value, at in account.rules.values[fact] if at & worked]
         what = fact.words if fact.kind == "level" else f"the number of {fact.words.replace('{s}', 's')}"
-        how = f"worked, {what} was {span(values[0], values[-1])}"
+        was = "were" if is_plural(what) and fact.kind == "level" else "was"
+        how = f"worked, {what} {was} {span(values[0], values[-1])}"
         is_idle = not account.varies and not re.search(r"\d", clause) and len(named) == 1
         if is_idle and _came_and_went(account.rules.values[fact]):
             yield _differs(clause, f"that made no difference: when it {how}")

@@ -9,9 +9,9 @@ from designkit.auditing.deeds import YOU, Deed
 from designkit.auditing.printed import PrintedCard
 from designkit.auditing.seen import CardSeen, Play, Probe, Seen
 
-USUAL = 0.3  # of a card's plays
+USUAL, NEARLY_ALL = 0.3, 0.9  # of a card's plays
 _SPENT = re.compile("spent|used|paid")
-PECULIAR = 0.4  # of the designs
+PECULIAR, ROUTINE = 0.4, 0.75  # of the designs
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,9 @@ class Conduct:
     uses: Sequence[Play]  # those times
     times_played: int
     times_offered: int  # to be played
+    is_inferred: bool = False  # no code is plainly its own, so its deeds are those that usually followed it
+    routine: frozenset[Deed] = frozenset()  # what follows nearly any card, and so is part of the turn
+    namers: Sequence[str] = ()  # the cards whose text names it, so that a probe may show their work
 
     @property
     def unhindered(self) -> list[Play]:
@@ -49,10 +52,18 @@ def conducts(printed: Sequence[PrintedCard], seen: Seen) -> list[Conduct]:
     )
     kinds = Counter(card.kind for card, its in zip(printed, seen.cards, strict=True) if its.plays)
     by_kind = Counter((card.kind, habit) for card, its in zip(printed, habits, strict=True) for habit in its)
+    doers = Counter(shape for each in habits for shape in {shape for _, shape in each})
+    chosen = sum(any(play.occasion for play in card.plays) for card in seen.cards)
+    routine = frozenset(shape for shape in doers if doers[shape] > max(2, ROUTINE * chosen))
     found = []
     for own, card, its in zip(printed, seen.cards, habits, strict=True):
-        plays = card.plays
-        if not card.acted:
+        plays, is_inferred = _sorted_out(card), False
+        name = re.compile(rf"\b{re.escape(own.name)}(e?s)?\b")
+        namers = sorted(
+            {each.name for each in printed if own.name in each.text and name.search(each.text)} - {own.name}
+        )
+        is_proven = not (card.is_reaction or namers) and any(p.deeds and not p.by_type for p in card.probes)
+        if not card.acted and not is_proven:
             peculiar = {
                 habit
                 for habit in its
@@ -61,6 +72,7 @@ def conducts(printed: Sequence[PrintedCard], seen: Seen) -> list[Conduct]:
                 if not (habit[1].kind == "state" and habit[1].on == "this card")
             }
             plays = [_with_own(play, own, peculiar) for play in plays]
+            is_inferred = any(play.acted and play.answers is None for play in plays)
         is_play = [not play.occasion or play.occasion in seen.playing or play.acted for play in plays]
         played = [play for play, counts in zip(plays, is_play, strict=True) if counts]
         occasions = seen.playing | {play.occasion for play in played}
@@ -73,9 +85,28 @@ def conducts(printed: Sequence[PrintedCard], seen: Seen) -> list[Conduct]:
                 [play for play, counts in zip(plays, is_play, strict=True) if not counts],
                 max(times, len(played)),
                 sum(count for occasion, count in card.offered.items() if occasion in occasions),
+                is_inferred,
+                routine,
+                namers,
             )
         )
     return found
+
+
+def _sorted_out(card: CardSeen) -> list[Play]:
+    """Without what was done for its type, or what it did from the table in the turn that it was played."""
+    lying = [play for play in card.plays if not (play.occasion or play.is_set_off or play.journey)]
+    chosen = [play for play in card.plays if play.occasion]
+    lasting = {
+        site
+        for site in {site for play in lying for site in play.branches}
+        if sum(site in play.branches for play in chosen) < NEARLY_ALL * len(chosen)
+    }
+    return [
+        replace(play, own=[]) if play.occasion and play.branches and play.branches <= lasting else play
+        for play in card.plays
+        if not (play.is_by_type and (card.runs or card.is_recognised))
+    ]
 
 
 def _habits(plays: Sequence[Play]) -> set[tuple[object, Deed]]:

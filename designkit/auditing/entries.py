@@ -9,6 +9,7 @@ from designkit.auditing.accounts import Account, Accounts, Remark, asked, distin
 from designkit.auditing.cells import number_lines
 from designkit.auditing.conduct import Conduct, payment
 from designkit.auditing.deeds import YOU, Deed, ledger
+from designkit.auditing.evidence import causes, examples
 from designkit.auditing.explaining import mask, span
 from designkit.auditing.problems import FEWEST_SEEN
 from designkit.auditing.reach import extremes, short_decks, targets
@@ -18,6 +19,7 @@ from designkit.auditing.worth import copies, counted
 from designkit.simulation.logs.transcript import Transcript
 
 MOST_LINES = 9
+MANY_PROBES = 10  # among so many, what differed only once came about by the way
 MOST_TOLD = 14  # lines of a game
 SHARED = 0.5  # of its plays, for a deed that is not the card's own to be shown
 
@@ -47,38 +49,48 @@ class Entries:
         for account in accounts.all:
             title, count = account.title, len(account.all_plays or account.outcomes)
             prefix = "" if title == "When played" else f"{title[:1].lower()}{title[1:]}: "
-            if account.kind == "plays" and (lines := self._played(accounts, account)):
-                noun = "play" if account.all_plays[0].occasion else "time"
-                yield Section(title, times(count, noun), lines, prefix)
+            if account.kind == "plays":
+                yield from self._played(accounts, account, prefix)
             elif account.kind == "added":
                 yield Section(title, times(count), self._explained(account, "it adds nothing"), prefix)
         yield from self._probed(card, by_kind.get("probes"))
+        lines, count = causes(accounts)
+        if lines:
+            yield Section("When it worked", times(count), lines, "it worked as ")
         if worth := by_kind.get("worth"):
             count_of = f"for {times(len(worth.outcomes), 'player')}, with any bonus from other cards"
             yield Section(worth.title, count_of, self._worth(card, worth), "at the end, ")
         for occasion in dict.fromkeys(play.occasion for play in card.uses if not card.plays):
             plays = [play for play in card.uses if play.occasion == occasion]
-            if occasion and (lines := self._played(accounts, accounts.of_plays("", plays))):
-                at = asked(occasion)
-                yield Section(f"When chosen at {at}", times(len(plays)), lines, f"at {at}: ")
+            if at := occasion and asked(occasion):
+                yield from self._played(
+                    accounts, accounts.of_plays(f"When chosen at {at}", plays), f"at {at}: "
+                )
         if lines := list(number_lines(card, self.wording)):
             yield Section("What its numbers do", "for each 1 more", lines, "1 more ")
 
     def _explained(self, account: Account, nothing: str) -> list[DeedLine]:
-        every = self.wording.lines(account.outcomes, account.rules if account.varies else None)
+        """Each share is of all its plays, since a card may be aimed and then cancelled."""
+        samples = [*account.outcomes, *(play.own for play in account.all_plays if play.was_stopped)]
+        every = self.wording.lines(samples, account.rules if account.varies else None)
         lines = _first(every)
         idle = mask(not any(deed.is_effect for deed in each) for each in account.outcomes)
         if idle and nothing:
             rule = account.rules.roughly_when(idle) if account.varies else ""
             is_told = len(every) == 1 and lines[0].rule.startswith("when")
-            share = idle.bit_count() / len(account.outcomes)
+            share = idle.bit_count() / len(samples)
             lines.append(DeedLine(nothing, share, "otherwise" if is_told else rule))
         return lines
 
     def _probed(self, card: Conduct, account: Account | None) -> Iterator[Section]:
         """Unless that is told already. The shares are of the turns that it changed."""
         probes = card.telling or [probe for probe in card.seen.probes if probe.deeds and not card.acts]
-        told = {entry.thing for play in card.plays if not play.occasion for entry in ledger(play.own)}
+        told = {
+            entry.thing
+            for play in card.plays
+            if not play.occasion or play.is_together
+            for entry in ledger(play.own)
+        }
         things = {deed.thing for probe in probes for deed in probe.deeds if deed.kind != "score"}
         if not probes or ((told or card.seen.added) and things <= told):
             return
@@ -89,8 +101,15 @@ class Entries:
             lines = [replace(line, share=line.share * len(account.outcomes) / count) for line in lines]
             if (rule := account.rules.roughly_when(changed)) and all(rule != line.rule for line in lines):
                 lines.insert(0, DeedLine("it makes a difference", 1, rule))
-        title = "Compared with the same turn without it"
-        yield Section(title, f"{times(count, 'turn')} that it changed", lines, "with it, ")
+        lines = [line for line in lines if count < MANY_PROBES or round(line.share * count) > 1] or lines
+        title, count_of = (
+            "Compared with the same turn without its text",
+            f"{times(count, 'turn')} that it changed",
+        )
+        if card.namers:
+            title = "Compared with the same turn if it had another name"
+            count_of += f", perhaps by way of {listed(card.namers, 3, 'or')}"
+        yield Section(title, count_of, lines, "with it, ")
 
     def _worth(self, card: Conduct, account: Account) -> list[DeedLine]:
         """By the number of copies, unless something else tells more."""
@@ -112,6 +131,7 @@ class Entries:
 
     def remarks(self, accounts: Accounts) -> Iterator[Remark]:
         """Its targets, and what happened at the edges."""
+        yield from examples(accounts)
         menus = {occasion.question for occasion in self.seen.playing | self.seen.reacting}
         for account in accounts.all:
             if account.title.startswith("When chosen") and len(accounts.all) > 1:
@@ -151,13 +171,18 @@ class Entries:
         turns = [*self.seen.steps, *(play.own for card in self.cards for play in card.plays)]
         return {deed.thing for each in turns for deed in each if deed.kind == "shuffle"}
 
-    def _played(self, accounts: Accounts, account: Account) -> list[DeedLine]:
+    def _played(self, accounts: Accounts, account: Account, prefix: str) -> Iterator[Section]:
+        """Only its own code, or an experiment, shows that a deed is the card's. The rest just followed."""
         card = accounts.card
         wording, cost, plays = self.wording, card.printed.cost, account.all_plays
         paid = wording.lines([payment(play, cost) for play in plays])
         lines = [DeedLine(f"its cost: {line.what}", line.share) for line in paid]
         instead = [_paid_instead(play, cost, accounts.currency) if paid else [] for play in plays]
         lines += [replace(line, rule="in place of that cost") for line in wording.lines(instead)]
+        if paid and accounts.currency and (free := sum(_is_free(p, cost, accounts.currency) for p in plays)):
+            lines.append(
+                DeedLine(f"you pay no {accounts.currency}", free / len(plays), "in place of that cost")
+            )
         acts = any(play.acted for play in plays)
         is_placed = any(
             play.acted and not any(deed.is_effect for deed in deeds)
@@ -166,12 +191,15 @@ class Entries:
         own = self._explained(
             account, "nothing comes of it" * (acts and bool(card.seen.runs) and not is_placed)
         )
-        asks = [list(dict.fromkeys(d.shape for d in play.own if d.kind == "ask")) for play in plays]
-        set_off = [[d for d in play.own if d.kind == "sets off"] for play in plays]
-        early = [*wording.lines(asks), *wording.lines(set_off)]
-        shares = {line.what: line.share for line in early}  # a card may be aimed, and then cancelled
-        whole = len(account.plays) / len(plays)
-        lines += [replace(line, share=shares.get(line.what, line.share * whole)) for line in own]
+        proven = _proven(card)
+        is_own = not card.is_inferred or all(
+            any(_spot(entry) in proven for entry in ledger([deed]))
+            for play in plays
+            for deed in play.own
+            if deed.kind in ("move", "figure")
+        )
+        is_usual = sum(play.acted for play in plays) >= SHARED * len(plays)
+        lines, later = (lines + own, []) if is_own else (lines, own * is_usual)
         answers = Counter(answer for play in plays for answer in set(play.answered_by))
         lines += [
             DeedLine(f"it is answered with {self._names([at])}", n / len(plays))
@@ -181,26 +209,43 @@ class Entries:
             answered = [p for each in self.cards for p in each.plays if plays[0].design in p.answered_by]
             if stopped := sum(play.was_stopped for play in answered):
                 lines.append(DeedLine("the card that it answers comes to nothing", stopped / len(answered)))
-        rest = [
-            [d for d in p.rest if d.kind in ("figure", "move", "score") and d not in payment(p, cost) + other]
-            for p, other in zip(plays, instead, strict=True)
-            if not p.is_together
-        ]
-        figures = {deed.amount for play in plays for deed in play.own if deed.kind == "figure"}
-        rest = [distinct([d for d in each if d.kind != "score" or d.amount not in figures]) for each in rest]
-        usual = 1 if len(plays) < FEWEST_SEEN else SHARED if not card.seen.runs or not acts else 1
-        probes = [probe for probe in card.seen.cell_probes if probe.column != card.printed.price]
-        by_number = {deed.shape for probe in probes for deed in probe.deeds if deed.kind == "figure"}
+        rest = (
+            [
+                [
+                    d
+                    for d in p.rest
+                    if d.kind in ("figure", "move", "score") and d not in payment(p, cost) + other
+                ]
+                for p, other in zip(plays, instead, strict=True)
+            ]
+            if not any(p.is_together for p in plays)
+            else []
+        )
+        is_scored = acts or bool(card.seen.added or counted(card.seen.worths))
+        rest = [distinct([d for d in each if d.kind != "score" or not is_scored]) for each in rest]
+        counts = Counter(shape for each in rest for shape in {deed.shape for deed in each})
+        shown = {shape for shape, count in counts.items() if count >= max(FEWEST_SEEN, SHARED * len(plays))}
+        by_number = {shape for shape in shown if shape.kind == "figure" and _spot(shape) in proven}
         by_number -= {deed.shape for play in plays for deed in play.own}
+        shown -= by_number | card.routine
         lines += wording.lines([[d for d in each if d.shape in by_number] for each in rest])
-        lines += [
-            line
-            for line in wording.lines([[d for d in each if d.shape not in by_number] for each in rest])
-            if line.share >= usual or (not acts and line.what.startswith("your score"))
-        ]
-        ends = [p.journey for p in plays if all(deed.kind != "end" for deed in p.own)]
+        later += wording.lines([[d for d in each if d.shape in shown] for each in rest])
+        if by_number or later:
+            lines = [
+                replace(line, what=line.what.replace("nothing comes", "nothing else comes")) for line in lines
+            ]
+        whole = [play for play in plays if all(deed.kind != "end" for deed in play.own)]
+        is_alike = len(whole) >= FEWEST_SEEN and len({play.journey for play in whole}) == 1
+        ends = [
+            play.journey if is_alike else play.first_move for play in whole
+        ]  # the turn may take it further
         journeys = [[replace(end, on="this card", who=None, thing="")] if end else [] for end in ends]
-        return lines + wording.lines(journeys)
+        count = times(len(plays), "play" if plays[0].occasion else "time")
+        if lines := lines + wording.lines(journeys):
+            yield Section(account.title, count, lines, prefix)
+        if later:
+            title = f"{'In that turn' if lines else account.title}, by rules that are not its alone"
+            yield Section(title, count, later, f"{prefix}by shared rules, ")
 
     def offers(self, accounts: Accounts) -> Iterator[str]:
         card, seen = accounts.card, accounts.card.seen
@@ -235,7 +280,7 @@ class Entries:
             count = times(sum(seen.held_during[at] for at in denied))
             yield f"Never offered when its holder plays {self._names(denied)}, though held then {count}."
         if seen.held_turns and not seen.offered:
-            yield f"In a hand for {times(seen.held_turns, 'turn')}, and never offered."
+            yield f"In a hand for {times(seen.held_turns, 'turn')}, and never among a question’s options."
 
     def moment(self, card: Conduct) -> Moment | None:
         """One of the most usual kind."""
@@ -266,6 +311,21 @@ def _paid_instead(play: Play, cost: float | None, currency: str) -> list[Deed]:
     if payment(play, cost) or play.is_together:
         return []
     return [d for d in play.rest if (d.kind, d.who, d.thing) == ("figure", YOU, currency) and d.amount < 0]
+
+
+def _is_free(play: Play, cost: float | None, currency: str) -> bool:
+    losses = (d for d in (*play.own, *play.rest) if (d.who, d.thing) == (YOU, currency) and d.amount < 0)
+    return not (play.is_together or payment(play, cost) or any(losses))
+
+
+def _spot(deed: Deed) -> tuple[object, ...]:
+    return deed.shape.who, deed.thing, deed.amount > 0
+
+
+def _proven(card: Conduct) -> set[tuple[object, ...]]:
+    """The gains and losses that a turn lacked without the card, or with one of its numbers 1 less."""
+    probes = [*card.telling, *(each for each in card.seen.cell_probes if each.column != card.printed.price)]
+    return {_spot(deed) for probe in probes for deed in probe.deeds}
 
 
 def _kind(deeds: Sequence[Deed]) -> frozenset[tuple[Deed, float]]:

@@ -20,11 +20,11 @@ UNRELATED, POSSIBLE, NAMED = range(3)  # a fact that the card's rules use is pos
 # The evidence that a rule needs beyond that luck, as the logarithm of the odds.
 COMPARED_MARGIN, MARGIN, INEXACT_MARGIN = 2, 3, 2
 INDEPENDENCE = 0.8  # moments of one game are alike
-FEWEST_MOMENTS = 3  # on each side of a line
+FEWEST_MOMENTS, FEWEST_COMPARED = 5, 2  # on each side of a line, and of one that the rules draw themselves
 FEW_MOMENTS = 10  # with fewer on one side, a rule says how many it rests on
 RESTING = ", going by "
 MOST_TERMS = 3
-LONGEST_STEP = 5  # as in "for each 5"
+_STEPS = [(step, False) for step in range(1, 6)] + [(2, True), (3, True)]  # as in "for each 3, rounded up"
 _VERBS = {"{is}": ("is not", "is"), "{has}": ("does not have", "has"), "{have}": ("do not have", "have")}
 
 
@@ -56,14 +56,14 @@ class LearntRules:
             rest = self.all & ~sum(found[fact].values())
             self.values[fact] = sorted([*found[fact].items(), *[(0, rest)] * bool(rest)])
         self._possible = [fact for fact, values in self.values.items() if len(values) > 1]
-        self._named = [fact for fact in self._possible if bearing(fact) == NAMED]
+        self.named = [fact for fact in self._possible if bearing(fact) == NAMED]
 
     def _luck(self, fact: Fact) -> float:
-        return log(2 * len(self._named if fact in self._named else self._possible)) + MARGIN
+        return log(2 * len(self.named if fact in self.named else self._possible)) + MARGIN
 
     def when(self, moments: int) -> str:
         """A rule that holds at just these moments. Empty if none is sure."""
-        for facts in (self._named, self._possible) if 0 < moments < self.all else ():
+        for facts in (self.named, self._possible) if 0 < moments < self.all else ():
             terms, left = self._necessary(moments, facts, 0)
             if left == moments:
                 terms += self._none_elsewhere(terms, moments)
@@ -89,9 +89,9 @@ class LearntRules:
         """Failing that, what held at all of them, or else what was always enough."""
         if (rule := self.when(moments)) or not 0 < moments < self.all:
             return rule
-        if terms := self._necessary(moments, self._named, INEXACT_MARGIN)[0]:
+        if terms := self._necessary(moments, self.named, INEXACT_MARGIN)[0]:
             return f"only when {self._words(terms, is_exact=False)}{self._resting(moments)}"
-        terms = self._necessary(self.all & ~moments, self._named, INEXACT_MARGIN)[0]
+        terms = self._necessary(self.all & ~moments, self.named, INEXACT_MARGIN)[0]
         enough = self._resting(reduce(and_, (term.moments for term in terms), self.all))
         return f"each time that {self._either(terms, is_exact=False)}{enough}" if terms else ""
 
@@ -104,18 +104,29 @@ class LearntRules:
 
         def evidence(term: Term) -> float:
             kept = (left & term.moments).bit_count()
-            if min(size, left.bit_count() - kept) < FEWEST_MOMENTS - term.is_compared:
+            if min(size, left.bit_count() - kept) < (FEWEST_COMPARED if term.is_compared else FEWEST_MOMENTS):
                 return 0
             odds = INDEPENDENCE * (log(comb(left.bit_count(), size)) - log(comb(kept, size)))
             odds += 0.01 * (term.is_floor + 2 * (" or " in term.fact.sort))  # of two that fit alike
             return odds - (COMPARED_MARGIN if term.is_compared else luck[term.fact] + margin)
 
         while left != wanted and len(terms) < MOST_TERMS and candidates:
-            if evidence(best := max(candidates, key=evidence)) <= 0:
+            best = max(candidates, key=evidence)
+            if evidence(best) <= 0 or not (
+                best.is_compared or self._is_repeated(wanted, left & ~best.moments)
+            ):
                 break
             terms.append(best)
             left &= best.moments
+        for term in list(terms):  # a later one may have made it needless
+            if reduce(and_, (other.moments for other in terms if other is not term), self.all) == left:
+                terms.remove(term)
         return terms, left
+
+    def _is_repeated(self, wanted: int, ruled_out: int) -> bool:
+        """Whether the early games and the late ones each show both sides, as luck seldom does."""
+        early = (1 << self.all.bit_length() // 2) - 1
+        return all(side & half for side in (wanted, ruled_out) for half in (early, ~early))
 
     def _terms(self, fact: Fact, wanted: int) -> Iterator[Term]:
         values = self.values[fact]
@@ -163,7 +174,7 @@ class LearntRules:
         for among in (self.all, mask(amounts)):
             counts = Counter(each for at, each in enumerate(amounts) if among >> at & 1)
             by_amount = {amount: mask(each == amount for each in amounts) for amount in counts}
-            for fact in dict.fromkeys([*self._named, *self._possible]) if len(counts) > 2 else ():
+            for fact in dict.fromkeys([*self.named, *self._possible]) if len(counts) > 2 else ():
                 points, odds = [], 0.0
                 for value, moments in ((v, at & among) for v, at in self.values[fact] if at & among):
                     amount = amounts[moments.bit_length() - 1]
@@ -181,8 +192,8 @@ class LearntRules:
 def _rate(fact: Fact, points: Sequence[tuple[float, float]]) -> str:
     """A straight line or even steps, which may stop at a least and a greatest amount."""
     least, most = (pick(amount for _, amount in points) for pick in (min, max))
-    for step in range(1, LONGEST_STEP + 1) if "a rival’s" not in fact.words else ():
-        steps = [(value // step, amount) for value, amount in points]
+    for step, is_up in _STEPS if "a rival’s" not in fact.words else ():
+        steps = [(-(-value // step) if is_up else value // step, amount) for value, amount in points]
         for (x, y), (next_x, next_y) in pairwise(steps):
             if x == next_x or y == next_y or (next_y - y) % (next_x - x):
                 continue
@@ -195,7 +206,7 @@ def _rate(fact: Fact, points: Sequence[tuple[float, float]]) -> str:
                 limits = f", at most {most:g}" * (max(line) > most)
                 limits += f", at least {least:g}" * (min(line) < least != 0)
                 if len(points) > 2 + limits.count(",") or not base:  # any three points fit a bent line
-                    return _rate_words(fact, step, each, base) + limits
+                    return _rate_words(fact, step, each, base) + ", rounded up" * is_up + limits
     return ""
 
 

@@ -18,7 +18,6 @@ from designkit.simulation.logs.narrator import Narrator
 
 _COUNTS_AS = re.compile(r"[Cc]ounts as ([^.]*)")
 _EITHER = re.compile(r"(?:\w+, )*\w+,? or (?:an? )?\w+")
-_FEWEST = stems("fewest least lowest")
 _AROUND = [(across, along) for across in (-1, 0, 1) for along in (-1, 0, 1) if across or along]
 
 
@@ -75,9 +74,9 @@ class FactFinder:
                 what, lead = _compared(key), mine.get(key, 0) - most.get(key, 0)
                 facts[Fact("flag", f"you {{have}} more {what} than every rival", *key[2:])] = lead > 0
                 facts[Fact("flag", f"a rival {{has}} more {what} than you", *key[2:])] = lead < 0
-                if self.said & _FEWEST:
-                    is_ahead = any(each.get(key, 0) < mine.get(key, 0) for each in theirs)
-                    facts[Fact("flag", f"a rival {{has}} fewer {what} than you", *key[2:])] = is_ahead
+                is_ahead = any(each.get(key, 0) < mine.get(key, 0) for each in theirs)
+                less = "less" if key.kind == "level" else "fewer"
+                facts[Fact("flag", f"a rival {{has}} {less} {what} than you", *key[2:])] = is_ahead
         if situation.card:
             facts |= self._state(table, situation.card, "it") | self._surroundings(table, situation.card)
         if situation.about:
@@ -103,8 +102,8 @@ class FactFinder:
         keys = {key: None for seat in seats for key in held[seat] if key.kind != "flag"}
         for seat in seats:
             facts: Facts = {
-                Fact("flag", "that rival {is} the next player", "standing"): seat == seats[0],
-                Fact("flag", "that rival {is} the player before you", "standing"): seat == seats[-1],
+                Fact("flag", "that rival {is} on your left", "standing"): seat == seats[0],
+                Fact("flag", "that rival {is} on your right", "standing"): seat == seats[-1],
             }
             for key in keys:
                 amounts, its = [held[each].get(key, 0) for each in seats], held[seat].get(key, 0)
@@ -112,6 +111,12 @@ class FactFinder:
                 for word, pick in (("most", max), (least, min)):
                     words = f"that rival {{has}} the {word} {_compared(key)}"
                     facts[Fact("flag", words, *key[2:])] = its == pick(amounts)
+                if key.kind == "level":
+                    lead = its - held[situation.seat].get(key, 0)
+                    for word, is_so in (("more", lead > 0), ("less", lead < 0)):
+                        facts[
+                            Fact("flag", f"that rival {{has}} {word} {_compared(key)} than you", *key[2:])
+                        ] = is_so
             yield facts | self._owned(1, held[seat], "that rival’s")
 
     def _owned(self, who: int | None, held: Facts, whose: str) -> Facts:

@@ -110,9 +110,9 @@ class DozingLog(Log):
         if self in self._match.logs:
             self._match.logs.remove(self)
 
-    def situation(self, seat: int, card: Card) -> Situation:
+    def situation(self, seat: int, card: Card, about: Card | None = None) -> Situation:
         """Just after `wake` or `take`."""
-        return _situation(self._walk, seat, card)
+        return _situation(self._walk, seat, card, about)
 
     def asking(self, is_asking: bool) -> None:
         """Nothing changes while a question is answered, so one look will do."""

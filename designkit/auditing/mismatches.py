@@ -4,14 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import chain
 from math import gcd
 
 from designkit.auditing.accounts import Remark
 from designkit.auditing.claims import VERBS, Claim, claims, is_conditional, is_optional, names_rival, stems
 from designkit.auditing.conduct import Conduct, payment
 from designkit.auditing.deeds import YOU, Deed, ledger
-from designkit.auditing.nouns import Nouns, Sample
+from designkit.auditing.nouns import POINTS, Nouns, Sample
 from designkit.auditing.problems import FEWEST_OPEN, FEWEST_PLAYS, FEWEST_SEEN, RulesProblem, card_problem
 from designkit.auditing.promises import broken_promises
 from designkit.auditing.seen import Play
@@ -40,6 +39,7 @@ class Mismatches:
             for design, card in enumerate(cards)
             if card.printed.count and card.printed.text and not card.printed.is_trusted
         }
+        self._is_english = any(claim.verb for each in self.claims.values() for claim in each)
         self.played = {design: _played(cards[design]) for design in self.claims}
         self.probed = {at: [ledger(probe.deeds) for probe in cards[at].telling] for at in self.claims}
         self.samples = {design: [*self.played[design], *self.probed[design]] for design in self.claims}
@@ -47,15 +47,16 @@ class Mismatches:
 
     def of(self, design: int) -> RulesProblem | None:
         """The first, since one slip may break several promises."""
-        sure = (each for each in chain(self._broken_claims(design), self._others(design)) if each[0] != DOUBT)
-        found = next(sure, None)
+        found = next((each for each in self._found(design) if each[0] != DOUBT), None)
         return found and card_problem(self.cards[design].printed, *found)
 
     def doubts(self, design: int) -> list[Remark]:
-        return [Remark("doubt", text) for kind, text in self._broken_claims(design) if kind == DOUBT][:1]
+        return [Remark("doubt", text) for kind, text in self._found(design) if kind == DOUBT][:1]
 
-    def _broken_claims(self, design: int) -> Iterator[tuple[str, str]]:
-        return filter(None, (self._broken(design, claim) for claim in self.claims.get(design, ())))
+    def _found(self, design: int) -> Iterator[tuple[str, str]]:
+        yield from filter(None, (self._broken(design, claim) for claim in self.claims.get(design, ())))
+        is_inferred = self.cards[design].is_inferred
+        yield from ((DOUBT if is_inferred else kind, text) for kind, text in self._others(design))
 
     def bears_out(self, design: int) -> bool:
         """Whether each amount on the card was seen, and not just by the way."""
@@ -78,15 +79,18 @@ class Mismatches:
 
     def _broken(self, design: int, claim: Claim) -> tuple[str, str] | None:
         card, says = self.cards[design], f"says “{claim.words}”, but"
+        if not self._is_plain(claim) or (card.namers and card.telling and not card.acts):
+            return None
+        if any(
+            deed.kind == "state" and deed.value == f"{claim.amount or 0:g}" for deed in _changes(card.plays)
+        ):
+            return None  # the rules set something to that number
         if claim.is_level:
             return self._wrong_level(design, claim, says)
-        if not (entries := self._entries(design, claim)):
-            return self._missing(design, claim, says)
+        entries = self._entries(design, claim)
+        if lack := self._lack(design, claim, entries, says):
+            return DOUBT if card.is_inferred else lack[0], lack[1]
         amounts, wanted = list(map(_readings, entries)), claim.amount
-        if left_out := self._left_out(claim, entries):
-            return "number", f"{says} {left_out}."
-        if self._reaches_own_player(design, claim):
-            return "number", f"{says} it reached its own player too."
         if wanted is None or len(amounts) < FEWEST_SEEN or self._is_by_column(card, claim):
             return None
         is_score = all(entry.kind == "score" for each in entries for entry in each)
@@ -113,15 +117,32 @@ class Mismatches:
         if is_rate and len(steps) > 1 and step in steps and step > wanted > 1 and step % wanted:
             return "number", f"{says} it always came in steps of {step}."
         most = (sum if claim.sign else max)(each.amount or 0 for each in alike)
-        more = sum(max(each) > most for each in amounts)
-        lasts = len(self.probed[design]) > len(entries) / 2  # and may have worked twice in a turn
-        is_single = not claim.varies and claim.things == 1 and self.nouns.is_known(claim)
+        highest = max(map(max, amounts))
+        is_single = not (claim.varies or is_score) and claim.things == 1 and self.nouns.is_known(claim)
         is_single &= bool(claim.sign or alike[1:]) and not _REPEATS.search(card.printed.text)
-        if is_single and more >= max(FEWEST_SEEN, len(amounts) * (0.75 if lasts else 0.25)):
-            highest = max(map(max, amounts))
-            if sum(highest in each for each in amounts) >= AS_A_RULE * len(amounts):
-                return "number", f"{says} it was often more. {self._mostly(design)}"
-            return DOUBT, f"{says} it was often more. Check that another card or rule adds to it."
+        if (
+            is_single
+            and highest > most
+            and sum(highest in each for each in amounts) >= AS_A_RULE * len(amounts)
+        ):
+            return "number", f"{says} it was often more. {self._mostly(design)}"
+        return None
+
+    def _is_plain(self, claim: Claim) -> bool:
+        """Only such a claim is judged. "Repair 3 hull" is one by its noun, and "Choose one" is none."""
+        return claim.is_plain or not self._is_english or (claim.is_bare and self.nouns.is_figure(claim))
+
+    def _lack(
+        self, design: int, claim: Claim, entries: Sequence[Sequence[Deed]], says: str
+    ) -> tuple[str, str] | None:
+        """That it, or some player, was left out. A narrowed clause may mean just that."""
+        if not entries:
+            found = self._missing(design, claim, says)
+            return (DOUBT, found[1]) if found and claim.is_narrowed else found
+        if left_out := not claim.is_narrowed and self._left_out(claim, entries):
+            return "number", f"{says} {left_out}."
+        if self._reaches_own_player(design, claim):
+            return "number", f"{says} it reached its own player too."
         return None
 
     def _shared(self, design: int, claim: Claim) -> list[list[Deed]]:
@@ -329,13 +350,22 @@ def _did_something(play: Play) -> bool:
     return any(deed.kind in ("move", "figure", "look") for deed in play.own)
 
 
+def _has_points(play: Play) -> bool:
+    """Its own code changed them. The score may also have changed for other reasons."""
+    return any(deed.kind == "figure" and stems(deed.thing) & POINTS for deed in play.own)
+
+
 def _played(card: Conduct) -> list[Sample]:
     """The card's own journey is no gain or loss. Its points count where nothing else was seen."""
     is_probed = sum(any(deed.kind == "score" for deed in p.deeds) for p in card.telling) >= FEWEST_SEEN
     return [
         ledger(
             [d for d in play.own if d.kind != "move" or not d.on]
-            + [d for d in play.rest if d.kind == "score" and (card.acts or not is_probed)]
+            + [
+                d
+                for d in play.rest
+                if d.kind == "score" and (card.acts or not is_probed) and not _has_points(play)
+            ]
         )
         for play in card.unhindered
     ]

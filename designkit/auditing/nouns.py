@@ -13,7 +13,7 @@ from designkit.auditing.deeds import YOU, Deed
 from designkit.auditing.printed import PrintedCard
 
 AGREEING = 0.6  # of the cards that use a word
-_POINTS = stems("point vp score victory")
+POINTS = stems("point vp score victory")
 WOUNDS = stems("damage wound hurt")
 
 Sample = Sequence[Deed]  # the gains and losses of one play
@@ -59,10 +59,13 @@ class Nouns:
         return next(filter(self._is_named, claim.nouns), next(iter(claim.nouns), ""))
 
     def _is_named(self, word: str) -> bool:
-        return word == "card" or word in self._cards or word in _POINTS or bool(self._named_figures(word))
+        return word == "card" or word in self._cards or word in POINTS or bool(self._named_figures(word))
 
     def _named_figures(self, word: str) -> set[str]:
         return {figure for figure in self._figures if word in stems(figure)}
+
+    def is_figure(self, claim: Claim) -> bool:
+        return bool(self._named_figures(self.noun(claim)))
 
     def is_known(self, claim: Claim) -> bool:
         noun = self.noun(claim)
@@ -93,7 +96,7 @@ class Nouns:
                 is_about = entry.kind == "figure"
                 entry = replace(entry, amount=-entry.amount) if stems(entry.thing) & WOUNDS else entry
             elif entry.kind == "score":
-                is_about = noun in _POINTS
+                is_about = noun in POINTS
             elif noun == "card" or (noun in self._cards and entry.kind == "pile"):
                 is_about = entry.kind == "pile" and (noun == "card" or not meant or entry.thing not in taken)
                 if noun != "card" and (cards := tuple(c for c in entry.cards if c in self._cards[noun])):
@@ -101,7 +104,7 @@ class Nouns:
                 elif noun != "card":
                     is_about = False
             elif self._is_named(noun):
-                is_about = entry.thing in meant or (noun in _POINTS and bool(stems(entry.thing) & _POINTS))
+                is_about = entry.thing in meant or (noun in POINTS and bool(stems(entry.thing) & POINTS))
                 # A column cannot change, so the rules keep a bonus to it under some other name.
                 is_about |= bool(entry.on) and noun in self._columns and entry.thing not in self._spoken_for
             else:

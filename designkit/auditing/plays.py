@@ -18,7 +18,7 @@ from designkit.auditing.deeds import Deed, Viewpoint, journeys
 from designkit.auditing.following import Follower
 from designkit.auditing.looking import DozingLog, unseen_state
 from designkit.auditing.printed import PrintedCard
-from designkit.auditing.seen import Occasion, Play, Seen
+from designkit.auditing.seen import Choice, Occasion, Play, Seen
 from designkit.engine import Card, Match, Pile, Player, Question, design_index, pile_of
 from designkit.engine.events import Changed, Event, Moved
 from designkit.engine.game import GameOver
@@ -86,8 +86,9 @@ class Plays:
         self.dropped: dict[int | None, int] = {}  # copies that a design's play left in no pile
         self.failed_in: int | None = None  # the design whose own code raised an error
         self._acts: list[Act] = []
-        self._chosen: dict[Card, Act] = {}
+        self.chosen: dict[Card, Act] = {}  # in this turn
         self._steps: list[Deed] | None = None
+        self._last_choice: Choice | None = None  # in this turn
 
     # Turns
 
@@ -110,7 +111,7 @@ class Plays:
         self.log.doze()
         for act in self._acts:
             self._finish(act)
-        self._acts, self._chosen = [], {}
+        self._acts, self.chosen, self._last_choice = [], {}, None
 
     # Questions
 
@@ -145,13 +146,13 @@ class Plays:
         if not is_reaction and (from_hand or text.lower().startswith(BUYING_VERBS)):
             while self.spans and not self.spans[-1].is_block:
                 self._close()
+        if self._steps is not None and not any(span.is_own for span in self.spans) and options != [None]:
+            self._flush()
+            self._steps.append(Deed("ask", self._view(self.turn_of).who(player.seat), text))
         if self.spans and not is_reaction:
             return  # a step of the play that is under way
         outer = self.spans[-1].act.play if self.spans else None
         self._count_offers(question, offers, outer)
-        if self._steps is not None and not outer:
-            self._flush()
-            self._steps.append(Deed("ask", self._view(self.turn_of).who(player.seat), text))
         if chosen := offer_of(text, options[index]):
             self._choose(chosen[1], player, chosen[0], frame, outer)
 
@@ -176,8 +177,10 @@ class Plays:
         self, card: Card, player: Player, occasion: Occasion, frame: FrameType | None, outer: Play | None
     ) -> None:
         self.seen.cards[design_index(card)].chosen[occasion] += 1
-        act = self._chosen[card] = self._act(card, player.seat, occasion)
+        act = self.chosen[card] = self._act(card, player.seat, occasion)
         act.play.is_together = len(self.match.answers) - 1 in self.match.together
+        if not outer:
+            self._last_choice = Choice(act.play.design, player.seat, occasion)
         if outer:
             act.play.answers = outer.design
             outer.answered_by.append(act.play.design)
@@ -235,28 +238,39 @@ class Plays:
         self.settle()
         if self.spans and self.spans[-1].act.card is card:
             return is_own and not self.spans[-1].is_own
-        is_idle = self.idle[site, design_index(card)] > MOST_IDLE and card not in self._chosen
+        is_idle = self.idle[site, design_index(card)] > MOST_IDLE and card not in self.chosen
         return bool(self.turn_of) and not is_idle and (is_own or not self.spans)
 
     @contextmanager
     def block(
-        self, card: Card, seat: int, is_own: bool, site: object, frame: FrameType | None, trigger: str = ""
+        self,
+        card: Card,
+        seat: int,
+        is_own: bool,
+        site: object,
+        frame: FrameType | None,
+        trigger: str = "",
+        about: Card | None = None,
     ) -> Iterator[None]:
         """Code that runs for one card. Only a branch has a `frame`."""
         outer = self.spans[-1] if self.spans else None
-        act = self._chosen.get(card) if trigger in ("", "play") else None
+        act = self.chosen.get(card) if trigger in ("", "play") else None
         if outer and outer.act.card is card and (act or not trigger):
             act = outer.act
         elif act is None or act.is_singled_out or (outer and outer.is_own):
             act = self._act(card, seat, None, trigger, site)
             act.play.is_set_off = bool(outer and outer.is_own)
+            act.play.is_by_type, act.play.after = not is_own, self._last_choice
         if is_own:
+            act.play.is_by_type = False
+            act.play.branches.add(site)
             act.is_singled_out = True
             self.seen.cards[act.play.design].runs += 1
             if act.play.occasion and (outer or not act.play.occasion.question.lower().startswith("discard")):
                 self.seen.playing.add(act.play.occasion)
         span = Stretch(act, is_own, True, frame)
         self._open(span)
+        self.note_about(about)
         printed = self.printed[act.play.design]
         has_private = self.has_private and not printed.is_trusted
         unseen = unseen_state(self.match, has_private) if act.is_kept and is_own else None
@@ -281,11 +295,21 @@ class Plays:
             if outer and outer.act is not act:
                 self._report_to(outer, span)
 
+    def note_about(self, about: object) -> None:
+        """The other card that the code which has just begun is concerned with."""
+        act = self.spans[-1].act
+        if isinstance(about, Card) and about is not act.card and act.is_kept:
+            act.play.about = design_index(about)
+            if not act.own:
+                act.play.situation = self.log.situation(act.play.seat, act.card, about)
+
     def _report_to(self, outer: Stretch, inner: Stretch) -> None:
         """A branch that picks out cards to pay or to count is part of the card that is being played."""
         act = inner.act
         moves_itself = all(isinstance(e, Moved) and e.copy == hash(act.card) for e in act.own)
-        is_plain = moves_itself or inner.frame is outer.frame or not self.printed[act.play.design].text
+        printed, said = self.printed[act.play.design], self.printed[outer.act.play.design].text
+        is_part = inner.frame is outer.frame and (printed.name in said or not inner.is_own)
+        is_plain = moves_itself or is_part or not printed.text
         if inner.frame and not act.play.occasion and is_plain:
             (outer.act.own if outer.is_own else outer.act.rest).extend(act.own)
             act.own = []
@@ -335,7 +359,7 @@ class Plays:
             (span.act.own if span.is_own else span.act.rest).extend(events)
             for act in {id(each.act): each.act for each in self.spans}.values():
                 act.play.events += events
-        elif self._steps is not None:
+        if self._steps is not None and not any(span.is_own for span in self.spans):
             self._steps += [deed for deed in self._view(self.turn_of).deeds(events) if deed.is_effect]
 
     def _scores(self) -> list[float | None]:
@@ -369,6 +393,10 @@ class Plays:
             if isinstance(move, Moved) and move.target is None:
                 self.dropped[move.copy] = play.design
         placed = [move for move in act.own if isinstance(move, Moved) and move.copy == view.copy]
+        if mine:
+            play.first_move = (
+                play.journey if placed else view.move(mine[0].source, mine[0].target, play.design)
+            )
         is_spent = placed and play.occasion and placed[-1].target and placed[-1].target.name == "discard"
         if placed and not is_spent and play.journey:
             play.own.append(replace(play.journey, on="this card"))

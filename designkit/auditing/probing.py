@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 from designkit.auditing.deeds import Deed, Viewpoint
 from designkit.auditing.looking import QuickWalk, unseen_state
-from designkit.auditing.seen import Probe, Situation
+from designkit.auditing.plays import offer_of
+from designkit.auditing.seen import Choice, Probe, Situation
 from designkit.auditing.watching import Watcher, holder_of
 from designkit.auditing.wording import ANSWERS, listed
 from designkit.engine import Card, Match, Observation, Pile, Player, design_index, pile_of
@@ -79,17 +80,25 @@ class Prober:
         seat = next(filter(None, watcher.was_missed), None) or self._last_holder(card)
         view = Viewpoint(self.narrator, len(self.match.players), seat, design)
         first = next(filter(None, (each.missed_in for each in without.values())), None)
-        probe = Probe(design, seat, game, self.match.turns, by_type, [], first, column)
+        probe = Probe(design, seat, game, self.match.turns, by_type, [], first, column, self.player.seat)
         offers: list[Deed] = []
         for at in (at for at in without if at in seen):
             offers = offers or list(self._offers(view, at, without[at], seen[at]))
             if deeds := _differences(view, without[at], seen[at]):
                 is_reshuffled = any(deed.thing == "deck" and abs(deed.amount) > MOST_DRAWN for deed in deeds)
-                probe = replace(
-                    probe, deeds=deeds + offers * by_type, situation=without[at].missed_in or first
-                )
+                moment, after = without[at].missed_in or first, self._last_choice(at)
+                probe = replace(probe, deeds=deeds + offers * by_type, situation=moment, after=after)
                 return None if is_reshuffled else probe
         return replace(probe, deeds=offers)
+
+    def _last_choice(self, at: int) -> Choice | None:
+        for answer in reversed(self.answers[:at]):
+            if offer := offer_of(answer.question, answer.option):
+                occasion, design = offer[0], design_index(offer[1])
+                seen = self.watcher.seen
+                if seen.cards[design].chosen[occasion] and occasion not in seen.reacting:
+                    return Choice(design, answer.seat, occasion)
+        return None
 
     def _last_holder(self, card: Card) -> int:
         """Of a card that was nobody's when the rules came to it, as one that has just been destroyed."""

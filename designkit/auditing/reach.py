@@ -23,7 +23,7 @@ _UP_TO_START = re.compile(
 _RESTORING = re.compile(
     r"(?i)\b(up to|max\w*|at most|no more than|starting|heal\w*|repair|restore|recover)\b"
 )
-_SPENDING = re.compile(r"(?i)\b(spend|pay|give|steal|take(?! \w+ damage))s?\b")
+_SPENDING = r"(?i)\b(spend|pay|give|steal|take)s? (\w+ ){0,3}"  # and then the figure's name
 
 Reached = tuple[Situation, Mapping[Place, Collection[int | None]]]  # the designs, by their pile
 
@@ -56,7 +56,8 @@ def targets(card: Accounts, account: Account, menus: Collection[str]) -> Iterato
                 for each in _cards(card, swept)
                 if each.startswith("every") or ", " in each
             )
-    if not any(seats.values()) and not any(cards.values()) and (rule := rivals_rule(card, account)):
+    is_told = card.wording.neighbour([deed for each in account.outcomes for deed in each if deed.is_effect])
+    if not (any(seats.values()) or any(cards.values()) or is_told) and (rule := rivals_rule(card, account)):
         yield f"It reaches a rival {rule}."
 
 
@@ -143,7 +144,9 @@ def short_decks(card: Accounts, account: Account) -> Iterator[tuple[str, str, bo
         shuffled = {
             (d.who, d.thing) for play in short for d in (*play.own, *play.rest) if d.kind == "shuffle"
         }
-        if len(short) > 1:
+        others = [play for play in account.plays if play not in short]
+        drew = sum(any((d.kind, d.who, d.thing) == ("move", *deck) for d in play.own) for play in others)
+        if len(short) > 1 and (deck in shuffled or drew == len(others)):  # or it may not have tried to draw
             when = f"When {card.wording.pile(*deck)} had too few cards ({times(len(short), 'play')})"
             what = "refilled and shuffled" if deck in shuffled else "never refilled"
             yield deck[1], f"{when}, it was {what}.", deck in shuffled
@@ -180,4 +183,5 @@ def extremes(
             yield Remark("doubt", f"says “{cap[0]}”, but it {how}") if cap else Remark("note", f"It {how}")
         elif not is_gain and min(seen) < 0:
             how = f"took {name} below 0, as low as {span(min(seen), min(seen))}."
-            yield Remark("doubt", how) if _SPENDING.search(text) else Remark("note", f"It {how}")
+            is_spent = re.search(_SPENDING + re.escape(name.removesuffix("s")), text)
+            yield Remark("doubt", how) if is_spent else Remark("note", f"It {how}")

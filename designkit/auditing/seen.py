@@ -17,6 +17,14 @@ class Occasion(NamedTuple):
     label: str = ""
 
 
+class Choice(NamedTuple):
+    """Of a card, to be played, bought or the like."""
+
+    design: int
+    seat: int
+    occasion: Occasion
+
+
 class CardPlace(NamedTuple):
     pile: Place
     position: int
@@ -45,6 +53,7 @@ class Play:
     own: list[Deed] = field(default_factory=list)  # by the code for this card
     rest: list[Deed] = field(default_factory=list)  # by code that it shares with others, such as paying
     journey: Deed | None = None  # of the card itself
+    first_move: Deed | None = None  # of that journey; or all of it, if its own code moved it
     answers: int | None = None  # the card that it was played in answer to
     answered_by: list[int] = field(default_factory=list)
     is_set_off: bool = False  # by another card
@@ -52,6 +61,10 @@ class Play:
     set_off_later: bool = False  # it set off another card after it was answered
     is_together: bool = False  # chosen while others chose, so that what follows is theirs too
     site: object = None  # the place in the rules that set it off, if nobody chose it
+    branches: set[object] = field(default_factory=set)  # the places at which its own code ran
+    is_by_type: bool = False  # nobody chose it, and the rules asked only for its type
+    about: int | None = None  # another card, that the rules were concerned with
+    after: Choice | None = None  # the last of that turn, if nobody chose this card
     events: list[Event] = field(default_factory=list)
     situation: Situation | None = None  # as its own code began
     wore_off: bool | None = None  # what it did for a turn only; None if that was not seen
@@ -79,6 +92,8 @@ class Probe:
     deeds: list[Deed]
     situation: Situation | None = None  # as the rules came to the card
     column: str = ""
+    turn_of: int = 0
+    after: Choice | None = None  # the last before the difference showed
 
 
 @dataclass(frozen=True)

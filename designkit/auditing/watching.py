@@ -10,7 +10,7 @@ from copy import copy
 from dataclasses import replace
 from functools import partial
 from types import CodeType, FrameType
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from designkit.auditing.claims import is_conditional
 from designkit.auditing.comparisons import ORDERINGS, Comparison, Cuts
@@ -45,10 +45,21 @@ DEEPEST_CALL = 5  # between a line that names a card and the comparison
 DEEPEST_PILE = 3  # lists and dicts between a player and a pile
 MOST_ADDED, ADDED_A_GAME, RARE_ADDED = 120, 5, 10  # times that are kept, of a card adding to one sum
 _NOTHING = nullcontext()
-_UNMOVED = None, None
+_UNMOVED = None, None, 0
 _frame = sys._getframe  # noqa: SLF001
 # The audit's own looks at the table compare cells too.
 _OURS = re.compile(r"engine[/\\](observation|places|log)\.py$")
+
+
+class Recognition(NamedTuple):
+    """A cell that the rules found to be some word."""
+
+    card: Card
+    column: str
+    frame: FrameType
+    line: int
+    step: int  # of the function's code
+    about: Card | None = None  # another card, that the same test looked at
 
 
 class Watcher:
@@ -73,12 +84,13 @@ class Watcher:
             for each in printed
         ]
         self._noticed: dict[Card, bool] = {}  # since the last question; True if by a mark of its own
-        self._moves: dict[Card, tuple[Pile | None, Pile | None]] = {}  # the last of each: from and to
-        self._last: dict[CodeType, tuple[Card, str, FrameType, int]] = {}
+        self._moves: dict[Card, tuple[Pile | None, Pile | None, int]] = {}  # the last: from, to and the turn
+        self._last: dict[CodeType, Recognition] = {}
         self._ours: dict[CodeType, bool] = {}
         self._files = {script.place for script in setup.rules.values()}
         words = {word for script in setup.rules.values() for word in script.words}
         self.has_private = any(word.startswith("_") and word.isidentifier() for word in words)
+        self._tests = _long_tests(setup.rules)
         self.untried = _lines_naming(setup.rules, printed)
         modules = HookedModules(setup.rules, runner.data.folder, self)
         rules = game_class(modules.main, setup.rules_class, setup.rules["rules"].place)
@@ -112,8 +124,13 @@ class Watcher:
             self._note_added(card, player, moment, about, amount)
             return amount
 
+        def resolve(game: Any, card: Card, player: Player, moment: str, amount: int, about: Any) -> None:
+            if self.plays and self.plays.spans and self.plays.spans[-1].act.card is card:
+                self.plays.note_about(about)
+            text.resolve(game, card, player, moment, amount, about)
+
         watched: Any = copy(text)
-        watched.can_play, watched.points = partial(consult, text.can_play), points
+        watched.can_play, watched.points, watched.resolve = partial(consult, text.can_play), points, resolve
         return replace(design, text=watched)
 
     def _note_added(self, card: Card, player: Player, moment: str, about: object, amount: float) -> None:
@@ -151,9 +168,9 @@ class Watcher:
             if design is None:
                 frame = _frame(1)
                 last = self._last.get(frame.f_code)
-                is_in_one_test = last and last[2] is frame and 0 <= frame.f_lineno - last[3] <= 1
-                if last and is_in_one_test and last[1] in self._marks(last[0]):
-                    design = design_index(last[0])
+                is_in_one_test = last and last.frame is frame and 0 <= frame.f_lineno - last.line <= 1
+                if last and is_in_one_test and last.column in self._marks(last.card):
+                    design = design_index(last.card)
                 elif plays.spans and plays.spans[-1].is_own:
                     design = plays.spans[-1].act.play.design
             if design is not None:
@@ -179,9 +196,8 @@ class Watcher:
             self.missed_in = self.missed_in or (situation(match, seat, card) if seat else None)
             return False
         if code is not _WHERE:
-            last = self._last.get(code)
-            if is_own or not (last and last[0] is card and last[2] is frame and last[3] == frame.f_lineno):
-                self._last[code] = card, column, frame, frame.f_lineno
+            found = Recognition(card, column, frame, frame.f_lineno, frame.f_lasti)
+            self._last[code] = self._subject(self._last.get(code), found)
         pile = pile_of(card)
         is_held = pile is not None and (owner := pile.owner) is not None and pile is owner.hand
         if not is_own:
@@ -190,16 +206,34 @@ class Watcher:
                 self.met[card, "type"] = False
             return True
         self._noticed[card] = self.seen.cards[design].is_recognised = True
-        is_played = bool(plays.spans) and plays.spans[-1].act.card is card
-        where: Where = "play" if is_played else "hand" if is_held else "table"
+        act = plays.spans[-1].act if plays.spans and plays.spans[-1].act.card is card else None
+        act = act or (plays.chosen.get(card) if plays.turn_of and not is_held else None)
+        where: Where = "play" if act else "hand" if is_held else "table"
         if (card, where) not in self.met:
             self.met[card, where] = has_state(card) and any(map(_is_marker, card_state(card).values()))
-        act = plays.spans[-1].act if is_played and is_conditional(self.printed[design].text) else None
-        if act and act.is_kept and not act.is_singled_out:  # its condition may be tested next
+        is_tested = is_conditional(self.printed[design].text)  # its condition may come next
+        if act and act.is_kept and is_tested and not act.is_singled_out:
             act.play.situation = situation(plays.match, act.play.seat, card)
         if self.untried[design]:
             self._cross_off(self.untried[design], frame)
         return True
+
+    def _subject(self, last: Recognition | None, new: Recognition) -> Recognition:
+        """Which card a branch is for, after a test such as `card.name == "Guide" and lot.type == "Art"`."""
+        if not last or last.frame is not new.frame or not last.line:
+            return new
+        was_own, is_own = (each.column in self._marks(each.card) for each in (last, new))
+        if last.card is new.card:
+            return last if last.line == new.line and not is_own else new
+        if new.step <= last.step or not self._is_one_test(last, new):
+            return new
+        earlier, later = (self.printed[design_index(each.card)] for each in (last, new))
+        if was_own and (not is_own or not later.text or later.name in earlier.text):
+            return last._replace(about=new.card)
+        return new._replace(about=last.card)
+
+    def _is_one_test(self, last: Recognition, new: Recognition) -> bool:
+        return self._tests.get((new.frame.f_code.co_filename, new.line), new.line) <= last.line
 
     def _cross_off(self, untried: list[Lines], frame: FrameType | None) -> None:
         for _ in range(DEEPEST_CALL):
@@ -214,18 +248,18 @@ class Watcher:
             return _NOTHING
         frame = _frame(1)
         found = self._last.get(frame.f_code)
-        if not found or found[2] is not frame or not first <= found[3] <= last:
+        if not found or found.frame is not frame or not first <= found.line <= last:
             return _NOTHING
-        card, column, *_ = found
-        self._last[frame.f_code] = card, column, frame, 0
-        return self._block(card, column, (frame.f_code.co_filename, first), frame, is_branch=True)
+        self._last[frame.f_code] = found._replace(line=0)
+        site = frame.f_code.co_filename, first
+        return self._block(found.card, found.column, site, frame, is_branch=True, about=found.about)
 
     def calling(self, function: Any) -> Any:
         if self.plays is None:
             return function
         frame = _frame(1)
         found = self._last.get(frame.f_code)
-        card, column = found[:2] if found and found[2] is frame else (None, "")
+        card, column = found[:2] if found and found.frame is frame else (None, "")
         if card is None or column not in self._marks(card):
             name = slug(getattr(function, "__name__", ""))
             cards = [each for each in frame.f_locals.values() if isinstance(each, Card)]
@@ -248,14 +282,23 @@ class Watcher:
             self.plays.returning(_frame(1))
 
     def _block(
-        self, card: Card, column: str, site: object, frame: FrameType, is_branch: bool
+        self,
+        card: Card,
+        column: str,
+        site: object,
+        frame: FrameType,
+        is_branch: bool,
+        about: Card | None = None,
     ) -> AbstractContextManager[object]:
         plays, is_own = self.plays, column in self._marks(card)
         if not plays or not plays.is_worth_following(card, is_own, site):
             return _NOTHING
         named = (each.seat for each in frame.f_locals.values() if isinstance(each, Player))
-        seat = holder_of(plays.match, card) or next(named, plays.turn_of)
-        return plays.block(card, seat, is_own, site, frame if is_branch else None)
+        source, _, turn = self._moves.get(card, _UNMOVED)
+        has_just_left = source is not None and source.face_up and turn == plays.match.turns
+        seat = holder_of(plays.match, card) or _keeper_of(plays.match, source if has_just_left else None)
+        seat = seat or next(named, plays.turn_of)
+        return plays.block(card, seat, is_own, site, frame if is_branch else None, about=about)
 
     # What the engine tells every log
 
@@ -288,7 +331,7 @@ class Watcher:
         self.plays.settle()
         with self.plays.block(card, player.seat, True, trigger, None, trigger):
             if trigger != "play" and (act := self.plays.spans[-1].act).is_kept:
-                match, (source, _) = self.plays.match, self._moves.get(card, _UNMOVED)
+                match, (source, *_) = self.plays.match, self._moves.get(card, _UNMOVED)
                 had_it = holder_of(match, card) or _keeper_of(match, source)
                 act.play.is_for_another = had_it not in (None, player.seat)
             yield
@@ -299,7 +342,7 @@ class Watcher:
 
     def moved(self, card: Card, target: Pile | None) -> None:
         if target is not None and target is not (source := self._moves.get(card, _UNMOVED)[1]):
-            self._moves[card] = source, target
+            self._moves[card] = source, target, self.spec.match.turns
         if self.plays and self.plays.spans:
             self.plays.settle()
 
@@ -341,6 +384,17 @@ def _holds(thing: object, pile: Pile, depth: int) -> bool:
     return any(
         _holds(each, pile, depth - 1) for each in (thing.values() if isinstance(thing, dict) else thing)
     )
+
+
+def _long_tests(rules: Rules) -> dict[tuple[str, int], int]:
+    """For each line of an `if`'s test, the line on which that begins."""
+    return {
+        (script.place, line): node.test.lineno
+        for script in rules.values()
+        for node in ast.walk(ast.parse(script.text))
+        if isinstance(node, ast.If)
+        for line in range(node.test.lineno, (node.test.end_lineno or 0) + 1)
+    }
 
 
 def _lines_naming(rules: Rules, printed: Sequence[PrintedCard]) -> list[list[Lines]]:

@@ -13,9 +13,11 @@ if TYPE_CHECKING:
     from designkit.auditing.explaining import LearntRules
 
 MOST_AMOUNTS = 3  # that get a line each
-FEWEST_STOPPED = 2  # times at a limit
+FEWEST_STOPPED, FEWEST_FULL = 2, 6  # times at a limit, and times that one other than 0 was not reached
 FEWEST_DRAWN = 8  # times, before it is told that the cards from a deck were all of one sort
 ANSWERS = {None: "pass", True: "yes", False: "no"}
+FEW = 0.25  # as many as befell all players alike; with more, each player is told apart
+FEWEST_AIMED = 10  # times, before it is told that the rival was always the same neighbour
 EVERYONE, EACH_RIVAL = -1, -2  # in place of a seat
 
 
@@ -42,6 +44,8 @@ def limit(deeds: Sequence[Deed]) -> str:
     sign, end = (1 if deeds[0].amount > 0 else -1), short[0] if short else None
     if deeds[0].kind != "figure" or end is None or len(short) < FEWEST_STOPPED or set(short) != {end}:
         return ""
+    if end and len(deeds) - len(short) < FEWEST_FULL:
+        return ""
     is_passed = any(sign * ((deed.level or 0) - end) > 0 for deed in deeds)
     return "" if is_passed else f"{'above' if sign > 0 else 'below'} {end:g}"
 
@@ -63,30 +67,43 @@ class DeedWording:
         self.printed, self.players = printed, players
 
     def lines(self, samples: Sequence[Sequence[Deed]], rules: "LearntRules | None" = None) -> list[DeedLine]:
-        """In the order in which they were first seen."""
+        """In the order in which they were first seen. The rules may know only the first samples."""
         found: defaultdict[Deed, list[tuple[int, Deed]]] = defaultdict(list)
         grouped = [(at, *each) for at, sample in enumerate(samples) for each in self._grouped(sample)]
         counts = Counter(shape for _, shape in {(at, shape) for at, shape, _ in grouped})
-        by_luck = {shape for _, shape, deed in grouped if counts[deed.shape] > counts[shape]}
-        for at, shape, deed in grouped:  # two players may lose alike by luck, and for different reasons
-            found[deed.shape if self.players == 2 and shape in by_luck else shape].append((at, deed))
+        by_luck = {shape for _, shape, deed in grouped if counts[deed.shape] > FEW * counts[shape]}
+        for at, shape, deed in grouped:  # players may lose alike by luck, and for different reasons
+            found[deed.shape if shape in by_luck else shape].append((at, deed))
         lines = []
         for shape, seen in found.items():
             amounts = [0.0] * len(samples)
             for at, deed in seen:
                 amounts[at] = max(amounts[at], abs(deed.amount))
             deeds = [deed for _, deed in seen]
-            rate = rules.how_much(amounts) if rules and not (limit(deeds) or is_reset(deeds)) else ""
+            rate = (
+                rules.how_much(amounts[: rules.all.bit_length()])
+                if rules and not (limit(deeds) or is_reset(deeds))
+                else ""
+            )
             for text, told in self._amounts(shape, seen, rate):
                 among = dict(told)
                 if shape.on == "a card" and len(seen) > len(dict(seen)):
                     text = text.replace(" on one of ", " on one or more of ")
                 if shape.kind != "ask" and _reached_several(shape, told):
                     text += " (at times more than one rival)"
-                rule = rate or (rules.when(sum(1 << at for at in among)) if rules else "")
+                elif side := self.neighbour(deeds):
+                    text = re.sub(r"a rival(?![^“]*”)", f"your {side}-hand neighbour", text)
+                rule = rate or (rules.when(rules.all & sum(1 << at for at in among)) if rules else "")
                 is_circular = shape.kind == "ask" and "the answer" in rule
                 lines.append(DeedLine(text, len(among) / len(samples), "" if is_circular else rule))
         return lines
+
+    def neighbour(self, deeds: Sequence[Deed]) -> str:
+        """The side on which the rival of these deeds always sat. Play goes to the left."""
+        seats = [seat for deed in deeds for seat in {deed.who, deed.to_who} if seat]
+        if self.players < 3 or len(seats) < FEWEST_AIMED or len(set(seats)) > 1:
+            return ""
+        return {1: "left", self.players - 1: "right"}.get(seats[0], "")
 
     def _amounts(
         self, shape: Deed, seen: Sequence[tuple[int, Deed]], rate: str

@@ -23,6 +23,9 @@ from designkit.auditing.claims import claims, names_rival
         ("Discard another player's Stall that costs 3 or less.", [("", -1, 1)]),
         ("Discard a player's Stall.", [("", -1, 1)]),
         ("Discard another card.", [("you", -1, 1)]),
+        ("You lose no health from Storms.", []),
+        ("Both players beside you each draw 2 cards.", [("", 1, 2)]),
+        ("Rivals cannot draw 2 cards.", []),
         ("Zieh 2 Karten.", [("", 0, 2)]),
     ],
 )

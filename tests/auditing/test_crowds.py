@@ -105,7 +105,7 @@ def shares(card):
 
 def test_a_card_is_not_blamed_for_what_other_cards_add():
     _, cards = audited(FIGHT, FIGHT_RULES)
-    assert "it was often more" in cards["Jab"]["doubts"][0]
+    assert cards["Jab"]["doubts"] == []
     assert not [what for what in shares(cards["Feint"]) if "from your hand" in what]
     jab = shares(cards["Jab"])
     assert jab["a rival is asked “Veto it?”"] >= jab["it is answered with Veto"]

@@ -170,5 +170,5 @@ def test_shared_damage_and_a_destroyed_cards_text_in_plain_python():
     did = {card["name"]: " | ".join(each["what"] for each in card["did"]) for card in result["cards"]}
     assert result["problems"] == []
     assert "your rival’s hull −4" in did["Blast"]
-    assert "2 more cards in your hand" in did["Cook"]
+    assert "you draw 2 cards" in did["Cook"] and "draw" not in did["Spy"]
     assert [name for name in did if "in answer" in did[name]] == ["Decoy"]

@@ -123,10 +123,9 @@ def test_a_loss_to_some_rivals_is_not_told_as_a_loss_to_one():
         return [line.what for line in DeedWording([], 4).lines(samples)]
 
     assert told([1], [3]) == ["a rival’s life −1"]
-    assert told([1, 2, 3], [1, 3], [2]) == [
-        "each rival’s life −1",
-        "a rival’s life −1 (at times more than one rival)",
-    ]
+    assert told([1, 2, 3], [1, 3], [2]) == ["a rival’s life −1 (at times more than one rival)"]
+    assert told(*[[1, 2, 3]] * 9, [2]) == ["each rival’s life −1", "a rival’s life −1"]
+    assert told(*[[3]] * 12) == ["your right-hand neighbour’s life −1"]
     unlike = [[Deed("figure", 1, "life", -3), Deed("figure", 2, "life", -1)]]
     assert not any("more than one" in line.what for line in DeedWording([], 4).lines(unlike))
 
@@ -155,9 +154,15 @@ def test_a_rule_keeps_a_gap_below_its_line_apart_from_what_lies_above():
 def test_a_rule_tells_how_little_it_rests_on():
     poison = Fact("level", "your poison", "poison")
     for few, ending in ((6, "less, going by only 6 cases"), (20, "less")):
-        values = [at % 2 + 2 * (at >= few) for at in range(80)]
+        values = [at % 2 + 2 * (at % 40 >= few / 2) for at in range(80)]
         rules = LearntRules([{poison: each} for each in values], lambda _: NAMED, {})
         assert rules.when(mask(each < 2 for each in values)).endswith(ending)
+
+
+def test_what_only_the_first_games_showed_is_no_rule():
+    poison = Fact("level", "your poison", "poison")
+    rules = LearntRules([{poison: int(at >= 20)} for at in range(80)], lambda _: NAMED, {})
+    assert rules.roughly_when(mask(at < 20 for at in range(80))) == ""
 
 
 def test_a_rule_names_both_sides_where_the_games_cannot_tell_them_apart():

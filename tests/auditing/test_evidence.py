@@ -1,0 +1,128 @@
+"""Plain Python: no deed under the wrong card, and slips that only the details show."""
+
+import re
+from pathlib import Path
+
+import pytest
+from workbench import write_game
+
+import designkit
+
+CARDS = """
+name,count,type,value,text
+Vase,8,Art,2,
+Portrait,8,Art,4,
+Patron,4,Person,0,"Whenever you win an Art, gain 2 coins."
+Critic,4,Person,0,"Whenever a rival wins a Person, gain 1 fame."
+Guard,3,Person,0,You lose no fame from Forgeries.
+Forgery,5,Trick,0,The player on your left loses 2 fame.
+Tax,5,Trick,0,"Each rival loses half their coins, rounded down."
+Burglar,5,Trick,0,Take the cheapest Art from the player on your right.
+Envy,4,Trick,0,Each player who has more fame than you loses 1 fame.
+"""
+RULES = """
+from designkit import Game, Pile
+
+
+class Auction(Game):
+    def setup(self):
+        self.shuffle(self.deck)
+        self.block, self.day = Pile(face_up=True), 0
+        for each in self.players:
+            each.coins, each.fame, each.gallery = 6, 9, Pile(face_up=True)
+
+    def turn(self, player):
+        if not self.deck:
+            self.end("sold out")
+        lot = self.deck.draw()
+        self.block.append(lot)
+        self.win(player.choose("Sell to whom?", self.players), lot)
+        self.day += 1
+
+    def win(self, winner, lot):
+        for each in self.players:
+            for card in each.gallery:
+                if card.name == "Patron" and each is winner and lot.type == "Art":
+                    each.coins += 2
+                elif card.name == "Critic" and each is not winner and lot.type == "Person":
+                    each.fame += 1
+        if lot.type != "Trick":
+            return lot.move(winner.gallery)
+        match lot.name:
+            case "Forgery":
+                left = self.rivals(winner)[0]
+                left.fame -= 0 if left.gallery.where(name="Guard") else 2
+            case "Tax":
+                for rival in self.rivals(winner):
+                    rival.coins -= rival.coins // 2
+            case "Burglar":
+                if art := self.rivals(winner)[-1].gallery.where(type="Art"):
+                    min(art, key=lambda card: card.value).move(winner.gallery)
+            case "Envy":
+                for each in self.players:
+                    each.fame -= each.fame > winner.fame
+        lot.move(self.discard)
+
+    def score(self, player):
+        return player.fame + sum(card.value for card in player.gallery)
+"""
+SLIPS = {
+    'lot.type == "Art"': 'lot.type == "Trick"',
+    "(winner)[0]": "(winner)[-1]",
+    "rival.coins // 2": "(rival.coins + 1) // 2",
+    "min(art": "max(art",
+}
+
+
+def audited(rules):
+    result = designkit.audit(write_game({"game.toml": "players = 4", "cards.csv": CARDS, "rules.py": rules}))
+    told = {
+        card["name"]: " | ".join([*(each["what"] for each in card["did"]), *card["notes"]])
+        for card in result["cards"]
+    }
+    doubted = [card["name"] for card in result["cards"] if card["doubts"]]
+    return [problem["subject"] for problem in result["problems"]], doubted, told
+
+
+@pytest.mark.parametrize("is_right", [True, False])
+def test_each_deed_stands_under_its_card_with_whom_and_what_it_was_for(is_right):
+    rules = RULES
+    for old, new in () if is_right else SLIPS.items():
+        rules = rules.replace(old, new)
+    faulted, doubted, told = audited(rules)
+    assert (faulted, doubted) == (([], []) if is_right else (["Forgery"], ["Burglar"]))
+    assert (
+        "coins" not in told["Vase"] and "fame" not in told["Patron"] and "rival’s fame" not in told["Critic"]
+    )
+    assert ("of the kind “Art”" if is_right else "of the kind “Trick”") in told["Patron"]
+    assert f"your {'left' if is_right else 'right'}-hand neighbour’s fame −2" in told["Forgery"]
+    assert f"from 3 to {2 if is_right else 1}" in told["Tax"]
+    assert ("lowest value" in told["Burglar"]) == is_right
+
+
+def test_what_follows_every_card_is_a_step_of_the_turn_and_no_cards_deed():
+    cards = "name,count,text\n" + "".join(f"{name},9,Gain {n} coins.\n" for n, name in enumerate("ABCD", 2))
+    rules = """
+from designkit import Game
+
+
+class Days(Game):
+    def setup(self):
+        self.shuffle(self.deck)
+        self.deal(8)
+        self.day = 0
+        for each in self.players:
+            each.coins = 0
+
+    def turn(self, player):
+        card = player.choose("Play a card", player.hand)
+        card.move(self.discard)
+        if card.name in ("A", "B", "C", "D"):
+            player.coins += 2 + "ABCD".index(card.name)
+        self.day += 1
+        if self.day == 12:
+            self.end("dusk")
+"""
+    result = designkit.audit(write_game({"game.toml": "players = 2", "cards.csv": cards, "rules.py": rules}))
+    assert not any("day" in each["what"] for card in result["cards"] for each in card["did"])
+    assert re.search(r"“day” \+1</span><b[^>]*>100%", Path(result["files"][0]).read_text(encoding="utf-8"))
