@@ -120,7 +120,8 @@ class HookedModules(RulesModules):
         }
         super().__init__(rules, folder)
 
-    def tree(self, script: Script) -> ast.Module:
+    @classmethod
+    def tree(cls, script: Script) -> ast.Module:
         tree = super().tree(script)
         for function in [node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)]:
             _hook(function)

@@ -66,7 +66,8 @@ class Leaks:
             if not place.on and "secret" not in place.path
             if place.name != "side" or place.seat is None  # a player's side is meant to tell their cards
         ]
-        hidden = list(_hidden_piles(match, walk)) if changed else []
+        piles = _hidden_piles(match, walk) if changed else ()
+        hidden = [(pile, list(_facts(cards, self._with_totals))) for pile, cards in piles]
         for place, value in changed:
             self._values[place.name][value] += 1
             self._changes[place] += 1
@@ -74,10 +75,10 @@ class Leaks:
             self._told[place.name].update(
                 {
                     ((pile.name, how, column), value)
-                    for pile, cards in hidden
+                    for pile, facts in hidden
                     if None in (pile.seat, place.seat) or pile.seat == place.seat
-                    for how, column in _facts(cards, value)
-                    if self._with_totals or how in ("top", "any", "size")
+                    for how, column, told in facts
+                    if told == value
                 }
             )
 
@@ -108,17 +109,14 @@ def _hidden_piles(match: Match, walk: Walk) -> Iterator[tuple[Place, Pile]]:
             yield walk.places[key], pile
 
 
-def _facts(cards: Sequence[Card], value: Value) -> Iterator[tuple[str, str]]:
-    if value == len(cards):
-        yield "size", ""
-    if len(cards) <= LARGEST_HAND and any(design_of(card).name == value for card in cards):
-        yield "any", "name"
+def _facts(cards: Sequence[Card], with_totals: bool) -> Iterator[tuple[str, str, object]]:
+    yield "size", "", len(cards)
+    if len(cards) <= LARGEST_HAND:
+        yield from (("any", "name", design_of(card).name) for card in cards)
     top = design_of(cards[-1])
-    for column, cell in (*top.values.items(), ("name", top.name)):
-        if cell == value:
-            yield "top", column
-    for column in top.values if not isinstance(value, str) else ():
-        cells = [design_of(card).values.get(column) for card in cards]
-        if numbers := [cell for cell in cells if isinstance(cell, int | float)]:
-            summaries = {"total": sum(numbers), "highest": max(numbers), "lowest": min(numbers)}
-            yield from ((how, column) for how, number in summaries.items() if number == value)
+    yield from (("top", column, cell) for column, cell in (*top.values.items(), ("name", top.name)))
+    rows = [design_of(card).values for card in cards] if with_totals else []
+    for column in top.values if rows else ():
+        if numbers := [cell for row in rows if isinstance(cell := row.get(column), (int, float))]:
+            for how, summary in (("total", sum), ("highest", max), ("lowest", min)):
+                yield how, column, summary(numbers)
