@@ -72,17 +72,25 @@ class Accounts:
         all_deeds = [deed for each in deeds for deed in each if deed.kind != "ask"]
         touched = {deed.thing for deed in all_deeds}
         has_rivals = not deeds or any(deed.who or deed.to_who for deed in all_deeds)
-        return self._learn(moments, self.finder.said, touched, has_rivals)
+        has_choices = any(deed.kind == "ask" for each in deeds for deed in each)
+        return self._learn(moments, self.finder.said, touched, has_rivals, has_choices)
 
     def learn_offers(self, moments: Sequence[Situation]) -> LearntRules:
         """A figure that the card only changes is no reason to withhold it."""
         printed = self.card.printed
         clauses = [*(each[0] for each in CONDITIONAL.finditer(printed.text)), *printed.conditions]
         said = stems(" ".join([*clauses, self.currency]))
-        return self._learn([self.finder.of(each) for each in moments], said, set(), has_rivals=True)
+        return self._learn(
+            [self.finder.of(each) for each in moments], said, set(), has_rivals=True, has_choices=False
+        )
 
     def _learn(
-        self, moments: Sequence[Facts], said: frozenset[str], touched: set[str], has_rivals: bool
+        self,
+        moments: Sequence[Facts],
+        said: frozenset[str],
+        touched: set[str],
+        has_rivals: bool,
+        has_choices: bool,
     ) -> LearntRules:
         cuts, text, used = self.card.seen.cuts, self.finder.said, self.finder.vocabulary
         said |= stems(" ".join(cuts.values()))
@@ -105,7 +113,7 @@ class Accounts:
             is_possible = is_used or fact.thing in self.card.printed.cells
             return NAMED if is_named else POSSIBLE if is_possible else UNRELATED
 
-        return LearntRules([] if self.card.printed.is_trusted else moments, bearing, cuts)
+        return LearntRules([] if self.card.printed.is_trusted else moments, bearing, cuts, has_choices)
 
     def _account(
         self,

@@ -42,8 +42,14 @@ def mask(flags: Iterable[object]) -> int:
 
 class LearntRules:
     def __init__(
-        self, moments: Sequence[Facts], bearing: Callable[[Fact], int], cuts: Mapping[float, str]
+        self,
+        moments: Sequence[Facts],
+        bearing: Callable[[Fact], int],
+        cuts: Mapping[float, str],
+        has_choices: bool = False,
     ) -> None:
+        """Where players chose, the table may have swayed them, so a rule needs more cases."""
+        self._fewest = FEW_MOMENTS if has_choices else FEWEST_MOMENTS
         self.cuts, self.all = cuts, (1 << len(moments)) - 1
         bearing = cache(bearing)
         found: defaultdict[Fact, defaultdict[float, int]] = defaultdict(lambda: defaultdict(int))
@@ -104,7 +110,7 @@ class LearntRules:
 
         def evidence(term: Term) -> float:
             kept = (left & term.moments).bit_count()
-            if min(size, left.bit_count() - kept) < (FEWEST_COMPARED if term.is_compared else FEWEST_MOMENTS):
+            if min(size, left.bit_count() - kept) < (FEWEST_COMPARED if term.is_compared else self._fewest):
                 return 0
             odds = INDEPENDENCE * (log(comb(left.bit_count(), size)) - log(comb(kept, size)))
             odds += 0.01 * (term.is_floor + 2 * (" or " in term.fact.sort))  # of two that fit alike

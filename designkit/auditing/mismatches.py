@@ -206,7 +206,10 @@ class Mismatches:
             for entry in sample
             if entry.kind != "score" and not any(self.nouns.entries(other, [entry]) for other in others)
         ]
-        astray = [each for each in self.nouns.entries(claim, unclaimed, anyhow=True) if each.who is not None]
+        about = self.nouns.entries(claim, unclaimed, anyhow=True)
+        astray = [each for each in about if each.who is not None]
+        if about and not astray:
+            return None  # it was done to what lies on the table
         is_astray = len(astray) >= max(FEWEST_SEEN, BY_THE_WAY * len(samples))
         if not is_astray and not self._had_its_chance(design, claim):
             return None

@@ -10,7 +10,7 @@ import designkit
 
 CARDS = """
 name,count,type,value,text
-Vase,8,Art,2,
+Vase,12,Art,2,
 Portrait,8,Art,4,
 Patron,4,Person,0,"Whenever you win an Art, gain 2 coins."
 Critic,4,Person,0,"Whenever a rival wins a Person, gain 1 fame."
@@ -18,6 +18,7 @@ Guard,3,Person,0,You lose no fame from Forgeries.
 Forgery,5,Trick,0,The player on your left loses 2 fame.
 Tax,5,Trick,0,"Each rival loses half their coins, rounded down."
 Burglar,5,Trick,0,Take the cheapest Art from the player on your right.
+Moth,4,Trick,0,Discard the newest Art in the stall.
 Envy,4,Trick,0,Each player who has more fame than you loses 1 fame.
 """
 RULES = """
@@ -27,7 +28,8 @@ from designkit import Game, Pile
 class Auction(Game):
     def setup(self):
         self.shuffle(self.deck)
-        self.block, self.day = Pile(face_up=True), 0
+        self.block, self.stall, self.day = Pile(face_up=True), Pile(face_up=True), 0
+        self.deck.give(self.deck.where(name="Vase")[:4], self.stall)
         for each in self.players:
             each.coins, each.fame, each.gallery = 6, 9, Pile(face_up=True)
 
@@ -58,6 +60,8 @@ class Auction(Game):
             case "Burglar":
                 if art := self.rivals(winner)[-1].gallery.where(type="Art"):
                     min(art, key=lambda card: card.value).move(winner.gallery)
+            case "Moth":
+                self.stall.top.move(self.discard)
             case "Envy":
                 for each in self.players:
                     each.fame -= each.fame > winner.fame
