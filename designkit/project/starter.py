@@ -203,13 +203,12 @@ def _starter(new: _NewGame, source: Project, own: bool) -> Files:
 
 
 def _fitting_numbers(source: Project, column: str | None) -> dict[str, int]:
-    """Hands that take at most half of the deck, and a target that four usual prizes reach."""
+    """Five hands that take about half of the deck at most, and a target that four usual prizes reach."""
     deck = [design for design in source.designs for _ in range(design.count)]
     values = [design.values[column] if column else sum(map(str.isalpha, design.name)) for design in deck]
     worth = sum(abs(value) for value in values if isinstance(value, int | float)) / (len(deck) or 1)
-    players = min(max(len(deck) // 4, 2), 5)
-    hand_size = min(max(len(deck) // 2 // players, 1), 4)
-    return {"most_players": players, "hand_size": hand_size, "target": max(round(4 * worth), 1)}
+    hand_size = min(max(len(deck) // 2 // 5, 1), 4)
+    return {"hand_size": hand_size, "target": max(round(4 * worth), 1)}
 
 
 def _value_column(source: Project) -> str | None:

@@ -99,3 +99,6 @@ def test_nothing_that_a_new_game_starts_with_is_pitched_as_fact():
     designkit.new("bare", from_=folder / "cards.csv")
     with pytest.raises(designkit.DesignError, match="stand-in rules"):
         designkit.rulebook("bare", sell_sheet=True)
+    for made in designkit.box("bare"), designkit.rulebook("bare"):
+        words = words_in(made["files"][0])
+        assert "Bare" in words and "Bid high" not in words and "2–5" not in words and "2–6" not in words
