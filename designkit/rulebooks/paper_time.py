@@ -15,7 +15,10 @@ class PaperTime:
 
     def __init__(self, project: Project) -> None:
         games, self.warnings = read_paper_games(project)
-        self._names = shared_names(versions_of(project)) if games else {}
+        versions = versions_of(project) if games else []
+        self._names = shared_names(versions)
+        if not all(each.by_print for each in versions):  # a name that is none of the designer's is misspelt
+            games = [game for game in games if not game.version or game.version in self._names]
         self._games = [
             replace(game, version=self._names.get(game.version, game.version))
             for game in games

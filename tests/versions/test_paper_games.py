@@ -141,6 +141,24 @@ def test_lengths_and_winners():
     assert {cell: answers.winning_seats(cell) for cell in seats} == seats
 
 
+def test_answers_in_spanish():
+    tables = {"Ana, Luis y Marta": 3, "Ana e Inés": 2, "cuatro": 4, "5 jugadores": 5}
+    assert {cell: answers.players(cell) for cell in tables} == tables
+    seats = {"Jugador 2": [2], "el puesto 1": [1], "1º y 3.º": [1, 3], "Ella": []}
+    assert {cell: answers.winning_seats(cell) for cell in seats} == seats
+    assert answers.minutes("unos 20 minutos") == 20
+
+
+def test_a_misspelt_version_does_not_set_the_time_on_the_cover():
+    project = game("version,minutes\nv1,\nv11,90\n")
+    for name, minutes in (
+        ("print-1", [90]),
+        ("v1", []),
+    ):  # a print alone says nothing of the designer's names
+        designkit.version(project.folder, name)
+        assert PaperTime(project).minutes(project.modes[0].name) == minutes
+
+
 def test_the_form_adds_a_missing_column_and_loses_no_row_among_many_at_once():
     project = game("minutes,fun,Place\n30,4,Pub")
     with ThreadPoolExecutor(4) as threads:

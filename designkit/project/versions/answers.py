@@ -10,8 +10,13 @@ from designkit.project.reader.guessing.cells import is_nothing
 _NUMBER = r"\d{1,4}(?:[.,]\d{1,2}|\.\d+(?<!\.\d{3}))?"
 _SPAN = rf"({_NUMBER})(?: ?(?:-|–|to) ?({_NUMBER}))?"
 _MINUTES = r"(?:m|mins?\.?|minut[eo]s?|['’′])"
-_ROUGHLY = re.compile(r"^(~|≈|about|around|approx\.?|roughly|ca?\.) ?|(ish|\?|\+)$")
-_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight")
+_ROUGHLY = re.compile(r"^(~|≈|about|around|approx\.?|roughly|ca?\.|unos|aprox\.?) ?|(ish|\?|\+)$")
+_COUNTS = {"solo": 1} | {
+    word: count
+    for words in ("one two three four five six seven eight", "uno dos tres cuatro cinco seis siete ocho")
+    for count, word in enumerate(words.split(), 1)
+}
+_AND = r"[,;/&+\n]| (?:and|y|e|et|und) "
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
@@ -42,12 +47,12 @@ def _unclear(cell: str, what: str, remedy: str) -> DesignError:
 
 def players(cell: str) -> int:
     """A number, or their names."""
-    text = re.sub(r" ?(p|players?|people)$", "", _plain(cell))
-    names = re.split(r"[,;/&+\n]| and ", cell)
+    text = re.sub(r" ?(p|players?|people|personas?|jugador(a|[ae]s)?)$", "", _plain(cell))
+    names = re.split(_AND, cell)
     if re.fullmatch(r"\+?0*[1-9]\d?([.,]0+)?", text):
         return int(_number(text))
-    if text in (*_WORDS, "solo"):
-        return _WORDS.index(text.replace("solo", "one")) + 1
+    if text in _COUNTS:
+        return _COUNTS[text]
     if len(names) > 1 and not re.search(r"\d", cell):
         return sum(bool(name.strip()) for name in names)
     raise _unclear(cell, "a number of players", "Write it like 4.")
@@ -107,7 +112,7 @@ def fun(cell: str, scale: int | None, decimal_comma: bool) -> list[float]:
 def winning_seats(cell: str) -> list[int]:
     """From `2`, `Seat 2` or `1 and 3`. A name gives none."""
     text = re.sub(
-        r"\b(seats?|players?|puesto|p)(?![a-z])|\band\b|[&,;/+]|(?<=\d)(st|nd|rd|th|\.0+)\b",
+        rf"\b(seats?|players?|puestos?|jugador(a|[ae]s)?|el|la|p)(?![a-z])|{_AND}|(?<=\d)(st|nd|rd|th|\.?[ºª]|\.0+)\b",
         " ",
         cell.lower(),
     )
