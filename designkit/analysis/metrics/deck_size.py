@@ -7,5 +7,6 @@ from designkit.simulation.setup import GameSetup
 
 class DeckSize(Metric):
     def estimates(self, setup: GameSetup) -> Estimates:
-        size = sum(design.count for design in setup.designs)
+        cards = [design for design in setup.designs if design.kind == "card"] or setup.designs
+        size = sum(design.count for design in cards)
         return {"deck_size": Estimate(size, size, size)}
