@@ -26,6 +26,7 @@ def version(
     *,
     message: Annotated[str | None, Flag("A note on what is new in it.", "NOTE", short="-m")] = None,
     since: Annotated[str | None, Flag("Make a page of what changed since this version.", "NAME")] = None,
+    lang: Annotated[str | None, Flag("The language of that page and its deck, such as es.")] = None,
     chart: Annotated[bool, Flag("Chart length, fairness and fun from version to version.")] = False,
     mode: Annotated[str | None, Flag("A mode of game.toml; by default its first.", "NAME")] = None,
     players: Players = None,
@@ -41,7 +42,7 @@ def version(
     GAME@NAME then stands for that version in any command.
     """
     from designkit.commands.shared.lists import load_game
-    from designkit.project import output_path, write_output
+    from designkit.project import language_suffix, output_path, write_output
     from designkit.project.loading import load_version
     from designkit.project.versions.history import current_version, game_home, read_versions
     from designkit.reports.versions import version_summary
@@ -50,6 +51,8 @@ def version(
         raise UsageError("A note needs a version's name.", "-m", "Write it like: version GAME v2 -m NOTE")
     if output and (since is not None) == chart:
         raise UsageError("It names one page.", "-o", "Give it with either --since or --chart.")
+    if lang and since is None:
+        raise UsageError("It is for the page of what changed.", "--lang", "Give it with --since.")
     project = load_game(game, options)
     earlier = None if since is None else load_version(project, since)
     kept, notes = (None, []) if name is None else _keep(project, name, message or "")
@@ -76,8 +79,9 @@ def version(
     if earlier:
         from designkit.reports.version_pages import changes_page
 
-        path = output_path(project, output, f"changes-since-{earlier.version}.html")
-        page = changes_page(earlier, project)
+        page = changes_page(earlier, project, lang)
+        file = f"changes-since-{earlier.version}{language_suffix(project, lang)}.html"
+        path = output_path(project, output, file)
         changes = page.changes
         result = {**result, **changes}
         result.update({"since": earlier.version, "take_out": page.take_out, "put_in": page.put_in})

@@ -11,7 +11,7 @@ from designkit.faces.renderer import CardRenderer
 from designkit.printing.deck import Copy, draw_copies, renderer_for
 from designkit.printing.print_key import PrintKeys
 from designkit.printing.settings import PrintSettings
-from designkit.project import DamagedRecordError, Project, limits, read_record, write_record
+from designkit.project import DamagedRecordError, Design, Project, limits, read_record, write_record
 from designkit.project.files import digest, is_file
 from designkit.results import NamedCount
 
@@ -28,6 +28,7 @@ class Printed(NamedTuple):
     name: str
     front: str  # a key from `print_key`
     back: str | None  # None if it was printed without one
+    called: str  # in a list of swaps
 
 
 class Order(NamedTuple):
@@ -75,14 +76,23 @@ class Difference:
     record: list[Printed]  # what the designer has afterwards
 
 
+def swap_names(deck: Sequence[Copy]) -> dict[Design, str]:
+    """As on the cards, in their language; with the list, where another list has that name too."""
+    lists = Counter(name for name, _ in {(copy.name, copy.design.list_id) for copy in deck})
+    return {
+        copy.design: f"{copy.name} ({copy.design.list_id})" if lists[copy.name] > 1 else copy.name
+        for copy in deck
+    }
+
+
 def as_printed(
-    project: Project, renderer: CardRenderer, deck: Iterable[Copy], with_backs: bool
+    project: Project, renderer: CardRenderer, deck: Sequence[Copy], with_backs: bool
 ) -> list[Printed]:
-    keys = PrintKeys(project, renderer.theme)
+    keys, names = PrintKeys(project, renderer.theme), swap_names(deck)
 
     def printed(copy: Copy) -> Printed:
         back = keys.key(copy.back) if copy.back and (with_backs or copy.always_backed) else None
-        return Printed(copy.design.label, "".join(map(keys.key, copy.fronts)), back)
+        return Printed(copy.design.label, "".join(map(keys.key, copy.fronts)), back, names[copy.design])
 
     return list(map(printed, deck))
 
@@ -108,7 +118,7 @@ def difference(printed: Iterable[Printed], deck: Sequence[Printed]) -> Differenc
             for old in [card] if exact else alike:
                 if alike[old] and (old.back == card.back or None in (old.back, card.back)):
                     alike[old] -= 1
-                    kept[position] = old._replace(name=card.name)
+                    kept[position] = card._replace(back=old.back)
                     break
     return Difference(
         fresh=[position for position in range(len(deck)) if position not in kept],
@@ -118,7 +128,7 @@ def difference(printed: Iterable[Printed], deck: Sequence[Printed]) -> Differenc
 
 
 def counted(cards: Iterable[Printed]) -> list[NamedCount]:
-    return [{"name": name, "count": count} for name, count in Counter(card.name for card in cards).items()]
+    return [{"name": name, "count": count} for name, count in Counter(card.called for card in cards).items()]
 
 
 def read_last_print(path: Path, deck: Sequence[Printed]) -> LastPrint | None:
@@ -157,7 +167,8 @@ def _cards(entries: Iterable[Any]) -> list[Printed]:
     for entry in entries:
         if not 0 < entry["count"] <= limits.CARDS - len(cards):
             raise ValueError
-        card = Printed(str(entry["name"]), str(entry["front"]), str(entry["back"] or "") or None)
+        name, back = str(entry["name"]), str(entry["back"] or "") or None
+        card = Printed(name, str(entry["front"]), back, str(entry.get("called", name)))
         cards += [card] * entry["count"]
     return cards
 

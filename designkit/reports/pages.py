@@ -91,20 +91,22 @@ def rulings_page(base: Playtest, weighed: Sequence[WeighedRuling], notes: list[s
     return render_page("rulings.html.j2", base=base, weighed=weighed, notes=notes, rulings=rulings)
 
 
-def card_pictures(project: Project, wanted: Sequence[int], width: int) -> tuple[Pictures, list[str]]:
+def card_pictures(
+    project: Project, wanted: Sequence[int], width: int, lang: str | None = None
+) -> tuple[Pictures, list[str]]:
     """Of the first of these designs; or else none, and a warning."""
     try:
-        return _draw(project, wanted[:MOST_PICTURES], width) if wanted else {}, []
+        return _draw(project, wanted[:MOST_PICTURES], width, lang) if wanted else {}, []
     except DesignError as error:
         return {}, [f"The report has no card pictures. {error}"]
 
 
-def _draw(project: Project, wanted: Sequence[int], width: int) -> Pictures:
+def _draw(project: Project, wanted: Sequence[int], width: int, lang: str | None) -> Pictures:
     from designkit.faces.renderer import CardRenderer
     from designkit.graphics.raster import to_images
     from designkit.graphics.sizes import INCH
 
-    renderer, designs = CardRenderer(project), project.designs
+    renderer, designs = CardRenderer(project, lang=lang), project.designs
     faces = [renderer.front(designs[index]) for index in wanted]
     images: dict[int, Any] = {}
     for size in {face.width for face in faces}:  # a board must not make the cards small

@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 from designkit.analysis.versions import MOST_CHARTED
 from designkit.errors import DesignError
-from designkit.graphics.display_list import Face
 from designkit.printing.deck import Copy
-from designkit.printing.print_record import Printed, counted, difference, drawn_plain
+from designkit.printing.print_record import Printed, counted, difference, drawn_plain, swap_names
 from designkit.printing.settings import read_print_settings
 from designkit.project import Design, Project
+from designkit.project.translations import Words
 from designkit.project.versions.changes import RowPair, game_changes, paired_rows
 from designkit.project.versions.history import current_version
 from designkit.reports.charts import Axis, axis
@@ -43,14 +43,15 @@ class Swap(NamedTuple):
     put_in: int
 
 
-def changes_page(old: Project, new: Project) -> ChangesPage:
-    settings = read_print_settings(new)
+def changes_page(old: Project, new: Project, lang: str | None) -> ChangesPage:
+    settings = read_print_settings(new, lang=lang)
+    words = Words(new, settings.lang or new.languages[0])
     (old_deck, had), (new_deck, wanted) = drawn_plain(old, settings), drawn_plain(new, settings)
     swaps = difference(had, wanted)
     out = _designs_of(swaps.take_out, old_deck, had)
     fresh = Counter(new_deck[position].design for position in swaps.fresh)
-    fronts = {copy.design: copy.front for copy in (*old_deck, *new_deck)}
-    pairs = [_as_printed(pair, fronts) for pair in paired_rows(old, new)]
+    copies = {copy.design: copy for copy in (*old_deck, *new_deck)}
+    pairs = [_as_printed(pair, copies) for pair in paired_rows(old, new)]
     pairs = [pair for pair in pairs if pair.before or pair.after]
     cards = [Swap(pair, out[pair.before], fresh[pair.after]) for pair in pairs]  # type: ignore[index]
     cards = [each for each in cards if each.pair.cells or each.taken_out or each.put_in]
@@ -59,11 +60,12 @@ def changes_page(old: Project, new: Project) -> ChangesPage:
     for side, project in enumerate((old, new)):
         places = {design: index for index, design in enumerate(project.designs)}
         designs = ((each.pair.before, each.pair.after)[side] for each in cards)
-        drawn, faults = card_pictures(project, [places[each] for each in designs if each], PICTURE_WIDTH)
+        shown = [places[each] for each in designs if each]
+        drawn, faults = card_pictures(project, shown, PICTURE_WIDTH, settings.lang)
         pictures.append(drawn)
         warnings += faults
     try:
-        rules = _changed_rules(old, new)
+        rules = _changed_rules(old, new, settings.lang)
     except DesignError as error:
         rules = []
         warnings.append(f"The page leaves out what changed in the rulebook. {error}")
@@ -71,7 +73,10 @@ def changes_page(old: Project, new: Project) -> ChangesPage:
     take_out, put_in = counted(swaps.take_out), counted([wanted[position] for position in swaps.fresh])
     html = render_page(
         "changes.html.j2",
-        title=new.title,
+        say=words,
+        lang=words.lang,
+        title=words.find(new.title) or new.title,
+        names=swap_names(old_deck) | swap_names(new_deck),
         since=old.version,
         version=version,
         changes=changes,
@@ -81,23 +86,24 @@ def changes_page(old: Project, new: Project) -> ChangesPage:
         swaps={"Take out of the deck": take_out, "Put in": put_in},
         marked=_marked,
     )
-    return ChangesPage(html, changes, take_out, put_in, warnings)
+    return ChangesPage(html, changes, take_out, put_in, warnings + words.warnings)
 
 
-def _as_printed(pair: RowPair, fronts: Mapping[Design, Face]) -> RowPair:
+def _as_printed(pair: RowPair, copies: Mapping[Design, Copy]) -> RowPair:
     """Without the designer's own notes: cells that the card does not show, and rows with no copies."""
 
     def is_shown(design: Design | None, cell: object) -> bool:
-        text = unescape(re.sub("<[^<>]*>", " ", fronts[design].source)) if design and design in fronts else ""
+        copy = copies.get(design) if design else None
+        text = f"{copy.name} {unescape(re.sub('<[^<>]*>', ' ', copy.front.source))}" if copy else ""
         return set(re.findall(r"\w+", str(cell))) <= set(re.findall(r"\w+", text))
 
     cells = [
         each
         for each in pair.cells
-        if each["column"] in ("count", "name")
+        if each["column"] == "count"
         or (is_shown(pair.before, each["before"]) and is_shown(pair.after, each["after"]))
     ]
-    before, after = (each if each in fronts else None for each in (pair.before, pair.after))
+    before, after = (each if each in copies else None for each in (pair.before, pair.after))
     return RowPair(before, after, cells)
 
 
@@ -110,9 +116,9 @@ def _designs_of(cards: Sequence[Printed], deck: Sequence[Copy], keys: Sequence[P
     return designs
 
 
-def _changed_rules(old: Project, new: Project) -> list[tuple[str, str, str]]:
+def _changed_rules(old: Project, new: Project, lang: str | None) -> list[tuple[str, str, str]]:
     """Each paragraph of the rulebook that differs: its heading, and what it said and says."""
-    before, after = _paragraphs(old), _paragraphs(new)
+    before, after = _paragraphs(old, lang), _paragraphs(new, lang)
     matcher = SequenceMatcher(None, *([text for _, text in each] for each in (before, after)), autojunk=False)  # type: ignore[call-overload]
     return [
         (now[0] or was[0], was[1], now[1])
@@ -122,10 +128,11 @@ def _changed_rules(old: Project, new: Project) -> list[tuple[str, str, str]]:
     ]
 
 
-def _paragraphs(project: Project) -> list[tuple[str, str]]:
+def _paragraphs(project: Project, lang: str | None) -> list[tuple[str, str]]:
     """Rulings are left out, since the page lists them by themselves."""
-    questions = tuple(ruling.question for ruling in project.rulings)
-    passages = RulebookText(Edition(project, None), words_only=True).passages()
+    edition = Edition(project, lang)
+    questions = tuple(edition.words(ruling.question) for ruling in project.rulings)
+    passages = RulebookText(edition, words_only=True).passages()
     return [(each.heading, each.plain) for each in passages if not each.plain.startswith(questions)]
 
 
@@ -133,10 +140,16 @@ def _marked(before: object, after: object) -> list[tuple[str, str]]:
     """The two as one, in parts that are `del`, `ins` or `span`. With little in common, each stays whole."""
     old, new = (re.findall(r"\w+|\s+|.", str(text)) for text in (before, after))
     matcher = SequenceMatcher(None, old, new, autojunk=len(new) > 1000)
-    parts = []
-    for kind, start, end, new_start, new_end in matcher.get_opcodes():
-        was, now = "".join(old[start:end]), "".join(new[new_start:new_end])
-        parts += [("span", now)] if kind == "equal" else [("del", was), ("ins", now)]
+    parts, start, new_start = [], 0, 0
+    for end, new_end, size in matcher.get_matching_blocks():
+        same = "".join(old[end : end + size])
+        if not same.isspace():  # changed words that follow each other are one change
+            parts += [
+                ("del", "".join(old[start:end])),
+                ("ins", "".join(new[new_start:new_end])),
+                ("span", same),
+            ]
+            start, new_start = end + size, new_end + size
     if sum(len(text.strip()) for tag, text in parts if tag == "span") < len(str(after)) / 2:
         parts = [("del", str(before)), ("ins", str(after))]
     return [(tag, text) for tag, text in parts if text]

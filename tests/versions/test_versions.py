@@ -113,6 +113,45 @@ def test_what_changed():
     assert page.count("<img") == 6 and not re.search("<Bite>|Duck|rules.py", page)
 
 
+def test_swaps_name_cards_as_the_deck_of_that_language_does_and_tell_two_lists_apart():
+    settings = 'languages = ["en", "es"]\n[[cards]]\nlist = "cards.csv"\n[[cards]]\nlist = "drums.csv"\n'
+
+    def write(moth, cost, rule):
+        header = "name,name_es,cost,text\n"
+        files = {"cards.csv": f"{header}Moth,{moth},1,a\nDrum,Tambor,1,a\n", "game.toml": settings}
+        books = {"rulebook.md.j2": "Play.", "rulebook.es.md.j2": f"{rule} y roba una carta del mazo."}
+        pond(**files, **books, **{"drums.csv": f"{header}Drum,Bombo,{cost},b\n"})
+
+    def names(result):
+        return [[each["name"] for each in result[key]] for key in ("take_out", "put_in")]
+
+    write("Polilla", 1, "Juega dos")
+    designkit.version("pond", "v1")
+    designkit.print("pond", lang="es")
+    write("Mariposa", 2, "Descarta tres")
+    assert names(designkit.version("pond", since="v1")) == [["Drum (drums)"]] * 2
+    page = designkit.version("pond", since="v1", lang="es")
+    for result in page, designkit.print("pond", changed=True, lang="es"):
+        assert names(result) == [["Polilla", "Bombo"], ["Mariposa", "Bombo"]]
+    html = Path(page["files"][0]).read_text("utf-8")
+    assert page["files"][0].endswith(".es.html") and not page["warnings"]
+    assert "Saca del mazo" in html and "Moth" not in html
+    assert "<del>Juega dos</del><ins>Descarta tres</ins>" in html
+
+
+def test_a_name_that_is_kept_again_loses_no_note():
+    pond()
+    for note in ("Cheap Ducks", "", "Long game", "Cheap Ducks"):
+        [kept] = designkit.version("pond", "Con night", message=note)["versions"]
+    assert kept["note"] == "Cheap Ducks · Long game"
+
+
+def test_tokens_are_not_among_the_cards_in_the_deck():
+    lists = '[[cards]]\nlist = "cards.csv"\n[[cards]]\nlist = "coins.csv"\nkind = "token"\n'
+    pond(**{"coins.csv": "name,count\nCoin,20\n", "game.toml": f"[options]\ntarget = 3\n{lists}"})
+    assert designkit.playtest("pond", bots="random", games=10, jobs=1)["metrics"]["deck_size"]["value"] == 5
+
+
 def test_the_page_for_testers_keeps_the_designers_notes_to_itself():
     pond(**{"cards.csv": "name,cost,text,notes\nDuck,1,Quack,Weak\nEel,1,Zap,\n"})
     designkit.version("pond", "v1")

@@ -91,7 +91,7 @@ def checked_name(name: str) -> str:
     """A name that is a file's name on every system, and cannot be mistaken in GAME@NAME."""
     name = unicodedata.normalize("NFC", " ".join(name.split()))
     letters = "".join("a" if unicodedata.category(each) in ("Mn", "Mc") else each for each in name)
-    stem = re.split(r"[ .+-]", name)[0]
+    stem = name.partition(".")[0].strip()
     if not _NAME.fullmatch(letters) or safe_name(stem) == f"{stem}_" or name.lower() == NOW:
         remedy = "Give up to 40 letters and digits, with . - + or spaces between them, such as v2 or 1.3."
         if _NAME.fullmatch(letters):
@@ -101,7 +101,7 @@ def checked_name(name: str) -> str:
 
 
 def keep_version(project: Project, name: str | None, note: str, used: Iterable[Path]) -> Version:
-    """Without a name it is a print's. To keep the same files under the same name only changes the note."""
+    """Without a name it is a print's. To keep the same files under the same name only adds to the note."""
     name = None if name is None else checked_name(name)
     digests = {relative_name(path, project.folder): file_digest(path) for path in game_files(project, used)}
     for cards in project.lists:
@@ -115,7 +115,7 @@ def keep_version(project: Project, name: str | None, note: str, used: Iterable[P
             if old.files != digests:
                 cause = f"There is a version '{old.name}' already, and it stays as it is."
                 raise UsageError(cause, remedy="The game has changed since then, so give it a new name.")
-            version = replace(old, note=note or old.note)
+            version = replace(old, note=_joined(old.note, note))
             version_store.store_files(old.store, project.folder, digests)
         elif os.path.lexists(path := version_store.record_path(store, name)):
             raise UsageError("This exists already, and stays as it is.", place(path), "Choose another name.")
@@ -136,6 +136,10 @@ def keep_version(project: Project, name: str | None, note: str, used: Iterable[P
             )
         version_store.write_version(version)
     return version
+
+
+def _joined(old: str, new: str) -> str:
+    return new if old in new else old if new in old else f"{old} · {new}"
 
 
 def note_revision(version: Version, revision: str) -> None:

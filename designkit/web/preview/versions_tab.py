@@ -60,7 +60,7 @@ def version_routes(session: PreviewSession, policy: str) -> Blueprint:
     @routes.post("/versions/page")
     def make_page() -> dict[str, object]:
         if since := json_field("since", str | None):
-            result = run(since=since)
+            result = run(since=since, lang=json_field("lang", str) or None)
         else:
             mode, players, bots = json_field("mode", str), json_field("players", int), json_field("bots", str)
             result = run(chart=True, mode=mode or None, players=players, bots=bots)

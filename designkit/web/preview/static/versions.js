@@ -8,7 +8,7 @@ import { fillList, fillSelect } from "./widgets.js";
 const [keeping, paper] = [$("keep-version"), $("paper-game")];
 const typed = (form) => Object.fromEntries(new FormData(form));
 const draftKey = () => `paper game ${state.game.title}`;
-let [isShown, asked, suggested, usual, lastPlayed] = [false, 0, "", "", null];
+let [isShown, asked, suggested, usual, lastPlayed, shownSince] = [false, 0, "", "", null, null];
 
 async function refresh() {
   if (!isShown || !state.game || state.error) return;
@@ -36,7 +36,7 @@ async function refresh() {
 
 function row({ name, kept, note }, { current, played }) {
   const day = new Date(kept).toLocaleDateString(undefined, { dateStyle: "medium" });
-  const onclick = () => showPage({ since: name }, `Finding what changed since ${name}…`);
+  const onclick = () => showChanges(name);
   return el(
     "li",
     {},
@@ -53,8 +53,11 @@ async function copyOut(version) {
   if (name && (await post("/versions/copy", { version, name }))) location.assign("/start/");
 }
 
+const showChanges = (since) => showPage({ since, lang: $("lang").value }, `Finding what changed since ${since}…`);
+
 async function showPage(body, waiting) {
   const mine = ++asked;
+  shownSince = body.since;
   const show = (made, hint) => {
     $("version-hint").textContent = hint;
     $("version-hint").hidden = !hint;
@@ -113,6 +116,7 @@ export function showVersions(shown) {
   refresh();
 }
 
+$("lang").addEventListener("change", () => shownSince && showChanges(shownSince)); // each language has its own swaps
 on(["saves", "game"], refresh);
 addEventListener("focus", refresh); // results.csv may have been saved in a spreadsheet
 addEventListener("storage", ({ key, newValue }) => {
