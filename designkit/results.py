@@ -162,6 +162,7 @@ class PrintResult(Messages, PieceCounts):
     version: str | None  # the kept version that was printed
     take_out: NotRequired[list[NamedCount]]
     put_in: NotRequired[list[NamedCount]]
+    swaps: NotRequired[list[str]]  # those two as lines to read
 
 
 class BoxResult(Messages, PieceCounts):
@@ -534,6 +535,7 @@ class VersionResult(Messages):
     other_files: NotRequired[list[str]]
     take_out: NotRequired[list[NamedCount]]
     put_in: NotRequired[list[NamedCount]]
+    swaps: NotRequired[list[str]]  # those two as lines to read
 
 
 class PlaytestResult(TypedDict, total=False):

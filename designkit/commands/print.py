@@ -94,10 +94,10 @@ def print(
         result["notes"].append("This takes the place of the last reprint, and has its cards again.")
     if changed:
         names = {design.label for design in wanted}
-        result["take_out"] = records.counted(
-            each for each in swaps.take_out if not only or each.name in names
-        )
-        result["put_in"] = records.counted(looks[position] for position in fresh)
+        take_out = [each for each in swaps.take_out if not only or each.name in names]
+        put_in = [looks[position] for position in fresh]
+        result["take_out"], result["put_in"] = records.counted(take_out), records.counted(put_in)
+        result["swaps"] = records.swap_lines(take_out, put_in)
 
     version, unkept = keep_printed(project, renderer, result["revision"])
     project, result["version"] = replace(project, version=version), version or None

@@ -77,6 +77,7 @@ def version(
     }
     changes = None
     if earlier:
+        from designkit.printing.print_record import counted, swap_lines
         from designkit.reports.version_pages import changes_page
 
         page = changes_page(earlier, project, lang)
@@ -84,7 +85,8 @@ def version(
         path = output_path(project, output, file)
         changes = page.changes
         result = {**result, **changes}
-        result.update({"since": earlier.version, "take_out": page.take_out, "put_in": page.put_in})
+        result["take_out"], result["put_in"] = counted(page.take_out), counted(page.put_in)
+        result["since"], result["swaps"] = earlier.version, swap_lines(page.take_out, page.put_in)
         result["files"].append(str(write_output(project, path, page.html.encode())))
         result["warnings"] += page.warnings
     if chart:

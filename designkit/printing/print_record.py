@@ -127,8 +127,17 @@ def difference(printed: Iterable[Printed], deck: Sequence[Printed]) -> Differenc
     )
 
 
-def counted(cards: Iterable[Printed]) -> list[NamedCount]:
-    return [{"name": name, "count": count} for name, count in Counter(card.called for card in cards).items()]
+def counted(cards: Iterable[Printed], as_called: bool = False) -> list[NamedCount]:
+    names = Counter(card.called if as_called else card.name for card in cards)
+    return [{"name": name, "count": count} for name, count in names.items()]
+
+
+def swap_lines(take_out: Iterable[Printed], put_in: Iterable[Printed]) -> list[str]:
+    lines = []
+    for heading, cards in (("Take out of the deck:", take_out), ("Print and put in:", put_in)):
+        if named := counted(cards, as_called=True):
+            lines += [heading, *(f"  {card['count']:>3} × {card['name']}" for card in named)]
+    return lines
 
 
 def read_last_print(path: Path, deck: Sequence[Printed]) -> LastPrint | None:

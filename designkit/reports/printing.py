@@ -1,10 +1,10 @@
 """What `print`, `export` and `check` say in the terminal."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from designkit.project.kinds import listed_counts
 from designkit.reports.terminal import aligned, several
-from designkit.results import BoxResult, CheckResult, ExportResult, NamedCount, PrintResult
+from designkit.results import BoxResult, CheckResult, ExportResult, PrintResult
 
 
 def pieces(cards: int, components: Mapping[str, int] | None) -> str:
@@ -13,16 +13,8 @@ def pieces(cards: int, components: Mapping[str, int] | None) -> str:
     return listed_counts(counts)
 
 
-def swap_lines(take_out: Sequence[NamedCount], put_in: Sequence[NamedCount]) -> list[str]:
-    lines = []
-    for heading, cards in (("Take out of the deck:", take_out), ("Print and put in:", put_in)):
-        if cards:
-            lines += [heading, *(f"  {card['count']:>3} × {card['name']}" for card in cards)]
-    return lines
-
-
 def print_summary(result: PrintResult, since: str = "") -> str:
-    lines = swap_lines(result.get("take_out", ()), result.get("put_in", ()))
+    lines = list(result.get("swaps", ()))
     version = f"version {result['version']}, " if result["version"] else ""
     if result["cards"] or "components" in result:
         lines.append(

@@ -21,7 +21,7 @@ from designkit.project.versions.history import current_version
 from designkit.reports.charts import Axis, axis
 from designkit.reports.pages import card_pictures, render_page
 from designkit.reports.versions import people_of
-from designkit.results import GameChanges, NamedCount, PlayedVersion
+from designkit.results import GameChanges, PlayedVersion
 from designkit.rulebooks.edition import Edition
 from designkit.rulebooks.manuscript import RulebookText
 
@@ -32,8 +32,8 @@ PICTURE_WIDTH = 300  # pixels
 class ChangesPage:
     html: str
     changes: GameChanges
-    take_out: list[NamedCount]
-    put_in: list[NamedCount]
+    take_out: list[Printed]
+    put_in: list[Printed]
     warnings: list[str]
 
 
@@ -70,7 +70,7 @@ def changes_page(old: Project, new: Project, lang: str | None) -> ChangesPage:
         rules = []
         warnings.append(f"The page leaves out what changed in the rulebook. {error}")
     changes, version = game_changes(old, new), current_version(new)
-    take_out, put_in = counted(swaps.take_out), counted([wanted[position] for position in swaps.fresh])
+    take_out, put_in = swaps.take_out, [wanted[position] for position in swaps.fresh]
     html = render_page(
         "changes.html.j2",
         say=words,
@@ -83,7 +83,10 @@ def changes_page(old: Project, new: Project, lang: str | None) -> ChangesPage:
         cards=cards,
         pictures=pictures,
         rules=rules,
-        swaps={"Take out of the deck": take_out, "Put in": put_in},
+        swaps={
+            "Take out of the deck": counted(take_out, as_called=True),
+            "Put in": counted(put_in, as_called=True),
+        },
         marked=_marked,
     )
     return ChangesPage(html, changes, take_out, put_in, warnings + words.warnings)

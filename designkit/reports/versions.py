@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Any
 
 from designkit.project.translations import capital
-from designkit.reports.printing import swap_lines
 from designkit.reports.terminal import aligned, first_few, several
 from designkit.results import (
     ChangedCell,
@@ -88,7 +87,7 @@ def version_summary(result: VersionResult, changes: GameChanges | None) -> str:
         parts.append(
             [f"Since {result['since']}:", *(f"  {line}" for line in lines or ["Nothing has changed."])]
         )
-        parts.append(swap_lines(result["take_out"], result["put_in"]))
+        parts.append(result["swaps"])
     elif not parts:
         parts.append(_listing(result))
     if not (changes or result["kept"]) or any(each["bots"] for each in result["played"]):

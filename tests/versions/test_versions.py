@@ -123,16 +123,17 @@ def test_swaps_name_cards_as_the_deck_of_that_language_does_and_tell_two_lists_a
         pond(**files, **books, **{"drums.csv": f"{header}Drum,Bombo,{cost},b\n"})
 
     def names(result):
-        return [[each["name"] for each in result[key]] for key in ("take_out", "put_in")]
+        return [line.partition("× ")[2] for line in result["swaps"] if "×" in line]
 
     write("Polilla", 1, "Juega dos")
     designkit.version("pond", "v1")
     designkit.print("pond", lang="es")
     write("Mariposa", 2, "Descarta tres")
-    assert names(designkit.version("pond", since="v1")) == [["Drum (drums)"]] * 2
+    assert names(designkit.version("pond", since="v1")) == ["Drum (drums)"] * 2
     page = designkit.version("pond", since="v1", lang="es")
     for result in page, designkit.print("pond", changed=True, lang="es"):
-        assert names(result) == [["Polilla", "Bombo"], ["Mariposa", "Bombo"]]
+        assert names(result) == ["Polilla", "Bombo", "Mariposa", "Bombo"]
+        assert [each["name"] for each in result["put_in"]] == ["Moth", "Drum"]
     html = Path(page["files"][0]).read_text("utf-8")
     assert page["files"][0].endswith(".es.html") and not page["warnings"]
     assert "Saca del mazo" in html and "Moth" not in html
