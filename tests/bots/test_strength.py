@@ -67,7 +67,7 @@ def test_the_settings_of_a_thorough_training_learn_too(pool):
 
 @pytest.mark.slow
 def test_learners_play_together_in_a_game_that_random_players_all_but_never_win(pool):
-    result = playtested(pool, GAMES / "co-op", explain=False, games=100, effort="quick")
+    result = playtested(pool, GAMES / "co-op", games=100, effort="quick")
     assert result["cooperative"]
     assert result["skill"]["learner"]["random"] < 0.05 and result["win_rate"] > 0.5
 

@@ -99,7 +99,7 @@ def play_on(*pages):
     ("game", "flags"),
     [
         ("michu", ("--set", "target=12")),
-        ("best-spot", ("--mode", "strategic")),
+        ("best-spot", ("--mode", "strategic", "--count", "points < 3: 1")),
         (ROOT / "tests/games/draft", ()),
     ],
     ids=["michu", "best-spot", "draft"],
