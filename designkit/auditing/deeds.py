@@ -69,7 +69,7 @@ class Deed:
         who, to_who = (seat and 1 for seat in (self.who, self.to_who))
         to_who = ANOTHER_RIVAL if who and to_who and self.who != self.to_who else to_who
         sign = -1 if self.amount < 0 else 1
-        return replace(self, who=who, to_who=to_who, amount=sign, cards=(), level=None)
+        return Deed(self.kind, who, self.thing, sign, (), to_who, self.to_thing, self.on, self.value)
 
 
 @dataclass(frozen=True)

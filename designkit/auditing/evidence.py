@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from designkit.auditing.accounts import Account, Accounts, Remark, asked, distinct
-from designkit.auditing.claims import CONDITIONAL, RATE, stems
+from designkit.auditing.claims import CONDITIONAL, RATE, is_conditional, stems
 from designkit.auditing.deeds import Deed
 from designkit.auditing.explaining import holds, span
 from designkit.auditing.seen import Choice, Play, Situation
@@ -83,7 +83,8 @@ def examples(card: Accounts) -> Iterator[Remark]:
     """For an amount or a condition that no learnt rule accounts for."""
     text = card.card.printed.text
     for account in card.all if text and not card.card.printed.is_trusted else ():
-        if account.varies and account.kind != "worth":
+        is_asked_for = account.kind == "plays" or (account.kind != "worth" and is_conditional(text))
+        if is_asked_for and account.varies:
             rules = [
                 line.rule for line in card.wording.lines([*map(_sized, account.outcomes)], account.rules)
             ]

@@ -130,14 +130,14 @@ class FactFinder:
             if place.on:
                 continue
             facts, name = held[place.seat], self._spot(place)[1]
-            sorts: Counter[str] = Counter({"": len(pile.cards)})
-            for design in pile.cards if pile.face_up or pile.owner else ():
-                sorts.update(self._sorts[design or 0])
+            known = pile.cards if pile.face_up or pile.owner else ()
+            sorts = Counter([sort for design in known for sort in self._sorts[design or 0]])
+            sorts[""] = len(pile.cards)
             for sort, count in sorts.items():
                 key = _count(sort, name)
                 facts[key] = facts.get(key, 0) + count
         for place, value in table.values.items():
-            if place.on or any(isinstance(step, Position) for step in place.path[:-1]):
+            if place.on or Position in map(type, place.path[:-1]):
                 continue
             facts = held[place.seat]
             if isinstance(place.path[-1], Position) and place.parent:

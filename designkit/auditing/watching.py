@@ -196,8 +196,12 @@ class Watcher:
             self.missed_in = self.missed_in or (situation(match, seat, card) if seat else None)
             return False
         if code is not _WHERE:
-            found = Recognition(card, column, frame, frame.f_lineno, frame.f_lasti)
-            self._last[code] = self._subject(self._last.get(code), found)
+            last, found = (
+                self._last.get(code),
+                Recognition(card, column, frame, frame.f_lineno, frame.f_lasti),
+            )
+            is_further = last and last.frame is frame and last.line and last.step < found.step
+            self._last[code] = self._subject(last, found, is_own) if last and is_further else found
         pile = pile_of(card)
         is_held = pile is not None and (owner := pile.owner) is not None and pile is owner.hand
         if not is_own:
@@ -211,29 +215,22 @@ class Watcher:
         where: Where = "play" if act else "hand" if is_held else "table"
         if (card, where) not in self.met:
             self.met[card, where] = has_state(card) and any(map(_is_marker, card_state(card).values()))
-        is_tested = is_conditional(self.printed[design].text)  # its condition may come next
-        if act and act.is_kept and is_tested and not act.is_singled_out:
-            act.play.situation = situation(plays.match, act.play.seat, card)
+        if act and act.is_kept and not act.is_singled_out and is_conditional(self.printed[design].text):
+            act.play.situation = situation(plays.match, act.play.seat, card)  # its condition may come next
         if self.untried[design]:
             self._cross_off(self.untried[design], frame)
         return True
 
-    def _subject(self, last: Recognition | None, new: Recognition) -> Recognition:
+    def _subject(self, last: Recognition, new: Recognition, is_own: bool) -> Recognition:
         """Which card a branch is for, after a test such as `card.name == "Guide" and lot.type == "Art"`."""
-        if not last or last.frame is not new.frame or not last.line:
-            return new
-        was_own, is_own = (each.column in self._marks(each.card) for each in (last, new))
         if last.card is new.card:
             return last if last.line == new.line and not is_own else new
-        if new.step <= last.step or not self._is_one_test(last, new):
+        if self._tests.get((new.frame.f_code.co_filename, new.line), new.line) > last.line:
             return new
         earlier, later = (self.printed[design_index(each.card)] for each in (last, new))
-        if was_own and (not is_own or not later.text or later.name in earlier.text):
+        if last.column in earlier.marks and (not is_own or not later.text or later.name in earlier.text):
             return last._replace(about=new.card)
         return new._replace(about=last.card)
-
-    def _is_one_test(self, last: Recognition, new: Recognition) -> bool:
-        return self._tests.get((new.frame.f_code.co_filename, new.line), new.line) <= last.line
 
     def _cross_off(self, untried: list[Lines], frame: FrameType | None) -> None:
         for _ in range(DEEPEST_CALL):
