@@ -9,7 +9,7 @@ from designkit.auditing.accounts import Account, Accounts, Remark, asked, distin
 from designkit.auditing.claims import CONDITIONAL, RATE, is_conditional, stems
 from designkit.auditing.deeds import Deed
 from designkit.auditing.explaining import holds, span
-from designkit.auditing.seen import Choice, Play, Situation
+from designkit.auditing.seen import CardChoice, Play, Situation
 from designkit.auditing.wording import DeedLine, limit, listed
 
 FEWEST_TIMES = 4
@@ -26,7 +26,7 @@ class Cause(NamedTuple):
     seat: int
     turn_of: int | None
     about: int | None
-    after: Choice | None
+    after: CardChoice | None
 
 
 def causes(card: Accounts) -> tuple[list[DeedLine], int]:

@@ -18,7 +18,7 @@ from designkit.auditing.deeds import Deed, Viewpoint, journeys
 from designkit.auditing.following import Follower
 from designkit.auditing.looking import DozingLog, unseen_state
 from designkit.auditing.printed import PrintedCard
-from designkit.auditing.seen import Choice, Occasion, Play, Seen
+from designkit.auditing.seen import CardChoice, Occasion, Play, Seen
 from designkit.engine import Card, Match, Pile, Player, Question, design_index, pile_of
 from designkit.engine.events import Changed, Event, Moved
 from designkit.engine.game import GameOver
@@ -88,7 +88,7 @@ class Plays:
         self._acts: list[Act] = []
         self.chosen: dict[Card, Act] = {}  # in this turn
         self._steps: list[Deed] | None = None
-        self._last_choice: Choice | None = None  # in this turn
+        self._last_choice: CardChoice | None = None  # in this turn
 
     # Turns
 
@@ -180,7 +180,7 @@ class Plays:
         act = self.chosen[card] = self._act(card, player.seat, occasion)
         act.play.is_together = len(self.match.answers) - 1 in self.match.together
         if not outer:
-            self._last_choice = Choice(act.play.design, player.seat, occasion)
+            self._last_choice = CardChoice(act.play.design, player.seat, occasion)
         if outer:
             act.play.answers = outer.design
             outer.answered_by.append(act.play.design)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from designkit.auditing.deeds import Deed, Viewpoint
 from designkit.auditing.looking import QuickWalk, unseen_state
 from designkit.auditing.plays import offer_of
-from designkit.auditing.seen import Choice, Probe, Situation
+from designkit.auditing.seen import CardChoice, Probe, Situation
 from designkit.auditing.watching import Watcher, holder_of
 from designkit.auditing.wording import ANSWERS, listed
 from designkit.engine import Card, Match, Observation, Pile, Player, design_index, pile_of
@@ -91,13 +91,13 @@ class Prober:
                 return None if is_reshuffled else probe
         return replace(probe, deeds=offers)
 
-    def _last_choice(self, at: int) -> Choice | None:
+    def _last_choice(self, at: int) -> CardChoice | None:
         for answer in reversed(self.answers[:at]):
             if offer := offer_of(answer.question, answer.option):
                 occasion, design = offer[0], design_index(offer[1])
                 seen = self.watcher.seen
                 if seen.cards[design].chosen[occasion] and occasion not in seen.reacting:
-                    return Choice(design, answer.seat, occasion)
+                    return CardChoice(design, answer.seat, occasion)
         return None
 
     def _last_holder(self, card: Card) -> int:

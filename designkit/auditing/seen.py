@@ -17,7 +17,7 @@ class Occasion(NamedTuple):
     label: str = ""
 
 
-class Choice(NamedTuple):
+class CardChoice(NamedTuple):
     """Of a card, to be played, bought or the like."""
 
     design: int
@@ -64,7 +64,7 @@ class Play:
     branches: set[object] = field(default_factory=set)  # the places at which its own code ran
     is_by_type: bool = False  # nobody chose it, and the rules asked only for its type
     about: int | None = None  # another card, that the rules were concerned with
-    after: Choice | None = None  # the last of that turn, if nobody chose this card
+    after: CardChoice | None = None  # the last of that turn, if nobody chose this card
     events: list[Event] = field(default_factory=list)
     situation: Situation | None = None  # as its own code began
     wore_off: bool | None = None  # what it did for a turn only; None if that was not seen
@@ -93,7 +93,7 @@ class Probe:
     situation: Situation | None = None  # as the rules came to the card
     column: str = ""
     turn_of: int = 0
-    after: Choice | None = None  # the last before the difference showed
+    after: CardChoice | None = None  # the last before the difference showed
 
 
 @dataclass(frozen=True)
