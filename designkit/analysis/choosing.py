@@ -66,8 +66,8 @@ def _left(base: Playtest, variant: Playtest) -> dict[tuple[str, object], Finding
 
 def _size(playtest: Playtest, finding: Finding) -> Effect | None:
     """Of the card's, seat's or side's fault, whether or not it was found here."""
-    if finding.kind in SHARES:
-        return playtest.tally[Wins].advantage(SHARES[finding.kind], finding.subject)
+    if finding.fault and finding.kind in SHARES:
+        return playtest.tally[Wins].advantage(SHARES[finding.kind], finding.fault[1])
     if not finding.fault or finding.fault[0] != "card":
         return None
     distances = playtest.curves.distances

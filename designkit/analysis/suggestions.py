@@ -219,7 +219,7 @@ def _option_dials(playtest: Playtest, keys: Sequence[str], way: int = 0, step: f
         )
         values = [*option_steps(now, (0.25, 0.5, 0.75, 0.9, 1.1, 1.25, 1.5, 2, 3))]
         values += [now + n for n in (-2, -1, 1, 2) if now + n >= 0] * isinstance(now, int)
-        guess = now * (1 + way * step)
+        guess = now * (1 + way * step) or way
         return _dial(
             now, [*{*values}], way, guess, change.with_value, lambda n: f"{named} at {n:g}, not {now:g}"
         )
@@ -233,15 +233,17 @@ def _options_named(playtest: Playtest, pattern: re.Pattern[str]) -> list[str]:
 
 
 def _fairness_dials(playtest: Playtest, kind: str, who: object) -> Iterator[Dial]:
-    """An option for the first seat is taken to help it, and any other to help the later ones."""
+    """An option for the first seat more likely helps it, and any other the later ones."""
     if kind == "side":
         yield from _option_dials(playtest, options_about(playtest.setup, str(who)))
         return
     seats = [wins.value for wins in playtest.seats.values()]
     early_ahead = 1 if seats[0] > seats[-1] else -1
     for key in _options_named(playtest, _SEAT_OPTION)[:MOST_OPTIONS]:
-        is_for_first = re.search("first|head", key)
-        yield from _option_dials(playtest, [key], -early_ahead if is_for_first else early_ahead)
+        is_for_first = re.search("first|head", key) and not re.search("less|fewer|handicap", key)
+        likelier = -early_ahead if is_for_first else early_ahead
+        for way in (likelier, -likelier):
+            yield from _option_dials(playtest, [key], way)
 
 
 def _stall_dials(playtest: Playtest) -> Iterator[Dial]:

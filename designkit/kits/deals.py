@@ -82,6 +82,8 @@ def _tricks(options: Options, players: int, cards: Cards) -> Iterator[DealFault]
 def _shedding(options: Options, players: int, cards: Cards) -> Iterator[DealFault]:
     deal = f"Dealing {options.hand_size} to each of {players} and turning one up"
     yield from _short("hand_size", deal, options.hand_size * players + 1, _copies(cards))
+    needed, remedy = options.hand_size * players + 1 + options.first_hand_more, "Lower first_hand_more."
+    yield from _short("first_hand_more", "Dealing the first player more", needed, _copies(cards), remedy)
 
 
 def _draft(options: Options, players: int, cards: Cards) -> Iterator[DealFault]:

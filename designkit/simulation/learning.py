@@ -152,7 +152,7 @@ def _keep(name: str, policy: Policy) -> Policy:
 
 
 def _fingerprint(policy: Policy | None) -> str | None:
-    return policy and hashlib.sha256(policy.weights.tobytes()).hexdigest()
+    return hashlib.sha256(policy.weights.tobytes()).hexdigest() if policy else None
 
 
 def _file(*identity: object) -> str:
