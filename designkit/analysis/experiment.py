@@ -8,6 +8,8 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
+from designkit.analysis.cards.run import outsized_designs
+from designkit.analysis.cards.traits import ListColumns
 from designkit.analysis.evidence import Matchup
 from designkit.analysis.goals import check_goal
 from designkit.analysis.metrics import LISTENERS, MAIN_LISTENERS, Listeners
@@ -88,6 +90,7 @@ class Experiment:
     pool: Pool
     progress: Progress
     unchanged: GameSetup | None = None  # for a variant: the game whose learner its own starts from
+    watched: frozenset[int] = frozenset()  # designs with an outsized number, which are tried more often
     work_bound: int = MOST_GAMES  # in games
     _used: list[int] = field(default_factory=list)  # the sizes of the ranges that `unused_games` gave
     _policies: dict[tuple[str, Plan], "Policy"] = field(default_factory=dict)  # shared with its variants
@@ -238,7 +241,7 @@ class Experiment:
 
     def try_choices(self, lineup: Lineup, games: range, questions: frozenset[str]) -> Tally:
         tally, parts = Tally(), list(batches.split(games, lineup)) if questions else []
-        tasks = ((self.setup, lineup, self.plan.seed, part, questions) for part in parts)
+        tasks = ((self.setup, lineup, self.plan.seed, part, questions, self.watched) for part in parts)
         for done, tried in enumerate(self.pool.map(try_choices, tasks), 1):
             tally.add(tried)
             self.progress("Trying each card", done, len(parts))
@@ -283,7 +286,9 @@ def prepare(
     warm = unchanged is not None and plan.train_seed is not None
     start = make_setup(unchanged, pick_mode(unchanged, plan.mode), players) if unchanged and warm else None
     bots = parse_bots(plan.bots, setup)
-    experiment = Experiment(project, mode, setup, bots, plan, pool, progress or silent, start)
+    outsized = set().union(*(outsized_designs(ListColumns(cards)) for cards in project.lists))
+    watched = frozenset(index for index, design in enumerate(project.designs) if design in outsized)
+    experiment = Experiment(project, mode, setup, bots, plan, pool, progress or silent, start, watched)
     experiment.check_goals()
     return experiment
 

@@ -75,6 +75,55 @@ def test_an_outsized_number_in_a_cards_text_counts_like_one_in_a_column():
     assert (named(cards.format(15), impacts), named(cards.format(3), impacts)) == (["Fox"], [])
 
 
+def test_a_large_number_in_a_column_that_no_other_card_fills_is_outsized():
+    rows = [f"{n} of Suns,{n},Gain 2 points." for n in range(1, 10)]
+    cards = "\n".join(["name,rank,text,points", *rows, "Crown,10,,{}"])
+    impacts = [-2, -2, -1, -1, 0, 0, 1, 1, 2, 9]
+    assert (named(cards.format(16), impacts), named(cards.format(2), impacts)) == (["Crown"], [])
+
+
+SHOP = """
+    from designkit import Game, Pile
+
+    class Shop(Game):
+        def setup(self):
+            self.stalls = [Pile(self.deck.where(name=c.name), face_up=True) for c in self.deck.distinct()]
+            self.deck.clear()
+            for player in self.players:
+                player.bag = Pile()
+
+        def turn(self, player):
+            for _ in range(self.options.buys):
+                player.bag.append(player.choose("Buy", self.stalls).pop())
+            self.shuffle(player.bag)
+            player.hand.append(player.bag.draw())
+            if player is self.players[-1]:
+                self.end("all bought")
+
+        def score(self, player):
+            return sum(card.points for card in (*player.bag, *player.hand))
+"""
+
+
+def shop_impacts(pool, buys, games):
+    files = {"cards.csv": RUN.replace(",4,", ",9,") + "Fox,9,20", "rules.py": SHOP}
+    game = write_game({**files, "game.toml": f"players = 2\n[options]\nbuys = {buys}"})
+    cards = playtested(pool, game, explain=False, bots="random", games=games)["cards"]
+    return {card["name"]: card for card in cards if card["by"]}
+
+
+def test_a_bought_card_with_an_outsized_number_is_measured_in_games_too_few_for_the_others(pool):
+    measured = shop_impacts(pool, buys=1, games=400)
+    # Whatever the rival's habit, the Fox wins half a game more than any other card does on average.
+    assert list(measured) == ["Fox"] and measured["Fox"]["impact"] == pytest.approx(0.5, abs=0.12)
+
+
+def test_a_bought_card_is_not_judged_by_drawing_it_from_ones_own_deck(pool):
+    assert {name: card["by"] for name, card in shop_impacts(pool, buys=4, games=140).items()} == {
+        "Fox": "choice"
+    }
+
+
 def test_a_fault_of_the_size_that_the_all_clear_admits_is_found_nine_times_in_ten():
     random, project = Random(0), load(write_game({"cards.csv": "name\n" + "\n".join("ABCDEFGHIJKL")}))
 

@@ -56,34 +56,16 @@ class ListRun:
 
     @cached_property
     def outsized(self) -> set[int]:
-        """The cards with a number, in a column or in their text, far beyond any other card's."""
-        found = set()
-        for values in self._printed:
-            top = max(values.values())
-            if is_far_beyond(top, (value for value in values.values() if value != top)):
-                found |= {design for design, value in values.items() if value == top}
+        found = outsized_designs(self._columns)
         return {index for index, design in self._designs.items() if design in found}
 
     @cached_property
     def _special(self) -> set[Design]:
         """Those with no number among cards that have one, and ranks that run through the suits."""
         designs, pool = self._columns.cards.designs, self._columns.pool
-        numbered = {design for values in self._printed for design, value in values.items() if value}
+        numbered = {design for values in _printed(self._columns) for design, value in values.items() if value}
         suits = Counter(map(pool, designs))
         return {each for each in designs if (numbered and each not in numbered) or suits[pool(each)] >= 3}
-
-    @cached_property
-    def _printed(self) -> list[dict[Design, float]]:
-        """Each column but costs and penalties; the largest number in each text; and that on each card."""
-        columns = self._columns
-        designs = [each for each in columns.cards.designs if each.count]
-        headers = (each for each in columns.numbers if each != columns.cost and "penalt" not in each.lower())
-        in_text = {each: re.findall(r"\d{1,9}", each.cells.get(columns.text or "", "")) for each in designs}
-        kinds: list[dict[Design, float]] = [
-            *({design: number(design, header) or 0 for design in designs} for header in headers),
-            {design: max(map(int, found), default=0) for design, found in in_text.items()},
-        ]
-        return [*kinds, {design: max(values[design] for values in kinds) for design in designs}]
 
     def _above(self, group: Sequence[int], height: float) -> Effect:
         own = [self._impacts[index] for index in group]
@@ -99,3 +81,28 @@ class ListRun:
         impacts = [self._impacts[index] for index in rest]
         bottom, top = min(i.size + i.error / 2 for i in impacts), max(i.size - i.error / 2 for i in impacts)
         return min(bottom, top), max(bottom, top)
+
+
+def outsized_designs(columns: ListColumns) -> set[Design]:
+    """The cards with a number, in a column or in their text, far beyond any other card's."""
+    found = set()
+    for values in _printed(columns):
+        top = max(values.values(), default=0)
+        if is_far_beyond(top, (value for value in values.values() if value != top)):
+            found |= {design for design, value in values.items() if value == top}
+    return found
+
+
+def _printed(columns: ListColumns) -> list[dict[Design, float]]:
+    """Each column but costs and penalties; the largest number in each text; and that on each card.
+
+    A column that only one card fills in is also set beside the numbers in the others' text.
+    """
+    designs = [each for each in columns.cards.designs if each.count]
+    headers = (each for each in columns.numbers if each != columns.cost and "penalt" not in each.lower())
+    cells = [{design: number(design, header) or 0 for design in designs} for header in headers]
+    digits = {each: re.findall(r"\d{1,9}", each.cells.get(columns.text or "", "")) for each in designs}
+    text: dict[Design, float] = {design: max(map(int, found), default=0) for design, found in digits.items()}
+    lone = [values for values in cells if sum(map(bool, values.values())) == 1]
+    mixed = ({d: max(values[d] for values in (*kinds, text)) for d in designs} for kinds in (cells, lone))
+    return [*cells, text, *mixed]

@@ -11,6 +11,8 @@ from designkit.analysis.stats import percent
 from designkit.analysis.summary import Finding, Playtest
 from designkit.simulation.measuring.tally import Tally
 
+STRONG = 0.2  # of a win; a race for such a card may be why a seat is ahead
+
 
 def unfair_seats_and_sides(playtest: Playtest) -> Iterator[Finding]:
     for found in unwelcome_advantages(playtest):
@@ -22,9 +24,8 @@ def _finding(playtest: Playtest, found: Favoured) -> Finding:
     won = playtest.tally[Wins].rates(SHARES[kind])[who]
     fair, name = won.value - above, f"{kind} {who}" if kind == "seat" else str(who)
     cause = "exploit" * any(not exploit.answered for exploit in playtest.evidence.exploits)
-    cause = cause or "cards" * (
-        kind == "side" and bool(playtest.evidence.off_curve or playtest.evidence.combos)
-    )
+    cards = [each for each in playtest.evidence.off_curve if kind == "side" or each.distance.size > STRONG]
+    cause = cause or "cards" * bool(cards or (kind == "side" and playtest.evidence.combos))
     if cause:
         advice = f"Mend the {cause} first, since that may even the {kind}s."
     elif above > 0:

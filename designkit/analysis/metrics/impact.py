@@ -28,6 +28,7 @@ from designkit.simulation.setup import GameSetup, Lineup
 
 MOST_LUCK = 4.5  # standard errors
 RANDOMISED_SHARE = 0.2  # of the choices that take a card, in the games of `try_choices`
+WATCHED_SHARE = 0.25  # more, of those that offer a watched card, which is then taken every other time
 MOST_CELLS = 1_000_000  # seats times designs, that are kept to look for combinations in
 MOST_WAITING = 100_000  # cards or cells, before they are added up
 
@@ -216,29 +217,50 @@ EXPERIMENTS: dict[By, type[_Experiments]] = {"draw": DrawImpact, "choice": Choic
 
 
 def measured_impacts(tally: Tally, scale: float) -> dict[int, Impact]:
-    """By design: from choices where they measure it, and else from draws."""
+    """By design: from choices where they measure it, and else from draws.
+
+    Where taking cards is much of the game, drawing one that is already a player's says little of its worth.
+    """
+    choices = tally[ChoiceImpact]
+    games = max((sums.count for sums in choices.sums.values()), default=0)
+    is_usual = sum(choices.times.values()) >= games
     return {
         design: Impact(by, effect)
         for by, kind in EXPERIMENTS.items()
         for design in tally[kind].times
+        if by == "choice" or not (is_usual and choices.weights.get(design))
         if (effect := tally[kind].impact(design, scale))
     }
 
 
 def try_choices(
-    setup: GameSetup, lineup: Lineup, seed: int, games: range, questions: frozenset[str]
+    setup: GameSetup,
+    lineup: Lineup,
+    seed: int,
+    games: range,
+    questions: frozenset[str],
+    watched: frozenset[int],
 ) -> Tally:
     """Play games in which some of these questions are answered at random. They count for nothing else."""
     tally = Tally()
 
     def sometimes_random(bot: Chooser, made: list[RandomChoice]) -> Chooser:
         def choose(player: Player, question: str, options: list[Any], about: Any) -> int:
-            applies = question in questions and len(options) > 1
-            if applies and match_of(player).bot_random() < RANDOMISED_SHARE:
-                picked = choose_at_random(player, question, options, about)
+            if question not in questions or len(options) < 2:
+                return bot(player, question, options, about)
+            draw = match_of(player).bot_random
+            if (chance := draw()) < RANDOMISED_SHARE + WATCHED_SHARE * bool(watched):
                 named = [designs_named(player, option, by_name) or set() for option in options]
-                made.append(RandomChoice(player.seat, named, picked))
-                return picked
+                if chance < RANDOMISED_SHARE:
+                    made.append(RandomChoice(player.seat, named, picked := int(draw() * len(options))))
+                    return picked
+                card = {min(watched & set().union(*named), default=-1)}
+                sides = [
+                    [at for at, own in enumerate(named) if (card <= own) == has] for has in (False, True)
+                ]
+                if all(sides):
+                    made.append(RandomChoice(player.seat, [set(), card], side := int(draw() * 2)))
+                    return sides[side][int(draw() * len(sides[side]))]
             return bot(player, question, options, about)
 
         return choose
