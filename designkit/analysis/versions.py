@@ -120,7 +120,7 @@ def _at_the_table(
                 date="",
                 players=record.players,
                 minutes=record.seconds / 60,
-                winner=", ".join(map(str, record.ending.winners)),
+                winner=", ".join(map(str, record.ending.winners)) or "nobody",
                 scores="",
                 fun=tuple(each.fun for each in record.feedback if each.fun),
                 comments=tuple(each.change for each in record.feedback if each.change),
@@ -130,14 +130,17 @@ def _at_the_table(
 def _figures(games: Sequence[PaperGame]) -> PlayedGames | None:
     minutes = [game.minutes for game in games if game.minutes]
     fun = [rating for game in games for rating in game.fun]
-    winners = [seats for game in games if (seats := winning_seats(game.winner))]
+    told = ((winning_seats(game.winner, game.players), game.players) for game in games)
+    winners = [(seats, players) for seats, players in told if seats is not None]
+    # Rivals divide a shared win, as bots do. Those who always win or lose together do not.
+    together = all(len(seats) in (0, players or 1) for seats, players in winners)
     figures: PlayedGames = {
         "games": len(games),
         "players": sorted({game.players for game in games if game.players}),
         "minutes": median(minutes) if minutes else None,
         "fun": fmean(fun) if fun else None,
         "ratings": len(fun),
-        "first_seat_wins": sum(1 / len(seats) for seats in winners if 1 in seats),
+        "first_seat_wins": sum(1 if together else 1 / len(seats) for seats, _ in winners if 1 in seats),
         "known_winners": len(winners),
         "comments": [comment for game in games for comment in game.comments],
     }

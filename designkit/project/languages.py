@@ -45,6 +45,13 @@ def language_suffix(project: Project, lang: str | None) -> str:
     return f".{lang}" if lang and lang != project.languages[0] else ""
 
 
+def original_column(header: str, design: Design, lang: str, project: Project) -> str | None:
+    """`text` for `text_es` in Spanish. None for the translation into another language."""
+    columns = _translations(project.list_of(design).headers, (*project.languages, lang))
+    original, language = columns.get(header, (header, lang))
+    return original if language == lang else None
+
+
 def _is_translated(project: Project, lang: str) -> bool:
     return any(_translations(cards.headers, (lang,)) for cards in project.lists)
 

@@ -15,13 +15,14 @@ from designkit.printing.deck import Copy
 from designkit.printing.print_record import Printed, counted, difference, drawn_plain, swap_names
 from designkit.printing.settings import read_print_settings
 from designkit.project import Design, Project
+from designkit.project.languages import original_column
 from designkit.project.translations import Words
 from designkit.project.versions.changes import RowPair, game_changes, paired_rows
 from designkit.project.versions.history import current_version
 from designkit.reports.charts import Axis, axis
 from designkit.reports.pages import card_pictures, render_page
 from designkit.reports.versions import people_of
-from designkit.results import GameChanges, PlayedVersion
+from designkit.results import ChangedCell, GameChanges, PlayedVersion
 from designkit.rulebooks.edition import Edition
 from designkit.rulebooks.manuscript import RulebookText
 
@@ -51,7 +52,7 @@ def changes_page(old: Project, new: Project, lang: str | None) -> ChangesPage:
     out = _designs_of(swaps.take_out, old_deck, had)
     fresh = Counter(new_deck[position].design for position in swaps.fresh)
     copies = {copy.design: copy for copy in (*old_deck, *new_deck)}
-    pairs = [_as_printed(pair, copies) for pair in paired_rows(old, new)]
+    pairs = [_as_printed(_in_language(pair, new, words.lang), copies) for pair in paired_rows(old, new)]
     pairs = [pair for pair in pairs if pair.before or pair.after]
     cards = [Swap(pair, out[pair.before], fresh[pair.after]) for pair in pairs]  # type: ignore[index]
     cards = [each for each in cards if each.pair.cells or each.taken_out or each.put_in]
@@ -90,6 +91,17 @@ def changes_page(old: Project, new: Project, lang: str | None) -> ChangesPage:
         marked=_marked,
     )
     return ChangesPage(html, changes, take_out, put_in, warnings + words.warnings)
+
+
+def _in_language(pair: RowPair, project: Project, lang: str) -> RowPair:
+    """With the cells of that language's deck alone, each under its original's header."""
+    if not pair.after:
+        return pair
+    headers = [original_column(each["column"], pair.after, lang, project) for each in pair.cells]
+    cells: list[ChangedCell] = [
+        {**each, "column": header} for each, header in zip(pair.cells, headers, strict=True) if header
+    ]
+    return RowPair(pair.before, pair.after, cells)
 
 
 def _as_printed(pair: RowPair, copies: Mapping[Design, Copy]) -> RowPair:
@@ -162,6 +174,7 @@ class Dot(NamedTuple):
     column: int
     value: float
     interval: Sequence[float] = ()
+    players: Sequence[int] = ()  # where that may be why it differs from the next
 
 
 @dataclass(frozen=True)
@@ -177,13 +190,15 @@ class Band:
 def chart_page(project: Project, played: Sequence[PlayedVersion], about: str, warnings: Sequence[str]) -> str:
     shown = [each for each in played if each["bots"] or people_of(each)]
     shown = [each for each in shown if each["kept"] or not any(v["kept"] for v in shown)][-MOST_CHARTED:]
+    tables = {tuple(games["players"]) for each in shown for _, games in people_of(each) if games["minutes"]}
 
     def people(figure: str) -> dict[str, list[Dot]]:
         lines: dict[str, list[Dot]] = {}
         for column, each in enumerate(shown):
             for where, games in people_of(each):
                 if value := games["fun"] if figure == "fun" else games["minutes"]:
-                    lines.setdefault(where, []).append(Dot(column, value))
+                    players = games["players"] if figure == "minutes" and len(tables) > 1 else ()
+                    lines.setdefault(where, []).append(Dot(column, value, players=players))
         return lines
 
     def bots(metric: str, scale: float = 1) -> dict[str, list[Dot]]:

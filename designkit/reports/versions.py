@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from designkit.project.translations import capital
+from designkit.project.translations import Words, capital
 from designkit.reports.terminal import aligned, first_few, several
 from designkit.results import (
     ChangedCell,
@@ -16,28 +16,38 @@ from designkit.results import (
 
 MOST_LINES = 40
 WHERE = {"paper": "on paper", "table": "at the table"}
+_ENGLISH = Words()
 
 
-def value_words(value: Any) -> str:
+def worded(name: str, say: Words) -> str:
+    """A name of the game's own, under whichever spelling has a translation."""
+    spaced = name.replace("_", " ")
+    return next(filter(None, map(say.find, (name, spaced, spaced.lower(), capital(spaced)))), name)
+
+
+def value_words(value: Any, say: Words = _ENGLISH) -> str:
     if isinstance(value, dict):
-        return ", ".join(f"{key}: {value_words(each)}" for key, each in value.items())
+        phrase = "{value} with {n} players" if all(str(key).isdigit() for key in value) else "{n}: {value}"
+        return ", ".join(say(phrase, value=value_words(each, say), n=key) for key, each in value.items())
     if isinstance(value, list):
-        return ", ".join(map(value_words, value))
+        return ", ".join(value_words(each, say) for each in value)
     if isinstance(value, bool):
-        return "yes" if value else "no"
-    return " ".join(str("" if value is None else value).split()) or "(none)"
+        return say("yes" if value else "no")
+    text = " ".join(str("" if value is None else value).split())
+    return say.find(text) or text or say("(none)")
 
 
-def option_title(option: ChangedOption) -> str:
-    return capital(option["name"].replace("_", " ")) + (f" ({option['mode']})" if option["mode"] else "")
+def option_title(option: ChangedOption, say: Words = _ENGLISH) -> str:
+    mode = f" ({worded(option['mode'], say)})" if option["mode"] else ""
+    return capital(worded(option["name"], say).replace("_", " ")) + mode
 
 
-def option_words(option: ChangedOption) -> list[str]:
+def option_words(option: ChangedOption, say: Words = _ENGLISH) -> list[str]:
     """What it was, and what it is."""
     values = option["before"], option["after"]
     if option["name"] == "players":
         return ["–".join(map(str, dict.fromkeys(each))) for each in values]
-    return [value_words(each) for each in values]
+    return [value_words(each, say) for each in values]
 
 
 def change_lines(changes: GameChanges) -> list[str]:
@@ -67,8 +77,8 @@ def played_lines(played: Sequence[PlayedVersion]) -> list[str]:
     for each in played:
         parts = [games_words(games, where) for where, games in people_of(each)]
         if bots := each["bots"]:
-            gap = f", gap between seats {bots['seat_gap']['value']:.1%}" if "seat_gap" in bots else ""
-            parts.append(f"bots take {bots['turns']['value']:.1f} turns{gap}")
+            metric, label = ("seat_gap", "gap between seats") if "seat_gap" in bots else ("win_rate", "won")
+            parts.append(f"bots take {bots['turns']['value']:.1f} turns, {label} {bots[metric]['value']:.1%}")
         mode = f" ({each['mode']})" if each["mode"] else ""
         lines += [f"{each['version']}{mode}: {'; '.join(parts)}"] * bool(parts)
     return lines

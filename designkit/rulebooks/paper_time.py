@@ -42,6 +42,7 @@ class PaperTime:
                 by_players[game.players].append(game.minutes or 0)
         if by_players:
             of = f" of version {latest}" if latest else ""
+            of += f" ({mode})" if mode else ""
             self.notes[f"The playing time comes from the games{of} that were played on paper."] = None
         return [box_minutes(median(each)) for each in by_players.values()]
 

@@ -62,7 +62,7 @@ def test_a_game_at_the_table_counts_for_the_version_whose_rules_it_had(monkeypat
         project = load("pond")
         key, answers = make_setup(project, project.modes[0], 2).key, [Answer(1, 0, "Play", 0)]
         record = TableRecord("", "", time.time(), {}, "", 2, key, 0, 1, [], {}, answers, seconds=60 * minutes)
-        return replace(record, ending=Ending("target", [1], [], 3))
+        return replace(record, ending=Ending("target", [1, 2] if minutes > 10 else [], [], 3))
 
     pond()
     records = [played(10)]  # before it was named
@@ -73,8 +73,19 @@ def test_a_game_at_the_table_counts_for_the_version_whose_rules_it_had(monkeypat
     pond(target=5)
     records.append(played(40))
     monkeypatch.setattr("designkit.analysis.versions.load_records", lambda _: (records, []))
-    minutes = {each["version"]: each["table"]["minutes"] for each in designkit.version("pond")["played"]}
-    assert minutes == {"v1": 15, "not known": 30, "now": 40}
+    table = {each["version"]: each["table"] for each in designkit.version("pond")["played"]}
+    assert {name: each["minutes"] for name, each in table.items()} == {"v1": 15, "not known": 30, "now": 40}
+    assert (table["v1"]["first_seat_wins"], table["v1"]["known_winners"]) == (1, 2)
+
+
+def test_the_chart_says_how_many_played_where_that_differs():
+    rows = "version,players,minutes\nv1,2,20\nv2,3,40\nv2,5,50\n"
+    folder = write_game({"playtests/results.csv": rows})
+    for name in ("v1", "v2"):
+        (folder / "cards.csv").write_text(f"name\nDuck {name}\n")
+        designkit.version(folder, name)
+    page = Path(designkit.version(folder, chart=True)["files"][0]).read_text("utf-8")
+    assert re.search(r">20(\.0)? \(2 players\)<.*>45(\.0)? \(3–5 players\)<", page, re.S)
 
 
 def test_a_version_from_before_the_kit():

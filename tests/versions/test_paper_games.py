@@ -117,7 +117,7 @@ def test_the_form_asks_for_the_mode_and_the_games_of_each_are_listed(lang):
 
 
 def test_two_columns_that_disagree_are_named():
-    games, [warning] = read_paper_games(game("Length,Duration,fun\n3,40,4\n30,30,4\n,20,4\n2,50,4\n"))
+    games, [warning] = read_paper_games(game("Length,Duration,fun\n4,40,4\n30,30,4\n,20,4\n5,50,4\n"))
     assert [each.minutes for each in games] == [None, 30, 20, None]
     assert "'Length' and 'Duration'" in warning
 
@@ -137,14 +137,74 @@ def test_each_question_of_the_printed_form_is_read_and_so_is_the_footer_s_versio
 def test_lengths_and_winners():
     lengths = {"45": 45, "1.5 hours": 90, "30-40": 35, "0:45:00": 45, "45:00": 45, "~20 mins": 20, "2h": 120}
     assert {cell: answers.minutes(cell) for cell in lengths} == lengths
-    seats = {"2": [2], "P1": [1], "Seat 1 and 3": [1, 3], "first player": [1], "Pat": [], "": []}
+    seats = {"2": [2], "P1": [1], "Seat 1 and 3": [1, 3], "first player": [1], "Pat": None, "": None}
     assert {cell: answers.winning_seats(cell) for cell in seats} == seats
+
+
+@pytest.mark.parametrize(
+    ("header", "cell", "meant"),
+    [
+        ("How long did the game take?", "1.5", None),
+        ("How long did the game take?", "1-2", None),
+        ("How long did the game take?", "1-2 hours", 90),
+        ("How long did the game take?", "3 min", 3),
+        ("How long did the game take?", "1.30 h", None),
+        ("How many minutes?", "3", 3),
+        ("Duración (horas)", "1.5", 90),
+        ("Length (hours)", "20", None),
+        ("Players", "me and two friends", None),
+        ("Players", "Ana, Bo and the kids", None),
+        ("Fun", "3 and a half", None),
+        ("Fun", "3½", None),
+        ("Fun", "5-Apr", None),
+        ("Fun", "4 out of ten", None),
+        ("Fun", "4 - marvellous", (4,)),
+        ("Fun (1-7)", "4", (3,)),
+        ("Fun (1 = dull, 3 = great)", "3", (5,)),
+        ("Fun out of 100", "100", (5,)),
+    ],
+)
+def test_an_answer_is_read_as_it_was_meant_or_else_named(header, cell, meant):
+    [read], warnings = read_paper_games(game(f'"{header}",comments\n"{cell}",Good\n'))
+    assert (read.minutes or read.players or read.fun or None) == meant
+    assert len(warnings) == (meant is None)
+
+
+def test_the_form_writes_in_the_unit_and_on_the_scale_of_the_file():
+    project = game("How long did it take?,Fun (1-7),Duration (in seconds),Minutos para aprender\n40,7,95,9\n")
+    enter_game(project, {"minutes": "3", "fun": "4"})
+    games, warnings = read_paper_games(project)
+    assert [(each.minutes, each.fun) for each in games] == [(40, (5,)), (3, (4,))] and not warnings
+
+
+def test_a_mode_in_the_words_of_the_translated_form_and_a_version_without_its_accent():
+    settings = 'languages = ["en", "es"]\n[modes.full]\n[modes.quick]\n[words.es]\nquick = "rápido"\n'
+    rows = "version,mode,minutes\ndia 2,Modo rapido,10\n"
+    folder = write_game({"cards.csv": "name\nDuck\n", "game.toml": settings, "playtests/results.csv": rows})
+    designkit.version(folder, "Día 2")
+    [read], warnings = read_paper_games(load(folder))
+    assert (read.version, read.mode) == ("Día 2", "quick") and not warnings
+
+
+@pytest.mark.parametrize(
+    ("rows", "won", "known"),
+    [
+        ("3,We won!\n3,lost\n2,1 and 2\n1,the game", 2, 4),
+        ("1,1\n1,Nobody", 1, 2),
+        ("2,1 and 2\n2,2\n2,Pat", 0.5, 2),
+    ],
+)
+def test_players_who_win_together_each_win_and_their_losses_count(rows, won, known):
+    [paper] = [
+        each["paper"] for each in designkit.version(game(f"players,winner\n{rows}").folder)["played"][:1]
+    ]
+    assert (paper["first_seat_wins"], paper["known_winners"]) == (won, known)
 
 
 def test_answers_in_spanish():
     tables = {"Ana, Luis y Marta": 3, "Ana e Inés": 2, "cuatro": 4, "5 jugadores": 5}
     assert {cell: answers.players(cell) for cell in tables} == tables
-    seats = {"Jugador 2": [2], "el puesto 1": [1], "1º y 3.º": [1, 3], "Ella": []}
+    seats = {"Jugador 2": [2], "el puesto 1": [1], "1º y 3.º": [1, 3], "Ella": None}
     assert {cell: answers.winning_seats(cell) for cell in seats} == seats
     assert answers.minutes("unos 20 minutos") == 20
 

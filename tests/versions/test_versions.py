@@ -140,6 +140,26 @@ def test_swaps_name_cards_as_the_deck_of_that_language_does_and_tell_two_lists_a
     assert "<del>Juega dos</del><ins>Descarta tres</ins>" in html
 
 
+def test_the_page_of_changes_is_wholly_in_its_language():
+    def write(text, size, teams):
+        settings = f"""languages = ["en", "es", "fr"]
+            players = [2, 3]
+            options = {{ hand_size = {{ 2 = {size}, 3 = 4 }}, teams = false }}
+            modes = {{ full = {{}}, quick = {{ options = {{ teams = {teams} }} }} }}
+            words.es = {{ "hand size" = "mano", teams = "equipos", quick = "rápido" }}
+        """
+        rows = f"name,cost,text,text_es,text_fr\nDuck,1,Quack,{text}\n"
+        pond(**{"game.toml": settings, "cards.csv": rows, "rulebook.md.j2": "Play."})
+
+    write("Cua,", 5, "false")
+    designkit.version("pond", "v1")
+    write("Cuac,Cuac", 6, "true")
+    html = Path(designkit.version("pond", since="v1", lang="es")["files"][0]).read_text("utf-8")
+    text = " ".join(re.sub("<[^>]*>", " ", html.partition("<main>")[2]).split())
+    assert "Mano 5 6 con 2 jugadores, 4 con 3 jugadores Equipos (rápido) no sí" in text
+    assert text.endswith("añade 1 texto Cua Cuac Hecho con designkit.")
+
+
 def test_a_name_that_is_kept_again_loses_no_note():
     pond()
     for note in ("Cheap Ducks", "", "Long game", "Cheap Ducks"):

@@ -10,6 +10,7 @@ from designkit.project.reader.guessing.cells import is_nothing
 _NUMBER = r"\d{1,4}(?:[.,]\d{1,2}|\.\d+(?<!\.\d{3}))?"
 _SPAN = rf"({_NUMBER})(?: ?(?:-|–|to) ?({_NUMBER}))?"
 _MINUTES = r"(?:m|mins?\.?|minut[eo]s?|['’′])"
+_HOURS = r"(?:h|hrs?|hours?|horas?)"
 _ROUGHLY = re.compile(r"^(~|≈|about|around|approx\.?|roughly|ca?\.|unos|aprox\.?) ?|(ish|\?|\+)$")
 _COUNTS = {"solo": 1} | {
     word: count
@@ -17,6 +18,14 @@ _COUNTS = {"solo": 1} | {
     for count, word in enumerate(words.split(), 1)
 }
 _AND = r"[,;/&+\n]| (?:and|y|e|et|und) "
+_CROWD = re.compile(r"\b(friends|kids|others|family|parents|group|amig[oa]s|niños|hij[oa]s|familia)\b")
+# A spreadsheet makes a date of 4/5, and saves it as 5-Apr. The others are not the number alone.
+_NO_RATING = re.compile(
+    r"^\d+[- ](jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|ene|abr|ago|dic)\.?$"
+    r"|½|\b(half|medi[oa]|(out of|de|sobre) (three|four|six|seven|ten|diez))\b"
+)
+_ALL_WON = re.compile(r"(we |i )?(all )?(won|win)|every(body|one)|all( of us)?|us|todos|ganamos|victoria")
+_ALL_LOST = re.compile(r"(we |i )?(all )?(lost|loss)|no ?(body|one)|the game|nadie|perdimos|derrota|el juego")
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
@@ -53,20 +62,29 @@ def players(cell: str) -> int:
         return int(_number(text))
     if text in _COUNTS:
         return _COUNTS[text]
-    if len(names) > 1 and not re.search(r"\d", cell):
+    has_group = _CROWD.search(text) or any(word in _COUNTS for word in re.findall(r"\w+", text))
+    if len(names) > 1 and not has_group and not re.search(r"\d", cell):
         return sum(bool(name.strip()) for name in names)
     raise _unclear(cell, "a number of players", "Write it like 4.")
 
 
-def minutes(cell: str, header: str = "") -> float:
+def time_unit(header: str) -> int | None:
+    """In minutes, if the header names one unit."""
+    units = [size for size, signs in ((1, "min"), (60, rf"\b{_HOURS}\b")) if re.search(signs, header.lower())]
+    return units[0] if len(units) == 1 else None
+
+
+def minutes(cell: str, header: str = "minutes") -> float:
     text, length = _plain(cell).removeprefix("+"), 0.0
-    if found := re.fullmatch(rf"{_SPAN} ?({_MINUTES})?", text):
-        in_hours = (
-            not found[3] and re.search(r"\b(hours|hrs|h)\b", header.lower()) and "min" not in header.lower()
-        )
-        length = fmean(map(_number, filter(None, found.groups()[:2]))) * (60 if in_hours else 1)
-    elif found := re.fullmatch(rf"({_NUMBER}) ?(?:h|hrs?|hours?|horas?)(?: ?(\d\d?) ?{_MINUTES}?)?", text):
-        length = 60 * _number(found[1]) + int(found[2] or 0)
+    if found := re.fullmatch(rf"{_SPAN} ?(?:({_MINUTES})|({_HOURS}))?", text):
+        number = fmean(map(_number, filter(None, found.groups()[:2])))
+        unit = 1 if found[3] else 60 if found[4] else time_unit(header)
+        if (unit is None and 0 < number < 4) or (unit == 60 and not found[4] and 8 < number <= 1440):
+            raise _unclear(cell, "minutes or hours", f"Write {number:g} min or {number:g} h.")
+        if unit != 60 or not re.search(r"[.,](15|30|45)", text):  # 1.30 may be an hour and a half
+            length = number * (unit or 1)
+    elif found := re.fullmatch(rf"(\d\d?) ?{_HOURS} ?(\d\d?) ?{_MINUTES}?", text):
+        length = 60 * int(found[1]) + int(found[2])
     elif found := re.fullmatch(r"(\d{1,3}):([0-5]\d)(?::([0-5]\d)(?:\.\d+)?)?", text):
         first, second = int(found[1]), int(found[2])
         # No card game takes under four minutes as often as over an hour, and none takes nine hours.
@@ -83,7 +101,11 @@ def fun_scale(header: str, cells: Sequence[str]) -> int | None:
     """The best rating: 5, or what the header says. None where only the cells hint at ten."""
     if re.search(r"\b10\b", header):
         return 10
-    if re.search(r"(\b1\D{1,5}|of |/)5\b", header):
+    if found := re.search(r"(?:\b1 ?(?:-|–|to|al?) ?|out of |/)([3-9]|20|100)\b", header):
+        return int(found[1])
+    if len(ends := re.findall(r"\b(\d) ?[=(]", header)) > 1 and max(ends) > "2":  # 1 = dull, 7 = great
+        return int(max(ends))
+    if re.search(r"(\b1\D{1,5}|of )5\b", header):
         return 5
     return None if any(re.fullmatch(r"([6-9]|10)([.,][05])?", cell) for cell in cells) else 5
 
@@ -91,6 +113,8 @@ def fun_scale(header: str, cells: Sequence[str]) -> int | None:
 def fun(cell: str, scale: int | None, decimal_comma: bool) -> list[float]:
     """One rating for each player who gave one, from 1 to 5."""
     text = re.sub(r" ?(/|out of|of) ?(?=5|10)", "/", _plain(cell))
+    if _NO_RATING.search(text):
+        raise _unclear(cell, "a rating", "Write it as a plain number, such as 4 or 3.5.")
     if stars := re.fullmatch(r"([★⭐*]{1,5})☆*", text.replace("\ufe0f", "")):
         return [len(stars[1])]
     if re.fullmatch(r"\d,\d0?", text) and (decimal_comma or text[-1] == "0"):
@@ -99,29 +123,34 @@ def fun(cell: str, scale: int | None, decimal_comma: bool) -> list[float]:
         raise _unclear(cell, "one rating or two", f"Write {text[0]}.5 for one, or {text[0]}, 5 for two.")
     ratings = []
     for part in re.split(r"[,; ]+", re.sub(r"(?<=\d) ?[-–(:]? ?[^\W\d]\D*$", "", text).strip(",; ")):
-        found = re.fullmatch(r"\+?(\d\d?(?:\.\d+)?)(?:/(5|10))?", part)
+        found = re.fullmatch(r"\+?(\d{1,3}(?:\.\d+)?)(?:/(5|10))?", part)
         if found and not (found[2] or scale):
             remedy = "Some in this column are over 5. If they are out of 10, put (1-10) in its header."
             raise _unclear(cell, "a rating", remedy)
         if not found or not 1 <= float(found[1]) <= (best := int(found[2] or scale or 5)):
-            raise _unclear(cell, "a rating", "Write 1 to 5, or one for each player: 4, 5, 3.")
+            raise _unclear(cell, "a rating", f"Write 1 to {scale or 5}, or one for each player: 2, 3, 3.")
         ratings.append(1 + (float(found[1]) - 1) * 4 / (best - 1))
     return ratings
 
 
-def winning_seats(cell: str) -> list[int]:
-    """From `2`, `Seat 2` or `1 and 3`. A name gives none."""
+def winning_seats(cell: str, players: int | None = None) -> list[int] | None:
+    """From `2`, `Seat 2`, `1 and 3`, `everybody` or `nobody`. None for a name."""
+    if _ALL_LOST.fullmatch(said := _plain(cell).strip("¡!.")):
+        return []
+    if _ALL_WON.fullmatch(said):
+        return list(range(1, (players or 1) + 1))
     text = re.sub(
         rf"\b(seats?|players?|puestos?|jugador(a|[ae]s)?|el|la|p)(?![a-z])|{_AND}|(?<=\d)(st|nd|rd|th|\.?[ºª]|\.0+)\b",
         " ",
         cell.lower(),
     )
     words = text.replace("first", "1").replace("second", "2").split()
-    return list(map(int, words)) if all(re.fullmatch(r"[1-9]\d?", word) for word in words) else []
+    are_seats = words and all(re.fullmatch(r"[1-9]\d?", word) for word in words)
+    return list(map(int, words)) if are_seats else None
 
 
 def winner(cell: str, players: int | None) -> str:
-    if players and max(winning_seats(cell), default=0) > players:
+    if players and max(winning_seats(cell) or [0]) > players:
         raise _unclear(
             cell, f"the winner among {players}", "Write the winner's seat, where seat 1 went first."
         )

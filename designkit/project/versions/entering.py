@@ -68,10 +68,11 @@ def _with_row(project: Project, data: bytes, path: Path, cells: dict[str, str]) 
         if not own:
             header.fields += [""] * (at + 1 - len(header.fields))
             header.fields[at], width = name, width + 1
-        elif name == "fun" and answers.fun_scale(header_row[at], []) == 10:
+        elif name == "fun" and answers.fun_scale(header_row[at], []) != 5:
             cell = ", ".join(f"{rating} out of 5" for rating in cell.split(", "))
-        elif name == "minutes" and answers.minutes("2", header_row[at]) != 2:
-            cell = f"{answers.minutes(cell):g} min"
+        elif name == "minutes" and (unit := answers.time_unit(header_row[at])) != 1:
+            length = answers.minutes(cell)
+            cell = f"{length:g} min" if unit or length < 4 else f"{length:g}"
         row += [""] * (at + 1 - len(row))
         row[at] = delimited.quote(answers.guarded(cell), separator)
     end = header.end or "\r\n"

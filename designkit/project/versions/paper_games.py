@@ -6,12 +6,15 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
+from unicodedata import normalize
 
 from designkit.errors import DesignError, place, suggest
 from designkit.project.files import fold_name, folder_entries, is_file
 from designkit.project.model import Project, Reading
 from designkit.project.reader.formats.grids import LIST_SUFFIXES, CellGrid, read_grids
+from designkit.project.reader.guessing.header_names import words
 from designkit.project.storage.version_store import Version
+from designkit.project.translations import game_words
 from designkit.project.versions import answers
 from designkit.project.versions.history import called, game_home, versions_of
 
@@ -27,7 +30,8 @@ _HEADERS = {
     r"|anything else|thoughts|suggestion|qué regla|aburrido\b|demasiado fuerte|cambiar",
     "fun": r"\bfun\b|enjoy|divers|divert",
     "rating": r"\brating|\brate\b",  # the fun, where no column says so
-    "minutes": r"minut|\bmins?\b|\bhours\b|durat|duraci|^(game |play ?)?(length|time)$|how long|cuánto duró",
+    "minutes": r"minut|\bmins?\b|\b(hours|horas)\b|durat|duraci|^(game |play ?)?(length|time)$|how long"
+    r"|cuánto (tiempo )?duró",
     "scores": r"score|points|punt",
     "winner": r"winner|\bwon\b|ganador|gan[oó]\b",
     "players": r"players|player count|how many (people|played|of you)|jugador[ae]s|personas",
@@ -36,10 +40,11 @@ _HEADERS = {
 # What makes a header a question about something else, unless it follows a word such as "including".
 _OTHER_MATTERS = {
     "rating": r"rule|clarity|\bart|theme|balance|complex|difficult|luck|strateg|component|length|replay",
-    "minutes": r"learn|teach|expla[in]|set.?up|wait|down.?time|\bturn|\bround|should|ideal|you like|have you",
-    "players": r"\bnew\b|before|best|ideal|would|other|interact",
+    "minutes": r"learn|teach|expla[in]|set.?up|wait|down.?time|\bturn|\bround|should|ideal|you like|have you"
+    r"|aprend|explic|prepar|esper|ronda|deber",
+    "players": r"\bnew\b|before|best|ideal|would|other|interact|nuev[oa]s|antes|mejor",
 }
-_ASIDE = re.compile(r"(\(|\b(incl|excl|with|after|not count|minus|plus)).*")
+_ASIDE = re.compile(r"(\(|\b(incl|excl|with|after|not count|minus|plus|con\b|sin\b)).*")
 COLUMNS = ("date", "version", "mode", "players", "minutes", "winner", "scores", "fun", "comments")
 _SEVERAL = ("scores", "fun", "comments")  # a sheet may have such a column for each player
 _SUMMARY = re.compile(
@@ -106,10 +111,10 @@ def _columns(row: Sequence[str]) -> dict[str, list[int]]:
     """Of two columns for one thing, that with our own name for it comes first."""
     columns: dict[str, list[int]] = {}
     for at, cell in enumerate(row):
-        words = re.sub(r"[\s_]+", " ", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", cell[:200])).lower()
-        if name := _subject(words):
+        title = re.sub(r"[\s_]+", " ", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", cell[:200])).lower()
+        if name := _subject(title):
             found = columns.setdefault(name, [])
-            found.insert(0 if words == name and name not in _SEVERAL else len(found), at)
+            found.insert(0 if title == name and name not in _SEVERAL else len(found), at)
     if ratings := columns.pop("rating", None):
         columns.setdefault("fun", ratings)
     return columns
@@ -120,6 +125,8 @@ def _subject(header: str) -> str | None:
     rest = re.sub(r"[(\[].*", "", header).strip(" :*.#¿")
     fits = [name for text in (rest, header) for name, signs in _HEADERS.items() if re.search(signs, text)]
     name = "fun" if fits[:1] == ["rating"] and "fun" in fits else next(iter(fits), None)
+    if name == "minutes" and re.search(r"\b(in seconds|en segundos)", header):  # a form's own clock
+        return None
     if name in _OTHER_MATTERS and re.search(_OTHER_MATTERS[name], _ASIDE.sub("", header)):
         return None
     return name
@@ -198,14 +205,18 @@ def _winner(players: int | None, text: str, _: int) -> str:
 
 
 def _mode_name(text: str, project: Project) -> str:
-    """`Family mode` is `family`. An old version may lack a mode that came later."""
+    """`Family mode` is `family`, in any language. An old version may lack a mode that came later."""
 
     def plain(name: str) -> str:
-        return re.sub(r"\b(mod[eo]|game)\b|[\s_-]", "", fold_name(name))
+        return "".join(word for word in words(name.lower()) if word not in ("mode", "modo", "game"))
 
     names = [mode.name for mode in project.modes]
+    wordings = [(name, name) for name in names]
+    wordings += [
+        (name, game_words(project, lang).get(name, name)) for lang in project.words for name in names
+    ]
     for key in (fold_name, plain):
-        if found := [name for name in names if key(name) == key(text)]:
+        if found := [name for name, wording in wordings if key(wording) == key(text)]:
             return found[0]
     if len(names) < 2 or project.unpacked:
         return text
@@ -217,9 +228,8 @@ def _version_name(text: str, versions: Sequence[Version]) -> str:
     """`3`, `Version 3` and a footer's `version v3` are `v3`. A spreadsheet makes `1.1` of `1.10`."""
 
     def plain(name: str) -> str:
-        name = re.sub(r"^((versi[oó]n|revisi[oó]n|ver|v)\W*){1,2}(?=\w)", "", fold_name(name)).replace(
-            ",", "."
-        )
+        name = re.sub(r"[\u0300-\u036f]", "", normalize("NFD", fold_name(name))).replace(",", ".")
+        name = re.sub(r"^((version|revision|ver|v)\W*){1,2}(?=\w)", "", name)
         return str(float(name)) if re.fullmatch(r"\d{1,9}(\.\d+)?", name) else re.sub(r"[\s_-]+", "", name)
 
     alike = [each for each in versions if plain(text) in map(plain, (each.name, *each.revisions))]
