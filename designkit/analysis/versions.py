@@ -9,6 +9,7 @@ from statistics import fmean, median
 
 from designkit.analysis.experiment import Plan, prepare
 from designkit.analysis.metrics import measure
+from designkit.analysis.metrics.wins import Wins
 from designkit.errors import DesignError
 from designkit.options import Progress
 from designkit.project import Project, pick_mode, pick_players
@@ -80,7 +81,7 @@ def with_bots(
                 by_key[key] = {
                     metric: {"value": figure.value, "interval": figure.interval}
                     for metric, figure in measure(experiment.setup, tally).items()
-                    if metric in _CHARTED
+                    if metric in _CHARTED and not (metric == "seat_gap" and tally[Wins].cooperative())
                 }
             results[at] = {**each, "bots": by_key[key]}
         except DesignError as error:

@@ -108,7 +108,10 @@ def _pitch(edition: Edition) -> _Pitch:
 
     steps = listed((spans(words(step)) for step in given.get("steps", ())), 1)
     if "steps" not in given:
-        for kind, group in groupby(_turn(edition, chapters), attrgetter("kind")):
+        turn = _turn(edition, chapters)
+        if "hook" not in given and turn and turn[0].plain == "".join(span.text for span in hook):
+            hook = []  # the sheet would say it twice
+        for kind, group in groupby(turn, attrgetter("kind")):
             texts = [_cut(each.spans, _STEP_LENGTH) for each in group]
             first = 1 if kind == "ordered_list" else None
             steps += map(blocks.paragraph, texts) if kind == "paragraph" else listed(texts, first)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from pond import picture, pond
+from pond import RULES, picture, pond
 from workbench import run_here, words_in, write_game
 
 import designkit
@@ -76,6 +76,16 @@ def test_a_game_at_the_table_counts_for_the_version_whose_rules_it_had(monkeypat
     table = {each["version"]: each["table"] for each in designkit.version("pond")["played"]}
     assert {name: each["minutes"] for name, each in table.items()} == {"v1": 15, "not known": 30, "now": 40}
     assert (table["v1"]["first_seat_wins"], table["v1"]["known_winners"]) == (1, 2)
+
+
+def test_bots_who_win_together_stand_beside_people_with_the_whole_win():
+    rules = RULES.replace("[player]", "self.players")
+    pond(**{"rules.py": rules, "playtests/results.csv": "players,winner\n2,won\n2,lost\n"})
+    run_here("playtest", "pond", *FEW)
+    table = Path("output/pond/playtest.html").read_text("utf-8").partition('id="by-version"')[2]
+    assert re.search(r"<td>1 of 2</td>.*turns</td><td>100(\.0)?%</td>", table, re.S)
+    assert "turns, won 100.0%" in run_here("version", "pond", "--chart", *FEW).stdout
+    assert "Games won" in Path("output/pond/versions.html").read_text("utf-8")
 
 
 def test_the_chart_says_how_many_played_where_that_differs():

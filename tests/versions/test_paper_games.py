@@ -116,6 +116,17 @@ def test_the_form_asks_for_the_mode_and_the_games_of_each_are_listed(lang):
         assert f"{asked} (full, family)" in words_in(form)
 
 
+def test_a_revision_finds_its_version_unless_two_had_those_cards():
+    designkit.version(folder := game().folder, "v1")
+    project = game(f"version,minutes\n{designkit.print(folder)['revision']},20\n")
+    assert [each.version for each in read_paper_games(project)[0]] == ["v1"]
+    (folder / "game.toml").write_text("[options]\ntarget = 9\n")
+    designkit.version(folder, "v2")
+    designkit.print(folder)
+    [read], [warning] = read_paper_games(load(folder))
+    assert read.version not in ("v1", "v2") and "v1 and v2 were each printed" in warning
+
+
 def test_two_columns_that_disagree_are_named():
     games, [warning] = read_paper_games(game("Length,Duration,fun\n4,40,4\n30,30,4\n,20,4\n5,50,4\n"))
     assert [each.minutes for each in games] == [None, 30, 20, None]

@@ -4,7 +4,7 @@ import tomllib
 from pathlib import Path
 
 import pytest
-from pond import pond
+from pond import RULES, pond
 from pypdf import PdfReader
 from workbench import words_in, write_game
 
@@ -102,3 +102,11 @@ def test_nothing_that_a_new_game_starts_with_is_pitched_as_fact():
     for made in designkit.box("bare"), designkit.rulebook("bare"):
         words = words_in(made["files"][0])
         assert "Bare" in words and "Bid high" not in words and "2–5" not in words and "2–6" not in words
+
+
+def test_rules_told_in_one_paragraph_are_not_the_hook_too():
+    rules = RULES.replace("    def turn", '    """Draw until the pond is full."""\n\n    def turn')
+    settings = 'players = 2\n[options]\ntarget = 3\n[rulebook]\nminutes = "5"\n'
+    result = designkit.rulebook(pond(**{"rules.py": rules, "game.toml": settings}), sell_sheet=True)
+    assert words_in(result["files"][0]).count("Draw until") == 1
+    assert any("hook = " in warning for warning in result["warnings"])

@@ -16,7 +16,7 @@ from designkit.project.reader.guessing.header_names import words
 from designkit.project.storage.version_store import Version
 from designkit.project.translations import game_words
 from designkit.project.versions import answers
-from designkit.project.versions.history import called, game_home, versions_of
+from designkit.project.versions.history import game_home, shared_names, versions_of
 
 Answer = TypeVar("Answer")
 
@@ -233,8 +233,12 @@ def _version_name(text: str, versions: Sequence[Version]) -> str:
         return str(float(name)) if re.fullmatch(r"\d{1,9}(\.\d+)?", name) else re.sub(r"[\s_-]+", "", name)
 
     alike = [each for each in versions if plain(text) in map(plain, (each.name, *each.revisions))]
-    if found := called(versions, text) or (alike[0] if len(alike) == 1 else None):
-        return found.name
+    named = [each for each in versions if fold_name(each.name) == fold_name(text)]
+    if named or len({shared_names(versions)[each.name] for each in alike}) == 1:
+        return (named or alike)[-1].name
+    if len(printed := [each.name for each in alike if plain(text) in map(plain, each.revisions)]) > 1:
+        cause = f"{' and '.join(printed)} were each printed as '{text:.40}', so this game stands by itself."
+        raise DesignError(cause, remedy="Write the version's name.")
     if not versions:
         return text
     remedy = suggest(text, [each.name for each in alike or versions])
