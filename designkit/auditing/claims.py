@@ -56,6 +56,10 @@ CONDITIONAL = re.compile(
     r"(?i)\b(if(?! (possible|able|you (do|can)\b))|unless|while|as long as|only when)\b[^.,;:]*"
 )
 RATE = re.compile(r"(?i)\b(for (each|every)|per(?! (turn|round|game))|equal to|as many)\b[^.,;:]*")
+_PRICE = re.compile(
+    r"(?i)\bmay (pay|spend)\b|\b(pay|spend|discard|sacrifice|trash) (?!this|it\b|down|up\b)[^.;]+?"
+    r"(:| to (?!(the|an?|your|their|each|every|another|any)\b)[a-z])"
+)
 _CIRCUMSTANCE = re.compile(
     r"(?i)\b(if|unless|while|as long as|when|whenever|after|before|(each|every|first) time|than)\b[^.,;:]*"
 )
@@ -132,6 +136,11 @@ def is_narrowed(text: str) -> bool:
 
 def is_optional(text: str) -> bool:
     return bool(re.search(r"(?i)\b(or(?! (less|more|fewer))|may)\b", text))
+
+
+def has_price(text: str) -> bool:
+    """As in "Pay 3 coins to draw a card", which does nothing for a player who cannot pay."""
+    return bool(_PRICE.search(text))
 
 
 @cache

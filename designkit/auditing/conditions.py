@@ -36,6 +36,10 @@ _OTHER = re.compile(r"(?i)\bother \w+")
 _MAY = re.compile(r"(?i)\bmay (?!play|cast|use|not|only|be|buy)\w+")
 _AGAIN = re.compile(r"(?i)\bplay (another|an? (extra|additional)) \w+")
 _THEIRS = re.compile(r"(?i)\b(opponent|rival|foe)s?( has| have| is at|['’]s? \w+ (is|are)) $")
+_WHOEVER = re.compile(
+    r"(?i)\b(?:(opponent|rival|foe|other player)|player|(?:any|every)(?:one|body))s?"
+    r" (with|who|that|ha(s|ve)|at)\b[^.,;:]*$"
+)
 _VAGUE = stems("card discard it this you your the of in a turn player play")
 
 
@@ -44,7 +48,7 @@ class Bound(NamedTuple):
     near: frozenset[str]
     is_floor: bool
     cut: int
-    is_theirs: bool  # as in "your opponent has 8 or less"
+    before: str  # the text up to it
 
 
 def remarks(card: Accounts) -> Iterator[Remark]:
@@ -69,8 +73,8 @@ def _bounds(text: str) -> Iterator[Bound]:
     for pattern, (is_floor, shift) in _BOUNDS.items():
         for found in re.finditer(pattern, text, re.IGNORECASE):
             near = [*text[: found.start()].split()[-3:], found[0], *text[found.end() :].split()[:2]]
-            cut, is_theirs = int(found[found.lastindex or 1]) + shift, _THEIRS.search(text[: found.start()])
-            yield Bound(found[0], stems(" ".join(near)), is_floor, cut, bool(is_theirs))
+            cut, before = int(found[found.lastindex or 1]) + shift, text[: found.start()]
+            yield Bound(found[0], stems(" ".join(near)), is_floor, cut, before)
 
 
 def _line_drawn(card: Accounts, bound: Bound) -> Iterator[Remark]:
@@ -94,8 +98,12 @@ def _line(cut: float) -> str:
 def _beyond(card: Accounts, bound: Bound) -> Iterator[Remark]:
     """It works on the wrong side of its bound, whichever of the facts of that name is meant."""
     text, compared = card.card.printed.text, stems(card.card.seen.cuts.get(bound.cut, ""))
-    is_mine = not bound.is_theirs and bool({"you", "your"} & bound.near)
-    is_theirs = bound.is_theirs and card.wording.players == 2  # of several, the facts tell only the highest
+    whoever = _WHOEVER.search(bound.before)
+    if whoever and not (whoever[1] and card.wording.players == 2):
+        return  # any of several players may meet it, and no one fact tells that
+    is_rivals = bool(_THEIRS.search(bound.before))  # as in "your opponent has 8 or less"
+    is_mine = not is_rivals and bool({"you", "your"} & bound.near)
+    is_theirs = is_rivals and card.wording.players == 2  # of several, the facts tell only the highest
     columns = stems(" ".join(column for each in card.wording.printed for column in each.cells)) & bound.near
     for account in card.all if not _OTHERWISE.search(text) else ():
         worked, wrong = _worked(account), {}

@@ -106,7 +106,9 @@ class Entries:
             "Compared with the same turn without its text",
             f"{times(count, 'turn')} that it changed",
         )
-        if card.namers:
+        if not card.telling:
+            title = "Compared with the same turn without its text or its type"
+        elif card.namers:
             title = "Compared with the same turn if it had another name"
             count_of += f", perhaps by way of {listed(card.namers, 3, 'or')}"
         yield Section(title, count_of, lines, "with it, ")

@@ -7,7 +7,16 @@ from dataclasses import replace
 from math import gcd
 
 from designkit.auditing.accounts import Remark
-from designkit.auditing.claims import VERBS, Claim, claims, is_conditional, is_optional, names_rival, stems
+from designkit.auditing.claims import (
+    VERBS,
+    Claim,
+    claims,
+    has_price,
+    is_conditional,
+    is_optional,
+    names_rival,
+    stems,
+)
 from designkit.auditing.conduct import Conduct, payment
 from designkit.auditing.deeds import YOU, Deed, ledger
 from designkit.auditing.nouns import POINTS, Nouns, Sample
@@ -225,10 +234,12 @@ class Mismatches:
         if any(deed.kind == "allows" and deed.value for probe in card.telling for deed in probe.deeds):
             return False  # it gives a choice, and what comes of that is not its own
         if (claim.is_later and (card.acts or card.telling)) or (
-            claim.is_optional and card.acts and len(plays) < FEWEST_OPEN
+            claim.is_optional and (card.acts or card.is_open) and len(plays) < FEWEST_OPEN
         ):
             return False
         is_named = seen.is_recognised or seen.runs
+        if is_named and not card.acts and has_price(card.printed.text):
+            return False
         is_unsure = claim.is_unsure and is_named and "may" not in claim.words
         return len(plays) + len(self.probed[design]) >= FEWEST_PLAYS and not is_unsure
 

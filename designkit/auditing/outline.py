@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 from statistics import fmean, median
+from typing import NamedTuple
 
 from designkit.auditing.deeds import YOU, Deed, Viewpoint
 from designkit.auditing.endings import ending_lines, tie_lines
@@ -82,34 +83,54 @@ def _set_up(
     return (group for group in groups if group[1])
 
 
+class _Step(NamedTuple):
+    shape: Deed
+    is_further: bool  # a figure changes again in that turn, by another amount
+
+
+def _by_step(turn: Sequence[Deed]) -> dict[_Step, list[Deed]]:
+    """A step counts as taken again only after a question, since the log may cut one step into parts."""
+    first: dict[Deed, float] = {}
+    steps: dict[_Step, list[Deed]] = {}
+    lately: set[Deed] = set()
+    for deed in (deed for deed in turn if deed.kind in ("ask", "move", "figure", "shuffle")):
+        if deed.kind == "ask":
+            lately.clear()
+        if deed.shape not in lately:
+            is_further = deed.kind == "figure" and first.setdefault(deed.shape, deed.amount) != deed.amount
+            steps.setdefault(_Step(deed.shape, is_further), []).append(deed)
+        lately.add(deed.shape)
+    return steps
+
+
 def _steps(seen: Seen, wording: DeedWording) -> list[DeedLine]:
     """Each where it usually comes."""
-    places: defaultdict[Deed, list[float]] = defaultdict(list)
-    deeds: defaultdict[Deed, list[Deed]] = defaultdict(list)
-    ahead: Counter[tuple[Deed, Deed]] = Counter()  # the turns in which one came before the other
-    for turn in seen.steps:
-        shown = [deed for deed in turn if deed.kind in ("ask", "move", "figure", "shuffle")]
-        shapes = list(dict.fromkeys(deed.shape for deed in shown))
-        ahead.update(combinations(shapes, 2))
-        for at, shape in enumerate(shapes):
-            places[shape].append(at / len(shapes))
-            deeds[shape].append(next(deed for deed in shown if deed.shape == shape))
-    usual = sorted(places, key=lambda shape: -len(places[shape]))[:MOST_STEPS]
+    places: defaultdict[_Step, list[float]] = defaultdict(list)
+    deeds: defaultdict[_Step, list[Deed]] = defaultdict(list)
+    ahead: Counter[tuple[_Step, _Step]] = Counter()  # the turns in which one came before the other
+    for turn in map(_by_step, seen.steps):
+        ahead.update(combinations(turn, 2))
+        for at, (step, its) in enumerate(turn.items()):
+            places[step].append(at / len(turn))
+            deeds[step] += its
+    usual = sorted(places, key=lambda step: -len(places[step]))[:MOST_STEPS]
     steps = []
     while usual:
-        shape = min(
+        step = min(
             usual, key=lambda its: (sum(ahead[o, its] > ahead[its, o] for o in usual), fmean(places[its]))
         )
-        usual.remove(shape)
-        amounts = sorted(abs(deed.amount) for deed in deeds[shape])
-        cards = tuple({card for deed in deeds[shape] for card in deed.cards})
+        usual.remove(step)
+        shape = step.shape
+        amounts = sorted(abs(deed.amount) for deed in deeds[step])
+        cards = tuple({card for deed in deeds[step] for card in deed.cards})
         whole = replace(shape, amount=shape.amount * amounts[-1], cards=cards)
         text = wording.deed(whole, least=amounts[0] if amounts[0] < amounts[-1] else None)
-        text = wording.reset(shape, deeds[shape][0].level or 0) if is_reset(deeds[shape]) else text
+        text = wording.reset(shape, deeds[step][0].level or 0) if is_reset(deeds[step]) else text
         options = [each for each, _ in seen.options.get(shape.thing, Counter()).most_common() if each]
         if shape.kind == "ask" and options not in ([], ["a card"]):
             text += f" ({listed(options, 4, 'or')})"
-        steps.append(DeedLine(text, len(places[shape]) / len(seen.steps)))
+        text += ", at times more than once" * (not shape.who and len(deeds[step]) > len(places[step]))
+        steps.append(DeedLine(text, len(places[step]) / len(seen.steps)))
     return steps
 
 

@@ -88,6 +88,7 @@ class Plays:
         self._acts: list[Act] = []
         self.chosen: dict[Card, Act] = {}  # in this turn
         self._steps: list[Deed] | None = None
+        self._held: list[Event] = []  # steps that wait until a card which is held up has found its pile
         self._last_choice: CardChoice | None = None  # in this turn
 
     # Turns
@@ -106,6 +107,7 @@ class Plays:
             self._close()
         self._flush()
         if self._steps is not None:
+            self._note_steps()
             self.seen.steps.append(self._steps)
         self._steps = None
         self.log.doze()
@@ -148,6 +150,7 @@ class Plays:
                 self._close()
         if self._steps is not None and not any(span.is_own for span in self.spans) and options != [None]:
             self._flush()
+            self._note_steps()
             self._steps.append(Deed("ask", self._view(self.turn_of).who(player.seat), text))
         if self.spans and not is_reaction:
             return  # a step of the play that is under way
@@ -360,6 +363,13 @@ class Plays:
             for act in {id(each.act): each.act for each in self.spans}.values():
                 act.play.events += events
         if self._steps is not None and not any(span.is_own for span in self.spans):
+            self._held = journeys([*self._held, *events])
+            if not any(isinstance(event, Moved) and event.target is None for event in self._held):
+                self._note_steps()
+
+    def _note_steps(self) -> None:
+        events, self._held = self._held, []
+        if self._steps is not None:
             self._steps += [deed for deed in self._view(self.turn_of).deeds(events) if deed.is_effect]
 
     def _scores(self) -> list[float | None]:

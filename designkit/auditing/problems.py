@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from designkit.auditing.claims import LIMITS, RULE_WORDS, stems
+from designkit.auditing.claims import LIMITS, RULE_WORDS, has_price, stems
 from designkit.auditing.conduct import Conduct, payment
 from designkit.auditing.deeds import YOU, Deed
 from designkit.auditing.printed import PrintedCard
@@ -72,13 +72,14 @@ def _was_met(card: Conduct) -> bool:
 
 def _had_its_chance(card: Conduct) -> bool:
     """Text with a condition may not have met it, unless the card is played in answer to that."""
-    is_open = any(deed.kind in ("ask", "chance") for play in card.plays for deed in play.own)
-    if (len(card.unhindered) or card.seen.runs) < (FEWEST_OPEN if is_open else FEWEST_PLAYS):
+    if (len(card.unhindered) or card.seen.runs) < (FEWEST_OPEN if card.is_open else FEWEST_PLAYS):
         return False
     is_reaction = (
         all(play.answers is not None for play in card.plays) and len(card.seen.probes) >= FEWEST_PLAYS
     )
     is_answer = any(play.answers is not None for play in card.plays)
+    if has_price(card.printed.text) and not is_answer:
+        return False
     return is_reaction or not (is_answer or card.seen.untried or _RARE.search(card.printed.text))
 
 

@@ -33,6 +33,8 @@ def targets(card: Accounts, account: Account, menus: Collection[str]) -> Iterato
     plays = [play for play in account.plays if all(deed.kind != "sets off" for deed in play.own)]
     cards: defaultdict[str, list[Reached]] = defaultdict(list)
     seats: defaultdict[str, list[tuple[Situation, set[int]]]] = defaultdict(list)
+    askers: defaultdict[str, set[bool]] = defaultdict(set)  # whether it is the card's player who is asked
+    shared: set[str] = set()  # the questions that offer more than the piles of whoever is asked
     for play, moment in ((play, play.situation) for play in plays if play.situation):
         for question in (each for each in questions(play) if each.question not in menus):
             options = parts(question.options)
@@ -43,8 +45,12 @@ def targets(card: Accounts, account: Account, menus: Collection[str]) -> Iterato
             players = {(e.number - play.seat) % card.wording.players for e in options if isinstance(e, Seat)}
             cards[question.question] += [(moment, piles)] * bool(piles)
             seats[question.question] += [(moment, players)] * bool(players)
+            askers[question.question].add(question.seat == play.seat)
+            if any(place.seat != question.seat for place in piles):
+                shared.add(question.question)
     for text in cards:
-        told = [*_players(card, seats[text]), *_cards(card, cards[text])]
+        is_each_own = len(askers[text]) > 1 and text not in shared
+        told = [*_players(card, seats[text]), *_cards(card, cards[text], is_each_own)]
         if told and len(cards[text]) + len(seats[text]) >= FEWEST_AIMED:
             yield f"“{text}” offers {'; and '.join(told)}."
     if not any(cards.values()):
@@ -84,14 +90,15 @@ def _players(card: Accounts, seen: Sequence[tuple[Situation, set[int]]]) -> Iter
         yield "yourself, but never a rival"
 
 
-def _cards(card: Accounts, seen: Sequence[Reached]) -> Iterator[str]:
+def _cards(card: Accounts, seen: Sequence[Reached], is_each_own: bool = False) -> Iterator[str]:
     """The piles, and the rule that tells these cards from the others there."""
     names: dict[str, None] = {}
     candidates: list[tuple[Facts, bool]] = []
     for moment, piles in seen:
         for place, designs in piles.items():
             who, name = card.finder.pile(place, moment.seat)
-            names[card.wording.pile(who and 1, name)] = None
+            pile = f"the {name} of whoever is asked" if is_each_own else card.wording.pile(who and 1, name)
+            names[pile] = None
             lying = moment.table.piles[place].cards if place in moment.table.piles else []
             for spot in (CardPlace(place, at) for at in range(len(lying))):
                 design = lying[spot.position]

@@ -1,0 +1,91 @@
+"""Right rules that are easily misread: a high price, a bound on any player, a step taken twice."""
+
+import re
+from pathlib import Path
+
+import pytest
+from workbench import write_game
+
+import designkit
+
+CARDS = """
+name,count,type,text
+Urn,12,Treasure,
+Feast,4,Event,You may pay 90 coins to gain 4 fame.
+Bribe,4,Event,Spend 80 coins to gain 2 fame.
+Medic,6,Event,Each player with 2 or less health gains 1 fame.
+Storm,4,Event,Each player discards a card from their vault.
+"""
+RULES = """
+from designkit import Game, Pile
+
+
+class Tomb(Game):
+    def setup(self):
+        self.shuffle(self.deck)
+        for each in self.players:
+            each.coins, each.fame, each.health = 0, 0, self.random.randint(1, 6)
+            each.vault = Pile(face_up=True)
+
+    def turn(self, player):
+        player.coins += 1
+        self.flip(player)
+        if player.choose("Go on?", [True, False]):
+            player.coins += 2
+            self.flip(player)
+
+    def flip(self, player):
+        if not self.deck:
+            self.end("deck empty")
+        card = self.deck.draw()
+        if card.type == "Treasure":
+            player.vault.append(card)
+        else:
+            self.discard.append(card)
+            self.happen(card, player)
+
+    def happen(self, card, player):
+        if card.name == "Feast":
+            if player.coins >= 90 and player.choose("Pay?", [True, False]):
+                player.coins -= 90
+                player.fame += 4
+        elif card.name == "Bribe":
+            if player.coins >= 80:
+                player.coins -= 80
+                player.fame += 2
+        elif card.name == "Medic":
+            for each in self.players:
+                if each.health <= 2:
+                    each.fame += 1
+        elif card.name == "Storm":
+            for each in self.players_from(player):
+                if each.vault:
+                    each.choose("Lose which?", each.vault).move(self.discard)
+
+    def score(self, player):
+        return player.fame + len(player.vault)
+"""
+
+
+def audit(rules=RULES):
+    return designkit.audit(write_game({"game.toml": "players = 3", "cards.csv": CARDS, "rules.py": rules}))
+
+
+def test_right_rules_raise_nothing_and_are_told_truly():
+    result = audit()
+    assert result["problems"] == []
+    assert [doubt for card in result["cards"] for doubt in card["doubts"]] == []
+    page = " ".join(re.sub(r"<[^>]*>", " ", Path(result["files"][0]).read_text(encoding="utf-8")).split())
+    assert "Not seen at work" in page
+    assert "in the vault of whoever is asked" in page
+    turn = page.partition("Your turn")[2].partition("How it ends")[0]
+    assert "no pile" not in turn and "from the deck to your vault, at times more than once" in turn
+    assert sorted(steps := ["Your coins +1 ", "“Go on?”", "Your coins +2 "], key=turn.index) == steps
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "card"),
+    [(">= 80:\n                player.coins -= 80", ">= 0:", "Bribe"), ("<= 2", "< 2", "Medic")],
+)
+def test_their_slips_are_still_named(right, wrong, card):
+    assert card in [each["subject"] for each in audit(RULES.replace(right, wrong))["problems"]]
