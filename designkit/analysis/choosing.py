@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from designkit.analysis.comparing import ComparedVariant
 from designkit.analysis.goals import miss
@@ -66,8 +67,9 @@ def _left(base: Playtest, variant: Playtest) -> dict[tuple[str, object], Finding
 
 def _size(playtest: Playtest, finding: Finding) -> Effect | None:
     """Of the card's, seat's or side's fault, whether or not it was found here."""
-    if finding.fault and finding.kind in SHARES:
-        return playtest.tally[Wins].advantage(SHARES[finding.kind], finding.fault[1])
+    if finding.kind in SHARES:
+        who: Any = finding.subject
+        return playtest.tally[Wins].advantage(SHARES[finding.kind], who)
     if not finding.fault or finding.fault[0] != "card":
         return None
     distances = playtest.curves.distances
