@@ -11,7 +11,8 @@ from designkit.project import Change
 from designkit.simulation.measuring.tally import Tally
 from designkit.simulation.strategies import Strategy
 
-# What a finding is about: "card", "dead" or "combo" and designs; "seat", "side" or "strategy" and which.
+# What a finding is about: "card", "dead", "combo" or "decider" and designs;
+# "seat", "side" or "strategy" and which.
 Fault = tuple[str, Hashable]
 STALLS: Fault = ("stalls", None)
 

@@ -49,6 +49,8 @@ def dials_for(playtest: Playtest, fault: Fault) -> list[Dial]:
             extra = next(each.extra.size for each in evidence.combos if each.designs == subject)
             each_card = [card_dials(playtest, [index], extra) for index in subject if extra > 0]
             found = [dials[rank] for rank in range(2) for dials in each_card if rank < len(dials)]
+        case "decider":
+            found = card_dials(playtest, subject, 1)
         case "strategy" if subject.rule == "always":
             found = list(_option_dials(playtest, options_about(playtest.setup, subject.subject)))
         case "seat" | "side":

@@ -55,6 +55,7 @@ class Finding:
     fault: Fault | None = None  # by which the evidence has its moment and its remedy
     turn: int | None = None  # at which its first game shows it
     tool: Literal["audit", "tune", "kits", ""] = ""  # the command that takes it further
+    mode: str = ""  # that it compares with the others; no single game shows that
     leads: bool = False
     replay: str = ""  # the command for its first game, once the command line is known
     compare: str = ""  # and for its changes

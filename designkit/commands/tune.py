@@ -30,11 +30,12 @@ def tune(
     """Find the smallest change that meets the goals. Runs rules.py.
 
     It varies the ranges that you give. With none, it proposes its own from a playtest's findings.
+    With no goal, it aims at even seats and sides.
     """
     from designkit.analysis.experiment import prepare
     from designkit.analysis.goals import check_goal, check_share
     from designkit.analysis.to_json import playtest_json
-    from designkit.analysis.tuning import tune_game, with_goals
+    from designkit.analysis.tuning import fairness_goals, tune_game, with_goals
     from designkit.analysis.unplayed import much_unplayed
     from designkit.commands.shared.request import Request
     from designkit.project import load, parse_range, write_changes
@@ -55,10 +56,10 @@ def tune(
             raise DesignError(unplayed, place(project.lists[0].path), remedy)
         for name in asked:
             check_goal(name, base.setup, None, "--goal")
-        if not (goals := {**base.mode.goals, **asked}):
+        if not (goals := {**base.mode.goals, **asked} or fairness_goals(base)):
             raise UsageError(
                 "There is no goal.",
-                remedy="Add one, like --goal turns=40..60 or win_rate=50%..70%, or [goals] in game.toml.",
+                remedy="Add one, like --goal win_rate=50%..70% or turns=40..60, or [goals] in game.toml.",
             )
         for name, span in goals.items():
             check_share(name, span)

@@ -89,9 +89,9 @@ def option_rates(playtest: Playtest) -> dict[str, list[OptionRate]]:
 def figures(playtest: Playtest) -> list[tuple[str, str]]:
     """The main figures as labelled sentences."""
     turns, decisions, won = playtest.metrics["turns"], playtest.decisions, playtest.metrics["win_rate"]
-    usual = f"8 games in 10 take {_usual_length(playtest)}"
+    usual = f"({_span(turns, '.1f')}); 8 games in 10 take {_usual_length(playtest)}"
     rows = [
-        ("Length", f"{turns.value:.1f} turns ({_span(turns, '.1f')}); {usual}"),
+        ("Length", f"{turns.value:.1f} turns {usual if len(playtest.length.games) > 1 else 'in every game'}"),
         ("Endings", _endings(playtest)),
         ("Won", percent(won.value)) if playtest.cooperative else ("Ties", percent(playtest.ties)),
     ]
@@ -102,7 +102,11 @@ def figures(playtest: Playtest) -> list[tuple[str, str]]:
         rows.append(("Decided", decided))
     if leads := playtest.leads:
         held = None if decided else leads.half_time_leader_wins
-        half_time = f"; the leader at half-time wins {percent(held.value)}" if held else ""
+        half_time = (
+            f"; the leader at half-time wins{' or ties' * bool(playtest.ties)} {percent(held.value)}"
+            if held
+            else ""
+        )
         rows.append(("Lead", f"changes {leads.changes_per_game:.1f} times a game{half_time}"))
     for bot, skill in playtest.skill.items():
         if playtest.evidence.cooperation and bot == "learner":
@@ -143,7 +147,7 @@ def bot_rows(playtest: Playtest) -> list[WinRow]:
 
 def players_table(playtests: Sequence[Playtest]) -> list[list[str]]:
     together = all(each.cooperative for each in playtests)
-    fairness = ["Won"] if together else ["Ties", "Seat gap", "Wins by seat"]
+    fairness = ["Won"] if together else ["Ties", "Gap between seats", "Wins by seat"]
     rows = [["Players", "Turns", "8 in 10 take", *fairness, "Endings"]]
     for playtest in playtests:
         gap = playtest.metrics.get("seat_gap")
@@ -202,7 +206,7 @@ def _span(estimate: Estimate, style: str) -> str:
 
 
 def _usual_length(playtest: Playtest) -> str:
-    return f"{playtest.length.quantile(0.1)} to {playtest.length.quantile(0.9)}"
+    return " to ".join(dict.fromkeys(str(playtest.length.quantile(share)) for share in (0.1, 0.9)))
 
 
 def _endings(playtest: Playtest) -> str:

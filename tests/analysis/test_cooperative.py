@@ -90,6 +90,26 @@ def test_cards_are_measured_by_the_margin_where_every_game_is_won(pool, storm):
     assert None not in difficulty(result)  # an easy mode is meant to be won
 
 
+def test_another_mode_s_goal_is_judged_and_tune_is_offered_for_that_mode(storm):
+    goals = SETTINGS.replace("[modes.normal]", "[modes.normal]\ngoals = { win_rate = '..10%' }")
+    write_game({"game.toml": f"{goals}goals = {{ win_rate = '..20%' }}"}, storm)
+    done = run_here("playtest", storm, "--bots", "careful", "--games", 400, "--jobs", 1, "--count", "Calm: 9")
+    assert "Goal missed in the mode “hard”" in done.stdout
+    own, other = sorted((line for line in done.stdout.splitlines() if "Next:" in line), key=len)
+    assert "--bots careful --count" in own and other == f"{own} --mode hard"
+
+
+@pytest.mark.parametrize("force, named", [(30, ["Kraken"]), (3, [])])
+def test_an_enemy_that_dwarfs_the_others_is_a_finding_with_tried_advice(pool, storm, force, named):
+    cards = f"name,count,force\nCalm,8,0\nSwell,3,2\nWave,3,2\nSquall,2,3\nKraken,1,{force}\n"
+    write_game({"cards.csv": cards, "game.toml": "players = 1\n[options]\nhull = 6"}, storm)
+    for explain in (False, True):  # as in `compare`, and in `playtest`
+        result = playtested(pool, storm, bots="careful", games=800, explain=explain)
+        findings = [each for each in result["findings"] if each["kind"] == "card"]
+        assert [each["subject"] for each in findings] == named
+    assert all(each["advice"].startswith("Try Kraken with its force at 3, not 30.") for each in findings)
+
+
 @pytest.mark.parametrize(
     "bots, hull, advised", [("random", 1, False), ("careful", 1, True), ("careful", 20, True)]
 )

@@ -7,7 +7,7 @@ from statistics import pstdev
 
 import numpy as np
 import pytest
-from tabletop import GAMES
+from tabletop import GAMES, prepared
 from workbench import run_here, write_game
 
 import designkit
@@ -16,6 +16,7 @@ from designkit.analysis.comparing import Variant, compare_variants
 from designkit.analysis.experiment import Experiment, Plan, prepare
 from designkit.analysis.playtesting import run_playtest
 from designkit.analysis.to_json import playtest_json
+from designkit.analysis.tuning.ladders import side_ladders
 from designkit.project import cache_folder, load, parse_count, parse_set
 
 CARDS = "name,count,steps\r\nWalk,19,1\r\nStop,1,0\r\nRest,0,1\r\n"
@@ -242,13 +243,13 @@ def test_tune_with_no_ranges_evens_the_seats_and_leaves_idle_options_alone(first
     settings = f"players = 2\n[options]\nfirst = {first}\nsecond = {second}\n{idle}"
     cards = "name,count,rank\n" + "".join(f"Rank {rank},10,{rank}\n" for rank in range(10))
     game = write_game({"cards.csv": cards, "game.toml": settings, "rules.py": rules})
-    result = designkit.tune(game, goal="seat_gap=..0.08", bots="random")
+    result = designkit.tune(game, bots="random")  # with no goal, it evens the seats
     options = {"first": first, "second": second} | result["options"]
     assert result["met"] and list(options) == ["first", "second"]
     assert options["first"] == options["second"]
 
 
-def test_tune_mends_a_side_through_few_of_its_own_cards():
+def test_tune_mends_a_side_through_few_of_its_own_cards(pool):
     rules = """
         from designkit import Game, Pile
 
@@ -277,6 +278,13 @@ def test_tune_mends_a_side_through_few_of_its_own_cards():
     result = designkit.tune(game, goal="side_gap=..10%", bots="random", jobs=1)
     assert result["met"] and result["tried"] < 15
     assert all(target.startswith("Red ") for target in result["options"]) and len(result["options"]) <= 4
+
+    before, overshot = (
+        run_playtest(prepared(pool, game, *changes, bots="random", games=300), scope=Scope(explain=False))
+        for changes in ([], ["power > 5 and faction == 'Red'.power=1"])
+    )
+    assert overshot.sides["Blue"].low > 0.5
+    assert list(side_ladders(overshot, before)) == ["Red's cards"]
 
 
 def test_tune_aims_at_a_win_rate():

@@ -91,8 +91,8 @@ def run_checks(
         on_found()
         measured, card_lineup = _check_cards(experiment, lineup, playtest, scope, slow)
         on_found()
-        if describes and playtest.cooperative:
-            evidence.cooperation = study_cooperation(experiment, playtest)
+        if playtest.cooperative:
+            evidence.cooperation = study_cooperation(experiment, playtest, with_levels=describes)
             on_found()
         if describes and slow and lineup.learns:
             with _noting_failure(playtest, "a bot answered a question at random"):

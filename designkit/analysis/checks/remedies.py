@@ -9,10 +9,13 @@ from designkit.analysis.cards.curve import Curves, Group
 from designkit.analysis.cards.pricing import nearest
 from designkit.analysis.checks.branches import measure_gains
 from designkit.analysis.checks.outliers import pair_tables
+from designkit.analysis.cooperative.losses import beyond_others
+from designkit.analysis.cooperative.study import fresh_swings
 from designkit.analysis.evidence import STALLS, Combo, DeadCard, Exploit, Fault, Favoured, Remedy, Trial
 from designkit.analysis.experiment import Experiment
 from designkit.analysis.metrics.endings import Endings
 from designkit.analysis.metrics.picks import TakingQuestions
+from designkit.analysis.metrics.records import GAMES_KEPT
 from designkit.analysis.metrics.wins import SHARES, Wins
 from designkit.analysis.stats import Effect, Estimate, normal_limit, rate
 from designkit.analysis.suggestions import Dial, dials_for
@@ -105,6 +108,9 @@ def try_remedies(experiment: Experiment, playtest: Playtest, lineup: Lineup, car
         search({("dead", (dead.design,)): size}, partial(_loss_by_playing, playtest, card_lineup, dead), 600)
     for combo in evidence.combos[:1]:
         search({("combo", combo.designs): combo.extra}, partial(_extra, playtest, card_lineup, combo))
+    for design, gap in evidence.cooperation.deciders.items() if evidence.cooperation else ():
+        measure = partial(_swing_beyond, lineup, design, gap.size)
+        search({("decider", (design,)): gap}, measure, min(playtest.games, GAMES_KEPT))
     exploits = [each for each in evidence.exploits if not each.answered]
     for exploit in exploits[:1]:
         if wins := exploit.wins if exploit.beats else exploit.against_never:
@@ -208,6 +214,16 @@ def _extra(
     tables = pair_tables(playtest, _card_games(playtest, lineup, variant, count, list(combo.designs)))
     found = next(filter(None, (table.effect(combo.designs) for table in tables)), None)
     return {("combo", combo.designs): found.extra} if found else {}
+
+
+def _swing_beyond(
+    lineup: Lineup, design: int, way: float, variant: Experiment, count: int
+) -> dict[Fault, Effect]:
+    """A card that falls back among the others has not gone too far. Games that all end alike tell nothing."""
+    if design not in (swings := fresh_swings(variant, lineup, count, STAGE)):
+        return {}
+    gap = beyond_others(swings, design, way)
+    return {("decider", (design,)): gap if gap.size * way > 0 else Effect(0, gap.error)}
 
 
 def _edge(learners: Lineup, exploit: Exploit, variant: Experiment, count: int) -> dict[Fault, Effect]:

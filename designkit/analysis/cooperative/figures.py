@@ -88,3 +88,4 @@ class Cooperation:
     swings: Mapping[int, Swing]  # by design
     measure: str | None  # the number that the swings are in; None for wins
     way: int  # 1 if more of that is better, -1 if less is, and 0 if nobody can say
+    deciders: Mapping[int, Effect]  # cards that no player gets: how far each swing lies beyond all the others

@@ -1,13 +1,15 @@
 """From how games ended: the ways to lose, how close it was, and what each card does to the result."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import pairwise
-from math import sqrt
+from math import hypot, sqrt
 from statistics import fmean, pstdev
 
 import numpy as np
 
+from designkit.analysis.cards.curve import OUTSIZED_DISTANCE
+from designkit.analysis.cards.run import WILD_GAP
 from designkit.analysis.cooperative.endgames import SCORE, Endgame
 from designkit.analysis.cooperative.figures import Defeat, LastCard, Margin, Swing, is_lopsided
 from designkit.analysis.metrics.impact import MOST_LUCK
@@ -19,6 +21,7 @@ FEWEST = 10  # wins, and losses of one kind, that a number must tell apart
 NEAR = 0.2  # of the way from the edge to the best win
 OFTENER = 1.5  # than usual, for a card to be named in the last turn of losses
 TURNS = "turns"
+SURE = 2.5  # standard errors by which a card that decides games must pass its limit
 
 
 def defeats(games: Mapping[int, Endgame]) -> Iterator[Defeat]:
@@ -103,3 +106,20 @@ def swings(games: Sequence[Endgame], measure: str | None) -> dict[int, Swing]:
     }
     limit = normal_limit(CARD_RISK, len(effects))
     return {design: Swing(effect, abs(effect.score) > limit) for design, effect in effects.items()}
+
+
+def beyond_others(found: Mapping[int, Swing], design: int, way: float) -> Effect:
+    """How far a card's swing goes past that of any other: upwards if `way` is above 0, and else downwards."""
+    own, others = found[design].effect, (each.effect for at, each in found.items() if at != design)
+    rival = max([Effect(0, 0), *others], key=lambda effect: way * effect.size)
+    return Effect(own.size - rival.size, hypot(own.error, rival.error))
+
+
+def deciders(found: Mapping[int, Swing], outsized: Collection[int]) -> dict[int, Effect]:
+    """The worst card and the best, if they stand far apart. An outsized number needs a smaller gap."""
+    gaps = {(at, way): beyond_others(found, at, way) for at in found for way in (-1, 1)}
+    return {
+        at: gap
+        for (at, way), gap in gaps.items()
+        if way * gap.size - SURE * gap.error > (OUTSIZED_DISTANCE if at in outsized else WILD_GAP)
+    }

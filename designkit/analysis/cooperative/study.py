@@ -1,23 +1,27 @@
 """The check that follows a solo or co-operative playtest."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from designkit.analysis.cooperative import losses
 from designkit.analysis.cooperative.endgames import Endgame, endgames
-from designkit.analysis.cooperative.figures import Cooperation
+from designkit.analysis.cooperative.figures import Cooperation, Swing
 from designkit.analysis.cooperative.levels import level, mode_steps, play_levels
 from designkit.analysis.experiment import Experiment
 from designkit.analysis.metrics.records import GameRecord, GameRecords
 from designkit.analysis.metrics.wins import Wins
 from designkit.analysis.summary import Playtest
 from designkit.simulation.batches import even_parts
+from designkit.simulation.setup import Lineup
 
 OTHERS_GAMES = 200  # of each other bot, that help to find the margins
 BATCH = 250
 
 
-def study_cooperation(experiment: Experiment, playtest: Playtest) -> Cooperation:
-    tallies, records = play_levels(experiment, playtest), playtest.tally[GameRecords]
+def study_cooperation(experiment: Experiment, playtest: Playtest, with_levels: bool) -> Cooperation:
+    """Without `with_levels`, no other bot or mode is played."""
+    own = {(playtest.mode.name, " and ".join(playtest.bots)): playtest.tally}
+    tallies, records = play_levels(experiment, playtest) if with_levels else own, playtest.tally[GameRecords]
     levels = [level(*key, tally) for key, tally in tallies.items()]
     numbers = records.ordinary()
     others = [
@@ -34,7 +38,19 @@ def study_cooperation(experiment: Experiment, playtest: Playtest) -> Cooperation
     swings = {at: each for at, each in losses.swings(games, measure).items() if at not in playtest.unjudged}
     defeats = list(losses.defeats(dict(zip(numbers, games, strict=True))))
     steps = [] if is_for_score else list(mode_steps(levels))
-    return Cooperation(levels, steps, len(games), is_for_score, defeats, margins, swings, measure, way)
+    apart = {} if measure else losses.deciders(swings, experiment.watched)
+    deciders = {at: gap for at, gap in apart.items() if at not in playtest.impacts}  # the curve judges those
+    return Cooperation(
+        levels, steps, len(games), is_for_score, defeats, margins, swings, measure, way, deciders
+    )
+
+
+def fresh_swings(experiment: Experiment, lineup: Lineup, count: int, stage: str) -> dict[int, Swing]:
+    """In wins. Only a seed's first games are recorded, so these have a seed of their own."""
+    seed = experiment.plan.seed + experiment.unused_games(count).start
+    fresh = replace(experiment, plan=replace(experiment.plan, seed=seed))
+    records = fresh.play(lineup, range(1, count + 1), stage)[GameRecords]
+    return losses.swings(_played_again(fresh, [*records.games.values()]), None)
 
 
 def _played_again(experiment: Experiment, records: Sequence[GameRecord]) -> list[Endgame]:

@@ -7,7 +7,7 @@ from math import ceil
 
 from designkit.analysis.findings import broken_rules, card_balance, easy_wins, fairness, outcomes, pace, skill
 from designkit.analysis.findings.advice import with_advice
-from designkit.analysis.findings.difficulty import modes_out_of_order, too_easy_or_hard
+from designkit.analysis.findings.difficulty import modes_out_of_order, other_modes_goals, too_easy_or_hard
 from designkit.analysis.findings.rulings import with_rulings
 from designkit.analysis.metrics.records import GameRecords
 from designkit.analysis.stats import FEWEST_GAMES
@@ -35,8 +35,10 @@ FROM_ENOUGH_GAMES: tuple[Finder, ...] = (
     card_balance.cards_off_the_curve,
     card_balance.dead_cards,
     card_balance.combinations,
+    card_balance.deciding_cards,
     too_easy_or_hard,
     modes_out_of_order,
+    other_modes_goals,
     outcomes.no_winner,
     outcomes.ties,
     outcomes.decided_early,
@@ -82,6 +84,8 @@ def _leading(found: list[Finding]) -> set[int]:
 
 def _with_moment(finding: Finding, playtest: Playtest) -> Finding:
     """A finding that names no game of its own is shown by any of an ordinary length."""
+    if finding.mode:
+        return finding
     if finding.fault and (moments := playtest.evidence.moments.get(finding.fault)):
         return replace(finding, games=[each.game for each in moments], turn=moments[0].turn)
     records = playtest.tally[GameRecords]

@@ -29,9 +29,12 @@ def _untried(idea: str) -> str:
 def _outcome(kind: str, remedy: Remedy, trial: Trial) -> str:
     before, after = remedy.before, trial.after.size if trial.after else 0
     if kind == "stalls":
-        return f"{percent(after)} then stalled, and not {percent(before)}"
+        return f"that cut the stalls from {percent(before)} of games to {percent(after)}"
     if before == -1:
         return "it could then be played"
     what = "edge" if before > 0 else "loss" if kind == "dead" else "shortfall"
     left = round(100 * after * (1 if before > 0 else -1))
-    return f"that cut its {what} from {abs(before) * 100:.0f} games in 100 to {left if left > 0 else 'none'}"
+    cut = f"from {abs(before) * 100:.0f} games in 100 to {left if left > 0 else 'none'}"
+    if kind == "decider":
+        return f"that cut the gap {cut}. Expect the game to be {'harder' if before > 0 else 'easier'} for it"
+    return f"that cut its {what} {cut}"

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from designkit.analysis.cards.traits import shared_name
+from designkit.analysis.metrics.records import GameRecords
 from designkit.analysis.stats import in_100
 from designkit.analysis.summary import Finding, Playtest
 
@@ -71,6 +72,30 @@ def combinations(playtest: Playtest) -> Iterator[Finding]:
             combo.extra.estimate,
             bots=_card_bots(playtest),
             fault=("combo", combo.designs),
+        )
+
+
+def deciding_cards(playtest: Playtest) -> Iterator[Finding]:
+    """An enemy or an event of a solo or co-operative game, which no player gets."""
+    if (found := playtest.evidence.cooperation) is None:
+        return
+    for design, gap in found.deciders.items():
+        name, swing = playtest.cards[design].name, found.swings[design].effect
+        shown = (
+            each.game for each in found.defeats if each.last_cards[:1] and each.last_cards[0].design == design
+        )
+        game = next(shown, None)
+        yield Finding(
+            0.6 + 2 * abs(gap.size),
+            "card",
+            name,
+            f"{name} decides too many games: when it comes up, the players win {in_100(swing.size)}. "
+            f"The gap to the next {'best' if gap.size > 0 else 'worst'} card is {abs(gap.size) * 100:.0f}.",
+            f"Unless that is meant, weaken what {name} does, or share it among several cards.",
+            swing.estimate,
+            [game] if game else [],
+            fault=("decider", (design,)),
+            turn=game and playtest.tally[GameRecords].games[game].turns,
         )
 
 

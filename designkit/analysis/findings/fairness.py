@@ -22,7 +22,7 @@ def unfair_seats_and_sides(playtest: Playtest) -> Iterator[Finding]:
 def _finding(playtest: Playtest, found: Favoured) -> Finding:
     kind, who, above = found.kind, found.who, found.advantage.size
     won = playtest.tally[Wins].rates(SHARES[kind])[who]
-    fair, name = won.value - above, f"{kind} {who}" if kind == "seat" else str(who)
+    fair, name = won.value - above, f"{kind} {who}" if kind == "seat" else f"the side “{who}”"
     cause = "exploit" * any(not exploit.answered for exploit in playtest.evidence.exploits)
     cards = [each for each in playtest.evidence.off_curve if kind == "side" or each.distance.size > STRONG]
     cause = cause or "cards" * bool(cards or (kind == "side" and playtest.evidence.combos))
@@ -36,7 +36,7 @@ def _finding(playtest: Playtest, found: Favoured) -> Finding:
         min(1.1, 0.3 + 1.5 * abs(above) / fair) * (1 if above > 0 else 0.9) * (0.55 if cause else 1),
         kind,
         who,
-        f"{kind.title()} {who} wins {percent(won.value)} of games (fair is {percent(fair)}).",
+        f"{name[0].upper()}{name[1:]} wins {percent(won.value)} of games (fair is {percent(fair)}).",
         advice,
         won,
         playtest.games_where(lambda game: (who in (*game.winners, *game.winning_sides)) == (above > 0)),

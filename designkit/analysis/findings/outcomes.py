@@ -51,9 +51,10 @@ def decided_early(playtest: Playtest) -> Iterator[Finding]:
 def idle_lead(playtest: Playtest) -> Iterator[Finding]:
     if playtest.evidence.idle_lead:
         led, fair = playtest.evidence.idle_lead
+        win, wins = ("win or tie", "wins or ties") if playtest.ties else ("win", "wins")
         text = (
-            f"The lead at half-time says nothing of the winner: the leader goes on to win "
-            f"{percent(led.value)} of games, and any player wins {percent(fair)}."
+            f"The lead at half-time says nothing of the winner: the leader goes on to {win} "
+            f"{percent(led.value)} of games, and any player {wins} {percent(fair)}."
         )
         idea = "Let the early turns count for more, or play fewer of them."
         yield Finding(0.35, "lead", None, text, idea, led)

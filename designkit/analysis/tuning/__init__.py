@@ -32,6 +32,7 @@ MOST_ROUNDS = 3  # since a change may alter how the game is best played, or unco
 FRESH_SEEDS = 1_000_003  # added to the seed for the confirming playtest
 CLEAR = 2.0  # standard errors
 LEAST_TRIALS, TRIALS_A_RANGE = 10, 3  # for ranges that it proposed, which are few and start near the mark
+FAIR_GAP = 0.08
 UNEXPLAINED = Scope(explain=False)
 
 
@@ -54,6 +55,13 @@ class Tuned:
 
 def with_goals(experiment: Experiment, goals: Mapping[str, Range]) -> Experiment:
     return replace(experiment, mode=replace(experiment.mode, goals=goals))
+
+
+def fairness_goals(base: Experiment) -> dict[str, Range]:
+    """For a game without goals: even seats and sides, where it has them."""
+    sample = base.summarise(base.play(Lineup(("random",) * len(base.bots)), range(1, 51), "Playing"))
+    gaps = () if sample.cooperative else ("seat_gap", "side_gap")
+    return {name: Range(None, FAIR_GAP) for name in gaps if name in sample.game_metrics}
 
 
 def tune_game(base: Experiment, changes: Sequence[Change], trials: int) -> Tuned:
@@ -125,7 +133,7 @@ class _Tuner:
             game = self.ranges.start()
             latest = _whole(run_playtest(game, scope=replace(UNEXPLAINED, known=latest.evidence)))
             is_untried = self.ranges.add(proposals.from_findings(game, latest))
-        self.ranges.add_for_goals(latest)
+        self.ranges.add_for_goals(latest, self.before)
         if not self.ranges.parameters:
             remedy = 'Add a range, like --count "Otter: 0..8" or --set target=15..25'
             raise UsageError("There is nothing to vary: no finding suggests a change.", remedy=remedy)
@@ -139,7 +147,8 @@ class _Tuner:
     def _propose_more(self, tuned: Tuned) -> bool:
         self.ranges.drop_rungs(tuned.pushed_off, tuned.changes)
         has_faults = self.ranges.add(proposals.from_findings(tuned.experiment, tuned.playtest))
-        return (not tuned.met and self.ranges.add_for_goals(tuned.playtest, widely=True)) or has_faults
+        has_more = not tuned.met and self.ranges.add_for_goals(tuned.playtest, self.before, widely=True)
+        return has_more or has_faults
 
     def _budget(self, parameters: Sequence[Parameter]) -> int:
         """In trials."""

@@ -43,9 +43,14 @@ class Ladder(Parameter):
         return max((at for at, rung in enumerate(self.rungs, 1) if rung.change in made), default=0)
 
 
-def side_ladders(playtest: Playtest) -> dict[str, list[Rung]]:
-    """The best side's cards are weakened. Of three or more, the worst side's are also strengthened."""
-    ranked = sorted(playtest.sides, key=lambda side: playtest.sides[side].value)
+def side_ladders(playtest: Playtest, at_first: Playtest) -> dict[str, list[Rung]]:
+    """The best side's cards are weakened. Of three or more, the worst side's are also strengthened.
+
+    A side that was clearly last at first stays last: a change that went too far is not made up for by more.
+    """
+    first = at_first.sides
+    behind = {side for side in first if all(first[side].high < first[s].low for s in first if s != side)}
+    ranked = sorted(playtest.sides, key=lambda side: (side not in behind, playtest.sides[side].value))
     ways = dict.fromkeys(ranked[1:][-1:], 1) | dict.fromkeys(ranked[:-2][:1], -1)
     designs = playtest.project.designs
     return {

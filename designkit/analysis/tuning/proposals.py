@@ -48,7 +48,7 @@ class Ranges:
         self.by_target |= new
         return bool(new)
 
-    def add_for_goals(self, playtest: Playtest, widely: bool = False) -> bool:
+    def add_for_goals(self, playtest: Playtest, at_first: Playtest, widely: bool = False) -> bool:
         """A side is mended by its own cards, and a seat by the options that are named for it.
 
         Other options come in for an unmet goal that has nothing else; with `widely`, for the seats too.
@@ -57,7 +57,8 @@ class Ranges:
         unmet = {name for name, goal in goals.items() if goal.verdict != "met"}
         options = [each for each in from_options(playtest) if each.range.target not in self._options]
         if "side_gap" in goals:
-            self.ladders = {name: own for name, own in side_ladders(playtest).items() if own} | self.ladders
+            sides = side_ladders(playtest, at_first)
+            self.ladders = {name: own for name, own in sides.items() if own} | self.ladders
         if "win_rate" in unmet and playtest.cooperative and not number_options(playtest.setup):
             way = 1 if (goals["win_rate"].value or 0) > (goals["win_rate"].range.low or 0) else -1
             self.ladders.setdefault("the cards", [*rungs(playtest, [*playtest.impacts], way)])

@@ -111,6 +111,9 @@ class Request:
             testable = finding.changes and finding.advice and not flags
             compare = self._command("compare", [], tried, same) if testable else ""
             tool = finding.tool and command_line(finding.tool, *[str(self.game)] * (finding.tool != "kits"))
+            if finding.tool == "tune":  # on the game that was played
+                mode = ("--mode", finding.mode) if finding.mode else ()
+                tool = self._command("tune", [], [*map(flag_of, made)], mode)
             findings.append(replace(finding, replay=replay, compare=compare, next_command=tool))
         return replace(playtest, findings=findings, replay=self.replay_command("K", (*flags, *run)))
 

@@ -140,7 +140,7 @@ class FiguresState(TypedDict):
     verdict: str  # once every check has run, and none has found anything
     all_clear: bool  # there were enough games to tell
     metrics: dict[str, MeasureState]
-    seats: list[MeasureState]  # none where all win together
+    wins: dict[str, list[tuple[str, MeasureState]]]  # by "seat" and "side"; none where all win together
     cooperation: CooperationState | None
     impacts: list[ImpactState | None]  # one for each design
     findings: list[FindingState]  # those that lead

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 def figures_state(playtest: "Playtest", checked: bool) -> FiguresState:
     from designkit.analysis.findings.all_clear import all_clear
     from designkit.reports.cooperative import shown_figures, wins_tell
-    from designkit.reports.playtests import goal_title, trust_words
+    from designkit.reports.playtests import goal_title, seat_rows, side_rows, trust_words
 
     findings = [each for each in playtest.findings if each.leads]
     verdict = all_clear(playtest) if checked and not findings else None
@@ -22,9 +22,11 @@ def figures_state(playtest: "Playtest", checked: bool) -> FiguresState:
         "verdict": verdict.text if verdict else "",
         "all_clear": bool(verdict and verdict.can_tell),
         "metrics": {name: _measure_state(estimate) for name, estimate in shown_figures(playtest).items()},
-        "seats": [
-            _measure_state(estimate) for estimate in playtest.seats.values() if not playtest.cooperative
-        ],
+        "wins": {
+            by: [(row.name, _measure_state(row.wins)) for row in rows]
+            for by, rows in (("seat", seat_rows(playtest)), ("side", side_rows(playtest)))
+            if rows and not playtest.cooperative
+        },
         "cooperation": _cooperation_state(playtest),
         "impacts": [_impact_state(playtest, row) if by_wins else None for row in range(len(playtest.cards))],
         "findings": [

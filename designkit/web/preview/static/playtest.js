@@ -7,7 +7,7 @@ import { watchFinding } from "./play.js";
 import { act, on, state } from "./store.js";
 
 const MENUS = ["mode", "players", "bots"];
-const NAMES = { turns: "Turns", seat_gap: "Seat gap", side_gap: "Side gap", win_rate: "Games won" };
+const NAMES = { turns: "Turns", seat_gap: "Gap between seats", side_gap: "Gap between sides", win_rate: "Games won" };
 
 const isShare = (metric) => /^(endings\.|.*_gap$|win_rate$)/.test(metric);
 const nameOf = (metric) => NAMES[metric] ?? metric.replace(/^endings\./, "Ends: ").replace(/^tracked\./, "");
@@ -39,12 +39,12 @@ function table(metrics, compared) {
   return el("table", {}, compared && el("tr", {}, ...headings), ...rows);
 }
 
-function seats(result) {
-  const most = Math.max(0.01, ...result.seats.map((seat) => seat.interval?.[1] ?? seat.value));
-  const rows = result.seats.map((seat, index) => {
-    const row = bar(`Seat ${index + 1}`, seat.value / most, `${(100 * seat.value).toFixed(1)}%`);
-    if (seat.interval) {
-      const [low, high] = seat.interval.map((end) => (100 * end) / most);
+function winBars(wins) {
+  const most = Math.max(0.01, ...wins.map(([, won]) => won.interval?.[1] ?? won.value));
+  const rows = wins.map(([name, won]) => {
+    const row = bar(name, won.value / most, `${(100 * won.value).toFixed(1)}%`);
+    if (won.interval) {
+      const [low, high] = won.interval.map((end) => (100 * end) / most);
       const whisker = el("u");
       Object.assign(whisker.style, { left: `${low}%`, width: `${high - low}%` });
       row.querySelector(".track").append(whisker);
@@ -102,7 +102,7 @@ function showResults() {
   const sections = [el("div", {}, trust(now), findings(now, stale)), el("p.goals", {}, ...goals), table(playtest.table, compared && !stale)];
   $("results").replaceChildren(
     ...(compared ? sections.reverse() : sections), // with a draft, what it changes comes first
-    ...(now.seats.length ? [el("h3", {}, "Wins by seat"), seats(now)] : []),
+    ...Object.entries(now.wins).flatMap(([by, wins]) => [el("h3", {}, `Wins by ${by}`), winBars(wins)]),
     ...(now.cooperation ? cooperation(now.cooperation) : []),
     el(
       "p",
