@@ -76,13 +76,14 @@ class Accounts:
         return self._learn(moments, self.finder.said, touched, has_rivals, has_choices)
 
     def learn_offers(self, moments: Sequence[Situation]) -> LearntRules:
-        """A figure that the card only changes is no reason to withhold it."""
+        """A figure that the card only changes is no reason to withhold it. Its cost may be the only one."""
         printed = self.card.printed
         clauses = [*(each[0] for each in CONDITIONAL.finditer(printed.text)), *printed.conditions]
         said = stems(" ".join([*clauses, self.currency]))
-        return self._learn(
-            [self.finder.of(each) for each in moments], said, set(), has_rivals=True, has_choices=False
-        )
+        facts = [self.finder.of(each) for each in moments]
+        if not self.is_withheld:
+            facts = [{f: n for f, n in each.items() if f.words == f"your {self.currency}"} for each in facts]
+        return self._learn(facts, said, set(), has_rivals=True, has_choices=False)
 
     def _learn(
         self,
@@ -197,6 +198,17 @@ class Accounts:
         """The figure that its cost is paid in, if any."""
         paid = (deed for play in self.card.plays for deed in payment(play, self.card.printed.cost))
         return next((deed.thing for deed in paid if deed.kind == "figure"), "")
+
+    @cached_property
+    def is_withheld(self) -> bool:
+        """Whether it was ever held and not offered, though its player could pay."""
+        cost, purse = self.card.printed.cost or 0, Fact("level", f"your {self.currency}", self.currency)
+        return any(
+            not is_offered and (not self.currency or self.finder.of(moment).get(purse, cost) >= cost)
+            for chances in self.card.seen.chances.values()
+            if any(is_offered for _, is_offered in chances)
+            for moment, is_offered in chances
+        )
 
 
 def questions(play: Play) -> list[Answered]:

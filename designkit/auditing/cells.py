@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from designkit.auditing.accounts import Remark, distinct
 from designkit.auditing.claims import stems
 from designkit.auditing.conduct import Conduct
-from designkit.auditing.explaining import span
+from designkit.auditing.explaining import FEW_MOMENTS, span
 from designkit.auditing.problems import RulesProblem
 from designkit.auditing.wording import DeedLine, DeedWording, listed
 
@@ -25,7 +25,8 @@ def number_lines(card: Conduct, wording: DeedWording) -> Iterator[DeedLine]:
         if len(probes) >= max(2, min(tried, FEWEST_CHOSEN)) and (
             always := [line.what for line in wording.lines(probes) if line.share == 1]
         ):
-            yield DeedLine(f"{column}: {'; '.join(always[:2])}", 1)
+            basis = f"going by only {len(probes)} cases" * (len(probes) < FEW_MOMENTS)
+            yield DeedLine(f"{column}: {'; '.join(always[:2])}", 1, basis)
 
 
 def cell_notes(card: Conduct, cards: Sequence[Conduct], words: Collection[str]) -> Iterator[Remark]:

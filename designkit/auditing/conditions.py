@@ -9,8 +9,8 @@ from designkit.auditing.accounts import PLACING, Account, Accounts, Remark
 from designkit.auditing.claims import CONDITIONAL, RATE, is_conditional, stems
 from designkit.auditing.deeds import YOU, Deed
 from designkit.auditing.evidence import picks
-from designkit.auditing.explaining import RESTING, holds, mask, span
-from designkit.auditing.facts import Fact
+from designkit.auditing.explaining import holds, mask, span
+from designkit.auditing.facts import AMONG_RIVALS, Fact
 from designkit.auditing.reach import rivals_rule
 from designkit.kits.phrases.words import is_plural
 
@@ -126,7 +126,8 @@ def _wrong_extreme(card: Accounts) -> Iterator[Remark]:
         opposite = r"the (least|fewest)" if found[0][1] in ("most", "highest") else "the most"
         for rule in (rivals_rule(card, account) for account in card.all):
             if re.fullmatch(rf"(only )?when that rival has {opposite} ((?! and ).)*", rule):
-                is_named = stems(rule.partition(RESTING)[0].partition(" the ")[2]) & card.finder.said - _VAGUE
+                what = rule.partition(AMONG_RIVALS)[0].partition(" the ")[2]
+                is_named = stems(what) & card.finder.said - _VAGUE
                 yield _differs(found[0][0], f"it reaches a rival {rule}", bool(is_named))
         wrong, right = (
             ("more", "(less|fewer)") if found[0][1] in ("most", "highest") else ("(less|fewer)", "more")
@@ -208,7 +209,7 @@ def _all_alike(card: Accounts, clause: str, is_rate: bool) -> Iterator[Remark]:
     """Where the rules set a card off, or offer it only at times, the condition may lie in that."""
     accounts = [each for each in card.all if _worked(each)]
     is_set_off = any(not play.occasion and play.trigger != "play" for each in accounts for play in each.plays)
-    is_gated = _is_withheld(card) or any(play.answers is not None for play in card.card.plays)
+    is_gated = card.is_withheld or any(play.answers is not None for play in card.card.plays)
     if accounts and not is_rate and not (is_gated and accounts[0].kind == "plays"):
         yield from _regardless(accounts[0], clause)
     if not accounts or any(each.varies for each in accounts) or (not is_rate and (is_set_off or is_gated)):
@@ -245,17 +246,6 @@ def _regardless(account: Account, clause: str) -> Iterator[Remark]:
             yield _differs(clause, f"that made no difference: when it {how}")
         else:
             yield Remark("note", f"When it {how}.")
-
-
-def _is_withheld(card: Accounts) -> bool:
-    """Whether it was ever held and not offered, though its player could pay."""
-    cost, currency = card.card.printed.cost or 0, Fact("level", f"your {card.currency}", card.currency)
-    return any(
-        not is_offered and (not card.currency or card.finder.of(moment).get(currency, cost) >= cost)
-        for chances in card.card.seen.chances.values()
-        if any(is_offered for _, is_offered in chances)
-        for moment, is_offered in chances
-    )
 
 
 def _worked(account: Account) -> int:

@@ -16,6 +16,7 @@ from designkit.engine import Observation
 from designkit.engine.places import OnCard, Place, Position, SeenCard
 from designkit.simulation.logs.narrator import Narrator
 
+AMONG_RIVALS = " among your rivals"
 _COUNTS_AS = re.compile(r"[Cc]ounts as ([^.]*)")
 _EITHER = re.compile(r"(?:\w+, )*\w+,? or (?:an? )?\w+")
 _AROUND = [(across, along) for across in (-1, 0, 1) for along in (-1, 0, 1) if across or along]
@@ -109,7 +110,7 @@ class FactFinder:
                 amounts, its = [held[each].get(key, 0) for each in seats], held[seat].get(key, 0)
                 least = "least" if key.kind == "level" else "fewest"
                 for word, pick in (("most", max), (least, min)):
-                    words = f"that rival {{has}} the {word} {_compared(key)}"
+                    words = f"that rival {{has}} the {word} {_compared(key)}{AMONG_RIVALS}"
                     facts[Fact("flag", words, *key[2:])] = its == pick(amounts)
                 if key.kind == "level":
                     lead = its - held[situation.seat].get(key, 0)

@@ -1,7 +1,7 @@
 """The game as a whole, as it was seen: the set-up, a turn, the endings, and who sees what."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 from statistics import fmean, median
@@ -88,7 +88,7 @@ class _Step(NamedTuple):
     is_further: bool  # a figure changes again in that turn, by another amount
 
 
-def _by_step(turn: Sequence[Deed]) -> dict[_Step, list[Deed]]:
+def _by_step(turn: Sequence[Deed], repeated: Collection[Deed] = ()) -> dict[_Step, list[Deed]]:
     """A step counts as taken again only after a question, since the log may cut one step into parts."""
     first: dict[Deed, float] = {}
     steps: dict[_Step, list[Deed]] = {}
@@ -98,9 +98,15 @@ def _by_step(turn: Sequence[Deed]) -> dict[_Step, list[Deed]]:
             lately.clear()
         if deed.shape not in lately:
             is_further = deed.kind == "figure" and first.setdefault(deed.shape, deed.amount) != deed.amount
-            steps.setdefault(_Step(deed.shape, is_further), []).append(deed)
+            steps.setdefault(_Step(deed.shape, is_further and deed.shape not in repeated), []).append(deed)
         lately.add(deed.shape)
     return steps
+
+
+def _repeated(turns: Sequence[Sequence[Deed]]) -> set[Deed]:
+    """Changes whose first and further amounts overlap are one step, as in paying for each of two cards."""
+    steps = {(step, deed.amount) for turn in turns for step, its in _by_step(turn).items() for deed in its}
+    return {step.shape for step, n in steps if step.is_further and (_Step(step.shape, False), n) in steps}
 
 
 def _steps(seen: Seen, wording: DeedWording) -> list[DeedLine]:
@@ -108,7 +114,8 @@ def _steps(seen: Seen, wording: DeedWording) -> list[DeedLine]:
     places: defaultdict[_Step, list[float]] = defaultdict(list)
     deeds: defaultdict[_Step, list[Deed]] = defaultdict(list)
     ahead: Counter[tuple[_Step, _Step]] = Counter()  # the turns in which one came before the other
-    for turn in map(_by_step, seen.steps):
+    repeated = _repeated(seen.steps)
+    for turn in (_by_step(each, repeated) for each in seen.steps):
         ahead.update(combinations(turn, 2))
         for at, (step, its) in enumerate(turn.items()):
             places[step].append(at / len(turn))

@@ -59,7 +59,7 @@ def idle_cards(cards: Sequence[Conduct], named: Sequence[bool], seen: Seen) -> I
         elif named[design]:
             if _had_its_chance(card):
                 text = f"{says} nothing came of that in any of its plays."
-                remedy = "The rules know the card: have its effect written."
+                remedy = "The rules know the card: have its effect written, or checked if it has one."
                 yield card_problem(printed, "no-effect", text, remedy)
         elif _is_a_rule(printed.text, most_are_named) and not _is_by_type(card, cards) and _was_met(card):
             text = f"{says} the rules never single it out, and nothing came of that."
@@ -154,7 +154,10 @@ def unpaid_costs(cards: Sequence[Conduct]) -> Iterator[RulesProblem]:
     if not are_paid_in_play and any(_share_in(its, currency) for its in bought.values()):
         return
     unpaid = [
-        at for at, its in paid.items() if sum(map(bool, its)) <= len(its) / 10 and not _takes_it(tried[at])
+        at
+        for at, its in paid.items()
+        if sum(map(bool, its)) <= len(its) / 10 and not _takes_it(tried[at])
+        if not (_share_in(its, currency) and _mostly_pays(tried[at], currency))
     ]
     names = [cards[at].printed.name for at in unpaid]
     remedy = "If a cost is to be paid, have the rules take it."
@@ -168,6 +171,15 @@ def unpaid_costs(cards: Sequence[Conduct]) -> Iterator[RulesProblem]:
 
 def _share_in(payments: Sequence[Sequence[Deed]], currency: str) -> float:
     return sum(deeds[0].thing == currency for deeds in payments if deeds) / max(len(payments), 1)
+
+
+def _mostly_pays(card: Conduct, currency: str) -> bool:
+    """Some amount, as where a discount is the usual case."""
+    paying = sum(
+        any((d.kind, d.who, d.thing) == ("figure", YOU, currency) and d.amount < 0 for d in play.rest)
+        for play in card.plays
+    )
+    return 2 * paying > len(card.plays)
 
 
 def _takes_it(card: Conduct) -> bool:

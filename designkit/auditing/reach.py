@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from designkit.auditing.accounts import Account, Accounts, Remark, questions, rivals_reached
 from designkit.auditing.claims import stems
 from designkit.auditing.deeds import YOU
-from designkit.auditing.explaining import mask, span
+from designkit.auditing.explaining import RESTING, mask, span
 from designkit.auditing.facts import Facts
 from designkit.auditing.seen import CardPlace, Play, Situation
 from designkit.auditing.wording import listed, times
@@ -64,7 +64,9 @@ def targets(card: Accounts, account: Account, menus: Collection[str]) -> Iterato
             )
     is_told = card.wording.neighbour([deed for each in account.outcomes for deed in each if deed.is_effect])
     if not (any(seats.values()) or any(cards.values()) or is_told) and (rule := rivals_rule(card, account)):
-        yield f"It reaches a rival {rule}."
+        every = [(play.situation, rivals_reached(play)) for play in account.plays if play.situation]
+        is_enough = _which_rivals(card, every).partition(RESTING)[0] == rule.partition(RESTING)[0]
+        yield f"It reaches a rival {'only ' * (rule.startswith('when') and not is_enough)}{rule}."
 
 
 def rivals_rule(card: Accounts, account: Account) -> str:

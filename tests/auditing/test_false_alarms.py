@@ -89,3 +89,60 @@ def test_right_rules_raise_nothing_and_are_told_truly():
 )
 def test_their_slips_are_still_named(right, wrong, card):
     assert card in [each["subject"] for each in audit(RULES.replace(right, wrong))["problems"]]
+
+
+FAIR_CARDS = """
+name,count,type,cost,fame,text
+Booth,14,Stall,1,1,
+Inn,8,House,3,2,"Whenever a rival builds a Stall, gain 1 fame."
+Scandal,8,Event,2,,The leader loses 1 fame.
+"""
+FAIR_RULES = """
+from designkit import Game, Pile, effect
+
+
+class Fair(Game):
+    def setup(self):
+        self.shuffle(self.deck)
+        self.deal(4)
+        for each in self.players:
+            each.coins, each.fame, each.town = 0, self.random.randint(5, 9), Pile(face_up=True)
+
+    def turn(self, player):
+        if len(self.deck) < 6:
+            self.end("dusk")
+        self.draw(player)
+        player.coins = self.random.randint(1, 4)
+        sale = len(self.deck) < 14  # which goes with Stalls in the rivals' towns, by the way
+        for _ in range(2):
+            card = self.play_one(player, to=player.town, pay={"coins": lambda card: card.cost - sale})
+            player.fame += card and card.fame or 0
+            for rival in self.rivals(player) if card and card.type == "Stall" else ():
+                for each in rival.town:
+                    self.resolve(each, rival, "built")
+
+    @effect("Inn", "Whenever a rival builds a Stall, gain {n} fame.", on="built")
+    def inn(self, player, n):
+        player.fame += n
+
+    @effect("Scandal", "The leader loses {n} fame.")
+    def scandal(self, player, n):
+        most = max(each.fame for each in self.players)
+        for each in self.players:
+            each.fame -= n * (each.fame == most)
+
+    def score(self, player):
+        return player.fame
+"""
+
+
+def test_a_discount_a_leader_and_two_payments_are_told_truly():
+    files = {"game.toml": "players = 3", "cards.csv": FAIR_CARDS, "rules.py": FAIR_RULES}
+    result = designkit.audit(write_game(files))
+    page = " ".join(re.sub(r"<[^>]*>", " ", Path(result["files"][0]).read_text(encoding="utf-8")).split())
+    assert result["problems"] == []
+    offers = re.findall(r"offered only when ([^.]*)", page)
+    assert offers and not any("Stall" in rule for rule in offers)
+    assert "It reaches a rival only when that rival has the most fame among your rivals." in page
+    assert re.search(r"fame: your fame \+1[^%]*going by only \d cases", page, re.IGNORECASE)
+    assert page.partition("Your turn")[2].partition("How it ends")[0].count("Your fame +") == 1
