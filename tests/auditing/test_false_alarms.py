@@ -112,8 +112,9 @@ class Fair(Game):
         if len(self.deck) < 6:
             self.end("dusk")
         self.draw(player)
-        player.coins = self.random.randint(1, 4)
-        sale = len(self.deck) < 14  # which goes with Stalls in the rivals' towns, by the way
+        is_busy = any(each.town.where(type="Stall") for each in self.rivals(player))
+        player.coins = self.random.randint(1, 4) if is_busy else 2
+        sale = is_busy and len(self.deck) % 12 > 0  # all but one turn
         for _ in range(2):
             card = self.play_one(player, to=player.town, pay={"coins": lambda card: card.cost - sale})
             player.fame += card and card.fame or 0
@@ -142,7 +143,7 @@ def test_a_discount_a_leader_and_two_payments_are_told_truly():
     page = " ".join(re.sub(r"<[^>]*>", " ", Path(result["files"][0]).read_text(encoding="utf-8")).split())
     assert result["problems"] == []
     offers = re.findall(r"offered only when ([^.]*)", page)
-    assert offers and not any("Stall" in rule for rule in offers)
+    assert offers and not any("Stall" in rule for rule in offers)  # its cost is the whole reason
     assert "It reaches a rival only when that rival has the most fame among your rivals." in page
     assert re.search(r"fame: your fame \+1[^%]*going by only \d cases", page, re.IGNORECASE)
     assert page.partition("Your turn")[2].partition("How it ends")[0].count("Your fame +") == 1
