@@ -5,12 +5,15 @@ from pathlib import Path
 from statistics import fmean
 
 import pytest
-from tabletop import GAMES, playtested
+from tabletop import GAMES, playtested, prepared
 from workbench import run_here, write_game
 
+from designkit.analysis.checks import Scope
 from designkit.analysis.cooperative.figures import Level
 from designkit.analysis.cooperative.levels import mode_steps
+from designkit.analysis.playtesting import run_playtest
 from designkit.analysis.stats import rate
+from designkit.analysis.tuning.proposals import faults
 from designkit.reports.charts import stacked
 
 CARDS = "name,count,force\nCalm,8,0\nWave,3,2\nKraken,1,5\n"
@@ -108,6 +111,8 @@ def test_an_enemy_that_dwarfs_the_others_is_a_finding_with_tried_advice(pool, st
         findings = [each for each in result["findings"] if each["kind"] == "card"]
         assert [each["subject"] for each in findings] == named
     assert all(each["advice"].startswith("Try Kraken with its force at 3, not 30.") for each in findings)
+    tested = run_playtest(prepared(pool, storm, bots="careful", games=800), scope=Scope(explain=False))
+    assert not faults(tested)  # `tune` leaves it alone
 
 
 @pytest.mark.parametrize(

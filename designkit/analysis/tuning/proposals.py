@@ -17,7 +17,7 @@ from designkit.errors import DesignError
 from designkit.project import Change, Range
 from designkit.simulation.setup import Lineup
 
-MENDED_KINDS = ("card", "combo", "strategy")
+MENDED_FAULTS = ("card", "dead", "combo", "strategy")
 REACH = 2  # steps to either side of a suggested value
 OPTION_FACTORS = (0.5, 0.67, 0.8, 0.9, 1.1, 1.2, 1.5, 2)
 MOST_OPTIONS = 10
@@ -115,9 +115,11 @@ class Ranges:
 
 
 def faults(playtest: Playtest) -> list[Finding]:
-    """The findings that a change of a number may mend."""
+    """The findings that a change of a number may mend. An enemy that decides games may be meant to."""
     return [
-        f for f in playtest.findings if f.kind in MENDED_KINDS and f.fault and dials_for(playtest, f.fault)
+        f
+        for f in playtest.findings
+        if f.fault and f.fault[0] in MENDED_FAULTS and dials_for(playtest, f.fault)
     ]
 
 

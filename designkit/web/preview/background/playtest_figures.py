@@ -48,12 +48,12 @@ def figures_state(playtest: "Playtest", checked: bool) -> FiguresState:
 
 
 def _impact_state(playtest: "Playtest", row: int) -> ImpactState | None:
-    """A card that no player gets, such as an enemy, has what it does when it comes up."""
+    """As in the report, a solo or co-operative game's card has what it does when it comes up."""
     card, found = playtest.cards[row], playtest.evidence.cooperation
-    if card.impact:
-        return {**_measure_state(card.impact), "clear": card.clear}
     swing = found.swings.get(playtest.first_rows[row]) if found and not found.measure else None
-    return {**_measure_state(swing.effect.estimate), "clear": swing.clear} if swing else None
+    if swing and card.by != "choice":
+        return {**_measure_state(swing.effect.estimate), "clear": swing.clear}
+    return {**_measure_state(card.impact), "clear": card.clear} if card.impact else None
 
 
 def _cooperation_state(playtest: "Playtest") -> CooperationState | None:
