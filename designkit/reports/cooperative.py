@@ -132,7 +132,7 @@ def swing_words(playtest: Playtest, found: Cooperation) -> Iterator[str]:
     helpful = [each for each in reversed(clear) if (found.way or 1) * each[1] > 0][:MOST_CARDS]
     if found.measure:
         yield measure_words(playtest, found)
-    if not clear:
+    if not clear and not playtest.evidence.off_curve:
         yield f"No single card clearly changes the result, in {found.games:,} games."
     for cards, title in ((harmful, "Worst"), (helpful, "Best")):
         title = (
