@@ -125,6 +125,16 @@ class Remedy:
     best: Trial | None  # None if nothing clearly helped
 
 
+@dataclass(frozen=True)
+class Prize:
+    """A card whose number decides games for whoever ends up with it."""
+
+    design: int
+    decides: Estimate  # the share of the games that have another winner after the trial's change
+    trial: Trial
+    games: Sequence[int]
+
+
 class GameTurn(NamedTuple):
     game: int
     turn: int
@@ -160,6 +170,7 @@ class Evidence:
     card_games: Tally | None = None  # the games without it
     off_curve: list[OffCurve] = field(default_factory=list)
     dead_cards: list[DeadCard] = field(default_factory=list)
+    prizes: list[Prize] = field(default_factory=list)
     combos: list[Combo] = field(default_factory=list)
     exploits: list[Exploit] = field(default_factory=list)
     stronger_bots: list[Matchup] = field(default_factory=list)  # the designer's that beat the learner

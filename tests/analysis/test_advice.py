@@ -124,6 +124,38 @@ def test_a_bought_card_is_not_judged_by_drawing_it_from_ones_own_deck(pool):
     }
 
 
+PRIZE = """
+    from designkit import Game
+
+    class Prize(Game):
+        def setup(self):
+            self.shuffle(self.deck)
+            for player in self.players:
+                player.points = self.random.random()
+
+        def turn(self, player):
+            taker = self.random.choice(self.players)
+            player.choose("Which hand?", ["left", "right"])
+            taker.points += self.options.sign * self.deck.draw().points
+            if not self.deck:
+                self.end("all won")
+
+        def score(self, player):
+            return player.points
+"""
+
+
+@pytest.mark.parametrize(("points", "sign", "expected"), [(90, 1, ["Fox"]), (90, -1, []), (8, 1, [])])
+def test_a_prize_that_decides_games_is_named_and_a_penalty_is_not(pool, points, sign, expected):
+    files = {"cards.csv": f"{RUN}Fox,1,{points}", "game.toml": f"players = 4\n[options]\nsign = {sign}"}
+    result = playtested(pool, write_game({**files, "rules.py": PRIZE}), bots="random", games=200)
+    found = [each for each in result["findings"] if each["kind"] == "card"]
+    assert [each["subject"] for each in found] == expected
+    for each in found:  # whoever gets it wins, and would have won anyway about one time in three
+        assert each["changes"] == ["Fox.points=3"]
+        assert 55 < int(re.search(r"in (\d+) games in 100", each["text"])[1]) < 78
+
+
 def test_a_fault_of_the_size_that_the_all_clear_admits_is_found_nine_times_in_ten():
     random, project = Random(0), load(write_game({"cards.csv": "name\n" + "\n".join("ABCDEFGHIJKL")}))
 

@@ -9,6 +9,7 @@ from designkit.analysis.checks import coverage, dead_cards, exploits, outliers
 from designkit.analysis.checks.explaining import explain
 from designkit.analysis.checks.other_tables import other_tables
 from designkit.analysis.checks.own_bots import own_bots, stronger_bots
+from designkit.analysis.checks.prizes import prizes
 from designkit.analysis.checks.questions import question_worths
 from designkit.analysis.checks.seats import confirm_seats, suspect_seats
 from designkit.analysis.checks.stalls import look_into_stalls
@@ -120,6 +121,7 @@ def _check_cards(
             learners = card_lineup if _is_one_learner(card_lineup) else experiment.lineup(("learner",))
             evidence.dead_cards += dead_cards.dead_cards(experiment, playtest, learners)
     _say_each_card_once(evidence)
+    evidence.prizes = list(prizes(experiment, playtest))
     return playtest, card_lineup
 
 

@@ -33,6 +33,7 @@ FROM_ENOUGH_GAMES: tuple[Finder, ...] = (
     easy_wins.stronger_bots,
     fairness.unfair_seats_and_sides,
     card_balance.cards_off_the_curve,
+    card_balance.prizes,
     card_balance.dead_cards,
     card_balance.combinations,
     card_balance.deciding_cards,

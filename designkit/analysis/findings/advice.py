@@ -8,7 +8,9 @@ from designkit.analysis.summary import Finding, Playtest
 
 
 def with_advice(finding: Finding, playtest: Playtest) -> Finding:
-    """For a finding about balance, whose own advice is only an idea."""
+    """For a finding about balance, whose own advice is only an idea unless it has its changes already."""
+    if finding.changes:
+        return finding
     if not (finding.advice and finding.fault and (remedy := playtest.evidence.remedies.get(finding.fault))):
         return replace(finding, advice=_untried(finding.advice))
     if best := remedy.best:

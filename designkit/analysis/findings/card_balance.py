@@ -20,15 +20,35 @@ def cards_off_the_curve(playtest: Playtest) -> Iterator[Finding]:
             f"a player who {'takes' if card.by == 'choice' else 'draws'} it wins {in_100(size)} "
             f"than {'with the next best card' if found.beyond_run else usual}."
         )
+        idea = f"Weaken what {name} does, or cut it." if size > 0 else f"Give {name} more to do, or cut it."
+        if won := [playtest.cards[each.design].name for each in playtest.evidence.prizes]:
+            idea = f"Mend {won[0]} first, since this may come from winning or losing that card."
         yield Finding(
             0.6 + abs(size) * (3 if size > 0 else 2),
             "card",
             name,
             text + _without_words(playtest),
-            f"Weaken what {name} does, or cut it." if size > 0 else f"Give {name} more to do, or cut it.",
+            idea,
             found.distance.estimate,
             bots=_card_bots(playtest),
             fault=("card", found.designs),
+        )
+
+
+def prizes(playtest: Playtest) -> Iterator[Finding]:
+    for prize in playtest.evidence.prizes:
+        name, trial = playtest.cards[prize.design].name, prize.trial
+        yield Finding(
+            0.6 + 2 * prize.decides.value,
+            "card",
+            name,
+            f"{name} decides too many games: in {100 * prize.decides.value:.0f} games in 100, "
+            "the winner would have lost without its large number.",
+            f"Unless that is meant, try {trial.words}. "
+            f"With the same play in {trial.games:,} games, that gave those games to another player.",
+            prize.decides,
+            prize.games,
+            changes=[trial.change],
         )
 
 
