@@ -316,7 +316,7 @@ class MarginFigures(TypedDict):
     name: str
     ending: str
     edge: float  # the best value in such a loss
-    close_wins: float
+    close_wins: float | None
     won: list[list[float]]  # pairs of a final value and a number of games
     lost: list[list[float]]
 

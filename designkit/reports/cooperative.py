@@ -80,7 +80,7 @@ def margin_words(margin: Margin) -> str:
     beyond = "less" if margin.way > 0 else "more"
     words = f"Losses by “{margin.ending}” end with {margin.name} at {margin.edge:g} or {beyond}"
     words += f", {percent(margin.close_losses)} of them at {margin.edge:g}." if len(margin.lost) > 1 else "."
-    if len(margin.won) > 1:
+    if len(margin.won) > 1 and margin.close_wins is not None:
         usual, close = median_low(margin.won.elements()), margin.edge + margin.way * margin.near
         words += f" A typical win has {usual:g}, and {percent(margin.close_wins)} of wins are close, "
         words += f"at {close:g} or {beyond}."

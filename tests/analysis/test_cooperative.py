@@ -84,6 +84,15 @@ def test_wins_by_mode_and_bot_and_what_brings_the_losses(pool, storm):
     assert (found["measure"], worst["name"], worst["clear"]) == ("wins", "Kraken", True)
 
 
+def test_a_win_is_close_by_what_is_left_and_not_by_a_goal_that_it_has_just_reached(pool, storm):
+    rules = RULES.replace("hour == 6", "hull <= 2").replace("hull <= 0", "hour == 4 and self.hull > 2")
+    [left] = playtested(pool, storm, bots="random", games=200)["cooperation"]["margins"]
+    write_game({"rules.py": rules})
+    [goal] = playtested(pool, storm, bots="random", games=200)["cooperation"]["margins"]
+    assert left["name"] == goal["name"] == "hull"
+    assert left["close_wins"] > 0 and goal["close_wins"] is None
+
+
 def test_cards_are_measured_by_the_margin_where_every_game_is_won(pool, storm):
     result = playtested(pool, storm, mode="easy", bots="careful")
     found = result["cooperation"]

@@ -23,6 +23,7 @@ class Endgame(NamedTuple):
     ending: str
     turns: int
     numbers: dict[str, float]  # on the table at the end
+    at_first: dict[str, float]  # and before the first turn
     came_up: Counter[int]  # by design: in how many turns it left a shuffled pile
     last: set[int]  # those of the last turn
     luck: Array  # by design: how often it came up, less what was to be expected
@@ -44,8 +45,10 @@ def _answering(record: GameRecord) -> Any:
 def _follow(match: Match, rows: Sequence[int]) -> Endgame:
     by_turn: list[set[int]] = []
     counted = Counter[int]()  # draws, by shuffle
+    at_first: dict[str, float] = {}
 
     def note_draws(_: Player | None = None) -> None:
+        at_first.update({} if by_turn else _numbers(match))
         by_turn.append(set())
         for at, shuffle in enumerate(match.shuffles):
             by_turn[-1].update(rows[design_index(draw[0])] for draw in shuffle.draws[counted[at] :])
@@ -55,7 +58,7 @@ def _follow(match: Match, rows: Sequence[int]) -> Endgame:
     note_draws()
     came_up = Counter(design for turn in by_turn[1:] for design in turn)
     ended = bool(match.winners), match.reason, match.turns
-    return Endgame(*ended, _numbers(match), came_up, by_turn[-1], _luck(match, rows))
+    return Endgame(*ended, _numbers(match), at_first, came_up, by_turn[-1], _luck(match, rows))
 
 
 def _luck(match: Match, rows: Sequence[int]) -> Array:

@@ -44,9 +44,12 @@ class Margin:
     near: float  # a win this near to the edge is close
     won: Counter[float]  # games, by the final value
     lost: Counter[float]
+    is_goal: bool  # it starts on the losing side, and so a win may only just reach it however easy it was
 
     @property
-    def close_wins(self) -> float:
+    def close_wins(self) -> float | None:
+        if self.is_goal:
+            return None
         close = (games for value, games in self.won.items() if abs(value - self.edge) <= self.near)
         return sum(close) / max(self.won.total(), 1)
 

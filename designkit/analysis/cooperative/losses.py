@@ -63,7 +63,8 @@ def margins(games: Sequence[Endgame], others: Sequence[Endgame]) -> Iterator[Mar
                 near = step * max(1, round(NEAR * (max(good) - max(bad)) / step))
                 won = Counter(each.numbers[name] for each in games if each.won)
                 lost = Counter(each.numbers[name] for each in games if not each.won and each.ending == ending)
-                yield Margin(name, ending, way, way * max(bad), near, won, lost)
+                is_goal = name in wins[0].at_first and way * wins[0].at_first[name] <= max(bad)
+                yield Margin(name, ending, way, way * max(bad), near, won, lost, is_goal)
                 break
 
 
