@@ -168,7 +168,7 @@ class _Watched:
         self.words = {word for script in setup.rules.values() for word in script.words}
         view = Viewpoint(self.transcript, setup.players, 1)
         piles = {view.spot(place)[1] for table in self.seen.set_ups[:1] for place in table.piles}
-        self.mismatches = Mismatches(self.cards, self.wording, self.figures, piles)
+        self.mismatches = Mismatches(self.cards, self.wording, self.figures, piles, self.seen.mostly_fails)
         self.remarks = [
             list(self._remarks(each)) if each.card.printed.count else [] for each in self.accounts
         ]
@@ -190,7 +190,7 @@ class _Watched:
             checks.card_problem(card, "number", each.text)
             for at, card in enumerate(self.printed)
             for each in self.remarks[at]
-            if each.weight == "problem" and len(self.seen.turns) > self.seen.failures
+            if each.weight == "problem" and not self.seen.mostly_fails
         ]
         if not self.project.kit and not self.seen.failures:
             remarked += unread_numbers(self.cards, self.figures)
@@ -218,7 +218,7 @@ def _problems(
         yield from _text_problems(project, played, printed, unknown)
     yield from mistyped_cells(scripts, printed)
     yield from checks.lost_cards(cards, seen)
-    if not seen.failures or len(seen.turns) > seen.failures:
+    if not seen.mostly_fails:
         yield from checks.idle_cards(cards, named, seen)
     yield from filter(None, map(mismatches.of, range(len(cards))))
     yield from checks.unpaid_costs(cards)

@@ -39,9 +39,14 @@ _SETTING = re.compile(r"(?i)\b(to|set|reset|becomes?|is|are|have|has|now|exactly
 
 class Mismatches:
     def __init__(
-        self, cards: Sequence[Conduct], wording: DeedWording, figures: frozenset[str], piles: set[str]
+        self,
+        cards: Sequence[Conduct],
+        wording: DeedWording,
+        figures: frozenset[str],
+        piles: set[str],
+        mostly_fails: bool,
     ) -> None:
-        self.cards, self.wording, self.piles = cards, wording, piles
+        self.cards, self.wording, self.piles, self._mostly_fails = cards, wording, piles, mostly_fails
         self._filled = {play.journey.to_thing for card in cards for play in card.plays if play.journey}
         self.claims = {
             design: claims(card.printed.text)
@@ -229,6 +234,8 @@ class Mismatches:
     def _had_its_chance(self, design: int, claim: Claim) -> bool:
         card = self.cards[design]
         seen, plays = card.seen, card.unhindered
+        if self._mostly_fails:
+            return False
         if seen.untried or (seen.probes and card.acts and not card.telling) or not (claim.sign or claim.verb):
             return False
         if any(deed.kind == "allows" and deed.value for probe in card.telling for deed in probe.deeds):

@@ -168,3 +168,8 @@ class Seen:
     leaks: list[Leak] = field(default_factory=list)
     error: str = ""
     failures: int = 0
+
+    @property
+    def mostly_fails(self) -> bool:
+        """Then a thing may never have happened only because the games broke off before it."""
+        return self.failures >= max(len(self.turns), 1)

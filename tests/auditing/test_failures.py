@@ -61,6 +61,22 @@ def test_a_failure_in_every_turn_hides_none():
     assert "nothing" in first and "stars" in second
 
 
+def test_a_later_effect_is_not_missing_where_the_games_fail_before_it():
+    rules = RULES.replace('"Gain {n} coin.")', '"At the start of your turn, gain {n} coin.", on="start")')
+    rules = rules.replace("player.coins = 0", "player.coins = 0\n            player.lamps = []").replace(
+        "        self.play_one(player, must=True)",
+        """        if len(self.discard) > 1:
+            player.misspelt += 1
+        for lamp in player.lamps:
+            self.resolve(lamp, player, "start")
+        if (card := self.play_one(player, must=True)).name == "Lamp":
+            player.lamps.append(card)""",
+    )
+    cards = CARDS.replace("Gain 1 coin.", '"At the start of your turn, gain 1 coin."')
+    audit = designkit.audit(write_game({"cards.csv": cards, "rules.py": rules}))
+    assert "misspelt" in audit["error"] and audit["problems"] == []
+
+
 def test_nothing_is_made_of_a_table_that_was_never_set_up():
     [only] = failures(("self.shuffle(self.deck)", "self.shuffle(self.dek)"))
     assert "dek" in only
