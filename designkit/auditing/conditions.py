@@ -245,7 +245,7 @@ def _regardless(account: Account, clause: str) -> Iterator[Remark]:
         if is_idle and _came_and_went(account.rules.values[fact]):
             yield _differs(clause, f"that made no difference: when it {how}")
         else:
-            yield Remark("note", f"When it {how}.")
+            yield Remark("note", f"In the cases examined in which it {how}.")
 
 
 def _worked(account: Account) -> int:

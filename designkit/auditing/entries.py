@@ -95,7 +95,8 @@ class Entries:
         if not probes or ((told or card.seen.added) and things <= told):
             return
         count, lines = len(probes), _first(self.wording.lines([distinct(probe.deeds) for probe in probes]))
-        if account and account.varies:
+        # Where its own deed is mixed with what that led to, a rule would seem to limit the deed.
+        if account and account.varies and not things & told:
             changed, lines = mask(account.outcomes), self._explained(account, "")
             count = changed.bit_count()
             lines = [replace(line, share=line.share * len(account.outcomes) / count) for line in lines]

@@ -173,7 +173,7 @@ class LearntRules:
         unseen = [f"at {span(low + 1, high - 1)}"] * (high - low > 1)
         if term.is_floor and term.bound == self.values[term.fact][-1][0]:
             unseen.append(f"above {span(high, high)}" if unseen else "higher")
-        return f" (it was never seen {', nor '.join(unseen)})" if unseen else ""
+        return f" (in these cases it was never {', nor '.join(unseen)})" if unseen else ""
 
     def how_much(self, amounts: Sequence[float]) -> str:
         """A rate that gives each moment's amount, or else each that is not 0. Empty if there is none."""

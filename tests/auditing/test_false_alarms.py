@@ -147,3 +147,80 @@ def test_a_discount_a_leader_and_two_payments_are_told_truly():
     assert "It reaches a rival only when that rival has the most fame among your rivals." in page
     assert re.search(r"fame: your fame \+1[^%]*going by only \d cases", page, re.IGNORECASE)
     assert page.partition("Your turn")[2].partition("How it ends")[0].count("Your fame +") == 1
+
+
+DIVE_CARDS = """
+name,count,type,value,text
+Pearl,9,Treasure,2,
+Doubloon,8,Treasure,1,Worth 3 instead if you have at least 3 Doubloons.
+Crown,2,Treasure,6,
+Cursed Idol,2,Treasure,8,Lose 2 air.
+Map Half,4,Treasure,0,Each pair of Map Halves is worth 7.
+Shark,4,Danger,0,Discard the most valuable card in your net.
+Jellyfish,5,Danger,0,Lose 1 air.
+Riptide,3,Danger,0,Give a card from your net to the player on your left.
+Air Pocket,4,Luck,0,Gain 2 air.
+Dolphin,3,Luck,0,Move a card from your net to your boat.
+Octopus,2,Luck,0,Take a random card from a rival's boat.
+"""
+DIVE = """
+from designkit import Game, Pile
+
+
+class Dive(Game):
+    def setup(self):
+        self.shuffle(self.deck)
+        for p in self.players:
+            p.air = 0
+            p.net = Pile(face_up=True)
+            p.boat = Pile(face_up=True)
+
+    def turn(self, player):
+        player.air = 4
+        while True:
+            player.air -= 1
+            card = self.deck.draw()
+            (player.net if card.type == "Treasure" else self.discard).append(card)
+            self.happen(player, card)
+            if player.air <= 0:
+                player.net.give(list(player.net), self.discard)
+                break
+            if not self.deck or player.choose("Dive on?", ["flip", "surface"]) == "surface":
+                player.net.give(list(player.net), player.boat)
+                break
+        if not self.deck:
+            self.end("deck empty")
+
+    def happen(self, player, card):
+        if card.name == "Cursed Idol":
+            player.air -= 2
+        elif card.name == "Jellyfish":
+            player.air -= 1
+        elif card.name == "Air Pocket":
+            player.air += 2
+        elif card.name == "Shark" and player.net:
+            player.net.give(max(player.net, key=lambda c: c.value), self.discard)
+        elif card.name == "Riptide" and player.net:
+            player.net.give(player.choose("Give which?", player.net), self.rivals(player)[0].boat)
+        elif card.name == "Dolphin" and player.net:
+            player.net.give(player.choose("Save which?", player.net), player.boat)
+        elif card.name == "Octopus":
+            rivals = [r for r in self.rivals(player) if r.boat]
+            if rivals:
+                rival = player.choose("Rob whom?", rivals)
+                rival.boat.give(self.random.choice(rival.boat), player.boat)
+
+    def score(self, player):
+        total = sum(c.value for c in player.boat)
+        coins = len(player.boat.where(name="Doubloon"))
+        if coins >= 3:
+            total += 2 * coins
+        return total + len(player.boat.where(name="Map Half")) // 2 * 7
+"""
+
+
+def test_what_a_plain_effect_leads_to_is_not_told_as_its_condition():
+    audit = designkit.audit(write_game({"cards.csv": DIVE_CARDS, "rules.py": DIVE}))
+    [idol] = [card for card in audit["cards"] if card["name"] == "Cursed Idol"]
+    told = [line["what"] for line in idol["did"] if "your air −2" in line["what"]]
+    assert told and not any("(" in line for line in told) and audit["problems"] == []

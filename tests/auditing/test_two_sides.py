@@ -137,7 +137,7 @@ def test_a_loss_that_always_took_everything_is_given_no_amount():
 
 def test_a_rule_says_when_it_met_nothing_above_its_line():
     poison = Fact("level", "your poison", "poison")
-    for most, ending in ((1, " (it was never seen higher)"), (2, "")):
+    for most, ending in ((1, " (in these cases it was never higher)"), (2, "")):
         values = [at % (most + 1) for at in range(60)]
         rules = LearntRules([{poison: each} for each in values], lambda _: NAMED, {})
         assert rules.when(mask(values)) == "when your poison is 1 or more" + ending
@@ -148,7 +148,7 @@ def test_a_rule_keeps_a_gap_below_its_line_apart_from_what_lies_above():
     values = [(9, 10, 12)[at % 3] for at in range(60)]
     rules = LearntRules([{hull: each} for each in values], lambda _: NAMED, {})
     told = rules.when(mask(each == 12 for each in values))
-    assert told == "when your hull is 12 or more (it was never seen at 11, nor above 12)"
+    assert told == "when your hull is 12 or more (in these cases it was never at 11, nor above 12)"
 
 
 def test_a_rule_tells_how_little_it_rests_on():
