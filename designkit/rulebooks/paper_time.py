@@ -15,6 +15,7 @@ class PaperTime:
 
     def __init__(self, project: Project) -> None:
         games, self.warnings = read_paper_games(project)
+        self._stated = {mode.name: mode.players for mode in project.modes if mode.players_stated}
         versions = versions_of(project) if games else []
         self._names = shared_names(versions)
         if not all(each.by_print for each in versions):  # a name that is none of the designer's is misspelt
@@ -22,10 +23,16 @@ class PaperTime:
         self._games = [
             replace(game, version=self._names.get(game.version, game.version))
             for game in games
-            if game.minutes
+            if game.minutes and self._is_for(game.mode, game.players)
         ]
         self._own = current_version(project) if self._games else None
         self.notes: dict[str, None] = {}
+
+    def _is_for(self, mode: str, players: int | None) -> bool:
+        if players is None or mode not in self._stated:
+            return True
+        fewest, most = self._stated[mode]
+        return fewest <= players <= most
 
     def minutes(self, mode: str, tables: Collection[int] | None = None) -> list[int]:
         """The median for each number of players that has been timed, rounded as on a box."""
@@ -43,7 +50,11 @@ class PaperTime:
         if by_players:
             of = f" of version {latest}" if latest else ""
             of += f" ({mode})" if mode else ""
-            self.notes[f"The playing time comes from the games{of} that were played on paper."] = None
+            note = f"The playing time comes from the games{of} that were played on paper."
+            ends = dict.fromkeys(self._stated.get(mode, ()) if tables is None else ())
+            if None not in by_players and (untimed := [str(end) for end in ends if end not in by_players]):
+                note += f" None was timed with {' or '.join(untimed)} playing."
+            self.notes[note] = None
         return [box_minutes(median(each)) for each in by_players.values()]
 
 
