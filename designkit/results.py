@@ -472,6 +472,7 @@ class PlayedGames(TypedDict):
     games: int
     players: list[int]
     minutes: float | None  # the median
+    timed_players: list[int]  # those of `players` with which a game was timed
     fun: float | None  # the mean of the ratings
     ratings: int
     first_seat_wins: float

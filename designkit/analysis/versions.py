@@ -139,6 +139,7 @@ def _figures(games: Sequence[PaperGame]) -> PlayedGames | None:
         "games": len(games),
         "players": sorted({game.players for game in games if game.players}),
         "minutes": median(minutes) if minutes else None,
+        "timed_players": sorted({game.players for game in games if game.players and game.minutes}),
         "fun": fmean(fun) if fun else None,
         "ratings": len(fun),
         "first_seat_wins": sum(1 if together else 1 / len(seats) for seats, _ in winners if 1 in seats),

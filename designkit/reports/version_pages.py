@@ -190,14 +190,16 @@ class Band:
 def chart_page(project: Project, played: Sequence[PlayedVersion], about: str, warnings: Sequence[str]) -> str:
     shown = [each for each in played if each["bots"] or people_of(each)]
     shown = [each for each in shown if each["kept"] or not any(v["kept"] for v in shown)][-MOST_CHARTED:]
-    tables = {tuple(games["players"]) for each in shown for _, games in people_of(each) if games["minutes"]}
+    tables = {
+        tuple(games["timed_players"]) for each in shown for _, games in people_of(each) if games["minutes"]
+    }
 
     def people(figure: str) -> dict[str, list[Dot]]:
         lines: dict[str, list[Dot]] = {}
         for column, each in enumerate(shown):
             for where, games in people_of(each):
                 if value := games["fun"] if figure == "fun" else games["minutes"]:
-                    players = games["players"] if figure == "minutes" and len(tables) > 1 else ()
+                    players = games["timed_players"] if figure == "minutes" and len(tables) > 1 else ()
                     lines.setdefault(where, []).append(Dot(column, value, players=players))
         return lines
 

@@ -4,6 +4,7 @@ import csv
 import io
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import astuple
+from pathlib import Path
 
 import pytest
 from workbench import run_here, words_in, write_game
@@ -58,7 +59,7 @@ def test_an_unclear_cell_is_named_and_the_rest_of_its_row_counts():
     games, warnings = read_paper_games(project)
     assert [(each.version, each.minutes, each.fun) for each in games] == [("v9", None, ()), ("v1", 30, ())]
     cells = [warning.partition("(cell ")[2][:2] for warning in warnings]
-    assert cells == ["A2", "B2", "C2", "D2", "D3"] and "put (1-10) in its header" in warnings[-1]
+    assert cells == ["A2", "B2", "C2", "D2"] and "put (1-10) in its header" in warnings[-1]
     assert [each.fun for each in read_paper_games(game("minutes,Fun (1-10)\n5,10\n5,1\n"))[0]] == [(5,), (1,)]
 
 
@@ -264,6 +265,26 @@ def test_a_seat_that_nobody_had_cannot_win():
     assert [each.winner for each in games] == ["", "3"] and "B2" in warning
     with pytest.raises(DesignError, match="winner among 2"):
         enter_game(project, {"players": "Ana, Bo", "winner": "Seat 3"})
+
+
+def test_the_cover_leaves_out_tables_that_the_game_is_not_for_and_names_those_not_timed():
+    results = "players,minutes\n1,5\n2,20\n3,30\n6,90\n"
+    files = {"cards.csv": "name\nDuck\n", "playtests/results.csv": results}
+    paper = PaperTime(load(write_game(files | {"game.toml": "players = [2, 5]\n"})))
+    assert paper.minutes("") == [20, 30]
+    assert next(iter(paper.notes)).endswith("None was timed with 5 playing.")
+
+
+def test_the_chart_gives_a_time_only_with_the_players_who_were_timed():
+    project = game("version,players,minutes\nv1,4,35\nv1,3,\nv2,2,20\n")
+    [path] = designkit.version(project.folder, chart=True)["files"]
+    page = Path(path).read_text("utf-8")
+    assert "35 (4 players)" in page and "20 (2 players)" in page
+
+
+def test_one_high_rating_gets_one_warning_that_names_its_cell():
+    _, [warning] = read_paper_games(game("minutes,fun\n" + "30,4\n" * 12 + "30,7\n30,5\n"))
+    assert "(cell B14)" in warning
 
 
 def test_the_cover_counts_the_games_of_each_name_that_the_files_have():

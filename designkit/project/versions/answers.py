@@ -29,6 +29,10 @@ _ALL_LOST = re.compile(r"(we |i )?(all )?(lost|loss)|no ?(body|one)|the game|nad
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
+class UnknownScale(DesignError):
+    """A rating in a column that may be out of 5 or out of 10."""
+
+
 def guarded(text: str) -> str:
     """So that a spreadsheet does not take it for a formula."""
     return f"'{text}" if text.startswith(_FORMULA_STARTS) else text
@@ -125,8 +129,10 @@ def fun(cell: str, scale: int | None, decimal_comma: bool) -> list[float]:
     for part in re.split(r"[,; ]+", re.sub(r"(?<=\d) ?[-–(:]? ?[^\W\d]\D*$", "", text).strip(",; ")):
         found = re.fullmatch(r"\+?(\d{1,3}(?:\.\d+)?)(?:/(5|10))?", part)
         if found and not (found[2] or scale):
-            remedy = "Some in this column are over 5. If they are out of 10, put (1-10) in its header."
-            raise _unclear(cell, "a rating", remedy)
+            raise UnknownScale(
+                "This rating is over 5, so the column's scale is not clear and its ratings are left out.",
+                remedy="Correct it; or if they are out of 10, put (1-10) in its header.",
+            )
         if not found or not 1 <= float(found[1]) <= (best := int(found[2] or scale or 5)):
             raise _unclear(cell, "a rating", f"Write 1 to {scale or 5}, or one for each player: 2, 3, 3.")
         ratings.append(1 + (float(found[1]) - 1) * 4 / (best - 1))

@@ -141,10 +141,8 @@ def games_in(sheet: ResultsSheet, project: Project, warnings: list[str]) -> Iter
         if number > sheet.header_row and row and [row] != header
     ]
     rows = [(number, row) for number, row in rows if not _SUMMARY.fullmatch(next(filter(None, row)))]
-    scales = {
-        at: answers.fun_scale(header[0][at], [row[at] for _, row in rows if at < len(row)])
-        for at in sheet.columns.get("fun", ())
-    }
+    rated = {at: {n: row[at] for n, row in rows if at < len(row)} for at in sheet.columns.get("fun", ())}
+    scales = {at: answers.fun_scale(header[0][at], [*column.values()]) for at, column in rated.items()}
 
     def cells(row: Sequence[str], name: str) -> list[tuple[int, str]]:
         texts = ((at, answers.unguarded(row[at])) for at in sheet.columns.get(name, ()) if at < len(row))
@@ -155,6 +153,9 @@ def games_in(sheet: ResultsSheet, project: Project, warnings: list[str]) -> Iter
         for at, text in cells(grid.rows[number - 1], name):
             try:
                 found.append(reader(text, at))
+            except answers.UnknownScale as error:  # one warning, at the cell that raised the doubt
+                high = next(n for n, cell in rated[at].items() if not answers.fun_scale("", [cell]))
+                faults.append(f"{grid.origin.place(high, at)}: {error.cause} {error.remedy}")
             except DesignError as error:
                 faults.append(f"{grid.origin.place(number, at)}: {error.cause} {error.remedy}")
         warnings.extend(faults if name in _SEVERAL or not found else ())
