@@ -37,6 +37,7 @@ CELL_PROBES, TELLING_CELL_PROBES, MOST_CELL_PROBES = 8, 3, 300
 CELL_PROBE_WORK = 30  # decisions that one takes as long as, with the replay up to its turn
 PLAIN_GAMES = 3  # before any card is favoured
 STEPS, LEAK_LOOKS, SET_UPS = 120, 700, 8
+SAMPLED_TURNS = 1 / 3  # picked by chance, since every third turn may be the same part of a round
 LONGEST_TURN = 3000  # decisions. The rest of such a turn, which is surely an endless loop, is not watched.
 
 
@@ -81,6 +82,7 @@ class Games:
         self.watcher = Watcher(runner, printed, self.seen)
         self.narrator = Transcript(runner.setup.designs, runner.setup.players)
         self.luck = Random(effort.seed)
+        self._turn_luck = Random(f"turns {effort.seed}")
         self._failures = Failures(runner)
         self._leaks_in_turns, self._leaks_between = Leaks(with_totals=False), Leaks(with_totals=True)
         asked = (not c.is_trusted and (effort.is_for_page or is_conditional(c.text)) for c in printed)
@@ -197,9 +199,8 @@ class Games:
             end_turn()
             self._answers.append([])
             self._work += 1
-            plays.begin_turn(
-                player.seat, self.effort.is_for_page and len(seen.steps) < STEPS and not self._work % 3
-            )
+            is_sampled = len(seen.steps) < STEPS and self._turn_luck.random() < SAMPLED_TURNS
+            plays.begin_turn(player.seat, self.effort.is_for_page and is_sampled)
             for design in set(map(design_index, player.hand)):
                 seen.cards[design].held_turns += 1
             if sum(seen.turns) + match.turns < LEAK_LOOKS / 3:

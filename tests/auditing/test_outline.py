@@ -79,6 +79,29 @@ def test_steps_in_their_order_rare_ones_apart_and_what_breaks_a_tie():
     assert result["problems"] == []
 
 
+SEASONS = """
+from designkit import Game
+
+
+class Seasons(Game):
+    def setup(self):
+        self.sown = self.grown = self.reaped = 0
+
+    def turn(self, player):
+        step = min(["sown", "grown", "reaped"], key=lambda name: getattr(self, name))
+        setattr(self, step, getattr(self, step) + 1)
+        if self.reaped == 6:
+            self.end("six years", winners=[player])
+"""
+
+
+def test_each_part_of_a_round_has_its_share_of_the_turns():
+    game = write_game({"game.toml": "players = 2", "cards.csv": "name\nSeed", "rules.py": SEASONS})
+    shares = dict(re.findall(r"“(\w+)” \+1 (\d+)%", page_of(designkit.audit(game))))
+    assert set(shares) == {"sown", "grown", "reaped"}
+    assert all(15 < int(share) < 55 for share in shares.values())
+
+
 def test_a_tie_that_nothing_breaks():
     page = page_of(designkit.audit(town("min(player.coins, 1)")))
     assert re.search(r"In \d+ games the best players were level, and they all won", page)
