@@ -118,7 +118,8 @@ class DeedWording:
         if is_reset(deeds) or (limit(deeds) and len({deed.level for deed in deeds}) == 1):
             yield self.reset(shape, deeds[0].level or 0), seen
         elif stop := limit(deeds):
-            yield f"{self.deed(whole)}, but never {stop}", seen
+            is_rare = amounts[whole.amount] < min(FEWEST_FULL, len(deeds) / 2)  # so it may hold a bonus
+            yield f"{self.deed(whole, low if is_rare else None)}, but never {stop}", seen
         elif rate or len(amounts) > MOST_AMOUNTS:
             yield self.deed(whole, low if low < high and not rate.startswith("or fewer") else None), seen
         else:

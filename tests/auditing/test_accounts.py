@@ -6,8 +6,10 @@ import pytest
 from workbench import write_game
 
 import designkit
+from designkit.auditing.deeds import YOU, Deed
 from designkit.auditing.explaining import NAMED, LearntRules, mask
 from designkit.auditing.facts import Fact
+from designkit.auditing.wording import DeedWording
 
 CARDS = """
 name,count,type,size,text
@@ -91,6 +93,15 @@ def test_each_entry_gives_the_rule_that_was_written():
     assert "in your rival’s farm, when the card’s printed size is 2 or less" in entries["Wolf"]
     assert "your stars +2 (when there is at least 1 Ox card in your farm)" in entries["Prize"]
     assert "each copy adds 3" in entries["Ox"] and "size: your score +1" in entries["Ox"]
+
+
+@pytest.mark.parametrize(("unstopped", "amount"), [(1, "−3 to −4"), (8, "−4")])
+def test_an_amount_beside_a_limit_does_not_rest_on_a_play_or_two(unstopped, amount):
+    changes = [(-3, 0)] * 10 + [(-4, 2)] * unstopped
+    plays = [[Deed("figure", who=YOU, thing="block", amount=by, level=to)] for by, to in changes]
+    assert [line.what for line in DeedWording([], 2).lines(plays)] == [
+        f"your block {amount}, but never below 0"
+    ]
 
 
 def test_each_slip_is_named_or_plain():
