@@ -111,7 +111,7 @@ def _cost_on_curve(playtest: Playtest, indexes: Sequence[int], distance: float) 
 
 
 def _column_dials(playtest: Playtest, indexes: Sequence[int], distance: float) -> Iterator[Dial]:
-    """A number that is part of the card's name, as a rank is, stays. Only 1 may become 0."""
+    """A number that is part of the card's name, as a rank is, stays. One above 1 keeps its sign."""
     designs, name = playtest.project.designs, _name(playtest, indexes)
     design = designs[indexes[0]]
     columns, rows = playtest.columns[design.list_id], _rows(playtest, indexes)
@@ -123,7 +123,7 @@ def _column_dials(playtest: Playtest, indexes: Sequence[int], distance: float) -
         guess = max(values) if is_suspect else median(values)
         return _dial(
             now,
-            [step for step in steps_of([*values, now]) if step or abs(now) <= 1],
+            [step for step in steps_of([*values, now]) if step * now > 0 or abs(now) <= 1],
             way,
             guess,
             _cell_change(playtest, indexes, header),

@@ -9,6 +9,10 @@ from designkit.analysis.summary import Finding, Playtest
 
 
 def cards_off_the_curve(playtest: Playtest) -> Iterator[Finding]:
+    curves = playtest.curves.each if playtest.evidence.off_curve else ()
+    outsized = {index for curve in curves for index in curve.run.outsized}
+    causes = [each.design for each in playtest.evidence.prizes]
+    causes += [each.designs[0] for each in playtest.evidence.off_curve if each.designs[0] in outsized]
     for found in playtest.evidence.off_curve:
         card, size = playtest.cards[found.designs[0]], found.distance.size
         name = shared_name([playtest.project.designs[index] for index in found.designs])
@@ -21,8 +25,8 @@ def cards_off_the_curve(playtest: Playtest) -> Iterator[Finding]:
             f"than {'with the next best card' if found.beyond_run else usual}."
         )
         idea = f"Weaken what {name} does, or cut it." if size > 0 else f"Give {name} more to do, or cut it."
-        if won := [playtest.cards[each.design].name for each in playtest.evidence.prizes]:
-            idea = f"Mend {won[0]} first, since this may come from winning or losing that card."
+        if causes and found.designs[0] not in causes:
+            idea = f"Mend {playtest.cards[causes[0]].name} first, since this may follow from that."
         yield Finding(
             0.6 + abs(size) * (3 if size > 0 else 2),
             "card",

@@ -25,11 +25,10 @@ def few_choices(playtest: Playtest) -> Iterator[Finding]:
 
 
 def luck(playtest: Playtest) -> Iterator[Finding]:
-    if (
-        not playtest.skill
-        or playtest.tally[Wins].lopsided()
-        or (playtest.trust and playtest.trust.verdict == "beaten")
-    ):
+    """Weak bots make any game look like a lottery."""
+    trust = playtest.trust
+    is_weak = trust and (trust.verdict != "settled" or playtest.evidence.effort == "quick")
+    if not playtest.skill or playtest.tally[Wins].lopsided() or is_weak:
         return
     bot, best = max(playtest.skill.items(), key=lambda each: each[1].wins.value)
     if best.played >= 200 and best.wins.high < best.fair + 0.15 * (1 - best.fair):
