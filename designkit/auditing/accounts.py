@@ -132,9 +132,10 @@ class Accounts:
         groups: defaultdict[str, list[Play]] = defaultdict(list)
         direct = {_title(play) for play in self.card.plays if not play.is_set_off}
         working = {_title(play) for play in self.card.plays if play.acted or not direct}
+        apart = _told_apart(self.card.plays)
         for play in self.card.plays:
             if not play.is_set_off or _title(play) in working - direct:
-                groups[_title(play)].append(play)
+                groups[apart.get(play.occasion) or _title(play)].append(play)
         for title, plays in sorted(groups.items(), key=lambda each: -len(each[1])):
             yield self.of_plays(title, plays)
 
@@ -253,6 +254,17 @@ def _title(play: Play) -> str:
     if play.is_by_type:
         return "When the rules come to a card of its type"
     return f"At “{play.trigger.replace('_', ' ')}”" if play.trigger else "When it acts by itself"
+
+
+def _told_apart(plays: Sequence[Play]) -> dict[Occasion | None, str]:
+    """Titles for a card that is taken or laid at one question, and whose own code runs only at another."""
+    chosen = [(play.occasion, play) for play in plays if play.occasion and _title(play) == "When played"]
+    working = {occasion for occasion, play in chosen if play.branches or play.acted}
+    idle = {occasion for occasion, _ in chosen} - working
+    if not (working and idle):
+        return {}
+    is_laid = any((each.label or each.question).lower().startswith(PLAYING_VERBS) for each in idle)
+    return {each: f"When chosen at {asked(each)}" for each in (working if is_laid else idle)}
 
 
 def asked(occasion: Occasion) -> str:

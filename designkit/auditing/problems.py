@@ -131,6 +131,8 @@ def _is_never_offered(card: Conduct, cards: Sequence[Conduct], seen: Seen) -> bo
     ]
     if kind and not mates and card.seen.is_recognised and card.printed.count >= FEWEST_CURRENCY:
         return False  # the rules spend it without asking
+    if not text:  # it may be meant to clog a hand, or only to score
+        mates = [each for each in mates if not each.printed.text]
     if 2 * sum(bool(each.times_offered) for each in mates) > len(mates) and (kind or text):
         return not _IDLE.search(text)
     return not card.printed.is_trusted and bool(stems(text) & RULE_WORDS - stems("worth score point"))

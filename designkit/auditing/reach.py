@@ -130,10 +130,12 @@ def _swept(card: Accounts, play: Play) -> Reached | None:
     if not (moment := play.situation):
         return None
     piles: dict[Place, set[int | None]] = {}
+    refilled = {deed.thing for deed in play.own if deed.kind == "shuffle"}
+    own = [deed for deed in play.own if deed.kind != "move" or deed.to_thing not in refilled]
     for place, pile in moment.table.piles.items():
         who, name = card.finder.pile(place, play.seat)
         if pile.face_up and place.seat and name != "discard pile" and len(set(pile.cards)) > 1:
-            deeds = (deed for deed in play.own if deed.who == who and deed.kind != "look")
+            deeds = (deed for deed in own if deed.who == who and deed.kind != "look")
             deeds = (deed for deed in deeds if (deed.thing == name if deed.kind == "move" else deed.on))
             designs: set[int | None] = {
                 design for deed in deeds for design in deed.cards if design in pile.cards

@@ -224,3 +224,59 @@ def test_what_a_plain_effect_leads_to_is_not_told_as_its_condition():
     [idol] = [card for card in audit["cards"] if card["name"] == "Cursed Idol"]
     told = [line["what"] for line in idol["did"] if "your air −2" in line["what"]]
     assert told and not any("(" in line for line in told) and audit["problems"] == []
+
+
+CAMP_CARDS = """
+name,count,type,text
+Mud,4,Gear,
+Lantern,6,Gear,Gain 2 fame.
+Map,6,Gear,Draw 2 cards.
+Wolf,6,Beast,Lose 1 fame.
+"""
+CAMP = """
+from designkit import Game, Pile, effect
+
+
+class Camp(Game):
+    def setup(self):
+        self.shuffle(self.deck)
+        self.trail = Pile(face_up=True)
+        for each in self.players:
+            each.fame, each.deck, each.used = 20, Pile(), Pile(face_up=True)
+
+    def turn(self, player):
+        if not self.deck and not self.trail:
+            self.end("dusk")
+        self.trail.extend(self.deck.take(3 - len(self.trail)))
+        card = player.choose("Face which?", self.trail)
+        if card.type == "Beast":
+            self.resolve(card, player)
+        card.move(self.discard if card.type == "Beast" else player.hand)
+        self.play_one(player, "Use gear?", [each for each in player.hand if each.text], to=player.used)
+
+    def score(self, player):
+        return player.fame
+
+    @effect("Lantern", "Gain {n} fame.")
+    def lantern(self, player, n):
+        player.fame += n
+
+    @effect("Map", "Draw {n} cards.")
+    def map(self, player, n):
+        self.draw(player, n, deck=player.deck, refill=player.used)
+
+    @effect("Wolf", "Lose {n} fame.")
+    def wolf(self, player, n):
+        player.fame -= n
+"""
+
+
+def test_junk_is_no_problem_and_neither_taking_a_card_nor_a_refill_is_its_work():
+    audit = designkit.audit(
+        write_game({"game.toml": "players = 2", "cards.csv": CAMP_CARDS, "rules.py": CAMP})
+    )
+    cards = {card["name"]: card for card in audit["cards"]}
+    assert audit["problems"] == []
+    assert {"what": "your fame +2", "share": 1} in cards["Lantern"]["did"]
+    assert not any("nothing" in line["what"] for line in cards["Lantern"]["did"])
+    assert not any("It reaches" in note for note in cards["Map"]["notes"])
