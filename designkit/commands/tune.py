@@ -35,7 +35,7 @@ def tune(
     from designkit.analysis.experiment import prepare
     from designkit.analysis.goals import check_goal, check_share
     from designkit.analysis.to_json import playtest_json
-    from designkit.analysis.tuning import fairness_goals, tune_game, with_goals
+    from designkit.analysis.tuning import default_goals, tune_game, with_goals
     from designkit.analysis.unplayed import much_unplayed
     from designkit.commands.shared.request import Request
     from designkit.project import load, parse_range, write_changes
@@ -56,7 +56,7 @@ def tune(
             raise DesignError(unplayed, place(project.lists[0].path), remedy)
         for name in asked:
             check_goal(name, base.setup, None, "--goal")
-        if not (goals := {**base.mode.goals, **asked} or fairness_goals(base)):
+        if not (goals := {**base.mode.goals, **asked} or default_goals(base)):
             raise UsageError(
                 "There is no goal.",
                 remedy="Add one, like --goal win_rate=50%..70% or turns=40..60, or [goals] in game.toml.",

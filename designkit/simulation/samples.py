@@ -1,11 +1,10 @@
 """A few games for the rulebook: random ones to show, and the learner's to time."""
 
 from collections.abc import Callable
-from functools import partial
 from inspect import cleandoc
 from math import inf
 from statistics import fmean
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from designkit.engine import Player, choose_at_random, match_of
 from designkit.engine.imagining import stop
@@ -15,9 +14,6 @@ from designkit.simulation.pool import open_pool, run_in_worker
 from designkit.simulation.rules.errors import replayed_by
 from designkit.simulation.runner import Runner, enter
 from designkit.simulation.setup import GameSetup, Lineup, make_setup
-
-if TYPE_CHECKING:
-    from designkit.bots.policy import Policy
 
 TIMED_GAMES = 48
 STUCK = 2  # times the longest random game
@@ -56,17 +52,16 @@ def mean_turns(project: Project, mode: Mode, players: int, learners: Callable[[i
 def timing_learners(
     project: Project, mode: Mode, players: int, progress: Callable[[int, int], None] = lambda *_: None
 ) -> Lineup:
-    """At the usual table, this is the learner of `build`'s playtest and of the live page."""
+    """At the usual table, this is the learner of `build`'s playtest and of the live page.
+
+    Another table's does not start from that one, since a brief training leaves it just as stuck.
+    """
     from designkit.bots.effort import Effort
     from designkit.simulation.learning import game_learner
 
-    def learner(players: int) -> "Policy":
-        usual = None if players == pick_players(mode) else partial(learner, pick_players(mode))
-        setup = make_setup(project, mode, players)
-        return game_learner(project, mode, setup, Effort("quick"), 0, pool, progress, parent=usual)
-
+    setup = make_setup(project, mode, players)
     with open_pool() as pool:
-        return Lineup(("learner",), learner(players))
+        return Lineup(("learner",), game_learner(project, mode, setup, Effort("quick"), 0, pool, progress))
 
 
 def _flags(mode: Mode, players: int, seed: int) -> tuple[str, ...]:

@@ -57,7 +57,7 @@ def with_goals(experiment: Experiment, goals: Mapping[str, Range]) -> Experiment
     return replace(experiment, mode=replace(experiment.mode, goals=goals))
 
 
-def fairness_goals(base: Experiment) -> dict[str, Range]:
+def default_goals(base: Experiment) -> dict[str, Range]:
     """For a game without goals: even seats and sides, where it has them."""
     sample = base.summarise(base.play(Lineup(("random",) * len(base.bots)), range(1, 51), "Playing"))
     gaps = () if sample.cooperative else ("seat_gap", "side_gap")
