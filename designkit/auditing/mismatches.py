@@ -20,7 +20,14 @@ from designkit.auditing.claims import (
 from designkit.auditing.conduct import Conduct, payment
 from designkit.auditing.deeds import YOU, Deed, ledger
 from designkit.auditing.nouns import POINTS, Nouns, Sample
-from designkit.auditing.problems import FEWEST_OPEN, FEWEST_PLAYS, FEWEST_SEEN, RulesProblem, card_problem
+from designkit.auditing.problems import (
+    FEWEST_OPEN,
+    FEWEST_PLAYS,
+    FEWEST_SEEN,
+    RulesProblem,
+    card_problem,
+    may_have_counted_none,
+)
 from designkit.auditing.promises import broken_promises
 from designkit.auditing.seen import Play
 from designkit.auditing.wording import DeedWording, is_reset
@@ -234,7 +241,7 @@ class Mismatches:
     def _had_its_chance(self, design: int, claim: Claim) -> bool:
         card = self.cards[design]
         seen, plays = card.seen, card.unhindered
-        if self._mostly_fails:
+        if self._mostly_fails or may_have_counted_none(card):
             return False
         if seen.untried or (seen.probes and card.acts and not card.telling) or not (claim.sign or claim.verb):
             return False

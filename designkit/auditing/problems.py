@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from designkit.auditing.claims import LIMITS, RULE_WORDS, has_price, stems
+from designkit.auditing.claims import LIMITS, RATE, RULE_WORDS, has_price, stems
 from designkit.auditing.conduct import Conduct, payment
 from designkit.auditing.deeds import YOU, Deed
 from designkit.auditing.printed import PrintedCard
@@ -70,6 +70,12 @@ def _was_met(card: Conduct) -> bool:
     return len(card.plays) + len(card.uses) >= MOST_NAMED or card.seen.held_turns >= FEWEST_PLAYS
 
 
+def may_have_counted_none(card: Conduct) -> bool:
+    """Its code ran for "1 for each …", but so seldom that there may have been none each time."""
+    is_rate = RATE.search(card.printed.text) and not card.acts
+    return bool(is_rate and card.seen.runs) and (len(card.unhindered) or card.seen.runs) < FEWEST_OPEN
+
+
 def _had_its_chance(card: Conduct) -> bool:
     """Text with a condition may not have met it, unless the card is played in answer to that."""
     if (len(card.unhindered) or card.seen.runs) < (FEWEST_OPEN if card.is_open else FEWEST_PLAYS):
@@ -78,7 +84,7 @@ def _had_its_chance(card: Conduct) -> bool:
         all(play.answers is not None for play in card.plays) and len(card.seen.probes) >= FEWEST_PLAYS
     )
     is_answer = any(play.answers is not None for play in card.plays)
-    if has_price(card.printed.text) and not is_answer:
+    if (has_price(card.printed.text) and not is_answer) or may_have_counted_none(card):
         return False
     return is_reaction or not (is_answer or card.seen.untried or _RARE.search(card.printed.text))
 

@@ -280,3 +280,13 @@ def test_junk_is_no_problem_and_neither_taking_a_card_nor_a_refill_is_its_work()
     assert {"what": "your fame +2", "share": 1} in cards["Lantern"]["did"]
     assert not any("nothing" in line["what"] for line in cards["Lantern"]["did"])
     assert not any("It reaches" in note for note in cards["Map"]["notes"])
+
+
+def test_a_few_plays_with_nothing_to_count_do_not_show_that_an_effect_is_missing():
+    cards, rules = (
+        each.replace(" fame.", " fame for each Wolf in your hand.", 1) for each in (CAMP_CARDS, CAMP)
+    )
+    rules = rules.replace("fame += n", 'fame += n * len(player.hand.where(name="Wolf"))')
+    game = write_game({"game.toml": "players = 2", "cards.csv": cards, "rules.py": rules})
+    result = designkit.playtest(game, bots="random", games=3, jobs=1)
+    assert "Lantern says" not in str(result["findings"])
