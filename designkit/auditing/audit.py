@@ -10,7 +10,7 @@ from typing import cast
 from designkit.auditing import problems as checks
 from designkit.auditing.accounts import Accounts, Remark
 from designkit.auditing.cells import cell_notes, unread_numbers
-from designkit.auditing.conditions import remarks
+from designkit.auditing.conditions import only_gates, remarks
 from designkit.auditing.conduct import Conduct, conducts
 from designkit.auditing.deeds import Viewpoint
 from designkit.auditing.entries import Entries, Moment, Section
@@ -270,6 +270,7 @@ def _entry(
         card.acts
         or card.telling
         or card.printed.is_trusted
+        or only_gates(accounts)
         or any(any(a.outcomes) for a in accounts.all if a.kind == "added")
     )
     return CardEntry(

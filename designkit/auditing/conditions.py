@@ -64,9 +64,15 @@ def remarks(card: Accounts) -> Iterator[Remark]:
     yield from _for_itself(card)
     yield from _other_sort(card)
     yield from _no_choice(card)
-    for pattern in (CONDITIONAL, RATE):
+    for pattern in () if only_gates(card) else (CONDITIONAL, RATE):
         if found := pattern.search(text):
             yield from _all_alike(card, found[0].strip(), pattern is RATE)
+
+
+def only_gates(card: Accounts) -> bool:
+    """All that its text says is when it may be played, and it was seen to be withheld."""
+    text = card.card.printed.text
+    return bool(_ONLY_IF.match(text)) and not re.search(r"[.;:]\s+\w", text) and card.is_withheld
 
 
 def _bounds(text: str) -> Iterator[Bound]:

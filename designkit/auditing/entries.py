@@ -94,6 +94,9 @@ class Entries:
         things = {deed.thing for probe in probes for deed in probe.deeds if deed.kind != "score"}
         if not probes or ((told or card.seen.added) and things <= told):
             return
+        moves = (deed for play in card.plays if not play.occasion for deed in play.own if deed.kind == "move")
+        if any(deed.thing == deed.to_thing and "deck" in deed.thing for deed in moves):
+            return  # it changes what is drawn, so the differences may be the work of other cards
         count, lines = len(probes), _first(self.wording.lines([distinct(probe.deeds) for probe in probes]))
         # Where its own deed is mixed with what that led to, a rule would seem to limit the deed.
         if account and account.varies and not things & told:

@@ -67,7 +67,9 @@ def _causes(card: Accounts) -> list[Cause]:
     if added and all(amount for _, amount in added):  # or else its entry has the rule
         return [Cause(at.seat, None, _about(at), None) for at, _ in added]
     probes = conduct.telling if is_trigger and not (added or plays) and not conduct.seen.is_reaction else ()
-    return [Cause(probe.seat, probe.turn_of, None, probe.after) for probe in probes]
+    # A score is asked for at any time, so a change in that alone has no moment.
+    timed = [probe for probe in probes if any(deed.kind != "score" for deed in probe.deeds)]
+    return [Cause(probe.seat, probe.turn_of, None, probe.after) for probe in timed]
 
 
 def _about(moment: Situation) -> int | None:

@@ -164,7 +164,7 @@ def short_decks(card: Accounts, account: Account) -> Iterator[tuple[str, str, bo
 
 
 def _is_short(card: Accounts, play: Play, deck: tuple[int | None, str], wanted: float) -> bool:
-    """And there were discards to refill it with."""
+    """And it was refilled, or there were discards to do so."""
     piles = play.situation.table.piles.items() if play.situation else ()
     named = {card.finder.pile(place, play.seat): pile for place, pile in piles}
     pile = named.get(deck)
@@ -173,7 +173,8 @@ def _is_short(card: Accounts, play: Play, deck: tuple[int | None, str], wanted: 
         for (who, name), each in named.items()
         if who == deck[0] and each.face_up and "discard" in name
     )
-    return bool(pile and not (pile.face_up or pile.owner) and len(pile.cards) < wanted and discards > 1)
+    has_more = discards > 1 or any((d.kind, d.who, d.thing) == ("shuffle", *deck) for d in play.own)
+    return bool(pile and not (pile.face_up or pile.owner) and len(pile.cards) < wanted and has_more)
 
 
 def extremes(

@@ -116,7 +116,9 @@ class DeedWording:
         low, high = min(map(abs, amounts)), max(map(abs, amounts))
         whole = replace(shape, amount=shape.amount * high, cards=cards)
         if is_reset(deeds) or (limit(deeds) and len({deed.level for deed in deeds}) == 1):
-            yield self.reset(shape, deeds[0].level or 0), seen
+            level = deeds[0].level or 0
+            is_cut = shape.kind == "figure" and shape.amount < 0  # from higher up, it may stop short of that
+            yield self.reset(shape, level) + f", from at most {level + high:g}" * is_cut, seen
         elif stop := limit(deeds):
             is_rare = amounts[whole.amount] < min(FEWEST_FULL, len(deeds) / 2)  # so it may hold a bonus
             yield f"{self.deed(whole, low if is_rare else None)}, but never {stop}", seen

@@ -130,3 +130,64 @@ class Days(Game):
     result = designkit.audit(write_game({"game.toml": "players = 2", "cards.csv": cards, "rules.py": rules}))
     assert not any("day" in each["what"] for card in result["cards"] for each in card["did"])
     assert re.search(r"“day” \+1</span><b[^>]*>100%", Path(result["files"][0]).read_text(encoding="utf-8"))
+
+
+def test_an_entry_says_nothing_that_only_seems_so():
+    cards = """
+name,count,type,points,text
+Bee,6,Bee,1,
+Moor,3,Land,1,"At the end of the game, score 1 point for each Bee you have."
+Cell,3,Land,3,Play only if you have a Bee.
+Swarm,3,Event,,"Discard your hand, then draw 4 cards."
+Wind,3,Event,,"At dawn, put the top card of the deck on the bottom."
+"""
+    rules = """
+from designkit import Game, Pile, effect
+
+
+class Hives(Game):
+    def setup(self):
+        self.shuffle(self.deck)
+        self.deal(4)
+        self.day = 0
+        for each in self.players:
+            each.garden = Pile(face_up=True)
+
+    def turn(self, player):
+        for card in player.garden:
+            if card.name == "Wind" and self.deck:
+                self.deck.top.move(self.deck, bottom=True)
+        self.draw(player, refill=self.discard)
+        self.play_one(player, to=lambda card: self.discard if card.name == "Swarm" else player.garden)
+        self.day += 1
+        if self.day == 12:
+            self.end("dusk")
+
+    def score(self, player):
+        return sum(card.points or 0 for card in player.garden) + self.add_up("end", player.garden, player)
+
+    @effect("Moor", "At the end of the game, score {n} point for each Bee you have.", on="end")
+    def moor(self, player, n):
+        return n * len(player.garden.where(type="Bee"))
+
+    @effect("Cell", "Play only if you have a Bee.", when=lambda _, player: player.garden.where(type="Bee"))
+    def cell(self, player):
+        pass
+
+    @effect("Swarm", "Discard your hand, then draw {n} cards.")
+    def swarm(self, player, n):
+        player.hand.give(list(player.hand), self.discard)
+        self.draw(player, n, refill=self.discard)
+"""
+    result = designkit.audit(write_game({"game.toml": "players = 2", "cards.csv": cards, "rules.py": rules}))
+    card = {each["name"]: each for each in result["cards"]}
+    did = {name: {line["what"]: line["share"] for line in each["did"]} for name, each in card.items()}
+    assert result["problems"] == [] and not any(each["doubts"] for each in card.values())
+    assert not any("turn" in what for what in did["Moor"])
+    assert not any(what.startswith("with it") for what in did["Wind"])
+    page = Path(result["files"][0]).read_text(encoding="utf-8")
+    assert "Not seen at work" not in page
+    assert not any("it worked" in note for note in card["Cell"]["notes"])
+    share = sum(share for what, share in did["Swarm"].items() if what.startswith("the deck is shuffled"))
+    refills = round(share * int(re.search(r"(\d+) plays", page.partition('id="card-3"')[2])[1]))
+    assert any(f"too few cards ({refills} plays)" in note for note in card["Swarm"]["notes"])

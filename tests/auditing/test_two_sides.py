@@ -132,7 +132,8 @@ def test_a_loss_to_some_rivals_is_not_told_as_a_loss_to_one():
 
 def test_a_loss_that_always_took_everything_is_given_no_amount():
     plays = [[Deed("figure", 1, "armour", -n, level=0)] for n in (1, 3, 5)]
-    assert [line.what for line in DeedWording([], 2).lines(plays)] == ["your rival’s armour: down to 0"]
+    told = [line.what for line in DeedWording([], 2).lines(plays)]
+    assert told == ["your rival’s armour: down to 0, from at most 5"]
 
 
 def test_a_rule_says_when_it_met_nothing_above_its_line():
