@@ -152,7 +152,7 @@ def test_a_card_that_is_bought_and_never_played_is_not_called_too_dear_to_play(p
                 if cheap := [card for card in player.hand if card.cost < 8]:
                     player.hand.give(player.choose("Play", [*cheap, *cheap]), self.discard)
                 offer = [c for c in self.shop.distinct() if c.cost < 8 or self.random.random() < 0.02]
-                if self.options.shop:
+                if self.options.shop and self.random.random() < 0.3:
                     self.shop.give(player.choose("Buy", offer), player.bought)
                 if not cheap:
                     self.end("played out", winners=[player])

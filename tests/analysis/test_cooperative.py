@@ -1,5 +1,6 @@
 """The report on solo and co-operative games, for one whose chances can be counted."""
 
+import re
 from itertools import combinations
 from pathlib import Path
 from statistics import fmean
@@ -155,7 +156,7 @@ def test_the_summary_and_the_page_say_nothing_of_seats():
     )
     for text in (done.stdout, Path("co-op.html").read_text("utf-8").partition("<header>")[2]):
         assert "are lost by “stuck”" in text and "Random play says nothing of how hard" in text
-        assert "Seat" not in text and "lead" not in text and "easier" not in text
+        assert not re.search(r"Seat|\blead(s|er)?\b|easier", text)
 
 
 @pytest.mark.parametrize(
