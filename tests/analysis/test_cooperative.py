@@ -1,6 +1,5 @@
 """The report on solo and co-operative games, for one whose chances can be counted."""
 
-import re
 from itertools import combinations
 from pathlib import Path
 from statistics import fmean
@@ -156,7 +155,8 @@ def test_the_summary_and_the_page_say_nothing_of_seats():
     )
     for text in (done.stdout, Path("co-op.html").read_text("utf-8").partition("<header>")[2]):
         assert "are lost by “stuck”" in text and "Random play says nothing of how hard" in text
-        assert not re.search(r"Seat|\blead(s|er)?\b|easier", text)
+        text = text.replace(str(GAMES), "")  # its folder may have any name
+        assert "Seat" not in text and "lead" not in text and "easier" not in text
 
 
 @pytest.mark.parametrize(
