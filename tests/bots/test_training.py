@@ -1,5 +1,6 @@
 """Warm starts, the bound on a training's work, and self-play that goes round in circles."""
 
+from contextlib import chdir
 from dataclasses import replace
 
 import numpy as np
@@ -64,8 +65,9 @@ def likings(setup, policy):
 
 
 @pytest.fixture(scope="module")
-def earlier(pool):
-    return trained(pool, shop(), Effort(games=3000))
+def earlier(pool, tmp_path_factory):
+    with chdir(tmp_path_factory.mktemp("shop")):
+        return trained(pool, shop(), Effort(games=3000))
 
 
 def test_what_was_learned_is_carried_over_to_reordered_added_and_renamed_cards(pool, earlier):
