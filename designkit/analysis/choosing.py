@@ -8,12 +8,11 @@ from designkit.analysis.comparing import ComparedVariant
 from designkit.analysis.goals import miss
 from designkit.analysis.metrics.card_metrics import impact_names
 from designkit.analysis.metrics.wins import SHARES, Wins
-from designkit.analysis.stats import Effect, Estimate
+from designkit.analysis.stats import SHRUNK, Effect, Estimate
 from designkit.analysis.summary import Finding, Playtest
 from designkit.analysis.unplayed import much_unplayed
 
 NEVER_TRADED = ("card", "combo", "strategy", "unfinished", "loop", "error")  # for a goal
-SHRUNK = 1.65  # standard errors by which a fault must shrink, to count as gone
 
 
 @dataclass(frozen=True)

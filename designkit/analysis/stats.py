@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 CONFIDENCE = 0.95
 AGAIN = 2.0  # standard errors by which fresh games alone must show what stood out in a playtest
+SHRUNK = 1.65  # standard errors by which a change must shrink a fault
 FEWEST_GAMES = 30  # below this the normal approximation is not to be trusted
 
 

@@ -12,7 +12,7 @@ from designkit.analysis.evidence import Unreached, UnreachedLines
 from designkit.analysis.experiment import Experiment, looks
 from designkit.analysis.metrics.records import GameRecord, GameRecords
 from designkit.analysis.summary import Playtest
-from designkit.engine import Match, Player, match_of
+from designkit.engine import Match
 from designkit.project import column_key
 from designkit.simulation.runner import enter
 from designkit.simulation.setup import GameSetup
@@ -158,16 +158,13 @@ def _missed_lines(setup: GameSetup, records: Sequence[GameRecord]) -> tuple[Line
         missed[frame.f_code.co_filename].discard(frame.f_lineno)
         return on_line
 
-    def choose(player: Player, question: str, options: list[Any], about: Any) -> int:
-        return record.answers[len(match_of(player).answers)]
-
     with enter(setup) as runner:
         earlier = sys.gettrace()
         sys.settrace(on_call)
         try:
             for record in records:
                 with suppress(Exception):  # a bot of the designer's may have changed the game as it played
-                    Match(runner.spec, record.seed, [choose] * setup.players).play()
+                    Match(runner.spec, record.seed, [record.choose] * setup.players).play()
         finally:
             sys.settrace(earlier)
         return missed, [kind.__name__ for kind in runner.spec.rules.__mro__]

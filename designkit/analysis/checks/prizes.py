@@ -1,7 +1,6 @@
 """Cards with an outsized number that go to whoever wins them, as in a trick. Drawing one shows nothing."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
 from typing import Any
 
 from designkit.analysis.evidence import Prize, Trial
@@ -10,7 +9,7 @@ from designkit.analysis.metrics.records import GameRecord, GameRecords
 from designkit.analysis.stats import FEWEST_GAMES, rate
 from designkit.analysis.suggestions import card_dials
 from designkit.analysis.summary import Playtest
-from designkit.engine import Match, Player, match_of
+from designkit.engine import Match
 from designkit.errors import DesignError
 from designkit.simulation.runner import enter
 from designkit.simulation.setup import GameSetup
@@ -31,9 +30,11 @@ def prizes(experiment: Experiment, playtest: Playtest) -> Iterator[Prize]:
         row for row in suspects if playtest.cards[row].cost is None and playtest.cards[row].by != "choice"
     ]
     records = playtest.tally[GameRecords]
-    numbers = list(islice(records.ordinary(), GAMES))
+    if not suspects or playtest.cooperative or len(records.games) < FEWEST_GAMES:
+        return
+    numbers = records.ordinary()[:GAMES]
     games = [records.games[number] for number in numbers]
-    for index in suspects[:MOST_CARDS] if len(games) >= FEWEST_GAMES and not playtest.cooperative else ():
+    for index in suspects[:MOST_CARDS]:
         if not (dial := next((each for each in card_dials(playtest, [index], 1) if each.is_suspect), None)):
             continue
         try:
@@ -63,11 +64,8 @@ def _results(setup: GameSetup, records: Sequence[GameRecord]) -> list[Result | N
     """None for a game whose answers no longer fit."""
 
     def result(record: GameRecord) -> Result | None:
-        def choose(player: Player, *_: Any) -> int:
-            return record.answers[len(match_of(player).answers)]
-
         try:
-            match = Match(runner.spec, record.seed, [choose] * setup.players).play()
+            match = Match(runner.spec, record.seed, [record.choose] * setup.players).play()
         except Exception:
             return None
         winners = [player.seat - 1 for player in match.winners]

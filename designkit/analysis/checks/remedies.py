@@ -17,7 +17,7 @@ from designkit.analysis.metrics.endings import Endings
 from designkit.analysis.metrics.picks import TakingQuestions
 from designkit.analysis.metrics.records import GAMES_KEPT
 from designkit.analysis.metrics.wins import SHARES, Wins
-from designkit.analysis.stats import Effect, Estimate, normal_limit, rate
+from designkit.analysis.stats import SHRUNK, Effect, Estimate, normal_limit, rate
 from designkit.analysis.suggestions import Dial, dials_for
 from designkit.analysis.summary import Playtest
 from designkit.errors import DesignError
@@ -29,7 +29,6 @@ STAGE = "Trying the advice"
 ROUNDS = 3
 FEWEST_GAMES, MOST_GAMES = 128, 640  # in a round
 SHARP, BLUNT = 5, 2.5  # standard errors of a trial that a fault should measure, and must
-SURE = 1.65  # standard errors by which a change must shrink it
 MOST_LEFT = 0.7  # of the fault, after a change that helps
 NEAR = 0.2  # of the fault: so little is left that the search ends
 
@@ -61,7 +60,7 @@ class _Search:
 
     def helps(self, after: Effect) -> bool:
         gain = abs(self.size.size) - self._left(after)
-        return gain > max(SURE * hypot(self.size.error, after.error), (1 - MOST_LEFT) * abs(self.size.size))
+        return gain > max(SHRUNK * hypot(self.size.error, after.error), (1 - MOST_LEFT) * abs(self.size.size))
 
     def next_step(self) -> tuple[int, float] | None:
         """A dial, and its value. One that seems to end the fault is played again until that is sure."""

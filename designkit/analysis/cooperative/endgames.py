@@ -2,13 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from designkit.analysis.metrics.impact import Array, first_rows
 from designkit.analysis.metrics.records import GameRecord
-from designkit.engine import Match, Player, design_index, match_of
+from designkit.engine import Match, Player, design_index
 from designkit.engine.match import points
 from designkit.engine.observation import observe
 from designkit.engine.places import Position
@@ -33,13 +33,8 @@ def endgames(setup: GameSetup, records: Sequence[GameRecord]) -> list[Endgame]:
     with enter(setup) as runner:
         rows = first_rows(setup)
         return [
-            _follow(Match(runner.spec, each.seed, [_answering(each)] * setup.players), rows)
-            for each in records
+            _follow(Match(runner.spec, each.seed, [each.choose] * setup.players), rows) for each in records
         ]
-
-
-def _answering(record: GameRecord) -> Any:
-    return lambda player, *_: record.answers[len(match_of(player).answers)]
 
 
 def _follow(match: Match, rows: Sequence[int]) -> Endgame:
@@ -48,7 +43,8 @@ def _follow(match: Match, rows: Sequence[int]) -> Endgame:
     at_first: dict[str, float] = {}
 
     def note_draws(_: Player | None = None) -> None:
-        at_first.update({} if by_turn else _numbers(match))
+        if not by_turn:
+            at_first.update(_numbers(match))
         by_turn.append(set())
         for at, shuffle in enumerate(match.shuffles):
             by_turn[-1].update(rows[design_index(draw[0])] for draw in shuffle.draws[counted[at] :])

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from designkit.engine import Player, match_of
 from designkit.engine.match import UNFINISHED
 from designkit.simulation.measuring.listener import Listener, PlayedGame
 
@@ -18,6 +19,10 @@ class GameRecord(NamedTuple):
     winners: tuple[int, ...]
     winning_sides: frozenset[str]
     winning_bots: frozenset[str]
+
+    def choose(self, player: Player, question: str, options: list[Any], about: Any) -> int:
+        """A chooser for every seat, which gives the same answers again."""
+        return self.answers[len(match_of(player).answers)]
 
 
 @dataclass
