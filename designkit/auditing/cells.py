@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from designkit.auditing.accounts import Remark, distinct
 from designkit.auditing.claims import stems
 from designkit.auditing.conduct import Conduct
+from designkit.auditing.deeds import Deed
 from designkit.auditing.explaining import FEW_MOMENTS, span
 from designkit.auditing.problems import RulesProblem
 from designkit.auditing.wording import DeedLine, DeedWording, listed
@@ -13,20 +14,35 @@ FEWEST_MET = 10  # times that a card was chosen or scored
 FEWEST_CHOSEN = 3  # where other cards show that the number should be read
 
 
-def number_lines(card: Conduct, wording: DeedWording) -> Iterator[DeedLine]:
+def number_lines(card: Conduct, cards: Sequence[Conduct], wording: DeedWording) -> Iterator[DeedLine]:
     """What the last point of each number changed, if that was always the same."""
     for column in card.printed.cells:
-        probes = [
-            [deed for deed in distinct(probe.deeds) if deed.kind in ("figure", "pile", "score")]
-            for probe in card.seen.cell_probes
-            if probe.column == column
-        ]
-        tried, probes = len(probes), list(filter(None, probes))
+        probes = _changes(card, column)
+        mates = (each for each in cards if each.printed.kind == card.printed.kind)
+        unsure = _for_either_side([probe for each in mates for probe in _changes(each, column)])
+        tried, probes = len(probes), [[d for d in each if d.thing not in unsure] for each in probes if each]
         if len(probes) >= max(2, min(tried, FEWEST_CHOSEN)) and (
             always := [line.what for line in wording.lines(probes) if line.share == 1]
         ):
             basis = f"going by only {len(probes)} cases" * (len(probes) < FEW_MOMENTS)
             yield DeedLine(f"{column}: {'; '.join(always[:2])}", 1, basis)
+
+
+def _changes(card: Conduct, column: str) -> list[list[Deed]]:
+    return [
+        [deed for deed in distinct(probe.deeds) if deed.kind in ("figure", "pile", "score")]
+        for probe in card.seen.cell_probes
+        if probe.column == column
+    ]
+
+
+def _for_either_side(probes: Sequence[Sequence[Deed]]) -> set[str]:
+    """What is now yours and now a rival's, as a trick is. One card's few cases may agree by luck."""
+    own, theirs = (
+        {(d.thing, d.amount) for each in probes if len(each) == 1 for d in each if bool(d.who) == is_rival}
+        for is_rival in (False, True)
+    )
+    return {thing for thing, _ in own & theirs}
 
 
 def cell_notes(card: Conduct, cards: Sequence[Conduct], words: Collection[str]) -> Iterator[Remark]:

@@ -50,6 +50,7 @@ _SENTENCE = re.compile(r"(?<=[.!;:])\s+(?![,a-z]*,)|\n|\s[-–—]\s")
 _CLAUSE = re.compile(r",\s*|\s+(?:and|then|but|-?or-?(?!\s+(?:less|more|fewer)\b))\s+", re.IGNORECASE)
 _CONDITION = re.compile(r"(if|when|whenever|while|unless|after|at|during|as long)\b", re.IGNORECASE)
 _LATER = re.compile(r"(?i)\b(next|until|costs?|requires?|from now on|rest of|this (turn|round))\b")
+_AT_THE_END = re.compile(r"(?i)\b(end of (the )?game|game('s)? ends?|is over|final scor\w+)\b")
 _ALL = re.compile(r"(?i)\b(take|steal|destroy|discard|drop|return|to) (all|each|every)\b")
 _UNSURE = re.compile(r"\b(if|unless|instead|while|would|otherwise|cannot|can't|up to)\b", re.IGNORECASE)
 CONDITIONAL = re.compile(
@@ -94,6 +95,7 @@ class Claim:
     is_level: bool = False  # as in "set it to 3"
     is_unsure: bool = False  # it need not come about
     is_later: bool = False  # the rules may only note it for now
+    is_scored: bool = False  # the rules may add it straight to the score, whatever its noun
     is_optional: bool = False  # it is one of several choices
     is_all: bool = False  # it is for all the cards of some kind
     things: int = 1  # that it changes, which are two in "+1/+1"
@@ -125,6 +127,7 @@ def claims(text: str) -> list[Claim]:
                 "is_narrowed": is_narrowed(clause),
             }
             for claim in _in_clause(clause.strip(" .;:"), tokens, who, verb):
+                kinds["is_scored"] = claim.verb in stems("worth score") or bool(_AT_THE_END.search(sentence))
                 found.append(replace(claim, is_unsure=unsure or claim.is_unsure, varies=varies, **kinds))
             verb = next((each for each in map(stem, reversed(tokens)) if each in VERBS), "")
     return found

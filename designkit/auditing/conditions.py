@@ -141,9 +141,7 @@ def _wrong_extreme(card: Accounts) -> Iterator[Remark]:
         for account in card.all if found[0][0].startswith("with") else ():
             own = mask({deed.who for deed in each} == {YOU} for each in account.outcomes)
             rule = account.rules.roughly_when(own)
-            if re.match(
-                rf"(each time that|when) a rival has {wrong} |(only )?when no rival has {right} ", rule
-            ):
+            if re.match(rf"when a rival has {wrong} |(only )?when no rival has {right} ", rule):
                 yield _differs(found[0][0], f"it reaches its own player {rule}")
 
 

@@ -66,7 +66,7 @@ class Entries:
                 yield from self._played(
                     accounts, accounts.of_plays(f"When chosen at {at}", plays), f"at {at}: "
                 )
-        if lines := list(number_lines(card, self.wording)):
+        if lines := list(number_lines(card, self.cards, self.wording)):
             yield Section("What its numbers do", "for each 1 more", lines, "1 more ")
 
     def _explained(self, account: Account, nothing: str) -> list[DeedLine]:

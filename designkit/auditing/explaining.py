@@ -77,7 +77,7 @@ class LearntRules:
             terms, left = self._necessary(self.all & ~moments, facts, 0)
             if left == self.all & ~moments:
                 terms += self._none_elsewhere(terms, left)
-                return f"when {self._either(terms, is_exact=True)}{self._resting(moments)}"
+                return f"when {self._either(terms)}{self._resting(moments)}"
         return ""
 
     def _none_elsewhere(self, terms: Sequence[Term], moments: int) -> list[Term]:
@@ -92,14 +92,11 @@ class LearntRules:
         return f"{RESTING}only {fewest} cases" * (fewest < FEW_MOMENTS)
 
     def roughly_when(self, moments: int) -> str:
-        """Failing that, what held at all of them, or else what was always enough."""
+        """Failing that, what held at all of them."""
         if (rule := self.when(moments)) or not 0 < moments < self.all:
             return rule
-        if terms := self._necessary(moments, self.named, INEXACT_MARGIN)[0]:
-            return f"only when {self._words(terms, is_exact=False)}{self._resting(moments)}"
-        terms = self._necessary(self.all & ~moments, self.named, INEXACT_MARGIN)[0]
-        enough = self._resting(reduce(and_, (term.moments for term in terms), self.all))
-        return f"each time that {self._either(terms, is_exact=False)}{enough}" if terms else ""
+        terms = self._necessary(moments, self.named, INEXACT_MARGIN)[0]
+        return f"only when {self._words(terms, is_exact=False)}{self._resting(moments)}" if terms else ""
 
     def _necessary(self, wanted: int, facts: Iterable[Fact], margin: float) -> tuple[list[Term], int]:
         """What held at all of these moments, and the moments at which all of that held."""
@@ -113,7 +110,8 @@ class LearntRules:
             if min(size, left.bit_count() - kept) < (FEWEST_COMPARED if term.is_compared else self._fewest):
                 return 0
             odds = INDEPENDENCE * (log(comb(left.bit_count(), size)) - log(comb(kept, size)))
-            odds += 0.01 * (term.is_floor + 2 * (" or " in term.fact.sort))  # of two that fit alike
+            is_sort = " or " in term.fact.sort or "of the kind" in term.fact.words
+            odds += 0.01 * (term.is_floor + 2 * is_sort)  # of two that fit alike
             return odds - (COMPARED_MARGIN if term.is_compared else luck[term.fact] + margin)
 
         while left != wanted and len(terms) < MOST_TERMS and candidates:
@@ -146,14 +144,14 @@ class LearntRules:
             if moments != self.all:
                 yield Term(fact, is_floor, bound, moments, is_compared)
 
-    def _either(self, terms: Sequence[Term], is_exact: bool) -> str:
+    def _either(self, terms: Sequence[Term]) -> str:
         """That one of them fails."""
         opposites = []
         for fact, is_floor, bound, moments, is_compared in terms:
             beyond = [value for value, at in self.values[fact] if not at & moments]
             bound = bound + (-1 if is_floor else 1) if is_compared else beyond[-1 if is_floor else 0]
             opposites.append(Term(fact, not is_floor, bound, self.all & ~moments, is_compared))
-        return ", or ".join(self._words([each], is_exact) for each in opposites)
+        return ", or ".join(self._words([each], is_exact=True) for each in opposites)
 
     def _words(self, terms: Sequence[Term], is_exact: bool) -> str:
         told = []

@@ -96,7 +96,7 @@ class Nouns:
                 is_about = entry.kind == "figure"
                 entry = replace(entry, amount=-entry.amount) if stems(entry.thing) & WOUNDS else entry
             elif entry.kind == "score":
-                is_about = noun in POINTS
+                is_about = noun in POINTS or (claim.is_scored and self.is_figure(claim))
             elif noun == "card" or (noun in self._cards and entry.kind == "pile"):
                 is_about = entry.kind == "pile" and (noun == "card" or not meant or entry.thing not in taken)
                 if noun != "card" and (cards := tuple(c for c in entry.cards if c in self._cards[noun])):

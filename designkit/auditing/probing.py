@@ -214,7 +214,7 @@ def _differences(view: Viewpoint, without: Glimpse, seen: Glimpse) -> list[Deed]
     if seen.winners is not None and without.winners is None:
         deeds.append(view.ending(seen.winners))
     if not deeds and without.unseen != seen.unseen:
-        deeds.append(Deed("private" if without.unseen[0] == seen.unseen[0] else "order"))
+        deeds.append(Deed("private") if without.unseen[0] == seen.unseen[0] else Deed("order", value="only"))
     return deeds
 
 

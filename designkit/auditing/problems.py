@@ -167,6 +167,8 @@ def unpaid_costs(cards: Sequence[Conduct]) -> Iterator[RulesProblem]:
         if sum(map(bool, its)) <= len(its) / 10 and not _takes_it(tried[at])
         if not (_share_in(its, currency) and _mostly_pays(tried[at], currency))
     ]
+    if 2 * len(unpaid) > len(paid):  # a price that hardly any card pays may be what they are sold for
+        unpaid = [at for at in unpaid if not stems(cards[at].printed.price) & stems("price")]
     names = [cards[at].printed.name for at in unpaid]
     remedy = "If a cost is to be paid, have the rules take it."
     if len(unpaid) > MOST_NAMED:

@@ -180,7 +180,7 @@ class DeedWording:
             case "end":
                 return f"the game ends, and {deed.value}"
             case "order":
-                return "the order of the turns changes"
+                return f"{deed.value} the order of the turns changes".lstrip()
             case "private":
                 return "the rules make a note that no player sees"
         return "chance decides"

@@ -290,3 +290,71 @@ def test_a_few_plays_with_nothing_to_count_do_not_show_that_an_effect_is_missing
     game = write_game({"game.toml": "players = 2", "cards.csv": cards, "rules.py": rules})
     result = designkit.playtest(game, bots="random", games=3, jobs=1)
     assert "Lantern says" not in str(result["findings"])
+
+
+DAIRY_CARDS = """
+name,count,type,Price,Tip,text
+Brie,7,Cheese,4,1,
+Edam,7,Cheese,5,1,
+Feta,7,Cheese,6,1,
+Wheel,6,Tool,,,One of your cheeses ages 2.
+Medal,4,Tool,,,"At the end of the game, gain 4 coins."
+Cup,4,Tool,,,This is worth 3 coins.
+"""
+DAIRY_RULES = """
+from designkit import Game, Pile, effect
+
+
+class Dairy(Game):
+    def setup(self):
+        self.shuffle(self.deck)
+        for each in self.players:
+            each.coins, each.cave = 0, Pile(face_up=True)
+
+    def cheeses(self, player):
+        return player.cave.where(type="Cheese")
+
+    def turn(self, player):
+        for cheese in self.cheeses(player):
+            cheese.age += 1
+            if cheese.age > 3:
+                player.coins += cheese.price
+                cheese.move(self.discard)
+        self.draw(player)
+        card = self.play_one(player, to=player.cave, must=True)
+        if card and card.type == "Cheese":
+            card.age = 0
+            self.random.choice(self.players).coins += card.tip
+        if not self.deck:
+            self.end("deck empty")
+
+    def score(self, player):
+        return player.coins + self.add_up("end", player.cave, player)
+
+    @effect("Wheel", "One of your cheeses ages {n}.", targets=cheeses)
+    def wheel(self, player, cheese, n):
+        cheese.age += n
+
+    @effect("Cup", "This is worth {n} coins.", on="end")
+    @effect("Medal", "At the end of the game, gain {n} coins.", on="end")
+    def medal(self, player, n):
+        return n
+"""
+
+
+def audit_dairy(cards=DAIRY_CARDS, rules=DAIRY_RULES):
+    return designkit.audit(write_game({"game.toml": "players = 2", "cards.csv": cards, "rules.py": rules}))
+
+
+def test_a_selling_price_and_a_bonus_in_the_figure_that_scores_are_right():
+    result = audit_dairy()
+    assert result["problems"] == []
+    page = Path(result["files"][0]).read_text(encoding="utf-8")
+    assert "in your cave, when the card is of the kind “Cheese”" in page
+    assert "Tip: " not in page  # it goes to either player
+
+
+def test_an_unpaid_cost_and_a_wrong_bonus_are_still_named():
+    rules = DAIRY_RULES.replace(".price", ".cost").replace("return n", "return n + 2")
+    named = {each["subject"] for each in audit_dairy(DAIRY_CARDS.replace("Price", "Cost"), rules)["problems"]}
+    assert named == {"Brie", "Edam", "Feta", "Medal", "Cup"}
