@@ -179,79 +179,84 @@ class Entries:
 
     def _played(self, accounts: Accounts, account: Account, prefix: str) -> Iterator[Section]:
         """Only its own code, or an experiment, shows that a deed is the card's. The rest just followed."""
-        card = accounts.card
-        wording, cost, plays = self.wording, card.printed.cost, account.all_plays
-        paid = wording.lines([payment(play, cost) for play in plays])
-        lines = [DeedLine(f"its cost: {line.what}", line.share) for line in paid]
-        instead = [_paid_instead(play, cost, accounts.currency) if paid else [] for play in plays]
-        lines += [replace(line, rule="in place of that cost") for line in wording.lines(instead)]
-        if paid and accounts.currency and (free := sum(_is_free(p, cost, accounts.currency) for p in plays)):
-            lines.append(
-                DeedLine(f"you pay no {accounts.currency}", free / len(plays), "in place of that cost")
-            )
-        acts = any(play.acted for play in plays)
+        card, plays = accounts.card, account.all_plays
+        costs, payments = self._costs(accounts, plays)
+        own, inferred = self._own(card, account)
+        by_number, shared = self._followed(card, plays, payments)
+        lines, later = [*costs, *own, *self._answers(plays), *by_number], [*inferred, *shared]
+        if by_number or later:
+            lines = [
+                replace(line, what=line.what.replace("nothing comes", "nothing else comes")) for line in lines
+            ]
+        count = times(len(plays), "play" if plays[0].occasion else "time")
+        if lines := lines + self.wording.lines(_journeys(plays)):
+            yield Section(account.title, count, lines, prefix)
+        if later:
+            title = f"{'In that turn' if lines else account.title}, by rules that are not its alone"
+            yield Section(title, count, later, f"{prefix}by shared rules, ")
+
+    def _costs(self, accounts: Accounts, plays: Sequence[Play]) -> tuple[list[DeedLine], list[list[Deed]]]:
+        """With what was paid in each play."""
+        cost, currency, rule = accounts.card.printed.cost, accounts.currency, "in place of that cost"
+        paid = [payment(play, cost) for play in plays]
+        if not any(paid):
+            return [], paid
+        instead = [_paid_instead(play, cost, currency) for play in plays]
+        lines = [DeedLine(f"its cost: {line.what}", line.share) for line in self.wording.lines(paid)]
+        lines += [replace(line, rule=rule) for line in self.wording.lines(instead)]
+        if currency and (free := sum(_is_free(play, cost, currency) for play in plays)):
+            lines.append(DeedLine(f"you pay no {currency}", free / len(plays), rule))
+        return lines, [printed or other for printed, other in zip(paid, instead, strict=True)]
+
+    def _own(self, card: Conduct, account: Account) -> tuple[list[DeedLine], list[DeedLine]]:
+        """What is surely its doing, and what was only inferred to be."""
+        plays, proven = account.all_plays, _proven(card)
+        acted = sum(play.acted for play in plays)
         is_placed = any(
             play.acted and not any(deed.is_effect for deed in deeds)
             for play, deeds in zip(account.plays, account.outcomes, strict=True)
         )
-        own = self._explained(
-            account, "nothing comes of it" * (acts and bool(card.seen.runs) and not is_placed)
+        lines = self._explained(
+            account, "nothing comes of it" * bool(acted and card.seen.runs and not is_placed)
         )
-        proven = _proven(card)
         is_own = not card.is_inferred or all(
             any(_spot(entry) in proven for entry in ledger([deed]))
             for play in plays
             for deed in play.own
             if deed.kind in ("move", "figure")
         )
-        is_usual = sum(play.acted for play in plays) >= SHARED * len(plays)
-        lines, later = (lines + own, []) if is_own else (lines, own * is_usual)
+        return (lines, []) if is_own else ([], lines * (acted >= SHARED * len(plays)))
+
+    def _answers(self, plays: Sequence[Play]) -> Iterator[DeedLine]:
         answers = Counter(answer for play in plays for answer in set(play.answered_by))
-        lines += [
-            DeedLine(f"it is answered with {self._names([at])}", n / len(plays))
-            for at, n in answers.most_common(2)
-        ]
+        for at, count in answers.most_common(2):
+            yield DeedLine(f"it is answered with {self._names([at])}", count / len(plays))
         if plays[0].answers is not None:
             answered = [p for each in self.cards for p in each.plays if plays[0].design in p.answered_by]
             if stopped := sum(play.was_stopped for play in answered):
-                lines.append(DeedLine("the card that it answers comes to nothing", stopped / len(answered)))
-        rest = (
-            [
-                [
-                    d
-                    for d in p.rest
-                    if d.kind in ("figure", "move", "score") and d not in payment(p, cost) + other
-                ]
-                for p, other in zip(plays, instead, strict=True)
-            ]
-            if not any(p.is_together for p in plays)
-            else []
-        )
-        is_scored = acts or bool(card.seen.added or counted(card.seen.worths))
-        rest = [distinct([d for d in each if d.kind != "score" or not is_scored]) for each in rest]
-        counts = Counter(shape for each in rest for shape in {deed.shape for deed in each})
-        shown = {shape for shape, count in counts.items() if count >= max(FEWEST_SEEN, SHARED * len(plays))}
-        by_number = {shape for shape in shown if shape.kind == "figure" and _spot(shape) in proven}
+                yield DeedLine("the card that it answers comes to nothing", stopped / len(answered))
+
+    def _followed(
+        self, card: Conduct, plays: Sequence[Play], payments: Sequence[Sequence[Deed]]
+    ) -> tuple[list[DeedLine], list[DeedLine]]:
+        """What shared code usually did next: because of the card's numbers, and otherwise."""
+        if any(play.is_together for play in plays):
+            return [], []
+        is_scored = any(play.acted for play in plays) or card.seen.added or counted(card.seen.worths)
+        kinds = ("figure", "move") if is_scored else ("figure", "move", "score")
+        rest = [
+            distinct([deed for deed in play.rest if deed.kind in kinds and deed not in paid])
+            for play, paid in zip(plays, payments, strict=True)
+        ]
+        counts, proven = Counter(shape for each in rest for shape in {d.shape for d in each}), _proven(card)
+        usual = {shape for shape, count in counts.items() if count >= max(FEWEST_SEEN, SHARED * len(plays))}
+        by_number = {shape for shape in usual if shape.kind == "figure" and _spot(shape) in proven}
         by_number -= {deed.shape for play in plays for deed in play.own}
-        shown -= by_number | card.routine
-        lines += wording.lines([[d for d in each if d.shape in by_number] for each in rest])
-        later += wording.lines([[d for d in each if d.shape in shown] for each in rest])
-        if by_number or later:
-            lines = [
-                replace(line, what=line.what.replace("nothing comes", "nothing else comes")) for line in lines
-            ]
-        whole = [play for play in plays if all(deed.kind != "end" for deed in play.own)]
-        is_alike = len(whole) >= FEWEST_SEEN and len({play.journey for play in whole}) == 1
-        ends = [
-            play.journey if is_alike else play.first_move for play in whole
-        ]  # the turn may take it further
-        journeys = [[replace(end, on="this card", who=None, thing="")] if end else [] for end in ends]
-        count = times(len(plays), "play" if plays[0].occasion else "time")
-        if lines := lines + wording.lines(journeys):
-            yield Section(account.title, count, lines, prefix)
-        if later:
-            title = f"{'In that turn' if lines else account.title}, by rules that are not its alone"
-            yield Section(title, count, later, f"{prefix}by shared rules, ")
+
+        def lines(shapes: set[Deed]) -> list[DeedLine]:
+            return self.wording.lines([[deed for deed in each if deed.shape in shapes] for each in rest])
+
+        return lines(by_number), lines(usual - by_number - card.routine)
 
     def offers(self, accounts: Accounts) -> Iterator[str]:
         card, seen = accounts.card, accounts.card.seen
@@ -310,6 +315,14 @@ class Entries:
 
     def _names(self, designs: Sequence[int]) -> str:
         return listed(list(dict.fromkeys(self.cards[at].printed.name for at in designs)), 8, "or")
+
+
+def _journeys(plays: Sequence[Play]) -> list[list[Deed]]:
+    """Where the card itself went. Only its first move counts if the turn at times takes it further."""
+    whole = [play for play in plays if all(deed.kind != "end" for deed in play.own)]
+    is_alike = len(whole) >= FEWEST_SEEN and len({play.journey for play in whole}) == 1
+    ends = (play.journey if is_alike else play.first_move for play in whole)
+    return [[replace(end, on="this card", who=None, thing="")] if end else [] for end in ends]
 
 
 def _paid_instead(play: Play, cost: float | None, currency: str) -> list[Deed]:
