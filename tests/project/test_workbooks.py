@@ -120,6 +120,7 @@ def test_one_id_cannot_serve_several_sheets():
         load(game)
 
 
+@pytest.mark.filterwarnings("error::DeprecationWarning")
 def test_a_cell_merged_downwards_belongs_to_each_card():
     rows = [["Type", "Name"], ["Bird", "Heron"], ["", "Swift"]]
     project = load(xlsx({"Pond": rows}, after='<mergeCells><mergeCell ref="A2:A3"/></mergeCells>'))

@@ -88,7 +88,11 @@ def _sheets(data: bytes, origin: Origin, warnings: list[str]) -> list[CellGrid]:
     for about in workbook.sheets_metadata:
         if about.typ != SheetTypeEnum.WorkSheet:
             continue
-        sheet = workbook.get_sheet_by_name(about.name)
+        try:
+            sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=True)
+            merged = sheet.merged_cell_ranges
+        except MergedCellsNotSupported:  # in OpenDocument
+            sheet, merged = workbook.get_sheet_by_name(about.name, load_merged_cells=False), []
         height, width = (last + 1 for last in sheet.end or (0, 0))
         cells += height * min(width, limits.COLUMNS)
         if height > limits.ROWS or cells > limits.CELLS:
@@ -97,10 +101,6 @@ def _sheets(data: bytes, origin: Origin, warnings: list[str]) -> list[CellGrid]:
         whole = sheet.to_python(skip_empty_area=False)
         too_wide = [number for number, row in enumerate(whole, 1) if any(row[limits.COLUMNS :])]
         rows = [[_text(cell) for cell in row[: limits.COLUMNS]] for row in whole]
-        try:
-            merged = sheet.merged_cell_ranges
-        except MergedCellsNotSupported:  # in OpenDocument
-            merged = []
         for (top, left), (bottom, _) in merged:
             # A cell merged downwards belongs to every card beside it.
             for row in rows[top + 1 : bottom + 1] if left < min(width, limits.COLUMNS) else ():
