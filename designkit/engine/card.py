@@ -49,6 +49,10 @@ class CardDesign:
     kind: str = "card"  # or another kind of component, which is no part of the deck
     text: PlayableText | None = None
 
+    @property
+    def in_deck(self) -> bool:
+        return self.kind == "card"
+
 
 class CardState:
     """Where one copy of a card is, and which seats know it. Seats are bits: seat 1 is 1, seat 3 is 4."""

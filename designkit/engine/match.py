@@ -48,8 +48,8 @@ class GameSpec:
         self.with_state: list[Card] = []  # those that the rules have given attributes in this game
         self.piles_on_cards = False  # whether any such attribute may be a pile, which shows on a hidden card
         self._states = [card._state for card in self.cards]
-        self._deck = [card for card in self.cards if card._design.kind == "card"]
-        self._components = [card for card in self.cards if card._design.kind != "card"]
+        self._deck = [card for card in self.cards if card._design.in_deck]
+        self._components = [card for card in self.cards if not card._design.in_deck]
         self._options_can_change = any(isinstance(value, list | dict) for value in options.values())
 
     def copy(self) -> "GameSpec":

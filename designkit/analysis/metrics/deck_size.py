@@ -7,6 +7,5 @@ from designkit.simulation.setup import GameSetup
 
 class DeckSize(Metric):
     def estimates(self, setup: GameSetup) -> Estimates:
-        cards = [design for design in setup.designs if design.kind == "card"] or setup.designs
-        size = sum(design.count for design in cards)
+        size = sum(design.count for design in setup.designs if design.in_deck)
         return {"deck_size": Estimate(size, size, size)}
