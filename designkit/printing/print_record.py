@@ -8,11 +8,14 @@ from typing import Any, NamedTuple
 
 from designkit.errors import DesignError, place
 from designkit.faces.renderer import CardRenderer
+from designkit.faces.sides import shows
 from designkit.printing.deck import Copy, draw_copies, renderer_for
 from designkit.printing.print_key import PrintKeys
 from designkit.printing.settings import PrintSettings
 from designkit.project import DamagedRecordError, Design, Project, limits, read_record, write_record
 from designkit.project.files import digest, is_file
+from designkit.project.markup import plain_text
+from designkit.project.model import CardList
 from designkit.results import NamedCount
 
 VERSION = 2  # version 1 had keys made from the drawing, which cannot be made again
@@ -76,19 +79,46 @@ class Difference:
     record: list[Printed]  # what the designer has afterwards
 
 
-def swap_names(deck: Sequence[Copy]) -> dict[Design, str]:
-    """As on the cards, in their language; with the list, where another list has that name too."""
-    lists = Counter(name for name, _ in {(copy.name, copy.design.list_id) for copy in deck})
-    return {
-        copy.design: f"{copy.name} ({copy.design.list_id})" if lists[copy.name] > 1 else copy.name
-        for copy in deck
-    }
+def swap_names(project: Project, deck: Sequence[Copy]) -> dict[Design, str]:
+    """As on the cards, in their language; with the list and the cells that tell namesakes apart."""
+    namesakes: dict[str, dict[str, list[Copy]]] = defaultdict(lambda: defaultdict(list))
+    for copy in {copy.design: copy for copy in deck}.values():
+        namesakes[copy.name][copy.design.list_id].append(copy)
+    names = {}
+    for name, lists in namesakes.items():
+        for list_id, copies in lists.items():
+            told = _telling_cells(project.list_of(copies[0].design), copies)
+            for copy, cells in zip(copies, told, strict=True):
+                marks = ", ".join(filter(None, [list_id if len(lists) > 1 else "", *cells]))
+                names[copy.design] = f"{name} ({marks})" if marks else name
+    return names
+
+
+def _telling_cells(cards: CardList, copies: Sequence[Copy]) -> list[tuple[str, ...]]:
+    """For each, printed cells in which they differ, the shortest first. A number comes with its header."""
+
+    def worded(copy: Copy, header: str) -> str:
+        text = " ".join(plain_text(copy.design.cells.get(header, "")).split())
+        return f"{header} {text}" if text and not any(map(str.isalpha, text)) else text
+
+    told: list[tuple[str, ...]] = [()] * len(copies)
+    columns = [
+        [worded(copy, header) for copy in copies]
+        for header in (cards.headers if len(copies) > 1 else ())
+        if header != cards.count_column
+        and all(shows(copy.front, copy.design.cells.get(header, "")) for copy in copies)
+    ]
+    for column in sorted(columns, key=lambda column: max(map(len, column))):
+        longer = [(*cells, cell) for cells, cell in zip(told, column, strict=True)]
+        if len(set(longer)) > len(set(told)):
+            told = longer
+    return told
 
 
 def as_printed(
     project: Project, renderer: CardRenderer, deck: Sequence[Copy], with_backs: bool
 ) -> list[Printed]:
-    keys, names = PrintKeys(project, renderer.theme), swap_names(deck)
+    keys, names = PrintKeys(project, renderer.theme), swap_names(project, deck)
 
     def printed(copy: Copy) -> Printed:
         back = keys.key(copy.back) if copy.back and (with_backs or copy.always_backed) else None

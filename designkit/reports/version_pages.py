@@ -77,7 +77,7 @@ def changes_page(old: Project, new: Project, lang: str | None) -> ChangesPage:
         say=words,
         lang=words.lang,
         title=words.find(new.title) or new.title,
-        names=swap_names(old_deck) | swap_names(new_deck),
+        names=swap_names(old, old_deck) | swap_names(new, new_deck),
         since=old.version,
         version=version,
         changes=changes,

@@ -325,3 +325,21 @@ def test_testers_see_a_row_with_no_copies_as_no_card():
     page = Path(designkit.version("pond", since="v1")["files"][0]).read_text("utf-8")
     assert re.findall(r'alt="([^"]+)"', page) == ["Shark, before", "Owl, now"]
     assert ">Gone<" in page and ">New<" in page and "Plan" not in page and "–5" in page
+
+
+def test_swaps_tell_namesakes_apart_by_what_is_printed_on_them():
+    rows = "name,count,cost,text,notes\nFox,2,2,Run away.,a\nFox,2,{},Hide in the hedge.,b\nOwl,{},1,Hoot.,\n"
+    game = write_game({"cards.csv": rows.format(3, 1)})
+    designkit.print(game)
+    (game / "cards.csv").write_text(rows.format(4, 2))
+    for result in designkit.version(game, since="print-1"), designkit.print(game, changed=True):
+        swaps = [line.strip() for line in result["swaps"] if "×" in line]
+        assert swaps == ["2 × Fox (cost 3)", "2 × Fox (cost 4)", "1 × Owl"]
+
+
+def test_the_name_of_a_forgotten_print_is_not_given_to_another_deck():
+    game = write_game({"cards.csv": "name\nFox\n"})
+    assert designkit.print(game)["version"] == "print-1"
+    (game / "versions/print-1.version.json").unlink()
+    (game / "cards.csv").write_text("name\nOwl\n")
+    assert designkit.print(game)["version"] == "print-2"

@@ -32,6 +32,7 @@ from designkit.project.storage.records import DamagedRecordError, read_record, w
 
 FORMAT = 1
 _ENDING = ".version.json"
+_PRINTS = "prints.json"
 _BACKUP = "Restore the folder from a backup. Other versions may still be whole."
 
 
@@ -91,6 +92,17 @@ def _damaged(path: Path) -> DamagedRecordError:
 def write_version(version: Version) -> None:
     record = _adapter(Version).dump_python(version, mode="json", exclude={"store", "name"})
     write_record(record_path(version.store, version.name), FORMAT, record)
+
+
+def last_print_number(store: Path) -> int:
+    """It outlasts the version, whose name may still be on a deck."""
+    with suppress(DamagedRecordError, KeyError, TypeError, ValueError, OverflowError):
+        return int((read_record(store / _PRINTS, FORMAT) or {})["last"])
+    return 0
+
+
+def write_last_print_number(store: Path, number: int) -> None:
+    write_record(store / _PRINTS, FORMAT, {"last": number})
 
 
 def store_files(store: Path, folder: Path, digests: Mapping[str, str]) -> dict[str, str]:

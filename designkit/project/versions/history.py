@@ -110,7 +110,8 @@ def keep_version(project: Project, name: str | None, note: str, used: Iterable[P
     store = game_home(project).history[0] / "versions"
     with locked("versions"):
         versions = versions_of(project)
-        name = name or _next_print_name(project)
+        print_number = None if name else _next_print_number(project)
+        name = name or f"{_BY_PRINT}{print_number}"
         if old := next((each for each in versions if fold_name(each.name) == fold_name(name)), None):
             if old.files != digests:
                 cause = f"There is a version '{old.name}' already, and it stays as it is."
@@ -135,6 +136,8 @@ def keep_version(project: Project, name: str | None, note: str, used: Iterable[P
                 folders=version_store.store_files(store, project.folder, digests),
             )
         version_store.write_version(version)
+        if print_number:
+            version_store.write_last_print_number(store, print_number)
     return version
 
 
@@ -149,7 +152,9 @@ def note_revision(version: Version, revision: str) -> None:
             version_store.write_version(replace(version, revisions=(*version.revisions, revision)))
 
 
-def _next_print_name(project: Project) -> str:
-    paths = (p for home in game_home(project).history for p in version_store.record_paths(home / "versions"))
+def _next_print_number(project: Project) -> int:
+    stores = [home / "versions" for home in game_home(project).history]
+    paths = (path for store in stores for path in version_store.record_paths(store))
     numbers = (re.match(rf"{_BY_PRINT}(\d+)\.", path.name.lower()) for path in paths)
-    return f"{_BY_PRINT}{max((int(each[1]) for each in numbers if each), default=0) + 1}"
+    kept = [int(each[1]) for each in numbers if each]
+    return max([0, *kept, *map(version_store.last_print_number, stores)]) + 1
