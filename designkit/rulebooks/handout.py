@@ -140,7 +140,7 @@ def _first_page(edition: Edition, guide: list[Block], style: Style, frame: Frame
 
 
 def _form(edition: Edition, style: Style, frame: Frame) -> Box:
-    words = edition.words("After you have played"), edition.version
+    words = edition.title, edition.words("After you have played"), edition.version
     title = blocks.heading(1, edition.theme.spans(" · ".join(filter(None, words))))
     head = blocks.stacked(blocks.nested([title], style, frame.width))
     small, half = (

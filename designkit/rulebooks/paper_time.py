@@ -7,7 +7,7 @@ from statistics import median
 
 from designkit.project import Project
 from designkit.project.versions.history import current_version, shared_names, versions_of
-from designkit.project.versions.paper_games import read_paper_games
+from designkit.project.versions.paper_games import outside_range, read_paper_games
 
 
 class PaperTime:
@@ -23,16 +23,10 @@ class PaperTime:
         self._games = [
             replace(game, version=self._names.get(game.version, game.version))
             for game in games
-            if game.minutes and self._is_for(game.mode, game.players)
+            if game.minutes and not outside_range(project, game.mode, game.players)
         ]
         self._own = current_version(project) if self._games else None
         self.notes: dict[str, None] = {}
-
-    def _is_for(self, mode: str, players: int | None) -> bool:
-        if players is None or mode not in self._stated:
-            return True
-        fewest, most = self._stated[mode]
-        return fewest <= players <= most
 
     def minutes(self, mode: str, tables: Collection[int] | None = None) -> list[int]:
         """The median for each number of players that has been timed, rounded as on a box."""

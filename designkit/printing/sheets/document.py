@@ -87,7 +87,7 @@ def print_copies(
         copies = stamped(copies, project.version, renderer.theme.body)
     sheets, notes = fill_sheets(copies, settings), []
     if settings.layout == "fronts" and any(copy.kind == "token" and copy.has_two_sides for copy in copies):
-        notes.append("The tokens have backs of their own, which --layout duplex or fold prints.")
+        notes.append("The tokens have backs of their own, which a two-sided (duplex) or fold layout prints.")
     if settings.layout != "fronts" and not any(piece.back for sheet in sheets for piece in sheet.pieces):
         if settings.layout == "backs":
             where = place(project.settings_path or project.folder)
@@ -148,7 +148,7 @@ def print_sheets(
 
     notes = [*_part_notes(sheets), *(_cut_note(number, *each) for number, each in enumerate(cuts.items(), 1))]
     if crowded and subject == "cards":
-        notes.append("The cards leave no room for the footer and the ruler; a larger --margin would.")
+        notes.append("The cards leave no room for the footer and the ruler; a larger margin would.")
     flip = settings.flip if settings.layout == "duplex" else None
     info = DocumentInfo(f"{project.title}: {subject}", say.lang, True, flip)
     return Printout(printed, info, settings.layout, len(sheets), revision, [], notes, list(cuts))

@@ -14,7 +14,13 @@ from designkit.project.storage.locks import locked
 from designkit.project.storage.user_files import save_edits
 from designkit.project.versions import answers
 from designkit.project.versions.history import game_home
-from designkit.project.versions.paper_games import COLUMNS, games_in, results_path, results_sheet
+from designkit.project.versions.paper_games import (
+    COLUMNS,
+    games_in,
+    outside_range,
+    results_path,
+    results_sheet,
+)
 
 LONGEST_CELL = 30_000  # a spreadsheet cuts off what is much longer
 
@@ -37,6 +43,18 @@ def enter_game(project: Project, typed: Mapping[str, str]) -> Path:
             {path: _with_row(project, data or b"", path, cells)}, {} if data is None else {path: digest(data)}
         )
     return path
+
+
+def players_warning(project: Project, typed: Mapping[str, str]) -> str:
+    """For a game that has been entered. Designers do try other numbers of players, so it is not refused."""
+    cell = tidy_cell(typed.get("players", ""))
+    players = answers.players(cell) if cell else None
+    if not (allowed := outside_range(project, typed.get("mode") or project.modes[0].name, players)):
+        return ""
+    return (
+        f"It had {players} playing, and the game is for {allowed}, so it does not count for the time on "
+        "the cover. If that number is a slip, mend it in the file."
+    )
 
 
 def _check(cells: Mapping[str, str]) -> None:

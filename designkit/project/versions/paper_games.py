@@ -91,6 +91,14 @@ def read_paper_games(project: Project) -> tuple[list[PaperGame], list[str]]:
     return games, warnings
 
 
+def outside_range(project: Project, mode: str, players: int | None) -> str:
+    """The players that the game is for, such as `2–5`, if these were more or fewer; or else ""."""
+    stated = {each.name: each.players for each in project.modes if each.players_stated}
+    if players is None or mode not in stated or stated[mode][0] <= players <= stated[mode][1]:
+        return ""
+    return "–".join(map(str, dict.fromkeys(stated[mode])))
+
+
 def results_path(folder: Path) -> Path:
     """In any case, and with the second ending that Windows hides."""
     found = (path for path in folder_entries(folder) if path.name.lower() in (RESULTS, f"{RESULTS}.csv"))

@@ -1,6 +1,7 @@
 """The files that the page makes on request: sheets, the box, the rulebook and exports."""
 
 import io
+import re
 import secrets
 import zipfile
 from collections.abc import Callable
@@ -35,6 +36,7 @@ class PrintChoices(BaseModel):
     marks: str | None = None
     flip: str | None = None
     ink_saver: bool | None = None
+    stamp: bool | None = None
     bleed: float | None = None
     offset: str | None = None
     sleeved: bool | None = None
@@ -100,7 +102,7 @@ class DownloadJob:
         elif self.what == "print-and-play":
             data, messages = self._print_and_play(project)
         elif self.what == "sell-sheet":
-            data, messages = self._sell_sheet()
+            data, messages = self._sell_sheet(project)
         elif self.what in EXPORTS:
             data, messages = self._export()
         else:
@@ -118,8 +120,7 @@ class DownloadJob:
         flags: dict[str, Any] = self.choices.model_dump(exclude={"sleeved"})
         flags |= {"changed": self.what == "changed", "calibrate": self.what == "calibration"}
         result = print_sheets(self.game, **flags, **asdict(self.reading))
-        on_the_page = reading_notes(project)
-        notes = [note for note in result["notes"] if note not in on_the_page]
+        notes = _page_notes(project, result["notes"])
         return _pdf(result["files"]), [print_summary(result), *result["warnings"], *notes]
 
     def _box(self) -> tuple[bytes, list[str]]:
@@ -144,12 +145,12 @@ class DownloadJob:
         write(file := io.BytesIO())
         return file.getvalue(), [*warnings, *edition.warnings]
 
-    def _sell_sheet(self) -> tuple[bytes, list[str]]:
+    def _sell_sheet(self, project: Project) -> tuple[bytes, list[str]]:
         from designkit.commands.rulebook import rulebook
 
         flags: dict[str, Any] = self.choices.model_dump(include={"lang", "paper"})
         result = rulebook(self.game, sell_sheet=True, **flags, **asdict(self.reading))
-        return _pdf(result["files"]), result["warnings"]
+        return _pdf(result["files"]), [*_page_notes(project, result["notes"]), *result["warnings"]]
 
     def _export(self) -> tuple[bytes, list[str]]:
         from designkit.commands.export import export
@@ -160,6 +161,12 @@ class DownloadJob:
             for path in map(Path, result["files"]):
                 archive.write(path, path.resolve().relative_to(Path(result["folder"]).resolve()))
         return file.getvalue(), result["warnings"]
+
+
+def _page_notes(project: Project, notes: list[str]) -> list[str]:
+    """Without those that the page shows already, and with its own control in place of a flag."""
+    shown = reading_notes(project)
+    return [re.sub("say --role .*", "use its menu in Looks.", note) for note in notes if note not in shown]
 
 
 def _pdf(files: list[str]) -> bytes:

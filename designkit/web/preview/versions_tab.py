@@ -13,7 +13,7 @@ from designkit.commands.version import version
 from designkit.errors import place
 from designkit.project import Reading, load
 from designkit.project.starter import start_game
-from designkit.project.versions.entering import enter_game
+from designkit.project.versions.entering import enter_game, players_warning
 from designkit.project.workspace import at_version
 from designkit.reports.versions import games_words, people_of
 from designkit.results import VersionResult
@@ -55,7 +55,8 @@ def version_routes(session: PreviewSession, policy: str) -> Blueprint:
     @routes.post("/versions/game")
     def add_game() -> dict[str, str]:
         typed = {name: json_field(name, str) for name in json_body()}
-        return {"file": place(enter_game(load(session.game, session.reading), typed))}
+        project = load(session.game, session.reading)
+        return {"file": place(enter_game(project, typed)), "warning": players_warning(project, typed)}
 
     @routes.post("/versions/page")
     def make_page() -> dict[str, object]:

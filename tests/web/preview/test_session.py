@@ -1,15 +1,17 @@
 """What the page shows, apart from the draft."""
 
+import io
 import threading
 from types import SimpleNamespace
 
 import pytest
+from pypdf import PdfReader
 from workbench import write_game
 
 import designkit
 from designkit.project import Reading, load
 from designkit.web.preview.background.playtest_figures import metric_table
-from designkit.web.preview.downloads import DownloadJob
+from designkit.web.preview.downloads import DownloadJob, PrintChoices
 from designkit.web.preview.watching import FileWatcher
 from designkit.web.rulebook_pages import RulebookJob, RulebookPages
 from designkit.web.tasks import Cancelled
@@ -170,3 +172,14 @@ def test_an_ending_that_vanishes_is_shown_first():
         ("turns", 30, 60, True),
         ("seat_gap", 0.1, 0.1, False),
     ]
+
+
+def test_downloads_stamp_cards_name_no_flag_and_say_what_the_playing_time_rests_on():
+    files = {"cards.csv": "name,count,text,notes\nAnt,2,Dig.,ask Bo\n", "game.toml": "players = [2, 5]\n"}
+    game, made = write_game(files | {"playtests/results.csv": "players,minutes\n2,20\n"}), []
+    DownloadJob(str(game), Reading(), "sheets", PrintChoices(stamp=True)).run(made.append)
+    DownloadJob(str(game), Reading(), "sell-sheet").run(made.append)
+    sheets, sell_sheet = (" ".join(each.messages) for each in made)
+    assert "its menu in Looks" in sheets and "--" not in sheets
+    assert PdfReader(io.BytesIO(made[0].data)).pages[0].extract_text().count("print-1") == 3
+    assert "None was timed with 5 playing" in sell_sheet

@@ -7,6 +7,7 @@ from workbench import write_game
 
 def test_keeping_a_version_entering_a_game_and_seeing_what_changed(visit):
     game = write_game({"cards.csv": "name,count,text\nAnt,4,Dig.\nBee,2,Buzz.\n"})
+    (game / "game.toml").write_text('title = "Hive"\nplayers = [2, 4]\n')
     page = visit(game)
     page.get_by_role("button", name="Versions", exact=True).click()
     expect(page.locator("#keep-version [name=name]")).to_have_value("v1", timeout=60_000)
@@ -41,9 +42,11 @@ def test_keeping_a_version_entering_a_game_and_seeing_what_changed(visit):
     expect(page.locator("#version-now")).to_contain_text("those of v2", timeout=60_000)
     page.locator("#paper-game [name=version]").select_option("v1")
     page.get_by_label("Minutes").fill("50")
+    page.locator("#paper-game [name=players]").fill("9")
     page.get_by_role("button", name="Add this game").click()
     expect(page.locator("#version-list")).to_contain_text("2 games on paper, 40 min", timeout=60_000)
     expect(page.locator("#paper-game [name=version]")).to_have_value("v1")
+    expect(page.locator("#paper-saved")).to_contain_text("9 playing, and the game is for 2–4")
 
     with page.expect_download(timeout=60_000) as made:
         page.get_by_role("button", name="Print v1").click()
@@ -53,7 +56,7 @@ def test_keeping_a_version_entering_a_game_and_seeing_what_changed(visit):
     page.get_by_role("button", name="Download", exact=True).click()
     with page.expect_download(timeout=60_000) as made:
         page.get_by_role("button", name="feedback form").click()
-    assert "After you have played · version v2" in PdfReader(made.value.path()).pages[1].extract_text()
+    assert "Hive · After you have played · version v2" in PdfReader(made.value.path()).pages[1].extract_text()
     page.keyboard.press("Escape")
 
     page.once("dialog", lambda dialog: dialog.accept("Old hive"))

@@ -9,6 +9,7 @@ const [keeping, paper] = [$("keep-version"), $("paper-game")];
 const typed = (form) => Object.fromEntries(new FormData(form));
 const draftKey = () => `paper game ${state.game.title}`;
 let [isShown, asked, suggested, usual, lastPlayed, shownSince] = [false, 0, "", "", null, null];
+let listedWarnings = [];
 
 async function refresh() {
   if (!isShown || !state.game || state.error) return;
@@ -17,13 +18,14 @@ async function refresh() {
   if (!listed) return;
   const names = listed.versions.map(({ name }) => name).reverse();
   fill($("version-list"), listed.versions.map((version) => row(version, listed)).reverse());
-  fillList($("version-warnings"), listed.warnings);
+  listedWarnings = listed.warnings;
+  fillList($("version-warnings"), listedWarnings);
   $("version-now").textContent = listed.current
     ? `Your files are those of ${listed.current}.`
     : names.length ? "Your files differ from every version." : "No version has been kept yet.";
 
   const name = keeping.elements.name;
-  const next = `v${Math.max(0, ...names.map((each) => Number(/^v(\d+)$/i.exec(each)?.[1] ?? 0))) + 1}`;
+  const next = `v${Math.max(0, ...names.map((each) => Number(/^v?(\d{1,3})\b/i.exec(each)?.[1] ?? 0))) + 1}`;
   if (name.value === suggested) name.value = suggested = next;
 
   const draft = JSON.parse(localStorage.getItem(draftKey())) ?? {};
@@ -62,7 +64,7 @@ async function showPage(body, waiting) {
     $("version-hint").textContent = hint;
     $("version-hint").hidden = !hint;
     $("version-page").hidden = $("version-links").hidden = !made;
-    fillList($("version-page-warnings"), made?.warnings ?? []);
+    fillList($("version-page-warnings"), made?.warnings.filter((each) => !listedWarnings.includes(each)) ?? []);
   };
   show(null, waiting);
   $("version-hint").scrollIntoView({ block: "nearest" });
@@ -92,10 +94,10 @@ function onSubmit(form, path, done) {
 }
 
 onSubmit(keeping, "/versions/keep", () => (suggested = ""));
-onSubmit(paper, "/versions/game", ({ file }, { version }) => {
+onSubmit(paper, "/versions/game", ({ file, warning }, { version }) => {
   lastPlayed = version && version !== usual ? version : null; // an evening's games are often of one old version
   localStorage.removeItem(draftKey());
-  $("paper-saved").textContent = `Added to ${file}`;
+  $("paper-saved").textContent = `Added to ${file}. ${warning}`;
 });
 
 paper.oninput = () => {
