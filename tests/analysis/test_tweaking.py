@@ -249,31 +249,43 @@ def test_tune_with_no_ranges_evens_the_seats_and_leaves_idle_options_alone(first
     assert options["first"] == options["second"]
 
 
+ARMIES = """
+    from designkit import Game, Pile
+
+    class Armies(Game):
+        def setup(self):
+            for player, side in zip(self.players, self.random.sample(["Red", "Blue"], 2)):
+                player.side, player.army = side, Pile()
+                self.deck.give(self.deck.where(faction=side), player.army)
+                self.shuffle(player.army)
+                player.hand.extend(player.army.take(self.options.hand))
+
+        def turn(self, player):
+            self.end("fought")
+
+        def score(self, player):
+            return sum(card.power for card in player.hand)
+"""
+
+
+def test_tune_tries_a_side_s_other_numbers_where_their_costs_do_not_mend_it():
+    rows = [f"{side} {name},4,{side},{n},{n}" for side in ("Blue", "Red") for n, name in enumerate("ABCD", 1)]
+    cards = "\n".join(["name,count,faction,cost,power", *rows]).replace("Red,4,4", "Red,4,6")
+    game = write_game(
+        {"cards.csv": cards, "rules.py": ARMIES, "game.toml": "players = 2\n[options]\nhand = 9"}
+    )
+    result = designkit.tune(game, goal="side_gap=..15%", bots="random", games=600, jobs=1)
+    assert result["met"] and all(target.endswith(".power") for target in result["options"])
+
+
 def test_tune_mends_a_side_through_few_of_its_own_cards(pool):
-    rules = """
-        from designkit import Game, Pile
-
-        class Armies(Game):
-            def setup(self):
-                for player, side in zip(self.players, self.random.sample(["Red", "Blue"], 2)):
-                    player.side, player.army = side, Pile()
-                    self.deck.give(self.deck.where(faction=side), player.army)
-                    self.shuffle(player.army)
-                    player.hand.extend(player.army.take(self.options.hand))
-
-            def turn(self, player):
-                self.end("fought")
-
-            def score(self, player):
-                return sum(card.power for card in player.hand)
-    """
     powers = {"Blue": [1, 2, 3, 4, 5, 6, 7, 8], "Red": [1, 2, 4, 5, 6, 8, 9, 9]}  # Red wins about 70%
     rows = [
         f"{side} {name},3,{side},{n}"
         for side in powers
         for name, n in zip("ABCDEFGH", powers[side], strict=True)
     ]
-    files = {"cards.csv": "\n".join(["name,count,faction,power", *rows]), "rules.py": rules}
+    files = {"cards.csv": "\n".join(["name,count,faction,power", *rows]), "rules.py": ARMIES}
     game = write_game(files | {"game.toml": "players = 2\n[options]\nhand = 4"})
     result = designkit.tune(game, goal="side_gap=..10%", bots="random", jobs=1)
     assert result["met"] and result["tried"] < 15

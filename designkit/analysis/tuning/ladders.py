@@ -43,7 +43,7 @@ class Ladder(Parameter):
         return max((at for at, rung in enumerate(self.rungs, 1) if rung.change in made), default=0)
 
 
-def side_ladders(playtest: Playtest, at_first: Playtest) -> dict[str, list[Rung]]:
+def side_ladders(playtest: Playtest, at_first: Playtest, rank: int = 0) -> dict[str, list[Rung]]:
     """The best side's cards are weakened. Of three or more, the worst side's are also strengthened.
 
     A side that was clearly last at first stays last: a change that went too far is not made up for by more.
@@ -54,8 +54,8 @@ def side_ladders(playtest: Playtest, at_first: Playtest) -> dict[str, list[Rung]
     ways = dict.fromkeys(ranked[1:][-1:], 1) | dict.fromkeys(ranked[:-2][:1], -1)
     designs = playtest.project.designs
     return {
-        f"{side}'s cards": [
-            *rungs(playtest, [at for at in playtest.impacts if _is_of(designs[at], side)], way)
+        f"{side}'s cards" + " again" * rank: [
+            *rungs(playtest, [at for at in playtest.impacts if _is_of(designs[at], side)], way, rank)
         ]
         for side, way in ways.items()
     }
@@ -66,14 +66,17 @@ def _is_of(design: Design, side: str) -> bool:
     return side.casefold() in (name.strip().casefold() for name in (design.list_id, *design.cells.values()))
 
 
-def rungs(playtest: Playtest, indexes: Sequence[int], way: int) -> Iterator[Rung]:
-    """With `way` 1 the strongest cards are weakened first, and with -1 the weakest are strengthened."""
+def rungs(playtest: Playtest, indexes: Sequence[int], way: int, rank: int = 0) -> Iterator[Rung]:
+    """With `way` 1 the strongest cards are weakened first, and with -1 the weakest are strengthened.
+
+    `rank` 0 changes each card's likeliest number, which is usually its cost, and 1 the next.
+    """
     sizes = {index: way * playtest.impacts[index].effect.size for index in indexes}
     least = min(sizes.values(), default=0)
     for index in sorted(sizes, key=lambda at: (least - sizes[at]) * playtest.cards[at].copies)[:MOST_CARDS]:
         distance = playtest.curves.distances.get(index)
         count = STEPS + bool(distance and way * distance.size > SMALLEST_DISTANCE)
-        for dial in card_dials(playtest, [index], way * SMALLEST_DISTANCE)[:1]:
+        for dial in card_dials(playtest, [index], way * SMALLEST_DISTANCE)[rank : rank + 1]:
             stride = 1 + len(dial.steps) // COARSE
             for step in dial.steps[stride - 1 :: stride][:count]:
                 yield Rung(playtest.cards[index].name, dial.change(step))

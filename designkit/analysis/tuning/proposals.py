@@ -52,12 +52,15 @@ class Ranges:
         """A side is mended by its own cards, and a seat by the options that are named for it.
 
         Other options come in for an unmet goal that has nothing else; with `widely`, for the seats too.
+        `widely` also gives a side's cards a second number, since a step in cost may be too coarse.
         """
         before, goals = len(self.parameters), {goal.metric: goal for goal in playtest.goals}
         unmet = {name for name, goal in goals.items() if goal.verdict != "met"}
         options = [each for each in from_options(playtest) if each.range.target not in self._options]
         if "side_gap" in goals:
             sides = side_ladders(playtest, at_first)
+            if widely and "side_gap" in unmet:
+                sides |= side_ladders(at_first, at_first, rank=1)
             self.ladders = {name: own for name, own in sides.items() if own} | self.ladders
         if "win_rate" in unmet and playtest.cooperative and not number_options(playtest.setup):
             way = 1 if (goals["win_rate"].value or 0) > (goals["win_rate"].range.low or 0) else -1
