@@ -115,7 +115,8 @@ def compare_summary(compared: Sequence[ComparedVariant], choice: BestVariant) ->
     base = compared[0].playtest
     lines = [f"{heading(base)}: {several(base.players, 'player')}; for each variant, {played_by(base)}"]
     lines += ["", *wrapped("", trust_words(base)), "", compared[0].label]
-    shown = dict.fromkeys([*shown_figures(base), *shown_metrics(compared)])
+    plain = [name for name, each in shown_figures(base).items() if (name, each.value) != ("win_rate", 1)]
+    shown = dict.fromkeys([*plain, *shown_metrics(compared)])
     lines += aligned([[metric_title(name), format_metric(name, figure(base, name).value)] for name in shown])
     lines += _verdict_lines(base)
     for variant in compared[1:]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from designkit.analysis.cooperative.figures import Cooperation, Defeat, Level, Margin, Swing
 from designkit.analysis.cooperative.levels import difficulty_of
+from designkit.analysis.cooperative.losses import TURNS
 from designkit.analysis.findings.difficulty import step_words
 from designkit.analysis.metrics.metric import Estimates
 from designkit.analysis.metrics.wins import Wins
@@ -97,6 +98,8 @@ def measure_words(playtest: Playtest, found: Cooperation) -> str:
         return ""
     how = "won" if playtest.metrics["win_rate"].value > 0.5 else "lost"
     why = "No game can be lost" if found.is_for_score else f"Nearly every game is {how}"
+    if not found.swings:
+        return f"{why}, and no card could be measured in another way."
     return f"{why}, so a card is measured by what it does to “{found.measure}” at the end, when it comes up."
 
 
@@ -132,12 +135,15 @@ def swing_words(playtest: Playtest, found: Cooperation) -> Iterator[str]:
     helpful = [each for each in reversed(clear) if (found.way or 1) * each[1] > 0][:MOST_CARDS]
     if found.measure:
         yield measure_words(playtest, found)
-    if not clear and not playtest.evidence.off_curve:
+    if found.swings and not clear and not playtest.evidence.off_curve:
         yield f"No single card clearly changes the result, in {found.games:,} games."
-    for cards, title in ((harmful, "Worst"), (helpful, "Best")):
-        title = (
-            f"{title} to turn up" if found.way else "Shorter games" if cards is harmful else "Longer games"
-        )
+    if found.way:
+        titles = "Worst to turn up", "Best to turn up"
+    elif found.measure == TURNS:
+        titles = "Shorter games", "Longer games"
+    else:
+        titles = f"Lower “{found.measure}”", f"Higher “{found.measure}”"
+    for cards, title in zip((harmful, helpful), titles, strict=True):
         sizes = [f"{size:+.2g}" if found.measure else f"{100 * size:+.0f}" for _, size in cards]
         if cards and not found.measure:
             sizes[0] = f"the players win {in_100(cards[0][1])}"

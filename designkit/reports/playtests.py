@@ -71,7 +71,7 @@ def unreached_words(playtest: Playtest) -> list[tuple[str, str]]:
     parts = {
         "Never came up for": found.cards,
         "Never ended by": found.endings,
-        "Never chosen": [f"{option} ({question})" for question, option in playtest.never_chosen],
+        "Never chosen": [f"“{option}” at “{question}”" for question, option in playtest.never_chosen],
         "Never used": found.settings,
         "Unread columns": playtest.setup.unread,
     }
@@ -174,9 +174,10 @@ def playtest_summary(playtest: Playtest, replay: str) -> str:
     for name, wins, score in [*seat_rows(playtest), *side_rows(playtest), *bot_rows(playtest)]:
         scored = [f"{score.value:.2f}", _span(score, ".2f")] if score else ["", ""]
         rows.append([name, f"{wins.value:.1%}", _span(wins, ".1%"), *scored])
-    examples = [f"{kind} {example.game}" for kind, example in playtest.examples.items() if example]
+    examples = [f"the {kind} is game {each.game}" for kind, each in playtest.examples.items() if each]
+    which = f" ({', '.join(examples)})" * (len(playtest.length.games) > 1)
     lines += [] if playtest.cooperative else ["", *aligned(rows)]
-    lines += ["", f"To see game K ({', '.join(examples)}): {replay}", CAVEAT]
+    lines += ["", f"To see game K{which}: {replay}", CAVEAT]
     return "\n".join(lines)
 
 

@@ -217,10 +217,12 @@ def test_playtest_and_compare_give_no_all_clear_from_few_games():
     lottery = HIGHEST.partition("def score")[0].replace(
         'each")', 'each", [self.random.choice(self.players)])'
     )
-    game = write_game({"cards.csv": RUN, "rules.py": lottery})
+    goal = "players = 4\n[goals]\nseat_gap = '..1%'"  # chance alone gives a wider gap
+    game = write_game({"cards.csv": RUN, "rules.py": lottery, "game.toml": goal})
     few, many = (
         run_here("playtest", str(game), "--bots", "random", "--games", n).stdout for n in ("60", "1500")
     )
+    assert "60 games are too few to tell" in few
     assert "Nothing amiss" not in few and "Still unseen could be a card that wins up to" in " ".join(
         many.split()
     )

@@ -102,6 +102,51 @@ def test_cards_are_measured_by_the_margin_where_every_game_is_won(pool, storm):
     assert None not in difficulty(result)  # an easy mode is meant to be won
 
 
+def test_cards_are_measured_by_what_could_lose_the_game_though_no_bot_ever_lost(pool, storm):
+    write_game({"game.toml": "players = 1\n[options]\nhull = 20"}, storm)
+    found = playtested(pool, storm, bots="careful", games=300)["cooperation"]
+    swings = {card["name"]: card["swing"] for card in found["cards"]}
+    assert found["measure"] == "hull" and -4 < swings["Kraken"] < -2
+
+
+def test_a_card_that_saves_games_is_not_blamed_for_coming_too_late(pool):
+    rules = """
+        from designkit import Game
+
+        class Rescue(Game):
+            def setup(self):
+                self.shuffle(self.deck)
+
+            def turn(self, player):
+                self.deck.draw().move(self.discard)
+                if len(self.discard) == 6:
+                    in_time = any(card.name == "Boat" for card in self.discard[:-1])
+                    self.end("saved" if in_time else "drowned", winners=[player] * in_time)
+    """
+    files = {"cards.csv": "name,count\nBoat,1\nWave,6", "game.toml": "players = 1", "rules.py": rules}
+    [loss] = playtested(pool, write_game(files), bots="random", games=400)["cooperation"]["losses"]
+    assert not loss["last_cards"]  # the Boat is the last card of half of them
+
+
+def test_random_play_can_only_show_that_a_win_rate_is_too_high(storm):
+    def said(goal):
+        write_game({"game.toml": f"players = 1\n[options]\nhull = 5\n[goals]\nwin_rate = '{goal}'"}, storm)
+        return run_here("playtest", storm, "--bots", "random", "--games", 200, "--jobs", 1).stdout
+
+    assert "Random play cannot judge the goal" in (low := said("90%..")) and "designkit tune" not in low
+    assert "Goal missed" in said("..10%")
+
+
+def test_compare_gives_no_all_clear_beside_a_missed_goal_and_counts_events_as_judged(storm):
+    cards = "name,count,force\nSwell,4,2\nWave,4,2\nSquall,4,3\nGust,4,3\n"
+    settings = "players = 1\n[options]\nhull = 10\n[goals]\nwin_rate = '..10%'"
+    write_game({"cards.csv": cards, "game.toml": settings}, storm)
+    done = run_here("compare", storm, "--set", "hull=9", "--bots", "careful", "--games", 300, "--jobs", 1)
+    said = " ".join(done.stdout.split())
+    assert "Nothing else amiss" in said and "Nothing amiss" not in said
+    assert "an enemy or event that swings" in said and "be judged" not in said
+
+
 def test_another_mode_s_goal_is_judged_and_tune_is_offered_for_that_mode(storm):
     goals = SETTINGS.replace("[modes.normal]", "[modes.normal]\ngoals = { win_rate = '..10%' }")
     write_game({"game.toml": f"{goals}goals = {{ win_rate = '..20%' }}"}, storm)

@@ -1,7 +1,8 @@
 """From how games ended: the ways to lose, how close it was, and what each card does to the result."""
 
+import ast
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from math import hypot, sqrt
 from statistics import fmean, pstdev
@@ -24,8 +25,11 @@ TURNS = "turns"
 SURE = 2.5  # standard errors by which a card that decides games must pass its limit
 
 
-def defeats(games: Mapping[int, Endgame]) -> Iterator[Defeat]:
-    """The commonest first. `games` are by number, those of an ordinary length first."""
+def defeats(games: Mapping[int, Endgame], helpful: Collection[int]) -> Iterator[Defeat]:
+    """The commonest first. `games` are by number, those of an ordinary length first.
+
+    A helpful card is never named: it comes up late in losses only because it did not come up in time.
+    """
     came_up = sum((each.came_up for each in games.values()), Counter[int]())
     turns = max(1, sum(each.turns for each in games.values()))
     limit = normal_limit(CARD_RISK, len(came_up))
@@ -36,6 +40,7 @@ def defeats(games: Mapping[int, Endgame]) -> Iterator[Defeat]:
             for design, times in Counter(
                 design for each in lost.values() for design in each.last
             ).most_common()
+            if design not in helpful
             if times >= FEWEST and times / count > OFTENER * (usual := came_up[design] / turns)
             if times - count * usual > limit * sqrt(count * usual * (1 - usual))
         ]
@@ -73,8 +78,25 @@ def _is_a_clock(name: str, games: Sequence[Endgame]) -> bool:
     return len({(each.turns, each.numbers[name]) for each in games}) == len({each.turns for each in games})
 
 
-def measure_of(games: Sequence[Endgame], found: Sequence[Margin]) -> tuple[str | None, int]:
-    """Wins; or, where nearly all go one way, the tightest margin, the score or the turns. And its way."""
+def at_stake(rules: Iterable[str]) -> set[str]:
+    """The attributes that the rules look at in an `if` that ends the game with no winners."""
+    return {
+        node.attr.replace("_", " ")
+        for text in rules
+        for branch in ast.walk(ast.parse(text))
+        if isinstance(branch, ast.If) and any("winners=[]" in ast.unparse(each) for each in branch.body)
+        for node in ast.walk(branch.test)
+        if isinstance(node, ast.Attribute)
+    }
+
+
+def measure_of(
+    games: Sequence[Endgame], found: Sequence[Margin], stakes: Collection[str]
+) -> tuple[str | None, int]:
+    """Wins; or, where nearly all go one way, the tightest margin, the score, a stake or the turns.
+
+    And its way.
+    """
     if not is_lopsided(won := fmean(each.won for each in games)):
         return None, 1
 
@@ -85,7 +107,13 @@ def measure_of(games: Sequence[Endgame], found: Sequence[Margin]) -> tuple[str |
     if won > 0.5 and (varied := [each for each in found if len(each.won) > 1]):
         return (tightest := min(varied, key=room)).name, tightest.way
     scores = {each.numbers.get(SCORE) for each in games if each.won == (won > 0.5)}
-    return (SCORE, 1) if len(scores) > 1 and all(SCORE in each.numbers for each in games) else (TURNS, 0)
+    names = [name for name in games[0].numbers if all(name in each.numbers for each in games)]
+    if len(scores) > 1 and SCORE in names:
+        return SCORE, 1
+    forms = {f"{start}{stake}" for stake in stakes for start in ("", "lowest ", "highest ", "cards in ")}
+    return next(
+        (name for name in names if won > 0.5 and name in forms and not _is_a_clock(name, games)), TURNS
+    ), 0
 
 
 def swings(games: Sequence[Endgame], measure: str | None) -> dict[int, Swing]:

@@ -34,9 +34,11 @@ def study_cooperation(experiment: Experiment, playtest: Playtest, with_levels: b
     games = every[: len(numbers)]
     is_for_score = all(tally[Wins].for_score() for tally in tallies.values())
     margins = list(losses.margins(games, every[len(numbers) :]))
-    measure, way = losses.measure_of(games, margins)
+    stakes = losses.at_stake(script.text for script in playtest.setup.rules.values())
+    measure, way = losses.measure_of(games, margins, stakes)
     swings = {at: each for at, each in losses.swings(games, measure).items() if at not in playtest.unjudged}
-    defeats = list(losses.defeats(dict(zip(numbers, games, strict=True))))
+    helpful = {at for at, each in swings.items() if each.clear and way * each.effect.size > 0}
+    defeats = list(losses.defeats(dict(zip(numbers, games, strict=True)), helpful))
     steps = [] if is_for_score else list(mode_steps(levels))
     apart = {} if measure else losses.deciders(swings, experiment.watched)
     deciders = {at: gap for at, gap in apart.items() if at not in playtest.impacts}  # the curve judges those

@@ -1,10 +1,13 @@
 """What may be said where nothing was found: how large a fault could still hide, or that nobody can tell."""
 
+from math import sqrt
 from statistics import median
 from typing import NamedTuple
 
 from designkit.analysis.cards.curve import NINE_IN_TEN
+from designkit.analysis.cards.run import WILD_GAP
 from designkit.analysis.checks.seats import RISK
+from designkit.analysis.cooperative.losses import SURE
 from designkit.analysis.metrics.wins import Wins, seat_shares
 from designkit.analysis.stats import FEWEST_GAMES, normal_limit
 from designkit.analysis.summary import Playtest
@@ -18,17 +21,21 @@ class AllClear(NamedTuple):
 
 
 def all_clear(playtest: Playtest) -> AllClear:
-    """The one verdict of `playtest`, `compare` and the live page on a game without findings."""
+    """The one verdict of `playtest`, `compare` and the live page on a game without findings.
+
+    `compare` shows goals apart from findings, so there it may follow a goal that is not met.
+    """
+    nothing = "Nothing else" if playtest.findings else "Nothing"
     games = f"{playtest.games:,} game{'s' * (playtest.games != 1)}"
     if playtest.interrupted:
-        return AllClear(False, f"Nothing was found in {games}, but the checks were stopped early.")
+        return AllClear(False, f"{nothing} was found in {games}, but the checks were stopped early.")
     if playtest.games < FEWEST_GAMES:
         return AllClear(False, f"{games.capitalize()} cannot tell whether anything is amiss.")
     if playtest.trust and playtest.trust.verdict == "beaten":
-        return AllClear(False, f"Nothing was found in {games}, but better players may find more.")
+        return AllClear(False, f"{nothing} was found in {games}, but better players may find more.")
     if playtest.tally[Wins].lopsided():
         return AllClear(
-            False, f"Nothing was found in {games}, but nearly all end alike, so a fault could hide."
+            False, f"{nothing} was found in {games}, but nearly all end alike, so a fault could hide."
         )
     hidden, errors = [], [0.0]
     if (card := playtest.curves.blind_spot) is not None:
@@ -39,20 +46,26 @@ def all_clear(playtest: Playtest) -> AllClear:
         size = (normal_limit(RISK, playtest.players) + NINE_IN_TEN) * seat.error
         hidden.append(f"a seat that wins up to {_games(size)} more" + " games in 100" * (not hidden))
         errors.append(seat.error)
-    limits = [f"Still unseen could be {', or '.join(hidden)}."] if hidden else []
     judged = {index for curve in playtest.curves.each for index in curve.indexes}
+    found = playtest.evidence.cooperation
+    swings = found.swings if found and not found.measure else {}
+    if events := {row: each.effect.error for row, each in swings.items() if row not in playtest.impacts}:
+        size = WILD_GAP + (SURE + NINE_IN_TEN) * sqrt(2) * median(events.values())
+        hidden.append(f"an enemy or event that swings up to {_games(size)} more games in 100 than any other")
+        judged |= events.keys()
+    limits = [f"Still unseen could be {', or '.join(hidden)}."] if hidden else []
     cards = [row for row, each in enumerate(playtest.cards) if each.copies and each.design.kind == "card"]
     unjudged = [playtest.cards[row].name for row in cards if row not in judged]
-    if card is None:
+    if card is None and not events:
         limits.append("No card could be judged.")
     elif unjudged:
         named = ", ".join(unjudged) if len(unjudged) <= 3 else f"{len(unjudged)} of the {len(cards)} designs"
         limits.append(f"{named} could not be judged.")
     if max(errors) > LARGEST_ERROR:
         return AllClear(False, " ".join([f"{games} are too few to tell whether anything is amiss.", *limits]))
-    if card is None and len(cards) > 1:
-        return AllClear(False, " ".join([f"Nothing was found in {games}.", *limits]))
-    return AllClear(True, " ".join([f"Nothing amiss in {games}.", *limits]))
+    if card is None and not events and len(cards) > 1:
+        return AllClear(False, " ".join([f"{nothing} was found in {games}.", *limits]))
+    return AllClear(True, " ".join([f"{nothing} amiss in {games}.", *limits]))
 
 
 def _games(share: float) -> int:

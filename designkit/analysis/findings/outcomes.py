@@ -61,21 +61,25 @@ def idle_lead(playtest: Playtest) -> Iterator[Finding]:
 
 
 def goals_not_met(playtest: Playtest) -> Iterator[Finding]:
-    """A goal that looks met, though not surely, is no finding."""
+    """A goal that looks met, though not surely, is no finding. Nor is a gap that chance alone may give."""
+    is_random = playtest.cooperative and set(playtest.bots) == {"random"}
     for goal in playtest.goals:
         name, title = goal.metric, f"“{metric_title(goal.metric)}”"
         value = (
             f"{title} is {format_metric(name, goal.value)}, and should be {format_range(name, goal.range)}."
         )
-        if goal.verdict == "missed":
+        if name == "win_rate" and is_random and (goal.value or 0) < (goal.range.low or 0):
+            text = f"Random play cannot judge the goal for {title}, since people will win more."
+            yield Finding(0.05, "goal", name, text, "", goal.estimate, topic=name)
+        elif goal.verdict == "missed":
             weight = GAP_WEIGHT if name.endswith("_gap") else MISSED_WEIGHT
             yield Finding(
                 weight, "goal", name, f"Goal missed: {value}", "", goal.estimate, topic=name, tool="tune"
             )
-        elif goal.value is None:
+        elif goal.estimate is None:
             yield Finding(
                 0.05, "goal", name, f"There is a goal for {title}, and this game has no such figure.", ""
             )
-        elif goal.value not in goal.range:
+        elif goal.estimate.value not in goal.range and (goal.estimate.low or not name.endswith("_gap")):
             text = f"Too close to call without more games: {value}"
             yield Finding(0.05, "goal", name, text, "", goal.estimate, topic=name)
