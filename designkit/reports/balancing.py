@@ -151,7 +151,8 @@ def _made_words(change: Change, was: object) -> str:
     )
 
 
-def tune_summary(tuned: Tuned, written: Sequence[Path]) -> str:
+def tune_lines(tuned: Tuned) -> list[str]:
+    """The change, and how it fared. The live page shows these too."""
     if tuned.met:
         lines = ["The goals are met with:" if tuned.changes else "The goals are met as the game stands."]
     else:
@@ -166,8 +167,13 @@ def tune_summary(tuned: Tuned, written: Sequence[Path]) -> str:
         )
     if "win_rate" in tuned.playtest.mode.goals and set(tuned.playtest.bots) == {"random"}:
         lines.append(
-            "  That is the win rate of random play. People will win more: tune again without --bots."
+            "  That is the win rate of random play. People will win more: try again with the learner."
         )
+    return lines
+
+
+def tune_summary(tuned: Tuned, written: Sequence[Path]) -> str:
+    lines = tune_lines(tuned)
     lines += wrapped("  * ", *fault_texts(tuned.playtest))
     for bot, goals in tuned.other_bots.items():
         lines += [f"Between your {bot} bots:", *(f"  {goal_words(goal)}" for goal in goals)]

@@ -9,6 +9,7 @@ from typing import Any
 from designkit.errors import DesignError
 from designkit.printing.settings import read_print_settings
 from designkit.project import Change, Project, Reading, apply_changes, load, parse_count, parse_set, save_game
+from designkit.project.option_scope import modes_sharing
 from designkit.project.workspace import SETTINGS
 from designkit.simulation.restating import with_text_changes
 from designkit.web.error_state import ErrorState, error_state
@@ -138,6 +139,9 @@ class PreviewSession:
                 (tabs.add if body.get("open") else tabs.discard)(str(body.get("tab")))
                 self._outdated.set()
                 return
+            if action == "tune":
+                (self._playtests.tune if body.get("on") else self._playtests.tuning.stop)()
+                return
             if self._has_new_draft():
                 self.read()
             if action == "choose":
@@ -208,6 +212,9 @@ class PreviewSession:
                 self._set(key, values[0] if len(values) == 1 else text)
             case "adopt", {"kind": str(kind), "label": str(label)}:
                 self._adopt(parse_count(label) if kind == "count" else parse_set(label))
+            case "adopt-tuned", _:
+                self._adopt(*self._playtests.tuning.changes())
+                self._playtests.tuning.stop()
             case "undo", _:
                 if draft.history and isinstance(draft.history[-1], list):
                     self._read_for_saving()  # so that a broken file does not use up the step
@@ -233,13 +240,16 @@ class PreviewSession:
         apply_draft(self._project, fields, self._draft.changes | {key: value})  # refuses as --count would
         self._draft.set(key, value)
 
-    def _adopt(self, change: Change) -> None:
-        """A finding's change, and with it any text that repeats the number."""
-        draft, mode = self._draft, self._menus.mode.name or None
+    def _adopt(self, *changes: Change) -> None:
+        """Changes that were tried in this mode, and with them any text that repeats a number."""
+        draft, mode = self._draft, self._menus.mode
         drafted = apply_draft(self._project, draft.fields, draft.changes)
-        draft.adopt(
-            self._project, drafted, apply_changes(drafted, with_text_changes(drafted, [change], mode))
-        )
+        made = with_text_changes(drafted, changes, mode.name or None)
+        wanted = apply_changes(drafted, [change for change in made if change.kind != "option"])
+        for change in (change for change in made if change.kind == "option"):
+            for each in modes_sharing(drafted, mode, change.target.partition(".")[0]):
+                wanted = apply_changes(wanted, [change], each.name or None)
+        draft.adopt(self._project, drafted, wanted)
 
     def _save_choice(self, action: Mapping[str, object]) -> list[Action]:
         project = self._read_for_saving()

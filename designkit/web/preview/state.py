@@ -121,6 +121,7 @@ class FindingState(TypedDict):
     bots: str | None  # that played it, if not the playtest's
     change: dict[str, str] | None  # that was seen to help, as the action "adopt" takes it
     tool: str
+    mode: str | None  # that it is about, if not the playtest's
 
 
 class GoalState(TypedDict):
@@ -165,6 +166,13 @@ class PlaytestState(TypedDict):
     errors: list[PlaytestErrorState]
 
 
+class TuningState(TypedDict):
+    stage: str | None
+    lines: list[str]  # of the answer; those that are indented belong to the line before
+    has_change: bool  # that meets the goals
+    error: ErrorState | None
+
+
 class DownloadState(TypedDict):
     key: str
     name: str
@@ -181,6 +189,7 @@ class PageState(TypedDict, total=False):
     warnings: list[str]
     error: ErrorState | None
     playtest: PlaytestState | None
+    tuning: TuningState | None
     rulebook: RulebookState
     saves: int  # rises when a file of the game changes
 

@@ -9,6 +9,7 @@ from designkit.errors import DesignError
 from designkit.project import pick_mode
 from designkit.web.error_state import ErrorState, error_state
 from designkit.web.preview.background.jobs import PlaytestJob, StageReport
+from designkit.web.preview.background.live_tuning import Tuning
 from designkit.web.preview.background.playtest_figures import metric_table
 from designkit.web.preview.state import FiguresState, FindingState, StateStore
 from designkit.web.tasks import LatestTask, Task
@@ -41,6 +42,7 @@ class Playtests:
     def __init__(self, store: StateStore) -> None:
         self._store = store
         self._task = LatestTask()
+        self.tuning = Tuning(store)
         self._lock = threading.Lock()
         self._finished: dict[str, FiguresState] = {}
         self._runs: list[_Run] = []  # the draft, if there is one, and the saved game
@@ -63,6 +65,7 @@ class Playtests:
         with self._lock:
             self._card_ids = card_ids
             if self._task.switch_to(tuple(run.key for run in runs)):
+                self.tuning.stop()
                 for run in runs:
                     run.figures = self._finished.get(run.key)
                 waiting = [run for run in runs if not run.figures]
@@ -81,8 +84,15 @@ class Playtests:
                 raise DesignError("That finding is out of date.", remedy="Wait for the playtest to end.")
             return self._runs[0].job, findings[number]
 
+    def tune(self) -> None:
+        """Look for a change to the game as it is drafted."""
+        with self._lock:
+            if self._runs:
+                self.tuning.start(self._runs[0].job)
+
     def stop(self) -> None:
         self._task.stop()
+        self.tuning.stop()
 
     def _play(self, task: Task, runs: list[_Run]) -> None:
         """An error in one version does not keep the other from being played."""

@@ -38,6 +38,7 @@ def figures_state(playtest: "Playtest", checked: bool) -> FiguresState:
                 "bots": each.bots,
                 "change": next(({"kind": c.kind, "label": c.label} for c in each.changes), None),
                 "tool": each.tool,
+                "mode": each.mode if each.mode != playtest.mode.name else None,
             }
             for each in findings
         ],

@@ -56,9 +56,11 @@ function winBars(wins) {
 
 const button = (label, onclick, kind = "") => el("button", { className: `watch ${kind}`, onclick }, label);
 
-function finding({ text, advice, game, turn, change, tool }, at, stale) {
+function finding({ text, advice, game, turn, change, tool, mode }, at, stale) {
   const buttons = [
     change && button("Put it in the draft", () => act("adopt", change), "primary"),
+    mode && button(`Go to “${mode}”`, () => act("choose", { menu: "mode", value: mode })),
+    tool === "tune" && !mode && button("Look for a change", () => act("tune", { on: true }), "primary"),
     game && button(turn ? `Watch turn ${turn}` : "Watch a game", () => watchFinding(at, text, turn)),
     tool === "audit" && button("Open the audit", () => document.querySelector("nav [data-view=audit]").click()),
   ];
@@ -114,6 +116,24 @@ function showResults() {
   );
 }
 
+// The second click of a double click would find the change gone.
+function tuning({ stage, lines, has_change, error }) {
+  return [
+    stage && el("p", {}, el("strong", {}, "Looking for a change. "), `This can take a few minutes. ${stage}…`),
+    error && errorMessage(error),
+    ...lines.map((line) => (line.startsWith(" ") ? el("p.detail", {}, line) : el("p", {}, el("strong", {}, line)))),
+    has_change && button("Put it in the draft", ({ detail }) => detail < 2 && act("adopt-tuned"), "primary"),
+    " ",
+    button(stage ? "Stop" : "Close", () => act("tune", { on: false })),
+  ].filter(Boolean);
+}
+
+function showTuning() {
+  const isNew = !$("tuning").hasChildNodes();
+  $("tuning").replaceChildren(...(state.tuning ? tuning(state.tuning) : []));
+  if (isNew && state.tuning) $("tuning").scrollIntoView({ block: "center" });
+}
+
 function showChoices() {
   const { menus } = state.game;
   $("mode-label").hidden = menus.mode.offered.length < 2;
@@ -121,6 +141,7 @@ function showChoices() {
 }
 
 on(["playtest", "game"], showResults);
+on(["tuning"], showTuning);
 on(["game"], showChoices);
 for (const name of MENUS) {
   $(name).onchange = () => act("choose", { menu: name, value: $(name).value });
