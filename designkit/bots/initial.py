@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from designkit.bots.edits import GameForm
-from designkit.bots.features.index import survey
+from designkit.bots.features.index import FeatureIndex, survey
 from designkit.bots.learner import features_for
-from designkit.bots.network import Network
+from designkit.bots.network import Inputs, Network
 from designkit.bots.policy import GameTraits, Policy, TrainingRecord
 from designkit.bots.rewards import margin_worth, win_reward
 from designkit.bots.self_play import cost, few_options
@@ -119,11 +119,20 @@ class Sample:
         )
         work = looks + (inputs.state.size + inputs.options.size) / max(1, len(encoded)) / INPUTS_A_LOOK
         score_decides = not self.upsets or bool(np.mean(self.upsets, 0).min() < MOST_UPSETS)
-        traits = GameTraits(
-            way, scale, self.cost / self.games, self.chance, score_decides, max(1, float(work) / USUAL_WORK)
-        )
+        weight, offers = max(1, float(work) / USUAL_WORK), _offers(index, inputs, spec)
+        traits = GameTraits(way, scale, self.cost / self.games, self.chance, score_decides, weight, offers)
         names = digests(make_inputs.names(encoder.batch(encoded[:1])))
         untrained = Policy(
             index, traits, record, inputs.state.mean(0), state, group, option, names, network.weights, form
         )
         return transferred(untrained, earlier) if earlier else untrained
+
+
+def _offers(index: FeatureIndex, inputs: Inputs, spec: GameSpec) -> dict[str, float]:
+    """An option's own facts are the first of its inputs."""
+    cards = {f"is/{design.name}" for design in spec.designs}
+    return {
+        name: len(np.unique(inputs.rows[column > 0])) / len(inputs.starts)
+        for name, column in zip(index.option_facts, inputs.options.T, strict=False)
+        if name.startswith("is/") and "#" not in name and name not in cards
+    }

@@ -2,7 +2,7 @@
 
 import io
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 
 import numpy as np
@@ -38,6 +38,7 @@ class GameTraits:
     chance: bool  # it has shuffles, dice or secret choices, and so it may pay to mix one's play
     score_decides: bool  # the winner all but always has the best score, so there is no other way to win
     weight: float  # how many usual decisions one of its own costs; 1 at least
+    offers: Mapping[str, float]  # for each option that is no card, the share of decisions that have it
 
     @property
     def may_bluff(self) -> bool:

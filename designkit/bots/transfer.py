@@ -14,6 +14,7 @@ from designkit.bots.network import FIRST_LAYERS, Ints, Network
 from designkit.bots.policy import Policy
 
 LEAST_SHARED = 0.5  # of the weight in each first layer; with less, it is another game
+OFTEN, MORE_OFTEN = 0.05, 3  # an option in such a share of decisions, and so many times as often, is new
 
 
 def digests(names: Sequence[Sequence[str]]) -> Ints:
@@ -32,7 +33,15 @@ def with_earlier_scales(index: FeatureIndex, earlier: FeatureIndex) -> FeatureIn
 
 
 def transferred(untrained: Policy, earlier: Policy) -> Policy:
-    """New inputs start with no weight. If too few inputs are shared, the policy stays untrained."""
+    """New inputs start with no weight. If too few inputs are shared, the policy stays untrained.
+
+    So it does if the edit opens a new way to play, which set habits would keep it from exploring.
+    """
+    known = earlier.traits.offers
+    if any(
+        now > max(OFTEN, MORE_OFTEN * known.get(name, 0)) for name, now in untrained.traits.offers.items()
+    ):
+        return untrained
     network = Network(*untrained.widths)
     scales = [each.copy() for each in untrained.scales]
     mean = untrained.state_mean.copy()

@@ -76,9 +76,9 @@ class Strategy:
         return choose
 
     def _matches(self, player: Player, option: Any, name: str) -> bool:
-        return name == self.subject or any(
-            plain_name(card.name) == self.subject for card in _cards(player, option)
-        )
+        if isinstance(option, Card):  # as below, but quicker
+            return plain_name(option.name) == self.subject and knows(player, option)
+        return name == self.subject or self.subject in [plain_name(c.name) for c in _cards(player, option)]
 
     def _total(self, player: Player, option: Any) -> list[float]:
         cells = (design_of(card).values.get(self.subject) for card in _cards(player, option))

@@ -33,6 +33,25 @@ SHOP = """
         def score(self, player):
             return player.points
 """
+RACE = """
+    from designkit import Game
+
+    class Race(Game):
+        def setup(self):
+            for player in self.players:
+                player.gold = player.faith = 0
+
+        def turn(self, player):
+            if player.choose("Do what?", ["Mine", "Beg", "Pray"]) == "Pray":
+                player.faith += 1
+            else:
+                player.gold += self.roll(6)
+            if player.faith == 5 or player.gold >= 30:
+                self.end("faith" if player.faith == 5 else "gold", winners=[player])
+
+        def score(self, player):
+            return player.gold
+"""
 CARDS = "name,count,worth\nOwl,2,3\nFox,2,2\nElk,2,0\nBat,2,1\n"
 
 
@@ -119,25 +138,36 @@ def test_a_question_is_damped_only_once_its_answer_has_swung_there_and_back(rate
 
 
 def test_a_way_to_win_that_scores_nothing_is_not_stamped_out_by_the_score(pool):
+    setup = game(RACE)
+    policy = trained(pool, setup, Effort("quick", share=0.3))
+    assert likings(setup, policy)["Pray"] > 0.6
+
+
+def test_an_edit_that_opens_a_new_way_to_win_is_learnt_from_nothing(pool):
+    closed = trained(pool, game(RACE.replace(', "Pray"]', "]")), Effort("quick", share=0.1))
+    policy = trained(pool, setup := game(RACE), Effort("quick", share=0.3), closed)
+    assert policy.record.inherited == 0 and likings(setup, policy)["Pray"] > 0.6
+
+
+def test_training_is_no_longer_for_games_that_only_random_players_drag_out(pool):
     rules = """
         from designkit import Game
 
-        class Race(Game):
+        class Climb(Game):
             def setup(self):
                 for player in self.players:
-                    player.gold = player.faith = 0
+                    player.height = 0
 
             def turn(self, player):
-                if player.choose("Do what?", ["Mine", "Beg", "Pray"]) == "Pray":
-                    player.faith += 1
-                else:
-                    player.gold += self.roll(6)
-                if player.faith == 5 or player.gold >= 30:
-                    self.end("faith" if player.faith == 5 else "gold", winners=[player])
+                up = player.choose("Go where?", ["Up", "Down"]) == "Up"
+                player.height = max(0, player.height + (self.roll(3) if up else -3))
+                if player.height >= 20:
+                    self.end("top", winners=[player])
 
             def score(self, player):
-                return player.gold
+                return player.height
     """
-    setup = game(rules)
-    policy = trained(pool, setup, Effort("quick", share=0.3))
-    assert likings(setup, policy)["Pray"] > 0.6
+    effort = Effort("normal", share=0.06)
+    policy = trained(pool, game(rules), effort)
+    assert policy.traits.decisions > 150 and policy.record.game_cost < 30
+    assert policy.record.decisions < 0.8 * effort.budget(policy.traits.decisions, 1, 1)
