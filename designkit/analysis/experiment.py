@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, TypeVar
 
 from designkit.analysis.cards.run import outsized_designs
@@ -90,7 +90,7 @@ class Experiment:
     pool: Pool
     progress: Progress
     unchanged: GameSetup | None = None  # for a variant: the game whose learner its own starts from
-    watched: frozenset[int] = frozenset()  # designs with an outsized number, which are tried more often
+    origin: Project | None = None  # for a variant: the game as it was before any change
     work_bound: int = MOST_GAMES  # in games
     _used: list[int] = field(default_factory=list)  # the sizes of the ranges that `unused_games` gave
     _policies: dict[tuple[str, Plan], "Policy"] = field(default_factory=dict)  # shared with its variants
@@ -144,7 +144,15 @@ class Experiment:
         project = apply_changes(self.project, changes, self.plan.mode)
         mode = replace(pick_mode(project, self.mode.name), goals=self.mode.goals)
         setup = make_setup(project, mode, self.setup.players)
-        return replace(self, project=project, mode=mode, setup=setup, unchanged=self.unchanged or self.setup)
+        unchanged, origin = self.unchanged or self.setup, self.origin or self.project
+        return replace(self, project=project, mode=mode, setup=setup, unchanged=unchanged, origin=origin)
+
+    @cached_property
+    def watched(self) -> frozenset[int]:
+        """The designs with an outsized number, which are tried more often, also once it is mended."""
+        project = self.origin or self.project
+        outsized = set().union(*(outsized_designs(ListColumns(cards)) for cards in project.lists))
+        return frozenset(index for index, design in enumerate(project.designs) if design in outsized)
 
     @property
     def most_games(self) -> int:
@@ -286,9 +294,7 @@ def prepare(
     warm = unchanged is not None and plan.train_seed is not None
     start = make_setup(unchanged, pick_mode(unchanged, plan.mode), players) if unchanged and warm else None
     bots = parse_bots(plan.bots, setup)
-    outsized = set().union(*(outsized_designs(ListColumns(cards)) for cards in project.lists))
-    watched = frozenset(index for index, design in enumerate(project.designs) if design in outsized)
-    experiment = Experiment(project, mode, setup, bots, plan, pool, progress or silent, start, watched)
+    experiment = Experiment(project, mode, setup, bots, plan, pool, progress or silent, start)
     experiment.check_goals()
     return experiment
 

@@ -8,7 +8,10 @@ import pytest
 from workbench import write_game
 
 import designkit
+from designkit.analysis.checks import carried, questions
 from designkit.analysis.experiment import Plan, prepare
+from designkit.analysis.playtesting import run_playtest
+from designkit.analysis.to_json import playtest_json
 from designkit.bots import effort
 from designkit.project import apply_changes, cache, cache_folder, load, parse_count
 from designkit.simulation import learning
@@ -80,6 +83,24 @@ def test_a_few_copies_need_no_training_until_they_add_up(pool, game, starts):
     assert weights(pool, game, "Coin: 23") != first
     assert weights(pool, game, "Coin: 20", "Crown: 0") != first
     assert weights(pool, game, "Coin: 20", "Crown: 4") != first
+
+
+def test_slow_checks_outlast_a_few_copies_and_the_report_says_so(pool, game, monkeypatch):
+    monkeypatch.setitem(effort.DECISIONS, "normal", 2000)
+
+    def playtest(*counts, **plan):
+        stages = set()
+        project = apply_changes(load(game), [*map(parse_count, counts)])
+        experiment = prepare(project, Plan(games=400, **plan), pool, lambda stage, *_: stages.add(stage))
+        result = playtest_json(run_playtest(experiment))
+        return result, questions.STAGE in stages, carried.NOTE in result["left_out"]
+
+    first, *how = playtest("Coin: 10")
+    assert how == [True, False]
+    assert playtest("Coin: 10") == (first, False, False)
+    edited, *how = playtest("Coin: 11")
+    assert how == [False, True] and edited["metrics"]["turns"] != first["metrics"]["turns"]
+    assert playtest("Coin: 10", "Crown: 0")[1:] == playtest("Coin: 10", fresh=True)[1:] == (True, False)
 
 
 def test_a_learner_under_a_ban_goes_on_from_the_last_one_unless_it_is_fresh(pool, game):

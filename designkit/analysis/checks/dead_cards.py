@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from designkit.analysis.checks.branches import PLAIN, Gains, measure_gains
+from designkit.analysis.checks.carried import carried_over
 from designkit.analysis.checks.outliers import is_shunned
 from designkit.analysis.evidence import DeadCard
 from designkit.analysis.experiment import Experiment
@@ -37,7 +38,7 @@ def unplayable_cards(playtest: Playtest) -> Iterator[DeadCard]:
             return
 
 
-def dead_cards(experiment: Experiment, playtest: Playtest, lineup: Lineup) -> Iterator[DeadCard]:
+def dead_cards(experiment: Experiment, playtest: Playtest, lineup: Lineup) -> list[DeadCard]:
     """The playtest's pick rates give the suspects, and fresh games the verdict."""
     suspects = [
         (index, question)
@@ -51,6 +52,18 @@ def dead_cards(experiment: Experiment, playtest: Playtest, lineup: Lineup) -> It
         if is_shunned(playtest, index, question)
     ]
     suspects = sorted(suspects, key=lambda each: playtest.cards[each[0]].picks[each[1]])[:MOST_SUSPECTS]
+    if not suspects:
+        return []
+
+    def judge() -> list[DeadCard]:
+        return list(_judged(experiment, playtest, lineup, suspects))
+
+    return carried_over(experiment, playtest, lineup, (STAGE, sorted(suspects)), list[DeadCard], judge)
+
+
+def _judged(
+    experiment: Experiment, playtest: Playtest, lineup: Lineup, suspects: list[tuple[int, str]]
+) -> Iterator[DeadCard]:
     strategies = {
         (index, question, rule): Strategy(
             rule, plain_name(playtest.cards[index].name), question_name(question)
@@ -58,8 +71,6 @@ def dead_cards(experiment: Experiment, playtest: Playtest, lineup: Lineup) -> It
         for index, question in suspects
         for rule in ("always", "never")
     }
-    if not strategies:
-        return
     gains = measure_gains(
         experiment, lineup, list(strategies.values()), experiment.scaled(GAMES), STAGE, _is_decided
     )
