@@ -174,8 +174,8 @@ def playtest_summary(playtest: Playtest, replay: str) -> str:
     for name, wins, score in [*seat_rows(playtest), *side_rows(playtest), *bot_rows(playtest)]:
         scored = [f"{score.value:.2f}", _span(score, ".2f")] if score else ["", ""]
         rows.append([name, f"{wins.value:.1%}", _span(wins, ".1%"), *scored])
-    examples = [f"the {kind} is game {each.game}" for kind, each in playtest.examples.items() if each]
-    which = f" ({', '.join(examples)})" * (len(playtest.length.games) > 1)
+    examples = [f"{kind}: game {each.game}" for kind, each in playtest.examples.items() if each]
+    which = f" ({'; '.join(examples)})" * (len(playtest.length.games) > 1)
     lines += [] if playtest.cooperative else ["", *aligned(rows)]
     lines += ["", f"To see game K{which}: {replay}", CAVEAT]
     return "\n".join(lines)

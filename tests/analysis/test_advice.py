@@ -255,6 +255,28 @@ def test_stalled_games_are_told_apart_by_who_holds_the_card_that_all_need(pool):
     assert re.fullmatch(r"Key: [4-6]", finding["changes"][0]) and finding["turn"] == 1
 
 
+def test_a_card_that_stalls_games_by_being_scarce_is_not_to_be_cut(pool):
+    rules = """
+        from designkit import Game
+
+        class Keys(Game):
+            def setup(self):
+                self.shuffle(self.deck)
+                self.deal(4)
+
+            def turn(self, player):
+                self.draw(player, refill=self.discard)
+                if len(player.hand.where(name="Key")) == 2:
+                    self.end("opened", winners=[player])
+                next(card for card in player.hand if card.name != "Key").move(self.discard)
+    """
+    cards, settings = "name,count\nKey,2\nSand,7\nMud,7\nAsh,7", "players = 2\nturn_limit = 80"
+    game = write_game({"cards.csv": cards, "game.toml": settings, "rules.py": rules})
+    findings = playtested(pool, game, bots="random", games=400)["findings"]
+    [advice] = (each["advice"] for each in findings if each["subject"] == "Key")
+    assert "unfinished games first" in advice and "cut it" not in advice
+
+
 @pytest.mark.parametrize(("last_round", "is_found"), [(1000, True), (1, False)])
 def test_a_half_time_lead_that_says_nothing_of_the_winner_is_a_finding(pool, last_round, is_found):
     rules = f"""

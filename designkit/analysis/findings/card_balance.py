@@ -13,6 +13,7 @@ def cards_off_the_curve(playtest: Playtest) -> Iterator[Finding]:
     outsized = {index for curve in curves for index in curve.run.outsized}
     causes = [each.design for each in playtest.evidence.prizes]
     causes += [each.designs[0] for each in playtest.evidence.off_curve if each.designs[0] in outsized]
+    kept = {sign.subject for sign in playtest.evidence.stalls.common} if playtest.evidence.stalls else set()
     for found in playtest.evidence.off_curve:
         card, size = playtest.cards[found.designs[0]], found.distance.size
         name = shared_name([playtest.project.designs[index] for index in found.designs])
@@ -25,7 +26,9 @@ def cards_off_the_curve(playtest: Playtest) -> Iterator[Finding]:
             f"than {'with the next best card' if found.beyond_run else usual}."
         )
         idea = f"Weaken what {name} does, or cut it." if size > 0 else f"Give {name} more to do, or cut it."
-        if causes and found.designs[0] not in causes:
+        if size > 0 and found.designs[0] in kept:  # cutting it would stall more games
+            idea = f"Mend the unfinished games first, since they turn on {name} too."
+        elif causes and found.designs[0] not in causes:
             idea = f"Mend {playtest.cards[causes[0]].name} first, since this may follow from that."
         yield Finding(
             0.6 + abs(size) * (3 if size > 0 else 2),
