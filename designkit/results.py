@@ -494,6 +494,7 @@ class ChangedCell(TypedDict):
     column: str
     before: str | int  # a count is a number, and 0 where the card is new or gone
     after: str | int
+    which: NotRequired[str]  # its row, where several have that name
 
 
 class ChangedOption(TypedDict):

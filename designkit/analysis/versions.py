@@ -16,6 +16,7 @@ from designkit.project import Project, pick_mode, pick_players
 from designkit.project.loading import load_version
 from designkit.project.storage.version_store import Version
 from designkit.project.versions.answers import winning_seats
+from designkit.project.versions.changes import same_mode
 from designkit.project.versions.history import NOW, current_version, shared_names, versions_of
 from designkit.project.versions.paper_games import PaperGame, read_paper_games
 from designkit.results import MetricFigures, PlayedGames, PlayedVersion
@@ -30,20 +31,40 @@ _CHARTED = ("turns", "seat_gap", "win_rate")
 
 def played_versions(project: Project, mode: str | None = None) -> tuple[list[PlayedVersion], list[str]]:
     """Oldest first, in one mode."""
-    versions, chosen = versions_of(project), pick_mode(project, mode).name
-    names = shared_names(versions)
-    order = [*names.values(), *([] if current_version(project) else [NOW])]
+    games, warnings = _peoples_games(project)
+    return _by_version(project, games, pick_mode(project, mode).name), warnings
+
+
+def played_in_every_mode(project: Project) -> tuple[list[PlayedVersion], list[str]]:
+    """Each version in the first mode, and then those that people have played in any other."""
+    games, warnings = _peoples_games(project)
+    first, *others = dict.fromkeys(
+        [*(mode.name for mode in project.modes), *(game.mode for _, game in games)]
+    )
+    played = _by_version(project, games, first)
+    for mode in others:
+        played += [each for each in _by_version(project, games, mode) if each["paper"] or each["table"]]
+    return played, warnings
+
+
+def _peoples_games(project: Project) -> tuple[list[tuple[str, PaperGame]], list[str]]:
+    """Each with where it was played."""
     (paper, unclear), (records, unreadable) = read_paper_games(project), load_records(project)
+    table = _at_the_table(project, versions_of(project), records)
+    return [*(("paper", game) for game in paper), *(("table", game) for game in table)], unclear + unreadable
+
+
+def _by_version(project: Project, played: Sequence[tuple[str, PaperGame]], mode: str) -> list[PlayedVersion]:
+    names = shared_names(versions_of(project))
+    order = [*names.values(), *([] if current_version(project) else [NOW])]
     games: dict[str, dict[str, list[PaperGame]]] = defaultdict(lambda: {"paper": [], "table": []})
-    for where, each in (("paper", paper), ("table", _at_the_table(project, versions, records))):
-        for game in each:
-            # A mode that has been renamed since counts as the first.
-            if game.mode == chosen or (chosen == project.modes[0].name and not _has_mode(project, game.mode)):
-                games[names.get(game.version, game.version) or UNKNOWN][where].append(game)
-    played: list[PlayedVersion] = [
+    for where, game in played:
+        if game.mode == mode:
+            games[names.get(game.version, game.version) or UNKNOWN][where].append(game)
+    return [
         {
             "version": name,
-            "mode": chosen,
+            "mode": mode,
             "kept": name in order,
             "paper": _figures(games[name]["paper"]),
             "table": _figures(games[name]["table"]),
@@ -51,31 +72,24 @@ def played_versions(project: Project, mode: str | None = None) -> tuple[list[Pla
         }
         for name in dict.fromkeys([*(name for name in games if name not in order), *order])
     ]
-    return played, [*unclear, *unreadable]
-
-
-def played_in_every_mode(project: Project) -> tuple[list[PlayedVersion], list[str]]:
-    """Each version in the first mode, and then those that people have played in another."""
-    played, warnings = played_versions(project)
-    for mode in project.modes[1:]:
-        played += [each for each in played_versions(project, mode.name)[0] if each["paper"] or each["table"]]
-    return played, warnings
 
 
 def with_bots(
     project: Project, played: Sequence[PlayedVersion], plan: Plan, pool: Pool, progress: Progress | None
 ) -> tuple[list[PlayedVersion], list[str]]:
-    """The latest versions, each played with as many players as this one is."""
-    plan = replace(plan, players=pick_players(pick_mode(project, plan.mode), plan.players))
+    """The latest versions, each played in the same mode and with as many players as this one is."""
+    mode = pick_mode(project, plan.mode)
+    plan = replace(plan, players=pick_players(mode, plan.players))
     prepare(project, plan, pool)  # a wrong flag is an error, and an old version that fails only a warning
     by_key: dict[str, dict[str, MetricFigures]] = {}
     results, warnings = list(played), []
     for at, each in [(at, each) for at, each in enumerate(played) if each["kept"]][-MOST_CHARTED:]:
         name = each["version"]
         try:
-            experiment = prepare(
-                project if name == NOW else load_version(project, name), plan, pool, progress
-            )
+            own = project if name == NOW else load_version(project, name)
+            if (own_mode := same_mode(mode.name, project, own)) is None:
+                continue
+            experiment = prepare(own, replace(plan, mode=own_mode or None), pool, progress)
             if (key := experiment.setup.key) not in by_key:
                 tally = experiment.play(experiment.lineup(), range(1, plan.games + 1), f"Playing {name}")
                 by_key[key] = {
@@ -90,19 +104,19 @@ def with_bots(
     return results, warnings
 
 
-def _has_mode(project: Project, name: str) -> bool:
-    return any(mode.name == name for mode in project.modes)
-
-
 def _at_the_table(
     project: Project, versions: Sequence[Version], records: Sequence[TableRecord]
 ) -> Iterator[PaperGame]:
     """Each is of the version that it names, one kept next to it, or today's: whichever has its rules."""
 
     @cache
+    def loaded(name: str) -> Project:
+        return project if name == NOW else load_version(project, name)
+
+    @cache
     def key(name: str, mode: str, players: int) -> str:
         with suppress(DesignError):
-            own = project if name == NOW else load_version(project, name)
+            own = loaded(name)
             return make_setup(own, pick_mode(own, mode or None), players).key
         return ""
 
@@ -113,11 +127,11 @@ def _at_the_table(
             names = [each.name for each in versions if each.name == record.flags.get("version")]
             names += [each.name for each in versions[max(kept - 1, 0) : kept + 1]]
             names.append(current.name if current else NOW)
+            version = next((n for n in names if key(n, record.mode, record.players) == record.setup_key), "")
+            mode = same_mode(record.mode, loaded(version or NOW), project)
             yield PaperGame(
-                version=next(
-                    (n for n in names if key(n, record.mode, record.players) == record.setup_key), ""
-                ),
-                mode=record.mode,
+                version=version,
+                mode=(record.mode if mode is None else mode) or project.modes[0].name,
                 date="",
                 players=record.players,
                 minutes=record.seconds / 60,

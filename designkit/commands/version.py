@@ -121,6 +121,7 @@ def charted(
     """The chart's page, its figures, and warnings."""
     from designkit.analysis.versions import played_versions, with_bots
     from designkit.project import pick_mode, pick_players
+    from designkit.reports.terminal import several
     from designkit.reports.version_pages import chart_page
     from designkit.simulation.pool import open_pool
 
@@ -129,7 +130,7 @@ def charted(
     if project.has_rules:
         with open_pool(jobs) as pool:
             played, failures = with_bots(project, played, plan, pool, progress)
-        players = pick_players(mode, plan.players)
-        about += f"Bots: {plan.games:,} games of each version, with {players} players ({plan.bots})."
+        players = several(pick_players(mode, plan.players), "player")
+        about += f"Bots: {plan.games:,} games of each version, with {players} ({plan.bots})."
         warnings += failures
     return chart_page(project, played, about, warnings), played, warnings

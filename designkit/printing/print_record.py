@@ -1,14 +1,17 @@
 """The record of what was printed last, and what has changed since."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
+from html import unescape
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from designkit.errors import DesignError, place
 from designkit.faces.renderer import CardRenderer
 from designkit.faces.sides import shows
+from designkit.graphics.display_list import Face
 from designkit.printing.deck import Copy, draw_copies, renderer_for
 from designkit.printing.print_key import PrintKeys
 from designkit.printing.settings import PrintSettings
@@ -95,24 +98,36 @@ def swap_names(project: Project, deck: Sequence[Copy]) -> dict[Design, str]:
 
 
 def _telling_cells(cards: CardList, copies: Sequence[Copy]) -> list[tuple[str, ...]]:
-    """For each, printed cells in which they differ, the shortest first. A number comes with its header."""
+    """For each, printed cells in which they differ, the shortest first. A number comes with its header.
+
+    Cells that name a picture or a colour come last.
+    """
 
     def worded(copy: Copy, header: str) -> str:
         text = " ".join(plain_text(copy.design.cells.get(header, "")).split())
         return f"{header} {text}" if text and not any(map(str.isalpha, text)) else text
 
+    def columns(is_on: Callable[[Face, str], bool]) -> list[list[str]]:
+        found = [
+            [worded(copy, header) for copy in copies]
+            for header in (cards.headers if len(copies) > 1 else ())
+            if header != cards.count_column
+            and all(is_on(copy.front, copy.design.cells.get(header, "")) for copy in copies)
+        ]
+        return sorted(found, key=lambda column: max(map(len, column)))
+
     told: list[tuple[str, ...]] = [()] * len(copies)
-    columns = [
-        [worded(copy, header) for copy in copies]
-        for header in (cards.headers if len(copies) > 1 else ())
-        if header != cards.count_column
-        and all(shows(copy.front, copy.design.cells.get(header, "")) for copy in copies)
-    ]
-    for column in sorted(columns, key=lambda column: max(map(len, column))):
+    for column in (*columns(shows), *columns(_pictures)):
         longer = [(*cells, cell) for cells, cell in zip(told, column, strict=True)]
         if len(set(longer)) > len(set(told)):
             told = longer
     return told
+
+
+def _pictures(face: Face, cell: str) -> bool:
+    """Whether a cell, unless it is blank, names one of the face's pictures, icons or colours."""
+    named = unescape(" ".join(re.findall(r""" (?:src|name|fill) ?= ?("[^"]*"|'[^']*')""", face.source)))
+    return set(re.findall(r"\w+", cell)) <= set(re.findall(r"\w+", named))
 
 
 def as_printed(

@@ -135,12 +135,13 @@ def _changed_rules(old: Project, new: Project, lang: str | None) -> list[tuple[s
     """Each paragraph of the rulebook that differs: its heading, and what it said and says."""
     before, after = _paragraphs(old, lang), _paragraphs(new, lang)
     matcher = SequenceMatcher(None, *([text for _, text in each] for each in (before, after)), autojunk=False)  # type: ignore[call-overload]
-    return [
+    changed = (
         (now[0] or was[0], was[1], now[1])
         for kind, start, end, new_start, new_end in matcher.get_opcodes()
         if kind != "equal"
         for was, now in zip_longest(before[start:end], after[new_start:new_end], fillvalue=("", ""))
-    ]
+    )
+    return list(dict.fromkeys(changed))  # modes may share their rules
 
 
 def _paragraphs(project: Project, lang: str | None) -> list[tuple[str, str]]:
@@ -198,7 +199,10 @@ def chart_page(project: Project, played: Sequence[PlayedVersion], about: str, wa
         lines: dict[str, list[Dot]] = {}
         for column, each in enumerate(shown):
             for where, games in people_of(each):
-                if value := games["fun"] if figure == "fun" else games["minutes"]:
+                won = 100 * games["first_seat_wins"] / known if (known := games["known_winners"]) else None
+                if (
+                    value := {"fun": games["fun"], "minutes": games["minutes"], "won": won}[figure]
+                ) is not None:
                     players = games["timed_players"] if figure == "minutes" and len(tables) > 1 else ()
                     lines.setdefault(where, []).append(Dot(column, value, players=players))
         return lines
@@ -212,12 +216,17 @@ def chart_page(project: Project, played: Sequence[PlayedVersion], about: str, wa
         values = [value for dots in lines.values() for dot in dots for value in (dot.value, *dot.interval)]
         return [Band(title, unit, axis([*values, *ends]), lines)] if lines else []
 
+    is_solo = all(mode.players[-1] == 1 for mode in project.modes)
+    together = is_solo or bool(bots("win_rate") and not bots("seat_gap"))
     bands = [
         *band("Length, in turns", "", bots("turns"), 0),
         *band("Length, in minutes", "", people("minutes"), 0),
         *(
-            band("Fairness: the gap between the best and the worst seat", "%", bots("seat_gap", 100), 0, 10)
-            or band("Games won", "%", bots("win_rate", 100), 0, 100)
+            band("Games won", "%", bots("win_rate", 100) | people("won"), 0, 100)
+            if together
+            else band(
+                "Fairness: the gap between the best and the worst seat", "%", bots("seat_gap", 100), 0, 10
+            )
         ),
         *band("Fun, from 1 to 5", "", people("fun"), 1, 5),
     ]
@@ -227,6 +236,7 @@ def chart_page(project: Project, played: Sequence[PlayedVersion], about: str, wa
         played=played,
         shown=shown,
         bands=bands,
+        together=together,
         about=about,
         warnings=warnings,
     )

@@ -56,7 +56,9 @@ def change_lines(changes: GameChanges) -> list[str]:
 
     lines = [f"{option_title(each)}: {' → '.join(option_words(each))}" for each in changes["options"]]
     lines += [line(each["question"], each) for each in changes["rulings"]]
-    lines += [line(f"{each['name']}, {each['column']}:", each) for each in changes["changes"]]
+    for cell in changes["changes"]:
+        which = f" ({cell['which']})" if "which" in cell else ""
+        lines.append(line(f"{cell['name']}{which}, {cell['column']}:", cell))
     if len(lines) > MOST_LINES:
         lines[MOST_LINES:] = [f"and {len(lines) - MOST_LINES:,} more"]
     if files := changes["other_files"]:

@@ -24,6 +24,11 @@ _FACTS = (
     ("How many minutes did it take?", "Who won? (Seat 1 went first.)"),
     ("The scores, from seat 1 on", "How much fun was it, from 1 to 5?"),
 )
+_SOLO_FACTS = (
+    ("Which version did you play?", "Won or lost?"),
+    ("How many minutes did it take?", "How much fun was it, from 1 to 5?"),
+    ("Your score",),
+)
 _MODE = "Which mode did you play?"
 _QUESTIONS = (
     "Which rule was unclear, or had to be looked up?",
@@ -147,8 +152,10 @@ def _form(edition: Edition, style: Style, frame: Frame) -> Box:
         replace(style, em=0.75 * style.em),
         replace(frame, width=frame.width / 2 - 4 * MM, height=15 * MM),
     )
-    facts = [beside([ruled_page(edition.words(each), small, half) for each in two], 8 * MM) for two in _FACTS]
-    if len(modes := edition.project.modes) > 1:
+    modes = edition.project.modes
+    asked = _SOLO_FACTS if all(mode.players[-1] == 1 for mode in modes) else _FACTS
+    facts = [beside([ruled_page(edition.words(each), small, half) for each in two], 8 * MM) for two in asked]
+    if len(modes) > 1:
         question = f"{edition.words(_MODE)} ({', '.join(edition.words(mode.name) for mode in modes)})"
         facts.insert(1, ruled_page(question, small, replace(half, width=frame.width)))
     top = above([head, *facts], 6 * MM)

@@ -43,8 +43,11 @@ class PlayingTime:
         timed = {name: self._edition.paper_time.minutes(name) for name in self._modes}
         if not any(timed.values()):
             return self._by_bots_alone() if project.has_rules else ""
-        untimed = [mode for mode in project.modes if project.has_rules and not timed[mode.name]]
-        return span([*chain(*timed.values(), *(self._estimates(mode, mode.players) for mode in untimed))])
+        # An estimate goes at another pace than people do, and could make a longer mode the shortest.
+        if untimed := [name for name, times in timed.items() if not times]:
+            note = f"The cover's time leaves out what was not timed on paper: {', '.join(untimed)}."
+            self._edition.paper_time.notes[note] = None
+        return span([*chain(*timed.values())])
 
     def _estimates(self, mode: Mode, tables: Sequence[int]) -> list[int]:
         turns = [self._mean_turns(mode.name, players) for players in tables]

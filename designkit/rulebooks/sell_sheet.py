@@ -99,7 +99,8 @@ def make_sell_sheet(edition: Edition, paper: tuple[float, float]) -> Rulebook:
 def _pitch(edition: Edition) -> _Pitch:
     project, words, spans = edition.project, edition.words, edition.theme.spans
     given, book = project.rulebook, RulebookText(edition, words_only=True)
-    chapters = [list(group) for _, group in groupby(book.passages(), attrgetter("heading"))]
+    passages = {(each.heading, each.plain): each for each in book.passages()}  # modes may share their rules
+    chapters = [list(group) for _, group in groupby(passages.values(), attrgetter("heading"))]
     hook = spans(words(given["hook"])) if "hook" in given else _hook(chapters)
 
     def listed(texts: Iterable[Sequence[Span]], first: int | None = None) -> list[Block]:

@@ -107,3 +107,68 @@ def test_a_version_from_before_the_kit():
     with pytest.raises(designkit.DesignError, match="v1 was kept without rules") as refusal:
         designkit.playtest(f"{folder}@v1", bots="random", games=2, jobs=1)
     assert "game.toml" not in str(refusal.value)
+
+
+def test_games_stay_with_their_mode_when_modes_are_added_renamed_reordered_and_dropped():
+    def keep(name, **targets):
+        modes = "".join(f"[modes.{mode}]\noptions = {{ target = {n} }}\n" for mode, n in targets.items())
+        pond(**{"game.toml": f"players = 2\n[options]\ntarget = 1\n{modes}", "playtests/results.csv": rows})
+        designkit.version("pond", name)
+
+    rows = "version,mode,minutes\nv1,,10\nv2,basic,20\nv2,long,90\nv3,long,80\nv3,full,30\n"
+    keep("v1")
+    keep("v2", basic=2, long=5)
+    keep("v3", long=5, full=3)
+    keep("v4", full=4, epic=5)
+    listed = designkit.version("pond")
+    minutes = {(e["version"], e["mode"]): e["paper"]["minutes"] for e in listed["played"] if e["paper"]}
+    full, long = {"v1": 10, "v2": 20, "v3": 30}, {"v2": 90, "v3": 80}
+    assert minutes == {(v, "full"): n for v, n in full.items()} | {(v, "long"): n for v, n in long.items()}
+    for mode in None, "full":
+        chart = designkit.version("pond", chart=True, mode=mode, bots="random", games=4, jobs=1)
+        assert [each["bots"]["turns"]["value"] for each in chart["played"]] == [1, 2, 3, 4]
+        assert not chart["warnings"]
+    [_, target] = designkit.version("pond", since="v3")["options"]
+    assert target == {"name": "target", "mode": "full", "before": 3, "after": 4}
+    made = designkit.rulebook("pond", sell_sheet=True)
+    assert "2 players 30 min" in words_in(made["files"][0])
+    assert "not timed on paper: epic" in " ".join(made["notes"])
+
+
+def test_the_chart_of_a_solo_game_has_the_wins_on_paper():
+    rows = "version,players,winner\nv1,1,won\nv1,1,lost\nv1,1,lost\nv1,1,lost\n"
+    pond(**{"game.toml": "players = 1\n[options]\ntarget = 2\n", "playtests/results.csv": rows})
+    designkit.version("pond", "v1")
+    [file] = designkit.version("pond", chart=True, bots="random", games=4, jobs=1)["files"]
+    page = Path(file).read_text("utf-8")
+    assert ">25%</text>" in page.split('<g class="paper">')[1] and "with 1 player (" in page
+    assert "<th>Won</th>" in page and "First player" not in page
+
+
+def test_rules_that_modes_share_are_told_once():
+    def write(words):
+        rules = RULES.replace("(Game):\n", f'(Game):\n    """{words}"""\n')
+        settings = "players = 2\n[options]\ntarget = 2\n[modes.a]\n[modes.b]\n[rulebook]\nminutes = 5\n"
+        pond(**{"rules.py": rules, "game.toml": settings})
+
+    write("Swim to the far bank.")
+    designkit.version("pond", "v1")
+    write("Swim to the near bank.")
+    [page] = designkit.version("pond", since="v1")["files"]
+    assert Path(page).read_text("utf-8").count("<ins>near</ins>") == 1
+    [sheet] = designkit.rulebook("pond", sell_sheet=True)["files"]
+    assert words_in(sheet).count("near bank") == 1
+
+
+@pytest.mark.parametrize("template", [None, '<card><image src="art/{{ art }}"/></card>'])
+def test_namesakes_that_differ_only_in_their_art_are_told_apart(template):
+    rows = "name,count,text,todo,art\nFox,{},Run.,x,red.png\nFox,{},Run.,y,blue.png\nOwl,1,Hoot.,,red.png\n"
+    files = {"cards.csv": rows.format(3, 1), "art/red.png": picture("red"), "art/blue.png": picture("blue")}
+    game = write_game(files | ({"card.xml.j2": template} if template else {}))
+    designkit.print(game)
+    (game / "cards.csv").write_text(rows.format(2, 2))
+    assert (
+        "Fox (row 2), count: 3 → 2\n  Fox (row 3)" in run_here("version", game, "--since", "print-1").stdout
+    )
+    swaps = [line.strip() for line in designkit.print(game, changed=True)["swaps"] if "×" in line]
+    assert swaps == ["1 × Fox (red.png)", "1 × Fox (blue.png)"]

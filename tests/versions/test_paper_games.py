@@ -4,9 +4,11 @@ import csv
 import io
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import astuple
+from datetime import date, time
 from pathlib import Path
 
 import pytest
+import xlsxwriter
 from workbench import run_here, words_in, write_game
 
 import designkit
@@ -110,7 +112,8 @@ def test_the_form_asks_for_the_mode_and_the_games_of_each_are_listed(lang):
     folder = write_game(files | {"playtests/results.csv": rows})
     designkit.version(folder, "v1")
     done = run_here("version", folder)
-    assert "v1 (full): 2 games on paper, 30 min\nv1 (family): 1 game on paper, 10 min" in done.stdout
+    assert "v1 (full): 1 game on paper, 40 min\nv1 (family): 1 game on paper, 10 min" in done.stdout
+    assert "v1 (famly): 1 game on paper, 20 min" in done.stdout
     assert "No mode is called 'famly'" in done.stderr
     if lang == "en":
         [form] = [file for file in designkit.build(folder)["files"] if "print-and-play" in file]
@@ -292,3 +295,42 @@ def test_the_cover_counts_the_games_of_each_name_that_the_files_have():
     for name in ("print-1", "v1"):
         designkit.version(project.folder, name)
     assert PaperTime(project).minutes(project.modes[0].name) == [60]
+
+
+def test_a_workbook_is_read_beside_the_games_from_the_live_page_and_a_copy_of_it_counts_once():
+    project = game()
+    (folder := project.folder / "playtests").mkdir()
+    with xlsxwriter.Workbook(folder / "Results.xlsx") as book:
+        book.add_worksheet("Read me").write(0, 0, "Our games")
+        sheet = book.add_worksheet("Games")
+        sheet.write_row(0, 0, ["Date", "Players", "Length", "Fun"])
+        sheet.write(1, 0, date(2020, 3, 1), book.add_format({"num_format": "d/m/yy"}))
+        sheet.write_row(1, 1, [4, None, 4.5])
+        sheet.write(1, 2, time(1, 15), book.add_format({"num_format": "h:mm"}))
+    saved = (folder / "Results.xlsx").read_bytes()
+    [first], warnings = read_paper_games(project)
+    assert (first.players, first.minutes, first.fun) == (4, 75, (4.5,)) and not warnings
+    path = enter_game(project, {"players": "4", "minutes": "75", "fun": "4.5"})  # alike, but on another day
+    games, warnings = read_paper_games(project)
+    assert len(games) == 2 and not warnings and (folder / "Results.xlsx").read_bytes() == saved
+    path.write_text("Date;Players;Length;Fun\n1/3/20;4;1:15;4,5\n2/3/20;2;30;3\n")
+    games, [warning] = read_paper_games(project)
+    assert [each.minutes for each in games] == [75, 30] and "count once" in warning
+
+
+@pytest.mark.parametrize("lang", ["en", "es"])
+def test_the_form_of_a_solo_game_asks_whether_it_was_won(lang):
+    asked = [Edition(game(), lang).words(each) for line in handout._SOLO_FACTS for each in line]
+    project = game(";".join(asked) + "\nv1;derrota;20;4;17\n")
+    [read], _ = read_paper_games(project)
+    assert (read.version, read.winner, read.minutes, read.fun, read.scores) == (
+        "v1",
+        "derrota",
+        20,
+        (4,),
+        "17",
+    )
+    if lang == "en":
+        (project.folder / "game.toml").write_text("players = 1\n")
+        [form] = [file for file in designkit.build(project.folder)["files"] if "print-and-play" in file]
+        assert "Won or lost?" in words_in(form) and "Seat 1" not in words_in(form)

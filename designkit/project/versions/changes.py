@@ -1,7 +1,7 @@
 """How one version of a game differs from another: its cells, options, rulings and other files."""
 
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -28,9 +28,17 @@ def is_same_game(one: Project, other: Project) -> bool:
     return game_home(one).source == game_home(other).source
 
 
+def same_mode(name: str, old: Project, new: Project) -> str | None:
+    """What `new` calls that mode of `old`. The first may have been renamed, or have had no name."""
+    had, has = ([mode.name for mode in each.modes] for each in (old, new))
+    if name in has:
+        return name
+    return has[0] if name == had[0] and has[0] not in had else None
+
+
 def game_changes(old: Project, new: Project) -> GameChanges:
     return {
-        "changes": [cell for pair in paired_rows(old, new) for cell in pair.cells],
+        "changes": list(_told_apart(old, new)),
         "options": list(_options(old, new)),
         "rulings": list(_rulings(old, new)),
         "other_files": _other_files(old, new),
@@ -42,6 +50,17 @@ def changes_in_play(old: Project, new: Project) -> GameChanges:
     notes = {header for cards in (*old.lists, *new.lists) for header in columns_in_play(cards).working_notes}
     changes = game_changes(old, new)
     return {**changes, "changes": [cell for cell in changes["changes"] if cell["column"] not in notes]}
+
+
+def _told_apart(old: Project, new: Project) -> Iterator[ChangedCell]:
+    """The changed cells, with their row where several rows have one name."""
+    names = Counter(each.label for each in old.designs) | Counter(each.label for each in new.designs)
+    for pair in paired_rows(old, new):
+        for design in filter(None, [pair.after or pair.before]):
+            of = f" of {design.list_id}" if len((new if pair.after else old).lists) > 1 else ""
+            row = f"{'' if pair.after else 'was '}row {design.row}{of}"
+            for cell in pair.cells:
+                yield {**cell, "which": row} if names[design.label] > 1 else cell
 
 
 def paired_rows(old: Project, new: Project) -> list[RowPair]:
@@ -108,7 +127,8 @@ def _options(old: Project, new: Project) -> Iterator[ChangedOption]:
     shared = shared or {new.modes[0].name: before[old.modes[0].name]}
     for name in dict.fromkeys(name for mode in shared for name in after[mode] | shared[mode]):
         pairs = {mode: (shared[mode].get(name), after[mode].get(name)) for mode in shared}
-        is_common = len(set(map(repr, pairs.values()))) == 1
+        today = {repr(each.get(name)) for each in after.values()}  # a new mode may have its own
+        is_common = len(set(map(repr, pairs.values()))) == len(today) == 1
         for mode, (was, now) in list(pairs.items())[: 1 if is_common else None]:
             is_kits = is_other_kit and name != "kit" and None in (was, now)
             if was != now and name not in rulings and not is_kits:

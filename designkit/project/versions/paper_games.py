@@ -1,26 +1,31 @@
-"""The games that were played on paper: `playtests/results.csv`, as a spreadsheet or a form saves it."""
+"""The games that were played on paper: `playtests/results.*`, as a spreadsheet or a form saves it."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from functools import partial
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cache, partial
 from pathlib import Path
 from typing import TypeVar
 from unicodedata import normalize
 
 from designkit.errors import DesignError, place, suggest
 from designkit.project.files import fold_name, folder_entries, is_file
+from designkit.project.loading import load_version
 from designkit.project.model import Project, Reading
-from designkit.project.reader.formats.grids import LIST_SUFFIXES, CellGrid, read_grids
+from designkit.project.reader.formats.grids import LIST_SUFFIXES, WORKBOOK_SUFFIXES, CellGrid, read_grids
 from designkit.project.reader.guessing.header_names import words
 from designkit.project.storage.version_store import Version
 from designkit.project.translations import game_words
 from designkit.project.versions import answers
+from designkit.project.versions.changes import same_mode
 from designkit.project.versions.history import game_home, shared_names, versions_of
 
 Answer = TypeVar("Answer")
 
 RESULTS = "results.csv"
+_WORKBOOKS = [f"results{suffix}" for suffix in WORKBOOK_SUFFIXES]
 # What a header may say, be it a word or a form's whole question. The first that fits counts.
 _HEADERS = {
     "version": r"^(game |deck )?(version|revisi[oó]n|ver|rev|v)$|(^|which |what |qué )versi[oó]n\b",
@@ -33,7 +38,7 @@ _HEADERS = {
     "minutes": r"minut|\bmins?\b|\b(hours|horas)\b|durat|duraci|^(game |play ?)?(length|time)$|how long"
     r"|cuánto (tiempo )?duró",
     "scores": r"score|points|punt",
-    "winner": r"winner|\bwon\b|ganador|gan[oó]\b",
+    "winner": r"winner|\bwon\b|ganador|gan[oó]\b|victoria o derrota",
     "players": r"players|player count|how many (people|played|of you)|jugador[ae]s|personas",
     "mode": r"^(game )?mod[eo]$|(which|what) (game )?mode|qué modo",
 }
@@ -79,16 +84,60 @@ def read_paper_games(project: Project) -> tuple[list[PaperGame], list[str]]:
     warnings: list[str] = []
     for folder in (home / "playtests" for home in game_home(project).history):
         sheets = [path for path in folder_entries(folder) if path.suffix.lower() in LIST_SUFFIXES[:-1]]
-        if is_file(path := results_path(folder)):
+        workbooks = [path for path in sheets if path.name.lower() in _WORKBOOKS]
+        paths = list(filter(is_file, [*workbooks, results_path(folder)]))
+        if sheets and not paths:
+            remedy = f"Save it as {RESULTS} or {_WORKBOOKS[0]}, in that folder."
+            warnings.append(f"{place(sheets[0])}: This is not read. {remedy}")
+        found: list[PaperGame] = []
+        for path in paths:
             try:
-                games += games_in(results_sheet(read_grids(path, Reading())[0]), project, warnings)
+                own = list(games_in(_sheet_of_games(path, warnings), project, warnings))
             except DesignError as error:
                 warnings.append(" ".join(str(error).splitlines()))
-        elif sheets:
-            warnings.append(f"{place(sheets[0])}: This is not read. Save it as {RESULTS}, in that folder.")
+                continue
+            if len(new := list(_not_among(found, own))) < len(own):
+                cause = f"Games that are in {paths[0].name} too count once. Keep each in one file only."
+                warnings.append(f"{place(path)}: {cause}")
+            found += new
+        games += found
     if len(warnings := list(dict.fromkeys(warnings))) > _MOST_WARNINGS:
-        warnings[_MOST_WARNINGS:] = [f"{len(warnings) - _MOST_WARNINGS} more cells of {RESULTS} are unclear."]
+        warnings[_MOST_WARNINGS:] = [
+            f"{len(warnings) - _MOST_WARNINGS} more cells of the games on paper are unclear."
+        ]
     return games, warnings
+
+
+def _sheet_of_games(path: Path, warnings: list[str]) -> ResultsSheet:
+    """Of a workbook's sheets, the first that names most of our columns. The others may be summaries."""
+    grids = read_grids(path, Reading())
+    sheets = []
+    for grid in (grid for grid in grids if any(grid.rows) and not grid.hidden):
+        with suppress(DesignError):
+            sheets.append(results_sheet(grid))
+    best = max(sheets, key=lambda sheet: len(sheet.columns), default=None) or results_sheet(grids[0])
+    if others := [f"'{each.grid.origin.sheet}'" for each in sheets if each is not best]:
+        cause = f"Only sheet '{best.grid.origin.sheet}' is read, and not {', '.join(others)}."
+        warnings.append(f"{place(path)}: {cause} Keep all the games on one sheet, and hide a summary.")
+    return best
+
+
+def _not_among(known: Iterable[PaperGame], games: Iterable[PaperGame]) -> Iterator[PaperGame]:
+    """A CSV file may have been saved from the workbook beside it, with its dates in another form."""
+
+    def may_be_same(*dates: str) -> bool:
+        days = {date[:10] for date in dates if re.match(r"\d{4}-\d\d-\d\d", date)}
+        return len(days) < 2 and all(dates) == any(dates)
+
+    dates = defaultdict(list)
+    for game in known:
+        dates[replace(game, date="")].append(game.date)
+    for game in games:
+        alike = dates[replace(game, date="")]
+        if (date := next((each for each in alike if may_be_same(each, game.date)), None)) is None:
+            yield game
+        else:
+            alike.remove(date)
 
 
 def outside_range(project: Project, mode: str, players: int | None) -> str:
@@ -178,6 +227,20 @@ def games_in(sheet: ResultsSheet, project: Project, warnings: list[str]) -> Iter
         warnings.append(f"{grid.origin.place(sheet.header_row)}: {cause} Call the right one just '{name}'.")
         return None
 
+    kept = cache(partial(load_version, project))
+
+    def mode_now(version: str, text: str, _: int) -> str:
+        """The version that was played may have had other modes, and an old one may lack a later mode."""
+        if (name := _mode_name(text, project)) is not None:
+            return name
+        with suppress(DesignError):
+            if version and (name := _mode_name(text, kept(version))) is not None:
+                return name if (now := same_mode(name, kept(version), project)) is None else now
+        if project.unpacked or len(project.modes) < 2:
+            return text if project.unpacked else project.modes[0].name
+        cause = f"No mode is called '{text:.40}', so this game stands by itself."
+        raise DesignError(cause, remedy=suggest(text, [mode.name for mode in project.modes]))
+
     commas = grid.origin.separator == ";" or grid.origin.sheet is not None
     for number, row in rows:
         texts = {name: [text for _, text in cells(row, name)] for name in COLUMNS}
@@ -191,7 +254,7 @@ def games_in(sheet: ResultsSheet, project: Project, warnings: list[str]) -> Iter
             warnings.append(f"{grid.origin.place(number)}: {cause} {remedy}")
         first = {name: next(iter(found), "") for name, found in texts.items()}
         version = read(number, "version", lambda text, _: _version_name(text, versions))
-        mode = read(number, "mode", lambda text, _: _mode_name(text, project))
+        mode = read(number, "mode", partial(mode_now, next(iter(version), "")))
         players = agreed("players", read(number, "players", lambda text, _: answers.players(text)))
         winner = read(number, "winner", partial(_winner, players))
         minutes = read(number, "minutes", lambda text, at: answers.minutes(text, header[0][at]))
@@ -213,8 +276,8 @@ def _winner(players: int | None, text: str, _: int) -> str:
     return answers.winner(text, players)
 
 
-def _mode_name(text: str, project: Project) -> str:
-    """`Family mode` is `family`, in any language. An old version may lack a mode that came later."""
+def _mode_name(text: str, project: Project) -> str | None:
+    """`Family mode` is `family`, in any language."""
 
     def plain(name: str) -> str:
         return "".join(word for word in words(name.lower()) if word not in ("mode", "modo", "game"))
@@ -227,10 +290,7 @@ def _mode_name(text: str, project: Project) -> str:
     for key in (fold_name, plain):
         if found := [name for name, wording in wordings if key(wording) == key(text)]:
             return found[0]
-    if len(names) < 2 or project.unpacked:
-        return text
-    cause = f"No mode is called '{text:.40}', so this game is listed under {names[0]}."
-    raise DesignError(cause, remedy=suggest(text, names))
+    return None
 
 
 def _version_name(text: str, versions: Sequence[Version]) -> str:

@@ -13,7 +13,7 @@ let listedWarnings = [];
 
 async function refresh() {
   if (!isShown || !state.game || state.error) return;
-  const { mode } = state.game.menus;
+  const { mode, players } = state.game.menus;
   const listed = await post("/versions", {});
   if (!listed) return;
   const names = listed.versions.map(({ name }) => name).reverse();
@@ -32,6 +32,7 @@ async function refresh() {
   usual = listed.current ?? names[0] ?? "";
   fillSelect(paper.elements.version, [...names, ""], lastPlayed ?? usual, (each) => each || "Not known");
   fillSelect(paper.elements.mode, mode.offered, mode.chosen);
+  paper.elements.winner.placeholder = String(players.offered) === "1" ? "won or lost" : "Seat 2";
   $("paper-mode").hidden = mode.offered.length < 2;
   for (const [field, value] of Object.entries(draft)) paper.elements[field].value = value;
 }
