@@ -55,7 +55,7 @@ def game_folder(name, scratch):
 def experiment_of(yardstick, pool, scratch, **plan):
     project = load(game_folder(yardstick.game, scratch))
     project = apply_changes(project, map(parse_set, yardstick.changes), yardstick.mode)
-    return prepare(project, Plan(mode=yardstick.mode, **plan), pool)
+    return prepare(project, Plan(mode=yardstick.mode, fresh=True, **plan), pool)
 
 
 def share_of_wins(experiment):
