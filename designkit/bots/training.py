@@ -43,7 +43,6 @@ MEASURED = 2  # one minibatch in so many, but all in the last stage
 LEAST_GAIN = 0.01  # in wins a game of two; a stage that surely changed less brings training to an end
 FEWEST_ENDINGS = 100
 COOLING = 0.1  # the share of the training that is then still played, with the learning rate falling
-SETTLING = 0.4  # likewise, at least, once games have become so short that less training will do
 
 EXPLORING = 0.75  # the share of a warm start in which the edited cards are tried
 EXPLORED_BARRIER = 0.06  # for an option with such a card; it is then taken about one time in ten
@@ -179,9 +178,9 @@ class Trainer:
         self.results += rollout.results
         self.lengths += rollout.lengths
         self.per_game, self.per_seat = np.mean(self.lengths, 0).tolist()
-        if not self.record.stopped_early:  # better play may make games longer, or shorter
-            allowance = self._allowance()
-            self.budget = max(allowance, min(self.budget, self.done + SETTLING * allowance))
+        # Better play may make games longer. Where it makes them shorter, there was much to learn.
+        if not self.record.stopped_early:
+            self.budget = max(self.budget, self._allowance())
         games = len(rollout.lengths)
         step = games if self.by_games else rollout.cost
         part = step / max(step, self.budget - self.done)

@@ -147,27 +147,3 @@ def test_an_edit_that_opens_a_new_way_to_win_is_learnt_from_nothing(pool):
     closed = trained(pool, game(RACE.replace(', "Pray"]', "]")), Effort("quick", share=0.1))
     policy = trained(pool, setup := game(RACE), Effort("quick", share=0.3), closed)
     assert policy.record.inherited == 0 and likings(setup, policy)["Pray"] > 0.6
-
-
-def test_training_is_no_longer_for_games_that_only_random_players_drag_out(pool):
-    rules = """
-        from designkit import Game
-
-        class Climb(Game):
-            def setup(self):
-                for player in self.players:
-                    player.height = 0
-
-            def turn(self, player):
-                up = player.choose("Go where?", ["Up", "Down"]) == "Up"
-                player.height = max(0, player.height + (self.roll(3) if up else -3))
-                if player.height >= 20:
-                    self.end("top", winners=[player])
-
-            def score(self, player):
-                return player.height
-    """
-    effort = Effort("normal", share=0.06)
-    policy = trained(pool, game(rules), effort)
-    assert policy.traits.decisions > 150 and policy.record.game_cost < 30
-    assert policy.record.decisions < 0.8 * effort.budget(policy.traits.decisions, 1, 1)
