@@ -252,7 +252,7 @@ def _title(play: Play) -> str:
     if play.occasion or play.trigger == "play":
         return "When played"
     if play.is_by_type:
-        return "When the rules come to a card of its type"
+        return "When a rule for its type applied, which may be seldom"
     return f"At “{play.trigger.replace('_', ' ')}”" if play.trigger else "When it acts by itself"
 
 

@@ -111,7 +111,8 @@ def _beyond(card: Accounts, bound: Bound) -> Iterator[Remark]:
     is_mine = not is_rivals and bool({"you", "your"} & bound.near)
     is_theirs = is_rivals and card.wording.players == 2  # of several, the facts tell only the highest
     columns = stems(" ".join(column for each in card.wording.printed for column in each.cells)) & bound.near
-    for account in card.all if not _OTHERWISE.search(text) else ():
+    accounts = [each for each in card.all if each.kind != "worth"]  # that has its printed points in it too
+    for account in accounts if not _OTHERWISE.search(text) else ():
         worked, wrong = _worked(account), {}
         for fact in _named(account, columns or bound.near):
             if fact.kind != "flag" and not (is_mine if "rival" in fact.words else is_theirs):

@@ -142,7 +142,7 @@ def _sized(deeds: Sequence[Deed]) -> list[Deed]:
 def picks(card: Accounts) -> Iterator[tuple[str, str, int]]:
     """Each column in which the one card that it took was always at one end, with how often that told."""
     printed = card.wording.printed
-    taken = [each for play in card.card.acting if (each := _taken(card, play))]
+    taken = [each for play in card.card.acting for each in _taken(card, play)]
     kinds = {printed[design].kind for design, _ in taken}
     ends: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for design, pile in taken:
@@ -155,19 +155,20 @@ def picks(card: Accounts) -> Iterator[tuple[str, str, int]]:
             yield column, *counts.most_common()[0]
 
 
-def _taken(card: Accounts, play: Play) -> tuple[int, list[int]] | None:
-    """The one card that a play moved, and the pile that it lay in."""
+def _taken(card: Accounts, play: Play) -> Iterator[tuple[int, list[int]]]:
+    """The one card that a play moved, or the one of each rival, and the pile that it lay in."""
     moves = [deed for deed in play.own if deed.kind == "move" and not deed.on and "deck" not in deed.thing]
-    if len(moves) != 1 or len(moves[0].cards) != 1 or not play.situation:
-        return None
-    design, source = moves[0].cards[0], (moves[0].who, moves[0].thing)
-    piles = [
-        [
-            each
-            for at, each in enumerate(pile.cards)
-            if each is not None and (place, at) != play.situation.card
+    if len({move.shape for move in moves}) != 1 or not play.situation:
+        return
+    for move in (move for move in moves if len(move.cards) == 1):
+        piles = [
+            [
+                each
+                for at, each in enumerate(pile.cards)
+                if each is not None and (place, at) != play.situation.card
+            ]
+            for place, pile in play.situation.table.piles.items()
+            if move.cards[0] in pile.cards and card.finder.pile(place, play.seat) == (move.who, move.thing)
         ]
-        for place, pile in play.situation.table.piles.items()
-        if design in pile.cards and card.finder.pile(place, play.seat) == source
-    ]
-    return (design, piles[0]) if len(piles) == 1 else None
+        if len(piles) == 1:
+            yield move.cards[0], piles[0]

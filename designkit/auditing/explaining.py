@@ -107,7 +107,8 @@ class LearntRules:
 
         def evidence(term: Term) -> float:
             kept = (left & term.moments).bit_count()
-            if min(size, left.bit_count() - kept) < (FEWEST_COMPARED if term.is_compared else self._fewest):
+            fewest = FEW_MOMENTS if self._unseen(term) else self._fewest
+            if min(size, left.bit_count() - kept) < (FEWEST_COMPARED if term.is_compared else fewest):
                 return 0
             odds = INDEPENDENCE * (log(comb(left.bit_count(), size)) - log(comb(kept, size)))
             is_sort = " or " in term.fact.sort or "of the kind" in term.fact.words
@@ -162,15 +163,18 @@ class LearntRules:
             told.append(holds(fact, low, high) + (self._gap(own[0]) if is_exact and len(own) == 1 else ""))
         return " and ".join(told)
 
-    def _gap(self, term: Term) -> str:
+    def _unseen(self, term: Term) -> str:
         """The values next to its bound that no moment had, so that the true line may lie among them."""
         beyond = [value for value, moments in self.values[term.fact] if not moments & term.moments]
         low, high = (beyond[-1], term.bound) if term.is_floor else (term.bound, beyond[0])
+        return span(low + 1, high - 1) if high - low > 1 else ""
+
+    def _gap(self, term: Term) -> str:
         if term.is_compared or term.fact.kind == "flag":
             return ""
-        unseen = [f"at {span(low + 1, high - 1)}"] * (high - low > 1)
+        unseen = [f"at {between}"] if (between := self._unseen(term)) else []
         if term.is_floor and term.bound == self.values[term.fact][-1][0]:
-            unseen.append(f"above {span(high, high)}" if unseen else "higher")
+            unseen.append(f"above {span(term.bound, term.bound)}" if unseen else "higher")
         return f" (in these cases it was never {', nor '.join(unseen)})" if unseen else ""
 
     def how_much(self, amounts: Sequence[float]) -> str:
@@ -187,15 +191,16 @@ class LearntRules:
                     points.append((value, amount))
                     odds += (moments.bit_count() - 0.5) * log(counts.total() / counts[amount])
                 else:
-                    if odds > self._luck(fact) and (rate := _rate(fact, points)):
+                    if odds > self._luck(fact) and (rate := _rate(fact, points, among == self.all)):
                         cases = counts.total() - counts[0]
                         return rate + f"{RESTING}only {cases} cases" * (cases < FEW_MOMENTS)
         return ""
 
 
-def _rate(fact: Fact, points: Sequence[tuple[float, float]]) -> str:
-    """A straight line or even steps, which may stop at a least and a greatest amount."""
-    least, most = (pick(amount for _, amount in points) for pick in (min, max))
+def _rate(fact: Fact, points: Sequence[tuple[float, float]], has_all: bool) -> str:
+    """A straight line or even steps. It may stop at a greatest amount, and at a least if no 0 is left out."""
+    amounts = [amount for _, amount in points]
+    least, most = min(amounts) if has_all else 0, max(amounts)
     for step, is_up in _STEPS if "a rival’s" not in fact.words else ():
         steps = [(-(-value // step) if is_up else value // step, amount) for value, amount in points]
         for (x, y), (next_x, next_y) in pairwise(steps):

@@ -241,7 +241,7 @@ class Mismatches:
     def _had_its_chance(self, design: int, claim: Claim) -> bool:
         card = self.cards[design]
         seen, plays = card.seen, card.unhindered
-        if self._mostly_fails or may_have_counted_none(card):
+        if self._mostly_fails or may_have_counted_none(card) or self._had_none_to_lose(claim, plays):
             return False
         if seen.untried or (seen.probes and card.acts and not card.telling) or not (claim.sign or claim.verb):
             return False
@@ -256,6 +256,12 @@ class Mismatches:
             return False
         is_unsure = claim.is_unsure and is_named and "may" not in claim.words
         return len(plays) + len(self.probed[design]) >= FEWEST_PLAYS and not is_unsure
+
+    def _had_none_to_lose(self, claim: Claim, plays: Sequence[Play]) -> bool:
+        """Whether the figure that it takes away was nearly always at 0, for everybody."""
+        noun, tables = self.nouns.noun(claim), [play.situation.table for play in plays if play.situation]
+        levels = [[n for place, n in table.values.items() if noun in stems(place.name)] for table in tables]
+        return claim.sign < 0 and any(levels) and sum(map(any, levels)) < FEWEST_SEEN
 
     def _levels(self, design: int, claim: Claim) -> Counter[float]:
         return Counter(
@@ -301,6 +307,7 @@ class Mismatches:
             deed.kind in ("move", "figure", "state") and {deed.who, deed.to_who} - {None} == {YOU}
             for deed in deeds
         )
+        is_mine &= not any(self._had_none_to_lose(claim, acting) for claim in self.claims[design])
         if is_mine and len(acting) >= FEWEST_PLAYS and self.wording.players > 1 and names_rival(text):
             yield "number", f"{says} it only ever touched its own player."
         taken = [deed for deed in deeds if deed.kind == "move" and deed.who]

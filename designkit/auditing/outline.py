@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations
+from itertools import accumulate, combinations, groupby
 from statistics import fmean, median
 from typing import NamedTuple
 
@@ -36,11 +36,11 @@ def outline(seen: Seen, wording: DeedWording, narrator: Narrator) -> Outline:
     length = f"{min(turns):,} to {max(turns):,} turns, typically {median(turns):,.0f}" if turns else ""
     length = f"{times(turns[0], 'turn')} each" if len(set(turns)) == 1 else length
     tables = [*seen.set_ups[:1], *filter(None, [seen.last_table])]
-    steps = _steps(seen, wording)
+    steps, usual = _steps(seen, wording), USUAL_STEP * len(seen.steps)
     return Outline(
         list(_set_up(seen.set_ups, wording, view)),
-        [step for step in steps if step.share >= USUAL_STEP],
-        [step for step in steps if step.share < USUAL_STEP],
+        _joined([step for step in steps if len(step.turns) >= usual], len(seen.steps)),
+        [DeedLine(each.text, len(each.turns) / len(seen.steps)) for each in steps if len(each.turns) < usual],
         len(seen.steps),
         list(ending_lines(seen)),
         list(tie_lines(seen)),
@@ -88,6 +88,12 @@ class _Step(NamedTuple):
     is_further: bool  # a figure changes again in that turn, by another amount
 
 
+class _ToldStep(NamedTuple):
+    text: str
+    is_figure: bool
+    turns: set[int]
+
+
 def _by_step(turn: Sequence[Deed], repeated: Collection[Deed] = ()) -> dict[_Step, list[Deed]]:
     """A step counts as taken again only after a question, since the log may cut one step into parts."""
     first: dict[Deed, float] = {}
@@ -109,22 +115,24 @@ def _repeated(turns: Sequence[Sequence[Deed]]) -> set[Deed]:
     return {step.shape for step, n in steps if step.is_further and (_Step(step.shape, False), n) in steps}
 
 
-def _steps(seen: Seen, wording: DeedWording) -> list[DeedLine]:
-    """Each where it usually comes."""
-    places: defaultdict[_Step, list[float]] = defaultdict(list)
+def _steps(seen: Seen, wording: DeedWording) -> list[_ToldStep]:
+    """Each where it usually comes. The log cannot order figures that change with nothing between them."""
+    places: defaultdict[_Step, dict[int, float]] = defaultdict(dict)  # in each turn
     deeds: defaultdict[_Step, list[Deed]] = defaultdict(list)
     ahead: Counter[tuple[_Step, _Step]] = Counter()  # the turns in which one came before the other
     repeated = _repeated(seen.steps)
-    for turn in (_by_step(each, repeated) for each in seen.steps):
-        ahead.update(combinations(turn, 2))
-        for at, (step, its) in enumerate(turn.items()):
-            places[step].append(at / len(turn))
-            deeds[step] += its
+    for number, turn in enumerate(_by_step(each, repeated) for each in seen.steps):
+        marks = accumulate(int(step.shape.kind != "figure") for step in turn)
+        for step, mark in zip(turn, marks, strict=True):
+            places[step][number] = (mark + 0.5 * (step.shape.kind == "figure")) / len(turn)
+            deeds[step] += turn[step]
+        ahead.update((a, b) for a, b in combinations(turn, 2) if places[a][number] < places[b][number])
     usual = sorted(places, key=lambda step: -len(places[step]))[:MOST_STEPS]
     steps = []
     while usual:
         step = min(
-            usual, key=lambda its: (sum(ahead[o, its] > ahead[its, o] for o in usual), fmean(places[its]))
+            usual,
+            key=lambda its: (sum(ahead[o, its] > ahead[its, o] for o in usual), fmean(places[its].values())),
         )
         usual.remove(step)
         shape = step.shape
@@ -137,8 +145,22 @@ def _steps(seen: Seen, wording: DeedWording) -> list[DeedLine]:
         if shape.kind == "ask" and options not in ([], ["a card"]):
             text += f" ({listed(options, 4, 'or')})"
         text += ", at times more than once" * (not shape.who and len(deeds[step]) > len(places[step]))
-        steps.append(DeedLine(text, len(places[step]) / len(seen.steps)))
+        steps.append(_ToldStep(text, shape.kind == "figure", set(places[step])))
     return steps
+
+
+def _joined(steps: Sequence[_ToldStep], turns: int) -> list[DeedLine]:
+    """Figures that change side by side make one step."""
+    lines = []
+    for is_figure, run in groupby(steps, lambda step: step.is_figure):
+        parts = list(run)
+        whole = set().union(*(part.turns for part in parts))
+        if is_figure and len(whole) < sum(len(part.turns) for part in parts):
+            told = (p.text + f" ({len(p.turns) / turns:.0%})" * (p.turns != whole) for p in parts)
+            lines.append(DeedLine("; ".join(told), len(whole) / turns, "in an order that cannot be seen"))
+        else:
+            lines += [DeedLine(part.text, len(part.turns) / turns) for part in parts]
+    return lines
 
 
 def _sight(

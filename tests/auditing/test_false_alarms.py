@@ -358,3 +358,65 @@ def test_an_unpaid_cost_and_a_wrong_bonus_are_still_named():
     rules = DAIRY_RULES.replace(".price", ".cost").replace("return n", "return n + 2")
     named = {each["subject"] for each in audit_dairy(DAIRY_CARDS.replace("Price", "Cost"), rules)["problems"]}
     assert named == {"Brie", "Edam", "Feta", "Medal", "Cup"}
+
+
+ZOO_CARDS = """
+name,count,type,stars,text
+Goat,8,Animal,2,
+Lion,6,Animal,5,
+Penguin,8,Animal,1,Scores 3 extra stars if you have at least 3 Penguins.
+Escape,4,Event,,Each rival discards their lowest Animal.
+Storm,4,Event,,Gain 1 coin. Each rival loses all fences.
+"""
+ZOO_RULES = """
+from designkit import Game, Pile
+
+
+class Zoo(Game):
+    def setup(self):
+        self.shuffle(self.deck)
+        for player in self.players:
+            player.coins, player.fences, player.zoo = 0, 0, Pile(face_up=True)
+
+    def turn(self, player):
+        self.draw(player)
+        card = player.choose("Play a card", player.hand)
+        card.move(player.zoo if card.type == "Animal" else self.discard)
+        if card.name == "Escape":
+            for rival in self.rivals(player):
+                if rival.zoo:
+                    min(rival.zoo, key=lambda each: each.stars).move(self.discard)
+        elif card.name == "Storm":
+            player.coins += 1
+            for rival in self.rivals(player):
+                rival.fences = 0
+        if not self.deck:
+            self.end("deck empty")
+
+    def score(self, player):
+        penguins = len(player.zoo.where(name="Penguin"))
+        return sum(card.stars for card in player.zoo) + (3 * penguins if penguins >= 3 else 0)
+"""
+
+
+def audit_zoo(rules):
+    return designkit.audit(
+        write_game({"game.toml": "players = 4", "cards.csv": ZOO_CARDS, "rules.py": rules})
+    )
+
+
+def test_printed_points_are_no_bonus_and_nobody_loses_what_nobody_has():
+    result = audit_zoo(ZOO_RULES)
+    assert result["problems"] == []
+    assert [doubt for card in result["cards"] for doubt in card["doubts"]] == []
+
+
+def test_a_loss_that_is_left_out_and_the_wrong_card_of_each_rival_are_named():
+    rules = (
+        ZOO_RULES.replace("= 0, 0,", "= 0, 2,").replace("rival.fences = 0", "pass").replace("min(", "max(")
+    )
+    result = audit_zoo(rules)
+    assert [each["subject"] for each in result["problems"]] == ["Storm"]
+    assert "highest stars" in str(
+        next(card["doubts"] for card in result["cards"] if card["name"] == "Escape")
+    )

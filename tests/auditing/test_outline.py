@@ -69,7 +69,7 @@ def test_steps_in_their_order_rare_ones_apart_and_what_breaks_a_tie():
     result = designkit.audit(town("player.coins, -player.water"))
     turn, _, rare = page_of(result).partition("Your turn")[2].partition("Now and then")
     steps = ["Your toll +1", "You draw 1 card", "Your coins +", "asked “Visit whom?”", "asked “Play a card”"]
-    assert sorted(steps, key=turn.index) == steps
+    assert sorted(steps, key=lambda step: turn.lower().index(step.lower())) == steps
     assert "storms" not in turn and "“storms” +1" in rare
     assert "Equal scores are decided by the lowest water." in rare
     did = {card["name"]: [each["what"] for each in card["did"]] for card in result["cards"]}
@@ -120,3 +120,14 @@ def test_replay_has_each_turn_in_which_a_passive_card_acted(card, figure):
     had = {turn for turn, seat, told in turns if first.get(seat, 99) < int(turn) and "Play a card" in told}
     assert had and (not figure or had == {turn for turn, _, told in turns if f"'s {figure}: " in told})
     assert set(re.findall(r"Turn (\d+)\n  Seat \d .*has " + card, story)) == had
+
+
+def test_figures_that_change_with_nothing_between_them_are_one_step():
+    rules = RULES.replace("SCORE", "0").replace(
+        "player.toll += 1", "player.toll += 1; player.luck = player.toll * 5"
+    )
+    game = write_game({"game.toml": "players = 2", "cards.csv": CARDS, "rules.py": rules})
+    first = page_of(designkit.audit(game)).partition("Your turn")[2].partition("You draw 1 card")[0]
+    assert re.search(
+        r"(toll \+1; your luck \+5|luck \+5; your toll \+1) in an order that cannot be seen", first
+    )
