@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby, islice
+from itertools import chain, groupby, islice
 from operator import attrgetter
 
 from designkit.engine.places import Place, Value
@@ -68,7 +68,7 @@ _MISSING = {
 class _Pitch:
     cover: Cover
     hook: Sequence[Span]
-    sections: Sequence[Block]  # beside the picture
+    sections: Sequence[Sequence[Block]]  # beside the picture, or above it
     table: Block | None
     cards: Sequence[Design]
     contact: str
@@ -128,12 +128,7 @@ def _pitch(edition: Edition) -> _Pitch:
         "Why it stands out": listed(spans(words(each)) for each in given.get("features", ())),
         "Components": listed(_components(edition)),
     }
-    sections = [
-        block
-        for title, part in parts.items()
-        if part
-        for block in (blocks.heading(2, spans(words(title))), *part)
-    ]
+    sections = [[blocks.heading(2, spans(words(title))), *part] for title, part in parts.items() if part]
     cover, table = book.cover(), _table(edition) if project.has_rules else None
     cover = replace(cover, kind="", credits="", badges=cover.badges[:-1], pale=False)
     shown = {face.key for face in cover.faces}
@@ -231,7 +226,7 @@ def _page(edition: Edition, pitch: _Pitch, em: float, width: float, height: floa
     style = Style(edition.theme, em, height, edition.missing_letters, edition.rtl)
     gap, column = 5 * MM, 0.39 * width
     hook = [within(style.text(pitch.hook, 0.94 * width, _HOOK), width)] if pitch.hook else []
-    text = blocks.stacked(blocks.nested(pitch.sections, style, column))
+    text = blocks.stacked(blocks.nested([*chain(*pitch.sections)], style, column))
     foot = _foot(edition, pitch, style, width)
     room = height - sum(box.height + gap for box in (*hook, *foot)) - gap
     head, row = 0.225 * height, []
@@ -239,9 +234,17 @@ def _page(edition: Edition, pitch: _Pitch, em: float, width: float, height: floa
         row = [_cards(edition, pitch.cards, width, 0.16 * height, 1)]
         room -= row[0].height + gap
     fits, tall = text.height <= room - head, max(room - head, 0.2 * height)
-    text = within(shrunk(text, column, tall), column, across=0)
-    picture = within(_picture(edition, pitch, style, width - column - 1.4 * gap, tall), height=text.height)
-    middle = beside([plate(picture, style.theme.accent.lighten(0.84), 13), text], 1.4 * gap)
+    tint = style.theme.accent.lighten(0.84)
+    if text.height < 0.45 * tall and len(pitch.sections) < 3:  # too little to fill a column
+        column = (width + gap) / len(pitch.sections) - gap
+        text = beside([blocks.stacked(blocks.nested(each, style, column)) for each in pitch.sections], gap)
+        picture = _picture(edition, pitch, style, width, tall - text.height - gap)
+        picture = within(picture, height=room - 0.3 * height - text.height - gap)
+        middle = above([text, plate(picture, tint, 13)], gap)
+    else:
+        text = within(shrunk(text, column, tall), column, across=0)
+        picture = _picture(edition, pitch, style, width - column - 1.4 * gap, tall)
+        middle = beside([plate(within(picture, height=text.height), tint, 13), text], 1.4 * gap)
     panel = cover_panel(pitch.cover, style, width, max(head, min(room - middle.height, 0.3 * height)))
     parts = [panel, *hook, middle, *row, *foot]
     spare = (height - sum(box.height for box in parts)) / (len(parts) - 1)
@@ -253,7 +256,7 @@ def _picture(edition: Edition, pitch: _Pitch, style: Style, width: float, height
     if pitch.table:
         small = replace(style, em=9.5, tallest=(height - 22) / 0.7)
         return within(shrunk(blocks.stacked(pitch.table.typeset(small, width)), width, height), width)
-    grids = (_cards(edition, pitch.cards, width - 8 * MM, height - 8 * MM, rows) for rows in (2, 3))
+    grids = (_cards(edition, pitch.cards, width - 8 * MM, height - 8 * MM, rows) for rows in (1, 2, 3))
     return within(pad(max(grids, key=lambda grid: grid.width * grid.height), 0, 4 * MM), width)
 
 
@@ -265,7 +268,7 @@ def _cards(edition: Edition, designs: Sequence[Design], width: float, height: fl
         lines = [in_rows(boxes[at : at + across], 1e6, 2.5 * MM) for at in range(0, len(boxes), across)]
         return above(lines, 2.5 * MM, 0.5)
 
-    return largest(laid, min((width - (across - 1) * 2.5 * MM) / across, 45 * MM), width, height)
+    return largest(laid, min((width - (across - 1) * 2.5 * MM) / across, 63 * MM), width, height)
 
 
 def _foot(edition: Edition, pitch: _Pitch, style: Style, width: float) -> list[Box]:

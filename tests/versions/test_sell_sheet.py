@@ -110,3 +110,11 @@ def test_rules_told_in_one_paragraph_are_not_the_hook_too():
     result = designkit.rulebook(pond(**{"rules.py": rules, "game.toml": settings}), sell_sheet=True)
     assert words_in(result["files"][0]).count("Draw until") == 1
     assert any("hook = " in warning for warning in result["warnings"])
+
+
+def test_a_few_words_go_across_the_page_and_leave_no_empty_column():
+    settings = '[rulebook]\nsteps = ["Quack."]\n'
+    folder = write_game({"cards.csv": "name\nDuck\nSwan\n", "game.toml": settings})
+    [path] = designkit.rulebook(folder, sell_sheet=True)["files"]
+    lines = PdfReader(path).pages[0].extract_text(extraction_mode="layout").splitlines()
+    assert any("How it plays" in line and "Components" in line for line in lines)
