@@ -15,7 +15,7 @@ from designkit.options import Progress
 from designkit.project import Project, pick_mode, pick_players
 from designkit.project.loading import load_version
 from designkit.project.storage.version_store import Version
-from designkit.project.versions.answers import winning_seats
+from designkit.project.versions.answers import joint_result, winning_seats
 from designkit.project.versions.changes import same_mode
 from designkit.project.versions.history import NOW, current_version, shared_names, versions_of
 from designkit.project.versions.paper_games import PaperGame, read_paper_games
@@ -158,6 +158,7 @@ def _figures(games: Sequence[PaperGame]) -> PlayedGames | None:
         "ratings": len(fun),
         "first_seat_wins": sum(1 if together else 1 / len(seats) for seats, _ in winners if 1 in seats),
         "known_winners": len(winners),
+        "together": together and any(joint_result(game.winner) is not None for game in games),
         "comments": [comment for game in games for comment in game.comments],
     }
     return figures if games else None

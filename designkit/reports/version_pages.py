@@ -21,7 +21,7 @@ from designkit.project.versions.changes import RowPair, game_changes, paired_row
 from designkit.project.versions.history import current_version
 from designkit.reports.charts import Axis, axis
 from designkit.reports.pages import card_pictures, render_page
-from designkit.reports.versions import people_of
+from designkit.reports.versions import people_of, won_together
 from designkit.results import ChangedCell, GameChanges, PlayedVersion
 from designkit.rulebooks.edition import Edition
 from designkit.rulebooks.manuscript import RulebookText
@@ -217,7 +217,7 @@ def chart_page(project: Project, played: Sequence[PlayedVersion], about: str, wa
         return [Band(title, unit, axis([*values, *ends]), lines)] if lines else []
 
     is_solo = all(mode.players[-1] == 1 for mode in project.modes)
-    together = is_solo or bool(bots("win_rate") and not bots("seat_gap"))
+    together = is_solo or (not bots("seat_gap") if bots("win_rate") else won_together(played))
     bands = [
         *band("Length, in turns", "", bots("turns"), 0),
         *band("Length, in minutes", "", people("minutes"), 0),

@@ -68,6 +68,7 @@ def change_lines(changes: GameChanges) -> list[str]:
 
 def games_words(games: PlayedGames, where: str) -> str:
     parts = [f"{several(games['games'], 'game')} {WHERE[where]}"]
+    parts += [f"won {games['first_seat_wins']:g} of {games['known_winners']}"] if games["together"] else []
     parts += [f"{games['minutes']:.0f} min"] if games["minutes"] else []
     parts += [f"fun {games['fun']:.1f} of 5"] if games["fun"] else []
     return ", ".join(parts)
@@ -90,6 +91,12 @@ def people_of(played: PlayedVersion) -> list[tuple[str, PlayedGames]]:
     return [
         (where, games) for where, games in (("paper", played["paper"]), ("table", played["table"])) if games
     ]
+
+
+def won_together(played: Sequence[PlayedVersion]) -> bool:
+    """Whether people's results are those of a solo or co-operative game."""
+    told = [games["together"] for each in played for _, games in people_of(each) if games["known_winners"]]
+    return bool(told) and all(told)
 
 
 def version_summary(result: VersionResult, changes: GameChanges | None) -> str:

@@ -6,6 +6,7 @@ from typing import IO
 
 from designkit.graphics.display_list import Bookmark, Page
 from designkit.graphics.pdf import Document, DocumentInfo
+from designkit.project import Project
 from designkit.rulebooks.book import page_format, ruled_page, to_page
 from designkit.rulebooks.edition import Edition, sample, span
 from designkit.rulebooks.figures.cover import Cover, cover_panel
@@ -15,6 +16,7 @@ from designkit.rulebooks.layout.boxes import MM, Box, above, beside, mirrored, s
 from designkit.rulebooks.layout.breaks import Frame
 from designkit.rulebooks.layout.style import Style
 from designkit.rulebooks.layout.tables import table
+from designkit.simulation.samples import is_cooperative
 from designkit.text.direction import is_mostly_rtl
 
 _GUIDE_PAGES = 2
@@ -28,6 +30,11 @@ _SOLO_FACTS = (
     ("Which version did you play?", "Won or lost?"),
     ("How many minutes did it take?", "How much fun was it, from 1 to 5?"),
     ("Your score",),
+)
+_TEAM_FACTS = (
+    ("Which version did you play?", "How many played?"),
+    ("How many minutes did it take?", "Won or lost?"),
+    ("Your score", "How much fun was it, from 1 to 5?"),
 )
 _MODE = "Which mode did you play?"
 _QUESTIONS = (
@@ -144,6 +151,14 @@ def _first_page(edition: Edition, guide: list[Block], style: Style, frame: Frame
     return above([cover_panel(cover, style, frame.width, height), text], 2 * style.em, 0.5)
 
 
+def _facts(project: Project) -> Sequence[Sequence[str]]:
+    modes = [mode for mode in project.modes if mode.players[-1] > 1]
+    if not modes:
+        return _SOLO_FACTS
+    together = project.has_rules and all(is_cooperative(project, mode) for mode in modes)
+    return _TEAM_FACTS if together else _FACTS
+
+
 def _form(edition: Edition, style: Style, frame: Frame) -> Box:
     words = edition.title, edition.words("After you have played"), edition.version
     title = blocks.heading(1, edition.theme.spans(" · ".join(filter(None, words))))
@@ -153,7 +168,7 @@ def _form(edition: Edition, style: Style, frame: Frame) -> Box:
         replace(frame, width=frame.width / 2 - 4 * MM, height=15 * MM),
     )
     modes = edition.project.modes
-    asked = _SOLO_FACTS if all(mode.players[-1] == 1 for mode in modes) else _FACTS
+    asked = _facts(edition.project)
     facts = [beside([ruled_page(edition.words(each), small, half) for each in two], 8 * MM) for two in asked]
     if len(modes) > 1:
         question = f"{edition.words(_MODE)} ({', '.join(edition.words(mode.name) for mode in modes)})"

@@ -1,6 +1,7 @@
 """A few games for the rulebook: random ones to show, and the learner's to time."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from inspect import cleandoc
 from math import inf
 from statistics import fmean
@@ -8,6 +9,8 @@ from typing import Any
 
 from designkit.engine import Player, choose_at_random, match_of
 from designkit.engine.imagining import stop
+from designkit.engine.match import UNFINISHED
+from designkit.errors import DesignError
 from designkit.project import Mode, Project, pick_players
 from designkit.simulation.logs.game_log import GameLog, record
 from designkit.simulation.pool import open_pool, run_in_worker
@@ -28,6 +31,13 @@ def sample_game(setup: GameSetup, mode: Mode, seed: int = 0, turns: int | None =
     """Game 1 of a random playtest with this seed, recorded for so many turns."""
     with replayed_by(*_flags(mode, setup.players, seed)):
         return run_in_worker(_first_game, setup, seed, turns)
+
+
+def is_cooperative(project: Project, mode: Mode) -> bool:
+    """Whether the rules have everybody win or lose together, as far as some random games show."""
+    with suppress(DesignError):  # the playtest tells of rules that fail
+        return run_in_worker(_end_together, make_setup(project, mode, pick_players(mode)))
+    return False
 
 
 def mean_turns(project: Project, mode: Mode, players: int, learners: Callable[[int], Lineup]) -> float:
@@ -77,6 +87,17 @@ def _first_game(setup: GameSetup, seed: int, turns: int | None) -> GameLog:
     with enter(setup) as runner:
         match = runner.play(seed, "playtest", 1, [None] * setup.players)
         return record(runner.spec, match.seed, match.answers, turns, with_scores=True)
+
+
+def _end_together(setup: GameSetup) -> bool:
+    named = False
+    with enter(setup) as runner:
+        for game in range(1, TIMED_GAMES + 1):
+            match = runner.play(0, "playtest", game, [None] * setup.players)
+            if 0 < len(match.winners) < setup.players:
+                return False
+            named |= match.winners_named and match.reason != UNFINISHED
+    return named
 
 
 def _lengths(setup: GameSetup, lineup: Lineup, most: float = inf) -> tuple[list[int], bool]:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 import xlsxwriter
+from pond import RULES, pond
 from workbench import run_here, words_in, write_game
 
 import designkit
@@ -214,6 +215,39 @@ def test_players_who_win_together_each_win_and_their_losses_count(rows, won, kno
         each["paper"] for each in designkit.version(game(f"players,winner\n{rows}").folder)["played"][:1]
     ]
     assert (paper["first_seat_wins"], paper["known_winners"]) == (won, known)
+
+
+@pytest.mark.parametrize("header", ["Did you win?", "Result", "Win/loss"])
+def test_a_co_operative_game_s_results_count_whole_or_are_named(header):
+    rows = "v1,3,Yes\nv1,3,no\nv1,3,we did\nv1,3,Seat 2\nv1,3,the river\n"
+    project = game(f"version,players,{header}\n{rows}")
+    enter_game(project, {"version": "v1", "players": "3", "winner": "won"})
+    made = designkit.version(project.folder, chart=True)
+    assert [warning.partition("(cell ")[2][:2] for warning in made["warnings"]] == ["C5", "C6"]
+    page = Path(made["files"][0]).read_text("utf-8")
+    assert "Games won" in page and "3 of 4" in page and "First player" not in page
+    assert "v1: 6 games on paper, won 3 of 4" in run_here("version", project.folder).stdout
+
+
+def test_a_mode_for_rivals_keeps_its_seats_beside_a_co_operative_one():
+    project = game("mode,players,winner\nteam,2,won\nteam,2,won\nteam,2,lost\nduel,2,2\n")
+    games, warnings = read_paper_games(project)
+    assert games[-1].winner == "2" and not warnings
+
+
+@pytest.mark.parametrize(("cells", "modes"), [("Hard normal hard", "hnh"), ("easy fine hard", "nnn")])
+def test_a_column_of_difficulties_is_the_mode_if_it_names_modes(cells, modes):
+    rows = "minutes,Difficulty\n" + "".join(f"20,{cell}\n" for cell in cells.split())
+    files = {"cards.csv": "name\nDuck\n", "game.toml": "[modes.normal]\n[modes.hard]\n"}
+    project = load(write_game(files | {"playtests/results.csv": rows}))
+    enter_game(project, {"mode": "hard", "minutes": "9"})
+    assert "".join(each.mode[0] for each in read_paper_games(project)[0]) == f"{modes}h"
+
+
+@pytest.mark.parametrize(("winners", "asked"), [("self.players", "Won or lost?"), ("[player]", "Who won?")])
+def test_the_form_asks_for_a_seat_only_among_rivals(winners, asked):
+    folder = pond(**{"rules.py": RULES.replace("[player]", winners)})
+    assert handout._facts(load(folder))[1][1].startswith(asked)
 
 
 def test_answers_in_spanish():

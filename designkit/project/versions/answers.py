@@ -24,8 +24,13 @@ _NO_RATING = re.compile(
     r"^\d+[- ](jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|ene|abr|ago|dic)\.?$"
     r"|½|\b(half|medi[oa]|(out of|de|sobre) (three|four|six|seven|ten|diez))\b"
 )
-_ALL_WON = re.compile(r"(we |i )?(all )?(won|win)|every(body|one)|all( of us)?|us|todos|ganamos|victoria")
-_ALL_LOST = re.compile(r"(we |i )?(all )?(lost|loss)|no ?(body|one)|the game|nadie|perdimos|derrota|el juego")
+_ALL_WON = re.compile(
+    r"(we |i )?(all )?(won|win)|every(body|one)|all( of us)?|us|we did|yes|victory"
+    r"|todos|ganamos|victoria|s[ií]"
+)
+_ALL_LOST = re.compile(
+    r"(we |i )?(all )?(lost|loss|lose)|no( ?(body|one))?|the game|defeat|nadie|perdimos|derrota|el juego"
+)
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
@@ -139,12 +144,16 @@ def fun(cell: str, scale: int | None, decimal_comma: bool) -> list[float]:
     return ratings
 
 
+def joint_result(cell: str) -> bool | None:
+    """Whether the whole table won or lost, if that is what the cell says."""
+    said = _plain(cell).strip("¡!.")
+    return True if _ALL_WON.fullmatch(said) else False if _ALL_LOST.fullmatch(said) else None
+
+
 def winning_seats(cell: str, players: int | None = None) -> list[int] | None:
     """From `2`, `Seat 2`, `1 and 3`, `everybody` or `nobody`. None for a name."""
-    if _ALL_LOST.fullmatch(said := _plain(cell).strip("¡!.")):
-        return []
-    if _ALL_WON.fullmatch(said):
-        return list(range(1, (players or 1) + 1))
+    if (won := joint_result(cell)) is not None:
+        return list(range(1, (players or 1) + 1)) if won else []
     text = re.sub(
         rf"\b(seats?|players?|puestos?|jugador(a|[ae]s)?|el|la|p)(?![a-z])|{_AND}|(?<=\d)(st|nd|rd|th|\.?[ºª]|\.0+)\b",
         " ",
@@ -155,7 +164,10 @@ def winning_seats(cell: str, players: int | None = None) -> list[int] | None:
     return list(map(int, words)) if are_seats else None
 
 
-def winner(cell: str, players: int | None) -> str:
+def winner(cell: str, players: int | None, together: bool = False) -> str:
+    """`together` says that the players of this game win or lose as one."""
+    if together and winning_seats(cell, players) not in ([], list(range(1, (players or 1) + 1))):
+        raise _unclear(cell, "the result of players who win or lose together", "Write won or lost.")
     if players and max(winning_seats(cell) or [0]) > players:
         raise _unclear(
             cell, f"the winner among {players}", "Write the winner's seat, where seat 1 went first."

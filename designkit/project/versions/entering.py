@@ -1,6 +1,7 @@
 """Adding a game to `results.csv`, and leaving every other byte as it was."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
@@ -103,8 +104,10 @@ def _with_row(project: Project, data: bytes, path: Path, cells: dict[str, str]) 
     except UnicodeError:
         cause = f"These answers have letters that the file's encoding, {encoding}, cannot hold."
         raise DesignError(cause, place(path), "Save it as CSV UTF-8, and try again.") from None
-    before = list(games_in(sheet, project, []))
-    after = list(games_in(results_sheet(text_grid(written, path, Reading())), project, []))
+    before, after = (  # without winners, since one more game may show that the players win together
+        [replace(game, winner="") for game in games_in(each, project, [])]
+        for each in (sheet, results_sheet(text_grid(written, path, Reading())))
+    )
     if text.encode(encoding) != data or after[:-1] != before or len(after) == len(before):
         cause = "With this row the file would be read differently, so nothing was written."
         raise DesignError(cause, place(path), "Add the row in your spreadsheet.")

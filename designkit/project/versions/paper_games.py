@@ -41,6 +41,10 @@ _HEADERS = {
     "winner": r"winner|\bwon\b|ganador|gan[oó]\b|victoria o derrota",
     "players": r"players|player count|how many (people|played|of you)|jugador[ae]s|personas",
     "mode": r"^(game )?mod[eo]$|(which|what) (game )?mode|qué modo",
+    # The winner, where no column says so.
+    "result": r"^(result|resultado|outcome|win|win ?(/|or) ?los[es])\??$|did (you|we|the (team|group)) win",
+    # The mode, if that is what its cells name.
+    "level": r"(^|which |what |qué )(difficulty|level|scenario|variant|dificultad|nivel)",
 }
 # What makes a header a question about something else, unless it follows a word such as "including".
 _OTHER_MATTERS = {
@@ -172,8 +176,9 @@ def _columns(row: Sequence[str]) -> dict[str, list[int]]:
         if name := _subject(title):
             found = columns.setdefault(name, [])
             found.insert(0 if title == name and name not in _SEVERAL else len(found), at)
-    if ratings := columns.pop("rating", None):
-        columns.setdefault("fun", ratings)
+    for vague, name in (("rating", "fun"), ("result", "winner")):
+        if vague in columns:
+            columns.setdefault(name, columns.pop(vague))
     return columns
 
 
@@ -201,9 +206,25 @@ def games_in(sheet: ResultsSheet, project: Project, warnings: list[str]) -> Iter
     rated = {at: {n: row[at] for n, row in rows if at < len(row)} for at in sheet.columns.get("fun", ())}
     scales = {at: answers.fun_scale(header[0][at], [*column.values()]) for at, column in rated.items()}
 
+    columns = dict(sheet.columns)
+
     def cells(row: Sequence[str], name: str) -> list[tuple[int, str]]:
-        texts = ((at, answers.unguarded(row[at])) for at in sheet.columns.get(name, ()) if at < len(row))
+        texts = ((at, answers.unguarded(row[at])) for at in columns.get(name, ()) if at < len(row))
         return [(at, text) for at, text in texts if not answers.is_blank(text)]
+
+    for level in columns.get("level", ()):
+        levels = [text for _, row in rows for at, text in cells(row, "level") if at == level]
+        if sum(bool(_mode_name(text, project)) for text in levels) > len(levels) / 2:
+            columns["mode"] = [*columns.get("mode", ()), level]
+
+    def played(row: Sequence[str]) -> tuple[str, ...]:
+        return tuple(text.lower() for name in ("version", "mode") for _, text in cells(row, name))
+
+    # One version or mode may be co-operative, and another not.
+    results: dict[tuple[str, ...], list[bool | None]] = defaultdict(list)
+    for _, row in rows:
+        results[played(row)] += [answers.joint_result(text) for _, text in cells(row, "winner")]
+    joint = {key for key, told in results.items() if any(told) and told.count(None) <= len(told) / 2}
 
     def read(number: int, name: str, reader: Callable[[str, int], Answer]) -> list[Answer]:
         found, faults = [], []
@@ -256,7 +277,7 @@ def games_in(sheet: ResultsSheet, project: Project, warnings: list[str]) -> Iter
         version = read(number, "version", lambda text, _: _version_name(text, versions))
         mode = read(number, "mode", partial(mode_now, next(iter(version), "")))
         players = agreed("players", read(number, "players", lambda text, _: answers.players(text)))
-        winner = read(number, "winner", partial(_winner, players))
+        winner = read(number, "winner", partial(_winner, players, played(row) in joint))
         minutes = read(number, "minutes", lambda text, at: answers.minutes(text, header[0][at]))
         fun = read(number, "fun", lambda text, at: answers.fun(text, scales[at], commas))
         yield PaperGame(
@@ -272,8 +293,8 @@ def games_in(sheet: ResultsSheet, project: Project, warnings: list[str]) -> Iter
         )
 
 
-def _winner(players: int | None, text: str, _: int) -> str:
-    return answers.winner(text, players)
+def _winner(players: int | None, together: bool, text: str, _: int) -> str:
+    return answers.winner(text, players, together)
 
 
 def _mode_name(text: str, project: Project) -> str | None:

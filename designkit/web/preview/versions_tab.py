@@ -15,7 +15,7 @@ from designkit.project import Reading, load
 from designkit.project.starter import start_game
 from designkit.project.versions.entering import enter_game, players_warning
 from designkit.project.workspace import at_version
-from designkit.reports.versions import games_words, people_of
+from designkit.reports.versions import games_words, people_of, won_together
 from designkit.results import VersionResult
 from designkit.web.app import json_body, json_field
 from designkit.web.preview.session import PreviewSession
@@ -41,7 +41,7 @@ def version_routes(session: PreviewSession, policy: str) -> Blueprint:
         for each in result["played"]:
             mode = f"{each['mode']}: " if each["mode"] else ""
             played[each["version"]] += [mode + games_words(games, where) for where, games in people_of(each)]
-        return {**result, "played": played}
+        return {**result, "played": played, "together": won_together(result["played"])}
 
     @routes.post("/versions/keep")
     def keep() -> VersionResult:

@@ -32,7 +32,8 @@ async function refresh() {
   usual = listed.current ?? names[0] ?? "";
   fillSelect(paper.elements.version, [...names, ""], lastPlayed ?? usual, (each) => each || "Not known");
   fillSelect(paper.elements.mode, mode.offered, mode.chosen);
-  paper.elements.winner.placeholder = String(players.offered) === "1" ? "won or lost" : "Seat 2";
+  const together = String(players.offered) === "1" || listed.together || state.playtest?.now?.cooperation;
+  paper.elements.winner.placeholder = together ? "won or lost" : "Seat 2";
   $("paper-mode").hidden = mode.offered.length < 2;
   for (const [field, value] of Object.entries(draft)) paper.elements[field].value = value;
 }
