@@ -50,7 +50,7 @@ def progress_bar() -> Iterator[Progress]:
         stages: list[str] = []
 
         def announce(stage: str, done: int, total: int) -> None:
-            if stage not in stages[-1:]:
+            if stage not in stages:
                 stages.append(stage)
                 say(f"{stage}…")
 

@@ -3,17 +3,21 @@
 from collections.abc import Callable
 from time import monotonic
 
+from designkit.analysis.cooperative.levels import MOST_MODES
 from designkit.analysis.experiment import PLAYING, TRAINING, Experiment
 from designkit.analysis.findings import with_findings
 from designkit.analysis.playtesting import Phase
 from designkit.analysis.stats import FEWEST_GAMES, percent
+from designkit.analysis.stopping import LOOKS
 from designkit.analysis.summary import Playtest
 from designkit.options import Progress
 from designkit.reports.terminal import several, wrapped
+from designkit.simulation.setup import Lineup
 
 FIRST_SECONDS = 2.0  # before the pace of a stage is trusted
 SECONDS_BETWEEN = 20.0  # lines about the time left
 PLAY_COST = 0.6  # of a game, beside one of training
+OTHER_MODE = 0.7  # of the training, for each further mode in the table of a co-operative game
 CHECKS, QUICK_CHECKS = 1.2, 0.5  # their games, for each of the playtest's
 
 
@@ -36,12 +40,18 @@ class TimeLeft:
         self._experiment, self._clock = experiment, clock
         self._games = self._checked = experiment.plan.games
         self._starts: dict[str, tuple[float, float]] = {}  # by stage: when, and the share done by then
-        self._end = 0.0
+        self._end = self._training_seconds = 0.0
+        self._other_modes = 0
 
     def expect(self, so_far: Playtest) -> None:
         """Some games show how many there will be."""
         self._checked = self._experiment.bounded(so_far).most_games
-        self._games = self._checked if self._experiment.plan.may_stop else self._games
+        if self._experiment.plan.may_stop and Lineup(self._experiment.bots).learns:
+            played = so_far.games if PLAYING in self._starts else 0
+            likely = next((look for look in LOOKS[1:] if look >= played), self._checked)
+            self._games = self._checked = min(self._checked, likely)
+        if so_far.cooperative:
+            self._other_modes = min(len(so_far.project.modes), MOST_MODES) - 1
 
     def words(self, stage: str, done: int, total: int) -> str:
         """Empty while there is nothing to go by."""
@@ -52,7 +62,11 @@ class TimeLeft:
             if now - began >= FIRST_SECONDS and share > before:
                 rest = self._games + self._checked * (QUICK_CHECKS if plan.is_quick else CHECKS)
                 whole = 1 + PLAY_COST * rest / total if stage == TRAINING else rest / self._games
-                self._end = now + (whole - share) * (now - began) / (share - before)
+                seconds = (now - began) / (share - before)
+                if stage == TRAINING:
+                    self._training_seconds = seconds
+                modes = self._other_modes * OTHER_MODE * self._training_seconds
+                self._end = now + (whole - share) * seconds + modes
         if (left := self._end - now) < 3:
             return ""
         return (
@@ -86,6 +100,8 @@ class News:
         lines = [] if self._has_figures else [early_words(so_far)]
         self._has_figures = True
         for finding in with_findings(so_far).findings if phase == "checking" else ():
+            if finding.kind == "difficulty" and not so_far.evidence.cooperation:
+                continue  # another mode or bot may yet show that it is meant
             if finding.leads and (finding.kind, finding.subject) not in self._told:
                 self._told.add((finding.kind, finding.subject))
                 lines.append(f"Found: {finding.text}")

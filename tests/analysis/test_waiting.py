@@ -13,6 +13,7 @@ from designkit.analysis.look_ahead import FIRST_GAMES, MOST_GAMES, wins_more
 from designkit.analysis.playtesting import run_playtest
 from designkit.analysis.stats import rate
 from designkit.analysis.stopping import play_enough
+from designkit.cli.console import progress_bar
 from designkit.project import load, parse_range
 from designkit.reports.news import TimeLeft
 
@@ -115,6 +116,22 @@ def test_the_time_left_follows_the_pace_of_the_games(pool):
     assert time.words("Playing", 0, 1000) == ""
     now[0] = 110.0
     assert time.words("Playing", 100, 1000) == "about 4 minutes left"
+
+
+def test_the_time_left_expects_a_playtest_to_stop_early(pool):
+    now, experiment = [0.0], prepare(load(dice()), Plan(), pool)
+    time = TimeLeft(experiment, lambda: now[0])
+    time.expect(experiment.summarise(experiment.play(experiment.lineup(("random",) * 2), range(1, 9), "")))
+    time.words("Playing", 0, 768)
+    now[0] = 10.0  # 50 games a second, with 652 more to play and 1,382 to check
+    assert time.words("Playing", 500, 768) == "about 40 seconds left"
+
+
+def test_a_log_names_each_stage_once(capsys):
+    with progress_bar() as progress:
+        for stage in ("Playing", "Trying each card") * 3:
+            progress(stage, 0, 1)
+    assert capsys.readouterr().err.splitlines() == ["Playing…", "Trying each card…"]
 
 
 def test_ctrl_c_in_training_gives_a_report_that_says_so_and_keeps_no_half_trained_learner(monkeypatch):
