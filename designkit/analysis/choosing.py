@@ -13,6 +13,7 @@ from designkit.analysis.summary import Finding, Playtest
 from designkit.analysis.unplayed import much_unplayed
 
 NEVER_TRADED = ("card", "combo", "strategy", "unfinished", "loop", "error")  # for a goal
+SPOILS, MUCH_WORSE = 1, 0.5  # in a finding's weight
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ def choose_variant(compared: Sequence[ComparedVariant]) -> BestVariant:
         for variant in compared[1:]
         if _rank(base, variant.playtest) < _rank(base, base) and _is_clearly_other(base, variant)
         if not much_unplayed(variant.playtest.setup)
-        if not any(kind in NEVER_TRADED for kind, _ in faults(variant.playtest).keys() - before.keys())
+        if not _breaks(before, faults(variant.playtest))
     ]
     if not contenders or much_unplayed(base.setup):
         return BestVariant(compared[0], is_unchanged=True)
@@ -52,6 +53,14 @@ def choose_variant(compared: Sequence[ComparedVariant]) -> BestVariant:
 
 def faults(playtest: Playtest) -> dict[tuple[str, object], Finding]:
     return {(each.kind, each.subject): each for each in playtest.findings if each.kind != "goal"}
+
+
+def _breaks(before: dict[tuple[str, object], Finding], after: dict[tuple[str, object], Finding]) -> bool:
+    """Whether it brings a fault that is never traded, or makes any so much worse that it spoils the game."""
+    return any(key[0] in NEVER_TRADED for key in after.keys() - before.keys()) or any(
+        each.weight > max(SPOILS, MUCH_WORSE + (before[key].weight if key in before else 0))
+        for key, each in after.items()
+    )
 
 
 def _left(base: Playtest, variant: Playtest) -> dict[tuple[str, object], Finding]:

@@ -12,7 +12,7 @@ from designkit.simulation.measuring.tally import Tally
 from designkit.simulation.strategies import Strategy
 
 # What a finding is about: "card", "dead", "combo" or "decider" and designs;
-# "seat", "side" or "strategy" and which.
+# "seat", "side", "strategy" or "crowding" and which.
 Fault = tuple[str, Hashable]
 STALLS: Fault = ("stalls", None)
 
@@ -41,6 +41,18 @@ class DeadCard:
     question: str
     always: Effect | None  # the gain from playing it whenever one can; None if one never can
     dearest_played: float | None = None  # if one never can: the highest cost that was ever paid
+
+
+@dataclass(frozen=True)
+class Crowding:
+    """An option that is taken in place of most of the cards."""
+
+    option: str
+    question: str
+    rate: float  # of its offers
+    designs: Sequence[int]  # that are hardly ever played; the one most often on offer first
+    loss: Effect  # from always playing that one
+    games: int  # that showed the loss
 
 
 @dataclass(frozen=True)
@@ -116,6 +128,7 @@ class Trial:
     words: str  # as in "Try Otter at a cost of 3"
     games: int
     after: Effect | None  # the size of the fault; None if the game could not be played, or measured
+    others: int = 0  # cards that were changed in the same games
 
 
 @dataclass(frozen=True)
@@ -170,6 +183,7 @@ class Evidence:
     card_games: Tally | None = None  # the games without it
     off_curve: list[OffCurve] = field(default_factory=list)
     dead_cards: list[DeadCard] = field(default_factory=list)
+    crowding: Crowding | None = None
     prizes: list[Prize] = field(default_factory=list)
     combos: list[Combo] = field(default_factory=list)
     exploits: list[Exploit] = field(default_factory=list)

@@ -53,6 +53,8 @@ def dials_for(playtest: Playtest, fault: Fault) -> list[Dial]:
             found = card_dials(playtest, subject, 1)
         case "strategy" if subject.rule == "always":
             found = list(_option_dials(playtest, options_about(playtest.setup, subject.subject)))
+        case "crowding":
+            found = list(_option_dials(playtest, options_about(playtest.setup, subject)))
         case "seat" | "side":
             found = list(_fairness_dials(playtest, kind, subject))
         case "stalls":

@@ -309,3 +309,61 @@ def test_a_seats_advantage_is_a_fault_only_beyond_the_designers_goal(pool, goal,
     findings = playtested(pool, game, bots="random", games=300)["findings"]
     assert any(each["kind"] == "seat" for each in findings) == accused
     assert not re.search(r"seat_gap|\.\.0|--", " ".join(each["text"] for each in findings))
+
+
+def test_advice_for_a_rare_card_is_played_until_the_card_is_measured(pool):
+    cards = RUN.replace(",4,", ",40,") + "Fox,3,20"  # drawn 11 times in 128 games
+    result = playtested(
+        pool, write_game({"cards.csv": cards, "rules.py": HIGHEST}), bots="random", games=1500
+    )
+    [finding] = [each for each in result["findings"] if each["subject"] == "Fox"]
+    assert re.match(r"Try Fox with its points at \d, not 20", finding["advice"])
+
+
+def test_advice_that_was_played_beside_another_cards_says_so(pool):
+    game = write_game({"cards.csv": RUN + "Fox,3,20\nOwl,3,20", "rules.py": HIGHEST})
+    found = [each for each in playtested(pool, game, bots="random", games=600)["findings"] if each["changes"]]
+    assert len(found) == 2 and all("the other card named here also changed" in f["advice"] for f in found)
+
+
+FORGE = """
+    from designkit import Game, bot
+
+    class Forge(Game):
+        def setup(self):
+            self.shuffle(self.deck)
+            self.deal(2)
+            for player in self.players:
+                player.points = self.random.random()
+
+        def turn(self, player):
+            pick = player.choose("Build?", [*player.hand, "Rest"])
+            if pick == "Rest":
+                player.points += self.options.rest_points
+            else:
+                player.points += pick.points
+                pick.move(self.discard)
+            self.draw(player)
+            if len(self.deck) < 11:
+                self.end("dusk")
+
+        def score(self, player):
+            return player.points
+
+    @bot
+    def idler(game, me, question, options):
+        return next((each for each in options if str(each) == "Gate"), options[-1])
+"""
+
+
+@pytest.mark.parametrize(("rest", "is_found"), [(5, True), (0, False)])
+def test_an_option_that_crowds_out_the_cards_is_blamed_and_not_the_one_card_left(pool, rest, is_found):
+    """With no points for a rest, the bot shuns the same cards, but is wrong to."""
+    cards = "name,count,cost,points\nNail,5,1,3\nHook,5,1,3\nLock,5,2,4\nBell,4,2,4\nGate,3,2,9\n"
+    settings = f"players = 2\n[options]\nrest_points = {rest}"
+    game = write_game({"cards.csv": cards, "game.toml": settings, "rules.py": FORGE})
+    findings = playtested(pool, game, bots="idler", games=400)["findings"]
+    assert any("Rest crowds out the cards" in each["text"] for each in findings) == is_found
+    if is_found:
+        [change] = (change for each in findings for change in each["changes"])
+        assert findings[0]["subject"] == "Rest" and re.fullmatch(r"rest_points=[0-3]", change)

@@ -17,6 +17,7 @@ from designkit.analysis.choosing import choose_variant
 from designkit.analysis.comparing import ComparedVariant, MetricChange
 from designkit.analysis.playtesting import run_playtest
 from designkit.analysis.stats import Estimate, Sums
+from designkit.analysis.summary import Finding
 from designkit.simulation.strategies import Strategy
 
 BAZAAR = GAMES / "bazaar"
@@ -187,6 +188,21 @@ def test_compare_shows_the_changed_cards_impact_and_chooses_the_variant_that_men
     assert (result["best"], mended["label"]) == ("mend", "mend") and "Lamp" in result["advice"]
     [impact] = [each for each in mended["changes"] if each["metric"] == "impact.Lamp"]
     assert impact["clear"] and impact["change"] < 0
+
+
+@pytest.mark.parametrize(("ties", "is_chosen"), [(0.35, True), (0.99, False)])
+def test_a_variant_that_mends_a_card_and_spoils_the_game_is_not_chosen(pool, bargain, ties, is_chosen):
+    def tied(share):
+        return Finding(1.5 * share, "ties", None, "", "")
+
+    base, mended = (
+        run_playtest(prepared(pool, bargain, *changes, **RANDOM), scope=Scope(explain=False))
+        for changes in ([], ["Lamp.cost=5", "purse=10"])
+    )
+    base = replace(base, findings=[replace(base.findings[0], weight=1.7), tied(0.3)])
+    change = MetricChange("impact.Lamp", Estimate(-0.2, -0.3, -0.1), clear=True)
+    variant = ComparedVariant("mended", (), (), replace(mended, findings=[tied(ties)]), [change])
+    assert choose_variant([ComparedVariant("unchanged", (), (), base, []), variant]).is_unchanged != is_chosen
 
 
 def test_a_fault_that_was_only_not_found_again_is_not_called_gone(pool, bargain):

@@ -8,9 +8,11 @@ import pytest
 from tabletop import GAMES, playtested, prepared
 from workbench import run_here, write_game
 
+import designkit
 from designkit.analysis.checks import Scope
 from designkit.analysis.cooperative.figures import Level
 from designkit.analysis.cooperative.levels import mode_steps
+from designkit.analysis.cooperative.losses import deciders
 from designkit.analysis.playtesting import run_playtest
 from designkit.analysis.stats import rate
 from designkit.analysis.tuning.proposals import faults
@@ -224,3 +226,20 @@ def test_a_histogram_holds_every_game_within_its_axis(values):
     bars = stacked([dict.fromkeys(values, 2), {values[0]: 1}]).bars
     assert sum(bar.games for bar in bars) == 2 * len(values) + 1
     assert all(bar.width > 0 and bar.left + bar.width < 100.1 and bar.top > -0.1 for bar in bars)
+
+
+def test_a_blank_card_that_is_half_of_a_small_deck_does_not_decide_too_many_games(pool, storm):
+    cards = "name,count,force\nCalm,6,0\nSwell,2,3\nWave,2,3\nSquall,2,3\n"
+    write_game({"cards.csv": cards, "game.toml": "players = 1\n[options]\nhull = 7"}, storm)
+    playtest = run_playtest(prepared(pool, storm, bots="careful", games=1000), scope=Scope(explain=False))
+    assert deciders(playtest.evidence.cooperation.swings, ()).keys() == {0}
+    assert not [each for each in playtest.findings if each.kind == "card"]
+
+
+def test_a_hard_mode_is_not_announced_as_a_fault_before_the_other_modes_are_played(storm, monkeypatch):
+    monkeypatch.setattr("designkit.reports.news.FIRST_SECONDS", 0)
+    write_game({"game.toml": SETTINGS.replace("hull = 5", "hull = 1").replace("hull = 8", "hull = 5")}, storm)
+    said = []
+    result = designkit.playtest(storm, bots="careful", games=300, tell=said.append, jobs=1)
+    found = [" ".join(line.split()[1:]) for line in said if line.startswith("Found:")]
+    assert found and set(found) <= {each["text"] for each in result["findings"]}

@@ -1,15 +1,19 @@
 """Cards that are held and never worth playing: keeping one back costs nothing, and playing it costs wins."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 from designkit.analysis.checks.branches import PLAIN, Gains, measure_gains
 from designkit.analysis.checks.carried import carried_over
 from designkit.analysis.checks.outliers import is_shunned
-from designkit.analysis.evidence import DeadCard
+from designkit.analysis.evidence import Crowding, DeadCard
 from designkit.analysis.experiment import Experiment
+from designkit.analysis.metrics.choices import Choices
 from designkit.analysis.metrics.picks import Picks, TakingQuestions
 from designkit.analysis.summary import Playtest
+from designkit.simulation.option_names import NOTHING, ONESELF, OTHER_PLAYER
+from designkit.simulation.rules.errors import RulesError
 from designkit.simulation.setup import Lineup
 from designkit.simulation.strategies import Strategy, plain_name, question_name
 
@@ -18,6 +22,8 @@ MOST_SUSPECTS = 4
 GAMES = 600
 SURE = 2.7  # standard errors
 MOST_WORTH = 0.025  # of being able to play it, in the games where one is
+HARDLY = 0.03  # of its offers, in which a card is picked
+CROWDING_GAMES = 200
 
 
 def unplayable_cards(playtest: Playtest) -> Iterator[DeadCard]:
@@ -36,6 +42,31 @@ def unplayable_cards(playtest: Playtest) -> Iterator[DeadCard]:
                 if card.copies and is_dealt and card.cost is not None and card.cost > max(costs):
                     yield DeadCard(index, question, None, max(costs))
             return
+
+
+def crowding(experiment: Experiment, playtest: Playtest, lineup: Lineup) -> Crowding | None:
+    """An option is mostly taken, most cards hardly ever are, and fresh games show that the bots are right."""
+    if len(set(lineup.bots)) > 1:
+        return None
+    choices, offered = playtest.card_tally[Choices], playtest.card_tally[Picks].offered
+    for option in choices.rates():
+        question = option.question
+        picked = choices.picked[question, option.option]
+        if 2 * picked <= choices.asked[question] or option.option in (NOTHING, ONESELF, OTHER_PLAYER):
+            continue
+        offers = {at: n for (at, text), n in offered.items() if question_name(text) == question and n >= 30}
+        cards = {at: playtest.cards[at] for at in offers if playtest.cards[at].copies}
+        idle = [at for at, card in cards.items() if card.cost and max(card.picks.values()) < HARDLY]
+        if len(idle) < 3 or 2 * len(idle) <= sum(bool(card.copies) for card in playtest.cards):
+            continue
+        idle.sort(key=lambda at: -offers[at])
+        always = Strategy("always", plain_name(cards[idle[0]].name), question)
+        games = min(CROWDING_GAMES, experiment.most_games)
+        with suppress(RulesError):  # the playtest's own games went well, and are not to be lost
+            loss = measure_gains(experiment, lineup, [always], games, STAGE)[always].where_applied
+            if -loss.score > SURE:
+                return Crowding(option.option, question, option.rate, idle, loss, games)
+    return None
 
 
 def dead_cards(experiment: Experiment, playtest: Playtest, lineup: Lineup) -> list[DeadCard]:

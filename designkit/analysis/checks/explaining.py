@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from designkit.analysis.checks.dead_cards import crowding
 from designkit.analysis.checks.half_time import idle_lead
 from designkit.analysis.checks.moments import find_moments
 from designkit.analysis.checks.remedies import try_remedies
@@ -17,6 +18,7 @@ def explain(
     """Where nothing stands out, it plays no game."""
     playtest.evidence.idle_lead = idle_lead(experiment, playtest, lineup)
     look_into_stalls(experiment, playtest, lineup)
+    playtest.evidence.crowding = crowding(experiment, playtest, card_lineup)
     find_moments(experiment, playtest)
     if advise:
         try_remedies(experiment, replace(playtest), lineup, card_lineup)

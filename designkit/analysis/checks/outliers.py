@@ -1,6 +1,6 @@
 """Cards and pairs that stood out in the playtest, put to the test on fresh games."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from statistics import median
 
 from designkit.analysis.cards.curve import CARD_RISK, SMALLEST_DISTANCE, Curves, Group
@@ -15,6 +15,7 @@ from designkit.simulation.measuring.tally import Tally
 PAIR_SUSPECT_RISK, PAIR_RISK = 0.25, 0.02
 SMALLEST_EXTRA = 0.06
 MOST_PAIRS = 3
+OFTEN_ENOUGH = 45  # times that a card is expected to be got, where 30 are needed
 
 
 def suspect_cards(playtest: Playtest) -> list[Group]:
@@ -98,3 +99,13 @@ def _stands_out(found: PairEffect, table: PairTable, risk: float) -> bool:
     beyond = way * extra - max(0, min(-way * alone for alone in found.alone))
     sure = abs(found.extra.score) / table.scatter > normal_limit(risk, len(table.effects))
     return sure and beyond > SMALLEST_EXTRA
+
+
+def games_to_measure(playtest: Playtest, indexes: Sequence[int]) -> int:
+    """So many that chance gives each of these cards often enough. However strong, a rare one needs many."""
+    tally, needed = playtest.card_tally, [0]
+    for index in indexes:
+        by = playtest.impacts[index].by
+        played = tally.games / 2 if by == "choice" else tally.games
+        needed.append(int(OFTEN_ENOUGH * played / tally[EXPERIMENTS[by]].times[index]))
+    return max(needed)

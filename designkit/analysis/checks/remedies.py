@@ -8,10 +8,20 @@ from math import hypot
 from designkit.analysis.cards.curve import Curves, Group
 from designkit.analysis.cards.pricing import nearest
 from designkit.analysis.checks.branches import measure_gains
-from designkit.analysis.checks.outliers import pair_tables
+from designkit.analysis.checks.outliers import games_to_measure, pair_tables
 from designkit.analysis.cooperative.losses import beyond_others
 from designkit.analysis.cooperative.study import fresh_swings
-from designkit.analysis.evidence import STALLS, Combo, DeadCard, Exploit, Fault, Favoured, Remedy, Trial
+from designkit.analysis.evidence import (
+    STALLS,
+    Combo,
+    Crowding,
+    DeadCard,
+    Exploit,
+    Fault,
+    Favoured,
+    Remedy,
+    Trial,
+)
 from designkit.analysis.experiment import Experiment
 from designkit.analysis.metrics.endings import Endings
 from designkit.analysis.metrics.picks import TakingQuestions
@@ -50,7 +60,7 @@ class _Search:
             old, new = earlier.games / games, trial.games / games
             size = old * earlier.after.size + new * trial.after.size
             error = hypot(old * earlier.after.error, new * trial.after.error)
-            trial = replace(trial, games=games, after=Effect(size, error))
+            trial = replace(trial, games=games, after=Effect(size, error), others=earlier.others)
         self.trials[step] = trial
 
     def _left(self, after: Effect) -> float:
@@ -101,8 +111,13 @@ def try_remedies(experiment: Experiment, playtest: Playtest, lineup: Lineup, car
     """The cards off the curve are all tried in the same games. Of other kinds, only the worst is tried."""
     evidence, search = playtest.evidence, partial(_search, experiment, playtest)
     cards: dict[Fault, Effect] = {("card", each.designs): each.distance for each in evidence.off_curve}
-    search(cards, partial(_card_distances, playtest, card_lineup))
-    for dead in evidence.dead_cards[:2]:
+    if crowd := evidence.crowding:  # the cards' faults may follow from it
+        measure = partial(_loss_beside, playtest, card_lineup, crowd)
+        search({("crowding", crowd.option): crowd.loss}, measure, crowd.games)
+    else:
+        fewest = games_to_measure(playtest, [each.designs[0] for each in evidence.off_curve])
+        search(cards, partial(_card_distances, playtest, card_lineup), fewest=fewest)
+    for dead in () if crowd else evidence.dead_cards[:2]:
         size = dead.always or Effect(-1, 0)
         search({("dead", (dead.design,)): size}, partial(_loss_by_playing, playtest, card_lineup, dead), 600)
     for combo in evidence.combos[:1]:
@@ -138,6 +153,7 @@ def _search(
     faults: Mapping[Fault, Effect],
     measure: Measure,
     measured_in: int | None = None,
+    fewest: int = 0,
 ) -> None:
     """The larger a fault, the fewer games show a change in it. One that needs too many is left untried."""
 
@@ -155,6 +171,7 @@ def _search(
         if not steps:
             break
         games = int(min(most, max(FEWEST_GAMES, *(games_for(faults[fault], SHARP) for fault in steps))))
+        games = max(games, fewest)
         changes = {fault: searches[fault].dials[at].change(value) for fault, (at, value) in steps.items()}
         try:
             variant = experiment.variant(changes.values())
@@ -164,7 +181,8 @@ def _search(
             sizes = {}
         for fault, (at, value) in steps.items():
             words = searches[fault].dials[at].words(value)
-            searches[fault].record((at, value), Trial(changes[fault], words, games, sizes.get(fault)))
+            trial = Trial(changes[fault], words, games, sizes.get(fault), others=len(steps) - 1)
+            searches[fault].record((at, value), trial)
             playtest.evidence.remedies[fault] = searches[fault].remedy()
 
 
@@ -205,6 +223,14 @@ def _loss_by_playing(
     size, error = gain.where_applied
     after = Effect(min(0, size), error) if dead.always else Effect(0, 0)
     return {("dead", (dead.design,)): after} if gain.applied >= 3 else {}
+
+
+def _loss_beside(
+    playtest: Playtest, lineup: Lineup, crowd: Crowding, variant: Experiment, count: int
+) -> dict[Fault, Effect]:
+    dead = DeadCard(crowd.designs[0], crowd.question, crowd.loss)
+    loss = _loss_by_playing(playtest, lineup, dead, variant, count).get(("dead", (dead.design,)))
+    return {("crowding", crowd.option): loss} if loss else {}
 
 
 def _extra(

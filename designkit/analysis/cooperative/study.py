@@ -16,6 +16,7 @@ from designkit.simulation.setup import Lineup
 
 OTHERS_GAMES = 200  # of each other bot, that help to find the margins
 BATCH = 250
+USUAL_SHARE = 1 / 3
 
 
 def study_cooperation(experiment: Experiment, playtest: Playtest, with_levels: bool) -> Cooperation:
@@ -41,10 +42,22 @@ def study_cooperation(experiment: Experiment, playtest: Playtest, with_levels: b
     defeats = list(losses.defeats(dict(zip(numbers, games, strict=True)), helpful))
     steps = [] if is_for_score else list(mode_steps(levels))
     apart = {} if measure else losses.deciders(swings, experiment.watched)
-    deciders = {at: gap for at, gap in apart.items() if at not in playtest.impacts}  # the curve judges those
+    events = [at for at in swings if at not in playtest.impacts]  # the curve judges the others
+    deciders = {
+        at: gap
+        for at, gap in apart.items()
+        if at in events and (at in experiment.watched or not _is_usual(playtest, at, events))
+    }
     return Cooperation(
         levels, steps, len(games), is_for_score, defeats, margins, swings, measure, way, deciders
     )
+
+
+def _is_usual(playtest: Playtest, design: int, events: Sequence[int]) -> bool:
+    """A card that is much of its deck, as a calm day may be, is what the others stand out from."""
+    own, cards = playtest.cards[design], (playtest.cards[at] for at in events)
+    deck = sum(each.copies for each in cards if each.design.list_id == own.design.list_id)
+    return own.copies > max(1, USUAL_SHARE * deck)
 
 
 def fresh_swings(experiment: Experiment, lineup: Lineup, count: int, stage: str) -> dict[int, Swing]:

@@ -30,6 +30,7 @@ ABOUT_THE_RULES: tuple[Finder, ...] = (
 FROM_ANY_GAMES: tuple[Finder, ...] = (pace.unfinished_games, outcomes.goals_not_met)
 FROM_ENOUGH_GAMES: tuple[Finder, ...] = (
     easy_wins.exploits,
+    easy_wins.crowding,
     easy_wins.stronger_bots,
     fairness.unfair_seats_and_sides,
     card_balance.cards_off_the_curve,

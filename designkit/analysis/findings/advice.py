@@ -14,11 +14,13 @@ def with_advice(finding: Finding, playtest: Playtest) -> Finding:
     if not (finding.advice and finding.fault and (remedy := playtest.evidence.remedies.get(finding.fault))):
         return replace(finding, advice=_untried(finding.advice))
     if best := remedy.best:
-        advice = (
-            f"Try {best.words}. In {best.games:,} fresh games, {_outcome(finding.fault[0], remedy, best)}."
-        )
+        games = f"{best.games:,} fresh games"
+        if best.others:
+            games += f", with the other card{'s' * (best.others > 1)} named here also changed"
+        advice = f"Try {best.words}. In {games}, {_outcome(finding.fault[0], remedy, best)}."
         return replace(finding, advice=advice.replace(".”. In", ".” In"), changes=[best.change], tool="")
-    tried = "; ".join(trial.words for trial in remedy.tried)
+    if not (tried := "; ".join(trial.words for trial in remedy.tried if trial.after)):
+        return replace(finding, advice=_untried(finding.advice))
     return replace(
         finding, advice=f"Nothing that was tried clearly helped ({tried}). {_untried(finding.advice)}"
     )
@@ -34,9 +36,10 @@ def _outcome(kind: str, remedy: Remedy, trial: Trial) -> str:
         return f"that cut the stalls from {percent(before)} of games to {percent(after)}"
     if before == -1:
         return "it could then be played"
-    what = "edge" if before > 0 else "loss" if kind == "dead" else "shortfall"
+    what = "its edge" if before > 0 else "its loss" if kind == "dead" else "its shortfall"
+    what = {"combo": "what the pair adds", "crowding": "the loss from playing that card"}.get(kind, what)
     left = round(100 * after * (1 if before > 0 else -1))
     cut = f"from {abs(before) * 100:.0f} games in 100 to {left if left > 0 else 'none'}"
     if kind == "decider":
         return f"that cut the gap {cut}. Expect the game to be {'harder' if before > 0 else 'easier'} for it"
-    return f"that cut its {what} {cut}"
+    return f"that cut {what} {cut}"

@@ -35,7 +35,7 @@ def cards_off_the_curve(playtest: Playtest) -> Iterator[Finding]:
             "card",
             name,
             text + _without_words(playtest),
-            idea,
+            _after_crowding(playtest) or idea,
             found.distance.estimate,
             bots=_card_bots(playtest),
             fault=("card", found.designs),
@@ -74,7 +74,7 @@ def dead_cards(playtest: Playtest) -> Iterator[Finding]:
             "card",
             card.name,
             text + _without_words(playtest),
-            f"Give {card.name} more to do.",
+            _after_crowding(playtest) or f"Give {card.name} more to do.",
             dead.always.estimate if dead.always else card.impact,
             bots=_card_bots(playtest),
             fault=("dead", (dead.design,)),
@@ -124,6 +124,11 @@ def deciding_cards(playtest: Playtest) -> Iterator[Finding]:
             fault=("decider", (design,)),
             turn=game and playtest.tally[GameRecords].games[game].turns,
         )
+
+
+def _after_crowding(playtest: Playtest) -> str:
+    found = playtest.evidence.crowding
+    return f"Mend {found.option} first, since the findings on cards may follow from that." if found else ""
 
 
 def _card_bots(playtest: Playtest) -> str | None:

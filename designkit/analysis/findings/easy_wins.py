@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from designkit.analysis.stats import percent
+from designkit.analysis.stats import in_100, percent
 from designkit.analysis.summary import Finding, Playtest
 from designkit.analysis.trust import strategy_words
 from designkit.simulation.option_names import NOTHING
@@ -40,6 +40,24 @@ def exploits(playtest: Playtest) -> Iterator[Finding]:
             strategy.bot + f",{others}" * (playtest.players > 1),
             fault=("strategy", strategy),
             topic=f"strategy {strategy.question}",
+        )
+
+
+def crowding(playtest: Playtest) -> Iterator[Finding]:
+    if found := playtest.evidence.crowding:
+        names = [playtest.cards[index].name for index in found.designs]
+        yield Finding(
+            3 + found.rate,  # above any card, since their faults may follow from it
+            "strategy",
+            found.option,
+            f"{found.option} crowds out the cards: the bots choose it {percent(found.rate)} of the time, and "
+            f"hardly ever play {names[0]}, {names[1]} or {len(names) - 2} more. "
+            f"A player who always plays {names[0]} wins {in_100(found.loss.size)}.",
+            _idea(Strategy("always", found.option)),
+            found.loss.estimate,
+            bots=playtest.evidence.banned.bot if playtest.evidence.banned else None,
+            fault=("crowding", found.option),
+            topic=f"strategy {found.question}",
         )
 
 
