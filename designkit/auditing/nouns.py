@@ -91,7 +91,8 @@ class Nouns:
         } - meant
         for entry in sample:
             if entry.kind == "look":
-                is_about = noun == "card" and claim.verb in ("look", "reveal", "peek")
+                are_cards = "card" in claim.nouns or noun in self._cards
+                is_about = are_cards and claim.verb in ("look", "reveal", "peek")
             elif noun == "damage":
                 is_about = entry.kind == "figure"
                 entry = replace(entry, amount=-entry.amount) if stems(entry.thing) & WOUNDS else entry

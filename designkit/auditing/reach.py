@@ -110,7 +110,8 @@ def _cards(card: Accounts, seen: Sequence[Reached], is_each_own: bool = False) -
                     is_played or (is_unclear and design in designs)
                 ):
                     candidates.append((card.finder.of_card(moment, spot, "the card"), design in designs))
-    flags, where = [flag for _, flag in candidates], listed(list(names), 3)
+    are_together = any(len(piles) >= len(names) for _, piles in seen)
+    flags, where = [flag for _, flag in candidates], listed(list(names), 3, "and" if are_together else "or")
     printed = card.wording.printed
     kinds = {
         printed[design or 0].kind for _, piles in seen for designs in piles.values() for design in designs

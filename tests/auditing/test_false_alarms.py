@@ -420,3 +420,47 @@ def test_a_loss_that_is_left_out_and_the_wrong_card_of_each_rival_are_named():
     assert "highest stars" in str(
         next(card["doubts"] for card in result["cards"] if card["name"] == "Escape")
     )
+
+
+GARDEN_CARDS = """
+name,count,kind,text
+Rain,12,Weather,
+Seed,12,Plant,
+Mole,6,Pest,Destroy an enemy card here.
+Glass,4,Tool,Look at the top 3 Weather cards.
+Almanac,4,Tool,Look at the top 4 Weather cards.
+"""
+GARDEN_RULES = """
+from designkit import Game, Pile
+
+
+class Garden(Game):
+    def setup(self):
+        self.sky = Pile()
+        self.deck.give(self.deck.where(kind="Weather"), self.sky)
+        self.shuffle(self.deck)
+        self.deal(3)
+        for each in self.players:
+            each.beds = {"north": Pile(face_up=True), "south": Pile(face_up=True)}
+
+    def turn(self, player):
+        if not self.draw(player):
+            self.end("deck empty")
+        card, bed = player.choose("Play a card", player.hand), player.choose("Where?", ["north", "south"])
+        card.move(player.beds[bed])
+        if card.name == "Mole" and player.opponent.beds[bed]:
+            player.choose("Destroy which?", player.opponent.beds[bed]).move(self.discard)
+        elif card.name in ("Glass", "Almanac"):
+            player.see(self.sky[-3:])
+
+    def score(self, player):
+        return sum(map(len, player.beds.values()))
+"""
+
+
+def test_a_look_at_cards_of_one_type_and_targets_in_one_pile_at_a_time():
+    files = {"game.toml": "players = 2", "cards.csv": GARDEN_CARDS, "rules.py": GARDEN_RULES}
+    result = designkit.audit(write_game(files))
+    assert [each["subject"] for each in result["problems"]] == ["Almanac"]
+    [mole] = (card for card in result["cards"] if card["name"] == "Mole")
+    assert re.search(r"offers every card in your rival’s \w+ beds or your", " ".join(mole["notes"]))
