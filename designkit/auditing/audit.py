@@ -88,9 +88,12 @@ def card_named(project: Project, typed: str) -> str:
 
 
 def run_audit(
-    project: Project, mode: Mode, players: int, pool: Pool, seed: int = 0, accept: bool = False
+    project: Project, mode: Mode, players: int, pool: Pool, seed: int = 0, accept: bool | str = False
 ) -> Audit:
-    """Rules that cannot even be loaded give an audit too. `accept` takes changed texts to mean the same."""
+    """Rules that cannot even be loaded give an audit too.
+
+    `accept` takes changed texts to mean the same. A card's name accepts its text and its problems.
+    """
     try:
         setup = make_setup(project, mode, players)
     except DesignError as error:
@@ -102,7 +105,7 @@ def run_audit(
         ]
         return Audit(project, mode, players, bare, error=str(error))
     watched = _Watched(project, mode, setup, pool, AuditEffort(seed))
-    problems = watched.problems(remember=True, accept=accept)
+    problems, accepted = watched.problems(remember=True, accept=accept)
     seen, transcript = watched.seen, watched.transcript
     entries = Entries(watched.cards, seen, watched.wording, transcript)
     cards = [
@@ -110,6 +113,9 @@ def run_audit(
         for at, card in enumerate(watched.cards)
         if card.printed.count
     ]
+    for at, card in enumerate(cards):
+        texts = [f"{each.text} You have accepted this." for each in accepted if each.designs[0] == card.index]
+        cards[at] = replace(card, doubts=[*texts, *card.doubts])
     whole = outline(seen, watched.wording, transcript) if seen.set_ups else None
     return Audit(project, mode, players, cards, problems, seen.games, whole, _error(seen, setup))
 
@@ -122,7 +128,7 @@ def find_problems(
     firsts = list(enumerate(card.first for card in watched.printed))
     return [
         replace(each, designs=tuple(at for at, first in firsts if first in each.designs))
-        for each in watched.problems(remember)
+        for each in watched.problems(remember)[0]
     ]
 
 
@@ -179,12 +185,31 @@ class _Watched:
         if not self.project.kit and not self.seen.failures:  # a turn that fails leaves no record
             yield from cell_notes(accounts.card, self.cards, self.words)
 
-    def problems(self, remember: bool, accept: bool = False) -> list[RulesProblem]:
-        """Only a game as it is saved may be remembered, and no variant of it."""
+    def problems(
+        self, remember: bool, accept: bool | str = False
+    ) -> tuple[list[RulesProblem], list[RulesProblem]]:
+        """Those that stand, and those that were accepted. No variant of the saved game may be remembered."""
         memory = Memory(self.project, self.setup, self.printed)
-        stale = [] if accept else list(memory.stale(self.mismatches.bears_out))
+        stale = [
+            each for each in memory.stale(self.mismatches.bears_out) if accept not in (True, each.subject)
+        ]
         if remember:
             memory.keep(stale)
+        found = [*stale, *map(self._with_way_out, self._found())]
+        named = {at for at, card in enumerate(self.printed) if card.name == accept}
+        shown = _one_each([each for each in found if not memory.is_accepted(each)])
+        if checked := [each for each in shown if each.accept_as and named.intersection(each.designs)]:
+            memory.accept(checked)
+        standing = [each for each in found if not memory.is_accepted(each)]
+        return _one_each(standing), _one_each(list(filter(memory.is_accepted, found)))
+
+    def _with_way_out(self, problem: RulesProblem) -> RulesProblem:
+        """Text that an effect or a kit does not play is surely a problem."""
+        if not problem.designs or any(at in self.setup.unplayed for at in problem.designs):
+            return problem
+        return replace(problem, accept_as=self.printed[problem.designs[0]].name)
+
+    def _found(self) -> list[RulesProblem]:
         found = _problems(self.project, self.setup, self.played, self.cards, self.seen, self.mismatches)
         remarked = [
             checks.card_problem(card, "number", each.text)
@@ -194,7 +219,7 @@ class _Watched:
         ]
         if not self.project.kit and not self.seen.failures:
             remarked += unread_numbers(self.cards, self.figures)
-        return _one_each([*stale, *found, *remarked])
+        return [*found, *remarked]
 
 
 def _problems(

@@ -1,4 +1,4 @@
-"""The text that each card had when the rules last changed, so that plain Python can be found stale too."""
+"""What one audit leaves for the next: the texts that the rules were written for, and accepted problems."""
 
 import ast
 import hashlib
@@ -29,6 +29,7 @@ class Memory:
         self._path: Path = cache_folder() / "audits" / f"{_digest(project.folder.resolve())}.json"
         trees = [ast.dump(ast.parse(script.text)) for script in setup.rules.values()]
         self._rules = _digest([trees, setup.data.digest, [mode.options for mode in project.modes]])
+        self._code = _digest([trees, setup.data.digest])
         self._keys = [
             f"{d.list_id}/{d.name}/{_cells(card)}" for d, card in zip(setup.designs, printed, strict=True)
         ]
@@ -38,11 +39,9 @@ class Memory:
             card.count and rows[key] == 1 and not card.is_read and not card.text_columns & words_used
             for key, card in zip(self._keys, printed, strict=True)
         ]
-        record = None
-        with suppress(DesignError):
-            record = read_record(self._path, VERSION)
-        texts = record.get("texts") if record and record.get("rules") == self._rules else None
-        self._texts: dict[str, object] = texts if isinstance(texts, dict) else {}
+        self._texts = _recall(self._path, "texts", self._rules)
+        self._accepted_path = self._path.with_stem(f"{self._path.stem}-accepted")
+        self._accepted = _recall(self._accepted_path, "accepted", self._code)
 
     def stale(self, bears_out: Callable[[int], bool]) -> Iterator[RulesProblem]:
         """Not where only numbers have changed, and the card does just those."""
@@ -68,6 +67,27 @@ class Memory:
         if texts != self._texts:
             with suppress(DesignError, OSError):  # a cache that cannot be written is no reason to stop
                 write_record(self._path, VERSION, {"rules": self._rules, "texts": texts})
+
+    def accept(self, problems: Sequence[RulesProblem]) -> None:
+        for problem in problems:
+            self._accepted |= self._marks(problem)
+        write_record(self._accepted_path, VERSION, {"rules": self._code, "accepted": self._accepted})
+
+    def is_accepted(self, problem: RulesProblem) -> bool:
+        return bool(problem.accept_as) and self._marks(problem).items() <= self._accepted.items()
+
+    def _marks(self, problem: RulesProblem) -> dict[str, str]:
+        """Its cards' texts, by card and kind. Its own words vary with the games that were watched."""
+        return {f"{self._keys[at]}/{problem.kind}": self._printed[at].text for at in problem.designs}
+
+
+def _recall(path: Path, part: str, rules: str) -> dict[str, object]:
+    """Nothing, if it was kept for other rules."""
+    record = None
+    with suppress(DesignError):
+        record = read_record(path, VERSION)
+    found = record.get(part) if record and record.get("rules") == rules else None
+    return found if isinstance(found, dict) else {}
 
 
 def _digest(thing: object) -> str:

@@ -11,6 +11,7 @@ from designkit.auditing.deeds import YOU, Deed
 from designkit.auditing.printed import PrintedCard
 from designkit.auditing.seen import Seen
 from designkit.auditing.wording import listed, times
+from designkit.shell import shell_word
 
 FEWEST_PLAYS = 8
 FEWEST_SEEN = 5  # of the plays in which a promise came about in some amount
@@ -31,6 +32,12 @@ class RulesProblem:
     text: str
     remedy: str = ""
     designs: tuple[int, ...] = ()  # whose figures cannot be trusted
+    accept_as: str = ""  # the card's name, if the designer may declare it to be no problem
+
+    @property
+    def way_out(self) -> str:
+        flags = f"--card {shell_word(self.accept_as)} --accept"
+        return self.accept_as and f"If you have checked, and this is no fault, run the audit with {flags}."
 
 
 def card_problem(

@@ -17,7 +17,9 @@ def audit(
     players: Players = None,
     mode: Annotated[str | None, Flag("A mode of game.toml; by default its first.", "NAME")] = None,
     seed: Seed = 0,
-    accept: Annotated[bool, Flag("Reworded cards mean what they did, so they are not stale.")] = False,
+    accept: Annotated[
+        bool, Flag("Reworded cards mean what they did. With --card: its problem is no fault.")
+    ] = False,
     output: ReportPath = None,
     progress: Progress | None = None,
     **options: Unpack[ReadingOptions],
@@ -39,7 +41,7 @@ def audit(
     if progress:
         progress("Watching the rules", 0, 1)
     with open_pool(1) as pool:
-        whole = run_audit(project, chosen, seats, pool, seed, accept)
+        whole = run_audit(project, chosen, seats, pool, seed, accept and (name or True))
     page, warnings = audit_page(whole)
     write_output(project, path, page.encode())
     shown = whole if name is None else whole.only(name)

@@ -124,8 +124,7 @@ def _problems(audit: Audit) -> Iterator[str]:
         yield _problem_count(audit) + (":" if audit.problems else ".")
     for number, problem in enumerate(audit.problems, 1):
         yield f"  {number}. {problem.text} [{problem.kind}]"
-        if problem.remedy:
-            yield f"     {problem.remedy}"
+        yield from (f"     {line}" for line in (problem.remedy, problem.way_out) if line)
     if audit.other_problems:
         others = times(audit.other_problems, "problem")
         opening = "The" if audit.problems or audit.error else "No problem was found with this card, but the"

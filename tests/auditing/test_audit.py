@@ -214,6 +214,36 @@ def test_changed_text_is_stale_until_it_is_accepted_or_the_rules_change(pool):
     assert problems(designkit.audit(reworded, accept=True)) == found(reworded, pool) == []
 
 
+def test_an_accepted_problem_is_worth_a_look_until_the_card_or_the_rules_change(pool):
+    game = orchard("coins += 3", "coins += 2")
+    rules = (game / "rules.py").read_text().replace("take(2)", "take(1)")
+    (game / "rules.py").write_text(rules)
+    both = [("number", "Ladder"), ("number", "Market Day")]
+    assert problems(designkit.audit(game, accept=True)) == both
+    result = designkit.audit(game, card="market day", accept=True)
+    assert problems(result) == []
+    assert result["cards"][0]["doubts"][0].startswith("Market Day says “Gain 3 coins”, but")
+    assert found(game, pool) == both[:1]
+    advice = designkit.playtest(game, bots="random", games=60, jobs=1)["findings"][0]["advice"]
+    assert "--card Ladder --accept" in advice
+    (game / "cards.csv").write_text(CARDS.lstrip().replace("Gain 3", "Gain 4"))
+    assert ("number", "Market Day") in found(game, pool)
+    (game / "cards.csv").write_text(CARDS.lstrip())
+    (game / "rules.py").write_text(rules.replace("deal(2)", "deal(3)"))
+    assert found(game, pool) == both
+
+
+def test_text_that_an_effect_does_not_play_cannot_be_accepted():
+    game = orchard(style="effects")
+    (game / "cards.csv").write_text(CARDS.lstrip().replace("Gain 3", "Lose 3"))
+    assert problems(designkit.audit(game, card="Market Day", accept=True)) == [("stale", "Market Day")]
+
+
+def test_a_game_with_prose_and_no_rules_is_sent_to_the_brief():
+    with pytest.raises(designkit.DesignError, match="designkit brief"):
+        designkit.audit(write_game({"cards.csv": CARDS, "rules.md": "Draw a card, and play a card."}))
+
+
 def test_text_that_is_mended_to_fit_the_rules_is_not_stale(pool):
     game = orchard("coins += 3", "coins += 2")
     found(game, pool, remember=True)

@@ -51,7 +51,7 @@ def audited(playtest: Playtest) -> Iterator[Finding]:
     for problem in playtest.evidence.problems:
         if not problem.designs or problem.designs[0] not in playtest.setup.unplayed:
             verdict = " Until then it gets no verdict." if problem.designs else ""
-            advice = f"{problem.remedy}{verdict}"
+            advice = f"{problem.remedy}{verdict} {problem.way_out}".strip()
             yield Finding(AUDITED, problem.kind, problem.subject, problem.text, advice, tool="audit")
 
 

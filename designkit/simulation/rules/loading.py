@@ -11,6 +11,7 @@ from designkit.errors import DesignError, place
 from designkit.kits.grammar import kit_rules
 from designkit.project import Project
 from designkit.project.kits import fitting_kit
+from designkit.project.prose import own_prose
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,8 @@ def read_rules(project: Project) -> Rules:
 
 
 def _how_to_play(project: Project) -> str:
+    if not project.bare and own_prose(project):
+        return "`designkit brief` writes the one file that a friend or a coding assistant needs to write it."
     kit = fitting_kit(project.lists)
     if kit is None:
         return (

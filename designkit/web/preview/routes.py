@@ -81,6 +81,14 @@ def make_app(session: PreviewSession, key: str) -> Flask:
                 audits[made_from] = page
         return {"link": url_for("audit", saves=saves, mode=mode)}
 
+    @app.post("/accept")
+    def accept() -> dict[str, object]:
+        job = AuditJob(session.game, session.reading, json_field("mode", str), json_field("card", str))
+        with auditing:
+            list(Task().run(job, AUDIT_SECONDS))
+        session.note_accepted()
+        return {}
+
     @app.get("/audit")
     def audit() -> Response:
         page = next(iter(audits.values()), None) or abort(404)

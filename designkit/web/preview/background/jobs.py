@@ -51,6 +51,7 @@ class AuditJob:
     game: str
     reading: Reading
     mode: str
+    accept: str | bool = False
 
     def run(self, send: Callable[[str], None]) -> None:
         from designkit.auditing.audit import run_audit
@@ -60,4 +61,4 @@ class AuditJob:
         project = load(self.game, self.reading)
         mode = pick_mode(project, self.mode or None)
         with open_pool(1) as pool:
-            send(audit_page(run_audit(project, mode, pick_players(mode), pool))[0])
+            send(audit_page(run_audit(project, mode, pick_players(mode), pool, accept=self.accept))[0])

@@ -1,6 +1,6 @@
 // The audit of the saved game, in a frame.
 
-import { $ } from "../shared/dom.js";
+import { $, el } from "../shared/dom.js";
 import { on, post, state } from "./store.js";
 
 let isShown = false;
@@ -17,6 +17,20 @@ async function refresh() {
   $("audit-page").classList.remove("stale");
   if (audit && $("audit-page").getAttribute("src") !== audit.link) $("audit-page").src = audit.link;
 }
+
+async function accept(card) {
+  if ($("audit-page").classList.contains("stale")) return;
+  $("audit-page").classList.add("stale");
+  if (!(await post("/accept", { mode: state.game.menus.mode.chosen, card }))) refresh();
+}
+
+// The frame may run no script, so its buttons are put in from here.
+$("audit-page").addEventListener("load", ({ target }) => {
+  for (const hint of target.contentDocument.querySelectorAll("[data-accept]")) {
+    const onclick = () => accept(hint.dataset.accept);
+    hint.replaceChildren(el("button", { onclick }, "I have checked: this is no fault"));
+  }
+});
 
 export function showAudit(shown) {
   isShown = shown;
