@@ -30,8 +30,10 @@ def test_keeping_a_version_entering_a_game_and_seeing_what_changed(visit):
     [_, row] = (game / "playtests/results.csv").read_text("utf-8").splitlines()
     assert row.endswith(",v1,,30,,,,Bees <b>win</b>")
 
-    (game / "cards.csv").write_text("name,count,text\nAnt,4,Dig.\nBee,3,Buzz.\n")
+    (game / "cards.csv").write_text("name,count,text\nAnt,4,Dig.\nBee,4,Buzz.\n")
     page.get_by_role("button", name="Changes since v1").click()
+    expect(page.frame_locator("#version-page").locator(".swaps")).to_have_text("2 × Bee", timeout=60_000)
+    (game / "cards.csv").write_text("name,count,text\nAnt,4,Dig.\nBee,3,Buzz.\n")
     expect(page.frame_locator("#version-page").locator(".swaps")).to_have_text("1 × Bee", timeout=60_000)
     with page.expect_download(timeout=60_000) as made:
         page.get_by_role("button", name="Print the new cards").click()
@@ -41,12 +43,15 @@ def test_keeping_a_version_entering_a_game_and_seeing_what_changed(visit):
     page.get_by_role("button", name="Keep this version").click()
     expect(page.locator("#version-now")).to_contain_text("those of v2", timeout=60_000)
     page.locator("#paper-game [name=version]").select_option("v1")
+    page.get_by_role("button", name="Chart").click()
+    expect(page.frame_locator("#version-page").locator("#by-version")).to_be_visible(timeout=60_000)
     page.get_by_label("Minutes").fill("50")
     page.locator("#paper-game [name=players]").fill("9")
     page.get_by_role("button", name="Add this game").click()
     expect(page.locator("#version-list")).to_contain_text("2 games on paper, 40 min", timeout=60_000)
     expect(page.locator("#paper-game [name=version]")).to_have_value("v1")
     expect(page.locator("#paper-saved")).to_contain_text("9 playing, and the game is for 2–4")
+    expect(page.locator("#version-hint")).to_contain_text("Choose Chart to draw it again")
 
     with page.expect_download(timeout=60_000) as made:
         page.get_by_role("button", name="Print v1").click()

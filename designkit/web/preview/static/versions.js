@@ -9,13 +9,14 @@ const [keeping, paper] = [$("keep-version"), $("paper-game")];
 const typed = (form) => Object.fromEntries(new FormData(form));
 const draftKey = () => `paper game ${state.game.title}`;
 let [isShown, asked, suggested, usual, lastPlayed, shownSince] = [false, 0, "", "", null, null];
-let listedWarnings = [];
+let [listedWarnings, madeFrom] = [[], ""];
 
 async function refresh() {
   if (!isShown || !state.game || state.error) return;
   const { mode, players } = state.game.menus;
   const listed = await post("/versions", {});
   if (!listed) return;
+  followFiles(JSON.stringify([state.saves, listed.current, listed.played]));
   const names = listed.versions.map(({ name }) => name).reverse();
   fill($("version-list"), listed.versions.map((version) => row(version, listed)).reverse());
   listedWarnings = listed.warnings;
@@ -57,19 +58,30 @@ async function copyOut(version) {
   if (name && (await post("/versions/copy", { version, name }))) location.assign("/start/");
 }
 
-const showChanges = (since) => showPage({ since, lang: $("lang").value }, `Finding what changed since ${since}…`);
+const showChanges = (since, scrolls) => showPage({ since, lang: $("lang").value }, `Finding what changed since ${since}…`, scrolls);
 
-async function showPage(body, waiting) {
+// A page never outlives what it was made from. The chart may take minutes, so it waits to be asked for again.
+function followFiles(now) {
+  const isStale = asked && now !== madeFrom;
+  madeFrom = now;
+  if (!isStale) return;
+  if (shownSince) return showChanges(shownSince, false);
+  asked++;
+  show(null, "The game or its results have changed. Choose Chart to draw it again.");
+}
+
+function show(made, hint) {
+  $("version-hint").textContent = hint;
+  $("version-hint").hidden = !hint;
+  $("version-page").hidden = $("version-links").hidden = !made;
+  fillList($("version-page-warnings"), made?.warnings.filter((each) => !listedWarnings.includes(each)) ?? []);
+}
+
+async function showPage(body, waiting, scrolls = true) {
   const mine = ++asked;
   shownSince = body.since;
-  const show = (made, hint) => {
-    $("version-hint").textContent = hint;
-    $("version-hint").hidden = !hint;
-    $("version-page").hidden = $("version-links").hidden = !made;
-    fillList($("version-page-warnings"), made?.warnings.filter((each) => !listedWarnings.includes(each)) ?? []);
-  };
   show(null, waiting);
-  $("version-hint").scrollIntoView({ block: "nearest" });
+  if (scrolls) $("version-hint").scrollIntoView({ block: "nearest" });
   const made = await post("/versions/page", body);
   if (mine !== asked) return;
   show(made, "");
