@@ -84,6 +84,7 @@ def changes_page(old: Project, new: Project, lang: str | None) -> ChangesPage:
         cards=cards,
         pictures=pictures,
         rules=rules,
+        program_changed=old.has_rules and new.has_rules and "rules.py" in changes["other_files"],
         swaps={
             "Take out of the deck": counted(take_out, as_called=True),
             "Put in": counted(put_in, as_called=True),
