@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from statistics import fmean, median
 
 from designkit.analysis.experiment import Plan, prepare
@@ -21,6 +21,7 @@ from designkit.project.versions.history import NOW, current_version, shared_name
 from designkit.project.versions.paper_games import PaperGame, read_paper_games
 from designkit.results import MetricFigures, PlayedGames, PlayedVersion
 from designkit.simulation.pool import Pool
+from designkit.simulation.samples import is_cooperative
 from designkit.simulation.setup import make_setup
 from designkit.simulation.table_records import TableRecord, load_records
 
@@ -29,9 +30,11 @@ MOST_CHARTED = 16
 _CHARTED = ("turns", "seat_gap", "win_rate")
 
 
-def played_versions(project: Project, mode: str | None = None) -> tuple[list[PlayedVersion], list[str]]:
-    """Oldest first, in one mode."""
-    games, warnings = _peoples_games(project)
+def played_versions(
+    project: Project, mode: str | None = None, run_rules: bool = False
+) -> tuple[list[PlayedVersion], list[str]]:
+    """Oldest first, in one mode. With `run_rules`, the rules tell whether the players win together."""
+    games, warnings = _peoples_games(project, run_rules)
     return _by_version(project, games, pick_mode(project, mode).name), warnings
 
 
@@ -47,9 +50,22 @@ def played_in_every_mode(project: Project) -> tuple[list[PlayedVersion], list[st
     return played, warnings
 
 
-def _peoples_games(project: Project) -> tuple[list[tuple[str, PaperGame]], list[str]]:
+def _win_together(project: Project, version: str, mode: str) -> bool | None:
+    """By that version's rules, or else by today's."""
+    with suppress(DesignError):
+        old = load_version(project, version)
+        own = same_mode(mode, project, old)
+        if own is not None and (told := is_cooperative(old, pick_mode(old, own or None))) is not None:
+            return told
+    return next((is_cooperative(project, each) for each in project.modes if each.name == mode), None)
+
+
+def _peoples_games(
+    project: Project, run_rules: bool = False
+) -> tuple[list[tuple[str, PaperGame]], list[str]]:
     """Each with where it was played."""
-    (paper, unclear), (records, unreadable) = read_paper_games(project), load_records(project)
+    ask = cache(partial(_win_together, project)) if run_rules and project.has_rules else None
+    (paper, unclear), (records, unreadable) = read_paper_games(project, ask), load_records(project)
     table = _at_the_table(project, versions_of(project), records)
     return [*(("paper", game) for game in paper), *(("table", game) for game in table)], unclear + unreadable
 

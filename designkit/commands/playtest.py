@@ -63,7 +63,8 @@ def playtest(
                 playtests[-1] = replace(playtests[-1], interrupted=True)
             if playtests[-1].interrupted:
                 break
-    (records, _), (played, unreadable) = load_records(project), played_versions(project, options["mode"])
+    records, _ = load_records(project)
+    played, unreadable = played_versions(project, options["mode"], run_rules=True)
     played = [each for each in played if each["paper"] or each["table"]]
     playtests = [replace(each, people=people_figures(each, records)) for each in playtests]
     replays = [each.replay for each in playtests]

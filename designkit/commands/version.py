@@ -125,7 +125,8 @@ def charted(
     from designkit.reports.version_pages import chart_page
     from designkit.simulation.pool import open_pool
 
-    (played, warnings), mode = played_versions(project, plan.mode), pick_mode(project, plan.mode)
+    played, warnings = played_versions(project, plan.mode, run_rules=True)
+    mode = pick_mode(project, plan.mode)
     about = f"Mode: {mode.name}. " if mode.name else ""
     if project.has_rules:
         with open_pool(jobs) as pool:

@@ -14,6 +14,7 @@ from designkit.errors import DesignError
 from designkit.project import Mode, Project, pick_players
 from designkit.simulation.logs.game_log import GameLog, record
 from designkit.simulation.pool import open_pool, run_in_worker
+from designkit.simulation.rules.card_text import is_stand_in
 from designkit.simulation.rules.errors import replayed_by
 from designkit.simulation.runner import Runner, enter
 from designkit.simulation.setup import GameSetup, Lineup, make_setup
@@ -33,11 +34,12 @@ def sample_game(setup: GameSetup, mode: Mode, seed: int = 0, turns: int | None =
         return run_in_worker(_first_game, setup, seed, turns)
 
 
-def is_cooperative(project: Project, mode: Mode) -> bool:
-    """Whether the rules have everybody win or lose together, as far as some random games show."""
+def is_cooperative(project: Project, mode: Mode) -> bool | None:
+    """Whether everybody wins or loses together in some random games. None without rules that tell."""
     with suppress(DesignError):  # the playtest tells of rules that fail
-        return run_in_worker(_end_together, make_setup(project, mode, pick_players(mode)))
-    return False
+        setup = make_setup(project, mode, pick_players(mode))
+        return None if is_stand_in(setup.rules) else run_in_worker(_end_together, setup)
+    return None
 
 
 def mean_turns(project: Project, mode: Mode, players: int, learners: Callable[[int], Lineup]) -> float:

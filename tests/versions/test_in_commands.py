@@ -88,6 +88,26 @@ def test_bots_who_win_together_stand_beside_people_with_the_whole_win():
     assert "Games won" in Path("output/pond/versions.html").read_text("utf-8")
 
 
+def test_each_version_s_own_rules_tell_whether_a_seat_can_win():
+    rows = "version,players,winner\nv1,2,we all won\nv1,2,2\nv2,2,2\nv2,2,1\nv2,2,lost\n"
+    folder = pond(**{"playtests/results.csv": rows})
+    designkit.version(folder, "v1")
+    (folder / "rules.py").write_text(RULES.replace("[player]", "self.players"))
+    made = designkit.version(folder, "v2", chart=True, bots="random", games=2, jobs=1)
+    assert [warning.partition("(cell ")[2][:2] for warning in made["warnings"]] == ["C4", "C5"]
+    wins = [(each["paper"]["first_seat_wins"], each["paper"]["known_winners"]) for each in made["played"]]
+    assert wins == [(0.5, 2), (0, 1)]
+
+
+def test_testers_are_told_of_a_change_that_only_the_program_has():
+    designkit.version(folder := pond(), "v1")
+    kept = (folder / "rules.py").read_text()
+    for rules in (kept, kept.replace(">=", ">")):
+        (folder / "rules.py").write_text(rules)
+        page = Path(designkit.version(folder, since="v1")["files"][0]).read_text("utf-8")
+        assert ("the computer plays have changed" in page) == (rules != kept)
+
+
 def test_the_chart_says_how_many_played_where_that_differs():
     rows = "version,players,minutes\nv1,2,20\nv2,3,40\nv2,5,50\n"
     folder = write_game({"playtests/results.csv": rows})

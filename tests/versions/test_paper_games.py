@@ -152,6 +152,8 @@ def test_each_question_of_the_printed_form_is_read_and_so_is_the_footer_s_versio
 
 def test_lengths_and_winners():
     lengths = {"45": 45, "1.5 hours": 90, "30-40": 35, "0:45:00": 45, "45:00": 45, "~20 mins": 20, "2h": 120}
+    lengths |= {"About half an hour": 30, "an hour": 60, "an hour and a half": 90, "1½ h": 90}
+    lengths |= {"a quarter of an hour": 15, "three quarters of an hour": 45, "media hora": 30}
     assert {cell: answers.minutes(cell) for cell in lengths} == lengths
     seats = {"2": [2], "P1": [1], "Seat 1 and 3": [1, 3], "first player": [1], "Pat": None, "": None}
     assert {cell: answers.winning_seats(cell) for cell in seats} == seats
@@ -165,6 +167,7 @@ def test_lengths_and_winners():
         ("How long did the game take?", "1-2 hours", 90),
         ("How long did the game take?", "3 min", 3),
         ("How long did the game take?", "1.30 h", None),
+        ("How long did the game take?", "half an hour each", None),
         ("How many minutes?", "3", 3),
         ("Duración (horas)", "1.5", 90),
         ("Length (hours)", "20", None),
@@ -207,6 +210,7 @@ def test_a_mode_in_the_words_of_the_translated_form_and_a_version_without_its_ac
     [
         ("3,We won!\n3,lost\n2,1 and 2\n1,the game", 2, 4),
         ("1,1\n1,Nobody", 1, 2),
+        ("2,everyone\n2,2", 0.5, 2),
         ("2,1 and 2\n2,2\n2,Pat", 0.5, 2),
     ],
 )

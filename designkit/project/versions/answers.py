@@ -12,6 +12,14 @@ _SPAN = rf"({_NUMBER})(?: ?(?:-|–|to) ?({_NUMBER}))?"
 _MINUTES = r"(?:m|mins?\.?|minut[eo]s?|['’′])"
 _HOURS = r"(?:h|hrs?|hours?|horas?)"
 _ROUGHLY = re.compile(r"^(~|≈|about|around|approx\.?|roughly|ca?\.|unos|aprox\.?) ?|(ish|\?|\+)$")
+_SPOKEN_MINUTES = {
+    r"(a )?quarter (of an )?hour|(un )?cuarto de hora": 15,
+    r"(a )?(half|1/2|½)[ -]?(an )?(hour|hr|h)|media hora": 30,
+    r"(three[ -]quarters|3/4) (of an )?hour|tres cuartos de hora": 45,
+    r"(an|one) hour|una hora": 60,
+    r"(an |one |1 )?hour and a half|(one|1) ?(and a half|½| 1/2) ?(hours?|hrs?|h)|(una )?hora y media": 90,
+    r"(two|dos) ho(ur|ra)s": 120,
+}
 _COUNTS = {"solo": 1} | {
     word: count
     for words in ("one two three four five six seven eight", "uno dos tres cuatro cinco seis siete ocho")
@@ -24,10 +32,8 @@ _NO_RATING = re.compile(
     r"^\d+[- ](jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|ene|abr|ago|dic)\.?$"
     r"|½|\b(half|medi[oa]|(out of|de|sobre) (three|four|six|seven|ten|diez))\b"
 )
-_ALL_WON = re.compile(
-    r"(we |i )?(all )?(won|win)|every(body|one)|all( of us)?|us|we did|yes|victory"
-    r"|todos|ganamos|victoria|s[ií]"
-)
+_EVERYBODY = r"every(body|one)|all( of us)?|todos"
+_ALL_WON = re.compile(rf"(we |i )?(all )?(won|win)|{_EVERYBODY}|us|we did|yes|victory|ganamos|victoria|s[ií]")
 _ALL_LOST = re.compile(
     r"(we |i )?(all )?(lost|loss|lose)|no( ?(body|one))?|the game|defeat|nadie|perdimos|derrota|el juego"
 )
@@ -85,7 +91,9 @@ def time_unit(header: str) -> int | None:
 
 def minutes(cell: str, header: str = "minutes") -> float:
     text, length = _plain(cell).removeprefix("+"), 0.0
-    if found := re.fullmatch(rf"{_SPAN} ?(?:({_MINUTES})|({_HOURS}))?", text):
+    if spoken := [size for words, size in _SPOKEN_MINUTES.items() if re.fullmatch(words, text)]:
+        length = spoken[0]
+    elif found := re.fullmatch(rf"{_SPAN} ?(?:({_MINUTES})|({_HOURS}))?", text):
         number = fmean(map(_number, filter(None, found.groups()[:2])))
         unit = 1 if found[3] else 60 if found[4] else time_unit(header)
         if (unit is None and 0 < number < 4) or (unit == 60 and not found[4] and 8 < number <= 1440):
@@ -148,6 +156,13 @@ def joint_result(cell: str) -> bool | None:
     """Whether the whole table won or lost, if that is what the cell says."""
     said = _plain(cell).strip("¡!.")
     return True if _ALL_WON.fullmatch(said) else False if _ALL_LOST.fullmatch(said) else None
+
+
+def seem_joint(cells: Sequence[str]) -> bool:
+    """Whether these are the results of a co-operative game. `everybody` alone may be a tie among rivals."""
+    joint = [cell for cell in cells if joint_result(cell) is not None]
+    are_ties = all(re.fullmatch(rf"\W*({_EVERYBODY})\W*", _plain(cell)) for cell in joint)
+    return any(map(joint_result, joint)) and not are_ties and len(joint) >= len(cells) / 2
 
 
 def winning_seats(cell: str, players: int | None = None) -> list[int] | None:

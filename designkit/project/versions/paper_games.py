@@ -23,6 +23,8 @@ from designkit.project.versions.changes import same_mode
 from designkit.project.versions.history import game_home, shared_names, versions_of
 
 Answer = TypeVar("Answer")
+# Whether the rules of a version, in a mode, have everybody win or lose together. None if they do not tell.
+AskRules = Callable[[str, str], bool | None]
 
 RESULTS = "results.csv"
 _WORKBOOKS = [f"results{suffix}" for suffix in WORKBOOK_SUFFIXES]
@@ -82,7 +84,7 @@ class ResultsSheet:
     columns: Mapping[str, Sequence[int]]
 
 
-def read_paper_games(project: Project) -> tuple[list[PaperGame], list[str]]:
+def read_paper_games(project: Project, ask: AskRules | None = None) -> tuple[list[PaperGame], list[str]]:
     """In the file's order, with a warning for whatever cannot be read."""
     games: list[PaperGame] = []
     warnings: list[str] = []
@@ -96,7 +98,7 @@ def read_paper_games(project: Project) -> tuple[list[PaperGame], list[str]]:
         found: list[PaperGame] = []
         for path in paths:
             try:
-                own = list(games_in(_sheet_of_games(path, warnings), project, warnings))
+                own = list(games_in(_sheet_of_games(path, warnings), project, warnings, ask))
             except DesignError as error:
                 warnings.append(" ".join(str(error).splitlines()))
                 continue
@@ -194,7 +196,9 @@ def _subject(header: str) -> str | None:
     return name
 
 
-def games_in(sheet: ResultsSheet, project: Project, warnings: list[str]) -> Iterator[PaperGame]:
+def games_in(
+    sheet: ResultsSheet, project: Project, warnings: list[str], ask: AskRules | None = None
+) -> Iterator[PaperGame]:
     grid, versions, header = sheet.grid, versions_of(project), sheet.grid.rows[sheet.header_row - 1 :][:1]
     warnings += grid.warnings
     rows = [
@@ -221,10 +225,10 @@ def games_in(sheet: ResultsSheet, project: Project, warnings: list[str]) -> Iter
         return tuple(text.lower() for name in ("version", "mode") for _, text in cells(row, name))
 
     # One version or mode may be co-operative, and another not.
-    results: dict[tuple[str, ...], list[bool | None]] = defaultdict(list)
+    results: dict[tuple[str, ...], list[str]] = defaultdict(list)
     for _, row in rows:
-        results[played(row)] += [answers.joint_result(text) for _, text in cells(row, "winner")]
-    joint = {key for key, told in results.items() if any(told) and told.count(None) <= len(told) / 2}
+        results[played(row)] += [text for _, text in cells(row, "winner")]
+    joint = {key for key, told in results.items() if answers.seem_joint(told)}
 
     def read(number: int, name: str, reader: Callable[[str, int], Answer]) -> list[Answer]:
         found, faults = [], []
@@ -277,12 +281,16 @@ def games_in(sheet: ResultsSheet, project: Project, warnings: list[str]) -> Iter
         version = read(number, "version", lambda text, _: _version_name(text, versions))
         mode = read(number, "mode", partial(mode_now, next(iter(version), "")))
         players = agreed("players", read(number, "players", lambda text, _: answers.players(text)))
-        winner = read(number, "winner", partial(_winner, players, played(row) in joint))
+        version_name = next(iter(version), first["version"])
+        mode_name = next(iter(mode), first["mode"]) or project.modes[0].name
+        if not (ask and first["winner"]) or (together := ask(version_name, mode_name)) is None:
+            together = played(row) in joint
+        winner = read(number, "winner", partial(_winner, players, together))
         minutes = read(number, "minutes", lambda text, at: answers.minutes(text, header[0][at]))
         fun = read(number, "fun", lambda text, at: answers.fun(text, scales[at], commas))
         yield PaperGame(
-            version=next(iter(version), first["version"]),
-            mode=next(iter(mode), first["mode"]) or project.modes[0].name,
+            version=version_name,
+            mode=mode_name,
             date=first["date"],
             players=players,
             minutes=agreed("minutes", minutes),
