@@ -104,12 +104,16 @@ def _rank(base: Playtest, playtest: Playtest) -> tuple[int, float, float, int]:
 
 
 def _is_clearly_other(base: Playtest, variant: ComparedVariant) -> bool:
-    """A finding may come and go by chance, unless the change was to its very card, or moved a figure."""
+    """A finding may come and go by chance, unless the change was to its very card, or moved a figure.
+
+    Nor does chance bring back into play the cards that an option had crowded out.
+    """
     changed = {change.metric.removeprefix("impact.") for change in variant.changes}
     gone = faults(base).keys() - _left(base, variant.playtest).keys()
     moved = any(change.clear and change.metric != "deck_size" for change in variant.changes)
     resized = "deck_size" in base.mode.goals and any(change.clear for change in variant.changes)
-    return moved or resized or any(subject in changed for _, subject in gone)
+    is_freed = base.evidence.crowding is not None and variant.playtest.evidence.crowding is None
+    return moved or resized or is_freed or any(subject in changed for _, subject in gone)
 
 
 def _changed_cards_distance(variant: ComparedVariant) -> float:

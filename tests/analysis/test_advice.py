@@ -367,3 +367,5 @@ def test_an_option_that_crowds_out_the_cards_is_blamed_and_not_the_one_card_left
     if is_found:
         [change] = (change for each in findings for change in each["changes"])
         assert findings[0]["subject"] == "Rest" and re.fullmatch(r"rest_points=[0-3]", change)
+        compared = designkit.compare(game, set=["Gate.points=4", change], bots="idler", games=100, jobs=1)
+        assert compared["best"] == change
