@@ -184,6 +184,7 @@ def _confirm(experiment: Experiment, playtest: Playtest, lineup: Lineup, card_li
     count = min(count, enough + (FEWEST_FOR_CARDS if groups or pairs else FEWEST_FOR_SEATS))
     if groups or pairs:
         suspects = [index for group in (*groups, *(each.pair for each in pairs)) for index in group]
+        count = max(count, outliers.games_to_measure(playtest, [group[0] for group in groups]))
         bought = any(playtest.impacts[index].by == "choice" for index in suspects)
         questions = playtest.card_tally[TakingQuestions].questions() if bought else frozenset()
         with replayed_by(*(("--bots", evidence.banned.bot) if evidence.banned else ())):
