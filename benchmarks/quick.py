@@ -4,8 +4,9 @@
 
 RELEASE2 is a checkout of that release, installed in its own `.venv`. FOLDER holds `space-goats` and `vires`,
 which are left out without it. Each release gets an empty cache, and its own copy of each game.
-The rows are a first default playtest, the same after one more copy of a card, `tune` on the duel, and the
-README's first command. Memory is that of the largest process. It runs on Linux and macOS.
+The rows are a first default playtest, the same after one more copy of a card, the same after a changed cell,
+`tune` on the duel, and the README's first command. Memory is that of the largest process.
+It runs on Linux and macOS.
 """
 
 import argparse
@@ -23,7 +24,8 @@ from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parent.parent
 GAMES = ("michu", "duel", "realm", "gems", "space-goats", "vires")
-TARGETS = {"first": 0.4, "edit": 0.15, "tune": 0.3, "readme": 0.4}
+TARGETS = {"first": 0.4, "edit": 0.15, "cell": 0.15, "tune": 0.3, "readme": 0.4}
+CELLS = {"michu": "Fish 1.value=2", "duel": "Spark Imp.attack=3"}
 
 
 class Cost(NamedTuple):
@@ -81,7 +83,7 @@ class Release:
 
 def cases(games, rows):
     """Each starts from an empty cache: its row or rows, and its game."""
-    yield from (("playtest", game) for game in games if {"first", "edit"} & set(rows))
+    yield from (("playtest", game) for game in games if {"first", "edit", "cell"} & set(rows))
     yield from (case for case in (("tune", "duel"), ("readme", "examples")) if case[0] in rows)
 
 
@@ -90,12 +92,14 @@ def costs(release, work, game, arguments):
         return {work: release.measure("build", "michu", "best-spot", "--games", "500")}
     if work == "tune":
         return {work: release.measure("tune", game, *arguments.flags.split())}
-    found = {"first": release.measure("playtest", game, *arguments.flags.split())}
-    if "edit" in arguments.rows and release.root != ROOT:  # release 2 starts from nothing after any edit
-        found["edit"] = found["first"]
-    elif "edit" in arguments.rows:
-        release.add_a_copy(game)
-        found["edit"] = release.measure("playtest", game, *arguments.flags.split())
+    playtest = ["playtest", game, *arguments.flags.split()]
+    found, is_old = {"first": release.measure(*playtest)}, release.root != ROOT
+    if "edit" in arguments.rows:  # release 2 starts from nothing after any edit
+        if not is_old:
+            release.add_a_copy(game)
+        found["edit"] = found["first"] if is_old else release.measure(*playtest)
+    if "cell" in arguments.rows and game in CELLS:
+        found["cell"] = found["first"] if is_old else release.measure(*playtest, "--set", CELLS[game])
     return found
 
 
