@@ -1,7 +1,7 @@
 """Which variant of a comparison to choose."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from designkit.analysis.comparing import ComparedVariant
@@ -11,6 +11,7 @@ from designkit.analysis.metrics.wins import SHARES, Wins
 from designkit.analysis.stats import SHRUNK, Effect, Estimate
 from designkit.analysis.summary import Finding, Playtest
 from designkit.analysis.unplayed import much_unplayed
+from designkit.project.versions.changes import paired_rows
 
 NEVER_TRADED = ("card", "combo", "strategy", "unfinished", "loop", "error")  # for a goal
 SPOILS, MUCH_WORSE = 1, 0.5  # in a finding's weight
@@ -65,9 +66,14 @@ def _breaks(before: dict[tuple[str, object], Finding], after: dict[tuple[str, ob
 
 def _left(base: Playtest, variant: Playtest) -> dict[tuple[str, object], Finding]:
     """Its own faults, and those of the unchanged game that its games were too few to show again."""
+    pairs = paired_rows(base.project, variant.project)
+    names: dict[object, str] = {
+        row.before.label: row.after.label for row in pairs if row.before and row.after
+    }
 
     def may_remain(finding: Finding) -> bool:
-        before, after = _size(base, finding), _size(variant, finding)
+        renamed = replace(finding, subject=names.get(finding.subject, finding.subject))
+        before, after = _size(base, finding), _size(variant, renamed)
         return bool(before and after and before.less(after).score * before.size < SHRUNK * abs(before.size))
 
     return {key: each for key, each in faults(base).items() if may_remain(each)} | faults(variant)

@@ -14,6 +14,7 @@ from designkit.errors import DesignError
 from designkit.options import Progress
 from designkit.project import Project, pick_mode, pick_players
 from designkit.project.loading import load_version
+from designkit.project.modes import shared_players
 from designkit.project.storage.version_store import Version
 from designkit.project.versions.answers import joint_result, winning_seats
 from designkit.project.versions.changes import same_mode
@@ -95,16 +96,18 @@ def with_bots(
 ) -> tuple[list[PlayedVersion], list[str]]:
     """The latest versions, each played in the same mode and with as many players as this one is."""
     mode = pick_mode(project, plan.mode)
-    plan = replace(plan, players=pick_players(mode, plan.players))
+    players = pick_players(mode, plan.players)
+    plan = replace(plan, players=players)
     prepare(project, plan, pool)  # a wrong flag is an error, and an old version that fails only a warning
     by_key: dict[str, dict[str, MetricFigures]] = {}
-    results, warnings = list(played), []
+    results, warnings, modes = list(played), [], [mode]
     for at, each in [(at, each) for at, each in enumerate(played) if each["kept"]][-MOST_CHARTED:]:
         name = each["version"]
         try:
             own = project if name == NOW else load_version(project, name)
             if (own_mode := same_mode(mode.name, project, own)) is None:
                 continue
+            modes.append(pick_mode(own, own_mode or None))
             experiment = prepare(own, replace(plan, mode=own_mode or None), pool, progress)
             if (key := experiment.setup.key) not in by_key:
                 tally = experiment.play(experiment.lineup(), range(1, plan.games + 1), f"Playing {name}")
@@ -117,6 +120,11 @@ def with_bots(
         except DesignError as error:
             is_named = error.cause.startswith(f"Version {name} ")
             warnings.append(error.cause if is_named else f"Bots cannot play version {name}: {error.cause}")
+    shared = shared_players(modes)
+    if shared and any(not each.players[0] <= players <= each.players[1] for each in modes):
+        warnings.append(
+            f"Every version allows {shared} playing: choose that number, with --players {shared}."
+        )
     return results, warnings
 
 

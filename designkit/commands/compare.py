@@ -34,9 +34,10 @@ def compare(
     from designkit.analysis.comparing import UNCHANGED, Variant, compare_variants
     from designkit.analysis.experiment import prepare
     from designkit.commands.shared.request import Request, flag_of
-    from designkit.project import load, output_path, patch_changes, write_output
+    from designkit.project import load, output_path, patch_changes, pick_mode, write_output
+    from designkit.project.modes import pick_players, shared_players
     from designkit.project.option_scope import option_notes
-    from designkit.project.versions.changes import changes_in_play, is_same_game
+    from designkit.project.versions.changes import changes_in_play, is_same_game, same_mode
     from designkit.reports.balancing import choice_words, compare_summary, unplayed_warnings, variant_json
     from designkit.reports.pages import compare_page
     from designkit.reports.versions import change_lines
@@ -69,7 +70,14 @@ def compare(
         (name, patch_changes(project, name, plan.mode), ("--patch", name)) for name in request.patches
     ]
     games = [(str(other), load(other, request.reading)) for other in others]
-    unchanged = replace(request, changes=(), patches=())
+    mode = pick_mode(project, plan.mode)
+    modes = {
+        label: pick_mode(other, plan.mode or same_mode(mode.name, project, other) or None)
+        for label, other in games
+    }
+    if plan.players is None and any(pick_players(each) != pick_players(mode) for each in modes.values()):
+        plan = replace(plan, players=shared_players([mode, *modes.values()]))
+    unchanged = replace(request, plan=plan, changes=(), patches=())
     has_version = games and (project.unpacked or any(other.unpacked for _, other in games))
     first = str(game) if has_version else UNCHANGED
     with open_pool(options["jobs"], options["cluster"]) as pool, unchanged.offering_replay():
@@ -79,8 +87,10 @@ def compare(
             experiment = replace(base.variant(own), progress=_labelled(progress, label) or base.progress)
             variants.append(Variant(label, experiment, flag, own))
         for label, other in games:
-            experiment = prepare(other, plan, pool, _labelled(progress, label))
-            variants.append(Variant(label, experiment, other_game=label))
+            name = modes[label].name
+            experiment = prepare(other, replace(plan, mode=name or None), pool, _labelled(progress, label))
+            flags = ("--mode", name) if name != pick_mode(other, plan.mode).name else ()
+            variants.append(Variant(label, experiment, flags, other_game=label))
         compared = compare_variants(variants, learners)
     compared = [
         replace(each, playtest=unchanged.about(variant.other_game).with_commands(each.playtest, each.flags))
@@ -90,6 +100,12 @@ def compare(
     sweeps = [change for change in changes if len(change.values) > 1]
     notes = option_notes(request.all_changes(project), base.mode, base.setup.players)
     notes += unplayed_warnings(compared[0].playtest)
+    notes += [
+        f"No number of players suits them all, so {each.label} was played with {each.playtest.players}, "
+        f"not {base.setup.players}."
+        for each in compared
+        if each.playtest.players != base.setup.players
+    ]
     differences = {
         label: changes_in_play(project, other) for label, other in games if is_same_game(project, other)
     }

@@ -1,6 +1,6 @@
 """A game's modes: reading them from the settings, and choosing among them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -61,6 +61,12 @@ def players_line(project: Project, say: Callable[..., str]) -> str:
         return ""
     span = "–".join(map(str, sorted({min(counts), max(counts)})))
     return say("1 player") if span == "1" else say("{n} players", n=span)
+
+
+def shared_players(modes: Sequence[Mode]) -> int | None:
+    """The number of players nearest to the usual that all of them allow, if there is one."""
+    fewest, most = max(mode.players[0] for mode in modes), min(mode.players[1] for mode in modes)
+    return min(max(_USUAL_PLAYERS, fewest), most) if fewest <= most else None
 
 
 def pick_players(mode: Mode, players: int | None = None, where: str = "") -> int:

@@ -212,6 +212,12 @@ def test_a_fault_that_was_only_not_found_again_is_not_called_gone(pool, bargain)
     assert [finding.subject for finding in base.findings] == ["Lamp"]
     assert choose_variant([ComparedVariant("unchanged", (), (), base, []), silent]).is_unchanged
 
+    write_game({"cards.csv": (bargain / "cards.csv").read_text("utf-8").replace("Lamp", "Torch")}, bargain)
+    renamed = run_playtest(prepared(pool, bargain, **RANDOM), scope=Scope(explain=False))
+    shorter = MetricChange("turns", Estimate(-2, -3, -1), clear=True)
+    silent = replace(silent, playtest=replace(renamed, findings=[]), changes=[shorter])
+    assert choose_variant([ComparedVariant("unchanged", (), (), base, []), silent]).is_unchanged
+
 
 def test_tune_with_no_ranges_mends_what_the_playtest_found(bargain):
     result = designkit.tune(bargain, trials=6, write=True, **RANDOM)
