@@ -35,6 +35,7 @@ def print(
     from designkit.project import language_suffix, output_folder, output_path, reading_notes, write_output
     from designkit.project.files import safe_name
     from designkit.project.loading import load_version
+    from designkit.project.versions.history import current_version
     from designkit.reports.printing import print_summary
 
     project = load_game(game, options)
@@ -99,10 +100,16 @@ def print(
         result["take_out"], result["put_in"] = records.counted(take_out), records.counted(put_in)
         result["swaps"] = records.swap_lines(take_out, put_in)
 
-    version, unkept = keep_printed(project, renderer, result["revision"])
+    has_sheets = bool(fresh) or not changed
+    alters_deck = has_sheets or bool(swaps.take_out)
+    if alters_deck:
+        version, unkept = keep_printed(project, renderer, result["revision"] if has_sheets else "")
+    else:
+        current = current_version(project, renderer.files)
+        version, unkept = current.name if current else "", []
     project, result["version"] = replace(project, version=version), version or None
     result["warnings"] += unkept
-    if fresh or not changed:
+    if has_sheets:
         copies = [deck[position] for position in fresh]
         out = print_copies(project, renderer, deck, copies, settings, progress)
         result["files"] += write_sheets(project, path, out)
@@ -117,7 +124,7 @@ def print(
         reprint = records.Reprint(before, order, path)
     is_whole = not (only or proof) and settings.layout != "backs"  # backs alone add no card to the deck
     try:
-        if is_whole:
+        if is_whole and (alters_deck or not earlier):
             records.write_last_print(record, swaps.record, reprint)
         elif last.upgraded:
             records.write_last_print(record, last.cards)

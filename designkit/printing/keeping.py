@@ -34,15 +34,19 @@ def keep(project: Project, name: str | None, note: str = "", drawn: CardRenderer
 
 
 def keep_printed(project: Project, drawn: CardRenderer, revision: str) -> tuple[str, list[str]]:
-    """The name of the version that is being printed, which is kept if it is new; or else a warning."""
+    """The name of the version that is being printed, which is kept if it is new; or else a warning.
+
+    `revision` is the one in the footers, and is empty if there are no sheets.
+    """
     if project.bundled:
         return "", []
     try:
         version = current_version(project, drawn.files) or keep(project, None, drawn=drawn)
     except DesignError as error:
         return "", [f"No version could be kept of this print. {error}"]
-    with suppress(DesignError):  # in a store that is read-only, the name still finds it
-        note_revision(version, revision)
+    if revision:
+        with suppress(DesignError):  # in a store that is read-only, the name still finds it
+            note_revision(version, revision)
     return version.name, []
 
 

@@ -192,3 +192,41 @@ def test_namesakes_that_differ_only_in_their_art_are_told_apart(template):
     )
     swaps = [line.strip() for line in designkit.print(game, changed=True)["swaps"] if "×" in line]
     assert swaps == ["1 × Fox (red.png)", "1 × Fox (blue.png)"]
+
+
+def test_versions_are_compared_and_charted_with_players_that_all_allow():
+    def keep(name, players):
+        pond(**{"game.toml": f"players = {players}\n[options]\ntarget = 3\n"})
+        designkit.version("pond", name)
+
+    def compared(old):
+        made = designkit.compare(old, "pond", bots="random", games=60, jobs=1)
+        return [each["result"]["players"] for each in made["variants"]], " ".join(made["warnings"])
+
+    keep("v1", [2, 3])
+    keep("v2", [2, 5])
+    assert compared("pond@v1") == ([3, 3], "")
+    assert (
+        "--players 3" in designkit.version("pond", chart=True, bots="random", games=2, jobs=1)["warnings"][-1]
+    )
+    keep("v3", [5, 6])
+    players, warned = compared("pond@v1")
+    assert players == [3, 5] and "pond was played with 5, not 3" in warned
+
+
+def test_versions_are_compared_in_one_mode_when_the_modes_are_reordered():
+    short, long = "[modes.short]\noptions = { target = 2 }\n", "[modes.long]\noptions = { target = 5 }\n"
+    designkit.version(pond(**{"game.toml": f"players = 2\n[options]\ntarget = 1\n{short}{long}"}), "v1")
+    pond(**{"game.toml": f"players = 2\n[options]\ntarget = 1\n{long}{short}"})
+    made = designkit.compare("pond@v1", "pond", bots="random", games=60, jobs=1)
+    assert [each["result"]["mode"] for each in made["variants"]] == ["short", "short"]
+
+
+def test_a_print_without_sheets_is_not_remembered_as_one():
+    designkit.print(pond())
+    pond(target=4)
+    assert designkit.print("pond", changed=True)["version"] is None
+    designkit.version(pond("Duck,3,2,Quack\nShark,2,5,Bite\n"), "v2")
+    assert designkit.print("pond", changed=True, since="v2")["files"] == []
+    assert [len(each["revisions"]) for each in designkit.version("pond")["versions"]] == [1, 0]
+    assert designkit.print("pond", changed=True)["put_in"] == [{"name": "Duck", "count": 3}]

@@ -141,7 +141,8 @@ def test_two_columns_that_disagree_are_named():
 @pytest.mark.parametrize("lang", ["en", "es"])
 def test_each_question_of_the_printed_form_is_read_and_so_is_the_footer_s_version(lang):
     words = Edition(game(), lang).words
-    row = [words("version {name}", name="v3"), "4", "75", "2", "9 12", "4", "a", "b", "c", "d"]
+    footer = words("version {name}", name="v3") + f" · {words('revision')} 30af7b"
+    row = [footer, "4", "75", "2", "9 12", "4", "a", "b", "c", "d"]
     csv.writer(file := io.StringIO()).writerows([map(words, [*FORM, *handout._QUESTIONS]), row])
     project = game(file.getvalue())
     designkit.version(project.folder, "v3")

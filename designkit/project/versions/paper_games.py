@@ -327,6 +327,7 @@ def _version_name(text: str, versions: Sequence[Version]) -> str:
 
     def plain(name: str) -> str:
         name = re.sub(r"[\u0300-\u036f]", "", normalize("NFD", fold_name(name))).replace(",", ".")
+        name = re.sub(r"(?<=\w)\W+revision\W*[0-9a-f]{6}$", "", name)  # the rest of a footer
         name = re.sub(r"^((version|revision|ver|v)\W*){1,2}(?=\w)", "", name)
         return str(float(name)) if re.fullmatch(r"\d{1,9}(\.\d+)?", name) else re.sub(r"[\s_-]+", "", name)
 

@@ -45,6 +45,11 @@ def test_keeping_a_version_entering_a_game_and_seeing_what_changed(visit):
     page.locator("#paper-game [name=version]").select_option("v1")
     page.get_by_role("button", name="Chart").click()
     expect(page.frame_locator("#version-page").locator("#by-version")).to_be_visible(timeout=60_000)
+    with page.expect_response("**/versions", timeout=60_000), page.expect_download(timeout=60_000) as made:
+        page.get_by_role("button", name="Print v1").click()
+    assert made.value.suggested_filename.endswith("-v1-cards.pdf")
+    assert PdfReader(made.value.path()).pages[0].extract_text().count("Buzz.") == 2
+    expect(page.locator("#version-page")).to_be_visible()  # a print changes nothing that the chart shows
     page.get_by_label("Minutes").fill("50")
     page.locator("#paper-game [name=players]").fill("9")
     page.get_by_role("button", name="Add this game").click()
@@ -52,11 +57,6 @@ def test_keeping_a_version_entering_a_game_and_seeing_what_changed(visit):
     expect(page.locator("#paper-game [name=version]")).to_have_value("v1")
     expect(page.locator("#paper-saved")).to_contain_text("9 playing, and the game is for 2–4")
     expect(page.locator("#version-hint")).to_contain_text("Choose Chart to draw it again")
-
-    with page.expect_download(timeout=60_000) as made:
-        page.get_by_role("button", name="Print v1").click()
-    assert made.value.suggested_filename.endswith("-v1-cards.pdf")
-    assert PdfReader(made.value.path()).pages[0].extract_text().count("Buzz.") == 2
 
     page.get_by_role("button", name="Download", exact=True).click()
     with page.expect_download(timeout=60_000) as made:

@@ -16,7 +16,7 @@ async function refresh() {
   const { mode, players } = state.game.menus;
   const listed = await post("/versions", {});
   if (!listed) return;
-  followFiles(JSON.stringify([state.saves, listed.current, listed.played]));
+  followFiles(JSON.stringify([listed.current ?? state.saves, listed.played])); // a print counts among the saves
   const names = listed.versions.map(({ name }) => name).reverse();
   fill($("version-list"), listed.versions.map((version) => row(version, listed)).reverse());
   listedWarnings = listed.warnings;
