@@ -168,6 +168,34 @@ def test_a_card_that_is_bought_and_never_played_is_not_called_too_dear_to_play(p
         assert ("nobody could ever play it" in str(result["findings"])) == (not shop)
 
 
+def test_cards_that_are_drawn_and_now_and_then_stolen_are_judged_by_draws_however_many_the_games(pool):
+    rules = """
+        from designkit import Game, Pile
+
+        class Picnic(Game):
+            def setup(self):
+                self.shuffle(self.deck)
+                for player in self.players:
+                    player.blanket = Pile(face_up=True, owner=player)
+
+            def turn(self, player):
+                player.blanket.append(self.deck.draw())
+                if len(self.deck) in (12, 13):
+                    theirs = self.rivals(player)[0].blanket
+                    theirs.give(player.choose("Steal", theirs), player.blanket)
+                if len(self.deck) < 10:
+                    self.end("eaten")
+
+            def score(self, player):
+                return sum(card.points for card in player.blanket)
+    """
+    cards = "name,count,points\nBun,9,2\nEgg,7,1\nFig,2,2\nNut,2,1\nCake,2,14\n"
+    game = write_game({"cards.csv": cards, "rules.py": rules, "game.toml": "players = 2\n"})
+    for games in (150, 900):
+        result = playtested(pool, game, explain=False, bots="random", games=games)
+        assert {card["by"] for card in result["cards"]} == {"draw"} and ("card", "Cake") in accused(result)
+
+
 def test_quick_says_what_it_leaves_out(pool):
     result = playtested(pool, BAZAAR, effort="quick", train=50, games=400)
     assert "hunt for exploits" in result["left_out"][0] and result["questions"] == []

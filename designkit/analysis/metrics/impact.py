@@ -217,20 +217,20 @@ EXPERIMENTS: dict[By, type[_Experiments]] = {"draw": DrawImpact, "choice": Choic
 
 
 def measured_impacts(tally: Tally, scale: float) -> dict[int, Impact]:
-    """By design: from choices where they measure it, and else from draws.
+    """By design: from draws where they measure it, and else from choices.
 
     Where taking cards is much of the game, drawing one that is already a player's says little of its worth.
     """
     choices = tally[ChoiceImpact]
     games = max((sums.count for sums in choices.sums.values()), default=0)
     is_usual = sum(choices.times.values()) >= games
-    return {
-        design: Impact(by, effect)
-        for by, kind in EXPERIMENTS.items()
-        for design in tally[kind].times
-        if by == "choice" or not (is_usual and choices.weights.get(design))
-        if (effect := tally[kind].impact(design, scale))
-    }
+    found: dict[int, Impact] = {}
+    for by, kind in EXPERIMENTS.items():
+        for design in tally[kind].times:
+            is_bought = is_usual and choices.weights.get(design)
+            if (by == "choice" or not is_bought) and (effect := tally[kind].impact(design, scale)):
+                found.setdefault(design, Impact(by, effect))
+    return found
 
 
 def try_choices(
