@@ -61,7 +61,8 @@ def choice_words(choice: BestVariant) -> str:
         return unplayed
     playtest = choice.variant.playtest
     if choice.is_unchanged and not fault_texts(playtest) and not (verdict := all_clear(playtest)).can_tell:
-        return f"The variants could not be judged. {verdict.text}"
+        first = "the game as it is" if choice.variant.label == UNCHANGED else choice.variant.label
+        return f"None is clearly better than {first}, which could not be judged. {verdict.text}"
     if choice.is_open:
         return "The game has no goal to meet and no finding to mend, so choose by the figures."
     if choice.is_unchanged and (name := choice.variant.label) != UNCHANGED:

@@ -227,7 +227,7 @@ def test_playtest_and_compare_give_no_all_clear_from_few_games():
         many.split()
     )
     compared = designkit.compare(game, set="Eel.points=2", bots="random", games=60)
-    assert "could not be judged" in compared["advice"]
+    assert "than the game as it is, which could not be judged" in compared["advice"]
 
 
 def test_stalled_games_are_told_apart_by_who_holds_the_card_that_all_need(pool):
