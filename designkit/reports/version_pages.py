@@ -205,6 +205,8 @@ def chart_page(project: Project, played: Sequence[PlayedVersion], about: str, wa
                     value := {"fun": games["fun"], "minutes": games["minutes"], "won": won}[figure]
                 ) is not None:
                     players = games["timed_players"] if figure == "minutes" and len(tables) > 1 else ()
+                    if figure == "won" and not together:  # a fair share depends on how many play
+                        players = games["players"]
                     lines.setdefault(where, []).append(Dot(column, value, players=players))
         return lines
 
@@ -229,6 +231,7 @@ def chart_page(project: Project, played: Sequence[PlayedVersion], about: str, wa
                 "Fairness: the gap between the best and the worst seat", "%", bots("seat_gap", 100), 0, 10
             )
         ),
+        *band("Fairness: games that the first player won", "%", {} if together else people("won"), 0, 100),
         *band("Fun, from 1 to 5", "", people("fun"), 1, 5),
     ]
     return render_page(

@@ -161,7 +161,7 @@ def test_the_chart_of_a_solo_game_has_the_wins_on_paper():
     designkit.version("pond", "v1")
     [file] = designkit.version("pond", chart=True, bots="random", games=4, jobs=1)["files"]
     page = Path(file).read_text("utf-8")
-    assert ">25%</text>" in page.split('<g class="paper">')[1] and "with 1 player (" in page
+    assert ">25%</text>" in page.split('<g class="paper">')[2] and "with 1 player (" in page
     assert "<th>Won</th>" in page and "First player" not in page
 
 

@@ -373,3 +373,13 @@ def test_the_form_of_a_solo_game_asks_whether_it_was_won(lang):
         (project.folder / "game.toml").write_text("players = 1\n")
         [form] = [file for file in designkit.build(project.folder)["files"] if "print-and-play" in file]
         assert "Won or lost?" in words_in(form) and "Seat 1" not in words_in(form)
+
+
+def test_the_chart_follows_the_fairness_of_games_on_paper():
+    project = game("version,players,winner\nv1,3,1\nv1,3,2\nv1,3,3\nv1,3,2\nv2,3,1\n")
+    for name in ("v1", "v2"):
+        (project.folder / "cards.csv").write_text(f"name\nDuck {name}\n", "utf-8")
+        designkit.version(project.folder, name)
+    page = Path(designkit.version(project.folder, chart=True)["files"][0]).read_text("utf-8")
+    assert ">25% (3 players)<" in page.partition("games that the first player won")[2]
+    assert page.rindex('class="trend"') < page.index('class="value"'), "no line is drawn over a label"
