@@ -33,9 +33,10 @@ def new(
 
     reading = Reading(**options)
     result = start_game(name, from_, reading, kit, rules, needed_options, kit_rules if python else None)
+    folder = Path("cards", result["game"])
     if not kit:
-        return Output(result, lambda: new_summary(result, from_prose=rules is not None))
-    project = load(Path("cards", result["game"]))
+        return Output(result, lambda: new_summary(result, load(folder).has_rules))
+    project = load(folder)
     fit = kit_fit(project)
     result["warnings"] += fit_warnings(project, fit)
     return Output(result, lambda: fit_summary(project, fit))

@@ -109,9 +109,9 @@ def _percent(chance: float) -> str:
     return f"{chance * 100:.2g}%" if 0 < chance < 0.0001 else f"{chance:.2%}"
 
 
-def new_summary(result: NewResult, from_prose: bool) -> str:
+def new_summary(result: NewResult, has_rules: bool) -> str:
     title, game = result["title"], result["game"]
-    if from_prose:
+    if not has_rules:
         lines = [f"{title} has its cards and its rulebook. To playtest it, it needs a rules.py:"]
         return "\n".join(lines + next_steps(game, "brief", "audit", "preview"))
     lines = [f"{title} is ready. Change its files, and try:"]

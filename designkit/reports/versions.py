@@ -46,7 +46,7 @@ def option_words(option: ChangedOption, say: Words = _ENGLISH) -> list[str]:
     """What it was, and what it is."""
     values = option["before"], option["after"]
     if option["name"] == "players":
-        return ["–".join(map(str, dict.fromkeys(each))) for each in values]
+        return ["–".join(map(str, dict.fromkeys(each or ()))) or say("(none)") for each in values]
     return [value_words(each, say) for each in values]
 
 

@@ -230,3 +230,11 @@ def test_a_print_without_sheets_is_not_remembered_as_one():
     assert designkit.print("pond", changed=True, since="v2")["files"] == []
     assert [len(each["revisions"]) for each in designkit.version("pond")["versions"]] == [1, 0]
     assert designkit.print("pond", changed=True)["put_in"] == [{"name": "Duck", "count": 3}]
+
+
+def test_a_game_without_rules_is_said_to_have_neither_a_playtest_nor_players_that_it_never_stated():
+    write_game({"cards.csv": "name\nDuck\n", "game.toml": ""}, "cards/pond")
+    designkit.version("pond", "v1")
+    write_game({"game.toml": "players = [2, 4]\n"}, "cards/pond")
+    assert "Players: (none) → 2–4" in run_here("version", "pond", "--since", "v1").stdout
+    assert "needs a rules.py" in run_here("new", "again", "--from", "pond@v1").stdout

@@ -118,7 +118,10 @@ def _options(old: Project, new: Project) -> Iterator[ChangedOption]:
 
     def values(project: Project) -> dict[str, dict[str, Any]]:
         own = {"turn_limit": project.turn_limit, "kit": project.kit, "title": project.title}
-        return {mode.name: {"players": list(mode.players), **own, **mode.options} for mode in project.modes}
+        return {
+            mode.name: {"players": list(mode.players) if mode.players_stated else None, **own, **mode.options}
+            for mode in project.modes
+        }
 
     before, after = values(old), values(new)
     if before.keys() != after.keys():
