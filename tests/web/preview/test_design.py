@@ -236,6 +236,11 @@ def test_two_tabs_share_an_unsaved_design_and_an_early_click_opens_it(visit, no_
 def test_a_design_follows_a_renamed_column(visit, no_playtests):
     template = '<card><text x="5" y="5" width="20" height="9">{{ mana }}</text></card>'
     page = visit(game := write_game({"cards.csv": CARDS, "card.xml.j2": template}))
+    held = []  # the editor's script may come later than the first news
+    page.route("**/editor.js", lambda route: held.append(route))
+    page.reload(wait_until="commit")
+    expect(page.locator("#error")).to_contain_text("mana")
+    held[0].continue_()
     page.get_by_role("button", name="Choose its new name").click()
     expect(page.locator("#error")).to_be_hidden()
     designer = Designer(page)

@@ -5,6 +5,7 @@ import { STOPPED, ask, follow } from "../shared/requests.js";
 import { errorMessage } from "./widgets.js";
 
 const listeners = [];
+const received = new Set();
 let queue = Promise.resolve();
 
 export const state = { cards: [], draft: { changes: [], options: [], held: [], notes: [] }, warnings: [], drawing: 0 };
@@ -12,11 +13,14 @@ export const state = { cards: [], draft: { changes: [], options: [], held: [], n
 // Calls back when any of these parts has changed. "sides" stands for every card's.
 export function on(names, listener) {
   listeners.push([names, listener]);
+  // A script that loads late catches up.
+  if (names.some((name) => received.has(name))) queueMicrotask(listener);
 }
 
 function take(parts) {
   Object.assign(state, parts);
   const changed = new Set(Object.keys(parts).map((name) => name.split(":")[0]));
+  for (const name of changed) received.add(name);
   for (const [names, listener] of listeners) {
     if (names.some((name) => changed.has(name))) listener();
   }
