@@ -9,6 +9,11 @@ from designkit.engine.observation import knows, places_by_id
 NOTHING, ONESELF, OTHER_PLAYER = "nothing", "oneself", "another player"
 
 
+def is_named(option: str) -> bool:
+    """Whether an option has a name of the rules' own, and is neither a pass nor a player."""
+    return option not in (NOTHING, ONESELF, OTHER_PLAYER)
+
+
 def designs_named(player: Player, option: Any, by_name: dict[str, int]) -> set[int] | None:
     """The designs in an option: its cards, a pile's top card, a card's name. None if one is hidden."""
     if isinstance(option, Card):

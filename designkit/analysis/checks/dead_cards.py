@@ -12,7 +12,7 @@ from designkit.analysis.experiment import Experiment
 from designkit.analysis.metrics.choices import Choices
 from designkit.analysis.metrics.picks import Picks, TakingQuestions
 from designkit.analysis.summary import Playtest
-from designkit.simulation.option_names import NOTHING, ONESELF, OTHER_PLAYER
+from designkit.simulation.option_names import is_named
 from designkit.simulation.rules.errors import RulesError
 from designkit.simulation.setup import Lineup
 from designkit.simulation.strategies import Strategy, plain_name, question_name
@@ -52,7 +52,7 @@ def crowding(experiment: Experiment, playtest: Playtest, lineup: Lineup) -> Crow
     for option in choices.rates():
         question = option.question
         picked = choices.picked[question, option.option]
-        if 2 * picked <= choices.asked[question] or option.option in (NOTHING, ONESELF, OTHER_PLAYER):
+        if 2 * picked <= choices.asked[question] or not is_named(option.option):
             continue
         offers = {at: n for (at, text), n in offered.items() if question_name(text) == question and n >= 30}
         cards = {at: playtest.cards[at] for at in offers if playtest.cards[at].copies}
