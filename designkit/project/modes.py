@@ -66,13 +66,17 @@ def players_line(project: Project, say: Callable[..., str]) -> str:
 def shared_players(modes: Sequence[Mode]) -> int | None:
     """The number of players nearest to the usual that all of them allow, if there is one."""
     fewest, most = max(mode.players[0] for mode in modes), min(mode.players[1] for mode in modes)
-    return min(max(_USUAL_PLAYERS, fewest), most) if fewest <= most else None
+    return _nearest_to_usual(fewest, most) if fewest <= most else None
+
+
+def _nearest_to_usual(fewest: int, most: int) -> int:
+    return min(max(_USUAL_PLAYERS, fewest), most)
 
 
 def pick_players(mode: Mode, players: int | None = None, where: str = "") -> int:
     fewest, most = mode.players
     if players is None:
-        return min(max(_USUAL_PLAYERS, fewest), most)
+        return _nearest_to_usual(fewest, most)
     if not fewest <= players <= most:
         span = f"{fewest} to {most}" if fewest < most else str(most)
         raise DesignError(
