@@ -12,7 +12,7 @@ import designkit
 from designkit.analysis.checks import Scope
 from designkit.analysis.cooperative.figures import Level
 from designkit.analysis.cooperative.levels import mode_steps
-from designkit.analysis.cooperative.losses import deciders
+from designkit.analysis.cooperative.losses import at_stake, deciders
 from designkit.analysis.playtesting import run_playtest
 from designkit.analysis.stats import rate
 from designkit.analysis.tuning.proposals import faults
@@ -243,3 +243,18 @@ def test_a_hard_mode_is_not_announced_as_a_fault_before_the_other_modes_are_play
     result = designkit.playtest(storm, bots="careful", games=300, tell=said.append, jobs=1)
     found = [" ".join(line.split()[1:]) for line in said if line.startswith("Found:")]
     assert found and set(found) <= {each["text"] for each in result["findings"]}
+
+
+@pytest.mark.parametrize(
+    ("ending", "found"),
+    [
+        ('"lost", winners = [ ]', True),
+        ('"lost", []', True),
+        ('f"{x}", ()', True),
+        ('"won", self.players', False),
+    ],
+)
+def test_what_is_at_stake_is_found_however_a_loss_is_spelt(ending, found):
+    assert at_stake([f"if self.tower_height < 1:\n    self.end({ending})"]) == (
+        {"tower height"} if found else set()
+    )

@@ -1,6 +1,7 @@
 """From how games ended: the ways to lose, how close it was, and what each card does to the result."""
 
 import ast
+import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
@@ -23,6 +24,7 @@ NEAR = 0.2  # of the way from the edge to the best win
 OFTENER = 1.5  # than usual, for a card to be named in the last turn of losses
 TURNS = "turns"
 SURE = 2.5  # standard errors by which a card that decides games must pass its limit
+NO_WINNERS = re.compile(r"\.end\(.*, (winners=)?(\[\]|\(\))\)")  # in code as `ast.unparse` writes it
 
 
 def defeats(games: Mapping[int, Endgame], helpful: Collection[int]) -> Iterator[Defeat]:
@@ -84,7 +86,7 @@ def at_stake(rules: Iterable[str]) -> set[str]:
         node.attr.replace("_", " ")
         for text in rules
         for branch in ast.walk(ast.parse(text))
-        if isinstance(branch, ast.If) and any("winners=[]" in ast.unparse(each) for each in branch.body)
+        if isinstance(branch, ast.If) and any(NO_WINNERS.search(ast.unparse(each)) for each in branch.body)
         for node in ast.walk(branch.test)
         if isinstance(node, ast.Attribute)
     }
