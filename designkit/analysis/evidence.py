@@ -203,7 +203,13 @@ class Evidence:
     cooperation: Cooperation | None = None  # of a solo or co-operative game
     stalls: Stalls | None = None
     bots_stall: bool = False  # random play ends the games in which the learners get stuck
+    highest_costs: Mapping[str, float] = field(default_factory=dict)  # that players can pay, by list
     remedies: dict[Fault, Remedy] = field(default_factory=dict)
     moments: dict[Fault, Sequence[GameTurn]] = field(default_factory=dict)
     failures: list[str] = field(default_factory=list)  # errors in the rules that only a check came upon
     notes: list[str] = field(default_factory=list)  # what was left out, and why
+
+    def too_strong_in(self, combo: Combo) -> int | None:
+        """A card of the pair that has a finding of its own, whose change goes first."""
+        strong = (at for each in self.off_curve if each.distance.size > 0 for at in each.designs)
+        return next((index for index in strong if index in combo.designs), None)

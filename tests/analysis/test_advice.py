@@ -11,7 +11,9 @@ import designkit
 from designkit.analysis.cards.curve import CARD_RISK, Curves
 from designkit.analysis.cards.pricing import cost_steps
 from designkit.analysis.cards.traits import ListColumns
-from designkit.analysis.checks.remedies import _card_distances
+from designkit.analysis.checks.remedies import _card_distances, try_remedies
+from designkit.analysis.evidence import Combo
+from designkit.analysis.findings import with_findings
 from designkit.analysis.metrics.impact import Impact
 from designkit.analysis.playtesting import run_playtest
 from designkit.analysis.stats import Effect
@@ -369,3 +371,49 @@ def test_an_option_that_crowds_out_the_cards_is_blamed_and_not_the_one_card_left
         assert findings[0]["subject"] == "Rest" and re.fullmatch(r"rest_points=[0-3]", change)
         compared = designkit.compare(game, set=["Gate.points=4", change], bots="idler", games=100, jobs=1)
         assert compared["best"] == change
+
+
+MANA = """
+    from designkit import Game, Pile
+
+    class Mana(Game):
+        def setup(self):
+            self.shuffle(self.deck)
+            for player in self.players:
+                player.luck, player.row = 12 * self.random.random(), Pile(face_up=True)
+
+        def turn(self, player):
+            player.mana = self.options.mana
+            player.hand.append(card := self.deck.draw())
+            if card.cost <= player.mana and player.choose("Play", [card, card, card, None]):
+                player.mana -= card.cost
+                player.hand.give(card, player.row)
+            if player is self.players[-1] and len(self.deck) < 30:
+                self.end("five each")
+
+        def score(self, player):
+            return player.luck + len(player.row) + 30 * len(player.row.where(name="Drake"))
+"""
+
+
+def dragon_game(pool, mana):
+    """The Drake is too strong at any cost that can be paid."""
+    cards = "\n".join(["name,count,cost", *(f"C{n},3,{n % 6 + 1}" for n in range(12)), "Drake,3,5"])
+    files = {"cards.csv": cards, "game.toml": f"players = 2\n[options]\nmana = {mana}", "rules.py": MANA}
+    experiment = prepared(pool, write_game(files), bots="random", games=500)
+    return experiment, run_playtest(experiment)
+
+
+@pytest.mark.parametrize("mana", [6, 7])
+def test_advice_does_not_price_a_card_out_of_play(pool, mana):
+    playtest = dragon_game(pool, mana)[1]
+    [drake] = [each for each in playtest.findings if each.kind == "card"]
+    assert not drake.changes and max(map(int, re.findall(r"Drake at a cost of (\d)", drake.advice))) == mana
+
+
+def test_a_card_that_is_too_strong_gets_no_second_change_for_its_part_in_a_combination(pool):
+    experiment, playtest = dragon_game(pool, 6)
+    playtest.evidence.combos = [Combo((0, 12), Effect(0.12, 0.02))]
+    try_remedies(experiment, playtest, experiment.lineup(), experiment.lineup())
+    [pair] = [each for each in with_findings(playtest).findings if each.kind == "combo"]
+    assert not pair.changes and pair.advice.startswith("An untried idea: mend Drake first")

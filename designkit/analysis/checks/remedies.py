@@ -120,7 +120,7 @@ def try_remedies(experiment: Experiment, playtest: Playtest, lineup: Lineup, car
     for dead in () if crowd else evidence.dead_cards[:2]:
         size = dead.always or Effect(-1, 0)
         search({("dead", (dead.design,)): size}, partial(_loss_by_playing, playtest, card_lineup, dead), 600)
-    for combo in evidence.combos[:1]:
+    for combo in [each for each in evidence.combos if evidence.too_strong_in(each) is None][:1]:
         search({("combo", combo.designs): combo.extra}, partial(_extra, playtest, card_lineup, combo))
     for design, gap in evidence.cooperation.deciders.items() if evidence.cooperation else ():
         measure = partial(_swing_beyond, lineup, design, gap.size)

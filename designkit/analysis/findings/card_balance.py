@@ -90,12 +90,15 @@ def combinations(playtest: Playtest) -> Iterator[Finding]:
             f"a player with both wins {in_100(size)} than the two cards apart would explain."
         )
         idea = f"weaken what {first} does with" if size > 0 else f"let a player who has {first} still use"
+        idea = f"Unless that is meant, {idea} {second}."
+        if (strong := playtest.evidence.too_strong_in(combo)) is not None:
+            idea = f"Mend {playtest.cards[strong].name} first, since this may follow from that."
         yield Finding(
             (0.6 if size > 0 else 0.3) + 2 * abs(size),
             "combo",
             f"{first} + {second}",
             text + _without_words(playtest),
-            f"Unless that is meant, {idea} {second}.",
+            idea,
             combo.extra.estimate,
             bots=_card_bots(playtest),
             fault=("combo", combo.designs),
