@@ -213,10 +213,12 @@ class Accounts:
 
 
 def questions(play: Play) -> list[Answered]:
-    """Those within a play, each the first time that it was asked."""
+    """Those of a play, each the first time that it was asked. Its events have those of later cards too."""
+    its = {deed.thing for deed in (*play.own, *play.rest) if deed.kind == "ask"}
+    its -= {play.occasion.question} if play.occasion else set()
     asked: dict[str, Answered] = {}
     for event in play.events:
-        if isinstance(event, Answered) and not (play.occasion and event.question == play.occasion.question):
+        if isinstance(event, Answered) and event.question in its:
             asked.setdefault(event.question, event)
     return list(asked.values())
 

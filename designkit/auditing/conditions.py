@@ -226,6 +226,10 @@ def _all_alike(card: Accounts, clause: str, is_rate: bool) -> Iterator[Remark]:
     is_chosen_by_rules = account.kind == "probes"  # they may come to the card only when its condition holds
     if len(account.outcomes) < FEWEST_ALIKE or is_deferred or is_lasting or is_chosen_by_rules:
         return
+    if card.card.adds and not is_rate:  # the rules may ask for that sum only when the condition holds
+        how = "it added the same whenever it was counted. That is right only if it is counted just then"
+        yield Remark("doubt", f"says “{clause}”, and {how}.")
+        return
     named = [account.rules.values[fact] for fact in _named(account, stems(clause))]
     is_tried = bool(named) and not re.search(r"\d", clause) and all(map(_came_and_went, named))
     is_sure = len(account.outcomes) >= 2 * FEWEST_ALIKE and not card.card.is_inferred

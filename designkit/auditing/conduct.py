@@ -39,6 +39,11 @@ class Conduct:
         return [probe for probe in self.seen.probes if probe.deeds and not probe.by_type]
 
     @property
+    def adds(self) -> bool:
+        """Whether its effect ever added to a sum."""
+        return any(amount for each in self.seen.added.values() for _, amount in each)
+
+    @property
     def is_open(self) -> bool:
         """Its own code leaves something to a choice or to chance."""
         return any(deed.kind in ("ask", "chance") for play in self.plays for deed in play.own)

@@ -55,7 +55,8 @@ def idle_cards(cards: Sequence[Conduct], named: Sequence[bool], seen: Seen) -> I
     most_are_named = 2 * sum(with_text) > len(with_text)
     for design, card in enumerate(cards):
         printed, says = card.printed, f"says “{card.printed.text}”, but"
-        if card.acts or card.telling or not printed.count or (printed.text and _is_by_column(card)):
+        has_worked = card.acts or card.adds or card.telling
+        if has_worked or not printed.count or (printed.text and _is_by_column(card)):
             continue
         if _is_never_offered(card, cards, seen):
             text = f"was in a hand for {times(card.seen.held_turns, 'turn')}, and could never be played."

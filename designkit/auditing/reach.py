@@ -112,6 +112,8 @@ def _cards(card: Accounts, seen: Sequence[Reached], is_each_own: bool = False) -
                     candidates.append((card.finder.of_card(moment, spot, "the card"), design in designs))
     are_together = any(len(piles) >= len(names) for _, piles in seen)
     flags, where = [flag for _, flag in candidates], listed(list(names), 3, "and" if are_together else "or")
+    if len(names) > 1 and all(len(piles) == 1 for _, piles in seen):
+        where += " (one of these at a time)"
     printed = card.wording.printed
     kinds = {
         printed[design or 0].kind for _, piles in seen for designs in piles.values() for design in designs

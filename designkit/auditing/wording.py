@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 MOST_AMOUNTS = 3  # that get a line each
 FEWEST_STOPPED, FEWEST_FULL = 2, 6  # times at a limit, and times that one other than 0 was not reached
-FEWEST_DRAWN = 8  # times, before it is told that the cards from a deck were all of one sort
+FEWEST_DRAWN = 8  # times, before it is told that drawn or seldom moved cards were all of one sort
 ANSWERS = {None: "pass", True: "yes", False: "no"}
 FEW = 0.25  # as many as befell all players alike; with more, each player is told apart
 FEWEST_AIMED = 10  # times, before it is told that the rival was always the same neighbour
@@ -85,7 +85,7 @@ class DeedWording:
                 if rules and not (limit(deeds) or is_reset(deeds))
                 else ""
             )
-            for text, told in self._amounts(shape, seen, rate):
+            for text, told in self._amounts(shape, seen, rate, len(samples)):
                 among = dict(told)
                 if shape.on == "a card" and len(seen) > len(dict(seen)):
                     text = text.replace(" on one of ", " on one or more of ")
@@ -106,12 +106,13 @@ class DeedWording:
         return {1: "left", self.players - 1: "right"}.get(seats[0], "")
 
     def _amounts(
-        self, shape: Deed, seen: Sequence[tuple[int, Deed]], rate: str
+        self, shape: Deed, seen: Sequence[tuple[int, Deed]], rate: str, samples: int
     ) -> Iterator[tuple[str, Sequence[tuple[int, Deed]]]]:
         """A line for each amount if there are few, with the samples and deeds that had it."""
         deeds = [deed for _, deed in seen]
         amounts = Counter(deed.amount for deed in deeds)
-        is_luck = "deck" in shape.thing and len(deeds) < FEWEST_DRAWN
+        is_rare_move = shape.kind == "move" and len(deeds) < samples / 2
+        is_luck = ("deck" in shape.thing or is_rare_move) and len(deeds) < FEWEST_DRAWN
         cards = () if is_luck else tuple({card for deed in deeds for card in deed.cards})
         low, high = min(map(abs, amounts)), max(map(abs, amounts))
         whole = replace(shape, amount=shape.amount * high, cards=cards)

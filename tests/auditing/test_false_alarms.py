@@ -2,11 +2,14 @@
 
 import re
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from workbench import write_game
 
 import designkit
+from designkit.auditing.deeds import YOU, Deed
+from designkit.auditing.wording import DeedWording
 
 CARDS = """
 name,count,type,text
@@ -463,4 +466,78 @@ def test_a_look_at_cards_of_one_type_and_targets_in_one_pile_at_a_time():
     result = designkit.audit(write_game(files))
     assert [each["subject"] for each in result["problems"]] == ["Almanac"]
     [mole] = (card for card in result["cards"] if card["name"] == "Mole")
-    assert re.search(r"offers every card in your rival’s \w+ beds or your", " ".join(mole["notes"]))
+    assert re.search(
+        r"offers every card in your rival’s \w+ beds or your .*one of these at a time",
+        " ".join(mole["notes"]),
+    )
+
+
+FORT_CARDS = """
+name,count,power,text
+Guard,6,2,
+Banner,4,2,Your other cards have +1 power.
+Toll,6,2,"If you win the wall, score 1 extra point."
+Rest,6,2,Gain 1 coin.
+Gale,12,,Each player discards a card.
+"""
+FORT_RULES = """
+from designkit import Game, Pile, effect
+
+
+class Fort(Game):
+    def setup(self):
+        self.sky = Pile()
+        self.deck.give(self.deck.where(name="Gale"), self.sky)
+        self.shuffle(self.deck)
+        self.deal(8)
+        for each in self.players:
+            each.wall, each.coins = Pile(face_up=True), 0
+
+    def turn(self, player):
+        if not player.hand:
+            self.end("hands empty")
+        card = player.choose("Play a card", player.hand)
+        card.move(player.wall)
+        self.resolve(card, player)
+        self.sky.top.move(self.discard)
+        self.resolve(self.discard.top, player)
+
+    def score(self, player):
+        wall = player.wall
+        power = sum(card.power + self.add_up("aura", wall, player, about=card) for card in wall)
+        return player.coins + (1 + self.add_up("win", wall, player) if power >= 0 else 0)
+
+    @effect("Banner", "Your other cards have +{n} power.", on="aura")
+    def banner(self, player, card, about, n):
+        return 0 if about is card else n
+
+    @effect("Toll", "If you win the wall, score {n} extra point.", on="win")
+    def toll(self, player, n):
+        return n
+
+    @effect("Rest", "Gain {n} coin.")
+    def rest(self, player, n):
+        player.coins += n
+
+    @effect("Gale", "Each player discards a card.")
+    def gale(self, player):
+        for each in self.players:
+            if each.hand:
+                each.choose("Discard a card", each.hand).move(self.discard)
+"""
+
+
+def test_a_bonus_that_decides_nothing_one_that_is_counted_only_at_times_and_a_later_cards_question():
+    files = {"game.toml": "players = 2", "cards.csv": FORT_CARDS, "rules.py": FORT_RULES}
+    result = designkit.audit(write_game(files))
+    assert result["problems"] == []
+    cards = {card["name"]: card for card in result["cards"]}
+    assert "right only if it is counted just then" in cards["Toll"]["doubts"][0]
+    assert [name for name, card in cards.items() if "Discard a card" in " ".join(card["notes"])] == ["Gale"]
+
+
+def test_a_rare_move_is_not_said_to_be_of_the_one_card_that_it_happened_to():
+    wording = DeedWording([SimpleNamespace(name="Giant", kind="Wild")], 2)
+    move = Deed("move", YOU, "hand", 1, (0,), None, "trash")
+    assert wording.lines([[move], *[[]] * 9])[0].what == "1 card goes from your hand to the trash"
+    assert wording.lines([[move]] * 4)[0].what == "1 Giant goes from your hand to the trash"
