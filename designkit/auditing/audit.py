@@ -53,6 +53,7 @@ class CardEntry:
     moment: Moment | None = None
     read_back: Sequence[str] = ()
     is_unseen: bool = False  # it has text, and no game showed what that does
+    accepted: Sequence[RulesProblem] = ()
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,10 @@ class Audit:
     outline: Outline | None = None
     error: str = ""  # why some games, or all, could not be played to their end
     other_problems: int = 0  # that `only` left out
+
+    @property
+    def accepted(self) -> list[RulesProblem]:
+        return [problem for card in self.cards for problem in card.accepted]
 
     def problems_of(self, card: CardEntry) -> list[RulesProblem]:
         return [problem for problem in self.problems if card.index in problem.designs]
@@ -88,11 +93,18 @@ def card_named(project: Project, typed: str) -> str:
 
 
 def run_audit(
-    project: Project, mode: Mode, players: int, pool: Pool, seed: int = 0, accept: bool | str = False
+    project: Project,
+    mode: Mode,
+    players: int,
+    pool: Pool,
+    seed: int = 0,
+    *,
+    accept_texts: bool = False,
+    accept_card: str | None = None,
 ) -> Audit:
     """Rules that cannot even be loaded give an audit too.
 
-    `accept` takes changed texts to mean the same. A card's name accepts its text and its problems.
+    `accept_texts` takes all changed texts to mean the same. `accept_card` accepts its text and problem.
     """
     try:
         setup = make_setup(project, mode, players)
@@ -105,7 +117,7 @@ def run_audit(
         ]
         return Audit(project, mode, players, bare, error=str(error))
     watched = _Watched(project, mode, setup, pool, AuditEffort(seed))
-    problems, accepted = watched.problems(remember=True, accept=accept)
+    problems, accepted = watched.problems(True, accept_texts, accept_card)
     seen, transcript = watched.seen, watched.transcript
     entries = Entries(watched.cards, seen, watched.wording, transcript)
     cards = [
@@ -113,9 +125,7 @@ def run_audit(
         for at, card in enumerate(watched.cards)
         if card.printed.count
     ]
-    for at, card in enumerate(cards):
-        texts = [f"{each.text} You have accepted this." for each in accepted if each.designs[0] == card.index]
-        cards[at] = replace(card, doubts=[*texts, *card.doubts])
+    cards = [replace(card, accepted=[p for p in accepted if p.designs[0] == card.index]) for card in cards]
     whole = outline(seen, watched.wording, transcript) if seen.set_ups else None
     return Audit(project, mode, players, cards, problems, seen.games, whole, _error(seen, setup))
 
@@ -186,17 +196,16 @@ class _Watched:
             yield from cell_notes(accounts.card, self.cards, self.words)
 
     def problems(
-        self, remember: bool, accept: bool | str = False
+        self, remember: bool, accept_texts: bool = False, accept_card: str | None = None
     ) -> tuple[list[RulesProblem], list[RulesProblem]]:
         """Those that stand, and those that were accepted. No variant of the saved game may be remembered."""
         memory = Memory(self.project, self.setup, self.printed)
-        stale = [
-            each for each in memory.stale(self.mismatches.bears_out) if accept not in (True, each.subject)
-        ]
+        changed = () if accept_texts else memory.stale(self.mismatches.bears_out)
+        stale = [each for each in changed if each.subject != accept_card]
         if remember:
             memory.keep(stale)
         found = [*stale, *map(self._with_way_out, self._found())]
-        named = {at for at, card in enumerate(self.printed) if card.name == accept}
+        named = {at for at, card in enumerate(self.printed) if card.name == accept_card}
         shown = _one_each([each for each in found if not memory.is_accepted(each)])
         if checked := [each for each in shown if each.accept_as and named.intersection(each.designs)]:
             memory.accept(checked)
@@ -291,13 +300,7 @@ def _entry(
 ) -> CardEntry:
     index, card = accounts.design, accounts.card
     remarked = list(dict.fromkeys([*entries.remarks(accounts), *remarked]))
-    has_shown = (
-        card.acts
-        or card.telling
-        or card.printed.is_trusted
-        or only_gates(accounts)
-        or any(any(a.outcomes) for a in accounts.all if a.kind == "added")
-    )
+    has_shown = card.acts or card.telling or card.printed.is_trusted or only_gates(accounts) or card.adds
     return CardEntry(
         index,
         design,

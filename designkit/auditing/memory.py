@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from designkit.auditing.acceptances import Acceptance, read_acceptances, write_acceptances
 from designkit.auditing.claims import claims
 from designkit.auditing.printed import PrintedCard
 from designkit.auditing.problems import RulesProblem
@@ -22,12 +23,13 @@ VERSION = 1
 
 
 class Memory:
-    """It lies in the cache: without it, the texts of today count as those that the rules were written for."""
+    """The texts lie in the cache: without it, today's count as those that the rules were written for."""
 
     def __init__(self, project: Project, setup: GameSetup, printed: Sequence[PrintedCard]) -> None:
-        self._printed = printed
+        self._project, self._printed = project, printed
         self._path: Path = cache_folder() / "audits" / f"{_digest(project.folder.resolve())}.json"
-        trees = [ast.dump(ast.parse(script.text)) for script in setup.rules.values()]
+        # Unlike a dump of the tree, this seldom differs between releases of Python.
+        trees = [ast.unparse(ast.parse(script.text)) for script in setup.rules.values()]
         self._rules = _digest([trees, setup.data.digest, [mode.options for mode in project.modes]])
         self._code = _digest([trees, setup.data.digest])
         self._keys = [
@@ -39,9 +41,8 @@ class Memory:
             card.count and rows[key] == 1 and not card.is_read and not card.text_columns & words_used
             for key, card in zip(self._keys, printed, strict=True)
         ]
-        self._texts = _recall(self._path, "texts", self._rules)
-        self._accepted_path = self._path.with_stem(f"{self._path.stem}-accepted")
-        self._accepted = _recall(self._accepted_path, "accepted", self._code)
+        self._texts = _recall(self._path, self._rules)
+        self._accepted = read_acceptances(project)
 
     def stale(self, bears_out: Callable[[int], bool]) -> Iterator[RulesProblem]:
         """Not where only numbers have changed, and the card does just those."""
@@ -70,23 +71,26 @@ class Memory:
 
     def accept(self, problems: Sequence[RulesProblem]) -> None:
         for problem in problems:
-            self._accepted |= self._marks(problem)
-        write_record(self._accepted_path, VERSION, {"rules": self._code, "accepted": self._accepted})
+            names = [self._printed[at].name for at in problem.designs]
+            self._accepted.append(Acceptance(names, self._marks(problem)))
+        write_acceptances(self._project, self._accepted)
 
     def is_accepted(self, problem: RulesProblem) -> bool:
-        return bool(problem.accept_as) and self._marks(problem).items() <= self._accepted.items()
+        marks = {mark for each in self._accepted for mark in each.marks}
+        return bool(problem.accept_as) and marks.issuperset(self._marks(problem))
 
-    def _marks(self, problem: RulesProblem) -> dict[str, str]:
-        """Its cards' texts, by card and kind. Its own words vary with the games that were watched."""
-        return {f"{self._keys[at]}/{problem.kind}": self._printed[at].text for at in problem.designs}
+    def _marks(self, problem: RulesProblem) -> list[str]:
+        """One for each of its cards. Its own words vary with the games that were watched."""
+        cards = ((self._keys[at], self._printed[at].text) for at in problem.designs)
+        return [_digest([self._code, problem.kind, card]) for card in cards]
 
 
-def _recall(path: Path, part: str, rules: str) -> dict[str, object]:
+def _recall(path: Path, rules: str) -> dict[str, object]:
     """Nothing, if it was kept for other rules."""
     record = None
     with suppress(DesignError):
         record = read_record(path, VERSION)
-    found = record.get(part) if record and record.get("rules") == rules else None
+    found = record.get("texts") if record and record.get("rules") == rules else None
     return found if isinstance(found, dict) else {}
 
 

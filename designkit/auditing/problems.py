@@ -39,6 +39,10 @@ class RulesProblem:
         flags = f"--card {shell_word(self.accept_as)} --accept"
         return self.accept_as and f"If you have checked, and this is no fault, run the audit with {flags}."
 
+    @property
+    def way_back(self) -> str:
+        return f"To take that back, run the audit with --card {shell_word(self.accept_as)} --unaccept."
+
 
 def card_problem(
     card: PrintedCard, kind: str, text: str, remedy: str = "Mend the rules, or the text."

@@ -69,6 +69,14 @@ def doubts(audit: Audit) -> list[tuple[int, str]]:
     return [(card.index, each) for card in audit.cards if not audit.problems_of(card) for each in card.doubts]
 
 
+def accepted(problem: RulesProblem) -> str:
+    return f"{problem.text} You have accepted this."
+
+
+def _accepted_lines(problems: Sequence[RulesProblem]) -> list[str]:
+    return [line for each in problems for line in (accepted(each), f"  {each.way_back}")]
+
+
 def problem_json(problem: RulesProblem) -> AuditProblem:
     return {
         "kind": problem.kind,
@@ -91,7 +99,7 @@ def audit_json(audit: Audit, warnings: list[str], files: list[str]) -> AuditResu
                     for section in card.sections
                     for line in section.lines
                 ],
-                "doubts": list(card.doubts),
+                "doubts": [*map(accepted, card.accepted), *card.doubts],
                 "notes": list(card.notes),
                 "offered": list(card.offers),
                 "read_back": list(card.read_back),
@@ -108,7 +116,9 @@ def audit_json(audit: Audit, warnings: list[str], files: list[str]) -> AuditResu
 
 def audit_summary(audit: Audit) -> str:
     lines = [f"{audit.project.title}: {extent(audit)}.", "", *_problems(audit)]
-    lines += _under("Worth a look:", [doubt for _, doubt in doubts(audit)])
+    lines += _under(
+        "Worth a look:", [*_accepted_lines(audit.accepted), *(doubt for _, doubt in doubts(audit))]
+    )
     if unseen := [
         card.design.label for card in audit.cards if card.is_unseen and not audit.problems_of(card)
     ]:
@@ -138,7 +148,7 @@ def card_summary(audit: Audit) -> str:
 def _card(card: CardEntry) -> Iterator[str]:
     yield f"{card.design.label}: {f'“{card.text}”' if card.text else 'no text'}"
     yield from _under("Read as", card.read_back)
-    yield from _under("Worth a look", card.doubts)
+    yield from _under("Worth a look", [*_accepted_lines(card.accepted), *card.doubts])
     for section in card.sections:
         lines = [f"{share(line.share):>4}  {told(line)}" for line in section.lines]
         yield from _under(f"{section.title} ({section.count})", lines)

@@ -233,6 +233,23 @@ def test_an_accepted_problem_is_worth_a_look_until_the_card_or_the_rules_change(
     assert found(game, pool) == both
 
 
+def test_an_acceptance_goes_with_the_game_and_can_be_taken_back(pool, tmp_path, monkeypatch):
+    game = orchard("coins += 3", "coins += 2")
+    (game / "rules.py").write_text((game / "rules.py").read_text().replace("take(2)", "take(1)"))
+    for name in ("Ladder", "Market Day"):
+        designkit.audit(game, card=name, accept=True)
+    game = game.rename(game.with_name("moved"))
+    monkeypatch.setenv("DESIGNKIT_CACHE", str(tmp_path / "another cache"))
+    assert found(game, pool) == []
+    with pytest.raises(designkit.DesignError, match="opposite"):
+        designkit.audit(game, accept=True, unaccept=True)
+    assert problems(designkit.audit(game, card="ladder", unaccept=True)) == [("number", "Ladder")]
+    assert found(game, pool) == [("number", "Ladder")]
+    assert len(problems(designkit.audit(game, unaccept=True))) == 2
+    (game / ".accepted.json").write_text('{"accepted": [7]}')
+    assert len(found(game, pool)) == 2
+
+
 def test_text_that_an_effect_does_not_play_cannot_be_accepted():
     game = orchard(style="effects")
     (game / "cards.csv").write_text(CARDS.lstrip().replace("Gain 3", "Lose 3"))

@@ -4,6 +4,7 @@ import threading
 
 from flask import Flask, Response, abort, render_template, request, url_for
 
+from designkit.auditing.acceptances import take_back
 from designkit.project import load
 from designkit.project.prose import own_prose
 from designkit.reports.brief import NEXT_STEP, NO_PROSE, brief_text
@@ -86,7 +87,12 @@ def make_app(session: PreviewSession, key: str) -> Flask:
         job = AuditJob(session.game, session.reading, json_field("mode", str), json_field("card", str))
         with auditing:
             list(Task().run(job, AUDIT_SECONDS))
-        session.note_accepted()
+        return {}
+
+    @app.post("/unaccept")
+    def unaccept() -> dict[str, object]:
+        with auditing:
+            take_back(load(session.game, session.reading), json_field("card", str))
         return {}
 
     @app.get("/audit")

@@ -52,7 +52,6 @@ class PreviewSession:
         self._rules_digest = ""
         self._drawn: object = None
         self.saves = 0
-        self._accepted = 0  # problems of the audit, each of which outdates it and the playtest
         self._rulebook_tabs: set[str] = set()
         self._saved_notice = ""
         self._refusal: ErrorState | None = None
@@ -155,11 +154,6 @@ class PreviewSession:
                 finally:
                     self._store_draft()
             self._show(self._project, {})
-
-    def note_accepted(self) -> None:
-        with self._lock:
-            self._accepted += 1
-            self._outdated.set()
 
     @property
     def _project(self) -> Project:
@@ -343,9 +337,10 @@ class PreviewSession:
                 if fields[key].kind != "option" or menus.mode.name in fields[key].modes
             )
             job = self._playtest_job(saved)
-            rules = f"{self._rules_digest}/{self._accepted}"
-            self._playtests.follow(job, replace(job, project=project, changes=played), rules, ids)
-            self.saves = self._watcher.changes + self._accepted
+            self._playtests.follow(
+                job, replace(job, project=project, changes=played), self._rules_digest, ids
+            )
+            self.saves = self._watcher.changes
             self.store.post({"saves": self.saves})
             if self._rulebook_tabs:
                 self.rulebook.follow(self._watcher.changes, RulebookJob(self.game, self.reading, saved, lang))

@@ -9,6 +9,7 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
+from designkit.auditing.acceptances import acceptances_path, read_acceptances
 from designkit.errors import DesignError
 from designkit.project import LIST_SUFFIXES, Project, template_folders
 from designkit.project.files import ART_SUFFIXES
@@ -62,7 +63,7 @@ class FileWatcher:
                 self._folders[folder] = _entries(folder)
 
     def add_rules(self, project: Project, playing: bool) -> str:
-        """Watch the rules, and the modules and data files that they use. Returns a digest of them all.
+        """Watch the rules, their modules and data files, and accepted problems. Returns a digest of them all.
 
         If the rules write files, one that changes during play is taken for their own log, and left out.
         Otherwise each playtest would start the next.
@@ -79,8 +80,8 @@ class FileWatcher:
         if playing and any(map(WRITES_FILES.search, texts)):
             self._logs |= {path for path in data if data[path] != self._data.get(path)}
         self._data = {path: digest for path, digest in data.items() if path not in self._logs}
-        self.add([*(Path(script.place) for script in rules.values()), *self._data])
-        return hashlib.sha256(ascii((texts, self._data)).encode()).hexdigest()
+        self.add([*(Path(script.place) for script in rules.values()), *self._data, acceptances_path(project)])
+        return hashlib.sha256(ascii((texts, self._data, read_acceptances(project))).encode()).hexdigest()
 
     def add(self, files: Iterable[Path]) -> None:
         for path in set(files) - self._files.keys():

@@ -31,5 +31,7 @@ def test_the_audit_is_a_tab_that_follows_the_files(visit):
     expect(problems).to_have_css("border-top-width", "5px")  # its own styles are allowed
     problems.get_by_role("button", name="this is no fault").dblclick()
     expect(problems).to_contain_text("You have accepted this", timeout=60_000)
+    problems.get_by_role("button", name="a problem again").dblclick()
+    expect(problems).to_contain_text("1 problem", timeout=60_000)
     (game / "rules.py").write_text(RULES.replace("+= 2", "+= 3"))
     expect(problems).to_contain_text("Nothing that was seen contradicts", timeout=60_000)

@@ -51,7 +51,7 @@ class AuditJob:
     game: str
     reading: Reading
     mode: str
-    accept: str | bool = False
+    accept_card: str | None = None
 
     def run(self, send: Callable[[str], None]) -> None:
         from designkit.auditing.audit import run_audit
@@ -61,4 +61,5 @@ class AuditJob:
         project = load(self.game, self.reading)
         mode = pick_mode(project, self.mode or None)
         with open_pool(1) as pool:
-            send(audit_page(run_audit(project, mode, pick_players(mode), pool, accept=self.accept))[0])
+            audit = run_audit(project, mode, pick_players(mode), pool, accept_card=self.accept_card)
+            send(audit_page(audit)[0])

@@ -3,6 +3,8 @@
 import { $, el } from "../shared/dom.js";
 import { on, post, state } from "./store.js";
 
+const BUTTONS = { accept: "I have checked: this is no fault", unaccept: "Make it a problem again" };
+
 let isShown = false;
 let asked = 0;
 
@@ -18,17 +20,18 @@ async function refresh() {
   if (audit && $("audit-page").getAttribute("src") !== audit.link) $("audit-page").src = audit.link;
 }
 
-async function accept(card) {
+async function send(action, card) {
   if ($("audit-page").classList.contains("stale")) return;
   $("audit-page").classList.add("stale");
-  if (!(await post("/accept", { mode: state.game.menus.mode.chosen, card }))) refresh();
+  if (!(await post(`/${action}`, { mode: state.game.menus.mode.chosen, card }))) refresh();
 }
 
 // The frame may run no script, so its buttons are put in from here.
 $("audit-page").addEventListener("load", ({ target }) => {
-  for (const hint of target.contentDocument.querySelectorAll("[data-accept]")) {
-    const onclick = () => accept(hint.dataset.accept);
-    hint.replaceChildren(el("button", { onclick }, "I have checked: this is no fault"));
+  for (const [action, label] of Object.entries(BUTTONS)) {
+    for (const hint of target.contentDocument.querySelectorAll(`[data-${action}]`)) {
+      hint.replaceChildren(el("button", { onclick: () => send(action, hint.dataset[action]) }, label));
+    }
   }
 });
 
