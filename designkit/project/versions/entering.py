@@ -14,14 +14,9 @@ from designkit.project.reader.formats.grids import text_grid, tidy_cell
 from designkit.project.storage.locks import locked
 from designkit.project.storage.user_files import save_edits
 from designkit.project.versions import answers
-from designkit.project.versions.history import game_home
-from designkit.project.versions.paper_games import (
-    COLUMNS,
-    games_in,
-    outside_range,
-    results_path,
-    results_sheet,
-)
+from designkit.project.versions.history import game_home, versions_of
+from designkit.project.versions.paper_games import games_in, outside_range, results_path, same_numbers
+from designkit.project.versions.results_sheet import COLUMNS, results_sheet
 
 LONGEST_CELL = 30_000  # a spreadsheet cuts off what is much longer
 
@@ -31,6 +26,8 @@ def enter_game(project: Project, typed: Mapping[str, str]) -> Path:
     cells = {name: tidy_cell(typed.get(name, "")) for name in COLUMNS}
     _check(cells)
     cells["date"] = cells["date"] or date.today().isoformat()
+    if same_numbers(cells["version"], versions_of(project)):
+        cells["version"] = f"version {cells['version']}"
     cells["fun"] = (
         ", ".join(f"{each:.3g}" for each in answers.fun(cells["fun"], 5, False)) if cells["fun"] else ""
     )
@@ -75,7 +72,7 @@ def _with_row(project: Project, data: bytes, path: Path, cells: dict[str, str]) 
         text, encoding = f"{decoding.BOM}{names}\r\n", "utf-8"
         data = text.encode()
     sheet = results_sheet(text_grid(data, path, Reading()))
-    separator, header_row = sheet.grid.origin.separator or ",", sheet.grid.rows[sheet.header_row - 1]
+    separator, header_row = sheet.grid.origin.separator or ",", sheet.header
     records = list(delimited.records(text, separator))
     header, width = records[sheet.header_row - 1], max(map(len, sheet.grid.rows))
     row = [""] * len(header.fields)

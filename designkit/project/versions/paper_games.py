@@ -2,10 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, partial
+from itertools import chain
 from pathlib import Path
 from typing import TypeVar
 from unicodedata import normalize
@@ -13,14 +14,15 @@ from unicodedata import normalize
 from designkit.errors import DesignError, place, suggest
 from designkit.project.files import fold_name, folder_entries, is_file
 from designkit.project.loading import load_version
-from designkit.project.model import Project, Reading
-from designkit.project.reader.formats.grids import LIST_SUFFIXES, WORKBOOK_SUFFIXES, CellGrid, read_grids
+from designkit.project.model import Project
+from designkit.project.reader.formats.grids import LIST_SUFFIXES, WORKBOOK_SUFFIXES
 from designkit.project.reader.guessing.header_names import words
 from designkit.project.storage.version_store import Version
 from designkit.project.translations import game_words
 from designkit.project.versions import answers
 from designkit.project.versions.changes import same_mode
 from designkit.project.versions.history import game_home, shared_names, versions_of
+from designkit.project.versions.results_sheet import COLUMNS, SEVERAL, ResultsSheet, sheet_of_games
 
 Answer = TypeVar("Answer")
 # Whether the rules of a version, in a mode, have everybody win or lose together. None if they do not tell.
@@ -28,39 +30,6 @@ AskRules = Callable[[str, str], bool | None]
 
 RESULTS = "results.csv"
 _WORKBOOKS = [f"results{suffix}" for suffix in WORKBOOK_SUFFIXES]
-# What a header may say, be it a word or a form's whole question. The first that fits counts.
-_HEADERS = {
-    "version": r"^(game |deck )?(version|revisi[oó]n|ver|rev|v)$|(^|which |what |qué )versi[oó]n\b",
-    "date": r"^(date|day|timestamp|when|fecha|marca temporal|(start|end|completion) time)\b",
-    "comments": r"comm?ent|notes?$|feedback|remark|unclear|dullest|too strong|\bwhy\b|favou?rite"
-    r"|^(what|which) (?!rating).*(would you|did you (enjoy|like|dislike)|(most|least) fun)"
-    r"|anything else|thoughts|suggestion|qué regla|aburrido\b|demasiado fuerte|cambiar",
-    "fun": r"\bfun\b|enjoy|divers|divert",
-    "rating": r"\brating|\brate\b",  # the fun, where no column says so
-    "minutes": r"minut|\bmins?\b|\b(hours|horas)\b|durat|duraci|^(game |play ?)?(length|time)$|how long"
-    r"|cuánto (tiempo )?duró",
-    "scores": r"score|points|punt",
-    "winner": r"winner|\bwon\b|ganador|gan[oó]\b|victoria o derrota",
-    "players": r"players|player count|how many (people|played|of you)|jugador[ae]s|personas",
-    "mode": r"^(game )?mod[eo]$|(which|what) (game )?mode|qué modo",
-    # The winner, where no column says so.
-    "result": r"^(result|resultado|outcome|win|win ?(/|or) ?los[es])\??$|did (you|we|the (team|group)) win",
-    # The mode, if that is what its cells name.
-    "level": r"(^|which |what |qué )(difficulty|level|scenario|variant|dificultad|nivel)",
-}
-# What makes a header a question about something else, unless it follows a word such as "including".
-_OTHER_MATTERS = {
-    "rating": r"rule|clarity|\bart|theme|balance|complex|difficult|luck|strateg|component|length|replay",
-    "minutes": r"learn|teach|expla[in]|set.?up|wait|down.?time|\bturn|\bround|should|ideal|you like|have you"
-    r"|aprend|explic|prepar|esper|ronda|deber",
-    "players": r"\bnew\b|before|best|ideal|would|other|interact|nuev[oa]s|antes|mejor",
-}
-_ASIDE = re.compile(r"(\(|\b(incl|excl|with|after|not count|minus|plus|con\b|sin\b)).*")
-COLUMNS = ("date", "version", "mode", "players", "minutes", "winner", "scores", "fun", "comments")
-_SEVERAL = ("scores", "fun", "comments")  # a sheet may have such a column for each player
-_SUMMARY = re.compile(
-    r"(grand )?(totals?|sum|averages?|avg|mean|median)\W*|(#|//)(?!\d|[A-Z/0]+[!?]?$).*", re.I
-)
 _MOST_WARNINGS = 10
 
 
@@ -77,13 +46,6 @@ class PaperGame:
     comments: tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class ResultsSheet:
-    grid: CellGrid
-    header_row: int
-    columns: Mapping[str, Sequence[int]]
-
-
 def read_paper_games(project: Project, ask: AskRules | None = None) -> tuple[list[PaperGame], list[str]]:
     """In the file's order, with a warning for whatever cannot be read."""
     games: list[PaperGame] = []
@@ -98,7 +60,7 @@ def read_paper_games(project: Project, ask: AskRules | None = None) -> tuple[lis
         found: list[PaperGame] = []
         for path in paths:
             try:
-                own = list(games_in(_sheet_of_games(path, warnings), project, warnings, ask))
+                own = list(games_in(sheet_of_games(path, warnings), project, warnings, ask))
             except DesignError as error:
                 warnings.append(" ".join(str(error).splitlines()))
                 continue
@@ -112,20 +74,6 @@ def read_paper_games(project: Project, ask: AskRules | None = None) -> tuple[lis
             f"{len(warnings) - _MOST_WARNINGS} more cells of the games on paper are unclear."
         ]
     return games, warnings
-
-
-def _sheet_of_games(path: Path, warnings: list[str]) -> ResultsSheet:
-    """Of a workbook's sheets, the first that names most of our columns. The others may be summaries."""
-    grids = read_grids(path, Reading())
-    sheets = []
-    for grid in (grid for grid in grids if any(grid.rows) and not grid.hidden):
-        with suppress(DesignError):
-            sheets.append(results_sheet(grid))
-    best = max(sheets, key=lambda sheet: len(sheet.columns), default=None) or results_sheet(grids[0])
-    if others := [f"'{each.grid.origin.sheet}'" for each in sheets if each is not best]:
-        cause = f"Only sheet '{best.grid.origin.sheet}' is read, and not {', '.join(others)}."
-        warnings.append(f"{place(path)}: {cause} Keep all the games on one sheet, and hide a summary.")
-    return best
 
 
 def _not_among(known: Iterable[PaperGame], games: Iterable[PaperGame]) -> Iterator[PaperGame]:
@@ -160,149 +108,127 @@ def results_path(folder: Path) -> Path:
     return next(found, folder / RESULTS)
 
 
-def results_sheet(grid: CellGrid) -> ResultsSheet:
-    """The header is the first of the rows that name most of our columns."""
-    found = [(number, _columns(row)) for number, row in enumerate(grid.rows[:30], 1)]
-    number, columns = max(found, key=lambda each: len(each[1]), default=(0, {}))
-    if len(columns) < 2 and any(grid.rows):
-        remedy = f"Start it with a row of headers: {', '.join(COLUMNS[1:2] + COLUMNS[3:])}."
-        raise DesignError("No row names the columns, so its games are left out.", grid.origin.place(), remedy)
-    return ResultsSheet(grid, number, columns)
-
-
-def _columns(row: Sequence[str]) -> dict[str, list[int]]:
-    """Of two columns for one thing, that with our own name for it comes first."""
-    columns: dict[str, list[int]] = {}
-    for at, cell in enumerate(row):
-        title = re.sub(r"[\s_]+", " ", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", cell[:200])).lower()
-        if name := _subject(title):
-            found = columns.setdefault(name, [])
-            found.insert(0 if title == name and name not in _SEVERAL else len(found), at)
-    for vague, name in (("rating", "fun"), ("result", "winner")):
-        if vague in columns:
-            columns.setdefault(name, columns.pop(vague))
-    return columns
-
-
-def _subject(header: str) -> str | None:
-    """Words in brackets count only where the rest says nothing, or only asks for a rating."""
-    rest = re.sub(r"[(\[].*", "", header).strip(" :*.#¿")
-    fits = [name for text in (rest, header) for name, signs in _HEADERS.items() if re.search(signs, text)]
-    name = "fun" if fits[:1] == ["rating"] and "fun" in fits else next(iter(fits), None)
-    if name == "minutes" and re.search(r"\b(in seconds|en segundos)", header):  # a form's own clock
-        return None
-    if name in _OTHER_MATTERS and re.search(_OTHER_MATTERS[name], _ASIDE.sub("", header)):
-        return None
-    return name
-
-
 def games_in(
     sheet: ResultsSheet, project: Project, warnings: list[str], ask: AskRules | None = None
 ) -> Iterator[PaperGame]:
-    grid, versions, header = sheet.grid, versions_of(project), sheet.grid.rows[sheet.header_row - 1 :][:1]
-    warnings += grid.warnings
-    rows = [
-        (number, row)
-        for number, row in enumerate(grid.rows, 1)
-        if number > sheet.header_row and row and [row] != header
-    ]
-    rows = [(number, row) for number, row in rows if not _SUMMARY.fullmatch(next(filter(None, row)))]
-    rated = {at: {n: row[at] for n, row in rows if at < len(row)} for at in sheet.columns.get("fun", ())}
-    scales = {at: answers.fun_scale(header[0][at], [*column.values()]) for at, column in rated.items()}
+    warnings += sheet.grid.warnings
+    reader = _GameReader(_with_levels(sheet, project), project, warnings, ask)
+    return (reader.game(n) for n in sheet.rows if any(sheet.cells(n, name) for name in COLUMNS[3:]))
 
-    columns = dict(sheet.columns)
 
-    def cells(row: Sequence[str], name: str) -> list[tuple[int, str]]:
-        texts = ((at, answers.unguarded(row[at])) for at in columns.get(name, ()) if at < len(row))
-        return [(at, text) for at, text in texts if not answers.is_blank(text)]
-
-    for level in columns.get("level", ()):
-        levels = [text for _, row in rows for at, text in cells(row, "level") if at == level]
+def _with_levels(sheet: ResultsSheet, project: Project) -> ResultsSheet:
+    """A column such as `Difficulty` gives the mode, if most of its cells name one."""
+    modes = list(sheet.columns.get("mode", ()))
+    for at in sheet.columns.get("level", ()):
+        levels = sheet.column("level", at).values()
         if sum(bool(_mode_name(text, project)) for text in levels) > len(levels) / 2:
-            columns["mode"] = [*columns.get("mode", ()), level]
+            modes.append(at)
+    return replace(sheet, columns={**sheet.columns, "mode": modes})
 
-    def played(row: Sequence[str]) -> tuple[str, ...]:
-        return tuple(text.lower() for name in ("version", "mode") for _, text in cells(row, name))
 
-    # One version or mode may be co-operative, and another not.
-    results: dict[tuple[str, ...], list[str]] = defaultdict(list)
-    for _, row in rows:
-        results[played(row)] += [text for _, text in cells(row, "winner")]
-    joint = {key for key, told in results.items() if answers.seem_joint(told)}
+class _GameReader:
+    """Reads a sheet's rows, and adds a warning for each cell that is not clear."""
 
-    def read(number: int, name: str, reader: Callable[[str, int], Answer]) -> list[Answer]:
+    def __init__(
+        self, sheet: ResultsSheet, project: Project, warnings: list[str], ask: AskRules | None
+    ) -> None:
+        self.sheet, self.project, self.warnings, self.ask = sheet, project, warnings, ask
+        self.origin, self.versions = sheet.grid.origin, versions_of(project)
+        self.kept = cache(partial(load_version, project))
+        self.ratings = {at: sheet.column("fun", at) for at in sheet.columns.get("fun", ())}
+        self.scales = {
+            at: answers.fun_scale(sheet.header[at], [*each.values()]) for at, each in self.ratings.items()
+        }
+        # One version or mode may be co-operative, and another not.
+        results = defaultdict(list)
+        for number in sheet.rows:
+            results[self._played(number)].extend(sheet.texts(number, "winner"))
+        self.joint = {played for played, told in results.items() if answers.seem_joint(told)}
+
+    def game(self, number: int) -> PaperGame:
+        sheet = self.sheet
+        if any(sheet.grid.rows[number - 1][len(sheet.header) :]):
+            remedy = (
+                "If one of its cells holds a comma, put that cell in quotes; or give each column a header."
+            )
+            cause = "This row has more cells than there are headers, so check how it was read."
+            self.warnings.append(f"{self.origin.place(number)}: {cause} {remedy}")
+        version = _first(self._read(number, "version", self._version), sheet.texts(number, "version"))
+        mode = _first(self._read(number, "mode", partial(self._mode, version)), sheet.texts(number, "mode"))
+        mode = mode or self.project.modes[0].name
+        players = self._agreed(
+            "players", self._read(number, "players", lambda text, _: answers.players(text))
+        )
+        told = self.ask(version, mode) if self.ask and sheet.cells(number, "winner") else None
+        together = self._played(number) in self.joint if told is None else told
+        commas = self.origin.separator == ";" or self.origin.sheet is not None
+        winner = self._read(number, "winner", lambda text, _: answers.winner(text, players, together))
+        minutes = self._read(number, "minutes", lambda text, at: answers.minutes(text, sheet.header[at]))
+        fun = self._read(number, "fun", lambda text, at: answers.fun(text, self.scales[at], commas))
+        return PaperGame(
+            version=version,
+            mode=mode,
+            date=_first(sheet.texts(number, "date")),
+            players=players,
+            minutes=self._agreed("minutes", minutes),
+            winner=_first(winner),
+            scores=", ".join(sheet.texts(number, "scores")),
+            fun=tuple(rating for ratings in fun for rating in ratings),
+            comments=tuple(sheet.texts(number, "comments")),
+        )
+
+    def _played(self, number: int) -> tuple[str, ...]:
+        return tuple(text.lower() for name in ("version", "mode") for text in self.sheet.texts(number, name))
+
+    def _read(self, number: int, name: str, reader: Callable[[str, int], Answer]) -> list[Answer]:
         found, faults = [], []
-        for at, text in cells(grid.rows[number - 1], name):
+        for at, text in self.sheet.cells(number, name).items():
             try:
                 found.append(reader(text, at))
             except answers.UnknownScale as error:  # one warning, at the cell that raised the doubt
-                high = next(n for n, cell in rated[at].items() if not answers.fun_scale("", [cell]))
-                faults.append(f"{grid.origin.place(high, at)}: {error.cause} {error.remedy}")
+                high = next(n for n, cell in self.ratings[at].items() if not answers.fun_scale("", [cell]))
+                faults.append(f"{self.origin.place(high, at)}: {error.cause} {error.remedy}")
             except DesignError as error:
-                faults.append(f"{grid.origin.place(number, at)}: {error.cause} {error.remedy}")
-        warnings.extend(faults if name in _SEVERAL or not found else ())
+                faults.append(f"{self.origin.place(number, at)}: {error.cause} {error.remedy}")
+        self.warnings.extend(faults if name in SEVERAL or not found else ())
         return found
 
-    def agreed(name: str, found: Sequence[Answer]) -> Answer | None:
-        titles = [header[0][at] for at in sheet.columns.get(name, ())]
+    def _agreed(self, name: str, found: Sequence[Answer]) -> Answer | None:
+        titles = [self.sheet.header[at] for at in self.sheet.columns.get(name, ())]
         if len(set(found)) < 2 or titles[0].lower() == name:
             return next(iter(found), None)
         both = " and ".join(f"'{title:.60}'" for title in titles)
         cause = f"{both} could each be the {name}, so rows in which they differ have none."
-        warnings.append(f"{grid.origin.place(sheet.header_row)}: {cause} Call the right one just '{name}'.")
+        remedy = f"Call the right one just '{name}'."
+        self.warnings.append(f"{self.origin.place(self.sheet.header_row)}: {cause} {remedy}")
         return None
 
-    kept = cache(partial(load_version, project))
+    def _version(self, text: str, _: int) -> str:
+        name = _version_name(text, self.versions)
+        if not re.fullmatch(r"\d+([.,]\d*[1-9])?", text):  # not what a spreadsheet leaves of a number
+            return name
+        for other in same_numbers(name, self.versions):
+            cause = f"'{text}' counts for {name}, but a spreadsheet also makes that of {other}."
+            remedy = f"In each such row, write 'version {name}' or 'version {other}'."
+            self.warnings.append(f"{self.origin.place()}: {cause} {remedy}")
+        return name
 
-    def mode_now(version: str, text: str, _: int) -> str:
+    def _mode(self, version: str, text: str, _: int) -> str:
         """The version that was played may have had other modes, and an old one may lack a later mode."""
+        project = self.project
         if (name := _mode_name(text, project)) is not None:
             return name
         with suppress(DesignError):
-            if version and (name := _mode_name(text, kept(version))) is not None:
-                return name if (now := same_mode(name, kept(version), project)) is None else now
+            if version and (name := _mode_name(text, self.kept(version))) is not None:
+                return name if (now := same_mode(name, self.kept(version), project)) is None else now
         if project.unpacked or len(project.modes) < 2:
             return text if project.unpacked else project.modes[0].name
         cause = f"No mode is called '{text:.40}', so this game stands by itself."
         raise DesignError(cause, remedy=suggest(text, [mode.name for mode in project.modes]))
 
-    commas = grid.origin.separator == ";" or grid.origin.sheet is not None
-    for number, row in rows:
-        texts = {name: [text for _, text in cells(row, name)] for name in COLUMNS}
-        if not any(texts[name] for name in COLUMNS[3:]):
-            continue
-        if any(row[len(header[0]) :]):
-            remedy = (
-                "If one of its cells holds a comma, put that cell in quotes; or give each column a header."
-            )
-            cause = "This row has more cells than there are headers, so check how it was read."
-            warnings.append(f"{grid.origin.place(number)}: {cause} {remedy}")
-        first = {name: next(iter(found), "") for name, found in texts.items()}
-        version = read(number, "version", lambda text, _: _version_name(text, versions))
-        mode = read(number, "mode", partial(mode_now, next(iter(version), "")))
-        players = agreed("players", read(number, "players", lambda text, _: answers.players(text)))
-        version_name = next(iter(version), first["version"])
-        mode_name = next(iter(mode), first["mode"]) or project.modes[0].name
-        if not (ask and first["winner"]) or (together := ask(version_name, mode_name)) is None:
-            together = played(row) in joint
-        winner = read(number, "winner", partial(_winner, players, together))
-        minutes = read(number, "minutes", lambda text, at: answers.minutes(text, header[0][at]))
-        fun = read(number, "fun", lambda text, at: answers.fun(text, scales[at], commas))
-        yield PaperGame(
-            version=version_name,
-            mode=mode_name,
-            date=first["date"],
-            players=players,
-            minutes=agreed("minutes", minutes),
-            winner=next(iter(winner), ""),
-            scores=", ".join(texts["scores"]),
-            fun=tuple(rating for ratings in fun for rating in ratings),
-            comments=tuple(texts["comments"]),
-        )
 
-
-def _winner(players: int | None, together: bool, text: str, _: int) -> str:
-    return answers.winner(text, players, together)
+def _first(*choices: Sequence[str]) -> str:
+    return next(chain(*choices), "")
 
 
 def _mode_name(text: str, project: Project) -> str | None:
@@ -322,20 +248,43 @@ def _mode_name(text: str, project: Project) -> str | None:
     return None
 
 
+def same_numbers(name: str, versions: Sequence[Version]) -> list[str]:
+    """The other versions that a spreadsheet could not tell from this one, as 1.10 from 1.1."""
+    shared = shared_names(versions)
+    return [
+        each
+        for each in shared
+        if _plain(each) == _plain(name)
+        and shared[each] != shared.get(name)
+        and _unprefixed(each) != _unprefixed(name)
+    ]
+
+
+def _unprefixed(name: str) -> str:
+    """Without accents, and without `version` or `v` before it."""
+    name = re.sub(r"[\u0300-\u036f]", "", normalize("NFD", fold_name(name))).replace(",", ".")
+    return re.sub(r"^((version|revision|ver|v)\W*){1,2}(?=\w)", "", name)
+
+
+def _plain(name: str) -> str:
+    """A spreadsheet makes `1.1` of `1.10`."""
+    name = _unprefixed(name)
+    return str(float(name)) if re.fullmatch(r"\d{1,9}(\.\d+)?", name) else re.sub(r"[\s_-]+", "", name)
+
+
 def _version_name(text: str, versions: Sequence[Version]) -> str:
-    """`3`, `Version 3` and a footer's `version v3` are `v3`. A spreadsheet makes `1.1` of `1.10`."""
-
-    def plain(name: str) -> str:
-        name = re.sub(r"[\u0300-\u036f]", "", normalize("NFD", fold_name(name))).replace(",", ".")
-        name = re.sub(r"(?<=\w)\W+revision\W*[0-9a-f]{6}$", "", name)  # the rest of a footer
-        name = re.sub(r"^((version|revision|ver|v)\W*){1,2}(?=\w)", "", name)
-        return str(float(name)) if re.fullmatch(r"\d{1,9}(\.\d+)?", name) else re.sub(r"[\s_-]+", "", name)
-
-    alike = [each for each in versions if plain(text) in map(plain, (each.name, *each.revisions))]
-    named = [each for each in versions if fold_name(each.name) == fold_name(text)]
-    if named or len({shared_names(versions)[each.name] for each in alike}) == 1:
-        return (named or alike)[-1].name
-    if len(printed := [each.name for each in alike if plain(text) in map(plain, each.revisions)]) > 1:
+    """`3`, `Version 3` and a footer that says `version v3` are `v3`."""
+    typed = re.sub(r"(?i)^(.*· )?versi[oó]n |(?<=\w)\W+revisi[oó]n\W*[0-9a-f]{6}$", "", text)
+    alike = [each for each in versions if _plain(typed) in map(_plain, (each.name, *each.revisions))]
+    for found in (
+        [each for each in versions if fold_name(each.name) == fold_name(text)],
+        [each for each in versions if fold_name(each.name) == fold_name(typed)],
+        [each for each in alike if _unprefixed(each.name) == _unprefixed(typed)],
+        alike,
+    ):
+        if found and len({shared_names(versions)[each.name] for each in found}) == 1:
+            return found[-1].name
+    if len(printed := [each.name for each in alike if _plain(typed) in map(_plain, each.revisions)]) > 1:
         cause = f"{' and '.join(printed)} were each printed as '{text:.40}', so this game stands by itself."
         raise DesignError(cause, remedy="Write the version's name.")
     if not versions:
