@@ -57,6 +57,7 @@ _UNPLAYED_ROLES = ("art", "back", "flavour", "code")
 _NOTES, _TRANSLATION, _CODES = "working notes", "another language", "files, addresses or codes"
 _ON_BACKS = "it is on their backs"
 _NO_PICTURES, _OTHER_LAYOUT = "no pictures that are here", "another tool's layout"
+TO_PRINT_ONE = "To print one,"  # starts a remedy, which the live page ends with its own control
 
 
 class PictureFinder(Protocol):
@@ -122,7 +123,7 @@ class ColumnRoles:
             headers = [f"'{header}'" for header in guessed if guessed[header] == why]
             more = f" and {len(headers) - 8} more" if len(headers) > 9 else ""
             groups.append(f"{', '.join(headers[:8] if more else headers)}{more} ({why})")
-        remedy = f"To print one, say --role {shell_word('show=' + next(iter(guessed), ''))}"
+        remedy = f"{TO_PRINT_ONE} say --role {shell_word('show=' + next(iter(guessed), ''))}"
         return f"Left off the cards: {'; '.join(groups)}. {remedy}" if groups else ""
 
 

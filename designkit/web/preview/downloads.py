@@ -1,7 +1,6 @@
 """The files that the page makes on request: sheets, the box, the rulebook and exports."""
 
 import io
-import re
 import secrets
 import zipfile
 from collections.abc import Callable
@@ -15,6 +14,7 @@ from pydantic import BaseModel, ValidationError
 from designkit.commands.export import EXPORTS
 from designkit.errors import DesignError
 from designkit.project import Project, Reading, load, reading_notes
+from designkit.project.columns import TO_PRINT_ONE
 from designkit.project.workspace import at_version
 from designkit.web.app import json_body
 from designkit.web.preview.session import PreviewSession
@@ -166,7 +166,8 @@ class DownloadJob:
 def _page_notes(project: Project, notes: list[str]) -> list[str]:
     """Without those that the page shows already, and with its own control in place of a flag."""
     shown = reading_notes(project)
-    return [re.sub("say --role .*", "use its menu in Looks.", note) for note in notes if note not in shown]
+    parts = (note.partition(TO_PRINT_ONE) for note in notes if note not in shown)
+    return [f"{cause}{remedy} use its menu in Looks." if remedy else cause for cause, remedy, _ in parts]
 
 
 def _pdf(files: list[str]) -> bytes:
