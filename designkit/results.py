@@ -516,6 +516,7 @@ class GameChanges(TypedDict):
     changes: list[ChangedCell]
     options: list[ChangedOption]
     rulings: list[ChangedRuling]
+    other_settings: list[str]
     other_files: list[str]
 
 
@@ -535,6 +536,7 @@ class VersionResult(Messages):
     changes: NotRequired[list[ChangedCell]]
     options: NotRequired[list[ChangedOption]]
     rulings: NotRequired[list[ChangedRuling]]
+    other_settings: NotRequired[list[str]]
     other_files: NotRequired[list[str]]
     take_out: NotRequired[list[NamedCount]]
     put_in: NotRequired[list[NamedCount]]

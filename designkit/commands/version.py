@@ -1,7 +1,9 @@
+from collections.abc import Mapping
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Unpack
 
 from designkit.commands.shared.declaration import Output, command
-from designkit.errors import UsageError, place
+from designkit.errors import DesignError, UsageError, place
 from designkit.options import (
     DEFAULT_BOTS,
     DEFAULT_GAMES,
@@ -41,7 +43,6 @@ def version(
 
     GAME@NAME then stands for that version in any command.
     """
-    from designkit.commands.shared.lists import load_game
     from designkit.project import language_suffix, output_path, write_output
     from designkit.project.loading import load_version
     from designkit.project.versions.history import current_version, game_home, read_versions
@@ -53,7 +54,7 @@ def version(
         raise UsageError("It names one page.", "-o", "Give it with either --since or --chart.")
     if lang and since is None:
         raise UsageError("It is for the page of what changed.", "--lang", "Give it with --since.")
-    project = load_game(game, options)
+    project = _load(game, options)
     earlier = None if since is None else load_version(project, since)
     kept, notes = (None, []) if name is None else _keep(project, name, message or "")
     versions, unreadable = read_versions(game_home(project).history)
@@ -105,6 +106,27 @@ def version(
     return Output(result, lambda: version_summary(result, changes))
 
 
+def _load(game: str | Path, options: Mapping[str, object]) -> "Project":
+    """A game that cannot be read today is just when its versions are wanted."""
+    from designkit.commands.shared.lists import load_game
+    from designkit.project.loading import guessed_home
+    from designkit.project.versions.history import read_versions
+    from designkit.project.workspace import at_version, split_version
+    from designkit.shell import command_line
+
+    try:
+        return load_game(game, options)
+    except DesignError as error:
+        if isinstance(error, UsageError) or split_version(game)[1]:
+            raise
+        home = guessed_home(game)
+        if not (names := [each.name for each in read_versions(home.history)[0]]):
+            raise
+        copy = command_line("new", f"{home.source.stem}-again", "--from", at_version(game, names[-1]))
+        remedy = f"{error.remedy}\nIts versions are: {', '.join(names)}. To copy one out: {copy}"
+        raise DesignError(error.cause, error.place, remedy.strip()) from None
+
+
 def _keep(project: "Project", name: str, note: str) -> tuple[str, list[str]]:
     from designkit.printing.keeping import keep
     from designkit.project.changes.saving import refuse_example
@@ -123,7 +145,9 @@ def charted(
     from designkit.project import pick_mode, pick_players
     from designkit.reports.terminal import several
     from designkit.reports.version_pages import chart_page
+    from designkit.reports.versions import won_together
     from designkit.simulation.pool import open_pool
+    from designkit.simulation.samples import is_cooperative
 
     played, warnings = played_versions(project, plan.mode, run_rules=True)
     mode = pick_mode(project, plan.mode)
@@ -134,4 +158,6 @@ def charted(
         players = several(pick_players(mode, plan.players), "player")
         about += f"Bots: {plan.games:,} games of each version, with {players} ({plan.bots})."
         warnings += failures
-    return chart_page(project, played, about, warnings), played, warnings
+    if (together := is_cooperative(project, mode)) is None:
+        together = won_together(played)
+    return chart_page(project, played, together, about, warnings), played, warnings

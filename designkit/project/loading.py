@@ -69,13 +69,18 @@ def load_version(project: Project, name: str) -> Project:
 def _load_named(game: str | Path, name: str, reading: Reading) -> Project:
     """A game's folder need not be readable today for its old versions to be."""
     reading = replace(reading, refresh=False)
-    source = cache_folder() if is_address(str(game)) else locate(game)[0]
     try:
         home = game_home(load(game, reading))
     except DesignError:
-        output = Path.cwd() / "output" / safe_name(source.stem)
-        home = GameHome(source, (source if source.is_dir() else source.parent, output))
+        home = guessed_home(game)
     return _open(find_version(home.history, name), home, reading)
+
+
+def guessed_home(game: str | Path) -> GameHome:
+    """Where a game that cannot be read has its versions."""
+    source = cache_folder() if is_address(str(game)) else locate(game)[0]
+    output = Path.cwd() / "output" / safe_name(source.stem)
+    return GameHome(source, (source if source.is_dir() else source.parent, output))
 
 
 def _open(version: Version, home: GameHome, reading: Reading) -> Project:

@@ -273,7 +273,7 @@ def _from_outside(source: Project, new: _NewGame) -> Files:
 
 
 def _copy(source: Project, new: _NewGame) -> Files:
-    _, title, folder, templates = new
+    game, title, folder, templates = new
     own_templates = [home for home in template_folders(source)[1:] if home.name == source.folder.name]
     files = {}
     for home, target in [(source.folder, folder), *((home, templates) for home in reversed(own_templates))]:
@@ -290,4 +290,8 @@ def _copy(source: Project, new: _NewGame) -> Files:
         files = _from_outside(source, new) | files
         for cards in (cards for cards in source.lists if not _is_within(cards.path, source.folder)):
             card_entries(settings)[cards.entry]["list"] = cards.path.name
-    return files | {path: settings.as_string().encode()}
+    files[path] = settings.as_string().encode()
+    command = re.compile(rb"(#.* designkit \w+ )%s(?!\S)" % re.escape(source.folder.name.encode()))
+    for each in files.keys() & {path, folder / "rules.py"}:  # their comments suggest commands
+        files[each] = command.sub(lambda found: found[1] + game.encode(), files[each])
+    return files

@@ -21,7 +21,7 @@ from designkit.project.versions.changes import RowPair, game_changes, paired_row
 from designkit.project.versions.history import current_version
 from designkit.reports.charts import Axis, axis
 from designkit.reports.pages import card_pictures, render_page
-from designkit.reports.versions import people_of, won_together
+from designkit.reports.versions import people_of
 from designkit.results import ChangedCell, GameChanges, PlayedVersion
 from designkit.rulebooks.edition import Edition
 from designkit.rulebooks.manuscript import RulebookText
@@ -42,6 +42,11 @@ class Swap(NamedTuple):
     pair: RowPair
     taken_out: int
     put_in: int
+
+    @property
+    def is_restyled(self) -> bool:
+        """Whether it is replaced though it says the same."""
+        return bool(self.taken_out and self.put_in) and all(c["column"] == "count" for c in self.pair.cells)
 
 
 def changes_page(old: Project, new: Project, lang: str | None) -> ChangesPage:
@@ -189,7 +194,10 @@ class Band:
     lines: dict[str, list[Dot]]
 
 
-def chart_page(project: Project, played: Sequence[PlayedVersion], about: str, warnings: Sequence[str]) -> str:
+def chart_page(
+    project: Project, played: Sequence[PlayedVersion], together: bool, about: str, warnings: Sequence[str]
+) -> str:
+    """`together` says that the players win or lose as one."""
     shown = [each for each in played if each["bots"] or people_of(each)]
     shown = [each for each in shown if each["kept"] or not any(v["kept"] for v in shown)][-MOST_CHARTED:]
     tables = {
@@ -219,8 +227,6 @@ def chart_page(project: Project, played: Sequence[PlayedVersion], about: str, wa
         values = [value for dots in lines.values() for dot in dots for value in (dot.value, *dot.interval)]
         return [Band(title, unit, axis([*values, *ends]), lines)] if lines else []
 
-    is_solo = all(mode.players[-1] == 1 for mode in project.modes)
-    together = is_solo or (not bots("seat_gap") if bots("win_rate") else won_together(played))
     bands = [
         *band("Length, in turns", "", bots("turns"), 0),
         *band("Length, in minutes", "", people("minutes"), 0),

@@ -61,6 +61,8 @@ def change_lines(changes: GameChanges) -> list[str]:
         lines.append(line(f"{cell['name']}{which}, {cell['column']}:", cell))
     if len(lines) > MOST_LINES:
         lines[MOST_LINES:] = [f"and {len(lines) - MOST_LINES:,} more"]
+    if settings := changes["other_settings"]:
+        lines.append(f"Other settings that differ: {first_few(settings, 8)}")
     if files := changes["other_files"]:
         lines.append(f"Other files that differ: {first_few(files, 8)}")
     return lines
@@ -102,10 +104,10 @@ def won_together(played: Sequence[PlayedVersion]) -> bool:
 def version_summary(result: VersionResult, changes: GameChanges | None) -> str:
     parts = [[f"Kept as {result['kept']}."]] if result["kept"] else []
     if changes:
-        lines = change_lines(changes)
-        parts.append(
-            [f"Since {result['since']}:", *(f"  {line}" for line in lines or ["Nothing has changed."])]
-        )
+        lines = change_lines(changes) or [
+            "The cards print differently." if result["swaps"] else "Nothing has changed."
+        ]
+        parts.append([f"Since {result['since']}:", *(f"  {line}" for line in lines)])
         parts.append(result["swaps"])
     elif not parts:
         parts.append(_listing(result))

@@ -36,6 +36,7 @@ _TEAM_FACTS = (
     ("How many minutes did it take?", "Won or lost?"),
     ("Your score", "How much fun was it, from 1 to 5?"),
 )
+_IF_TEAM = ("If all play as one team: won or lost?",)
 _MODE = "Which mode did you play?"
 _QUESTIONS = (
     "Which rule was unclear, or had to be looked up?",
@@ -155,8 +156,8 @@ def _facts(project: Project) -> Sequence[Sequence[str]]:
     modes = [mode for mode in project.modes if mode.players[-1] > 1]
     if not modes:
         return _SOLO_FACTS
-    together = project.has_rules and all(is_cooperative(project, mode) for mode in modes)
-    return _TEAM_FACTS if together else _FACTS
+    told = {is_cooperative(project, mode) for mode in modes}
+    return _TEAM_FACTS if told == {True} else _FACTS if told == {False} else (*_FACTS, _IF_TEAM)
 
 
 def _form(edition: Edition, style: Style, frame: Frame) -> Box:

@@ -36,6 +36,8 @@ def sample_game(setup: GameSetup, mode: Mode, seed: int = 0, turns: int | None =
 
 def is_cooperative(project: Project, mode: Mode) -> bool | None:
     """Whether everybody wins or loses together in some random games. None without rules that tell."""
+    if mode.players[-1] == 1:
+        return True
     with suppress(DesignError):  # the playtest tells of rules that fail
         setup = make_setup(project, mode, pick_players(mode))
         return None if is_stand_in(setup.rules) else run_in_worker(_end_together, setup)

@@ -383,3 +383,24 @@ def test_the_chart_follows_the_fairness_of_games_on_paper():
     page = Path(designkit.version(project.folder, chart=True)["files"][0]).read_text("utf-8")
     assert ">25% (3 players)<" in page.partition("games that the first player won")[2]
     assert page.rindex('class="trend"') < page.index('class="value"'), "no line is drawn over a label"
+
+
+def test_versions_that_a_spreadsheet_makes_one_number_of():
+    footer = "sheet 1 of 2 · version 1.10 · revision 0a1b2c"
+    project = game(f"version,minutes\nv1.1,10\nv1.10,20\n1.10,30\n{footer},40\n")
+    for name in ("1.1", "1.10"):
+        (project.folder / "cards.csv").write_text(f"name\nDuck {name}\n")
+        designkit.version(project.folder, name)
+    path = enter_game(project, {"version": "1.10", "minutes": "50"})
+    games, warnings = read_paper_games(project)
+    assert [each.version for each in games] == ["1.1", *["1.10"] * 4] and not warnings
+    assert path.read_text("utf-8").endswith("version 1.10,50\n")
+    path.write_text("version,minutes\n1.1,10\n1.1,20\n")
+    [warning] = read_paper_games(project)[1]
+    assert "counts for 1.1, but a spreadsheet also makes that of 1.10" in warning
+
+
+def test_without_rules_the_form_serves_rivals_and_a_team():
+    asked = [question for row in handout._facts(game()) for question in row if "won" in question]
+    games, warnings = read_paper_games(game(f"minutes,{','.join(asked)}\n20,,won\n30,,lost\n"))
+    assert len(asked) == 2 and [each.winner for each in games] == ["won", "lost"] and not warnings

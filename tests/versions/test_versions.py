@@ -343,3 +343,42 @@ def test_the_name_of_a_forgotten_print_is_not_given_to_another_deck():
     (game / "versions/print-1.version.json").unlink()
     (game / "cards.csv").write_text("name\nOwl\n")
     assert designkit.print(game)["version"] == "print-2"
+
+
+@pytest.mark.parametrize(
+    ("setting", "named", "is_swapped"),
+    [
+        ('[cards]\nsize = "bridge"', "cards.size", True),
+        ('[goals]\nturns = "2..9"', "goals.turns", False),
+        ('[words.en]\ndeck = "pond"', "words.en", False),
+    ],
+)
+def test_any_setting_that_differs_is_named(setting, named, is_swapped):
+    settings = pond() / "game.toml"
+    designkit.version("pond", "v1")
+    settings.write_text(settings.read_text().replace("target = 3", "target = 4") + setting)
+    result = designkit.version("pond", since="v1")
+    assert result["other_settings"] == [named] and bool(result["put_in"]) == is_swapped
+    assert ("differ only in their look" in Path(result["files"][0]).read_text("utf-8")) == is_swapped
+
+
+def test_a_renamed_game_has_not_changed_and_a_copy_suggests_its_own_name():
+    designkit.new("pond", kit="draft")
+    designkit.version("pond", "v1")
+    for parent in map(Path, ("cards", "templates")):
+        (parent / "pond").rename(parent / "lake")
+    result = designkit.version("lake", since="v1")
+    assert (result["current"], result["other_files"]) == ("v1", [])
+    assert designkit.version("lake", "v1", message="Renamed")["kept"] == "v1"
+    designkit.new("sea", from_="lake@v1")
+    assert set(re.findall(r"designkit (?:build|compare) (\w+)", Path("cards/sea/game.toml").read_text())) == {
+        "sea"
+    }
+
+
+def test_a_game_that_has_lost_its_list_still_names_its_versions():
+    folder = pond()
+    designkit.version("pond", "Essen")
+    (folder / "cards.csv").unlink()
+    with pytest.raises(DesignError, match=r"versions are: Essen.*new pond-again --from pond@Essen"):
+        designkit.version("pond")

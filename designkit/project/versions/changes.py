@@ -1,4 +1,4 @@
-"""How one version of a game differs from another: its cells, options, rulings and other files."""
+"""How one version of a game differs from another: its cells, options, rulings, other settings and files."""
 
 import json
 from collections import Counter, defaultdict
@@ -8,10 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from designkit.project.columns import columns_in_play
-from designkit.project.files import file_digest, relative_name
+from designkit.project.files import file_digest, read_bytes, relative_name
+from designkit.project.limits import SETTINGS_BYTES
 from designkit.project.model import Design, Project
+from designkit.project.settings.parsing import parse_settings
 from designkit.project.versions.game_files import game_files
-from designkit.project.versions.history import current_version, game_home
+from designkit.project.versions.history import current_version, game_home, kept_files
 from designkit.results import ChangedCell, ChangedOption, ChangedRuling, GameChanges
 
 
@@ -37,10 +39,12 @@ def same_mode(name: str, old: Project, new: Project) -> str | None:
 
 
 def game_changes(old: Project, new: Project) -> GameChanges:
+    options, rulings = list(_options(old, new)), list(_rulings(old, new))
     return {
         "changes": list(_told_apart(old, new)),
-        "options": list(_options(old, new)),
-        "rulings": list(_rulings(old, new)),
+        "options": options,
+        "rulings": rulings,
+        "other_settings": _other_settings(old, new, {each["name"] for each in (*options, *rulings)}),
         "other_files": _other_files(old, new),
     }
 
@@ -161,12 +165,35 @@ def _answer(project: Project, name: str) -> str | None:
     return answers.popitem()[1]
 
 
+def _other_settings(old: Project, new: Project, told: set[str]) -> list[str]:
+    """The keys of game.toml that differ, such as `cards.size`, but for the options and rulings `told`."""
+
+    def leaves(value: Any, *at: str) -> Iterator[tuple[tuple[str, ...], Any]]:
+        if isinstance(value, dict):
+            for key, each in value.items():
+                yield from leaves(each, *at, key)
+        else:
+            yield at, value
+
+    def is_told(at: tuple[str, ...]) -> bool:
+        own = at[2] if at[0] == "modes" else at[1] if at[0] == "rulings" else at[0]
+        return own in (*told, "options", "version") or at[0] in told
+
+    before, after = (
+        dict(leaves(parse_settings(read_bytes(path, SETTINGS_BYTES), path))) if path else {}
+        for path in (old.settings_path, new.settings_path)
+    )
+    differing = (at for at in after | before if before.get(at) != after.get(at) and not is_told(at))
+    return list(dict.fromkeys(".".join(at[:2]) for at in differing))
+
+
 def _other_files(old: Project, new: Project) -> list[str]:
     """Rules, templates and art."""
+    folder = (new if old.unpacked else old).folder
 
     def digests(project: Project) -> dict[str, str]:
         if project.unpacked and (version := current_version(project)):
-            files = version.files
+            files = kept_files(version, folder)
         else:
             used = [project.folder / name for name in kept]
             files = {relative_name(p, project.folder): file_digest(p) for p in game_files(project, used)}

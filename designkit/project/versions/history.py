@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from functools import cache
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from designkit.errors import DesignError, UsageError, place, suggest
 from designkit.project.files import file_digest, fold_name, relative_name, safe_name
@@ -71,6 +71,12 @@ def find_version(folders: Sequence[Path], name: str) -> Version:
     raise DesignError(f"This game has no version called '{name}'.", remedy=remedy)
 
 
+def kept_files(version: Version, folder: Path) -> dict[str, str]:
+    """Its files' digests, by their paths from a game's `folder`, which may have been renamed since."""
+    was, now = (f"../../templates/{name}/" for name in (PureWindowsPath(version.origin).name, folder.name))
+    return {name.replace(was, now): content for name, content in version.files.items()}
+
+
 def current_version(project: Project, used: Iterable[Path] = ()) -> Version | None:
     """The version that has the files as they are. One that the designer named goes before a print's."""
     versions = versions_of(project)
@@ -80,7 +86,7 @@ def current_version(project: Project, used: Iterable[Path] = ()) -> Version | No
     on_disk = cache(lambda name: file_digest(Path(os.path.normpath(project.folder / name))))
     for version in sorted(versions, key=lambda each: (each.by_print, -each.number)):
         with suppress(DesignError):  # a damaged version is no copy of anything
-            files = version.files
+            files = kept_files(version, project.folder)
             pairs = sorted(files.items(), key=lambda pair: not pair[0].endswith((".csv", ".toml")))
             if names <= files.keys() and all(on_disk(name) == content for name, content in pairs):
                 return version
@@ -113,7 +119,7 @@ def keep_version(project: Project, name: str | None, note: str, used: Iterable[P
         print_number = None if name else _next_print_number(project)
         name = name or f"{_BY_PRINT}{print_number}"
         if old := next((each for each in versions if fold_name(each.name) == fold_name(name)), None):
-            if old.files != digests:
+            if kept_files(old, project.folder) != digests:
                 cause = f"There is a version '{old.name}' already, and it stays as it is."
                 raise UsageError(cause, remedy="The game has changed since then, so give it a new name.")
             version = replace(old, note=_joined(old.note, note))

@@ -26,8 +26,7 @@ async function refresh() {
     : names.length ? "Your files differ from every version." : "No version has been kept yet.";
 
   const name = keeping.elements.name;
-  const next = `v${Math.max(0, ...names.map((each) => Number(/^v?(\d{1,3})\b/i.exec(each)?.[1] ?? 0))) + 1}`;
-  if (name.value === suggested) name.value = suggested = next;
+  if (name.value === suggested) name.value = suggested = nextName(names);
 
   const draft = JSON.parse(localStorage.getItem(draftKey())) ?? {};
   usual = listed.current ?? names[0] ?? "";
@@ -37,6 +36,14 @@ async function refresh() {
   paper.elements.winner.placeholder = together ? "won or lost" : "Seat 2";
   $("paper-mode").hidden = mode.offered.length < 2;
   for (const [field, value] of Object.entries(draft)) paper.elements[field].value = value;
+}
+
+// The latest numbered name, counted on: 0.3 after 0.2. `names` has the latest first.
+function nextName(names) {
+  const [, start = "v", last = 0] = names.map((each) => /^(v?(?:\d+\.)*)(\d{1,3})\b/i.exec(each)).find(Boolean) ?? [];
+  let number = Number(last) + 1;
+  while (names.includes(start + number)) number++;
+  return start + number;
 }
 
 function row({ name, kept, note }, { current, played }) {
