@@ -7,7 +7,7 @@ from statistics import pstdev
 
 import numpy as np
 import pytest
-from tabletop import GAMES, prepared
+from tabletop import GAMES, played, prepared
 from workbench import run_here, write_game
 
 import designkit
@@ -17,6 +17,7 @@ from designkit.analysis.experiment import Experiment, Plan, prepare
 from designkit.analysis.playtesting import run_playtest
 from designkit.analysis.to_json import playtest_json
 from designkit.analysis.tuning.ladders import side_ladders
+from designkit.analysis.tuning.proposals import from_options
 from designkit.project import cache_folder, load, parse_count, parse_set
 
 CARDS = "name,count,steps\r\nWalk,19,1\r\nStop,1,0\r\nRest,0,1\r\n"
@@ -225,7 +226,7 @@ def test_tune_mends_a_game_that_is_too_broken_to_train_on(game):
     assert (result["met"], result["options"]) == (True, {"slow": 1})
 
 
-@pytest.mark.parametrize("first, second", [(5, 3), (3, 5)])
+@pytest.mark.parametrize("first, second", [(5, 3), (3, 5), (0, 8)])
 def test_tune_with_no_ranges_evens_the_seats_and_leaves_idle_options_alone(first, second):
     rules = """
         from designkit import Game
@@ -297,6 +298,13 @@ def test_tune_mends_a_side_through_few_of_its_own_cards(pool):
     )
     assert overshot.sides["Blue"].low > 0.5
     assert list(side_ladders(overshot, before)) == ["Red's cards"]
+
+
+def test_tune_proposes_no_option_below_half_of_itself(pool):
+    files = {"cards.csv": CARDS, "game.toml": "players = 1\n[options]\nhand = 3\nlife = 9"}
+    rules = "from designkit import Game\nclass Idle(Game):\n  def turn(self, player): self.end('over', [])"
+    playtest = played(pool, write_game({**files, "rules.py": rules}), bots="random", games=30)
+    assert [min(each.range.values) for each in from_options(playtest)] == [2, 5]
 
 
 def test_tune_aims_at_a_win_rate():

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from math import inf
 
 from designkit.analysis.cards.pricing import nearest
 from designkit.analysis.checks.exploits import opposite
@@ -67,6 +68,7 @@ class Ranges:
             self.ladders.setdefault("the cards", [*rungs(playtest, [*playtest.impacts], way)])
         dials = dials_for(playtest, ("seat", 1)) if "seat_gap" in goals else []
         seats = {dial.change(dial.now).target.partition(".")[0] for dial in dials}
+        options = [_down_to_none(each) if each.range.target in seats else each for each in options]
         seen_to = {"side_gap": bool(self.ladders), "seat_gap": bool(seats) and not widely}
         takes_all = not all(map(seen_to.get, unmet)) or not (before or self.ladders or seats)
         self.add(each for each in options if takes_all or each.range.target in seats)
@@ -152,8 +154,16 @@ def from_options(playtest: Playtest) -> Iterator[Proposal]:
     ]
     for key, value in numbers[:MOST_OPTIONS]:
         further = [value + 2] * isinstance(value, int)  # for a small number, such as a head start
-        values = sorted({value, *further, *filter(None, option_steps(value, OPTION_FACTORS))})
-        yield Proposal(Change("option", key, tuple(values)))
+        half = (value + 1) // 2 if isinstance(value, int) and value > 0 else -inf  # rounded up
+        steps = [max(step, half) for step in option_steps(value, OPTION_FACTORS) if step]
+        yield Proposal(Change("option", key, tuple(sorted({value, *further, *steps}))))
+
+
+def _down_to_none(option: Proposal) -> Proposal:
+    """A seat's bonus may be far too large, or not needed at all."""
+    values = option.range.values
+    lower = option_steps(values[0], (0, 0.25, 0.5, 0.75)) if values[0] > 0 else ()
+    return Proposal(replace(option.range, values=tuple(sorted({*lower, *values}))))
 
 
 def guards(start: Experiment, lineup: Lineup) -> dict[str, Range]:
