@@ -23,6 +23,7 @@ class BestVariant:
     is_unchanged: bool
     goals_met: Sequence[str] = ()  # that the unchanged game does not meet
     findings_gone: Sequence[str] = ()
+    passed_over: ComparedVariant | None = None  # it would be better, if it broke nothing
 
     @property
     def is_open(self) -> bool:
@@ -34,26 +35,37 @@ def choose_variant(compared: Sequence[ComparedVariant]) -> BestVariant:
     """The nearest to the goals, with the least wrong. It must differ clearly, and break nothing."""
     base = compared[0].playtest
     before = faults(base)
-    contenders = [
+    better = [
         variant
         for variant in compared[1:]
         if _rank(base, variant.playtest) < _rank(base, base) and _is_clearly_other(base, variant)
         if not much_unplayed(variant.playtest.setup)
-        if not _breaks(before, faults(variant.playtest))
     ]
-    if not contenders or much_unplayed(base.setup):
+    better.sort(key=lambda each: (*_rank(base, each.playtest), _changed_cards_distance(each)))
+    best = next((each for each in better if not _breaks(before, _own_faults(base, each.playtest))), None)
+    if best is None or much_unplayed(base.setup):
         return BestVariant(compared[0], is_unchanged=True)
-    best = min(contenders, key=lambda each: (*_rank(base, each.playtest), _changed_cards_distance(each)))
     met = {goal.metric for goal in base.goals if goal.verdict == "met"}
     newly_met = [
         goal.metric for goal in best.playtest.goals if goal.verdict == "met" and goal.metric not in met
     ]
     gone = [_about(finding) for key, finding in before.items() if key not in _left(base, best.playtest)]
-    return BestVariant(best, False, newly_met, gone)
+    return BestVariant(best, False, newly_met, gone, None if best is better[0] else better[0])
 
 
 def faults(playtest: Playtest) -> dict[tuple[str, object], Finding]:
     return {(each.kind, each.subject): each for each in playtest.findings if each.kind != "goal"}
+
+
+def _own_faults(base: Playtest, variant: Playtest) -> dict[tuple[str, object], Finding]:
+    """Without an enemy or event that it left alone. Those decide the most where the games are the closest."""
+    pairs = paired_rows(base.project, variant.project)
+    kept = {row.after.label for row in pairs if row.before and row.after and not row.cells}
+    return {
+        key: each
+        for key, each in faults(variant).items()
+        if not (each.fault and each.fault[0] == "decider" and each.subject in kept)
+    }
 
 
 def _breaks(before: dict[tuple[str, object], Finding], after: dict[tuple[str, object], Finding]) -> bool:

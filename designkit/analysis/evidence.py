@@ -1,6 +1,6 @@
 """What the checks that follow a playtest's games established. Findings are worded from this."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
@@ -129,6 +129,7 @@ class Trial:
     games: int
     after: Effect | None  # the size of the fault; None if the game could not be played, or measured
     others: int = 0  # cards that were changed in the same games
+    wins: float | None = None  # the share of the games, after a change to an enemy or an event
 
 
 @dataclass(frozen=True)
@@ -204,6 +205,7 @@ class Evidence:
     stalls: Stalls | None = None
     bots_stall: bool = False  # random play ends the games in which the learners get stuck
     highest_costs: Mapping[str, float] = field(default_factory=dict)  # that players can pay, by list
+    worthless: Collection[int] = ()  # weak cards that no lower cost would mend
     remedies: dict[Fault, Remedy] = field(default_factory=dict)
     moments: dict[Fault, Sequence[GameTurn]] = field(default_factory=dict)
     failures: list[str] = field(default_factory=list)  # errors in the rules that only a check came upon

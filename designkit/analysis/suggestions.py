@@ -42,6 +42,8 @@ def dials_for(playtest: Playtest, fault: Fault) -> list[Dial]:
         case "card":
             distance = next(each.distance for each in evidence.off_curve if each.designs == subject)
             found = card_dials(playtest, subject, distance.size)
+        case "dead" if subject[0] in evidence.worthless:
+            found = card_dials(playtest, subject, -1)
         case "dead":
             limit = next(each.dearest_played for each in evidence.dead_cards if (each.design,) == subject)
             found = list(_cost_dial(playtest, subject, -1, limit))
@@ -92,7 +94,7 @@ def _cost_dial(
 ) -> Iterator[Dial]:
     design = playtest.project.designs[indexes[0]]
     columns = playtest.columns[design.list_id]
-    if (cost := columns.cost_of(design)) is None:
+    if (cost := columns.cost_of(design)) is None or indexes[0] in playtest.evidence.worthless:
         return
     if distance > 0:
         limit = playtest.evidence.highest_costs.get(design.list_id)
@@ -122,8 +124,8 @@ def _column_dials(playtest: Playtest, indexes: Sequence[int], distance: float) -
     others = [each for each in columns.cards.designs if each.count and each not in rows]
 
     def dial(header: str, now: float, values: list[float]) -> Dial:
-        is_suspect = distance > 0 and is_far_beyond(now, values)
-        way = -distance if is_suspect or _is_a_benefit(playtest, design, header) else distance
+        is_suspect = _may_be_to_blame(playtest, indexes, distance) and is_far_beyond(now, values)
+        way = -1 if is_suspect else -distance if _is_a_benefit(playtest, design, header) else distance
         guess = max(values) if is_suspect else median(values)
         return _dial(
             now,
@@ -140,6 +142,11 @@ def _column_dials(playtest: Playtest, indexes: Sequence[int], distance: float) -
         now = number(design, header)
         if now is not None and header != columns.cost and f"{now:g}" not in design.label.split():
             yield dial(header, now, values or [1])
+
+
+def _may_be_to_blame(playtest: Playtest, indexes: Sequence[int], distance: float) -> bool:
+    """Of an outsized number: on a strong card, or as a penalty on one that is of no use at any cost."""
+    return distance > 0 or indexes[0] in playtest.evidence.worthless
 
 
 def _is_a_benefit(playtest: Playtest, design: Design, header: str) -> bool:
@@ -174,10 +181,10 @@ def _text_dials(playtest: Playtest, indexes: Sequence[int], distance: float) -> 
             shown = " ".join(text(value).replace("*", "").split())
             return f"{name} with the text “{shown}”" + ", in every language" * (len(project.languages) > 1)
 
-        is_suspect = distance > 0 and is_far_beyond(now, others)
+        is_suspect = _may_be_to_blame(playtest, indexes, distance) and is_far_beyond(now, others)
         guess = max(others) if is_suspect else now / 4 if distance > 0 else 2 * now
-        values = range(1, 3 * now + 1, 1 + now // 100)
-        return _dial(now, values, -distance, guess, lambda value: change(text(value)), words, is_suspect)
+        values, way = range(1, 3 * now + 1, 1 + now // 100), -1 if is_suspect else -distance
+        return _dial(now, values, way, guess, lambda value: change(text(value)), words, is_suspect)
 
     for spot, now in sorted(numbers_in(design.cells[header]), key=lambda each: -each[1]):
         if spot[0].isdigit():

@@ -76,6 +76,9 @@ def choice_words(choice: BestVariant) -> str:
     missed = [f"“{metric_title(g.metric)}”" for g in choice.variant.playtest.goals if g.verdict == "missed"]
     still = f" It still misses the goal for {' and '.join(missed)}." if missed else ""
     does = ", and ".join(gains) or "comes nearest to the goals, with the least wrong"
+    if choice.passed_over:
+        does += f", apart from “{variant_title(choice.passed_over)}”" * (not gains)
+        still += f" “{variant_title(choice.passed_over)}” spoils the game in another way: see its findings."
     return f"Choose “{variant_title(choice.variant)}”. It {does}.{still}"
 
 

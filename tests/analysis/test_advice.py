@@ -417,3 +417,43 @@ def test_a_card_that_is_too_strong_gets_no_second_change_for_its_part_in_a_combi
     try_remedies(experiment, playtest, experiment.lineup(), experiment.lineup())
     [pair] = [each for each in with_findings(playtest).findings if each.kind == "combo"]
     assert not pair.changes and pair.advice.startswith("An untried idea: mend Drake first")
+
+
+STALLS = """
+    from designkit import Game, bot
+
+    class Stalls(Game):
+        def setup(self):
+            self.shuffle(self.deck)
+            for player in self.players:
+                player.points = 4 * self.random.random()
+
+        def turn(self, player):
+            self.draw(player)
+            if card := player.choose("Build", [None, *player.hand]):
+                player.points += 2 * card.fame - card.upkeep - card.cost
+            player.hand.give(list(player.hand), self.discard)
+            if len(self.discard) == 6:
+                self.end("three each")
+
+        def score(self, player):
+            return player.points
+
+    @bot
+    def builder(game, me, question, options):
+        return max(options, key=lambda card: 2 * card.fame - card.upkeep - card.cost if card else 0)
+"""
+
+
+@pytest.mark.parametrize(
+    ("well", "change"), [("4,4,20", r"Well\.upkeep=[12]"), ("4,2,0", r"Well\.cost=[12]")]
+)
+def test_a_lower_cost_is_not_advised_for_a_card_that_is_of_no_use_at_any_cost(pool, well, change):
+    rows = [f"C{n},3,{n // 3 + 1},{n // 3 + 1 + n % 3 // 2},{n % 3}" for n in range(12)]
+    cards = "\n".join(["name,count,cost,fame,upkeep", *rows, f"Well,3,{well}"])
+    game = write_game({"cards.csv": cards, "game.toml": "players = 2", "rules.py": STALLS})
+    [finding] = [
+        f for f in playtested(pool, game, bots="builder", games=1200)["findings"] if f["kind"] == "card"
+    ]
+    assert re.fullmatch(change, *finding["changes"])
+    assert ("Even at the lowest cost" in finding["text"]) == ("upkeep" in change)

@@ -5,7 +5,7 @@ from pathlib import Path
 from statistics import fmean
 
 import pytest
-from tabletop import GAMES, playtested, prepared
+from tabletop import GAMES, played, playtested, prepared
 from workbench import run_here, write_game
 
 import designkit
@@ -13,6 +13,7 @@ from designkit.analysis.checks import Scope
 from designkit.analysis.cooperative.figures import Level
 from designkit.analysis.cooperative.levels import mode_steps
 from designkit.analysis.cooperative.losses import at_stake, deciders
+from designkit.analysis.findings.outcomes import goals_not_met
 from designkit.analysis.playtesting import run_playtest
 from designkit.analysis.stats import rate
 from designkit.analysis.tuning.proposals import faults
@@ -169,6 +170,46 @@ def test_an_enemy_that_dwarfs_the_others_is_a_finding_with_tried_advice(pool, st
     assert all(each["advice"].startswith("Try Kraken with its force at 3, not 30.") for each in findings)
     tested = run_playtest(prepared(pool, storm, bots="careful", games=800), scope=Scope(explain=False))
     assert not faults(tested)  # `tune` leaves it alone
+
+
+ONE_THREAT = "name,count,force\nCalm,6,0\nSwell,3,1\nWave,2,2\nKraken,1,30\n"
+
+
+def test_advice_on_the_only_threat_is_the_least_change_and_says_that_the_game_is_then_too_easy(pool, storm):
+    write_game({"cards.csv": ONE_THREAT, "game.toml": "players = 1\n[options]\nhull = 6"}, storm)
+    [finding] = playtested(pool, storm, bots="careful", games=300)["findings"]
+    assert finding["changes"] == ["Kraken.force=2"]
+    assert "won 100% of games" in finding["advice"] and "make the game harder" in finding["advice"]
+
+
+def test_compare_meets_a_win_rate_though_that_shows_up_an_enemy_and_names_what_it_passes_over(storm):
+    cards = "name,count,force\nSwell,6,2\nWave,5,2\nKraken,1,20\n"  # six cards cost 6, or 24 with the Kraken
+    settings = "players = 1\n[options]\nhull = 6\n[goals]\nwin_rate = '25%..60%'"
+    write_game({"cards.csv": cards, "game.toml": settings}, storm)
+    flags = {"bots": "careful", "games": 300, "jobs": 1}
+    assert designkit.compare(storm, set=["hull=7", "hull=25"], **flags)["best"] == "hull=7"
+    write_game({"cards.csv": cards.replace(",20", ",2"), "game.toml": settings.replace("= 6", "= 7")}, storm)
+    advice = designkit.compare(storm, set=["Kraken.force=20", "hull=6"], **flags)["advice"]
+    assert advice.startswith("Choose “hull 6”") and "“Kraken: force 20” spoils the game" in advice
+
+
+def test_random_play_gives_no_all_clear_beside_a_hard_mode_that_is_easier(storm):
+    cards = "name,count,force\nSwell,4,2\nWave,4,2\nSquall,4,3\nGust,4,3\n"
+    settings = "players = 1\n[modes.normal]\noptions = { hull = 12 }\n[modes.hard]\noptions = { hull = 14 }"
+    write_game({"cards.csv": cards, "game.toml": settings, "rules.py": RULES.partition("@bot")[0]}, storm)
+    said = " ".join(
+        run_here("playtest", storm, "--bots", "random", "--games", 400, "--jobs", 1).stdout.split()
+    )
+    assert "the mode “hard” may be easier than “normal”" in said and "Nothing amiss" not in said
+
+
+def test_bots_whose_training_was_stopped_do_not_miss_a_goal_by_winning_too_seldom(pool, storm):
+    write_game({"game.toml": "players = 1\n[options]\nhull = 5\n[goals]\nwin_rate = '90%..'"}, storm)
+    playtest = played(pool, storm, bots="careful", games=100)
+    assert [each.tool for each in goals_not_met(playtest)] == ["tune"]
+    playtest.evidence.stopped_training = 0.1
+    [finding] = goals_not_met(playtest)
+    assert "cannot judge the goal" in finding.text and not finding.tool
 
 
 @pytest.mark.parametrize(

@@ -36,7 +36,8 @@ EARLY = 3  # standard errors by which seats must show again, to need no more of 
 FEWEST_TRAINED = 10_000  # decisions
 EXPLAINED = 0.5  # of a card's distance from the curve, that a combination must reach to account for it
 LEFT_OUT = (
-    "the hunt for exploits, the worth of each decision, when games are decided, and the rules that never ran"
+    "the hunt for exploits and for cards that are never worth playing, the worth of each decision, "
+    "when games are decided, and the rules that never ran"
 )
 OVERSPENT = (
     "These games are so long that quick effort plays few, and judges no card or seat. Normal effort does."

@@ -32,7 +32,7 @@ def unplayable_cards(playtest: Playtest) -> Iterator[DeadCard]:
     The cost of a card that is offered for sale is its price, and says nothing about playing it.
     """
     picks, taking = playtest.card_tally[Picks], playtest.card_tally[TakingQuestions].questions()
-    for question in _playing_questions(playtest):
+    for question in playing_questions(playtest):
         offered = [card for card in playtest.cards if card.copies and question in card.picks]
         costs = [card.cost for card in offered if card.cost is not None]
         drawn = [card for card in playtest.cards if card.copies and card.by == "draw"]
@@ -73,7 +73,7 @@ def dead_cards(experiment: Experiment, playtest: Playtest, lineup: Lineup) -> li
     """The playtest's pick rates give the suspects, and fresh games the verdict."""
     suspects = [
         (index, question)
-        for question in _playing_questions(playtest)
+        for question in playing_questions(playtest)
         for index, card in enumerate(playtest.cards)
         # A card that bots seldom discard is shunned too, but nobody is sorry to draw it.
         if card.cost
@@ -121,7 +121,7 @@ def _is_decided(strategy: Strategy, gains: Gains) -> bool:
     return -always.score > PLAIN and -never.size + never.error < min(MOST_WORTH, -always.size / 3)
 
 
-def _playing_questions(playtest: Playtest) -> list[str]:
+def playing_questions(playtest: Playtest) -> list[str]:
     picks, taking = playtest.card_tally[Picks], playtest.card_tally[TakingQuestions].questions()
     questions = [question for question in picks.hand_questions() if question not in taking]
     return sorted(questions, key=lambda question: (-picks.from_hand[question, True], question))

@@ -5,7 +5,7 @@ from dataclasses import replace
 from designkit.analysis.checks.dead_cards import crowding
 from designkit.analysis.checks.half_time import idle_lead
 from designkit.analysis.checks.moments import find_moments
-from designkit.analysis.checks.prices import highest_costs
+from designkit.analysis.checks.prices import highest_costs, worthless_cards
 from designkit.analysis.checks.remedies import try_remedies
 from designkit.analysis.checks.stalls import look_into_stalls
 from designkit.analysis.experiment import Experiment
@@ -22,5 +22,6 @@ def explain(
     playtest.evidence.crowding = crowding(experiment, playtest, card_lineup)
     find_moments(experiment, playtest)
     playtest.evidence.highest_costs = highest_costs(experiment, playtest, card_lineup)
+    playtest.evidence.worthless = set(worthless_cards(experiment, playtest, card_lineup))
     if advise:
         try_remedies(experiment, replace(playtest), lineup, card_lineup)

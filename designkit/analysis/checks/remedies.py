@@ -9,8 +9,8 @@ from designkit.analysis.cards.curve import Curves, Group
 from designkit.analysis.cards.pricing import nearest
 from designkit.analysis.checks.branches import measure_gains
 from designkit.analysis.checks.outliers import games_to_measure, pair_tables
-from designkit.analysis.cooperative.losses import beyond_others
-from designkit.analysis.cooperative.study import fresh_swings
+from designkit.analysis.cooperative.losses import beyond_others, swings
+from designkit.analysis.cooperative.study import fresh_games
 from designkit.analysis.evidence import (
     STALLS,
     Combo,
@@ -41,6 +41,7 @@ FEWEST_GAMES, MOST_GAMES = 128, 640  # in a round
 SHARP, BLUNT = 5, 2.5  # standard errors of a trial that a fault should measure, and must
 MOST_LEFT = 0.7  # of the fault, after a change that helps
 NEAR = 0.2  # of the fault: so little is left that the search ends
+WINS: Fault = ("wins", None)  # under which a measure may also give the share of games that were won
 
 Measure = Callable[[Experiment, int], Mapping[Fault, Effect | None]]  # of a variant, in so many games
 
@@ -181,7 +182,8 @@ def _search(
             sizes = {}
         for fault, (at, value) in steps.items():
             words = searches[fault].dials[at].words(value)
-            trial = Trial(changes[fault], words, games, sizes.get(fault), others=len(steps) - 1)
+            wins = won.size if (won := sizes.get(WINS)) else None
+            trial = Trial(changes[fault], words, games, sizes.get(fault), len(steps) - 1, wins)
             searches[fault].record((at, value), trial)
             playtest.evidence.remedies[fault] = searches[fault].remedy()
 
@@ -244,11 +246,16 @@ def _extra(
 def _swing_beyond(
     lineup: Lineup, design: int, way: float, variant: Experiment, count: int
 ) -> dict[Fault, Effect]:
-    """A card that falls back among the others has not gone too far. Games that all end alike tell nothing."""
-    if design not in (swings := fresh_swings(variant, lineup, count, STAGE)):
+    """A card that falls back among the others has not gone too far. Nor does an enemy decide won games."""
+    games = fresh_games(variant, lineup, count, STAGE)
+    won = _above(rate(sum(each.won for each in games), len(games)), 0)
+    if all(each.won == (way < 0) for each in games):
+        gap = Effect(0, won.error)
+    elif design in (found := swings(games, None)):
+        gap = beyond_others(found, design, way)
+    else:
         return {}
-    gap = beyond_others(swings, design, way)
-    return {("decider", (design,)): gap if gap.size * way > 0 else Effect(0, gap.error)}
+    return {("decider", (design,)): gap if gap.size * way > 0 else Effect(0, gap.error), WINS: won}
 
 
 def _edge(learners: Lineup, exploit: Exploit, variant: Experiment, count: int) -> dict[Fault, Effect]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from designkit.analysis.cooperative import losses
 from designkit.analysis.cooperative.endgames import Endgame, endgames
-from designkit.analysis.cooperative.figures import Cooperation, Swing
+from designkit.analysis.cooperative.figures import Cooperation
 from designkit.analysis.cooperative.levels import level, mode_steps, play_levels
 from designkit.analysis.experiment import Experiment
 from designkit.analysis.metrics.records import GameRecord, GameRecords
@@ -60,12 +60,12 @@ def _is_usual(playtest: Playtest, design: int, events: Sequence[int]) -> bool:
     return own.copies > max(1, USUAL_SHARE * deck)
 
 
-def fresh_swings(experiment: Experiment, lineup: Lineup, count: int, stage: str) -> dict[int, Swing]:
-    """In wins. Only a seed's first games are recorded, so these have a seed of their own."""
+def fresh_games(experiment: Experiment, lineup: Lineup, count: int, stage: str) -> list[Endgame]:
+    """Only a seed's first games are recorded, so these have a seed of their own."""
     seed = experiment.plan.seed + experiment.unused_games(count).start
     fresh = replace(experiment, plan=replace(experiment.plan, seed=seed))
     records = fresh.play(lineup, range(1, count + 1), stage)[GameRecords]
-    return losses.swings(_played_again(fresh, [*records.games.values()]), None)
+    return _played_again(fresh, [*records.games.values()])
 
 
 def _played_again(experiment: Experiment, records: Sequence[GameRecord]) -> list[Endgame]:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from designkit.analysis.evidence import Remedy, Trial
+from designkit.analysis.findings.difficulty import TOO_EASY, TOO_HARD
 from designkit.analysis.stats import percent
 from designkit.analysis.summary import Finding, Playtest
 
@@ -18,6 +19,8 @@ def with_advice(finding: Finding, playtest: Playtest) -> Finding:
         if best.others:
             games += f", with the other card{'s' * (best.others > 1)} named here also changed"
         advice = f"Try {best.words}. In {games}, {_outcome(finding.fault[0], remedy, best)}."
+        if best.wins is not None:
+            advice += _new_difficulty(playtest.metrics["win_rate"].value, best.wins)
         return replace(finding, advice=advice.replace(".”. In", ".” In"), changes=[best.change], tool="")
     if not (tried := "; ".join(trial.words for trial in remedy.tried if trial.after)):
         return replace(finding, advice=_untried(finding.advice))
@@ -37,9 +40,16 @@ def _outcome(kind: str, remedy: Remedy, trial: Trial) -> str:
     if before == -1:
         return "it could then be played"
     what = "its edge" if before > 0 else "its loss" if kind == "dead" else "its shortfall"
-    what = {"combo": "what the pair adds", "crowding": "the loss from playing that card"}.get(kind, what)
+    what = {
+        "combo": "what the pair adds",
+        "crowding": "the loss from playing that card",
+        "decider": "the gap",
+    }.get(kind, what)
     left = round(100 * after * (1 if before > 0 else -1))
-    cut = f"from {abs(before) * 100:.0f} games in 100 to {left if left > 0 else 'none'}"
-    if kind == "decider":
-        return f"that cut the gap {cut}. Expect the game to be {'harder' if before > 0 else 'easier'} for it"
-    return f"that cut {what} {cut}"
+    return f"that cut {what} from {abs(before) * 100:.0f} games in 100 to {left if left > 0 else 'none'}"
+
+
+def _new_difficulty(before: float, after: float) -> str:
+    won = f"players then won {percent(after)} of games, where now they win {percent(before)}"
+    way = "harder" if after > max(before, TOO_EASY) else "easier" if after < min(before, TOO_HARD) else ""
+    return f" But the {won}, so also make the game {way} in another way." if way else f" The {won}."

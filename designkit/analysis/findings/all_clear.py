@@ -37,6 +37,10 @@ def all_clear(playtest: Playtest) -> AllClear:
         return AllClear(
             False, f"{nothing} was found in {games}, but nearly all end alike, so a fault could hide."
         )
+    found = playtest.evidence.cooperation
+    if step := next((each for each in (found.steps if found else ()) if each.verdict == "easier"), None):
+        doubt = f"the mode “{step.harder.mode}” may be easier than “{step.easier.mode}”"
+        return AllClear(False, f"{nothing} was found in {games}, but {doubt}. The learner can tell.")
     hidden, errors = [], [0.0]
     if (card := playtest.curves.blind_spot) is not None:
         hidden.append(f"a card that wins up to {_games(card)} more games in 100 than it should")
@@ -47,7 +51,6 @@ def all_clear(playtest: Playtest) -> AllClear:
         hidden.append(f"a seat that wins up to {_games(size)} more" + " games in 100" * (not hidden))
         errors.append(seat.error)
     judged = {index for curve in playtest.curves.each for index in curve.indexes}
-    found = playtest.evidence.cooperation
     swings = found.swings if found and not found.measure else {}
     if events := {row: each.effect.error for row, each in swings.items() if row not in playtest.impacts}:
         size = WILD_GAP + (SURE + NINE_IN_TEN) * sqrt(2) * median(events.values())

@@ -34,7 +34,7 @@ def cards_off_the_curve(playtest: Playtest) -> Iterator[Finding]:
             0.6 + abs(size) * (3 if size > 0 else 2),
             "card",
             name,
-            text + _without_words(playtest),
+            text + _at_any_cost(playtest, found.designs[0]) + _without_words(playtest),
             _after_crowding(playtest) or idea,
             found.distance.estimate,
             bots=_card_bots(playtest),
@@ -73,7 +73,7 @@ def dead_cards(playtest: Playtest) -> Iterator[Finding]:
             0.65 + (abs(dead.always.size) if dead.always else 0.1),
             "card",
             card.name,
-            text + _without_words(playtest),
+            text + _at_any_cost(playtest, dead.design) + _without_words(playtest),
             _after_crowding(playtest) or f"Give {card.name} more to do.",
             dead.always.estimate if dead.always else card.impact,
             bots=_card_bots(playtest),
@@ -127,6 +127,11 @@ def deciding_cards(playtest: Playtest) -> Iterator[Finding]:
             fault=("decider", (design,)),
             turn=game and playtest.tally[GameRecords].games[game].turns,
         )
+
+
+def _at_any_cost(playtest: Playtest, design: int) -> str:
+    is_worthless = design in playtest.evidence.worthless
+    return " Even at the lowest cost, it is worse to play than the cheapest cards." * is_worthless
 
 
 def _after_crowding(playtest: Playtest) -> str:
