@@ -164,8 +164,14 @@ def _hook(chapters: Sequence[Sequence[Passage]]) -> list[Span]:
     opening = _sentences(chapters[0]) if chapters else []
     if not opening or _NO_HOOK.search(opening[0].heading):
         return []
-    goal = [each.spans for each in opening[1:] if each.spans[0].bold][:1]
-    return [*_cut(opening[0].spans, _HOOK_LENGTH), *(span for each in goal for span in (Span("\n"), *each))]
+    goal = (span for each in _goal(chapters) for span in (Span("\n"), *each.spans))
+    return [*_cut(opening[0].spans, _HOOK_LENGTH), *goal]
+
+
+def _goal(chapters: Sequence[Sequence[Passage]]) -> list[Passage]:
+    """The opening's sentence in bold, if it has one."""
+    opening = _sentences(chapters[0]) if chapters and not _NO_HOOK.search(chapters[0][0].heading) else []
+    return [each for each in opening[1:] if each.spans[0].bold][:1]
 
 
 def _turn(edition: Edition, chapters: Sequence[Sequence[Passage]]) -> list[Passage]:
@@ -191,7 +197,8 @@ def _turn(edition: Edition, chapters: Sequence[Sequence[Passage]]) -> list[Passa
 
 def _ending(chapters: Sequence[Sequence[Passage]]) -> list[Block]:
     found = (each for chapter in chapters if _END.search(chapter[0].heading) for each in _sentences(chapter))
-    return [blocks.paragraph(_cut(each.spans, _HOOK_LENGTH)) for each in islice(found, 1)]
+    goal = (each for each in _goal(chapters) if re.search(r"(?i)\b(wins?|winner|ganan?|ganar)\b", each.plain))
+    return [blocks.paragraph(_cut(each.spans, _HOOK_LENGTH)) for each in islice(chain(found, goal), 1)]
 
 
 def _cut(spans: Sequence[Span], most: int) -> list[Span]:

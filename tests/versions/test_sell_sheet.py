@@ -118,3 +118,11 @@ def test_a_few_words_go_across_the_page_and_leave_no_empty_column():
     [path] = designkit.rulebook(folder, sell_sheet=True)["files"]
     lines = PdfReader(path).pages[0].extract_text(extraction_mode="layout").splitlines()
     assert any("How it plays" in line and "Components" in line for line in lines)
+
+
+def test_beside_the_designers_own_hook_it_still_says_how_to_win():
+    folder = pond(**{"rulebook.md.j2": BOOK, "playtests/results.csv": "minutes\n15\n"})
+    with (folder / "game.toml").open("a") as settings:
+        settings.write('hook = "Hook."\n')
+    [path] = designkit.rulebook("pond", sell_sheet=True)["files"]
+    assert "How it ends The first to 3 wins." in words_in(path)
