@@ -33,9 +33,21 @@ _NO_RATING = re.compile(
     r"|½|\b(half|medi[oa]|(out of|de|sobre) (three|four|six|seven|ten|diez))\b"
 )
 _EVERYBODY = r"every(body|one)|all( of us)?|todos"
-_ALL_WON = re.compile(rf"(we |i )?(all )?(won|win)|{_EVERYBODY}|us|we did|yes|victory|ganamos|victoria|s[ií]")
+_NOBODY = r"no[ -]?(body|one)|nadie"
+_TEAM = rf"{_EVERYBODY}|we|us|(the )?(players|team)"
+_GAME = r"(the )?game|el juego"
+_WIN, _LOSE = r"won|wins?", r"lost|loss|loses?"
+_ALL_WON = re.compile(
+    rf"(({_TEAM}|i) )?(all |both )?({_WIN})|{_TEAM}|({_GAME}) ({_LOSE})"
+    r"|we did|yes|victory|ganamos|victoria|s[ií]"
+)
 _ALL_LOST = re.compile(
-    r"(we |i )?(all )?(lost|loss|lose)|no( ?(body|one))?|the game|defeat|nadie|perdimos|derrota|el juego"
+    rf"(({_TEAM}|i) )?(all |both )?({_LOSE})|({_NOBODY}|{_GAME})( ({_WIN}))?|no|defeat|perdimos|derrota"
+)
+_TIE = re.compile(rf"\W*({_EVERYBODY}|{_NOBODY})( ({_WIN}))?\W*")  # rivals may say this too
+# What may follow a result, as in `lost on the last card`, unless it has a result or a winner of its own.
+_HOW = re.compile(
+    rf"\b({_WIN}|{_LOSE})( ?[,(]| (-|–|on|in|at|after|with|because) )(?!.*\b({_WIN}|{_LOSE}|by|to)\b).*"
 )
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
@@ -154,15 +166,14 @@ def fun(cell: str, scale: int | None, decimal_comma: bool) -> list[float]:
 
 def joint_result(cell: str) -> bool | None:
     """Whether the whole table won or lost, if that is what the cell says."""
-    said = _plain(cell).strip("¡!.")
+    said = _HOW.sub(r"\1", _plain(cell)).strip("¡!.")
     return True if _ALL_WON.fullmatch(said) else False if _ALL_LOST.fullmatch(said) else None
 
 
 def seem_joint(cells: Sequence[str]) -> bool:
-    """Whether these are the results of a co-operative game. `everybody` alone may be a tie among rivals."""
+    """Whether these are the results of a co-operative game."""
     joint = [cell for cell in cells if joint_result(cell) is not None]
-    are_ties = all(re.fullmatch(rf"\W*({_EVERYBODY})\W*", _plain(cell)) for cell in joint)
-    return any(map(joint_result, joint)) and not are_ties and len(joint) >= len(cells) / 2
+    return not all(_TIE.fullmatch(_plain(cell)) for cell in joint) and len(joint) >= len(cells) / 2
 
 
 def winning_seats(cell: str, players: int | None = None) -> list[int] | None:
@@ -179,8 +190,14 @@ def winning_seats(cell: str, players: int | None = None) -> list[int] | None:
     return list(map(int, words)) if are_seats else None
 
 
-def winner(cell: str, players: int | None, together: bool = False) -> str:
-    """`together` says that the players of this game win or lose as one."""
+def winner(cell: str, players: int | None, together: bool | None = None) -> str:
+    """`together` says whether the players of this game win or lose as one, if that is known."""
+    is_shared = players == 1 or re.search(rf"\b({_EVERYBODY}|both)\b", _plain(cell))
+    if together is False and joint_result(cell) and not is_shared:
+        remedy = (
+            "Write the winner's seat. If the players win or lose together, write won or lost in each row."
+        )
+        raise _unclear(cell, "the winner among rivals", remedy)
     if together and winning_seats(cell, players) not in ([], list(range(1, (players or 1) + 1))):
         raise _unclear(cell, "the result of players who win or lose together", "Write won or lost.")
     if players and max(winning_seats(cell) or [0]) > players:

@@ -134,6 +134,8 @@ class _GameReader:
     ) -> None:
         self.sheet, self.project, self.warnings, self.ask = sheet, project, warnings, ask
         self.origin, self.versions = sheet.grid.origin, versions_of(project)
+        self.names = shared_names(self.versions)
+        self.named = cache(partial(_version_name, versions=self.versions))
         self.kept = cache(partial(load_version, project))
         self.ratings = {at: sheet.column("fun", at) for at in sheet.columns.get("fun", ())}
         self.scales = {
@@ -177,8 +179,13 @@ class _GameReader:
             comments=tuple(sheet.texts(number, "comments")),
         )
 
-    def _played(self, number: int) -> tuple[str, ...]:
-        return tuple(text.lower() for name in ("version", "mode") for text in self.sheet.texts(number, name))
+    def _played(self, number: int) -> tuple[str, str]:
+        """The version and the mode, however this row spells them."""
+        version, mode = (_first(self.sheet.texts(number, name)) for name in ("version", "mode"))
+        with suppress(DesignError):
+            version = self.names.get(self.named(version), version)
+        mode = _mode_name(mode, self.project) or mode or self.project.modes[0].name
+        return version.lower(), mode.lower()
 
     def _read(self, number: int, name: str, reader: Callable[[str, int], Answer]) -> list[Answer]:
         found, faults = [], []
@@ -204,7 +211,7 @@ class _GameReader:
         return None
 
     def _version(self, text: str, _: int) -> str:
-        name = _version_name(text, self.versions)
+        name = self.named(text)
         if not re.fullmatch(r"\d+([.,]\d*[1-9])?", text):  # not what a spreadsheet leaves of a number
             return name
         for other in same_numbers(name, self.versions):
