@@ -477,6 +477,7 @@ class PlayedGames(TypedDict):
     ratings: int
     first_seat_wins: float
     known_winners: int  # the games whose winner is given as a seat
+    known_winner_players: list[int]  # those of `players` with which such a game was played
     together: bool  # the players are said to have won or lost as one
     comments: list[str]
 
@@ -524,6 +525,7 @@ class KeptVersion(TypedDict):
     name: str
     kept: str  # when, as in ISO 8601
     note: str
+    same_as: str | None  # the version with the same files, under which its games count
     revisions: list[str]
 
 

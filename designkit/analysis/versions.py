@@ -173,6 +173,8 @@ def _figures(games: Sequence[PaperGame]) -> PlayedGames | None:
     winners = [(seats, players) for seats, players in told if seats is not None]
     # Rivals divide a shared win, as bots do. Those who always win or lose together do not.
     together = all(len(seats) in (0, players or 1) for seats, players in winners)
+    are_rivals = len(winners) < sum(bool(game.winner) for game in games) / 2  # most winners have names
+    is_told = any(joint_result(game.winner) is not None for game in games)
     figures: PlayedGames = {
         "games": len(games),
         "players": sorted({game.players for game in games if game.players}),
@@ -182,7 +184,8 @@ def _figures(games: Sequence[PaperGame]) -> PlayedGames | None:
         "ratings": len(fun),
         "first_seat_wins": sum(1 if together else 1 / len(seats) for seats, _ in winners if 1 in seats),
         "known_winners": len(winners),
-        "together": together and any(joint_result(game.winner) is not None for game in games),
+        "known_winner_players": sorted({players for _, players in winners if players}),
+        "together": together and is_told and not are_rivals,
         "comments": [comment for game in games for comment in game.comments],
     }
     return figures if games else None

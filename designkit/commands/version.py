@@ -45,7 +45,7 @@ def version(
     """
     from designkit.project import language_suffix, output_path, write_output
     from designkit.project.loading import load_version
-    from designkit.project.versions.history import current_version, game_home, read_versions
+    from designkit.project.versions.history import current_version, game_home, read_versions, shared_names
     from designkit.reports.versions import version_summary
 
     if message is not None and name is None:
@@ -59,6 +59,7 @@ def version(
     kept, notes = (None, []) if name is None else _keep(project, name, message or "")
     versions, unreadable = read_versions(game_home(project).history)
     current = current_version(project) if kept is None else None
+    same_as = {own: shared for own, shared in shared_names(versions).items() if shared != own}
     result: VersionResult = {
         "kept": kept,
         "current": current.name if current else kept,
@@ -68,6 +69,7 @@ def version(
                 "kept": each.kept.isoformat(timespec="seconds"),
                 "note": each.note,
                 "revisions": list(each.revisions),
+                "same_as": same_as.get(each.name),
             }
             for each in versions
         ],

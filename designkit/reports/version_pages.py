@@ -214,7 +214,7 @@ def chart_page(
                 ) is not None:
                     players = games["timed_players"] if figure == "minutes" and len(tables) > 1 else ()
                     if figure == "won" and not together:  # a fair share depends on how many play
-                        players = games["players"]
+                        players = games["known_winner_players"]
                     lines.setdefault(where, []).append(Dot(column, value, players=players))
         return lines
 

@@ -123,7 +123,8 @@ def _listing(result: VersionResult) -> list[str]:
     rows = []
     for each in versions:
         printed = f"printed as revision {', '.join(each['revisions'])}" if each["revisions"] else ""
-        about = " · ".join(filter(None, [each["note"].strip(), printed]))
+        same = f"the same files as {each['same_as']}" if each["same_as"] else ""
+        about = " · ".join(filter(None, [each["note"].strip(), printed, same]))
         rows.append([each["name"], each["kept"][:16].replace("T", " "), about])
     now = f"are those of {result['current']}" if result["current"] else "differ from every version"
     return [*aligned(rows, ""), f"Your files {now}."]

@@ -234,6 +234,29 @@ def test_a_co_operative_game_s_results_count_whole_or_are_named(header):
     assert "v1: 6 games on paper, won 3 of 4" in run_here("version", project.folder).stdout
 
 
+def test_a_team_s_result_in_other_words():
+    said = dict.fromkeys(["Everyone won", "the players", "We both won, just", "won with 2 oil left"], True)
+    said |= dict.fromkeys(["everyone lost", "game", "The game won", "Lost (no oil)", "nobody won"], False)
+    said |= dict.fromkeys(["Ann won", "won by Ann", "won on points by Bo", "won, then lost", "no idea"])
+    assert {cell: answers.joint_result(cell) for cell in said} == said
+
+
+@pytest.mark.parametrize(
+    ("rows", "figure", "named"),
+    [
+        ("v1,won\nv1,the river\nv1,the storm", "", ["B2"]),
+        ("v1,lost\nv1,lost\nv1,the river", ", won 0 of 2", ["B4"]),
+        ("v1,won\n1,lost\nVersion 1,the river", ", won 1 of 2", ["B4"]),
+        ("v1,Ann\nv1,Bo\nv1,nobody", "", []),
+    ],
+)
+def test_no_share_of_wins_comes_from_some_results_while_others_are_passed_over(rows, figure, named):
+    designkit.version(folder := game(f"version,winner\n{rows}\n").folder, "v1")
+    done = run_here("version", folder)
+    assert f"v1: 3 games on paper{figure}\n" in done.stdout
+    assert [part[:2] for part in done.stderr.split("(cell ")[1:]] == named
+
+
 def test_a_mode_for_rivals_keeps_its_seats_beside_a_co_operative_one():
     project = game("mode,players,winner\nteam,2,won\nteam,2,won\nteam,2,lost\nduel,2,2\n")
     games, warnings = read_paper_games(project)
@@ -376,7 +399,7 @@ def test_the_form_of_a_solo_game_asks_whether_it_was_won(lang):
 
 
 def test_the_chart_follows_the_fairness_of_games_on_paper():
-    project = game("version,players,winner\nv1,3,1\nv1,3,2\nv1,3,3\nv1,3,2\nv2,3,1\n")
+    project = game("version,players,winner\nv1,3,1\nv1,3,2\nv1,3,3\nv1,3,2\nv1,5,Pat\nv2,3,1\n")
     for name in ("v1", "v2"):
         (project.folder / "cards.csv").write_text(f"name\nDuck {name}\n", "utf-8")
         designkit.version(project.folder, name)

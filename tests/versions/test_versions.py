@@ -382,3 +382,15 @@ def test_a_game_that_has_lost_its_list_still_names_its_versions():
     (folder / "cards.csv").unlink()
     with pytest.raises(DesignError, match=r"versions are: Essen.*new pond-again --from pond@Essen"):
         designkit.version("pond")
+
+
+def test_a_revision_on_the_table_cannot_be_made_to_stand_for_other_files():
+    pond()
+    revision = designkit.print("pond")["revision"]
+    designkit.version("pond", "v1")
+    pond("Duck,9,1,Quack\n")
+    with pytest.raises(DesignError, match="revision on the sheets of version print-1"):
+        designkit.version("pond", revision.upper())
+    listed = designkit.version("pond", "v2")["versions"]
+    assert [each["same_as"] for each in listed] == ["v1", None, None]
+    assert load(f"pond@{revision}").version == "print-1"

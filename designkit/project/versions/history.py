@@ -124,6 +124,9 @@ def keep_version(project: Project, name: str | None, note: str, used: Iterable[P
                 raise UsageError(cause, remedy="The game has changed since then, so give it a new name.")
             version = replace(old, note=_joined(old.note, note))
             version_store.store_files(old.store, project.folder, digests)
+        elif (printed := called(versions, name)) and kept_files(printed, project.folder) != digests:
+            cause = f"'{name}' is the revision on the sheets of version {printed.name}, and stands for that."
+            raise UsageError(cause, remedy="Choose another name, such as v2.")
         elif os.path.lexists(path := version_store.record_path(store, name)):
             raise UsageError("This exists already, and stays as it is.", place(path), "Choose another name.")
         else:

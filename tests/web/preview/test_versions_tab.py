@@ -42,6 +42,8 @@ def test_keeping_a_version_entering_a_game_and_seeing_what_changed(visit):
 
     page.get_by_role("button", name="Keep this version").click()
     expect(page.locator("#version-now")).to_contain_text("those of v2", timeout=60_000)
+    expect(page.locator("#version-list")).to_contain_text("The same files as v2")  # the print's
+    expect(page.get_by_role("button", name="Changes since")).to_have_count(1)
     page.locator("#paper-game [name=version]").select_option("v1")
     page.get_by_role("button", name="Chart").click()
     expect(page.frame_locator("#version-page").locator("#by-version")).to_be_visible(timeout=60_000)
@@ -57,6 +59,11 @@ def test_keeping_a_version_entering_a_game_and_seeing_what_changed(visit):
     expect(page.locator("#paper-game [name=version]")).to_have_value("v1")
     expect(page.locator("#paper-saved")).to_contain_text("9 playing, and the game is for 2–4")
     expect(page.locator("#version-hint")).to_contain_text("Choose Chart to draw it again")
+
+    page.locator("#paper-game [name=version]").select_option("")
+    page.get_by_label("Minutes").fill("70")
+    page.get_by_role("button", name="Add this game").click()
+    expect(page.locator("#version-list li").last).to_contain_text("not known1 game on paper", timeout=60_000)
 
     page.get_by_role("button", name="Download", exact=True).click()
     with page.expect_download(timeout=60_000) as made:

@@ -18,7 +18,8 @@ async function refresh() {
   if (!listed) return;
   followFiles(JSON.stringify([listed.current ?? state.saves, listed.played])); // a print counts among the saves
   const names = listed.versions.map(({ name }) => name).reverse();
-  fill($("version-list"), listed.versions.map((version) => row(version, listed)).reverse());
+  const strays = Object.entries(listed.played).filter(([name, lines]) => lines.length && !names.includes(name));
+  fill($("version-list"), [...listed.versions.map((version) => row(version, listed)).reverse(), ...strays.map(strayRow)]);
   listedWarnings = listed.warnings;
   fillList($("version-warnings"), listedWarnings);
   $("version-now").textContent = listed.current
@@ -46,19 +47,22 @@ function nextName(names) {
   return start + number;
 }
 
-function row({ name, kept, note }, { current, played }) {
+function row({ name, kept, note, same_as }, { current, played }) {
   const day = new Date(kept).toLocaleDateString(undefined, { dateStyle: "medium" });
   const onclick = () => showChanges(name);
   return el(
     "li",
     {},
     el("div", {}, el("b", {}, name), " ", el("span.soft.small", {}, day)),
-    name === current ? el("span.chip.good", {}, "now") : el("button", { onclick, ariaLabel: `Changes since ${name}` }, "Changes"),
+    current && [name, same_as].includes(current) ? el("span.chip.good", {}, "now") : el("button", { onclick, ariaLabel: `Changes since ${name}` }, "Changes"),
     el("button", { onclick: ({ target }) => download(target, "sheets", { version: name === current ? "" : name }), ariaLabel: `Print ${name}` }, "Print"),
     el("button", { onclick: () => copyOut(name), ariaLabel: `Copy ${name} as a new game`, title: "Copy it as a new game" }, "Copy"),
-    [note, ...(played[name] ?? [])].map((text) => text && el("p.small", {}, text)),
+    [note, same_as && `The same files as ${same_as}.`, ...(played[name] ?? [])].map((text) => text && el("p.small", {}, text)),
   );
 }
+
+// Games that belong to no kept version.
+const strayRow = ([name, lines]) => el("li", {}, el("div.soft", {}, `Version ${name}`), lines.map((text) => el("p.small", {}, text)));
 
 async function copyOut(version) {
   const name = prompt(`Version ${version} becomes a game of its own. What is it called?`, `${state.game.title} again`);
