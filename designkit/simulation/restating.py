@@ -10,6 +10,7 @@ from designkit.project import Change, Design, Project, apply_changes, column_key
 from designkit.simulation.printed_numbers import PROBE, agreeing, as_text_changes, cell_change
 from designkit.simulation.rules.card_text import read_card_text
 
+MOST_BY_CHANCE = 5  # a number up to this may stand in a cell and in the text, and mean two things
 _NUMBER = re.compile(r"[+-]?(?<![\d.,/])\d+(?:[.,]\d+)?(?![\d/])")
 
 
@@ -146,7 +147,8 @@ def _by_habit(
     for text in dict.fromkeys(text for design in designs for text in _text_headers(project, design)):
         spots = {each: found for each in numbered if (found := _spots(each, text, each.values[header]))}
         is_habit = len(spots) * 3 > len(numbered) * 2
-        is_sure = len({each.values[header] for each in spots}) > 2
+        values = {each.values[header] for each in spots}
+        is_sure = len(values) > 2 or (len(spots) == len(numbered) and max(values, default=0) > MOST_BY_CHANCE)
         for design in (design for design in designs if design in spots):
             cell, named = design.cells[text].lower(), _named(design, header, spots[design])
             worth = [spot for spot in named if re.search(r"(^|[.!\n] *)worth $", cell[: spot.start])]

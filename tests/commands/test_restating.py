@@ -60,6 +60,7 @@ def test_a_text_that_cannot_follow_is_refused_unless_it_is_changed_too():
         ("attack\nA,Others get +2 attack.,2\nB,It flies.,3\nC,It swims.,1", "Others get +2 attack."),
         ("points\nA,Worth 2 points.,2\nB,It flies.,3\nC,It swims.,1", "Worth 9 points."),
         ("cost\nA,Draw 2 cards.,2", "Draw 2 cards."),
+        ("upkeep\nA,Lose 12 fame.,12\nB,Lose 1 fame.,1\nC,It swims.,", "Lose 9 fame."),
     ],
 )
 def test_with_rules_of_ones_own_text_follows_a_column_that_it_usually_repeats(rows, expected):
