@@ -65,6 +65,9 @@ def replay(
             )
         story = transcript.story(replace(log, set_up=[], table=turns[0].table, turns=turns))
         lines = [f"Before turn {turns[0].number} (each pile from bottom to top)", *story[1:]]
+        if turns[-1] is not log.turns[-1]:
+            at = len(lines) - len(transcript.ending(log.ending))
+            lines[at:at] = ["", f"The game goes on until turn {log.turns[-1].number:,}."]
     else:
         lines = transcript.story(log)
     if failure:
