@@ -43,7 +43,7 @@ def choose_variant(compared: Sequence[ComparedVariant]) -> BestVariant:
     ]
     better.sort(key=lambda each: (*_rank(base, each.playtest), _changed_cards_distance(each)))
     best = next((each for each in better if not _breaks(before, _own_faults(base, each.playtest))), None)
-    if best is None or much_unplayed(base.setup):
+    if best is None or much_unplayed(base.setup) or base.aims_by_random_play:
         return BestVariant(compared[0], is_unchanged=True)
     met = {goal.metric for goal in base.goals if goal.verdict == "met"}
     newly_met = [

@@ -129,6 +129,11 @@ class Playtest:
         return self.tally[Wins].cooperative() and self.tally[Endings].unfinished < self.games
 
     @property
+    def aims_by_random_play(self) -> bool:
+        """Whether a goal for the win rate is set beside that of random play, which people will beat."""
+        return self.cooperative and "win_rate" in self.mode.goals and set(self.bots) == {"random"}
+
+    @property
     def ties(self) -> float:
         return 0.0 if self.cooperative else self.tally[Wins].tied_games() / self.games
 

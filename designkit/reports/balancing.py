@@ -20,6 +20,8 @@ from designkit.reports.playtests import CAVEAT, goal_words, heading, played_by, 
 from designkit.reports.terminal import aligned, several, wrapped
 from designkit.results import VariantFigures
 
+RANDOM_WINS = "That is the win rate of random play. People will win more: try again with the learner."
+
 
 def figure(playtest: Playtest, metric: str) -> Estimate:
     """0 for an ending or a tracked name that only other variants came to."""
@@ -60,6 +62,8 @@ def choice_words(choice: BestVariant) -> str:
     if unplayed := much_unplayed(choice.variant.playtest.setup):
         return unplayed
     playtest = choice.variant.playtest
+    if playtest.aims_by_random_play:
+        return f"No variant can be chosen by the games won. {RANDOM_WINS}"
     if choice.is_unchanged and not fault_texts(playtest) and not (verdict := all_clear(playtest)).can_tell:
         first = "the game as it is" if choice.variant.label == UNCHANGED else choice.variant.label
         return f"None is clearly better than {first}, which could not be judged. {verdict.text}"
@@ -169,10 +173,8 @@ def tune_lines(tuned: Tuned) -> list[str]:
         lines.append(
             f"  It makes {', '.join(tuned.pushed_off)} too strong or too weak, so it does not count."
         )
-    if "win_rate" in tuned.playtest.mode.goals and set(tuned.playtest.bots) == {"random"}:
-        lines.append(
-            "  That is the win rate of random play. People will win more: try again with the learner."
-        )
+    if tuned.playtest.aims_by_random_play:
+        lines.append(f"  {RANDOM_WINS}")
     return lines
 
 

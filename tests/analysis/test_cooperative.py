@@ -299,3 +299,12 @@ def test_what_is_at_stake_is_found_however_a_loss_is_spelt(ending, found):
     assert at_stake([f"if self.tower_height < 1:\n    self.end({ending})"]) == (
         {"tower height"} if found else set()
     )
+
+
+def test_compare_chooses_no_variant_by_the_win_rate_of_random_play(storm):
+    cards = "name,count,force\nSwell,6,2\nWave,6,2\n"
+    settings = "players = 1\n[options]\nhull = 4\n[goals]\nwin_rate = '40%..100%'"
+    write_game({"cards.csv": cards, "game.toml": settings}, storm)
+    result = designkit.compare(storm, set=["hull=30"], bots="random", games=100, jobs=1)
+    assert result["variants"][1]["result"]["metrics"]["win_rate"]["value"] == 1
+    assert result["best"] == "unchanged" and "try again with the learner" in result["advice"]
