@@ -11,8 +11,8 @@ import designkit
 from designkit.analysis.cards.curve import CARD_RISK, Curves
 from designkit.analysis.cards.pricing import cost_steps
 from designkit.analysis.cards.traits import ListColumns
-from designkit.analysis.checks.remedies import _card_distances, try_remedies
-from designkit.analysis.evidence import Combo
+from designkit.analysis.checks.remedies import _card_distances, _Search, try_remedies
+from designkit.analysis.evidence import Combo, Trial
 from designkit.analysis.findings import with_findings
 from designkit.analysis.metrics.impact import Impact
 from designkit.analysis.playtesting import run_playtest
@@ -190,6 +190,9 @@ def test_identical_rows_are_one_design_whose_advice_helps_and_whose_moment_shows
     assert after["cards"][-1]["impact"] < result["cards"][-1]["impact"] - 0.1
     told = designkit.replay(game, finding["games"][0], bots="random", turn=finding["turn"])
     turn = "\n".join(told["story"]).split("\nTurn ")[1]
+    assert any(line.startswith("The game goes on until turn 12") for line in told["story"]) == (
+        finding["turn"] < 9
+    )
     assert "Fox" in turn and int(re.match(r"\d+, seat (\d)", turn)[1]) in told["winners"]
 
 
@@ -457,3 +460,36 @@ def test_a_lower_cost_is_not_advised_for_a_card_that_is_of_no_use_at_any_cost(po
     ]
     assert re.fullmatch(change, *finding["changes"])
     assert ("Even at the lowest cost" in finding["text"]) == ("upkeep" in change)
+
+
+SIEGE = """
+    from designkit import Game
+
+    class Siege(Game):
+        def setup(self):
+            self.shuffle(self.deck)
+
+        def turn(self, player):
+            player.choose("Which hand?", ["left", "right"])
+            if self.deck:
+                player.hand.append(card := self.deck.draw())
+                if card.force >= 10:
+                    self.end("the gate falls", winners=[player])
+"""
+
+
+def test_a_change_that_only_stalls_the_game_is_not_advised(pool):
+    cards = RUN.replace("points", "force") + "Ram,2,20"
+    files = {"cards.csv": cards, "rules.py": SIEGE, "game.toml": "players = 2\nturn_limit = 40"}
+    findings = playtested(pool, write_game(files), bots="random", games=400)["findings"]
+    [ram] = [each for each in findings if each["subject"] == "Ram"]
+    assert "too strong" in ram["text"] and not ram["changes"]
+
+
+def test_a_change_that_came_near_is_played_again_before_nothing_is_said_to_help():
+    search = _Search(Effect(0.12, 0.015), [])
+    for value, after in {6: 0.11, 1: -0.15, 4: 0.055}.items():
+        search.record((0, value), Trial(parse_set(f"n={value}"), "", 128, Effect(after, 0.045)))
+    assert search.remedy().best is None and search.last_step() == (0, 4)
+    search.record((0, 4), Trial(parse_set("n=4"), "", 128, Effect(0.02, 0.045)))
+    assert search.remedy().best.games == 256 and search.last_step() is None

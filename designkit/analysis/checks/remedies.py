@@ -41,6 +41,7 @@ FEWEST_GAMES, MOST_GAMES = 128, 640  # in a round
 SHARP, BLUNT = 5, 2.5  # standard errors of a trial that a fault should measure, and must
 MOST_LEFT = 0.7  # of the fault, after a change that helps
 NEAR = 0.2  # of the fault: so little is left that the search ends
+MOST_STALLS = 0.05  # of the games, that a change may add
 WINS: Fault = ("wins", None)  # under which a measure may also give the share of games that were won
 
 Measure = Callable[[Experiment, int], Mapping[Fault, Effect | None]]  # of a variant, in so many games
@@ -92,6 +93,12 @@ class _Search:
         steps.insert(2, (0, self.dials[0].steps[-1]))
         return next((step for step in steps if step not in self.trials), None)
 
+    def last_step(self) -> tuple[int, float] | None:
+        """Where none is sure to help, the change that came nearest gets more games."""
+        left = {step: self._left(trial.after) for step, trial in self.trials.items() if trial.after}
+        hopeful = [step for step in left if left[step] < MOST_LEFT * abs(self.size.size)]
+        return None if self.remedy().best else min(hopeful, key=left.__getitem__, default=None)
+
     def _secant(self, at: int, left: dict[float, float]) -> float:
         dial = self.dials[at]
         left = {dial.now: 1.0} | left
@@ -137,7 +144,7 @@ def try_remedies(experiment: Experiment, playtest: Playtest, lineup: Lineup, car
     for seat in sorted(unwelcome_advantages(playtest), key=lambda each: -abs(each.advantage.size))[
         : not exploits
     ]:
-        search({(seat.kind, seat.who): seat.advantage}, partial(_advantage, lineup, seat))
+        search({(seat.kind, seat.who): seat.advantage}, partial(_advantage, playtest, lineup, seat))
     if evidence.stalls and not evidence.bots_stall:
         search({STALLS: _stalled(playtest.tally)}, partial(_stalls, lineup))
 
@@ -167,10 +174,9 @@ def _search(
         for fault, size in faults.items()
         if games_for(size, BLUNT) <= most and (dials := dials_for(playtest, fault))
     }
-    for _ in range(ROUNDS):
-        steps = {fault: step for fault, search in searches.items() if (step := search.next_step())}
-        if not steps:
-            break
+    for choose in [*[_Search.next_step] * ROUNDS, _Search.last_step]:
+        if not (steps := {fault: step for fault, search in searches.items() if (step := choose(search))}):
+            continue
         games = int(min(most, max(FEWEST_GAMES, *(games_for(faults[fault], SHARP) for fault in steps))))
         games = max(games, fewest)
         changes = {fault: searches[fault].dials[at].change(value) for fault, (at, value) in steps.items()}
@@ -195,8 +201,16 @@ def _card_games(
     ways, games = {playtest.impacts[index].by for index in cards}, variant.unused_games(count)
     questions = playtest.card_tally[TakingQuestions].questions() if "choice" in ways else frozenset()
     if "draw" in ways:
-        return variant.play_cards(lineup, games, questions, STAGE)
+        return _if_sound(playtest, variant.play_cards(lineup, games, questions, STAGE))
     return variant.try_choices(lineup, games, questions)
+
+
+def _if_sound(playtest: Playtest, tally: Tally) -> Tally:
+    """A game that never ends has no winner, so a change that stalls games would seem to mend any edge."""
+    more = _stalled(tally).less(max(map(_stalled, (playtest.tally, playtest.card_tally))))
+    if more.size > max(MOST_STALLS, SHRUNK * more.error):
+        raise DesignError("Its games stall.")
+    return tally
 
 
 def _card_distances(
@@ -267,8 +281,10 @@ def _edge(learners: Lineup, exploit: Exploit, variant: Experiment, count: int) -
     return {("strategy", exploit.strategy): _above(wins, exploit.fair)}
 
 
-def _advantage(lineup: Lineup, seat: Favoured, variant: Experiment, count: int) -> dict[Fault, Effect | None]:
-    wins = variant.play(lineup, variant.unused_games(count), STAGE)[Wins]
+def _advantage(
+    playtest: Playtest, lineup: Lineup, seat: Favoured, variant: Experiment, count: int
+) -> dict[Fault, Effect | None]:
+    wins = _if_sound(playtest, variant.play(lineup, variant.unused_games(count), STAGE))[Wins]
     return {(seat.kind, seat.who): wins.advantage(SHARES[seat.kind], seat.who)}
 
 
