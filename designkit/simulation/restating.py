@@ -148,7 +148,8 @@ def _by_habit(
         spots = {each: found for each in numbered if (found := _spots(each, text, each.values[header]))}
         is_habit = len(spots) * 3 > len(numbered) * 2
         values = {each.values[header] for each in spots}
-        is_sure = len(values) > 2 or (len(spots) == len(numbered) and max(values, default=0) > MOST_BY_CHANCE)
+        is_large = any(isinstance(each, int | float) and each > MOST_BY_CHANCE for each in values)
+        is_sure = len(values) > 2 or (is_large and len(spots) == len(numbered))
         for design in (design for design in designs if design in spots):
             cell, named = design.cells[text].lower(), _named(design, header, spots[design])
             worth = [spot for spot in named if re.search(r"(^|[.!\n] *)worth $", cell[: spot.start])]
