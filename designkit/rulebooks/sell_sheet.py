@@ -55,6 +55,9 @@ _NO_HOOK = re.compile(r"set(ting)?[ -]?up|prepara|compon|content|turn", re.IGNOR
 _END = re.compile(
     r"^(the )?(end|ending|game end|winning|goal|fin|final|ganar)( (of )?(the game|la partida))?$", re.I
 )
+_READ_ONLY = (
+    "\nVersion {} stays as it was kept, so make the sheet from today's game, or copy the version out."
+)
 _MISSING = {
     "contact": 'contact = "Your name · you@example.com"',
     "age": 'age = "10+"',
@@ -117,10 +120,15 @@ def _pitch(edition: Edition) -> _Pitch:
             first = 1 if kind == "ordered_list" else None
             steps += map(blocks.paragraph, texts) if kind == "paragraph" else listed(texts, first)
     found = {**given, "hook": hook, "steps": steps, "minutes": book.time.on_cover()}
+    kept = _READ_ONLY.format(project.version) if project.unpacked else ""
     if lines := "\n".join(line for key, line in _MISSING.items() if not found.get(key)):
-        edition.warn(f"A publisher will look for more. In game.toml, under a line [rulebook], add:\n{lines}")
+        edition.warn(
+            f"A publisher will look for more. In game.toml, under a line [rulebook], add:\n{lines}{kept}"
+        )
     if not any(mode.players_stated for mode in project.modes):
-        edition.warn("The sheet does not say how many play. At the top of game.toml, add: players = [2, 4]")
+        edition.warn(
+            f"The sheet does not say how many play. At the top of game.toml, add: players = [2, 4]{kept}"
+        )
     is_told = "steps" in given or (hook and hook[-1].bold)
     parts = {
         "How it plays": steps,

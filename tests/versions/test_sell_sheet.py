@@ -38,7 +38,9 @@ def test_it_comes_from_the_rulebook_and_asks_for_what_is_missing():
         assert part in words
     assert "1 Draw a card. 2 Play it. Components" in words and "Player 2" in words and "Shuffle" not in words
     assert words.count("Mind the sharks.") < 30 and "contact = " in made["warnings"][0]
-    assert "minutes = " not in made["warnings"][0]
+    assert "minutes = " not in made["warnings"][0] and "as it was kept" not in made["warnings"][0]
+    designkit.version("pond", "v1")
+    assert "v1 stays as it was kept" in designkit.rulebook("pond@v1", sell_sheet=True)["warnings"][0]
 
 
 @pytest.mark.parametrize(("steps", "paper"), [(2, "letter"), (60, "a5")])
