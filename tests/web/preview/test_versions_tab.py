@@ -65,6 +65,19 @@ def test_keeping_a_version_entering_a_game_and_seeing_what_changed(visit):
     page.get_by_role("button", name="Add this game").click()
     expect(page.locator("#version-list li").last).to_contain_text("not known1 game on paper", timeout=60_000)
 
+    page.locator("#paper-game [name=version]").select_option("print-1")
+    page.get_by_label("Minutes").fill("15")
+    (game / "versions/print-1.version.json").unlink()
+    page.reload()
+    expect(page.locator("#paper-game [name=version] :checked")).to_have_text(
+        "print-1 (deleted)", timeout=60_000
+    )
+    page.get_by_role("button", name="Add this game").click()
+    expect(page.locator("#version-list")).to_contain_text(
+        "Version print-11 game on paper, 15", timeout=60_000
+    )
+    expect(page.locator("#paper-game [name=version]")).to_have_value("v2")
+
     page.get_by_role("button", name="Download", exact=True).click()
     with page.expect_download(timeout=60_000) as made:
         page.get_by_role("button", name="feedback form").click()

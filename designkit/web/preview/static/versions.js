@@ -29,14 +29,16 @@ async function refresh() {
   const name = keeping.elements.name;
   if (name.value === suggested) name.value = suggested = nextName(names);
 
-  const draft = JSON.parse(localStorage.getItem(draftKey())) ?? {};
+  const { version: typedVersion, mode: typedMode, ...answers } = JSON.parse(localStorage.getItem(draftKey())) ?? {};
   usual = listed.current ?? names[0] ?? "";
-  fillSelect(paper.elements.version, [...names, ""], lastPlayed ?? usual, (each) => each || "Not known");
-  fillSelect(paper.elements.mode, mode.offered, mode.chosen);
+  const played = typedVersion ?? (names.includes(lastPlayed) ? lastPlayed : usual);
+  const label = (each) => (names.includes(each) ? each : each ? `${each} (deleted)` : "Not known");
+  fillSelect(paper.elements.version, [...new Set([...names, played, ""])], played, label);
+  fillSelect(paper.elements.mode, mode.offered, mode.offered.includes(typedMode) ? typedMode : mode.chosen);
   const together = String(players.offered) === "1" || listed.together || state.playtest?.now?.cooperation;
   paper.elements.winner.placeholder = together ? "won or lost" : "Seat 2";
   $("paper-mode").hidden = mode.offered.length < 2;
-  for (const [field, value] of Object.entries(draft)) paper.elements[field].value = value;
+  for (const [field, value] of Object.entries(answers)) paper.elements[field].value = value;
 }
 
 // The latest numbered name, counted on: 0.3 after 0.2. `names` has the latest first.
