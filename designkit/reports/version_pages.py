@@ -48,6 +48,18 @@ class Swap(NamedTuple):
         """Whether it is replaced though it says the same."""
         return bool(self.taken_out and self.put_in) and all(c["column"] == "count" for c in self.pair.cells)
 
+    @property
+    def moved(self) -> int:
+        """How many copies go to another deck as they are."""
+        after = self.pair.after
+        is_moved = any(_is_move(cell, self.pair) for cell in self.pair.cells)
+        return after.count - self.put_in if after and is_moved else 0
+
+
+def _is_move(cell: ChangedCell, pair: RowPair) -> bool:
+    lists = [each.list_id for each in (pair.before, pair.after) if each]
+    return cell["column"] == "list" and [cell["before"], cell["after"]] == lists
+
 
 def changes_page(old: Project, new: Project, lang: str | None) -> ChangesPage:
     settings = read_print_settings(new, lang=lang)
@@ -118,13 +130,15 @@ def _as_printed(pair: RowPair, copies: Mapping[Design, Copy]) -> RowPair:
         text = f"{copy.name} {unescape(re.sub('<[^<>]*>', ' ', copy.front.source))}" if copy else ""
         return set(re.findall(r"\w+", str(cell))) <= set(re.findall(r"\w+", text))
 
+    before, after = (each if each in copies else None for each in (pair.before, pair.after))
+    faces = {(copies[each].name, copies[each].front.source) for each in (before, after) if each}
     cells = [
         each
         for each in pair.cells
         if each["column"] == "count"
-        or (is_shown(pair.before, each["before"]) and is_shown(pair.after, each["after"]))
+        or _is_move(each, pair)
+        or (len(faces) > 1 and is_shown(before, each["before"]) and is_shown(after, each["after"]))
     ]
-    before, after = (each if each in copies else None for each in (pair.before, pair.after))
     return RowPair(before, after, cells)
 
 

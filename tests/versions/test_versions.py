@@ -140,6 +140,39 @@ def test_swaps_name_cards_as_the_deck_of_that_language_does_and_tell_two_lists_a
     assert "<del>Juega dos</del><ins>Descarta tres</ins>" in html
 
 
+@pytest.mark.parametrize(
+    ("lists", "changes", "told"),
+    [
+        ({"day": "Ant,2 Bee,3", "night": "Bee,1 Owl,1"}, [], "no card to swap"),
+        ({"dawn": "Ant,2 Bee,3", "night": "Bee,1 Owl,1"}, [], "no card to swap"),
+        (
+            {"dawn": "Bee,3", "night": "Bee,1 Owl,1 Ant,3"},
+            [("Ant", "count", 2, 3), ("Ant", "list", "day", "night")],
+            "Put in 1 1 × Ant Move to another deck 2 2 × Ant : day → night",
+        ),
+        (
+            {"dawn": "Ant,2", "noon": "Bee,3", "night": "Bee,1 Owl,1"},
+            [("Ant", "list", "day", "dawn"), ("Bee", "list", "day", "noon")],
+            "Update your deck Move to another deck 5",
+        ),
+        (
+            {"day": "Ant,2 Bee,1", "night": "Bee,3 Owl,1"},
+            [("Bee", "count", 3, 1), ("Bee", "count", 1, 3)],
+            "Bee (night) → no swap count 1 3",
+        ),
+    ],
+)
+def test_cards_that_go_to_another_list_are_told_and_a_renamed_list_is_not(lists, changes, told):
+    def write(lists):
+        files = {f"{name}.csv": "\n".join(["name,count", *rows.split()]) for name, rows in lists.items()}
+        return write_game({**files, "game.toml": "".join(f'[[cards]]\nlist = "{each}"\n' for each in files)})
+
+    designkit.version(write({"day": "Ant,2 Bee,3", "night": "Bee,1 Owl,1"}), "v1")
+    result = designkit.version(write(lists), since="v1")
+    assert [tuple(each.values())[:4] for each in result["changes"]] == changes
+    assert told in " ".join(re.sub("<[^>]*>", " ", Path(result["files"][0]).read_text("utf-8")).split())
+
+
 def test_the_page_of_changes_is_wholly_in_its_language():
     def write(text, size, teams):
         settings = f"""languages = ["en", "es", "fr"]
@@ -181,6 +214,9 @@ def test_the_page_for_testers_keeps_the_designers_notes_to_itself():
     page = Path(result["files"][0]).read_text("utf-8")
     assert len(result["changes"]) == 3 and "<del>1</del><ins>2</ins>" in page
     assert "Secret" not in page and "Eel" not in page
+
+    pond(**{"cards.csv": "name,cost,text,remarks\nDuck,1,Quack,Quack\nEel,1,Zap,\n"})  # words of the card
+    assert "Duck" not in Path(designkit.version("pond", since="v1")["files"][0]).read_text("utf-8")
 
 
 def test_files_outside_the_folder_are_kept_too(tmp_path):

@@ -76,6 +76,8 @@ def paired_rows(old: Project, new: Project) -> list[RowPair]:
         return frozenset(pair for pair in cells[design].items() if pair[1])
 
     keys: list[Callable[[Design], Hashable]] = [
+        lambda design: (design.name, filled(design), design.list_id, design.count),
+        lambda design: (design.name, filled(design), design.list_id),
         lambda design: (design.name, filled(design), design.count),
         lambda design: (design.name, filled(design)),
         lambda design: (design.name, design.list_id),
@@ -92,7 +94,17 @@ def paired_rows(old: Project, new: Project) -> list[RowPair]:
     taken = set(partners.values())
     pairs: list[tuple[Design | None, Design | None]] = [(partners.get(design), design) for design in after]
     pairs += [(design, None) for design in before if design not in taken]
-    return [RowPair(*pair, list(_changed_cells(*pair, cells))) for pair in pairs]
+    moves = _moves(old, new, {(was.list_id, now.list_id) for now, was in partners.items()})
+    return [RowPair(*pair, list(_changed_cells(*pair, cells, moves))) for pair in pairs]
+
+
+def _moves(old: Project, new: Project, routes: set[tuple[str, str]]) -> set[tuple[str, str]]:
+    """Of the routes that rows took from list to list, those that are more than a list's new name."""
+    had, has = ({cards.id for cards in each.lists} for each in (old, new))
+    renamed = {(was, now) for was, now in routes if was not in has and now not in had}
+    uses = Counter(name for route in renamed for name in route)  # more than one: a list was split or merged
+    renamed = {(was, now) for was, now in renamed if uses[was] == uses[now] == 1}
+    return {(was, now) for was, now in routes - renamed if was != now}
 
 
 def _cells(project: Project, design: Design) -> dict[str, str]:
@@ -102,12 +114,16 @@ def _cells(project: Project, design: Design) -> dict[str, str]:
 
 
 def _changed_cells(
-    before: Design | None, after: Design | None, cells: dict[Design, dict[str, str]]
+    before: Design | None,
+    after: Design | None,
+    cells: dict[Design, dict[str, str]],
+    moves: set[tuple[str, str]],
 ) -> Iterator[ChangedCell]:
     pairs: list[tuple[str, Any, Any]] = [("count", *(each.count if each else 0 for each in (before, after)))]  # type: ignore[list-item]
     if before and after:
         old, new = cells[before], cells[after]
         pairs += [("name", before.label, after.label)] * (before.name != after.name)
+        pairs += [("list", *route) for route in moves & {(before.list_id, after.list_id)}]
         pairs += [(header, old.get(header, ""), new.get(header, "")) for header in new | old]
     for design in filter(None, [after or before]):
         for column, was, now in pairs:
