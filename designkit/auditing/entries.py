@@ -290,7 +290,7 @@ class Entries:
         if own and (denied := [at for at in rivals if at not in own and seen.held_during[at]]):
             count = times(sum(seen.held_during[at] for at in denied))
             yield f"Never offered when its holder plays {self._names(denied)}, though held then {count}."
-        if seen.held_turns and not seen.offered:
+        if seen.held_turns and not seen.was_option:
             yield f"In a hand for {times(seen.held_turns, 'turn')}, and never among a question’s options."
 
     def moment(self, card: Conduct) -> Moment | None:

@@ -91,14 +91,17 @@ def watching_numbers(names: Iterable[str], read: Callable[[Card, str, Any], Any]
 
     def column(name: str) -> property:
         def get(card: Card) -> Any:
-            if name not in card.__dict__:
-                raise AttributeError(name)
-            return read(card, name, card.__dict__[name])
+            if name in card.__dict__:
+                return read(card, name, card.__dict__[name])
+            if name in methods:
+                return methods[name].__get__(card)
+            raise AttributeError(name)
 
         return property(get)
 
     by_header = Card.__getitem__
-    added: dict[str, Any] = {name: column(name) for name in names if not hasattr(Card, name)}
+    added: dict[str, Any] = {name: column(name) for name in names if name not in Card.__slots__}
+    methods = {name: vars(Card)[name] for name in added if name in vars(Card)}  # such as `move`
     try:
         Card.__getitem__ = lambda card, name: read(card, name, by_header(card, name))  # type: ignore[method-assign]
         for name, each in added.items():
@@ -108,6 +111,8 @@ def watching_numbers(names: Iterable[str], read: Callable[[Card, str, Any], Any]
         Card.__getitem__ = by_header  # type: ignore[method-assign]
         for name in added:
             delattr(Card, name)
+        for name, each in methods.items():
+            setattr(Card, name, each)
 
 
 class HookedModules(RulesModules):

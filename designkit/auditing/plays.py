@@ -10,6 +10,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from itertools import takewhile
 from types import CodeType, FrameType
 from typing import Any
 
@@ -135,12 +136,16 @@ class Plays:
         player, text, options, _ = question
         offers = [offer for option in options if (offer := offer_of(text, option))]
         from_hand = [card for _, card in offers if pile_of(card) is player.hand]
-        is_next_play = bool(self.spans) and _asked(self.spans[0]) == text  # it ends the answers to the last
+        for card in cards_in(options):
+            self.seen.cards[design_index(card)].was_option = True
+        is_play = not is_reacting and any(map(_is_playing, [Occasion(text), *(at for at, _ in offers)]))
+        scene = self._scene() if is_play else 0
+        is_next_play = any(_asked(span) == text for span in self.spans[scene:][:1])  # it ends the answers
         while self.spans and not self.spans[-1].is_block and (is_next_play or _asked(self.spans[-1]) == text):
             self._close()
         may_pass = 0 < len(from_hand) == len(offers) < len(options)
         is_picked_out = may_pass and (is_reacting or all(card in noticed for card in from_hand))
-        is_reaction = bool(self.spans) and is_picked_out
+        is_reaction = len(self.spans) > scene and is_picked_out
         if is_picked_out and not text.lower().startswith("discard"):  # it may answer a roll, or a drawn card
             self.seen.playing.update(occasion for occasion, _ in offers)
         for card in from_hand if is_reaction or is_reacting else ():
@@ -152,12 +157,16 @@ class Plays:
             self._flush()
             self._note_steps()
             self._steps.append(Deed("ask", self._view(self.turn_of).who(player.seat), text))
-        if self.spans and not is_reaction:
+        if len(self.spans) > scene and not is_reaction:
             return  # a step of the play that is under way
-        outer = self.spans[-1].act.play if self.spans else None
+        outer = self.spans[-1].act.play if len(self.spans) > scene else None
         self._count_offers(question, offers, outer)
         if chosen := offer_of(text, options[index]):
             self._choose(chosen[1], player, chosen[0], frame, outer)
+
+    def _scene(self) -> int:
+        """How many stretches are only the setting in which cards are played, as a fight with a monster is."""
+        return len([*takewhile(lambda span: not (span.is_own or span.act.play.occasion), self.spans)])
 
     def _count_offers(
         self, question: Question, offers: Sequence[tuple[Occasion, Card]], outer: Play | None
@@ -171,7 +180,7 @@ class Plays:
             if outer:
                 cards[design].offered_during[outer.design, outer.seat == player.seat] += 1
                 self.seen.reacting.add(occasion)
-            if outer or (occasion.label or occasion.question).lower().startswith(PLAYING_VERBS):
+            if outer or _is_playing(occasion):
                 self.seen.playing.add(occasion)
         if not outer:
             self.chances.note(question, offers, self.match)
@@ -419,6 +428,10 @@ class Plays:
             self.idle[key] = -(10**9) if is_busy else self.idle[key] + 1
         self.seen.cards[play.design].plays.append(play)
         self.seen.cards[play.design].acted += play.acted
+
+
+def _is_playing(occasion: Occasion) -> bool:
+    return (occasion.label or occasion.question).lower().startswith(PLAYING_VERBS)
 
 
 def _is_played(move: Moved) -> bool:

@@ -139,6 +139,7 @@ class CardSeen:
     offered_in_hand: Counter[Occasion] = field(default_factory=Counter)
     held_at: Counter[str] = field(default_factory=Counter)  # by question
     held_turns: int = 0
+    was_option: bool = False  # at any question, even one that another card asked
     # By the card that was being played, and whether this card's holder was its player.
     offered_during: Counter[tuple[int, bool]] = field(default_factory=Counter)
     held_during: Counter[int] = field(default_factory=Counter)  # its holder's own plays

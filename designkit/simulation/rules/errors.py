@@ -51,6 +51,8 @@ def rules_error(
         if cell:
             cause = f"{cell}\n{cause}"
             remedy = "Put a number in that cell, or let the rules test for this text before they use it."
+        if "is not callable" in cause and ".move(" in quote(texts[file], line):
+            remedy = "A column called Move hides card.move(pile). Use pile.give(card, other) in its place."
     cause += quote(texts[file], line)
     if moves:
         cause += "\nThe last moves:" + "".join(f"\n    {move}" for move in moves)
