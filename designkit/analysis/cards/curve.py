@@ -33,6 +33,7 @@ MOST_OUTLIERS = 8
 SUSPECT_RISK = 0.25  # in a fair game, the chance that fresh games are spent on some card
 SMALLEST_DISTANCE = 0.035
 OUTSIZED_DISTANCE = 0.05  # at which a card with an outsized number needs only to be clear of the noise
+FEW_COPIES = 4  # of such a card; with more, everybody gets some, and each one tells less
 CARD_RISK = 0.04  # in a game whose cards scatter evenly round the curve, the chance that one is reported
 NINE_IN_TEN = 1.3  # standard errors by which a card must pass a limit, to be seen to do so that often
 
@@ -45,6 +46,11 @@ class Outlier:
     distance: Effect  # above the curve; its error is that of the games alone
     chance: float  # that some fair card of this game would lie as far off
     beyond_run: bool = False  # the distance is from the next best card, and not from the curve
+    dilution: float = 1  # of the least distance that matters
+
+    @property
+    def matters(self) -> bool:
+        return abs(self.distance.size) > SMALLEST_DISTANCE * self.dilution
 
 
 class Curve:
@@ -94,19 +100,24 @@ class Curve:
         others = [other for other in without if not set(other) & set(group)]
         sizes, errors, chances = self._test([group], others)
         distance, chance = Effect(float(sizes[0]), float(errors[0])), float(chances[0])
-        suspects = {index for other in others for index in other}
+        suspects, dilution = {index for other in others for index in other}, 1.0
         if set(group) <= self.run.outsized:
             above = self.run.above_most(group, suspects)
             if above.size > 0 and self.columns.cost_of(self.designs[0]) is None:
                 distance, chance = above, 1.0  # the curve would go by that very number
-            if distance.size > OUTSIZED_DISTANCE:
+                dilution = min(1, FEW_COPIES / self._copies(group[0]))
+            if distance.size > OUTSIZED_DISTANCE * dilution:
                 few = len(self.run.outsized)  # they were picked out before any game was played
                 chance = min(chance, erfc(distance.score / sqrt(2)) * 2 * few / tests)
         gap = self.run.gap(group, suspects)
         if self.run.is_beyond(group, suspects):
             chance = min(chance, erfc(gap.score / sqrt(2)))
         beyond_run = gap.size > max(0, distance.size)
-        return Outlier(group, gap if beyond_run else distance, chance * tests, beyond_run)
+        return Outlier(group, gap if beyond_run else distance, chance * tests, beyond_run, dilution)
+
+    def _copies(self, index: int) -> int:
+        name = self.designs[self.indexes.index(index)].name
+        return max(1, sum(each.count for each in self.columns.cards.designs if each.name == name))
 
     def blind_spot(self, without: Collection[Group], tests: int) -> float:
         """How far above the curve most of these cards must lie, to be reported nine times in ten."""
@@ -231,9 +242,7 @@ class Curves:
     @cached_property
     def suspects(self) -> list[Group]:
         """Those that seem to lie off their curve, before any fresh games."""
-        return [
-            each.group for each in self.outliers(SUSPECT_RISK) if abs(each.distance.size) > SMALLEST_DISTANCE
-        ]
+        return [each.group for each in self.outliers(SUSPECT_RISK) if each.matters]
 
     @cached_property
     def blind_spot(self) -> float | None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from statistics import median
 
-from designkit.analysis.cards.curve import CARD_RISK, SMALLEST_DISTANCE, Curves, Group
+from designkit.analysis.cards.curve import CARD_RISK, Curves, Group
 from designkit.analysis.cards.pairs import PairEffect, PairTable, is_a_pattern
 from designkit.analysis.evidence import Combo, OffCurve
 from designkit.analysis.metrics.impact import EXPERIMENTS
@@ -57,7 +57,7 @@ def confirm_cards(playtest: Playtest, suspects: list[Group], fresh: Tally, both:
         way = 1 if playtest.curves.distances[group[0]].size > 0 else -1
         second, total = (curves.outlier(group, playtest.curves.suspects) for curves in (again, whole))
         repeats = second is not None and way * second.distance.score > AGAIN
-        if repeats and total and total.chance < CARD_RISK and way * total.distance.size > SMALLEST_DISTANCE:
+        if repeats and total and total.chance < CARD_RISK and way * total.distance.size > 0 and total.matters:
             yield OffCurve(group, total.distance, total.beyond_run)
 
 
