@@ -234,6 +234,39 @@ def test_a_co_operative_game_s_results_count_whole_or_are_named(header):
     assert "v1: 6 games on paper, won 3 of 4" in run_here("version", project.folder).stdout
 
 
+@pytest.mark.parametrize(
+    ("header", "cells", "figures"),
+    [
+        ("Won", "1 0 0", (1, 3, True)),
+        ("Won?", "1 1", (2, 2, True)),
+        ("Did you win?", "Y n N", (1, 3, True)),
+        ("Did you win?", "TRUE FALSE FALSE", (1, 3, True)),
+        ("W/L", "W L won", (2, 3, True)),
+        ("Result", "1 2 2", (1, 3, False)),
+        ("Winning seat", "1 1", (2, 2, False)),
+        ("Who won?", "W L 1", (1, 1, False)),
+    ],
+)
+def test_results_in_shorthand_are_not_taken_for_seats_or_initials(header, cells, figures):
+    rows = "".join(f"2,{cell}\n" for cell in cells.split())
+    made = designkit.version(game(f"players,{header}\n{rows},FALSE\n").folder)
+    paper = made["played"][0]["paper"]
+    assert (paper["first_seat_wins"], paper["known_winners"], paper["together"]) == figures
+    assert paper["games"] == len(cells.split()) and not made["warnings"]
+
+
+def test_the_results_of_both_files_tell_that_the_players_win_together():
+    project = game("players,result\n2,lost\n2,lost\n2,won\n")
+    with xlsxwriter.Workbook(project.folder / "playtests/results.xlsx") as book:
+        sheet = book.add_worksheet()
+        for at, row in enumerate([["players", "result"], [3, "the river"], [3, "the storm"], [3, True]]):
+            sheet.write_row(at, 0, row)
+    made = designkit.version(project.folder)
+    paper = made["played"][0]["paper"]
+    assert (paper["first_seat_wins"], paper["known_winners"]) == (2, 4)
+    assert ["Write won or lost" in each for each in made["warnings"]] == [True, True]
+
+
 def test_a_team_s_result_in_other_words():
     said = dict.fromkeys(["Everyone won", "the players", "We both won, just", "won with 2 oil left"], True)
     said |= dict.fromkeys(["everyone lost", "game", "The game won", "Lost (no oil)", "nobody won"], False)

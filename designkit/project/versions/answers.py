@@ -39,10 +39,11 @@ _GAME = r"(the )?game|el juego"
 _WIN, _LOSE = r"won|wins?", r"lost|loss|loses?"
 _ALL_WON = re.compile(
     rf"(({_TEAM}|i) )?(all |both )?({_WIN})|{_TEAM}|({_GAME}) ({_LOSE})"
-    r"|we did|yes|victory|ganamos|victoria|s[ií]"
+    r"|we did|yes|true|verdadero|victory|ganamos|victoria|s[ií]"
 )
 _ALL_LOST = re.compile(
-    rf"(({_TEAM}|i) )?(all |both )?({_LOSE})|({_NOBODY}|{_GAME})( ({_WIN}))?|no|defeat|perdimos|derrota"
+    rf"(({_TEAM}|i) )?(all |both )?({_LOSE})|({_NOBODY}|{_GAME})( ({_WIN}))?"
+    r"|no|fals[eo]|defeat|perdimos|derrota"
 )
 _TIE = re.compile(rf"\W*({_EVERYBODY}|{_NOBODY})( ({_WIN}))?\W*")  # rivals may say this too
 # What may follow a result, as in `lost on the last card`, unless it has a result or a winner of its own.
@@ -168,6 +169,17 @@ def joint_result(cell: str) -> bool | None:
     """Whether the whole table won or lost, if that is what the cell says."""
     said = _HOW.sub(r"\1", _plain(cell)).strip("¡!.")
     return True if _ALL_WON.fullmatch(said) else False if _ALL_LOST.fullmatch(said) else None
+
+
+def result_signs(header: str, cells: Sequence[str]) -> dict[str, str]:
+    """What single letters and digits stand for in this column. Elsewhere they are initials and seats."""
+    header, digits = header.lower(), {cell for cell in cells if cell.isdigit()}
+    if re.search(r"winner|winning|\bwho\b|which|\bby\b|seat|ganador|qui[eé]n", header):
+        return {}
+    signs = {"w": "won", "y": "won", "l": "lost", "n": "lost"}
+    if digits <= {"0", "1"} and ("0" in digits or re.search(r"^did|\?|/", header)):
+        signs |= {"1": "won", "0": "lost"}
+    return signs
 
 
 def seem_joint(cells: Sequence[str]) -> bool:

@@ -57,13 +57,16 @@ def read_paper_games(project: Project, ask: AskRules | None = None) -> tuple[lis
         if sheets and not paths:
             remedy = f"Save it as {RESULTS} or {_WORKBOOKS[0]}, in that folder."
             warnings.append(f"{place(sheets[0])}: This is not read. {remedy}")
-        found: list[PaperGame] = []
+        read = {}
         for path in paths:
             try:
-                own = list(games_in(sheet_of_games(path, warnings), project, warnings, ask))
+                read[path] = sheet_of_games(path, warnings)
             except DesignError as error:
                 warnings.append(" ".join(str(error).splitlines()))
-                continue
+        found: list[PaperGame] = []
+        for path, sheet in read.items():
+            beside = [each for each in read.values() if each is not sheet]
+            own = list(games_in(sheet, project, warnings, ask, beside))
             if len(new := list(_not_among(found, own))) < len(own):
                 cause = f"Games that are in {paths[0].name} too count once. Keep each in one file only."
                 warnings.append(f"{place(path)}: {cause}")
@@ -109,10 +112,15 @@ def results_path(folder: Path) -> Path:
 
 
 def games_in(
-    sheet: ResultsSheet, project: Project, warnings: list[str], ask: AskRules | None = None
+    sheet: ResultsSheet,
+    project: Project,
+    warnings: list[str],
+    ask: AskRules | None = None,
+    beside: Sequence[ResultsSheet] = (),
 ) -> Iterator[PaperGame]:
+    """The sheets `beside` it help to tell whether the players win together."""
     warnings += sheet.grid.warnings
-    reader = _GameReader(_with_levels(sheet, project), project, warnings, ask)
+    reader = _GameReader([_with_levels(each, project) for each in (sheet, *beside)], project, warnings, ask)
     return (reader.game(n) for n in sheet.rows if any(sheet.cells(n, name) for name in COLUMNS[3:]))
 
 
@@ -127,11 +135,12 @@ def _with_levels(sheet: ResultsSheet, project: Project) -> ResultsSheet:
 
 
 class _GameReader:
-    """Reads a sheet's rows, and adds a warning for each cell that is not clear."""
+    """Reads the first sheet's rows, and adds a warning for each cell that is not clear."""
 
     def __init__(
-        self, sheet: ResultsSheet, project: Project, warnings: list[str], ask: AskRules | None
+        self, sheets: Sequence[ResultsSheet], project: Project, warnings: list[str], ask: AskRules | None
     ) -> None:
+        sheet = sheets[0]
         self.sheet, self.project, self.warnings, self.ask = sheet, project, warnings, ask
         self.origin, self.versions = sheet.grid.origin, versions_of(project)
         self.names = shared_names(self.versions)
@@ -143,8 +152,9 @@ class _GameReader:
         }
         # One version or mode may be co-operative, and another not.
         results = defaultdict(list)
-        for number in sheet.rows:
-            results[self._played(number)].extend(sheet.texts(number, "winner"))
+        for each in sheets:
+            for number in each.rows:
+                results[self._played(each, number)].extend(each.texts(number, "winner"))
         self.joint = {played for played, told in results.items() if answers.seem_joint(told)}
 
     def game(self, number: int) -> PaperGame:
@@ -162,7 +172,7 @@ class _GameReader:
             "players", self._read(number, "players", lambda text, _: answers.players(text))
         )
         told = self.ask(version, mode) if self.ask and sheet.cells(number, "winner") else None
-        together = self._played(number) in self.joint if told is None else told
+        together = self._played(sheet, number) in self.joint if told is None else told
         commas = self.origin.separator == ";" or self.origin.sheet is not None
         winner = self._read(number, "winner", lambda text, _: answers.winner(text, players, together))
         minutes = self._read(number, "minutes", lambda text, at: answers.minutes(text, sheet.header[at]))
@@ -179,9 +189,9 @@ class _GameReader:
             comments=tuple(sheet.texts(number, "comments")),
         )
 
-    def _played(self, number: int) -> tuple[str, str]:
+    def _played(self, sheet: ResultsSheet, number: int) -> tuple[str, str]:
         """The version and the mode, however this row spells them."""
-        version, mode = (_first(self.sheet.texts(number, name)) for name in ("version", "mode"))
+        version, mode = (_first(sheet.texts(number, name)) for name in ("version", "mode"))
         with suppress(DesignError):
             version = self.names.get(self.named(version), version)
         mode = _mode_name(mode, self.project) or mode or self.project.modes[0].name

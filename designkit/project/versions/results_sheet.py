@@ -24,11 +24,12 @@ _HEADERS = {
     "minutes": r"minut|\bmins?\b|\b(hours|horas)\b|durat|duraci|^(game |play ?)?(length|time)$|how long"
     r"|cuánto (tiempo )?duró",
     "scores": r"score|points|punt",
-    "winner": r"winner|\bwon\b|ganador|gan[oó]\b|victoria o derrota",
+    "winner": r"winner|winning (seat|player)|\bwon\b|ganador|gan[oó]\b|victoria o derrota",
     "players": r"players|player count|how many (people|played|of you)|jugador[ae]s|personas",
     "mode": r"^(game )?mod[eo]$|(which|what) (game )?mode|qué modo",
     # The winner, where no column says so.
-    "result": r"^(result|resultado|outcome|win|win ?(/|or) ?los[es])\??$|did (you|we|the (team|group)) win",
+    "result": r"^(result|resultado|outcome|win|win ?(/|or) ?los[es]|w ?/ ?l)\??$"
+    r"|did (you|we|the (team|group)) win",
     # The mode, if that is what its cells name.
     "level": r"(^|which |what |qué )(difficulty|level|scenario|variant|dificultad|nivel)",
 }
@@ -59,20 +60,29 @@ class ResultsSheet:
 
     @cached_property
     def rows(self) -> list[int]:
-        """The numbers of those under the header, but for repeated headers, totals and comments."""
+        """The numbers of those under the header, but for repeated headers, totals, comments and blanks."""
         return [
             number
             for number, row in enumerate(self.grid.rows, 1)
             if number > self.header_row
-            and row
+            and {cell.lower() for cell in row} - {"", "false", "falso"}  # tick boxes are filled down ahead
             and row != self.header
             and not _SUMMARY.fullmatch(next(filter(None, row)))
         ]
+
+    @cached_property
+    def _signs(self) -> dict[int, dict[str, str]]:
+        rows = [self.grid.rows[number - 1] for number in self.rows]
+        return {
+            at: answers.result_signs(self.header[at], [row[at] for row in rows if at < len(row)])
+            for at in self.columns.get("winner", ())
+        }
 
     def cells(self, number: int, name: str) -> dict[int, str]:
         """A row's answers to one question, by their columns."""
         row = self.grid.rows[number - 1]
         texts = {at: answers.unguarded(row[at]) for at in self.columns.get(name, ()) if at < len(row)}
+        texts = {at: self._signs.get(at, {}).get(text.lower(), text) for at, text in texts.items()}
         return {at: text for at, text in texts.items() if not answers.is_blank(text)}
 
     def texts(self, number: int, name: str) -> list[str]:
