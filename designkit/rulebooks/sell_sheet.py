@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, groupby, islice
+from itertools import chain, groupby, islice, pairwise
 from operator import attrgetter
 
 from designkit.engine.places import Place, Value
@@ -110,7 +110,7 @@ def _pitch(edition: Edition) -> _Pitch:
         items = [[blocks.paragraph(text)] for text in texts]
         return [blocks.listing(items, first)] if items else []
 
-    steps = listed((spans(words(step)) for step in given.get("steps", ())), 1)
+    steps = listed((spans(re.sub(r"^\d\d?[.)] +", "", words(step))) for step in given.get("steps", ())), 1)
     if "steps" not in given:
         turn = _turn(edition, chapters)
         if "hook" not in given and turn and turn[0].plain == "".join(span.text for span in hook):
@@ -277,10 +277,12 @@ def _picture(edition: Edition, pitch: _Pitch, style: Style, width: float, height
 
 def _cards(edition: Edition, designs: Sequence[Design], width: float, height: float, rows: int) -> Box:
     faces, across = [edition.front(design) for design in designs], -(-len(designs) // rows)
+    rows = -(-len(faces) // across)
+    starts = [-(-len(faces) * row // rows) for row in range(rows + 1)]  # seven are 3, 2 and 2
 
     def laid(size: float) -> Box:
         boxes = [card_box(face, size) for face in faces]
-        lines = [in_rows(boxes[at : at + across], 1e6, 2.5 * MM) for at in range(0, len(boxes), across)]
+        lines = [in_rows(boxes[start:end], 1e6, 2.5 * MM) for start, end in pairwise(starts)]
         return above(lines, 2.5 * MM, 0.5)
 
     return largest(laid, min((width - (across - 1) * 2.5 * MM) / across, 63 * MM), width, height)

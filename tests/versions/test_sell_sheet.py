@@ -48,12 +48,12 @@ def test_the_designers_own_words_always_fit_on_one_page(steps, paper):
     own = (
         'players = 2\n[rulebook]\nage = 8\nminutes = 20\ncontact = "Me <me_*@example.com>"\nhook = "Hook."\n'
     )
-    own += f"steps = {['Step.'] * steps}"
+    own += f"steps = {['Step.'] * (steps - 1) + ['77) Step.']}"
     folder = write_game({"cards.csv": "name\nDuck\nSwan\n", "game.toml": own})
     made = designkit.rulebook(folder, sell_sheet=True, paper=paper)
     words = words_in(made["files"][0])
     assert len(PdfReader(made["files"][0]).pages) == 1 and words.count("Step.") == steps
-    assert "Ages 8+" in words and "Me <me_*@example.com>" in words
+    assert "Ages 8+" in words and "Me <me_*@example.com>" in words and "77)" not in words
     assert ["crowded" in each for each in made["warnings"]] == [True] * (steps > 2)
 
 
