@@ -84,6 +84,13 @@ def test_keeping_a_version_entering_a_game_and_seeing_what_changed(visit):
     assert "Hive · After you have played · version v2" in PdfReader(made.value.path()).pages[1].extract_text()
     page.keyboard.press("Escape")
 
+    page.locator("#paper-game [name=version]").select_option("v1")
+    page.get_by_label("Minutes").fill("40")
+    page.get_by_role("button", name="Add this game").click()
+    expect(page.locator("#version-list")).to_contain_text("3 games on paper", timeout=60_000)
+    page.get_by_role("button", name="Keep this version").click()
+    expect(page.locator("#paper-game [name=version]")).to_have_value("v3", timeout=60_000)
+
     page.once("dialog", lambda dialog: dialog.accept("Old hive"))
     page.get_by_role("button", name="Copy v1 as a new game").click()
     page.wait_for_url("**/start/")  # closing the browser while it leaves a page can hang

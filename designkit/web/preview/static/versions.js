@@ -120,7 +120,7 @@ function onSubmit(form, path, done) {
   };
 }
 
-onSubmit(keeping, "/versions/keep", () => (suggested = ""));
+onSubmit(keeping, "/versions/keep", () => ([suggested, lastPlayed] = ["", null]));
 onSubmit(paper, "/versions/game", ({ file, warning }, { version }) => {
   lastPlayed = version && version !== usual ? version : null; // an evening's games are often of one old version
   localStorage.removeItem(draftKey());
