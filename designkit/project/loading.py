@@ -336,4 +336,4 @@ def reading_notes(project: Project) -> list[str]:
         copy = " (a copy of the Google Sheet; --refresh fetches it again)" if cards.origin.address else ""
         left_out = f" Left out: {'; '.join(cards.left_out)}." if cards.left_out else ""
         notes.append(f"Read {cards.origin.place()}{copy}: {', '.join(cards.guesses)}.{left_out}")
-    return [*notes, *project.notes]
+    return [*dict.fromkeys(notes), *project.notes]  # a kept workbook has one line for all its sheets

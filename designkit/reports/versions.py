@@ -1,5 +1,6 @@
 """Versions in words: their list, what changed between two, and how each has played."""
 
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Any
 
@@ -50,13 +51,33 @@ def option_words(option: ChangedOption, say: Words = _ENGLISH) -> list[str]:
     return [value_words(each, say) for each in values]
 
 
+def _moved_columns(cells: Sequence[ChangedCell]) -> dict[str, str]:
+    """Where every change to two columns is a cell that went from one to the other, as on renaming it."""
+    forth, back = defaultdict(set), defaultdict(set)
+    for cell in cells:
+        card = cell["name"], cell.get("which")
+        forth[cell["column"]].add((card, cell["before"], cell["after"]))
+        back[cell["column"]].add((card, cell["after"], cell["before"]))
+    moved: dict[str, str] = {}
+    for was, changed in forth.items():
+        others = [now for now in back if back[now] == changed and now not in moved.values()]
+        if others and len(changed) > 1 and all(after == "" for _, _, after in changed):
+            moved[was] = others[0]
+    return moved
+
+
 def change_lines(changes: GameChanges) -> list[str]:
     def line(what: str, change: ChangedCell | Any) -> str:
         return f"{what} {value_words(change['before'])} → {value_words(change['after'])}"
 
     lines = [f"{option_title(each)}: {' → '.join(option_words(each))}" for each in changes["options"]]
     lines += [line(each["question"], each) for each in changes["rulings"]]
-    for cell in changes["changes"]:
+    moved = _moved_columns(changes["changes"])
+    counts = Counter(each["column"] for each in changes["changes"])
+    lines += [
+        f"Moved from column '{was}' to '{now}': {several(counts[was], 'cell')}" for was, now in moved.items()
+    ]
+    for cell in (each for each in changes["changes"] if each["column"] not in (*moved, *moved.values())):
         which = f" ({cell['which']})" if "which" in cell else ""
         lines.append(line(f"{cell['name']}{which}, {cell['column']}:", cell))
     if len(lines) > MOST_LINES:

@@ -173,6 +173,17 @@ def test_cards_that_go_to_another_list_are_told_and_a_renamed_list_is_not(lists,
     assert told in " ".join(re.sub("<[^>]*>", " ", Path(result["files"][0]).read_text("utf-8")).split())
 
 
+def test_a_renamed_column_is_one_line():
+    designkit.version(write_game({"cards.csv": "name,cost,bite,legs\nAnt,1,1,6\nBee,2,2,6\n"}), "v1")
+    folder = write_game({"cards.csv": "name,price,sting,legs\nAnt,1,1,6\nBee,2,2,4\n"})
+    told = run_here("version", folder, "--since", "v1").stdout.split("\n\n")[0].splitlines()
+    assert told[1:4] == [
+        "  Moved from column 'cost' to 'price': 2 cells",
+        "  Moved from column 'bite' to 'sting': 2 cells",
+        "  Bee, legs: 6 → 4",
+    ]
+
+
 def test_the_page_of_changes_is_wholly_in_its_language():
     def write(text, size, teams):
         settings = f"""languages = ["en", "es", "fr"]
