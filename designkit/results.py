@@ -477,6 +477,7 @@ class PlayedGames(TypedDict):
     ratings: int
     first_seat_wins: float
     known_winners: int  # the games whose winner is given as a seat
+    named_winners: list[str]  # the other results, which were taken for names
     known_winner_players: list[int]  # those of `players` with which such a game was played
     together: bool  # the players are said to have won or lost as one
     comments: list[str]

@@ -173,7 +173,10 @@ def _figures(games: Sequence[PaperGame]) -> PlayedGames | None:
     winners = [(seats, players) for seats, players in told if seats is not None]
     # Rivals divide a shared win, as bots do. Those who always win or lose together do not.
     together = all(len(seats) in (0, players or 1) for seats, players in winners)
-    are_rivals = len(winners) < sum(bool(game.winner) for game in games) / 2  # most winners have names
+    named = [
+        game.winner for game in games if game.winner and winning_seats(game.winner, game.players) is None
+    ]
+    are_rivals = len(winners) < len(named)
     is_told = any(joint_result(game.winner) is not None for game in games)
     figures: PlayedGames = {
         "games": len(games),
@@ -184,6 +187,7 @@ def _figures(games: Sequence[PaperGame]) -> PlayedGames | None:
         "ratings": len(fun),
         "first_seat_wins": sum(1 if together else 1 / len(seats) for seats, _ in winners if 1 in seats),
         "known_winners": len(winners),
+        "named_winners": list(dict.fromkeys(named)),
         "known_winner_players": sorted({players for _, players in winners if players}),
         "together": together and is_told and not are_rivals,
         "comments": [comment for game in games for comment in game.comments],

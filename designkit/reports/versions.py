@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from designkit.project.translations import Words, capital
-from designkit.reports.terminal import aligned, first_few, several
+from designkit.reports.terminal import aligned, first_few, one_line, several
 from designkit.results import (
     ChangedCell,
     ChangedOption,
@@ -94,6 +94,8 @@ def games_words(games: PlayedGames, where: str) -> str:
     parts += [f"won {games['first_seat_wins']:g} of {games['known_winners']}"] if games["together"] else []
     parts += [f"{games['minutes']:.0f} min"] if games["minutes"] else []
     parts += [f"fun {games['fun']:.1f} of 5"] if games["fun"] else []
+    if names := [f"“{one_line(name):.30}”" for name in games["named_winners"]]:
+        parts.append(f"winners read as names, not seats: {first_few(names, 3)}")
     return ", ".join(parts)
 
 

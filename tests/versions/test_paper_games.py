@@ -460,3 +460,12 @@ def test_without_rules_the_form_serves_rivals_and_a_team():
     asked = [question for row in handout._facts(game()) for question in row if "won" in question]
     games, warnings = read_paper_games(game(f"minutes,{','.join(asked)}\n20,,won\n30,,lost\n"))
     assert len(asked) == 2 and [each.winner for each in games] == ["won", "lost"] and not warnings
+
+
+def test_whatever_is_taken_for_a_name_is_shown():
+    project = game(
+        "version,players,winner\nv1,3,Seat 1 (Ann)\nv1,3,Bo (seat 2)\nv1,3,the river\nv1,3,Cy (1)\n"
+    )
+    paper = designkit.version(project.folder)["played"][0]["paper"]
+    assert (paper["first_seat_wins"], paper["known_winners"]) == (1, 2)
+    assert "read as names, not seats: “the river”, “Cy (1)”" in run_here("version", project.folder).stdout

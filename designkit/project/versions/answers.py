@@ -189,13 +189,13 @@ def seem_joint(cells: Sequence[str]) -> bool:
 
 
 def winning_seats(cell: str, players: int | None = None) -> list[int] | None:
-    """From `2`, `Seat 2`, `1 and 3`, `everybody` or `nobody`. None for a name."""
+    """From `2`, `Seat 2 (Ann)`, `1 and 3`, `everybody` or `nobody`. None for a name."""
     if (won := joint_result(cell)) is not None:
         return list(range(1, (players or 1) + 1)) if won else []
     text = re.sub(
         rf"\b(seats?|players?|puestos?|jugador(a|[ae]s)?|el|la|p)(?![a-z])|{_AND}|(?<=\d)(st|nd|rd|th|\.?[ºª]|\.0+)\b",
         " ",
-        cell.lower(),
+        re.sub(r"^[^\d(]+\((seat \d+)\)$|\([^\d()]+\)", r"\1", cell.lower()),
     )
     words = text.replace("first", "1").replace("second", "2").split()
     are_seats = words and all(re.fullmatch(r"[1-9]\d?", word) for word in words)
