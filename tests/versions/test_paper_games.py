@@ -274,13 +274,16 @@ def test_a_team_s_result_in_other_words():
     assert {cell: answers.joint_result(cell) for cell in said} == said
 
 
+NAMES = ", winners read as names, not seats:"
+
+
 @pytest.mark.parametrize(
     ("rows", "figure", "named"),
     [
-        ("v1,won\nv1,the river\nv1,the storm", "", ["B2"]),
+        ("v1,won\nv1,the river\nv1,the storm", f"{NAMES} “the river”, “the storm”", ["B2"]),
         ("v1,lost\nv1,lost\nv1,the river", ", won 0 of 2", ["B4"]),
         ("v1,won\n1,lost\nVersion 1,the river", ", won 1 of 2", ["B4"]),
-        ("v1,Ann\nv1,Bo\nv1,nobody", "", []),
+        ("v1,Ann\nv1,Bo\nv1,nobody", f"{NAMES} “Ann”, “Bo”", []),
     ],
 )
 def test_no_share_of_wins_comes_from_some_results_while_others_are_passed_over(rows, figure, named):
