@@ -4,6 +4,7 @@ import io
 import tomllib
 import zipfile
 from pathlib import Path
+from textwrap import dedent
 
 from PIL import Image
 from playwright.sync_api import expect
@@ -195,6 +196,8 @@ def test_the_playtest_sets_the_draft_against_the_saved_game(visit):
     turns = page.get_by_role("row").filter(has_text="Turns").get_by_role("cell")
     expect(turns).to_have_text(["Turns", "9.0"])
     expect(page.locator(".findings")).to_contain_text("Seat 3")
+    expect(page.locator(".chip.impact").first).to_be_visible()
+    expect(page.locator("#results")).to_contain_text("The figure on a card")
     page.get_by_label("One more Dog").click()
     page.get_by_text("Options").click()
     page.get_by_label("pace").fill("2")
@@ -203,6 +206,9 @@ def test_the_playtest_sets_the_draft_against_the_saved_game(visit):
     page.keyboard.press("Control+s")
     expect(turns).to_have_text(["Turns", "5.0"])
     assert (folder / "game.toml").read_text() == SETTINGS.replace("pace = 1", "pace = 2")
+    (folder / "rules.py").write_text(dedent(RULES).replace("self.shuffle(self.deck)", "pass"))
+    expect(page.locator("#results:not(.stale)")).not_to_contain_text("The figure on a card")
+    expect(page.locator(".chip.impact")).to_have_count(0)
 
 
 def test_a_bare_list_works_by_keyboard_in_a_narrow_window_and_its_cells_stay_text(visit):

@@ -109,7 +109,7 @@ function showResults() {
     el(
       "p",
       { className: "soft small" },
-      "The figure on a card is how many more games in 100 a player wins by getting it; grey is within the noise. ",
+      [...impacts.values()].some(Boolean) ? "The figure on a card is how many more games in 100 a player wins by getting it; grey is within the noise. " : "",
       "Bots are not people",
       compared ? ", and their training has luck in it, so a small change may be chance." : ".",
     ),
