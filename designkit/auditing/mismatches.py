@@ -124,7 +124,8 @@ class Mismatches:
         if not any(allowed & each for each in amounts):
             enough = FEWEST_OPEN if "up to" in claim.words else 3 * FEWEST_SEEN
             is_sure = not claim.is_unsure or usual > wanted or len(amounts) >= enough
-            is_usual_case = claim.is_unsure and any(usual == each.amount for each in self.claims[design])
+            may_hide = claim.is_unsure or self._is_in_column(card, claim)
+            is_usual_case = may_hide and any(usual == each.amount for each in self.claims[design])
             is_indirect = not claim.nouns and not is_score and len(self.probed[design]) > 0
             is_clear = self.nouns.is_known(claim) or len({e.thing for s in entries for e in s}) <= 2
             is_capped = max(map(max, amounts)) < wanted and is_reset([e for each in entries for e in each])
@@ -207,9 +208,11 @@ class Mismatches:
 
     def _is_by_column(self, card: Conduct, claim: Claim) -> bool:
         """Shared code may add it in one step with something else, as in `actions += card.actions - 1`."""
-        noun = self.nouns.noun(claim)
-        cells = [abs(value) for column, value in card.printed.numbers.items() if noun in stems(column)]
-        return claim.amount in cells and not card.seen.runs and not card.seen.is_recognised
+        return self._is_in_column(card, claim) and not card.seen.runs and not card.seen.is_recognised
+
+    def _is_in_column(self, card: Conduct, claim: Claim) -> bool:
+        noun, numbers = self.nouns.noun(claim), card.printed.numbers
+        return claim.amount in [abs(value) for column, value in numbers.items() if noun in stems(column)]
 
     def _missing(self, design: int, claim: Claim, says: str) -> tuple[str, str] | None:
         """It never came about: so it went another way, or to another player, or was left out."""

@@ -541,3 +541,34 @@ def test_a_rare_move_is_not_said_to_be_of_the_one_card_that_it_happened_to():
     move = Deed("move", YOU, "hand", 1, (0,), None, "trash")
     assert wording.lines([[move], *[[]] * 9])[0].what == "1 card goes from your hand to the trash"
     assert wording.lines([[move]] * 4)[0].what == "1 Giant goes from your hand to the trash"
+
+
+def test_points_that_come_from_a_column_beside_a_bonus_that_goes_by_name():
+    cards = """
+        name,count,points,text
+        Pup,10,2,
+        Smith,5,3,
+        Anvil,5,1,"Gain 1 point. At the end, gain 12 if you played a Smith."
+    """
+    rules = """
+        from designkit import Game, Pile
+
+        class Forge(Game):
+            def setup(self):
+                self.shuffle(self.deck)
+                self.deal(2)
+                for player in self.players:
+                    player.built = Pile(face_up=True)
+
+            def turn(self, player):
+                self.draw(player)
+                player.choose("Play a card", player.hand).move(player.built)
+                if len(self.players[-1].built) == 5:
+                    self.end("five each")
+
+            def score(self, player):
+                has_both = {"Smith", "Anvil"} <= {card.name for card in player.built}
+                return sum(card.points for card in player.built) + 12 * has_both
+    """
+    files = {"game.toml": "players = 2", "cards.csv": cards, "rules.py": rules}
+    assert designkit.audit(write_game(files))["problems"] == []
