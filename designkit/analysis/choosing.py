@@ -15,6 +15,14 @@ from designkit.project.versions.changes import paired_rows
 
 NEVER_TRADED = ("card", "combo", "strategy", "unfinished", "loop", "error")  # for a goal
 SPOILS, MUCH_WORSE = 1, 0.5  # in a finding's weight
+ABOUT = {
+    "unfinished": "games that do not end",
+    "loop": "an endless loop",
+    "error": "the rules' failure",
+    "runaway": "games that are decided early",
+    "lead": "the lead at half-time",
+    "no winner": "games that nobody wins",
+}
 
 
 @dataclass(frozen=True)
@@ -49,7 +57,9 @@ def choose_variant(compared: Sequence[ComparedVariant]) -> BestVariant:
     newly_met = [
         goal.metric for goal in best.playtest.goals if goal.verdict == "met" and goal.metric not in met
     ]
-    gone = [_about(finding) for key, finding in before.items() if key not in _left(base, best.playtest)]
+    left = _left(base, best.playtest)
+    unfair = {kind for kind, _ in left if kind in SHARES}  # one seat's handicap is another's advantage
+    gone = [_about(each) for key, each in before.items() if key not in left and each.kind not in unfair]
     return BestVariant(best, False, newly_met, gone, None if best is better[0] else better[0])
 
 
@@ -105,7 +115,7 @@ def _size(playtest: Playtest, finding: Finding) -> Effect | None:
 def _about(finding: Finding) -> str:
     if finding.kind in ("seat", "side"):
         return f"{finding.kind} {finding.subject}"
-    return str(finding.subject or finding.kind)
+    return ABOUT.get(finding.kind) or str(finding.subject or finding.kind)
 
 
 def _rank(base: Playtest, playtest: Playtest) -> tuple[int, float, float, int]:

@@ -169,6 +169,8 @@ def tune_lines(tuned: Tuned) -> list[str]:
     lines += [f"  {_made_words(change, tuned.was.get(change.target))}" for change in tuned.changes]
     lines += ["", f"In fresh games ({played_by(tuned.playtest)}):"]
     lines += [f"  {goal_words(goal)}" for goal in tuned.playtest.goals]
+    if tuned.stalls:
+        lines.append("  It keeps more games from ending, so it does not count.")
     if tuned.pushed_off:
         lines.append(
             f"  It makes {', '.join(tuned.pushed_off)} too strong or too weak, so it does not count."

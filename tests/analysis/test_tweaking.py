@@ -17,7 +17,7 @@ from designkit.analysis.experiment import Experiment, Plan, prepare
 from designkit.analysis.playtesting import run_playtest
 from designkit.analysis.to_json import playtest_json
 from designkit.analysis.tuning.ladders import side_ladders
-from designkit.analysis.tuning.proposals import from_options
+from designkit.analysis.tuning.proposals import from_options, guards
 from designkit.project import cache_folder, load, parse_count, parse_set
 
 CARDS = "name,count,steps\r\nWalk,19,1\r\nStop,1,0\r\nRest,0,1\r\n"
@@ -321,3 +321,38 @@ def test_tune_aims_at_a_win_rate():
     with pytest.raises(designkit.DesignError, match="share of the games") as refused:
         designkit.tune(game, goal="win_rate=35..45", bots="random", jobs=1)
     assert "35%..45%" in refused.value.remedy
+
+
+def stalling(stuck):
+    """Games take 20 turns, but for the tenths of them that never end."""
+    rules = """
+        from designkit import Game
+
+        class Stuck(Game):
+            def setup(self):
+                self.left = -1 if self.roll(10) <= self.options.stuck else 20
+
+            def turn(self, player):
+                self.left -= 1
+                if not self.left:
+                    self.end("home", winners=[self.random.choice(self.players)])
+    """
+    settings = f"players = 2\nturn_limit = 120\n[options]\nstuck = {stuck}\n"
+    return write_game({"cards.csv": CARDS, "game.toml": settings, "rules.py": rules})
+
+
+def test_tune_meets_no_goal_by_making_games_stall():
+    flags = "--goal", "turns=25..45", "--set", "stuck=0..2", "--bots", "random", "--games", "200"
+    said = run_here("tune", stalling(0), *flags).stdout
+    assert "It keeps more games from ending" in said and "The goals are met" not in said
+
+
+def test_tune_does_not_keep_stalls_for_the_sake_of_the_length(pool):
+    experiment = prepared(pool, stalling(4), bots="random")
+    length = guards(experiment, experiment.lineup())["turns"]
+    assert 20 in length and 60 in length and 15 not in length
+
+
+def test_compare_says_in_plain_words_which_finding_a_variant_ends():
+    said = run_here("compare", stalling(2), "--set", "stuck=0", "--bots", "random", "--games", "100").stdout
+    assert "ends the finding about games that do not end" in " ".join(said.split())

@@ -146,7 +146,7 @@ def try_remedies(experiment: Experiment, playtest: Playtest, lineup: Lineup, car
     ]:
         search({(seat.kind, seat.who): seat.advantage}, partial(_advantage, playtest, lineup, seat))
     if evidence.stalls and not evidence.bots_stall:
-        search({STALLS: _stalled(playtest.tally)}, partial(_stalls, lineup))
+        search({STALLS: stalled(playtest.tally)}, partial(_stalls, lineup))
 
 
 def unwelcome_advantages(playtest: Playtest) -> list[Favoured]:
@@ -207,7 +207,7 @@ def _card_games(
 
 def _if_sound(playtest: Playtest, tally: Tally) -> Tally:
     """A game that never ends has no winner, so a change that stalls games would seem to mend any edge."""
-    more = _stalled(tally).less(max(map(_stalled, (playtest.tally, playtest.card_tally))))
+    more = stalled(tally).less(max(map(stalled, (playtest.tally, playtest.card_tally))))
     if more.size > max(MOST_STALLS, SHRUNK * more.error):
         raise DesignError("Its games stall.")
     return tally
@@ -289,10 +289,10 @@ def _advantage(
 
 
 def _stalls(lineup: Lineup, variant: Experiment, count: int) -> dict[Fault, Effect]:
-    return {STALLS: _stalled(variant.play(lineup, variant.unused_games(count), STAGE))}
+    return {STALLS: stalled(variant.play(lineup, variant.unused_games(count), STAGE))}
 
 
-def _stalled(tally: Tally) -> Effect:
+def stalled(tally: Tally) -> Effect:
     return _above(rate(tally[Endings].unfinished, tally.games), 0)
 
 

@@ -7,6 +7,7 @@ from random import Random
 from typing import Any
 
 from designkit.analysis.checks import Scope
+from designkit.analysis.checks.remedies import stalled
 from designkit.analysis.experiment import PLAYING, Experiment
 from designkit.analysis.findings import with_findings
 from designkit.analysis.goals import JudgedGoal
@@ -20,6 +21,7 @@ from designkit.analysis.tuning.other_bots import fairness_between, sound_bots
 from designkit.analysis.tuning.parameters import Parameter, as_played, changes_at, value_in
 from designkit.analysis.tuning.proposals import Ranges
 from designkit.analysis.tuning.trials import play_trial
+from designkit.engine.match import UNFINISHED
 from designkit.errors import DesignError, UsageError
 from designkit.options import DEFAULT_TRIALS
 from designkit.project import Change, Range, select
@@ -33,6 +35,7 @@ FRESH_SEEDS = 1_000_003  # added to the seed for the confirming playtest
 CLEAR = 2.0  # standard errors
 LEAST_TRIALS, TRIALS_A_RANGE = 10, 3  # for ranges that it proposed, which are few and start near the mark
 FAIR_GAP = 0.08
+FEW_STALLS = 0.005  # of the games
 UNEXPLAINED = Scope(explain=False)
 
 
@@ -42,6 +45,7 @@ class Tuned:
     playtest: Playtest  # on fresh seeds
     experiment: Experiment  # that played it
     pushed_off: Sequence[str] = ()  # cards that this change puts off the curve
+    stalls: bool = False  # this change keeps more games from ending
     tried: int = 0
     unplayable: Sequence[str] = ()
     proposed: Sequence[Change] = ()  # the ranges, where none were given
@@ -50,7 +54,8 @@ class Tuned:
 
     @property
     def met(self) -> bool:
-        return not self.pushed_off and all(goal.verdict == "met" for goal in self.playtest.goals)
+        is_sound = not self.pushed_off and not self.stalls
+        return is_sound and all(goal.verdict == "met" for goal in self.playtest.goals)
 
 
 def with_goals(experiment: Experiment, goals: Mapping[str, Range]) -> Experiment:
@@ -197,7 +202,17 @@ class _Tuner:
         if games < most and any(goal.verdict == "unclear" and goal.estimate for goal in playtest.goals):
             more = fresh.play(fresh.lineup(), fresh.unused_games(most - playtest.games), PLAYING, LISTENERS)
             playtest = with_findings(replace(playtest, tally=Tally().add(playtest.tally).add(more)))
-        return Tuned(changes, playtest, fresh, self._pushed_off(playtest), proposed=self.ranges.proposed)
+        pushed_off, stalls = self._pushed_off(playtest), self._stalls(playtest)
+        return Tuned(changes, playtest, fresh, pushed_off, stalls, proposed=self.ranges.proposed)
+
+    def _stalls(self, after: Playtest) -> bool:
+        """Games that never end lengthen the mean, and narrow every gap, without mending anything."""
+        if (share := stalled(after.tally)).size < FEW_STALLS or f"endings.{UNFINISHED}" in after.mode.goals:
+            return False
+        try:
+            return share.less(stalled(self.before.tally)).score > CLEAR
+        except RulesError:
+            return False
 
     def _pushed_off(self, after: Playtest) -> list[str]:
         """The cards that lie off the curve, and were clearly nearer to it before."""

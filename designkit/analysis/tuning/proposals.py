@@ -1,5 +1,6 @@
 """Ranges for a `tune` that was given none: what the findings suggest, and what bears on each goal."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from math import inf
@@ -8,7 +9,9 @@ from designkit.analysis.cards.pricing import nearest
 from designkit.analysis.checks.exploits import opposite
 from designkit.analysis.experiment import Experiment
 from designkit.analysis.metrics.endings import Endings
+from designkit.analysis.metrics.length import Turns
 from designkit.analysis.metrics.wins import Wins
+from designkit.analysis.stats import Sums
 from designkit.analysis.suggestions import Dial, dials_for, number_options, option_steps
 from designkit.analysis.summary import Finding, Playtest
 from designkit.analysis.tuning.ladders import Ladder, Rung, rungs, side_ladders
@@ -167,12 +170,13 @@ def _down_to_none(option: Proposal) -> Proposal:
 
 
 def guards(start: Experiment, lineup: Lineup) -> dict[str, Range]:
-    """Goals that keep it the same game: about as long, and with no more stalls."""
+    """Goals that keep it the same game: about as long as its games that end, and with no more stalls."""
     tally = start.play(lineup, range(1, GAMES + 1), "Playing")
     turns, stalls = start.summarise(tally).game_metrics["turns"], tally[Endings].unfinished / GAMES
+    ended = tally[Turns].games - Counter({max(tally[Turns].games): tally[Endings].unfinished})
     reach = LOSSES_CHANGE if "win_rate" in start.mode.goals else LENGTH_CHANGE
     return {
-        "turns": Range((1 - reach) * turns.low, (1 + reach) * turns.high),
+        "turns": Range((1 - reach) * Sums.of(ended).mean().low if ended else None, (1 + reach) * turns.high),
         f"endings.{UNFINISHED}": Range(None, 2 * stalls + 6 / max(start.plan.games, 30)),
     }
 

@@ -35,7 +35,8 @@ def _read(experiment: Experiment, lineup: Lineup, goals: Mapping[str, Range], ga
     tally, of_cards = Tally(), any(each and not each.metric for each in map(family_of, goals))
     for part in experiment.play_each(lineup, split(games, lineup), LISTENERS if of_cards else MAIN_LISTENERS):
         if tally.add(part)[Endings].unfinished > tally.games / 2:
-            raise DesignError("Most of its games never end.")
+            remedy = "Mend that first: a playtest says what those games have in common, and tries a change."
+            raise DesignError("Most of its games never end.", remedy=remedy)
     if of_cards:
         tally.add(experiment.try_choices(lineup, games, tally[TakingQuestions].questions()))
     estimates = experiment.summarise(tally).metrics if of_cards else measure(experiment.setup, tally, goals)
