@@ -4,7 +4,7 @@ import re
 from random import Random
 
 import pytest
-from tabletop import playtested, prepared
+from tabletop import played, playtested, prepared
 from workbench import run_here, write_game
 
 import designkit
@@ -14,6 +14,7 @@ from designkit.analysis.cards.traits import ListColumns
 from designkit.analysis.checks.remedies import _card_distances, _Search, try_remedies
 from designkit.analysis.evidence import Combo, Trial
 from designkit.analysis.findings import with_findings
+from designkit.analysis.findings.all_clear import all_clear
 from designkit.analysis.metrics.impact import Impact
 from designkit.analysis.playtesting import run_playtest
 from designkit.analysis.stats import Effect
@@ -55,6 +56,9 @@ def named(cards, impacts, error=0.01):
         (RUN + "Fox,4,20", [-2, -2, 0, 0, 2, 1], []),  # a large number that does nothing
         (RUN + "Fox,4,20", [2, 2, 2, 2, 2, -25], []),  # a penalty, as on the queen of spades
         (RUN + "Fox,4,4", [-15, -15, -5, -5, 8, 22], []),  # an ace beats a two
+        (RUN.replace("Eel,4,3", "Fox,4,3"), [-12, -11, 4, 5, 20], []),  # each step is worth the same
+        ("name,damage\nAnt,3\nBee,3\nCat,2\nDog,2\nFox,1", [-12, -11, 4, 5, 20], []),
+        (RUN.replace("Eel,4,3", "Fox,4,3"), [-6, -6, -2, -2, 25], ["Fox"]),
         (RUN + "Wild,4,", [-3, -3, -2, -2, -1, 13], []),
         (RUN + "Fox,4,20\nHelmet,2,\nRock,15,", [1, 1, 2, 3, 4, 18, 16, -14], ["Fox"]),
     ],
@@ -233,6 +237,13 @@ def test_playtest_and_compare_give_no_all_clear_from_few_games():
     )
     compared = designkit.compare(game, set="Eel.points=2", bots="random", games=60)
     assert "than the game as it is, which could not be judged" in compared["advice"]
+
+
+def test_a_seat_that_stands_far_out_gets_no_all_clear_even_unconfirmed(pool):
+    rules = HIGHEST.replace("player.luck +", "player.luck - player.seat +")
+    game = write_game({"cards.csv": RUN, "rules.py": rules, "game.toml": "players = 2"})
+    verdict = all_clear(played(pool, game, bots="random", games=600))
+    assert not verdict.can_tell and re.search(r"but seat 1 won \d\d%", verdict.text)
 
 
 def test_stalled_games_are_told_apart_by_who_holds_the_card_that_all_need(pool):

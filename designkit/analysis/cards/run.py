@@ -17,6 +17,7 @@ from designkit.project import Design
 LEAST_GAP = 0.1  # of a win
 WILD_GAP = 0.2  # for a card that the list marks as special, as it does a wild card or a top trump
 RANGES = 0.75  # the gap, as a share of the range from the worst of the other cards to the best
+STEPS = 2  # the gap, in the steps that the card's own number explains
 
 
 class ListRun:
@@ -47,7 +48,19 @@ class ListRun:
             return 1.0
         bottom, top = self._ends(rest)
         least = WILD_GAP if self._designs[group[0]] in self._special else LEAST_GAP
-        return max(least, RANGES * (top - bottom))
+        return max(least, max(RANGES, STEPS * self._next_step(group[0], rest)) * (top - bottom))
+
+    def _next_step(self, index: int, rest: Sequence[int]) -> float:
+        """Where no cost pays for it, a 3 leads a 2 as that leads a 1. As a share of the others' range."""
+        design, best = self._designs[index], self._designs[max(rest, key=lambda at: self._impacts[at].size)]
+        for header in self._columns.numbers if self._columns.cost_of(design) is None else ():
+            own, near = number(design, header), number(best, header)
+            run = {value for at in rest if (value := number(self._designs[at], header)) is not None}
+            if own is None or near is None or min(run) <= own <= max(run):
+                continue
+            if len(run) > 1 and (step := abs(own - near) / (max(run) - min(run))) <= 1 / (len(run) - 1):
+                return step
+        return 0
 
     def above_most(self, group: Sequence[int], without: Collection[int]) -> Effect:
         """How far a group lies above three quarters of the others."""

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from designkit.analysis.evidence import Remedy, Trial
 from designkit.analysis.findings.difficulty import TOO_EASY, TOO_HARD
-from designkit.analysis.stats import percent
+from designkit.analysis.stats import normal_limit, percent
 from designkit.analysis.summary import Finding, Playtest
 
 
@@ -46,7 +46,9 @@ def _outcome(kind: str, remedy: Remedy, trial: Trial) -> str:
         "decider": "the gap",
     }.get(kind, what)
     left = round(100 * after * (1 if before > 0 else -1))
-    return f"that cut {what} from {abs(before) * 100:.0f} games in 100 to {left if left > 0 else 'none'}"
+    cut = f"that cut {what} from {abs(before) * 100:.0f} games in 100 to {left if left > 0 else 'none'}"
+    reach = round(100 * normal_limit() * trial.after.error) if trial.after else 0
+    return cut + f", give or take {reach}" * (reach > 0)
 
 
 def _new_difficulty(before: float, after: float) -> str:

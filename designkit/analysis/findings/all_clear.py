@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from designkit.analysis.cards.curve import NINE_IN_TEN
 from designkit.analysis.cards.run import WILD_GAP
-from designkit.analysis.checks.seats import RISK
+from designkit.analysis.checks.seats import RISK, suspect_seats
 from designkit.analysis.cooperative.losses import SURE
-from designkit.analysis.metrics.wins import Wins, seat_shares
-from designkit.analysis.stats import FEWEST_GAMES, normal_limit
+from designkit.analysis.metrics.wins import SHARES, Wins, seat_shares
+from designkit.analysis.stats import FEWEST_GAMES, normal_limit, percent
 from designkit.analysis.summary import Playtest
 
 LARGEST_ERROR = 0.03  # of the middle card's impact, and of a seat's wins, in a playtest that can tell
@@ -41,13 +41,19 @@ def all_clear(playtest: Playtest) -> AllClear:
     if step := next((each for each in (found.steps if found else ()) if each.verdict == "easier"), None):
         doubt = f"the mode “{step.harder.mode}” may be easier than “{step.easier.mode}”"
         return AllClear(False, f"{nothing} was found in {games}, but {doubt}. The learner can tell.")
+    sure = normal_limit(RISK, playtest.players) + NINE_IN_TEN
+    for each in () if playtest.evidence.favoured else suspect_seats(playtest.tally[Wins]):
+        if abs(each.advantage.score) > sure:  # it did not show again in the fresh games
+            won = playtest.tally[Wins].rates(SHARES[each.kind])[each.who].value
+            doubt = f"{each.kind} {each.who} won {percent(won)}, which may not be chance"
+            return AllClear(False, f"{nothing} was found in {games}, but {doubt}. More games can tell.")
     hidden, errors = [], [0.0]
     if (card := playtest.curves.blind_spot) is not None:
         hidden.append(f"a card that wins up to {_games(card)} more games in 100 than it should")
         errors.append(median(impact.effect.error for impact in playtest.impacts.values()))
     seat = None if playtest.cooperative else playtest.tally[Wins].advantage(seat_shares, 1)
     if seat and playtest.players > 1:
-        size = (normal_limit(RISK, playtest.players) + NINE_IN_TEN) * seat.error
+        size = sure * seat.error
         hidden.append(f"a seat that wins up to {_games(size)} more" + " games in 100" * (not hidden))
         errors.append(seat.error)
     judged = {index for curve in playtest.curves.each for index in curve.indexes}
