@@ -59,6 +59,8 @@ def named(cards, impacts, error=0.01):
         (RUN.replace("Eel,4,3", "Fox,4,3"), [-12, -11, 4, 5, 20], []),  # each step is worth the same
         ("name,damage\nAnt,3\nBee,3\nCat,2\nDog,2\nFox,1", [-12, -11, 4, 5, 20], []),
         (RUN.replace("Eel,4,3", "Fox,4,3"), [-6, -6, -2, -2, 25], ["Fox"]),
+        (RUN + "Fox,12,20", [-3, -2, -2, 0, 1, 4.5], ["Fox"]),  # everybody gets several
+        (RUN + "Fox,4,20", [-3, -2, -2, 0, 1, 4.5], []),
         (RUN + "Wild,4,", [-3, -3, -2, -2, -1, 13], []),
         (RUN + "Fox,4,20\nHelmet,2,\nRock,15,", [1, 1, 2, 3, 4, 18, 16, -14], ["Fox"]),
     ],
