@@ -86,7 +86,8 @@ class Audit:
 def card_named(project: Project, typed: str) -> str:
     """The name as the list spells it."""
     names = [design.label for design in project.designs if design.count]
-    alike = [name for name in names if name.casefold() == " ".join(typed.split()).casefold()]
+    wanted = " ".join(typed.split()).casefold().replace("’", "'")
+    alike = [name for name in names if name.casefold().replace("’", "'") == wanted]
     if not alike:
         raise UsageError(f"The game has no card '{typed}'.", "--card", suggest(typed, names))
     return typed if typed in alike else alike[0]

@@ -39,7 +39,10 @@ _NOT_AMOUNTS = _EVERY | stems(
     "per with holding have below above than least most costing of under over within"
 )
 _BETWEEN = stems("more less fewer extra additional random other new different")
-_NO_NOUN = stems("to from for and or in on at of if when the your their instead each per this it you than by")
+_NO_NOUN = stems("""
+    to from for and or in on at of if when the your their instead each per this it you than by
+    against versus vs with without into onto while unless until during after before
+""")
 LIMITS = stems("max maximum limit cap")
 _SPELT = "one two three four five six seven eight nine ten"
 _NUMBERS = {word: n for n, word in enumerate(re.findall(r"\w+", _SPELT), 1)}
@@ -217,7 +220,8 @@ def _in_clause(words: str, tokens: Sequence[str], who: Who, verb: str) -> Iterat
     if not has_amount and verb in (*LOSSES, "steal", "destroy", "gain", "draw", "take") and verb_at >= 0:
         objects = said[verb_at + 1 :]
         objects = objects[: next((at for at, w in enumerate(objects) if w in ("from", "in", "to")), None)]
-        if nouns := [word for word in objects if word not in _NO_NOUN | _RIVALS | _EVERY][-2:]:
+        nouns = [word for word in objects if word not in _NO_NOUN | _RIVALS | _EVERY][-2:]
+        if nouns and objects[0] != stem("this"):
             claim = Claim(words, None, nouns, 0, who, verb, is_unsure="may" in said)
             yield from _directed(claim, "", said, verb_at, len(said))
 

@@ -203,7 +203,8 @@ class Entries:
             return [], paid
         instead = [_paid_instead(play, cost, currency) for play in plays]
         lines = [DeedLine(f"its cost: {line.what}", line.share) for line in self.wording.lines(paid)]
-        lines += [replace(line, rule=rule) for line in self.wording.lines(instead)]
+        amounts = [[replace(deed, level=None) for deed in each] for each in instead]  # a discount is no limit
+        lines += [replace(line, rule=rule) for line in self.wording.lines(amounts)]
         if currency and (free := sum(_is_free(play, cost, currency) for play in plays)):
             lines.append(DeedLine(f"you pay no {currency}", free / len(plays), rule))
         return lines, [printed or other for printed, other in zip(paid, instead, strict=True)]

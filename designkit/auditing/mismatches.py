@@ -56,7 +56,7 @@ class Mismatches:
         self.cards, self.wording, self.piles, self._mostly_fails = cards, wording, piles, mostly_fails
         self._filled = {play.journey.to_thing for card in cards for play in card.plays if play.journey}
         self.claims = {
-            design: claims(card.printed.text)
+            design: [each for each in claims(card.printed.text) if not _is_about_itself(card, each)]
             for design, card in enumerate(cards)
             if card.printed.count and card.printed.text and not card.printed.is_trusted
         }
@@ -109,6 +109,8 @@ class Mismatches:
         if claim.is_level:
             return self._wrong_level(design, claim, says)
         entries = self._entries(design, claim)
+        if self._is_added(design, claim) and not any(e.kind == "score" for each in entries for e in each):
+            return None
         if lack := self._lack(design, claim, entries, says):
             return DOUBT if card.is_inferred else lack[0], lack[1]
         amounts, wanted = list(map(_readings, entries)), claim.amount
@@ -149,6 +151,16 @@ class Mismatches:
         ):
             return "number", f"{says} it was often more. {self._mostly(design)}"
         return None
+
+    def _is_added(self, design: int, claim: Claim) -> bool:
+        """To a sum, such as strength. What comes of that sum may be of any amount."""
+        is_alone = sum(each.amount == claim.amount for each in self.claims[design]) == 1
+        return any(
+            abs(amount) == claim.amount or (claim.varies and amount and amount % claim.amount == 0)
+            for name, added in self.cards[design].seen.added.items()
+            if claim.amount and (is_alone or stems(name) & set(claim.nouns))
+            for _, amount in added
+        )
 
     def _is_plain(self, claim: Claim) -> bool:
         """Only such a claim is judged. "Repair 3 hull" is one by its noun, and "Choose one" is none."""
@@ -305,7 +317,7 @@ class Mismatches:
         text, acting = card.printed.text, card.acting
         if design not in self.claims:
             return
-        says, deeds = f"says “{text}”, but", _changes(acting)
+        says, deeds = f"says “{text}”, but", [deed for deed in _changes(acting) if deed.kind != "shuffle"]
         is_mine = bool(deeds) and all(
             deed.kind in ("move", "figure", "state") and {deed.who, deed.to_who} - {None} == {YOU}
             for deed in deeds
@@ -371,6 +383,11 @@ class Mismatches:
             is_meant = verbs & stems(other.printed.text) and other.acts and not other.seen.offered_during
             if is_meant and design not in against and other.times_played >= FEWEST_OPEN / 2:
                 yield "never-offered", f"{says} it was never offered against {other.printed.name}."
+
+
+def _is_about_itself(card: Conduct, claim: Claim) -> bool:
+    """As in "discard Diva". A card's own journey is shown, but is no gain or loss."""
+    return claim.amount is None and set(claim.nouns) <= stems(card.printed.name)
 
 
 def _changes(plays: Sequence[Play]) -> list[Deed]:

@@ -105,6 +105,11 @@ def _by_step(turn: Sequence[Deed], repeated: Collection[Deed] = ()) -> dict[_Ste
         if deed.shape not in lately:
             is_further = deed.kind == "figure" and first.setdefault(deed.shape, deed.amount) != deed.amount
             steps.setdefault(_Step(deed.shape, is_further and deed.shape not in repeated), []).append(deed)
+        elif deed.kind == "move":
+            *earlier, last = steps[step := _Step(deed.shape, False)]
+            if (last.who, last.to_who) == (deed.who, deed.to_who):
+                whole = replace(last, amount=last.amount + deed.amount, cards=last.cards + deed.cards)
+                steps[step] = [*earlier, whole]
         lately.add(deed.shape)
     return steps
 

@@ -83,6 +83,7 @@ class Player:
     """One of the players. Rules may give it any attributes."""
 
     side: Any = None
+    eliminated: Any = False
     if TYPE_CHECKING:
         hand: Pile
         opponent: Player

@@ -185,7 +185,9 @@ def turns_of(turn, players=4, **methods):
 def test_players_who_are_out_take_no_turn_and_do_not_win():
     def turn(self, player, number):
         if number == 1:
+            everybody = list(self.players)
             self.eliminate(self.players[1], self.players[3])
+            assert [each.eliminated for each in everybody] == [False, True, False, True]
         if number == 4:
             self.end("time")
 

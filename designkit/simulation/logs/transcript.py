@@ -10,7 +10,7 @@ from designkit.project.translations import Words
 from designkit.results import GameEnding
 from designkit.simulation.logs.deeds import gathered, net_changes, parts
 from designkit.simulation.logs.game_log import GameLog
-from designkit.simulation.logs.narrator import Narrator, Phrase
+from designkit.simulation.logs.narrator import Narrator, Phrase, Word
 
 MOST_SHOWN = 12  # of a shared pile's cards, when a person is asked
 _TYPED = str.maketrans({"\xa0": " ", "’": "'", "×": "x"})
@@ -99,7 +99,7 @@ class Transcript(Narrator):
     def ending(self, ending: GameEnding) -> list[str]:
         if ending["ending"] is None:
             return []
-        seats = " and ".join(map(str, ending["winners"]))
+        seats = _text(self.joined([[Word(str(seat))] for seat in ending["winners"]]))
         won = ("Nobody wins.", f"Seat {seats} wins.", f"Seats {seats} win.")[min(len(ending["winners"]), 2)]
         scores = ", ".join(f"seat {at}: {n:g}" for at, n in enumerate(ending["scores"], 1) if n is not None)
         return ["", f"The end: {ending['ending']}. {won}", *[f"Scores: {scores}"] * bool(scores)]
