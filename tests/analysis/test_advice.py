@@ -11,6 +11,7 @@ import designkit
 from designkit.analysis.cards.curve import CARD_RISK, Curves
 from designkit.analysis.cards.pricing import cost_steps
 from designkit.analysis.cards.traits import ListColumns
+from designkit.analysis.checks import Scope
 from designkit.analysis.checks.remedies import _card_distances, _Search, try_remedies
 from designkit.analysis.evidence import Combo, Trial
 from designkit.analysis.findings import with_findings
@@ -505,4 +506,12 @@ def test_a_change_that_came_near_is_played_again_before_nothing_is_said_to_help(
         search.record((0, value), Trial(parse_set(f"n={value}"), "", 128, Effect(after, 0.045)))
     assert search.remedy().best is None and search.last_step() == (0, 4)
     search.record((0, 4), Trial(parse_set("n=4"), "", 128, Effect(0.02, 0.045)))
-    assert search.remedy().best.games == 256 and search.last_step() is None
+    assert search.remedy().best.games == 256 and search.last_step() == (0, 4)  # its error is still 0.032
+    search.record((0, 4), Trial(parse_set("n=4"), "", 256, Effect(0.02, 0.032)))
+    assert search.last_step() is None
+
+
+def test_the_all_clear_names_an_outsized_number_that_gave_no_edge(pool):
+    game = write_game({"cards.csv": RUN + "Fox,4,60", "rules.py": HIGHEST.replace("card.points", "0")})
+    playtest = run_playtest(prepared(pool, game, bots="random", games=400), scope=Scope(explain=False))
+    assert "A number on Fox is far above the others" in all_clear(playtest).text

@@ -41,6 +41,7 @@ FEWEST_GAMES, MOST_GAMES = 128, 640  # in a round
 SHARP, BLUNT = 5, 2.5  # standard errors of a trial that a fault should measure, and must
 MOST_LEFT = 0.7  # of the fault, after a change that helps
 NEAR = 0.2  # of the fault: so little is left that the search ends
+VAGUE = 0.25  # of the fault, as the error of a trial. A mended game has more luck in it than a lopsided one.
 MOST_STALLS = 0.05  # of the games, that a change may add
 WINS: Fault = ("wins", None)  # under which a measure may also give the share of games that were won
 
@@ -94,10 +95,14 @@ class _Search:
         return next((step for step in steps if step not in self.trials), None)
 
     def last_step(self) -> tuple[int, float] | None:
-        """Where none is sure to help, the change that came nearest gets more games."""
-        left = {step: self._left(trial.after) for step, trial in self.trials.items() if trial.after}
+        """More games for the best change if it is vaguely measured, or else for the one that came nearest."""
+        afters = {step: trial.after for step, trial in self.trials.items() if trial.after}
+        if best := self.remedy().best:
+            step = next(step for step in afters if self.trials[step] is best)
+            return step if afters[step].error > VAGUE * abs(self.size.size) else None
+        left = {step: self._left(after) for step, after in afters.items()}
         hopeful = [step for step in left if left[step] < MOST_LEFT * abs(self.size.size)]
-        return None if self.remedy().best else min(hopeful, key=left.__getitem__, default=None)
+        return min(hopeful, key=left.__getitem__, default=None)
 
     def _secant(self, at: int, left: dict[float, float]) -> float:
         dial = self.dials[at]
@@ -178,7 +183,7 @@ def _search(
         if not (steps := {fault: step for fault, search in searches.items() if (step := choose(search))}):
             continue
         games = int(min(most, max(FEWEST_GAMES, *(games_for(faults[fault], SHARP) for fault in steps))))
-        games = max(games, fewest)
+        games = max(fewest, min(most, 2 * games) if choose is _Search.last_step else games)
         changes = {fault: searches[fault].dials[at].change(value) for fault, (at, value) in steps.items()}
         try:
             variant = experiment.variant(changes.values())

@@ -70,6 +70,9 @@ def all_clear(playtest: Playtest) -> AllClear:
     elif unjudged:
         named = ", ".join(unjudged) if len(unjudged) <= 3 else f"{len(unjudged)} of the {len(cards)} designs"
         limits.append(f"{named} could not be judged.")
+    rows = sorted(row for curve in playtest.curves.each for row in curve.run.outsized)
+    if outsized := ", ".join(playtest.cards[row].name for row in rows[:3]):
+        limits.append(f"A number on {outsized} is far above the others: people may use it better than bots.")
     if max(errors) > LARGEST_ERROR:
         return AllClear(False, " ".join([f"{games} are too few to tell whether anything is amiss.", *limits]))
     if card is None and not events and len(cards) > 1:
