@@ -409,6 +409,17 @@ def test_any_setting_that_differs_is_named(setting, named, is_swapped):
     assert ("differ only in their look" in Path(result["files"][0]).read_text("utf-8")) == is_swapped
 
 
+def test_a_second_list_does_not_make_the_first_one_s_settings_differ():
+    first = 'list = "cards.csv"\nsize = "bridge"\n'
+    folder = write_game({"cards.csv": "name\nDuck\n", "game.toml": f"[cards]\n{first}"})
+    designkit.version(folder, "v1")
+    (folder / "game.toml").write_text(f"[[cards]]\n{first}")
+    assert designkit.version(folder, since="v1")["other_settings"] == []
+    (folder / "coins.csv").write_text("name\nCoin\n")
+    (folder / "game.toml").write_text(f'[[cards]]\n{first}[[cards]]\nlist = "coins.csv"\n')
+    assert designkit.version(folder, since="v1")["other_settings"] == ["cards"]
+
+
 def test_a_renamed_game_has_not_changed_and_a_copy_suggests_its_own_name():
     designkit.new("pond", kit="draft")
     designkit.version("pond", "v1")

@@ -195,10 +195,16 @@ def _other_settings(old: Project, new: Project, told: set[str]) -> list[str]:
         own = at[2] if at[0] == "modes" else at[1] if at[0] == "rulings" else at[0]
         return own in (*told, "options", "version") or at[0] in told
 
-    before, after = (
-        dict(leaves(parse_settings(read_bytes(path, SETTINGS_BYTES), path))) if path else {}
+    both = [
+        parse_settings(read_bytes(path, SETTINGS_BYTES), path) if path else {}
         for path in (old.settings_path, new.settings_path)
-    )
+    ]
+    if any(isinstance(each.get("cards"), list) for each in both):  # [cards] is the same as one [[cards]]
+        both = [
+            each | {"cards": [each["cards"]]} if isinstance(each.get("cards"), dict) else each
+            for each in both
+        ]
+    before, after = (dict(leaves(each)) for each in both)
     differing = (at for at in after | before if before.get(at) != after.get(at) and not is_told(at))
     return list(dict.fromkeys(".".join(at[:2]) for at in differing))
 
