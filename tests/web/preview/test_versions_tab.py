@@ -88,8 +88,10 @@ def test_keeping_a_version_entering_a_game_and_seeing_what_changed(visit):
     page.get_by_label("Minutes").fill("40")
     page.get_by_role("button", name="Add this game").click()
     expect(page.locator("#version-list")).to_contain_text("3 games on paper", timeout=60_000)
+    page.locator("#keep-version [name=name]").fill("Beta 1")
     page.get_by_role("button", name="Keep this version").click()
-    expect(page.locator("#paper-game [name=version]")).to_have_value("v3", timeout=60_000)
+    expect(page.locator("#paper-game [name=version]")).to_have_value("Beta 1", timeout=60_000)
+    expect(page.locator("#keep-version [name=name]")).to_have_value("Beta 2")
 
     page.once("dialog", lambda dialog: dialog.accept("Old hive"))
     page.get_by_role("button", name="Copy v1 as a new game").click()

@@ -41,9 +41,9 @@ async function refresh() {
   for (const [field, value] of Object.entries(answers)) paper.elements[field].value = value;
 }
 
-// The latest numbered name, counted on: 0.3 after 0.2. `names` has the latest first.
+// The latest numbered name, counted on: 0.3 after 0.2, Beta 2 after Beta 1. `names` has the latest first.
 function nextName(names) {
-  const [, start = "v", last = 0] = names.map((each) => /^(v?(?:\d+\.)*)(\d{1,3})\b/i.exec(each)).find(Boolean) ?? [];
+  const [, start = "v", last = 0] = names.map((each) => /^((?:v|[^\d-]+(?=[\d.]+$))?(?:\d+\.)*)(\d{1,3})\b/i.exec(each)).find(Boolean) ?? [];
   let number = Number(last) + 1;
   while (names.includes(start + number)) number++;
   return start + number;
