@@ -84,7 +84,7 @@ def _by_version(project: Project, played: Sequence[tuple[str, PaperGame]], mode:
             "mode": mode,
             "kept": name in order,
             "paper": _figures(games[name]["paper"]),
-            "table": _figures(games[name]["table"]),
+            "table": _figures(games[name]["table"], at_table=True),
             "bots": None,
         }
         for name in dict.fromkeys([*(name for name in games if name not in order), *order])
@@ -166,18 +166,18 @@ def _at_the_table(
             )
 
 
-def _figures(games: Sequence[PaperGame]) -> PlayedGames | None:
+def _figures(games: Sequence[PaperGame], at_table: bool = False) -> PlayedGames | None:
     minutes = [game.minutes for game in games if game.minutes]
     fun = [rating for game in games for rating in game.fun]
     told = ((winning_seats(game.winner, game.players), game.players) for game in games)
     winners = [(seats, players) for seats, players in told if seats is not None]
-    # Rivals divide a shared win, as bots do. Those who always win or lose together do not.
-    together = all(len(seats) in (0, players or 1) for seats, players in winners)
+    is_told = any(joint_result(game.winner) is not None for game in games)
+    # Rivals divide a shared win, as bots do. A team does not. On paper, only rivals write their seats.
+    together = (is_told or at_table) and all(len(seats) in (0, players or 1) for seats, players in winners)
     named = [
         game.winner for game in games if game.winner and winning_seats(game.winner, game.players) is None
     ]
     are_rivals = len(winners) < len(named)
-    is_told = any(joint_result(game.winner) is not None for game in games)
     figures: PlayedGames = {
         "games": len(games),
         "players": sorted({game.players for game in games if game.players}),

@@ -472,3 +472,19 @@ def test_whatever_is_taken_for_a_name_is_shown():
     paper = designkit.version(project.folder)["played"][0]["paper"]
     assert (paper["first_seat_wins"], paper["known_winners"]) == (1, 2)
     assert "read as names, not seats: “the river”, “Cy (1)”" in run_here("version", project.folder).stdout
+
+
+@pytest.mark.parametrize(
+    ("rows", "share", "named"),
+    [
+        ("2,1 and 2", (0.5, 1), []),
+        ("2,1\n2,Tie\n2,a draw", (2, 3), []),
+        ("3,1\n3,tie\n,draw", (1, 1), ["B3", "B4"]),
+    ],
+)
+def test_a_tie_divides_the_win_or_asks_who_tied(rows, share, named):
+    made = designkit.version(game(f"players,winner\n{rows}\n").folder)
+    paper = made["played"][0]["paper"]
+    assert (paper["first_seat_wins"], paper["known_winners"]) == share and not paper["named_winners"]
+    for cell, warning in zip(named, made["warnings"], strict=True):
+        assert cell in warning and "seats that tied" in warning

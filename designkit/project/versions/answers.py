@@ -46,6 +46,7 @@ _ALL_LOST = re.compile(
     r"|no|fals[eo]|defeat|perdimos|derrota"
 )
 _TIE = re.compile(rf"\W*({_EVERYBODY}|{_NOBODY})( ({_WIN}))?\W*")  # rivals may say this too
+_DRAW = re.compile(r"(a )?(tied?|drawn?|empate)( game)?[.!]?")
 # What may follow a result, as in `lost on the last card`, unless it has a result or a winner of its own.
 _HOW = re.compile(
     rf"\b({_WIN}|{_LOSE})( ?[,(]| (-|–|on|in|at|after|with|because) )(?!.*\b({_WIN}|{_LOSE}|by|to)\b).*"
@@ -204,6 +205,10 @@ def winning_seats(cell: str, players: int | None = None) -> list[int] | None:
 
 def winner(cell: str, players: int | None, together: bool | None = None) -> str:
     """`together` says whether the players of this game win or lose as one, if that is known."""
+    if not together and _DRAW.fullmatch(_plain(cell)):
+        if players != 2:
+            raise _unclear(cell, "the winner", "Write the seats that tied, like 1 and 3.")
+        return "1 and 2"
     is_shared = players == 1 or re.search(rf"\b({_EVERYBODY}|both)\b", _plain(cell))
     if together is False and joint_result(cell) and not is_shared:
         remedy = (
@@ -216,4 +221,4 @@ def winner(cell: str, players: int | None, together: bool | None = None) -> str:
         raise _unclear(
             cell, f"the winner among {players}", "Write the winner's seat, where seat 1 went first."
         )
-    return cell
+    return "won" if together and joint_result(cell) is None else cell
