@@ -35,7 +35,10 @@ LEAST_LAMBDA = 0.6
 MARGIN_SHARE, LONG_MARGIN_SHARE = (2.5, 0.5), (2.5, 1.0)
 LOW_MARGIN_SHARE = 0.3, 0.5  # or chasing the score would stamp out another way to win before it is learned
 FEW_DECISIONS = 12  # a seat with fewer needs more entropy, or its bluffs go round in circles
-MIXING_DECISIONS = 6  # likewise for a seat
+MIXING_DECISIONS = 6  # a seat with fewer may go on mixing its play
+# With so few decisions a seat, play circles to the end, and the mean of its weights lies near the middle.
+AVERAGED_DECISIONS = 2
+AVERAGED_FROM, AVERAGED_AFTER = 0.25, 5000  # of the training, and decisions
 FEWEST_RESULTS = 40  # with fewer, the margin keeps the worth that it came with
 
 STAGES = 5  # in each, the learner is measured against itself at the start of the stage before
@@ -89,6 +92,7 @@ class Trainer:
         self.checkpoints = [self._checkpoint()]
         self.gain, self.sharpening = PolicyGain(), PolicyGain()
         self.cycles = Cycles(learner.encoder.fact_numbers, before.cycling)
+        self.weight_sum, self.summed = np.zeros_like(learner.network.weights), 0
         self.pending: list[float] = []
         self.unfinished: list[Episode] = []
         self.next_game = FIRST_GAME
@@ -134,7 +138,8 @@ class Trainer:
         record = replace(
             self.record, gain=gain, gain_error=error, cycling=cycling, saw_few_endings=self._saw_few_endings
         )
-        return replace(self.policy(), mixes=mixes or bool(cycling), record=record)
+        policy = replace(self.policy(), mixes=mixes or bool(cycling), record=record)
+        return replace(policy, weights=self.weight_sum / self.summed) if self.summed else policy
 
     @property
     def _saw_few_endings(self) -> bool:
@@ -171,6 +176,10 @@ class Trainer:
             )
             self.optimiser.step(self._now(self.effort.hyperparameters.learning_rate))
         del self.recent[self.updates.epochs - 1 :]
+        is_late = self.progress > AVERAGED_FROM and self.record.decisions > AVERAGED_AFTER
+        if self.summed or (is_late and traits.may_bluff and self.per_seat <= AVERAGED_DECISIONS):
+            self.weight_sum += self.learner.network.weights
+            self.summed += 1
 
     def _count(self, rollout: Rollout) -> None:
         self.pending.pop(0)

@@ -153,3 +153,13 @@ def test_each_game_of_a_playtest_goes_the_same_when_it_is_played_alone(pool):
             lambda n: together.update({n: runner.play(0, "playtest", n, seats).answers}), range(9), lineup
         )
         assert together == {n: runner.play(0, "playtest", n, seats).answers for n in range(9)}
+
+
+@pytest.mark.slow
+def test_the_learner_mixes_rock_paper_and_scissors(pool):
+    setup = setup_of(GAMES.parent.parent / "benchmarks" / "yardsticks" / "rock-paper-scissors", players=2)
+    lineup = Lineup(("learner",), train(setup, Effort(), 0, pool, lambda *_: None))
+    with enter(setup) as runner:
+        bot = runner.choosers(lineup)["learner"]
+        signs = np.array([runner.play(0, "playtest", game, [bot, bot]).answers for game in range(600)])
+    assert max(np.bincount(seat).max() for seat in signs.T) < 0.6 * 600  # perfect play has a third of each
