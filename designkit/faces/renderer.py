@@ -389,7 +389,8 @@ class CardRenderer:
         if is_as_it_came and back:
             source = back_content(name, context["game"]["title"], this["back"])
         elif is_as_it_came:
-            source = front_content(name, self.parts(design))
+            parts = self.parts(design)
+            source, face = front_content(name, parts), replace(face, sign=parts.mark)
         elif self._kit_terms and "parts" in this.asked and "parts" not in values:
             # The bold type is ours, and no change that calls for a reprint.
             typed = _This(dict(this.items()) | {"parts": lambda: self.parts(design)})

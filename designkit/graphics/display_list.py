@@ -126,3 +126,4 @@ class Face:
     problems: tuple[Problem, ...]
     numbered: bool  # the template shows the card's number, so each copy is a face of its own
     source: str = ""  # the XML that its template wrote
+    sign: str = ""  # the faction's, in a ready-made look, whose `source` leaves it out

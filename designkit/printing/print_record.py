@@ -35,6 +35,7 @@ class Printed(NamedTuple):
     front: str  # a key from `print_key`
     back: str | None  # None if it was printed without one
     called: str  # in a list of swaps
+    sign: str | None = None  # its faction's, which another faction can take over; None in an older record
 
 
 class Order(NamedTuple):
@@ -70,7 +71,8 @@ class LastPrint:
         """Its reprint, if the same cards are now asked for with other flags, or its file is gone."""
         if not (last := self.reprint):
             return None
-        if Counter(card.front for card in deck) == Counter(card.front for card in self.cards):
+        now, then = (Counter((card.front, card.sign) for card in each) for each in (deck, self.cards))
+        if now == then:
             return last if order.sheets != last.order.sheets or not is_file(last.file) else None
         return last if order.rows == last.order.rows and order.drawing != last.order.drawing else None
 
@@ -137,7 +139,8 @@ def as_printed(
 
     def printed(copy: Copy) -> Printed:
         back = keys.key(copy.back) if copy.back and (with_backs or copy.always_backed) else None
-        return Printed(copy.design.label, "".join(map(keys.key, copy.fronts)), back, names[copy.design])
+        front = "".join(map(keys.key, copy.fronts))
+        return Printed(copy.design.label, front, back, names[copy.design], copy.front.sign)
 
     return list(map(printed, deck))
 
@@ -150,7 +153,7 @@ def drawn_plain(project: Project, settings: PrintSettings) -> tuple[list[Copy], 
 
 
 def difference(printed: Iterable[Printed], deck: Sequence[Printed]) -> Difference:
-    """A printed card is kept if its keys still match. Backs count only where both prints have them."""
+    """A printed card is kept if its keys still match. Backs and signs count where both prints have them."""
     spare: dict[str, Counter[Printed]] = {}
     for card in printed:
         spare.setdefault(card.front, Counter())[card] += 1
@@ -160,8 +163,9 @@ def difference(printed: Iterable[Printed], deck: Sequence[Printed]) -> Differenc
         for position, card in enumerate(deck):
             if position in kept or not (alike := spare.get(card.front)):
                 continue
-            for old in [card] if exact else alike:
-                if alike[old] and (old.back == card.back or None in (old.back, card.back)):
+            for old in [card, card._replace(sign=None)] if exact else alike:
+                is_same_back = old.back == card.back or None in (old.back, card.back)
+                if alike[old] and is_same_back and old.sign in (card.sign, None):
                     alike[old] -= 1
                     kept[position] = card._replace(back=old.back)
                     break
@@ -222,7 +226,8 @@ def _cards(entries: Iterable[Any]) -> list[Printed]:
         if not 0 < entry["count"] <= limits.CARDS - len(cards):
             raise ValueError
         name, back = str(entry["name"]), str(entry["back"] or "") or None
-        card = Printed(name, str(entry["front"]), back, str(entry.get("called", name)))
+        sign = None if entry.get("sign") is None else str(entry["sign"])
+        card = Printed(name, str(entry["front"]), back, str(entry.get("called", name)), sign)
         cards += [card] * entry["count"]
     return cards
 

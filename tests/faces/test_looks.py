@@ -185,6 +185,26 @@ def test_a_better_drawing_of_a_look_reprints_nothing_and_a_changed_cell_reprints
     assert designkit.print("game", changed=True, look="party")["cards"] == 2
 
 
+def test_a_card_whose_sign_another_faction_takes_over_is_swapped():
+    def drawn():
+        project = load("game")
+        return CardRenderer(project).front(project.designs[1]).key
+
+    cards = "name,kind,power\nLamp,Light,1\nBat,Danger,4\nOwl,Danger,6\n"
+    theme = '[theme.colours]\nDanger = "#004455"\n'
+    write_game({"cards.csv": cards, "game.toml": f'[cards]\nlook = "fantasy"\n{theme}'})
+    printed_as, before = designkit.print("game")["version"], drawn()
+    record = Path("output/game/last-print.json")
+    whole = record.read_text("utf-8")
+    record.write_text(whole.replace('"sign"', '"unknown"'), "utf-8")  # release 2 recorded no signs
+    assert designkit.print("game", changed=True)["cards"] == 0
+    record.write_text(whole, "utf-8")
+    write_game({"cards.csv": cards.replace("Light", "Glow")})
+    assert drawn() != before
+    for made in (designkit.version("game", since=printed_as), designkit.print("game", changed=True)):
+        assert made["take_out"] == made["put_in"] == [{"name": n, "count": 1} for n in ("Lamp", "Bat", "Owl")]
+
+
 def test_a_look_is_copied_out_to_be_changed():
     settings = '# Mine\n[cards]\ntemplate = "mine.xml.j2"  # the old one\n'
     write_game({"cards.csv": FULL, "game.toml": settings, "mine.xml.j2": "<card/>"})
