@@ -1,7 +1,7 @@
 """How each version of a game has played: on paper, at the table, and among bots."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
@@ -67,7 +67,7 @@ def _peoples_games(
     """Each with where it was played."""
     ask = cache(partial(_win_together, project)) if run_rules and project.has_rules else None
     (paper, unclear), (records, unreadable) = read_paper_games(project, ask), load_records(project)
-    table = _at_the_table(project, versions_of(project), records)
+    table = _at_the_table(project, versions_of(project), records, ask)
     return [*(("paper", game) for game in paper), *(("table", game) for game in table)], unclear + unreadable
 
 
@@ -84,7 +84,7 @@ def _by_version(project: Project, played: Sequence[tuple[str, PaperGame]], mode:
             "mode": mode,
             "kept": name in order,
             "paper": _figures(games[name]["paper"]),
-            "table": _figures(games[name]["table"], at_table=True),
+            "table": _figures(games[name]["table"]),
             "bots": None,
         }
         for name in dict.fromkeys([*(name for name in games if name not in order), *order])
@@ -129,7 +129,10 @@ def with_bots(
 
 
 def _at_the_table(
-    project: Project, versions: Sequence[Version], records: Sequence[TableRecord]
+    project: Project,
+    versions: Sequence[Version],
+    records: Sequence[TableRecord],
+    win_together: Callable[[str, str], bool | None] | None,
 ) -> Iterator[PaperGame]:
     """Each is of the version that it names, one kept next to it, or today's: whichever has its rules."""
 
@@ -153,27 +156,30 @@ def _at_the_table(
             names.append(current.name if current else NOW)
             version = next((n for n in names if key(n, record.mode, record.players) == record.setup_key), "")
             mode = same_mode(record.mode, loaded(version or NOW), project)
+            mode = (record.mode if mode is None else mode) or project.modes[0].name
+            seats = ", ".join(map(str, record.ending.winners)) or "nobody"
+            all_won = len(record.ending.winners) == record.players  # a team's win, or a tie among rivals
             yield PaperGame(
                 version=version,
-                mode=(record.mode if mode is None else mode) or project.modes[0].name,
+                mode=mode,
                 date="",
                 players=record.players,
                 minutes=record.seconds / 60,
-                winner=", ".join(map(str, record.ending.winners)) or "nobody",
+                winner="won" if all_won and win_together and win_together(version, mode) else seats,
                 scores="",
                 fun=tuple(each.fun for each in record.feedback if each.fun),
                 comments=tuple(each.change for each in record.feedback if each.change),
             )
 
 
-def _figures(games: Sequence[PaperGame], at_table: bool = False) -> PlayedGames | None:
+def _figures(games: Sequence[PaperGame]) -> PlayedGames | None:
     minutes = [game.minutes for game in games if game.minutes]
     fun = [rating for game in games for rating in game.fun]
     told = ((winning_seats(game.winner, game.players), game.players) for game in games)
     winners = [(seats, players) for seats, players in told if seats is not None]
     is_told = any(joint_result(game.winner) is not None for game in games)
-    # Rivals divide a shared win, as bots do. A team does not. On paper, only rivals write their seats.
-    together = (is_told or at_table) and all(len(seats) in (0, players or 1) for seats, players in winners)
+    # Rivals divide a shared win, as bots do. A team does not.
+    together = is_told and all(len(seats) in (0, players or 1) for seats, players in winners)
     named = [
         game.winner for game in games if game.winner and winning_seats(game.winner, game.players) is None
     ]
@@ -189,7 +195,7 @@ def _figures(games: Sequence[PaperGame], at_table: bool = False) -> PlayedGames 
         "known_winners": len(winners),
         "named_winners": list(dict.fromkeys(named)),
         "known_winner_players": sorted({players for _, players in winners if players}),
-        "together": together and is_told and not are_rivals,
+        "together": together and not are_rivals,
         "comments": [comment for game in games for comment in game.comments],
     }
     return figures if games else None

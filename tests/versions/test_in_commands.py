@@ -76,6 +76,11 @@ def test_a_game_at_the_table_counts_for_the_version_whose_rules_it_had(monkeypat
     table = {each["version"]: each["table"] for each in designkit.version("pond")["played"]}
     assert {name: each["minutes"] for name, each in table.items()} == {"v1": 15, "not known": 30, "now": 40}
     assert (table["v1"]["first_seat_wins"], table["v1"]["known_winners"]) == (1, 2)
+    assert table["now"]["first_seat_wins"] == 0.5  # a tie
+    pond(**{"rules.py": RULES.replace("[player]", "self.players")})
+    records[:] = [played(20)]
+    team = designkit.version("pond", chart=True, bots="random", games=2, jobs=1)["played"][-1]["table"]
+    assert (team["first_seat_wins"], team["together"]) == (1, True)
 
 
 def test_bots_who_win_together_stand_beside_people_with_the_whole_win():
