@@ -41,11 +41,11 @@ def test_keeping_a_version_entering_a_game_and_seeing_what_changed(visit):
     assert (words.count("Buzz."), words.count("Dig.")) == (1, 0)
 
     page.get_by_role("button", name="Keep this version").click()
+    page.get_by_role("button", name="Chart").click()  # before the page has heard of the new version
     expect(page.locator("#version-now")).to_contain_text("those of v2", timeout=60_000)
     expect(page.locator("#version-list")).to_contain_text("The same files as v2")  # the print's
     expect(page.get_by_role("button", name="Changes since")).to_have_count(1)
     page.locator("#paper-game [name=version]").select_option("v1")
-    page.get_by_role("button", name="Chart").click()
     expect(page.frame_locator("#version-page").locator("#by-version")).to_be_visible(timeout=60_000)
     with page.expect_response("**/versions", timeout=60_000), page.expect_download(timeout=60_000) as made:
         page.get_by_role("button", name="Print v1").click()

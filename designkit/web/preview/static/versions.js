@@ -9,7 +9,7 @@ const [keeping, paper] = [$("keep-version"), $("paper-game")];
 const typed = (form) => Object.fromEntries(new FormData(form));
 const draftKey = () => `paper game ${state.game.title}`;
 let [isShown, asked, suggested, usual, lastPlayed, shownSince] = [false, 0, "", "", null, null];
-let [listedWarnings, madeFrom] = [[], ""];
+let [listedWarnings, madeFrom, submitted] = [[], "", null];
 
 async function refresh() {
   if (!isShown || !state.game || state.error) return;
@@ -111,7 +111,7 @@ function onSubmit(form, path, done) {
     event.preventDefault();
     const [body, controls] = [typed(form), [...form.elements]];
     for (const control of controls) control.disabled = true;
-    const answer = await post(path, body);
+    const answer = await (submitted = post(path, body));
     for (const control of controls) control.disabled = false;
     if (!answer) return;
     form.reset();
@@ -134,7 +134,9 @@ paper.oninput = () => {
   $("paper-saved").textContent = "";
 };
 
-$("show-chart").onclick = () => {
+$("show-chart").onclick = async () => {
+  await submitted; // or a version or a game that is just being added would make the chart stale at once
+  await refresh();
   const { mode, players, bots } = state.game.menus;
   const waiting = state.playtest ? "Bots are playing each version. The first time, this can take minutes…" : "Drawing…";
   showPage({ mode: mode.chosen, players: Number(players.chosen), bots: bots.chosen }, waiting);
