@@ -218,3 +218,9 @@ def test_a_game_has_one_last_print_whether_its_folder_or_its_list_names_it(first
 def test_a_pdf_always_has_its_ending(asked, made):
     assert designkit.print(game(), output=asked)["files"] == [made]
     assert "Purr" in words_in(made)
+
+
+def test_a_deck_that_only_loses_cards_is_told_its_new_version():
+    designkit.print(game())
+    said = run_here("print", game(FIRST.replace("Cat,3", "Cat,2")), "--changed").stdout
+    assert "Nothing to print. The deck is then version print-2." in said
