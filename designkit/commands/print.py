@@ -35,6 +35,7 @@ def print(
     from designkit.project import language_suffix, output_folder, output_path, reading_notes, write_output
     from designkit.project.files import safe_name
     from designkit.project.loading import load_version
+    from designkit.project.versions.changes import paired_rows
     from designkit.project.versions.history import current_version
     from designkit.reports.printing import print_summary
 
@@ -99,6 +100,9 @@ def print(
         put_in = [looks[position] for position in fresh]
         result["take_out"], result["put_in"] = records.counted(take_out), records.counted(put_in)
         result["swaps"] = records.swap_lines(take_out, put_in)
+    for pair in paired_rows(earlier, project) if earlier else ():
+        if (move := pair.move) and pair.after and pair.after.count and pair.after in wanted:
+            result["notes"].append(f"{pair.after.label} moves from {move['before']} to {move['after']}.")
 
     has_sheets = bool(fresh) or not changed
     alters_deck = has_sheets or bool(swaps.take_out)

@@ -25,8 +25,8 @@ def print_summary(result: PrintResult, since: str = "") -> str:
         lines.append(_how_to_print(result))
     else:
         same = f"No card has changed since {since}." if since else "Nothing has changed since the last print."
-        then = f" The deck is then version {result['version']}." if result["version"] else ""
-        lines.append(f"Nothing to print.{then}" if lines else same)
+        kept = f" for version {result['version']}" if result["version"] else ""
+        lines.append(f"Nothing to print{kept}." if lines else same)
     return "\n".join(lines)
 
 

@@ -52,13 +52,7 @@ class Swap(NamedTuple):
     def moved(self) -> int:
         """How many copies go to another deck as they are."""
         after = self.pair.after
-        is_moved = any(_is_move(cell, self.pair) for cell in self.pair.cells)
-        return after.count - self.put_in if after and is_moved else 0
-
-
-def _is_move(cell: ChangedCell, pair: RowPair) -> bool:
-    lists = [each.list_id for each in (pair.before, pair.after) if each]
-    return cell["column"] == "list" and [cell["before"], cell["after"]] == lists
+        return after.count - self.put_in if after and self.pair.move else 0
 
 
 def changes_page(old: Project, new: Project, lang: str | None) -> ChangesPage:
@@ -136,7 +130,7 @@ def _as_printed(pair: RowPair, copies: Mapping[Design, Copy]) -> RowPair:
         each
         for each in pair.cells
         if each["column"] == "count"
-        or _is_move(each, pair)
+        or each == pair.move
         or (len(faces) > 1 and is_shown(before, each["before"]) and is_shown(after, each["after"]))
     ]
     return RowPair(before, after, cells)

@@ -223,4 +223,4 @@ def test_a_pdf_always_has_its_ending(asked, made):
 def test_a_deck_that_only_loses_cards_is_told_its_new_version():
     designkit.print(game())
     said = run_here("print", game(FIRST.replace("Cat,3", "Cat,2")), "--changed").stdout
-    assert "Nothing to print. The deck is then version print-2." in said
+    assert "Nothing to print for version print-2." in said

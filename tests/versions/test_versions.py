@@ -171,6 +171,8 @@ def test_cards_that_go_to_another_list_are_told_and_a_renamed_list_is_not(lists,
     result = designkit.version(write(lists), since="v1")
     assert [tuple(each.values())[:4] for each in result["changes"]] == changes
     assert told in " ".join(re.sub("<[^>]*>", " ", Path(result["files"][0]).read_text("utf-8")).split())
+    moves = [note for note in designkit.print("game", since="v1")["notes"] if " moves " in note]
+    assert moves == [f"{name} moves from {a} to {b}." for name, column, a, b in changes if column == "list"]
 
 
 def test_a_renamed_column_is_one_line():

@@ -25,6 +25,12 @@ class RowPair:
     after: Design | None
     cells: list[ChangedCell]
 
+    @property
+    def move(self) -> ChangedCell | None:
+        """The change that took it to another list, if one did."""
+        lists = ["list", *(each.list_id for each in (self.before, self.after) if each)]
+        return next((c for c in self.cells if [c["column"], c["before"], c["after"]] == lists), None)
+
 
 def is_same_game(one: Project, other: Project) -> bool:
     return game_home(one).source == game_home(other).source
