@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from math import hypot
 from typing import Literal
 
 from designkit.analysis.metrics import FAMILIES, family_of, lookup
 from designkit.analysis.metrics.card_metrics import impact_names
 from designkit.analysis.metrics.metric import Estimates
-from designkit.analysis.stats import Estimate
+from designkit.analysis.stats import SHRUNK, Estimate
 from designkit.errors import DesignError, suggest
 from designkit.project import Range, column_key
 from designkit.simulation.measuring.tally import Tally
@@ -21,6 +22,7 @@ class JudgedGoal:
     metric: str
     range: Range
     estimate: Estimate | None  # None if the game has no such figure
+    is_judged: bool = True  # False where bots that play worse than people fall short of it
 
     @property
     def value(self) -> float | None:
@@ -28,7 +30,18 @@ class JudgedGoal:
 
     @property
     def verdict(self) -> Verdict:
-        return verdict(self.estimate, self.range)
+        return verdict(self.estimate, self.range) if self.is_judged else "unclear"
+
+    @property
+    def outcome(self) -> str:
+        return self.verdict if self.is_judged else "not judged"
+
+    def is_clearly_nearer(self, before: "JudgedGoal") -> bool:
+        now, was = self.estimate, before.estimate
+        if now is None or was is None:
+            return now is not None
+        error = hypot(now.high - now.low, was.high - was.low) / 4
+        return miss(now, self.range) < miss(was, self.range) and abs(now.value - was.value) > SHRUNK * error
 
 
 def judge(estimates: Estimates, goals: Mapping[str, Range]) -> list[JudgedGoal]:

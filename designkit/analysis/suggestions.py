@@ -117,7 +117,10 @@ def _cost_on_curve(playtest: Playtest, indexes: Sequence[int], distance: float) 
 
 
 def _column_dials(playtest: Playtest, indexes: Sequence[int], distance: float) -> Iterator[Dial]:
-    """A number that is part of the card's name, as a rank is, stays. One above 1 keeps its sign."""
+    """A number that is part of the card's name, as a rank is, stays.
+
+    One above 1 keeps its sign, unless it is on a strong card and is the only one below 0.
+    """
     designs, name = playtest.project.designs, _name(playtest, indexes)
     design = designs[indexes[0]]
     columns, rows = playtest.columns[design.list_id], _rows(playtest, indexes)
@@ -127,9 +130,10 @@ def _column_dials(playtest: Playtest, indexes: Sequence[int], distance: float) -
         is_suspect = _may_be_to_blame(playtest, indexes, distance) and is_far_beyond(now, values)
         way = -1 if is_suspect else -distance if _is_a_benefit(playtest, design, header) else distance
         guess = max(values) if is_suspect else median(values)
+        may_cross = abs(now) <= 1 or (distance > 0 and now < 0 < min(values))
         return _dial(
             now,
-            [step for step in steps_of([*values, now]) if step * now > 0 or abs(now) <= 1],
+            [step for step in steps_of([*values, now]) if step * now > 0 or may_cross],
             way,
             guess,
             cell_change(playtest, indexes, header),
@@ -158,7 +162,7 @@ def _is_a_benefit(playtest: Playtest, design: Design, header: str) -> bool:
         if (value := number(other, header)) is not None
     ]
     table = np.array(pairs, float).T
-    return len(pairs) < 8 or not table.std(1).all() or bool(np.corrcoef(table)[0, 1] > -2 / len(pairs) ** 0.5)
+    return len(pairs) < 5 or not table.std(1).all() or bool(np.corrcoef(table)[0, 1] > -2 / len(pairs) ** 0.5)
 
 
 def _text_dials(playtest: Playtest, indexes: Sequence[int], distance: float) -> Iterator[Dial]:

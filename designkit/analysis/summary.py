@@ -122,7 +122,13 @@ class Playtest:
 
     @property
     def goals(self) -> list[JudgedGoal]:
-        return judge(self.metrics, self.mode.goals)
+        is_weak = set(self.bots) == {"random"} or self.evidence.stopped_training is not None
+        return [
+            replace(goal, is_judged=(goal.value or 0) >= (goal.range.low or 0))
+            if goal.metric == "win_rate" and is_weak and self.cooperative
+            else goal
+            for goal in judge(self.metrics, self.mode.goals)
+        ]
 
     @property
     def cooperative(self) -> bool:

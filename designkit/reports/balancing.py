@@ -164,7 +164,9 @@ def tune_lines(tuned: Tuned) -> list[str]:
     if tuned.met:
         lines = ["The goals are met with:" if tuned.changes else "The goals are met as the game stands."]
     else:
-        nearest = "The nearest is:" if tuned.changes else "The game as it stands is nearest."
+        nearest = (
+            "The nearest is:" if tuned.changes else "Nothing is clearly nearer than the game as it stands."
+        )
         lines = [f"Nothing that was tried clearly meets the goals. {nearest}"]
     lines += [f"  {_made_words(change, tuned.was.get(change.target))}" for change in tuned.changes]
     lines += ["", f"In fresh games ({played_by(tuned.playtest)}):"]

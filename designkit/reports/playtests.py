@@ -125,7 +125,7 @@ def goal_title(goal: JudgedGoal) -> str:
 
 def goal_words(goal: JudgedGoal) -> str:
     name = goal.metric
-    words = f"{goal_title(goal)}: {goal.verdict}, at {format_metric(name, goal.value)}"
+    words = f"{goal_title(goal)}: {goal.outcome}, at {format_metric(name, goal.value)}"
     if goal.estimate is None:
         return words
     return f"{words} ({' to '.join(format_metric(name, end) for end in goal.estimate.interval)})"

@@ -137,6 +137,7 @@ def test_random_play_can_only_show_that_a_win_rate_is_too_high(storm):
         return run_here("playtest", storm, "--bots", "random", "--games", 200, "--jobs", 1).stdout
 
     assert "Random play cannot judge the goal" in (low := said("90%..")) and "designkit tune" not in low
+    assert ": not judged, at" in low and "missed" not in low
     assert "Goal missed" in said("..10%")
 
 

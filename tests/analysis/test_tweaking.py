@@ -1,5 +1,6 @@
 """`compare` and `tune`, on a game whose length can be worked out by hand."""
 
+import re
 import shutil
 from dataclasses import replace
 from pathlib import Path
@@ -16,6 +17,8 @@ from designkit.analysis.comparing import Variant, compare_variants
 from designkit.analysis.experiment import Experiment, Plan, prepare
 from designkit.analysis.playtesting import run_playtest
 from designkit.analysis.to_json import playtest_json
+from designkit.analysis.tuning import _Tuner
+from designkit.analysis.tuning.fitted_search import Search
 from designkit.analysis.tuning.ladders import side_ladders
 from designkit.analysis.tuning.proposals import from_options, guards
 from designkit.project import cache_folder, load, parse_count, parse_set
@@ -157,6 +160,42 @@ def test_tune_shows_the_nearest_when_the_goals_cannot_be_met(game):
     )
     assert "nearest" in done.stdout and "Stop: 4" in done.stdout and "Nothing was written" in done.stderr
     assert (game / "cards.csv").read_bytes() == CARDS.encode()
+
+
+def test_tune_offers_no_change_that_does_nothing_as_the_nearest(game):
+    flags = {"goal": "turns=1..2", "bots": "random", "games": 200, "jobs": 1}
+    assert not designkit.tune(game, set="unread=2..4", **flags)["options"]
+    assert designkit.tune(game, set=["unread=2..4", "slow=1"], **flags)["options"] == {"slow": 1}
+
+
+def test_where_low_numbers_win_a_strong_card_is_given_a_higher_one():
+    rules = """
+        from designkit import Game
+
+        class Race(Game):
+            def setup(self):
+                self.shuffle(self.deck)
+                self.deal(2)
+                self.wind = [self.roll(20) for _ in self.players]
+
+            def turn(self, player):
+                self.end("finished")
+
+            def score(self, player):
+                return self.wind[player.seat - 1] - sum(card.minutes for card in player.hand)
+    """
+    cards = "name,count,minutes\nA,4,6\nB,4,7\nC,4,7\nD,4,8\nE,4,8\nF,4,9\nShortcut,2,-9\n"
+    game = write_game({"cards.csv": cards, "game.toml": "players = 4", "rules.py": rules})
+    said = run_here("playtest", game, "--bots", "random", "--games", 1000, "--jobs", 1).stdout
+    assert re.search(r"Try Shortcut with its minutes at \d, not -9", said)
+
+
+def test_the_nearest_is_the_best_that_tune_confirmed_and_not_the_last(game, monkeypatch):
+    stops = iter([(3,), (1,), None])
+    monkeypatch.setattr(Search, "may_meet", lambda *_: True)
+    monkeypatch.setattr(_Tuner, "_worth_confirming", lambda *_: next(stops))
+    result = designkit.tune(game, goal="turns=1..2", count="Stop: 1..4", bots="random", games=200, jobs=1)
+    assert result["counts"] == {"Stop": 4}
 
 
 def test_tune_trains_few_learners_and_searches_again_when_the_change_alters_play():

@@ -63,13 +63,12 @@ def idle_lead(playtest: Playtest) -> Iterator[Finding]:
 def goals_not_met(playtest: Playtest) -> Iterator[Finding]:
     """A goal that looks met, though not surely, is no finding. Nor is a gap that chance alone may give."""
     is_random = set(playtest.bots) == {"random"}
-    is_weak = playtest.cooperative and (is_random or playtest.evidence.stopped_training is not None)
     for goal in playtest.goals:
         name, title = goal.metric, f"“{metric_title(goal.metric)}”"
         value = (
             f"{title} is {format_metric(name, goal.value)}, and should be {format_range(name, goal.range)}."
         )
-        if name == "win_rate" and is_weak and (goal.value or 0) < (goal.range.low or 0):
+        if not goal.is_judged:
             who = "Random play" if is_random else "Bots whose training was stopped"
             text = f"{who} cannot judge the goal for {title}, since people will win more."
             yield Finding(0.05, "goal", name, text, "", goal.estimate, topic=name)

@@ -10,7 +10,7 @@ from designkit.analysis.checks import Scope
 from designkit.analysis.checks.remedies import stalled
 from designkit.analysis.experiment import PLAYING, Experiment
 from designkit.analysis.findings import with_findings
-from designkit.analysis.goals import JudgedGoal
+from designkit.analysis.goals import JudgedGoal, miss
 from designkit.analysis.metrics import LISTENERS
 from designkit.analysis.playtesting import run_playtest
 from designkit.analysis.summary import Playtest
@@ -57,6 +57,11 @@ class Tuned:
         is_sound = not self.pushed_off and not self.stalls
         return is_sound and all(goal.verdict == "met" for goal in self.playtest.goals)
 
+    @property
+    def merit(self) -> tuple[bool, float, int]:
+        distance = sum(miss(goal.estimate, goal.range) for goal in self.playtest.goals)
+        return self.met, -distance, -len(proposals.faults(self.playtest))
+
 
 def with_goals(experiment: Experiment, goals: Mapping[str, Range]) -> Experiment:
     return replace(experiment, mode=replace(experiment.mode, goals=goals))
@@ -87,8 +92,8 @@ class _Tuner:
         self.base, self.trials = base, trials
         self.proposes = all(len(change.values) == 1 for change in changes)
         self.ranges = Ranges(base, changes)
-        fixed = [change for change in changes if len(change.values) == 1]
-        self.fixed_game = base.variant(fixed) if fixed else base
+        self.fixed = [change for change in changes if len(change.values) == 1]
+        self.fixed_game = base.variant(self.fixed) if self.fixed else base
         self.other_bots: list[str] = []
         self.needs_search = True  # unless what the findings suggest is already enough
         self.results: list[Tuned] = []
@@ -128,7 +133,19 @@ class _Tuner:
                 break
         if not self.results:
             raise next(iter(self.faults.values()))
-        return max(reversed(self.results), key=lambda each: (each.met, -len(proposals.faults(each.playtest))))
+        best = max(reversed(self.results), key=lambda each: each.merit)
+        if best.met or all(change in self.fixed for change in best.changes) or self._gains(best.playtest):
+            return best
+        return Tuned(self.fixed, self.before, self.fixed_game, proposed=best.proposed)
+
+    def _gains(self, after: Playtest) -> bool:
+        """Whether a change mends a fault or comes nearer to a goal, and was not chosen by luck alone."""
+        try:
+            before = self.before
+        except RulesError:
+            return True
+        is_nearer = any(map(JudgedGoal.is_clearly_nearer, after.goals, before.goals))
+        return is_nearer or len(proposals.faults(after)) < len(proposals.faults(before))
 
     def _propose(self) -> Experiment:
         """Returns the game with what the findings suggest."""

@@ -44,7 +44,9 @@ def figures_state(playtest: "Playtest", checked: bool) -> FiguresState:
         ],
         "trust": playtest.trust.verdict if playtest.trust else "",
         "trust_text": trust_words(playtest, flags=False) if checked else "",
-        "goals": [{"title": goal_title(g), "verdict": g.verdict} for g in playtest.goals],
+        "goals": [
+            {"title": goal_title(g), "verdict": g.verdict, "outcome": g.outcome} for g in playtest.goals
+        ],
     }
 
 

@@ -100,7 +100,7 @@ function showResults() {
   $("playtest").ariaBusy = Boolean(stage);
   $("results").classList.toggle("stale", stale);
   if (!now) return $("results").replaceChildren();
-  const goals = now.goals.map(({ title, verdict }) => el("span", { className: `chip ${verdict}` }, `${title}: ${verdict === "unclear" ? "too close to call" : verdict}`));
+  const goals = now.goals.map(({ title, verdict, outcome }) => el("span", { className: `chip ${verdict}` }, `${title}: ${outcome === "unclear" ? "too close to call" : outcome}`));
   const sections = [el("div", {}, trust(now), findings(now, stale)), el("p.goals", {}, ...goals), table(playtest.table, compared && !stale)];
   $("results").replaceChildren(
     ...(compared ? sections.reverse() : sections), // with a draft, what it changes comes first
