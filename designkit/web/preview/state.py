@@ -127,6 +127,7 @@ class FindingState(TypedDict):
 class GoalState(TypedDict):
     title: str
     verdict: str
+    outcome: str
 
 
 class CooperationState(TypedDict):
