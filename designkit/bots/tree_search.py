@@ -14,6 +14,7 @@ from designkit.engine.imagining import Twin, stop
 
 NODES_A_PLAY_OUT = 6  # a node costs one decision of the learner, and a play-out several
 EXPLORATION = 1.0
+TESTED = 0.5  # of the most visits; a line with fewer may look good only because its answer was not found
 EVEN_SHARE = 0.25  # of each node's chances is spread over all options, lest the learner's blind spots stay
 
 
@@ -40,6 +41,17 @@ class _Node:
 
         return max(range(len(self.chances)), key=promise)
 
+    def best_option(self) -> int:
+        def merit(option: int) -> float:
+            """A mean from few visits is in doubt, and an exact result is not."""
+            child = self.children[option]
+            doubt = 0 if child.solved else 0.5 / sqrt(child.visits)
+            return child.mean(self.seat) - doubt + self.chances[option] / 1000
+
+        most = max((child.visits for child in self.children.values() if not child.solved), default=0)
+        tested = [at for at, child in self.children.items() if child.solved or child.visits >= TESTED * most]
+        return max(tested, key=merit)
+
     def add(self, results: list[float]) -> None:
         solved = [child for child in self.children.values() if child.solved]
         best = max(solved, key=lambda child: child.mean(self.seat), default=None)
@@ -52,19 +64,12 @@ class _Node:
 
 
 def best_in_tree(learner: Learner, twin: Twin, chances: list[float], play_outs: int) -> int:
-    seat = twin.me.seat - 1
-    root = _Node(seat, chances, [1 / learner.players] * learner.players)
+    root = _Node(twin.me.seat - 1, chances, [1 / learner.players] * learner.players)
     for _ in range(NODES_A_PLAY_OUT * play_outs):
         if root.solved:
             break
         _grow(learner, twin, root)
-
-    def merit(option: int) -> float:
-        """A mean from few visits is in doubt, and an exact result is not."""
-        child = root.children[option]
-        return child.mean(seat) - (0 if child.solved else 0.5 / sqrt(child.visits)) + chances[option] / 1000
-
-    return max(root.children, key=merit)
+    return root.best_option()
 
 
 def _grow(learner: Learner, twin: Twin, root: _Node) -> None:

@@ -11,6 +11,7 @@ from designkit.bots.gains import PolicyGain
 from designkit.bots.learner import Learner
 from designkit.bots.policy import TrainingRecord
 from designkit.bots.training import Trainer
+from designkit.bots.tree_search import _Node
 from designkit.simulation.learning import train
 from designkit.simulation.pool import open_pool
 from designkit.simulation.runner import enter
@@ -163,3 +164,9 @@ def test_the_learner_mixes_rock_paper_and_scissors(pool):
         bot = runner.choosers(lineup)["learner"]
         signs = np.array([runner.play(0, "playtest", game, [bot, bot]).answers for game in range(600)])
     assert max(np.bincount(seat).max() for seat in signs.T) < 0.6 * 600  # perfect play has a third of each
+
+
+@pytest.mark.parametrize(("visits", "solved", "best"), [(28, False, 0), (90, False, 1), (3, True, 1)])
+def test_the_tree_search_trusts_a_better_line_only_once_it_is_well_tested(visits, solved, best):
+    usual, other = _Node(1, [], [0.5 * 137], 137), _Node(1, [], [0.63 * visits], visits, solved)
+    assert _Node(0, [0.84, 0.02], [0], children={0: usual, 1: other}).best_option() == best
