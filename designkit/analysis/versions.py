@@ -175,11 +175,13 @@ def _at_the_table(
 def _figures(games: Sequence[PaperGame]) -> PlayedGames | None:
     minutes = [game.minutes for game in games if game.minutes]
     fun = [rating for game in games for rating in game.fun]
-    told = ((winning_seats(game.winner, game.players), game.players) for game in games)
-    winners = [(seats, players) for seats, players in told if seats is not None]
-    is_told = any(joint_result(game.winner) is not None for game in games)
-    # Rivals divide a shared win, as bots do. A team does not.
-    together = is_told and all(len(seats) in (0, players or 1) for seats, players in winners)
+    told = ((winning_seats(game.winner, game.players), game) for game in games)
+    winners = [(seats, game) for seats, game in told if seats is not None]
+    seated = [(seats, game) for seats, game in winners if joint_result(game.winner) is None]
+    # Rivals divide a shared win, as bots do, if it is known among how many. A team does not.
+    together = len(seated) < len(winners) and all(len(seats) == game.players for seats, game in seated)
+    if not together:
+        winners = [(seats, game) for seats, game in winners if game.players or not joint_result(game.winner)]
     named = [
         game.winner for game in games if game.winner and winning_seats(game.winner, game.players) is None
     ]
@@ -194,7 +196,7 @@ def _figures(games: Sequence[PaperGame]) -> PlayedGames | None:
         "first_seat_wins": sum(1 if together else 1 / len(seats) for seats, _ in winners if 1 in seats),
         "known_winners": len(winners),
         "named_winners": list(dict.fromkeys(named)),
-        "known_winner_players": sorted({players for _, players in winners if players}),
+        "known_winner_players": sorted({game.players for _, game in winners if game.players}),
         "together": together and not are_rivals,
         "comments": [comment for game in games for comment in game.comments],
     }

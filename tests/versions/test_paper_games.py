@@ -274,6 +274,25 @@ def test_a_team_s_result_in_other_words():
     assert {cell: answers.joint_result(cell) for cell in said} == said
 
 
+@pytest.mark.parametrize(
+    ("cells", "figures", "unclear"),
+    [
+        ("Player 1;P2;no one", (1, 3, False), []),
+        ("1;1;nobody", (2, 3, False), []),
+        ("1;2;2;everybody", (1, 3, False), []),  # a share of how many?
+        ("everybody;nobody", (1, 2, True), []),
+        ("1;1;2;won;lost;I lost;1", (3, 4, False), ["B5", "B6", "B7"]),
+        ("1;1;2;everyone lost;the game", (2, 5, False), []),
+    ],
+)
+def test_rivals_stay_rivals_and_one_player_s_loss_is_not_the_first_seat_s(cells, figures, unclear):
+    rows = "".join(f"20,{cell}\n" for cell in cells.split(";"))
+    made = designkit.version(game(f"minutes,winner\n{rows}").folder)
+    paper = made["played"][0]["paper"]
+    assert (paper["first_seat_wins"], paper["known_winners"], paper["together"]) == figures
+    assert [warning.partition("(cell ")[2][:2] for warning in made["warnings"]] == unclear
+
+
 NAMES = ", winners read as names, not seats:"
 
 

@@ -209,8 +209,10 @@ def winner(cell: str, players: int | None, together: bool | None = None) -> str:
         if players != 2:
             raise _unclear(cell, "the winner", "Write the seats that tied, like 1 and 3.")
         return "1 and 2"
-    is_shared = players == 1 or re.search(rf"\b({_EVERYBODY}|both)\b", _plain(cell))
-    if together is False and joint_result(cell) and not is_shared:
+    result = joint_result(cell)
+    whole_table = rf"{_EVERYBODY}|both" if result else rf"{_EVERYBODY}|both|{_NOBODY}|{_GAME}"
+    is_shared = players == 1 or re.search(rf"\b({whole_table})\b", _plain(cell))
+    if together is False and result is not None and not is_shared:
         remedy = (
             "Write the winner's seat. If the players win or lose together, write won or lost in each row."
         )
