@@ -129,10 +129,9 @@ def _pitch(edition: Edition) -> _Pitch:
         edition.warn(
             f"The sheet does not say how many play. At the top of game.toml, add: players = [2, 4]{kept}"
         )
-    is_told = "steps" in given or (hook and hook[-1].bold)
     parts = {
         "How it plays": steps,
-        "How it ends": [] if is_told else _ending(chapters),
+        "How it ends": [] if "steps" in given else _ending(chapters, hook),
         "Why it stands out": listed(spans(words(each)) for each in given.get("features", ())),
         "Components": listed(_components(edition)),
     }
@@ -203,10 +202,13 @@ def _turn(edition: Edition, chapters: Sequence[Sequence[Passage]]) -> list[Passa
     return [Passage("", edition.theme.spans(text), "paragraph") for text in texts]
 
 
-def _ending(chapters: Sequence[Sequence[Passage]]) -> list[Block]:
+def _ending(chapters: Sequence[Sequence[Passage]], hook: Sequence[Span]) -> list[Block]:
+    """Unless the hook says the same."""
     found = (each for chapter in chapters if _END.search(chapter[0].heading) for each in _sentences(chapter))
     goal = (each for each in _goal(chapters) if re.search(r"(?i)\b(wins?|winner|ganan?|ganar)\b", each.plain))
-    return [blocks.paragraph(_cut(each.spans, _HOOK_LENGTH)) for each in islice(chain(found, goal), 1)]
+    said = "".join(span.text for span in hook)
+    first = islice(chain(found, goal), 1)
+    return [blocks.paragraph(_cut(each.spans, _HOOK_LENGTH)) for each in first if each.plain not in said]
 
 
 def _cut(spans: Sequence[Span], most: int) -> list[Span]:

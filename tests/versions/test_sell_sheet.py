@@ -122,6 +122,15 @@ def test_a_few_words_go_across_the_page_and_leave_no_empty_column():
     assert any("How it plays" in line and "Components" in line for line in lines)
 
 
+@pytest.mark.parametrize("ending", ["", "## End of the game\n\nIt ends when the pond is dry."])
+def test_a_hook_that_says_who_wins_leaves_room_for_the_ending(ending):
+    book = f"# Pond\n\nFeed ducks.\n\n**The fattest wins.**\n\n{ending}\n"
+    folder = write_game({"cards.csv": "name\nDuck\n", "rulebook.md.j2": book})
+    words = words_in(designkit.rulebook(folder, sell_sheet=True)["files"][0])
+    assert words.count("fattest") == 1
+    assert ("How it ends It ends when the pond is dry." in words) == bool(ending)
+
+
 def test_beside_the_designers_own_hook_it_still_says_how_to_win():
     folder = pond(**{"rulebook.md.j2": BOOK, "playtests/results.csv": "minutes\n15\n"})
     with (folder / "game.toml").open("a") as settings:
