@@ -23,6 +23,7 @@ EVERY_GAME = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "mode", "seats"), EVERY_GAME, ids=lambda value: getattr(value, "name", None)
 )

@@ -70,6 +70,7 @@ def test_a_full_blanket_ends_the_game_with_the_round(seat, turns_left):
     assert staged.game.last_turns_left == turns_left
 
 
+@pytest.mark.slow
 def test_the_audit_is_clean():
     audit = designkit.audit("picnic-panic")
     assert not audit["problems"] and not audit["error"] and all(card["did"] for card in audit["cards"])

@@ -121,6 +121,7 @@ def shop_impacts(pool, buys, games):
     return {card["name"]: card for card in cards if card["by"]}
 
 
+@pytest.mark.slow
 def test_a_bought_card_with_an_outsized_number_is_measured_in_games_too_few_for_the_others(pool):
     measured = shop_impacts(pool, buys=1, games=400)
     # Whatever the rival's habit, the Fox wins half a game more than any other card does on average.
@@ -225,6 +226,7 @@ def test_where_no_number_helps_the_finding_says_so(pool):
     assert finding["advice"].startswith("Nothing that was tried clearly helped") and not finding["changes"]
 
 
+@pytest.mark.slow
 def test_playtest_and_compare_give_no_all_clear_from_few_games():
     lottery = HIGHEST.partition("def score")[0].replace(
         'each")', 'each", [self.random.choice(self.players)])'
@@ -375,6 +377,7 @@ FORGE = """
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("rest", "is_found"), [(5, True), (0, False)])
 def test_an_option_that_crowds_out_the_cards_is_blamed_and_not_the_one_card_left(pool, rest, is_found):
     """With no points for a rest, the bot shuns the same cards, but is wrong to."""
@@ -462,6 +465,7 @@ STALLS = """
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("well", "change"), [("4,4,20", r"Well\.upkeep=[12]"), ("4,2,0", r"Well\.cost=[12]")]
 )

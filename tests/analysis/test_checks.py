@@ -51,6 +51,7 @@ def test_a_bargain_gets_its_fair_cost_and_a_command_that_tests_it():
     assert f"--given Lamp.worth=10 --set Lamp.cost={result['cards'][2]['fair_cost']}" in finding["compare"]
 
 
+@pytest.mark.slow
 def test_a_combination_is_named_and_its_two_cards_are_not(pool):
     result = playtested(
         pool, BAZAAR, "tea_with_silk=30", explain=False, train=3000, games=2000, effort="quick"
@@ -58,6 +59,7 @@ def test_a_combination_is_named_and_its_two_cards_are_not(pool):
     assert accused(result) == {("combo", "Tea + Silk")}
 
 
+@pytest.mark.slow
 def test_an_option_that_is_always_right_is_found_with_its_pick_rate(pool):
     result = playtested(pool, BAZAAR, "begging=4", train=1500, games=600)
     assert result["findings"][0]["subject"] == "Beg" and result["findings"][0]["changes"][0].startswith(
@@ -84,6 +86,7 @@ def test_an_option_is_always_right_if_it_is_needed_and_surely_costs_little(alway
     assert _is_always_right(Strategy("always", "Sail"), gains) == found
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("storms", "found"), [(0.02, ["Sail"]), (0.4, [])])
 def test_an_option_with_rare_exceptions_is_found_but_a_real_decision_is_not(pool, storms, found):
     rules = f"""
@@ -117,6 +120,7 @@ def test_a_bot_that_beats_an_untrained_learner_is_a_finding_and_spoils_the_trust
     assert result["trust"]["verdict"] == "beaten" and ("strategy", "eager") in accused(result)
 
 
+@pytest.mark.slow
 def test_stalls_between_weak_bots_get_no_advice(pool):
     rules = """
         from designkit import Game
@@ -210,6 +214,7 @@ def bargain():
     return write_game({"cards.csv": cards, "game.toml": settings}, game)
 
 
+@pytest.mark.slow
 def test_compare_shows_the_changed_cards_impact_and_chooses_the_variant_that_mends_it(bargain):
     result = designkit.compare(bargain, set="Lamp.cost=1", patch="mend", **RANDOM)
     mended = result["variants"][2]
@@ -218,6 +223,7 @@ def test_compare_shows_the_changed_cards_impact_and_chooses_the_variant_that_men
     assert impact["clear"] and impact["change"] < 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("ties", "is_chosen"), [(0.35, True), (0.99, False)])
 def test_a_variant_that_mends_a_card_and_spoils_the_game_is_not_chosen(pool, bargain, ties, is_chosen):
     def tied(share):
@@ -233,6 +239,7 @@ def test_a_variant_that_mends_a_card_and_spoils_the_game_is_not_chosen(pool, bar
     assert choose_variant([ComparedVariant("unchanged", (), (), base, []), variant]).is_unchanged != is_chosen
 
 
+@pytest.mark.slow
 def test_a_fault_that_was_only_not_found_again_is_not_called_gone(pool, bargain):
     base = run_playtest(prepared(pool, bargain, **RANDOM), scope=Scope(explain=False))
     change = MetricChange("impact.Lamp", Estimate(0, -0.1, 0.1), clear=False)
@@ -247,12 +254,14 @@ def test_a_fault_that_was_only_not_found_again_is_not_called_gone(pool, bargain)
     assert choose_variant([ComparedVariant("unchanged", (), (), base, []), silent]).is_unchanged
 
 
+@pytest.mark.slow
 def test_tune_with_no_ranges_mends_what_the_playtest_found(bargain):
     result = designkit.tune(bargain, trials=6, write=True, **RANDOM)
     assert result["met"] and list(result["options"]) == ["Lamp.cost"] and not accused(result["result"])
     assert int(designkit.cards(bargain)["cards"][2]["fields"]["cost"]) == result["options"]["Lamp.cost"] >= 4
 
 
+@pytest.mark.slow
 def test_tune_does_not_meet_a_goal_by_putting_a_card_off_the_curve():
     result = designkit.tune(BAZAAR, goal="impact.Ink=0.05..", set="Ink.worth=10|40", **RANDOM)
     assert result["result"]["goals"][0]["verdict"] == "met"

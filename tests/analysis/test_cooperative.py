@@ -160,6 +160,7 @@ def test_another_mode_s_goal_is_judged_and_tune_is_offered_for_that_mode(storm):
     assert "--bots careful --count" in own and other == f"{own} --mode hard"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("force, named", [(30, ["Kraken"]), (3, [])])
 def test_an_enemy_that_dwarfs_the_others_is_a_finding_with_tried_advice(pool, storm, force, named):
     cards = f"name,count,force\nCalm,8,0\nSwell,3,2\nWave,3,2\nSquall,2,3\nKraken,1,{force}\n"

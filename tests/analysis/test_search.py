@@ -62,6 +62,7 @@ SURFACES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("surface", SURFACES)
 def test_the_smallest_change_that_meets_the_goals_is_found(surface):
     parameters, figures, smallest = SURFACES[surface]

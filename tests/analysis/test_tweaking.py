@@ -49,6 +49,7 @@ def game():
     return write_game({"cards.csv": CARDS.encode(), "game.toml": SETTINGS, "rules.py": RULES})
 
 
+@pytest.mark.slow
 def test_compare_finds_the_true_change_of_each_kind_of_variant(game):
     other = write_game(
         {"cards.csv": CARDS.replace("19", "9"), "game.toml": SETTINGS, "rules.py": RULES}, "short"
@@ -90,6 +91,7 @@ def test_each_block_of_each_variant_has_a_learner_of_its_own(pool, monkeypatch):
     assert len(learners) == 1 + 2 * 2
 
 
+@pytest.mark.slow
 def test_a_change_that_changes_nothing_is_seldom_clear_with_learners(pool, monkeypatch):
     """Random weights stand for the luck of training, which a short training hardly has."""
     rules = """
@@ -119,6 +121,7 @@ def test_a_change_that_changes_nothing_is_seldom_clear_with_learners(pool, monke
     assert sum(clear) <= 3
 
 
+@pytest.mark.slow
 def test_tune_takes_the_smallest_change_repeats_and_writes_only_when_told(game):
     flags = {
         "goal": "turns=4.8..5.6",
@@ -198,6 +201,7 @@ def test_the_nearest_is_the_best_that_tune_confirmed_and_not_the_last(game, monk
     assert result["counts"] == {"Stop": 4}
 
 
+@pytest.mark.slow
 def test_tune_trains_few_learners_and_searches_again_when_the_change_alters_play():
     rules = """
         from designkit import Game
@@ -226,6 +230,7 @@ def test_tune_trains_few_learners_and_searches_again_when_the_change_alters_play
     assert len(list((cache_folder() / "learners").iterdir())) == 3
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("change", [parse_count("Swat: 1"), parse_set("Fish 1.value=12")])
 def test_a_variant_plays_the_same_whatever_its_worker_played_before(change, kept_workers):
     def last_of(*variants):
@@ -265,6 +270,7 @@ def test_tune_mends_a_game_that_is_too_broken_to_train_on(game):
     assert (result["met"], result["options"]) == (True, {"slow": 1})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("first, second", [(5, 3), (3, 5), (0, 8)])
 def test_tune_with_no_ranges_evens_the_seats_and_leaves_idle_options_alone(first, second):
     rules = """
@@ -308,6 +314,7 @@ ARMIES = """
 """
 
 
+@pytest.mark.slow
 def test_tune_tries_a_side_s_other_numbers_where_their_costs_do_not_mend_it():
     rows = [f"{side} {name},4,{side},{n},{n}" for side in ("Blue", "Red") for n, name in enumerate("ABCD", 1)]
     cards = "\n".join(["name,count,faction,cost,power", *rows]).replace("Red,4,4", "Red,4,6")
@@ -318,6 +325,7 @@ def test_tune_tries_a_side_s_other_numbers_where_their_costs_do_not_mend_it():
     assert result["met"] and all(target.endswith(".power") for target in result["options"])
 
 
+@pytest.mark.slow
 def test_tune_mends_a_side_through_few_of_its_own_cards(pool):
     powers = {"Blue": [1, 2, 3, 4, 5, 6, 7, 8], "Red": [1, 2, 4, 5, 6, 8, 9, 9]}  # Red wins about 70%
     rows = [
@@ -346,6 +354,7 @@ def test_tune_proposes_no_option_below_half_of_itself(pool):
     assert [min(each.range.values) for each in from_options(playtest)] == [2, 5]
 
 
+@pytest.mark.slow
 def test_tune_aims_at_a_win_rate():
     rules = """
         from designkit import Game

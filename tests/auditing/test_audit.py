@@ -135,6 +135,7 @@ def did(result, name):
     return {each["what"]: each["share"] for each in card["did"]}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("style", ACTING)
 def test_each_card_is_seen_to_do_what_it_says(style):
     result = designkit.audit(orchard(style=style))
@@ -179,6 +180,7 @@ TOGETHER = [  # each on another card
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("slips", TOGETHER, ids=", ".join)
 def test_a_slip_is_named_under_its_card(slips, pool):
     assert sorted(slip for each in TOGETHER for slip in each) == sorted(SLIPS)
@@ -189,6 +191,7 @@ def test_a_slip_is_named_under_its_card(slips, pool):
     assert sorted(found(game, pool)) == sorted(SLIPS[slip][2:] for slip in slips)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("style", ["table", "effects"])
 def test_slips_are_found_in_other_styles(style, pool):
     assert found(orchard("coins += 3", "coins += 4", style), pool) == [("number", "Market Day")]
@@ -207,6 +210,7 @@ def test_a_misspelt_name_is_told_under_the_card():
     assert "Lader" in result["problems"][0]["text"]
 
 
+@pytest.mark.slow
 def test_changed_text_is_stale_until_it_is_accepted_or_the_rules_change(pool):
     assert found(orchard(), pool, remember=True) == []
     reworded = orchard("Cancel a Magpie.", "Cancel any bird.")
@@ -214,6 +218,7 @@ def test_changed_text_is_stale_until_it_is_accepted_or_the_rules_change(pool):
     assert problems(designkit.audit(reworded, accept=True)) == found(reworded, pool) == []
 
 
+@pytest.mark.slow
 def test_an_accepted_problem_is_worth_a_look_until_the_card_or_the_rules_change(pool):
     game = orchard("coins += 3", "coins += 2")
     rules = (game / "rules.py").read_text().replace("take(2)", "take(1)")
@@ -233,6 +238,7 @@ def test_an_accepted_problem_is_worth_a_look_until_the_card_or_the_rules_change(
     assert found(game, pool) == both
 
 
+@pytest.mark.slow
 def test_an_acceptance_goes_with_the_game_and_can_be_taken_back(pool, tmp_path, monkeypatch):
     game = orchard("coins += 3", "coins += 2")
     (game / "rules.py").write_text((game / "rules.py").read_text().replace("take(2)", "take(1)"))
@@ -250,6 +256,7 @@ def test_an_acceptance_goes_with_the_game_and_can_be_taken_back(pool, tmp_path, 
     assert len(found(game, pool)) == 2
 
 
+@pytest.mark.slow
 def test_text_that_an_effect_does_not_play_cannot_be_accepted():
     game = orchard(style="effects")
     (game / "cards.csv").write_text(CARDS.lstrip().replace("Gain 3", "Lose 3"))
@@ -268,6 +275,7 @@ def test_text_that_is_mended_to_fit_the_rules_is_not_stale(pool):
     assert found(game, pool) == []
 
 
+@pytest.mark.slow
 def test_the_command_and_its_page_with_pictures():
     game = orchard("coins += 3", "coins += 2")
     done = run_here("audit", game, "--json")
@@ -288,6 +296,7 @@ def test_the_command_and_its_page_with_pictures():
     assert "Did you mean 'Ladder'" in run_here("audit", game, "--card", "Lader").stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
@@ -361,6 +370,7 @@ class Gems(Game):
     assert "Seat 2 scores 6 for 2 copies of Pearl." in story and "did nothing" not in story
 
 
+@pytest.mark.slow
 def test_a_kit_has_its_read_back():
     result = designkit.audit(Path(designkit.__file__).parent / "starter/kits/duel")
     [card] = [card for card in result["cards"] if card["name"] == "Blueprint"]

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import pytest
 from workbench import write_game
 
 import designkit
@@ -103,6 +104,7 @@ def shares(card):
     return {each["what"]: each["share"] for each in card["did"]}
 
 
+@pytest.mark.slow
 def test_a_card_is_not_blamed_for_what_other_cards_add():
     _, cards = audited(FIGHT, FIGHT_RULES)
     assert cards["Jab"]["doubts"] == []

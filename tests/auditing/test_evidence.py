@@ -88,6 +88,7 @@ def audited(rules):
     return [problem["subject"] for problem in result["problems"]], doubted, told
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_right", [True, False])
 def test_each_deed_stands_under_its_card_with_whom_and_what_it_was_for(is_right):
     rules = RULES

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import pytest
 from workbench import write_game
 
 import designkit
@@ -61,6 +62,7 @@ def test_a_failure_in_every_turn_hides_none():
     assert "nothing" in first and "stars" in second
 
 
+@pytest.mark.slow
 def test_a_later_effect_is_not_missing_where_the_games_fail_before_it():
     rules = RULES.replace('"Gain {n} coin.")', '"At the start of your turn, gain {n} coin.", on="start")')
     rules = rules.replace("player.coins = 0", "player.coins = 0\n            player.lamps = []").replace(

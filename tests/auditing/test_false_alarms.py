@@ -86,6 +86,7 @@ def test_right_rules_raise_nothing_and_are_told_truly():
     assert sorted(steps := ["Your coins +1 ", "“Go on?”", "Your coins +2 "], key=turn.index) == steps
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("right", "wrong", "card"),
     [(">= 80:\n                player.coins -= 80", ">= 0:", "Bribe"), ("<= 2", "< 2", "Medic")],
@@ -527,6 +528,7 @@ class Fort(Game):
 """
 
 
+@pytest.mark.slow
 def test_a_bonus_that_decides_nothing_one_that_is_counted_only_at_times_and_a_later_cards_question():
     files = {"game.toml": "players = 2", "cards.csv": FORT_CARDS, "rules.py": FORT_RULES}
     result = designkit.audit(write_game(files))

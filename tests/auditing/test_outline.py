@@ -65,6 +65,7 @@ def page_of(result):
     return " ".join(re.sub(r"<[^>]*>", " ", Path(result["files"][0]).read_text(encoding="utf-8")).split())
 
 
+@pytest.mark.slow
 def test_steps_in_their_order_rare_ones_apart_and_what_breaks_a_tie():
     result = designkit.audit(town("player.coins, -player.water"))
     turn, _, rare = page_of(result).partition("Your turn")[2].partition("Now and then")
@@ -102,6 +103,7 @@ def test_each_part_of_a_round_has_its_share_of_the_turns():
     assert all(15 < int(share) < 55 for share in shares.values())
 
 
+@pytest.mark.slow
 def test_a_tie_that_nothing_breaks():
     page = page_of(designkit.audit(town("min(player.coins, 1)")))
     assert re.search(r"In \d+ games the best players were level, and they all won", page)

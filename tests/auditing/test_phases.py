@@ -74,6 +74,7 @@ def audit(cards=CARDS, **parts):
     return designkit.audit(write_game({"game.toml": "players = 3", "cards.csv": cards, "rules.py": rules}))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "parts",
     [

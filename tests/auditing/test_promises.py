@@ -282,6 +282,7 @@ def entry(result, name):
     return next(card for card in result["cards"] if card["name"] == name)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_right_rules_have_no_problem_and_each_slip_is_named(game):
     cards, rules, slips = GAMES[game]
@@ -295,6 +296,7 @@ def test_right_rules_have_no_problem_and_each_slip_is_named(game):
         assert words in found[name]
 
 
+@pytest.mark.slow
 def test_an_entry_has_the_final_worth_and_a_new_number_is_not_borne_out_by_luck():
     did = [each["what"] for each in entry(audit(SETS, SET_RULES), "Sock")["did"]]
     assert {"at the end, 2 copies: 5", "at the end, 3 copies: 5", "at the end, 4 copies: 10"} <= set(did)
@@ -302,6 +304,7 @@ def test_an_entry_has_the_final_worth_and_a_new_number_is_not_borne_out_by_luck(
     assert problems[0]["kind"] == "stale" and {each["subject"] for each in problems} == {"Crown"}
 
 
+@pytest.mark.slow
 def test_points_in_a_nested_pile_are_their_owners_and_an_ending_is_a_deed():
     result = audit(ROWS, ROW_RULES)
     assert result["problems"] == []
@@ -313,6 +316,7 @@ def test_points_in_a_nested_pile_are_their_owners_and_an_ending_is_a_deed():
     assert set(found) == {"Bell", "Tower"} and "never won" in found["Bell"]
 
 
+@pytest.mark.slow
 def test_a_mistyped_cell_is_named_under_its_card():
     (problem,) = audit(TRICKS.replace("Alms,3,Trick", "Alms,3,Trcik"), TRICK_RULES)["problems"]
     assert (problem["kind"], problem["subject"]) == ("unknown-name", "Alms")

@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+import pytest
 from workbench import write_game
 
 import designkit
@@ -92,6 +93,7 @@ def audited(rules):
     return result, {card["name"]: card for card in result["cards"]}
 
 
+@pytest.mark.slow
 def test_right_rules_raise_nothing_and_a_cancelled_card_was_still_aimed():
     result, cards = audited(RULES)
     assert result["problems"] == [] and not any(card["doubts"] for card in cards.values())
@@ -99,6 +101,7 @@ def test_right_rules_raise_nothing_and_a_cancelled_card_was_still_aimed():
     assert shares["you are asked “Whom?”"] == 1 and shares["it is answered with Dodge"] > 0
 
 
+@pytest.mark.slow
 def test_slips_of_side_are_told_and_half_a_card_is_not_called_nothing():
     rules = RULES
     for old, new in SLIPS.items():

@@ -49,6 +49,7 @@ def quiz(body):
     return write_game(files | {"rules.py": RULES.replace("BODY", body)})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("puzzle", PUZZLES)
 def test_the_learner_reads(pool, puzzle):
     assert first_seat_wins(pool, quiz(PUZZLES[puzzle]), games=200, train=2000) > 0.9

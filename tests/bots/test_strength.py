@@ -79,6 +79,7 @@ def test_a_short_training_already_beats_random_at_the_flagships(pool, game, mode
     assert against_random(pool, game, mode=mode, games=200, train=200).low > 0.3
 
 
+@pytest.mark.slow
 def test_search_beats_random_without_any_training(pool):
     assert against_random(pool, GAMES / "draft", "search:24", games=60, train=0).low > 0.3
 
@@ -104,6 +105,7 @@ def test_a_higher_score_is_not_chased_where_the_lowest_wins(pool):
     assert playtested(pool, game, explain=False, games=100, train=300)["seats"][0]["score"] < 1.2
 
 
+@pytest.mark.slow
 def test_training_is_seeded_and_cached_as_data_by_content(pool, monkeypatch):
     monkeypatch.setenv("DESIGNKIT_CACHE", "first")
     rounds = []

@@ -99,6 +99,7 @@ def test_what_was_learned_is_carried_over_to_reordered_added_and_renamed_cards(p
     assert likings(same, trained(pool, same, Effort(games=0), earlier)) == pytest.approx(before, abs=1e-5)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "edit",
     [{"cards": CARDS.replace("Elk,2,0", "Elk,2,6")}, {"worth": "(card.worth or 6)"}],
@@ -137,12 +138,14 @@ def test_a_question_is_damped_only_once_its_answer_has_swung_there_and_back(rate
     assert (cycles.least_entropy(asked)[[0, -1]] > 0).tolist() == [swings, False]
 
 
+@pytest.mark.slow
 def test_a_way_to_win_that_scores_nothing_is_not_stamped_out_by_the_score(pool):
     setup = game(RACE)
     policy = trained(pool, setup, Effort("quick", share=0.3))
     assert likings(setup, policy)["Pray"] > 0.6
 
 
+@pytest.mark.slow
 def test_an_edit_that_opens_a_new_way_to_win_is_learnt_from_nothing(pool):
     closed = trained(pool, game(RACE.replace(', "Pray"]', "]")), Effort("quick", share=0.1))
     policy = trained(pool, setup := game(RACE), Effort("quick", share=0.3), closed)

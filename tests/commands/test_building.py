@@ -72,6 +72,7 @@ def test_every_game_language_and_mode_is_built_and_listed():
     assert "Rocks has no rules.py, so there is no playtest." in done.stderr
 
 
+@pytest.mark.slow
 def test_an_example_builds_from_an_empty_folder():
     done = run(
         "build", "hearts", "--games", 20, "--bots", "random", "--jobs", 1, "--paper", "letter", "--json"

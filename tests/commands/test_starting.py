@@ -30,6 +30,7 @@ def test_a_new_game_prints_plays_and_has_a_rulebook(pool):
     assert 'Kim\'s "Big" Pond' in rulebook("kim-s-big-pond")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "cards",
     [

@@ -103,6 +103,7 @@ def test_awkward_text(printed):
             assert " ".join(texts[design.name].split()).endswith(design.texts["text"].strip())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "how"), [*((game, {}) for game in GAMES), ("michu", {"lang": "es", "size": "mini"})]
 )
@@ -190,6 +191,7 @@ def test_the_ink_saver_keeps_white_type_readable_and_the_cards_colour(draw):
     assert card.at(16.5, 50) == (255, 0, 0)
 
 
+@pytest.mark.slow
 def test_the_same_input_gives_the_same_bytes_with_a_cold_or_a_warm_cache(tmp_path):
     for seed in "12":
         environment = os.environ | {"PYTHONHASHSEED": seed, "DESIGNKIT_CACHE": str(tmp_path / "cache")}

@@ -338,6 +338,7 @@ def difference(one, other):
     return sum(ImageStat.Stat(ImageChops.difference(*(to_image(f, dpi=30) for f in (one, other)))).mean) / 3
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("look", LOOKS)
 def test_the_plain_form_of_a_look_is_like_it_on_every_card_and_nothing_in_it_is_locked(look):
     # A look gives less room to a card that names no art, and the plain form has one layout for all.

@@ -21,6 +21,7 @@ DUEL = """
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kit", KITS)
 def test_a_starter_has_no_problems_and_ends(kit):
     assert not designkit.new("mine", kit=kit)["warnings"] and not Path("cards/mine/rules.py").exists()

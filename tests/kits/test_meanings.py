@@ -385,6 +385,7 @@ def passed_over(reading, text, vocabulary):
     return found
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kit", KITS)
 @settings(some, max_examples=6)
 @given(data=st.data())

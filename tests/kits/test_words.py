@@ -80,6 +80,7 @@ def test_keywords_print_in_bold_and_call_for_no_reprint(is_own_look):
     assert Path("output/game/last-print.json").read_bytes() == record
 
 
+@pytest.mark.slow
 def test_the_rulebook_has_the_designer_s_words_and_no_others():
     text = words_in(designkit.rulebook(shutil.copytree(EMBERWAKE, "ember"))["files"][0])
     for words in (

@@ -77,6 +77,7 @@ def test_each_die_is_a_product_with_an_image_for_each_side():
     assert not result["warnings"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("size", "count", "pixels", "folds", "top"),
     [

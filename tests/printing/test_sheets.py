@@ -373,12 +373,14 @@ def test_a_bad_flag_exits_with_2_and_a_bad_setting_with_1():
     assert (done.returncode, "game.toml" in done.stderr) == (1, True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["love_letter.csv", "spellcrafter.csv"])
 def test_a_real_list_prints_every_card(name):
     result = json.loads(run_here("print", real_list(name), "--json").stdout)
     assert sum(map(len, placed(result["files"][0]))) == designkit.cards(real_list(name))["total"] > 0
 
 
+@pytest.mark.slow
 def test_the_commands_and_settings_in_the_manual_work():
     manual = (ROOT / "docs/printing.md").read_text("utf-8")
     settings = re.search(r"```toml\n(.*?)```", manual, re.DOTALL)[1]

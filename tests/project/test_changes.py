@@ -136,6 +136,7 @@ def test_count_changes_only_what_it_must(before, after):
     assert Path("list.csv").read_bytes() == after.encode()
 
 
+@pytest.mark.slow
 @given(
     rows=st.lists(
         st.tuples(

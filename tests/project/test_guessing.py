@@ -216,6 +216,7 @@ def test_a_sheet_that_holds_no_cards_is_left_out_and_named(tab, rows, why):
     assert f"sheet '{tab}' ({why}" in reading_notes(project)[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "rows",
     [

@@ -19,6 +19,7 @@ def edit(path, pattern, replacement):
     path.write_text(text, encoding="utf-8")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "lang", "words"),
     [
@@ -35,6 +36,7 @@ def test_each_example_is_complete(book, game, lang, words):
     assert made.warnings == []
 
 
+@pytest.mark.slow
 def test_michu_follows_its_counts_and_options(book, example):
     folder = example("michu")
     designkit.count(folder, "Swat: 7", "Pounce: 0")
@@ -56,6 +58,7 @@ def test_michu_follows_its_counts_and_options(book, example):
     assert sum(parts) == total == 19
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lang", ["en", "es"])
 @pytest.mark.parametrize("gone", [r"\1,0,", None], ids=["counts of 0", "rows deleted"])
 def test_michu_without_specials_never_speaks_of_them(book, example, lang, gone):

@@ -85,6 +85,7 @@ def test_a_few_copies_need_no_training_until_they_add_up(pool, game, starts):
     assert weights(pool, game, "Coin: 20", "Crown: 4") != first
 
 
+@pytest.mark.slow
 def test_slow_checks_outlast_a_few_copies_and_the_report_says_so(pool, game, monkeypatch):
     monkeypatch.setitem(effort.DECISIONS, "normal", 2000)
 
@@ -103,6 +104,7 @@ def test_slow_checks_outlast_a_few_copies_and_the_report_says_so(pool, game, mon
     assert playtest("Coin: 10", "Crown: 0")[1:] == playtest("Coin: 10", fresh=True)[1:] == (True, False)
 
 
+@pytest.mark.slow
 def test_a_learner_under_a_ban_goes_on_from_the_last_one_unless_it_is_fresh(pool, game):
     def banned(count, **plan):
         project = apply_changes(load(game), [parse_count(f"Coin: {count}")])

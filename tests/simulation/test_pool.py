@@ -36,6 +36,7 @@ def wait_for(condition):
     pytest.fail("waited for a minute")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("bots", ["random", "learner,search:4,random"])
 def test_jobs_and_the_cache_change_nothing(bots, monkeypatch):
     results = []
@@ -45,6 +46,7 @@ def test_jobs_and_the_cache_change_nothing(bots, monkeypatch):
     assert results[0] == results[1] == results[2]
 
 
+@pytest.mark.slow
 def test_rules_that_loop_over_sets_repeat_too_in_a_script_that_has_no_main_guard():
     write_game({"cards.csv": "name\nOwl\nFox\nElk\nBat\n", "rules.py": SETS_OF_WORDS})
     call = "designkit.playtest('game', games=200, bots='random', jobs=1)"
@@ -53,6 +55,7 @@ def test_rules_that_loop_over_sets_repeat_too_in_a_script_that_has_no_main_guard
     assert printed == json.dumps(designkit.playtest("game", games=200, bots="random")) + "\n"
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="needs process groups")
 @pytest.mark.parametrize("how", ["ctrl-c", "killed"])
 def test_a_stopped_run_leaves_no_process(how):
@@ -126,6 +129,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_result(monkeypatch):
     assert remote == designkit.playtest(game, games=300, train=40)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("lost", "words"), [("worker", "no worker"), ("scheduler", "scheduler was lost")])
 def test_a_cluster_that_can_no_longer_play_is_explained(monkeypatch, lost, words):
     distributed = pytest.importorskip("distributed", reason="needs the extra 'cluster'")

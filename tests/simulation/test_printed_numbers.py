@@ -61,6 +61,7 @@ def test_a_number_that_cannot_be_changed_is_explained(game, change, said):
         texts(game, change)
 
 
+@pytest.mark.slow
 def test_it_is_compared_and_tuned(game):
     quick = {"bots": "random", "games": 60}
     variants = designkit.compare(game, set="Dig.n=2..3", **quick)["variants"]

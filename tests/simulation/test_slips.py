@@ -188,6 +188,7 @@ def test_a_cell_is_not_blamed_for_other_text():
     assert "Comet" not in str(caught.value)
 
 
+@pytest.mark.slow
 def test_whatever_the_rules_write_goes_to_standard_error():
     turn = "pprint('one'); sys.stdout.write('two'); os.write(1, b'three')\n"
     turn += f"try: input('four')\nexcept: pass\n{WIN}"
@@ -214,6 +215,7 @@ def test_a_call_that_cannot_be_interrupted_is_stopped_at_its_line(line):
     assert caught.value.place.endswith("line 5")
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="needs SIGTERM")
 def test_a_stuck_worker_ends_with_its_command():
     turn = "os.write(2, b'%d\\n' % os.getpid()); max(map(sum, permutations(range(30))))"

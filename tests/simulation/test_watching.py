@@ -7,6 +7,7 @@ from workbench import run_here
 import designkit
 
 
+@pytest.mark.slow
 def test_replay_tells_the_very_games_that_the_report_names():
     flags = {"bots": "learner,random", "train": 40, "seed": 5, "count": "Swat: 1", "players": 3}
     for example in designkit.playtest("michu", games=60, **flags)["examples"].values():

@@ -70,6 +70,7 @@ def test_an_option_is_drafted_only_in_the_mode_that_tried_it(drive):
     assert page.changes == ["need: 10 → 12", "need (hard): 10 → 14"]
 
 
+@pytest.mark.slow
 def test_a_missed_goal_is_tuned_and_the_answer_is_drafted_unless_the_game_has_changed(drive, no_playtests):
     page = drive(write_game(DICE))
     page.do("choose", menu="mode", value="hard")

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 from workbench import write_game
 
@@ -22,6 +23,7 @@ class Bees(Game):
 """
 
 
+@pytest.mark.slow
 def test_the_audit_is_a_tab_that_follows_the_files(visit):
     game = write_game({"cards.csv": "name,count,text\nAnt,4,\nBee,4,Gain 3 coins.\n", "rules.py": RULES})
     page = visit(game)

@@ -233,6 +233,7 @@ def test_two_tabs_share_an_unsaved_design_and_an_early_click_opens_it(visit, no_
     expect(other.locator("#design-status")).to_contain_text("Saved")
 
 
+@pytest.mark.slow
 def test_a_design_follows_a_renamed_column(visit, no_playtests):
     template = '<card><text x="5" y="5" width="20" height="9">{{ mana }}</text></card>'
     page = visit(game := write_game({"cards.csv": CARDS, "card.xml.j2": template}))
@@ -302,6 +303,7 @@ def test_a_column_dropped_on_a_band_at_the_edge_stays_within_the_safe_margin(vis
         expect(user.tab.get_by_label(label, exact=True)).to_have_value(value)
 
 
+@pytest.mark.slow
 def test_a_sheet_becomes_tokens_and_a_renamed_value_is_named(visit, no_playtests):
     def workbook(suit):
         cards = [["Name", "Count", "Suit", "Note"], ["Ace", 1, suit, ""], ["Two", 2, "Hearts", "Rare"]]

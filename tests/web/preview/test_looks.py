@@ -149,6 +149,7 @@ def test_one_click_adds_a_sheet_that_was_left_out_and_the_draft_stays(visit, tmp
     expect(page.locator("#other-sheets")).to_be_hidden()
 
 
+@pytest.mark.slow
 def test_the_page_shows_each_look_and_keys_choose_a_role_only_with_enter_or_by_leaving(visit):
     game = write_game({"cards.csv": LIST, "game.toml": '[cards.roles]\ntext = "Blurb"\ntype = "Secret"\n'})
     page = visit(game / "cards.csv")

@@ -6,6 +6,7 @@ import zipfile
 from pathlib import Path
 from textwrap import dedent
 
+import pytest
 from PIL import Image
 from playwright.sync_api import expect
 from pypdf import PdfReader
@@ -165,6 +166,7 @@ def test_a_broken_file_shows_its_error_over_the_last_good_cards_until_it_is_mend
     )
 
 
+@pytest.mark.slow
 def test_the_rulebook_is_shown_and_the_buttons_download_files(visit):
     page = visit(game(game_toml=SETTINGS))
     page.get_by_label("Language").select_option("es")
@@ -189,6 +191,7 @@ def test_the_rulebook_is_shown_and_the_buttons_download_files(visit):
         assert Image.open(archive.open("Cat.png")).size == (825, 1125)
 
 
+@pytest.mark.slow
 def test_the_playtest_sets_the_draft_against_the_saved_game(visit):
     folder = game(rules_py=RULES, game_toml=SETTINGS)
     page = visit(folder)

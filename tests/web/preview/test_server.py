@@ -124,6 +124,7 @@ def test_a_page_with_a_key_is_closed_to_other_users(drive):
     assert "whole address" in other.get("/", headers=browsers).text
 
 
+@pytest.mark.slow
 @posix
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
 def test_a_newer_change_cancels_an_endless_playtest_and_no_process_is_left(serve, ending):
@@ -138,6 +139,7 @@ def test_a_newer_change_cancels_an_endless_playtest_and_no_process_is_left(serve
     eventually(lambda: not any(map(alive, looping())))
 
 
+@pytest.mark.slow
 def test_an_error_in_the_rules_says_whose_it_is_and_how_to_replay_it(serve):
     rules = write_game({"cards.csv": LIST, "rules.py": "import os\nos._exit(3)\n"}) / "rules.py"
     page = Visitor(serve(rules.parent))

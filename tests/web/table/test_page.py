@@ -167,6 +167,7 @@ def test_michu_for_six_shows_its_goal_its_treasure_and_why_a_round_was_won(table
     play_on(page)
 
 
+@pytest.mark.slow
 def test_on_a_phone_a_small_card_is_read_before_it_is_chosen_and_a_draft_outlasts_a_reload(table, sit):
     rules = """
         from designkit import Game, Pile
@@ -207,6 +208,7 @@ def test_on_a_phone_a_small_card_is_read_before_it_is_chosen_and_a_draft_outlast
     expect(page.locator("#change")).to_have_value("Too dear")
 
 
+@pytest.mark.slow
 def test_a_whole_evening_by_tap_and_by_key(table, sit):
     rules = '''
         from designkit import Game, Pile

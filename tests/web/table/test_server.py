@@ -58,6 +58,7 @@ def finish(seat):
         seat.move()
 
 
+@pytest.mark.slow
 def test_a_game_keeps_its_moves_and_its_cards_through_an_edit_and_a_kill(serve):
     folder = game()
     server = serve(folder, "--players", 2)
@@ -223,6 +224,7 @@ def test_a_bug_shows_its_line_to_the_host_and_the_game_goes_on_once_it_is_mended
     assert host.pile("seat1/kept")[:2] == kept and len(record(folder)["answers"]) == 6
 
 
+@pytest.mark.slow
 def test_a_secret_choice_outlasts_a_kill_and_is_taken_back_for_everyone(serve):
     picks = 'self.choose_together("Keep a card", {p: p.hand for p in self.players})'
     line = f"[p.hand.give(card, p.kept) for p, card in {picks}.items()]"
