@@ -77,11 +77,16 @@ class MarkdownReader:
         self._markdown.enable(["table", "smartquotes"]).disable("code")
 
     def read(self, text: str) -> tuple[list[Span], list[Block]]:
-        """The title, where the text opens with its only `#` heading, and the blocks."""
+        """The title and the blocks."""
+        title, nodes = self.titled(text)
+        return title, self._blocks(nodes)
+
+    def titled(self, text: str) -> tuple[list[Span], list[SyntaxTreeNode]]:
+        """The title, where the text opens with its only `#` heading, and the rest."""
         nodes = SyntaxTreeNode(self._markdown.parse(_COMMENT.sub("", text))).children
         if nodes and [node for node in nodes if node.tag == "h1"] == nodes[:1]:
-            return self._spans(nodes[0]), self._blocks(nodes[1:])
-        return [], self._blocks(nodes)
+            return self._spans(nodes[0]), nodes[1:]
+        return [], nodes
 
     def passages(self, text: str) -> list[Passage]:
         found, heading = [], ""

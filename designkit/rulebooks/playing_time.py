@@ -26,6 +26,7 @@ class PlayingTime:
     def __init__(self, edition: Edition) -> None:
         self._edition, self._project = edition, edition.project
         self._modes = {mode.name: mode for mode in edition.project.modes}
+        self._seconds = edition.project.rulebook.get("seconds_per_turn", _SECONDS_PER_TURN)
         self._learners, self._mean_turns = cache(self._find_learners), cache(self._find_mean_turns)
 
     def minutes(self, mode: Mode, tables: Sequence[int]) -> str:
@@ -69,10 +70,15 @@ class PlayingTime:
                 if turns is None or turns > 0.7 * self._project.turn_limit:
                     return ""
                 times.append(self._rounded(turns))
+        note = (
+            f"The playing time, {span(times)} min, is an estimate from bots' games at {self._seconds:g} "
+            "seconds a turn. Time a game on paper, or give minutes under [rulebook]."
+        )
+        self._edition.paper_time.notes[note] = None
         return span(times)
 
     def _rounded(self, turns: float) -> int:
-        return box_minutes(turns * self._project.rulebook.get("seconds_per_turn", _SECONDS_PER_TURN) / 60)
+        return box_minutes(turns * self._seconds / 60)
 
     def _find_mean_turns(self, mode: str, players: int) -> float | None:
         try:

@@ -32,7 +32,7 @@ from designkit.rulebooks.layout.boxes import (
     shrunk,
     within,
 )
-from designkit.rulebooks.layout.style import NAME, Style, TextStyle
+from designkit.rulebooks.layout.style import NAME, Style, TextStyle, plain
 from designkit.rulebooks.manuscript import RulebookText
 from designkit.rulebooks.markdown import Passage
 from designkit.rulebooks.narration.book_narrator import BookNarrator
@@ -128,6 +128,12 @@ def _pitch(edition: Edition) -> _Pitch:
     if not any(mode.players_stated for mode in project.modes):
         edition.warn(
             f"The sheet does not say how many play. At the top of game.toml, add: players = [2, 4]{kept}"
+        )
+    named = plain(book.reader.titled(book.text)[0])
+    if named and plain(spans(edition.title)).casefold() not in named.casefold():
+        edition.warn(
+            f"The sheet calls the game “{edition.title}”, but the rulebook's cover says “{named}”. "
+            f"The sheet's name is the title at the top of game.toml.{kept}"
         )
     parts = {
         "How it plays": steps,

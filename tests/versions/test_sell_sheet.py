@@ -38,9 +38,24 @@ def test_it_comes_from_the_rulebook_and_asks_for_what_is_missing():
         assert part in words
     assert "1 Draw a card. 2 Play it. Components" in words and "Player 2" in words and "Shuffle" not in words
     assert words.count("Mind the sharks.") < 30 and "contact = " in made["warnings"][0]
+    assert "estimate" not in " ".join(made["notes"])
     assert "minutes = " not in made["warnings"][0] and "as it was kept" not in made["warnings"][0]
     designkit.version("pond", "v1")
     assert "v1 stays as it was kept" in designkit.rulebook("pond@v1", sell_sheet=True)["warnings"][0]
+
+
+def test_a_time_that_nobody_measured_is_called_an_estimate(monkeypatch):
+    monkeypatch.setattr("designkit.rulebooks.playing_time.PlayingTime._find_mean_turns", lambda *_: 80)
+    pond(**{"rulebook.md.j2": BOOK})
+    notes = " ".join(designkit.rulebook("pond", sell_sheet=True)["notes"])
+    assert "80 min, is an estimate from bots' games at 60 seconds a turn" in notes
+
+
+@pytest.mark.parametrize(("heading", "warns"), [("Le Marché", True), ("MARKET: the rules", False)])
+def test_it_says_when_the_rulebook_has_another_name_for_the_game(heading, warns):
+    files = {"cards.csv": "name\nDuck\n", "game.toml": 'title = "Market"', "rulebook.md.j2": f"# {heading}"}
+    warnings = " ".join(designkit.rulebook(write_game(files), sell_sheet=True)["warnings"])
+    assert (f"“Market”, but the rulebook's cover says “{heading}”" in warnings) == warns
 
 
 @pytest.mark.parametrize(("steps", "paper"), [(2, "letter"), (60, "a5")])
