@@ -1,12 +1,13 @@
 """The rules as the designer wrote them, in a Markdown or text file."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from urllib.parse import unquote
 
 from designkit.errors import DesignError, place
-from designkit.project.files import read_bytes
+from designkit.project.files import joined_name, read_bytes
 from designkit.project.limits import MEGABYTE
 from designkit.project.model import Project
 from designkit.project.reader.formats.decoding import read_text
@@ -76,6 +77,19 @@ def own_prose(project: Project) -> Path | None:
     # `own_file` takes the .txt for an editor's addition, so the second finds rules.txt.
     found = own_file(project.folder, "rules.md") or own_file(project.folder, "rules")
     return found if found and found.suffix else None
+
+
+def stated_title(text: str, name: str) -> str | None:
+    """The opening heading, if it has the game's name in it: `Le Marché` for `marche`."""
+
+    def letters(words: str) -> str:
+        return re.sub(r"\W", "", unicodedata.normalize("NFD", joined_name(words)))
+
+    heading = re.match(r"# +(.{1,80})\n", text)
+    title = (
+        re.sub(r"(?i)[*_]|^\W*rules (of|for) |\W+(the )?rule(s|book)\W*$", "", heading[1]) if heading else ""
+    )
+    return title.strip() if letters(name) in letters(title) else None
 
 
 def stated_players(text: str) -> list[int] | None:

@@ -28,7 +28,7 @@ from designkit.project.kits import STARTERS, KitSpec, fitting_kit, kit_named, ki
 from designkit.project.limits import MEGABYTE
 from designkit.project.loading import load, reading_keys, reading_notes, title_from
 from designkit.project.model import CardList, Project, Reading
-from designkit.project.prose import own_prose, read_prose, stated_players
+from designkit.project.prose import own_prose, read_prose, stated_players, stated_title
 from designkit.project.reader.formats.decoding import BOM, decode
 from designkit.project.reader.guessing.header_names import value_rank
 from designkit.project.roles import HIDE, SHOW
@@ -96,7 +96,8 @@ def start_game(
             options = needed_options(replace(source, kit=spec.name))
             files = _kit_game(new, source, spec, options)
         elif prose is not None or players:
-            files = _prose_game(new, source, prose, players)
+            title = (prose and stated_title(read_prose(Path(prose)), name)) or title
+            files = _prose_game(new._replace(title=title), source, prose, players)
         else:
             files = _starter(new, source, own=True)
         files |= {

@@ -110,3 +110,19 @@ def test_prose_that_cannot_be_read_makes_no_game(name, content, said):
 )
 def test_the_players_are_read_from_the_prose(prose, players):
     assert stated_players(prose) == players
+
+
+@pytest.mark.parametrize(
+    ("heading", "title"),
+    [
+        ("Le Marché", "Le Marché"),
+        ("**Marché**: the rules", "Marché"),
+        ("Rules", "Marche"),
+        ("Set-up", "Marche"),
+    ],
+)
+def test_a_new_game_takes_its_title_from_a_heading_that_has_its_name(heading, title):
+    Path("list.csv").write_text("name,count\nPear,4\n", "utf-8")
+    Path("prose.md").write_text(f"# {heading}\n\nDraw a card.\n", "utf-8")
+    assert designkit.new("marche", from_="list.csv", rules="prose.md")["title"] == title
+    assert f'title = "{title}"' in Path("cards/marche/game.toml").read_text("utf-8")
