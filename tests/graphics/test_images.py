@@ -250,11 +250,14 @@ def test_art_replaced_by_a_file_of_the_same_size_and_time_prints_anew(draw, monk
 
 
 def test_memory_does_not_grow_with_the_number_of_pictures():
+    """The pictures are large beside the garbage that waits for a collection, which may come to a megabyte."""
+    card = '<card><image src="{{ art }}" x="1" y="10" width="60" height="40"/></card>'
+
     def peak(count):
-        noise = np.random.default_rng(count).integers(0, 256, (count, 240, 480, 3), dtype="uint8")
+        noise = np.random.default_rng(count).integers(0, 256, (count, 480, 720, 3), dtype="uint8")
         files = {f"{n}.png": saved(Image.fromarray(noise[n]), compress_level=0) for n in range(count)}
         files["cards.csv"] = "name,art\n" + "".join(f"Card {n},{n}.png\n" for n in range(count))
-        folder = write_game({**files, "card.xml.j2": f"<card>{IMAGE}</card>"}, f"game{count}")
+        folder = write_game({**files, "card.xml.j2": card}, f"game{count}")
         tracemalloc.start()
         try:
             assert Path(designkit.print(folder)["files"][0]).stat().st_size > noise.size
@@ -263,7 +266,7 @@ def test_memory_does_not_grow_with_the_number_of_pictures():
             tracemalloc.stop()
 
     designkit.print(write_game({"cards.csv": "name\nAce\n"}))  # imports are not measured
-    assert peak(40) < peak(4) + 3 * 480 * 240 * 3
+    assert peak(40) < peak(4) + 3 * 720 * 480 * 3
 
 
 # The red, green and blue of three colour spaces in XYZ under D50, from their specifications.
