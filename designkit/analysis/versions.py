@@ -175,16 +175,14 @@ def _at_the_table(
 def _figures(games: Sequence[PaperGame]) -> PlayedGames | None:
     minutes = [game.minutes for game in games if game.minutes]
     fun = [rating for game in games for rating in game.fun]
-    told = ((winning_seats(game.winner, game.players), game) for game in games)
+    told = [(winning_seats(game.winner, game.players), game) for game in games]
     winners = [(seats, game) for seats, game in told if seats is not None]
     seated = [(seats, game) for seats, game in winners if joint_result(game.winner) is None]
     # Rivals divide a shared win, as bots do, if it is known among how many. A team does not.
     together = len(seated) < len(winners) and all(len(seats) == game.players for seats, game in seated)
     if not together:
         winners = [(seats, game) for seats, game in winners if game.players or not joint_result(game.winner)]
-    named = [
-        game.winner for game in games if game.winner and winning_seats(game.winner, game.players) is None
-    ]
+    named = [game.winner for seats, game in told if game.winner and seats is None]
     are_rivals = len(winners) < len(named)
     figures: PlayedGames = {
         "games": len(games),
