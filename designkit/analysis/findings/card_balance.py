@@ -29,7 +29,7 @@ def cards_off_the_curve(playtest: Playtest) -> Iterator[Finding]:
         if size > 0 and found.designs[0] in kept:  # cutting it would stall more games
             idea = f"Mend the unfinished games first, since they turn on {name} too."
         elif causes and found.designs[0] not in causes:
-            idea = f"Mend {playtest.cards[causes[0]].name} first, since this may follow from that."
+            idea = _after_card(playtest, causes[0])
         yield Finding(
             0.6 + abs(size) * (3 if size > 0 else 2),
             "card",
@@ -92,7 +92,7 @@ def combinations(playtest: Playtest) -> Iterator[Finding]:
         idea = f"weaken what {first} does with" if size > 0 else f"let a player who has {first} still use"
         idea = f"Unless that is meant, {idea} {second}."
         if (strong := playtest.evidence.too_strong_in(combo)) is not None:
-            idea = f"Mend {playtest.cards[strong].name} first, since this may follow from that."
+            idea = _after_card(playtest, strong)
         yield Finding(
             (0.6 if size > 0 else 0.3) + 2 * abs(size),
             "combo",
@@ -132,6 +132,10 @@ def deciding_cards(playtest: Playtest) -> Iterator[Finding]:
 def _at_any_cost(playtest: Playtest, design: int) -> str:
     is_worthless = design in playtest.evidence.worthless
     return " Even at the lowest cost, it is worse to play than the cheapest cards." * is_worthless
+
+
+def _after_card(playtest: Playtest, design: int) -> str:
+    return f"Mend {playtest.cards[design].name} first, since this may follow from that."
 
 
 def _after_crowding(playtest: Playtest) -> str:
