@@ -102,7 +102,7 @@ def _cost_dial(
     guess = usual_cost(columns, design)
     if guess is None or (guess - cost) * np.sign(distance) < 0.5 * (steps[-1] - steps[0]) / len(steps):
         guess = _cost_on_curve(playtest, indexes, distance) or cost * (1.7 if distance > 0 else 0.5)
-    change, name = cell_change(playtest, indexes, columns.cost or ""), _name(playtest, indexes)
+    change, name = cell_setter(playtest, indexes, columns.cost or ""), _name(playtest, indexes)
     yield _dial(cost, steps, distance, guess, change, lambda n: f"{name} at a cost of {n:g}, not {cost:g}")
 
 
@@ -136,7 +136,7 @@ def _column_dials(playtest: Playtest, indexes: Sequence[int], distance: float) -
             [step for step in steps_of([*values, now]) if step * now > 0 or may_cross],
             way,
             guess,
-            cell_change(playtest, indexes, header),
+            cell_setter(playtest, indexes, header),
             lambda n: f"{name} with its {header.lower()} at {n:g}, not {now:g}",
             is_suspect,
         )
@@ -172,7 +172,7 @@ def _text_dials(playtest: Playtest, indexes: Sequence[int], distance: float) -> 
     columns, rows = playtest.columns[design.list_id], _rows(playtest, indexes)
     if not (header := columns.text) or not getattr(played, "abilities", None):
         return
-    change = cell_change(playtest, indexes, header)
+    change = cell_setter(playtest, indexes, header)
     others = [
         n for each in columns.cards.designs if each not in rows for _, n in numbers_in(each.cells[header])
     ]
@@ -220,7 +220,7 @@ def _selector(playtest: Playtest, indexes: Sequence[int]) -> str:
     return " and ".join([f"name in {names}", *shared])
 
 
-def cell_change(playtest: Playtest, indexes: Sequence[int], header: str) -> Callable[[object], Change]:
+def cell_setter(playtest: Playtest, indexes: Sequence[int], header: str) -> Callable[[object], Change]:
     target = f"{_selector(playtest, indexes)}.{column_key(header) or header}"
     return lambda value: Change("cell", target, (value,))
 

@@ -9,7 +9,7 @@ from designkit.analysis.checks.branches import PLAIN, Gains, measure_gains
 from designkit.analysis.checks.dead_cards import SURE, playing_questions
 from designkit.analysis.experiment import Experiment
 from designkit.analysis.metrics.picks import Picks
-from designkit.analysis.suggestions import cell_change
+from designkit.analysis.suggestions import cell_setter
 from designkit.analysis.summary import Playtest
 from designkit.errors import DesignError
 from designkit.simulation.setup import Lineup
@@ -53,7 +53,7 @@ def worthless_cards(experiment: Experiment, playtest: Playtest, lineup: Lineup) 
         columns = playtest.columns[card.design.list_id]
         own, usual = (Strategy("always", plain_name(c.name), question_name(question)) for c in (card, peer))
         with suppress(DesignError):
-            cheapest = cell_change(playtest, [index], columns.cost or "")(cost_steps(columns)[0])
+            cheapest = cell_setter(playtest, [index], columns.cost or "")(cost_steps(columns)[0])
             variant, games = experiment.variant([cheapest]), min(GAMES, experiment.most_games)
             gains = measure_gains(variant, lineup, [own, usual], games, "Trying lower costs", _is_decided)
             if _worse_by(gains) > SURE:
@@ -85,7 +85,7 @@ def _highest(experiment: Experiment, playtest: Playtest, lineup: Lineup, index: 
     with suppress(DesignError):  # the game cannot take such a cost
         while steps:
             step = steps[middle := len(steps) // 2]
-            variant = experiment.variant([cell_change(playtest, [index], columns.cost or "")(step)])
+            variant = experiment.variant([cell_setter(playtest, [index], columns.cost or "")(step)])
             found = variant.play(lineup, games, STAGE, (Picks,))[Picks].offered
             if all(found[index, question] > count for question, count in least.items()):
                 highest, steps = step, steps[middle + 1 :]
